@@ -1,0 +1,1 @@
+"""The bundled rulesheets, one `.kif` file for each game."""

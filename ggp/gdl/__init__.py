@@ -1,0 +1,1 @@
+"""From text to rules: reading, normal form, validation and scrambling. Internal."""

@@ -1,0 +1,95 @@
+"""The text of a rulesheet, however it was saved, and problems that point into it."""
+
+import codecs
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ggp.errors import LimitError, RuleError, UsageError
+from ggp.wording import printable
+
+MAX_CHARACTERS = 8_000_000
+_EXCERPT_WIDTH = 100
+
+
+class Position(NamedTuple):
+    line: int
+    column: int
+
+
+TOP = Position(1, 1)
+
+
+class Problem(NamedTuple):
+    """An error stops a game from being played; a warning does not."""
+
+    position: Position
+    severity: Literal["error", "warning"]
+    message: str
+
+
+def error(position: Position, message: str) -> Problem:
+    return Problem(position, "error", message)
+
+
+def warning(position: Position, message: str) -> Problem:
+    return Problem(position, "warning", message)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+
+    @classmethod
+    def from_text(cls, text: str, name: str = "<rules>") -> "Source":
+        if len(text) > MAX_CHARACTERS:
+            raise LimitError(f"{name}:1:1: the rulesheet is longer than the limit of {MAX_CHARACTERS:,} characters")
+        return cls(name, re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff"))
+
+    @classmethod
+    def from_file(cls, path: Path) -> "Source":
+        try:
+            with path.open("rb") as file:
+                content = file.read(4 * MAX_CHARACTERS + 8)
+        except OSError as failure:
+            raise UsageError(f"cannot read {path}: {failure.strerror}") from None
+        return cls.from_text(decode(content), str(path))
+
+    def describe(self, problem: Problem) -> str:
+        """`file:line:column`, the cause, and the line itself with a mark under the place."""
+        line, column = problem.position
+        lines = self.text.split("\n", line)
+        start = max(0, column - _EXCERPT_WIDTH)
+        excerpt = re.sub(r"\s", " ", lines[min(line, len(lines)) - 1][start:])
+        indent = " " * len(printable(excerpt[: column - 1 - start]))
+        heading = f"{self.name}:{line}:{column}: {problem.severity}: {printable(problem.message, 2000)}"
+        return f"{heading}\n    {printable(excerpt)}\n    {indent}^"
+
+    def fault(self, position: Position, message: str) -> "SourceError":
+        return SourceError(self, error(position, message))
+
+
+class SourceError(RuleError):
+    """A rule error that still knows the problem it was made from."""
+
+    def __init__(self, source: Source, problem: Problem) -> None:
+        super().__init__(source.describe(problem), *problem.position)
+        self.problem = problem
+
+    def __reduce__(self) -> tuple[type[RuleError], tuple[str, int, int]]:
+        return RuleError, (str(self), self.line, self.column)
+
+
+def decode(content: bytes) -> str:
+    """Text from UTF-8, UTF-16 or UTF-32, with or without a byte-order mark; stray bytes count as Latin-1."""
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return content.decode("utf-32", "replace")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", "replace")
+    even_zeros, odd_zeros = content[0::2].count(0), content[1::2].count(0)
+    if max(even_zeros, odd_zeros) > len(content) / 4:
+        return content.decode("utf-16-be" if even_zeros > odd_zeros else "utf-16-le", "replace")
+    text = content.decode("utf-8-sig", "surrogateescape")
+    return re.sub("[\udc80-\udcff]", lambda stray: chr(ord(stray[0]) - 0xDC00), text)

@@ -1,0 +1,105 @@
+"""Compiling kernels with numba: once, when their module is imported, into the user's cache. Internal.
+
+A `kernel` is called from Python, and a `helper` from kernels alone. A function's annotations are its only signature,
+so nothing compiles while a clock runs. Neither may allocate or return an array: the caller passes every array, and
+numba then needs no reference counting.
+"""
+
+import functools
+import hashlib
+import logging
+import shutil
+import time
+import typing
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from filelock import FileLock
+from numba.core import event
+
+from ggp.storage import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
+_KEEP_UNUSED_SECONDS = 7 * 24 * 3600
+
+
+def helper(function: Function, *, inline: bool = False) -> Function:
+    dispatcher = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=inline)(function)
+    resolve_call = dispatcher.get_call_template
+
+    def compile_then_resolve(*call: Any) -> Any:
+        # Left alone, numba compiles a copy for each mix of integer widths and constants, which doubles the wait.
+        if not dispatcher.signatures:
+            dispatcher.compile(_signature(function))
+            dispatcher.disable_compile()
+        return resolve_call(*call)
+
+    dispatcher.get_call_template = compile_then_resolve
+    return cast(Function, dispatcher)
+
+
+def inlined(function: Function) -> Function:
+    """A helper for inner loops, which is copied into its callers."""
+    return helper(function, inline=True)
+
+
+def kernel(function: Function) -> Function:
+    folder = _kernel_folder()
+    # The setting is numba's, and other code in this process may rely on it.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        with FileLock(folder / "lock"), event.install_listener("numba:compile", _CompileNotice()):
+            return cast(Function, numba.njit(_signature(function), cache=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+def _signature(function: Callable[..., Any]) -> Any:
+    hints = {name: _numba_type(hint) for name, hint in typing.get_type_hints(function, include_extras=True).items()}
+    return hints.pop("return")(*hints.values())
+
+
+def _numba_type(hint: Any) -> Any:
+    if hint in _SCALARS:
+        return _SCALARS[hint]
+    if hasattr(hint, "numba_type"):
+        return hint.numba_type
+    if typing.get_origin(hint) is tuple:
+        return numba.types.Tuple([_numba_type(item) for item in typing.get_args(hint)])
+    if hasattr(hint, "_fields"):
+        fields = typing.get_type_hints(hint, include_extras=True).values()
+        return numba.types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
+    array, dimensions = typing.get_args(hint)
+    element = typing.get_args(typing.get_args(array)[-1])[0]
+    return numba.types.Array(getattr(numba, element.__name__), dimensions, "C")
+
+
+@functools.cache
+def _kernel_folder() -> Path:
+    """Numba misses a change to a helper in another file, so the folder is named after all kernel sources."""
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    kernel_sources = b"".join(source for source in sources if b"ggp.jit" in source or b"ggp.arrays" in source)
+    folder = cache_folder("kernels", hashlib.sha256(kernel_sources + numba.__version__.encode()).hexdigest()[:16])
+    (folder / "used").touch()
+    for stamp in list(folder.parent.glob("*/used")):
+        if stamp.stat().st_mtime < time.time() - _KEEP_UNUSED_SECONDS:
+            shutil.rmtree(stamp.parent, ignore_errors=True)
+    return folder
+
+
+@functools.cache
+def _announce_once() -> None:
+    logging.getLogger("ggp").warning("Compiling the kernels for this machine. This happens once, in under a minute.")
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    def on_start(self, event: object) -> None:
+        _announce_once()
+
+    def on_end(self, event: object) -> None:
+        pass

@@ -1,0 +1,47 @@
+"""A batch of playouts: what a search asks of an engine, and what it gets back."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.arrays import IntCube, Ints, IntTable
+
+MAX_PLIES = 5000
+"""A playout is cut off after this many joint moves, and scored where it stands."""
+
+# How a playout ended.
+TERMINAL, DEAD_END, CUT_OFF = 0, 1, 2
+
+
+class Batch(NamedTuple):
+    """Each lane follows its path from its start state to a *leaf*, and plays on at random from there.
+
+    Moves are the engine's move numbers.
+    """
+
+    paths: IntCube  # [lane, ply, role]
+    path_lengths: Ints  # [lane]
+    leaf_counts: IntTable  # [lane, role]: the number of legal moves at the leaf; 0 if it is terminal
+    leaf_moves: IntTable  # [lane, :]: those moves, role after role, as many as fit
+    goals: IntTable  # [lane, role]: the highest goal at the end, or 0
+    goal_counts: IntTable  # [lane, role]: how many goals held there
+    plies: Ints  # [lane]: the length of the whole playout, its path included
+    endings: Ints  # [lane]: TERMINAL, DEAD_END or CUT_OFF
+    trails: IntCube  # [lane, ply, role]: the moves made, as many as fit
+
+
+def new_batch(lanes: int, roles: int, *, path_plies: int = 0, leaf_moves: int = 0, trail_plies: int = 0) -> Batch:
+    def zeros(*shape: int) -> IntTable:
+        return np.zeros((lanes, *shape), np.int32)
+
+    return Batch(
+        paths=zeros(path_plies, roles),
+        path_lengths=zeros(),
+        leaf_counts=zeros(roles),
+        leaf_moves=zeros(leaf_moves),
+        goals=zeros(roles),
+        goal_counts=zeros(roles),
+        plies=zeros(),
+        endings=zeros(),
+        trails=zeros(trail_plies, roles),
+    )

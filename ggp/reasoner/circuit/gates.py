@@ -1,0 +1,119 @@
+"""An and-inverter graph that never makes the same gate twice.
+
+A *node* is the constant false (node 0), an input, a gate, or the feedback of a cycle. A *wire* is twice a node's
+number, plus 1 if it is negated.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.arrays import Ints, Longs
+from ggp.jit import helper, inlined
+
+FALSE, TRUE = 0, 1
+FEEDBACK = -1
+"""In `right`: this node carries the value that the wire in `left` had on the previous pass."""
+
+
+class Graph(NamedTuple):
+    left: Ints  # [node]: a gate's first wire
+    right: Ints  # [node]: its second
+    size: Ints  # [0]: the number of nodes
+    move_nodes: Ints  # Role `r` has the nodes from `move_nodes[r]` up to `move_nodes[r + 1]`.
+    buckets: Ints  # A hash table of gates,
+    next_in_bucket: Ints  # with chaining.
+
+
+def new_graph(move_nodes: Ints, most_gates: int) -> Graph:
+    """The nodes before the moves are the constant and the facts."""
+    inputs = int(move_nodes[-1])
+    left, right, chain = (np.zeros(inputs + most_gates, np.int32) for _ in range(3))
+    buckets = np.zeros(1 << (most_gates // 8 + 1).bit_length(), np.int32)
+    return Graph(left, right, np.array([inputs], np.int32), move_nodes, buckets, chain)
+
+
+@inlined
+def new_node(graph: Graph, left: int, right: int) -> int:
+    node = int(graph.size[0])
+    graph.size[0] += 1
+    graph.left[node], graph.right[node] = left, right
+    return node
+
+
+@helper
+def both(graph: Graph, one: int, other: int) -> int:
+    low, high = min(one, other), max(one, other)
+    if low in (FALSE, high ^ 1):
+        return FALSE
+    if low in (TRUE, high):
+        return high
+    bucket = ((low * 0x9E3779B1 + high) * 0x2545F4914F6CDD1D >> 32) & (len(graph.buckets) - 1)
+    node = int(graph.buckets[bucket])
+    while node and (graph.left[node] != low or graph.right[node] != high):
+        node = graph.next_in_bucket[node]
+    if not node:
+        node = new_node(graph, low, high)
+        graph.next_in_bucket[node], graph.buckets[bucket] = graph.buckets[bucket], node
+    return 2 * node
+
+
+@helper
+def every(graph: Graph, wires: Longs) -> int:
+    """Sorts the wires, so that conjunctions that start alike share their gates."""
+    result = previous = TRUE
+    sort(wires)
+    for wire in wires:
+        if wire == previous ^ 1:
+            return FALSE
+        if wire != previous:
+            result = both(graph, result, wire)
+        previous = wire
+    return result
+
+
+@helper
+def some(graph: Graph, wires: Longs) -> int:
+    """Overwrites the wires."""
+    for role in range(len(graph.move_nodes) - 1):
+        _complement_moves(graph, wires, graph.move_nodes[role], graph.move_nodes[role + 1])
+    for i in range(len(wires)):
+        wires[i] ^= 1
+    return every(graph, wires) ^ 1
+
+
+@helper
+def _complement_moves(graph: Graph, wires: Longs, first: int, end: int) -> None:
+    """A role makes exactly one move, so "one of most of its moves" is "none of the rest"."""
+    count = 0
+    for wire in wires:
+        count += wire & 1 == 0 and first <= wire >> 1 < end
+    if 2 * count <= end - first:
+        return
+    sort(wires)
+    none_of_the_rest, at, last = TRUE, 0, 0
+    for node in range(first, end):
+        listed = False
+        while at < len(wires) and wires[at] <= 2 * node:
+            if wires[at] == 2 * node:
+                listed, last, wires[at] = True, at, FALSE
+            at += 1
+        if not listed:
+            none_of_the_rest = both(graph, none_of_the_rest, 2 * node + 1)
+    wires[last] = none_of_the_rest
+
+
+@helper
+def sort(values: Longs) -> None:
+    """Shell sort: numba's own sort allocates, and takes seconds to compile."""
+    gap = 1
+    while 3 * gap < len(values):
+        gap = 3 * gap + 1
+    while gap:
+        for i in range(gap, len(values)):
+            value, at = values[i], i
+            while at >= gap and values[at - gap] > value:
+                values[at] = values[at - gap]
+                at -= gap
+            values[at] = value
+        gap //= 3

@@ -1,0 +1,70 @@
+"""The interface that both engines implement, and that every search is written against."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from ggp.gdl.terms import Term
+from ggp.reasoner.batch import Batch
+
+Facts: TypeAlias = frozenset[str]
+"""A state, as the canonical text of the terms that are true in it."""
+
+
+def never() -> bool:
+    return False
+
+
+def goal_value(text: str) -> int | None:
+    """The number in a goal; None for a goal that is no whole number, which counts as no goal."""
+    return int(text) if re.fullmatch("-?[0-9]{1,9}", text) else None
+
+
+class Simulator(ABC):
+    """Plays batches of playouts. It belongs to one thread at a time."""
+
+    @abstractmethod
+    def start_from(self, states: Sequence[Facts], lanes_each: Sequence[int]) -> None:
+        """From now on the first `lanes_each[0]` lanes start in `states[0]`, the next ones in `states[1]`, and so on."""
+
+    @abstractmethod
+    def run(self, batch: Batch, lanes: int, should_stop: Callable[[], bool] = never) -> bool:
+        """Play the first `lanes` lanes of the batch. False if it was stopped, and the results mean nothing."""
+
+
+class Engine(ABC):
+    """A game's state machine. Roles are indices; nothing is checked. Threads may share an engine."""
+
+    name: str
+    roles: tuple[Term, ...]
+    initial: Facts
+    search_lanes: int
+    """The size of batch that costs hardly more than a single playout."""
+    playout_lanes: int
+    """The size of batch that gives the most playouts a second."""
+
+    @abstractmethod
+    def is_terminal(self, state: Facts) -> bool: ...
+
+    @abstractmethod
+    def legal(self, state: Facts) -> tuple[tuple[Term, ...], ...]:
+        """Each role's moves, sorted by their text."""
+
+    @abstractmethod
+    def advance(self, state: Facts, moves: Sequence[str]) -> Facts:
+        """The next state. Every move must be legal."""
+
+    @abstractmethod
+    def goal_values(self, state: Facts) -> tuple[tuple[int, ...], ...]:
+        """All the goals of each role, in rising order."""
+
+    @abstractmethod
+    def move_number(self, role: int, move: str) -> int:
+        """The number that stands for a move in a `Batch`."""
+
+    @abstractmethod
+    def move_text(self, number: int) -> Term: ...
+
+    @abstractmethod
+    def simulator(self, lanes: int, seed: int) -> Simulator: ...

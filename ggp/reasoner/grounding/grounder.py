@@ -1,0 +1,127 @@
+"""Running clingo under a limit on time and memory. Grounding cannot be interrupted, so it gets a process."""
+
+import contextlib
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from ggp.errors import CircuitError
+from ggp.gdl.rules import Rule
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.safety import required_inputs
+from ggp.reasoner.grounding.asp import AspProgram
+from ggp.reasoner.grounding.demand import add_demand
+from ggp.reasoner.grounding.growth import may_grow_for_ever
+from ggp.reasoner.grounding.simplify import simplify
+from ggp.reasoner.grounding.split import split_rules
+
+MAX_MEMORY = min(4 << 30, psutil.virtual_memory().total // 3)
+MAX_OUTPUT = 600 << 20
+_FIRST_TRY_SECONDS = 3.0
+_RACE_SECONDS = 10.0  # After this the plain program leaves the processor to the other.
+_GROWING_TERMS_SECONDS = 1.5
+_POLL_SECONDS = 0.05
+
+
+class Grounding(NamedTuple):
+    program: AspProgram
+    aspif: bytes
+    """The ground rules, in clingo's numeric format."""
+
+
+class OutOfTime(CircuitError):
+    """More time might have been enough."""
+
+
+def ground(sheet: Rulesheet, deadline: float, should_stop: Callable[[], bool]) -> Grounding:
+    """Demand rescues some games and ruins others, so it races the plain program once that has proved slow."""
+    if early := sheet.looks_ahead():
+        raise CircuitError(f"{early[0][0]} depends on something that is not known yet when it is evaluated")
+    rules = split_rules(simplify(sheet.rules))
+    grows = may_grow_for_ever(rules)
+    untried = _programs(rules)
+    with contextlib.ExitStack() as stack:
+        running: list[_Attempt] = []
+        failure = ""
+        while not should_stop() and time.monotonic() < deadline:
+            if all(attempt.seconds > _FIRST_TRY_SECONDS for attempt in running) and (program := next(untried, None)):
+                running.append(stack.enter_context(_start(program)))
+            if not running:
+                raise CircuitError(failure)
+            for attempt in running.copy():
+                try:
+                    if attempt.has_finished():
+                        return Grounding(attempt.program, attempt.output.read_bytes())
+                except CircuitError as cause:
+                    failure = str(cause)
+                    running.remove(attempt)
+                if grows and attempt.seconds > _GROWING_TERMS_SECONDS:
+                    raise CircuitError("its terms can nest without bound")
+            if len(running) > 1 and running[0].seconds > _RACE_SECONDS:
+                _end(running.pop(0).process)
+    raise OutOfTime("grounding did not finish in time")
+
+
+def _programs(rules: list[Rule]) -> Iterator[AspProgram]:
+    if not required_inputs(rules):
+        yield AspProgram(rules)
+    yield AspProgram(*add_demand(rules))
+
+
+@dataclass
+class _Attempt:
+    program: AspProgram
+    process: "subprocess.Popen[bytes]"
+    output: Path
+    log: Path
+    seconds: float = 0
+    """The processor time used so far."""
+
+    def has_finished(self) -> bool:
+        """Waits a moment. Ends the process and raises `CircuitError` if it has gone past a limit."""
+        try:
+            status = self.process.wait(_POLL_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._check_limits()
+            return False
+        if status:
+            lines = self.log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
+            raise CircuitError(f"the grounder failed: {lines[-1] if lines else f'exit status {status}'}")
+        return True
+
+    def _check_limits(self) -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            # On Windows, the interpreter of a virtual environment is a launcher with the real one as its child.
+            family = [launcher := psutil.Process(self.process.pid), *launcher.children()]
+            self.seconds = sum(sum(process.cpu_times()[:2]) for process in family)
+            too_large = self.output.stat().st_size > MAX_OUTPUT
+            if too_large or sum(process.memory_info().rss for process in family) > MAX_MEMORY:
+                _end(self.process)
+                raise CircuitError("its ground rules are too many to hold in memory")
+
+
+@contextlib.contextmanager
+def _start(program: AspProgram) -> Iterator[_Attempt]:
+    with tempfile.TemporaryDirectory(prefix="ggp-ground-", ignore_cleanup_errors=True) as folder:
+        source, output, log = (Path(folder, name) for name in ("rules.lp", "ground.aspif", "log.txt"))
+        source.write_text(program.text, encoding="ascii")
+        output.touch()
+        command = [sys.executable, "-P", str(Path(__file__).with_name("child.py")), str(source), str(output)]
+        with log.open("wb") as errors:
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=errors, stderr=errors)
+        try:
+            yield _Attempt(program, process, output, log)
+        finally:
+            _end(process)
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    with process:
+        process.kill()

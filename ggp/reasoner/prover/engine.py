@@ -1,0 +1,87 @@
+"""The prover as a state machine, and as the one that answers questions about any relation."""
+
+import functools
+import threading
+from collections.abc import Mapping, Sequence
+
+from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, SEES, TERMINAL, Literal, Relation, Rule, variables_in
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.terms import Term, compound
+from ggp.reasoner.engine import Engine, Facts, Simulator, goal_value
+from ggp.reasoner.prover.program import Program
+from ggp.reasoner.prover.simulator import SerialSimulator
+from ggp.reasoner.prover.tables import Memory, Row, Scope, moves_memory, state_memory
+
+
+class Prover(Engine):
+    name = "prover"
+    search_lanes = playout_lanes = 1
+
+    def __init__(self, sheet: Rulesheet) -> None:
+        self.roles = sheet.roles
+        self._program = Program(sheet)
+        self._compile_question = functools.lru_cache(maxsize=1024)(self._program.compile)
+        self._last_state: tuple[Facts, Memory] = (frozenset(), Memory({}))
+        self._move_numbers: dict[str, int] = {}
+        self._move_texts: list[Term] = []
+        self._numbering = threading.Lock()
+        self.initial = frozenset(self._values(self._scope(frozenset()), INIT))
+        self._program.planner.learn_state(self.initial)
+
+    def is_terminal(self, state: Facts) -> bool:
+        return bool(self._scope(state).call(self._program.procedure(TERMINAL, ()), ()))
+
+    def legal(self, state: Facts) -> tuple[tuple[Term, ...], ...]:
+        scope = self._scope(state)
+        return tuple(tuple(map(Term, sorted(self._values(scope, LEGAL, role)))) for role in self.roles)
+
+    def advance(self, state: Facts, moves: Sequence[str]) -> Facts:
+        return frozenset(self._values(self._scope(state, moves), NEXT))
+
+    def goal_values(self, state: Facts) -> tuple[tuple[int, ...], ...]:
+        scope = self._scope(state)
+        values = ([goal_value(text) for text in self._values(scope, GOAL, role)] for role in self.roles)
+        return tuple(tuple(sorted(value for value in own if value is not None)) for own in values)
+
+    def percepts(self, state: Facts, moves: Sequence[str], role: int) -> tuple[Term, ...]:
+        return tuple(map(Term, sorted(self._values(self._scope(state, moves), SEES, self.roles[role]))))
+
+    def solutions(
+        self, body: Sequence[Literal], given: Mapping[str, str], state: Facts, moves: Sequence[str] = ()
+    ) -> list[dict[str, str]]:
+        """Every way to extend the given values of variables so that all the literals hold, in a fixed order."""
+        wanted = sorted(variables_in(body) - given.keys())
+        question = Rule(compound(" question", *given, *wanted), tuple(body))
+        rows: set[Row] = set()
+        function = self._compile_question(question, (True,) * len(given) + (False,) * len(wanted))
+        function(self._scope(state, moves), rows, tuple(given.values()))
+        return [{**given, **dict(zip(wanted, row, strict=True))} for row in sorted(rows)]
+
+    def move_number(self, role: int, move: str) -> int:
+        with self._numbering:
+            if move not in self._move_numbers:
+                self._move_numbers[move] = len(self._move_texts)
+                self._move_texts.append(Term(move))
+            return self._move_numbers[move]
+
+    def move_text(self, number: int) -> Term:
+        return self._move_texts[number]
+
+    def simulator(self, lanes: int, seed: int) -> Simulator:
+        return SerialSimulator(self, seed)
+
+    def _values(self, scope: Scope, relation: Relation, *key: str) -> list[str]:
+        """The last argument of each answer, given the others."""
+        procedure = self._program.procedure(relation, (True,) * len(key) + (False,))
+        return [value for (value,) in scope.call(procedure, key)]
+
+    def _scope(self, state: Facts, moves: Sequence[str] = ()) -> Scope:
+        """Questions about one state come in runs, so what was derived for the last one is kept."""
+        program = self._program
+        last_state, memory = self._last_state
+        if state is not last_state and state != last_state:
+            program.forget_if_large()
+            memory = state_memory(state, program.parts)
+            self._last_state = (state, memory)
+        made = moves_memory(zip(self.roles, moves, strict=True), program.parts) if moves else Memory({})
+        return Scope(program.static, memory, made)

@@ -34,5 +34,9 @@ class PlayerError(GGPError):
     """A player could not be created."""
 
 
+class RecordError(GGPError):
+    """A match record or a tournament folder cannot be read or written."""
+
+
 class RuleWarning(UserWarning):
     """The rules are flawed, but have a meaning that can be played."""

@@ -15,12 +15,13 @@ def cache_folder(*parts: str) -> Path:
     """A writable folder in the user's cache, or a temporary one where that cannot be written."""
     root = os.environ.get("GGP_CACHE_DIR") or platformdirs.user_cache_dir("ggp", appauthor=False)
     try:
-        return _writable(Path(root, *parts))
+        return writable(Path(root, *parts))
     except OSError:
-        return _writable(Path(_temporary_cache(), *parts))
+        return writable(Path(_temporary_cache(), *parts))
 
 
-def _writable(folder: Path) -> Path:
+def writable(folder: Path) -> Path:
+    """Make the folder if need be. Raises `OSError` if no file can be made in it."""
     folder.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=folder).close()
     return folder

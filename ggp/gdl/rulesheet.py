@@ -113,4 +113,6 @@ class Rulesheet:
                 for literal in rule.body:
                     if (level := self.dependencies.level(literal.relation)) > _HIGHEST_LEVEL[relation]:
                         early = "does" if level == Level.MOVES else "true"
-                        yield warning(literal.position, f"{relation[0]} must not depend on {early}, which is empty here")
+                        yield warning(
+                            literal.position, f"{relation[0]} must not depend on {early}, which is empty here"
+                        )

@@ -27,6 +27,8 @@ class Problem(NamedTuple):
     position: Position
     severity: Literal["error", "warning"]
     message: str
+    moves: str | None = None
+    """For a fault that shows in play: the joint moves that lead to it."""
 
 
 def error(position: Position, message: str) -> Problem:

@@ -56,7 +56,9 @@ def _specialise(rules: list[Rule], tangled: set[Relation], dependencies: Depende
     def narrow(head: Relation, literal: Literal) -> Literal:
         if not dependencies.in_cycle(head, literal.relation):
             return literal
-        matching = tuple(i for i, rule in enumerate(definitions[literal.relation]) if may_unify(rule.head, literal.atom))
+        matching = tuple(
+            i for i, rule in enumerate(definitions[literal.relation]) if may_unify(rule.head, literal.atom)
+        )
         name = copies.setdefault((literal.relation, matching), f"{literal.relation[0]} {len(copies)}")
         return replace(literal, atom=compound(name, *literal.args))
 

@@ -18,13 +18,13 @@ _MAX_BITS = 32
 
 class Dice(NamedTuple):
     seed: WordTable  # The state of four generators, side by side.
-    count: WordTable
+    limit: WordTable
     drawn: WordTable
 
 
 def new_dice(seed: int) -> Dice:
     dice = Dice(new_rows(4, BLOCK_LANES), new_rows(_MAX_BITS, BLOCK_LANES), new_rows(_MAX_BITS, BLOCK_LANES))
-    dice.seed.flat = np.random.SeedSequence(seed).generate_state(dice.seed.size, np.uint64)
+    dice.seed[:] = np.random.SeedSequence(seed).generate_state(dice.seed.size, np.uint64).reshape(dice.seed.shape)
     return dice
 
 
@@ -69,11 +69,11 @@ def _decrement(number: WordTable, bits: int, lanes: Vector) -> Vector:
 
 @inlined
 def _draw(dice: Dice, bits: int, lanes: Vector) -> None:
-    """A number from 0 to `count`, by rejection. No bit above the count's highest is set, so half at least pass."""
+    """A number from 0 to `limit`, by rejection. No bit above the limit's highest is set, so half at least pass."""
     while any_set(lanes):
         reached, above, tied = splat(0), splat(0), lanes
         for bit in range(bits - 1, -1, -1):
-            limit = load(dice.count, bit, 0)
+            limit = load(dice.limit, bit, 0)
             reached |= limit
             digit = _random_bits(dice.seed) & reached
             store(dice.drawn, bit, 0, digit & lanes | load(dice.drawn, bit, 0) & ~lanes)
@@ -90,7 +90,7 @@ def choose_moves(tape: Tape, registers: WordTable, dice: Dice, role: int, block:
         legal = read(registers, tape.legal[move], block) & lanes
         if any_set(legal):
             # The first move is not counted, which leaves the highest number to draw.
-            bits = _increment(dice.count, bits, legal & movers)
+            bits = _increment(dice.limit, bits, legal & movers)
             movers |= legal
     _draw(dice, bits, movers)
     waiting = movers

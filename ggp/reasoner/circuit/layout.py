@@ -77,7 +77,7 @@ class _Program:
         self.registers = _allocate(schedule, schedule[by_last_use], last_use[by_last_use], self._register, free, inputs)
 
     def wire(self, wires: Ints) -> Ints:
-        return 2 * self._register[wires >> 1] + (wires & 1)
+        return np.asarray(2 * self._register[wires >> 1] + (wires & 1))
 
     def phases(self) -> list[list[_Segment]]:
         return [list(map(self._segment, np.split(nodes, self._loops(nodes).ravel()))) for nodes in self._schedules]

@@ -1,23 +1,27 @@
-"""The child process that runs clingo: `python child.py PROGRAM OUTPUT`.
+"""The child process that runs clingo: `python child.py FOLDER PROGRAM OUTPUT`.
 
 It is run as a file and imports nothing of the project, so that it starts in a few hundredths of a second.
 """
 
 import os
+import shutil
+import signal
 import sys
 import threading
 
 import clingo
 
 
-def exit_with_parent() -> None:
+def exit_with_parent(folder: str) -> None:
     """The parent holds our standard input open for as long as it lives."""
     os.read(0, 1)
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(1)
 
 
-def main(program: str, output: str) -> None:
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+def main(folder: str, program: str, output: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    threading.Thread(target=exit_with_parent, args=[folder], daemon=True).start()
     control = clingo.Control(["--warn=none"])
     control.register_backend(clingo.BackendType.Aspif, output, replace=True)
     control.load(program)

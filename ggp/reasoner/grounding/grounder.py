@@ -113,7 +113,7 @@ def _start(program: AspProgram) -> Iterator[_Attempt]:
         source, output, log = (Path(folder, name) for name in ("rules.lp", "ground.aspif", "log.txt"))
         source.write_text(program.text, encoding="ascii")
         output.touch()
-        command = [sys.executable, "-P", str(Path(__file__).with_name("child.py")), str(source), str(output)]
+        command = [sys.executable, "-P", str(Path(__file__).with_name("child.py")), folder, str(source), str(output)]
         with log.open("wb") as errors:
             process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=errors, stderr=errors)
         try:

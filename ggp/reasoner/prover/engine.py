@@ -29,7 +29,7 @@ class Prover(Engine):
         self._program.planner.learn_state(self.initial)
 
     def is_terminal(self, state: Facts) -> bool:
-        return bool(self._scope(state).call(self._program.procedure(TERMINAL, ()), ()))
+        return self.holds(state, TERMINAL, ())
 
     def legal(self, state: Facts) -> tuple[tuple[Term, ...], ...]:
         scope = self._scope(state)
@@ -45,6 +45,9 @@ class Prover(Engine):
 
     def percepts(self, state: Facts, moves: Sequence[str], role: int) -> tuple[Term, ...]:
         return tuple(map(Term, sorted(self._values(self._scope(state, moves), SEES, self.roles[role]))))
+
+    def holds(self, state: Facts, relation: Relation, args: Row) -> bool:
+        return bool(self._scope(state).call(self._program.procedure(relation, (True,) * len(args)), args))
 
     def solutions(
         self, body: Sequence[Literal], given: Mapping[str, str], state: Facts, moves: Sequence[str] = ()

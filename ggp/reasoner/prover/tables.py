@@ -34,7 +34,9 @@ class TermsOfParts(dict[Row, str]):
     def __missing__(self, parts: Row) -> str:
         text = f"({' '.join(parts)})"
         if len(text) > MAX_TERM_CHARACTERS:
-            raise LimitError(f"a term grows past the limit of {MAX_TERM_CHARACTERS:,} characters: {printable(text, 60)}")
+            raise LimitError(
+                f"a term grows past the limit of {MAX_TERM_CHARACTERS:,} characters: {printable(text, 60)}"
+            )
         self[parts] = text
         return text
 

@@ -1,0 +1,184 @@
+"""Why a sentence holds in a state, or why it does not."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ggp.gdl.question import parse_question
+from ggp.gdl.rules import DISTINCT, DOES, TRUE, Literal, Relation, Rule, is_helper, variables_in
+from ggp.gdl.safety import needs
+from ggp.gdl.terms import TOKEN, Expr, args_of, is_variable, name_of, parts_of, rename, to_text
+from ggp.reasoner.game import Game, State, facts_of, prover_of, rules_of
+
+_GIVEN = {TRUE: "in the state", DOES: "among the moves", DISTINCT: "so"}
+
+
+class Step(NamedTuple):
+    """One line of an explanation. It supports the nearest step above it that is less deep."""
+
+    depth: int
+    sentence: str
+    reason: str
+    line: int | None = None
+
+
+class Explanation(NamedTuple):
+    holds: bool
+    steps: list[Step]
+
+
+class _Goal(NamedTuple):
+    relation: Relation
+    args: tuple[str, ...]
+
+
+class _Instance(NamedTuple):
+    """A rule, and values of its variables that make its body hold."""
+
+    rule: Rule
+    values: dict[str, str]
+
+
+def explain(game: Game, state: State, sentence: str, moves: Sequence[str] = ()) -> Explanation:
+    """For a sentence with variables, the proof is that of its first instance."""
+    question = parse_question(sentence, rules_of(game))
+    explainer = _Explainer(game, state, moves)
+    if solutions := explainer.solve([question], {}):
+        return Explanation(True, list(explainer.proof(question, solutions[0])))
+    return Explanation(False, list(explainer.failure(question)))
+
+
+def _goal(literal: Literal, values: dict[str, str]) -> _Goal:
+    return _Goal(literal.relation, tuple(rename(to_text(arg), values) for arg in literal.args))
+
+
+def _match(pattern: Expr, text: str, values: dict[str, str]) -> bool:
+    """Extend the values so that the pattern becomes the text. A variable in the text matches anything."""
+    if is_variable(text):
+        return True
+    if is_variable(pattern):
+        return any(map(is_variable, TOKEN.findall(text))) or values.setdefault(name_of(pattern), text) == text
+    parts = parts_of(text)
+    if (parts[0], len(parts) - 1) != (name_of(pattern), len(args_of(pattern))):
+        return False
+    return all(_match(inner, part, values) for inner, part in zip(args_of(pattern), parts[1:], strict=True))
+
+
+class _Explainer:
+    def __init__(self, game: Game, state: State, moves: Sequence[str]) -> None:
+        self._sheet = rules_of(game)
+        self._prover = prover_of(game)
+        self._facts = facts_of(state)
+        self._moves = moves
+        self._chosen: dict[_Goal, _Instance] = {}
+
+    def solve(self, body: Sequence[Literal], values: dict[str, str]) -> list[dict[str, str]]:
+        return self._prover.solutions(body, values, self._facts, self._moves)
+
+    def proof(self, question: Literal, solution: dict[str, str]) -> Iterator[Step]:
+        pending, shown = [(0, question, solution)], set()
+        while pending:
+            depth, literal, values = pending.pop()
+            text, goal = self._text(literal, values), _goal(literal, values)
+            if literal.relation in _GIVEN:
+                yield Step(depth, text, _GIVEN[literal.relation] if literal.positive else "as that is not so")
+            elif not literal.positive:
+                yield Step(depth, text, "as that has no proof")
+            elif goal in shown:
+                yield Step(depth, text, "shown above")
+            else:
+                rule, bindings = self._justify(goal)
+                if not is_helper(literal.relation):
+                    yield Step(depth, text, "by the rule" if rule.body else "a fact", rule.position.line)
+                    shown.update([goal] if rule.body else [])
+                    depth += 1
+                pending += [(depth, condition, bindings) for condition in reversed(rule.body)]
+
+    def failure(self, question: Literal) -> Iterator[Step]:
+        text = self._text(question, {})
+        candidates = list(self._rules_for(_goal(question, {})))
+        if not candidates:
+            yield Step(
+                0, text, f"not {_GIVEN[question.relation]}" if question.relation in _GIVEN else "no rule fits it"
+            )
+            return
+        yield Step(0, text, "every rule that fits it stops")
+        for rule, values in candidates:
+            yield Step(1, self._text(Literal(rule.head), values), "the rule", rule.position.line)
+            yield from self._run_until_stuck(rule, values)
+
+    def _run_until_stuck(self, rule: Rule, given: dict[str, str]) -> Iterator[Step]:
+        """Go through the body as it was written, but hold each test back until its variables have values."""
+        passed: list[Literal] = []
+        waiting, values = list(rule.body), given
+        while waiting:
+            bound = variables_in(passed).union(given)
+            if not (ready := [literal for literal in waiting if needs(literal, self._sheet.inputs) <= bound]):
+                return
+            waiting.remove(literal := ready[0])
+            if not (solutions := self.solve([*passed, literal], given)):
+                yield from (Step(2, self._text(x, values), "holds", x.position.line) for x in passed)
+                yield Step(2, self._text(literal, values), "stops here", literal.position.line)
+                return
+            passed.append(literal)
+            values = solutions[0]
+        yield Step(2, self._text(Literal(rule.head), values), "holds, but is not what was asked", rule.position.line)
+
+    def _rules_for(self, goal: _Goal) -> Iterator[_Instance]:
+        for rule in self._sheet.definitions.get(goal.relation, ()):
+            values: dict[str, str] = {}
+            if all(_match(pattern, arg, values) for pattern, arg in zip(args_of(rule.head), goal.args, strict=True)):
+                yield _Instance(rule, values)
+
+    def _instances(self, goal: _Goal) -> Iterator[_Instance]:
+        for rule, given in self._rules_for(goal):
+            yield from (_Instance(rule, values) for values in self.solve(rule.body, given))
+
+    def _justify(self, goal: _Goal) -> _Instance:
+        if not self._sheet.dependencies.is_recursive(goal.relation):
+            return next(self._instances(goal))
+        if goal not in self._chosen:
+            self._choose_without_circles(goal)
+        return self._chosen[goal]
+
+    def _choose_without_circles(self, root: _Goal) -> None:
+        """Gather every instance that the goal could rest on, and accept each once all its premises are accepted."""
+        in_cycle = self._sheet.dependencies.in_cycle
+        ready: list[tuple[_Goal, _Instance]] = []
+        waiting: dict[_Goal, list[tuple[_Goal, _Instance, set[_Goal]]]] = defaultdict(list)
+        goals = [root]
+        for goal in goals:
+            for instance in self._instances(goal):
+                recursive = [x for x in instance.rule.body if in_cycle(goal.relation, x.relation)]
+                premises = {x for literal in recursive if (x := _goal(literal, instance.values)) not in self._chosen}
+                if not premises:
+                    ready.append((goal, instance))
+                    break
+                for premise in sorted(premises):
+                    if premise not in waiting and premise != root:
+                        goals.append(premise)
+                    waiting[premise].append((goal, instance, premises))
+        for goal, instance in ready:
+            if goal not in self._chosen:
+                self._chosen[goal] = instance
+                for dependent, its_instance, premises in waiting[goal]:
+                    premises.remove(goal)
+                    if not premises:
+                        ready.append((dependent, its_instance))
+
+    def _text(self, literal: Literal, values: dict[str, str]) -> str:
+        return rename(self._as_written(literal), values)
+
+    def _as_written(self, literal: Literal) -> str:
+        """A helper relation is shown as the condition that it stands for."""
+        if not is_helper(literal.relation):
+            return str(literal)
+        branches = [
+            _join("and", map(self._as_written, rule.body)) for rule in self._sheet.definitions[literal.relation]
+        ]
+        return _join("or", branches) if literal.positive else f"(not {_join('or', branches)})"
+
+
+def _join(connective: str, operands: Iterable[str]) -> str:
+    parts = list(operands)
+    return parts[0] if len(parts) == 1 else f"({connective} {' '.join(parts)})"

@@ -1,0 +1,137 @@
+"""Mistakes that leave a rulesheet playable, but seldom as its author meant it."""
+
+from collections.abc import Iterator
+
+from ggp.gdl.dependencies import Level
+from ggp.gdl.parser import Node
+from ggp.gdl.rules import (
+    BASE,
+    CONNECTIVES,
+    DOES,
+    GOAL,
+    INIT,
+    INPUT,
+    KEYWORDS,
+    LEGAL,
+    NEXT,
+    ROLE,
+    SEES,
+    TERMINAL,
+    TRUE,
+    Relation,
+    is_helper,
+    relation_of,
+    variables_in,
+    written_name,
+)
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.shape import head_and_body, keyword
+from ggp.gdl.source import TOP, Position, Problem, warning
+from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of, to_text, variables
+from ggp.reasoner.engine import goal_value
+from ggp.wording import counted, suggestion
+
+_MOST_SUGGESTIONS = 100  # Finding a near name is slow.
+
+
+def lint(sheet: Rulesheet) -> list[Problem]:
+    checks = (_arities, _keywords, _undefined, _impossible_terms, _missing_parts, _goal_values, _unbounded_recursion)
+    return sorted({problem for check in checks for problem in check(sheet)})
+
+
+def _atoms(sheet: Rulesheet) -> Iterator[Node]:
+    for sentence in sheet.sentences:
+        head, body = head_and_body(sentence)
+        pending = [*reversed(body), head]
+        while pending:
+            if keyword(node := pending.pop()) in CONNECTIVES:
+                pending += reversed(node.items[1:])
+            else:
+                yield node
+
+
+def _arities(sheet: Rulesheet) -> Iterator[Problem]:
+    first: dict[tuple[str, str], tuple[int, Position]] = {}
+    for atom in _atoms(sheet):
+        for node in atom.walk():
+            kind, name, arity = "relation" if node is atom else "function", keyword(node), len(node.items[1:])
+            if node is atom and name in KEYWORDS:
+                if arity != KEYWORDS[name]:
+                    expected = counted(KEYWORDS[name], "argument")
+                    yield warning(node.position, f"{name} takes {expected}, but has {arity}, so this has no effect")
+            elif node is atom or arity:
+                usual, position = first.setdefault((kind, name), (arity, node.position))
+                if arity != usual:
+                    here = counted(arity, "argument")
+                    yield warning(
+                        node.position, f"the {kind} {name} has {here} here, but {usual} on line {position.line}"
+                    )
+
+
+def _keywords(sheet: Rulesheet) -> Iterator[Problem]:
+    for rule in sheet.rules:
+        for literal in rule.body:
+            if literal.relation in (INIT, NEXT, SEES) and rule.relation != BASE:
+                yield warning(literal.position, f"{literal.relation[0]} belongs in the head of a rule, not in its body")
+            if rule.relation in (BASE, INPUT) and sheet.dependencies.level(literal.relation) > Level.STATIC:
+                yield warning(literal.position, f"{rule.relation[0]} must not depend on true or does")
+
+
+def _undefined(sheet: Rulesheet) -> Iterator[Problem]:
+    known = {name for name, _ in sheet.definitions if " " not in name} | KEYWORDS.keys()
+    uses = [x for rule in sheet.rules for x in rule.body if " " not in x.relation[0] and x.relation[0] not in known]
+    for number, literal in enumerate(uses):
+        name = literal.relation[0]
+        hint = suggestion(name, known, most=1) if number < _MOST_SUGGESTIONS else ""
+        yield warning(literal.position, f"{name} is used but never defined, so it never holds{hint}")
+
+
+def _impossible_terms(sheet: Rulesheet) -> Iterator[Problem]:
+    sources = {
+        TRUE: ("no init or next rule gives the fact", _last_arguments(sheet, INIT, NEXT)),
+        DOES: ("no legal rule gives the move", _last_arguments(sheet, LEGAL)),
+    }
+    hints = 0
+    for literal in (x for rule in sheet.rules for x in rule.body if x.relation in sources):
+        complaint, given = sources[literal.relation]
+        if given is not None and not is_variable(term := literal.args[-1]) and relation_of(term) not in given:
+            hints += 1
+            others = {name for name, _ in given} - {name_of(term)} if hints <= _MOST_SUGGESTIONS else ()
+            yield warning(literal.position, f"{complaint} {to_text(term)}{suggestion(name_of(term), others, most=1)}")
+
+
+def _last_arguments(sheet: Rulesheet, *relations: Relation) -> set[Relation] | None:
+    """The names and arities in the last argument of the rules' heads; None if it could be anything."""
+    terms = [args_of(rule.head)[-1] for relation in relations for rule in sheet.definitions.get(relation, ())]
+    return None if any(map(is_variable, terms)) else set(map(relation_of, terms))
+
+
+def _missing_parts(sheet: Rulesheet) -> Iterator[Problem]:
+    if TERMINAL not in sheet.definitions:
+        yield warning(TOP, "there is no terminal rule, so the game never ends")
+    for rule in sheet.definitions.get(ROLE, ()):
+        role = args_of(rule.head)[0]
+        if not any(may_unify(role, args_of(legal.head)[0]) for legal in sheet.definitions.get(LEGAL, ())):
+            yield warning(rule.position, f"no rule gives {to_text(role)} a legal move")
+
+
+def _goal_values(sheet: Rulesheet) -> Iterator[Problem]:
+    for rule in sheet.definitions.get(GOAL, ()):
+        if not variables(value := args_of(rule.head)[1]) and goal_value(to_text(value)) not in range(101):
+            yield warning(rule.position, f"the goal {to_text(value)} is not a whole number from 0 to 100")
+
+
+def _unbounded_recursion(sheet: Rulesheet) -> Iterator[Problem]:
+    """GDL's recursion restriction, which keeps every relation finite."""
+    for rule in sheet.rules:
+        recursive = [x for x in rule.body if x.binds and sheet.dependencies.in_cycle(rule.relation, x.relation)]
+        bounded = variables_in(x for x in rule.body if x.binds and x not in recursive)
+        for literal in recursive:
+            loose: list[Expr] = [a for a in literal.args if a not in args_of(rule.head) and variables(a) - bounded]
+            if loose:
+                name = "this condition" if is_helper(literal.relation) else written_name(literal.relation)
+                yield warning(
+                    literal.position,
+                    f"the recursion restriction is broken: {to_text(loose[0])} in {name} is not an argument of the "
+                    "head, and no relation outside the recursion binds it",
+                )

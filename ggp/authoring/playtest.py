@@ -1,0 +1,154 @@
+"""Random play in search of the faults that no static check can see, and for a profile of the game."""
+
+import functools
+import math
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation
+from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.source import Position, Problem
+from ggp.gdl.terms import args_of, may_unify, to_text
+from ggp.reasoner import batch as batches
+from ggp.reasoner.engine import Facts
+from ggp.reasoner.game import Game, JointMove, engine_of, goal_flaw, joint_text, prover_of, rules_of
+
+_MAX_PLAYOUTS = 50_000
+_REPLAYS = 64  # Playouts that are looked at state by state.
+_OVERTIME_SECONDS = 10  # For a batch that has begun.
+
+Line = list[JointMove]
+
+
+class Profile(NamedTuple):
+    """What random play has seen of a game."""
+
+    playouts: int
+    simultaneous: bool
+    zero_sum: bool
+    min_depth: int
+    mean_depth: float
+    max_depth: int
+    branching: float
+    """The mean number of joint moves in a state."""
+
+
+def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], Profile | None]:
+    """Each kind of fault is reported once, with the shortest line found. No profile if no playout ended in time."""
+    tester = _Tester(game)
+    suspects, samples = tester.play(seconds, seed)
+    for line in suspects:
+        tester.replay(line)
+    deadline = time.monotonic() + seconds / 2
+    for line in samples:
+        if time.monotonic() < deadline:
+            tester.replay(line)
+    return sorted(problem for _, problem in tester.faults.values()), tester.profile()
+
+
+class _Tester:
+    def __init__(self, game: Game) -> None:
+        self.faults: dict[tuple[object, ...], tuple[int, Problem]] = {}
+        self._game = game
+        self._engine = engine_of(game)
+        self._sheet = rules_of(game)
+        self._holds = functools.partial(prover_of(game).holds, self._engine.initial)
+        self._players = [index for index, role in enumerate(game.roles) if role != CHANCE]
+        self._depths: list[int] = []
+        self._goal_sums: set[int] = set()
+        self._joint_moves: list[int] = []
+        self._simultaneous = False
+
+    def play(self, seconds: float, seed: int) -> tuple[list[Line], list[Line]]:
+        """The shortest playout with each kind of ending, and some others."""
+        engine, lanes = self._engine, self._engine.search_lanes
+        batch = batches.new_batch(lanes, len(engine.roles), trail_plies=batches.MAX_PLIES)
+        simulator = engine.simulator(lanes, seed)
+        simulator.start_from([engine.initial], [lanes])
+        shortest: dict[object, Line] = {}
+        samples: list[Line] = []
+        deadline = time.monotonic() + seconds
+        while len(self._depths) < _MAX_PLAYOUTS and (time.monotonic() < deadline or not self._depths):
+            if not simulator.run(batch, lanes, lambda: time.monotonic() > deadline + _OVERTIME_SECONDS):
+                break
+            self._depths += batch.plies.tolist()
+            self._goal_sums.update(batch.goals[batch.endings == batches.TERMINAL][:, self._players].sum(axis=1))
+            samples += [self._line(batch, lane) for lane in range(min(lanes, _REPLAYS - len(samples)))]
+            odd_goals = (batch.goals < 0) | (batch.goals > 100)
+            kinds = np.column_stack([batch.endings, np.minimum(batch.goal_counts, 2), odd_goals])
+            for lane, kind in enumerate(map(tuple, kinds.tolist())):
+                if kind not in shortest or batch.plies[lane] < len(shortest[kind]):
+                    shortest[kind] = self._line(batch, lane)
+        return list(shortest.values()), samples
+
+    def replay(self, line: Line) -> None:
+        state = self._engine.initial
+        seen: dict[Facts, int] = {}
+        for ply in range(len(line) + 1):
+            if state in seen:
+                again = f"the state after move {seen[state]} comes again" if seen[state] else "the start comes again"
+                self._report(TERMINAL, None, f"the game can go on for ever: {again}", line, ply)
+            seen[state] = ply
+            self._check_base(state, line, ply)
+            if self._engine.is_terminal(state):
+                self._check_goals(state, line)
+                return
+            self._check_moves(state, line, ply)
+            if ply < len(line):
+                state = self._engine.advance(state, line[ply])
+        if len(line) == batches.MAX_PLIES:
+            self._report(TERMINAL, None, f"the game may never end: it is not over after {len(line):,} moves", line, ply)
+
+    def profile(self) -> Profile | None:
+        if not (depths := self._depths):
+            return None
+        zero_sum = len(self._goal_sums) == 1 and len(self._players) > 1
+        branching = sum(self._joint_moves) / max(1, len(self._joint_moves))
+        mean = sum(depths) / len(depths)
+        return Profile(len(depths), self._simultaneous, zero_sum, min(depths), mean, max(depths), branching)
+
+    def _line(self, batch: batches.Batch, lane: int) -> Line:
+        return [tuple(map(self._engine.move_text, joint)) for joint in batch.trails[lane, : batch.plies[lane]].tolist()]
+
+    def _check_goals(self, state: Facts, line: Line) -> None:
+        for role, goals in zip(self._game.roles, self._engine.goal_values(state), strict=True):
+            if flaw := goal_flaw(role, goals):
+                self._report(GOAL, role, f"in a terminal state {flaw}", line, len(line), kind=bool(goals))
+            for goal in set(goals) - set(range(101)):
+                self._report(GOAL, role, f"{role} gets the goal {goal}, outside 0 to 100", line, len(line), "range")
+
+    def _check_moves(self, state: Facts, line: Line, ply: int) -> None:
+        legal = self._engine.legal(state)
+        self._joint_moves.append(math.prod(map(len, legal)))
+        self._simultaneous |= sum(len(legal[player]) > 1 for player in self._players) > 1
+        for role, moves in zip(self._game.roles, legal, strict=True):
+            if not moves:
+                self._report(LEGAL, role, f"dead end: {role} has no legal move, but the game is not over", line, ply)
+            for move in self._unlisted(INPUT, moves, role):
+                self._report(INPUT, None, f"input does not list {move}, which is legal for {role}", line, ply)
+
+    def _check_base(self, state: Facts, line: Line, ply: int) -> None:
+        for fact in self._unlisted(BASE, sorted(state)):
+            self._report(BASE, None, f"base does not list {fact}, which can be true", line, ply)
+
+    def _unlisted(self, relation: Relation, terms: Sequence[str], *role: str) -> Iterator[str]:
+        """The terms that `base` or `input` leaves out, if the rules have that relation."""
+        if relation in self._sheet.definitions:
+            yield from (term for term in terms if not self._holds(relation, (*role, term)))
+
+    def _report(
+        self, relation: Relation, role: str | None, message: str, line: Line, plies: int, kind: object = None
+    ) -> None:
+        key = (relation, role, kind)
+        if key not in self.faults or plies < self.faults[key][0]:
+            moves = " ".join(map(joint_text, line[:plies]))
+            self.faults[key] = plies, Problem(self._position(relation, role), "warning", message, moves)
+
+    def _position(self, relation: Relation, role: str | None) -> Position:
+        for rule in self._sheet.definitions.get(relation, ()):
+            if role is None or may_unify(role, args_of(rule.head)[0]) or to_text(args_of(rule.head)[0]) == role:
+                return rule.position
+        return self._sheet.position_of(relation)

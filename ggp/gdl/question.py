@@ -1,0 +1,41 @@
+"""A sentence that a user asks about, such as `(line ?who)`."""
+
+from ggp.errors import UsageError
+from ggp.gdl.parser import Node, parse
+from ggp.gdl.rules import CONNECTIVES, KEYWORDS, Literal, written_name
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.safety import needs
+from ggp.gdl.shape import keyword, query_errors
+from ggp.gdl.source import Source, SourceError
+from ggp.wording import counted, printable, suggestion
+
+
+def parse_question(text: str, sheet: Rulesheet) -> Literal:
+    try:
+        forms = parse(Source.from_text(text))
+        cause = _shape_fault(forms)
+    except SourceError as failure:
+        cause = failure.problem.message
+    cause = cause or _meaning_fault(question := Literal(forms[0].to_expr()), sheet)
+    if cause:
+        raise UsageError(f"cannot ask about {printable(text)}: {cause}")
+    return question
+
+
+def _shape_fault(forms: tuple[Node, ...]) -> str | None:
+    if len(forms) != 1 or keyword(forms[0]) in CONNECTIVES:
+        return "give one sentence, such as (legal white ?move)"
+    return next((problem.message for problem in query_errors(forms[0])), None)
+
+
+def _meaning_fault(question: Literal, sheet: Rulesheet) -> str | None:
+    name, arity = question.relation
+    relations = [*KEYWORDS.items(), *(r for r in sheet.dependencies.needed_for(sheet.definitions) if " " not in r[0])]
+    if (name, arity) not in relations:
+        if arities := [other for known, other in relations if known == name]:
+            return f"{name} takes {counted(arities[0], 'argument')}"
+        hint = suggestion(name, map(written_name, relations))
+        return f"there is no relation {name}{hint}; a fact of the state is asked for as (true ...)"
+    if unbound := needs(question, sheet.inputs):
+        return f"{name} needs a value for {', '.join(sorted(unbound))}"
+    return None

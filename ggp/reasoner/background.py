@@ -1,0 +1,42 @@
+"""A game that can be played on the prover at once, while its circuit is being built."""
+
+import threading
+
+from ggp.reasoner.game import Game
+from ggp.reasoner.loading import BUILD_SECONDS, with_engine
+
+
+class BackgroundBuild:
+    """`game` is always on the best engine so far. Nothing is built before `begin`."""
+
+    def __init__(self, game: Game, seconds: float = BUILD_SECONDS) -> None:
+        self.game = game
+        self._cancelled = threading.Event()
+        self._thread = threading.Thread(target=self._build, args=[seconds], name="circuit build", daemon=True)
+
+    @classmethod
+    def finished(cls, game: Game) -> "BackgroundBuild":
+        """For a game that is to stay on the engine that it has."""
+        build = cls(game)
+        build.cancel()
+        return build
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    def begin(self) -> bool:
+        """True if this call began it."""
+        if is_new := self._thread.ident is None and not self._cancelled.is_set():
+            self._thread.start()
+        return is_new
+
+    def wait(self, timeout: float | None) -> None:
+        if self.is_running:
+            self._thread.join(timeout)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def _build(self, seconds: float) -> None:
+        self.game = with_engine(self.game, "auto", seconds, self._cancelled.is_set)

@@ -1,0 +1,217 @@
+"""`Game` and `State`: the checked, public face of an engine."""
+
+import functools
+import random
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.errors import IllegalMoveError, RuleWarning, UsageError
+from ggp.gdl.question import parse_question
+from ggp.gdl.rulesheet import CHANCE, Rulesheet
+from ggp.gdl.terms import Term, canonical, rename, split_items, to_text
+from ggp.reasoner.batch import new_batch
+from ggp.reasoner.engine import Engine, Facts
+from ggp.reasoner.prover.engine import Prover
+from ggp.wording import counted, printable, suggestion
+
+JointMove = tuple[Term, ...]
+
+
+class State:
+    """A position. It is immutable, and compares, hashes and pickles by its facts, whatever engine made it."""
+
+    __slots__ = ("_facts",)
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+
+    def __eq__(self, other: object) -> bool:
+        return self._facts == other._facts if isinstance(other, State) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._facts)
+
+    def __reduce__(self) -> tuple[type["State"], tuple[Facts]]:
+        return State, (self._facts,)
+
+    def __repr__(self) -> str:
+        return f"<State {' '.join(sorted(self._facts))}>"
+
+
+class Game:
+    """The rules of a game as a state machine. Get one from `ggp.load` or `ggp.loads`."""
+
+    def __init__(self, sheet: Rulesheet, engine: Engine, prover: Prover, engine_reason: str) -> None:
+        self.name = Path(sheet.source.name).stem
+        self.roles = sheet.roles
+        self.initial = State(prover.initial)
+        self.engine = engine.name
+        self.engine_reason = engine_reason
+        self._sheet = sheet
+        self._engine = engine
+        self._prover = prover
+        self._legal = functools.lru_cache(maxsize=8)(engine.legal)
+        self._is_terminal = functools.lru_cache(maxsize=8)(engine.is_terminal)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name} for {', '.join(self.roles)}, on the {self.engine}>"
+
+    def facts(self, state: State) -> tuple[Term, ...]:
+        """The terms that are true, sorted by their text."""
+        return tuple(map(Term, sorted(facts_of(state))))
+
+    def legal(self, state: State, role: str) -> tuple[Term, ...]:
+        """The role's moves, sorted by their text."""
+        return self._legal(facts_of(state))[role_index(self, role)]
+
+    def next(self, state: State, moves: Sequence[str] | str) -> State:
+        """The state after one move by each role. Raises `IllegalMoveError` if any is not legal."""
+        return State(self._engine.advance(facts_of(state), checked_moves(self, state, moves)))
+
+    def sees(self, state: State, moves: Sequence[str] | str, role: str) -> tuple[Term, ...]:
+        """What a role perceives when these moves are made, by the `sees` rules of GDL-II."""
+        return self._prover.percepts(facts_of(state), checked_moves(self, state, moves), role_index(self, role))
+
+    def is_terminal(self, state: State) -> bool:
+        return self._is_terminal(facts_of(state))
+
+    def goals(self, state: State) -> tuple[int, ...]:
+        """One goal for each role. Of several the highest counts, and none counts as 0; both give a `RuleWarning`."""
+        goals, flaws = score(self, state)
+        for flaw in flaws:
+            warnings.warn(flaw, RuleWarning, stacklevel=2)
+        return goals
+
+    def query(self, state: State, sentence: str, moves: Sequence[str] | str | None = None) -> tuple[Term, ...]:
+        """The instances of a sentence such as `(line ?who)` that hold. Give `moves` for one that depends on `does`."""
+        question = parse_question(sentence, self._sheet)
+        made = () if moves is None else checked_moves(self, state, moves)
+        solutions = self._prover.solutions([question], {}, facts_of(state), made)
+        return tuple(sorted(Term(rename(to_text(question.atom), values)) for values in solutions))
+
+    def playouts(self, states: Iterable[State] | State, n: int, seed: int | None = None) -> NDArray[np.int32]:
+        """The goals of `n` random playouts from each state, as `[state, playout, role]`.
+
+        For one state that is not in a list, the result is `[playout, role]`.
+        """
+        if isinstance(states, State):
+            return np.asarray(self.playouts([states], n, seed)[0])
+        if n < 0:
+            raise UsageError(f"the number of playouts cannot be {n}")
+        starts = [facts_of(state) for state in states]
+        goals = np.zeros((len(starts) * n, len(self.roles)), np.int32)
+        lanes = max(1, min(self._engine.playout_lanes, len(goals)))
+        simulator = self._engine.simulator(lanes, random.Random(None if seed is None else int(seed)).getrandbits(64))
+        batch, loaded = new_batch(lanes, len(self.roles)), None
+        for first in range(0, len(goals), lanes):
+            end = min(first + lanes, len(goals))
+            shares = {i: min(end, (i + 1) * n) - max(first, i * n) for i in range(first // n, (end - 1) // n + 1)}
+            if shares != loaded:
+                simulator.start_from([starts[i] for i in shares], list((loaded := shares).values()))
+            simulator.run(batch, end - first)
+            goals[first:end] = batch.goals[: end - first]
+        return goals.reshape(len(starts), n, len(self.roles))
+
+
+# The rest is for the project's own modules.
+
+
+def facts_of(state: State) -> Facts:
+    if not isinstance(state, State):
+        raise UsageError(f"expected a state, not {printable(repr(state), 60)}")
+    return state._facts
+
+
+def engine_of(game: Game) -> Engine:
+    return game._engine
+
+
+def prover_of(game: Game) -> Prover:
+    return game._prover
+
+
+def rules_of(game: Game) -> Rulesheet:
+    return game._sheet
+
+
+def role_index(game: Game, role: str) -> int:
+    name = role if role in game.roles else canonical(str(role))
+    if name not in game.roles:
+        raise UsageError(f"{printable(name)} is not a role; the roles are {', '.join(game.roles)}")
+    return game.roles.index(name)
+
+
+def legal_moves(game: Game, state: State) -> tuple[tuple[Term, ...], ...]:
+    return game._legal(facts_of(state))
+
+
+def checked_move(move: object, legal: Sequence[Term], role: str) -> Term:
+    """The legal move that a value names."""
+    if (text := canonical(str(move))) not in legal:
+        hint = suggestion(text[:200], legal[:1000], most=1)
+        raise IllegalMoveError(f"{printable(text) or 'an empty move'} is not a legal move for {role}{hint}")
+    return Term(text)
+
+
+def checked_moves(game: Game, state: State, moves: Sequence[str] | str) -> JointMove:
+    if game.is_terminal(state):
+        shown = moves if isinstance(moves, str) else " ".join(map(str, moves))
+        raise IllegalMoveError(f"{printable(shown)} cannot be played: the game is over")
+    legal = legal_moves(game, state)
+    listed = _read_joint_move(moves, legal) if isinstance(moves, str) else tuple(moves)
+    if len(listed) != len(game.roles):
+        wanted = f"{counted(len(game.roles), 'move')} ({', '.join(game.roles)})"
+        raise IllegalMoveError(f"a joint move has {wanted}, but ({printable(' '.join(map(str, listed)))}) has not")
+    return tuple(
+        Term(move) if move in own else checked_move(move, own, role)
+        for move, own, role in zip(listed, legal, game.roles, strict=True)
+    )
+
+
+def _read_joint_move(text: str, legal: Sequence[Sequence[Term]]) -> Sequence[str]:
+    """`((mark 1 1) noop)`, or `(mark 1 1)` where only one role has a choice."""
+    items = split_items(text)
+    if len(items) != 1:
+        return items
+    inside = split_items(items[0][1:-1]) if items[0].startswith("(") else items
+    fits = len(inside) == len(legal)
+    if fits and any(canonical(move) in own for move, own in zip(inside, legal, strict=True)):
+        return inside
+    move = canonical(text)
+    choosers = [role for role, own in enumerate(legal) if len(own) != 1]
+    choosers = choosers or [role for role, own in enumerate(legal) if move in own][:1] or [0]
+    if len(choosers) > 1 or (fits and re.match(r"\s*\(\s*\(", text)):
+        return inside
+    return [move if role == choosers[0] else own[0] for role, own in enumerate(legal)]
+
+
+def states_along(game: Game, moves: str) -> Iterator[State]:
+    """The initial state, and the state after each joint move of a text such as `((mark 1 1) noop) (mark 2 2)`."""
+    yield (state := game.initial)
+    for number, joint in enumerate(split_items(moves), 1):
+        try:
+            yield (state := game.next(state, joint))
+        except IllegalMoveError as failure:
+            raise IllegalMoveError(f"move {number}: {failure}") from None
+
+
+def joint_text(moves: Iterable[str]) -> str:
+    return f"({' '.join(moves)})"
+
+
+def score(game: Game, state: State) -> tuple[tuple[int, ...], list[str]]:
+    """The goals, and what is wrong with them."""
+    values = game._engine.goal_values(facts_of(state))
+    flaws = [flaw for flaw in map(goal_flaw, game.roles, values) if flaw]
+    return tuple(max(own, default=0) for own in values), flaws
+
+
+def goal_flaw(role: str, goals: Sequence[int]) -> str | None:
+    if len(goals) > 1:
+        return f"{role} has several goals ({', '.join(map(str, goals))}); the highest counts"
+    return None if goals or role == CHANCE else f"{role} has no goal; that counts as 0"

@@ -1,0 +1,41 @@
+"""General game playing: load the rules of a game, step through it, and write players for it.
+
+The names in `__all__` are the public interface. Every module below this one is internal.
+"""
+
+from ggp.errors import (
+    CircuitError,
+    GGPError,
+    IllegalMoveError,
+    LimitError,
+    PlayerError,
+    RecordError,
+    RuleError,
+    RuleWarning,
+    UsageError,
+)
+from ggp.gdl.terms import Term
+from ggp.players.player import Player, Turn
+from ggp.reasoner.game import Game, State
+from ggp.reasoner.loading import load, loads
+from ggp.version import __version__
+
+__all__ = [
+    "CircuitError",
+    "GGPError",
+    "Game",
+    "IllegalMoveError",
+    "LimitError",
+    "Player",
+    "PlayerError",
+    "RecordError",
+    "RuleError",
+    "RuleWarning",
+    "State",
+    "Term",
+    "Turn",
+    "UsageError",
+    "__version__",
+    "load",
+    "loads",
+]

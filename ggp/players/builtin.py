@@ -1,0 +1,22 @@
+"""What the project's own players tell the code that runs them."""
+
+from ggp.players.player import Player, Turn
+
+
+class BuiltIn(Player):
+    """It watches its own clock, and so is never interrupted."""
+
+    @property
+    def is_clocked(self) -> bool:
+        """False if its work is the same however much time it has. It then needs no process of its own."""
+        return False
+
+
+class Searcher(BuiltIn):
+    """A player that wants the circuit, and may think when no move is asked for."""
+
+    def load_kernels(self) -> None:
+        """Called before any clock starts."""
+
+    def ponder(self, turn: Turn) -> None:
+        """Think about this position for as long as `turn.time_left` allows."""

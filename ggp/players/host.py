@@ -1,0 +1,123 @@
+"""Calling one player through one match, and turning whatever it does into an `Answer`."""
+
+import contextlib
+import math
+import random
+import time
+from collections.abc import Callable, Iterable
+
+from ggp.errors import IllegalMoveError
+from ggp.gdl.terms import Term
+from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.clock import Clock, TimeUp, timeout_until
+from ggp.players.player import Player, Turn
+from ggp.players.runner import LATE, Answer, Fault
+from ggp.players.spec import describe_failure
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import JointMove, checked_move, legal_moves, role_index, rules_of
+
+_POLL_SECONDS = 0.01
+
+Guard = Callable[[], contextlib.AbstractContextManager[object]]
+"""Marks the stretch in which a user's code may be interrupted with `TimeUp`."""
+
+
+def wants_circuit(player: Player) -> bool:
+    return isinstance(player, Searcher) or not isinstance(player, BuiltIn)
+
+
+class Host:
+    def __init__(
+        self, player: Player, build: BackgroundBuild, role: str, seed: int, guard: Guard = contextlib.nullcontext
+    ) -> None:
+        self.history: list[JointMove] = []
+        self._player = player
+        self._build = build
+        self._seat = role_index(build.game, role)
+        self._role = build.game.roles[self._seat]
+        self._seed = seed
+        self._guard: Guard = contextlib.nullcontext if isinstance(player, BuiltIn) else guard
+        self._state = build.game.initial
+        self._percepts: tuple[Term, ...] = ()
+        if wants_circuit(player):
+            build.begin()
+
+    def start(self, clock: Clock) -> Answer:
+        """A search has nothing better to do than wait for the circuit. Other players keep half the clock."""
+        if wants_circuit(self._player):
+            self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else 0.5)
+        fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
+        return Answer(fault=fault or self.ponder(clock))
+
+    def follow(self, joint_moves: Iterable[JointMove]) -> None:
+        for moves in joint_moves:
+            game = self._build.game
+            if rules_of(game).has_hidden_information:
+                self._percepts = game.sees(self._state, moves, self._role)
+            self._state = game.next(self._state, moves)
+            self.history.append(moves)
+
+    def choose(self, clock: Clock, publish: Callable[[Answer], None]) -> Answer:
+        best = Answer()
+
+        def on_proposal(move: Term, value: float | None, iterations: int | None) -> None:
+            nonlocal best
+            value = float(value) if value is not None and math.isfinite(value) else None
+            if (answer := Answer(move, value, None if iterations is None else int(iterations))) != best:
+                publish(best := answer)
+
+        def ask() -> None:
+            nonlocal best
+            if (returned := self._player.choose(turn)) is not None:
+                move = checked_move(returned, turn.legal, self._role)
+                best = best if move == best.move else Answer(move, None, best.iterations)
+            elif best.move is None:
+                raise IllegalMoveError("choose returned no move")
+
+        if isinstance(self._player, Searcher) and not self._player.is_clocked:
+            self._wait_for_circuit(clock, share=0.5)
+        turn = self._turn(clock, on_proposal)
+        fault = self._call(ask)
+        return best._replace(fault=fault)
+
+    def ponder(self, clock: Clock) -> Fault | None:
+        """Not while the circuit is being built: that needs the processor more."""
+        player = self._player
+        if not (isinstance(player, Searcher) and player.is_clocked):
+            return None
+        self._wait_for_circuit(clock, share=1)
+        return self._call(lambda: player.ponder(self._turn(clock, lambda *_: None))) if clock.time_left else None
+
+    def stop(self) -> Fault | None:
+        return self._call(self._player.stop)
+
+    def _turn(self, clock: Clock, on_proposal: Callable[[Term, float | None, int | None], None]) -> Turn:
+        game = self._build.game
+        return Turn(
+            game=game,
+            role=self._role,
+            state=self._state,
+            legal=legal_moves(game, self._state)[self._seat],
+            percepts=self._percepts,
+            history=tuple(self.history),
+            rng=random.Random(f"{self._seed} {self._seat} {len(self.history)}"),
+            _clock=clock,
+            _on_proposal=on_proposal,
+        )
+
+    def _wait_for_circuit(self, clock: Clock, share: float) -> None:
+        until = time.monotonic() + share * clock.time_left
+        while self._build.is_running and clock.time_left and (left := timeout_until(until)) != 0:
+            self._build.wait(min(_POLL_SECONDS, left or _POLL_SECONDS))
+
+    def _call(self, code: Callable[[], None]) -> Fault | None:
+        try:
+            with self._guard():
+                code()
+        except TimeUp:
+            return LATE
+        except IllegalMoveError as failure:
+            return Fault("illegal", str(failure))
+        except (Exception, SystemExit) as failure:
+            return Fault("illegal", f"it raised {describe_failure(failure)}")
+        return None

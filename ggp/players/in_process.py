@@ -1,0 +1,91 @@
+"""Running a player in this process."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.clock import Clock
+from ggp.players.host import Host, wants_circuit
+from ggp.players.interrupter import Interrupter
+from ggp.players.player import Player
+from ggp.players.runner import Answer, Assignment, Request, Runner
+from ggp.reasoner.game import JointMove
+from ggp.reasoner.loading import load_circuit_kernels
+
+START_OVERTIME_SECONDS = 5.0
+"""A player whose `start` is late gets this much longer to finish it, as it would be of no use half made."""
+_GRACE_SECONDS = 0.1
+
+
+def load_kernels_for(player: Player) -> None:
+    if wants_circuit(player):
+        load_circuit_kernels()
+    if isinstance(player, Searcher):
+        player.load_kernels()
+
+
+class DirectRunner(Runner):
+    """For our own players that do a fixed amount of work. They are called at once, with no clock."""
+
+    is_clocked = False
+
+    def __init__(self, create: Callable[[], BuiltIn]) -> None:
+        self._create = create
+        self.wants_circuit = wants_circuit(player := create())
+        load_kernels_for(player)
+
+    def start(self, assignment: Assignment, deadline: float) -> Request:
+        request = Request(math.inf)
+        self._host = Host(self._create(), assignment.build, assignment.role, assignment.seed)
+        request.finish(self._host.start(Clock()))
+        return request
+
+    def choose(self, history: Sequence[JointMove], deadline: float) -> Request:
+        request = Request(math.inf)
+        self._host.follow(history[len(self._host.history) :])
+        request.finish(self._host.choose(Clock(), request.propose))
+        return request
+
+    def stop(self, history: Sequence[JointMove], completed: bool) -> None:
+        self._host.stop()
+
+
+class ThreadRunner(Runner):
+    """For a user's Python object. Each call gets a thread, so that one that never returns can be left behind."""
+
+    wants_circuit = True
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._last: tuple[Request, float] | None = None
+        self._interrupter = Interrupter()
+        load_kernels_for(player)
+
+    def settle(self) -> None:
+        if self._last and not (request := self._last[0]).has_finished_by(request.deadline + self._last[1]):
+            self._interrupter.interrupt()
+            request.has_finished_by(time.monotonic() + _GRACE_SECONDS)
+        self._last = None
+
+    def start(self, assignment: Assignment, deadline: float) -> Request:
+        self._host = Host(self._player, assignment.build, assignment.role, assignment.seed, self._interrupter.guard)
+        return self._ask(lambda clock, _: self._host.start(clock), deadline, START_OVERTIME_SECONDS)
+
+    def choose(self, history: Sequence[JointMove], deadline: float) -> Request:
+        self._host.follow(history[len(self._host.history) :])
+        return self._ask(self._host.choose, deadline, 0)
+
+    def stop(self, history: Sequence[JointMove], completed: bool) -> None:
+        self._interrupter.interrupt()
+        self._ask(lambda *_: Answer(fault=self._host.stop()), time.monotonic() + START_OVERTIME_SECONDS, 0)
+        self.settle()
+
+    def _ask(
+        self, call: Callable[[Clock, Callable[[Answer], None]], Answer], deadline: float, overtime: float
+    ) -> Request:
+        request = Request(deadline)
+        self._last = request, overtime
+        threading.Thread(target=lambda: request.finish(call(Clock(deadline), request.propose)), daemon=True).start()
+        return request

@@ -1,0 +1,43 @@
+"""The messages between a worker process and its parent. Deadlines are on `time.monotonic`."""
+
+from typing import NamedTuple
+
+from ggp.players.runner import Answer
+from ggp.reasoner.game import JointMove
+
+
+class Start(NamedTuple):
+    number: int
+    deadline: float
+    rules: str
+    role: str
+    seed: int
+    build_seconds: float
+    ponder_seconds: float
+    """How long the player may think on after each answer."""
+
+
+class Choose(NamedTuple):
+    number: int
+    deadline: float
+    news: tuple[JointMove, ...]
+    """The joint moves since the last order."""
+
+
+class Stop(NamedTuple):
+    number: int
+    deadline: float
+
+
+Order = Start | Choose | Stop
+
+
+class Booted(NamedTuple):
+    failure: str | None
+    """Why the player cannot be created."""
+
+
+class Report(NamedTuple):
+    number: int
+    answer: Answer
+    is_final: bool

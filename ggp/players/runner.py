@@ -1,0 +1,102 @@
+"""The interface for whatever gets moves out of a player: this process, a worker process, or the network."""
+
+import contextlib
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from ggp.players.clock import timeout_until
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import JointMove
+from ggp.records.record import ErrorKind
+
+
+class Fault(NamedTuple):
+    kind: ErrorKind
+    message: str
+
+
+LATE = Fault("timeout", "no answer in time")
+
+
+class Answer(NamedTuple):
+    """With a fault, `move` is the last proposal, if there was one."""
+
+    move: str | None = None
+    value: float | None = None
+    iterations: int | None = None
+    fault: Fault | None = None
+
+
+class Request:
+    """A question that a player is working on. `answer` is its best so far."""
+
+    def __init__(self, deadline: float) -> None:
+        self.deadline = deadline
+        self.answer = Answer()
+        self.asked = time.monotonic()
+        self.finished: Future[float] = Future()
+        """Its result is the time at which the player finished."""
+        self.finished.set_running_or_notify_cancel()
+
+    def propose(self, answer: Answer) -> None:
+        if time.monotonic() <= self.deadline:
+            self.answer = answer
+
+    def finish(self, answer: Answer) -> None:
+        now = time.monotonic()
+        if now <= self.deadline:
+            self.answer = answer
+        self.finished.set_result(now)
+
+    def has_finished_by(self, deadline: float) -> bool:
+        with contextlib.suppress(TimeoutError):
+            return self.finished.result(timeout_until(deadline)) <= deadline
+        return False
+
+    def outcome(self) -> tuple[Answer, float]:
+        """Wait until the deadline at most. Returns the answer that counts, and the seconds used."""
+        if self.has_finished_by(self.deadline):
+            return self.answer, self.finished.result() - self.asked
+        return self.answer._replace(fault=LATE), self.deadline - self.asked
+
+
+class Assignment(NamedTuple):
+    """One role in one match."""
+
+    build: BackgroundBuild
+    role: str
+    seed: int
+    match_id: str
+    startclock: float
+    playclock: float
+
+
+def longest_silence(startclock: float, playclock: float) -> float:
+    """A game master that has said nothing for longer than this has probably gone."""
+    return startclock + 2 * playclock + 5
+
+
+class Runner(ABC):
+    """It lasts from match to match. `start` and `choose` return at once, unless the player has no use for a clock."""
+
+    is_local = True
+    is_clocked = True
+    wants_circuit = False
+
+    def settle(self) -> None:  # noqa: B027 - optional
+        """Wait, off the clock, until the player is idle and fit to be asked."""
+
+    @abstractmethod
+    def start(self, assignment: Assignment, deadline: float) -> Request: ...
+
+    @abstractmethod
+    def choose(self, history: Sequence[JointMove], deadline: float) -> Request: ...
+
+    @abstractmethod
+    def stop(self, history: Sequence[JointMove], completed: bool) -> None: ...
+
+    def close(self) -> None:  # noqa: B027 - optional
+        """Free every thread and process."""

@@ -1,0 +1,159 @@
+"""Running a player in a worker process, and replacing that process when it hangs or dies."""
+
+import itertools
+import math
+import threading
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ggp.channel import Child
+from ggp.errors import PlayerError
+from ggp.players.in_process import START_OVERTIME_SECONDS
+from ggp.players.orders import Booted, Choose, Order, Report, Start, Stop
+from ggp.players.runner import Assignment, Fault, Request, Runner, longest_silence
+from ggp.players.spec import BuiltInRecipe, Recipe
+from ggp.reasoner.game import JointMove, rules_of
+from ggp.reasoner.loading import BUILD_SECONDS
+
+BOOT_SECONDS = 180.0
+"""For creating the player, and compiling the kernels on a slow machine."""
+
+_DIED = Fault("connection", "its process died")
+_GRACE_SECONDS = 0.5
+# Our own players do not hang, but one step of a heavy game can be slow, and a restart would lose the circuit.
+_BUILT_IN_GRACE_SECONDS = 10.0
+
+
+class _Pending(NamedTuple):
+    request: Request
+    overtime: float
+
+
+class _Connection:
+    """One life of the worker."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.born = time.monotonic()
+        self.booted = threading.Event()
+        self.failure: str | None = "its process died as it started"
+        self._ready_since = math.inf
+        self._pending: dict[int, _Pending] = {}
+        self._has_ended = False
+        self._lock = threading.Lock()
+        self.child = Child("ggp.players.worker", self._receive)
+        self.child.send(recipe)
+
+    def ask(self, order: Order, overtime: float) -> Request:
+        request = Request(order.deadline)
+        with self._lock:
+            if self._has_ended:
+                request.finish(request.answer._replace(fault=_DIED))
+            else:
+                self._pending[order.number] = _Pending(request, overtime)
+                self.child.send(order)
+        return request
+
+    def oldest(self) -> tuple[Request, float] | None:
+        """The request that the worker is on, and the time at which to give up on it."""
+        with self._lock:
+            for request, overtime in self._pending.values():
+                due = max(request.deadline, min(self._ready_since, self.born + BOOT_SECONDS))
+                return request, due + overtime
+        return None
+
+    def is_lost(self) -> bool:
+        oldest = self.oldest()
+        return self._has_ended or not self.child.is_alive or (oldest is not None and time.monotonic() > oldest[1])
+
+    def _receive(self, message: Booted | Report | None) -> None:
+        with self._lock:
+            match message:
+                case Booted():
+                    self.failure, self._ready_since = message.failure, time.monotonic()
+                case Report(is_final=True):
+                    self._pending.pop(message.number).request.finish(message.answer)
+                    self._ready_since = time.monotonic()
+                case Report():
+                    self._pending[message.number].request.propose(message.answer)
+                case None:
+                    self._has_ended = True
+                    while self._pending:
+                        request = self._pending.popitem()[1].request
+                        request.finish(request.answer._replace(fault=_DIED))
+        self.booted.set()
+
+
+class WorkerRunner(Runner):
+    wants_circuit = True
+
+    def __init__(self, recipe: Recipe, *, ponders: bool = False, build_seconds: float = BUILD_SECONDS) -> None:
+        """Returns when the player is ready for a clock to start. Raises `PlayerError` if it cannot be created."""
+        self._recipe = recipe
+        self._ponders = ponders
+        self._build_seconds = build_seconds
+        self._grace = _BUILT_IN_GRACE_SECONDS if isinstance(recipe, BuiltInRecipe) else _GRACE_SECONDS
+        self._numbers = itertools.count()
+        self._assignment: Assignment | None = None
+        self._moves_told = 0
+        self._connection = _Connection(recipe)
+        try:
+            if not self._connection.booted.wait(BOOT_SECONDS):
+                raise PlayerError(f"the player was not ready after {BOOT_SECONDS:.0f} s")
+            if self._connection.failure:
+                raise PlayerError(self._connection.failure)
+        except BaseException:
+            self._connection.child.close(patience=0)
+            raise
+
+    def settle(self) -> None:
+        for _ in range(2):  # A player that dies at every start is not waited for again and again.
+            self._connection.booted.wait(BOOT_SECONDS)
+            while (oldest := self._connection.oldest()) and oldest[0].has_finished_by(oldest[1]):
+                pass
+            if not self.recover():
+                return
+
+    def recover(self) -> bool:
+        """Replace a worker that is dead or long overdue, and bring the new one into the match. True if it did."""
+        if not self._connection.is_lost():
+            return False
+        self._connection.child.close(patience=0)
+        self._connection = _Connection(self._recipe)
+        if self._assignment:
+            self._send_start(self._assignment, time.monotonic())
+        return True
+
+    def start(self, assignment: Assignment, deadline: float) -> Request:
+        self._assignment = None
+        self.recover()
+        self._assignment = assignment
+        return self._send_start(assignment, deadline)
+
+    def choose(self, history: Sequence[JointMove], deadline: float) -> Request:
+        self.recover()
+        news, self._moves_told = tuple(history[self._moves_told :]), len(history)
+        return self._connection.ask(Choose(next(self._numbers), deadline, news), self._grace)
+
+    def stop(self, history: Sequence[JointMove], completed: bool) -> None:
+        self._assignment = None
+        self._connection.ask(Stop(next(self._numbers), time.monotonic()), START_OVERTIME_SECONDS + self._grace)
+
+    def close(self) -> None:
+        """A player that is in its `stop` gets a moment to finish, as it may be saving something."""
+        if self._assignment is None and (oldest := self._connection.oldest()):
+            oldest[0].has_finished_by(min(oldest[1], time.monotonic() + START_OVERTIME_SECONDS))
+        self._connection.child.close()
+
+    def _send_start(self, assignment: Assignment, deadline: float) -> Request:
+        self._moves_told = 0
+        order = Start(
+            number=next(self._numbers),
+            deadline=deadline,
+            rules=rules_of(assignment.build.game).kif,
+            role=assignment.role,
+            seed=assignment.seed,
+            build_seconds=self._build_seconds,
+            ponder_seconds=longest_silence(assignment.startclock, assignment.playclock) if self._ponders else 0,
+        )
+        return self._connection.ask(order, START_OVERTIME_SECONDS + self._grace)

@@ -1,0 +1,167 @@
+"""The process in which a clocked player lives. Its first message is the player's recipe; then come orders."""
+
+import _thread
+import contextlib
+import logging
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+
+from ggp.channel import Parent
+from ggp.errors import GGPError
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.source import Source
+from ggp.players.clock import Clock, TimeUp
+from ggp.players.host import Host
+from ggp.players.in_process import START_OVERTIME_SECONDS, load_kernels_for
+from ggp.players.orders import Booted, Choose, Order, Report, Start, Stop
+from ggp.players.player import Player
+from ggp.players.runner import Answer, Fault
+from ggp.players.spec import Recipe
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.loading import on_prover
+
+_WATCH_SECONDS = 0.01
+
+
+class Worker:
+    """The main thread runs the player. A second one listens for orders, and a third keeps watch."""
+
+    def __init__(self) -> None:
+        self._parent = Parent()
+        self._inbox: queue.SimpleQueue[Recipe | Order] = queue.SimpleQueue()
+        self._order: Order | None = None
+        self._clock = Clock()
+        self._arrival = threading.Lock()
+        self._busy = threading.Event()
+        self._interruptible = False
+        self._unused_player: Player | None = None
+        self._host: Host | None = None
+        self._build: BackgroundBuild | None = None
+        self._rules = ""
+        self._ponder_seconds = 0.0
+
+    def run(self) -> None:
+        signal.signal(signal.SIGINT, self._on_interrupt)
+        self._parent.listen(self._on_message, self._on_close)
+        threading.Thread(target=self._watch, daemon=True).start()
+        self._boot()
+        while True:
+            order = self._inbox.get()
+            assert not isinstance(order, Recipe)
+            self._order = order
+            self._busy.set()
+            answer = self._obey(order, self._new_clock(order.deadline))
+            self._busy.clear()
+            self._parent.send(Report(order.number, answer, is_final=True))
+            if self._host and self._ponder_seconds:
+                self._host.ponder(self._new_clock(time.monotonic() + self._ponder_seconds))
+
+    def _boot(self) -> None:
+        recipe = self._inbox.get()
+        assert isinstance(recipe, Recipe)
+        self._recipe = recipe
+        try:
+            self._unused_player = recipe.create()
+        except GGPError as failure:
+            self._parent.send(Booted(str(failure)))
+        else:
+            load_kernels_for(self._unused_player)
+            self._parent.send(Booted(None))
+
+    def _new_clock(self, deadline: float) -> Clock:
+        with self._arrival:
+            self._clock = Clock(deadline)
+            if not self._inbox.empty():
+                self._clock.cancelled.set()
+        return self._clock
+
+    def _obey(self, order: Order, clock: Clock) -> Answer:
+        try:
+            match order:
+                case Start():
+                    return self._begin_match(order).start(clock)
+                case Choose() if self._host:
+                    self._host.follow(order.news)
+                    return self._host.choose(clock, lambda answer: self._propose(order, answer))
+                case Stop():
+                    self._end_match()
+                    return Answer()
+        except GGPError as failure:
+            self._host = None
+            return Answer(fault=Fault("illegal", str(failure)))
+        return Answer(fault=Fault("illegal", "it could not start this match"))
+
+    def _begin_match(self, order: Start) -> Host:
+        self._end_match()
+        if self._build is None or order.rules != self._rules:
+            game = on_prover(Rulesheet.read(Source.from_text(order.rules, "game")))
+            self._build, self._rules = BackgroundBuild(game, order.build_seconds), order.rules
+        player, self._unused_player = self._unused_player or self._recipe.create(), None
+        self._ponder_seconds = order.ponder_seconds
+        self._host = Host(player, self._build, order.role, order.seed, self._guard)
+        return self._host
+
+    def _end_match(self) -> None:
+        host, self._host = self._host, None
+        if host and (fault := host.stop()):
+            logging.getLogger("ggp").warning("The player's stop failed: %s", fault.message)
+        if self._build and self._build.is_running:
+            self._build.cancel()
+            self._build = None
+
+    def _propose(self, order: Choose, answer: Answer) -> None:
+        """An interruption in the middle of a message would garble the pipe."""
+        self._interruptible, was_interruptible = False, self._interruptible
+        self._parent.send(Report(order.number, answer, is_final=False))
+        self._interruptible = was_interruptible
+
+    @contextlib.contextmanager
+    def _guard(self) -> Iterator[None]:
+        self._interruptible = True
+        try:
+            yield
+        finally:
+            self._interruptible = False
+
+    def _on_message(self, message: Recipe | Order) -> None:
+        """A new order ends the thinking about the last one."""
+        with self._arrival:
+            self._clock.cancelled.set()
+            self._inbox.put(message)
+
+    def _on_close(self) -> None:
+        if self._build:
+            self._build.cancel()
+            self._build.wait(0.5)
+
+    def _on_interrupt(self, *_: object) -> None:
+        if self._interruptible and self._is_overdue():
+            self._interruptible = False
+            raise TimeUp
+
+    def _is_overdue(self) -> bool:
+        if isinstance(self._order, Choose):
+            return self._clock.has_run_out
+        return time.monotonic() > self._clock.deadline + START_OVERTIME_SECONDS
+
+    def _watch(self) -> None:
+        while self._busy.wait():
+            time.sleep(_WATCH_SECONDS)
+            if self._interruptible and self._is_overdue():
+                _interrupt_main_thread()
+
+
+def _interrupt_main_thread() -> None:
+    """A real signal, where there are any, also ends a sleep."""
+    if sys.platform == "win32":
+        _thread.interrupt_main()
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
+if __name__ == "__main__":
+    Worker().run()

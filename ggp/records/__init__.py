@@ -1,0 +1,1 @@
+"""The match record, and its file format. Internal, but for `MatchRecord`."""

@@ -1,0 +1,75 @@
+"""All that is needed to replay a match, and to repeat it."""
+
+import dataclasses
+import datetime
+import functools
+import importlib.metadata
+import platform
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict
+
+from ggp.version import __version__
+
+FORMAT = 1
+
+ErrorKind = Literal["timeout", "illegal", "connection"]
+
+
+class MatchError(TypedDict):
+    step: int
+    """0 for the start of the match, and n for the nth joint move."""
+    role: str
+    kind: ErrorKind
+    message: str
+
+
+@functools.cache
+def _versions() -> dict[str, str]:
+    libraries = {name: importlib.metadata.version(name) for name in ("clingo", "numba", "numpy")}
+    return {"ggp": __version__, "python": platform.python_version(), **libraries}
+
+
+def timestamp() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+
+
+@dataclass(kw_only=True)
+class MatchRecord:
+    """A match. Its fields are the keys of its JSON file, and can be read as `record.goals` or `record["goals"]`."""
+
+    format: int = FORMAT
+    id: str
+    game: str
+    roles: list[str]
+    players: list[str]
+    """The name of each role's player."""
+    player_specs: list[str]
+    """Each player as it was given, without its label."""
+    goals: list[int] = field(default_factory=list)
+    completed: bool = False
+    """Whether play reached a terminal state."""
+    moves: list[list[str]] = field(default_factory=list)
+    errors: list[MatchError] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Flaws of the rules that showed in this match."""
+    times: list[list[float | None]] = field(default_factory=list)
+    """The seconds used for each move; None where that is not known."""
+    values: list[list[float | None]] = field(default_factory=list)
+    """The goal that the player expected at each move, if it said."""
+    iterations: list[list[int | None]] = field(default_factory=list)
+    startclock: float
+    playclock: float
+    seed: int
+    scramble_seed: int | None = None
+    """Set if the players were given scrambled rules. The record has the original names throughout."""
+    started: str = field(default_factory=timestamp)
+    versions: dict[str, str] = field(default_factory=lambda: dict(_versions()))
+    rules_hash: str
+    rules: str = field(repr=False)
+
+    def __getitem__(self, key: str) -> Any:
+        return vars(self)[key]
+
+    def to_json(self) -> dict[str, Any]:
+        """The record as plain lists and dictionaries."""
+        return {entry.name: self[entry.name] for entry in dataclasses.fields(self)}

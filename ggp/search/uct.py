@@ -1,0 +1,98 @@
+"""The two ends of a round of tree search: descending to a batch of leaves, and backing their results up."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.arrays import IntCube, IntTable
+from ggp.jit import inlined, kernel
+from ggp.reasoner.batch import Batch
+from ggp.search.tree import NONE, ROOT, Tree, add_node, child_of, is_leaf, link_child, random_below
+
+DRAW = 50.0
+
+
+class Policy(NamedTuple):
+    exploration: float
+    """C in `mean + C * sqrt(ln N / n)`, for goals from 0 to 100."""
+    urgency: bool
+    chance_role: int
+    """The role that moves at random, or NONE."""
+
+
+class Descents(NamedTuple):
+    """Where each lane's path went through the tree."""
+
+    nodes: IntTable  # [lane, ply]
+    edges: IntCube  # [lane, ply, role]
+
+
+def new_descents(batch: Batch) -> Descents:
+    return Descents(np.zeros(batch.paths.shape[:2], np.int32), np.zeros_like(batch.paths))
+
+
+@inlined
+def _select(tree: Tree, policy: Policy, node: int, role: int) -> int:
+    """UCB, with Finnsson's urgency for the moves that have not been tried.
+
+    Plain UCT tries every move before it repeats any. With urgency, the untried moves together count as one move that
+    is worth a draw, with a bonus that shrinks as they get fewer.
+    """
+    first, end = int(tree.first_edge[node, role]), int(tree.first_edge[node, role + 1])
+    if end - first == 1:
+        return first
+    if role == policy.chance_role:
+        return first + random_below(tree, end - first)
+    bonus = policy.exploration * math.sqrt(math.log(tree.node_visits[node]))
+    best, best_value = first, -math.inf
+    for edge in range(first, end):
+        if tree.visits[edge] == 0:
+            urgency = DRAW + bonus * (end - edge) / (end - first) if policy.urgency else math.inf
+            return edge if urgency > best_value else best
+        share = 1 / tree.visits[edge]
+        value = tree.total[edge] * share + bonus * math.sqrt(share)
+        if value > best_value:
+            best, best_value = edge, value
+    return best
+
+
+@kernel
+def descend(tree: Tree, policy: Policy, batch: Batch, descents: Descents, lanes: int) -> None:
+    """A visit is counted at once and its goals later. That "virtual loss" sends the next lanes elsewhere."""
+    for lane in range(lanes):
+        node, ply = tree.header[ROOT], 0
+        while node != NONE and ply < batch.paths.shape[1] and not is_leaf(tree, node):
+            for role in range(batch.paths.shape[2]):
+                edge = _select(tree, policy, node, role)
+                tree.visits[edge] += 1
+                descents.edges[lane, ply, role], batch.paths[lane, ply, role] = edge, tree.move[edge]
+            tree.node_visits[node] += 1
+            descents.nodes[lane, ply] = node
+            node, ply = child_of(tree, node, descents.edges[lane, ply]), ply + 1
+        batch.path_lengths[lane] = ply
+
+
+@kernel
+def back_up(tree: Tree, batch: Batch, descents: Descents, lanes: int) -> None:
+    """Add each lane's goals along its path, and its leaf to the tree while there is room."""
+    for lane in range(lanes):
+        last = batch.path_lengths[lane] - 1
+        for ply in range(last + 1):
+            for role in range(batch.paths.shape[2]):
+                tree.total[descents.edges[lane, ply, role]] += batch.goals[lane, role]
+        parent, edges = descents.nodes[lane, last], descents.edges[lane, last]
+        if child_of(tree, parent, edges) == NONE:
+            leaf = add_node(tree, batch.leaf_counts[lane], batch.leaf_moves[lane])
+            if leaf != NONE:
+                link_child(tree, parent, edges, leaf)
+
+
+@kernel
+def retract(tree: Tree, batch: Batch, descents: Descents, lanes: int) -> None:
+    """Undo `descend` for a batch that was not played to its end."""
+    for lane in range(lanes):
+        for ply in range(batch.path_lengths[lane]):
+            tree.node_visits[descents.nodes[lane, ply]] -= 1
+            for edge in descents.edges[lane, ply]:
+                tree.visits[edge] -= 1

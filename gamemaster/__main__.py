@@ -1,0 +1,7 @@
+"""`python -m gamemaster`."""
+
+import sys
+
+from gamemaster.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The `gamemaster` command. It only parses, calls and prints. Internal."""

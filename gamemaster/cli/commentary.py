@@ -1,0 +1,55 @@
+"""A match in the terminal, as it goes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TextIO
+
+from gamemaster.referee import Spectator
+from ggp.reasoner.game import Game
+from ggp.records.record import MatchError, MatchRecord
+from ggp.wording import counted, printable
+
+
+class Commentator(Spectator):
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def on_ready(self, record: MatchRecord, game: Game) -> None:
+        seats = ", ".join(f"{player} as {role}" for role, player in zip(record.roles, record.players, strict=True))
+        self._say(f"{record.game}: {seats}")
+        self._say(f"Start clock {record.startclock:g} s, play clock {record.playclock:g} s, seed {record.seed}")
+        self._say(f"Engine: the {game.engine} ({game.engine_reason})")
+
+    def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
+        """Roles that only wait are left out, unless all do."""
+        width = max(map(len, record.roles))
+        for line, seat in enumerate(choosers or range(len(record.roles))):
+            seconds, value, iterations = (
+                column[-1][seat] for column in (record.times, record.values, record.iterations)
+            )
+            notes = [
+                "" if seconds is None else f"{seconds:5.2f} s",
+                "" if value is None else f"expects {value:5.1f}",
+                f"{iterations:,} iterations" if iterations else "",
+            ]
+            step = "" if line else len(record.moves)
+            self._say(
+                f"{step:>4}  {record.roles[seat]:{width}}  {record.moves[-1][seat]:18}  {'  '.join(notes)}".rstrip()
+            )
+
+    def on_error(self, error: MatchError) -> None:
+        outcome = "; a random move takes its place" if error["step"] else " at the start"
+        self._say(f"      {error['role']}: {error['kind']} ({error['message']}){outcome}")
+
+    def on_saved(self, path: Path) -> None:
+        self._say(f"Record: {path}")
+
+    def sum_up(self, record: MatchRecord) -> None:
+        for warning in record.warnings:
+            self._say(f"Warning: {warning}")
+        self._say(f"{'Over' if record.completed else 'Ended'} after {counted(len(record.moves), 'step')}")
+        for role, player, goal in zip(record.roles, record.players, record.goals, strict=True):
+            self._say(f"{goal:>4}  {role} ({player})")
+
+    def _say(self, line: str) -> None:
+        print(printable(line, 2000), file=self._stream, flush=True)

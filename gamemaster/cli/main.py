@@ -1,0 +1,49 @@
+"""The arguments of `gamemaster`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from gamemaster.cli.commentary import Commentator
+from gamemaster.cli.rehearsing import rehearse_player
+from gamemaster.fixture import Clocks
+from gamemaster.single_match import new_fixture, play
+from ggp.cli.shell import DONE, GAME_HELP, Arguments, Shell, number, print_json
+
+_PLAYER_HELP = "NAME[:key=value,...], HOST:PORT or FILE.py:Class, with LABEL= in front to name it"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    shell = Shell("gamemaster", "Referees matches between general game players.")
+
+    match = shell.add("match", _match, "play one match")
+    match.add_argument("game", metavar="GAME", help=GAME_HELP)
+    match.add_argument("players", nargs="+", metavar="PLAYER", help=f"one for each role: {_PLAYER_HELP}")
+    _add_match_options(match)
+    match.add_argument("--out", type=Path, metavar="DIR", help="save the record here")
+    match.set_defaults(startclock=10, playclock=5)
+
+    rehearse = shell.add("rehearse", rehearse_player, "test any player before a tournament")
+    rehearse.add_argument("address", metavar="HOST:PORT")
+    rehearse.add_argument("--startclock", type=number(int, 1, 600), default=2, metavar="SECONDS", help="(default: 2)")
+    rehearse.add_argument("--playclock", type=number(int, 1, 600), default=1, metavar="SECONDS", help="(default: 1)")
+    rehearse.add_argument("--strict", action="store_true", help="fail on advice too, such as a missed win")
+    return shell.run(argv)
+
+
+def _add_match_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--startclock", type=number(float, 0), metavar="SECONDS", help="(default: 10)")
+    parser.add_argument("--playclock", type=number(float, 0), metavar="SECONDS", help="(default: 5)")
+    parser.add_argument("--seed", type=int, metavar="N", help="for every random choice")
+    parser.add_argument("--scramble", action="store_true", default=None, help="give the players disguised rules")
+
+
+def _match(arguments: Arguments) -> int:
+    clocks = Clocks(arguments.startclock, arguments.playclock)
+    fixture = new_fixture(arguments.game, arguments.players, clocks, arguments.seed, arguments.scramble)
+    commentator = Commentator(sys.stderr if arguments.json else sys.stdout)
+    commentator.sum_up(record := play(fixture, arguments.out, commentator))
+    if arguments.json:
+        print_json(record.to_json())
+    return DONE

@@ -1,0 +1,79 @@
+"""A match that is yet to be played, and whether it can be."""
+
+import math
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ggp.errors import RuleWarning, UsageError
+from ggp.gdl.library import find_source
+from ggp.gdl.rulesheet import CHANCE, Rulesheet
+from ggp.players.spec import Address, Entrant
+from ggp.protocol.messages import MAX_CLOCK_SECONDS
+from ggp.reasoner.game import Game, rules_of
+from ggp.wording import counted, printable
+
+GameLike = str | os.PathLike[str] | Game
+
+
+@dataclass(frozen=True)
+class GameRules:
+    """A game as text, which can go to any process or machine."""
+
+    name: str
+    kif: str
+    digest: str
+    seats: tuple[str, ...]
+    """The roles that take a player: all but chance."""
+
+
+@dataclass(frozen=True)
+class Clocks:
+    start: float
+    play: float
+
+    def __post_init__(self) -> None:
+        for name, seconds in (("start", self.start), ("play", self.play)):
+            if not isinstance(seconds, int | float) or not 0 < seconds <= MAX_CLOCK_SECONDS or math.isnan(seconds):
+                raise UsageError(
+                    f"the {name} clock must be above 0 and at most {MAX_CLOCK_SECONDS:,.0f} s, not {seconds!r}"
+                )
+
+    def check_for(self, players: Iterable[Entrant]) -> None:
+        if any(isinstance(player.source, Address) for player in players) and (self.start % 1 or self.play % 1):
+            raise UsageError("the protocol has clocks in whole seconds only, so a remote player cannot get a fraction")
+
+
+@dataclass(frozen=True)
+class Fixture:
+    id: str
+    game: GameRules
+    players: tuple[Entrant, ...]
+    """One for each seat."""
+    clocks: Clocks
+    seed: int
+    scramble_seed: int | None
+
+
+def read_game(game: GameLike) -> GameRules:
+    if isinstance(game, Game):
+        sheet = rules_of(game)
+    else:
+        sheet = Rulesheet.read(find_source(game))
+        for problem in sheet.problems:
+            warnings.warn(sheet.source.describe(problem), RuleWarning, stacklevel=4)
+    name = Path(sheet.source.name).stem
+    if sheet.has_hidden_information:
+        raise UsageError(f"{name} has sees rules, and matches with hidden information are not supported")
+    return GameRules(name, sheet.kif, sheet.digest, tuple(str(role) for role in sheet.roles if role != CHANCE))
+
+
+def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
+    if len(players) != len(game.seats):
+        wanted = f"{counted(len(game.seats), 'player')} ({printable(', '.join(game.seats))})"
+        raise UsageError(f"{game.name} takes {wanted}, not {len(players)}")
+    addresses = [player.source for player in players if isinstance(player.source, Address)]
+    if twice := [address for address in addresses if addresses.count(address) > 1]:
+        raise UsageError(f"{twice[0]} plays one match at a time, so it cannot take two seats")

@@ -1,0 +1,133 @@
+"""What a rehearsal tries."""
+
+import functools
+import random
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from gamemaster.rehearsal.stage import Failure, Stage
+from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.gdl.terms import canonical
+from ggp.reasoner.game import Game, rules_of, states_along
+from ggp.reasoner.loading import load, loads
+from ggp.wording import printable
+
+# The doors that can be opened depend on the path taken, so a player that follows its own reply is found out.
+_FORK = """
+(role walker) (init (at fork))
+(path left) (path right) (door left red) (door left green) (door right blue) (door right white)
+(<= (legal walker (take ?path)) (true (at fork)) (path ?path))
+(<= (legal walker (open ?door)) (true (at ?path)) (door ?path ?door))
+(<= (next (at ?path)) (does walker (take ?path)))
+(<= (next (at home)) (does walker (open ?door)))
+(<= terminal (true (at home)))
+(<= (goal walker 100) (true (at home)))
+(<= (goal walker 0) (not (true (at home))))
+"""
+
+
+class Check(NamedTuple):
+    name: str
+    ok: bool
+    required: bool
+    """If not, a failure is only advice: some masters, or good play, would want it."""
+    detail: str
+
+
+def run_checks(stage: Stage) -> Iterator[Check]:
+    for name, required, attempt in _CHECKS:
+        try:
+            attempt(stage)
+        except Failure as failure:
+            yield Check(name, False, required, str(failure))
+            if isinstance(failure.__context__, ConnectionRefusedError):
+                return
+        else:
+            yield Check(name, True, required, "")
+
+
+@functools.cache
+def _game(name: str) -> Game:
+    return load(name, engine="prover")
+
+
+def _expect_status(stage: Stage, *wanted: str) -> None:
+    reply = canonical(stage.ask("(INFO)"))
+    if (found[1] if (found := re.search(r"\(status (\S+?)\)", reply)) else reply) not in wanted:
+        raise Failure(f"INFO got {printable(reply, 60)!r}, where the status should be {wanted[0]}")
+
+
+def _is_available(stage: Stage) -> None:
+    _expect_status(stage, "available", "ready")
+
+
+def _whole_match(stage: Stage, game: Game | None = None, seat: int = 0, upper_case: bool = False) -> None:
+    with stage.scene(game or _game("tic_tac_toe"), seat, upper_case=upper_case) as scene:
+        scene.play_to_the_end()
+
+
+def _scrambled_match(stage: Stage) -> None:
+    sheet, rng = rules_of(_game("tic_tac_toe")), random.Random()
+    _whole_match(stage, loads(scrambled_text(sheet, scrambled_names(sheet, rng), rng), engine="prover"))
+
+
+def _replaced_move(stage: Stage) -> None:
+    with stage.scene(loads(_FORK, engine="prover"), 0) as scene:
+        chosen = scene.ask_for_move()
+        scene.make(next(move for move in scene.legal if move != chosen))
+        scene.play_to_the_end()
+
+
+def _abort(stage: Stage) -> None:
+    with stage.scene(_game("tic_tac_toe"), 1) as scene:
+        scene.ask_for_move()
+        stage.ask(scene.phrases.abort())
+        scene.has_ended = True
+    _whole_match(stage, loads(_FORK, engine="prover"))
+
+
+def _busy(stage: Stage) -> None:
+    with stage.scene(loads(_FORK, engine="prover"), 0) as scene:
+        _expect_status(stage, "busy", "nil")
+        stage.expect("(PLAY ANOTHER.MATCH NIL)", "busy")
+        scene.play_to_the_end()
+
+
+def _preview(stage: Stage) -> None:
+    stage.expect(f"(PREVIEW ({' '.join(_FORK.split())}) {stage.clocks.play:.0f})", "ready", "busy")
+
+
+def _position(name: str, moves: str, answer: str) -> Callable[[Stage], None]:
+    """The first role is to move after `moves`, and only `answer` will do."""
+
+    def attempt(stage: Stage) -> None:
+        *_, state = states_along(game := _game(name), moves)
+        rules = [line for line in rules_of(game).kif.splitlines() if not re.match(r"(\(<= )?\(init ", line)]
+        rules += [f"(init {fact})" for fact in game.facts(state)]
+        with stage.scene(loads("\n".join(rules), engine="prover"), 0) as scene:
+            if (move := scene.ask_for_move()) != answer:
+                raise Failure(f"in {name} after {moves} it played {move}, not {answer}")
+
+    return attempt
+
+
+_CHECKS: list[tuple[str, bool, Callable[[Stage], None]]] = [
+    ("INFO says that it is available", True, _is_available),
+    ("PING", False, lambda stage: stage.expect("(PING)", "available", "ready")),
+    ("PREVIEW", False, _preview),
+    ("a whole match: START, PLAY, STOP", True, _whole_match),
+    ("upper case, as the second role", True, functools.partial(_whole_match, seat=1, upper_case=True)),
+    ("scrambled names", True, _scrambled_match),
+    ("takes a win", False, _position("tic_tac_toe", "(mark 3 1) (mark 1 1) (mark 3 3) (mark 1 2)", "(mark 3 2)")),
+    ("blocks a threat", False, _position("tic_tac_toe", "(mark 2 2) (mark 3 1) (mark 1 3) (mark 3 3)", "(mark 3 2)")),
+    (
+        "blocks a threat in a larger game",
+        False,
+        _position("connect_four", "(drop 1) (drop 6) (drop 2) (drop 6) (drop 7) (drop 6)", "(drop 6)"),
+    ),
+    ("busy for others during a match", False, _busy),
+    ("ABORT frees it for the next match", True, _abort),
+    ("follows the master when its move is replaced", True, _replaced_move),
+    ("INFO says that it is available again", True, _is_available),
+]

@@ -1,0 +1,73 @@
+"""Where matches are played. It keeps its games built and its players' processes alive from one match to the next."""
+
+import random
+from collections import Counter
+from collections.abc import Hashable
+from typing import Self, cast
+
+from gamemaster.fixture import Fixture
+from gamemaster.referee import Board, Referee, Spectator
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.gdl.source import Source
+from ggp.players.in_process import DirectRunner, ThreadRunner
+from ggp.players.player import Player
+from ggp.players.runner import Runner
+from ggp.players.spec import Address, BuiltInRecipe, Recipe
+from ggp.players.supervisor import WorkerRunner
+from ggp.protocol.remote import RemoteRunner
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.loading import load_circuit_kernels, on_prover
+
+
+class Venue:
+    def __init__(self) -> None:
+        self._boards: dict[tuple[str, int | None], Board] = {}
+        self._runners: dict[tuple[Hashable, int], Runner] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def referee(self, fixture: Fixture, spectator: Spectator) -> Referee:
+        """Does all the slow work that must not be on a clock."""
+        runners, seated = [], Counter[Hashable]()
+        for source in (player.source for player in fixture.players):
+            identity = id(source) if isinstance(source, Player) else cast(Hashable, source)
+            if (key := (identity, seated[identity])) not in self._runners:
+                self._runners[key] = _new_runner(source)
+            runners.append(self._runners[key])
+            seated[identity] += 1
+        if (game_key := (fixture.game.digest, fixture.scramble_seed)) not in self._boards:
+            self._boards[game_key] = _new_board(fixture)
+        return Referee(fixture, self._boards[game_key], runners, spectator)
+
+    def close(self) -> None:
+        for board in self._boards.values():
+            board.build.cancel()
+        while self._runners:
+            self._runners.popitem()[1].close()
+        while self._boards:
+            self._boards.popitem()[1].build.wait(1)
+
+
+def _new_runner(source: Address | Recipe | Player) -> Runner:
+    if isinstance(source, Address):
+        return RemoteRunner(source)
+    if isinstance(source, Player):
+        return ThreadRunner(source)
+    if isinstance(source, BuiltInRecipe) and not source.create().is_clocked:
+        return DirectRunner(source.create)
+    load_circuit_kernels()  # Here first, so that the notice of a first compilation comes once.
+    return WorkerRunner(source)
+
+
+def _new_board(fixture: Fixture) -> Board:
+    sheet, names = Rulesheet.read(Source.from_text(fixture.game.kif, f"{fixture.game.name}.kif")), {}
+    if fixture.scramble_seed is not None:
+        rng = random.Random(f"scramble {fixture.scramble_seed}")
+        names = scrambled_names(sheet, rng)
+        sheet = Rulesheet.read(Source.from_text(scrambled_text(sheet, names, rng), "game"))
+    return Board(BackgroundBuild(on_prover(sheet)), {new: old for old, new in names.items()})

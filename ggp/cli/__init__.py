@@ -1,0 +1,1 @@
+"""The `ggp` command. It only parses, calls and prints. Internal."""

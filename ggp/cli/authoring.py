@@ -1,0 +1,132 @@
+"""`ggp check`, `ggp show` and `ggp explain`."""
+
+import itertools
+import shlex
+import shutil
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ggp.authoring.check import Verdict, check
+from ggp.authoring.explain import explain
+from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
+from ggp.gdl.library import find_source
+from ggp.gdl.source import Problem, Source
+from ggp.gdl.terms import Term, split_items
+from ggp.reasoner.game import Game, State, checked_moves, engine_of, facts_of, legal_moves, states_along
+from ggp.reasoner.loading import load
+from ggp.wording import counted, printable
+
+_MOST_PRINTED_MOVES = 200
+_DEEPEST_INDENT = 30
+
+
+def check_rules(arguments: Arguments) -> int:
+    source = find_source(arguments.game)
+    verdict = check(source, strict=arguments.strict, seconds=arguments.seconds, engine=arguments.engine)
+    if arguments.json:
+        print_json(
+            {"ok": verdict.ok, "problems": list(map(_problem_json, verdict.problems)), "profile": _profile(verdict)}
+        )
+    else:
+        _print_verdict(source, verdict)
+    return DONE if verdict.ok else AT_FAULT
+
+
+def show_state(arguments: Arguments) -> int:
+    game, state = _position(arguments)
+    is_terminal = game.is_terminal(state)
+    legal = dict(zip(game.roles, [()] * len(game.roles) if is_terminal else legal_moves(game, state), strict=True))
+    has_goals = is_terminal or any(engine_of(game).goal_values(facts_of(state)))
+    goals = _goals(game, state) if has_goals else None
+    if arguments.json:
+        print_json(
+            {
+                "roles": game.roles,
+                "facts": game.facts(state),
+                "legal": list(legal.values()),
+                "terminal": is_terminal,
+                "goals": goals,
+            }
+        )
+        return DONE
+    print("Facts")
+    for _, facts in itertools.groupby(game.facts(state), lambda fact: fact.name):
+        _print_terms(facts)
+    for role, moves in () if is_terminal else legal.items():
+        print(f"{printable(role)} has {counted(len(moves), 'legal move')}")
+        _print_terms(moves)
+    print("The game is over." if is_terminal else "The game is not over.")
+    if goals:
+        print(
+            "Goals:", printable(", ".join(f"{role} {goal}" for role, goal in zip(game.roles, goals, strict=True)), 2000)
+        )
+    return DONE
+
+
+def explain_sentence(arguments: Arguments) -> int:
+    game, state = _position(arguments)
+    moves = () if arguments.does is None else checked_moves(game, state, arguments.does)
+    holds, steps = explain(game, state, arguments.sentence, moves)
+    if arguments.json:
+        print_json({"holds": holds, "steps": [step._asdict() for step in steps]})
+        return DONE
+    print("It holds." if holds else "It does not hold.")
+    for step in steps:
+        place = f", line {step.line}" if step.line else ""
+        print(f"{'  ' * min(step.depth, _DEEPEST_INDENT)}{printable(step.sentence, 2000)}  ; {step.reason}{place}")
+    return DONE
+
+
+def _position(arguments: Arguments) -> tuple[Game, State]:
+    """A few states are not worth building a circuit for."""
+    game = load(arguments.game, engine="prover")
+    *_, state = states_along(game, arguments.after)
+    return game, state
+
+
+def _goals(game: Game, state: State) -> Sequence[int]:
+    """Goals need to be sound only at the end, so only there is a flaw worth a warning."""
+    if game.is_terminal(state):
+        return game.goals(state)
+    return [max(own, default=0) for own in engine_of(game).goal_values(facts_of(state))]
+
+
+def _print_terms(terms: Iterable[Term]) -> None:
+    unbreakable = " ".join(printable(term, 2000).replace(" ", "\0") for term in terms)
+    width = shutil.get_terminal_size().columns - 2
+    for line in textwrap.wrap(unbreakable, width, break_long_words=False, break_on_hyphens=False):
+        print(" ", line.replace("\0", " "))
+
+
+def _problem_json(problem: Problem) -> dict[str, Any]:
+    message = f"{problem.message}; after {problem.moves}" if problem.moves else problem.message
+    return {"severity": problem.severity, **problem.position._asdict(), "message": message, "moves": problem.moves}
+
+
+def _profile(verdict: Verdict) -> dict[str, Any] | None:
+    if not (verdict.game and verdict.profile):
+        return None
+    return {"roles": verdict.game.roles, **verdict.profile._asdict(), "engine": verdict.game.engine}
+
+
+def _print_verdict(source: Source, verdict: Verdict) -> None:
+    for problem in verdict.problems:
+        print(source.describe(problem))
+        if problem.moves and len(split_items(problem.moves)) > _MOST_PRINTED_MOVES:
+            print("    The moves that lead there are many: --json lists them.")
+        elif problem.moves:
+            moves = shlex.quote(printable(problem.moves, len(problem.moves)))
+            print(f"    To see it: ggp show {printable(shlex.quote(source.name), 2000)} --after {moves}")
+    if (game := verdict.game) and (profile := verdict.profile):
+        print(f"Roles      {printable(', '.join(game.roles), 2000)}")
+        print(f"Moves      {'simultaneous' if profile.simultaneous else 'one role at a time'}")
+        print(f"Goals      {'zero-sum' if profile.zero_sum else 'not zero-sum'}")
+        print(f"Depth      {profile.min_depth} to {profile.max_depth}, {profile.mean_depth:.1f} on average")
+        print(f"Branching  {profile.branching:,.1f} joint moves on average")
+        print(f"Engine     {game.engine} ({printable(game.engine_reason)})")
+        print(f"As seen in {counted(profile.playouts, 'random playout')}.")
+    elif verdict.game:
+        print("No random playout ended in time, so play was not checked.")
+    errors = sum(problem.severity == "error" for problem in verdict.problems)
+    print(f"{printable(source.name)}: {counted(errors, 'error')}, {counted(len(verdict.problems) - errors, 'warning')}")

@@ -1,0 +1,90 @@
+"""The arguments of `ggp`."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from ggp.cli import authoring, measuring
+from ggp.cli.shell import DONE, GAME_HELP, Arguments, Shell, number, print_json, show_log
+from ggp.gdl.library import bundled_games
+from ggp.reasoner.loading import ENGINES
+from ggp.search.options import MAX_THREADS
+
+_MOVES_HELP = "the moves that lead to the state, such as '((mark 1 1) noop) (mark 2 2)'"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    shell = Shell("ggp", "A general game player, and tools for the rules of games.")
+
+    serve = shell.add("serve", _serve, "answer a game master over HTTP", reports=False)
+    serve.add_argument("--player", default="auto", help="a name such as mcts:c=30, or FILE.py:Class (default: auto)")
+    serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: 127.0.0.1)")
+    serve.add_argument("--port", type=number(int, 0, 65535), default=9147, help="0 takes a free one (default: 9147)")
+    serve.add_argument("--name", help="the name to give a game master")
+    serve.add_argument("--margin", type=_margin, metavar="SECONDS", help="reply this long before a clock ends (0.5)")
+    serve.add_argument("--no-ponder", action="store_true", help="do not think between messages")
+    serve.add_argument("--out", type=Path, metavar="DIR", help="save a record of each match here")
+
+    shell.add("games", _games, "list the bundled games")
+
+    check = shell.add("check", authoring.check_rules, "find the faults of a rulesheet")
+    _add_game(check)
+    check.add_argument("--strict", action="store_true", help="count every warning as an error")
+    check.add_argument("--seconds", type=number(float, 0), default=2, help="time for random play (default: 2)")
+
+    show = shell.add("show", authoring.show_state, "print a state: its facts, legal moves and goals")
+    show.add_argument("game", metavar="GAME", help=GAME_HELP)
+    show.add_argument("--after", default="", metavar="MOVES", help=_MOVES_HELP)
+
+    explain = shell.add("explain", authoring.explain_sentence, "say why a sentence holds, or why not")
+    explain.add_argument("game", metavar="GAME", help=GAME_HELP)
+    explain.add_argument("sentence", metavar="SENTENCE", help="such as terminal, or '(legal white ?move)'")
+    explain.add_argument("--after", default="", metavar="MOVES", help=_MOVES_HELP)
+    explain.add_argument("--does", metavar="MOVE", help="the joint move made in that state, for next and sees")
+
+    perft = shell.add("perft", measuring.count_paths, "count the paths of joint moves of each length")
+    _add_game(perft)
+    perft.add_argument("depth", type=number(int, 0, 10_000), metavar="DEPTH")
+
+    bench = shell.add("bench", measuring.bench, "time random playouts from the initial state")
+    _add_game(bench)
+    bench.add_argument("--seconds", type=number(float, 0), default=3, help="(default: 3)")
+    bench.add_argument("--threads", type=number(int, 1, MAX_THREADS), default=1, help="(default: 1)")
+    bench.add_argument("--player", help="also time this player's search")
+    return shell.run(argv)
+
+
+def _add_game(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+    parser.add_argument("--engine", choices=ENGINES, default="auto", help="(default: auto)")
+
+
+def _margin(text: str) -> float:
+    return 0.0 if text and not text.strip("0.") else number(float, 0)(text)
+
+
+def _serve(arguments: Arguments) -> int:
+    from ggp.protocol.server import serve  # The other commands need not wait for aiohttp.
+
+    show_log(with_times=True)
+    serve(
+        arguments.player,
+        host=arguments.host,
+        port=arguments.port,
+        name=arguments.name,
+        margin=arguments.margin,
+        ponders=not arguments.no_ponder,
+        out=arguments.out,
+    )
+    return DONE
+
+
+def _games(arguments: Arguments) -> int:
+    games = bundled_games()
+    if arguments.json:
+        print_json({"games": list(games)})
+    else:
+        for name, path in games.items():
+            summary = path.read_text(encoding="utf-8").partition("\n")[0].lstrip("; ")
+            print(f"{name:{max(map(len, games))}}  {summary}")
+    return DONE

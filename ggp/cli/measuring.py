@@ -1,0 +1,50 @@
+"""`ggp perft` and `ggp bench`."""
+
+import logging
+import time
+
+from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.players.timing import searcher_named, time_search
+from ggp.reasoner.game import Game, engine_of
+from ggp.reasoner.loading import load, load_circuit_kernels
+from ggp.reasoner.perft import perft
+from ggp.reasoner.throughput import time_playouts
+from ggp.wording import printable
+
+
+def count_paths(arguments: Arguments) -> int:
+    game, _ = _load(arguments)
+    counts = perft(engine_of(game), arguments.depth)
+    if arguments.json:
+        print_json({"counts": counts, "engine": game.engine})
+    else:
+        for depth, count in enumerate(counts, 1):
+            print(f"{depth:>{len(str(len(counts)))}}  {count}")
+    return DONE
+
+
+def bench(arguments: Arguments) -> int:
+    player = searcher_named(arguments.player, arguments.threads) if arguments.player else None
+    game, build_seconds = _load(arguments)
+    speed = time_playouts(engine_of(game), arguments.seconds, arguments.threads)
+    search = {"iterations_per_s": time_search(player, game, arguments.seconds)} if player else {}
+    if arguments.json:
+        print_json({"engine": game.engine, "build_s": build_seconds, **speed._asdict(), **search})
+        return DONE
+    goals = ", ".join(f"{printable(role)} {goal:.1f}" for role, goal in zip(game.roles, speed.mean_goals, strict=True))
+    print(f"Loaded in   {build_seconds:.2f} s")
+    print(f"Playouts    {speed.playouts_per_s:,.{0 if speed.playouts_per_s > 100 else 2}f} a second")
+    print(f"Mean depth  {speed.mean_depth:.1f}")
+    print(f"Mean goals  {goals}")
+    if search:
+        print(f"Search      {search['iterations_per_s']:,.0f} iterations a second")
+    return DONE
+
+
+def _load(arguments: Arguments) -> tuple[Game, float]:
+    if arguments.engine != "prover":
+        load_circuit_kernels()
+    started = time.perf_counter()
+    game = load(arguments.game, arguments.engine)
+    logging.getLogger("ggp").info("Engine: the %s (%s)", game.engine, printable(game.engine_reason))
+    return game, time.perf_counter() - started

@@ -1,0 +1,77 @@
+"""Sending a message to a player, in the plainest form that there is, and reading whatever it calls a reply.
+
+A plain socket does this, since it has to accept what HTTP clients refuse, and keep one deadline for the whole exchange.
+"""
+
+import re
+import socket
+import time
+from typing import NamedTuple
+
+from ggp.gdl.source import decode
+from ggp.players.spec import Address
+from ggp.protocol.reading import HttpError, HttpReader, Progress
+
+_CONNECT_SECONDS = 5.0
+_QUIET_SECONDS = 0.1
+
+
+class Reply(NamedTuple):
+    status: int
+    text: str
+
+
+def exchange(address: Address, message: str, deadline: float) -> Reply:
+    """Raises `TimeoutError` at the deadline, and another `OSError` if there is no connection or no HTTP reply."""
+    with connect(address, deadline) as connection:
+        connection.sendall(request_bytes(address, message))
+        return read_reply(connection, deadline)
+
+
+def connect(address: Address, deadline: float) -> socket.socket:
+    try:
+        connection = socket.create_connection((address.host, address.port), min(_CONNECT_SECONDS, _left(deadline)))
+    except (TimeoutError, UnicodeError):
+        raise ConnectionError(f"{address} accepts no connection") from None
+    connection.settimeout(max(0.001, deadline - time.monotonic()))
+    return connection
+
+
+def request_bytes(address: Address, message: str) -> bytes:
+    """The message must be ASCII: ggp-base's player counts the length in characters."""
+    headers = {
+        "Accept": "text/delim",
+        "Host": str(address),
+        "Sender": "GAMESERVER",
+        "Receiver": "PLAYER",
+        "Content-Type": "text/acl",
+        "Content-Length": len(message),
+    }
+    head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    return f"POST / HTTP/1.0\r\n{head}\r\n{message}".encode("ascii", "replace")
+
+
+def read_reply(connection: socket.socket, deadline: float) -> Reply:
+    reader, progress = HttpReader(), Progress.UNFINISHED
+    while progress != Progress.FINISHED:
+        may_be_all = progress == Progress.PLAUSIBLE and bool(reader.body)
+        try:
+            connection.settimeout(min(_left(deadline), _QUIET_SECONDS) if may_be_all else _left(deadline))
+            if not (data := connection.recv(1 << 16)):
+                break
+            progress = reader.feed(data)
+        except (TimeoutError, ConnectionResetError):
+            if not may_be_all:
+                raise
+            break
+        except HttpError as failure:
+            raise ConnectionError(str(failure)) from None
+    if not (status := re.match(r"HTTP/\S+ +([0-9]{3})", reader.first_line or "")):
+        raise ConnectionError("the reply is not HTTP" if reader.size else "the connection was closed with no reply")
+    return Reply(int(status[1]), decode(bytes(reader.body)).strip())
+
+
+def _left(deadline: float) -> float:
+    if (left := deadline - time.monotonic()) <= 0:
+        raise TimeoutError
+    return left

@@ -1,0 +1,114 @@
+"""The messages that a game master sends, in every dialect."""
+
+import re
+from typing import NamedTuple
+
+from ggp.errors import GGPError, UsageError
+from ggp.gdl.terms import split_items
+from ggp.wording import printable
+
+MAX_CLOCK_SECONDS = 86_400.0
+"""A longer clock counts as this long."""
+
+
+class MessageError(GGPError):
+    """A message cannot be understood, or does not fit the match. It has changed nothing."""
+
+
+class Info(NamedTuple):
+    pass
+
+
+class Ping(NamedTuple):
+    is_stanford: bool
+    """Stanford's masters write in lower case, and expect other words in reply."""
+
+
+class Preview(NamedTuple):
+    pass
+
+
+class Start(NamedTuple):
+    match_id: str
+    role: str
+    rules: str
+    startclock: float
+    playclock: float
+
+
+class News(NamedTuple):
+    """What has happened since the last message: a joint move, or the percepts of one."""
+
+    terms: tuple[str, ...]
+    own_move: str | None = None
+    """Given only with percepts, in the later of Dresden's two forms."""
+
+
+class Play(NamedTuple):
+    match_id: str
+    news: News | None
+
+
+class Stop(NamedTuple):
+    match_id: str
+    news: News | None
+
+
+class Abort(NamedTuple):
+    match_id: str
+
+
+Message = Info | Ping | Preview | Start | Play | Stop | Abort
+
+_FORMS = {
+    "start": "(START id role (rules) startclock playclock)",
+    "play": "(PLAY id moves)",
+    "stop": "(STOP id moves)",
+    "abort": "(ABORT id)",
+}
+
+
+def parse_message(text: str) -> Message:
+    word, *fields = _fields(text) or ["info"]
+    match word.lower(), fields:
+        case "info", _:
+            return Info()
+        case "ping", _:
+            return Ping(is_stanford=word.islower())
+        case "preview", _:
+            return Preview()
+        case "start", [match_id, role, rules, startclock, playclock] if rules.startswith("("):
+            return Start(match_id, role, rules, _clock(startclock), _clock(playclock))
+        case "play", [match_id, *news] if len(news) in (1, 3):
+            return Play(match_id, _news(news))
+        case "stop", [match_id, *news] if len(news) in (0, 1, 3):
+            return Stop(match_id, _news(news))
+        case "abort", [match_id]:
+            return Abort(match_id)
+        case known, _ if known in _FORMS:
+            raise MessageError(f"expected {_FORMS[known]}")
+    raise MessageError(f"there is no message {printable(word, 40)}")
+
+
+def _fields(text: str) -> list[str]:
+    try:
+        items = split_items(re.sub(r";[^\r\n]*|[\0\ufeff]", "", text))
+    except UsageError:
+        raise MessageError(f"unbalanced parentheses in {printable(text, 60)}") from None
+    if len(items) > 1:
+        raise MessageError(f"a message is one list in parentheses, not {printable(text, 60)}")
+    return split_items(items[0][1:-1]) if items and items[0].startswith("(") else items
+
+
+def _clock(text: str) -> float:
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
+        raise MessageError(f"a clock is a number of seconds, not {printable(text, 40)}")
+    return min(float(text), MAX_CLOCK_SECONDS)
+
+
+def _news(fields: list[str]) -> News | None:
+    """Any bare word in place of the list means that nothing has happened yet."""
+    terms = tuple(split_items(fields[-1][1:-1])) if fields and fields[-1].startswith("(") else None
+    if len(fields) == 3:
+        return None if fields[0] == "0" else News(terms or (), own_move=fields[1])
+    return None if terms is None else News(terms)

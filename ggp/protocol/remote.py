@@ -1,0 +1,96 @@
+"""A player at the other end of a connection, as a game master sees it."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from ggp.errors import UsageError
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.terms import canonical, rename, split_items
+from ggp.players.runner import LATE, Answer, Assignment, Fault, Request, Runner
+from ggp.players.spec import Address
+from ggp.protocol.client import exchange
+from ggp.reasoner.game import JointMove, joint_text, rules_of
+from ggp.wording import printable
+
+_STOP_SECONDS = 1.0
+
+
+class Phrasebook:
+    """The messages of one match, in ASCII and with one spelling for each name."""
+
+    def __init__(self, sheet: Rulesheet, match_id: str) -> None:
+        self._id = match_id
+        self._spelling = {symbol: _in_ascii(written) for symbol, written in sheet.spelling.items()}
+        self._symbols = {written.lower(): symbol for symbol, written in self._spelling.items()}
+        self.rules = f"({' '.join(self._spell(sheet.kif.lower()).splitlines())})"
+
+    def start(self, role: str, startclock: float, playclock: float) -> str:
+        return f"(START {self._id} {self._spell(role)} {self.rules} {startclock:.0f} {playclock:.0f})"
+
+    def play(self, history: Sequence[JointMove]) -> str:
+        return f"(PLAY {self._id} {self._last(history)})"
+
+    def stop(self, history: Sequence[JointMove]) -> str:
+        return f"(STOP {self._id} {self._last(history)})"
+
+    def abort(self) -> str:
+        return f"(ABORT {self._id})"
+
+    def read_move(self, reply: str) -> str:
+        """The first term of a reply: some players add an explanation."""
+        with contextlib.suppress(UsageError, IndexError):
+            reply = split_items(reply)[0]
+        return rename(canonical(reply), self._symbols)
+
+    def _last(self, history: Sequence[JointMove]) -> str:
+        return self._spell(joint_text(history[-1])) if history else "NIL"
+
+    def _spell(self, text: str) -> str:
+        return rename(text, self._spelling)
+
+
+def _in_ascii(symbol: str) -> str:
+    return "".join(letter if letter.isascii() else f"_u{ord(letter):x}_" for letter in symbol)
+
+
+class RemoteRunner(Runner):
+    is_local = False
+
+    def __init__(self, address: Address) -> None:
+        self._address = address
+
+    def start(self, assignment: Assignment, deadline: float) -> Request:
+        def read(reply: str) -> Answer:
+            is_ready = canonical(reply) == "ready"
+            return Answer(fault=None if is_ready else Fault("illegal", f"it replied {printable(reply, 60)!r} to START"))
+
+        self._phrases = Phrasebook(rules_of(assignment.build.game), assignment.match_id)
+        self._playclock = assignment.playclock
+        return self._ask(
+            self._phrases.start(assignment.role, assignment.startclock, assignment.playclock), read, deadline
+        )
+
+    def choose(self, history: Sequence[JointMove], deadline: float) -> Request:
+        return self._ask(self._phrases.play(history), lambda reply: Answer(self._phrases.read_move(reply)), deadline)
+
+    def stop(self, history: Sequence[JointMove], completed: bool) -> None:
+        """Until a player hears of the end, it is busy for every other match."""
+        message = self._phrases.stop(history) if completed else self._phrases.abort()
+        with contextlib.suppress(OSError):
+            exchange(self._address, message, time.monotonic() + (self._playclock if completed else _STOP_SECONDS))
+
+    def _ask(self, message: str, read: Callable[[str], Answer], deadline: float) -> Request:
+        def run() -> None:
+            try:
+                answer = read(exchange(self._address, message, deadline).text)
+            except TimeoutError:
+                answer = Answer(fault=LATE)
+            except OSError as failure:
+                answer = Answer(fault=Fault("connection", f"{self._address}: {failure.strerror or failure}"))
+            request.finish(answer)
+
+        request = Request(deadline)
+        threading.Thread(target=run, daemon=True).start()
+        return request

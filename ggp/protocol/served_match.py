@@ -1,0 +1,227 @@
+"""One match that the server plays. It holds every deadline, whatever the player or the rules do."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from ggp.errors import GGPError
+from ggp.gdl.terms import Term, rename
+from ggp.players.clock import TimeUp, timeout_until
+from ggp.players.interrupter import Interrupter
+from ggp.players.runner import LATE, Answer, Assignment, Fault, Request
+from ggp.players.spec import Entrant
+from ggp.players.supervisor import WorkerRunner
+from ggp.protocol.margin import Margin
+from ggp.protocol.messages import MessageError, News, Start
+from ggp.protocol.tracker import Tracker
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import JointMove, score
+from ggp.records.record import MatchError, MatchRecord, timestamp
+from ggp.wording import printable
+
+Result = TypeVar("Result")
+
+NO_MOVE = "nil"
+_log = logging.getLogger("ggp")
+
+
+class _Reply(NamedTuple):
+    answer: Answer
+    seconds: float
+
+
+class ServedMatch:
+    def __init__(self, start: Start, runner: WorkerRunner, margin: Margin, arrival: float) -> None:
+        self.start = start
+        self.has_had_a_play = False
+        self._runner = runner
+        self._margin = margin
+        self._name = printable(start.match_id, 60)
+        self._seed = random.getrandbits(31)
+        self._started = timestamp()
+        self._history: list[JointMove] = []
+        self._replies: dict[int, _Reply] = {}
+        self._faults: list[tuple[int, Fault]] = []
+        self._interrupter = Interrupter()
+        self._in_order = asyncio.Lock()
+        self._is_over = False
+        self._overtaken: asyncio.Future[None] = asyncio.Future()
+        self._overtaken.set_result(None)
+        self._start_deadline = arrival + start.startclock - margin.of(start.startclock)
+        self.loaded = asyncio.create_task(self._load())
+        self._legal: asyncio.Future[tuple[Term, ...]] | None = None
+
+    async def get_ready(self) -> None:
+        """Returns in time even if the rules are not read yet. Raises an error if they turn out to be broken."""
+        await asyncio.wait([self.loaded], timeout=timeout_until(self._start_deadline))
+        if self.loaded.done() and not self._is_over:
+            self.loaded.result()
+            await self._wait_for(self._start_request, self._new_question())
+            if fault := self._start_request.answer.fault:
+                self._note_fault(0, fault)
+
+    async def play(self, news: News | None, arrival: float) -> str:
+        """Our move, in the spelling of START."""
+        clock, self.has_had_a_play = self.start.playclock, True
+        async with self._in_order:
+            moves = await self._take_in(news)
+            if self._is_over:
+                return NO_MOVE
+            self._look_for_lateness(moves)
+            step, legal, overtaken = len(self._history) + 1, self._legal, self._new_question()
+            request = self._runner.choose(self._history, arrival + clock - self._margin.of(clock))
+        await self._wait_for(request, overtaken)
+        answer = request.answer
+        if fault := answer.fault or (None if answer.move or overtaken.done() else LATE):
+            self._note_fault(step, fault)
+        overtaken.cancel()
+        if not answer.move:
+            assert legal
+            answer = Answer(random.choice(await legal or [NO_MOVE]))
+        self._note_reply(step, answer, arrival, request.deadline)
+        asyncio.get_running_loop().call_later(0.01, self._runner.recover)  # Once the reply has left.
+        return rename(answer.move or NO_MOVE, self.loaded.result().sheet.spelling)
+
+    def end(self) -> None:
+        """Frees the player at once. A PLAY that is still open gets the best move so far."""
+        self._is_over = True
+        self._overtaken.cancel()
+        self._runner.stop(self._history, completed=False)
+        self._margin.end_match()
+
+    async def record(self, last_news: News | None, player: Entrant) -> MatchRecord:
+        async with self._in_order:
+            with contextlib.suppress(GGPError):
+                await self._take_in(last_news)
+            tracker = await asyncio.shield(self.loaded)
+            if self._legal:
+                await asyncio.wait([self._legal])
+            return await self._in_thread(lambda: self._make_record(tracker, player))
+
+    def abandon(self) -> None:
+        """Stop reasoning about rules that may take for ever."""
+        self._interrupter.interrupt()
+
+    async def _load(self) -> Tracker:
+        start, tracker = self.start, await self._in_thread(lambda: Tracker(self.start))
+        role = tracker.game.roles[tracker.seat]
+        _log.info(
+            "%s: playing %s, clocks %g s and %g s", self._name, printable(role), start.startclock, start.playclock
+        )
+        for problem in tracker.sheet.problems[:3]:
+            _log.warning("%s: in the rules: %s", self._name, printable(problem.message))
+        if not self._is_over:
+            build = BackgroundBuild(tracker.game)
+            assignment = Assignment(build, role, self._seed, start.match_id, start.startclock, start.playclock)
+            self._start_request = self._runner.start(assignment, self._start_deadline)
+        self._legal = self._in_thread(lambda: tracker.advance(None))
+        return tracker
+
+    async def _take_in(self, news: News | None) -> JointMove | None:
+        """The next state is worked out while the player thinks, since the player's engine may be much faster."""
+        tracker = await asyncio.shield(self.loaded)
+        if news is None:
+            return None
+        assert self._legal
+        await self._legal
+        if moves := await self._in_thread(lambda: tracker.read(news)):
+            self._history.append(moves)
+            self._legal = self._in_thread(lambda: tracker.advance(moves))
+        return moves
+
+    def _new_question(self) -> "asyncio.Future[None]":
+        """Ends the wait for the last one. The result is done when this one is overtaken in turn."""
+        self._overtaken.cancel()
+        self._overtaken = asyncio.Future()
+        return self._overtaken
+
+    async def _wait_for(self, request: Request, overtaken: "asyncio.Future[None]") -> None:
+        events: list[asyncio.Future[Any]] = [asyncio.wrap_future(request.finished), overtaken]
+        await asyncio.wait(events, timeout=timeout_until(request.deadline), return_when=asyncio.FIRST_COMPLETED)
+
+    def _look_for_lateness(self, moves: JointMove | None) -> None:
+        """A master does not say that a reply came too late. It only goes on without it."""
+        reply = self._replies.get(len(self._history))
+        if moves and not reply:
+            self._margin.grow(f"{self._name}: the master went on before our reply", self.start.playclock)
+        elif moves and reply and reply.answer.move != moves[self.loaded.result().seat]:
+            self._margin.grow(f"{self._name}: the master replaced our move", self.start.playclock)
+
+    def _note_fault(self, step: int, fault: Fault) -> None:
+        self._faults.append((step, fault))
+        _log.warning("%s step %d: the player failed: %s", self._name, step, printable(fault.message, 600))
+
+    def _note_reply(self, step: int, answer: Answer, arrival: float, deadline: float) -> None:
+        now, clock = time.monotonic(), self.start.playclock
+        self._replies[step] = _Reply(answer, now - arrival)
+        value = "-" if answer.value is None else f"{answer.value:.1f}"
+        move, left = printable(answer.move or NO_MOVE), arrival + clock - now
+        _log.info(
+            "%s step %d: %s, value %s, %d iterations, %.2f s left",
+            self._name,
+            step,
+            move,
+            value,
+            answer.iterations or 0,
+            left,
+        )
+        if now - deadline > left:
+            self._margin.grow(f"{self._name}: our reply used over half of the margin", clock)
+
+    def _make_record(self, tracker: Tracker, player: Entrant) -> MatchRecord:
+        roles = list(map(str, tracker.game.roles))
+
+        def ours(value: Result, others: Any = None) -> list[Result]:
+            return [value if seat == tracker.seat else others for seat in range(len(roles))]
+
+        replies = [self._replies.get(step) for step in range(1, len(self._history) + 1)]
+        completed = tracker.game.is_terminal(tracker.state)
+        goals, flaws = score(tracker.game, tracker.state)
+        role = roles[tracker.seat]
+        return MatchRecord(
+            id=self.start.match_id,
+            game=f"game-{tracker.sheet.digest[:8]}",
+            roles=roles,
+            players=ours(player.label, "unknown"),
+            player_specs=ours(player.text, ""),
+            goals=list(goals),
+            completed=completed,
+            moves=[list(map(str, moves)) for moves in self._history],
+            errors=[MatchError(step=step, role=role, kind=x.kind, message=x.message) for step, x in self._faults],
+            warnings=flaws if completed else [],
+            times=[ours(reply and round(reply.seconds, 4)) for reply in replies],
+            values=[ours(reply and reply.answer.value) for reply in replies],
+            iterations=[ours(reply and reply.answer.iterations) for reply in replies],
+            startclock=self.start.startclock,
+            playclock=self.start.playclock,
+            seed=self._seed,
+            started=self._started,
+            rules_hash=tracker.sheet.digest,
+            rules=tracker.sheet.kif,
+        )
+
+    def _in_thread(self, work: Callable[[], Result]) -> "asyncio.Future[Result]":
+        """In a thread of its own, which unlike one of a pool can be interrupted, and cannot hold up the exit."""
+        outcome: concurrent.futures.Future[Result] = concurrent.futures.Future()
+        outcome.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                with self._interrupter.guard():
+                    result = work()
+                outcome.set_result(result)
+            except TimeUp:
+                outcome.set_exception(MessageError("the match is over"))
+            except Exception as failure:
+                outcome.set_exception(failure)
+
+        threading.Thread(target=run, daemon=True).start()
+        future = asyncio.wrap_future(outcome)
+        future.add_done_callback(lambda _: future.cancelled() or future.exception())  # It may never be awaited.
+        return future

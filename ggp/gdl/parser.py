@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from ggp.gdl.source import TOP, Position, Source
+from ggp.gdl.source import TOP, Position, Source, SourceLimitError, error
 from ggp.gdl.terms import Expr
 
 MAX_NESTING = 200
@@ -49,7 +49,8 @@ def parse(source: Source) -> tuple[Node, ...]:
     except UnexpectedToken as failure:
         raise source.fault(*_explain(failure)) from None
     except _TooDeep as failure:
-        raise source.fault(failure.args[0], f"terms nest deeper than the limit of {MAX_NESTING} levels") from None
+        problem = error(failure.args[0], f"terms nest deeper than the limit of {MAX_NESTING} levels")
+        raise SourceLimitError(source, problem) from None
     if len(forms) == 1 and any(item.items for item in forms[0].items[:1]):
         return forms[0].items  # The whole sheet stands in one pair of parentheses, as in a START message.
     return forms

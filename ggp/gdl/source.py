@@ -81,7 +81,11 @@ class SourceError(RuleError):
         self.problem = problem
 
     def __reduce__(self) -> tuple[type[RuleError], tuple[str, int, int]]:
-        return RuleError, (str(self), self.line, self.column)
+        return LimitError if isinstance(self, LimitError) else RuleError, (str(self), self.line, self.column)
+
+
+class SourceLimitError(SourceError, LimitError):
+    pass
 
 
 def decode(content: bytes) -> str:

@@ -1,0 +1,91 @@
+"""Players as users write them, good and bad. The tests also name this file on the command line."""
+
+import os
+import re
+import time
+from pathlib import Path
+
+import ggp
+
+
+class Last(ggp.Player):
+    def choose(self, turn):
+        print("what a player prints must not reach a pipe")
+        return turn.legal[-1]
+
+
+class Picky(ggp.Player):
+    def __init__(self, index: int = 0, note="", loud: bool = False):
+        self.index, self.note, self.loud = index, note, loud
+
+    def choose(self, turn):
+        return turn.legal[self.index % len(turn.legal)]
+
+
+class Flaky(ggp.Player):
+    """Misbehaves at one ply, and otherwise plays the last legal move."""
+
+    def __init__(self, fault: str, ply: int = 0, propose: bool = False):
+        self.fault, self.ply, self.propose = fault, ply, propose
+
+    def start(self, game, role, seconds):
+        self.started = True
+        if self.ply < 0:
+            self.misbehave()
+
+    def choose(self, turn):
+        assert self.started
+        if len(turn.history) != self.ply:
+            return turn.legal[-1]
+        if self.propose:
+            turn.propose(turn.legal[-1], value=12.5, iterations=3)
+        return self.misbehave()
+
+    def misbehave(self):
+        match self.fault:
+            case "sleep":
+                time.sleep(3600)
+            case "spin":
+                while True:
+                    pass
+            case "freeze":  # One endless C call, which holds the interpreter's lock.
+                sum(range(10**18))
+            case "raise":
+                raise ValueError("a bug\nwith two lines")
+            case "die":
+                os._exit(3)
+            case "exit":
+                raise SystemExit
+            case "illegal":
+                return "(mark 9 9)"
+        return None
+
+
+class Diary(ggp.Player):
+    """Notes when it thinks, and on which engine."""
+
+    def __init__(self, path: str, seconds: float = 0.02):
+        self.path, self.seconds = Path(path), seconds
+
+    def choose(self, turn):
+        began = time.monotonic()
+        time.sleep(self.seconds)
+        self.note(f"{began} {time.monotonic()} {turn.game.engine}")
+        return turn.legal[0]
+
+    def stop(self):
+        self.note("stop")
+
+    def note(self, line):
+        with self.path.open("a", encoding="utf-8") as diary:
+            print(line, file=diary)
+
+
+class NotAPlayer:
+    pass
+
+
+def named(name):
+    """`named("Flaky:fault=die")` as a PLAYER."""
+    assert re.match(r"\w+", name)[0] in globals()
+    return f"{__file__}:{name}"

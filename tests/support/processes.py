@@ -1,0 +1,82 @@
+"""Running the commands as a user does."""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+
+import psutil
+
+from ggp.players.spec import Address
+from tests.support.shared import ROOT
+
+PATIENCE = 120
+
+
+def environment(**more):
+    return {**os.environ, "PYTHONPATH": str(ROOT), **more}
+
+
+def run(*arguments, cwd=None, **variables):
+    """`run("ggp", "games")`."""
+    return run_python("-m", *arguments, cwd=cwd, **variables)
+
+
+def run_python(*arguments, cwd=None, **variables):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=environment(**variables), timeout=300)
+
+
+def run_json(*arguments, status=0, **options):
+    result = run(*arguments, "--json", **options)
+    assert result.returncode == status, result.stderr
+    return json.loads(result.stdout)
+
+
+def wait_until(condition, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return outcome
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class Server:
+    """`ggp serve` on a free port of loopback."""
+
+    def __init__(self, folder, *arguments):
+        self._log = folder / f"serve-{time.monotonic_ns()}.log"
+        with self._log.open("wb") as log:
+            command = [sys.executable, "-m", "ggp", "serve", "--port", "0", *map(str, arguments)]
+            self.process = subprocess.Popen(command, stderr=log, env=environment())
+        wait_until(lambda: "listening" in self.log or self.process.poll() is not None)
+        found = re.search(r"listening on 127\.0\.0\.1:(\d+)", self.log)
+        assert found, self.log
+        self.address = Address("127.0.0.1", int(found[1]))
+
+    @property
+    def log(self):
+        return self._log.read_text(encoding="utf-8", errors="replace")
+
+    def children(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(PATIENCE)
+        self.process.kill()
+        assert "Traceback" not in self.log, self.log

@@ -1,0 +1,105 @@
+"""Small rulesheets, and ways to make more."""
+
+import re
+import warnings
+
+import ggp
+from ggp.gdl.library import bundled_games
+from ggp.gdl.source import Source
+from ggp.reasoner.game import rules_of
+
+TIC_TAC_TOE = bundled_games()["tic_tac_toe"].read_text(encoding="utf-8")
+
+# One role makes one move. Add `legal` rules.
+ONE_MOVE = """
+(role p) (init begin)
+(<= (next (made ?m)) (does p ?m))
+(<= terminal (true (made ?m)))
+(goal p 100)
+"""
+
+# Both choose at once. `best` is better whatever the other does.
+SIMULTANEOUS = """
+(role a) (role b) (init begin) (choice best) (choice fair) (choice poor)
+(worth best 90) (worth fair 50) (worth poor 10)
+(<= (legal ?r ?c) (role ?r) (choice ?c))
+(<= (next (chose ?r ?c)) (does ?r ?c))
+(<= terminal (not (true begin)))
+(<= (goal ?r ?v) (true (chose ?r ?c)) (worth ?c ?v))
+"""
+
+# `bold` wins 100 on three faces of four and else 0; `timid` gives 40. An opponent would make `bold` lose.
+GAMBLE = """
+(role gambler) (role random) (init begin) (face 1) (face 2) (face 3) (face 4)
+(legal gambler bold) (legal gambler timid)
+(<= (legal random (roll ?n)) (face ?n))
+(<= (next (result 40)) (does gambler timid))
+(<= (next (result 0)) (does gambler bold) (does random (roll 1)))
+(<= (next (result 100)) (does gambler bold) (not (does random (roll 1))))
+(<= terminal (not (true begin)))
+(<= (goal gambler ?v) (true (result ?v)))
+"""
+
+# Three roles take turns to remove one or two of five stones. Whoever takes the last wins.
+THREE_ROLES = """
+(role a) (role b) (role c) (after a b) (after b c) (after c a)
+(less 1 5 4) (less 1 4 3) (less 1 3 2) (less 1 2 1) (less 1 1 0) (less 2 5 3) (less 2 4 2) (less 2 3 1) (less 2 2 0)
+(init (stones 5)) (init (turn a))
+(<= (legal ?r (take ?n)) (true (turn ?r)) (true (stones ?s)) (less ?n ?s ?left))
+(<= (legal ?r wait) (role ?r) (not (true (turn ?r))))
+(<= (next (stones ?left)) (does ?r (take ?n)) (true (stones ?s)) (less ?n ?s ?left))
+(<= (next (turn ?s)) (true (turn ?r)) (after ?r ?s))
+(<= terminal (true (stones 0)))
+(<= (goal ?r 100) (after ?r ?s) (true (turn ?s)))
+(<= (goal ?r 0) (after ?r ?s) (not (true (turn ?s))))
+"""
+
+ENDLESS = "(role p) (init here) (legal p stay) (<= (next here) (true here)) (<= terminal (true away)) (goal p 7)"
+
+DEAD_END = """
+(role p) (init begin)
+(<= (legal p trap) (true begin))
+(<= (next trapped) (does p trap)) (<= (next out) (true trapped))
+(<= terminal (true out)) (goal p 30)
+"""
+
+# The last six moves are kept in one fact, which has 40 ** 6 forms. It is easy to play, and hopeless to ground.
+EXPLOSIVE = (
+    " ".join(f"(key {number})" for number in range(40))
+    + """
+(role p) (init (keys - - - - - -)) (goal p 100)
+(<= (legal p (press ?k)) (key ?k))
+(<= (next (keys ?b ?c ?d ?e ?f ?k)) (true (keys ?a ?b ?c ?d ?e ?f)) (does p (press ?k)))
+(<= terminal (true (keys ?a ?b ?c ?d ?e ?f)) (key ?a))
+"""
+)
+
+
+def quietly(text, engine="prover"):
+    """Load rules that are flawed on purpose."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ggp.RuleWarning)
+        return ggp.loads(text, engine)
+
+
+def first_moves(text, engine):
+    game = quietly(text, engine)
+    return list(game.legal(game.initial, game.roles[0]))
+
+
+def source(text):
+    return Source.from_text(text, "game.kif")
+
+
+def with_state(name, facts, engine="prover"):
+    """A bundled game that begins in another state."""
+    lines = rules_of(ggp.load(name, "prover")).kif.splitlines()
+    rules = [line for line in lines if not re.match(r"(\(<= )?\(init ", line)]
+    return ggp.loads("\n".join([*rules, *(f"(init {fact})" for fact in facts)]), engine)
+
+
+def after(game, *moves):
+    state = game.initial
+    for move in moves:
+        state = game.next(state, move)
+    return state

@@ -13,6 +13,7 @@ from ggp.gdl.rulesheet import CHANCE, Rulesheet
 from ggp.players.spec import Address, Entrant
 from ggp.protocol.messages import MAX_CLOCK_SECONDS
 from ggp.reasoner.game import Game, rules_of
+from ggp.records.record import Placement
 from ggp.wording import counted, printable
 
 GameLike = str | os.PathLike[str] | Game
@@ -55,6 +56,7 @@ class Fixture:
     clocks: Clocks
     seed: int
     scramble_seed: int | None
+    placement: Placement | None = None
 
 
 def read_game(game: GameLike) -> GameRules:

@@ -67,6 +67,7 @@ class Referee:
             playclock=fixture.clocks.play,
             seed=fixture.seed,
             scramble_seed=fixture.scramble_seed,
+            tournament=fixture.placement,
             rules_hash=fixture.game.digest,
             rules=fixture.game.kif,
         )
@@ -97,6 +98,8 @@ class Referee:
         # Built here, the circuit costs no player its own time. A slow one is finished during play.
         if any(runner.wants_circuit for runner in self._runners.values()) and self._build.begin():
             self._build.wait(max(clocks.start, _LEAST_BUILD_SECONDS))
+        for runner in self._runners.values():
+            runner.preview(self._build)
         self._spectator.on_ready(self.record, self._build.game)
         for seat, (answer, _) in self._ask_all(start).items():
             if answer.fault:

@@ -10,7 +10,7 @@ from gamemaster.referee import Board, Referee, Spectator
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
-from ggp.players.in_process import DirectRunner, ThreadRunner
+from ggp.players.in_process import DirectRunner, ThreadRunner, load_kernels_for
 from ggp.players.player import Player
 from ggp.players.runner import Runner
 from ggp.players.spec import Address, BuiltInRecipe, Recipe
@@ -60,7 +60,10 @@ def _new_runner(source: Address | Recipe | Player) -> Runner:
         return ThreadRunner(source)
     if isinstance(source, BuiltInRecipe) and not source.create().is_clocked:
         return DirectRunner(source.create)
-    load_circuit_kernels()  # Here first, so that the notice of a first compilation comes once.
+    # Here first, so that the notice of a first compilation comes once.
+    load_circuit_kernels()
+    if isinstance(source, BuiltInRecipe):
+        load_kernels_for(source.create())
     return WorkerRunner(source)
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy.ma  # noqa: F401 - numba would import it at the first call of a kernel, on a clock
 from filelock import FileLock
 from numba.core import event
 

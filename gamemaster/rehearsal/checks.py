@@ -25,6 +25,7 @@ _FORK = """
 (<= (goal walker 100) (true (at home)))
 (<= (goal walker 0) (not (true (at home))))
 """
+_WIN_OR_LOSE = "(mark 2 2) (mark 3 3) (mark 2 1) (mark 2 3) (mark 1 1) (mark 3 2)"
 
 
 class Check(NamedTuple):
@@ -119,7 +120,7 @@ _CHECKS: list[tuple[str, bool, Callable[[Stage], None]]] = [
     ("a whole match: START, PLAY, STOP", True, _whole_match),
     ("upper case, as the second role", True, functools.partial(_whole_match, seat=1, upper_case=True)),
     ("scrambled names", True, _scrambled_match),
-    ("takes a win", False, _position("tic_tac_toe", "(mark 3 1) (mark 1 1) (mark 3 3) (mark 1 2)", "(mark 3 2)")),
+    ("takes a win", False, _position("tic_tac_toe", _WIN_OR_LOSE, "(mark 3 1)")),
     ("blocks a threat", False, _position("tic_tac_toe", "(mark 2 2) (mark 3 1) (mark 1 3) (mark 3 3)", "(mark 3 2)")),
     (
         "blocks a threat in a larger game",

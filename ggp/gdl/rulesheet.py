@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterator
 from functools import cached_property
 
+from ggp.collector import collection_paused
 from ggp.gdl.dependencies import Dependencies, Level
 from ggp.gdl.normal_form import normalise
 from ggp.gdl.parser import Node, parse
@@ -24,6 +25,7 @@ _HIGHEST_LEVEL = {INIT: Level.STATIC, LEGAL: Level.STATE, GOAL: Level.STATE, TER
 class Rulesheet:
     """Only a syntax error is raised at once; the other problems are collected. `read` raises any error."""
 
+    @collection_paused()
     def __init__(self, source: Source) -> None:
         self.source = source
         self.sentences: list[Node] = []

@@ -6,6 +6,14 @@ from ggp.players.runner import Answer
 from ggp.reasoner.game import JointMove
 
 
+class Preview(NamedTuple):
+    """Load a game now, and keep it for all later matches."""
+
+    number: int
+    deadline: float
+    rules: str
+
+
 class Start(NamedTuple):
     number: int
     deadline: float
@@ -29,7 +37,7 @@ class Stop(NamedTuple):
     deadline: float
 
 
-Order = Start | Choose | Stop
+Order = Preview | Start | Choose | Stop
 
 
 class Booted(NamedTuple):

@@ -89,6 +89,9 @@ class Runner(ABC):
     def settle(self) -> None:  # noqa: B027 - optional
         """Wait, off the clock, until the player is idle and fit to be asked."""
 
+    def preview(self, build: BackgroundBuild) -> None:  # noqa: B027 - optional
+        """Load the game off the clock."""
+
     @abstractmethod
     def start(self, assignment: Assignment, deadline: float) -> Request: ...
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ggp.channel import Child
 from ggp.errors import PlayerError
 from ggp.players.in_process import START_OVERTIME_SECONDS
-from ggp.players.orders import Booted, Choose, Order, Report, Start, Stop
+from ggp.players.orders import Booted, Choose, Order, Preview, Report, Start, Stop
 from ggp.players.runner import Assignment, Fault, Request, Runner, longest_silence
 from ggp.players.spec import BuiltInRecipe, Recipe
+from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import JointMove, rules_of
 from ggp.reasoner.loading import BUILD_SECONDS
 
@@ -20,6 +21,7 @@ BOOT_SECONDS = 180.0
 """For creating the player, and compiling the kernels on a slow machine."""
 
 _DIED = Fault("connection", "its process died")
+_PREVIEW_SECONDS = 5.0
 _GRACE_SECONDS = 0.5
 # Our own players do not hang, but one step of a heavy game can be slow, and a restart would lose the circuit.
 _BUILT_IN_GRACE_SECONDS = 10.0
@@ -123,6 +125,12 @@ class WorkerRunner(Runner):
         if self._assignment:
             self._send_start(self._assignment, time.monotonic())
         return True
+
+    def preview(self, build: BackgroundBuild) -> None:
+        """The worker finds the circuit in the cache, and so waits for it unless the build is still running."""
+        self.recover()
+        deadline = time.monotonic() + (0 if build.is_running else _PREVIEW_SECONDS)
+        self._connection.ask(Preview(next(self._numbers), deadline, rules_of(build.game).kif), BOOT_SECONDS)
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
         self._assignment = None

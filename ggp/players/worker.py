@@ -2,6 +2,7 @@
 
 import _thread
 import contextlib
+import gc
 import logging
 import queue
 import signal
@@ -14,15 +15,15 @@ from ggp.channel import Parent
 from ggp.errors import GGPError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
-from ggp.players.clock import Clock, TimeUp
+from ggp.players.clock import Clock, TimeUp, timeout_until
 from ggp.players.host import Host
 from ggp.players.in_process import START_OVERTIME_SECONDS, load_kernels_for
-from ggp.players.orders import Booted, Choose, Order, Report, Start, Stop
+from ggp.players.orders import Booted, Choose, Order, Preview, Report, Start, Stop
 from ggp.players.player import Player
 from ggp.players.runner import Answer, Fault
-from ggp.players.spec import Recipe
+from ggp.players.spec import BuiltInRecipe, Recipe
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.loading import on_prover
+from ggp.reasoner.loading import BUILD_SECONDS, on_prover
 
 _WATCH_SECONDS = 0.01
 
@@ -40,8 +41,8 @@ class Worker:
         self._interruptible = False
         self._unused_player: Player | None = None
         self._host: Host | None = None
-        self._build: BackgroundBuild | None = None
-        self._rules = ""
+        self._previewed: dict[str, BackgroundBuild] = {}
+        self._match_build: BackgroundBuild | None = None
         self._ponder_seconds = 0.0
 
     def run(self) -> None:
@@ -70,6 +71,7 @@ class Worker:
             self._parent.send(Booted(str(failure)))
         else:
             load_kernels_for(self._unused_player)
+            gc.freeze()  # Numba's objects would make each full collection take a tenth of a second.
             self._parent.send(Booted(None))
 
     def _new_clock(self, deadline: float) -> Clock:
@@ -82,6 +84,9 @@ class Worker:
     def _obey(self, order: Order, clock: Clock) -> Answer:
         try:
             match order:
+                case Preview():
+                    self._preview(order)
+                    return Answer()
                 case Start():
                     return self._begin_match(order).start(clock)
                 case Choose() if self._host:
@@ -95,23 +100,30 @@ class Worker:
             return Answer(fault=Fault("illegal", str(failure)))
         return Answer(fault=Fault("illegal", "it could not start this match"))
 
+    def _preview(self, order: Preview) -> None:
+        if order.rules not in self._previewed:
+            build = self._previewed[order.rules] = _new_build(order.rules, BUILD_SECONDS)
+            build.begin()
+            build.wait(timeout_until(order.deadline))
+            if isinstance(self._recipe, BuiltInRecipe):  # The first search in a process starts slowly.
+                Host(self._recipe.create(), build, build.game.roles[0], 0).ponder(Clock(time.monotonic() + 0.02))
+
     def _begin_match(self, order: Start) -> Host:
         self._end_match()
-        if self._build is None or order.rules != self._rules:
-            game = on_prover(Rulesheet.read(Source.from_text(order.rules, "game")))
-            self._build, self._rules = BackgroundBuild(game, order.build_seconds), order.rules
+        if not (build := self._previewed.get(order.rules)):
+            build = self._match_build = _new_build(order.rules, order.build_seconds)
         player, self._unused_player = self._unused_player or self._recipe.create(), None
         self._ponder_seconds = order.ponder_seconds
-        self._host = Host(player, self._build, order.role, order.seed, self._guard)
+        self._host = Host(player, build, order.role, order.seed, self._guard)
         return self._host
 
     def _end_match(self) -> None:
         host, self._host = self._host, None
         if host and (fault := host.stop()):
             logging.getLogger("ggp").warning("The player's stop failed: %s", fault.message)
-        if self._build and self._build.is_running:
-            self._build.cancel()
-            self._build = None
+        if self._match_build:
+            self._match_build.cancel()
+            self._match_build = None
 
     def _propose(self, order: Choose, answer: Answer) -> None:
         """An interruption in the middle of a message would garble the pipe."""
@@ -134,9 +146,9 @@ class Worker:
             self._inbox.put(message)
 
     def _on_close(self) -> None:
-        if self._build:
-            self._build.cancel()
-            self._build.wait(0.5)
+        for build in filter(None, [self._match_build, *self._previewed.values()]):
+            build.cancel()
+            build.wait(0.5)
 
     def _on_interrupt(self, *_: object) -> None:
         if self._interruptible and self._is_overdue():
@@ -153,6 +165,10 @@ class Worker:
             time.sleep(_WATCH_SECONDS)
             if self._interruptible and self._is_overdue():
                 _interrupt_main_thread()
+
+
+def _new_build(rules: str, seconds: float) -> BackgroundBuild:
+    return BackgroundBuild(on_prover(Rulesheet.read(Source.from_text(rules, "game"))), seconds)
 
 
 def _interrupt_main_thread() -> None:

@@ -84,7 +84,12 @@ class RemoteRunner(Runner):
     def _ask(self, message: str, read: Callable[[str], Answer], deadline: float) -> Request:
         def run() -> None:
             try:
-                answer = read(exchange(self._address, message, deadline).text)
+                reply = exchange(self._address, message, deadline).text
+                if message.startswith("(START") and canonical(reply) == "busy":
+                    # It may be busy with this very match, from a run of a tournament that was cut short.
+                    exchange(self._address, self._phrases.abort(), deadline)
+                    reply = exchange(self._address, message, deadline).text
+                answer = read(reply)
             except TimeoutError:
                 answer = Answer(fault=LATE)
             except OSError as failure:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ggp.errors import RecordError, UsageError
 from ggp.gdl.source import decode
-from ggp.records.record import FORMAT, MatchRecord
+from ggp.records.record import FORMAT, MatchRecord, Placement
 from ggp.storage import writable, write_atomically
 
 _FIELDS = {entry.name for entry in dataclasses.fields(MatchRecord)}
@@ -83,6 +83,11 @@ def _first_wrong_field(content: dict[str, Any]) -> str | None:
         "completed": _is(content["completed"], bool),
         "moves": _is(content["moves"], list) and all(is_list(joint, str, len(roles)) for joint in content["moves"]),
         "errors": is_list(content["errors"], dict) and all(error.get("role") in roles for error in content["errors"]),
+        "warnings": is_list(content["warnings"], str),
+        "tournament": (place := content["tournament"]) is None
+        or (_is(place, dict) and all(_is(place.get(key), kind) for key, kind in Placement.__annotations__.items())),
+        "id": _is(content["id"], str),
+        "rules_hash": _is(content["rules_hash"], str),
         "rules": _is(content["rules"], str),
     }
     return next((name for name, is_right in checks.items() if not is_right), None)

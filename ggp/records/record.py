@@ -23,6 +23,16 @@ class MatchError(TypedDict):
     message: str
 
 
+class Placement(TypedDict):
+    """A match's place in a tournament. All count from 1."""
+
+    id: str
+    number: int
+    round: int
+    block: int
+    """The matches of a block have one game, one seed and the same players, in different seats."""
+
+
 @functools.cache
 def _versions() -> dict[str, str]:
     libraries = {name: importlib.metadata.version(name) for name in ("clingo", "numba", "numpy")}
@@ -62,6 +72,7 @@ class MatchRecord:
     seed: int
     scramble_seed: int | None = None
     """Set if the players were given scrambled rules. The record has the original names throughout."""
+    tournament: Placement | None = None
     started: str = field(default_factory=timestamp)
     versions: dict[str, str] = field(default_factory=lambda: dict(_versions()))
     rules_hash: str

@@ -16,8 +16,10 @@ def searched(game, state=None, iterations=1500, seed=1, **options):
 
 def test_it_takes_a_win(engine):
     game = ggp.load("tic_tac_toe", engine)
-    best = searched(game, after(game, "(mark 3 1)", "(mark 1 1)", "(mark 3 3)", "(mark 1 2)"), 300).statistics(0)[0]
-    assert (best.move, best.mean) == ("(mark 3 2)", 100)
+    best = searched(
+        game, after(game, *(f"(mark {x} {y})" for x, y in ["22", "33", "21", "23", "11", "32"])), 300
+    ).statistics(0)[0]
+    assert (best.move, best.mean) == ("(mark 3 1)", 100)
 
 
 def test_it_sees_a_fork_coming(engine):

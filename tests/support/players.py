@@ -81,6 +81,18 @@ class Diary(ggp.Player):
             print(line, file=diary)
 
 
+class Dreamer(ggp.Player):
+    """Says that it has begun its first move, and never ends it."""
+
+    def __init__(self, path: str):
+        self.path = Path(path)
+
+    def choose(self, turn):
+        self.path.touch()
+        time.sleep(0 if turn.history else 3600)
+        return turn.legal[0]
+
+
 class NotAPlayer:
     pass
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import psutil
 
+from ggp.collector import collection_paused
 from ggp.errors import CircuitError
 from ggp.gdl.rules import Rule
 from ggp.gdl.rulesheet import Rulesheet
@@ -27,6 +28,7 @@ MAX_OUTPUT = 600 << 20
 _FIRST_TRY_SECONDS = 3.0
 _RACE_SECONDS = 10.0  # After this the plain program leaves the processor to the other.
 _GROWING_TERMS_SECONDS = 1.5
+_SECONDS_PER_CHARACTER = 4e-6
 _POLL_SECONDS = 0.05
 
 
@@ -44,8 +46,9 @@ def ground(sheet: Rulesheet, deadline: float, should_stop: Callable[[], bool]) -
     """Demand rescues some games and ruins others, so it races the plain program once that has proved slow."""
     if early := sheet.looks_ahead():
         raise CircuitError(f"{early[0][0]} depends on something that is not known yet when it is evaluated")
-    rules = split_rules(simplify(sheet.rules))
-    grows = may_grow_for_ever(rules)
+    with collection_paused():
+        rules = split_rules(simplify(sheet.rules))
+        grows = may_grow_for_ever(rules)
     untried = _programs(rules)
     with contextlib.ExitStack() as stack:
         running: list[_Attempt] = []
@@ -82,7 +85,7 @@ class _Attempt:
     output: Path
     log: Path
     seconds: float = 0
-    """The processor time used so far."""
+    """The processor time used so far, beyond what the length of the program explains."""
 
     def has_finished(self) -> bool:
         """Waits a moment. Ends the process and raises `CircuitError` if it has gone past a limit."""
@@ -100,7 +103,8 @@ class _Attempt:
         with contextlib.suppress(psutil.NoSuchProcess):
             # On Windows, the interpreter of a virtual environment is a launcher with the real one as its child.
             family = [launcher := psutil.Process(self.process.pid), *launcher.children()]
-            self.seconds = sum(sum(process.cpu_times()[:2]) for process in family)
+            used = sum(sum(process.cpu_times()[:2]) for process in family)
+            self.seconds = used - len(self.program.text) * _SECONDS_PER_CHARACTER
             too_large = self.output.stat().st_size > MAX_OUTPUT
             if too_large or sum(process.memory_info().rss for process in family) > MAX_MEMORY:
                 _end(self.process)

@@ -5,6 +5,7 @@ import itertools
 import sys
 from collections import defaultdict
 
+from ggp.collector import collection_paused
 from ggp.gdl.dependencies import Level
 from ggp.gdl.rules import Relation, Rule
 from ggp.gdl.rulesheet import Rulesheet
@@ -28,6 +29,7 @@ _FRAMES_PER_CALL = 6
 
 
 class Program:
+    @collection_paused()
     def __init__(self, sheet: Rulesheet) -> None:
         self.parts = PartsOfTerms()
         self.terms = TermsOfParts()
@@ -72,6 +74,7 @@ class Program:
         level, recursive = dependencies.level(relation), dependencies.is_recursive(relation)
         return Procedure(relation, mode, level, recursive, facts, self._compile_procedure)
 
+    @collection_paused()
     def _compile_procedure(self, procedure: Procedure) -> list[RuleFunction]:
         return [self.compile(rule, procedure.mode) for rule in self._rules.get(procedure.relation, ())]
 

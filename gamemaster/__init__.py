@@ -1,10 +1,13 @@
-"""The game master: referees matches between local and remote players.
+"""The game master: referees matches and tournaments between local and remote players.
 
 The names in `__all__` are the public interface. Every module below this one is internal.
 """
 
+from gamemaster.reports.report import Report
 from gamemaster.single_match import match
+from gamemaster.stats.sprt import Sprt
+from gamemaster.tournaments.api import report, tournament
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord
 
-__all__ = ["MatchRecord", "match", "read_record"]
+__all__ = ["MatchRecord", "Report", "Sprt", "match", "read_record", "report", "tournament"]

@@ -1,7 +1,11 @@
 """A match that is yet to be played, and whether it can be."""
 
+import functools
 import math
+import operator
 import os
+import random
+import socket
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -76,6 +80,27 @@ def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
     if len(players) != len(game.seats):
         wanted = f"{counted(len(game.seats), 'player')} ({printable(', '.join(game.seats))})"
         raise UsageError(f"{game.name} takes {wanted}, not {len(players)}")
-    addresses = [player.source for player in players if isinstance(player.source, Address)]
+    addresses = remote_addresses(players)
     if twice := [address for address in addresses if addresses.count(address) > 1]:
         raise UsageError(f"{twice[0]} plays one match at a time, so it cannot take two seats")
+
+
+def remote_addresses(players: Iterable[Entrant]) -> list[Address]:
+    """In a form in which two names for one machine compare equal."""
+    return [_resolved(player.source) for player in players if isinstance(player.source, Address)]
+
+
+@functools.cache
+def _resolved(address: Address) -> Address:
+    try:
+        return Address(socket.gethostbyname(address.host), address.port)
+    except (OSError, UnicodeError):
+        return Address(address.host.lower(), address.port)
+
+
+def checked_seed(seed: int | None) -> int:
+    """A new one in place of None."""
+    try:
+        return random.SystemRandom().getrandbits(31) if seed is None else operator.index(seed)
+    except TypeError:
+        raise UsageError(f"the seed must be a whole number, not {seed!r}") from None

@@ -1,16 +1,13 @@
 """`gamemaster.match`."""
 
-import operator
 import os
-import random
 import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamemaster.fixture import Clocks, Fixture, GameLike, check_seating, read_game
+from gamemaster.fixture import Clocks, Fixture, GameLike, check_seating, checked_seed, read_game
 from gamemaster.referee import Spectator
 from gamemaster.venue import Venue
-from ggp.errors import UsageError
 from ggp.players.player import Player
 from ggp.players.spec import parse_player
 from ggp.records.files import new_record_path, prepare_folder, write_record
@@ -42,15 +39,8 @@ def new_fixture(
     entrants = tuple(map(parse_player, [players] if isinstance(players, str | Player) else players))
     check_seating(rules, entrants)
     clocks.check_for(entrants)
-    seed = random.SystemRandom().getrandbits(31) if seed is None else checked_seed(seed)
+    seed = checked_seed(seed)
     return Fixture(f"match.{uuid.uuid4().hex[:12]}", rules, entrants, clocks, seed, seed if scramble else None)
-
-
-def checked_seed(seed: int) -> int:
-    try:
-        return operator.index(seed)
-    except TypeError:
-        raise UsageError(f"the seed must be a whole number, not {seed!r}") from None
 
 
 def play(fixture: Fixture, out: Path | None, spectator: Spectator) -> MatchRecord:

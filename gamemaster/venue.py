@@ -12,8 +12,9 @@ from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
 from ggp.players.in_process import DirectRunner, ThreadRunner, load_kernels_for
 from ggp.players.player import Player
+from ggp.players.recipes import BuiltInRecipe, Recipe
 from ggp.players.runner import Runner
-from ggp.players.spec import Address, BuiltInRecipe, Recipe
+from ggp.players.spec import Address
 from ggp.players.supervisor import WorkerRunner
 from ggp.protocol.remote import RemoteRunner
 from ggp.reasoner.background import BackgroundBuild

@@ -3,10 +3,12 @@
 Children are started with `subprocess`: `multiprocessing` would run the user's script again, and fails inside Dask.
 """
 
+import _thread
 import contextlib
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -84,14 +86,26 @@ class Parent:
                     receive(message)
                 on_close()
             finally:
-                os._exit(0)
+                self.exit()
 
         threading.Thread(target=read, daemon=True).start()
+
+    def exit(self) -> None:
+        """At once, whatever other threads are doing."""
+        os._exit(0)
 
     def send(self, message: object) -> None:
         with self._lock, contextlib.suppress(OSError):
             self._outbound.write(pickle.dumps(message))
             self._outbound.flush()
+
+
+def interrupt_main_thread() -> None:
+    """A real signal, where there are any, also ends a sleep."""
+    if sys.platform == "win32":
+        _thread.interrupt_main()
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 def descendants(pid: int) -> list[psutil.Process]:

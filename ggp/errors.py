@@ -38,5 +38,9 @@ class RecordError(GGPError):
     """A match record or a tournament folder cannot be read or written."""
 
 
+class WorkerError(GGPError):
+    """The processes or the cluster that play a tournament's matches have failed."""
+
+
 class RuleWarning(UserWarning):
     """The rules are flawed, but have a meaning that can be played."""

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from gamemaster.cli.commentary import Commentator
 from gamemaster.cli.rehearsing import rehearse_player
+from gamemaster.cli.tournaments import play_tournament, report_on, sprt_settings
 from gamemaster.fixture import Clocks
 from gamemaster.single_match import new_fixture, play
 from ggp.cli.shell import DONE, GAME_HELP, Arguments, Shell, number, print_json
 
 _PLAYER_HELP = "NAME[:key=value,...], HOST:PORT or FILE.py:Class, with LABEL= in front to name it"
+_SPRT_HELP = "stop once it is clear whether the first of two players is stronger (default: 0,50,0.05,0.05)"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,6 +25,30 @@ def main(argv: Sequence[str] | None = None) -> int:
     _add_match_options(match)
     match.add_argument("--out", type=Path, metavar="DIR", help="save the record here")
     match.set_defaults(startclock=10, playclock=5)
+
+    tournament = shell.add("tournament", play_tournament, "play many matches; the same command resumes")
+    tournament.add_argument("file", nargs="?", type=Path, metavar="FILE.toml", help="settings; options override them")
+    tournament.add_argument("--games", nargs="+", metavar="GAME", help=GAME_HELP)
+    tournament.add_argument("--players", nargs="+", metavar="PLAYER", help=_PLAYER_HELP)
+    tournament.add_argument(
+        "--rounds", type=number(int, 1), metavar="N", help="in each, all pairings play all games from each seat"
+    )
+    tournament.add_argument("--out", type=Path, metavar="DIR", help="the folder for the records and the report")
+    _add_match_options(tournament)
+    tournament.add_argument(
+        "--gauntlet", action="store_true", default=None, help="only the pairings with the first player"
+    )
+    tournament.add_argument(
+        "--sprt", nargs="?", const=True, type=sprt_settings, metavar="ELO0,ELO1[,ALPHA,BETA]", help=_SPRT_HELP
+    )
+    tournament.add_argument(
+        "--workers", type=number(int, 1), metavar="N", help="matches at once (default: as the cores allow)"
+    )
+    tournament.add_argument("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+
+    report = shell.add("report", report_on, "print tables, and write a page with plots and CSV files")
+    report.add_argument("folder", type=Path, metavar="DIR", help="a tournament, or any folder of match records")
+    report.add_argument("--out", type=Path, metavar="DIR", help="write the files here, and not into that folder")
 
     rehearse = shell.add("rehearse", rehearse_player, "test any player before a tournament")
     rehearse.add_argument("address", metavar="HOST:PORT")

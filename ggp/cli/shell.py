@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ggp.errors import CircuitError, GGPError, RecordError, RuleError
+from ggp.errors import CircuitError, GGPError, RecordError, RuleError, WorkerError
 from ggp.version import __version__
 
 DONE, AT_FAULT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
@@ -63,7 +63,7 @@ class Shell:
         if arguments.json:
             place = {"line": failure.line, "column": failure.column} if isinstance(failure, RuleError) else {}
             print_json({"ok": False, "error": str(failure), **place})
-        return AT_FAULT if isinstance(failure, RuleError | CircuitError | RecordError) else WRONG_CALL
+        return AT_FAULT if isinstance(failure, RuleError | CircuitError | RecordError | WorkerError) else WRONG_CALL
 
 
 def print_json(content: Mapping[str, Any]) -> None:

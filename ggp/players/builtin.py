@@ -15,6 +15,11 @@ class BuiltIn(Player):
 class Searcher(BuiltIn):
     """A player that wants the circuit, and may think when no move is asked for."""
 
+    @property
+    def threads(self) -> int:
+        """How many it uses at most."""
+        return 1
+
     def load_kernels(self) -> None:
         """Called before any clock starts."""
 

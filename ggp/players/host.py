@@ -11,8 +11,8 @@ from ggp.gdl.terms import Term
 from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.clock import Clock, TimeUp, timeout_until
 from ggp.players.player import Player, Turn
+from ggp.players.recipes import describe_failure
 from ggp.players.runner import LATE, Answer, Fault
-from ggp.players.spec import describe_failure
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import JointMove, checked_move, legal_moves, role_index, rules_of
 

@@ -28,6 +28,10 @@ class Mcts(Searcher):
     def is_clocked(self) -> bool:
         return self._options.iterations is None
 
+    @property
+    def threads(self) -> int:
+        return self._options.most_threads
+
     def load_kernels(self) -> None:
         importlib.import_module("ggp.search.mcts")
 

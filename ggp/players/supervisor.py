@@ -11,8 +11,8 @@ from ggp.channel import Child
 from ggp.errors import PlayerError
 from ggp.players.in_process import START_OVERTIME_SECONDS
 from ggp.players.orders import Booted, Choose, Order, Preview, Report, Start, Stop
+from ggp.players.recipes import BuiltInRecipe, Recipe
 from ggp.players.runner import Assignment, Fault, Request, Runner, longest_silence
-from ggp.players.spec import BuiltInRecipe, Recipe
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import JointMove, rules_of
 from ggp.reasoner.loading import BUILD_SECONDS

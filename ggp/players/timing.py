@@ -1,6 +1,5 @@
 """How fast a player searches."""
 
-import dataclasses
 import time
 
 from ggp.errors import PlayerError, UsageError
@@ -8,9 +7,9 @@ from ggp.players.builtin import Searcher
 from ggp.players.clock import Clock
 from ggp.players.host import Host
 from ggp.players.in_process import load_kernels_for
-from ggp.players.options import split_options
 from ggp.players.player import Player
-from ggp.players.spec import BuiltInRecipe, Recipe, parse_player
+from ggp.players.recipes import BuiltInRecipe, Recipe
+from ggp.players.spec import parse_player
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.game import Game, JointMove, legal_moves
@@ -24,8 +23,7 @@ def searcher_named(text: str, threads: int) -> Player:
     ):
         raise UsageError(f"{text} does not search here, so it cannot be timed")
     if isinstance(recipe, BuiltInRecipe):
-        options = {"threads": str(threads), **split_options(recipe.options)}
-        recipe = dataclasses.replace(recipe, options=",".join(map("=".join, options.items())))
+        recipe = recipe.with_default_threads(threads)
     load_kernels_for(player := recipe.create())
     return player
 

@@ -1,17 +1,15 @@
 """The process in which a clocked player lives. Its first message is the player's recipe; then come orders."""
 
-import _thread
 import contextlib
 import gc
 import logging
 import queue
 import signal
-import sys
 import threading
 import time
 from collections.abc import Iterator
 
-from ggp.channel import Parent
+from ggp.channel import Parent, interrupt_main_thread
 from ggp.errors import GGPError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
@@ -20,8 +18,8 @@ from ggp.players.host import Host
 from ggp.players.in_process import START_OVERTIME_SECONDS, load_kernels_for
 from ggp.players.orders import Booted, Choose, Order, Preview, Report, Start, Stop
 from ggp.players.player import Player
+from ggp.players.recipes import BuiltInRecipe, Recipe
 from ggp.players.runner import Answer, Fault
-from ggp.players.spec import BuiltInRecipe, Recipe
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import BUILD_SECONDS, on_prover
 
@@ -164,19 +162,11 @@ class Worker:
         while self._busy.wait():
             time.sleep(_WATCH_SECONDS)
             if self._interruptible and self._is_overdue():
-                _interrupt_main_thread()
+                interrupt_main_thread()
 
 
 def _new_build(rules: str, seconds: float) -> BackgroundBuild:
     return BackgroundBuild(on_prover(Rulesheet.read(Source.from_text(rules, "game"))), seconds)
-
-
-def _interrupt_main_thread() -> None:
-    """A real signal, where there are any, also ends a sleep."""
-    if sys.platform == "win32":
-        _thread.interrupt_main()
-    else:
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ from aiohttp import web
 
 from ggp.errors import GGPError, UsageError
 from ggp.gdl.source import decode
-from ggp.players.spec import Address, Recipe, parse_player
+from ggp.players.recipes import Recipe
+from ggp.players.spec import Address, parse_player
 from ggp.players.supervisor import WorkerRunner
 from ggp.protocol.doorway import ARRIVAL, Doorway
 from ggp.protocol.margin import Margin

@@ -15,6 +15,13 @@ FORMAT = 1
 ErrorKind = Literal["timeout", "illegal", "connection"]
 
 
+class Keyed:
+    """Its fields can be read as `it.goals` or, as in its JSON, `it["goals"]`."""
+
+    def __getitem__(self, key: str) -> Any:
+        return vars(self)[key]
+
+
 class MatchError(TypedDict):
     step: int
     """0 for the start of the match, and n for the nth joint move."""
@@ -44,7 +51,7 @@ def timestamp() -> str:
 
 
 @dataclass(kw_only=True)
-class MatchRecord:
+class MatchRecord(Keyed):
     """A match. Its fields are the keys of its JSON file, and can be read as `record.goals` or `record["goals"]`."""
 
     format: int = FORMAT
@@ -77,9 +84,6 @@ class MatchRecord:
     versions: dict[str, str] = field(default_factory=lambda: dict(_versions()))
     rules_hash: str
     rules: str = field(repr=False)
-
-    def __getitem__(self, key: str) -> Any:
-        return vars(self)[key]
 
     def to_json(self) -> dict[str, Any]:
         """The record as plain lists and dictionaries."""

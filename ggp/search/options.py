@@ -14,9 +14,13 @@ MAX_THREADS = 256
 _ROUNDS_IN_A_BUDGET = 64
 
 
-def usable_cores() -> int:
+def usable_core_numbers() -> list[int]:
     process = psutil.Process()
-    return len(process.cpu_affinity() or [0]) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+    return (process.cpu_affinity() or [0]) if hasattr(process, "cpu_affinity") else list(range(os.cpu_count() or 1))
+
+
+def usable_cores() -> int:
+    return len(usable_core_numbers())
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,10 @@ class SearchOptions:
             return self.batch
         return min(engine.search_lanes, max(1, (self.iterations or 2**31) // _ROUNDS_IN_A_BUDGET))
 
-    def thread_count(self, engine: Engine) -> int:
-        if engine.search_lanes == 1:
-            return 1  # The prover holds the interpreter's lock.
+    @property
+    def most_threads(self) -> int:
         return self.threads or (1 if self.iterations else usable_cores())
+
+    def thread_count(self, engine: Engine) -> int:
+        """The prover holds the interpreter's lock, so it gets one."""
+        return 1 if engine.search_lanes == 1 else self.most_threads

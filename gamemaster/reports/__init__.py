@@ -1,0 +1,1 @@
+"""From match records to tables, plots and files. Internal, but for `Report`."""

@@ -1,0 +1,50 @@
+"""A report as one HTML page that needs no other file."""
+
+from collections.abc import Sequence
+from html import escape
+from importlib import resources
+
+from gamemaster.reports import tables
+from gamemaster.reports.plots import plots
+from gamemaster.reports.report import Report
+from gamemaster.reports.results import Result
+from ggp.wording import printable
+
+_METHOD = (
+    "Matches with the same game, players and seed count as one observation. "
+    "Elo compares who had the higher goal, and its mean over the players is 0."
+)
+
+
+def html_page(title: str, report: Report, results: Sequence[Result]) -> bytes:
+    title = escape(printable(title))
+    parts = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
+        f"<title>{title}</title>",
+        f"<style>\n{resources.files(__package__).joinpath('page.css').read_text(encoding='utf-8')}</style>",
+        f'<h1>{title}</h1>\n<p class="aside">{tables.headline(report)}</p>',
+        f'<p class="verdict">{escape(printable(report.verdict, 600))}</p>',
+        *(f"<p>Note: {escape(printable(note, 500))}</p>" for note in report.notes),
+    ]
+    if report.standings:
+        parts += [_table(tables.standings_table(report)), f'<p class="aside">{_METHOD}</p>']
+        parts += [_table(tables.cross_table(report))] if report.cross else []
+        parts += [f"<h2>{name}</h2>\n{drawing}" for name, drawing in plots(report, results)]
+        parts += [_table(tables.game_table(report)), _table(tables.seat_table(report))]
+    return "\n".join([*parts, "</html>\n"]).encode()
+
+
+def _table(table: tables.Table) -> str:
+    def row(tag: str, cells: Sequence[str]) -> str:
+        kinds = [' class="name"'] * table.name_columns + [""] * (len(cells) - table.name_columns)
+        return (
+            "<tr>"
+            + "".join(f"<{tag}{x}>{escape(cell)}</{tag}>" for x, cell in zip(kinds, cells, strict=True))
+            + "</tr>"
+        )
+
+    body = "\n".join(row("td", cells) for cells in table.rows)
+    grid = f"<table>\n<thead>{row('th', table.header)}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
+    return f'<h2>{escape(table.title)}</h2>\n<div class="scroll">{grid}</div>'

@@ -1,0 +1,136 @@
+"""Playing matches on a Dask cluster. A fixture carries its rules and its players' code, so no file is shared."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import Future
+from typing import Any
+
+import distributed
+import filelock
+
+from gamemaster.fixture import Fixture
+from gamemaster.tournaments.plan import cores_needed
+from gamemaster.tournaments.pools import MatchProcess, Pool
+from ggp.errors import GGPError, UsageError, WorkerError
+from ggp.records.record import MatchRecord
+from ggp.search.options import usable_core_numbers
+from ggp.storage import cache_folder
+from ggp.version import __version__
+from ggp.wording import printable
+
+_CONNECT_SECONDS = 10
+_CENSUS_SECONDS = 1.0
+
+
+class ClusterPool(Pool):
+    """Dask plays a match again elsewhere if its worker is lost. Only this process writes records."""
+
+    def __init__(self, address: str, tournament_id: str, most_workers: int | None) -> None:
+        try:
+            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as failure:
+            raise UsageError(f"there is no Dask scheduler at {printable(address)}: {failure}") from None
+        self._plugin = f"ggp-{tournament_id}"
+        self._most_workers = most_workers
+        self._workers, self._counted_at = -1, -_CENSUS_SECONDS
+        self._running: set[Any] = set()  # Dask forgets a task once nothing refers to it.
+        try:
+            with _as_worker_error():
+                self._client.register_plugin(_Residence(), name=self._plugin)
+        except GGPError:
+            self._client.close()
+            raise
+
+    def capacity(self) -> int:
+        """One match for each worker. They may come and go."""
+        if time.monotonic() > self._counted_at + _CENSUS_SECONDS:
+            with _as_worker_error():
+                workers, self._counted_at = len(self._client.nthreads()), time.monotonic()
+            if not workers and self._workers:
+                logging.getLogger("ggp").warning("The cluster has no worker. Waiting for one.")
+            self._workers = workers
+        return min(self._workers, self._most_workers or self._workers)
+
+    def submit(self, fixture: Fixture) -> "Future[MatchRecord]":
+        def pass_on(task: Any) -> None:
+            try:
+                with _as_worker_error():
+                    outcome.set_result(task.result())
+            except GGPError as failure:
+                outcome.set_exception(failure)
+            self._running.discard(task)
+
+        outcome: Future[MatchRecord] = Future()
+        with _as_worker_error():
+            key = f"match-{uuid.uuid4().hex}"
+            task = self._client.submit(_play_on_worker, _Parcel(self._plugin, __version__, fixture), key=key)
+        self._running.add(task)
+        task.add_done_callback(pass_on)
+        return outcome
+
+    def close(self) -> None:
+        with contextlib.suppress(GGPError), _as_worker_error():
+            if self._client.status == "running":
+                self._client.unregister_worker_plugin(self._plugin)
+        self._client.close()
+
+
+@contextlib.contextmanager
+def _as_worker_error() -> Iterator[None]:
+    try:
+        yield
+    except GGPError:
+        raise
+    except (Exception, asyncio.CancelledError) as failure:
+        cause = printable(f"{type(failure).__name__}: {failure}", 400)
+        advice = "The scheduler and every worker need this version of ggp. The same command resumes the tournament."
+        raise WorkerError(f"the cluster failed ({cause}). {advice}") from None
+
+
+class _Parcel:
+    """A plain class, since Dask would take a dataclass or a tuple apart in search of tasks."""
+
+    def __init__(self, plugin: str, version: str, fixture: Fixture) -> None:
+        self.plugin, self.version, self.fixture = plugin, version, fixture
+
+
+class _Residence(distributed.WorkerPlugin):  # type: ignore[misc]
+    """Gives each Dask worker a match process, which keeps the games built until the tournament ends."""
+
+    def setup(self, worker: object) -> None:
+        self.process = MatchProcess()
+        self.one_at_a_time = threading.Lock()
+
+    async def teardown(self, worker: object) -> None:
+        await asyncio.to_thread(self.process.close)
+
+
+def _play_on_worker(parcel: _Parcel) -> MatchRecord:
+    if parcel.version != __version__:
+        raise WorkerError(f"{socket.gethostname()} has ggp {__version__}, and the tournament runs on {parcel.version}")
+    residence: _Residence = distributed.get_worker().plugins[parcel.plugin]
+    with residence.one_at_a_time, _cores_of_this_machine(cores_needed(parcel.fixture.players)):
+        return residence.process.play(parcel.fixture)
+
+
+@contextlib.contextmanager
+def _cores_of_this_machine(wanted: int) -> Iterator[None]:
+    """However many workers a machine has been given, it plays only as many matches as its cores allow."""
+    folder = cache_folder("cores", socket.gethostname())
+    locks = [filelock.FileLock(folder / f"{core}.lock") for core in usable_core_numbers()]
+    with contextlib.ExitStack() as held:
+        with filelock.FileLock(folder / "queue.lock"):
+            while sum(lock.is_locked for lock in locks) < min(wanted, len(locks)):
+                for lock in (lock for lock in locks if not lock.is_locked):
+                    with contextlib.suppress(filelock.Timeout):
+                        held.enter_context(lock.acquire(timeout=0))
+                        break
+                else:
+                    time.sleep(0.02)
+        yield

@@ -1,0 +1,36 @@
+"""The process that plays a tournament's matches, one after another. It gets fixtures, and returns records."""
+
+import contextlib
+import queue
+import signal
+import time
+
+from gamemaster.fixture import Fixture
+from gamemaster.referee import Spectator
+from gamemaster.venue import Venue
+from ggp.channel import Parent, interrupt_main_thread
+from ggp.errors import GGPError
+
+WIND_DOWN_SECONDS = 3.0
+
+
+def main() -> None:
+    def wind_down() -> None:
+        """Remote players are told that the match is over, and local ones are ended."""
+        interrupt_main_thread()
+        time.sleep(WIND_DOWN_SECONDS)
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    parent, inbox = Parent(), queue.SimpleQueue[Fixture]()
+    with contextlib.suppress(KeyboardInterrupt), Venue() as venue:
+        parent.listen(inbox.put, wind_down)
+        while True:
+            try:
+                parent.send(venue.referee(inbox.get(), Spectator()).run())
+            except GGPError as failure:
+                parent.send(failure)
+    parent.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""What a tournament consists of."""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gamemaster.fixture import Clocks, GameRules
+from gamemaster.stats.sprt import Sprt
+from ggp.errors import UsageError
+from ggp.players.builtin import Searcher
+from ggp.players.player import Player
+from ggp.players.recipes import BuiltInRecipe, FileRecipe, ObjectRecipe
+from ggp.players.spec import Entrant
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that decides the matches, but for the seed. How many workers play them is no part of it."""
+
+    games: tuple[GameRules, ...]
+    players: tuple[Entrant, ...]
+    rounds: int
+    clocks: Clocks
+    scramble: bool
+    gauntlet: bool
+    sprt: Sprt | None
+
+    def __post_init__(self) -> None:
+        if not self.games or not self.players:
+            raise UsageError("a tournament needs at least one game and one player")
+        if type(self.rounds) is not int or self.rounds < 1:
+            raise UsageError(f"rounds must be a whole number from 1, not {self.rounds!r}")
+        if self.sprt and len(self.players) != 2:
+            raise UsageError(f"an SPRT compares two players, not {len(self.players)}")
+        for game in self.games:
+            if not game.seats:
+                raise UsageError(f"{game.name} has no role for a player")
+        self.clocks.check_for(self.players)
+
+    def settings(self) -> dict[str, Any]:
+        """As they are kept in the folder, to be compared when the tournament is resumed."""
+        return {
+            "games": [{"name": game.name, "rules_hash": game.digest} for game in self.games],
+            "players": [{"name": x.label, "spec": x.text, "code_hash": _code_hash(x)} for x in self.players],
+            "rounds": self.rounds,
+            "startclock": self.clocks.start,
+            "playclock": self.clocks.play,
+            "scramble": self.scramble,
+            "gauntlet": self.gauntlet,
+            "sprt": self.sprt and dataclasses.asdict(self.sprt),
+        }
+
+
+def distinct_games(games: Sequence[GameRules]) -> tuple[GameRules, ...]:
+    return tuple(
+        dataclasses.replace(x, name=name) for x, name in zip(games, _numbered(x.name for x in games), strict=True)
+    )
+
+
+def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
+    """With names that differ, in a form that can be sent to another process, and on one thread unless they say more."""
+    fitted = []
+    for player, label in zip(players, _numbered(player.label for player in players), strict=True):
+        source, text = player.source, player.text
+        if isinstance(source, Player):
+            source = ObjectRecipe.of(source)
+        elif isinstance(source, BuiltInRecipe) and source.create().is_clocked:
+            source = source.with_default_threads(1)
+            text = f"{source.name}:{source.options}"
+        fitted.append(Entrant(label, text, source))
+    return tuple(fitted)
+
+
+def cores_needed(players: Iterable[Entrant]) -> int:
+    """Local players take turns, so a match needs what its hungriest player does."""
+    built_in = (player.source.create() for player in players if isinstance(player.source, BuiltInRecipe))
+    return max((player.threads for player in built_in if isinstance(player, Searcher)), default=1)
+
+
+def _numbered(names: Iterable[str]) -> list[str]:
+    """`random`, `random#2`."""
+    distinct: list[str] = []
+    for name in names:
+        candidates = (name if number == 1 else f"{name}#{number}" for number in range(1, len(distinct) + 2))
+        distinct.append(next(candidate for candidate in candidates if candidate not in distinct))
+    return distinct
+
+
+def _code_hash(player: Entrant) -> str | None:
+    match player.source:
+        case FileRecipe(source=code):
+            return hashlib.sha256(b"\n".join(code.splitlines())).hexdigest()
+        case ObjectRecipe(outline=outline):
+            return hashlib.sha256(outline.encode("utf-8", "replace")).hexdigest()
+    return None

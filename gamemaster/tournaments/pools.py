@@ -1,0 +1,85 @@
+"""Where a tournament's matches are sent to be played."""
+
+import queue
+import threading
+from abc import ABC, abstractmethod
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from gamemaster.fixture import Fixture
+from ggp.channel import Child
+from ggp.errors import GGPError, WorkerError
+from ggp.records.record import MatchRecord
+
+_TRIES = 3
+_CLOSING_SECONDS = 4.0
+
+
+class Pool(ABC):
+    @abstractmethod
+    def capacity(self) -> int:
+        """How many matches may be under way at once."""
+
+    @abstractmethod
+    def submit(self, fixture: Fixture) -> "Future[MatchRecord]": ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Matches that are still running are given up."""
+
+
+class MatchProcess:
+    """One worker process. It is started when first needed, and again if it dies."""
+
+    def __init__(self) -> None:
+        self._child: Child | None = None
+        self._replies = queue.SimpleQueue[MatchRecord | GGPError | None]()
+        self._is_closed = False
+        self._lock = threading.Lock()
+
+    def play(self, fixture: Fixture) -> MatchRecord:
+        for _ in range(_TRIES):
+            with self._lock:
+                if self._is_closed:
+                    break
+                self._child = child = self._child or Child("gamemaster.tournaments.match_worker", self._replies.put)
+            child.send(fixture)
+            if isinstance(reply := self._replies.get(), GGPError):
+                raise reply
+            if reply:
+                return reply
+            self._child = None
+            child.close(patience=0)
+        raise WorkerError(f"the process for the match {fixture.id} died each time; the same command tries again")
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+        if child := self._child:
+            child.close(_CLOSING_SECONDS)
+
+
+class LocalPool(Pool):
+    def __init__(self, workers: int) -> None:
+        self._processes = [MatchProcess() for _ in range(workers)]
+        self._idle = queue.LifoQueue[MatchProcess]()
+        self._threads = ThreadPoolExecutor(workers)
+        for process in self._processes:
+            self._idle.put(process)
+
+    def capacity(self) -> int:
+        return len(self._processes)
+
+    def submit(self, fixture: Fixture) -> "Future[MatchRecord]":
+        return self._threads.submit(self._play, fixture)
+
+    def close(self) -> None:
+        with ThreadPoolExecutor(len(self._processes)) as closers:
+            list(closers.map(MatchProcess.close, self._processes))
+        self._threads.shutdown()
+
+    def _play(self, fixture: Fixture) -> MatchRecord:
+        process = self._idle.get()
+        try:
+            return process.play(fixture)
+        finally:
+            self._idle.put(process)

@@ -1,0 +1,63 @@
+"""A progress bar with live standings. Where there is no terminal, a line now and then."""
+
+import datetime
+import time
+from typing import Self
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.text import Text
+
+from gamemaster.reports.tables import standings_table
+from gamemaster.reports.terminal import rich_table
+from gamemaster.tournaments.scoreboard import Scoreboard
+from ggp.wording import printable
+
+_REDRAW_SECONDS = 0.5
+_LOG_SECONDS = 15.0
+_ANALYSIS_SHARE = 0.02  # The standings are worked out so seldom that they take no time from the players.
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._console = Console(stderr=True)
+        self._is_live = self._console.is_terminal or self._console.is_jupyter
+        self._live = Live(console=self._console, auto_refresh=False, transient=True)
+        self._standings = Group()
+        self._leader = ""
+        self._began: tuple[float, int] | None = None
+        self._next_drawing = self._next_analysis = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+
+    def update(self, scoreboard: Scoreboard) -> None:
+        if (now := time.monotonic()) < self._next_drawing:
+            return
+        self._next_drawing = now + (_REDRAW_SECONDS if self._is_live else _LOG_SECONDS)
+        if now > self._next_analysis and scoreboard.results:
+            report = scoreboard.report()
+            self._standings = Group(rich_table(standings_table(report)), Text(printable(report.verdict, 600)))
+            self._leader = "".join(
+                f"; {printable(x.player)} leads with {x.mean_goal:.1f}" for x in report.standings[:1]
+            )
+            self._next_analysis = now + (time.monotonic() - now) / _ANALYSIS_SHARE
+        done, planned = len(scoreboard.results), scoreboard.planned or 0
+        line = f"{done:,} of {planned:,} matches{self._time_left(now, done, planned)}"
+        if self._is_live:
+            self._live.start()
+            self._live.update(
+                Group(Text(line), ProgressBar(planned, done, width=60), Text(), self._standings), refresh=True
+            )
+        else:
+            self._console.print(Text(line + self._leader), soft_wrap=True)
+
+    def _time_left(self, now: float, done: int, planned: int) -> str:
+        began, done_before = self._began = self._began or (now, done)
+        if done == done_before:
+            return ""
+        return f", {datetime.timedelta(seconds=round((now - began) / (done - done_before) * (planned - done)))} left"

@@ -1,0 +1,160 @@
+"""Ways to make a fresh local player, in any process and on any machine."""
+
+import contextlib
+import dataclasses
+import hashlib
+import importlib.metadata
+import inspect
+import pickle
+import sys
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from ggp.errors import GGPError, PlayerError, UsageError
+from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.legal import Legal
+from ggp.players.mcts import Mcts
+from ggp.players.options import split_options, typed_options
+from ggp.players.player import Player
+from ggp.players.random import Random
+from ggp.search.options import SearchOptions
+from ggp.wording import printable
+
+ENTRY_POINTS = "ggp.players"
+
+# Each player's class, and the class of its options if it has any.
+BUILT_IN: dict[str, tuple[Callable[..., BuiltIn], Callable[..., object] | None]] = {
+    "legal": (Legal, None),
+    "random": (Random, None),
+    "mcts": (Mcts, SearchOptions),
+    "auto": (Mcts, SearchOptions),
+}
+
+
+class Recipe(ABC):
+    """Makes a fresh local player for each match. It can be pickled."""
+
+    @abstractmethod
+    def create(self) -> Player: ...
+
+
+@dataclass(frozen=True)
+class BuiltInRecipe(Recipe):
+    name: str
+    options: str
+
+    def create(self) -> BuiltIn:
+        player, settings = BUILT_IN[self.name]
+        arguments = typed_options(self.name, settings or player, split_options(self.options))
+        return player(settings(**arguments)) if settings else player()
+
+    def with_default_threads(self, threads: int) -> "BuiltInRecipe":
+        """For a search that names no number of its own."""
+        if not isinstance(self.create(), Searcher):
+            return self
+        options = {"threads": str(threads), **split_options(self.options)}
+        return dataclasses.replace(self, options=",".join(map("=".join, options.items())))
+
+
+@dataclass(frozen=True)
+class FileRecipe(Recipe):
+    path: str
+    source: bytes
+    """The file as it was when it was named, so that it need not exist where the player runs."""
+    name: str
+    options: str
+
+    def create(self) -> Player:
+        return _instantiate(f"{self.path}:{self.name}", self._find_class, self.options)
+
+    def _find_class(self) -> object:
+        module_name = "ggp_player_" + hashlib.sha256(self.path.encode() + self.source).hexdigest()[:12]
+        if module_name not in sys.modules:
+            self._run_as(module_name)
+        names = vars(sys.modules[module_name])
+        if self.name not in names:
+            players = [name for name, value in names.items() if is_player_class(value) and value is not Player]
+            hint = f" (it has {', '.join(players)})" if players else ""
+            raise PlayerError(f"{self.path} has no class {printable(self.name)}{hint}")
+        return names[self.name]
+
+    def _run_as(self, module_name: str) -> None:
+        module = sys.modules[module_name] = type(sys)(module_name)
+        module.__file__ = self.path
+        sys.path.append(str(Path(self.path).parent))  # It may import its neighbours.
+        try:
+            exec(compile(self.source, self.path, "exec"), vars(module))
+        except BaseException:
+            del sys.modules[module_name]
+            raise
+
+
+@dataclass(frozen=True)
+class EntryPointRecipe(Recipe):
+    name: str
+    options: str
+
+    def create(self) -> Player:
+        return _instantiate(self.name, lambda: entry_points()[self.name].load(), self.options)
+
+
+@dataclass(frozen=True)
+class ObjectRecipe(Recipe):
+    """Makes copies of a user's Python object, even if its class lives in a script or a notebook."""
+
+    pickled: bytes
+    outline: str
+    """Its plain attributes and the source of its methods. Unlike a pickle, this is the same in every run."""
+
+    @classmethod
+    def of(cls, player: Player) -> "ObjectRecipe":
+        outline = [repr(item) for item in sorted(vars(player).items()) if isinstance(item[1], int | float | str)]
+        for method in filter(inspect.isfunction, vars(type(player)).values()):
+            with contextlib.suppress(OSError):
+                outline.append(inspect.getsource(method))
+        try:
+            return cls(cloudpickle.dumps(player), "\n".join(outline))
+        except Exception as failure:
+            name, advice = type(player).__name__, "make such things in its start method"
+            raise UsageError(f"{name} cannot be copied to another process ({failure}): {advice}") from None
+
+    def create(self) -> Player:
+        try:
+            player: Player = pickle.loads(self.pickled)
+        except Exception as failure:
+            raise PlayerError(f"a player could not be copied here: {describe_failure(failure)}") from None
+        return player
+
+
+def describe_failure(failure: BaseException) -> str:
+    """An exception in a player's code, with the innermost place that is not in this project."""
+    project = str(Path(__file__).parent.parent)
+    frames = [frame for frame in traceback.extract_tb(failure.__traceback__) if not frame.filename.startswith(project)]
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    return printable(f"{type(failure).__name__}: {failure}", 500) + place
+
+
+def entry_points() -> dict[str, importlib.metadata.EntryPoint]:
+    return {entry.name: entry for entry in importlib.metadata.entry_points(group=ENTRY_POINTS)}
+
+
+def is_player_class(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Player)
+
+
+def _instantiate(name: str, find_class: Callable[[], Any], options: str) -> Player:
+    try:
+        if not is_player_class(player_class := find_class()):
+            raise PlayerError(f"{name} is not a subclass of ggp.Player")
+        player: Player = player_class(**typed_options(name, player_class, split_options(options)))
+    except GGPError:
+        raise
+    except (Exception, SystemExit) as failure:
+        raise PlayerError(f"{name} could not be created: {describe_failure(failure)}") from None
+    return player

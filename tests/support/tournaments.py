@@ -1,0 +1,26 @@
+"""Starting tournaments, and looking into their folders."""
+
+import json
+import subprocess
+import sys
+
+from tests.support.processes import environment
+
+
+def records(folder):
+    return [json.loads(path.read_bytes()) for path in sorted(folder.glob("matches/*.json"))]
+
+
+def play_of(folder):
+    """All that must be the same in any run."""
+    return [(x["tournament"]["number"], x["game"], x["players"], x["moves"], x["goals"]) for x in records(folder)]
+
+
+def count(folder):
+    return len(list(folder.glob("matches/*.json")))
+
+
+def spawn(*arguments, **options):
+    command = [sys.executable, "-m", *map(str, arguments)]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    return subprocess.Popen(command, text=True, env=environment(), **options)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Bytes: TypeAlias = Annotated[NDArray[np.uint8], 1]
+ByteTable: TypeAlias = Annotated[NDArray[np.uint8], 2]
 Ints: TypeAlias = Annotated[NDArray[np.int32], 1]
 IntTable: TypeAlias = Annotated[NDArray[np.int32], 2]
 IntCube: TypeAlias = Annotated[NDArray[np.int32], 3]

@@ -9,6 +9,7 @@ from typing import Any
 from gamemaster.fixture import Clocks, GameRules
 from gamemaster.stats.sprt import Sprt
 from ggp.errors import UsageError
+from ggp.gdl.source import Source
 from ggp.players.builtin import Searcher
 from ggp.players.player import Player
 from ggp.players.recipes import BuiltInRecipe, FileRecipe, ObjectRecipe
@@ -92,6 +93,6 @@ def _code_hash(player: Entrant) -> str | None:
     match player.source:
         case FileRecipe(source=code):
             return hashlib.sha256(b"\n".join(code.splitlines())).hexdigest()
-        case ObjectRecipe(outline=outline):
+        case ObjectRecipe(outline=outline) | BuiltInRecipe(evaluation=Source(text=outline)):
             return hashlib.sha256(outline.encode("utf-8", "replace")).hexdigest()
     return None

@@ -16,6 +16,12 @@ def bundled_games() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(gdl_games.__file__).parent.glob("*.kif"))}
 
 
+def bundled_evaluations() -> dict[str, Path]:
+    return {
+        name: path.with_suffix(".eval") for name, path in bundled_games().items() if path.with_suffix(".eval").exists()
+    }
+
+
 def find_source(game: str | os.PathLike[str]) -> Source:
     """A file of that name comes before a bundled game."""
     name = os.fspath(game)

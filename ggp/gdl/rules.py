@@ -18,6 +18,8 @@ Relation: TypeAlias = tuple[str, int]
 ROLE, INIT, TRUE, DOES, NEXT = ("role", 1), ("init", 1), ("true", 1), ("does", 2), ("next", 1)
 LEGAL, GOAL, TERMINAL, SEES = ("legal", 2), ("goal", 2), ("terminal", 0), ("sees", 2)
 BASE, INPUT, DISTINCT = ("base", 1), ("input", 2), ("distinct", 2)
+PROBE = ("ggp:probe", 1)
+"""An evaluation file adds rules for this relation, and the engines then report its instances."""
 OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, SEES)
 KEYWORDS = dict((*OUTPUTS, TRUE, DOES, BASE, INPUT, DISTINCT))
 CONNECTIVES = ("<=", "not", "or", "and")

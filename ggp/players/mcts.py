@@ -8,20 +8,29 @@ from typing import TYPE_CHECKING
 from ggp.players.builtin import Searcher
 from ggp.players.player import Turn
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.search.options import SearchOptions
+from ggp.search.best_line import BestLine
+from ggp.search.cutoff import calibrate
+from ggp.search.options import TreeOptions
 
 if TYPE_CHECKING:
     from ggp.search.mcts import TreeSearch
 
 _PROPOSAL_SECONDS = 0.02
+_PLAYOUTS_FOR_A_SHORTER_LINE = 100_000
 
 
 class Mcts(Searcher):
-    """Monte Carlo tree search. It plays the most visited move, and keeps that move's subtree."""
+    """Monte Carlo tree search. It plays the most visited move, and keeps that move's subtree.
 
-    def __init__(self, options: SearchOptions) -> None:
+    In a game for one player it plays the best whole line that it has seen.
+    """
+
+    keeps_best_line = True
+
+    def __init__(self, options: TreeOptions) -> None:
         self._options = options
         self._search: TreeSearch | None = None
+        self._line = BestLine()
         self._root_ply = 0
 
     @property
@@ -36,14 +45,16 @@ class Mcts(Searcher):
         importlib.import_module("ggp.search.mcts")
 
     def ponder(self, turn: Turn) -> None:
-        self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)
+        self._search_at(turn).run(should_stop=lambda: self._has_had_enough(turn))
 
     def choose(self, turn: Turn) -> None:
         search, role = self._search_at(turn), turn.game.roles.index(turn.role)
         next_proposal = 0.0
 
         def propose(iterations: int) -> None:
-            if statistics := search.statistics(role):
+            if self._line.moves:
+                turn.propose(self._line.moves[0], value=self._line.goal, iterations=iterations)
+            elif statistics := search.statistics(role):
                 turn.propose(statistics[0].move, value=statistics[0].mean, iterations=iterations)
             else:
                 turn.propose(turn.rng.choice(turn.legal), iterations=iterations)
@@ -55,18 +66,37 @@ class Mcts(Searcher):
                 next_proposal = time.monotonic() + _PROPOSAL_SECONDS
 
         budget = 0 if len(turn.legal) == 1 else self._options.iterations or math.inf
-        propose(search.run(budget, lambda: turn.time_left == 0, propose_now_and_then))
+        propose(search.run(budget, lambda: self._has_had_enough(turn), propose_now_and_then))
 
     def stop(self) -> None:
         self._search = None
 
+    def _has_had_enough(self, turn: Turn) -> bool:
+        is_solved = self._line.goal >= 100 and self._line.playouts > _PLAYOUTS_FOR_A_SHORTER_LINE
+        return is_solved or turn.time_left == 0
+
     def _search_at(self, turn: Turn) -> "TreeSearch":
+        news, self._root_ply = turn.history[self._root_ply :], len(turn.history)
+        if self._line.moves:
+            self._line.follow(news)
+        if self._search and self._search.engine is engine_of(turn.game):
+            self._search.advance(news, facts_of(turn.state))
+        else:
+            self._search = self._new_search(turn)
+        return self._search
+
+    def _new_search(self, turn: Turn) -> "TreeSearch":
         from ggp.search.mcts import TreeSearch  # Not at the top: a process that only names this player needs no numba.
 
-        engine, state = engine_of(turn.game), facts_of(turn.state)
-        if self._search is None or self._search.engine is not engine:
-            self._search = TreeSearch(engine, state, self._options, turn.rng.getrandbits(64))
-        else:
-            self._search.advance(turn.history[self._root_ply :], state)
-        self._root_ply = len(turn.history)
-        return self._search
+        engine, role, half_time = engine_of(turn.game), turn.game.roles.index(turn.role), turn.time_left / 2
+        seed = turn.rng.getrandbits(64)
+        cutoff = calibrate(engine, role, self._options, seed + 1, lambda: turn.time_left < half_time)
+        line = self._line if self.keeps_best_line and len(engine.roles) == 1 else None
+        return TreeSearch(
+            engine,
+            facts_of(turn.state),
+            self._options,
+            seed,
+            cutoff=cutoff.seen_from(len(turn.history)),
+            best_line=line,
+        )

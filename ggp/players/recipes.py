@@ -17,13 +17,16 @@ from typing import Any
 import cloudpickle
 
 from ggp.errors import GGPError, PlayerError, UsageError
+from ggp.gdl.source import Source
+from ggp.players.bandit import Bandit
 from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.legal import Legal
 from ggp.players.mcts import Mcts
+from ggp.players.minimax import Minimax
 from ggp.players.options import split_options, typed_options
 from ggp.players.player import Player
 from ggp.players.random import Random
-from ggp.search.options import SearchOptions
+from ggp.search.options import BanditOptions, MinimaxOptions, TreeOptions
 from ggp.wording import printable
 
 ENTRY_POINTS = "ggp.players"
@@ -32,8 +35,10 @@ ENTRY_POINTS = "ggp.players"
 BUILT_IN: dict[str, tuple[Callable[..., BuiltIn], Callable[..., object] | None]] = {
     "legal": (Legal, None),
     "random": (Random, None),
-    "mcts": (Mcts, SearchOptions),
-    "auto": (Mcts, SearchOptions),
+    "minimax": (Minimax, MinimaxOptions),
+    "bandit": (Bandit, BanditOptions),
+    "mcts": (Mcts, TreeOptions),
+    "auto": (Mcts, TreeOptions),
 }
 
 
@@ -48,10 +53,14 @@ class Recipe(ABC):
 class BuiltInRecipe(Recipe):
     name: str
     options: str
+    evaluation: Source | None = None
+    """The file that the option `eval` names, so that it need not exist where the player runs."""
 
     def create(self) -> BuiltIn:
         player, settings = BUILT_IN[self.name]
         arguments = typed_options(self.name, settings or player, split_options(self.options))
+        if "eval" in arguments:
+            arguments["eval"] = self.evaluation
         return player(settings(**arguments)) if settings else player()
 
     def with_default_threads(self, threads: int) -> "BuiltInRecipe":

@@ -1,10 +1,12 @@
 """From the text that names a player to its address, or a recipe for it."""
 
+import dataclasses
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ggp.errors import UsageError
+from ggp.players.options import split_options
 from ggp.players.player import Player
 from ggp.players.recipes import (
     BUILT_IN,
@@ -15,6 +17,7 @@ from ggp.players.recipes import (
     entry_points,
     is_player_class,
 )
+from ggp.search.weights import find_evaluation
 from ggp.wording import printable, suggestion
 
 _ADDRESS = re.compile(r"(?P<scheme>\w+://)?(?:\[(?P<ipv6>[0-9a-fA-F:.]+)\]|(?P<host>[\w.-]+)):(?P<port>[0-9]+)/?")
@@ -73,6 +76,8 @@ def _parse_source(text: str, folder: Path) -> Address | Recipe:
     if name.lower() in BUILT_IN:
         recipe = BuiltInRecipe(name.lower(), options)
         recipe.create()  # Refuses a wrong option now, and not in another process.
+        if (evaluation := split_options(options).get("eval")) is not None:
+            return dataclasses.replace(recipe, evaluation=find_evaluation(evaluation, folder))
         return recipe
     if "://" in text or (_ADDRESS.fullmatch(text) and not name.lower().endswith(".py")):
         return parse_address(text)

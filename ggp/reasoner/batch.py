@@ -12,6 +12,9 @@ MAX_PLIES = 5000
 # How a playout ended.
 TERMINAL, DEAD_END, CUT_OFF = 0, 1, 2
 
+UNCLEAR = -1
+"""In place of a goal: the role has none, or several."""
+
 
 class Batch(NamedTuple):
     """Each lane follows its path from its start state to a *leaf*, and plays on at random from there.
@@ -21,6 +24,7 @@ class Batch(NamedTuple):
 
     paths: IntCube  # [lane, ply, role]
     path_lengths: Ints  # [lane]
+    limits: Ints  # [lane]: the ply at which it is cut off, from its leaf to MAX_PLIES
     leaf_counts: IntTable  # [lane, role]: the number of legal moves at the leaf; 0 if it is terminal
     leaf_moves: IntTable  # [lane, :]: those moves, role after role, as many as fit
     goals: IntTable  # [lane, role]: the highest goal at the end, or 0
@@ -28,15 +32,19 @@ class Batch(NamedTuple):
     plies: Ints  # [lane]: the length of the whole playout, its path included
     endings: Ints  # [lane]: TERMINAL, DEAD_END or CUT_OFF
     trails: IntCube  # [lane, ply, role]: the moves made, as many as fit
+    goal_trails: IntCube  # [lane, ply, role]: the goal before each move, or UNCLEAR; as many as fit
 
 
-def new_batch(lanes: int, roles: int, *, path_plies: int = 0, leaf_moves: int = 0, trail_plies: int = 0) -> Batch:
+def new_batch(
+    lanes: int, roles: int, *, path_plies: int = 0, leaf_moves: int = 0, trail_plies: int = 0, goal_plies: int = 0
+) -> Batch:
     def zeros(*shape: int) -> IntTable:
         return np.zeros((lanes, *shape), np.int32)
 
     return Batch(
         paths=zeros(path_plies, roles),
         path_lengths=zeros(),
+        limits=zeros() + MAX_PLIES,
         leaf_counts=zeros(roles),
         leaf_moves=zeros(leaf_moves),
         goals=zeros(roles),
@@ -44,4 +52,5 @@ def new_batch(lanes: int, roles: int, *, path_plies: int = 0, leaf_moves: int = 
         plies=zeros(),
         endings=zeros(),
         trails=zeros(trail_plies, roles),
+        goal_trails=zeros(goal_plies, roles),
     )

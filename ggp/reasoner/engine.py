@@ -2,8 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.batch import Batch
@@ -31,6 +31,36 @@ class Simulator(ABC):
     @abstractmethod
     def run(self, batch: Batch, lanes: int, should_stop: Callable[[], bool] = never) -> bool:
         """Play the first `lanes` lanes of the batch. False if it was stopped, and the results mean nothing."""
+
+
+class Child(NamedTuple):
+    """The state after a joint move."""
+
+    moves: list[int]
+    key: Hashable
+    is_terminal: bool
+    goals: list[int]
+    """The highest of each role, or 0."""
+    goal_counts: list[int]
+    legal_counts: list[int]
+    score: float
+    """The weights of the probes that hold, added up."""
+
+    @property
+    def is_over(self) -> bool:
+        """A dead end counts too."""
+        return self.is_terminal or 0 in self.legal_counts
+
+
+class Expander(ABC):
+    """Makes all the children of a state at once. States are keys, in whatever form is quickest for the engine."""
+
+    @abstractmethod
+    def key(self, state: Facts) -> Hashable: ...
+
+    @abstractmethod
+    def children(self, key: Hashable, lead: int) -> Iterator[Child]:
+        """In the order of the lead role's moves, and then of the others'. They are made only as they are needed."""
 
 
 class Engine(ABC):
@@ -68,3 +98,7 @@ class Engine(ABC):
 
     @abstractmethod
     def simulator(self, lanes: int, seed: int) -> Simulator: ...
+
+    @abstractmethod
+    def expander(self, weigh: Callable[[str], float]) -> Expander:
+        """`weigh` gives the weight of each probe."""

@@ -11,9 +11,11 @@ import numpy as np
 
 from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
-from ggp.reasoner.batch import Batch, new_batch
+from ggp.reasoner.batch import MAX_PLIES, Batch, new_batch
 from ggp.reasoner.engine import Engine, Facts, Simulator, never
-from ggp.search.options import SearchOptions
+from ggp.search.best_line import BestLine
+from ggp.search.cutoff import NO_CUTOFF, Cutoff
+from ggp.search.options import TreeOptions
 from ggp.search.tree import EDGES, NODES, NONE, ROOT, compact, move_root, new_tree, plant
 from ggp.search.uct import Descents, Policy, back_up, descend, new_descents, retract
 
@@ -41,17 +43,36 @@ class TreeSearch:
     Batches are backed up in the order in which they were chosen, so a seed fixes the result on any number of cores.
     """
 
-    def __init__(self, engine: Engine, state: Facts, options: SearchOptions, seed: int) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        state: Facts,
+        options: TreeOptions,
+        seed: int,
+        *,
+        cutoff: Cutoff = NO_CUTOFF,
+        best_line: BestLine | None = None,
+    ) -> None:
+        """`best_line` is shown every playout."""
         self.engine = engine
         rng, roles = random.Random(seed), len(engine.roles)
         self._lanes = options.lanes(engine)
+        self._best_line = best_line
         self._policy = Policy(
-            options.c, options.urgency, engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE
+            exploration=float(options.c),
+            urgency=options.urgency,
+            chance_role=engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE,
+            expand_after=float(options.expand_after),
+            prune_gap=math.inf if options.prune is None else float(options.prune),
+            prune_after=float(options.prune_after),
+            cut_ply=cutoff.ply,
+            least_playout=cutoff.least_playout,
         )
         self._tree = new_tree(roles, options.memory << 20, rng.getrandbits(64))
         self._workers = []
+        sizes = {"path_plies": _MAX_PATH_PLIES, "leaf_moves": _MAX_LEAF_MOVES if options.expand_after < math.inf else 0}
         for _ in range(options.thread_count(engine)):
-            batch = new_batch(self._lanes, roles, path_plies=_MAX_PATH_PLIES, leaf_moves=_MAX_LEAF_MOVES)
+            batch = new_batch(self._lanes, roles, **sizes, trail_plies=MAX_PLIES if best_line else 0)
             self._workers.append(
                 _Worker(engine.simulator(self._lanes, rng.getrandbits(64)), batch, new_descents(batch))
             )
@@ -60,6 +81,7 @@ class TreeSearch:
     def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
         """Follow the moves that led to `state`, and keep the subtree there."""
         tree = self._tree
+        self._policy = self._policy._replace(cut_ply=self._policy.cut_ply - len(joint_moves))
         for moves in joint_moves:
             if tree.header[ROOT] != NONE:
                 move_root(tree, np.array([self._root_edge(role, move) for role, move in enumerate(moves)], np.int32))
@@ -101,7 +123,9 @@ class TreeSearch:
                     if not running or not running[0][2].result():
                         return done
                     worker, lanes, _ = running.popleft()
-                    back_up(self._tree, worker.batch, worker.descents, lanes)
+                    back_up(self._tree, self._policy, worker.batch, worker.descents, lanes)
+                    if self._best_line:
+                        self._best_line.consider(self.engine, worker.batch, lanes)
                     idle.append(worker)
                     on_progress(done := done + lanes)
             finally:

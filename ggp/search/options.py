@@ -1,4 +1,4 @@
-"""The options of tree search. They are apart from its kernels, so that reading them needs no numba."""
+"""The options of the searches. They are apart from the kernels, so that reading them needs no numba."""
 
 import math
 import os
@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import psutil
 
 from ggp.errors import UsageError
+from ggp.gdl.source import Source
 from ggp.reasoner.engine import Engine
 
 MAX_BATCH = 1024
+MAX_DEPTH = 200
 MAX_THREADS = 256
 _ROUNDS_IN_A_BUDGET = 64
 
@@ -23,28 +25,26 @@ def usable_cores() -> int:
     return len(usable_core_numbers())
 
 
-@dataclass(frozen=True)
-class SearchOptions:
+def _check(options: object, **ranges: tuple[float, float]) -> None:
+    for name, (low, high) in ranges.items():
+        if (value := getattr(options, name)) is not None and not low <= value <= high:
+            allowed = f"at least {low}" if high == math.inf else f"from {low} to {high:,.0f}"
+            raise UsageError(f"{name} must be {allowed}, not {value}")
+
+
+def _memory_range() -> tuple[int, int]:
+    return 1, psutil.virtual_memory().total >> 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class BanditOptions:
     c: float = 40.0
-    urgency: bool = True
     iterations: int | None = None
     threads: int | None = None
     batch: int | None = None
-    memory: int = 512
-    """The most megabytes for the tree."""
 
     def __post_init__(self) -> None:
-        ranges = {
-            "c": (0, 1e6),
-            "iterations": (1, math.inf),
-            "threads": (1, MAX_THREADS),
-            "batch": (1, MAX_BATCH),
-            "memory": (1, psutil.virtual_memory().total >> 20),
-        }
-        for name, (low, high) in ranges.items():
-            if (value := getattr(self, name)) is not None and not low <= value <= high:
-                allowed = f"at least {low}" if high == math.inf else f"from {low} to {high:,.0f}"
-                raise UsageError(f"{name} must be {allowed}, not {value}")
+        _check(self, c=(0, 1e6), iterations=(1, math.inf), threads=(1, MAX_THREADS), batch=(1, MAX_BATCH))
 
     def lanes(self, engine: Engine) -> int:
         """The lanes of a batch learn nothing from each other, so a small budget is spent in small batches."""
@@ -59,3 +59,37 @@ class SearchOptions:
     def thread_count(self, engine: Engine) -> int:
         """The prover holds the interpreter's lock, so it gets one."""
         return 1 if engine.search_lanes == 1 else self.most_threads
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeOptions(BanditOptions):
+    urgency: bool = True
+    goal_stability: bool = False
+    terminal_interval: bool = False
+    expand_after: float = 1
+    prune: float | None = None
+    prune_after: int = 10
+    memory: int = 512
+    """The most megabytes for the tree."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check(self, expand_after=(1, math.inf), prune=(0, 100), prune_after=(1, 10**9), memory=_memory_range())
+
+
+@dataclass(frozen=True, kw_only=True)
+class MinimaxOptions:
+    depth: int | None = None
+    iterations: int | None = None
+    """The most states to visit."""
+    pruning: bool = True
+    table: bool = True
+    ordering: bool = True
+    eval: Source | None = None
+    threads: int | None = None
+    """Taken as by every search, but alpha-beta is sequential."""
+    memory: int = 512
+    """The most megabytes for the transposition table."""
+
+    def __post_init__(self) -> None:
+        _check(self, depth=(1, MAX_DEPTH), iterations=(1, math.inf), threads=(1, MAX_THREADS), memory=_memory_range())

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import IntCube, IntTable
+from ggp.arrays import IntCube, Ints, IntTable
 from ggp.jit import inlined, kernel
-from ggp.reasoner.batch import Batch
+from ggp.reasoner.batch import MAX_PLIES, Batch
 from ggp.search.tree import NONE, ROOT, Tree, add_node, child_of, is_leaf, link_child, random_below
 
 DRAW = 50.0
@@ -19,6 +19,16 @@ class Policy(NamedTuple):
     urgency: bool
     chance_role: int
     """The role that moves at random, or NONE."""
+    expand_after: float
+    """A leaf joins the tree once the move to it has this many visits."""
+    prune_gap: float
+    """A move is hopeless if its mean is this far below that of the most visited move,"""
+    prune_after: float
+    """after this many visits."""
+    cut_ply: int
+    """Playouts stop at this ply from the root,"""
+    least_playout: int
+    """but not before this many plies from their leaf."""
 
 
 class Descents(NamedTuple):
@@ -30,6 +40,17 @@ class Descents(NamedTuple):
 
 def new_descents(batch: Batch) -> Descents:
     return Descents(np.zeros(batch.paths.shape[:2], np.int32), np.zeros_like(batch.paths))
+
+
+@inlined
+def _hopeless_below(tree: Tree, policy: Policy, first: int, end: int) -> float:
+    if policy.prune_gap == math.inf or tree.visits[first] == 0:
+        return -math.inf
+    favourite = first
+    for edge in range(first, end):
+        if tree.visits[edge] > tree.visits[favourite]:
+            favourite = edge
+    return float(tree.total[favourite] / tree.visits[favourite] - policy.prune_gap)
 
 
 @inlined
@@ -45,14 +66,15 @@ def _select(tree: Tree, policy: Policy, node: int, role: int) -> int:
     if role == policy.chance_role:
         return first + random_below(tree, end - first)
     bonus = policy.exploration * math.sqrt(math.log(tree.node_visits[node]))
-    best, best_value = first, -math.inf
+    best, best_value, hopeless = first, -math.inf, _hopeless_below(tree, policy, first, end)
     for edge in range(first, end):
         if tree.visits[edge] == 0:
             urgency = DRAW + bonus * (end - edge) / (end - first) if policy.urgency else math.inf
             return edge if urgency > best_value else best
         share = 1 / tree.visits[edge]
-        value = tree.total[edge] * share + bonus * math.sqrt(share)
-        if value > best_value:
+        mean = tree.total[edge] * share
+        value = mean + bonus * math.sqrt(share)
+        if value > best_value and (mean >= hopeless or tree.visits[edge] < policy.prune_after):
             best, best_value = edge, value
     return best
 
@@ -71,10 +93,19 @@ def descend(tree: Tree, policy: Policy, batch: Batch, descents: Descents, lanes:
             descents.nodes[lane, ply] = node
             node, ply = child_of(tree, node, descents.edges[lane, ply]), ply + 1
         batch.path_lengths[lane] = ply
+        batch.limits[lane] = min(MAX_PLIES, max(policy.cut_ply, ply + policy.least_playout))
+
+
+@inlined
+def _is_ripe(tree: Tree, policy: Policy, edges: Ints) -> bool:
+    fewest = math.inf
+    for edge in edges:
+        fewest = min(fewest, tree.visits[edge])
+    return fewest >= policy.expand_after
 
 
 @kernel
-def back_up(tree: Tree, batch: Batch, descents: Descents, lanes: int) -> None:
+def back_up(tree: Tree, policy: Policy, batch: Batch, descents: Descents, lanes: int) -> None:
     """Add each lane's goals along its path, and its leaf to the tree while there is room."""
     for lane in range(lanes):
         last = batch.path_lengths[lane] - 1
@@ -82,7 +113,7 @@ def back_up(tree: Tree, batch: Batch, descents: Descents, lanes: int) -> None:
             for role in range(batch.paths.shape[2]):
                 tree.total[descents.edges[lane, ply, role]] += batch.goals[lane, role]
         parent, edges = descents.nodes[lane, last], descents.edges[lane, last]
-        if child_of(tree, parent, edges) == NONE:
+        if _is_ripe(tree, policy, edges) and child_of(tree, parent, edges) == NONE:
             leaf = add_node(tree, batch.leaf_counts[lane], batch.leaf_moves[lane])
             if leaf != NONE:
                 link_child(tree, parent, edges, leaf)

@@ -3,12 +3,12 @@ import pytest
 import ggp
 from ggp.reasoner.game import engine_of, facts_of
 from ggp.search.mcts import TreeSearch
-from ggp.search.options import SearchOptions
+from ggp.search.options import TreeOptions
 from tests.support.rules import DEAD_END, GAMBLE, ONE_MOVE, SIMULTANEOUS, THREE_ROLES, after
 
 
 def searched(game, state=None, iterations=1500, seed=1, **options):
-    options = SearchOptions(iterations=iterations, **options)
+    options = TreeOptions(iterations=iterations, **options)
     search = TreeSearch(engine_of(game), facts_of(state or game.initial), options, seed)
     assert search.run(iterations) == iterations
     return search
@@ -75,7 +75,7 @@ def test_a_seed_fixes_the_result(threads):
 
 def test_a_stopped_search_leaves_no_virtual_loss():
     game = ggp.load("checkers")
-    search, calls = TreeSearch(engine_of(game), facts_of(game.initial), SearchOptions(threads=2), 1), iter(range(20))
+    search, calls = TreeSearch(engine_of(game), facts_of(game.initial), TreeOptions(threads=2), 1), iter(range(20))
     done = search.run(should_stop=lambda: next(calls, None) is None)
     assert sum(row.visits for row in search.statistics(0)) == done > 0
 

@@ -1,5 +1,7 @@
 """Random valid games, with recursion, negation, disjunction and function terms."""
 
+import itertools
+
 from hypothesis import strategies as st
 
 CONSTANTS = ["a", "b", "c"]
@@ -81,3 +83,25 @@ def random_game(rng):
 
 # Seeds, not drawn choices: Hypothesis favours simple values, which would make most games trivial.
 seeds = st.integers(0, 2**32)
+
+
+def random_graph_game(rng):
+    """Play goes down through layers of states. Paths meet, some skip a layer, and goals differ along the way."""
+    roles = ["a", "b", "c"][: rng.randint(1, 3)]
+    layers = [[f"s{layer}_{n}" for n in range(4 if layer else 1)] for layer in range(6)]
+    lines = [*(f"(role {role})" for role in roles), "(init s0_0)"]
+    for depth, layer in enumerate(layers):
+        later = [state for following in layers[depth + 1 : depth + 3] for state in following]
+        for state in layer:
+            lines += [f"(<= (goal {role} {rng.randrange(0, 101, 10)}) (true {state}))" for role in roles]
+            if not later or (depth and rng.random() < 0.15):
+                lines.append(f"(<= terminal (true {state}))")
+                continue
+            choosers = rng.sample(roles, rng.choice([1, 1, min(2, len(roles))]))
+            legal = [["m1", "m2", "m3"][: rng.randint(2, 3) if role in choosers else 1] for role in roles]
+            for role, own in zip(roles, legal, strict=True):
+                lines += [f"(<= (legal {role} {move}) (true {state}))" for move in own]
+            for moves in itertools.product(*legal):
+                made = " ".join(f"(does {role} {move})" for role, move in zip(roles, moves, strict=True))
+                lines.append(f"(<= (next {rng.choice(later)}) (true {state}) {made})")
+    return "\n".join(lines)

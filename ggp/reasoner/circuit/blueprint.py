@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ggp.arrays import Ints
-from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, TERMINAL, TRUE
+from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, PROBE, TERMINAL, TRUE
 from ggp.gdl.terms import parts_of
 from ggp.reasoner.circuit.aspif import read_names, read_rules
 from ggp.reasoner.circuit.gates import FALSE
@@ -25,10 +25,11 @@ class Blueprint:
     facts: list[str]
     moves: list[str]
     """Role after role, each role's sorted by their text."""
+    probes: list[str]
 
     def to_bytes(self) -> bytes:
         arrays = self.tape._asdict()
-        for name, terms in (("facts", self.facts), ("moves", self.moves)):
+        for name, terms in (("facts", self.facts), ("moves", self.moves), ("probe_texts", self.probes)):
             arrays[name] = np.frombuffer("\n".join(terms).encode(), np.uint8)
         np.savez(buffer := io.BytesIO(), **arrays)
         return buffer.getvalue()
@@ -36,8 +37,8 @@ class Blueprint:
     @classmethod
     def from_bytes(cls, content: bytes) -> "Blueprint":
         with np.load(io.BytesIO(content)) as arrays:
-            facts, moves = (arrays[name].tobytes().decode().splitlines() for name in ("facts", "moves"))
-            return cls(Tape(*(arrays[name] for name in Tape._fields)), facts, moves)
+            texts = (arrays[name].tobytes().decode().splitlines() for name in ("facts", "moves", "probe_texts"))
+            return cls(Tape(*(arrays[name] for name in Tape._fields)), *texts)
 
 
 def build_blueprint(grounding: Grounding, roles: tuple[str, ...]) -> Blueprint:
@@ -56,7 +57,8 @@ def build_blueprint(grounding: Grounding, roles: tuple[str, ...]) -> Blueprint:
     legal = _ints([atoms[LEGAL][key] for _, _, key in moves])
     successors = _ints([atoms[NEXT].get(key, _NEVER) for _, key in facts])
     values, goal_roles, goal_atoms = _ints(goals).reshape(-1, 3).T
-    outputs = np.concatenate([terminal, legal, successors, goal_atoms])
+    probes = _ints(list(atoms[PROBE].values()))
+    outputs = np.concatenate([terminal, legal, successors, goal_atoms, probes])
     move_nodes = first_move + np.int32(FIRST_FACT + len(facts))
     netlist = synthesise(read_rules(grounding.aspif), inputs, move_nodes, outputs[outputs != _NEVER])
 
@@ -64,8 +66,11 @@ def build_blueprint(grounding: Grounding, roles: tuple[str, ...]) -> Blueprint:
         return _ints(np.where(of_atoms == _NEVER, FALSE, netlist.wires[of_atoms]))
 
     goal_table = np.column_stack([wires(goal_atoms), goal_roles, values])
-    tape = lay_out(netlist, Outputs(wires(terminal), wires(legal), wires(successors), goal_table), first_move)
-    return Blueprint(tape, [text for text, _ in facts], [text for _, text, _ in moves])
+    tape = lay_out(
+        netlist, Outputs(wires(terminal), wires(legal), wires(successors), goal_table, wires(probes)), first_move
+    )
+    probe_texts = [text[1:-1] for text in to_kif(atoms[PROBE])]
+    return Blueprint(tape, [text for text, _ in facts], [text for _, text, _ in moves], probe_texts)
 
 
 def _by_role(pair: str, roles: tuple[str, ...]) -> tuple[int, str]:

@@ -14,6 +14,7 @@ from ggp.jit import kernel
 from ggp.reasoner.batch import Batch
 from ggp.reasoner.circuit.blueprint import Blueprint
 from ggp.reasoner.circuit.choice import new_dice
+from ggp.reasoner.circuit.expansion import LaneExpander
 from ggp.reasoner.circuit.playout import MASKS, Lanes, play
 from ggp.reasoner.circuit.tape import (
     FIRST_FACT,
@@ -26,7 +27,7 @@ from ggp.reasoner.circuit.tape import (
     read_word,
     run_phase,
 )
-from ggp.reasoner.engine import Engine, Facts, Simulator, never
+from ggp.reasoner.engine import Engine, Expander, Facts, Simulator, never
 
 _GATES_BETWEEN_CHECKS = 2_000_000  # A few milliseconds.
 _CACHE_BYTES = 16 << 20
@@ -45,6 +46,7 @@ class Circuit(Engine):
         self._facts = blueprint.facts
         self._fact_numbers = {fact: number for number, fact in enumerate(blueprint.facts)}
         self._moves = blueprint.moves
+        self._probes = blueprint.probes
         self._first_move = tape.first_move.tolist()
         self._goal_wires = np.ascontiguousarray(tape.goals[:, 0])
         self._registers = new_rows(int(tape.registers[0]), WIDTHS[0])
@@ -77,6 +79,9 @@ class Circuit(Engine):
 
     def simulator(self, lanes: int, seed: int) -> Simulator:
         return _LaneSimulator(self, lanes, seed)
+
+    def expander(self, weigh: Callable[[str], float]) -> Expander:
+        return LaneExpander(self.tape, self.fact_numbers, np.array(list(map(weigh, self._probes)), np.float64))
 
     def fact_numbers(self, state: Facts) -> list[int]:
         try:

@@ -18,6 +18,7 @@ class Outputs(NamedTuple):
     legal: Ints
     next: Ints
     goals: IntTable
+    probes: Ints
 
 
 class _Segment(NamedTuple):
@@ -31,7 +32,7 @@ def lay_out(netlist: Netlist, outputs: Outputs, first_move: Ints) -> Tape:
     netlist, next_wires = _copy_facts(netlist, outputs.next)
     step = _Program(netlist, inputs, [np.concatenate([outputs.terminal, outputs.legal]), next_wires])
     # The goals are read once a playout. Sharing gates with them would keep registers busy at every step.
-    scoring = _Program(netlist, inputs, [outputs.goals[:, 0]])
+    scoring = _Program(netlist, inputs, [np.concatenate([outputs.goals[:, 0], outputs.probes])])
     phases = step.phases() + scoring.phases()
     segments = [segment for phase in phases for segment in phase]
     return Tape(
@@ -43,6 +44,7 @@ def lay_out(netlist: Netlist, outputs: Outputs, first_move: Ints) -> Tape:
         legal=step.wire(outputs.legal),
         next=step.wire(next_wires),
         goals=np.ascontiguousarray(np.column_stack([scoring.wire(outputs.goals[:, 0]), outputs.goals[:, 1:]])),
+        probes=scoring.wire(outputs.probes),
         first_move=first_move,
         registers=np.array([max(step.registers, scoring.registers)], np.int32),
     )

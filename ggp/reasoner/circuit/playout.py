@@ -6,11 +6,11 @@ import numpy as np
 
 from ggp.arrays import WordTable
 from ggp.jit import helper, inlined, kernel
-from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, Batch
+from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, UNCLEAR, Batch
 from ggp.reasoner.circuit.choice import Dice, choose_moves
+from ggp.reasoner.circuit.readout import enter_next_state, first_lanes, read_goals
 from ggp.reasoner.circuit.tape import (
     FIRST_FACT,
-    GOAL_PHASE,
     LEGAL_PHASE,
     NEXT_PHASE,
     Tape,
@@ -40,12 +40,6 @@ def _mask_word(lanes: Lanes, mask: int, word: int) -> int:
     return read_word(lanes.masks, 2 * mask, word)
 
 
-@inlined
-def _first_lanes(count: int, word: int) -> int:
-    """The bits of a word that belong to the first `count` lanes, given that some do."""
-    return -1 if count >= 64 * (word + 1) else (1 << count % 64) - 1
-
-
 @helper
 def _begin(lanes: Lanes, batch: Batch, count: int) -> None:
     for fact in range(len(lanes.start)):
@@ -53,10 +47,8 @@ def _begin(lanes: Lanes, batch: Batch, count: int) -> None:
             store(lanes.registers, FIRST_FACT + fact, block, load(lanes.start, fact, block))
     clear(lanes.masks, 0, MASKS)
     for word in range((count + 63) // 64):
-        lanes.masks[_ALIVE, word] = np.uint64(_first_lanes(count, word))
+        lanes.masks[_ALIVE, word] = np.uint64(first_lanes(count, word))
     batch.leaf_counts[:count] = 0
-    batch.goals[:count] = 0
-    batch.goal_counts[:count] = 0
 
 
 @helper
@@ -129,32 +121,41 @@ def _record_trail(tape: Tape, lanes: Lanes, batch: Batch, ply: int) -> None:
 
 
 @helper
+def _record_goal_trail(tape: Tape, lanes: Lanes, batch: Batch, count: int, ply: int) -> None:
+    read_goals(tape, lanes.registers, batch.goals, batch.goal_counts, count)
+    for lane in range(count):
+        for role in range(batch.goals.shape[1]):
+            batch.goal_trails[lane, ply, role] = (
+                batch.goals[lane, role] if batch.goal_counts[lane, role] == 1 else UNCLEAR
+            )
+
+
+@helper
+def _cut_off(lanes: Lanes, batch: Batch, count: int, ply: int) -> bool:
+    """Returns whether any lane lives on."""
+    clear(lanes.masks, _ENDING, _ENDING + 1)
+    for lane in range(count):
+        if ply >= batch.limits[lane]:
+            set_lane(lanes.masks, _ENDING, lane)
+    return _retire(lanes, batch, ply, CUT_OFF)
+
+
+@helper
 def _commit(tape: Tape, lanes: Lanes) -> None:
     """Lanes that have ended keep their last state, for its goals."""
     for block in range(blocks_of(lanes.registers)):
-        alive = load(lanes.masks, _ALIVE, block)
-        for fact in range(len(tape.next) if any_set(alive) else 0):
-            old, new = load(lanes.registers, FIRST_FACT + fact, block), read(lanes.registers, tape.next[fact], block)
-            store(lanes.registers, FIRST_FACT + fact, block, old ^ (old ^ new) & alive)
+        if any_set(load(lanes.masks, _ALIVE, block)):
+            enter_next_state(tape, lanes.registers, block, load(lanes.masks, _ALIVE, block))
 
 
 @helper
-def _read_goals(tape: Tape, lanes: Lanes, batch: Batch, count: int) -> None:
-    run_phase(tape, lanes.registers, GOAL_PHASE)
-    for goal in range(len(tape.goals)):
-        wire, role, value = tape.goals[goal, 0], tape.goals[goal, 1], tape.goals[goal, 2]
-        for word in range((count + 63) // 64):
-            bits = read_word(lanes.registers, wire, word) & _first_lanes(count, word)
-            while bits:
-                lane = 64 * word + lowest_bit(bits)
-                batch.goals[lane, role] = value
-                batch.goal_counts[lane, role] += 1
-                bits &= bits - 1
-
-
-@helper
-def _play_ply(tape: Tape, lanes: Lanes, dice: Dice, batch: Batch, count: int, ply: int, deepest_leaf: int) -> bool:
+def _play_ply(
+    tape: Tape, lanes: Lanes, dice: Dice, batch: Batch, count: int, ply: int, bounds: tuple[int, int]
+) -> bool:
     """Returns whether any lane lives on."""
+    deepest_leaf, first_limit = bounds
+    if ply < batch.goal_trails.shape[1]:
+        _record_goal_trail(tape, lanes, batch, count, ply)
     run_phase(tape, lanes.registers, LEGAL_PHASE)
     for block in range(blocks_of(lanes.registers)):
         store(lanes.masks, _ENDING, block, read(lanes.registers, tape.terminal[0], block))
@@ -164,9 +165,8 @@ def _play_ply(tape: Tape, lanes: Lanes, dice: Dice, batch: Batch, count: int, pl
         _locate_on_paths(lanes, batch, count, ply)
         if batch.leaf_moves.shape[1]:
             _list_leaf_moves(tape, lanes, batch)
-    if ply == MAX_PLIES:
-        lanes.masks[_ENDING] = np.uint64(-1)
-        return _retire(lanes, batch, ply, CUT_OFF)
+    if ply >= first_limit and not _cut_off(lanes, batch, count, ply):
+        return False
     _choose_at_random(tape, lanes, dice)
     if not _retire(lanes, batch, ply, DEAD_END):
         return False
@@ -184,11 +184,12 @@ def play(tape: Tape, lanes: Lanes, dice: Dice, batch: Batch, count: int, first_p
     """Play some plies of the first `count` lanes. True once all have ended, and the batch holds their results."""
     if first_ply == 0:
         _begin(lanes, batch, count)
-    deepest_leaf = 0
+    deepest_leaf, first_limit = 0, MAX_PLIES
     for lane in range(count):
         deepest_leaf = max(deepest_leaf, batch.path_lengths[lane])
+        first_limit = min(first_limit, batch.limits[lane])
     for ply in range(first_ply, end_ply):
-        if not _play_ply(tape, lanes, dice, batch, count, ply, deepest_leaf):
-            _read_goals(tape, lanes, batch, count)
+        if not _play_ply(tape, lanes, dice, batch, count, ply, (deepest_leaf, first_limit)):
+            read_goals(tape, lanes.registers, batch.goals, batch.goal_counts, count)
             return True
     return False

@@ -27,6 +27,7 @@ class Tape(NamedTuple):
     legal: Ints  # [move]: a wire
     next: Ints  # [fact]: a wire
     goals: IntTable  # A wire, a role and a value, by rising value.
+    probes: Ints  # Wires that `GOAL_PHASE` gives too.
     first_move: Ints  # Role `r` has the moves from `first_move[r]` up to `first_move[r + 1]`.
     registers: Ints  # [0]: how many the tape uses.
 

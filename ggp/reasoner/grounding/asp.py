@@ -3,11 +3,25 @@
 import re
 from collections.abc import Iterable
 
-from ggp.gdl.rules import DISTINCT, DOES, GOAL, INIT, LEGAL, NEXT, ROLE, TERMINAL, TRUE, Literal, Rule, relation_of
+from ggp.gdl.rules import (
+    DISTINCT,
+    DOES,
+    GOAL,
+    INIT,
+    LEGAL,
+    NEXT,
+    PROBE,
+    ROLE,
+    TERMINAL,
+    TRUE,
+    Literal,
+    Rule,
+    relation_of,
+)
 from ggp.gdl.terms import Expr, args_of, is_variable
 
-_NAMES = {TRUE: "t", DOES: "d", NEXT: "n", LEGAL: "l", GOAL: "g", TERMINAL: "z", INIT: "i", ROLE: "r"}
-SHOWN = {_NAMES[relation]: relation for relation in (TRUE, DOES, NEXT, LEGAL, GOAL, TERMINAL)}
+_NAMES = {TRUE: "t", DOES: "d", NEXT: "n", LEGAL: "l", GOAL: "g", TERMINAL: "z", INIT: "i", ROLE: "r", PROBE: "w"}
+SHOWN = {_NAMES[relation]: relation for relation in (TRUE, DOES, NEXT, LEGAL, GOAL, TERMINAL, PROBE)}
 
 # The circuit's inputs: any fact that is ever true, and any move that is ever legal. `base` and `input` are not trusted.
 _INPUTS = """

@@ -12,6 +12,7 @@ from ggp.gdl.rules import (
     INIT,
     LEGAL,
     NEXT,
+    PROBE,
     ROLE,
     TERMINAL,
     TRUE,
@@ -25,7 +26,7 @@ from ggp.gdl.rules import (
 )
 from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of, substitute, variables
 
-GROUND_OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL)
+GROUND_OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, PROBE)
 
 
 def simplify(rules: list[Rule]) -> list[Rule]:

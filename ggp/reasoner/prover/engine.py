@@ -1,13 +1,15 @@
 """The prover as a state machine, and as the one that answers questions about any relation."""
 
 import functools
+import math
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, SEES, TERMINAL, Literal, Relation, Rule, variables_in
+from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, PROBE, SEES, TERMINAL, Literal, Relation, Rule, variables_in
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term, compound
-from ggp.reasoner.engine import Engine, Facts, Simulator, goal_value
+from ggp.reasoner.engine import Engine, Expander, Facts, Simulator, goal_value
+from ggp.reasoner.prover.expander import SerialExpander
 from ggp.reasoner.prover.program import Program
 from ggp.reasoner.prover.simulator import SerialSimulator
 from ggp.reasoner.prover.tables import Memory, Row, Scope, moves_memory, state_memory
@@ -72,6 +74,9 @@ class Prover(Engine):
 
     def simulator(self, lanes: int, seed: int) -> Simulator:
         return SerialSimulator(self, seed)
+
+    def expander(self, weigh: Callable[[str], float]) -> Expander:
+        return SerialExpander(self, lambda state: math.fsum(map(weigh, self._values(self._scope(state), PROBE))))
 
     def _values(self, scope: Scope, relation: Relation, *key: str) -> list[str]:
         """The last argument of each answer, given the others."""

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
-from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, Batch
+from ggp.reasoner.batch import CUT_OFF, DEAD_END, TERMINAL, UNCLEAR, Batch
 from ggp.reasoner.engine import Engine, Facts, Simulator, never
 
 
@@ -22,7 +22,7 @@ class SerialSimulator(Simulator):
     def _play(self, batch: Batch, lane: int, should_stop: Callable[[], bool]) -> bool:
         engine, state, leaf = self._engine, self._starts[lane], int(batch.path_lengths[lane])
         batch.leaf_counts[lane] = 0
-        ply, ending = 0, TERMINAL
+        ply, ending, limit = 0, TERMINAL, int(batch.limits[lane])
         while ply < leaf or not engine.is_terminal(state):
             if should_stop():
                 return False
@@ -32,12 +32,14 @@ class SerialSimulator(Simulator):
                 legal = engine.legal(state)
                 if ply == leaf and batch.leaf_moves.size:
                     self._list_moves(batch, lane, legal)
-                if ply == MAX_PLIES or not all(legal):
-                    ending = CUT_OFF if ply == MAX_PLIES else DEAD_END
+                if ply >= limit or not all(legal):
+                    ending = CUT_OFF if ply >= limit else DEAD_END
                     break
                 moves = [self._rng.choice(own) for own in legal]
             if ply < batch.trails.shape[1]:
                 batch.trails[lane, ply] = [engine.move_number(role, move) for role, move in enumerate(moves)]
+            if ply < batch.goal_trails.shape[1]:
+                batch.goal_trails[lane, ply] = [x[0] if len(x) == 1 else UNCLEAR for x in engine.goal_values(state)]
             state = engine.advance(state, moves)
             ply += 1
         values = engine.goal_values(state)

@@ -1,0 +1,59 @@
+"""The `minimax` player."""
+
+import math
+import time
+
+from ggp.gdl.terms import Term
+from ggp.players.builtin import Searcher
+from ggp.players.clock import timeout_until
+from ggp.players.player import Turn
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
+from ggp.reasoner.loading import on_prover
+from ggp.search.evaluation import Evaluation, LinearEvaluation
+from ggp.search.minimax import MinimaxSearch
+from ggp.search.options import MinimaxOptions
+from ggp.search.weights import with_probes
+
+
+class Minimax(Searcher):
+    """Searches one ply deeper at a time, and plays the move of the deepest search that it finishes."""
+
+    def __init__(self, options: MinimaxOptions) -> None:
+        self._options = options
+        self._search: MinimaxSearch | None = None
+        self._probed: BackgroundBuild | None = None
+
+    @property
+    def is_clocked(self) -> bool:
+        return self._options.depth is None and self._options.iterations is None
+
+    def start(self, game: Game, role: Term, seconds: float) -> None:
+        """An evaluation file needs a circuit of its own. If the file does not fit, play goes on without it."""
+        if self._options.eval:
+            deadline = time.monotonic() + seconds
+            self._probed = BackgroundBuild(on_prover(with_probes(rules_of(game), self._options.eval)))
+            self._probed.begin()
+            self._probed.wait(timeout_until(deadline))
+
+    def choose(self, turn: Turn) -> None:
+        turn.propose(turn.legal[0], iterations=0)
+        if len(turn.legal) == 1:
+            return
+        search, budget, best = self._search_for(turn), self._options.iterations or math.inf, None
+        for best in search.deepen(facts_of(turn.state), lambda: search.nodes >= budget or turn.time_left == 0):
+            turn.propose(best.move, value=best.value, iterations=search.nodes)
+        if best:
+            turn.propose(best.move, value=best.value, iterations=search.nodes)
+
+    def stop(self) -> None:
+        self._search = None
+        if self._probed:
+            self._probed.cancel()
+
+    def _search_for(self, turn: Turn) -> MinimaxSearch:
+        engine, role = engine_of(self._probed.game if self._probed else turn.game), turn.game.roles.index(turn.role)
+        if self._search is None or self._search.engine is not engine:
+            evaluation = (LinearEvaluation if self._probed else Evaluation)(engine.roles, role)
+            self._search = MinimaxSearch(engine, role, self._options, evaluation)
+        return self._search

@@ -49,7 +49,7 @@ def main() -> None:
         "4": lambda: figures.figure_4(lab, options.scale),
         "extensions": lambda: figures.extensions(lab, options.iterations),
     }
-    done = [experiments[part]() for part in options.only]  # type: ignore[no-untyped-call]
+    done = [experiments[part]() for part in options.only]
     options.out.mkdir(parents=True, exist_ok=True)
     (options.out / "tables.md").write_text(tables := figures.markdown(done), encoding="utf-8")
     save_plot(done, options.out / "figures.png")

@@ -8,6 +8,7 @@ from gamemaster.stats.means import Interval
 from ggp.reasoner.game import engine_of
 from ggp.search.cutoff import NO_CUTOFF, calibrate
 from ggp.search.options import TreeOptions
+from ggp.wording import counted
 from reproduction import paper
 from reproduction.laboratory import Cell, Laboratory
 
@@ -90,7 +91,9 @@ def extensions(lab: Laboratory, iterations: int) -> Figure:
     table = [["Game", *(f"`{name}`" for name in EXTENSIONS)]]
     for game in lab.chosen(EXTENSION_GAMES):
         table.append([game, *(_text(series[x][game]) if game in series[x] else "does not apply" for x in EXTENSIONS)])
-    title = f"Extensions against plain UCT, {iterations} iterations a move, {lab.rounds(40)} pairs of matches"
+    title = (
+        f"Extensions against plain UCT, {iterations} iterations a move, {counted(lab.rounds(40), 'pair')} of matches"
+    )
     return Figure(title, table, "Share of points, %", series)
 
 
@@ -110,7 +113,7 @@ def _text(interval: Interval) -> str:
 
 
 def _size(cells: Iterable[Cell]) -> str:
-    return f"{max((len(cell.results) for cell in cells), default=0)} matches"
+    return counted(max((len(cell.results) for cell in cells), default=0), "match", "matches")
 
 
 def markdown(figures: Sequence[Figure]) -> str:

@@ -65,7 +65,7 @@ def test_playouts_stop_at_the_cut_and_are_scored_there(engine):
         search.advance([["rest"]] * played, frozenset(game.facts(state)))
         for _ in range(30):
             search.run(8)
-            assert (batch.plies == np.maximum(6 - played, batch.path_lengths + 2)).all()
+            assert (batch.plies == np.clip(batch.path_lengths + 2, 6 - played, 20 - played)).all()
             assert (batch.goals[:, 0] <= 5 * (played + batch.plies - 3)).all()
 
 

@@ -33,6 +33,7 @@ class Tree(NamedTuple):
     total: Doubles  # [edge]: the sum of the role's goals
     header: Longs  # [NODES, EDGES, ROOT]: how many nodes and edges are in use, and the root
     seed: Longs
+    goal_sums: Doubles  # [role]: over the playouts since the root last moved, whose number is in one more entry
 
 
 def new_tree(roles: int, most_bytes: int, seed: int) -> Tree:
@@ -49,6 +50,7 @@ def new_tree(roles: int, most_bytes: int, seed: int) -> Tree:
         visits=np.empty(edges, np.float64),
         total=np.empty(edges, np.float64),
         header=np.array([0, 0, NONE], np.int64),
+        goal_sums=np.zeros(roles + 1),
         seed=np.array([seed % 2**63], np.int64),
     )
 
@@ -139,6 +141,7 @@ def plant(tree: Tree, counts: Ints, moves: Ints) -> None:
 
 @kernel
 def move_root(tree: Tree, edges: Ints) -> None:
+    tree.goal_sums[:] = 0
     tree.header[ROOT] = child_of(tree, tree.header[ROOT], edges)
 
 

@@ -10,7 +10,7 @@ from ggp.jit import inlined, kernel
 from ggp.reasoner.batch import MAX_PLIES, Batch
 from ggp.search.tree import NONE, ROOT, Tree, add_node, child_of, is_leaf, link_child, random_below
 
-DRAW = 50.0
+_DRAW = 50.0
 
 
 class Policy(NamedTuple):
@@ -43,6 +43,19 @@ def new_descents(batch: Batch) -> Descents:
 
 
 @inlined
+def _value_of_a_draw(tree: Tree, policy: Policy) -> float:
+    """The mean goal of all the players, which is 50 where two of them share 100.
+
+    Where both tend to score 80, a fixed 50 would leave some moves untried for ever.
+    """
+    players, total, playouts = 0, 0.0, tree.goal_sums[-1]
+    for role in range(len(tree.goal_sums) - 1):
+        if role != policy.chance_role:
+            players, total = players + 1, total + tree.goal_sums[role]
+    return float(total / (players * playouts)) if players > 1 and playouts else _DRAW
+
+
+@inlined
 def _hopeless_below(tree: Tree, policy: Policy, first: int, end: int) -> float:
     if policy.prune_gap == math.inf or tree.visits[first] == 0:
         return -math.inf
@@ -54,7 +67,7 @@ def _hopeless_below(tree: Tree, policy: Policy, first: int, end: int) -> float:
 
 
 @inlined
-def _select(tree: Tree, policy: Policy, node: int, role: int) -> int:
+def _select(tree: Tree, policy: Policy, node: int, role: int, draw: float) -> int:
     """UCB, with Finnsson's urgency for the moves that have not been tried.
 
     Plain UCT tries every move before it repeats any. With urgency, the untried moves together count as one move that
@@ -69,7 +82,7 @@ def _select(tree: Tree, policy: Policy, node: int, role: int) -> int:
     best, best_value, hopeless = first, -math.inf, _hopeless_below(tree, policy, first, end)
     for edge in range(first, end):
         if tree.visits[edge] == 0:
-            urgency = DRAW + bonus * (end - edge) / (end - first) if policy.urgency else math.inf
+            urgency = draw + bonus * (end - edge) / (end - first) if policy.urgency else math.inf
             return edge if urgency > best_value else best
         share = 1 / tree.visits[edge]
         mean = tree.total[edge] * share
@@ -82,11 +95,12 @@ def _select(tree: Tree, policy: Policy, node: int, role: int) -> int:
 @kernel
 def descend(tree: Tree, policy: Policy, batch: Batch, descents: Descents, lanes: int) -> None:
     """A visit is counted at once and its goals later. That "virtual loss" sends the next lanes elsewhere."""
+    draw = _value_of_a_draw(tree, policy)
     for lane in range(lanes):
         node, ply = tree.header[ROOT], 0
         while node != NONE and ply < batch.paths.shape[1] and not is_leaf(tree, node):
             for role in range(batch.paths.shape[2]):
-                edge = _select(tree, policy, node, role)
+                edge = _select(tree, policy, node, role, draw)
                 tree.visits[edge] += 1
                 descents.edges[lane, ply, role], batch.paths[lane, ply, role] = edge, tree.move[edge]
             tree.node_visits[node] += 1
@@ -108,6 +122,9 @@ def _is_ripe(tree: Tree, policy: Policy, edges: Ints) -> bool:
 def back_up(tree: Tree, policy: Policy, batch: Batch, descents: Descents, lanes: int) -> None:
     """Add each lane's goals along its path, and its leaf to the tree while there is room."""
     for lane in range(lanes):
+        for role in range(batch.paths.shape[2]):
+            tree.goal_sums[role] += batch.goals[lane, role]
+        tree.goal_sums[-1] += 1
         last = batch.path_lengths[lane] - 1
         for ply in range(last + 1):
             for role in range(batch.paths.shape[2]):

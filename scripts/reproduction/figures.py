@@ -14,6 +14,7 @@ from reproduction.laboratory import Cell, Laboratory
 
 EXTENSIONS = ("urgency", "goal_stability", "terminal_interval")
 EXTENSION_GAMES = ("connect_four", "breakthrough", "reversi", "checkers", "tic_tac_toe", "peg", "snake")
+_EXTENSION_ROUNDS = 30
 
 
 class Figure(NamedTuple):
@@ -57,7 +58,7 @@ def figure_3(lab: Laboratory, scale: float) -> Figure:
     clocks, games = _clocks(paper.PLAY_CLOCK, scale), list(paper.CONTESTS)
     table = [["Game", "Opponent", "Goal of `mcts`", "Opponent's goal", "Won/drawn/lost", "Share of points", "Paper"]]
     series = {}
-    for opponent, rounds in (("random", 10), ("bandit", 20)):
+    for opponent, rounds in (("random", 10), ("bandit", 40)):
         cells = lab.run(f"figure 3 {opponent}", games, ["mcts", opponent], rounds, clocks)
         for game, cell in cells.items():
             figures = [_text(cell.goal()), _text(cell.goal(opponent)), cell.outcomes(opponent), _text(cell.share())]
@@ -86,14 +87,12 @@ def extensions(lab: Laboratory, iterations: int) -> Figure:
     for name in EXTENSIONS:
         player = plain.replace("false", "true") if name == "urgency" else f"{plain},{name}=true"
         games = [game for game in lab.chosen(EXTENSION_GAMES) if name == "urgency" or _cuts(lab, game, name)]
-        cells = lab.run(f"extension {name}", games, [f"with={player}", f"without={plain}"], 40)
+        cells = lab.run(f"extension {name}", games, [f"with={player}", f"without={plain}"], _EXTENSION_ROUNDS)
         series[name] = {game: cell.share() for game, cell in cells.items()}
     table = [["Game", *(f"`{name}`" for name in EXTENSIONS)]]
     for game in lab.chosen(EXTENSION_GAMES):
         table.append([game, *(_text(series[x][game]) if game in series[x] else "does not apply" for x in EXTENSIONS)])
-    title = (
-        f"Extensions against plain UCT, {iterations} iterations a move, {counted(lab.rounds(40), 'pair')} of matches"
-    )
+    title = f"Extensions against plain UCT, {iterations} iterations a move, {counted(lab.rounds(_EXTENSION_ROUNDS), 'pair')} of matches"
     return Figure(title, table, "Share of points, %", series)
 
 

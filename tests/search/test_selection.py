@@ -34,7 +34,7 @@ class PlainUct:
 
     def __init__(self, game, c, urgency):
         self.game, self.c, self.urgency = game, c, urgency
-        self.state_visits = {(): 1}
+        self.state_visits, self.goals = {(): 1}, []
         self.visits, self.totals = Counter(), defaultdict(float)
 
     def choices(self, path, role):
@@ -46,7 +46,8 @@ class PlainUct:
             if (n := self.visits[path, role, move])
         }
         untried = [move for move in legal if move not in values]
-        urgency = 50 + self.c * math.sqrt(log_n) * len(untried) / len(legal) if self.urgency else math.inf
+        draw = sum(self.goals) / len(self.goals) if self.goals else 50
+        urgency = draw + self.c * math.sqrt(log_n) * len(untried) / len(legal) if self.urgency else math.inf
         if untried and urgency > max(values.values(), default=-math.inf):
             return untried
         return [move for move in values if values[move] > max(values.values()) - 1e-9]
@@ -61,6 +62,7 @@ class PlainUct:
                 self.visits[path[:ply], role, move] += 1
                 self.totals[path[:ply], role, move] += goals[role]
         self.state_visits.setdefault(path, 1)
+        self.goals += goals
 
 
 @pytest.mark.parametrize(("c", "urgency"), [(40, False), (40, True), (5, True)])

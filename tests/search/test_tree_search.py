@@ -84,3 +84,8 @@ def test_urgency_repeats_a_good_move_before_it_has_tried_them_all():
     game = ggp.loads(ONE_MOVE + " ".join(f"(legal p m{number})" for number in range(30)))
     tried = [len(searched(game, None, 30, urgency=urgency, batch=1).statistics(0)) for urgency in (False, True)]
     assert tried[0] == 30 > tried[1]
+
+
+def test_urgency_leaves_no_move_untried_where_every_goal_is_high():
+    rules = SIMULTANEOUS.replace("(worth fair 50) (worth poor 10)", "(worth fair 89) (worth poor 88)")
+    assert len(searched(ggp.loads(rules), iterations=100).statistics(0)) == 3

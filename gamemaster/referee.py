@@ -12,7 +12,7 @@ from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term, rename
 from ggp.players.runner import Answer, Assignment, Fault, Request, Runner
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import Game, JointMove, checked_move, legal_moves, score
+from ggp.reasoner.game import JointMove, checked_move, legal_moves, score
 from ggp.records.record import MatchError, MatchRecord
 from ggp.wording import printable
 
@@ -31,8 +31,11 @@ class Board(NamedTuple):
 class Spectator:
     """Is told of a match as it goes. This one takes no notice."""
 
-    def on_ready(self, record: MatchRecord, game: Game) -> None:
+    def on_ready(self, record: MatchRecord) -> None:
         """The start clock is about to run."""
+
+    def on_engine(self, description: str) -> None:
+        """The engine that local players are on, at first and when it changes."""
 
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
         """The record has one more joint move, in which these roles had a choice."""
@@ -52,6 +55,7 @@ class Referee:
         self._roles = roles = board.build.game.roles
         seats = [index for index, role in enumerate(roles) if role != CHANCE]
         self._runners = dict(zip(seats, runners, strict=True))
+        self._engine = ""
         self._started: list[Runner] = []
         self._state = board.build.game.initial
         self._history: list[JointMove] = []
@@ -95,12 +99,12 @@ class Referee:
             self._started.append(runner)
             return runner.start(assignment, time.monotonic() + clocks.start)
 
-        # Built here, the circuit costs no player its own time. A slow one is finished during play.
-        if any(runner.wants_circuit for runner in self._runners.values()) and self._build.begin():
-            self._build.wait(max(clocks.start, _LEAST_BUILD_SECONDS))
-        for runner in self._runners.values():
-            runner.preview(self._build)
-        self._spectator.on_ready(self.record, self._build.game)
+        self._settle_all()
+        deadline = time.monotonic() + max(clocks.start, _LEAST_BUILD_SECONDS)
+        previews = [runner.preview(self._build, deadline) for runner in self._runners.values()]
+        engines = [engine for preview in previews if (engine := preview.outcome()[0].engine)]
+        self._spectator.on_ready(self.record)
+        self._note_engine(min(engines, default=None))
         for seat, (answer, _) in self._ask_all(start).items():
             if answer.fault:
                 self._note_error(0, seat, answer.fault)
@@ -122,6 +126,7 @@ class Referee:
         outcomes = self._ask_all(lambda _, runner: runner.choose(self._history, time.monotonic() + clock))
         legal = legal_moves(game, self._state)
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
+        self._note_engine(min((answer.engine for answer in answers if answer.engine), default=None))
         moves = tuple(self._move_that_counts(seat, answers[seat], own) for seat, own in enumerate(legal))
         self._state = game.next(self._state, moves)
         self._history.append(moves)
@@ -156,6 +161,11 @@ class Referee:
         if fault:
             self._note_error(step, seat, fault)
         return random.Random(f"referee {self._fixture.seed} {seat} {step}").choice(legal)
+
+    def _note_engine(self, description: str | None) -> None:
+        if description and description != self._engine:
+            self._engine = description
+            self._spectator.on_engine(description)
 
     def _note_error(self, step: int, seat: int, fault: Fault) -> None:
         message = printable(self._original(fault.message), 600)

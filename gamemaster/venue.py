@@ -10,7 +10,7 @@ from gamemaster.referee import Board, Referee, Spectator
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
-from ggp.players.in_process import DirectRunner, ThreadRunner, load_kernels_for
+from ggp.players.in_process import DirectRunner, ThreadRunner
 from ggp.players.player import Player
 from ggp.players.recipes import BuiltInRecipe, Recipe
 from ggp.players.runner import Runner
@@ -18,7 +18,7 @@ from ggp.players.spec import Address
 from ggp.players.supervisor import WorkerRunner
 from ggp.protocol.remote import RemoteRunner
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.loading import load_circuit_kernels, on_prover
+from ggp.reasoner.loading import on_prover
 
 
 class Venue:
@@ -34,15 +34,18 @@ class Venue:
 
     def referee(self, fixture: Fixture, spectator: Spectator) -> Referee:
         """Does all the slow work that must not be on a clock."""
-        runners, seated = [], Counter[Hashable]()
+        runners, new, seated = [], [], Counter[Hashable]()
         for source in (player.source for player in fixture.players):
             identity = id(source) if isinstance(source, Player) else cast(Hashable, source)
             if (key := (identity, seated[identity])) not in self._runners:
                 self._runners[key] = _new_runner(source)
+                new.append(self._runners[key])
             runners.append(self._runners[key])
             seated[identity] += 1
         if (game_key := (fixture.game.digest, fixture.scramble_seed)) not in self._boards:
             self._boards[game_key] = _new_board(fixture)
+        for runner in new:  # They have been starting side by side.
+            runner.await_player()
         return Referee(fixture, self._boards[game_key], runners, spectator)
 
     def close(self) -> None:
@@ -61,10 +64,6 @@ def _new_runner(source: Address | Recipe | Player) -> Runner:
         return ThreadRunner(source)
     if isinstance(source, BuiltInRecipe) and not source.create().is_clocked:
         return DirectRunner(source.create)
-    # Here first, so that the notice of a first compilation comes once.
-    load_circuit_kernels()
-    if isinstance(source, BuiltInRecipe):
-        load_kernels_for(source.create())
     return WorkerRunner(source)
 
 

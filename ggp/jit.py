@@ -26,6 +26,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
+_COMPILING_SECONDS = 120
 _KEEP_UNUSED_SECONDS = 7 * 24 * 3600
 
 
@@ -95,7 +96,12 @@ def _kernel_folder() -> Path:
 
 @functools.cache
 def _announce_once() -> None:
-    logging.getLogger("ggp").warning("Compiling the kernels for this machine. This happens once, in under a minute.")
+    """Processes that start together share the work, and one of them says so."""
+    stamp = _kernel_folder() / "announced"
+    if not stamp.exists() or stamp.stat().st_mtime < time.time() - _COMPILING_SECONDS:
+        stamp.touch()
+        notice = "Compiling the kernels for this machine. This happens once, in under a minute."
+        logging.getLogger("ggp").warning(notice)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TextIO
 
 from gamemaster.referee import Spectator
-from ggp.reasoner.game import Game
 from ggp.records.record import MatchError, MatchRecord
 from ggp.wording import counted, printable
 
@@ -14,11 +13,13 @@ class Commentator(Spectator):
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
-    def on_ready(self, record: MatchRecord, game: Game) -> None:
+    def on_ready(self, record: MatchRecord) -> None:
         seats = ", ".join(f"{player} as {role}" for role, player in zip(record.roles, record.players, strict=True))
         self._say(f"{record.game}: {seats}")
         self._say(f"Start clock {record.startclock:g} s, play clock {record.playclock:g} s, seed {record.seed}")
-        self._say(f"Engine: the {game.engine} ({game.engine_reason})")
+
+    def on_engine(self, description: str) -> None:
+        self._say(f"Engine: {description}")
 
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
         """Roles that only wait are left out, unless all do."""

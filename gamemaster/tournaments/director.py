@@ -17,8 +17,6 @@ from gamemaster.tournaments.pools import LocalPool, Pool
 from gamemaster.tournaments.schedule import Schedule
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp.errors import UsageError
-from ggp.players.in_process import load_kernels_for
-from ggp.players.recipes import BuiltInRecipe
 from ggp.records.record import MatchRecord
 from ggp.search.options import usable_cores
 from ggp.wording import counted
@@ -62,9 +60,6 @@ def _new_pool(plan: Plan, tournament_id: str, workers: int | None, scheduler: st
                 "a scheduler needs Dask: install the extra `cluster`, or the package distributed"
             ) from None
         return ClusterPool(scheduler, tournament_id, workers)
-    for player in plan.players:  # Here, so that the notice of a first compilation comes once.
-        if isinstance(player.source, BuiltInRecipe):
-            load_kernels_for(player.source.create())
     allowed = max(1, usable_cores() // cores_needed(plan.players))
     if workers and workers > allowed:
         at_once = counted(allowed, "match", "matches")

@@ -47,7 +47,7 @@ class Host:
         if wants_circuit(self._player):
             self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else 0.5)
         fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
-        return Answer(fault=fault or self.ponder(clock))
+        return Answer(fault=fault or self.ponder(clock), engine=self._engine())
 
     def follow(self, joint_moves: Iterable[JointMove]) -> None:
         for moves in joint_moves:
@@ -76,9 +76,9 @@ class Host:
 
         if isinstance(self._player, Searcher) and not self._player.is_clocked:
             self._wait_for_circuit(clock, share=0.5)
-        turn = self._turn(clock, on_proposal)
+        engine, turn = self._engine(), self._turn(clock, on_proposal)
         fault = self._call(ask)
-        return best._replace(fault=fault)
+        return best._replace(fault=fault, engine=engine)
 
     def ponder(self, clock: Clock) -> Fault | None:
         """Not while the circuit is being built: that needs the processor more."""
@@ -90,6 +90,9 @@ class Host:
 
     def stop(self) -> Fault | None:
         return self._call(self._player.stop)
+
+    def _engine(self) -> str | None:
+        return self._build.describe() if wants_circuit(self._player) else None
 
     def _turn(self, clock: Clock, on_proposal: Callable[[Term, float | None, int | None], None]) -> Turn:
         game = self._build.game

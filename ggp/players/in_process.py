@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Sequence
 
 from ggp.players.builtin import BuiltIn, Searcher
-from ggp.players.clock import Clock
+from ggp.players.clock import Clock, timeout_until
 from ggp.players.host import Host, wants_circuit
 from ggp.players.interrupter import Interrupter
 from ggp.players.player import Player
 from ggp.players.runner import Answer, Assignment, Request, Runner
+from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import JointMove
 from ggp.reasoner.loading import load_circuit_kernels
 
@@ -26,15 +27,22 @@ def load_kernels_for(player: Player) -> None:
         player.load_kernels()
 
 
+def _built(build: BackgroundBuild, deadline: float) -> Request:
+    if build.begin():
+        build.wait(timeout_until(deadline))
+    return Request.answered(Answer(engine=build.describe()))
+
+
 class DirectRunner(Runner):
     """For our own players that do a fixed amount of work. They are called at once, with no clock."""
 
-    is_clocked = False
-
     def __init__(self, create: Callable[[], BuiltIn]) -> None:
         self._create = create
-        self.wants_circuit = wants_circuit(player := create())
+        self._wants_circuit = wants_circuit(player := create())
         load_kernels_for(player)
+
+    def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        return _built(build, math.inf) if self._wants_circuit else super().preview(build, deadline)
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
         request = Request(math.inf)
@@ -55,13 +63,14 @@ class DirectRunner(Runner):
 class ThreadRunner(Runner):
     """For a user's Python object. Each call gets a thread, so that one that never returns can be left behind."""
 
-    wants_circuit = True
-
     def __init__(self, player: Player) -> None:
         self._player = player
         self._last: tuple[Request, float] | None = None
         self._interrupter = Interrupter()
         load_kernels_for(player)
+
+    def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        return _built(build, deadline)
 
     def settle(self) -> None:
         if self._last and not (request := self._last[0]).has_finished_by(request.deadline + self._last[1]):

@@ -12,6 +12,7 @@ class Preview(NamedTuple):
     number: int
     deadline: float
     rules: str
+    build_deadline: float
 
 
 class Start(NamedTuple):

@@ -1,6 +1,7 @@
 """The interface for whatever gets moves out of a player: this process, a worker process, or the network."""
 
 import contextlib
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ class Answer(NamedTuple):
     value: float | None = None
     iterations: int | None = None
     fault: Fault | None = None
+    engine: str | None = None
+    """Which engine the player is on, and why, if it has a use for one."""
 
 
 class Request:
@@ -40,6 +43,11 @@ class Request:
         self.finished: Future[float] = Future()
         """Its result is the time at which the player finished."""
         self.finished.set_running_or_notify_cancel()
+
+    @classmethod
+    def answered(cls, answer: Answer) -> "Request":
+        (request := cls(math.inf)).finish(answer)
+        return request
 
     def propose(self, answer: Answer) -> None:
         if time.monotonic() <= self.deadline:
@@ -83,14 +91,16 @@ class Runner(ABC):
     """It lasts from match to match. `start` and `choose` return at once, unless the player has no use for a clock."""
 
     is_local = True
-    is_clocked = True
-    wants_circuit = False
+
+    def await_player(self) -> None:  # noqa: B027 - optional
+        """Call this once, before any clock. Raises `PlayerError` if the player cannot be created."""
 
     def settle(self) -> None:  # noqa: B027 - optional
         """Wait, off the clock, until the player is idle and fit to be asked."""
 
-    def preview(self, build: BackgroundBuild) -> None:  # noqa: B027 - optional
-        """Load the game off the clock."""
+    def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        """Load the game off the clock. A circuit that is not built by the deadline is finished during play."""
+        return Request.answered(Answer())
 
     @abstractmethod
     def start(self, assignment: Assignment, deadline: float) -> Request: ...

@@ -21,7 +21,7 @@ BOOT_SECONDS = 180.0
 """For creating the player, and compiling the kernels on a slow machine."""
 
 _DIED = Fault("connection", "its process died")
-_PREVIEW_SECONDS = 5.0
+_PREVIEW_SECONDS = 120.0  # For reading the largest rules.
 _GRACE_SECONDS = 0.5
 # Our own players do not hang, but one step of a heavy game can be slow, and a restart would lose the circuit.
 _BUILT_IN_GRACE_SECONDS = 10.0
@@ -87,10 +87,7 @@ class _Connection:
 
 
 class WorkerRunner(Runner):
-    wants_circuit = True
-
     def __init__(self, recipe: Recipe, *, ponders: bool = False, build_seconds: float = BUILD_SECONDS) -> None:
-        """Returns when the player is ready for a clock to start. Raises `PlayerError` if it cannot be created."""
         self._recipe = recipe
         self._ponders = ponders
         self._build_seconds = build_seconds
@@ -99,14 +96,12 @@ class WorkerRunner(Runner):
         self._assignment: Assignment | None = None
         self._moves_told = 0
         self._connection = _Connection(recipe)
-        try:
-            if not self._connection.booted.wait(BOOT_SECONDS):
-                raise PlayerError(f"the player was not ready after {BOOT_SECONDS:.0f} s")
-            if self._connection.failure:
-                raise PlayerError(self._connection.failure)
-        except BaseException:
-            self._connection.child.close(patience=0)
-            raise
+
+    def await_player(self) -> None:
+        if not self._connection.booted.wait(BOOT_SECONDS):
+            raise PlayerError(f"the player was not ready after {BOOT_SECONDS:.0f} s")
+        if self._connection.failure:
+            raise PlayerError(self._connection.failure)
 
     def settle(self) -> None:
         for _ in range(2):  # A player that dies at every start is not waited for again and again.
@@ -126,11 +121,11 @@ class WorkerRunner(Runner):
             self._send_start(self._assignment, time.monotonic())
         return True
 
-    def preview(self, build: BackgroundBuild) -> None:
-        """The worker finds the circuit in the cache, and so waits for it unless the build is still running."""
+    def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        """Workers share one build through the cache."""
         self.recover()
-        deadline = time.monotonic() + (0 if build.is_running else _PREVIEW_SECONDS)
-        self._connection.ask(Preview(next(self._numbers), deadline, rules_of(build.game).kif), BOOT_SECONDS)
+        order = Preview(next(self._numbers), deadline + _PREVIEW_SECONDS, rules_of(build.game).kif, deadline)
+        return self._connection.ask(order, self._grace)
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
         self._assignment = None

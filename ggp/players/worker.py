@@ -83,8 +83,7 @@ class Worker:
         try:
             match order:
                 case Preview():
-                    self._preview(order)
-                    return Answer()
+                    return Answer(engine=self._preview(order).describe())
                 case Start():
                     return self._begin_match(order).start(clock)
                 case Choose() if self._host:
@@ -98,13 +97,14 @@ class Worker:
             return Answer(fault=Fault("illegal", str(failure)))
         return Answer(fault=Fault("illegal", "it could not start this match"))
 
-    def _preview(self, order: Preview) -> None:
+    def _preview(self, order: Preview) -> BackgroundBuild:
         if order.rules not in self._previewed:
             build = self._previewed[order.rules] = _new_build(order.rules, BUILD_SECONDS)
             build.begin()
-            build.wait(timeout_until(order.deadline))
+            build.wait(timeout_until(order.build_deadline))
             if isinstance(self._recipe, BuiltInRecipe):  # The first search in a process starts slowly.
                 Host(self._recipe.create(), build, build.game.roles[0], 0).ponder(Clock(time.monotonic() + 0.02))
+        return self._previewed[order.rules]
 
     def _begin_match(self, order: Start) -> Host:
         self._end_match()

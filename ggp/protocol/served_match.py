@@ -51,6 +51,7 @@ class ServedMatch:
         self._interrupter = Interrupter()
         self._in_order = asyncio.Lock()
         self._is_over = False
+        self._engine = ""
         self._overtaken: asyncio.Future[None] = asyncio.Future()
         self._overtaken.set_result(None)
         self._start_deadline = arrival + start.startclock - margin.of(start.startclock)
@@ -143,7 +144,13 @@ class ServedMatch:
 
     async def _wait_for(self, request: Request, overtaken: "asyncio.Future[None]") -> None:
         events: list[asyncio.Future[Any]] = [asyncio.wrap_future(request.finished), overtaken]
-        await asyncio.wait(events, timeout=timeout_until(request.deadline), return_when=asyncio.FIRST_COMPLETED)
+        try:
+            await asyncio.wait(events, timeout=timeout_until(request.deadline), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            events[0].cancel()  # The player may finish after the event loop has.
+        if (engine := request.answer.engine) and engine != self._engine:
+            self._engine = engine
+            _log.info("%s: on %s", self._name, printable(engine))
 
     def _look_for_lateness(self, moves: JointMove | None) -> None:
         """A master does not say that a reply came too late. It only goes on without it."""

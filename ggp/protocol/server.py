@@ -51,6 +51,7 @@ def serve(
     if out:
         prepare_folder(out)
     with contextlib.closing(WorkerRunner(entrant.source, ponders=ponders, build_seconds=BUILD_SECONDS)) as runner:
+        runner.await_player()
         name = name or (entrant.label if entrant.label != entrant.text else "ggp")
         service = PlayerService(entrant, runner, name=name, margin=Margin(margin), out=out)
         gc.freeze()  # A full collection then has little to look at.

@@ -25,6 +25,10 @@ class BackgroundBuild:
     def is_running(self) -> bool:
         return self._thread.is_alive()
 
+    def describe(self) -> str:
+        reason = "the circuit is still being built" if self.is_running else self.game.engine_reason
+        return f"the {self.game.engine} ({reason})"
+
     def begin(self) -> bool:
         """True if this call began it."""
         if is_new := self._thread.ident is None and not self._cancelled.is_set():

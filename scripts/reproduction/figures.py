@@ -92,7 +92,8 @@ def extensions(lab: Laboratory, iterations: int) -> Figure:
     table = [["Game", *(f"`{name}`" for name in EXTENSIONS)]]
     for game in lab.chosen(EXTENSION_GAMES):
         table.append([game, *(_text(series[x][game]) if game in series[x] else "does not apply" for x in EXTENSIONS)])
-    title = f"Extensions against plain UCT, {iterations} iterations a move, {counted(lab.rounds(_EXTENSION_ROUNDS), 'pair')} of matches"
+    pairs = counted(lab.rounds(_EXTENSION_ROUNDS), "pair")
+    title = f"Extensions against plain UCT, {iterations} iterations a move, {pairs} of matches"
     return Figure(title, table, "Share of points, %", series)
 
 

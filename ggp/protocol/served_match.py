@@ -63,6 +63,8 @@ class ServedMatch:
         await asyncio.wait([self.loaded], timeout=timeout_until(self._start_deadline))
         if self.loaded.done() and not self._is_over:
             self.loaded.result()
+            if self.has_had_a_play:  # The master has not waited.
+                return
             await self._wait_for(self._start_request, self._new_question())
             if fault := self._start_request.answer.fault:
                 self._note_fault(0, fault)

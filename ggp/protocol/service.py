@@ -55,7 +55,7 @@ class PlayerService:
             case Start():
                 return await self._start(message, arrival)
         if self._match is None or message.match_id.lower() != self._match.start.match_id.lower():
-            return "busy"
+            return "aborted" if isinstance(message, Abort) and not self.is_busy else "busy"
         match message:
             case Play():
                 self._hear_of(self._match)

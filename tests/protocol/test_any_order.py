@@ -62,7 +62,10 @@ def test_messages_in_any_order(address):
         @rule(match_id=ids, form=st.sampled_from(["(abort {})", "(stop {} nil)", "(stop {})", "(stop {} (x y))"]))
         def end(self, match_id, form):
             reply = say(address, form.format(match_id))
-            assert reply == ("busy" if match_id != self.match else "done" if "stop" in form else "aborted")
+            if "stop" in form:
+                assert reply == ("done" if match_id == self.match else "busy")
+            else:
+                assert reply == ("aborted" if self.match in (match_id, None) else "busy")
             self.match = None if match_id == self.match else self.match
 
         @rule(text=st.sampled_from(MALFORMED))

@@ -100,7 +100,7 @@ def plain_captures():
 @pytest.mark.parametrize("in_pieces", [False, True])
 @pytest.mark.parametrize("capture", plain_captures())
 def test_a_captured_master_gets_right_replies(address, capture, in_pieces):
-    rng, match_id = random.Random(1), None
+    rng = random.Random(1)
     for exchange in map(json.loads, capture.read_text("utf-8").splitlines()):
         request = exchange["request"].encode("latin-1")
         cuts = sorted(rng.sample(range(1, len(request)), 12)) if in_pieces else []
@@ -112,7 +112,7 @@ def test_a_captured_master_gets_right_replies(address, capture, in_pieces):
         (word, *fields), reply = split_items(text.strip()[1:-1]), body.decode()
         assert status == 200, reply
         if word == "START":
-            match_id, role, rules = fields[:3]
+            role, rules = fields[1:3]
             state = (game := ggp.loads(rules, "prover")).initial
         if word == "PLAY":
             if fields[-1] != "NIL":
@@ -126,8 +126,6 @@ def test_a_captured_master_gets_right_replies(address, capture, in_pieces):
             )
         elif word == "INFO":
             assert re.search(r"status (\w+)", reply)[1] == re.search(r"status (\w+)", exchange["reply"])[1]
-        elif word == "ABORT" and match_id is None:
-            assert reply == "busy"
         else:
             assert reply == exchange["reply"].lower()
     assert say(address, "(info)").encode() == AVAILABLE

@@ -128,3 +128,11 @@ def test_endless_recursion_is_refused():
     game = ggp.loads(ONE_MOVE + "(n 0) (<= (n (s ?x)) (n ?x)) (<= (legal p ?x) (n ?x))", "prover")
     with pytest.raises(ggp.LimitError, match="limit"):
         game.legal(game.initial, "p")
+
+
+def test_a_product_that_would_fill_the_memory_is_refused():
+    numbers = " ".join(f"(n {number})" for number in range(200))
+    product = "(<= (all ?a ?b ?c ?d ?e) (n ?a) (n ?b) (n ?c) (n ?d) (n ?e))"
+    game = ggp.loads(f"{ONE_MOVE} {numbers} {product}", "prover")
+    with pytest.raises(ggp.LimitError, match="all goes past the limit"):
+        game.query(game.initial, "(all ?a ?b ?c ?d ?e)")

@@ -11,13 +11,24 @@
 No text of the rulesheet gets into that source: variables are numbered, and symbols are looked up by number.
 """
 
+import functools
 import itertools
 from collections.abc import Iterable, Sequence
 from typing import Protocol, cast
 
 from ggp.gdl.rules import DISTINCT, DOES, TRUE, Literal, Relation, Rule, relation_of
 from ggp.gdl.terms import Expr, args_of, is_variable, to_text, variables
-from ggp.reasoner.prover.tables import Family, Index, Mode, PartsOfTerms, Procedure, RuleFunction, TermsOfParts
+from ggp.reasoner.prover.tables import (
+    MAX_ANSWERS,
+    Family,
+    Index,
+    Mode,
+    PartsOfTerms,
+    Procedure,
+    RuleFunction,
+    TermsOfParts,
+    too_many_answers,
+)
 
 _MAX_LOOPS = 16  # Python refuses more than 20 nested blocks.
 
@@ -46,6 +57,9 @@ def compile_rule(rule: Rule, mode: Mode, ordered_body: Sequence[Literal], linker
     writer.line(f"out.add({writer.row(arg for arg, given in zip(head, mode, strict=True) if not given)})")
     if all(mode):
         writer.line("return")
+    elif len(rule.head_variables) > 1:  # Its answers are a product, which could fill the memory.
+        writer.namespace["refuse"] = functools.partial(too_many_answers, rule.relation)
+        writer.line(f"if len(out) > {MAX_ANSWERS}: refuse()")
     exec("\n".join(itertools.chain(*writer.functions)), writer.namespace)
     return cast(RuleFunction, writer.namespace[entry])
 

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from ggp.errors import LimitError
 from ggp.gdl.dependencies import Level
-from ggp.gdl.rules import DOES, TRUE, Relation
+from ggp.gdl.rules import DOES, TRUE, Relation, written_name
 from ggp.gdl.terms import parts_of
 from ggp.wording import printable
 
 MAX_TERM_CHARACTERS = 50_000
-MAX_RECURSIVE_ANSWERS = 2_000_000
+MAX_ANSWERS = 2_000_000
 
 Row: TypeAlias = tuple[str, ...]
 Mode: TypeAlias = tuple[bool, ...]
@@ -22,6 +22,10 @@ Family: TypeAlias = tuple[Relation, Relation | None]
 """Stored rows: the facts of a relation, or the `true` or `does` terms that have a given name and arity."""
 Table: TypeAlias = dict[Row, Collection[Row]]
 RuleFunction: TypeAlias = Callable[..., None]
+
+
+def too_many_answers(relation: Relation) -> NoReturn:
+    raise LimitError(f"{written_name(relation)} goes past the limit of {MAX_ANSWERS:,} answers")
 
 
 class PartsOfTerms(dict[str, Row]):
@@ -148,6 +152,9 @@ class _Subgoal:
         self.fresh: list[Row] = []
         self.waiting: list[tuple[RuleFunction, _Subgoal, Row]] = []
 
+    def __len__(self) -> int:
+        return len(self.rows)
+
     def add(self, row: Row) -> None:
         if row not in self.rows:
             self.rows.add(row)
@@ -193,9 +200,8 @@ class _Fixpoint:
 
     def count_answers(self, more: int) -> None:
         self._answers += more
-        if self._answers > MAX_RECURSIVE_ANSWERS:
-            name = next(iter(self._subgoals))[0].relation[0]
-            raise LimitError(f"the recursion in {name} goes past the limit of {MAX_RECURSIVE_ANSWERS:,} answers")
+        if self._answers > MAX_ANSWERS:
+            too_many_answers(next(iter(self._subgoals))[0].relation)
 
     def solve(self, procedure: Procedure, key: Row) -> set[Row]:
         answers = self.subgoal(procedure, key).rows

@@ -16,7 +16,7 @@ from ggp.wording import printable
 
 _REDRAW_SECONDS = 0.5
 _LOG_SECONDS = 15.0
-_ANALYSIS_SHARE = 0.02  # The standings are worked out so seldom that they take no time from the players.
+_PAUSE_PER_MATCH = 0.002  # The standings cost more as matches come in, and must not take time from the players.
 
 
 class Progress:
@@ -45,7 +45,7 @@ class Progress:
             self._leader = "".join(
                 f"; {printable(x.player)} leads with {x.mean_goal:.1f}" for x in report.standings[:1]
             )
-            self._next_analysis = now + (time.monotonic() - now) / _ANALYSIS_SHARE
+            self._next_analysis = now + _PAUSE_PER_MATCH * len(scoreboard.results)
         done, planned = len(scoreboard.results), scoreboard.planned or 0
         line = f"{done:,} of {planned:,} matches{self._time_left(now, done, planned)}"
         if self._is_live:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from ggp.search.mcts import TreeSearch
 
 _PROPOSAL_SECONDS = 0.02
-_PLAYOUTS_FOR_A_SHORTER_LINE = 100_000
 
 
 class Mcts(Searcher):
@@ -45,7 +44,7 @@ class Mcts(Searcher):
         importlib.import_module("ggp.search.mcts")
 
     def ponder(self, turn: Turn) -> None:
-        self._search_at(turn).run(should_stop=lambda: self._has_had_enough(turn))
+        self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)
 
     def choose(self, turn: Turn) -> None:
         search, role = self._search_at(turn), turn.game.roles.index(turn.role)
@@ -66,14 +65,10 @@ class Mcts(Searcher):
                 next_proposal = time.monotonic() + _PROPOSAL_SECONDS
 
         budget = 0 if len(turn.legal) == 1 else self._options.iterations or math.inf
-        propose(search.run(budget, lambda: self._has_had_enough(turn), propose_now_and_then))
+        propose(search.run(budget, lambda: turn.time_left == 0, propose_now_and_then))
 
     def stop(self) -> None:
         self._search = None
-
-    def _has_had_enough(self, turn: Turn) -> bool:
-        is_solved = self._line.goal >= 100 and self._line.playouts > _PLAYOUTS_FOR_A_SHORTER_LINE
-        return is_solved or turn.time_left == 0
 
     def _search_at(self, turn: Turn) -> "TreeSearch":
         news, self._root_ply = turn.history[self._root_ply :], len(turn.history)

@@ -85,10 +85,9 @@ class TreeSearch:
         for moves in joint_moves:
             if tree.header[ROOT] != NONE:
                 move_root(tree, np.array([self._root_edge(role, move) for role, move in enumerate(moves)], np.int32))
+        self._state = state
         if tree.header[ROOT] == NONE:
-            legal = [()] * len(self.engine.roles) if self.engine.is_terminal(state) else self.engine.legal(state)
-            numbers = [self.engine.move_number(role, move) for role, own in enumerate(legal) for move in own]
-            plant(tree, np.array(list(map(len, legal)), np.int32), np.array(numbers, np.int32))
+            self._plant()
         for worker in self._workers:
             worker.simulator.start_from([state], [self._lanes])
 
@@ -105,17 +104,30 @@ class TreeSearch:
         should_stop: Callable[[], bool] = never,
         on_progress: Callable[[int], None] = lambda done: None,
     ) -> int:
-        """Search until the iterations are used up or `should_stop`. Returns how many were made."""
+        """Search until the iterations are used up, a puzzle is solved, or `should_stop`. Returns how many were made."""
         if (edges := self._root_edges(0)).start == edges.stop or should_stop():
             return 0
         self._make_room()
-        idle, started, done = list(self._workers), 0, 0
+        done = self._grow(0, iterations, should_stop, on_progress)
+        while self._best_line and self._best_line.is_stuck and done < iterations and not should_stop():
+            self._best_line.note_restart()
+            self._plant()
+            done = self._grow(done, iterations, should_stop, on_progress)
+        return done
+
+    def _grow(
+        self, done: int, iterations: float, should_stop: Callable[[], bool], on_progress: Callable[[int], None]
+    ) -> int:
+        def wants_more() -> bool:
+            return not (line and (line.is_perfect or line.is_stuck)) and not should_stop()
+
+        idle, started, line = list(self._workers), done, self._best_line
         running: deque[tuple[_Worker, int, Future[bool]]] = deque()
         with ThreadPoolExecutor(len(idle)) as pool:
             submit = pool.submit if len(idle) > 1 else _run_now
             try:
                 while True:
-                    while idle and started < iterations and not should_stop():
+                    while idle and started < iterations and wants_more():
                         worker, lanes = idle.pop(), int(min(self._lanes, iterations - started))
                         descend(self._tree, self._policy, worker.batch, worker.descents, lanes)
                         running.append((worker, lanes, submit(worker.simulator.run, worker.batch, lanes, should_stop)))
@@ -124,13 +136,19 @@ class TreeSearch:
                         return done
                     worker, lanes, _ = running.popleft()
                     back_up(self._tree, self._policy, worker.batch, worker.descents, lanes)
-                    if self._best_line:
-                        self._best_line.consider(self.engine, worker.batch, lanes)
+                    if line:
+                        line.consider(self.engine, worker.batch, lanes)
                     idle.append(worker)
                     on_progress(done := done + lanes)
             finally:
                 for worker, lanes, _ in running:
                     retract(self._tree, worker.batch, worker.descents, lanes)
+
+    def _plant(self) -> None:
+        engine, state = self.engine, self._state
+        legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
+        numbers = [engine.move_number(role, move) for role, own in enumerate(legal) for move in own]
+        plant(self._tree, np.array(list(map(len, legal)), np.int32), np.array(numbers, np.int32))
 
     def _make_room(self) -> None:
         """Compacting takes a while, so what lies outside the root's subtree stays until half the memory is used."""

@@ -14,7 +14,7 @@ from reproduction.laboratory import Cell, Laboratory
 
 EXTENSIONS = ("urgency", "goal_stability", "terminal_interval")
 EXTENSION_GAMES = ("connect_four", "breakthrough", "reversi", "checkers", "tic_tac_toe", "peg", "snake")
-_EXTENSION_ROUNDS = 30
+_EXTENSION_ROUNDS = 24
 
 
 class Figure(NamedTuple):

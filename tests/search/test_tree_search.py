@@ -2,6 +2,7 @@ import pytest
 
 import ggp
 from ggp.reasoner.game import engine_of, facts_of
+from ggp.search import best_line
 from ggp.search.mcts import TreeSearch
 from ggp.search.options import TreeOptions
 from tests.support.rules import DEAD_END, GAMBLE, ONE_MOVE, SIMULTANEOUS, THREE_ROLES, after
@@ -89,3 +90,11 @@ def test_urgency_repeats_a_good_move_before_it_has_tried_them_all():
 def test_urgency_leaves_no_move_untried_where_every_goal_is_high():
     rules = SIMULTANEOUS.replace("(worth fair 50) (worth poor 10)", "(worth fair 89) (worth poor 88)")
     assert len(searched(ggp.loads(rules), iterations=100).statistics(0)) == 3
+
+
+def test_a_puzzle_that_is_stuck_gets_a_new_tree_and_keeps_its_line(monkeypatch):
+    monkeypatch.setattr(best_line, "_FIRST_PATIENCE", 500)
+    engine = engine_of(ggp.loads(ONE_MOVE.replace("100", "60") + "(legal p a) (legal p b)"))
+    search = TreeSearch(engine, engine.initial, TreeOptions(threads=2), 1, best_line=(line := best_line.BestLine()))
+    assert search.run(5000) == 5000
+    assert sum(row.visits for row in search.statistics(0)) < 2000 and (line.goal, len(line.moves)) == (60, 1)

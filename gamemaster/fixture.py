@@ -1,7 +1,6 @@
 """A match that is yet to be played, and whether it can be."""
 
 import functools
-import math
 import operator
 import os
 import random
@@ -41,7 +40,7 @@ class Clocks:
 
     def __post_init__(self) -> None:
         for name, seconds in (("start", self.start), ("play", self.play)):
-            if not isinstance(seconds, int | float) or not 0 < seconds <= MAX_CLOCK_SECONDS or math.isnan(seconds):
+            if not isinstance(seconds, int | float) or not 0 < seconds <= MAX_CLOCK_SECONDS:
                 raise UsageError(
                     f"the {name} clock must be above 0 and at most {MAX_CLOCK_SECONDS:,.0f} s, not {seconds!r}"
                 )

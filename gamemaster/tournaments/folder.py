@@ -17,9 +17,8 @@ from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.schedule import Schedule
 from ggp.errors import GGPError, RecordError, UsageError
 from ggp.gdl.source import decode
-from ggp.records.files import NewerFormat, prepare_folder, read_record, write_record
+from ggp.records.files import NewerFormat, prepare_folder, read_record, refuse_newer_format, write_file, write_record
 from ggp.records.record import MatchRecord
-from ggp.storage import write_atomically
 from ggp.wording import printable
 
 FORMAT = 1
@@ -47,10 +46,7 @@ def read_manifest(folder: Path) -> Manifest | None:
     path = folder / MANIFEST
     try:
         content = json.loads(decode(path.read_bytes()))
-        if content["format"] > FORMAT:
-            raise NewerFormat(
-                f"{path} has format {content['format']}, and this version reads up to {FORMAT}: upgrade ggp"
-            )
+        refuse_newer_format(path, content["format"], FORMAT)
         manifest = Manifest(**{key: content[key] for key in Manifest._fields})
         if list(map(type, manifest)) != [str, int, int, int, dict] or (manifest.sprt and len(manifest.players) != 2):
             raise ValueError
@@ -130,16 +126,12 @@ def _begun(path: Path, schedule: Schedule, seed: int | None) -> Manifest:
     """Until a match has been played there is nothing to lose, so a mistake in the settings can simply be corrected."""
     with contextlib.suppress(GGPError):
         return _resumed(path, schedule, seed)
-    if (path / MANIFEST).exists():
-        read_manifest(path)  # Somebody else's file of that name is not overwritten.
+    read_manifest(path)  # Somebody else's file of that name is not overwritten.
     identity = f"cup.{uuid.uuid4().hex[:10]}"
     manifest = Manifest(
         identity, checked_seed(seed), schedule.matches, schedule.matches_per_round, schedule.plan.settings()
     )
-    try:
-        write_atomically(path / MANIFEST, json.dumps({"format": FORMAT, **manifest._asdict()}, indent=1).encode())
-    except OSError as failure:
-        raise RecordError(f"cannot write {path / MANIFEST}: {failure.strerror}") from None
+    write_file(path / MANIFEST, json.dumps({"format": FORMAT, **manifest._asdict()}, indent=1).encode())
     return manifest
 
 

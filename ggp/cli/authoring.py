@@ -13,7 +13,7 @@ from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
 from ggp.gdl.library import find_source
 from ggp.gdl.source import Problem, Source
 from ggp.gdl.terms import Term, split_items
-from ggp.reasoner.game import Game, State, checked_moves, engine_of, facts_of, legal_moves, states_along
+from ggp.reasoner.game import Game, State, checked_moves, engine_of, facts_of, legal_moves, score, states_along
 from ggp.reasoner.loading import load
 from ggp.wording import counted, printable
 
@@ -89,7 +89,7 @@ def _goals(game: Game, state: State) -> Sequence[int]:
     """Goals need to be sound only at the end, so only there is a flaw worth a warning."""
     if game.is_terminal(state):
         return game.goals(state)
-    return [max(own, default=0) for own in engine_of(game).goal_values(facts_of(state))]
+    return score(game, state)[0]
 
 
 def _print_terms(terms: Iterable[Term]) -> None:

@@ -38,13 +38,23 @@ def new_record_path(folder: Path, record: MatchRecord, title: str) -> Path:
     return folder / f"{re.sub('[^0-9T]', '', record.started[:19])}-{file_name_for(title)}-{uuid.uuid4().hex[:6]}.json"
 
 
+def write_file(path: Path, content: bytes) -> None:
+    """The whole file, or a `RecordError` that names it."""
+    try:
+        write_atomically(path, content)
+    except OSError as failure:
+        raise RecordError(f"cannot write {path}: {failure.strerror}") from None
+
+
+def refuse_newer_format(path: str | os.PathLike[str], found: int, known: int) -> None:
+    if found > known:
+        raise NewerFormat(f"{path} has format {found}, and this version reads up to {known}: upgrade ggp")
+
+
 def write_record(path: Path, record: MatchRecord) -> None:
     """One field to a line."""
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in record.to_json().items())
-    try:
-        write_atomically(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode("ascii"))
-    except OSError as failure:
-        raise RecordError(f"cannot write {path}: {failure.strerror}") from None
+    write_file(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode("ascii"))
 
 
 def read_record(path: str | os.PathLike[str]) -> MatchRecord:
@@ -57,8 +67,7 @@ def read_record(path: str | os.PathLike[str]) -> MatchRecord:
         raise RecordError(f"{path} is damaged: it is not whole JSON") from None
     if not isinstance(content, dict) or not _is(content.get("format"), int):
         raise RecordError(f"{path} is not a match record")
-    if content["format"] > FORMAT:
-        raise NewerFormat(f"{path} has format {content['format']}, and this version reads up to {FORMAT}: upgrade ggp")
+    refuse_newer_format(path, content["format"], FORMAT)
     if missing := sorted(_FIELDS - content.keys()):
         raise RecordError(f"{path} is damaged: it lacks {', '.join(missing)}")
     if wrong := _first_wrong_field(content):

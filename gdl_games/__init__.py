@@ -1,1 +1,1 @@
-"""The bundled rulesheets, one `.kif` file for each game."""
+"""The bundled games: a `.kif` file for each, and in `arcade` those whose levels are maps."""

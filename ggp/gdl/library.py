@@ -6,6 +6,7 @@ from pathlib import Path
 
 import gdl_games
 from ggp.errors import UsageError
+from ggp.gdl.maps import ARCADE, arcade_games, is_map, level_rulesheet
 from ggp.gdl.source import Source
 from ggp.wording import printable, suggestion
 
@@ -13,7 +14,14 @@ _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", 
 
 
 def bundled_games() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(Path(gdl_games.__file__).parent.glob("*.kif"))}
+    """Each file starts with a summary. An arcade game's lacks a level, so get the rules from `find_source`."""
+    whole = {path.stem: path for path in Path(gdl_games.__file__).parent.glob("*.kif")}
+    return dict(sorted({**whole, **arcade_games()}.items()))
+
+
+def bundled_levels(game: str = "*") -> dict[str, Path]:
+    """The maps of one arcade game or of all, by names such as `zelda_3`."""
+    return {path.stem: path for path in sorted((ARCADE / "levels").glob(f"{game}_*.map"))}
 
 
 def bundled_evaluations() -> dict[str, Path]:
@@ -23,16 +31,22 @@ def bundled_evaluations() -> dict[str, Path]:
 
 
 def find_source(game: str | os.PathLike[str]) -> Source:
-    """A file of that name comes before a bundled game."""
+    """A file of that name comes before a bundled game. An arcade game's own name means its first level."""
     name = os.fspath(game)
     if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 - Path raises on over-long names
-        return Source.from_file(Path(name))
-    games = bundled_games()
-    for bundled, path in games.items():
+        return _read(Path(name))
+    games, levels = bundled_games(), bundled_levels()
+    for bundled, path in {**games, **levels}.items():
         if _key(bundled) == _key(name):
-            return Source.from_file(path)
-    hint = suggestion(name.lower(), games) or f" (the bundled games are {', '.join(games)})"
+            return Source(str(path), _read(levels.get(f"{bundled}_1", path)).text)
+    known = levels if name[-1:].isdigit() and suggestion(name.lower(), levels) else games
+    hint = suggestion(name.lower(), known) or f" (the bundled games are {', '.join(games)})"
     raise UsageError(f"no file and no bundled game is called {printable(name)}{hint}")
+
+
+def _read(path: Path) -> Source:
+    source = Source.from_file(path)
+    return level_rulesheet(source) if is_map(source) else source
 
 
 def _key(name: str) -> str:

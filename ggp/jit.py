@@ -5,9 +5,11 @@ so nothing compiles while a clock runs. Neither may allocate or return an array:
 numba then needs no reference counting.
 """
 
+import contextlib
 import functools
 import hashlib
 import logging
+import re
 import shutil
 import time
 import typing
@@ -51,7 +53,7 @@ def inlined(function: Function) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    folder = _kernel_folder()
+    folder = _kernel_folder(function.__module__)
     # The setting is numba's, and other code in this process may rely on it.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
@@ -82,31 +84,45 @@ def _numba_type(hint: Any) -> Any:
 
 
 @functools.cache
-def _kernel_folder() -> Path:
-    """Numba misses a change to a helper in another file, so the folder is named after all kernel sources."""
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    kernel_sources = b"".join(source for source in sources if b"ggp.jit" in source or b"ggp.arrays" in source)
-    folder = cache_folder("kernels", hashlib.sha256(kernel_sources + numba.__version__.encode()).hexdigest()[:16])
+def _source(module: str) -> bytes:
+    path = Path(__file__).parent.parent.joinpath(*module.split(".")).with_suffix(".py")
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _with_imports(module: str, found: set[str]) -> set[str]:
+    if module not in found:
+        found.add(module)
+        for imported in re.findall(rb"^from (ggp[\w.]+) import", _source(module), re.MULTILINE):
+            _with_imports(imported.decode(), found)
+    return found
+
+
+@functools.cache
+def _kernel_folder(module: str) -> Path:
+    """Numba misses a change to a helper in another file, so the folder is named after all that a module imports."""
+    sources = b"".join(map(_source, sorted(_with_imports(module, set()))))
+    folder = cache_folder("kernels", hashlib.sha256(sources + numba.__version__.encode()).hexdigest()[:16])
     (folder / "used").touch()
-    for stamp in list(folder.parent.glob("*/used")):
-        if stamp.stat().st_mtime < time.time() - _KEEP_UNUSED_SECONDS:
-            shutil.rmtree(stamp.parent, ignore_errors=True)
     return folder
 
 
 @functools.cache
-def _announce_once() -> None:
-    """Processes that start together share the work, and one of them says so."""
-    stamp = _kernel_folder() / "announced"
-    if not stamp.exists() or stamp.stat().st_mtime < time.time() - _COMPILING_SECONDS:
-        stamp.touch()
-        notice = "Compiling the kernels for this machine. This happens once, in under a minute."
-        logging.getLogger("ggp").warning(notice)
+def _begin_compiling() -> None:
+    """Processes that start together share the work, and one of them says so and clears out old kernels."""
+    stamp = cache_folder("kernels") / "announced"
+    if stamp.exists() and stamp.stat().st_mtime > time.time() - _COMPILING_SECONDS:
+        return
+    stamp.touch()
+    logging.getLogger("ggp").warning("Compiling the kernels for this machine. This happens once, in under a minute.")
+    for used in list(stamp.parent.glob("*/used")):
+        with contextlib.suppress(OSError):
+            if used.stat().st_mtime < time.time() - _KEEP_UNUSED_SECONDS:
+                shutil.rmtree(used.parent)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, event: object) -> None:
-        _announce_once()
+        _begin_compiling()
 
     def on_end(self, event: object) -> None:
         pass

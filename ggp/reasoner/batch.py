@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import IntCube, Ints, IntTable
+from ggp.arrays import IntCube, Ints, IntTable, WordTable
 
 MAX_PLIES = 5000
 """A playout is cut off after this many joint moves, and scored where it stands."""
@@ -15,11 +15,15 @@ TERMINAL, DEAD_END, CUT_OFF = 0, 1, 2
 UNCLEAR = -1
 """In place of a goal: the role has none, or several."""
 
+UNRANKED = -1
+"""In place of the moves of a role that is to stay random."""
+
 
 class Batch(NamedTuple):
     """Each lane follows its path from its start state to a *leaf*, and plays on at random from there.
 
-    Moves are the engine's move numbers.
+    Moves are the engine's move numbers. The fields from `leaf_states` on are for the circuit alone. They are packed
+    bits, with one for each fact or move, and are left out where they have no columns.
     """
 
     paths: IntCube  # [lane, ply, role]
@@ -33,10 +37,24 @@ class Batch(NamedTuple):
     endings: Ints  # [lane]: TERMINAL, DEAD_END or CUT_OFF
     trails: IntCube  # [lane, ply, role]: the moves made, as many as fit
     goal_trails: IntCube  # [lane, ply, role]: the goal before each move, or UNCLEAR; as many as fit
+    leaf_states: WordTable  # [lane, word]
+    end_states: WordTable  # [lane, word]
+    played: WordTable  # [lane, word]: the moves made at any time
+    ranking: Ints  # Empty, or all the moves, role after role, each role's best first.
+    greed: Ints  # [0]: in how many of 8 random choices a lane takes its first legal move in the ranking instead
 
 
 def new_batch(
-    lanes: int, roles: int, *, path_plies: int = 0, leaf_moves: int = 0, trail_plies: int = 0, goal_plies: int = 0
+    lanes: int,
+    roles: int,
+    *,
+    path_plies: int = 0,
+    leaf_moves: int = 0,
+    trail_plies: int = 0,
+    goal_plies: int = 0,
+    leaf_words: int = 0,
+    end_words: int = 0,
+    move_words: int = 0,
 ) -> Batch:
     def zeros(*shape: int) -> IntTable:
         return np.zeros((lanes, *shape), np.int32)
@@ -53,4 +71,9 @@ def new_batch(
         endings=zeros(),
         trails=zeros(trail_plies, roles),
         goal_trails=zeros(goal_plies, roles),
+        leaf_states=np.zeros((lanes, leaf_words), np.uint64),
+        end_states=np.zeros((lanes, end_words), np.uint64),
+        played=np.zeros((lanes, move_words), np.uint64),
+        ranking=np.zeros(0, np.int32),
+        greed=np.zeros(1, np.int32),
     )

@@ -86,6 +86,10 @@ class Engine(ABC):
         """The next state. Every move must be legal."""
 
     @abstractmethod
+    def percepts(self, state: Facts, moves: Sequence[str], role: int) -> tuple[Term, ...]:
+        """What a role sees when these legal moves are made, sorted by their text."""
+
+    @abstractmethod
     def goal_values(self, state: Facts) -> tuple[tuple[int, ...], ...]:
         """All the goals of each role, in rising order."""
 

@@ -75,7 +75,7 @@ def _circuit(game: Game, seconds: float, should_stop: Callable[[], bool], trust_
     from ggp.reasoner.circuit.blueprint import Blueprint, build_blueprint
     from ggp.reasoner.circuit.engine import Circuit
 
-    deadline, sheet = time.monotonic() + seconds, rules_of(game)
+    deadline, sheet, initial = time.monotonic() + seconds, rules_of(game), prover_of(game).initial
     cache = CircuitCache(sheet.digest)
     with cache.one_builder(lambda: should_stop() or time.monotonic() > deadline):
         started = time.monotonic()
@@ -85,7 +85,7 @@ def _circuit(game: Game, seconds: float, should_stop: Callable[[], bool], trust_
             raise CircuitError(f"{reason} (remembered from an earlier try)")
         else:
             try:
-                blueprint = build_blueprint(ground(sheet, deadline, should_stop), game.roles)
+                blueprint = build_blueprint(ground(sheet, deadline, should_stop), game.roles, initial)
             except CircuitError as failure:
                 if not should_stop():
                     cache.write_failure(
@@ -96,4 +96,4 @@ def _circuit(game: Game, seconds: float, should_stop: Callable[[], bool], trust_
                 raise CircuitError(f"building it failed: {failure!r}") from None
             cache.write_circuit(blueprint.to_bytes())
             origin = f"built in {time.monotonic() - started:.2f} s"
-    return Circuit(blueprint, game.roles, prover_of(game).initial), f"{len(blueprint.tape.gates):,} gates, {origin}"
+    return Circuit(blueprint, game.roles, initial), f"{blueprint.logic.gate_count:,} gates, {origin}"

@@ -1,82 +1,123 @@
-"""A built circuit: its tape, and the names of the facts and moves that the registers stand for."""
+"""A built circuit: its gates, its tape, and the names of the facts and moves that the registers stand for."""
 
 import io
-from dataclasses import dataclass
+import typing
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ggp.arrays import Ints
-from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, PROBE, TERMINAL, TRUE
+from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, PROBE, SEES, TERMINAL, TRUE
 from ggp.gdl.terms import parts_of
 from ggp.reasoner.circuit.aspif import read_names, read_rules
+from ggp.reasoner.circuit.foresight import Foresight, foresee
 from ggp.reasoner.circuit.gates import FALSE
-from ggp.reasoner.circuit.layout import Outputs, lay_out
+from ggp.reasoner.circuit.layout import lay_out
+from ggp.reasoner.circuit.logic import FIRST_FACT, Logic
+from ggp.reasoner.circuit.modes import Itinerary, plan_modes
 from ggp.reasoner.circuit.synthesis import synthesise
-from ggp.reasoner.circuit.tape import FIRST_FACT, Tape
-from ggp.reasoner.engine import goal_value
+from ggp.reasoner.circuit.tape import Tape
+from ggp.reasoner.engine import Facts, goal_value
 from ggp.reasoner.grounding.grounder import Grounding
 
 _NEVER = -1
 
 
-@dataclass(frozen=True)
-class Blueprint:
+class Blueprint(NamedTuple):
+    logic: Logic
+    foresight: Foresight
     tape: Tape
+    itinerary: Itinerary
     facts: list[str]
     moves: list[str]
     """Role after role, each role's sorted by their text."""
     probes: list[str]
+    percepts: list[str]
+    """As the moves."""
+    first_percept: Ints
 
     def to_bytes(self) -> bytes:
-        arrays = self.tape._asdict()
-        for name, terms in (("facts", self.facts), ("moves", self.moves), ("probe_texts", self.probes)):
-            arrays[name] = np.frombuffer("\n".join(terms).encode(), np.uint8)
-        np.savez(buffer := io.BytesIO(), **arrays)
+        buffer = io.BytesIO()
+        for array in _flatten(self):
+            np.save(buffer, array)
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Blueprint":
-        with np.load(io.BytesIO(content)) as arrays:
-            texts = (arrays[name].tobytes().decode().splitlines() for name in ("facts", "moves", "probe_texts"))
-            return cls(Tape(*(arrays[name] for name in Tape._fields)), *texts)
+        return typing.cast(Blueprint, _unflatten(cls, io.BytesIO(content)))
 
 
-def build_blueprint(grounding: Grounding, roles: tuple[str, ...]) -> Blueprint:
+def _flatten(value: Any) -> Iterator[Any]:
+    if isinstance(value, tuple):
+        for field in value:
+            yield from _flatten(field)
+    else:
+        yield np.frombuffer("\n".join(value).encode(), np.uint8) if isinstance(value, list) else value
+
+
+def _unflatten(kind: Any, file: io.BytesIO) -> Any:
+    if hasattr(kind, "_fields"):
+        return kind(*(_unflatten(field, file) for field in typing.get_type_hints(kind).values()))
+    array = np.load(file)
+    if kind == list[str]:
+        return array.tobytes().decode().split("\n") if len(array) else []
+    return int(array) if kind is int else array
+
+
+def build_blueprint(grounding: Grounding, roles: tuple[str, ...], initial: Facts) -> Blueprint:
     atoms, to_kif = read_names(grounding.aspif), grounding.program.to_kif
     facts = sorted((text[1:-1], key) for text, key in zip(to_kif(atoms[TRUE]), atoms[TRUE], strict=True))
-    moves = sorted((*_by_role(text, roles), key) for text, key in zip(to_kif(atoms[DOES]), atoms[DOES], strict=True))
-    goals = sorted(
-        (value, roles.index(role), atom)
-        for (role, text), atom in zip(map(parts_of, to_kif(atoms[GOAL])), atoms[GOAL].values(), strict=True)
-        if role in roles and (value := goal_value(text)) is not None
+    moves, first_move = _by_role(dict(zip(to_kif(atoms[DOES]), atoms[DOES], strict=True)), roles)
+    percepts, first_percept = _by_role(dict(zip(to_kif(atoms[SEES]), atoms[SEES], strict=True)), roles)
+    goals = _ints(
+        sorted(
+            (value, roles.index(role), atom)
+            for (role, text), atom in zip(map(parts_of, to_kif(atoms[GOAL])), atoms[GOAL].values(), strict=True)
+            if role in roles and (value := goal_value(text)) is not None
+        )
+    ).reshape(-1, 3)
+
+    inputs = _ints([atoms[TRUE][key] for _, key in facts] + [atoms[DOES][key] for _, key in moves])
+    outputs = {
+        "terminal": _ints([atoms[TERMINAL].get("", _NEVER)]),
+        "legal": _ints([atoms[LEGAL][key] for _, key in moves]),
+        "next": _ints([atoms[NEXT].get(key, _NEVER) for _, key in facts]),
+        "goals": goals[:, 2],
+        "probes": _ints(list(atoms[PROBE].values())),
+        "percepts": _ints([atoms[SEES][key] for _, key in percepts]),
+    }
+    logic = _logic(grounding, inputs, first_move, outputs)
+    foresight = foresee(logic, np.array([fact in initial for fact, _ in facts], np.uint8))
+    modes, itinerary = plan_modes(logic, foresight)
+    return Blueprint(
+        logic=logic,
+        foresight=foresight,
+        tape=lay_out(logic, modes, goals[:, [1, 0]].copy()),
+        itinerary=itinerary,
+        facts=[text for text, _ in facts],
+        moves=[text for text, _ in moves],
+        probes=[text[1:-1] for text in to_kif(atoms[PROBE])],
+        percepts=[text for text, _ in percepts],
+        first_percept=first_percept,
     )
-    first_move = _ints(np.searchsorted([role for role, _, _ in moves], range(len(roles) + 1)))
-
-    inputs = _ints([atoms[TRUE][key] for _, key in facts] + [atoms[DOES][key] for _, _, key in moves])
-    terminal = _ints([atoms[TERMINAL].get("", _NEVER)])
-    legal = _ints([atoms[LEGAL][key] for _, _, key in moves])
-    successors = _ints([atoms[NEXT].get(key, _NEVER) for _, key in facts])
-    values, goal_roles, goal_atoms = _ints(goals).reshape(-1, 3).T
-    probes = _ints(list(atoms[PROBE].values()))
-    outputs = np.concatenate([terminal, legal, successors, goal_atoms, probes])
-    move_nodes = first_move + np.int32(FIRST_FACT + len(facts))
-    netlist = synthesise(read_rules(grounding.aspif), inputs, move_nodes, outputs[outputs != _NEVER])
-
-    def wires(of_atoms: Ints) -> Ints:
-        return _ints(np.where(of_atoms == _NEVER, FALSE, netlist.wires[of_atoms]))
-
-    goal_table = np.column_stack([wires(goal_atoms), goal_roles, values])
-    tape = lay_out(
-        netlist, Outputs(wires(terminal), wires(legal), wires(successors), goal_table, wires(probes)), first_move
-    )
-    probe_texts = [text[1:-1] for text in to_kif(atoms[PROBE])]
-    return Blueprint(tape, [text for text, _ in facts], [text for _, text, _ in moves], probe_texts)
 
 
-def _by_role(pair: str, roles: tuple[str, ...]) -> tuple[int, str]:
-    """The role's index and the move in `(white (mark 1 1))`."""
-    index = next(index for index, role in enumerate(roles) if pair.startswith(f"({role} "))
-    return index, pair[len(roles[index]) + 2 : -1]
+def _logic(grounding: Grounding, inputs: Ints, first_move: Ints, outputs: Mapping[str, Ints]) -> Logic:
+    roots = np.concatenate(list(outputs.values()))
+    move_nodes = first_move + np.int32(FIRST_FACT + len(outputs["next"]))
+    netlist = synthesise(read_rules(grounding.aspif), inputs, move_nodes, roots[roots != _NEVER])
+    wires = {name: _ints(np.where(own == _NEVER, FALSE, netlist.wires[own])) for name, own in outputs.items()}
+    return Logic(netlist.left.copy(), netlist.right.copy(), netlist.loops.copy(), first_move, **wires)
+
+
+def _by_role(keys: Mapping[str, str], roles: tuple[str, ...]) -> tuple[list[tuple[str, str]], Ints]:
+    """From pairs such as `(white (mark 1 1))`: their second parts with their keys, and where each role's start."""
+    own = [
+        sorted((pair[len(role) + 2 : -1], key) for pair, key in keys.items() if pair.startswith(f"({role} "))
+        for role in roles
+    ]
+    return [item for items in own for item in items], np.cumsum([0, *map(len, own)], dtype=np.int32)
 
 
 def _ints(values: object) -> Ints:

@@ -1,103 +1,141 @@
-"""A uniformly random legal move in every lane of a block, without looking at any lane on its own.
+"""A uniformly random legal move in every lane, without looking at any lane on its own.
 
-Numbers are bit-sliced too: row `b` of a table holds bit `b` of each lane's number. Count the legal moves, draw a
-number below the count, and walk the moves again, counting it down.
+Count the legal moves in groups of 15, whose counts fit in four vectors. Draw a number below the total, count it down
+group by group, and then move by move within the group that each lane has landed in.
 """
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ggp.arrays import WordTable
-from ggp.jit import inlined
-from ggp.reasoner.circuit.tape import Tape, move_register, new_rows, read
-from ggp.reasoner.circuit.vectors import BLOCK_LANES, Vector, any_set, load, splat, store
+from ggp.jit import helper, inlined
+from ggp.reasoner.circuit.dice import Dice, draw, load_four, store_four
+from ggp.reasoner.circuit.rows import clear, merge, new_rows
+from ggp.reasoner.circuit.vectors import Vector, any_set, load, splat, store
 
-_MAX_BITS = 32
+_GROUP = 15
 
-
-class Dice(NamedTuple):
-    seed: WordTable  # The state of four generators, side by side.
-    limit: WordTable
-    drawn: WordTable
+Nibble = tuple[Vector, Vector, Vector, Vector]
+"""A number from 0 to 15 in each lane, with the lowest bit first."""
 
 
-def new_dice(seed: int) -> Dice:
-    dice = Dice(new_rows(4, BLOCK_LANES), new_rows(_MAX_BITS, BLOCK_LANES), new_rows(_MAX_BITS, BLOCK_LANES))
-    dice.seed[:] = np.random.SeedSequence(seed).generate_state(dice.seed.size, np.uint64).reshape(dice.seed.shape)
-    return dice
+class Tally(NamedTuple):
+    counts: WordTable  # Four rows for each group.
+    landed: WordTable  # [group]: the lanes that take one of its moves
+    members: WordTable  # [place in a group]: whether that move of each lane's own group is legal, and then, chosen
 
 
-@inlined
-def _rotate(value: Vector, bits: int) -> Vector:
-    return value << splat(bits) | value >> splat(64 - bits)
+def new_tally(moves: int) -> Tally:
+    groups = moves // _GROUP + 1
+    return Tally(new_rows(4 * groups), new_rows(groups), new_rows(_GROUP))
 
 
 @inlined
-def _random_bits(seed: WordTable) -> Vector:
-    """xoshiro256++, by Blackman and Vigna. Every bit is a lane, so every bit has to be good."""
-    s0, s1, s2, s3 = load(seed, 0, 0), load(seed, 1, 0), load(seed, 2, 0), load(seed, 3, 0)
-    store(seed, 0, 0, s0 ^ s3 ^ s1)
-    store(seed, 1, 0, s1 ^ s2 ^ s0)
-    store(seed, 2, 0, s2 ^ s0 ^ s1 << splat(17))
-    store(seed, 3, 0, _rotate(s3 ^ s1, 45))
-    return _rotate(s0 + s3, 23) + s0
+def _add_bits(one: Vector, other: Vector, carry: Vector) -> tuple[Vector, Vector]:
+    differ = one ^ other
+    return differ ^ carry, one & other | differ & carry
 
 
 @inlined
-def _increment(number: WordTable, bits: int, lanes: Vector) -> int:
+def _count(legal: WordTable, first: int, end: int) -> Nibble:
+    ones = load(legal, first) if (end - first) & 1 else splat(0)
+    twos = fours = eights = splat(0)
+    for move in range(first + ((end - first) & 1), end, 2):
+        ones, carry = _add_bits(load(legal, move), load(legal, move + 1), ones)
+        twos, carry = twos ^ carry, twos & carry
+        fours, eights = fours ^ carry, eights | fours & carry
+    return ones, twos, fours, eights
+
+
+@inlined
+def _add(number: WordTable, bits: int, nibble: Nibble) -> int:
     """Returns the number of bits in use afterwards."""
-    carry = lanes
-    for bit in range(bits):
-        digit = load(number, bit, 0)
-        store(number, bit, 0, digit ^ carry)
+    digits = load_four(number, 0)
+    ones, carry = _add_bits(digits[0], nibble[0], splat(0))
+    twos, carry = _add_bits(digits[1], nibble[1], carry)
+    fours, carry = _add_bits(digits[2], nibble[2], carry)
+    eights, carry = _add_bits(digits[3], nibble[3], carry)
+    store_four(number, 0, (ones, twos, fours, eights))
+    for bit in range(4, bits):
+        digit = load(number, bit)
+        store(number, bit, digit ^ carry)
         carry &= digit
-    store(number, bits, 0, carry)
+    store(number, bits, carry)
     return bits + 1 if any_set(carry) else bits
 
 
 @inlined
-def _decrement(number: WordTable, bits: int, lanes: Vector) -> Vector:
-    """Returns those of the lanes that were at zero."""
-    borrow = lanes
-    for bit in range(bits):
-        digit = load(number, bit, 0)
-        store(number, bit, 0, digit ^ borrow)
+def _subtract(number: WordTable, bits: int, nibble: Nibble) -> Vector:
+    """Returns the lanes that went below zero. `a - b` is `~(~a + b)`."""
+    digits = load_four(number, 0)
+    ones, borrow = _add_bits(~digits[0], nibble[0], splat(0))
+    twos, borrow = _add_bits(~digits[1], nibble[1], borrow)
+    fours, borrow = _add_bits(~digits[2], nibble[2], borrow)
+    eights, borrow = _add_bits(~digits[3], nibble[3], borrow)
+    store_four(number, 0, (~ones, ~twos, ~fours, ~eights))
+    for bit in range(4, bits):
+        digit = load(number, bit)
+        store(number, bit, digit ^ borrow)
         borrow &= ~digit
     return borrow
 
 
 @inlined
-def _draw(dice: Dice, bits: int, lanes: Vector) -> None:
-    """A number from 0 to `limit`, by rejection. No bit above the limit's highest is set, so half at least pass."""
-    while any_set(lanes):
-        reached, above, tied = splat(0), splat(0), lanes
-        for bit in range(bits - 1, -1, -1):
-            limit = load(dice.limit, bit, 0)
-            reached |= limit
-            digit = _random_bits(dice.seed) & reached
-            store(dice.drawn, bit, 0, digit & lanes | load(dice.drawn, bit, 0) & ~lanes)
-            above |= tied & digit & ~limit
-            tied &= ~(digit ^ limit)
-        lanes = above
+def _draw_below_total(dice: Dice, bits: int, lanes: Vector) -> Vector:
+    """The total is in `dice.limit`. Returns the lanes in which it is above zero."""
+    movers = lanes & ~_subtract(dice.limit, bits, (splat(-1), splat(0), splat(0), splat(0)))
+    while bits and not any_set(load(dice.limit, bits - 1) & movers):
+        bits -= 1
+        store(dice.drawn, bits, splat(0))
+    draw(dice, bits, movers)
+    return movers
 
 
 @inlined
-def choose_moves(tape: Tape, registers: WordTable, dice: Dice, role: int, block: int, lanes: Vector) -> Vector:
-    """Set the role's move registers in the given lanes, clear them in the rest, and return the lanes with a move."""
-    bits, movers = 0, splat(0)
-    for move in range(tape.first_move[role], tape.first_move[role + 1]):
-        legal = read(registers, tape.legal[move], block) & lanes
-        if any_set(legal):
-            # The first move is not counted, which leaves the highest number to draw.
-            bits = _increment(dice.limit, bits, legal & movers)
-            movers |= legal
-    _draw(dice, bits, movers)
-    waiting = movers
-    for move in range(tape.first_move[role], tape.first_move[role + 1]):
-        chosen = read(registers, tape.legal[move], block) & waiting
-        if any_set(chosen):
-            chosen = _decrement(dice.drawn, bits, chosen)
-            waiting &= ~chosen
-        store(registers, move_register(tape, move), block, chosen)
+def _count_down(legal: WordTable, does: WordTable, number: Nibble, lanes: Vector) -> None:
+    """Each lane takes the move at which its number goes below zero. That leaves 15, so it happens only once."""
+    ones, twos, fours, eights = number
+    for move in range(len(legal)):
+        borrow = load(legal, move) & lanes
+        ones, borrow = ones ^ borrow, borrow & ~ones
+        twos, borrow = twos ^ borrow, borrow & ~twos
+        fours, borrow = fours ^ borrow, borrow & ~fours
+        eights, borrow = eights ^ borrow, borrow & ~eights
+        store(does, move, borrow)
+
+
+@inlined
+def _find_groups(legal: WordTable, dice: Dice, tally: Tally, bits: int, lanes: Vector) -> Nibble:
+    """Returns what is left of each lane's number when it reaches its group."""
+    ones = twos = fours = eights = splat(0)
+    clear(tally.members, 0, _GROUP)
+    for group in range((len(legal) + _GROUP - 1) // _GROUP):
+        left = load_four(dice.drawn, 0)
+        landed = _subtract(dice.drawn, bits, load_four(tally.counts, 4 * group)) & lanes
+        store(tally.landed, group, landed)
+        if any_set(landed):
+            ones, twos = ones | left[0] & landed, twos | left[1] & landed
+            fours, eights = fours | left[2] & landed, eights | left[3] & landed
+            for place in range(min(_GROUP, len(legal) - _GROUP * group)):
+                merge(tally.members, place, load(legal, _GROUP * group + place) & landed)
+    return ones, twos, fours, eights
+
+
+@helper
+def choose_moves(legal: WordTable, does: WordTable, dice: Dice, tally: Tally, lanes: Vector) -> Vector:
+    """Set one of a role's `does` in the given lanes, clear them in the rest, and return the lanes with a move."""
+    groups, bits = (len(legal) + _GROUP - 1) // _GROUP, 4
+    clear(dice.limit, 0, bits)
+    for group in range(groups):
+        count = _count(legal, _GROUP * group, min(_GROUP * (group + 1), len(legal)))
+        store_four(tally.counts, 4 * group, count)
+        bits = _add(dice.limit, bits, count)
+    movers = _draw_below_total(dice, bits, lanes)
+    if groups == 1:
+        _count_down(legal, does, load_four(dice.drawn, 0), movers)
+        return movers
+    _count_down(tally.members, tally.members, _find_groups(legal, dice, tally, bits, movers), movers)
+    for group in range(groups):
+        landed = load(tally.landed, group)
+        for place in range(min(_GROUP, len(legal) - _GROUP * group)):
+            store(does, _GROUP * group + place, load(tally.members, place) & landed)
     return movers

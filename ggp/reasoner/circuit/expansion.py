@@ -1,32 +1,22 @@
 """All the children of a state in one pass, a joint move in each lane. A state's key is its facts as packed bits."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from ggp.arrays import Bytes, ByteTable, Doubles, Ints, IntTable, WordTable
+from ggp.arrays import Bytes, Doubles, Ints, IntTable, WordTable
 from ggp.jit import helper, inlined, kernel
-from ggp.reasoner.circuit.readout import enter_next_state, read_goals
-from ggp.reasoner.circuit.tape import (
-    FIRST_FACT,
-    LEGAL_PHASE,
-    NEXT_PHASE,
-    Tape,
-    clear,
-    move_register,
-    new_rows,
-    read,
-    read_word,
-    run_phase,
-    set_lane,
-)
-from ggp.reasoner.circuit.vectors import BLOCK_LANES, any_set, splat, store
+from ggp.reasoner.circuit.machine import Machine
+from ggp.reasoner.circuit.rows import has_bit, new_rows, new_tile, pack_lanes, words_for
+from ggp.reasoner.circuit.stepper import make_moves, read_goals
+from ggp.reasoner.circuit.tape import LEGAL_PHASE, NEXT_PHASE, Tape, run_phase
+from ggp.reasoner.circuit.vectors import LANES, any_set, load, splat, store
 from ggp.reasoner.engine import Child, Expander, Facts
 
 
 class _Parent(NamedTuple):
-    key: Bytes
+    state: WordTable  # One, packed.
     legal: IntTable  # [role, :]: its legal moves
     legal_counts: Ints  # [role]
 
@@ -35,7 +25,7 @@ class _Brood(NamedTuple):
     """The fields of `Child`, with a row for each lane."""
 
     moves: IntTable
-    keys: ByteTable
+    keys: WordTable
     terminal: Bytes
     goals: IntTable
     goal_counts: IntTable
@@ -44,46 +34,46 @@ class _Brood(NamedTuple):
 
 
 class LaneExpander(Expander):
-    def __init__(self, tape: Tape, fact_numbers: Callable[[Facts], list[int]], weights: Doubles) -> None:
-        roles, key_bytes = len(tape.first_move) - 1, len(tape.next) // 8 + 1
-        self._tape = tape
-        self._fact_numbers = fact_numbers
+    def __init__(self, machine: Machine, pack: Callable[[Sequence[Facts]], WordTable], weights: Doubles) -> None:
+        tape = machine.tape
+        roles, words = tape.slots.first.shape[1] - 1, words_for(tape.places.terminal - tape.places.facts)
+        self._machine = machine
+        self._pack = pack
         self._weights = weights
-        self._registers = new_rows(int(tape.registers[0]), BLOCK_LANES)
+        self._room = new_rows(tape.places.end), new_tile()
         self._parent = _Parent(
-            np.zeros(key_bytes, np.uint8), np.zeros((roles, len(tape.legal)), np.int32), np.zeros(roles, np.int32)
+            np.zeros((1, words), np.uint64),
+            np.zeros((roles, tape.slots.move.shape[1]), np.int32),
+            np.zeros(roles, np.int32),
         )
-        moves, goals, goal_counts, legal_counts = np.zeros((4, BLOCK_LANES, roles), np.int32)
-        keys, terminal = np.zeros((BLOCK_LANES, key_bytes), np.uint8), np.zeros(BLOCK_LANES, np.uint8)
-        self._brood = _Brood(moves, keys, terminal, goals, goal_counts, legal_counts, np.zeros(BLOCK_LANES))
-        self._columns = (moves, keys.view(f"V{key_bytes}")[:, 0], terminal.view(bool), *self._brood[3:])
+        self._parent_key = self._parent.state.data.cast("B")
+        moves, goals, goal_counts, legal_counts = np.zeros((4, LANES, roles), np.int32)
+        keys, terminal = np.zeros((LANES, words), np.uint64), np.zeros(LANES, np.uint8)
+        self._brood = _Brood(moves, keys, terminal, goals, goal_counts, legal_counts, np.zeros(LANES))
+        self._columns = (moves, keys.view(f"V{8 * words}")[:, 0], terminal.view(bool), *self._brood[3:])
 
     def key(self, state: Facts) -> Hashable:
-        return sum(1 << fact for fact in self._fact_numbers(state)).to_bytes(len(self._parent.key), "little")
+        return self._pack([state]).tobytes()
 
     def children(self, key: Hashable, lead: int) -> Iterator[Child]:
-        first, count = 0, BLOCK_LANES
-        while count == BLOCK_LANES:
-            self._parent.key.data[:] = cast(bytes, key)
-            count = _expand(self._tape, self._registers, self._weights, self._parent, lead, first, self._brood)
+        first, count = 0, LANES
+        while count == LANES:
+            self._parent_key[:] = cast(bytes, key)
+            count = _expand(self._machine.tape, *self._room, self._weights, self._parent, lead, first, self._brood)
             yield from map(Child, *[column[:count].tolist() for column in self._columns])
             first += count
 
 
 @inlined
-def _holds(registers: WordTable, wire: int, lane: int) -> int:
-    return read_word(registers, wire, lane >> 6) >> (lane & 63) & 1
-
-
-@helper
 def _list_legal_moves(tape: Tape, registers: WordTable, parent: _Parent) -> None:
-    for fact in range(len(tape.next)):
-        store(registers, FIRST_FACT + fact, 0, splat(-(np.int64(parent.key[fact >> 3]) >> (fact & 7) & 1)))  # type: ignore[arg-type]
-    run_phase(tape, registers, LEGAL_PHASE)
+    facts = registers[tape.places.facts : tape.places.terminal]
+    for fact in range(len(facts)):
+        store(facts, fact, splat(-has_bit(parent.state, 0, fact)))
+    run_phase(tape.program, registers, 0, LEGAL_PHASE)
     parent.legal_counts[:] = 0
     for role in range(len(parent.legal)):
-        for move in range(tape.first_move[role], tape.first_move[role + 1]):
-            if _holds(registers, tape.legal[move], 0):
+        for move in range(tape.slots.first[0, role], tape.slots.first[0, role + 1]):
+            if has_bit(registers, tape.places.legal + move, 0):
                 parent.legal[role, parent.legal_counts[role]] = move
                 parent.legal_counts[role] += 1
 
@@ -103,45 +93,47 @@ def _joint_move(parent: _Parent, lead: int, number: int, moves: Ints) -> bool:
     return True
 
 
-@helper
-def _read_states(tape: Tape, registers: WordTable, brood: _Brood, count: int) -> None:
-    run_phase(tape, registers, LEGAL_PHASE)
-    brood.keys[:count] = 0
-    brood.legal_counts[:count] = 0
+@inlined
+def _count_legal_moves(tape: Tape, registers: WordTable, brood: _Brood, count: int) -> None:
+    run_phase(tape.program, registers, 0, LEGAL_PHASE)
     for lane in range(count):
-        brood.terminal[lane] = _holds(registers, tape.terminal[0], lane)
-    for fact in range(len(tape.next)):
-        for lane in range(count if any_set(read(registers, 2 * (FIRST_FACT + fact), 0)) else 0):
-            brood.keys[lane, fact >> 3] |= _holds(registers, 2 * (FIRST_FACT + fact), lane) << (fact & 7)
-    for role in range(len(tape.first_move) - 1):
-        for move in range(tape.first_move[role], tape.first_move[role + 1]):
-            for lane in range(count if any_set(read(registers, tape.legal[move], 0)) else 0):
-                brood.legal_counts[lane, role] += _holds(registers, tape.legal[move], lane)
+        brood.terminal[lane] = has_bit(registers, tape.places.terminal, lane)
+    for role in range(brood.legal_counts.shape[1]):
+        for move in range(tape.slots.first[0, role], tape.slots.first[0, role + 1]):
+            for lane in range(count if any_set(load(registers, tape.places.legal + move)) else 0):
+                brood.legal_counts[lane, role] += has_bit(registers, tape.places.legal + move, lane)
 
 
-@helper
-def _add_up_probes(tape: Tape, registers: WordTable, weights: Doubles, brood: _Brood, count: int) -> None:
-    brood.scores[:count] = 0
-    for probe in range(len(tape.probes)):
-        for lane in range(count):
-            brood.scores[lane] += weights[probe] * _holds(registers, tape.probes[probe], lane)
+@inlined
+def _add_up_probes(probes: WordTable, weights: Doubles, scores: Doubles) -> None:
+    scores[:] = 0
+    for probe in range(len(weights)):
+        for lane in range(len(scores)):
+            scores[lane] += weights[probe] * has_bit(probes, probe, lane)
 
 
 @kernel
 def _expand(
-    tape: Tape, registers: WordTable, weights: Doubles, parent: _Parent, lead: int, first: int, brood: _Brood
+    tape: Tape,
+    registers: WordTable,
+    tile: WordTable,
+    weights: Doubles,
+    parent: _Parent,
+    lead: int,
+    first: int,
+    brood: _Brood,
 ) -> int:
     """Make the children from number `first` on, as many as there are lanes. Returns how many that was."""
     _list_legal_moves(tape, registers, parent)
-    clear(registers, move_register(tape, 0), move_register(tape, len(tape.legal)))
     count = 0
-    while count < BLOCK_LANES and _joint_move(parent, lead, first + count, brood.moves[count]):
-        for move in brood.moves[count]:
-            set_lane(registers, move_register(tape, move), count)
+    while count < LANES and _joint_move(parent, lead, first + count, brood.moves[count]):
         count += 1
-    run_phase(tape, registers, NEXT_PHASE)
-    enter_next_state(tape, registers, 0, splat(-1))
-    _read_states(tape, registers, brood, count)
-    read_goals(tape, registers, brood.goals, brood.goal_counts, count)
-    _add_up_probes(tape, registers, weights, brood, count)
+    make_moves(tape, registers, brood.moves[:count])
+    run_phase(tape.program, registers, 0, NEXT_PHASE)
+    pack_lanes(registers[tape.places.facts : tape.places.terminal], brood.keys[:count], tile)
+    for results in (brood.legal_counts, brood.goals, brood.goal_counts):
+        results[:count] = 0
+    _count_legal_moves(tape, registers, brood, count)
+    read_goals(tape, registers, brood.goals[:count], brood.goal_counts[:count])
+    _add_up_probes(registers[tape.places.probes :], weights, brood.scores[:count])
     return count

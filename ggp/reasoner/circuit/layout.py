@@ -1,146 +1,188 @@
-"""Laying gates out as a tape: which phase needs each, and which register holds it until its last use."""
+"""Laying gates out as a tape: which phase needs each, in what order, and which register holds it until its last use."""
 
+import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.arrays import Bytes, Ints, IntTable
 from ggp.jit import kernel
-from ggp.reasoner.circuit.gates import FEEDBACK
-from ggp.reasoner.circuit.synthesis import Netlist
-from ggp.reasoner.circuit.tape import FIRST_FACT, Tape
+from ggp.reasoner.circuit.gates import FALSE, FEEDBACK
+from ggp.reasoner.circuit.logic import FIRST_FACT, Logic, Walk
+from ggp.reasoner.circuit.tape import NO_SLOT, Places, Program, Slots, Tape
 
 
-class Outputs(NamedTuple):
-    """As the fields of `Tape`, but with wires of the netlist."""
+class _Outputs(NamedTuple):
+    """What a phase is for."""
 
-    terminal: Ints
-    legal: Ints
-    next: Ints
-    goals: IntTable
-    probes: Ints
+    wires: Ints
+    registers: Ints
 
 
 class _Segment(NamedTuple):
     gates: IntTable
+    lasting: Bytes
     feedback: IntTable
 
 
-def lay_out(netlist: Netlist, outputs: Outputs, first_move: Ints) -> Tape:
-    facts = len(outputs.next)
-    inputs = FIRST_FACT + facts + len(outputs.legal)
-    netlist, next_wires = _copy_facts(netlist, outputs.next)
-    step = _Program(netlist, inputs, [np.concatenate([outputs.terminal, outputs.legal]), next_wires])
-    # The goals are read once a playout. Sharing gates with them would keep registers busy at every step.
-    scoring = _Program(netlist, inputs, [np.concatenate([outputs.goals[:, 0], outputs.probes])])
-    phases = step.phases() + scoring.phases()
+def lay_out(whole: Logic, modes: Sequence[Logic], goals: IntTable) -> Tape:
+    sizes = (len(whole.next), 1, len(whole.legal), len(whole.legal), *map(len, (goals, whole.probes, whole.percepts)))
+    places = Places(*itertools.accumulate([FIRST_FACT, *sizes, 0]))
+    slots = _slots([np.ones(len(whole.legal), bool), *(mode.legal != FALSE for mode in modes)], whole.first_move)
+    routines = []
+    for number, logic in enumerate([whole, *modes]):
+        legal = logic.legal[slots.move[number, : slots.first[number, -1]]]
+        changing = np.flatnonzero(logic.next != 2 * (FIRST_FACT + np.arange(len(logic.next))))
+        step = [_from(places.terminal, logic.terminal, legal), _Outputs(logic.next[changing], FIRST_FACT + changing)]
+        # Goals and percepts are seldom read. Sharing gates with them would keep registers busy at every step.
+        for phases in (
+            step,
+            [_from(places.goals, logic.goals, logic.probes)],
+            [_from(places.percepts, logic.percepts)],
+        ):
+            routines.append(_Routine(logic, phases, places, slots.of_move[number]))
+    program = _program([phase for routine in routines for phase in routine.phases])
+    return Tape(program, places._replace(end=max(routine.registers for routine in routines)), slots, goals)
+
+
+def _from(first_register: int, *wires: Ints) -> _Outputs:
+    return _Outputs(joined := np.concatenate(wires), first_register + np.arange(len(joined), dtype=np.int32))
+
+
+def _slots(allowed_in_modes: Sequence[Bytes], first_move: Ints) -> Slots:
+    allowed = np.array(allowed_in_modes)
+    before = np.pad(allowed.cumsum(axis=1), [(0, 0), (1, 0)])
+    tables = (before[:, first_move], np.argsort(~allowed, kind="stable"), np.where(allowed, before[:, :-1], NO_SLOT))
+    return Slots(*(np.ascontiguousarray(table, np.int32) for table in tables))
+
+
+def _program(phases: list[list[_Segment]]) -> Program:
     segments = [segment for phase in phases for segment in phase]
-    return Tape(
-        gates=np.concatenate([segment.gates for segment in segments]),
-        feedback=np.concatenate([segment.feedback for segment in segments]),
-        segments=np.cumsum([(0, 0)] + [(len(s.gates), len(s.feedback)) for s in segments], axis=0, dtype=np.int32),
-        phases=np.cumsum([0, *map(len, phases)], dtype=np.int32),
-        terminal=step.wire(outputs.terminal),
-        legal=step.wire(outputs.legal),
-        next=step.wire(next_wires),
-        goals=np.ascontiguousarray(np.column_stack([scoring.wire(outputs.goals[:, 0]), outputs.goals[:, 1:]])),
-        probes=scoring.wire(outputs.probes),
-        first_move=first_move,
-        registers=np.array([max(step.registers, scoring.registers)], np.int32),
-    )
+    nothing = _Segment(np.zeros((0, 3), np.int32), np.zeros(0, np.uint8), np.zeros((0, 2), np.int32))
+    gates, lasting, feedback = map(np.concatenate, zip(nothing, *segments, strict=True))
+    starts = np.cumsum([(0, 0)] + [(len(s.gates), len(s.feedback)) for s in segments], axis=0, dtype=np.int32)
+    first_segments = np.cumsum([0, *map(len, phases)], dtype=np.int32)
+    return Program(gates, lasting, feedback, starts, first_segments, np.zeros(len(segments), np.int64))
 
 
-def _copy_facts(netlist: Netlist, next_wires: Ints) -> tuple[Netlist, Ints]:
-    """The next state is written over this one, fact by fact, so no fact may be read straight from another."""
-    sources, own = next_wires >> 1, FIRST_FACT + np.arange(len(next_wires))
-    clashes = (sources >= FIRST_FACT) & (sources < own)
-    copies, rewired = next_wires[clashes], next_wires.copy()
-    rewired[clashes] = 2 * (len(netlist.left) + np.arange(len(copies)))
-    return netlist._replace(left=np.append(netlist.left, copies), right=np.append(netlist.right, copies)), rewired
-
-
-class _Program:
+class _Routine:
     """Phases that run one after another, and share their gates."""
 
-    def __init__(self, netlist: Netlist, inputs: int, roots: list[Ints]) -> None:
-        self._netlist = netlist
-        self._schedules = []
-        needed = np.zeros(len(netlist.left), np.uint8)
-        needed[:inputs] = 1
-        for wires in roots:
-            before = needed.copy()
-            _mark(netlist.left, netlist.right, wires >> 1, needed, np.empty(len(needed), np.int32))
-            self._schedules.append(np.flatnonzero(needed != before).astype(np.int32))
-        schedule = np.concatenate(self._schedules)
-        last_use = self._last_uses(roots)[schedule]
-        by_last_use = np.argsort(last_use, kind="stable")
-        self._register = np.arange(len(needed), dtype=np.int32)
-        free = np.empty(len(schedule), np.int32)
-        self.registers = _allocate(schedule, schedule[by_last_use], last_use[by_last_use], self._register, free, inputs)
+    def __init__(self, logic: Logic, phases: list[_Outputs], places: Places, slot_of_move: Ints) -> None:
+        self.phases: list[list[_Segment]] = [[] for _ in phases]
+        self.registers = places.working
+        if not any(len(outputs.wires) for outputs in phases):
+            return
+        self._logic = logic
+        copies = [self._add_copies(outputs) for outputs in phases]
+        self._register = np.arange(len(self._logic.left), dtype=np.int32)
+        self._register[logic.move_nodes] = places.does + slot_of_move
+        self._is_output = np.zeros(len(self._register), bool)
+        for nodes, outputs in zip(copies, phases, strict=True):
+            self._register[nodes], self._is_output[nodes] = outputs.registers, True
+        walk = Walk(self._logic)
+        self._schedules = [self._gather_loops(walk.reach(2 * nodes)) for nodes in copies]
+        self._delay_overwrites()
+        self._last_use = self._last_uses()
+        self._allocate()
+        self.phases = self._segments()
 
-    def wire(self, wires: Ints) -> Ints:
-        return np.asarray(2 * self._register[wires >> 1] + (wires & 1))
+    def _add_gates(self, wires: Ints) -> Ints:
+        """Gates that only pass a wire on. Returns their nodes."""
+        left, right = self._logic.left, self._logic.right
+        self._logic = self._logic._replace(left=np.append(left, wires), right=np.append(right, wires))
+        return np.arange(len(left), len(left) + len(wires), dtype=np.int32)
 
-    def phases(self) -> list[list[_Segment]]:
-        return [list(map(self._segment, np.split(nodes, self._loops(nodes).ravel()))) for nodes in self._schedules]
+    def _add_copies(self, outputs: _Outputs) -> Ints:
+        """A fact may be overwritten before another has copied it, so that goes through a working register."""
+        wires, end = outputs.wires.copy(), self._logic.fact_nodes.stop
+        between_facts = (wires >> 1 >= FIRST_FACT) & (wires >> 1 < end) & (outputs.registers < end)
+        wires[between_facts] = 2 * self._add_gates(wires[between_facts])
+        return self._add_gates(wires)
 
-    def _segment(self, nodes: Ints) -> _Segment:
-        left, right = self._netlist.left, self._netlist.right
-        gates, feedback = nodes[right[nodes] != FEEDBACK], nodes[right[nodes] == FEEDBACK]
-        return _Segment(
-            np.column_stack([self.wire(left[gates]), self.wire(right[gates]), self._register[gates]]),
-            np.column_stack([self.wire(left[feedback]), self._register[feedback]]),
-        )
+    def _stretches(self, nodes: Ints) -> Ints:
+        """Odd numbers for the loops, and even ones for what lies between them."""
+        return np.searchsorted(self._logic.loops.ravel(), nodes, side="right").astype(np.int32)
 
-    def _loops(self, nodes: Ints) -> IntTable:
-        """Where each loop starts and ends among the nodes of a phase."""
-        ranges = np.searchsorted(nodes, self._netlist.loops).astype(np.int32)
-        return ranges[ranges[:, 0] < ranges[:, 1]]
+    def _gather_loops(self, nodes: Ints) -> Ints:
+        stretches = self._stretches(nodes)
+        return np.asarray(nodes[np.lexsort((nodes * (stretches & 1), stretches))]) if stretches.any() else nodes
 
-    def _last_uses(self, roots: list[Ints]) -> Ints:
+    def _bounds(self, nodes: Ints) -> list[tuple[int, int]]:
+        """Where each segment starts and ends among the nodes of a phase."""
+        changes = (np.flatnonzero(np.diff(self._stretches(nodes))) + 1).tolist()
+        return list(itertools.pairwise([0, *changes, len(nodes)])) if len(nodes) else []
+
+    def _delay_overwrites(self) -> None:
+        """A fact gets its next value only after the last use of its present one."""
+        nodes = self._schedules[-1]
+        writes = np.flatnonzero(self._is_output[nodes] & (self._register[nodes] < self._logic.fact_nodes.stop))
+        earlier = sum(map(len, self._schedules[:-1]))
+        places = np.arange(len(nodes), dtype=np.float64)
+        places[writes] = np.maximum(writes, self._last_uses()[self._register[nodes[writes]]] - earlier + 0.5)
+        self._schedules[-1] = nodes[np.argsort(places, kind="stable")]
+
+    def _last_uses(self) -> Ints:
         """For each node, the first place in the schedule whose gate may take over its register."""
-        left, right = self._netlist.left, self._netlist.right
+        left, right = self._logic.left, self._logic.right
         last_use = np.zeros(len(left), np.int32)
         offset = 0
-        for nodes, outputs in zip(self._schedules, roots, strict=True):
+        for nodes in self._schedules:
             places = offset + np.arange(len(nodes), dtype=np.int32)
             np.maximum.at(last_use, left[nodes] >> 1, places)
             np.maximum.at(last_use, np.maximum(right[nodes], 0) >> 1, places)
-            for start, end in self._loops(nodes):
+            for start, end in self._bounds(nodes):
                 # What a loop takes from outside, and what it feeds back, has to last through every pass.
                 loop = nodes[start:end]
-                feedback = loop[right[loop] == FEEDBACK]
-                used = np.concatenate([left[loop], np.maximum(right[loop], 0)]) >> 1
-                lasting = np.concatenate([used[~np.isin(used, loop)], feedback, left[feedback] >> 1])
-                np.maximum.at(last_use, lasting, offset + end)
+                if len(feedback := loop[right[loop] == FEEDBACK]):
+                    used = np.concatenate([left[loop], np.maximum(right[loop], 0)]) >> 1
+                    lasting = np.concatenate([used[~np.isin(used, loop)], feedback, left[feedback] >> 1])
+                    np.maximum.at(last_use, lasting, offset + end)
             offset += len(nodes)
-            np.maximum.at(last_use, outputs >> 1, np.int32(offset))
         return last_use
 
+    def _allocate(self) -> None:
+        schedule = np.concatenate(self._schedules)
+        expiring = schedule[~self._is_output[schedule]]
+        expiring = expiring[np.argsort(self._last_use[expiring], kind="stable")]
+        working = np.where(self._is_output[schedule], np.int32(-1), schedule)
+        free = np.empty(len(schedule), np.int32)
+        self.registers = _allocate(working, expiring, self._last_use[expiring], self._register, free, self.registers)
 
-@kernel
-def _mark(left: Ints, right: Ints, roots: Ints, needed: Bytes, stack: Ints) -> None:
-    """Mark the nodes that the roots depend on."""
-    for root in roots:
-        stack[0], top = root, 0 if needed[root] else 1
-        needed[root] = 1
-        while top:
-            top -= 1
-            for wire in (left[stack[top]], right[stack[top]]):
-                if wire != FEEDBACK and not needed[wire >> 1]:
-                    needed[wire >> 1] = 1
-                    stack[top] = wire >> 1
-                    top += 1
+    def _segments(self) -> list[list[_Segment]]:
+        offsets = itertools.accumulate(map(len, self._schedules), initial=0)
+        return [
+            [self._segment(nodes[start:end], offset + end) for start, end in self._bounds(nodes)]
+            for nodes, offset in zip(self._schedules, offsets, strict=False)
+        ]
+
+    def _segment(self, nodes: Ints, end: int) -> _Segment:
+        left, right = self._logic.left, self._logic.right
+        gates, feedback = nodes[right[nodes] != FEEDBACK], nodes[right[nodes] == FEEDBACK]
+        return _Segment(
+            np.column_stack([self._wire(left[gates]), self._wire(right[gates]), self._register[gates]]),
+            (self._is_output[gates] | (self._last_use[gates] >= end)).view(np.uint8),
+            np.column_stack([self._wire(left[feedback]), self._register[feedback]]),
+        )
+
+    def _wire(self, wires: Ints) -> Ints:
+        return np.asarray(2 * self._register[wires >> 1] + (wires & 1))
 
 
 @kernel
 def _allocate(schedule: Ints, expiring: Ints, expiry: Ints, register: Ints, free: Ints, registers: int) -> int:
-    """Give each node the register that was freed last, which is likely to be in the cache. Returns the total."""
+    """Give each node the register that was freed last, which is likely to be in the cache. Returns the total.
+
+    The schedule has -1 in place of the nodes that have a register already.
+    """
     expired = free_count = 0
     for place in range(len(schedule)):
         while expired < len(expiring) and expiry[expired] <= place:
             free[free_count] = register[expiring[expired]]
             expired, free_count = expired + 1, free_count + 1
+        if schedule[place] < 0:
+            continue
         if free_count:
             free_count -= 1
             register[schedule[place]] = free[free_count]

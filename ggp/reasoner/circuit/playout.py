@@ -1,195 +1,192 @@
-"""The kernels that play a batch in the lanes."""
+"""The kernel that plays a batch in the lanes."""
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ggp.arrays import WordTable
+from ggp.arrays import IntCube, Ints, WordTable
 from ggp.jit import helper, inlined, kernel
-from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, UNCLEAR, Batch
-from ggp.reasoner.circuit.choice import Dice, choose_moves
-from ggp.reasoner.circuit.readout import enter_next_state, first_lanes, read_goals
-from ggp.reasoner.circuit.tape import (
-    FIRST_FACT,
-    LEGAL_PHASE,
-    NEXT_PHASE,
-    Tape,
-    blocks_of,
-    clear,
-    move_register,
-    read,
-    read_word,
-    run_phase,
-    set_lane,
+from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, UNRANKED, Batch
+from ggp.reasoner.circuit.choice import Tally, choose_moves
+from ggp.reasoner.circuit.dice import Dice, some_lanes
+from ggp.reasoner.circuit.lanes import (
+    ADMITTED,
+    ALIVE,
+    AT_LEAF,
+    DEADLINE,
+    ENDED,
+    GUIDED,
+    PLY,
+    SELECTED,
+    STATION,
+    Archive,
+    Lanes,
+    Start,
+    admit,
+    keep,
+    lane_count,
+    score_ended,
 )
-from ggp.reasoner.circuit.vectors import any_set, load, lowest_bit, splat, store
+from ggp.reasoner.circuit.modes import Itinerary
+from ggp.reasoner.circuit.recording import extend_goal_trails, extend_trails, list_leaf_moves, note_played
+from ggp.reasoner.circuit.rows import clear, has_bit, merge, set_bit, word_of
+from ggp.reasoner.circuit.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Tape, run_phase
+from ggp.reasoner.circuit.vectors import LANES, WORDS, Vector, any_set, load, lowest_bit, splat, store
 
-# The rows of `Lanes.masks`: the lanes that still play, follow their path, stand at their leaf, or end now.
-_ALIVE, _GUIDED, _AT_LEAF, _ENDING = range(4)
-MASKS = 4
+_REFILL_BELOW = 3 * LANES // 4  # A refill costs about as much as a ply, so it waits until it is worth one.
 
 
-class Lanes(NamedTuple):
-    registers: WordTable
-    start: WordTable  # [fact]: the lanes whose start state has it
-    masks: WordTable
+class Table(NamedTuple):
+    """All that one thread plays with."""
+
+    tape: Tape
+    itinerary: Itinerary
+    lanes: Lanes
+    archive: Archive
+    dice: Dice
+    tally: Tally
 
 
 @inlined
-def _mask_word(lanes: Lanes, mask: int, word: int) -> int:
-    return read_word(lanes.masks, 2 * mask, word)
-
-
-@helper
-def _begin(lanes: Lanes, batch: Batch, count: int) -> None:
-    for fact in range(len(lanes.start)):
-        for block in range(blocks_of(lanes.registers)):
-            store(lanes.registers, FIRST_FACT + fact, block, load(lanes.start, fact, block))
-    clear(lanes.masks, 0, MASKS)
-    for word in range((count + 63) // 64):
-        lanes.masks[_ALIVE, word] = np.uint64(first_lanes(count, word))
-    batch.leaf_counts[:count] = 0
-
-
-@helper
-def _retire(lanes: Lanes, batch: Batch, ply: int, ending: int) -> bool:
-    """End the living lanes among `_ENDING`. Returns whether any lane lives on."""
-    survivors = 0
-    for word in range(lanes.masks.shape[1]):
-        bits = _mask_word(lanes, _ENDING, word) & _mask_word(lanes, _ALIVE, word)
-        lanes.masks[_ALIVE, word] ^= np.uint64(bits)
-        survivors |= _mask_word(lanes, _ALIVE, word)
+def _retire(table: Table, batch: Batch, ending: Vector, how: int) -> None:
+    """Their registers go on being computed, but nothing reads them."""
+    lanes, places = table.lanes, table.tape.places
+    ending &= load(lanes.masks, ALIVE)
+    if not any_set(ending):
+        return
+    keep(lanes.registers[places.facts : places.terminal], table.archive.ends[places.facts : places.terminal], ending)
+    store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) ^ ending)
+    merge(lanes.masks, ENDED, ending)
+    store(lanes.masks, SELECTED, ending)
+    for word in range(WORDS):
+        bits = word_of(lanes.masks, SELECTED, word)
         while bits:
             lane = 64 * word + lowest_bit(bits)
-            batch.plies[lane], batch.endings[lane] = ply, ending
+            batch.plies[lanes.playout[lane]] = lanes.progress[PLY] - lanes.began[lane]
+            batch.endings[lanes.playout[lane]] = how
             bits &= bits - 1
-    return survivors != 0
 
 
 @helper
-def _locate_on_paths(lanes: Lanes, batch: Batch, count: int, ply: int) -> None:
-    clear(lanes.masks, _GUIDED, _AT_LEAF + 1)
-    for lane in range(count):
-        if ply <= batch.path_lengths[lane]:
-            set_lane(lanes.masks, _GUIDED if ply < batch.path_lengths[lane] else _AT_LEAF, lane)
+def _past_their_limits(lanes: Lanes, limits: Ints) -> Vector:
+    """Also finds the next deadline."""
+    store(lanes.masks, SELECTED, splat(0))
+    lanes.progress[DEADLINE] = lanes.progress[PLY] + MAX_PLIES
+    for lane in range(LANES):
+        if has_bit(lanes.masks, ALIVE, lane):
+            deadline = lanes.began[lane] + limits[lanes.playout[lane]]
+            if deadline <= lanes.progress[PLY]:
+                set_bit(lanes.masks, SELECTED, lane)
+            else:
+                lanes.progress[DEADLINE] = min(lanes.progress[DEADLINE], deadline)
+    return load(lanes.masks, SELECTED)
+
+
+@inlined
+def _visit_leaves(table: Table, batch: Batch, mode: int) -> None:
+    lanes, places = table.lanes, table.tape.places
+    at_leaf = load(lanes.masks, AT_LEAF)
+    if batch.leaf_states.shape[1]:
+        keep(lanes.registers[places.facts : places.terminal], table.archive.leaves, at_leaf)
+    if batch.leaf_moves.shape[1]:
+        store(lanes.masks, AT_LEAF, at_leaf & load(lanes.masks, ALIVE))
+        legal = lanes.registers[places.legal :]
+        list_leaf_moves(table.tape.slots, mode, legal, lanes, batch.leaf_counts, batch.leaf_moves)
+    store(lanes.masks, AT_LEAF, splat(0))
+
+
+@inlined
+def _take_the_best(ranking: Ints, slot_of_move: Ints, legal: WordTable, does: WordTable, lanes: Vector) -> None:
+    for move in ranking:
+        slot = slot_of_move[move]
+        if slot != NO_SLOT:
+            taken = load(legal, slot) & lanes
+            merge(does, slot, taken)
+            lanes ^= taken
+
+
+@inlined
+def _choose(table: Table, batch: Batch, mode: int) -> Vector:
+    """For the lanes that have left their paths. Returns those in which a role has no move."""
+    slots, places, masks = table.tape.slots, table.tape.places, table.lanes.masks
+    legal, does = table.lanes.registers[places.legal :], table.lanes.registers[places.does :]
+    free, stuck = load(masks, ALIVE) & ~load(masks, GUIDED), splat(0)
+    for role in range(slots.first.shape[1] - 1):
+        first, end = slots.first[mode, role], slots.first[mode, role + 1]
+        if end - first == 1:
+            store(does, first, load(legal, first) & free)
+            stuck |= free & ~load(legal, first)
+            continue
+        ranking = batch.ranking[slots.first[0, role] : slots.first[0, role + 1]]
+        stuck |= free & ~choose_moves(legal[first:end], does[first:end], table.dice, table.tally, free)
+        if len(ranking) and ranking[0] != UNRANKED:
+            greedy = free & some_lanes(table.dice.seed, batch.greed[0])
+            for slot in range(first, end):
+                store(does, slot, load(does, slot) & ~greedy)
+            _take_the_best(ranking, slots.of_move[mode], legal, does, greedy)
+    return stuck
 
 
 @helper
-def _list_leaf_moves(tape: Tape, lanes: Lanes, batch: Batch) -> None:
-    for word in range(lanes.masks.shape[1]):
-        at_leaf = _mask_word(lanes, _AT_LEAF, word) & _mask_word(lanes, _ALIVE, word)
-        for role in range(len(tape.first_move) - 1 if at_leaf else 0):
-            for move in range(tape.first_move[role], tape.first_move[role + 1]):
-                bits = read_word(lanes.registers, tape.legal[move], word) & at_leaf
-                while bits:
-                    lane, place = 64 * word + lowest_bit(bits), 0
-                    for earlier in range(role + 1):
-                        place += batch.leaf_counts[lane, earlier]
-                    if place < batch.leaf_moves.shape[1]:
-                        batch.leaf_moves[lane, place] = move
-                    batch.leaf_counts[lane, role] += 1
-                    bits &= bits - 1
+def _follow_paths(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: IntCube, lengths: Ints) -> None:
+    for word in range(WORDS):
+        bits, arriving = word_of(lanes.masks, GUIDED, word) & word_of(lanes.masks, ALIVE, word), 0
+        while bits:
+            lane = 64 * word + lowest_bit(bits)
+            playout, ply = lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane]
+            for role in range(paths.shape[2]):
+                set_bit(does, slot_of_move[paths[playout, ply, role]], lane)
+            arriving |= bits & -bits if ply + 1 == lengths[playout] else 0
+            bits &= bits - 1
+        lanes.masks[AT_LEAF, word] = arriving
+        lanes.masks[GUIDED, word] = word_of(lanes.masks, GUIDED, word) & word_of(lanes.masks, ALIVE, word) & ~arriving
 
 
-@helper
-def _choose_at_random(tape: Tape, lanes: Lanes, dice: Dice) -> None:
-    """Lanes in which a role has no move are marked as ending."""
-    for block in range(blocks_of(lanes.registers)):
-        free = load(lanes.masks, _ALIVE, block) & ~load(lanes.masks, _GUIDED, block)
-        stuck = splat(0)
-        for role in range(len(tape.first_move) - 1):
-            stuck |= free & ~choose_moves(tape, lanes.registers, dice, role, block, free)
-        store(lanes.masks, _ENDING, block, stuck)
+@inlined
+def _play_ply(table: Table, batch: Batch) -> None:
+    tape, lanes = table.tape, table.lanes
+    mode, does = table.itinerary.mode[lanes.progress[STATION]], lanes.registers[tape.places.does :]
+    if batch.goal_trails.shape[1]:
+        extend_goal_trails(tape, lanes, batch)
+    run_phase(tape.program, lanes.registers, mode, LEGAL_PHASE)
+    _retire(table, batch, load(lanes.registers, tape.places.terminal), TERMINAL)
+    if any_set(load(lanes.masks, AT_LEAF)):
+        _visit_leaves(table, batch, mode)
+    if lanes.progress[PLY] >= lanes.progress[DEADLINE]:
+        _retire(table, batch, _past_their_limits(lanes, batch.limits), CUT_OFF)
+    if not any_set(load(lanes.masks, ALIVE)):
+        return
+    _retire(table, batch, _choose(table, batch, mode), DEAD_END)
+    if any_set(load(lanes.masks, GUIDED)):
+        _follow_paths(tape.slots.of_move[mode], does, lanes, batch.paths, batch.path_lengths)
+    if batch.trails.shape[1]:
+        extend_trails(tape.slots, mode, does, lanes, batch.trails)
+    if batch.played.shape[1]:
+        note_played(tape.slots.move[mode, : tape.slots.first[mode, -1]], does, table.archive.played)
+    run_phase(tape.program, lanes.registers, mode, NEXT_PHASE)
+    lanes.progress[PLY] += 1
+    lanes.progress[STATION] = table.itinerary.following[lanes.progress[STATION]]
 
 
-@helper
-def _follow_paths(tape: Tape, lanes: Lanes, batch: Batch, count: int, ply: int) -> None:
-    for lane in range(count):
-        for role in range(batch.paths.shape[2] if ply < batch.path_lengths[lane] else 0):
-            set_lane(lanes.registers, move_register(tape, batch.paths[lane, ply, role]), lane)
-
-
-@helper
-def _record_trail(tape: Tape, lanes: Lanes, batch: Batch, ply: int) -> None:
-    for role in range(len(tape.first_move) - 1):
-        for move in range(tape.first_move[role], tape.first_move[role + 1]):
-            for word in range(lanes.masks.shape[1]):
-                bits = read_word(lanes.registers, 2 * move_register(tape, move), word)
-                while bits:
-                    batch.trails[64 * word + lowest_bit(bits), ply, role] = move
-                    bits &= bits - 1
-
-
-@helper
-def _record_goal_trail(tape: Tape, lanes: Lanes, batch: Batch, count: int, ply: int) -> None:
-    read_goals(tape, lanes.registers, batch.goals, batch.goal_counts, count)
-    for lane in range(count):
-        for role in range(batch.goals.shape[1]):
-            batch.goal_trails[lane, ply, role] = (
-                batch.goals[lane, role] if batch.goal_counts[lane, role] == 1 else UNCLEAR
-            )
-
-
-@helper
-def _cut_off(lanes: Lanes, batch: Batch, count: int, ply: int) -> bool:
-    """Returns whether any lane lives on."""
-    clear(lanes.masks, _ENDING, _ENDING + 1)
-    for lane in range(count):
-        if ply >= batch.limits[lane]:
-            set_lane(lanes.masks, _ENDING, lane)
-    return _retire(lanes, batch, ply, CUT_OFF)
-
-
-@helper
-def _commit(tape: Tape, lanes: Lanes) -> None:
-    """Lanes that have ended keep their last state, for its goals."""
-    for block in range(blocks_of(lanes.registers)):
-        if any_set(load(lanes.masks, _ALIVE, block)):
-            enter_next_state(tape, lanes.registers, block, load(lanes.masks, _ALIVE, block))
-
-
-@helper
-def _play_ply(
-    tape: Tape, lanes: Lanes, dice: Dice, batch: Batch, count: int, ply: int, bounds: tuple[int, int]
-) -> bool:
-    """Returns whether any lane lives on."""
-    deepest_leaf, first_limit = bounds
-    if ply < batch.goal_trails.shape[1]:
-        _record_goal_trail(tape, lanes, batch, count, ply)
-    run_phase(tape, lanes.registers, LEGAL_PHASE)
-    for block in range(blocks_of(lanes.registers)):
-        store(lanes.masks, _ENDING, block, read(lanes.registers, tape.terminal[0], block))
-    if not _retire(lanes, batch, ply, TERMINAL):
-        return False
-    if ply <= deepest_leaf:
-        _locate_on_paths(lanes, batch, count, ply)
-        if batch.leaf_moves.shape[1]:
-            _list_leaf_moves(tape, lanes, batch)
-    if ply >= first_limit and not _cut_off(lanes, batch, count, ply):
-        return False
-    _choose_at_random(tape, lanes, dice)
-    if not _retire(lanes, batch, ply, DEAD_END):
-        return False
-    if ply < deepest_leaf:
-        _follow_paths(tape, lanes, batch, count, ply)
-    if ply < batch.trails.shape[1]:
-        _record_trail(tape, lanes, batch, ply)
-    run_phase(tape, lanes.registers, NEXT_PHASE)
-    _commit(tape, lanes)
-    return True
+@inlined
+def _begin(lanes: Lanes, batch: Batch, count: int) -> None:
+    clear(lanes.masks, 0, len(lanes.masks))
+    lanes.progress[:] = 0
+    for results in (batch.leaf_counts, batch.goals, batch.goal_counts):
+        results[:count] = 0
 
 
 @kernel
-def play(tape: Tape, lanes: Lanes, dice: Dice, batch: Batch, count: int, first_ply: int, end_ply: int) -> bool:
-    """Play some plies of the first `count` lanes. True once all have ended, and the batch holds their results."""
-    if first_ply == 0:
+def play(table: Table, start: Start, batch: Batch, count: int, is_new: bool, plies: int) -> bool:
+    """Play some plies of the first `count` playouts. True once all have ended, and the batch holds their results."""
+    lanes = table.lanes
+    if is_new:
         _begin(lanes, batch, count)
-    deepest_leaf, first_limit = 0, MAX_PLIES
-    for lane in range(count):
-        deepest_leaf = max(deepest_leaf, batch.path_lengths[lane])
-        first_limit = min(first_limit, batch.limits[lane])
-    for ply in range(first_ply, end_ply):
-        if not _play_ply(tape, lanes, dice, batch, count, ply, (deepest_leaf, first_limit)):
-            read_goals(tape, lanes.registers, batch.goals, batch.goal_counts, count)
-            return True
+    for _ in range(plies):
+        alive, waiting = lane_count(lanes.masks, ALIVE), count - lanes.progress[ADMITTED]
+        may_join = len(start.states) == 1 and lanes.progress[STATION] == start.station
+        if alive == 0 or (waiting and may_join and alive < _REFILL_BELOW):
+            score_ended(table.tape, lanes, table.archive, batch)
+            if not waiting:
+                return True
+            admit(table.tape, lanes, table.archive, start, batch, count)
+        _play_ply(table, batch)
     return False

@@ -1,7 +1,7 @@
 """A 256-bit vector type for kernels, with `& | ^ ~ + << >>` on each of its four words.
 
 LLVM lowers it to what the processor has: one AVX2 instruction, or two of SSE2 or NEON.
-A table of words is read in *blocks*: block `b` of a row is its words `4b` to `4b + 3`.
+Vectors are kept in tables of words with one in each row. Each bit of a row belongs to another game: a *lane*.
 """
 
 import operator
@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from ggp.arrays import WordTable
 
-BLOCK_WORDS = 4
-BLOCK_LANES = 64 * BLOCK_WORDS
+WORDS = 4
+LANES = 64 * WORDS
 
 _WORD = ir.IntType(64)
-_VECTOR = ir.VectorType(_WORD, BLOCK_WORDS)
+_VECTOR = ir.VectorType(_WORD, WORDS)
 
 
 class Vector(Protocol):
@@ -48,36 +47,34 @@ _vector = Vector.numba_type = _VectorType()  # type: ignore[attr-defined]
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     table = context.make_array(signature.args[0])(context, builder, args[0])
-    row_words = cgutils.unpack_tuple(builder, table.shape)[1]
-    word = builder.add(builder.mul(args[1], row_words), builder.mul(args[2], _WORD(BLOCK_WORDS)))
-    return builder.bitcast(builder.gep(table.data, [word]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(table.data, [builder.mul(args[1], _WORD(WORDS))]), _VECTOR.as_pointer())
 
 
-def _load(typing_context: Any, table: Any, row: Any, block: Any) -> Any:
+def _load(typing_context: Any, table: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=8)
 
-    return _vector(table, types.int64, types.int64), emit
+    return _vector(table, types.int64), emit
 
 
-def _store(typing_context: Any, table: Any, row: Any, block: Any, value: Any) -> Any:
+def _store(typing_context: Any, table: Any, row: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[3], _address(context, builder, signature, args), align=8)
+        builder.store(args[2], _address(context, builder, signature, args), align=8)
 
-    return types.void(table, types.int64, types.int64, _vector), emit
+    return types.void(table, types.int64, _vector), emit
 
 
 def _splat(typing_context: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         first = builder.insert_element(_VECTOR(None), args[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), BLOCK_WORDS)(None))
+        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WORDS)(None))
 
     return _vector(types.int64), emit
 
 
 def _any_set(typing_context: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        whole = ir.IntType(BLOCK_LANES)
+        whole = ir.IntType(LANES)
         return builder.icmp_unsigned("!=", builder.bitcast(args[0], whole), whole(0))
 
     return types.boolean(_vector), emit
@@ -90,16 +87,25 @@ def _lowest_bit(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), emit
 
 
+def _count_bits(typing_context: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
+
+    return types.int64(types.int64), emit
+
+
 if TYPE_CHECKING:
 
-    def load(table: WordTable, row: int, block: int) -> Vector: ...
-    def store(table: WordTable, row: int, block: int, value: Vector) -> None: ...
+    def load(table: WordTable, row: int) -> Vector: ...
+    def store(table: WordTable, row: int, value: Vector) -> None: ...
     def splat(word: int) -> Vector: ...
     def any_set(vector: Vector) -> bool: ...
     def lowest_bit(word: int) -> int: ...
+    def count_bits(word: int) -> int: ...
 
 else:
-    load, store, splat, any_set, lowest_bit = map(intrinsic, (_load, _store, _splat, _any_set, _lowest_bit))
+    load, store, splat, any_set = map(intrinsic, (_load, _store, _splat, _any_set))
+    lowest_bit, count_bits = map(intrinsic, (_lowest_bit, _count_bits))
 
 
 def _define_operator(instruction: str, arity: int, *functions: Callable[..., Any]) -> None:

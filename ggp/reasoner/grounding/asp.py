@@ -12,6 +12,7 @@ from ggp.gdl.rules import (
     NEXT,
     PROBE,
     ROLE,
+    SEES,
     TERMINAL,
     TRUE,
     Literal,
@@ -20,8 +21,8 @@ from ggp.gdl.rules import (
 )
 from ggp.gdl.terms import Expr, args_of, is_variable
 
-_NAMES = {TRUE: "t", DOES: "d", NEXT: "n", LEGAL: "l", GOAL: "g", TERMINAL: "z", INIT: "i", ROLE: "r", PROBE: "w"}
-SHOWN = {_NAMES[relation]: relation for relation in (TRUE, DOES, NEXT, LEGAL, GOAL, TERMINAL, PROBE)}
+SHOWN = {"t": TRUE, "d": DOES, "n": NEXT, "l": LEGAL, "g": GOAL, "z": TERMINAL, "s": SEES, "w": PROBE}
+_NAMES = {INIT: "i", ROLE: "r"} | {relation: name for name, relation in SHOWN.items()}
 
 # The circuit's inputs: any fact that is ever true, and any move that is ever legal. `base` and `input` are not trusted.
 _INPUTS = """

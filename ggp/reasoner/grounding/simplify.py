@@ -14,6 +14,7 @@ from ggp.gdl.rules import (
     NEXT,
     PROBE,
     ROLE,
+    SEES,
     TERMINAL,
     TRUE,
     Helpers,
@@ -26,7 +27,7 @@ from ggp.gdl.rules import (
 )
 from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of, substitute, variables
 
-GROUND_OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, PROBE)
+GROUND_OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, SEES, PROBE)
 
 
 def simplify(rules: list[Rule]) -> list[Rule]:

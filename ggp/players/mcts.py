@@ -27,18 +27,18 @@ class Mcts(Searcher):
     keeps_best_line = True
 
     def __init__(self, options: TreeOptions) -> None:
-        self._options = options
+        self.options = options
         self._search: TreeSearch | None = None
         self._line = BestLine()
         self._root_ply = 0
 
     @property
     def is_clocked(self) -> bool:
-        return self._options.iterations is None
+        return self.options.iterations is None
 
     @property
     def threads(self) -> int:
-        return self._options.most_threads
+        return self.options.most_threads
 
     def load_kernels(self) -> None:
         importlib.import_module("ggp.search.mcts")
@@ -64,7 +64,7 @@ class Mcts(Searcher):
                 propose(iterations)
                 next_proposal = time.monotonic() + _PROPOSAL_SECONDS
 
-        budget = 0 if len(turn.legal) == 1 else self._options.iterations or math.inf
+        budget = 0 if len(turn.legal) == 1 else self.options.iterations or math.inf
         propose(search.run(budget, lambda: turn.time_left == 0, propose_now_and_then))
 
     def stop(self) -> None:
@@ -85,12 +85,12 @@ class Mcts(Searcher):
 
         engine, role, half_time = engine_of(turn.game), turn.game.roles.index(turn.role), turn.time_left / 2
         seed = turn.rng.getrandbits(64)
-        cutoff = calibrate(engine, role, self._options, seed + 1, lambda: turn.time_left < half_time)
+        cutoff = calibrate(engine, role, self.options, seed + 1, lambda: turn.time_left < half_time)
         line = self._line if self.keeps_best_line and len(engine.roles) == 1 else None
         return TreeSearch(
             engine,
             facts_of(turn.state),
-            self._options,
+            self.options,
             seed,
             cutoff=cutoff.seen_from(len(turn.history)),
             best_line=line,

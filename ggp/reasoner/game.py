@@ -75,7 +75,7 @@ class Game:
 
     def sees(self, state: State, moves: Sequence[str] | str, role: str) -> tuple[Term, ...]:
         """What a role perceives when these moves are made, by the `sees` rules of GDL-II."""
-        return self._prover.percepts(facts_of(state), checked_moves(self, state, moves), role_index(self, role))
+        return self._engine.percepts(facts_of(state), checked_moves(self, state, moves), role_index(self, role))
 
     def is_terminal(self, state: State) -> bool:
         return self._is_terminal(facts_of(state))

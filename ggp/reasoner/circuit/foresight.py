@@ -27,7 +27,7 @@ class Foresight(NamedTuple):
 def foresee(logic: Logic, initial: Bytes) -> Foresight:
     cone, values = logic.step_cone(), np.zeros(len(logic.left), np.uint8)
     plies: dict[bytes, int] = {}
-    facts, legal, state = [], [], initial
+    facts, legal, state = list[Bytes](), list[Bytes](), initial
     while state.tobytes() not in plies:
         if len(facts) >= min(_MOST_PLIES, _MOST_WORK / (1 + len(values))):
             return no_foresight(logic)
@@ -41,7 +41,8 @@ def foresee(logic: Logic, initial: Bytes) -> Foresight:
 
 
 def no_foresight(logic: Logic) -> Foresight:
-    return Foresight(*(np.full((1, len(wires)), UNKNOWN, np.uint8) for wires in (logic.next, logic.legal)), 0)
+    facts, legal = (np.full((1, len(wires)), UNKNOWN, np.uint8) for wires in (logic.next, logic.legal))
+    return Foresight(facts, legal, 0)
 
 
 def common(values: ByteTable) -> Bytes:

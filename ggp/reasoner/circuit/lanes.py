@@ -48,9 +48,12 @@ class Start(NamedTuple):
 
 def new_lanes(tape: Tape) -> tuple[Lanes, Archive]:
     facts, moves = tape.places.terminal, tape.slots.move.shape[1]
-    lanes = Lanes(new_rows(tape.places.end), new_rows(5), *np.zeros((2, LANES), np.int32), np.zeros(4, np.int64))
-    kept = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
-    return lanes, Archive(*kept, np.zeros((LANES, 1), np.uint64), new_tile())
+    playout, began = np.zeros((2, LANES), np.int32)
+    ends, leaves, played = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
+    return (
+        Lanes(new_rows(tape.places.end), new_rows(5), playout, began, np.zeros(4, np.int64)),
+        Archive(ends, leaves, played, np.zeros((LANES, 1), np.uint64), new_tile()),
+    )
 
 
 @inlined

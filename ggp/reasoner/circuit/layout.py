@@ -33,7 +33,7 @@ def lay_out(whole: Logic, modes: Sequence[Logic], goals: IntTable) -> Tape:
     routines = []
     for number, logic in enumerate([whole, *modes]):
         legal = logic.legal[slots.move[number, : slots.first[number, -1]]]
-        changing = np.flatnonzero(logic.next != 2 * (FIRST_FACT + np.arange(len(logic.next))))
+        changing = np.flatnonzero(logic.next != 2 * (FIRST_FACT + np.arange(len(logic.next)))).astype(np.int32)
         step = [_from(places.terminal, logic.terminal, legal), _Outputs(logic.next[changing], FIRST_FACT + changing)]
         # Goals and percepts are seldom read. Sharing gates with them would keep registers busy at every step.
         for phases in (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import Ints, WordTable
+from ggp.arrays import Ints, Longs, WordTable
 from ggp.reasoner.circuit.foresight import Foresight, common
 from ggp.reasoner.circuit.gates import FALSE, TRUE
 from ggp.reasoner.circuit.logic import Logic
@@ -68,12 +68,12 @@ def _round_length(foresight: Foresight) -> int:
     return best
 
 
-def _modes(logic: Logic, foresight: Foresight, mode_of_ply: Ints) -> list[Logic]:
+def _modes(logic: Logic, foresight: Foresight, mode_of_ply: Longs) -> list[Logic]:
     cone, groups = logic.step_cone(), (mode_of_ply == mode for mode in range(mode_of_ply.max() + 1))
     return [specialise(logic, cone, common(foresight.facts[own]), common(foresight.legal[own])) for own in groups]
 
 
-def _itinerary(foresight: Foresight, modes: Ints, following: Ints, stations: Ints) -> Itinerary:
+def _itinerary(foresight: Foresight, modes: Longs, following: Longs, stations: Longs) -> Itinerary:
     """The arguments count modes and stations from 0, without the general ones."""
     return Itinerary(
         mode=np.append(0, modes + 1).astype(np.int32),

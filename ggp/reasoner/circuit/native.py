@@ -52,10 +52,12 @@ def with_native_code(tape: Tape) -> tuple[Tape, Bytes | None]:
     size = (_MOST_INSTRUCTIONS_A_GATE * len(program.gates) + len(program.segments)) * LONGEST_INSTRUCTION
     code, entries = Code(np.empty(size, np.uint8), np.zeros(1, np.int64)), np.zeros_like(program.native)
     machine = _Machine(
-        np.full(_USABLE_YMMS, _NONE, np.int32),
-        *(np.full(registers, value, np.int32) for value in (_NONE, _NEVER)),
-        *np.zeros((2, registers), np.uint8),
-        np.empty_like(program.gates),
+        holder=np.full(_USABLE_YMMS, _NONE, np.int32),
+        ymm=np.full(registers, _NONE, np.int32),
+        next_use=np.full(registers, _NEVER, np.int32),
+        unsaved=np.zeros(registers, np.uint8),
+        flipped=np.zeros(registers, np.uint8),
+        later=np.empty_like(program.gates),
     )
     _translate(program, machine, code, entries)
     if (memory := executable_copy(code.text[: code.size[0]])) is None:

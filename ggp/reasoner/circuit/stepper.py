@@ -42,11 +42,12 @@ class Stepper:
         self._room = new_rows(self._tape.places.end), new_tile()
 
     def inspect(self, states: WordTable) -> Outlook:
-        places, count = self._tape.places, len(states)
+        places, count, roles = self._tape.places, len(states), self._tape.slots.first.shape[1] - 1
         outlook = Outlook(
             np.empty(count, np.uint8),
             _new_packed(count, places.does - places.legal),
-            *np.zeros((2, count, self._tape.slots.first.shape[1] - 1), np.int32),
+            np.zeros((count, roles), np.int32),
+            np.zeros((count, roles), np.int32),
             _new_packed(count, places.percepts - places.probes),
         )
         _inspect(self._tape, *self._room, self._checked(states), outlook)

@@ -5,12 +5,11 @@ import operator
 import os
 import random
 import socket
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ggp.errors import RuleWarning, UsageError
+from ggp.errors import UsageError
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
 from ggp.players.spec import Address, Entrant
@@ -63,15 +62,8 @@ class Fixture:
 
 
 def read_game(game: GameLike) -> GameRules:
-    if isinstance(game, Game):
-        sheet = rules_of(game)
-    else:
-        sheet = Rulesheet.read(find_source(game))
-        for problem in sheet.problems:
-            warnings.warn(sheet.source.describe(problem), RuleWarning, stacklevel=4)
+    sheet = rules_of(game) if isinstance(game, Game) else Rulesheet.read_and_warn(find_source(game), stacklevel=4)
     name = Path(sheet.source.name).stem
-    if sheet.has_hidden_information:
-        raise UsageError(f"{name} has sees rules, and matches with hidden information are not supported")
     return GameRules(name, sheet.kif, sheet.digest, tuple(str(role) for role in sheet.roles if role != CHANCE))
 
 

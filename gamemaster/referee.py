@@ -12,7 +12,8 @@ from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term, rename
 from ggp.players.runner import Answer, Assignment, Fault, Request, Runner
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove, checked_move, legal_moves, score
+from ggp.reasoner.game import JointMove, checked_move, legal_moves, rules_of, score
+from ggp.reasoner.sight import Sight, Step
 from ggp.records.record import MatchError, MatchRecord
 from ggp.wording import printable
 
@@ -56,9 +57,10 @@ class Referee:
         seats = [index for index, role in enumerate(roles) if role != CHANCE]
         self._runners = dict(zip(seats, runners, strict=True))
         self._engine = ""
-        self._started: list[Runner] = []
+        self._started: list[int] = []
         self._state = board.build.game.initial
         self._history: list[JointMove] = []
+        self._sights: list[list[Sight]] = [[] for _ in roles]
         entrants = dict(zip(seats, fixture.players, strict=True))
         self.record = MatchRecord(
             id=fixture.id,
@@ -87,8 +89,8 @@ class Referee:
         except LimitError as failure:
             self.record.warnings.append(f"the match was cut off: {failure}")
         finally:
-            for runner in self._started:
-                runner.stop(self._history, self.record.completed)
+            for seat in self._started:
+                self._runners[seat].stop(self._told_to(seat), self.record.completed)
         return self.record
 
     def _start(self) -> None:
@@ -96,7 +98,7 @@ class Referee:
 
         def start(seat: int, runner: Runner) -> Request:
             assignment = Assignment(self._build, self._roles[seat], fixture.seed, fixture.id, clocks.start, clocks.play)
-            self._started.append(runner)
+            self._started.append(seat)
             return runner.start(assignment, time.monotonic() + clocks.start)
 
         self._settle_all()
@@ -123,18 +125,33 @@ class Referee:
 
     def _play_step(self) -> None:
         game, clock = self._build.game, self._fixture.clocks.play
-        outcomes = self._ask_all(lambda _, runner: runner.choose(self._history, time.monotonic() + clock))
+        outcomes = self._ask_all(lambda seat, runner: runner.choose(self._told_to(seat), time.monotonic() + clock))
         legal = legal_moves(game, self._state)
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
         self._note_engine(min((answer.engine for answer in answers if answer.engine), default=None))
         moves = tuple(self._move_that_counts(seat, answers[seat], own) for seat, own in enumerate(legal))
-        self._state = game.next(self._state, moves)
+        following = game.next(self._state, moves)
+        if rules_of(game).has_percepts:
+            self._note_percepts(moves)
+        self._state = following
         self._history.append(moves)
         self.record.moves.append(list(map(self._original, moves)))
         self.record.times.append([round(outcomes[x][1], 4) if x in outcomes else None for x in range(len(legal))])
         self.record.values.append([answer.value and round(answer.value, 2) for answer in answers])
         self.record.iterations.append([answer.iterations for answer in answers])
         self._spectator.on_step(self.record, [seat for seat, own in enumerate(legal) if len(own) > 1])
+
+    def _told_to(self, seat: int) -> Sequence[Step]:
+        """All that a player ever gets of the match. On the wire, GDL-II has percepts even if they hide nothing."""
+        sheet = rules_of(self._build.game)
+        gets_percepts = sheet.has_hidden_information if self._runners[seat].is_local else sheet.has_percepts
+        return self._sights[seat] if gets_percepts else self._history
+
+    def _note_percepts(self, moves: JointMove) -> None:
+        percepts = [self._build.game.sees(self._state, moves, role) for role in self._roles]
+        for sights, move, seen in zip(self._sights, moves, percepts, strict=True):
+            sights.append(Sight(move, seen))
+        self.record.percepts.append([sorted(map(self._original, seen)) for seen in percepts])
 
     def _ask_all(self, ask: Callable[[int, Runner], Request]) -> dict[int, tuple[Answer, float]]:
         """Remote players think side by side. Local ones take turns, so that each has the whole machine."""

@@ -58,7 +58,7 @@ def running(*arguments: str, **options: object) -> Iterator["subprocess.Popen[by
 def timed(address: Address, message: str) -> tuple[str, float]:
     asked = time.monotonic()
     try:
-        reply = exchange(address, message, asked + 30).text
+        reply = exchange(address, message, asked + 30)
     except OSError as failure:
         reply = repr(failure)
     return reply, time.monotonic() - asked

@@ -42,7 +42,7 @@ class Stage:
         self.times[word].append(seconds := time.monotonic() - asked)
         if seconds > clock:
             raise Failure(f"the reply to {word} took {seconds:.2f} s, and the clock is {clock:g} s")
-        return reply.text
+        return reply
 
     def expect(self, message: str, *wanted: str) -> None:
         if canonical(reply := self.ask(message)) not in wanted:

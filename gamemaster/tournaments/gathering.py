@@ -6,6 +6,7 @@ from gamemaster.reports.results import result_of
 from gamemaster.tournaments.folder import MANIFEST, MATCHES, read_manifest
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp.errors import RecordError, UsageError
+from ggp.reasoner.sight import UNKNOWN
 from ggp.records.files import NewerFormat, read_record
 
 _MOST_NAMED_FILES = 20
@@ -37,6 +38,8 @@ def gather(folder: Path) -> Scoreboard:
             left_out.append(f"{path} is a copy of another record")
         elif manifest and (record.tournament is None or record.tournament["id"] != manifest.id):
             left_out.append(f"{path} is not of this tournament")
+        elif not record.completed and any(UNKNOWN in moves for moves in record.moves):
+            left_out.append(f"{path} is one player's view of a match, and does not show the goals")
         elif not record.completed and not record.warnings:
             left_out.append(f"{path} is of a match that was aborted")
         else:

@@ -65,6 +65,8 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
     fitted = []
     for player, label in zip(players, _numbered(player.label for player in players), strict=True):
         source, text = player.source, player.text
+        if isinstance(source, BuiltInRecipe) and source.name == "human":
+            raise UsageError("a tournament's matches have no terminal, so human can play only in a single match")
         if isinstance(source, Player):
             source = ObjectRecipe.of(source)
         elif isinstance(source, BuiltInRecipe) and source.create().is_clocked:

@@ -35,8 +35,9 @@ _MOST_SUGGESTIONS = 100  # Finding a near name is slow.
 
 
 def lint(sheet: Rulesheet) -> list[Problem]:
-    checks = (_arities, _keywords, _undefined, _impossible_terms, _missing_parts, _goal_values, _unbounded_recursion)
-    return sorted({problem for check in checks for problem in check(sheet)})
+    of_names = (_arities, _keywords, _undefined, _impossible_terms, _percepts)
+    of_play = (_missing_parts, _goal_values, _unbounded_recursion)
+    return sorted({problem for check in (*of_names, *of_play) for problem in check(sheet)})
 
 
 def _atoms(sheet: Rulesheet) -> Iterator[Node]:
@@ -113,6 +114,13 @@ def _missing_parts(sheet: Rulesheet) -> Iterator[Problem]:
         role = args_of(rule.head)[0]
         if not any(may_unify(role, args_of(legal.head)[0]) for legal in sheet.definitions.get(LEGAL, ())):
             yield warning(rule.position, f"no rule gives {to_text(role)} a legal move")
+
+
+def _percepts(sheet: Rulesheet) -> Iterator[Problem]:
+    for rule in sheet.definitions.get(SEES, ()):
+        if not variables(seer := args_of(rule.head)[0]) and (name := to_text(seer)) not in sheet.roles:
+            hint = suggestion(name, sheet.roles, most=1)
+            yield warning(rule.position, f"{name} is not a role, so nobody sees this{hint}")
 
 
 def _goal_values(sheet: Rulesheet) -> Iterator[Problem]:

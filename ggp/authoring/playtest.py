@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.authoring.knowledge import find_blind_spots
 from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation
 from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.source import Position, Problem
@@ -15,9 +16,11 @@ from ggp.gdl.terms import args_of, may_unify, to_text
 from ggp.reasoner import batch as batches
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, JointMove, engine_of, goal_flaw, joint_text, prover_of, rules_of
+from ggp.wording import printable
 
 _MAX_PLAYOUTS = 50_000
 _REPLAYS = 64  # Playouts that are looked at state by state.
+_HIDDEN_REPLAYS = 512  # It takes two that a role cannot tell apart to show a fault.
 _OVERTIME_SECONDS = 10  # For a batch that has begun.
 
 Line = list[JointMove]
@@ -34,6 +37,8 @@ class Profile(NamedTuple):
     max_depth: int
     branching: float
     """The mean number of joint moves in a state."""
+    chance: bool
+    hidden_information: bool
 
 
 def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], Profile | None]:
@@ -46,6 +51,8 @@ def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], 
     for line in samples:
         if time.monotonic() < deadline:
             tester.replay(line)
+    if rules_of(game).has_hidden_information:
+        tester.check_knowledge(samples, time.monotonic() + seconds / 2)
     return sorted(problem for _, problem in tester.faults.values()), tester.profile()
 
 
@@ -61,6 +68,7 @@ class _Tester:
         self._goal_sums: set[int] = set()
         self._joint_moves: list[int] = []
         self._simultaneous = False
+        self._replays = _HIDDEN_REPLAYS if self._sheet.has_hidden_information else _REPLAYS
 
     def play(self, seconds: float, seed: int) -> tuple[list[Line], list[Line]]:
         """The shortest playout with each kind of ending, and some others."""
@@ -76,7 +84,7 @@ class _Tester:
                 break
             self._depths += batch.plies.tolist()
             self._goal_sums.update(batch.goals[batch.endings == batches.TERMINAL][:, self._players].sum(axis=1))
-            samples += [self._line(batch, lane) for lane in range(min(lanes, _REPLAYS - len(samples)))]
+            samples += [self._line(batch, lane) for lane in range(min(lanes, self._replays - len(samples)))]
             odd_goals = (batch.goals < 0) | (batch.goals > 100)
             kinds = np.column_stack([batch.endings, np.minimum(batch.goal_counts, 2), odd_goals])
             for lane, kind in enumerate(map(tuple, kinds.tolist())):
@@ -102,13 +110,20 @@ class _Tester:
         if len(line) == batches.MAX_PLIES:
             self._report(TERMINAL, None, f"the game may never end: it is not over after {len(line):,} moves", line, ply)
 
+    def check_knowledge(self, lines: Sequence[Line], deadline: float) -> None:
+        for role, move, line, other in find_blind_spots(self._engine, self._players, lines, deadline):
+            alike = f"it looks the same to {role} after {printable(' '.join(map(joint_text, other)), 500)}"
+            message = f"{role} cannot tell from its percepts that {move} is legal: {alike}, where it is not"
+            self._report(LEGAL, role, message, line, len(line), kind="knowledge")
+
     def profile(self) -> Profile | None:
         if not (depths := self._depths):
             return None
         zero_sum = len(self._goal_sums) == 1 and len(self._players) > 1
         branching = sum(self._joint_moves) / max(1, len(self._joint_moves))
         mean = sum(depths) / len(depths)
-        return Profile(len(depths), self._simultaneous, zero_sum, min(depths), mean, max(depths), branching)
+        traits = CHANCE in self._game.roles, self._sheet.has_hidden_information
+        return Profile(len(depths), self._simultaneous, zero_sum, min(depths), mean, max(depths), branching, *traits)
 
     def _line(self, batch: batches.Batch, lane: int) -> Line:
         return [tuple(map(self._engine.move_text, joint)) for joint in batch.trails[lane, : batch.plies[lane]].tolist()]

@@ -2,13 +2,16 @@
 
 import bisect
 import hashlib
+import warnings
 from collections.abc import Iterator
 from functools import cached_property
 
 from ggp.collector import collection_paused
+from ggp.errors import RuleWarning
 from ggp.gdl.dependencies import Dependencies, Level
 from ggp.gdl.normal_form import normalise
 from ggp.gdl.parser import Node, parse
+from ggp.gdl.percepts import MoveReport, find_move_report
 from ggp.gdl.rules import GOAL, INIT, LEGAL, ROLE, SEES, TERMINAL, Relation, Rule, by_relation
 from ggp.gdl.safety import Inputs, make_safe, required_inputs
 from ggp.gdl.shape import shape_errors
@@ -52,6 +55,14 @@ class Rulesheet:
                 raise SourceError(source, problem)
         return sheet
 
+    @classmethod
+    def read_and_warn(cls, source: Source, stacklevel: int) -> "Rulesheet":
+        """Each flaw is a `RuleWarning`. `stacklevel` counts from the caller, as it does for `warnings.warn`."""
+        sheet = cls.read(source)
+        for problem in sheet.problems:
+            warnings.warn(source.describe(problem), RuleWarning, stacklevel=stacklevel + 1)
+        return sheet
+
     @cached_property
     def kif(self) -> str:
         """The sentences in prefix syntax, one to a line, without comments, and with one spelling for each name."""
@@ -84,8 +95,16 @@ class Rulesheet:
         return required_inputs(self.rules)
 
     @property
-    def has_hidden_information(self) -> bool:
+    def has_percepts(self) -> bool:
         return SEES in self.definitions
+
+    @cached_property
+    def move_report(self) -> MoveReport | None:
+        return find_move_report(self.definitions.get(SEES, ()))
+
+    @property
+    def has_hidden_information(self) -> bool:
+        return self.has_percepts and self.move_report is None
 
     def looks_ahead(self) -> list[Relation]:
         """The keywords that depend on something not yet known when they are evaluated."""

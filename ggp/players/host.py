@@ -10,11 +10,15 @@ from ggp.errors import IllegalMoveError
 from ggp.gdl.terms import Term
 from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.clock import Clock, TimeUp, timeout_until
+from ggp.players.hidden import for_hidden_information
+from ggp.players.outlook import FullOutlook, HiddenOutlook, Outlook
 from ggp.players.player import Player, Turn
 from ggp.players.recipes import describe_failure
 from ggp.players.runner import LATE, Answer, Fault
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove, checked_move, legal_moves, role_index, rules_of
+from ggp.reasoner.game import JointMove, checked_move, role_index, rules_of
+from ggp.reasoner.sight import Sight, Step
+from ggp.search.hidden.belief import FULL_EFFORT, LOW_EFFORT
 
 _POLL_SECONDS = 0.01
 
@@ -22,40 +26,45 @@ Guard = Callable[[], contextlib.AbstractContextManager[object]]
 """Marks the stretch in which a user's code may be interrupted with `TimeUp`."""
 
 
-def wants_circuit(player: Player) -> bool:
-    return isinstance(player, Searcher) or not isinstance(player, BuiltIn)
+def wants_circuit(player: Player, build: BackgroundBuild | None = None) -> bool:
+    """Where the state is hidden every player does, if only to know its legal moves."""
+    is_hidden = build is not None and rules_of(build.game).has_hidden_information
+    return is_hidden or isinstance(player, Searcher) or not isinstance(player, BuiltIn)
 
 
 class Host:
     def __init__(
         self, player: Player, build: BackgroundBuild, role: str, seed: int, guard: Guard = contextlib.nullcontext
     ) -> None:
-        self.history: list[JointMove] = []
         self._player = player
         self._build = build
         self._seat = role_index(build.game, role)
         self._role = build.game.roles[self._seat]
         self._seed = seed
         self._guard: Guard = contextlib.nullcontext if isinstance(player, BuiltIn) else guard
-        self._state = build.game.initial
-        self._percepts: tuple[Term, ...] = ()
-        if wants_circuit(player):
+        self._outlook: Outlook = FullOutlook(self._seat, build.game)
+        if rules_of(build.game).has_hidden_information:
+            self._hide_the_state()
+        if wants_circuit(player, build):
             build.begin()
+
+    @property
+    def history(self) -> list[JointMove]:
+        return self._outlook.history
 
     def start(self, clock: Clock) -> Answer:
         """A search has nothing better to do than wait for the circuit. Other players keep half the clock."""
-        if wants_circuit(self._player):
+        if wants_circuit(self._player, self._build):
             self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else 0.5)
         fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
         return Answer(fault=fault or self.ponder(clock), engine=self._engine())
 
-    def follow(self, joint_moves: Iterable[JointMove]) -> None:
-        for moves in joint_moves:
-            game = self._build.game
-            if rules_of(game).has_hidden_information:
-                self._percepts = game.sees(self._state, moves, self._role)
-            self._state = game.next(self._state, moves)
-            self.history.append(moves)
+    def follow(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            # A master for GDL-II shows nothing of a game that has no `sees` rules, and START does not say so.
+            if isinstance(step, Sight) and isinstance(self._outlook, FullOutlook):
+                self._hide_the_state()
+            self._outlook.follow(self._build.game, step)
 
     def choose(self, clock: Clock, publish: Callable[[Answer], None]) -> Answer:
         best = Answer()
@@ -91,19 +100,28 @@ class Host:
     def stop(self) -> Fault | None:
         return self._call(self._player.stop)
 
+    def _hide_the_state(self) -> None:
+        self._outlook = HiddenOutlook(
+            self._seat, self._seed, FULL_EFFORT if wants_circuit(self._player) else LOW_EFFORT
+        )
+        self._player = for_hidden_information(self._player)
+
     def _engine(self) -> str | None:
-        return self._build.describe() if wants_circuit(self._player) else None
+        return self._build.describe() if wants_circuit(self._player, self._build) else None
 
     def _turn(self, clock: Clock, on_proposal: Callable[[Term, float | None, int | None], None]) -> Turn:
-        game = self._build.game
+        game, outlook, half_time = self._build.game, self._outlook, clock.time_left / 2
+        legal = outlook.legal(game, lambda: clock.time_left <= half_time < math.inf)
         return Turn(
             game=game,
             role=self._role,
-            state=self._state,
-            legal=legal_moves(game, self._state)[self._seat],
-            percepts=self._percepts,
+            state=outlook.state,
+            legal=legal,
+            percepts=outlook.percepts[-1] if outlook.percepts else (),
+            all_percepts=tuple(outlook.percepts),
             history=tuple(self.history),
             rng=random.Random(f"{self._seed} {self._seat} {len(self.history)}"),
+            _belief=outlook.belief,
             _clock=clock,
             _on_proposal=on_proposal,
         )

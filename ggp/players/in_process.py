@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 
 from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.clock import Clock, timeout_until
+from ggp.players.hidden import for_hidden_information
 from ggp.players.host import Host, wants_circuit
 from ggp.players.interrupter import Interrupter
 from ggp.players.player import Player
 from ggp.players.runner import Answer, Assignment, Request, Runner
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove
 from ggp.reasoner.loading import load_circuit_kernels
+from ggp.reasoner.sight import Step
 
 START_OVERTIME_SECONDS = 5.0
 """A player whose `start` is late gets this much longer to finish it, as it would be of no use half made."""
@@ -25,6 +26,8 @@ def load_kernels_for(player: Player) -> None:
         load_circuit_kernels()
     if isinstance(player, Searcher):
         player.load_kernels()
+    if isinstance(stand_in := for_hidden_information(player), Searcher):
+        stand_in.load_kernels()
 
 
 def _built(build: BackgroundBuild, deadline: float) -> Request:
@@ -38,11 +41,10 @@ class DirectRunner(Runner):
 
     def __init__(self, create: Callable[[], BuiltIn]) -> None:
         self._create = create
-        self._wants_circuit = wants_circuit(player := create())
-        load_kernels_for(player)
+        load_kernels_for(create())
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
-        return _built(build, math.inf) if self._wants_circuit else super().preview(build, deadline)
+        return _built(build, math.inf) if wants_circuit(self._create(), build) else super().preview(build, deadline)
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
         request = Request(math.inf)
@@ -50,13 +52,13 @@ class DirectRunner(Runner):
         request.finish(self._host.start(Clock()))
         return request
 
-    def choose(self, history: Sequence[JointMove], deadline: float) -> Request:
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
         request = Request(math.inf)
         self._host.follow(history[len(self._host.history) :])
         request.finish(self._host.choose(Clock(), request.propose))
         return request
 
-    def stop(self, history: Sequence[JointMove], completed: bool) -> None:
+    def stop(self, history: Sequence[Step], completed: bool) -> None:
         self._host.stop()
 
 
@@ -82,11 +84,11 @@ class ThreadRunner(Runner):
         self._host = Host(self._player, assignment.build, assignment.role, assignment.seed, self._interrupter.guard)
         return self._ask(lambda clock, _: self._host.start(clock), deadline, START_OVERTIME_SECONDS)
 
-    def choose(self, history: Sequence[JointMove], deadline: float) -> Request:
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
         self._host.follow(history[len(self._host.history) :])
         return self._ask(self._host.choose, deadline, 0)
 
-    def stop(self, history: Sequence[JointMove], completed: bool) -> None:
+    def stop(self, history: Sequence[Step], completed: bool) -> None:
         self._interrupter.interrupt()
         self._ask(lambda *_: Answer(fault=self._host.stop()), time.monotonic() + START_OVERTIME_SECONDS, 0)
         self.settle()

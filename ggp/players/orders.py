@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ggp.players.runner import Answer
-from ggp.reasoner.game import JointMove
+from ggp.reasoner.sight import Step
 
 
 class Preview(NamedTuple):
@@ -29,8 +29,8 @@ class Start(NamedTuple):
 class Choose(NamedTuple):
     number: int
     deadline: float
-    news: tuple[JointMove, ...]
-    """The joint moves since the last order."""
+    news: tuple[Step, ...]
+    """The steps since the last order."""
 
 
 class Stop(NamedTuple):

@@ -4,10 +4,13 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from ggp.errors import UsageError
 from ggp.gdl.terms import Term
 from ggp.players.clock import Clock, TimeUp
 from ggp.reasoner.game import Game, JointMove, State, checked_move
+from ggp.search.hidden.belief import Belief
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,14 +20,19 @@ class Turn:
     game: Game
     """The game on the fastest engine that is ready. States are the same on every engine."""
     role: Term
-    state: State
+    state: State | Any  # With `Any` for None, a player for games that hide nothing passes a type check as it is.
+    """None in a game with hidden information: see `draw_states`."""
     legal: tuple[Term, ...]
+    """Where the state is hidden, these are worked out from the percepts."""
     percepts: tuple[Term, ...]
     """What the role saw of the last joint move, by the game's `sees` rules."""
     history: Sequence[JointMove]
-    """The joint moves so far."""
+    """The joint moves so far. Where the state is hidden, the other roles' moves are `?`."""
     rng: random.Random
     """Seeded from the match's seed, so that a match can be repeated."""
+    all_percepts: Sequence[tuple[Term, ...]] = ()
+    """The percepts of each joint move so far."""
+    _belief: Belief | None = field(default=None, repr=False)
     _clock: Clock = field(repr=False)
     _on_proposal: Callable[[Term, float | None, int | None], None] = field(repr=False)
 
@@ -32,6 +40,15 @@ class Turn:
     def time_left(self) -> float:
         """Seconds. A move that is returned just as they reach 0 is still in time."""
         return self._clock.time_left
+
+    def draw_states(self, n: int) -> list[State]:
+        """`n` states that fit all the role's moves and percepts, each as often as it is likely.
+
+        The other roles are taken to have moved at random. Where nothing is hidden, all of them are `state`.
+        """
+        if n < 0:
+            raise UsageError(f"the number of states cannot be {n}")
+        return list(map(State, self._belief.draw(n, self.rng))) if self._belief else [self.state] * n
 
     def propose(self, move: str, *, value: float | None = None, iterations: int | None = None) -> None:
         """Name the move to play if time runs out. `value` (the expected goal) and `iterations` go into the record.
@@ -41,6 +58,12 @@ class Turn:
         self._on_proposal(checked_move(move, self.legal, self.role), value, iterations)
         if self._clock.has_run_out:
             raise TimeUp
+
+
+def belief_of(turn: Turn) -> Belief:
+    """For the project's own players, where the state is hidden."""
+    assert turn._belief
+    return turn._belief
 
 
 class Player(ABC):

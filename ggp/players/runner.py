@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ggp.players.clock import timeout_until
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove
+from ggp.reasoner.sight import Step
 from ggp.records.record import ErrorKind
 
 
@@ -106,10 +106,11 @@ class Runner(ABC):
     def start(self, assignment: Assignment, deadline: float) -> Request: ...
 
     @abstractmethod
-    def choose(self, history: Sequence[JointMove], deadline: float) -> Request: ...
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
+        """The steps are sights in a game with hidden information, and for a remote player in any with `sees`."""
 
     @abstractmethod
-    def stop(self, history: Sequence[JointMove], completed: bool) -> None: ...
+    def stop(self, history: Sequence[Step], completed: bool) -> None: ...
 
     def close(self) -> None:  # noqa: B027 - optional
         """Free every thread and process."""

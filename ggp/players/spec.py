@@ -21,6 +21,7 @@ from ggp.search.weights import find_evaluation
 from ggp.wording import printable, suggestion
 
 _ADDRESS = re.compile(r"(?P<scheme>\w+://)?(?:\[(?P<ipv6>[0-9a-fA-F:.]+)\]|(?P<host>[\w.-]+)):(?P<port>[0-9]+)/?")
+_FORM = re.compile(r"(?P<address>.+:[0-9]+/?):form=(?P<form>.*)", re.IGNORECASE)
 _FILE = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<options>.*))?)?", re.IGNORECASE)
 
 
@@ -28,6 +29,8 @@ _FILE = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<options>.*))?)?
 class Address:
     host: str
     port: int
+    speaks_older_form: bool = False
+    """Of Dresden's two forms of GDL-II messages, it takes the one with percepts alone."""
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
@@ -79,6 +82,8 @@ def _parse_source(text: str, folder: Path) -> Address | Recipe:
         if (evaluation := split_options(options).get("eval")) is not None:
             return dataclasses.replace(recipe, evaluation=find_evaluation(evaluation, folder))
         return recipe
+    if (found := _FORM.fullmatch(text)) and _ADDRESS.fullmatch(found["address"]):
+        return _with_form(parse_address(found["address"]), found["form"].lower())
     if "://" in text or (_ADDRESS.fullmatch(text) and not name.lower().endswith(".py")):
         return parse_address(text)
     if name in (installed := entry_points()):
@@ -88,6 +93,12 @@ def _parse_source(text: str, folder: Path) -> Address | Recipe:
     known = [*BUILT_IN, *installed]
     hint = suggestion(name.lower(), known) or f" (give one of {', '.join(known)}, or HOST:PORT, or FILE.py:Class)"
     raise UsageError(f"there is no player {printable(name) or 'without a name'}{hint}")
+
+
+def _with_form(address: Address, form: str) -> Address:
+    if form not in ("older", "later"):
+        raise UsageError(f"the form of GDL-II messages is older or later, not {printable(form) or 'nothing'}")
+    return dataclasses.replace(address, speaks_older_form=form == "older")
 
 
 def _file_recipe(path: Path, name: str | None, options: str) -> FileRecipe:

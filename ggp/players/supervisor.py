@@ -14,8 +14,9 @@ from ggp.players.orders import Booted, Choose, Order, Preview, Report, Start, St
 from ggp.players.recipes import BuiltInRecipe, Recipe
 from ggp.players.runner import Assignment, Fault, Request, Runner, longest_silence
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import BUILD_SECONDS
+from ggp.reasoner.sight import Step
 
 BOOT_SECONDS = 180.0
 """For creating the player, and compiling the kernels on a slow machine."""
@@ -133,12 +134,12 @@ class WorkerRunner(Runner):
         self._assignment = assignment
         return self._send_start(assignment, deadline)
 
-    def choose(self, history: Sequence[JointMove], deadline: float) -> Request:
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
         self.recover()
         news, self._moves_told = tuple(history[self._moves_told :]), len(history)
         return self._connection.ask(Choose(next(self._numbers), deadline, news), self._grace)
 
-    def stop(self, history: Sequence[JointMove], completed: bool) -> None:
+    def stop(self, history: Sequence[Step], completed: bool) -> None:
         self._assignment = None
         self._connection.ask(Stop(next(self._numbers), time.monotonic()), START_OVERTIME_SECONDS + self._grace)
 

@@ -6,7 +6,6 @@ A plain socket does this, since it has to accept what HTTP clients refuse, and k
 import re
 import socket
 import time
-from typing import NamedTuple
 
 from ggp.gdl.source import decode
 from ggp.players.spec import Address
@@ -16,12 +15,7 @@ _CONNECT_SECONDS = 5.0
 _QUIET_SECONDS = 0.1
 
 
-class Reply(NamedTuple):
-    status: int
-    text: str
-
-
-def exchange(address: Address, message: str, deadline: float) -> Reply:
+def exchange(address: Address, message: str, deadline: float) -> str:
     """Raises `TimeoutError` at the deadline, and another `OSError` if there is no connection or no HTTP reply."""
     with connect(address, deadline) as connection:
         connection.sendall(request_bytes(address, message))
@@ -51,7 +45,8 @@ def request_bytes(address: Address, message: str) -> bytes:
     return f"POST / HTTP/1.0\r\n{head}\r\n{message}".encode("ascii", "replace")
 
 
-def read_reply(connection: socket.socket, deadline: float) -> Reply:
+def read_reply(connection: socket.socket, deadline: float) -> str:
+    """Its body, whatever its status: the real masters ignore that too."""
     reader, progress = HttpReader(), Progress.UNFINISHED
     while progress != Progress.FINISHED:
         may_be_all = progress == Progress.PLAUSIBLE and bool(reader.body)
@@ -66,9 +61,9 @@ def read_reply(connection: socket.socket, deadline: float) -> Reply:
             break
         except HttpError as failure:
             raise ConnectionError(str(failure)) from None
-    if not (status := re.match(r"HTTP/\S+ +([0-9]{3})", reader.first_line or "")):
+    if not re.match(r"HTTP/\S+ +[0-9]{3}", reader.first_line or ""):
         raise ConnectionError("the reply is not HTTP" if reader.size else "the connection was closed with no reply")
-    return Reply(int(status[1]), decode(bytes(reader.body)).strip())
+    return decode(bytes(reader.body)).strip()
 
 
 def _left(deadline: float) -> float:

@@ -41,7 +41,8 @@ class News(NamedTuple):
 
     terms: tuple[str, ...]
     own_move: str | None = None
-    """Given only with percepts, in the later of Dresden's two forms."""
+    turn: int | None = None
+    """The number of steps so far. It and the own move come only in the later of Dresden's two forms."""
 
 
 class Play(NamedTuple):
@@ -110,5 +111,7 @@ def _news(fields: list[str]) -> News | None:
     """Any bare word in place of the list means that nothing has happened yet."""
     terms = tuple(split_items(fields[-1][1:-1])) if fields and fields[-1].startswith("(") else None
     if len(fields) == 3:
-        return None if fields[0] == "0" else News(terms or (), own_move=fields[1])
+        if not re.fullmatch("[0-9]{1,9}", fields[0]):
+            raise MessageError(f"a turn is a whole number, not {printable(fields[0], 40)}")
+        return News(terms or (), own_move=fields[1], turn=turn) if (turn := int(fields[0])) else None
     return None if terms is None else News(terms)

@@ -11,7 +11,8 @@ from ggp.gdl.terms import canonical, rename, split_items
 from ggp.players.runner import LATE, Answer, Assignment, Fault, Request, Runner
 from ggp.players.spec import Address
 from ggp.protocol.client import exchange
-from ggp.reasoner.game import JointMove, joint_text, rules_of
+from ggp.reasoner.game import joint_text, rules_of
+from ggp.reasoner.sight import Sight, Step
 from ggp.wording import printable
 
 _STOP_SECONDS = 1.0
@@ -20,8 +21,9 @@ _STOP_SECONDS = 1.0
 class Phrasebook:
     """The messages of one match, in ASCII and with one spelling for each name."""
 
-    def __init__(self, sheet: Rulesheet, match_id: str) -> None:
+    def __init__(self, sheet: Rulesheet, match_id: str, *, older_form: bool = False) -> None:
         self._id = match_id
+        self._counts_turns = sheet.has_percepts and not older_form
         self._spelling = {symbol: _in_ascii(written) for symbol, written in sheet.spelling.items()}
         self._symbols = {written.lower(): symbol for symbol, written in self._spelling.items()}
         self.rules = f"({' '.join(self._spell(sheet.kif.lower()).splitlines())})"
@@ -29,10 +31,10 @@ class Phrasebook:
     def start(self, role: str, startclock: float, playclock: float) -> str:
         return f"(START {self._id} {self._spell(role)} {self.rules} {startclock:.0f} {playclock:.0f})"
 
-    def play(self, history: Sequence[JointMove]) -> str:
+    def play(self, history: Sequence[Step]) -> str:
         return f"(PLAY {self._id} {self._last(history)})"
 
-    def stop(self, history: Sequence[JointMove]) -> str:
+    def stop(self, history: Sequence[Step]) -> str:
         return f"(STOP {self._id} {self._last(history)})"
 
     def abort(self) -> str:
@@ -44,8 +46,13 @@ class Phrasebook:
             reply = split_items(reply)[0]
         return rename(canonical(reply), self._symbols)
 
-    def _last(self, history: Sequence[JointMove]) -> str:
-        return self._spell(joint_text(history[-1])) if history else "NIL"
+    def _last(self, history: Sequence[Step]) -> str:
+        if not history:
+            return "0 NIL NIL" if self._counts_turns else "NIL"
+        if not isinstance(last := history[-1], Sight):
+            return self._spell(joint_text(last))
+        percepts = self._spell(joint_text(last.percepts or ()))
+        return f"{len(history)} {self._spell(last.move)} {percepts}" if self._counts_turns else percepts
 
     def _spell(self, text: str) -> str:
         return rename(text, self._spelling)
@@ -62,34 +69,34 @@ class RemoteRunner(Runner):
         self._address = address
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
-        def read(reply: str) -> Answer:
+        def converse() -> Answer:
+            if canonical(reply := exchange(address, message, deadline)) == "busy":
+                # It may be busy with this very match, from a run of a tournament that was cut short.
+                exchange(address, phrases.abort(), deadline)
+                reply = exchange(address, message, deadline)
             is_ready = canonical(reply) == "ready"
             return Answer(fault=None if is_ready else Fault("illegal", f"it replied {printable(reply, 60)!r} to START"))
 
-        self._phrases = Phrasebook(rules_of(assignment.build.game), assignment.match_id)
+        address, sheet = self._address, rules_of(assignment.build.game)
+        self._phrases = phrases = Phrasebook(sheet, assignment.match_id, older_form=address.speaks_older_form)
         self._playclock = assignment.playclock
-        return self._ask(
-            self._phrases.start(assignment.role, assignment.startclock, assignment.playclock), read, deadline
-        )
+        message = phrases.start(assignment.role, assignment.startclock, assignment.playclock)
+        return self._ask(converse, deadline)
 
-    def choose(self, history: Sequence[JointMove], deadline: float) -> Request:
-        return self._ask(self._phrases.play(history), lambda reply: Answer(self._phrases.read_move(reply)), deadline)
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
+        phrases, message = self._phrases, self._phrases.play(history)
+        return self._ask(lambda: Answer(phrases.read_move(exchange(self._address, message, deadline))), deadline)
 
-    def stop(self, history: Sequence[JointMove], completed: bool) -> None:
+    def stop(self, history: Sequence[Step], completed: bool) -> None:
         """Until a player hears of the end, it is busy for every other match."""
         message = self._phrases.stop(history) if completed else self._phrases.abort()
         with contextlib.suppress(OSError):
             exchange(self._address, message, time.monotonic() + (self._playclock if completed else _STOP_SECONDS))
 
-    def _ask(self, message: str, read: Callable[[str], Answer], deadline: float) -> Request:
+    def _ask(self, converse: Callable[[], Answer], deadline: float) -> Request:
         def run() -> None:
             try:
-                reply = exchange(self._address, message, deadline).text
-                if message.startswith("(START") and canonical(reply) == "busy":
-                    # It may be busy with this very match, from a run of a tournament that was cut short.
-                    exchange(self._address, self._phrases.abort(), deadline)
-                    reply = exchange(self._address, message, deadline).text
-                answer = read(reply)
+                answer = converse()
             except TimeoutError:
                 answer = Answer(fault=LATE)
             except OSError as failure:

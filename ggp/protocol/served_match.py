@@ -21,7 +21,7 @@ from ggp.protocol.margin import Margin
 from ggp.protocol.messages import MessageError, News, Start
 from ggp.protocol.tracker import Tracker
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove, score
+from ggp.reasoner.sight import Sight, Step
 from ggp.records.record import MatchError, MatchRecord, timestamp
 from ggp.wording import printable
 
@@ -45,7 +45,7 @@ class ServedMatch:
         self._name = printable(start.match_id, 60)
         self._seed = random.getrandbits(31)
         self._started = timestamp()
-        self._history: list[JointMove] = []
+        self._history: list[Step] = []
         self._replies: dict[int, _Reply] = {}
         self._faults: list[tuple[int, Fault]] = []
         self._interrupter = Interrupter()
@@ -73,10 +73,11 @@ class ServedMatch:
         """Our move, in the spelling of START."""
         clock, self.has_had_a_play = self.start.playclock, True
         async with self._in_order:
-            moves = await self._take_in(news)
+            has_advanced = await self._take_in(news)
             if self._is_over:
                 return NO_MOVE
-            self._look_for_lateness(moves)
+            if has_advanced:
+                self._look_for_lateness()
             step, legal, overtaken = len(self._history) + 1, self._legal, self._new_question()
             request = self._runner.choose(self._history, arrival + clock - self._margin.of(clock))
         await self._wait_for(request, overtaken)
@@ -105,7 +106,7 @@ class ServedMatch:
             tracker = await asyncio.shield(self.loaded)
             if self._legal:
                 await asyncio.wait([self._legal])
-            return await self._in_thread(lambda: self._make_record(tracker, player))
+            return await self._in_thread(lambda: self._make_record(tracker, player, last_news is not None))
 
     def abandon(self) -> None:
         """Stop reasoning about rules that may take for ever."""
@@ -123,20 +124,21 @@ class ServedMatch:
             build = BackgroundBuild(tracker.game)
             assignment = Assignment(build, role, self._seed, start.match_id, start.startclock, start.playclock)
             self._start_request = self._runner.start(assignment, self._start_deadline)
-        self._legal = self._in_thread(lambda: tracker.advance(None))
+        self._legal = self._in_thread(lambda: tracker.advance([]))
         return tracker
 
-    async def _take_in(self, news: News | None) -> JointMove | None:
+    async def _take_in(self, news: News | None) -> bool:
         """The next state is worked out while the player thinks, since the player's engine may be much faster."""
         tracker = await asyncio.shield(self.loaded)
         if news is None:
-            return None
+            return False
         assert self._legal
         await self._legal
-        if moves := await self._in_thread(lambda: tracker.read(news)):
-            self._history.append(moves)
-            self._legal = self._in_thread(lambda: tracker.advance(moves))
-        return moves
+        reply = self._replies.get(len(self._history) + 1)
+        if steps := await self._in_thread(lambda: tracker.read(news, reply.answer.move if reply else None)):
+            self._history += await self._in_thread(lambda: list(map(tracker.for_the_player, steps)))
+            self._legal = self._in_thread(lambda: tracker.advance(steps))
+        return bool(steps)
 
     def _new_question(self) -> "asyncio.Future[None]":
         """Ends the wait for the last one. The result is done when this one is overtaken in turn."""
@@ -154,12 +156,12 @@ class ServedMatch:
             self._engine = engine
             _log.info("%s: on %s", self._name, printable(engine))
 
-    def _look_for_lateness(self, moves: JointMove | None) -> None:
+    def _look_for_lateness(self) -> None:
         """A master does not say that a reply came too late. It only goes on without it."""
-        reply = self._replies.get(len(self._history))
-        if moves and not reply:
+        reply, step = self._replies.get(len(self._history)), self._history[-1]
+        if not reply:
             self._margin.grow(f"{self._name}: the master went on before our reply", self.start.playclock)
-        elif moves and reply and reply.answer.move != moves[self.loaded.result().seat]:
+        elif reply.answer.move != (step.move if isinstance(step, Sight) else step[self.loaded.result().seat]):
             self._margin.grow(f"{self._name}: the master replaced our move", self.start.playclock)
 
     def _note_fault(self, step: int, fault: Fault) -> None:
@@ -183,15 +185,14 @@ class ServedMatch:
         if now - deadline > left:
             self._margin.grow(f"{self._name}: our reply used over half of the margin", clock)
 
-    def _make_record(self, tracker: Tracker, player: Entrant) -> MatchRecord:
+    def _make_record(self, tracker: Tracker, player: Entrant, was_stopped: bool) -> MatchRecord:
         roles = list(map(str, tracker.game.roles))
 
         def ours(value: Result, others: Any = None) -> list[Result]:
             return [value if seat == tracker.seat else others for seat in range(len(roles))]
 
         replies = [self._replies.get(step) for step in range(1, len(self._history) + 1)]
-        completed = tracker.game.is_terminal(tracker.state)
-        goals, flaws = score(tracker.game, tracker.state)
+        completed, goals, warnings = tracker.outcome(was_stopped)
         role = roles[tracker.seat]
         return MatchRecord(
             id=self.start.match_id,
@@ -201,9 +202,10 @@ class ServedMatch:
             player_specs=ours(player.text, ""),
             goals=list(goals),
             completed=completed,
-            moves=[list(map(str, moves)) for moves in self._history],
+            moves=[list(map(str, moves)) for moves in tracker.moves],
+            percepts=[ours(list(map(str, seen)), []) for seen in tracker.percepts if tracker.sheet.has_percepts],
             errors=[MatchError(step=step, role=role, kind=x.kind, message=x.message) for step, x in self._faults],
-            warnings=flaws if completed else [],
+            warnings=warnings,
             times=[ours(reply and round(reply.seconds, 4)) for reply in replies],
             values=[ours(reply and reply.answer.value) for reply in replies],
             iterations=[ours(reply and reply.answer.iterations) for reply in replies],

@@ -117,7 +117,7 @@ class PlayerService:
             goals = printable(
                 ", ".join(f"{role} {goal}" for role, goal in zip(record.roles, record.goals, strict=True))
             )
-            outcome = f"goals {goals}" if record.completed else "not played to its end"
+            outcome = f"goals {goals}" if record.completed else ", ".join(record.warnings) or "not played to its end"
             _log.info("%s: over after %s, %s", name, counted(len(record.moves), "step"), outcome)
             if self._out:
                 await asyncio.to_thread(write_record, new_record_path(self._out, record, record.id), record)

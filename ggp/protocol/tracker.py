@@ -1,17 +1,27 @@
 """The server's own view of a match, on the prover. It checks what the master reports, and knows a legal move."""
 
-import itertools
-import math
+import time
+from typing import NamedTuple
 
 from ggp.errors import IllegalMoveError
-from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.rulesheet import CHANCE, Rulesheet
 from ggp.gdl.source import Source
 from ggp.gdl.terms import Term, canonical
 from ggp.protocol.messages import MessageError, News, Start
-from ggp.reasoner.game import JointMove, checked_move, checked_moves, legal_moves, role_index
+from ggp.reasoner.game import JointMove, State, checked_moves, engine_of, legal_moves, role_index, score
 from ggp.reasoner.loading import on_prover
+from ggp.reasoner.sight import UNKNOWN, Sight, Step
+from ggp.search.hidden.belief import LOW_EFFORT, Belief
 
-_MOST_GUESSES = 20_000
+_MOST_MISSED_STEPS = 100
+_SHARE_OF_THE_CLOCK = 0.1  # For the bag, which only stands in for a player that fails.
+_OUTCOME_SECONDS = 2.0
+
+
+class Outcome(NamedTuple):
+    completed: bool
+    goals: tuple[int, ...]
+    warnings: list[str]
 
 
 class Tracker:
@@ -21,37 +31,104 @@ class Tracker:
         self.sheet = Rulesheet.read(Source.from_text(start.rules, "START"))
         self.game = on_prover(self.sheet)
         self.seat = role_index(self.game, start.role)
-        self.state = self.game.initial
+        self.moves: list[JointMove] = []
+        self.percepts: list[tuple[Term, ...]] = []
+        self._state = self.game.initial  # It is left behind once there are sights.
+        self._sights: list[Sight] = []
+        self._belief = Belief(engine_of(self.game), self.seat, 0, LOW_EFFORT)
+        self._belief_seconds = _SHARE_OF_THE_CLOCK * start.playclock
 
-    def read(self, news: News | None) -> JointMove | None:
-        """The joint move that the news tells of. Raises an error if it cannot have been played."""
-        if news is None:
-            return None
-        if not self.sheet.has_hidden_information:
-            return checked_moves(self.game, self.state, news.terms) if news.terms else None
-        try:
-            return checked_moves(self.game, self.state, news.terms)  # Some masters know nothing of percepts.
-        except IllegalMoveError:
-            return self._deduce(news)
+    def read(self, news: News | None, our_reply: str | None) -> list[Step]:
+        """The steps that the news tells of. Raises an error for a joint move that cannot have been played."""
+        if news is None or (news.turn is not None and news.turn <= len(self.moves)):
+            return []
+        if self._sights:
+            return self._read_sights(news, our_reply)
+        if not self.sheet.has_percepts:
+            if news.terms:
+                return [checked_moves(self.game, self._state, news.terms)]
+            # No percepts, from a master for GDL-II; or else an odd way to write NIL.
+            is_blind = news.own_move or (our_reply and CHANCE in self.game.roles)
+            return self._read_sights(news, our_reply) if is_blind and not self.moves else []
+        if moves := self._as_joint_move(news):  # Some masters know nothing of percepts.
+            return [moves]
+        return self._read_sights(news, our_reply) if self.sheet.has_hidden_information else [self._deduce(news)]
 
-    def advance(self, moves: JointMove | None) -> tuple[Term, ...]:
+    def for_the_player(self, step: Step) -> Step:
+        """In a game with hidden information that is a sight, whatever the master gives away."""
+        if isinstance(step, Sight) or not self.sheet.has_hidden_information:
+            return step
+        return Sight(step[self.seat], self._sees(step))
+
+    def advance(self, steps: list[Step]) -> tuple[Term, ...]:
         """Returns our legal moves afterwards."""
-        if moves:
-            self.state = self.game.next(self.state, moves)
-        self.game.is_terminal(self.state)  # The game remembers it, so the next `read` is quick.
-        return legal_moves(self.game, self.state)[self.seat]
+        for step in steps:
+            if isinstance(step, Sight):
+                self._sights.append(step)
+                self.percepts.append(step.percepts or ())
+                self.moves.append(step.as_joint_move(self.seat, len(self.game.roles)))
+            else:
+                self.percepts.append(self._sees(step) if self.sheet.has_percepts else ())
+                self._state = self.game.next(self._state, step)
+                self.moves.append(step)
+        if self._sights:
+            deadline = time.monotonic() + self._belief_seconds
+            self._belief.update(self._sights, lambda: time.monotonic() > deadline)
+            return self._belief.legal()
+        self.game.is_terminal(self._state)  # The game remembers it, so the next `read` is quick.
+        return legal_moves(self.game, self._state)[self.seat]
+
+    def outcome(self, was_stopped: bool) -> Outcome:
+        if not self._sights:
+            completed, (goals, flaws) = self.game.is_terminal(self._state), score(self.game, self._state)
+            return Outcome(completed, goals, flaws if completed else [])
+        if was_stopped and (told := self._goals_told_by_the_percepts()):
+            return Outcome(True, told, [])
+        return Outcome(False, (0,) * len(self.game.roles), ["the percepts do not tell the goals"] * was_stopped)
+
+    def _goals_told_by_the_percepts(self) -> tuple[int, ...] | None:
+        belief, deadline = Belief(engine_of(self.game), self.seat, 0), time.monotonic() + _OUTCOME_SECONDS
+        belief.update(self._sights, lambda: time.monotonic() > deadline, ends=True)
+        if not belief.bag.is_exact:
+            return None
+        goals = {score(self.game, State(facts))[0] for facts in belief.worlds.unpack(belief.bag.states)}
+        return goals.pop() if len(goals) == 1 else None
+
+    def _read_sights(self, news: News, our_reply: str | None) -> list[Step]:
+        missed = 0 if news.turn is None else news.turn - len(self.moves) - 1
+        if missed > _MOST_MISSED_STEPS:
+            raise MessageError(f"turn {news.turn} cannot follow turn {len(self.moves)}")
+        move = Term(canonical(news.own_move or our_reply or UNKNOWN))
+        sight = Sight(move, _percepts_in(news), is_move_assumed=not news.own_move and move != UNKNOWN)
+        return [*[Sight(UNKNOWN, None)] * missed, sight]
+
+    def _as_joint_move(self, news: News) -> JointMove | None:
+        """Dresden's older form has the same shape. The first message shows which of the two a master sends."""
+        is_settled = self.sheet.has_hidden_information and bool(self.moves)
+        if news.own_move and not is_settled:
+            return None
+        try:
+            moves = checked_moves(self.game, self._state, news.terms)
+        except IllegalMoveError:
+            if is_settled:
+                raise
+            return None
+        return moves if is_settled or self._sees(moves) != _percepts_in(news) else None
 
     def _deduce(self, news: News) -> JointMove:
-        """Dresden's master can offer a plain game in GDL-II, with percepts that show every move."""
-        game, role = self.game, self.game.roles[self.seat]
-        legal = list(legal_moves(game, self.state))
-        if news.own_move:
-            legal[self.seat] = (checked_move(news.own_move, legal[self.seat], role),)
-        if math.prod(map(len, legal)) <= _MOST_GUESSES:
-            percepts = tuple(sorted(set(map(canonical, news.terms))))
-            fitting = [moves for moves in itertools.product(*legal) if game.sees(self.state, moves, role) == percepts]
-            if not fitting:
+        """From percepts that show every move. That is how Dresden's master offers a plain game in GDL-II."""
+        report, roles, seen = self.sheet.move_report, self.game.roles, set(_percepts_in(news))
+        assert report
+        moves = []
+        for role, legal in zip(roles, legal_moves(self.game, self._state), strict=True):
+            if not (shown := [move for move in legal if report.of(roles[self.seat], role, move) in seen]):
                 raise MessageError("no joint move gives these percepts")
-            if len({game.next(self.state, moves) for moves in fitting}) == 1:
-                return fitting[0]
-        raise MessageError("this game hides moves from its players, and such games are not supported")
+            moves.append(shown[0])
+        return checked_moves(self.game, self._state, moves)
+
+    def _sees(self, moves: JointMove) -> tuple[Term, ...]:
+        return self.game.sees(self._state, moves, self.game.roles[self.seat])
+
+
+def _percepts_in(news: News) -> tuple[Term, ...]:
+    return tuple(map(Term, sorted(set(map(canonical, news.terms)))))

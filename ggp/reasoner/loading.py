@@ -4,10 +4,9 @@ import importlib
 import math
 import os
 import time
-import warnings
 from collections.abc import Callable
 
-from ggp.errors import CircuitError, RuleWarning, UsageError
+from ggp.errors import CircuitError, UsageError
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
@@ -38,9 +37,7 @@ def loads(text: str, engine: str = "auto", *, seconds: float = BUILD_SECONDS) ->
 def _load(source: Source, engine: str, seconds: float) -> Game:
     if engine not in ENGINES:
         raise UsageError(f"the engine must be one of {', '.join(ENGINES)}, not {printable(str(engine))}")
-    sheet = Rulesheet.read(source)
-    for problem in sheet.problems:
-        warnings.warn(source.describe(problem), RuleWarning, stacklevel=3)
+    sheet = Rulesheet.read_and_warn(source, stacklevel=3)
     return with_engine(on_prover(sheet), engine, seconds)
 
 

@@ -65,9 +65,15 @@ def read_record(path: str | os.PathLike[str]) -> MatchRecord:
         raise RecordError(f"cannot read {path}: {failure.strerror}") from None
     except (ValueError, RecursionError):
         raise RecordError(f"{path} is damaged: it is not whole JSON") from None
+    return record_from_json(content, path)
+
+
+def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
+    """`path` names it in errors."""
     if not isinstance(content, dict) or not _is(content.get("format"), int):
         raise RecordError(f"{path} is not a match record")
     refuse_newer_format(path, content["format"], FORMAT)
+    content = {"percepts": [], **content}  # Format 1 does not require them.
     if missing := sorted(_FIELDS - content.keys()):
         raise RecordError(f"{path} is damaged: it lacks {', '.join(missing)}")
     if wrong := _first_wrong_field(content):
@@ -91,6 +97,8 @@ def _first_wrong_field(content: dict[str, Any]) -> str | None:
         "goals": is_list(content["goals"], int, len(roles)),
         "completed": _is(content["completed"], bool),
         "moves": _is(content["moves"], list) and all(is_list(joint, str, len(roles)) for joint in content["moves"]),
+        "percepts": is_list(steps := content["percepts"], list)
+        and all(is_list(step, list, len(roles)) and all(is_list(seen, str) for seen in step) for step in steps),
         "errors": is_list(content["errors"], dict) and all(error.get("role") in roles for error in content["errors"]),
         "warnings": is_list(content["warnings"], str),
         "tournament": (place := content["tournament"]) is None

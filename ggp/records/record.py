@@ -66,6 +66,8 @@ class MatchRecord(Keyed):
     completed: bool = False
     """Whether play reached a terminal state."""
     moves: list[list[str]] = field(default_factory=list)
+    percepts: list[list[list[str]]] = field(default_factory=list)
+    """What each role saw of each joint move. Empty if the game has no `sees` rules."""
     errors: list[MatchError] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     """Flaws of the rules that showed in this match."""

@@ -93,7 +93,7 @@ def test_idle_and_slow_connections_block_nobody(address):
 
 
 def plain_captures():
-    """Monty Hall hides a move, and the players' files hold replies."""
+    """Monty Hall has a test of its own, and the players' files hold replies."""
     return [case for case in shared_files("captures/*.jsonl") if not re.search("monty|replies", case.id or "")]
 
 

@@ -1,0 +1,41 @@
+"""GDL-II asks that a role can always work out its legal moves from its own moves and percepts."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ggp.gdl.terms import Term
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.game import JointMove
+
+Line = list[JointMove]
+
+
+class BlindSpot(NamedTuple):
+    """Two lines that look the same to a role. The move is legal after the first, and not after the other."""
+
+    role: Term
+    move: Term
+    line: Line
+    other: Line
+
+
+def find_blind_spots(
+    engine: Engine, seats: Sequence[int], lines: Sequence[Line], deadline: float
+) -> Iterator[BlindSpot]:
+    first_met: dict[int, tuple[set[Term], Line]] = {}
+    for line in lines:
+        state, views = engine.initial, {seat: seat for seat in seats}
+        for ply, moves in enumerate(line):
+            if time.monotonic() > deadline:
+                return
+            legal = engine.legal(state)
+            for seat, view in views.items():
+                here = set(legal[seat])
+                there, other = first_met.setdefault(view, (here, line))
+                if here - there:
+                    yield BlindSpot(engine.roles[seat], min(here - there), line[:ply], other[:ply])
+                elif there - here:
+                    yield BlindSpot(engine.roles[seat], min(there - here), other[:ply], line[:ply])
+                views[seat] = hash((view, moves[seat], engine.percepts(state, moves, seat)))
+            state = engine.advance(state, moves)

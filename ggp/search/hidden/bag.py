@@ -1,0 +1,130 @@
+"""A bag of weighted states, and the bag that follows it after one more sight."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.reasoner.sight import UNKNOWN, Sight
+from ggp.search.hidden.worlds import Keys, Numbers, States, Worlds, extended, key_of, spread
+
+MOST_STATES = 8192
+_PASSES_BETWEEN_CHECKS = 4
+
+Indices = NDArray[np.int64]
+Weights = NDArray[np.float64]
+
+
+class Bag(NamedTuple):
+    states: States
+    weights: Weights
+    """How likely each state is, if the other roles move at random. They add up to 1."""
+    views: Keys  # [state, role]: on one of the ways to that state
+    is_exact: bool
+    """It holds every state that fits, and not a sample."""
+
+    @classmethod
+    def evenly(cls, states: States, roles: int, *, is_exact: bool) -> "Bag":
+        views = np.tile(np.array([key_of([f"role {n}"]) for n in range(roles)], np.uint64), (len(states), 1))
+        return cls(states, np.full(len(states), 1 / len(states)), views, is_exact)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Indices:
+        return _draw(self.weights, count, rng)
+
+    def only(self, chosen: NDArray[np.bool_] | Indices) -> "Bag":
+        weights = self.weights[chosen]
+        return Bag(self.states[chosen], weights / weights.sum(), self.views[chosen], self.is_exact)
+
+
+class _Trials(NamedTuple):
+    """Joint moves to try, each in one state of a bag."""
+
+    parents: Indices
+    moves: Numbers  # [trial, role]
+    weights: Weights
+    are_all: bool
+
+
+class Sieve:
+    """Makes joint moves in the states of a bag, and keeps the results that give one role's percepts."""
+
+    def __init__(self, worlds: Worlds, seat: int, rng: np.random.Generator) -> None:
+        self.tried = 0
+        """How many joint moves it has made."""
+        self._worlds = worlds
+        self._seat = seat
+        self._rng = rng
+
+    def sift(self, bag: Bag, sight: Sight, effort: int, should_stop: Callable[[], bool], *, ends: bool = False) -> Bag:
+        """Tries every joint move if there are at most `effort`, and otherwise that many at random.
+
+        The states that are kept are those where play goes on; or with `ends`, those where it does not.
+        """
+        trials = self._trials(bag, sight.move, effort)
+        found, done = [], 0
+        for part in self._parts(len(trials.parents)):
+            parents, moves = trials.parents[part], trials.moves[part]
+            states, keys = self._worlds.advance(bag.states[parents], moves)
+            fits = slice(None) if sight.percepts is None else keys[:, self._seat] == np.uint64(key_of(sight.percepts))
+            found.append((states[fits], trials.weights[part][fits], extended(bag.views[parents], moves, keys)[fits]))
+            done += len(parents)
+            if should_stop():
+                break
+        self.tried += done
+        is_exact = bag.is_exact and trials.are_all and done == len(trials.parents)
+        if not any(len(states) for states, _, _ in found):
+            return Bag(bag.states[:0], bag.weights[:0], bag.views[:0], is_exact)
+        states, weights, views = map(np.concatenate, zip(*found, strict=True))
+        merged = self._thinned(_merged(Bag(states, weights, views, is_exact)))
+        return merged.only(self._worlds.choices(merged.states).is_live != ends)
+
+    def _trials(self, bag: Bag, own_move: str, effort: int) -> _Trials:
+        choices = self._worlds.choices(bag.states)
+        counts, firsts = choices.counts.astype(np.int64), choices.firsts
+        if own_move != UNKNOWN:
+            states, places = choices.of_role(self._seat)
+            made = np.isin(choices.moves[places], self._numbers_of(own_move, choices.moves[places]))
+            counts[:, self._seat] = 0
+            counts[states[made], self._seat], firsts[states[made], self._seat] = 1, places[made]
+        ways = counts.prod(axis=1, dtype=np.float64)
+        if are_all := bool(ways.sum() <= effort):
+            parents, ranks = spread(ways.astype(np.int64))
+            picks = ranks[:, None] // (np.cumprod(counts, axis=1)[parents] // counts[parents]) % counts[parents]
+            weights = bag.weights[parents] / ways[parents]
+        else:
+            parents = _draw(bag.weights * (ways > 0), effort, self._rng)
+            picks, weights = self._rng.integers(counts[parents]), np.ones(effort)
+        order = self._rng.permutation(len(parents))  # Any first part of them is then a fair sample.
+        return _Trials(parents[order], choices.moves[firsts[parents] + picks][order], weights[order], are_all)
+
+    def _numbers_of(self, move: str, among: Numbers) -> list[int]:
+        """None or one. A master may name a move that the game does not have, and that has no number."""
+        return [x for x in np.unique(among).tolist() if self._worlds.engine.move_text(x) == move]
+
+    def _parts(self, count: int) -> Iterator[slice]:
+        size = _PASSES_BETWEEN_CHECKS * self._worlds.engine.search_lanes
+        return (slice(first, first + size) for first in range(0, count, size))
+
+    def _thinned(self, bag: Bag) -> Bag:
+        if len(bag.states) <= MOST_STATES:
+            return bag
+        kept, counts = np.unique(bag.draw(MOST_STATES, self._rng), return_counts=True)
+        return Bag(bag.states[kept], counts / MOST_STATES, bag.views[kept], is_exact=False)
+
+
+def _merged(bag: Bag) -> Bag:
+    """Each state once, with the weights of all the ways to it."""
+    firsts: dict[object, int] = {}
+    originals = [firsts.setdefault(state, index) for index, state in enumerate(bag.states.tolist())]
+    weights = np.bincount(originals, bag.weights, len(originals)).astype(np.float64)
+    # However unlikely a state has become, it must stay possible.
+    return bag._replace(weights=np.maximum(weights, 1e-200)).only(np.array(list(firsts.values())))
+
+
+def _draw(weights: Weights, count: int, rng: np.random.Generator) -> Indices:
+    """Evenly spaced along the weights, which is as fair as independent draws and less noisy."""
+    ends = np.cumsum(weights)
+    points = (np.arange(count) + rng.random()) * (ends[-1] / max(1, count))
+    drawn: Indices = np.searchsorted(ends, points, side="right")
+    return drawn.clip(max=np.flatnonzero(weights)[-1])

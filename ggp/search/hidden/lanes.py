@@ -1,0 +1,60 @@
+"""Many states at once in the lanes of the circuit."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ggp.reasoner.batch import new_batch
+from ggp.reasoner.circuit.engine import Circuit
+from ggp.reasoner.circuit.stepper import set_bits
+from ggp.reasoner.engine import Facts
+from ggp.search.hidden.worlds import Choices, Keys, Numbers, States, Worlds, key_of
+
+
+class LaneWorlds(Worlds):
+    """A state is a row of packed bits, viewed as one item."""
+
+    engine: Circuit
+
+    def __init__(self, engine: Circuit, seed: int) -> None:
+        super().__init__(engine)
+        roles, blueprint = np.arange(len(engine.roles)), engine.blueprint
+        self._stepper = engine.stepper()
+        self._simulator = engine.simulator(engine.search_lanes, seed)
+        self._words = engine.pack([engine.initial]).shape[1]
+        self._role_of_move = np.repeat(roles, np.diff(engine.first_move))
+        self._role_of_percept = np.repeat(roles, np.diff(blueprint.first_percept))
+        self._percept_keys = np.zeros(len(blueprint.percepts), np.uint64)  # Each is made when it is first seen.
+
+    def pack(self, states: Sequence[Facts]) -> States:
+        return self._items(self.engine.pack(states))
+
+    def unpack(self, states: States) -> list[Facts]:
+        return list(map(self.engine.unpack, self._rows(states)))
+
+    def choices(self, states: States) -> Choices:
+        outlook, roles = self._stepper.inspect(self._rows(states)), len(self.engine.roles)
+        outlook.legal[outlook.terminal != 0] = 0
+        owners, moves = set_bits(outlook.legal)
+        counts = np.bincount(owners * roles + self._role_of_move[moves], minlength=len(states) * roles)
+        return Choices(counts.astype(np.int32).reshape(len(states), roles), moves)
+
+    def advance(self, states: States, moves: Numbers) -> tuple[States, Keys]:
+        following, seen = self._stepper.advance_and_see(self._rows(states), moves)
+        owners, percepts = set_bits(seen)
+        for new in np.unique(percepts[self._percept_keys[percepts] == 0]):
+            self._percept_keys[new] = key_of([self.engine.blueprint.percepts[new]])
+        keys = np.zeros(moves.size, np.uint64)
+        np.add.at(keys, owners * moves.shape[1] + self._role_of_percept[percepts], self._percept_keys[percepts])
+        return self._items(following), keys.reshape(moves.shape)
+
+    def play_out(self, states: States, should_stop: Callable[[], bool]) -> Numbers | None:
+        batch = new_batch(len(states), len(self.engine.roles))
+        self._simulator.start_from_packed(self._rows(states))
+        return batch.goals if self._simulator.run(batch, len(states), should_stop) else None
+
+    def _items(self, rows: Keys) -> States:
+        return rows.view(f"V{8 * self._words}")[:, 0]
+
+    def _rows(self, states: States) -> Keys:
+        return np.ascontiguousarray(states).view(np.uint64).reshape(len(states), self._words)

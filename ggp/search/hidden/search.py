@@ -1,0 +1,141 @@
+"""Monte Carlo tree search over information sets, with a tree for each role.
+
+Each descent starts in a state from the bag. A role chooses by its view alone, so one choice has to serve in all the
+states that it cannot tell apart, and a move that tells them apart shows its worth.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.terms import Term
+from ggp.reasoner.engine import Engine
+from ggp.search.hidden.bag import Bag, Indices
+from ggp.search.hidden.engines import worlds_of
+from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
+from ggp.search.hidden.worlds import Choices, Keys, Numbers, States, extended
+from ggp.search.options import TreeOptions
+
+_DEEPEST = 200
+# For the size of the table, which is taken at once.
+_ITERATIONS_A_SECOND_AND_LANE, _ENTRIES_AN_ITERATION = 400, 8
+
+
+class MoveStatistics(NamedTuple):
+    visits: int
+    mean: float
+    move: Term
+
+
+class InformationSetSearch:
+    """Each thread grows trees of its own, and their roots are added up."""
+
+    def __init__(self, engine: Engine, seat: int, options: TreeOptions, seed: int, seconds: float) -> None:
+        """`seconds` is about how long a search will be, if it has no budget."""
+        self.engine = engine
+        self._seat = seat
+        self._lanes = options.lanes(engine)
+        threads = options.thread_count(engine)
+        iterations = options.iterations or seconds * _ITERATIONS_A_SECOND_AND_LANE * engine.search_lanes
+        self._forests = [
+            _Forest(engine, options, seed + n, options.memory / threads, iterations * _ENTRIES_AN_ITERATION)
+            for n in range(threads)
+        ]
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether there is too little room left for another move's search."""
+        return any(3 * forest.table.used[0] > len(forest.table.keys) for forest in self._forests)
+
+    def start_from(self, bag: Bag) -> None:
+        """What earlier searches learnt of the views from here on is kept."""
+        views = bag.views.copy()
+        views[:, self._seat] = views[0, self._seat]  # They differ where one of our own moves is in doubt.
+        self._bag = bag._replace(views=views)
+
+    def run(
+        self, budget: float, should_stop: Callable[[], bool], on_progress: Callable[[int], None] = lambda _: None
+    ) -> int:
+        """Returns the number of iterations."""
+        done = 0
+        with ThreadPoolExecutor(len(self._forests)) as pool:
+            side_by_side = pool.map if len(self._forests) > 1 else map
+            while done < budget and not should_stop():
+                count = int(min(budget - done, self._lanes * len(self._forests)))
+                shares = [min(self._lanes, count - first) for first in range(0, count, self._lanes)]
+                done += sum(side_by_side(_Forest.grow, self._forests, repeat(self._bag), shares, repeat(should_stop)))
+                on_progress(done)
+        return done
+
+    def best_of(self, moves: Sequence[Term]) -> MoveStatistics | None:
+        """The most visited, and of those the best. None before any visit."""
+        numbers = np.array([self.engine.move_number(self._seat, move) for move in moves], np.int32)
+        view, entries = int(self._bag.views.view(np.int64)[0, self._seat]), np.zeros_like(numbers)
+        visits, totals = np.zeros(len(moves)), np.zeros(len(moves))
+        for table in (forest.table for forest in self._forests):
+            find_entries(table, view, numbers, entries)
+            visits += table.visits[entries]
+            totals += table.totals[entries]
+        best = np.lexsort((totals, visits))[-1]
+        return MoveStatistics(int(visits[best]), totals[best] / visits[best], moves[best]) if visits[best] else None
+
+
+class _Visits(NamedTuple):
+    """The entries that were chosen at one ply."""
+
+    entries: Numbers
+    lanes: Indices
+    roles: Indices
+
+
+class _Forest:
+    """One tree for each role but chance."""
+
+    def __init__(self, engine: Engine, options: TreeOptions, seed: int, megabytes: float, entries: float) -> None:
+        self.table = new_table(megabytes, entries)
+        self._worlds = worlds_of(engine, seed)
+        self._rng = np.random.default_rng(seed)
+        self._has_tree = np.array([role != CHANCE for role in engine.roles], np.uint8)
+        self._exploration = options.c
+        self._deepest = 1 if options.expand_after == math.inf else _DEEPEST
+
+    def grow(self, bag: Bag, lanes: int, should_stop: Callable[[], bool]) -> int:
+        """One batch of iterations. Returns how many were finished, which is all or none."""
+        leaves, path = self._descend(bag, lanes, should_stop)
+        goals = None if should_stop() else self._worlds.play_out(leaves, should_stop)
+        for visits in path:
+            if goals is None:
+                np.subtract.at(self.table.visits, visits.entries, 1)
+            else:
+                np.add.at(self.table.totals, visits.entries, goals[visits.lanes, visits.roles].astype(np.float64))
+        return 0 if goals is None else lanes
+
+    def _descend(self, bag: Bag, count: int, should_stop: Callable[[], bool]) -> tuple[States, list[_Visits]]:
+        """A lane goes on until its game is over, or all roles have left their trees."""
+        drawn = self._rng.permutation(bag.draw(count, self._rng))
+        leaves, views, in_tree = bag.states[drawn], bag.views[drawn], np.tile(self._has_tree, (count, 1))
+        lanes, path = np.arange(count), list[_Visits]()
+        while len(lanes) and len(path) < self._deepest and not should_stop():
+            choices = self._worlds.choices(leaves[lanes])
+            if not (is_live := choices.is_live).any():
+                break
+            lanes = lanes[is_live]
+            ply = self._random_ply(choices.only(is_live), views[lanes], in_tree[lanes])
+            choose_moves(self.table, ply, self._exploration)
+            places, roles = np.nonzero(ply.entries != NONE)
+            path.append(_Visits(ply.entries[places, roles], lanes[places], roles))
+            leaves[lanes], percepts = self._worlds.advance(leaves[lanes], ply.moves)
+            views[lanes], in_tree[lanes] = extended(views[lanes], ply.moves, percepts), ply.in_tree
+            lanes = lanes[ply.in_tree.any(axis=1)]
+        return leaves, path
+
+    def _random_ply(self, choices: Choices, views: Keys, in_tree: NDArray[np.uint8]) -> Ply:
+        picks = (self._rng.random(choices.counts.shape) * choices.counts).astype(np.int64)
+        moves = choices.moves[choices.firsts + picks]
+        return Ply(views.view(np.int64), choices.counts, choices.moves, in_tree, moves, np.full_like(moves, NONE))

@@ -1,0 +1,123 @@
+"""The trees of all roles, as one hash table of (view, move), and the kernel that chooses moves from it.
+
+A node is an information set of one role, so that role cannot act on what it has not seen.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.arrays import ByteTable, Doubles, Ints, IntTable, Longs
+from ggp.jit import helper, kernel
+
+NONE = -1
+_FREE = 0
+_NODE = -1  # In place of a move: the entry that says that the view is in the tree.
+_ENTRY_BYTES = 28
+
+
+class Table(NamedTuple):
+    keys: Longs  # [entry]
+    visits: Ints  # [entry]
+    offers: Doubles  # [entry]: the visits to its view in which the move was legal
+    totals: Doubles  # [entry]: the sum of the role's goals
+    used: Longs  # [0]: the number of entries
+
+
+class Ply(NamedTuple):
+    """One joint move in each lane. A role outside its tree keeps the random move that is in `moves`."""
+
+    views: Annotated[NDArray[np.int64], 2]  # [lane, role]
+    counts: IntTable  # [lane, role]: of legal moves
+    legal: Ints  # lane after lane, and role after role
+    in_tree: ByteTable  # [lane, role]
+    moves: IntTable  # [lane, role]
+    entries: IntTable  # [lane, role]: the entry of the move, or NONE
+
+
+def new_table(megabytes: float, most_entries: float) -> Table:
+    size = 1 << int(math.log2(max(1024, min(megabytes * 2**20 / _ENTRY_BYTES, 4 * most_entries, 2**30))))
+    return Table(
+        np.zeros(size, np.int64), np.zeros(size, np.int32), np.zeros(size), np.zeros(size), np.zeros(1, np.int64)
+    )
+
+
+@helper
+def _key(view: int, move: int) -> int:
+    return (view + move + 2) * 0x1E3779B97F4A7C15 | 1
+
+
+@helper
+def _probe(table: Table, key: int) -> int:
+    """The entry with this key, or the free one where it would be."""
+    mask = len(table.keys) - 1
+    entry = key >> 32 & mask
+    while table.keys[entry] != key and table.keys[entry] != _FREE:
+        entry = (entry + 1) & mask
+    return entry
+
+
+@helper
+def _claim(table: Table, key: int) -> int:
+    """The entry with this key. NONE if it would be a new one, and the table is three quarters full."""
+    entry = _probe(table, key)
+    if table.keys[entry] == _FREE:
+        if 4 * table.used[0] >= 3 * len(table.keys):
+            return NONE
+        table.keys[entry] = key
+        table.used[0] += 1
+    return entry
+
+
+@helper
+def _enter(table: Table, ply: Ply, lane: int, role: int) -> bool:
+    """Whether the view is a node. A new one ends the role's descent, so its tree grows by one node at a time."""
+    node = _claim(table, _key(ply.views[lane, role], _NODE))
+    if node == NONE or table.visits[node] == 0:
+        ply.in_tree[lane, role] = 0
+    if node != NONE:
+        table.visits[node] = 1
+    return node != NONE
+
+
+@helper
+def _select(table: Table, ply: Ply, lane: int, role: int, first: int, exploration: float) -> None:
+    """UCB in which a move counts only the visits at which it was legal. Untried moves come first, from the random
+    one on. The visit is counted at once, and that "virtual loss" sends the next lanes elsewhere.
+    """
+    best_value, random_move, has_passed_it = -math.inf, ply.moves[lane, role], False
+    for place in range(first, first + ply.counts[lane, role]):
+        move = ply.legal[place]
+        has_passed_it |= move == random_move
+        entry = _claim(table, _key(ply.views[lane, role], move))
+        if entry == NONE:
+            continue
+        table.offers[entry] += 1
+        visits = table.visits[entry]
+        if visits == 0:
+            value = 2e18 if has_passed_it else 1e18
+        else:
+            value = table.totals[entry] / visits + exploration * math.sqrt(math.log(table.offers[entry]) / visits)
+        if value > best_value:
+            best_value, ply.moves[lane, role], ply.entries[lane, role] = value, move, entry
+    if ply.entries[lane, role] != NONE:
+        table.visits[ply.entries[lane, role]] += 1
+
+
+@kernel
+def choose_moves(table: Table, ply: Ply, exploration: float) -> None:
+    first = 0
+    for lane in range(ply.counts.shape[0]):
+        for role in range(ply.counts.shape[1]):
+            if ply.in_tree[lane, role] and ply.counts[lane, role] > 1 and _enter(table, ply, lane, role):
+                _select(table, ply, lane, role, first, exploration)
+            first += ply.counts[lane, role]
+
+
+@kernel
+def find_entries(table: Table, view: int, moves: Ints, entries: Ints) -> None:
+    """A move that has none gets a free one, which has no visits."""
+    for index in range(len(moves)):
+        entries[index] = _probe(table, _key(view, moves[index]))

@@ -20,12 +20,17 @@ from ggp.errors import GGPError, PlayerError, UsageError
 from ggp.gdl.source import Source
 from ggp.players.bandit import Bandit
 from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.ehc import Ehc
+from ggp.players.enhic import Enhic
+from ggp.players.genetic import Genetic
 from ggp.players.legal import Legal
+from ggp.players.lookahead import Lookahead
 from ggp.players.mcts import Mcts
 from ggp.players.minimax import Minimax
 from ggp.players.options import split_options, typed_options
 from ggp.players.player import Player
 from ggp.players.random import Random
+from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, HeuristicOptions
 from ggp.search.options import BanditOptions, MinimaxOptions, TreeOptions
 from ggp.wording import printable
 
@@ -38,6 +43,10 @@ BUILT_IN: dict[str, tuple[Callable[..., BuiltIn], Callable[..., object] | None]]
     "minimax": (Minimax, MinimaxOptions),
     "bandit": (Bandit, BanditOptions),
     "mcts": (Mcts, TreeOptions),
+    "enhic": (Enhic, EnhicOptions),
+    "ehc": (Ehc, ClimbingOptions),
+    "lookahead": (Lookahead, HeuristicOptions),
+    "genetic": (Genetic, GeneticOptions),
     "auto": (Mcts, TreeOptions),
 }
 

@@ -22,8 +22,10 @@ class Figure(NamedTuple):
     table: list[list[str]]
     """The first row is the header."""
     unit: str
+    """Empty for a table that is not plotted."""
     series: dict[str, dict[str, Interval]]
     """For each line of the plot, its point at each place of the horizontal axis."""
+    note: str = ""
 
 
 def figure_1(lab: Laboratory, scale: float) -> Figure:
@@ -34,7 +36,7 @@ def figure_1(lab: Laboratory, scale: float) -> Figure:
     table = [["Puzzle", *(f"`{name}`, {_size(cells[name].values())}" for name in paper.PLAYERS), "Moves of `mcts`"]]
     for game in lab.chosen(games):
         goals = (
-            f"{_text(cells[x][game].goal())} [{old}]"
+            f"{shown(cells[x][game].goal())} [{old}]"
             for x, old in zip(paper.PLAYERS, paper.FIGURE_1[game], strict=True)
         )
         steps = sorted(result.steps for result in cells["mcts"][game].results)
@@ -49,7 +51,7 @@ def figure_2(lab: Laboratory, scale: float) -> Figure:
         f"{x * scale:g} s": lab.run(f"figure 2 clock {x}", games, ["mcts"], 10, _clocks(x, scale)) for x in paper.CLOCKS
     }
     series = {game: {clock: row[game].goal() for clock, row in cells.items()} for game in lab.chosen(games)}
-    table = [["Puzzle", *cells], *([game, *map(_text, points.values())] for game, points in series.items())]
+    table = [["Puzzle", *cells], *([game, *map(shown, points.values())] for game, points in series.items())]
     size = _size(cell for row in cells.values() for cell in row.values())
     return Figure(f"Figure 2: `mcts` on puzzles, by play clock, {size}", table, "Mean goal", series)
 
@@ -61,7 +63,7 @@ def figure_3(lab: Laboratory, scale: float) -> Figure:
     for opponent, rounds in (("random", 10), ("bandit", 40)):
         cells = lab.run(f"figure 3 {opponent}", games, ["mcts", opponent], rounds, clocks)
         for game, cell in cells.items():
-            figures = [_text(cell.goal()), _text(cell.goal(opponent)), cell.outcomes(opponent), _text(cell.share())]
+            figures = [shown(cell.goal()), shown(cell.goal(opponent)), cell.outcomes(opponent), shown(cell.share())]
             table.append([game, f"`{opponent}`", *figures, paper.FIGURE_3[opponent][game]])
         series[f"against {opponent}"] = {game: cell.share() for game, cell in cells.items()}
     return Figure(f"Figure 3: two players, at a play clock of {clocks[1]:g} s", table, "Share of points, %", series)
@@ -76,7 +78,7 @@ def figure_4(lab: Laboratory, scale: float) -> Figure:
         for clock, cells, old in zip(paper.CLOCKS, runs, paper.FIGURE_4[game], strict=True):
             cell, label = cells[game], f"{clock * scale:g} s"
             goals = f"{cell.goal().value:.0f}/{cell.goal('bandit').value:.0f}"
-            table.append([game, label, goals, cell.outcomes("bandit"), _text(cell.share()), old])
+            table.append([game, label, goals, cell.outcomes("bandit"), shown(cell.share()), old])
             points[label] = cell.share()
     return Figure("Figure 4: `mcts` against `bandit`, by play clock", table, "Share of points, %", series)
 
@@ -91,7 +93,7 @@ def extensions(lab: Laboratory, iterations: int) -> Figure:
         series[name] = {game: cell.share() for game, cell in cells.items()}
     table = [["Game", *(f"`{name}`" for name in EXTENSIONS)]]
     for game in lab.chosen(EXTENSION_GAMES):
-        table.append([game, *(_text(series[x][game]) if game in series[x] else "does not apply" for x in EXTENSIONS)])
+        table.append([game, *(shown(series[x][game]) if game in series[x] else "does not apply" for x in EXTENSIONS)])
     pairs = counted(lab.rounds(_EXTENSION_ROUNDS), "pair")
     title = f"Extensions against plain UCT, {iterations} iterations a move, {pairs} of matches"
     return Figure(title, table, "Share of points, %", series)
@@ -108,8 +110,8 @@ def _clocks(play: float, scale: float) -> tuple[float, float]:
     return paper.START_CLOCK * scale, play * scale
 
 
-def _text(interval: Interval) -> str:
-    return f"{interval.value:.0f} ({interval.low:.0f} to {interval.high:.0f})"
+def shown(interval: Interval, digits: int = 0) -> str:
+    return f"{interval.value:z.{digits}f} ({interval.low:z.{digits}f} to {interval.high:z.{digits}f})"
 
 
 def _size(cells: Iterable[Cell]) -> str:
@@ -120,6 +122,6 @@ def markdown(figures: Sequence[Figure]) -> str:
     lines = ["Each cell has a mean with its 95% interval. The paper's number is in [brackets]."]
     for figure in figures:
         header, *rows = figure.table
-        lines += ["", f"### {figure.title}", ""]
+        lines += ["", f"### {figure.title}", "", *([figure.note, ""] if figure.note else [])]
         lines += [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
     return "\n".join(lines) + "\n"

@@ -10,7 +10,10 @@ from pathlib import Path
 import gamemaster
 from gamemaster.reports.results import Result, block_share, by_block
 from gamemaster.stats.means import Block, Interval, mean_goal
+from gamemaster.tournaments.folder import MATCHES
 from gamemaster.tournaments.gathering import gather
+from ggp.records.files import read_record
+from ggp.records.record import MatchRecord
 from reproduction import paper
 
 
@@ -61,25 +64,54 @@ class Laboratory:
         rounds: int,
         clocks: tuple[float, float] = (10, 5),
     ) -> dict[str, Cell]:
-        """A tournament that has been played already is only read."""
         if not (games := self.chosen(games)):
             return {}
-        print(f"{name}: {' against '.join(players)}", file=sys.stderr)
-        folder, sources = self.out / re.sub(r"[^\w.]+", "-", name), list(map(self.locate, games))
+        sources = list(map(self.locate, games))
+        results, label = (
+            gather(self._play(name, sources, players, rounds, clocks)).results,
+            players[0].partition("=")[0],
+        )
+        names = [Path(source).stem for source in sources]
+        return {
+            game: Cell([x for x in results if x.game == name], label) for game, name in zip(games, names, strict=True)
+        }
+
+    def records(
+        self,
+        name: str,
+        games: Sequence[str],
+        players: Sequence[str],
+        rounds: int,
+        clocks: tuple[float, float],
+        workers: int | None,
+    ) -> list[MatchRecord]:
+        """In the order of the schedule."""
+        folder = self._play(name, games, players, rounds, clocks, workers)
+        return [read_record(path) for path in sorted(folder.glob(f"{MATCHES}/[0-9]*.json"))]
+
+    def _play(
+        self,
+        name: str,
+        games: Sequence[str | Path],
+        players: Sequence[str],
+        rounds: int,
+        clocks: tuple[float, float],
+        workers: int | None = None,
+    ) -> Path:
+        """A tournament that has been played already is only read."""
+        print(f"{name}: {', '.join(players)}", file=sys.stderr)
+        folder = self.out / re.sub(r"[^\w.]+", "-", name)
         report = gamemaster.tournament(
-            sources,
+            games,
             players,
             self.rounds(rounds),
             folder,
             startclock=clocks[0],
             playclock=clocks[1],
             seed=1,
+            workers=workers,
             progress=True,
         )
         if errors := sum(row.errors for row in report.standings):
             print(f"{name}: {errors} replies were late, and random moves took their place", file=sys.stderr)
-        results, label = gather(folder).results, players[0].partition("=")[0]
-        names = [Path(source).stem for source in sources]
-        return {
-            game: Cell([x for x in results if x.game == name], label) for game, name in zip(games, names, strict=True)
-        }
+        return folder

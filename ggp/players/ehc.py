@@ -1,0 +1,68 @@
+"""The `ehc` player."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from ggp.gdl.terms import Term
+from ggp.players.guided import Guided, out_of_time
+from ggp.players.player import Turn
+from ggp.reasoner.game import State
+from ggp.search.climbing.breadth_first import BreadthFirst
+from ggp.search.climbing.heuristic import Heuristic
+from ggp.search.climbing.model import Frames
+from ggp.search.climbing.options import ClimbingOptions
+
+
+class Ehc(Guided):
+    """Classic enforced hill climbing, the paper's Figure 3: go all the way to the nearest better state, and repeat.
+
+    A way is kept only while no other role has a choice, since it would not know what they do.
+    """
+
+    def __init__(self, options: ClimbingOptions) -> None:
+        super().__init__(options)
+        self._options = options
+        self._way: dict[int, Term] = {}
+        """The move for each step of the match that is planned."""
+        self._last_checked: tuple[int, State] | None = None
+
+    def stop(self) -> None:
+        super().stop()
+        self._way = {}
+
+    def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
+        step, tried = len(turn.history), 0
+        if not self._is_on_its_way(turn):
+            search = BreadthFirst(heuristic, root, self._options.iterations, self._options.memory)
+            self._way = dict(enumerate(_way_up(search, heuristic, root, out_of_time(turn)), step))
+            self._last_checked, tried = (step, turn.state), search.states_tried
+        turn.propose(self._way.get(step) or turn.rng.choice(turn.legal), iterations=tried)
+
+    def _is_on_its_way(self, turn: Turn) -> bool:
+        """All that has happened since the way was found is as planned, and no other role could have done otherwise."""
+        if len(turn.history) not in self._way or not self._last_checked:
+            return False
+        (checked, state), game = self._last_checked, turn.game
+        for step, moves in enumerate(turn.history[checked:], checked):
+            others = (role for role in game.roles if role != turn.role)
+            if moves[game.roles.index(turn.role)] != self._way[step] or any(game.legal(state, x)[1:] for x in others):
+                return False
+            state = game.next(state, moves)
+        self._last_checked = len(turn.history), state
+        return True
+
+
+def _way_up(search: BreadthFirst, heuristic: Heuristic, root: Frames, should_stop: Callable[[], bool]) -> list[Term]:
+    """An ending short of a win is no step up. But where the climb fails, the best one seen is better than nothing."""
+    here, way, best_ending = heuristic.values(root)[0], list[Term](), -1.0
+    for first, frames, values in search:
+        endings = np.where(frames.is_over, heuristic.model.outcomes(frames), -math.inf)
+        if len(better := np.flatnonzero(np.where(frames.is_over, endings == 1, values < here))):
+            return search.path_to(first + int(better[0]))
+        if endings.max(initial=-math.inf) > best_ending:
+            way, best_ending = search.path_to(first + int(endings.argmax())), endings.max()
+        if should_stop():
+            break
+    return way

@@ -1,0 +1,95 @@
+"""The breadth-first search at the heart of enforced hill climbing, a batch of states at a time."""
+
+import math
+import sys
+from array import array
+from collections import deque
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.arrays import Doubles, IntTable, Longs
+from ggp.gdl.terms import Term
+from ggp.search.climbing.heuristic import Heuristic
+from ggp.search.climbing.model import Frames
+from ggp.search.climbing.steps import States
+
+_ROOT = -1
+_BYTES_TO_KEEP_A_STATE = 100  # Beyond its own.
+
+
+class Found(NamedTuple):
+    """New states, which are the nodes from `first` on."""
+
+    first: int
+    frames: Frames
+    values: Doubles
+
+
+class _Edges(NamedTuple):
+    """Moves that are yet to be made."""
+
+    parents: Longs
+    states: States
+    joint_moves: IntTable
+
+
+class BreadthFirst:
+    """Each move is tried once in each state, with one draw of the other roles' moves."""
+
+    def __init__(self, heuristic: Heuristic, root: Frames, budget: int | None, megabytes: int) -> None:
+        self.states_tried = 0
+        self._heuristic = heuristic
+        self._model = heuristic.model
+        self._budget = budget or math.inf
+        self._visited: set[Hashable] = set(keys := root.states.tolist())
+        self._room = (megabytes << 20) // (sys.getsizeof(keys[0]) + _BYTES_TO_KEEP_A_STATE)
+        self._parents, self._moves = array("q"), array("q")
+        self._queue: deque[_Edges] = deque()
+        self._queued = 0
+        self._enqueue(root, _ROOT)
+
+    def __iter__(self) -> Iterator[Found]:
+        """It ends when the states, the budget or the memory run out. A batch may have nothing new."""
+        while self._queued and self.states_tried < self._budget:
+            edges = self._dequeue(int(min(self._model.steps.lanes, self._budget - self.states_tried)))
+            self.states_tried += len(edges.parents)
+            states = self._model.steps.advance(edges.states, edges.joint_moves)
+            new = [row for row, key in enumerate(states.tolist()) if self._visit(key)]
+            first, frames = len(self._parents), self._model.look(states[new])
+            self._parents.extend(edges.parents[new].tolist())
+            self._moves.extend(edges.joint_moves[new, self._model.role].tolist())
+            if len(self._visited) + self._queued < self._room:
+                self._enqueue(frames, first)
+            yield Found(first, frames, self._heuristic.values(frames))
+
+    def path_to(self, node: int) -> list[Term]:
+        """The role's moves from the root."""
+        moves = []
+        while node != _ROOT:
+            moves.append(self._model.engine.move_text(self._moves[node]))
+            node = self._parents[node]
+        return moves[::-1]
+
+    def _visit(self, key: Hashable) -> bool:
+        """True the first time."""
+        is_new = key not in self._visited
+        self._visited.add(key)
+        return is_new
+
+    def _enqueue(self, frames: Frames, first: int) -> None:
+        rows, moves = self._model.options(frames)
+        self._queue.append(_Edges(first + rows, frames.states[rows], self._model.joint_moves(frames, rows, moves)))
+        self._queued += len(rows)
+
+    def _dequeue(self, most: int) -> _Edges:
+        taken, missing = [], min(most, self._queued)
+        self._queued -= missing
+        while missing:
+            edges = self._queue.popleft()
+            if len(edges.parents) > missing:
+                self._queue.appendleft(_Edges._make(column[missing:] for column in edges))
+            taken.append([column[:missing] for column in edges])
+            missing -= len(taken[-1][0])
+        return _Edges._make(map(np.concatenate, zip(*taken, strict=True)))

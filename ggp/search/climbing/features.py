@@ -1,0 +1,126 @@
+"""The relations by which a rulesheet tells of its avatar, portals, resources, other characters and score."""
+
+import functools
+import math
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ggp.arrays import Doubles, Ints, Longs
+from ggp.gdl.rules import PROBE
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.source import Source
+from ggp.gdl.terms import Term, parts_of
+from ggp.reasoner.game import Game, rules_of
+from ggp.search.weights import weight_value
+
+AVATAR, PORTAL, RESOURCE, NPC, HELD, SCORE = range(6)
+_PROBED = ("arcade_avatar", "arcade_portal", "arcade_resource", "arcade_npc", "arcade_held", "arcade_score")
+_ARGUMENTS = {
+    **dict(zip(_PROBED, ("?x ?y", "?x ?y", "?x ?y", "?who", "?item", "?points"), strict=True)),
+    "arcade_idle": "?move",
+    "arcade_link": "?x1 ?y1 ?x2 ?y2",
+}
+
+Place: TypeAlias = tuple[str, ...]
+Distance: TypeAlias = Callable[[Place, Place], float]
+
+
+def _question(sheet: Rulesheet, relation: str, role: str) -> str | None:
+    """The sentence that asks for a relation, if the rules have it. It may take a role as its first argument."""
+    for arguments in (_ARGUMENTS[relation].split(), [role, *_ARGUMENTS[relation].split()]):
+        if (relation, len(arguments)) in sheet.definitions:
+            return f"({relation} {' '.join(arguments)})"
+    return None
+
+
+def with_feature_probes(sheet: Rulesheet, role: str) -> Rulesheet:
+    """The rules with a probe for each instance of the relations. If they have none, that is the same sheet."""
+    questions = {relation: question for relation in _PROBED if (question := _question(sheet, relation, role))}
+    rules = [f"(<= ({PROBE[0]} ({name} {_ARGUMENTS[name]})) {question})" for name, question in questions.items()]
+    return Rulesheet(Source(sheet.source.name, "\n".join([sheet.kif, *rules]))) if rules else sheet
+
+
+def has_score(sheet: Rulesheet, role: str) -> bool:
+    return _question(sheet, "arcade_score", role) is not None
+
+
+def declared(game: Game, relation: str, role: str) -> list[tuple[Term, ...]]:
+    """The arguments, without the role, with which a relation holds in the initial state."""
+    question, arity = _question(rules_of(game), relation, role), len(_ARGUMENTS[relation].split())
+    return [answer.args[-arity:] for answer in game.query(game.initial, question)] if question else []
+
+
+def euclidean(start: Place, end: Place) -> float:
+    return math.dist(map(weight_value, start), map(weight_value, end))
+
+
+def by_path(links: Iterable[Sequence[str]]) -> Distance:
+    """The fewest links from one place to another. With no way at all, it is one more than the longest could be."""
+    sources: dict[Place, list[Place]] = defaultdict(list)
+    for x1, y1, x2, y2 in links:
+        sources[x2, y2].append((x1, y1))
+
+    @functools.cache
+    def steps_to(end: Place) -> dict[Place, int]:
+        steps, queue = {end: 0}, deque([end])
+        while queue:
+            for source in sources.get(place := queue.popleft(), ()):
+                if source not in steps:
+                    steps[source] = steps[place] + 1
+                    queue.append(source)
+        return steps
+
+    return lambda start, end: steps_to(end).get(start, len(sources) + 1)
+
+
+class Sightings(NamedTuple):
+    """The probes that hold in some states, as pairs."""
+
+    size: int
+    """The number of states."""
+    states: Ints
+    probes: Ints
+
+
+class Features:
+    """Turns sightings into one number for each state. `probes` has the text of each, and may grow."""
+
+    def __init__(self, probes: Sequence[str], distance: Distance) -> None:
+        self._probes = probes
+        self._arguments: list[Place] = []
+        self._kinds = np.zeros(0, np.int64)
+        self._numbers = np.zeros(0)
+        self._distance = functools.lru_cache(1 << 16)(lambda a, b: distance(self._arguments[a], self._arguments[b]))
+
+    def count(self, seen: Sightings, kind: int) -> Longs:
+        return np.bincount(self._of_kind(seen, kind)[0], minlength=seen.size)
+
+    def score(self, seen: Sightings) -> Doubles:
+        states, probes = self._of_kind(seen, SCORE)
+        return np.bincount(states, self._numbers[probes], seen.size).astype(np.float64)
+
+    def mean_distance(self, seen: Sightings, kind: int) -> Doubles:
+        """From the avatar to the things of a kind; 0 if either is missing."""
+        avatars, (states, probes) = np.full(seen.size, -1), self._of_kind(seen, AVATAR)
+        avatars[states] = probes
+        states, targets = self._of_kind(seen, kind)
+        states, targets = states[avatars[states] >= 0], targets[avatars[states] >= 0]
+        pairs, places = np.unique(avatars[states] * len(self._kinds) + targets, return_inverse=True)
+        distances = np.array([self._distance(*divmod(pair, len(self._kinds))) for pair in pairs.tolist()], np.float64)
+        totals, counts = np.bincount(states, distances[places], seen.size), np.bincount(states, minlength=seen.size)
+        return np.asarray(totals / counts.clip(1))
+
+    def _of_kind(self, seen: Sightings, kind: int) -> tuple[Ints, Ints]:
+        if len(self._kinds) < len(self._probes):
+            self._learn_new_probes()
+        chosen = self._kinds[seen.probes] == kind
+        return seen.states[chosen], seen.probes[chosen]
+
+    def _learn_new_probes(self) -> None:
+        parts = list(map(parts_of, self._probes[len(self._kinds) :]))
+        self._arguments += [own[1:] for own in parts]
+        self._kinds = np.append(self._kinds, [_PROBED.index(own[0]) if own[0] in _PROBED else -1 for own in parts])
+        self._numbers = np.append(self._numbers, [weight_value(own[-1]) for own in parts])

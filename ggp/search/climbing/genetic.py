@@ -1,0 +1,75 @@
+"""Evolving short plans of moves."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.arrays import Doubles
+from ggp.gdl.terms import Term
+from ggp.search.climbing.heuristic import Heuristic
+from ggp.search.climbing.model import Frames
+from ggp.search.climbing.options import GeneticOptions
+
+Plans: TypeAlias = NDArray[np.int64]
+"""[plan, step]: a gene, which picks among whatever moves are legal by then."""
+
+_GENES = 1 << 30
+_DISCOUNT = 0.9  # For each step, since later ones are less sure to come.
+
+
+class Evolution:
+    """Each generation is played out afresh, so a plan that was only lucky does not last."""
+
+    def __init__(self, heuristic: Heuristic, root: Frames, options: GeneticOptions) -> None:
+        self.plans_tried = 0
+        self._heuristic = heuristic
+        self._model = heuristic.model
+        self._root = root
+        self._options = options
+
+    def best_moves(self, should_stop: Callable[[], bool]) -> Iterator[Term]:
+        """The first move of the best plan, for each generation."""
+        model, options, budget = self._model, self._options, self._options.iterations or math.inf
+        plans = model.rng.integers(_GENES, size=(options.population, options.length))
+        while self.plans_tried < budget:
+            costs = self._costs(plans[: int(min(len(plans), budget - self.plans_tried))], should_stop)
+            # A generation that was cut short counts only if there is no other.
+            if len(costs) == len(plans) or 0 < len(costs) == self.plans_tried:
+                move = model.nth_moves(self._root, np.zeros(1, np.int64), plans[[costs.argmin()], 0])
+                yield model.engine.move_text(int(move[0]))
+            if len(costs) < len(plans):
+                return
+            plans = self._breed(plans, costs)
+
+    def _costs(self, plans: Plans, should_stop: Callable[[], bool]) -> Doubles:
+        costs, lanes = np.zeros(0), self._model.steps.lanes
+        while len(costs) < len(plans) and not should_stop():
+            costs = np.append(costs, self._play(plans[len(costs) : len(costs) + lanes]))
+        self.plans_tried += len(costs)
+        return costs
+
+    def _play(self, plans: Plans) -> Doubles:
+        """The discounted sum of the values along each plan. An ending keeps its value for the remaining steps."""
+        model, playing, (costs, values) = self._model, np.arange(len(plans)), np.zeros((2, len(plans)))
+        frames, rows = self._root, np.zeros(len(plans), np.int64)
+        for step in range(self._options.length):
+            if len(playing):
+                frames = model.advance(frames, rows, model.nth_moves(frames, rows, plans[playing, step]))
+                values[playing] = self._heuristic.values(frames)
+                playing = playing[rows := np.flatnonzero(~frames.is_over)]
+            costs += values * _DISCOUNT**step
+        return np.asarray(costs)
+
+    def _breed(self, plans: Plans, costs: Doubles) -> Plans:
+        """Parents win a duel each, and mix their genes. About one gene of a child mutates. The best plan stays."""
+        rng = self._model.rng
+        one, other = rng.integers(len(plans), size=(2, 2, len(plans)))
+        mothers, fathers = plans[np.where(costs[one] <= costs[other], one, other)]
+        children: Plans = np.where(rng.random(plans.shape) < 0.5, mothers, fathers)
+        mutates = rng.random(plans.shape) < 1 / self._options.length
+        children[mutates] = rng.integers(_GENES, size=mutates.sum())
+        children[0] = plans[costs.argmin()]
+        return children

@@ -4,11 +4,12 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from ggp.cli import authoring, measuring
+from ggp.cli import authoring, measuring, solving
 from ggp.cli.shell import DONE, GAME_HELP, Arguments, Shell, number, print_json, show_log
-from ggp.gdl.library import bundled_games
+from ggp.gdl.library import bundled_games, bundled_levels
 from ggp.reasoner.loading import ENGINES
 from ggp.search.options import MAX_THREADS
+from ggp.search.puzzles.options import PARTS
 
 _MOVES_HELP = "the moves that lead to the state, such as '((mark 1 1) noop) (mark 2 2)'"
 
@@ -51,6 +52,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     bench.add_argument("--seconds", type=number(float, 0), default=3, help="(default: 3)")
     bench.add_argument("--threads", type=number(int, 1, MAX_THREADS), default=1, help="(default: 1)")
     bench.add_argument("--player", help="also time this player's search")
+
+    solve = shell.add("solve", solving.solve_game, "find the best line of a puzzle, or the value of a game")
+    _add_game(solve)
+    solve.add_argument("--seconds", type=number(float, 0), default=30, help="for the whole command (default: 30)")
+    solve.add_argument("--memory", type=number(int, 1), default=512, metavar="MB", help="for the search (default: 512)")
+    solve.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="of the puzzle search (default: all)")
+    solve.add_argument("--seed", type=number(int, 0), default=0, help="(default: 0)")
     return shell.run(argv)
 
 
@@ -82,7 +90,7 @@ def _serve(arguments: Arguments) -> int:
 def _games(arguments: Arguments) -> int:
     games = bundled_games()
     if arguments.json:
-        print_json({"games": list(games)})
+        print_json({"games": list(games), "levels": list(bundled_levels())})
     else:
         for name, path in games.items():
             summary = path.read_text(encoding="utf-8").partition("\n")[0].lstrip("; ")

@@ -21,7 +21,7 @@ DONE, AT_FAULT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 Arguments: TypeAlias = argparse.Namespace
 Command: TypeAlias = Callable[[Arguments], int]
 
-GAME_HELP = "a rulesheet file, or the name of a bundled game"
+GAME_HELP = "a rulesheet file, a map of an arcade game, or the name of a bundled game or level"
 
 
 class Shell:

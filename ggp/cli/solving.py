@@ -1,0 +1,63 @@
+"""`ggp solve`."""
+
+import logging
+import textwrap
+import time
+
+from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.reasoner.game import Game, joint_text
+from ggp.reasoner.loading import load
+from ggp.search.puzzles.options import PARTS, PuzzleOptions
+from ggp.search.solving.solution import Solution
+from ggp.wording import counted, printable
+
+_BUILD_SHARE = 0.6
+_RESERVE_SECONDS = 0.5  # For starting Python and leaving it.
+
+
+def solve_game(arguments: Arguments) -> int:
+    options = PuzzleOptions(memory=arguments.memory, **{part: part in arguments.parts for part in PARTS})
+    started = time.monotonic()
+    started += _load_kernels()
+    from ggp.search.solving.solver import solve
+
+    deadline = started + arguments.seconds - min(_RESERVE_SECONDS, arguments.seconds / 10)
+    game = load(arguments.game, arguments.engine, seconds=_BUILD_SHARE * (deadline - time.monotonic()))
+    logging.getLogger("ggp").info("Engine: the %s (%s)", game.engine, printable(game.engine_reason))
+    solution = solve(game, deadline - time.monotonic(), options, arguments.seed)
+    seconds = round(time.monotonic() - started, 2)
+    if arguments.json:
+        print_json({**solution._asdict(), "roles": game.roles, "engine": game.engine, "seconds": seconds})
+    else:
+        _print(solution, game, seconds)
+    return DONE
+
+
+def _load_kernels() -> float:
+    """Returns the seconds spent on compiling them. That happens once, and is not the fault of this game."""
+    from numba.core.event import install_timer
+
+    compiling = [0.0]
+    with install_timer("numba:compile", compiling.append):
+        import ggp.search.solving.solver  # noqa: F401
+    return sum(compiling)
+
+
+def _print(solution: Solution, game: Game, seconds: float) -> None:
+    def by_role(values: list[str]) -> str:
+        return ", ".join(f"{printable(role)} {value}" for role, value in zip(game.roles, values, strict=True))
+
+    if solution.goals:
+        print(f"Goals      {by_role(list(map(str, solution.goals)))}")
+    print(f"Proven     {'yes' if solution.proven else 'no'}: {solution.reason}")
+    if solution.bounds and not solution.proven:
+        ranges = [f"{low:g}" if low == high else f"{low:g} to {high:g}" for low, high in solution.bounds]
+        print(f"Expected   {by_role(ranges)}")
+    if solution.estimates:
+        print(f"Estimates  {by_role([f'{value:g}' for value in solution.estimates])}")
+    if solution.moves:
+        print(f"Line       {counted(len(solution.moves), 'move')}, found by {solution.method}; {seconds:.1f} s in all")
+        # Spaces that do not break keep each move on one line.
+        moves = (printable(joint[0] if len(joint) == 1 else joint_text(joint), 50_000) for joint in solution.moves)
+        text = " ".join(move.replace(" ", "\0") for move in moves)
+        print(textwrap.fill(text, 100, break_long_words=False, break_on_hyphens=False).replace("\0", " "))

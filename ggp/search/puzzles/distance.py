@@ -1,0 +1,122 @@
+"""How far a state is from the highest goal, as the gates tell it.
+
+Each wire has a cost of making it true. A conjunction costs the sum of its parts, and a disjunction its cheapest. At
+depth 0 each wrong fact costs 1, which counts what is amiss. At a greater depth, a wrong fact costs 1 more than its
+`next` wire does, as if no move undid another: the additive heuristic of classical planning.
+"""
+
+from typing import Annotated, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.arrays import Bytes, Doubles, Ints, IntTable, WordTable
+from ggp.jit import helper, kernel
+from ggp.reasoner.circuit.gates import FEEDBACK, TRUE
+from ggp.reasoner.circuit.logic import FIRST_FACT, Logic, Walk
+from ggp.reasoner.circuit.rows import has_bit
+
+CostTable: TypeAlias = Annotated[NDArray[np.float32], 2]
+
+LANES = 64
+_OUT_OF_REACH = 1000.0
+_NEVER = 1e9
+_ENDING_WEIGHT = 0.01
+
+
+class _Formula(NamedTuple):
+    """The nodes that matter, numbered anew."""
+
+    facts: IntTable  # A wire, the fact's bit, and the wire of its `next`.
+    gates: IntTable  # A wire, and the two that it joins. The second is FEEDBACK where it only copies the first.
+    targets: Ints  # The wires of the goal and of `terminal`.
+    costs: CostTable  # [wire, lane]
+
+
+class GoalDistance:
+    def __init__(self, logic: Logic, goal_wire: int, is_counter: Bytes, depth: int) -> None:
+        """Counters cost nothing either way, as nothing can be done about them."""
+        self._depth = depth
+        walk, targets = Walk(logic), np.array([goal_wire, logic.terminal[0]], np.int32)
+        legal_gates = np.sort(walk.reach(logic.legal if depth else targets[:0]))
+        other_gates = np.sort(walk.reach(np.concatenate([targets, logic.next]) if depth else targets))
+        # A move costs what its being legal does, and leaving it out costs nothing.
+        moves = np.arange(len(logic.left))[logic.move_nodes][: None if depth else 0]
+        nodes = np.concatenate([legal_gates, moves, other_gates])
+        left, right = logic.left[nodes], logic.right[nodes]
+        among_nodes = slice(len(legal_gates), len(legal_gates) + len(moves))
+        left[among_nodes], right[among_nodes] = logic.legal[: len(moves)], FEEDBACK
+
+        numbers = np.arange(len(logic.left), dtype=np.int32)
+        numbers[nodes] = logic.fact_nodes.stop + np.arange(len(nodes))
+
+        def renumbered(wires: Ints) -> Ints:
+            return np.where(wires == FEEDBACK, FEEDBACK, 2 * numbers[wires >> 1] + (wires & 1)).astype(np.int32)
+
+        bits = np.flatnonzero(is_counter[: len(logic.next)] == 0)
+        self._formula = _Formula(
+            np.column_stack([2 * (FIRST_FACT + bits), bits, renumbered(logic.next[bits])]).astype(np.int32),
+            np.column_stack([2 * numbers[nodes], renumbered(left), renumbered(right)]),
+            renumbered(targets),
+            np.zeros((2 * (logic.fact_nodes.stop + len(nodes)), LANES), np.float32),
+        )
+        self.size = self._formula.costs.nbytes
+        self.work = len(self._formula.costs) // 2 * (1 + depth)
+        """Gates for one state, at most."""
+
+    def __call__(self, states: WordTable) -> Doubles:
+        distances = np.empty(len(states))
+        _measure(self._formula, self._depth, states, distances)
+        return distances
+
+
+@helper
+def _run_gates(formula: _Formula) -> None:
+    costs = formula.costs
+    for gate in range(len(formula.gates)):
+        wire, left, right = formula.gates[gate, 0], formula.gates[gate, 1], formula.gates[gate, 2]
+        one, other, both = costs[left], costs[TRUE if right == FEEDBACK else right], costs[wire]
+        for lane in range(LANES):
+            both[lane] = one[lane] + other[lane]
+        if right != FEEDBACK:
+            one, other, either = costs[left ^ 1], costs[right ^ 1], costs[wire ^ 1]
+            for lane in range(LANES):
+                either[lane] = one[lane] if one[lane] < other[lane] else other[lane]
+
+
+@helper
+def _take_a_step(formula: _Formula) -> bool:
+    """False if no fact got cheaper."""
+    changes = np.int32(0)
+    for fact in range(len(formula.facts)):
+        for side in range(2):
+            now, later = formula.costs[formula.facts[fact, 0] ^ side], formula.costs[formula.facts[fact, 2] ^ side]
+            for lane in range(LANES):
+                cost = later[lane] + np.float32(1)
+                changes |= np.int32(cost < now[lane])
+                now[lane] = cost if cost < now[lane] else now[lane]
+    return bool(changes)
+
+
+@kernel
+def _measure(formula: _Formula, depth: int, states: WordTable, distances: Doubles) -> None:
+    costs, wrong = formula.costs, _OUT_OF_REACH if depth else 1.0
+    costs[TRUE ^ 1] = _NEVER
+    for first in range(0, len(states), LANES):
+        lanes = min(LANES, len(states) - first)
+        for gate in range(len(formula.gates)):
+            if formula.gates[gate, 2] == FEEDBACK and formula.gates[gate, 1] > formula.gates[gate, 0]:
+                costs[formula.gates[gate, 1]] = wrong  # A cycle reads this wire before it is made.
+        for fact in range(len(formula.facts)):
+            wire, bit = formula.facts[fact, 0], formula.facts[fact, 1]
+            for lane in range(LANES):
+                holds = has_bit(states, first + min(lane, lanes - 1), bit)
+                costs[wire, lane], costs[wire + 1, lane] = 0.0 if holds else wrong, wrong if holds else 0.0
+        _run_gates(formula)
+        for _ in range(depth):
+            if not _take_a_step(formula):
+                break
+            _run_gates(formula)
+        for lane in range(lanes):
+            ending = min(costs[formula.targets[1], lane], _OUT_OF_REACH)
+            distances[first + lane] = costs[formula.targets[0], lane] + _ENDING_WEIGHT * ending

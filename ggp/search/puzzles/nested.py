@@ -1,0 +1,85 @@
+"""Nested Monte Carlo search (Cazenave, 2009), with a whole batch of playouts as its lowest level."""
+
+import itertools
+import math
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.batch import MAX_PLIES, TERMINAL, new_batch
+from ggp.search.puzzles.puzzle import Puzzle, Steps
+
+_LEVELS = (1, 1, 2, 2, 2, 3)
+_MOST_TRIED_MOVES = 8
+_MOST_LISTED_MOVES = 1024
+
+
+class _Trial(NamedTuple):
+    merit: float
+    moves: list[int]
+
+
+class NestedSearch:
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
+        self._lanes = puzzle.engine.search_lanes
+        idle_moves = enumerate(puzzle.only_moves)
+        self._idle_moves = [puzzle.engine.move_number(role, move) if move else 0 for role, move in idle_moves]
+        self._simulator = puzzle.engine.simulator(self._lanes, int(puzzle.rng.integers(1 << 63)))
+        self._batch = new_batch(
+            self._lanes,
+            len(puzzle.engine.roles),
+            path_plies=MAX_PLIES,
+            leaf_moves=_MOST_LISTED_MOVES,
+            trail_plies=MAX_PLIES,
+        )
+
+    def steps(self) -> Steps:
+        self._simulator.start_from([self._puzzle.root], [self._lanes])
+        for level in itertools.cycle(_LEVELS):
+            yield from self._search(level, [])
+        return False
+
+    def _search(self, level: int, path: list[int]) -> Generator[int, None, _Trial]:
+        """Follow the best line so far one move at a time, and before each, try the moves with the level below.
+
+        At level 1 that is one batch, whose lanes spread over the moves by themselves.
+        """
+        best = _Trial(-math.inf, path)
+        while True:
+            best = _better(best, (yield from self._sample(path)))
+            for move in self._moves_to_try() if level > 1 else ():
+                best = _better(best, (yield from self._search(level - 1, [*path, move])))
+            if len(best.moves) <= len(path) + 1:
+                return best
+            path = best.moves[: len(path) + 1]
+
+    def _sample(self, path: list[int]) -> Generator[int, None, _Trial]:
+        """The best of a batch of playouts that begin with the path."""
+        puzzle, batch = self._puzzle, self._batch
+        batch.paths[:, : len(path)], batch.path_lengths[:] = self._idle_moves, len(path)
+        batch.paths[:, : len(path), puzzle.role] = path
+        while not self._simulator.run(batch, self._lanes, puzzle.should_stop):
+            yield 0
+        goals, ended = batch.goals[:, puzzle.role], batch.endings == TERMINAL
+        lengths = np.where(goals >= puzzle.highest_goal, MAX_PLIES - batch.plies, batch.plies)
+        merits = np.where(ended, goals + lengths / (MAX_PLIES + 1), -math.inf)
+        lane = int(merits.argmax())
+        moves = batch.trails[lane, : batch.plies[lane], puzzle.role].tolist()
+        if ended[lane] and puzzle.would_gain(goals[lane], len(moves)):
+            yield from puzzle.offer(moves, "nested")
+        yield self._lanes
+        return _Trial(merits[lane], moves if ended[lane] else path)
+
+    def _moves_to_try(self) -> list[int]:
+        """Some of the legal moves at the end of the path that was last sampled."""
+        role, counts = self._puzzle.role, self._batch.leaf_counts[0]
+        legal = self._batch.leaf_moves[0, counts[:role].sum() :][: counts[role]]
+        moves: list[int] = self._puzzle.rng.permutation(legal)[:_MOST_TRIED_MOVES].tolist()
+        return moves
+
+
+def _better(old: _Trial, new: _Trial) -> _Trial:
+    """A tie goes to the new line, so that the search drifts over a plateau."""
+    return new if new.merit >= old.merit else old

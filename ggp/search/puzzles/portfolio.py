@@ -1,0 +1,131 @@
+"""The parts together. They take turns, and the one that last raised the goal gets more of the time."""
+
+import functools
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.reasoner.circuit.blueprint import Blueprint
+from ggp.reasoner.circuit.engine import Circuit
+from ggp.reasoner.engine import Engine, Facts, never
+from ggp.search.puzzles.beam import BeamSearch
+from ggp.search.puzzles.breadth import breadth_first
+from ggp.search.puzzles.distance import GoalDistance
+from ggp.search.puzzles.guides import Greed, Guide, Nearness, Novelty
+from ggp.search.puzzles.nested import NestedSearch
+from ggp.search.puzzles.options import PuzzleOptions
+from ggp.search.puzzles.planner import Planner
+from ggp.search.puzzles.puzzle import Line, Puzzle, Steps
+from ggp.search.puzzles.structure import puzzle_role
+from ggp.search.states.space import bits_of
+
+_BREADTH_SHARE, _PLANNER_SHARE, _BEAM_SHARE = 0.36, 0.24, 0.09  # Of the memory. There are up to four beams.
+_LEADER_WEIGHT = 2
+_RELAXED_DEPTH = 32
+_MOST_DISTANCE_WORK = 2_000_000  # Or one batch of distances would keep the clock waiting.
+_DELAY_SECONDS, _DELAY_ITERATIONS = 0.01, 50
+
+
+@dataclass
+class _Part:
+    begin: Callable[[], Steps]
+    weight: float
+    spent: float
+    """Seconds, or iterations on a budget, divided by the weight."""
+    steps: Steps | None = None
+    has_given_up: bool = False
+
+
+class Portfolio:
+    def __init__(self, engine: Engine, sheet: Rulesheet, root: Facts, options: PuzzleOptions, seed: int) -> None:
+        role = puzzle_role(sheet)
+        assert role is not None
+        self.engine = engine
+        self.puzzle = puzzle = Puzzle(engine, sheet, role, root, seed)
+        self.has_seen_everything = False
+        self._options = options
+        self._current: _Part | None = None
+        self._leader: _Part | None = None
+        self._parts: list[_Part] = []
+        # Breadth-first search begins, as its lines are the shortest. The planner waits, as it needs a process.
+        if options.breadth:
+            self._add(functools.partial(breadth_first, puzzle, self._bytes(_BREADTH_SHARE)), weight=2, delay=0)
+        if options.nested:
+            self._add(NestedSearch(puzzle).steps)
+        if options.beam:
+            self._add_beam(Greed(role))
+            self._add_beam(Novelty(puzzle.space.words))
+        if isinstance(engine, Circuit) and puzzle.highest_goal in puzzle.goal_wires:
+            if options.beam:
+                self._add_distance_beams(engine.blueprint)
+            if options.planner:
+                self._add(Planner(puzzle, engine.blueprint, self._bytes(_PLANNER_SHARE)).steps, weight=2, delay=4)
+
+    @property
+    def best(self) -> Line:
+        return self.puzzle.best
+
+    @property
+    def is_proven(self) -> bool:
+        """No line from the root is better than the best."""
+        return self.has_seen_everything or self.best.goal >= self.puzzle.highest_goal
+
+    def run(self, budget: float = math.inf, should_stop: Callable[[], bool] = never) -> int:
+        """Returns the iterations done. It ends early with a proof, or when all parts have given up."""
+        self.puzzle.should_stop, iterations = should_stop, 0
+        while iterations < budget and not self.is_proven and not should_stop():
+            active = (part for part in self._parts if not part.has_given_up)
+            if not (part := self._current or min(active, key=lambda part: part.spent, default=None)):
+                break
+            iterations += self._step(part)
+        return iterations
+
+    def advance(self, moves: Sequence[str], root: Facts) -> None:
+        """Each part starts again from the new root, with what it has learnt of the puzzle."""
+        if moves:
+            self.has_seen_everything &= self.puzzle.advance(moves, root)
+            self.close()
+            least = min((part.spent for part in self._parts if not part.has_given_up), default=0)
+            for part in self._parts:
+                part.spent, part.has_given_up = max(part.spent, least), False
+
+    def close(self) -> None:
+        self._current = None
+        for part in self._parts:
+            if part.steps:
+                part.steps.close()
+            part.steps = None
+
+    def _step(self, part: _Part) -> int:
+        """A part keeps its turn until it has done an iteration, however long it waits for a process."""
+        part.steps = part.steps or part.begin()
+        started, goal = time.perf_counter(), self.best.goal
+        try:
+            iterations = next(part.steps)
+        except StopIteration as end:
+            self.has_seen_everything, part.has_given_up, iterations = end.value, True, 0
+        self._leader = part if self.best.goal > goal else self._leader
+        weight = part.weight * (_LEADER_WEIGHT if part is self._leader else 1)
+        part.spent += (iterations if self._options.iterations else time.perf_counter() - started) / weight
+        self._current = None if iterations or part.has_given_up else part
+        return iterations
+
+    def _add_distance_beams(self, blueprint: Blueprint) -> None:
+        goal_wire, is_counter = self.puzzle.goal_wires[self.puzzle.highest_goal], bits_of(self.puzzle.counter_mask.row)
+        for name, depth in (("distance", 0), ("relaxed plan", _RELAXED_DEPTH)):
+            if len(blueprint.logic.left) * (1 + depth) <= _MOST_DISTANCE_WORK:
+                distance = GoalDistance(blueprint.logic, goal_wire, is_counter, depth)
+                if distance.size <= self._bytes(_BEAM_SHARE) // 2:
+                    self._add_beam(Nearness(name, distance), taken=distance.size)
+
+    def _add_beam(self, guide: Guide, taken: int = 0) -> None:
+        self._add(BeamSearch(self.puzzle, guide, self._bytes(_BEAM_SHARE) - taken).steps)
+
+    def _add(self, begin: Callable[[], Steps], weight: float = 1, delay: float = 1) -> None:
+        unit = _DELAY_ITERATIONS if self._options.iterations else _DELAY_SECONDS
+        self._parts.append(_Part(begin, weight, delay * unit))
+
+    def _bytes(self, share: float) -> int:
+        return int(share * (self._options.memory << 20))

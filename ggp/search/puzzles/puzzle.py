@@ -1,0 +1,85 @@
+"""What the parts share: the position to solve, and the best line from it."""
+
+import math
+import operator
+from collections.abc import Generator, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.terms import Term
+from ggp.reasoner.circuit.engine import Circuit
+from ggp.reasoner.circuit.gates import FALSE
+from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.game import JointMove
+from ggp.search.puzzles.structure import Counters, highest_written_goal, only_moves
+from ggp.search.states.engines import space_of
+from ggp.search.states.space import Mask
+
+Steps: TypeAlias = Generator[int, None, bool]
+"""A part at work. It returns True if it has shown that no line is better than the best."""
+
+_LONG_ENOUGH = 200
+
+
+class Line(NamedTuple):
+    """Moves that lead to a terminal state."""
+
+    goal: float
+    moves: tuple[Term, ...]
+    finder: str
+    all_goals: tuple[int, ...] = ()
+
+
+NO_LINE = Line(-math.inf, (), "")
+
+
+class Puzzle:
+    def __init__(self, engine: Engine, sheet: Rulesheet, role: int, root: Facts, seed: int) -> None:
+        self.engine = engine
+        self.role = role
+        self.root = root
+        self.space = space_of(engine)
+        self.counters = Counters(sheet)
+        self.counter_mask = Mask(self.space, self.counters)
+        self.rng = np.random.default_rng(seed)
+        self.best = NO_LINE
+        self.plies_played = 0
+        self.should_stop = never
+        self.goal_wires: dict[int, int] = {}
+        """On the circuit, the wire of each of the role's goals."""
+        if isinstance(engine, Circuit):
+            goals = zip(engine.blueprint.tape.goals.tolist(), engine.blueprint.logic.goals.tolist(), strict=True)
+            self.goal_wires = {value: wire for (owner, value), wire in goals if owner == role and wire != FALSE}
+        self.highest_goal = max([0, *self.goal_wires]) if self.goal_wires else highest_written_goal(sheet)
+        self.only_moves = only_moves(sheet)
+
+    def joint(self, move: Term) -> JointMove:
+        return tuple(own if own and role != self.role else move for role, own in enumerate(self.only_moves))
+
+    def merit(self, goal: float, plies: int) -> tuple[float, int]:
+        """Short of the highest goal, the longer of two lines leaves more time and more ways to improve on it."""
+        return goal, -plies if goal >= self.highest_goal else min(self.plies_played + plies, _LONG_ENOUGH)
+
+    def would_gain(self, goal: float, plies: int) -> bool:
+        return self.merit(goal, plies) > self.merit(self.best.goal, len(self.best.moves))
+
+    def offer(self, numbers: Sequence[int], finder: str) -> Generator[int, None, None]:
+        """Replay a line one state at a time, and keep it if it is legal, ends the game, and beats the best."""
+        engine, state, moves = self.engine, self.root, tuple(map(self.engine.move_text, numbers))
+        for move in moves:
+            if engine.is_terminal(state) or not all(map(operator.contains, engine.legal(state), self.joint(move))):
+                return
+            state = engine.advance(state, self.joint(move))
+            yield 0
+        goals = tuple(max(own, default=0) for own in engine.goal_values(state))
+        if engine.is_terminal(state) and self.would_gain(goals[self.role], len(moves)):
+            self.best = Line(goals[self.role], moves, finder, goals)
+
+    def advance(self, moves: Sequence[str], root: Facts) -> bool:
+        """False if play has left the best line, which is then lost."""
+        follows = tuple(moves) == self.best.moves[: len(moves)]
+        self.best = self.best._replace(moves=self.best.moves[len(moves) :]) if follows else NO_LINE
+        self.root, self.plies_played = root, self.plies_played + len(moves)
+        return follows

@@ -1,0 +1,63 @@
+"""What the form of a puzzle's rules tells about it."""
+
+from collections import defaultdict
+
+from ggp.gdl.dependencies import Level
+from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, ROLE, TRUE, Relation, Rule, relation_of
+from ggp.gdl.rulesheet import CHANCE, Rulesheet
+from ggp.gdl.terms import Term, args_of, is_variable, may_unify, parts_of, to_text, variables
+from ggp.reasoner.engine import goal_value
+
+_UNKNOWN = ("?", 0)
+
+
+def only_moves(sheet: Rulesheet) -> list[Term | None]:
+    """For each role, its move if the rules name no other."""
+    heads = [args_of(rule.head) for rule in sheet.definitions.get(LEGAL, ())]
+    found: list[Term | None] = []
+    for rule in sheet.definitions[ROLE]:
+        moves = {move for role, move in heads if may_unify(role, args_of(rule.head)[0])}
+        found.append(Term(to_text(*moves)) if len(moves) == 1 and not variables(*moves) else None)
+    return found
+
+
+def puzzle_role(sheet: Rulesheet) -> int | None:
+    """The role that plays alone, if the game is a puzzle. Any others must never have a choice."""
+    choosers = [role for role, move in enumerate(only_moves(sheet)) if move is None or len(sheet.roles) == 1]
+    return choosers[0] if len(choosers) == 1 and sheet.roles[choosers[0]] != CHANCE else None
+
+
+class Counters:
+    """The facts that no move can influence, such as a step counter. They are the same in all states of one ply.
+
+    Facts are judged by their family, which is a name and an arity.
+    """
+
+    def __init__(self, sheet: Rulesheet) -> None:
+        sources: dict[Relation, set[Relation]] = defaultdict(set)
+        for rule in sheet.definitions.get(NEXT, ()):
+            fact = args_of(rule.head)[0]
+            sources[_UNKNOWN if is_variable(fact) else relation_of(fact)] |= _sources(rule, sheet)
+        self._families = set() if _UNKNOWN in sources else set(sources) - {DOES}
+        while influenced := {family for family in self._families if not sources[family] <= self._families}:
+            self._families -= influenced
+
+    def __contains__(self, fact: object) -> bool:
+        name, *args = parts_of(str(fact))
+        return (name, len(args)) in self._families
+
+
+def _sources(rule: Rule, sheet: Rulesheet) -> set[Relation]:
+    """The families that a rule reads, directly or not, and DOES if it reads a move."""
+    dependencies = sheet.dependencies
+    used = dependencies.needed_for(literal.relation for literal in rule.body)
+    changing = [relation for relation in used if dependencies.level(relation) > Level.STATIC]
+    rules = [rule, *(other for relation in changing for other in sheet.definitions.get(relation, ()))]
+    facts = [literal.args[0] for other in rules for literal in other.body if literal.relation == TRUE]
+    return {_UNKNOWN if is_variable(fact) else relation_of(fact) for fact in facts} | ({DOES} & used)
+
+
+def highest_written_goal(sheet: Rulesheet) -> int:
+    """No line scores more. A goal that is a variable may be anything up to 100, and having none counts as 0."""
+    values = [args_of(rule.head)[1] for rule in sheet.definitions.get(GOAL, ())]
+    return max([0, *(100 if is_variable(value) else goal_value(to_text(value)) or 0 for value in values)])

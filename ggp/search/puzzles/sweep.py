@@ -1,0 +1,134 @@
+"""Search one ply at a time, with duplicates removed. Breadth-first search and beam search are both such sweeps."""
+
+from collections.abc import Generator
+from enum import Enum, auto
+
+import numpy as np
+
+from ggp.arrays import Ints, WordTable
+from ggp.reasoner.batch import MAX_PLIES
+from ggp.search.puzzles.guides import Guide
+from ggp.search.puzzles.layer import Layer
+from ggp.search.puzzles.puzzle import Puzzle
+from ggp.search.states.space import Brood, TooManyFacts
+from ggp.search.states.table import StateTable, first_sightings
+
+_TIE_BREAK = 1e-3
+
+
+class Coverage(Enum):
+    """What a sweep has seen."""
+
+    EVERYTHING = auto()
+    ALL_BUT_DETOURS = auto()
+    """It dropped states that it had met at an earlier ply, when their counters were lower."""
+    SOME = auto()
+    OUT_OF_ROOM = auto()
+
+
+def widest_layer(puzzle: Puzzle, memory: int) -> int:
+    """Two layers get half of a sweep's bytes, and the table and the way back to the root a quarter each."""
+    return max(2, memory // 4 // Layer.bytes_per_state(puzzle.space.words))
+
+
+class Sweep:
+    """With a guide, it keeps the `width` best states of each ply. Without, it gives up when a ply has too many."""
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        finder: str,
+        memory: int,
+        *,
+        guide: Guide | None = None,
+        width: int = 0,
+        counters_aside: bool = True,
+    ) -> None:
+        self._puzzle = puzzle
+        self._finder = finder
+        self._guide = guide
+        self._width = width
+        self._counters_aside = counters_aside
+        room = min(widest_layer(puzzle, memory), max(4 * width, 4096) if guide else 1 << 22)
+        self._frontier, self._next = Layer(room, puzzle.space.words), Layer(room, puzzle.space.words)
+        self._seen = StateTable(puzzle.space.words, memory // 4)
+        self._seen_at_earlier_plies = 0
+        self._links: list[tuple[Ints, Ints]] = []  # For each ply, each state's parent and the move from there.
+        self._room_for_links = memory // 4 // 8
+        self._has_cut = self._has_dropped_detours = False
+
+    def run(self, allowed: Ints | None = None, plies: int = MAX_PLIES) -> Generator[int, None, Coverage]:
+        """Only the `allowed` moves are made, if they are given."""
+        try:
+            states = self._puzzle.space.pack([self._puzzle.root])
+            while len(states) and len(self._links) < plies:
+                if self._room_for_links < 0 or not (yield from self._make_layer(states, allowed)):
+                    return Coverage.OUT_OF_ROOM
+                self._frontier, self._next = self._next, self._frontier
+                states = self._frontier.states[: self._frontier.size]
+                self._links.append(self._frontier.links())
+                self._room_for_links -= len(states)
+        except TooManyFacts:
+            return Coverage.OUT_OF_ROOM
+        if self._has_cut or len(states):
+            return Coverage.SOME
+        return Coverage.ALL_BUT_DETOURS if self._has_dropped_detours else Coverage.EVERYTHING
+
+    def _make_layer(self, states: WordTable, allowed: Ints | None) -> Generator[int, None, bool]:
+        self._next.clear()
+        if not self._counters_aside and self._puzzle.counter_mask.row.any():
+            self._seen.clear()  # Its states are unlikely to come again.
+        self._seen_at_earlier_plies, expanded = self._seen.size, 0
+        for brood in self._puzzle.space.broods(states):
+            children = brood if allowed is None else brood.take(np.isin(brood.moves[:, self._puzzle.role], allowed))
+            yield from self._offer_best_ending(children)
+            children = yield from self._unseen(children.take(~children.terminal & children.legal_counts.all(axis=1)))
+            if not (yield from self._keep(children)):
+                return False
+            yield int(brood.parents[-1]) + 1 - expanded
+            expanded = int(brood.parents[-1]) + 1
+        yield from self._cut()
+        return True
+
+    def _offer_best_ending(self, children: Brood) -> Generator[int, None, None]:
+        if not len(endings := np.flatnonzero(children.terminal)):
+            return
+        child = endings[children.goals[endings, self._puzzle.role].argmax()]
+        if self._puzzle.would_gain(children.goals[child, self._puzzle.role], len(self._links) + 1):
+            state, line = children.parents[child], [int(children.moves[child, self._puzzle.role])]
+            for parents, moves in reversed(self._links):
+                line.append(int(moves[state]))
+                state = parents[state]
+            yield from self._puzzle.offer(line[::-1], self._finder)
+
+    def _unseen(self, children: Brood) -> Generator[int, None, Brood]:
+        seen, keys = self._seen, children.states
+        if not seen.fits(len(keys)):
+            seen.clear()  # Forgetting costs only repeated work.
+            self._seen_at_earlier_plies = 0
+        if not seen.fits(len(keys)):
+            return children
+        if sets_aside := self._counters_aside and (mask := self._puzzle.counter_mask.row).any():
+            keys = keys & ~mask
+        yield from seen.make_room(len(keys))
+        size, numbers = seen.size, seen.add(keys)
+        self._has_dropped_detours |= bool(sets_aside and (numbers < self._seen_at_earlier_plies).any())
+        return children.take(first_sightings(numbers, size))
+
+    def _keep(self, children: Brood) -> Generator[int, None, bool]:
+        if self._guide is None:
+            return self._next.add(children, self._puzzle.role)
+        step = min(self._guide.states_at_once, self._next.room - self._width)
+        for first in range(0, len(children.parents), step):
+            some = children.take(slice(first, first + step))
+            ranks = self._guide.rank(some) + _TIE_BREAK * self._puzzle.rng.random(len(some.parents))
+            if self._next.size + len(ranks) > self._next.room:
+                yield from self._cut()
+            self._next.add(some, self._puzzle.role, ranks)
+            yield 0
+        return True
+
+    def _cut(self) -> Generator[int, None, None]:
+        if self._guide and self._next.size > self._width:
+            self._has_cut = True
+            yield from self._next.cut_to(self._width)

@@ -1,0 +1,179 @@
+import contextlib
+import itertools
+import random
+import tracemalloc
+
+import numpy as np
+import psutil
+import pytest
+
+import ggp
+from ggp.reasoner.game import engine_of, facts_of, rules_of
+from ggp.search.puzzles.distance import GoalDistance
+from ggp.search.puzzles.options import PARTS, PuzzleOptions
+from ggp.search.puzzles.structure import Counters, highest_written_goal, puzzle_role
+from ggp.search.states.space import bits_of
+from ggp.search.states.table import StateTable, first_sightings
+from tests.support.puzzles import best_goal, goals_after, lock, portfolio, queens, random_walk, scrambled, walk
+from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, TIC_TAC_TOE, after, quietly
+
+CORRIDOR = [(a, b) for a in range(8) for b in (a - 1, a + 1) if 0 <= b < 8]
+ARRIVE = "(<= terminal (true (at 7))) (<= (goal p 100) (true (at 7))) (<= (goal p 0) (not (true (at 7))))"
+WITH_ONLOOKER = "(role q) (legal q watch) (goal q 5)" + queens(5)
+
+
+def solved(game, *parts, budget=1_000_000, **options):
+    with contextlib.closing(portfolio(game, *parts, **options)) as search:
+        search.run(budget)
+    if search.best.moves:
+        assert goals_after(game, map(search.puzzle.joint, search.best.moves)) == list(search.best.all_goals)
+    return search
+
+
+def test_the_table_numbers_states_as_a_dictionary_does():
+    rng, table, expected = np.random.default_rng(1), StateTable(3, 1 << 22), {}
+    for _ in range(12):
+        rows = rng.integers(0, 30, (3000, 3)).astype(np.uint64) << np.uint64(59)
+        new = [
+            place
+            for place, row in enumerate(rows)
+            if len(expected) == expected.setdefault(row.tobytes(), len(expected))
+        ]
+        list(table.make_room(len(rows)))
+        size, numbers = table.size, table.add(rows)
+        assert numbers.tolist() == [expected[row.tobytes()] for row in rows]
+        assert first_sightings(numbers, size).tolist() == new
+
+
+def test_counters_are_the_facts_that_no_move_can_influence():
+    more = """(<= (next day) (not (true day))) (<= (next (echo ?n)) (late ?n)) (<= (late ?n) (true (step ?n)))
+    (<= (next (was ?a)) (here ?a)) (<= (here ?a) (true (at ?a)))
+    (<= (next (toll ?n)) (true (step ?n)) (true (was 3)))"""
+    counters = Counters(rules_of(quietly(walk(CORRIDOR, 9, ARRIVE + more))))
+    facts = ["(step 3)", "day", "(echo 1)", "(at 2)", "(was 2)", "(toll 1)"]
+    assert [fact for fact in facts if fact in counters] == facts[:3]
+
+
+def test_a_rule_for_any_fact_leaves_no_counter():
+    assert "(step 1)" not in Counters(rules_of(quietly(walk(CORRIDOR, 9, ARRIVE + "(<= (next ?f) (does p (go ?f)))"))))
+
+
+@pytest.mark.parametrize(
+    ("goals", "highest"), [("(goal p 30) (goal p 70)", 70), ("(<= (goal p ?a) (true (at ?a)))", 100)]
+)
+def test_the_highest_goal_is_read_from_the_rules(goals, highest):
+    assert highest_written_goal(rules_of(quietly(walk(CORRIDOR, 9, goals)))) == highest
+
+
+def test_a_game_is_a_puzzle_if_one_role_alone_has_choices():
+    games = [walk(CORRIDOR, 9, ARRIVE), WITH_ONLOOKER, GAMBLE, TIC_TAC_TOE]
+    assert [puzzle_role(rules_of(quietly(rules))) for rules in games] == [0, 1, None, None]
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_each_part_solves_a_puzzle_that_has_an_onlooker(part):
+    assert solved(ggp.loads(WITH_ONLOOKER), part).best.all_goals == (5, 100)
+
+
+def test_breadth_first_search_finds_a_shortest_line(engine):
+    search = solved(ggp.loads(walk(CORRIDOR, 40, ARRIVE), engine), "breadth", budget=20)
+    assert search.is_proven and search.best.moves == tuple(f"(go {node})" for node in range(1, 8))
+
+
+@pytest.mark.parametrize("part", ["breadth", "beam"])
+def test_a_proof_agrees_with_a_plain_search_where_goals_hang_on_the_counter(part, engine):
+    for seed in range(25 if engine == "prover" else 4):
+        game = ggp.loads(random_walk(random.Random(seed)), engine)
+        search = solved(game, part)
+        assert search.is_proven and search.best.goal == best_goal(game)
+
+
+def test_a_goal_out_of_reach_is_proven_so(engine):
+    search = solved(ggp.loads(walk(CORRIDOR, 6, ARRIVE), engine))
+    assert search.is_proven and search.best.goal == 0
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_a_search_that_is_cut_short_proves_nothing(part):
+    unreachable = lock(9).replace("(dialled 8 9)", "(dialled 8 9)) (true (dialled 8 1)")
+    assert not solved(ggp.loads(unreachable), part, budget=30_000, memory=1).is_proven
+
+
+def test_the_beam_follows_the_goal_distance():
+    search = solved(ggp.loads(scrambled(lock(12))), "beam", budget=20_000)
+    assert search.best.goal == 100 and search.best.finder in ("beam (distance)", "beam (relaxed plan)")
+
+
+def test_the_distance_counts_wrong_facts_or_the_steps_that_they_need():
+    def distances(game, states, depth):
+        puzzle = portfolio(game, "breadth").puzzle
+        logic = engine_of(game).blueprint.logic
+        distance = GoalDistance(logic, puzzle.goal_wires[100], bits_of(puzzle.counter_mask.row), depth)
+        return distance(puzzle.space.pack(list(map(facts_of, states)))).round().tolist()
+
+    game = ggp.loads(lock(12))
+    assert distances(game, [after(game, "(dial 3)", f"(dial {digit})") for digit in (0, 1)], depth=0) == [10, 11]
+    game = ggp.loads(walk(CORRIDOR, 40, ARRIVE))
+    states = [after(game, *(f"(go {node + 1})" for node in range(steps))) for steps in range(8)]
+    assert distances(game, states * 9, depth=32) == [7, 6, 5, 4, 3, 2, 1, 0] * 9
+
+
+def test_nested_search_climbs_where_random_play_cannot(engine):
+    digits = 10 if engine == "circuit" else 5
+    assert (
+        solved(quietly(lock(digits, graded=True), engine), "nested", budget=10 ** (digits // 2 + 1) * 5).best.goal
+        == 100
+    )
+
+
+def test_the_planner_places_the_queens_and_leaves_no_process():
+    game, before = ggp.loads(scrambled(queens(8))), set(psutil.Process().children())
+    search = solved(game, "planner")
+    squares = [tuple(map(int, move.args)) for move in search.best.moves]
+    assert len(squares) == 8 and search.best.finder == "planner"
+    assert all(0 != abs(x - u) != abs(y - v) != 0 for (x, y), (u, v) in itertools.combinations(squares, 2))
+    assert set(psutil.Process().children()) <= before
+
+
+def test_a_plan_that_the_game_does_not_allow_is_not_kept():
+    """Each move alone marks its node, but a second move wipes the first mark out."""
+    both = "(<= both (true (at 1)) (true (at 2))) (<= (goal p 100) both) (<= (goal p 0) (not both))"
+    search = solved(ggp.loads(walk(itertools.product(range(3), repeat=2), 2, both)), "planner")
+    assert search.best.goal == 0 and not search.is_proven
+
+
+@pytest.mark.parametrize("moves", [["(go 1)"], ["(go 1)", "(go 7)"]], ids=["unfinished", "illegal"])
+def test_a_line_is_checked_before_it_is_kept(moves):
+    search = portfolio(ggp.loads(walk(CORRIDOR, 40, ARRIVE), "prover"))
+    list(search.puzzle.offer([search.engine.move_number(0, move) for move in moves], "a test"))
+    assert search.best.moves == ()
+
+
+@pytest.mark.parametrize("rules", [ENDLESS, DEAD_END], ids=["endless", "dead end"])
+def test_a_puzzle_with_no_end_has_no_line(rules, engine):
+    assert solved(quietly(rules, engine), budget=10).best.moves == ()
+
+
+def test_a_search_that_is_stopped_again_and_again_ends_as_one_that_is_not():
+    game = ggp.load("peg")
+    whole = solved(game, "breadth", "beam")
+    with contextlib.closing(portfolio(game, "breadth", "beam")) as search:
+        checks = itertools.count()
+        while not search.is_proven:
+            search.run(should_stop=lambda: next(checks) % 3 == 0)
+    assert search.best == whole.best and whole.best.goal == 100
+
+
+def test_the_sweeps_keep_within_their_memory():
+    game = ggp.loads(lock(9).replace("(dialled 8 9)", "(dialled 8 9)) (true (dialled 8 1)"))
+    tracemalloc.start()
+    try:
+        solved(game, "breadth", "beam", budget=60_000, memory=8)
+        assert tracemalloc.get_traced_memory()[1] < 8 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_at_least_one_part_must_be_on():
+    with pytest.raises(ggp.UsageError, match="at least one"):
+        PuzzleOptions(**dict.fromkeys(PARTS, False))

@@ -1,10 +1,13 @@
 """`ggp check`, `ggp show` and `ggp explain`."""
 
+import dataclasses
 import itertools
 import shlex
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from ggp.authoring.check import Verdict, check
@@ -13,7 +16,17 @@ from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
 from ggp.gdl.library import find_source
 from ggp.gdl.source import Problem, Source
 from ggp.gdl.terms import Term, split_items
-from ggp.reasoner.game import Game, State, checked_moves, engine_of, facts_of, legal_moves, score, states_along
+from ggp.reasoner.game import (
+    Game,
+    State,
+    checked_moves,
+    engine_of,
+    facts_of,
+    legal_moves,
+    rules_of,
+    score,
+    states_along,
+)
 from ggp.reasoner.loading import load
 from ggp.wording import counted, printable
 
@@ -50,6 +63,11 @@ def show_state(arguments: Arguments) -> int:
             }
         )
         return DONE
+    from ggp.boards.finding import artist_for  # The other commands need not wait for rich.
+    from ggp.boards.text import print_scene
+
+    if (scene := artist_for(game, Path(rules_of(game).source.name)).scene(facts_of(state))).boards:
+        print_scene(dataclasses.replace(scene, counters=[], tables=[]), game.roles, sys.stdout)
     print("Facts")
     for _, facts in itertools.groupby(game.facts(state), lambda fact: fact.name):
         _print_terms(facts)

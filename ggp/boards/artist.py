@@ -1,0 +1,122 @@
+"""From a state to a scene, and from legal moves to clicks."""
+
+import dataclasses
+import math
+from collections.abc import Iterable, Sequence
+
+from ggp.boards.clicks import by_effect
+from ggp.boards.design import Design, InferredDesign
+from ggp.boards.hinted_design import HintedDesign
+from ggp.boards.hints import Hints
+from ggp.boards.layout import Cell, Thing
+from ggp.boards.scene import Board, Choice, Look, Piece, Scene
+from ggp.boards.shapes import name_in
+from ggp.boards.sidelines import Sidelines
+from ggp.reasoner.engine import Facts
+from ggp.reasoner.game import Game, prover_of
+
+_MOST_MARKED_CELLS = 3
+
+
+class Artist:
+    """Making one takes a little random play, so keep it for the match."""
+
+    def __init__(self, game: Game, hints: Hints | None = None) -> None:
+        self.game = game
+        self._hints = hints = hints or Hints()
+        self.design: Design = (HintedDesign if hints.pieces else InferredDesign)(game, hints)
+        self._sidelines = Sidelines(game.roles, self.design.sample)
+
+    def scene(self, state: Facts, before: Facts | None = None, moves: Sequence[str] = ()) -> Scene:
+        """`moves` led here from `before`."""
+        layout = self.design.layout
+        placed = {fact: thing for fact in sorted(self.design.drawn(state)) if (thing := layout.thing(fact))}
+        rest = [fact for fact in state if fact not in placed and name_in(fact) not in self._hints.hide]
+        counters, tables = self._sidelines.sort(rest, state if before is None else before)
+        looks: dict[Look, int] = {}
+        pieces = [
+            Piece(thing.cell.id, looks.setdefault(look, len(looks)), fact, self._end_of(thing))
+            for fact, thing in sorted(placed.items(), key=lambda item: self.design.depth(item[1].kind))
+            if (look := self.design.look(thing.kind))
+        ]
+        boards = self._boards([thing.cell for thing in placed.values()])
+        return Scene(
+            boards=boards,
+            across=len(boards) if len(boards) <= 3 else math.ceil(math.sqrt(len(boards))),
+            style=self._hints.style,
+            colour=self._hints.colour,
+            has_labels=self._hints.labels,
+            is_hinted=bool(self._hints.pieces),
+            looks=list(looks),
+            pieces=pieces,
+            gaps=sorted(cell.id for cell in self.design.gaps - {thing.cell for thing in placed.values()}),
+            marked=[cell.id for cell in self._marked(state, before, moves)],
+            counters=counters,
+            tables=tables,
+        )
+
+    def view(self, seat: int, percepts: Sequence[Sequence[str]], own_moves: Sequence[str]) -> Scene:
+        """What one role knows of a hidden state, from its percepts and its moves at each step so far."""
+        scene = self.scene(_knowledge(percepts, own_moves) | self._viewer(seat), moves=own_moves[-1:])
+        return dataclasses.replace(scene, counters=[], tables=[])
+
+    def choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[Choice]:
+        plain = self._plain_choices(state, seat, legal)
+        unplaced = [choice.move for choice in plain if not choice.cells]
+        found = by_effect(self.design, prover_of(self.game), state, seat, unplaced) if len(unplaced) > 1 else {}
+        if self._hints.keys:
+            found = {move: dataclasses.replace(x, key=self._hints.keys.get(move)) for move, x in found.items()}
+        return [found.get(choice.move, choice) for choice in plain]
+
+    def blind_choices(
+        self, seat: int, percepts: Sequence[Sequence[str]], own_moves: Sequence[str], legal: Sequence[str]
+    ) -> list[Choice]:
+        """For a role that may not know what its moves would do."""
+        return self._plain_choices(_knowledge(percepts, own_moves), seat, legal)
+
+    def _viewer(self, seat: int) -> Facts:
+        return frozenset([f"(viewer {self.game.roles[seat]})"])
+
+    def _plain_choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[Choice]:
+        clicks, choices = self.design.clicks(state | self._viewer(seat)), []
+        for move in legal:
+            cells = clicks.get(move) or self.design.layout.cells_of(move)
+            choices.append(Choice(move, tuple(cell.id for cell in cells), key=self._hints.keys.get(move)))
+        return choices
+
+    def _boards(self, cells: Sequence[Cell]) -> list[Board]:
+        boards, grids = [], self.design.layout.grids
+        for number, grid in enumerate(grids):
+            own = [cell for cell in cells if cell.grid == number]
+            columns, rows = grid.columns.labels(cell.x for cell in own), grid.rows.labels(cell.y for cell in own)
+            name = [name_in(grid.layers[0].shape)] if len(grids) > 1 else []
+            panels = list(dict.fromkeys([*grid.panels, *(cell.panel for cell in own)]))
+            for panel in sorted(panels, key=lambda panel: self._place_of(panel, panels)):
+                identity, title = Cell(number, panel, "", "").board_id, " ".join((*name, *panel))
+                boards.append(Board(identity, title, columns, rows if self._hints.top_down else rows[::-1]))
+        return boards
+
+    def _place_of(self, panel: tuple[str, ...], panels: list[tuple[str, ...]]) -> tuple[int, int]:
+        """A board of boards has its axes as each of them has."""
+        height = list(dict.fromkeys(other[1:] for other in panels)).index(panel[1:])
+        return height if self._hints.top_down else -height, panels.index(panel)
+
+    def _end_of(self, thing: Thing) -> str | None:
+        if not self.design.layout.layers[thing.kind.shape][1].is_link:
+            return None
+        return thing.cell._replace(x=thing.kind.content[0], y=thing.kind.content[1]).id
+
+    def _marked(self, state: Facts, before: Facts | None, moves: Iterable[str]) -> list[Cell]:
+        """The cells that the moves name, or else the few that they filled."""
+        layout = self.design.layout
+        if (named := [cell for move in moves for cell in layout.cells_of(move)]) or before is None:
+            return named
+        new = layout.things(self.design.drawn(state) - self.design.drawn(before))
+        filled = sorted({cell for cell, kind in new if self.design.look(kind)})
+        return filled if len(filled) <= _MOST_MARKED_CELLS else []
+
+
+def _knowledge(percepts: Sequence[Sequence[str]], own_moves: Sequence[str]) -> Facts:
+    """The last percepts stand in for the state. The rules of a hints file can also read `seen` and `did`."""
+    past = [*(f"(seen {percept})" for step in percepts for percept in step), *(f"(did {move})" for move in own_moves)]
+    return frozenset([*(percepts[-1] if percepts else ()), *past])

@@ -1,0 +1,52 @@
+"""Where to click for a move that names no cell, such as `(drop 3)` or `(go north)`: on the cell that it fills."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ggp.boards.design import Design
+from ggp.boards.layout import Cell, Thing
+from ggp.boards.scene import Choice
+from ggp.boards.shapes import flatten
+from ggp.reasoner.engine import Engine, Facts
+
+_MOST_TRIED_MOVES = 40
+_KEYS = {(0, 1): "up", (0, -1): "down", (-1, 0): "left", (1, 0): "right"}
+
+
+def by_effect(design: Design, engine: Engine, state: Facts, seat: int, moves: Sequence[str]) -> dict[str, Choice]:
+    if not design.layout.grids or len(moves) > _MOST_TRIED_MOVES:
+        return {}
+    others, before = [own[0] for own in engine.legal(state)], _visible(design, state)
+    gains = {
+        move: _visible(design, engine.advance(state, [*others[:seat], move, *others[seat + 1 :]])) - before
+        for move in moves
+    }
+    filled = Counter(cell for gained in gains.values() for cell in {thing.cell for thing in gained})
+    own = {move: sorted(thing for thing in gained if filled[thing.cell] == 1) for move, gained in gains.items()}
+    # Where a move shifts two things, as a push does, the mover is the one that most moves shift.
+    usual = Counter(kind for things in own.values() for kind in {thing.kind for thing in things})
+    targets = {move: max(things, key=lambda thing: usual[thing.kind]) for move, things in own.items() if things}
+    are_columns = len({target.cell[:3] for target in targets.values()}) == len(targets) and all(
+        target.cell.x in flatten(move).args for move, target in targets.items()
+    )
+    return {
+        move: Choice(move, (target.cell.id,), are_columns, _key(design, before, target))
+        for move, target in targets.items()
+    }
+
+
+def _visible(design: Design, state: Facts) -> set[Thing]:
+    return {thing for thing in design.layout.things(design.drawn(state)) if design.look(thing.kind)}
+
+
+def _key(design: Design, before: set[Thing], target: Thing) -> str | None:
+    """The arrow for a step of the only thing of its kind."""
+    origins = [cell for cell, kind in before if kind == target.kind and cell[:2] == target.cell[:2]]
+    return _KEYS.get(_offset(design, origins[0], target.cell)) if len(origins) == 1 else None
+
+
+def _offset(design: Design, start: Cell, end: Cell) -> tuple[int, int]:
+    grid = design.layout.grids[start.grid]
+    columns, rows = grid.columns.labels((start.x, end.x)), grid.rows.labels((start.y, end.y))
+    rise = rows.index(end.y) - rows.index(start.y)
+    return columns.index(end.x) - columns.index(start.x), -rise if design.hints.top_down else rise

@@ -1,0 +1,68 @@
+"""A little random play, to see what a game's states look like and what its moves do."""
+
+import contextlib
+import random
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ggp.boards.shapes import Row, flatten
+from ggp.errors import LimitError
+from ggp.reasoner.engine import Engine, Facts
+
+_STEPS = 300
+_STEPS_OF_A_PLAYOUT = 120
+_PROCESSOR_SECONDS = 0.6
+_SNAPSHOTS = 40
+
+
+class Step(NamedTuple):
+    before: Facts
+    legal: tuple[tuple[str, ...], ...]
+    moves: tuple[str, ...]
+    after: Facts
+
+
+class Sample:
+    def __init__(self, initial: Facts, steps: list[Step]) -> None:
+        self.initial = initial
+        self.steps = steps
+        states = list(dict.fromkeys([initial, *(step.after for step in steps)]))
+        self.snapshots = list(dict.fromkeys([*states[:: 1 + len(states) // _SNAPSHOTS], max(states, key=len)]))
+        """A few of the states, the initial one first."""
+        self.rows = by_shape(frozenset().union(*states))
+        """Every fact that was seen."""
+        self._tables = list(map(by_shape, self.snapshots))
+
+    def tables(self, shape: str) -> list[frozenset[Row]]:
+        """The facts of one shape in each snapshot."""
+        return [table.get(shape, frozenset()) for table in self._tables]
+
+
+def by_shape(terms: Iterable[str]) -> dict[str, frozenset[Row]]:
+    rows = defaultdict(set)
+    for shape, args in map(flatten, terms):
+        rows[shape].add(args)
+    return {shape: frozenset(rows[shape]) for shape in sorted(rows)}
+
+
+def random_steps(engine: Engine) -> list[Step]:
+    """The same ones every time, but fewer of them in a slow game."""
+    steps, rng, deadline = [], random.Random(0), time.thread_time() + _PROCESSOR_SECONDS
+    with contextlib.suppress(LimitError):
+        for _ in range(_STEPS):
+            for step in _playout(engine, rng):
+                steps.append(step)
+                if len(steps) == _STEPS or time.thread_time() > deadline:
+                    return steps
+    return steps
+
+
+def _playout(engine: Engine, rng: random.Random) -> Iterator[Step]:
+    state = engine.initial
+    for _ in range(_STEPS_OF_A_PLAYOUT):
+        if engine.is_terminal(state) or not all(legal := engine.legal(state)):
+            return
+        moves = tuple(rng.choice(own) for own in legal)
+        yield Step(state, legal, moves, state := engine.advance(state, moves))

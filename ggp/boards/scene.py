@@ -1,0 +1,96 @@
+"""A state as it is to be drawn. The web page gets this as JSON.
+
+A cell's id is its board's id, its column and its row, with spaces between them.
+"""
+
+from dataclasses import dataclass, field
+
+FIGURES = ("disc", "ring", "cross", "token", "card", "dot", "tile", "shade", "badge", "glyph")
+STYLES = ("lines", "checkered", "holes", "plain")
+
+
+@dataclass(frozen=True)
+class Look:
+    name: str
+    """What the legend calls it."""
+    figure: str
+    colour: str
+    glyph: str = ""
+    """Text on the figure."""
+    path: str = ""
+    """An SVG outline in a square of 100, in place of the figure."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    cell: str
+    look: int
+    fact: str
+    end: str | None = None
+    """A second cell, if it is a line."""
+
+
+@dataclass(frozen=True)
+class Board:
+    id: str
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[str, ...]
+    """From the top."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    is_new: bool
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A fact of which there is one at a time, or one for each role."""
+
+    name: str
+    value: str
+    role: int | None
+    is_new: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    """The other facts of one name, in rows by their first argument."""
+
+    name: str
+    rows: list[tuple[str, list[Entry]]]
+
+
+@dataclass(frozen=True)
+class Scene:
+    boards: list[Board]
+    across: int
+    """How many boards stand side by side."""
+    style: str
+    colour: str | None
+    has_labels: bool
+    is_hinted: bool
+    looks: list[Look] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+    """The lowest first."""
+    gaps: list[str] = field(default_factory=list)
+    """Cells that are no part of the board."""
+    marked: list[str] = field(default_factory=list)
+    """The cells of the last move."""
+    counters: list[Counter] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A legal move, and how to make it on the board."""
+
+    move: str
+    cells: tuple[str, ...] = ()
+    """To be clicked one after another."""
+    is_column: bool = False
+    """Any cell of the column will do."""
+    key: str | None = None
+    """`up`, `down`, `left`, `right` or `space`."""

@@ -1,0 +1,38 @@
+"""Terms as rows of a table: `(at (square 1 2) king)` has the shape `(at (square ? ?) ?)` and three arguments."""
+
+import functools
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+Row = tuple[str, ...]
+
+_ARGUMENT = re.compile(r"(?<= )[^\s()]+")
+
+
+class Flat(NamedTuple):
+    shape: str
+    args: Row
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def flatten(term: str) -> Flat:
+    return Flat(_ARGUMENT.sub("?", term), tuple(_ARGUMENT.findall(term)))
+
+
+def name_in(shape: str) -> str:
+    return shape.lstrip("(").partition(" ")[0]
+
+
+def pick(row: Sequence[str], positions: Iterable[int]) -> Row:
+    return tuple([row[position] for position in positions])
+
+
+def is_numeral(symbol: str) -> bool:
+    return re.fullmatch("-?[0-9]{1,9}", symbol) is not None
+
+
+def natural(text: str) -> tuple[tuple[int, str], ...]:
+    """A sort key that puts `c2` before `c10`."""
+    parts = re.findall("^-[0-9]{1,9}|[0-9]{1,9}|[^0-9]+", text)
+    return tuple((int(part), "") if is_numeral(part) else (0, part) for part in parts)

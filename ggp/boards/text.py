@@ -1,0 +1,105 @@
+"""A scene in the terminal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from ggp.boards.scene import Board, Look, Scene
+from ggp.wording import printable
+
+_SIGNS = {"cross": "X", "ring": "O", "tile": "#", "badge": "'"}
+_GAP = 4
+
+
+def print_scene(scene: Scene, roles: Sequence[str], stream: TextIO, indent: int = 2) -> None:
+    """In colour where the stream has any, but every kind of piece has its own sign too."""
+    console = Console(file=stream, soft_wrap=True)
+    for line in [*_boards(scene, console.encoding, console.width - indent), *_sidelines(scene, roles)]:
+        line.rstrip()
+        console.print(Text(" " * indent) + line)
+
+
+def _boards(scene: Scene, encoding: str, width: int) -> Iterator[Text]:
+    signs = _signs(scene, encoding)
+    blocks = [list(_board(board, scene, signs)) for board in scene.boards]
+    widest = max((line.cell_len + _GAP for block in blocks for line in block), default=1)
+    across = max(1, min(scene.across, (width + _GAP) // widest))
+    for first in range(0, len(blocks), across):
+        group = blocks[first : first + across]
+        for number in range(max(map(len, group))):
+            parts = (block[number] if number < len(block) else Text() for block in group)
+            yield Text().join(part + " " * (widest - part.cell_len) for part in parts)
+    names = {number: printable(scene.looks[number].name, 40) for number in signs}
+    if legend := [sign + f" {names[n]}" for n, sign in signs.items() if names[n].split()[-1] != sign.plain.lower()]:
+        yield Text("   ").join(legend)
+
+
+def _board(board: Board, scene: Scene, signs: dict[int, Text]) -> Iterator[Text]:
+    """The last move's cells are in brackets."""
+    standing = (piece for piece in scene.pieces if not piece.end and piece.look in signs)
+    top = {piece.cell: signs[piece.look] for piece in sorted(standing, key=lambda x: _rank(scene.looks[x.look]))}
+    columns, rows = (
+        [printable(x, 8) if scene.has_labels else "" for x in axis] for axis in (board.columns, board.rows)
+    )
+    size = max(map(cell_len, [*columns, *(sign.plain for sign in signs.values()), "."]))
+    margin = max(map(cell_len, rows), default=0)
+    if board.title:
+        yield Text(" " * (margin + 1) + printable(board.title, 40), "bold")
+    for y, label in zip(board.rows, rows, strict=True):
+        line = Text.assemble((label.rjust(margin), "dim"), " ")
+        for cell in (f"{board.id} {x} {y}" for x in board.columns):
+            sign = top.get(cell) or Text(" " if cell in scene.gaps else ".", "dim")
+            left, right = "[]" if cell in scene.marked else "  "
+            line += Text.assemble(" " * (size - sign.cell_len), left, sign, right)
+        yield line
+    if scene.has_labels:
+        yield Text(" " * (margin + 1) + "".join(f" {label:>{size}} " for label in columns), "dim")
+
+
+def _rank(look: Look) -> int:
+    return look.figure not in ("tile", "badge")
+
+
+def _signs(scene: Scene, encoding: str) -> dict[int, Text]:
+    """By the number of the look. They are handed out by name, so that they stay the same from step to step."""
+    signs: dict[int, Text] = {}
+    standing = {piece.look for piece in scene.pieces if not piece.end}
+    for number, look in sorted(enumerate(scene.looks), key=lambda item: item[1].name):
+        if number in standing and look.figure != "shade":
+            taken = {sign.plain for sign in signs.values()}
+            fit = (printable(sign) for sign in _candidates(look) if sign and _can_print(sign, encoding))
+            signs[number] = Text(next((sign for sign in fit if sign not in taken), "?"), _style(look.colour))
+    return signs
+
+
+def _can_print(text: str, encoding: str) -> bool:
+    return text.encode(encoding, "ignore").decode(encoding) == text
+
+
+def _candidates(look: Look) -> Iterable[str]:
+    letter = look.name.rpartition(" ")[2][:1]
+    first = look.glyph or _SIGNS.get(look.figure) or letter.upper()
+    return first, first.swapcase(), *look.name.rpartition(" ")[2].upper(), *"@%&$+*"
+
+
+def _style(colour: str) -> str:
+    """Near black and near white would vanish on one terminal or another."""
+    brightness = sum(bytes.fromhex(colour[1:])) / 3
+    return "" if brightness < 70 else "bold" if brightness > 215 else f"bold {colour}"
+
+
+def _sidelines(scene: Scene, roles: Sequence[str]) -> Iterator[Text]:
+    counters = (
+        " ".join(filter(None, (x.name, "" if x.role is None else roles[x.role], x.value))) for x in scene.counters
+    )
+    if scene.counters:
+        yield Text(printable(", ".join(counters), 2000))
+    if links := [piece.fact for piece in scene.pieces if piece.end]:
+        yield Text(printable(" ".join(links), 2000))
+    for table in scene.tables:
+        for heading, entries in table.rows:
+            title = f"{table.name} {heading}".rstrip()
+            yield Text(printable(f"{title}: {', '.join(entry.text for entry in entries)}", 2000))

@@ -13,30 +13,32 @@ class Commentator(Spectator):
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
-    def on_ready(self, record: MatchRecord) -> None:
+    def introduce(self, record: MatchRecord, with_seed: bool) -> None:
         seats = ", ".join(f"{player} as {role}" for role, player in zip(record.roles, record.players, strict=True))
         self._say(f"{record.game}: {seats}")
-        self._say(f"Start clock {record.startclock:g} s, play clock {record.playclock:g} s, seed {record.seed}")
+        seed = f", seed {record.seed}" if with_seed else ""
+        self._say(f"Start clock {record.startclock:g} s, play clock {record.playclock:g} s{seed}")
 
     def on_engine(self, description: str) -> None:
         self._say(f"Engine: {description}")
 
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
+        self.tell_step(record, len(record.moves), choosers)
+
+    def tell_step(self, record: MatchRecord, step: int, choosers: Sequence[int]) -> None:
         """Roles that only wait are left out, unless all do."""
         width = max(map(len, record.roles))
         for line, seat in enumerate(choosers or range(len(record.roles))):
             seconds, value, iterations = (
-                column[-1][seat] for column in (record.times, record.values, record.iterations)
+                column[step - 1][seat] for column in (record.times, record.values, record.iterations)
             )
             notes = [
                 "" if seconds is None else f"{seconds:5.2f} s",
                 "" if value is None else f"expects {value:5.1f}",
                 f"{iterations:,} iterations" if iterations else "",
             ]
-            step = "" if line else len(record.moves)
-            self._say(
-                f"{step:>4}  {record.roles[seat]:{width}}  {record.moves[-1][seat]:18}  {'  '.join(notes)}".rstrip()
-            )
+            number, move = "" if line else step, record.moves[step - 1][seat]
+            self._say(f"{number:>4}  {record.roles[seat]:{width}}  {move:18}  {'  '.join(notes)}".rstrip())
 
     def on_error(self, error: MatchError) -> None:
         outcome = "; a random move takes its place" if error["step"] else " at the start"

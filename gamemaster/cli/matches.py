@@ -1,0 +1,112 @@
+"""`gamemaster match`."""
+
+import dataclasses
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TextIO
+
+from gamemaster.bulletin import Bulletin
+from gamemaster.cli.commentary import Commentator
+from gamemaster.fixture import Clocks, Fixture
+from gamemaster.seating import is_human, seated
+from gamemaster.single_match import new_fixture, play
+from ggp.boards.finding import artist_for
+from ggp.boards.text import print_scene
+from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.gdl.library import find_source
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.source import Source
+from ggp.players.human import Human
+from ggp.reasoner.game import Game, facts_of, rules_of
+from ggp.reasoner.loading import on_prover
+from ggp.records.record import MatchError, MatchRecord
+
+
+def play_match(arguments: Arguments) -> int:
+    clocks = Clocks(arguments.startclock, arguments.playclock)
+    fixture = new_fixture(arguments.game, arguments.players, clocks, arguments.seed, arguments.scramble)
+    rulesheet = Path(find_source(arguments.game).name)
+    players = [
+        seated(player.label, Human(None if arguments.scramble else rulesheet)) if is_human(player) else player
+        for player in fixture.players
+    ]
+    stream = sys.stderr if arguments.json else sys.stdout
+    broadcast = _Broadcast(stream, fixture, arguments.out)
+    if not arguments.no_board:
+        broadcast.draw_boards(rulesheet)
+    try:
+        record = play(dataclasses.replace(fixture, players=tuple(players)), arguments.out, broadcast)
+    finally:
+        broadcast.close()
+    broadcast.sum_up(record)
+    if arguments.json:
+        print_json(record.to_json())
+    return DONE
+
+
+class _Broadcast(Commentator):
+    """The commentary with boards, and a bulletin. What is hidden from a person who plays is held back to the end."""
+
+    def __init__(self, stream: TextIO, fixture: Fixture, out: Path | None) -> None:
+        super().__init__(stream)
+        self._game = on_prover(Rulesheet.read(Source.from_text(fixture.game.kif)))
+        self._has_human = any(map(is_human, fixture.players))
+        self._is_secret = self._has_human and rules_of(self._game).has_hidden_information
+        self._bulletin = Bulletin(out) if out and not self._is_secret else None
+        self._boards: _Boards | None = None
+        self._choosers: list[Sequence[int]] = []
+
+    def draw_boards(self, rulesheet: Path | None) -> None:
+        self._boards = _Boards(self._game, rulesheet, self._stream)
+
+    def on_ready(self, record: MatchRecord) -> None:
+        self.introduce(record, with_seed=not self._is_secret)  # The seed would tell what chance does.
+        self._post(record)
+
+    def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
+        self._choosers.append(choosers)
+        self._post(record)
+        if not self._is_secret:
+            super().on_step(record, choosers)
+            if self._boards and not self._has_human:  # A person is shown the board when asked for a move.
+                self._boards.draw(record)
+
+    def on_error(self, error: MatchError) -> None:
+        if not self._is_secret:
+            super().on_error(error)
+
+    def sum_up(self, record: MatchRecord) -> None:
+        if self._is_secret:
+            for step, choosers in enumerate(self._choosers, 1):
+                self.tell_step(record, step, choosers)
+            for error in record.errors:
+                super().on_error(error)
+        if self._boards and self._has_human:
+            self._boards.draw(record)
+        super().sum_up(record)
+
+    def close(self) -> None:
+        if self._bulletin:
+            self._bulletin.take_down()
+
+    def _post(self, record: MatchRecord) -> None:
+        if self._bulletin:
+            self._bulletin.post(record)
+
+
+class _Boards:
+    def __init__(self, game: Game, rulesheet: Path | None, stream: TextIO) -> None:
+        self._game, self._artist, self._stream = game, artist_for(game, rulesheet), stream
+        self._before = self._state = game.initial
+        self._steps = 0
+
+    def draw(self, record: MatchRecord) -> None:
+        """The state that the record has reached."""
+        for moves in record.moves[self._steps :]:
+            self._before, self._state = self._state, self._game.next(self._state, moves)
+        self._steps = len(record.moves)
+        scene = self._artist.scene(
+            facts_of(self._state), facts_of(self._before), record.moves[-1] if record.moves else ()
+        )
+        print_scene(scene, self._game.roles, self._stream, indent=6)

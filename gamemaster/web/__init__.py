@@ -1,0 +1,1 @@
+"""`gamemaster web`: watching, replaying and playing in a browser. The page is in `static`."""

@@ -1,0 +1,27 @@
+"""Errors that have an HTTP status of their own."""
+
+from ggp.errors import UsageError
+
+
+class Refusal(UsageError):
+    status = 400
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class Unknown(Refusal):
+    status = 404
+
+
+class OutOfTurn(Refusal):
+    status = 409
+
+
+class TooMany(Refusal):
+    status = 429
+
+
+class TooLarge(Refusal):
+    status = 413

@@ -1,0 +1,142 @@
+"""The HTTP interface of the page. It is internal, and changes with the page."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from gamemaster.web.catalogue import MAX_UPLOAD_BYTES
+from gamemaster.web.club import Club
+from gamemaster.web.guard import guard
+from gamemaster.web.refusals import Refusal, TooLarge, Unknown
+from gamemaster.web.shown import Json
+from ggp.records.files import file_name_for
+
+_STATIC = Path(__file__).with_name("static")
+# Windows takes these from its registry, where they may be wrong.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_MAX_RECORD_BYTES = 16_000_000
+_MAX_REQUEST_BYTES = 100_000
+_LONGEST_WAIT_SECONDS = 20.0
+_POLL_SECONDS = 0.03
+
+
+def new_app(club: Club, host: str) -> web.Application:
+    app, routes, match = web.Application(middlewares=[guard(host)]), _Routes(club), "/api/matches/{id}"
+    app.add_routes(
+        [
+            web.get("/", routes.file),
+            web.get("/static/{name}", routes.file),
+            web.get("/api/games", routes.games),
+            web.post("/api/games", routes.upload_game),
+            web.get("/api/games/{id}", routes.game),
+            web.get("/api/records", routes.records),
+            web.post("/api/records", routes.upload_record),
+            web.get("/api/tournaments/{id}", routes.tournament),
+            web.post("/api/matches", routes.start),
+            web.get(match, routes.match),
+            web.get(match + "/frames/{step:[0-9]{1,9}}", routes.frame),
+            web.get(match + "/record", routes.download),
+            web.post(match + "/move", routes.move),
+            web.post(match + "/hint", routes.hint),
+            web.post(match + "/stop", routes.stop),
+        ]
+    )
+    return app
+
+
+class _Routes:
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        self._files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
+
+    async def file(self, request: web.Request) -> web.Response:
+        if not (path := self._files.get(request.match_info.get("name", "index.html"))):
+            raise Unknown("there is no such file")
+        return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
+
+    async def games(self, request: web.Request) -> web.Response:
+        return await _answer(self._club.games)
+
+    async def game(self, request: web.Request) -> web.Response:
+        return await _answer(lambda: self._club.game(request.match_info["id"]))
+
+    async def upload_game(self, request: web.Request) -> web.Response:
+        content = await _body(request, MAX_UPLOAD_BYTES)
+        return await _answer(lambda: self._club.catalogue.upload(request.query.get("name", ""), content).to_json())
+
+    async def records(self, request: web.Request) -> web.Response:
+        return await _answer(lambda: self._club.records(_most(request)))
+
+    async def upload_record(self, request: web.Request) -> web.Response:
+        content, query = await _body(request, _MAX_RECORD_BYTES), request.query
+        return await _answer(lambda: self._club.open(query.get("name", ""), content, query.get("game", "")))
+
+    async def tournament(self, request: web.Request) -> web.Response:
+        return await _answer(lambda: self._club.archive.tournament(request.match_info["id"], _most(request)))
+
+    async def start(self, request: web.Request) -> web.Response:
+        game, players, level = await _fields(request, game=str, players=list, level=str)
+        return await _answer(lambda: self._club.start(game, list(map(str, players)), level))
+
+    async def match(self, request: web.Request) -> web.Response:
+        """Given the revision that the page has, the answer waits for a newer one."""
+        match = await asyncio.to_thread(self._club.match, request.match_info["id"])
+        deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+        while (revision := match.revision) == request.query.get("after") and time.monotonic() < deadline:
+            await asyncio.sleep(_POLL_SECONDS)
+        return await _answer(lambda: match.details() | {"revision": revision})
+
+    async def frame(self, request: web.Request) -> web.Response:
+        return await _answer(lambda: self._club.match(request.match_info["id"]).frame(int(request.match_info["step"])))
+
+    async def download(self, request: web.Request) -> web.Response:
+        record = await asyncio.to_thread(lambda: self._club.match(request.match_info["id"]).record())
+        disposition = f'attachment; filename="{file_name_for(record.game) or "match"}.json"'
+        return web.json_response(record.to_json(), headers={"Content-Disposition": disposition})
+
+    async def move(self, request: web.Request) -> web.Response:
+        seat, step, move = await _fields(request, seat=int, step=int, move=str)
+        await asyncio.to_thread(self._club.running_match(request.match_info["id"]).move, seat, step, move)
+        return web.json_response({})
+
+    async def hint(self, request: web.Request) -> web.Response:
+        seat, step = await _fields(request, seat=int, step=int)
+        return await _answer(lambda: self._club.hint(request.match_info["id"], step, seat))
+
+    async def stop(self, request: web.Request) -> web.Response:
+        self._club.running_match(request.match_info["id"]).stop()
+        return web.json_response({})
+
+
+async def _answer(work: Callable[[], Json]) -> web.Response:
+    return web.json_response(text=await asyncio.to_thread(lambda: json.dumps(work())))
+
+
+async def _body(request: web.Request, limit: int) -> bytes:
+    content = bytearray()
+    async for chunk in request.content.iter_chunked(1 << 16):
+        content += chunk
+        if len(content) > limit:
+            raise TooLarge(f"that is larger than the limit of {limit:,} bytes")
+    return bytes(content)
+
+
+async def _fields(request: web.Request, **kinds: type) -> list[Any]:
+    body = await _body(request, _MAX_REQUEST_BYTES)
+    try:
+        content = json.loads(body)
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict) or any(type(content.get(name)) is not kind for name, kind in kinds.items()):
+        raise Refusal(f"expected a JSON object with {', '.join(f'{n} ({k.__name__})' for n, k in kinds.items())}")
+    return [content[name] for name in kinds]
+
+
+def _most(request: web.Request) -> int:
+    text = request.query.get("most", "")
+    return int(text) if text.isdecimal() and len(text) < 7 else 50

@@ -1,0 +1,69 @@
+"""Running the web server until it is interrupted."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import signal
+import webbrowser
+from pathlib import Path
+
+from aiohttp import web
+
+from gamemaster.web.club import Club
+from gamemaster.web.guard import is_loopback
+from gamemaster.web.routes import new_app
+from ggp.errors import UsageError
+from ggp.players.spec import Address
+
+_log = logging.getLogger("ggp")
+
+
+def serve(folder: Path | None, *, host: str, port: int, opens_browser: bool) -> None:
+    if folder and folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is not a folder")
+    with contextlib.closing(Club(folder)) as club:
+        asyncio.run(_listen(club, folder, Address(host, port), opens_browser))
+
+
+async def _listen(club: Club, folder: Path | None, address: Address, opens_browser: bool) -> None:
+    app = new_app(club, address.host)
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+    await runner.setup()
+    stopped, loop = asyncio.Event(), asyncio.get_running_loop()
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(_stop, stopped))
+    try:
+        try:
+            await web.TCPSite(runner, address.host, address.port).start()
+        except (OSError, UnicodeError) as failure:
+            raise UsageError(f"cannot listen on {address}: {_cause(failure)}") from None
+        url = _announce(folder, Address(address.host, runner.addresses[0][1]))
+        if opens_browser:
+            await asyncio.to_thread(webbrowser.open, url)
+        await stopped.wait()
+    finally:
+        await runner.cleanup()
+
+
+def _stop(stopped: asyncio.Event) -> None:
+    """A second Ctrl-C does not wait for the matches to be saved."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    stopped.set()
+
+
+def _announce(folder: Path | None, address: Address) -> str:
+    if not is_loopback(address.host):
+        _log.warning("Anyone who can reach this port can read the records and start matches.")
+    if not folder:
+        _log.info("No folder was given, so matches are not saved.")
+    elif not folder.exists():
+        _log.info("%s does not exist yet. It is made when the first match is saved.", folder)
+    url = f"http://{Address('localhost', address.port) if address.host in ('0.0.0.0', '::') else address}/"
+    _log.info("Open %s in a browser. Ctrl-C stops the server.", url)
+    return url
+
+
+def _cause(failure: OSError | UnicodeError) -> str:
+    number = getattr(failure, "errno", None) or 0
+    return f"{os.strerror(number)}; --port takes another" if number > 0 else "there is no such host"

@@ -1,0 +1,70 @@
+// The list of games, and uploading one.
+
+import { BoardPicture } from "./board.js";
+import { h, heading, replace, titled } from "./dom.js";
+import { counters } from "./facts.js";
+
+const ORIGINS = { upload: "uploaded", folder: "in the folder" };
+
+export async function gamesPage(root, api) {
+  const { games } = await api.get("games");
+  const problem = h("pre", { class: "problem", role: "alert", hidden: true });
+
+  async function upload(file) {
+    try {
+      location.hash = `#/game/${(await api.upload("games", file)).id}`;
+    } catch (failure) {
+      Object.assign(problem, { textContent: failure.message, hidden: false });
+    }
+    input.value = "";
+  }
+
+  const input = h("input", { type: "file", id: "rulesheet", onchange: () => upload(input.files[0]) });
+  const cards = games.map(card);
+  replace(
+    root,
+    heading("Games", h("label", { class: "button file" }, "Upload a rulesheet", input)),
+    problem,
+    h("div", { class: "gallery" }, cards),
+  );
+  onDrop(api, upload);
+  for (const [number, game] of games.entries()) await illustrate(api, game, cards[number]);
+}
+
+function card(game) {
+  const summary = game.summary.replace(/^[^:]{1,40}: (.)/, (_, first) => first.toUpperCase());
+  return h(
+    "a",
+    { class: "card", href: `#/game/${game.id}` },
+    h("div", { class: "picture" }),
+    h("h2", {}, titled(game.name)),
+    h("p", { class: "tags" }, ORIGINS[game.origin] ?? ""),
+    h("p", {}, summary),
+  );
+}
+
+/** One game after another, as each takes the server a little random play. */
+async function illustrate(api, game, element) {
+  const tags = element.querySelector(".tags");
+  try {
+    const { picture, roles, seats, is_hidden } = await api.get(`games/${game.id}`);
+    const drawing = picture.boards.length
+      ? new BoardPicture(picture, { isSmall: true }).element
+      : counters(picture, roles);
+    replace(element.querySelector(".picture"), drawing);
+    const traits = [seats.length === 1 ? "1 player" : `${seats.length} players`, is_hidden && "hidden information"];
+    tags.textContent = [...traits, tags.textContent].filter(Boolean).join(" · ");
+  } catch (failure) {
+    if (failure.name === "AbortError") throw failure;
+    tags.textContent = "cannot be played";
+  }
+}
+
+function onDrop({ signal }, take) {
+  addEventListener("dragover", (event) => event.preventDefault(), { signal });
+  const drop = (event) => {
+    event.preventDefault();
+    if (event.dataTransfer.files.length) take(event.dataTransfer.files[0]);
+  };
+  addEventListener("drop", drop, { signal });
+}

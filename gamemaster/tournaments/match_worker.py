@@ -1,6 +1,7 @@
 """The process that plays a tournament's matches, one after another. It gets fixtures, and returns records."""
 
 import contextlib
+import gc
 import queue
 import signal
 import time
@@ -10,6 +11,7 @@ from gamemaster.referee import Spectator
 from gamemaster.venue import Venue
 from ggp.channel import Parent, interrupt_main_thread
 from ggp.errors import GGPError
+from ggp.records.record import MatchRecord
 
 WIND_DOWN_SECONDS = 3.0
 
@@ -26,10 +28,17 @@ def main() -> None:
         parent.listen(inbox.put, wind_down)
         while True:
             try:
-                parent.send(venue.referee(inbox.get(), Spectator()).run())
+                parent.send(_play(venue, inbox.get()))
             except GGPError as failure:
                 parent.send(failure)
     parent.exit()
+
+
+def _play(venue: Venue, fixture: Fixture) -> MatchRecord:
+    referee = venue.referee(fixture, Spectator())
+    gc.collect()
+    gc.freeze()  # A collection that walks all the games so far would take longer than a short clock.
+    return referee.run()
 
 
 if __name__ == "__main__":

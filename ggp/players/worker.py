@@ -104,6 +104,8 @@ class Worker:
             build.wait(timeout_until(order.build_deadline))
             if isinstance(self._recipe, BuiltInRecipe):  # The first search in a process starts slowly.
                 Host(self._recipe.create(), build, build.game.roles[0], 0).ponder(Clock(time.monotonic() + 0.02))
+            gc.collect()
+            gc.freeze()  # A game is kept for good, and a collection that walks dozens takes longer than a short clock.
         return self._previewed[order.rules]
 
     def _begin_match(self, order: Start) -> Host:

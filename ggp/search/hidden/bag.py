@@ -1,6 +1,6 @@
 """A bag of weighted states, and the bag that follows it after one more sight."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from ggp.reasoner.sight import UNKNOWN, Sight
 from ggp.search.hidden.worlds import Keys, Numbers, States, Worlds, extended, key_of, spread
 
-MOST_STATES = 8192
+MOST_EFFORT = 131_072
+_ESCALATION = 8
+_MOST_STATES = 8192
 _PASSES_BETWEEN_CHECKS = 4
 
 Indices = NDArray[np.int64]
@@ -32,7 +34,7 @@ class Bag(NamedTuple):
     def draw(self, count: int, rng: np.random.Generator) -> Indices:
         return _draw(self.weights, count, rng)
 
-    def only(self, chosen: NDArray[np.bool_] | Indices) -> "Bag":
+    def only(self, chosen: Indices) -> "Bag":
         weights = self.weights[chosen]
         return Bag(self.states[chosen], weights / weights.sum(), self.views[chosen], self.is_exact)
 
@@ -57,27 +59,36 @@ class Sieve:
         self._rng = rng
 
     def sift(self, bag: Bag, sight: Sight, effort: int, should_stop: Callable[[], bool], *, ends: bool = False) -> Bag:
-        """Tries every joint move if there are at most `effort`, and otherwise that many at random.
+        """Tries `effort` joint moves at random, or all if there are no more; and many more while none of them fits.
 
         The states that are kept are those where play goes on; or with `ends`, those where it does not.
         """
-        trials = self._trials(bag, sight.move, effort)
-        found, done = [], 0
-        for part in self._parts(len(trials.parents)):
+        while True:
+            trials = self._trials(bag, sight.move, effort)
+            following = self._try(bag, trials, sight.percepts, should_stop, ends)
+            if len(following.states) or trials.are_all or effort >= MOST_EFFORT or should_stop():
+                return following
+            effort = min(_ESCALATION * effort, MOST_EFFORT)
+
+    def _try(
+        self, bag: Bag, trials: _Trials, percepts: Sequence[str] | None, should_stop: Callable[[], bool], ends: bool
+    ) -> Bag:
+        found, untried, wanted = [], len(trials.parents), np.uint64(key_of(percepts or ()))
+        for part in self._parts(untried):
             parents, moves = trials.parents[part], trials.moves[part]
             states, keys = self._worlds.advance(bag.states[parents], moves)
-            fits = slice(None) if sight.percepts is None else keys[:, self._seat] == np.uint64(key_of(sight.percepts))
-            found.append((states[fits], trials.weights[part][fits], extended(bag.views[parents], moves, keys)[fits]))
-            done += len(parents)
+            fits = np.flatnonzero((keys[:, self._seat] == wanted) | (percepts is None))
+            if len(fits := fits[self._worlds.choices(states[fits]).is_live != ends]):
+                views = extended(bag.views[parents[fits]], moves[fits], keys[fits])
+                found.append((states[fits], trials.weights[part][fits], views))
+            self.tried, untried = self.tried + len(parents), untried - len(parents)
             if should_stop():
                 break
-        self.tried += done
-        is_exact = bag.is_exact and trials.are_all and done == len(trials.parents)
-        if not any(len(states) for states, _, _ in found):
+        is_exact = bag.is_exact and trials.are_all and not untried
+        if not found:
             return Bag(bag.states[:0], bag.weights[:0], bag.views[:0], is_exact)
         states, weights, views = map(np.concatenate, zip(*found, strict=True))
-        merged = self._thinned(_merged(Bag(states, weights, views, is_exact)))
-        return merged.only(self._worlds.choices(merged.states).is_live != ends)
+        return self._thinned(_merged(Bag(states, weights, views, is_exact)))
 
     def _trials(self, bag: Bag, own_move: str, effort: int) -> _Trials:
         choices = self._worlds.choices(bag.states)
@@ -107,10 +118,10 @@ class Sieve:
         return (slice(first, first + size) for first in range(0, count, size))
 
     def _thinned(self, bag: Bag) -> Bag:
-        if len(bag.states) <= MOST_STATES:
+        if len(bag.states) <= _MOST_STATES:
             return bag
-        kept, counts = np.unique(bag.draw(MOST_STATES, self._rng), return_counts=True)
-        return Bag(bag.states[kept], counts / MOST_STATES, bag.views[kept], is_exact=False)
+        kept, counts = np.unique(bag.draw(_MOST_STATES, self._rng), return_counts=True)
+        return Bag(bag.states[kept], counts / _MOST_STATES, bag.views[kept], is_exact=False)
 
 
 def _merged(bag: Bag) -> Bag:

@@ -8,15 +8,15 @@ import numpy as np
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.reasoner.sight import UNKNOWN, Sight
-from ggp.search.hidden.bag import Bag, Sieve
+from ggp.search.hidden.bag import MOST_EFFORT, Bag, Sieve
 from ggp.search.hidden.engines import worlds_of
 from ggp.search.hidden.guess import guess_after
 
 # The joint moves that are tried for a step, where the circuit makes them.
 FULL_EFFORT, LOW_EFFORT = 8192, 1024
 _PROVER_SLOWDOWN = 32
-_MOST_EFFORT = 65_536
 _EFFORTS_FOR_A_REBUILD = 256
+_LEAST_REBUILD = 65_536
 _KEPT_BAGS = 32
 _GUESSES = 8
 
@@ -69,16 +69,20 @@ class Belief:
         return self.worlds.unpack(self.bag.states[generator.permutation(self.bag.draw(count, generator))])
 
     def _catch_up(self, new_steps: int, should_stop: Callable[[], bool]) -> bool:
-        allowed = self._sieve.tried + (new_steps + _EFFORTS_FOR_A_REBUILD) * self._effort
+        def gives_up() -> bool:
+            return self._sieve.tried > allowed or should_stop()
+
+        rebuild = max(_EFFORTS_FOR_A_REBUILD * self._effort, _LEAST_REBUILD)
+        allowed = self._sieve.tried + new_steps * self._effort + rebuild
         while (step := max(self._bags)) < len(self._sights):
-            if self._is_hopeless or self._sieve.tried > allowed:
+            if self._is_hopeless:
                 return False
-            effort = min(self._effort << min(self._setbacks, 16), _MOST_EFFORT)
+            effort = min(self._effort << min(self._setbacks, 16), MOST_EFFORT)
             ends = step == self._last_step
-            bag = self._sieve.sift(self._bags[step], self._sights[step], effort, should_stop, ends=ends)
+            bag = self._sieve.sift(self._bags[step], self._sights[step], effort, gives_up, ends=ends)
             if len(bag.states):
                 self._keep(step + 1, bag)
-            elif should_stop():
+            elif gives_up():
                 return False
             elif bag.is_exact:
                 self._is_hopeless = not (self._doubt([step]) or self._doubt(range(step)))

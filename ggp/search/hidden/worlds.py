@@ -1,5 +1,6 @@
 """Many states of a game at once, as arrays. The bag and the search are written once, against this interface."""
 
+import functools
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -15,6 +16,8 @@ States: TypeAlias = NDArray[Any]
 """One item for each state, in the engine's own form. `tolist` gives items that can be hashed."""
 Keys: TypeAlias = NDArray[np.uint64]
 Numbers: TypeAlias = NDArray[np.int32]
+
+_REMEMBERED_STATES = 1024
 
 
 class Choices(NamedTuple):
@@ -90,6 +93,7 @@ class SerialWorlds(Worlds):
     def __init__(self, engine: Engine, seed: int) -> None:
         super().__init__(engine)
         self._simulator = engine.simulator(1, seed)
+        self._choices_in = functools.lru_cache(_REMEMBERED_STATES)(functools.partial(_choices_in, engine))
 
     def pack(self, states: Sequence[Facts]) -> States:
         return np.fromiter(states, object, len(states))
@@ -98,13 +102,9 @@ class SerialWorlds(Worlds):
         return list(states)
 
     def choices(self, states: States) -> Choices:
-        engine, moves = self.engine, list[int]()
-        counts = np.zeros((len(states), len(engine.roles)), np.int32)
-        for index, state in enumerate(states):
-            if not engine.is_terminal(state):
-                counts[index] = list(map(len, legal := engine.legal(state)))
-                moves += [engine.move_number(role, move) for role, own in enumerate(legal) for move in own]
-        return Choices(counts, np.array(moves, np.int32))
+        each = list(map(self._choices_in, states))
+        counts = np.array([one.counts for one in each], np.int32).reshape(len(states), len(self.engine.roles))
+        return Choices(counts, np.concatenate([np.zeros(0, np.int32), *(one.moves for one in each)]))
 
     def advance(self, states: States, moves: Numbers) -> tuple[States, Keys]:
         engine, following, keys = self.engine, [], np.zeros(moves.shape, np.uint64)
@@ -118,3 +118,9 @@ class SerialWorlds(Worlds):
         batch = new_batch(len(states), len(self.engine.roles))
         self._simulator.start_from(list(states), [1] * len(states))
         return batch.goals if self._simulator.run(batch, len(states), should_stop) else None
+
+
+def _choices_in(engine: Engine, state: Facts) -> Choices:
+    legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
+    moves = [engine.move_number(role, move) for role, own in enumerate(legal) for move in own]
+    return Choices(np.array([list(map(len, legal))], np.int32), np.array(moves, np.int32))

@@ -1,4 +1,4 @@
-"""The strength of the players in games with chance and hidden information, with 95% intervals.
+"""The strength of the players in games with hidden information, with 95% intervals.
 
 python scripts/measure_hidden.py [GAME...] [--players PLAYER...] [--matches 300] [--playclock SECONDS]
 
@@ -15,8 +15,8 @@ import gamemaster
 import ggp
 from gamemaster.fixture import read_game
 
-GAMES = ["monty_hall", "krieg_tic_tac_toe", "kuhn_poker", "pig"]
-PLAYERS = ["auto:iterations=2000", "bandit:iterations=2000", "minimax:iterations=2000"]
+GAMES = ["monty_hall", "krieg_tic_tac_toe", "kuhn_poker"]
+PLAYERS = ["auto:iterations=2000,batch=100", "bandit:iterations=2000,batch=100", "minimax:iterations=2000"]
 
 
 def measure(game: str, player: str, arguments: argparse.Namespace) -> str:

@@ -30,7 +30,7 @@ def test_a_search_switches_doors(player, engine):
     assert (answer.move, answer.iterations) == ("switch", 500) and answer.value == pytest.approx(66.7, abs=7)
 
 
-@pytest.mark.parametrize("player", ["auto:iterations=1000", "mcts:iterations=1000"])
+@pytest.mark.parametrize("player", ["auto:iterations=400", "mcts:iterations=1000,batch=20"])
 def test_a_search_pays_to_find_something_out(player, engine):
     game = ggp.loads(BOMB, engine)
     assert answer_of(player, game, "agent", [Sight("idle", ())]).move == "ask"
@@ -57,7 +57,7 @@ class Script(ggp.Player):
         return next((move for move in self.moves if move in turn.legal), turn.legal[0])
 
 
-@pytest.mark.parametrize("player", ["auto:iterations=300", "minimax:depth=3", "random"])
+@pytest.mark.parametrize("player", ["auto:iterations=300,batch=100", "minimax:depth=3", "random"])
 def test_the_same_percepts_give_the_same_moves_whatever_is_hidden(player):
     def told_and_done(record, steps):
         return [(record.moves[n][0], record.values[n][0], n and record.percepts[n - 1][0]) for n in range(steps)]

@@ -17,6 +17,7 @@ FULL_EFFORT, LOW_EFFORT = 8192, 1024
 _PROVER_SLOWDOWN = 32
 _EFFORTS_FOR_A_REBUILD = 256
 _LEAST_REBUILD = 65_536
+_SETBACKS_BEFORE_DOUBT = 3
 _KEPT_BAGS = 32
 _GUESSES = 8
 
@@ -46,11 +47,7 @@ class Belief:
         self._sights += sights[known:]
         self._last_step = len(sights) - 1 if ends else None
         self.is_guess = not self._catch_up(len(sights) - known, should_stop)
-        if self.is_guess:
-            self._doubt([self._obstacle])
-            self.bag = self._guess(known)
-        else:
-            self.bag = self._bags[len(sights)]
+        self.bag = self._guess(known) if self.is_guess else self._bags[len(sights)]
 
     def legal(self) -> tuple[Term, ...]:
         """The moves that are legal in every state of the bag. If there is none, the likeliest to be."""
@@ -102,6 +99,8 @@ class Belief:
         self._obstacle = max(self._obstacle, step)
         self._forget_after(max(self._last_exact(), step + 1 - 2 ** min(self._setbacks, 16)))
         self._setbacks += 1
+        if self._setbacks == _SETBACKS_BEFORE_DOUBT:
+            self._doubt([self._obstacle])
 
     def _doubt(self, steps: Sequence[int]) -> bool:
         """Allow that the master replaced our moves at these steps. False if it is known that it did not."""

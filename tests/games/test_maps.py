@@ -1,9 +1,12 @@
+import re
+
 import pytest
 
 import gamemaster
 import ggp
 from ggp.gdl.library import bundled_levels, find_source
 from ggp.gdl.maps import arcade_games
+from tests.support.shared import ROOT
 
 MAP = "; A corridor\ngame: zelda\nsteps: 7\n\nA.K.D\n####M\n"
 
@@ -59,3 +62,13 @@ def test_a_fault_in_a_map_is_named_with_its_place(tmp_path, old, new, line, colu
     with pytest.raises(ggp.RuleError, match=cause) as caught:
         ggp.load(path)
     assert (caught.value.line, caught.value.column) == (line, column)
+
+
+def test_the_manual_has_a_map_that_works_and_every_symbol_of_the_legends(tmp_path):
+    manual = (ROOT / "docs" / "arcade.md").read_text(encoding="utf-8")
+    (path := tmp_path / "moat.map").write_text(re.search(r"(?s)```ini\n(.*?)```", manual)[1], encoding="utf-8")
+    assert gamemaster.match(path, ["random"], seed=1).completed
+    for game, rules in arcade_games().items():
+        row = re.findall(rf"(?m)^\| `{game}` .*", manual)[-1]
+        legend = re.findall(r"(?m)^;; +([^A]) = [a-z ]+(\(.*\))?$", rules.read_text(encoding="utf-8"))
+        assert legend and all(f"`{symbol}`" in row and counts in row for symbol, counts in legend)

@@ -23,6 +23,7 @@ from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.ehc import Ehc
 from ggp.players.enhic import Enhic
 from ggp.players.genetic import Genetic
+from ggp.players.human import Human
 from ggp.players.legal import Legal
 from ggp.players.lookahead import Lookahead
 from ggp.players.mcts import Mcts
@@ -47,6 +48,7 @@ BUILT_IN: dict[str, tuple[Callable[..., BuiltIn], Callable[..., object] | None]]
     "ehc": (Ehc, ClimbingOptions),
     "lookahead": (Lookahead, HeuristicOptions),
     "genetic": (Genetic, GeneticOptions),
+    "human": (Human, None),
     "auto": (Mcts, TreeOptions),
 }
 

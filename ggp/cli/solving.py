@@ -5,6 +5,7 @@ import textwrap
 import time
 
 from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game, joint_text
 from ggp.reasoner.loading import load
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
@@ -13,6 +14,8 @@ from ggp.wording import counted, printable
 
 _BUILD_SHARE = 0.6
 _RESERVE_SECONDS = 0.5  # For starting Python and leaving it.
+_LEAST_SECONDS = 1.0  # Even if loading has used up the time.
+_GRACE_SECONDS = 0.2
 
 
 def solve_game(arguments: Arguments) -> int:
@@ -22,7 +25,8 @@ def solve_game(arguments: Arguments) -> int:
     from ggp.search.solving.solver import solve
 
     deadline = started + arguments.seconds - min(_RESERVE_SECONDS, arguments.seconds / 10)
-    game = load(arguments.game, arguments.engine, seconds=_BUILD_SHARE * (deadline - time.monotonic()))
+    deadline = max(deadline, time.monotonic() + min(_LEAST_SECONDS, arguments.seconds))
+    game = _load(arguments, _BUILD_SHARE * (deadline - time.monotonic()))
     logging.getLogger("ggp").info("Engine: the %s (%s)", game.engine, printable(game.engine_reason))
     solution = solve(game, deadline - time.monotonic(), options, arguments.seed)
     seconds = round(time.monotonic() - started, 2)
@@ -31,6 +35,20 @@ def solve_game(arguments: Arguments) -> int:
     else:
         _print(solution, game, seconds)
     return DONE
+
+
+def _load(arguments: Arguments, seconds: float) -> Game:
+    """Only the grounding keeps to its time, so the rest of a build is left behind in its thread."""
+    if arguments.engine != "auto":
+        return load(arguments.game, arguments.engine, seconds=seconds)
+    build = BackgroundBuild(load(arguments.game, "prover"), seconds)
+    build.begin()
+    build.wait(seconds + _GRACE_SECONDS)
+    build.cancel()
+    game = build.game
+    if build.is_running and game.engine == "prover":
+        game.engine_reason = "the circuit was not built in time"
+    return game
 
 
 def _load_kernels() -> float:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 
 def is_puzzle_for(game: Game, role: Term) -> bool:
-    return puzzle_role(rules_of(game)) == game.roles.index(role)
+    sheet = rules_of(game)
+    return puzzle_role(sheet) == game.roles.index(role) and not sheet.has_hidden_information
 
 
 class Puzzler(Searcher):
@@ -38,7 +39,7 @@ class Puzzler(Searcher):
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self.stop()
         if not is_puzzle_for(game, role):
-            raise UsageError(f"this game is no puzzle for {printable(role)}, since another role has choices")
+            raise UsageError(f"this game is no puzzle for {printable(role)}, since it hides its state or has another chooser")
 
     def ponder(self, turn: Turn) -> None:
         self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)

@@ -142,6 +142,21 @@ def test_a_plan_that_the_game_does_not_allow_is_not_kept():
     assert search.best.goal == 0 and not search.is_proven
 
 
+@pytest.mark.parametrize(("links", "goal"), [([(0, 1), (1, 2), (2, 1), (2, 3)], 100), ([(1, 2), (2, 1), (2, 3)], 10)])
+def test_the_planner_proves_a_goal_impossible_though_a_cycle_could_hold_it_up(links, goal):
+    """Switch on links until node 3 is connected with node 0, by way of the cycle between 1 and 2."""
+    rules = f"""(role p) {" ".join(f"(link {a} {b})" for a, b in [*links, (0, 9), (9, 1)])} (legal p quit)
+    (<= (legal p (join ?a ?b)) (link ?a ?b) (not (true (on ?a ?b)))) (<= (next over) (does p quit))
+    (<= (next (on ?a ?b)) (does p (join ?a ?b))) (<= (next (on ?a ?b)) (true (on ?a ?b)))
+    (lit 0) (<= (lit ?b) (lit ?a) (true (on ?a ?b))) (<= won (lit 3) (not (true (on 0 9))))
+    (<= terminal won) (<= terminal (true over)) (<= terminal (true (on 0 9)))
+    (<= (goal p 100) won) (<= (goal p 10) (not won))"""
+    with contextlib.closing(portfolio(ggp.loads(rules, "circuit"), "planner")) as search:
+        list(search.puzzle.offer([search.engine.move_number(0, "quit")], "a test"))
+        search.run(100_000)
+    assert search.is_proven and search.best.goal == goal
+
+
 @pytest.mark.parametrize("moves", [["(go 1)"], ["(go 1)", "(go 7)"]], ids=["unfinished", "illegal"])
 def test_a_line_is_checked_before_it_is_kept(moves):
     search = portfolio(ggp.loads(walk(CORRIDOR, 40, ARRIVE), "prover"))

@@ -11,5 +11,6 @@ def breadth_first(puzzle: Puzzle, memory: int) -> Steps:
     """
     coverage = yield from Sweep(puzzle, "breadth", memory).run()
     if coverage is Coverage.ALL_BUT_DETOURS:
+        puzzle.is_small = True
         coverage = yield from Sweep(puzzle, "breadth", memory, counters_aside=False).run()
     return coverage is Coverage.EVERYTHING

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 from ggp.reasoner.circuit.blueprint import Blueprint
+from ggp.search.puzzles.ceiling import try_to_lower_ceiling
 from ggp.search.puzzles.clingo_process import ClingoProcess, SolverLost
 from ggp.search.puzzles.encoding import Encoding
 from ggp.search.puzzles.guides import Greed
@@ -29,6 +30,7 @@ class Planner:
             with contextlib.closing(clingo), contextlib.suppress(SolverLost):
                 yield from self._plan(placements, clingo)
             self._has_given_up = True
+            yield from try_to_lower_ceiling(self._puzzle, self._blueprint.logic, self._memory)
         return False
 
     def _plan(self, placements: Placements, clingo: ClingoProcess) -> Iterator[int]:
@@ -36,7 +38,7 @@ class Planner:
         encoding = Encoding(placements, self._blueprint, puzzle.goal_wires)
         yield from clingo.add(encoding.rules(puzzle.root))
         while failures < _MOST_FAILURES:
-            yield from clingo.add([encoding.better_than(goal := puzzle.best.goal)])
+            yield from clingo.add([encoding.gates.better_than(goal := puzzle.best.goal)])
             if (chosen := (yield from clingo.solve())) is None:
                 return
             sweep = Sweep(puzzle, "planner", self._memory // 4, guide=Greed(puzzle.role), width=_ORDERING_WIDTH)

@@ -23,6 +23,7 @@ from ggp.search.states.space import bits_of
 
 _BREADTH_SHARE, _PLANNER_SHARE, _BEAM_SHARE = 0.36, 0.24, 0.09  # Of the memory. There are up to four beams.
 _LEADER_WEIGHT = 2
+_PROOF_WEIGHT = 6  # For breadth-first search, once it is likely to finish.
 _RELAXED_DEPTH = 32
 _MOST_DISTANCE_WORK = 2_000_000  # Or one batch of distances would keep the clock waiting.
 _DELAY_SECONDS, _DELAY_ITERATIONS = 0.01, 50
@@ -34,6 +35,7 @@ class _Part:
     weight: float
     spent: float
     """Seconds, or iterations on a budget, divided by the weight."""
+    can_exhaust: bool = False
     steps: Steps | None = None
     has_given_up: bool = False
 
@@ -51,7 +53,8 @@ class Portfolio:
         self._parts: list[_Part] = []
         # Breadth-first search begins, as its lines are the shortest. The planner waits, as it needs a process.
         if options.breadth:
-            self._add(functools.partial(breadth_first, puzzle, self._bytes(_BREADTH_SHARE)), weight=2, delay=0)
+            begin = functools.partial(breadth_first, puzzle, self._bytes(_BREADTH_SHARE))
+            self._parts.append(_Part(begin, weight=2, spent=0, can_exhaust=True))
         if options.nested:
             self._add(NestedSearch(puzzle).steps)
         if options.beam:
@@ -108,6 +111,7 @@ class Portfolio:
             self.has_seen_everything, part.has_given_up, iterations = end.value, True, 0
         self._leader = part if self.best.goal > goal else self._leader
         weight = part.weight * (_LEADER_WEIGHT if part is self._leader else 1)
+        weight *= _PROOF_WEIGHT if self.puzzle.is_small and part.can_exhaust else 1
         part.spent += (iterations if self._options.iterations else time.perf_counter() - started) / weight
         self._current = None if iterations or part.has_given_up else part
         return iterations

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Generator, Sequence
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
+from numpy.random import default_rng
 
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term
@@ -43,9 +43,13 @@ class Puzzle:
         self.space = space_of(engine)
         self.counters = Counters(sheet)
         self.counter_mask = Mask(self.space, self.counters)
-        self.rng = np.random.default_rng(seed)
+        self.rng = default_rng(seed)
         self.best = NO_LINE
         self.plies_played = 0
+        self.plays_for_time = True
+        """Short of the highest goal, the longer of two lines leaves more time and more ways to improve on it."""
+        self.is_small = False
+        """With counters set aside, all its states have been seen."""
         self.should_stop = never
         self.goal_wires: dict[int, int] = {}
         """On the circuit, the wire of each of the role's goals."""
@@ -59,8 +63,8 @@ class Puzzle:
         return tuple(own if own and role != self.role else move for role, own in enumerate(self.only_moves))
 
     def merit(self, goal: float, plies: int) -> tuple[float, int]:
-        """Short of the highest goal, the longer of two lines leaves more time and more ways to improve on it."""
-        return goal, -plies if goal >= self.highest_goal else min(self.plies_played + plies, _LONG_ENOUGH)
+        wants_long = self.plays_for_time and goal < self.highest_goal
+        return goal, min(self.plies_played + plies, _LONG_ENOUGH) if wants_long else -plies
 
     def would_gain(self, goal: float, plies: int) -> bool:
         return self.merit(goal, plies) > self.merit(self.best.goal, len(self.best.moves))

@@ -14,6 +14,8 @@ from ggp.search.states.space import Brood, TooManyFacts
 from ggp.search.states.table import StateTable, first_sightings
 
 _TIE_BREAK = 1e-3
+_FEW_STATES = 1 << 16
+_MOST_OVERFLOWS = 3
 
 
 class Coverage(Enum):
@@ -32,7 +34,7 @@ def widest_layer(puzzle: Puzzle, memory: int) -> int:
 
 
 class Sweep:
-    """With a guide, it keeps the `width` best states of each ply. Without, it gives up when a ply has too many."""
+    """With a guide, it keeps the `width` best states of each ply. Without, those that fit, for a few plies."""
 
     def __init__(
         self,
@@ -47,14 +49,15 @@ class Sweep:
         self._puzzle = puzzle
         self._finder = finder
         self._guide = guide
-        self._width = width
         self._counters_aside = counters_aside
         room = min(widest_layer(puzzle, memory), max(4 * width, 4096) if guide else 1 << 22)
+        self._width = min(width, room // 2)
         self._frontier, self._next = Layer(room, puzzle.space.words), Layer(room, puzzle.space.words)
         self._seen = StateTable(puzzle.space.words, memory // 4)
         self._seen_at_earlier_plies = 0
         self._links: list[tuple[Ints, Ints]] = []  # For each ply, each state's parent and the move from there.
         self._room_for_links = memory // 4 // 8
+        self._overflows: set[int] = set()  # The plies that had more states than fit.
         self._has_cut = self._has_dropped_detours = False
 
     def run(self, allowed: Ints | None = None, plies: int = MAX_PLIES) -> Generator[int, None, Coverage]:
@@ -62,33 +65,32 @@ class Sweep:
         try:
             states = self._puzzle.space.pack([self._puzzle.root])
             while len(states) and len(self._links) < plies:
-                if self._room_for_links < 0 or not (yield from self._make_layer(states, allowed)):
+                if self._room_for_links < 0 or len(self._overflows) > _MOST_OVERFLOWS:
                     return Coverage.OUT_OF_ROOM
+                yield from self._make_layer(states, allowed)
                 self._frontier, self._next = self._next, self._frontier
                 states = self._frontier.states[: self._frontier.size]
                 self._links.append(self._frontier.links())
                 self._room_for_links -= len(states)
         except TooManyFacts:
             return Coverage.OUT_OF_ROOM
-        if self._has_cut or len(states):
+        if self._has_cut or self._overflows or len(states):
             return Coverage.SOME
         return Coverage.ALL_BUT_DETOURS if self._has_dropped_detours else Coverage.EVERYTHING
 
-    def _make_layer(self, states: WordTable, allowed: Ints | None) -> Generator[int, None, bool]:
+    def _make_layer(self, states: WordTable, allowed: Ints | None) -> Generator[int, None, None]:
         self._next.clear()
-        if not self._counters_aside and self._puzzle.counter_mask.row.any():
-            self._seen.clear()  # Its states are unlikely to come again.
+        if not self._counters_aside and self._seen.size > _FEW_STATES:
+            self._seen.clear()  # With their counters, its states are unlikely to come again.
         self._seen_at_earlier_plies, expanded = self._seen.size, 0
         for brood in self._puzzle.space.broods(states):
             children = brood if allowed is None else brood.take(np.isin(brood.moves[:, self._puzzle.role], allowed))
             yield from self._offer_best_ending(children)
             children = yield from self._unseen(children.take(~children.terminal & children.legal_counts.all(axis=1)))
-            if not (yield from self._keep(children)):
-                return False
+            yield from self._keep(children)
             yield int(brood.parents[-1]) + 1 - expanded
             expanded = int(brood.parents[-1]) + 1
         yield from self._cut()
-        return True
 
     def _offer_best_ending(self, children: Brood) -> Generator[int, None, None]:
         if not len(endings := np.flatnonzero(children.terminal)):
@@ -115,9 +117,11 @@ class Sweep:
         self._has_dropped_detours |= bool(sets_aside and (numbers < self._seen_at_earlier_plies).any())
         return children.take(first_sightings(numbers, size))
 
-    def _keep(self, children: Brood) -> Generator[int, None, bool]:
+    def _keep(self, children: Brood) -> Generator[int, None, None]:
         if self._guide is None:
-            return self._next.add(children, self._puzzle.role)
+            if not self._next.add(children, self._puzzle.role):
+                self._overflows.add(len(self._links))
+            return
         step = min(self._guide.states_at_once, self._next.room - self._width)
         for first in range(0, len(children.parents), step):
             some = children.take(slice(first, first + step))
@@ -126,7 +130,6 @@ class Sweep:
                 yield from self._cut()
             self._next.add(some, self._puzzle.role, ranks)
             yield 0
-        return True
 
     def _cut(self) -> Generator[int, None, None]:
         if self._guide and self._next.size > self._width:

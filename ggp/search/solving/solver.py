@@ -44,10 +44,10 @@ class _Solver:
         self._seconds = seconds
         self._engine, self._sheet = engine_of(game), rules_of(game)
         self._memory = options.memory << 20
-        is_puzzle = puzzle_role(self._sheet) is not None
-        self._portfolio = (
-            Portfolio(self._engine, self._sheet, self._engine.initial, options, seed) if is_puzzle else None
-        )
+        self._portfolio = None
+        if puzzle_role(self._sheet) is not None:
+            self._portfolio = Portfolio(self._engine, self._sheet, self._engine.initial, options, seed)
+            self._portfolio.puzzle.plays_for_time = False
 
     def run(self) -> Solution:
         engine = self._engine
@@ -63,7 +63,7 @@ class _Solver:
         ) or solve_by_lookahead(engine, self._memory, self.deadline)
         if self._sheet.has_hidden_information and solution.goals:
             return solution._replace(
-                proven=False, reason="the game hides information, but was searched as if it did not"
+                proven=False, bounds=None, reason="the game hides information, but was searched as if it did not"
             )
         return solution
 

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ggp.arrays import Ints, IntTable, WordTable
 from ggp.jit import kernel
@@ -48,7 +49,7 @@ class _LaneSpace(Space):
                 counts = self._legal_counts(outlook.legal)
                 yield Brood(first + parents, moves, children, outlook.terminal.view(bool), outlook.goals, counts)
 
-    def _joint_moves(self, legal: WordTable) -> Iterator[tuple[np.typing.NDArray[np.intp], IntTable]]:
+    def _joint_moves(self, legal: WordTable) -> Iterator[tuple[NDArray[np.intp], IntTable]]:
         """A child's place among its siblings is read as one digit for each role."""
         counts, (_, listed) = self._legal_counts(legal), set_bits(legal)
         starts = (np.cumsum(counts) - counts.ravel()).reshape(counts.shape)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ggp.arrays import Ints, WordTable
 from ggp.jit import inlined, kernel
@@ -49,7 +50,7 @@ class StateTable:
         return numbers
 
 
-def first_sightings(numbers: Ints, size_before: int) -> np.typing.NDArray[np.intp]:
+def first_sightings(numbers: Ints, size_before: int) -> NDArray[np.intp]:
     """Where, among the numbers that `add` gave, a state was new."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(np.maximum(numbers, size_before - 1)), prepend=size_before - 1))
 

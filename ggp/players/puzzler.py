@@ -39,7 +39,9 @@ class Puzzler(Searcher):
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self.stop()
         if not is_puzzle_for(game, role):
-            raise UsageError(f"this game is no puzzle for {printable(role)}, since it hides its state or has another chooser")
+            raise UsageError(
+                f"this game is no puzzle for {printable(role)}, since it hides its state or has another chooser"
+            )
 
     def ponder(self, turn: Turn) -> None:
         self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)

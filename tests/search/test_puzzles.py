@@ -11,6 +11,7 @@ import ggp
 from ggp.reasoner.game import engine_of, facts_of, rules_of
 from ggp.search.puzzles.distance import GoalDistance
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
+from ggp.search.puzzles.shortening import shorten_best_line
 from ggp.search.puzzles.structure import Counters, highest_written_goal, puzzle_role
 from ggp.search.states.space import bits_of
 from ggp.search.states.table import StateTable, first_sightings
@@ -162,6 +163,15 @@ def test_a_line_is_checked_before_it_is_kept(moves):
     search = portfolio(ggp.loads(walk(CORRIDOR, 40, ARRIVE), "prover"))
     list(search.puzzle.offer([search.engine.move_number(0, move) for move in moves], "a test"))
     assert search.best.moves == ()
+
+
+@pytest.mark.parametrize(("bonus", "plies"), [("", 7), ("(<= (goal p 101) (true (at 7)) (true (step 11)))", 11)])
+def test_detours_are_cut_out_unless_the_goal_needs_them(bonus, plies):
+    puzzle = portfolio(ggp.loads(walk(CORRIDOR, 40, ARRIVE + bonus), "prover")).puzzle
+    puzzle.plays_for_time = False
+    list(puzzle.offer([puzzle.engine.move_number(0, f"(go {node})") for node in "10123234567"], "a test"))
+    list(shorten_best_line(puzzle))
+    assert len(puzzle.best.moves) == plies
 
 
 @pytest.mark.parametrize("rules", [ENDLESS, DEAD_END], ids=["endless", "dead end"])

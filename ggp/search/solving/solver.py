@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from ggp.reasoner.game import Game, engine_of, rules_of
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
+from ggp.search.puzzles.shortening import shorten_best_line
 from ggp.search.puzzles.structure import puzzle_role
 from ggp.search.solving.exhaustive import solve_exhaustively
 from ggp.search.solving.lookahead import solve_by_lookahead
@@ -57,6 +58,9 @@ class _Solver:
         if self._portfolio:
             with contextlib.closing(self._portfolio):
                 self._portfolio.run(should_stop=lambda: self._has_used(1))
+            for _ in shorten_best_line(self._portfolio.puzzle):
+                if time.monotonic() > self.deadline + _GRACE_SECONDS:
+                    break
             return self.best_line()
         solution = solve_exhaustively(
             engine, self._memory, lambda: self._has_used(_EXPLORING_SHARE), lambda: self._has_used(_INDUCTION_SHARE)

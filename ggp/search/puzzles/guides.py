@@ -41,7 +41,7 @@ class Novelty(Guide):
 
     def __init__(self, words: int) -> None:
         self._sightings = np.zeros(64 * words, np.float32)
-        self.states_at_once = max(1, (1 << 14) // words)
+        self.states_at_once = max(1, (1 << 12) // words)
 
     def reset(self) -> None:
         self._sightings[:] = 0

@@ -22,6 +22,7 @@ from ggp.search.puzzles.structure import puzzle_role
 from ggp.search.states.space import bits_of
 
 _BREADTH_SHARE, _PLANNER_SHARE, _BEAM_SHARE = 0.36, 0.24, 0.09  # Of the memory. There are up to four beams.
+_BYTES_FOR_BATCHES = 24 << 20
 _LEADER_WEIGHT = 2
 _PROOF_WEIGHT = 6  # For breadth-first search, once it is likely to finish.
 _RELAXED_DEPTH = 32
@@ -132,4 +133,5 @@ class Portfolio:
         self._parts.append(_Part(begin, weight, delay * unit))
 
     def _bytes(self, share: float) -> int:
-        return int(share * (self._options.memory << 20))
+        memory = self._options.memory << 20
+        return int(share * max(memory // 4, memory - _BYTES_FOR_BATCHES))

@@ -40,6 +40,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--effort", type=positive, default=1, help="multiplies the numbers of matches (default: 1)")
     parser.add_argument("--iterations", type=number(int, 1), default=200, help="for the extensions (default: 200)")
     parser.add_argument("--budget", type=number(int, 1), help="iterations a move for `arcade`, in place of 40 ms")
+    parser.add_argument("--workers", type=number(int, 1), default=1, help="matches at a time for `arcade` (default: 1)")
     parser.add_argument("--quick", action="store_true", help="a minute's run, to see that all of it works")
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)
@@ -61,7 +62,7 @@ def main() -> None:
     }
     done = [experiments[part]() for part in options.only if part in experiments]
     if "arcade" in options.only:
-        done += arcade.tables(lab, options.budget)
+        done += arcade.tables(lab, options.budget, options.workers)
     options.out.mkdir(parents=True, exist_ok=True)
     (options.out / "tables.md").write_text(tables := figures.markdown(done), encoding="utf-8")
     if plotted := [figure for figure in done if figure.unit]:

@@ -10,6 +10,8 @@ from ggp.search.climbing.heuristic import Heuristic, Preservation
 from ggp.search.climbing.model import ForwardModel, Frames
 from ggp.search.climbing.options import EnhicOptions
 
+_MOST_DRAWS = 16
+
 
 class Enhic(Guided):
     """The paper's Figure 4: search breadth first for as long as there is time, and head for the best state seen."""
@@ -40,7 +42,7 @@ class Enhic(Guided):
         idle = self._idle if self._idle in turn.legal else None
         if not self._options.random:
             return idle or turn.legal[0]
-        candidates = turn.rng.sample(turn.legal, 1 if idle else min(len(turn.legal), model.steps.lanes))
+        candidates = turn.rng.sample(turn.legal, 1 if idle else min(len(turn.legal), _MOST_DRAWS))
         moves = np.array([model.engine.move_number(model.role, move) for move in candidates], np.int32)
         following = model.advance(root, np.zeros(len(moves), np.int64), moves)
         safe = np.flatnonzero(~following.is_over | (model.outcomes(following) >= 0))

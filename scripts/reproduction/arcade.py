@@ -40,10 +40,10 @@ Runs = dict[str, list[Run]]
 """By player. At one place in the lists, all have the same level and the same spins of the wheel."""
 
 
-def tables(lab: Laboratory, budget: int | None) -> list[Figure]:
+def tables(lab: Laboratory, budget: int | None, workers: int) -> list[Figure]:
     if not (games := lab.chosen(paper.GAMES)):
         return []
-    runs = _play(lab, games, budget)
+    runs = _play(lab, games, budget, workers)
     effort = f"{budget:,} iterations" if budget else f"{1000 * paper.PLAY_CLOCK:g} ms"
     setting = f"{len(runs['enhic']) // len(games)} matches a cell, {effort} a move"
     figures = []
@@ -53,15 +53,14 @@ def tables(lab: Laboratory, budget: int | None) -> list[Figure]:
     return [figures[0]._replace(note=_OWN_GAMES), *figures[1:], _ranking(runs, is_clocked=not budget)]
 
 
-def _play(lab: Laboratory, games: Sequence[str], budget: int | None) -> Runs:
+def _play(lab: Laboratory, games: Sequence[str], budget: int | None, workers: int) -> Runs:
     levels = {level: ggp.load(level) for game in games for level in bundled_levels(game)}
     for level in levels.values():  # The heuristic's circuit goes into the cache now, and not on a start clock.
         with_engine(on_prover(with_feature_probes(rules_of(level), level.roles[0])))
     players = [f"{label}={_on_budget(player, budget)}" for label, player in paper.PLAYERS.items()]
     name, clocks = f"arcade {budget} iterations" if budget else "arcade", (paper.START_CLOCK, paper.PLAY_CLOCK)
     runs: Runs = {label: [] for label in paper.PLAYERS}
-    # One match at a time, since a move of 40 ms cannot share its core.
-    for record in lab.records(name, list(levels), players, _ROUNDS, clocks, workers=None if budget else 1):
+    for record in lab.records(name, list(levels), players, _ROUNDS, clocks, workers):
         runs[record.players[0]].append(_run_of(record, levels[record.game]))
     return runs
 

@@ -83,7 +83,7 @@ class Laboratory:
         players: Sequence[str],
         rounds: int,
         clocks: tuple[float, float],
-        workers: int | None,
+        workers: int,
     ) -> list[MatchRecord]:
         """In the order of the schedule."""
         folder = self._play(name, games, players, rounds, clocks, workers)

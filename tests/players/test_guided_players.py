@@ -48,6 +48,10 @@ def test_a_state_is_visited_once_and_a_budget_is_kept(engine):
     assert answer(ggp.load("tic_tac_toe", engine), "enhic:iterations=33").iterations == 33
 
 
+def test_a_search_ends_when_its_memory_is_full():
+    assert 1000 < answer(ggp.load("breakthrough"), "ehc:iterations=1e9,memory=1,k_score=0").iterations < 20_000
+
+
 def test_preservation_sees_a_trap_beyond_the_search(engine):
     game = ggp.loads(graph("sa sb ac cd dz bb", {"a": 30, "b": 10}, "z"), engine)
     assert answer(game, "enhic:iterations=2").move == "(go b)"
@@ -60,7 +64,7 @@ def test_on_a_plateau_it_moves_at_random_but_not_to_its_death():
     with_idle_move = ggp.loads(plateau + "(arcade_idle (go s))", "prover")
     assert first_moves(with_idle_move, PLAIN) == {"(go a)", "(go b)", "(go s)"}
     assert first_moves(with_idle_move, f"{PLAIN},random=false") == {"(go s)"}
-    assert first_moves(ggp.loads(graph("sa sb sz aa bb", {}, "z"), "circuit"), PLAIN) == {"(go a)", "(go b)"}
+    assert first_moves(ggp.loads(graph("sa sb sz aa bb", {}, "z"), "prover"), PLAIN) == {"(go a)", "(go b)"}
 
 
 def test_the_first_move_of_the_way_is_played_even_if_it_is_the_idle_one():

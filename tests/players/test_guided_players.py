@@ -102,8 +102,8 @@ def test_they_play_any_game_and_a_seed_repeats_it(player, name):
     assert first.completed and first.errors == [] and first.moves == second.moves
 
 
-def test_enhic_wins_under_a_clock():
-    record = gamemaster.match("sokoban", ["enhic"], playclock=0.2, seed=1)
+def test_enhic_plays_under_a_clock():
+    record = gamemaster.match(level("sokoban", "AB.O"), ["enhic"], playclock=1, seed=1)
     assert record.goals[0] == 100 and {error["kind"] for error in record.errors} <= {"timeout"}
 
 

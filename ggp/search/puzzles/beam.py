@@ -1,4 +1,8 @@
-"""Beam search, ever wider."""
+"""Beam search, ever wider.
+
+With counters set aside a beam cannot go round in circles, but neither can it wait in a good state until time is up. So
+each width is tried both ways, if they differ.
+"""
 
 from ggp.search.puzzles.guides import Guide
 from ggp.search.puzzles.puzzle import Puzzle, Steps
@@ -20,22 +24,21 @@ class BeamSearch:
     def steps(self) -> Steps:
         """After a move it starts a little narrower than it was, since that sweep did not finish in time."""
         self._width = min(max(_FIRST_WIDTH, self._width // _GROWTH), self._most_width)
-        counters_aside = True
-        while True:
-            self._guide.reset()
-            coverage = yield from Sweep(
-                self._puzzle,
-                f"beam ({self._guide.name})",
-                self._memory,
-                guide=self._guide,
-                width=self._width,
-                counters_aside=counters_aside,
-            ).run()
-            if coverage is Coverage.EVERYTHING or (coverage is Coverage.OUT_OF_ROOM and self._width == 1):
-                return coverage is Coverage.EVERYTHING
+        while self._width:
+            sweep = self._sweep(counters_aside=True)
+            coverage = yield from sweep.run()
+            if sweep.has_dropped_detours:
+                coverage = yield from self._sweep(counters_aside=False).run()
+            if coverage is Coverage.EVERYTHING:
+                return True
             if coverage is Coverage.OUT_OF_ROOM:
-                self._width = self._most_width = self._width // 2
-            elif coverage is Coverage.ALL_BUT_DETOURS:
-                counters_aside = False
-            else:
-                self._width = min(_GROWTH * self._width, self._most_width)
+                self._most_width = self._width // 2
+            self._width = min(_GROWTH * self._width, self._most_width)
+        return False
+
+    def _sweep(self, counters_aside: bool) -> Sweep:
+        self._guide.reset()
+        finder = f"beam ({self._guide.name})"
+        return Sweep(
+            self._puzzle, finder, self._memory, guide=self._guide, width=self._width, counters_aside=counters_aside
+        )

@@ -58,7 +58,7 @@ class Sweep:
         self._links: list[tuple[Ints, Ints]] = []  # For each ply, each state's parent and the move from there.
         self._room_for_links = memory // 4 // 8
         self._overflows: set[int] = set()  # The plies that had more states than fit.
-        self._has_cut = self._has_dropped_detours = False
+        self._has_cut = self.has_dropped_detours = False
 
     def run(self, allowed: Ints | None = None, plies: int = MAX_PLIES) -> Generator[int, None, Coverage]:
         """Only the `allowed` moves are made, if they are given."""
@@ -76,7 +76,7 @@ class Sweep:
             return Coverage.OUT_OF_ROOM
         if self._has_cut or self._overflows or len(states):
             return Coverage.SOME
-        return Coverage.ALL_BUT_DETOURS if self._has_dropped_detours else Coverage.EVERYTHING
+        return Coverage.ALL_BUT_DETOURS if self.has_dropped_detours else Coverage.EVERYTHING
 
     def _make_layer(self, states: WordTable, allowed: Ints | None) -> Generator[int, None, None]:
         self._next.clear()
@@ -114,7 +114,7 @@ class Sweep:
             keys = keys & ~mask
         yield from seen.make_room(len(keys))
         size, numbers = seen.size, seen.add(keys)
-        self._has_dropped_detours |= bool(sets_aside and (numbers < self._seen_at_earlier_plies).any())
+        self.has_dropped_detours |= bool(sets_aside and (numbers < self._seen_at_earlier_plies).any())
         return children.take(first_sightings(numbers, size))
 
     def _keep(self, children: Brood) -> Generator[int, None, None]:

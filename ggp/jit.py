@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy.ma  # noqa: F401 - numba would import it at the first call of a kernel, on a clock
+import numpy.ma  # Numba would import it at the first call of a kernel, on a clock
 from filelock import FileLock
 from numba.core import event
 
@@ -78,9 +78,9 @@ def _numba_type(hint: Any) -> Any:
     if hasattr(hint, "_fields"):
         fields = typing.get_type_hints(hint, include_extras=True).values()
         return numba.types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
-    array, dimensions = typing.get_args(hint)
-    element = typing.get_args(typing.get_args(array)[-1])[0]
-    return numba.types.Array(getattr(numba, element.__name__), dimensions, "C")
+    array, dimensions, *record = typing.get_args(hint)
+    element = record[0] if record else numpy.dtype(typing.get_args(typing.get_args(array)[-1])[0])
+    return numba.types.Array(numba.from_dtype(element), dimensions, "C")
 
 
 @functools.cache

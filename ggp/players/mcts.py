@@ -2,6 +2,7 @@
 
 import importlib
 import math
+import random
 import time
 from typing import TYPE_CHECKING
 
@@ -48,13 +49,13 @@ class Mcts(Searcher):
 
     def choose(self, turn: Turn) -> None:
         search, role = self._search_at(turn), turn.game.roles.index(turn.role)
-        next_proposal = 0.0
+        next_proposal, lot = 0.0, turn.rng.random()  # Drawn once, so that the number of proposals changes nothing.
 
         def propose(iterations: int) -> None:
             if self._line.moves:
                 turn.propose(self._line.moves[0], value=self._line.goal, iterations=iterations)
-            elif statistics := search.statistics(role):
-                turn.propose(statistics[0].move, value=statistics[0].mean, iterations=iterations)
+            elif best := search.best_move(role, random.Random(lot)):
+                turn.propose(best.move, value=best.mean, iterations=iterations)
             else:
                 turn.propose(turn.rng.choice(turn.legal), iterations=iterations)
 

@@ -2,25 +2,32 @@
 
 import math
 import random
-from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from ggp.arrays import Ints
 from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
-from ggp.reasoner.batch import MAX_PLIES, Batch, new_batch
-from ggp.reasoner.engine import Engine, Facts, Simulator, never
+from ggp.reasoner.circuit.engine import Circuit
+from ggp.reasoner.engine import Engine, Facts, never
 from ggp.search.best_line import BestLine
+from ggp.search.compaction import compact
 from ggp.search.cutoff import NO_CUTOFF, Cutoff
+from ggp.search.move_values import MoveValues
 from ggp.search.options import TreeOptions
-from ggp.search.tree import EDGES, NODES, NONE, ROOT, compact, move_root, new_tree, plant
-from ggp.search.uct import Descents, Policy, back_up, descend, new_descents, retract
+from ggp.search.parts import PLAIN, Parts
+from ggp.search.policy import Policy, new_root
+from ggp.search.rounds import run_freely, run_in_order
+from ggp.search.tree import NONE, POINT, fullness, move_root, new_tree, plant
+from ggp.search.verdict import mixed_edge, proven_or_best_edge
+from ggp.search.worker import Shared, TreeWorker
 
-_MAX_PATH_PLIES = 256
-_MAX_LEAF_MOVES = 8192  # A state with more legal moves is played out, but not added to the tree.
+_MOST_VISITS = 2**31 - 2**20
+_ITERATIONS_FOR_A_SHORTER_WIN = 20_000
+_NO_BOUNDS = (-(2**15), 2**15 - 1)
 
 
 class MoveStatistics(NamedTuple):
@@ -29,20 +36,7 @@ class MoveStatistics(NamedTuple):
     move: Term
 
 
-class _Worker(NamedTuple):
-    """What one thread needs for a round."""
-
-    simulator: Simulator
-    batch: Batch
-    descents: Descents
-
-
 class TreeSearch:
-    """The calling thread owns the tree, and the others only play batches out.
-
-    Batches are backed up in the order in which they were chosen, so a seed fixes the result on any number of cores.
-    """
-
     def __init__(
         self,
         engine: Engine,
@@ -52,51 +46,57 @@ class TreeSearch:
         *,
         cutoff: Cutoff = NO_CUTOFF,
         best_line: BestLine | None = None,
+        parts: Parts = PLAIN,
     ) -> None:
         """`best_line` is shown every playout."""
         self.engine = engine
-        rng, roles = random.Random(seed), len(engine.roles)
-        self._lanes = options.lanes(engine)
-        self._best_line = best_line
-        self._policy = Policy(
-            exploration=float(options.c),
-            urgency=options.urgency,
-            chance_role=engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE,
-            expand_after=float(options.expand_after),
-            prune_gap=math.inf if options.prune is None else float(options.prune),
-            prune_after=float(options.prune_after),
-            cut_ply=cutoff.ply,
-            least_playout=cutoff.least_playout,
+        policy = _policy(engine, options, cutoff if parts.cut is None else Cutoff(0, parts.cut), parts)
+        self._tree = new_tree(
+            _goal_range(engine, parts), options.memory << 20, with_amaf=parts.rave > 0, with_states=parts.transpositions
         )
-        self._tree = new_tree(roles, options.memory << 20, rng.getrandbits(64))
-        self._workers = []
-        sizes = {"path_plies": _MAX_PATH_PLIES, "leaf_moves": _MAX_LEAF_MOVES if options.expand_after < math.inf else 0}
-        for _ in range(options.thread_count(engine)):
-            batch = new_batch(self._lanes, roles, **sizes, trail_plies=MAX_PLIES if best_line else 0)
-            self._workers.append(
-                _Worker(engine.simulator(self._lanes, rng.getrandbits(64)), batch, new_descents(batch))
-            )
+        move_values = None
+        if isinstance(engine, Circuit) and (parts.mast or parts.rave):
+            move_values = MoveValues(engine.first_move, policy.chance_role)
+        self._shared = Shared(engine, parts, self._tree, policy, new_root(len(engine.roles), 0), move_values, best_line)
+        rng, widths = random.Random(seed), (options.lanes(engine), options.most_lanes(engine))
+        self._workers = [TreeWorker(self._shared, *widths, rng) for _ in range(options.thread_count(engine))]
+        self._repeats_exactly = options.iterations is not None
+        self._may_compact = False
         self.advance([], state)
 
     def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
         """Follow the moves that led to `state`, and keep the subtree there."""
-        tree = self._tree
-        self._policy = self._policy._replace(cut_ply=self._policy.cut_ply - len(joint_moves))
+        shared, plies = self._shared, len(joint_moves)
+        if not plies and self._root != NONE:
+            return
+        shared.policy = shared.policy._replace(
+            cut_ply=shared.policy.cut_ply - plies, root_ply=shared.policy.root_ply + plies
+        )
         for moves in joint_moves:
-            if tree.header[ROOT] != NONE:
-                move_root(tree, np.array([self._root_edge(role, move) for role, move in enumerate(moves)], np.int32))
-        self._state = state
-        if tree.header[ROOT] == NONE:
+            self._move_root(moves)
+        self._state, self._may_compact = state, True
+        if not self._root_edges(0):
             self._plant()
+        self._reset_root()
+        if shared.move_values:
+            shared.move_values.fade()
         for worker in self._workers:
-            worker.simulator.start_from([state], [self._lanes])
+            worker.simulator.start_from([state], [len(worker.batch.goals)])
 
     def statistics(self, role: int) -> list[MoveStatistics]:
         """The role's tried moves at the root, the most visited first."""
-        tree, edges = self._tree, self._root_edges(role)
-        tried = zip(tree.visits[edges].tolist(), tree.total[edges].tolist(), tree.move[edges].tolist(), strict=True)
-        rows = [MoveStatistics(int(n), total / n, self.engine.move_text(move)) for n, total, move in tried if n]
-        return sorted(rows, reverse=True)
+        rows = map(self._statistics, self._root_edges(role))
+        return sorted((row for row in rows if row.visits), reverse=True)
+
+    def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
+        """The most visited, unless there is a proof or a mixed strategy."""
+        edges, strategy = self._root_edges(role), self._shared.root.strategy
+        if strategy.any() and len(edges) > 1:
+            offset = self._root_edges(0).start
+            return self._statistics(mixed_edge(edges, strategy[edges.start - offset : edges.stop - offset], rng))
+        if self._shared.policy.solver and self._tree.edges["visits"][edges.start : edges.stop].any():
+            return self._statistics(proven_or_best_edge(self._tree, role, edges))
+        return next(iter(self.statistics(role)), None)
 
     def run(
         self,
@@ -104,69 +104,124 @@ class TreeSearch:
         should_stop: Callable[[], bool] = never,
         on_progress: Callable[[int], None] = lambda done: None,
     ) -> int:
-        """Search until the iterations are used up, a puzzle is solved, or `should_stop`. Returns how many were made."""
-        if (edges := self._root_edges(0)).start == edges.stop or should_stop():
+        """Search until the iterations are used up, all is solved, or `should_stop`. Returns how many were made."""
+        if not self._root_edges(0) or not iterations or should_stop():
             return 0
         self._make_room()
-        done = self._grow(0, iterations, should_stop, on_progress)
-        while self._best_line and self._best_line.is_stuck and done < iterations and not should_stop():
-            self._best_line.note_restart()
+        job, line = _Job(self._shared, should_stop, on_progress), self._shared.best_line
+        self._grow(job, iterations)
+        while line and line.is_stuck and job.done < iterations and not should_stop():
+            line.note_restart()
             self._plant()
-            done = self._grow(done, iterations, should_stop, on_progress)
-        return done
+            self._grow(job, iterations)
+        return job.done
 
-    def _grow(
-        self, done: int, iterations: float, should_stop: Callable[[], bool], on_progress: Callable[[int], None]
-    ) -> int:
-        def wants_more() -> bool:
-            return not (line and (line.is_perfect or line.is_stuck)) and not should_stop()
+    @property
+    def _root(self) -> int:
+        return int(self._tree.header["root"][0])
 
-        idle, started, line = list(self._workers), done, self._best_line
-        running: deque[tuple[_Worker, int, Future[bool]]] = deque()
-        with ThreadPoolExecutor(len(idle)) as pool:
-            submit = pool.submit if len(idle) > 1 else _run_now
-            try:
-                while True:
-                    while idle and started < iterations and wants_more():
-                        worker, lanes = idle.pop(), int(min(self._lanes, iterations - started))
-                        descend(self._tree, self._policy, worker.batch, worker.descents, lanes)
-                        running.append((worker, lanes, submit(worker.simulator.run, worker.batch, lanes, should_stop)))
-                        started += lanes
-                    if not running or not running[0][2].result():
-                        return done
-                    worker, lanes, _ = running.popleft()
-                    back_up(self._tree, self._policy, worker.batch, worker.descents, lanes)
-                    if line:
-                        line.consider(self.engine, worker.batch, lanes)
-                    idle.append(worker)
-                    on_progress(done := done + lanes)
-            finally:
-                for worker, lanes, _ in running:
-                    retract(self._tree, worker.batch, worker.descents, lanes)
+    def _grow(self, job: "_Job", iterations: float) -> None:
+        if self._repeats_exactly or self._shared.best_line or iterations < math.inf or len(self._workers) == 1:
+            run_in_order(self._workers, job, iterations - job.done)
+        else:
+            run_freely(self._workers, job)
 
     def _plant(self) -> None:
         engine, state = self.engine, self._state
         legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
         numbers = [engine.move_number(role, move) for role, own in enumerate(legal) for move in own]
-        plant(self._tree, np.array(list(map(len, legal)), np.int32), np.array(numbers, np.int32))
+        self._void_plots()
+        if self._tree.header["used"][0]:
+            self._tree.by_state.fill(0)
+        counts, plot = np.array(list(map(len, legal)), np.int32), self._workers[0].descents.plot
+        plant(self._tree, plot, counts, np.array(numbers, np.int32), self._shared.move_means)
+
+    def _reset_root(self) -> None:
+        shared, roles = self._shared, range(len(self.engine.roles))
+        sizes = [len(self._root_edges(role)) for role in roles]
+        choosers = sum(sizes[role] > 1 for role in roles if role != shared.policy.chance_role)
+        shared.root = new_root(len(roles), sum(sizes) if shared.parts.mixed and choosers > 1 else 0)
+
+    def _move_root(self, moves: Sequence[str]) -> None:
+        """A move may have no edge: tactics leave blunders out."""
+        chosen = []
+        for role, move in enumerate(moves):
+            edges, number = self._root_edges(role), self.engine.move_number(role, move)
+            chosen += (
+                edges.start + np.flatnonzero(self._tree.edges["move"][edges.start : edges.stop] == number)
+            ).tolist()
+        if len(chosen) == len(moves):
+            move_root(self._tree, np.array(chosen, np.int32))
+        else:
+            self._tree.header["root"] = NONE
 
     def _make_room(self) -> None:
-        """Compacting takes a while, so what lies outside the root's subtree stays until half the memory is used."""
-        tree = self._tree
-        if tree.header[ROOT] and max(tree.header[NODES] / len(tree.key), tree.header[EDGES] / len(tree.move)) > 0.5:
-            compact(tree, np.empty(tree.header[NODES], np.int32))
+        """Compacting takes a while, so what lies outside the root's subtree stays until memory gets short."""
+        if fullness(self._tree) > (0.25 if self._shared.parts.thrifty else 0.5) and self._may_compact:
+            compact(self._tree)
+            self._void_plots()
+            self._may_compact = False
 
-    def _root_edges(self, role: int) -> slice:
-        if (root := self._tree.header[ROOT]) == NONE:
-            return slice(0, 0)
-        return slice(*self._tree.first_edge[root, role : role + 2].tolist())
+    def _void_plots(self) -> None:
+        for worker in self._workers:
+            worker.descents.plot.room.fill(0)
 
-    def _root_edge(self, role: int, move: str) -> int:
-        edges = self._root_edges(role)
-        return int(edges.start + self._tree.move[edges].tolist().index(self.engine.move_number(role, move)))
+    def _root_edges(self, role: int) -> range:
+        return range(0) if self._root == NONE else range(*self._tree.first_edge[self._root, role : role + 2].tolist())
+
+    def _statistics(self, edge: int) -> MoveStatistics:
+        total, visits, move, low, high = self._tree.edges[["total", "visits", "move", "low", "high"]][edge].tolist()
+        return MoveStatistics(
+            visits, float(low) if low == high else total / POINT / max(1, visits), self.engine.move_text(move)
+        )
 
 
-def _run_now(function: Callable[..., bool], *args: object) -> "Future[bool]":
-    future: Future[bool] = Future()
-    future.set_result(function(*args))
-    return future
+@dataclass
+class _Job:
+    shared: Shared
+    should_stop: Callable[[], bool]
+    on_progress: Callable[[int], None]
+    done: int = 0
+    done_when_unsolved: int = 0
+
+    def wants_more(self) -> bool:
+        tree, line = self.shared.tree, self.shared.best_line
+        root = tree.nodes[tree.header["root"][0]]
+        if not root["is_solved"]:
+            self.done_when_unsolved = self.done
+        elif root["distance"] == 1 or self.done > self.done_when_unsolved + _ITERATIONS_FOR_A_SHORTER_WIN:
+            return False
+        is_spent = root["visits"] > _MOST_VISITS or (line and (line.is_perfect or line.is_stuck))
+        return not is_spent and not self.should_stop()
+
+    def note(self, descents: int) -> None:
+        self.done += descents
+        self.on_progress(self.done)
+
+
+def _policy(engine: Engine, options: TreeOptions, cutoff: Cutoff, parts: Parts) -> Policy:
+    return Policy(
+        exploration=float(options.c),
+        scaled=parts.scaled,
+        urgency=options.urgency,
+        chance_role=engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE,
+        expand_after=float(options.expand_after),
+        prune_gap=math.inf if options.prune is None else float(options.prune),
+        prune_after=float(options.prune_after),
+        cut_ply=cutoff.ply,
+        least_playout=cutoff.least_playout,
+        root_ply=0,
+        solver=parts.solver,
+        goal_sum=parts.goal_sum,
+        minimax=float(parts.minimax),
+        rave=float(parts.rave),
+    )
+
+
+def _goal_range(engine: Engine, parts: Parts) -> Ints:
+    """Each role's lowest and highest goal. Only the circuit knows which goals the rules can give."""
+    if not parts.solver:
+        return np.array(_NO_BOUNDS * len(engine.roles), np.int32)
+    listed = engine.blueprint.tape.goals.tolist() if isinstance(engine, Circuit) else []
+    goals = [[0] + ([goal for owner, goal in listed if owner == role] or [100]) for role in range(len(engine.roles))]
+    return np.array([(min(own), max(own)) for own in goals], np.int32).ravel()

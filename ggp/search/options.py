@@ -52,6 +52,11 @@ class BanditOptions:
             return self.batch
         return min(engine.search_lanes, max(1, (self.iterations or 2**31) // _ROUNDS_IN_A_BUDGET))
 
+    def most_lanes(self, engine: Engine) -> int:
+        """What a batch may widen to."""
+        lanes = self.lanes(engine)
+        return lanes if self.batch or lanes < engine.search_lanes else min(MAX_BATCH, engine.playout_lanes)
+
     @property
     def most_threads(self) -> int:
         return self.threads or (1 if self.iterations else usable_cores())
@@ -75,6 +80,30 @@ class TreeOptions(BanditOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         _check(self, expand_after=(1, math.inf), prune=(0, 100), prune_after=(1, 10**9), memory=_memory_range())
+
+
+@dataclass(frozen=True, kw_only=True)
+class AutoOptions(TreeOptions):
+    """None leaves a choice to the study of the game."""
+
+    urgency: bool = False
+    expand_after: float = 3
+    scaled: bool = True
+    solver: bool = True
+    transpositions: bool = True
+    minimax: float = 0
+    mixed: bool | None = None
+    decisive: int | None = None
+    mast: float | None = None
+    rave: int | None = None
+    value: bool | None = None
+    gain: float = 2
+    leaf_value: float | None = None
+    cut: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check(self, minimax=(0, 1), decisive=(0, 2), mast=(0, 0.875), rave=(0, 10**9), leaf_value=(0, 1), cut=(0, 5000))
 
 
 @dataclass(frozen=True, kw_only=True)

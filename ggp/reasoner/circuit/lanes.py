@@ -28,6 +28,7 @@ class Lanes(NamedTuple):
     masks: WordTable
     playout: Ints  # [lane]: its number in the batch
     began: Ints  # [lane]: the ply at which it started
+    leaf_ply: Ints  # [lane]: the ply at which its path ends
     progress: Longs
 
 
@@ -48,10 +49,10 @@ class Start(NamedTuple):
 
 def new_lanes(tape: Tape) -> tuple[Lanes, Archive]:
     facts, moves = tape.places.terminal, tape.slots.move.shape[1]
-    playout, began = np.zeros((2, LANES), np.int32)
+    playout, began, leaf_ply = np.zeros((3, LANES), np.int32)
     ends, leaves, played = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
     return (
-        Lanes(new_rows(tape.places.end), new_rows(5), playout, began, np.zeros(4, np.int64)),
+        Lanes(new_rows(tape.places.end), new_rows(5), playout, began, leaf_ply, np.zeros(4, np.int64)),
         Archive(ends, leaves, played, np.zeros((LANES, 1), np.uint64), new_tile()),
     )
 
@@ -117,7 +118,11 @@ def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
         unused = free
         while unused and playout < count:
             lane = 64 * word + lowest_bit(unused)
-            lanes.playout[lane], lanes.began[lane] = playout, ply
+            lanes.playout[lane], lanes.began[lane], lanes.leaf_ply[lane] = (
+                playout,
+                ply,
+                ply + batch.path_lengths[playout],
+            )
             limit = min(limit, batch.limits[playout])
             guided |= unused & -unused if batch.path_lengths[playout] else 0
             playout, unused = playout + 1, unused & (unused - 1)

@@ -26,10 +26,12 @@ class _Segment(NamedTuple):
     feedback: IntTable
 
 
-def lay_out(whole: Logic, modes: Sequence[Logic], goals: IntTable) -> Tape:
+def lay_out(whole: Logic, modes: Sequence[Logic], goals: IntTable, possible: Sequence[Ints] | None = None) -> Tape:
+    """A mode has a slot for each move whose wire is not false: in `possible`, or else in its own `legal`."""
+    possible = possible or [mode.legal for mode in modes]
     sizes = (len(whole.next), 1, len(whole.legal), len(whole.legal), *map(len, (goals, whole.probes, whole.percepts)))
     places = Places(*itertools.accumulate([FIRST_FACT, *sizes, 0]))
-    slots = _slots([np.ones(len(whole.legal), bool), *(mode.legal != FALSE for mode in modes)], whole.first_move)
+    slots = _slots([np.ones(len(whole.legal), bool), *(wires != FALSE for wires in possible)], whole.first_move)
     routines = []
     for number, logic in enumerate([whole, *modes]):
         legal = logic.legal[slots.move[number, : slots.first[number, -1]]]

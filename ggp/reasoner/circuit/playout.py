@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ggp.arrays import IntCube, Ints, WordTable
 from ggp.jit import helper, inlined, kernel
 from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, UNRANKED, Batch
@@ -28,7 +30,7 @@ from ggp.reasoner.circuit.lanes import (
 from ggp.reasoner.circuit.modes import Itinerary
 from ggp.reasoner.circuit.recording import extend_goal_trails, extend_trails, list_leaf_moves, note_played
 from ggp.reasoner.circuit.rows import clear, has_bit, merge, set_bit, word_of
-from ggp.reasoner.circuit.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Tape, run_phase
+from ggp.reasoner.circuit.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Slots, Tape, run_phase
 from ggp.reasoner.circuit.vectors import LANES, WORDS, Vector, any_set, load, lowest_bit, splat, store
 
 _REFILL_BELOW = 3 * LANES // 4  # A refill costs about as much as a ply, so it waits until it is worth one.
@@ -112,7 +114,7 @@ def _choose(table: Table, batch: Batch, mode: int) -> Vector:
     for role in range(slots.first.shape[1] - 1):
         first, end = slots.first[mode, role], slots.first[mode, role + 1]
         if end - first == 1:
-            store(does, first, load(legal, first) & free)
+            store(does, first, load(legal, first) & load(masks, ALIVE))
             stuck |= free & ~load(legal, first)
             continue
         ranking = batch.ranking[slots.first[0, role] : slots.first[0, role + 1]]
@@ -125,19 +127,30 @@ def _choose(table: Table, batch: Batch, mode: int) -> Vector:
     return stuck
 
 
-@helper
-def _follow_paths(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: IntCube, lengths: Ints) -> None:
+@inlined
+def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: IntCube, role: int) -> None:
     for word in range(WORDS):
-        bits, arriving = word_of(lanes.masks, GUIDED, word) & word_of(lanes.masks, ALIVE, word), 0
+        bits = word_of(lanes.masks, GUIDED, word)
         while bits:
             lane = 64 * word + lowest_bit(bits)
-            playout, ply = lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane]
-            for role in range(paths.shape[2]):
-                set_bit(does, slot_of_move[paths[playout, ply, role]], lane)
-            arriving |= bits & -bits if ply + 1 == lengths[playout] else 0
+            slot = slot_of_move[paths[lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane], role]]
+            does[slot, word] |= np.uint64(bits & -bits)
             bits &= bits - 1
-        lanes.masks[AT_LEAF, word] = arriving
-        lanes.masks[GUIDED, word] = word_of(lanes.masks, GUIDED, word) & word_of(lanes.masks, ALIVE, word) & ~arriving
+
+
+@helper
+def _follow_paths(slots: Slots, mode: int, does: WordTable, lanes: Lanes, paths: IntCube) -> None:
+    """A role with one slot has made its move already."""
+    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
+    for role in range(paths.shape[2]):
+        if slots.first[mode, role + 1] - slots.first[mode, role] > 1:
+            _make_path_moves(slots.of_move[mode], does, lanes, paths, role)
+    for word in range(WORDS):
+        arriving = 0
+        for bit in range(64):
+            arriving |= (lanes.leaf_ply[64 * word + bit] == lanes.progress[PLY] + 1) << bit
+        lanes.masks[AT_LEAF, word] = arriving & word_of(lanes.masks, GUIDED, word)
+    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & ~load(lanes.masks, AT_LEAF))
 
 
 @inlined
@@ -156,7 +169,7 @@ def _play_ply(table: Table, batch: Batch) -> None:
         return
     _retire(table, batch, _choose(table, batch, mode), DEAD_END)
     if any_set(load(lanes.masks, GUIDED)):
-        _follow_paths(tape.slots.of_move[mode], does, lanes, batch.paths, batch.path_lengths)
+        _follow_paths(tape.slots, mode, does, lanes, batch.paths)
     if batch.trails.shape[1]:
         extend_trails(tape.slots, mode, does, lanes, batch.trails)
     if batch.played.shape[1]:

@@ -1,0 +1,116 @@
+"""A game without its blunders, for playouts and trees that see one or two moves ahead without looking.
+
+To *win* is to end the game with one's highest goal, and the others' lowest. Putting the rules for `next`, with one move
+fixed, into those for the end gives a wire "this move wins". Doing so again gives "this move lets another role win".
+Then a role that can win has no other moves, and one that can avoid a loss does. Only moves that are no better than
+some other are left out, so a proof in this game holds in the real one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.arrays import Ints
+from ggp.reasoner.circuit.blueprint import Blueprint
+from ggp.reasoner.circuit.gates import FALSE, TRUE
+from ggp.reasoner.circuit.layout import lay_out
+from ggp.reasoner.circuit.logic import Logic
+from ggp.reasoner.circuit.machine import Machine
+from ggp.reasoner.circuit.modes import plan_turns
+from ggp.reasoner.circuit.workbench import TooComplex, Workbench
+
+MOST_GAME_GATES = 120_000
+_MOST_GATES = 600_000
+
+
+class _Turn(NamedTuple):
+    """A mode on a workbench."""
+
+    bench: Workbench
+    terminal: Ints
+    legal: Ints
+    next: Ints
+    moves: dict[int, Ints]
+    """Those that are possible, for each player that may have a choice."""
+    alone: dict[int, int]
+    """For each of those players, a wire: no other role has a choice."""
+
+    def after_each_move(self, role: int, source: Logic, wire: int) -> Ints:
+        """Whether a wire of the source holds in the next state. False where that depends on another role's choice."""
+        (later,) = self.bench.copy(source, np.array([wire], np.int32), self.next).tolist()
+        answers = self.bench.after_each_move(later, self.moves[role], self.legal, assumed=int(self.terminal[0]) ^ 1)
+        return self.bench.both(answers, self.alone[role])
+
+
+def without_blunders(blueprint: Blueprint, players: list[int], depth: int, most_work: float) -> Machine | None:
+    """`depth` is 1 to take wins, or 2 also to avoid losses. None if that takes more than about `most_work` gates to find."""
+    if blueprint.logic.gate_count > MOST_GAME_GATES:
+        return None
+    modes, itinerary = plan_turns(blueprint.logic, blueprint.foresight)
+    try:
+        endings = _endings(blueprint, players)
+        turns = [_turn(mode, players, most_work / len(modes)) for mode in modes]
+        wins = [{role: _winning_moves(turn, role, endings) for role in turn.moves} for turn in turns]
+        threats = [_threats(turn, own, endings) for turn, own in zip(turns, wins, strict=True)]
+        tactical = [
+            _filtered(turn, own, threats[(number + 1) % len(turns)] if depth > 1 else None)
+            for number, (turn, own) in enumerate(zip(turns, wins, strict=True))
+        ]
+    except TooComplex:
+        return None
+    return Machine(lay_out(blueprint.logic, tactical, blueprint.tape.goals, [mode.legal for mode in modes]), itinerary)
+
+
+def _endings(blueprint: Blueprint, players: list[int]) -> Logic:
+    """Its probes say of each role that it has won."""
+    whole, (owners, values) = blueprint.logic, blueprint.tape.goals.T
+    bench = Workbench(whole, 2 * whole.gate_count + 100 * len(values) + 100, np.inf)
+    terminal, *wires = bench.copy(whole, np.concatenate([whole.terminal, whole.goals]), bench.facts).tolist()
+    goals, won = np.array(wires, np.int32), np.full(len(whole.first_move) - 1, FALSE, np.int32)
+    ranges = {role: (own.min(), own.max()) for role in players if len(own := values[owners == role])}
+    above_lowest = {role: bench.any_of(goals[(owners == role) & (values > low)]) for role, (low, _) in ranges.items()}
+    for role, (_, high) in ranges.items():
+        is_top = bench.any_of(goals[(owners == role) & (values == high)])
+        flaws = [terminal ^ 1, is_top ^ 1, *(wire for other, wire in above_lowest.items() if other != role)]
+        won[role] = bench.any_of(np.array(flaws, np.int32)) ^ 1
+    return bench.logic(probes=won)
+
+
+def _turn(mode: Logic, players: list[int], most_work: float) -> _Turn:
+    bench = Workbench(mode, _MOST_GATES, most_work)
+    terminal, legal, successors = (bench.copy(mode, wires, bench.facts) for wires in (mode.terminal, mode.legal, mode.next))
+    ranges = map(mode.moves_of, range(len(mode.first_move) - 1))
+    possible = [own.start + np.flatnonzero(legal[own] != FALSE).astype(np.int32) for own in ranges]
+    has_choice = np.array([bench.any_of(bench.both(legal[own], bench.any_before(legal[own]))) for own in possible], np.int32)
+    moves = {role: possible[role] for role in players if len(possible[role]) > 1}
+    alone = {role: bench.any_of(np.delete(has_choice, role)) ^ 1 for role in moves}
+    return _Turn(bench, terminal, legal, successors, moves, alone)
+
+
+def _winning_moves(turn: _Turn, role: int, endings: Logic) -> Ints:
+    return turn.bench.both(turn.after_each_move(role, endings, endings.probes[role]), turn.legal[turn.moves[role]])
+
+
+def _threats(turn: _Turn, wins: dict[int, Ints], endings: Logic) -> Logic:
+    """Its probes say of each role that another has won, or can win now."""
+    bench = turn.bench
+    winning = bench.copy(endings, endings.probes, bench.facts)
+    for role, wires in wins.items():
+        winning[role] = bench.either(winning[role], bench.both(bench.any_of(wires), turn.terminal ^ 1))[0]
+    return bench.logic(probes=np.array([bench.any_of(np.delete(winning, role)) for role in range(len(winning))], np.int32))
+
+
+def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Logic | None) -> Logic:
+    bench, legal = turn.bench, turn.legal.copy()
+    for role, moves in turn.moves.items():
+        sensible = own = turn.legal[moves]
+        if threats:
+            safe = bench.both(own, turn.after_each_move(role, threats, threats.probes[role]) ^ 1)
+            # Where all moves lose, one of them is enough to prove it.
+            sensible = _preferring(bench, safe, bench.both(own, bench.any_before(own) ^ 1))
+        legal[moves] = _preferring(bench, wins[role], sensible)
+    return bench.logic(terminal=turn.terminal, legal=legal, next=turn.next)
+
+
+def _preferring(bench: Workbench, best: Ints, otherwise: Ints) -> Ints:
+    return bench.either(best, bench.both(otherwise, bench.any_of(best) ^ TRUE))

@@ -1,0 +1,140 @@
+"""The second half of a round of tree search: taking the results of a batch up to the root."""
+
+import numpy as np
+
+from ggp.arrays import DoubleTable, FloatTable, WordTable
+from ggp.jit import helper, inlined, kernel
+from ggp.reasoner.batch import Batch
+from ggp.reasoner.circuit.rows import has_bit
+from ggp.search.descent import is_counted
+from ggp.search.mixing import add_regret
+from ggp.search.policy import COUNT, SQUARES, SUM, Descents, Policy, Root
+from ggp.search.proofs import tighten
+from ggp.search.tree import NONE, POINT, SEVERAL, Edges, Tree, refresh
+from ggp.sharing import fetch_and_add
+
+_TRUSTED_VISITS = 16
+
+
+@inlined
+def _note_results(goals: DoubleTable, results: FloatTable) -> None:
+    for role in range(results.shape[1]):
+        total = squares = 0.0
+        for lane in range(len(results)):
+            total, squares = total + results[lane, role], squares + results[lane, role] ** 2
+        goals[COUNT, role] += len(results)
+        goals[SUM, role] += total
+        goals[SQUARES, role] += squares
+
+
+@inlined
+def _blend(descents: Descents, at: int, means: FloatTable, node: int, share: float) -> None:
+    for role in range(means.shape[1]):
+        descents.sums[at, role] += share * (means[node, role] * descents.steps[at].lanes - descents.sums[at, role])
+
+
+@inlined
+def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
+    """A node that is well known from other paths knows better than a playout."""
+    step = descents.steps[at]
+    for role in range(descents.sums.shape[1]):
+        for lane in range(step.first_lane, step.first_lane + step.lanes):
+            descents.sums[at, role] += descents.results[lane, role]
+    if step.node != NONE:
+        step.has_news = tree.nodes[step.node].is_solved
+        if len(tree.by_state) and tree.nodes[step.node].visits >= _TRUSTED_VISITS:
+            _blend(descents, at, tree.means, step.node, 1)
+
+
+@inlined
+def _average(tree: Tree, policy: Policy, descents: Descents, at: int) -> None:
+    """Averages lag behind tactics, so the result is drawn towards what the node's best move is worth."""
+    step = descents.steps[at]
+    node = tree.nodes[step.node]
+    if policy.minimax and node.favourite != NONE:
+        favourite = tree.nodes[node.favourite]
+        if favourite.visits >= _TRUSTED_VISITS and not favourite.is_solved:
+            _blend(descents, at, tree.means, node.favourite, policy.minimax)
+    share = np.float32(1) / np.float32(max(node.visits, step.lanes))
+    for role in range(tree.means.shape[1]):
+        tree.means[step.node, role] += share * (descents.sums[at, role] - step.lanes * tree.means[step.node, role])
+
+
+@helper
+def _add_amaf(edges: Edges, amaf: FloatTable, played: WordTable, results: FloatTable, role: int, rave: float) -> None:
+    """All moves as first: a move gets the result of every playout in which it was made at all."""
+    for number in range(len(edges)):
+        count = total = np.float32(0)
+        for lane in range(len(played)):
+            was_made = np.float32(has_bit(played, lane, edges[number].move))
+            count, total = count + was_made, total + was_made * results[lane, role]
+        amaf[number, 1] += count
+        amaf[number, 0] += (total - count * amaf[number, 0]) / amaf[number, 1]
+        refresh(edges, amaf, number, rave)
+
+
+@inlined
+def _at_a_node(tree: Tree, policy: Policy, batch: Batch, descents: Descents, at: int) -> None:
+    """All the steps below it have been passed up."""
+    step = descents.steps[at]
+    if step.has_news:
+        step.has_news = tighten(tree, policy, step.node)
+    if policy.minimax or len(tree.by_state):
+        _average(tree, policy, descents, at)
+    for role in range(descents.sums.shape[1] if policy.rave else 0):
+        first, end = tree.first_edge[step.node, role], tree.first_edge[step.node, role + 1]
+        lanes = slice(step.first_lane, step.first_lane + step.lanes)
+        _add_amaf(
+            tree.edges[first:end], tree.amaf[first:end], batch.played[lanes], descents.results[lanes], role, policy.rave
+        )
+
+
+@inlined
+def _mix(tree: Tree, policy: Policy, root: Root, descents: Descents, at: int) -> None:
+    starts, weight = tree.first_edge[descents.steps[0].node], root.goals[COUNT, 0]
+    for role in range(descents.edges.shape[1]):
+        edge, first, end = descents.edges[at, role], starts[role] - starts[0], starts[role + 1] - starts[0]
+        if role != policy.chance_role:
+            surprise = (descents.sums[at, role] - tree.edges[edge].mean) / descents.shares[
+                descents.steps[at].first_lane, role
+            ]
+            edges = tree.edges[starts[role] : starts[role + 1]]
+            add_regret(root.regret[first:end], root.strategy[first:end], edges, edge - starts[role], surprise, weight)
+
+
+@inlined
+def _pass_up(tree: Tree, policy: Policy, descents: Descents, at: int) -> None:
+    step = descents.steps[at]
+    parent = descents.steps[step.parent]
+    is_solved = step.has_news and tree.nodes[step.node].is_solved
+    for role in range(descents.edges.shape[1]):
+        if is_solved:
+            descents.sums[at, role] = tree.bounds[step.node, 2 * role] * step.lanes
+        descents.sums[step.parent, role] += descents.sums[at, role]
+        if is_counted(tree, parent.node, role, parent.ply):
+            fetch_and_add(tree.edges[descents.edges[at, role]], "total", int(descents.sums[at, role] * POINT))
+            refresh(tree.edges, tree.amaf, descents.edges[at, role], policy.rave)
+    parent.has_news |= step.has_news
+    above = tree.nodes[parent.node]
+    is_chosen = (
+        policy.minimax and step.node != NONE and above.chooser != SEVERAL and above.chooser != policy.chance_role
+    )
+    if is_chosen and (above.favourite == NONE or tree.nodes[step.node].visits > tree.nodes[above.favourite].visits):
+        above.favourite = step.node
+
+
+@kernel
+def back_up(tree: Tree, policy: Policy, root: Root, batch: Batch, descents: Descents) -> None:
+    """`descents.results` must be filled in."""
+    _note_results(root.goals, descents.results[: descents.steps[0].lanes])
+    descents.sums[: descents.size[0]] = 0
+    for at in range(descents.size[0] - 1, -1, -1):
+        step = descents.steps[at]
+        if step.ply == batch.path_lengths[step.first_lane]:
+            _at_a_leaf(tree, descents, at)
+        else:
+            _at_a_node(tree, policy, batch, descents, at)
+        if step.ply == 1 and len(root.regret):
+            _mix(tree, policy, root, descents, at)
+        if at:
+            _pass_up(tree, policy, descents, at)

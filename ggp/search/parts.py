@@ -1,0 +1,31 @@
+"""What `auto` adds to plain tree search for one game. Each part works without the others."""
+
+from dataclasses import dataclass
+
+from ggp.reasoner.circuit.machine import Machine
+from ggp.search.tree import NONE
+from ggp.search.value import Value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parts:
+    """The fields are as in `AutoOptions`, with nothing left open. Those from `transpositions` on need the circuit."""
+
+    scaled: bool = False
+    thrifty: bool = False
+    solver: bool = False
+    minimax: float = 0
+    mixed: bool = False
+    goal_sum: int = NONE
+    """What the goals of two roles have always added up to."""
+    transpositions: bool = False
+    tactics: Machine | None = None
+    """The game without its blunders."""
+    mast: float = 0
+    rave: int = 0
+    value: Value | None = None
+    leaf_value: float = 0
+    cut: int | None = None
+
+
+PLAIN = Parts()

@@ -1,0 +1,92 @@
+"""What the kernels of tree search are told, and what they pass to each other."""
+
+from typing import Annotated, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.arrays import Doubles, DoubleTable, FloatTable, Ints, IntTable, Longs
+from ggp.reasoner.batch import Batch
+from ggp.search.tree import Plot, new_plot
+
+# The rows of `Root.goals`.
+COUNT, SUM, SQUARES = range(3)
+
+
+class Policy(NamedTuple):
+    exploration: float
+    """C in `mean + C * sqrt(ln N / n)`, for goals from 0 to 100."""
+    scaled: bool
+    """Explore less where the results vary less than wins and losses do."""
+    urgency: bool
+    chance_role: int
+    """The role that moves at random, or NONE."""
+    expand_after: float
+    """A leaf joins the tree once the move to it has this many visits."""
+    prune_gap: float
+    """A move is hopeless if its mean is this far below that of the most visited move,"""
+    prune_after: float
+    """after this many visits."""
+    cut_ply: int
+    """Playouts stop at this ply from the root,"""
+    least_playout: int
+    """but not before this many plies from their leaf."""
+    root_ply: int
+    solver: bool
+    goal_sum: int
+    """What the goals of two roles always add up to, or NONE."""
+    minimax: float
+    """The share of a result that each node replaces with the value of its best move."""
+    rave: float
+    """The most visits that a move's results from later in the playouts count for."""
+
+
+class Root(NamedTuple):
+    """What has been learnt since the root last moved."""
+
+    goals: DoubleTable  # [COUNT, SUM or SQUARES, role]: of the playouts' results
+    regret: Doubles  # [edge, counted from the root's first]. Empty unless the root's strategy is mixed.
+    strategy: Doubles  # The strategies so far, added up.
+
+
+STEP = np.dtype([(name, np.int32) for name in ("node", "parent", "ply", "first_lane", "lanes", "has_news")])
+Steps: TypeAlias = Annotated[NDArray[np.void], 1, STEP]
+
+
+class Descents(NamedTuple):
+    """The part of the tree that a batch went through.
+
+    Lanes that go the same way go together. A *step* takes a range of them from its parent step's node to its own,
+    which is NONE if that is not in the tree yet. Step 0 has all of them at the root, and parents come first.
+    A step *has news* if the bounds of a node below it have changed.
+    """
+
+    steps: Steps
+    size: Longs  # [0]: the number of steps
+    edges: IntTable  # [step, role]: the joint move
+    sums: FloatTable  # [step, role]: the results of its lanes
+    step_of_edge: Ints  # [edge, modulo the length]: the last step that took it
+    shares: FloatTable  # [lane, role]: how likely the move at a mixed root was
+    results: FloatTable  # [lane, role]: the goals, or an estimate of them
+    keys: Longs  # [lane]: a hash of the state at the leaf
+    plot: Plot
+
+
+def new_root(roles: int, mixed_moves: int) -> Root:
+    return Root(np.zeros((3, roles)), np.zeros(mixed_moves), np.zeros(mixed_moves))
+
+
+def new_descents(batch: Batch, seed: int) -> Descents:
+    lanes, plies, roles = batch.paths.shape
+    steps = lanes * plies + 1
+    return Descents(
+        steps=np.zeros(steps, STEP),
+        size=np.zeros(1, np.int64),
+        edges=np.zeros((steps, roles), np.int32),
+        sums=np.zeros((steps, roles), np.float32),
+        step_of_edge=np.zeros(1024, np.int32),
+        shares=np.zeros((lanes, roles), np.float32),
+        results=np.zeros((lanes, roles), np.float32),
+        keys=np.zeros(lanes, np.int64),
+        plot=new_plot(seed),
+    )

@@ -1,0 +1,80 @@
+"""Proofs in the tree: MCTS-Solver with score bounds, after Winands, and Cazenave and Saffidine.
+
+Each role is taken to play for its own highest goal. Nothing is proven where several choose at once.
+"""
+
+from ggp.arrays import Ints
+from ggp.jit import helper, inlined
+from ggp.search.policy import Policy
+from ggp.search.tree import NONE, SEVERAL, Tree, refresh
+
+
+@inlined
+def solve(tree: Tree, node: int, goals: Ints, distance: int) -> None:
+    for role in range(len(goals)):
+        tree.bounds[node, 2 * role] = tree.bounds[node, 2 * role + 1] = goals[role]
+    tree.nodes[node].distance, tree.nodes[node].is_solved, tree.nodes[node].is_closed = distance, 1, 1
+
+
+@inlined
+def _bound(tree: Tree, edge: int, side: int) -> int:
+    child = tree.edges[edge].child
+    return int(tree.goal_range[side] if child == NONE else tree.bounds[child, side])
+
+
+@inlined
+def _urge(tree: Tree, edge: int, role: int) -> int:
+    """Orders moves that secure the same goal: solved ones first, and of those a quick win or a slow defeat."""
+    child = tree.edges[edge].child
+    if child == NONE or not tree.nodes[child].is_solved:
+        return -(2**16)
+    is_win = 2 * tree.edges[edge].low > tree.goal_range[2 * role] + tree.goal_range[2 * role + 1]
+    return int(-tree.nodes[child].distance if is_win else tree.nodes[child].distance)
+
+
+@inlined
+def _safest_edge(tree: Tree, policy: Policy, node: int, role: int) -> int:
+    """Also brings the edges' bounds up to date."""
+    best = first = tree.first_edge[node, role]
+    for number in range(first, tree.first_edge[node, role + 1]):
+        edge = tree.edges[number]
+        if edge.child != NONE:
+            edge.low, edge.high = _bound(tree, number, 2 * role), _bound(tree, number, 2 * role + 1)
+            refresh(tree.edges, tree.amaf, number, policy.rave)
+        if (edge.low, _urge(tree, number, role)) > (tree.edges[best].low, _urge(tree, best, role)):
+            best = number
+    return int(best)
+
+
+@inlined
+def _hull(tree: Tree, policy: Policy, node: int, safest: int, role: int) -> tuple[int, int]:
+    """A role's bounds over the moves that the chooser may still want."""
+    chooser, secured = tree.nodes[node].chooser, tree.edges[safest].low
+    low, high = _bound(tree, safest, 2 * role), _bound(tree, safest, 2 * role + 1)
+    for edge in range(tree.first_edge[node, chooser], tree.first_edge[node, chooser + 1]):
+        if chooser == policy.chance_role or tree.edges[edge].high > secured:
+            low, high = min(low, _bound(tree, edge, 2 * role)), max(high, _bound(tree, edge, 2 * role + 1))
+    if chooser == policy.chance_role:
+        return low, high
+    if role == chooser:
+        return secured, high
+    return low, high if policy.goal_sum == NONE else max(low, min(high, policy.goal_sum - secured))
+
+
+@helper
+def tighten(tree: Tree, policy: Policy, node: int) -> bool:
+    """Take a node's bounds from its children. Returns whether its parent has anything to learn."""
+    if tree.nodes[node].chooser == SEVERAL:
+        return False
+    safest, is_solved, has_changed = _safest_edge(tree, policy, node, tree.nodes[node].chooser), True, False
+    for role in range(tree.means.shape[1]):
+        low, high = _hull(tree, policy, node, safest, role)
+        has_changed |= low != tree.bounds[node, 2 * role] or high != tree.bounds[node, 2 * role + 1]
+        is_solved &= low == high or role == policy.chance_role
+        tree.bounds[node, 2 * role], tree.bounds[node, 2 * role + 1] = low, high
+    child = tree.edges[safest].child
+    if is_solved and child != NONE and tree.nodes[child].is_solved:
+        tree.nodes[node].distance = tree.nodes[child].distance + 1
+        tree.nodes[node].is_solved = tree.nodes[node].is_closed = 1
+        return True
+    return has_changed

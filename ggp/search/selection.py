@@ -1,0 +1,77 @@
+"""Which move to try next."""
+
+import math
+
+import numpy as np
+
+from ggp.arrays import DoubleTable
+from ggp.jit import helper, inlined
+from ggp.search.policy import COUNT, SQUARES, SUM, Policy
+from ggp.search.tree import Edges
+
+_DRAW = 50.0
+_LEAST_DEVIATION = 5.0
+
+
+@inlined
+def value_of_a_draw(goals: DoubleTable, policy: Policy) -> float:
+    """The mean goal of all the players, which is 50 where two of them share 100.
+
+    Where both tend to score 80, a fixed 50 would leave some moves untried for ever.
+    """
+    players, total = 0, 0.0
+    for role in range(goals.shape[1]):
+        if role != policy.chance_role:
+            players, total = players + 1, total + goals[SUM, role]
+    return float(total / (players * goals[COUNT, 0])) if players > 1 and goals[COUNT, 0] else _DRAW
+
+
+@inlined
+def exploration(goals: DoubleTable, policy: Policy) -> float:
+    if not policy.scaled or goals[COUNT, 0] < 100:
+        return policy.exploration
+    variance = _LEAST_DEVIATION**2
+    for role in range(goals.shape[1]):
+        variance = max(variance, goals[SQUARES, role] / goals[COUNT, 0] - (goals[SUM, role] / goals[COUNT, 0]) ** 2)
+    return policy.exploration * math.sqrt(variance) / 50
+
+
+@helper
+def _hopeless_below(edges: Edges, gap: float) -> float:
+    favourite = 0
+    for number in range(len(edges)):
+        if edges[number].visits > edges[favourite].visits:
+            favourite = number
+    return float(edges[favourite].mean - gap) if edges[favourite].visits else -math.inf
+
+
+@inlined
+def best_edge(edges: Edges, policy: Policy, bonus: float, draw: float) -> int:
+    """UCB, with Finnsson's urgency for the moves that have not been tried.
+
+    Plain UCT tries every move before it repeats any. With urgency, the untried moves together count as one move that
+    is worth a draw, with a bonus that shrinks as they get fewer. With RAVE they have values of their own.
+    """
+    hopeless = _hopeless_below(edges, policy.prune_gap) if policy.prune_gap < math.inf else -math.inf
+    best, best_value = 0, np.float32(-math.inf)
+    for number in range(len(edges)):
+        edge = edges[number]
+        if edge.visits == 0 and not policy.rave:
+            urgency = draw + bonus * (len(edges) - number) / len(edges) if policy.urgency else math.inf
+            return number if urgency > best_value else best
+        value = edge.mean + np.float32(bonus) * edge.spread
+        if hopeless > -math.inf and edge.mean < hopeless and edge.visits >= policy.prune_after:
+            continue
+        best, best_value = number if value > best_value else best, max(value, best_value)
+    return best
+
+
+@helper
+def unsolved_edge(edges: Edges) -> int:
+    """Once the root is solved, only a shorter way to the same end is worth looking for."""
+    best = 0
+    for number in range(len(edges)):
+        is_open, was_open = edges[number].low < edges[number].high, edges[best].low < edges[best].high
+        if is_open and (not was_open or edges[number].visits < edges[best].visits):
+            best = number
+    return best

@@ -1,0 +1,35 @@
+"""The move to play, where the root has proofs or a mixed strategy."""
+
+import random
+
+import numpy as np
+
+from ggp.arrays import Doubles
+from ggp.search.tree import NONE, POINT, Tree
+
+_LEAST_SHARE = 0.1  # Of the likeliest move's. What is rarer is left over from exploring.
+
+
+def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
+    """The most visited move that is still open, unless a proven one is at least as good."""
+    edges = tree.edges[numbers.start : numbers.stop]
+    secured = edges["low"].max()
+    means = edges["total"] / POINT / np.maximum(edges["visits"], 1)
+    promising = np.flatnonzero((edges["high"] > secured) & (edges["visits"] > 0))
+    lowest, highest = tree.goal_range[2 * role : 2 * role + 2]
+    if len(promising):
+        favourite = promising[edges["visits"][promising].argmax()]
+        if secured == lowest or means[favourite] > secured or edges["low"][favourite] == secured:
+            return numbers[favourite]
+
+    def merit(index: int) -> tuple[float, ...]:
+        """Win soon and lose late. Otherwise leave the others the most room for mistakes."""
+        child = edges["child"][index]
+        distance = tree.nodes["distance"][child] if child != NONE and tree.nodes["is_solved"][child] else np.inf
+        return (-distance if secured == highest else distance if secured == lowest else 0), means[index]
+
+    return numbers[max(np.flatnonzero(edges["low"] == secured).tolist(), key=merit)]
+
+
+def mixed_edge(numbers: range, strategy: Doubles, rng: random.Random) -> int:
+    return rng.choices(numbers, np.where(strategy >= _LEAST_SHARE * strategy.max(), strategy, 0).tolist())[0]

@@ -15,6 +15,7 @@ from ggp.search.options import TreeOptions
 
 if TYPE_CHECKING:
     from ggp.search.mcts import TreeSearch
+    from ggp.search.parts import Parts
 
 _PROPOSAL_SECONDS = 0.02
 
@@ -84,8 +85,8 @@ class Mcts(Searcher):
     def _new_search(self, turn: Turn) -> "TreeSearch":
         from ggp.search.mcts import TreeSearch  # Not at the top: a process that only names this player needs no numba.
 
+        seed, parts = turn.rng.getrandbits(64), self._parts(turn)
         engine, role, half_time = engine_of(turn.game), turn.game.roles.index(turn.role), turn.time_left / 2
-        seed = turn.rng.getrandbits(64)
         cutoff = calibrate(engine, role, self.options, seed + 1, lambda: turn.time_left < half_time)
         line = self._line if self.keeps_best_line and len(engine.roles) == 1 else None
         return TreeSearch(
@@ -95,4 +96,10 @@ class Mcts(Searcher):
             seed,
             cutoff=cutoff.seen_from(len(turn.history)),
             best_line=line,
+            parts=parts,
         )
+
+    def _parts(self, turn: Turn) -> "Parts":
+        from ggp.search.parts import PLAIN
+
+        return PLAIN

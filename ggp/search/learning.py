@@ -32,7 +32,9 @@ class Samples(NamedTuple):
     depths: Ints  # [state]: how many of its game come before it
 
 
-def sample_games(circuit: Circuit, games: int, mean_plies: float, seed: int, should_stop: Callable[[], bool]) -> Samples | None:
+def sample_games(
+    circuit: Circuit, games: int, mean_plies: float, seed: int, should_stop: Callable[[], bool]
+) -> Samples | None:
     """None if it was stopped. The states are an odd number of plies apart, so that each role is seen at its turn."""
     gap, states = int(mean_plies / _SNAPSHOTS) | 1, circuit.pack([circuit.initial])
     simulator, batch = circuit.simulator(games, seed), new_batch(games, len(circuit.roles), end_words=states.shape[1])
@@ -125,7 +127,11 @@ class Fit:
         return np.bincount(self._member, solution[self._family], self._facts).astype(np.float32)
 
     def _values(self, solution: Doubles) -> Floats:
-        weigh_states(self._samples.states, self._fact_weights(solution), values := np.empty(len(self._samples.states), np.float32))
+        weigh_states(
+            self._samples.states,
+            self._fact_weights(solution),
+            values := np.empty(len(self._samples.states), np.float32),
+        )
         return values
 
     def _centred(self, solution: Doubles) -> Floats:

@@ -88,6 +88,7 @@ class AutoOptions(TreeOptions):
 
     urgency: bool = False
     expand_after: float = 3
+    puzzles: bool = True
     scaled: bool = True
     solver: bool = True
     transpositions: bool = True
@@ -103,7 +104,9 @@ class AutoOptions(TreeOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(self, minimax=(0, 1), decisive=(0, 2), mast=(0, 0.875), rave=(0, 10**9), leaf_value=(0, 1), cut=(0, 5000))
+        _check(
+            self, minimax=(0, 1), decisive=(0, 2), mast=(0, 0.875), rave=(0, 10**9), leaf_value=(0, 1), cut=(0, 5000)
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,12 +10,9 @@ import numpy as np
 
 from ggp.arrays import WordTable
 from ggp.gdl.rulesheet import CHANCE
-from ggp.reasoner.batch import MAX_PLIES, Batch, new_batch
+from ggp.reasoner.batch import Batch, new_batch
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.circuit.machine import Machine
-from ggp.reasoner.circuit.packing import unpack_flags
-from ggp.reasoner.circuit.rows import words_for
-from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.reasoner.circuit.tactics import without_blunders
 from ggp.reasoner.engine import Engine, Simulator
 from ggp.search.learning import Fit, Samples, join, sample_games
@@ -31,6 +28,9 @@ _PROVER_GAMES = 8
 _MOST_GOAL = 30_000  # Bounds are kept in 16 bits.
 _WORK_A_SECOND = 2e8
 _MOST_STATES = 400_000
+_MOST_TACTICAL_COST = {1: 3.0, 2: 7.0}
+_MOST_GATES_FOR_LOSSES = 30_000
+_SUDDEN_ENDS = 0.93
 
 
 class Budget(NamedTuple):
@@ -102,11 +102,23 @@ def _character(batch: Batch, players: list[int]) -> Character:
 def _tactics(
     circuit: Circuit, players: list[int], depth: int | None, character: Character, rng: random.Random, budget: Budget
 ) -> Machine | None:
-    for tried in range(_given(depth, 2), 0, -1):
-        work = _WORK_A_SECOND * min(1.0, budget.time_left() / 4)
-        if machine := without_blunders(circuit.blueprint, players, tried, work):
-            return machine
-    return None
+    """Tactics pay where games end suddenly, so that taking wins makes them shorter, and if they cost little."""
+
+    def build(depth: int) -> Machine | None:
+        return without_blunders(circuit.blueprint, players, depth, _WORK_A_SECOND * min(2.0, budget.time_left() / 2))
+
+    def is_cheap(machine: Machine | None, depth: int) -> bool:
+        return bool(machine and machine.ply_cost <= _MOST_TACTICAL_COST[depth] * circuit.machine.ply_cost)
+
+    if depth is not None:
+        return next(filter(None, map(build, range(depth, 0, -1))), None)
+    if not (wins := build(1)) or not is_cheap(wins, 1):
+        return None
+    games = min(_SAMPLE_GAMES, circuit.playout_lanes)
+    batch = _random_games(circuit, LaneSimulator(wins, circuit.pack, rng.getrandbits(64)), games, budget.share(0.25))
+    if not batch or batch.plies.mean() > _SUDDEN_ENDS * character.mean_plies:
+        return None
+    return losses if wins.ply_cost < _MOST_GATES_FOR_LOSSES and is_cheap(losses := build(2), 2) else wins
 
 
 def _samples(circuit: Circuit, character: Character, rng: random.Random, budget: Budget) -> Samples | None:
@@ -121,7 +133,9 @@ def _samples(circuit: Circuit, character: Character, rng: random.Random, budget:
     return join(parts) if parts else None
 
 
-def _reliability(circuit: Circuit, value: Value, role: int, states: WordTable, rng: random.Random, budget: Budget) -> float:
+def _reliability(
+    circuit: Circuit, value: Value, role: int, states: WordTable, rng: random.Random, budget: Budget
+) -> float:
     """The share of the differences between states that the value explains.
 
     Two playouts from one state have only that state in common, so their covariance is all there is to explain.

@@ -12,7 +12,7 @@ import numpy as np
 
 from ggp.arrays import Ints
 from ggp.reasoner.circuit.blueprint import Blueprint
-from ggp.reasoner.circuit.gates import FALSE, TRUE
+from ggp.reasoner.circuit.gates import FALSE, FEEDBACK, TRUE
 from ggp.reasoner.circuit.layout import lay_out
 from ggp.reasoner.circuit.logic import Logic
 from ggp.reasoner.circuit.machine import Machine
@@ -21,6 +21,8 @@ from ggp.reasoner.circuit.workbench import TooComplex, Workbench
 
 MOST_GAME_GATES = 120_000
 _MOST_GATES = 600_000
+_FEW_GATES = 100
+_MOST_SPLITS = 20
 
 
 class _Turn(NamedTuple):
@@ -43,7 +45,7 @@ class _Turn(NamedTuple):
 
 
 def without_blunders(blueprint: Blueprint, players: list[int], depth: int, most_work: float) -> Machine | None:
-    """`depth` is 1 to take wins, or 2 also to avoid losses. None if that takes more than about `most_work` gates to find."""
+    """`depth` is 1 to take wins, or 2 also to avoid losses. None if that means looking at over `most_work` gates."""
     if blueprint.logic.gate_count > MOST_GAME_GATES:
         return None
     modes, itinerary = plan_turns(blueprint.logic, blueprint.foresight)
@@ -61,12 +63,26 @@ def without_blunders(blueprint: Blueprint, players: list[int], depth: int, most_
     return Machine(lay_out(blueprint.logic, tactical, blueprint.tape.goals, [mode.legal for mode in modes]), itinerary)
 
 
+def _simple_ends(whole: Logic) -> Ints:
+    """The ways in which the game ends, but for those like "no move is legal", which need much of `legal` to tell."""
+    ends, unsplit, legal = [], [int(whole.terminal[0])], whole.cone(whole.legal)
+    for _ in range(_MOST_SPLITS):
+        if not unsplit:
+            break
+        wire = unsplit.pop()
+        if np.isin(whole.cone(np.array([wire], np.int32)), legal).sum() <= max(_FEW_GATES, len(legal) // 4):
+            ends.append(wire)
+        elif wire & 1 and whole.right[wire >> 1] != FEEDBACK:
+            unsplit += [whole.left[wire >> 1] ^ 1, whole.right[wire >> 1] ^ 1]
+    return np.array(ends, np.int32)
+
+
 def _endings(blueprint: Blueprint, players: list[int]) -> Logic:
     """Its probes say of each role that it has won."""
     whole, (owners, values) = blueprint.logic, blueprint.tape.goals.T
     bench = Workbench(whole, 2 * whole.gate_count + 100 * len(values) + 100, np.inf)
-    terminal, *wires = bench.copy(whole, np.concatenate([whole.terminal, whole.goals]), bench.facts).tolist()
-    goals, won = np.array(wires, np.int32), np.full(len(whole.first_move) - 1, FALSE, np.int32)
+    terminal = bench.any_of(bench.copy(whole, _simple_ends(whole), bench.facts))
+    goals, won = bench.copy(whole, whole.goals, bench.facts), np.full(len(whole.first_move) - 1, FALSE, np.int32)
     ranges = {role: (own.min(), own.max()) for role in players if len(own := values[owners == role])}
     above_lowest = {role: bench.any_of(goals[(owners == role) & (values > low)]) for role, (low, _) in ranges.items()}
     for role, (_, high) in ranges.items():
@@ -78,10 +94,14 @@ def _endings(blueprint: Blueprint, players: list[int]) -> Logic:
 
 def _turn(mode: Logic, players: list[int], most_work: float) -> _Turn:
     bench = Workbench(mode, _MOST_GATES, most_work)
-    terminal, legal, successors = (bench.copy(mode, wires, bench.facts) for wires in (mode.terminal, mode.legal, mode.next))
+    terminal, legal, successors = (
+        bench.copy(mode, wires, bench.facts) for wires in (mode.terminal, mode.legal, mode.next)
+    )
     ranges = map(mode.moves_of, range(len(mode.first_move) - 1))
     possible = [own.start + np.flatnonzero(legal[own] != FALSE).astype(np.int32) for own in ranges]
-    has_choice = np.array([bench.any_of(bench.both(legal[own], bench.any_before(legal[own]))) for own in possible], np.int32)
+    has_choice = np.array(
+        [bench.any_of(bench.both(legal[own], bench.any_before(legal[own]))) for own in possible], np.int32
+    )
     moves = {role: possible[role] for role in players if len(possible[role]) > 1}
     alone = {role: bench.any_of(np.delete(has_choice, role)) ^ 1 for role in moves}
     return _Turn(bench, terminal, legal, successors, moves, alone)
@@ -97,7 +117,9 @@ def _threats(turn: _Turn, wins: dict[int, Ints], endings: Logic) -> Logic:
     winning = bench.copy(endings, endings.probes, bench.facts)
     for role, wires in wins.items():
         winning[role] = bench.either(winning[role], bench.both(bench.any_of(wires), turn.terminal ^ 1))[0]
-    return bench.logic(probes=np.array([bench.any_of(np.delete(winning, role)) for role in range(len(winning))], np.int32))
+    return bench.logic(
+        probes=np.array([bench.any_of(np.delete(winning, role)) for role in range(len(winning))], np.int32)
+    )
 
 
 def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Logic | None) -> Logic:

@@ -25,7 +25,9 @@ class Workbench:
     def logic(self, **outputs: Ints) -> Logic:
         left, right, size = self._graph.left, self._graph.right, self._graph.size[0]
         nothing = dict.fromkeys(("goals", "probes", "percepts"), np.zeros(0, np.int32))
-        return self._game._replace(left=left[:size], right=right[:size], loops=self._game.loops[:0], **(nothing | outputs))
+        return self._game._replace(
+            left=left[:size], right=right[:size], loops=self._game.loops[:0], **(nothing | outputs)
+        )
 
     def copy(self, source: Logic, outputs: Ints, facts: Ints) -> Ints:
         """What these outputs of the source are, if these wires are its facts."""

@@ -1,0 +1,56 @@
+"""The `auto` player."""
+
+import importlib
+import math
+from typing import TYPE_CHECKING
+
+from ggp.gdl.terms import Term
+from ggp.players.mcts import Mcts
+from ggp.players.player import Turn
+from ggp.players.puzzler import Puzzler, is_puzzle_for
+from ggp.reasoner.game import Game, engine_of
+from ggp.search.options import AutoOptions
+from ggp.search.puzzles.options import PuzzleOptions
+
+if TYPE_CHECKING:
+    from ggp.search.parts import Parts
+
+_STUDY_SHARE_OF_A_MOVE, _STUDY_SHARE_OF_THE_START = 0.5, 0.8
+
+
+class Auto(Mcts):
+    """Studies the game, and then searches it with the parts that suit it. A puzzle goes to the puzzle solver."""
+
+    options: AutoOptions
+
+    def __init__(self, options: AutoOptions) -> None:
+        super().__init__(options)
+        self._puzzler = Puzzler(PuzzleOptions(iterations=options.iterations, memory=options.memory))
+        self._is_puzzle = False
+        self._study_share = _STUDY_SHARE_OF_THE_START
+
+    def load_kernels(self) -> None:
+        super().load_kernels()
+        self._puzzler.load_kernels()
+        importlib.import_module("ggp.search.study")
+
+    def start(self, game: Game, role: Term, seconds: float) -> None:
+        self._is_puzzle = self.options.puzzles and is_puzzle_for(game, role)
+
+    def ponder(self, turn: Turn) -> None:
+        (self._puzzler if self._is_puzzle else super()).ponder(turn)
+
+    def choose(self, turn: Turn) -> None:
+        self._study_share = _STUDY_SHARE_OF_A_MOVE
+        (self._puzzler if self._is_puzzle else super()).choose(turn)
+
+    def stop(self) -> None:
+        super().stop()
+        self._puzzler.stop()
+
+    def _parts(self, turn: Turn) -> "Parts":
+        from ggp.search.study import Budget, study
+
+        reserve = (1 - self._study_share) * turn.time_left if turn.time_left < math.inf else 0
+        budget = Budget(lambda: max(0, turn.time_left - reserve), self.options.iterations or math.inf)
+        return study(engine_of(turn.game), self.options, turn.rng.getrandbits(64), budget)

@@ -49,8 +49,9 @@ class Mcts(Searcher):
         self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)
 
     def choose(self, turn: Turn) -> None:
-        search, role = self._search_at(turn), turn.game.roles.index(turn.role)
-        next_proposal, lot = 0.0, turn.rng.random()  # Drawn once, so that the number of proposals changes nothing.
+        lot = turn.rng.random()  # Drawn once, so that the number of proposals changes nothing.
+        turn.propose(fallback := random.Random(lot).choice(turn.legal))
+        search, role, next_proposal = self._search_at(turn), turn.game.roles.index(turn.role), 0.0
 
         def propose(iterations: int) -> None:
             if self._line.moves:
@@ -58,7 +59,7 @@ class Mcts(Searcher):
             elif best := search.best_move(role, random.Random(lot)):
                 turn.propose(best.move, value=best.mean, iterations=iterations)
             else:
-                turn.propose(turn.rng.choice(turn.legal), iterations=iterations)
+                turn.propose(fallback, iterations=iterations)
 
         def propose_now_and_then(iterations: int) -> None:
             nonlocal next_proposal
@@ -66,6 +67,7 @@ class Mcts(Searcher):
                 propose(iterations)
                 next_proposal = time.monotonic() + _PROPOSAL_SECONDS
 
+        propose(0)
         budget = 0 if len(turn.legal) == 1 else self.options.iterations or math.inf
         propose(search.run(budget, lambda: turn.time_left == 0, propose_now_and_then))
 

@@ -9,7 +9,7 @@ from ggp.reasoner.circuit.rows import has_bit
 from ggp.search.descent import is_counted
 from ggp.search.mixing import add_regret
 from ggp.search.policy import COUNT, SQUARES, SUM, Descents, Policy, Root
-from ggp.search.proofs import tighten
+from ggp.search.proofs import fallback, tighten
 from ggp.search.tree import NONE, POINT, SEVERAL, Edges, Tree, refresh
 from ggp.sharing import fetch_and_add
 
@@ -79,6 +79,9 @@ def _at_a_node(tree: Tree, policy: Policy, batch: Batch, descents: Descents, at:
     step = descents.steps[at]
     if step.has_news:
         step.has_news = tighten(tree, policy, step.node)
+    safe_child = fallback(tree, policy, step.node) if policy.solver else NONE
+    for role in range(descents.sums.shape[1] if safe_child != NONE else 0):
+        descents.sums[at, role] = tree.bounds[safe_child, 2 * role] * step.lanes
     if policy.minimax or len(tree.by_state):
         _average(tree, policy, descents, at)
     for role in range(descents.sums.shape[1] if policy.rave else 0):

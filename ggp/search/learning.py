@@ -14,6 +14,8 @@ from ggp.arrays import Doubles, Floats, FloatTable, Ints, WordTable
 from ggp.gdl.terms import parts_of
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.reasoner.circuit.engine import Circuit
+from ggp.reasoner.circuit.machine import Machine
+from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.search.value import add_to_facts, weigh_states
 
 _SNAPSHOTS = 10
@@ -33,11 +35,14 @@ class Samples(NamedTuple):
 
 
 def sample_games(
-    circuit: Circuit, games: int, mean_plies: float, seed: int, should_stop: Callable[[], bool]
+    circuit: Circuit, machine: Machine, games: int, mean_plies: float, seed: int, should_stop: Callable[[], bool]
 ) -> Samples | None:
     """None if it was stopped. The states are an odd number of plies apart, so that each role is seen at its turn."""
     gap, states = int(mean_plies / _SNAPSHOTS) | 1, circuit.pack([circuit.initial])
-    simulator, batch = circuit.simulator(games, seed), new_batch(games, len(circuit.roles), end_words=states.shape[1])
+    simulator, batch = (
+        LaneSimulator(machine, circuit.pack, seed),
+        new_batch(games, len(circuit.roles), end_words=states.shape[1]),
+    )
     goals, playing, stages = np.zeros(batch.goals.shape, np.float32), np.arange(games), []
     while len(playing):
         is_last = len(stages) == 3 * _SNAPSHOTS

@@ -6,7 +6,7 @@ Each role is taken to play for its own highest goal. Nothing is proven where sev
 from ggp.arrays import Ints
 from ggp.jit import helper, inlined
 from ggp.search.policy import Policy
-from ggp.search.tree import NONE, SEVERAL, Tree, refresh
+from ggp.search.tree import NONE, POINT, SEVERAL, Tree, refresh
 
 
 @inlined
@@ -33,14 +33,13 @@ def _urge(tree: Tree, edge: int, role: int) -> int:
 
 
 @inlined
-def _safest_edge(tree: Tree, policy: Policy, node: int, role: int) -> int:
+def _safest_edge(tree: Tree, node: int, role: int) -> int:
     """Also brings the edges' bounds up to date."""
     best = first = tree.first_edge[node, role]
     for number in range(first, tree.first_edge[node, role + 1]):
         edge = tree.edges[number]
         if edge.child != NONE:
             edge.low, edge.high = _bound(tree, number, 2 * role), _bound(tree, number, 2 * role + 1)
-            refresh(tree.edges, tree.amaf, number, policy.rave)
         if (edge.low, _urge(tree, number, role)) > (tree.edges[best].low, _urge(tree, best, role)):
             best = number
     return int(best)
@@ -61,17 +60,44 @@ def _hull(tree: Tree, policy: Policy, node: int, safest: int, role: int) -> tupl
     return low, high if policy.goal_sum == NONE else max(low, min(high, policy.goal_sum - secured))
 
 
+@inlined
+def _drop_inferior_edges(tree: Tree, policy: Policy, node: int, secured: int) -> None:
+    """A move that cannot beat what another secures is as good as settled."""
+    chooser = tree.nodes[node].chooser
+    for number in range(tree.first_edge[node, chooser], tree.first_edge[node, chooser + 1]):
+        edge = tree.edges[number]
+        if edge.child != NONE:
+            edge.high = edge.low if edge.high <= secured and chooser != policy.chance_role else edge.high
+            refresh(tree.edges, tree.amaf, number, policy.rave)
+
+
+@inlined
+def fallback(tree: Tree, policy: Policy, node: int) -> int:
+    """The solved child that the chooser would take, since the moves that are still open look worse. Or NONE."""
+    chooser, child = tree.nodes[node].chooser, NONE
+    if chooser in (SEVERAL, policy.chance_role) or tree.bounds[node, 2 * chooser] == tree.goal_range[2 * chooser]:
+        return NONE
+    secured = tree.bounds[node, 2 * chooser]
+    for edge in tree.edges[tree.first_edge[node, chooser] : tree.first_edge[node, chooser + 1]]:
+        if edge.low < edge.high and edge.total > secured * POINT * edge.visits:
+            return NONE
+        if edge.low == secured and edge.child != NONE and tree.nodes[edge.child].is_solved:
+            child = edge.child
+    return child
+
+
 @helper
 def tighten(tree: Tree, policy: Policy, node: int) -> bool:
     """Take a node's bounds from its children. Returns whether its parent has anything to learn."""
     if tree.nodes[node].chooser == SEVERAL:
         return False
-    safest, is_solved, has_changed = _safest_edge(tree, policy, node, tree.nodes[node].chooser), True, False
+    safest, is_solved, has_changed = _safest_edge(tree, node, tree.nodes[node].chooser), True, False
     for role in range(tree.means.shape[1]):
         low, high = _hull(tree, policy, node, safest, role)
         has_changed |= low != tree.bounds[node, 2 * role] or high != tree.bounds[node, 2 * role + 1]
         is_solved &= low == high or role == policy.chance_role
         tree.bounds[node, 2 * role], tree.bounds[node, 2 * role + 1] = low, high
+    _drop_inferior_edges(tree, policy, node, tree.edges[safest].low)
     child = tree.edges[safest].child
     if is_solved and child != NONE and tree.nodes[child].is_solved:
         tree.nodes[node].distance = tree.nodes[child].distance + 1

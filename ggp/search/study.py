@@ -13,6 +13,7 @@ from ggp.gdl.rulesheet import CHANCE
 from ggp.reasoner.batch import Batch, new_batch
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.circuit.machine import Machine
+from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.reasoner.circuit.tactics import without_blunders
 from ggp.reasoner.engine import Engine, Simulator
 from ggp.search.learning import Fit, Samples, join, sample_games
@@ -121,11 +122,13 @@ def _tactics(
     return losses if wins.ply_cost < _MOST_GATES_FOR_LOSSES and is_cheap(losses := build(2), 2) else wins
 
 
-def _samples(circuit: Circuit, character: Character, rng: random.Random, budget: Budget) -> Samples | None:
+def _samples(
+    circuit: Circuit, machine: Machine, character: Character, rng: random.Random, budget: Budget
+) -> Samples | None:
     parts, games, states, should_stop = [], 0, 0, budget.share(0.4)
     at_once = min(circuit.playout_lanes, 2048)
     while games < budget.most_games and states < _MOST_STATES:
-        part = sample_games(circuit, at_once, character.mean_plies, rng.getrandbits(64), should_stop)
+        part = sample_games(circuit, machine, at_once, character.mean_plies, rng.getrandbits(64), should_stop)
         if not part or not len(part.states):
             break
         parts.append(part)
@@ -154,7 +157,9 @@ def _reliability(
 def _with_value(
     parts: Parts, circuit: Circuit, options: AutoOptions, character: Character, rng: random.Random, budget: Budget
 ) -> Parts:
-    if not options.value or not (samples := _samples(circuit, character, rng, budget)):
+    if not options.value or not (
+        samples := _samples(circuit, parts.tactics or circuit.machine, character, rng, budget)
+    ):
         return parts
     fit, roles = Fit(circuit.blueprint.facts, samples), len(circuit.roles)
     weights, offsets = np.zeros((roles, len(circuit.blueprint.facts)), np.float32), np.zeros(roles, np.float32)

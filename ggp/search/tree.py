@@ -59,6 +59,7 @@ Header: TypeAlias = Annotated[NDArray[np.void], 1, HEADER]
 # The entries of `Plot.room`.
 _NEXT_NODE, _END_NODE, _NEXT_EDGE, _END_EDGE = range(4)
 
+_SETTLED = 2**17  # There is nothing to learn from a move whose goal is known, so it comes after all the others.
 _EDGES_PER_NODE = 8
 _NODES_PER_PLOT = 32
 
@@ -137,7 +138,7 @@ def refresh(edges: Edges, amaf: FloatTable, number: int, most_amaf: float) -> No
         edge.spread = math.sqrt(np.float32(1) / weight)
     edge.mean = min(max(edge.mean, np.float32(edge.low)), np.float32(edge.high))
     if edge.low == edge.high:
-        edge.spread = 0
+        edge.mean, edge.spread = edge.low - _SETTLED, 0
 
 
 @inlined

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import ggp
-from ggp.reasoner.batch import TERMINAL, new_batch
-from ggp.reasoner.game import engine_of, states_along
+from ggp.reasoner.game import states_along
 from tests.support.rules import ONE_MOVE, SIMULTANEOUS, after
 
 
@@ -80,14 +79,3 @@ def test_random_play_gives_the_known_odds(game, engine):
     goals = game.playouts(game.initial, count, seed=3)[:, 0]
     assert np.mean(goals == 100) == pytest.approx(0.5849, abs=2 / count**0.5)
     assert np.mean(goals == 0) == pytest.approx(0.2881, abs=2 / count**0.5)
-
-
-@pytest.mark.parametrize("name", ["connect_four", "checkers"])
-def test_playouts_in_the_lanes_replay_on_the_prover(name):
-    circuit, prover = engine_of(ggp.load(name, "circuit")), ggp.load(name, "prover")
-    simulator, batch = circuit.simulator(300, seed=5), new_batch(300, 2, trail_plies=200)
-    simulator.start_from([circuit.initial], [300])
-    assert simulator.run(batch, 300) and (batch.endings == TERMINAL).all()
-    for lane in (0, 63, 64, 255, 256, 299):
-        end = after(prover, *(list(map(circuit.move_text, joint)) for joint in batch.trails[lane, : batch.plies[lane]]))
-        assert prover.is_terminal(end) and list(prover.goals(end)) == batch.goals[lane].tolist()

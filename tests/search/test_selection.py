@@ -3,14 +3,13 @@
 import math
 from collections import Counter, defaultdict
 
-import numpy as np
 import pytest
 
 import ggp
 from ggp.reasoner.game import engine_of
-from ggp.search import uct
 from ggp.search.mcts import TreeSearch
 from ggp.search.options import TreeOptions
+from ggp.search.tree import POINT
 from tests.support.rules import ONE_MOVE, after
 
 
@@ -48,9 +47,8 @@ class PlainUct:
         untried = [move for move in legal if move not in values]
         draw = sum(self.goals) / len(self.goals) if self.goals else 50
         urgency = draw + self.c * math.sqrt(log_n) * len(untried) / len(legal) if self.urgency else math.inf
-        if untried and urgency > max(values.values(), default=-math.inf):
-            return untried
-        return [move for move in values if values[move] > max(values.values()) - 1e-9]
+        values |= dict.fromkeys(untried, urgency)
+        return [move for move in values if values[move] >= max(values.values()) - 1e-4]
 
     def iterate(self, path, goals):
         for ply, joint in enumerate(path):
@@ -78,11 +76,17 @@ def choice(arms, **options):
     """The index that is selected among moves with these visits and means, in a state with 100 visits."""
     engine = engine_of(ggp.loads(ONE_MOVE + " ".join(f"(legal p m{n})" for n in range(len(arms))), "prover"))
     search = TreeSearch(engine, engine.initial, TreeOptions(memory=1, **options), 1)
-    tree, (_, batch, descents) = search._tree, search._workers[0]
-    visits, means = np.array(arms).T
-    tree.node_visits[0], tree.visits[: len(arms)], tree.total[: len(arms)] = 100, visits, visits * means
-    uct.descend(tree, search._policy, batch, descents, 1)
-    return descents.edges[0, 0, 0]
+    tree, worker = search._tree, search._workers[0]
+    tree.nodes["visits"][0] = 100
+    for edge, (visits, mean) in zip(tree.edges, arms, strict=False):
+        edge["visits"], edge["total"], edge["mean"], edge["spread"] = (
+            visits,
+            visits * mean * POINT,
+            mean,
+            max(1, visits) ** -0.5,
+        )
+    worker.descend(1)
+    return worker.descents.edges[1, 0]
 
 
 # With sqrt(ln 100) = 2.146, C = 40 gives a bonus of 85.84 / sqrt(n).

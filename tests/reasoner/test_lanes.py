@@ -1,0 +1,151 @@
+"""Playouts in the lanes are real games, drawn fairly, however the circuit is run."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from scipy import stats
+
+import ggp
+from ggp.reasoner.batch import CUT_OFF, TERMINAL, new_batch
+from ggp.reasoner.circuit import executable, native
+from ggp.reasoner.game import engine_of, prover_of
+from tests.support.generated import random_game, seeds
+from tests.support.shared import SHARED, needs_shared
+
+
+def played(circuit, lanes, seed=1, start=None, **sizes):
+    simulator, batch = circuit.simulator(lanes, seed), new_batch(lanes, len(circuit.roles), **sizes)
+    simulator.start_from([start or circuit.initial], [lanes])
+    assert simulator.run(batch, lanes)
+    return batch
+
+
+def assert_replays(game, batch, lanes, start=None):
+    circuit, prover = engine_of(game), prover_of(game)
+    for lane in lanes:
+        state = start or prover.initial
+        for numbers in batch.trails[lane, : batch.plies[lane]]:
+            moves = list(map(circuit.move_text, numbers))
+            assert not prover.is_terminal(state)
+            assert all(move in own for move, own in zip(moves, prover.legal(state), strict=True))
+            state = prover.advance(state, moves)
+        assert prover.is_terminal(state) == (batch.endings[lane] == TERMINAL)
+        assert batch.goals[lane].tolist() == [max(own, default=0) for own in prover.goal_values(state)]
+
+
+@settings(max_examples=40)
+@given(seeds)
+def test_playouts_of_generated_games_replay_on_the_prover(seed):
+    game = ggp.loads(random_game(random.Random(seed)), "circuit")
+    assert_replays(game, played(engine_of(game), 600, trail_plies=50), range(0, 600, 60))
+
+
+@pytest.mark.parametrize("name", ["connect_four", "checkers"])
+def test_playouts_replay_on_the_prover(name):
+    game = ggp.load(name, "circuit")
+    assert_replays(game, played(engine_of(game), 600, trail_plies=200), [0, 63, 64, 255, 256, 599])
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["hex", "speedChess", "chineseCheckers3", "cubicup_3player"])
+def test_playouts_in_stages_turns_and_cycles_replay_from_the_start_and_from_midway(name):
+    game = ggp.load(SHARED / f"corpus/games/{name}.kif", "circuit")
+    circuit = engine_of(game)
+    assert_replays(game, batch := played(circuit, 700, trail_plies=300), [0, 699])
+    state = circuit.initial
+    for numbers in batch.trails[batch.plies.argmax(), :37]:
+        state = circuit.advance(state, list(map(circuit.move_text, numbers)))
+    assert_replays(game, played(circuit, 700, start=state, trail_plies=300), [699], start=state)
+
+
+def two_choices(count):
+    """First a number, and then a number up to that one, so that the lanes differ in how many moves they have."""
+    numbers = " ".join(f"(number {n}) (succ {n} {n + 1})" for n in range(count))
+    return f"""(role p) (init fresh) {numbers}
+    (<= (upto ?n ?n) (number ?n)) (<= (upto ?m ?o) (upto ?m ?n) (succ ?n ?o) (number ?o))
+    (<= (legal p ?n) (true fresh) (number ?n)) (<= (legal p ?m) (true (first ?n)) (upto ?m ?n))
+    (<= (next (first ?n)) (true fresh) (does p ?n)) (<= (next over) (not (true fresh)))
+    (<= terminal (true over)) (goal p 100)"""
+
+
+@pytest.mark.parametrize("count", [2, 15, 16, 47])
+def test_moves_are_uniform_and_lanes_independent(count):
+    circuit = engine_of(ggp.loads(two_choices(count), "circuit"))
+    numbers = np.array([int(circuit.move_text(move)) for move in range(count)])
+    first, second = numbers[played(circuit, 2**18, trail_plies=2).trails[:, :, 0]].T
+    seen, possible = np.bincount(first * count + second, minlength=count**2), np.tri(count, dtype=bool).ravel()
+    expected = np.repeat(len(first) / count / np.arange(1, count + 1), count)
+    assert not seen[~possible].any() and stats.chisquare(seen[possible], expected[possible]).pvalue > 1e-4
+    for gap in (1, 64, 256):
+        pairs = first.reshape(-1, 2, gap)
+        assert stats.chisquare(np.bincount((pairs[:, 0] * count + pairs[:, 1]).ravel())).pvalue > 1e-4
+
+
+def test_refilled_lanes_do_not_favour_short_games():
+    """The exact odds of random tic-tac-toe, within four standard errors, from many batches with a few refills each."""
+    circuit = engine_of(ggp.load("tic_tac_toe"))
+    goals = np.concatenate([played(circuit, 1000, seed).goals[:, 0] for seed in range(500)])
+    assert [np.mean(goals == 100), np.mean(goals == 0)] == pytest.approx([0.5849, 0.2881], abs=0.0028)
+
+
+def test_paths_limits_and_records_stay_with_their_playouts_through_refills():
+    game, lanes = ggp.load("connect_four"), 900
+    circuit, rng = engine_of(game), np.random.default_rng(1)
+    words, moves = circuit.pack([circuit.initial]).shape[1], len(circuit.blueprint.moves)
+    games = played(circuit, lanes, trail_plies=42)
+    batch = new_batch(
+        lanes, 2, path_plies=42, leaf_moves=9, trail_plies=42, leaf_words=words, end_words=words, move_words=1
+    )
+    batch.paths[:], batch.path_lengths[:] = games.trails, rng.integers(0, games.plies)
+    batch.limits[:] = batch.path_lengths + rng.integers(0, 12, lanes)
+    simulator = circuit.simulator(lanes, 2)
+    simulator.start_from([circuit.initial], [lanes])
+    simulator.run(batch, lanes)
+    for lane in range(0, lanes, 7):
+        states, trail, leaf = [circuit.initial], batch.trails[lane, : batch.plies[lane]], batch.path_lengths[lane]
+        for numbers in trail:
+            states.append(circuit.advance(states[-1], list(map(circuit.move_text, numbers))))
+        assert (trail[:leaf] == games.trails[lane, :leaf]).all()
+        assert (batch.endings[lane] == CUT_OFF) == (not circuit.is_terminal(states[-1]))
+        assert batch.plies[lane] == batch.limits[lane] or batch.endings[lane] == TERMINAL
+        assert [circuit.unpack(x[lane]) for x in (batch.leaf_states, batch.end_states)] == [states[leaf], states[-1]]
+        listed = batch.leaf_moves[lane, : batch.leaf_counts[lane].sum()]
+        assert tuple(map(circuit.move_text, listed)) == sum(circuit.legal(states[leaf]), ())
+        assert {move for move in range(moves) if int(batch.played[lane, 0]) >> move & 1} == set(trail.ravel())
+
+
+def test_greedy_lanes_take_the_best_legal_move():
+    circuit = engine_of(ggp.loads(two_choices(4), "circuit"))
+    batch = new_batch(40_000, 1, trail_plies=2)._replace(ranking=np.array([2, 3, 1, 0], np.int32))
+    batch.greed[0] = 5
+    simulator = circuit.simulator(40_000, 1)
+    simulator.start_from([circuit.initial], [40_000])
+    simulator.run(batch, 40_000)
+    first, second = batch.trails[:, :, 0].T
+    assert np.mean(first == 2) == pytest.approx(5 / 8 + 3 / 8 / 4, abs=0.01)
+    assert np.mean(second[first == 1] == 1) == pytest.approx(5 / 8 + 3 / 8 / 2, abs=0.03)
+
+
+@pytest.mark.skipif(not executable.runs_native_code(), reason="this machine only has the interpreter")
+@pytest.mark.parametrize("name", ["checkers", "reversi", "tic_tac_trio"])
+def test_machine_code_plays_the_same_games_as_the_interpreter(name, monkeypatch):
+    compiled = engine_of(ggp.load(name))
+    monkeypatch.setattr(native, "executable_copy", lambda code: None)
+    interpreted = engine_of(ggp.load(name))
+    assert compiled.machine.tape.program.native.all() and not interpreted.machine.tape.program.native.any()
+    one, other = (played(circuit, 512, trail_plies=300) for circuit in (compiled, interpreted))
+    assert (one.trails == other.trails).all() and (one.goals == other.goals).all()
+
+
+def test_a_processor_without_avx2_plays_the_same_games():
+    playouts = "ggp.load('checkers').playouts(ggp.load('checkers').initial, 600, seed=1).tolist()"
+    script = f"import ggp, ggp.reasoner.circuit.executable as x; assert not x.runs_native_code(); print({playouts})"
+    generic = subprocess.check_output([sys.executable, "-c", script], env={**os.environ, "NUMBA_CPU_NAME": "generic"})
+    game = ggp.load("checkers")
+    assert json.loads(generic) == game.playouts(game.initial, 600, seed=1).tolist()

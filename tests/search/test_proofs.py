@@ -1,0 +1,164 @@
+"""Proofs and tactics, against exhaustive search on the prover."""
+
+import functools
+import random
+
+import numpy as np
+import pytest
+
+import ggp
+from ggp.reasoner.batch import new_batch
+from ggp.reasoner.circuit.simulator import LaneSimulator
+from ggp.reasoner.circuit.tactics import without_blunders
+from ggp.reasoner.game import engine_of, facts_of
+from ggp.search.mcts import TreeSearch
+from ggp.search.options import TreeOptions
+from ggp.search.parts import Parts
+from tests.support.rules import GAMBLE, THREE_ROLES, after
+
+
+def children(engine, state):
+    """Of a game in which one role chooses at a time: that role, and the state after each of its moves."""
+    legal = engine.legal(state)
+    role = max(range(len(legal)), key=lambda role: len(legal[role]))
+    return role, {
+        m: engine.advance(state, [m if r == role else own[0] for r, own in enumerate(legal)]) for m in legal[role]
+    }
+
+
+def exact_values(engine):
+    @functools.cache
+    def value(state):
+        if engine.is_terminal(state):
+            return tuple(max(own) for own in engine.goal_values(state))
+        role, states = children(engine, state)
+        return max(map(value, states.values()), key=lambda goals: goals[role])
+
+    return value
+
+
+def some_states(engine, count):
+    rng, state = random.Random(1), engine.initial
+    for _ in range(count):
+        yield state
+        state = engine.advance(state, list(map(rng.choice, engine.legal(state))))
+        state = engine.initial if engine.is_terminal(state) else state
+
+
+def searched(engine, state, iterations=200_000, **parts):
+    options = TreeOptions(iterations=iterations, urgency=False, memory=32, batch=min(16, engine.search_lanes))
+    search = TreeSearch(engine, state, options, 1, parts=Parts(solver=True, **parts))
+    return search, search.run(iterations)
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2])
+@pytest.mark.parametrize("transpositions", [False, True])
+def test_proven_moves_are_the_best(depth, transpositions):
+    engine = engine_of(ggp.load("tic_tac_toe"))
+    value, tactics = exact_values(engine), without_blunders(engine.blueprint, [0, 1], depth, 1e8) if depth else None
+    for state in [state for state in some_states(engine, 30) if state != engine.initial]:
+        role, states = children(engine, state)
+        search, done = searched(engine, state, goal_sum=100, transpositions=transpositions, tactics=tactics)
+        best = search.best_move(role, random.Random())
+        assert done < 200_000 and best.mean == value(states[best.move])[role] == value(state)[role]
+
+
+def test_transpositions_shorten_a_proof():
+    engine = engine_of(ggp.load("tic_tac_toe"))
+    plain, shared = (searched(engine, engine.initial, 500_000, goal_sum=100, transpositions=x) for x in (False, True))
+    assert {search.best_move(0, random.Random()).mean for search, _ in (plain, shared)} == {50}
+    assert shared[1] < plain[1] / 2
+
+
+def test_each_of_three_roles_is_proven_to_play_for_itself(engine):
+    engine = engine_of(ggp.loads(THREE_ROLES, engine))
+    search, done = searched(engine, engine.initial, 50_000)
+    assert done < 50_000 and search.best_move(0, random.Random()).mean in (0, 100)
+    for state in some_states(engine, 12):
+        role, states = children(engine, state)
+        wins = [
+            m for m, after in states.items() if engine.is_terminal(after) and engine.goal_values(after)[role] == (100,)
+        ]
+        assert not wins or searched(engine, state, 50_000)[0].best_move(role, random.Random()).move in wins
+
+
+def test_a_lucky_draw_proves_nothing():
+    engine = engine_of(ggp.loads(GAMBLE))
+    best = searched(engine, engine.initial, 3000)[0].best_move(0, random.Random())
+    assert best.move == "bold" and best.mean == pytest.approx(75, abs=5)
+
+
+def race(winner):
+    """The first role picks how long the game lasts, and that is all."""
+    return f"""(role a) (role b) (init start) (succ 1 2) (succ 2 3) (succ 3 4) (succ 4 5) (succ 5 6)
+    (legal b wait) (<= (legal a wait) (not (true start))) (<= (legal a (last ?n)) (true start) (succ ?m ?n))
+    (<= (next (left ?n)) (does a (last ?n))) (<= (next (left ?m)) (true (left ?n)) (succ ?m ?n))
+    (<= terminal (true (left 1))) (goal {winner} 100) (<= (goal ?r 0) (role ?r) (distinct ?r {winner}))
+    (<= (goal ?r 100) (role ?r) (true start))"""
+
+
+@pytest.mark.parametrize(("winner", "move"), [("a", "(last 2)"), ("b", "(last 6)")])
+def test_it_wins_soon_and_loses_late(winner, move, engine):
+    engine = engine_of(ggp.loads(race(winner), engine))
+    assert searched(engine, engine.initial, 500)[0].best_move(0, random.Random()).move == move
+
+
+def sensible_moves(engine, state, depth):
+    def has_won(state, role):
+        return engine.is_terminal(state) and engine.goal_values(state)[role] == (100,)
+
+    role, states = children(engine, state)
+    if wins := [move for move, child in states.items() if has_won(child, role)]:
+        return wins
+    if depth == 1:
+        return list(states)
+    replies = {m: [] if engine.is_terminal(x) else children(engine, x)[1].values() for m, x in states.items()}
+    return [move for move in states if not any(has_won(x, 1 - role) for x in replies[move])] or list(states)[:1]
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+@pytest.mark.parametrize("name", ["tic_tac_toe", "connect_four"])
+def test_tactics_leave_out_just_the_blunders(name, depth):
+    engine = engine_of(ggp.load(name))
+    simulator = LaneSimulator(without_blunders(engine.blueprint, [0, 1], depth, 1e8), engine.pack, 1)
+    batch, pruned = new_batch(1, 2, leaf_moves=20), 0
+    for state in some_states(engine, 150):
+        simulator.start_from([state], [1])
+        simulator.run(batch, 1)
+        listed = {engine.move_text(number) for number in batch.leaf_moves[0, : batch.leaf_counts[0].sum()]}
+        assert (
+            listed | {"noop"} == {"noop", *sensible_moves(engine, state, depth)}
+            or len(sum(engine.legal(state), ())) == 2
+        )
+        pruned += len(listed) < len(sum(engine.legal(state), ()))
+    assert pruned > 10
+
+
+def test_a_blunder_that_tactics_left_out_can_still_be_followed():
+    game = ggp.load("connect_four")
+    engine, moves = engine_of(game), ["(drop 1)", "(drop 7)", "(drop 1)", "(drop 7)"]
+    tactics = without_blunders(engine.blueprint, [0, 1], 2, 1e8)
+    search, _ = searched(engine, facts_of(after(game, *moves)), 5000, tactics=tactics)
+    search.advance([("(drop 1)", "noop"), ("noop", "(drop 4)")], facts_of(after(game, *moves, "(drop 1)", "(drop 4)")))
+    search.run(5000)
+    assert search.best_move(0, random.Random())[1:] == (100, "(drop 1)")
+
+
+def test_tactics_give_up_past_their_budget():
+    assert without_blunders(engine_of(ggp.load("connect_four")).blueprint, [0, 1], 2, 1000) is None
+
+
+def test_proofs_survive_compaction_and_two_threads():
+    engine = engine_of(ggp.load("tic_tac_toe"))
+    value, rng = exact_values(engine), random.Random(1)
+    parts, state = Parts(solver=True, transpositions=True, thrifty=True, goal_sum=100, minimax=0.2), engine.initial
+    search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, parts=parts)
+    while not engine.is_terminal(state):
+        calls = iter(np.arange(2000))
+        search.run(should_stop=lambda calls=calls: next(calls, None) is None)
+        role, states = children(engine, state)
+        move = search.best_move(role, rng).move
+        assert value(states[move]) == (50, 50)
+        search.advance(
+            [[move if r == role else own[0] for r, own in enumerate(engine.legal(state))]], state := states[move]
+        )

@@ -138,7 +138,7 @@ def main() -> None:
     print("|---|--:|" + "--:|--:|" * len(rivals))
     ratios: dict[str, list[list[float]]] = {name: [] for name in rivals}
     for game in options.games:
-        timers = [functools.partial(time_ours, options, options.threads), *rivals.values()]
+        timers: list[Timer] = [functools.partial(time_ours, options, options.threads), *rivals.values()]
         runs = [[timer(options.folder / f"{game}.kif") for timer in timers] for _ in range(options.repeats)]
         ours, *others = zip(*runs, strict=True)
         cells = [figure(statistics.median(filter(None, ours))) if any(ours) else "-"]

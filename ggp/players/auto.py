@@ -38,11 +38,11 @@ class Auto(Mcts):
         self._is_puzzle = self.options.puzzles and is_puzzle_for(game, role)
 
     def ponder(self, turn: Turn) -> None:
-        (self._puzzler if self._is_puzzle else super()).ponder(turn)
+        (self._puzzler.ponder if self._is_puzzle else super().ponder)(turn)
 
     def choose(self, turn: Turn) -> None:
         self._study_share = _STUDY_SHARE_OF_A_MOVE
-        (self._puzzler if self._is_puzzle else super()).choose(turn)
+        (self._puzzler.choose if self._is_puzzle else super().choose)(turn)
 
     def stop(self) -> None:
         super().stop()

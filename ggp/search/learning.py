@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import Doubles, Floats, FloatTable, Ints, WordTable
+from ggp.arrays import Doubles, Floats, FloatTable, Ints, Longs, WordTable
 from ggp.gdl.terms import parts_of
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.reasoner.circuit.engine import Circuit
@@ -43,7 +43,7 @@ def sample_games(
         LaneSimulator(machine, circuit.pack, seed),
         new_batch(games, len(circuit.roles), end_words=states.shape[1]),
     )
-    goals, playing, stages = np.zeros(batch.goals.shape, np.float32), np.arange(games), []
+    goals, playing, stages = np.zeros(batch.goals.shape, np.float32), np.arange(games), list[tuple[WordTable, Longs]]()
     while len(playing):
         is_last = len(stages) == 3 * _SNAPSHOTS
         batch.limits[:] = MAX_PLIES if is_last else gap if stages else 1 + seed % gap

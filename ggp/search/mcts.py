@@ -26,7 +26,7 @@ from ggp.search.verdict import mixed_edge, proven_or_best_edge
 from ggp.search.worker import Shared, TreeWorker
 
 _MOST_VISITS = 2**31 - 2**20
-_ITERATIONS_FOR_A_SHORTER_WIN = 20_000
+_ROUNDS_FOR_A_SHORTER_WIN = 80
 _NO_BOUNDS = (-(2**15), 2**15 - 1)
 
 
@@ -189,10 +189,17 @@ class _Job:
         root = tree.nodes[tree.header["root"][0]]
         if not root["is_solved"]:
             self.done_when_unsolved = self.done
-        elif root["distance"] == 1 or self.done > self.done_when_unsolved + _ITERATIONS_FOR_A_SHORTER_WIN:
+        elif not self._may_win_sooner():
             return False
         is_spent = root["visits"] > _MOST_VISITS or (line and (line.is_perfect or line.is_stuck))
         return not is_spent and not self.should_stop()
+
+    def _may_win_sooner(self) -> bool:
+        tree, root = self.shared.tree, self.shared.tree.header["root"][0]
+        highest = 2 * tree.nodes["chooser"][root] + 1
+        is_slow_win = tree.nodes["distance"][root] > 1 and tree.bounds[root, highest] == tree.goal_range[highest]
+        patience = _ROUNDS_FOR_A_SHORTER_WIN * self.shared.engine.search_lanes
+        return bool(is_slow_win) and self.done < self.done_when_unsolved + patience
 
     def note(self, descents: int) -> None:
         self.done += descents

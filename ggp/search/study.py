@@ -73,7 +73,7 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Pa
     )
     if not circuit:
         return parts
-    parts = dataclasses.replace(parts, transpositions=options.transpositions, mast=_given(options.mast, 0))
+    parts = dataclasses.replace(parts, transpositions=options.transpositions, mast=_given(options.mast, 0.5))
     if not batch:
         return parts
     parts = dataclasses.replace(

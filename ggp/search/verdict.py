@@ -20,7 +20,7 @@ def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
     if len(promising):
         favourite = promising[edges["visits"][promising].argmax()]
         if secured == lowest or means[favourite] > secured or edges["low"][favourite] == secured:
-            return numbers[favourite]
+            return numbers[int(favourite)]
 
     def merit(index: int) -> tuple[float, ...]:
         """Win soon and lose late. Otherwise leave the others the most room for mistakes."""
@@ -28,7 +28,7 @@ def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
         distance = tree.nodes["distance"][child] if child != NONE and tree.nodes["is_solved"][child] else np.inf
         return (-distance if secured == highest else distance if secured == lowest else 0), means[index]
 
-    return numbers[max(np.flatnonzero(edges["low"] == secured).tolist(), key=merit)]
+    return numbers[int(max(np.flatnonzero(edges["low"] == secured).tolist(), key=merit))]
 
 
 def mixed_edge(numbers: range, strategy: Doubles, rng: random.Random) -> int:

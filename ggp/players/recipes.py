@@ -18,6 +18,7 @@ import cloudpickle
 
 from ggp.errors import GGPError, PlayerError, UsageError
 from ggp.gdl.source import Source
+from ggp.players.auto import Auto
 from ggp.players.bandit import Bandit
 from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.ehc import Ehc
@@ -32,7 +33,7 @@ from ggp.players.options import split_options, typed_options
 from ggp.players.player import Player
 from ggp.players.random import Random
 from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, HeuristicOptions
-from ggp.search.options import BanditOptions, MinimaxOptions, TreeOptions
+from ggp.search.options import AutoOptions, BanditOptions, MinimaxOptions, TreeOptions
 from ggp.wording import printable
 
 ENTRY_POINTS = "ggp.players"
@@ -49,7 +50,7 @@ BUILT_IN: dict[str, tuple[Callable[..., BuiltIn], Callable[..., object] | None]]
     "lookahead": (Lookahead, HeuristicOptions),
     "genetic": (Genetic, GeneticOptions),
     "human": (Human, None),
-    "auto": (Mcts, TreeOptions),
+    "auto": (Auto, AutoOptions),
 }
 
 

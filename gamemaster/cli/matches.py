@@ -18,6 +18,7 @@ from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.players.human import Human
+from ggp.players.spec import Entrant
 from ggp.reasoner.game import Game, facts_of, rules_of
 from ggp.reasoner.loading import on_prover
 from ggp.records.record import MatchError, MatchRecord
@@ -27,10 +28,8 @@ def play_match(arguments: Arguments) -> int:
     clocks = Clocks(arguments.startclock, arguments.playclock)
     fixture = new_fixture(arguments.game, arguments.players, clocks, arguments.seed, arguments.scramble)
     rulesheet = Path(find_source(arguments.game).name)
-    players = [
-        seated(player.label, Human(None if arguments.scramble else rulesheet)) if is_human(player) else player
-        for player in fixture.players
-    ]
+    hinted = None if arguments.scramble else rulesheet
+    players = [_at_the_terminal(player, hinted) if is_human(player) else player for player in fixture.players]
     stream = sys.stderr if arguments.json else sys.stdout
     broadcast = _Broadcast(stream, fixture, arguments.out)
     if not arguments.no_board:
@@ -43,6 +42,11 @@ def play_match(arguments: Arguments) -> int:
     if arguments.json:
         print_json(record.to_json())
     return DONE
+
+
+def _at_the_terminal(player: Entrant, rulesheet: Path | None) -> Entrant:
+    (human := Human()).rulesheet = rulesheet
+    return seated(player.label, human)
 
 
 class _Broadcast(Commentator):

@@ -123,7 +123,9 @@ class Catalogue:
 
 
 def _bundled(name: str, origin: str, path: Path) -> Listing:
-    summary = _summary(Source.from_file(path).text)
+    """Its first line starts with its name, and may end with its levels. The page has those elsewhere."""
+    summary = _summary(Source.from_file(path).text).partition(": ")[2].partition(" Levels ")[0]
+    summary = summary[:1].upper() + summary[1:]
     return Listing(name, name, origin, summary, lambda: Rules(find_source(bundled_levels().get(name) or _whole(name))))
 
 

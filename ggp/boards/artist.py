@@ -1,6 +1,7 @@
 """From a state to a scene, and from legal moves to clicks."""
 
 import dataclasses
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +13,7 @@ from ggp.boards.layout import Cell, Thing
 from ggp.boards.scene import Board, Choice, Look, Piece, Scene
 from ggp.boards.shapes import name_in
 from ggp.boards.sidelines import Sidelines
+from ggp.gdl.rulesheet import CHANCE
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, prover_of
 
@@ -43,7 +45,7 @@ class Artist:
         return Scene(
             boards=boards,
             across=len(boards) if len(boards) <= 3 else math.ceil(math.sqrt(len(boards))),
-            style=self._hints.style,
+            style="points" if any(grid.layers[0].is_link for grid in layout.grids) else self._hints.style,
             colour=self._hints.colour,
             has_labels=self._hints.labels,
             is_hinted=bool(self._hints.pieces),
@@ -102,14 +104,19 @@ class Artist:
         return height if self._hints.top_down else -height, panels.index(panel)
 
     def _end_of(self, thing: Thing) -> str | None:
-        if not self.design.layout.layers[thing.kind.shape][1].is_link:
+        """On a grid of lines between points, any other thing lies in the square above and right of its point."""
+        (cell, kind), grid = thing, self.design.layout.grids[thing.cell.grid]
+        if self.design.layout.layers[kind.shape][1].is_link:
+            return cell._replace(x=kind.content[0], y=kind.content[1]).id
+        if not grid.layers[0].is_link:
             return None
-        return thing.cell._replace(x=thing.kind.content[0], y=thing.kind.content[1]).id
+        x, y = (dict(itertools.pairwise(axis.labels())).get(at) for axis, at in [(grid.columns, cell.x), (grid.rows, cell.y)])
+        return cell._replace(x=x, y=y).id if x and y else None
 
     def _marked(self, state: Facts, before: Facts | None, moves: Iterable[str]) -> list[Cell]:
-        """The cells that the moves name, or else the few that they filled."""
+        """The cells that the moves name, or else the few that they filled, unless chance fills some too."""
         layout = self.design.layout
-        if (named := [cell for move in moves for cell in layout.cells_of(move)]) or before is None:
+        if (named := [cell for move in moves for cell in layout.cells_of(move)]) or before is None or CHANCE in self.game.roles:
             return named
         new = layout.things(self.design.drawn(state) - self.design.drawn(before))
         filled = sorted({cell for cell, kind in new if self.design.look(kind)})

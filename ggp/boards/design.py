@@ -66,4 +66,4 @@ class InferredDesign(Design):
         return self._looks.of(kind)
 
     def depth(self, kind: Kind) -> int:
-        return {"shade": -1, "tile": 0, "badge": 2}.get(look.figure, 1) if (look := self.look(kind)) else 0
+        return {"shade": -1, "tile": 0, "dot": 0, "badge": 2}.get(look.figure, 1) if (look := self.look(kind)) else 0

@@ -70,7 +70,7 @@ def _contents(layer: Layer, table: FactTable) -> set[Row]:
 def _weight(layer: Layer, table: FactTable) -> tuple[float, ...]:
     """The main layer changes, and holds things rather than the numbers that rules keep for their own use."""
     holds_things = any(not table.columns[i].order.is_meaningful for i in layer.content)
-    return not table.is_constant(), table.is_crowded(layer), holds_things, sum(map(len, table.states))
+    return not table.is_constant(), table.is_crowded(layer), layer.is_link, holds_things, sum(map(len, table.states))
 
 
 def _belongs(layer: Layer, grid: Grid, tables: dict[str, FactTable], wiring: Wiring) -> bool:

@@ -84,7 +84,7 @@ class HintedDesign(Design):
         main = max(seen, key=lambda layer: (layer.space == "fact", len(rows[layer.shape])))
         columns = {row[layer.x] for layer in seen for row in rows[layer.shape]}
         lines = {row[layer.y] for layer in seen for row in rows[layer.shape]}
-        across = Axis(orders.of(main.slot, columns), columns)
+        across = Axis(orders.of(Slot(main.space, main.shape, main.x), columns), columns)
         up = Axis(orders.of(Slot(main.space, main.shape, main.y), lines), lines)
         return Grid([main, *(layer for layer in layers.values() if layer is not main)], across, up, [()])
 

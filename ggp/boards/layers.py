@@ -33,7 +33,8 @@ class Layer:
 
     @property
     def slot(self) -> Slot:
-        return Slot(self.space, self.shape, self.x)
+        """That of the first coordinate."""
+        return Slot(self.space, self.shape, min(self.x, self.y))
 
 
 class Column:
@@ -111,7 +112,8 @@ class FactTable:
     def _is_plausible(self, layer: Layer) -> bool:
         orders = [self.columns[i].order for i in (layer.x, layer.y)]
         if not all(order.is_meaningful for order in orders):
-            return self.is_full(layer) and self.is_crowded(layer)
+            holds_roles = any(i not in self._free for i in layer.content) and self._is_key(layer)
+            return self.is_crowded(layer) and (holds_roles or self.is_full(layer))
         return self.is_constant() or self.is_crowded(layer) or not self._has_fixed_labels(layer)
 
     def _has_fixed_labels(self, layer: Layer) -> bool:

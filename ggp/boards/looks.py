@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ggp.boards.colours import FOR_THINGS, NEUTRAL, named_colour
 from ggp.boards.layout import Kind
 from ggp.boards.pieces import Census, Owners
-from ggp.boards.scene import Look
+from ggp.boards.scene import LINE, Look
 from ggp.boards.shapes import is_numeral, name_in
 
 _PAPER = "#f1e9d6"
@@ -34,15 +34,22 @@ class InferredLooks:
         else:
             shade = _PAPER if is_number else FOR_THINGS[peers.index(kind) % len(FOR_THINGS)]
             colour = next(filter(None, map(named_colour, kind.content)), shade)
+        if census.is_link(kind):
+            return Look(name_in(kind.shape), LINE, NEUTRAL)
         if owner is None and not is_number and census.is_obstacle(kind) and len(census.cells[kind]) > 1:
             return Look(name, "tile", NEUTRAL)
         if census.is_scenery(kind) and not census.is_obstacle(kind):
             return Look(name, "shade", colour)
         if census.is_annotation(kind) or (census.is_fixed(kind) and not census.is_obstacle(kind) and owner is None):
             return Look(name, "badge", colour)
+        if owner is None and census.is_only_collected(kind) and any(map(self._is_owned, self._kinds)):
+            return Look(name, "dot", colour)
         words = [self._word(x) for x in peers if x == kind or self._is_confusable(x, kind, owner)]
         glyph = word if is_number or (len(word) == 1 and kind.content) else _abbreviation(word, words)
         return Look(name, "disc" if owner is not None or not glyph else "token", colour, glyph)
+
+    def _is_owned(self, kind: Kind) -> bool:
+        return self._owners.of(kind) is not None
 
     def _is_confusable(self, other: Kind, kind: Kind, owner: int | None) -> bool:
         is_alike = other.shape == kind.shape or not (other.content or kind.content)

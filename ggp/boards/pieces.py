@@ -32,6 +32,14 @@ class Census:
     def is_fixed(self, kind: Kind) -> bool:
         return kind in self.cells and not self._changes[kind]
 
+    def is_link(self, kind: Kind) -> bool:
+        return self._layout.layers[kind.shape][1].is_link
+
+    def is_only_collected(self, kind: Kind) -> bool:
+        """Whether many lie about at first, and no more ever come."""
+        at_first = {cell for cell, other in self._layout.things(self._sample.initial) if other == kind}
+        return len(at_first) > 8 and self.cells[kind] == at_first and not self.is_fixed(kind)
+
     def is_scenery(self, kind: Kind) -> bool:
         return self._layout.layers[kind.shape][1].space == "relation"
 
@@ -43,7 +51,7 @@ class Census:
     def is_annotation(self, kind: Kind) -> bool:
         """Whether it only ever says something about a piece of the main layer."""
         main = self._layout.grids[self._layout.layers[kind.shape][0]].layers[0]
-        if kind.shape == main.shape or not main.content:
+        if kind.shape == main.shape or not main.content or main.is_link:
             return False
         for things in map(self._layout.things, self._sample.snapshots[::4]):
             taken = {cell for cell, other in things if other.shape == main.shape and other not in self.blanks}

@@ -6,7 +6,8 @@ A cell's id is its board's id, its column and its row, with spaces between them.
 from dataclasses import dataclass, field
 
 FIGURES = ("disc", "ring", "cross", "token", "card", "dot", "tile", "shade", "badge", "glyph")
-STYLES = ("lines", "checkered", "holes", "plain")
+LINE = "line"
+STYLES = ("lines", "checkered", "holes", "points", "plain")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Piece:
     look: int
     fact: str
     end: str | None = None
-    """A second cell, if it is a line."""
+    """A second cell, if it is a line or lies between the two."""
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,12 @@ _GAP = 4
 def print_scene(scene: Scene, roles: Sequence[str], stream: TextIO, indent: int = 2) -> None:
     """In colour where the stream has any, but every kind of piece has its own sign too."""
     console = Console(file=stream, soft_wrap=True)
-    for line in [*_boards(scene, console.encoding, console.width - indent), *_sidelines(scene, roles)]:
+    for line in [*_boards(scene, roles, console.encoding, console.width - indent), *_sidelines(scene, roles)]:
         line.rstrip()
         console.print(Text(" " * indent) + line)
 
 
-def _boards(scene: Scene, encoding: str, width: int) -> Iterator[Text]:
+def _boards(scene: Scene, roles: Sequence[str], encoding: str, width: int) -> Iterator[Text]:
     signs = _signs(scene, encoding)
     blocks = [list(_board(board, scene, signs)) for board in scene.boards]
     widest = max((line.cell_len + _GAP for block in blocks for line in block), default=1)
@@ -33,8 +33,14 @@ def _boards(scene: Scene, encoding: str, width: int) -> Iterator[Text]:
             parts = (block[number] if number < len(block) else Text() for block in group)
             yield Text().join(part + " " * (widest - part.cell_len) for part in parts)
     names = {number: printable(scene.looks[number].name, 40) for number in signs}
-    if legend := [sign + f" {names[n]}" for n, sign in signs.items() if names[n].split()[-1] != sign.plain.lower()]:
+    if legend := [sign + f" {names[n]}" for n, sign in signs.items() if not _is_plain(sign.plain, names[n], roles)]:
         yield Text("   ").join(legend)
+
+
+def _is_plain(sign: str, name: str, roles: Sequence[str]) -> bool:
+    """Whether it needs no legend, as `X` for `x`, or `R` for the role `red`."""
+    word = name.split()[-1]
+    return sign == word.upper() or (word in roles and sign == word[0].upper()) or sign == word
 
 
 def _board(board: Board, scene: Scene, signs: dict[int, Text]) -> Iterator[Text]:

@@ -24,9 +24,8 @@ _HELP = "Type a move, with or without its name and brackets. `moves` lists them,
 class Human(BuiltIn):
     """It has no clock, and a move that is forced is made for it. It talks on standard error."""
 
-    def __init__(self, rulesheet: Path | None = None) -> None:
-        """There may be hints for the board beside `rulesheet`."""
-        self._rulesheet = rulesheet
+    rulesheet: Path | None = None
+    """There may be hints for the board beside it."""
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self._game, self._percepts_told = game, 0
@@ -81,7 +80,7 @@ class Human(BuiltIn):
     def _artist(self) -> "Artist":
         from ggp.boards.finding import artist_for
 
-        return artist_for(self._game, self._rulesheet)
+        return artist_for(self._game, self.rulesheet)
 
     @functools.cached_property
     def _fast_game(self) -> Game:

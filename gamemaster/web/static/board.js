@@ -75,6 +75,7 @@ export class BoardPicture {
         if (gaps.has(id)) return null;
         this.cells.set(id, { id, x, y, down, column: `${board.id} ${column}` });
         if (this.scene.style === "holes") return svg("circle", { class: "hole", cx: x + 50, cy: y + 50, r: 39 });
+        if (this.scene.style === "points") return svg("circle", { class: "point", cx: x + 50, cy: y + 50, r: 8 });
         const isDark = (across + board.rows.length - down) % 2 === 1;
         return svg("rect", { class: classes({ square: true, odd: isDark }), x, y, width: 100, height: 100 });
       }),
@@ -91,11 +92,11 @@ export class BoardPicture {
     const drawn = pieces.filter((piece) => this.cells.has(piece.cell));
     const isGround = (piece) => GROUND.includes(looks[piece.look].figure);
     const neighbours = new Map();
-    for (const piece of drawn.filter((each) => !each.end)) {
+    for (const piece of drawn) {
       const key = this.#crowd(piece);
       neighbours.set(key, [...(neighbours.get(key) ?? []), piece]);
     }
-    const paint = (piece) => (piece.end ? this.#line(piece) : this.#piece(piece, neighbours.get(this.#crowd(piece))));
+    const paint = (piece) => (looks[piece.look].figure === "line" ? this.#line(piece) : this.#piece(piece, neighbours.get(this.#crowd(piece))));
     const marks = marked.map((id) => this.square(id, { class: "marked" }));
     return [drawn.filter(isGround).map(paint), marks, drawn.filter((piece) => !isGround(piece)).map(paint)];
   }
@@ -103,23 +104,30 @@ export class BoardPicture {
   /** Pieces with the same key make room for each other. Hints lay theirs on top of each other instead. */
   #crowd(piece) {
     const shape = this.scene.looks[piece.look].figure;
-    return this.scene.is_hinted || GROUND.includes(shape) ? piece.fact : `${piece.cell} ${shape === "badge"}`;
+    return this.scene.is_hinted || piece.end || [...GROUND, "dot"].includes(shape) ? piece.fact : `${piece.cell} ${shape === "badge"}`;
   }
 
   #piece(piece, crowd) {
-    const [cell, look, place] = [this.cells.get(piece.cell), this.scene.looks[piece.look], crowd.indexOf(piece)];
-    const across = Math.ceil(Math.sqrt(crowd.length));
-    let shift = `translate(${(100 * (place % across)) / across} ${(100 * Math.floor(place / across)) / across + (crowd.length === 2 ? 25 : 0)}) scale(${1 / across})`;
-    if (look.figure === "badge") shift = `translate(${-22 * (place % 4)} 0)`;
-    const element = svg("g", {}, svg("g", { transform: shift }, figure(look)));
+    const [cell, look] = [this.cells.get(piece.cell), this.scene.looks[piece.look]];
+    const end = this.cells.get(piece.end) ?? cell;
+    const element = svg("g", {}, svg("g", { transform: room(look, crowd.indexOf(piece), crowd.length) }, figure(look)));
     this.#standing.push({ element, cell, kind: look.name, key: `${piece.cell} ${look.name}` });
-    return svg("g", { class: "piece", transform: `translate(${cell.x} ${cell.y})`, "data-fact": piece.fact }, element);
+    const transform = `translate(${(cell.x + end.x) / 2} ${(cell.y + end.y) / 2})`;
+    return svg("g", { class: "piece", transform, "data-fact": piece.fact }, element);
   }
 
   #line(piece) {
     const [from, to] = [this.cells.get(piece.cell), this.cells.get(piece.end)];
     return to && svg("path", { class: "link", d: `M${from.x + 50} ${from.y + 50} ${to.x + 50} ${to.y + 50}` });
   }
+}
+
+/** The part of a cell for one of several pieces. */
+function room(look, place, count) {
+  if (look.figure === "badge") return `translate(${-22 * (place % 4)} 0)`;
+  const across = Math.ceil(Math.sqrt(count));
+  const [x, y] = [place % across, Math.floor(place / across) + (across - Math.ceil(count / across)) / 2];
+  return `scale(${1 / across}) translate(${100 * x} ${100 * y})`;
 }
 
 /** On a board with holes, a disc drops in from the top. */
@@ -149,8 +157,7 @@ const name = (board, left, top) =>
 
 /** What each kind of piece stands for. Pieces that hints gave need none. */
 export function legend(scene) {
-  const standing = new Set(scene.pieces.filter((piece) => !piece.end).map((piece) => piece.look));
-  const looks = scene.looks.filter((look, number) => standing.has(number) && !look.name.endsWith(` ${look.glyph}`));
+  const looks = scene.looks.filter((look) => look.figure !== "line" && !look.name.endsWith(` ${look.glyph}`));
   if (scene.is_hinted || looks.length === 0) return null;
   const box = (look) => (look.figure === "badge" ? "60 -8 48 48" : "0 0 100 100");
   const entry = (look) => h("li", {}, svg("svg", { viewBox: box(look) }, figure(look)), look.name);

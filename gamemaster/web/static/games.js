@@ -32,14 +32,13 @@ export async function gamesPage(root, api) {
 }
 
 function card(game) {
-  const summary = game.summary.replace(/^[^:]{1,40}: (.)/, (_, first) => first.toUpperCase());
   return h(
     "a",
     { class: "card", href: `#/game/${game.id}` },
     h("div", { class: "picture" }),
     h("h2", {}, titled(game.name)),
     h("p", { class: "tags" }, ORIGINS[game.origin] ?? ""),
-    h("p", {}, summary),
+    h("p", {}, game.summary),
   );
 }
 
@@ -47,12 +46,12 @@ function card(game) {
 async function illustrate(api, game, element) {
   const tags = element.querySelector(".tags");
   try {
-    const { picture, roles, seats, is_hidden } = await api.get(`games/${game.id}`);
+    const { picture, roles, seats, levels, is_hidden } = await api.get(`games/${game.id}`);
     const drawing = picture.boards.length
       ? new BoardPicture(picture, { isSmall: true }).element
       : counters(picture, roles);
     replace(element.querySelector(".picture"), drawing);
-    const traits = [seats.length === 1 ? "1 player" : `${seats.length} players`, is_hidden && "hidden information"];
+    const traits = [seats.length === 1 ? "1 player" : `${seats.length} players`, is_hidden && "hidden information", levels.length && `${levels.length} levels`];
     tags.textContent = [...traits, tags.textContent].filter(Boolean).join(" · ");
   } catch (failure) {
     if (failure.name === "AbortError") throw failure;

@@ -69,7 +69,7 @@ export class Picker {
     const whole = fitting.filter(({ cells }) => cells.length === path.length);
     if (whole.length === 1 && fitting.length === 1) return this.play(whole[0].move);
     const next = new Set(fitting.map(({ cells }) => cells[path.length]).filter(Boolean));
-    const taken = new Set(this.picture.scene.pieces.map((piece) => piece.cell));
+    const taken = new Set(this.picture.scene.pieces.filter((piece) => !piece.end).map((piece) => piece.cell));
     const mark = (id) => {
       const cell = this.picture.cells.get(id);
       if (taken.has(id)) return this.picture.square(id, { class: "open" });

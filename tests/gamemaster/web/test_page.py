@@ -1,0 +1,146 @@
+"""The page in a real browser."""
+
+import json
+
+from playwright.sync_api import expect
+
+import gamemaster
+from ggp.gdl.library import find_source
+from tests.support.shared import SHARED, needs_shared
+from tests.support.web import match_in_a_terminal
+
+MARKUP = "<img/src=x/onerror=document.title=1><b>bold</b>"
+
+
+def click(page, *cells):
+    expect(page.get_by_role("status").first).to_contain_text("our move")
+    for cell in cells:
+        page.locator(f'[data-cell="0 {cell}"]').click()
+
+
+def facts_on_the_board(page, step):
+    expect(page.locator(".scene")).to_have_attribute("data-step", str(step))
+    return set(page.locator(".scene .piece").evaluate_all("pieces => pieces.map(piece => piece.dataset.fact)"))
+
+
+def upload(page, selector, name, text):
+    page.locator(selector).set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def test_winning_tic_tac_toe_against_legal_by_clicking(page, server):
+    page.goto("/#/game/tic_tac_toe")
+    page.locator("[name=seat-1]").select_option("legal")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".legal button")).to_have_count(9)
+    for step, cell in [(0, "1 3"), (2, "2 3"), (4, "3 3")]:
+        facts_on_the_board(page, step)
+        click(page, cell)
+    expect(page.locator(".status")).to_have_text("You win!")
+    assert facts_on_the_board(page, 5) == {f"(cell {x})" for x in ("3 1 x", "3 2 x", "3 3 x", "1 1 o", "1 2 o")}
+    (path,) = server.folder.glob("*tic_tac_toe*.json")
+    assert gamemaster.read_record(path).goals == [100, 0]
+
+
+def test_moving_a_piece_dropping_in_a_column_and_steering_by_keys(page, server):
+    for game, players, cells, move in [
+        ("dodgem", ["human", "legal"], ["1 3", "2 3"], "(move 1 3 2 3)"),
+        ("connect_four", ["human", "legal"], ["5 6"], "(drop 5)"),
+        ("snake", ["human"], [], "(go up)"),
+    ]:
+        match = server.start(game, *players)
+        page.goto(f"/#/{match.replace('matches', 'match')}")
+        expect(page.locator("h1")).to_have_text(game.replace("_", " "))
+        click(page, *cells)
+        if not cells:
+            page.keyboard.press("ArrowUp")
+        expect(page.locator(".moves li").nth(1)).to_contain_text(move[1:-1])
+        page.get_by_role("button", name="Stop").click()
+        expect(page.locator(".status")).to_have_text("The match was stopped")
+
+
+def test_watching_a_match_of_another_process_to_its_end(page, server):
+    with match_in_a_terminal(server.folder, "tic_tac_toe", "typist=human", "legal") as terminal:
+        page.goto("/#/matches")
+        page.locator(".rows a", has_text="typist").filter(has=page.locator(".live")).click()
+        assert facts_on_the_board(page, 0) == set()
+        terminal.stdin.write(b"3 1\n")
+        assert facts_on_the_board(page, 2) == {"(cell 3 1 x)", "(cell 1 1 o)"}
+        expect(page.locator(".status")).to_have_text("Waiting for xplayer…")
+        terminal.stdin.write(b"3 2\n3 3\n")
+        expect(page.locator(".status")).to_have_text("typist wins as xplayer")
+    expect(page.locator(".goal")).to_have_text(["100", "0"])
+    expect(page.locator(".tag.live")).to_have_count(0)
+
+
+def test_stepping_through_a_replay(page, server):
+    record = gamemaster.match("connect_four", ["replayed=legal", "legal"]).to_json()
+    record["values"][0][0], record["values"][2][0] = 55.0, 80.0
+    record["errors"] = [{"step": 2, "role": "yellow", "kind": "timeout", "message": "no answer in time"}]
+    (server.folder / "replay.json").write_text(json.dumps(record), encoding="ascii")
+    page.goto("/#/matches")
+    page.get_by_text("replayed").click()
+    assert facts_on_the_board(page, 0) == set()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    assert facts_on_the_board(page, 2) == {"(cell 1 1 red)", "(cell 1 2 yellow)"}
+    expect(page.locator(".moves .current")).to_contain_text("yellow: timeout")
+    page.keyboard.press("End")
+    assert len(facts_on_the_board(page, 19)) == 19
+    expect(page.locator(".status")).to_have_text("replayed wins as red")
+    page.get_by_role("slider").fill("7")
+    assert "(cell 2 1 red)" in facts_on_the_board(page, 7)
+    page.locator(".moves li").nth(1).click()
+    assert facts_on_the_board(page, 1) == {"(cell 1 1 red)"}
+    expect(page.locator(".plot .curve")).to_have_count(1)
+
+
+def test_a_broken_rulesheet_is_refused_with_its_line(page):
+    page.goto("/")
+    upload(page, "#rulesheet", "mine.kif", "(role a)\n(init p)\n(<= (legal a ?move) (true p))\n")
+    expect(page.locator(".problem")).to_contain_text("mine.kif:3:14: error: unsafe variable ?move")
+    expect(page.locator(".problem")).to_contain_text("(<= (legal a ?move) (true p))")
+
+
+def test_markup_in_names_stays_text(page, server):
+    rules = find_source("tic_tac_toe").text.replace("xplayer", MARKUP).replace("(mark ", f"({MARKUP} ")
+    (path := server.folder.parent / "marked.kif").write_text(f"; {MARKUP}\n{rules}", encoding="utf-8")
+    record = gamemaster.match(path, ["legal", "legal"]).to_json() | {"game": MARKUP, "players": [MARKUP, "other"]}
+    (server.folder / "marked.json").write_text(json.dumps(record), encoding="ascii")
+
+    def check(*selectors):
+        for selector in selectors:
+            expect(page.locator(selector).filter(has_text=MARKUP).first).to_be_visible()
+        assert page.locator("main img").count() == page.get_by_text("bold", exact=True).count() == 0
+
+    page.goto("/#/matches")
+    check(".rows b", ".side-of")
+    page.locator(".rows a", has_text=MARKUP).click()
+    check("h1", ".status", ".player b", ".player small", ".move", ".counter")
+    page.goto("/#/")
+    upload(page, "#rulesheet", "marked.kif", path.read_text(encoding="utf-8"))
+    check(".heading p", ".seat")
+
+
+@needs_shared
+def test_opening_a_match_of_ggp_base_with_its_rulesheet(page):
+    page.goto("/#/matches")
+    page.locator("#record").set_input_files(SHARED / "captures" / "ggp-base-match.json")
+    page.locator("#its-rulesheet").set_input_files(SHARED / "corpus" / "games" / "ticTacToe.kif")
+    page.get_by_role("button", name="Open").click()
+    page.get_by_role("button", name="Last step").click()
+    expect(page.locator(".status")).to_have_text("player1 wins as xplayer")
+    assert {"(cell 3 3 x)", "(cell 3 1 o)"} < facts_on_the_board(page, 9)
+
+
+def test_a_tournament_is_followed_as_its_records_come_in(page, server):
+    gamemaster.tournament(["tic_tac_toe"], ["legal", "random"], 1, server.folder / "cup", workers=1)
+    last = server.folder / "cup" / "matches" / "000002.json"
+    last.rename(aside := server.folder.parent / "aside")
+    page.goto("/#/matches")
+    page.locator(".rows a", has_text="cup").click()
+    expect(page.locator(".heading")).to_contain_text("1 of 2 matches")
+    aside.rename(last)
+    expect(page.locator(".heading")).to_contain_text("2 of 2 matches")
+    expect(page.locator(".figures tr")).to_have_count(3)
+    page.locator(".rows a").first.click()
+    assert facts_on_the_board(page, 0) == set()

@@ -11,9 +11,9 @@ export function plot(match, step, seek) {
   const y = (goal) => PAD + (1 - Math.min(100, Math.max(0, goal)) / 100) * (HEIGHT - 2 * PAD);
 
   function line(seat) {
-    const points = match.values.flatMap((values, at) =>
-      values[seat] === null ? [] : [`${x(at + 1)} ${y(values[seat])}`],
-    );
+    // A player gives little thought to a move that is forced, so its value there is left out.
+    const counts = (at) => match.values[at][seat] !== null && match.choosers[at].includes(seat);
+    const points = match.values.flatMap((values, at) => (counts(at) ? [`${x(at + 1)} ${y(values[seat])}`] : []));
     const d = `M${points[0]}L${points.join(" ")}`;
     return (
       points.length > 0 && [

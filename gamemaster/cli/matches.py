@@ -14,11 +14,12 @@ from gamemaster.single_match import new_fixture, play
 from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
 from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.errors import LimitError
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.players.human import Human
-from ggp.players.spec import Entrant
+from ggp.players.spec import Address, Entrant
 from ggp.reasoner.game import Game, facts_of, rules_of
 from ggp.reasoner.loading import on_prover
 from ggp.records.record import MatchError, MatchRecord
@@ -56,8 +57,10 @@ class _Broadcast(Commentator):
         super().__init__(stream)
         self._game = on_prover(Rulesheet.read(Source.from_text(fixture.game.kif)))
         self._has_human = any(map(is_human, fixture.players))
-        self._is_secret = self._has_human and rules_of(self._game).has_hidden_information
-        self._bulletin = Bulletin(out) if out and not self._is_secret else None
+        is_hidden = rules_of(self._game).has_hidden_information
+        self._is_secret = is_hidden and self._has_human
+        could_peek = self._has_human or any(isinstance(player.source, Address) for player in fixture.players)
+        self._bulletin = Bulletin(out) if out and not (is_hidden and could_peek) else None
         self._boards: _Boards | None = None
         self._choosers: list[Sequence[int]] = []
 
@@ -73,8 +76,8 @@ class _Broadcast(Commentator):
         self._post(record)
         if not self._is_secret:
             super().on_step(record, choosers)
-            if self._boards and not self._has_human:  # A person is shown the board when asked for a move.
-                self._boards.draw(record)
+            if not self._has_human:  # A person is shown the board when asked for a move.
+                self._draw(record)
 
     def on_error(self, error: MatchError) -> None:
         if not self._is_secret:
@@ -86,13 +89,21 @@ class _Broadcast(Commentator):
                 self.tell_step(record, step, choosers)
             for error in record.errors:
                 super().on_error(error)
-        if self._boards and self._has_human:
-            self._boards.draw(record)
+        if self._has_human:
+            self._draw(record)
         super().sum_up(record)
 
     def close(self) -> None:
         if self._bulletin:
             self._bulletin.take_down()
+
+    def _draw(self, record: MatchRecord) -> None:
+        try:
+            if self._boards:
+                self._boards.draw(record)
+        except LimitError as failure:
+            self._boards = None
+            self._say(f"The board is no longer drawn: {failure}")
 
     def _post(self, record: MatchRecord) -> None:
         if self._bulletin:

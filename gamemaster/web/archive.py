@@ -13,7 +13,7 @@ from gamemaster.bulletin import is_current_bulletin
 from gamemaster.tournaments.folder import MANIFEST, MATCHES, read_manifest
 from gamemaster.tournaments.gathering import gather
 from gamemaster.web.catalogue import Catalogue
-from gamemaster.web.refusals import Unknown
+from gamemaster.web.refusals import Unfinished, Unknown
 from gamemaster.web.shown import Json, Replay, Shown, summary_of
 from ggp.errors import GGPError, RecordError
 from ggp.records.files import read_record
@@ -135,13 +135,16 @@ class _OnFile(Shown):
         return self._replay.details(record) | _status(stamp.path)
 
     def frame(self, step: int) -> Json:
-        return self._replay.frame(self.record(), step)
+        return self._replay.frame(self._latest()[1], step)
 
     def hint(self, step: int, seat: int) -> Json:
-        return self._replay.hint(self.record(), step, seat)
+        return self._replay.hint(self._latest()[1], step, seat)
 
     def record(self) -> MatchRecord:
-        return self._latest()[1]
+        stamp, record = self._latest()
+        if _status(stamp.path):
+            raise Unfinished
+        return record
 
     def _latest(self) -> tuple[_Stamp, MatchRecord]:
         with contextlib.suppress(RecordError):  # A bulletin can go between the look and the reading.

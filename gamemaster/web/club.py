@@ -70,7 +70,7 @@ class Club:
         match = LiveMatch(self.catalogue.find(game), players, level, self._folder)
         with self._lock:
             if sum(other.is_running for other in self._live()) >= MAX_RUNNING:
-                raise TooMany(f"{MAX_RUNNING} matches are running, which is the limit: stop one under Matches")
+                raise TooMany(f"{MAX_RUNNING} matches are running, which is the limit")
             self._keep(match.id, match)
             match.begin()
         return {"id": match.id}

@@ -16,7 +16,7 @@ from gamemaster.venue import Venue
 from gamemaster.web.archive import match_id
 from gamemaster.web.catalogue import Listing
 from gamemaster.web.opponents import LEVELS, opponent
-from gamemaster.web.refusals import Forbidden, OutOfTurn, Refusal
+from gamemaster.web.refusals import OutOfTurn, Refusal, Unfinished
 from gamemaster.web.seat import Seat, Stopped
 from gamemaster.web.shown import Json, Replay, Shown, summary_of
 from ggp.errors import GGPError
@@ -37,7 +37,7 @@ class LiveMatch(Shown, Spectator):
         if level not in LEVELS:
             raise Refusal(f"the difficulty is one of {', '.join(LEVELS)}")
         self._listing, self._out = listing, out
-        self.setup = {"game": listing.id, "players": players, "level": level}
+        self._setup = {"game": listing.id, "players": players, "level": level}
         self._rules = listing.load()
         self._replay = Replay(self._rules)
         self._changes, self._revision = itertools.count(1), 0
@@ -75,17 +75,17 @@ class LiveMatch(Shown, Spectator):
         self._seats[seat].answer(step, move)
 
     def summary(self) -> Json:
-        status, record = self._status, self._visible(self._viewer)
-        return summary_of(record) | {"id": self.id} | ({} if status == "over" else {"status": status, "goals": None})
+        progress = self._progress()
+        return summary_of(self._visible(self._viewer)) | progress
 
     def details(self) -> Json:
         turns = [turn for seat in self._seats.values() if (turn := seat.turn)]
-        status, viewer = self._status, self._viewer
+        progress, viewer = self._progress(), self._viewer
         record = self._visible(viewer)
-        details = self._replay.details(record, viewer) | ({} if status == "over" else {"status": status, "goals": None})
-        return details | {
-            "is_hosted": True,
-            "setup": self.setup,
+        return {
+            **self._replay.details(record, viewer),
+            **progress,
+            "setup": self._setup,
             "humans": list(self._seats),
             "warnings": [*record.warnings, *self._notes],
             "prompt": next((self._prompt(turn) for turn in turns if len(turn.history) == len(record.moves)), None),
@@ -100,7 +100,7 @@ class LiveMatch(Shown, Spectator):
 
     def record(self) -> MatchRecord:
         if self.is_running:
-            raise Forbidden("the record is given out when the match is over")
+            raise Unfinished
         return self._record
 
     def on_ready(self, record: MatchRecord) -> None:
@@ -116,6 +116,11 @@ class LiveMatch(Shown, Spectator):
         self._note_change()
         if self._stopping.is_set():
             raise Stopped
+
+    def _progress(self) -> Json:
+        """Read it before the record, so that a match is never called over with a record that is behind."""
+        status = self._status
+        return {"id": self.id, "is_hosted": True} | ({} if status == "over" else {"status": status, "goals": None})
 
     def _note_change(self) -> None:
         self._revision = next(self._changes)

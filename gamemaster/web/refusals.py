@@ -11,6 +11,13 @@ class Forbidden(Refusal):
     status = 403
 
 
+class Unfinished(Forbidden):
+    """A record has the seed, which tells what chance will do."""
+
+    def __init__(self) -> None:
+        super().__init__("the record is given out when the match is over")
+
+
 class Unknown(Refusal):
     status = 404
 

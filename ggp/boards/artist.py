@@ -110,13 +110,20 @@ class Artist:
             return cell._replace(x=kind.content[0], y=kind.content[1]).id
         if not grid.layers[0].is_link:
             return None
-        x, y = (dict(itertools.pairwise(axis.labels())).get(at) for axis, at in [(grid.columns, cell.x), (grid.rows, cell.y)])
+        x, y = (
+            dict(itertools.pairwise(axis.labels())).get(at)
+            for axis, at in [(grid.columns, cell.x), (grid.rows, cell.y)]
+        )
         return cell._replace(x=x, y=y).id if x and y else None
 
     def _marked(self, state: Facts, before: Facts | None, moves: Iterable[str]) -> list[Cell]:
         """The cells that the moves name, or else the few that they filled, unless chance fills some too."""
         layout = self.design.layout
-        if (named := [cell for move in moves for cell in layout.cells_of(move)]) or before is None or CHANCE in self.game.roles:
+        if (
+            (named := [cell for move in moves for cell in layout.cells_of(move)])
+            or before is None
+            or CHANCE in self.game.roles
+        ):
             return named
         new = layout.things(self.design.drawn(state) - self.design.drawn(before))
         filled = sorted({cell for cell, kind in new if self.design.look(kind)})

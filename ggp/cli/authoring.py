@@ -63,11 +63,7 @@ def show_state(arguments: Arguments) -> int:
             }
         )
         return DONE
-    from ggp.boards.finding import artist_for  # The other commands need not wait for rich.
-    from ggp.boards.text import print_scene
-
-    if (scene := artist_for(game, Path(rules_of(game).source.name)).scene(facts_of(state))).boards:
-        print_scene(dataclasses.replace(scene, counters=[], tables=[]), game.roles, sys.stdout)
+    _print_board(game, state)
     print("Facts")
     for _, facts in itertools.groupby(game.facts(state), lambda fact: fact.name):
         _print_terms(facts)
@@ -110,6 +106,14 @@ def _goals(game: Game, state: State) -> Sequence[int]:
     return score(game, state)[0]
 
 
+def _print_board(game: Game, state: State) -> None:
+    from ggp.boards.finding import artist_for  # The other commands need not wait for these.
+    from ggp.boards.text import print_scene
+
+    scene = artist_for(game, Path(rules_of(game).source.name)).scene(facts_of(state))
+    print_scene(dataclasses.replace(scene, counters=[], tables=[]), game.roles, sys.stdout)
+
+
 def _print_terms(terms: Iterable[Term]) -> None:
     unbreakable = " ".join(printable(term, 2000).replace(" ", "\0") for term in terms)
     width = shutil.get_terminal_size().columns - 2
@@ -140,6 +144,8 @@ def _print_verdict(source: Source, verdict: Verdict) -> None:
         print(f"Roles      {printable(', '.join(game.roles), 2000)}")
         print(f"Moves      {'simultaneous' if profile.simultaneous else 'one role at a time'}")
         print(f"Goals      {'zero-sum' if profile.zero_sum else 'not zero-sum'}")
+        knowledge = "hidden information" if profile.hidden_information else "nothing hidden"
+        print(f"Knowledge  {knowledge}{', with chance' * profile.chance}")
         print(f"Depth      {profile.min_depth} to {profile.max_depth}, {profile.mean_depth:.1f} on average")
         print(f"Branching  {profile.branching:,.1f} joint moves on average")
         print(f"Engine     {game.engine} ({printable(game.engine_reason)})")

@@ -96,7 +96,8 @@ export class BoardPicture {
       const key = this.#crowd(piece);
       neighbours.set(key, [...(neighbours.get(key) ?? []), piece]);
     }
-    const paint = (piece) => (looks[piece.look].figure === "line" ? this.#line(piece) : this.#piece(piece, neighbours.get(this.#crowd(piece))));
+    const paint = (piece) =>
+      looks[piece.look].figure === "line" ? this.#line(piece) : this.#piece(piece, neighbours.get(this.#crowd(piece)));
     const marks = marked.map((id) => this.square(id, { class: "marked" }));
     return [drawn.filter(isGround).map(paint), marks, drawn.filter((piece) => !isGround(piece)).map(paint)];
   }
@@ -104,7 +105,9 @@ export class BoardPicture {
   /** Pieces with the same key make room for each other. Hints lay theirs on top of each other instead. */
   #crowd(piece) {
     const shape = this.scene.looks[piece.look].figure;
-    return this.scene.is_hinted || piece.end || [...GROUND, "dot"].includes(shape) ? piece.fact : `${piece.cell} ${shape === "badge"}`;
+    return this.scene.is_hinted || piece.end || [...GROUND, "dot"].includes(shape)
+      ? piece.fact
+      : `${piece.cell} ${shape === "badge"}`;
   }
 
   #piece(piece, crowd) {

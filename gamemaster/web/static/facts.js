@@ -17,7 +17,8 @@ export function tables(scene, roles, colours) {
   const entry = ({ text, is_new }) => h("span", { class: classes({ entry: true, new: is_new }) }, named(text));
   const row = ([key, entries]) => h("div", {}, key && h("dt", {}, named(key)), h("dd", {}, entries.map(entry)));
   const arrangement = (rows) => (rows.every(([key, entries]) => key && entries.length === 1) ? "pairs" : "lines");
-  const table = ({ name, rows }) => h("div", {}, h("h3", {}, name), h("dl", { class: arrangement(rows) }, rows.map(row)));
+  const table = ({ name, rows }) =>
+    h("div", {}, h("h3", {}, name), h("dl", { class: arrangement(rows) }, rows.map(row)));
   return scene.tables.length > 0 && h("div", { class: "facts" }, scene.tables.map(table));
 }
 

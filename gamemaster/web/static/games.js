@@ -1,13 +1,15 @@
 // The list of games, and uploading one.
 
 import { BoardPicture } from "./board.js";
-import { h, heading, replace, titled } from "./dom.js";
+import { h, heading, notify, replace, titled } from "./dom.js";
 import { counters } from "./facts.js";
+import { isRunning } from "./players.js";
 
 const ORIGINS = { upload: "uploaded", folder: "in the folder" };
 
 export async function gamesPage(root, api) {
   const { games } = await api.get("games");
+  const running = h("div", { class: "running" });
   const problem = h("pre", { class: "problem", role: "alert", hidden: true });
 
   async function upload(file) {
@@ -25,11 +27,21 @@ export async function gamesPage(root, api) {
     root,
     heading("Games", h("label", { class: "button file" }, "Upload a rulesheet", input)),
     problem,
+    running,
     h("div", { class: "gallery" }, cards),
   );
   onDrop(api, upload);
+  api.get("records").then(({ matches }) => replace(running, matches.filter(isRunning).map(shortcut)), notify);
   for (const [number, game] of games.entries()) await illustrate(api, game, cards[number]);
 }
+
+const shortcut = (match) =>
+  h(
+    "a",
+    { class: "button", href: `#/match/${match.id}` },
+    h("span", { class: "tag live" }, "live"),
+    ` ${titled(match.game)}: ${match.players.join(", ")}`,
+  );
 
 function card(game) {
   return h(
@@ -51,7 +63,11 @@ async function illustrate(api, game, element) {
       ? new BoardPicture(picture, { isSmall: true }).element
       : counters(picture, roles);
     replace(element.querySelector(".picture"), drawing);
-    const traits = [seats.length === 1 ? "1 player" : `${seats.length} players`, is_hidden && "hidden information", levels.length && `${levels.length} levels`];
+    const traits = [
+      seats.length === 1 ? "1 player" : `${seats.length} players`,
+      is_hidden && "hidden information",
+      levels.length && `${levels.length} levels`,
+    ];
     tags.textContent = [...traits, tags.textContent].filter(Boolean).join(" · ");
   } catch (failure) {
     if (failure.name === "AbortError") throw failure;

@@ -46,7 +46,10 @@ class MatchView {
     );
     this.status = part("status", { role: "status" });
     const { tools, scene, players, choices, advice, outlook, notes } = this.parts;
-    const clocks = match.playclock && !match.humans?.length ? `Start clock ${match.startclock} s · play clock ${match.playclock} s` : "";
+    const clocks =
+      match.playclock && !match.humans?.length
+        ? `Start clock ${match.startclock} s · play clock ${match.playclock} s`
+        : "";
     replace(
       root,
       heading(titled(match.game), h("p", {}, clocks), tools),

@@ -3,6 +3,7 @@
 import { BoardPicture, legend } from "./board.js";
 import { action, h, heading, panel, replace, swatch, titled } from "./dom.js";
 import { counters, isEmpty, tables } from "./facts.js";
+import { isRunning } from "./players.js";
 
 const HUMAN = "human";
 const DIFFICULTIES = {
@@ -12,8 +13,22 @@ const DIFFICULTIES = {
   expert: "5 seconds a move",
 };
 
+const TOO_MANY = 429;
+
 export async function startMatch(api, setup) {
-  location.hash = `#/match/${(await api.post("matches", setup)).id}`;
+  const { id } = await api.post("matches", setup).catch(async (failure) => {
+    if (failure.status !== TOO_MANY || !(await stopOldest(api, failure.message))) throw failure;
+    return api.post("matches", setup);
+  });
+  location.hash = `#/match/${id}`;
+}
+
+async function stopOldest(api, reason) {
+  const oldest = (await api.get("records")).matches.findLast((match) => match.is_hosted && isRunning(match));
+  if (!oldest || !confirm(`${reason}. Stop the oldest, a match of ${titled(oldest.game)}?`)) return false;
+  await api.post(`matches/${oldest.id}/stop`);
+  while (isRunning(await api.get(`matches/${oldest.id}`))) await api.sleep(100);
+  return true;
 }
 
 export async function setupPage(root, api, id) {

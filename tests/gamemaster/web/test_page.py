@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 import gamemaster
+from gamemaster.web.club import MAX_RUNNING
 from ggp.gdl.library import find_source
 from tests.support.shared import SHARED, needs_shared
 from tests.support.web import match_in_a_terminal
@@ -56,6 +57,17 @@ def test_moving_a_piece_dropping_in_a_column_and_steering_by_keys(page, server):
         expect(page.locator(".moves li").nth(1)).to_contain_text(move[1:-1])
         page.get_by_role("button", name="Stop").click()
         expect(page.locator(".status")).to_have_text("The match was stopped")
+
+
+def test_past_the_limit_the_page_offers_to_stop_the_oldest_match(page, server):
+    matches = [server.start("buttons", "human") for _ in range(MAX_RUNNING)]
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto("/#/game/peg")
+    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Stop").click()
+    assert [server.get(match)["status"] == "stopped" for match in matches] == [True, False, False, False]
+    for match in matches[1:]:
+        server.stop(match)
 
 
 def test_watching_a_match_of_another_process_to_its_end(page, server):

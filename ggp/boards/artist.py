@@ -1,7 +1,6 @@
 """From a state to a scene, and from legal moves to clicks."""
 
 import dataclasses
-import itertools
 import math
 from collections.abc import Iterable, Sequence
 
@@ -44,7 +43,7 @@ class Artist:
         boards = self._boards([thing.cell for thing in placed.values()])
         return Scene(
             boards=boards,
-            across=len(boards) if len(boards) <= 3 else math.ceil(math.sqrt(len(boards))),
+            across=len(boards) if len(boards) <= 3 else round(math.sqrt(len(boards))),
             style="points" if any(grid.layers[0].is_link for grid in layout.grids) else self._hints.style,
             colour=self._hints.colour,
             has_labels=self._hints.labels,
@@ -110,20 +109,14 @@ class Artist:
             return cell._replace(x=kind.content[0], y=kind.content[1]).id
         if not grid.layers[0].is_link:
             return None
-        x, y = (
-            dict(itertools.pairwise(axis.labels())).get(at)
-            for axis, at in [(grid.columns, cell.x), (grid.rows, cell.y)]
-        )
+        x, y = grid.columns.after(cell.x), grid.rows.after(cell.y)
         return cell._replace(x=x, y=y).id if x and y else None
 
     def _marked(self, state: Facts, before: Facts | None, moves: Iterable[str]) -> list[Cell]:
         """The cells that the moves name, or else the few that they filled, unless chance fills some too."""
         layout = self.design.layout
-        if (
-            (named := [cell for move in moves for cell in layout.cells_of(move)])
-            or before is None
-            or CHANCE in self.game.roles
-        ):
+        named = [cell for move in moves for cell in layout.cells_of(move)]
+        if named or before is None or CHANCE in self.game.roles:
             return named
         new = layout.things(self.design.drawn(state) - self.design.drawn(before))
         filled = sorted({cell for cell, kind in new if self.design.look(kind)})

@@ -1,5 +1,6 @@
 """Putting layers together into grids."""
 
+import itertools
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
@@ -24,6 +25,9 @@ class Axis:
         """Random play may not have reached the edge, so a state can bring more values."""
         return self.order.span(self.seen.union(more))
 
+    def after(self, value: str) -> str | None:
+        return dict(itertools.pairwise(self.labels())).get(value)
+
     def widen(self, values: Iterable[str]) -> None:
         if len(self.labels(more := set(filter(self.admits, values)))) <= LONGEST_AXIS:
             self.seen |= more
@@ -45,7 +49,8 @@ class Grid:
         for x, y in [(layer.x, layer.y), *([layer.content] if layer.is_link else [])]:
             self.columns.widen(row[x] for row in facts)
             self.rows.widen(row[y] for row in facts)
-        panels = {*self.panels, *(pick(row, layer.panel) for row in facts)}
+        seen = {*self.panels, *(pick(row, layer.panel) for row in facts)}
+        panels = itertools.product(*map(set, zip(*seen, strict=True)))
         self.panels = sorted(panels, key=lambda panel: natural(" ".join(panel)))
 
 
@@ -60,7 +65,7 @@ def find_grids(tables: dict[str, FactTable], wiring: Wiring) -> list[Grid]:
         elif _can_stand_alone(layer, table, grids):
             grids.append(grid := Grid([], Axis(table.columns[layer.x].order), Axis(table.columns[layer.y].order), []))
             grid.add(layer, table.rows)
-    return sorted(grids, key=lambda grid: natural(grid.layers[0].shape))
+    return sorted(grids, key=lambda grid: (-len(grid.panels), natural(grid.layers[0].shape)))
 
 
 def _contents(layer: Layer, table: FactTable) -> set[Row]:
@@ -80,6 +85,8 @@ def _belongs(layer: Layer, grid: Grid, tables: dict[str, FactTable], wiring: Wir
     own, theirs = _contents(layer, table), _contents(main, tables[main.shape])
     if name_in(layer.shape) == name_in(main.shape):
         return all(grid.columns.admits(row[layer.x]) and grid.rows.admits(row[layer.y]) for row in table.rows)
+    if table.is_constant() and table.rows == set(itertools.product(grid.columns.labels(), grid.rows.labels())):
+        return True  # A list of all cells.
     is_rival = len(own & theirs) > 1 and table.is_crowded(layer) and len(own) > len(theirs) / 2
     return not is_rival and any(wiring.share_pairs(layer.slot, other.slot) for other in grid.layers)
 

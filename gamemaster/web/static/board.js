@@ -162,7 +162,9 @@ const name = (board, left, top) =>
 export function legend(scene) {
   const looks = scene.looks.filter((look) => look.figure !== "line" && !look.name.endsWith(` ${look.glyph}`));
   if (scene.is_hinted || looks.length === 0) return null;
+  const [first] = looks[0].name.split(" ");
+  const shared = looks.every((look) => look.name.startsWith(`${first} `)) ? first.length + 1 : 0;
   const box = (look) => (look.figure === "badge" ? "60 -8 48 48" : "0 0 100 100");
-  const entry = (look) => h("li", {}, svg("svg", { viewBox: box(look) }, figure(look)), look.name);
+  const entry = (look) => h("li", {}, svg("svg", { viewBox: box(look) }, figure(look)), look.name.slice(shared));
   return h("ul", { class: "legend" }, looks.sort((a, b) => a.name.localeCompare(b.name)).map(entry));
 }

@@ -1,10 +1,11 @@
-"""Telling from the `sees` rules alone that they hide nothing."""
+"""What the form of the `sees` rules tells: that they hide nothing, or which moves can be behind a percept."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple
 
 from ggp.gdl.rules import DOES, ROLE, Rule
-from ggp.gdl.terms import Expr, args_of, is_variable, substitute, to_text, variables
+from ggp.gdl.terms import Expr, args_of, is_variable, parts_of, substitute, to_text, variables
 
 
 class MoveReport(NamedTuple):
@@ -27,3 +28,34 @@ def find_move_report(sees_rules: Iterable[Rule]) -> MoveReport | None:
             if len(set(names)) == 3 and set(names[1:]) <= variables(percept) <= set(names):
                 return MoveReport(percept, names)
     return None
+
+
+class Clue(NamedTuple):
+    """A percept shows that a role made one of some moves."""
+
+    mover: str
+    patterns: list[tuple[Expr, dict[str, str]]]
+    """Each with the values that the percept gives to its variables."""
+
+    def allows(self, move: str) -> bool:
+        return any(_matches(pattern, move, dict(values)) for pattern, values in self.patterns)
+
+
+def clues_in(percept: str, seer: str, sees_rules: Iterable[Rule]) -> list[Clue]:
+    """One for each role whose move is a condition of every rule that could give the percept."""
+    conditions = []
+    for rule in sees_rules:
+        values: dict[str, str] = {}
+        if all(map(_matches, args_of(rule.head), (seer, percept), repeat(values))):
+            made = (x.args for x in rule.body if x.positive and x.relation == DOES)
+            conditions.append({to_text(substitute(mover, values)): (move, values) for mover, move in made})
+    movers = [mover for rule in conditions[:1] for mover in rule if all(mover in other for other in conditions)]
+    return [Clue(mover, [rule[mover] for rule in conditions]) for mover in movers]
+
+
+def _matches(pattern: Expr, term: str, values: dict[str, str]) -> bool:
+    """Adds to `values`."""
+    if isinstance(pattern, str):
+        return term == (values.setdefault(pattern, term) if is_variable(pattern) else pattern)
+    parts = parts_of(term)
+    return len(parts) == len(pattern) and all(map(_matches, pattern, parts, repeat(values)))

@@ -61,6 +61,6 @@ class HiddenOutlook(Outlook):
 
     def legal(self, game: Game, should_stop: Callable[[], bool]) -> tuple[Term, ...]:
         if self.belief is None or self.belief.worlds.engine is not engine_of(game):
-            self.belief = Belief(engine_of(game), self._seat, self._seed, self._effort)
+            self.belief = Belief(game, self._seat, self._seed, self._effort)
         self.belief.update(self._sights, should_stop)
         return self.belief.legal()

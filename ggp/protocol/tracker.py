@@ -8,7 +8,7 @@ from ggp.gdl.rulesheet import CHANCE, Rulesheet
 from ggp.gdl.source import Source
 from ggp.gdl.terms import Term, canonical
 from ggp.protocol.messages import MessageError, News, Start
-from ggp.reasoner.game import JointMove, State, checked_moves, engine_of, legal_moves, role_index, score
+from ggp.reasoner.game import JointMove, State, checked_moves, legal_moves, role_index, score
 from ggp.reasoner.loading import on_prover
 from ggp.reasoner.sight import UNKNOWN, Sight, Step
 from ggp.search.hidden.belief import LOW_EFFORT, Belief
@@ -35,7 +35,7 @@ class Tracker:
         self.percepts: list[tuple[Term, ...]] = []
         self._state = self.game.initial  # It is left behind once there are sights.
         self._sights: list[Sight] = []
-        self._belief = Belief(engine_of(self.game), self.seat, 0, LOW_EFFORT)
+        self._belief = Belief(self.game, self.seat, 0, LOW_EFFORT)
         self._belief_seconds = _SHARE_OF_THE_CLOCK * start.playclock
 
     def read(self, news: News | None, our_reply: str | None) -> list[Step]:
@@ -87,7 +87,7 @@ class Tracker:
         return Outcome(False, (0,) * len(self.game.roles), ["the percepts do not tell the goals"] * was_stopped)
 
     def _goals_told_by_the_percepts(self) -> tuple[int, ...] | None:
-        belief, deadline = Belief(engine_of(self.game), self.seat, 0), time.monotonic() + _OUTCOME_SECONDS
+        belief, deadline = Belief(self.game, self.seat, 0), time.monotonic() + _OUTCOME_SECONDS
         belief.update(self._sights, lambda: time.monotonic() > deadline, ends=True)
         if not belief.bag.is_exact:
             return None

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import ggp
-from ggp.reasoner.game import engine_of, facts_of, legal_moves
+from ggp.reasoner.game import facts_of, legal_moves
 from ggp.reasoner.sight import UNKNOWN, Sight
 from ggp.search.hidden.belief import Belief
 from tests.support.hidden import DIALS
@@ -33,7 +33,7 @@ def by_enumeration(game, states, seat, sight):
 @pytest.mark.parametrize(("name", "seat"), [("krieg_tic_tac_toe", 0), ("krieg_tic_tac_toe", 1), ("kuhn_poker", 1)])
 def test_the_bag_has_the_states_and_chances_that_enumeration_gives(name, seat, engine):
     game, judge, rng = ggp.load(name, engine), ggp.load(name, "prover"), random.Random(seat)
-    belief, sights = Belief(engine_of(game), seat, seed=1, effort=2**16), []
+    belief, sights = Belief(game, seat, seed=1, effort=2**16), []
     state, expected = game.initial, {game.initial: 1.0}
     while not game.is_terminal(following := game.next(state, moves := list(map(rng.choice, legal_moves(game, state))))):
         sights.append(Sight(moves[seat], game.sees(state, moves, game.roles[seat])))
@@ -45,7 +45,7 @@ def test_the_bag_has_the_states_and_chances_that_enumeration_gives(name, seat, e
 
 
 def test_the_car_is_behind_the_other_door_two_times_in_three(engine):
-    belief = Belief(engine_of(ggp.load("monty_hall", engine)), 0, seed=1)
+    belief = Belief(ggp.load("monty_hall", engine), 0, seed=1)
     belief.update([Sight("(pick 1)", ()), Sight("wait", ("(goat 3)",))])
     assert [chance_of(belief, f"(car {door})") for door in "123"] == pytest.approx([1 / 3, 2 / 3, 0])
     assert sum("(car 2)" in facts for facts in belief.draw(300, random.Random(1))) == 200
@@ -53,7 +53,7 @@ def test_the_car_is_behind_the_other_door_two_times_in_three(engine):
 
 def test_a_bag_that_runs_dry_is_rebuilt(engine):
     game = ggp.loads(DIALS, engine)
-    belief = Belief(engine_of(game), 0, seed=1, effort=32 if engine == "circuit" else 1024)
+    belief = Belief(game, 0, seed=1, effort=32 if engine == "circuit" else 1024)
     belief.update(sights := [Sight("idle", ())] * 3)
     assert not belief.bag.is_exact
     held = set(chances(belief))
@@ -64,7 +64,7 @@ def test_a_bag_that_runs_dry_is_rebuilt(engine):
 
 
 def test_a_rebuild_that_is_stopped_leaves_a_guess_and_goes_on_at_the_next_step():
-    belief = Belief(engine_of(ggp.load("krieg_tic_tac_toe", "prover")), 1, seed=3)
+    belief = Belief(ggp.load("krieg_tic_tac_toe", "prover"), 1, seed=3)
     sights = [Sight("noop", ("(control oplayer)",)), Sight("(mark 1 1)", ("(control oplayer)", "(theirs 1 1)"))]
     belief.update(sights[:1], should_stop=lambda: True)
     missing = next(f"{r} {c}" for r in "123" for c in "123" if not chance_of(belief, f"(cell {r} {c} x)"))
@@ -77,7 +77,7 @@ def test_a_rebuild_that_is_stopped_leaves_a_guess_and_goes_on_at_the_next_step()
 
 
 def test_a_move_that_the_master_may_have_replaced_is_doubted_once_nothing_else_fits(engine):
-    belief = Belief(engine_of(ggp.load("monty_hall", engine)), 0, seed=1)
+    belief = Belief(ggp.load("monty_hall", engine), 0, seed=1)
     belief.update(sights := [Sight("(pick 1)", (), is_move_assumed=True)])
     assert chance_of(belief, "(picked 1)") == pytest.approx(1)
     belief.update([*sights, Sight("wait", ("(goat 1)",), is_move_assumed=True)])
@@ -85,13 +85,33 @@ def test_a_move_that_the_master_may_have_replaced_is_doubted_once_nothing_else_f
 
 
 def test_a_step_that_was_missed_may_have_been_anything(engine):
-    belief = Belief(engine_of(ggp.load("kuhn_poker", engine)), 1, seed=1)
+    belief = Belief(ggp.load("kuhn_poker", engine), 1, seed=1)
     belief.update([Sight(UNKNOWN, None), Sight("wait", ("(plays first bet)",))])
     assert len(chances(belief)) == 6 and belief.legal() == ("call", "fold")
 
 
 @pytest.mark.parametrize("sight", [Sight("(pick 1)", ("nonsense",)), Sight("(pick 9)", ())])
 def test_a_sight_that_cannot_be_still_leaves_a_move(sight, engine):
-    belief = Belief(engine_of(ggp.load("monty_hall", engine)), 0, seed=1)
+    belief = Belief(ggp.load("monty_hall", engine), 0, seed=1)
     belief.update([sight])
     assert belief.is_guess and belief.legal() == ("wait",)
+
+
+def test_a_move_that_a_percept_names_is_found_among_far_more_than_are_tried(engine):
+    cards = " ".join(f"(card {number})" for number in range(30))
+    rules = f"""{cards} (role p) (role random) (init begin) (legal p wait) (goal p 100) (<= terminal (true over))
+    (<= (legal random (deal ?a ?b)) (card ?a) (card ?b)) (<= (next (hands ?a ?b)) (does random (deal ?a ?b)))
+    (<= (next over) (not (true begin))) (<= (sees p (mine ?a)) (does random (deal ?a ?b)))"""
+    belief = Belief(ggp.loads(rules, engine), 0, seed=1, effort=32 if engine == "circuit" else 1024)
+    belief.update([Sight("wait", ("(mine 7)",))])
+    assert belief.bag.is_exact and set(chances(belief)) == {frozenset([f"(hands 7 {n})"]) for n in range(30)}
+
+
+def test_a_percept_with_two_causes_rules_out_neither(engine):
+    rules = """(role p) (role random) (init begin) (legal p wait) (goal p 100) (<= terminal (true over))
+    (legal random a) (legal random b) (legal random c) (<= (next (made ?m)) (does random ?m))
+    (<= (next over) (not (true begin)))
+    (<= loud (does random b)) (<= (sees p bang) (does random a)) (<= (sees p bang) loud)"""
+    belief = Belief(ggp.loads(rules, engine), 0, seed=1)
+    belief.update([Sight("wait", ("bang",))])
+    assert chances(belief) == {frozenset(["(made a)"]): 0.5, frozenset(["(made b)"]): 0.5}

@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.gdl.percepts import Clue, clues_in
+from ggp.gdl.rules import Rule
+from ggp.gdl.terms import Term
 from ggp.reasoner.sight import UNKNOWN, Sight
-from ggp.search.hidden.worlds import Keys, Numbers, States, Worlds, extended, key_of, spread
+from ggp.search.hidden.worlds import Choices, Keys, Numbers, States, Worlds, extended, key_of, spread
 
 MOST_EFFORT = 131_072
 _ESCALATION = 8
@@ -51,10 +54,11 @@ class _Trials(NamedTuple):
 class Sieve:
     """Makes joint moves in the states of a bag, and keeps the results that give one role's percepts."""
 
-    def __init__(self, worlds: Worlds, seat: int, rng: np.random.Generator) -> None:
+    def __init__(self, worlds: Worlds, sees_rules: Sequence[Rule], seat: int, rng: np.random.Generator) -> None:
         self.tried = 0
         """How many joint moves it has made."""
         self._worlds = worlds
+        self._sees_rules = sees_rules
         self._seat = seat
         self._rng = rng
 
@@ -63,8 +67,9 @@ class Sieve:
 
         The states that are kept are those where play goes on; or with `ends`, those where it does not.
         """
+        choices, weights = self._candidates(bag, sight)
         while True:
-            trials = self._trials(bag, sight.move, effort)
+            trials = self._trials(choices, weights, effort)
             following = self._try(bag, trials, sight.percepts, should_stop, ends)
             if len(following.states) or trials.are_all or effort >= MOST_EFFORT or should_stop():
                 return following
@@ -90,28 +95,32 @@ class Sieve:
         states, weights, views = map(np.concatenate, zip(*found, strict=True))
         return self._thinned(_merged(Bag(states, weights, views, is_exact)))
 
-    def _trials(self, bag: Bag, own_move: str, effort: int) -> _Trials:
-        choices = self._worlds.choices(bag.states)
-        counts, firsts = choices.counts.astype(np.int64), choices.firsts
-        if own_move != UNKNOWN:
-            states, places = choices.of_role(self._seat)
-            made = np.isin(choices.moves[places], self._numbers_of(own_move, choices.moves[places]))
-            counts[:, self._seat] = 0
-            counts[states[made], self._seat], firsts[states[made], self._seat] = 1, places[made]
+    def _candidates(self, bag: Bag, sight: Sight) -> tuple[Choices, Weights]:
+        """The moves that the sight leaves open, and the weight of a joint move in each state."""
+        engine, choices = self._worlds.engine, self._worlds.choices(bag.states)
+        seer, is_open = engine.roles[self._seat], np.ones(len(choices.moves), np.bool_)
+        clues = [clue for percept in sight.percepts or () for clue in clues_in(percept, seer, self._sees_rules)]
+        if sight.move != UNKNOWN:
+            clues.append(Clue(seer, [(sight.move, {})]))
+        for clue in (clue for clue in clues if clue.mover in engine.roles):
+            places = choices.of_role(engine.roles.index(Term(clue.mover)))[1]
+            numbers = np.unique(choices.moves[places[is_open[places]]]).tolist()
+            is_open[places] &= np.isin(choices.moves[places], [x for x in numbers if clue.allows(engine.move_text(x))])
+        by_chance = np.delete(choices.counts, [] if sight.move == UNKNOWN else [self._seat], axis=1)
+        return choices.only_moves(is_open), bag.weights / by_chance.clip(min=1).prod(axis=1, dtype=np.float64)
+
+    def _trials(self, choices: Choices, weights: Weights, effort: int) -> _Trials:
+        counts = choices.counts.astype(np.int64)
         ways = counts.prod(axis=1, dtype=np.float64)
         if are_all := bool(ways.sum() <= effort):
             parents, ranks = spread(ways.astype(np.int64))
             picks = ranks[:, None] // (np.cumprod(counts, axis=1)[parents] // counts[parents]) % counts[parents]
-            weights = bag.weights[parents] / ways[parents]
+            weights = weights[parents]
         else:
-            parents = _draw(bag.weights * (ways > 0), effort, self._rng)
+            parents = _draw(weights * ways, effort, self._rng)
             picks, weights = self._rng.integers(counts[parents]), np.ones(effort)
         order = self._rng.permutation(len(parents))  # Any first part of them is then a fair sample.
-        return _Trials(parents[order], choices.moves[firsts[parents] + picks][order], weights[order], are_all)
-
-    def _numbers_of(self, move: str, among: Numbers) -> list[int]:
-        """None or one. A master may name a move that the game does not have, and that has no number."""
-        return [x for x in np.unique(among).tolist() if self._worlds.engine.move_text(x) == move]
+        return _Trials(parents[order], choices.moves[choices.firsts[parents] + picks][order], weights[order], are_all)
 
     def _parts(self, count: int) -> Iterator[slice]:
         size = _PASSES_BETWEEN_CHECKS * self._worlds.engine.search_lanes

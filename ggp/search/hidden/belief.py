@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ggp.gdl.rules import SEES
 from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Facts, never
+from ggp.reasoner.game import Game, engine_of, rules_of
 from ggp.reasoner.sight import UNKNOWN, Sight
 from ggp.search.hidden.bag import MOST_EFFORT, Bag, Sieve
 from ggp.search.hidden.engines import worlds_of
@@ -16,7 +18,7 @@ from ggp.search.hidden.guess import guess_after
 FULL_EFFORT, LOW_EFFORT = 8192, 1024
 _PROVER_SLOWDOWN = 32
 _EFFORTS_FOR_A_REBUILD = 256
-_LEAST_REBUILD = 65_536
+_LEAST_REBUILD = 16_384
 _SETBACKS_BEFORE_DOUBT = 3
 _KEPT_BAGS = 32
 _GUESSES = 8
@@ -25,13 +27,14 @@ _GUESSES = 8
 class Belief:
     """`bag` is never empty. While `is_guess`, no state that fits is known, and it holds some that nearly do."""
 
-    def __init__(self, engine: Engine, seat: int, seed: int, effort: int = FULL_EFFORT) -> None:
+    def __init__(self, game: Game, seat: int, seed: int, effort: int = FULL_EFFORT) -> None:
+        engine, sees_rules = engine_of(game), rules_of(game).definitions.get(SEES, ())
         self.worlds = worlds_of(engine, seed)
         self.bag = Bag.evenly(self.worlds.pack([engine.initial]), len(engine.roles), is_exact=True)
         self.is_guess = False
         self._seat = seat
         self._effort = effort if engine.search_lanes > 1 else effort // _PROVER_SLOWDOWN
-        self._sieve = Sieve(self.worlds, seat, np.random.default_rng(seed))
+        self._sieve = Sieve(self.worlds, sees_rules, seat, np.random.default_rng(seed))
         self._rng = random.Random(seed)
         self._sights: list[Sight] = []
         self._bags = {0: self.bag}  # By the number of sights that they fit, in rising order.

@@ -126,7 +126,7 @@ class _Forest:
             if not (is_live := choices.is_live).any():
                 break
             lanes = lanes[is_live]
-            ply = self._random_ply(choices.only(is_live), views[lanes], in_tree[lanes])
+            ply = self._random_ply(choices.only_states(is_live), views[lanes], in_tree[lanes])
             choose_moves(self.table, ply, self._exploration)
             places, roles = np.nonzero(ply.entries != NONE)
             path.append(_Visits(ply.entries[places, roles], lanes[places], roles))

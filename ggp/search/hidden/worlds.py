@@ -36,8 +36,12 @@ class Choices(NamedTuple):
         """[state]: whether play goes on there."""
         return np.asarray(self.counts.all(axis=1))
 
-    def only(self, states: NDArray[np.bool_]) -> "Choices":
+    def only_states(self, states: NDArray[np.bool_]) -> "Choices":
         return Choices(self.counts[states], self.moves[np.repeat(states, self.counts.sum(axis=1))])
+
+    def only_moves(self, kept: NDArray[np.bool_]) -> "Choices":
+        counts = np.bincount(spread(self.counts.ravel())[0][kept], minlength=self.counts.size)
+        return Choices(counts.astype(np.int32).reshape(self.counts.shape), self.moves[kept])
 
     def of_role(self, role: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """For each move that the role has anywhere: its state, and its place in `moves`."""

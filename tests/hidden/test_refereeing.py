@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -8,6 +9,7 @@ from ggp.authoring.check import check
 from tests.support import hidden
 from tests.support.hidden import BOMB, Witness, read_notes
 from tests.support.rules import TIC_TAC_TOE, after, source
+from tests.support.shared import ROOT
 
 SHOWS_ALL = "(<= (sees ?p (did ?q ?m)) (role ?p) (does ?q ?m))"
 
@@ -73,3 +75,10 @@ def test_check_finds_a_percept_for_nobody_and_tells_the_kind_of_game():
     verdict = check(source(BOMB + "(<= (sees agnet bang) (true asked))"), seconds=0.1, engine="prover")
     assert [x.message for x in verdict.problems] == ["agnet is not a role, so nobody sees this (did you mean agent?)"]
     assert verdict.profile.chance and verdict.profile.hidden_information
+
+
+def test_the_player_in_the_manual_switches_doors():
+    names = {"ggp": ggp}
+    exec(re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "hidden-information.md").read_text("utf-8"))[1], names)
+    record = gamemaster.match("monty_hall", [names["Dealer"]()], seed=1, playclock=60)
+    assert record.moves[-1][0] == "switch" and record.errors == []

@@ -9,6 +9,7 @@ from ggp.players.mcts import Mcts
 from ggp.players.player import Turn
 from ggp.players.puzzler import Puzzler, is_puzzle_for
 from ggp.reasoner.game import Game, engine_of
+from ggp.search.budget import Budget
 from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
 
@@ -49,7 +50,7 @@ class Auto(Mcts):
         self._puzzler.stop()
 
     def _parts(self, turn: Turn) -> "Parts":
-        from ggp.search.study import Budget, study
+        from ggp.search.study import study
 
         reserve = (1 - self._study_share) * turn.time_left if turn.time_left < math.inf else 0
         budget = Budget(lambda: max(0, turn.time_left - reserve), self.options.iterations or math.inf)

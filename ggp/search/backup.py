@@ -28,12 +28,6 @@ def _note_results(goals: DoubleTable, results: FloatTable) -> None:
 
 
 @inlined
-def _blend(descents: Descents, at: int, means: FloatTable, node: int, share: float) -> None:
-    for role in range(means.shape[1]):
-        descents.sums[at, role] += share * (means[node, role] * descents.steps[at].lanes - descents.sums[at, role])
-
-
-@inlined
 def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
     """A node that is well known from other paths knows better than a playout."""
     step = descents.steps[at]
@@ -42,20 +36,15 @@ def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
             descents.sums[at, role] += descents.results[lane, role]
     if step.node != NONE:
         step.has_news = tree.nodes[step.node].is_solved
-        if len(tree.by_state) and tree.nodes[step.node].visits >= _TRUSTED_VISITS:
-            _blend(descents, at, tree.means, step.node, 1)
+        is_known = len(tree.by_state) and tree.nodes[step.node].visits >= _TRUSTED_VISITS
+        for role in range(descents.sums.shape[1] if is_known else 0):
+            descents.sums[at, role] = tree.means[step.node, role] * step.lanes
 
 
 @inlined
-def _average(tree: Tree, policy: Policy, descents: Descents, at: int) -> None:
-    """Averages lag behind tactics, so the result is drawn towards what the node's best move is worth."""
+def _average(tree: Tree, descents: Descents, at: int) -> None:
     step = descents.steps[at]
-    node = tree.nodes[step.node]
-    if policy.minimax and node.favourite != NONE:
-        favourite = tree.nodes[node.favourite]
-        if favourite.visits >= _TRUSTED_VISITS and not favourite.is_solved:
-            _blend(descents, at, tree.means, node.favourite, policy.minimax)
-    share = np.float32(1) / np.float32(max(node.visits, step.lanes))
+    share = np.float32(1) / np.float32(max(tree.nodes[step.node].visits, step.lanes))
     for role in range(tree.means.shape[1]):
         tree.means[step.node, role] += share * (descents.sums[at, role] - step.lanes * tree.means[step.node, role])
 
@@ -82,8 +71,8 @@ def _at_a_node(tree: Tree, policy: Policy, batch: Batch, descents: Descents, at:
     safe_child = fallback(tree, policy, step.node) if policy.solver else NONE
     for role in range(descents.sums.shape[1] if safe_child != NONE else 0):
         descents.sums[at, role] = tree.bounds[safe_child, 2 * role] * step.lanes
-    if policy.minimax or len(tree.by_state):
-        _average(tree, policy, descents, at)
+    if len(tree.by_state):
+        _average(tree, descents, at)
     for role in range(descents.sums.shape[1] if policy.rave else 0):
         first, end = tree.first_edge[step.node, role], tree.first_edge[step.node, role + 1]
         lanes = slice(step.first_lane, step.first_lane + step.lanes)
@@ -118,12 +107,6 @@ def _pass_up(tree: Tree, policy: Policy, descents: Descents, at: int) -> None:
             fetch_and_add(tree.edges[descents.edges[at, role]], "total", int(descents.sums[at, role] * POINT))
             refresh(tree.edges, tree.amaf, descents.edges[at, role], policy.rave)
     parent.has_news |= step.has_news
-    above = tree.nodes[parent.node]
-    is_chosen = (
-        policy.minimax and step.node != NONE and above.chooser != SEVERAL and above.chooser != policy.chance_role
-    )
-    if is_chosen and (above.favourite == NONE or tree.nodes[step.node].visits > tree.nodes[above.favourite].visits):
-        above.favourite = step.node
 
 
 @kernel

@@ -49,7 +49,6 @@ def _slide_down(tree: Tree, old: int, first_free_edge: int, new_number: Ints) ->
             tree.amaf[edge - shift, column] = tree.amaf[edge, column]
     tree.nodes[new] = tree.nodes[old]
     node = tree.nodes[new]
-    node.favourite = _renumbered(node.favourite, new_number)
     for side in range(2):
         node.siblings[side] = _renumbered(node.siblings[side], new_number)
     for column in range(tree.first_edge.shape[1]):

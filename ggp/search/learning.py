@@ -14,11 +14,11 @@ from ggp.arrays import Doubles, Floats, FloatTable, Ints, Longs, WordTable
 from ggp.gdl.terms import parts_of
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.reasoner.circuit.engine import Circuit
-from ggp.reasoner.circuit.machine import Machine
 from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.search.value import add_to_facts, weigh_states
 
-_SNAPSHOTS = 10
+SNAPSHOTS = 10
+"""The states that are taken from a game of the mean length."""
 _MOST_ARGUMENTS = 5
 _FACT_PENALTY, _FAMILY_PENALTY = 300.0, 60.0
 _LOOKING_FURTHER = 0.5  # The lambda of TD(lambda), for each snapshot.
@@ -35,18 +35,15 @@ class Samples(NamedTuple):
 
 
 def sample_games(
-    circuit: Circuit, machine: Machine, games: int, mean_plies: float, seed: int, should_stop: Callable[[], bool]
+    circuit: Circuit, simulator: LaneSimulator, games: int, plies: tuple[int, int], should_stop: Callable[[], bool]
 ) -> Samples | None:
-    """None if it was stopped. The states are an odd number of plies apart, so that each role is seen at its turn."""
-    gap, states = int(mean_plies / _SNAPSHOTS) | 1, circuit.pack([circuit.initial])
-    simulator, batch = (
-        LaneSimulator(machine, circuit.pack, seed),
-        new_batch(games, len(circuit.roles), end_words=states.shape[1]),
-    )
+    """`plies` are those to the first state, and from each to the next. None if it was stopped."""
+    states = circuit.pack([circuit.initial])
+    batch = new_batch(games, len(circuit.roles), end_words=states.shape[1])
     goals, playing, stages = np.zeros(batch.goals.shape, np.float32), np.arange(games), list[tuple[WordTable, Longs]]()
     while len(playing):
-        is_last = len(stages) == 3 * _SNAPSHOTS
-        batch.limits[:] = MAX_PLIES if is_last else gap if stages else 1 + seed % gap
+        is_last = len(stages) == 3 * SNAPSHOTS
+        batch.limits[:] = MAX_PLIES if is_last else plies[1] if stages else plies[0]
         simulator.start_from_packed(states)
         if not simulator.run(batch, len(playing), should_stop) or should_stop():
             return None

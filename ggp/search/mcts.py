@@ -50,7 +50,7 @@ class TreeSearch:
     ) -> None:
         """`best_line` is shown every playout."""
         self.engine = engine
-        policy = _policy(engine, options, cutoff if parts.cut is None else Cutoff(0, parts.cut), parts)
+        policy = _policy(engine, options, Cutoff(0, parts.cut) if parts.value else cutoff, parts)
         self._tree = new_tree(
             _goal_range(engine, parts), options.memory << 20, with_amaf=parts.rave > 0, with_states=parts.transpositions
         )
@@ -208,7 +208,7 @@ class _Job:
 
 def _policy(engine: Engine, options: TreeOptions, cutoff: Cutoff, parts: Parts) -> Policy:
     return Policy(
-        exploration=float(options.c),
+        exploration=float(options.c * parts.exploration),
         scaled=parts.scaled,
         urgency=options.urgency,
         chance_role=engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE,
@@ -220,7 +220,6 @@ def _policy(engine: Engine, options: TreeOptions, cutoff: Cutoff, parts: Parts) 
         root_ply=0,
         solver=parts.solver,
         goal_sum=parts.goal_sum,
-        minimax=float(parts.minimax),
         rave=float(parts.rave),
     )
 

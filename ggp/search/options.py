@@ -92,21 +92,16 @@ class AutoOptions(TreeOptions):
     scaled: bool = True
     solver: bool = True
     transpositions: bool = True
-    minimax: float = 0
     mixed: bool | None = None
     decisive: int | None = None
     mast: float | None = None
     rave: int | None = None
     value: bool | None = None
-    gain: float = 2
-    leaf_value: float | None = None
-    cut: int | None = None
+    cut: int = 6
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(
-            self, minimax=(0, 1), decisive=(0, 2), mast=(0, 0.875), rave=(0, 10**9), leaf_value=(0, 1), cut=(0, 5000)
-        )
+        _check(self, decisive=(0, 2), mast=(0, 0.875), rave=(0, 10**9), cut=(0, 5000))
 
 
 @dataclass(frozen=True, kw_only=True)

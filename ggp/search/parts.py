@@ -11,10 +11,12 @@ from ggp.search.value import Value
 class Parts:
     """The fields are as in `AutoOptions`, with nothing left open. Those from `transpositions` on need the circuit."""
 
+    exploration: float = 1
+    """A factor on `c`."""
     scaled: bool = False
     thrifty: bool = False
+    """As memory fills, leaves need more visits to join the tree."""
     solver: bool = False
-    minimax: float = 0
     mixed: bool = False
     goal_sum: int = NONE
     """What the goals of two roles have always added up to."""
@@ -24,8 +26,7 @@ class Parts:
     mast: float = 0
     rave: int = 0
     value: Value | None = None
-    leaf_value: float = 0
-    cut: int | None = None
+    cut: int = 0
 
 
 PLAIN = Parts()

@@ -35,8 +35,6 @@ class Policy(NamedTuple):
     solver: bool
     goal_sum: int
     """What the goals of two roles always add up to, or NONE."""
-    minimax: float
-    """The share of a result that each node replaces with the value of its best move."""
     rave: float
     """The most visits that a move's results from later in the playouts count for."""
 

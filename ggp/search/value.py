@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import Floats, FloatTable, WordTable
+from ggp.arrays import Floats, FloatTable, Ints, WordTable
 from ggp.jit import inlined, kernel
-from ggp.reasoner.batch import CUT_OFF, Batch
+from ggp.reasoner.batch import CUT_OFF
 from ggp.reasoner.circuit.rows import word_of
 from ggp.reasoner.circuit.vectors import lowest_bit
 
@@ -58,20 +58,12 @@ def _expected_goal(value: Value, states: WordTable, state: int, role: int) -> fl
     return float(50 + 50 * min(max(lead, -0.99), 0.99))
 
 
-@inlined
-def _draw_towards(value: Value, states: WordTable, lane: int, share: float, result: Floats) -> None:
-    expected = 0.0
-    for role in range(len(result)):
-        is_rest = role == 1 and value.goal_sum >= 0
-        expected = value.goal_sum - expected if is_rest else _expected_goal(value, states, lane, role)
-        result[role] += share * (expected - result[role])
-
-
 @kernel
-def assess(value: Value, leaf_share: float, batch: Batch, results: FloatTable) -> None:
-    """A playout that was cut off is worth the value of its last state. The value of its leaf may have a share too."""
+def assess(value: Value, endings: Ints, end_states: WordTable, results: FloatTable) -> None:
+    """A playout that was cut off is worth the value of its last state."""
     for lane in range(len(results)):
-        if batch.endings[lane] == CUT_OFF and batch.end_states.shape[1]:
-            _draw_towards(value, batch.end_states, lane, 1, results[lane])
-        if leaf_share and batch.plies[lane] > batch.path_lengths[lane] + 2:
-            _draw_towards(value, batch.leaf_states, lane, leaf_share, results[lane])
+        for role in range(results.shape[1] if endings[lane] == CUT_OFF else 0):
+            if role == 1 and value.goal_sum >= 0:
+                results[lane, role] = value.goal_sum - results[lane, 0]
+            else:
+                results[lane, role] = _expected_goal(value, end_states, lane, role)

@@ -65,8 +65,8 @@ class TreeWorker:
             leaf_moves=min(moves | 1 if moves else _MAX_LEAF_MOVES, _MAX_LEAF_MOVES)
             * np.isfinite(shared.policy.expand_after),
             trail_plies=MAX_PLIES if shared.best_line else 0,
-            leaf_words=words_for(facts) if parts.transpositions or parts.leaf_value else 0,
-            end_words=words_for(facts) if parts.value and parts.cut is not None else 0,
+            leaf_words=words_for(facts) if parts.transpositions else 0,
+            end_words=words_for(facts) if parts.value else 0,
             move_words=words_for(moves) if shared.move_values else 0,
         )
         self.batch.greed[0] = round(8 * parts.mast)
@@ -90,7 +90,7 @@ class TreeWorker:
             return False
         results[:] = self.batch.goals[: self._lanes]
         if parts.value:
-            assess(parts.value, float(parts.leaf_value), self.batch, results)
+            assess(parts.value, self.batch.endings, self.batch.end_states, results)
         return True
 
     def back_up(self) -> None:

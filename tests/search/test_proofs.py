@@ -151,7 +151,7 @@ def test_tactics_give_up_past_their_budget():
 def test_proofs_survive_compaction_and_two_threads():
     engine = engine_of(ggp.load("tic_tac_toe"))
     value, rng = exact_values(engine), random.Random(1)
-    parts, state = Parts(solver=True, transpositions=True, thrifty=True, goal_sum=100, minimax=0.2), engine.initial
+    parts, state = Parts(solver=True, transpositions=True, thrifty=True, goal_sum=100), engine.initial
     search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, parts=parts)
     while not engine.is_terminal(state):
         calls = iter(np.arange(2000))

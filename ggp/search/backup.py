@@ -7,10 +7,9 @@ from ggp.jit import helper, inlined, kernel
 from ggp.reasoner.batch import Batch
 from ggp.reasoner.circuit.rows import has_bit
 from ggp.search.descent import is_counted
-from ggp.search.mixing import add_regret
 from ggp.search.policy import COUNT, SQUARES, SUM, Descents, Policy, Root
 from ggp.search.proofs import fallback, tighten
-from ggp.search.tree import NONE, POINT, SEVERAL, Edges, Tree, refresh
+from ggp.search.tree import NONE, POINT, Edges, Tree, refresh
 from ggp.sharing import fetch_and_add
 
 _TRUSTED_VISITS = 16
@@ -82,16 +81,15 @@ def _at_a_node(tree: Tree, policy: Policy, batch: Batch, descents: Descents, at:
 
 
 @inlined
-def _mix(tree: Tree, policy: Policy, root: Root, descents: Descents, at: int) -> None:
-    starts, weight = tree.first_edge[descents.steps[0].node], root.goals[COUNT, 0]
+def _note_joint_move(tree: Tree, policy: Policy, joint: DoubleTable, descents: Descents, at: int) -> None:
+    """Its number has a digit for each player."""
+    starts, number = tree.first_edge[descents.steps[0].node], 0
     for role in range(descents.edges.shape[1]):
-        edge, first, end = descents.edges[at, role], starts[role] - starts[0], starts[role + 1] - starts[0]
         if role != policy.chance_role:
-            surprise = (descents.sums[at, role] - tree.edges[edge].mean) / descents.shares[
-                descents.steps[at].first_lane, role
-            ]
-            edges = tree.edges[starts[role] : starts[role + 1]]
-            add_regret(root.regret[first:end], root.strategy[first:end], edges, edge - starts[role], surprise, weight)
+            number = number * (starts[role + 1] - starts[role]) + descents.edges[at, role] - starts[role]
+    for role in range(descents.edges.shape[1]):
+        joint[number, role] += descents.sums[at, role]
+    joint[number, -1] += descents.steps[at].lanes
 
 
 @inlined
@@ -120,7 +118,7 @@ def back_up(tree: Tree, policy: Policy, root: Root, batch: Batch, descents: Desc
             _at_a_leaf(tree, descents, at)
         else:
             _at_a_node(tree, policy, batch, descents, at)
-        if step.ply == 1 and len(root.regret):
-            _mix(tree, policy, root, descents, at)
         if at:
             _pass_up(tree, policy, descents, at)
+        if step.ply == 1 and len(root.joint):
+            _note_joint_move(tree, policy, root.joint, descents, at)

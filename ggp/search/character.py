@@ -1,7 +1,7 @@
 """What random games of a game are like."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +14,16 @@ from ggp.search.tree import NONE
 
 _CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
 _OPENING_PLIES = 6
-_WIDE = 16
-_SLACK = 1.3
 
 
 class Character(NamedTuple):
     mean_plies: float
     goal_sum: int
     """What the goals of two players always added up to, or NONE."""
+    is_simultaneous: bool
+    """In the opening, several players have a choice at once."""
+    opening_width: float
+    """The usual number of moves to choose from there."""
     is_graded: bool
     """There are more goals than for a win, a draw and a loss."""
 
@@ -44,14 +46,20 @@ def character_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> 
     goals = batch.goals[:, players_of(engine)]
     sums = np.unique(goals.sum(axis=1))
     goal_sum = int(sums[0]) if goals.shape[1] == 2 and len(sums) == 1 and sums[0] > 0 else NONE
-    return Character(float(batch.plies.mean()), goal_sum, len(np.unique(goals)) > 3)
+    opening = list(_opening_choices(engine, random.Random(seed)))
+    return Character(
+        mean_plies=float(batch.plies.mean()),
+        goal_sum=goal_sum,
+        is_simultaneous=any(sum(count > 1 for count in counts) > 1 for counts in opening),
+        opening_width=float(np.median([max(counts, default=0) for counts in opening] or [0])),
+        is_graded=len(np.unique(goals)) > 3,
+    )
 
 
-def is_about_placing(circuit: Circuit, character: Character, rng: random.Random) -> bool:
-    """Nearly all of many moves are legal from the start, and there are enough for none to be made twice."""
-    state, widest = circuit.initial, 0
+def _opening_choices(engine: Engine, rng: random.Random) -> Iterator[list[int]]:
+    state = engine.initial
     for _ in range(_OPENING_PLIES):
-        if circuit.is_terminal(state) or not all(legal := circuit.legal(state)):
-            break
-        widest, state = max(widest, *map(len, legal)), circuit.advance(state, list(map(rng.choice, legal)))
-    return widest >= _WIDE and max(character.mean_plies, *np.diff(circuit.first_move)) <= _SLACK * widest
+        if engine.is_terminal(state) or not all(legal := engine.legal(state)):
+            return
+        yield [len(legal[role]) for role in players_of(engine)]
+        state = engine.advance(state, list(map(rng.choice, legal)))

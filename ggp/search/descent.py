@@ -10,13 +10,13 @@ import numpy as np
 from ggp.arrays import IntCube
 from ggp.jit import inlined, kernel
 from ggp.reasoner.batch import MAX_PLIES, Batch
-from ggp.search.mixing import draw_move
 from ggp.search.policy import Descents, Policy, Root
 from ggp.search.selection import best_edge, exploration, unsolved_edge, value_of_a_draw
 from ggp.search.tree import NONE, SEVERAL, Tree, child_of, random_below, refresh
 from ggp.sharing import fetch_and_add, prefetch
 
 _VISITS_FOR_ANOTHER_LANE = 256  # One more visit hardly changes a well-tried move, so it takes several lanes at once.
+_ONE_AT_RANDOM_IN = 16  # At a mixed root. Otherwise two players can fall into step, and leave pairs of moves untried.
 _STEPS_AHEAD = 6
 _PREFETCHED_EDGES = 12
 
@@ -68,18 +68,14 @@ def _share_out(tree: Tree, policy: Policy, descents: Descents, at: int, bonus: f
 @inlined
 def _scatter(tree: Tree, policy: Policy, root: Root, descents: Descents, at: int, bonus: float, draw: float) -> None:
     """Where several roles choose, or chance does, each lane goes its own way."""
-    node, offset = descents.steps[at].node, tree.first_edge[descents.steps[at].node, 0]
-    for lane in range(descents.steps[at].lanes):
+    node, is_mixed = descents.steps[at].node, at == 0 and len(root.joint) > 0
+    for _ in range(descents.steps[at].lanes):
         step = _new_step(descents, at)
         descents.steps[step].lanes = 1
         for role in range(descents.edges.shape[1]):
             first, end = tree.first_edge[node, role], tree.first_edge[node, role + 1]
-            if role == policy.chance_role:
+            if role == policy.chance_role or (is_mixed and random_below(descents.plot.seed, _ONE_AT_RANDOM_IN) == 0):
                 move = random_below(descents.plot.seed, end - first)
-            elif at == 0 and len(root.regret):
-                move, descents.shares[lane, role] = draw_move(
-                    root.regret[first - offset : end - offset], descents.plot.seed
-                )
             else:
                 move = best_edge(tree.edges[first:end], policy, bonus, draw)
             descents.edges[step, role] = first + move

@@ -16,15 +16,17 @@ from ggp.reasoner.engine import Engine, Facts, never
 from ggp.search.best_line import BestLine
 from ggp.search.compaction import compact
 from ggp.search.cutoff import NO_CUTOFF, Cutoff
+from ggp.search.mixing import equilibrium
 from ggp.search.move_values import MoveValues
 from ggp.search.options import TreeOptions
 from ggp.search.parts import PLAIN, Parts
 from ggp.search.policy import Policy, new_root
 from ggp.search.rounds import run_freely, run_in_order
 from ggp.search.tree import NONE, POINT, fullness, move_root, new_tree, plant
-from ggp.search.verdict import mixed_edge, proven_or_best_edge
+from ggp.search.verdict import proven_or_best_edge
 from ggp.search.worker import Shared, TreeWorker
 
+_MOST_JOINT_MOVES = 100_000
 _MOST_VISITS = 2**31 - 2**20
 _ROUNDS_FOR_A_SHORTER_WIN = 80
 _NO_BOUNDS = (-(2**15), 2**15 - 1)
@@ -90,10 +92,11 @@ class TreeSearch:
 
     def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The most visited, unless there is a proof or a mixed strategy."""
-        edges, strategy = self._root_edges(role), self._shared.root.strategy
-        if strategy.any() and len(edges) > 1:
-            offset = self._root_edges(0).start
-            return self._statistics(mixed_edge(edges, strategy[edges.start - offset : edges.stop - offset], rng))
+        edges, joint = self._root_edges(role), self._shared.root.joint
+        if joint[:, -1].any() and len(edges) > 1:
+            pairs = joint.reshape(*(len(self._root_edges(own)) for own in self._choosers()), -1)
+            pairs = pairs if role == self._choosers()[0] else pairs.transpose(1, 0, 2)
+            return self._statistics(rng.choices(edges, equilibrium(pairs[..., -1], pairs[..., role]).tolist())[0])
         if self._shared.policy.solver and self._tree.edges["visits"][edges.start : edges.stop].any():
             return self._statistics(proven_or_best_edge(self._tree, role, edges))
         return next(iter(self.statistics(role)), None)
@@ -136,11 +139,14 @@ class TreeSearch:
         counts, plot = np.array(list(map(len, legal)), np.int32), self._workers[0].descents.plot
         plant(self._tree, plot, counts, np.array(numbers, np.int32), self._shared.move_means)
 
+    def _choosers(self) -> list[int]:
+        players = (role for role in range(len(self.engine.roles)) if role != self._shared.policy.chance_role)
+        return [role for role in players if len(self._root_edges(role)) > 1]
+
     def _reset_root(self) -> None:
-        shared, roles = self._shared, range(len(self.engine.roles))
-        sizes = [len(self._root_edges(role)) for role in roles]
-        choosers = sum(sizes[role] > 1 for role in roles if role != shared.policy.chance_role)
-        shared.root = new_root(len(roles), sum(sizes) if shared.parts.mixed and choosers > 1 else 0)
+        sizes = [len(self._root_edges(role)) for role in self._choosers()]
+        is_mixed = self._shared.parts.mixed and len(sizes) == 2 and math.prod(sizes) <= _MOST_JOINT_MOVES
+        self._shared.root = new_root(len(self.engine.roles), math.prod(sizes) if is_mixed else 0)
 
     def _move_root(self, moves: Sequence[str]) -> None:
         """A move may have no edge: tactics leave blunders out."""

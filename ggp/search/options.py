@@ -25,14 +25,14 @@ def usable_cores() -> int:
     return len(usable_core_numbers())
 
 
-def _check(options: object, **ranges: tuple[float, float]) -> None:
+def check_ranges(options: object, **ranges: tuple[float, float]) -> None:
     for name, (low, high) in ranges.items():
         if (value := getattr(options, name)) is not None and not low <= value <= high:
             allowed = f"at least {low}" if high == math.inf else f"from {low} to {high:,.0f}"
             raise UsageError(f"{name} must be {allowed}, not {value}")
 
 
-def _memory_range() -> tuple[int, int]:
+def memory_range() -> tuple[int, int]:
     return 1, psutil.virtual_memory().total >> 20
 
 
@@ -44,7 +44,7 @@ class BanditOptions:
     batch: int | None = None
 
     def __post_init__(self) -> None:
-        _check(self, c=(0, 1e6), iterations=(1, math.inf), threads=(1, MAX_THREADS), batch=(1, MAX_BATCH))
+        check_ranges(self, c=(0, 1e6), iterations=(1, math.inf), threads=(1, MAX_THREADS), batch=(1, MAX_BATCH))
 
     def lanes(self, engine: Engine) -> int:
         """The lanes of a batch learn nothing from each other, so a small budget is spent in small batches."""
@@ -79,7 +79,7 @@ class TreeOptions(BanditOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(self, expand_after=(1, math.inf), prune=(0, 100), prune_after=(1, 10**9), memory=_memory_range())
+        check_ranges(self, expand_after=(1, math.inf), prune=(0, 100), prune_after=(1, 10**9), memory=memory_range())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +101,7 @@ class AutoOptions(TreeOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(self, decisive=(0, 2), mast=(0, 0.875), rave=(0, 10**9), cut=(0, 5000))
+        check_ranges(self, decisive=(0, 2), mast=(0, 0.875), rave=(0, 10**9), cut=(0, 5000))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,4 +119,6 @@ class MinimaxOptions:
     """The most megabytes for the transposition table."""
 
     def __post_init__(self) -> None:
-        _check(self, depth=(1, MAX_DEPTH), iterations=(1, math.inf), threads=(1, MAX_THREADS), memory=_memory_range())
+        check_ranges(
+            self, depth=(1, MAX_DEPTH), iterations=(1, math.inf), threads=(1, MAX_THREADS), memory=memory_range()
+        )

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.arrays import Doubles, DoubleTable, FloatTable, Ints, IntTable, Longs
+from ggp.arrays import DoubleTable, FloatTable, Ints, IntTable, Longs
 from ggp.reasoner.batch import Batch
 from ggp.search.tree import Plot, new_plot
 
@@ -43,8 +43,7 @@ class Root(NamedTuple):
     """What has been learnt since the root last moved."""
 
     goals: DoubleTable  # [COUNT, SUM or SQUARES, role]: of the playouts' results
-    regret: Doubles  # [edge, counted from the root's first]. Empty unless the root's strategy is mixed.
-    strategy: Doubles  # The strategies so far, added up.
+    joint: DoubleTable  # [joint move]: each role's goals in all, and then how often. Empty unless the root is mixed.
 
 
 STEP = np.dtype([(name, np.int32) for name in ("node", "parent", "ply", "first_lane", "lanes", "has_news")])
@@ -64,14 +63,13 @@ class Descents(NamedTuple):
     edges: IntTable  # [step, role]: the joint move
     sums: FloatTable  # [step, role]: the results of its lanes
     step_of_edge: Ints  # [edge, modulo the length]: the last step that took it
-    shares: FloatTable  # [lane, role]: how likely the move at a mixed root was
     results: FloatTable  # [lane, role]: the goals, or an estimate of them
     keys: Longs  # [lane]: a hash of the state at the leaf
     plot: Plot
 
 
-def new_root(roles: int, mixed_moves: int) -> Root:
-    return Root(np.zeros((3, roles)), np.zeros(mixed_moves), np.zeros(mixed_moves))
+def new_root(roles: int, joint_moves: int) -> Root:
+    return Root(np.zeros((3, roles)), np.zeros((joint_moves, roles + 1)))
 
 
 def new_descents(batch: Batch, seed: int) -> Descents:
@@ -83,7 +81,6 @@ def new_descents(batch: Batch, seed: int) -> Descents:
         edges=np.zeros((steps, roles), np.int32),
         sums=np.zeros((steps, roles), np.float32),
         step_of_edge=np.zeros(1024, np.int32),
-        shares=np.zeros((lanes, roles), np.float32),
         results=np.zeros((lanes, roles), np.float32),
         keys=np.zeros(lanes, np.int64),
         plot=new_plot(seed),

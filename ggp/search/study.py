@@ -1,6 +1,7 @@
 """Looking at a game during the start clock, to choose the parts of `auto`. Nothing here knows a name."""
 
 import dataclasses
+import itertools
 import random
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from ggp.reasoner.circuit.tactics import without_blunders
 from ggp.reasoner.engine import Engine
 from ggp.search.appraisal import Appraisal
 from ggp.search.budget import Budget
-from ggp.search.character import Character, character_of, is_about_placing, players_of, random_games
+from ggp.search.character import Character, character_of, players_of, random_games
 from ggp.search.options import AutoOptions
 from ggp.search.parts import Parts
 from ggp.search.tree import NONE
@@ -25,12 +26,13 @@ _MOST_TACTICAL_COST = {1: 3.0, 2: 7.0}  # For each depth, in plain plies.
 _MOST_GATES_FOR_LOSSES = 30_000
 _SUDDEN_ENDS = 0.93
 
-_MAST, _MOST_MAST_MOVES = 0.5, 1000
+_MAST, _MAST_MOVES_A_PLY, _MOST_MAST_MOVES = 0.5, 0.7, 1000
+_WIDE, _SLACK = 16, 1.3
 _RAVE, _EXPLORATION_WITH_RAVE = 300, 0.25
 
 _EXPLORATION_WITH_CUTS = 2.0
 _LEAST_PLIES_TO_CUT = 30
-_SLOW_PLAYOUT = 2_000_000  # In gates.
+_CHEAP_PLAYOUT, _SLOW_PLAYOUT = 400_000, 2_000_000  # In gates.
 _RELIABLE, _RELIABLE_IF_SLOW = 0.72, 0.15
 
 
@@ -66,16 +68,42 @@ class _CircuitStudy:
     budget: Budget
 
     def complete(self, parts: Parts) -> Parts:
-        options, is_placing = self.options, is_about_placing(self.circuit, self.character, self.rng)
+        options, is_placing = self.options, self._is_about_placing()
         depth, tactics = self._tactics()
         parts = dataclasses.replace(parts, tactics=tactics, rave=_given(options.rave, _RAVE if is_placing else 0))
         if parts.rave and is_placing:
             parts = dataclasses.replace(parts, exploration=_EXPLORATION_WITH_RAVE)
         # Playouts that see threats, or that fill a board, know more than a linear value does.
-        if _given(options.value, depth < 2 and not is_placing and self.character.mean_plies >= _LEAST_PLIES_TO_CUT):
+        if _given(options.value, depth < 2 and not is_placing and self._may_suit_a_value()):
             parts = self._with_value(parts)
-        has_few_moves = len(self.circuit.blueprint.moves) <= _MOST_MAST_MOVES * len(self.circuit.roles)
-        return dataclasses.replace(parts, mast=_given(options.mast, _MAST if has_few_moves and not parts.value else 0))
+        return dataclasses.replace(
+            parts, mast=_given(options.mast, _MAST if self._suits_mast() and not parts.value else 0)
+        )
+
+    @property
+    def _most_moves(self) -> int:
+        return max(end - first for first, end in itertools.pairwise(self.circuit.first_move))
+
+    @property
+    def _playout_cost(self) -> float:
+        return self.circuit.machine.ply_cost * self.character.mean_plies
+
+    def _is_about_placing(self) -> bool:
+        """Nearly all of many moves are legal from the start, and there are enough for none to be made twice."""
+        width = self.character.opening_width
+        return width >= _WIDE and max(self.character.mean_plies, self._most_moves) <= _SLACK * width
+
+    def _suits_mast(self) -> bool:
+        """A move that is made again and again, or at the same time as another, means something else each time.
+
+        Very many moves are never learnt.
+        """
+        is_in_range = _MAST_MOVES_A_PLY * self.character.mean_plies <= self._most_moves <= _MOST_MAST_MOVES
+        return is_in_range and not self.character.is_simultaneous
+
+    def _may_suit_a_value(self) -> bool:
+        is_long = self.character.mean_plies >= _LEAST_PLIES_TO_CUT and self._playout_cost >= _CHEAP_PLAYOUT
+        return is_long and not self.character.is_simultaneous
 
     def _tactics(self) -> tuple[int, Machine | None]:
         """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
@@ -104,8 +132,7 @@ class _CircuitStudy:
         appraisal = Appraisal(self.circuit, parts.tactics or self.circuit.machine, self.character, self.rng)
         if not (value := appraisal.learn(self.budget)):
             return parts
-        is_slow = self.circuit.machine.ply_cost * self.character.mean_plies >= _SLOW_PLAYOUT
-        needed = _RELIABLE_IF_SLOW if is_slow else _RELIABLE
+        needed = _RELIABLE_IF_SLOW if self._playout_cost >= _SLOW_PLAYOUT else _RELIABLE
         if not self.options.value and appraisal.reliability(value, self.budget) < needed:
             return parts
         return dataclasses.replace(parts, value=value, cut=self.options.cut, exploration=_EXPLORATION_WITH_CUTS)

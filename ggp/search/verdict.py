@@ -1,13 +1,8 @@
-"""The move to play, where the root has proofs or a mixed strategy."""
-
-import random
+"""The move to play, where the root has proofs."""
 
 import numpy as np
 
-from ggp.arrays import Doubles
 from ggp.search.tree import NONE, POINT, Tree
-
-_LEAST_SHARE = 0.1  # Of the likeliest move's. What is rarer is left over from exploring.
 
 
 def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
@@ -29,7 +24,3 @@ def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
         return (-distance if secured == highest else distance if secured == lowest else 0), means[index]
 
     return numbers[int(max(np.flatnonzero(edges["low"] == secured).tolist(), key=merit))]
-
-
-def mixed_edge(numbers: range, strategy: Doubles, rng: random.Random) -> int:
-    return rng.choices(numbers, np.where(strategy >= _LEAST_SHARE * strategy.max(), strategy, 0).tolist())[0]

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ggp.errors import UsageError
-from ggp.search.options import MAX_DEPTH, MAX_THREADS, _check, _memory_range
+from ggp.search.options import MAX_DEPTH, MAX_THREADS, check_ranges, memory_range
 from ggp.wording import printable
 
 _WEIGHTS = ("alpha", "k_npc", "k_resource", "k_score")
@@ -26,7 +26,7 @@ class HeuristicOptions:
     def __post_init__(self) -> None:
         if self.distance not in ("euclidean", "path"):
             raise UsageError(f"distance must be euclidean or path, not {printable(self.distance) or 'empty'}")
-        _check(self, iterations=(1, math.inf), threads=(1, MAX_THREADS), **dict.fromkeys(_WEIGHTS, _WEIGHT_RANGE))
+        check_ranges(self, iterations=(1, math.inf), threads=(1, MAX_THREADS), **dict.fromkeys(_WEIGHTS, _WEIGHT_RANGE))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +36,7 @@ class ClimbingOptions(HeuristicOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(self, memory=_memory_range())
+        check_ranges(self, memory=memory_range())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ class EnhicOptions(ClimbingOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(self, horizon=(1, MAX_DEPTH), beta=_WEIGHT_RANGE, epsilon=(0, 1))
+        check_ranges(self, horizon=(1, MAX_DEPTH), beta=_WEIGHT_RANGE, epsilon=(0, 1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,4 +60,4 @@ class GeneticOptions(HeuristicOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(self, length=(1, MAX_DEPTH), population=(2, 1024))
+        check_ranges(self, length=(1, MAX_DEPTH), population=(2, 1024))

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ggp.errors import UsageError
-from ggp.search.options import MAX_THREADS, _check, _memory_range
+from ggp.search.options import MAX_THREADS, check_ranges, memory_range
 
 PARTS = ("breadth", "beam", "nested", "planner")
 
@@ -23,6 +23,6 @@ class PuzzleOptions:
     planner: bool = True
 
     def __post_init__(self) -> None:
-        _check(self, iterations=(1, math.inf), threads=(1, MAX_THREADS), memory=_memory_range())
+        check_ranges(self, iterations=(1, math.inf), threads=(1, MAX_THREADS), memory=memory_range())
         if not any(getattr(self, part) for part in PARTS):
             raise UsageError(f"at least one of {', '.join(PARTS)} must be on")

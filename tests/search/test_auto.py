@@ -1,0 +1,159 @@
+"""What `auto` finds out about a game, and what it makes of it."""
+
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import gamemaster
+import ggp
+from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.reasoner.game import engine_of, rules_of
+from ggp.search.budget import Budget
+from ggp.search.learning import families
+from ggp.search.mcts import TreeSearch
+from ggp.search.mixing import equilibrium
+from ggp.search.options import AutoOptions
+from ggp.search.study import study
+from ggp.search.tree import fullness
+from tests.support.rules import DEAD_END, GAMBLE, SIMULTANEOUS
+
+# Rock beats scissors by 50, scissors paper by 5, and paper rock by 25. Each is played as often as the others' margin.
+UNEVEN_ROSHAMBO = """
+(role a) (role b) (init fresh) (other a b) (other b a) (hand rock) (hand paper) (hand scissors)
+(pays rock scissors 100) (pays scissors rock 0) (pays scissors paper 55) (pays paper scissors 45)
+(pays paper rock 75) (pays rock paper 25) (<= (pays ?h ?h 50) (hand ?h))
+(<= (legal ?r ?h) (role ?r) (hand ?h)) (<= (next (showed ?r ?h)) (does ?r ?h)) (<= terminal (not (true fresh)))
+(<= (goal ?r ?g) (other ?r ?s) (true (showed ?r ?h)) (true (showed ?s ?i)) (pays ?h ?i ?g))
+"""
+
+# Each in turn claims one of 20 things, and whoever gets number 7 wins. Random games have it claimed at any time.
+CLAIMS = """(role a) (role b) (init (turn a)) (other a b) (other b a)
+    (<= (legal ?r (claim ?n)) (true (turn ?r)) (thing ?n) (not (taken ?n)))
+    (<= (legal ?r wait) (role ?r) (not (true (turn ?r)))) (<= (taken ?n) (true (has ?r ?n)))
+    (<= (next (turn ?s)) (true (turn ?r)) (other ?r ?s))
+    (<= (next (has ?r ?n)) (or (true (has ?r ?n)) (does ?r (claim ?n))))
+    (<= open (thing ?n) (not (taken ?n))) (<= terminal (not open))
+    (<= (goal ?r 100) (true (has ?r 7))) (<= (goal ?r 0) (role ?r) (not (true (has ?r 7))))""" + " ".join(
+    f"(thing {n})" for n in range(20)
+)
+
+
+def studied(game, games=4000, **options):
+    return study(engine_of(game), AutoOptions(**options), 1, Budget(lambda: math.inf, games))
+
+
+def searched(game, iterations, seed=1, **options):
+    engine, options = engine_of(game), {"iterations": iterations, **options}
+    search = TreeSearch(engine, engine.initial, AutoOptions(**options), seed, parts=studied(game, **options))
+    search.run(iterations)
+    return search
+
+
+def disguised(game):
+    sheet, rng = rules_of(game), random.Random(1)
+    return ggp.loads(scrambled_text(sheet, scrambled_names(sheet, rng), rng))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("connect_four", {"tactics"}),
+        ("breakthrough", {"tactics", "mast"}),
+        ("checkers", {"value"}),
+        ("goofspiel", set()),
+    ],
+)
+def test_the_parts_follow_from_the_game_and_not_from_its_names(name, expected):
+    for game in (ggp.load(name), disguised(ggp.load(name))):
+        parts = studied(game)
+        assert {part for part in ("tactics", "mast", "rave", "value") if getattr(parts, part)} == expected
+
+
+def test_rave_is_for_games_of_placing_and_finds_the_move_that_counts():
+    game = ggp.loads(CLAIMS)
+    assert studied(game).rave
+    visits, _, move = searched(game, 300, mast=0).statistics(0)[0]
+    assert move == "(claim 7)" and visits > 250
+
+
+def test_move_statistics_learn_the_move_that_counts():
+    search = searched(game := ggp.loads(CLAIMS), 5000, rave=0, solver=False, c=1e6)
+    engine, ranking = engine_of(game), search._shared.move_values.ranking
+    assert [engine.move_text(ranking[first]) for first in engine.first_move[:2]] == ["(claim 7)"] * 2
+
+
+def test_options_overrule_the_study():
+    parts = studied(ggp.load("connect_four"), decisive=0, mast=0.25, rave=10, value=True, cut=3, solver=False)
+    assert (parts.tactics, parts.mast, parts.rave, parts.cut, parts.solver) == (
+        None,
+        0.25,
+        10,
+        3,
+        False,
+    ) and parts.value
+
+
+def test_it_finds_material_in_checkers():
+    game = ggp.load("checkers")
+    weights = dict(zip(engine_of(game).blueprint.facts, studied(game, 20_000).value.weights[0], strict=True))
+    own, other = game.roles
+    worth = {
+        piece: np.mean([weight for fact, weight in weights.items() if fact.endswith(f" {piece})")])
+        for piece in (f"{own}_king", f"{own}_man", f"{other}_man", f"{other}_king")
+    }
+    king, man, other_man, other_king = worth.values()
+    assert king > man > 2 and other_king < other_man < -2
+
+
+def test_facts_share_a_family_where_they_differ_in_some_arguments_only():
+    facts, members = ["(at 1 x)", "(at 2 x)", "(at 2 o)", "over"], {}
+    for fact, family in zip(*families(facts), strict=True):
+        members.setdefault(family, []).append(int(fact))
+    assert sorted(members.values()) == [[0], [0, 1], [0, 1, 2], [1], [1, 2], [2], [3]]
+
+
+def test_a_study_without_time_still_gives_a_search():
+    engine = engine_of(ggp.load("checkers"))
+    parts = study(engine, AutoOptions(), 1, Budget(lambda: 0))
+    assert TreeSearch(engine, engine.initial, AutoOptions(), 1, parts=parts).run(300) == 300 and not parts.value
+
+
+def test_a_saddle_point_is_played_purely():
+    counts = np.full((2, 2), 1e6)
+    assert equilibrium(counts, counts * [[60, 70], [40, 90]]) == pytest.approx([1, 0], abs=0.01)
+
+
+@pytest.mark.parametrize("role", [0, 1])
+def test_simultaneous_moves_are_mixed_so_that_no_reply_gains(role, engine):
+    search, rng = (
+        searched(ggp.loads(UNEVEN_ROSHAMBO, engine), 20_000 if engine == "circuit" else 6000),
+        random.Random(1),
+    )
+    played = Counter(search.best_move(role, rng).move for _ in range(1000))
+    shares = [played[move] / 1000 for move in ("rock", "paper", "scissors")]
+    assert shares == pytest.approx([1 / 16, 10 / 16, 5 / 16], abs=0.07)
+
+
+def test_where_goals_do_not_conflict_each_plays_for_its_own(engine):
+    search = searched(ggp.loads(SIMULTANEOUS, engine), 500)
+    assert [search.best_move(role, random.Random()).move for role in (0, 1)] == ["best", "best"]
+
+
+def test_the_tree_spends_its_memory_ever_more_slowly():
+    search = searched(ggp.load("breakthrough"), 150_000, memory=4)
+    assert 0.5 < fullness(search._tree) < 1
+
+
+@pytest.mark.parametrize("rules", [GAMBLE, DEAD_END])
+def test_it_plays_odd_games(rules):
+    game = ggp.loads(rules)
+    players = ["auto:iterations=500"] * sum(role != "random" for role in game.roles)
+    assert not gamemaster.match(game, players, seed=1).errors
+
+
+def test_a_match_on_a_budget_repeats_and_is_won():
+    one, again = (gamemaster.match("checkers", ["auto:iterations=600", "random"], seed=1) for _ in range(2))
+    assert one.moves == again.moves and one.goals[0] > one.goals[1]

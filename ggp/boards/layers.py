@@ -126,6 +126,7 @@ class FactTable:
         return (
             self.is_crowded(layer),
             self._is_key(layer),
+            across.order.is_meaningful and up.order.is_meaningful,
             -len(layer.panel),
             self.is_full(layer),
             across.values == up.values,

@@ -15,7 +15,6 @@ from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.errors import LimitError
-from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.players.human import Human
@@ -28,7 +27,7 @@ from ggp.records.record import MatchError, MatchRecord
 def play_match(arguments: Arguments) -> int:
     clocks = Clocks(arguments.startclock, arguments.playclock)
     fixture = new_fixture(arguments.game, arguments.players, clocks, arguments.seed, arguments.scramble)
-    rulesheet = Path(find_source(arguments.game).name)
+    rulesheet = Path(arguments.game)
     hinted = None if arguments.scramble else rulesheet
     players = [_at_the_terminal(player, hinted) if is_human(player) else player for player in fixture.players]
     stream = sys.stderr if arguments.json else sys.stdout
@@ -121,7 +120,6 @@ class _Boards:
         for moves in record.moves[self._steps :]:
             self._before, self._state = self._state, self._game.next(self._state, moves)
         self._steps = len(record.moves)
-        scene = self._artist.scene(
-            facts_of(self._state), facts_of(self._before), record.moves[-1] if record.moves else ()
-        )
+        last = record.moves[-1] if record.moves else ()
+        scene = self._artist.scene(facts_of(self._state), facts_of(self._before), last)
         print_scene(scene, self._game.roles, self._stream, indent=6)

@@ -66,12 +66,15 @@ class Archive:
                     problems.append(summary)
         return list(found.values()), problems[:_MOST_PROBLEMS]
 
-    def tournaments(self) -> list[Json]:
-        listed = []
+    def tournaments(self) -> tuple[list[Json], list[str]]:
+        """And what is wrong with those that cannot be listed."""
+        listed, problems = [], []
         for identity, folder in self._tournament_folders().items():
-            with contextlib.suppress(GGPError, KeyError, TypeError):
+            try:
                 listed.append(_tournament_summary(identity, folder))
-        return sorted(listed, key=lambda tournament: -tournament["changed"])
+            except GGPError as failure:
+                problems.append(str(failure))
+        return sorted(listed, key=lambda tournament: -tournament["changed"]), problems
 
     def tournament(self, identity: str, most: int) -> Json:
         """With the `most` matches that ended last."""
@@ -178,11 +181,15 @@ def _report(folder: Path, _stamps: tuple[_Stamp, ...]) -> Json:
 def _tournament_summary(identity: str, folder: Path) -> Json:
     if not (manifest := read_manifest(folder)):
         raise Unknown("the tournament has gone")
+    try:
+        games, players = [str(game["name"]) for game in manifest.settings["games"]], manifest.players
+    except (KeyError, TypeError):
+        raise RecordError(f"{folder / MANIFEST} is damaged") from None
     return {
         "id": identity,
         "name": folder.resolve().name,
-        "games": [game["name"] for game in manifest.settings["games"]],
-        "players": manifest.players,
+        "games": games,
+        "players": players,
         "played": len(_records_in(folder / MATCHES)),
         "planned": manifest.matches,
         "changed": _Stamp.of(folder / MATCHES).changed / 1e9,

@@ -48,14 +48,15 @@ class Club:
 
     def records(self, most: int) -> Json:
         on_file, problems = self.archive.matches()
+        tournaments, more_problems = self.archive.tournaments()
         matches = {summary["id"]: summary for summary in [*on_file, *(match.summary() for match in self._live())]}
         newest = sorted(matches.values(), key=lambda x: (x["status"] in ("starting", "running"), x["started"]))[::-1]
         return {
             "folder": self._folder and str(self._folder),
             "matches": newest[:most],
             "total": len(newest),
-            "tournaments": self.archive.tournaments(),
-            "problems": problems,
+            "tournaments": tournaments,
+            "problems": problems + more_problems,
         }
 
     def match(self, identity: str) -> Shown:

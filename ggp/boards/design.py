@@ -20,12 +20,12 @@ from ggp.reasoner.game import Game, prover_of, rules_of
 
 class Design(ABC):
     layout: Layout
-    gaps: set[Cell]
 
     def __init__(self, game: Game, hints: Hints) -> None:
         self.sample = Sample(prover_of(game).initial, random_steps(prover_of(game)))
         self.colours = role_colours(game.roles, hints.roles)
         self.hints = hints
+        self.gaps: set[Cell] = set()
 
     @abstractmethod
     def drawn(self, state: Facts) -> Facts:

@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import os
 import re
 from pathlib import Path
 
@@ -25,7 +26,8 @@ def artist_for(game: Game, rulesheet: Path | None = None) -> Artist:
 
 
 def _beside(rulesheet: Path | None) -> Path | None:
-    return path if rulesheet and (path := rulesheet.with_suffix(".hints.toml")).is_file() else None
+    path = rulesheet and rulesheet.with_suffix(".hints.toml")
+    return path if path and os.path.isfile(path) else None  # noqa: PTH113 - Path raises on over-long names
 
 
 def _bundled_original(game: Game) -> Path | None:

@@ -38,7 +38,6 @@ class HintedDesign(Design):
         wiring = Wiring(sheet.rules)
         self.layout = Layout([self._grid(rows, Orders(sheet.rules, wiring))])
         self.layout.learn_moves(self.sample, wiring)
-        self.gaps = set()
         self._owners = Owners(game.roles, sheet.rules, self.layout, self.sample)
 
     def drawn(self, state: Facts) -> Facts:

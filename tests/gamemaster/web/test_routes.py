@@ -115,10 +115,13 @@ def test_a_match_of_ggp_base_needs_rules_that_fit(server):
 
 def test_a_damaged_file_is_named_and_hides_no_other(server):
     (server.folder / "torn.json").write_text('{"format": 1, "ro', encoding="ascii")
+    (server.folder / "later").mkdir()
+    (server.folder / "later" / "tournament.json").write_text('{"format": 99}', encoding="ascii")
     gamemaster.match("maze", ["legal"], out=server.folder / "deeper" / "still")
     records = server.get("records")
     assert "maze" in [match["game"] for match in records["matches"]]
-    assert len(records["problems"]) == 1 and "torn.json is damaged" in records["problems"][0]
+    torn, later = records["problems"]
+    assert "torn.json is damaged" in torn and "upgrade ggp" in later
 
 
 def test_a_port_in_use_is_named_and_stopping_the_server_saves_its_matches(tmp_path):

@@ -59,8 +59,8 @@ def survey(url: str, paths: list[Path]) -> Counter[str]:
             faults += page.locator("#notice:not([hidden])").all_inner_texts()
             outcomes[outcome := "broken" if faults else outcome] += 1
             print(f"{path.stem}: {outcome}", *faults, file=sys.stderr)
-            if faults:
-                page.goto(url)
+            if outcome != "played":
+                page.goto(url)  # Or this game's error would be taken for the next one's.
                 faults.clear()
     return outcomes
 

@@ -9,12 +9,12 @@ from ggp.players.mcts import Mcts
 from ggp.players.player import Turn
 from ggp.players.puzzler import Puzzler, is_puzzle_for
 from ggp.reasoner.game import Game, engine_of
-from ggp.search.budget import Budget
 from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
+from ggp.search.study.budget import Budget
 
 if TYPE_CHECKING:
-    from ggp.search.parts import Parts
+    from ggp.search.tree.parts import Parts
 
 _STUDY_SHARE_OF_A_MOVE, _STUDY_SHARE_OF_THE_START = 0.5, 0.8
 
@@ -33,7 +33,7 @@ class Auto(Mcts):
     def load_kernels(self) -> None:
         super().load_kernels()
         self._puzzler.load_kernels()
-        importlib.import_module("ggp.search.study")
+        importlib.import_module("ggp.search.study.choosing")
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self._is_puzzle = self.options.puzzles and is_puzzle_for(game, role)
@@ -50,7 +50,7 @@ class Auto(Mcts):
         self._puzzler.stop()
 
     def _parts(self, turn: Turn) -> "Parts":
-        from ggp.search.study import study
+        from ggp.search.study.choosing import study
 
         reserve = (1 - self._study_share) * turn.time_left if turn.time_left < math.inf else 0
         budget = Budget(lambda: max(0, turn.time_left - reserve), self.options.iterations or math.inf)

@@ -15,7 +15,7 @@ from ggp.search.options import TreeOptions
 
 if TYPE_CHECKING:
     from ggp.search.mcts import TreeSearch
-    from ggp.search.parts import Parts
+    from ggp.search.tree.parts import Parts
 
 _PROPOSAL_SECONDS = 0.02
 
@@ -102,6 +102,6 @@ class Mcts(Searcher):
         )
 
     def _parts(self, turn: Turn) -> "Parts":
-        from ggp.search.parts import PLAIN
+        from ggp.search.tree.parts import PLAIN
 
         return PLAIN

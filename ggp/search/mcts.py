@@ -14,17 +14,17 @@ from ggp.gdl.terms import Term
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.search.best_line import BestLine
-from ggp.search.compaction import compact
 from ggp.search.cutoff import NO_CUTOFF, Cutoff
-from ggp.search.mixing import equilibrium
-from ggp.search.move_values import MoveValues
 from ggp.search.options import TreeOptions
-from ggp.search.parts import PLAIN, Parts
-from ggp.search.policy import Policy, new_root
-from ggp.search.rounds import run_freely, run_in_order
-from ggp.search.tree import NONE, POINT, fullness, move_root, new_tree, plant
-from ggp.search.verdict import proven_or_best_edge
-from ggp.search.worker import Shared, TreeWorker
+from ggp.search.tree.compaction import compact
+from ggp.search.tree.mixing import equilibrium
+from ggp.search.tree.move_values import MoveValues
+from ggp.search.tree.parts import PLAIN, Parts
+from ggp.search.tree.policy import Policy, new_root
+from ggp.search.tree.rounds import run_freely, run_in_order
+from ggp.search.tree.structure import NONE, POINT, fullness, move_root, new_tree, plant
+from ggp.search.tree.verdict import proven_or_best_edge
+from ggp.search.tree.worker import Shared, TreeWorker
 
 _MOST_JOINT_MOVES = 100_000
 _MOST_VISITS = 2**31 - 2**20

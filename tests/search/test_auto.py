@@ -11,13 +11,13 @@ import gamemaster
 import ggp
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.reasoner.game import engine_of, rules_of
-from ggp.search.budget import Budget
-from ggp.search.learning import families
 from ggp.search.mcts import TreeSearch
-from ggp.search.mixing import equilibrium
 from ggp.search.options import AutoOptions
-from ggp.search.study import study
-from ggp.search.tree import fullness
+from ggp.search.study.budget import Budget
+from ggp.search.study.choosing import study
+from ggp.search.study.learning import families
+from ggp.search.tree.mixing import equilibrium
+from ggp.search.tree.structure import fullness
 from tests.support.rules import DEAD_END, GAMBLE, SIMULTANEOUS
 
 # Rock beats scissors by 50, scissors paper by 5, and paper rock by 25. Each is played as often as the others' margin.

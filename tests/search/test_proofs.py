@@ -13,7 +13,7 @@ from ggp.reasoner.circuit.tactics import without_blunders
 from ggp.reasoner.game import engine_of, facts_of
 from ggp.search.mcts import TreeSearch
 from ggp.search.options import TreeOptions
-from ggp.search.parts import Parts
+from ggp.search.tree.parts import Parts
 from tests.support.rules import GAMBLE, THREE_ROLES, after
 
 

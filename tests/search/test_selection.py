@@ -9,7 +9,7 @@ import ggp
 from ggp.reasoner.game import engine_of
 from ggp.search.mcts import TreeSearch
 from ggp.search.options import TreeOptions
-from ggp.search.tree import POINT
+from ggp.search.tree.structure import POINT
 from tests.support.rules import ONE_MOVE, after
 
 

@@ -1,6 +1,6 @@
 """A tape as machine code: about one instruction for each gate, and most results never leave the processor.
 
-This is one pass over the gates, so even a million of them are ready at once. LLVM needs seconds for a chess variant.
+This is one pass over the gates, so it needs no cache and no background build, and can run on a start clock.
 """
 
 from typing import NamedTuple

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ggp.search.tree import NONE, POINT, Tree
+from ggp.search.tree.structure import NONE, POINT, Tree
 
 
 def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:

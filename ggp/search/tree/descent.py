@@ -10,9 +10,9 @@ import numpy as np
 from ggp.arrays import IntCube
 from ggp.jit import inlined, kernel
 from ggp.reasoner.batch import MAX_PLIES, Batch
-from ggp.search.policy import Descents, Policy, Root
-from ggp.search.selection import best_edge, exploration, unsolved_edge, value_of_a_draw
-from ggp.search.tree import NONE, SEVERAL, Tree, child_of, random_below, refresh
+from ggp.search.tree.policy import Descents, Policy, Root
+from ggp.search.tree.selection import best_edge, exploration, unsolved_edge, value_of_a_draw
+from ggp.search.tree.structure import NONE, SEVERAL, Tree, child_of, random_below, refresh
 from ggp.sharing import fetch_and_add, prefetch
 
 _VISITS_FOR_ANOTHER_LANE = 256  # One more visit hardly changes a well-tried move, so it takes several lanes at once.

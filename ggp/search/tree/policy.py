@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ggp.arrays import DoubleTable, FloatTable, Ints, IntTable, Longs
 from ggp.reasoner.batch import Batch
-from ggp.search.tree import Plot, new_plot
+from ggp.search.tree.structure import Plot, new_plot
 
 # The rows of `Root.goals`.
 COUNT, SUM, SQUARES = range(3)

@@ -6,10 +6,10 @@ from ggp.arrays import Floats
 from ggp.jit import inlined, kernel
 from ggp.reasoner.batch import CUT_OFF, TERMINAL, Batch
 from ggp.reasoner.circuit.rows import word_of
-from ggp.search.descent import is_counted
-from ggp.search.policy import Descents, Policy
-from ggp.search.proofs import solve
-from ggp.search.tree import (
+from ggp.search.tree.descent import is_counted
+from ggp.search.tree.policy import Descents, Policy
+from ggp.search.tree.proofs import solve
+from ggp.search.tree.structure import (
     NONE,
     SEVERAL,
     Tree,

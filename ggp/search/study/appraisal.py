@@ -8,11 +8,11 @@ from ggp.reasoner.batch import new_batch
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.circuit.machine import Machine
 from ggp.reasoner.circuit.simulator import LaneSimulator
-from ggp.search.budget import Budget
-from ggp.search.character import Character, players_of
-from ggp.search.learning import SNAPSHOTS, Fit, Samples, join, sample_games
-from ggp.search.tree import NONE
-from ggp.search.value import Value, weigh_states
+from ggp.search.study.budget import Budget
+from ggp.search.study.character import Character, players_of
+from ggp.search.study.learning import SNAPSHOTS, Fit, Samples, join, sample_games
+from ggp.search.tree.structure import NONE
+from ggp.search.tree.value import Value, weigh_states
 
 _MOST_SAMPLE_BYTES = 48 << 20
 _BYTES_BESIDE_A_STATE = 48

@@ -6,8 +6,8 @@ import numpy as np
 
 from ggp.arrays import DoubleTable
 from ggp.jit import helper, inlined
-from ggp.search.policy import COUNT, SQUARES, SUM, Policy
-from ggp.search.tree import Edges
+from ggp.search.tree.policy import COUNT, SQUARES, SUM, Policy
+from ggp.search.tree.structure import Edges
 
 _DRAW = 50.0
 _LEAST_DEVIATION = 5.0

@@ -15,7 +15,7 @@ from ggp.gdl.terms import parts_of
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.circuit.simulator import LaneSimulator
-from ggp.search.value import add_to_facts, weigh_states
+from ggp.search.tree.value import add_to_facts, weigh_states
 
 SNAPSHOTS = 10
 """The states that are taken from a game of the mean length."""

@@ -5,8 +5,8 @@ Each role is taken to play for its own highest goal. Nothing is proven where sev
 
 from ggp.arrays import Ints
 from ggp.jit import helper, inlined
-from ggp.search.policy import Policy
-from ggp.search.tree import NONE, POINT, SEVERAL, Tree, refresh
+from ggp.search.tree.policy import Policy
+from ggp.search.tree.structure import NONE, POINT, SEVERAL, Tree, refresh
 
 
 @inlined

@@ -4,7 +4,7 @@ import numpy as np
 
 from ggp.arrays import Ints
 from ggp.jit import inlined, kernel
-from ggp.search.tree import NONE, Tree, share_state
+from ggp.search.tree.structure import NONE, Tree, share_state
 
 
 def compact(tree: Tree) -> None:

@@ -12,15 +12,15 @@ from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.circuit.rows import words_for
 from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.reasoner.engine import Engine
-from ggp.search.backup import back_up
 from ggp.search.best_line import BestLine
-from ggp.search.descent import descend, retract
-from ggp.search.leaves import add_leaves
-from ggp.search.move_values import MoveValues
-from ggp.search.parts import Parts
-from ggp.search.policy import Policy, Root, new_descents
-from ggp.search.tree import Tree, fullness
-from ggp.search.value import assess
+from ggp.search.tree.backup import back_up
+from ggp.search.tree.descent import descend, retract
+from ggp.search.tree.leaves import add_leaves
+from ggp.search.tree.move_values import MoveValues
+from ggp.search.tree.parts import Parts
+from ggp.search.tree.policy import Policy, Root, new_descents
+from ggp.search.tree.structure import Tree, fullness
+from ggp.search.tree.value import assess
 
 # These are odd, since rows that lie a power of two apart push each other out of the cache.
 _MAX_PATH_PLIES = 255

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ggp.reasoner.circuit.machine import Machine
-from ggp.search.tree import NONE
-from ggp.search.value import Value
+from ggp.search.tree.structure import NONE
+from ggp.search.tree.value import Value
 
 
 @dataclass(frozen=True, kw_only=True)

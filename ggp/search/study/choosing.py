@@ -10,12 +10,12 @@ from ggp.reasoner.circuit.machine import Machine
 from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.reasoner.circuit.tactics import without_blunders
 from ggp.reasoner.engine import Engine
-from ggp.search.appraisal import Appraisal
-from ggp.search.budget import Budget
-from ggp.search.character import Character, character_of, players_of, random_games
 from ggp.search.options import AutoOptions
-from ggp.search.parts import Parts
-from ggp.search.tree import NONE
+from ggp.search.study.appraisal import Appraisal
+from ggp.search.study.budget import Budget
+from ggp.search.study.character import Character, character_of, players_of, random_games
+from ggp.search.tree.parts import Parts
+from ggp.search.tree.structure import NONE
 
 Setting = TypeVar("Setting")
 

@@ -10,7 +10,7 @@ from ggp.gdl.rulesheet import CHANCE
 from ggp.reasoner.batch import Batch, new_batch
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.engine import Engine, Simulator
-from ggp.search.tree import NONE
+from ggp.search.tree.structure import NONE
 
 _CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
 _OPENING_PLIES = 6

@@ -6,10 +6,10 @@ from ggp.arrays import DoubleTable, FloatTable, WordTable
 from ggp.jit import helper, inlined, kernel
 from ggp.reasoner.batch import Batch
 from ggp.reasoner.circuit.rows import has_bit
-from ggp.search.descent import is_counted
-from ggp.search.policy import COUNT, SQUARES, SUM, Descents, Policy, Root
-from ggp.search.proofs import fallback, tighten
-from ggp.search.tree import NONE, POINT, Edges, Tree, refresh
+from ggp.search.tree.descent import is_counted
+from ggp.search.tree.policy import COUNT, SQUARES, SUM, Descents, Policy, Root
+from ggp.search.tree.proofs import fallback, tighten
+from ggp.search.tree.structure import NONE, POINT, Edges, Tree, refresh
 from ggp.sharing import fetch_and_add
 
 _TRUSTED_VISITS = 16

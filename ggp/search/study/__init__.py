@@ -1,0 +1,1 @@
+"""What `auto` finds out about a game during the start clock."""

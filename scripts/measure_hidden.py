@@ -25,7 +25,14 @@ def measure(game: str, player: str, arguments: argparse.Namespace) -> str:
     with tempfile.TemporaryDirectory() as out:
         rounds = math.ceil(arguments.matches / seats)
         report = gamemaster.tournament(
-            [game], players, rounds, out, playclock=arguments.playclock, seed=arguments.seed, workers=arguments.workers
+            [game],
+            players,
+            rounds,
+            out,
+            startclock=1,
+            playclock=arguments.playclock,
+            seed=arguments.seed,
+            workers=arguments.workers,
         )
     row = next(row for row in report.standings if row.player == "player")
     errors = sum(row.errors for row in report.standings)

@@ -20,8 +20,8 @@ class Lookahead(Guided):
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
         model, should_stop, best = heuristic.model, out_of_time(turn), math.inf
         moves = model.rng.permutation(model.options(root)[1])[: self._common.iterations]
-        for first in range(0, len(moves), model.steps.lanes):
-            batch = moves[first : first + model.steps.lanes]
+        for first in range(0, len(moves), model.lanes):
+            batch = moves[first : first + model.lanes]
             values = heuristic.values(model.advance(root, np.zeros(len(batch), np.int64), batch))
             if values.min() < best:
                 best, move = values.min(), model.engine.move_text(int(batch[values.argmin()]))

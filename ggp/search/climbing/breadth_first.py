@@ -13,7 +13,7 @@ from ggp.arrays import Doubles, IntTable, Longs
 from ggp.gdl.terms import Term
 from ggp.search.climbing.heuristic import Heuristic
 from ggp.search.climbing.model import Frames
-from ggp.search.climbing.steps import States
+from ggp.search.worlds.interface import States
 
 _ROOT = -1
 _BYTES_TO_KEEP_A_STATE = 100  # Beyond its own.
@@ -53,9 +53,9 @@ class BreadthFirst:
     def __iter__(self) -> Iterator[Found]:
         """It ends when the states, the budget or the memory run out. A batch may have nothing new."""
         while self._queued and self.states_tried < self._budget:
-            edges = self._dequeue(int(min(self._model.steps.lanes, self._budget - self.states_tried)))
+            edges = self._dequeue(int(min(self._model.lanes, self._budget - self.states_tried)))
             self.states_tried += len(edges.parents)
-            states = self._model.steps.advance(edges.states, edges.joint_moves)
+            states = self._model.worlds.advance(edges.states, edges.joint_moves)
             new = [row for row, key in enumerate(states.tolist()) if self._visit(key)]
             first, frames = len(self._parents), self._model.look(states[new])
             self._parents.extend(edges.parents[new].tolist())

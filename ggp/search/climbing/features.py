@@ -4,7 +4,7 @@ import functools
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ggp.gdl.source import Source
 from ggp.gdl.terms import Term, parts_of
 from ggp.reasoner.game import Game, rules_of
 from ggp.search.weights import weight_value
+from ggp.search.worlds.interface import Sightings
 
 AVATAR, PORTAL, RESOURCE, NPC, HELD, SCORE = range(6)
 _PROBED = ("arcade_avatar", "arcade_portal", "arcade_resource", "arcade_npc", "arcade_held", "arcade_score")
@@ -74,15 +75,6 @@ def by_path(links: Iterable[Sequence[str]]) -> Distance:
         return steps
 
     return lambda start, end: steps_to(end).get(start, len(sources) + 1)
-
-
-class Sightings(NamedTuple):
-    """The probes that hold in some states, as pairs."""
-
-    size: int
-    """The number of states."""
-    states: Ints
-    probes: Ints
 
 
 class Features:

@@ -45,7 +45,7 @@ class Evolution:
             plans = self._breed(plans, costs)
 
     def _costs(self, plans: Plans, should_stop: Callable[[], bool]) -> Doubles:
-        costs, lanes = np.zeros(0), self._model.steps.lanes
+        costs, lanes = np.zeros(0), self._model.lanes
         while len(costs) < len(plans) and not should_stop():
             costs = np.append(costs, self._play(plans[len(costs) : len(costs) + lanes]))
         self.plans_tried += len(costs)

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ggp.arrays import Doubles, Ints, IntTable, Longs
 from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
+from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, engine_of, rules_of
-from ggp.reasoner.prover.engine import Prover
-from ggp.search.climbing.features import Sightings, has_score
-from ggp.search.climbing.steps import Flags, ProverSteps, States, Steps
+from ggp.search.climbing.features import has_score
+from ggp.search.worlds.engines import worlds_of
+from ggp.search.worlds.interface import Flags, Sightings, States, spread
 
 NO_MOVE = -1
+_MOST_LANES = 512  # With preservation, more would take too long for a move of 40 ms to end on time.
 
 
 @dataclass(frozen=True)
@@ -26,28 +28,20 @@ class Frames:
     """The role's own."""
     seen: Sightings
     moves: Ints
-    firsts: IntTable  # [state, role]: where its legal moves begin in `moves`
+    firsts: NDArray[np.int64]  # [state, role]: where its legal moves begin in `moves`
     counts: IntTable  # [state, role]: how many they are
 
     def __len__(self) -> int:
         return len(self.states)
 
 
-def _steps_of(engine: Engine) -> Steps:
-    if isinstance(engine, Prover):
-        return ProverSteps(engine)
-    from ggp.reasoner.circuit.engine import Circuit  # Not at the top, so that naming a player does not wait for numba.
-    from ggp.search.climbing.lane_steps import LaneSteps
-
-    assert isinstance(engine, Circuit)
-    return LaneSteps(engine)
-
-
 class ForwardModel:
     def __init__(self, game: Game, role: int, idle: Term | None) -> None:
         self.engine = engine_of(game)
         self.role = role
-        self.steps = _steps_of(self.engine)
+        self.worlds = worlds_of(self.engine, seed=0)
+        self.lanes = min(_MOST_LANES, self.engine.playout_lanes)
+        """How many states to take between two looks at the clock."""
         self.rng = np.random.default_rng(0)
         self.has_score = has_score(rules_of(game), game.roles[role])
         self._idle = NO_MOVE if idle is None else self.engine.move_number(role, idle)
@@ -56,13 +50,12 @@ class ForwardModel:
         self.rng = np.random.default_rng(seed)
 
     def frames_of(self, *states: Facts) -> Frames:
-        return self.look(self.steps.pack(states))
+        return self.look(self.worlds.pack(states))
 
     def look(self, states: States) -> Frames:
-        view = self.steps.view(states)
-        firsts = np.cumsum(view.counts, dtype=np.int32).reshape(view.counts.shape) - view.counts
-        is_over = view.is_terminal | ~view.counts.all(axis=1)
-        return Frames(states, is_over, view.goals[:, self.role], view.seen, view.moves, firsts, view.counts)
+        view = self.worlds.view(states)
+        is_over, (counts, moves) = view.is_terminal | ~view.legal.is_live, view.legal
+        return Frames(states, is_over, view.goals[:, self.role], view.seen, moves, view.legal.firsts, counts)
 
     def outcomes(self, frames: Frames) -> Doubles:
         """From -1 for a loss to 1 for a win. Where the rules keep a score of their own, there is nothing between."""
@@ -70,9 +63,7 @@ class ForwardModel:
 
     def options(self, frames: Frames) -> tuple[Longs, Ints]:
         """Every move of the role where play goes on, each with the row of its state."""
-        counts = np.where(frames.is_over, 0, frames.counts[:, self.role])
-        rows = np.repeat(np.arange(len(frames)), counts)
-        ranks = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+        rows, ranks = spread(np.where(frames.is_over, 0, frames.counts[:, self.role]))
         return rows, self.nth_moves(frames, rows, ranks)
 
     def nth_moves(self, frames: Frames, rows: Longs, ranks: Longs) -> Ints:
@@ -95,4 +86,4 @@ class ForwardModel:
 
     def advance(self, frames: Frames, rows: Longs, moves: Ints) -> Frames:
         """The paper's Adv, for these rows."""
-        return self.look(self.steps.advance(frames.states[rows], self.joint_moves(frames, rows, moves)))
+        return self.look(self.worlds.advance(frames.states[rows], self.joint_moves(frames, rows, moves)))

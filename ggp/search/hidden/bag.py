@@ -10,7 +10,7 @@ from ggp.gdl.percepts import Clue, clues_in
 from ggp.gdl.rules import Rule
 from ggp.gdl.terms import Term
 from ggp.reasoner.sight import UNKNOWN, Sight
-from ggp.search.hidden.worlds import Choices, Keys, Numbers, States, Worlds, extended, key_of, spread
+from ggp.search.worlds.interface import Choices, Keys, Numbers, States, Worlds, extended, key_of, spread
 
 MOST_EFFORT = 131_072
 _ESCALATION = 8
@@ -81,7 +81,7 @@ class Sieve:
         found, untried, wanted = [], len(trials.parents), np.uint64(key_of(percepts or ()))
         for part in self._parts(untried):
             parents, moves = trials.parents[part], trials.moves[part]
-            states, keys = self._worlds.advance(bag.states[parents], moves)
+            states, keys = self._worlds.advance_and_see(bag.states[parents], moves)
             fits = np.flatnonzero((keys[:, self._seat] == wanted) | (percepts is None))
             if len(fits := fits[self._worlds.choices(states[fits]).is_live != ends]):
                 views = extended(bag.views[parents[fits]], moves[fits], keys[fits])

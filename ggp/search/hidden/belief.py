@@ -11,8 +11,8 @@ from ggp.reasoner.engine import Facts, never
 from ggp.reasoner.game import Game, engine_of, rules_of
 from ggp.reasoner.sight import UNKNOWN, Sight
 from ggp.search.hidden.bag import MOST_EFFORT, Bag, Sieve
-from ggp.search.hidden.engines import worlds_of
 from ggp.search.hidden.guess import guess_after
+from ggp.search.worlds.engines import worlds_of
 
 # The joint moves that are tried for a step, where the circuit makes them.
 FULL_EFFORT, LOW_EFFORT = 8192, 1024

@@ -17,10 +17,10 @@ from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine
 from ggp.search.hidden.bag import Bag, Indices
-from ggp.search.hidden.engines import worlds_of
 from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
-from ggp.search.hidden.worlds import Choices, Keys, Numbers, States, extended
 from ggp.search.options import TreeOptions
+from ggp.search.worlds.engines import worlds_of
+from ggp.search.worlds.interface import Choices, Keys, Numbers, States, extended
 
 _DEEPEST = 200
 # For the size of the table, which is taken at once.
@@ -130,7 +130,7 @@ class _Forest:
             choose_moves(self.table, ply, self._exploration)
             places, roles = np.nonzero(ply.entries != NONE)
             path.append(_Visits(ply.entries[places, roles], lanes[places], roles))
-            leaves[lanes], percepts = self._worlds.advance(leaves[lanes], ply.moves)
+            leaves[lanes], percepts = self._worlds.advance_and_see(leaves[lanes], ply.moves)
             views[lanes], in_tree[lanes] = extended(views[lanes], ply.moves, percepts), ply.in_tree
             lanes = lanes[ply.in_tree.any(axis=1)]
         return leaves, path

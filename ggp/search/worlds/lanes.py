@@ -8,7 +8,7 @@ from ggp.reasoner.batch import new_batch
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.circuit.stepper import set_bits
 from ggp.reasoner.engine import Facts
-from ggp.search.hidden.worlds import Choices, Keys, Numbers, States, Worlds, key_of
+from ggp.search.worlds.interface import Choices, Keys, Numbers, Sightings, States, View, Worlds, key_of
 
 
 class LaneWorlds(Worlds):
@@ -19,6 +19,7 @@ class LaneWorlds(Worlds):
     def __init__(self, engine: Circuit, seed: int) -> None:
         super().__init__(engine)
         roles, blueprint = np.arange(len(engine.roles)), engine.blueprint
+        self.probes = blueprint.probes
         self._stepper = engine.stepper()
         self._simulator = engine.simulator(engine.search_lanes, seed)
         self._words = engine.pack([engine.initial]).shape[1]
@@ -33,13 +34,19 @@ class LaneWorlds(Worlds):
         return list(map(self.engine.unpack, self._rows(states)))
 
     def choices(self, states: States) -> Choices:
-        outlook, roles = self._stepper.inspect(self._rows(states)), len(self.engine.roles)
+        outlook = self._stepper.inspect(self._rows(states))
         outlook.legal[outlook.terminal != 0] = 0
-        owners, moves = set_bits(outlook.legal)
-        counts = np.bincount(owners * roles + self._role_of_move[moves], minlength=len(states) * roles)
-        return Choices(counts.astype(np.int32).reshape(len(states), roles), moves)
+        return self._listed(outlook.legal)
 
-    def advance(self, states: States, moves: Numbers) -> tuple[States, Keys]:
+    def view(self, states: States) -> View:
+        outlook = self._stepper.inspect(self._rows(states))
+        seen = Sightings(len(states), *set_bits(outlook.probes))
+        return View(outlook.terminal.view(bool), outlook.goals, self._listed(outlook.legal), seen)
+
+    def advance(self, states: States, moves: Numbers) -> States:
+        return self._items(self._stepper.advance(self._rows(states), moves))
+
+    def advance_and_see(self, states: States, moves: Numbers) -> tuple[States, Keys]:
         following, seen = self._stepper.advance_and_see(self._rows(states), moves)
         owners, percepts = set_bits(seen)
         for new in np.unique(percepts[self._percept_keys[percepts] == 0]):
@@ -53,8 +60,13 @@ class LaneWorlds(Worlds):
         self._simulator.start_from_packed(self._rows(states))
         return batch.goals if self._simulator.run(batch, len(states), should_stop) else None
 
+    def _listed(self, legal: Keys) -> Choices:
+        (owners, moves), roles = set_bits(legal), len(self.engine.roles)
+        counts = np.bincount(owners * roles + self._role_of_move[moves], minlength=len(legal) * roles)
+        return Choices(counts.astype(np.int32).reshape(len(legal), roles), moves)
+
     def _items(self, rows: Keys) -> States:
-        return rows.view(f"V{8 * self._words}")[:, 0]
+        return rows.reshape(-1).view(f"V{8 * self._words}")
 
     def _rows(self, states: States) -> Keys:
         return np.ascontiguousarray(states).view(np.uint64).reshape(len(states), self._words)

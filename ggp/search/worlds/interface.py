@@ -1,6 +1,5 @@
-"""Many states of a game at once, as arrays. The bag and the search are written once, against this interface."""
+"""Many states of a game at once, as arrays."""
 
-import functools
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -9,15 +8,14 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.reasoner.batch import new_batch
+from ggp.arrays import Ints, IntTable
 from ggp.reasoner.engine import Engine, Facts
 
 States: TypeAlias = NDArray[Any]
 """One item for each state, in the engine's own form. `tolist` gives items that can be hashed."""
 Keys: TypeAlias = NDArray[np.uint64]
+Flags: TypeAlias = NDArray[np.bool_]
 Numbers: TypeAlias = NDArray[np.int32]
-
-_REMEMBERED_STATES = 1024
 
 
 class Choices(NamedTuple):
@@ -49,6 +47,24 @@ class Choices(NamedTuple):
         return states, self.firsts[states, role] + ranks
 
 
+class Sightings(NamedTuple):
+    """The probes that hold in some states, as pairs."""
+
+    size: int
+    """The number of states."""
+    states: Ints
+    probes: Ints
+
+
+class View(NamedTuple):
+    """All that holds in many states."""
+
+    is_terminal: Flags  # [state]
+    goals: IntTable  # [state, role]
+    legal: Choices  # Also where the state is terminal.
+    seen: Sightings
+
+
 def spread(counts: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """`[2, 0, 3]` gives the owners `[0, 0, 2, 2, 2]` and the ranks `[0, 1, 0, 1, 2]`."""
     owners = np.repeat(np.arange(len(counts)), counts)
@@ -70,6 +86,9 @@ def extended(views: Keys, moves: Numbers, percepts: Keys) -> Keys:
 class Worlds(ABC):
     """It belongs to one thread at a time."""
 
+    probes: Sequence[str]
+    """On the prover, the list grows as they are met."""
+
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 
@@ -83,48 +102,16 @@ class Worlds(ABC):
     def choices(self, states: States) -> Choices: ...
 
     @abstractmethod
-    def advance(self, states: States, moves: Numbers) -> tuple[States, Keys]:
-        """For moves `[state, role]`: the next states, and the key of the percepts `[state, role]`."""
+    def view(self, states: States) -> View: ...
+
+    @abstractmethod
+    def advance(self, states: States, moves: Numbers) -> States:
+        """For moves `[state, role]`."""
+
+    @abstractmethod
+    def advance_and_see(self, states: States, moves: Numbers) -> tuple[States, Keys]:
+        """The next states, and the key of the percepts `[state, role]`."""
 
     @abstractmethod
     def play_out(self, states: States, should_stop: Callable[[], bool]) -> Numbers | None:
         """The goals `[state, role]` of one random playout from each. None if it was stopped."""
-
-
-class SerialWorlds(Worlds):
-    """One state after another, for an engine that has no lanes."""
-
-    def __init__(self, engine: Engine, seed: int) -> None:
-        super().__init__(engine)
-        self._simulator = engine.simulator(1, seed)
-        self._choices_in = functools.lru_cache(_REMEMBERED_STATES)(functools.partial(_choices_in, engine))
-
-    def pack(self, states: Sequence[Facts]) -> States:
-        return np.fromiter(states, object, len(states))
-
-    def unpack(self, states: States) -> list[Facts]:
-        return list(states)
-
-    def choices(self, states: States) -> Choices:
-        each = list(map(self._choices_in, states))
-        counts = np.array([one.counts for one in each], np.int32).reshape(len(states), len(self.engine.roles))
-        return Choices(counts, np.concatenate([np.zeros(0, np.int32), *(one.moves for one in each)]))
-
-    def advance(self, states: States, moves: Numbers) -> tuple[States, Keys]:
-        engine, following, keys = self.engine, [], np.zeros(moves.shape, np.uint64)
-        for index, (state, numbers) in enumerate(zip(states, moves.tolist(), strict=True)):
-            joint = list(map(engine.move_text, numbers))
-            following.append(engine.advance(state, joint))
-            keys[index] = [key_of(engine.percepts(state, joint, role)) for role in range(len(joint))]
-        return self.pack(following), keys
-
-    def play_out(self, states: States, should_stop: Callable[[], bool]) -> Numbers | None:
-        batch = new_batch(len(states), len(self.engine.roles))
-        self._simulator.start_from(list(states), [1] * len(states))
-        return batch.goals if self._simulator.run(batch, len(states), should_stop) else None
-
-
-def _choices_in(engine: Engine, state: Facts) -> Choices:
-    legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
-    moves = [engine.move_number(role, move) for role, own in enumerate(legal) for move in own]
-    return Choices(np.array([list(map(len, legal))], np.int32), np.array(moves, np.int32))

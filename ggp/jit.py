@@ -11,9 +11,11 @@ import hashlib
 import logging
 import re
 import shutil
+import signal
+import threading
 import time
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -57,10 +59,32 @@ def kernel(function: Function) -> Function:
     # The setting is numba's, and other code in this process may rely on it.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        with FileLock(folder / "lock"), event.install_listener("numba:compile", _CompileNotice()):
+        with FileLock(folder / "lock"), _ctrl_c_held_back(), event.install_listener("numba:compile", _CompileNotice()):
             return cast(Function, numba.njit(_signature(function), cache=True, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = previous
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """LLVM calls back into Python, where an interrupt would be printed and lost. A second Ctrl-C is not held back."""
+    handler, is_pressed = signal.getsignal(signal.SIGINT), False
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+
+    def hold(*_: object) -> None:
+        nonlocal is_pressed
+        is_pressed = True
+        signal.signal(signal.SIGINT, handler)
+
+    signal.signal(signal.SIGINT, hold)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if is_pressed:
+            handler(signal.SIGINT, None)
 
 
 def _signature(function: Callable[..., Any]) -> Any:

@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from ggp.search.best_line import BestLine
 from ggp.search.cutoff import NO_CUTOFF, Cutoff
 from ggp.search.options import TreeOptions
 from ggp.search.tree.compaction import compact
+from ggp.search.tree.job import Job
 from ggp.search.tree.mixing import equilibrium
 from ggp.search.tree.move_values import MoveValues
 from ggp.search.tree.parts import PLAIN, Parts
@@ -27,8 +27,6 @@ from ggp.search.tree.verdict import proven_or_best_edge
 from ggp.search.tree.worker import Shared, TreeWorker
 
 _MOST_JOINT_MOVES = 100_000
-_MOST_VISITS = 2**31 - 2**20
-_ROUNDS_FOR_A_SHORTER_WIN = 80
 _NO_BOUNDS = (-(2**15), 2**15 - 1)
 
 
@@ -93,7 +91,9 @@ class TreeSearch:
     def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The most visited, unless there is a proof or a mixed strategy."""
         edges, joint = self._root_edges(role), self._shared.root.joint
-        if joint[:, -1].any() and len(edges) > 1:
+        if len(edges) == 1:
+            return self._only_move(role, edges[0])
+        if joint[:, -1].any():
             pairs = joint.reshape(*(len(self._root_edges(own)) for own in self._choosers()), -1)
             pairs = pairs if role == self._choosers()[0] else pairs.transpose(1, 0, 2)
             return self._statistics(rng.choices(edges, equilibrium(pairs[..., -1], pairs[..., role]).tolist())[0])
@@ -111,7 +111,7 @@ class TreeSearch:
         if not self._root_edges(0) or not iterations or should_stop():
             return 0
         self._make_room()
-        job, line = _Job(self._shared, should_stop, on_progress), self._shared.best_line
+        job, line = Job(self._shared, should_stop, on_progress), self._shared.best_line
         self._grow(job, iterations)
         while line and line.is_stuck and job.done < iterations and not should_stop():
             line.note_restart()
@@ -123,7 +123,7 @@ class TreeSearch:
     def _root(self) -> int:
         return int(self._tree.header["root"][0])
 
-    def _grow(self, job: "_Job", iterations: float) -> None:
+    def _grow(self, job: Job, iterations: float) -> None:
         if self._repeats_exactly or self._shared.best_line or iterations < math.inf or len(self._workers) == 1:
             run_in_order(self._workers, job, iterations - job.done)
         else:
@@ -152,10 +152,9 @@ class TreeSearch:
         """A move may have no edge: tactics leave blunders out."""
         chosen = []
         for role, move in enumerate(moves):
-            edges, number = self._root_edges(role), self.engine.move_number(role, move)
-            chosen += (
-                edges.start + np.flatnonzero(self._tree.edges["move"][edges.start : edges.stop] == number)
-            ).tolist()
+            edges = self._root_edges(role)
+            is_made = self._tree.edges["move"][edges.start : edges.stop] == self.engine.move_number(role, move)
+            chosen += (edges.start + np.flatnonzero(is_made)).tolist()
         if len(chosen) == len(moves):
             move_root(self._tree, np.array(chosen, np.int32))
         else:
@@ -175,41 +174,16 @@ class TreeSearch:
     def _root_edges(self, role: int) -> range:
         return range(0) if self._root == NONE else range(*self._tree.first_edge[self._root, role : role + 2].tolist())
 
+    def _only_move(self, role: int, edge: int) -> MoveStatistics:
+        """Tactics may leave one of many legal moves. Such a move has results only since its state became the root."""
+        row, (low, high) = self._statistics(edge), self._tree.bounds[self._root, 2 * role : 2 * role + 2].tolist()
+        return row._replace(mean=float(low) if low == high else row.mean if row.visits else math.nan)
+
     def _statistics(self, edge: int) -> MoveStatistics:
         total, visits, move, low, high = self._tree.edges[["total", "visits", "move", "low", "high"]][edge].tolist()
         return MoveStatistics(
             visits, float(low) if low == high else total / POINT / max(1, visits), self.engine.move_text(move)
         )
-
-
-@dataclass
-class _Job:
-    shared: Shared
-    should_stop: Callable[[], bool]
-    on_progress: Callable[[int], None]
-    done: int = 0
-    done_when_unsolved: int = 0
-
-    def wants_more(self) -> bool:
-        tree, line = self.shared.tree, self.shared.best_line
-        root = tree.nodes[tree.header["root"][0]]
-        if not root["is_solved"]:
-            self.done_when_unsolved = self.done
-        elif not self._may_win_sooner():
-            return False
-        is_spent = root["visits"] > _MOST_VISITS or (line and (line.is_perfect or line.is_stuck))
-        return not is_spent and not self.should_stop()
-
-    def _may_win_sooner(self) -> bool:
-        tree, root = self.shared.tree, self.shared.tree.header["root"][0]
-        highest = 2 * tree.nodes["chooser"][root] + 1
-        is_slow_win = tree.nodes["distance"][root] > 1 and tree.bounds[root, highest] == tree.goal_range[highest]
-        patience = _ROUNDS_FOR_A_SHORTER_WIN * self.shared.engine.search_lanes
-        return bool(is_slow_win) and self.done < self.done_when_unsolved + patience
-
-    def note(self, descents: int) -> None:
-        self.done += descents
-        self.on_progress(self.done)
 
 
 def _policy(engine: Engine, options: TreeOptions, cutoff: Cutoff, parts: Parts) -> Policy:

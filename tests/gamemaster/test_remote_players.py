@@ -40,7 +40,7 @@ def test_a_whole_match_between_two_servers(tmp_path):
     assert (record["completed"], record["errors"], record["goals"]) == (True, [], [50, 50])
     (saved,) = (gamemaster.read_record(path) for path in (tmp_path / "one").iterdir())
     assert (saved.moves, saved.goals, saved.rules_hash) == (record["moves"], [50, 50], record["rules_hash"])
-    assert len(re.findall(r"step \d: \(mark \d \d\), value [\d.]+, \d+ iterations, [\d.]+ s left", one.log)) == 5
+    assert len(re.findall(r"step [1357]: \(mark \d \d\), value [\d.]+, \d+ iterations, [\d.]+ s left", one.log)) == 4
 
 
 def test_messages_are_ascii_without_comments_in_one_spelling_and_end_with_stop():

@@ -143,9 +143,10 @@ def test_machine_code_plays_the_same_games_as_the_interpreter(name, monkeypatch)
     assert (one.trails == other.trails).all() and (one.goals == other.goals).all()
 
 
-def test_a_processor_without_avx2_plays_the_same_games():
+def test_a_processor_without_avx2_plays_the_same_games(tmp_path):
     playouts = "ggp.load('checkers').playouts(ggp.load('checkers').initial, 600, seed=1).tolist()"
     script = f"import ggp, ggp.reasoner.circuit.executable as x; assert not x.runs_native_code(); print({playouts})"
-    generic = subprocess.check_output([sys.executable, "-c", script], env={**os.environ, "NUMBA_CPU_NAME": "generic"})
+    settings = {"NUMBA_CPU_NAME": "generic", "GGP_CACHE_DIR": str(tmp_path)}
+    generic = subprocess.check_output([sys.executable, "-c", script], env=os.environ | settings)
     game = ggp.load("checkers")
     assert json.loads(generic) == game.playouts(game.initial, 600, seed=1).tolist()

@@ -142,6 +142,11 @@ def test_where_goals_do_not_conflict_each_plays_for_its_own(engine):
     assert [search.best_move(role, random.Random()).move for role in (0, 1)] == ["best", "best"]
 
 
+def test_of_moves_with_equal_visits_it_plays_the_best():
+    search = searched(ggp.loads(SIMULTANEOUS, "prover"), 3)
+    assert search.best_move(0, random.Random()).move == "best"
+
+
 def test_the_tree_spends_its_memory_ever_more_slowly():
     search = searched(ggp.load("breakthrough"), 150_000, memory=4)
     assert 0.5 < fullness(search._tree) < 1

@@ -19,7 +19,7 @@ from ggp.reasoner.circuit.machine import Machine
 from ggp.reasoner.circuit.modes import plan_turns
 from ggp.reasoner.circuit.workbench import TooComplex, Workbench
 
-MOST_GAME_GATES = 120_000
+_MOST_GAME_GATES = 120_000
 _MOST_GATES = 600_000
 _FEW_GATES = 100
 _MOST_SPLITS = 20
@@ -46,7 +46,7 @@ class _Turn(NamedTuple):
 
 def without_blunders(blueprint: Blueprint, players: list[int], depth: int, most_work: float) -> Machine | None:
     """`depth` is 1 to take wins, or 2 also to avoid losses. None if that means looking at over `most_work` gates."""
-    if blueprint.logic.gate_count > MOST_GAME_GATES:
+    if blueprint.logic.gate_count > _MOST_GAME_GATES:
         return None
     modes, itinerary = plan_turns(blueprint.logic, blueprint.foresight)
     try:

@@ -21,7 +21,7 @@ Setting = TypeVar("Setting")
 
 _MOST_GOAL = 30_000  # Bounds are kept in 16 bits.
 
-_WORK_A_SECOND = 2e8
+_WORK_A_SECOND, _GAME_GATES_A_SECOND = 2e8, 150_000
 _MOST_TACTICAL_COST = {1: 3.0, 2: 7.0}  # For each depth, in plain plies.
 _MOST_GATES_FOR_LOSSES = 30_000
 _SUDDEN_ENDS = 0.93
@@ -120,8 +120,11 @@ class _CircuitStudy:
         return (2, losses) if losses else (1, wins)
 
     def _machine(self, depth: int) -> Machine | None:
-        work = _WORK_A_SECOND * min(2.0, self.budget.time_left() / 2)
-        return without_blunders(self.circuit.blueprint, players_of(self.circuit), depth, work)
+        """Building cannot be interrupted, so it gets only as much work as there is time for."""
+        blueprint, seconds = self.circuit.blueprint, min(2.0, self.budget.time_left() / 2)
+        if blueprint.logic.gate_count > _GAME_GATES_A_SECOND * seconds:
+            return None
+        return without_blunders(blueprint, players_of(self.circuit), depth, _WORK_A_SECOND * seconds)
 
     def _cheap_machine(self, depth: int) -> Machine | None:
         machine, most = self._machine(depth), _MOST_TACTICAL_COST[depth] * self.circuit.machine.ply_cost

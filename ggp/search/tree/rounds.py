@@ -4,38 +4,17 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Protocol
+
+from ggp.search.tree.job import Job
+from ggp.search.tree.worker import TreeWorker
 
 
-class Worker(Protocol):
-    def descend(self, most: float) -> int:
-        """Returns how many descents it made."""
-
-    def play(self, should_stop: Callable[[], bool]) -> bool:
-        """False if it was stopped."""
-
-    def back_up(self) -> None: ...
-
-    def retract(self) -> None:
-        """In place of `back_up`."""
-
-
-class Job(Protocol):
-    def wants_more(self) -> bool: ...
-
-    def should_stop(self) -> bool:
-        """Even in the middle of a round."""
-
-    def note(self, descents: int) -> None:
-        """They are backed up. Only the calling thread is told."""
-
-
-def run_in_order(workers: Sequence[Worker], job: Job, iterations: float) -> None:
+def run_in_order(workers: Sequence[TreeWorker], job: Job, iterations: float) -> None:
     """The calling thread owns the tree, and the others only play batches out.
 
     Batches are backed up in the order in which they were chosen, so a seed fixes the result on any number of cores.
     """
-    idle, running = list(workers), deque[tuple[Worker, int, Future[bool]]]()
+    idle, running = list(workers), deque[tuple[TreeWorker, int, Future[bool]]]()
     with ThreadPoolExecutor(len(idle)) as pool:
         submit = pool.submit if len(idle) > 1 else _run_now
         try:
@@ -55,22 +34,22 @@ def run_in_order(workers: Sequence[Worker], job: Job, iterations: float) -> None
                 worker.retract()
 
 
-def run_freely(workers: Sequence[Worker], job: Job) -> None:
+def run_freely(workers: Sequence[TreeWorker], job: Job) -> None:
     """Every thread works in the tree, which is where the time goes in fast games."""
     finished, is_over = deque[int](), threading.Event()
 
     def should_stop() -> bool:
         return is_over.is_set() or job.should_stop()
 
-    def work(worker: Worker, report: Callable[[], None]) -> None:
+    def work(worker: TreeWorker, report: Callable[[], None]) -> None:
         while job.wants_more() and not is_over.is_set():
             descents = worker.descend(float("inf"))
             if not worker.play(should_stop):
-                return worker.retract()
+                worker.retract()
+                break
             worker.back_up()
             finished.append(descents)
             report()
-        return None
 
     def report() -> None:
         job.note(sum(finished.popleft() for _ in range(len(finished))))

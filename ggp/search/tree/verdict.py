@@ -13,7 +13,7 @@ def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
     promising = np.flatnonzero((edges["high"] > secured) & (edges["visits"] > 0))
     lowest, highest = tree.goal_range[2 * role : 2 * role + 2]
     if len(promising):
-        favourite = promising[edges["visits"][promising].argmax()]
+        favourite = promising[np.lexsort((means[promising], edges["visits"][promising]))[-1]]
         if secured == lowest or means[favourite] > secured or edges["low"][favourite] == secured:
             return numbers[int(favourite)]
 

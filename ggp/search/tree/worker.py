@@ -1,5 +1,6 @@
 """One thread's share of a tree search."""
 
+import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -58,12 +59,12 @@ class TreeWorker:
         if isinstance(engine, Circuit):
             facts, moves = len(engine.blueprint.facts), len(engine.blueprint.moves)
             self.simulator = LaneSimulator(parts.tactics, engine.pack, seed) if parts.tactics else self.simulator
+        leaf_moves = min(moves | 1, _MAX_LEAF_MOVES) if moves else _MAX_LEAF_MOVES
         self.batch = new_batch(
             most_lanes,
             len(engine.roles),
             path_plies=_MAX_PATH_PLIES,
-            leaf_moves=min(moves | 1 if moves else _MAX_LEAF_MOVES, _MAX_LEAF_MOVES)
-            * np.isfinite(shared.policy.expand_after),
+            leaf_moves=leaf_moves if parts.solver or shared.policy.expand_after < math.inf else 0,
             trail_plies=MAX_PLIES if shared.best_line else 0,
             leaf_words=words_for(facts) if parts.transpositions else 0,
             end_words=words_for(facts) if parts.value else 0,
@@ -73,18 +74,21 @@ class TreeWorker:
         self.descents = new_descents(self.batch, rng.getrandbits(64))
 
     def descend(self, most: float) -> int:
-        """The lanes of a batch learn nothing from each other, so batches widen only as the tree grows."""
+        """The lanes of a batch learn nothing from each other, so batches widen only as the tree grows.
+
+        Returns how many descents it made.
+        """
         shared, least = self._shared, self._least_lanes
         visits = int(shared.tree.nodes["visits"][shared.tree.header["root"][0]])
-        self._lanes = int(
-            min(least * max(1, visits // (least * _ROUNDS_BEFORE_A_WIDER_BATCH)), len(self.batch.goals), most)
-        )
+        fills = max(1, visits // (least * _ROUNDS_BEFORE_A_WIDER_BATCH))
+        self._lanes = int(min(least * fills, len(self.batch.goals), most))
         if shared.parts.mast and shared.move_values:
             self.batch = self.batch._replace(ranking=shared.move_values.ranking)
         descend(shared.tree, shared.policy, shared.root, self.batch, self.descents, self._lanes)
         return self._lanes
 
     def play(self, should_stop: Callable[[], bool]) -> bool:
+        """False if it was stopped. The batch must then be retracted, and not backed up."""
         parts, results = self._shared.parts, self.descents.results[: self._lanes]
         if not self.simulator.run(self.batch, self._lanes, should_stop):
             return False

@@ -73,14 +73,17 @@ def time_peer(options: argparse.Namespace, commands: Sequence[str], path: Path) 
 
 
 def time_open_spiel(options: argparse.Namespace, path: Path) -> float | None:
-    """Its evaluator plays the playouts in C++, a thousand for each call from Python."""
+    """A search of one iteration has its evaluator play a thousand playouts from the root, all in C++."""
     if path.stem not in OPEN_SPIEL_GAMES:
         return None
     pyspiel = importlib.import_module("pyspiel")
-    state = pyspiel.load_game(OPEN_SPIEL_GAMES[path.stem]).new_initial_state()
-    evaluator, playouts, started = pyspiel.RandomRolloutEvaluator(1000, 1), 0, time.perf_counter()
+    game, evaluator = pyspiel.load_game(OPEN_SPIEL_GAMES[path.stem]), pyspiel.RandomRolloutEvaluator(1000, 1)
+    bot = pyspiel.MCTSBot(
+        game, evaluator, uct_c=1, max_simulations=1, max_memory_mb=100, solve=False, seed=1, verbose=False
+    )
+    state, playouts, started = game.new_initial_state(), 0, time.perf_counter()
     while (elapsed := time.perf_counter() - started) < float(options.seconds):
-        evaluator.evaluate(state)
+        bot.mcts_search(state)
         playouts += 1000
     return playouts / elapsed
 

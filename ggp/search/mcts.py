@@ -192,7 +192,7 @@ def _policy(engine: Engine, options: TreeOptions, cutoff: Cutoff, parts: Parts) 
         scaled=parts.scaled,
         urgency=options.urgency,
         chance_role=engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE,
-        expand_after=float(options.expand_after),
+        expand_after=float(options.visits_to_expand(engine)),
         prune_gap=math.inf if options.prune is None else float(options.prune),
         prune_after=float(options.prune_after),
         cut_ply=cutoff.ply,

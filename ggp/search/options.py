@@ -14,6 +14,7 @@ MAX_BATCH = 1024
 MAX_DEPTH = 200
 MAX_THREADS = 256
 _ROUNDS_IN_A_BUDGET = 64
+_WIDE_BATCH, _VISITS_TO_EXPAND_IF_WIDE = 256, 3
 
 
 def usable_core_numbers() -> list[int]:
@@ -71,7 +72,7 @@ class TreeOptions(BanditOptions):
     urgency: bool = True
     goal_stability: bool = False
     terminal_interval: bool = False
-    expand_after: float = 1
+    expand_after: float | None = None
     prune: float | None = None
     prune_after: int = 10
     memory: int = 512
@@ -81,13 +82,16 @@ class TreeOptions(BanditOptions):
         super().__post_init__()
         check_ranges(self, expand_after=(1, math.inf), prune=(0, 100), prune_after=(1, 10**9), memory=memory_range())
 
+    def visits_to_expand(self, engine: Engine) -> float:
+        """In wide batches a playout costs less than a new node, and most leaves are never visited again."""
+        return self.expand_after or (_VISITS_TO_EXPAND_IF_WIDE if self.lanes(engine) >= _WIDE_BATCH else 1)
+
 
 @dataclass(frozen=True, kw_only=True)
 class AutoOptions(TreeOptions):
     """None leaves a choice to the study of the game."""
 
     urgency: bool = False
-    expand_after: float = 3
     puzzles: bool = True
     scaled: bool = True
     solver: bool = True

@@ -103,7 +103,7 @@ class _CircuitStudy:
 
     def _may_suit_a_value(self) -> bool:
         is_long = self.character.mean_plies >= _LEAST_PLIES_TO_CUT and self._playout_cost >= _CHEAP_PLAYOUT
-        return is_long and not self.character.is_simultaneous
+        return is_long and len(players_of(self.circuit)) > 1 and not self.character.is_simultaneous
 
     def _tactics(self) -> tuple[int, Machine | None]:
         """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""

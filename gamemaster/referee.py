@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gamemaster.fixture import Fixture
 from ggp.errors import IllegalMoveError, LimitError
-from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.rulesheet import seats_among
 from ggp.gdl.terms import Term, rename
 from ggp.players.runner import Answer, Assignment, Fault, Request, Runner
 from ggp.reasoner.background import BackgroundBuild
@@ -54,7 +54,7 @@ class Referee:
         self._build, self._original_names = board
         self._spectator = spectator
         self._roles = roles = board.build.game.roles
-        seats = [index for index, role in enumerate(roles) if role != CHANCE]
+        seats = seats_among(roles)
         self._runners = dict(zip(seats, runners, strict=True))
         self._engine = ""
         self._started: list[int] = []

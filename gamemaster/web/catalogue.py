@@ -15,7 +15,7 @@ from ggp.boards.finding import artist_for
 from ggp.errors import GGPError
 from ggp.gdl.library import bundled_games, bundled_levels, find_source
 from ggp.gdl.maps import is_map, level_rulesheet
-from ggp.gdl.rulesheet import CHANCE, Rulesheet
+from ggp.gdl.rulesheet import Rulesheet, seats_among
 from ggp.gdl.source import Source, decode
 from ggp.players.advice import BUILD_SECONDS
 from ggp.reasoner.game import Game
@@ -64,7 +64,7 @@ class Listing:
         sheet, family = rules.sheet, re.sub("_[0-9]+$", "", self.id)
         return self.to_json() | {
             "roles": sheet.roles,
-            "seats": [seat for seat, role in enumerate(sheet.roles) if role != CHANCE],
+            "seats": seats_among(sheet.roles),
             "colours": rules.artist.design.colours,
             "is_hidden": sheet.has_hidden_information,
             "levels": list(bundled_levels(family)) if self.origin in ("bundled", "level") else [],

@@ -20,7 +20,7 @@ from gamemaster.web.refusals import OutOfTurn, Refusal, Unfinished
 from gamemaster.web.seat import Seat, Stopped
 from gamemaster.web.shown import Json, Replay, Shown, summary_of
 from ggp.errors import GGPError
-from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.players.player import Turn
 from ggp.reasoner.game import facts_of
 from ggp.reasoner.sight import UNKNOWN
@@ -181,7 +181,7 @@ class LiveMatch(Shown, Spectator):
 
     def _new_fixture(self, players: Sequence[str], level: str) -> Fixture:
         sheet = self._rules.sheet
-        seats = [seat for seat, role in enumerate(sheet.roles) if role != CHANCE]
+        seats = seats_among(sheet.roles)
         game = GameRules(self._listing.name, sheet.kif, sheet.digest, tuple(sheet.roles[seat] for seat in seats))
         people = {place: Seat(self._note_change) for place, name in enumerate(players) if name == HUMAN}
         if len(people) > 1 and sheet.has_hidden_information:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ggp.authoring.knowledge import find_blind_spots
 from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation
-from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.gdl.source import Position, Problem
 from ggp.gdl.terms import args_of, may_unify, to_text
 from ggp.reasoner import batch as batches
@@ -63,7 +63,7 @@ class _Tester:
         self._engine = engine_of(game)
         self._sheet = rules_of(game)
         self._holds = functools.partial(prover_of(game).holds, self._engine.initial)
-        self._players = [index for index, role in enumerate(game.roles) if role != CHANCE]
+        self._players = seats_among(game.roles)
         self._depths: list[int] = []
         self._goal_sums: set[int] = set()
         self._joint_moves: list[int] = []

@@ -1,4 +1,4 @@
-"""The optional file `GAME.hints.toml` beside a rulesheet. docs/web.md describes it."""
+"""The optional file `GAME.hints.toml` beside a rulesheet. docs/boards.md describes it."""
 
 import re
 import tomllib

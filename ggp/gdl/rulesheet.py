@@ -3,7 +3,7 @@
 import bisect
 import hashlib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ggp.collector import collection_paused
@@ -23,6 +23,11 @@ CHANCE = "random"
 """The role that GDL-II reserves for dice and cards."""
 
 _HIGHEST_LEVEL = {INIT: Level.STATIC, LEGAL: Level.STATE, GOAL: Level.STATE, TERMINAL: Level.STATE}
+
+
+def seats_among(roles: Sequence[str]) -> list[int]:
+    """The indices of the roles that take a player: all but chance."""
+    return [index for index, role in enumerate(roles) if role != CHANCE]
 
 
 class Rulesheet:

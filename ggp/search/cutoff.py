@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.arrays import Ints
-from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import MAX_PLIES, UNCLEAR, new_batch
 from ggp.reasoner.engine import Engine, never
 from ggp.search.options import TreeOptions
@@ -42,7 +42,7 @@ def calibrate(
     if not simulator.run(batch, _SAMPLES, should_stop):
         return NO_CUTOFF
     trails = [trail[:plies] for trail, plies in zip(batch.goal_trails, batch.plies, strict=True)]
-    players = [index for index, name in enumerate(engine.roles) if name != CHANCE]
+    players = seats_among(engine.roles)
     if any((trail[:, players] == UNCLEAR).any() for trail in trails):
         return NO_CUTOFF
     by_goals = by_goal_stability([trail[:, role] for trail in trails]) if options.goal_stability else None

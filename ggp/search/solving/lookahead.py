@@ -2,7 +2,7 @@
 
 import time
 
-from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
@@ -17,7 +17,7 @@ _MOVE_SHARE, _PROVEN_MOVE_SHARE = 1 / 24, 1 / 4  # Of the time that is left.
 
 def solve_by_lookahead(engine: Engine, memory: int, deadline: float) -> Solution:
     """Each role searches as if all the others were against it, and then they play a line."""
-    players = [role for role, name in enumerate(engine.roles) if name != CHANCE]
+    players = seats_among(engine.roles)
     options = MinimaxOptions(memory=max(1, (memory >> 20) // max(1, len(players))))
     searches = {role: MinimaxSearch(engine, role, options, Evaluation(engine.roles, role)) for role in players}
     seconds = _ROOT_SHARE * (deadline - time.monotonic()) / max(1, len(players))

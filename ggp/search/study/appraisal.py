@@ -4,12 +4,13 @@ import random
 
 import numpy as np
 
+from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import new_batch
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.circuit.machine import Machine
 from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.search.study.budget import Budget
-from ggp.search.study.character import Character, players_of
+from ggp.search.study.character import Character
 from ggp.search.study.learning import SNAPSHOTS, Fit, Samples, join, sample_games
 from ggp.search.tree.structure import NONE
 from ggp.search.tree.value import Value, weigh_states
@@ -40,7 +41,7 @@ class Appraisal:
         self._held_back, fit = join(parts[:held_back]), Fit(circuit.blueprint.facts, join(parts[held_back:]))
         goal_sum = character.goal_sum if len(circuit.roles) == 2 else NONE
         weights = np.zeros((len(circuit.roles), len(circuit.blueprint.facts)), np.float32)
-        offsets, learners = np.zeros(len(weights), np.float32), players_of(circuit) if goal_sum == NONE else [0]
+        offsets, learners = np.zeros(len(weights), np.float32), seats_among(circuit.roles) if goal_sum == NONE else [0]
         for done, role in enumerate(learners):
             weights[role], offsets[role] = fit.weights(role, budget.share(0.5 / (len(learners) - done)))
         return Value(weights, offsets, 0.0 if character.is_graded else _GAIN, goal_sum)
@@ -51,7 +52,7 @@ class Appraisal:
         Two playouts from one state have only that state in common, so their covariance is all there is to explain.
         """
         assert self._held_back
-        states, role = self._held_back.states, players_of(self._circuit)[0]
+        states, role = self._held_back.states, seats_among(self._circuit.roles)[0]
         goals, at_once, should_stop = [], self._circuit.playout_lanes, budget.share(0.8)
         order = np.random.default_rng(self._rng.getrandbits(64)).permutation(len(states))
         for first in range(0, len(states), at_once):

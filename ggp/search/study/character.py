@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import Batch, new_batch
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.engine import Engine, Simulator
@@ -28,10 +28,6 @@ class Character(NamedTuple):
     """There are more goals than for a win, a draw and a loss."""
 
 
-def players_of(engine: Engine) -> list[int]:
-    return [role for role, name in enumerate(engine.roles) if name != CHANCE]
-
-
 def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[], bool]) -> Batch | None:
     games = min(_CIRCUIT_GAMES, engine.playout_lanes) if isinstance(engine, Circuit) else _PROVER_GAMES
     batch = new_batch(games, len(engine.roles))
@@ -43,7 +39,7 @@ def character_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> 
     """None if it was stopped."""
     if not (batch := random_games(engine, engine.simulator(_CIRCUIT_GAMES, seed), should_stop)):
         return None
-    goals = batch.goals[:, players_of(engine)]
+    goals = batch.goals[:, seats_among(engine.roles)]
     sums = np.unique(goals.sum(axis=1))
     goal_sum = int(sums[0]) if goals.shape[1] == 2 and len(sums) == 1 and sums[0] > 0 else NONE
     opening = list(_opening_choices(engine, random.Random(seed)))
@@ -61,5 +57,5 @@ def _opening_choices(engine: Engine, rng: random.Random) -> Iterator[list[int]]:
     for _ in range(_OPENING_PLIES):
         if engine.is_terminal(state) or not all(legal := engine.legal(state)):
             return
-        yield [len(legal[role]) for role in players_of(engine)]
+        yield [len(legal[role]) for role in seats_among(engine.roles)]
         state = engine.advance(state, list(map(rng.choice, legal)))

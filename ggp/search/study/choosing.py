@@ -5,6 +5,7 @@ import itertools
 import random
 from typing import TypeVar
 
+from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.circuit.machine import Machine
 from ggp.reasoner.circuit.simulator import LaneSimulator
@@ -13,7 +14,7 @@ from ggp.reasoner.engine import Engine
 from ggp.search.options import AutoOptions
 from ggp.search.study.appraisal import Appraisal
 from ggp.search.study.budget import Budget
-from ggp.search.study.character import Character, character_of, players_of, random_games
+from ggp.search.study.character import Character, character_of, random_games
 from ggp.search.tree.parts import Parts
 from ggp.search.tree.structure import NONE
 
@@ -103,7 +104,7 @@ class _CircuitStudy:
 
     def _may_suit_a_value(self) -> bool:
         is_long = self.character.mean_plies >= _LEAST_PLIES_TO_CUT and self._playout_cost >= _CHEAP_PLAYOUT
-        return is_long and len(players_of(self.circuit)) > 1 and not self.character.is_simultaneous
+        return is_long and len(seats_among(self.circuit.roles)) > 1 and not self.character.is_simultaneous
 
     def _tactics(self) -> tuple[int, Machine | None]:
         """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
@@ -124,7 +125,7 @@ class _CircuitStudy:
         blueprint, seconds = self.circuit.blueprint, min(2.0, self.budget.time_left() / 2)
         if blueprint.logic.gate_count > _GAME_GATES_A_SECOND * seconds:
             return None
-        return without_blunders(blueprint, players_of(self.circuit), depth, _WORK_A_SECOND * seconds)
+        return without_blunders(blueprint, seats_among(self.circuit.roles), depth, _WORK_A_SECOND * seconds)
 
     def _cheap_machine(self, depth: int) -> Machine | None:
         machine, most = self._machine(depth), _MOST_TACTICAL_COST[depth] * self.circuit.machine.ply_cost

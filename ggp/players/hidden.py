@@ -3,20 +3,17 @@
 import dataclasses
 import importlib
 import math
-import time
 from typing import TYPE_CHECKING
 
 from ggp.gdl.terms import Term
 from ggp.players.builtin import Searcher
-from ggp.players.mcts import Mcts
+from ggp.players.mcts import Mcts, now_and_then
 from ggp.players.player import Player, Turn, belief_of
 from ggp.reasoner.game import Game, engine_of
 from ggp.search.options import TreeOptions
 
 if TYPE_CHECKING:
     from ggp.search.hidden.search import InformationSetSearch
-
-_PROPOSAL_SECONDS = 0.02
 
 
 def for_hidden_information(player: Player) -> Player:
@@ -47,19 +44,13 @@ class InformationSetMcts(Searcher):
         turn.propose(turn.rng.choice(turn.legal), iterations=0)
         if len(turn.legal) == 1:
             return
-        search, next_proposal = self._search_at(turn), 0.0
+        search = self._search_at(turn)
 
         def propose(iterations: int) -> None:
             if best := search.best_of(turn.legal):
                 turn.propose(best.move, value=best.mean, iterations=iterations)
 
-        def propose_now_and_then(iterations: int) -> None:
-            nonlocal next_proposal
-            if time.monotonic() > next_proposal:
-                propose(iterations)
-                next_proposal = time.monotonic() + _PROPOSAL_SECONDS
-
-        propose(search.run(self._options.iterations or math.inf, lambda: turn.time_left == 0, propose_now_and_then))
+        propose(search.run(self._options.iterations or math.inf, lambda: turn.time_left == 0, now_and_then(propose)))
 
     def stop(self) -> None:
         self._search = None

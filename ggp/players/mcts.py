@@ -4,6 +4,7 @@ import importlib
 import math
 import random
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ggp.players.builtin import Searcher
@@ -18,6 +19,19 @@ if TYPE_CHECKING:
     from ggp.search.tree.parts import Parts
 
 _PROPOSAL_SECONDS = 0.02
+
+
+def now_and_then(propose: Callable[[int], None]) -> Callable[[int], None]:
+    """To be told of a search's progress. It passes that on at once, and then only so often."""
+    next_proposal = 0.0
+
+    def on_progress(iterations: int) -> None:
+        nonlocal next_proposal
+        if time.monotonic() > next_proposal:
+            propose(iterations)
+            next_proposal = time.monotonic() + _PROPOSAL_SECONDS
+
+    return on_progress
 
 
 class Mcts(Searcher):
@@ -51,7 +65,7 @@ class Mcts(Searcher):
     def choose(self, turn: Turn) -> None:
         lot = turn.rng.random()  # Drawn once, so that the number of proposals changes nothing.
         turn.propose(fallback := random.Random(lot).choice(turn.legal))
-        search, role, next_proposal = self._search_at(turn), turn.game.roles.index(turn.role), 0.0
+        search, role = self._search_at(turn), turn.game.roles.index(turn.role)
 
         def propose(iterations: int) -> None:
             if self._line.moves:
@@ -61,15 +75,9 @@ class Mcts(Searcher):
             else:
                 turn.propose(fallback, iterations=iterations)
 
-        def propose_now_and_then(iterations: int) -> None:
-            nonlocal next_proposal
-            if time.monotonic() > next_proposal:
-                propose(iterations)
-                next_proposal = time.monotonic() + _PROPOSAL_SECONDS
-
         propose(0)
         budget = 0 if len(turn.legal) == 1 else self.options.iterations or math.inf
-        propose(search.run(budget, lambda: turn.time_left == 0, propose_now_and_then))
+        propose(search.run(budget, lambda: turn.time_left == 0, now_and_then(propose)))
 
     def stop(self) -> None:
         self._search = None

@@ -136,7 +136,13 @@ def test_a_port_in_use_is_a_clear_error(tmp_path):
 
 def test_memory_threads_and_files_are_flat_over_200_matches(tmp_path):
     def usage():
-        family = [psutil.Process(server.process.pid), *server.children()]
+        while True:
+            try:
+                return usage_of([psutil.Process(server.process.pid), *server.children()])
+            except (psutil.NoSuchProcess, psutil.AccessDenied):  # A grounder may end at any moment.
+                assert server.process.poll() is None, server.log
+
+    def usage_of(family):
         files = sum(member.num_fds() for member in family if hasattr(member, "num_fds"))
         return sum(member.memory_info().rss for member in family) / 1e6, sum(x.num_threads() for x in family), files
 

@@ -1,6 +1,7 @@
 """Looking at a game during the start clock, to choose the parts of `auto`. Nothing here knows a name."""
 
 import dataclasses
+import functools
 import itertools
 import random
 from typing import TypeVar
@@ -15,6 +16,7 @@ from ggp.search.options import AutoOptions
 from ggp.search.study.appraisal import Appraisal
 from ggp.search.study.budget import Budget
 from ggp.search.study.character import Character, character_of, random_games
+from ggp.search.study.timing import agreement
 from ggp.search.tree.parts import Parts
 from ggp.search.tree.structure import NONE
 
@@ -27,6 +29,7 @@ _MOST_TACTICAL_COST = {1: 3.0, 2: 7.0}  # For each depth, in plain plies.
 _MOST_GATES_FOR_LOSSES = 30_000
 _SUDDEN_ENDS = 0.93
 
+_SOME_AGREEMENT, _CLOSE_AGREEMENT = 0.42, 0.52
 _MAST, _MAST_MOVES_A_PLY, _MOST_MAST_MOVES = 0.5, 0.7, 1000
 _WIDE, _SLACK = 16, 1.3
 _RAVE, _EXPLORATION_WITH_RAVE = 300, 0.25
@@ -34,7 +37,7 @@ _RAVE, _EXPLORATION_WITH_RAVE = 300, 0.25
 _EXPLORATION_WITH_CUTS = 2.0
 _LEAST_PLIES_TO_CUT = 30
 _CHEAP_PLAYOUT, _SLOW_PLAYOUT = 400_000, 2_000_000  # In gates.
-_RELIABLE, _RELIABLE_IF_SLOW = 0.72, 0.15
+_RELIABLE, _RELIABLE_IF_TIMING_MATTERS, _RELIABLE_IF_SLOW = 0.72, 0.4, 0.15
 
 
 def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Parts:
@@ -69,17 +72,21 @@ class _CircuitStudy:
     budget: Budget
 
     def complete(self, parts: Parts) -> Parts:
-        options, is_placing = self.options, self._is_about_placing()
-        depth, tactics = self._tactics()
-        parts = dataclasses.replace(parts, tactics=tactics, rave=_given(options.rave, _RAVE if is_placing else 0))
-        if parts.rave and is_placing:
-            parts = dataclasses.replace(parts, exploration=_EXPLORATION_WITH_RAVE)
-        # Playouts that see threats, or that fill a board, know more than a linear value does.
-        if _given(options.value, depth < 2 and not is_placing and self._may_suit_a_value()):
+        options, (depth, tactics) = self.options, self._tactics()
+        parts = dataclasses.replace(parts, tactics=tactics)
+        # Playouts that see threats know more than a linear value does.
+        if _given(options.value, depth < 2 and self._may_suit_a_value()):
             parts = self._with_value(parts)
-        return dataclasses.replace(
-            parts, mast=_given(options.mast, _MAST if self._suits_mast() and not parts.value else 0)
-        )
+        mast = _given(options.mast, _MAST if not parts.value and self._suits_mast() else 0)
+        rave = _given(options.rave, _RAVE if not parts.value and self._suits_rave() else 0)
+        exploration = _EXPLORATION_WITH_RAVE if rave and self._suits_rave() else parts.exploration
+        return dataclasses.replace(parts, mast=mast, rave=rave, exploration=exploration)
+
+    @functools.cached_property
+    def _agreement(self) -> float:
+        """Measured if there is time, and otherwise guessed."""
+        measured = agreement(self.circuit, self.character.mean_plies, self.rng, self.budget)
+        return _given(measured, _CLOSE_AGREEMENT if self._is_about_placing() else _SOME_AGREEMENT)
 
     @property
     def _most_moves(self) -> int:
@@ -100,11 +107,20 @@ class _CircuitStudy:
         Very many moves are never learnt.
         """
         is_in_range = _MAST_MOVES_A_PLY * self.character.mean_plies <= self._most_moves <= _MOST_MAST_MOVES
-        return is_in_range and not self.character.is_simultaneous
+        return is_in_range and not self.character.is_simultaneous and self._agreement >= _SOME_AGREEMENT
+
+    def _suits_rave(self) -> bool:
+        """Among few moves, the search soon knows better itself."""
+        is_wide = self.character.opening_width >= _WIDE
+        return is_wide and not self.character.is_simultaneous and self._agreement >= _CLOSE_AGREEMENT
 
     def _may_suit_a_value(self) -> bool:
-        is_long = self.character.mean_plies >= _LEAST_PLIES_TO_CUT and self._playout_cost >= _CHEAP_PLAYOUT
-        return is_long and len(seats_among(self.circuit.roles)) > 1 and not self.character.is_simultaneous
+        """Cheap playouts, and those that fill a board, are hard to beat, unless all depends on when a move is made."""
+        is_in_turns = len(seats_among(self.circuit.roles)) > 1 and not self.character.is_simultaneous
+        if not is_in_turns or self.character.mean_plies < _LEAST_PLIES_TO_CUT:
+            return False
+        is_costly = self._playout_cost >= _CHEAP_PLAYOUT and not self._is_about_placing()
+        return is_costly or self._agreement < _SOME_AGREEMENT
 
     def _tactics(self) -> tuple[int, Machine | None]:
         """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
@@ -132,11 +148,15 @@ class _CircuitStudy:
         return machine if machine and machine.ply_cost <= most else None
 
     def _with_value(self, parts: Parts) -> Parts:
-        """Where whole playouts are slow, even a rough value is worth more than the few that there is time for."""
         appraisal = Appraisal(self.circuit, parts.tactics or self.circuit.machine, self.character, self.rng)
         if not (value := appraisal.learn(self.budget)):
             return parts
-        needed = _RELIABLE_IF_SLOW if self._playout_cost >= _SLOW_PLAYOUT else _RELIABLE
-        if not self.options.value and appraisal.reliability(value, self.budget) < needed:
+        if not self.options.value and not self._is_enough(appraisal.reliability(value, self.budget)):
             return parts
         return dataclasses.replace(parts, value=value, cut=self.options.cut, exploration=_EXPLORATION_WITH_CUTS)
+
+    def _is_enough(self, reliability: float) -> bool:
+        """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are."""
+        if reliability >= (_RELIABLE_IF_SLOW if self._playout_cost >= _SLOW_PLAYOUT else _RELIABLE):
+            return True
+        return reliability >= _RELIABLE_IF_TIMING_MATTERS and self._agreement < _SOME_AGREEMENT

@@ -61,7 +61,7 @@ def disguised(game):
     ("name", "expected"),
     [
         ("connect_four", {"tactics"}),
-        ("breakthrough", {"tactics", "mast"}),
+        ("breakthrough", {"tactics", "mast", "rave"}),
         ("checkers", {"value"}),
         ("goofspiel", set()),
     ],

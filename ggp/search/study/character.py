@@ -18,6 +18,7 @@ _OPENING_PLIES = 6
 
 class Character(NamedTuple):
     mean_plies: float
+    goal_variance: float
     goal_sum: int
     """What the goals of two players always added up to, or NONE."""
     is_simultaneous: bool
@@ -35,6 +36,10 @@ def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[],
     return batch if simulator.run(batch, games, should_stop) else None
 
 
+def goal_variance(engine: Engine, batch: Batch) -> float:
+    return float(batch.goals[:, seats_among(engine.roles)].var(axis=0).sum())
+
+
 def character_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> Character | None:
     """None if it was stopped."""
     if not (batch := random_games(engine, engine.simulator(_CIRCUIT_GAMES, seed), should_stop)):
@@ -45,6 +50,7 @@ def character_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> 
     opening = list(_opening_choices(engine, random.Random(seed)))
     return Character(
         mean_plies=float(batch.plies.mean()),
+        goal_variance=goal_variance(engine, batch),
         goal_sum=goal_sum,
         is_simultaneous=any(sum(count > 1 for count in counts) > 1 for counts in opening),
         opening_width=float(np.median([max(counts, default=0) for counts in opening] or [0])),

@@ -15,7 +15,7 @@ from ggp.reasoner.engine import Engine
 from ggp.search.options import AutoOptions
 from ggp.search.study.appraisal import Appraisal
 from ggp.search.study.budget import Budget
-from ggp.search.study.character import Character, character_of, random_games
+from ggp.search.study.character import Character, character_of, goal_variance, random_games
 from ggp.search.study.timing import agreement
 from ggp.search.tree.parts import Parts
 from ggp.search.tree.structure import NONE
@@ -25,16 +25,15 @@ Setting = TypeVar("Setting")
 _MOST_GOAL = 30_000  # Bounds are kept in 16 bits.
 
 _WORK_A_SECOND, _GAME_GATES_A_SECOND = 2e8, 150_000
-_MOST_TACTICAL_COST = {1: 3.0, 2: 7.0}  # For each depth, in plain plies.
-_MOST_GATES_FOR_LOSSES = 30_000
-_SUDDEN_ENDS = 0.93
+_MOST_COST_OF_SEEING = {1: 3.0, 2: 2.8}  # For each depth, as a multiple of the depth before.
+_MOST_GATES_TO_SEE_FURTHER = 30_000
+_SUDDEN_ENDS, _MOST_STRETCH, _LEAST_VARIANCE_KEPT = 0.9, 2.5, 0.6
 
 _SOME_AGREEMENT, _CLOSE_AGREEMENT = 0.42, 0.52
-_MAST, _MAST_MOVES_A_PLY, _MOST_MAST_MOVES = 0.5, 0.7, 1000
+_MAST, _MAST_MOVES_A_PLY, _MOST_MAST_MOVES = 0.25, 0.7, 1000
 _WIDE, _SLACK = 16, 1.3
 _RAVE, _EXPLORATION_WITH_RAVE = 300, 0.25
 
-_EXPLORATION_WITH_CUTS = 2.0
 _LEAST_PLIES_TO_CUT = 30
 _CHEAP_PLAYOUT, _SLOW_PLAYOUT = 400_000, 2_000_000  # In gates.
 _RELIABLE, _RELIABLE_IF_TIMING_MATTERS, _RELIABLE_IF_SLOW = 0.72, 0.4, 0.15
@@ -79,7 +78,7 @@ class _CircuitStudy:
             parts = self._with_value(parts)
         mast = _given(options.mast, _MAST if not parts.value and self._suits_mast() else 0)
         rave = _given(options.rave, _RAVE if not parts.value and self._suits_rave() else 0)
-        exploration = _EXPLORATION_WITH_RAVE if rave and self._suits_rave() else parts.exploration
+        exploration = _EXPLORATION_WITH_RAVE if rave and self._suits_rave() else 1
         return dataclasses.replace(parts, mast=mast, rave=rave, exploration=exploration)
 
     @functools.cached_property
@@ -104,10 +103,12 @@ class _CircuitStudy:
     def _suits_mast(self) -> bool:
         """A move that is made again and again, or at the same time as another, means something else each time.
 
-        Very many moves are never learnt.
+        Very many moves are never learnt. Where a board is filled, RAVE needs the playouts to stay random.
         """
+        if self.character.is_simultaneous or self._is_about_placing():
+            return False
         is_in_range = _MAST_MOVES_A_PLY * self.character.mean_plies <= self._most_moves <= _MOST_MAST_MOVES
-        return is_in_range and not self.character.is_simultaneous and self._agreement >= _SOME_AGREEMENT
+        return is_in_range and self._agreement >= _SOME_AGREEMENT
 
     def _suits_rave(self) -> bool:
         """Among few moves, the search soon knows better itself."""
@@ -127,14 +128,26 @@ class _CircuitStudy:
         if self.options.decisive is not None:
             machines = ((depth, self._machine(depth)) for depth in range(self.options.decisive, 0, -1))
             return next((pair for pair in machines if pair[1]), (0, None))
-        if not (wins := self._cheap_machine(1)):
+        shallow, stretch = self._tried(1, self.circuit.machine)
+        if not shallow or stretch > _SUDDEN_ENDS:
             return 0, None
-        simulator = LaneSimulator(wins, self.circuit.pack, self.rng.getrandbits(64))
+        deep = self._tried(2, shallow)[0] if shallow.ply_cost < _MOST_GATES_TO_SEE_FURTHER else None
+        return (2, deep) if deep else (1, shallow)
+
+    def _tried(self, depth: int, simpler: Machine) -> tuple[Machine | None, float]:
+        """The machine if it is of use, and the length of its games as a multiple of random ones'.
+
+        Where it takes a blunder to decide a game, playouts without any are drawn or never end, and tell nothing.
+        """
+        machine = self._machine(depth)
+        if not machine or machine.ply_cost > _MOST_COST_OF_SEEING[depth] * simpler.ply_cost:
+            return None, 1
+        simulator = LaneSimulator(machine, self.circuit.pack, self.rng.getrandbits(64))
         batch = random_games(self.circuit, simulator, self.budget.share(0.25))
-        if not batch or batch.plies.mean() > _SUDDEN_ENDS * self.character.mean_plies:
-            return 0, None
-        losses = self._cheap_machine(2) if wins.ply_cost < _MOST_GATES_FOR_LOSSES else None
-        return (2, losses) if losses else (1, wins)
+        if not batch or goal_variance(self.circuit, batch) < _LEAST_VARIANCE_KEPT * self.character.goal_variance:
+            return None, 1
+        stretch = batch.plies.mean() / max(self.character.mean_plies, 1)
+        return machine if stretch <= _MOST_STRETCH else None, stretch
 
     def _machine(self, depth: int) -> Machine | None:
         """Building cannot be interrupted, so it gets only as much work as there is time for."""
@@ -143,17 +156,13 @@ class _CircuitStudy:
             return None
         return without_blunders(blueprint, seats_among(self.circuit.roles), depth, _WORK_A_SECOND * seconds)
 
-    def _cheap_machine(self, depth: int) -> Machine | None:
-        machine, most = self._machine(depth), _MOST_TACTICAL_COST[depth] * self.circuit.machine.ply_cost
-        return machine if machine and machine.ply_cost <= most else None
-
     def _with_value(self, parts: Parts) -> Parts:
         appraisal = Appraisal(self.circuit, parts.tactics or self.circuit.machine, self.character, self.rng)
         if not (value := appraisal.learn(self.budget)):
             return parts
         if not self.options.value and not self._is_enough(appraisal.reliability(value, self.budget)):
             return parts
-        return dataclasses.replace(parts, value=value, cut=self.options.cut, exploration=_EXPLORATION_WITH_CUTS)
+        return dataclasses.replace(parts, value=value, cut=self.options.cut)
 
     def _is_enough(self, reliability: float) -> bool:
         """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are."""

@@ -42,10 +42,16 @@ def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
 
 @inlined
 def _average(tree: Tree, descents: Descents, at: int) -> None:
+    """Bring the node's means and variance up to date."""
     step = descents.steps[at]
     share = np.float32(1) / np.float32(max(tree.nodes[step.node].visits, step.lanes))
     for role in range(tree.means.shape[1]):
         tree.means[step.node, role] += share * (descents.sums[at, role] - step.lanes * tree.means[step.node, role])
+    node, squares = tree.nodes[step.node], np.float32(0)
+    role = max(0, node.chooser)
+    for lane in range(step.first_lane, step.first_lane + step.lanes):
+        squares += (descents.results[lane, role] - tree.means[step.node, role]) ** 2
+    node.variance += share * (squares - step.lanes * node.variance)
 
 
 @helper
@@ -70,7 +76,7 @@ def _at_a_node(tree: Tree, policy: Policy, batch: Batch, descents: Descents, at:
     safe_child = fallback(tree, policy, step.node) if policy.solver else NONE
     for role in range(descents.sums.shape[1] if safe_child != NONE else 0):
         descents.sums[at, role] = tree.bounds[safe_child, 2 * role] * step.lanes
-    if len(tree.by_state):
+    if len(tree.by_state) or policy.scaled:
         _average(tree, descents, at)
     for role in range(descents.sums.shape[1] if policy.rave else 0):
         first, end = tree.first_edge[step.node, role], tree.first_edge[step.node, role + 1]

@@ -3,15 +3,11 @@
 A visit is counted at once and its goals later. That "virtual loss" sends the next lanes elsewhere.
 """
 
-import math
-
-import numpy as np
-
 from ggp.arrays import IntCube
 from ggp.jit import inlined, kernel
 from ggp.reasoner.batch import MAX_PLIES, Batch
 from ggp.search.tree.policy import Descents, Policy, Root
-from ggp.search.tree.selection import best_edge, exploration, unsolved_edge, value_of_a_draw
+from ggp.search.tree.selection import best_edge, exploration_bonus, overall_variance, unsolved_edge, value_of_a_draw
 from ggp.search.tree.structure import NONE, SEVERAL, Tree, child_of, random_below, refresh
 from ggp.sharing import fetch_and_add, prefetch
 
@@ -118,7 +114,7 @@ def _ends_here(tree: Tree, descents: Descents, at: int) -> bool:
 @kernel
 def descend(tree: Tree, policy: Policy, root: Root, batch: Batch, descents: Descents, count: int) -> None:
     """Breadth first, so that the waits for memory overlap."""
-    weight, draw, start = exploration(root.goals, policy), value_of_a_draw(root.goals, policy), descents.steps[0]
+    variance, draw, start = overall_variance(root.goals), value_of_a_draw(root.goals, policy), descents.steps[0]
     start.node, start.lanes, start.has_news, descents.size[0] = tree.header[0].root, count, 0, 1
     at = 0
     while at < descents.size[0]:
@@ -130,8 +126,7 @@ def descend(tree: Tree, policy: Policy, root: Root, batch: Batch, descents: Desc
                 batch.path_lengths[lane] = step.ply
                 batch.limits[lane] = min(MAX_PLIES, max(policy.cut_ply, step.ply + policy.least_playout))
         else:
-            node = tree.nodes[step.node]
-            bonus = weight * math.sqrt(math.log(np.float32(node.visits)))
+            node, bonus = tree.nodes[step.node], exploration_bonus(tree, policy, step.node, variance)
             if node.chooser == SEVERAL or node.chooser == policy.chance_role:
                 _scatter(tree, policy, root, descents, at, bonus, draw)
             else:

@@ -7,10 +7,12 @@ import numpy as np
 from ggp.arrays import DoubleTable
 from ggp.jit import helper, inlined
 from ggp.search.tree.policy import COUNT, SQUARES, SUM, Policy
-from ggp.search.tree.structure import Edges
+from ggp.search.tree.structure import SEVERAL, Edges, Tree
 
 _DRAW = 50.0
-_LEAST_DEVIATION = 5.0
+_LEAST_DEVIATION, _COIN_DEVIATION = 5.0, 50.0
+_RESULTS_FOR_A_VARIANCE, _VISITS_FOR_A_VARIANCE = 100, 16
+_MOST_OWN_SHARE = 0.92
 
 
 @inlined
@@ -27,13 +29,25 @@ def value_of_a_draw(goals: DoubleTable, policy: Policy) -> float:
 
 
 @inlined
-def exploration(goals: DoubleTable, policy: Policy) -> float:
-    if not policy.scaled or goals[COUNT, 0] < 100:
-        return policy.exploration
+def overall_variance(goals: DoubleTable) -> float:
+    """Of all the results since the root last moved, for the role whose results vary most."""
+    if goals[COUNT, 0] < _RESULTS_FOR_A_VARIANCE:
+        return _COIN_DEVIATION**2
     variance = _LEAST_DEVIATION**2
     for role in range(goals.shape[1]):
         variance = max(variance, goals[SQUARES, role] / goals[COUNT, 0] - (goals[SUM, role] / goals[COUNT, 0]) ** 2)
-    return policy.exploration * math.sqrt(variance) / 50
+    return variance
+
+
+@inlined
+def exploration_bonus(tree: Tree, policy: Policy, node: int, overall: float) -> float:
+    """`C * sqrt(ln N)`. If it is scaled, a node whose results are much alike is explored less than an open one."""
+    visits, scale = tree.nodes[node].visits, 1.0
+    if policy.scaled:
+        is_in_turn = tree.nodes[node].chooser != SEVERAL
+        own_share = is_in_turn * _MOST_OWN_SHARE * visits / (visits + _VISITS_FOR_A_VARIANCE)
+        scale = math.sqrt(own_share * tree.nodes[node].variance + (1 - own_share) * overall) / _COIN_DEVIATION
+    return policy.exploration * scale * math.sqrt(math.log(np.float32(visits)))
 
 
 @helper

@@ -34,6 +34,7 @@ NODE = np.dtype(
         ("is_closed", np.uint8),  # Descents end here: it is solved, or has no edges.
         ("is_solved", np.uint8),
         ("is_shared", np.uint8),  # It is in `Tree.by_state`.
+        ("variance", np.float32),  # Of the chooser's results. It is kept up with `Tree.means`.
     ],
     align=True,
 )
@@ -66,7 +67,7 @@ _NODES_PER_PLOT = 32
 class Tree(NamedTuple):
     nodes: Nodes
     first_edge: IntTable  # [node, role]: where the role's edges start; one more column for the end
-    means: FloatTable  # [node, role]: its mean goal over all the paths to it. Kept up only if nodes are shared.
+    means: FloatTable  # [node, role]: its mean goal over all the paths to it. Plain search does not keep it up.
     bounds: IntTable  # [node, 2 * role or 2 * role + 1]: the lowest and the highest goal that it may lead to
     edges: Edges
     amaf: FloatTable  # [edge]: the mean goal when its move was made at any later time, and how often. May be empty.
@@ -242,7 +243,7 @@ def add_node(tree: Tree, plot: Plot, counts: Ints, moves: Ints, is_final: bool) 
     plot.room[_NEXT_NODE], plot.room[_NEXT_EDGE] = number + 1, first + size
     node = tree.nodes[number]
     node.visits, node.chooser, node.is_closed, node.is_solved, node.is_shared = 1, chooser_of(counts), is_final, 0, 0
-    node.siblings[0] = node.siblings[1] = NONE
+    node.siblings[0], node.siblings[1], node.variance = NONE, NONE, 0
     tree.first_edge[number, 0] = edge = first
     for role in range(len(counts)):
         own = 0 if is_final else counts[role]

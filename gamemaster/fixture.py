@@ -11,11 +11,11 @@ from pathlib import Path
 
 from ggp.errors import UsageError
 from ggp.gdl.library import find_source
-from ggp.gdl.rulesheet import CHANCE, Rulesheet
+from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
 from ggp.players.spec import Address, Entrant
 from ggp.protocol.messages import MAX_CLOCK_SECONDS
 from ggp.reasoner.game import Game, rules_of
-from ggp.records.record import Placement
+from ggp.records.record import MatchRecord, Placement
 from ggp.wording import counted, printable
 
 GameLike = str | os.PathLike[str] | Game
@@ -59,6 +59,25 @@ class Fixture:
     seed: int
     scramble_seed: int | None
     placement: Placement | None = None
+
+    def new_record(self, roles: Sequence[str]) -> MatchRecord:
+        """As it is before the first move. `roles` includes chance."""
+        entrants = dict(zip(seats_among(roles), self.players, strict=True))
+        return MatchRecord(
+            id=self.id,
+            game=self.game.name,
+            roles=list(map(str, roles)),
+            players=[entrants[seat].label if seat in entrants else "chance" for seat in range(len(roles))],
+            player_specs=[entrants[seat].text if seat in entrants else "" for seat in range(len(roles))],
+            goals=[0] * len(roles),
+            startclock=self.clocks.start,
+            playclock=self.clocks.play,
+            seed=self.seed,
+            scramble_seed=self.scramble_seed,
+            tournament=self.placement,
+            rules_hash=self.game.digest,
+            rules=self.game.kif,
+        )
 
 
 def read_game(game: GameLike) -> GameRules:

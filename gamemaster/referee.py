@@ -54,29 +54,13 @@ class Referee:
         self._build, self._original_names = board
         self._spectator = spectator
         self._roles = roles = board.build.game.roles
-        seats = seats_among(roles)
-        self._runners = dict(zip(seats, runners, strict=True))
+        self._runners = dict(zip(seats_among(roles), runners, strict=True))
         self._engine = ""
         self._started: list[int] = []
         self._state = board.build.game.initial
         self._history: list[JointMove] = []
         self._sights: list[list[Sight]] = [[] for _ in roles]
-        entrants = dict(zip(seats, fixture.players, strict=True))
-        self.record = MatchRecord(
-            id=fixture.id,
-            game=fixture.game.name,
-            roles=list(map(self._original, roles)),
-            players=[entrants[seat].label if seat in entrants else "chance" for seat in range(len(roles))],
-            player_specs=[entrants[seat].text if seat in entrants else "" for seat in range(len(roles))],
-            goals=[0] * len(roles),
-            startclock=fixture.clocks.start,
-            playclock=fixture.clocks.play,
-            seed=fixture.seed,
-            scramble_seed=fixture.scramble_seed,
-            tournament=fixture.placement,
-            rules_hash=fixture.game.digest,
-            rules=fixture.game.kif,
-        )
+        self.record = fixture.new_record(list(map(self._original, roles)))
 
     def run(self) -> MatchRecord:
         try:

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from ggp.players.builtin import BuiltIn
 from ggp.players.recipes import BuiltInRecipe
-from ggp.players.spec import Entrant
-
-HUMAN = "human"
+from ggp.players.spec import HUMAN, Entrant
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +17,3 @@ class _Present(BuiltInRecipe):
 
 def seated(label: str, player: BuiltIn) -> Entrant:
     return Entrant(label, HUMAN, _Present(HUMAN, "", player=player))
-
-
-def is_human(entrant: Entrant) -> bool:
-    return isinstance(entrant.source, BuiltInRecipe) and entrant.source.name == HUMAN

@@ -9,7 +9,7 @@ from typing import TextIO
 from gamemaster.bulletin import Bulletin
 from gamemaster.cli.commentary import Commentator
 from gamemaster.fixture import Clocks, Fixture
-from gamemaster.seating import is_human, seated
+from gamemaster.seating import seated
 from gamemaster.single_match import new_fixture, play
 from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
@@ -29,7 +29,7 @@ def play_match(arguments: Arguments) -> int:
     fixture = new_fixture(arguments.game, arguments.players, clocks, arguments.seed, arguments.scramble)
     rulesheet = Path(arguments.game)
     hinted = None if arguments.scramble else rulesheet
-    players = [_at_the_terminal(player, hinted) if is_human(player) else player for player in fixture.players]
+    players = [_at_the_terminal(player, hinted) if player.is_human else player for player in fixture.players]
     stream = sys.stderr if arguments.json else sys.stdout
     broadcast = _Broadcast(stream, fixture, arguments.out)
     if not arguments.no_board:
@@ -55,7 +55,7 @@ class _Broadcast(Commentator):
     def __init__(self, stream: TextIO, fixture: Fixture, out: Path | None) -> None:
         super().__init__(stream)
         self._game = on_prover(Rulesheet.read(Source.from_text(fixture.game.kif)))
-        self._has_human = any(map(is_human, fixture.players))
+        self._has_human = any(player.is_human for player in fixture.players)
         is_hidden = rules_of(self._game).has_hidden_information
         self._is_secret = is_hidden and self._has_human
         could_peek = self._has_human or any(isinstance(player.source, Address) for player in fixture.players)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamemaster.fixture import Clocks, GameRules
-from gamemaster.seating import is_human
 from gamemaster.stats.sprt import Sprt
 from ggp.errors import UsageError
 from ggp.gdl.source import Source
@@ -66,7 +65,7 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
     fitted = []
     for player, label in zip(players, _numbered(player.label for player in players), strict=True):
         source, text = player.source, player.text
-        if is_human(player):
+        if player.is_human:
             raise UsageError("a tournament's matches have no terminal, so human can play only in a single match")
         if isinstance(source, Player):
             source = ObjectRecipe.of(source)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gamemaster.fixture import Clocks, Fixture, GameRules, check_seating, checked_seed
 from gamemaster.referee import Spectator
-from gamemaster.seating import HUMAN, seated
+from gamemaster.seating import seated
 from gamemaster.venue import Venue
 from gamemaster.web.archive import match_id
 from gamemaster.web.catalogue import Listing
@@ -20,8 +20,9 @@ from gamemaster.web.refusals import OutOfTurn, Refusal, Unfinished
 from gamemaster.web.seat import Seat, Stopped
 from gamemaster.web.shown import Json, Replay, Shown, summary_of
 from ggp.errors import GGPError
-from ggp.gdl.rulesheet import CHANCE, seats_among
+from ggp.gdl.rulesheet import seats_among
 from ggp.players.player import Turn
+from ggp.players.spec import HUMAN
 from ggp.reasoner.game import facts_of
 from ggp.reasoner.sight import UNKNOWN
 from ggp.records.files import new_record_path, prepare_folder, write_record
@@ -43,7 +44,7 @@ class LiveMatch(Shown, Spectator):
         self._changes, self._revision = itertools.count(1), 0
         self._seats: dict[int, Seat] = {}
         self._fixture = self._new_fixture(players, level)
-        self._record = self._empty_record()
+        self._record = self._fixture.new_record(self._rules.sheet.roles)  # It stands in until the players are ready.
         self.id = match_id(self._record)
         self._status, self._notes = "starting", list[str]()
         self._stopping = threading.Event()
@@ -193,22 +194,3 @@ class LiveMatch(Shown, Spectator):
         self._seats = {seats[place]: seat for place, seat in people.items()}
         clocks = Clocks(_START_SECONDS, LEVELS[level][1])
         return Fixture(f"match.{uuid.uuid4().hex[:12]}", game, tuple(entrants), clocks, checked_seed(None), None)
-
-    def _empty_record(self) -> MatchRecord:
-        """It stands in until the players are ready."""
-        fixture, roles = self._fixture, list(map(str, self._rules.sheet.roles))
-        labels = iter(player.label for player in fixture.players)
-        players = ["chance" if role == CHANCE else next(labels) for role in roles]
-        return MatchRecord(
-            id=fixture.id,
-            game=fixture.game.name,
-            roles=roles,
-            players=players,
-            player_specs=players,
-            goals=[0] * len(roles),
-            startclock=fixture.clocks.start,
-            playclock=fixture.clocks.play,
-            seed=fixture.seed,
-            rules_hash=fixture.game.digest,
-            rules=fixture.game.kif,
-        )

@@ -1,10 +1,9 @@
 """The players that a page may name. They are made here, so no text of a page's is ever read as a player."""
 
-from gamemaster.seating import HUMAN
 from gamemaster.web.refusals import Refusal
 from ggp.players.builtin import Searcher
 from ggp.players.recipes import BUILT_IN, BuiltInRecipe, ObjectRecipe
-from ggp.players.spec import Entrant, parse_player
+from ggp.players.spec import HUMAN, Entrant, parse_player
 from ggp.wording import printable
 
 # A search's iterations, and the seconds that it has for a move in any case.

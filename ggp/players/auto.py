@@ -2,6 +2,7 @@
 
 import importlib
 import math
+import time
 from typing import TYPE_CHECKING
 
 from ggp.gdl.terms import Term
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from ggp.search.tree.parts import Parts
 
 _STUDY_SHARE_OF_A_MOVE, _STUDY_SHARE_OF_THE_START = 0.5, 0.8
+_SECONDS_FOR_ANY_STUDY, _TIMES_LONGER_TO_STUDY_AGAIN = 3.0, 3.0
 
 
 class Auto(Mcts):
@@ -29,6 +31,7 @@ class Auto(Mcts):
         self._puzzler = Puzzler(PuzzleOptions(iterations=options.iterations, memory=options.memory))
         self._is_puzzle = False
         self._study_share = _STUDY_SHARE_OF_THE_START
+        self._seconds_for_the_study = math.inf
 
     def load_kernels(self) -> None:
         super().load_kernels()
@@ -43,15 +46,24 @@ class Auto(Mcts):
 
     def choose(self, turn: Turn) -> None:
         self._study_share = _STUDY_SHARE_OF_A_MOVE
+        if self._can_study_better(turn):
+            self._search = None
         (self._puzzler.choose if self._is_puzzle else super().choose)(turn)
 
     def stop(self) -> None:
         super().stop()
         self._puzzler.stop()
 
+    def _can_study_better(self, turn: Turn) -> bool:
+        """A circuit that comes just before the start clock ends must not spoil the whole match."""
+        had, has = self._seconds_for_the_study, self._study_share * turn.time_left
+        return self.is_clocked and had < _SECONDS_FOR_ANY_STUDY and has > _TIMES_LONGER_TO_STUDY_AGAIN * had
+
     def _parts(self, turn: Turn) -> "Parts":
         from ggp.search.study.choosing import study
 
         reserve = (1 - self._study_share) * turn.time_left if turn.time_left < math.inf else 0
         budget = Budget(lambda: max(0, turn.time_left - reserve), self.options.iterations or math.inf)
-        return study(engine_of(turn.game), self.options, turn.rng.getrandbits(64), budget)
+        began, parts = time.monotonic(), study(engine_of(turn.game), self.options, turn.rng.getrandbits(64), budget)
+        self._seconds_for_the_study = time.monotonic() - began + budget.time_left()  # Pondering may be cut short.
+        return parts

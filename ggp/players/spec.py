@@ -20,6 +20,8 @@ from ggp.players.recipes import (
 from ggp.search.weights import find_evaluation
 from ggp.wording import printable, suggestion
 
+HUMAN = "human"
+
 _ADDRESS = re.compile(r"(?P<scheme>\w+://)?(?:\[(?P<ipv6>[0-9a-fA-F:.]+)\]|(?P<host>[\w.-]+)):(?P<port>[0-9]+)/?")
 _FORM = re.compile(r"(?P<address>.+:[0-9]+/?):form=(?P<form>.*)", re.IGNORECASE)
 _FILE = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<options>.*))?)?", re.IGNORECASE)
@@ -44,6 +46,10 @@ class Entrant:
     text: str
     """How it was named, without the label."""
     source: Address | Recipe | Player
+
+    @property
+    def is_human(self) -> bool:
+        return isinstance(self.source, BuiltInRecipe) and self.source.name == HUMAN
 
 
 def parse_player(player: str | Player, folder: Path = Path()) -> Entrant:

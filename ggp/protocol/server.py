@@ -16,7 +16,7 @@ from aiohttp import web
 
 from ggp.errors import GGPError, UsageError
 from ggp.gdl.source import decode
-from ggp.players.recipes import BuiltInRecipe, Recipe
+from ggp.players.recipes import Recipe
 from ggp.players.spec import Address, parse_player
 from ggp.players.supervisor import WorkerRunner
 from ggp.protocol.doorway import ARRIVAL, Doorway
@@ -48,7 +48,7 @@ def serve(
     entrant = parse_player(player)
     if not isinstance(entrant.source, Recipe):
         raise UsageError(f"{entrant.text} is a remote player, which serves itself")
-    if isinstance(entrant.source, BuiltInRecipe) and entrant.source.name == "human":
+    if entrant.is_human:
         raise UsageError("the server's player has no terminal, so it cannot be human")
     if out:
         prepare_folder(out)

@@ -190,6 +190,7 @@ def _policy(engine: Engine, options: TreeOptions, cutoff: Cutoff, parts: Parts) 
     return Policy(
         exploration=float(options.c * parts.exploration),
         scaled=parts.scaled,
+        least_variance=float(parts.least_variance),
         urgency=options.urgency,
         chance_role=engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE,
         expand_after=float(options.visits_to_expand(engine)),

@@ -2,7 +2,9 @@
 
 import math
 import random
+import re
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,12 +12,18 @@ import pytest
 import gamemaster
 import ggp
 from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.players.auto import Auto
+from ggp.reasoner.batch import CUT_OFF, TERMINAL
+from ggp.reasoner.circuit.simulator import LaneSimulator
+from ggp.reasoner.engine import never
 from ggp.reasoner.game import engine_of, rules_of
 from ggp.search.mcts import TreeSearch
 from ggp.search.options import AutoOptions
 from ggp.search.study.budget import Budget
+from ggp.search.study.character import random_games
 from ggp.search.study.choosing import study
 from ggp.search.study.learning import families
+from ggp.search.study.timing import agreement
 from ggp.search.tree.mixing import equilibrium
 from ggp.search.tree.structure import fullness
 from tests.support.rules import DEAD_END, GAMBLE, SIMULTANEOUS
@@ -39,6 +47,24 @@ CLAIMS = """(role a) (role b) (init (turn a)) (other a b) (other b a)
     (<= (goal ?r 100) (true (has ?r 7))) (<= (goal ?r 0) (role ?r) (not (true (has ?r 7))))""" + " ".join(
     f"(thing {n})" for n in range(20)
 )
+
+# As CLAIMS, but at every other one of a role's turns, number 7 is a loss for whoever claims it.
+BAIT = (
+    re.sub(r"\(<= \(goal.*", "", CLAIMS.replace("(thing 0)", "\n(thing 0)"))
+    + """
+    (init (beat 0)) (then 0 1) (then 1 2) (then 2 3) (then 3 0) (lucky 0) (lucky 1)
+    (<= (next (beat ?c)) (true (beat ?b)) (then ?b ?c)) (<= (next (won ?r)) (true (won ?r)))
+    (<= (next (won ?r)) (does ?r (claim 7)) (true (beat ?b)) (lucky ?b))
+    (<= (next (won ?s)) (does ?r (claim 7)) (true (beat ?b)) (not (lucky ?b)) (other ?r ?s))
+    (<= (goal ?r 100) (true (won ?r))) (<= (goal ?r 0) (role ?r) (not (true (won ?r))))"""
+)
+
+# A role that drops its guard may be struck in the next turn. If nobody does, the game never ends.
+STANDOFF = """(role a) (role b) (init (turn a)) (other a b) (other b a)
+    (<= (legal ?r wait) (role ?r)) (<= (legal ?r relax) (true (turn ?r)))
+    (<= (legal ?r strike) (true (turn ?r)) (true unguarded)) (<= (next unguarded) (does ?r relax))
+    (<= (next (turn ?s)) (true (turn ?r)) (other ?r ?s)) (<= (next (won ?r)) (does ?r strike))
+    (<= terminal (true (won ?r))) (<= (goal ?r 100) (true (won ?r))) (<= (goal ?r 0) (role ?r) (not (true (won ?r))))"""
 
 
 def studied(game, games=4000, **options):
@@ -72,6 +98,48 @@ def test_the_parts_follow_from_the_game_and_not_from_its_names(name, expected):
         assert {part for part in ("tactics", "mast", "rave", "value") if getattr(parts, part)} == expected
 
 
+def test_a_move_that_is_good_later_is_found_to_be_good_now_or_not():
+    def measured(rules):
+        return agreement(engine_of(ggp.loads(rules)), 20, random.Random(1), Budget(lambda: math.inf, 1))
+
+    assert measured(CLAIMS) > 0.8 and measured(BAIT) < 0.2
+    assert not (parts := studied(ggp.loads(BAIT))).rave and not parts.mast
+
+
+def test_agreement_is_not_claimed_without_time_to_measure_it():
+    assert agreement(engine_of(ggp.loads(CLAIMS)), 20, random.Random(1), Budget(lambda: 0)) is None
+
+
+def test_tactics_do_not_see_so_far_that_playouts_never_end():
+    engine = engine_of(game := ggp.loads(STANDOFF))
+
+    def endings(**options):
+        simulator = LaneSimulator(studied(game, **options).tactics, engine.pack, 1)
+        return set(random_games(engine, simulator, never).endings)
+
+    assert endings(decisive=2) == {CUT_OFF} and endings() == {TERMINAL}
+
+
+def test_a_study_that_had_no_time_is_made_again_once_there_is_some():
+    game, player = ggp.load("connect_four"), Auto(AutoOptions(threads=1))
+
+    def turn(seconds):
+        clock, role = SimpleNamespace(time_left=seconds, has_run_out=False), game.roles[0]
+
+        def on_proposal(move, value, iterations):
+            clock.time_left *= not iterations
+
+        position = {"state": game.initial, "legal": game.legal(game.initial, role), "percepts": (), "history": ()}
+        return ggp.Turn(game=game, role=role, rng=random.Random(1), _clock=clock, _on_proposal=on_proposal, **position)
+
+    player.ponder(turn(0))
+    assert not player._search._shared.parts.tactics
+    player.choose(turn(60))
+    assert (search := player._search)._shared.parts.tactics
+    player.choose(turn(600))
+    assert player._search is search
+
+
 def test_rave_is_for_games_of_placing_and_finds_the_move_that_counts():
     game = ggp.loads(CLAIMS)
     assert studied(game).rave
@@ -80,7 +148,7 @@ def test_rave_is_for_games_of_placing_and_finds_the_move_that_counts():
 
 
 def test_move_statistics_learn_the_move_that_counts():
-    search = searched(game := ggp.loads(CLAIMS), 5000, rave=0, solver=False, c=1e6)
+    search = searched(game := ggp.loads(CLAIMS), 5000, rave=0, mast=0.5, solver=False, c=1e6)
     engine, ranking = engine_of(game), search._shared.move_values.ranking
     assert [engine.move_text(ranking[first]) for first in engine.first_move[:2]] == ["(claim 7)"] * 2
 
@@ -145,6 +213,14 @@ def test_where_goals_do_not_conflict_each_plays_for_its_own(engine):
 def test_of_moves_with_equal_visits_it_plays_the_best():
     search = searched(ggp.loads(SIMULTANEOUS, "prover"), 3)
     assert search.best_move(0, random.Random()).move == "best"
+
+
+def test_a_node_knows_how_much_its_results_vary():
+    tree = searched(ggp.loads(CLAIMS), 20_000, rave=0, mast=0, solver=False, c=1e6)._tree
+    root = tree.header["root"][0]
+    edges = tree.edges[tree.first_edge[root, 0] : tree.first_edge[root, 1]]
+    lowest, *others = sorted(tree.nodes["variance"][edges["child"]])
+    assert lowest == 0 and others == pytest.approx([100**2 * 9 / 19 * 10 / 19] * 19, rel=0.1)  # 7 is taken, or open.
 
 
 def test_the_tree_spends_its_memory_ever_more_slowly():

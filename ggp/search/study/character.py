@@ -37,7 +37,7 @@ def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[],
 
 
 def goal_variance(engine: Engine, batch: Batch) -> float:
-    return float(batch.goals[:, seats_among(engine.roles)].var(axis=0).sum())
+    return float(batch.goals[:, seats_among(engine.roles)].var(axis=0).max(initial=0))
 
 
 def character_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> Character | None:

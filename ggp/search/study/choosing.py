@@ -46,6 +46,7 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Pa
     goal_sum = character.goal_sum if character else NONE
     parts = Parts(
         scaled=options.scaled,
+        least_variance=character.goal_variance if character else 0,
         thrifty=True,
         solver=options.solver,
         mixed=_given(options.mixed, goal_sum != NONE),
@@ -162,7 +163,7 @@ class _CircuitStudy:
             return parts
         if not self.options.value and not self._is_enough(appraisal.reliability(value, self.budget)):
             return parts
-        return dataclasses.replace(parts, value=value, cut=self.options.cut)
+        return dataclasses.replace(parts, value=value, cut=self.options.cut, least_variance=0)
 
     def _is_enough(self, reliability: float) -> bool:
         """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are."""

@@ -114,7 +114,8 @@ def _ends_here(tree: Tree, descents: Descents, at: int) -> bool:
 @kernel
 def descend(tree: Tree, policy: Policy, root: Root, batch: Batch, descents: Descents, count: int) -> None:
     """Breadth first, so that the waits for memory overlap."""
-    variance, draw, start = overall_variance(root.goals), value_of_a_draw(root.goals, policy), descents.steps[0]
+    variance, draw = overall_variance(root.goals, policy), value_of_a_draw(root.goals, policy)
+    start = descents.steps[0]
     start.node, start.lanes, start.has_news, descents.size[0] = tree.header[0].root, count, 0, 1
     at = 0
     while at < descents.size[0]:

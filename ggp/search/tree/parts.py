@@ -14,6 +14,7 @@ class Parts:
     exploration: float = 1
     """A factor on `c`."""
     scaled: bool = False
+    least_variance: float = 0
     thrifty: bool = False
     """As memory fills, leaves need more visits to join the tree."""
     solver: bool = False

@@ -18,6 +18,8 @@ class Policy(NamedTuple):
     """C in `mean + C * sqrt(ln N / n)`, for goals from 0 to 100."""
     scaled: bool
     """Explore less where the results vary less than wins and losses do."""
+    least_variance: float
+    """Results that are all alike may only mean that a refutation has not been found yet."""
     urgency: bool
     chance_role: int
     """The role that moves at random, or NONE."""

@@ -29,11 +29,11 @@ def value_of_a_draw(goals: DoubleTable, policy: Policy) -> float:
 
 
 @inlined
-def overall_variance(goals: DoubleTable) -> float:
+def overall_variance(goals: DoubleTable, policy: Policy) -> float:
     """Of all the results since the root last moved, for the role whose results vary most."""
     if goals[COUNT, 0] < _RESULTS_FOR_A_VARIANCE:
         return _COIN_DEVIATION**2
-    variance = _LEAST_DEVIATION**2
+    variance = max(_LEAST_DEVIATION**2, policy.least_variance)
     for role in range(goals.shape[1]):
         variance = max(variance, goals[SQUARES, role] / goals[COUNT, 0] - (goals[SUM, role] / goals[COUNT, 0]) ** 2)
     return variance

@@ -166,7 +166,11 @@ class _CircuitStudy:
         return dataclasses.replace(parts, value=value, cut=self.options.cut, least_variance=0)
 
     def _is_enough(self, reliability: float) -> bool:
-        """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are."""
-        if reliability >= (_RELIABLE_IF_SLOW if self._playout_cost >= _SLOW_PLAYOUT else _RELIABLE):
+        """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are.
+
+        But where both players can score well, a rough one trades away the pieces that would have scored later.
+        """
+        is_slow_duel = self._playout_cost >= _SLOW_PLAYOUT and self.character.goal_sum != NONE
+        if reliability >= (_RELIABLE_IF_SLOW if is_slow_duel else _RELIABLE):
             return True
         return reliability >= _RELIABLE_IF_TIMING_MATTERS and self._agreement < _SOME_AGREEMENT

@@ -46,7 +46,7 @@ class Auto(Mcts):
 
     def choose(self, turn: Turn) -> None:
         self._study_share = _STUDY_SHARE_OF_A_MOVE
-        if self._can_study_better(turn):
+        if len(turn.legal) > 1 and self._can_study_better(turn):
             self._search = None
         (self._puzzler.choose if self._is_puzzle else super().choose)(turn)
 

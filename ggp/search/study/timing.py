@@ -12,7 +12,6 @@ from ggp.arrays import DoubleTable, WordTable
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import CUT_OFF, Batch, new_batch
 from ggp.reasoner.circuit.engine import Circuit
-from ggp.reasoner.circuit.packing import unpack_flags
 from ggp.reasoner.circuit.rows import words_for
 from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.search.study.budget import Budget
@@ -55,7 +54,7 @@ def _worths(batch: Batch, players: list[int]) -> DoubleTable:
     leads, first = batch.goals[:, role] - batch.goals[:, role].mean(), batch.trails[:, 0, role]
     moves = np.unique(first)
     now = first[:, None] == moves
-    later = unpack_flags(batch.played, int(moves[-1]) + 1)[:, moves] & ~now
+    later = (batch.played[:, moves // 64] >> (moves % 64).astype(np.uint64) & 1).astype(bool) & ~now
     samples = ((leads[::2], now[::2]), (leads[1::2], now[1::2]), (leads, later))
     means = np.array([own @ made / np.maximum(made.sum(axis=0), 1) for own, made in samples]).T
     return np.asarray(means - means.mean(axis=0))

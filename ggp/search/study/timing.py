@@ -45,7 +45,7 @@ def _states_after(
     batch.limits[:] = plies
     simulator.start_from([circuit.initial], [len(plies)])
     is_complete = simulator.run(batch, len(plies), should_stop)
-    return batch.end_states[(batch.endings == CUT_OFF) & is_complete]
+    return np.compress((batch.endings == CUT_OFF) & is_complete, batch.end_states, axis=0)
 
 
 def _worths(batch: Batch, players: list[int]) -> DoubleTable:

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import itertools
+import math
 import random
 from typing import TypeVar
 
@@ -121,7 +122,9 @@ class _CircuitStudy:
         is_in_turns = len(seats_among(self.circuit.roles)) > 1 and not self.character.is_simultaneous
         if not is_in_turns or self.character.mean_plies < _LEAST_PLIES_TO_CUT:
             return False
-        is_costly = self._playout_cost >= _CHEAP_PLAYOUT and not self._is_about_placing()
+        # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
+        most_cost = _SLOW_PLAYOUT if self.character.goal_sum == NONE else math.inf
+        is_costly = _CHEAP_PLAYOUT <= self._playout_cost < most_cost and not self._is_about_placing()
         return is_costly or self._agreement < _SOME_AGREEMENT
 
     def _tactics(self) -> tuple[int, Machine | None]:
@@ -166,11 +169,7 @@ class _CircuitStudy:
         return dataclasses.replace(parts, value=value, cut=self.options.cut, least_variance=0)
 
     def _is_enough(self, reliability: float) -> bool:
-        """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are.
-
-        But where both players can score well, a rough one trades away the pieces that would have scored later.
-        """
-        is_slow_duel = self._playout_cost >= _SLOW_PLAYOUT and self.character.goal_sum != NONE
-        if reliability >= (_RELIABLE_IF_SLOW if is_slow_duel else _RELIABLE):
+        """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are."""
+        if reliability >= (_RELIABLE_IF_SLOW if self._playout_cost >= _SLOW_PLAYOUT else _RELIABLE):
             return True
         return reliability >= _RELIABLE_IF_TIMING_MATTERS and self._agreement < _SOME_AGREEMENT

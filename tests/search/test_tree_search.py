@@ -1,3 +1,7 @@
+import subprocess
+import sys
+import textwrap
+
 import pytest
 
 import ggp
@@ -98,3 +102,26 @@ def test_a_puzzle_that_is_stuck_gets_a_new_tree_and_keeps_its_line(monkeypatch):
     search = TreeSearch(engine, engine.initial, TreeOptions(threads=2), 1, best_line=(line := best_line.BestLine()))
     assert search.run(5000) == 5000
     assert sum(row.visits for row in search.statistics(0)) < 2000 and (line.goal, len(line.moves)) == (60, 1)
+
+
+def test_a_dropped_tree_gives_its_memory_back():
+    """Trees of a size that malloc, once it has seen one, would put on its heap and keep."""
+    program = """
+        import numpy as np, psutil
+        from ggp.search.tree.structure import new_tree
+
+        def megabytes():
+            return psutil.Process().memory_info().rss >> 20
+
+        before, others = megabytes(), []
+        for _ in range(3):
+            tree = new_tree(np.zeros(4, np.int32), 32 << 20, with_amaf=True, with_states=True)
+            for array in tree[:-2]:
+                array.view(np.uint8).fill(1)
+            others.append(np.empty(4 << 20, np.uint8))
+            full = megabytes()
+            del tree, array
+        print(full - before, megabytes() - before)
+    """
+    full, dropped = map(int, subprocess.check_output([sys.executable, "-c", textwrap.dedent(program)]).split())
+    assert full > 25 and dropped < 5

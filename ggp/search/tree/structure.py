@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ggp.arrays import Floats, FloatTable, Ints, IntTable, Longs
 from ggp.jit import helper, inlined, kernel
+from ggp.pages import paged_zeros
 from ggp.sharing import fetch_and_add, publish
 
 NONE = -1
@@ -84,18 +85,18 @@ class Plot(NamedTuple):
 
 
 def new_tree(goal_range: Ints, most_bytes: int, *, with_amaf: bool = False, with_states: bool = False) -> Tree:
-    """The operating system provides the memory only as the tree grows into it."""
+    """The operating system provides the memory only as the tree grows into it, and takes it back with the tree."""
     roles = len(goal_range) // 2
     node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * (EDGE.itemsize + 8 * with_amaf)
     nodes = min(most_bytes // node_bytes, 2**30 // _EDGES_PER_NODE)
     return Tree(
-        nodes=np.empty(nodes, NODE),
-        first_edge=np.empty((nodes, roles + 1), np.int32),
-        means=np.empty((nodes, roles), np.float32),
-        bounds=np.empty((nodes, 2 * roles), np.int32),
-        edges=np.empty(nodes * _EDGES_PER_NODE, EDGE),
-        amaf=np.empty((nodes * _EDGES_PER_NODE * with_amaf, 2), np.float32),
-        by_state=np.zeros(with_states << nodes.bit_length() - 1, np.int32),
+        nodes=paged_zeros((nodes,), NODE),
+        first_edge=paged_zeros((nodes, roles + 1), np.int32),
+        means=paged_zeros((nodes, roles), np.float32),
+        bounds=paged_zeros((nodes, 2 * roles), np.int32),
+        edges=paged_zeros((nodes * _EDGES_PER_NODE,), EDGE),
+        amaf=paged_zeros((nodes * _EDGES_PER_NODE * with_amaf, 2), np.float32),
+        by_state=paged_zeros((with_states << nodes.bit_length() - 1,), np.int32),
         goal_range=goal_range,
         header=np.array([(0, NONE)], HEADER),
     )

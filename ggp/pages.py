@@ -1,0 +1,28 @@
+"""Large arrays that take memory only where they are written, and give all of it back. Internal."""
+
+import contextlib
+import math
+import mmap
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+_LEAST_FOR_HUGE_PAGES = 4 << 20
+
+
+def paged_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """`np.zeros` may put up to 32 MB on malloc's heap, which keeps the pages when the array has gone."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    return np.ndarray(shape, dtype, _fresh_pages(size)) if size else np.zeros(shape, dtype)
+
+
+def _fresh_pages(size: int) -> mmap.mmap:
+    if sys.platform == "win32":
+        return mmap.mmap(-1, size)
+    pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    if sys.platform == "linux" and size >= _LEAST_FOR_HUGE_PAGES:
+        with contextlib.suppress(OSError):  # They make scattered reads faster, but not every kernel has them.
+            pages.madvise(mmap.MADV_HUGEPAGE)
+    return pages

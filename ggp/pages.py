@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_LEAST_FOR_HUGE_PAGES = 4 << 20
+_LEAST_FOR_OWN_PAGES, _LEAST_FOR_HUGE_PAGES = 256 << 10, 4 << 20
 
 
 def paged_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """`np.zeros` may put up to 32 MB on malloc's heap, which keeps the pages when the array has gone."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    return np.ndarray(shape, dtype, _fresh_pages(size)) if size else np.zeros(shape, dtype)
+    return np.zeros(shape, dtype) if size < _LEAST_FOR_OWN_PAGES else np.ndarray(shape, dtype, _fresh_pages(size))
 
 
 def _fresh_pages(size: int) -> mmap.mmap:

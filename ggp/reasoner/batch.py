@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.arrays import IntCube, Ints, IntTable, WordTable
+from ggp.pages import paged_zeros
 
 MAX_PLIES = 5000
 """A playout is cut off after this many joint moves, and scored where it stands."""
@@ -57,7 +58,7 @@ def new_batch(
     move_words: int = 0,
 ) -> Batch:
     def zeros(*shape: int) -> IntTable:
-        return np.zeros((lanes, *shape), np.int32)
+        return paged_zeros((lanes, *shape), np.int32)
 
     return Batch(
         paths=zeros(path_plies, roles),

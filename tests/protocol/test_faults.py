@@ -3,6 +3,7 @@
 import random
 import re
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -161,7 +162,9 @@ def test_memory_threads_and_files_are_flat_over_200_matches(tmp_path):
     with Server(tmp_path, "--out", tmp_path / "out") as server:
         for number in range(200):
             play(number)
-            samples.append(usage())
-    early, late = ([min(column) for column in zip(*part, strict=True)] for part in (samples[30:50], samples[-20:]))
+            if 30 <= number < 50 or number >= 180:
+                time.sleep(0.05)  # The search's process frees its tree after the reply has gone.
+                samples.append(usage())
+    early, late = ([min(column) for column in zip(*part, strict=True)] for part in (samples[:20], samples[20:]))
     print(f"megabytes, threads and files: {early} after 50 matches, and {late} after 200")
     assert late[0] < early[0] + 15 and late[1] <= early[1] + 1 and late[2] <= early[2] + 1

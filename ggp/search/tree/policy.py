@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggp.arrays import DoubleTable, FloatTable, Ints, IntTable, Longs
+from ggp.pages import paged_zeros
 from ggp.reasoner.batch import Batch
 from ggp.search.tree.structure import Plot, new_plot
 
@@ -78,10 +79,10 @@ def new_descents(batch: Batch, seed: int) -> Descents:
     lanes, plies, roles = batch.paths.shape
     steps = lanes * plies + 1
     return Descents(
-        steps=np.zeros(steps, STEP),
+        steps=paged_zeros((steps,), STEP),
         size=np.zeros(1, np.int64),
-        edges=np.zeros((steps, roles), np.int32),
-        sums=np.zeros((steps, roles), np.float32),
+        edges=paged_zeros((steps, roles), np.int32),
+        sums=paged_zeros((steps, roles), np.float32),
         step_of_edge=np.zeros(1024, np.int32),
         results=np.zeros((lanes, roles), np.float32),
         keys=np.zeros(lanes, np.int64),

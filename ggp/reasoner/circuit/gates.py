@@ -10,6 +10,7 @@ import numpy as np
 
 from ggp.arrays import Ints, Longs
 from ggp.jit import helper, inlined
+from ggp.pages import paged_zeros
 
 FALSE, TRUE = 0, 1
 FEEDBACK = -1
@@ -28,8 +29,8 @@ class Graph(NamedTuple):
 def new_graph(move_nodes: Ints, most_gates: int) -> Graph:
     """The nodes before the moves are the constant and the facts."""
     inputs = int(move_nodes[-1])
-    left, right, chain = (np.zeros(inputs + most_gates, np.int32) for _ in range(3))
-    buckets = np.zeros(1 << (most_gates // 8 + 1).bit_length(), np.int32)
+    left, right, chain = (paged_zeros((inputs + most_gates,), np.int32) for _ in range(3))
+    buckets = paged_zeros((1 << (most_gates // 8 + 1).bit_length(),), np.int32)
     return Graph(left, right, np.array([inputs], np.int32), move_nodes, buckets, chain)
 
 

@@ -19,6 +19,7 @@ from ggp.reasoner.engine import never
 from ggp.reasoner.game import engine_of, rules_of
 from ggp.search.mcts import TreeSearch
 from ggp.search.options import AutoOptions
+from ggp.search.study import choosing
 from ggp.search.study.budget import Budget
 from ggp.search.study.character import random_games
 from ggp.search.study.choosing import study
@@ -104,6 +105,19 @@ def test_a_move_that_is_good_later_is_found_to_be_good_now_or_not():
 
     assert measured(CLAIMS) > 0.8 and measured(BAIT) < 0.2
     assert not (parts := studied(ggp.loads(BAIT))).rave and not parts.mast
+
+
+@pytest.mark.parametrize(("measured", "gets_a_value"), [(0.1, True), (0.38, False)])
+def test_among_few_moves_only_a_clear_disagreement_calls_for_a_rough_value(measured, gets_a_value, monkeypatch):
+    monkeypatch.setattr(choosing, "agreement", lambda *_: measured)
+    monkeypatch.setattr(choosing.Appraisal, "reliability", lambda *_: 0.55)
+    assert bool(studied(ggp.load("checkers"), decisive=0).value) == gets_a_value
+
+
+def test_what_the_options_settle_is_not_measured(monkeypatch):
+    monkeypatch.setattr(choosing, "agreement", lambda *_: pytest.fail("the agreement was measured"))
+    parts = studied(ggp.load("breakthrough"), value=False, mast=0.5, rave=0)
+    assert (parts.value, parts.mast, parts.rave) == (None, 0.5, 0)
 
 
 def test_agreement_is_not_claimed_without_time_to_measure_it():

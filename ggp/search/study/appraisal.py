@@ -64,7 +64,7 @@ class Appraisal:
             return 0
         weigh_states(states[tested], value.weights[role], values := np.empty(len(tested), np.float32))
         covariance = np.cov([values, self._held_back.goals[tested, role], goals])
-        explained = covariance[0, 1] + covariance[0, 2] - covariance[0, 0]
+        explained = max(0, covariance[0, 1] + covariance[0, 2] - covariance[0, 0])
         return float(explained / max(covariance[1, 2], explained, 1e-9))
 
     def _play(self, budget: Budget) -> list[Samples]:

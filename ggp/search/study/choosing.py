@@ -5,6 +5,7 @@ import functools
 import itertools
 import math
 import random
+from collections.abc import Callable
 from typing import TypeVar
 
 from ggp.gdl.rulesheet import seats_among
@@ -30,7 +31,7 @@ _MOST_COST_OF_SEEING = {1: 3.0, 2: 2.8}  # For each depth, as a multiple of the 
 _MOST_GATES_TO_SEE_FURTHER = 30_000
 _SUDDEN_ENDS, _MOST_STRETCH, _LEAST_VARIANCE_KEPT = 0.9, 2.5, 0.6
 
-_SOME_AGREEMENT, _CLOSE_AGREEMENT = 0.42, 0.52
+_LITTLE_AGREEMENT, _SOME_AGREEMENT, _CLOSE_AGREEMENT = 0.3, 0.42, 0.52
 _MAST, _MAST_MOVES_A_PLY, _MOST_MAST_MOVES = 0.25, 0.7, 1000
 _WIDE, _SLACK = 16, 1.3
 _RAVE, _EXPLORATION_WITH_RAVE = 300, 0.25
@@ -50,7 +51,7 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Pa
         least_variance=character.goal_variance if character else 0,
         thrifty=True,
         solver=options.solver,
-        mixed=_given(options.mixed, goal_sum != NONE),
+        mixed=_given(options.mixed, lambda: goal_sum != NONE),
         goal_sum=goal_sum if len(engine.roles) == 2 else NONE,
     )
     if not isinstance(engine, Circuit):
@@ -60,8 +61,8 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Pa
     return _CircuitStudy(engine, options, character, rng, budget).complete(parts) if character else parts
 
 
-def _given(option: Setting | None, otherwise: Setting) -> Setting:
-    return otherwise if option is None else option
+def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
+    return otherwise() if option is None else option
 
 
 @dataclasses.dataclass
@@ -76,10 +77,10 @@ class _CircuitStudy:
         options, (depth, tactics) = self.options, self._tactics()
         parts = dataclasses.replace(parts, tactics=tactics)
         # Playouts that see threats know more than a linear value does.
-        if _given(options.value, depth < 2 and self._may_suit_a_value()):
+        if _given(options.value, lambda: depth < 2 and self._may_suit_a_value()):
             parts = self._with_value(parts)
-        mast = _given(options.mast, _MAST if not parts.value and self._suits_mast() else 0)
-        rave = _given(options.rave, _RAVE if not parts.value and self._suits_rave() else 0)
+        mast = _given(options.mast, lambda: _MAST if not parts.value and self._suits_mast() else 0)
+        rave = _given(options.rave, lambda: _RAVE if not parts.value and self._suits_rave() else 0)
         exploration = _EXPLORATION_WITH_RAVE if rave and self._suits_rave() else 1
         return dataclasses.replace(parts, mast=mast, rave=rave, exploration=exploration)
 
@@ -87,7 +88,7 @@ class _CircuitStudy:
     def _agreement(self) -> float:
         """Measured if there is time, and otherwise guessed."""
         measured = agreement(self.circuit, self.character.mean_plies, self.rng, self.budget)
-        return _given(measured, _CLOSE_AGREEMENT if self._is_about_placing() else _SOME_AGREEMENT)
+        return _given(measured, lambda: _CLOSE_AGREEMENT if self._is_about_placing() else _SOME_AGREEMENT)
 
     @property
     def _most_moves(self) -> int:
@@ -97,10 +98,18 @@ class _CircuitStudy:
     def _playout_cost(self) -> float:
         return self.circuit.machine.ply_cost * self.character.mean_plies
 
+    @property
+    def _is_wide(self) -> bool:
+        return self.character.opening_width >= _WIDE
+
+    def _timing_matters(self) -> bool:
+        """Among few moves the search sees most of it for itself."""
+        return self._agreement < (_SOME_AGREEMENT if self._is_wide else _LITTLE_AGREEMENT)
+
     def _is_about_placing(self) -> bool:
         """Nearly all of many moves are legal from the start, and there are enough for none to be made twice."""
-        width = self.character.opening_width
-        return width >= _WIDE and max(self.character.mean_plies, self._most_moves) <= _SLACK * width
+        needed = max(self.character.mean_plies, self._most_moves)
+        return self._is_wide and needed <= _SLACK * self.character.opening_width
 
     def _suits_mast(self) -> bool:
         """A move that is made again and again, or at the same time as another, means something else each time.
@@ -114,8 +123,7 @@ class _CircuitStudy:
 
     def _suits_rave(self) -> bool:
         """Among few moves, the search soon knows better itself."""
-        is_wide = self.character.opening_width >= _WIDE
-        return is_wide and not self.character.is_simultaneous and self._agreement >= _CLOSE_AGREEMENT
+        return self._is_wide and not self.character.is_simultaneous and self._agreement >= _CLOSE_AGREEMENT
 
     def _may_suit_a_value(self) -> bool:
         """Cheap playouts, and those that fill a board, are hard to beat, unless all depends on when a move is made."""
@@ -125,7 +133,7 @@ class _CircuitStudy:
         # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
         most_cost = _SLOW_PLAYOUT if self.character.goal_sum == NONE else math.inf
         is_costly = _CHEAP_PLAYOUT <= self._playout_cost < most_cost and not self._is_about_placing()
-        return is_costly or self._agreement < _SOME_AGREEMENT
+        return is_costly or self._timing_matters()
 
     def _tactics(self) -> tuple[int, Machine | None]:
         """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
@@ -172,4 +180,4 @@ class _CircuitStudy:
         """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are."""
         if reliability >= (_RELIABLE_IF_SLOW if self._playout_cost >= _SLOW_PLAYOUT else _RELIABLE):
             return True
-        return reliability >= _RELIABLE_IF_TIMING_MATTERS and self._agreement < _SOME_AGREEMENT
+        return reliability >= _RELIABLE_IF_TIMING_MATTERS and self._timing_matters()

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import textwrap
 
 import pytest
@@ -9,6 +7,7 @@ from ggp.reasoner.game import engine_of, facts_of
 from ggp.search import best_line
 from ggp.search.mcts import TreeSearch
 from ggp.search.options import TreeOptions
+from tests.support.processes import run_python
 from tests.support.rules import DEAD_END, GAMBLE, ONE_MOVE, SIMULTANEOUS, THREE_ROLES, after
 
 
@@ -118,10 +117,12 @@ def test_a_dropped_tree_gives_its_memory_back():
             tree = new_tree(np.zeros(4, np.int32), 32 << 20, with_amaf=True, with_states=True)
             for array in tree[:-2]:
                 array.view(np.uint8).fill(1)
-            others.append(np.empty(4 << 20, np.uint8))
+            others.append(np.empty(4 << 20, np.uint8))  # So that the heap cannot simply shrink.
             full = megabytes()
             del tree, array
         print(full - before, megabytes() - before)
     """
-    full, dropped = map(int, subprocess.check_output([sys.executable, "-c", textwrap.dedent(program)]).split())
+    result = run_python("-c", textwrap.dedent(program))
+    assert result.returncode == 0, result.stderr
+    full, dropped = map(int, result.stdout.split())
     assert full > 25 and dropped < 5

@@ -6,36 +6,36 @@ numba then needs no reference counting.
 """
 
 import contextlib
-import functools
 import hashlib
-import logging
-import re
-import shutil
+import pickle
 import signal
+import sys
 import threading
-import time
 import typing
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
 import numpy.ma  # Numba would import it at the first call of a kernel, on a clock
-from filelock import FileLock
-from numba.core import event
+from numba.core import caching, compiler, serialize
 
-from ggp.storage import cache_folder
+from ggp.cache import CacheEntry
+from ggp.fingerprints import module_fingerprint
+from ggp.notices import warn_once
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
-_COMPILING_SECONDS = 120
-_KEEP_UNUSED_SECONDS = 7 * 24 * 3600
+_TOOLS = (sys.version, numba.__version__, llvmlite.__version__, numpy.__version__)
+_MOST_CACHE_BYTES = 100 << 20
 
 
 def helper(function: Function, *, inline: bool = False) -> Function:
-    dispatcher = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=inline)(function)
+    """A function for kernels to call. It is compiled with the first of them."""
+    with _jit_enabled():
+        dispatcher = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=inline)(function)
     resolve_call = dispatcher.get_call_template
 
     def compile_then_resolve(*call: Any) -> Any:
@@ -55,14 +55,45 @@ def inlined(function: Function) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    folder = _kernel_folder(function.__module__)
-    # The setting is numba's, and other code in this process may rely on it.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    """A function for Python to call. It is compiled now, or loaded from the cache."""
+    with _jit_enabled():
+        dispatcher = numba.njit(**_OPTIONS)(function)
+        cache = dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
+        with contextlib.nullcontext() if cache.entry.read() else cache.entry.one_builder(), _ctrl_c_held_back():
+            dispatcher.compile(_signature(function))
+    dispatcher.disable_compile()
+    return cast(Function, dispatcher)
+
+
+class _KernelCache(caching.NullCache):  # type: ignore[misc]
+    """Numba's own cache would run a damaged file, fail on a full disk, and miss a change to an imported helper."""
+
+    def __init__(self, function: Callable[..., Any], context: Any) -> None:
+        rests_on = repr((module_fingerprint(function.__module__), _TOOLS, context.codegen().magic_tuple()))
+        version = hashlib.sha256(rests_on.encode()).hexdigest()[:16]
+        name = f"{function.__module__}.{function.__name__}-{version}.kernel"
+        self.entry = CacheEntry("kernels", name, rests_on, _MOST_CACHE_BYTES)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        if stored := self.entry.read():
+            return compiler.CompileResult._rebuild(context, *pickle.loads(stored))
+        warn_once("Compiling the kernels for this machine. This happens once, in about a minute.")
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        assert not compiled.library.has_dynamic_globals, "a kernel must not hold the address of a global"
+        self.entry.write(serialize.dumps(compiled._reduce()))
+
+
+@contextlib.contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """Kernels cannot run as plain Python, so `NUMBA_DISABLE_JIT` holds for a user's own functions alone."""
+    previous, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
     try:
-        with FileLock(folder / "lock"), _ctrl_c_held_back(), event.install_listener("numba:compile", _CompileNotice()):
-            return cast(Function, numba.njit(_signature(function), cache=True, **_OPTIONS)(function))
+        yield
     finally:
-        numba.config.CACHE_DIR = previous
+        numba.config.DISABLE_JIT = previous
 
 
 @contextlib.contextmanager
@@ -102,51 +133,5 @@ def _numba_type(hint: Any) -> Any:
     if hasattr(hint, "_fields"):
         fields = typing.get_type_hints(hint, include_extras=True).values()
         return numba.types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
-    array, dimensions, *record = typing.get_args(hint)
-    element = record[0] if record else numpy.dtype(typing.get_args(typing.get_args(array)[-1])[0])
-    return numba.types.Array(numba.from_dtype(element), dimensions, "C")
-
-
-@functools.cache
-def _source(module: str) -> bytes:
-    path = Path(__file__).parent.parent.joinpath(*module.split(".")).with_suffix(".py")
-    return path.read_bytes() if path.is_file() else b""
-
-
-def _with_imports(module: str, found: set[str]) -> set[str]:
-    if module not in found:
-        found.add(module)
-        for imported in re.findall(rb"^from (ggp[\w.]+) import", _source(module), re.MULTILINE):
-            _with_imports(imported.decode(), found)
-    return found
-
-
-@functools.cache
-def _kernel_folder(module: str) -> Path:
-    """Numba misses a change to a helper in another file, so the folder is named after all that a module imports."""
-    sources = b"".join(map(_source, sorted(_with_imports(module, set()))))
-    folder = cache_folder("kernels", hashlib.sha256(sources + numba.__version__.encode()).hexdigest()[:16])
-    (folder / "used").touch()
-    return folder
-
-
-@functools.cache
-def _begin_compiling() -> None:
-    """Processes that start together share the work, and one of them says so and clears out old kernels."""
-    stamp = cache_folder("kernels") / "announced"
-    if stamp.exists() and stamp.stat().st_mtime > time.time() - _COMPILING_SECONDS:
-        return
-    stamp.touch()
-    logging.getLogger("ggp").warning("Compiling the kernels for this machine. This happens once, in under a minute.")
-    for used in list(stamp.parent.glob("*/used")):
-        with contextlib.suppress(OSError):
-            if used.stat().st_mtime < time.time() - _KEEP_UNUSED_SECONDS:
-                shutil.rmtree(used.parent)
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    def on_start(self, event: object) -> None:
-        _begin_compiling()
-
-    def on_end(self, event: object) -> None:
-        pass
+    _, dimensions, element = typing.get_args(hint)
+    return numba.types.Array(numba.from_dtype(numpy.dtype(element)), dimensions, "C")

@@ -15,7 +15,10 @@ _LEAST_FOR_OWN_PAGES, _LEAST_FOR_HUGE_PAGES = 256 << 10, 4 << 20
 def paged_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """`np.zeros` may put up to 32 MB on malloc's heap, which keeps the pages when the array has gone."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    return np.zeros(shape, dtype) if size < _LEAST_FOR_OWN_PAGES else np.ndarray(shape, dtype, _fresh_pages(size))
+    try:
+        return np.zeros(shape, dtype) if size < _LEAST_FOR_OWN_PAGES else np.ndarray(shape, dtype, _fresh_pages(size))
+    except OSError:
+        raise MemoryError(f"the system refused {size / 2**20:,.1f} MB") from None
 
 
 def _fresh_pages(size: int) -> mmap.mmap:

@@ -27,8 +27,8 @@ import ggp
 from ggp.players.spec import Address
 from ggp.protocol.client import exchange
 from ggp.protocol.remote import Phrasebook
+from ggp.quotas import usable_cores
 from ggp.reasoner.game import JointMove, legal_moves, rules_of
-from ggp.search.options import usable_cores
 
 START_CLOCK, PLAY_CLOCK = 2, 1
 # The slowest to ground or to prove. The largest files are added to these.

@@ -9,7 +9,7 @@ from gamemaster.reports.terminal import print_report
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, tournament
 from gamemaster.tournaments.settings_file import SETTINGS, read_settings
-from ggp.cli.shell import DONE, INTERRUPTED, Arguments, print_json
+from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.errors import UsageError
 from ggp.wording import printable
 
@@ -24,8 +24,7 @@ def play_tournament(arguments: Arguments) -> int:
     try:
         result = tournament(**settings, progress=True)
     except KeyboardInterrupt:
-        print("Interrupted. The same command resumes the tournament.", file=sys.stderr)
-        return INTERRUPTED
+        raise KeyboardInterrupt("The same command resumes the tournament.") from None
     return _show(result, settings["out"], arguments.json)
 
 

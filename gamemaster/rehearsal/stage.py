@@ -100,5 +100,5 @@ class Scene:
     def play_to_the_end(self) -> None:
         while not self._game.is_terminal(self._state):
             self.make(self.ask_for_move())
-        self.has_ended = True
         self._stage.expect(self._spell(self.phrases.stop(self._history)), "done")
+        self.has_ended = True

@@ -17,10 +17,10 @@ import filelock
 from gamemaster.fixture import Fixture
 from gamemaster.tournaments.plan import cores_needed
 from gamemaster.tournaments.pools import MatchProcess, Pool
+from ggp.cache import cache_folder
 from ggp.errors import GGPError, UsageError, WorkerError
+from ggp.quotas import usable_core_numbers
 from ggp.records.record import MatchRecord
-from ggp.search.options import usable_core_numbers
-from ggp.storage import cache_folder
 from ggp.version import __version__
 from ggp.wording import printable
 

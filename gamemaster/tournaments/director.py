@@ -12,13 +12,13 @@ from pathlib import Path
 from gamemaster.fixture import Fixture, remote_addresses
 from gamemaster.reports.results import result_of
 from gamemaster.tournaments.folder import TournamentFolder, claim
-from gamemaster.tournaments.plan import Plan, cores_needed
+from gamemaster.tournaments.plan import Plan, cores_needed, memory_needed
 from gamemaster.tournaments.pools import LocalPool, Pool
 from gamemaster.tournaments.schedule import Schedule
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp.errors import UsageError
+from ggp.quotas import usable_cores, usable_memory
 from ggp.records.record import MatchRecord
-from ggp.search.options import usable_cores
 from ggp.wording import counted
 
 _LOOK_AHEAD = 256  # How far down the schedule to look for a match whose remote players are free.
@@ -64,7 +64,7 @@ def _new_pool(plan: Plan, tournament_id: str, workers: int | None, scheduler: st
     if workers and workers > allowed:
         at_once = counted(allowed, "match", "matches")
         logging.getLogger("ggp").warning("The cores allow %s at a time, and not %d.", at_once, workers)
-    return LocalPool(min(workers or allowed, allowed))
+    return LocalPool(min(workers or max(1, usable_memory() // memory_needed(plan)), allowed))
 
 
 class _Director:

@@ -16,14 +16,14 @@ from ggp.records.record import MatchRecord
 WIND_DOWN_SECONDS = 3.0
 
 
-def main() -> None:
+def main(parent: Parent) -> None:
     def wind_down() -> None:
         """Remote players are told that the match is over, and local ones are ended."""
         interrupt_main_thread()
         time.sleep(WIND_DOWN_SECONDS)
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    parent, inbox = Parent(), queue.SimpleQueue[Fixture]()
+    inbox = queue.SimpleQueue[Fixture]()
     with contextlib.suppress(KeyboardInterrupt), Venue() as venue:
         parent.listen(inbox.put, wind_down)
         while True:
@@ -31,7 +31,6 @@ def main() -> None:
                 parent.send(_play(venue, inbox.get()))
             except GGPError as failure:
                 parent.send(failure)
-    parent.exit()
 
 
 def _play(venue: Venue, fixture: Fixture) -> MatchRecord:
@@ -39,7 +38,3 @@ def _play(venue: Venue, fixture: Fixture) -> MatchRecord:
     gc.collect()
     gc.freeze()  # A collection that walks all the games so far would take longer than a short clock.
     return referee.run()
-
-
-if __name__ == "__main__":
-    main()

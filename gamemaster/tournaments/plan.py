@@ -15,6 +15,8 @@ from ggp.players.player import Player
 from ggp.players.recipes import BuiltInRecipe, FileRecipe, ObjectRecipe
 from ggp.players.spec import Entrant
 
+_BYTES_OF_A_PROCESS = 200 << 20
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -80,6 +82,18 @@ def cores_needed(players: Iterable[Entrant]) -> int:
     """Local players take turns, so a match needs what its hungriest player does."""
     built_in = (player.source.create() for player in players if isinstance(player.source, BuiltInRecipe))
     return max((player.threads for player in built_in if isinstance(player, Searcher)), default=1)
+
+
+def memory_needed(plan: Plan) -> int:
+    """The bytes that one match process may come to. It keeps a worker for each player, and those in a match search."""
+    sizes = sorted((_search_megabytes(player) for player in plan.players), reverse=True)
+    seats = max(len(game.seats) for game in plan.games)
+    return (1 + len(plan.players)) * _BYTES_OF_A_PROCESS + (sum(sizes[:seats]) << 20)
+
+
+def _search_megabytes(player: Entrant) -> int:
+    built_in = player.source.create() if isinstance(player.source, BuiltInRecipe) else None
+    return built_in.megabytes if isinstance(built_in, Searcher) else 0
 
 
 def _numbered(names: Iterable[str]) -> list[str]:

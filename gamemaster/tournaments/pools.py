@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from gamemaster.fixture import Fixture
-from ggp.channel import Child
+from ggp.channel import Child, Ended
 from ggp.errors import GGPError, WorkerError
 from ggp.records.record import MatchRecord
 
@@ -32,11 +32,12 @@ class MatchProcess:
 
     def __init__(self) -> None:
         self._child: Child | None = None
-        self._replies = queue.SimpleQueue[MatchRecord | GGPError | None]()
+        self._replies = queue.SimpleQueue[MatchRecord | GGPError | Ended]()
         self._is_closed = False
         self._lock = threading.Lock()
 
     def play(self, fixture: Fixture) -> MatchRecord:
+        cause = "the tournament was closed"
         for _ in range(_TRIES):
             with self._lock:
                 if self._is_closed:
@@ -45,11 +46,13 @@ class MatchProcess:
             child.send(fixture)
             if isinstance(reply := self._replies.get(), GGPError):
                 raise reply
-            if reply:
+            if not isinstance(reply, Ended):
                 return reply
-            self._child = None
+            self._child, cause = None, reply.cause
             child.close(patience=0)
-        raise WorkerError(f"the process for the match {fixture.id} died each time; the same command tries again")
+        raise WorkerError(
+            f"the process for the match {fixture.id} died each time ({cause}); the same command tries again"
+        )
 
     def close(self) -> None:
         with self._lock:

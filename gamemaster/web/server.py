@@ -15,6 +15,7 @@ from gamemaster.web.guard import is_loopback
 from gamemaster.web.routes import new_app
 from ggp.errors import UsageError
 from ggp.players.spec import Address
+from ggp.signals import on_stop_signals
 
 _log = logging.getLogger("ggp")
 
@@ -31,8 +32,7 @@ async def _listen(club: Club, folder: Path | None, address: Address, opens_brows
     runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
     await runner.setup()
     stopped, loop = asyncio.Event(), asyncio.get_running_loop()
-    for stop_signal in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(_stop, stopped))
+    on_stop_signals(lambda: loop.is_closed() or loop.call_soon_threadsafe(_stop, stopped))
     try:
         try:
             await web.TCPSite(runner, address.host, address.port).start()

@@ -7,6 +7,7 @@ from pathlib import Path
 from ggp.cli import authoring, measuring, solving
 from ggp.cli.shell import DONE, GAME_HELP, Arguments, Shell, number, print_json, show_log
 from ggp.gdl.library import bundled_games, bundled_levels
+from ggp.quotas import default_megabytes
 from ggp.reasoner.loading import ENGINES
 from ggp.search.options import MAX_THREADS
 from ggp.search.puzzles.options import PARTS
@@ -56,7 +57,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     solve = shell.add("solve", solving.solve_game, "find the best line of a puzzle, or the value of a game")
     _add_game(solve)
     solve.add_argument("--seconds", type=number(float, 0), default=30, help="for the whole command (default: 30)")
-    solve.add_argument("--memory", type=number(int, 1), default=512, metavar="MB", help="for the search (default: 512)")
+    solve.add_argument(
+        "--memory",
+        type=number(int, 1),
+        default=default_megabytes(),
+        metavar="MB",
+        help="for the search (default: %(default)s)",
+    )
     solve.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="of the puzzle search (default: all)")
     solve.add_argument("--seed", type=number(int, 0), default=0, help="(default: 0)")
     return shell.run(argv)

@@ -1,20 +1,23 @@
 """What both commands share: exit statuses, `--json`, logging, and errors without tracebacks."""
 
 import argparse
+import contextlib
 import io
 import json
 import logging
 import math
 import os
-import signal
 import sys
 import threading
+import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from ggp.errors import CircuitError, GGPError, RecordError, RuleError, WorkerError
+from ggp.signals import on_stop_signals
 from ggp.version import __version__
+from ggp.wording import describe_failure
 
 DONE, AT_FAULT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 
@@ -24,9 +27,22 @@ Command: TypeAlias = Callable[[Arguments], int]
 GAME_HELP = "a rulesheet file, a map of an arcade game, or the name of a bundled game or level"
 
 
+class _WrongCall(Exception):
+    """The argument parser has refused the call, and has said why."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        with contextlib.suppress(SystemExit):
+            super().error(message)
+        raise _WrongCall(message)
+
+
 class Shell:
+    """A command with subcommands. With `--json` it prints one object, however the call ends."""
+
     def __init__(self, name: str, description: str) -> None:
-        self._parser = argparse.ArgumentParser(prog=name, description=description, allow_abbrev=False)
+        self._parser = _Parser(prog=name, description=description, allow_abbrev=False)
         self._parser.add_argument("--version", action="version", version=f"{name} {__version__}")
         self._commands = self._parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
@@ -40,30 +56,50 @@ class Shell:
         return parser
 
     def run(self, argv: Sequence[str] | None) -> int:
-        arguments = self._parser.parse_args(argv)
-        _prepare_process()
+        """Returns the exit status."""
+        words = sys.argv[1:] if argv is None else list(argv)
         try:
-            with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
-                status: int = arguments.command(arguments)
-            sys.stdout.flush()
-        except GGPError as failure:
-            return self._fail(failure, arguments)
-        except KeyboardInterrupt:
-            print("Interrupted.", file=sys.stderr)
-            return INTERRUPTED
+            return self._dispatch(words)
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would complain at exit.
             return DONE
+        except (Exception, KeyboardInterrupt) as failure:
+            with contextlib.suppress(OSError):  # The terminal may have been closed.
+                self._report(failure, as_json="--json" in words)
+            return _status_after(failure)
+
+    def _dispatch(self, words: list[str]) -> int:
+        arguments = self._parser.parse_args(words)
+        _prepare_process()
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
+            status: int = arguments.command(arguments)
+        sys.stdout.flush()
         return status
 
-    def _fail(self, failure: GGPError, arguments: Arguments) -> int:
-        is_located = isinstance(failure, RuleError) and ": error: " in str(failure)
-        print(failure if is_located else f"{self._parser.prog}: {failure}", file=sys.stderr)
-        if arguments.json:
+    def _report(self, failure: BaseException, as_json: bool) -> None:
+        cause = str(failure) if isinstance(failure, GGPError | _WrongCall) else describe_failure(failure)
+        match failure:
+            case _WrongCall():
+                pass
+            case KeyboardInterrupt():
+                print(cause := f"Interrupted. {failure}".strip(), file=sys.stderr)
+            case RuleError() if ": error: " in cause:  # It starts with its file and its place.
+                print(cause, file=sys.stderr)
+            case GGPError() | MemoryError() | OSError():
+                print(f"{self._parser.prog}: {cause}", file=sys.stderr)
+            case _:
+                traceback.print_exception(failure)
+        if as_json:
             place = {"line": failure.line, "column": failure.column} if isinstance(failure, RuleError) else {}
-            print_json({"ok": False, "error": str(failure), **place})
-        return AT_FAULT if isinstance(failure, RuleError | CircuitError | RecordError | WorkerError) else WRONG_CALL
+            print_json({"ok": False, "error": cause, **place})
+
+
+def _status_after(failure: BaseException) -> int:
+    if isinstance(failure, KeyboardInterrupt):
+        return INTERRUPTED
+    is_at_fault = isinstance(failure, RuleError | CircuitError | RecordError | WorkerError)
+    return WRONG_CALL if isinstance(failure, GGPError | _WrongCall) and not is_at_fault else AT_FAULT
 
 
 def print_json(content: Mapping[str, Any]) -> None:
@@ -102,5 +138,8 @@ def _prepare_process() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if threading.current_thread() is threading.main_thread():
-        for stop_signal in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop_signal, signal.default_int_handler)
+        on_stop_signals(_interrupt)
+
+
+def _interrupt() -> None:
+    raise KeyboardInterrupt

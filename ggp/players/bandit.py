@@ -4,6 +4,7 @@ import dataclasses
 import math
 
 from ggp.players.mcts import Mcts
+from ggp.quotas import default_megabytes
 from ggp.search.options import BanditOptions, TreeOptions
 
 
@@ -16,4 +17,8 @@ class Bandit(Mcts):
     keeps_best_line = False
 
     def __init__(self, options: BanditOptions) -> None:
-        super().__init__(TreeOptions(**dataclasses.asdict(options), urgency=False, expand_after=math.inf, memory=64))
+        super().__init__(
+            TreeOptions(
+                **dataclasses.asdict(options), urgency=False, expand_after=math.inf, memory=min(64, default_megabytes())
+            )
+        )

@@ -1,6 +1,7 @@
 """What the project's own players tell the code that runs them."""
 
 from ggp.players.player import Player, Turn
+from ggp.quotas import default_megabytes
 
 
 class BuiltIn(Player):
@@ -19,6 +20,11 @@ class Searcher(BuiltIn):
     def threads(self) -> int:
         """How many it uses at most."""
         return 1
+
+    @property
+    def megabytes(self) -> int:
+        """The most memory that its search takes."""
+        return default_megabytes()
 
     def load_kernels(self) -> None:
         """Called before any clock starts."""

@@ -7,10 +7,6 @@ import time
 _MOST_RESERVE_SECONDS = 0.05
 
 
-class TimeUp(BaseException):
-    """Ends a player's code after its deadline. It is no `Exception`, so that the player does not catch it."""
-
-
 class Clock:
     """`deadline` is on `time.monotonic`, which all processes of a machine share."""
 

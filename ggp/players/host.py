@@ -8,19 +8,22 @@ from collections.abc import Callable, Iterable
 
 from ggp.errors import IllegalMoveError
 from ggp.gdl.terms import Term
+from ggp.interrupter import TimeUp
+from ggp.notices import warn_once
 from ggp.players.builtin import BuiltIn, Searcher
-from ggp.players.clock import Clock, TimeUp, timeout_until
+from ggp.players.clock import Clock, timeout_until
 from ggp.players.hidden import for_hidden_information
 from ggp.players.outlook import FullOutlook, HiddenOutlook, Outlook
 from ggp.players.player import Player, Turn
-from ggp.players.recipes import describe_failure
 from ggp.players.runner import LATE, Answer, Fault
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import JointMove, checked_move, role_index, rules_of
 from ggp.reasoner.sight import Sight, Step
 from ggp.search.hidden.belief import FULL_EFFORT, LOW_EFFORT
+from ggp.wording import describe_failure
 
 _POLL_SECONDS = 0.01
+_LARGEST_NUMBER = 2**63
 
 Guard = Callable[[], contextlib.AbstractContextManager[object]]
 """Marks the stretch in which a user's code may be interrupted with `TimeUp`."""
@@ -71,8 +74,10 @@ class Host:
 
         def on_proposal(move: Term, value: float | None, iterations: int | None) -> None:
             nonlocal best
-            value = float(value) if value is not None and math.isfinite(value) else None
-            if (answer := Answer(move, value, None if iterations is None else int(iterations))) != best:
+            # A number that no search can mean is left out, as it could not be saved or drawn.
+            value = float(value) if value is not None and abs(value) < _LARGEST_NUMBER else None
+            iterations = int(iterations) if iterations is not None and 0 <= iterations < _LARGEST_NUMBER else None
+            if (answer := Answer(move, value, iterations)) != best:
                 publish(best := answer)
 
         def ask() -> None:
@@ -139,6 +144,11 @@ class Host:
             return LATE
         except IllegalMoveError as failure:
             return Fault("illegal", str(failure))
+        except MemoryError as failure:
+            warn_once(
+                "A player has run out of memory, and random moves take the place of its own. Try a smaller memory=."
+            )
+            return Fault("illegal", f"it ran out of memory: {describe_failure(failure)}")
         except (Exception, SystemExit) as failure:
             return Fault("illegal", f"it raised {describe_failure(failure)}")
         return None

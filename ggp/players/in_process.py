@@ -5,11 +5,11 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
+from ggp.interrupter import Interrupter
 from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.clock import Clock, timeout_until
 from ggp.players.hidden import for_hidden_information
 from ggp.players.host import Host, wants_circuit
-from ggp.players.interrupter import Interrupter
 from ggp.players.player import Player
 from ggp.players.runner import Answer, Assignment, Request, Runner
 from ggp.reasoner.background import BackgroundBuild

@@ -56,6 +56,10 @@ class Mcts(Searcher):
     def threads(self) -> int:
         return self.options.most_threads
 
+    @property
+    def megabytes(self) -> int:
+        return self.options.memory
+
     def load_kernels(self) -> None:
         importlib.import_module("ggp.search.mcts")
 

@@ -28,6 +28,10 @@ class Minimax(Searcher):
     def is_clocked(self) -> bool:
         return self._options.depth is None and self._options.iterations is None
 
+    @property
+    def megabytes(self) -> int:
+        return self._options.memory
+
     def start(self, game: Game, role: Term, seconds: float) -> None:
         """An evaluation file needs a circuit of its own. If the file does not fit, play goes on without it."""
         if self._options.eval:

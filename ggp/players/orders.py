@@ -41,6 +41,10 @@ class Stop(NamedTuple):
 Order = Preview | Start | Choose | Stop
 
 
+class Compiling(NamedTuple):
+    """A sign of life from a worker that is loading its kernels, which on a slow machine can take any time."""
+
+
 class Booted(NamedTuple):
     failure: str | None
     """Why the player cannot be created."""

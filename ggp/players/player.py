@@ -8,8 +8,9 @@ from typing import Any
 
 from ggp.errors import UsageError
 from ggp.gdl.terms import Term
-from ggp.players.clock import Clock, TimeUp
-from ggp.reasoner.game import Game, JointMove, State, checked_move
+from ggp.interrupter import TimeUp
+from ggp.players.clock import Clock
+from ggp.reasoner.game import Game, JointMove, State, checked_move, state_of
 from ggp.search.hidden.belief import Belief
 
 
@@ -48,7 +49,9 @@ class Turn:
         """
         if n < 0:
             raise UsageError(f"the number of states cannot be {n}")
-        return list(map(State, self._belief.draw(n, self.rng))) if self._belief else [self.state] * n
+        if not self._belief:
+            return [self.state] * n
+        return [state_of(self.game, facts) for facts in self._belief.draw(n, self.rng)]
 
     def propose(self, move: str, *, value: float | None = None, iterations: int | None = None) -> None:
         """Name the move to play if time runs out. `value` (the expected goal) and `iterations` go into the record.

@@ -7,7 +7,6 @@ import importlib.metadata
 import inspect
 import pickle
 import sys
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -34,7 +33,7 @@ from ggp.players.player import Player
 from ggp.players.random import Random
 from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, HeuristicOptions
 from ggp.search.options import AutoOptions, BanditOptions, MinimaxOptions, TreeOptions
-from ggp.wording import printable
+from ggp.wording import describe_failure, printable
 
 ENTRY_POINTS = "ggp.players"
 
@@ -151,14 +150,6 @@ class ObjectRecipe(Recipe):
         except Exception as failure:
             raise PlayerError(f"a player could not be copied here: {describe_failure(failure)}") from None
         return player
-
-
-def describe_failure(failure: BaseException) -> str:
-    """An exception in a player's code, with the innermost place that is not in this project."""
-    project = str(Path(__file__).parent.parent)
-    frames = [frame for frame in traceback.extract_tb(failure.__traceback__) if not frame.filename.startswith(project)]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return printable(f"{type(failure).__name__}: {failure}", 500) + place
 
 
 def entry_points() -> dict[str, importlib.metadata.EntryPoint]:

@@ -7,10 +7,11 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ggp.channel import Child
+from ggp.channel import Child, Ended
 from ggp.errors import PlayerError
+from ggp.players.clock import timeout_until
 from ggp.players.in_process import START_OVERTIME_SECONDS
-from ggp.players.orders import Booted, Choose, Order, Preview, Report, Start, Stop
+from ggp.players.orders import Booted, Choose, Compiling, Order, Preview, Report, Start, Stop
 from ggp.players.recipes import BuiltInRecipe, Recipe
 from ggp.players.runner import Assignment, Fault, Request, Runner, longest_silence
 from ggp.reasoner.background import BackgroundBuild
@@ -19,9 +20,8 @@ from ggp.reasoner.loading import BUILD_SECONDS
 from ggp.reasoner.sight import Step
 
 BOOT_SECONDS = 180.0
-"""For creating the player, and compiling the kernels on a slow machine."""
+"""For creating the player. Compiling the kernels does not count."""
 
-_DIED = Fault("connection", "its process died")
 _PREVIEW_SECONDS = 120.0  # For reading the largest rules.
 _GRACE_SECONDS = 0.5
 # Our own players do not hang, but one step of a heavy game can be slow, and a restart would lose the circuit.
@@ -37,21 +37,29 @@ class _Connection:
     """One life of the worker."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.born = time.monotonic()
-        self.booted = threading.Event()
-        self.failure: str | None = "its process died as it started"
+        self.failure: str | None = None
+        """Why there is no player."""
+        self._booted = threading.Event()
+        self._boot_deadline = time.monotonic() + BOOT_SECONDS
         self._ready_since = math.inf
         self._pending: dict[int, _Pending] = {}
-        self._has_ended = False
+        self._death: Fault | None = None
         self._lock = threading.Lock()
         self.child = Child("ggp.players.worker", self._receive)
         self.child.send(recipe)
 
+    def await_boot(self) -> bool:
+        """False if the worker has given no sign of life for too long."""
+        while not self._booted.wait(timeout_until(self._boot_deadline)):
+            if time.monotonic() > self._boot_deadline:
+                return False
+        return True
+
     def ask(self, order: Order, overtime: float) -> Request:
         request = Request(order.deadline)
         with self._lock:
-            if self._has_ended:
-                request.finish(request.answer._replace(fault=_DIED))
+            if self._death:
+                request.finish(request.answer._replace(fault=self._death))
             else:
                 self._pending[order.number] = _Pending(request, overtime)
                 self.child.send(order)
@@ -61,30 +69,40 @@ class _Connection:
         """The request that the worker is on, and the time at which to give up on it."""
         with self._lock:
             for request, overtime in self._pending.values():
-                due = max(request.deadline, min(self._ready_since, self.born + BOOT_SECONDS))
+                due = max(request.deadline, min(self._ready_since, self._boot_deadline))
                 return request, due + overtime
         return None
 
     def is_lost(self) -> bool:
         oldest = self.oldest()
-        return self._has_ended or not self.child.is_alive or (oldest is not None and time.monotonic() > oldest[1])
+        return bool(self._death) or not self.child.is_alive or (oldest is not None and time.monotonic() > oldest[1])
 
-    def _receive(self, message: Booted | Report | None) -> None:
+    def _receive(self, message: Compiling | Booted | Report | Ended) -> None:
         with self._lock:
             match message:
+                case Compiling():
+                    self._boot_deadline = time.monotonic() + BOOT_SECONDS
                 case Booted():
                     self.failure, self._ready_since = message.failure, time.monotonic()
+                    self._booted.set()
+                case Report() if message.number not in self._pending:
+                    pass  # A player's fork may go on proposing after the answer.
                 case Report(is_final=True):
                     self._pending.pop(message.number).request.finish(message.answer)
                     self._ready_since = time.monotonic()
                 case Report():
                     self._pending[message.number].request.propose(message.answer)
-                case None:
-                    self._has_ended = True
-                    while self._pending:
-                        request = self._pending.popitem()[1].request
-                        request.finish(request.answer._replace(fault=_DIED))
-        self.booted.set()
+                case Ended():
+                    self._note_death(message.cause)
+
+    def _note_death(self, cause: str) -> None:
+        self._death = Fault("connection", f"its process died: {cause}")
+        while self._pending:
+            request = self._pending.popitem()[1].request
+            request.finish(request.answer._replace(fault=self._death))
+        if not self._booted.is_set():
+            self.failure = f"the player's process died as it started: {cause}"
+            self._booted.set()
 
 
 class WorkerRunner(Runner):
@@ -99,14 +117,14 @@ class WorkerRunner(Runner):
         self._connection = _Connection(recipe)
 
     def await_player(self) -> None:
-        if not self._connection.booted.wait(BOOT_SECONDS):
+        if not self._connection.await_boot():
             raise PlayerError(f"the player was not ready after {BOOT_SECONDS:.0f} s")
         if self._connection.failure:
             raise PlayerError(self._connection.failure)
 
     def settle(self) -> None:
         for _ in range(2):  # A player that dies at every start is not waited for again and again.
-            self._connection.booted.wait(BOOT_SECONDS)
+            self._connection.await_boot()
             while (oldest := self._connection.oldest()) and oldest[0].has_finished_by(oldest[1]):
                 pass
             if not self.recover():

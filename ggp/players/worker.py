@@ -13,24 +13,26 @@ from ggp.channel import Parent, interrupt_main_thread
 from ggp.errors import GGPError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
-from ggp.players.clock import Clock, TimeUp, timeout_until
+from ggp.interrupter import TimeUp
+from ggp.players.clock import Clock, timeout_until
 from ggp.players.host import Host
 from ggp.players.in_process import START_OVERTIME_SECONDS, load_kernels_for
-from ggp.players.orders import Booted, Choose, Order, Preview, Report, Start, Stop
+from ggp.players.orders import Booted, Choose, Compiling, Order, Preview, Report, Start, Stop
 from ggp.players.player import Player
 from ggp.players.recipes import BuiltInRecipe, Recipe
 from ggp.players.runner import Answer, Fault
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.loading import BUILD_SECONDS, on_prover
+from ggp.reasoner.loading import BUILD_SECONDS, load_circuit_kernels, on_prover
 
 _WATCH_SECONDS = 0.01
+_HEARTBEAT_SECONDS = 0.2
 
 
 class Worker:
     """The main thread runs the player. A second one listens for orders, and a third keeps watch."""
 
-    def __init__(self) -> None:
-        self._parent = Parent()
+    def __init__(self, parent: Parent) -> None:
+        self._parent = parent
         self._inbox: queue.SimpleQueue[Recipe | Order] = queue.SimpleQueue()
         self._order: Order | None = None
         self._clock = Clock()
@@ -63,14 +65,30 @@ class Worker:
         recipe = self._inbox.get()
         assert isinstance(recipe, Recipe)
         self._recipe = recipe
+        with self._heartbeat():
+            load_circuit_kernels()  # Before a user's code, which may load a game as it is created.
         try:
             self._unused_player = recipe.create()
         except GGPError as failure:
             self._parent.send(Booted(str(failure)))
         else:
-            load_kernels_for(self._unused_player)
+            with self._heartbeat():
+                load_kernels_for(self._unused_player)
             gc.freeze()  # Numba's objects would make each full collection take a tenth of a second.
             self._parent.send(Booted(None))
+
+    @contextlib.contextmanager
+    def _heartbeat(self) -> Iterator[None]:
+        def beat() -> None:
+            while not is_done.wait(_HEARTBEAT_SECONDS):
+                self._parent.send(Compiling())
+
+        is_done = threading.Event()
+        threading.Thread(target=beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            is_done.set()
 
     def _new_clock(self, deadline: float) -> Clock:
         with self._arrival:
@@ -112,6 +130,7 @@ class Worker:
         self._end_match()
         if not (build := self._previewed.get(order.rules)):
             build = self._match_build = _new_build(order.rules, order.build_seconds)
+            build.begin()  # Whatever the player: a server follows the match on this circuit.
         player, self._unused_player = self._unused_player or self._recipe.create(), None
         self._ponder_seconds = order.ponder_seconds
         self._host = Host(player, build, order.role, order.seed, self._guard)
@@ -171,5 +190,6 @@ def _new_build(rules: str, seconds: float) -> BackgroundBuild:
     return BackgroundBuild(on_prover(Rulesheet.read(Source.from_text(rules, "game"))), seconds)
 
 
-if __name__ == "__main__":
-    Worker().run()
+def main(parent: Parent) -> None:
+    """The worker process."""
+    Worker(parent).run()

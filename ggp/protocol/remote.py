@@ -15,7 +15,7 @@ from ggp.reasoner.game import joint_text, rules_of
 from ggp.reasoner.sight import Sight, Step
 from ggp.wording import printable
 
-_STOP_SECONDS = 1.0
+_ABORT_SECONDS = 1.0
 
 
 class Phrasebook:
@@ -67,19 +67,21 @@ class RemoteRunner(Runner):
 
     def __init__(self, address: Address) -> None:
         self._address = address
+        self._unconfirmed_abort: str | None = None
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
         def converse() -> Answer:
             if canonical(reply := exchange(address, message, deadline)) == "busy":
-                # It may be busy with this very match, from a run of a tournament that was cut short.
-                exchange(address, phrases.abort(), deadline)
+                # It may still be in the last match, or in this very one from a tournament that was cut short.
+                for abort in filter(None, [last_abort, phrases.abort()]):
+                    exchange(address, abort, deadline)
                 reply = exchange(address, message, deadline)
             is_ready = canonical(reply) == "ready"
             return Answer(fault=None if is_ready else Fault("illegal", f"it replied {printable(reply, 60)!r} to START"))
 
         address, sheet = self._address, rules_of(assignment.build.game)
         self._phrases = phrases = Phrasebook(sheet, assignment.match_id, older_form=address.speaks_older_form)
-        self._playclock = assignment.playclock
+        self._playclock, last_abort = assignment.playclock, self._unconfirmed_abort
         message = phrases.start(assignment.role, assignment.startclock, assignment.playclock)
         return self._ask(converse, deadline)
 
@@ -88,10 +90,16 @@ class RemoteRunner(Runner):
         return self._ask(lambda: Answer(phrases.read_move(exchange(self._address, message, deadline))), deadline)
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:
-        """Until a player hears of the end, it is busy for every other match."""
-        message = self._phrases.stop(history) if completed else self._phrases.abort()
+        """Until a player hears of the end, it is busy for every other match. So a STOP that fails is made an ABORT."""
+        if completed and self._is_confirmed(self._phrases.stop(history), self._playclock, "done"):
+            return
+        if not self._is_confirmed(abort := self._phrases.abort(), _ABORT_SECONDS, "aborted", "done", "busy"):
+            self._unconfirmed_abort = abort
+
+    def _is_confirmed(self, message: str, seconds: float, *replies: str) -> bool:
         with contextlib.suppress(OSError):
-            exchange(self._address, message, time.monotonic() + (self._playclock if completed else _STOP_SECONDS))
+            return canonical(exchange(self._address, message, time.monotonic() + seconds)) in replies
+        return False
 
     def _ask(self, converse: Callable[[], Answer], deadline: float) -> Request:
         def run() -> None:

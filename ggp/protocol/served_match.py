@@ -7,13 +7,15 @@ import logging
 import random
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from ggp.errors import GGPError
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.source import Source
 from ggp.gdl.terms import Term, rename
-from ggp.players.clock import TimeUp, timeout_until
-from ggp.players.interrupter import Interrupter
+from ggp.interrupter import Interrupter, TimeUp
+from ggp.players.clock import timeout_until
 from ggp.players.runner import LATE, Answer, Assignment, Fault, Request
 from ggp.players.spec import Entrant
 from ggp.players.supervisor import WorkerRunner
@@ -21,6 +23,8 @@ from ggp.protocol.margin import Margin
 from ggp.protocol.messages import MessageError, News, Start
 from ggp.protocol.tracker import Tracker
 from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import Game
+from ggp.reasoner.loading import on_prover, with_cached_circuit
 from ggp.reasoner.sight import Sight, Step
 from ggp.records.record import MatchError, MatchRecord, timestamp
 from ggp.wording import printable
@@ -28,7 +32,12 @@ from ggp.wording import printable
 Result = TypeVar("Result")
 
 NO_MOVE = "nil"
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.02, 0.5
 _log = logging.getLogger("ggp")
+
+
+class _BrokenOff(MessageError):
+    """Reasoning was interrupted."""
 
 
 class _Reply(NamedTuple):
@@ -36,7 +45,18 @@ class _Reply(NamedTuple):
     seconds: float
 
 
+class _Question(NamedTuple):
+    """A PLAY that has been understood, and passed on to the player."""
+
+    step: int
+    request: Request
+    overtaken: "asyncio.Future[None]"
+    legal: "asyncio.Future[tuple[Term, ...]]"
+
+
 class ServedMatch:
+    """One match that the server plays. All reasoning runs in threads, and no reply waits for it past its deadline."""
+
     def __init__(self, start: Start, runner: WorkerRunner, margin: Margin, arrival: float) -> None:
         self.start = start
         self.has_had_a_play = False
@@ -45,18 +65,21 @@ class ServedMatch:
         self._name = printable(start.match_id, 60)
         self._seed = random.getrandbits(31)
         self._started = timestamp()
-        self._history: list[Step] = []
+        self._steps: list[Step] = []
+        self._history: list[Step] = []  # The steps as the player is told them.
         self._replies: dict[int, _Reply] = {}
         self._faults: list[tuple[int, Fault]] = []
         self._interrupter = Interrupter()
         self._in_order = asyncio.Lock()
         self._is_over = False
         self._engine = ""
+        self._spelling: Mapping[str, str] = {}
+        self._last_legal: tuple[Term, ...] = ()
         self._overtaken: asyncio.Future[None] = asyncio.Future()
         self._overtaken.set_result(None)
         self._start_deadline = arrival + start.startclock - margin.of(start.startclock)
+        self._tasks: set[asyncio.Task[Any]] = set()
         self.loaded = asyncio.create_task(self._load())
-        self._legal: asyncio.Future[tuple[Term, ...]] | None = None
 
     async def get_ready(self) -> None:
         """Returns in time even if the rules are not read yet. Raises an error if they turn out to be broken."""
@@ -72,25 +95,18 @@ class ServedMatch:
     async def play(self, news: News | None, arrival: float) -> str:
         """Our move, in the spelling of START."""
         clock, self.has_had_a_play = self.start.playclock, True
-        async with self._in_order:
-            has_advanced = await self._take_in(news)
-            if self._is_over:
-                return NO_MOVE
-            if has_advanced:
-                self._look_for_lateness()
-            step, legal, overtaken = len(self._history) + 1, self._legal, self._new_question()
-            request = self._runner.choose(self._history, arrival + clock - self._margin.of(clock))
-        await self._wait_for(request, overtaken)
-        answer = request.answer
-        if fault := answer.fault or (None if answer.move or overtaken.done() else LATE):
-            self._note_fault(step, fault)
-        overtaken.cancel()
-        if not answer.move:
-            assert legal
-            answer = Answer(random.choice(await legal or [NO_MOVE]))
-        self._note_reply(step, answer, arrival, request.deadline)
-        asyncio.get_running_loop().call_later(0.01, self._runner.recover)  # Once the reply has left.
-        return rename(answer.move or NO_MOVE, self.loaded.result().sheet.spelling)
+        deadline, guess = arrival + clock - self._margin.of(clock), asyncio.Future[_Reply]()
+        asking = self._in_background(self._ask(news, deadline, guess))
+        await asyncio.wait([asking], timeout=timeout_until(deadline))
+        if not asking.done():
+            _log.warning("%s: the rules are too slow to follow in time, so the move is a guess", self._name)
+            guess.set_result(_Reply(answer := self._any_move(), time.monotonic() - arrival))
+        elif question := asking.result():
+            self._note_reply(question.step, answer := await self._answer(question), arrival, deadline)
+            asyncio.get_running_loop().call_later(0.01, self._runner.recover)  # Once the reply has left.
+        else:
+            return NO_MOVE
+        return rename(answer.move or NO_MOVE, self._spelling)
 
     def end(self) -> None:
         """Frees the player at once. A PLAY that is still open gets the best move so far."""
@@ -100,21 +116,22 @@ class ServedMatch:
         self._margin.end_match()
 
     async def record(self, last_news: News | None, player: Entrant) -> MatchRecord:
+        """The record of the match, with the step that STOP tells of."""
         async with self._in_order:
+            await asyncio.shield(self.loaded)
             with contextlib.suppress(GGPError):
                 await self._take_in(last_news)
-            tracker = await asyncio.shield(self.loaded)
-            if self._legal:
-                await asyncio.wait([self._legal])
-            return await self._in_thread(lambda: self._make_record(tracker, player, last_news is not None))
+            await asyncio.wait([self._legal])
+            return await self._reason(lambda tracker: self._make_record(tracker, player, last_news is not None))
 
     def abandon(self) -> None:
         """Stop reasoning about rules that may take for ever."""
         self._interrupter.interrupt()
 
-    async def _load(self) -> Tracker:
-        start, tracker = self.start, await self._in_thread(lambda: Tracker(self.start))
-        role = tracker.game.roles[tracker.seat]
+    async def _load(self) -> None:
+        start = self.start
+        self._tracker = tracker = await self._in_thread(lambda: Tracker(start, _read_rules(start)))
+        self._spelling, role = tracker.sheet.spelling, tracker.game.roles[tracker.seat]
         _log.info(
             "%s: playing %s, clocks %g s and %g s", self._name, printable(role), start.startclock, start.playclock
         )
@@ -124,21 +141,82 @@ class ServedMatch:
             build = BackgroundBuild(tracker.game)
             assignment = Assignment(build, role, self._seed, start.match_id, start.startclock, start.playclock)
             self._start_request = self._runner.start(assignment, self._start_deadline)
-        self._legal = self._in_thread(lambda: tracker.advance([]))
-        return tracker
+        self._legal = self._in_background(self._find_legal_moves())
+        self._in_background(self._move_to_the_circuit())
+
+    async def _move_to_the_circuit(self) -> None:
+        """The worker builds it, since parts of a build hold the interpreter's lock. It comes here by the cache."""
+        game, pause = self._tracker.game, _FIRST_PAUSE_SECONDS
+        while not self._is_over:
+            if faster := await self._in_thread(lambda: with_cached_circuit(game)):
+                self._tracker = await self._in_thread(lambda: Tracker(self.start, faster))
+                self._interrupter.interrupt()
+                return
+            await asyncio.sleep(pause := min(1.2 * pause, _LONGEST_PAUSE_SECONDS))
+
+    async def _reason(self, work: Callable[[Tracker], Result]) -> Result:
+        """Work on the tracker as it is after all the steps. If the circuit comes meanwhile, it begins again there."""
+        tracker, steps = self._tracker, self._steps.copy()
+
+        def catch_up_and_work() -> Result:
+            if tracker is not self._tracker:  # The interruption came before this thread had begun.
+                raise TimeUp
+            tracker.catch_up(steps)
+            return work(tracker)
+
+        try:
+            return await self._in_thread(catch_up_and_work)
+        except _BrokenOff:
+            if tracker is self._tracker:
+                raise
+        return await self._reason(work)
+
+    async def _find_legal_moves(self) -> tuple[Term, ...]:
+        self._last_legal = await self._reason(Tracker.legal)
+        return self._last_legal
+
+    async def _ask(self, news: News | None, deadline: float, guess: "asyncio.Future[_Reply]") -> _Question | None:
+        """Take in the news and ask the player, unless the match is over or a `guess` has been sent by then."""
+        async with self._in_order:
+            await asyncio.shield(self.loaded)
+            has_advanced = await self._take_in(news)
+            step = len(self._history) + 1
+            if guess.done():
+                self._replies[step] = guess.result()
+            if guess.done() or self._is_over:
+                return None
+            if has_advanced:
+                self._look_for_lateness()
+            return _Question(step, self._runner.choose(self._history, deadline), self._new_question(), self._legal)
 
     async def _take_in(self, news: News | None) -> bool:
-        """The next state is worked out while the player thinks, since the player's engine may be much faster."""
-        tracker = await asyncio.shield(self.loaded)
+        """True if it tells of a step. The next state is then worked out while the player thinks."""
         if news is None:
             return False
-        assert self._legal
         await self._legal
         reply = self._replies.get(len(self._history) + 1)
-        if steps := await self._in_thread(lambda: tracker.read(news, reply.answer.move if reply else None)):
-            self._history += await self._in_thread(lambda: list(map(tracker.for_the_player, steps)))
-            self._legal = self._in_thread(lambda: tracker.advance(steps))
+        if steps := await self._reason(lambda tracker: tracker.read(news, reply.answer.move if reply else None)):
+            self._history += await self._reason(lambda tracker: list(map(tracker.for_the_player, steps)))
+            self._steps += steps
+            self._legal = self._in_background(self._find_legal_moves())
         return bool(steps)
+
+    async def _answer(self, question: _Question) -> Answer:
+        """The player's best by the deadline, or failing that a random move."""
+        step, request, overtaken, legal = question
+        await self._wait_for(request, overtaken)
+        answer = request.answer
+        if fault := answer.fault or (None if answer.move or overtaken.done() else LATE):
+            self._note_fault(step, fault)
+        overtaken.cancel()
+        if answer.move:
+            return answer
+        await asyncio.wait([legal], timeout=timeout_until(request.deadline))
+        return self._any_move(legal.result() if legal.done() else None)
+
+    def _any_move(self, legal: tuple[Term, ...] | None = None) -> Answer:
+        """Where the legal moves are not known, the last ones that were have the best chance."""
+        return Answer(random.choice((self._last_legal if legal is None else legal) or [NO_MOVE]))
 
     def _new_question(self) -> "asyncio.Future[None]":
         """Ends the wait for the last one. The result is done when this one is overtaken in turn."""
@@ -161,7 +239,7 @@ class ServedMatch:
         reply, step = self._replies.get(len(self._history)), self._history[-1]
         if not reply:
             self._margin.grow(f"{self._name}: the master went on before our reply", self.start.playclock)
-        elif reply.answer.move != (step.move if isinstance(step, Sight) else step[self.loaded.result().seat]):
+        elif reply.answer.move != (step.move if isinstance(step, Sight) else step[self._tracker.seat]):
             self._margin.grow(f"{self._name}: the master replaced our move", self.start.playclock)
 
     def _note_fault(self, step: int, fault: Fault) -> None:
@@ -217,6 +295,12 @@ class ServedMatch:
             rules=tracker.sheet.kif,
         )
 
+    def _in_background(self, work: Coroutine[Any, Any, Result]) -> "asyncio.Task[Result]":
+        self._tasks.add(task := asyncio.create_task(work))  # The event loop alone would not keep it alive.
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(_may_go_unawaited)
+        return task
+
     def _in_thread(self, work: Callable[[], Result]) -> "asyncio.Future[Result]":
         """In a thread of its own, which unlike one of a pool can be interrupted, and cannot hold up the exit."""
         outcome: concurrent.futures.Future[Result] = concurrent.futures.Future()
@@ -228,11 +312,23 @@ class ServedMatch:
                     result = work()
                 outcome.set_result(result)
             except TimeUp:
-                outcome.set_exception(MessageError("the match is over"))
+                outcome.set_exception(_BrokenOff("the match is over"))
             except Exception as failure:
                 outcome.set_exception(failure)
 
         threading.Thread(target=run, daemon=True).start()
         future = asyncio.wrap_future(outcome)
-        future.add_done_callback(lambda _: future.cancelled() or future.exception())  # It may never be awaited.
+        future.add_done_callback(_may_go_unawaited)
         return future
+
+
+def _may_go_unawaited(future: "asyncio.Future[Any]") -> None:
+    """Looking at its exception keeps asyncio from logging it."""
+    if not future.cancelled():
+        future.exception()
+
+
+def _read_rules(start: Start) -> Game:
+    sheet = Rulesheet.read(Source.from_text(start.rules, "START"))
+    _ = sheet.digest  # It takes a while, and with it the text and the spelling that the event loop will ask for.
+    return on_prover(sheet)

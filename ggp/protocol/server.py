@@ -6,7 +6,6 @@ import gc
 import ipaddress
 import logging
 import os
-import signal
 import socket
 import time
 from collections.abc import AsyncIterator
@@ -23,7 +22,9 @@ from ggp.protocol.doorway import ARRIVAL, Doorway
 from ggp.protocol.margin import Margin
 from ggp.protocol.messages import parse_message
 from ggp.protocol.service import PlayerService
+from ggp.reasoner.loading import load_circuit_kernels
 from ggp.records.files import prepare_folder
+from ggp.signals import on_stop_signals
 from ggp.wording import printable
 
 BUILD_SECONDS = 180.0
@@ -44,7 +45,7 @@ _log = logging.getLogger("ggp")
 def serve(
     player: str, *, host: str, port: int, name: str | None, margin: float | None, ponders: bool, out: Path | None
 ) -> None:
-    """Answer game masters until Ctrl-C or SIGTERM. The port opens only when the player is ready for a clock."""
+    """Answer game masters until a signal to stop. The port opens only when the player is ready for a clock."""
     entrant = parse_player(player)
     if not isinstance(entrant.source, Recipe):
         raise UsageError(f"{entrant.text} is a remote player, which serves itself")
@@ -53,6 +54,7 @@ def serve(
     if out:
         prepare_folder(out)
     with contextlib.closing(WorkerRunner(entrant.source, ponders=ponders, build_seconds=BUILD_SECONDS)) as runner:
+        load_circuit_kernels()  # The server follows a match on the circuit that its worker builds.
         runner.await_player()
         name = name or (entrant.label if entrant.label != entrant.text else "ggp")
         service = PlayerService(entrant, runner, name=name, margin=Margin(margin), out=out)
@@ -79,8 +81,7 @@ async def listening(service: PlayerService, host: str, port: int) -> AsyncIterat
 
 async def _serve_until_signalled(service: PlayerService, label: str, host: str, port: int) -> None:
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stopped.set))
+    on_stop_signals(lambda: loop.is_closed() or loop.call_soon_threadsafe(stopped.set))
     async with listening(service, host, port) as addresses:
         _log.info("%s is listening on %s", printable(label), ", ".join(map(str, addresses)))
         if all(ipaddress.ip_address(address.host).is_loopback for address in addresses):

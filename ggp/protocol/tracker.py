@@ -1,15 +1,14 @@
-"""The server's own view of a match, on the prover. It checks what the master reports, and knows a legal move."""
+"""The server's own view of a match. It checks what the master reports, and knows a legal move."""
 
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ggp.errors import IllegalMoveError
-from ggp.gdl.rulesheet import CHANCE, Rulesheet
-from ggp.gdl.source import Source
+from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term, canonical
 from ggp.protocol.messages import MessageError, News, Start
-from ggp.reasoner.game import JointMove, State, checked_moves, legal_moves, role_index, score
-from ggp.reasoner.loading import on_prover
+from ggp.reasoner.game import Game, JointMove, checked_moves, legal_moves, role_index, rules_of, score, state_of
 from ggp.reasoner.sight import UNKNOWN, Sight, Step
 from ggp.search.hidden.belief import LOW_EFFORT, Belief
 
@@ -27,9 +26,9 @@ class Outcome(NamedTuple):
 class Tracker:
     """Any method may be slow, and so is called off the event loop."""
 
-    def __init__(self, start: Start) -> None:
-        self.sheet = Rulesheet.read(Source.from_text(start.rules, "START"))
-        self.game = on_prover(self.sheet)
+    def __init__(self, start: Start, game: Game) -> None:
+        self.sheet = rules_of(game)
+        self.game = game
         self.seat = role_index(self.game, start.role)
         self.moves: list[JointMove] = []
         self.percepts: list[tuple[Term, ...]] = []
@@ -60,9 +59,9 @@ class Tracker:
             return step
         return Sight(step[self.seat], self._sees(step))
 
-    def advance(self, steps: list[Step]) -> tuple[Term, ...]:
-        """Returns our legal moves afterwards."""
-        for step in steps:
+    def catch_up(self, steps: Sequence[Step]) -> None:
+        """Follow those of the match's steps that are new."""
+        for step in steps[len(self.moves) :]:
             if isinstance(step, Sight):
                 self._sights.append(step)
                 self.percepts.append(step.percepts or ())
@@ -71,6 +70,9 @@ class Tracker:
                 self.percepts.append(self._sees(step) if self.sheet.has_percepts else ())
                 self._state = self.game.next(self._state, step)
                 self.moves.append(step)
+
+    def legal(self) -> tuple[Term, ...]:
+        """Our moves."""
         if self._sights:
             deadline = time.monotonic() + self._belief_seconds
             self._belief.update(self._sights, lambda: time.monotonic() > deadline)
@@ -91,7 +93,7 @@ class Tracker:
         belief.update(self._sights, lambda: time.monotonic() > deadline, ends=True)
         if not belief.bag.is_exact:
             return None
-        goals = {score(self.game, State(facts))[0] for facts in belief.worlds.unpack(belief.bag.states)}
+        goals = {score(self.game, state_of(self.game, facts))[0] for facts in belief.worlds.unpack(belief.bag.states)}
         return goals.pop() if len(goals) == 1 else None
 
     def _read_sights(self, news: News, our_reply: str | None) -> list[Step]:

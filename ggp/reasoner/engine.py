@@ -75,6 +75,10 @@ class Engine(ABC):
     """The size of batch that gives the most playouts a second."""
 
     @abstractmethod
+    def may_hold(self, fact: str) -> bool:
+        """False only for a fact that is true in no state of this game."""
+
+    @abstractmethod
     def is_terminal(self, state: Facts) -> bool: ...
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """`Game` and `State`: the checked, public face of an engine."""
 
 import functools
+import itertools
 import random
 import re
 import warnings
@@ -25,10 +26,11 @@ JointMove = tuple[Term, ...]
 class State:
     """A position. It is immutable, and compares, hashes and pickles by its facts, whatever engine made it."""
 
-    __slots__ = ("_facts",)
+    __slots__ = ("_facts", "_origin")
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, origin: object = None) -> None:
         self._facts = facts
+        self._origin = origin  # The `initial` facts of the game that made it, which need not check it again.
 
     def __eq__(self, other: object) -> bool:
         return self._facts == other._facts if isinstance(other, State) else NotImplemented
@@ -49,7 +51,7 @@ class Game:
     def __init__(self, sheet: Rulesheet, engine: Engine, prover: Prover, engine_reason: str) -> None:
         self.name = Path(sheet.source.name).stem
         self.roles = sheet.roles
-        self.initial = State(prover.initial)
+        self.initial = State(prover.initial, prover.initial)
         self.engine = engine.name
         self.engine_reason = engine_reason
         self._sheet = sheet
@@ -67,18 +69,18 @@ class Game:
 
     def legal(self, state: State, role: str) -> tuple[Term, ...]:
         """The role's moves, sorted by their text."""
-        return self._legal(facts_of(state))[role_index(self, role)]
+        return self._legal(self._own_facts(state))[role_index(self, role)]
 
     def next(self, state: State, moves: Sequence[str] | str) -> State:
         """The state after one move by each role. Raises `IllegalMoveError` if any is not legal."""
-        return State(self._engine.advance(facts_of(state), checked_moves(self, state, moves)))
+        return State(self._engine.advance(facts_of(state), checked_moves(self, state, moves)), self._prover.initial)
 
     def sees(self, state: State, moves: Sequence[str] | str, role: str) -> tuple[Term, ...]:
         """What a role perceives when these moves are made, by the `sees` rules of GDL-II."""
         return self._engine.percepts(facts_of(state), checked_moves(self, state, moves), role_index(self, role))
 
     def is_terminal(self, state: State) -> bool:
-        return self._is_terminal(facts_of(state))
+        return self._is_terminal(self._own_facts(state))
 
     def goals(self, state: State) -> tuple[int, ...]:
         """One goal for each role. Of several the highest counts, and none counts as 0; both give a `RuleWarning`."""
@@ -91,7 +93,7 @@ class Game:
         """The instances of a sentence such as `(line ?who)` that hold. Give `moves` for one that depends on `does`."""
         question = parse_question(sentence, self._sheet)
         made = () if moves is None else checked_moves(self, state, moves)
-        solutions = self._prover.solutions([question], {}, facts_of(state), made)
+        solutions = self._prover.solutions([question], {}, self._own_facts(state), made)
         return tuple(sorted(Term(rename(to_text(question.atom), values)) for values in solutions))
 
     def playouts(self, states: Iterable[State] | State, n: int, seed: int | None = None) -> NDArray[np.int32]:
@@ -103,7 +105,7 @@ class Game:
             return np.asarray(self.playouts([states], n, seed)[0])
         if n < 0:
             raise UsageError(f"the number of playouts cannot be {n}")
-        starts = [facts_of(state) for state in states]
+        starts = [self._own_facts(state) for state in states]
         goals = np.zeros((len(starts) * n, len(self.roles)), np.int32)
         lanes = max(1, min(self._engine.playout_lanes, len(goals)))
         simulator = self._engine.simulator(lanes, random.Random(None if seed is None else int(seed)).getrandbits(64))
@@ -116,6 +118,13 @@ class Game:
             simulator.run(batch, end - first)
             goals[first:end] = batch.goals[: end - first]
         return goals.reshape(len(starts), n, len(self.roles))
+
+    def _own_facts(self, state: State) -> Facts:
+        facts = facts_of(state)
+        unchecked = () if state._origin is self._prover.initial else facts
+        if foreign := min(itertools.filterfalse(self._engine.may_hold, unchecked), default=None):
+            raise UsageError(f"this state is not of this game, where {printable(foreign)} is never true")
+        return facts
 
 
 # The rest is for the project's own modules.
@@ -147,7 +156,7 @@ def role_index(game: Game, role: str) -> int:
 
 
 def legal_moves(game: Game, state: State) -> tuple[tuple[Term, ...], ...]:
-    return game._legal(facts_of(state))
+    return game._legal(game._own_facts(state))
 
 
 def checked_move(move: object, legal: Sequence[Term], role: str) -> Term:
@@ -206,7 +215,7 @@ def joint_text(moves: Iterable[str]) -> str:
 
 def score(game: Game, state: State) -> tuple[tuple[int, ...], list[str]]:
     """The goals, and what is wrong with them."""
-    values = game._engine.goal_values(facts_of(state))
+    values = game._engine.goal_values(game._own_facts(state))
     flaws = [flaw for flaw in map(goal_flaw, game.roles, values) if flaw]
     return tuple(max(own, default=0) for own in values), flaws
 
@@ -215,3 +224,8 @@ def goal_flaw(role: str, goals: Sequence[int]) -> str | None:
     if len(goals) > 1:
         return f"{role} has several goals ({', '.join(map(str, goals))}); the highest counts"
     return None if goals or role == CHANCE else f"{role} has no goal; that counts as 0"
+
+
+def state_of(game: Game, facts: Facts) -> State:
+    """A state from facts that the game's own engine has made."""
+    return State(facts, prover_of(game).initial)

@@ -1,5 +1,6 @@
 """From a name, a path or text to a `Game` with its engine."""
 
+import copyreg
 import importlib
 import math
 import os
@@ -11,14 +12,16 @@ from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.reasoner.cache import CircuitCache
+from ggp.reasoner.crosscheck import crosscheck
 from ggp.reasoner.engine import Engine, never
 from ggp.reasoner.game import Game, prover_of, rules_of
-from ggp.reasoner.grounding.grounder import OutOfTime, ground
+from ggp.reasoner.grounding.grounder import Mishap, OutOfTime, ground
 from ggp.reasoner.prover.engine import Prover
-from ggp.wording import printable
+from ggp.wording import describe_failure, printable
 
 ENGINES = ("auto", "circuit", "prover")
 BUILD_SECONDS = 60.0
+_LEAST_CHECKING_SECONDS, _CHECKING_SHARE = 0.15, 0.1  # The share is of the time that the build took.
 
 
 def load(game: str | os.PathLike[str], engine: str = "auto", *, seconds: float = BUILD_SECONDS) -> Game:
@@ -67,30 +70,67 @@ def load_circuit_kernels() -> None:
     importlib.import_module("ggp.reasoner.circuit.engine")
 
 
+def with_cached_circuit(game: Game) -> Game | None:
+    """The game on a circuit that some process has built already, if there is one."""
+    if found := _cached_circuit(game, CircuitCache(rules_of(game).digest)):
+        return Game(rules_of(game), found[0], prover_of(game), found[1])
+    return None
+
+
 def _circuit(game: Game, seconds: float, should_stop: Callable[[], bool], trust_failures: bool) -> tuple[Engine, str]:
+    """The engine, and where it is from."""
+    load_circuit_kernels()
+    deadline, cache = time.monotonic() + seconds, CircuitCache(rules_of(game).digest)
+    with cache.circuit.one_builder(lambda: should_stop() or time.monotonic() > deadline):
+        started = time.monotonic()
+        try:
+            if found := _cached_circuit(game, cache):
+                return found
+            if not (reason := trust_failures and cache.read_failure(seconds)):
+                return _new_circuit(game, cache, deadline, should_stop)
+        except (MemoryError, OSError) as failure:
+            raise Mishap(f"building it failed: {describe_failure(failure)}") from None
+        except CircuitError as failure:
+            if not should_stop() and not isinstance(failure, Mishap):
+                cache.write_failure(str(failure), deadline - started if isinstance(failure, OutOfTime) else math.inf)
+            raise
+    raise CircuitError(f"{reason} (remembered from an earlier try)")
+
+
+def _cached_circuit(game: Game, cache: CircuitCache) -> tuple[Engine, str] | None:
     # Imported here, so that work on the prover alone does not wait for numba.
-    from ggp.reasoner.circuit.blueprint import Blueprint, build_blueprint
+    from ggp.reasoner.circuit.blueprint import Blueprint
     from ggp.reasoner.circuit.engine import Circuit
 
-    deadline, sheet, initial = time.monotonic() + seconds, rules_of(game), prover_of(game).initial
-    cache = CircuitCache(sheet.digest)
-    with cache.one_builder(lambda: should_stop() or time.monotonic() > deadline):
-        started = time.monotonic()
-        if stored := cache.read_circuit():
-            blueprint, origin = Blueprint.from_bytes(stored), "from the cache"
-        elif trust_failures and (reason := cache.read_failure(seconds)):
-            raise CircuitError(f"{reason} (remembered from an earlier try)")
-        else:
-            try:
-                blueprint = build_blueprint(ground(sheet, deadline, should_stop), game.roles, initial)
-            except CircuitError as failure:
-                if not should_stop():
-                    cache.write_failure(
-                        str(failure), deadline - started if isinstance(failure, OutOfTime) else math.inf
-                    )
-                raise
-            except (MemoryError, OSError) as failure:
-                raise CircuitError(f"building it failed: {failure!r}") from None
-            cache.write_circuit(blueprint.to_bytes())
-            origin = f"built in {time.monotonic() - started:.2f} s"
-    return Circuit(blueprint, game.roles, initial), f"{blueprint.logic.gate_count:,} gates, {origin}"
+    if not (stored := cache.circuit.read()):
+        return None
+    blueprint = Blueprint.from_bytes(stored)
+    circuit = Circuit(blueprint, game.roles, prover_of(game).initial)
+    return circuit, f"{blueprint.logic.gate_count:,} gates, from the cache"
+
+
+def _new_circuit(
+    game: Game, cache: CircuitCache, deadline: float, should_stop: Callable[[], bool]
+) -> tuple[Engine, str]:
+    from ggp.reasoner.circuit.blueprint import build_blueprint
+    from ggp.reasoner.circuit.engine import Circuit
+
+    started, prover = time.monotonic(), prover_of(game)
+    blueprint = build_blueprint(ground(rules_of(game), deadline, should_stop), game.roles, prover.initial)
+    circuit = Circuit(blueprint, game.roles, prover.initial)
+    crosscheck(circuit, prover, _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started))
+    cache.circuit.write(blueprint.to_bytes())
+    return circuit, f"{blueprint.logic.gate_count:,} gates, built in {time.monotonic() - started:.2f} s"
+
+
+def unpickle_game(name: str, text: str, engine: str) -> Game:
+    """Pickles hold the name of this function, so it stays where it is."""
+    return with_engine(on_prover(Rulesheet.read(Source(name, text))), engine, math.inf)
+
+
+def _pickled(game: Game) -> tuple[Callable[..., Game], tuple[str, str, str]]:
+    source = rules_of(game).source
+    return unpickle_game, (source.name, source.text, game.engine)
+
+
+copyreg.pickle(Game, _pickled)

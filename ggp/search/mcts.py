@@ -10,6 +10,7 @@ import numpy as np
 from ggp.arrays import Ints
 from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
+from ggp.quotas import obtainable_bytes
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.search.best_line import BestLine
@@ -52,7 +53,10 @@ class TreeSearch:
         self.engine = engine
         policy = _policy(engine, options, Cutoff(0, parts.cut) if parts.value else cutoff, parts)
         self._tree = new_tree(
-            _goal_range(engine, parts), options.memory << 20, with_amaf=parts.rave > 0, with_states=parts.transpositions
+            _goal_range(engine, parts),
+            obtainable_bytes(options.memory),
+            with_amaf=parts.rave > 0,
+            with_states=parts.transpositions,
         )
         move_values = None
         if isinstance(engine, Circuit) and (parts.mast or parts.rave):

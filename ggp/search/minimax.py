@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from ggp.gdl.terms import Term
+from ggp.quotas import obtainable_bytes
 from ggp.reasoner.engine import Child, Engine, Facts, never
 from ggp.search.evaluation import Evaluation
 from ggp.search.options import MAX_DEPTH, MinimaxOptions
@@ -52,7 +53,7 @@ class MinimaxSearch:
         self._evaluate = evaluation.evaluate
         self._expander = engine.expander(evaluation.weigh)
         self._table: dict[Hashable, _Entry] = {}
-        self._most_entries = (options.memory << 20) // _BYTES_PER_ENTRY[engine.name]
+        self._most_entries = obtainable_bytes(options.memory) // _BYTES_PER_ENTRY[engine.name]
         self._estimates = 0
         self._should_stop = never
 

@@ -1,13 +1,13 @@
 """The options of the searches. They are apart from the kernels, so that reading them needs no numba."""
 
 import math
-import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import psutil
 
 from ggp.errors import UsageError
 from ggp.gdl.source import Source
+from ggp.quotas import default_megabytes, usable_cores
 from ggp.reasoner.engine import Engine
 
 MAX_BATCH = 1024
@@ -15,15 +15,6 @@ MAX_DEPTH = 200
 MAX_THREADS = 256
 _ROUNDS_IN_A_BUDGET = 64
 _WIDE_BATCH, _VISITS_TO_EXPAND_IF_WIDE = 256, 3
-
-
-def usable_core_numbers() -> list[int]:
-    process = psutil.Process()
-    return (process.cpu_affinity() or [0]) if hasattr(process, "cpu_affinity") else list(range(os.cpu_count() or 1))
-
-
-def usable_cores() -> int:
-    return len(usable_core_numbers())
 
 
 def check_ranges(options: object, **ranges: tuple[float, float]) -> None:
@@ -75,7 +66,7 @@ class TreeOptions(BanditOptions):
     expand_after: float | None = None
     prune: float | None = None
     prune_after: int = 10
-    memory: int = 512
+    memory: int = field(default_factory=default_megabytes)
     """The most megabytes for the tree."""
 
     def __post_init__(self) -> None:
@@ -119,7 +110,7 @@ class MinimaxOptions:
     eval: Source | None = None
     threads: int | None = None
     """Taken as by every search, but alpha-beta is sequential."""
-    memory: int = 512
+    memory: int = field(default_factory=default_megabytes)
     """The most megabytes for the transposition table."""
 
     def __post_init__(self) -> None:

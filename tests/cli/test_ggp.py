@@ -73,3 +73,18 @@ def test_a_mistake_gets_its_cause_and_no_traceback(arguments, status, cause, tmp
 def test_output_survives_a_terminal_that_knows_only_ascii(tmp_path):
     (path := tmp_path / "game.kif").write_text("(role é) (init ü) (goal é 1) terminal", encoding="utf-8")
     assert "\\xfc" in run("ggp", "show", path, PYTHONIOENCODING="ascii").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("ggp perft tic_tac_toe x", "whole number"),
+        ("ggp perft", "required"),
+        ("ggp games --colour", "--colour"),
+        ("ggp dance", "invalid choice"),
+        ("gamemaster tournament --sprt 5", "ELO0,ELO1"),
+    ],
+)
+def test_a_call_that_the_parser_refuses_still_gives_one_json_object(arguments, cause):
+    report = run_json(*arguments.split(), status=2)
+    assert report["ok"] is False and cause in report["error"]

@@ -14,7 +14,7 @@ RULES = ONE_MOVE + "(legal p Go) (legal p (Jump é)) ; a comment"
 
 
 def answering(play_reply):
-    return lambda message: play_reply if message.startswith("(PLAY") else http_reply("ready")
+    return lambda message: {"(PLAY": play_reply, "(STOP": http_reply("done")}.get(message[:5], http_reply("ready"))
 
 
 def match_against(address, rules=RULES, **options):
@@ -132,3 +132,40 @@ def test_a_stand_in_for_the_recorded_player_plays_and_rehearses(capture):
     assert [(record.completed, record.errors) for record in records] == [(True, [])] * 2
     advice = {check["name"] for check in rehearsal["checks"] if not check["ok"]}
     assert rehearsal["ok"] and {"PING", "PREVIEW", "takes a win"} <= advice
+
+
+class Forgetful:
+    """It stays in a match until it hears of that match's end, and misses the first few messages that tell of one."""
+
+    def __init__(self, misses):
+        self._misses, self._match = misses, None
+
+    def __call__(self, message):
+        word, match, *_ = *message.strip("()").split(), None
+        if word in ("STOP", "ABORT") and self._misses:
+            self._misses -= 1
+            return b""
+        if self._match not in (None, match):
+            return http_reply("busy")
+        self._match = match if word in ("START", "PLAY") else None
+        return http_reply({"START": "ready", "STOP": "done", "ABORT": "aborted"}.get(word, "go"))
+
+
+@pytest.mark.parametrize("misses", [1, 2])
+def test_a_player_that_misses_a_stop_is_freed_for_the_next_match(misses, tmp_path):
+    with stand_in(Forgetful(misses)) as (address, _):
+        report = gamemaster.tournament([ggp.loads(RULES, "prover")], [address], 2, tmp_path, workers=1)
+    assert (report.matches, report.standings[0].errors) == (2, 0)
+
+
+@pytest.mark.parametrize("capture", shared_files("captures/*player-replies.jsonl"))
+def test_one_missed_stop_fails_one_check_of_a_rehearsal(capture):
+    def respond(message):
+        return misses.pop() if message.startswith("(STOP") and misses else player(message)
+
+    player, misses = RecordedPlayer(capture), [b""]
+    with stand_in(respond) as (address, _):
+        checks = run_json("gamemaster", "rehearse", address, status=1)["checks"]
+    assert [check["name"] for check in checks if check["required"] and not check["ok"]] == [
+        "a whole match: START, PLAY, STOP"
+    ]

@@ -15,7 +15,7 @@ from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.reasoner.game import rules_of
 from tests.support.players import named
 from tests.support.processes import Server, is_gone, run, wait_until
-from tests.support.rules import EXPLOSIVE, ONE_MOVE
+from tests.support.rules import EXPLOSIVE, ONE_MOVE, slow_on_the_prover
 from tests.support.wire import say, start_message
 
 FIRST_MOVES = {f"(mark {row} {column})" for row in "123" for column in "123"}
@@ -168,3 +168,27 @@ def test_memory_threads_and_files_are_flat_over_200_matches(tmp_path):
     early, late = ([min(column) for column in zip(*part, strict=True)] for part in (samples[:20], samples[20:]))
     print(f"megabytes, threads and files: {early} after 50 matches, and {late} after 200")
     assert late[0] < early[0] + 15 and late[1] <= early[1] + 1 and late[2] <= early[2] + 1
+
+
+def test_a_reply_does_not_wait_for_rules_that_take_for_ever(tmp_path):
+    numbers = " ".join(f"(init (n {number}))" for number in range(300))
+    join = "(true (n ?a)) (true (n ?b)) (true (n ?c)) (true (n ?d)) (true (n ?e))"
+    endless = f"{numbers} (legal p go) (<= (next x) {join} (distinct (f ?a ?b ?c ?d ?e) (f ?a ?b ?c ?d ?e)))"
+    with Server(tmp_path, "--player", "legal") as server:
+        say(server.address, start_message("m", "p", f"{EXPLOSIVE} {endless}", "1 1"))
+        assert say(server.address, "(play m nil)") == "(press 0)"
+        assert all(re.fullmatch(r"go|\(press \d+\)", say(server.address, "(play m (go))")) for _ in range(3))
+        assert "the move is a guess" in server.log
+
+
+@pytest.mark.parametrize("relation", ["terminal", "(legal p fly)"])
+def test_the_server_follows_a_match_on_the_circuit(relation, tmp_path):
+    """On the prover, any step of these takes longer than the play clock."""
+    rules = slow_on_the_prover(relation)
+    with Server(tmp_path, "--player", "mcts:iterations=10", "--out", tmp_path / "out") as server:
+        say(server.address, start_message("m", "p", rules, "60 1"))
+        assert {say(server.address, f"(play m {news})") for news in ["nil", *["(left)"] * 3]} <= {"left", "right"}
+        say(server.address, "(stop m (left))")
+        (saved,) = wait_until(lambda: list(tmp_path.glob("out/*.json")))
+    record = gamemaster.read_record(saved)
+    assert (record.completed, record.errors) == (True, []) and "guess" not in server.log

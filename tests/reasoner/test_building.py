@@ -43,7 +43,7 @@ def test_a_damaged_entry_is_rebuilt(circuits, damage):
 
 def test_an_entry_from_other_code_is_rebuilt(monkeypatch):
     is_cached(TIC_TAC_TOE)
-    monkeypatch.setattr(cache, "_builder_digest", lambda: b"a later version")
+    monkeypatch.setattr(cache, "_builder", lambda: "a later version")
     assert not is_cached(TIC_TAC_TOE)
 
 

@@ -1,11 +1,14 @@
+import copy
 import pickle
+import random
 
 import numpy as np
 import pytest
 
 import ggp
 from ggp.reasoner.game import states_along
-from tests.support.rules import ONE_MOVE, SIMULTANEOUS, after
+from tests.support.generated import random_game
+from tests.support.rules import ONE_MOVE, SIMULTANEOUS, after, quietly
 
 
 @pytest.fixture
@@ -79,3 +82,49 @@ def test_random_play_gives_the_known_odds(game, engine):
     goals = game.playouts(game.initial, count, seed=3)[:, 0]
     assert np.mean(goals == 100) == pytest.approx(0.5849, abs=2 / count**0.5)
     assert np.mean(goals == 0) == pytest.approx(0.2881, abs=2 / count**0.5)
+
+
+@pytest.mark.parametrize("other", ["connect_four", "tic_tac_trio", "peg"])
+def test_a_state_of_another_game_is_refused(game, other):
+    state = ggp.load(other, "prover").initial
+    for ask in (
+        game.goals,
+        game.is_terminal,
+        lambda state: game.legal(state, "xplayer"),
+        lambda state: game.next(state, "(mark 1 1)"),
+        lambda state: game.query(state, "terminal"),
+        lambda state: game.playouts(state, 1),
+    ):
+        with pytest.raises(ggp.UsageError, match="not of this game"):
+            ask(state)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_prover_takes_any_state_of_its_game_from_elsewhere(seed):
+    text = random_game(rng := random.Random(seed))
+    game, twin = quietly(text), quietly(text)
+    state = game.initial
+    while not game.is_terminal(state):
+        state = game.next(state, [rng.choice(game.legal(state, role)) for role in game.roles])
+        assert twin.is_terminal(state) == game.is_terminal(state)
+
+
+def test_a_term_that_nests_for_ever_is_still_of_its_game():
+    text = "(role p) (init (n 0)) (legal p go) (goal p 1) (<= (next (n (s ?x))) (true (n ?x))) (<= terminal (true end))"
+    game, twin = (ggp.loads(text, "prover") for _ in range(2))
+    assert twin.legal(after(game, "go", "go", "go"), "p") == ("go",)
+
+
+def test_a_game_pickles_and_copies_with_its_name_and_engine(game, engine):
+    for twin in (pickle.loads(pickle.dumps(game)), copy.deepcopy(game)):
+        assert (twin.name, twin.engine) == ("tic_tac_toe", engine)
+        assert twin.next(game.initial, "(mark 1 1)") == game.next(game.initial, "(mark 1 1)")
+
+
+@pytest.mark.parametrize("initial", ["f", "g"])
+def test_a_fact_with_a_thousand_arguments(initial, engine):
+    zeros, names = " ".join(["z"] * 1100), " ".join(f"?v{number}" for number in range(1100))
+    rules = f"""(role p) (goal p 100) (legal p go) (init ({initial} {zeros})) (<= (next (g {names})) (true (f {names})))
+    (<= (wide {names}) (true (g {names}))) (<= terminal (wide {names}))"""
+    game = ggp.loads(rules, engine)
+    assert game.is_terminal(game.initial if initial == "g" else game.next(game.initial, "go"))

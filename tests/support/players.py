@@ -93,6 +93,36 @@ class Dreamer(ggp.Player):
         return turn.legal[0]
 
 
+class Forker(ggp.Player):
+    """At its first move it forks a helper, which writes down its process id. Then it goes on, or dies."""
+
+    def __init__(self, path: str, dies: bool = False):
+        self.path, self.dies = Path(path), dies
+
+    def choose(self, turn):
+        if not turn.history and not os.fork():
+            self.path.write_text(str(os.getpid()), encoding="ascii")
+            try:
+                time.sleep(0.1)
+                turn.propose(turn.legal[0])
+                self.path.with_suffix(".proposed").touch()
+            finally:
+                time.sleep(3600)
+        while not turn.history and not self.path.exists():
+            time.sleep(0.01)
+        if self.dies and not turn.history:
+            os._exit(1)
+        while turn.history and not self.dies and not self.path.with_suffix(".proposed").exists():
+            time.sleep(0.01)
+        return turn.legal[-1]
+
+
+class Boaster(ggp.Player):
+    def choose(self, turn):
+        for number in (10**4300, float("inf"), float("nan")):
+            turn.propose(turn.legal[0], value=number, iterations=number)
+
+
 class NotAPlayer:
     pass
 

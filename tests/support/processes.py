@@ -9,11 +9,14 @@ import sys
 import time
 
 import psutil
+import pytest
 
 from ggp.players.spec import Address
 from tests.support.shared import ROOT
 
 PATIENCE = 120
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs fork, signals or ulimit")
 
 
 def environment(**more):
@@ -28,6 +31,12 @@ def run(*arguments, cwd=None, **variables):
 def run_python(*arguments, cwd=None, **variables):
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=environment(**variables), timeout=300)
+
+
+def run_limited(limit, *arguments, **variables):
+    """`run_limited("-f 50", "ggp", "games")`, under that `ulimit`."""
+    command = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", sys.executable, "-m", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=environment(**variables), timeout=300)
 
 
 def run_json(*arguments, status=0, **options):

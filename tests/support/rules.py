@@ -1,5 +1,6 @@
 """Small rulesheets, and ways to make more."""
 
+import itertools
 import re
 import warnings
 
@@ -103,3 +104,13 @@ def after(game, *moves):
     for move in moves:
         state = game.next(state, move)
     return state
+
+
+def slow_on_the_prover(relation):
+    """Ten pigeons never fit in nine holes. The prover tries every way, and the grounder sees that there is none."""
+    pigeons = [f"?p{number}" for number in range(10)]
+    apart = " ".join(f"(distinct {one} {other})" for one, other in itertools.combinations(pigeons, 2))
+    return f"""(role p) (legal p left) (legal p right) (goal p 100) (init (step 0)) (<= terminal (true (step 4)))
+    {" ".join(f"(<= (next (step {n + 1})) (true (step {n})))" for n in range(4))}
+    {" ".join(f"(init (hole {n})) (next (hole {n}))" for n in range(9))}
+    (<= {relation} {" ".join(f"(true (hole {pigeon}))" for pigeon in pigeons)} {apart})"""

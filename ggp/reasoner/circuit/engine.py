@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from ggp.arrays import Ints, Words, WordTable
-from ggp.errors import UsageError
 from ggp.gdl.terms import Term
 from ggp.jit import kernel
 from ggp.reasoner.circuit.blueprint import Blueprint
@@ -46,6 +45,9 @@ class Circuit(Engine):
         self._registers = new_rows(self._places.end)
         self._holding = np.empty(self._places.working, np.int32)
         self._lock = threading.Lock()
+
+    def may_hold(self, fact: str) -> bool:
+        return fact in self._fact_numbers
 
     def is_terminal(self, state: Facts) -> bool:
         return bool(self._evaluate(state, (), LEGAL_PHASE, self._places.terminal, self._places.legal))
@@ -91,10 +93,7 @@ class Circuit(Engine):
         return self._facts(np.flatnonzero(unpack_flags(state, len(self._fact_numbers))).tolist())
 
     def fact_numbers(self, state: Facts) -> list[int]:
-        try:
-            return list(map(self._fact_numbers.__getitem__, state))
-        except KeyError as failure:
-            raise UsageError(f"this state is not of this game, where {failure.args[0]} is never true") from None
+        return list(map(self._fact_numbers.__getitem__, state))
 
     def _facts(self, numbers: list[int]) -> Facts:
         return frozenset(map(self.blueprint.facts.__getitem__, numbers))

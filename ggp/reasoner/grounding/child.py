@@ -1,27 +1,30 @@
-"""The child process that runs clingo: `python child.py FOLDER PROGRAM OUTPUT`.
+"""The child process that runs clingo: `python child.py FOLDER PROGRAM OUTPUT`. It works in that temporary folder.
 
-It is run as a file and imports nothing of the project, so that it starts in a few hundredths of a second.
+It is run as a file and imports nothing of the project, so that it starts in a few hundredths of a second. The files
+have bare names, since on Windows clingo cannot open a path with letters outside ASCII.
 """
 
 import os
 import shutil
-import signal
 import sys
 import threading
+from pathlib import Path
 
 import clingo
 
 
-def exit_with_parent(folder: str) -> None:
+def _exit_with_parent(folder: Path) -> None:
     """The parent holds our standard input open for as long as it lives."""
     os.read(0, 1)
+    if sys.platform == "win32":
+        os.chdir(folder.parent)  # A folder that is in use cannot be removed.
     shutil.rmtree(folder, ignore_errors=True)
     os._exit(1)
 
 
-def main(folder: str, program: str, output: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
-    threading.Thread(target=exit_with_parent, args=[folder], daemon=True).start()
+def _ground(folder: str, program: str, output: str) -> None:
+    os.chdir(folder)
+    threading.Thread(target=_exit_with_parent, args=[Path(folder)], daemon=True).start()
     control = clingo.Control(["--warn=none"])
     control.register_backend(clingo.BackendType.Aspif, output, replace=True)
     control.load(program)
@@ -31,4 +34,4 @@ def main(folder: str, program: str, output: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    _ground(*sys.argv[1:])

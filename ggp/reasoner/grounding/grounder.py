@@ -1,6 +1,7 @@
 """Running clingo under a limit on time and memory. Grounding cannot be interrupted, so it gets a process."""
 
 import contextlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -12,18 +13,20 @@ from typing import NamedTuple
 
 import psutil
 
+from ggp.channel import describe_exit, own_process_group
 from ggp.collector import collection_paused
 from ggp.errors import CircuitError
 from ggp.gdl.rules import Rule
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.safety import required_inputs
+from ggp.quotas import usable_memory
 from ggp.reasoner.grounding.asp import AspProgram
 from ggp.reasoner.grounding.demand import add_demand
 from ggp.reasoner.grounding.growth import may_grow_for_ever
 from ggp.reasoner.grounding.simplify import simplify
 from ggp.reasoner.grounding.split import split_rules
 
-MAX_MEMORY = min(4 << 30, psutil.virtual_memory().total // 3)
+MAX_MEMORY = min(4 << 30, usable_memory() // 3)
 MAX_OUTPUT = 600 << 20
 _FIRST_TRY_SECONDS = 3.0
 _RACE_SECONDS = 10.0  # After this the plain program leaves the processor to the other.
@@ -42,6 +45,10 @@ class OutOfTime(CircuitError):
     """More time might have been enough."""
 
 
+class Mishap(CircuitError):
+    """The machine is at fault, and not the rules, so the next try may well succeed."""
+
+
 def ground(sheet: Rulesheet, deadline: float, should_stop: Callable[[], bool]) -> Grounding:
     """Demand rescues some games and ruins others, so it races the plain program once that has proved slow."""
     if early := sheet.looks_ahead():
@@ -52,24 +59,29 @@ def ground(sheet: Rulesheet, deadline: float, should_stop: Callable[[], bool]) -
     untried = _programs(rules)
     with contextlib.ExitStack() as stack:
         running: list[_Attempt] = []
-        failure = ""
+        failures: list[CircuitError] = []
         while not should_stop() and time.monotonic() < deadline:
             if all(attempt.seconds > _FIRST_TRY_SECONDS for attempt in running) and (program := next(untried, None)):
                 running.append(stack.enter_context(_start(program)))
             if not running:
-                raise CircuitError(failure)
+                raise _cause_among(failures)
             for attempt in running.copy():
                 try:
                     if attempt.has_finished():
-                        return Grounding(attempt.program, attempt.output.read_bytes())
+                        return Grounding(attempt.program, attempt.whole_output())
                 except CircuitError as cause:
-                    failure = str(cause)
+                    failures.append(cause)
                     running.remove(attempt)
                 if grows and attempt.seconds > _GROWING_TERMS_SECONDS:
                     raise CircuitError("its terms can nest without bound")
             if len(running) > 1 and running[0].seconds > _RACE_SECONDS:
                 _end(running.pop(0).process)
-    raise OutOfTime("grounding did not finish in time")
+    raise _cause_among([*failures, OutOfTime("grounding did not finish in time")])
+
+
+def _cause_among(failures: list[CircuitError]) -> CircuitError:
+    """The last one, unless a program that might have succeeded was lost to a mishap."""
+    return next((failure for failure in failures if isinstance(failure, Mishap)), failures[-1])
 
 
 def _programs(rules: list[Rule]) -> Iterator[AspProgram]:
@@ -96,8 +108,14 @@ class _Attempt:
             return False
         if status:
             lines = self.log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
-            raise CircuitError(f"the grounder failed: {lines[-1] if lines else f'exit status {status}'}")
+            raise Mishap(f"the grounder failed: {lines[-1] if lines else describe_exit(status)}")
         return True
+
+    def whole_output(self) -> bytes:
+        """Clingo does not report a write that fails, but a whole file ends in a line `0`."""
+        if not (aspif := self.output.read_bytes().replace(os.linesep.encode(), b"\n")).endswith(b"\n0\n"):
+            raise Mishap(f"the grounder's output was cut short; is there no room in {self.output.parent.parent}?")
+        return aspif
 
     def _check_limits(self) -> None:
         with contextlib.suppress(psutil.NoSuchProcess):
@@ -117,9 +135,11 @@ def _start(program: AspProgram) -> Iterator[_Attempt]:
         source, output, log = (Path(folder, name) for name in ("rules.lp", "ground.aspif", "log.txt"))
         source.write_text(program.text, encoding="ascii")
         output.touch()
-        command = [sys.executable, "-P", str(Path(__file__).with_name("child.py")), folder, str(source), str(output)]
+        command = [sys.executable, "-P", str(Path(__file__).with_name("child.py")), folder, source.name, output.name]
         with log.open("wb") as errors:
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=errors, stderr=errors)
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=errors, stderr=errors, **own_process_group()
+            )
         try:
             yield _Attempt(program, process, output, log)
         finally:

@@ -5,6 +5,7 @@ import math
 import threading
 from collections.abc import Callable, Mapping, Sequence
 
+from ggp.gdl.domains import Domains
 from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, PROBE, SEES, TERMINAL, Literal, Relation, Rule, variables_in
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term, compound
@@ -22,6 +23,7 @@ class Prover(Engine):
     def __init__(self, sheet: Rulesheet) -> None:
         self.roles = sheet.roles
         self._program = Program(sheet)
+        self._domains = functools.cache(lambda: Domains(sheet.rules))
         self._compile_question = functools.lru_cache(maxsize=1024)(self._program.compile)
         self._last_state: tuple[Facts, Memory] = (frozenset(), Memory({}))
         self._move_numbers: dict[str, int] = {}
@@ -29,6 +31,9 @@ class Prover(Engine):
         self._numbering = threading.Lock()
         self.initial = frozenset(self._values(self._scope(frozenset()), INIT))
         self._program.planner.learn_state(self.initial)
+
+    def may_hold(self, fact: str) -> bool:
+        return self._domains().allows(fact)
 
     def is_terminal(self, state: Facts) -> bool:
         return self.holds(state, TERMINAL, ())

@@ -30,9 +30,13 @@ def _measure(rows: Sequence[Sequence[Expr]]) -> Estimate:
     return Estimate(len(rows), tuple(len(set(column)) for column in zip(*rows, strict=True)))
 
 
+def _product(factors: Iterable[float]) -> float:
+    return min(math.prod(map(float, factors)), _HUGE)
+
+
 def _guess(arity: int) -> Estimate:
     """For facts that the initial state lacks, such as the stones on a board that starts empty."""
-    return Estimate(min(3.0**arity, 48), (3,) * arity)
+    return Estimate(min(3**arity, 48), (3,) * arity)
 
 
 class Planner:
@@ -158,12 +162,12 @@ class Planner:
             rows, work = rows * _RECURSION_DEPTH, work * _RECURSION_DEPTH
         if self._sheet.dependencies.level(relation) == Level.STATIC:
             work = min(work, rows)  # Its answers are kept for the whole game.
-        return Estimate(min(rows, math.prod(columns), _HUGE), tuple(columns), min(work, _HUGE))
+        return Estimate(min(rows, _product(columns)), tuple(columns), min(work, _HUGE))
 
     def _estimate_rule(self, rule: Rule) -> Estimate:
         supplied = [variables(args_of(rule.head)[i]) for i in self._sheet.inputs.get(rule.relation, ())]
         values = dict.fromkeys(frozenset[str]().union(*supplied), 4.0)
-        rows = work = math.prod(values.values())
+        rows = work = _product(values.values())
         for literal in self.order(rule, values, look_ahead=0):
             if literal.binds:
                 fan_out, steps = self._rows_and_work(literal, set(values))
@@ -174,5 +178,5 @@ class Planner:
                     for variable in (inside := variables(arg)):
                         values[variable] = min(values.get(variable, _HUGE), count ** (1 / len(inside)))
             work += rows
-        columns = tuple(min(math.prod(values[v] for v in variables(arg)), _HUGE) for arg in args_of(rule.head))
-        return Estimate(max(1, min(rows, math.prod(columns))), columns, work)
+        columns = tuple(_product(values[v] for v in variables(arg)) for arg in args_of(rule.head))
+        return Estimate(max(1, min(rows, _product(columns))), columns, work)

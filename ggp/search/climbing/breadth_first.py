@@ -11,6 +11,7 @@ import numpy as np
 
 from ggp.arrays import Doubles, IntTable, Longs
 from ggp.gdl.terms import Term
+from ggp.quotas import obtainable_bytes
 from ggp.search.climbing.heuristic import Heuristic
 from ggp.search.climbing.model import Frames
 from ggp.search.worlds.interface import States
@@ -44,7 +45,7 @@ class BreadthFirst:
         self._model = heuristic.model
         self._budget = budget or math.inf
         self._visited: set[Hashable] = set(keys := root.states.tolist())
-        self._room = (megabytes << 20) // (sys.getsizeof(keys[0]) + _BYTES_TO_KEEP_A_STATE)
+        self._room = obtainable_bytes(megabytes) // (sys.getsizeof(keys[0]) + _BYTES_TO_KEEP_A_STATE)
         self._parents, self._moves = array("q"), array("q")
         self._queue: deque[_Edges] = deque()
         self._queued = 0

@@ -1,9 +1,10 @@
 """The options of the players that follow the heuristic. The defaults are the paper's."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ggp.errors import UsageError
+from ggp.quotas import default_megabytes
 from ggp.search.options import MAX_DEPTH, MAX_THREADS, check_ranges, memory_range
 from ggp.wording import printable
 
@@ -31,7 +32,7 @@ class HeuristicOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class ClimbingOptions(HeuristicOptions):
-    memory: int = 512
+    memory: int = field(default_factory=default_megabytes)
     """The most megabytes for the states of one search."""
 
     def __post_init__(self) -> None:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
+from ggp.quotas import obtainable_bytes
 from ggp.reasoner.engine import Engine
 from ggp.search.hidden.bag import Bag, Indices
 from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
@@ -43,8 +44,9 @@ class InformationSetSearch:
         self._lanes = options.lanes(engine)
         threads = options.thread_count(engine)
         iterations = options.iterations or seconds * _ITERATIONS_A_SECOND_AND_LANE * engine.search_lanes
+        megabytes = obtainable_bytes(options.memory) / 2**20
         self._forests = [
-            _Forest(engine, options, seed + n, options.memory / threads, iterations * _ENTRIES_AN_ITERATION)
+            _Forest(engine, options, seed + n, megabytes / threads, iterations * _ENTRIES_AN_ITERATION)
             for n in range(threads)
         ]
 

@@ -4,12 +4,11 @@ A node is an information set of one role, so that role cannot act on what it has
 """
 
 import math
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ggp.arrays import ByteTable, Doubles, Ints, IntTable, Longs
+from ggp.arrays import ByteTable, Doubles, Ints, IntTable, Longs, LongTable
 from ggp.jit import helper, kernel
 
 NONE = -1
@@ -29,7 +28,7 @@ class Table(NamedTuple):
 class Ply(NamedTuple):
     """One joint move in each lane. A role outside its tree keeps the random move that is in `moves`."""
 
-    views: Annotated[NDArray[np.int64], 2]  # [lane, role]
+    views: LongTable  # [lane, role]
     counts: IntTable  # [lane, role]: of legal moves
     legal: Ints  # lane after lane, and role after role
     in_tree: ByteTable  # [lane, role]

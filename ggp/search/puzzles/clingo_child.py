@@ -52,8 +52,7 @@ def exit_when_too_large(parent: Parent, most_bytes: int) -> None:
     parent.exit()
 
 
-def main() -> None:
-    parent = Parent()
+def main(parent: Parent) -> None:
     messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
     parent.listen(messages.put)
     choices, memory = messages.get()
@@ -64,7 +63,3 @@ def main() -> None:
             solver.add(message)
         else:
             parent.send(solver.solve(message))
-
-
-if __name__ == "__main__":
-    main()

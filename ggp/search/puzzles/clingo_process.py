@@ -6,7 +6,7 @@ import queue
 from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
-from ggp.channel import Child
+from ggp.channel import Child, Ended
 
 _CONFLICTS_AT_ONCE = 1000
 _RULES_AT_ONCE = 200
@@ -31,7 +31,7 @@ class ClingoProcess:
 
     def __init__(self, choices: int, memory: int) -> None:
         """The atoms from 1 to `choices` are free."""
-        self._replies: queue.SimpleQueue[tuple[list[int] | None, bool] | None] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[tuple[list[int] | None, bool] | Ended] = queue.SimpleQueue()
         self._child = Child("ggp.search.puzzles.clingo_child", self._replies.put)
         self._child.send((choices, memory))
 
@@ -56,7 +56,7 @@ class ClingoProcess:
     def _reply(self) -> Generator[int, None, tuple[list[int] | None, bool]]:
         while True:
             with contextlib.suppress(queue.Empty):
-                if (reply := self._replies.get(timeout=_POLL_SECONDS)) is None:
+                if isinstance(reply := self._replies.get(timeout=_POLL_SECONDS), Ended):
                     raise SolverLost
                 return reply
             yield 0

@@ -5,18 +5,15 @@ depth 0 each wrong fact costs 1, which counts what is amiss. At a greater depth,
 `next` wire does, as if no move undid another: the additive heuristic of classical planning.
 """
 
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ggp.arrays import Bytes, Doubles, Ints, IntTable, WordTable
+from ggp.arrays import Bytes, Doubles, FloatTable, Ints, IntTable, WordTable
 from ggp.jit import helper, kernel
 from ggp.reasoner.circuit.gates import FEEDBACK, TRUE
 from ggp.reasoner.circuit.logic import FIRST_FACT, Logic, Walk
 from ggp.reasoner.circuit.rows import has_bit
-
-CostTable: TypeAlias = Annotated[NDArray[np.float32], 2]
 
 LANES = 64
 _OUT_OF_REACH = 1000.0
@@ -30,7 +27,7 @@ class _Formula(NamedTuple):
     facts: IntTable  # A wire, the fact's bit, and the wire of its `next`.
     gates: IntTable  # A wire, and the two that it joins. The second is FEEDBACK where it only copies the first.
     targets: Ints  # The wires of the goal and of `terminal`.
-    costs: CostTable  # [wire, lane]
+    costs: FloatTable  # [wire, lane]
 
 
 class GoalDistance:

@@ -1,9 +1,10 @@
 """The options of the puzzle search."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ggp.errors import UsageError
+from ggp.quotas import default_megabytes
 from ggp.search.options import MAX_THREADS, check_ranges, memory_range
 
 PARTS = ("breadth", "beam", "nested", "planner")
@@ -15,7 +16,7 @@ class PuzzleOptions:
     """For each move. An iteration is a playout, a state whose children are made, or a conflict in the planner."""
     threads: int | None = None
     """Taken as by every search, but the parts take turns on one thread."""
-    memory: int = 512
+    memory: int = field(default_factory=default_megabytes)
     """The most megabytes for all parts together."""
     breadth: bool = True
     beam: bool = True

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ggp.gdl.rulesheet import Rulesheet
+from ggp.quotas import obtainable_bytes
 from ggp.reasoner.circuit.blueprint import Blueprint
 from ggp.reasoner.circuit.engine import Circuit
 from ggp.reasoner.engine import Engine, Facts, never
@@ -49,6 +50,7 @@ class Portfolio:
         self.puzzle = puzzle = Puzzle(engine, sheet, role, root, seed)
         self.has_seen_everything = False
         self._options = options
+        self._memory = obtainable_bytes(options.memory)
         self._current: _Part | None = None
         self._leader: _Part | None = None
         self._parts: list[_Part] = []
@@ -133,5 +135,4 @@ class Portfolio:
         self._parts.append(_Part(begin, weight, delay * unit))
 
     def _bytes(self, share: float) -> int:
-        memory = self._options.memory << 20
-        return int(share * max(memory // 4, memory - _BYTES_FOR_BATCHES))
+        return int(share * max(self._memory // 4, self._memory - _BYTES_FOR_BATCHES))

@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import Future
 
+from ggp.quotas import obtainable_bytes
 from ggp.reasoner.game import Game, engine_of, rules_of
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
@@ -44,7 +45,7 @@ class _Solver:
         self.deadline = time.monotonic() + seconds
         self._seconds = seconds
         self._engine, self._sheet = engine_of(game), rules_of(game)
-        self._memory = options.memory << 20
+        self._memory = obtainable_bytes(options.memory)
         self._portfolio = None
         if puzzle_role(self._sheet) is not None:
             self._portfolio = Portfolio(self._engine, self._sheet, self._engine.initial, options, seed)

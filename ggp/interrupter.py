@@ -3,12 +3,16 @@
 import contextlib
 import ctypes
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from ggp.players.clock import TimeUp
+
+class TimeUp(BaseException):
+    """Ends code after its deadline. It is no `Exception`, so that a player does not catch it."""
 
 
 class Interrupter:
+    """Raises `TimeUp` in the threads that are inside its guard."""
+
     def __init__(self) -> None:
         self._threads: set[int] = set()
         self._lock = threading.Lock()
@@ -30,3 +34,23 @@ class Interrupter:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(self._threads.pop()), ctypes.py_object(TimeUp)
                 )
+
+
+def run_for(seconds: float, work: Callable[[], None]) -> None:
+    """Do some work in a thread, and break it off after so many seconds. Its exceptions are raised here."""
+    interrupter, failures = Interrupter(), list[Exception]()
+
+    def run() -> None:
+        try:
+            with contextlib.suppress(TimeUp), interrupter.guard():
+                work()
+        except Exception as failure:
+            failures.append(failure)
+
+    (thread := threading.Thread(target=run, daemon=True)).start()
+    try:
+        thread.join(seconds)
+    finally:
+        interrupter.interrupt()
+    if failures:
+        raise failures[0]

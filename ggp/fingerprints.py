@@ -1,0 +1,67 @@
+"""Hashes of this project's own source, by which a cache knows what other code has made."""
+
+import ast
+import functools
+import hashlib
+import importlib.resources
+import importlib.util
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+
+@functools.cache
+def package_fingerprint(package: str) -> str:
+    """A hash of every Python file of a package, at any depth."""
+    return _hash_of(_folder_of(package).rglob("*.py"))
+
+
+@functools.cache
+def module_fingerprint(module: str) -> str:
+    """A hash of a module and of all that it imports from its own top-level package, directly or not."""
+    found, pending = set[Path](), [module]
+    while pending:
+        if (path := _file_of(name := pending.pop())) and path not in found:
+            found.add(path)
+            pending += _imports_of(name, path)
+    return _hash_of(found)
+
+
+def _hash_of(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(map(_hash_of_file, sorted(paths)))).hexdigest()
+
+
+@functools.cache
+def _hash_of_file(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
+
+
+@functools.cache
+def _folder_of(package: str) -> Path:
+    return Path(str(importlib.resources.files(package)))
+
+
+@functools.cache
+def _file_of(module: str) -> Path | None:
+    """None for a name that is no module, such as a function's."""
+    package, *parts = module.split(".")
+    stem = _folder_of(package).joinpath(*parts)
+    return next(filter(Path.is_file, [stem / "__init__.py", stem.with_suffix(".py")]), None)
+
+
+@functools.cache
+def _imports_of(module: str, path: Path) -> list[str]:
+    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    names = _imported_names(ast.parse(path.read_bytes()), package)
+    return [name for name in names if name.partition(".")[0] == module.partition(".")[0]]
+
+
+def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
+    """`from a import b` may name a module `a.b`. Imports inside a function give the module no globals."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield (origin := importlib.util.resolve_name("." * node.level + (node.module or ""), package))
+        yield from (f"{origin}.{alias.name}" for alias in node.names if alias.name != "*")
+    elif not isinstance(node, ast.FunctionDef | ast.expr):
+        for child in ast.iter_child_nodes(node):
+            yield from _imported_names(child, package)

@@ -1,0 +1,61 @@
+"""Which facts a game can ever hold, as far as the form of its rules tells."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from ggp.gdl.rules import DOES, INIT, LEGAL, NEXT, TRUE, Relation, Rule, relation_of
+from ggp.gdl.terms import Expr, args_of, is_variable, parts_of
+
+Place: TypeAlias = tuple[Relation, int]
+"""An argument of a relation or of a function."""
+
+_ANYTHING = ("?", 0)
+_FEEDS = {INIT: TRUE, NEXT: TRUE, LEGAL: DOES}
+
+
+class Domains:
+    """The symbols that may stand at each place. It errs only towards allowing too many."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._symbols: dict[Place, set[Relation]] = defaultdict(set)
+        flows = []
+        for rule in rules:
+            uses = [use for literal in rule.body if literal.binds for use in _terms_in(literal.atom, literal.relation)]
+            for path, term in _terms_in(rule.head, rule.relation, _FEEDS.get(rule.relation)):
+                if is_variable(term):
+                    flows.append((path[-1], [source for source, used in uses if used == term]))
+                else:
+                    self._symbols[path[-1]].add(relation_of(term))
+        while sum(self._widen(place, sources) for place, sources in flows):
+            pass
+
+    def allows(self, fact: str) -> bool:
+        """False only if the fact is true in no state of the game."""
+        pending = [((TRUE, 0), fact)]
+        while pending:
+            place, term = pending.pop()
+            name, *args = parts_of(term)
+            if _ANYTHING not in (symbols := self._symbols.get(place, set())):
+                if (name, len(args)) not in symbols:
+                    return False
+                pending += [(((name, len(args)), index), arg) for index, arg in enumerate(args)]
+        return True
+
+    def _widen(self, place: Place, sources: list[tuple[Place, ...]]) -> bool:
+        """Let in what a variable can be, by all the literals that bind it. True if any of that is new."""
+        limits = [self._symbols[path[-1]] for path in sources if all(_ANYTHING not in self._symbols[x] for x in path)]
+        new = (set.intersection(*limits) if limits else {_ANYTHING}) - self._symbols[place]
+        self._symbols[place] |= new
+        return bool(new)
+
+
+def _terms_in(atom: Expr, *relations: Relation | None) -> Iterator[tuple[tuple[Place, ...], Expr]]:
+    """Each term of an atom, with the places that lead down to it, if the atom is of any of these relations."""
+    pending: list[tuple[tuple[Place, ...], Expr]] = [
+        (((relation, index),), arg) for relation in filter(None, relations) for index, arg in enumerate(args_of(atom))
+    ]
+    while pending:
+        yield (found := pending.pop())
+        path, term = found
+        pending += [((*path, (relation_of(term), index)), arg) for index, arg in enumerate(args_of(term))]

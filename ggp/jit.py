@@ -75,9 +75,10 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
         self.entry = CacheEntry("kernels", name, rests_on, _MOST_CACHE_BYTES)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Numba would first load all that it needs to compile, which takes half a second.
         if stored := self.entry.read():
             return compiler.CompileResult._rebuild(context, *pickle.loads(stored))
+        context.refresh()
         warn_once("Compiling the kernels for this machine. This happens once, in about a minute.")
         return None
 

@@ -1,8 +1,8 @@
 """Run a command of this project from a checkout, with nothing installed but Python.
 
-    python scripts/run.py gamemaster match connect_four mcts random
+    python scripts/run.py gamemaster match connect_four random random
 
-The first use makes a virtual environment in `.venv` and installs the project there.
+The first use makes a virtual environment in `.venv`, or where GGP_VENV points, and installs the project there.
 """
 
 import hashlib
@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-ENVIRONMENT = ROOT / ".venv"
+ENVIRONMENT = Path(os.environ.get("GGP_VENV") or ROOT / ".venv")
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 

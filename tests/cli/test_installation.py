@@ -1,11 +1,15 @@
-"""The project as it is installed: from a wheel, read-only, with a cache that starts empty."""
+"""The project as it is installed: from a wheel, and read-only. CI also runs a wheel on a cache that starts empty."""
 
+import shutil
 import stat
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from ggp.cache import cache_folder
+from ggp.players.in_process import load_kernels_for
+from ggp.players.spec import parse_player
 from tests.support.processes import run_python
 from tests.support.shared import ROOT
 
@@ -40,6 +44,10 @@ def site(tmp_path_factory):
 
 def test_the_first_run_compiles_once_before_any_clock_and_later_runs_do_not(site, tmp_path):
     files = sorted(site.rglob("*"))
+    load_kernels_for(parse_player("mcts").source.create())
+    # The first kernel that is loaded and one of the last are missing. To compile the others too would take a minute.
+    missing = shutil.ignore_patterns("*._highest_atom-*", "*.find_entries-*", "*.lock", ".*")
+    shutil.copytree(cache_folder("kernels"), tmp_path / "cache" / "kernels", ignore=missing)
     settings = {"PYTHONPATH": str(site), "GGP_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
     first = run_python(*MATCH, "--json", cwd=tmp_path, **settings)
     assert first.returncode == 0 and '"completed": true' in first.stdout

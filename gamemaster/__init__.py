@@ -3,8 +3,8 @@
 The names in `__all__` are the public interface. Every module below this one is internal.
 """
 
+from gamemaster.matches.api import match
 from gamemaster.reports.report import Report
-from gamemaster.single_match import match
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, tournament
 from ggp.records.files import read_record

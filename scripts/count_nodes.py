@@ -2,8 +2,8 @@
 
 import ggp
 from ggp.reasoner.game import engine_of
-from ggp.search.evaluation import Evaluation
-from ggp.search.minimax import MinimaxSearch
+from ggp.search.alphabeta.evaluation import Evaluation
+from ggp.search.alphabeta.search import MinimaxSearch
 from ggp.search.options import MinimaxOptions
 
 DEPTHS = {"tic_tac_toe": 9, "dodgem": 11, "connect_four": 7, "checkers": 7, "reversi": 7}

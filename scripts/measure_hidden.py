@@ -13,7 +13,7 @@ import warnings
 
 import gamemaster
 import ggp
-from gamemaster.fixture import read_game
+from gamemaster.matches.fixture import read_game
 
 GAMES = ["monty_hall", "krieg_tic_tac_toe", "kuhn_poker"]
 PLAYERS = ["auto:iterations=2000,batch=100", "bandit:iterations=2000,batch=100", "minimax:iterations=2000"]

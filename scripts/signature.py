@@ -2,8 +2,8 @@
 
     python scripts/signature.py        # with a line for each case, to tell where a difference lies
 
-It uses the public interface alone, so it runs on any version. Every search has a budget, and no clock matters. The learnt
-value of `auto` is left out, since its last digits follow the machine's linear algebra.
+It uses the public interface alone, so it runs on any version. Every search has a budget, and no clock matters.
+The learnt value of `auto` is left out, since its last digits follow the machine's BLAS.
 """
 
 import json
@@ -17,7 +17,8 @@ import ggp
 _NIM = """
 (role left) (role right) (rival left right) (rival right left) (init (turn left)) (init (moves 0)) (init (stones 9))
 (succ 0 1) (succ 1 2) (succ 2 3) (succ 3 4) (succ 4 5) (succ 5 6) (succ 6 7) (succ 7 8) (succ 8 9)
-(<= (less 1 ?a ?b) (succ ?b ?a)) (<= (less 2 ?a ?c) (succ ?b ?a) (succ ?c ?b)) (<= (less 3 ?a ?c) (succ ?b ?a) (less 2 ?b ?c))
+(<= (less 1 ?a ?b) (succ ?b ?a)) (<= (less 2 ?a ?c) (succ ?b ?a) (succ ?c ?b))
+(<= (less 3 ?a ?c) (succ ?b ?a) (less 2 ?b ?c))
 (<= (legal ?r (take ?n)) (true (turn ?r)) (true (stones ?a)) (less ?n ?a ?b))
 (<= (legal ?r wait) (rival ?r ?other) (true (turn ?other)))
 (<= (next (stones ?b)) (does ?r (take ?n)) (true (stones ?a)) (less ?n ?a ?b))
@@ -28,7 +29,8 @@ _NIM = """
 _ON_THE_PROVER = {
     "nim": _NIM,
     "blind_nim": _NIM
-    + "(<= (sees ?r (may ?n)) (role ?r) (does ?p (take ?t)) (true (stones ?a)) (less ?t ?a ?b) (less ?n ?b ?c))",
+    + "(<= (sees ?r (may ?n)) (role ?r) (does ?p (take ?t))"
+    + " (true (stones ?a)) (less ?t ?a ?b) (less ?n ?b ?c))",
     "lone_nim": _NIM.replace("(role right)", "").replace("(rival left right) (rival right left)", "")
     + "(next (turn left)) (<= (goal left 60) (true (moves (s (s (s (s 0)))))))",
 }

@@ -24,11 +24,11 @@ from pathlib import Path
 import numpy as np
 
 import ggp
-from ggp.players.spec import Address
+from ggp.hosting.spec import Address
 from ggp.protocol.client import exchange
-from ggp.protocol.remote import Phrasebook
-from ggp.quotas import usable_cores
+from ggp.protocol.remote import MasterMessages
 from ggp.reasoner.game import JointMove, legal_moves, rules_of
+from ggp.runtime.quotas import usable_cores
 
 START_CLOCK, PLAY_CLOCK = 2, 1
 # The slowest to ground or to prove. The largest files are added to these.
@@ -65,7 +65,7 @@ def timed(address: Address, message: str) -> tuple[str, float]:
 
 
 def play_match(address: Address, game: ggp.Game, rng: random.Random, tally: Tally) -> None:
-    phrases, seat = Phrasebook(rules_of(game), f"{game.name}.{len(tally.starts)}"), rng.randrange(len(game.roles))
+    phrases, seat = MasterMessages(rules_of(game), f"{game.name}.{len(tally.starts)}"), rng.randrange(len(game.roles))
     reply, seconds = timed(address, phrases.start(game.roles[seat], START_CLOCK, PLAY_CLOCK))
     tally.starts.append(seconds)
     if reply != "ready" or seconds > START_CLOCK:

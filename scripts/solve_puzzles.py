@@ -17,7 +17,7 @@ import ggp
 from ggp.gdl.parser import parse
 from ggp.gdl.shape import keyword
 from ggp.gdl.source import Source
-from ggp.storage import write_atomically
+from ggp.runtime.storage import write_atomically
 
 
 def has_one_role(path: Path) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from gamemaster.referee import Spectator
+from gamemaster.matches.referee import Spectator
 from ggp.records.record import MatchError, MatchRecord
 from ggp.wording import counted, printable
 

@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from gamemaster.bulletin import Bulletin
 from gamemaster.cli.commentary import Commentator
-from gamemaster.fixture import Clocks, Fixture
-from gamemaster.seating import seated
-from gamemaster.single_match import new_fixture, play
+from gamemaster.matches.api import new_fixture, play
+from gamemaster.matches.fixture import Clocks, Fixture, seated
+from gamemaster.matches.live_record import LiveRecord
 from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.errors import LimitError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
+from ggp.hosting.spec import Address, Entrant
 from ggp.players.human import Human
-from ggp.players.spec import Address, Entrant
 from ggp.reasoner.game import Game, facts_of, rules_of
 from ggp.reasoner.loading import on_prover
 from ggp.records.record import MatchError, MatchRecord
@@ -50,7 +49,7 @@ def _at_the_terminal(player: Entrant, rulesheet: Path | None) -> Entrant:
 
 
 class _Broadcast(Commentator):
-    """The commentary with boards, and a bulletin. What is hidden from a person who plays is held back to the end."""
+    """The commentary with boards, and a live_record. What is hidden from a person who plays is held back to the end."""
 
     def __init__(self, stream: TextIO, fixture: Fixture, out: Path | None) -> None:
         super().__init__(stream)
@@ -59,7 +58,7 @@ class _Broadcast(Commentator):
         is_hidden = rules_of(self._game).has_hidden_information
         self._is_secret = is_hidden and self._has_human
         could_peek = self._has_human or any(isinstance(player.source, Address) for player in fixture.players)
-        self._bulletin = Bulletin(out) if out and not (is_hidden and could_peek) else None
+        self._live_record = LiveRecord(out) if out and not (is_hidden and could_peek) else None
         self._boards: _Boards | None = None
         self._choosers: list[Sequence[int]] = []
 
@@ -93,8 +92,8 @@ class _Broadcast(Commentator):
         super().sum_up(record)
 
     def close(self) -> None:
-        if self._bulletin:
-            self._bulletin.take_down()
+        if self._live_record:
+            self._live_record.take_down()
 
     def _draw(self, record: MatchRecord) -> None:
         try:
@@ -105,8 +104,8 @@ class _Broadcast(Commentator):
             self._say(f"The board is no longer drawn: {failure}")
 
     def _post(self, record: MatchRecord) -> None:
-        if self._bulletin:
-            self._bulletin.post(record)
+        if self._live_record:
+            self._live_record.post(record)
 
 
 class _Boards:

@@ -3,17 +3,17 @@
 import statistics
 import sys
 
-from gamemaster.fixture import Clocks
+from gamemaster.matches.fixture import Clocks
 from gamemaster.rehearsal.checks import run_checks
-from gamemaster.rehearsal.stage import Stage
+from gamemaster.rehearsal.examiner import Examiner
 from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
-from ggp.players.spec import parse_address
+from ggp.hosting.spec import parse_address
 
 
 def rehearse_player(arguments: Arguments) -> int:
-    stage = Stage(parse_address(arguments.address), Clocks(arguments.startclock, arguments.playclock))
+    examiner = Examiner(parse_address(arguments.address), Clocks(arguments.startclock, arguments.playclock))
     stream, checks = sys.stderr if arguments.json else sys.stdout, []
-    for check in run_checks(stage):
+    for check in run_checks(examiner):
         checks.append(check := check._replace(required=check.required or arguments.strict))
         verdict = "ok" if check.ok else "FAILED" if check.required else "advice"
         print(f"{verdict:7} {check.name}{check.detail and ': '}{check.detail}", file=stream, flush=True)
@@ -22,9 +22,9 @@ def rehearse_player(arguments: Arguments) -> int:
             "replies": len(own),
             "median_s": statistics.median(own),
             "max_s": max(own),
-            "clock_s": stage.clock_for(word),
+            "clock_s": examiner.clock_for(word),
         }
-        for word, own in stage.times.items()
+        for word, own in examiner.times.items()
     }
     failures = sum(check.required and not check.ok for check in checks)
     if times:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from gamemaster.rehearsal.stage import Failure, Stage
+from gamemaster.rehearsal.examiner import Examiner, Failure
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.terms import canonical
 from ggp.reasoner.game import Game, rules_of, states_along
@@ -36,10 +36,10 @@ class Check(NamedTuple):
     detail: str
 
 
-def run_checks(stage: Stage) -> Iterator[Check]:
+def run_checks(examiner: Examiner) -> Iterator[Check]:
     for name, required, attempt in _CHECKS:
         try:
-            attempt(stage)
+            attempt(examiner)
         except Failure as failure:
             yield Check(name, False, required, str(failure))
             if isinstance(failure.__context__, ConnectionRefusedError):
@@ -53,69 +53,69 @@ def _game(name: str) -> Game:
     return load(name, engine="prover")
 
 
-def _expect_status(stage: Stage, *wanted: str) -> None:
-    reply = canonical(stage.ask("(INFO)"))
+def _expect_status(examiner: Examiner, *wanted: str) -> None:
+    reply = canonical(examiner.ask("(INFO)"))
     if (found[1] if (found := re.search(r"\(status (\S+?)\)", reply)) else reply) not in wanted:
         raise Failure(f"INFO got {printable(reply, 60)!r}, where the status should be {wanted[0]}")
 
 
-def _is_available(stage: Stage) -> None:
-    _expect_status(stage, "available", "ready")
+def _is_available(examiner: Examiner) -> None:
+    _expect_status(examiner, "available", "ready")
 
 
-def _whole_match(stage: Stage, game: Game | None = None, seat: int = 0, upper_case: bool = False) -> None:
-    with stage.scene(game or _game("tic_tac_toe"), seat, upper_case=upper_case) as scene:
-        scene.play_to_the_end()
+def _whole_match(examiner: Examiner, game: Game | None = None, seat: int = 0, upper_case: bool = False) -> None:
+    with examiner.trial(game or _game("tic_tac_toe"), seat, upper_case=upper_case) as trial:
+        trial.play_to_the_end()
 
 
-def _scrambled_match(stage: Stage) -> None:
+def _scrambled_match(examiner: Examiner) -> None:
     sheet, rng = rules_of(_game("tic_tac_toe")), random.Random()
-    _whole_match(stage, loads(scrambled_text(sheet, scrambled_names(sheet, rng), rng), engine="prover"))
+    _whole_match(examiner, loads(scrambled_text(sheet, scrambled_names(sheet, rng), rng), engine="prover"))
 
 
-def _replaced_move(stage: Stage) -> None:
-    with stage.scene(loads(_FORK, engine="prover"), 0) as scene:
-        chosen = scene.ask_for_move()
-        scene.make(next(move for move in scene.legal if move != chosen))
-        scene.play_to_the_end()
+def _replaced_move(examiner: Examiner) -> None:
+    with examiner.trial(loads(_FORK, engine="prover"), 0) as trial:
+        chosen = trial.ask_for_move()
+        trial.make(next(move for move in trial.legal if move != chosen))
+        trial.play_to_the_end()
 
 
-def _abort(stage: Stage) -> None:
-    with stage.scene(_game("tic_tac_toe"), 1) as scene:
-        scene.ask_for_move()
-        stage.ask(scene.phrases.abort())
-        scene.has_ended = True
-    _whole_match(stage, loads(_FORK, engine="prover"))
+def _abort(examiner: Examiner) -> None:
+    with examiner.trial(_game("tic_tac_toe"), 1) as trial:
+        trial.ask_for_move()
+        examiner.ask(trial.phrases.abort())
+        trial.has_ended = True
+    _whole_match(examiner, loads(_FORK, engine="prover"))
 
 
-def _busy(stage: Stage) -> None:
-    with stage.scene(loads(_FORK, engine="prover"), 0) as scene:
-        _expect_status(stage, "busy", "nil")
-        stage.expect("(PLAY ANOTHER.MATCH NIL)", "busy")
-        scene.play_to_the_end()
+def _busy(examiner: Examiner) -> None:
+    with examiner.trial(loads(_FORK, engine="prover"), 0) as trial:
+        _expect_status(examiner, "busy", "nil")
+        examiner.expect("(PLAY ANOTHER.MATCH NIL)", "busy")
+        trial.play_to_the_end()
 
 
-def _preview(stage: Stage) -> None:
-    stage.expect(f"(PREVIEW ({' '.join(_FORK.split())}) {stage.clocks.play:.0f})", "ready", "busy")
+def _preview(examiner: Examiner) -> None:
+    examiner.expect(f"(PREVIEW ({' '.join(_FORK.split())}) {examiner.clocks.play:.0f})", "ready", "busy")
 
 
-def _position(name: str, moves: str, answer: str) -> Callable[[Stage], None]:
+def _position(name: str, moves: str, answer: str) -> Callable[[Examiner], None]:
     """The first role is to move after `moves`, and only `answer` will do."""
 
-    def attempt(stage: Stage) -> None:
+    def attempt(examiner: Examiner) -> None:
         *_, state = states_along(game := _game(name), moves)
         rules = [line for line in rules_of(game).kif.splitlines() if not re.match(r"(\(<= )?\(init ", line)]
         rules += [f"(init {fact})" for fact in game.facts(state)]
-        with stage.scene(loads("\n".join(rules), engine="prover"), 0) as scene:
-            if (move := scene.ask_for_move()) != answer:
+        with examiner.trial(loads("\n".join(rules), engine="prover"), 0) as trial:
+            if (move := trial.ask_for_move()) != answer:
                 raise Failure(f"in {name} after {moves} it played {move}, not {answer}")
 
     return attempt
 
 
-_CHECKS: list[tuple[str, bool, Callable[[Stage], None]]] = [
+_CHECKS: list[tuple[str, bool, Callable[[Examiner], None]]] = [
     ("INFO says that it is available", True, _is_available),
-    ("PING", False, lambda stage: stage.expect("(PING)", "available", "ready")),
+    ("PING", False, lambda examiner: examiner.expect("(PING)", "available", "ready")),
     ("PREVIEW", False, _preview),
     ("a whole match: START, PLAY, STOP", True, _whole_match),
     ("upper case, as the second role", True, functools.partial(_whole_match, seat=1, upper_case=True)),

@@ -21,7 +21,7 @@ def html_page(title: str, report: Report, results: Sequence[Result]) -> bytes:
     parts = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
+        "<meta http-equiv=\"Content-Security-KernelParams\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
         f"<title>{title}</title>",
         f"<style>\n{resources.files(__package__).joinpath('page.css').read_text(encoding='utf-8')}</style>",
         f'<h1>{title}</h1>\n<p class="aside">{tables.headline(report)}</p>',
@@ -36,7 +36,7 @@ def html_page(title: str, report: Report, results: Sequence[Result]) -> bytes:
     return "\n".join([*parts, "</html>\n"]).encode()
 
 
-def _table(table: tables.Table) -> str:
+def _table(table: tables.TextTable) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         kinds = [' class="name"'] * table.name_columns + [""] * (len(cells) - table.name_columns)
         return (

@@ -8,7 +8,7 @@ from ggp.wording import counted, printable
 _COLUMNS = ["Matches", "Mean goal", "95% interval", "Won", "Drawn", "Lost"]
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -22,29 +22,29 @@ def headline(report: Report) -> str:
     return played if is_finished else f"{played} of {report.planned:,}"
 
 
-def standings_table(report: Report) -> Table:
+def standings_table(report: Report) -> TextTable:
     rows = [
         [printable(x.player), *_cells(x), f"{x.elo:+z.0f}", f"{x.elo_low:+z.0f} to {x.elo_high:+z.0f}", f"{x.errors:,}"]
         for x in report.standings
     ]
-    return Table("Standings", ["Player", *_COLUMNS, "Elo", "95% interval", "Errors"], rows, 1)
+    return TextTable("Standings", ["Player", *_COLUMNS, "Elo", "95% interval", "Errors"], rows, 1)
 
 
-def game_table(report: Report) -> Table:
+def game_table(report: Report) -> TextTable:
     rows = [[printable(row.game), printable(row.player), *_cells(row)] for row in report.by_game]
-    return Table("By game", ["Game", "Player", *_COLUMNS], rows, 2)
+    return TextTable("By game", ["Game", "Player", *_COLUMNS], rows, 2)
 
 
-def seat_table(report: Report) -> Table:
+def seat_table(report: Report) -> TextTable:
     rows = [[*map(printable, (row.game, row.player, row.role)), *_cells(row)] for row in report.by_seat]
-    return Table("By seat", ["Game", "Player", "Role", *_COLUMNS], rows, 3)
+    return TextTable("By seat", ["Game", "Player", "Role", *_COLUMNS], rows, 3)
 
 
-def cross_table(report: Report) -> Table:
+def cross_table(report: Report) -> TextTable:
     cells = {(x.player, x.opponent): f"{x.mean_goal:.1f} ({x.wins}/{x.draws}/{x.losses})" for x in report.cross}
     players = [row.player for row in report.standings]
     rows = [[printable(player), *(cells.get((player, other), "") for other in players)] for player in players]
-    return Table(
+    return TextTable(
         "Cross table: the row's mean goal (won/drawn/lost) against the column", ["", *map(printable, players)], rows, 1
     )
 

@@ -31,7 +31,7 @@ def print_report(report: Report) -> None:
     console.print(Text(printable(report.verdict, 600), "bold"))
 
 
-def rich_table(table: tables.Table) -> rich.table.Table:
+def rich_table(table: tables.TextTable) -> rich.table.Table:
     """Cells go in as `Text`, so that brackets in a name are not read as markup."""
     drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for column, title in enumerate(table.header):

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamemaster.fixture import Clocks, GameLike, checked_seed, read_game
+from gamemaster.matches.fixture import Clocks, GameLike, checked_seed, read_game
 from gamemaster.reports.report import Report
 from gamemaster.reports.saving import save_report
 from gamemaster.stats.sprt import Sprt
@@ -15,8 +15,8 @@ from gamemaster.tournaments.plan import Plan, distinct_games, fit_for_workers
 from gamemaster.tournaments.progress import Progress
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp.errors import GGPError, UsageError
+from ggp.hosting.spec import Entrant, parse_player
 from ggp.players.player import Player
-from ggp.players.spec import Entrant, parse_player
 from ggp.reasoner.game import Game
 
 PlayerLike = str | Player | tuple[str, str | Player]

@@ -14,13 +14,13 @@ from typing import Any
 import distributed
 import filelock
 
-from gamemaster.fixture import Fixture
+from gamemaster.matches.fixture import Fixture
 from gamemaster.tournaments.plan import cores_needed
 from gamemaster.tournaments.pools import MatchProcess, Pool
-from ggp.cache import cache_folder
 from ggp.errors import GGPError, UsageError, WorkerError
-from ggp.quotas import usable_core_numbers
 from ggp.records.record import MatchRecord
+from ggp.runtime.cache import cache_folder
+from ggp.runtime.quotas import usable_core_numbers
 from ggp.version import __version__
 from ggp.wording import printable
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
 
-from gamemaster.fixture import Fixture, remote_addresses
+from gamemaster.matches.fixture import Fixture, remote_addresses
 from gamemaster.reports.results import result_of
 from gamemaster.tournaments.folder import TournamentFolder, claim
 from gamemaster.tournaments.plan import Plan, cores_needed, memory_needed
@@ -17,8 +17,8 @@ from gamemaster.tournaments.pools import LocalPool, Pool
 from gamemaster.tournaments.schedule import Schedule
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp.errors import UsageError
-from ggp.quotas import usable_cores, usable_memory
 from ggp.records.record import MatchRecord
+from ggp.runtime.quotas import usable_cores, usable_memory
 from ggp.wording import counted
 
 _LOOK_AHEAD = 256  # How far down the schedule to look for a match whose remote players are free.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import filelock
 
-from gamemaster.fixture import Fixture, checked_seed
+from gamemaster.matches.fixture import Fixture, checked_seed
 from gamemaster.reports.results import Result, result_of
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.schedule import Schedule

@@ -6,7 +6,7 @@ from gamemaster.reports.results import result_of
 from gamemaster.tournaments.folder import MANIFEST, MATCHES, read_manifest
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp.errors import RecordError, UsageError
-from ggp.reasoner.sight import UNKNOWN
+from ggp.reasoner.observation import UNKNOWN
 from ggp.records.files import NewerFormat, read_record
 
 _MOST_NAMED_FILES = 20

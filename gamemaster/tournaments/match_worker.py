@@ -6,17 +6,17 @@ import queue
 import signal
 import time
 
-from gamemaster.fixture import Fixture
-from gamemaster.referee import Spectator
-from gamemaster.venue import Venue
-from ggp.channel import Parent, interrupt_main_thread
+from gamemaster.matches.context import MatchContext
+from gamemaster.matches.fixture import Fixture
+from gamemaster.matches.referee import Spectator
 from ggp.errors import GGPError
 from ggp.records.record import MatchRecord
+from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
 WIND_DOWN_SECONDS = 3.0
 
 
-def main(parent: Parent) -> None:
+def main(parent: ParentProcess) -> None:
     def wind_down() -> None:
         """Remote players are told that the match is over, and local ones are ended."""
         interrupt_main_thread()
@@ -24,17 +24,17 @@ def main(parent: Parent) -> None:
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
     inbox = queue.SimpleQueue[Fixture]()
-    with contextlib.suppress(KeyboardInterrupt), Venue() as venue:
+    with contextlib.suppress(KeyboardInterrupt), MatchContext() as context:
         parent.listen(inbox.put, wind_down)
         while True:
             try:
-                parent.send(_play(venue, inbox.get()))
+                parent.send(_play(context, inbox.get()))
             except GGPError as failure:
                 parent.send(failure)
 
 
-def _play(venue: Venue, fixture: Fixture) -> MatchRecord:
-    referee = venue.referee(fixture, Spectator())
+def _play(context: MatchContext, fixture: Fixture) -> MatchRecord:
+    referee = context.referee(fixture, Spectator())
     gc.collect()
     gc.freeze()  # A collection that walks all the games so far would take longer than a short clock.
     return referee.run()

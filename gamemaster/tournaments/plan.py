@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gamemaster.fixture import Clocks, GameRules
+from gamemaster.matches.fixture import Clocks, GameRules
 from gamemaster.stats.sprt import Sprt
 from ggp.errors import UsageError
 from ggp.gdl.source import Source
+from ggp.hosting.factories import BuiltInFactory, FileFactory, ObjectFactory
+from ggp.hosting.spec import Entrant
 from ggp.players.builtin import Searcher
 from ggp.players.player import Player
-from ggp.players.recipes import BuiltInRecipe, FileRecipe, ObjectRecipe
-from ggp.players.spec import Entrant
 
 _BYTES_OF_A_PROCESS = 200 << 20
 
@@ -70,8 +70,8 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
         if player.is_human:
             raise UsageError("a tournament's matches have no terminal, so human can play only in a single match")
         if isinstance(source, Player):
-            source = ObjectRecipe.of(source)
-        elif isinstance(source, BuiltInRecipe) and source.create().is_clocked:
+            source = ObjectFactory.of(source)
+        elif isinstance(source, BuiltInFactory) and source.create().is_clocked:
             source = source.with_default_threads(1)
             text = f"{source.name}:{source.options}"
         fitted.append(Entrant(label, text, source))
@@ -80,7 +80,7 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
 
 def cores_needed(players: Iterable[Entrant]) -> int:
     """Local players take turns, so a match needs what its hungriest player does."""
-    built_in = (player.source.create() for player in players if isinstance(player.source, BuiltInRecipe))
+    built_in = (player.source.create() for player in players if isinstance(player.source, BuiltInFactory))
     return max((player.threads for player in built_in if isinstance(player, Searcher)), default=1)
 
 
@@ -92,7 +92,7 @@ def memory_needed(plan: Plan) -> int:
 
 
 def _search_megabytes(player: Entrant) -> int:
-    built_in = player.source.create() if isinstance(player.source, BuiltInRecipe) else None
+    built_in = player.source.create() if isinstance(player.source, BuiltInFactory) else None
     return built_in.megabytes if isinstance(built_in, Searcher) else 0
 
 
@@ -107,8 +107,8 @@ def _numbered(names: Iterable[str]) -> list[str]:
 
 def _code_hash(player: Entrant) -> str | None:
     match player.source:
-        case FileRecipe(source=code):
+        case FileFactory(source=code):
             return hashlib.sha256(b"\n".join(code.splitlines())).hexdigest()
-        case ObjectRecipe(outline=outline) | BuiltInRecipe(evaluation=Source(text=outline)):
+        case ObjectFactory(outline=outline) | BuiltInFactory(evaluation=Source(text=outline)):
             return hashlib.sha256(outline.encode("utf-8", "replace")).hexdigest()
     return None

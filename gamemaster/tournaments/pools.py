@@ -5,10 +5,10 @@ import threading
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from gamemaster.fixture import Fixture
-from ggp.channel import Child, Ended
+from gamemaster.matches.fixture import Fixture
 from ggp.errors import GGPError, WorkerError
 from ggp.records.record import MatchRecord
+from ggp.runtime.processes import ChildProcess, Ended
 
 _TRIES = 3
 _CLOSING_SECONDS = 4.0
@@ -31,7 +31,7 @@ class MatchProcess:
     """One worker process. It is started when first needed, and again if it dies."""
 
     def __init__(self) -> None:
-        self._child: Child | None = None
+        self._child: ChildProcess | None = None
         self._replies = queue.SimpleQueue[MatchRecord | GGPError | Ended]()
         self._is_closed = False
         self._lock = threading.Lock()
@@ -42,7 +42,9 @@ class MatchProcess:
             with self._lock:
                 if self._is_closed:
                     break
-                self._child = child = self._child or Child("gamemaster.tournaments.match_worker", self._replies.put)
+                self._child = child = self._child or ChildProcess(
+                    "gamemaster.tournaments.match_worker", self._replies.put
+                )
             child.send(fixture)
             if isinstance(reply := self._replies.get(), GGPError):
                 raise reply

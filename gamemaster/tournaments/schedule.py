@@ -8,10 +8,10 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from gamemaster.fixture import Fixture, GameRules, check_seating
+from gamemaster.matches.fixture import Fixture, GameRules, check_seating
 from gamemaster.tournaments.plan import Plan
 from ggp.errors import UsageError
-from ggp.players.spec import Entrant
+from ggp.hosting.spec import Entrant
 from ggp.records.record import Placement
 
 MAX_MATCHES = 10_000_000

@@ -10,7 +10,7 @@ from typing import Any
 from gamemaster.stats.sprt import Sprt
 from ggp.errors import UsageError
 from ggp.gdl.source import decode
-from ggp.players.spec import parse_player
+from ggp.hosting.spec import parse_player
 from ggp.wording import printable, suggestion
 
 _MAX_BYTES = 1 << 20

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from gamemaster.bulletin import is_current_bulletin
+from gamemaster.matches.live_record import is_live_record
 from gamemaster.tournaments.folder import MANIFEST, MATCHES, read_manifest
 from gamemaster.tournaments.gathering import gather
 from gamemaster.web.catalogue import Catalogue
@@ -58,8 +58,8 @@ class Archive:
         """Those of no tournament, and what is wrong with the files that cannot be listed."""
         found, problems = {}, []
         for folder in self._folders():
-            bulletins = filter(is_current_bulletin, folder.glob(".running-*"))
-            for path in [*bulletins, *_records_in(folder)]:  # A finished record takes the place of its bulletin.
+            live_records = filter(is_live_record, folder.glob(".running-*"))
+            for path in [*live_records, *_records_in(folder)]:  # A finished record takes the place of its live record.
                 if isinstance(summary := self._summary(_Stamp.of(path)), dict):
                     found[summary["id"]], self._paths[summary["id"]] = summary, path
                 elif not path.name.startswith("."):
@@ -94,7 +94,7 @@ class Archive:
 
     def path_of(self, identity: str) -> Path:
         path = self._paths.get(identity)
-        if not path or not path.exists() or (path.name.startswith(".") and not is_current_bulletin(path)):
+        if not path or not path.exists() or (path.name.startswith(".") and not is_live_record(path)):
             self._paths.pop(identity, None)
             self._look_for(identity)
         if not (path := self._paths.get(identity)):
@@ -150,7 +150,7 @@ class _OnFile(Shown):
         return record
 
     def _latest(self) -> tuple[_Stamp, MatchRecord]:
-        with contextlib.suppress(RecordError):  # A bulletin can go between the look and the reading.
+        with contextlib.suppress(RecordError):  # A live record can go between the look and the reading.
             return (stamp := self._stamp()), self._read(stamp)
         return (stamp := self._stamp()), self._read(stamp)
 

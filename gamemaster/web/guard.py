@@ -9,9 +9,9 @@ from gamemaster.web.refusals import Forbidden, Refusal
 from ggp.errors import GGPError, RuleError
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-KernelParams": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Resource-KernelParams": "same-origin",
     "Cache-Control": "no-store",
 }
 # A browser sends these to another site only after asking it, and this one never agrees.

@@ -9,22 +9,20 @@ import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamemaster.fixture import Clocks, Fixture, GameRules, check_seating, checked_seed
-from gamemaster.referee import Spectator
-from gamemaster.seating import seated
-from gamemaster.venue import Venue
+from gamemaster.matches.context import MatchContext
+from gamemaster.matches.fixture import Clocks, Fixture, GameRules, check_seating, checked_seed, seated
+from gamemaster.matches.referee import Spectator
 from gamemaster.web.archive import match_id
 from gamemaster.web.catalogue import Listing
-from gamemaster.web.opponents import LEVELS, opponent
+from gamemaster.web.players import LEVELS, BrowserPlayer, Stopped, opponent
 from gamemaster.web.refusals import OutOfTurn, Refusal, Unfinished
-from gamemaster.web.seat import Seat, Stopped
 from gamemaster.web.shown import Json, Replay, Shown, summary_of
 from ggp.errors import GGPError
 from ggp.gdl.rulesheet import seats_among
+from ggp.hosting.spec import HUMAN
 from ggp.players.player import Turn
-from ggp.players.spec import HUMAN
 from ggp.reasoner.game import facts_of
-from ggp.reasoner.sight import UNKNOWN
+from ggp.reasoner.observation import UNKNOWN
 from ggp.records.files import new_record_path, prepare_folder, write_record
 from ggp.records.record import MatchRecord
 
@@ -42,7 +40,7 @@ class LiveMatch(Shown, Spectator):
         self._rules = listing.load()
         self._replay = Replay(self._rules)
         self._changes, self._revision = itertools.count(1), 0
-        self._seats: dict[int, Seat] = {}
+        self._seats: dict[int, BrowserPlayer] = {}
         self._fixture = self._new_fixture(players, level)
         self._record = self._fixture.new_record(self._rules.sheet.roles)  # It stands in until the players are ready.
         self.id = match_id(self._record)
@@ -156,8 +154,8 @@ class LiveMatch(Shown, Spectator):
     def _run(self) -> None:
         record = None
         try:
-            with Venue() as venue:
-                record = (referee := venue.referee(self._fixture, self)).record
+            with MatchContext() as context:
+                record = (referee := context.referee(self._fixture, self)).record
                 record.started = self._record.started  # It is part of the id.
                 referee.run()
                 self._finish(record)  # Before the players' processes are closed, which takes a moment.
@@ -184,7 +182,7 @@ class LiveMatch(Shown, Spectator):
         sheet = self._rules.sheet
         seats = seats_among(sheet.roles)
         game = GameRules(self._listing.name, sheet.kif, sheet.digest, tuple(sheet.roles[seat] for seat in seats))
-        people = {place: Seat(self._note_change) for place, name in enumerate(players) if name == HUMAN}
+        people = {place: BrowserPlayer(self._note_change) for place, name in enumerate(players) if name == HUMAN}
         if len(people) > 1 and sheet.has_hidden_information:
             raise Refusal("two people cannot share one page in a game with hidden information")
         entrants = [

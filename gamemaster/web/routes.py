@@ -9,8 +9,8 @@ from typing import Any
 
 from aiohttp import web
 
+from gamemaster.web.app import WebApp
 from gamemaster.web.catalogue import MAX_UPLOAD_BYTES
-from gamemaster.web.club import Club
 from gamemaster.web.guard import guard
 from gamemaster.web.refusals import Refusal, TooLarge, Unknown
 from gamemaster.web.shown import Json
@@ -25,9 +25,9 @@ _LONGEST_WAIT_SECONDS = 20.0
 _POLL_SECONDS = 0.03
 
 
-def new_app(club: Club, host: str) -> web.Application:
-    app, routes, match = web.Application(middlewares=[guard(host)]), _Routes(club), "/api/matches/{id}"
-    app.add_routes(
+def new_application(app: WebApp, host: str) -> web.Application:
+    application, routes, match = web.Application(middlewares=[guard(host)]), _Routes(app), "/api/matches/{id}"
+    application.add_routes(
         [
             web.get("/", routes.file),
             web.get("/static/{name}", routes.file),
@@ -46,12 +46,12 @@ def new_app(club: Club, host: str) -> web.Application:
             web.post(match + "/stop", routes.stop),
         ]
     )
-    return app
+    return application
 
 
 class _Routes:
-    def __init__(self, club: Club) -> None:
-        self._club = club
+    def __init__(self, app: WebApp) -> None:
+        self._app = app
         self._files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
 
     async def file(self, request: web.Request) -> web.Response:
@@ -60,56 +60,56 @@ class _Routes:
         return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
 
     async def games(self, request: web.Request) -> web.Response:
-        return await _answer(self._club.games)
+        return await _answer(self._app.games)
 
     async def game(self, request: web.Request) -> web.Response:
-        return await _answer(lambda: self._club.game(request.match_info["id"]))
+        return await _answer(lambda: self._app.game(request.match_info["id"]))
 
     async def upload_game(self, request: web.Request) -> web.Response:
         content = await _body(request, MAX_UPLOAD_BYTES)
-        return await _answer(lambda: self._club.catalogue.upload(request.query.get("name", ""), content).to_json())
+        return await _answer(lambda: self._app.catalogue.upload(request.query.get("name", ""), content).to_json())
 
     async def records(self, request: web.Request) -> web.Response:
-        return await _answer(lambda: self._club.records(_most(request)))
+        return await _answer(lambda: self._app.records(_most(request)))
 
     async def upload_record(self, request: web.Request) -> web.Response:
         content, query = await _body(request, _MAX_RECORD_BYTES), request.query
-        return await _answer(lambda: self._club.open(query.get("name", ""), content, query.get("game", "")))
+        return await _answer(lambda: self._app.open(query.get("name", ""), content, query.get("game", "")))
 
     async def tournament(self, request: web.Request) -> web.Response:
-        return await _answer(lambda: self._club.archive.tournament(request.match_info["id"], _most(request)))
+        return await _answer(lambda: self._app.archive.tournament(request.match_info["id"], _most(request)))
 
     async def start(self, request: web.Request) -> web.Response:
         game, players, level = await _fields(request, game=str, players=list, level=str)
-        return await _answer(lambda: self._club.start(game, list(map(str, players)), level))
+        return await _answer(lambda: self._app.start(game, list(map(str, players)), level))
 
     async def match(self, request: web.Request) -> web.Response:
         """Given the revision that the page has, the answer waits for a newer one."""
-        match = await asyncio.to_thread(self._club.match, request.match_info["id"])
+        match = await asyncio.to_thread(self._app.match, request.match_info["id"])
         deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
         while (revision := match.revision) == request.query.get("after") and time.monotonic() < deadline:
             await asyncio.sleep(_POLL_SECONDS)
         return await _answer(lambda: match.details() | {"revision": revision})
 
     async def frame(self, request: web.Request) -> web.Response:
-        return await _answer(lambda: self._club.match(request.match_info["id"]).frame(int(request.match_info["step"])))
+        return await _answer(lambda: self._app.match(request.match_info["id"]).frame(int(request.match_info["step"])))
 
     async def download(self, request: web.Request) -> web.Response:
-        record = await asyncio.to_thread(lambda: self._club.match(request.match_info["id"]).record())
+        record = await asyncio.to_thread(lambda: self._app.match(request.match_info["id"]).record())
         disposition = f'attachment; filename="{file_name_for(record.game) or "match"}.json"'
         return web.json_response(record.to_json(), headers={"Content-Disposition": disposition})
 
     async def move(self, request: web.Request) -> web.Response:
         seat, step, move = await _fields(request, seat=int, step=int, move=str)
-        await asyncio.to_thread(self._club.running_match(request.match_info["id"]).move, seat, step, move)
+        await asyncio.to_thread(self._app.running_match(request.match_info["id"]).move, seat, step, move)
         return web.json_response({})
 
     async def hint(self, request: web.Request) -> web.Response:
         seat, step = await _fields(request, seat=int, step=int)
-        return await _answer(lambda: self._club.hint(request.match_info["id"], step, seat))
+        return await _answer(lambda: self._app.hint(request.match_info["id"], step, seat))
 
     async def stop(self, request: web.Request) -> web.Response:
-        self._club.running_match(request.match_info["id"]).stop()
+        self._app.running_match(request.match_info["id"]).stop()
         return web.json_response({})
 
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from aiohttp import web
 
-from gamemaster.web.club import Club
+from gamemaster.web.app import WebApp
 from gamemaster.web.guard import is_loopback
-from gamemaster.web.routes import new_app
+from gamemaster.web.routes import new_application
 from ggp.errors import UsageError
-from ggp.players.spec import Address
-from ggp.signals import on_stop_signals
+from ggp.hosting.spec import Address
+from ggp.runtime.interruption import on_stop_signals
 
 _log = logging.getLogger("ggp")
 
@@ -23,13 +23,14 @@ _log = logging.getLogger("ggp")
 def serve(folder: Path | None, *, host: str, port: int, opens_browser: bool) -> None:
     if folder and folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder")
-    with contextlib.closing(Club(folder)) as club:
-        asyncio.run(_listen(club, folder, Address(host, port), opens_browser))
+    with contextlib.closing(WebApp(folder)) as app:
+        asyncio.run(_listen(app, folder, Address(host, port), opens_browser))
 
 
-async def _listen(club: Club, folder: Path | None, address: Address, opens_browser: bool) -> None:
-    app = new_app(club, address.host)
-    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+async def _listen(app: WebApp, folder: Path | None, address: Address, opens_browser: bool) -> None:
+    runner = web.AppRunner(
+        new_application(app, address.host), access_log=None, handler_cancellation=True, shutdown_timeout=0.1
+    )
     await runner.setup()
     stopped, loop = asyncio.Event(), asyncio.get_running_loop()
     on_stop_signals(lambda: loop.is_closed() or loop.call_soon_threadsafe(_stop, stopped))

@@ -13,7 +13,7 @@ from gamemaster.web.refusals import Forbidden, Unknown
 from ggp.errors import IllegalMoveError, RecordError
 from ggp.players.advice import best_moves
 from ggp.reasoner.game import State, facts_of, legal_moves
-from ggp.reasoner.sight import UNKNOWN
+from ggp.reasoner.observation import UNKNOWN
 from ggp.records.record import MatchRecord
 
 Json = dict[str, Any]

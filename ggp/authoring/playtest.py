@@ -72,7 +72,7 @@ class _Tester:
 
     def play(self, seconds: float, seed: int) -> tuple[list[Line], list[Line]]:
         """The shortest playout with each kind of ending, and some others."""
-        engine, lanes = self._engine, self._engine.search_lanes
+        engine, lanes = self._engine, self._engine.search_batch
         batch = batches.new_batch(lanes, len(engine.roles), trail_plies=batches.MAX_PLIES)
         simulator = engine.simulator(lanes, seed)
         simulator.start_from([engine.initial], [lanes])

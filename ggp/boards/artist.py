@@ -5,10 +5,10 @@ import math
 from collections.abc import Iterable, Sequence
 
 from ggp.boards.clicks import by_effect
-from ggp.boards.design import Design, InferredDesign
-from ggp.boards.hinted_design import HintedDesign
 from ggp.boards.hints import Hints
-from ggp.boards.layout import Cell, Thing
+from ggp.boards.inference.design import Design, InferredDesign
+from ggp.boards.inference.hinted_design import HintedDesign
+from ggp.boards.inference.layout import Cell, Thing
 from ggp.boards.scene import Board, Choice, Look, Piece, Scene
 from ggp.boards.shapes import name_in
 from ggp.boards.sidelines import Sidelines

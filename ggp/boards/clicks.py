@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ggp.boards.design import Design
-from ggp.boards.layout import Cell, Thing
+from ggp.boards.inference.design import Design
+from ggp.boards.inference.layout import Cell, Thing
 from ggp.boards.scene import Choice
 from ggp.boards.shapes import flatten
 from ggp.reasoner.engine import Engine, Facts

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 
-from ggp.boards.sample import Sample
+from ggp.boards.inference.sample import Sample
 from ggp.boards.scene import Counter, Entry, Table
 from ggp.boards.shapes import flatten, name_in, natural
 from ggp.gdl.terms import parts_of

@@ -7,8 +7,8 @@ from pathlib import Path
 from ggp.cli import authoring, measuring, solving
 from ggp.cli.shell import DONE, GAME_HELP, Arguments, Shell, number, print_json, show_log
 from ggp.gdl.library import bundled_games, bundled_levels
-from ggp.quotas import default_megabytes
 from ggp.reasoner.loading import ENGINES
+from ggp.runtime.quotas import default_megabytes
 from ggp.search.options import MAX_THREADS
 from ggp.search.puzzles.options import PARTS
 

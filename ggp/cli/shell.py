@@ -15,7 +15,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias
 
 from ggp.errors import CircuitError, GGPError, RecordError, RuleError, WorkerError
-from ggp.signals import on_stop_signals
+from ggp.runtime.interruption import on_stop_signals
 from ggp.version import __version__
 from ggp.wording import describe_failure
 

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ggp.collector import collection_paused
 from ggp.errors import RuleWarning
 from ggp.gdl.dependencies import Dependencies, Level
 from ggp.gdl.normal_form import normalise
@@ -18,6 +17,7 @@ from ggp.gdl.shape import shape_errors
 from ggp.gdl.source import TOP, Position, Problem, Source, SourceError, error, warning
 from ggp.gdl.stratify import stratify
 from ggp.gdl.terms import Term, args_of, may_unify, to_text
+from ggp.runtime.memory import collection_paused
 
 CHANCE = "random"
 """The role that GDL-II reserves for dice and cards."""

@@ -1,1 +1,1 @@
-"""Players, and the ways to run them under a clock. Internal, but for `Player` and `Turn`."""
+"""The strategies: `Player`, which users subclass, the built-in players, and how all of them spend their time."""

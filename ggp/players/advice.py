@@ -25,7 +25,7 @@ class Advice(NamedTuple):
 
 
 def best_moves(game: Game, state: Facts, seat: int) -> list[Advice]:
-    from ggp.search.mcts import TreeSearch  # Not at the top: it needs numba.
+    from ggp.search.mcts.search import TreeSearch  # Not at the top: it needs numba.
 
     search = TreeSearch(engine_of(game), state, TreeOptions(threads=1, memory=128, batch=_batch(game)), seed=0)
     started = time.monotonic()
@@ -36,4 +36,4 @@ def best_moves(game: Game, state: Facts, seat: int) -> list[Advice]:
 
 
 def _batch(game: Game) -> int:
-    return min(64, engine_of(game).search_lanes)
+    return min(64, engine_of(game).search_batch)

@@ -1,7 +1,7 @@
 """What the project's own players tell the code that runs them."""
 
 from ggp.players.player import Player, Turn
-from ggp.quotas import default_megabytes
+from ggp.runtime.quotas import default_megabytes
 
 
 class BuiltIn(Player):

@@ -20,7 +20,7 @@ def for_hidden_information(player: Player) -> Player:
     """The player itself, unless it is a built-in one that needs a state."""
     if isinstance(player, Mcts):
         return InformationSetMcts(player.options)
-    return Guesser(player) if isinstance(player, Searcher) else player
+    return Determinizer(player) if isinstance(player, Searcher) else player
 
 
 class InformationSetMcts(Searcher):
@@ -63,12 +63,12 @@ class InformationSetMcts(Searcher):
             seat, seed = turn.game.roles.index(turn.role), turn.rng.getrandbits(63)
             self._search = None  # Its memory is free before the next takes any.
             self._search = InformationSetSearch(engine, seat, self._options, seed, turn.time_left)
-        self._search.start_from(belief.bag)
+        self._search.start_from(belief.particles)
         return self._search
 
 
-class Guesser(Searcher):
-    """At each move it draws one state from the bag, and has another player take that for the start of a match."""
+class Determinizer(Searcher):
+    """At each move it draws one state from the particles, and has another player take that for the start of a match."""
 
     def __init__(self, player: Searcher) -> None:
         self._player = player

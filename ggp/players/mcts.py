@@ -1,5 +1,6 @@
-"""The `mcts` player."""
+"""The players `mcts` and `bandit`."""
 
+import dataclasses
 import importlib
 import math
 import random
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING
 from ggp.players.builtin import Searcher
 from ggp.players.player import Turn
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.search.best_line import BestLine
-from ggp.search.cutoff import calibrate
-from ggp.search.options import TreeOptions
+from ggp.runtime.quotas import default_megabytes
+from ggp.search.mcts.best_line import BestLine
+from ggp.search.mcts.cutoff import calibrate
+from ggp.search.options import BanditOptions, TreeOptions
 
 if TYPE_CHECKING:
-    from ggp.search.mcts import TreeSearch
-    from ggp.search.tree.parts import Parts
+    from ggp.search.mcts.config import SearchConfig
+    from ggp.search.mcts.search import TreeSearch
 
 _PROPOSAL_SECONDS = 0.02
 
@@ -61,7 +63,7 @@ class Mcts(Searcher):
         return self.options.memory
 
     def load_kernels(self) -> None:
-        importlib.import_module("ggp.search.mcts")
+        importlib.import_module("ggp.search.mcts.search")
 
     def ponder(self, turn: Turn) -> None:
         self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)
@@ -87,19 +89,21 @@ class Mcts(Searcher):
         self._search = None
 
     def _search_at(self, turn: Turn) -> "TreeSearch":
-        news, self._root_ply = turn.history[self._root_ply :], len(turn.history)
+        new_steps, self._root_ply = turn.history[self._root_ply :], len(turn.history)
         if self._line.moves:
-            self._line.follow(news)
+            self._line.follow(new_steps)
         if self._search and self._search.engine is engine_of(turn.game):
-            self._search.advance(news, facts_of(turn.state))
+            self._search.advance(new_steps, facts_of(turn.state))
         else:
             self._search = self._new_search(turn)
         return self._search
 
     def _new_search(self, turn: Turn) -> "TreeSearch":
-        from ggp.search.mcts import TreeSearch  # Not at the top: a process that only names this player needs no numba.
+        from ggp.search.mcts.search import (
+            TreeSearch,  # Not at the top: a process that only names this player needs no numba.
+        )
 
-        seed, parts = turn.rng.getrandbits(64), self._parts(turn)
+        seed, config = turn.rng.getrandbits(64), self._config(turn)
         engine, role, half_time = engine_of(turn.game), turn.game.roles.index(turn.role), turn.time_left / 2
         cutoff = calibrate(engine, role, self.options, seed + 1, lambda: turn.time_left < half_time)
         line = self._line if self.keeps_best_line and len(engine.roles) == 1 else None
@@ -110,10 +114,26 @@ class Mcts(Searcher):
             seed,
             cutoff=cutoff.seen_from(len(turn.history)),
             best_line=line,
-            parts=parts,
+            config=config,
         )
 
-    def _parts(self, turn: Turn) -> "Parts":
-        from ggp.search.tree.parts import PLAIN
+    def _config(self, turn: Turn) -> "SearchConfig":
+        from ggp.search.mcts.config import PLAIN
 
         return PLAIN
+
+
+class Bandit(Mcts):
+    """Flat Monte Carlo: UCB chooses among the moves at the root, and everything after them is random.
+
+    That is tree search with a tree that never grows, so it has nothing to keep from move to move.
+    """
+
+    keeps_best_line = False
+
+    def __init__(self, options: BanditOptions) -> None:
+        super().__init__(
+            TreeOptions(
+                **dataclasses.asdict(options), urgency=False, expand_after=math.inf, memory=min(64, default_megabytes())
+            )
+        )

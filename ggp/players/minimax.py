@@ -4,16 +4,16 @@ import math
 import time
 
 from ggp.gdl.terms import Term
+from ggp.gdl.weights import with_probes
 from ggp.players.builtin import Searcher
-from ggp.players.clock import timeout_until
 from ggp.players.player import Turn
+from ggp.players.time_policy import timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
 from ggp.reasoner.loading import on_prover
-from ggp.search.evaluation import Evaluation, LinearEvaluation
-from ggp.search.minimax import MinimaxSearch
+from ggp.search.alphabeta.evaluation import Evaluation, LinearEvaluation
+from ggp.search.alphabeta.search import MinimaxSearch
 from ggp.search.options import MinimaxOptions
-from ggp.search.weights import with_probes
 
 
 class Minimax(Searcher):

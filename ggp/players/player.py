@@ -8,9 +8,9 @@ from typing import Any
 
 from ggp.errors import UsageError
 from ggp.gdl.terms import Term
-from ggp.interrupter import TimeUp
-from ggp.players.clock import Clock
+from ggp.players.time_policy import Clock
 from ggp.reasoner.game import Game, JointMove, State, checked_move, state_of
+from ggp.runtime.interruption import TimeUp
 from ggp.search.hidden.belief import Belief
 
 

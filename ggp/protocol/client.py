@@ -8,8 +8,8 @@ import socket
 import time
 
 from ggp.gdl.source import decode
-from ggp.players.spec import Address
-from ggp.protocol.reading import HttpError, HttpReader, Progress
+from ggp.hosting.spec import Address
+from ggp.protocol.http_reader import Completeness, HttpError, HttpReader
 
 _CONNECT_SECONDS = 5.0
 _QUIET_SECONDS = 0.1
@@ -47,14 +47,14 @@ def request_bytes(address: Address, message: str) -> bytes:
 
 def read_reply(connection: socket.socket, deadline: float) -> str:
     """Its body, whatever its status: the real masters ignore that too."""
-    reader, progress = HttpReader(), Progress.UNFINISHED
-    while progress != Progress.FINISHED:
-        may_be_all = progress == Progress.PLAUSIBLE and bool(reader.body)
+    reader, completeness = HttpReader(), Completeness.UNFINISHED
+    while completeness != Completeness.FINISHED:
+        may_be_all = completeness == Completeness.PLAUSIBLE and bool(reader.body)
         try:
             connection.settimeout(min(_left(deadline), _QUIET_SECONDS) if may_be_all else _left(deadline))
             if not (data := connection.recv(1 << 16)):
                 break
-            progress = reader.feed(data)
+            completeness = reader.feed(data)
         except (TimeoutError, ConnectionResetError):
             if not may_be_all:
                 raise

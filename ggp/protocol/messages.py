@@ -36,7 +36,7 @@ class Start(NamedTuple):
     playclock: float
 
 
-class News(NamedTuple):
+class LastStep(NamedTuple):
     """What has happened since the last message: a joint move, or the percepts of one."""
 
     terms: tuple[str, ...]
@@ -47,12 +47,12 @@ class News(NamedTuple):
 
 class Play(NamedTuple):
     match_id: str
-    news: News | None
+    last_step: LastStep | None
 
 
 class Stop(NamedTuple):
     match_id: str
-    news: News | None
+    last_step: LastStep | None
 
 
 class Abort(NamedTuple):
@@ -80,10 +80,10 @@ def parse_message(text: str) -> Message:
             return Preview()
         case "start", [match_id, role, rules, startclock, playclock] if rules.startswith("("):
             return Start(match_id, role, rules, _clock(startclock), _clock(playclock))
-        case "play", [match_id, *news] if len(news) in (1, 3):
-            return Play(match_id, _news(news))
-        case "stop", [match_id, *news] if len(news) in (0, 1, 3):
-            return Stop(match_id, _news(news))
+        case "play", [match_id, *last_step] if len(last_step) in (1, 3):
+            return Play(match_id, _last_step(last_step))
+        case "stop", [match_id, *last_step] if len(last_step) in (0, 1, 3):
+            return Stop(match_id, _last_step(last_step))
         case "abort", [match_id]:
             return Abort(match_id)
         case known, _ if known in _FORMS:
@@ -107,11 +107,11 @@ def _clock(text: str) -> float:
     return min(float(text), MAX_CLOCK_SECONDS)
 
 
-def _news(fields: list[str]) -> News | None:
+def _last_step(fields: list[str]) -> LastStep | None:
     """Any bare word in place of the list means that nothing has happened yet."""
     terms = tuple(split_items(fields[-1][1:-1])) if fields and fields[-1].startswith("(") else None
     if len(fields) == 3:
         if not re.fullmatch("[0-9]{1,9}", fields[0]):
             raise MessageError(f"a turn is a whole number, not {printable(fields[0], 40)}")
-        return News(terms or (), own_move=fields[1], turn=turn) if (turn := int(fields[0])) else None
-    return None if terms is None else News(terms)
+        return LastStep(terms or (), own_move=fields[1], turn=turn) if (turn := int(fields[0])) else None
+    return None if terms is None else LastStep(terms)

@@ -8,17 +8,17 @@ from collections.abc import Callable, Sequence
 from ggp.errors import UsageError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import canonical, rename, split_items
-from ggp.players.runner import LATE, Answer, Assignment, Fault, Request, Runner
-from ggp.players.spec import Address
+from ggp.hosting.runner import LATE, Answer, Assignment, Fault, Request, Runner
+from ggp.hosting.spec import Address
 from ggp.protocol.client import exchange
 from ggp.reasoner.game import joint_text, rules_of
-from ggp.reasoner.sight import Sight, Step
+from ggp.reasoner.observation import Observation, Step
 from ggp.wording import printable
 
 _ABORT_SECONDS = 1.0
 
 
-class Phrasebook:
+class MasterMessages:
     """The messages of one match, in ASCII and with one spelling for each name."""
 
     def __init__(self, sheet: Rulesheet, match_id: str, *, older_form: bool = False) -> None:
@@ -49,7 +49,7 @@ class Phrasebook:
     def _last(self, history: Sequence[Step]) -> str:
         if not history:
             return "0 NIL NIL" if self._counts_turns else "NIL"
-        if not isinstance(last := history[-1], Sight):
+        if not isinstance(last := history[-1], Observation):
             return self._spell(joint_text(last))
         percepts = self._spell(joint_text(last.percepts or ()))
         return f"{len(history)} {self._spell(last.move)} {percepts}" if self._counts_turns else percepts
@@ -80,7 +80,7 @@ class RemoteRunner(Runner):
             return Answer(fault=None if is_ready else Fault("illegal", f"it replied {printable(reply, 60)!r} to START"))
 
         address, sheet = self._address, rules_of(assignment.build.game)
-        self._phrases = phrases = Phrasebook(sheet, assignment.match_id, older_form=address.speaks_older_form)
+        self._phrases = phrases = MasterMessages(sheet, assignment.match_id, older_form=address.speaks_older_form)
         self._playclock, last_abort = assignment.playclock, self._unconfirmed_abort
         message = phrases.start(assignment.role, assignment.startclock, assignment.playclock)
         return self._ask(converse, deadline)

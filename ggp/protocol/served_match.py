@@ -14,19 +14,18 @@ from ggp.errors import GGPError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.gdl.terms import Term, rename
-from ggp.interrupter import Interrupter, TimeUp
-from ggp.players.clock import timeout_until
-from ggp.players.runner import LATE, Answer, Assignment, Fault, Request
-from ggp.players.spec import Entrant
-from ggp.players.supervisor import WorkerRunner
-from ggp.protocol.margin import Margin
-from ggp.protocol.messages import MessageError, News, Start
+from ggp.hosting.runner import LATE, Answer, Assignment, Fault, Request
+from ggp.hosting.spec import Entrant
+from ggp.hosting.supervisor import WorkerRunner
+from ggp.players.time_policy import Margin, timeout_until
+from ggp.protocol.messages import LastStep, MessageError, Start
 from ggp.protocol.tracker import Tracker
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game
 from ggp.reasoner.loading import on_prover, with_cached_circuit
-from ggp.reasoner.sight import Sight, Step
+from ggp.reasoner.observation import Observation, Step
 from ggp.records.record import MatchError, MatchRecord, timestamp
+from ggp.runtime.interruption import Interrupter, TimeUp
 from ggp.wording import printable
 
 Result = TypeVar("Result")
@@ -92,11 +91,11 @@ class ServedMatch:
             if fault := self._start_request.answer.fault:
                 self._note_fault(0, fault)
 
-    async def play(self, news: News | None, arrival: float) -> str:
+    async def play(self, last_step: LastStep | None, arrival: float) -> str:
         """Our move, in the spelling of START."""
         clock, self.has_had_a_play = self.start.playclock, True
         deadline, guess = arrival + clock - self._margin.of(clock), asyncio.Future[_Reply]()
-        asking = self._in_background(self._ask(news, deadline, guess))
+        asking = self._in_background(self._ask(last_step, deadline, guess))
         await asyncio.wait([asking], timeout=timeout_until(deadline))
         if not asking.done():
             _log.warning("%s: the rules are too slow to follow in time, so the move is a guess", self._name)
@@ -115,14 +114,14 @@ class ServedMatch:
         self._runner.stop(self._history, completed=False)
         self._margin.end_match()
 
-    async def record(self, last_news: News | None, player: Entrant) -> MatchRecord:
+    async def record(self, final_step: LastStep | None, player: Entrant) -> MatchRecord:
         """The record of the match, with the step that STOP tells of."""
         async with self._in_order:
             await asyncio.shield(self.loaded)
             with contextlib.suppress(GGPError):
-                await self._take_in(last_news)
+                await self._take_in(final_step)
             await asyncio.wait([self._legal])
-            return await self._reason(lambda tracker: self._make_record(tracker, player, last_news is not None))
+            return await self._reason(lambda tracker: self._make_record(tracker, player, final_step is not None))
 
     def abandon(self) -> None:
         """Stop reasoning about rules that may take for ever."""
@@ -175,11 +174,13 @@ class ServedMatch:
         self._last_legal = await self._reason(Tracker.legal)
         return self._last_legal
 
-    async def _ask(self, news: News | None, deadline: float, guess: "asyncio.Future[_Reply]") -> _Question | None:
-        """Take in the news and ask the player, unless the match is over or a `guess` has been sent by then."""
+    async def _ask(
+        self, last_step: LastStep | None, deadline: float, guess: "asyncio.Future[_Reply]"
+    ) -> _Question | None:
+        """Take in the last_step and ask the player, unless the match is over or a `guess` has been sent by then."""
         async with self._in_order:
             await asyncio.shield(self.loaded)
-            has_advanced = await self._take_in(news)
+            has_advanced = await self._take_in(last_step)
             step = len(self._history) + 1
             if guess.done():
                 self._replies[step] = guess.result()
@@ -189,13 +190,13 @@ class ServedMatch:
                 self._look_for_lateness()
             return _Question(step, self._runner.choose(self._history, deadline), self._new_question(), self._legal)
 
-    async def _take_in(self, news: News | None) -> bool:
+    async def _take_in(self, last_step: LastStep | None) -> bool:
         """True if it tells of a step. The next state is then worked out while the player thinks."""
-        if news is None:
+        if last_step is None:
             return False
         await self._legal
         reply = self._replies.get(len(self._history) + 1)
-        if steps := await self._reason(lambda tracker: tracker.read(news, reply.answer.move if reply else None)):
+        if steps := await self._reason(lambda tracker: tracker.read(last_step, reply.answer.move if reply else None)):
             self._history += await self._reason(lambda tracker: list(map(tracker.for_the_player, steps)))
             self._steps += steps
             self._legal = self._in_background(self._find_legal_moves())
@@ -239,7 +240,7 @@ class ServedMatch:
         reply, step = self._replies.get(len(self._history)), self._history[-1]
         if not reply:
             self._margin.grow(f"{self._name}: the master went on before our reply", self.start.playclock)
-        elif reply.answer.move != (step.move if isinstance(step, Sight) else step[self._tracker.seat]):
+        elif reply.answer.move != (step.move if isinstance(step, Observation) else step[self._tracker.seat]):
             self._margin.grow(f"{self._name}: the master replaced our move", self.start.playclock)
 
     def _note_fault(self, step: int, fault: Fault) -> None:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import IntCube, Ints, IntTable, WordTable
-from ggp.pages import paged_zeros
+from ggp.runtime.arrays import IntCube, Ints, IntTable, WordTable
+from ggp.runtime.memory import paged_zeros
 
 MAX_PLIES = 5000
 """A playout is cut off after this many joint moves, and scored where it stands."""
@@ -21,32 +21,32 @@ UNRANKED = -1
 
 
 class Batch(NamedTuple):
-    """Each lane follows its path from its start state to a *leaf*, and plays on at random from there.
+    """Each playout follows its path from its start state to a *leaf*, and plays on at random from there.
 
     Moves are the engine's move numbers. The fields from `leaf_states` on are for the circuit alone. They are packed
     bits, with one for each fact or move, and are left out where they have no columns.
     """
 
-    paths: IntCube  # [lane, ply, role]
-    path_lengths: Ints  # [lane]
-    limits: Ints  # [lane]: the ply at which it is cut off, from its leaf to MAX_PLIES
-    leaf_counts: IntTable  # [lane, role]: the number of legal moves at the leaf; 0 if it is terminal
-    leaf_moves: IntTable  # [lane, :]: those moves, role after role, as many as fit
-    goals: IntTable  # [lane, role]: the highest goal at the end, or 0
-    goal_counts: IntTable  # [lane, role]: how many goals held there
-    plies: Ints  # [lane]: the length of the whole playout, its path included
-    endings: Ints  # [lane]: TERMINAL, DEAD_END or CUT_OFF
-    trails: IntCube  # [lane, ply, role]: the moves made, as many as fit
-    goal_trails: IntCube  # [lane, ply, role]: the goal before each move, or UNCLEAR; as many as fit
-    leaf_states: WordTable  # [lane, word]
-    end_states: WordTable  # [lane, word]
-    played: WordTable  # [lane, word]: the moves made at any time
+    paths: IntCube  # [playout, ply, role]
+    path_lengths: Ints  # [playout]
+    limits: Ints  # [playout]: the ply at which it is cut off, from its leaf to MAX_PLIES
+    leaf_counts: IntTable  # [playout, role]: the number of legal moves at the leaf; 0 if it is terminal
+    leaf_moves: IntTable  # [playout, :]: those moves, role after role, as many as fit
+    goals: IntTable  # [playout, role]: the highest goal at the end, or 0
+    goal_counts: IntTable  # [playout, role]: how many goals held there
+    plies: Ints  # [playout]: the length of the whole playout, its path included
+    endings: Ints  # [playout]: TERMINAL, DEAD_END or CUT_OFF
+    trails: IntCube  # [playout, ply, role]: the moves made, as many as fit
+    goal_trails: IntCube  # [playout, ply, role]: the goal before each move, or UNCLEAR; as many as fit
+    leaf_states: WordTable  # [playout, word]
+    end_states: WordTable  # [playout, word]
+    played: WordTable  # [playout, word]: the moves made at any time
     ranking: Ints  # Empty, or all the moves, role after role, each role's best first.
-    greed: Ints  # [0]: in how many of 8 random choices a lane takes its first legal move in the ranking instead
+    greed: Ints  # [0]: in how many of 8 random choices a playout takes its first legal move in the ranking instead
 
 
 def new_batch(
-    lanes: int,
+    playouts: int,
     roles: int,
     *,
     path_plies: int = 0,
@@ -58,7 +58,7 @@ def new_batch(
     move_words: int = 0,
 ) -> Batch:
     def zeros(*shape: int) -> IntTable:
-        return paged_zeros((lanes, *shape), np.int32)
+        return paged_zeros((playouts, *shape), np.int32)
 
     return Batch(
         paths=zeros(path_plies, roles),
@@ -72,9 +72,9 @@ def new_batch(
         endings=zeros(),
         trails=zeros(trail_plies, roles),
         goal_trails=zeros(goal_plies, roles),
-        leaf_states=np.zeros((lanes, leaf_words), np.uint64),
-        end_states=np.zeros((lanes, end_words), np.uint64),
-        played=np.zeros((lanes, move_words), np.uint64),
+        leaf_states=np.zeros((playouts, leaf_words), np.uint64),
+        end_states=np.zeros((playouts, end_words), np.uint64),
+        played=np.zeros((playouts, move_words), np.uint64),
         ranking=np.zeros(0, np.int32),
         greed=np.zeros(1, np.int32),
     )

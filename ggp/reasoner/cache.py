@@ -5,9 +5,9 @@ import importlib.metadata
 import json
 import time
 
-from ggp.cache import CacheEntry
-from ggp.fingerprints import package_fingerprint
-from ggp.quotas import usable_memory
+from ggp.runtime.cache import CacheEntry
+from ggp.runtime.fingerprints import package_fingerprint
+from ggp.runtime.quotas import usable_memory
 
 MAX_BYTES = 1 << 30
 _FAILURE_SECONDS = 24 * 3600  # A build may have failed only because the machine was busy.

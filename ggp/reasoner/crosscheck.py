@@ -3,10 +3,10 @@
 import contextlib
 
 from ggp.errors import LimitError
-from ggp.interrupter import run_for
 from ggp.reasoner.batch import TERMINAL, new_batch
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.grounding.grounder import Mishap
+from ggp.runtime.interruption import run_for
 
 _GAMES = 3
 _MOST_PLIES = 100

@@ -69,9 +69,9 @@ class Engine(ABC):
     name: str
     roles: tuple[Term, ...]
     initial: Facts
-    search_lanes: int
+    search_batch: int
     """The size of batch that costs hardly more than a single playout."""
-    playout_lanes: int
+    playout_batch: int
     """The size of batch that gives the most playouts a second."""
 
     @abstractmethod

@@ -107,7 +107,7 @@ class Game:
             raise UsageError(f"the number of playouts cannot be {n}")
         starts = [self._own_facts(state) for state in states]
         goals = np.zeros((len(starts) * n, len(self.roles)), np.int32)
-        lanes = max(1, min(self._engine.playout_lanes, len(goals)))
+        lanes = max(1, min(self._engine.playout_batch, len(goals)))
         simulator = self._engine.simulator(lanes, random.Random(None if seed is None else int(seed)).getrandbits(64))
         batch, loaded = new_batch(lanes, len(self.roles)), None
         for first in range(0, len(goals), lanes):

@@ -67,7 +67,7 @@ def with_engine(
 
 def load_circuit_kernels() -> None:
     """Takes half a second, and the first time much longer: call it before a clock starts."""
-    importlib.import_module("ggp.reasoner.circuit.engine")
+    importlib.import_module("ggp.reasoner.lanes.engine")
 
 
 def with_cached_circuit(game: Game) -> Game | None:
@@ -99,28 +99,28 @@ def _circuit(game: Game, seconds: float, should_stop: Callable[[], bool], trust_
 
 def _cached_circuit(game: Game, cache: CircuitCache) -> tuple[Engine, str] | None:
     # Imported here, so that work on the prover alone does not wait for numba.
-    from ggp.reasoner.circuit.blueprint import Blueprint
-    from ggp.reasoner.circuit.engine import Circuit
+    from ggp.reasoner.compiler.compiled_game import CompiledGame
+    from ggp.reasoner.lanes.engine import Circuit
 
     if not (stored := cache.circuit.read()):
         return None
-    blueprint = Blueprint.from_bytes(stored)
-    circuit = Circuit(blueprint, game.roles, prover_of(game).initial)
-    return circuit, f"{blueprint.logic.gate_count:,} gates, from the cache"
+    compiled = CompiledGame.from_bytes(stored)
+    circuit = Circuit(compiled, game.roles, prover_of(game).initial)
+    return circuit, f"{compiled.propnet.gate_count:,} gates, from the cache"
 
 
 def _new_circuit(
     game: Game, cache: CircuitCache, deadline: float, should_stop: Callable[[], bool]
 ) -> tuple[Engine, str]:
-    from ggp.reasoner.circuit.blueprint import build_blueprint
-    from ggp.reasoner.circuit.engine import Circuit
+    from ggp.reasoner.compiler.compiled_game import compile_game
+    from ggp.reasoner.lanes.engine import Circuit
 
     started, prover = time.monotonic(), prover_of(game)
-    blueprint = build_blueprint(ground(rules_of(game), deadline, should_stop), game.roles, prover.initial)
-    circuit = Circuit(blueprint, game.roles, prover.initial)
+    compiled = compile_game(ground(rules_of(game), deadline, should_stop), game.roles, prover.initial)
+    circuit = Circuit(compiled, game.roles, prover.initial)
     crosscheck(circuit, prover, _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started))
-    cache.circuit.write(blueprint.to_bytes())
-    return circuit, f"{blueprint.logic.gate_count:,} gates, built in {time.monotonic() - started:.2f} s"
+    cache.circuit.write(compiled.to_bytes())
+    return circuit, f"{compiled.propnet.gate_count:,} gates, built in {time.monotonic() - started:.2f} s"
 
 
 def unpickle_game(name: str, text: str, engine: str) -> Game:

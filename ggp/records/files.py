@@ -11,7 +11,7 @@ from typing import Any
 from ggp.errors import RecordError, UsageError
 from ggp.gdl.source import decode
 from ggp.records.record import FORMAT, MatchRecord, Placement
-from ggp.storage import writable, write_atomically
+from ggp.runtime.storage import writable, write_atomically
 
 _FIELDS = {entry.name for entry in dataclasses.fields(MatchRecord)}
 

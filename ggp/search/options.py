@@ -7,8 +7,8 @@ import psutil
 
 from ggp.errors import UsageError
 from ggp.gdl.source import Source
-from ggp.quotas import default_megabytes, usable_cores
 from ggp.reasoner.engine import Engine
+from ggp.runtime.quotas import default_megabytes, usable_cores
 
 MAX_BATCH = 1024
 MAX_DEPTH = 200
@@ -38,16 +38,16 @@ class BanditOptions:
     def __post_init__(self) -> None:
         check_ranges(self, c=(0, 1e6), iterations=(1, math.inf), threads=(1, MAX_THREADS), batch=(1, MAX_BATCH))
 
-    def lanes(self, engine: Engine) -> int:
-        """The lanes of a batch learn nothing from each other, so a small budget is spent in small batches."""
+    def batch_size(self, engine: Engine) -> int:
+        """The playouts of a batch learn nothing from each other, so a small budget is spent in small batches."""
         if self.batch:
             return self.batch
-        return min(engine.search_lanes, max(1, (self.iterations or 2**31) // _ROUNDS_IN_A_BUDGET))
+        return min(engine.search_batch, max(1, (self.iterations or 2**31) // _ROUNDS_IN_A_BUDGET))
 
-    def most_lanes(self, engine: Engine) -> int:
+    def widest_batch(self, engine: Engine) -> int:
         """What a batch may widen to."""
-        lanes = self.lanes(engine)
-        return lanes if self.batch or lanes < engine.search_lanes else min(MAX_BATCH, engine.playout_lanes)
+        playouts = self.batch_size(engine)
+        return playouts if self.batch or playouts < engine.search_batch else min(MAX_BATCH, engine.playout_batch)
 
     @property
     def most_threads(self) -> int:
@@ -55,7 +55,7 @@ class BanditOptions:
 
     def thread_count(self, engine: Engine) -> int:
         """The prover holds the interpreter's lock, so it gets one."""
-        return 1 if engine.search_lanes == 1 else self.most_threads
+        return 1 if engine.search_batch == 1 else self.most_threads
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +75,7 @@ class TreeOptions(BanditOptions):
 
     def visits_to_expand(self, engine: Engine) -> float:
         """In wide batches a playout costs less than a new node, and most leaves are never visited again."""
-        return self.expand_after or (_VISITS_TO_EXPAND_IF_WIDE if self.lanes(engine) >= _WIDE_BATCH else 1)
+        return self.expand_after or (_VISITS_TO_EXPAND_IF_WIDE if self.batch_size(engine) >= _WIDE_BATCH else 1)
 
 
 @dataclass(frozen=True, kw_only=True)

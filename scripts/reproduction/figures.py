@@ -6,7 +6,7 @@ from typing import NamedTuple
 import ggp
 from gamemaster.stats.means import Interval
 from ggp.reasoner.game import engine_of
-from ggp.search.cutoff import NO_CUTOFF, calibrate
+from ggp.search.mcts.cutoff import NO_CUTOFF, calibrate
 from ggp.search.options import TreeOptions
 from ggp.wording import counted
 from reproduction import paper

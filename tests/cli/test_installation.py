@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from ggp.cache import cache_folder
-from ggp.players.in_process import load_kernels_for
-from ggp.players.spec import parse_player
+from ggp.hosting.in_process import load_kernels_for
+from ggp.hosting.spec import parse_player
+from ggp.runtime.cache import cache_folder
 from tests.support.processes import run_python
 from tests.support.shared import ROOT
 
@@ -59,6 +59,6 @@ def test_the_first_run_compiles_once_before_any_clock_and_later_runs_do_not(site
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     (blocker := tmp_path / "file").touch()
-    script = "from ggp.cache import cache_folder; print(cache_folder('kernels'))"
+    script = "from ggp.runtime.cache import cache_folder; print(cache_folder('kernels'))"
     folder = run_python("-c", script, GGP_CACHE_DIR=str(blocker / "cache")).stdout.strip()
     assert "ggp-cache-" in folder and not Path(folder).exists()

@@ -6,7 +6,7 @@ import pytest
 
 import gamemaster
 import ggp
-from gamemaster import referee
+from gamemaster.matches import referee
 from tests.support.players import Diary, Flaky, Last, named
 from tests.support.processes import run_python
 from tests.support.rules import DEAD_END, ENDLESS, EXPLOSIVE, GAMBLE, SIMULTANEOUS, THREE_ROLES, after, quietly

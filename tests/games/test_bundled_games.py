@@ -7,7 +7,7 @@ import ggp
 from ggp.authoring.check import check
 from ggp.gdl.library import bundled_games, find_source
 from ggp.reasoner.game import engine_of
-from ggp.reasoner.perft import perft
+from ggp.reasoner.measuring import perft
 from tests.support.rules import after
 
 

@@ -10,7 +10,7 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import MAX_CHARACTERS
 from ggp.gdl.terms import to_text
 from ggp.reasoner.game import engine_of, rules_of
-from ggp.reasoner.perft import perft
+from ggp.reasoner.measuring import perft
 from tests.support.rules import ONE_MOVE, TIC_TAC_TOE, first_moves, source
 
 SAVED = {

@@ -4,20 +4,19 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.players.clock import Clock
-from ggp.players.host import Host
-from ggp.players.options import typed_options
-from ggp.players.recipes import BUILT_IN
-from ggp.players.spec import parse_player
+from ggp.hosting.driver import Host
+from ggp.hosting.factories import BUILT_IN, typed_options
+from ggp.hosting.spec import parse_player
+from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.sight import Sight
+from ggp.reasoner.observation import Observation
 from tests.support.hidden import BOMB, DIALS
 from tests.support.shared import shared_files
 
 
-def answer_of(player, game, role, sights, seed=1):
+def answer_of(player, game, role, observations, seed=1):
     host = Host(parse_player(player).source.create(), BackgroundBuild.finished(game), role, seed)
-    host.follow(sights)
+    host.follow(observations)
     answer = host.choose(Clock(), lambda _: None)
     assert answer.fault is None
     return answer
@@ -25,26 +24,28 @@ def answer_of(player, game, role, sights, seed=1):
 
 @pytest.mark.parametrize("player", ["auto:iterations=500", "mcts:iterations=500,threads=2", "bandit:iterations=500"])
 def test_a_search_switches_doors(player, engine):
-    sights = [Sight("(pick 1)", ()), Sight("wait", ("(goat 3)",))]
-    answer = answer_of(player, ggp.load("monty_hall", engine), "contestant", sights)
+    observations = [Observation("(pick 1)", ()), Observation("wait", ("(goat 3)",))]
+    answer = answer_of(player, ggp.load("monty_hall", engine), "contestant", observations)
     assert (answer.move, answer.iterations) == ("switch", 500) and answer.value == pytest.approx(66.7, abs=7)
 
 
 @pytest.mark.parametrize("player", ["auto:iterations=400", "mcts:iterations=1000,batch=20"])
 def test_a_search_pays_to_find_something_out(player, engine):
     game = ggp.loads(BOMB, engine)
-    assert answer_of(player, game, "agent", [Sight("idle", ())]).move == "ask"
-    assert answer_of(player, game, "agent", [Sight("idle", ()), Sight("ask", ("(hint 3)",))]).move == "(cut 3)"
+    assert answer_of(player, game, "agent", [Observation("idle", ())]).move == "ask"
+    assert (
+        answer_of(player, game, "agent", [Observation("idle", ()), Observation("ask", ("(hint 3)",))]).move == "(cut 3)"
+    )
 
 
 def test_a_search_of_one_drawn_state_does_not():
-    assert answer_of("minimax:depth=4", ggp.loads(BOMB), "agent", [Sight("idle", ())]).move == "idle"
+    assert answer_of("minimax:depth=4", ggp.loads(BOMB), "agent", [Observation("idle", ())]).move == "idle"
 
 
 @pytest.mark.parametrize(("card", "move"), [("king", "call"), ("jack", "fold")])
 def test_a_bet_is_called_with_the_best_card_and_not_with_the_worst(card, move):
-    sights = [Sight("wait", (f"(holds second {card})",)), Sight("wait", ("(plays first bet)",))]
-    assert answer_of("auto:iterations=200", ggp.load("kuhn_poker"), "second", sights).move == move
+    observations = [Observation("wait", (f"(holds second {card})",)), Observation("wait", ("(plays first bet)",))]
+    assert answer_of("auto:iterations=200", ggp.load("kuhn_poker"), "second", observations).move == move
 
 
 class Script(ggp.Player):

@@ -2,9 +2,9 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.players.clock import Clock
-from ggp.players.host import Host
-from ggp.players.spec import parse_player
+from ggp.hosting.driver import Host
+from ggp.hosting.spec import parse_player
+from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
 from tests.support.arcade import level
 

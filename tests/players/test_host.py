@@ -1,7 +1,7 @@
 import ggp
-from ggp.players.clock import Clock
-from ggp.players.host import Host
-from ggp.players.spec import parse_player
+from ggp.hosting.driver import PlayerDriver
+from ggp.hosting.spec import parse_player
+from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
 
 
@@ -13,12 +13,12 @@ def test_a_player_moves_to_the_circuit_in_mid_match():
 
     engines, search = [], parse_player("mcts:iterations=1000").source.create()
     build = BackgroundBuild.finished(ggp.load("tic_tac_toe", "prover"))
-    host = Host(Watcher(), build, "xplayer", seed=1)
-    host.follow([("(mark 2 2)", "noop"), ("noop", "(mark 3 1)")])
-    assert host.choose(Clock(), lambda answer: None).fault is None
+    driver = PlayerDriver(Watcher(), build, "xplayer", seed=1)
+    driver.follow([("(mark 2 2)", "noop"), ("noop", "(mark 3 1)")])
+    assert driver.choose(Clock(), lambda answer: None).fault is None
     build.game = ggp.load("tic_tac_toe", "circuit")
-    host.follow([("(mark 1 3)", "noop"), ("noop", "(mark 3 3)")])
-    assert host.choose(Clock(), lambda answer: None).move == "(mark 3 2)"
+    driver.follow([("(mark 1 3)", "noop"), ("noop", "(mark 3 3)")])
+    assert driver.choose(Clock(), lambda answer: None).move == "(mark 3 2)"
     assert engines == ["prover", "circuit"]
 
 
@@ -30,7 +30,7 @@ def test_proposing_for_ever_ends_with_the_clock():
 
     published, clock = [], Clock()
     clock.cancelled.set()
-    answer = Host(Tireless(), BackgroundBuild.finished(ggp.load("tic_tac_toe")), "xplayer", 1).choose(
+    answer = PlayerDriver(Tireless(), BackgroundBuild.finished(ggp.load("tic_tac_toe")), "xplayer", 1).choose(
         clock, published.append
     )
     assert (answer.move, answer.fault.kind, len(published)) == ("(mark 2 1)", "timeout", 1)

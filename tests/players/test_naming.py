@@ -1,7 +1,7 @@
 import pytest
 
 import ggp
-from ggp.players.spec import Address, parse_player
+from ggp.hosting.spec import Address, parse_player
 from tests.support.players import Last, named
 
 

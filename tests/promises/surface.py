@@ -1,4 +1,4 @@
-"""The public surface as sets of names. `surface.json` has those that have been released, and the tests want them all."""
+"""The public surface as sets of names. `surface.json` has those that have been released."""
 
 import contextlib
 import dataclasses

@@ -9,7 +9,7 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.players.spec import parse_player
+from ggp.hosting.spec import parse_player
 from tests.support.processes import run_python
 from tests.support.rules import after
 from tests.support.shared import ROOT

@@ -8,8 +8,8 @@ import pytest
 
 import ggp
 from ggp.gdl.terms import split_items
-from ggp.protocol.doorway import MAX_CONNECTIONS
-from ggp.protocol.reading import MAX_MESSAGE_BYTES
+from ggp.protocol.http_frontend import MAX_CONNECTIONS
+from ggp.protocol.http_reader import MAX_MESSAGE_BYTES
 from tests.support.rules import ONE_MOVE, TIC_TAC_TOE
 from tests.support.shared import shared_files
 from tests.support.wire import connect, post, read_to_the_close, say, send, start_message

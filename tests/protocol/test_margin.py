@@ -1,4 +1,4 @@
-from ggp.protocol.margin import Margin
+from ggp.players.time_policy import Margin
 
 
 def test_the_default_is_half_a_second_but_never_most_of_a_short_clock():

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from scipy import stats
 
 import ggp
+from ggp.reasoner.backends import executable, native
 from ggp.reasoner.batch import CUT_OFF, TERMINAL, new_batch
-from ggp.reasoner.circuit import executable, native
 from ggp.reasoner.game import engine_of, prover_of
 from tests.support.generated import random_game, seeds
 from tests.support.shared import SHARED, needs_shared
@@ -97,7 +97,7 @@ def test_refilled_lanes_do_not_favour_short_games():
 def test_paths_limits_and_records_stay_with_their_playouts_through_refills():
     game, lanes = ggp.load("connect_four"), 900
     circuit, rng = engine_of(game), np.random.default_rng(1)
-    words, moves = circuit.pack([circuit.initial]).shape[1], len(circuit.blueprint.moves)
+    words, moves = circuit.pack([circuit.initial]).shape[1], len(circuit.compiled.moves)
     games = played(circuit, lanes, trail_plies=42)
     batch = new_batch(
         lanes, 2, path_plies=42, leaf_moves=9, trail_plies=42, leaf_words=words, end_words=words, move_words=1
@@ -138,14 +138,14 @@ def test_machine_code_plays_the_same_games_as_the_interpreter(name, monkeypatch)
     compiled = engine_of(ggp.load(name))
     monkeypatch.setattr(native, "executable_copy", lambda code: None)
     interpreted = engine_of(ggp.load(name))
-    assert compiled.machine.tape.program.native.all() and not interpreted.machine.tape.program.native.any()
+    assert compiled.loaded.tape.program.native.all() and not interpreted.loaded.tape.program.native.any()
     one, other = (played(circuit, 512, trail_plies=300) for circuit in (compiled, interpreted))
     assert (one.trails == other.trails).all() and (one.goals == other.goals).all()
 
 
 def test_a_processor_without_avx2_plays_the_same_games(tmp_path):
     playouts = "ggp.load('checkers').playouts(ggp.load('checkers').initial, 600, seed=1).tolist()"
-    script = f"import ggp, ggp.reasoner.circuit.executable as x; assert not x.runs_native_code(); print({playouts})"
+    script = f"import ggp, ggp.reasoner.backends.executable as x; assert not x.runs_native_code(); print({playouts})"
     settings = {"NUMBA_CPU_NAME": "generic", "GGP_CACHE_DIR": str(tmp_path)}
     generic = subprocess.check_output([sys.executable, "-c", script], env=os.environ | settings)
     game = ggp.load("checkers")

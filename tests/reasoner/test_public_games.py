@@ -10,7 +10,7 @@ import ggp
 from ggp.authoring.check import check
 from ggp.gdl.source import Source
 from ggp.reasoner.game import engine_of
-from ggp.reasoner.perft import perft
+from ggp.reasoner.measuring import perft
 from tests.support.shared import SHARED, shared_files
 
 pytestmark = pytest.mark.filterwarnings("ignore::ggp.RuleWarning")

@@ -5,8 +5,8 @@ import pytest
 
 import ggp
 from ggp.reasoner.batch import new_batch
-from ggp.reasoner.circuit.stepper import set_bits
 from ggp.reasoner.game import engine_of
+from ggp.reasoner.lanes.stepper import set_bits
 
 SEEING = """
 (role a) (role b) (init (at 0)) (succ 0 1) (succ 1 2) (succ 2 3) (side left) (side right)
@@ -45,7 +45,7 @@ def test_many_states_step_as_on_the_prover(load):
         assert tuple(map(circuit.move_text, legal[owners == row])) == sum(prover.legal(after), ())
         expected = [prover.percepts(state, moves, role) for role in range(2)]
         assert [circuit.percepts(state, moves, role) for role in range(2)] == expected
-        assert tuple(circuit.blueprint.percepts[number] for number in percepts[seers == row]) == sum(expected, ())
+        assert tuple(circuit.compiled.percepts[number] for number in percepts[seers == row]) == sum(expected, ())
 
 
 def test_each_playout_may_start_from_a_state_of_its_own():

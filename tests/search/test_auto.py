@@ -14,19 +14,18 @@ import ggp
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.players.auto import Auto
 from ggp.reasoner.batch import CUT_OFF, TERMINAL
-from ggp.reasoner.circuit.simulator import LaneSimulator
 from ggp.reasoner.engine import never
 from ggp.reasoner.game import engine_of, rules_of
-from ggp.search.mcts import TreeSearch
+from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.search.autoconfig import choosing
+from ggp.search.autoconfig.amaf import amaf_correlation
+from ggp.search.autoconfig.choosing import study
+from ggp.search.autoconfig.profile import Budget, random_games
+from ggp.search.autoconfig.regression import families
+from ggp.search.mcts.mixing import equilibrium
+from ggp.search.mcts.search import TreeSearch
+from ggp.search.mcts.tree import fullness
 from ggp.search.options import AutoOptions
-from ggp.search.study import choosing
-from ggp.search.study.budget import Budget
-from ggp.search.study.character import random_games
-from ggp.search.study.choosing import study
-from ggp.search.study.learning import families
-from ggp.search.study.timing import agreement
-from ggp.search.tree.mixing import equilibrium
-from ggp.search.tree.structure import fullness
 from tests.support.rules import DEAD_END, GAMBLE, SIMULTANEOUS
 
 # Rock beats scissors by 50, scissors paper by 5, and paper rock by 25. Each is played as often as the others' margin.
@@ -74,7 +73,7 @@ def studied(game, games=4000, **options):
 
 def searched(game, iterations, seed=1, **options):
     engine, options = engine_of(game), {"iterations": iterations, **options}
-    search = TreeSearch(engine, engine.initial, AutoOptions(**options), seed, parts=studied(game, **options))
+    search = TreeSearch(engine, engine.initial, AutoOptions(**options), seed, config=studied(game, **options))
     search.run(iterations)
     return search
 
@@ -95,33 +94,33 @@ def disguised(game):
 )
 def test_the_parts_follow_from_the_game_and_not_from_its_names(name, expected):
     for game in (ggp.load(name), disguised(ggp.load(name))):
-        parts = studied(game)
-        assert {part for part in ("tactics", "mast", "rave", "value") if getattr(parts, part)} == expected
+        config = studied(game)
+        assert {part for part in ("tactics", "mast", "rave", "value") if getattr(config, part)} == expected
 
 
 def test_a_move_that_is_good_later_is_found_to_be_good_now_or_not():
     def measured(rules):
-        return agreement(engine_of(ggp.loads(rules)), 20, random.Random(1), Budget(lambda: math.inf, 1))
+        return amaf_correlation(engine_of(ggp.loads(rules)), 20, random.Random(1), Budget(lambda: math.inf, 1))
 
     assert measured(CLAIMS) > 0.8 and measured(BAIT) < 0.2
-    assert not (parts := studied(ggp.loads(BAIT))).rave and not parts.mast
+    assert not (config := studied(ggp.loads(BAIT))).rave and not config.mast
 
 
 @pytest.mark.parametrize(("measured", "gets_a_value"), [(0.1, True), (0.38, False)])
 def test_among_few_moves_only_a_clear_disagreement_calls_for_a_rough_value(measured, gets_a_value, monkeypatch):
-    monkeypatch.setattr(choosing, "agreement", lambda *_: measured)
-    monkeypatch.setattr(choosing.Appraisal, "reliability", lambda *_: 0.55)
+    monkeypatch.setattr(choosing, "amaf_correlation", lambda *_: measured)
+    monkeypatch.setattr(choosing.ValueTrainer, "reliability", lambda *_: 0.55)
     assert bool(studied(ggp.load("checkers"), decisive=0).value) == gets_a_value
 
 
 def test_what_the_options_settle_is_not_measured(monkeypatch):
-    monkeypatch.setattr(choosing, "agreement", lambda *_: pytest.fail("the agreement was measured"))
-    parts = studied(ggp.load("breakthrough"), value=False, mast=0.5, rave=0)
-    assert (parts.value, parts.mast, parts.rave) == (None, 0.5, 0)
+    monkeypatch.setattr(choosing, "amaf_correlation", lambda *_: pytest.fail("the amaf_correlation was measured"))
+    config = studied(ggp.load("breakthrough"), value=False, mast=0.5, rave=0)
+    assert (config.value, config.mast, config.rave) == (None, 0.5, 0)
 
 
 def test_agreement_is_not_claimed_without_time_to_measure_it():
-    assert agreement(engine_of(ggp.loads(CLAIMS)), 20, random.Random(1), Budget(lambda: 0)) is None
+    assert amaf_correlation(engine_of(ggp.loads(CLAIMS)), 20, random.Random(1), Budget(lambda: 0)) is None
 
 
 def test_tactics_do_not_see_so_far_that_playouts_never_end():
@@ -147,9 +146,9 @@ def test_a_study_that_had_no_time_is_made_again_once_there_is_some():
         return ggp.Turn(game=game, role=role, rng=random.Random(1), _clock=clock, _on_proposal=on_proposal, **position)
 
     player.ponder(turn(0))
-    assert not player._search._shared.parts.tactics
+    assert not player._search._shared.config.tactics
     player.choose(turn(60))
-    assert (search := player._search)._shared.parts.tactics
+    assert (search := player._search)._shared.config.tactics
     player.choose(turn(600))
     assert player._search is search
 
@@ -168,19 +167,19 @@ def test_move_statistics_learn_the_move_that_counts():
 
 
 def test_options_overrule_the_study():
-    parts = studied(ggp.load("connect_four"), decisive=0, mast=0.25, rave=10, value=True, cut=3, solver=False)
-    assert (parts.tactics, parts.mast, parts.rave, parts.cut, parts.solver) == (
+    config = studied(ggp.load("connect_four"), decisive=0, mast=0.25, rave=10, value=True, cut=3, solver=False)
+    assert (config.tactics, config.mast, config.rave, config.cut, config.solver) == (
         None,
         0.25,
         10,
         3,
         False,
-    ) and parts.value
+    ) and config.value
 
 
 def test_it_finds_material_in_checkers():
     game = ggp.load("checkers")
-    weights = dict(zip(engine_of(game).blueprint.facts, studied(game, 20_000).value.weights[0], strict=True))
+    weights = dict(zip(engine_of(game).compiled.facts, studied(game, 20_000).value.weights[0], strict=True))
     own, other = game.roles
     worth = {
         piece: np.mean([weight for fact, weight in weights.items() if fact.endswith(f" {piece})")])
@@ -199,8 +198,8 @@ def test_facts_share_a_family_where_they_differ_in_some_arguments_only():
 
 def test_a_study_without_time_still_gives_a_search():
     engine = engine_of(ggp.load("checkers"))
-    parts = study(engine, AutoOptions(), 1, Budget(lambda: 0))
-    assert TreeSearch(engine, engine.initial, AutoOptions(), 1, parts=parts).run(300) == 300 and not parts.value
+    config = study(engine, AutoOptions(), 1, Budget(lambda: 0))
+    assert TreeSearch(engine, engine.initial, AutoOptions(), 1, config=config).run(300) == 300 and not config.value
 
 
 def test_a_saddle_point_is_played_purely():

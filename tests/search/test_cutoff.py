@@ -4,8 +4,8 @@ import pytest
 import gamemaster
 import ggp
 from ggp.reasoner.game import engine_of
-from ggp.search.cutoff import NO_CUTOFF, Cutoff, by_goal_stability, by_terminal_interval, calibrate
-from ggp.search.mcts import TreeSearch
+from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff, by_goal_stability, by_terminal_interval, calibrate
+from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
 
 # Twenty steps. Each `earn` from the fourth step on adds 5 to the goal.

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import ggp
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.search.evaluation import Evaluation
-from ggp.search.minimax import MinimaxSearch
+from ggp.search.alphabeta.evaluation import Evaluation
+from ggp.search.alphabeta.search import MinimaxSearch
 from ggp.search.options import MinimaxOptions
 from tests.support.generated import random_game, random_graph_game, seeds
 from tests.support.rules import DEAD_END, ONE_MOVE, THREE_ROLES, after, with_state

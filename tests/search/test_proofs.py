@@ -8,12 +8,12 @@ import pytest
 
 import ggp
 from ggp.reasoner.batch import new_batch
-from ggp.reasoner.circuit.simulator import LaneSimulator
-from ggp.reasoner.circuit.tactics import without_blunders
+from ggp.reasoner.compiler.tactics import without_blunders
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.search.mcts import TreeSearch
+from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
-from ggp.search.tree.parts import Parts
 from tests.support.rules import GAMBLE, THREE_ROLES, after
 
 
@@ -45,9 +45,9 @@ def some_states(engine, count):
         state = engine.initial if engine.is_terminal(state) else state
 
 
-def searched(engine, state, iterations=200_000, **parts):
-    options = TreeOptions(iterations=iterations, urgency=False, memory=32, batch=min(16, engine.search_lanes))
-    search = TreeSearch(engine, state, options, 1, parts=Parts(solver=True, **parts))
+def searched(engine, state, iterations=200_000, **config):
+    options = TreeOptions(iterations=iterations, urgency=False, memory=32, batch=min(16, engine.search_batch))
+    search = TreeSearch(engine, state, options, 1, config=SearchConfig(solver=True, **config))
     return search, search.run(iterations)
 
 
@@ -55,7 +55,7 @@ def searched(engine, state, iterations=200_000, **parts):
 @pytest.mark.parametrize("transpositions", [False, True])
 def test_proven_moves_are_the_best(depth, transpositions):
     engine = engine_of(ggp.load("tic_tac_toe"))
-    value, tactics = exact_values(engine), without_blunders(engine.blueprint, [0, 1], depth, 1e8) if depth else None
+    value, tactics = exact_values(engine), without_blunders(engine.compiled, [0, 1], depth, 1e8) if depth else None
     for state in [state for state in some_states(engine, 30) if state != engine.initial]:
         role, states = children(engine, state)
         search, done = searched(engine, state, goal_sum=100, transpositions=transpositions, tactics=tactics)
@@ -66,7 +66,7 @@ def test_proven_moves_are_the_best(depth, transpositions):
 @pytest.mark.parametrize("role", [0, 1])
 def test_a_kept_tree_with_tactics_plays_the_best_move_to_the_end(role):
     engine, rng = engine_of(ggp.load("tic_tac_toe")), random.Random(1)
-    value, tactics = exact_values(engine), without_blunders(engine.blueprint, [0, 1], 2, 1e8)
+    value, tactics = exact_values(engine), without_blunders(engine.compiled, [0, 1], 2, 1e8)
     for _ in range(20):
         search, _ = searched(engine, state := engine.initial, goal_sum=100, transpositions=True, tactics=tactics)
         while not engine.is_terminal(state):
@@ -134,7 +134,7 @@ def sensible_moves(engine, state, depth):
 @pytest.mark.parametrize("name", ["tic_tac_toe", "connect_four"])
 def test_tactics_leave_out_just_the_blunders(name, depth):
     engine = engine_of(ggp.load(name))
-    simulator = LaneSimulator(without_blunders(engine.blueprint, [0, 1], depth, 1e8), engine.pack, 1)
+    simulator = LaneSimulator(without_blunders(engine.compiled, [0, 1], depth, 1e8), engine.pack, 1)
     batch, pruned = new_batch(1, 2, leaf_moves=20), 0
     for state in some_states(engine, 150):
         simulator.start_from([state], [1])
@@ -151,7 +151,7 @@ def test_tactics_leave_out_just_the_blunders(name, depth):
 def test_a_blunder_that_tactics_left_out_can_still_be_followed():
     game = ggp.load("connect_four")
     engine, moves = engine_of(game), ["(drop 1)", "(drop 7)", "(drop 1)", "(drop 7)"]
-    tactics = without_blunders(engine.blueprint, [0, 1], 2, 1e8)
+    tactics = without_blunders(engine.compiled, [0, 1], 2, 1e8)
     search, _ = searched(engine, facts_of(after(game, *moves)), 5000, tactics=tactics)
     search.advance([("(drop 1)", "noop"), ("noop", "(drop 4)")], facts_of(after(game, *moves, "(drop 1)", "(drop 4)")))
     search.run(5000)
@@ -159,14 +159,14 @@ def test_a_blunder_that_tactics_left_out_can_still_be_followed():
 
 
 def test_tactics_give_up_past_their_budget():
-    assert without_blunders(engine_of(ggp.load("connect_four")).blueprint, [0, 1], 2, 1000) is None
+    assert without_blunders(engine_of(ggp.load("connect_four")).compiled, [0, 1], 2, 1000) is None
 
 
 def test_proofs_survive_compaction_and_two_threads():
     engine = engine_of(ggp.load("tic_tac_toe"))
     value, rng = exact_values(engine), random.Random(1)
-    parts, state = Parts(solver=True, transpositions=True, thrifty=True, goal_sum=100), engine.initial
-    search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, parts=parts)
+    config, state = SearchConfig(solver=True, transpositions=True, thrifty=True, goal_sum=100), engine.initial
+    search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, config=config)
     while not engine.is_terminal(state):
         calls = iter(np.arange(2000))
         search.run(should_stop=lambda calls=calls: next(calls, None) is None)

@@ -9,12 +9,12 @@ import pytest
 
 import ggp
 from ggp.reasoner.game import engine_of, facts_of, rules_of
+from ggp.reasoner.state_table import StateTable, first_sightings
 from ggp.search.puzzles.distance import GoalDistance
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
-from ggp.search.puzzles.shortening import shorten_best_line
+from ggp.search.puzzles.puzzle import shorten_best_line
 from ggp.search.puzzles.structure import Counters, highest_written_goal, puzzle_role
 from ggp.search.states.space import bits_of
-from ggp.search.states.table import StateTable, first_sightings
 from tests.support.puzzles import best_goal, goals_after, lock, portfolio, queens, random_walk, scrambled, walk
 from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, TIC_TAC_TOE, after, quietly
 
@@ -108,8 +108,8 @@ def test_the_beam_follows_the_goal_distance():
 def test_the_distance_counts_wrong_facts_or_the_steps_that_they_need():
     def distances(game, states, depth):
         puzzle = portfolio(game, "breadth").puzzle
-        logic = engine_of(game).blueprint.logic
-        distance = GoalDistance(logic, puzzle.goal_wires[100], bits_of(puzzle.counter_mask.row), depth)
+        propnet = engine_of(game).compiled.propnet
+        distance = GoalDistance(propnet, puzzle.goal_wires[100], bits_of(puzzle.counter_mask.row), depth)
         return distance(puzzle.space.pack(list(map(facts_of, states)))).round().tolist()
 
     game = ggp.loads(lock(12))

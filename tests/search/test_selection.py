@@ -7,9 +7,9 @@ import pytest
 
 import ggp
 from ggp.reasoner.game import engine_of
-from ggp.search.mcts import TreeSearch
+from ggp.search.mcts.search import TreeSearch
+from ggp.search.mcts.tree import POINT
 from ggp.search.options import TreeOptions
-from ggp.search.tree.structure import POINT
 from tests.support.rules import ONE_MOVE, after
 
 
@@ -29,7 +29,7 @@ def logged_playouts(game, iterations, **options):
 
 
 class PlainUct:
-    """From the textbook. It is told the random parts: each playout's goals, and which of equal moves was taken."""
+    """From the textbook. It is told the random config: each playout's goals, and which of equal moves was taken."""
 
     def __init__(self, game, c, urgency):
         self.game, self.c, self.urgency = game, c, urgency

@@ -4,8 +4,8 @@ import pytest
 
 import ggp
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.search import best_line
-from ggp.search.mcts import TreeSearch
+from ggp.search.mcts import best_line
+from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
 from tests.support.processes import run_python
 from tests.support.rules import DEAD_END, GAMBLE, ONE_MOVE, SIMULTANEOUS, THREE_ROLES, after
@@ -107,7 +107,7 @@ def test_a_dropped_tree_gives_its_memory_back():
     """Trees of a size that malloc, once it has seen one, would put on its heap and keep."""
     program = """
         import numpy as np, psutil
-        from ggp.search.tree.structure import new_tree
+        from ggp.search.mcts.tree import new_tree
 
         def megabytes():
             return psutil.Process().memory_info().rss >> 20

@@ -11,7 +11,7 @@ import time
 import psutil
 import pytest
 
-from ggp.players.spec import Address
+from ggp.hosting.spec import Address
 from tests.support.shared import ROOT
 
 PATIENCE = 120

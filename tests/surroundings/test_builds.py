@@ -13,11 +13,12 @@ from ggp.reasoner import cache, loading
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import engine_of
 from ggp.reasoner.grounding import grounder
-from ggp.reasoner.perft import perft
+from ggp.reasoner.measuring import perft
 from tests.support.processes import posix_only, wait_until
 from tests.support.rules import EXPLOSIVE, TIC_TAC_TOE
 
 COUNTS = [9, 72, 504]
+FIRST = "(init (control xplayer))"
 
 
 @pytest.fixture(autouse=True)
@@ -51,14 +52,14 @@ def test_output_that_is_cut_short_at_any_length_leaves_the_prover_and_no_trace(c
 @pytest.mark.parametrize(
     ("old", "new", "subject"),
     [
-        ("(init (control xplayer))", "(init (control xplayer)) (<= terminal (true (cell 2 2 ?m)) (distinct ?m b))", "the end"),
-        ("(init (control xplayer))", "(init (control xplayer)) (legal xplayer resign)", "the legal moves"),
-        ("(init (control xplayer))", "(init (control xplayer)) (next stray)", "the next state"),
-        ("(init (control xplayer))", "(init (control xplayer)) (goal xplayer 101)", "the goals"),
-        ("(init (control xplayer))", "(init (control xplayer)) (sees xplayer ghosts)", "the percepts"),
+        (FIRST, f"{FIRST} (<= terminal (true (cell 2 2 ?m)) (distinct ?m b))", "the end"),
+        (FIRST, f"{FIRST} (legal xplayer resign)", "the legal moves"),
+        (FIRST, f"{FIRST} (next stray)", "the next state"),
+        (FIRST, f"{FIRST} (goal xplayer 101)", "the goals"),
+        (FIRST, f"{FIRST} (sees xplayer ghosts)", "the percepts"),
         ("control", "turn", "the initial state"),
     ],
-)  # fmt: skip
+)
 def test_a_circuit_of_other_rules_is_found_out_and_not_cached(old, new, subject, circuits, monkeypatch):
     other = ggp.loads(TIC_TAC_TOE.replace(old, new), "prover")._sheet
     monkeypatch.setattr(loading, "ground", lambda sheet, *rest: grounder.ground(other, *rest))

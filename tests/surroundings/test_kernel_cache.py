@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from ggp.fingerprints import module_fingerprint, package_fingerprint
+from ggp.runtime.fingerprints import module_fingerprint, package_fingerprint
 from tests.support.processes import posix_only, run_json, run_limited, run_python
 
 KERNELS = {
@@ -16,7 +16,7 @@ KERNELS = {
     "unrelated.py": "",
     "__main__.py": "from tiny.kernels import scaled\nprint(scaled(21))",
     "kernels.py": """
-from ggp.jit import helper, kernel
+from ggp.runtime.jit import helper, kernel
 from tiny import middle
 FACTOR = middle.FACTOR
 

@@ -13,9 +13,9 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp import channel
-from ggp.players import supervisor
-from ggp.players.spec import parse_player
+from ggp.hosting import supervisor
+from ggp.hosting.spec import parse_player
+from ggp.runtime import processes as channel
 from tests.support.players import named
 from tests.support.processes import PATIENCE, is_gone, posix_only, run, wait_until
 from tests.support.tournaments import records, spawn
@@ -45,7 +45,7 @@ def has_ended(pid_file):
 )
 def test_a_child_that_dies_says_why(code, cause, module):
     module("doomed", code)
-    channel.Child("doomed", (messages := queue.SimpleQueue()).put)
+    channel.ChildProcess("doomed", (messages := queue.SimpleQueue()).put)
     assert cause in messages.get(timeout=PATIENCE).cause
 
 
@@ -57,10 +57,13 @@ def test_the_cause_of_a_death_reaches_the_user(tmp_path):
 
 
 def test_a_warning_of_several_children_is_given_once(module, caplog):
-    module("worried", f"from ggp.notices import warn_once\ndef main(parent): warn_once('{(text := uuid.uuid4().hex)}')")
+    module(
+        "worried",
+        f"from ggp.runtime.notices import warn_once\ndef main(parent): warn_once('{(text := uuid.uuid4().hex)}')",
+    )
     logging.getLogger("ggp").addHandler(caplog.handler)
     for _ in range(2):
-        channel.Child("worried", (messages := queue.SimpleQueue()).put)
+        channel.ChildProcess("worried", (messages := queue.SimpleQueue()).put)
         messages.get(timeout=PATIENCE)
     logging.getLogger("ggp").removeHandler(caplog.handler)
     assert len({id(record) for record in caplog.records if record.getMessage() == text}) == 1
@@ -75,7 +78,7 @@ def test_on_windows_a_child_gets_a_process_group_of_its_own(monkeypatch):
 def test_compiling_does_not_count_against_a_worker_but_a_hanging_player_does(tmp_path, monkeypatch):
     slow = """
 import time
-from ggp.players.legal import Legal
+from ggp.players.trivial import Legal
 from ggp.players.builtin import Searcher
 class Compiler(Legal, Searcher):
     def load_kernels(self): time.sleep(6)

@@ -9,8 +9,8 @@ import pytest
 import gamemaster
 from gamemaster.tournaments import director
 from gamemaster.tournaments.pools import LocalPool
-from ggp import quotas
-from ggp.players.spec import parse_player
+from ggp.hosting.spec import parse_player
+from ggp.runtime import quotas
 from tests.support.processes import run_python
 
 GIGABYTE = 1 << 30

@@ -13,18 +13,18 @@ from typing import NamedTuple
 
 import psutil
 
-from ggp.channel import describe_exit, own_process_group
-from ggp.collector import collection_paused
 from ggp.errors import CircuitError
 from ggp.gdl.rules import Rule
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.safety import required_inputs
-from ggp.quotas import usable_memory
 from ggp.reasoner.grounding.asp import AspProgram
 from ggp.reasoner.grounding.demand import add_demand
 from ggp.reasoner.grounding.growth import may_grow_for_ever
 from ggp.reasoner.grounding.simplify import simplify
 from ggp.reasoner.grounding.split import split_rules
+from ggp.runtime.memory import collection_paused
+from ggp.runtime.processes import describe_exit, own_process_group
+from ggp.runtime.quotas import usable_memory
 
 MAX_MEMORY = min(4 << 30, usable_memory() // 3)
 MAX_OUTPUT = 600 << 20

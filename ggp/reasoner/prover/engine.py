@@ -11,18 +11,18 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term, compound
 from ggp.reasoner.engine import Engine, Expander, Facts, Simulator, goal_value
 from ggp.reasoner.prover.expander import SerialExpander
-from ggp.reasoner.prover.program import Program
+from ggp.reasoner.prover.program import Procedures
 from ggp.reasoner.prover.simulator import SerialSimulator
 from ggp.reasoner.prover.tables import Memory, Row, Scope, moves_memory, state_memory
 
 
 class Prover(Engine):
     name = "prover"
-    search_lanes = playout_lanes = 1
+    search_batch = playout_batch = 1
 
     def __init__(self, sheet: Rulesheet) -> None:
         self.roles = sheet.roles
-        self._program = Program(sheet)
+        self._program = Procedures(sheet)
         self._domains = functools.cache(lambda: Domains(sheet.rules))
         self._compile_question = functools.lru_cache(maxsize=1024)(self._program.compile)
         self._last_state: tuple[Facts, Memory] = (frozenset(), Memory({}))

@@ -39,7 +39,7 @@ def _guess(arity: int) -> Estimate:
     return Estimate(min(3**arity, 48), (3,) * arity)
 
 
-class Planner:
+class JoinPlanner:
     """Joins the smallest literal first.
 
     Sizes are estimated as a database does, as if columns were independent. That says little about a recursive

@@ -5,13 +5,12 @@ import itertools
 import sys
 from collections import defaultdict
 
-from ggp.collector import collection_paused
 from ggp.gdl.dependencies import Level
 from ggp.gdl.rules import Relation, Rule
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import args_of, to_text, variables
 from ggp.reasoner.prover.codegen import compile_rule
-from ggp.reasoner.prover.planner import Planner
+from ggp.reasoner.prover.planner import JoinPlanner
 from ggp.reasoner.prover.tables import (
     Family,
     Index,
@@ -23,17 +22,18 @@ from ggp.reasoner.prover.tables import (
     RuleFunction,
     TermsOfParts,
 )
+from ggp.runtime.memory import collection_paused
 
 _MAX_REMEMBERED_TERMS = 200_000
 _FRAMES_PER_CALL = 6
 
 
-class Program:
+class Procedures:
     @collection_paused()
     def __init__(self, sheet: Rulesheet) -> None:
         self.parts = PartsOfTerms()
         self.terms = TermsOfParts()
-        self.planner = Planner(sheet)
+        self.planner = JoinPlanner(sheet)
         self.in_cycle = sheet.dependencies.in_cycle
         self._sheet = sheet
         self._rules: dict[Relation, list[Rule]] = defaultdict(list)

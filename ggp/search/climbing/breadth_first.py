@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import Doubles, IntTable, Longs
 from ggp.gdl.terms import Term
-from ggp.quotas import obtainable_bytes
+from ggp.runtime.arrays import Doubles, IntTable, Longs
+from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.climbing.heuristic import Heuristic
 from ggp.search.climbing.model import Frames
 from ggp.search.worlds.interface import States
@@ -54,7 +54,7 @@ class BreadthFirst:
     def __iter__(self) -> Iterator[Found]:
         """It ends when the states, the budget or the memory run out. A batch may have nothing new."""
         while self._queued and self.states_tried < self._budget:
-            edges = self._dequeue(int(min(self._model.lanes, self._budget - self.states_tried)))
+            edges = self._dequeue(int(min(self._model.batch_size, self._budget - self.states_tried)))
             self.states_tried += len(edges.parents)
             states = self._model.worlds.advance(edges.states, edges.joint_moves)
             new = [row for row, key in enumerate(states.tolist()) if self._visit(key)]

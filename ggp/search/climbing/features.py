@@ -8,13 +8,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ggp.arrays import Doubles, Ints, Longs
 from ggp.gdl.rules import PROBE
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.gdl.terms import Term, parts_of
+from ggp.gdl.weights import weight_value
 from ggp.reasoner.game import Game, rules_of
-from ggp.search.weights import weight_value
+from ggp.runtime.arrays import Doubles, Ints, Longs
 from ggp.search.worlds.interface import Sightings
 
 AVATAR, PORTAL, RESOURCE, NPC, HELD, SCORE = range(6)

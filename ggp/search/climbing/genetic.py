@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.arrays import Doubles
 from ggp.gdl.terms import Term
+from ggp.runtime.arrays import Doubles
 from ggp.search.climbing.heuristic import Heuristic
 from ggp.search.climbing.model import Frames
 from ggp.search.climbing.options import GeneticOptions
@@ -45,9 +45,9 @@ class Evolution:
             plans = self._breed(plans, costs)
 
     def _costs(self, plans: Plans, should_stop: Callable[[], bool]) -> Doubles:
-        costs, lanes = np.zeros(0), self._model.lanes
+        costs, batch_size = np.zeros(0), self._model.batch_size
         while len(costs) < len(plans) and not should_stop():
-            costs = np.append(costs, self._play(plans[len(costs) : len(costs) + lanes]))
+            costs = np.append(costs, self._play(plans[len(costs) : len(costs) + batch_size]))
         self.plans_tried += len(costs)
         return costs
 

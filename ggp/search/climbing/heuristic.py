@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import Doubles
+from ggp.runtime.arrays import Doubles
 from ggp.search.climbing.features import HELD, NPC, PORTAL, RESOURCE, Distance, Features
 from ggp.search.climbing.model import NO_MOVE, ForwardModel, Frames
 from ggp.search.climbing.options import HeuristicOptions

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.arrays import Doubles, Ints, IntTable, Longs
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, engine_of, rules_of
+from ggp.runtime.arrays import Doubles, Ints, IntTable, Longs
 from ggp.search.climbing.features import has_score
 from ggp.search.worlds.engines import worlds_of
 from ggp.search.worlds.interface import Flags, Sightings, States, spread
 
 NO_MOVE = -1
-_MOST_LANES = 512  # With preservation, more would take too long for a move of 40 ms to end on time.
+_LARGEST_BATCH = 512  # With preservation, more would take too long for a move of 40 ms to end on time.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class ForwardModel:
         self.engine = engine_of(game)
         self.role = role
         self.worlds = worlds_of(self.engine, seed=0)
-        self.lanes = min(_MOST_LANES, self.engine.playout_lanes)
+        self.batch_size = min(_LARGEST_BATCH, self.engine.playout_batch)
         """How many states to take between two looks at the clock."""
         self.rng = np.random.default_rng(0)
         self.has_score = has_score(rules_of(game), game.roles[role])

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from ggp.errors import UsageError
-from ggp.quotas import default_megabytes
+from ggp.runtime.quotas import default_megabytes
 from ggp.search.options import MAX_DEPTH, MAX_THREADS, check_ranges, memory_range
 from ggp.wording import printable
 

@@ -1,6 +1,6 @@
 """Monte Carlo tree search over information sets, with a tree for each role.
 
-Each descent starts in a state from the bag. A role chooses by its view alone, so one choice has to serve in all the
+Each descent starts in a state from the particles. A role chooses by its view alone, so one choice has to serve in all the
 states that it cannot tell apart, and a move that tells them apart shows its worth.
 """
 
@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
-from ggp.quotas import obtainable_bytes
 from ggp.reasoner.engine import Engine
-from ggp.search.hidden.bag import Bag, Indices
+from ggp.runtime.quotas import obtainable_bytes
+from ggp.search.hidden.particles import Indices, Particles
 from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
 from ggp.search.options import TreeOptions
 from ggp.search.worlds.engines import worlds_of
@@ -25,7 +25,7 @@ from ggp.search.worlds.interface import Choices, Keys, Numbers, States, extended
 
 _DEEPEST = 200
 # For the size of the table, which is taken at once.
-_ITERATIONS_A_SECOND_AND_LANE, _ENTRIES_AN_ITERATION = 400, 8
+_BATCHES_A_SECOND, _ENTRIES_AN_ITERATION = 400, 8
 
 
 class MoveStatistics(NamedTuple):
@@ -41,9 +41,9 @@ class InformationSetSearch:
         """`seconds` is about how long a search will be, if it has no budget."""
         self.engine = engine
         self._seat = seat
-        self._lanes = options.lanes(engine)
+        self._width = options.batch_size(engine)
         threads = options.thread_count(engine)
-        iterations = options.iterations or seconds * _ITERATIONS_A_SECOND_AND_LANE * engine.search_lanes
+        iterations = options.iterations or seconds * _BATCHES_A_SECOND * engine.search_batch
         megabytes = obtainable_bytes(options.memory) / 2**20
         self._forests = [
             _Forest(engine, options, seed + n, megabytes / threads, iterations * _ENTRIES_AN_ITERATION)
@@ -55,11 +55,11 @@ class InformationSetSearch:
         """Whether there is too little room left for another move's search."""
         return any(3 * forest.table.used[0] > len(forest.table.keys) for forest in self._forests)
 
-    def start_from(self, bag: Bag) -> None:
+    def start_from(self, particles: Particles) -> None:
         """What earlier searches learnt of the views from here on is kept."""
-        views = bag.views.copy()
+        views = particles.views.copy()
         views[:, self._seat] = views[0, self._seat]  # They differ where one of our own moves is in doubt.
-        self._bag = bag._replace(views=views)
+        self._particles = particles._replace(views=views)
 
     def run(
         self, budget: float, should_stop: Callable[[], bool], on_progress: Callable[[int], None] = lambda _: None
@@ -69,16 +69,18 @@ class InformationSetSearch:
         with ThreadPoolExecutor(len(self._forests)) as pool:
             side_by_side = pool.map if len(self._forests) > 1 else map
             while done < budget and not should_stop():
-                count = int(min(budget - done, self._lanes * len(self._forests)))
-                shares = [min(self._lanes, count - first) for first in range(0, count, self._lanes)]
-                done += sum(side_by_side(_Forest.grow, self._forests, repeat(self._bag), shares, repeat(should_stop)))
+                count = int(min(budget - done, self._width * len(self._forests)))
+                shares = [min(self._width, count - first) for first in range(0, count, self._width)]
+                done += sum(
+                    side_by_side(_Forest.grow, self._forests, repeat(self._particles), shares, repeat(should_stop))
+                )
                 on_progress(done)
         return done
 
     def best_of(self, moves: Sequence[Term]) -> MoveStatistics | None:
         """The most visited, and of those the best. None before any visit."""
         numbers = np.array([self.engine.move_number(self._seat, move) for move in moves], np.int32)
-        view, entries = int(self._bag.views.view(np.int64)[0, self._seat]), np.zeros_like(numbers)
+        view, entries = int(self._particles.views.view(np.int64)[0, self._seat]), np.zeros_like(numbers)
         visits, totals = np.zeros(len(moves)), np.zeros(len(moves))
         for table in (forest.table for forest in self._forests):
             find_entries(table, view, numbers, entries)
@@ -92,7 +94,7 @@ class _Visits(NamedTuple):
     """The entries that were chosen at one ply."""
 
     entries: Numbers
-    lanes: Indices
+    playouts: Indices
     roles: Indices
 
 
@@ -107,34 +109,36 @@ class _Forest:
         self._exploration = options.c
         self._deepest = 1 if options.expand_after == math.inf else _DEEPEST
 
-    def grow(self, bag: Bag, lanes: int, should_stop: Callable[[], bool]) -> int:
+    def grow(self, particles: Particles, playouts: int, should_stop: Callable[[], bool]) -> int:
         """One batch of iterations. Returns how many were finished, which is all or none."""
-        leaves, path = self._descend(bag, lanes, should_stop)
+        leaves, path = self._descend(particles, playouts, should_stop)
         goals = None if should_stop() else self._worlds.play_out(leaves, should_stop)
         for visits in path:
             if goals is None:
                 np.subtract.at(self.table.visits, visits.entries, 1)
             else:
-                np.add.at(self.table.totals, visits.entries, goals[visits.lanes, visits.roles].astype(np.float64))
-        return 0 if goals is None else lanes
+                np.add.at(self.table.totals, visits.entries, goals[visits.playouts, visits.roles].astype(np.float64))
+        return 0 if goals is None else playouts
 
-    def _descend(self, bag: Bag, count: int, should_stop: Callable[[], bool]) -> tuple[States, list[_Visits]]:
-        """A lane goes on until its game is over, or all roles have left their trees."""
-        drawn = self._rng.permutation(bag.draw(count, self._rng))
-        leaves, views, in_tree = bag.states[drawn], bag.views[drawn], np.tile(self._has_tree, (count, 1))
-        lanes, path = np.arange(count), list[_Visits]()
-        while len(lanes) and len(path) < self._deepest and not should_stop():
-            choices = self._worlds.choices(leaves[lanes])
+    def _descend(
+        self, particles: Particles, count: int, should_stop: Callable[[], bool]
+    ) -> tuple[States, list[_Visits]]:
+        """A playout goes on until its game is over, or all roles have left their trees."""
+        drawn = self._rng.permutation(particles.draw(count, self._rng))
+        leaves, views, in_tree = particles.states[drawn], particles.views[drawn], np.tile(self._has_tree, (count, 1))
+        playouts, path = np.arange(count), list[_Visits]()
+        while len(playouts) and len(path) < self._deepest and not should_stop():
+            choices = self._worlds.choices(leaves[playouts])
             if not (is_live := choices.is_live).any():
                 break
-            lanes = lanes[is_live]
-            ply = self._random_ply(choices.only_states(is_live), views[lanes], in_tree[lanes])
+            playouts = playouts[is_live]
+            ply = self._random_ply(choices.only_states(is_live), views[playouts], in_tree[playouts])
             choose_moves(self.table, ply, self._exploration)
             places, roles = np.nonzero(ply.entries != NONE)
-            path.append(_Visits(ply.entries[places, roles], lanes[places], roles))
-            leaves[lanes], percepts = self._worlds.advance_and_see(leaves[lanes], ply.moves)
-            views[lanes], in_tree[lanes] = extended(views[lanes], ply.moves, percepts), ply.in_tree
-            lanes = lanes[ply.in_tree.any(axis=1)]
+            path.append(_Visits(ply.entries[places, roles], playouts[places], roles))
+            leaves[playouts], percepts = self._worlds.advance_and_see(leaves[playouts], ply.moves)
+            views[playouts], in_tree[playouts] = extended(views[playouts], ply.moves, percepts), ply.in_tree
+            playouts = playouts[ply.in_tree.any(axis=1)]
         return leaves, path
 
     def _random_ply(self, choices: Choices, views: Keys, in_tree: NDArray[np.uint8]) -> Ply:

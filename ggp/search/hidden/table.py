@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import ByteTable, Doubles, Ints, IntTable, Longs, LongTable
-from ggp.jit import helper, kernel
+from ggp.runtime.arrays import ByteTable, Doubles, Ints, IntTable, Longs, LongTable
+from ggp.runtime.jit import helper, kernel
 
 NONE = -1
 _FREE = 0
@@ -17,7 +17,7 @@ _NODE = -1  # In place of a move: the entry that says that the view is in the tr
 _ENTRY_BYTES = 28
 
 
-class Table(NamedTuple):
+class InfosetTable(NamedTuple):
     keys: Longs  # [entry]
     visits: Ints  # [entry]
     offers: Doubles  # [entry]: the visits to its view in which the move was legal
@@ -26,19 +26,19 @@ class Table(NamedTuple):
 
 
 class Ply(NamedTuple):
-    """One joint move in each lane. A role outside its tree keeps the random move that is in `moves`."""
+    """One joint move in each playout. A role outside its tree keeps the random move that is in `moves`."""
 
-    views: LongTable  # [lane, role]
-    counts: IntTable  # [lane, role]: of legal moves
-    legal: Ints  # lane after lane, and role after role
-    in_tree: ByteTable  # [lane, role]
-    moves: IntTable  # [lane, role]
-    entries: IntTable  # [lane, role]: the entry of the move, or NONE
+    views: LongTable  # [playout, role]
+    counts: IntTable  # [playout, role]: of legal moves
+    legal: Ints  # playout after playout, and role after role
+    in_tree: ByteTable  # [playout, role]
+    moves: IntTable  # [playout, role]
+    entries: IntTable  # [playout, role]: the entry of the move, or NONE
 
 
-def new_table(megabytes: float, most_entries: float) -> Table:
+def new_table(megabytes: float, most_entries: float) -> InfosetTable:
     size = 1 << int(math.log2(max(1024, min(megabytes * 2**20 / _ENTRY_BYTES, 4 * most_entries, 2**30))))
-    return Table(
+    return InfosetTable(
         np.zeros(size, np.int64), np.zeros(size, np.int32), np.zeros(size), np.zeros(size), np.zeros(1, np.int64)
     )
 
@@ -49,7 +49,7 @@ def _key(view: int, move: int) -> int:
 
 
 @helper
-def _probe(table: Table, key: int) -> int:
+def _probe(table: InfosetTable, key: int) -> int:
     """The entry with this key, or the free one where it would be."""
     mask = len(table.keys) - 1
     entry = key >> 32 & mask
@@ -59,7 +59,7 @@ def _probe(table: Table, key: int) -> int:
 
 
 @helper
-def _claim(table: Table, key: int) -> int:
+def _claim(table: InfosetTable, key: int) -> int:
     """The entry with this key. NONE if it would be a new one, and the table is three quarters full."""
     entry = _probe(table, key)
     if table.keys[entry] == _FREE:
@@ -71,26 +71,26 @@ def _claim(table: Table, key: int) -> int:
 
 
 @helper
-def _enter(table: Table, ply: Ply, lane: int, role: int) -> bool:
+def _enter(table: InfosetTable, ply: Ply, playout: int, role: int) -> bool:
     """Whether the view is a node. A new one ends the role's descent, so its tree grows by one node at a time."""
-    node = _claim(table, _key(ply.views[lane, role], _NODE))
+    node = _claim(table, _key(ply.views[playout, role], _NODE))
     if node == NONE or table.visits[node] == 0:
-        ply.in_tree[lane, role] = 0
+        ply.in_tree[playout, role] = 0
     if node != NONE:
         table.visits[node] = 1
     return node != NONE
 
 
 @helper
-def _select(table: Table, ply: Ply, lane: int, role: int, first: int, exploration: float) -> None:
+def _select(table: InfosetTable, ply: Ply, playout: int, role: int, first: int, exploration: float) -> None:
     """UCB in which a move counts only the visits at which it was legal. Untried moves come first, from the random
-    one on. The visit is counted at once, and that "virtual loss" sends the next lanes elsewhere.
+    one on. The visit is counted at once, and that "virtual loss" sends the next playouts elsewhere.
     """
-    best_value, random_move, has_passed_it = -math.inf, ply.moves[lane, role], False
-    for place in range(first, first + ply.counts[lane, role]):
+    best_value, random_move, has_passed_it = -math.inf, ply.moves[playout, role], False
+    for place in range(first, first + ply.counts[playout, role]):
         move = ply.legal[place]
         has_passed_it |= move == random_move
-        entry = _claim(table, _key(ply.views[lane, role], move))
+        entry = _claim(table, _key(ply.views[playout, role], move))
         if entry == NONE:
             continue
         table.offers[entry] += 1
@@ -100,23 +100,23 @@ def _select(table: Table, ply: Ply, lane: int, role: int, first: int, exploratio
         else:
             value = table.totals[entry] / visits + exploration * math.sqrt(math.log(table.offers[entry]) / visits)
         if value > best_value:
-            best_value, ply.moves[lane, role], ply.entries[lane, role] = value, move, entry
-    if ply.entries[lane, role] != NONE:
-        table.visits[ply.entries[lane, role]] += 1
+            best_value, ply.moves[playout, role], ply.entries[playout, role] = value, move, entry
+    if ply.entries[playout, role] != NONE:
+        table.visits[ply.entries[playout, role]] += 1
 
 
 @kernel
-def choose_moves(table: Table, ply: Ply, exploration: float) -> None:
+def choose_moves(table: InfosetTable, ply: Ply, exploration: float) -> None:
     first = 0
-    for lane in range(ply.counts.shape[0]):
+    for playout in range(ply.counts.shape[0]):
         for role in range(ply.counts.shape[1]):
-            if ply.in_tree[lane, role] and ply.counts[lane, role] > 1 and _enter(table, ply, lane, role):
-                _select(table, ply, lane, role, first, exploration)
-            first += ply.counts[lane, role]
+            if ply.in_tree[playout, role] and ply.counts[playout, role] > 1 and _enter(table, ply, playout, role):
+                _select(table, ply, playout, role, first, exploration)
+            first += ply.counts[playout, role]
 
 
 @kernel
-def find_entries(table: Table, view: int, moves: Ints, entries: Ints) -> None:
+def find_entries(table: InfosetTable, view: int, moves: Ints, entries: Ints) -> None:
     """A move that has none gets a free one, which has no visits."""
     for index in range(len(moves)):
         entries[index] = _probe(table, _key(view, moves[index]))

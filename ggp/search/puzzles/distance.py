@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import Bytes, Doubles, FloatTable, Ints, IntTable, WordTable
-from ggp.jit import helper, kernel
-from ggp.reasoner.circuit.gates import FEEDBACK, TRUE
-from ggp.reasoner.circuit.logic import FIRST_FACT, Logic, Walk
-from ggp.reasoner.circuit.rows import has_bit
+from ggp.reasoner.compiler.aig import FEEDBACK, TRUE
+from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
+from ggp.runtime.arrays import Bytes, Doubles, FloatTable, Ints, IntTable, WordTable
+from ggp.runtime.jit import helper, kernel
+from ggp.runtime.words import has_bit
 
 LANES = 64
 _OUT_OF_REACH = 1000.0
@@ -31,31 +31,31 @@ class _Formula(NamedTuple):
 
 
 class GoalDistance:
-    def __init__(self, logic: Logic, goal_wire: int, is_counter: Bytes, depth: int) -> None:
+    def __init__(self, propnet: Propnet, goal_wire: int, is_counter: Bytes, depth: int) -> None:
         """Counters cost nothing either way, as nothing can be done about them."""
         self._depth = depth
-        walk, targets = Walk(logic), np.array([goal_wire, logic.terminal[0]], np.int32)
-        legal_gates = np.sort(walk.reach(logic.legal if depth else targets[:0]))
-        other_gates = np.sort(walk.reach(np.concatenate([targets, logic.next]) if depth else targets))
+        walk, targets = Walk(propnet), np.array([goal_wire, propnet.terminal[0]], np.int32)
+        legal_gates = np.sort(walk.reach(propnet.legal if depth else targets[:0]))
+        other_gates = np.sort(walk.reach(np.concatenate([targets, propnet.next]) if depth else targets))
         # A move costs what its being legal does, and leaving it out costs nothing.
-        moves = np.arange(len(logic.left))[logic.move_nodes][: None if depth else 0]
+        moves = np.arange(len(propnet.left))[propnet.move_nodes][: None if depth else 0]
         nodes = np.concatenate([legal_gates, moves, other_gates])
-        left, right = logic.left[nodes], logic.right[nodes]
+        left, right = propnet.left[nodes], propnet.right[nodes]
         among_nodes = slice(len(legal_gates), len(legal_gates) + len(moves))
-        left[among_nodes], right[among_nodes] = logic.legal[: len(moves)], FEEDBACK
+        left[among_nodes], right[among_nodes] = propnet.legal[: len(moves)], FEEDBACK
 
-        numbers = np.arange(len(logic.left), dtype=np.int32)
-        numbers[nodes] = logic.fact_nodes.stop + np.arange(len(nodes))
+        numbers = np.arange(len(propnet.left), dtype=np.int32)
+        numbers[nodes] = propnet.fact_nodes.stop + np.arange(len(nodes))
 
         def renumbered(wires: Ints) -> Ints:
             return np.where(wires == FEEDBACK, FEEDBACK, 2 * numbers[wires >> 1] + (wires & 1)).astype(np.int32)
 
-        bits = np.flatnonzero(is_counter[: len(logic.next)] == 0)
+        bits = np.flatnonzero(is_counter[: len(propnet.next)] == 0)
         self._formula = _Formula(
-            np.column_stack([2 * (FIRST_FACT + bits), bits, renumbered(logic.next[bits])]).astype(np.int32),
+            np.column_stack([2 * (FIRST_FACT + bits), bits, renumbered(propnet.next[bits])]).astype(np.int32),
             np.column_stack([2 * numbers[nodes], renumbered(left), renumbered(right)]),
             renumbered(targets),
-            np.zeros((2 * (logic.fact_nodes.stop + len(nodes)), LANES), np.float32),
+            np.zeros((2 * (propnet.fact_nodes.stop + len(nodes)), LANES), np.float32),
         )
         self.size = self._formula.costs.nbytes
         self.work = len(self._formula.costs) // 2 * (1 + depth)

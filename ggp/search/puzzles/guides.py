@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from ggp.arrays import Doubles
+from ggp.runtime.arrays import Doubles
 from ggp.search.puzzles.distance import LANES, GoalDistance
 from ggp.search.states.space import Brood, bits_of
 

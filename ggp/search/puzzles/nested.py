@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.reasoner.batch import MAX_PLIES, TERMINAL, new_batch
-from ggp.search.puzzles.puzzle import Puzzle, Steps
+from ggp.search.puzzles.puzzle import Puzzle, Work
 
 _LEVELS = (1, 1, 2, 2, 2, 3)
 _MOST_TRIED_MOVES = 8
@@ -23,20 +23,20 @@ class _Trial(NamedTuple):
 class NestedSearch:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
-        self._lanes = puzzle.engine.search_lanes
+        self._width = puzzle.engine.search_batch
         idle_moves = enumerate(puzzle.only_moves)
         self._idle_moves = [puzzle.engine.move_number(role, move) if move else 0 for role, move in idle_moves]
-        self._simulator = puzzle.engine.simulator(self._lanes, int(puzzle.rng.integers(1 << 63)))
+        self._simulator = puzzle.engine.simulator(self._width, int(puzzle.rng.integers(1 << 63)))
         self._batch = new_batch(
-            self._lanes,
+            self._width,
             len(puzzle.engine.roles),
             path_plies=MAX_PLIES,
             leaf_moves=_MOST_LISTED_MOVES,
             trail_plies=MAX_PLIES,
         )
 
-    def steps(self) -> Steps:
-        self._simulator.start_from([self._puzzle.root], [self._lanes])
+    def work(self) -> Work:
+        self._simulator.start_from([self._puzzle.root], [self._width])
         for level in itertools.cycle(_LEVELS):
             yield from self._search(level, [])
         return False
@@ -44,7 +44,7 @@ class NestedSearch:
     def _search(self, level: int, path: list[int]) -> Generator[int, None, _Trial]:
         """Follow the best line so far one move at a time, and before each, try the moves with the level below.
 
-        At level 1 that is one batch, whose lanes spread over the moves by themselves.
+        At level 1 that is one batch, whose playouts spread over the moves by themselves.
         """
         best = _Trial(-math.inf, path)
         while True:
@@ -60,17 +60,17 @@ class NestedSearch:
         puzzle, batch = self._puzzle, self._batch
         batch.paths[:, : len(path)], batch.path_lengths[:] = self._idle_moves, len(path)
         batch.paths[:, : len(path), puzzle.role] = path
-        while not self._simulator.run(batch, self._lanes, puzzle.should_stop):
+        while not self._simulator.run(batch, self._width, puzzle.should_stop):
             yield 0
         goals, ended = batch.goals[:, puzzle.role], batch.endings == TERMINAL
         lengths = np.where(goals >= puzzle.highest_goal, MAX_PLIES - batch.plies, batch.plies)
         merits = np.where(ended, goals + lengths / (MAX_PLIES + 1), -math.inf)
-        lane = int(merits.argmax())
-        moves = batch.trails[lane, : batch.plies[lane], puzzle.role].tolist()
-        if ended[lane] and puzzle.would_gain(goals[lane], len(moves)):
+        playout = int(merits.argmax())
+        moves = batch.trails[playout, : batch.plies[playout], puzzle.role].tolist()
+        if ended[playout] and puzzle.would_gain(goals[playout], len(moves)):
             yield from puzzle.offer(moves, "nested")
-        yield self._lanes
-        return _Trial(merits[lane], moves if ended[lane] else path)
+        yield self._width
+        return _Trial(merits[playout], moves if ended[playout] else path)
 
     def _moves_to_try(self) -> list[int]:
         """Some of the legal moves at the end of the path that was last sampled."""

@@ -7,18 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.quotas import obtainable_bytes
-from ggp.reasoner.circuit.blueprint import Blueprint
-from ggp.reasoner.circuit.engine import Circuit
+from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.engine import Engine, Facts, never
-from ggp.search.puzzles.beam import BeamSearch
-from ggp.search.puzzles.breadth import breadth_first
+from ggp.reasoner.lanes.engine import Circuit
+from ggp.runtime.quotas import obtainable_bytes
+from ggp.search.puzzles.breadth_and_beam import BeamSearch, breadth_first
 from ggp.search.puzzles.distance import GoalDistance
 from ggp.search.puzzles.guides import Greed, Guide, Nearness, Novelty
 from ggp.search.puzzles.nested import NestedSearch
 from ggp.search.puzzles.options import PuzzleOptions
-from ggp.search.puzzles.planner import Planner
-from ggp.search.puzzles.puzzle import Line, Puzzle, Steps
+from ggp.search.puzzles.planning.planner import Planner
+from ggp.search.puzzles.puzzle import Line, Puzzle, Work
 from ggp.search.puzzles.structure import puzzle_role
 from ggp.search.states.space import bits_of
 
@@ -33,12 +32,12 @@ _DELAY_SECONDS, _DELAY_ITERATIONS = 0.01, 50
 
 @dataclass
 class _Part:
-    begin: Callable[[], Steps]
+    begin: Callable[[], Work]
     weight: float
     spent: float
     """Seconds, or iterations on a budget, divided by the weight."""
     can_exhaust: bool = False
-    steps: Steps | None = None
+    work: Work | None = None
     has_given_up: bool = False
 
 
@@ -59,15 +58,15 @@ class Portfolio:
             begin = functools.partial(breadth_first, puzzle, self._bytes(_BREADTH_SHARE))
             self._parts.append(_Part(begin, weight=2, spent=0, can_exhaust=True))
         if options.nested:
-            self._add(NestedSearch(puzzle).steps)
+            self._add(NestedSearch(puzzle).work)
         if options.beam:
             self._add_beam(Greed(role))
             self._add_beam(Novelty(puzzle.space.words))
         if isinstance(engine, Circuit) and puzzle.highest_goal in puzzle.goal_wires:
             if options.beam:
-                self._add_distance_beams(engine.blueprint)
+                self._add_distance_beams(engine.compiled)
             if options.planner:
-                self._add(Planner(puzzle, engine.blueprint, self._bytes(_PLANNER_SHARE)).steps, weight=2, delay=4)
+                self._add(Planner(puzzle, engine.compiled, self._bytes(_PLANNER_SHARE)).work, weight=2, delay=4)
 
     @property
     def best(self) -> Line:
@@ -100,16 +99,16 @@ class Portfolio:
     def close(self) -> None:
         self._current = None
         for part in self._parts:
-            if part.steps:
-                part.steps.close()
-            part.steps = None
+            if part.work:
+                part.work.close()
+            part.work = None
 
     def _step(self, part: _Part) -> int:
         """A part keeps its turn until it has done an iteration, however long it waits for a process."""
-        part.steps = part.steps or part.begin()
+        part.work = part.work or part.begin()
         started, goal = time.perf_counter(), self.best.goal
         try:
-            iterations = next(part.steps)
+            iterations = next(part.work)
         except StopIteration as end:
             self.has_seen_everything, part.has_given_up, iterations = end.value, True, 0
         self._leader = part if self.best.goal > goal else self._leader
@@ -119,18 +118,18 @@ class Portfolio:
         self._current = None if iterations or part.has_given_up else part
         return iterations
 
-    def _add_distance_beams(self, blueprint: Blueprint) -> None:
+    def _add_distance_beams(self, compiled: CompiledGame) -> None:
         goal_wire, is_counter = self.puzzle.goal_wires[self.puzzle.highest_goal], bits_of(self.puzzle.counter_mask.row)
         for name, depth in (("distance", 0), ("relaxed plan", _RELAXED_DEPTH)):
-            if len(blueprint.logic.left) * (1 + depth) <= _MOST_DISTANCE_WORK:
-                distance = GoalDistance(blueprint.logic, goal_wire, is_counter, depth)
+            if len(compiled.propnet.left) * (1 + depth) <= _MOST_DISTANCE_WORK:
+                distance = GoalDistance(compiled.propnet, goal_wire, is_counter, depth)
                 if distance.size <= self._bytes(_BEAM_SHARE) // 2:
                     self._add_beam(Nearness(name, distance), taken=distance.size)
 
     def _add_beam(self, guide: Guide, taken: int = 0) -> None:
-        self._add(BeamSearch(self.puzzle, guide, self._bytes(_BEAM_SHARE) - taken).steps)
+        self._add(BeamSearch(self.puzzle, guide, self._bytes(_BEAM_SHARE) - taken).work)
 
-    def _add(self, begin: Callable[[], Steps], weight: float = 1, delay: float = 1) -> None:
+    def _add(self, begin: Callable[[], Work], weight: float = 1, delay: float = 1) -> None:
         unit = _DELAY_ITERATIONS if self._options.iterations else _DELAY_SECONDS
         self._parts.append(_Part(begin, weight, delay * unit))
 

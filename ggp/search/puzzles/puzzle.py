@@ -2,22 +2,22 @@
 
 import math
 import operator
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from numpy.random import default_rng
 
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term
-from ggp.reasoner.circuit.engine import Circuit
-from ggp.reasoner.circuit.gates import FALSE
+from ggp.reasoner.compiler.aig import FALSE
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.reasoner.game import JointMove
+from ggp.reasoner.lanes.engine import Circuit
 from ggp.search.puzzles.structure import Counters, highest_written_goal, only_moves
 from ggp.search.states.engines import space_of
 from ggp.search.states.space import Mask
 
-Steps: TypeAlias = Generator[int, None, bool]
+Work: TypeAlias = Generator[int, None, bool]
 """A part at work. It returns True if it has shown that no line is better than the best."""
 
 _LONG_ENOUGH = 200
@@ -54,7 +54,7 @@ class Puzzle:
         self.goal_wires: dict[int, int] = {}
         """On the circuit, the wire of each of the role's goals."""
         if isinstance(engine, Circuit):
-            goals = zip(engine.blueprint.tape.goals.tolist(), engine.blueprint.logic.goals.tolist(), strict=True)
+            goals = zip(engine.compiled.tape.goals.tolist(), engine.compiled.propnet.goals.tolist(), strict=True)
             self.goal_wires = {value: wire for (owner, value), wire in goals if owner == role and wire != FALSE}
         self.highest_goal = max([0, *self.goal_wires]) if self.goal_wires else highest_written_goal(sheet)
         self.only_moves = only_moves(sheet)
@@ -87,3 +87,24 @@ class Puzzle:
         self.best = self.best._replace(moves=self.best.moves[len(moves) :]) if follows else NO_LINE
         self.root, self.plies_played = root, self.plies_played + len(moves)
         return follows
+
+
+def shorten_best_line(puzzle: Puzzle) -> Iterator[int]:
+    """Drop the moves between two states that differ only in their counters, unless that costs some of the goal."""
+
+    def place_of(state: Facts) -> Facts:
+        return frozenset(fact for fact in state if fact not in puzzle.counters)
+
+    engine, state = puzzle.engine, puzzle.root
+    places, numbers = [place_of(state)], list[int]()
+    for move in puzzle.best.moves[:-1]:
+        state = engine.advance(state, puzzle.joint(move))
+        if (place := place_of(state)) in places:
+            del numbers[places.index(place) :], places[places.index(place) + 1 :]
+        else:
+            places.append(place)
+            numbers.append(engine.move_number(puzzle.role, move))
+        yield 0
+    numbers += [engine.move_number(puzzle.role, move) for move in puzzle.best.moves[-1:]]
+    if len(numbers) < len(puzzle.best.moves):
+        yield from puzzle.offer(numbers, puzzle.best.finder)

@@ -5,13 +5,13 @@ from enum import Enum, auto
 
 import numpy as np
 
-from ggp.arrays import Ints, WordTable
 from ggp.reasoner.batch import MAX_PLIES
+from ggp.reasoner.state_table import StateTable, first_sightings
+from ggp.runtime.arrays import Ints, WordTable
+from ggp.search.puzzles.frontier import Frontier
 from ggp.search.puzzles.guides import Guide
-from ggp.search.puzzles.layer import Layer
 from ggp.search.puzzles.puzzle import Puzzle
 from ggp.search.states.space import Brood, TooManyFacts
-from ggp.search.states.table import StateTable, first_sightings
 
 _TIE_BREAK = 1e-3
 _FEW_STATES = 1 << 16
@@ -30,7 +30,7 @@ class Coverage(Enum):
 
 def widest_layer(puzzle: Puzzle, memory: int) -> int:
     """Two layers get half of a sweep's bytes, and the table and the way back to the root a quarter each."""
-    return max(2, memory // 4 // Layer.bytes_per_state(puzzle.space.words))
+    return max(2, memory // 4 // Frontier.bytes_per_state(puzzle.space.words))
 
 
 class Sweep:
@@ -52,7 +52,7 @@ class Sweep:
         self._counters_aside = counters_aside
         room = min(widest_layer(puzzle, memory), max(4 * width, 4096) if guide else 1 << 22)
         self._width = min(width, room // 2)
-        self._frontier, self._next = Layer(room, puzzle.space.words), Layer(room, puzzle.space.words)
+        self._frontier, self._next = Frontier(room, puzzle.space.words), Frontier(room, puzzle.space.words)
         self._seen = StateTable(puzzle.space.words, memory // 4)
         self._seen_at_earlier_plies = 0
         self._links: list[tuple[Ints, Ints]] = []  # For each ply, each state's parent and the move from there.

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.arrays import Ints, IntTable, Longs, WordTable
 from ggp.reasoner.engine import Facts
+from ggp.reasoner.state_table import StateTable, first_sightings
+from ggp.runtime.arrays import Ints, IntTable, Longs, WordTable
 from ggp.search.states.space import Space, TooManyFacts
-from ggp.search.states.table import StateTable, first_sightings
 
 _BYTES_PER_STATE, _BYTES_PER_ROLE = 48, 24  # Besides its row. With what the induction will need.
 
 
-class Graph(NamedTuple):
+class StateGraph(NamedTuple):
     """State 0 is the root. The children of state `i` are `edges[first[i] : first[i + 1]]`, in the order of a brood."""
 
     states: WordTable
@@ -23,7 +23,7 @@ class Graph(NamedTuple):
     edges: Ints
 
 
-def explore(space: Space, root: Facts, memory: int, should_stop: Callable[[], bool]) -> Graph | None:
+def explore(space: Space, root: Facts, memory: int, should_stop: Callable[[], bool]) -> StateGraph | None:
     """None if the time or the bytes run out. The root must not be the end of the game."""
     roles = len(space.engine.roles)
     state_bytes = 8 * space.words + _BYTES_PER_STATE + roles * _BYTES_PER_ROLE
@@ -50,4 +50,4 @@ def explore(space: Space, root: Facts, memory: int, should_stop: Callable[[], bo
         return None
     size = table.size
     first = np.concatenate([[0], np.cumsum(legal_counts[:size].prod(axis=1, dtype=np.int64))])
-    return Graph(table.rows[:size], goals[:size], legal_counts[:size], first, edges[:edge_count])
+    return StateGraph(table.rows[:size], goals[:size], legal_counts[:size], first, edges[:edge_count])

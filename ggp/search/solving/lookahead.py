@@ -6,8 +6,8 @@ from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
-from ggp.search.evaluation import Evaluation
-from ggp.search.minimax import Finding, MinimaxSearch
+from ggp.search.alphabeta.evaluation import Evaluation
+from ggp.search.alphabeta.search import Finding, MinimaxSearch
 from ggp.search.options import MinimaxOptions
 from ggp.search.solving.solution import NO_SOLUTION, Solution
 

@@ -5,13 +5,13 @@ import threading
 import time
 from concurrent.futures import Future
 
-from ggp.quotas import obtainable_bytes
 from ggp.reasoner.game import Game, engine_of, rules_of
+from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
-from ggp.search.puzzles.shortening import shorten_best_line
+from ggp.search.puzzles.puzzle import shorten_best_line
 from ggp.search.puzzles.structure import puzzle_role
-from ggp.search.solving.exhaustive import solve_exhaustively
+from ggp.search.solving.induction import solve_exhaustively
 from ggp.search.solving.lookahead import solve_by_lookahead
 from ggp.search.solving.solution import NO_SOLUTION, Solution
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.arrays import Ints, IntTable, WordTable
-from ggp.jit import kernel
-from ggp.reasoner.circuit.engine import Circuit
-from ggp.reasoner.circuit.rows import word_of
-from ggp.reasoner.circuit.stepper import set_bits
-from ggp.reasoner.circuit.vectors import count_bits
 from ggp.reasoner.engine import Engine, Facts
+from ggp.reasoner.lanes.engine import Circuit
+from ggp.reasoner.lanes.stepper import set_bits
+from ggp.runtime.arrays import Ints, IntTable, WordTable
+from ggp.runtime.intrinsics import count_bits
+from ggp.runtime.jit import kernel
+from ggp.runtime.words import word_of
 from ggp.search.states.space import Brood, Space, TooManyFacts, bits_of
 
 _GATES_AT_ONCE = 1_000_000  # A few milliseconds.
@@ -28,13 +28,13 @@ def space_of(engine: Engine) -> Space:
 class _LaneSpace(Space):
     def __init__(self, circuit: Circuit) -> None:
         self.engine = circuit
-        self.facts = circuit.blueprint.facts
+        self.facts = circuit.compiled.facts
         self.words = circuit.pack([circuit.initial]).shape[1]
         self._circuit = circuit
         self._stepper = circuit.stepper()
         self._first_move = np.array(circuit.first_move, np.int32)
-        pass_cost = circuit.machine.ply_cost + 8 * (len(self.facts) + circuit.first_move[-1])
-        self._children_at_once = circuit.search_lanes * min(_MOST_PASSES, 1 + _GATES_AT_ONCE // pass_cost)
+        pass_cost = circuit.loaded.ply_cost + 8 * (len(self.facts) + circuit.first_move[-1])
+        self._children_at_once = circuit.search_batch * min(_MOST_PASSES, 1 + _GATES_AT_ONCE // pass_cost)
         self._parents_at_once = min(self._children_at_once, 1 + _MOST_LISTED_MOVES // (1 + circuit.first_move[-1]))
 
     def pack(self, states: Sequence[Facts]) -> WordTable:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.arrays import ByteTable, IntTable, Words, WordTable
 from ggp.reasoner.engine import Engine, Facts
+from ggp.runtime.arrays import ByteTable, IntTable, Words, WordTable
 
 
 class Brood(NamedTuple):

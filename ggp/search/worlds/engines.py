@@ -8,7 +8,7 @@ from ggp.search.worlds.interface import Worlds
 from ggp.search.worlds.serial import SerialWorlds
 
 if TYPE_CHECKING:
-    from ggp.reasoner.circuit.engine import Circuit
+    from ggp.reasoner.lanes.engine import Circuit
 
 
 def worlds_of(engine: Engine, seed: int) -> Worlds:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.arrays import Ints, IntTable
 from ggp.reasoner.engine import Engine, Facts
+from ggp.runtime.arrays import Ints, IntTable
 
 States: TypeAlias = NDArray[Any]
 """One item for each state, in the engine's own form. `tolist` gives items that can be hashed."""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ggp.reasoner.batch import new_batch
-from ggp.reasoner.circuit.engine import Circuit
-from ggp.reasoner.circuit.stepper import set_bits
 from ggp.reasoner.engine import Facts
+from ggp.reasoner.lanes.engine import Circuit
+from ggp.reasoner.lanes.stepper import set_bits
 from ggp.search.worlds.interface import Choices, Keys, Numbers, Sightings, States, View, Worlds, key_of
 
 
@@ -18,14 +18,14 @@ class LaneWorlds(Worlds):
 
     def __init__(self, engine: Circuit, seed: int) -> None:
         super().__init__(engine)
-        roles, blueprint = np.arange(len(engine.roles)), engine.blueprint
-        self.probes = blueprint.probes
+        roles, compiled = np.arange(len(engine.roles)), engine.compiled
+        self.probes = compiled.probes
         self._stepper = engine.stepper()
-        self._simulator = engine.simulator(engine.search_lanes, seed)
+        self._simulator = engine.simulator(engine.search_batch, seed)
         self._words = engine.pack([engine.initial]).shape[1]
         self._role_of_move = np.repeat(roles, np.diff(engine.first_move))
-        self._role_of_percept = np.repeat(roles, np.diff(blueprint.first_percept))
-        self._percept_keys = np.zeros(len(blueprint.percepts), np.uint64)  # Each is made when it is first seen.
+        self._role_of_percept = np.repeat(roles, np.diff(compiled.first_percept))
+        self._percept_keys = np.zeros(len(compiled.percepts), np.uint64)  # Each is made when it is first seen.
 
     def pack(self, states: Sequence[Facts]) -> States:
         return self._items(self.engine.pack(states))
@@ -50,7 +50,7 @@ class LaneWorlds(Worlds):
         following, seen = self._stepper.advance_and_see(self._rows(states), moves)
         owners, percepts = set_bits(seen)
         for new in np.unique(percepts[self._percept_keys[percepts] == 0]):
-            self._percept_keys[new] = key_of([self.engine.blueprint.percepts[new]])
+            self._percept_keys[new] = key_of([self.engine.compiled.percepts[new]])
         keys = np.zeros(moves.size, np.uint64)
         np.add.at(keys, owners * moves.shape[1] + self._role_of_percept[percepts], self._percept_keys[percepts])
         return self._items(following), keys.reshape(moves.shape)

@@ -5,7 +5,7 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.quotas import usable_cores
+from ggp.runtime.quotas import usable_cores
 from tests.support.players import Picky, named
 from tests.support.processes import Server, run_python
 from tests.support.rules import GAMBLE, THREE_ROLES

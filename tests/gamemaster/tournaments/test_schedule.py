@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 
 import ggp
-from gamemaster.fixture import Clocks, GameRules
+from gamemaster.matches.fixture import Clocks, GameRules
 from gamemaster.tournaments.plan import Plan, cores_needed, fit_for_workers
 from gamemaster.tournaments.schedule import Schedule
-from ggp.players.spec import parse_player
+from ggp.hosting.spec import parse_player
 
 
 def entrants(*texts):

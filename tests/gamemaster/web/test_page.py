@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 import gamemaster
-from gamemaster.web.club import MAX_RUNNING
+from gamemaster.web.app import MAX_RUNNING
 from ggp.gdl.library import find_source
 from tests.support.shared import SHARED, needs_shared
 from tests.support.web import match_in_a_terminal

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import gamemaster
+from gamemaster.web.app import MAX_RUNNING
 from gamemaster.web.catalogue import MAX_UPLOAD_BYTES, MAX_UPLOADS
-from gamemaster.web.club import MAX_RUNNING
 from ggp.gdl.library import find_source
 from tests.support.processes import run
 from tests.support.web import WebServer

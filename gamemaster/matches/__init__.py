@@ -1,0 +1,1 @@
+"""One match: who plays what, where it runs, and its referee."""

@@ -1,0 +1,76 @@
+"""Where matches are played. It keeps its games built and its players' processes alive from one match to the next."""
+
+import random
+from collections import Counter
+from collections.abc import Hashable
+from typing import Self, cast
+
+from gamemaster.matches.fixture import Fixture
+from gamemaster.matches.referee import PreparedGame, Referee, Spectator
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.gdl.source import Source
+from ggp.hosting.factories import BuiltInFactory, PlayerFactory
+from ggp.hosting.in_process import DirectRunner, ThreadRunner
+from ggp.hosting.runner import Runner
+from ggp.hosting.spec import Address
+from ggp.hosting.supervisor import WorkerRunner
+from ggp.players.player import Player
+from ggp.protocol.remote import RemoteRunner
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.loading import on_prover
+
+
+class MatchContext:
+    def __init__(self) -> None:
+        self._games: dict[tuple[str, int | None], PreparedGame] = {}
+        self._runners: dict[tuple[Hashable, int], Runner] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def referee(self, fixture: Fixture, spectator: Spectator) -> Referee:
+        """Does all the slow work that must not be on a clock."""
+        runners, new, seated = [], [], Counter[Hashable]()
+        for source in (player.source for player in fixture.players):
+            identity = id(source) if isinstance(source, Player) else cast(Hashable, source)
+            if (key := (identity, seated[identity])) not in self._runners:
+                self._runners[key] = _new_runner(source)
+                new.append(self._runners[key])
+            runners.append(self._runners[key])
+            seated[identity] += 1
+        if (game_key := (fixture.game.digest, fixture.scramble_seed)) not in self._games:
+            self._games[game_key] = _prepare(fixture)
+        for runner in new:  # They have been starting side by side.
+            runner.await_player()
+        return Referee(fixture, self._games[game_key], runners, spectator)
+
+    def close(self) -> None:
+        for prepared in self._games.values():
+            prepared.build.cancel()
+        while self._runners:
+            self._runners.popitem()[1].close()
+        while self._games:
+            self._games.popitem()[1].build.wait(1)
+
+
+def _new_runner(source: Address | PlayerFactory | Player) -> Runner:
+    if isinstance(source, Address):
+        return RemoteRunner(source)
+    if isinstance(source, Player):
+        return ThreadRunner(source)
+    if isinstance(source, BuiltInFactory) and not source.create().is_clocked:
+        return DirectRunner(source.create)
+    return WorkerRunner(source)
+
+
+def _prepare(fixture: Fixture) -> PreparedGame:
+    sheet, names = Rulesheet.read(Source.from_text(fixture.game.kif, f"{fixture.game.name}.kif")), {}
+    if fixture.scramble_seed is not None:
+        rng = random.Random(f"scramble {fixture.scramble_seed}")
+        names = scrambled_names(sheet, rng)
+        sheet = Rulesheet.read(Source.from_text(scrambled_text(sheet, names, rng), "game"))
+    return PreparedGame(BackgroundBuild(on_prover(sheet)), {new: old for old, new in names.items()})

@@ -1,0 +1,130 @@
+"""A match that is yet to be played, and whether it can be."""
+
+import functools
+import operator
+import os
+import random
+import socket
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ggp.errors import UsageError
+from ggp.gdl.library import find_source
+from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
+from ggp.hosting.factories import BuiltInFactory
+from ggp.hosting.spec import HUMAN, Address, Entrant
+from ggp.players.builtin import BuiltIn
+from ggp.protocol.messages import MAX_CLOCK_SECONDS
+from ggp.reasoner.game import Game, rules_of
+from ggp.records.record import MatchRecord, Placement
+from ggp.wording import counted, printable
+
+GameLike = str | os.PathLike[str] | Game
+
+
+@dataclass(frozen=True)
+class GameRules:
+    """A game as text, which can go to any process or machine."""
+
+    name: str
+    kif: str
+    digest: str
+    seats: tuple[str, ...]
+    """The roles that take a player: all but chance."""
+
+
+@dataclass(frozen=True)
+class Clocks:
+    start: float
+    play: float
+
+    def __post_init__(self) -> None:
+        for name, seconds in (("start", self.start), ("play", self.play)):
+            if not isinstance(seconds, int | float) or not 0 < seconds <= MAX_CLOCK_SECONDS:
+                raise UsageError(
+                    f"the {name} clock must be above 0 and at most {MAX_CLOCK_SECONDS:,.0f} s, not {seconds!r}"
+                )
+
+    def check_for(self, players: Iterable[Entrant]) -> None:
+        if any(isinstance(player.source, Address) for player in players) and (self.start % 1 or self.play % 1):
+            raise UsageError("the protocol has clocks in whole seconds only, so a remote player cannot get a fraction")
+
+
+@dataclass(frozen=True)
+class Fixture:
+    id: str
+    game: GameRules
+    players: tuple[Entrant, ...]
+    """One for each seat."""
+    clocks: Clocks
+    seed: int
+    scramble_seed: int | None
+    placement: Placement | None = None
+
+    def new_record(self, roles: Sequence[str]) -> MatchRecord:
+        """As it is before the first move. `roles` includes chance."""
+        entrants = dict(zip(seats_among(roles), self.players, strict=True))
+        return MatchRecord(
+            id=self.id,
+            game=self.game.name,
+            roles=list(map(str, roles)),
+            players=[entrants[seat].label if seat in entrants else "chance" for seat in range(len(roles))],
+            player_specs=[entrants[seat].text if seat in entrants else "" for seat in range(len(roles))],
+            goals=[0] * len(roles),
+            startclock=self.clocks.start,
+            playclock=self.clocks.play,
+            seed=self.seed,
+            scramble_seed=self.scramble_seed,
+            tournament=self.placement,
+            rules_hash=self.game.digest,
+            rules=self.game.kif,
+        )
+
+
+def read_game(game: GameLike) -> GameRules:
+    sheet = rules_of(game) if isinstance(game, Game) else Rulesheet.read_and_warn(find_source(game), stacklevel=4)
+    name = Path(sheet.source.name).stem
+    return GameRules(name, sheet.kif, sheet.digest, tuple(str(role) for role in sheet.roles if role != CHANCE))
+
+
+def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
+    if len(players) != len(game.seats):
+        wanted = f"{counted(len(game.seats), 'player')} ({printable(', '.join(game.seats))})"
+        raise UsageError(f"{game.name} takes {wanted}, not {len(players)}")
+    addresses = remote_addresses(players)
+    if twice := [address for address in addresses if addresses.count(address) > 1]:
+        raise UsageError(f"{twice[0]} plays one match at a time, so it cannot take two seats")
+
+
+def remote_addresses(players: Iterable[Entrant]) -> list[Address]:
+    """In a form in which two names for one machine compare equal."""
+    return [_resolved(player.source) for player in players if isinstance(player.source, Address)]
+
+
+@functools.cache
+def _resolved(address: Address) -> Address:
+    try:
+        return Address(socket.gethostbyname(address.host), address.port)
+    except (OSError, UnicodeError):
+        return Address(address.host.lower(), address.port)
+
+
+def checked_seed(seed: int | None) -> int:
+    """A new one in place of None."""
+    try:
+        return random.SystemRandom().getrandbits(31) if seed is None else operator.index(seed)
+    except TypeError:
+        raise UsageError(f"the seed must be a whole number, not {seed!r}") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Present(BuiltInFactory):
+    player: BuiltIn
+
+    def create(self) -> BuiltIn:
+        return self.player
+
+
+def seated(label: str, player: BuiltIn) -> Entrant:
+    return Entrant(label, HUMAN, _Present(HUMAN, "", player=player))

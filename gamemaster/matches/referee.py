@@ -1,0 +1,181 @@
+"""Running one match: asking for moves under the clocks, and keeping the record."""
+
+import random
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gamemaster.matches.fixture import Fixture
+from ggp.errors import IllegalMoveError, LimitError
+from ggp.gdl.rulesheet import seats_among
+from ggp.gdl.terms import Term, rename
+from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import JointMove, checked_move, legal_moves, rules_of, score
+from ggp.reasoner.observation import Observation, Step
+from ggp.records.record import MatchError, MatchRecord
+from ggp.wording import printable
+
+MAX_STEPS = 10_000
+_LEAST_BUILD_SECONDS = 5.0
+
+
+class PreparedGame(NamedTuple):
+    """A game as the players get it."""
+
+    build: BackgroundBuild
+    original_names: Mapping[str, str]
+    """Empty unless it is scrambled."""
+
+
+class Spectator:
+    """Is told of a match as it goes. This one takes no notice."""
+
+    def on_ready(self, record: MatchRecord) -> None:
+        """The start clock is about to run."""
+
+    def on_engine(self, description: str) -> None:
+        """The engine that local players are on, at first and when it changes."""
+
+    def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
+        """The record has one more joint move, in which these roles had a choice."""
+
+    def on_error(self, error: MatchError) -> None: ...
+
+    def on_saved(self, path: Path) -> None: ...
+
+
+class Referee:
+    """`record` is whole at any time, also after an interruption."""
+
+    def __init__(
+        self, fixture: Fixture, prepared: PreparedGame, runners: Sequence[Runner], spectator: Spectator
+    ) -> None:
+        self._fixture = fixture
+        self._build, self._original_names = prepared
+        self._spectator = spectator
+        self._roles = roles = prepared.build.game.roles
+        self._runners = dict(zip(seats_among(roles), runners, strict=True))
+        self._engine = ""
+        self._started: list[int] = []
+        self._state = prepared.build.game.initial
+        self._history: list[JointMove] = []
+        self._observations: list[list[Observation]] = [[] for _ in roles]
+        self.record = fixture.new_record(list(map(self._original, roles)))
+
+    def run(self) -> MatchRecord:
+        try:
+            self._start()
+            while self._can_go_on():
+                self._play_step()
+            goals, flaws = score(self._build.game, self._state)
+            self.record.goals = list(goals)
+            self.record.warnings += [self._original(flaw) for flaw in flaws]
+        except LimitError as failure:
+            self.record.warnings.append(f"the match was cut off: {failure}")
+        finally:
+            for seat in self._started:
+                self._runners[seat].stop(self._told_to(seat), self.record.completed)
+        return self.record
+
+    def _start(self) -> None:
+        fixture, clocks = self._fixture, self._fixture.clocks
+
+        def start(seat: int, runner: Runner) -> Request:
+            assignment = Assignment(self._build, self._roles[seat], fixture.seed, fixture.id, clocks.start, clocks.play)
+            self._started.append(seat)
+            return runner.start(assignment, time.monotonic() + clocks.start)
+
+        self._settle_all()
+        deadline = time.monotonic() + max(clocks.start, _LEAST_BUILD_SECONDS)
+        previews = [runner.preview(self._build, deadline) for runner in self._runners.values()]
+        engines = [engine for preview in previews if (engine := preview.outcome()[0].engine)]
+        self._spectator.on_ready(self.record)
+        self._note_engine(min(engines, default=None))
+        for seat, (answer, _) in self._ask_all(start).items():
+            if answer.fault:
+                self._note_error(0, seat, answer.fault)
+
+    def _can_go_on(self) -> bool:
+        game, record = self._build.game, self.record
+        if game.is_terminal(self._state):
+            record.completed = True
+        elif stuck := [role for role, own in zip(record.roles, legal_moves(game, self._state), strict=True) if not own]:
+            record.warnings.append(f"{', '.join(stuck)} has no legal move, so the match ends here")
+        elif len(self._history) == MAX_STEPS:
+            record.warnings.append(f"the match was cut off at the limit of {MAX_STEPS:,} steps")
+        else:
+            return True
+        return False
+
+    def _play_step(self) -> None:
+        game, clock = self._build.game, self._fixture.clocks.play
+        outcomes = self._ask_all(lambda seat, runner: runner.choose(self._told_to(seat), time.monotonic() + clock))
+        legal = legal_moves(game, self._state)
+        answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
+        self._note_engine(min((answer.engine for answer in answers if answer.engine), default=None))
+        moves = tuple(self._move_that_counts(seat, answers[seat], own) for seat, own in enumerate(legal))
+        following = game.next(self._state, moves)
+        if rules_of(game).has_percepts:
+            self._note_percepts(moves)
+        self._state = following
+        self._history.append(moves)
+        self.record.moves.append(list(map(self._original, moves)))
+        self.record.times.append([round(outcomes[x][1], 4) if x in outcomes else None for x in range(len(legal))])
+        self.record.values.append([answer.value and round(answer.value, 2) for answer in answers])
+        self.record.iterations.append([answer.iterations for answer in answers])
+        self._spectator.on_step(self.record, [seat for seat, own in enumerate(legal) if len(own) > 1])
+
+    def _told_to(self, seat: int) -> Sequence[Step]:
+        """All that a player ever gets of the match. On the wire, GDL-II has percepts even if they hide nothing."""
+        sheet = rules_of(self._build.game)
+        gets_percepts = sheet.has_hidden_information if self._runners[seat].is_local else sheet.has_percepts
+        return self._observations[seat] if gets_percepts else self._history
+
+    def _note_percepts(self, moves: JointMove) -> None:
+        percepts = [self._build.game.sees(self._state, moves, role) for role in self._roles]
+        for observations, move, seen in zip(self._observations, moves, percepts, strict=True):
+            observations.append(Observation(move, seen))
+        self.record.percepts.append([sorted(map(self._original, seen)) for seen in percepts])
+
+    def _ask_all(self, ask: Callable[[int, Runner], Request]) -> dict[int, tuple[Answer, float]]:
+        """Remote players think side by side. Local ones take turns, so that each has the whole machine."""
+        requests = {seat: ask(seat, runner) for seat, runner in self._runners.items() if not runner.is_local}
+        for seat, runner in self._runners.items():
+            if runner.is_local:
+                self._settle_all()
+                requests[seat] = ask(seat, runner)
+                requests[seat].outcome()
+        return {seat: requests[seat].outcome() for seat in self._runners}
+
+    def _settle_all(self) -> None:
+        for runner in self._runners.values():
+            runner.settle()
+
+    def _move_that_counts(self, seat: int, answer: Answer, legal: Sequence[Term]) -> Term:
+        """The player's own if it is legal, and was given or proposed in time. Otherwise a random one, as for chance."""
+        step, fault = len(self._history) + 1, answer.fault
+        if answer.move is not None and (fault is None or fault.kind == "timeout"):
+            try:
+                return checked_move(answer.move, legal, self._roles[seat])
+            except IllegalMoveError as failure:
+                fault = Fault("illegal", str(failure))
+        if fault:
+            self._note_error(step, seat, fault)
+        return random.Random(f"referee {self._fixture.seed} {seat} {step}").choice(legal)
+
+    def _note_engine(self, description: str | None) -> None:
+        if description and description != self._engine:
+            self._engine = description
+            self._spectator.on_engine(description)
+
+    def _note_error(self, step: int, seat: int, fault: Fault) -> None:
+        message = printable(self._original(fault.message), 600)
+        self.record.errors.append(
+            error := MatchError(step=step, role=self.record.roles[seat], kind=fault.kind, message=message)
+        )
+        self._spectator.on_error(error)
+
+    def _original(self, text: str) -> str:
+        return rename(text, self._original_names) if self._original_names else str(text)

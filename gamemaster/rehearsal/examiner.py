@@ -1,0 +1,104 @@
+"""Talking to the player under test, and timing its replies."""
+
+import contextlib
+import time
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator
+
+from gamemaster.matches.fixture import Clocks
+from ggp.gdl.terms import Term, canonical
+from ggp.hosting.spec import Address
+from ggp.protocol.client import exchange
+from ggp.protocol.remote import MasterMessages
+from ggp.reasoner.game import Game, JointMove, legal_moves, rules_of
+from ggp.wording import printable
+
+_OVERTIME_SECONDS = 2.0  # A late reply is waited for, to tell how late it is.
+
+
+class Failure(Exception):
+    """What the player did wrong."""
+
+
+class Examiner:
+    def __init__(self, address: Address, clocks: Clocks) -> None:
+        self.address = address
+        self.clocks = clocks
+        self.times: dict[str, list[float]] = defaultdict(list)
+
+    def clock_for(self, word: str) -> float:
+        return self.clocks.start if word == "START" else self.clocks.play
+
+    def ask(self, message: str) -> str:
+        word, asked = message.strip("( )").split()[0].upper(), time.monotonic()
+        clock = self.clock_for(word)
+        try:
+            reply = exchange(self.address, message, asked + clock + _OVERTIME_SECONDS)
+        except TimeoutError:
+            raise Failure(f"no reply to {word}") from None
+        except OSError as failure:
+            raise Failure(f"{word} to {self.address}: {failure.strerror or failure}") from None
+        self.times[word].append(seconds := time.monotonic() - asked)
+        if seconds > clock:
+            raise Failure(f"the reply to {word} took {seconds:.2f} s, and the clock is {clock:g} s")
+        return reply
+
+    def expect(self, message: str, *wanted: str) -> None:
+        if canonical(reply := self.ask(message)) not in wanted:
+            raise Failure(f"{printable(message, 40)} got {printable(reply, 60)!r}, not {' or '.join(wanted)}")
+
+    @contextlib.contextmanager
+    def trial(self, game: Game, seat: int, *, upper_case: bool = False) -> Iterator["TrialMatch"]:
+        """A started match. If it is left unfinished it is aborted, so that the player is free for the next."""
+        trial = TrialMatch(self, game, seat, upper_case)
+        try:
+            trial.start()
+            yield trial
+        finally:
+            if not trial.has_ended:
+                with contextlib.suppress(OSError):
+                    exchange(self.address, trial.phrases.abort(), time.monotonic() + self.clocks.play)
+
+
+class TrialMatch:
+    """One match. The other roles play their first legal moves."""
+
+    def __init__(self, examiner: Examiner, game: Game, seat: int, upper_case: bool) -> None:
+        self.phrases = MasterMessages(rules_of(game), f"REHEARSAL.{uuid.uuid4().hex[:8].upper()}")
+        self.has_ended = False
+        self._examiner = examiner
+        self._game = game
+        self._seat = seat
+        self._spell = str.upper if upper_case else str
+        self._state = game.initial
+        self._history: list[JointMove] = []
+
+    @property
+    def legal(self) -> tuple[Term, ...]:
+        return legal_moves(self._game, self._state)[self._seat]
+
+    def start(self) -> None:
+        clocks, role = self._examiner.clocks, self._game.roles[self._seat]
+        self._examiner.expect(self._spell(self.phrases.start(role, clocks.start, clocks.play)), "ready")
+
+    def ask_for_move(self) -> Term:
+        reply = self._examiner.ask(self._spell(self.phrases.play(self._history)))
+        if (move := self.phrases.read_move(reply)) not in self.legal:
+            raise Failure(f"at step {len(self._history) + 1} it replied {printable(reply, 60)!r}, which is not legal")
+        if canonical(reply) != move:
+            raise Failure(f"it added text to its move, which Dresden's master refuses: {printable(reply, 60)!r}")
+        if self._spell is str and reply != reply.lower():
+            raise Failure(f"it spelled {move} as {printable(reply, 60)!r}, which ggp-base's master refuses")
+        return Term(move)
+
+    def make(self, move: Term) -> None:
+        legal = legal_moves(self._game, self._state)
+        self._history.append(tuple(move if seat == self._seat else own[0] for seat, own in enumerate(legal)))
+        self._state = self._game.next(self._state, self._history[-1])
+
+    def play_to_the_end(self) -> None:
+        while not self._game.is_terminal(self._state):
+            self.make(self.ask_for_move())
+        self._examiner.expect(self._spell(self.phrases.stop(self._history)), "done")
+        self.has_ended = True

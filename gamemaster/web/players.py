@@ -1,0 +1,79 @@
+"""The players of a page's match: a person, or a built-in one. No text of a page's is ever read as a player."""
+
+import threading
+from collections.abc import Callable
+
+from gamemaster.web.refusals import OutOfTurn, Refusal
+from ggp.hosting.factories import BUILT_IN, BuiltInFactory, ObjectFactory
+from ggp.hosting.spec import HUMAN, Entrant, parse_player
+from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.player import Turn
+from ggp.reasoner.game import checked_move
+from ggp.wording import printable
+
+# A search's iterations, and the seconds that it has for a move in any case.
+LEVELS: dict[str, tuple[int | None, float]] = {
+    "easy": (20, 1.0),
+    "medium": (1000, 1.0),
+    "hard": (None, 1.0),
+    "expert": (None, 5.0),
+}
+
+PATIENCE_SECONDS = 3600.0
+
+
+def opponents() -> dict[str, bool]:
+    """Whether each searches, and so has a difficulty."""
+    names = sorted(BUILT_IN.keys() - {HUMAN}, key=lambda name: (name != "auto", name))
+    return {name: isinstance(BuiltInFactory(name, "").create(), Searcher) for name in names}
+
+
+def opponent(name: str, level: str) -> Entrant:
+    if name not in (known := opponents()):
+        raise Refusal(f"a player is one of {', '.join([HUMAN, *known])}, not {printable(name, 60)}")
+    if not known[name] or (iterations := LEVELS[level][0]) is None:
+        return parse_player(name)
+    # As an object it gets a process and a clock, so a slow game cannot hold the match up.
+    player = BuiltInFactory(name, options := f"iterations={iterations}").create()
+    return Entrant(f"{name} ({level})", f"{name}:{options}", ObjectFactory.of(player))
+
+
+class Stopped(BaseException):
+    """Ends a match from within. It is no `Exception`, which would count as a player's fault."""
+
+
+class BrowserPlayer(BuiltIn):
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self.turn: Turn | None = None
+        """The question that waits for an answer."""
+        self._on_change = on_change
+        self._move: str | None = None
+        self._has_left = False
+        self._answered = threading.Condition()
+
+    def choose(self, turn: Turn) -> str:
+        """A forced move is made at once. A person who has gone away ends the match."""
+        if len(turn.legal) == 1:
+            return turn.legal[0]
+        with self._answered:
+            self.turn, self._move = turn, None
+            self._on_change()
+            self._answered.wait_for(lambda: self._move or self._has_left, PATIENCE_SECONDS)
+            self.turn = None
+            if self._move is None:
+                raise Stopped
+            return self._move
+
+    def answer(self, step: int, move: str) -> None:
+        """With the step, a second click cannot be taken for the next move."""
+        with self._answered:
+            if not self.turn or len(self.turn.history) != step:
+                raise OutOfTurn("that move is not being asked for any more")
+            self._move, self.turn = checked_move(move, self.turn.legal, self.turn.role), None
+            self._answered.notify()
+        self._on_change()
+
+    def leave(self) -> None:
+        with self._answered:
+            self._has_left = True
+            self._answered.notify()

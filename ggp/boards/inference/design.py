@@ -1,0 +1,68 @@
+"""How one game is drawn."""
+
+from abc import ABC, abstractmethod
+
+from ggp.boards.hints import Hints
+from ggp.boards.inference.grids import find_grids
+from ggp.boards.inference.layers import FactTable
+from ggp.boards.inference.layout import Cell, Kind, Layout
+from ggp.boards.inference.looks import InferredLooks
+from ggp.boards.inference.orders import Orders
+from ggp.boards.inference.pieces import Census, Owners
+from ggp.boards.inference.sample import Sample, random_steps
+from ggp.boards.inference.scenery import add_scenery, cover_base
+from ggp.boards.inference.wiring import Wiring
+from ggp.boards.scene import Look, role_colours
+from ggp.reasoner.engine import Facts
+from ggp.reasoner.game import Game, prover_of, rules_of
+
+
+class Design(ABC):
+    layout: Layout
+
+    def __init__(self, game: Game, hints: Hints) -> None:
+        self.sample = Sample(prover_of(game).initial, random_steps(prover_of(game)))
+        self.colours = role_colours(game.roles, hints.roles)
+        self.hints = hints
+        self.gaps: set[Cell] = set()
+
+    @abstractmethod
+    def drawn(self, state: Facts) -> Facts:
+        """The state's facts, and those of other relations that go on the board with them."""
+
+    @abstractmethod
+    def look(self, kind: Kind) -> Look | None:
+        """None for what is not drawn."""
+
+    @abstractmethod
+    def depth(self, kind: Kind) -> int:
+        """Things with a higher one are drawn over the others."""
+
+    def clicks(self, state: Facts) -> dict[str, list[Cell]]:
+        """Cells for moves that name none."""
+        return {}
+
+
+class InferredDesign(Design):
+    def __init__(self, game: Game, hints: Hints) -> None:
+        super().__init__(game, hints)
+        rules, sample = rules_of(game).rules, self.sample
+        orders = Orders(rules, wiring := Wiring(rules))
+        tables = {shape: FactTable(shape, sample, orders, game.roles) for shape in sample.rows if shape.count(" ?") > 1}
+        grids = find_grids(tables, wiring)
+        cover_base(game, grids)
+        self._scenery = frozenset[str]().union(*(add_scenery(game, grid, wiring) for grid in grids[:1]))
+        self.layout = Layout(grids)
+        self.layout.learn_moves(sample, wiring)
+        census = Census(self.layout, sample, tables, self._scenery)
+        self.gaps = census.gaps
+        self._looks = InferredLooks(census, Owners(game.roles, rules, self.layout, sample), game.roles, self.colours)
+
+    def drawn(self, state: Facts) -> Facts:
+        return state | self._scenery
+
+    def look(self, kind: Kind) -> Look | None:
+        return self._looks.of(kind)
+
+    def depth(self, kind: Kind) -> int:
+        return {"shade": -1, "tile": 0, "dot": 0, "badge": 2}.get(look.figure, 1) if (look := self.look(kind)) else 0

@@ -1,0 +1,101 @@
+"""Putting layers together into grids."""
+
+import itertools
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from ggp.boards.inference.layers import LONGEST_AXIS, FactTable, Layer
+from ggp.boards.inference.orders import Order
+from ggp.boards.inference.wiring import Wiring
+from ggp.boards.shapes import Row, name_in, natural, pick
+
+_MOST_GRIDS = 4
+_MOST_KINDS_OF_MARK = 8
+
+
+@dataclass
+class Axis:
+    order: Order
+    seen: set[str] = field(default_factory=set)
+
+    def admits(self, value: str) -> bool:
+        return value in self.seen or self.order.admits(value)
+
+    def labels(self, more: Iterable[str] = ()) -> Row:
+        """Random play may not have reached the edge, so a state can bring more values."""
+        return self.order.span(self.seen.union(more))
+
+    def after(self, value: str) -> str | None:
+        return dict(itertools.pairwise(self.labels())).get(value)
+
+    def widen(self, values: Iterable[str]) -> None:
+        if len(self.labels(more := set(filter(self.admits, values)))) <= LONGEST_AXIS:
+            self.seen |= more
+
+
+@dataclass
+class Grid:
+    layers: list[Layer]
+    """The first holds the pieces."""
+    columns: Axis
+    rows: Axis
+    panels: list[Row]
+
+    def add(self, layer: Layer, facts: Collection[Row]) -> None:
+        self.layers.append(layer)
+        self.cover(layer, facts)
+
+    def cover(self, layer: Layer, facts: Collection[Row]) -> None:
+        for x, y in [(layer.x, layer.y), *([layer.content] if layer.is_link else [])]:
+            self.columns.widen(row[x] for row in facts)
+            self.rows.widen(row[y] for row in facts)
+        seen = {*self.panels, *(pick(row, layer.panel) for row in facts)}
+        panels = itertools.product(*map(set, zip(*seen, strict=True)))
+        self.panels = sorted(panels, key=lambda panel: natural(" ".join(panel)))
+
+
+def find_grids(tables: dict[str, FactTable], wiring: Wiring) -> list[Grid]:
+    layers = [layer for table in tables.values() if (layer := table.layer(wiring))]
+    grids: list[Grid] = []
+    for layer in sorted(layers, key=lambda layer: _weight(layer, tables[layer.shape]), reverse=True):
+        table = tables[layer.shape]
+        if home := next((grid for grid in grids if _belongs(layer, grid, tables, wiring)), None):
+            if layer.is_link or len(_contents(layer, table)) <= _MOST_KINDS_OF_MARK:
+                home.add(layer, table.rows)
+        elif _can_stand_alone(layer, table, grids):
+            grids.append(grid := Grid([], Axis(table.columns[layer.x].order), Axis(table.columns[layer.y].order), []))
+            grid.add(layer, table.rows)
+    return sorted(grids, key=lambda grid: (-len(grid.panels), natural(grid.layers[0].shape)))
+
+
+def _contents(layer: Layer, table: FactTable) -> set[Row]:
+    return {pick(row, layer.content) for row in table.rows}
+
+
+def _weight(layer: Layer, table: FactTable) -> tuple[float, ...]:
+    """The main layer changes, and holds things rather than the numbers that rules keep for their own use."""
+    holds_things = any(not table.columns[i].order.is_meaningful for i in layer.content)
+    return not table.is_constant(), table.is_crowded(layer), layer.is_link, holds_things, sum(map(len, table.states))
+
+
+def _belongs(layer: Layer, grid: Grid, tables: dict[str, FactTable], wiring: Wiring) -> bool:
+    main, table = grid.layers[0], tables[layer.shape]
+    if len(layer.panel) != len(main.panel):
+        return False
+    own, theirs = _contents(layer, table), _contents(main, tables[main.shape])
+    if name_in(layer.shape) == name_in(main.shape):
+        return all(grid.columns.admits(row[layer.x]) and grid.rows.admits(row[layer.y]) for row in table.rows)
+    if table.is_constant() and table.rows == set(itertools.product(grid.columns.labels(), grid.rows.labels())):
+        return True  # A list of all cells.
+    is_rival = len(own & theirs) > 1 and table.is_crowded(layer) and len(own) > len(theirs) / 2
+    return not is_rival and any(wiring.share_pairs(layer.slot, other.slot) for other in grid.layers)
+
+
+def _can_stand_alone(layer: Layer, table: FactTable, grids: list[Grid]) -> bool:
+    """A lone pair of numbers is a position only if the rules step along both."""
+    axes = [table.columns[layer.x], table.columns[layer.y]]
+    if grids and (len(grids) == _MOST_GRIDS or len(layer.panel) > len(grids[0].layers[0].panel)):
+        return False
+    if table.is_crowded(layer):
+        return not (grids and table.is_constant())
+    return not grids and all(axis.order.is_stated and len(axis.span) > 2 for axis in axes)

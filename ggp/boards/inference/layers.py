@@ -1,0 +1,135 @@
+"""Which arguments of a fact name a cell, which name one of several boards, and which say what is there."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from ggp.boards.inference.orders import Order, Orders
+from ggp.boards.inference.sample import Sample
+from ggp.boards.inference.wiring import Slot, Space, Wiring
+from ggp.boards.shapes import Row, pick
+
+LONGEST_AXIS = 64
+_MOST_PANELS = 36
+_MOST_ARGUMENTS = 6
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The facts of one shape, as things on a grid. The numbers are positions of arguments."""
+
+    shape: str
+    x: int
+    y: int
+    content: tuple[int, ...]
+    panel: tuple[int, ...] = ()
+    """What tells several boards of one kind apart."""
+    is_link: bool = False
+    """Its content is a neighbouring cell, as for a line between two dots."""
+    space: Space = "fact"
+
+    @classmethod
+    def of(cls, shape: str, arity: int, x: int, y: int, panel: tuple[int, ...] = (), space: Space = "fact") -> "Layer":
+        return cls(shape, x, y, tuple(i for i in range(arity) if i not in (x, y, *panel)), panel, space=space)
+
+    @property
+    def slot(self) -> Slot:
+        """That of the first coordinate."""
+        return Slot(self.space, self.shape, min(self.x, self.y))
+
+
+class Column:
+    """The values that one argument was seen to take."""
+
+    def __init__(self, slot: Slot, rows: Collection[Row], orders: Orders) -> None:
+        self.values = {row[slot.position] for row in rows}
+        self.order: Order = orders.of(slot, self.values)
+        self.span = self.order.span(self.values)
+
+
+class FactTable:
+    """All that was seen of the facts of one shape."""
+
+    def __init__(self, shape: str, sample: Sample, orders: Orders, roles: Collection[str]) -> None:
+        self.shape = shape
+        self.rows = sample.rows[shape]
+        self.states = sample.tables(shape)
+        self.arity = len(next(iter(self.rows)))
+        self.columns = [Column(Slot("fact", shape, i), self.rows, orders) for i in range(self.arity)]
+        self._free = [i for i, column in enumerate(self.columns) if column.values.isdisjoint(roles)]
+
+    def layer(self, wiring: Wiring) -> Layer | None:
+        """The best way to read these facts as things on a grid, if there is one."""
+        if self.arity > _MOST_ARGUMENTS:
+            return None
+        if self.arity == 4 and self._are_axes(0) and self._are_axes(2):
+            if all(self._are_neighbours(row) for row in self.rows):
+                return Layer(self.shape, 0, 1, (2, 3), is_link=True)
+            if wiring.share_pairs(Slot("fact", self.shape, 0), Slot("fact", self.shape, 2)):
+                return None
+        readings = [layer for x in range(self.arity - 1) if self._are_axes(x) for layer in self._readings(x)]
+        return max(filter(self._is_plausible, readings), key=self._merit, default=None)
+
+    def is_crowded(self, layer: Layer) -> bool:
+        """Whether a row and a column can each hold several things. Those of `(heap a 3)` cannot."""
+        cells = [{(row[layer.x], row[layer.y]) for row in state} for state in self.states]
+        return all(any(len({cell[axis] for cell in own}) < len(own) for own in cells) for axis in (0, 1))
+
+    def is_full(self, layer: Layer) -> bool:
+        """Whether every cell always has a fact, so that one content must stand for an empty cell."""
+        cells = {frozenset(pick(row, (layer.x, layer.y, *layer.panel)) for row in state) for state in self.states}
+        area = len(self.columns[layer.x].values) * len(self.columns[layer.y].values)
+        return min(map(len, cells)) >= max(4, area / 2, 0.9 * len(frozenset().union(*cells)))
+
+    def is_constant(self) -> bool:
+        return len(self.states) > 1 and all(state == self.rows for state in self.states)
+
+    def _are_axes(self, x: int) -> bool:
+        return all(i in self._free and len(self.columns[i].span) <= LONGEST_AXIS for i in (x, x + 1))
+
+    def _are_neighbours(self, row: Row) -> bool:
+        for first, second in ((0, 2), (1, 3)):
+            both = self.columns[first].values | self.columns[second].values
+            span = self.columns[first].order.span(both)
+            if not both.issubset(span) or abs(span.index(row[first]) - span.index(row[second])) > 1:
+                return False
+        return True
+
+    def _readings(self, x: int) -> Iterator[Layer]:
+        yield Layer.of(self.shape, self.arity, x, x + 1)
+        others = [i for i in self._free if i not in (x, x + 1)]
+        for panel in [*((i,) for i in others), *((i, i + 1) for i in others if i + 1 in others)]:
+            layer = Layer.of(self.shape, self.arity, x, x + 1, panel)
+            is_ordered = all(self.columns[i].order.is_meaningful for i in panel)
+            is_few = len({pick(row, panel) for row in self.rows}) <= _MOST_PANELS
+            if layer.content and is_few and self._is_key(layer) and (is_ordered or self.is_full(layer)):
+                yield layer
+
+    def _is_key(self, layer: Layer) -> bool:
+        """Whether a cell holds one thing at a time."""
+        cell = (layer.x, layer.y, *layer.panel)
+        return all(len({pick(row, cell) for row in state}) == len(state) for state in self.states)
+
+    def _is_plausible(self, layer: Layer) -> bool:
+        orders = [self.columns[i].order for i in (layer.x, layer.y)]
+        if not all(order.is_meaningful for order in orders):
+            holds_roles = any(i not in self._free for i in layer.content) and self._is_key(layer)
+            return self.is_crowded(layer) and (holds_roles or self.is_full(layer))
+        return self.is_constant() or self.is_crowded(layer) or not self._has_fixed_labels(layer)
+
+    def _has_fixed_labels(self, layer: Layer) -> bool:
+        """Whether the first argument only names counters, as in `(heap a 3)`."""
+        labels = {frozenset(row[layer.x] for row in state) for state in self.states}
+        return len(labels) == 1 and len(labels.pop()) > 1
+
+    def _merit(self, layer: Layer) -> tuple[float, ...]:
+        across, up = self.columns[layer.x], self.columns[layer.y]
+        return (
+            self.is_crowded(layer),
+            self._is_key(layer),
+            across.order.is_meaningful and up.order.is_meaningful,
+            -len(layer.panel),
+            self.is_full(layer),
+            across.values == up.values,
+            len(across.span) * len(up.span) if layer.panel else 0,
+            layer.x if len(layer.panel) == 2 else -layer.x,  # The inner board of a board of boards comes last.
+        )

@@ -1,0 +1,121 @@
+"""Where each fact is drawn, and which cells a move names."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ggp.boards.inference.grids import Grid
+from ggp.boards.inference.sample import Sample, by_shape
+from ggp.boards.inference.wiring import Slot, Wiring
+from ggp.boards.shapes import Row, flatten, pick
+
+_LEAST_AGREEMENT = 0.5
+
+
+class Cell(NamedTuple):
+    grid: int
+    panel: Row
+    x: str
+    y: str
+
+    @property
+    def board_id(self) -> str:
+        return " ".join((str(self.grid), *self.panel))
+
+    @property
+    def id(self) -> str:
+        return f"{self.board_id} {self.x} {self.y}"
+
+
+class Kind(NamedTuple):
+    """A fact without its place."""
+
+    shape: str
+    content: Row
+
+
+class Thing(NamedTuple):
+    cell: Cell
+    kind: Kind
+
+
+class _Address(NamedTuple):
+    """Arguments of a move that name a cell."""
+
+    grid: int
+    panel: tuple[int, ...]
+    x: int
+    y: int
+
+    @property
+    def positions(self) -> set[int]:
+        return {*self.panel, self.x, self.y}
+
+
+class Layout:
+    def __init__(self, grids: list[Grid]) -> None:
+        self.grids = grids
+        self.layers = {layer.shape: (number, layer) for number, grid in enumerate(grids) for layer in grid.layers}
+        self._addresses: dict[str, list[_Address]] = defaultdict(list)
+
+    def thing(self, fact: str) -> Thing | None:
+        shape, args = flatten(fact)
+        if shape not in self.layers:
+            return None
+        number, layer = self.layers[shape]
+        cell = self._cell(_Address(number, layer.panel, layer.x, layer.y), args)
+        return cell and Thing(cell, Kind(shape, pick(args, layer.content)))
+
+    def things(self, facts: Iterable[str]) -> list[Thing]:
+        return [thing for fact in facts if (thing := self.thing(fact))]
+
+    def cells_of(self, move: str) -> list[Cell]:
+        """In the order in which the move names them, which is as a rule from and to."""
+        shape, args = flatten(move)
+        return [cell for address in self._addresses.get(shape, ()) if (cell := self._cell(address, args))]
+
+    def learn_moves(self, sample: Sample, wiring: Wiring) -> None:
+        """Arguments name a cell if that cell tends to change with the move, or if the rules pass them to the grid."""
+        played, hits = Counter[str](), Counter[tuple[str, _Address]]()
+        for step in sample.steps:
+            changed = {thing.cell for thing in self.things(step.before ^ step.after)}
+            for shape, args in map(flatten, step.moves):
+                played[shape] += 1
+                hits.update((shape, x) for x in self._candidates(len(args)) if self._cell(x, args) in changed)
+        legal = by_shape({move for step in sample.steps for own in step.legal for move in own})
+        for shape, rows in legal.items():
+            merits = {
+                address: hits[shape, address] / max(1, played[shape])
+                + _LEAST_AGREEMENT * self._is_wired(shape, address, wiring)
+                for address in self._candidates(len(next(iter(rows))))
+            }
+            self._choose(shape, merits, rows)
+
+    def _choose(self, shape: str, merits: dict[_Address, float], rows: frozenset[Row]) -> None:
+        chosen = self._addresses[shape]
+        for address in sorted(merits, key=lambda address: -merits[address]):
+            if merits[address] >= _LEAST_AGREEMENT and not any(address.positions & x.positions for x in chosen):
+                chosen.append(address)
+                self.grids[address.grid].columns.widen(row[address.x] for row in rows)
+                self.grids[address.grid].rows.widen(row[address.y] for row in rows)
+        chosen.sort(key=lambda address: address.x)
+
+    def _candidates(self, arity: int) -> list[_Address]:
+        """Each run of arguments that is laid out as in a grid's main facts."""
+        addresses = []
+        for number, main in enumerate(grid.layers[0] for grid in self.grids):
+            used = sorted((*main.panel, main.x, main.y))
+            for start in range(arity - len(used) + 1):
+                *panel, x, y = (start + used.index(position) for position in (*main.panel, main.x, main.y))
+                addresses.append(_Address(number, tuple(panel), x, y))
+        return addresses
+
+    def _is_wired(self, shape: str, address: _Address, wiring: Wiring) -> bool:
+        return wiring.share_pairs(
+            Slot("move", shape, min(address.x, address.y)), self.grids[address.grid].layers[0].slot
+        )
+
+    def _cell(self, address: _Address, args: Row) -> Cell | None:
+        grid, x, y = self.grids[address.grid], args[address.x], args[address.y]
+        is_on_grid = grid.columns.admits(x) and grid.rows.admits(y)
+        return Cell(address.grid, pick(args, address.panel), x, y) if is_on_grid else None

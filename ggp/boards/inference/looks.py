@@ -1,0 +1,74 @@
+"""How each kind of thing is drawn when no hints say."""
+
+import itertools
+from collections.abc import Sequence
+
+from ggp.boards.inference.layout import Kind
+from ggp.boards.inference.pieces import Census, Owners
+from ggp.boards.scene import FOR_THINGS, LINE, NEUTRAL, Look, named_colour
+from ggp.boards.shapes import is_numeral, name_in
+
+_PAPER = "#f1e9d6"
+
+
+class InferredLooks:
+    def __init__(self, census: Census, owners: Owners, roles: Sequence[str], colours: Sequence[str]) -> None:
+        self._census, self._owners, self._roles, self._colours = census, owners, roles, colours
+        self._kinds = sorted(census.cells.keys() - census.blanks)
+        self._known: dict[Kind, Look] = {}
+
+    def of(self, kind: Kind) -> Look | None:
+        """None for what stands for an empty cell."""
+        if kind not in self._known and kind not in self._census.blanks:
+            self._known[kind] = self._new_look(kind)
+        return self._known.get(kind)
+
+    def _new_look(self, kind: Kind) -> Look:
+        census, owner, word = self._census, self._owners.of(kind), self._word(kind)
+        peers = [other for other in dict.fromkeys([*self._kinds, kind]) if self._owners.of(other) == owner]
+        name = " ".join((name_in(kind.shape), *kind.content))
+        is_number = is_numeral(word)
+        if owner is not None:
+            colour = self._colours[owner]
+        else:
+            shade = _PAPER if is_number else FOR_THINGS[peers.index(kind) % len(FOR_THINGS)]
+            colour = next(filter(None, map(named_colour, kind.content)), shade)
+        if census.is_link(kind):
+            return Look(name_in(kind.shape), LINE, NEUTRAL)
+        if owner is None and not is_number and census.is_obstacle(kind) and len(census.cells[kind]) > 1:
+            return Look(name, "tile", NEUTRAL)
+        if census.is_scenery(kind) and not census.is_obstacle(kind):
+            return Look(name, "shade", colour)
+        if census.is_annotation(kind) or (census.is_fixed(kind) and not census.is_obstacle(kind) and owner is None):
+            return Look(name, "badge", colour)
+        if owner is None and census.is_only_collected(kind) and any(map(self._is_owned, self._kinds)):
+            return Look(name, "dot", colour)
+        words = [self._word(x) for x in peers if x == kind or self._is_confusable(x, kind, owner)]
+        glyph = word if is_number or (len(word) == 1 and kind.content) else _abbreviation(word, words)
+        return Look(name, "disc" if owner is not None or not glyph else "token", colour, glyph)
+
+    def _is_owned(self, kind: Kind) -> bool:
+        return self._owners.of(kind) is not None
+
+    def _is_confusable(self, other: Kind, kind: Kind, owner: int | None) -> bool:
+        is_alike = other.shape == kind.shape or not (other.content or kind.content)
+        return is_alike and (owner is not None or not self._census.is_fixed(other))
+
+    def _word(self, kind: Kind) -> str:
+        """What is left to say once the colour has told the role."""
+        return " ".join(x for x in kind.content if x not in self._roles) if kind.content else name_in(kind.shape)
+
+
+def _abbreviation(word: str, words: Sequence[str]) -> str:
+    """A letter or two that tell it from the others: `R` for `white_rook` beside `white_king`."""
+    if len(distinct := set(filter(None, words))) < 2 or not word:
+        return ""
+    cut = min(_common_length(distinct), len(word) - 1)
+    if len(own := word[cut:]) <= 2 or (len(own) <= 4 and own[-1].isdigit()):
+        return own.capitalize()
+    differing = max(_common_length({own, other[cut:]}) for other in distinct - {word})
+    return own[0].upper() + (own[differing : differing + 1] if differing else "")
+
+
+def _common_length(words: set[str]) -> int:
+    return len(list(itertools.takewhile(lambda letters: len(set(letters)) == 1, zip(*words, strict=False))))

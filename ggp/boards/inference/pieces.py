@@ -1,0 +1,137 @@
+"""What the things on a grid are: blanks, walls, marks, or pieces that belong to a role."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from ggp.boards.inference.layers import FactTable
+from ggp.boards.inference.layout import Cell, Kind, Layout
+from ggp.boards.inference.sample import Sample
+from ggp.boards.inference.wiring import subject_of
+from ggp.boards.shapes import is_numeral
+from ggp.gdl.rules import Rule
+from ggp.gdl.rulesheet import CHANCE
+
+_LEAST_MAJORITY = 0.9
+
+
+class Census:
+    """What random play shows of each kind of thing."""
+
+    def __init__(self, layout: Layout, sample: Sample, tables: dict[str, FactTable], scenery: Iterable[str]) -> None:
+        self._layout, self._sample = layout, sample
+        self.cells: dict[Kind, set[Cell]] = defaultdict(set)
+        """Where each kind was ever seen."""
+        for cell, kind in layout.things(sorted({*scenery, *sample.initial}.union(*(x.after for x in sample.steps)))):
+            self.cells[kind].add(cell)
+        self._changes = Counter(kind for step in sample.steps for _, kind in layout.things(step.before ^ step.after))
+        self.blanks: set[Kind] = set()
+        self.gaps: set[Cell] = set()
+        for number in range(len(layout.grids)):
+            self._find_blanks(number, tables)
+
+    def is_fixed(self, kind: Kind) -> bool:
+        return kind in self.cells and not self._changes[kind]
+
+    def is_link(self, kind: Kind) -> bool:
+        return self._layout.layers[kind.shape][1].is_link
+
+    def is_only_collected(self, kind: Kind) -> bool:
+        """Whether many lie about at first, and no more ever come."""
+        at_first = {cell for cell, other in self._layout.things(self._sample.initial) if other == kind}
+        return len(at_first) > 8 and self.cells[kind] == at_first and not self.is_fixed(kind)
+
+    def is_scenery(self, kind: Kind) -> bool:
+        return self._layout.layers[kind.shape][1].space == "relation"
+
+    def is_obstacle(self, kind: Kind) -> bool:
+        """Whether it stays put, and nothing that moves ever shares its cell."""
+        movers = (cells for other, cells in self.cells.items() if self._changes[other] and other not in self.blanks)
+        return self.is_fixed(kind) and all(self.cells[kind].isdisjoint(cells) for cells in movers)
+
+    def is_annotation(self, kind: Kind) -> bool:
+        """Whether it only ever says something about a piece of the main layer."""
+        main = self._layout.grids[self._layout.layers[kind.shape][0]].layers[0]
+        if kind.shape == main.shape or not main.content or main.is_link:
+            return False
+        for things in map(self._layout.things, self._sample.snapshots[::4]):
+            taken = {cell for cell, other in things if other.shape == main.shape and other not in self.blanks}
+            if any(other == kind and cell not in taken for cell, other in things):
+                return False
+        return True
+
+    def _find_blanks(self, number: int, tables: dict[str, FactTable]) -> None:
+        grid = self._layout.grids[number]
+        board = {
+            Cell(number, panel, x, y)
+            for panel in grid.panels
+            for x in grid.columns.labels()
+            for y in grid.rows.labels()
+        }
+        kinds = [kind for kind in self.cells if self._layout.layers[kind.shape][0] == number]
+        for layer in grid.layers:
+            own = [kind for kind in kinds if kind.shape == layer.shape]
+            covered = set[Cell]().union(*(self.cells[kind] for kind in own))
+            if layer.content and not layer.is_link and tables[layer.shape].is_full(layer):
+                self.blanks.update(self._blank_among(own))
+                self.gaps |= board - covered if layer is grid.layers[0] else set()
+            elif not layer.content and own and len(grid.layers) > 1 and self._is_floor(own[0], kinds, board):
+                self.blanks.add(own[0])
+                self.gaps |= board - covered
+
+    def _is_floor(self, kind: Kind, kinds: Sequence[Kind], board: set[Cell]) -> bool:
+        """Whether it fills the board at first, or else stays put under all that moves."""
+        if not self.is_fixed(kind):
+            return board == {cell for cell, other in self._layout.things(self._sample.initial) if other == kind}
+        floor = self.cells[kind]
+        return len(floor) > len(board) / 2 and all(self.cells[x] <= floor for x in kinds if not self.is_fixed(x))
+
+    def _blank_among(self, kinds: Sequence[Kind]) -> list[Kind]:
+        """An empty cell is common, takes part in most changes, and is where moves go."""
+        layout, sample = self._layout, self._sample
+        common = Counter(kind for state in sample.snapshots for _, kind in layout.things(state))
+        targets = Counter[Kind]()
+        for step in sample.steps:
+            ends = {cells[-1] for cells in map(layout.cells_of, step.moves) if cells}
+            targets.update(kind for cell, kind in layout.things(step.before - step.after) if cell in ends)
+        merits = dict.fromkeys(kinds, 0.0)
+        for counts in (common, self._changes, targets):
+            for kind in kinds:
+                merits[kind] += counts[kind] / max(1, sum(counts[other] for other in kinds))
+        best = max(kinds, key=merits.__getitem__)
+        is_count = any(is_numeral(value) and int(value) for value in best.content)
+        return [best] if merits[best] > 0.6 and not is_count else []
+
+
+class Owners:
+    """A piece is a role's if its fact names the role, a fixed fact names both, or only that role puts it down."""
+
+    def __init__(self, roles: Sequence[str], rules: Iterable[Rule], layout: Layout, sample: Sample) -> None:
+        self._roles = roles
+        self._beside: dict[str, set[int]] = defaultdict(set)
+        for space, _, args in (subject_of(rule.head) for rule in rules if rule.is_fact):
+            if space == "relation" and len(named := self._named(args)) == 1:
+                for symbol in args:
+                    self._beside[symbol] |= set() if is_numeral(symbol) else named
+        self._votes: dict[Kind, Counter[int]] = defaultdict(Counter)
+        for step in sample.steps:
+            choosers = [seat for seat, own in enumerate(step.legal) if len(own) > 1]
+            new = layout.things(step.after - step.before)
+            for seat in choosers:
+                cells = layout.cells_of(step.moves[seat])
+                for cell, kind in new:
+                    if cell in cells or (not cells and len(choosers) == 1):
+                        self._votes[kind][seat] += 1
+
+    def of(self, kind: Kind) -> int | None:
+        if len(named := self._named(kind.content)) == 1:
+            return named.pop()
+        if sum(role != CHANCE for role in self._roles) < 2:
+            return None
+        for symbol in kind.content:
+            if len(beside := self._beside.get(symbol, set())) == 1:
+                return next(iter(beside))
+        votes = self._votes.get(kind, Counter())
+        return next((seat for seat, count in votes.items() if count >= max(2, _LEAST_MAJORITY * votes.total())), None)
+
+    def _named(self, symbols: Sequence[str]) -> set[int]:
+        return {seat for seat, role in enumerate(self._roles) if role in symbols}

@@ -1,0 +1,154 @@
+"""Calling one player through one match, and turning whatever it does into an `Answer`."""
+
+import contextlib
+import math
+import random
+import time
+from collections.abc import Callable, Iterable
+
+from ggp.errors import IllegalMoveError
+from ggp.gdl.terms import Term
+from ggp.hosting.match_view import FullOutlook, HiddenOutlook, Outlook
+from ggp.hosting.runner import LATE, Answer, Fault
+from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.hidden import for_hidden_information
+from ggp.players.player import Player, Turn
+from ggp.players.time_policy import Clock, timeout_until
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import JointMove, checked_move, role_index, rules_of
+from ggp.reasoner.observation import Observation, Step
+from ggp.runtime.interruption import TimeUp
+from ggp.runtime.notices import warn_once
+from ggp.search.hidden.belief import FULL_EFFORT, LOW_EFFORT
+from ggp.wording import describe_failure
+
+_POLL_SECONDS = 0.01
+_LARGEST_NUMBER = 2**63
+
+Guard = Callable[[], contextlib.AbstractContextManager[object]]
+"""Marks the stretch in which a user's code may be interrupted with `TimeUp`."""
+
+
+def wants_circuit(player: Player, build: BackgroundBuild | None = None) -> bool:
+    """Where the state is hidden every player does, if only to know its legal moves."""
+    is_hidden = build is not None and rules_of(build.game).has_hidden_information
+    return is_hidden or isinstance(player, Searcher) or not isinstance(player, BuiltIn)
+
+
+class PlayerDriver:
+    def __init__(
+        self, player: Player, build: BackgroundBuild, role: str, seed: int, guard: Guard = contextlib.nullcontext
+    ) -> None:
+        self._player = player
+        self._build = build
+        self._seat = role_index(build.game, role)
+        self._role = build.game.roles[self._seat]
+        self._seed = seed
+        self._guard: Guard = contextlib.nullcontext if isinstance(player, BuiltIn) else guard
+        self._outlook: Outlook = FullOutlook(self._seat, build.game)
+        if rules_of(build.game).has_hidden_information:
+            self._hide_the_state()
+        if wants_circuit(player, build):
+            build.begin()
+
+    @property
+    def history(self) -> list[JointMove]:
+        return self._outlook.history
+
+    def start(self, clock: Clock) -> Answer:
+        """A search has nothing better to do than wait for the circuit. Other players keep half the clock."""
+        if wants_circuit(self._player, self._build):
+            self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else 0.5)
+        fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
+        return Answer(fault=fault or self.ponder(clock), engine=self._engine())
+
+    def follow(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            # A master for GDL-II shows nothing of a game that has no `sees` rules, and START does not say so.
+            if isinstance(step, Observation) and isinstance(self._outlook, FullOutlook):
+                self._hide_the_state()
+            self._outlook.follow(self._build.game, step)
+
+    def choose(self, clock: Clock, publish: Callable[[Answer], None]) -> Answer:
+        best = Answer()
+
+        def on_proposal(move: Term, value: float | None, iterations: int | None) -> None:
+            nonlocal best
+            # A number that no search can mean is left out, as it could not be saved or drawn.
+            value = float(value) if value is not None and abs(value) < _LARGEST_NUMBER else None
+            iterations = int(iterations) if iterations is not None and 0 <= iterations < _LARGEST_NUMBER else None
+            if (answer := Answer(move, value, iterations)) != best:
+                publish(best := answer)
+
+        def ask() -> None:
+            nonlocal best
+            if (returned := self._player.choose(turn)) is not None:
+                move = checked_move(returned, turn.legal, self._role)
+                best = best if move == best.move else Answer(move, None, best.iterations)
+            elif best.move is None:
+                raise IllegalMoveError("choose returned no move")
+
+        if isinstance(self._player, Searcher) and not self._player.is_clocked:
+            self._wait_for_circuit(clock, share=0.5)
+        engine, turn = self._engine(), self._turn(clock, on_proposal)
+        fault = self._call(ask)
+        return best._replace(fault=fault, engine=engine)
+
+    def ponder(self, clock: Clock) -> Fault | None:
+        """Not while the circuit is being built: that needs the processor more."""
+        player = self._player
+        if not (isinstance(player, Searcher) and player.is_clocked):
+            return None
+        self._wait_for_circuit(clock, share=1)
+        return self._call(lambda: player.ponder(self._turn(clock, lambda *_: None))) if clock.time_left else None
+
+    def stop(self) -> Fault | None:
+        return self._call(self._player.stop)
+
+    def _hide_the_state(self) -> None:
+        self._outlook = HiddenOutlook(
+            self._seat, self._seed, FULL_EFFORT if wants_circuit(self._player) else LOW_EFFORT
+        )
+        self._player = for_hidden_information(self._player)
+
+    def _engine(self) -> str | None:
+        return self._build.describe() if wants_circuit(self._player, self._build) else None
+
+    def _turn(self, clock: Clock, on_proposal: Callable[[Term, float | None, int | None], None]) -> Turn:
+        game, outlook, half_time = self._build.game, self._outlook, clock.time_left / 2
+        legal = outlook.legal(game, lambda: clock.time_left <= half_time < math.inf)
+        return Turn(
+            game=game,
+            role=self._role,
+            state=outlook.state,
+            legal=legal,
+            percepts=outlook.percepts[-1] if outlook.percepts else (),
+            all_percepts=tuple(outlook.percepts),
+            history=tuple(self.history),
+            rng=random.Random(f"{self._seed} {self._seat} {len(self.history)}"),
+            _belief=outlook.belief,
+            _clock=clock,
+            _on_proposal=on_proposal,
+        )
+
+    def _wait_for_circuit(self, clock: Clock, share: float) -> None:
+        until = time.monotonic() + share * clock.time_left
+        while self._build.is_running and clock.time_left and (left := timeout_until(until)) != 0:
+            self._build.wait(min(_POLL_SECONDS, left or _POLL_SECONDS))
+
+    def _call(self, code: Callable[[], None]) -> Fault | None:
+        try:
+            with self._guard():
+                code()
+        except TimeUp:
+            return LATE
+        except IllegalMoveError as failure:
+            return Fault("illegal", str(failure))
+        except MemoryError as failure:
+            warn_once(
+                "A player has run out of memory, and random moves take the place of its own. Try a smaller memory=."
+            )
+            return Fault("illegal", f"it ran out of memory: {describe_failure(failure)}")
+        except (Exception, SystemExit) as failure:
+            return Fault("illegal", f"it raised {describe_failure(failure)}")
+        return None

@@ -1,0 +1,104 @@
+"""Running a player in this process."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from ggp.hosting.driver import PlayerDriver, wants_circuit
+from ggp.hosting.runner import Answer, Assignment, Request, Runner
+from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.hidden import for_hidden_information
+from ggp.players.player import Player
+from ggp.players.time_policy import Clock, timeout_until
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.loading import load_circuit_kernels
+from ggp.reasoner.observation import Step
+from ggp.runtime.interruption import Interrupter
+
+START_OVERTIME_SECONDS = 5.0
+"""A player whose `start` is late gets this much longer to finish it, as it would be of no use half made."""
+_GRACE_SECONDS = 0.1
+
+
+def load_kernels_for(player: Player) -> None:
+    if wants_circuit(player):
+        load_circuit_kernels()
+    if isinstance(player, Searcher):
+        player.load_kernels()
+    if isinstance(stand_in := for_hidden_information(player), Searcher):
+        stand_in.load_kernels()
+
+
+def _built(build: BackgroundBuild, deadline: float) -> Request:
+    if build.begin():
+        build.wait(timeout_until(deadline))
+    return Request.answered(Answer(engine=build.describe()))
+
+
+class DirectRunner(Runner):
+    """For our own players that do a fixed amount of work. They are called at once, with no clock."""
+
+    def __init__(self, create: Callable[[], BuiltIn]) -> None:
+        self._create = create
+        load_kernels_for(create())
+
+    def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        return _built(build, math.inf) if wants_circuit(self._create(), build) else super().preview(build, deadline)
+
+    def start(self, assignment: Assignment, deadline: float) -> Request:
+        request = Request(math.inf)
+        self._driver = PlayerDriver(self._create(), assignment.build, assignment.role, assignment.seed)
+        request.finish(self._driver.start(Clock()))
+        return request
+
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
+        request = Request(math.inf)
+        self._driver.follow(history[len(self._driver.history) :])
+        request.finish(self._driver.choose(Clock(), request.propose))
+        return request
+
+    def stop(self, history: Sequence[Step], completed: bool) -> None:
+        self._driver.stop()
+
+
+class ThreadRunner(Runner):
+    """For a user's Python object. Each call gets a thread, so that one that never returns can be left behind."""
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._last: tuple[Request, float] | None = None
+        self._interrupter = Interrupter()
+        load_kernels_for(player)
+
+    def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        return _built(build, deadline)
+
+    def settle(self) -> None:
+        if self._last and not (request := self._last[0]).has_finished_by(request.deadline + self._last[1]):
+            self._interrupter.interrupt()
+            request.has_finished_by(time.monotonic() + _GRACE_SECONDS)
+        self._last = None
+
+    def start(self, assignment: Assignment, deadline: float) -> Request:
+        self._driver = PlayerDriver(
+            self._player, assignment.build, assignment.role, assignment.seed, self._interrupter.guard
+        )
+        return self._ask(lambda clock, _: self._driver.start(clock), deadline, START_OVERTIME_SECONDS)
+
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
+        self._driver.follow(history[len(self._driver.history) :])
+        return self._ask(self._driver.choose, deadline, 0)
+
+    def stop(self, history: Sequence[Step], completed: bool) -> None:
+        self._interrupter.interrupt()
+        self._ask(lambda *_: Answer(fault=self._driver.stop()), time.monotonic() + START_OVERTIME_SECONDS, 0)
+        self.settle()
+
+    def _ask(
+        self, call: Callable[[Clock, Callable[[Answer], None]], Answer], deadline: float, overtime: float
+    ) -> Request:
+        request = Request(deadline)
+        self._last = request, overtime
+        threading.Thread(target=lambda: request.finish(call(Clock(deadline), request.propose)), daemon=True).start()
+        return request

@@ -1,0 +1,56 @@
+"""The messages between a worker process and its parent. Deadlines are on `time.monotonic`."""
+
+from typing import NamedTuple
+
+from ggp.hosting.runner import Answer
+from ggp.reasoner.observation import Step
+
+
+class PreviewOrder(NamedTuple):
+    """Load a game now, and keep it for all later matches."""
+
+    number: int
+    deadline: float
+    rules: str
+    build_deadline: float
+
+
+class StartOrder(NamedTuple):
+    number: int
+    deadline: float
+    rules: str
+    role: str
+    seed: int
+    build_seconds: float
+    ponder_seconds: float
+    """How long the player may think on after each answer."""
+
+
+class ChooseOrder(NamedTuple):
+    number: int
+    deadline: float
+    new_steps: tuple[Step, ...]
+    """The steps since the last order."""
+
+
+class StopOrder(NamedTuple):
+    number: int
+    deadline: float
+
+
+Order = PreviewOrder | StartOrder | ChooseOrder | StopOrder
+
+
+class Compiling(NamedTuple):
+    """A sign of life from a worker that is loading its kernels, which on a slow machine can take any time."""
+
+
+class Booted(NamedTuple):
+    failure: str | None
+    """Why the player cannot be created."""
+
+
+class Reply(NamedTuple):
+    number: int
+    answer: Answer
+    is_final: bool

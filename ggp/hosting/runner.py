@@ -1,0 +1,116 @@
+"""The interface for whatever gets moves out of a player: this process, a worker process, or the network."""
+
+import contextlib
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from ggp.players.time_policy import timeout_until
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.observation import Step
+from ggp.records.record import ErrorKind
+
+
+class Fault(NamedTuple):
+    kind: ErrorKind
+    message: str
+
+
+LATE = Fault("timeout", "no answer in time")
+
+
+class Answer(NamedTuple):
+    """With a fault, `move` is the last proposal, if there was one."""
+
+    move: str | None = None
+    value: float | None = None
+    iterations: int | None = None
+    fault: Fault | None = None
+    engine: str | None = None
+    """Which engine the player is on, and why, if it has a use for one."""
+
+
+class Request:
+    """A question that a player is working on. `answer` is its best so far."""
+
+    def __init__(self, deadline: float) -> None:
+        self.deadline = deadline
+        self.answer = Answer()
+        self.asked = time.monotonic()
+        self.finished: Future[float] = Future()
+        """Its result is the time at which the player finished."""
+        self.finished.set_running_or_notify_cancel()
+
+    @classmethod
+    def answered(cls, answer: Answer) -> "Request":
+        (request := cls(math.inf)).finish(answer)
+        return request
+
+    def propose(self, answer: Answer) -> None:
+        if time.monotonic() <= self.deadline:
+            self.answer = answer
+
+    def finish(self, answer: Answer) -> None:
+        now = time.monotonic()
+        if now <= self.deadline:
+            self.answer = answer
+        self.finished.set_result(now)
+
+    def has_finished_by(self, deadline: float) -> bool:
+        with contextlib.suppress(TimeoutError):
+            return self.finished.result(timeout_until(deadline)) <= deadline
+        return False
+
+    def outcome(self) -> tuple[Answer, float]:
+        """Wait until the deadline at most. Returns the answer that counts, and the seconds used."""
+        if self.has_finished_by(self.deadline):
+            return self.answer, self.finished.result() - self.asked
+        return self.answer._replace(fault=LATE), self.deadline - self.asked
+
+
+class Assignment(NamedTuple):
+    """One role in one match."""
+
+    build: BackgroundBuild
+    role: str
+    seed: int
+    match_id: str
+    startclock: float
+    playclock: float
+
+
+def longest_silence(startclock: float, playclock: float) -> float:
+    """A game master that has said nothing for longer than this has probably gone."""
+    return startclock + 2 * playclock + 5
+
+
+class Runner(ABC):
+    """It lasts from match to match. `start` and `choose` return at once, unless the player has no use for a clock."""
+
+    is_local = True
+
+    def await_player(self) -> None:  # noqa: B027 - optional
+        """Call this once, before any clock. Raises `PlayerError` if the player cannot be created."""
+
+    def settle(self) -> None:  # noqa: B027 - optional
+        """Wait, off the clock, until the player is idle and fit to be asked."""
+
+    def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        """Load the game off the clock. A circuit that is not built by the deadline is finished during play."""
+        return Request.answered(Answer())
+
+    @abstractmethod
+    def start(self, assignment: Assignment, deadline: float) -> Request: ...
+
+    @abstractmethod
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
+        """The steps are observations in a game with hidden information, and for a remote player in any with `sees`."""
+
+    @abstractmethod
+    def stop(self, history: Sequence[Step], completed: bool) -> None: ...
+
+    def close(self) -> None:  # noqa: B027 - optional
+        """Free every thread and process."""

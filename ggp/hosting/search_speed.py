@@ -1,0 +1,54 @@
+"""How fast a player searches."""
+
+import time
+
+from ggp.errors import PlayerError, UsageError
+from ggp.hosting.driver import PlayerDriver
+from ggp.hosting.factories import BuiltInFactory, PlayerFactory
+from ggp.hosting.in_process import load_kernels_for
+from ggp.hosting.spec import parse_player
+from ggp.players.builtin import Searcher
+from ggp.players.player import Player
+from ggp.players.time_policy import Clock
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.batch import MAX_PLIES
+from ggp.reasoner.game import Game, JointMove, legal_moves
+
+
+def searcher_named(text: str, threads: int) -> Player:
+    """`threads` applies to a built-in search that names no number of its own."""
+    factory = parse_player(text).source
+    if not isinstance(factory, PlayerFactory) or (
+        isinstance(factory, BuiltInFactory) and not isinstance(factory.create(), Searcher)
+    ):
+        raise UsageError(f"{text} does not search here, so it cannot be timed")
+    if isinstance(factory, BuiltInFactory):
+        factory = factory.with_default_threads(threads)
+    load_kernels_for(player := factory.create())
+    return player
+
+
+def time_search(player: Player, game: Game, seconds: float) -> float:
+    """Iterations a second in the first state that offers a choice, as the player reports them."""
+    forced, role = _first_choice(game)
+    driver = PlayerDriver(player, BackgroundBuild.finished(game), role, seed=0)
+    driver.start(Clock(time.monotonic()))
+    driver.follow(forced)
+    started = time.monotonic()
+    answer = driver.choose(Clock(started + seconds), lambda _: None)
+    elapsed = time.monotonic() - started
+    driver.stop()
+    if answer.iterations is None:
+        raise PlayerError(answer.fault.message if answer.fault else "the player reports no iterations to turn.propose")
+    return answer.iterations / elapsed
+
+
+def _first_choice(game: Game) -> tuple[list[JointMove], str]:
+    state, forced = game.initial, list[JointMove]()
+    while len(forced) < MAX_PLIES and not game.is_terminal(state) and all(legal := legal_moves(game, state)):
+        for role, moves in zip(game.roles, legal, strict=True):
+            if len(moves) > 1:
+                return forced, role
+        forced.append(tuple(moves[0] for moves in legal))
+        state = game.next(state, forced[-1])
+    raise UsageError("no role ever has a choice in this game, so there is no search to time")

@@ -1,0 +1,116 @@
+"""From the text that names a player to its address, or a factory for it."""
+
+import dataclasses
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from ggp.errors import UsageError
+from ggp.gdl.weights import find_evaluation
+from ggp.hosting.factories import (
+    BUILT_IN,
+    BuiltInFactory,
+    EntryPointFactory,
+    FileFactory,
+    PlayerFactory,
+    entry_points,
+    is_player_class,
+    split_options,
+)
+from ggp.players.player import Player
+from ggp.wording import printable, suggestion
+
+HUMAN = "human"
+
+_ADDRESS = re.compile(r"(?P<scheme>\w+://)?(?:\[(?P<ipv6>[0-9a-fA-F:.]+)\]|(?P<host>[\w.-]+)):(?P<port>[0-9]+)/?")
+_FORM = re.compile(r"(?P<address>.+:[0-9]+/?):form=(?P<form>.*)", re.IGNORECASE)
+_FILE = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<options>.*))?)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    speaks_older_form: bool = False
+    """Of Dresden's two forms of GDL-II messages, it takes the one with percepts alone."""
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player, and its name in results."""
+
+    label: str
+    text: str
+    """How it was named, without the label."""
+    source: Address | PlayerFactory | Player
+
+    @property
+    def is_human(self) -> bool:
+        return isinstance(self.source, BuiltInFactory) and self.source.name == HUMAN
+
+
+def parse_player(player: str | Player, folder: Path = Path()) -> Entrant:
+    """A player's file is looked for from `folder`."""
+    if isinstance(player, Player):
+        return Entrant(type(player).__name__, type(player).__name__, player)
+    if is_player_class(player):
+        raise UsageError(f"give an instance of the player, not its class: {getattr(player, '__name__', '')}()")
+    if not isinstance(player, str):
+        raise UsageError(f"a player is a name or an instance of ggp.Player, not {printable(repr(player), 60)}")
+    label, text = _split_label(player.strip())
+    return Entrant(label or text, text, _parse_source(text, folder))
+
+
+def parse_address(text: str) -> Address:
+    if not (found := _ADDRESS.fullmatch(text)):
+        raise UsageError(f"an address is HOST:PORT or http://HOST:PORT, not {printable(text)}")
+    if (found["scheme"] or "http://").lower() != "http://":
+        raise UsageError(f"players speak plain HTTP, so {printable(text)} cannot be one")
+    if not 0 < int(found["port"][:10]) < 65536:
+        raise UsageError(f"the port in {printable(text)} must be from 1 to 65535")
+    return Address(found["ipv6"] or found["host"], int(found["port"]))
+
+
+def _split_label(text: str) -> tuple[str, str]:
+    label, equals, rest = text.partition("=")
+    is_path = (file := _FILE.fullmatch(text)) is not None and Path(file["path"]).exists()
+    return (label.strip(), rest.strip()) if equals and ":" not in label and not is_path else ("", text)
+
+
+def _parse_source(text: str, folder: Path) -> Address | PlayerFactory:
+    name, _, options = text.partition(":")
+    if name.lower() in BUILT_IN:
+        factory = BuiltInFactory(name.lower(), options)
+        factory.create()  # Refuses a wrong option now, and not in another process.
+        if (evaluation := split_options(options).get("eval")) is not None:
+            return dataclasses.replace(factory, evaluation=find_evaluation(evaluation, folder))
+        return factory
+    if (found := _FORM.fullmatch(text)) and _ADDRESS.fullmatch(found["address"]):
+        return _with_form(parse_address(found["address"]), found["form"].lower())
+    if "://" in text or (_ADDRESS.fullmatch(text) and not name.lower().endswith(".py")):
+        return parse_address(text)
+    if name in (installed := entry_points()):
+        return EntryPointFactory(name, options)
+    if file := _FILE.fullmatch(text):
+        return _file_factory(folder / Path(file["path"]).expanduser(), file["name"], file["options"] or "")
+    known = [*BUILT_IN, *installed]
+    hint = suggestion(name.lower(), known) or f" (give one of {', '.join(known)}, or HOST:PORT, or FILE.py:Class)"
+    raise UsageError(f"there is no player {printable(name) or 'without a name'}{hint}")
+
+
+def _with_form(address: Address, form: str) -> Address:
+    if form not in ("older", "later"):
+        raise UsageError(f"the form of GDL-II messages is older or later, not {printable(form) or 'nothing'}")
+    return dataclasses.replace(address, speaks_older_form=form == "older")
+
+
+def _file_factory(path: Path, name: str | None, options: str) -> FileFactory:
+    if not name:
+        raise UsageError(f"name the class too, as in {path}:MyPlayer")
+    try:
+        return FileFactory(str(path.absolute()), path.read_bytes(), name, options)
+    except OSError as failure:
+        raise UsageError(f"cannot read {path}: {failure.strerror}") from None

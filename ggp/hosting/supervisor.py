@@ -1,0 +1,181 @@
+"""Running a player in a worker process, and replacing that process when it hangs or dies."""
+
+import itertools
+import math
+import threading
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ggp.errors import PlayerError
+from ggp.hosting.factories import BuiltInFactory, PlayerFactory
+from ggp.hosting.in_process import START_OVERTIME_SECONDS
+from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
+from ggp.hosting.runner import Assignment, Fault, Request, Runner, longest_silence
+from ggp.players.time_policy import timeout_until
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import rules_of
+from ggp.reasoner.loading import BUILD_SECONDS
+from ggp.reasoner.observation import Step
+from ggp.runtime.processes import ChildProcess, Ended
+
+BOOT_SECONDS = 180.0
+"""For creating the player. Compiling the kernels does not count."""
+
+_PREVIEW_SECONDS = 120.0  # For reading the largest rules.
+_GRACE_SECONDS = 0.5
+# Our own players do not hang, but one step of a heavy game can be slow, and a restart would lose the circuit.
+_BUILT_IN_GRACE_SECONDS = 10.0
+
+
+class _Pending(NamedTuple):
+    request: Request
+    overtime: float
+
+
+class _Connection:
+    """One life of the worker."""
+
+    def __init__(self, factory: PlayerFactory) -> None:
+        self.failure: str | None = None
+        """Why there is no player."""
+        self._booted = threading.Event()
+        self._boot_deadline = time.monotonic() + BOOT_SECONDS
+        self._ready_since = math.inf
+        self._pending: dict[int, _Pending] = {}
+        self._death: Fault | None = None
+        self._lock = threading.Lock()
+        self.child = ChildProcess("ggp.hosting.worker", self._receive)
+        self.child.send(factory)
+
+    def await_boot(self) -> bool:
+        """False if the worker has given no sign of life for too long."""
+        while not self._booted.wait(timeout_until(self._boot_deadline)):
+            if time.monotonic() > self._boot_deadline:
+                return False
+        return True
+
+    def ask(self, order: Order, overtime: float) -> Request:
+        request = Request(order.deadline)
+        with self._lock:
+            if self._death:
+                request.finish(request.answer._replace(fault=self._death))
+            else:
+                self._pending[order.number] = _Pending(request, overtime)
+                self.child.send(order)
+        return request
+
+    def oldest(self) -> tuple[Request, float] | None:
+        """The request that the worker is on, and the time at which to give up on it."""
+        with self._lock:
+            for request, overtime in self._pending.values():
+                due = max(request.deadline, min(self._ready_since, self._boot_deadline))
+                return request, due + overtime
+        return None
+
+    def is_lost(self) -> bool:
+        oldest = self.oldest()
+        return bool(self._death) or not self.child.is_alive or (oldest is not None and time.monotonic() > oldest[1])
+
+    def _receive(self, message: Compiling | Booted | Reply | Ended) -> None:
+        with self._lock:
+            match message:
+                case Compiling():
+                    self._boot_deadline = time.monotonic() + BOOT_SECONDS
+                case Booted():
+                    self.failure, self._ready_since = message.failure, time.monotonic()
+                    self._booted.set()
+                case Reply() if message.number not in self._pending:
+                    pass  # A player's fork may go on proposing after the answer.
+                case Reply(is_final=True):
+                    self._pending.pop(message.number).request.finish(message.answer)
+                    self._ready_since = time.monotonic()
+                case Reply():
+                    self._pending[message.number].request.propose(message.answer)
+                case Ended():
+                    self._note_death(message.cause)
+
+    def _note_death(self, cause: str) -> None:
+        self._death = Fault("connection", f"its process died: {cause}")
+        while self._pending:
+            request = self._pending.popitem()[1].request
+            request.finish(request.answer._replace(fault=self._death))
+        if not self._booted.is_set():
+            self.failure = f"the player's process died as it started: {cause}"
+            self._booted.set()
+
+
+class WorkerRunner(Runner):
+    def __init__(self, factory: PlayerFactory, *, ponders: bool = False, build_seconds: float = BUILD_SECONDS) -> None:
+        self._factory = factory
+        self._ponders = ponders
+        self._build_seconds = build_seconds
+        self._grace = _BUILT_IN_GRACE_SECONDS if isinstance(factory, BuiltInFactory) else _GRACE_SECONDS
+        self._numbers = itertools.count()
+        self._assignment: Assignment | None = None
+        self._moves_told = 0
+        self._connection = _Connection(factory)
+
+    def await_player(self) -> None:
+        if not self._connection.await_boot():
+            raise PlayerError(f"the player was not ready after {BOOT_SECONDS:.0f} s")
+        if self._connection.failure:
+            raise PlayerError(self._connection.failure)
+
+    def settle(self) -> None:
+        for _ in range(2):  # A player that dies at every start is not waited for again and again.
+            self._connection.await_boot()
+            while (oldest := self._connection.oldest()) and oldest[0].has_finished_by(oldest[1]):
+                pass
+            if not self.recover():
+                return
+
+    def recover(self) -> bool:
+        """Replace a worker that is dead or long overdue, and bring the new one into the match. True if it did."""
+        if not self._connection.is_lost():
+            return False
+        self._connection.child.close(patience=0)
+        self._connection = _Connection(self._factory)
+        if self._assignment:
+            self._send_start(self._assignment, time.monotonic())
+        return True
+
+    def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        """Workers share one build through the cache."""
+        self.recover()
+        order = PreviewOrder(next(self._numbers), deadline + _PREVIEW_SECONDS, rules_of(build.game).kif, deadline)
+        return self._connection.ask(order, self._grace)
+
+    def start(self, assignment: Assignment, deadline: float) -> Request:
+        self._assignment = None
+        self.recover()
+        self._assignment = assignment
+        return self._send_start(assignment, deadline)
+
+    def choose(self, history: Sequence[Step], deadline: float) -> Request:
+        self.recover()
+        new_steps, self._moves_told = tuple(history[self._moves_told :]), len(history)
+        return self._connection.ask(ChooseOrder(next(self._numbers), deadline, new_steps), self._grace)
+
+    def stop(self, history: Sequence[Step], completed: bool) -> None:
+        self._assignment = None
+        self._connection.ask(StopOrder(next(self._numbers), time.monotonic()), START_OVERTIME_SECONDS + self._grace)
+
+    def close(self) -> None:
+        """A player that is in its `stop` gets a moment to finish, as it may be saving something."""
+        if self._assignment is None and (oldest := self._connection.oldest()):
+            oldest[0].has_finished_by(min(oldest[1], time.monotonic() + START_OVERTIME_SECONDS))
+        self._connection.child.close()
+
+    def _send_start(self, assignment: Assignment, deadline: float) -> Request:
+        self._moves_told = 0
+        order = StartOrder(
+            number=next(self._numbers),
+            deadline=deadline,
+            rules=rules_of(assignment.build.game).kif,
+            role=assignment.role,
+            seed=assignment.seed,
+            build_seconds=self._build_seconds,
+            ponder_seconds=longest_silence(assignment.startclock, assignment.playclock) if self._ponders else 0,
+        )
+        return self._connection.ask(order, START_OVERTIME_SECONDS + self._grace)

@@ -1,0 +1,197 @@
+"""The process in which a clocked player lives. Its first message is the player's factory; then come orders."""
+
+import contextlib
+import gc
+import logging
+import queue
+import signal
+import threading
+import time
+from collections.abc import Iterator
+
+from ggp.errors import GGPError
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.source import Source
+from ggp.hosting.driver import PlayerDriver
+from ggp.hosting.factories import BuiltInFactory, PlayerFactory
+from ggp.hosting.in_process import START_OVERTIME_SECONDS, load_kernels_for
+from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
+from ggp.hosting.runner import Answer, Fault
+from ggp.players.player import Player
+from ggp.players.time_policy import Clock, timeout_until
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.loading import BUILD_SECONDS, load_circuit_kernels, on_prover
+from ggp.runtime.interruption import TimeUp
+from ggp.runtime.processes import ParentProcess, interrupt_main_thread
+
+_WATCH_SECONDS = 0.01
+_HEARTBEAT_SECONDS = 0.2
+
+
+class Worker:
+    """The main thread runs the player. A second one listens for orders, and a third keeps watch."""
+
+    def __init__(self, parent: ParentProcess) -> None:
+        self._parent = parent
+        self._inbox: queue.SimpleQueue[PlayerFactory | Order] = queue.SimpleQueue()
+        self._order: Order | None = None
+        self._clock = Clock()
+        self._arrival = threading.Lock()
+        self._busy = threading.Event()
+        self._interruptible = False
+        self._unused_player: Player | None = None
+        self._driver: PlayerDriver | None = None
+        self._previewed: dict[str, BackgroundBuild] = {}
+        self._match_build: BackgroundBuild | None = None
+        self._ponder_seconds = 0.0
+
+    def run(self) -> None:
+        signal.signal(signal.SIGINT, self._on_interrupt)
+        self._parent.listen(self._on_message, self._on_close)
+        threading.Thread(target=self._watch, daemon=True).start()
+        self._boot()
+        while True:
+            order = self._inbox.get()
+            assert not isinstance(order, PlayerFactory)
+            self._order = order
+            self._busy.set()
+            answer = self._obey(order, self._new_clock(order.deadline))
+            self._busy.clear()
+            self._parent.send(Reply(order.number, answer, is_final=True))
+            if self._driver and self._ponder_seconds:
+                self._driver.ponder(self._new_clock(time.monotonic() + self._ponder_seconds))
+
+    def _boot(self) -> None:
+        factory = self._inbox.get()
+        assert isinstance(factory, PlayerFactory)
+        self._factory = factory
+        with self._heartbeat():
+            load_circuit_kernels()  # Before a user's code, which may load a game as it is created.
+        try:
+            self._unused_player = factory.create()
+        except GGPError as failure:
+            self._parent.send(Booted(str(failure)))
+        else:
+            with self._heartbeat():
+                load_kernels_for(self._unused_player)
+            gc.freeze()  # Numba's objects would make each full collection take a tenth of a second.
+            self._parent.send(Booted(None))
+
+    @contextlib.contextmanager
+    def _heartbeat(self) -> Iterator[None]:
+        def beat() -> None:
+            while not is_done.wait(_HEARTBEAT_SECONDS):
+                self._parent.send(Compiling())
+
+        is_done = threading.Event()
+        threading.Thread(target=beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            is_done.set()
+
+    def _new_clock(self, deadline: float) -> Clock:
+        with self._arrival:
+            self._clock = Clock(deadline)
+            if not self._inbox.empty():
+                self._clock.cancelled.set()
+        return self._clock
+
+    def _obey(self, order: Order, clock: Clock) -> Answer:
+        try:
+            match order:
+                case PreviewOrder():
+                    return Answer(engine=self._preview(order).describe())
+                case StartOrder():
+                    return self._begin_match(order).start(clock)
+                case ChooseOrder() if self._driver:
+                    self._driver.follow(order.new_steps)
+                    return self._driver.choose(clock, lambda answer: self._propose(order, answer))
+                case StopOrder():
+                    self._end_match()
+                    return Answer()
+        except GGPError as failure:
+            self._driver = None
+            return Answer(fault=Fault("illegal", str(failure)))
+        return Answer(fault=Fault("illegal", "it could not start this match"))
+
+    def _preview(self, order: PreviewOrder) -> BackgroundBuild:
+        if order.rules not in self._previewed:
+            build = self._previewed[order.rules] = _new_build(order.rules, BUILD_SECONDS)
+            build.begin()
+            build.wait(timeout_until(order.build_deadline))
+            if isinstance(self._factory, BuiltInFactory):  # The first search in a process starts slowly.
+                PlayerDriver(self._factory.create(), build, build.game.roles[0], 0).ponder(
+                    Clock(time.monotonic() + 0.02)
+                )
+            gc.collect()
+            gc.freeze()  # A game is kept for good, and a collection that walks dozens takes longer than a short clock.
+        return self._previewed[order.rules]
+
+    def _begin_match(self, order: StartOrder) -> PlayerDriver:
+        self._end_match()
+        if not (build := self._previewed.get(order.rules)):
+            build = self._match_build = _new_build(order.rules, order.build_seconds)
+            build.begin()  # Whatever the player: a server follows the match on this circuit.
+        player, self._unused_player = self._unused_player or self._factory.create(), None
+        self._ponder_seconds = order.ponder_seconds
+        self._driver = PlayerDriver(player, build, order.role, order.seed, self._guard)
+        return self._driver
+
+    def _end_match(self) -> None:
+        driver, self._driver = self._driver, None
+        if driver and (fault := driver.stop()):
+            logging.getLogger("ggp").warning("The player's stop failed: %s", fault.message)
+        if self._match_build:
+            self._match_build.cancel()
+            self._match_build = None
+
+    def _propose(self, order: ChooseOrder, answer: Answer) -> None:
+        """An interruption in the middle of a message would garble the pipe."""
+        self._interruptible, was_interruptible = False, self._interruptible
+        self._parent.send(Reply(order.number, answer, is_final=False))
+        self._interruptible = was_interruptible
+
+    @contextlib.contextmanager
+    def _guard(self) -> Iterator[None]:
+        self._interruptible = True
+        try:
+            yield
+        finally:
+            self._interruptible = False
+
+    def _on_message(self, message: PlayerFactory | Order) -> None:
+        """A new order ends the thinking about the last one."""
+        with self._arrival:
+            self._clock.cancelled.set()
+            self._inbox.put(message)
+
+    def _on_close(self) -> None:
+        for build in filter(None, [self._match_build, *self._previewed.values()]):
+            build.cancel()
+            build.wait(0.5)
+
+    def _on_interrupt(self, *_: object) -> None:
+        if self._interruptible and self._is_overdue():
+            self._interruptible = False
+            raise TimeUp
+
+    def _is_overdue(self) -> bool:
+        if isinstance(self._order, ChooseOrder):
+            return self._clock.has_run_out
+        return time.monotonic() > self._clock.deadline + START_OVERTIME_SECONDS
+
+    def _watch(self) -> None:
+        while self._busy.wait():
+            time.sleep(_WATCH_SECONDS)
+            if self._interruptible and self._is_overdue():
+                interrupt_main_thread()
+
+
+def _new_build(rules: str, seconds: float) -> BackgroundBuild:
+    return BackgroundBuild(on_prover(Rulesheet.read(Source.from_text(rules, "game"))), seconds)
+
+
+def main(parent: ParentProcess) -> None:
+    """The worker process."""
+    Worker(parent).run()

@@ -1,0 +1,106 @@
+"""The players that climb hills: `enhic` and `ehc`."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from ggp.gdl.terms import Term
+from ggp.players.heuristic import HeuristicPlayer, out_of_time
+from ggp.players.player import Turn
+from ggp.reasoner.game import State
+from ggp.search.climbing.breadth_first import BreadthFirst
+from ggp.search.climbing.heuristic import Heuristic, Preservation
+from ggp.search.climbing.model import ForwardModel, Frames
+from ggp.search.climbing.options import ClimbingOptions, EnhicOptions
+
+_MOST_DRAWS = 16
+
+
+class Enhic(HeuristicPlayer):
+    """The paper's Figure 4: search breadth first for as long as there is time, and head for the best state seen."""
+
+    _needs_idle_move = True
+
+    def __init__(self, options: EnhicOptions) -> None:
+        super().__init__(options)
+        self._options = options
+        if options.preservation:
+            self._preservation = Preservation(options.horizon, options.beta, options.epsilon)
+
+    def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
+        options, should_stop = self._options, out_of_time(turn)
+        turn.propose(move := self._move_on_a_plateau(turn, heuristic.model, root), iterations=0)
+        best = here = heuristic.values(root)[0]
+        for found in (search := BreadthFirst(heuristic, root, options.iterations, options.memory)):
+            if len(better := np.flatnonzero(found.values < best)):
+                row = int(better[0] if options.fast else found.values.argmin())
+                best, move = found.values[row], search.path_to(found.first + row)[0]
+                turn.propose(move, iterations=search.states_tried)
+            if (options.fast and best < here) or best <= -options.alpha or should_stop():
+                break
+        turn.propose(move, iterations=search.states_tried)
+
+    def _move_on_a_plateau(self, turn: Turn, model: ForwardModel, root: Frames) -> Term:
+        """A random move, or the idle one if that would lose. Without an idle move, another random one."""
+        idle = self._idle if self._idle in turn.legal else None
+        if not self._options.random:
+            return idle or turn.legal[0]
+        candidates = turn.rng.sample(turn.legal, 1 if idle else min(len(turn.legal), _MOST_DRAWS))
+        moves = np.array([model.engine.move_number(model.role, move) for move in candidates], np.int32)
+        following = model.advance(root, np.zeros(len(moves), np.int64), moves)
+        safe = np.flatnonzero(~following.is_over | (model.outcomes(following) >= 0))
+        return candidates[safe[0]] if len(safe) else idle or turn.rng.choice(turn.legal)
+
+
+class Ehc(HeuristicPlayer):
+    """Classic enforced hill climbing, the paper's Figure 3: go all the way to the nearest better state, and repeat.
+
+    A way is kept only while no other role has a choice, since it would not know what they do.
+    """
+
+    def __init__(self, options: ClimbingOptions) -> None:
+        super().__init__(options)
+        self._options = options
+        self._way: dict[int, Term] = {}
+        """The move for each step of the match that is planned."""
+        self._last_checked: tuple[int, State] | None = None
+
+    def stop(self) -> None:
+        super().stop()
+        self._way = {}
+
+    def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
+        step, tried = len(turn.history), 0
+        if not self._is_on_its_way(turn):
+            search = BreadthFirst(heuristic, root, self._options.iterations, self._options.memory)
+            self._way = dict(enumerate(_way_up(search, heuristic, root, out_of_time(turn)), step))
+            self._last_checked, tried = (step, turn.state), search.states_tried
+        turn.propose(self._way.get(step) or turn.rng.choice(turn.legal), iterations=tried)
+
+    def _is_on_its_way(self, turn: Turn) -> bool:
+        """All that has happened since the way was found is as planned, and no other role could have done otherwise."""
+        if len(turn.history) not in self._way or not self._last_checked:
+            return False
+        (checked, state), game = self._last_checked, turn.game
+        for step, moves in enumerate(turn.history[checked:], checked):
+            others = (role for role in game.roles if role != turn.role)
+            if moves[game.roles.index(turn.role)] != self._way[step] or any(game.legal(state, x)[1:] for x in others):
+                return False
+            state = game.next(state, moves)
+        self._last_checked = len(turn.history), state
+        return True
+
+
+def _way_up(search: BreadthFirst, heuristic: Heuristic, root: Frames, should_stop: Callable[[], bool]) -> list[Term]:
+    """An ending short of a win is no step up. But where the climb fails, the best one seen is better than nothing."""
+    here, way, best_ending = heuristic.values(root)[0], list[Term](), -1.0
+    for first, frames, values in search:
+        endings = np.where(frames.is_over, heuristic.model.outcomes(frames), -math.inf)
+        if len(better := np.flatnonzero(np.where(frames.is_over, endings == 1, values < here))):
+            return search.path_to(first + int(better[0]))
+        if endings.max(initial=-math.inf) > best_ending:
+            way, best_ending = search.path_to(first + int(endings.argmax())), endings.max()
+        if should_stop():
+            break
+    return way

@@ -1,0 +1,84 @@
+"""The player for games in which only one role has choices."""
+
+import importlib
+import math
+from typing import TYPE_CHECKING
+
+from ggp.errors import UsageError
+from ggp.gdl.terms import Term
+from ggp.players.builtin import Searcher
+from ggp.players.player import Turn
+from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
+from ggp.search.puzzles.options import PuzzleOptions
+from ggp.search.puzzles.structure import puzzle_role
+from ggp.wording import printable
+
+if TYPE_CHECKING:
+    from ggp.search.puzzles.portfolio import Portfolio
+
+
+def is_puzzle_for(game: Game, role: Term) -> bool:
+    sheet = rules_of(game)
+    return puzzle_role(sheet) == game.roles.index(role) and not sheet.has_hidden_information
+
+
+class PuzzlePlayer(Searcher):
+    """Plays the best line that it has found, and searches on from each state until that line is proven the best."""
+
+    def __init__(self, options: PuzzleOptions) -> None:
+        self._options = options
+        self._search: Portfolio | None = None
+
+    @property
+    def is_clocked(self) -> bool:
+        return self._options.iterations is None
+
+    def load_kernels(self) -> None:
+        importlib.import_module("ggp.search.puzzles.portfolio")
+
+    def start(self, game: Game, role: Term, seconds: float) -> None:
+        self.stop()
+        if not is_puzzle_for(game, role):
+            raise UsageError(
+                f"this game is no puzzle for {printable(role)}, since it hides its state or has another chooser"
+            )
+
+    def ponder(self, turn: Turn) -> None:
+        self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)
+
+    def choose(self, turn: Turn) -> None:
+        search, fallback, proposed = self._search_at(turn), turn.rng.choice(turn.legal), None
+
+        def propose(iterations: int | None = None) -> None:
+            nonlocal proposed
+            if (proposed := search.best).moves:
+                turn.propose(proposed.moves[0], value=proposed.goal, iterations=iterations)
+            else:
+                turn.propose(fallback, iterations=iterations)
+
+        def should_stop() -> bool:
+            if search.best is not proposed:
+                propose()
+            return turn.time_left == 0
+
+        propose(search.run(0 if len(turn.legal) == 1 else self._options.iterations or math.inf, should_stop))
+
+    def stop(self) -> None:
+        if self._search:
+            self._search.close()
+        self._search = None
+
+    def _search_at(self, turn: Turn) -> "Portfolio":
+        from ggp.search.puzzles.portfolio import Portfolio  # A process that only names this player needs no numba.
+
+        engine, root = engine_of(turn.game), facts_of(turn.state)
+        if old := self._search:
+            old.advance([joint[old.puzzle.role] for joint in turn.history[old.puzzle.plies_played :]], root)
+            if old.engine is engine or old.is_proven:
+                return old
+            old.close()
+        self._search = Portfolio(engine, rules_of(turn.game), root, self._options, turn.rng.getrandbits(64))
+        self._search.puzzle.plies_played = len(turn.history)
+        if old:
+            self._search.puzzle.best = old.best
+        return self._search

@@ -1,0 +1,1 @@
+"""Running a tape on vectors of lanes: by an interpreter, or as machine code."""

@@ -1,0 +1,84 @@
+"""Smaller circuits for parts of a game.
+
+All lanes step together, so they agree on whose turn it is. A *mode* is the circuit for some of the plies, without
+what cannot happen in them: the idle role's moves, or facts that come later. Mode 0 is the whole circuit.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.compiler.aig import FALSE, TRUE
+from ggp.reasoner.compiler.propnet import Propnet
+from ggp.reasoner.compiler.substitution import specialise
+from ggp.reasoner.compiler.ternary import TernaryTrace, common
+from ggp.runtime.arrays import Ints, Longs, WordTable
+from ggp.runtime.bits import pack_flags
+
+_LONGEST_ROUND = 8
+_STAGES = 8
+_STAGED_GATES = range(3000, 150_000)  # Fewer are not worth the longer build, and more would take too much memory.
+_WORTH_A_LONGER_ROUND = 0.9
+_WORTH_STAGES = 0.65  # They must make up for the refills that they prevent.
+
+
+class ModeSchedule(NamedTuple):
+    """The modes that playouts go through. Entry 0 has mode 0 and follows itself, so it suits any state."""
+
+    mode: Ints  # [entry]
+    following: Ints  # [entry]
+    entry: Ints  # [ply]
+    certain: WordTable  # [ply]: the facts that are true then, packed
+    possible: WordTable  # [ply]: those that may be
+
+    def entry_for(self, states: WordTable) -> int:
+        in_all, in_any = np.bitwise_and.reduce(states), np.bitwise_or.reduce(states)
+        misfits = (self.certain & ~in_all | in_any & ~self.possible).any(axis=1)
+        return 0 if misfits.all() else int(self.entry[misfits.argmin()])
+
+
+def plan_turns(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], ModeSchedule]:
+    """A mode for each turn of a round. The modes are listed from number 1."""
+    length = _round_length(trace)
+    turns, entries = np.arange(len(trace.facts)) % length, np.arange(length)
+    return _modes(propnet, trace, turns), _schedule(trace, entries, (entries + 1) % length, turns)
+
+
+def plan_modes(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], ModeSchedule]:
+    """By turns, or also by stages of the game where the circuit grows as the game goes on."""
+    by_turns, schedule = plan_turns(propnet, trace)
+    plies, length, gates = np.arange(len(trace.facts)), len(by_turns), by_turns[0].gate_count
+    if gates not in _STAGED_GATES or len(plies) < 2 * _STAGES * length:
+        return by_turns, schedule
+    modes = plies * _STAGES // len(plies) * length + plies % length
+    (midway,) = _modes(propnet, trace, np.where(modes == _STAGES // 2 * length, 0, -1))
+    if len(midway.step_cone()) > _WORTH_STAGES * len(by_turns[0].step_cone()):
+        return by_turns, schedule
+    following = np.append(plies[1:], min(trace.repeats_from, plies[-1]))
+    return _modes(propnet, trace, modes), _schedule(trace, modes, following, plies)
+
+
+def _round_length(trace: TernaryTrace) -> int:
+    """The period that leaves the fewest moves to consider."""
+    plies, best, fewest = len(trace.facts), 1, np.inf
+    for length in range(1, min(_LONGEST_ROUND, plies) + 1):
+        moves = np.mean([trace.legal[turn::length].any(axis=0).sum() for turn in range(length)])
+        if (plies - trace.repeats_from) % length == 0 and moves < _WORTH_A_LONGER_ROUND * fewest:
+            best, fewest = length, float(moves)
+    return best
+
+
+def _modes(propnet: Propnet, trace: TernaryTrace, mode_of_ply: Longs) -> list[Propnet]:
+    cone, groups = propnet.step_cone(), (mode_of_ply == mode for mode in range(mode_of_ply.max() + 1))
+    return [specialise(propnet, cone, common(trace.facts[own]), common(trace.legal[own])) for own in groups]
+
+
+def _schedule(trace: TernaryTrace, modes: Longs, following: Longs, entries: Longs) -> ModeSchedule:
+    """The arguments count modes and entries from 0, without the general ones."""
+    return ModeSchedule(
+        mode=np.append(0, modes + 1).astype(np.int32),
+        following=np.append(0, following + 1).astype(np.int32),
+        entry=(entries + 1).astype(np.int32),
+        certain=pack_flags(trace.facts == TRUE),
+        possible=pack_flags(trace.facts != FALSE),
+    )

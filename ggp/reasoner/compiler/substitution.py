@@ -1,0 +1,73 @@
+"""Copying gates with other wires in place of their inputs. Constants fold away, and equal gates merge."""
+
+import numpy as np
+
+from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE, Aig, and2, new_aig, new_node
+from ggp.reasoner.compiler.propnet import Propnet
+from ggp.reasoner.compiler.ternary import UNKNOWN
+from ggp.runtime.arrays import Bytes, Ints
+from ggp.runtime.jit import inlined, kernel
+
+NO_WIRES = np.zeros(0, np.int32)
+
+
+def aig_like(propnet: Propnet, most_gates: int) -> Aig:
+    """Empty, with the same inputs."""
+    return new_aig(propnet.first_move + np.int32(propnet.move_nodes.start), most_gates)
+
+
+def same_inputs(propnet: Propnet) -> Ints:
+    """An *image*: for each node, the wire that stands for it in a copy."""
+    return 2 * np.arange(len(propnet.left), dtype=np.int32)
+
+
+def images(image: Ints, wires: Ints) -> Ints:
+    return np.asarray(image[wires >> 1] ^ (wires & 1))
+
+
+def specialise(propnet: Propnet, cone: Ints, facts: Bytes, legal: Bytes) -> Propnet:
+    """The step from the states that fit what is known of their facts and legal moves. `cone` is the propnet's step."""
+    aig, image = aig_like(propnet, len(cone)), same_inputs(propnet)
+    image[propnet.fact_nodes] = np.where(facts == UNKNOWN, image[propnet.fact_nodes], facts)
+    does = image[propnet.move_nodes]
+    does[legal == FALSE] = FALSE
+    for own in map(propnet.moves_of, range(len(propnet.first_move) - 1)):
+        if np.count_nonzero(legal[own]) == 1:
+            does[own][legal[own] != FALSE] = TRUE
+    loops, sizes = np.zeros_like(propnet.loops), np.empty(len(cone) + 1, np.int32)
+    copy_gates(propnet, cone, aig, image, sizes)
+    loops[:] = sizes[np.searchsorted(cone, propnet.loops)]
+    successors = images(image, propnet.next)
+    return Propnet(
+        left=aig.left[: aig.size[0]],
+        right=aig.right[: aig.size[0]],
+        loops=loops,
+        first_move=propnet.first_move,
+        terminal=images(image, propnet.terminal),
+        legal=np.where(legal == UNKNOWN, images(image, propnet.legal), legal),
+        # A fact that is known to stay as it is need not be written.
+        next=np.where(successors == image[propnet.fact_nodes], same_inputs(propnet)[propnet.fact_nodes], successors),
+        goals=NO_WIRES,
+        probes=NO_WIRES,
+        percepts=NO_WIRES,
+    )
+
+
+@inlined
+def image_of(image: Ints, wire: int) -> int:
+    return int(image[wire >> 1] ^ (wire & 1))
+
+
+@kernel
+def copy_gates(propnet: Propnet, cone: Ints, aig: Aig, image: Ints, sizes: Ints) -> None:
+    """`sizes` gets the size of the aig before each gate, and after the last."""
+    for place, node in enumerate(cone):
+        sizes[place] = aig.size[0]
+        if propnet.right[node] == FEEDBACK:
+            image[node] = 2 * new_node(aig, FALSE, FEEDBACK)
+        else:
+            image[node] = and2(aig, image_of(image, propnet.left[node]), image_of(image, propnet.right[node]))
+    sizes[len(cone)] = aig.size[0]
+    for node in cone:
+        if propnet.right[node] == FEEDBACK:
+            aig.left[image[node] >> 1] = image_of(image, propnet.left[node])

@@ -1,0 +1,140 @@
+"""A game without its blunders, for playouts and trees that see one or two moves ahead without looking.
+
+To *win* is to end the game with one's highest goal, and the others' lowest. Putting the rules for `next`, with one move
+fixed, into those for the end gives a wire "this move wins". Doing so again gives "this move lets another role win".
+Then a role that can win has no other moves, and one that can avoid a loss does. Only moves that are no better than
+some other are left out, so a proof in this game holds in the real one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE
+from ggp.reasoner.compiler.builder import AigBuilder, TooComplex
+from ggp.reasoner.compiler.compiled_game import CompiledGame
+from ggp.reasoner.compiler.layout import lay_out
+from ggp.reasoner.compiler.modes import plan_turns
+from ggp.reasoner.compiler.propnet import Propnet
+from ggp.reasoner.lanes.loaded_tape import LoadedTape
+from ggp.runtime.arrays import Ints
+
+_MOST_GAME_GATES = 120_000
+_MOST_GATES = 600_000
+_FEW_GATES = 100
+_MOST_SPLITS = 20
+
+
+class _Turn(NamedTuple):
+    """A mode on a workbench."""
+
+    builder: AigBuilder
+    terminal: Ints
+    legal: Ints
+    next: Ints
+    moves: dict[int, Ints]
+    """Those that are possible, for each player that may have a choice."""
+    alone: dict[int, int]
+    """For each of those players, a wire: no other role has a choice."""
+
+    def after_each_move(self, role: int, source: Propnet, wire: int) -> Ints:
+        """Whether a wire of the source holds in the next state. False where that depends on another role's choice."""
+        (later,) = self.builder.copy(source, np.array([wire], np.int32), self.next).tolist()
+        answers = self.builder.after_each_move(later, self.moves[role], self.legal, assumed=int(self.terminal[0]) ^ 1)
+        return self.builder.and2(answers, self.alone[role])
+
+
+def without_blunders(compiled: CompiledGame, players: list[int], depth: int, most_work: float) -> LoadedTape | None:
+    """`depth` is 1 to take wins, or 2 also to avoid losses. None if that means looking at over `most_work` gates."""
+    if compiled.propnet.gate_count > _MOST_GAME_GATES:
+        return None
+    modes, schedule = plan_turns(compiled.propnet, compiled.trace)
+    try:
+        endings = _endings(compiled, players)
+        turns = [_turn(mode, players, most_work / len(modes)) for mode in modes]
+        wins = [{role: _winning_moves(turn, role, endings) for role in turn.moves} for turn in turns]
+        threats = [_threats(turn, own, endings) for turn, own in zip(turns, wins, strict=True)]
+        tactical = [
+            _filtered(turn, own, threats[(number + 1) % len(turns)] if depth > 1 else None)
+            for number, (turn, own) in enumerate(zip(turns, wins, strict=True))
+        ]
+    except TooComplex:
+        return None
+    return LoadedTape(
+        lay_out(compiled.propnet, tactical, compiled.tape.goals, [mode.legal for mode in modes]), schedule
+    )
+
+
+def _simple_ends(whole: Propnet) -> Ints:
+    """The ways in which the game ends, but for those like "no move is legal", which need much of `legal` to tell."""
+    ends, unsplit, legal = [], [int(whole.terminal[0])], whole.cone(whole.legal)
+    for _ in range(_MOST_SPLITS):
+        if not unsplit:
+            break
+        wire = unsplit.pop()
+        if np.isin(whole.cone(np.array([wire], np.int32)), legal).sum() <= max(_FEW_GATES, len(legal) // 4):
+            ends.append(wire)
+        elif wire & 1 and whole.right[wire >> 1] != FEEDBACK:
+            unsplit += [whole.left[wire >> 1] ^ 1, whole.right[wire >> 1] ^ 1]
+    return np.array(ends, np.int32)
+
+
+def _endings(compiled: CompiledGame, players: list[int]) -> Propnet:
+    """Its probes say of each role that it has won."""
+    whole, (owners, values) = compiled.propnet, compiled.tape.goals.T
+    builder = AigBuilder(whole, 2 * whole.gate_count + 100 * len(values) + 100, np.inf)
+    terminal = builder.or_all(builder.copy(whole, _simple_ends(whole), builder.facts))
+    goals, won = builder.copy(whole, whole.goals, builder.facts), np.full(len(whole.first_move) - 1, FALSE, np.int32)
+    ranges = {role: (own.min(), own.max()) for role in players if len(own := values[owners == role])}
+    above_lowest = {role: builder.or_all(goals[(owners == role) & (values > low)]) for role, (low, _) in ranges.items()}
+    for role, (_, high) in ranges.items():
+        is_top = builder.or_all(goals[(owners == role) & (values == high)])
+        flaws = [terminal ^ 1, is_top ^ 1, *(wire for other, wire in above_lowest.items() if other != role)]
+        won[role] = builder.or_all(np.array(flaws, np.int32)) ^ 1
+    return builder.propnet(probes=won)
+
+
+def _turn(mode: Propnet, players: list[int], most_work: float) -> _Turn:
+    builder = AigBuilder(mode, _MOST_GATES, most_work)
+    terminal, legal, successors = (
+        builder.copy(mode, wires, builder.facts) for wires in (mode.terminal, mode.legal, mode.next)
+    )
+    ranges = map(mode.moves_of, range(len(mode.first_move) - 1))
+    possible = [own.start + np.flatnonzero(legal[own] != FALSE).astype(np.int32) for own in ranges]
+    has_choice = np.array(
+        [builder.or_all(builder.and2(legal[own], builder.any_before(legal[own]))) for own in possible], np.int32
+    )
+    moves = {role: possible[role] for role in players if len(possible[role]) > 1}
+    alone = {role: builder.or_all(np.delete(has_choice, role)) ^ 1 for role in moves}
+    return _Turn(builder, terminal, legal, successors, moves, alone)
+
+
+def _winning_moves(turn: _Turn, role: int, endings: Propnet) -> Ints:
+    return turn.builder.and2(turn.after_each_move(role, endings, endings.probes[role]), turn.legal[turn.moves[role]])
+
+
+def _threats(turn: _Turn, wins: dict[int, Ints], endings: Propnet) -> Propnet:
+    """Its probes say of each role that another has won, or can win now."""
+    builder = turn.builder
+    winning = builder.copy(endings, endings.probes, builder.facts)
+    for role, wires in wins.items():
+        winning[role] = builder.or2(winning[role], builder.and2(builder.or_all(wires), turn.terminal ^ 1))[0]
+    return builder.propnet(
+        probes=np.array([builder.or_all(np.delete(winning, role)) for role in range(len(winning))], np.int32)
+    )
+
+
+def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Propnet | None) -> Propnet:
+    builder, legal = turn.builder, turn.legal.copy()
+    for role, moves in turn.moves.items():
+        sensible = own = turn.legal[moves]
+        if threats:
+            safe = builder.and2(own, turn.after_each_move(role, threats, threats.probes[role]) ^ 1)
+            # Where all moves lose, one of them is enough to prove it.
+            sensible = _preferring(builder, safe, builder.and2(own, builder.any_before(own) ^ 1))
+        legal[moves] = _preferring(builder, wins[role], sensible)
+    return builder.propnet(terminal=turn.terminal, legal=legal, next=turn.next)
+
+
+def _preferring(builder: AigBuilder, best: Ints, otherwise: Ints) -> Ints:
+    return builder.or2(best, builder.and2(otherwise, builder.or_all(best) ^ TRUE))

@@ -1,0 +1,83 @@
+"""What is certain at each ply of a game, whatever the players do: whose turn it is, the step, what cannot be yet.
+
+The circuit is run from the initial state on three values: false, true, and unknown.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE
+from ggp.reasoner.compiler.propnet import Propnet
+from ggp.runtime.arrays import Bytes, ByteTable, Ints
+from ggp.runtime.jit import inlined, kernel
+
+UNKNOWN = 2
+_MOST_PLIES = 1200
+_MOST_WORK = 400_000_000  # Gates over all the plies: about a second.
+
+
+class TernaryTrace(NamedTuple):
+    facts: ByteTable  # [ply, fact]: FALSE, TRUE or UNKNOWN
+    legal: ByteTable  # [ply, move]
+    repeats_from: int
+    """The ply that follows the last. If that is the number of plies, the game is over by the last."""
+
+
+def simulate_ternary(propnet: Propnet, initial: Bytes) -> TernaryTrace:
+    cone, values = propnet.step_cone(), np.zeros(len(propnet.left), np.uint8)
+    plies: dict[bytes, int] = {}
+    facts, legal, state = list[Bytes](), list[Bytes](), initial
+    while state.tobytes() not in plies:
+        if len(facts) >= min(_MOST_PLIES, _MOST_WORK / (1 + len(values))):
+            return nothing_certain(propnet)
+        plies[state.tobytes()] = len(facts)
+        facts.append(state)
+        legal.append(np.empty(len(propnet.legal), np.uint8))
+        values[propnet.fact_nodes], state = state, np.empty_like(state)
+        if _step(propnet, cone, values, legal[-1], state):
+            return TernaryTrace(np.array(facts), np.array(legal), len(facts))
+    return TernaryTrace(np.array(facts), np.array(legal), plies[state.tobytes()])
+
+
+def nothing_certain(propnet: Propnet) -> TernaryTrace:
+    facts, legal = (np.full((1, len(wires)), UNKNOWN, np.uint8) for wires in (propnet.next, propnet.legal))
+    return TernaryTrace(facts, legal, 0)
+
+
+def common(values: ByteTable) -> Bytes:
+    """What all the rows agree on."""
+    return np.where((values == values[0]).all(axis=0), values[0], np.uint8(UNKNOWN))
+
+
+@inlined
+def _read(values: Bytes, wire: int) -> int:
+    value = np.int64(values[wire >> 1])
+    return value ^ (wire & ~(value >> 1) & 1)  # type: ignore[return-value]
+
+
+@inlined
+def _evaluate(propnet: Propnet, cone: Ints, values: Bytes) -> None:
+    for node in cone:
+        if propnet.right[node] == FEEDBACK:
+            values[node] = UNKNOWN
+        else:
+            values[node] = min(_read(values, propnet.left[node]) * _read(values, propnet.right[node]), UNKNOWN)
+
+
+@kernel
+def _step(propnet: Propnet, cone: Ints, values: Bytes, legal: Bytes, successor: Bytes) -> bool:
+    """Returns whether the game is certainly over."""
+    first_move_node = 1 + len(propnet.next)
+    _evaluate(propnet, cone, values)
+    for role in range(len(propnet.first_move) - 1):
+        possible = 0
+        for move in range(propnet.first_move[role], propnet.first_move[role + 1]):
+            legal[move] = _read(values, propnet.legal[move])
+            possible += legal[move] != FALSE
+        for move in range(propnet.first_move[role], propnet.first_move[role + 1]):
+            values[first_move_node + move] = FALSE if legal[move] == FALSE else TRUE if possible == 1 else UNKNOWN
+    _evaluate(propnet, cone, values)
+    for fact in range(len(successor)):
+        successor[fact] = _read(values, propnet.next[fact])
+    return _read(values, propnet.terminal[0]) == TRUE

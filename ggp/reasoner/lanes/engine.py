@@ -1,0 +1,126 @@
+"""The circuit as a state loaded."""
+
+import bisect
+import itertools
+import threading
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from ggp.gdl.terms import Term
+from ggp.reasoner.backends.tape import GOAL_PHASE, LEGAL_PHASE, NEXT_PHASE, SEES_PHASE, Tape, run_phase
+from ggp.reasoner.backends.vectors import LANES
+from ggp.reasoner.compiler.compiled_game import CompiledGame
+from ggp.reasoner.compiler.propnet import FIRST_FACT
+from ggp.reasoner.engine import Engine, Expander, Facts
+from ggp.reasoner.lanes.expansion import LaneExpander
+from ggp.reasoner.lanes.loaded_tape import LoadedTape
+from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.reasoner.lanes.rows import clear, new_rows
+from ggp.reasoner.lanes.stepper import Stepper
+from ggp.runtime.arrays import Ints, Words, WordTable
+from ggp.runtime.bits import pack_numbers, unpack_flags
+from ggp.runtime.jit import kernel
+from ggp.runtime.words import has_bit
+
+_MOST_FILLS = 64
+_GATES_A_PLY_OF_A_BATCH = 400_000
+
+
+class Circuit(Engine):
+    """Facts, moves, probes and percepts are numbered by their places in the compiled's lists."""
+
+    name = "circuit"
+    search_batch = LANES
+
+    def __init__(self, compiled: CompiledGame, roles: tuple[Term, ...], initial: Facts) -> None:
+        self.roles = roles
+        self.initial = initial
+        self.compiled = compiled
+        self.loaded = LoadedTape(compiled.tape, compiled.schedule)
+        self.playout_batch = LANES * min(_MOST_FILLS, 1 + _GATES_A_PLY_OF_A_BATCH // self.loaded.ply_cost)
+        self.first_move: list[int] = compiled.propnet.first_move.tolist()
+        """Role `r` has the moves from `first_move[r]` up to `first_move[r + 1]`."""
+        self._places = compiled.tape.places
+        self._fact_numbers = {fact: number for number, fact in enumerate(compiled.facts)}
+        self._registers = new_rows(self._places.end)
+        self._holding = np.empty(self._places.working, np.int32)
+        self._lock = threading.Lock()
+
+    def may_hold(self, fact: str) -> bool:
+        return fact in self._fact_numbers
+
+    def is_terminal(self, state: Facts) -> bool:
+        return bool(self._evaluate(state, (), LEGAL_PHASE, self._places.terminal, self._places.legal))
+
+    def legal(self, state: Facts) -> tuple[tuple[Term, ...], ...]:
+        numbers = self._evaluate(state, (), LEGAL_PHASE, self._places.legal, self._places.does)
+        moves = tuple(map(self.move_text, numbers))
+        starts = [bisect.bisect_left(numbers, first) for first in self.first_move]
+        return tuple(moves[start:end] for start, end in itertools.pairwise(starts))
+
+    def advance(self, state: Facts, moves: Sequence[str]) -> Facts:
+        return self._facts(self._evaluate(state, moves, NEXT_PHASE, FIRST_FACT, self._places.terminal))
+
+    def percepts(self, state: Facts, moves: Sequence[str], role: int) -> tuple[Term, ...]:
+        numbers = self._evaluate(state, moves, SEES_PHASE, self._places.percepts, self._places.working)
+        first, end = self.compiled.first_percept[role : role + 2]
+        return tuple(Term(self.compiled.percepts[number]) for number in numbers if first <= number < end)
+
+    def goal_values(self, state: Facts) -> tuple[tuple[int, ...], ...]:
+        numbers = self._evaluate(state, (), GOAL_PHASE, self._places.goals, self._places.probes)
+        holding = self.compiled.tape.goals[numbers].tolist()
+        return tuple(tuple(value for owner, value in holding if owner == role) for role in range(len(self.roles)))
+
+    def move_number(self, role: int, move: str) -> int:
+        return bisect.bisect_left(self.compiled.moves, move, self.first_move[role], self.first_move[role + 1])
+
+    def move_text(self, number: int) -> Term:
+        return Term(self.compiled.moves[number])
+
+    def simulator(self, lanes: int, seed: int) -> LaneSimulator:
+        return LaneSimulator(self.loaded, self.pack, seed)
+
+    def expander(self, weigh: Callable[[str], float]) -> Expander:
+        return LaneExpander(self.loaded, self.pack, np.array(list(map(weigh, self.compiled.probes)), np.float64))
+
+    def stepper(self) -> Stepper:
+        return Stepper(self.loaded)
+
+    def pack(self, states: Iterable[Facts]) -> WordTable:
+        return pack_numbers(map(self.fact_numbers, states), len(self._fact_numbers))
+
+    def unpack(self, state: Words) -> Facts:
+        return self._facts(np.flatnonzero(unpack_flags(state, len(self._fact_numbers))).tolist())
+
+    def fact_numbers(self, state: Facts) -> list[int]:
+        return list(map(self._fact_numbers.__getitem__, state))
+
+    def _facts(self, numbers: list[int]) -> Facts:
+        return frozenset(map(self.compiled.facts.__getitem__, numbers))
+
+    def _evaluate(self, state: Facts, moves: Sequence[str], phase: int, first: int, end: int) -> list[int]:
+        """Which of the registers from `first` up to `end` hold, counted from `first`."""
+        made = [self._places.does - FIRST_FACT + self.move_number(role, move) for role, move in enumerate(moves)]
+        inputs = np.array(self.fact_numbers(state) + made, np.int32)
+        with self._lock:
+            count = _evaluate(self.loaded.tape, self._registers, inputs, phase, first, end, self._holding)
+            holding: list[int] = self._holding[:count].tolist()
+        return holding
+
+
+@kernel
+def _evaluate(tape: Tape, registers: WordTable, inputs: Ints, phase: int, first: int, end: int, holding: Ints) -> int:
+    """Run one state in the first lane, and list the registers that hold. Returns how many do."""
+    clear(registers, FIRST_FACT, tape.places.terminal)
+    for number in inputs:
+        registers[FIRST_FACT + number, 0] = 1
+    for step in range(LEGAL_PHASE if phase == NEXT_PHASE else phase, phase + 1):
+        run_phase(tape.program, registers, 0, step)
+    count = 0
+    for register in range(first, end):
+        holding[count] = register - first
+        count += has_bit(registers, register, 0)
+    for number in inputs:
+        registers[FIRST_FACT + number, 0] = 0
+    return count

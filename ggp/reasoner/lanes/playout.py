@@ -1,0 +1,241 @@
+"""Playouts in the lanes: the kernel that plays a batch, and the `Simulator` around it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Slots, Tape, run_phase
+from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, splat, store
+from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, UNRANKED, Batch
+from ggp.reasoner.compiler.modes import ModeSchedule
+from ggp.reasoner.engine import Facts, Simulator, never
+from ggp.reasoner.lanes.loaded_tape import LoadedTape
+from ggp.reasoner.lanes.random_moves import MoveCounts, choose_moves, new_move_counts
+from ggp.reasoner.lanes.recording import extend_goal_trails, extend_trails, list_leaf_moves, note_played
+from ggp.reasoner.lanes.rng import LaneRng, new_lane_rng, some_lanes
+from ggp.reasoner.lanes.rows import clear, merge
+from ggp.reasoner.lanes.state import (
+    ADMITTED,
+    ALIVE,
+    AT_LEAF,
+    DEADLINE,
+    ENDED,
+    ENTRY,
+    GUIDED,
+    PLY,
+    SELECTED,
+    LaneRecords,
+    Lanes,
+    StartStates,
+    admit,
+    keep,
+    lane_count,
+    new_lanes,
+    score_ended,
+)
+from ggp.runtime.arrays import IntCube, Ints, WordTable
+from ggp.runtime.intrinsics import lowest_bit
+from ggp.runtime.jit import helper, inlined, kernel
+from ggp.runtime.words import has_bit, set_bit, word_of
+
+_REFILL_BELOW = 3 * LANES // 4  # A refill costs about as much as a ply, so it waits until it is worth one.
+
+_GATES_BETWEEN_CHECKS = 4_000_000  # A few milliseconds.
+
+
+class PlayoutContext(NamedTuple):
+    """All that one thread plays with."""
+
+    tape: Tape
+    schedule: ModeSchedule
+    lanes: Lanes
+    records: LaneRecords
+    rng: LaneRng
+    move_counts: MoveCounts
+
+
+@inlined
+def _retire(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> None:
+    """Their registers go on being computed, but nothing reads them."""
+    lanes, places = context.lanes, context.tape.places
+    ending &= load(lanes.masks, ALIVE)
+    if not any_set(ending):
+        return
+    keep(lanes.registers[places.facts : places.terminal], context.records.ends[places.facts : places.terminal], ending)
+    store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) ^ ending)
+    merge(lanes.masks, ENDED, ending)
+    store(lanes.masks, SELECTED, ending)
+    for word in range(WORDS):
+        bits = word_of(lanes.masks, SELECTED, word)
+        while bits:
+            lane = 64 * word + lowest_bit(bits)
+            batch.plies[lanes.playout[lane]] = lanes.progress[PLY] - lanes.began[lane]
+            batch.endings[lanes.playout[lane]] = how
+            bits &= bits - 1
+
+
+@helper
+def _past_their_limits(lanes: Lanes, limits: Ints) -> Vector:
+    """Also finds the next deadline."""
+    store(lanes.masks, SELECTED, splat(0))
+    lanes.progress[DEADLINE] = lanes.progress[PLY] + MAX_PLIES
+    for lane in range(LANES):
+        if has_bit(lanes.masks, ALIVE, lane):
+            deadline = lanes.began[lane] + limits[lanes.playout[lane]]
+            if deadline <= lanes.progress[PLY]:
+                set_bit(lanes.masks, SELECTED, lane)
+            else:
+                lanes.progress[DEADLINE] = min(lanes.progress[DEADLINE], deadline)
+    return load(lanes.masks, SELECTED)
+
+
+@inlined
+def _visit_leaves(context: PlayoutContext, batch: Batch, mode: int) -> None:
+    lanes, places = context.lanes, context.tape.places
+    at_leaf = load(lanes.masks, AT_LEAF)
+    if batch.leaf_states.shape[1]:
+        keep(lanes.registers[places.facts : places.terminal], context.records.leaves, at_leaf)
+    if batch.leaf_moves.shape[1]:
+        store(lanes.masks, AT_LEAF, at_leaf & load(lanes.masks, ALIVE))
+        legal = lanes.registers[places.legal :]
+        list_leaf_moves(context.tape.slots, mode, legal, lanes, batch.leaf_counts, batch.leaf_moves)
+    store(lanes.masks, AT_LEAF, splat(0))
+
+
+@inlined
+def _take_the_best(ranking: Ints, slot_of_move: Ints, legal: WordTable, does: WordTable, lanes: Vector) -> None:
+    for move in ranking:
+        slot = slot_of_move[move]
+        if slot != NO_SLOT:
+            taken = load(legal, slot) & lanes
+            merge(does, slot, taken)
+            lanes ^= taken
+
+
+@inlined
+def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
+    """For the lanes that have left their paths. Returns those in which a role has no move."""
+    slots, places, masks = context.tape.slots, context.tape.places, context.lanes.masks
+    legal, does = context.lanes.registers[places.legal :], context.lanes.registers[places.does :]
+    free, stuck = load(masks, ALIVE) & ~load(masks, GUIDED), splat(0)
+    for role in range(slots.first.shape[1] - 1):
+        first, end = slots.first[mode, role], slots.first[mode, role + 1]
+        if end - first == 1:
+            store(does, first, load(legal, first) & load(masks, ALIVE))
+            stuck |= free & ~load(legal, first)
+            continue
+        ranking = batch.ranking[slots.first[0, role] : slots.first[0, role + 1]]
+        stuck |= free & ~choose_moves(legal[first:end], does[first:end], context.rng, context.move_counts, free)
+        if len(ranking) and ranking[0] != UNRANKED:
+            greedy = free & some_lanes(context.rng.seed, batch.greed[0])
+            for slot in range(first, end):
+                store(does, slot, load(does, slot) & ~greedy)
+            _take_the_best(ranking, slots.of_move[mode], legal, does, greedy)
+    return stuck
+
+
+@inlined
+def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: IntCube, role: int) -> None:
+    for word in range(WORDS):
+        bits = word_of(lanes.masks, GUIDED, word)
+        while bits:
+            lane = 64 * word + lowest_bit(bits)
+            slot = slot_of_move[paths[lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane], role]]
+            does[slot, word] |= np.uint64(bits & -bits)
+            bits &= bits - 1
+
+
+@helper
+def _follow_paths(slots: Slots, mode: int, does: WordTable, lanes: Lanes, paths: IntCube) -> None:
+    """A role with one slot has made its move already."""
+    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
+    for role in range(paths.shape[2]):
+        if slots.first[mode, role + 1] - slots.first[mode, role] > 1:
+            _make_path_moves(slots.of_move[mode], does, lanes, paths, role)
+    for word in range(WORDS):
+        arriving = 0
+        for bit in range(64):
+            arriving |= (lanes.leaf_ply[64 * word + bit] == lanes.progress[PLY] + 1) << bit
+        lanes.masks[AT_LEAF, word] = arriving & word_of(lanes.masks, GUIDED, word)
+    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & ~load(lanes.masks, AT_LEAF))
+
+
+@inlined
+def _play_ply(context: PlayoutContext, batch: Batch) -> None:
+    tape, lanes = context.tape, context.lanes
+    mode, does = context.schedule.mode[lanes.progress[ENTRY]], lanes.registers[tape.places.does :]
+    if batch.goal_trails.shape[1]:
+        extend_goal_trails(tape, lanes, batch)
+    run_phase(tape.program, lanes.registers, mode, LEGAL_PHASE)
+    _retire(context, batch, load(lanes.registers, tape.places.terminal), TERMINAL)
+    if any_set(load(lanes.masks, AT_LEAF)):
+        _visit_leaves(context, batch, mode)
+    if lanes.progress[PLY] >= lanes.progress[DEADLINE]:
+        _retire(context, batch, _past_their_limits(lanes, batch.limits), CUT_OFF)
+    if not any_set(load(lanes.masks, ALIVE)):
+        return
+    _retire(context, batch, _choose(context, batch, mode), DEAD_END)
+    if any_set(load(lanes.masks, GUIDED)):
+        _follow_paths(tape.slots, mode, does, lanes, batch.paths)
+    if batch.trails.shape[1]:
+        extend_trails(tape.slots, mode, does, lanes, batch.trails)
+    if batch.played.shape[1]:
+        note_played(tape.slots.move[mode, : tape.slots.first[mode, -1]], does, context.records.played)
+    run_phase(tape.program, lanes.registers, mode, NEXT_PHASE)
+    lanes.progress[PLY] += 1
+    lanes.progress[ENTRY] = context.schedule.following[lanes.progress[ENTRY]]
+
+
+@inlined
+def _begin(lanes: Lanes, batch: Batch, count: int) -> None:
+    clear(lanes.masks, 0, len(lanes.masks))
+    lanes.progress[:] = 0
+    for results in (batch.leaf_counts, batch.goals, batch.goal_counts):
+        results[:count] = 0
+
+
+@kernel
+def play(context: PlayoutContext, start: StartStates, batch: Batch, count: int, is_new: bool, plies: int) -> bool:
+    """Play some plies of the first `count` playouts. True once all have ended, and the batch holds their results."""
+    lanes = context.lanes
+    if is_new:
+        _begin(lanes, batch, count)
+    for _ in range(plies):
+        alive, waiting = lane_count(lanes.masks, ALIVE), count - lanes.progress[ADMITTED]
+        may_join = len(start.states) == 1 and lanes.progress[ENTRY] == start.entry
+        if alive == 0 or (waiting and may_join and alive < _REFILL_BELOW):
+            score_ended(context.tape, lanes, context.records, batch)
+            if not waiting:
+                return True
+            admit(context.tape, lanes, context.records, start, batch, count)
+        _play_ply(context, batch)
+    return False
+
+
+class LaneSimulator(Simulator):
+    def __init__(self, loaded: LoadedTape, pack: Callable[[Sequence[Facts]], WordTable], seed: int) -> None:
+        tape = loaded.tape
+        self._loaded = loaded
+        self._pack = pack
+        self._context = PlayoutContext(
+            tape, loaded.schedule, *new_lanes(tape), new_lane_rng(seed), new_move_counts(tape.slots.move.shape[1])
+        )
+        self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost
+
+    def start_from(self, states: Sequence[Facts], lanes_each: Sequence[int]) -> None:
+        packed = self._pack(states)
+        self.start_from_packed(packed if len(states) == 1 else packed.repeat(lanes_each, axis=0))
+
+    def start_from_packed(self, states: WordTable) -> None:
+        """One state for all the lanes, or one for each."""
+        self._start = StartStates(np.array(states, np.uint64, order="C"), self._loaded.schedule.entry_for(states))
+
+    def run(self, batch: Batch, lanes: int, should_stop: Callable[[], bool] = never) -> bool:
+        assert lanes <= len(batch.goals) and not 1 < len(self._start.states) < lanes
+        is_new = True
+        while not play(self._context, self._start, batch, lanes, is_new, self._plies_at_once):
+            if should_stop():
+                return False
+            is_new = False
+        return True

@@ -1,0 +1,141 @@
+"""A uniformly random legal move in every lane, without looking at any lane on its own.
+
+Count the legal moves in groups of 15, whose counts fit in four vectors. Draw a number below the total, count it down
+group by group, and then move by move within the group that each lane has landed in.
+"""
+
+from typing import NamedTuple
+
+from ggp.reasoner.backends.vectors import Vector, any_set, load, splat, store
+from ggp.reasoner.lanes.rng import LaneRng, draw, load_four, store_four
+from ggp.reasoner.lanes.rows import clear, merge, new_rows
+from ggp.runtime.arrays import WordTable
+from ggp.runtime.jit import helper, inlined
+
+_GROUP = 15
+
+Nibble = tuple[Vector, Vector, Vector, Vector]
+"""A number from 0 to 15 in each lane, with the lowest bit first."""
+
+
+class MoveCounts(NamedTuple):
+    counts: WordTable  # Four rows for each group.
+    landed: WordTable  # [group]: the lanes that take one of its moves
+    members: WordTable  # [place in a group]: whether that move of each lane's own group is legal, and then, chosen
+
+
+def new_move_counts(moves: int) -> MoveCounts:
+    groups = moves // _GROUP + 1
+    return MoveCounts(new_rows(4 * groups), new_rows(groups), new_rows(_GROUP))
+
+
+@inlined
+def _add_bits(one: Vector, other: Vector, carry: Vector) -> tuple[Vector, Vector]:
+    differ = one ^ other
+    return differ ^ carry, one & other | differ & carry
+
+
+@inlined
+def _count(legal: WordTable, first: int, end: int) -> Nibble:
+    ones = load(legal, first) if (end - first) & 1 else splat(0)
+    twos = fours = eights = splat(0)
+    for move in range(first + ((end - first) & 1), end, 2):
+        ones, carry = _add_bits(load(legal, move), load(legal, move + 1), ones)
+        twos, carry = twos ^ carry, twos & carry
+        fours, eights = fours ^ carry, eights | fours & carry
+    return ones, twos, fours, eights
+
+
+@inlined
+def _add(number: WordTable, bits: int, nibble: Nibble) -> int:
+    """Returns the number of bits in use afterwards."""
+    digits = load_four(number, 0)
+    ones, carry = _add_bits(digits[0], nibble[0], splat(0))
+    twos, carry = _add_bits(digits[1], nibble[1], carry)
+    fours, carry = _add_bits(digits[2], nibble[2], carry)
+    eights, carry = _add_bits(digits[3], nibble[3], carry)
+    store_four(number, 0, (ones, twos, fours, eights))
+    for bit in range(4, bits):
+        digit = load(number, bit)
+        store(number, bit, digit ^ carry)
+        carry &= digit
+    store(number, bits, carry)
+    return bits + 1 if any_set(carry) else bits
+
+
+@inlined
+def _subtract(number: WordTable, bits: int, nibble: Nibble) -> Vector:
+    """Returns the lanes that went below zero. `a - b` is `~(~a + b)`."""
+    digits = load_four(number, 0)
+    ones, borrow = _add_bits(~digits[0], nibble[0], splat(0))
+    twos, borrow = _add_bits(~digits[1], nibble[1], borrow)
+    fours, borrow = _add_bits(~digits[2], nibble[2], borrow)
+    eights, borrow = _add_bits(~digits[3], nibble[3], borrow)
+    store_four(number, 0, (~ones, ~twos, ~fours, ~eights))
+    for bit in range(4, bits):
+        digit = load(number, bit)
+        store(number, bit, digit ^ borrow)
+        borrow &= ~digit
+    return borrow
+
+
+@inlined
+def _draw_below_total(rng: LaneRng, bits: int, lanes: Vector) -> Vector:
+    """The total is in `rng.limit`. Returns the lanes in which it is above zero."""
+    movers = lanes & ~_subtract(rng.limit, bits, (splat(-1), splat(0), splat(0), splat(0)))
+    while bits and not any_set(load(rng.limit, bits - 1) & movers):
+        bits -= 1
+        store(rng.drawn, bits, splat(0))
+    draw(rng, bits, movers)
+    return movers
+
+
+@inlined
+def _count_down(legal: WordTable, does: WordTable, number: Nibble, lanes: Vector) -> None:
+    """Each lane takes the move at which its number goes below zero. That leaves 15, so it happens only once."""
+    ones, twos, fours, eights = number
+    for move in range(len(legal)):
+        borrow = load(legal, move) & lanes
+        ones, borrow = ones ^ borrow, borrow & ~ones
+        twos, borrow = twos ^ borrow, borrow & ~twos
+        fours, borrow = fours ^ borrow, borrow & ~fours
+        eights, borrow = eights ^ borrow, borrow & ~eights
+        store(does, move, borrow)
+
+
+@inlined
+def _find_groups(legal: WordTable, rng: LaneRng, move_counts: MoveCounts, bits: int, lanes: Vector) -> Nibble:
+    """Returns what is left of each lane's number when it reaches its group."""
+    ones = twos = fours = eights = splat(0)
+    clear(move_counts.members, 0, _GROUP)
+    for group in range((len(legal) + _GROUP - 1) // _GROUP):
+        left = load_four(rng.drawn, 0)
+        landed = _subtract(rng.drawn, bits, load_four(move_counts.counts, 4 * group)) & lanes
+        store(move_counts.landed, group, landed)
+        if any_set(landed):
+            ones, twos = ones | left[0] & landed, twos | left[1] & landed
+            fours, eights = fours | left[2] & landed, eights | left[3] & landed
+            for place in range(min(_GROUP, len(legal) - _GROUP * group)):
+                merge(move_counts.members, place, load(legal, _GROUP * group + place) & landed)
+    return ones, twos, fours, eights
+
+
+@helper
+def choose_moves(legal: WordTable, does: WordTable, rng: LaneRng, move_counts: MoveCounts, lanes: Vector) -> Vector:
+    """Set one of a role's `does` in the given lanes, clear them in the rest, and return the lanes with a move."""
+    groups, bits = (len(legal) + _GROUP - 1) // _GROUP, 4
+    clear(rng.limit, 0, bits)
+    for group in range(groups):
+        count = _count(legal, _GROUP * group, min(_GROUP * (group + 1), len(legal)))
+        store_four(move_counts.counts, 4 * group, count)
+        bits = _add(rng.limit, bits, count)
+    movers = _draw_below_total(rng, bits, lanes)
+    if groups == 1:
+        _count_down(legal, does, load_four(rng.drawn, 0), movers)
+        return movers
+    _count_down(move_counts.members, move_counts.members, _find_groups(legal, rng, move_counts, bits, movers), movers)
+    for group in range(groups):
+        landed = load(move_counts.landed, group)
+        for place in range(min(_GROUP, len(legal) - _GROUP * group)):
+            store(does, _GROUP * group + place, load(move_counts.members, place) & landed)
+    return movers

@@ -1,0 +1,61 @@
+"""Noting what a batch asks to know of its playouts, ply by ply."""
+
+from ggp.reasoner.backends.tape import Slots, Tape
+from ggp.reasoner.backends.vectors import LANES, WORDS, any_set, load
+from ggp.reasoner.batch import UNCLEAR, Batch
+from ggp.reasoner.lanes.rows import merge
+from ggp.reasoner.lanes.state import ALIVE, AT_LEAF, PLY, Lanes, read_goals
+from ggp.runtime.arrays import IntCube, Ints, IntTable, WordTable
+from ggp.runtime.intrinsics import lowest_bit
+from ggp.runtime.jit import helper, inlined
+from ggp.runtime.words import has_bit, word_of
+
+
+@helper
+def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, counts: IntTable, moves: IntTable) -> None:
+    at_leaf = load(lanes.masks, AT_LEAF)
+    for role in range(counts.shape[1]):
+        for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
+            for word in range(WORDS if any_set(load(legal, slot) & at_leaf) else 0):
+                bits = word_of(legal, slot, word) & word_of(lanes.masks, AT_LEAF, word)
+                while bits:
+                    playout, place = lanes.playout[64 * word + lowest_bit(bits)], 0
+                    for earlier in range(role + 1):
+                        place += counts[playout, earlier]
+                    if place < moves.shape[1]:
+                        moves[playout, place] = slots.move[mode, slot]
+                    counts[playout, role] += 1
+                    bits &= bits - 1
+
+
+@helper
+def extend_trails(slots: Slots, mode: int, does: WordTable, lanes: Lanes, trails: IntCube) -> None:
+    for role in range(trails.shape[2]):
+        for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
+            for word in range(WORDS):
+                bits = word_of(does, slot, word)
+                while bits:
+                    lane = 64 * word + lowest_bit(bits)
+                    ply = lanes.progress[PLY] - lanes.began[lane]
+                    if ply < trails.shape[1]:
+                        trails[lanes.playout[lane], ply, role] = slots.move[mode, slot]
+                    bits &= bits - 1
+
+
+@inlined
+def note_played(moves: Ints, does: WordTable, played: WordTable) -> None:
+    for slot in range(len(moves)):
+        merge(played, moves[slot], load(does, slot))
+
+
+@inlined
+def extend_goal_trails(tape: Tape, lanes: Lanes, batch: Batch) -> None:
+    """The batch's goals serve as scratch, and are left at 0."""
+    read_goals(tape, lanes.registers, lanes.masks, ALIVE, lanes.playout, batch.goals, batch.goal_counts)
+    for lane in range(LANES):
+        playout, ply = lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane]
+        for role in range(batch.goals.shape[1] if has_bit(lanes.masks, ALIVE, lane) else 0):
+            if ply < batch.goal_trails.shape[1]:
+                is_clear = batch.goal_counts[playout, role] == 1
+                batch.goal_trails[playout, ply, role] = batch.goals[playout, role] if is_clear else UNCLEAR
+            batch.goals[playout, role] = batch.goal_counts[playout, role] = 0

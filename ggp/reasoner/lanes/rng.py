@@ -1,0 +1,84 @@
+"""Random bits and random numbers for all lanes at once.
+
+Numbers are bit-sliced: row `b` of a table holds bit `b` of each lane's number.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.backends.vectors import Vector, any_set, load, splat, store
+from ggp.reasoner.lanes.rows import new_rows
+from ggp.runtime.arrays import WordTable
+from ggp.runtime.jit import helper, inlined
+
+_MAX_BITS = 32
+
+Generator = tuple[Vector, Vector, Vector, Vector]
+"""The state of four generators, side by side."""
+
+
+class LaneRng(NamedTuple):
+    seed: WordTable
+    limit: WordTable
+    drawn: WordTable
+
+
+def new_lane_rng(seed: int) -> LaneRng:
+    rng = LaneRng(new_rows(4), new_rows(_MAX_BITS), new_rows(_MAX_BITS))
+    rng.seed[:] = np.random.SeedSequence(seed).generate_state(rng.seed.size, np.uint64).reshape(rng.seed.shape)
+    return rng
+
+
+@inlined
+def load_four(rows: WordTable, first: int) -> tuple[Vector, Vector, Vector, Vector]:
+    return load(rows, first), load(rows, first + 1), load(rows, first + 2), load(rows, first + 3)
+
+
+@inlined
+def store_four(rows: WordTable, first: int, values: tuple[Vector, Vector, Vector, Vector]) -> None:
+    store(rows, first, values[0])
+    store(rows, first + 1, values[1])
+    store(rows, first + 2, values[2])
+    store(rows, first + 3, values[3])
+
+
+@inlined
+def _rotate(value: Vector, bits: int) -> Vector:
+    return value << splat(bits) | value >> splat(64 - bits)
+
+
+@inlined
+def _random_bits(generator: Generator) -> tuple[Vector, Generator]:
+    """xoshiro256++, by Blackman and Vigna. Every bit is a lane, so every bit has to be good."""
+    s0, s1, s2, s3 = generator
+    return _rotate(s0 + s3, 23) + s0, (s0 ^ s3 ^ s1, s1 ^ s2 ^ s0, s2 ^ s0 ^ s1 << splat(17), _rotate(s3 ^ s1, 45))
+
+
+@helper
+def some_lanes(seed: WordTable, eighths: int) -> Vector:
+    """Each lane with a chance of up to 7 in 8."""
+    generator, lanes = load_four(seed, 0), splat(0)
+    for bit in range(3):
+        coin, generator = _random_bits(generator)
+        lanes = lanes | coin if eighths >> bit & 1 else lanes & coin
+    store_four(seed, 0, generator)
+    return lanes
+
+
+@inlined
+def draw(rng: LaneRng, bits: int, lanes: Vector) -> None:
+    """A number from 0 to `limit`, by rejection. No bit above the limit's highest is set, so half at least pass."""
+    generator = load_four(rng.seed, 0)
+    while any_set(lanes):
+        reached, above, tied = splat(0), splat(0), lanes
+        for bit in range(bits - 1, -1, -1):
+            limit = load(rng.limit, bit)
+            reached |= limit
+            coin, generator = _random_bits(generator)
+            digit = coin & reached
+            store(rng.drawn, bit, digit & lanes | load(rng.drawn, bit) & ~lanes)
+            above |= tied & digit & ~limit
+            tied &= ~(digit ^ limit)
+        lanes = above
+    store_four(rng.seed, 0, generator)

@@ -1,0 +1,66 @@
+"""Measuring an engine: counting its paths (perft), and timing its random playouts."""
+
+import itertools
+import math
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.batch import new_batch
+from ggp.reasoner.engine import Engine, Facts
+
+_MAX_FRONTIER = 100_000
+
+
+def perft(engine: Engine, depth: int) -> list[int]:
+    """Paths that meet in a state are continued once. A frontier that grows too large is finished in parts."""
+    counts = [0] * depth
+    pending = [(0, Counter({engine.initial: 1}))] if depth else []
+    while pending:
+        ply, frontier = pending.pop()
+        successors: Counter[Facts] = Counter()
+        while frontier and len(successors) < _MAX_FRONTIER:
+            state, paths = frontier.popitem()
+            if engine.is_terminal(state):
+                continue
+            legal = engine.legal(state)
+            counts[ply] += paths * math.prod(map(len, legal))
+            for moves in itertools.product(*legal) if ply + 1 < depth else ():
+                successors[engine.advance(state, moves)] += paths
+        pending += [(level, states) for level, states in ((ply, frontier), (ply + 1, successors)) if states]
+    return counts
+
+
+class Throughput(NamedTuple):
+    playouts: int
+    playouts_per_s: float
+    mean_depth: float
+    mean_goals: list[float]
+
+
+def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 0) -> Throughput:
+    """Whole batches from the initial state, by the wall clock. The batch that passes the time is finished."""
+    lanes, abandoned = engine.playout_batch, threading.Event()
+
+    def play(thread: int) -> tuple[int, float, int, list[int]]:
+        simulator, batch = engine.simulator(lanes, seed + thread), new_batch(lanes, len(engine.roles))
+        simulator.start_from([engine.initial], [lanes])
+        plies, goals = np.zeros(batch.plies.shape, np.int64), np.zeros(batch.goals.shape, np.int64)
+        playouts, elapsed, started = 0, 0.0, time.perf_counter()
+        while elapsed < seconds and simulator.run(batch, lanes, abandoned.is_set) and not abandoned.is_set():
+            plies += batch.plies
+            goals += batch.goals
+            playouts, elapsed = playouts + lanes, time.perf_counter() - started
+        return playouts, elapsed, int(plies.sum()), goals.sum(axis=0).tolist()
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            playouts, elapsed, plies, goals = zip(*pool.map(play, range(threads)), strict=True)
+        finally:
+            abandoned.set()
+    total = sum(playouts)
+    return Throughput(total, total / max(elapsed), sum(plies) / total, (np.sum(goals, axis=0) / total).tolist())

@@ -1,0 +1,26 @@
+"""What a role learns of one step of a match."""
+
+from typing import NamedTuple, TypeAlias
+
+from ggp.gdl.terms import Term
+from ggp.reasoner.game import JointMove
+
+UNKNOWN = Term("?")
+"""In place of a move that was not seen. No real move can be written so."""
+
+
+class Observation(NamedTuple):
+    """All that a role gets of a step in GDL-II."""
+
+    move: Term
+    """Its own, or UNKNOWN."""
+    percepts: tuple[Term, ...] | None
+    """Sorted by their text. None if the message with them never came."""
+    is_move_assumed: bool = False
+    """The move is the one that the role asked for, and the master may have played another."""
+
+    def as_joint_move(self, seat: int, roles: int) -> JointMove:
+        return tuple(self.move if role == seat else UNKNOWN for role in range(roles))
+
+
+Step: TypeAlias = JointMove | Observation

@@ -1,0 +1,71 @@
+"""Stopping work from outside: Python code in another thread, or a command by a signal."""
+
+import contextlib
+import ctypes
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+
+
+class TimeUp(BaseException):
+    """Ends code after its deadline. It is no `Exception`, so that a player does not catch it."""
+
+
+class Interrupter:
+    """Raises `TimeUp` in the threads that are inside its guard."""
+
+    def __init__(self) -> None:
+        self._threads: set[int] = set()
+        self._lock = threading.Lock()
+
+    @contextlib.contextmanager
+    def guard(self) -> Iterator[None]:
+        """The code inside may get a `TimeUp` at any point."""
+        self._threads.add(thread := threading.get_ident())
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._threads.discard(thread)
+
+    def interrupt(self) -> None:
+        """The exception arrives when a thread next runs Python code, so a sleep or a long C call ends first."""
+        with self._lock:
+            while self._threads:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(self._threads.pop()), ctypes.py_object(TimeUp)
+                )
+
+
+def run_for(seconds: float, work: Callable[[], None]) -> None:
+    """Do some work in a thread, and break it off after so many seconds. Its exceptions are raised here."""
+    interrupter, failures = Interrupter(), list[Exception]()
+
+    def run() -> None:
+        try:
+            with contextlib.suppress(TimeUp), interrupter.guard():
+                work()
+        except Exception as failure:
+            failures.append(failure)
+
+    (thread := threading.Thread(target=run, daemon=True)).start()
+    try:
+        thread.join(seconds)
+    finally:
+        interrupter.interrupt()
+    if failures:
+        raise failures[0]
+
+
+def on_stop_signals(stop: Callable[[], object]) -> None:
+    """Have Ctrl-C, SIGTERM and a closed terminal call `stop`. Under `nohup` the last stays ignored."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop())
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+
+        def hang_up(*_: object) -> None:
+            signal.signal(signal.SIGHUP, lambda *_: None)  # It comes twice, and must not break off the saving.
+            stop()
+
+        signal.signal(signal.SIGHUP, hang_up)

@@ -1,0 +1,78 @@
+"""Instructions that numba does not offer to kernels: atomics, prefetching, and counting bits."""
+
+from typing import TYPE_CHECKING, Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_BYTE_POINTER, _INT = ir.IntType(8).as_pointer(), ir.IntType(32)
+
+
+def _fetch_and_add(typing_context: Any, record: Any, field: Any, amount: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = record.typeof(field.literal_value)
+        address = cgutils.get_record_member(
+            builder, args[0], record.offset(field.literal_value), context.get_data_type(kind)
+        )
+        before = builder.atomic_rmw("add", address, context.cast(builder, args[2], types.int64, kind), "monotonic")
+        return context.cast(builder, before, kind, types.int64)
+
+    return types.int64(record, field, types.int64), emit
+
+
+def _publish(typing_context: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.fence("release")
+
+    return types.void(), emit
+
+
+def _prefetch(typing_context: Any, array: Any, row: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        table = context.make_array(array)(context, builder, args[0])
+        offset = builder.mul(args[1], builder.extract_value(table.strides, 0))
+        address = builder.gep(builder.bitcast(table.data, _BYTE_POINTER), [offset])
+        kind = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _INT, _INT, _INT])
+        for_reading, into_all_caches, data = _INT(0), _INT(3), _INT(1)
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, for_reading, into_all_caches, data])
+
+    return types.void(array, types.int64), emit
+
+
+def _lowest_bit(typing_context: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], ir.IntType(1)(1))
+
+    return types.int64(types.int64), emit
+
+
+def _count_bits(typing_context: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
+
+    return types.int64(types.int64), emit
+
+
+if TYPE_CHECKING:
+
+    def fetch_and_add(record: Any, field: str, amount: int) -> int:
+        """Add to a field in one step, which no other thread can split. Returns what it was."""
+
+    def publish() -> None:
+        """A thread that sees a later write sees all the earlier ones."""
+
+    def prefetch(array: Any, row: int) -> None:
+        """Start bringing a row into the cache. It need not exist."""
+
+    def lowest_bit(word: int) -> int:
+        """The place of the lowest bit that is set. There must be one."""
+
+    def count_bits(word: int) -> int:
+        """How many bits are set."""
+
+else:
+    fetch_and_add = intrinsic(prefer_literal=True)(_fetch_and_add)
+    publish, prefetch, lowest_bit, count_bits = map(intrinsic, (_publish, _prefetch, _lowest_bit, _count_bits))

@@ -1,0 +1,138 @@
+"""Compiling kernels with numba: once, when their module is imported, into the user's cache.
+
+A `kernel` is called from Python, and a `helper` from kernels alone. A function's annotations are its only signature,
+so nothing compiles while a clock runs. Neither may allocate or return an array: the caller passes every array, and
+numba then needs no reference counting.
+"""
+
+import contextlib
+import hashlib
+import pickle
+import signal
+import sys
+import threading
+import typing
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+import llvmlite
+import numba
+import numpy.ma  # Numba would import it at the first call of a kernel, on a clock
+from numba.core import caching, compiler, serialize
+
+from ggp.runtime.cache import CacheEntry
+from ggp.runtime.fingerprints import module_fingerprint
+from ggp.runtime.notices import warn_once
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
+_TOOLS = (sys.version, numba.__version__, llvmlite.__version__, numpy.__version__)
+_MOST_CACHE_BYTES = 100 << 20
+
+
+def helper(function: Function, *, inline: bool = False) -> Function:
+    """A function for kernels to call. It is compiled with the first of them."""
+    with _jit_enabled():
+        dispatcher = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=inline)(function)
+    resolve_call = dispatcher.get_call_template
+
+    def compile_then_resolve(*call: Any) -> Any:
+        # Left alone, numba compiles a copy for each mix of integer widths and constants, which doubles the wait.
+        if not dispatcher.signatures:
+            dispatcher.compile(_signature(function))
+            dispatcher.disable_compile()
+        return resolve_call(*call)
+
+    dispatcher.get_call_template = compile_then_resolve
+    return cast(Function, dispatcher)
+
+
+def inlined(function: Function) -> Function:
+    """A helper for inner loops, which is copied into its callers."""
+    return helper(function, inline=True)
+
+
+def kernel(function: Function) -> Function:
+    """A function for Python to call. It is compiled now, or loaded from the cache."""
+    with _jit_enabled():
+        dispatcher = numba.njit(**_OPTIONS)(function)
+        cache = dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
+        with contextlib.nullcontext() if cache.entry.read() else cache.entry.one_builder(), _ctrl_c_held_back():
+            dispatcher.compile(_signature(function))
+    dispatcher.disable_compile()
+    return cast(Function, dispatcher)
+
+
+class _KernelCache(caching.NullCache):  # type: ignore[misc]
+    """Numba's own cache would run a damaged file, fail on a full disk, and miss a change to an imported helper."""
+
+    def __init__(self, function: Callable[..., Any], context: Any) -> None:
+        rests_on = repr((module_fingerprint(function.__module__), _TOOLS, context.codegen().magic_tuple()))
+        version = hashlib.sha256(rests_on.encode()).hexdigest()[:16]
+        name = f"{function.__module__}.{function.__name__}-{version}.kernel"
+        self.entry = CacheEntry("kernels", name, rests_on, _MOST_CACHE_BYTES)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first load all that it needs to compile, which takes half a second.
+        if stored := self.entry.read():
+            return compiler.CompileResult._rebuild(context, *pickle.loads(stored))
+        context.refresh()
+        warn_once("Compiling the kernels for this machine. This happens once, in about a minute.")
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        assert not compiled.library.has_dynamic_globals, "a kernel must not hold the address of a global"
+        self.entry.write(serialize.dumps(compiled._reduce()))
+
+
+@contextlib.contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """Kernels cannot run as plain Python, so `NUMBA_DISABLE_JIT` holds for a user's own functions alone."""
+    previous, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = previous
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """LLVM calls back into Python, where an interrupt would be printed and lost. A second Ctrl-C is not held back."""
+    handler, is_pressed = signal.getsignal(signal.SIGINT), False
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+
+    def hold(*_: object) -> None:
+        nonlocal is_pressed
+        is_pressed = True
+        signal.signal(signal.SIGINT, handler)
+
+    signal.signal(signal.SIGINT, hold)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if is_pressed:
+            handler(signal.SIGINT, None)
+
+
+def _signature(function: Callable[..., Any]) -> Any:
+    hints = {name: _numba_type(hint) for name, hint in typing.get_type_hints(function, include_extras=True).items()}
+    return hints.pop("return")(*hints.values())
+
+
+def _numba_type(hint: Any) -> Any:
+    if hint in _SCALARS:
+        return _SCALARS[hint]
+    if hasattr(hint, "numba_type"):
+        return hint.numba_type
+    if typing.get_origin(hint) is tuple:
+        return numba.types.Tuple([_numba_type(item) for item in typing.get_args(hint)])
+    if hasattr(hint, "_fields"):
+        fields = typing.get_type_hints(hint, include_extras=True).values()
+        return numba.types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
+    _, dimensions, element = typing.get_args(hint)
+    return numba.types.Array(numba.from_dtype(numpy.dtype(element)), dimensions, "C")

@@ -1,0 +1,1 @@
+"""How `auto` studies a game on the start clock, and configures its tree search for it."""

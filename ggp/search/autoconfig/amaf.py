@@ -1,0 +1,67 @@
+"""Is a move that is good later also good now? RAVE takes that for granted.
+
+In Hex it is. In Dots and Boxes, the line that will one day close a box gives that box away if it is drawn today.
+"""
+
+import random
+from collections.abc import Callable
+
+import numpy as np
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.batch import CUT_OFF, Batch, new_batch
+from ggp.reasoner.lanes.engine import Circuit
+from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.runtime.arrays import DoubleTable, WordTable
+from ggp.runtime.bits import words_for
+from ggp.search.autoconfig.profile import Budget
+
+_FEWEST_STATES, _MOST_STATES, _PLAYOUTS_FROM_EACH = 12, 128, 2048
+_EARLIEST, _LATEST = 0.1, 0.8  # Of a game of the mean length.
+
+
+def amaf_correlation(circuit: Circuit, mean_plies: float, rng: random.Random, budget: Budget) -> float | None:
+    """The correlation between what a move is worth now and later, in states from random games.
+
+    None if there was no time for enough of them.
+    """
+    simulator, should_stop = LaneSimulator(circuit.loaded, circuit.pack, rng.getrandbits(64)), budget.share(0.3)
+    count = int(min(max(budget.most_games / _PLAYOUTS_FROM_EACH, 3 * _FEWEST_STATES), _MOST_STATES))
+    plies = [round(rng.uniform(_EARLIEST, _LATEST) * mean_plies) for _ in range(count)]
+    move_words, worths = words_for(len(circuit.compiled.moves)), []
+    batch = new_batch(_PLAYOUTS_FROM_EACH, len(circuit.roles), trail_plies=1, move_words=move_words)
+    for state in _states_after(plies, circuit, simulator, should_stop):
+        simulator.start_from_packed(state[None])
+        if should_stop() or not simulator.run(batch, _PLAYOUTS_FROM_EACH, should_stop):
+            break
+        worths.append(_worths(batch, seats_among(circuit.roles)))
+    return _correlation(np.concatenate(worths)) if len(worths) >= _FEWEST_STATES else None
+
+
+def _states_after(
+    plies: list[int], circuit: Circuit, simulator: LaneSimulator, should_stop: Callable[[], bool]
+) -> WordTable:
+    batch = new_batch(len(plies), len(circuit.roles), end_words=words_for(len(circuit.compiled.facts)))
+    batch.limits[:] = plies
+    simulator.start_from([circuit.initial], [len(plies)])
+    is_complete = simulator.run(batch, len(plies), should_stop)
+    return np.compress((batch.endings == CUT_OFF) & is_complete, batch.end_states, axis=0)
+
+
+def _worths(batch: Batch, players: list[int]) -> DoubleTable:
+    """A row for each move of the player with the most: its lead if made now, in each half of the playouts, or later."""
+    role = max(players, key=lambda role: len(np.unique(batch.trails[:, 0, role])))
+    leads, first = batch.goals[:, role] - batch.goals[:, role].mean(), batch.trails[:, 0, role]
+    moves = np.unique(first)
+    now = first[:, None] == moves
+    later = (batch.played[:, moves // 64] >> (moves % 64).astype(np.uint64) & 1).astype(bool) & ~now
+    samples = ((leads[::2], now[::2]), (leads[1::2], now[1::2]), (leads, later))
+    means = np.array([own @ made / np.maximum(made.sum(axis=0), 1) for own, made in samples]).T
+    return np.asarray(means - means.mean(axis=0))
+
+
+def _correlation(worths: DoubleTable) -> float:
+    """The two halves share no luck, so their product measures how much the moves truly differ. It errs towards 0."""
+    one, other, later = worths.T
+    variance = max(one @ other, 0) + np.linalg.norm(one * other) / 2
+    return float((one + other) @ later / 2 / max(np.sqrt(variance * (later @ later)), 1e-9))

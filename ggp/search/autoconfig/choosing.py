@@ -1,0 +1,182 @@
+"""Looking at a game during the start clock, to choose the config of `auto`. Nothing here knows a name."""
+
+import dataclasses
+import functools
+import itertools
+import math
+import random
+from collections.abc import Callable
+from typing import TypeVar
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.compiler.tactics import without_blunders
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.lanes.engine import Circuit
+from ggp.reasoner.lanes.loaded_tape import LoadedTape
+from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.search.autoconfig.amaf import amaf_correlation
+from ggp.search.autoconfig.profile import Budget, GameProfile, goal_variance, profile_of, random_games
+from ggp.search.autoconfig.value_training import ValueTrainer
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.mcts.tree import NONE
+from ggp.search.options import AutoOptions
+
+Setting = TypeVar("Setting")
+
+_MOST_GOAL = 30_000  # Bounds are kept in 16 bits.
+
+_WORK_A_SECOND, _GAME_GATES_A_SECOND = 2e8, 150_000
+_MOST_COST_OF_SEEING = {1: 3.0, 2: 2.8}  # For each depth, as a multiple of the depth before.
+_MOST_GATES_TO_SEE_FURTHER = 30_000
+_SUDDEN_ENDS, _MOST_STRETCH, _LEAST_VARIANCE_KEPT = 0.9, 2.5, 0.6
+
+_LOW_CORRELATION, _SOME_CORRELATION, _HIGH_CORRELATION = 0.3, 0.42, 0.52
+_MAST, _MAST_MOVES_A_PLY, _MOST_MAST_MOVES = 0.25, 0.7, 1000
+_WIDE, _SLACK = 16, 1.3
+_RAVE, _EXPLORATION_WITH_RAVE = 300, 0.25
+
+_LEAST_PLIES_TO_CUT = 30
+_CHEAP_PLAYOUT, _SLOW_PLAYOUT = 400_000, 2_000_000  # In gates.
+_RELIABLE, _RELIABLE_IF_TIMING_MATTERS, _RELIABLE_IF_SLOW = 0.72, 0.4, 0.15
+
+
+def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> SearchConfig:
+    """An option that is given is followed, as far as the engine and the time allow."""
+    rng = random.Random(seed)
+    profile = profile_of(engine, rng.getrandbits(64), budget.share(0.3))
+    goal_sum = profile.goal_sum if profile else NONE
+    config = SearchConfig(
+        scaled=options.scaled,
+        least_variance=profile.goal_variance if profile else 0,
+        thrifty=True,
+        solver=options.solver,
+        mixed=_given(options.mixed, lambda: goal_sum != NONE),
+        goal_sum=goal_sum if len(engine.roles) == 2 else NONE,
+    )
+    if not isinstance(engine, Circuit):
+        return config
+    goals_fit = bool(abs(engine.compiled.tape.goals[:, 1]).max(initial=0) <= _MOST_GOAL)
+    config = dataclasses.replace(config, solver=options.solver and goals_fit, transpositions=options.transpositions)
+    return _CircuitStudy(engine, options, profile, rng, budget).complete(config) if profile else config
+
+
+def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
+    return otherwise() if option is None else option
+
+
+@dataclasses.dataclass
+class _CircuitStudy:
+    circuit: Circuit
+    options: AutoOptions
+    profile: GameProfile
+    rng: random.Random
+    budget: Budget
+
+    def complete(self, config: SearchConfig) -> SearchConfig:
+        options, (depth, tactics) = self.options, self._tactics()
+        config = dataclasses.replace(config, tactics=tactics)
+        # Playouts that see threats know more than a linear value does.
+        if _given(options.value, lambda: depth < 2 and self._may_suit_a_value()):
+            config = self._with_value(config)
+        mast = _given(options.mast, lambda: _MAST if not config.value and self._suits_mast() else 0)
+        rave = _given(options.rave, lambda: _RAVE if not config.value and self._suits_rave() else 0)
+        exploration = _EXPLORATION_WITH_RAVE if rave and self._suits_rave() else 1
+        return dataclasses.replace(config, mast=mast, rave=rave, exploration=exploration)
+
+    @functools.cached_property
+    def _correlation(self) -> float:
+        """Measured if there is time, and otherwise guessed."""
+        measured = amaf_correlation(self.circuit, self.profile.mean_plies, self.rng, self.budget)
+        return _given(measured, lambda: _HIGH_CORRELATION if self._is_about_placing() else _SOME_CORRELATION)
+
+    @property
+    def _most_moves(self) -> int:
+        return max(end - first for first, end in itertools.pairwise(self.circuit.first_move))
+
+    @property
+    def _playout_cost(self) -> float:
+        return self.circuit.loaded.ply_cost * self.profile.mean_plies
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.profile.opening_width >= _WIDE
+
+    def _timing_matters(self) -> bool:
+        """Among few moves the search sees most of it for itself."""
+        return self._correlation < (_SOME_CORRELATION if self._is_wide else _LOW_CORRELATION)
+
+    def _is_about_placing(self) -> bool:
+        """Nearly all of many moves are legal from the start, and there are enough for none to be made twice."""
+        needed = max(self.profile.mean_plies, self._most_moves)
+        return self._is_wide and needed <= _SLACK * self.profile.opening_width
+
+    def _suits_mast(self) -> bool:
+        """A move that is made again and again, or at the same time as another, means something else each time.
+
+        Very many moves are never learnt. Where a board is filled, RAVE needs the playouts to stay random.
+        """
+        if self.profile.is_simultaneous or self._is_about_placing():
+            return False
+        is_in_range = _MAST_MOVES_A_PLY * self.profile.mean_plies <= self._most_moves <= _MOST_MAST_MOVES
+        return is_in_range and self._correlation >= _SOME_CORRELATION
+
+    def _suits_rave(self) -> bool:
+        """Among few moves, the search soon knows better itself."""
+        return self._is_wide and not self.profile.is_simultaneous and self._correlation >= _HIGH_CORRELATION
+
+    def _may_suit_a_value(self) -> bool:
+        """Cheap playouts, and those that fill a board, are hard to beat, unless all depends on when a move is made."""
+        is_in_turns = len(seats_among(self.circuit.roles)) > 1 and not self.profile.is_simultaneous
+        if not is_in_turns or self.profile.mean_plies < _LEAST_PLIES_TO_CUT:
+            return False
+        # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
+        most_cost = _SLOW_PLAYOUT if self.profile.goal_sum == NONE else math.inf
+        is_costly = _CHEAP_PLAYOUT <= self._playout_cost < most_cost and not self._is_about_placing()
+        return is_costly or self._timing_matters()
+
+    def _tactics(self) -> tuple[int, LoadedTape | None]:
+        """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
+        if self.options.decisive is not None:
+            machines = ((depth, self._machine(depth)) for depth in range(self.options.decisive, 0, -1))
+            return next((pair for pair in machines if pair[1]), (0, None))
+        shallow, stretch = self._tried(1, self.circuit.loaded)
+        if not shallow or stretch > _SUDDEN_ENDS:
+            return 0, None
+        deep = self._tried(2, shallow)[0] if shallow.ply_cost < _MOST_GATES_TO_SEE_FURTHER else None
+        return (2, deep) if deep else (1, shallow)
+
+    def _tried(self, depth: int, simpler: LoadedTape) -> tuple[LoadedTape | None, float]:
+        """The machine if it is of use, and the length of its games as a multiple of random ones'.
+
+        Where it takes a blunder to decide a game, playouts without any are drawn or never end, and tell nothing.
+        """
+        machine = self._machine(depth)
+        if not machine or machine.ply_cost > _MOST_COST_OF_SEEING[depth] * simpler.ply_cost:
+            return None, 1
+        simulator = LaneSimulator(machine, self.circuit.pack, self.rng.getrandbits(64))
+        batch = random_games(self.circuit, simulator, self.budget.share(0.25))
+        if not batch or goal_variance(self.circuit, batch) < _LEAST_VARIANCE_KEPT * self.profile.goal_variance:
+            return None, 1
+        stretch = batch.plies.mean() / max(self.profile.mean_plies, 1)
+        return machine if stretch <= _MOST_STRETCH else None, stretch
+
+    def _machine(self, depth: int) -> LoadedTape | None:
+        """Building cannot be interrupted, so it gets only as much work as there is time for."""
+        compiled, seconds = self.circuit.compiled, min(2.0, self.budget.time_left() / 2)
+        if compiled.propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
+            return None
+        return without_blunders(compiled, seats_among(self.circuit.roles), depth, _WORK_A_SECOND * seconds)
+
+    def _with_value(self, config: SearchConfig) -> SearchConfig:
+        trainer = ValueTrainer(self.circuit, config.tactics or self.circuit.loaded, self.profile, self.rng)
+        if not (value := trainer.learn(self.budget)):
+            return config
+        if not self.options.value and not self._is_enough(trainer.reliability(value, self.budget)):
+            return config
+        return dataclasses.replace(config, value=value, cut=self.options.cut, least_variance=0)
+
+    def _is_enough(self, reliability: float) -> bool:
+        """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are."""
+        if reliability >= (_RELIABLE_IF_SLOW if self._playout_cost >= _SLOW_PLAYOUT else _RELIABLE):
+            return True
+        return reliability >= _RELIABLE_IF_TIMING_MATTERS and self._timing_matters()

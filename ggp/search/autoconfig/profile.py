@@ -1,0 +1,80 @@
+"""What random games of a game are like."""
+
+import math
+import random
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.batch import Batch, new_batch
+from ggp.reasoner.engine import Engine, Simulator
+from ggp.reasoner.lanes.engine import Circuit
+from ggp.search.mcts.tree import NONE
+
+_CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
+_OPENING_PLIES = 6
+
+
+class Budget(NamedTuple):
+    """It is limited by the clock, or by a count so that it repeats exactly."""
+
+    time_left: Callable[[], float]
+    most_games: float = math.inf
+
+    def share(self, share: float) -> Callable[[], bool]:
+        """Says to stop once this share of what is left now has gone."""
+        reserve = (1 - share) * self.time_left()
+        return lambda: self.time_left() <= reserve < math.inf
+
+
+class GameProfile(NamedTuple):
+    mean_plies: float
+    goal_variance: float
+    goal_sum: int
+    """What the goals of two players always added up to, or NONE."""
+    is_simultaneous: bool
+    """In the opening, several players have a choice at once."""
+    opening_width: float
+    """The usual number of moves to choose from there."""
+    is_graded: bool
+    """There are more goals than for a win, a draw and a loss."""
+
+
+def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[], bool]) -> Batch | None:
+    games = min(_CIRCUIT_GAMES, engine.playout_batch) if isinstance(engine, Circuit) else _PROVER_GAMES
+    batch = new_batch(games, len(engine.roles))
+    simulator.start_from([engine.initial], [games])
+    return batch if simulator.run(batch, games, should_stop) else None
+
+
+def goal_variance(engine: Engine, batch: Batch) -> float:
+    return float(batch.goals[:, seats_among(engine.roles)].var(axis=0).max(initial=0))
+
+
+def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> GameProfile | None:
+    """None if it was stopped."""
+    if not (batch := random_games(engine, engine.simulator(_CIRCUIT_GAMES, seed), should_stop)):
+        return None
+    goals = batch.goals[:, seats_among(engine.roles)]
+    sums = np.unique(goals.sum(axis=1))
+    goal_sum = int(sums[0]) if goals.shape[1] == 2 and len(sums) == 1 and sums[0] > 0 else NONE
+    opening = list(_opening_choices(engine, random.Random(seed)))
+    return GameProfile(
+        mean_plies=float(batch.plies.mean()),
+        goal_variance=goal_variance(engine, batch),
+        goal_sum=goal_sum,
+        is_simultaneous=any(sum(count > 1 for count in counts) > 1 for counts in opening),
+        opening_width=float(np.median([max(counts, default=0) for counts in opening] or [0])),
+        is_graded=len(np.unique(goals)) > 3,
+    )
+
+
+def _opening_choices(engine: Engine, rng: random.Random) -> Iterator[list[int]]:
+    state = engine.initial
+    for _ in range(_OPENING_PLIES):
+        if engine.is_terminal(state) or not all(legal := engine.legal(state)):
+            return
+        yield [len(legal[role]) for role in seats_among(engine.roles)]
+        state = engine.advance(state, list(map(rng.choice, legal)))

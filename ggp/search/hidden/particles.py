@@ -1,0 +1,163 @@
+"""A particles of weighted states, and the particles that follows it after one more observation."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.gdl.percepts import Clue, clues_in
+from ggp.gdl.rules import Rule
+from ggp.gdl.terms import Term
+from ggp.reasoner.observation import UNKNOWN, Observation
+from ggp.search.worlds.interface import Choices, Keys, Numbers, States, Worlds, extended, key_of, spread
+
+MOST_EFFORT = 131_072
+_ESCALATION = 8
+_MOST_STATES = 8192
+_PASSES_BETWEEN_CHECKS = 4
+
+Indices = NDArray[np.int64]
+Weights = NDArray[np.float64]
+
+
+class Particles(NamedTuple):
+    states: States
+    weights: Weights
+    """How likely each state is, if the other roles move at random. They add up to 1."""
+    views: Keys  # [state, role]: on one of the ways to that state
+    is_exact: bool
+    """It holds every state that fits, and not a sample."""
+
+    @classmethod
+    def evenly(cls, states: States, roles: int, *, is_exact: bool) -> "Particles":
+        views = np.tile(np.array([key_of([f"role {n}"]) for n in range(roles)], np.uint64), (len(states), 1))
+        return cls(states, np.full(len(states), 1 / len(states)), views, is_exact)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Indices:
+        return _draw(self.weights, count, rng)
+
+    def only(self, chosen: Indices) -> "Particles":
+        weights = self.weights[chosen]
+        return Particles(self.states[chosen], weights / weights.sum(), self.views[chosen], self.is_exact)
+
+
+class _Trials(NamedTuple):
+    """Joint moves to try, each in one state of a particles."""
+
+    parents: Indices
+    moves: Numbers  # [trial, role]
+    weights: Weights
+    are_all: bool
+
+
+class ParticleFilter:
+    """Makes joint moves in the states of a particles, and keeps the results that give one role's percepts."""
+
+    def __init__(self, worlds: Worlds, sees_rules: Sequence[Rule], seat: int, rng: np.random.Generator) -> None:
+        self.tried = 0
+        """How many joint moves it has made."""
+        self._worlds = worlds
+        self._sees_rules = sees_rules
+        self._seat = seat
+        self._rng = rng
+
+    def advance(
+        self,
+        particles: Particles,
+        observation: Observation,
+        effort: int,
+        should_stop: Callable[[], bool],
+        *,
+        ends: bool = False,
+    ) -> Particles:
+        """Tries `effort` joint moves at random, or all if there are no more; and many more while none of them fits.
+
+        The states that are kept are those where play goes on; or with `ends`, those where it does not.
+        """
+        choices, weights = self._candidates(particles, observation)
+        while True:
+            trials = self._trials(choices, weights, effort)
+            following = self._try(particles, trials, observation.percepts, should_stop, ends)
+            if len(following.states) or trials.are_all or effort >= MOST_EFFORT or should_stop():
+                return following
+            effort = min(_ESCALATION * effort, MOST_EFFORT)
+
+    def _try(
+        self,
+        particles: Particles,
+        trials: _Trials,
+        percepts: Sequence[str] | None,
+        should_stop: Callable[[], bool],
+        ends: bool,
+    ) -> Particles:
+        found, untried, wanted = [], len(trials.parents), np.uint64(key_of(percepts or ()))
+        for part in self._parts(untried):
+            parents, moves = trials.parents[part], trials.moves[part]
+            states, keys = self._worlds.advance_and_see(particles.states[parents], moves)
+            fits = np.flatnonzero((keys[:, self._seat] == wanted) | (percepts is None))
+            if len(fits := fits[self._worlds.choices(states[fits]).is_live != ends]):
+                views = extended(particles.views[parents[fits]], moves[fits], keys[fits])
+                found.append((states[fits], trials.weights[part][fits], views))
+            self.tried, untried = self.tried + len(parents), untried - len(parents)
+            if should_stop():
+                break
+        is_exact = particles.is_exact and trials.are_all and not untried
+        if not found:
+            return Particles(particles.states[:0], particles.weights[:0], particles.views[:0], is_exact)
+        states, weights, views = map(np.concatenate, zip(*found, strict=True))
+        return self._thinned(_merged(Particles(states, weights, views, is_exact)))
+
+    def _candidates(self, particles: Particles, observation: Observation) -> tuple[Choices, Weights]:
+        """The moves that the observation leaves open, and the weight of a joint move in each state."""
+        engine, choices = self._worlds.engine, self._worlds.choices(particles.states)
+        seer, is_open = engine.roles[self._seat], np.ones(len(choices.moves), np.bool_)
+        clues = [clue for percept in observation.percepts or () for clue in clues_in(percept, seer, self._sees_rules)]
+        if observation.move != UNKNOWN:
+            clues.append(Clue(seer, [(observation.move, {})]))
+        for clue in (clue for clue in clues if clue.mover in engine.roles):
+            places = choices.of_role(engine.roles.index(Term(clue.mover)))[1]
+            numbers = np.unique(choices.moves[places[is_open[places]]]).tolist()
+            is_open[places] &= np.isin(choices.moves[places], [x for x in numbers if clue.allows(engine.move_text(x))])
+        by_chance = np.delete(choices.counts, [] if observation.move == UNKNOWN else [self._seat], axis=1)
+        return choices.only_moves(is_open), particles.weights / by_chance.clip(min=1).prod(axis=1, dtype=np.float64)
+
+    def _trials(self, choices: Choices, weights: Weights, effort: int) -> _Trials:
+        counts = choices.counts.astype(np.int64)
+        ways = counts.prod(axis=1, dtype=np.float64)
+        if are_all := bool(ways.sum() <= effort):
+            parents, ranks = spread(ways.astype(np.int64))
+            picks = ranks[:, None] // (np.cumprod(counts, axis=1)[parents] // counts[parents]) % counts[parents]
+            weights = weights[parents]
+        else:
+            parents = _draw(weights * ways, effort, self._rng)
+            picks, weights = self._rng.integers(counts[parents]), np.ones(effort)
+        order = self._rng.permutation(len(parents))  # Any first part of them is then a fair sample.
+        return _Trials(parents[order], choices.moves[choices.firsts[parents] + picks][order], weights[order], are_all)
+
+    def _parts(self, count: int) -> Iterator[slice]:
+        size = _PASSES_BETWEEN_CHECKS * self._worlds.engine.search_batch
+        return (slice(first, first + size) for first in range(0, count, size))
+
+    def _thinned(self, particles: Particles) -> Particles:
+        if len(particles.states) <= _MOST_STATES:
+            return particles
+        kept, counts = np.unique(particles.draw(_MOST_STATES, self._rng), return_counts=True)
+        return Particles(particles.states[kept], counts / _MOST_STATES, particles.views[kept], is_exact=False)
+
+
+def _merged(particles: Particles) -> Particles:
+    """Each state once, with the weights of all the ways to it."""
+    firsts: dict[object, int] = {}
+    originals = [firsts.setdefault(state, index) for index, state in enumerate(particles.states.tolist())]
+    weights = np.bincount(originals, particles.weights, len(originals)).astype(np.float64)
+    # However unlikely a state has become, it must stay possible.
+    return particles._replace(weights=np.maximum(weights, 1e-200)).only(np.array(list(firsts.values())))
+
+
+def _draw(weights: Weights, count: int, rng: np.random.Generator) -> Indices:
+    """Evenly spaced along the weights, which is as fair as independent draws and less noisy."""
+    ends = np.cumsum(weights)
+    points = (np.arange(count) + rng.random()) * (ends[-1] / max(1, count))
+    drawn: Indices = np.searchsorted(ends, points, side="right")
+    return drawn.clip(max=np.flatnonzero(weights)[-1])

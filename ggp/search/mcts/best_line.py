@@ -1,0 +1,53 @@
+"""The best whole line seen so far in a game for one player. Nobody can interfere, so its goal is certain."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ggp.gdl.terms import Term
+from ggp.reasoner.batch import MAX_PLIES, TERMINAL, Batch
+from ggp.reasoner.engine import Engine
+
+_PLAYOUTS_FOR_A_SHORTER_LINE = 100_000
+_FIRST_PATIENCE = 400_000
+_PATIENCE_GROWTH = 1.1
+
+
+class BestLine:
+    def __init__(self) -> None:
+        self.goal = -math.inf
+        self.moves: list[Term] = []
+        self._playouts = self._last_gain = 0
+        self._patience: float = _FIRST_PATIENCE
+
+    @property
+    def is_perfect(self) -> bool:
+        return self.goal >= 100 and self._playouts > _PLAYOUTS_FOR_A_SHORTER_LINE
+
+    @property
+    def is_stuck(self) -> bool:
+        """A tree that has settled on a good line seldom leaves it. A new tree has a new chance of a better one."""
+        return not self.is_perfect and self._playouts - self._last_gain > self._patience
+
+    def note_restart(self) -> None:
+        self._last_gain, self._patience = self._playouts, self._patience * _PATIENCE_GROWTH
+
+    def consider(self, engine: Engine, batch: Batch, playouts: int) -> None:
+        """Of two lines with the same goal, the shorter is better."""
+        self._playouts += playouts
+        if batch.goals[:playouts].max() < self.goal:
+            return
+        merit = batch.goals[:playouts, 0] - batch.plies[:playouts] / (MAX_PLIES + 1)
+        playout = int(np.where(batch.endings[:playouts] == TERMINAL, merit, -math.inf).argmax())
+        goal, plies = int(batch.goals[playout, 0]), int(batch.plies[playout])
+        if batch.endings[playout] == TERMINAL and (goal, -plies) > (self.goal, -len(self.moves)):
+            self._last_gain = self._playouts if goal > self.goal else self._last_gain
+            self.goal, self.moves = goal, list(map(engine.move_text, batch.trails[playout, :plies, 0].tolist()))
+
+    def follow(self, joint_moves: Sequence[Sequence[str]]) -> None:
+        """The line is lost if play has left it."""
+        if [move for (move,) in joint_moves] == self.moves[: len(joint_moves)]:
+            del self.moves[: len(joint_moves)]
+        else:
+            self.goal, self.moves = -math.inf, []

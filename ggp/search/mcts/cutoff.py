@@ -1,0 +1,66 @@
+"""Finnsson's two ways to end playouts early. A playout that is cut is scored by the goals where it stops."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.batch import MAX_PLIES, UNCLEAR, new_batch
+from ggp.reasoner.engine import Engine, never
+from ggp.runtime.arrays import Ints
+from ggp.search.options import TreeOptions
+
+_SAMPLES = 100
+_MOST_VARIANCE = 1000
+_STEPS_AFTER_A_CHANGE = 2
+_LEAST_SPAN = 10
+_SHARE_OF_THE_SPAN = 0.33
+
+
+class Cutoff(NamedTuple):
+    ply: int
+    """Playouts stop at this ply of the game,"""
+    least_playout: int
+    """but not before this many plies from their leaf."""
+
+    def seen_from(self, ply: int) -> "Cutoff":
+        return self._replace(ply=self.ply - ply)
+
+
+NO_CUTOFF = Cutoff(MAX_PLIES, MAX_PLIES)
+
+
+def calibrate(
+    engine: Engine, role: int, options: TreeOptions, seed: int, should_stop: Callable[[], bool] = never
+) -> Cutoff:
+    """From random playouts of the whole game. GDL promises goals only at the end, so a game may have none to cut by."""
+    if not (options.goal_stability or options.terminal_interval):
+        return NO_CUTOFF
+    simulator, batch = engine.simulator(_SAMPLES, seed), new_batch(_SAMPLES, len(engine.roles), goal_plies=MAX_PLIES)
+    simulator.start_from([engine.initial], [_SAMPLES])
+    if not simulator.run(batch, _SAMPLES, should_stop):
+        return NO_CUTOFF
+    trails = [trail[:plies] for trail, plies in zip(batch.goal_trails, batch.plies, strict=True)]
+    players = seats_among(engine.roles)
+    if any((trail[:, players] == UNCLEAR).any() for trail in trails):
+        return NO_CUTOFF
+    by_goals = by_goal_stability([trail[:, role] for trail in trails]) if options.goal_stability else None
+    by_length = by_terminal_interval(batch.plies.tolist()) if options.terminal_interval else None
+    return by_goals or by_length or NO_CUTOFF
+
+
+def by_goal_stability(trails: Sequence[Ints]) -> Cutoff | None:
+    """A goal that changes in small steps says how the game stands. Cut soon after it can first change."""
+    changes = [np.diff(trail) for trail in trails if len(trail) > 2]
+    if not changes or not 0 < np.mean([change.var(ddof=1) for change in changes]) < _MOST_VARIANCE:
+        return None
+    ply = min(int(change.nonzero()[0][0]) + 1 for change in changes if change.any()) + _STEPS_AFTER_A_CHANGE
+    return Cutoff(ply, _STEPS_AFTER_A_CHANGE) if ply < max(map(len, trails)) else None
+
+
+def by_terminal_interval(lengths: Sequence[int]) -> Cutoff | None:
+    """Where games differ much in length, the long playouts are mostly noise. Keep the first third of the range."""
+    span = max(lengths) - min(lengths)
+    ply = min(lengths) + int(_SHARE_OF_THE_SPAN * span)
+    return Cutoff(ply, ply) if span >= _LEAST_SPAN else None

@@ -1,0 +1,103 @@
+"""Adding the ends of a batch's paths to the tree."""
+
+import math
+
+from ggp.reasoner.batch import CUT_OFF, TERMINAL, Batch
+from ggp.runtime.arrays import Floats
+from ggp.runtime.intrinsics import prefetch
+from ggp.runtime.jit import inlined, kernel
+from ggp.runtime.words import word_of
+from ggp.search.mcts.descent import is_counted
+from ggp.search.mcts.params import Descents, KernelParams
+from ggp.search.mcts.proofs import solve
+from ggp.search.mcts.tree import (
+    NONE,
+    SEVERAL,
+    Tree,
+    add_node,
+    child_of,
+    chooser_of,
+    find_state,
+    link_child,
+    mix,
+    seed_amaf,
+    share_state,
+)
+
+_NEAR_THE_END = 2  # A leaf whose playout is this short is likely to be proven, so it joins the tree at once.
+
+
+@inlined
+def _hash_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents) -> None:
+    """The ply is part of the key, so that no path can meet itself."""
+    for playout in range(descents.branches[0].playouts):
+        key = mix(0, params.root_ply + batch.path_lengths[playout])
+        for word in range(batch.leaf_states.shape[1]):
+            key = mix(key, word_of(batch.leaf_states, playout, word))
+        descents.keys[playout] = key
+        prefetch(tree.by_state, key & len(tree.by_state) - 1)
+
+
+@inlined
+def _proven_distance(tree: Tree, params: KernelParams, batch: Batch, playout: int) -> int:
+    """0 if the game is over at the leaf, 1 if the playout's one move was as good as any can be, or NONE."""
+    plies = batch.plies[playout] - batch.path_lengths[playout]
+    if not params.solver or plies > 1 or batch.endings[playout] == CUT_OFF:
+        return NONE
+    if plies == 0:
+        return 0
+    chooser = chooser_of(batch.leaf_counts[playout])
+    if chooser == SEVERAL or batch.endings[playout] != TERMINAL:
+        return NONE
+    is_best = chooser != params.chance_role and batch.goals[playout, chooser] >= tree.goal_range[2 * chooser + 1]
+    return 1 if is_best or batch.leaf_counts[playout, chooser] == 1 else NONE
+
+
+@inlined
+def _is_ripe(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> bool:
+    branch = descents.branches[at]
+    playout, fewest = branch.first_playout, math.inf
+    if params.solver and batch.plies[playout] - branch.ply <= _NEAR_THE_END and batch.endings[playout] != CUT_OFF:
+        return True
+    for role in range(descents.edges.shape[1]):
+        if is_counted(tree, descents.branches[branch.parent].node, role, branch.ply - 1):
+            fewest = min(fewest, tree.edges[descents.edges[at, role]].visits)
+    return fewest >= params.expand_after
+
+
+@inlined
+def _new_leaf(
+    tree: Tree, params: KernelParams, batch: Batch, descents: Descents, playout: int, move_values: Floats
+) -> int:
+    distance = _proven_distance(tree, params, batch, playout)
+    leaf = add_node(tree, descents.arena, batch.leaf_counts[playout], batch.leaf_moves[playout], distance != NONE)
+    if leaf != NONE:
+        for role in range(tree.means.shape[1]):
+            tree.means[leaf, role] = descents.results[playout, role]
+        seed_amaf(tree, leaf, move_values)
+        if distance != NONE:
+            solve(tree, leaf, batch.goals[playout], distance)
+    return leaf
+
+
+@kernel
+def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, move_values: Floats) -> None:
+    """A branch without a node gets one that has come since, one that was reached another way, or a new one if it may."""
+    if len(tree.by_state):
+        _hash_leaves(tree, params, batch, descents)
+    for at in range(1, descents.size[0]):
+        branch = descents.branches[at]
+        if branch.node != NONE:
+            continue
+        parent, key = descents.branches[branch.parent].node, descents.keys[branch.first_playout]
+        branch.node = child_of(tree, parent, descents.edges[at])
+        if branch.node != NONE:
+            continue
+        is_shared = len(tree.by_state) > 0 and tree.nodes[parent].chooser != SEVERAL
+        branch.node = find_state(tree, key) if is_shared else NONE
+        if branch.node == NONE and _is_ripe(tree, params, batch, descents, at):
+            branch.node = _new_leaf(tree, params, batch, descents, branch.first_playout, move_values)
+            if is_shared and branch.node != NONE:
+                share_state(tree, branch.node, key)
+        if branch.node != NONE:
+            link_child(tree, parent, descents.edges[at], branch.node)

@@ -1,0 +1,92 @@
+"""What the kernels of tree search are told, and what they pass to each other."""
+
+from typing import Annotated, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.reasoner.batch import Batch
+from ggp.runtime.arrays import DoubleTable, FloatTable, Ints, IntTable, Longs
+from ggp.runtime.memory import paged_zeros
+from ggp.search.mcts.tree import Arena, new_arena
+
+# The rows of `Root.goals`.
+COUNT, SUM, SQUARES = range(3)
+
+
+class KernelParams(NamedTuple):
+    exploration: float
+    """C in `mean + C * sqrt(ln N / n)`, for goals from 0 to 100."""
+    scaled: bool
+    """Explore less where the results vary less than wins and losses do."""
+    least_variance: float
+    """Results that are all alike may only mean that a refutation has not been found yet."""
+    urgency: bool
+    chance_role: int
+    """The role that moves at random, or NONE."""
+    expand_after: float
+    """A leaf joins the tree once the move to it has this many visits."""
+    prune_gap: float
+    """A move is hopeless if its mean is this far below that of the most visited move,"""
+    prune_after: float
+    """after this many visits."""
+    cut_ply: int
+    """Playouts stop at this ply from the root,"""
+    least_playout: int
+    """but not before this many plies from their leaf."""
+    root_ply: int
+    solver: bool
+    goal_sum: int
+    """What the goals of two roles always add up to, or NONE."""
+    rave: float
+    """The most visits that a move's results from later in the playouts count for."""
+
+
+class Root(NamedTuple):
+    """What has been learnt since the root last moved."""
+
+    goals: DoubleTable  # [COUNT, SUM or SQUARES, role]: of the playouts' results
+    joint: DoubleTable  # [joint move]: each role's goals in all, and then how often. Empty unless the root is mixed.
+
+
+BRANCH = np.dtype(
+    [(name, np.int32) for name in ("node", "parent", "ply", "first_playout", "playouts", "has_new_bounds")]
+)
+Branches: TypeAlias = Annotated[NDArray[np.void], 1, BRANCH]
+
+
+class Descents(NamedTuple):
+    """The part of the tree that a batch went through.
+
+    Lanes that go the same way go together. A *branch* takes a range of them from its parent branch's node to its own,
+    which is NONE if that is not in the tree yet. Branch 0 has all of them at the root, and parents come first.
+    A branch *has news* if the bounds of a node below it have changed.
+    """
+
+    branches: Branches
+    size: Longs  # [0]: the number of branches
+    edges: IntTable  # [branch, role]: the joint move
+    sums: FloatTable  # [branch, role]: the results of its playouts
+    branch_of_edge: Ints  # [edge, modulo the length]: the last branch that took it
+    results: FloatTable  # [playout, role]: the goals, or an estimate of them
+    keys: Longs  # [playout]: a hash of the state at the leaf
+    arena: Arena
+
+
+def new_root(roles: int, joint_moves: int) -> Root:
+    return Root(np.zeros((3, roles)), np.zeros((joint_moves, roles + 1)))
+
+
+def new_descents(batch: Batch, seed: int) -> Descents:
+    playouts, plies, roles = batch.paths.shape
+    branches = playouts * plies + 1
+    return Descents(
+        branches=paged_zeros((branches,), BRANCH),
+        size=np.zeros(1, np.int64),
+        edges=paged_zeros((branches, roles), np.int32),
+        sums=paged_zeros((branches, roles), np.float32),
+        branch_of_edge=np.zeros(1024, np.int32),
+        results=np.zeros((playouts, roles), np.float32),
+        keys=np.zeros(playouts, np.int64),
+        arena=new_arena(seed),
+    )

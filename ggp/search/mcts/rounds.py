@@ -1,0 +1,213 @@
+"""Rounds of tree search on one thread or several. A round descends to a batch of leaves, plays out, and backs up."""
+
+import math
+import random
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from ggp.reasoner.batch import MAX_PLIES, new_batch
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.lanes.engine import Circuit
+from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.runtime.arrays import Floats
+from ggp.runtime.bits import words_for
+from ggp.search.mcts.backup import back_up
+from ggp.search.mcts.best_line import BestLine
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.mcts.descent import descend, retract
+from ggp.search.mcts.expansion import add_leaves
+from ggp.search.mcts.linear_value import assess
+from ggp.search.mcts.mast import MoveValues
+from ggp.search.mcts.params import KernelParams, Root, new_descents
+from ggp.search.mcts.tree import Tree, fullness
+
+# These are odd, since rows that lie a power of two apart push each other out of the cache.
+_MAX_PATH_PLIES = 255
+_MAX_LEAF_MOVES = 8191  # A state with more legal moves is played out, but not added to the tree.
+
+_ROUNDS_BEFORE_A_WIDER_BATCH = 64
+_THRIFT_FROM, _THRIFT_DOUBLINGS = 0.25, 12
+_NO_MOVE_VALUES = np.zeros(0, np.float32)
+
+_MOST_VISITS = 2**31 - 2**20
+_ROUNDS_FOR_A_SHORTER_WIN = 80
+
+
+@dataclass
+class Shared:
+    """What all the workers of a search work on."""
+
+    engine: Engine
+    config: SearchConfig
+    tree: Tree
+    params: KernelParams
+    root: Root
+    move_values: MoveValues | None
+    best_line: BestLine | None
+
+    @property
+    def move_means(self) -> Floats:
+        return self.move_values.means if self.move_values else _NO_MOVE_VALUES
+
+
+class TreeWorker:
+    def __init__(self, shared: Shared, least_width: int, widest_batch: int, rng: random.Random) -> None:
+        engine, config = shared.engine, shared.config
+        self._shared = shared
+        self._least_width = self._width = least_width
+        self.simulator = engine.simulator(widest_batch, seed := rng.getrandbits(64))
+        facts = moves = 0
+        if isinstance(engine, Circuit):
+            facts, moves = len(engine.compiled.facts), len(engine.compiled.moves)
+            self.simulator = LaneSimulator(config.tactics, engine.pack, seed) if config.tactics else self.simulator
+        leaf_moves = min(moves | 1, _MAX_LEAF_MOVES) if moves else _MAX_LEAF_MOVES
+        self.batch = new_batch(
+            widest_batch,
+            len(engine.roles),
+            path_plies=_MAX_PATH_PLIES,
+            leaf_moves=leaf_moves if config.solver or shared.params.expand_after < math.inf else 0,
+            trail_plies=MAX_PLIES if shared.best_line else 0,
+            leaf_words=words_for(facts) if config.transpositions else 0,
+            end_words=words_for(facts) if config.value else 0,
+            move_words=words_for(moves) if shared.move_values else 0,
+        )
+        self.batch.greed[0] = round(8 * config.mast)
+        self.descents = new_descents(self.batch, rng.getrandbits(64))
+
+    def descend(self, most: float) -> int:
+        """The playouts of a batch learn nothing from each other, so batches widen only as the tree grows.
+
+        Returns how many descents it made.
+        """
+        shared, least = self._shared, self._least_width
+        visits = int(shared.tree.nodes["visits"][shared.tree.header["root"][0]])
+        fills = max(1, visits // (least * _ROUNDS_BEFORE_A_WIDER_BATCH))
+        self._width = int(min(least * fills, len(self.batch.goals), most))
+        if shared.config.mast and shared.move_values:
+            self.batch = self.batch._replace(ranking=shared.move_values.ranking)
+        descend(shared.tree, shared.params, shared.root, self.batch, self.descents, self._width)
+        return self._width
+
+    def play(self, should_stop: Callable[[], bool]) -> bool:
+        """False if it was stopped. The batch must then be retracted, and not backed up."""
+        config, results = self._shared.config, self.descents.results[: self._width]
+        if not self.simulator.run(self.batch, self._width, should_stop):
+            return False
+        results[:] = self.batch.goals[: self._width]
+        if config.value:
+            assess(config.value, self.batch.endings, self.batch.end_states, results)
+        return True
+
+    def back_up(self) -> None:
+        shared, params = self._shared, self._shared.params
+        if shared.move_values:
+            shared.move_values.learn(self.batch, self.descents.results, self._width)
+        if shared.config.thrifty and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
+            params = params._replace(expand_after=params.expand_after * 2 ** (_THRIFT_DOUBLINGS * excess))
+        add_leaves(shared.tree, params, self.batch, self.descents, shared.move_means)
+        back_up(shared.tree, params, shared.root, self.batch, self.descents)
+        if shared.best_line:
+            shared.best_line.consider(shared.engine, self.batch, self._width)
+
+    def retract(self) -> None:
+        retract(self._shared.tree, self._shared.params, self.descents)
+
+
+@dataclass
+class Job:
+    """`should_stop` ends even a round that has begun."""
+
+    shared: Shared
+    should_stop: Callable[[], bool]
+    on_progress: Callable[[int], None]
+    done: int = 0
+    done_when_unsolved: int = 0
+
+    def wants_more(self) -> bool:
+        tree, line = self.shared.tree, self.shared.best_line
+        root = tree.nodes[tree.header["root"][0]]
+        if not root["is_solved"]:
+            self.done_when_unsolved = self.done
+        elif not self._may_win_sooner():
+            return False
+        is_spent = root["visits"] > _MOST_VISITS or (line and (line.is_perfect or line.is_stuck))
+        return not is_spent and not self.should_stop()
+
+    def _may_win_sooner(self) -> bool:
+        tree, root = self.shared.tree, self.shared.tree.header["root"][0]
+        highest = 2 * tree.nodes["chooser"][root] + 1
+        is_slow_win = tree.nodes["distance"][root] > 1 and tree.bounds[root, highest] == tree.goal_range[highest]
+        patience = _ROUNDS_FOR_A_SHORTER_WIN * self.shared.engine.search_batch
+        return bool(is_slow_win) and self.done < self.done_when_unsolved + patience
+
+    def note(self, descents: int) -> None:
+        """They are backed up. Only the thread that runs the search calls this."""
+        self.done += descents
+        self.on_progress(self.done)
+
+
+def run_in_order(workers: Sequence[TreeWorker], job: Job, iterations: float) -> None:
+    """The calling thread owns the tree, and the others only play batches out.
+
+    Batches are backed up in the order in which they were chosen, so a seed fixes the result on any number of cores.
+    """
+    idle, running = list(workers), deque[tuple[TreeWorker, int, Future[bool]]]()
+    with ThreadPoolExecutor(len(idle)) as pool:
+        submit = pool.submit if len(idle) > 1 else _run_now
+        try:
+            while True:
+                while idle and iterations > 0 and job.wants_more():
+                    worker = idle.pop()
+                    iterations -= (descents := worker.descend(iterations))
+                    running.append((worker, descents, submit(worker.play, job.should_stop)))
+                if not running or not running[0][2].result():
+                    return
+                worker, descents, _ = running.popleft()
+                worker.back_up()
+                idle.append(worker)
+                job.note(descents)
+        finally:
+            for worker, _, _ in running:
+                worker.retract()
+
+
+def run_freely(workers: Sequence[TreeWorker], job: Job) -> None:
+    """Every thread works in the tree, which is where the time goes in fast games."""
+    finished, is_over = deque[int](), threading.Event()
+
+    def should_stop() -> bool:
+        return is_over.is_set() or job.should_stop()
+
+    def work(worker: TreeWorker, report: Callable[[], None]) -> None:
+        while job.wants_more() and not is_over.is_set():
+            descents = worker.descend(float("inf"))
+            if not worker.play(should_stop):
+                worker.retract()
+                break
+            worker.back_up()
+            finished.append(descents)
+            report()
+
+    def report() -> None:
+        job.note(sum(finished.popleft() for _ in range(len(finished))))
+
+    with ThreadPoolExecutor(len(workers) - 1) as pool:
+        others = [pool.submit(work, worker, lambda: None) for worker in workers[1:]]
+        try:
+            work(workers[0], report)
+        finally:
+            is_over.set()
+    for other in others:
+        other.result()
+    report()
+
+
+def _run_now(function: Callable[..., bool], *args: object) -> "Future[bool]":
+    future: Future[bool] = Future()
+    future.set_result(function(*args))
+    return future

@@ -1,0 +1,91 @@
+"""Which move to try next."""
+
+import math
+
+import numpy as np
+
+from ggp.runtime.arrays import DoubleTable
+from ggp.runtime.jit import helper, inlined
+from ggp.search.mcts.params import COUNT, SQUARES, SUM, KernelParams
+from ggp.search.mcts.tree import SEVERAL, Edges, Tree
+
+_DRAW = 50.0
+_LEAST_DEVIATION, _COIN_DEVIATION = 5.0, 50.0
+_RESULTS_FOR_A_VARIANCE, _VISITS_FOR_A_VARIANCE = 100, 16
+_MOST_OWN_SHARE = 0.92
+
+
+@inlined
+def value_of_a_draw(goals: DoubleTable, params: KernelParams) -> float:
+    """The mean goal of all the players, which is 50 where two of them share 100.
+
+    Where both tend to score 80, a fixed 50 would leave some moves untried for ever.
+    """
+    players, total = 0, 0.0
+    for role in range(goals.shape[1]):
+        if role != params.chance_role:
+            players, total = players + 1, total + goals[SUM, role]
+    return float(total / (players * goals[COUNT, 0])) if players > 1 and goals[COUNT, 0] else _DRAW
+
+
+@inlined
+def overall_variance(goals: DoubleTable, params: KernelParams) -> float:
+    """Of all the results since the root last moved, for the role whose results vary most."""
+    if goals[COUNT, 0] < _RESULTS_FOR_A_VARIANCE:
+        return _COIN_DEVIATION**2
+    variance = max(_LEAST_DEVIATION**2, params.least_variance)
+    for role in range(goals.shape[1]):
+        variance = max(variance, goals[SQUARES, role] / goals[COUNT, 0] - (goals[SUM, role] / goals[COUNT, 0]) ** 2)
+    return variance
+
+
+@inlined
+def exploration_bonus(tree: Tree, params: KernelParams, node: int, overall: float) -> float:
+    """`C * sqrt(ln N)`. If it is scaled, a node whose results are much alike is explored less than an open one."""
+    visits, scale = tree.nodes[node].visits, 1.0
+    if params.scaled:
+        is_in_turn = tree.nodes[node].chooser != SEVERAL
+        own_share = is_in_turn * _MOST_OWN_SHARE * visits / (visits + _VISITS_FOR_A_VARIANCE)
+        scale = math.sqrt(own_share * tree.nodes[node].variance + (1 - own_share) * overall) / _COIN_DEVIATION
+    return params.exploration * scale * math.sqrt(math.log(np.float32(visits)))
+
+
+@helper
+def _hopeless_below(edges: Edges, gap: float) -> float:
+    favourite = 0
+    for number in range(len(edges)):
+        if edges[number].visits > edges[favourite].visits:
+            favourite = number
+    return float(edges[favourite].mean - gap) if edges[favourite].visits else -math.inf
+
+
+@inlined
+def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> int:
+    """UCB, with Finnsson's urgency for the moves that have not been tried.
+
+    Plain UCT tries every move before it repeats any. With urgency, the untried moves together count as one move that
+    is worth a draw, with a bonus that shrinks as they get fewer. With RAVE they have values of their own.
+    """
+    hopeless = _hopeless_below(edges, params.prune_gap) if params.prune_gap < math.inf else -math.inf
+    best, best_value = 0, np.float32(-math.inf)
+    for number in range(len(edges)):
+        edge = edges[number]
+        if edge.visits == 0 and not params.rave:
+            urgency = draw + bonus * (len(edges) - number) / len(edges) if params.urgency else math.inf
+            return number if urgency > best_value else best
+        value = edge.mean + np.float32(bonus) * edge.spread
+        if hopeless > -math.inf and edge.mean < hopeless and edge.visits >= params.prune_after:
+            continue
+        best, best_value = number if value > best_value else best, max(value, best_value)
+    return best
+
+
+@helper
+def unsolved_edge(edges: Edges) -> int:
+    """Once the root is solved, only a shorter way to the same end is worth looking for."""
+    best = 0
+    for number in range(len(edges)):
+        is_open, was_open = edges[number].low < edges[number].high, edges[best].low < edges[best].high
+        if is_open and (not was_open or edges[number].visits < edges[best].visits):
+            best = number
+    return best

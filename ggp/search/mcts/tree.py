@@ -1,0 +1,278 @@
+"""A search tree in arrays, which several threads may grow at once.
+
+A node has an *edge* for each legal move of each role, and each edge keeps its own role's results. Roles that move at
+the same time therefore choose independently ("decoupled UCT"), and taking turns needs no case of its own.
+Nodes hold no states: the engine replays the path from the root.
+
+Where one role chooses, each child hangs from that role's edge, and may have other parents too. Where several do, the
+children hang from the first role's edges in binary trees, which are searched by the bits of a hash of the joint move.
+"""
+
+import math
+from typing import Annotated, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, Longs
+from ggp.runtime.intrinsics import fetch_and_add, publish
+from ggp.runtime.jit import helper, inlined, kernel
+from ggp.runtime.memory import paged_zeros
+
+NONE = -1
+SEVERAL = -1
+"""In place of the role that chooses."""
+POINT = 256
+"""Goals are added up in whole numbers, with this many to a point."""
+
+NODE = np.dtype(
+    [
+        ("key", np.int64),  # A hash of its state, or of the joint move that leads to it.
+        ("siblings", np.int32, 2),
+        ("visits", np.int32),
+        ("chooser", np.int16),  # The only role with a choice; the last role if none has; or SEVERAL.
+        ("distance", np.int16),  # Once it is solved: the plies to the end.
+        ("is_closed", np.uint8),  # Descents end here: it is solved, or has no edges.
+        ("is_solved", np.uint8),
+        ("is_shared", np.uint8),  # It is in `Tree.by_state`.
+        ("variance", np.float32),  # Of the chooser's results. It is kept up with `Tree.means`.
+    ],
+    align=True,
+)
+EDGE = np.dtype(
+    [
+        ("total", np.int64),  # The sum of the role's goals.
+        ("visits", np.int32),  # With the playouts that are still running, which count as losses meanwhile.
+        ("move", np.int32),  # The engine's number. A role's edges are shuffled, and are first tried in that order.
+        ("child", np.int32),
+        ("mean", np.float32),  # It is worth `mean + c * sqrt(ln N) * spread`.
+        ("spread", np.float32),
+        ("low", np.int16),  # The role's goal is proven to be within these bounds.
+        ("high", np.int16),
+    ]
+)
+HEADER = np.dtype([("used", np.int64), ("root", np.int64)])  # `used` is `nodes << 32 | edges`, to change both at once.
+
+Nodes: TypeAlias = Annotated[NDArray[np.void], 1, NODE]
+Edges: TypeAlias = Annotated[NDArray[np.void], 1, EDGE]
+Header: TypeAlias = Annotated[NDArray[np.void], 1, HEADER]
+
+# The entries of `Arena.room`.
+_NEXT_NODE, _END_NODE, _NEXT_EDGE, _END_EDGE = range(4)
+
+_SETTLED = 2**17  # There is nothing to learn from a move whose goal is known, so it comes after all the others.
+_EDGES_PER_NODE = 8
+_NODES_PER_ARENA = 32
+
+
+class Tree(NamedTuple):
+    nodes: Nodes
+    first_edge: IntTable  # [node, role]: where the role's edges start; one more column for the end
+    means: FloatTable  # [node, role]: its mean goal over all the paths to it. Plain search does not keep it up.
+    bounds: IntTable  # [node, 2 * role or 2 * role + 1]: the lowest and the highest goal that it may lead to
+    edges: Edges
+    amaf: FloatTable  # [edge]: the mean goal when its move was made at any later time, and how often. May be empty.
+    by_state: Ints  # [low bits of a state's hash]: the last node with them. May be empty.
+    goal_range: Ints  # The bounds of a node of which nothing is known.
+    header: Header
+
+
+class Arena(NamedTuple):
+    """Nodes and edges that one thread has set aside, and its random numbers."""
+
+    room: Longs
+    seed: Longs
+
+
+def new_tree(goal_range: Ints, most_bytes: int, *, with_amaf: bool = False, with_states: bool = False) -> Tree:
+    """The operating system provides the memory only as the tree grows into it, and takes it back with the tree."""
+    roles = len(goal_range) // 2
+    node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * (EDGE.itemsize + 8 * with_amaf)
+    nodes = min(most_bytes // node_bytes, 2**30 // _EDGES_PER_NODE)
+    return Tree(
+        nodes=paged_zeros((nodes,), NODE),
+        first_edge=paged_zeros((nodes, roles + 1), np.int32),
+        means=paged_zeros((nodes, roles), np.float32),
+        bounds=paged_zeros((nodes, 2 * roles), np.int32),
+        edges=paged_zeros((nodes * _EDGES_PER_NODE,), EDGE),
+        amaf=paged_zeros((nodes * _EDGES_PER_NODE * with_amaf, 2), np.float32),
+        by_state=paged_zeros((with_states << nodes.bit_length() - 1,), np.int32),
+        goal_range=goal_range,
+        header=np.array([(0, NONE)], HEADER),
+    )
+
+
+def new_arena(seed: int) -> Arena:
+    return Arena(np.zeros(4, np.int64), np.array([seed % 2**63], np.int64))
+
+
+def fullness(tree: Tree) -> float:
+    nodes, edges = divmod(int(tree.header[0]["used"]), 1 << 32)
+    return min(1.0, max(nodes / len(tree.nodes), edges / len(tree.edges)))
+
+
+@inlined
+def random_below(seed: Longs, limit: int) -> int:
+    """From the high bits of Knuth's linear congruential generator."""
+    seed[0] = np.uint64(seed[0]) * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return int((seed[0] >> 33 & 0x7FFFFFFF) * limit >> 31)
+
+
+@inlined
+def mix(key: int, value: int) -> int:
+    mixed = (np.uint64(key) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+    return np.int64(mixed ^ mixed >> np.uint64(32))  # type: ignore[return-value]
+
+
+@inlined
+def refresh(edges: Edges, amaf: FloatTable, number: int, most_amaf: float) -> None:
+    """Work out an edge's `mean` and `spread`. AMAF results count as up to `most_amaf` further visits."""
+    edge = edges[number]
+    total, weight = np.float32(edge.total) * np.float32(1 / POINT), np.float32(edge.visits)
+    if len(amaf):
+        extra = min(amaf[number, 1], np.float32(most_amaf))
+        edge.mean = (total + extra * amaf[number, 0]) / (weight + extra)
+        edge.spread = math.sqrt(np.float32(1) / (weight + np.float32(1)))
+    else:
+        edge.mean = total / weight
+        edge.spread = math.sqrt(np.float32(1) / weight)
+    edge.mean = min(max(edge.mean, np.float32(edge.low)), np.float32(edge.high))
+    if edge.low == edge.high:
+        edge.mean, edge.spread = edge.low - _SETTLED, 0
+
+
+@inlined
+def _joint_key(edges: Edges, chosen: Ints) -> int:
+    key = 0
+    for edge in chosen:
+        key = mix(key, edges[edge].move)
+    return key
+
+
+@helper
+def _find_sibling(nodes: Nodes, edges: Edges, chosen: Ints) -> int:
+    child, key = int(edges[chosen[0]].child), _joint_key(edges, chosen)
+    bits = key
+    while child != NONE and nodes[child].key != key:
+        child, bits = nodes[child].siblings[bits & 1], bits >> 1
+    return child
+
+
+@inlined
+def child_of(tree: Tree, node: int, chosen: Ints) -> int:
+    """The node after the joint move of one edge for each role, or NONE."""
+    if tree.nodes[node].chooser == SEVERAL:
+        return _find_sibling(tree.nodes, tree.edges, chosen)
+    return int(tree.edges[chosen[tree.nodes[node].chooser]].child)
+
+
+@inlined
+def link_child(tree: Tree, node: int, chosen: Ints, child: int) -> None:
+    """If two threads link in the same place at once, one child is lost, and is made again later."""
+    lead = tree.edges[chosen[max(0, tree.nodes[node].chooser)]]
+    if tree.nodes[node].chooser == SEVERAL:
+        tree.nodes[child].key = _joint_key(tree.edges, chosen)
+    publish()
+    if tree.nodes[node].chooser != SEVERAL or lead.child == NONE:
+        lead.child = child
+        return
+    sibling, bits = lead.child, tree.nodes[child].key
+    while tree.nodes[sibling].siblings[bits & 1] != NONE:
+        sibling, bits = tree.nodes[sibling].siblings[bits & 1], bits >> 1
+    tree.nodes[sibling].siblings[bits & 1] = child
+
+
+@inlined
+def find_state(tree: Tree, key: int) -> int:
+    """Entries count from 1, so that untouched memory is an empty table."""
+    node = tree.by_state[key & len(tree.by_state) - 1] - 1
+    return node if node != NONE and tree.nodes[node].key == key else NONE
+
+
+@inlined
+def share_state(tree: Tree, node: int, key: int) -> None:
+    tree.nodes[node].key, tree.nodes[node].is_shared = key, 1
+    publish()
+    tree.by_state[key & len(tree.by_state) - 1] = node + 1
+
+
+@inlined
+def _has_room(tree: Tree, room: Longs, size: int) -> bool:
+    """Takes a new arena if need be."""
+    if room[_NEXT_NODE] < room[_END_NODE] and room[_NEXT_EDGE] + size <= room[_END_EDGE]:
+        return True
+    edges = max(size, min(_NODES_PER_ARENA * max(size, _EDGES_PER_NODE), len(tree.edges) // 16))
+    if tree.header[0].used >> 32 >= len(tree.nodes) or tree.header[0].used & 0xFFFFFFFF >= len(tree.edges):
+        return False
+    used = fetch_and_add(tree.header[0], "used", _NODES_PER_ARENA << 32 | edges)
+    room[_NEXT_NODE], room[_NEXT_EDGE] = used >> 32, used & 0xFFFFFFFF
+    room[_END_NODE] = min(room[_NEXT_NODE] + _NODES_PER_ARENA, len(tree.nodes))
+    room[_END_EDGE] = min(room[_NEXT_EDGE] + edges, len(tree.edges))
+    return bool(room[_NEXT_NODE] < room[_END_NODE] and room[_NEXT_EDGE] + size <= room[_END_EDGE])
+
+
+@inlined
+def chooser_of(counts: Ints) -> int:
+    chooser, choosers = len(counts) - 1, 0
+    for role in range(len(counts)):
+        if counts[role] > 1:
+            chooser, choosers = role, choosers + 1
+    return chooser if choosers < 2 else SEVERAL
+
+
+@inlined
+def _add_edges(tree: Tree, seed: Longs, role: int, first: int, moves: Ints) -> None:
+    for placed in range(len(moves)):
+        edge, other = tree.edges[first + placed], tree.edges[first + random_below(seed, placed + 1)]
+        edge.total, edge.visits, edge.child = 0, 0, NONE
+        edge.low, edge.high = tree.goal_range[2 * role], tree.goal_range[2 * role + 1]
+        edge.move = other.move
+        other.move = moves[placed]
+
+
+@helper
+def add_node(tree: Tree, arena: Arena, counts: Ints, moves: Ints, is_final: bool) -> int:
+    """`moves` lists `counts[role]` moves for each role. Returns NONE if they are not all there, or do not fit."""
+    size = 0
+    for count in counts:
+        size, is_final = size + count, is_final or count == 0
+    size = 0 if is_final else size
+    if size > len(moves) or not _has_room(tree, arena.room, size):
+        return NONE
+    number, first = arena.room[_NEXT_NODE], arena.room[_NEXT_EDGE]
+    arena.room[_NEXT_NODE], arena.room[_NEXT_EDGE] = number + 1, first + size
+    node = tree.nodes[number]
+    node.visits, node.chooser, node.is_closed, node.is_solved, node.is_shared = 1, chooser_of(counts), is_final, 0, 0
+    node.siblings[0], node.siblings[1], node.variance = NONE, NONE, 0
+    tree.first_edge[number, 0] = edge = first
+    for role in range(len(counts)):
+        own = 0 if is_final else counts[role]
+        _add_edges(tree, arena.seed, role, edge, moves[edge - first : edge - first + own])
+        tree.first_edge[number, role + 1] = edge = edge + own
+    for side in range(len(tree.goal_range)):
+        tree.bounds[number, side] = tree.goal_range[side]
+    return int(number)
+
+
+@inlined
+def seed_amaf(tree: Tree, node: int, move_values: Floats) -> None:
+    """What is known of each move anywhere counts as a few results."""
+    for edge in range(tree.first_edge[node, 0], tree.first_edge[node, -1] if len(tree.amaf) else 0):
+        tree.amaf[edge, 0], tree.amaf[edge, 1] = move_values[tree.edges[edge].move], 8
+        refresh(tree.edges, tree.amaf, edge, 8)
+
+
+@kernel
+def reset_tree(tree: Tree, arena: Arena, counts: Ints, moves: Ints, move_values: Floats) -> None:
+    """Start again from a root with these moves. All arenas must be empty."""
+    tree.header[0].used = 0
+    tree.header[0].root = root = add_node(tree, arena, counts, moves, False)
+    if root != NONE:
+        tree.means[root] = 50
+        seed_amaf(tree, root, move_values)
+
+
+@kernel
+def move_root(tree: Tree, chosen: Ints) -> None:
+    tree.header[0].root = child_of(tree, tree.header[0].root, chosen)

@@ -1,0 +1,65 @@
+"""A puzzle read as the choice of a set of moves, as in sudoku or queens.
+
+Planning one step after another drowns in the orders in which the same moves can be made. Here each move that is legal
+now is taken to change the same facts whenever it is made, and two moves clash if one makes the other illegal. That is
+a guess, measured two plies deep. So a solution has to be replayed, and the lack of one proves nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.gdl.terms import Term
+from ggp.reasoner.engine import Facts
+from ggp.runtime.arrays import Ints
+from ggp.search.puzzles.puzzle import Puzzle
+from ggp.search.states.space import bits_of
+
+_MOST_MOVES = 2500
+
+
+class Placements(NamedTuple):
+    moves: Ints  # The engine's numbers. Elsewhere a move is its place in this list.
+    changes: dict[str, list[int]]  # For each fact, the moves that change it.
+    clashes: NDArray[np.bool_]  # [move, move]
+    counters: list[Facts]  # The counters after 0, 1, 2... moves, until they repeat.
+
+
+def measure_placements(puzzle: Puzzle) -> Generator[int, None, Placements | None]:
+    space, engine = puzzle.space, puzzle.engine
+    if len(engine.legal(puzzle.root)[puzzle.role]) > _MOST_MOVES:
+        return None
+    root, moves, changes = space.pack([puzzle.root]), list[int](), defaultdict(list)
+    states = []
+    for brood in space.broods(root):
+        for move, state in zip(
+            brood.moves[~brood.terminal, puzzle.role].tolist(), brood.states[~brood.terminal], strict=True
+        ):
+            for fact in np.flatnonzero(bits_of((state ^ root) & ~puzzle.counter_mask.row)):
+                changes[space.facts[fact]].append(len(moves))
+            moves.append(move)
+            states.append(state)
+        yield 0
+    if not moves:
+        return None
+    clashes = np.ones((len(moves), len(moves)), bool)
+    for brood in space.broods(np.array(states)):
+        known = np.isin(brood.moves[:, puzzle.role], moves)
+        clashes[brood.parents[known], np.searchsorted(moves, brood.moves[known, puzzle.role])] = False
+        yield 0
+    counters = yield from _count_on(puzzle, engine.move_text(moves[0]), len(moves))
+    return Placements(np.array(moves, np.int32), dict(changes), clashes | clashes.T, counters)
+
+
+def _count_on(puzzle: Puzzle, any_move: Term, most_moves: int) -> Generator[int, None, list[Facts]]:
+    counters = frozenset(fact for fact in puzzle.root if fact in puzzle.counters)
+    rest, sequence = puzzle.root - counters, list[Facts]()
+    while counters not in sequence and len(sequence) <= most_moves:
+        sequence.append(counters)
+        following = puzzle.engine.advance(rest | counters, puzzle.joint(any_move))
+        counters = frozenset(fact for fact in following if fact in puzzle.counters)
+        yield 0
+    return sequence

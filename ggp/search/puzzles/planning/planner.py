@@ -1,0 +1,61 @@
+"""Clingo as a planner: it picks a set of moves, and a narrow beam finds an order in which they can be made."""
+
+import contextlib
+from collections.abc import Iterator
+
+from ggp.reasoner.compiler.compiled_game import CompiledGame
+from ggp.reasoner.compiler.propnet import Propnet
+from ggp.search.puzzles.guides import Greed
+from ggp.search.puzzles.planning.clingo_process import ClingoProcess, GroundRule, SolverLost
+from ggp.search.puzzles.planning.encoding import Encoding, GateRules
+from ggp.search.puzzles.planning.placements import Placements, measure_placements
+from ggp.search.puzzles.puzzle import Puzzle, Work
+from ggp.search.puzzles.sweep import Sweep
+
+_MOST_FAILURES = 5
+_ORDERING_WIDTH = 16
+
+
+class Planner:
+    def __init__(self, puzzle: Puzzle, compiled: CompiledGame, memory: int) -> None:
+        self._puzzle = puzzle
+        self._blueprint = compiled
+        self._memory = memory
+        self._has_given_up = False
+
+    def work(self) -> Work:
+        """It gives up for good on a puzzle that its plans do not fit."""
+        if not self._has_given_up and (placements := (yield from measure_placements(self._puzzle))):
+            clingo = ClingoProcess(len(placements.moves), self._memory * 3 // 4)
+            with contextlib.closing(clingo), contextlib.suppress(SolverLost):
+                yield from self._plan(placements, clingo)
+            self._has_given_up = True
+            yield from try_to_lower_ceiling(self._puzzle, self._blueprint.propnet, self._memory)
+        return False
+
+    def _plan(self, placements: Placements, clingo: ClingoProcess) -> Iterator[int]:
+        puzzle, failures = self._puzzle, 0
+        encoding = Encoding(placements, self._blueprint, puzzle.goal_wires)
+        yield from clingo.add(encoding.rules(puzzle.root))
+        while failures < _MOST_FAILURES:
+            yield from clingo.add([encoding.gates.better_than(goal := puzzle.best.goal)])
+            if (chosen := (yield from clingo.solve())) is None:
+                return
+            sweep = Sweep(puzzle, "planner", self._memory // 4, guide=Greed(puzzle.role), width=_ORDERING_WIDTH)
+            yield from sweep.run(placements.moves[[atom - 1 for atom in chosen]], len(chosen))
+            failures += puzzle.best.goal == goal
+            yield from clingo.add([encoding.other_than(chosen)])
+
+
+def try_to_lower_ceiling(puzzle: Puzzle, propnet: Propnet, memory: int) -> Iterator[int]:
+    """Clingo may make any facts true, reachable or not. If even so nothing beats the best line, that is a proof."""
+    facts, goal = len(propnet.next), puzzle.best.goal
+    if not goal >= 0:  # A state that has no goal would beat it.
+        return
+    gates = GateRules(propnet, puzzle.goal_wires, first_atom=facts + 1)
+    with contextlib.closing(ClingoProcess(facts, memory)) as clingo, contextlib.suppress(SolverLost):
+        yield from clingo.add(GroundRule(gates.fact_atom(fact), [fact + 1]) for fact in range(facts))
+        yield from clingo.add(gates.terminal_state())
+        yield from clingo.add([gates.better_than(goal)])
+        if (yield from clingo.solve()) is None:
+            puzzle.highest_goal = int(goal)

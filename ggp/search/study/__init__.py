@@ -1,1 +1,0 @@
-"""What `auto` finds out about a game during the start clock."""

@@ -1,1 +1,0 @@
-"""The parts of Monte Carlo tree search. `ggp.search.mcts` puts them together."""

@@ -7,7 +7,6 @@ from gamemaster.matches.api import match
 from gamemaster.reports.report import Report
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, tournament
-from ggp.records.files import read_record
-from ggp.records.record import MatchRecord
+from ggp.internal import MatchRecord, read_record
 
 __all__ = ["MatchRecord", "Report", "Sprt", "match", "read_record", "report", "tournament"]

@@ -13,6 +13,7 @@ from ggp.errors import (
     RuleError,
     RuleWarning,
     UsageError,
+    WorkerError,
 )
 from ggp.gdl.terms import Term
 from ggp.players.player import Player, Turn
@@ -35,6 +36,7 @@ __all__ = [
     "Term",
     "Turn",
     "UsageError",
+    "WorkerError",
     "__version__",
     "load",
     "loads",

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TextIO
 
 from gamemaster.matches.referee import Spectator
-from ggp.records.record import MatchError, MatchRecord
-from ggp.wording import counted, printable
+from ggp.internal import MatchError, MatchRecord, counted, printable
 
 
 class Commentator(Spectator):

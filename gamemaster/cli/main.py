@@ -7,7 +7,7 @@ from pathlib import Path
 from gamemaster.cli.matches import play_match
 from gamemaster.cli.rehearsing import rehearse_player
 from gamemaster.cli.tournaments import play_tournament, report_on, sprt_settings
-from ggp.cli.shell import DONE, GAME_HELP, Arguments, Shell, number
+from ggp.internal import DONE, GAME_HELP, Arguments, Shell, number
 
 _PLAYER_HELP = "NAME[:key=value,...], HOST:PORT or FILE.py:Class, with LABEL= in front to name it"
 _SPRT_HELP = "stop once it is clear whether the first of two players is stronger (default: 0,50,0.05,0.05)"

@@ -10,17 +10,25 @@ from gamemaster.cli.commentary import Commentator
 from gamemaster.matches.api import new_fixture, play
 from gamemaster.matches.fixture import Clocks, Fixture, seated
 from gamemaster.matches.live_record import LiveRecord
-from ggp.boards.finding import artist_for
-from ggp.boards.text import print_scene
-from ggp.cli.shell import DONE, Arguments, print_json
-from ggp.errors import LimitError
-from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
-from ggp.hosting.spec import Address, Entrant
-from ggp.players.human import Human
-from ggp.reasoner.game import Game, facts_of, rules_of
-from ggp.reasoner.loading import on_prover
-from ggp.records.record import MatchError, MatchRecord
+from ggp import Game, LimitError
+from ggp.internal import (
+    DONE,
+    Address,
+    Arguments,
+    Entrant,
+    Human,
+    MatchError,
+    MatchRecord,
+    MatchView,
+    Rulesheet,
+    Source,
+    artist_for,
+    facts_of,
+    on_prover,
+    print_json,
+    print_scene,
+    rules_of,
+)
 
 
 def play_match(arguments: Arguments) -> int:
@@ -49,7 +57,7 @@ def _at_the_terminal(player: Entrant, rulesheet: Path | None) -> Entrant:
 
 
 class _Broadcast(Commentator):
-    """The commentary with boards, and a live_record. What is hidden from a person who plays is held back to the end."""
+    """The commentary with boards, and a live record. What is hidden from a person who plays is held back to the end."""
 
     def __init__(self, stream: TextIO, fixture: Fixture, out: Path | None) -> None:
         super().__init__(stream)
@@ -110,15 +118,12 @@ class _Broadcast(Commentator):
 
 class _Boards:
     def __init__(self, game: Game, rulesheet: Path | None, stream: TextIO) -> None:
-        self._game, self._artist, self._stream = game, artist_for(game, rulesheet), stream
-        self._before = self._state = game.initial
-        self._steps = 0
+        self._match, self._artist, self._stream = MatchView(game), artist_for(game, rulesheet), stream
 
     def draw(self, record: MatchRecord) -> None:
         """The state that the record has reached."""
-        for moves in record.moves[self._steps :]:
-            self._before, self._state = self._state, self._game.next(self._state, moves)
-        self._steps = len(record.moves)
+        match = self._match
+        match.catch_up(record.moves)
         last = record.moves[-1] if record.moves else ()
-        scene = self._artist.scene(facts_of(self._state), facts_of(self._before), last)
-        print_scene(scene, self._game.roles, self._stream, indent=6)
+        scene = self._artist.scene(facts_of(match.state), facts_of(match.states[0]), last)
+        print_scene(scene, match.game.roles, self._stream, indent=6)

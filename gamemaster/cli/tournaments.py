@@ -9,9 +9,8 @@ from gamemaster.reports.terminal import print_report
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, tournament
 from gamemaster.tournaments.settings_file import SETTINGS, read_settings
-from ggp.cli.shell import DONE, Arguments, print_json
-from ggp.errors import UsageError
-from ggp.wording import printable
+from ggp import UsageError
+from ggp.internal import DONE, Arguments, print_json, printable
 
 _REQUIRED = ("games", "players", "rounds", "out")
 

@@ -8,10 +8,8 @@ from pathlib import Path
 from gamemaster.matches.context import MatchContext
 from gamemaster.matches.fixture import Clocks, Fixture, GameLike, check_seating, checked_seed, read_game
 from gamemaster.matches.referee import Spectator
-from ggp.hosting.spec import parse_player
-from ggp.players.player import Player
-from ggp.records.files import new_record_path, prepare_folder, write_record
-from ggp.records.record import MatchRecord
+from ggp import Player
+from ggp.internal import MatchRecord, new_record_path, parse_player, prepare_folder, write_record
 
 
 def match(

@@ -7,18 +7,23 @@ from typing import Self, cast
 
 from gamemaster.matches.fixture import Fixture
 from gamemaster.matches.referee import PreparedGame, Referee, Spectator
-from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.source import Source
-from ggp.hosting.factories import BuiltInFactory, PlayerFactory
-from ggp.hosting.in_process import DirectRunner, ThreadRunner
-from ggp.hosting.runner import Runner
-from ggp.hosting.spec import Address
-from ggp.hosting.supervisor import WorkerRunner
-from ggp.players.player import Player
-from ggp.protocol.remote import RemoteRunner
-from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.loading import on_prover
+from ggp import Player
+from ggp.internal import (
+    Address,
+    BackgroundBuild,
+    BuiltInFactory,
+    DirectRunner,
+    PlayerFactory,
+    RemoteRunner,
+    Rulesheet,
+    Runner,
+    Source,
+    ThreadRunner,
+    WorkerRunner,
+    on_prover,
+    scrambled_names,
+    scrambled_text,
+)
 
 
 class MatchContext:
@@ -62,7 +67,7 @@ def _new_runner(source: Address | PlayerFactory | Player) -> Runner:
         return RemoteRunner(source)
     if isinstance(source, Player):
         return ThreadRunner(source)
-    if isinstance(source, BuiltInFactory) and not source.create().is_clocked:
+    if isinstance(source, BuiltInFactory) and not (source.options.is_clocked or source.keeps_the_clock):
         return DirectRunner(source.create)
     return WorkerRunner(source)
 

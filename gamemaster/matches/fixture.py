@@ -9,16 +9,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ggp.errors import UsageError
-from ggp.gdl.library import find_source
-from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
-from ggp.hosting.factories import BuiltInFactory
-from ggp.hosting.spec import HUMAN, Address, Entrant
-from ggp.players.builtin import BuiltIn
-from ggp.protocol.messages import MAX_CLOCK_SECONDS
-from ggp.reasoner.game import Game, rules_of
-from ggp.records.record import MatchRecord, Placement
-from ggp.wording import counted, printable
+from ggp import Game, UsageError
+from ggp.internal import (
+    CHANCE,
+    HUMAN,
+    MAX_CLOCK_SECONDS,
+    Address,
+    BuiltIn,
+    BuiltInFactory,
+    Entrant,
+    MatchRecord,
+    Placement,
+    Rulesheet,
+    counted,
+    find_source,
+    printable,
+    rules_of,
+    seats_among,
+)
 
 GameLike = str | os.PathLike[str] | Game
 

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import psutil
 
-from ggp.errors import RecordError
-from ggp.records.files import write_record
-from ggp.records.record import MatchRecord
+from ggp import RecordError
+from ggp.internal import MatchRecord, write_record
 
 _NAME = re.compile(r"\.running-([0-9]{1,9})\.json")  # Reports pass over names that start with a dot.
 _STEPS_ALWAYS_POSTED = 500

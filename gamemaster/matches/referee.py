@@ -7,15 +7,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamemaster.matches.fixture import Fixture
-from ggp.errors import IllegalMoveError, LimitError
-from ggp.gdl.rulesheet import seats_among
-from ggp.gdl.terms import Term, rename
-from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
-from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove, checked_move, legal_moves, rules_of, score
-from ggp.reasoner.observation import Observation, Step
-from ggp.records.record import MatchError, MatchRecord
-from ggp.wording import printable
+from ggp import IllegalMoveError, LimitError, Term
+from ggp.internal import (
+    Answer,
+    Assignment,
+    BackgroundBuild,
+    Fault,
+    JointMove,
+    MatchError,
+    MatchRecord,
+    MatchView,
+    Observation,
+    Request,
+    Runner,
+    Step,
+    checked_move,
+    legal_moves,
+    printable,
+    rename,
+    rules_of,
+    score,
+    seats_among,
+)
 
 MAX_STEPS = 10_000
 _LEAST_BUILD_SECONDS = 5.0
@@ -59,8 +72,7 @@ class Referee:
         self._runners = dict(zip(seats_among(roles), runners, strict=True))
         self._engine = ""
         self._started: list[int] = []
-        self._state = prepared.build.game.initial
-        self._history: list[JointMove] = []
+        self._match = MatchView(prepared.build)
         self._observations: list[list[Observation]] = [[] for _ in roles]
         self.record = fixture.new_record(list(map(self._original, roles)))
 
@@ -69,7 +81,7 @@ class Referee:
             self._start()
             while self._can_go_on():
                 self._play_step()
-            goals, flaws = score(self._build.game, self._state)
+            goals, flaws = score(self._build.game, self._match.state)
             self.record.goals = list(goals)
             self.record.warnings += [self._original(flaw) for flaw in flaws]
         except LimitError as failure:
@@ -99,11 +111,11 @@ class Referee:
 
     def _can_go_on(self) -> bool:
         game, record = self._build.game, self.record
-        if game.is_terminal(self._state):
+        if game.is_terminal(self._match.state):
             record.completed = True
-        elif stuck := [role for role, own in zip(record.roles, legal_moves(game, self._state), strict=True) if not own]:
+        elif stuck := [record.roles[seat] for seat, own in enumerate(legal_moves(game, self._match.state)) if not own]:
             record.warnings.append(f"{', '.join(stuck)} has no legal move, so the match ends here")
-        elif len(self._history) == MAX_STEPS:
+        elif len(self._match.moves) == MAX_STEPS:
             record.warnings.append(f"the match was cut off at the limit of {MAX_STEPS:,} steps")
         else:
             return True
@@ -112,15 +124,13 @@ class Referee:
     def _play_step(self) -> None:
         game, clock = self._build.game, self._fixture.clocks.play
         outcomes = self._ask_all(lambda seat, runner: runner.choose(self._told_to(seat), time.monotonic() + clock))
-        legal = legal_moves(game, self._state)
+        legal = legal_moves(game, self._match.state)
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
         self._note_engine(min((answer.engine for answer in answers if answer.engine), default=None))
         moves = tuple(self._move_that_counts(seat, answers[seat], own) for seat, own in enumerate(legal))
-        following = game.next(self._state, moves)
         if rules_of(game).has_percepts:
             self._note_percepts(moves)
-        self._state = following
-        self._history.append(moves)
+        self._match.follow(moves)
         self.record.moves.append(list(map(self._original, moves)))
         self.record.times.append([round(outcomes[x][1], 4) if x in outcomes else None for x in range(len(legal))])
         self.record.values.append([answer.value and round(answer.value, 2) for answer in answers])
@@ -131,10 +141,10 @@ class Referee:
         """All that a player ever gets of the match. On the wire, GDL-II has percepts even if they hide nothing."""
         sheet = rules_of(self._build.game)
         gets_percepts = sheet.has_hidden_information if self._runners[seat].is_local else sheet.has_percepts
-        return self._observations[seat] if gets_percepts else self._history
+        return self._observations[seat] if gets_percepts else self._match.moves
 
     def _note_percepts(self, moves: JointMove) -> None:
-        percepts = [self._build.game.sees(self._state, moves, role) for role in self._roles]
+        percepts = [self._build.game.sees(self._match.state, moves, role) for role in self._roles]
         for observations, move, seen in zip(self._observations, moves, percepts, strict=True):
             observations.append(Observation(move, seen))
         self.record.percepts.append([sorted(map(self._original, seen)) for seen in percepts])
@@ -155,7 +165,7 @@ class Referee:
 
     def _move_that_counts(self, seat: int, answer: Answer, legal: Sequence[Term]) -> Term:
         """The player's own if it is legal, and was given or proposed in time. Otherwise a random one, as for chance."""
-        step, fault = len(self._history) + 1, answer.fault
+        step, fault = len(self._match.moves) + 1, answer.fault
         if answer.move is not None and (fault is None or fault.kind == "timeout"):
             try:
                 return checked_move(answer.move, legal, self._roles[seat])

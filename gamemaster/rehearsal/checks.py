@@ -7,11 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from gamemaster.rehearsal.examiner import Examiner, Failure
-from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.terms import canonical
-from ggp.reasoner.game import Game, rules_of, states_along
-from ggp.reasoner.loading import load, loads
-from ggp.wording import printable
+from ggp import Game, load, loads
+from ggp.internal import canonical, printable, rules_of, scrambled_names, scrambled_text, states_along
 
 # The doors that can be opened depend on the path taken, so a player that follows its own reply is found out.
 _FORK = """

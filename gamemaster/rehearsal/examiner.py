@@ -7,12 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gamemaster.matches.fixture import Clocks
-from ggp.gdl.terms import Term, canonical
-from ggp.hosting.spec import Address
-from ggp.protocol.client import exchange
-from ggp.protocol.remote import MasterMessages
-from ggp.reasoner.game import Game, JointMove, legal_moves, rules_of
-from ggp.wording import printable
+from ggp import Game, Term
+from ggp.internal import Address, MasterMessages, MatchView, canonical, exchange, legal_moves, printable, rules_of
 
 _OVERTIME_SECONDS = 2.0  # A late reply is waited for, to tell how late it is.
 
@@ -71,21 +67,21 @@ class TrialMatch:
         self._game = game
         self._seat = seat
         self._spell = str.upper if upper_case else str
-        self._state = game.initial
-        self._history: list[JointMove] = []
+        self._match = MatchView(game, seat)
 
     @property
     def legal(self) -> tuple[Term, ...]:
-        return legal_moves(self._game, self._state)[self._seat]
+        return self._match.legal()
 
     def start(self) -> None:
         clocks, role = self._examiner.clocks, self._game.roles[self._seat]
         self._examiner.expect(self._spell(self.phrases.start(role, clocks.start, clocks.play)), "ready")
 
     def ask_for_move(self) -> Term:
-        reply = self._examiner.ask(self._spell(self.phrases.play(self._history)))
+        reply = self._examiner.ask(self._spell(self.phrases.play(self._match.moves)))
         if (move := self.phrases.read_move(reply)) not in self.legal:
-            raise Failure(f"at step {len(self._history) + 1} it replied {printable(reply, 60)!r}, which is not legal")
+            step = len(self._match.moves) + 1
+            raise Failure(f"at step {step} it replied {printable(reply, 60)!r}, which is not legal")
         if canonical(reply) != move:
             raise Failure(f"it added text to its move, which Dresden's master refuses: {printable(reply, 60)!r}")
         if self._spell is str and reply != reply.lower():
@@ -93,12 +89,11 @@ class TrialMatch:
         return Term(move)
 
     def make(self, move: Term) -> None:
-        legal = legal_moves(self._game, self._state)
-        self._history.append(tuple(move if seat == self._seat else own[0] for seat, own in enumerate(legal)))
-        self._state = self._game.next(self._state, self._history[-1])
+        legal = legal_moves(self._game, self._match.state)
+        self._match.follow(tuple(move if seat == self._seat else own[0] for seat, own in enumerate(legal)))
 
     def play_to_the_end(self) -> None:
-        while not self._game.is_terminal(self._state):
+        while not self._game.is_terminal(self._match.state):
             self.make(self.ask_for_move())
-        self._examiner.expect(self._spell(self.phrases.stop(self._history)), "done")
+        self._examiner.expect(self._spell(self.phrases.stop(self._match.moves)), "done")
         self.has_ended = True

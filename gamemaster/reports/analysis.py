@@ -8,7 +8,7 @@ from gamemaster.reports.report import CrossRow, GameRow, Report, SeatRow, SprtSt
 from gamemaster.reports.results import Result, by_block, duels, share_of
 from gamemaster.stats.elo import Points, Ratings, rate
 from gamemaster.stats.means import Block, Interval, mean_goal
-from ggp.wording import counted
+from ggp.internal import counted
 
 
 class _Tally:

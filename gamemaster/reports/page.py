@@ -8,7 +8,7 @@ from gamemaster.reports import tables
 from gamemaster.reports.plots import plots
 from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result
-from ggp.wording import printable
+from ggp.internal import printable
 
 _METHOD = (
     "Matches with the same game, players and seed count as one observation. "
@@ -21,7 +21,7 @@ def html_page(title: str, report: Report, results: Sequence[Result]) -> bytes:
     parts = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        "<meta http-equiv=\"Content-Security-KernelParams\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
         f"<title>{title}</title>",
         f"<style>\n{resources.files(__package__).joinpath('page.css').read_text(encoding='utf-8')}</style>",
         f'<h1>{title}</h1>\n<p class="aside">{tables.headline(report)}</p>',

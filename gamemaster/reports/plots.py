@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, by_block
-from ggp.wording import printable
+from ggp.internal import printable
 
 _MOST_POINTS = 300
 _MOST_LINES = 10

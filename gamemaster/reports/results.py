@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ggp.gdl.rulesheet import CHANCE
-from ggp.records.record import MatchRecord
+from ggp.internal import CHANCE, MatchRecord
 
 
 class Seat(NamedTuple):

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from gamemaster.reports.report import Report, Standing
 from gamemaster.reports.results import Result
-from ggp.records.files import prepare_folder, write_file
-from ggp.wording import printable
+from ggp.internal import prepare_folder, printable, write_file
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value. An IPv4 address is none of them.
 _NOT_TEXT = re.compile(r"(?i)\s*([=+\-@].*|(?!(\d+\.){3})[(.$]?\d[\d\s.,:/e%+)-]*|true|false)\s*")

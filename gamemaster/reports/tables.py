@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gamemaster.reports.report import Report, Row
-from ggp.wording import counted, printable
+from ggp.internal import counted, printable
 
 _COLUMNS = ["Matches", "Mean goal", "95% interval", "Won", "Drawn", "Lost"]
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from gamemaster.reports import tables
 from gamemaster.reports.report import Report
-from ggp.wording import printable
+from ggp.internal import printable
 
 _MOST_CROSSED_PLAYERS = 6  # More would not fit; the page has them all.
 

@@ -9,7 +9,7 @@ from typing import Literal
 import scipy
 
 from gamemaster.stats.elo import expected_score
-from ggp.errors import UsageError
+from ggp import UsageError
 
 _MOST_ELO = 1000
 

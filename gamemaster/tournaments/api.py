@@ -14,10 +14,8 @@ from gamemaster.tournaments.gathering import gather
 from gamemaster.tournaments.plan import Plan, distinct_games, fit_for_workers
 from gamemaster.tournaments.progress import Progress
 from gamemaster.tournaments.scoreboard import Scoreboard
-from ggp.errors import GGPError, UsageError
-from ggp.hosting.spec import Entrant, parse_player
-from ggp.players.player import Player
-from ggp.reasoner.game import Game
+from ggp import Game, GGPError, Player, UsageError
+from ggp.internal import Entrant, parse_player
 
 PlayerLike = str | Player | tuple[str, str | Player]
 

@@ -16,10 +16,8 @@ from gamemaster.tournaments.plan import Plan, cores_needed, memory_needed
 from gamemaster.tournaments.pools import LocalPool, Pool
 from gamemaster.tournaments.schedule import Schedule
 from gamemaster.tournaments.scoreboard import Scoreboard
-from ggp.errors import UsageError
-from ggp.records.record import MatchRecord
-from ggp.runtime.quotas import usable_cores, usable_memory
-from ggp.wording import counted
+from ggp import UsageError
+from ggp.internal import MatchRecord, counted, usable_cores, usable_memory
 
 _LOOK_AHEAD = 256  # How far down the schedule to look for a match whose remote players are free.
 _TICK_SECONDS = 0.25

@@ -15,11 +15,19 @@ from gamemaster.matches.fixture import Fixture, checked_seed
 from gamemaster.reports.results import Result, result_of
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.schedule import Schedule
-from ggp.errors import GGPError, RecordError, UsageError
-from ggp.gdl.source import decode
-from ggp.records.files import NewerFormat, prepare_folder, read_record, refuse_newer_format, write_file, write_record
-from ggp.records.record import MatchRecord
-from ggp.wording import printable
+from ggp import GGPError, RecordError, UsageError
+from ggp.internal import (
+    MatchRecord,
+    NewerFormat,
+    decode,
+    prepare_folder,
+    printable,
+    read_record,
+    refuse_newer_format,
+    text_of,
+    write_file,
+    write_record,
+)
 
 FORMAT = 1
 MANIFEST = "tournament.json"
@@ -45,10 +53,10 @@ class Manifest(NamedTuple):
 def read_manifest(folder: Path) -> Manifest | None:
     path = folder / MANIFEST
     try:
-        content = json.loads(decode(path.read_bytes()))
+        content = json.loads(text_of(path.read_bytes()))
         refuse_newer_format(path, content["format"], FORMAT)
-        manifest = Manifest(**{key: content[key] for key in Manifest._fields})
-        if list(map(type, manifest)) != [str, int, int, int, dict] or (manifest.sprt and len(manifest.players) != 2):
+        manifest = decode(Manifest, {key: content[key] for key in Manifest._fields})
+        if manifest.sprt and len(manifest.players) != 2:
             raise ValueError
     except FileNotFoundError:
         return None

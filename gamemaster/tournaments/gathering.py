@@ -5,9 +5,8 @@ from pathlib import Path
 from gamemaster.reports.results import result_of
 from gamemaster.tournaments.folder import MANIFEST, MATCHES, read_manifest
 from gamemaster.tournaments.scoreboard import Scoreboard
-from ggp.errors import RecordError, UsageError
-from ggp.reasoner.observation import UNKNOWN
-from ggp.records.files import NewerFormat, read_record
+from ggp import RecordError, UsageError
+from ggp.internal import UNKNOWN, NewerFormat, read_record
 
 _MOST_NAMED_FILES = 20
 

@@ -9,9 +9,8 @@ import time
 from gamemaster.matches.context import MatchContext
 from gamemaster.matches.fixture import Fixture
 from gamemaster.matches.referee import Spectator
-from ggp.errors import GGPError
-from ggp.records.record import MatchRecord
-from ggp.runtime.processes import ParentProcess, interrupt_main_thread
+from ggp import GGPError
+from ggp.internal import MatchRecord, ParentProcess, interrupt_main_thread
 
 WIND_DOWN_SECONDS = 3.0
 

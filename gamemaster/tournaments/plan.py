@@ -8,12 +8,8 @@ from typing import Any
 
 from gamemaster.matches.fixture import Clocks, GameRules
 from gamemaster.stats.sprt import Sprt
-from ggp.errors import UsageError
-from ggp.gdl.source import Source
-from ggp.hosting.factories import BuiltInFactory, FileFactory, ObjectFactory
-from ggp.hosting.spec import Entrant
-from ggp.players.builtin import Searcher
-from ggp.players.player import Player
+from ggp import Player, UsageError
+from ggp.internal import BuiltInFactory, Entrant, FileFactory, ObjectFactory, Options, Source
 
 _BYTES_OF_A_PROCESS = 200 << 20
 
@@ -71,29 +67,27 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
             raise UsageError("a tournament's matches have no terminal, so human can play only in a single match")
         if isinstance(source, Player):
             source = ObjectFactory.of(source)
-        elif isinstance(source, BuiltInFactory) and source.create().is_clocked:
+        elif isinstance(source, BuiltInFactory) and source.options.is_clocked:
             source = source.with_default_threads(1)
-            text = f"{source.name}:{source.options}"
+            text = f"{source.name}:{source.written}"
         fitted.append(Entrant(label, text, source))
     return tuple(fitted)
 
 
 def cores_needed(players: Iterable[Entrant]) -> int:
     """Local players take turns, so a match needs what its hungriest player does."""
-    built_in = (player.source.create() for player in players if isinstance(player.source, BuiltInFactory))
-    return max((player.threads for player in built_in if isinstance(player, Searcher)), default=1)
+    return max(_options_of(player).most_threads for player in players)
 
 
 def memory_needed(plan: Plan) -> int:
     """The bytes that one match process may come to. It keeps a worker for each player, and those in a match search."""
-    sizes = sorted((_search_megabytes(player) for player in plan.players), reverse=True)
+    sizes = sorted((_options_of(player).megabytes for player in plan.players), reverse=True)
     seats = max(len(game.seats) for game in plan.games)
     return (1 + len(plan.players)) * _BYTES_OF_A_PROCESS + (sum(sizes[:seats]) << 20)
 
 
-def _search_megabytes(player: Entrant) -> int:
-    built_in = player.source.create() if isinstance(player.source, BuiltInFactory) else None
-    return built_in.megabytes if isinstance(built_in, Searcher) else 0
+def _options_of(player: Entrant) -> Options:
+    return player.source.options if isinstance(player.source, BuiltInFactory) else Options()
 
 
 def _numbered(names: Iterable[str]) -> list[str]:

@@ -6,9 +6,8 @@ from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from gamemaster.matches.fixture import Fixture
-from ggp.errors import GGPError, WorkerError
-from ggp.records.record import MatchRecord
-from ggp.runtime.processes import ChildProcess, Ended
+from ggp import GGPError, WorkerError
+from ggp.internal import ChildProcess, Ended, MatchRecord
 
 _TRIES = 3
 _CLOSING_SECONDS = 4.0

@@ -10,9 +10,8 @@ from collections.abc import Iterator, Sequence
 
 from gamemaster.matches.fixture import Fixture, GameRules, check_seating
 from gamemaster.tournaments.plan import Plan
-from ggp.errors import UsageError
-from ggp.hosting.spec import Entrant
-from ggp.records.record import Placement
+from ggp import UsageError
+from ggp.internal import Entrant, Placement
 
 MAX_MATCHES = 10_000_000
 

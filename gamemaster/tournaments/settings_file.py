@@ -5,34 +5,31 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from gamemaster.stats.sprt import Sprt
-from ggp.errors import UsageError
-from ggp.gdl.source import decode
-from ggp.hosting.spec import parse_player
-from ggp.wording import printable, suggestion
+from ggp import UsageError
+from ggp.internal import check_names, convert, decode, parse_player, printable, text_of, worded
 
 _MAX_BYTES = 1 << 20
-_NUMBER, _WHOLE, _SWITCH = ("a number", int, float), ("a whole number", int), ("true or false", bool)
-SETTINGS: dict[str, tuple[Any, ...]] = {
-    "games": ("a list of names in quotes", list, str),
-    "players": ("a list of names in quotes, or a table of them", list, dict, str),
-    "rounds": _WHOLE,
-    "out": ("a folder in quotes", str),
-    "startclock": _NUMBER,
-    "playclock": _NUMBER,
-    "seed": _WHOLE,
-    "scramble": _SWITCH,
-    "gauntlet": _SWITCH,
-    "sprt": ("true, or a table with elo0, elo1, alpha and beta", bool, dict),
-    "workers": _WHOLE,
-    "scheduler": ("an address in quotes", str),
+SETTINGS: dict[str, Any] = {
+    "games": Annotated[list[str] | str, worded("a list of names in quotes")],
+    "players": Annotated[list[str] | dict[str, str] | str, worded("a list of names in quotes, or a table of them")],
+    "rounds": int,
+    "out": Annotated[str, worded("a folder in quotes")],
+    "startclock": Annotated[int | float, worded("a number")],
+    "playclock": Annotated[int | float, worded("a number")],
+    "seed": int,
+    "scramble": bool,
+    "gauntlet": bool,
+    "sprt": Annotated[bool | dict[str, Any], worded("true, or a table with elo0, elo1, alpha and beta")],
+    "workers": int,
+    "scheduler": Annotated[str, worded("an address in quotes")],
 }
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """Paths in the file count from its own folder."""
+    """The arguments for `tournament` in a file. Paths in it count from its own folder."""
     try:
         return _interpreted(_checked(_parsed(path)), path.parent)
     except UsageError as failure:
@@ -48,7 +45,7 @@ def _parsed(path: Path) -> dict[str, Any]:
     if len(content) > _MAX_BYTES:
         raise UsageError("it is larger than the limit of 1 MB")
     # What editors and web pages leave behind: other line ends, and spaces that are not quite spaces.
-    text = re.sub(r"\r\n?", "\n", decode(content)).translate({0xA0: " ", 0x200B: None, 0xFEFF: None, 0x1A: None})
+    text = re.sub(r"\r\n?", "\n", text_of(content)).translate({0xA0: " ", 0x200B: None, 0xFEFF: None, 0x1A: None})
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as failure:
@@ -62,18 +59,11 @@ def _parsed(path: Path) -> dict[str, Any]:
 def _checked(content: dict[str, Any]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for written, value in content.items():
-        if (key := re.sub("[-_ ]", "", written.lower())) not in SETTINGS:
-            hint = suggestion(key, SETTINGS, most=1) or f" (there are {', '.join(SETTINGS)})"
-            raise UsageError(f"there is no setting {printable(written)}{hint}")
-        wanted, *types = SETTINGS[key]
-        names = (
-            value if type(value) is list else list(value.values()) if key == "players" and type(value) is dict else []
-        )
-        if type(value) not in types or not all(type(name) is str for name in names):
-            raise UsageError(f"{key} must be {wanted}, not {printable(repr(value), 80)}")
+        check_names([key := re.sub("[-_ ]", "", written.lower())], SETTINGS)
         if key in settings:
             raise UsageError(f"{key} is given twice")
-        settings[key] = [value] if type(value) is str and list in types else value
+        value = convert(key, value, SETTINGS[key])
+        settings[key] = [value] if isinstance(value, str) and key in ("games", "players") else value
     return settings
 
 
@@ -89,9 +79,7 @@ def _interpreted(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "out" in settings:
         settings["out"] = folder / Path(settings["out"]).expanduser()
     if isinstance(sprt := settings.get("sprt"), dict):
-        if unknown := sprt.keys() - vars(Sprt()).keys():
-            raise UsageError(f"sprt has elo0, elo1, alpha and beta, but no {printable(min(unknown))}")
-        settings["sprt"] = Sprt(**sprt)
+        settings["sprt"] = decode(Sprt, sprt, owner="sprt")
     return settings
 
 

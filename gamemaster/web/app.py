@@ -14,11 +14,8 @@ from gamemaster.web.live import LiveMatch
 from gamemaster.web.players import LEVELS, opponents
 from gamemaster.web.refusals import OutOfTurn, Refusal, TooMany
 from gamemaster.web.shown import Finished, Json, Shown
-from ggp.errors import RecordError
-from ggp.gdl.source import decode
-from ggp.reasoner.game import facts_of
-from ggp.records.files import record_from_json
-from ggp.wording import printable
+from ggp import RecordError
+from ggp.internal import facts_of, printable, record_from_json, text_of
 
 MAX_RUNNING = 4
 _KEPT_MATCHES = 50
@@ -80,7 +77,7 @@ class WebApp:
         """A match file from the page. `game` has the rules, if the file has none."""
         name = printable(file_name, 80) or "the file"
         try:
-            found = json.loads(decode(content))
+            found = json.loads(text_of(content))
         except (ValueError, RecursionError):
             raise RecordError(f"{name} is not whole JSON") from None
         if not is_from_ggp_base(found):

@@ -15,9 +15,8 @@ from gamemaster.tournaments.gathering import gather
 from gamemaster.web.catalogue import Catalogue
 from gamemaster.web.refusals import Unfinished, Unknown
 from gamemaster.web.shown import Json, Replay, Shown, summary_of
-from ggp.errors import GGPError, RecordError
-from ggp.records.files import read_record
-from ggp.records.record import MatchRecord
+from ggp import GGPError, RecordError
+from ggp.internal import MatchRecord, read_record
 
 _DEEPEST = 3
 _MOST_FOLDERS = 500

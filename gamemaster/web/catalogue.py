@@ -10,17 +10,24 @@ from pathlib import Path
 from typing import Any
 
 from gamemaster.web.refusals import Unknown
-from ggp.boards.artist import Artist
-from ggp.boards.finding import artist_for
-from ggp.errors import GGPError
-from ggp.gdl.library import bundled_games, bundled_levels, find_source
-from ggp.gdl.maps import is_map, level_rulesheet
-from ggp.gdl.rulesheet import Rulesheet, seats_among
-from ggp.gdl.source import Source, decode
-from ggp.players.advice import BUILD_SECONDS
-from ggp.reasoner.game import Game
-from ggp.reasoner.loading import on_prover, with_engine
-from ggp.wording import printable
+from ggp import Game, GGPError
+from ggp.internal import (
+    BUILD_SECONDS,
+    Artist,
+    Rulesheet,
+    Source,
+    artist_for,
+    bundled_games,
+    bundled_levels,
+    find_source,
+    is_map,
+    level_rulesheet,
+    on_prover,
+    printable,
+    seats_among,
+    text_of,
+    with_engine,
+)
 
 MAX_UPLOAD_BYTES = 1_000_000
 MAX_UPLOADS = 20
@@ -94,7 +101,7 @@ class Catalogue:
 
     def upload(self, file_name: str, content: bytes) -> Listing:
         """Raises a `RuleError` for faulty rules. Past the limit, the oldest upload is forgotten."""
-        source = Source.from_text(decode(content), printable(re.split(r"[/\\]", file_name)[-1], 80) or "upload.kif")
+        source = Source.from_text(text_of(content), printable(re.split(r"[/\\]", file_name)[-1], 80) or "upload.kif")
         rules = Rules(level_rulesheet(source) if is_map(source) else source)
         name = source.name.rpartition(".")[0] or source.name
         listing = Listing(_id("upload", name, source.text), name, "upload", _summary(source.text), lambda: rules)

@@ -4,9 +4,8 @@ import datetime
 from typing import Any
 
 from gamemaster.web.catalogue import Rules
-from ggp.errors import RecordError
-from ggp.gdl.terms import canonical
-from ggp.records.record import ErrorKind, MatchError, MatchRecord
+from ggp import RecordError
+from ggp.internal import ErrorKind, MatchError, MatchRecord, canonical
 
 _KINDS: dict[str, ErrorKind] = {"TO": "timeout", "IL": "illegal"}
 

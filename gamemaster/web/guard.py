@@ -6,12 +6,12 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from gamemaster.web.refusals import Forbidden, Refusal
-from ggp.errors import GGPError, RuleError
+from ggp import GGPError, RuleError
 
 _HEADERS = {
-    "Content-Security-KernelParams": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Cross-Origin-Resource-KernelParams": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
 # A browser sends these to another site only after asking it, and this one never agrees.

@@ -17,14 +17,17 @@ from gamemaster.web.catalogue import Listing
 from gamemaster.web.players import LEVELS, BrowserPlayer, Stopped, opponent
 from gamemaster.web.refusals import OutOfTurn, Refusal, Unfinished
 from gamemaster.web.shown import Json, Replay, Shown, summary_of
-from ggp.errors import GGPError
-from ggp.gdl.rulesheet import seats_among
-from ggp.hosting.spec import HUMAN
-from ggp.players.player import Turn
-from ggp.reasoner.game import facts_of
-from ggp.reasoner.observation import UNKNOWN
-from ggp.records.files import new_record_path, prepare_folder, write_record
-from ggp.records.record import MatchRecord
+from ggp import GGPError, Turn
+from ggp.internal import (
+    HUMAN,
+    UNKNOWN,
+    MatchRecord,
+    facts_of,
+    new_record_path,
+    prepare_folder,
+    seats_among,
+    write_record,
+)
 
 _START_SECONDS = 1.0
 

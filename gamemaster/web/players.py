@@ -4,12 +4,8 @@ import threading
 from collections.abc import Callable
 
 from gamemaster.web.refusals import OutOfTurn, Refusal
-from ggp.hosting.factories import BUILT_IN, BuiltInFactory, ObjectFactory
-from ggp.hosting.spec import HUMAN, Entrant, parse_player
-from ggp.players.builtin import BuiltIn, Searcher
-from ggp.players.player import Turn
-from ggp.reasoner.game import checked_move
-from ggp.wording import printable
+from ggp import Turn
+from ggp.internal import BUILT_IN, HUMAN, BuiltIn, BuiltInFactory, Entrant, checked_move, parse_player, printable
 
 # A search's iterations, and the seconds that it has for a move in any case.
 LEVELS: dict[str, tuple[int | None, float]] = {
@@ -25,7 +21,7 @@ PATIENCE_SECONDS = 3600.0
 def opponents() -> dict[str, bool]:
     """Whether each searches, and so has a difficulty."""
     names = sorted(BUILT_IN.keys() - {HUMAN}, key=lambda name: (name != "auto", name))
-    return {name: isinstance(BuiltInFactory(name, "").create(), Searcher) for name in names}
+    return {name: BUILT_IN[name].searches for name in names}
 
 
 def opponent(name: str, level: str) -> Entrant:
@@ -33,9 +29,8 @@ def opponent(name: str, level: str) -> Entrant:
         raise Refusal(f"a player is one of {', '.join([HUMAN, *known])}, not {printable(name, 60)}")
     if not known[name] or (iterations := LEVELS[level][0]) is None:
         return parse_player(name)
-    # As an object it gets a process and a clock, so a slow game cannot hold the match up.
-    player = BuiltInFactory(name, options := f"iterations={iterations}").create()
-    return Entrant(f"{name} ({level})", f"{name}:{options}", ObjectFactory.of(player))
+    factory = BuiltInFactory(name, f"iterations={iterations}", keeps_the_clock=True)  # Or a slow game would drag.
+    return Entrant(f"{name} ({level})", f"{name}:{factory.written}", factory)
 
 
 class Stopped(BaseException):
@@ -44,6 +39,7 @@ class Stopped(BaseException):
 
 class BrowserPlayer(BuiltIn):
     def __init__(self, on_change: Callable[[], None]) -> None:
+        super().__init__()
         self.turn: Turn | None = None
         """The question that waits for an answer."""
         self._on_change = on_change

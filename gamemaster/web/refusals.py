@@ -1,6 +1,6 @@
 """Errors that have an HTTP status of their own."""
 
-from ggp.errors import UsageError
+from ggp import UsageError
 
 
 class Refusal(UsageError):

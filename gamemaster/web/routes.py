@@ -14,7 +14,7 @@ from gamemaster.web.catalogue import MAX_UPLOAD_BYTES
 from gamemaster.web.guard import guard
 from gamemaster.web.refusals import Refusal, TooLarge, Unknown
 from gamemaster.web.shown import Json
-from ggp.records.files import file_name_for
+from ggp.internal import convert, file_name_for
 
 _STATIC = Path(__file__).with_name("static")
 # Windows takes these from its registry, where they may be wrong.
@@ -129,12 +129,10 @@ async def _body(request: web.Request, limit: int) -> bytes:
 async def _fields(request: web.Request, **kinds: type) -> list[Any]:
     body = await _body(request, _MAX_REQUEST_BYTES)
     try:
-        content = json.loads(body)
+        content = convert("the request", json.loads(body), dict)
     except (ValueError, RecursionError):
-        content = None
-    if not isinstance(content, dict) or any(type(content.get(name)) is not kind for name, kind in kinds.items()):
-        raise Refusal(f"expected a JSON object with {', '.join(f'{n} ({k.__name__})' for n, k in kinds.items())}")
-    return [content[name] for name in kinds]
+        raise Refusal(f"expected a JSON object with {', '.join(kinds)}") from None
+    return [convert(name, content.get(name), kind) for name, kind in kinds.items()]
 
 
 def _most(request: web.Request) -> int:

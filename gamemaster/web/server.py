@@ -13,9 +13,8 @@ from aiohttp import web
 from gamemaster.web.app import WebApp
 from gamemaster.web.guard import is_loopback
 from gamemaster.web.routes import new_application
-from ggp.errors import UsageError
-from ggp.hosting.spec import Address
-from ggp.runtime.interruption import on_stop_signals
+from ggp import UsageError
+from ggp.internal import Address, on_stop_signals
 
 _log = logging.getLogger("ggp")
 

@@ -10,11 +10,8 @@ from typing import Any
 
 from gamemaster.web.catalogue import Rules
 from gamemaster.web.refusals import Forbidden, Unknown
-from ggp.errors import IllegalMoveError, RecordError
-from ggp.players.advice import best_moves
-from ggp.reasoner.game import State, facts_of, legal_moves
-from ggp.reasoner.observation import UNKNOWN
-from ggp.records.record import MatchRecord
+from ggp import IllegalMoveError, RecordError, State
+from ggp.internal import UNKNOWN, MatchRecord, MatchView, best_moves, facts_of, legal_moves
 
 Json = dict[str, Any]
 
@@ -45,7 +42,7 @@ class Replay:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self._states = [rules.game.initial]
+        self._match = MatchView(rules.game, kept_states=None)
         self._lock = threading.Lock()
         self._choosers = functools.cache(self._find_choosers)
 
@@ -76,7 +73,7 @@ class Replay:
             scene = self.rules.artist.view(seat, seen, [moves[seat] for moves in record.moves[:step]])
             return {"scene": dataclasses.asdict(scene), "choosers": []}
         state = self._state(record, step)
-        before, moves = (facts_of(self._states[step - 1]), record.moves[step - 1]) if step else (None, ())
+        before, moves = (facts_of(self._match.states[step - 1]), record.moves[step - 1]) if step else (None, ())
         scene = self.rules.artist.scene(facts_of(state), before, moves)
         return {"scene": dataclasses.asdict(scene), "choosers": self._choosers(state)}
 
@@ -92,7 +89,7 @@ class Replay:
 
     def _all_choosers(self, record: MatchRecord) -> list[Sequence[int]]:
         self._state(record, len(record.moves))
-        return [self._choosers(state) for state in self._states[: len(record.moves)]]
+        return [self._choosers(state) for state in list(self._match.states)[: len(record.moves)]]
 
     def _find_choosers(self, state: State) -> list[int]:
         game = self.rules.game
@@ -101,13 +98,13 @@ class Replay:
     def _state(self, record: MatchRecord, step: int) -> State:
         self._check_step(record, step)
         with self._lock:
-            while (number := len(self._states)) <= step:
-                self._choosers(self._states[-1])  # The legal moves are needed twice, and are remembered only briefly.
+            while (number := len(self._match.states)) <= step:
+                self._choosers(self._match.state)  # The legal moves are needed twice, and are remembered only briefly.
                 try:
-                    self._states.append(self.rules.game.next(self._states[-1], record.moves[number - 1]))
+                    self._match.follow(record.moves[number - 1])
                 except IllegalMoveError as failure:
                     raise RecordError(f"step {number} does not fit the rules: {failure}") from None
-        return self._states[step]
+        return self._match.states[step]
 
     def _check_step(self, record: MatchRecord, step: int) -> None:
         if not 0 <= step <= len(record.moves):

@@ -72,24 +72,24 @@ class _Tester:
 
     def play(self, seconds: float, seed: int) -> tuple[list[Line], list[Line]]:
         """The shortest playout with each kind of ending, and some others."""
-        engine, lanes = self._engine, self._engine.search_batch
-        batch = batches.new_batch(lanes, len(engine.roles), trail_plies=batches.MAX_PLIES)
-        simulator = engine.simulator(lanes, seed)
-        simulator.start_from([engine.initial], [lanes])
+        engine, size = self._engine, self._engine.search_batch
+        batch = batches.new_batch(size, len(engine.roles), trail_plies=batches.MAX_PLIES)
+        simulator = engine.simulator(seed)
+        simulator.start_from(engine.pack([engine.initial]))
         shortest: dict[object, Line] = {}
         samples: list[Line] = []
         deadline = time.monotonic() + seconds
         while len(self._depths) < _MAX_PLAYOUTS and (time.monotonic() < deadline or not self._depths):
-            if not simulator.run(batch, lanes, lambda: time.monotonic() > deadline + _OVERTIME_SECONDS):
+            if not simulator.run(batch, size, lambda: time.monotonic() > deadline + _OVERTIME_SECONDS):
                 break
             self._depths += batch.plies.tolist()
             self._goal_sums.update(batch.goals[batch.endings == batches.TERMINAL][:, self._players].sum(axis=1))
-            samples += [self._line(batch, lane) for lane in range(min(lanes, self._replays - len(samples)))]
+            samples += [self._line(batch, playout) for playout in range(min(size, self._replays - len(samples)))]
             odd_goals = (batch.goals < 0) | (batch.goals > 100)
             kinds = np.column_stack([batch.endings, np.minimum(batch.goal_counts, 2), odd_goals])
-            for lane, kind in enumerate(map(tuple, kinds.tolist())):
-                if kind not in shortest or batch.plies[lane] < len(shortest[kind]):
-                    shortest[kind] = self._line(batch, lane)
+            for playout, kind in enumerate(map(tuple, kinds.tolist())):
+                if kind not in shortest or batch.plies[playout] < len(shortest[kind]):
+                    shortest[kind] = self._line(batch, playout)
         return list(shortest.values()), samples
 
     def replay(self, line: Line) -> None:
@@ -125,8 +125,11 @@ class _Tester:
         traits = CHANCE in self._game.roles, self._sheet.has_hidden_information
         return Profile(len(depths), self._simultaneous, zero_sum, min(depths), mean, max(depths), branching, *traits)
 
-    def _line(self, batch: batches.Batch, lane: int) -> Line:
-        return [tuple(map(self._engine.move_text, joint)) for joint in batch.trails[lane, : batch.plies[lane]].tolist()]
+    def _line(self, batch: batches.Batch, playout: int) -> Line:
+        return [
+            tuple(map(self._engine.move_text, joint))
+            for joint in batch.trails[playout, : batch.plies[playout]].tolist()
+        ]
 
     def _check_goals(self, state: Facts, line: Line) -> None:
         for role, goals in zip(self._game.roles, self._engine.goal_values(state), strict=True):

@@ -8,6 +8,7 @@ from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game, joint_text
 from ggp.reasoner.loading import load
+from ggp.runtime.settings import decode
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
 from ggp.search.solving.solution import Solution
 from ggp.wording import counted, printable
@@ -19,7 +20,7 @@ _GRACE_SECONDS = 0.2
 
 
 def solve_game(arguments: Arguments) -> int:
-    options = PuzzleOptions(memory=arguments.memory, **{part: part in arguments.parts for part in PARTS})
+    options = decode(PuzzleOptions, {"memory": arguments.memory, **{part: part in arguments.parts for part in PARTS}})
     started = time.monotonic()
     started += _load_kernels()
     from ggp.search.solving.solver import solve

@@ -1,12 +1,12 @@
 """The text of a rulesheet, however it was saved, and problems that point into it."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ggp.errors import LimitError, RuleError, UsageError
+from ggp.runtime.storage import text_of
 from ggp.wording import printable
 
 MAX_CHARACTERS = 8_000_000
@@ -57,7 +57,7 @@ class Source:
                 content = file.read(4 * MAX_CHARACTERS + 8)
         except OSError as failure:
             raise UsageError(f"cannot read {path}: {failure.strerror}") from None
-        return cls.from_text(decode(content), str(path))
+        return cls.from_text(text_of(content), str(path))
 
     def describe(self, problem: Problem) -> str:
         """`file:line:column`, the cause, and the line itself with a mark under the place."""
@@ -86,16 +86,3 @@ class SourceError(RuleError):
 
 class SourceLimitError(SourceError, LimitError):
     pass
-
-
-def decode(content: bytes) -> str:
-    """Text from UTF-8, UTF-16 or UTF-32, with or without a byte-order mark; stray bytes count as Latin-1."""
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return content.decode("utf-32", "replace")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    even_zeros, odd_zeros = content[0::2].count(0), content[1::2].count(0)
-    if max(even_zeros, odd_zeros) > len(content) / 4:
-        return content.decode("utf-16-be" if even_zeros > odd_zeros else "utf-16-le", "replace")
-    text = content.decode("utf-8-sig", "surrogateescape")
-    return re.sub("[\udc80-\udcff]", lambda stray: chr(ord(stray[0]) - 0xDC00), text)

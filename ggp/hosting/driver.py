@@ -1,23 +1,21 @@
 """Calling one player through one match, and turning whatever it does into an `Answer`."""
 
 import contextlib
-import math
 import random
 import time
 from collections.abc import Callable, Iterable
 
 from ggp.errors import IllegalMoveError
 from ggp.gdl.terms import Term
-from ggp.hosting.match_view import FullOutlook, HiddenOutlook, Outlook
+from ggp.hosting.match_view import MatchView
 from ggp.hosting.runner import LATE, Answer, Fault
 from ggp.players.builtin import BuiltIn, Searcher
-from ggp.players.hidden import for_hidden_information
 from ggp.players.player import Player, Turn
-from ggp.players.time_policy import Clock, timeout_until
+from ggp.players.time_policy import BELIEF_SHARE, CIRCUIT_SHARE, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove, checked_move, role_index, rules_of
+from ggp.reasoner.game import checked_move, role_index, rules_of
 from ggp.reasoner.observation import Observation, Step
-from ggp.runtime.interruption import TimeUp
+from ggp.runtime.interruption import TimeUp, after_share
 from ggp.runtime.notices import warn_once
 from ggp.search.hidden.belief import FULL_EFFORT, LOW_EFFORT
 from ggp.wording import describe_failure
@@ -30,12 +28,14 @@ Guard = Callable[[], contextlib.AbstractContextManager[object]]
 
 
 def wants_circuit(player: Player, build: BackgroundBuild | None = None) -> bool:
-    """Where the state is hidden every player does, if only to know its legal moves."""
+    """Whether a player has a use for the circuit. Where the state is hidden all do, to know their legal moves."""
     is_hidden = build is not None and rules_of(build.game).has_hidden_information
     return is_hidden or isinstance(player, Searcher) or not isinstance(player, BuiltIn)
 
 
 class PlayerDriver:
+    """Calls a player's methods for one match. It tells the player only what its role may know."""
+
     def __init__(
         self, player: Player, build: BackgroundBuild, role: str, seed: int, guard: Guard = contextlib.nullcontext
     ) -> None:
@@ -45,31 +45,29 @@ class PlayerDriver:
         self._role = build.game.roles[self._seat]
         self._seed = seed
         self._guard: Guard = contextlib.nullcontext if isinstance(player, BuiltIn) else guard
-        self._outlook: Outlook = FullOutlook(self._seat, build.game)
+        self.view = MatchView(build, self._seat, seed=random.Random(f"belief {seed} {self._seat}").getrandbits(63))
         if rules_of(build.game).has_hidden_information:
             self._hide_the_state()
         if wants_circuit(player, build):
             build.begin()
 
-    @property
-    def history(self) -> list[JointMove]:
-        return self._outlook.history
-
     def start(self, clock: Clock) -> Answer:
-        """A search has nothing better to do than wait for the circuit. Other players keep half the clock."""
+        """Start the player. A search first waits for the circuit; other players keep some of the clock."""
         if wants_circuit(self._player, self._build):
-            self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else 0.5)
+            self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else CIRCUIT_SHARE)
         fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
         return Answer(fault=fault or self.ponder(clock), engine=self._engine())
 
     def follow(self, steps: Iterable[Step]) -> None:
+        """Take in new steps of the match."""
         for step in steps:
             # A master for GDL-II shows nothing of a game that has no `sees` rules, and START does not say so.
-            if isinstance(step, Observation) and isinstance(self._outlook, FullOutlook):
+            if isinstance(step, Observation) and not self.view.is_hidden:
                 self._hide_the_state()
-            self._outlook.follow(self._build.game, step)
+            self.view.follow(step)
 
     def choose(self, clock: Clock, publish: Callable[[Answer], None]) -> Answer:
+        """Ask the player for its move. Each move that it proposes on the way is published."""
         best = Answer()
 
         def on_proposal(move: Term, value: float | None, iterations: int | None) -> None:
@@ -88,16 +86,16 @@ class PlayerDriver:
             elif best.move is None:
                 raise IllegalMoveError("choose returned no move")
 
-        if isinstance(self._player, Searcher) and not self._player.is_clocked:
-            self._wait_for_circuit(clock, share=0.5)
+        if isinstance(self._player, Searcher) and not self._player.options.is_clocked:
+            self._wait_for_circuit(clock, share=CIRCUIT_SHARE)
         engine, turn = self._engine(), self._turn(clock, on_proposal)
         fault = self._call(ask)
         return best._replace(fault=fault, engine=engine)
 
     def ponder(self, clock: Clock) -> Fault | None:
-        """Not while the circuit is being built: that needs the processor more."""
+        """Let a search think on. Not while the circuit is being built: that needs the processor more."""
         player = self._player
-        if not (isinstance(player, Searcher) and player.is_clocked):
+        if not (isinstance(player, Searcher) and player.options.is_clocked):
             return None
         self._wait_for_circuit(clock, share=1)
         return self._call(lambda: player.ponder(self._turn(clock, lambda *_: None))) if clock.time_left else None
@@ -106,27 +104,27 @@ class PlayerDriver:
         return self._call(self._player.stop)
 
     def _hide_the_state(self) -> None:
-        self._outlook = HiddenOutlook(
-            self._seat, self._seed, FULL_EFFORT if wants_circuit(self._player) else LOW_EFFORT
-        )
-        self._player = for_hidden_information(self._player)
+        self.view.is_hidden = True
+        self.view.belief_effort = FULL_EFFORT if wants_circuit(self._player) else LOW_EFFORT
+        if isinstance(self._player, Searcher):
+            self._player = self._player.for_hidden_information()
 
     def _engine(self) -> str | None:
         return self._build.describe() if wants_circuit(self._player, self._build) else None
 
     def _turn(self, clock: Clock, on_proposal: Callable[[Term, float | None, int | None], None]) -> Turn:
-        game, outlook, half_time = self._build.game, self._outlook, clock.time_left / 2
-        legal = outlook.legal(game, lambda: clock.time_left <= half_time < math.inf)
+        view = self.view
+        legal = view.legal(after_share(BELIEF_SHARE, lambda: clock.time_left))
         return Turn(
-            game=game,
+            game=view.game if view.belief is None else view.belief.game,
             role=self._role,
-            state=outlook.state,
+            state=None if view.is_hidden else view.state,
             legal=legal,
-            percepts=outlook.percepts[-1] if outlook.percepts else (),
-            all_percepts=tuple(outlook.percepts),
-            history=tuple(self.history),
-            rng=random.Random(f"{self._seed} {self._seat} {len(self.history)}"),
-            _belief=outlook.belief,
+            percepts=view.percepts[-1] if view.percepts else (),
+            all_percepts=tuple(view.percepts),
+            history=tuple(view.moves),
+            rng=random.Random(f"{self._seed} {self._seat} {len(view.moves)}"),
+            _belief=view.belief,
             _clock=clock,
             _on_proposal=on_proposal,
         )

@@ -8,6 +8,7 @@ import inspect
 import pickle
 import re
 import sys
+import typing
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -18,70 +19,63 @@ import cloudpickle
 
 from ggp.errors import GGPError, PlayerError, UsageError
 from ggp.gdl.source import Source
-from ggp.players.auto import Auto
-from ggp.players.builtin import BuiltIn, Searcher
-from ggp.players.climbing import Ehc, Enhic
-from ggp.players.heuristic import Genetic, Lookahead
-from ggp.players.human import Human
-from ggp.players.mcts import Bandit, Mcts
-from ggp.players.minimax import Minimax
+from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player
-from ggp.players.trivial import Legal, Random
-from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, HeuristicOptions
-from ggp.search.options import AutoOptions, BanditOptions, MinimaxOptions, TreeOptions
-from ggp.wording import describe_failure, printable, suggestion
+from ggp.players.registry import BUILT_IN
+from ggp.runtime import settings
+from ggp.search.options import Options
+from ggp.wording import describe_failure, printable
 
 ENTRY_POINTS = "ggp.players"
 
-# Each player's class, and the class of its options if it has any.
-BUILT_IN: dict[str, tuple[Callable[..., BuiltIn], Callable[..., object] | None]] = {
-    "legal": (Legal, None),
-    "random": (Random, None),
-    "minimax": (Minimax, MinimaxOptions),
-    "bandit": (Bandit, BanditOptions),
-    "mcts": (Mcts, TreeOptions),
-    "enhic": (Enhic, EnhicOptions),
-    "ehc": (Ehc, ClimbingOptions),
-    "lookahead": (Lookahead, HeuristicOptions),
-    "genetic": (Genetic, GeneticOptions),
-    "human": (Human, None),
-    "auto": (Auto, AutoOptions),
-}
-
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_SIMPLE_TYPES = {kind.__name__: kind for kind in (str, bool, int, float)}
 
 
 class PlayerFactory(ABC):
     """Makes a fresh local player for each match. It can be pickled."""
 
+    def load_kernels(self) -> None:  # noqa: B027 - optional
+        """Do the part of creating a player that may take any time, and so is under no limit."""
+
     @abstractmethod
-    def create(self) -> Player: ...
+    def create(self) -> Player:
+        """A new player. Raises a `GGPError` that says why there can be none."""
 
 
 @dataclass(frozen=True)
 class BuiltInFactory(PlayerFactory):
+    """Makes a built-in player. Its options can be asked for without loading it."""
+
     name: str
-    options: str
+    written: str = ""
+    """The options, as they were given."""
     evaluation: Source | None = None
     """The file that the option `eval` names, so that it need not exist where the player runs."""
+    keeps_the_clock: bool = False
+    """Even on a budget."""
+
+    @property
+    def options(self) -> Options:
+        """Decoded anew each time, since a default such as `memory` depends on the machine."""
+        given = {**split_options(self.written), **({"eval": self.evaluation} if self.evaluation else {})}
+        return settings.decode(BUILT_IN[self.name].options, given, from_text=True, owner=self.name)
+
+    def load_kernels(self) -> None:
+        BUILT_IN[self.name].load()
 
     def create(self) -> BuiltIn:
-        player, settings = BUILT_IN[self.name]
-        arguments = typed_options(self.name, settings or player, split_options(self.options))
-        if "eval" in arguments:
-            arguments["eval"] = self.evaluation
-        return player(settings(**arguments)) if settings else player()
+        return BUILT_IN[self.name].load()(self.options)
 
     def with_default_threads(self, threads: int) -> "BuiltInFactory":
-        """For a search that names no number of its own."""
-        if not isinstance(self.create(), Searcher):
-            return self
-        options = {"threads": str(threads), **split_options(self.options)}
-        return dataclasses.replace(self, options=",".join(map("=".join, options.items())))
+        """A search with this many threads, unless it names a number of its own."""
+        options = {"threads": str(threads), **split_options(self.written)}
+        return dataclasses.replace(self, written=",".join(map("=".join, options.items())))
 
 
 @dataclass(frozen=True)
 class FileFactory(PlayerFactory):
+    """Makes a player from a class in a user's file."""
+
     path: str
     source: bytes
     """The file as it was when it was named, so that it need not exist where the player runs."""
@@ -115,6 +109,8 @@ class FileFactory(PlayerFactory):
 
 @dataclass(frozen=True)
 class EntryPointFactory(PlayerFactory):
+    """Makes a player that an installed package offers."""
+
     name: str
     options: str
 
@@ -151,10 +147,12 @@ class ObjectFactory(PlayerFactory):
 
 
 def entry_points() -> dict[str, importlib.metadata.EntryPoint]:
+    """The players that installed packages offer, by name."""
     return {entry.name: entry for entry in importlib.metadata.entry_points(group=ENTRY_POINTS)}
 
 
 def is_player_class(value: object) -> bool:
+    """Whether a value is `Player` or a subclass of it."""
     return isinstance(value, type) and issubclass(value, Player)
 
 
@@ -162,7 +160,7 @@ def _instantiate(name: str, find_class: Callable[[], Any], options: str) -> Play
     try:
         if not is_player_class(player_class := find_class()):
             raise PlayerError(f"{name} is not a subclass of ggp.Player")
-        player: Player = player_class(**typed_options(name, player_class, split_options(options)))
+        player: Player = player_class(**_arguments(name, player_class, split_options(options)))
     except GGPError:
         raise
     except (Exception, SystemExit) as failure:
@@ -171,6 +169,7 @@ def _instantiate(name: str, find_class: Callable[[], Any], options: str) -> Play
 
 
 def split_options(text: str) -> dict[str, str]:
+    """The names and the values in a text such as `c=30,urgency=false`."""
     options: dict[str, str] = {}
     # A comma that starts no option belongs to the value before it.
     for option in re.split(r",(?=\s*\w+\s*=)", text.rstrip(", ")) if text.strip() else ():
@@ -183,44 +182,33 @@ def split_options(text: str) -> dict[str, str]:
     return options
 
 
-def typed_options(name: str, factory: Callable[..., object], options: Mapping[str, str]) -> dict[str, object]:
+def option_parameters(player_class: Callable[..., object]) -> dict[str, inspect.Parameter]:
+    """The parameters that options can fill in a user's class, each annotated with a simple type or with None."""
+    parameters = {}
+    for parameter in _signature(player_class).parameters.values():
+        if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+            # By name, since an annotation may be a text that names what is imported only for type checkers.
+            name = "" if typing.get_args(parameter.annotation) else getattr(parameter.annotation, "__name__", "")
+            kind = _SIMPLE_TYPES.get(name or str(parameter.annotation).removesuffix(" | None"))
+            parameters[parameter.name] = parameter.replace(annotation=kind)
+    return parameters
+
+
+def _arguments(name: str, player_class: Callable[..., object], options: Mapping[str, str]) -> dict[str, object]:
     """Each value is read as its parameter's annotation says; failing that, as whatever it looks like."""
-    parameters = inspect.signature(factory).parameters.values()
-    named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
-    takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters)
-    for key in options:
-        if key not in named and not takes_any:
-            hint = suggestion(key, named, most=1) or (f" (it has {', '.join(named)})" if named else "")
-            raise UsageError(f"{name} has no option {key}{hint}")
-    return {key: _read(key, text, _type_name(named.get(key))) for key, text in options.items()}
+    kinds = {key: parameter.annotation for key, parameter in option_parameters(player_class).items()}
+    if all(parameter.kind != parameter.VAR_KEYWORD for parameter in _signature(player_class).parameters.values()):
+        settings.check_names(options, kinds, owner=name)
+    return {
+        key: settings.convert(key, text, kinds[key], from_text=True) if kinds.get(key) else settings.guess(text)
+        for key, text in options.items()
+    }
 
 
-def _type_name(parameter: inspect.Parameter | None) -> str:
-    """`int` for `int`, `int | None` and `"int"` alike."""
-    annotation = parameter.annotation if parameter else ""
-    return str(getattr(annotation, "__name__", annotation)).removesuffix(" | None")
+def _signature(function: Callable[..., object]) -> inspect.Signature:
+    if sys.version_info >= (3, 14):  # Annotations are then evaluated when they are read, and may fail.
+        import annotationlib
 
-
-def _read(key: str, text: str, type_name: str) -> object:
-    try:
-        match type_name:
-            case "str":
-                return text
-            case "bool":
-                return _TRUTH[text.lower()]
-            case "int":
-                return _whole_number(text)
-            case "float":
-                return float(text)
-    except (KeyError, ValueError):
-        wanted = {"bool": "true or false", "int": "a whole number", "float": "a number"}[type_name]
-        raise UsageError(f"{key} must be {wanted}, not {printable(text) or 'empty'}") from None
-    for number in (int, float):
-        with contextlib.suppress(ValueError):
-            return number(text)
-    return {"true": True, "false": False}.get(text.lower(), text)
-
-
-def _whole_number(text: str) -> int:
-    """`1e6` is one too."""
-    return int(float(text)) if re.fullmatch(r"\d+e\d{1,2}", text.lower()) else int(text)
+        return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
+    else:  # noqa: RET505 - type checkers want the branch
+        return inspect.signature(function)

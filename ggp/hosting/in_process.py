@@ -7,27 +7,13 @@ from collections.abc import Callable, Sequence
 
 from ggp.hosting.driver import PlayerDriver, wants_circuit
 from ggp.hosting.runner import Answer, Assignment, Request, Runner
-from ggp.players.builtin import BuiltIn, Searcher
-from ggp.players.hidden import for_hidden_information
+from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player
-from ggp.players.time_policy import Clock, timeout_until
+from ggp.players.time_policy import START_OVERTIME_SECONDS, THREAD_GRACE_SECONDS, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.reasoner.observation import Step
 from ggp.runtime.interruption import Interrupter
-
-START_OVERTIME_SECONDS = 5.0
-"""A player whose `start` is late gets this much longer to finish it, as it would be of no use half made."""
-_GRACE_SECONDS = 0.1
-
-
-def load_kernels_for(player: Player) -> None:
-    if wants_circuit(player):
-        load_circuit_kernels()
-    if isinstance(player, Searcher):
-        player.load_kernels()
-    if isinstance(stand_in := for_hidden_information(player), Searcher):
-        stand_in.load_kernels()
 
 
 def _built(build: BackgroundBuild, deadline: float) -> Request:
@@ -37,11 +23,12 @@ def _built(build: BackgroundBuild, deadline: float) -> Request:
 
 
 class DirectRunner(Runner):
-    """For our own players that do a fixed amount of work. They are called at once, with no clock."""
+    """Runs one of our own players that does a fixed amount of work. It is called at once, with no clock."""
 
     def __init__(self, create: Callable[[], BuiltIn]) -> None:
         self._create = create
-        load_kernels_for(create())
+        if wants_circuit(create()):  # Creating it has loaded its own kernels.
+            load_circuit_kernels()
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
         return _built(build, math.inf) if wants_circuit(self._create(), build) else super().preview(build, deadline)
@@ -54,7 +41,7 @@ class DirectRunner(Runner):
 
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
         request = Request(math.inf)
-        self._driver.follow(history[len(self._driver.history) :])
+        self._driver.follow(history[len(self._driver.view.moves) :])
         request.finish(self._driver.choose(Clock(), request.propose))
         return request
 
@@ -63,13 +50,13 @@ class DirectRunner(Runner):
 
 
 class ThreadRunner(Runner):
-    """For a user's Python object. Each call gets a thread, so that one that never returns can be left behind."""
+    """Runs a user's Python object. Each call gets a thread, so that one that never returns can be left behind."""
 
     def __init__(self, player: Player) -> None:
         self._player = player
         self._last: tuple[Request, float] | None = None
         self._interrupter = Interrupter()
-        load_kernels_for(player)
+        load_circuit_kernels()
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
         return _built(build, deadline)
@@ -77,7 +64,7 @@ class ThreadRunner(Runner):
     def settle(self) -> None:
         if self._last and not (request := self._last[0]).has_finished_by(request.deadline + self._last[1]):
             self._interrupter.interrupt()
-            request.has_finished_by(time.monotonic() + _GRACE_SECONDS)
+            request.has_finished_by(time.monotonic() + THREAD_GRACE_SECONDS)
         self._last = None
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
@@ -87,7 +74,7 @@ class ThreadRunner(Runner):
         return self._ask(lambda clock, _: self._driver.start(clock), deadline, START_OVERTIME_SECONDS)
 
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
-        self._driver.follow(history[len(self._driver.history) :])
+        self._driver.follow(history[len(self._driver.view.moves) :])
         return self._ask(self._driver.choose, deadline, 0)
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:

@@ -1,66 +1,79 @@
-"""How a match looks to one role: all of it, or only the role's own moves and percepts."""
+"""A match as far as it has gone: all of it, or only one role's own moves and percepts."""
 
-import random
-from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 
 from ggp.gdl.terms import Term
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.engine import never
 from ggp.reasoner.game import Game, JointMove, State, engine_of, legal_moves, rules_of
 from ggp.reasoner.observation import Observation, Step
-from ggp.search.hidden.belief import Belief
+from ggp.search.hidden.belief import LOW_EFFORT, Belief
 
 
-class Outlook(ABC):
-    def __init__(self, seat: int) -> None:
-        self.history: list[JointMove] = []
+class MatchView:
+    """Follows a match step by step, for a player, a server, a referee or a spectator.
+
+    A view with a `seat` also keeps that role's percepts. Once it `is_hidden` it has no state, but a belief.
+    """
+
+    def __init__(
+        self, game: Game | BackgroundBuild, seat: int | None = None, *, kept_states: int | None = 2, seed: int = 0
+    ) -> None:
+        self.seat = seat
+        self.moves: list[JointMove] = []
+        """Where the state is hidden, the other roles' moves are unknown."""
         self.percepts: list[tuple[Term, ...]] = []
-        self.state: State | None = None
+        self.observations: list[Observation] = []
+        self.is_hidden = False
         self.belief: Belief | None = None
-        self._seat = seat
+        self.belief_effort = LOW_EFFORT
+        self._game, self._seed = game, seed
+        self.states = deque([self.game.initial], kept_states)
+        """The latest ones, or with `kept_states=None` all."""
 
-    @abstractmethod
-    def follow(self, game: Game, step: Step) -> None:
-        """This is quick. Slow work waits for `legal`."""
+    @property
+    def game(self) -> Game:
+        """On the fastest engine so far."""
+        return self._game.game if isinstance(self._game, BackgroundBuild) else self._game
 
-    @abstractmethod
-    def legal(self, game: Game, should_stop: Callable[[], bool]) -> tuple[Term, ...]: ...
+    @property
+    def state(self) -> State:
+        assert not self.is_hidden
+        return self.states[-1]
 
+    def follow(self, step: Step | Sequence[str]) -> None:
+        """Take in one step. This is quick: the belief waits for `legal`."""
+        if isinstance(step, Observation):
+            assert self.seat is not None
+            self.is_hidden = True
+            self.observations.append(step)
+            self.percepts.append(step.percepts or ())
+            self.moves.append(step.as_joint_move(self.seat, len(self.game.roles)))
+        else:
+            following, seen = self.game.next(self.state, step), self.sees(step)
+            self.states.append(following)
+            self.percepts.append(seen)
+            self.moves.append(tuple(map(Term, step)))
 
-class FullOutlook(Outlook):
-    state: State
+    def catch_up(self, steps: Sequence[Step | Sequence[str]]) -> None:
+        """Given all the steps of the match so far, follow those that are new."""
+        for step in steps[len(self.moves) :]:
+            self.follow(step)
 
-    def __init__(self, seat: int, game: Game) -> None:
-        super().__init__(seat)
-        self.state = game.initial
+    def sees(self, moves: Sequence[str]) -> tuple[Term, ...]:
+        """What the seat perceives if these moves are made now."""
+        if self.seat is None or not rules_of(self.game).has_percepts:
+            return ()
+        return self.game.sees(self.state, moves, self.game.roles[self.seat])
 
-    def follow(self, game: Game, step: Step) -> None:
-        assert not isinstance(step, Observation)
-        role = game.roles[self._seat]
-        self.percepts.append(game.sees(self.state, step, role) if rules_of(game).has_percepts else ())
-        self.state = game.next(self.state, step)
-        self.history.append(step)
-
-    def legal(self, game: Game, should_stop: Callable[[], bool]) -> tuple[Term, ...]:
-        return legal_moves(game, self.state)[self._seat]
-
-
-class HiddenOutlook(Outlook):
-    """It is never given the state or another role's move, so it has nothing to leak."""
-
-    def __init__(self, seat: int, seed: int, effort: int) -> None:
-        super().__init__(seat)
-        self._seed = random.Random(f"belief {seed} {seat}").getrandbits(63)
-        self._effort = effort
-        self._observations: list[Observation] = []
-
-    def follow(self, game: Game, step: Step) -> None:
-        assert isinstance(step, Observation)
-        self._observations.append(step)
-        self.percepts.append(step.percepts or ())
-        self.history.append(step.as_joint_move(self._seat, len(game.roles)))
-
-    def legal(self, game: Game, should_stop: Callable[[], bool]) -> tuple[Term, ...]:
-        if self.belief is None or self.belief.worlds.engine is not engine_of(game):
-            self.belief = Belief(game, self._seat, self._seed, self._effort)
-        self.belief.update(self._observations, should_stop)
+    def legal(self, should_stop: Callable[[], bool] = never) -> tuple[Term, ...]:
+        """The seat's moves. Where the state is hidden, they are worked out from the observations."""
+        assert self.seat is not None
+        game = self.game
+        if not self.is_hidden:
+            return legal_moves(game, self.state)[self.seat]
+        if self.belief is None or self.belief.engine is not engine_of(game):
+            self.belief = Belief(game, self.seat, self._seed, self.belief_effort)
+        self.belief.update(self.observations, should_stop)
         return self.belief.legal()

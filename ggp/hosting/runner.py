@@ -15,6 +15,8 @@ from ggp.records.record import ErrorKind
 
 
 class Fault(NamedTuple):
+    """What went wrong with an answer."""
+
     kind: ErrorKind
     message: str
 
@@ -23,7 +25,7 @@ LATE = Fault("timeout", "no answer in time")
 
 
 class Answer(NamedTuple):
-    """With a fault, `move` is the last proposal, if there was one."""
+    """A player's reply to a request. With a fault, `move` is the last proposal, if there was one."""
 
     move: str | None = None
     value: float | None = None
@@ -82,13 +84,11 @@ class Assignment(NamedTuple):
     playclock: float
 
 
-def longest_silence(startclock: float, playclock: float) -> float:
-    """A game master that has said nothing for longer than this has probably gone."""
-    return startclock + 2 * playclock + 5
-
-
 class Runner(ABC):
-    """It lasts from match to match. `start` and `choose` return at once, unless the player has no use for a clock."""
+    """Gets moves out of one player, from match to match.
+
+    `start` and `choose` return at once, unless the player has no use for a clock.
+    """
 
     is_local = True
 
@@ -103,14 +103,16 @@ class Runner(ABC):
         return Request.answered(Answer())
 
     @abstractmethod
-    def start(self, assignment: Assignment, deadline: float) -> Request: ...
+    def start(self, assignment: Assignment, deadline: float) -> Request:
+        """Begin a match."""
 
     @abstractmethod
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
-        """The steps are observations in a game with hidden information, and for a remote player in any with `sees`."""
+        """Ask for a move. Steps are observations where the state is hidden, and on the wire if there is `sees`."""
 
     @abstractmethod
-    def stop(self, history: Sequence[Step], completed: bool) -> None: ...
+    def stop(self, history: Sequence[Step], completed: bool) -> None:
+        """End the match."""
 
     def close(self) -> None:  # noqa: B027 - optional
         """Free every thread and process."""

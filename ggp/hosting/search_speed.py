@@ -5,10 +5,9 @@ import time
 from ggp.errors import PlayerError, UsageError
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
-from ggp.hosting.in_process import load_kernels_for
 from ggp.hosting.spec import parse_player
-from ggp.players.builtin import Searcher
 from ggp.players.player import Player
+from ggp.players.registry import BUILT_IN
 from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.batch import MAX_PLIES
@@ -16,16 +15,15 @@ from ggp.reasoner.game import Game, JointMove, legal_moves
 
 
 def searcher_named(text: str, threads: int) -> Player:
-    """`threads` applies to a built-in search that names no number of its own."""
+    """The player to time. `threads` applies to a built-in search that names no number of its own."""
     factory = parse_player(text).source
     if not isinstance(factory, PlayerFactory) or (
-        isinstance(factory, BuiltInFactory) and not isinstance(factory.create(), Searcher)
+        isinstance(factory, BuiltInFactory) and not BUILT_IN[factory.name].searches
     ):
         raise UsageError(f"{text} does not search here, so it cannot be timed")
     if isinstance(factory, BuiltInFactory):
         factory = factory.with_default_threads(threads)
-    load_kernels_for(player := factory.create())
-    return player
+    return factory.create()
 
 
 def time_search(player: Player, game: Game, seconds: float) -> float:

@@ -8,7 +8,6 @@ from pathlib import Path
 from ggp.errors import UsageError
 from ggp.gdl.weights import find_evaluation
 from ggp.hosting.factories import (
-    BUILT_IN,
     BuiltInFactory,
     EntryPointFactory,
     FileFactory,
@@ -18,9 +17,9 @@ from ggp.hosting.factories import (
     split_options,
 )
 from ggp.players.player import Player
+from ggp.players.registry import BUILT_IN, HUMAN
+from ggp.runtime.settings import check_names, fields_of
 from ggp.wording import printable, suggestion
-
-HUMAN = "human"
 
 _ADDRESS = re.compile(r"(?P<scheme>\w+://)?(?:\[(?P<ipv6>[0-9a-fA-F:.]+)\]|(?P<host>[\w.-]+)):(?P<port>[0-9]+)/?")
 _FORM = re.compile(r"(?P<address>.+:[0-9]+/?):form=(?P<form>.*)", re.IGNORECASE)
@@ -29,6 +28,8 @@ _FILE = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<options>.*))?)?
 
 @dataclass(frozen=True)
 class Address:
+    """Where a remote player listens."""
+
     host: str
     port: int
     speaks_older_form: bool = False
@@ -53,7 +54,7 @@ class Entrant:
 
 
 def parse_player(player: str | Player, folder: Path = Path()) -> Entrant:
-    """A player's file is looked for from `folder`."""
+    """The entrant that a text names, or that an object is. A player's file is looked for from `folder`."""
     if isinstance(player, Player):
         return Entrant(type(player).__name__, type(player).__name__, player)
     if is_player_class(player):
@@ -65,6 +66,7 @@ def parse_player(player: str | Player, folder: Path = Path()) -> Entrant:
 
 
 def parse_address(text: str) -> Address:
+    """The address in `HOST:PORT` or `http://HOST:PORT`."""
     if not (found := _ADDRESS.fullmatch(text)):
         raise UsageError(f"an address is HOST:PORT or http://HOST:PORT, not {printable(text)}")
     if (found["scheme"] or "http://").lower() != "http://":
@@ -83,11 +85,7 @@ def _split_label(text: str) -> tuple[str, str]:
 def _parse_source(text: str, folder: Path) -> Address | PlayerFactory:
     name, _, options = text.partition(":")
     if name.lower() in BUILT_IN:
-        factory = BuiltInFactory(name.lower(), options)
-        factory.create()  # Refuses a wrong option now, and not in another process.
-        if (evaluation := split_options(options).get("eval")) is not None:
-            return dataclasses.replace(factory, evaluation=find_evaluation(evaluation, folder))
-        return factory
+        return _built_in_factory(name.lower(), options, folder)
     if (found := _FORM.fullmatch(text)) and _ADDRESS.fullmatch(found["address"]):
         return _with_form(parse_address(found["address"]), found["form"].lower())
     if "://" in text or (_ADDRESS.fullmatch(text) and not name.lower().endswith(".py")):
@@ -99,6 +97,14 @@ def _parse_source(text: str, folder: Path) -> Address | PlayerFactory:
     known = [*BUILT_IN, *installed]
     hint = suggestion(name.lower(), known) or f" (give one of {', '.join(known)}, or HOST:PORT, or FILE.py:Class)"
     raise UsageError(f"there is no player {printable(name) or 'without a name'}{hint}")
+
+
+def _built_in_factory(name: str, options: str, folder: Path) -> BuiltInFactory:
+    """A wrong option is refused now, and not in another process."""
+    check_names(given := split_options(options), fields_of(BUILT_IN[name].options), owner=name)
+    factory = BuiltInFactory(name, options, find_evaluation(given["eval"], folder) if "eval" in given else None)
+    _ = factory.options
+    return factory
 
 
 def _with_form(address: Address, form: str) -> Address:

@@ -9,23 +9,23 @@ from typing import NamedTuple
 
 from ggp.errors import PlayerError
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
-from ggp.hosting.in_process import START_OVERTIME_SECONDS
 from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
-from ggp.hosting.runner import Assignment, Fault, Request, Runner, longest_silence
-from ggp.players.time_policy import timeout_until
+from ggp.hosting.runner import Assignment, Fault, Request, Runner
+from ggp.players.time_policy import (
+    BOOT_SECONDS,
+    BUILT_IN_GRACE_SECONDS,
+    START_OVERTIME_SECONDS,
+    WORKER_GRACE_SECONDS,
+    longest_silence,
+    timeout_until,
+)
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import BUILD_SECONDS
 from ggp.reasoner.observation import Step
 from ggp.runtime.processes import ChildProcess, Ended
 
-BOOT_SECONDS = 180.0
-"""For creating the player. Compiling the kernels does not count."""
-
 _PREVIEW_SECONDS = 120.0  # For reading the largest rules.
-_GRACE_SECONDS = 0.5
-# Our own players do not hang, but one step of a heavy game can be slow, and a restart would lose the circuit.
-_BUILT_IN_GRACE_SECONDS = 10.0
 
 
 class _Pending(NamedTuple):
@@ -106,11 +106,13 @@ class _Connection:
 
 
 class WorkerRunner(Runner):
+    """Runs a player in a worker process, by sending it orders."""
+
     def __init__(self, factory: PlayerFactory, *, ponders: bool = False, build_seconds: float = BUILD_SECONDS) -> None:
         self._factory = factory
         self._ponders = ponders
         self._build_seconds = build_seconds
-        self._grace = _BUILT_IN_GRACE_SECONDS if isinstance(factory, BuiltInFactory) else _GRACE_SECONDS
+        self._grace = BUILT_IN_GRACE_SECONDS if isinstance(factory, BuiltInFactory) else WORKER_GRACE_SECONDS
         self._numbers = itertools.count()
         self._assignment: Assignment | None = None
         self._moves_told = 0

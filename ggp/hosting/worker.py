@@ -14,11 +14,10 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
-from ggp.hosting.in_process import START_OVERTIME_SECONDS, load_kernels_for
 from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
 from ggp.hosting.runner import Answer, Fault
 from ggp.players.player import Player
-from ggp.players.time_policy import Clock, timeout_until
+from ggp.players.time_policy import START_OVERTIME_SECONDS, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import BUILD_SECONDS, load_circuit_kernels, on_prover
 from ggp.runtime.interruption import TimeUp
@@ -67,13 +66,12 @@ class Worker:
         self._factory = factory
         with self._heartbeat():
             load_circuit_kernels()  # Before a user's code, which may load a game as it is created.
+            factory.load_kernels()
         try:
             self._unused_player = factory.create()
         except GGPError as failure:
             self._parent.send(Booted(str(failure)))
         else:
-            with self._heartbeat():
-                load_kernels_for(self._unused_player)
             gc.freeze()  # Numba's objects would make each full collection take a tenth of a second.
             self._parent.send(Booted(None))
 

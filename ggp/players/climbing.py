@@ -20,16 +20,16 @@ _MOST_DRAWS = 16
 class Enhic(HeuristicPlayer):
     """The paper's Figure 4: search breadth first for as long as there is time, and head for the best state seen."""
 
+    options: EnhicOptions
     _needs_idle_move = True
 
     def __init__(self, options: EnhicOptions) -> None:
         super().__init__(options)
-        self._options = options
         if options.preservation:
             self._preservation = Preservation(options.horizon, options.beta, options.epsilon)
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
-        options, should_stop = self._options, out_of_time(turn)
+        options, should_stop = self.options, out_of_time(turn)
         turn.propose(move := self._move_on_a_plateau(turn, heuristic.model, root), iterations=0)
         best = here = heuristic.values(root)[0]
         for found in (search := BreadthFirst(heuristic, root, options.iterations, options.memory)):
@@ -44,7 +44,7 @@ class Enhic(HeuristicPlayer):
     def _move_on_a_plateau(self, turn: Turn, model: ForwardModel, root: Frames) -> Term:
         """A random move, or the idle one if that would lose. Without an idle move, another random one."""
         idle = self._idle if self._idle in turn.legal else None
-        if not self._options.random:
+        if not self.options.random:
             return idle or turn.legal[0]
         candidates = turn.rng.sample(turn.legal, 1 if idle else min(len(turn.legal), _MOST_DRAWS))
         moves = np.array([model.engine.move_number(model.role, move) for move in candidates], np.int32)
@@ -59,9 +59,10 @@ class Ehc(HeuristicPlayer):
     A way is kept only while no other role has a choice, since it would not know what they do.
     """
 
+    options: ClimbingOptions
+
     def __init__(self, options: ClimbingOptions) -> None:
         super().__init__(options)
-        self._options = options
         self._way: dict[int, Term] = {}
         """The move for each step of the match that is planned."""
         self._last_checked: tuple[int, State] | None = None
@@ -73,7 +74,7 @@ class Ehc(HeuristicPlayer):
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
         step, tried = len(turn.history), 0
         if not self._is_on_its_way(turn):
-            search = BreadthFirst(heuristic, root, self._options.iterations, self._options.memory)
+            search = BreadthFirst(heuristic, root, self.options.iterations, self.options.memory)
             self._way = dict(enumerate(_way_up(search, heuristic, root, out_of_time(turn)), step))
             self._last_checked, tried = (step, turn.state), search.states_tried
         turn.propose(self._way.get(step) or turn.rng.choice(turn.legal), iterations=tried)

@@ -10,7 +10,7 @@ import numpy as np
 from ggp.gdl.terms import Term
 from ggp.players.builtin import Searcher
 from ggp.players.player import Turn
-from ggp.players.time_policy import timeout_until
+from ggp.players.time_policy import PROBED_CIRCUIT_SHARE, before_the_next_batch, timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
 from ggp.reasoner.loading import on_prover
@@ -21,37 +21,33 @@ from ggp.search.climbing.idle import find_idle_move
 from ggp.search.climbing.model import ForwardModel, Frames
 from ggp.search.climbing.options import GeneticOptions, HeuristicOptions
 
-_WAITING_SHARE = 0.8  # Of the start clock, for the circuit.
-_FREEING_SHARE = 0.02  # Of the time spent, to let go of the states that a search has kept.
-
 
 class HeuristicPlayer(Searcher):
+    """A player that searches by the heuristic. It prepares that, and leaves `_search` to a subclass."""
+
+    options: HeuristicOptions
     _preservation: Preservation | None = None
     _needs_idle_move = False
 
     def __init__(self, options: HeuristicOptions) -> None:
-        self._common = options
+        super().__init__(options)
         self._is_prepared = False
         self._probed: BackgroundBuild | None = None
         self._heuristic: Heuristic | None = None
         self._idle: Term | None = None
         self._distance: Distance = euclidean
 
-    @property
-    def is_clocked(self) -> bool:
-        return self._common.iterations is None
-
     def start(self, game: Game, role: Term, seconds: float) -> None:
         """The heuristic's relations need a circuit of their own. Until that is built, the prover answers for them."""
         if self._is_prepared:  # Where the state is hidden, every move is a start.
             return
-        self._is_prepared, deadline = True, time.monotonic() + _WAITING_SHARE * seconds
+        self._is_prepared, deadline = True, time.monotonic() + PROBED_CIRCUIT_SHARE * seconds
         if (sheet := with_feature_probes(rules_of(game), role)) is not rules_of(game):
             self._probed = BackgroundBuild(on_prover(sheet))
             self._probed.begin()
         if self._needs_idle_move:
             self._idle = find_idle_move(game, game.roles.index(role), lambda: time.monotonic() > deadline)
-        if self._common.distance == "path" and (links := declared(game, "arcade_link", role)):
+        if self.options.distance == "path" and (links := declared(game, "arcade_link", role)):
             self._distance = by_path(links)
         if self._probed:
             self._probed.wait(timeout_until(deadline))
@@ -78,32 +74,21 @@ class HeuristicPlayer(Searcher):
         game = self._probed.game if self._probed else game
         if self._heuristic is None or self._heuristic.model.engine is not engine_of(game):
             model = ForwardModel(game, game.roles.index(role), self._idle)
-            self._heuristic = Heuristic(model, self._common, self._distance, self._preservation)
+            self._heuristic = Heuristic(model, self.options, self._distance, self._preservation)
         return self._heuristic
 
 
 def out_of_time(turn: Turn) -> Callable[[], bool]:
-    """To be asked between batches. It says so as soon as one more might not fit."""
-    started = last = time.monotonic()
-
-    def should_stop() -> bool:
-        nonlocal last
-        previous, last = last, time.monotonic()
-        return turn.time_left <= (last - previous) + _FREEING_SHARE * (last - started)
-
-    return should_stop
+    """The `should_stop` of a search that works in batches."""
+    return before_the_next_batch(lambda: turn.time_left)
 
 
 class Lookahead(HeuristicPlayer):
     """One-step look-ahead: it tries each move once, and plays any of those that lead to the best state."""
 
-    @property
-    def is_clocked(self) -> bool:
-        return False
-
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
         model, should_stop, best = heuristic.model, out_of_time(turn), math.inf
-        moves = model.rng.permutation(model.options(root)[1])[: self._common.iterations]
+        moves = model.rng.permutation(model.options(root)[1])[: self.options.iterations]
         for first in range(0, len(moves), model.batch_size):
             batch = moves[first : first + model.batch_size]
             values = heuristic.values(model.advance(root, np.zeros(len(batch), np.int64), batch))
@@ -117,12 +102,10 @@ class Lookahead(HeuristicPlayer):
 class Genetic(HeuristicPlayer):
     """At each move it evolves new plans for the next few, and plays the first move of the best."""
 
-    def __init__(self, options: GeneticOptions) -> None:
-        super().__init__(options)
-        self._options = options
+    options: GeneticOptions
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
-        evolution, proposed = Evolution(heuristic, root, self._options), None
+        evolution, proposed = Evolution(heuristic, root, self.options), None
         for move in evolution.best_moves(out_of_time(turn)):
             if move != proposed:
                 turn.propose(proposed := move, iterations=evolution.plans_tried)

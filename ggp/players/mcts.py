@@ -1,39 +1,20 @@
 """The players `mcts` and `bandit`."""
 
 import dataclasses
-import importlib
 import math
 import random
-import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ggp.players.builtin import Searcher
+from ggp.players.hidden import InformationSetMcts
 from ggp.players.player import Turn
+from ggp.players.time_policy import CALIBRATION_SHARE, now_and_then
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.runtime.quotas import default_megabytes
+from ggp.runtime.interruption import after_share
 from ggp.search.mcts.best_line import BestLine
+from ggp.search.mcts.config import PLAIN, SearchConfig
 from ggp.search.mcts.cutoff import calibrate
+from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import BanditOptions, TreeOptions
-
-if TYPE_CHECKING:
-    from ggp.search.mcts.config import SearchConfig
-    from ggp.search.mcts.search import TreeSearch
-
-_PROPOSAL_SECONDS = 0.02
-
-
-def now_and_then(propose: Callable[[int], None]) -> Callable[[int], None]:
-    """To be told of a search's progress. It passes that on at once, and then only so often."""
-    next_proposal = 0.0
-
-    def on_progress(iterations: int) -> None:
-        nonlocal next_proposal
-        if time.monotonic() > next_proposal:
-            propose(iterations)
-            next_proposal = time.monotonic() + _PROPOSAL_SECONDS
-
-    return on_progress
 
 
 class Mcts(Searcher):
@@ -42,28 +23,17 @@ class Mcts(Searcher):
     In a game for one player it plays the best whole line that it has seen.
     """
 
+    options: TreeOptions
     keeps_best_line = True
 
     def __init__(self, options: TreeOptions) -> None:
-        self.options = options
+        super().__init__(options)
         self._search: TreeSearch | None = None
         self._line = BestLine()
         self._root_ply = 0
 
-    @property
-    def is_clocked(self) -> bool:
-        return self.options.iterations is None
-
-    @property
-    def threads(self) -> int:
-        return self.options.most_threads
-
-    @property
-    def megabytes(self) -> int:
-        return self.options.memory
-
-    def load_kernels(self) -> None:
-        importlib.import_module("ggp.search.mcts.search")
+    def for_hidden_information(self) -> Searcher:
+        return InformationSetMcts(self.options)
 
     def ponder(self, turn: Turn) -> None:
         self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)
@@ -88,7 +58,7 @@ class Mcts(Searcher):
     def stop(self) -> None:
         self._search = None
 
-    def _search_at(self, turn: Turn) -> "TreeSearch":
+    def _search_at(self, turn: Turn) -> TreeSearch:
         new_steps, self._root_ply = turn.history[self._root_ply :], len(turn.history)
         if self._line.moves:
             self._line.follow(new_steps)
@@ -98,14 +68,11 @@ class Mcts(Searcher):
             self._search = self._new_search(turn)
         return self._search
 
-    def _new_search(self, turn: Turn) -> "TreeSearch":
-        from ggp.search.mcts.search import (
-            TreeSearch,  # Not at the top: a process that only names this player needs no numba.
-        )
-
+    def _new_search(self, turn: Turn) -> TreeSearch:
         seed, config = turn.rng.getrandbits(64), self._config(turn)
-        engine, role, half_time = engine_of(turn.game), turn.game.roles.index(turn.role), turn.time_left / 2
-        cutoff = calibrate(engine, role, self.options, seed + 1, lambda: turn.time_left < half_time)
+        engine, role = engine_of(turn.game), turn.game.roles.index(turn.role)
+        should_stop = after_share(CALIBRATION_SHARE, lambda: turn.time_left)
+        cutoff = calibrate(engine, role, self.options, seed + 1, should_stop)
         line = self._line if self.keeps_best_line and len(engine.roles) == 1 else None
         return TreeSearch(
             engine,
@@ -117,9 +84,7 @@ class Mcts(Searcher):
             config=config,
         )
 
-    def _config(self, turn: Turn) -> "SearchConfig":
-        from ggp.search.mcts.config import PLAIN
-
+    def _config(self, turn: Turn) -> SearchConfig:
         return PLAIN
 
 
@@ -132,8 +97,5 @@ class Bandit(Mcts):
     keeps_best_line = False
 
     def __init__(self, options: BanditOptions) -> None:
-        super().__init__(
-            TreeOptions(
-                **dataclasses.asdict(options), urgency=False, expand_after=math.inf, memory=min(64, default_megabytes())
-            )
-        )
+        common = dataclasses.asdict(options)
+        super().__init__(TreeOptions(**common, urgency=False, expand_after=math.inf, memory=options.megabytes))

@@ -19,24 +19,15 @@ from ggp.search.options import MinimaxOptions
 class Minimax(Searcher):
     """Searches one ply deeper at a time, and plays the move of the deepest search that it finishes."""
 
-    def __init__(self, options: MinimaxOptions) -> None:
-        self._options = options
-        self._search: MinimaxSearch | None = None
-        self._probed: BackgroundBuild | None = None
-
-    @property
-    def is_clocked(self) -> bool:
-        return self._options.depth is None and self._options.iterations is None
-
-    @property
-    def megabytes(self) -> int:
-        return self._options.memory
+    options: MinimaxOptions
+    _search: MinimaxSearch | None = None
+    _probed: BackgroundBuild | None = None
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
         """An evaluation file needs a circuit of its own. If the file does not fit, play goes on without it."""
-        if self._options.eval:
+        if self.options.eval:
             deadline = time.monotonic() + seconds
-            self._probed = BackgroundBuild(on_prover(with_probes(rules_of(game), self._options.eval)))
+            self._probed = BackgroundBuild(on_prover(with_probes(rules_of(game), self.options.eval)))
             self._probed.begin()
             self._probed.wait(timeout_until(deadline))
 
@@ -44,7 +35,7 @@ class Minimax(Searcher):
         turn.propose(turn.legal[0], iterations=0)
         if len(turn.legal) == 1:
             return
-        search, budget, best = self._search_for(turn), self._options.iterations or math.inf, None
+        search, budget, best = self._search_for(turn), self.options.iterations or math.inf, None
         for best in search.deepen(facts_of(turn.state), lambda: search.nodes >= budget or turn.time_left == 0):
             turn.propose(best.move, value=best.value, iterations=search.nodes)
         if best:
@@ -59,5 +50,5 @@ class Minimax(Searcher):
         engine, role = engine_of(self._probed.game if self._probed else turn.game), turn.game.roles.index(turn.role)
         if self._search is None or self._search.engine is not engine:
             evaluation = (LinearEvaluation if self._probed else Evaluation)(engine.roles, role)
-            self._search = MinimaxSearch(engine, role, self._options, evaluation)
+            self._search = MinimaxSearch(engine, role, self.options, evaluation)
         return self._search

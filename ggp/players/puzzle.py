@@ -1,8 +1,6 @@
 """The player for games in which only one role has choices."""
 
-import importlib
 import math
-from typing import TYPE_CHECKING
 
 from ggp.errors import UsageError
 from ggp.gdl.terms import Term
@@ -10,14 +8,13 @@ from ggp.players.builtin import Searcher
 from ggp.players.player import Turn
 from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
 from ggp.search.puzzles.options import PuzzleOptions
+from ggp.search.puzzles.portfolio import Portfolio
 from ggp.search.puzzles.structure import puzzle_role
 from ggp.wording import printable
 
-if TYPE_CHECKING:
-    from ggp.search.puzzles.portfolio import Portfolio
-
 
 def is_puzzle_for(game: Game, role: Term) -> bool:
+    """Whether the role sees everything, and no other ever has a choice."""
     sheet = rules_of(game)
     return puzzle_role(sheet) == game.roles.index(role) and not sheet.has_hidden_information
 
@@ -25,16 +22,8 @@ def is_puzzle_for(game: Game, role: Term) -> bool:
 class PuzzlePlayer(Searcher):
     """Plays the best line that it has found, and searches on from each state until that line is proven the best."""
 
-    def __init__(self, options: PuzzleOptions) -> None:
-        self._options = options
-        self._search: Portfolio | None = None
-
-    @property
-    def is_clocked(self) -> bool:
-        return self._options.iterations is None
-
-    def load_kernels(self) -> None:
-        importlib.import_module("ggp.search.puzzles.portfolio")
+    options: PuzzleOptions
+    _search: Portfolio | None = None
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self.stop()
@@ -61,23 +50,21 @@ class PuzzlePlayer(Searcher):
                 propose()
             return turn.time_left == 0
 
-        propose(search.run(0 if len(turn.legal) == 1 else self._options.iterations or math.inf, should_stop))
+        propose(search.run(0 if len(turn.legal) == 1 else self.options.iterations or math.inf, should_stop))
 
     def stop(self) -> None:
         if self._search:
             self._search.close()
         self._search = None
 
-    def _search_at(self, turn: Turn) -> "Portfolio":
-        from ggp.search.puzzles.portfolio import Portfolio  # A process that only names this player needs no numba.
-
+    def _search_at(self, turn: Turn) -> Portfolio:
         engine, root = engine_of(turn.game), facts_of(turn.state)
         if old := self._search:
             old.advance([joint[old.puzzle.role] for joint in turn.history[old.puzzle.plies_played :]], root)
             if old.engine is engine or old.is_proven:
                 return old
             old.close()
-        self._search = Portfolio(engine, rules_of(turn.game), root, self._options, turn.rng.getrandbits(64))
+        self._search = Portfolio(engine, rules_of(turn.game), root, self.options, turn.rng.getrandbits(64))
         self._search.puzzle.plies_played = len(turn.history)
         if old:
             self._search.puzzle.best = old.best

@@ -1,20 +1,42 @@
-"""The time that a player has for one request."""
+"""How time is shared out: clocks, margins, the shares of a clock that each task gets, and how long hosts wait."""
 
 import logging
 import math
 import threading
 import time
+from collections.abc import Callable
+
+# Shares of the time that is left. A search that has a clock waits for the circuit for all of its start clock.
+CIRCUIT_SHARE = 0.5  # What other players wait for it.
+PROBED_CIRCUIT_SHARE = 0.8  # Of the start clock, for a second circuit with a heuristic's relations.
+BELIEF_SHARE = 0.5  # For finding the states that fit the percepts.
+SERVER_BELIEF_SHARE = 0.1  # For the server's own belief, which only stands in for a player that fails.
+CALIBRATION_SHARE = 0.5  # For deciding on an early cutoff.
+DETERMINIZED_START_SHARE = 0.25  # For starting a player anew in a state that was drawn.
+STUDY_SHARE_OF_THE_START, STUDY_SHARE_OF_A_MOVE = 0.8, 0.5  # For `auto` to study the game.
+
+START_OVERTIME_SECONDS = 5.0
+"""A player whose `start` is late gets this much longer to finish it, as it would be of no use half made."""
+BOOT_SECONDS = 180.0
+"""For creating a player in a worker. Compiling the kernels does not count."""
+
+# How long past a deadline a player is waited for, before its thread is left behind or its worker replaced. Our own
+# players do not hang, but one step of a heavy game can be slow, and a restart would lose the circuit.
+THREAD_GRACE_SECONDS, WORKER_GRACE_SECONDS, BUILT_IN_GRACE_SECONDS = 0.1, 0.5, 10.0
 
 _MOST_RESERVE_SECONDS = 0.05
+_PROPOSAL_SECONDS = 0.02
+_FREEING_SHARE = 0.02  # Of the time spent, to let go of the states that a search has kept.
+_SECONDS_FOR_ANY_STUDY, _TIMES_LONGER_TO_STUDY_AGAIN = 3.0, 3.0
 
-DEFAULT_SECONDS = 0.5
+_DEFAULT_MARGIN_SECONDS = 0.5
 _STEP_SECONDS = 0.25
 _MOST_EXTRA_SECONDS = 3.0
 _MOST_OF_A_CLOCK = 0.9
 
 
 class Clock:
-    """`deadline` is on `time.monotonic`, which all processes of a machine share."""
+    """The time for one request. `deadline` is on `time.monotonic`, which all processes of a machine share."""
 
     def __init__(self, deadline: float = math.inf) -> None:
         self.deadline = deadline
@@ -36,8 +58,46 @@ def timeout_until(deadline: float) -> float | None:
     return None if deadline == math.inf else max(0.0, deadline - time.monotonic())
 
 
+def longest_silence(startclock: float, playclock: float) -> float:
+    """The seconds after which a game master that says nothing has probably gone."""
+    return startclock + 2 * playclock + 5
+
+
+def before_the_next_batch(time_left: Callable[[], float]) -> Callable[[], bool]:
+    """A `should_stop` to ask between batches. It says so as soon as one more might not fit."""
+    started = last = time.monotonic()
+
+    def should_stop() -> bool:
+        nonlocal last
+        previous, last = last, time.monotonic()
+        return time_left() <= (last - previous) + _FREEING_SHARE * (last - started)
+
+    return should_stop
+
+
+def now_and_then(propose: Callable[[int], None]) -> Callable[[int], None]:
+    """A listener for a search's progress. It passes that on at once, and then only so often."""
+    next_proposal = 0.0
+
+    def on_progress(iterations: int) -> None:
+        nonlocal next_proposal
+        if time.monotonic() > next_proposal:
+            propose(iterations)
+            next_proposal = time.monotonic() + _PROPOSAL_SECONDS
+
+    return on_progress
+
+
+def is_worth_studying_again(had: float, has: float) -> bool:
+    """By the seconds for each study. A circuit that comes as the start clock ends must not spoil the whole match."""
+    return had < _SECONDS_FOR_ANY_STUDY and has > _TIMES_LONGER_TO_STUDY_AGAIN * had
+
+
 class Margin:
-    """Messages carry no time, so the delay on the way is unknown. The margin grows at each sign of lateness."""
+    """How long before its clock ends the server replies.
+
+    Messages carry no time, so the delay on the way is unknown. The margin grows at each sign of lateness.
+    """
 
     def __init__(self, seconds: float | None = None) -> None:
         self._seconds = seconds
@@ -45,7 +105,7 @@ class Margin:
         self._has_grown = False
 
     def of(self, clock: float) -> float:
-        base = min(DEFAULT_SECONDS, clock / 2) if self._seconds is None else self._seconds
+        base = min(_DEFAULT_MARGIN_SECONDS, clock / 2) if self._seconds is None else self._seconds
         return min(base + self._extra, _MOST_OF_A_CLOCK * clock)
 
     def grow(self, sign: str, clock: float) -> None:

@@ -171,13 +171,13 @@ class ServedMatch:
         return await self._reason(work)
 
     async def _find_legal_moves(self) -> tuple[Term, ...]:
-        self._last_legal = await self._reason(Tracker.legal)
+        self._last_legal = await self._reason(Tracker.legal_in_time)
         return self._last_legal
 
     async def _ask(
         self, last_step: LastStep | None, deadline: float, guess: "asyncio.Future[_Reply]"
     ) -> _Question | None:
-        """Take in the last_step and ask the player, unless the match is over or a `guess` has been sent by then."""
+        """Take in the last step and ask the player, unless the match is over or a `guess` has been sent by then."""
         async with self._in_order:
             await asyncio.shield(self.loaded)
             has_advanced = await self._take_in(last_step)

@@ -12,37 +12,24 @@ import time
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from aiohttp import web
-
 from ggp.errors import GGPError, UsageError
-from ggp.gdl.source import decode
 from ggp.hosting.factories import PlayerFactory
-from ggp.hosting.runner import longest_silence
 from ggp.hosting.spec import Address, Entrant, parse_player
 from ggp.hosting.supervisor import WorkerRunner
-from ggp.players.time_policy import Margin
-from ggp.protocol.http_frontend import ARRIVAL, Doorway
+from ggp.players.time_policy import Margin, longest_silence
+from ggp.protocol.http_frontend import HttpFrontend
 from ggp.protocol.messages import Abort, Info, LastStep, Message, Ping, Play, Preview, Start, Stop, parse_message
 from ggp.protocol.served_match import ServedMatch
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.records.files import new_record_path, prepare_folder, write_record
 from ggp.runtime.interruption import on_stop_signals
+from ggp.runtime.storage import text_of
 from ggp.wording import counted, printable
 
 BUILD_SECONDS = 180.0
 """Play goes on meanwhile, so the server can give a circuit longer than `load` does."""
 
-_SMALL_MESSAGE_CHARACTERS = 20_000
-_HEADERS = {
-    "Content-Type": "text/acl",
-    "Access-Control-Allow-Origin": "*",
-    "Access-Control-Allow-Methods": "POST, GET, OPTIONS",
-    "Access-Control-Allow-Headers": "Sender, Receiver, Content-Type, Accept",
-    "Access-Control-Allow-Private-Network": "true",
-    "X-Content-Type-Options": "nosniff",
-}
-_log = logging.getLogger("ggp")
-
+_SMALL_MESSAGE_BYTES = 20_000
 FORGET_SECONDS = 3600.0
 """A match whose master has fallen silent can be taken up again for this long, unless another starts."""
 _RECORD_SECONDS = 10.0
@@ -59,6 +46,7 @@ class PlayerService:
         self._name = re.sub(r"[^A-Za-z0-9_.+-]+", "_", name) or "ggp"
         self._margin = margin
         self._out = out
+        self._encoding = "utf-8"
         self._match: ServedMatch | None = None
         self._busy_until = 0.0
         self._forget: asyncio.TimerHandle | None = None
@@ -68,8 +56,24 @@ class PlayerService:
     def is_busy(self) -> bool:
         return self._match is not None and time.monotonic() < self._busy_until
 
+    async def respond(self, body: bytes, arrival: float) -> tuple[int, bytes]:
+        """The status and the body of the reply to a message."""
+
+        def read() -> tuple[str, Message]:
+            return (text := text_of(body)), parse_message(text)
+
+        try:
+            text, message = read() if len(body) < _SMALL_MESSAGE_BYTES else await asyncio.to_thread(read)
+            status, reply = 200, await self.reply(message, arrival)
+            if not body.isascii() and reply != "busy":  # Java's masters write and read their platform's encoding.
+                self._encoding = "utf-8" if body.endswith(text.encode()) else "latin-1"
+        except GGPError as failure:
+            status, reply = 400, printable(str(failure).partition("\n")[0], 500)
+            _log.warning("Refused a message: %s", reply)
+        return status, reply.encode(self._encoding, "replace")
+
     async def reply(self, message: Message, arrival: float) -> str:
-        """Raises a `GGPError` for a message that makes no sense, which then has changed nothing."""
+        """The reply. Raises a `GGPError` for a message that makes no sense, which then has changed nothing."""
         match message:
             case Info():
                 return f"((name {self._name}) (status {'busy' if self.is_busy else 'available'}))"
@@ -176,9 +180,10 @@ def serve(
 
 @contextlib.asynccontextmanager
 async def listening(service: PlayerService, host: str, port: int) -> AsyncIterator[list[Address]]:
-    doorway = Doorway(web.Server(_Handler(service).handle, access_log=None))
+    """The service on a port. It gives the addresses that it listens on."""
+    frontend = HttpFrontend(service.respond)
     try:
-        server = await asyncio.get_running_loop().create_server(doorway, host, port, backlog=512)
+        server = await asyncio.get_running_loop().create_server(frontend, host, port, backlog=512)
     except (OSError, UnicodeError) as failure:
         is_system_error = isinstance(failure, OSError) and not isinstance(failure, socket.gaierror)
         cause = os.strerror(failure.errno) if is_system_error and failure.errno else failure  # type: ignore[union-attr]
@@ -188,7 +193,7 @@ async def listening(service: PlayerService, host: str, port: int) -> AsyncIterat
     finally:
         server.close()
         await service.close()
-        doorway.close()
+        frontend.close()
 
 
 async def _serve_until_signalled(service: PlayerService, label: str, host: str, port: int) -> None:
@@ -199,38 +204,3 @@ async def _serve_until_signalled(service: PlayerService, label: str, host: str, 
         if all(ipaddress.ip_address(address.host).is_loopback for address in addresses):
             _log.info("Only this machine can reach it. To let other machines in, add --host 0.0.0.0")
         await stopped.wait()
-
-
-class _Handler:
-    def __init__(self, service: PlayerService) -> None:
-        self._service = service
-        self._encoding = "utf-8"
-
-    async def handle(self, request: web.BaseRequest) -> web.Response:
-        if request.method != "POST":
-            return web.Response(status=405 if request.method == "PUT" else 200, body=b"", headers=_HEADERS)
-        arrival = request.transport.get_extra_info(ARRIVAL) if request.transport else time.monotonic()
-        body = await request.content.read()
-        try:
-            is_small = len(body) < _SMALL_MESSAGE_CHARACTERS
-            message = (
-                parse_message(decode(body))
-                if is_small
-                else await asyncio.to_thread(lambda: parse_message(decode(body)))
-            )
-            status, reply = 200, await self._service.reply(message, arrival)
-            if not body.isascii() and reply != "busy":
-                self._encoding = _encoding_of(body)
-        except GGPError as failure:
-            status, reply = 400, printable(str(failure).partition("\n")[0], 500)
-            _log.warning("Refused a message: %s", reply)
-        return web.Response(status=status, body=reply.encode(self._encoding, "replace"), headers=_HEADERS)
-
-
-def _encoding_of(body: bytes) -> str:
-    """Java's masters write in their platform's encoding, and read replies in it too."""
-    try:
-        body.decode("utf-8")
-    except UnicodeDecodeError:
-        return "latin-1"
-    return "utf-8"

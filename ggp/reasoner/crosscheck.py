@@ -17,7 +17,7 @@ def crosscheck(circuit: Engine, prover: Engine, seconds: float) -> None:
 
     Raises `Mishap` at the first difference. One step of the prover can take any time, so it is broken off.
     """
-    batch, simulator = new_batch(_GAMES, len(circuit.roles), trail_plies=_MOST_PLIES), circuit.simulator(_GAMES, seed=0)
+    batch, simulator = new_batch(_GAMES, len(circuit.roles), trail_plies=_MOST_PLIES), circuit.simulator(seed=0)
     batch.limits[:] = _MOST_PLIES
 
     def follow_games() -> None:
@@ -33,11 +33,10 @@ def crosscheck(circuit: Engine, prover: Engine, seconds: float) -> None:
                 _expect("the next state", circuit.advance(state, moves), state := prover.advance(state, moves))
             _expect("the end", batch.endings[game] == TERMINAL, is_over := prover.is_terminal(state))
             _expect("the legal moves", is_over or circuit.legal(state), is_over or prover.legal(state))
-            goals = [max(own, default=0) for own in prover.goal_values(state)]
-            _expect("the goals", batch.goals[game].tolist(), goals)
+            _expect("the goals", batch.goals[game].tolist(), prover.goals(state))
 
     _expect("the initial state", all(map(circuit.may_hold, prover.initial)), True)
-    simulator.start_from([prover.initial], [_GAMES])
+    simulator.start_from(circuit.pack([prover.initial]))
     simulator.run(batch, _GAMES)
     with contextlib.suppress(LimitError):
         run_for(seconds, follow_games)

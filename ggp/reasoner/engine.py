@@ -2,17 +2,22 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.batch import Batch
+from ggp.reasoner.stepper import States, Stepper
+
+if TYPE_CHECKING:
+    from ggp.reasoner.compiler.propnet import Propnet
 
 Facts: TypeAlias = frozenset[str]
 """A state, as the canonical text of the terms that are true in it."""
 
 
 def never() -> bool:
+    """The `should_stop` of work that runs to its end."""
     return False
 
 
@@ -25,46 +30,41 @@ class Simulator(ABC):
     """Plays batches of playouts. It belongs to one thread at a time."""
 
     @abstractmethod
-    def start_from(self, states: Sequence[Facts], lanes_each: Sequence[int]) -> None:
-        """From now on the first `lanes_each[0]` lanes start in `states[0]`, the next ones in `states[1]`, and so on."""
+    def start_from(self, states: States) -> None:
+        """Set where playouts begin from now on: one state for all of them, or one for each."""
 
     @abstractmethod
-    def run(self, batch: Batch, lanes: int, should_stop: Callable[[], bool] = never) -> bool:
-        """Play the first `lanes` lanes of the batch. False if it was stopped, and the results mean nothing."""
+    def run(self, batch: Batch, playouts: int, should_stop: Callable[[], bool] = never) -> bool:
+        """Play the first `playouts` of the batch. False if it was stopped, and the results mean nothing."""
 
 
-class Child(NamedTuple):
-    """The state after a joint move."""
+class PlayoutPolicy(ABC):
+    """A way to choose the moves of playouts."""
 
-    moves: list[int]
-    key: Hashable
-    is_terminal: bool
-    goals: list[int]
-    """The highest of each role, or 0."""
-    goal_counts: list[int]
-    legal_counts: list[int]
-    score: float
-    """The weights of the probes that hold, added up."""
-
-    @property
-    def is_over(self) -> bool:
-        """A dead end counts too."""
-        return self.is_terminal or 0 in self.legal_counts
-
-
-class Expander(ABC):
-    """Makes all the children of a state at once. States are keys, in whatever form is quickest for the engine."""
+    ply_cost: int
+    """The work of one ply of a batch, in gates."""
 
     @abstractmethod
-    def key(self, state: Facts) -> Hashable: ...
-
-    @abstractmethod
-    def children(self, key: Hashable, lead: int) -> Iterator[Child]:
-        """In the order of the lead role's moves, and then of the others'. They are made only as they are needed."""
+    def simulator(self, seed: int) -> Simulator:
+        """A new simulator that plays this way."""
 
 
-class Engine(ABC):
-    """A game's state machine. Roles are indices; nothing is checked. Threads may share an engine."""
+class Vocabulary(NamedTuple):
+    """All that can occur in a game. A fact's bit and a move's number are their places here."""
+
+    facts: list[str]
+    moves: list[str]
+    first_move: list[int]
+    """Role `r` has the moves from `first_move[r]` up to `first_move[r + 1]`."""
+    goals: list[tuple[int, int]]
+    """A role and a value."""
+
+
+class Engine(PlayoutPolicy):
+    """A game's state machine. As a policy it plays uniformly at random.
+
+    Roles are indices, and nothing is checked. Threads may share an engine. Searches adapt to it by the traits below.
+    """
 
     name: str
     roles: tuple[Term, ...]
@@ -73,13 +73,25 @@ class Engine(ABC):
     """The size of batch that costs hardly more than a single playout."""
     playout_batch: int
     """The size of batch that gives the most playouts a second."""
+    state_bytes: int
+    """The memory that one of its packed states takes, roughly."""
+    vocabulary: Vocabulary | None = None
+    """Known if the game is grounded. Then packed states are rows of bits, and a `Batch` can hold them."""
+    propnet: "Propnet | None" = None
+    """The game as gates, for the few searches that reason about them."""
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether it takes one state at a time, holding the interpreter's lock."""
+        return self.search_batch == 1
 
     @abstractmethod
     def may_hold(self, fact: str) -> bool:
         """False only for a fact that is true in no state of this game."""
 
     @abstractmethod
-    def is_terminal(self, state: Facts) -> bool: ...
+    def is_terminal(self, state: Facts) -> bool:
+        """Whether the game is over."""
 
     @abstractmethod
     def legal(self, state: Facts) -> tuple[tuple[Term, ...], ...]:
@@ -99,14 +111,31 @@ class Engine(ABC):
 
     @abstractmethod
     def move_number(self, role: int, move: str) -> int:
-        """The number that stands for a move in a `Batch`."""
+        """The number that stands for a move in arrays."""
 
     @abstractmethod
-    def move_text(self, number: int) -> Term: ...
+    def move_text(self, number: int) -> Term:
+        """The move that a number stands for."""
 
     @abstractmethod
-    def simulator(self, lanes: int, seed: int) -> Simulator: ...
+    def pack(self, states: Sequence[Facts]) -> States:
+        """States in the form that a `Stepper` and a `Simulator` take."""
 
     @abstractmethod
-    def expander(self, weigh: Callable[[str], float]) -> Expander:
-        """`weigh` gives the weight of each probe."""
+    def unpack(self, states: States) -> list[Facts]:
+        """The reverse of `pack`."""
+
+    @abstractmethod
+    def stepper(self) -> Stepper:
+        """A new stepper."""
+
+    def without_blunders(self, players: list[int], depth: int, most_work: float) -> PlayoutPolicy | None:
+        """Playouts that take wins at `depth` 1, and at 2 also avoid losses.
+
+        None if the engine has no such thing, or building it would mean looking at over `most_work` gates.
+        """
+        return None
+
+    def goals(self, state: Facts) -> list[int]:
+        """The highest goal of each role, or 0."""
+        return [max(own, default=0) for own in self.goal_values(state)]

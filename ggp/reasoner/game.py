@@ -105,16 +105,18 @@ class Game:
             return np.asarray(self.playouts([states], n, seed)[0])
         if n < 0:
             raise UsageError(f"the number of playouts cannot be {n}")
-        starts = [self._own_facts(state) for state in states]
+        starts = self._engine.pack([self._own_facts(state) for state in states])
         goals = np.zeros((len(starts) * n, len(self.roles)), np.int32)
-        lanes = max(1, min(self._engine.playout_batch, len(goals)))
-        simulator = self._engine.simulator(lanes, random.Random(None if seed is None else int(seed)).getrandbits(64))
-        batch, loaded = new_batch(lanes, len(self.roles)), None
-        for first in range(0, len(goals), lanes):
-            end = min(first + lanes, len(goals))
-            shares = {i: min(end, (i + 1) * n) - max(first, i * n) for i in range(first // n, (end - 1) // n + 1)}
-            if shares != loaded:
-                simulator.start_from([starts[i] for i in shares], list((loaded := shares).values()))
+        batch = new_batch(size := max(1, min(self._engine.playout_batch, len(goals))), len(self.roles))
+        simulator = self._engine.simulator(random.Random(None if seed is None else int(seed)).getrandbits(64))
+        previous = None
+        for first in range(0, len(goals), size):
+            end = min(first + size, len(goals))
+            if (origin := first // n) < (end - 1) // n:
+                simulator.start_from(starts[np.arange(first, end) // n])
+                previous = None
+            elif origin != previous:
+                simulator.start_from(starts[[previous := origin]])
             simulator.run(batch, end - first)
             goals[first:end] = batch.goals[: end - first]
         return goals.reshape(len(starts), n, len(self.roles))

@@ -44,17 +44,17 @@ class Throughput(NamedTuple):
 
 def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 0) -> Throughput:
     """Whole batches from the initial state, by the wall clock. The batch that passes the time is finished."""
-    lanes, abandoned = engine.playout_batch, threading.Event()
+    size, abandoned = engine.playout_batch, threading.Event()
 
     def play(thread: int) -> tuple[int, float, int, list[int]]:
-        simulator, batch = engine.simulator(lanes, seed + thread), new_batch(lanes, len(engine.roles))
-        simulator.start_from([engine.initial], [lanes])
+        simulator, batch = engine.simulator(seed + thread), new_batch(size, len(engine.roles))
+        simulator.start_from(engine.pack([engine.initial]))
         plies, goals = np.zeros(batch.plies.shape, np.int64), np.zeros(batch.goals.shape, np.int64)
         playouts, elapsed, started = 0, 0.0, time.perf_counter()
-        while elapsed < seconds and simulator.run(batch, lanes, abandoned.is_set) and not abandoned.is_set():
+        while elapsed < seconds and simulator.run(batch, size, abandoned.is_set) and not abandoned.is_set():
             plies += batch.plies
             goals += batch.goals
-            playouts, elapsed = playouts + lanes, time.perf_counter() - started
+            playouts, elapsed = playouts + size, time.perf_counter() - started
         return playouts, elapsed, int(plies.sum()), goals.sum(axis=0).tolist()
 
     with ThreadPoolExecutor(threads) as pool:

@@ -1,6 +1,5 @@
 """Match records as JSON files."""
 
-import dataclasses
 import json
 import os
 import re
@@ -9,11 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from ggp.errors import RecordError, UsageError
-from ggp.gdl.source import decode
-from ggp.records.record import FORMAT, MatchRecord, Placement
-from ggp.runtime.storage import writable, write_atomically
+from ggp.records.record import FORMAT, MatchRecord
+from ggp.runtime.settings import convert, fields_of
+from ggp.runtime.storage import text_of, writable, write_atomically
 
-_FIELDS = {entry.name for entry in dataclasses.fields(MatchRecord)}
+_FIELDS = fields_of(MatchRecord)
+# Replays and reports rest on these. A flaw in another field, such as a time, does not cost the match.
+_ESSENTIAL = "id game roles players goals completed moves percepts warnings tournament rules_hash rules"
+_CHECKED_FIELDS = {name: _FIELDS[name] for name in _ESSENTIAL.split()} | {"errors": list[dict[str, Any]]}
 
 
 class NewerFormat(RecordError):
@@ -60,7 +62,7 @@ def write_record(path: Path, record: MatchRecord) -> None:
 def read_record(path: str | os.PathLike[str]) -> MatchRecord:
     """Read a match record. Raises `RecordError` if the file is none, or is damaged."""
     try:
-        content = json.loads(decode(Path(path).read_bytes()))
+        content = json.loads(text_of(Path(path).read_bytes()))
     except OSError as failure:
         raise RecordError(f"cannot read {path}: {failure.strerror}") from None
     except (ValueError, RecursionError):
@@ -69,42 +71,26 @@ def read_record(path: str | os.PathLike[str]) -> MatchRecord:
 
 
 def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
-    """`path` names it in errors."""
-    if not isinstance(content, dict) or not _is(content.get("format"), int):
+    """The record in a file's JSON. `path` names it in errors."""
+    if not isinstance(content, dict) or type(content.get("format")) is not int:
         raise RecordError(f"{path} is not a match record")
     refuse_newer_format(path, content["format"], FORMAT)
     content = {"percepts": [], **content}  # Format 1 does not require them.
-    if missing := sorted(_FIELDS - content.keys()):
+    if missing := sorted(_FIELDS.keys() - content.keys()):
         raise RecordError(f"{path} is damaged: it lacks {', '.join(missing)}")
-    if wrong := _first_wrong_field(content):
-        raise RecordError(f"{path} is damaged: {wrong} is not as it should be")
-    return MatchRecord(**{key: content[key] for key in _FIELDS})
+    try:
+        for name, hint in _CHECKED_FIELDS.items():
+            convert(name, content[name], hint)
+        _check_roles(record := MatchRecord(**{key: content[key] for key in _FIELDS}))
+    except UsageError as failure:
+        raise RecordError(f"{path} is damaged: {failure}") from None
+    return record
 
 
-def _is(value: object, kind: type) -> bool:
-    return type(value) is kind
-
-
-def _first_wrong_field(content: dict[str, Any]) -> str | None:
-    def is_list(value: Any, kind: type, length: int | None = None) -> bool:
-        return _is(value, list) and length in (None, len(value)) and all(type(item) is kind for item in value)
-
-    if not is_list(roles := content["roles"], str) or not roles:
-        return "roles"
-    checks = {
-        "game": _is(content["game"], str),
-        "players": is_list(content["players"], str, len(roles)),
-        "goals": is_list(content["goals"], int, len(roles)),
-        "completed": _is(content["completed"], bool),
-        "moves": _is(content["moves"], list) and all(is_list(joint, str, len(roles)) for joint in content["moves"]),
-        "percepts": is_list(steps := content["percepts"], list)
-        and all(is_list(step, list, len(roles)) and all(is_list(seen, str) for seen in step) for step in steps),
-        "errors": is_list(content["errors"], dict) and all(error.get("role") in roles for error in content["errors"]),
-        "warnings": is_list(content["warnings"], str),
-        "tournament": (place := content["tournament"]) is None
-        or (_is(place, dict) and all(_is(place.get(key), kind) for key, kind in Placement.__annotations__.items())),
-        "id": _is(content["id"], str),
-        "rules_hash": _is(content["rules_hash"], str),
-        "rules": _is(content["rules"], str),
-    }
-    return next((name for name, is_right in checks.items() if not is_right), None)
+def _check_roles(record: MatchRecord) -> None:
+    for name in ("players", "goals", "moves", "percepts"):
+        rows = record[name] if name in ("moves", "percepts") else [record[name]]
+        if any(not row or len(row) != len(record.roles) for row in rows):
+            raise UsageError(f"its {name} do not fit its roles")
+    if any(error.get("role") not in record.roles for error in record.errors):
+        raise UsageError("its errors do not fit its roles")

@@ -1,6 +1,6 @@
 """Names for the arrays that kernels take.
 
-Each repeats its element type after its number of dimensions, so that `ggp.runtime.jit` need not look inside numpy's alias,
+Each repeats its element type after its number of dimensions, so that `jit` need not look inside numpy's alias,
 whose form changes between versions.
 """
 
@@ -9,6 +9,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+Flags: TypeAlias = Annotated[NDArray[np.bool_], 1, np.bool_]
 Bytes: TypeAlias = Annotated[NDArray[np.uint8], 1, np.uint8]
 ByteTable: TypeAlias = Annotated[NDArray[np.uint8], 2, np.uint8]
 Ints: TypeAlias = Annotated[NDArray[np.int32], 1, np.int32]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.runtime.arrays import WordTable
+from ggp.runtime.arrays import Longs, WordTable
 
 
 def pack_numbers(rows: Iterable[Sequence[int]], bits: int) -> WordTable:
@@ -17,15 +17,25 @@ def pack_numbers(rows: Iterable[Sequence[int]], bits: int) -> WordTable:
 
 
 def pack_flags(flags: NDArray[Any]) -> WordTable:
+    """A row for each row of flags."""
     padded = np.zeros((len(flags), 64 * words_for(flags.shape[1])), bool)
     padded[:, : flags.shape[1]] = flags
     return np.packbits(padded, axis=1, bitorder="little").view(np.uint64)
 
 
-def unpack_flags(packed: WordTable, bits: int) -> NDArray[np.bool_]:
-    """The last axis goes from words to bits."""
+def unpack_flags(packed: WordTable, bits: int | None = None) -> NDArray[np.bool_]:
+    """The first `bits` of each row as flags, or all of them."""
     return np.unpackbits(np.ascontiguousarray(packed).view(np.uint8), axis=-1, count=bits, bitorder="little").view(bool)
 
 
+def set_bits(packed: WordTable) -> tuple[Longs, Longs]:
+    """The row and the number of each bit that is set, in order."""
+    octets = np.ascontiguousarray(packed).view(np.uint8).ravel()
+    used = np.flatnonzero(octets != 0)  # Most are empty, and need no unpacking.
+    places = np.flatnonzero(np.unpackbits(octets[used], bitorder="little").view(bool))
+    return np.divmod(8 * used[places >> 3] + (places & 7), 64 * packed.shape[1])
+
+
 def words_for(bits: int) -> int:
+    """The length of a row with room for this many bits."""
     return bits // 64 + 1

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import math
 import signal
 import sys
 import threading
@@ -69,3 +70,9 @@ def on_stop_signals(stop: Callable[[], object]) -> None:
             stop()
 
         signal.signal(signal.SIGHUP, hang_up)
+
+
+def after_share(share: float, time_left: Callable[[], float]) -> Callable[[], bool]:
+    """A `should_stop` that says so once this share of what is left now has gone. Without a clock it never does."""
+    reserve = (1 - share) * time_left()
+    return lambda: time_left() <= reserve < math.inf

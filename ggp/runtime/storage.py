@@ -1,5 +1,7 @@
-"""Writing files so that a crash leaves none half done."""
+"""Files: their bytes as text, and writing them so that a crash leaves none half done."""
 
+import codecs
+import json
 import tempfile
 import uuid
 from pathlib import Path
@@ -20,3 +22,16 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def text_of(content: bytes) -> str:
+    """Text from UTF-8, UTF-16 or UTF-32, with or without a byte-order mark. Stray bytes count as Latin-1."""
+    return content.decode(json.detect_encoding(content), "ggp.latin-1")
+
+
+def _as_latin_1(failure: UnicodeError) -> tuple[str, int]:
+    assert isinstance(failure, UnicodeDecodeError)
+    return failure.object[failure.start : failure.end].decode("latin-1"), failure.end
+
+
+codecs.register_error("ggp.latin-1", _as_latin_1)

@@ -1,42 +1,67 @@
 """The options of the searches. They are apart from the kernels, so that reading them needs no numba."""
 
-import math
 from dataclasses import dataclass, field
+from typing import Annotated
 
 import psutil
 
-from ggp.errors import UsageError
 from ggp.gdl.source import Source
 from ggp.reasoner.engine import Engine
 from ggp.runtime.quotas import default_megabytes, usable_cores
+from ggp.runtime.settings import about, worded
 
 MAX_BATCH = 1024
 MAX_DEPTH = 200
 MAX_THREADS = 256
+MAX_MEGABYTES = psutil.virtual_memory().total >> 20
 _ROUNDS_IN_A_BUDGET = 64
 _WIDE_BATCH, _VISITS_TO_EXPAND_IF_WIDE = 256, 3
-
-
-def check_ranges(options: object, **ranges: tuple[float, float]) -> None:
-    for name, (low, high) in ranges.items():
-        if (value := getattr(options, name)) is not None and not low <= value <= high:
-            allowed = f"at least {low}" if high == math.inf else f"from {low} to {high:,.0f}"
-            raise UsageError(f"{name} must be {allowed}, not {value}")
-
-
-def memory_range() -> tuple[int, int]:
-    return 1, psutil.virtual_memory().total >> 20
+_MOST_BANDIT_MEGABYTES = 64
 
 
 @dataclass(frozen=True, kw_only=True)
-class BanditOptions:
-    c: float = 40.0
-    iterations: int | None = None
-    threads: int | None = None
-    batch: int | None = None
+class Options:
+    """A built-in player's options, and what follows from them for whoever runs it. This one has none."""
 
-    def __post_init__(self) -> None:
-        check_ranges(self, c=(0, 1e6), iterations=(1, math.inf), threads=(1, MAX_THREADS), batch=(1, MAX_BATCH))
+    @property
+    def is_clocked(self) -> bool:
+        """False if its work is the same however much time it has. It then needs no process of its own."""
+        return False
+
+    @property
+    def most_threads(self) -> int:
+        """How many threads it may use."""
+        return 1
+
+    @property
+    def megabytes(self) -> int:
+        """The most memory that its search takes."""
+        return getattr(self, "memory", 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions(Options):
+    """What every search takes."""
+
+    iterations: Annotated[int, about("A budget for each move, in place of the clock", 1)] | None = None
+    threads: Annotated[int, about("Accepted, but the search uses one", 1, MAX_THREADS)] | None = None
+
+    @property
+    def is_clocked(self) -> bool:
+        return self.iterations is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BanditOptions(SearchOptions):
+    """The options of `bandit`."""
+
+    threads: Annotated[int, about("All cores, but one on a budget or in a tournament", 1, MAX_THREADS)] | None = None
+    c: Annotated[float, about("The weight of exploration", 0, 1e6)] = 40.0
+    batch: Annotated[int, about("Descents made before any is backed up; 1 is the textbook", 1, MAX_BATCH)] | None = None
+
+    @property
+    def megabytes(self) -> int:
+        return super().megabytes or min(_MOST_BANDIT_MEGABYTES, default_megabytes())
 
     def batch_size(self, engine: Engine) -> int:
         """The playouts of a batch learn nothing from each other, so a small budget is spent in small batches."""
@@ -55,23 +80,20 @@ class BanditOptions:
 
     def thread_count(self, engine: Engine) -> int:
         """The prover holds the interpreter's lock, so it gets one."""
-        return 1 if engine.search_batch == 1 else self.most_threads
+        return 1 if engine.is_serial else self.most_threads
 
 
 @dataclass(frozen=True, kw_only=True)
 class TreeOptions(BanditOptions):
-    urgency: bool = True
-    goal_stability: bool = False
-    terminal_interval: bool = False
-    expand_after: float | None = None
-    prune: float | None = None
-    prune_after: int = 10
-    memory: int = field(default_factory=default_megabytes)
-    """The most megabytes for the tree."""
+    """The options of `mcts`."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_ranges(self, expand_after=(1, math.inf), prune=(0, 100), prune_after=(1, 10**9), memory=memory_range())
+    urgency: Annotated[bool, about("Repeat a promising move before all are tried")] = True
+    goal_stability: Annotated[bool, about("Cut playouts short if the goal changes in small steps")] = False
+    terminal_interval: Annotated[bool, about("Cut playouts short if games differ much in length")] = False
+    expand_after: Annotated[float, about("The visits after which a leaf joins the tree", 1)] | None = None
+    prune: Annotated[float, about("Skip a move this many points below the most visited", 0, 100)] | None = None
+    prune_after: Annotated[int, about("The visits that a move gets before it can be pruned", 1, 10**9)] = 10
+    memory: Annotated[int, about("Megabytes for the tree", 1, MAX_MEGABYTES)] = field(default_factory=default_megabytes)
 
     def visits_to_expand(self, engine: Engine) -> float:
         """In wide batches a playout costs less than a new node, and most leaves are never visited again."""
@@ -80,40 +102,34 @@ class TreeOptions(BanditOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class AutoOptions(TreeOptions):
-    """None leaves a choice to the study of the game."""
+    """The options of `auto`. None leaves a choice to the study of the game."""
 
-    urgency: bool = False
-    puzzles: bool = True
-    scaled: bool = True
-    solver: bool = True
-    transpositions: bool = True
-    mixed: bool | None = None
-    decisive: int | None = None
-    mast: float | None = None
-    rave: int | None = None
-    value: bool | None = None
-    cut: int = 6
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_ranges(self, decisive=(0, 2), mast=(0, 0.875), rave=(0, 10**9), cut=(0, 5000))
+    urgency: Annotated[bool, about("Repeat a promising move before all are tried")] = False
+    puzzles: Annotated[bool, about("Give a game with one chooser to the puzzle solver")] = True
+    scaled: Annotated[bool, about("Explore less where results vary less")] = True
+    solver: Annotated[bool, about("Prove wins, draws and losses in the tree")] = True
+    transpositions: Annotated[bool, about("Share a node among the ways to its state")] = True
+    mixed: Annotated[bool, about("Play a mixed strategy where two players move at once")] | None = None
+    decisive: Annotated[int, about("Playouts take wins at 1, and at 2 also avoid losses", 0, 2)] | None = None
+    mast: Annotated[float, about("The share of playout moves that follow the best so far", 0, 0.875)] | None = None
+    rave: Annotated[int, about("The visits that a move's later results count for", 0, 10**9)] | None = None
+    value: Annotated[bool, about("Learn a linear value, and cut playouts short")] | None = None
+    cut: Annotated[int, about("The plies of a playout before that value is used", 0, 5000)] = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class MinimaxOptions:
-    depth: int | None = None
-    iterations: int | None = None
-    """The most states to visit."""
-    pruning: bool = True
-    table: bool = True
-    ordering: bool = True
-    eval: Source | None = None
-    threads: int | None = None
-    """Taken as by every search, but alpha-beta is sequential."""
-    memory: int = field(default_factory=default_megabytes)
-    """The most megabytes for the transposition table."""
+class MinimaxOptions(SearchOptions):
+    """The options of `minimax`. An iteration is a state visited."""
 
-    def __post_init__(self) -> None:
-        check_ranges(
-            self, depth=(1, MAX_DEPTH), iterations=(1, math.inf), threads=(1, MAX_THREADS), memory=memory_range()
-        )
+    depth: Annotated[int, about("A budget in steps, in place of the clock", 1, MAX_DEPTH)] | None = None
+    pruning: Annotated[bool, about("Alpha-beta pruning")] = True
+    table: Annotated[bool, about("A transposition table, kept from move to move")] = True
+    ordering: Annotated[bool, about("Try the most promising moves first")] = True
+    eval: Annotated[Source, about("An evaluation in place of the general one"), worded("a file")] | None = None
+    memory: Annotated[int, about("Megabytes for the table", 1, MAX_MEGABYTES)] = field(
+        default_factory=default_megabytes
+    )
+
+    @property
+    def is_clocked(self) -> bool:
+        return self.depth is None and self.iterations is None

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ggp.hosting.in_process import load_kernels_for
 from ggp.hosting.spec import parse_player
+from ggp.reasoner.loading import load_circuit_kernels
 from ggp.runtime.cache import cache_folder
 from tests.support.processes import run_python
 from tests.support.shared import ROOT
@@ -44,7 +44,8 @@ def site(tmp_path_factory):
 
 def test_the_first_run_compiles_once_before_any_clock_and_later_runs_do_not(site, tmp_path):
     files = sorted(site.rglob("*"))
-    load_kernels_for(parse_player("mcts").source.create())
+    load_circuit_kernels()
+    parse_player("mcts").source.load_kernels()
     # The first kernel that is loaded and one of the last are missing. To compile the others too would take a minute.
     missing = shutil.ignore_patterns("*._highest_atom-*", "*.find_entries-*", "*.lock", ".*")
     shutil.copytree(cache_folder("kernels"), tmp_path / "cache" / "kernels", ignore=missing)

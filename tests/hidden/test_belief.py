@@ -12,7 +12,7 @@ from tests.support.hidden import DIALS
 
 
 def chances(belief):
-    return dict(zip(belief.worlds.unpack(belief.particles.states), belief.particles.weights, strict=True))
+    return dict(zip(belief.engine.unpack(belief.particles.states), belief.particles.weights, strict=True))
 
 
 def chance_of(belief, fact):

@@ -5,8 +5,8 @@ import pytest
 import gamemaster
 import ggp
 from ggp.hosting.driver import Host
-from ggp.hosting.factories import BUILT_IN, typed_options
 from ggp.hosting.spec import parse_player
+from ggp.players.registry import BUILT_IN
 from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.observation import Observation
@@ -75,12 +75,7 @@ def test_the_same_percepts_give_the_same_moves_whatever_is_hidden(player):
 
 
 def on_a_budget(name):
-    player, options = BUILT_IN[name]
-    try:
-        typed_options(name, options or player, {"iterations": "50"})
-    except ggp.UsageError:
-        return name
-    return f"{name}:iterations=50"
+    return f"{name}:iterations=50" if BUILT_IN[name].searches else name
 
 
 @pytest.mark.parametrize("name", [name for name in BUILT_IN if name != "human"])

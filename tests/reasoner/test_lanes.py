@@ -20,8 +20,8 @@ from tests.support.shared import SHARED, needs_shared
 
 
 def played(circuit, lanes, seed=1, start=None, **sizes):
-    simulator, batch = circuit.simulator(lanes, seed), new_batch(lanes, len(circuit.roles), **sizes)
-    simulator.start_from([start or circuit.initial], [lanes])
+    simulator, batch = circuit.simulator(seed), new_batch(lanes, len(circuit.roles), **sizes)
+    simulator.start_from(circuit.pack([start or circuit.initial]))
     assert simulator.run(batch, lanes)
     return batch
 
@@ -104,8 +104,8 @@ def test_paths_limits_and_records_stay_with_their_playouts_through_refills():
     )
     batch.paths[:], batch.path_lengths[:] = games.trails, rng.integers(0, games.plies)
     batch.limits[:] = batch.path_lengths + rng.integers(0, 12, lanes)
-    simulator = circuit.simulator(lanes, 2)
-    simulator.start_from([circuit.initial], [lanes])
+    simulator = circuit.simulator(2)
+    simulator.start_from(circuit.pack([circuit.initial]))
     simulator.run(batch, lanes)
     for lane in range(0, lanes, 7):
         states, trail, leaf = [circuit.initial], batch.trails[lane, : batch.plies[lane]], batch.path_lengths[lane]
@@ -114,7 +114,10 @@ def test_paths_limits_and_records_stay_with_their_playouts_through_refills():
         assert (trail[:leaf] == games.trails[lane, :leaf]).all()
         assert (batch.endings[lane] == CUT_OFF) == (not circuit.is_terminal(states[-1]))
         assert batch.plies[lane] == batch.limits[lane] or batch.endings[lane] == TERMINAL
-        assert [circuit.unpack(x[lane]) for x in (batch.leaf_states, batch.end_states)] == [states[leaf], states[-1]]
+        assert [circuit.unpack(x[[lane]])[0] for x in (batch.leaf_states, batch.end_states)] == [
+            states[leaf],
+            states[-1],
+        ]
         listed = batch.leaf_moves[lane, : batch.leaf_counts[lane].sum()]
         assert tuple(map(circuit.move_text, listed)) == sum(circuit.legal(states[leaf]), ())
         assert {move for move in range(moves) if int(batch.played[lane, 0]) >> move & 1} == set(trail.ravel())
@@ -124,8 +127,8 @@ def test_greedy_lanes_take_the_best_legal_move():
     circuit = engine_of(ggp.loads(two_choices(4), "circuit"))
     batch = new_batch(40_000, 1, trail_plies=2)._replace(ranking=np.array([2, 3, 1, 0], np.int32))
     batch.greed[0] = 5
-    simulator = circuit.simulator(40_000, 1)
-    simulator.start_from([circuit.initial], [40_000])
+    simulator = circuit.simulator(1)
+    simulator.start_from(circuit.pack([circuit.initial]))
     simulator.run(batch, 40_000)
     first, second = batch.trails[:, :, 0].T
     assert np.mean(first == 2) == pytest.approx(5 / 8 + 3 / 8 / 4, abs=0.01)

@@ -16,7 +16,6 @@ from ggp.players.auto import Auto
 from ggp.reasoner.batch import CUT_OFF, TERMINAL
 from ggp.reasoner.engine import never
 from ggp.reasoner.game import engine_of, rules_of
-from ggp.reasoner.lanes.playout import LaneSimulator
 from ggp.search.autoconfig import choosing
 from ggp.search.autoconfig.amaf import amaf_correlation
 from ggp.search.autoconfig.choosing import study
@@ -114,7 +113,7 @@ def test_among_few_moves_only_a_clear_disagreement_calls_for_a_rough_value(measu
 
 
 def test_what_the_options_settle_is_not_measured(monkeypatch):
-    monkeypatch.setattr(choosing, "amaf_correlation", lambda *_: pytest.fail("the amaf_correlation was measured"))
+    monkeypatch.setattr(choosing, "amaf_correlation", lambda *_: pytest.fail("the correlation was measured"))
     config = studied(ggp.load("breakthrough"), value=False, mast=0.5, rave=0)
     assert (config.value, config.mast, config.rave) == (None, 0.5, 0)
 
@@ -127,7 +126,7 @@ def test_tactics_do_not_see_so_far_that_playouts_never_end():
     engine = engine_of(game := ggp.loads(STANDOFF))
 
     def endings(**options):
-        simulator = LaneSimulator(studied(game, **options).tactics, engine.pack, 1)
+        simulator = studied(game, **options).tactics.simulator(1)
         return set(random_games(engine, simulator, never).endings)
 
     assert endings(decisive=2) == {CUT_OFF} and endings() == {TERMINAL}
@@ -163,7 +162,7 @@ def test_rave_is_for_games_of_placing_and_finds_the_move_that_counts():
 def test_move_statistics_learn_the_move_that_counts():
     search = searched(game := ggp.loads(CLAIMS), 5000, rave=0, mast=0.5, solver=False, c=1e6)
     engine, ranking = engine_of(game), search._shared.move_values.ranking
-    assert [engine.move_text(ranking[first]) for first in engine.first_move[:2]] == ["(claim 7)"] * 2
+    assert [engine.move_text(ranking[first]) for first in engine.vocabulary.first_move[:2]] == ["(claim 7)"] * 2
 
 
 def test_options_overrule_the_study():

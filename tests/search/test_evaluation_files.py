@@ -15,8 +15,12 @@ from tests.support.rules import with_state
 def scores(game, evaluation, role, engine):
     """The weighted sum after each move of the first role."""
     probed = engine_of(with_engine(on_prover(with_probes(rules_of(game), evaluation)), engine))
-    expander = probed.expander(LinearEvaluation(game.roles, role).weigh)
-    return {probed.move_text(x.moves[0]): x.score for x in expander.children(expander.key(probed.initial), 0)}
+    stepper, evaluation = probed.stepper(), LinearEvaluation(game.roles, role)
+    return {
+        probed.move_text(move): score
+        for children in stepper.expand(probed.pack([probed.initial]))
+        for move, score in zip(children.moves[:, 0], evaluation.scores(children.info, stepper.probes), strict=True)
+    }
 
 
 def test_dodgem_worked_out_on_paper(engine):

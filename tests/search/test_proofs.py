@@ -8,9 +8,7 @@ import pytest
 
 import ggp
 from ggp.reasoner.batch import new_batch
-from ggp.reasoner.compiler.tactics import without_blunders
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.reasoner.lanes.playout import LaneSimulator
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
@@ -55,7 +53,7 @@ def searched(engine, state, iterations=200_000, **config):
 @pytest.mark.parametrize("transpositions", [False, True])
 def test_proven_moves_are_the_best(depth, transpositions):
     engine = engine_of(ggp.load("tic_tac_toe"))
-    value, tactics = exact_values(engine), without_blunders(engine.compiled, [0, 1], depth, 1e8) if depth else None
+    value, tactics = exact_values(engine), engine.without_blunders([0, 1], depth, 1e8) if depth else None
     for state in [state for state in some_states(engine, 30) if state != engine.initial]:
         role, states = children(engine, state)
         search, done = searched(engine, state, goal_sum=100, transpositions=transpositions, tactics=tactics)
@@ -66,7 +64,7 @@ def test_proven_moves_are_the_best(depth, transpositions):
 @pytest.mark.parametrize("role", [0, 1])
 def test_a_kept_tree_with_tactics_plays_the_best_move_to_the_end(role):
     engine, rng = engine_of(ggp.load("tic_tac_toe")), random.Random(1)
-    value, tactics = exact_values(engine), without_blunders(engine.compiled, [0, 1], 2, 1e8)
+    value, tactics = exact_values(engine), engine.without_blunders([0, 1], 2, 1e8)
     for _ in range(20):
         search, _ = searched(engine, state := engine.initial, goal_sum=100, transpositions=True, tactics=tactics)
         while not engine.is_terminal(state):
@@ -134,10 +132,10 @@ def sensible_moves(engine, state, depth):
 @pytest.mark.parametrize("name", ["tic_tac_toe", "connect_four"])
 def test_tactics_leave_out_just_the_blunders(name, depth):
     engine = engine_of(ggp.load(name))
-    simulator = LaneSimulator(without_blunders(engine.compiled, [0, 1], depth, 1e8), engine.pack, 1)
+    simulator = engine.without_blunders([0, 1], depth, 1e8).simulator(1)
     batch, pruned = new_batch(1, 2, leaf_moves=20), 0
     for state in some_states(engine, 150):
-        simulator.start_from([state], [1])
+        simulator.start_from(engine.pack([state]))
         simulator.run(batch, 1)
         listed = {engine.move_text(number) for number in batch.leaf_moves[0, : batch.leaf_counts[0].sum()]}
         assert (
@@ -151,7 +149,7 @@ def test_tactics_leave_out_just_the_blunders(name, depth):
 def test_a_blunder_that_tactics_left_out_can_still_be_followed():
     game = ggp.load("connect_four")
     engine, moves = engine_of(game), ["(drop 1)", "(drop 7)", "(drop 1)", "(drop 7)"]
-    tactics = without_blunders(engine.compiled, [0, 1], 2, 1e8)
+    tactics = engine.without_blunders([0, 1], 2, 1e8)
     search, _ = searched(engine, facts_of(after(game, *moves)), 5000, tactics=tactics)
     search.advance([("(drop 1)", "noop"), ("noop", "(drop 4)")], facts_of(after(game, *moves, "(drop 1)", "(drop 4)")))
     search.run(5000)
@@ -159,7 +157,7 @@ def test_a_blunder_that_tactics_left_out_can_still_be_followed():
 
 
 def test_tactics_give_up_past_their_budget():
-    assert without_blunders(engine_of(ggp.load("connect_four")).compiled, [0, 1], 2, 1000) is None
+    assert engine_of(ggp.load("connect_four")).without_blunders([0, 1], 2, 1000) is None
 
 
 def test_proofs_survive_compaction_and_two_threads():

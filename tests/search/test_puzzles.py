@@ -10,11 +10,11 @@ import pytest
 import ggp
 from ggp.reasoner.game import engine_of, facts_of, rules_of
 from ggp.reasoner.state_table import StateTable, first_sightings
+from ggp.runtime.bits import unpack_flags
 from ggp.search.puzzles.distance import GoalDistance
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
 from ggp.search.puzzles.puzzle import shorten_best_line
 from ggp.search.puzzles.structure import Counters, highest_written_goal, puzzle_role
-from ggp.search.states.space import bits_of
 from tests.support.puzzles import best_goal, goals_after, lock, portfolio, queens, random_walk, scrambled, walk
 from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, TIC_TAC_TOE, after, quietly
 
@@ -109,8 +109,8 @@ def test_the_distance_counts_wrong_facts_or_the_steps_that_they_need():
     def distances(game, states, depth):
         puzzle = portfolio(game, "breadth").puzzle
         propnet = engine_of(game).compiled.propnet
-        distance = GoalDistance(propnet, puzzle.goal_wires[100], bits_of(puzzle.counter_mask.row), depth)
-        return distance(puzzle.space.pack(list(map(facts_of, states)))).round().tolist()
+        distance = GoalDistance(propnet, puzzle.goal_wires[100], unpack_flags(puzzle.counter_bits), depth)
+        return distance(puzzle.engine.pack(list(map(facts_of, states)))).round().tolist()
 
     game = ggp.loads(lock(12))
     assert distances(game, [after(game, "(dial 3)", f"(dial {digit})") for digit in (0, 1)], depth=0) == [10, 11]

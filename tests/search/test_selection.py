@@ -29,7 +29,7 @@ def logged_playouts(game, iterations, **options):
 
 
 class PlainUct:
-    """From the textbook. It is told the random config: each playout's goals, and which of equal moves was taken."""
+    """From the textbook. It is told the random parts: each playout's goals, and which of equal moves was taken."""
 
     def __init__(self, game, c, urgency):
         self.game, self.c, self.urgency = game, c, urgency

@@ -14,10 +14,10 @@ import pytest
 import gamemaster
 import ggp
 from ggp.hosting import supervisor
-from ggp.hosting.spec import parse_player
 from ggp.runtime import processes as channel
 from tests.support.players import named
 from tests.support.processes import PATIENCE, is_gone, posix_only, run, wait_until
+from tests.support.slow_factories import Compiler, Hanger
 from tests.support.tournaments import records, spawn
 
 
@@ -75,19 +75,9 @@ def test_on_windows_a_child_gets_a_process_group_of_its_own(monkeypatch):
     assert channel.own_process_group() == {"creationflags": 0x200}
 
 
-def test_compiling_does_not_count_against_a_worker_but_a_hanging_player_does(tmp_path, monkeypatch):
-    slow = """
-import time
-from ggp.players.trivial import Legal
-from ggp.players.builtin import Searcher
-class Compiler(Legal, Searcher):
-    def load_kernels(self): time.sleep(6)
-class Hanger(Legal):
-    def __init__(self): time.sleep(3600)
-"""
-    (path := tmp_path / "slow.py").write_text(slow, encoding="utf-8")
+def test_compiling_does_not_count_against_a_worker_but_a_hanging_player_does(monkeypatch):
     monkeypatch.setattr(supervisor, "BOOT_SECONDS", 4)
-    compiler, hanger = (supervisor.WorkerRunner(parse_player(f"{path}:{x}").source) for x in ("Compiler", "Hanger"))
+    compiler, hanger = (supervisor.WorkerRunner(factory("legal")) for factory in (Compiler, Hanger))
     try:
         compiler.await_player()
         with pytest.raises(ggp.PlayerError, match="not ready after 4 s"):

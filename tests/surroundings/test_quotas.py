@@ -49,8 +49,8 @@ def test_quotas_are_read_from_both_kinds_of_control_group(groups, files, cores, 
 def test_a_search_keeps_to_the_quotas(monkeypatch):
     monkeypatch.setattr(quotas, "cpu_quota", lambda: 0.5)
     monkeypatch.setattr(quotas, "memory_quota", lambda: 500 << 20)
-    player = parse_player("auto").source.create()
-    assert (player.threads, player.megabytes) == (1, 100)
+    options = parse_player("auto").source.options
+    assert (options.most_threads, options.megabytes) == (1, 100)
     assert [quotas.obtainable_bytes(size) >> 20 for size in (100, 1000)] == [100, 375]
 
 

@@ -1,4 +1,4 @@
-"""An and-inverter aig that never makes the same gate twice.
+"""An and-inverter graph that never makes the same gate twice.
 
 A *node* is the constant false (node 0), an input, a gate, or the feedback of a cycle. A *wire* is twice a node's
 number, plus 1 if it is negated.

@@ -14,7 +14,7 @@ class TooComplex(Exception):
 
 
 class AigBuilder:
-    """A aig with the inputs of a game."""
+    """An and-inverter graph with the inputs of a game."""
 
     def __init__(self, game: Propnet, most_gates: int, most_work: float) -> None:
         self._game = game

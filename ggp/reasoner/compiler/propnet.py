@@ -1,10 +1,10 @@
-"""A game as gates with named outputs, before it is laid out. See `gates` for nodes and wires."""
+"""A game as gates with named outputs, before it is laid out. See `aig` for nodes and wires."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FEEDBACK
+from ggp.reasoner.compiler.aig import FALSE, FEEDBACK
 from ggp.runtime.arrays import Bytes, Ints, IntTable
 from ggp.runtime.jit import kernel
 
@@ -42,6 +42,11 @@ class Propnet(NamedTuple):
 
     def moves_of(self, role: int) -> slice:
         return slice(*self.first_move[role : role + 2].tolist())
+
+    def goal_wires(self, goals: list[tuple[int, int]], role: int) -> dict[int, int]:
+        """The wire of each goal that a role can get, given the role and the value of all the goals."""
+        pairs = zip(goals, self.goals.tolist(), strict=True)
+        return {value: wire for (owner, value), wire in pairs if owner == role and wire != FALSE}
 
     def cone(self, *outputs: Ints) -> Ints:
         """The gates that these wires depend on, in rising order."""

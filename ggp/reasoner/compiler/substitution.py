@@ -60,7 +60,7 @@ def image_of(image: Ints, wire: int) -> int:
 
 @kernel
 def copy_gates(propnet: Propnet, cone: Ints, aig: Aig, image: Ints, sizes: Ints) -> None:
-    """`sizes` gets the size of the aig before each gate, and after the last."""
+    """`sizes` gets the size of the graph before each gate, and after the last."""
     for place, node in enumerate(cone):
         sizes[place] = aig.size[0]
         if propnet.right[node] == FEEDBACK:

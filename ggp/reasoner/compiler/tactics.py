@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE
 from ggp.reasoner.compiler.builder import AigBuilder, TooComplex
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.layout import lay_out
-from ggp.reasoner.compiler.modes import plan_turns
+from ggp.reasoner.compiler.modes import ModeSchedule, plan_turns
 from ggp.reasoner.compiler.propnet import Propnet
-from ggp.reasoner.lanes.loaded_tape import LoadedTape
 from ggp.runtime.arrays import Ints
 
 _MOST_GAME_GATES = 120_000
@@ -26,7 +26,7 @@ _MOST_SPLITS = 20
 
 
 class _Turn(NamedTuple):
-    """A mode on a workbench."""
+    """A mode, copied into a builder."""
 
     builder: AigBuilder
     terminal: Ints
@@ -44,8 +44,10 @@ class _Turn(NamedTuple):
         return self.builder.and2(answers, self.alone[role])
 
 
-def without_blunders(compiled: CompiledGame, players: list[int], depth: int, most_work: float) -> LoadedTape | None:
-    """`depth` is 1 to take wins, or 2 also to avoid losses. None if that means looking at over `most_work` gates."""
+def without_blunders(
+    compiled: CompiledGame, players: list[int], depth: int, most_work: float
+) -> tuple[Tape, ModeSchedule] | None:
+    """A tape whose playouts take wins, and at `depth` 2 avoid losses. None if that takes over `most_work` gates."""
     if compiled.propnet.gate_count > _MOST_GAME_GATES:
         return None
     modes, schedule = plan_turns(compiled.propnet, compiled.trace)
@@ -60,9 +62,7 @@ def without_blunders(compiled: CompiledGame, players: list[int], depth: int, mos
         ]
     except TooComplex:
         return None
-    return LoadedTape(
-        lay_out(compiled.propnet, tactical, compiled.tape.goals, [mode.legal for mode in modes]), schedule
-    )
+    return lay_out(compiled.propnet, tactical, compiled.tape.goals, [mode.legal for mode in modes]), schedule
 
 
 def _simple_ends(whole: Propnet) -> Ints:

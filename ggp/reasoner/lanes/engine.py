@@ -1,9 +1,9 @@
-"""The circuit as a state loaded."""
+"""The circuit as an engine."""
 
 import bisect
 import itertools
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,14 +12,14 @@ from ggp.reasoner.backends.tape import GOAL_PHASE, LEGAL_PHASE, NEXT_PHASE, SEES
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.propnet import FIRST_FACT
-from ggp.reasoner.engine import Engine, Expander, Facts
-from ggp.reasoner.lanes.expansion import LaneExpander
-from ggp.reasoner.lanes.loaded_tape import LoadedTape
-from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.reasoner.compiler.tactics import without_blunders
+from ggp.reasoner.engine import Engine, Facts, PlayoutPolicy, Simulator, Vocabulary
 from ggp.reasoner.lanes.rows import clear, new_rows
-from ggp.reasoner.lanes.stepper import Stepper
-from ggp.runtime.arrays import Ints, Words, WordTable
-from ggp.runtime.bits import pack_numbers, unpack_flags
+from ggp.reasoner.lanes.simulator import LoadedTape
+from ggp.reasoner.lanes.stepper import LaneStepper
+from ggp.reasoner.stepper import States, Stepper
+from ggp.runtime.arrays import Ints, WordTable
+from ggp.runtime.bits import pack_numbers, unpack_flags, words_for
 from ggp.runtime.jit import kernel
 from ggp.runtime.words import has_bit
 
@@ -28,7 +28,7 @@ _GATES_A_PLY_OF_A_BATCH = 400_000
 
 
 class Circuit(Engine):
-    """Facts, moves, probes and percepts are numbered by their places in the compiled's lists."""
+    """The engine that runs a compiled game. Facts, moves, probes and percepts are numbered as that lists them."""
 
     name = "circuit"
     search_batch = LANES
@@ -38,9 +38,13 @@ class Circuit(Engine):
         self.initial = initial
         self.compiled = compiled
         self.loaded = LoadedTape(compiled.tape, compiled.schedule)
-        self.playout_batch = LANES * min(_MOST_FILLS, 1 + _GATES_A_PLY_OF_A_BATCH // self.loaded.ply_cost)
-        self.first_move: list[int] = compiled.propnet.first_move.tolist()
-        """Role `r` has the moves from `first_move[r]` up to `first_move[r + 1]`."""
+        self.ply_cost = self.loaded.ply_cost
+        self.playout_batch = LANES * min(_MOST_FILLS, 1 + _GATES_A_PLY_OF_A_BATCH // self.ply_cost)
+        self.state_bytes = 8 * words_for(len(compiled.facts))
+        self.propnet = compiled.propnet
+        self._first_move: list[int] = compiled.propnet.first_move.tolist()
+        goals = [(role, value) for role, value in compiled.tape.goals.tolist()]
+        self.vocabulary = Vocabulary(compiled.facts, compiled.moves, self._first_move, goals)
         self._places = compiled.tape.places
         self._fact_numbers = {fact: number for number, fact in enumerate(compiled.facts)}
         self._registers = new_rows(self._places.end)
@@ -56,7 +60,7 @@ class Circuit(Engine):
     def legal(self, state: Facts) -> tuple[tuple[Term, ...], ...]:
         numbers = self._evaluate(state, (), LEGAL_PHASE, self._places.legal, self._places.does)
         moves = tuple(map(self.move_text, numbers))
-        starts = [bisect.bisect_left(numbers, first) for first in self.first_move]
+        starts = [bisect.bisect_left(numbers, first) for first in self._first_move]
         return tuple(moves[start:end] for start, end in itertools.pairwise(starts))
 
     def advance(self, state: Facts, moves: Sequence[str]) -> Facts:
@@ -73,27 +77,28 @@ class Circuit(Engine):
         return tuple(tuple(value for owner, value in holding if owner == role) for role in range(len(self.roles)))
 
     def move_number(self, role: int, move: str) -> int:
-        return bisect.bisect_left(self.compiled.moves, move, self.first_move[role], self.first_move[role + 1])
+        return bisect.bisect_left(self.compiled.moves, move, self._first_move[role], self._first_move[role + 1])
 
     def move_text(self, number: int) -> Term:
         return Term(self.compiled.moves[number])
 
-    def simulator(self, lanes: int, seed: int) -> LaneSimulator:
-        return LaneSimulator(self.loaded, self.pack, seed)
+    def pack(self, states: Sequence[Facts]) -> States:
+        return pack_numbers(map(self._numbers, states), len(self._fact_numbers))
 
-    def expander(self, weigh: Callable[[str], float]) -> Expander:
-        return LaneExpander(self.loaded, self.pack, np.array(list(map(weigh, self.compiled.probes)), np.float64))
+    def unpack(self, states: States) -> list[Facts]:
+        return [self._facts(np.flatnonzero(unpack_flags(state)).tolist()) for state in states]
+
+    def simulator(self, seed: int) -> Simulator:
+        return self.loaded.simulator(seed)
 
     def stepper(self) -> Stepper:
-        return Stepper(self.loaded)
+        return LaneStepper(self.compiled, self.loaded)
 
-    def pack(self, states: Iterable[Facts]) -> WordTable:
-        return pack_numbers(map(self.fact_numbers, states), len(self._fact_numbers))
+    def without_blunders(self, players: list[int], depth: int, most_work: float) -> PlayoutPolicy | None:
+        tactics = without_blunders(self.compiled, players, depth, most_work)
+        return LoadedTape(*tactics) if tactics else None
 
-    def unpack(self, state: Words) -> Facts:
-        return self._facts(np.flatnonzero(unpack_flags(state, len(self._fact_numbers))).tolist())
-
-    def fact_numbers(self, state: Facts) -> list[int]:
+    def _numbers(self, state: Facts) -> list[int]:
         return list(map(self._fact_numbers.__getitem__, state))
 
     def _facts(self, numbers: list[int]) -> Facts:
@@ -102,7 +107,7 @@ class Circuit(Engine):
     def _evaluate(self, state: Facts, moves: Sequence[str], phase: int, first: int, end: int) -> list[int]:
         """Which of the registers from `first` up to `end` hold, counted from `first`."""
         made = [self._places.does - FIRST_FACT + self.move_number(role, move) for role, move in enumerate(moves)]
-        inputs = np.array(self.fact_numbers(state) + made, np.int32)
+        inputs = np.array(self._numbers(state) + made, np.int32)
         with self._lock:
             count = _evaluate(self.loaded.tape, self._registers, inputs, phase, first, end, self._holding)
             holding: list[int] = self._holding[:count].tolist()

@@ -1,6 +1,5 @@
-"""Playouts in the lanes: the kernel that plays a batch, and the `Simulator` around it."""
+"""Playouts in the lanes: the kernel that plays a batch."""
 
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +8,9 @@ from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Slots, 
 from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, splat, store
 from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, UNRANKED, Batch
 from ggp.reasoner.compiler.modes import ModeSchedule
-from ggp.reasoner.engine import Facts, Simulator, never
-from ggp.reasoner.lanes.loaded_tape import LoadedTape
-from ggp.reasoner.lanes.random_moves import MoveCounts, choose_moves, new_move_counts
+from ggp.reasoner.lanes.random_moves import MoveCounts, choose_moves
 from ggp.reasoner.lanes.recording import extend_goal_trails, extend_trails, list_leaf_moves, note_played
-from ggp.reasoner.lanes.rng import LaneRng, new_lane_rng, some_lanes
+from ggp.reasoner.lanes.rng import LaneRng, some_lanes
 from ggp.reasoner.lanes.rows import clear, merge
 from ggp.reasoner.lanes.state import (
     ADMITTED,
@@ -31,7 +28,6 @@ from ggp.reasoner.lanes.state import (
     admit,
     keep,
     lane_count,
-    new_lanes,
     score_ended,
 )
 from ggp.runtime.arrays import IntCube, Ints, WordTable
@@ -40,8 +36,6 @@ from ggp.runtime.jit import helper, inlined, kernel
 from ggp.runtime.words import has_bit, set_bit, word_of
 
 _REFILL_BELOW = 3 * LANES // 4  # A refill costs about as much as a ply, so it waits until it is worth one.
-
-_GATES_BETWEEN_CHECKS = 4_000_000  # A few milliseconds.
 
 
 class PlayoutContext(NamedTuple):
@@ -211,31 +205,3 @@ def play(context: PlayoutContext, start: StartStates, batch: Batch, count: int, 
             admit(context.tape, lanes, context.records, start, batch, count)
         _play_ply(context, batch)
     return False
-
-
-class LaneSimulator(Simulator):
-    def __init__(self, loaded: LoadedTape, pack: Callable[[Sequence[Facts]], WordTable], seed: int) -> None:
-        tape = loaded.tape
-        self._loaded = loaded
-        self._pack = pack
-        self._context = PlayoutContext(
-            tape, loaded.schedule, *new_lanes(tape), new_lane_rng(seed), new_move_counts(tape.slots.move.shape[1])
-        )
-        self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost
-
-    def start_from(self, states: Sequence[Facts], lanes_each: Sequence[int]) -> None:
-        packed = self._pack(states)
-        self.start_from_packed(packed if len(states) == 1 else packed.repeat(lanes_each, axis=0))
-
-    def start_from_packed(self, states: WordTable) -> None:
-        """One state for all the lanes, or one for each."""
-        self._start = StartStates(np.array(states, np.uint64, order="C"), self._loaded.schedule.entry_for(states))
-
-    def run(self, batch: Batch, lanes: int, should_stop: Callable[[], bool] = never) -> bool:
-        assert lanes <= len(batch.goals) and not 1 < len(self._start.states) < lanes
-        is_new = True
-        while not play(self._context, self._start, batch, lanes, is_new, self._plies_at_once):
-            if should_stop():
-                return False
-            is_new = False
-        return True

@@ -6,7 +6,7 @@ with number `n` in bit `n % 64` of word `n // 64`.
 
 import numpy as np
 
-from ggp.reasoner.backends.vectors import WORDS, Vector, load, splat, store
+from ggp.reasoner.backends.vectors import WORDS, Vector, any_set, load, splat, store
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.jit import helper, inlined
 
@@ -51,18 +51,21 @@ def _transpose(tile: WordTable) -> None:
 
 @helper
 def pack_lanes(rows: WordTable, packed: WordTable, tile: WordTable) -> None:
-    """From as many lanes as `packed` has rows."""
+    """Turn rows into packed form, for as many lanes as `packed` has rows."""
     for word in range(packed.shape[1]):
+        any_bit = splat(0)
         for bit in range(64):
             store(tile, bit, load(rows, 64 * word + bit) if 64 * word + bit < len(rows) else splat(0))
-        _transpose(tile)
+            any_bit |= load(tile, bit)
+        if any_set(any_bit):  # Most moves are legal in no lane.
+            _transpose(tile)
         for lane in range(len(packed)):
             packed[lane, word] = tile[lane & 63, lane >> 6]
 
 
 @helper
 def unpack_lanes(packed: WordTable, rows: WordTable, tile: WordTable) -> None:
-    """The remaining lanes are cleared."""
+    """Turn packed form into rows. The remaining lanes are cleared."""
     for word in range(packed.shape[1]):
         clear(tile, 0, 64)
         for lane in range(len(packed)):

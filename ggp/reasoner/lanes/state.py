@@ -79,7 +79,7 @@ def keep(source: WordTable, target: WordTable, lanes: Vector) -> None:
 def read_goals(
     tape: Tape, registers: WordTable, masks: WordTable, mask: int, playout: Ints, goals: IntTable, counts: IntTable
 ) -> None:
-    """For the lanes of a mask. Their goals and counts must be 0."""
+    """Note the goals of the lanes of a mask, each in the row that `playout` gives it. Those rows must be 0."""
     run_phase(tape.program, registers, 0, GOAL_PHASE)
     for goal in range(len(tape.goals)):
         role, value = tape.goals[goal, 0], tape.goals[goal, 1]

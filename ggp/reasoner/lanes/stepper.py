@@ -1,152 +1,92 @@
-"""Many states at once, each with a joint move of its own: a whole frontier, or a bag of hypotheses.
+"""The circuit's `Stepper`. A packed state is a row of bits, and a pass costs the same for one state as for 256."""
 
-States, and sets of moves, probes and percepts, are packed bits (see `rows`), with a row for each state. Equal states
-have equal rows. The circuit lists what the bits stand for, and packs and unpacks states.
-"""
-
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from ggp.reasoner.backends.tape import GOAL_PHASE, LEGAL_PHASE, NEXT_PHASE, SEES_PHASE, Tape, run_phase
-from ggp.reasoner.backends.vectors import LANES, WORDS
-from ggp.reasoner.lanes.loaded_tape import LoadedTape
-from ggp.reasoner.lanes.rows import clear, new_rows, new_tile, pack_lanes, unpack_lanes
-from ggp.runtime.arrays import Bytes, Ints, IntTable, WordTable
-from ggp.runtime.bits import words_for
-from ggp.runtime.intrinsics import count_bits, lowest_bit
-from ggp.runtime.jit import helper, inlined, kernel
-from ggp.runtime.words import has_bit, set_bit, word_of
+from ggp.reasoner.backends.vectors import LANES
+from ggp.reasoner.compiler.compiled_game import CompiledGame
+from ggp.reasoner.lanes import steps
+from ggp.reasoner.lanes.simulator import LoadedTape
+from ggp.reasoner.stepper import Children, LegalMoves, StateInfo, States, Stepper, percept_key
+from ggp.runtime.arrays import IntTable, WordTable
+from ggp.runtime.bits import set_bits, words_for
+
+_GATES_AT_ONCE = 1_000_000  # A few milliseconds.
+_MOST_PASSES = 16
+_MOST_MOVES_AT_ONCE = 1 << 18  # Legal or not, in all the parents that are being expanded.
 
 
-class Outlook(NamedTuple):
-    terminal: Bytes  # [state]
-    legal: WordTable  # [state, word]: the legal moves of all the roles, also where the state is terminal
-    goals: IntTable  # [state, role]: the highest, or 0
-    goal_counts: IntTable  # [state, role]: how many hold
-    probes: WordTable  # [state, word]
+class LaneStepper(Stepper):
+    """A stepper that makes room for results, and leaves the work to the kernels in `steps`."""
 
+    def __init__(self, compiled: CompiledGame, loaded: LoadedTape) -> None:
+        self.facts, self.probes, self.words = compiled.facts, compiled.probes, words_for(len(compiled.facts))
+        self._compiled, self._loaded = compiled, loaded
+        self._context = steps.new_step_context(loaded.tape)
+        self._roles = roles = len(compiled.first_percept) - 1
+        self._move_words = words_for(len(compiled.moves))
+        self._role_of_move = np.repeat(np.arange(roles), np.diff(compiled.propnet.first_move))
+        self._role_of_percept = np.repeat(np.arange(roles), np.diff(compiled.first_percept))
+        self._percept_keys = np.zeros(len(compiled.percepts), np.uint64)  # Each is made when it is first seen.
+        pass_cost = loaded.ply_cost + 8 * (len(compiled.facts) + len(compiled.moves))
+        size = LANES * min(_MOST_PASSES, 1 + _GATES_AT_ONCE // pass_cost)
+        self._parents_at_once = min(size, 1 + _MOST_MOVES_AT_ONCE // (1 + len(compiled.moves)))
+        origins, moves = np.empty(size, np.int32), np.empty((size, roles), np.int32)
+        self._room = Children(origins, moves, np.empty((size, self.words), np.uint64), self._new_info(size))
 
-class Stepper:
-    """It belongs to one thread at a time. A pass over the circuit takes 256 states, and costs the same for one."""
+    def inspect(self, states: States) -> StateInfo:
+        steps.inspect(self._context, self._checked(states), info := self._new_info(len(states)))
+        return info
 
-    def __init__(self, loaded: LoadedTape) -> None:
-        self._loaded, self._tape = loaded, loaded.tape
-        self._room = new_rows(self._tape.places.end), new_tile()
+    def legal_moves(self, states: States) -> LegalMoves:
+        legal = np.empty((len(states), self._move_words), np.uint64)
+        steps.find_legal_moves(self._context, self._checked(states), legal)
+        owners, moves = set_bits(legal)
+        counts = np.bincount(owners * self._roles + self._role_of_move[moves], minlength=len(states) * self._roles)
+        return LegalMoves(counts.astype(np.int32).reshape(len(states), self._roles), moves.astype(np.int32))
 
-    def inspect(self, states: WordTable) -> Outlook:
-        places, count, roles = self._tape.places, len(states), self._tape.slots.first.shape[1] - 1
-        outlook = Outlook(
-            np.empty(count, np.uint8),
-            _new_packed(count, places.does - places.legal),
-            np.zeros((count, roles), np.int32),
-            np.zeros((count, roles), np.int32),
-            _new_packed(count, places.percepts - places.probes),
-        )
-        _inspect(self._tape, *self._room, self._checked(states), outlook)
-        return outlook
+    def advance(self, states: States, moves: IntTable) -> States:
+        return self._advance(states, moves, percept_words=0)[0]
 
-    def advance(self, states: WordTable, moves: IntTable) -> WordTable:
-        """`moves[state, role]` is a move's number. It must be legal."""
-        return self.advance_and_see(states, moves, with_percepts=False)[0]
+    def advance_and_see(self, states: States, moves: IntTable) -> tuple[States, WordTable]:
+        following, seen = self._advance(states, moves, words_for(len(self._percept_keys)))
+        owners, percepts = set_bits(seen)
+        for new in np.unique(percepts[self._percept_keys[percepts] == 0]):
+            self._percept_keys[new] = percept_key([self._compiled.percepts[new]])
+        keys = np.zeros(moves.size, np.uint64)
+        np.add.at(keys, owners * self._roles + self._role_of_percept[percepts], self._percept_keys[percepts])
+        return following, keys.reshape(moves.shape)
 
-    def advance_and_see(
-        self, states: WordTable, moves: IntTable, with_percepts: bool = True
-    ) -> tuple[WordTable, WordTable]:
-        """The next states, and what all the roles see on the way."""
-        places, moves = self._tape.places, np.ascontiguousarray(moves, np.int32)
-        assert (
-            len(moves) == len(states) and 0 <= moves.min(initial=0) <= moves.max(initial=0) < places.does - places.legal
-        )
-        successors = np.empty(states.shape, np.uint64)
-        percepts = np.empty((len(states), with_percepts * words_for(places.working - places.percepts)), np.uint64)
-        _advance(self._tape, *self._room, self._checked(states), moves, successors, percepts)
-        return successors, percepts
+    def expand(self, states: States, lead: int = 0) -> Iterator[Children]:
+        origins, moves, after, info = self._room
+        for first in range(0, len(states), self._parents_at_once):
+            some, count = self._checked(states[first : first + self._parents_at_once]), len(origins)
+            parents = steps.Parents(some, np.empty((len(some), self._move_words), np.uint64), np.zeros(2, np.int64))
+            while count == len(origins) and (count := steps.expand(self._context, parents, lead, *self._room)):
+                described = StateInfo._make([column[:count].copy() for column in info])
+                yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
 
-    def _checked(self, states: WordTable) -> WordTable:
-        assert states.shape[1] == words_for(self._tape.places.terminal - self._tape.places.facts)
-        return np.require(states, np.uint64, ["C", "W"])
+    def keys(self, states: States) -> list[Hashable]:
+        keys: list[Hashable] = self._checked(states).view(f"V{8 * self.words}").ravel().tolist()
+        return keys
 
+    def bits(self, states: States) -> WordTable:
+        return states
 
-def set_bits(packed: WordTable) -> tuple[Ints, Ints]:
-    """The row and the number of each bit that is set, in order: of `Outlook.legal`, each state with each move."""
-    packed, nothing = np.require(packed, np.uint64, ["C", "W"]), np.empty(0, np.int32)
-    rows, numbers = np.empty((2, _list_bits(packed, nothing, nothing)), np.int32)
-    _list_bits(packed, rows, numbers)
-    return rows, numbers
+    def _advance(self, states: States, moves: IntTable, percept_words: int) -> tuple[States, WordTable]:
+        assert moves.shape == (len(states), self._roles)
+        assert 0 <= moves.min(initial=0) <= moves.max(initial=0) < len(self._role_of_move)
+        following, seen = np.empty(states.shape, np.uint64), np.empty((len(states), percept_words), np.uint64)
+        steps.advance(self._context, self._checked(states), np.ascontiguousarray(moves, np.int32), following, seen)
+        return following, seen
 
+    def _new_info(self, count: int) -> StateInfo:
+        goals, goal_counts, legal_counts = np.empty((3, count, self._roles), np.int32)
+        probes = np.empty((count, words_for(len(self.probes))), np.uint64)
+        return StateInfo(np.empty(count, bool), goals, goal_counts, legal_counts, probes)
 
-def _new_packed(count: int, bits: int) -> WordTable:
-    return np.empty((count, words_for(bits)), np.uint64)
-
-
-@kernel
-def _list_bits(packed: WordTable, rows: Ints, numbers: Ints) -> int:
-    """Only counts them if there is no room."""
-    count = 0
-    for row in range(len(packed)):
-        for word in range(packed.shape[1]):
-            bits = word_of(packed, row, word)
-            while bits and len(rows):
-                rows[count], numbers[count] = row, 64 * word + lowest_bit(bits)
-                count, bits = count + 1, bits & (bits - 1)
-            count += count_bits(bits)
-    return count
-
-
-@helper
-def read_goals(tape: Tape, registers: WordTable, goals: IntTable, counts: IntTable) -> None:
-    """For as many lanes as `goals` has rows. They must be 0."""
-    run_phase(tape.program, registers, 0, GOAL_PHASE)
-    for goal in range(len(tape.goals)):
-        for word in range(WORDS):
-            bits = word_of(registers, tape.places.goals + goal, word)
-            while bits and 64 * word + lowest_bit(bits) < len(goals):
-                goals[64 * word + lowest_bit(bits), tape.goals[goal, 0]] = tape.goals[goal, 1]
-                counts[64 * word + lowest_bit(bits), tape.goals[goal, 0]] += 1
-                bits &= bits - 1
-
-
-@inlined
-def make_moves(tape: Tape, registers: WordTable, moves: IntTable) -> None:
-    clear(registers, tape.places.does, tape.places.goals)
-    for lane in range(len(moves)):
-        for role in range(moves.shape[1]):
-            set_bit(registers, tape.places.does + moves[lane, role], lane)
-
-
-@kernel
-def _inspect(tape: Tape, registers: WordTable, tile: WordTable, states: WordTable, outlook: Outlook) -> None:
-    places = tape.places
-    for first in range(0, len(states), LANES):
-        end = min(first + LANES, len(states))
-        unpack_lanes(states[first:end], registers[places.facts : places.terminal], tile)
-        run_phase(tape.program, registers, 0, LEGAL_PHASE)
-        for state in range(first, end):
-            outlook.terminal[state] = has_bit(registers, places.terminal, state - first)
-        pack_lanes(registers[places.legal : places.does], outlook.legal[first:end], tile)
-        read_goals(tape, registers, outlook.goals[first:end], outlook.goal_counts[first:end])
-        pack_lanes(registers[places.probes : places.percepts], outlook.probes[first:end], tile)
-
-
-@kernel
-def _advance(
-    tape: Tape,
-    registers: WordTable,
-    tile: WordTable,
-    states: WordTable,
-    moves: IntTable,
-    after: WordTable,
-    seen: WordTable,
-) -> None:
-    places = tape.places
-    for first in range(0, len(states), LANES):
-        end = min(first + LANES, len(states))
-        unpack_lanes(states[first:end], registers[places.facts : places.terminal], tile)
-        make_moves(tape, registers, moves[first:end])
-        if seen.shape[1]:
-            run_phase(tape.program, registers, 0, SEES_PHASE)
-            pack_lanes(registers[places.percepts : places.working], seen[first:end], tile)
-        run_phase(tape.program, registers, 0, LEGAL_PHASE)
-        run_phase(tape.program, registers, 0, NEXT_PHASE)
-        pack_lanes(registers[places.facts : places.terminal], after[first:end], tile)
+    def _checked(self, states: States) -> WordTable:
+        """Kernels check no bounds."""
+        assert states.shape[1] == self.words
+        return np.ascontiguousarray(states)

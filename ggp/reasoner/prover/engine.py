@@ -1,24 +1,30 @@
 """The prover as a state machine, and as the one that answers questions about any relation."""
 
 import functools
-import math
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from ggp.gdl.domains import Domains
 from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, PROBE, SEES, TERMINAL, Literal, Relation, Rule, variables_in
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term, compound
-from ggp.reasoner.engine import Engine, Expander, Facts, Simulator, goal_value
-from ggp.reasoner.prover.expander import SerialExpander
+from ggp.reasoner.engine import Engine, Facts, Simulator, goal_value
 from ggp.reasoner.prover.program import Procedures
 from ggp.reasoner.prover.simulator import SerialSimulator
+from ggp.reasoner.prover.stepper import Numbering, SerialStepper
 from ggp.reasoner.prover.tables import Memory, Row, Scope, moves_memory, state_memory
+from ggp.reasoner.stepper import States, Stepper
 
 
 class Prover(Engine):
+    """The engine that derives its answers from the rules, top down. It plays any game, with no time to prepare."""
+
     name = "prover"
     search_batch = playout_batch = 1
+    ply_cost = 1_000_000  # As long as that many gates would take.
+    state_bytes = 2600
 
     def __init__(self, sheet: Rulesheet) -> None:
         self.roles = sheet.roles
@@ -26,8 +32,7 @@ class Prover(Engine):
         self._domains = functools.cache(lambda: Domains(sheet.rules))
         self._compile_question = functools.lru_cache(maxsize=1024)(self._program.compile)
         self._last_state: tuple[Facts, Memory] = (frozenset(), Memory({}))
-        self._move_numbers: dict[str, int] = {}
-        self._move_texts: list[Term] = []
+        self._moves = Numbering()
         self._numbering = threading.Lock()
         self.initial = frozenset(self._values(self._scope(frozenset()), INIT))
         self._program.planner.learn_state(self.initial)
@@ -69,19 +74,22 @@ class Prover(Engine):
 
     def move_number(self, role: int, move: str) -> int:
         with self._numbering:
-            if move not in self._move_numbers:
-                self._move_numbers[move] = len(self._move_texts)
-                self._move_texts.append(Term(move))
-            return self._move_numbers[move]
+            return self._moves.number(move)
 
     def move_text(self, number: int) -> Term:
-        return self._move_texts[number]
+        return Term(self._moves.texts[number])
 
-    def simulator(self, lanes: int, seed: int) -> Simulator:
+    def pack(self, states: Sequence[Facts]) -> States:
+        return np.fromiter(states, object, len(states))
+
+    def unpack(self, states: States) -> list[Facts]:
+        return list(states)
+
+    def simulator(self, seed: int) -> Simulator:
         return SerialSimulator(self, seed)
 
-    def expander(self, weigh: Callable[[str], float]) -> Expander:
-        return SerialExpander(self, lambda state: math.fsum(map(weigh, self._values(self._scope(state), PROBE))))
+    def stepper(self) -> Stepper:
+        return SerialStepper(self, lambda state: self._values(self._scope(state), PROBE))
 
     def _values(self, scope: Scope, relation: Relation, *key: str) -> list[str]:
         """The last argument of each answer, given the others."""

@@ -1,26 +1,29 @@
-"""Playouts one after another, for an engine that has no playouts."""
+"""The prover's `Simulator`, which plays one playout after another."""
 
 import random
 from collections.abc import Callable, Sequence
 
 from ggp.reasoner.batch import CUT_OFF, DEAD_END, TERMINAL, UNCLEAR, Batch
 from ggp.reasoner.engine import Engine, Facts, Simulator, never
+from ggp.reasoner.stepper import States
 
 
 class SerialSimulator(Simulator):
+    """A simulator made of an engine's single steps."""
+
     def __init__(self, engine: Engine, seed: int) -> None:
         self._engine = engine
         self._rng = random.Random(seed)
         self._starts: list[Facts] = []
 
-    def start_from(self, states: Sequence[Facts], lanes_each: Sequence[int]) -> None:
-        self._starts = [state for state, playouts in zip(states, lanes_each, strict=True) for _ in range(playouts)]
+    def start_from(self, states: States) -> None:
+        self._starts = self._engine.unpack(states)
 
     def run(self, batch: Batch, playouts: int, should_stop: Callable[[], bool] = never) -> bool:
         return all(self._play(batch, playout, should_stop) for playout in range(playouts))
 
     def _play(self, batch: Batch, playout: int, should_stop: Callable[[], bool]) -> bool:
-        engine, state, leaf = self._engine, self._starts[playout], int(batch.path_lengths[playout])
+        engine, state, leaf = self._engine, self._starts[playout % len(self._starts)], int(batch.path_lengths[playout])
         batch.leaf_counts[playout] = 0
         ply, ending, limit = 0, TERMINAL, int(batch.limits[playout])
         while ply < leaf or not engine.is_terminal(state):

@@ -10,14 +10,15 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Child, Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.stepper import States
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.alphabeta.evaluation import Evaluation
 from ggp.search.options import MAX_DEPTH, MinimaxOptions
 
 WIN = 100
 _MOST_SORTED_CHILDREN = 4096
-_BYTES_PER_ENTRY = {"circuit": 400, "prover": 3000}
+_BYTES_PER_ENTRY = 380  # Besides its state.
 
 
 class Finding(NamedTuple):
@@ -28,6 +29,18 @@ class Finding(NamedTuple):
     depth: int
     is_exact: bool
     """No estimate went into the value, so a deeper search would give the same."""
+
+
+class _Child(NamedTuple):
+    """The state after a joint move, which is `siblings[place]`."""
+
+    moves: list[int]
+    key: Hashable
+    is_over: bool
+    value: float
+    """The role's goal if the game is over, and otherwise an estimate."""
+    siblings: States
+    place: int
 
 
 class _Entry(NamedTuple):
@@ -45,15 +58,17 @@ class _Stopped(Exception):
 
 
 class MinimaxSearch:
+    """The search for one role. It keeps its table from move to move."""
+
     def __init__(self, engine: Engine, role: int, options: MinimaxOptions, evaluation: Evaluation) -> None:
         self.engine = engine
         self.nodes = 0
         self._role = role
         self._options = options
         self._evaluate = evaluation.evaluate
-        self._expander = engine.expander(evaluation.weigh)
+        self._stepper = engine.stepper()
         self._table: dict[Hashable, _Entry] = {}
-        self._most_entries = obtainable_bytes(options.memory) // _BYTES_PER_ENTRY[engine.name]
+        self._most_entries = obtainable_bytes(options.memory) // (_BYTES_PER_ENTRY + engine.state_bytes)
         self._estimates = 0
         self._should_stop = never
 
@@ -62,11 +77,11 @@ class MinimaxSearch:
         self.nodes, self._should_stop = 0, should_stop
         if len(self._table) > self._most_entries / 2:
             self._table.clear()
-        key, best = self._expander.key(state), None
+        root, best = self.engine.pack([state]), None
         for depth in range(1, (self._options.depth or MAX_DEPTH) + 1):
             estimates = self._estimates
             try:
-                value, best = self._best_move(key, depth, -math.inf, math.inf, best)
+                value, best = self._best_move(root, depth, -math.inf, math.inf, best)
             except _Stopped:
                 return
             is_exact = self._estimates == estimates or value >= WIN
@@ -74,14 +89,12 @@ class MinimaxSearch:
             if is_exact:
                 return
 
-    def _value(self, child: Child, depth: int, alpha: float, beta: float) -> float:
+    def _value(self, child: _Child, depth: int, alpha: float, beta: float) -> float:
         """The result r and the true value v have v <= r if r <= alpha, v >= r if r >= beta, and else v == r."""
         self.nodes += 1
-        if child.is_over:
-            return child.goals[self._role]
-        if depth == 0:
-            self._estimates += 1
-            return self._evaluate(child)
+        if child.is_over or depth == 0:
+            self._estimates += not child.is_over
+            return child.value
         entry = self._table.get(child.key)
         # A result from another depth would change the value, unless it rests on terminal states alone.
         is_usable = entry and (entry.depth == depth or (entry.is_exact and entry.depth < depth))
@@ -89,20 +102,19 @@ class MinimaxSearch:
             self._estimates += not entry.is_exact
             return entry.low if entry.low >= beta else entry.high
         estimates = self._estimates
-        value, best = self._best_move(
-            child.key, depth, alpha, beta, entry.best if entry and self._options.ordering else None
-        )
+        state, first = child.siblings[child.place : child.place + 1], entry.best if entry else None
+        value, best = self._best_move(state, depth, alpha, beta, first if self._options.ordering else None)
         if self._options.table and (entry or len(self._table) < self._most_entries):
             low, high = value if value > alpha else -math.inf, value if value < beta else math.inf
             self._table[child.key] = _Entry(depth, low, high, self._estimates == estimates, best)
         return value
 
     def _best_move(
-        self, key: Hashable, depth: int, alpha: float, beta: float, first: list[int] | None
+        self, state: States, depth: int, alpha: float, beta: float, first: list[int] | None
     ) -> tuple[float, list[int]]:
         """The highest, over our moves, of the lowest over the answers; and the joint move that gives it."""
         best_value, best = -math.inf, []
-        for answers in self._grouped_children(key, first):
+        for answers in self._grouped_children(state, first):
             worst_value, worst = math.inf, []
             for child in answers:
                 window = (max(alpha, best_value), min(beta, worst_value)) if self._options.pruning else (alpha, beta)
@@ -116,9 +128,9 @@ class MinimaxSearch:
                 break
         return best_value, best
 
-    def _grouped_children(self, key: Hashable, first: list[int] | None) -> Iterable[Iterable[Child]]:
+    def _grouped_children(self, state: States, first: list[int] | None) -> Iterable[Iterable[_Child]]:
         """For each of our moves, the children that the answers lead to. Pruning gains most if the best come first."""
-        role, children = self._role, self._watched(self._expander.children(key, self._role))
+        role, children = self._role, self._children(state)
         head = list(itertools.islice(children, _MOST_SORTED_CHILDREN))
         by_move = itertools.groupby(itertools.chain(head, children), lambda child: child.moves[role])
         if len(head) == _MOST_SORTED_CHILDREN:
@@ -126,18 +138,28 @@ class MinimaxSearch:
         groups = [list(answers) for _, answers in by_move]
         if self._options.ordering:
             for answers in (answers for answers in groups if len(answers) > 1):
-                answers.sort(key=lambda child: (child.moves != first, self._guess(child)))
-            groups.sort(key=lambda answers: -self._guess(answers[0]))
+                answers.sort(key=lambda child: (child.moves != first, child.value))
+            groups.sort(key=lambda answers: -answers[0].value)
         if first:
             groups.sort(key=lambda answers: answers[0].moves[role] != first[role])
         return groups
 
-    def _guess(self, child: Child) -> float:
-        return child.goals[self._role] if child.is_over else self._evaluate(child)
-
-    def _watched(self, children: Iterator[Child]) -> Iterator[Child]:
-        """The clock is looked at for each child on the prover, where one can take long, and else for each batch."""
-        for number, child in enumerate(children):
-            if number % self.engine.search_batch == 0 and self._should_stop():
+    def _children(self, state: States) -> Iterator[_Child]:
+        """They are made only as they are needed."""
+        stepper = self._stepper
+        for _, moves, states, info in stepper.expand(state, self._role):
+            if self._should_stop():
                 raise _Stopped
-            yield child
+            are_over = [0 in counts for counts in info.legal_counts.tolist()]
+            values = self._evaluate(info, stepper.probes)
+            for place in itertools.compress(range(len(values)), are_over):
+                values[place] = int(info.goals[place, self._role])
+            columns = (
+                moves.tolist(),
+                stepper.keys(states),
+                are_over,
+                values,
+                itertools.repeat(states),
+                itertools.count(),
+            )
+            yield from map(_Child, *columns)

@@ -10,8 +10,7 @@ import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import CUT_OFF, Batch, new_batch
-from ggp.reasoner.lanes.engine import Circuit
-from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.reasoner.engine import Engine, Simulator
 from ggp.runtime.arrays import DoubleTable, WordTable
 from ggp.runtime.bits import words_for
 from ggp.search.autoconfig.profile import Budget
@@ -20,30 +19,30 @@ _FEWEST_STATES, _MOST_STATES, _PLAYOUTS_FROM_EACH = 12, 128, 2048
 _EARLIEST, _LATEST = 0.1, 0.8  # Of a game of the mean length.
 
 
-def amaf_correlation(circuit: Circuit, mean_plies: float, rng: random.Random, budget: Budget) -> float | None:
+def amaf_correlation(engine: Engine, mean_plies: float, rng: random.Random, budget: Budget) -> float | None:
     """The correlation between what a move is worth now and later, in states from random games.
 
     None if there was no time for enough of them.
     """
-    simulator, should_stop = LaneSimulator(circuit.loaded, circuit.pack, rng.getrandbits(64)), budget.share(0.3)
+    assert engine.vocabulary
+    simulator, should_stop = engine.simulator(rng.getrandbits(64)), budget.share(0.3)
     count = int(min(max(budget.most_games / _PLAYOUTS_FROM_EACH, 3 * _FEWEST_STATES), _MOST_STATES))
     plies = [round(rng.uniform(_EARLIEST, _LATEST) * mean_plies) for _ in range(count)]
-    move_words, worths = words_for(len(circuit.compiled.moves)), []
-    batch = new_batch(_PLAYOUTS_FROM_EACH, len(circuit.roles), trail_plies=1, move_words=move_words)
-    for state in _states_after(plies, circuit, simulator, should_stop):
-        simulator.start_from_packed(state[None])
+    move_words, worths = words_for(len(engine.vocabulary.moves)), []
+    batch = new_batch(_PLAYOUTS_FROM_EACH, len(engine.roles), trail_plies=1, move_words=move_words)
+    for state in _states_after(plies, engine, simulator, should_stop):
+        simulator.start_from(state[None])
         if should_stop() or not simulator.run(batch, _PLAYOUTS_FROM_EACH, should_stop):
             break
-        worths.append(_worths(batch, seats_among(circuit.roles)))
+        worths.append(_worths(batch, seats_among(engine.roles)))
     return _correlation(np.concatenate(worths)) if len(worths) >= _FEWEST_STATES else None
 
 
-def _states_after(
-    plies: list[int], circuit: Circuit, simulator: LaneSimulator, should_stop: Callable[[], bool]
-) -> WordTable:
-    batch = new_batch(len(plies), len(circuit.roles), end_words=words_for(len(circuit.compiled.facts)))
+def _states_after(plies: list[int], engine: Engine, simulator: Simulator, should_stop: Callable[[], bool]) -> WordTable:
+    initial = engine.pack([engine.initial])
+    batch = new_batch(len(plies), len(engine.roles), end_words=initial.shape[1])
     batch.limits[:] = plies
-    simulator.start_from([circuit.initial], [len(plies)])
+    simulator.start_from(initial)
     is_complete = simulator.run(batch, len(plies), should_stop)
     return np.compress((batch.endings == CUT_OFF) & is_complete, batch.end_states, axis=0)
 

@@ -1,4 +1,4 @@
-"""Looking at a game during the start clock, to choose the config of `auto`. Nothing here knows a name."""
+"""Looking at a game during the start clock, to configure the search of `auto`. Nothing here knows a name."""
 
 import dataclasses
 import functools
@@ -9,11 +9,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.compiler.tactics import without_blunders
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.lanes.engine import Circuit
-from ggp.reasoner.lanes.loaded_tape import LoadedTape
-from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.reasoner.engine import Engine, PlayoutPolicy, Vocabulary
 from ggp.search.autoconfig.amaf import amaf_correlation
 from ggp.search.autoconfig.profile import Budget, GameProfile, goal_variance, profile_of, random_games
 from ggp.search.autoconfig.value_training import ValueTrainer
@@ -41,7 +37,7 @@ _RELIABLE, _RELIABLE_IF_TIMING_MATTERS, _RELIABLE_IF_SLOW = 0.72, 0.4, 0.15
 
 
 def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> SearchConfig:
-    """An option that is given is followed, as far as the engine and the time allow."""
+    """Choose how to search a game. An option that is given is followed, as far as the engine and the time allow."""
     rng = random.Random(seed)
     profile = profile_of(engine, rng.getrandbits(64), budget.share(0.3))
     goal_sum = profile.goal_sum if profile else NONE
@@ -53,11 +49,11 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Se
         mixed=_given(options.mixed, lambda: goal_sum != NONE),
         goal_sum=goal_sum if len(engine.roles) == 2 else NONE,
     )
-    if not isinstance(engine, Circuit):
+    if not (vocabulary := engine.vocabulary):
         return config
-    goals_fit = bool(abs(engine.compiled.tape.goals[:, 1]).max(initial=0) <= _MOST_GOAL)
+    goals_fit = all(abs(goal) <= _MOST_GOAL for _, goal in vocabulary.goals)
     config = dataclasses.replace(config, solver=options.solver and goals_fit, transpositions=options.transpositions)
-    return _CircuitStudy(engine, options, profile, rng, budget).complete(config) if profile else config
+    return _Study(engine, vocabulary, options, profile, rng, budget).complete(config) if profile else config
 
 
 def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
@@ -65,8 +61,11 @@ def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
 
 
 @dataclasses.dataclass
-class _CircuitStudy:
-    circuit: Circuit
+class _Study:
+    """The choices that need a grounded game."""
+
+    engine: Engine
+    vocabulary: Vocabulary
     options: AutoOptions
     profile: GameProfile
     rng: random.Random
@@ -86,16 +85,16 @@ class _CircuitStudy:
     @functools.cached_property
     def _correlation(self) -> float:
         """Measured if there is time, and otherwise guessed."""
-        measured = amaf_correlation(self.circuit, self.profile.mean_plies, self.rng, self.budget)
+        measured = amaf_correlation(self.engine, self.profile.mean_plies, self.rng, self.budget)
         return _given(measured, lambda: _HIGH_CORRELATION if self._is_about_placing() else _SOME_CORRELATION)
 
     @property
     def _most_moves(self) -> int:
-        return max(end - first for first, end in itertools.pairwise(self.circuit.first_move))
+        return max(end - first for first, end in itertools.pairwise(self.vocabulary.first_move))
 
     @property
     def _playout_cost(self) -> float:
-        return self.circuit.loaded.ply_cost * self.profile.mean_plies
+        return self.engine.ply_cost * self.profile.mean_plies
 
     @property
     def _is_wide(self) -> bool:
@@ -126,7 +125,7 @@ class _CircuitStudy:
 
     def _may_suit_a_value(self) -> bool:
         """Cheap playouts, and those that fill a board, are hard to beat, unless all depends on when a move is made."""
-        is_in_turns = len(seats_among(self.circuit.roles)) > 1 and not self.profile.is_simultaneous
+        is_in_turns = len(seats_among(self.engine.roles)) > 1 and not self.profile.is_simultaneous
         if not is_in_turns or self.profile.mean_plies < _LEAST_PLIES_TO_CUT:
             return False
         # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
@@ -134,41 +133,43 @@ class _CircuitStudy:
         is_costly = _CHEAP_PLAYOUT <= self._playout_cost < most_cost and not self._is_about_placing()
         return is_costly or self._timing_matters()
 
-    def _tactics(self) -> tuple[int, LoadedTape | None]:
+    def _tactics(self) -> tuple[int, PlayoutPolicy | None]:
         """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
         if self.options.decisive is not None:
-            machines = ((depth, self._machine(depth)) for depth in range(self.options.decisive, 0, -1))
-            return next((pair for pair in machines if pair[1]), (0, None))
-        shallow, stretch = self._tried(1, self.circuit.loaded)
+            policies = ((depth, self._policy(depth)) for depth in range(self.options.decisive, 0, -1))
+            return next((pair for pair in policies if pair[1]), (0, None))
+        shallow, stretch = self._tried(1, self.engine)
         if not shallow or stretch > _SUDDEN_ENDS:
             return 0, None
         deep = self._tried(2, shallow)[0] if shallow.ply_cost < _MOST_GATES_TO_SEE_FURTHER else None
         return (2, deep) if deep else (1, shallow)
 
-    def _tried(self, depth: int, simpler: LoadedTape) -> tuple[LoadedTape | None, float]:
-        """The machine if it is of use, and the length of its games as a multiple of random ones'.
+    def _tried(self, depth: int, simpler: PlayoutPolicy) -> tuple[PlayoutPolicy | None, float]:
+        """The policy if it is of use, and the length of its games as a multiple of random ones'.
 
         Where it takes a blunder to decide a game, playouts without any are drawn or never end, and tell nothing.
         """
-        machine = self._machine(depth)
-        if not machine or machine.ply_cost > _MOST_COST_OF_SEEING[depth] * simpler.ply_cost:
+        policy = self._policy(depth)
+        if not policy or policy.ply_cost > _MOST_COST_OF_SEEING[depth] * simpler.ply_cost:
             return None, 1
-        simulator = LaneSimulator(machine, self.circuit.pack, self.rng.getrandbits(64))
-        batch = random_games(self.circuit, simulator, self.budget.share(0.25))
-        if not batch or goal_variance(self.circuit, batch) < _LEAST_VARIANCE_KEPT * self.profile.goal_variance:
+        simulator = policy.simulator(self.rng.getrandbits(64))
+        batch = random_games(self.engine, simulator, self.budget.share(0.25))
+        if not batch or goal_variance(self.engine, batch) < _LEAST_VARIANCE_KEPT * self.profile.goal_variance:
             return None, 1
         stretch = batch.plies.mean() / max(self.profile.mean_plies, 1)
-        return machine if stretch <= _MOST_STRETCH else None, stretch
+        return policy if stretch <= _MOST_STRETCH else None, stretch
 
-    def _machine(self, depth: int) -> LoadedTape | None:
+    def _policy(self, depth: int) -> PlayoutPolicy | None:
         """Building cannot be interrupted, so it gets only as much work as there is time for."""
-        compiled, seconds = self.circuit.compiled, min(2.0, self.budget.time_left() / 2)
-        if compiled.propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
+        propnet, seconds = self.engine.propnet, min(2.0, self.budget.time_left() / 2)
+        if propnet and propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
             return None
-        return without_blunders(compiled, seats_among(self.circuit.roles), depth, _WORK_A_SECOND * seconds)
+        return self.engine.without_blunders(seats_among(self.engine.roles), depth, _WORK_A_SECOND * seconds)
 
     def _with_value(self, config: SearchConfig) -> SearchConfig:
-        trainer = ValueTrainer(self.circuit, config.tactics or self.circuit.loaded, self.profile, self.rng)
+        trainer = ValueTrainer(
+            self.engine, self.vocabulary.facts, config.tactics or self.engine, self.profile, self.rng
+        )
         if not (value := trainer.learn(self.budget)):
             return config
         if not self.options.value and not self._is_enough(trainer.reliability(value, self.budget)):

@@ -10,7 +10,7 @@ import numpy as np
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import Batch, new_batch
 from ggp.reasoner.engine import Engine, Simulator
-from ggp.reasoner.lanes.engine import Circuit
+from ggp.runtime.interruption import after_share
 from ggp.search.mcts.tree import NONE
 
 _CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
@@ -18,15 +18,14 @@ _OPENING_PLIES = 6
 
 
 class Budget(NamedTuple):
-    """It is limited by the clock, or by a count so that it repeats exactly."""
+    """What a study may spend. It is limited by the clock, or by a count so that it repeats exactly."""
 
     time_left: Callable[[], float]
     most_games: float = math.inf
 
     def share(self, share: float) -> Callable[[], bool]:
         """Says to stop once this share of what is left now has gone."""
-        reserve = (1 - share) * self.time_left()
-        return lambda: self.time_left() <= reserve < math.inf
+        return after_share(share, self.time_left)
 
 
 class GameProfile(NamedTuple):
@@ -43,9 +42,9 @@ class GameProfile(NamedTuple):
 
 
 def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[], bool]) -> Batch | None:
-    games = min(_CIRCUIT_GAMES, engine.playout_batch) if isinstance(engine, Circuit) else _PROVER_GAMES
+    games = _PROVER_GAMES if engine.is_serial else min(_CIRCUIT_GAMES, engine.playout_batch)
     batch = new_batch(games, len(engine.roles))
-    simulator.start_from([engine.initial], [games])
+    simulator.start_from(engine.pack([engine.initial]))
     return batch if simulator.run(batch, games, should_stop) else None
 
 
@@ -55,7 +54,7 @@ def goal_variance(engine: Engine, batch: Batch) -> float:
 
 def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> GameProfile | None:
     """None if it was stopped."""
-    if not (batch := random_games(engine, engine.simulator(_CIRCUIT_GAMES, seed), should_stop)):
+    if not (batch := random_games(engine, engine.simulator(seed), should_stop)):
         return None
     goals = batch.goals[:, seats_among(engine.roles)]
     sums = np.unique(goals.sum(axis=1))

@@ -12,8 +12,7 @@ import numpy as np
 
 from ggp.gdl.terms import parts_of
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
-from ggp.reasoner.lanes.engine import Circuit
-from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.reasoner.engine import Engine, Simulator
 from ggp.runtime.arrays import Doubles, Floats, FloatTable, Ints, Longs, WordTable
 from ggp.search.mcts.linear_value import add_to_facts, weigh_states
 
@@ -35,16 +34,16 @@ class Samples(NamedTuple):
 
 
 def sample_games(
-    circuit: Circuit, simulator: LaneSimulator, games: int, plies: tuple[int, int], should_stop: Callable[[], bool]
+    engine: Engine, simulator: Simulator, games: int, plies: tuple[int, int], should_stop: Callable[[], bool]
 ) -> Samples | None:
     """`plies` are those to the first state, and from each to the next. None if it was stopped."""
-    states = circuit.pack([circuit.initial])
-    batch = new_batch(games, len(circuit.roles), end_words=states.shape[1])
+    states = engine.pack([engine.initial])
+    batch = new_batch(games, len(engine.roles), end_words=states.shape[1])
     goals, playing, stages = np.zeros(batch.goals.shape, np.float32), np.arange(games), list[tuple[WordTable, Longs]]()
     while len(playing):
         is_last = len(stages) == 3 * SNAPSHOTS
         batch.limits[:] = MAX_PLIES if is_last else plies[1] if stages else plies[0]
-        simulator.start_from_packed(states)
+        simulator.start_from(states)
         if not simulator.run(batch, len(playing), should_stop) or should_stop():
             return None
         goals[playing] = batch.goals[: len(playing)]

@@ -6,9 +6,7 @@ import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import new_batch
-from ggp.reasoner.lanes.engine import Circuit
-from ggp.reasoner.lanes.loaded_tape import LoadedTape
-from ggp.reasoner.lanes.playout import LaneSimulator
+from ggp.reasoner.engine import Engine, PlayoutPolicy
 from ggp.search.autoconfig.profile import Budget, GameProfile
 from ggp.search.autoconfig.regression import SNAPSHOTS, Fit, Samples, join, sample_games
 from ggp.search.mcts.linear_value import Value, weigh_states
@@ -22,25 +20,28 @@ _GAIN = 2.0
 
 
 class ValueTrainer:
-    """The playouts are those of `machine`."""
+    """Fits a linear value of the facts to the playouts of a policy."""
 
-    def __init__(self, circuit: Circuit, machine: LoadedTape, profile: GameProfile, rng: random.Random) -> None:
-        self._circuit = circuit
-        self._simulator = LaneSimulator(machine, circuit.pack, rng.getrandbits(64))
+    def __init__(
+        self, engine: Engine, facts: list[str], policy: PlayoutPolicy, profile: GameProfile, rng: random.Random
+    ) -> None:
+        self._engine = engine
+        self._facts = facts
+        self._simulator = policy.simulator(rng.getrandbits(64))
         self._profile = profile
         self._rng = rng
         self._held_back: Samples | None = None
 
     def learn(self, budget: Budget) -> Value | None:
         """None if there was no time to play enough."""
-        circuit, profile, parts = self._circuit, self._profile, self._play(budget)
+        engine, profile, parts = self._engine, self._profile, self._play(budget)
         if len(parts) < 2:
             return None
         held_back = min(1 + len(parts) // 6, 1 + _MOST_TEST_STATES // len(parts[0].states))
-        self._held_back, fit = join(parts[:held_back]), Fit(circuit.compiled.facts, join(parts[held_back:]))
-        goal_sum = profile.goal_sum if len(circuit.roles) == 2 else NONE
-        weights = np.zeros((len(circuit.roles), len(circuit.compiled.facts)), np.float32)
-        offsets, learners = np.zeros(len(weights), np.float32), seats_among(circuit.roles) if goal_sum == NONE else [0]
+        self._held_back, fit = join(parts[:held_back]), Fit(self._facts, join(parts[held_back:]))
+        goal_sum = profile.goal_sum if len(engine.roles) == 2 else NONE
+        weights = np.zeros((len(engine.roles), len(self._facts)), np.float32)
+        offsets, learners = np.zeros(len(weights), np.float32), seats_among(engine.roles) if goal_sum == NONE else [0]
         for done, role in enumerate(learners):
             weights[role], offsets[role] = fit.weights(role, budget.share(0.5 / (len(learners) - done)))
         return Value(weights, offsets, 0.0 if profile.is_graded else _GAIN, goal_sum)
@@ -51,11 +52,11 @@ class ValueTrainer:
         Two playouts from one state have only that state in common, so their covariance is all there is to explain.
         """
         assert self._held_back
-        states, role = self._held_back.states, seats_among(self._circuit.roles)[0]
-        goals, at_once, should_stop = [], self._circuit.playout_batch, budget.share(0.8)
+        states, role = self._held_back.states, seats_among(self._engine.roles)[0]
+        goals, at_once, should_stop = [], self._engine.playout_batch, budget.share(0.8)
         order = np.random.default_rng(self._rng.getrandbits(64)).permutation(len(states))
         for first in range(0, len(states), at_once):
-            self._simulator.start_from_packed(own := states[order[first : first + at_once]])
+            self._simulator.start_from(own := states[order[first : first + at_once]])
             if not self._simulator.run(batch := new_batch(len(own), len(value.weights)), len(own), should_stop):
                 break
             goals += batch.goals[:, role].tolist()
@@ -68,10 +69,10 @@ class ValueTrainer:
 
     def _play(self, budget: Budget) -> list[Samples]:
         parts, size, should_stop = list[Samples](), 0, budget.share(0.5)
-        games = min(self._circuit.playout_batch, _GAMES_AT_ONCE)
+        games = min(self._engine.playout_batch, _GAMES_AT_ONCE)
         gap = int(self._profile.mean_plies / SNAPSHOTS) | 1  # Odd, so that each of two roles is seen at its turn.
         while size < _MOST_SAMPLE_BYTES and (len(parts) < 2 or len(parts) * games < budget.most_games):
-            part = sample_games(self._circuit, self._simulator, games, (1 + self._rng.randrange(gap), gap), should_stop)
+            part = sample_games(self._engine, self._simulator, games, (1 + self._rng.randrange(gap), gap), should_stop)
             if not part or not len(part.states):
                 break
             parts.append(part)

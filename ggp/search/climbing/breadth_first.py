@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.gdl.terms import Term
+from ggp.reasoner.stepper import States
 from ggp.runtime.arrays import Doubles, IntTable, Longs
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.climbing.heuristic import Heuristic
 from ggp.search.climbing.model import Frames
-from ggp.search.worlds.interface import States
 
 _ROOT = -1
 _BYTES_TO_KEEP_A_STATE = 100  # Beyond its own.
@@ -44,7 +44,7 @@ class BreadthFirst:
         self._heuristic = heuristic
         self._model = heuristic.model
         self._budget = budget or math.inf
-        self._visited: set[Hashable] = set(keys := root.states.tolist())
+        self._visited: set[Hashable] = set(keys := self._model.stepper.keys(root.states))
         self._room = obtainable_bytes(megabytes) // (sys.getsizeof(keys[0]) + _BYTES_TO_KEEP_A_STATE)
         self._parents, self._moves = array("q"), array("q")
         self._queue: deque[_Edges] = deque()
@@ -56,8 +56,8 @@ class BreadthFirst:
         while self._queued and self.states_tried < self._budget:
             edges = self._dequeue(int(min(self._model.batch_size, self._budget - self.states_tried)))
             self.states_tried += len(edges.parents)
-            states = self._model.worlds.advance(edges.states, edges.joint_moves)
-            new = [row for row, key in enumerate(states.tolist()) if self._visit(key)]
+            states = self._model.stepper.advance(edges.states, edges.joint_moves)
+            new = [row for row, key in enumerate(self._model.stepper.keys(states)) if self._visit(key)]
             first, frames = len(self._parents), self._model.look(states[new])
             self._parents.extend(edges.parents[new].tolist())
             self._moves.extend(edges.joint_moves[new, self._model.role].tolist())

@@ -4,7 +4,7 @@ import functools
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,8 +14,7 @@ from ggp.gdl.source import Source
 from ggp.gdl.terms import Term, parts_of
 from ggp.gdl.weights import weight_value
 from ggp.reasoner.game import Game, rules_of
-from ggp.runtime.arrays import Doubles, Ints, Longs
-from ggp.search.worlds.interface import Sightings
+from ggp.runtime.arrays import Doubles, Longs
 
 AVATAR, PORTAL, RESOURCE, NPC, HELD, SCORE = range(6)
 _PROBED = ("arcade_avatar", "arcade_portal", "arcade_resource", "arcade_npc", "arcade_held", "arcade_score")
@@ -27,6 +26,15 @@ _ARGUMENTS = {
 
 Place: TypeAlias = tuple[str, ...]
 Distance: TypeAlias = Callable[[Place, Place], float]
+
+
+class Sightings(NamedTuple):
+    """The probes that hold in some states, as pairs."""
+
+    size: int
+    """The number of states."""
+    states: Longs
+    probes: Longs
 
 
 def _question(sheet: Rulesheet, relation: str, role: str) -> str | None:
@@ -105,7 +113,7 @@ class Features:
         totals, counts = np.bincount(states, distances[places], seen.size), np.bincount(states, minlength=seen.size)
         return np.asarray(totals / counts.clip(1))
 
-    def _of_kind(self, seen: Sightings, kind: int) -> tuple[Ints, Ints]:
+    def _of_kind(self, seen: Sightings, kind: int) -> tuple[Longs, Longs]:
         if len(self._kinds) < len(self._probes):
             self._learn_new_probes()
         chosen = self._kinds[seen.probes] == kind

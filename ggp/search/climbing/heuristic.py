@@ -25,7 +25,7 @@ class Heuristic:
     ) -> None:
         self.model = model
         self._options = options
-        self._features = Features(model.worlds.probes, distance)
+        self._features = Features(model.stepper.probes, distance)
         self._preservation = preservation
 
     def values(self, frames: Frames) -> Doubles:

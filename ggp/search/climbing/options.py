@@ -1,64 +1,59 @@
 """The options of the players that follow the heuristic. The defaults are the paper's."""
 
-import math
 from dataclasses import dataclass, field
+from typing import Annotated, Literal
 
-from ggp.errors import UsageError
 from ggp.runtime.quotas import default_megabytes
-from ggp.search.options import MAX_DEPTH, MAX_THREADS, check_ranges, memory_range
-from ggp.wording import printable
+from ggp.runtime.settings import about
+from ggp.search.options import MAX_DEPTH, MAX_MEGABYTES, SearchOptions
 
-_WEIGHTS = ("alpha", "k_npc", "k_resource", "k_score")
-_WEIGHT_RANGE = (0, 1e12)
+_MOST_WEIGHT = 1e12
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeuristicOptions:
-    distance: str = "euclidean"
-    alpha: float = 2e7
-    k_npc: float = 5e3
-    k_resource: float = 1e3
-    k_score: float = 1
-    iterations: int | None = None
-    """The most states, or plans, to try for one move."""
-    threads: int | None = None
-    """Taken as by every search, but these use one."""
+class HeuristicOptions(SearchOptions):
+    """The weights of the heuristic. An iteration is a state, or a plan, that is tried."""
 
-    def __post_init__(self) -> None:
-        if self.distance not in ("euclidean", "path"):
-            raise UsageError(f"distance must be euclidean or path, not {printable(self.distance) or 'empty'}")
-        check_ranges(self, iterations=(1, math.inf), threads=(1, MAX_THREADS), **dict.fromkeys(_WEIGHTS, _WEIGHT_RANGE))
+    distance: Annotated[Literal["euclidean", "path"], about("How far the avatar is from things")] = "euclidean"
+    alpha: Annotated[float, about("The worth of a win, and the cost of a loss", 0, _MOST_WEIGHT)] = 2e7
+    k_npc: Annotated[float, about("The cost of each other character", 0, _MOST_WEIGHT)] = 5e3
+    k_resource: Annotated[float, about("The worth of each resource that is held", 0, _MOST_WEIGHT)] = 1e3
+    k_score: Annotated[float, about("The worth of a point of score", 0, _MOST_WEIGHT)] = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class LookaheadOptions(HeuristicOptions):
+    """The options of `lookahead`, which tries each move once however much time it has."""
+
+    @property
+    def is_clocked(self) -> bool:
+        return False
 
 
 @dataclass(frozen=True, kw_only=True)
 class ClimbingOptions(HeuristicOptions):
-    memory: int = field(default_factory=default_megabytes)
-    """The most megabytes for the states of one search."""
+    """The options of `ehc`."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_ranges(self, memory=memory_range())
+    memory: Annotated[int, about("Megabytes for the states of one search", 1, MAX_MEGABYTES)] = field(
+        default_factory=default_megabytes
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class EnhicOptions(ClimbingOptions):
-    fast: bool = False
-    random: bool = True
-    preservation: bool = True
-    horizon: int = 5
-    beta: float = 1e6
-    epsilon: float = 0.9
+    """The options of `enhic`."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_ranges(self, horizon=(1, MAX_DEPTH), beta=_WEIGHT_RANGE, epsilon=(0, 1))
+    fast: Annotated[bool, about("Stop at the first better state")] = False
+    random: Annotated[bool, about("Move at random where no state is better")] = True
+    preservation: Annotated[bool, about("Count what staying idle would gain or lose")] = True
+    horizon: Annotated[int, about("The idle steps that preservation looks at", 1, MAX_DEPTH)] = 5
+    beta: Annotated[float, about("The worth of a point that is gained while idle", 0, _MOST_WEIGHT)] = 1e6
+    epsilon: Annotated[float, about("The discount for each idle step", 0, 1)] = 0.9
 
 
 @dataclass(frozen=True, kw_only=True)
 class GeneticOptions(HeuristicOptions):
-    length: int = 7
-    population: int = 64
+    """The options of `genetic`."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_ranges(self, length=(1, MAX_DEPTH), population=(2, 1024))
+    length: Annotated[int, about("The moves of a plan", 1, MAX_DEPTH)] = 7
+    population: Annotated[int, about("The plans of a generation", 2, 1024)] = 64

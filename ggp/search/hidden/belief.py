@@ -1,4 +1,4 @@
-"""What one role can know of a match: the particles of states that fit all its observations, rebuilt when it runs dry."""
+"""What one role can know of a match: particles that fit all its observations, made anew when none is left."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -11,7 +11,6 @@ from ggp.reasoner.engine import Engine, Facts, never
 from ggp.reasoner.game import Game, engine_of, rules_of
 from ggp.reasoner.observation import UNKNOWN, Observation
 from ggp.search.hidden.particles import MOST_EFFORT, ParticleFilter, Particles
-from ggp.search.worlds.engines import worlds_of
 
 # The joint moves that are tried for a step, where the circuit makes them.
 FULL_EFFORT, LOW_EFFORT = 8192, 1024
@@ -26,20 +25,24 @@ _TRIES_ON_THE_CIRCUIT, _TRIES_ON_THE_PROVER = 64, 8
 
 
 class Belief:
-    """`particles` is never empty. While `is_guess`, no state that fits is known, and it holds some that nearly do."""
+    """The states that fit what a role has seen.
+
+    There are always some `particles`. While `is_guess`, none that fits is known, and they are some that nearly do.
+    """
 
     def __init__(self, game: Game, seat: int, seed: int, effort: int = FULL_EFFORT) -> None:
         engine, sees_rules = engine_of(game), rules_of(game).definitions.get(SEES, ())
-        self.worlds = worlds_of(engine, seed)
-        self.particles = Particles.evenly(self.worlds.pack([engine.initial]), len(engine.roles), is_exact=True)
+        self.game, self.engine = game, engine
+        self._stepper = engine.stepper()
+        self.particles = Particles.evenly(engine.pack([engine.initial]), len(engine.roles), is_exact=True)
         self.is_guess = False
         self._seat = seat
-        self._effort = effort if engine.search_batch > 1 else effort // _PROVER_SLOWDOWN
-        self._filter = ParticleFilter(self.worlds, sees_rules, seat, np.random.default_rng(seed))
+        self._effort = effort // _PROVER_SLOWDOWN if engine.is_serial else effort
+        self._filter = ParticleFilter(engine, sees_rules, seat, np.random.default_rng(seed))
         self._rng = random.Random(seed)
         self._observations: list[Observation] = []
         self._history = {0: self.particles}  # By the number of observations that they fit, in rising order.
-        self._obstacle = self._setbacks = 0  # The furthest step that left the particles dry, and the tries since.
+        self._obstacle = self._setbacks = 0  # The furthest step that left no particle, and the tries since.
         self._is_hopeless = False
         self._last_step: int | None = None
 
@@ -56,20 +59,20 @@ class Belief:
         self.particles = self._guess(known) if self.is_guess else self._history[len(observations)]
 
     def legal(self) -> tuple[Term, ...]:
-        """The moves that are legal in every state of the particles. If there is none, the likeliest to be."""
-        choices = self.worlds.choices(self.particles.states)
-        states, places = choices.of_role(self._seat)
-        numbers, kinds, counts = np.unique(choices.moves[places], return_inverse=True, return_counts=True)
+        """The moves that are legal in the state of every particle. If there is none, the likeliest to be."""
+        legal = self._stepper.legal_moves(self.particles.states)
+        states, places = legal.of_role(self._seat)
+        numbers, kinds, counts = np.unique(legal.moves[places], return_inverse=True, return_counts=True)
         chosen = counts == len(self.particles.states)
         if not chosen.any():
             chances = np.bincount(kinds, self.particles.weights[states])
             chosen = np.isclose(chances, chances.max(initial=0))
-        return tuple(sorted(map(self.worlds.engine.move_text, numbers[chosen].tolist())))
+        return tuple(sorted(map(self.engine.move_text, numbers[chosen].tolist())))
 
     def draw(self, count: int, rng: random.Random) -> list[Facts]:
         """States, each as often as it is likely."""
         generator = np.random.default_rng(rng.getrandbits(64))
-        return self.worlds.unpack(self.particles.states[generator.permutation(self.particles.draw(count, generator))])
+        return self.engine.unpack(self.particles.states[generator.permutation(self.particles.draw(count, generator))])
 
     def _catch_up(self, new_steps: int, should_stop: Callable[[], bool]) -> bool:
         def gives_up() -> bool:
@@ -101,7 +104,7 @@ class Belief:
         self._history = {x: kept for x, kept in self._history.items() if x in (0, last_exact) or x > step - _KEPT_STEPS}
 
     def _back_up(self, step: int) -> None:
-        """Each setback goes back twice as far, and tries twice as hard, but an exact particles is never made again."""
+        """Each setback goes back twice as far, and tries twice as hard, but exact particles are never made again."""
         self._obstacle = max(self._obstacle, step)
         self._forget_after(max(self._last_exact(), step + 1 - 2 ** min(self._setbacks, 16)))
         self._setbacks += 1
@@ -123,10 +126,10 @@ class Belief:
         self._history = {x: particles for x, particles in self._history.items() if x <= step}
 
     def _guess(self, known: int) -> Particles:
-        engine, states = self.worlds.engine, self.draw(_GUESSES, self._rng)
+        engine, states = self.engine, self.draw(_GUESSES, self._rng)
         for observation in self._observations[known:]:
             states = guess_after(engine, states, self._seat, observation, self._rng)
-        return Particles.evenly(self.worlds.pack(states), len(engine.roles), is_exact=False)
+        return Particles.evenly(engine.pack(states), len(engine.roles), is_exact=False)
 
 
 def guess_after(
@@ -134,7 +137,7 @@ def guess_after(
 ) -> list[Facts]:
     """Of some random successors, those that contradict the observation least. The same states if play ends in all."""
     misfits: dict[Facts, int] = {}
-    for _ in range(_TRIES_ON_THE_CIRCUIT if engine.search_batch > 1 else _TRIES_ON_THE_PROVER):
+    for _ in range(_TRIES_ON_THE_PROVER if engine.is_serial else _TRIES_ON_THE_CIRCUIT):
         if all(legal := engine.legal(state := rng.choice(states))):
             moves = [rng.choice(own) for own in legal]
             moves[seat] = observation.move if observation.move in legal[seat] else moves[seat]

@@ -1,6 +1,6 @@
-"""A particles of weighted states, and the particles that follows it after one more observation."""
+"""A particle filter: weighted states, and those that follow them after one more observation."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from ggp.gdl.percepts import Clue, clues_in
 from ggp.gdl.rules import Rule
 from ggp.gdl.terms import Term
+from ggp.reasoner.engine import Engine
 from ggp.reasoner.observation import UNKNOWN, Observation
-from ggp.search.worlds.interface import Choices, Keys, Numbers, States, Worlds, extended, key_of, spread
+from ggp.reasoner.stepper import LegalMoves, States, percept_key, spread
+from ggp.runtime.arrays import IntTable, WordTable
 
 MOST_EFFORT = 131_072
 _ESCALATION = 8
@@ -22,16 +24,18 @@ Weights = NDArray[np.float64]
 
 
 class Particles(NamedTuple):
+    """States that the match may be in."""
+
     states: States
     weights: Weights
     """How likely each state is, if the other roles move at random. They add up to 1."""
-    views: Keys  # [state, role]: on one of the ways to that state
+    views: WordTable  # [state, role]: on one of the ways to that state
     is_exact: bool
-    """It holds every state that fits, and not a sample."""
+    """They are all the states that fit, and not a sample."""
 
     @classmethod
     def evenly(cls, states: States, roles: int, *, is_exact: bool) -> "Particles":
-        views = np.tile(np.array([key_of([f"role {n}"]) for n in range(roles)], np.uint64), (len(states), 1))
+        views = np.tile(np.array([percept_key([f"role {n}"]) for n in range(roles)], np.uint64), (len(states), 1))
         return cls(states, np.full(len(states), 1 / len(states)), views, is_exact)
 
     def draw(self, count: int, rng: np.random.Generator) -> Indices:
@@ -42,22 +46,29 @@ class Particles(NamedTuple):
         return Particles(self.states[chosen], weights / weights.sum(), self.views[chosen], self.is_exact)
 
 
+def extended(views: WordTable, moves: IntTable, percepts: WordTable) -> WordTable:
+    """Views after one more step. A *view* is a hash of all that a role has done and seen: its information set."""
+    mixed = (views ^ views >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9) + moves.astype(np.uint64)
+    return (mixed ^ mixed >> np.uint64(32)) * np.uint64(0x94D049BB133111EB) + percepts
+
+
 class _Trials(NamedTuple):
-    """Joint moves to try, each in one state of a particles."""
+    """Joint moves to try, each in the state of one particle."""
 
     parents: Indices
-    moves: Numbers  # [trial, role]
+    moves: IntTable  # [trial, role]
     weights: Weights
     are_all: bool
 
 
 class ParticleFilter:
-    """Makes joint moves in the states of a particles, and keeps the results that give one role's percepts."""
+    """Makes joint moves in the states of particles, and keeps the results that give one role's percepts."""
 
-    def __init__(self, worlds: Worlds, sees_rules: Sequence[Rule], seat: int, rng: np.random.Generator) -> None:
+    def __init__(self, engine: Engine, sees_rules: Sequence[Rule], seat: int, rng: np.random.Generator) -> None:
         self.tried = 0
         """How many joint moves it has made."""
-        self._worlds = worlds
+        self._engine = engine
+        self._stepper = engine.stepper()
         self._sees_rules = sees_rules
         self._seat = seat
         self._rng = rng
@@ -75,9 +86,9 @@ class ParticleFilter:
 
         The states that are kept are those where play goes on; or with `ends`, those where it does not.
         """
-        choices, weights = self._candidates(particles, observation)
+        legal, weights = self._candidates(particles, observation)
         while True:
-            trials = self._trials(choices, weights, effort)
+            trials = self._trials(legal, weights, effort)
             following = self._try(particles, trials, observation.percepts, should_stop, ends)
             if len(following.states) or trials.are_all or effort >= MOST_EFFORT or should_stop():
                 return following
@@ -91,12 +102,12 @@ class ParticleFilter:
         should_stop: Callable[[], bool],
         ends: bool,
     ) -> Particles:
-        found, untried, wanted = [], len(trials.parents), np.uint64(key_of(percepts or ()))
+        found, untried, wanted = [], len(trials.parents), np.uint64(percept_key(percepts or ()))
         for part in self._parts(untried):
             parents, moves = trials.parents[part], trials.moves[part]
-            states, keys = self._worlds.advance_and_see(particles.states[parents], moves)
+            states, keys = self._stepper.advance_and_see(particles.states[parents], moves)
             fits = np.flatnonzero((keys[:, self._seat] == wanted) | (percepts is None))
-            if len(fits := fits[self._worlds.choices(states[fits]).is_live != ends]):
+            if len(fits := fits[self._stepper.legal_moves(states[fits]).is_live != ends]):
                 views = extended(particles.views[parents[fits]], moves[fits], keys[fits])
                 found.append((states[fits], trials.weights[part][fits], views))
             self.tried, untried = self.tried + len(parents), untried - len(parents)
@@ -106,24 +117,24 @@ class ParticleFilter:
         if not found:
             return Particles(particles.states[:0], particles.weights[:0], particles.views[:0], is_exact)
         states, weights, views = map(np.concatenate, zip(*found, strict=True))
-        return self._thinned(_merged(Particles(states, weights, views, is_exact)))
+        return self._thinned(_merged(Particles(states, weights, views, is_exact), self._stepper.keys(states)))
 
-    def _candidates(self, particles: Particles, observation: Observation) -> tuple[Choices, Weights]:
+    def _candidates(self, particles: Particles, observation: Observation) -> tuple[LegalMoves, Weights]:
         """The moves that the observation leaves open, and the weight of a joint move in each state."""
-        engine, choices = self._worlds.engine, self._worlds.choices(particles.states)
-        seer, is_open = engine.roles[self._seat], np.ones(len(choices.moves), np.bool_)
+        engine, legal = self._engine, self._stepper.legal_moves(particles.states)
+        seer, is_open = engine.roles[self._seat], np.ones(len(legal.moves), np.bool_)
         clues = [clue for percept in observation.percepts or () for clue in clues_in(percept, seer, self._sees_rules)]
         if observation.move != UNKNOWN:
             clues.append(Clue(seer, [(observation.move, {})]))
         for clue in (clue for clue in clues if clue.mover in engine.roles):
-            places = choices.of_role(engine.roles.index(Term(clue.mover)))[1]
-            numbers = np.unique(choices.moves[places[is_open[places]]]).tolist()
-            is_open[places] &= np.isin(choices.moves[places], [x for x in numbers if clue.allows(engine.move_text(x))])
-        by_chance = np.delete(choices.counts, [] if observation.move == UNKNOWN else [self._seat], axis=1)
-        return choices.only_moves(is_open), particles.weights / by_chance.clip(min=1).prod(axis=1, dtype=np.float64)
+            places = legal.of_role(engine.roles.index(Term(clue.mover)))[1]
+            numbers = np.unique(legal.moves[places[is_open[places]]]).tolist()
+            is_open[places] &= np.isin(legal.moves[places], [x for x in numbers if clue.allows(engine.move_text(x))])
+        by_chance = np.delete(legal.counts, [] if observation.move == UNKNOWN else [self._seat], axis=1)
+        return legal.only_moves(is_open), particles.weights / by_chance.clip(min=1).prod(axis=1, dtype=np.float64)
 
-    def _trials(self, choices: Choices, weights: Weights, effort: int) -> _Trials:
-        counts = choices.counts.astype(np.int64)
+    def _trials(self, legal: LegalMoves, weights: Weights, effort: int) -> _Trials:
+        counts = legal.counts.astype(np.int64)
         ways = counts.prod(axis=1, dtype=np.float64)
         if are_all := bool(ways.sum() <= effort):
             parents, ranks = spread(ways.astype(np.int64))
@@ -133,10 +144,10 @@ class ParticleFilter:
             parents = _draw(weights * ways, effort, self._rng)
             picks, weights = self._rng.integers(counts[parents]), np.ones(effort)
         order = self._rng.permutation(len(parents))  # Any first part of them is then a fair sample.
-        return _Trials(parents[order], choices.moves[choices.firsts[parents] + picks][order], weights[order], are_all)
+        return _Trials(parents[order], legal.moves[legal.firsts[parents] + picks][order], weights[order], are_all)
 
     def _parts(self, count: int) -> Iterator[slice]:
-        size = _PASSES_BETWEEN_CHECKS * self._worlds.engine.search_batch
+        size = _PASSES_BETWEEN_CHECKS * self._engine.search_batch
         return (slice(first, first + size) for first in range(0, count, size))
 
     def _thinned(self, particles: Particles) -> Particles:
@@ -146,10 +157,10 @@ class ParticleFilter:
         return Particles(particles.states[kept], counts / _MOST_STATES, particles.views[kept], is_exact=False)
 
 
-def _merged(particles: Particles) -> Particles:
+def _merged(particles: Particles, keys: list[Hashable]) -> Particles:
     """Each state once, with the weights of all the ways to it."""
-    firsts: dict[object, int] = {}
-    originals = [firsts.setdefault(state, index) for index, state in enumerate(particles.states.tolist())]
+    firsts: dict[Hashable, int] = {}
+    originals = [firsts.setdefault(key, index) for index, key in enumerate(keys)]
     weights = np.bincount(originals, particles.weights, len(originals)).astype(np.float64)
     # However unlikely a state has become, it must stay possible.
     return particles._replace(weights=np.maximum(weights, 1e-200)).only(np.array(list(firsts.values())))

@@ -1,6 +1,6 @@
 """Monte Carlo tree search over information sets, with a tree for each role.
 
-Each descent starts in a state from the particles. A role chooses by its view alone, so one choice has to serve in all the
+Each descent starts in the state of a particle. A role chooses by its view alone, so one choice has to serve in all the
 states that it cannot tell apart, and a move that tells them apart shows its worth.
 """
 
@@ -11,31 +11,26 @@ from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
+from ggp.reasoner.batch import new_batch
 from ggp.reasoner.engine import Engine
+from ggp.reasoner.stepper import States
+from ggp.runtime.arrays import Ints, IntTable
 from ggp.runtime.quotas import obtainable_bytes
-from ggp.search.hidden.particles import Indices, Particles
+from ggp.search.hidden.particles import Indices, Particles, extended
 from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
 from ggp.search.options import TreeOptions
-from ggp.search.worlds.engines import worlds_of
-from ggp.search.worlds.interface import Choices, Keys, Numbers, States, extended
+from ggp.search.statistics import MoveStatistics
 
 _DEEPEST = 200
 # For the size of the table, which is taken at once.
 _BATCHES_A_SECOND, _ENTRIES_AN_ITERATION = 400, 8
 
 
-class MoveStatistics(NamedTuple):
-    visits: int
-    mean: float
-    move: Term
-
-
 class InformationSetSearch:
-    """Each thread grows trees of its own, and their roots are added up."""
+    """The search for one seat. Each thread grows trees of its own, and their roots are added up."""
 
     def __init__(self, engine: Engine, seat: int, options: TreeOptions, seed: int, seconds: float) -> None:
         """`seconds` is about how long a search will be, if it has no budget."""
@@ -93,7 +88,7 @@ class InformationSetSearch:
 class _Visits(NamedTuple):
     """The entries that were chosen at one ply."""
 
-    entries: Numbers
+    entries: Ints
     playouts: Indices
     roles: Indices
 
@@ -103,7 +98,7 @@ class _Forest:
 
     def __init__(self, engine: Engine, options: TreeOptions, seed: int, megabytes: float, entries: float) -> None:
         self.table = new_table(megabytes, entries)
-        self._worlds = worlds_of(engine, seed)
+        self._stepper, self._simulator = engine.stepper(), engine.simulator(seed)
         self._rng = np.random.default_rng(seed)
         self._has_tree = np.array([role != CHANCE for role in engine.roles], np.uint8)
         self._exploration = options.c
@@ -112,7 +107,7 @@ class _Forest:
     def grow(self, particles: Particles, playouts: int, should_stop: Callable[[], bool]) -> int:
         """One batch of iterations. Returns how many were finished, which is all or none."""
         leaves, path = self._descend(particles, playouts, should_stop)
-        goals = None if should_stop() else self._worlds.play_out(leaves, should_stop)
+        goals = None if should_stop() else self._play_out(leaves, should_stop)
         for visits in path:
             if goals is None:
                 np.subtract.at(self.table.visits, visits.entries, 1)
@@ -128,20 +123,23 @@ class _Forest:
         leaves, views, in_tree = particles.states[drawn], particles.views[drawn], np.tile(self._has_tree, (count, 1))
         playouts, path = np.arange(count), list[_Visits]()
         while len(playouts) and len(path) < self._deepest and not should_stop():
-            choices = self._worlds.choices(leaves[playouts])
-            if not (is_live := choices.is_live).any():
+            legal = self._stepper.legal_moves(leaves[playouts])
+            if not (is_live := legal.is_live).any():
                 break
             playouts = playouts[is_live]
-            ply = self._random_ply(choices.only_states(is_live), views[playouts], in_tree[playouts])
+            legal = legal.only_states(is_live)
+            moves = legal.at_random(slice(None), self._rng)
+            ply = Ply(views[playouts].view(np.int64), *legal, in_tree[playouts], moves, np.full_like(moves, NONE))
             choose_moves(self.table, ply, self._exploration)
             places, roles = np.nonzero(ply.entries != NONE)
             path.append(_Visits(ply.entries[places, roles], playouts[places], roles))
-            leaves[playouts], percepts = self._worlds.advance_and_see(leaves[playouts], ply.moves)
+            leaves[playouts], percepts = self._stepper.advance_and_see(leaves[playouts], ply.moves)
             views[playouts], in_tree[playouts] = extended(views[playouts], ply.moves, percepts), ply.in_tree
             playouts = playouts[ply.in_tree.any(axis=1)]
         return leaves, path
 
-    def _random_ply(self, choices: Choices, views: Keys, in_tree: NDArray[np.uint8]) -> Ply:
-        picks = (self._rng.random(choices.counts.shape) * choices.counts).astype(np.int64)
-        moves = choices.moves[choices.firsts + picks]
-        return Ply(views.view(np.int64), choices.counts, choices.moves, in_tree, moves, np.full_like(moves, NONE))
+    def _play_out(self, states: States, should_stop: Callable[[], bool]) -> IntTable | None:
+        """The goals of one random playout from each state. None if it was stopped."""
+        batch = new_batch(len(states), len(self._has_tree))
+        self._simulator.start_from(states)
+        return batch.goals if self._simulator.run(batch, len(states), should_stop) else None

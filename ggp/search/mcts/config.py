@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from ggp.reasoner.lanes.loaded_tape import LoadedTape
+from ggp.reasoner.engine import PlayoutPolicy
 from ggp.search.mcts.linear_value import Value
 from ggp.search.mcts.tree import NONE
 
 
 @dataclass(frozen=True, kw_only=True)
 class SearchConfig:
-    """The fields are as in `AutoOptions`, with nothing left open. Those from `transpositions` on need the circuit."""
+    """`AutoOptions` with nothing left open. The fields from `transpositions` on need an engine with a vocabulary."""
 
     exploration: float = 1
     """A factor on `c`."""
@@ -22,8 +22,8 @@ class SearchConfig:
     goal_sum: int = NONE
     """What the goals of two roles have always added up to."""
     transpositions: bool = False
-    tactics: LoadedTape | None = None
-    """The game without its blunders."""
+    tactics: PlayoutPolicy | None = None
+    """Playouts without blunders."""
     mast: float = 0
     rave: int = 0
     value: Value | None = None

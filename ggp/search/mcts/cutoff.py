@@ -37,8 +37,8 @@ def calibrate(
     """From random playouts of the whole game. GDL promises goals only at the end, so a game may have none to cut by."""
     if not (options.goal_stability or options.terminal_interval):
         return NO_CUTOFF
-    simulator, batch = engine.simulator(_SAMPLES, seed), new_batch(_SAMPLES, len(engine.roles), goal_plies=MAX_PLIES)
-    simulator.start_from([engine.initial], [_SAMPLES])
+    simulator, batch = engine.simulator(seed), new_batch(_SAMPLES, len(engine.roles), goal_plies=MAX_PLIES)
+    simulator.start_from(engine.pack([engine.initial]))
     if not simulator.run(batch, _SAMPLES, should_stop):
         return NO_CUTOFF
     trails = [trail[:plies] for trail, plies in zip(batch.goal_trails, batch.plies, strict=True)]

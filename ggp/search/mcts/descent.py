@@ -14,7 +14,7 @@ from ggp.search.mcts.tree import NONE, SEVERAL, Tree, child_of, random_below, re
 _VISITS_FOR_ANOTHER_PLAYOUT = (
     256  # One more visit hardly changes a well-tried move, so it takes several playouts at once.
 )
-_ONE_AT_RANDOM_IN = 16  # At a mixed root. Otherwise two players can fall into branch, and leave pairs of moves untried.
+_ONE_AT_RANDOM_IN = 16  # At a mixed root. Otherwise two players can fall into step, and leave pairs of moves untried.
 _BRANCHES_AHEAD = 6
 _PREFETCHED_EDGES = 12
 

@@ -82,7 +82,7 @@ def _new_leaf(
 
 @kernel
 def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, move_values: Floats) -> None:
-    """A branch without a node gets one that has come since, one that was reached another way, or a new one if it may."""
+    """Give each branch without a node one that has come since, one reached another way, or a new one if it may."""
     if len(tree.by_state):
         _hash_leaves(tree, params, batch, descents)
     for at in range(1, descents.size[0]):

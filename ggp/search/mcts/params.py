@@ -58,9 +58,9 @@ Branches: TypeAlias = Annotated[NDArray[np.void], 1, BRANCH]
 class Descents(NamedTuple):
     """The part of the tree that a batch went through.
 
-    Lanes that go the same way go together. A *branch* takes a range of them from its parent branch's node to its own,
+    Playouts that go the same way go together. A *branch* takes a range of them from its parent's node to its own,
     which is NONE if that is not in the tree yet. Branch 0 has all of them at the root, and parents come first.
-    A branch *has news* if the bounds of a node below it have changed.
+    A branch `has_new_bounds` if the bounds of a node below it have changed.
     """
 
     branches: Branches

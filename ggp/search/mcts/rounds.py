@@ -12,8 +12,6 @@ import numpy as np
 
 from ggp.reasoner.batch import MAX_PLIES, new_batch
 from ggp.reasoner.engine import Engine
-from ggp.reasoner.lanes.engine import Circuit
-from ggp.reasoner.lanes.playout import LaneSimulator
 from ggp.runtime.arrays import Floats
 from ggp.runtime.bits import words_for
 from ggp.search.mcts.backup import back_up
@@ -56,15 +54,14 @@ class Shared:
 
 
 class TreeWorker:
+    """A batch and a simulator, which go through one round after another."""
+
     def __init__(self, shared: Shared, least_width: int, widest_batch: int, rng: random.Random) -> None:
         engine, config = shared.engine, shared.config
         self._shared = shared
         self._least_width = self._width = least_width
-        self.simulator = engine.simulator(widest_batch, seed := rng.getrandbits(64))
-        facts = moves = 0
-        if isinstance(engine, Circuit):
-            facts, moves = len(engine.compiled.facts), len(engine.compiled.moves)
-            self.simulator = LaneSimulator(config.tactics, engine.pack, seed) if config.tactics else self.simulator
+        self.simulator = (config.tactics or engine).simulator(rng.getrandbits(64))
+        facts, moves = (len(engine.vocabulary.facts), len(engine.vocabulary.moves)) if engine.vocabulary else (0, 0)
         leaf_moves = min(moves | 1, _MAX_LEAF_MOVES) if moves else _MAX_LEAF_MOVES
         self.batch = new_batch(
             widest_batch,

@@ -3,14 +3,11 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from ggp.gdl.rulesheet import CHANCE
-from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts, never
-from ggp.reasoner.lanes.engine import Circuit
 from ggp.runtime.arrays import Ints
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.mcts.best_line import BestLine
@@ -24,18 +21,15 @@ from ggp.search.mcts.proofs import proven_or_best_edge
 from ggp.search.mcts.rounds import Job, Shared, TreeWorker, run_freely, run_in_order
 from ggp.search.mcts.tree import NONE, POINT, fullness, move_root, new_tree, reset_tree
 from ggp.search.options import TreeOptions
+from ggp.search.statistics import MoveStatistics
 
 _MOST_JOINT_MOVES = 100_000
 _NO_BOUNDS = (-(2**15), 2**15 - 1)
 
 
-class MoveStatistics(NamedTuple):
-    visits: int
-    mean: float
-    move: Term
-
-
 class TreeSearch:
+    """A tree for all the roles, which is kept from move to move, and the workers that grow it."""
+
     def __init__(
         self,
         engine: Engine,
@@ -57,8 +51,8 @@ class TreeSearch:
             with_states=config.transpositions,
         )
         move_values = None
-        if isinstance(engine, Circuit) and (config.mast or config.rave):
-            move_values = MoveValues(engine.first_move, params.chance_role)
+        if engine.vocabulary and (config.mast or config.rave):
+            move_values = MoveValues(engine.vocabulary.first_move, params.chance_role)
         self._shared = Shared(
             engine, config, self._tree, params, new_root(len(engine.roles), 0), move_values, best_line
         )
@@ -85,7 +79,7 @@ class TreeSearch:
         if shared.move_values:
             shared.move_values.fade()
         for worker in self._workers:
-            worker.simulator.start_from([state], [len(worker.batch.goals)])
+            worker.simulator.start_from(self.engine.pack([state]))
 
     def statistics(self, role: int) -> list[MoveStatistics]:
         """The role's tried moves at the root, the most visited first."""
@@ -210,9 +204,9 @@ def _params(engine: Engine, options: TreeOptions, cutoff: Cutoff, config: Search
 
 
 def _goal_range(engine: Engine, config: SearchConfig) -> Ints:
-    """Each role's lowest and highest goal. Only the circuit knows which goals the rules can give."""
+    """Each role's lowest and highest goal. Without a vocabulary they are taken to be 0 and 100."""
     if not config.solver:
         return np.array(_NO_BOUNDS * len(engine.roles), np.int32)
-    listed = engine.compiled.tape.goals.tolist() if isinstance(engine, Circuit) else []
+    listed = engine.vocabulary.goals if engine.vocabulary else []
     goals = [[0] + ([goal for owner, goal in listed if owner == role] or [100]) for role in range(len(engine.roles))]
     return np.array([(min(own), max(own)) for own in goals], np.int32).ravel()

@@ -11,14 +11,17 @@ import numpy as np
 
 from ggp.reasoner.compiler.aig import FEEDBACK, TRUE
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
-from ggp.runtime.arrays import Bytes, Doubles, FloatTable, Ints, IntTable, WordTable
+from ggp.runtime.arrays import Doubles, Flags, FloatTable, Ints, IntTable, WordTable
+from ggp.runtime.bits import unpack_flags
 from ggp.runtime.jit import helper, kernel
 from ggp.runtime.words import has_bit
+from ggp.search.puzzles.puzzle import Puzzle
 
 LANES = 64
 _OUT_OF_REACH = 1000.0
 _NEVER = 1e9
 _ENDING_WEIGHT = 0.01
+_MOST_WORK = 2_000_000  # Or one batch of distances would keep the clock waiting.
 
 
 class _Formula(NamedTuple):
@@ -31,7 +34,9 @@ class _Formula(NamedTuple):
 
 
 class GoalDistance:
-    def __init__(self, propnet: Propnet, goal_wire: int, is_counter: Bytes, depth: int) -> None:
+    """A function from packed states to their distances."""
+
+    def __init__(self, propnet: Propnet, goal_wire: int, is_counter: Flags, depth: int) -> None:
         """Counters cost nothing either way, as nothing can be done about them."""
         self._depth = depth
         walk, targets = Walk(propnet), np.array([goal_wire, propnet.terminal[0]], np.int32)
@@ -65,6 +70,14 @@ class GoalDistance:
         distances = np.empty(len(states))
         _measure(self._formula, self._depth, states, distances)
         return distances
+
+
+def goal_distance(puzzle: Puzzle, depth: int) -> GoalDistance | None:
+    """The distance to a puzzle's highest goal. None if its engine has no gates, or too many."""
+    propnet = puzzle.engine.propnet
+    if not propnet or len(propnet.left) * (1 + depth) > _MOST_WORK:
+        return None
+    return GoalDistance(propnet, puzzle.goal_wires[puzzle.highest_goal], unpack_flags(puzzle.counter_bits), depth)
 
 
 @helper

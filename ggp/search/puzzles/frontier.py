@@ -4,23 +4,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.stepper import Children
 from ggp.runtime.arrays import Doubles, Ints
-from ggp.search.states.space import Brood
 
-_WORDS_AT_ONCE = 1 << 18
+_BYTES_AT_ONCE = 1 << 21
 
 
 class Frontier:
-    def __init__(self, room: int, words: int) -> None:
+    """Room for states, each with its parent, the move from there, and a rank."""
+
+    def __init__(self, room: int, engine: Engine) -> None:
         self.room = room
         self.size = 0
-        self.states = np.empty((room, words), np.uint64)
+        self._step = 1 + _BYTES_AT_ONCE // self.bytes_per_state(engine)
+        example = engine.pack([engine.initial])
+        self.states = np.empty((room, *example.shape[1:]), example.dtype)
         self._parents, self._moves = np.empty((2, room), np.int32)
         self._ranks = np.empty(room)
 
     @staticmethod
-    def bytes_per_state(words: int) -> int:
-        return 8 * words + 24  # With what a cut needs for a moment.
+    def bytes_per_state(engine: Engine) -> int:
+        return engine.state_bytes + 24  # With what a cut needs for a moment.
 
     def clear(self) -> None:
         self.size = 0
@@ -29,8 +34,8 @@ class Frontier:
         """Each state's parent in the layer before, and the move from there."""
         return self._parents[: self.size].copy(), self._moves[: self.size].copy()
 
-    def add(self, children: Brood, role: int, ranks: Doubles | None = None) -> bool:
-        """False if they do not fit."""
+    def add(self, children: Children, role: int, ranks: Doubles | None = None) -> bool:
+        """Append them. False if they do not fit."""
         places = slice(self.size, self.size + len(children.parents))
         if places.stop > self.room:
             return False
@@ -45,9 +50,9 @@ class Frontier:
         stays = np.zeros(self.size, bool)
         stays[np.argpartition(self._ranks[: self.size], width - 1)[:width]] = True
         gaps, movers = np.flatnonzero(~stays[:width]), width + np.flatnonzero(stays[width:])
-        step = 1 + _WORDS_AT_ONCE // (self.states.shape[1] + 3)
-        for first in range(0, len(gaps), step):
+        for first in range(0, len(gaps), self._step):
             yield 0
+            some = slice(first, first + self._step)
             for column in (self.states, self._parents, self._moves, self._ranks):
-                column[gaps[first : first + step]] = column[movers[first : first + step]]
+                column[gaps[some]] = column[movers[some]]
         self.size = width

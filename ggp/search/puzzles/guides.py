@@ -4,14 +4,17 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from ggp.reasoner.stepper import Children, Stepper
 from ggp.runtime.arrays import Doubles
+from ggp.runtime.bits import unpack_flags
 from ggp.search.puzzles.distance import LANES, GoalDistance
-from ggp.search.states.space import Brood, bits_of
 
 _GATES_AT_ONCE = 20_000_000  # A few milliseconds.
 
 
 class Guide(ABC):
+    """Ranks states, up to `states_at_once` in one call."""
+
     name: str
     states_at_once = 1 << 30
 
@@ -19,7 +22,7 @@ class Guide(ABC):
         """Called before each sweep."""
 
     @abstractmethod
-    def rank(self, children: Brood) -> Doubles: ...
+    def rank(self, children: Children) -> Doubles: ...
 
 
 class Greed(Guide):
@@ -30,8 +33,8 @@ class Greed(Guide):
     def __init__(self, role: int) -> None:
         self._role = role
 
-    def rank(self, children: Brood) -> Doubles:
-        return -children.goals[:, self._role] - np.log1p(children.legal_counts[:, self._role]) / 10
+    def rank(self, children: Children) -> Doubles:
+        return -children.info.goals[:, self._role] - np.log1p(children.info.legal_counts[:, self._role]) / 10
 
 
 class Novelty(Guide):
@@ -39,15 +42,16 @@ class Novelty(Guide):
 
     name = "novelty"
 
-    def __init__(self, words: int) -> None:
-        self._sightings = np.zeros(64 * words, np.float32)
-        self.states_at_once = max(1, (1 << 12) // words)
+    def __init__(self, stepper: Stepper) -> None:
+        self._stepper = stepper
+        self._sightings = np.zeros(64 * stepper.words, np.float32)
+        self.states_at_once = max(1, (1 << 12) // stepper.words)
 
     def reset(self) -> None:
         self._sightings[:] = 0
 
-    def rank(self, children: Brood) -> Doubles:
-        facts = bits_of(children.states).astype(np.float32)
+    def rank(self, children: Children) -> Doubles:
+        facts = unpack_flags(self._stepper.bits(children.states)).astype(np.float32)
         self._sightings += facts.sum(axis=0)
         return -np.log(facts @ (1 / (1 + self._sightings)) + 1e-30, dtype=np.float64)
 
@@ -60,5 +64,5 @@ class Nearness(Guide):
         self.states_at_once = LANES * max(1, _GATES_AT_ONCE // distance.work // LANES)
         self._distance = distance
 
-    def rank(self, children: Brood) -> Doubles:
+    def rank(self, children: Children) -> Doubles:
         return self._distance(children.states)

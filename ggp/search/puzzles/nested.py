@@ -26,7 +26,7 @@ class NestedSearch:
         self._width = puzzle.engine.search_batch
         idle_moves = enumerate(puzzle.only_moves)
         self._idle_moves = [puzzle.engine.move_number(role, move) if move else 0 for role, move in idle_moves]
-        self._simulator = puzzle.engine.simulator(self._width, int(puzzle.rng.integers(1 << 63)))
+        self._simulator = puzzle.engine.simulator(int(puzzle.rng.integers(1 << 63)))
         self._batch = new_batch(
             self._width,
             len(puzzle.engine.roles),
@@ -36,7 +36,7 @@ class NestedSearch:
         )
 
     def work(self) -> Work:
-        self._simulator.start_from([self._puzzle.root], [self._width])
+        self._simulator.start_from(self._puzzle.engine.pack([self._puzzle.root]))
         for level in itertools.cycle(_LEVELS):
             yield from self._search(level, [])
         return False

@@ -7,26 +7,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.engine import Engine, Facts, never
-from ggp.reasoner.lanes.engine import Circuit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.puzzles.breadth_and_beam import BeamSearch, breadth_first
-from ggp.search.puzzles.distance import GoalDistance
+from ggp.search.puzzles.distance import goal_distance
 from ggp.search.puzzles.guides import Greed, Guide, Nearness, Novelty
 from ggp.search.puzzles.nested import NestedSearch
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.planning.planner import Planner
 from ggp.search.puzzles.puzzle import Line, Puzzle, Work
 from ggp.search.puzzles.structure import puzzle_role
-from ggp.search.states.space import bits_of
 
 _BREADTH_SHARE, _PLANNER_SHARE, _BEAM_SHARE = 0.36, 0.24, 0.09  # Of the memory. There are up to four beams.
 _BYTES_FOR_BATCHES = 24 << 20
 _LEADER_WEIGHT = 2
 _PROOF_WEIGHT = 6  # For breadth-first search, once it is likely to finish.
 _RELAXED_DEPTH = 32
-_MOST_DISTANCE_WORK = 2_000_000  # Or one batch of distances would keep the clock waiting.
 _DELAY_SECONDS, _DELAY_ITERATIONS = 0.01, 50
 
 
@@ -42,6 +38,8 @@ class _Part:
 
 
 class Portfolio:
+    """The search for a puzzle, made of the parts that its options and its engine allow."""
+
     def __init__(self, engine: Engine, sheet: Rulesheet, root: Facts, options: PuzzleOptions, seed: int) -> None:
         role = puzzle_role(sheet)
         assert role is not None
@@ -61,12 +59,12 @@ class Portfolio:
             self._add(NestedSearch(puzzle).work)
         if options.beam:
             self._add_beam(Greed(role))
-            self._add_beam(Novelty(puzzle.space.words))
-        if isinstance(engine, Circuit) and puzzle.highest_goal in puzzle.goal_wires:
+            self._add_beam(Novelty(puzzle.stepper))
+        if engine.propnet and puzzle.highest_goal in puzzle.goal_wires:
             if options.beam:
-                self._add_distance_beams(engine.compiled)
+                self._add_distance_beams()
             if options.planner:
-                self._add(Planner(puzzle, engine.compiled, self._bytes(_PLANNER_SHARE)).work, weight=2, delay=4)
+                self._add(Planner(puzzle, engine.propnet, self._bytes(_PLANNER_SHARE)).work, weight=2, delay=4)
 
     @property
     def best(self) -> Line:
@@ -118,13 +116,11 @@ class Portfolio:
         self._current = None if iterations or part.has_given_up else part
         return iterations
 
-    def _add_distance_beams(self, compiled: CompiledGame) -> None:
-        goal_wire, is_counter = self.puzzle.goal_wires[self.puzzle.highest_goal], bits_of(self.puzzle.counter_mask.row)
+    def _add_distance_beams(self) -> None:
         for name, depth in (("distance", 0), ("relaxed plan", _RELAXED_DEPTH)):
-            if len(compiled.propnet.left) * (1 + depth) <= _MOST_DISTANCE_WORK:
-                distance = GoalDistance(compiled.propnet, goal_wire, is_counter, depth)
-                if distance.size <= self._bytes(_BEAM_SHARE) // 2:
-                    self._add_beam(Nearness(name, distance), taken=distance.size)
+            distance = goal_distance(self.puzzle, depth)
+            if distance and distance.size <= self._bytes(_BEAM_SHARE) // 2:
+                self._add_beam(Nearness(name, distance), taken=distance.size)
 
     def _add_beam(self, guide: Guide, taken: int = 0) -> None:
         self._add(BeamSearch(self.puzzle, guide, self._bytes(_BEAM_SHARE) - taken).work)

@@ -5,17 +5,16 @@ import operator
 from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
 from numpy.random import default_rng
 
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term
-from ggp.reasoner.compiler.aig import FALSE
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.reasoner.game import JointMove
-from ggp.reasoner.lanes.engine import Circuit
+from ggp.runtime.arrays import Words
+from ggp.runtime.bits import pack_numbers
 from ggp.search.puzzles.structure import Counters, highest_written_goal, only_moves
-from ggp.search.states.engines import space_of
-from ggp.search.states.space import Mask
 
 Work: TypeAlias = Generator[int, None, bool]
 """A part at work. It returns True if it has shown that no line is better than the best."""
@@ -36,13 +35,15 @@ NO_LINE = Line(-math.inf, (), "")
 
 
 class Puzzle:
+    """A position to solve, and what has been found out about it."""
+
     def __init__(self, engine: Engine, sheet: Rulesheet, role: int, root: Facts, seed: int) -> None:
         self.engine = engine
         self.role = role
         self.root = root
-        self.space = space_of(engine)
+        self.stepper = engine.stepper()
         self.counters = Counters(sheet)
-        self.counter_mask = Mask(self.space, self.counters)
+        self._counter_bits, self._facts_sorted_out = np.zeros(self.stepper.words, np.uint64), 0
         self.rng = default_rng(seed)
         self.best = NO_LINE
         self.plies_played = 0
@@ -52,12 +53,20 @@ class Puzzle:
         """With counters set aside, all its states have been seen."""
         self.should_stop = never
         self.goal_wires: dict[int, int] = {}
-        """On the circuit, the wire of each of the role's goals."""
-        if isinstance(engine, Circuit):
-            goals = zip(engine.compiled.tape.goals.tolist(), engine.compiled.propnet.goals.tolist(), strict=True)
-            self.goal_wires = {value: wire for (owner, value), wire in goals if owner == role and wire != FALSE}
+        """If the engine has gates, the wire of each of the role's goals."""
+        if engine.propnet and engine.vocabulary:
+            self.goal_wires = engine.propnet.goal_wires(engine.vocabulary.goals, role)
         self.highest_goal = max([0, *self.goal_wires]) if self.goal_wires else highest_written_goal(sheet)
         self.only_moves = only_moves(sheet)
+
+    @property
+    def counter_bits(self) -> Words:
+        """The counters among the facts that the stepper has met, as packed bits."""
+        if new := self.stepper.facts[self._facts_sorted_out : 64 * self.stepper.words]:
+            numbers = [number for number, fact in enumerate(new, self._facts_sorted_out) if fact in self.counters]
+            self._counter_bits |= pack_numbers([numbers], 64 * self.stepper.words - 1)[0]
+            self._facts_sorted_out += len(new)
+        return self._counter_bits
 
     def joint(self, move: Term) -> JointMove:
         return tuple(own if own and role != self.role else move for role, own in enumerate(self.only_moves))
@@ -77,7 +86,7 @@ class Puzzle:
                 return
             state = engine.advance(state, self.joint(move))
             yield 0
-        goals = tuple(max(own, default=0) for own in engine.goal_values(state))
+        goals = tuple(engine.goals(state))
         if engine.is_terminal(state) and self.would_gain(goals[self.role], len(moves)):
             self.best = Line(goals[self.role], moves, finder, goals)
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.state_table import StateTable, first_sightings
-from ggp.runtime.arrays import Ints, WordTable
+from ggp.reasoner.stepper import Children, States, TooManyFacts
+from ggp.runtime.arrays import Ints
 from ggp.search.puzzles.frontier import Frontier
 from ggp.search.puzzles.guides import Guide
 from ggp.search.puzzles.puzzle import Puzzle
-from ggp.search.states.space import Brood, TooManyFacts
 
 _TIE_BREAK = 1e-3
 _FEW_STATES = 1 << 16
@@ -29,12 +29,12 @@ class Coverage(Enum):
 
 
 def widest_layer(puzzle: Puzzle, memory: int) -> int:
-    """Two layers get half of a sweep's bytes, and the table and the way back to the root a quarter each."""
-    return max(2, memory // 4 // Frontier.bytes_per_state(puzzle.space.words))
+    """The most states of a ply. Two plies get half of the bytes, and the table and the way back a quarter each."""
+    return max(2, memory // 4 // Frontier.bytes_per_state(puzzle.engine))
 
 
 class Sweep:
-    """With a guide, it keeps the `width` best states of each ply. Without, those that fit, for a few plies."""
+    """One search from the root. It keeps a guide's `width` best states of each ply, or without one those that fit."""
 
     def __init__(
         self,
@@ -52,8 +52,8 @@ class Sweep:
         self._counters_aside = counters_aside
         room = min(widest_layer(puzzle, memory), max(4 * width, 4096) if guide else 1 << 22)
         self._width = min(width, room // 2)
-        self._frontier, self._next = Frontier(room, puzzle.space.words), Frontier(room, puzzle.space.words)
-        self._seen = StateTable(puzzle.space.words, memory // 4)
+        self._frontier, self._next = Frontier(room, puzzle.engine), Frontier(room, puzzle.engine)
+        self._seen = StateTable(puzzle.stepper.words, memory // 4)
         self._seen_at_earlier_plies = 0
         self._links: list[tuple[Ints, Ints]] = []  # For each ply, each state's parent and the move from there.
         self._room_for_links = memory // 4 // 8
@@ -63,7 +63,7 @@ class Sweep:
     def run(self, allowed: Ints | None = None, plies: int = MAX_PLIES) -> Generator[int, None, Coverage]:
         """Only the `allowed` moves are made, if they are given."""
         try:
-            states = self._puzzle.space.pack([self._puzzle.root])
+            states = self._puzzle.engine.pack([self._puzzle.root])
             while len(states) and len(self._links) < plies:
                 if self._room_for_links < 0 or len(self._overflows) > _MOST_OVERFLOWS:
                     return Coverage.OUT_OF_ROOM
@@ -78,53 +78,55 @@ class Sweep:
             return Coverage.SOME
         return Coverage.ALL_BUT_DETOURS if self.has_dropped_detours else Coverage.EVERYTHING
 
-    def _make_layer(self, states: WordTable, allowed: Ints | None) -> Generator[int, None, None]:
+    def _make_layer(self, states: States, allowed: Ints | None) -> Generator[int, None, None]:
         self._next.clear()
         if not self._counters_aside and self._seen.size > _FEW_STATES:
             self._seen.clear()  # With their counters, its states are unlikely to come again.
         self._seen_at_earlier_plies, expanded = self._seen.size, 0
-        for brood in self._puzzle.space.broods(states):
-            children = brood if allowed is None else brood.take(np.isin(brood.moves[:, self._puzzle.role], allowed))
+        for children in self._puzzle.stepper.expand(states):
+            reached = int(children.parents[-1]) + 1
+            if allowed is not None:
+                children = children.take(np.flatnonzero(np.isin(children.moves[:, self._puzzle.role], allowed)))
             yield from self._offer_best_ending(children)
-            children = yield from self._unseen(children.take(~children.terminal & children.legal_counts.all(axis=1)))
-            yield from self._keep(children)
-            yield int(brood.parents[-1]) + 1 - expanded
-            expanded = int(brood.parents[-1]) + 1
+            unseen = yield from self._unseen(children.take(np.flatnonzero(children.info.is_live)))
+            yield from self._keep(unseen)
+            yield reached - expanded
+            expanded = reached
         yield from self._cut()
 
-    def _offer_best_ending(self, children: Brood) -> Generator[int, None, None]:
-        if not len(endings := np.flatnonzero(children.terminal)):
+    def _offer_best_ending(self, children: Children) -> Generator[int, None, None]:
+        if not len(endings := np.flatnonzero(children.info.is_terminal)):
             return
-        child = endings[children.goals[endings, self._puzzle.role].argmax()]
-        if self._puzzle.would_gain(children.goals[child, self._puzzle.role], len(self._links) + 1):
+        child = endings[children.info.goals[endings, self._puzzle.role].argmax()]
+        if self._puzzle.would_gain(children.info.goals[child, self._puzzle.role], len(self._links) + 1):
             state, line = children.parents[child], [int(children.moves[child, self._puzzle.role])]
             for parents, moves in reversed(self._links):
                 line.append(int(moves[state]))
                 state = parents[state]
             yield from self._puzzle.offer(line[::-1], self._finder)
 
-    def _unseen(self, children: Brood) -> Generator[int, None, Brood]:
-        seen, keys = self._seen, children.states
+    def _unseen(self, children: Children) -> Generator[int, None, Children]:
+        seen, keys = self._seen, self._puzzle.stepper.bits(children.states)
         if not seen.fits(len(keys)):
             seen.clear()  # Forgetting costs only repeated work.
             self._seen_at_earlier_plies = 0
         if not seen.fits(len(keys)):
             return children
-        if sets_aside := self._counters_aside and (mask := self._puzzle.counter_mask.row).any():
+        if sets_aside := self._counters_aside and (mask := self._puzzle.counter_bits).any():
             keys = keys & ~mask
         yield from seen.make_room(len(keys))
         size, numbers = seen.size, seen.add(keys)
         self.has_dropped_detours |= bool(sets_aside and (numbers < self._seen_at_earlier_plies).any())
         return children.take(first_sightings(numbers, size))
 
-    def _keep(self, children: Brood) -> Generator[int, None, None]:
+    def _keep(self, children: Children) -> Generator[int, None, None]:
         if self._guide is None:
             if not self._next.add(children, self._puzzle.role):
                 self._overflows.add(len(self._links))
             return
         step = min(self._guide.states_at_once, self._next.room - self._width)
         for first in range(0, len(children.parents), step):
-            some = children.take(slice(first, first + step))
+            some = children.take(np.arange(len(children.parents))[first : first + step])
             ranks = self._guide.rank(some) + _TIE_BREAK * self._puzzle.rng.random(len(some.parents))
             if self._next.size + len(ranks) > self._next.room:
                 yield from self._cut()

@@ -5,49 +5,53 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.engine import Facts
+from ggp.reasoner.engine import Engine
 from ggp.reasoner.state_table import StateTable, first_sightings
-from ggp.runtime.arrays import Ints, IntTable, Longs, WordTable
-from ggp.search.states.space import Space, TooManyFacts
+from ggp.reasoner.stepper import TooManyFacts
+from ggp.runtime.arrays import Ints, IntTable, Longs
 
 _BYTES_PER_STATE, _BYTES_PER_ROLE = 48, 24  # Besides its row. With what the induction will need.
 
 
 class StateGraph(NamedTuple):
-    """State 0 is the root. The children of state `i` are `edges[first[i] : first[i + 1]]`, in the order of a brood."""
+    """A game from its initial state, which is number 0.
 
-    states: WordTable
+    The children of state `i` are `edges[first[i] : first[i + 1]]`, in the order of `Stepper.expand`.
+    """
+
     goals: IntTable  # [state, role]
     legal_counts: IntTable  # [state, role]: all 0 where the game is over
     first: Longs
     edges: Ints
 
 
-def explore(space: Space, root: Facts, memory: int, should_stop: Callable[[], bool]) -> StateGraph | None:
-    """None if the time or the bytes run out. The root must not be the end of the game."""
-    roles = len(space.engine.roles)
-    state_bytes = 8 * space.words + _BYTES_PER_STATE + roles * _BYTES_PER_ROLE
-    table, edges = StateTable(space.words, memory), np.empty(memory // 4, np.int32)
+def explore(engine: Engine, memory: int, should_stop: Callable[[], bool]) -> StateGraph | None:
+    """The graph of a game that is not over at once. None if the time or the bytes run out."""
+    stepper, roles = engine.stepper(), len(engine.roles)
+    state_bytes = 8 * stepper.words + _BYTES_PER_STATE + roles * _BYTES_PER_ROLE
+    table, edges = StateTable(stepper.words, memory), np.empty(memory // 4, np.int32)
     goals, legal_counts = np.zeros((2, memory // state_bytes + 1, roles), np.int32)
-    legal_counts[0] = list(map(len, space.engine.legal(root)))
-    expanded = edge_count = 0
+    legal_counts[0] = list(map(len, engine.legal(engine.initial)))
+    frontier, edge_count = engine.pack([engine.initial]), 0
     try:
-        table.add(space.pack([root]))
-        while expanded < table.size:
-            parents = slice(expanded, expanded := min(table.size, expanded + (1 << 16)))
-            for brood in space.broods(table.rows[parents][legal_counts[parents, 0] > 0]):
-                count, known = len(brood.parents), table.size
-                if should_stop() or (known + count) * state_bytes + 4 * (edge_count + count) > memory:
+        table.add(stepper.bits(frontier))
+        while len(frontier):
+            following, waiting = [], len(frontier)
+            for children in stepper.expand(frontier):
+                count, known = len(children.parents), table.size
+                needed = (known + count) * state_bytes + 4 * (edge_count + count) + waiting * engine.state_bytes
+                if should_stop() or needed > memory:
                     return None
                 sum(table.make_room(count))
-                edges[edge_count : edge_count + count] = numbers = table.add(brood.states)
+                edges[edge_count : edge_count + count] = numbers = table.add(stepper.bits(children.states))
                 edge_count += count
-                new = brood.take(first_sightings(numbers, known))
-                goes_on = ~new.terminal & new.legal_counts.all(axis=1)
-                goals[known : table.size] = new.goals
-                legal_counts[known : table.size] = new.legal_counts * goes_on[:, None]
+                new = children.take(first_sightings(numbers, known))
+                goals[known : table.size] = new.info.goals
+                legal_counts[known : table.size] = new.info.legal_counts * (is_live := new.info.is_live)[:, None]
+                following.append(new.states[is_live])
+                waiting += len(following[-1])
+            frontier = np.concatenate(following)
     except TooManyFacts:
         return None
-    size = table.size
-    first = np.concatenate([[0], np.cumsum(legal_counts[:size].prod(axis=1, dtype=np.int64))])
-    return StateGraph(table.rows[:size], goals[:size], legal_counts[:size], first, edges[:edge_count])
+    first = np.concatenate([[0], np.cumsum(legal_counts[: table.size].prod(axis=1, dtype=np.int64))])
+    return StateGraph(goals[: table.size], legal_counts[: table.size], first, edges[:edge_count])

@@ -15,7 +15,6 @@ from ggp.gdl.rulesheet import CHANCE
 from ggp.reasoner.engine import Engine
 from ggp.search.solving.graph import StateGraph, explore
 from ggp.search.solving.solution import Solution
-from ggp.search.states.engines import space_of
 from ggp.wording import counted
 
 Values: TypeAlias = NDArray[np.float64]
@@ -119,22 +118,21 @@ def _flat(outcomes: Values) -> Values:
 def solve_exhaustively(
     engine: Engine, memory: int, stop_exploring: Callable[[], bool], should_stop: Callable[[], bool]
 ) -> Solution | None:
-    """None if there are too many states, or play can go on for ever."""
-    space, chance = space_of(engine), engine.roles.index(CHANCE) if CHANCE in engine.roles else None
-    graph = explore(space, engine.initial, memory, stop_exploring)
+    """Solve a game by its whole graph. None if there are too many states, or play can go on for ever."""
+    chance = engine.roles.index(CHANCE) if CHANCE in engine.roles else None
+    graph = explore(engine, memory, stop_exploring)
     if graph is None or not (induction := Induction(graph, chance)).run(should_stop):
         return None
-    state, moves = 0, []
+    state, facts, moves = 0, engine.initial, []
     while graph.legal_counts[state, 0]:
         child = induction.best_child(state)
-        joint_moves = np.concatenate([brood.moves for brood in space.broods(graph.states[state : state + 1])])
-        moves.append(tuple(map(engine.move_text, joint_moves[child].tolist())))
-        state = graph.edges[graph.first[state] + child]
+        moves.append(next(itertools.islice(itertools.product(*engine.legal(facts)), child, None)))
+        state, facts = graph.edges[graph.first[state] + child], engine.advance(facts, moves[-1])
     goals = graph.goals[state].tolist()
     bounds = list(zip(induction.low[0].round(6).tolist(), induction.high[0].round(6).tolist(), strict=True))
     players = [role for role in range(len(goals)) if role != chance]
     proven = all(bounds[role] == (goals[role], goals[role]) for role in players)
-    reason = f"all {counted(len(graph.states), 'state')} were searched"
+    reason = f"all {counted(len(graph.goals), 'state')} were searched"
     if not proven and all(bounds[role][0] == bounds[role][1] for role in players):
         reason += ", and the expected goals are exact, but the line is only one that chance may take"
     elif not proven and ((graph.legal_counts[:, players] > 1).sum(axis=1) > 1).any():

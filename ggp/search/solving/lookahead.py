@@ -36,7 +36,7 @@ def solve_by_lookahead(engine: Engine, memory: int, deadline: float) -> Solution
         moves.append(tuple(joint))
         state = engine.advance(state, joint)
 
-    goals = [max(own, default=0) for own in engine.goal_values(state)]
+    goals = engine.goals(state)
     if is_exact and len(players) == len(goals) and all(findings[role].value == goals[role] for role in players):
         return Solution(goals, True, moves, "each role can make sure of its goal, and of no more", "minimax")
     depth = min((found.depth for found in findings.values()), default=0)

@@ -54,7 +54,7 @@ class _Solver:
     def run(self) -> Solution:
         engine = self._engine
         if engine.is_terminal(engine.initial) or not all(engine.legal(engine.initial)):
-            goals = [max(own, default=0) for own in engine.goal_values(engine.initial)]
+            goals = engine.goals(engine.initial)
             return Solution(goals, True, [], "the game is over before its first move")
         if self._portfolio:
             with contextlib.closing(self._portfolio):

@@ -1,13 +1,12 @@
 """A puzzle as ground rules for clingo: the gates of its end, which moves are chosen, and what state they lead to."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ggp.reasoner.compiler.aig import FEEDBACK
-from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
 from ggp.reasoner.engine import Facts
 from ggp.search.puzzles.planning.clingo_process import GroundRule
@@ -53,11 +52,13 @@ class GateRules:
 class Encoding:
     """Atom `i + 1` chooses move `i` of the placements."""
 
-    def __init__(self, placements: Placements, compiled: CompiledGame, goal_wires: dict[int, int]) -> None:
+    def __init__(
+        self, placements: Placements, propnet: Propnet, facts: Sequence[str], goal_wires: dict[int, int]
+    ) -> None:
         self._placements = placements
         self._moves = range(1, len(placements.moves) + 1)
-        self.gates = GateRules(compiled.propnet, goal_wires, first_atom=self._moves.stop)
-        self._facts = {fact: self.gates.fact_atom(number) for number, fact in enumerate(compiled.facts)}
+        self.gates = GateRules(propnet, goal_wires, first_atom=self._moves.stop)
+        self._facts = {fact: self.gates.fact_atom(number) for number, fact in enumerate(facts)}
         self._spare_atoms = itertools.count(self.gates.end_atom)
 
     def rules(self, root: Facts) -> Iterator[GroundRule]:

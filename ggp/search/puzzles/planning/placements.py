@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Facts
 from ggp.runtime.arrays import Ints
+from ggp.runtime.bits import unpack_flags
 from ggp.search.puzzles.puzzle import Puzzle
-from ggp.search.states.space import bits_of
 
 _MOST_MOVES = 2500
 
@@ -29,26 +29,25 @@ class Placements(NamedTuple):
 
 
 def measure_placements(puzzle: Puzzle) -> Generator[int, None, Placements | None]:
-    space, engine = puzzle.space, puzzle.engine
+    stepper, engine = puzzle.stepper, puzzle.engine
     if len(engine.legal(puzzle.root)[puzzle.role]) > _MOST_MOVES:
         return None
-    root, moves, changes = space.pack([puzzle.root]), list[int](), defaultdict(list)
+    root, moves, changes = engine.pack([puzzle.root]), list[int](), defaultdict(list)
     states = []
-    for brood in space.broods(root):
-        for move, state in zip(
-            brood.moves[~brood.terminal, puzzle.role].tolist(), brood.states[~brood.terminal], strict=True
-        ):
-            for fact in np.flatnonzero(bits_of((state ^ root) & ~puzzle.counter_mask.row)):
-                changes[space.facts[fact]].append(len(moves))
+    for children in stepper.expand(root):
+        goes_on = ~children.info.is_terminal
+        for move, state in zip(children.moves[goes_on, puzzle.role].tolist(), children.states[goes_on], strict=True):
+            for fact in np.flatnonzero(unpack_flags((state ^ root) & ~puzzle.counter_bits)).tolist():
+                changes[stepper.facts[fact]].append(len(moves))
             moves.append(move)
             states.append(state)
         yield 0
     if not moves:
         return None
     clashes = np.ones((len(moves), len(moves)), bool)
-    for brood in space.broods(np.array(states)):
-        known = np.isin(brood.moves[:, puzzle.role], moves)
-        clashes[brood.parents[known], np.searchsorted(moves, brood.moves[known, puzzle.role])] = False
+    for children in stepper.expand(np.array(states)):
+        known = np.isin(children.moves[:, puzzle.role], moves)
+        clashes[children.parents[known], np.searchsorted(moves, children.moves[known, puzzle.role])] = False
         yield 0
     counters = yield from _count_on(puzzle, engine.move_text(moves[0]), len(moves))
     return Placements(np.array(moves, np.int32), dict(changes), clashes | clashes.T, counters)

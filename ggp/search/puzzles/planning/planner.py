@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator
 
-from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.propnet import Propnet
 from ggp.search.puzzles.guides import Greed
 from ggp.search.puzzles.planning.clingo_process import ClingoProcess, GroundRule, SolverLost
@@ -17,9 +16,9 @@ _ORDERING_WIDTH = 16
 
 
 class Planner:
-    def __init__(self, puzzle: Puzzle, compiled: CompiledGame, memory: int) -> None:
+    def __init__(self, puzzle: Puzzle, propnet: Propnet, memory: int) -> None:
         self._puzzle = puzzle
-        self._blueprint = compiled
+        self._propnet = propnet
         self._memory = memory
         self._has_given_up = False
 
@@ -30,12 +29,12 @@ class Planner:
             with contextlib.closing(clingo), contextlib.suppress(SolverLost):
                 yield from self._plan(placements, clingo)
             self._has_given_up = True
-            yield from try_to_lower_ceiling(self._puzzle, self._blueprint.propnet, self._memory)
+            yield from try_to_lower_ceiling(self._puzzle, self._propnet, self._memory)
         return False
 
     def _plan(self, placements: Placements, clingo: ClingoProcess) -> Iterator[int]:
         puzzle, failures = self._puzzle, 0
-        encoding = Encoding(placements, self._blueprint, puzzle.goal_wires)
+        encoding = Encoding(placements, self._propnet, puzzle.stepper.facts, puzzle.goal_wires)
         yield from clingo.add(encoding.rules(puzzle.root))
         while failures < _MOST_FAILURES:
             yield from clingo.add([encoding.gates.better_than(goal := puzzle.best.goal)])

@@ -1,0 +1,146 @@
+"""All that `gamemaster` takes from `ggp` beyond its public interface. These names may change with any version."""
+
+from ggp.boards.artist import Artist
+from ggp.boards.finding import artist_for
+from ggp.boards.text import print_scene
+from ggp.cli.shell import AT_FAULT, DONE, GAME_HELP, Arguments, Shell, number, print_json
+from ggp.gdl.library import bundled_games, bundled_levels, find_source
+from ggp.gdl.maps import is_map, level_rulesheet
+from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
+from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.gdl.source import Source
+from ggp.gdl.terms import canonical, rename
+from ggp.hosting.factories import BuiltInFactory, FileFactory, ObjectFactory, PlayerFactory
+from ggp.hosting.in_process import DirectRunner, ThreadRunner
+from ggp.hosting.match_view import MatchView
+from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
+from ggp.hosting.spec import Address, Entrant, parse_address, parse_player
+from ggp.hosting.supervisor import WorkerRunner
+from ggp.players.advice import BUILD_SECONDS, best_moves
+from ggp.players.builtin import BuiltIn
+from ggp.players.human import Human
+from ggp.players.registry import BUILT_IN, HUMAN
+from ggp.protocol.client import exchange
+from ggp.protocol.messages import MAX_CLOCK_SECONDS
+from ggp.protocol.remote import MasterMessages, RemoteRunner
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import JointMove, checked_move, facts_of, legal_moves, rules_of, score, states_along
+from ggp.reasoner.loading import on_prover, with_engine
+from ggp.reasoner.observation import UNKNOWN, Observation, Step
+from ggp.records.files import (
+    NewerFormat,
+    file_name_for,
+    new_record_path,
+    prepare_folder,
+    read_record,
+    record_from_json,
+    refuse_newer_format,
+    write_file,
+    write_record,
+)
+from ggp.records.record import ErrorKind, Keyed, MatchError, MatchRecord, Placement
+from ggp.runtime.cache import cache_folder
+from ggp.runtime.interruption import on_stop_signals
+from ggp.runtime.processes import ChildProcess, Ended, ParentProcess, interrupt_main_thread
+from ggp.runtime.quotas import usable_core_numbers, usable_cores, usable_memory
+from ggp.runtime.settings import check_names, convert, decode, worded
+from ggp.runtime.storage import text_of
+from ggp.search.options import Options
+from ggp.wording import counted, printable
+
+__all__ = [
+    "AT_FAULT",
+    "BUILD_SECONDS",
+    "BUILT_IN",
+    "CHANCE",
+    "DONE",
+    "GAME_HELP",
+    "HUMAN",
+    "MAX_CLOCK_SECONDS",
+    "UNKNOWN",
+    "Address",
+    "Answer",
+    "Arguments",
+    "Artist",
+    "Assignment",
+    "BackgroundBuild",
+    "BuiltIn",
+    "BuiltInFactory",
+    "ChildProcess",
+    "DirectRunner",
+    "Ended",
+    "Entrant",
+    "ErrorKind",
+    "Fault",
+    "FileFactory",
+    "Human",
+    "JointMove",
+    "Keyed",
+    "MasterMessages",
+    "MatchError",
+    "MatchRecord",
+    "MatchView",
+    "NewerFormat",
+    "ObjectFactory",
+    "Observation",
+    "Options",
+    "ParentProcess",
+    "Placement",
+    "PlayerFactory",
+    "RemoteRunner",
+    "Request",
+    "Rulesheet",
+    "Runner",
+    "Shell",
+    "Source",
+    "Step",
+    "ThreadRunner",
+    "WorkerRunner",
+    "artist_for",
+    "best_moves",
+    "bundled_games",
+    "bundled_levels",
+    "cache_folder",
+    "canonical",
+    "check_names",
+    "checked_move",
+    "convert",
+    "counted",
+    "decode",
+    "exchange",
+    "facts_of",
+    "file_name_for",
+    "find_source",
+    "interrupt_main_thread",
+    "is_map",
+    "legal_moves",
+    "level_rulesheet",
+    "new_record_path",
+    "number",
+    "on_prover",
+    "on_stop_signals",
+    "parse_address",
+    "parse_player",
+    "prepare_folder",
+    "print_json",
+    "print_scene",
+    "printable",
+    "read_record",
+    "record_from_json",
+    "refuse_newer_format",
+    "rename",
+    "rules_of",
+    "score",
+    "scrambled_names",
+    "scrambled_text",
+    "seats_among",
+    "states_along",
+    "text_of",
+    "usable_core_numbers",
+    "usable_cores",
+    "usable_memory",
+    "with_engine",
+    "worded",
+    "write_file",
+    "write_record",
+]

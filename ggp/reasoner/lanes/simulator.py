@@ -1,0 +1,56 @@
+"""The circuit's `Simulator`: it runs the playout kernel a few milliseconds at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ggp.reasoner.backends.native import with_native_code
+from ggp.reasoner.backends.tape import NEXT_PHASE, PHASES, Tape
+from ggp.reasoner.batch import Batch
+from ggp.reasoner.compiler.modes import ModeSchedule
+from ggp.reasoner.engine import PlayoutPolicy, Simulator, never
+from ggp.reasoner.lanes.playout import PlayoutContext, play
+from ggp.reasoner.lanes.random_moves import new_move_counts
+from ggp.reasoner.lanes.rng import new_lane_rng
+from ggp.reasoner.lanes.state import StartStates, new_lanes
+from ggp.reasoner.stepper import States
+
+_GATES_A_CHOICE = 10
+_LEAST_PLY_COST = 1000
+_GATES_BETWEEN_CHECKS = 4_000_000  # A few milliseconds.
+
+
+class LoadedTape(PlayoutPolicy):
+    """A tape that is ready to run. It points into machine code, so whoever runs the tape holds on to this."""
+
+    def __init__(self, tape: Tape, schedule: ModeSchedule) -> None:
+        self.tape, self._code = with_native_code(tape)
+        self.schedule = schedule
+        first_gates, modes = tape.program.segments[tape.program.phases, 0], schedule.mode[schedule.entry]
+        gates = first_gates[modes * PHASES + NEXT_PHASE + 1] - first_gates[modes * PHASES]
+        self.ply_cost = _LEAST_PLY_COST + int(np.mean(gates + _GATES_A_CHOICE * tape.slots.first[modes, -1]))
+
+    def simulator(self, seed: int) -> Simulator:
+        return _LaneSimulator(self, seed)
+
+
+class _LaneSimulator(Simulator):
+    def __init__(self, loaded: LoadedTape, seed: int) -> None:
+        tape = loaded.tape
+        self._loaded = loaded
+        self._context = PlayoutContext(
+            tape, loaded.schedule, *new_lanes(tape), new_lane_rng(seed), new_move_counts(tape.slots.move.shape[1])
+        )
+        self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost
+
+    def start_from(self, states: States) -> None:
+        self._start = StartStates(np.array(states, np.uint64, order="C"), self._loaded.schedule.entry_for(states))
+
+    def run(self, batch: Batch, playouts: int, should_stop: Callable[[], bool] = never) -> bool:
+        assert playouts <= len(batch.goals) and not 1 < len(self._start.states) < playouts
+        is_new = True
+        while not play(self._context, self._start, batch, playouts, is_new, self._plies_at_once):
+            if should_stop():
+                return False
+            is_new = False
+        return True

@@ -6,7 +6,7 @@ The names in `__all__` are the public interface. Every module below this one is 
 from gamemaster.matches.api import match
 from gamemaster.reports.report import Report
 from gamemaster.stats.sprt import Sprt
-from gamemaster.tournaments.api import report, tournament
+from gamemaster.tournaments.api import report, sweep, tournament
 from ggp.internal import MatchRecord, read_record
 
-__all__ = ["MatchRecord", "Report", "Sprt", "match", "read_record", "report", "tournament"]
+__all__ = ["MatchRecord", "Report", "Sprt", "match", "read_record", "report", "sweep", "tournament"]

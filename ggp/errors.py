@@ -34,6 +34,10 @@ class PlayerError(GGPError):
     """A player could not be created."""
 
 
+class PlayerStopped(PlayerError):
+    """A player that is being debugged has made its first error."""
+
+
 class RecordError(GGPError):
     """A match record or a tournament folder cannot be read or written."""
 

@@ -3,28 +3,42 @@
 from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
-from ggp.cli.shell import AT_FAULT, DONE, GAME_HELP, Arguments, Shell, number, print_json
+from ggp.cli.shell import AT_FAULT, DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number, print_json
+from ggp.errors import PlayerStopped
 from ggp.gdl.library import bundled_games, bundled_levels, find_source
 from ggp.gdl.maps import is_map, level_rulesheet
 from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
-from ggp.gdl.terms import canonical, rename
+from ggp.gdl.terms import canonical, rename, split_items
 from ggp.hosting.factories import BuiltInFactory, FileFactory, ObjectFactory, PlayerFactory
-from ggp.hosting.in_process import DirectRunner, ThreadRunner
+from ggp.hosting.fingerprints import hash_of_lines
+from ggp.hosting.in_process import DebugRunner, DirectRunner, ThreadRunner
 from ggp.hosting.match_view import MatchView
+from ggp.hosting.options import join_options
 from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
-from ggp.hosting.spec import Address, Entrant, parse_address, parse_player
+from ggp.hosting.spec import Address, Entrant, parse_address, parse_player, with_options
 from ggp.hosting.supervisor import WorkerRunner
+from ggp.hosting.tracebacks import SeenTracebacks, error_entry
 from ggp.players.advice import BUILD_SECONDS, best_moves
 from ggp.players.builtin import BuiltIn
 from ggp.players.human import Human
 from ggp.players.registry import BUILT_IN, HUMAN
 from ggp.protocol.client import exchange
-from ggp.protocol.messages import MAX_CLOCK_SECONDS
+from ggp.protocol.messages import MAX_CLOCK_SECONDS, with_opening
 from ggp.protocol.remote import MasterMessages, RemoteRunner
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import JointMove, checked_move, facts_of, legal_moves, rules_of, score, states_along
+from ggp.reasoner.game import (
+    JointMove,
+    checked_move,
+    facts_of,
+    joint_text,
+    legal_moves,
+    rules_of,
+    score,
+    states_along,
+    steps_along,
+)
 from ggp.reasoner.loading import on_prover, with_engine
 from ggp.reasoner.observation import UNKNOWN, Observation, Step
 from ggp.records.files import (
@@ -38,15 +52,15 @@ from ggp.records.files import (
     write_file,
     write_record,
 )
-from ggp.records.record import ErrorKind, Keyed, MatchError, MatchRecord, Placement
+from ggp.records.record import ErrorKind, Keyed, MatchError, MatchRecord, Placement, finite, number_table
 from ggp.runtime.cache import cache_folder
 from ggp.runtime.interruption import on_stop_signals
 from ggp.runtime.processes import ChildProcess, Ended, ParentProcess, interrupt_main_thread
 from ggp.runtime.quotas import usable_core_numbers, usable_cores, usable_memory
-from ggp.runtime.settings import check_names, convert, decode, worded
-from ggp.runtime.storage import text_of
+from ggp.runtime.settings import check_names, convert, decode, fields_of, worded
+from ggp.runtime.storage import as_typed, text_of
 from ggp.search.options import Options
-from ggp.wording import counted, printable
+from ggp.wording import counted, describe_failure, printable
 
 __all__ = [
     "AT_FAULT",
@@ -57,6 +71,7 @@ __all__ = [
     "GAME_HELP",
     "HUMAN",
     "MAX_CLOCK_SECONDS",
+    "MOVES_HELP",
     "UNKNOWN",
     "Address",
     "Answer",
@@ -67,6 +82,7 @@ __all__ = [
     "BuiltIn",
     "BuiltInFactory",
     "ChildProcess",
+    "DebugRunner",
     "DirectRunner",
     "Ended",
     "Entrant",
@@ -87,16 +103,19 @@ __all__ = [
     "ParentProcess",
     "Placement",
     "PlayerFactory",
+    "PlayerStopped",
     "RemoteRunner",
     "Request",
     "Rulesheet",
     "Runner",
+    "SeenTracebacks",
     "Shell",
     "Source",
     "Step",
     "ThreadRunner",
     "WorkerRunner",
     "artist_for",
+    "as_typed",
     "best_moves",
     "bundled_games",
     "bundled_levels",
@@ -107,16 +126,24 @@ __all__ = [
     "convert",
     "counted",
     "decode",
+    "describe_failure",
+    "error_entry",
     "exchange",
     "facts_of",
+    "fields_of",
     "file_name_for",
     "find_source",
+    "finite",
+    "hash_of_lines",
     "interrupt_main_thread",
     "is_map",
+    "join_options",
+    "joint_text",
     "legal_moves",
     "level_rulesheet",
     "new_record_path",
     "number",
+    "number_table",
     "on_prover",
     "on_stop_signals",
     "parse_address",
@@ -134,12 +161,16 @@ __all__ = [
     "scrambled_names",
     "scrambled_text",
     "seats_among",
+    "split_items",
     "states_along",
+    "steps_along",
     "text_of",
     "usable_core_numbers",
     "usable_cores",
     "usable_memory",
     "with_engine",
+    "with_opening",
+    "with_options",
     "worded",
     "write_file",
     "write_record",

@@ -1,4 +1,4 @@
-"""Small helpers for messages that people read. Internal."""
+"""Small helpers for messages that people read."""
 
 import difflib
 import traceback
@@ -7,6 +7,7 @@ from pathlib import Path
 
 PROJECT_FOLDER = Path(__file__).parents[__name__.count(".") - 1]
 """That of the package `ggp`."""
+_MOST_TRACEBACK_LINES = 200
 
 
 def suggestion(word: str, known: Iterable[str], most: int = 3) -> str:
@@ -22,6 +23,7 @@ def printable(text: str, limit: int = 200) -> str:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun, such as "1 move" or "2,000 moves"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -30,3 +32,12 @@ def describe_failure(failure: BaseException) -> str:
     frames = [x for x in traceback.extract_tb(failure.__traceback__) if PROJECT_FOLDER not in Path(x.filename).parents]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return printable(f"{type(failure).__name__}: {failure}", 500) + place
+
+
+def traceback_of(failure: BaseException) -> str:
+    """An exception as Python prints it, from the first place that is not in this project. Empty if there is none."""
+    place = failure.__traceback__
+    while place and PROJECT_FOLDER in Path(place.tb_frame.f_code.co_filename).parents:
+        place = place.tb_next
+    lines = "".join(traceback.format_exception(type(failure), failure, place)).splitlines() if place else []
+    return "\n".join(printable(line, 500) for line in lines[-_MOST_TRACEBACK_LINES:])

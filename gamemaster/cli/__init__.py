@@ -1,1 +1,1 @@
-"""The `gamemaster` command. It only parses, calls and prints. Internal."""
+"""The `gamemaster` command. It only parses, calls and prints."""

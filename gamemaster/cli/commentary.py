@@ -9,7 +9,10 @@ from ggp.internal import MatchError, MatchRecord, counted, printable
 
 
 class Commentator(Spectator):
-    def __init__(self, stream: TextIO) -> None:
+    """Prints each step of a match."""
+
+    def __init__(self, stream: TextIO, debug: bool = False) -> None:
+        self._debug = debug
         self._stream = stream
 
     def introduce(self, record: MatchRecord, with_seed: bool) -> None:
@@ -32,7 +35,7 @@ class Commentator(Spectator):
                 column[step - 1][seat] for column in (record.times, record.values, record.iterations)
             )
             notes = [
-                "" if seconds is None else f"{seconds:5.2f} s",
+                "opening" if step <= record.opening else "" if seconds is None else f"{seconds:5.2f} s",
                 "" if value is None else f"expects {value:5.1f}",
                 f"{iterations:,} iterations" if iterations else "",
             ]
@@ -40,7 +43,7 @@ class Commentator(Spectator):
             self._say(f"{number:>4}  {record.roles[seat]:{width}}  {move:18}  {'  '.join(notes)}".rstrip())
 
     def on_error(self, error: MatchError) -> None:
-        outcome = "; a random move takes its place" if error["step"] else " at the start"
+        outcome = " at the start" if not error["step"] else "" if self._debug else "; a random move takes its place"
         self._say(f"      {error['role']}: {error['kind']} ({error['message']}){outcome}")
 
     def on_saved(self, path: Path) -> None:

@@ -1,19 +1,22 @@
 """The arguments of `gamemaster`."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from gamemaster.cli.matches import play_match
 from gamemaster.cli.rehearsing import rehearse_player
-from gamemaster.cli.tournaments import play_tournament, report_on, sprt_settings
-from ggp.internal import DONE, GAME_HELP, Arguments, Shell, number
+from gamemaster.cli.tournaments import option_values, play_sweep, play_tournament, report_on, sprt_settings
+from ggp.internal import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number
 
+_OPENINGS_HELP = "begin each block with N random joint moves, or with a line of a file"
 _PLAYER_HELP = "NAME[:key=value,...], HOST:PORT or FILE.py:Class, with LABEL= in front to name it"
 _SPRT_HELP = "stop once it is clear whether the first of two players is stronger (default: 0,50,0.05,0.05)"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
     shell = Shell("gamemaster", "Referees matches between general game players.")
 
     match = shell.add("match", play_match, "play one match")
@@ -21,32 +24,40 @@ def main(argv: Sequence[str] | None = None) -> int:
     match.add_argument("players", nargs="+", metavar="PLAYER", help=f"one for each role: {_PLAYER_HELP}")
     _add_match_options(match)
     match.add_argument("--out", type=Path, metavar="DIR", help="save the record here")
+    match.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
     match.add_argument("--no-board", action="store_true", help="print the moves alone")
     match.set_defaults(startclock=10, playclock=5)
 
-    tournament = shell.add("tournament", play_tournament, "play many matches; the same command resumes")
-    tournament.add_argument("file", nargs="?", type=Path, metavar="FILE.toml", help="settings; options override them")
-    tournament.add_argument("--games", nargs="+", metavar="GAME", help=GAME_HELP)
-    tournament.add_argument("--players", nargs="+", metavar="PLAYER", help=_PLAYER_HELP)
-    tournament.add_argument(
-        "--rounds", type=number(int, 1), metavar="N", help="in each, all pairings play all games from each seat"
+    tournament = shell.add(
+        "tournament", play_tournament, "play many matches; the same command resumes, and with more it grows"
     )
-    tournament.add_argument("--out", type=Path, metavar="DIR", help="the folder for the records and the report")
-    _add_match_options(tournament)
+    tournament.add_argument("file", nargs="?", type=Path, metavar="FILE.toml", help="settings; options override them")
+    tournament.add_argument("--players", nargs="+", metavar="PLAYER", help=_PLAYER_HELP)
+    _add_tournament_options(tournament, required=False)
     tournament.add_argument(
         "--gauntlet", action="store_true", default=None, help="only the pairings with the first player"
     )
     tournament.add_argument(
         "--sprt", nargs="?", const=True, type=sprt_settings, metavar="ELO0,ELO1[,ALPHA,BETA]", help=_SPRT_HELP
     )
-    tournament.add_argument(
-        "--workers", type=number(int, 1), metavar="N", help="matches at once (default: as the cores allow)"
-    )
-    tournament.add_argument("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
 
-    report = shell.add("report", report_on, "print tables, and write a page with plots and CSV files")
-    report.add_argument("folder", type=Path, metavar="DIR", help="a tournament, or any folder of match records")
-    report.add_argument("--out", type=Path, metavar="DIR", help="write the files here, and not into that folder")
+    sweep = shell.add("sweep", play_sweep, "try values of a player's options against fixed opponents")
+    sweep.add_argument("--player", required=True, metavar="PLAYER", help="NAME[:key=value,...] or FILE.py:Class")
+    sweep.add_argument(
+        "--vary",
+        required=True,
+        nargs="+",
+        action="extend",
+        type=option_values,
+        metavar="KEY=A,B,...",
+        help="an option and its values; several make a grid",
+    )
+    sweep.add_argument("--opponents", required=True, nargs="+", metavar="PLAYER", help=_PLAYER_HELP)
+    _add_tournament_options(sweep, required=True)
+
+    report = shell.add("report", report_on, "print tables, and write a page, plots and CSV files")
+    report.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="tournaments, or any folders of records")
+    report.add_argument("--out", type=Path, metavar="DIR", help="write the files here (default: into a single DIR)")
 
     web = shell.add("web", _web, "watch, replay and play in a browser", reports=False)
     web.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="records to list; new matches are saved here")
@@ -62,10 +73,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     return shell.run(argv)
 
 
+def _add_tournament_options(parser: argparse.ArgumentParser, required: bool) -> None:
+    add, count = parser.add_argument, number(int, 1)
+    add("--games", required=required, nargs="+", metavar="GAME", help=GAME_HELP)
+    add("--rounds", required=required, type=count, metavar="N", help="in each, all pairings play from each seat")
+    add("--out", required=required, type=Path, metavar="DIR", help="the folder for the records and the report")
+    _add_match_options(parser)
+    add("--openings", type=_number_or_file, metavar="N|FILE", help=_OPENINGS_HELP)
+    add("--accept-changes", action="store_true", help="go on although a player has changed, and mix its results")
+    add("--workers", type=count, metavar="N", help="matches at once (default: as the cores allow)")
+    add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+
+
+def _number_or_file(text: str) -> int | Path:
+    return int(text) if re.fullmatch("-?[0-9]{1,18}", text) else Path(text)
+
+
 def _add_match_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--startclock", type=number(float, 0), metavar="SECONDS", help="(default: 10)")
     parser.add_argument("--playclock", type=number(float, 0), metavar="SECONDS", help="(default: 5)")
     parser.add_argument("--seed", type=int, metavar="N", help="for every random choice")
+    parser.add_argument("--debug", action="store_true", help="run your player here, never late, up to its first error")
     parser.add_argument("--scramble", action="store_true", default=None, help="give the players disguised rules")
 
 

@@ -20,11 +20,8 @@ from ggp.internal import (
     MatchError,
     MatchRecord,
     MatchView,
-    Rulesheet,
-    Source,
     artist_for,
     facts_of,
-    on_prover,
     print_json,
     print_scene,
     rules_of,
@@ -32,17 +29,20 @@ from ggp.internal import (
 
 
 def play_match(arguments: Arguments) -> int:
+    """Run `gamemaster match`."""
     clocks = Clocks(arguments.startclock, arguments.playclock)
-    fixture = new_fixture(arguments.game, arguments.players, clocks, arguments.seed, arguments.scramble)
+    fixture = new_fixture(
+        arguments.game, arguments.players, clocks, arguments.seed, arguments.scramble, arguments.after
+    )
     rulesheet = Path(arguments.game)
     hinted = None if arguments.scramble else rulesheet
     players = [_at_the_terminal(player, hinted) if player.is_human else player for player in fixture.players]
     stream = sys.stderr if arguments.json else sys.stdout
-    broadcast = _Broadcast(stream, fixture, arguments.out)
+    broadcast = _Broadcast(stream, fixture, arguments.out, arguments.debug)
     if not arguments.no_board:
         broadcast.draw_boards(rulesheet)
     try:
-        record = play(dataclasses.replace(fixture, players=tuple(players)), arguments.out, broadcast)
+        record = play(dataclasses.replace(fixture, players=tuple(players)), arguments.out, broadcast, arguments.debug)
     finally:
         broadcast.close()
     broadcast.sum_up(record)
@@ -59,9 +59,9 @@ def _at_the_terminal(player: Entrant, rulesheet: Path | None) -> Entrant:
 class _Broadcast(Commentator):
     """The commentary with boards, and a live record. What is hidden from a person who plays is held back to the end."""
 
-    def __init__(self, stream: TextIO, fixture: Fixture, out: Path | None) -> None:
-        super().__init__(stream)
-        self._game = on_prover(Rulesheet.read(Source.from_text(fixture.game.kif)))
+    def __init__(self, stream: TextIO, fixture: Fixture, out: Path | None, debug: bool) -> None:
+        super().__init__(stream, debug)
+        self._game = fixture.game.load()
         self._has_human = any(player.is_human for player in fixture.players)
         is_hidden = rules_of(self._game).has_hidden_information
         self._is_secret = is_hidden and self._has_human

@@ -10,6 +10,7 @@ from ggp.internal import AT_FAULT, DONE, Arguments, parse_address, print_json
 
 
 def rehearse_player(arguments: Arguments) -> int:
+    """Run `gamemaster rehearse`."""
     examiner = Examiner(parse_address(arguments.address), Clocks(arguments.startclock, arguments.playclock))
     stream, checks = sys.stderr if arguments.json else sys.stdout, []
     for check in run_checks(examiner):

@@ -1,13 +1,15 @@
-"""`gamemaster tournament` and `gamemaster report`."""
+"""`gamemaster tournament`, `gamemaster sweep` and `gamemaster report`."""
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from gamemaster.reports.report import Report
 from gamemaster.reports.terminal import print_report
 from gamemaster.stats.sprt import Sprt
-from gamemaster.tournaments.api import report, tournament
+from gamemaster.tournaments.api import report, sweep, tournament
 from gamemaster.tournaments.settings_file import SETTINGS, read_settings
 from ggp import UsageError
 from ggp.internal import DONE, Arguments, print_json, printable
@@ -16,23 +18,40 @@ _REQUIRED = ("games", "players", "rounds", "out")
 
 
 def play_tournament(arguments: Arguments) -> int:
+    """Run `gamemaster tournament`."""
     settings = read_settings(arguments.file) if arguments.file else {}
-    settings |= {key: value for key in SETTINGS if (value := getattr(arguments, key)) is not None}
+    settings |= _given(arguments)
     if missing := [f"--{key}" for key in _REQUIRED if key not in settings]:
         raise UsageError(f"a tournament needs {', '.join(missing)}, as options or in a settings file")
-    try:
-        result = tournament(**settings, progress=True)
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt("The same command resumes the tournament.") from None
-    return _show(result, settings["out"], arguments.json)
+    return _play(tournament, settings, arguments)
+
+
+def play_sweep(arguments: Arguments) -> int:
+    """Run `gamemaster sweep`."""
+    if len(options := dict(arguments.vary)) < len(arguments.vary):
+        raise UsageError("an option is varied twice")
+    settings = {"player": arguments.player, "options": options, "opponents": arguments.opponents}
+    return _play(sweep, settings | _given(arguments), arguments)
 
 
 def report_on(arguments: Arguments) -> int:
-    out = arguments.out or arguments.folder
-    return _show(report(arguments.folder, out=out), out, arguments.json)
+    """Run `gamemaster report`. A report on several folders belongs in none of them."""
+    out = arguments.out or (arguments.folders[0] if len(arguments.folders) == 1 else None)
+    return _show(report(arguments.folders, out=out), out, arguments.json)
+
+
+def option_values(text: str) -> tuple[str, list[str]]:
+    """The argument type of `--vary`."""
+    name, _, values = text.partition("=")
+    if not name.strip().isidentifier() or not (
+        listed := [value.strip() for value in values.split(",") if value.strip()]
+    ):
+        raise argparse.ArgumentTypeError(f"expected an option with its values, such as c=10,20,40, not {text!r}")
+    return name.strip(), listed
 
 
 def sprt_settings(text: str) -> Sprt:
+    """The argument type of `--sprt`."""
     try:
         numbers = list(map(float, text.split(",")))
         if len(numbers) not in (2, 4):
@@ -44,14 +63,27 @@ def sprt_settings(text: str) -> Sprt:
         raise argparse.ArgumentTypeError(f"expected ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, not {text!r}") from None
 
 
-def _show(result: Report, out: Path, as_json: bool) -> int:
+def _given(arguments: Arguments) -> dict[str, Any]:
+    return {key: value for key in SETTINGS if (value := getattr(arguments, key, None)) is not None}
+
+
+def _play(play: Callable[..., Report], settings: dict[str, Any], arguments: Arguments) -> int:
+    try:
+        result = play(**settings, accept_changes=arguments.accept_changes, debug=arguments.debug, progress=True)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("The same command resumes the tournament.") from None
+    return _show(result, settings["out"], arguments.json)
+
+
+def _show(result: Report, out: Path | None, as_json: bool) -> int:
     if as_json:
         print_json(result.to_json())
         print(*(f"Note: {printable(note, 500)}\n" for note in result.notes), sep="", end="", file=sys.stderr)
     else:
         print_report(result)
-    if (page := out / "report.html").exists():
+    if out and (page := out / "report.html").exists():
         print(
-            f"Plots: {page}. Beside it are standings.csv and matches.csv.", file=sys.stderr if as_json else sys.stdout
+            f"Plots: {page}. Beside it they are as SVG and PDF, with tables as CSV.",
+            file=sys.stderr if as_json else sys.stdout,
         )
     return DONE

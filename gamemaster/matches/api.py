@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gamemaster.matches.context import MatchContext
-from gamemaster.matches.fixture import Clocks, Fixture, GameLike, check_seating, checked_seed, read_game
+from gamemaster.matches.fixture import (
+    Clocks,
+    Fixture,
+    GameLike,
+    check_for_openings,
+    check_seating,
+    checked_seed,
+    read_game,
+)
+from gamemaster.matches.openings import OpeningLike, read_opening
 from gamemaster.matches.referee import Spectator
 from ggp import Player
 from ggp.internal import MatchRecord, new_record_path, parse_player, prepare_folder, write_record
@@ -21,31 +30,44 @@ def match(
     seed: int | None = None,
     scramble: bool = False,
     out: str | os.PathLike[str] | None = None,
+    after: OpeningLike = "",
+    debug: bool = False,
 ) -> MatchRecord:
     """Play one match, and return its record. With `out`, the record is also saved in that folder.
 
     `game` is a name, a path or a loaded game. `players` has a name or a `ggp.Player` for each role but `random`.
+    Play starts `after` the given moves. With `debug`, your own players run on this thread and are never late, and the
+    first error of one raises `ggp.PlayerError`.
     """
-    fixture = new_fixture(game, players, Clocks(startclock, playclock), seed, scramble)
-    return play(fixture, None if out is None else Path(out), Spectator())
+    fixture = new_fixture(game, players, Clocks(startclock, playclock), seed, scramble, after)
+    return play(fixture, None if out is None else Path(out), Spectator(), debug)
 
 
 def new_fixture(
-    game: GameLike, players: Sequence[str | Player], clocks: Clocks, seed: int | None, scramble: bool
+    game: GameLike,
+    players: Sequence[str | Player],
+    clocks: Clocks,
+    seed: int | None,
+    scramble: bool,
+    after: OpeningLike,
 ) -> Fixture:
+    """A match from what a user has given. Raises an error if it cannot be played."""
     rules = read_game(game)
     entrants = tuple(map(parse_player, [players] if isinstance(players, str | Player) else players))
     check_seating(rules, entrants)
     clocks.check_for(entrants)
     seed = checked_seed(seed)
-    return Fixture(f"match.{uuid.uuid4().hex[:12]}", rules, entrants, clocks, seed, seed if scramble else None)
+    if opening := read_opening(loaded := rules.load(), after) if after else ():
+        check_for_openings(loaded, entrants)
+    identity = f"match.{uuid.uuid4().hex[:12]}"
+    return Fixture(identity, rules, entrants, clocks, seed, seed if scramble else None, opening=opening)
 
 
-def play(fixture: Fixture, out: Path | None, spectator: Spectator) -> MatchRecord:
-    """An interrupted match is saved as far as it went."""
+def play(fixture: Fixture, out: Path | None, spectator: Spectator, debug: bool) -> MatchRecord:
+    """Play a match, and save it in `out`. One that is interrupted is saved as far as it went."""
     if out:
         prepare_folder(out)
-    with MatchContext() as context:
+    with MatchContext(debug=debug, shows_tracebacks=True) as context:
         referee = context.referee(fixture, spectator)
         try:
             return referee.run()

@@ -12,22 +12,29 @@ from ggp.internal import (
     Address,
     BackgroundBuild,
     BuiltInFactory,
+    DebugRunner,
     DirectRunner,
     PlayerFactory,
     RemoteRunner,
     Rulesheet,
     Runner,
+    SeenTracebacks,
     Source,
     ThreadRunner,
     WorkerRunner,
     on_prover,
+    rules_of,
     scrambled_names,
     scrambled_text,
 )
 
 
 class MatchContext:
-    def __init__(self) -> None:
+    """Makes referees. With `debug`, users' own players run on the calling thread."""
+
+    def __init__(self, *, debug: bool = False, shows_tracebacks: bool = False) -> None:
+        self._debug = debug
+        self._shown = SeenTracebacks() if shows_tracebacks else None
         self._games: dict[tuple[str, int | None], PreparedGame] = {}
         self._runners: dict[tuple[Hashable, int], Runner] = {}
 
@@ -38,12 +45,12 @@ class MatchContext:
         self.close()
 
     def referee(self, fixture: Fixture, spectator: Spectator) -> Referee:
-        """Does all the slow work that must not be on a clock."""
+        """The referee of a match. This does all the slow work that must not be on a clock."""
         runners, new, seated = [], [], Counter[Hashable]()
         for source in (player.source for player in fixture.players):
             identity = id(source) if isinstance(source, Player) else cast(Hashable, source)
             if (key := (identity, seated[identity])) not in self._runners:
-                self._runners[key] = _new_runner(source)
+                self._runners[key] = _new_runner(source, self._debug)
                 new.append(self._runners[key])
             runners.append(self._runners[key])
             seated[identity] += 1
@@ -51,7 +58,7 @@ class MatchContext:
             self._games[game_key] = _prepare(fixture)
         for runner in new:  # They have been starting side by side.
             runner.await_player()
-        return Referee(fixture, self._games[game_key], runners, spectator)
+        return Referee(fixture, self._games[game_key], runners, spectator, self._shown)
 
     def close(self) -> None:
         for prepared in self._games.values():
@@ -62,20 +69,22 @@ class MatchContext:
             self._games.popitem()[1].build.wait(1)
 
 
-def _new_runner(source: Address | PlayerFactory | Player) -> Runner:
+def _new_runner(source: Address | PlayerFactory | Player, debug: bool) -> Runner:
     if isinstance(source, Address):
         return RemoteRunner(source)
     if isinstance(source, Player):
-        return ThreadRunner(source)
+        return DebugRunner(lambda: source) if debug else ThreadRunner(source)
+    if debug and not isinstance(source, BuiltInFactory):
+        return DebugRunner(source.create)
     if isinstance(source, BuiltInFactory) and not (source.options.is_clocked or source.keeps_the_clock):
         return DirectRunner(source.create)
     return WorkerRunner(source)
 
 
 def _prepare(fixture: Fixture) -> PreparedGame:
-    sheet, names = Rulesheet.read(Source.from_text(fixture.game.kif, f"{fixture.game.name}.kif")), {}
+    game, names = fixture.game.load(), {}
     if fixture.scramble_seed is not None:
         rng = random.Random(f"scramble {fixture.scramble_seed}")
-        names = scrambled_names(sheet, rng)
-        sheet = Rulesheet.read(Source.from_text(scrambled_text(sheet, names, rng), "game"))
-    return PreparedGame(BackgroundBuild(on_prover(sheet)), {new: old for old, new in names.items()})
+        names = scrambled_names(sheet := rules_of(game), rng)
+        game = on_prover(Rulesheet.read(Source.from_text(scrambled_text(sheet, names, rng), "game")))
+    return PreparedGame(BackgroundBuild(game), {new: old for old, new in names.items()})

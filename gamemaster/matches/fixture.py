@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from gamemaster.matches.openings import Opening
 from ggp import Game, UsageError
 from ggp.internal import (
     CHANCE,
@@ -21,11 +22,14 @@ from ggp.internal import (
     MatchRecord,
     Placement,
     Rulesheet,
+    Source,
     counted,
     find_source,
+    on_prover,
     printable,
     rules_of,
     seats_among,
+    with_opening,
 )
 
 GameLike = str | os.PathLike[str] | Game
@@ -41,9 +45,15 @@ class GameRules:
     seats: tuple[str, ...]
     """The roles that take a player: all but chance."""
 
+    def load(self) -> Game:
+        """The game on the prover."""
+        return on_prover(Rulesheet.read(Source.from_text(self.kif, f"{self.name}.kif")))
+
 
 @dataclass(frozen=True)
 class Clocks:
+    """The start clock and the play clock, in seconds."""
+
     start: float
     play: float
 
@@ -61,6 +71,8 @@ class Clocks:
 
 @dataclass(frozen=True)
 class Fixture:
+    """All that decides one match. It can go to any process or machine."""
+
     id: str
     game: GameRules
     players: tuple[Entrant, ...]
@@ -69,12 +81,13 @@ class Fixture:
     seed: int
     scramble_seed: int | None
     placement: Placement | None = None
+    opening: Opening = ()
 
     def new_record(self, roles: Sequence[str]) -> MatchRecord:
         """As it is before the first move. `roles` includes chance."""
         entrants = dict(zip(seats_among(roles), self.players, strict=True))
         return MatchRecord(
-            id=self.id,
+            id=with_opening(self.id, len(self.opening)),
             game=self.game.name,
             roles=list(map(str, roles)),
             players=[entrants[seat].label if seat in entrants else "chance" for seat in range(len(roles))],
@@ -91,12 +104,14 @@ class Fixture:
 
 
 def read_game(game: GameLike) -> GameRules:
+    """The rules of a game that is given by name, by path, or loaded."""
     sheet = rules_of(game) if isinstance(game, Game) else Rulesheet.read_and_warn(find_source(game), stacklevel=4)
     name = Path(sheet.source.name).stem
     return GameRules(name, sheet.kif, sheet.digest, tuple(str(role) for role in sheet.roles if role != CHANCE))
 
 
 def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
+    """Raises `UsageError` unless these players can sit at this game together."""
     if len(players) != len(game.seats):
         wanted = f"{counted(len(game.seats), 'player')} ({printable(', '.join(game.seats))})"
         raise UsageError(f"{game.name} takes {wanted}, not {len(players)}")
@@ -105,8 +120,15 @@ def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
         raise UsageError(f"{twice[0]} plays one match at a time, so it cannot take two seats")
 
 
+def check_for_openings(game: Game, players: Iterable[Entrant]) -> None:
+    """Raises `UsageError` if a player could not be told of its own moves in an opening."""
+    for player in players if rules_of(game).has_hidden_information else ():
+        if isinstance(player.source, Address) and player.source.speaks_older_form:
+            raise UsageError(f"the older form of GDL-II cannot tell {player.source} of its moves in an opening")
+
+
 def remote_addresses(players: Iterable[Entrant]) -> list[Address]:
-    """In a form in which two names for one machine compare equal."""
+    """Those of the remote players, in a form in which two names for one machine compare equal."""
     return [_resolved(player.source) for player in players if isinstance(player.source, Address)]
 
 
@@ -119,7 +141,7 @@ def _resolved(address: Address) -> Address:
 
 
 def checked_seed(seed: int | None) -> int:
-    """A new one in place of None."""
+    """A seed that a user has given, or a new one in place of None."""
     try:
         return random.SystemRandom().getrandbits(31) if seed is None else operator.index(seed)
     except TypeError:
@@ -135,4 +157,5 @@ class _Present(BuiltInFactory):
 
 
 def seated(label: str, player: BuiltIn) -> Entrant:
+    """A person as an entrant, through the player object that asks them."""
     return Entrant(label, HUMAN, _Present(HUMAN, "", player=player))

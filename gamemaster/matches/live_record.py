@@ -16,6 +16,8 @@ _STEPS_ALWAYS_POSTED = 500
 
 
 class LiveRecord:
+    """The file that shows a running match."""
+
     def __init__(self, folder: Path) -> None:
         self._path = folder / f".running-{os.getpid()}.json"
         self._posted = 0.0
@@ -33,5 +35,5 @@ class LiveRecord:
 
 
 def is_live_record(path: Path) -> bool:
-    """Not one that a killed process has left behind."""
+    """Whether a file is that of a running match, and not one that a killed process has left behind."""
     return (name := _NAME.fullmatch(path.name)) is not None and psutil.pid_exists(int(name[1]))

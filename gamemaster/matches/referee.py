@@ -18,10 +18,13 @@ from ggp.internal import (
     MatchRecord,
     MatchView,
     Observation,
+    PlayerStopped,
     Request,
     Runner,
+    SeenTracebacks,
     Step,
     checked_move,
+    error_entry,
     legal_moves,
     printable,
     rename,
@@ -54,17 +57,26 @@ class Spectator:
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
         """The record has one more joint move, in which these roles had a choice."""
 
-    def on_error(self, error: MatchError) -> None: ...
+    def on_error(self, error: MatchError) -> None:
+        """A reply has not counted."""
 
-    def on_saved(self, path: Path) -> None: ...
+    def on_saved(self, path: Path) -> None:
+        """The record has been saved."""
 
 
 class Referee:
-    """`record` is whole at any time, also after an interruption."""
+    """Runs one match. `record` is whole at any time, also after an interruption."""
 
     def __init__(
-        self, fixture: Fixture, prepared: PreparedGame, runners: Sequence[Runner], spectator: Spectator
+        self,
+        fixture: Fixture,
+        prepared: PreparedGame,
+        runners: Sequence[Runner],
+        spectator: Spectator,
+        shown: SeenTracebacks | None,
     ) -> None:
+        """Tracebacks are shown if it is told which have been."""
+        self._shown, self._recorded = shown, SeenTracebacks()
         self._fixture = fixture
         self._build, self._original_names = prepared
         self._spectator = spectator
@@ -95,7 +107,8 @@ class Referee:
         fixture, clocks = self._fixture, self._fixture.clocks
 
         def start(seat: int, runner: Runner) -> Request:
-            assignment = Assignment(self._build, self._roles[seat], fixture.seed, fixture.id, clocks.start, clocks.play)
+            role, opening = self._roles[seat], tuple(self._told_to(seat))
+            assignment = Assignment(self._build, role, fixture.seed, self.record.id, clocks.start, clocks.play, opening)
             self._started.append(seat)
             return runner.start(assignment, time.monotonic() + clocks.start)
 
@@ -105,9 +118,25 @@ class Referee:
         engines = [engine for preview in previews if (engine := preview.outcome()[0].engine)]
         self._spectator.on_ready(self.record)
         self._note_engine(min(engines, default=None))
+        self._play_opening()
         for seat, (answer, _) in self._ask_all(start).items():
             if answer.fault:
                 self._note_error(0, seat, answer.fault)
+        self._tell_remote_players_of_the_opening()
+
+    def _play_opening(self) -> None:
+        disguise = {original: name for name, original in self._original_names.items()}
+        for joint in self._fixture.opening:
+            self.record.opening += 1
+            self._make_moves(tuple(Term(rename(move, disguise)) for move in joint), {})
+
+    def _tell_remote_players_of_the_opening(self) -> None:
+        """The protocol has one way to do that: they are asked at each step, and find their moves replaced."""
+        remote = {seat: runner for seat, runner in self._runners.items() if not runner.is_local}
+        for step in range(self.record.opening):
+            deadline = time.monotonic() + self._fixture.clocks.play
+            for request in [runner.choose(self._told_to(seat)[:step], deadline) for seat, runner in remote.items()]:
+                request.outcome()
 
     def _can_go_on(self) -> bool:
         game, record = self._build.game, self.record
@@ -128,6 +157,11 @@ class Referee:
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
         self._note_engine(min((answer.engine for answer in answers if answer.engine), default=None))
         moves = tuple(self._move_that_counts(seat, answers[seat], own) for seat, own in enumerate(legal))
+        self._make_moves(moves, outcomes)
+
+    def _make_moves(self, moves: JointMove, outcomes: Mapping[int, tuple[Answer, float]]) -> None:
+        legal = legal_moves(game := self._build.game, self._match.state)
+        answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
         if rules_of(game).has_percepts:
             self._note_percepts(moves)
         self._match.follow(moves)
@@ -182,10 +216,26 @@ class Referee:
 
     def _note_error(self, step: int, seat: int, fault: Fault) -> None:
         message = printable(self._original(fault.message), 600)
-        self.record.errors.append(
-            error := MatchError(step=step, role=self.record.roles[seat], kind=fault.kind, message=message)
-        )
+        error = error_entry(step, self.record.roles[seat], fault._replace(message=message), self._recorded)
+        self.record.errors.append(error)
         self._spectator.on_error(error)
+        if self._shown:
+            show_tracebacks(self.record, [error], self._shown)
+        if (runner := self._runners[seat]).is_debugged:
+            player = printable(self.record.players[seat])
+            raise PlayerStopped(f"stopped {_when(self.record, error)}: {player}: {message}") from runner.last_exception
 
     def _original(self, text: str) -> str:
         return rename(text, self._original_names) if self._original_names else str(text)
+
+
+def show_tracebacks(record: MatchRecord, errors: Sequence[MatchError], shown: SeenTracebacks) -> None:
+    """Log those tracebacks of a match's errors that have not been shown."""
+    for error in errors:
+        shown.show(record.players[record.roles.index(error["role"])], _when(record, error), error.get("traceback", ""))
+
+
+def _when(record: MatchRecord, error: MatchError) -> str:
+    moment = f"at step {error['step']}" if error["step"] else "at the start"
+    match = f" of match {record.tournament['number']} ({record.game}, seed {record.seed})" if record.tournament else ""
+    return printable(moment + match)

@@ -1,1 +1,1 @@
-"""Testing any player over the wire, before a tournament does. Internal."""
+"""Testing any player over the wire, before a tournament does."""

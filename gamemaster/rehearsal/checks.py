@@ -34,6 +34,7 @@ class Check(NamedTuple):
 
 
 def run_checks(examiner: Examiner) -> Iterator[Check]:
+    """The outcome of each check in turn. They end early if nobody listens."""
     for name, required, attempt in _CHECKS:
         try:
             attempt(examiner)

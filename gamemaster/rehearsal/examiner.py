@@ -18,6 +18,8 @@ class Failure(Exception):
 
 
 class Examiner:
+    """A game master for one player, which raises `Failure` at a late or wrong reply."""
+
     def __init__(self, address: Address, clocks: Clocks) -> None:
         self.address = address
         self.clocks = clocks

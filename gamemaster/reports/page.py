@@ -1,22 +1,23 @@
 """A report as one HTML page that needs no other file."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from importlib import resources
 
 from gamemaster.reports import tables
-from gamemaster.reports.plots import plots
+from gamemaster.reports.plots import Plot
 from gamemaster.reports.report import Report
-from gamemaster.reports.results import Result
 from ggp.internal import printable
 
 _METHOD = (
-    "Matches with the same game, players and seed count as one observation. "
+    "Matches with the same game and seed count as one observation, and repeats of deterministic play as none. "
     "Elo compares who had the higher goal, and its mean over the players is 0."
 )
 
 
-def html_page(title: str, report: Report, results: Sequence[Result]) -> bytes:
+def html_page(title: str, report: Report, plots: Sequence[Plot]) -> bytes:
+    """The page, with its plots inside."""
     title = escape(printable(title))
     parts = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
@@ -25,15 +26,22 @@ def html_page(title: str, report: Report, results: Sequence[Result]) -> bytes:
         f"<title>{title}</title>",
         f"<style>\n{resources.files(__package__).joinpath('page.css').read_text(encoding='utf-8')}</style>",
         f'<h1>{title}</h1>\n<p class="aside">{tables.headline(report)}</p>',
-        f'<p class="verdict">{escape(printable(report.verdict, 600))}</p>',
+        f'<p class="verdict">{escape(printable(report.verdict, 5000))}</p>',
         *(f"<p>Note: {escape(printable(note, 500))}</p>" for note in report.notes),
     ]
     if report.standings:
+        parts += [_table(tables.sweep_table(report))] if report.sweep else []
         parts += [_table(tables.standings_table(report)), f'<p class="aside">{_METHOD}</p>']
         parts += [_table(tables.cross_table(report))] if report.cross else []
-        parts += [f"<h2>{name}</h2>\n{drawing}" for name, drawing in plots(report, results)]
+        parts += [f"<h2>{plot.title}</h2>\n{_inline(plot.svg.decode())}" for plot in plots]
         parts += [_table(tables.game_table(report)), _table(tables.seat_table(report))]
+        parts += [_table(tables.balance_table(report))]
     return "\n".join([*parts, "</html>\n"]).encode()
+
+
+def _inline(svg: str) -> str:
+    opening, _, rest = svg[svg.index("<svg") :].partition(">")
+    return re.sub(r' xmlns(:\w+)?="[^"]*"', "", opening) + ">" + rest
 
 
 def _table(table: tables.TextTable) -> str:

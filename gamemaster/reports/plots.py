@@ -1,10 +1,10 @@
-"""A report's plots, as SVG to go inside a page."""
+"""A report's plots, as SVG and PDF."""
 
 import io
-import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, by_block
+from gamemaster.reports.tables import swept_options
 from ggp.internal import printable
 
 _MOST_POINTS = 300
@@ -20,36 +21,75 @@ _MOST_LINES = 10
 _INCHES_PER_ROW = 0.28
 
 
-def plots(report: Report, results: Sequence[Result]) -> Iterator[tuple[str, str]]:
-    """The title and the drawing of each."""
+class Plot(NamedTuple):
+    """A drawing in two formats. `name` is for its files."""
+
+    name: str
+    title: str
+    svg: bytes
+    pdf: bytes
+
+
+def plots(report: Report, results: Sequence[Result]) -> list[Plot]:
+    """All that a report has. In SVG, names stay text for the browser to draw, and dollar signs start no formula."""
+    style: Any = {"svg.fonttype": "none", "svg.hashsalt": "report", "pdf.fonttype": 42, "text.parse_math": False}
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # Of a glyph that matplotlib's font lacks.
+        figures = _figures(report, results) if report.standings else ()
+        return [Plot(name, title, _saved(figure, "svg"), _saved(figure, "pdf")) for name, title, figure in figures]
+
+
+def _figures(report: Report, results: Sequence[Result]) -> Iterator[tuple[str, str, Figure]]:
     colours = {row.player: f"C{rank % 10}" for rank, row in enumerate(report.standings)}
-    # Names stay text: the browser draws them, and dollar signs start no formula.
-    with matplotlib.rc_context({"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "report"}):
-        goals = [(x.player, colours[x.player], x.mean_goal, x.low, x.high) for x in report.standings]
-        yield "Mean goal, with 95% intervals", _intervals(goals, "Mean goal", (-2, 102))
-        if report.cross:
-            elos = [(x.player, colours[x.player], x.elo, x.elo_low, x.elo_high) for x in report.standings]
-            yield "Elo, with 95% intervals", _intervals(elos, "Elo", None)
-        if len({row.game for row in report.by_game}) > 1:
-            games = [(f"{x.game}: {x.player}", colours[x.player], x.mean_goal, x.low, x.high) for x in report.by_game]
-            yield "Mean goal by game", _intervals(games, "Mean goal", (-2, 102))
-        yield "The mean goal as matches come in", _running_means(results, dict(list(colours.items())[:_MOST_LINES]))
+    if report.sweep:
+        yield "sweep", "Mean goal by setting, with 95% intervals", _sweep(report)
+    goals = [(x.player, colours[x.player], x.mean_goal, x.low, x.high) for x in report.standings]
+    yield "mean-goal", "Mean goal, with 95% intervals", _intervals(goals, "Mean goal", (-2, 102))
+    if report.cross:
+        elos = [(x.player, colours[x.player], x.elo, x.elo_low, x.elo_high) for x in report.standings]
+        yield "elo", "Elo, with 95% intervals", _intervals(elos, "Elo", None)
+    if len({row.game for row in report.by_game}) > 1:
+        games = [(f"{x.game}: {x.player}", colours[x.player], x.mean_goal, x.low, x.high) for x in report.by_game]
+        yield "by-game", "Mean goal by game", _intervals(games, "Mean goal", (-2, 102))
+    leaders = dict(list(colours.items())[:_MOST_LINES])
+    yield "progress", "The mean goal as matches come in", _running_means(results, leaders)
 
 
-def _intervals(rows: Sequence[tuple[str, str, float, float, float]], unit: str, limits: tuple[int, int] | None) -> str:
+def _sweep(report: Report) -> Figure:
+    """The first option goes along the axis, with a line for each setting of the others."""
+    first, *others = swept_options(report)
+    values, lines = list(dict.fromkeys(row.options.get(first, "") for row in report.sweep)), defaultdict(list)
+    for row in report.sweep:
+        lines[", ".join(f"{name}={row.options.get(name, '')}" for name in others)].append(row)
+    figure, axes = _new_axes(3.6)
+    for number, rows in enumerate(lines.values()):
+        shift = (number - (len(lines) - 1) / 2) * 0.25 / len(lines)  # Or the intervals would hide each other.
+        points = sorted((values.index(x.options.get(first, "")) + shift, x.mean_goal, x.low, x.high) for x in rows)
+        places, means, lows, highs = np.array(points).T
+        axes.errorbar(places, means, [means - lows, highs - means], fmt="o-", capsize=3)
+    if others:
+        axes.legend(axes.containers, _labels(lines), frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    axes.set_xticks(range(len(values)), _labels(values))
+    axes.set(xlabel=printable(first, 44), ylabel="Mean goal")
+    return figure
+
+
+def _intervals(
+    rows: Sequence[tuple[str, str, float, float, float]], unit: str, limits: tuple[int, int] | None
+) -> Figure:
     figure, axes = _new_axes(0.9 + _INCHES_PER_ROW * len(rows))
     for place, (_, colour, value, low, high) in enumerate(rows):
         axes.plot([low, high], [place, place], color=colour, linewidth=2)
         axes.plot(value, place, "o", color=colour)
     axes.set_yticks(range(len(rows)), _labels(row[0] for row in rows))
     axes.set(xlabel=unit, xlim=limits, ylim=(len(rows) - 0.5, -0.5))
-    return _svg(figure)
+    return figure
 
 
-def _running_means(results: Sequence[Result], colours: dict[str, str]) -> str:
+def _running_means(results: Sequence[Result], colours: dict[str, str]) -> Figure:
     """After whole blocks, as a single match says more of the seat than of the player."""
     goals, ends = defaultdict(list), defaultdict(set)
-    for block in by_block(sorted(results, key=lambda result: result.number)):
+    for block in by_block(sorted(results, key=lambda result: (result.round, result.number))):
         for result in block:
             for player, goal in result.goals().items():
                 goals[player].append(goal)
@@ -62,7 +102,7 @@ def _running_means(results: Sequence[Result], colours: dict[str, str]) -> str:
         axes.plot(counts, np.cumsum(goals[player])[counts - 1] / counts, "." if len(counts) == 1 else "-", color=colour)
     axes.legend(axes.lines, _labels(colours), frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     axes.set(xlabel="The player's matches", ylabel="Mean goal", ylim=(-2, 102))
-    return _svg(figure)
+    return figure
 
 
 def _labels(names: Iterable[str]) -> list[str]:
@@ -77,12 +117,8 @@ def _new_axes(height: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def _svg(figure: Figure) -> str:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # A glyph that matplotlib's font lacks is for the browser to find.
-        figure.savefig(
-            text := io.StringIO(), format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        )
-    drawing = text.getvalue()
-    opening, _, rest = drawing[drawing.index("<svg") :].partition(">")
-    return re.sub(r' xmlns(:\w+)?="[^"]*"', "", opening) + ">" + rest
+def _saved(figure: Figure, kind: str) -> bytes:
+    """Without a date, so that the same results give the same bytes."""
+    left_out = ["Creator", "Date", "Format", "Type"] if kind == "svg" else ["CreationDate"]
+    figure.savefig(file := io.BytesIO(), format=kind, metadata=dict.fromkeys(left_out))
+    return file.getvalue()

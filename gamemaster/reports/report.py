@@ -23,6 +23,8 @@ class Row(Keyed):
 
 @dataclass(frozen=True, kw_only=True)
 class Standing(Row):
+    """A player's results in all its matches."""
+
     elo: float
     elo_low: float
     elo_high: float
@@ -32,16 +34,22 @@ class Standing(Row):
 
 @dataclass(frozen=True, kw_only=True)
 class GameRow(Row):
+    """A player's results at one game."""
+
     game: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class SeatRow(GameRow):
+    """A player's results in one role."""
+
     role: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class CrossRow(Row):
+    """A player's results against one opponent."""
+
     opponent: str
     elo_lead: float
     elo_low: float
@@ -49,7 +57,34 @@ class CrossRow(Row):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SweepRow(Standing):
+    """The results of one setting in a sweep."""
+
+    options: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BalanceRow(Keyed):
+    """How one role of a game has fared, whoever played it. The draws and the steps are those of the whole game."""
+
+    game: str
+    role: str
+    matches: int
+    mean_goal: float
+    low: float
+    high: float
+    wins: int
+    draw_share: float
+    """Of the matches in which the highest goal was shared, from 0 to 1."""
+    min_steps: int
+    mean_steps: float
+    max_steps: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class SprtStatus(Keyed):
+    """How a sequential test stands: its settings, its log-likelihood ratio, and the bounds at which it decides."""
+
     player: str
     opponent: str
     elo0: float
@@ -68,6 +103,8 @@ class Report(Keyed):
     """The results of a tournament. Its fields are the keys of `gamemaster report --json`."""
 
     matches: int
+    distinct_matches: int = 0
+    """Those that differ in their game, their seats or their moves."""
     planned: int | None
     """How many matches the tournament has in all; None for a folder of other records."""
     verdict: str
@@ -76,6 +113,9 @@ class Report(Keyed):
     by_game: list[GameRow] = field(repr=False)
     by_seat: list[SeatRow] = field(repr=False)
     cross: list[CrossRow] = field(repr=False)
+    balance: list[BalanceRow] = field(default_factory=list, repr=False)
+    sweep: list[SweepRow] = field(default_factory=list, repr=False)
+    """Empty but for a sweep, where it is in the order of the values."""
     sprt: SprtStatus | None
     notes: list[str]
     """Records that were left out, and flaws that touch the results."""

@@ -1,31 +1,57 @@
 """The part of a match record that statistics need, and who beat whom in it."""
 
 import itertools
+import json
 import sys
+import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ggp.internal import CHANCE, MatchRecord
+from ggp.internal import CHANCE, MatchRecord, joint_text, number_table
 
 
 class Seat(NamedTuple):
+    """One player's part in a match."""
+
     role: str
     player: str
     goal: int
     errors: int
+    time: float | None = None
+    """The seconds of all its moves."""
+    iterations: int | None = None
 
 
 class Result(NamedTuple):
+    """A match."""
+
     id: str
     game: str
     block: Hashable
+    """Matches that share their luck have the same, and count as one observation."""
     round: int
     number: int
     seed: int
     steps: int
     completed: bool
     seats: tuple[Seat, ...]
+    tournament: str = ""
+    rules: str = ""
+    opening: tuple[str, ...] = ()
+    line: bytes = b""
+    """All its joint moves, as compressed JSON."""
+    is_repeat: bool = False
+    """It adds no evidence: see `repeats`."""
+
+    @property
+    def moves(self) -> list[list[str]]:
+        moves: list[list[str]] = json.loads(zlib.decompress(self.line))
+        return moves
+
+    @property
+    def lineup(self) -> tuple[str, ...]:
+        return tuple(seat.player for seat in self.seats)
 
     def goals(self) -> dict[str, float]:
         """By player. One that had several seats gets their mean."""
@@ -36,6 +62,8 @@ class Result(NamedTuple):
 
 
 class Duel(NamedTuple):
+    """One player against another in one match, from the first one's side."""
+
     player: str
     opponent: str
     goal: float
@@ -43,31 +71,43 @@ class Duel(NamedTuple):
     """1 for the higher goal, 1/2 for an equal one."""
     weight: float
     """Each player's duels in one match weigh 1 together."""
+    is_repeat: bool
 
 
 def result_of(record: MatchRecord) -> Result:
-    """A match outside a tournament is a block of its own."""
+    """The result of a match. One outside a tournament is a block of its own."""
     erring = [error["role"] for error in record.errors]
     seats = tuple(
-        Seat(sys.intern(role), sys.intern(player), goal, erring.count(role))
-        for role, player, goal in zip(record.roles, record.players, record.goals, strict=True)
+        Seat(sys.intern(role), sys.intern(player), goal, erring.count(role), *_totals(record, seat))
+        for seat, (role, player, goal) in enumerate(zip(record.roles, record.players, record.goals, strict=True))
         if role != CHANCE
     )
     place = record.tournament
     return Result(
         id=record.id if place else f"{record.id} {record.started}",
         game=sys.intern(record.game),
-        block=(place["id"], place["block"]) if place else (record.id, record.started),
+        block=(record.game, str(record.seed), place["round"]) if place else (record.id, str(record.started)),
         round=place["round"] if place else 0,
         number=place["number"] if place else 0,
         seed=record.seed,
         steps=len(record.moves),
         completed=record.completed,
         seats=seats,
+        tournament=sys.intern(place["id"]) if place else "",
+        rules=sys.intern(record.rules),
+        opening=tuple(sys.intern(joint_text(joint)) for joint in record.moves[: record.opening]),
+        line=zlib.compress(json.dumps(record.moves).encode()),
     )
 
 
+def _totals(record: MatchRecord, seat: int) -> Iterator[Any]:
+    for name in ("times", "iterations"):
+        known = [row[seat] for row in number_table(record, name) if row[seat] is not None]
+        yield sum(filter(None, known)) if known else None
+
+
 def by_block(results: Iterable[Result]) -> list[list[Result]]:
+    """The results of each block, in their order."""
     blocks = defaultdict(list)
     for result in results:
         blocks[result.block].append(result)
@@ -75,19 +115,21 @@ def by_block(results: Iterable[Result]) -> list[list[Result]]:
 
 
 def duels(block: Sequence[Result]) -> Iterator[Duel]:
-    """Both sides of each. Players of a puzzle never meet, so their goals on the same seed are compared."""
-    tables = [result.goals() for result in block]
-    if len(block[0].seats) == 1:
-        tables = [{player: goal for table in tables for player, goal in table.items()}]
-    for goals in tables:
+    """Both sides of each duel. Players of a puzzle never meet, so their goals on the same seed are compared."""
+    for matches in [block] if len(block[0].seats) == 1 else [[result] for result in block]:
+        goals = {player: goal for result in matches for player, goal in result.goals().items()}
+        fresh = {player for result in matches if not result.is_repeat for player in result.lineup}
         for (player, goal), (opponent, theirs) in itertools.permutations(goals.items(), 2):
-            yield Duel(player, opponent, goal, share_of(goal, theirs), 1 / (len(goals) - 1))
+            is_repeat = fresh.isdisjoint([player, opponent])
+            yield Duel(player, opponent, goal, share_of(goal, theirs), 1 / (len(goals) - 1), is_repeat)
 
 
 def share_of(goal: float, theirs: float) -> float:
+    """The points for a goal against another: 1, 1/2 or 0."""
     return 1.0 if goal > theirs else 0.5 if goal == theirs else 0.0
 
 
 def block_share(block: Sequence[Result], player: str) -> float:
+    """A player's share of the points in a block."""
     shares = [duel.share for duel in duels(block) if duel.player == player]
     return sum(shares) / len(shares) if shares else 0.5

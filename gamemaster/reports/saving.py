@@ -1,47 +1,68 @@
-"""Writing a report's files: its page and its spreadsheets."""
+"""Writing a report's files: its page, its spreadsheets and its plots."""
 
 import csv
 import dataclasses
+import decimal
 import functools
 import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from gamemaster.reports.report import Report, Standing
-from gamemaster.reports.results import Result
-from ggp.internal import prepare_folder, printable, write_file
+from gamemaster.reports.report import BalanceRow, Report, Standing
+from gamemaster.reports.results import Result, Seat
+from gamemaster.reports.tables import swept_options
+from ggp.internal import Keyed, prepare_folder, printable, write_file
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value. An IPv4 address is none of them.
 _NOT_TEXT = re.compile(r"(?i)\s*([=+\-@].*|(?!(\d+\.){3})[(.$]?\d[\d\s.,:/e%+)-]*|true|false)\s*")
 
 
 def save_report(folder: Path, title: str, report: Report, results: Sequence[Result]) -> None:
+    """Write the page, the tables and the plots into a folder."""
     from gamemaster.reports.page import html_page  # Matplotlib takes a while to import.
+    from gamemaster.reports.plots import plots
 
     prepare_folder(folder)
     files = {
-        folder / "report.html": html_page(title, report, results),
-        folder / "standings.csv": standings_csv(report),
-        folder / "matches.csv": matches_csv(results),
+        "report.html": html_page(title, report, drawn := plots(report, results)),
+        "standings.csv": _rows_csv(Standing, report.standings),
+        "matches.csv": matches_csv(results),
+        "balance.csv": _rows_csv(BalanceRow, report.balance),
+        **({"sweep.csv": _sweep_csv(report)} if report.sweep else {}),
+        **{f"{plot.name}.{kind}": getattr(plot, kind) for plot in drawn for kind in ("svg", "pdf")},
     }
-    for path, content in files.items():
-        write_file(path, content)
-
-
-def standings_csv(report: Report) -> bytes:
-    return _csv([field.name for field in dataclasses.fields(Standing)], map(dataclasses.astuple, report.standings))
+    for name, content in files.items():
+        write_file(folder / name, content)
 
 
 def matches_csv(results: Iterable[Result]) -> bytes:
     """A row for each seat of each match."""
+    ordered = sorted(results, key=lambda result: (result.tournament, result.number, result.id))
     rows = (
-        (number, result.round or "", result.game, result.seed, result.steps, *seat)
-        for position, result in enumerate(sorted(results, key=lambda result: (result.number, result.id)), 1)
-        for number in [result.number or position]
-        for seat in result.seats
+        (x.number or place, x.round or "", x.game, x.seed, x.steps, *seat, " ".join(x.opening), x.tournament)
+        for place, x in enumerate(ordered, 1)
+        for seat in x.seats
     )
-    return _csv(["match", "round", "game", "seed", "steps", "role", "player", "goal", "errors"], rows)
+    return _csv(["match", "round", "game", "seed", "steps", *Seat._fields, "opening", "tournament"], rows)
+
+
+def _rows_csv(kind: type[Standing | BalanceRow], rows: Iterable[Keyed]) -> bytes:
+    names = [field.name for field in dataclasses.fields(kind)]
+    return _csv(names, ([row[name] for name in names] for row in rows))
+
+
+def _sweep_csv(report: Report) -> bytes:
+    """An option's value that is a number stays one."""
+    options, names = swept_options(report), [field.name for field in dataclasses.fields(Standing)]
+    rows = (
+        [*(_value(x.options.get(name, "")) for name in options), *(x[name] for name in names)] for x in report.sweep
+    )
+    return _csv([*map(_as_text, options), *names], rows)
+
+
+def _value(text: str) -> object:
+    return decimal.Decimal(text) if re.fullmatch(r"-?[0-9]*\.?[0-9]+(e-?[0-9]{1,3})?", text) else text
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -37,11 +37,14 @@ class Ratings(NamedTuple):
 
 
 def expected_score(lead: float) -> float:
+    """The share of the points that a lead in Elo gives."""
     return float(scipy.special.expit(lead / _ELO_PER_LOGIT))
 
 
 def rate(players: int, blocks: Iterable[Sequence[Points]]) -> Ratings:
-    """The intervals come from a Bayesian bootstrap: whole blocks get random weights, and the model is fitted again.
+    """Fit a rating to each player.
+
+    The intervals come from a Bayesian bootstrap: whole blocks get random weights, and the model is fitted again.
 
     Each player is also given half a block won and half a block lost, spread over the others. That keeps the ratings
     finite after a clean sweep.

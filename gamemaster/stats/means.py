@@ -26,7 +26,7 @@ class Block(NamedTuple):
 
 
 def mean_goal(blocks: Iterable[Block]) -> Interval:
-    """Student's t over the blocks.
+    """The mean goal, with an interval from Student's t over the blocks.
 
     Half a block of 0 and half a block of 100 are added for the interval, as in Jeffreys' interval for a proportion.
     Otherwise a few equal results, such as a clean sweep, would claim certainty.

@@ -47,11 +47,15 @@ class SprtRun:
         self.accepted: Literal["H0", "H1"] | None = None
         self._shares: Counter[float] = Counter()
 
-    def add_round(self, shares: Iterable[float]) -> None:
-        """It looks only after whole rounds, so that no game counts more than another. A decision is final."""
+    def add_round(self, shares: Iterable[float], withdrawn: Iterable[float] = ()) -> None:
+        """Take in the blocks of a round, and take out earlier ones that have turned out to be no evidence.
+
+        It looks only after whole rounds, so that no game counts more than another. A decision is final.
+        """
         if self.accepted:
             return
         self._shares.update(shares)
+        self._shares.subtract(withdrawn)
         self.rounds += 1
         low, high = (_log_likelihood(self._shares, expected_score(elo)) for elo in (self.test.elo0, self.test.elo1))
         self.llr = high - low

@@ -1,1 +1,1 @@
-"""Many matches: their plan, their folder, and the processes that play them. Internal."""
+"""Many matches: their plan, their folder, and the processes that play them."""

@@ -1,28 +1,32 @@
-"""`gamemaster.tournament` and `gamemaster.report`."""
+"""`gamemaster.tournament`, `gamemaster.sweep` and `gamemaster.report`."""
 
 import dataclasses
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from gamemaster.matches.fixture import Clocks, GameLike, checked_seed, read_game
+from gamemaster.matches.fixture import Clocks, GameLike, GameRules, check_for_openings, checked_seed, read_game
 from gamemaster.reports.report import Report
 from gamemaster.reports.saving import save_report
 from gamemaster.stats.sprt import Sprt
+from gamemaster.tournaments.book import BookLike, open_book
 from gamemaster.tournaments.director import run_tournament
 from gamemaster.tournaments.gathering import gather
 from gamemaster.tournaments.plan import Plan, distinct_games, fit_for_workers
 from gamemaster.tournaments.progress import Progress
 from gamemaster.tournaments.scoreboard import Scoreboard
+from gamemaster.tournaments.sweeps import variants_of
 from ggp import Game, GGPError, Player, UsageError
 from ggp.internal import Entrant, parse_player
 
 PlayerLike = str | Player | tuple[str, str | Player]
+PlayersLike = Sequence[PlayerLike] | Mapping[str, str | Player]
+FolderLike = str | os.PathLike[str]
 
 
 def tournament(
     games: Sequence[GameLike],
-    players: Sequence[PlayerLike],
+    players: PlayersLike,
     rounds: int,
     out: str | os.PathLike[str],
     *,
@@ -35,50 +39,129 @@ def tournament(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    openings: BookLike = None,
+    accept_changes: bool = False,
+    debug: bool = False,
 ) -> Report:
-    """Play a tournament into the folder `out`, or resume the one that is there, and return its report.
+    """Play a tournament into the folder `out`, or resume or grow the one that is there, and return its report.
 
     In each round, every pairing plays every game once from each seat. A `gauntlet` has only the pairings with the
     first player. A player is a name, a `ggp.Player` (each match gets a copy), or a pair of a label and either.
+    `players` may also map labels to players. `openings` is a number of random joint moves, a file, or a list.
     """
     if not isinstance(sprt, Sprt | bool | None):
         raise UsageError(f"sprt must be True or a gamemaster.Sprt, not {sprt!r}")
     plan = Plan(
-        games=distinct_games(
-            [read_game(game) for game in ([games] if isinstance(games, str | os.PathLike | Game) else games)]
-        ),
-        players=fit_for_workers([_entrant(x) for x in ([players] if isinstance(players, str | Player) else players)]),
+        games=_games(games),
+        players=fit_for_workers(_entrants(players)),
         rounds=rounds,
         clocks=Clocks(startclock, playclock),
         scramble=bool(scramble),
         gauntlet=bool(gauntlet),
         sprt=Sprt() if sprt is True else sprt or None,
+        debug=bool(debug),
     )
-    seed = None if seed is None else checked_seed(seed)
+    return _play(plan, openings, Path(out), seed, workers, scheduler, accept_changes, progress)
+
+
+def sweep(
+    games: Sequence[GameLike],
+    player: str | Callable[..., Player],
+    options: Mapping[str, Iterable[object]],
+    opponents: PlayersLike,
+    rounds: int,
+    out: str | os.PathLike[str],
+    *,
+    startclock: float = 10,
+    playclock: float = 5,
+    seed: int | None = None,
+    scramble: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    openings: BookLike = None,
+    accept_changes: bool = False,
+    debug: bool = False,
+) -> Report:
+    """Try a player with each combination of some options' values against the same opponents, deals and openings.
+
+    `player` is a name, or a class that takes the options. The report's `sweep` has a row for each combination. The
+    other arguments are those of `tournament`.
+    """
+    variants, rivals = variants_of(player, options), _entrants(opponents)
+    if not rivals:
+        raise UsageError("a sweep needs at least one opponent")
+    players = fit_for_workers([*(variant.entrant for variant in variants), *rivals])
+    plan = Plan(
+        games=_games(games),
+        players=players,
+        rounds=rounds,
+        clocks=Clocks(startclock, playclock),
+        scramble=bool(scramble),
+        gauntlet=False,
+        sprt=None,
+        debug=bool(debug),
+        sweep={entrant.label: variant.values for entrant, variant in zip(players, variants, strict=False)},
+    )
+    return _play(plan, openings, Path(out), seed, workers, scheduler, accept_changes, progress)
+
+
+def report(folder: FolderLike | Sequence[FolderLike], *more: FolderLike, out: FolderLike | None = None) -> Report:
+    """One report on tournaments, or on any folders of match records. With `out`, its files are saved there."""
+    folders = list(map(Path, [folder, *more] if isinstance(folder, str | os.PathLike) else [*folder, *more]))
+    if not folders:
+        raise UsageError("a report needs at least one folder")
+    return _reported(gather(*folders), folders, None if out is None else Path(out))
+
+
+def _play(
+    plan: Plan,
+    openings: BookLike,
+    out: Path,
+    seed: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    accept_changes: bool,
+    progress: bool,
+) -> Report:
+    if openings not in (None, 0):
+        for game in (games := [rules.load() for rules in plan.games]):
+            check_for_openings(game, plan.players)
+        plan = dataclasses.replace(plan, book=open_book(openings, games))
     with Progress() as display:
-        on_progress = display.update if progress else lambda _: None
         scoreboard = run_tournament(
-            plan, Path(out), seed=seed, workers=workers, scheduler=scheduler, on_progress=on_progress
+            plan,
+            out,
+            seed=None if seed is None else checked_seed(seed),
+            workers=workers,
+            scheduler=scheduler,
+            accept_changes=accept_changes,
+            on_progress=display.update if progress and not plan.debug else lambda _: None,
         )
-    return _reported(scoreboard, Path(out), Path(out))
+    return _reported(scoreboard, [out], out)
 
 
-def report(folder: str | os.PathLike[str], *, out: str | os.PathLike[str] | None = None) -> Report:
-    """The report on a tournament, or on any folder of match records. With `out`, its files are saved there."""
-    return _reported(gather(Path(folder)), Path(folder), None if out is None else Path(out))
-
-
-def _reported(scoreboard: Scoreboard, folder: Path, out: Path | None) -> Report:
+def _reported(scoreboard: Scoreboard, folders: Sequence[Path], out: Path | None) -> Report:
     result = scoreboard.report()
     if out:
         try:
-            save_report(out, folder.resolve().name, result, scoreboard.results)
+            save_report(out, ", ".join(folder.resolve().name for folder in folders), result, scoreboard.results)
         except GGPError as failure:
-            if out != folder:
+            if [out] != folders:
                 raise
             # A folder that is read-only, or a table that is open in a spreadsheet, must not withhold the results.
             result.notes.append(f"the report's files were not all saved: {failure}")
     return result
+
+
+def _games(games: Sequence[GameLike]) -> tuple[GameRules, ...]:
+    listed = [games] if isinstance(games, str | os.PathLike | Game) else games
+    return distinct_games(list(map(read_game, listed)))
+
+
+def _entrants(players: PlayersLike) -> list[Entrant]:
+    listed = [players] if isinstance(players, str | Player) else players
+    return list(map(_entrant, listed.items() if isinstance(listed, Mapping) else listed))
 
 
 def _entrant(player: PlayerLike | Entrant) -> Entrant:

@@ -25,7 +25,10 @@ _CENSUS_SECONDS = 1.0
 
 
 class ClusterPool(Pool):
-    """Dask plays a match again elsewhere if its worker is lost. Only this process writes records."""
+    """Plays matches on a Dask cluster.
+
+    Dask plays a match again elsewhere if its worker is lost. Only this process writes records.
+    """
 
     def __init__(self, address: str, tournament_id: str, most_workers: int | None) -> None:
         try:

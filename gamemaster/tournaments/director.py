@@ -4,20 +4,20 @@ import contextlib
 import itertools
 import logging
 import queue
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
 
 from gamemaster.matches.fixture import Fixture, remote_addresses
+from gamemaster.matches.referee import show_tracebacks
 from gamemaster.reports.results import result_of
 from gamemaster.tournaments.folder import TournamentFolder, claim
 from gamemaster.tournaments.plan import Plan, cores_needed, memory_needed
-from gamemaster.tournaments.pools import LocalPool, Pool
+from gamemaster.tournaments.pools import DebugPool, LocalPool, Pool
 from gamemaster.tournaments.schedule import Schedule
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp import UsageError
-from ggp.internal import MatchRecord, counted, usable_cores, usable_memory
+from ggp.internal import MatchRecord, SeenTracebacks, counted, usable_cores, usable_memory
 
 _LOOK_AHEAD = 256  # How far down the schedule to look for a match whose remote players are free.
 _TICK_SECONDS = 0.25
@@ -30,26 +30,36 @@ def run_tournament(
     seed: int | None,
     workers: int | None,
     scheduler: str | None,
+    accept_changes: bool,
     on_progress: Callable[[Scoreboard], None],
 ) -> Scoreboard:
+    """Play what the folder `out` lacks of a plan."""
     if workers is not None and (type(workers) is not int or workers < 1):
         raise UsageError(f"workers must be a whole number from 1, not {workers!r}")
-    schedule = Schedule(plan)
-    with claim(out, schedule, seed) as folder:
-        manifest, scoreboard = folder.manifest, Scoreboard(folder.manifest)
+    if plan.debug and scheduler is not None:
+        raise UsageError("debugging plays in this process, and so not on a scheduler")
+    Schedule(plan, [plan.stage()])  # A plan that cannot be played makes no folder.
+    with claim(out, plan, seed, accept_changes) as folder:
+        manifest, scoreboard = folder.manifest, Scoreboard([folder.manifest])
+        schedule = Schedule(plan, manifest.stages)
         for fixture in schedule.fixtures(manifest.id, manifest.seed) if folder.has_records else ():
             if result := folder.finished(fixture):
                 scoreboard.add(result)
         played = {result.number for result in scoreboard.results}
         if len(played) < manifest.matches and not scoreboard.is_decided:
-            numbered = enumerate(schedule.fixtures(manifest.id, manifest.seed), 1)
-            missing = (fixture for number, fixture in numbered if number not in played)
+            missing = (
+                schedule.with_opening(fixture, manifest.seed)
+                for fixture in schedule.fixtures(manifest.id, manifest.seed)
+                if fixture.placement and fixture.placement["number"] not in played
+            )
             with contextlib.closing(_new_pool(plan, manifest.id, workers, scheduler)) as pool:
                 _Director(missing, pool, folder, scoreboard).run(on_progress)
     return scoreboard
 
 
 def _new_pool(plan: Plan, tournament_id: str, workers: int | None, scheduler: str | None) -> Pool:
+    if plan.debug:
+        return DebugPool()
     if scheduler is not None:
         try:
             from gamemaster.tournaments.cluster import ClusterPool
@@ -70,10 +80,11 @@ class _Director:
         self, missing: Iterator[Fixture], pool: Pool, folder: TournamentFolder, scoreboard: Scoreboard
     ) -> None:
         self._missing = missing
+        self._tracebacks = SeenTracebacks()
         self._pool = pool
         self._folder = folder
         self._scoreboard = scoreboard
-        self._waiting: deque[Fixture] = deque()
+        self._waiting: list[Fixture] = []
         self._running: dict[Future[MatchRecord], Fixture] = {}
         self._finished = queue.SimpleQueue[Future[MatchRecord]]()
 
@@ -86,17 +97,24 @@ class _Director:
                 continue
             fixture, record = self._running.pop(future), future.result()
             self._folder.save(fixture, record)
+            show_tracebacks(record, record.errors, self._tracebacks)
             self._scoreboard.add(result_of(record))
 
     def _hand_out(self) -> bool:
         """Returns whether any match is still to be finished."""
-        self._waiting.extend(itertools.islice(self._missing, _LOOK_AHEAD - len(self._waiting)))
         while len(self._running) < self._pool.capacity() and (fixture := self._next_playable()):
-            self._waiting.remove(fixture)
             self._running[future := self._pool.submit(fixture)] = fixture
             future.add_done_callback(self._finished.put)
-        return bool(self._running or self._waiting)
+        return bool(self._running) or self._has_waiting(1)
 
     def _next_playable(self) -> Fixture | None:
         booked = {address for fixture in self._running.values() for address in remote_addresses(fixture.players)}
-        return next((x for x in self._waiting if booked.isdisjoint(remote_addresses(x.players))), None)
+        for place in range(_LOOK_AHEAD):
+            if self._has_waiting(place + 1) and booked.isdisjoint(remote_addresses(self._waiting[place].players)):
+                return self._waiting.pop(place)
+        return None
+
+    def _has_waiting(self, count: int) -> bool:
+        """Matches are taken from the schedule only as they are needed, since each opening takes time to draw."""
+        self._waiting += itertools.islice(self._missing, max(0, count - len(self._waiting)))
+        return len(self._waiting) >= count

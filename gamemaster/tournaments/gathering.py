@@ -1,31 +1,64 @@
-"""Reading a folder for a report: a tournament's, even while it runs, or any other with match records."""
+"""Reading folders for a report: a tournament's, even while it runs, or any other with match records."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from gamemaster.reports.results import result_of
-from gamemaster.tournaments.folder import MANIFEST, MATCHES, read_manifest
+from gamemaster.tournaments.folder import MATCHES
+from gamemaster.tournaments.manifest import MANIFEST, Manifest, read_manifest
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp import RecordError, UsageError
-from ggp.internal import UNKNOWN, NewerFormat, read_record
+from ggp.internal import UNKNOWN, MatchRecord, NewerFormat, read_record
 
 _MOST_NAMED_FILES = 20
 
 
-def gather(folder: Path) -> Scoreboard:
+def gather(*folders: Path) -> Scoreboard:
+    """The results in some folders, taken together. Players and games are known by their names."""
+    left_out: list[str] = []
+    manifests = {folder: _manifest_of(folder, left_out) for folder in {x.resolve(): x for x in folders}.values()}
+    scoreboard, seen = Scoreboard(list(manifests.values())), set[str]()
+    for folder, manifest in manifests.items():
+        for path, record in _records_in(folder, manifest, left_out):
+            if (result := result_of(record)).id in seen:
+                left_out.append(f"{path} is a copy of another record")
+            else:
+                seen.add(result.id)
+                scoreboard.add(result)
+    scoreboard.notes += _namesakes([manifest for manifest in manifests.values() if manifest])
+    scoreboard.notes += [f"left out: {reason}" for reason in left_out[:_MOST_NAMED_FILES]]
+    if len(left_out) > _MOST_NAMED_FILES:
+        scoreboard.notes.append(f"left out: {len(left_out) - _MOST_NAMED_FILES:,} more files")
+    return scoreboard
+
+
+def _namesakes(manifests: list[Manifest]) -> Iterator[str]:
+    for kind in ("games", "players"):
+        entries = defaultdict(list)
+        for entry in (entry for manifest in manifests for entry in manifest.settings[kind]):
+            entries[entry["name"]].append(entry)
+        for name, (first, *others) in entries.items():
+            if any(first[key] != other[key] for other in others for key in first.keys() & other.keys()):
+                yield f"{name} is not the same in all the folders, but counts as one"
+
+
+def _manifest_of(folder: Path, left_out: list[str]) -> Manifest | None:
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder")
-    left_out = []
     try:
-        manifest = read_manifest(folder)
+        return read_manifest(folder)
     except NewerFormat:
         raise
     except RecordError as failure:
-        manifest = None
         left_out.append(str(failure))
+        return None
+
+
+def _records_in(folder: Path, manifest: Manifest | None, left_out: list[str]) -> Iterator[tuple[str, MatchRecord]]:
     paths = [*folder.glob(f"{MATCHES}/*.json"), *([] if manifest else folder.glob("*.json"))]
     if not paths and not manifest:
         raise UsageError(f"{folder} holds no tournament and no match record")
-    scoreboard, seen = Scoreboard(manifest), set()
     # A name that starts with a dot is an operating system's own.
     for path in sorted(str(path) for path in paths if path.name != MANIFEST and not path.name.startswith(".")):
         try:
@@ -33,18 +66,11 @@ def gather(folder: Path) -> Scoreboard:
         except RecordError as failure:
             left_out.append(str(failure))
             continue
-        if (result := result_of(record)).id in seen:
-            left_out.append(f"{path} is a copy of another record")
-        elif manifest and (record.tournament is None or record.tournament["id"] != manifest.id):
+        if manifest and (record.tournament is None or record.tournament["id"] != manifest.id):
             left_out.append(f"{path} is not of this tournament")
         elif not record.completed and any(UNKNOWN in moves for moves in record.moves):
             left_out.append(f"{path} is one player's view of a match, and does not show the goals")
         elif not record.completed and not record.warnings:
             left_out.append(f"{path} is of a match that was aborted")
         else:
-            seen.add(result.id)
-            scoreboard.add(result)
-    scoreboard.notes += [f"left out: {reason}" for reason in left_out[:_MOST_NAMED_FILES]]
-    if len(left_out) > _MOST_NAMED_FILES:
-        scoreboard.notes.append(f"left out: {len(left_out) - _MOST_NAMED_FILES:,} more files")
-    return scoreboard
+            yield path, record

@@ -2,16 +2,39 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from gamemaster.matches.fixture import Clocks, GameRules
 from gamemaster.stats.sprt import Sprt
+from gamemaster.tournaments.book import Book
 from ggp import Player, UsageError
-from ggp.internal import BuiltInFactory, Entrant, FileFactory, ObjectFactory, Options, Source
+from ggp.internal import (
+    BuiltInFactory,
+    Entrant,
+    FileFactory,
+    ObjectFactory,
+    Options,
+    PlayerFactory,
+    Source,
+    hash_of_lines,
+)
 
 _BYTES_OF_A_PROCESS = 200 << 20
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The extent of a tournament, as it began or after it has grown. Each stage holds all of the one before."""
+
+    games: list[str]
+    players: list[str]
+    challengers: list[str]
+    """If there are any, each meets only the other players, and no two of them meet."""
+    rounds: int
+    shares_deals: bool = True
+    """Whether the challengers' blocks at one game and round have one seed. In folders of format 1 they have not."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +48,10 @@ class Plan:
     scramble: bool
     gauntlet: bool
     sprt: Sprt | None
+    book: Book | None = None
+    debug: bool = False
+    sweep: Mapping[str, Mapping[str, str]] = dataclasses.field(default_factory=dict)
+    """In a sweep, the option values of each player that is tried."""
 
     def __post_init__(self) -> None:
         if not self.games or not self.players:
@@ -38,28 +65,38 @@ class Plan:
                 raise UsageError(f"{game.name} has no role for a player")
         self.clocks.check_for(self.players)
 
+    def stage(self) -> Stage:
+        """Its extent."""
+        players = [player.label for player in self.players]
+        challengers = list(self.sweep) or players[: self.gauntlet]
+        return Stage([game.name for game in self.games], players, challengers, self.rounds)
+
     def settings(self) -> dict[str, Any]:
         """As they are kept in the folder, to be compared when the tournament is resumed."""
         return {
             "games": [{"name": game.name, "rules_hash": game.digest} for game in self.games],
-            "players": [{"name": x.label, "spec": x.text, "code_hash": _code_hash(x)} for x in self.players],
+            "players": list(map(_player_settings, self.players)),
             "rounds": self.rounds,
             "startclock": self.clocks.start,
             "playclock": self.clocks.play,
             "scramble": self.scramble,
             "gauntlet": self.gauntlet,
             "sprt": self.sprt and dataclasses.asdict(self.sprt),
+            "openings": self.book and self.book.setting,
+            "debug": self.debug or None,
+            "sweep": {label: dict(values) for label, values in self.sweep.items()} or None,
         }
 
 
 def distinct_games(games: Sequence[GameRules]) -> tuple[GameRules, ...]:
+    """The games, with names that differ."""
     return tuple(
         dataclasses.replace(x, name=name) for x, name in zip(games, _numbered(x.name for x in games), strict=True)
     )
 
 
 def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
-    """With names that differ, in a form that can be sent to another process, and on one thread unless they say more."""
+    """The players with names that differ, in a form that can be sent away, and on one thread unless they say more."""
     fitted = []
     for player, label in zip(players, _numbered(player.label for player in players), strict=True):
         source, text = player.source, player.text
@@ -75,7 +112,7 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
 
 
 def cores_needed(players: Iterable[Entrant]) -> int:
-    """Local players take turns, so a match needs what its hungriest player does."""
+    """The cores for one match. Local players take turns, so that is what its hungriest player needs."""
     return max(_options_of(player).most_threads for player in players)
 
 
@@ -99,10 +136,15 @@ def _numbered(names: Iterable[str]) -> list[str]:
     return distinct
 
 
+def _player_settings(player: Entrant) -> dict[str, Any]:
+    fingerprint = player.source.take_fingerprint() if isinstance(player.source, PlayerFactory) else {}
+    return {"name": player.label, "spec": player.text, "code_hash": _code_hash(player), "parts": dict(fingerprint)}
+
+
 def _code_hash(player: Entrant) -> str | None:
     match player.source:
         case FileFactory(source=code):
-            return hashlib.sha256(b"\n".join(code.splitlines())).hexdigest()
+            return hash_of_lines(code)
         case ObjectFactory(outline=outline) | BuiltInFactory(evaluation=Source(text=outline)):
             return hashlib.sha256(outline.encode("utf-8", "replace")).hexdigest()
     return None

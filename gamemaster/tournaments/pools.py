@@ -5,7 +5,9 @@ import threading
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from gamemaster.matches.context import MatchContext
 from gamemaster.matches.fixture import Fixture
+from gamemaster.matches.referee import Spectator
 from ggp import GGPError, WorkerError
 from ggp.internal import ChildProcess, Ended, MatchRecord
 
@@ -14,12 +16,15 @@ _CLOSING_SECONDS = 4.0
 
 
 class Pool(ABC):
+    """Plays the matches that it is given."""
+
     @abstractmethod
     def capacity(self) -> int:
         """How many matches may be under way at once."""
 
     @abstractmethod
-    def submit(self, fixture: Fixture) -> "Future[MatchRecord]": ...
+    def submit(self, fixture: Fixture) -> "Future[MatchRecord]":
+        """Begin a match."""
 
     @abstractmethod
     def close(self) -> None:
@@ -63,6 +68,8 @@ class MatchProcess:
 
 
 class LocalPool(Pool):
+    """Plays matches in processes of this machine."""
+
     def __init__(self, workers: int) -> None:
         self._processes = [MatchProcess() for _ in range(workers)]
         self._idle = queue.LifoQueue[MatchProcess]()
@@ -87,3 +94,21 @@ class LocalPool(Pool):
             return process.play(fixture)
         finally:
             self._idle.put(process)
+
+
+class DebugPool(Pool):
+    """Plays each match at once, on the calling thread."""
+
+    def __init__(self) -> None:
+        self._context = MatchContext(debug=True, shows_tracebacks=True)
+
+    def capacity(self) -> int:
+        return 1
+
+    def submit(self, fixture: Fixture) -> "Future[MatchRecord]":
+        outcome: Future[MatchRecord] = Future()
+        outcome.set_result(self._context.referee(fixture, Spectator()).run())
+        return outcome
+
+    def close(self) -> None:
+        self._context.close()

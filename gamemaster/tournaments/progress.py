@@ -20,6 +20,8 @@ _PAUSE_PER_MATCH = 0.002  # The standings cost more as matches come in, and must
 
 
 class Progress:
+    """Shows how far a tournament is, on standard error."""
+
     def __init__(self) -> None:
         self._console = Console(stderr=True)
         self._is_live = self._console.is_terminal or self._console.is_jupyter

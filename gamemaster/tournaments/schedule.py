@@ -1,63 +1,143 @@
 """Who plays whom, in which seat, with which seed.
 
-A folder keeps only the plan and the seed, so this must give the same matches in every later version.
+A folder keeps only the plan, its stages and the seed, so this must give the same matches in every later version.
 """
 
+import dataclasses
 import hashlib
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from gamemaster.matches.fixture import Fixture, GameRules, check_seating
-from gamemaster.tournaments.plan import Plan
+from gamemaster.tournaments.plan import Plan, Stage
 from ggp import UsageError
 from ggp.internal import Entrant, Placement
 
 MAX_MATCHES = 10_000_000
 
 
-class Schedule:
-    """In each round, each group of players has a *block* of matches at each game, with its seats rotated."""
+class _Table(NamedTuple):
+    """Players at a game. In each round they have a *block* of matches there, with their seats rotated."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.matches_per_round = sum(self._group_count(game) * self._group_size(game) for game in plan.games)
-        self.matches = plan.rounds * self.matches_per_round
-        if self.matches > MAX_MATCHES:
-            raise UsageError(f"that is {self.matches:,} matches, and the limit is {MAX_MATCHES:,}")
-        for game in plan.games:
-            for group in self._groups(game):
-                for lineup in _rotations(group, len(game.seats)):
-                    check_seating(game, lineup)
+    game: GameRules
+    group: Sequence[Entrant]
+
+    @property
+    def key(self) -> Hashable:
+        """All players try a puzzle on one seed, so one that comes later joins the block."""
+        return self.game.name, len(self.game.seats) > 1 and frozenset(player.label for player in self.group)
+
+
+class _Span(NamedTuple):
+    """What one stage adds to each of some rounds, and how many matches and blocks were numbered before."""
+
+    stage: Stage
+    rounds: range
+    tables: list[_Table]
+    new_blocks: int
+    matches_before: int
+    blocks_before: int
+
+    @property
+    def matches_per_round(self) -> int:
+        return sum(len(table.group) for table in self.tables)
+
+
+class Schedule:
+    """The matches of a plan, which is the last of its `stages`. Each stage numbers its new matches after the old."""
+
+    def __init__(self, plan: Plan, stages: Sequence[Stage]) -> None:
+        self.plan, self.stages = plan, list(stages)
+        least = plan.rounds * sum(_matches_at(game, stages[-1]) for game in plan.games)
+        if least > MAX_MATCHES:
+            raise UsageError(f"that is {least:,} matches, and the limit is {MAX_MATCHES:,}")
+        self._spans: list[_Span] = []
+        self.matches = self._blocks = 0
+        self.matches_by_stage = [self._add_stage(stage, stages[:place]) for place, stage in enumerate(stages)]
+        self.matches_per_round = sum(span.matches_per_round for span in self._spans if 1 in span.rounds)
+        for game, group in self._tables(stages[-1]):
+            for lineup in _rotations(group, len(game.seats)):
+                check_seating(game, lineup)
 
     def fixtures(self, tournament_id: str, seed: int) -> Iterator[Fixture]:
-        """Round by round, so that a tournament that is cut short is still balanced."""
-        plan, numbers, blocks = self.plan, itertools.count(1), itertools.count(1)
+        """The matches without their openings. They come by round, so a tournament that is cut short is balanced."""
+        plan = self.plan
         scramble_seed = seed if plan.scramble else None  # One disguise for each game, so that it is built once.
-        for round_number, game in ((n, game) for n in range(1, plan.rounds + 1) for game in plan.games):
-            for group in self._groups(game):
-                block_seed = _hashed(seed, block := next(blocks))
+        for round_number in range(1, plan.rounds + 1):
+            for (game, group), block, block_seed, first in self._blocks_of(round_number, seed):
                 # With three seats or more, it also matters who sits after whom.
                 if len(group) > 2 and len(game.seats) > 2:
                     group = [group[i] for i in sorted(range(len(group)), key=lambda i: _hashed(block_seed, i))]
-                for lineup in _rotations(group, len(game.seats)):
-                    place = Placement(id=tournament_id, number=next(numbers), round=round_number, block=block)
-                    match_id = f"{tournament_id}.{place['number']}"
+                for number, lineup in enumerate(_rotations(group, len(game.seats)), first):
+                    place = Placement(id=tournament_id, number=number, round=round_number, block=block)
+                    match_id = f"{tournament_id}.{number}"
                     yield Fixture(match_id, game, lineup, plan.clocks, block_seed, scramble_seed, place)
 
-    def _group_size(self, game: GameRules) -> int:
-        """All players try a puzzle on the same seed. Too few players for a game take several seats each."""
-        return len(self.plan.players) if len(game.seats) == 1 else min(len(game.seats), len(self.plan.players))
+    def with_opening(self, fixture: Fixture, seed: int) -> Fixture:
+        """A match with its opening, which takes time to draw. Blocks that share their seed share it too."""
+        plan, game = self.plan, fixture.game
+        if not (plan.book and fixture.placement):
+            return fixture
+        is_shared = plan.gauntlet or plan.sweep or len(game.seats) == 1
+        names = [] if is_shared else sorted({player.label for player in fixture.players})
+        opening = plan.book.opening(game.name, f"{seed} {game.name} {names}", fixture.placement["round"])
+        return dataclasses.replace(fixture, opening=opening)
 
-    def _group_count(self, game: GameRules) -> int:
-        fixed = int(self.plan.gauntlet)
-        return math.comb(len(self.plan.players) - fixed, self._group_size(game) - fixed)
+    def _blocks_of(self, round_number: int, seed: int) -> Iterator[tuple[_Table, int, int, int]]:
+        """Each table with its block's number and seed, and the number of its first match."""
+        blocks: dict[Hashable, int] = {}
+        first_at_game: dict[str, int] = {}
+        for span in (span for span in self._spans if round_number in span.rounds):
+            earlier = round_number - span.rounds.start
+            number = span.matches_before + earlier * span.matches_per_round + 1
+            new_blocks = itertools.count(span.blocks_before + earlier * span.new_blocks + 1)
+            for table in span.tables:
+                block = blocks[table.key] = blocks.get(table.key) or next(new_blocks)
+                dealer = first_at_game.setdefault(table.game.name, block)
+                is_shared = span.stage.challengers and span.stage.shares_deals
+                yield table, block, _hashed(seed, dealer if is_shared else block), number
+                number += len(table.group)
 
-    def _groups(self, game: GameRules) -> Iterator[Sequence[Entrant]]:
-        """The groups with the first player come first, and a gauntlet has only those."""
-        return itertools.islice(
-            itertools.combinations(self.plan.players, self._group_size(game)), self._group_count(game)
-        )
+    def _add_stage(self, stage: Stage, earlier: Sequence[Stage]) -> int:
+        """Returns the number of matches so far."""
+        for start, end in itertools.pairwise(sorted({0, stage.rounds, *(old.rounds for old in earlier)})):
+            seated: dict[Hashable, set[str]] = {}
+            for table in (table for old in earlier if old.rounds >= end for table in self._tables(old)):
+                seated.setdefault(table.key, set()).update(player.label for player in table.group)
+            tables = [
+                table._replace(group=newcomers)
+                for table in self._tables(stage)
+                if (newcomers := [player for player in table.group if player.label not in seated.get(table.key, ())])
+            ]
+            new_blocks = sum(table.key not in seated for table in tables)
+            span = _Span(stage, range(start + 1, end + 1), tables, new_blocks, self.matches, self._blocks)
+            self._spans.append(span)
+            self.matches += len(span.rounds) * span.matches_per_round
+            self._blocks += len(span.rounds) * new_blocks
+        return self.matches
+
+    def _tables(self, stage: Stage) -> Iterator[_Table]:
+        games, players = {x.name: x for x in self.plan.games}, {x.label: x for x in self.plan.players}
+        for game in map(games.__getitem__, stage.games):
+            heads, others, size = _seating(game, stage)
+            for head, rest in itertools.product(heads, itertools.combinations(others, size)):
+                yield _Table(game, [players[label] for label in (*head, *rest)])
+
+
+def _seating(game: GameRules, stage: Stage) -> tuple[list[list[str]], list[str], int]:
+    """A group is one of the first lists, and so many of the other players. Too few take several seats each."""
+    if len(game.seats) == 1:
+        return [stage.players], [], 0
+    others = [player for player in stage.players if player not in stage.challengers]
+    heads = [[player] for player in stage.challengers] or [[]]
+    return heads, others, min(len(game.seats) - len(heads[0]), len(others))
+
+
+def _matches_at(game: GameRules, stage: Stage) -> int:
+    heads, others, size = _seating(game, stage)
+    return len(heads) * math.comb(len(others), size) * (len(heads[0]) + size)
 
 
 def _rotations(group: Sequence[Entrant], seats: int) -> Iterator[tuple[Entrant, ...]]:

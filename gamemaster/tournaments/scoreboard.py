@@ -1,44 +1,81 @@
-"""A tournament's results so far."""
+"""The results so far, of one tournament or of several folders."""
 
 import dataclasses
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
-from gamemaster.reports.analysis import analyse
+from gamemaster.reports.analysis import Design, analyse
+from gamemaster.reports.repeats import Census
 from gamemaster.reports.report import Report, SprtStatus
-from gamemaster.reports.results import Result, block_share, by_block
-from gamemaster.stats.sprt import SprtRun
-from gamemaster.tournaments.folder import Manifest
+from gamemaster.reports.results import Result, block_share
+from gamemaster.stats.sprt import Sprt, SprtRun
+from gamemaster.tournaments.manifest import Manifest
 
 
 class Scoreboard:
-    """The SPRT takes the rounds in their order, however the matches come in, so any run reaches the same decision."""
+    """Collects results. It is given the manifest of each folder, or None for one that holds no tournament."""
 
-    def __init__(self, manifest: Manifest | None) -> None:
+    def __init__(self, manifests: Sequence[Manifest | None]) -> None:
+        known = [manifest for manifest in manifests if manifest]
         self.results: list[Result] = []
-        self.notes: list[str] = []
-        self.planned = manifest.matches if manifest else None
-        self._manifest = manifest
-        self._sprt = SprtRun(manifest.sprt) if manifest and manifest.sprt else None
-        self._open_rounds: dict[int, list[Result]] = defaultdict(list)
+        self.notes = [f"old and new results are mixed: {change}" for manifest in known for change in manifest.changes]
+        self.planned = sum(manifest.matches for manifest in known) if all(manifests) else None
+        self._design = _design_of(known) if all(manifests) else Design()
+        self._test = None
+        if len(manifests) == 1 and known and (sprt := known[0].sprt):
+            self._test = SequentialTest(sprt, known[0].players, known[0].matches_per_round)
 
     @property
     def is_decided(self) -> bool:
-        return bool(self._sprt and self._sprt.accepted)
+        return bool(self._test and self._test.run.accepted)
 
     def add(self, result: Result) -> None:
         self.results.append(result)
-        if (sprt := self._sprt) and (manifest := self._manifest):
-            self._open_rounds[result.round].append(result)
-            while not sprt.accepted and len(self._open_rounds[sprt.rounds + 1]) == manifest.matches_per_round:
-                blocks = by_block(self._open_rounds.pop(sprt.rounds + 1))
-                sprt.add_round(block_share(block, manifest.players[0]) for block in blocks)
+        if self._test:
+            self._test.add(result)
 
     def report(self) -> Report:
-        return analyse(self.results, self.planned, self._sprt_status(), self.notes)
+        return analyse(
+            self.results, self.planned, self._test.status() if self._test else None, self.notes, self._design
+        )
 
-    def _sprt_status(self) -> SprtStatus | None:
-        if not ((run := self._sprt) and self._manifest):
-            return None
-        player, opponent = self._manifest.players
-        state = {name: getattr(run, name) for name in ("llr", "lower", "upper", "rounds", "accepted")}
-        return SprtStatus(player=player, opponent=opponent, **dataclasses.asdict(run.test), **state)
+
+class SequentialTest:
+    """A tournament's SPRT. It takes the rounds in their order, so any run reaches the same decision."""
+
+    def __init__(self, sprt: Sprt, players: Sequence[str], matches_per_round: int) -> None:
+        self.run = SprtRun(sprt)
+        self._player, self._opponent = players
+        self._matches_per_round = matches_per_round
+        self._open_rounds: dict[int, list[Result]] = defaultdict(list)
+        self._census = Census()
+        self._blocks: dict[Hashable, list[Result]] = defaultdict(list)
+        self._shares: dict[Hashable, float] = {}  # Of the blocks that are evidence.
+
+    def add(self, result: Result) -> None:
+        self._open_rounds[result.round].append(result)
+        while not self.run.accepted and len(self._open_rounds[self.run.rounds + 1]) == self._matches_per_round:
+            self._close_round(self._open_rounds.pop(self.run.rounds + 1))
+
+    def status(self) -> SprtStatus:
+        state = {name: getattr(self.run, name) for name in ("llr", "lower", "upper", "rounds", "accepted")}
+        return SprtStatus(player=self._player, opponent=self._opponent, **dataclasses.asdict(self.run.test), **state)
+
+    def _close_round(self, results: list[Result]) -> None:
+        touched: dict[Hashable, None] = {}
+        for result in sorted(results, key=lambda result: result.number):
+            self._blocks[result.block].append(result)
+            touched |= dict.fromkeys(other.block for other in [result, *self._census.add(result)])
+        withdrawn = [self._shares.pop(key) for key in touched if key in self._shares]
+        for key in touched:
+            if not all(result.is_repeat for result in self._census.marked(self._blocks[key])):
+                self._shares[key] = block_share(self._blocks[key], self._player)
+        self.run.add_round([self._shares[key] for key in touched if key in self._shares], withdrawn)
+
+
+def _design_of(manifests: Sequence[Manifest]) -> Design:
+    """Several folders have one only if they agree."""
+    subjects = {manifest.stages[-1].players[0] if manifest.settings.get("gauntlet") else None for manifest in manifests}
+    sweeps = [manifest.settings.get("sweep") or {} for manifest in manifests]
+    sweep = {label: values for own in sweeps for label, values in own.items()} if all(sweeps) else {}
+    return Design(subjects.pop() if len(subjects) == 1 else None, sweep)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from gamemaster.stats.sprt import Sprt
 from ggp import UsageError
-from ggp.internal import check_names, convert, decode, parse_player, printable, text_of, worded
+from ggp.internal import as_typed, check_names, convert, decode, parse_player, printable, text_of, worded
 
 _MAX_BYTES = 1 << 20
 SETTINGS: dict[str, Any] = {
@@ -23,6 +23,7 @@ SETTINGS: dict[str, Any] = {
     "scramble": bool,
     "gauntlet": bool,
     "sprt": Annotated[bool | dict[str, Any], worded("true, or a table with elo0, elo1, alpha and beta")],
+    "openings": Annotated[int | str | list[str], worded("a number of moves, a file in quotes, or a list of openings")],
     "workers": int,
     "scheduler": Annotated[str, worded("an address in quotes")],
 }
@@ -44,8 +45,7 @@ def _parsed(path: Path) -> dict[str, Any]:
         raise UsageError(f"it cannot be read: {failure.strerror}") from None
     if len(content) > _MAX_BYTES:
         raise UsageError("it is larger than the limit of 1 MB")
-    # What editors and web pages leave behind: other line ends, and spaces that are not quite spaces.
-    text = re.sub(r"\r\n?", "\n", text_of(content)).translate({0xA0: " ", 0x200B: None, 0xFEFF: None, 0x1A: None})
+    text = as_typed(text_of(content))
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as failure:
@@ -78,6 +78,8 @@ def _interpreted(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
         settings["players"] = [parse_player(player, folder) for player in players]
     if "out" in settings:
         settings["out"] = folder / Path(settings["out"]).expanduser()
+    if isinstance(openings := settings.get("openings"), str):
+        settings["openings"] = folder / Path(openings).expanduser()
     if isinstance(sprt := settings.get("sprt"), dict):
         settings["sprt"] = decode(Sprt, sprt, owner="sprt")
     return settings

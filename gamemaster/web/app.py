@@ -23,6 +23,8 @@ _CLOSING_SECONDS = 8.0
 
 
 class WebApp:
+    """The games, records and running matches of one server."""
+
     def __init__(self, folder: Path | None) -> None:
         self.catalogue = Catalogue(folder)
         self.archive = Archive(folder, self.catalogue)

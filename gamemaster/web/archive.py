@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamemaster.matches.live_record import is_live_record
-from gamemaster.tournaments.folder import MANIFEST, MATCHES, read_manifest
+from gamemaster.tournaments.folder import MATCHES
 from gamemaster.tournaments.gathering import gather
+from gamemaster.tournaments.manifest import MANIFEST, read_manifest
 from gamemaster.web.catalogue import Catalogue
 from gamemaster.web.refusals import Unfinished, Unknown
 from gamemaster.web.shown import Json, Replay, Shown, summary_of
@@ -40,11 +41,13 @@ class _Stamp(NamedTuple):
 
 
 def match_id(record: MatchRecord) -> str:
-    """The same while the match runs, and once it is on file."""
+    """The id of a match in addresses. It is the same while the match runs, and once it is on file."""
     return _hashed(f"{record.id} {record.started}")
 
 
 class Archive:
+    """Lists and opens the records of one folder."""
+
     def __init__(self, folder: Path | None, catalogue: Catalogue) -> None:
         self._folder, self._catalogue = folder, catalogue
         self._paths: dict[str, Path] = {}
@@ -180,15 +183,11 @@ def _report(folder: Path, _stamps: tuple[_Stamp, ...]) -> Json:
 def _tournament_summary(identity: str, folder: Path) -> Json:
     if not (manifest := read_manifest(folder)):
         raise Unknown("the tournament has gone")
-    try:
-        games, players = [str(game["name"]) for game in manifest.settings["games"]], manifest.players
-    except (KeyError, TypeError):
-        raise RecordError(f"{folder / MANIFEST} is damaged") from None
     return {
         "id": identity,
         "name": folder.resolve().name,
-        "games": games,
-        "players": players,
+        "games": manifest.stages[-1].games,
+        "players": manifest.stages[-1].players,
         "played": len(_records_in(folder / MATCHES)),
         "planned": manifest.matches,
         "changed": _Stamp.of(folder / MATCHES).changed / 1e9,

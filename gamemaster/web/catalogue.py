@@ -59,6 +59,8 @@ class Rules:
 
 
 class Listing:
+    """A game in the catalogue. Its rules are read when first needed."""
+
     def __init__(self, identity: str, name: str, origin: str, summary: str, load: Callable[[], Rules]) -> None:
         self.id, self.name, self.origin, self.summary = identity, name, origin, summary
         self.load = functools.cache(load)
@@ -80,6 +82,8 @@ class Listing:
 
 
 class Catalogue:
+    """The games on offer, by their ids."""
+
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._bundled = {name: _bundled(name, "bundled", path) for name, path in bundled_games().items()}

@@ -11,11 +11,12 @@ _KINDS: dict[str, ErrorKind] = {"TO": "timeout", "IL": "illegal"}
 
 
 def is_from_ggp_base(content: object) -> bool:
+    """Whether some JSON looks like a match of ggp-base."""
     return isinstance(content, dict) and "matchId" in content and "format" not in content
 
 
 def from_ggp_base(content: dict[str, Any], name: str, rules: Rules) -> MatchRecord:
-    """Its states are not read: they follow from the rules, which the file lacks."""
+    """A record from ggp-base's JSON. Its states are not read: they follow from the rules, which the file lacks."""
     try:
         return _record(content, name, rules)
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError, OSError):

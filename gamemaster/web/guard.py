@@ -19,7 +19,7 @@ _POSTED_TYPES = ("application/json", "application/octet-stream")
 
 
 def guard(host: str) -> Middleware:
-    """For a server that listens on `host`."""
+    """The middleware for a server that listens on `host`."""
 
     @web.middleware
     async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -39,6 +39,7 @@ def guard(host: str) -> Middleware:
 
 
 def is_loopback(host: str) -> bool:
+    """Whether a host can be reached from this machine alone."""
     return host == "localhost" or ((address := _address(host)) is not None and address.is_loopback)
 
 

@@ -33,7 +33,10 @@ _START_SECONDS = 1.0
 
 
 class LiveMatch(Shown, Spectator):
-    """While a person plays a game with hidden information, it shows nobody more than that person knows."""
+    """A match that is played for a page.
+
+    While a person plays a game with hidden information, it shows nobody more than that person knows.
+    """
 
     def __init__(self, listing: Listing, players: Sequence[str], level: str, out: Path | None) -> None:
         if level not in LEVELS:
@@ -157,7 +160,7 @@ class LiveMatch(Shown, Spectator):
     def _run(self) -> None:
         record = None
         try:
-            with MatchContext() as context:
+            with MatchContext(shows_tracebacks=True) as context:
                 record = (referee := context.referee(self._fixture, self)).record
                 record.started = self._record.started  # It is part of the id.
                 referee.run()

@@ -19,12 +19,13 @@ PATIENCE_SECONDS = 3600.0
 
 
 def opponents() -> dict[str, bool]:
-    """Whether each searches, and so has a difficulty."""
+    """The built-in players, and whether each searches, and so has a difficulty."""
     names = sorted(BUILT_IN.keys() - {HUMAN}, key=lambda name: (name != "auto", name))
     return {name: BUILT_IN[name].searches for name in names}
 
 
 def opponent(name: str, level: str) -> Entrant:
+    """A built-in player at a difficulty."""
     if name not in (known := opponents()):
         raise Refusal(f"a player is one of {', '.join([HUMAN, *known])}, not {printable(name, 60)}")
     if not known[name] or (iterations := LEVELS[level][0]) is None:
@@ -38,6 +39,8 @@ class Stopped(BaseException):
 
 
 class BrowserPlayer(BuiltIn):
+    """A person, whose moves come from the page."""
+
     def __init__(self, on_change: Callable[[], None]) -> None:
         super().__init__()
         self.turn: Turn | None = None

@@ -26,6 +26,7 @@ _POLL_SECONDS = 0.03
 
 
 def new_application(app: WebApp, host: str) -> web.Application:
+    """The page's routes, behind their guard."""
     application, routes, match = web.Application(middlewares=[guard(host)]), _Routes(app), "/api/matches/{id}"
     application.add_routes(
         [

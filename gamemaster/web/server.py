@@ -20,6 +20,7 @@ _log = logging.getLogger("ggp")
 
 
 def serve(folder: Path | None, *, host: str, port: int, opens_browser: bool) -> None:
+    """Serve the page until a signal to stop."""
     if folder and folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder")
     with contextlib.closing(WebApp(folder)) as app:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import math
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -11,12 +10,14 @@ from typing import Any
 from gamemaster.web.catalogue import Rules
 from gamemaster.web.refusals import Forbidden, Unknown
 from ggp import IllegalMoveError, RecordError, State
-from ggp.internal import UNKNOWN, MatchRecord, MatchView, best_moves, facts_of, legal_moves
+from ggp.internal import UNKNOWN, MatchRecord, MatchView, best_moves, facts_of, finite, legal_moves, number_table
 
 Json = dict[str, Any]
 
 
 class Shown(ABC):
+    """A match that a page can look at."""
+
     @property
     @abstractmethod
     def revision(self) -> str:
@@ -51,18 +52,19 @@ class Replay:
         viewer = _only_known_seat(record) if viewer is None else viewer
         if len(record.roles) != len(self.rules.game.roles):
             raise RecordError("the record's roles are not those of its rules")
-        steps, roles = len(record.moves), len(record.roles)
-        columns = {name: _numbers(record[name], steps, roles) for name in ("times", "values", "iterations")}
+        steps = len(record.moves)
+        columns = {name: number_table(record, name) for name in ("times", "values", "iterations")}
         return summary_of(record) | columns | {
             "colours": self.rules.artist.design.colours,
             "moves": record.moves,
+            "opening": record.opening,
             "percepts": record.percepts,
             "errors": record.errors,
             "warnings": record.warnings,
             "choosers": self._all_choosers(record) if viewer is None else [[viewer]] * steps,
             "viewer": viewer,
-            "playclock": _number(record.playclock),
-            "startclock": _number(record.startclock),
+            "playclock": finite(record.playclock),
+            "startclock": finite(record.startclock),
             "has_hints": not self.rules.sheet.has_hidden_information,
         }  # fmt: skip
 
@@ -151,13 +153,3 @@ def _only_known_seat(record: MatchRecord) -> int | None:
     if not any(UNKNOWN in moves for moves in record.moves):
         return None
     return next((seat for seat, move in enumerate(record.moves[0]) if move != UNKNOWN), 0)
-
-
-def _numbers(table: object, steps: int, roles: int) -> list[list[float | None]]:
-    """A full table, whatever a file that was edited has in its place."""
-    rows = [row if isinstance(row, list) else [] for row in table] if isinstance(table, list) else []
-    return [[*map(_number, row), *[None] * roles][:roles] for row in [*rows, *[[]] * steps][:steps]]
-
-
-def _number(value: object) -> float | None:
-    return value if isinstance(value, int | float) and abs(value) < math.inf else None

@@ -1,1 +1,1 @@
-"""Help for the people who write rules: static checks, random play, and proofs. Internal."""
+"""Help for the people who write rules: static checks, random play, and proofs."""

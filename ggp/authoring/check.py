@@ -14,6 +14,8 @@ _BUILD_SECONDS = 10.0
 
 
 class Verdict(NamedTuple):
+    """The problems of a rulesheet, with the game and its profile if it can be played."""
+
     problems: list[Problem]
     game: Game | None = None
     profile: Profile | None = None
@@ -24,7 +26,10 @@ class Verdict(NamedTuple):
 
 
 def check(source: Source, *, strict: bool = False, seconds: float = 2.0, engine: str = "auto") -> Verdict:
-    """With `strict`, every warning is an error. `seconds` is the time for random play."""
+    """Read, lint and play-test a rulesheet.
+
+    With `strict`, every warning is an error. `seconds` is the time for random play.
+    """
     verdict = _check(source, seconds, engine)
     problems = sorted(verdict.problems, key=lambda problem: problem.position)
     return verdict._replace(problems=[x._replace(severity="error") for x in problems] if strict else problems)

@@ -40,7 +40,10 @@ class _Instance(NamedTuple):
 
 
 def explain(game: Game, state: State, sentence: str, moves: Sequence[str] = ()) -> Explanation:
-    """For a sentence with variables, the proof is that of its first instance."""
+    """Whether a sentence holds, and the steps of the reason.
+
+    For a sentence with variables, the proof is that of its first instance.
+    """
     question = parse_question(sentence, rules_of(game))
     explainer = _Explainer(game, state, moves)
     if solutions := explainer.solve([question], {}):

@@ -23,6 +23,7 @@ class BlindSpot(NamedTuple):
 def find_blind_spots(
     engine: Engine, seats: Sequence[int], lines: Sequence[Line], deadline: float
 ) -> Iterator[BlindSpot]:
+    """Pairs of lines that look the same to a role, though its legal moves differ."""
     first_met: dict[int, tuple[set[Term], Line]] = {}
     for line in lines:
         state, views = engine.initial, {seat: seat for seat in seats}

@@ -35,6 +35,7 @@ _MOST_SUGGESTIONS = 100  # Finding a near name is slow.
 
 
 def lint(sheet: Rulesheet) -> list[Problem]:
+    """The warnings that the form of the rules gives."""
     of_names = (_arities, _keywords, _undefined, _impossible_terms, _percepts)
     of_play = (_missing_parts, _goal_values, _unbounded_recursion)
     return sorted({problem for check in (*of_names, *of_play) for problem in check(sheet)})

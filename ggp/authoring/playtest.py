@@ -42,7 +42,10 @@ class Profile(NamedTuple):
 
 
 def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], Profile | None]:
-    """Each kind of fault is reported once, with the shortest line found. No profile if no playout ended in time."""
+    """The faults that show in random play, and a profile.
+
+    Each kind of fault is reported once, with the shortest line found. No profile if no playout ended in time.
+    """
     tester = _Tester(game)
     suspects, samples = tester.play(seconds, seed)
     for line in suspects:

@@ -20,7 +20,7 @@ _MOST_MARKED_CELLS = 3
 
 
 class Artist:
-    """Making one takes a little random play, so keep it for the match."""
+    """Draws the states of one game. Making one takes a little random play, so keep it for the match."""
 
     def __init__(self, game: Game, hints: Hints | None = None) -> None:
         self.game = game

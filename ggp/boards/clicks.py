@@ -14,6 +14,7 @@ _KEYS = {(0, 1): "up", (0, -1): "down", (-1, 0): "left", (1, 0): "right"}
 
 
 def by_effect(design: Design, engine: Engine, state: Facts, seat: int, moves: Sequence[str]) -> dict[str, Choice]:
+    """The click for each move that has one, found by making the move."""
     if not design.layout.grids or len(moves) > _MOST_TRIED_MOVES:
         return {}
     others, before = [own[0] for own in engine.legal(state)], _visible(design, state)

@@ -16,7 +16,7 @@ from ggp.reasoner.game import Game, rules_of
 
 
 def artist_for(game: Game, rulesheet: Path | None = None) -> Artist:
-    """Faulty hints cost a warning, and not the match."""
+    """The artist of a game, with the hints beside its rulesheet. Faulty hints cost a warning, and not the match."""
     if path := _beside(rulesheet) or _beside(_bundled_original(game)):
         try:
             return Artist(game, read_hints(path))

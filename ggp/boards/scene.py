@@ -26,6 +26,8 @@ _NAMED = {
 
 @dataclass(frozen=True)
 class Look:
+    """How one kind of piece is drawn."""
+
     name: str
     """What the legend calls it."""
     figure: str
@@ -38,6 +40,8 @@ class Look:
 
 @dataclass(frozen=True)
 class Piece:
+    """A fact on a cell."""
+
     cell: str
     look: int
     fact: str
@@ -47,6 +51,8 @@ class Piece:
 
 @dataclass(frozen=True)
 class Board:
+    """One grid of cells."""
+
     id: str
     title: str
     columns: tuple[str, ...]
@@ -56,6 +62,8 @@ class Board:
 
 @dataclass(frozen=True)
 class Entry:
+    """One item in a table of facts."""
+
     text: str
     is_new: bool
 
@@ -80,6 +88,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Scene:
+    """All that is drawn for one state."""
+
     boards: list[Board]
     across: int
     """How many boards stand side by side."""
@@ -112,10 +122,12 @@ class Choice:
 
 
 def named_colour(symbol: str) -> str | None:
+    """The colour that a symbol such as `red` names, if any."""
     return _NAMED.get(symbol)
 
 
 def role_colours(roles: Sequence[str], given: Mapping[str, str]) -> list[str]:
+    """A colour for each role: the one given, the one in its name, or a free one."""
     fixed = {role: given.get(role) or (NEUTRAL if role == CHANCE else named_colour(role)) for role in roles}
     free = (colour for colour in _FOR_ROLES if colour not in fixed.values())
     return [fixed[role] or next(free, NEUTRAL) for role in roles]

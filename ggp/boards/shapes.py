@@ -11,24 +11,30 @@ _ARGUMENT = re.compile(r"(?<= )[^\s()]+")
 
 
 class Flat(NamedTuple):
+    """A term as its shape and its arguments."""
+
     shape: str
     args: Row
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def flatten(term: str) -> Flat:
+    """The shape and the arguments of a term."""
     return Flat(_ARGUMENT.sub("?", term), tuple(_ARGUMENT.findall(term)))
 
 
 def name_in(shape: str) -> str:
+    """The first symbol of a shape or a term."""
     return shape.lstrip("(").partition(" ")[0]
 
 
 def pick(row: Sequence[str], positions: Iterable[int]) -> Row:
+    """The items of a row at these positions."""
     return tuple([row[position] for position in positions])
 
 
 def is_numeral(symbol: str) -> bool:
+    """Whether a symbol is a whole number."""
     return re.fullmatch("-?[0-9]{1,9}", symbol) is not None
 
 

@@ -10,6 +10,8 @@ from ggp.gdl.terms import parts_of
 
 
 class Sidelines:
+    """Sorts facts into counters and tables."""
+
     def __init__(self, roles: Sequence[str], sample: Sample) -> None:
         self._roles = list(roles)
         self._several = {name_in(shape) for shape in sample.rows if not self._is_counter(sample, shape)}

@@ -15,7 +15,7 @@ _GAP = 4
 
 
 def print_scene(scene: Scene, roles: Sequence[str], stream: TextIO, indent: int = 2) -> None:
-    """In colour where the stream has any, but every kind of piece has its own sign too."""
+    """Draw a scene, in colour where the stream has any. Every kind of piece has its own sign too."""
     console = Console(file=stream, soft_wrap=True)
     for line in [*_boards(scene, roles, console.encoding, console.width - indent), *_sidelines(scene, roles)]:
         line.rstrip()

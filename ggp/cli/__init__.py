@@ -1,1 +1,1 @@
-"""The `ggp` command. It only parses, calls and prints. Internal."""
+"""The `ggp` command. It only parses, calls and prints."""

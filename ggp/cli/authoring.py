@@ -35,6 +35,7 @@ _DEEPEST_INDENT = 30
 
 
 def check_rules(arguments: Arguments) -> int:
+    """Run `ggp check`."""
     source = find_source(arguments.game)
     verdict = check(source, strict=arguments.strict, seconds=arguments.seconds, engine=arguments.engine)
     if arguments.json:
@@ -47,6 +48,7 @@ def check_rules(arguments: Arguments) -> int:
 
 
 def show_state(arguments: Arguments) -> int:
+    """Run `ggp show`."""
     game, state = _position(arguments)
     is_terminal = game.is_terminal(state)
     legal = dict(zip(game.roles, [()] * len(game.roles) if is_terminal else legal_moves(game, state), strict=True))
@@ -79,6 +81,7 @@ def show_state(arguments: Arguments) -> int:
 
 
 def explain_sentence(arguments: Arguments) -> int:
+    """Run `ggp explain`."""
     game, state = _position(arguments)
     moves = () if arguments.does is None else checked_moves(game, state, arguments.does)
     holds, steps = explain(game, state, arguments.sentence, moves)

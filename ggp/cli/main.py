@@ -4,18 +4,17 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from ggp.cli import authoring, measuring, solving
-from ggp.cli.shell import DONE, GAME_HELP, Arguments, Shell, number, print_json, show_log
+from ggp.cli import authoring, measuring, players, solving
+from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number, print_json, show_log
 from ggp.gdl.library import bundled_games, bundled_levels
 from ggp.reasoner.loading import ENGINES
 from ggp.runtime.quotas import default_megabytes
 from ggp.search.options import MAX_THREADS
 from ggp.search.puzzles.options import PARTS
 
-_MOVES_HELP = "the moves that lead to the state, such as '((mark 1 1) noop) (mark 2 2)'"
-
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
     shell = Shell("ggp", "A general game player, and tools for the rules of games.")
 
     serve = shell.add("serve", _serve, "answer a game master over HTTP", reports=False)
@@ -29,6 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     shell.add("games", _games, "list the bundled games")
 
+    listing = shell.add("players", players.list_players, "list the players and their options")
+    listing.add_argument("names", nargs="*", metavar="PLAYER", help="only these; FILE.py:Class is one too")
+
     check = shell.add("check", authoring.check_rules, "find the faults of a rulesheet")
     _add_game(check)
     check.add_argument("--strict", action="store_true", help="count every warning as an error")
@@ -36,12 +38,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     show = shell.add("show", authoring.show_state, "print a state: its facts, legal moves and goals")
     show.add_argument("game", metavar="GAME", help=GAME_HELP)
-    show.add_argument("--after", default="", metavar="MOVES", help=_MOVES_HELP)
+    show.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
 
     explain = shell.add("explain", authoring.explain_sentence, "say why a sentence holds, or why not")
     explain.add_argument("game", metavar="GAME", help=GAME_HELP)
     explain.add_argument("sentence", metavar="SENTENCE", help="such as terminal, or '(legal white ?move)'")
-    explain.add_argument("--after", default="", metavar="MOVES", help=_MOVES_HELP)
+    explain.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
     explain.add_argument("--does", metavar="MOVE", help="the joint move made in that state, for next and sees")
 
     perft = shell.add("perft", measuring.count_paths, "count the paths of joint moves of each length")

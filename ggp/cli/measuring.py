@@ -12,6 +12,7 @@ from ggp.wording import printable
 
 
 def count_paths(arguments: Arguments) -> int:
+    """Run `ggp perft`."""
     game, _ = _load(arguments)
     counts = perft(engine_of(game), arguments.depth)
     if arguments.json:
@@ -23,6 +24,7 @@ def count_paths(arguments: Arguments) -> int:
 
 
 def bench(arguments: Arguments) -> int:
+    """Run `ggp bench`."""
     player = searcher_named(arguments.player, arguments.threads) if arguments.player else None
     game, build_seconds = _load(arguments)
     speed = time_playouts(engine_of(game), arguments.seconds, arguments.threads)

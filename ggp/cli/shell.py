@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias
 
-from ggp.errors import CircuitError, GGPError, RecordError, RuleError, WorkerError
+from ggp.errors import CircuitError, GGPError, PlayerStopped, RecordError, RuleError, WorkerError
 from ggp.runtime.interruption import on_stop_signals
 from ggp.version import __version__
 from ggp.wording import describe_failure
@@ -25,6 +25,7 @@ Arguments: TypeAlias = argparse.Namespace
 Command: TypeAlias = Callable[[Arguments], int]
 
 GAME_HELP = "a rulesheet file, a map of an arcade game, or the name of a bundled game or level"
+MOVES_HELP = "the moves that lead to the state, such as '((mark 1 1) noop) (mark 2 2)'"
 
 
 class _WrongCall(Exception):
@@ -98,11 +99,12 @@ class Shell:
 def _status_after(failure: BaseException) -> int:
     if isinstance(failure, KeyboardInterrupt):
         return INTERRUPTED
-    is_at_fault = isinstance(failure, RuleError | CircuitError | RecordError | WorkerError)
+    is_at_fault = isinstance(failure, RuleError | CircuitError | RecordError | WorkerError | PlayerStopped)
     return WRONG_CALL if isinstance(failure, GGPError | _WrongCall) and not is_at_fault else AT_FAULT
 
 
 def print_json(content: Mapping[str, Any]) -> None:
+    """Print the one object of `--json`."""
     print(json.dumps(content))
 
 
@@ -125,6 +127,7 @@ def number(kind: type[int] | type[float], low: float, high: float = math.inf) ->
 
 
 def show_log(with_times: bool = False) -> None:
+    """Send the project's log to standard error."""
     logger = logging.getLogger("ggp")
     logger.handlers = [handler := logging.StreamHandler()]
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s" if with_times else None, "%Y-%m-%d %H:%M:%S"))

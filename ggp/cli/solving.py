@@ -20,6 +20,7 @@ _GRACE_SECONDS = 0.2
 
 
 def solve_game(arguments: Arguments) -> int:
+    """Run `ggp solve`."""
     options = decode(PuzzleOptions, {"memory": arguments.memory, **{part: part in arguments.parts for part in PARTS}})
     started = time.monotonic()
     started += _load_kernels()

@@ -1,1 +1,1 @@
-"""From text to rules: reading, normal form, validation and scrambling. Internal."""
+"""From text to rules: reading, normal form, validation and scrambling."""

@@ -15,7 +15,10 @@ class Level(IntEnum):
 
 
 class Dependencies:
-    """`components` groups the relations that are defined through each other, each group after those it uses."""
+    """The graph of which relation uses which.
+
+    `components` groups the relations that are defined through each other, each group after those it uses.
+    """
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         # Dictionaries stand in for sets, so that the order does not change from run to run.

@@ -14,7 +14,10 @@ _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", 
 
 
 def bundled_games() -> dict[str, Path]:
-    """Each file starts with a summary. An arcade game's lacks a level, so get the rules from `find_source`."""
+    """The file of each bundled game.
+
+    Each file starts with a summary. An arcade game's lacks a level, so get the rules from `find_source`.
+    """
     whole = {path.stem: path for path in Path(gdl_games.__file__).parent.glob("*.kif")}
     return dict(sorted({**whole, **arcade_games()}.items()))
 
@@ -25,13 +28,17 @@ def bundled_levels(game: str = "*") -> dict[str, Path]:
 
 
 def bundled_evaluations() -> dict[str, Path]:
+    """The evaluation file of each bundled game that has one."""
     return {
         name: path.with_suffix(".eval") for name, path in bundled_games().items() if path.with_suffix(".eval").exists()
     }
 
 
 def find_source(game: str | os.PathLike[str]) -> Source:
-    """A file of that name comes before a bundled game. An arcade game's own name means its first level."""
+    """The rules that a name or a path stands for.
+
+    A file of that name comes before a bundled game. An arcade game's own name means its first level.
+    """
     name = os.fspath(game)
     if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 - Path raises on over-long names
         return _read(Path(name))

@@ -33,19 +33,22 @@ class _Line(NamedTuple):
 
 
 def arcade_games() -> dict[str, Path]:
-    """The rules of each, which are whole only with a map."""
+    """The rules of each arcade game, which are whole only with a map."""
     return {path.stem: path for path in sorted(ARCADE.glob("*.rules"))}
 
 
 def is_map(source: Source) -> bool:
-    """One that lacks its first line is known by its file's name, so that the error can say what is missing."""
+    """Whether a source is a level's map.
+
+    One that lacks its first line is known by its file's name, so that the error can say what is missing.
+    """
     if (first := next(_lines(source), None)) and re.match(r"(?i)game\s*:(?!-)", first.text):
         return True
     return source.name.lower().endswith(".map") and "role" not in source.text.lower()
 
 
 def level_rulesheet(level: Source) -> Source:
-    """Raises a `RuleError` that points into the map if that does not fit its game."""
+    """The rulesheet of a level. Raises a `RuleError` that points into the map if that does not fit its game."""
     settings, rows = _read(level)
     rules, steps = _rules(level, settings), _steps(level, settings)
     legend = _legend(rules)

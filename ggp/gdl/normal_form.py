@@ -15,6 +15,7 @@ Alternatives = list[tuple[Literal, ...]]
 
 
 def normalise(sentences: Iterable[Node]) -> list[Rule]:
+    """The rules in normal form that say the same as some sentences."""
     helpers = Helpers("or")
     rules = []
     for sentence in sentences:

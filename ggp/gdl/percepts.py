@@ -20,6 +20,7 @@ class MoveReport(NamedTuple):
 
 
 def find_move_report(sees_rules: Iterable[Rule]) -> MoveReport | None:
+    """The `sees` rule that shows every move to every role, if there is one."""
     for rule in sees_rules:
         conditions = [x for x in rule.body if not (x.positive and x.relation == ROLE and is_variable(x.args[0]))]
         if len(conditions) == 1 and conditions[0].positive and conditions[0].relation == DOES:
@@ -42,7 +43,7 @@ class Clue(NamedTuple):
 
 
 def clues_in(percept: str, seer: str, sees_rules: Iterable[Rule]) -> list[Clue]:
-    """One for each role whose move is a condition of every rule that could give the percept."""
+    """What a percept tells of moves: a clue for each role whose move every rule that could give it asks for."""
     conditions = []
     for rule in sees_rules:
         values: dict[str, str] = {}

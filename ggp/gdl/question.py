@@ -11,6 +11,7 @@ from ggp.wording import counted, printable, suggestion
 
 
 def parse_question(text: str, sheet: Rulesheet) -> Literal:
+    """The literal that a text asks about. Raises `UsageError` if the game cannot answer it."""
     try:
         forms = parse(Source.from_text(text))
         cause = _shape_fault(forms)

@@ -29,6 +29,7 @@ TUPLE = " tuple"
 
 
 def relation_of(atom: Expr) -> Relation:
+    """The name and the arity of an atom."""
     return name_of(atom), len(args_of(atom))
 
 
@@ -38,11 +39,14 @@ def is_helper(relation: Relation) -> bool:
 
 
 def written_name(relation: Relation) -> str:
+    """The name of a relation as the rulesheet has it."""
     return relation[0].split()[0]
 
 
 @dataclass(frozen=True)
 class Literal:
+    """A condition: an atom, or its negation."""
+
     atom: Expr
     positive: bool = True
     position: Position = field(default=TOP, compare=False)
@@ -86,6 +90,8 @@ def any_distinct(pairs: list[tuple[Expr, Expr]], position: Position) -> Literal:
 
 @dataclass(frozen=True)
 class Rule:
+    """A head that holds if all the literals of the body do."""
+
     head: Expr
     body: tuple[Literal, ...] = ()
     position: Position = field(default=TOP, compare=False)
@@ -104,10 +110,12 @@ class Rule:
 
 
 def variables_in(literals: Iterable[Literal]) -> frozenset[str]:
+    """The variables of all these literals."""
     return frozenset().union(*(literal.variables for literal in literals))
 
 
 def by_relation(rules: Iterable[Rule]) -> dict[Relation, list[Rule]]:
+    """Rules grouped by the relation of their heads."""
     groups = defaultdict(list)
     for rule in rules:
         groups[rule.relation].append(rule)

@@ -31,7 +31,10 @@ def seats_among(roles: Sequence[str]) -> list[int]:
 
 
 class Rulesheet:
-    """Only a syntax error is raised at once; the other problems are collected. `read` raises any error."""
+    """The rules of a game, parsed and checked.
+
+    Only a syntax error is raised at once; the other problems are collected. `read` raises any error.
+    """
 
     @collection_paused()
     def __init__(self, source: Source) -> None:

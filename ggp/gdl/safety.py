@@ -35,6 +35,7 @@ Locator: TypeAlias = Callable[[Rule, str], Position]
 
 
 def make_safe(rules: list[Rule], locate: Locator) -> tuple[list[Rule], list[Problem]]:
+    """The rules with their unbound variables given a meaning, and the problems found."""
     problems: list[Problem] = []
     helpers = Helpers("some")
     repaired = [_repair(rule, helpers, locate, problems) for rule in rules] + helpers.rules
@@ -44,6 +45,7 @@ def make_safe(rules: list[Rule], locate: Locator) -> tuple[list[Rule], list[Prob
 
 
 def required_inputs(rules: list[Rule]) -> Inputs:
+    """For each relation, the arguments that a caller must give."""
     inputs: dict[Relation, frozenset[int]] = {}
     if not any(map(_unbound, rules)):
         return inputs
@@ -68,6 +70,7 @@ def needs(literal: Literal, inputs: Inputs) -> frozenset[str]:
 
 
 def bound_by(body: Iterable[Literal], given: Iterable[str], inputs: Inputs) -> set[str]:
+    """The variables that have values once a body has been evaluated as far as it can be."""
     bound, waiting = set(given), list(body)
     while ready := [literal for literal in waiting if needs(literal, inputs) <= bound]:
         waiting = [literal for literal in waiting if not needs(literal, inputs) <= bound]

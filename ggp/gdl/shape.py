@@ -16,6 +16,7 @@ def keyword(node: Node) -> str:
 
 
 def head_and_body(sentence: Node) -> tuple[Node, tuple[Node, ...]]:
+    """The head of a sentence, and its conditions. A fact has none."""
     return (sentence.items[1], sentence.items[2:]) if keyword(sentence) == "<=" else (sentence, ())
 
 
@@ -30,6 +31,7 @@ def shape_errors(sentence: Node) -> list[Problem]:
 
 
 def query_errors(literal: Node) -> list[Problem]:
+    """Why a tree is no literal to ask about; empty if it is one."""
     return list(_malformed_lists(literal)) or list(_literal_errors(literal))
 
 

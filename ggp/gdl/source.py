@@ -14,6 +14,8 @@ _EXCERPT_WIDTH = 100
 
 
 class Position(NamedTuple):
+    """A place in a text. Both count from 1."""
+
     line: int
     column: int
 
@@ -22,7 +24,7 @@ TOP = Position(1, 1)
 
 
 class Problem(NamedTuple):
-    """An error stops a game from being played; a warning does not."""
+    """Something wrong with a rulesheet. An error stops a game from being played; a warning does not."""
 
     position: Position
     severity: Literal["error", "warning"]
@@ -32,15 +34,19 @@ class Problem(NamedTuple):
 
 
 def error(position: Position, message: str) -> Problem:
+    """A problem that stops a game from being played."""
     return Problem(position, "error", message)
 
 
 def warning(position: Position, message: str) -> Problem:
+    """A problem that leaves a game playable."""
     return Problem(position, "warning", message)
 
 
 @dataclass(frozen=True)
 class Source:
+    """A text with the name by which messages call it. Its lines end in a line feed."""
+
     name: str
     text: str
 
@@ -85,4 +91,4 @@ class SourceError(RuleError):
 
 
 class SourceLimitError(SourceError, LimitError):
-    pass
+    """A `SourceError` for a limit."""

@@ -15,6 +15,7 @@ from ggp.gdl.terms import args_of, compound, may_unify
 
 
 def stratify(rules: list[Rule]) -> tuple[list[Rule], list[Problem]]:
+    """The rules with negation taken out of their cycles where that can be done, and the problems found."""
     dependencies = Dependencies(rules)
     suspects = list(_negations_in_cycles(rules, dependencies))
     if not suspects:

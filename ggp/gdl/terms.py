@@ -34,18 +34,22 @@ class Term(str):
 
 
 def is_variable(expr: Expr) -> bool:
+    """Whether an expression is a variable, such as `?x`."""
     return isinstance(expr, str) and expr[0] == "?"
 
 
 def name_of(expr: Expr) -> str:
+    """The symbol that an expression starts with."""
     return expr if isinstance(expr, str) else cast(str, expr[0])
 
 
 def args_of(expr: Expr) -> tuple[Expr, ...]:
+    """The arguments of an expression. A symbol has none."""
     return () if isinstance(expr, str) else expr[1:]
 
 
 def compound(name: str, *args: Expr) -> Expr:
+    """A name with its arguments. Without any, it is the bare symbol."""
     return (name, *args) if args else name
 
 
@@ -58,17 +62,19 @@ def subterms(expr: Expr) -> Iterator[Expr]:
 
 
 def variables(expr: Expr) -> frozenset[str]:
+    """The variables in an expression, at any depth."""
     return frozenset(term for term in subterms(expr) if isinstance(term, str) and term[0] == "?")
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    """An expression with values in place of its variables."""
     if isinstance(expr, str):
         return values.get(expr, expr)
     return tuple([substitute(part, values) for part in expr])
 
 
 def may_unify(left: Expr, right: Expr) -> bool:
-    """False only if no values of the variables make the two equal."""
+    """Whether two expressions may be made equal. False only if no values of the variables do that."""
     if is_variable(left) or is_variable(right):
         return True
     if isinstance(left, str) or isinstance(right, str):
@@ -77,6 +83,7 @@ def may_unify(left: Expr, right: Expr) -> bool:
 
 
 def to_text(expr: Expr) -> str:
+    """An expression as canonical KIF."""
     return expr if isinstance(expr, str) else f"({' '.join(map(to_text, expr))})"
 
 

@@ -24,12 +24,12 @@ _NUMBER = re.compile(r"[-+]?[0-9]{1,12}(\.[0-9]+)?")
 
 
 def weight_value(text: str) -> float:
-    """A variable may turn out to be no number. That weighs nothing."""
+    """The number in a weight. A variable may turn out to be none, and that weighs nothing."""
     return float(text) if _NUMBER.fullmatch(text) else 0.0
 
 
 def find_evaluation(name: str, folder: Path) -> Source:
-    """A file, or the name of a bundled game that has one. Its form is checked now, before any game is known."""
+    """An evaluation by its path or its bundled game. Its form is checked now, before any game is known."""
     path, bundled = folder / Path(name).expanduser(), bundled_evaluations()
     if not os.path.isfile(path) and name not in bundled:  # noqa: PTH113 - Path raises on over-long names
         raise UsageError(f"there is no evaluation file {printable(name)} (the bundled ones are {', '.join(bundled)})")
@@ -38,7 +38,10 @@ def find_evaluation(name: str, folder: Path) -> Source:
 
 
 def with_probes(sheet: Rulesheet, evaluation: Source) -> Rulesheet:
-    """Raises a `RuleError` that points into the evaluation file if that does not fit the game."""
+    """The rules with a probe for each weight.
+
+    Raises a `RuleError` that points into the evaluation file if that does not fit the game.
+    """
     sentences, lines = _sentences(evaluation), [""] * (evaluation.text.count("\n") + 1)
     taken = {name for name, _ in sheet.definitions} | KEYWORDS.keys()
     for number, sentence in enumerate(sentences):

@@ -18,7 +18,7 @@ from ggp.reasoner.observation import Observation, Step
 from ggp.runtime.interruption import TimeUp, after_share
 from ggp.runtime.notices import warn_once
 from ggp.search.hidden.belief import FULL_EFFORT, LOW_EFFORT
-from ggp.wording import describe_failure
+from ggp.wording import describe_failure, traceback_of
 
 _POLL_SECONDS = 0.01
 _LARGEST_NUMBER = 2**63
@@ -39,6 +39,7 @@ class PlayerDriver:
     def __init__(
         self, player: Player, build: BackgroundBuild, role: str, seed: int, guard: Guard = contextlib.nullcontext
     ) -> None:
+        self.on_exception: Callable[[BaseException], None] = lambda _: None
         self._player = player
         self._build = build
         self._seat = role_index(build.game, role)
@@ -51,8 +52,9 @@ class PlayerDriver:
         if wants_circuit(player, build):
             build.begin()
 
-    def start(self, clock: Clock) -> Answer:
+    def start(self, clock: Clock, opening: Iterable[Step] = ()) -> Answer:
         """Start the player. A search first waits for the circuit; other players keep some of the clock."""
+        self.follow(opening)
         if wants_circuit(self._player, self._build):
             self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else CIRCUIT_SHARE)
         fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
@@ -141,12 +143,16 @@ class PlayerDriver:
         except TimeUp:
             return LATE
         except IllegalMoveError as failure:
-            return Fault("illegal", str(failure))
+            return self._fault(str(failure), failure)
         except MemoryError as failure:
             warn_once(
                 "A player has run out of memory, and random moves take the place of its own. Try a smaller memory=."
             )
-            return Fault("illegal", f"it ran out of memory: {describe_failure(failure)}")
+            return self._fault(f"it ran out of memory: {describe_failure(failure)}", failure)
         except (Exception, SystemExit) as failure:
-            return Fault("illegal", f"it raised {describe_failure(failure)}")
+            return self._fault(f"it raised {describe_failure(failure)}", failure)
         return None
+
+    def _fault(self, message: str, failure: BaseException) -> Fault:
+        self.on_exception(failure)
+        return Fault("illegal", message, traceback_of(failure))

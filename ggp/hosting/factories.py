@@ -4,13 +4,13 @@ import contextlib
 import dataclasses
 import hashlib
 import importlib.metadata
+import importlib.util
 import inspect
+import os
 import pickle
-import re
 import sys
-import typing
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,8 @@ import cloudpickle
 
 from ggp.errors import GGPError, PlayerError, UsageError
 from ggp.gdl.source import Source
+from ggp.hosting.fingerprints import file_fingerprint, installed_fingerprint, object_fingerprint
+from ggp.hosting.options import arguments_for, join_options, split_options
 from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN
@@ -28,14 +30,16 @@ from ggp.wording import describe_failure, printable
 
 ENTRY_POINTS = "ggp.players"
 
-_SIMPLE_TYPES = {kind.__name__: kind for kind in (str, bool, int, float)}
-
 
 class PlayerFactory(ABC):
     """Makes a fresh local player for each match. It can be pickled."""
 
     def load_kernels(self) -> None:  # noqa: B027 - optional
         """Do the part of creating a player that may take any time, and so is under no limit."""
+
+    def take_fingerprint(self) -> Mapping[str, str]:
+        """A hash of each part of a user's player, by a name such as "the module helpers"."""
+        return {}
 
     @abstractmethod
     def create(self) -> Player:
@@ -69,11 +73,47 @@ class BuiltInFactory(PlayerFactory):
     def with_default_threads(self, threads: int) -> "BuiltInFactory":
         """A search with this many threads, unless it names a number of its own."""
         options = {"threads": str(threads), **split_options(self.written)}
-        return dataclasses.replace(self, written=",".join(map("=".join, options.items())))
+        return dataclasses.replace(self, written=join_options(options))
+
+
+class ClassFactory(PlayerFactory):
+    """Makes a player from a user's class, whose constructor takes the options."""
+
+    options: str
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """Its name in messages."""
+
+    @abstractmethod
+    def _find_class(self) -> Any: ...
+
+    def player_class(self) -> type[Player]:
+        """The class. Finding it runs the user's code."""
+        with self._blamed():
+            found: type[Player] = self._find_class()
+        if not is_player_class(found):
+            raise PlayerError(f"{self.title} is not a subclass of ggp.Player")
+        return found
+
+    def create(self) -> Player:
+        player_class = self.player_class()
+        with self._blamed():
+            return player_class(**arguments_for(self.title, player_class, split_options(self.options)))
+
+    @contextlib.contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except GGPError:
+            raise
+        except (Exception, SystemExit) as failure:
+            raise PlayerError(f"{self.title} could not be created: {describe_failure(failure)}") from failure
 
 
 @dataclass(frozen=True)
-class FileFactory(PlayerFactory):
+class FileFactory(ClassFactory):
     """Makes a player from a class in a user's file."""
 
     path: str
@@ -82,12 +122,18 @@ class FileFactory(PlayerFactory):
     name: str
     options: str
 
-    def create(self) -> Player:
-        return _instantiate(f"{self.path}:{self.name}", self._find_class, self.options)
+    @property
+    def title(self) -> str:
+        return f"{self.path}:{self.name}"
+
+    def take_fingerprint(self) -> Mapping[str, str]:
+        return file_fingerprint(Path(self.path), self.source)
 
     def _find_class(self) -> object:
-        module_name = "ggp_player_" + hashlib.sha256(self.path.encode() + self.source).hexdigest()[:12]
-        if module_name not in sys.modules:
+        if (folder := str(Path(self.path).parent)) not in sys.path:
+            sys.path.append(folder)  # It may import its neighbours.
+        module_name = self._module_name()
+        if getattr(sys.modules.get(module_name), "__ggp_source__", None) != self.source:
             self._run_as(module_name)
         names = vars(sys.modules[module_name])
         if self.name not in names:
@@ -96,10 +142,19 @@ class FileFactory(PlayerFactory):
             raise PlayerError(f"{self.path} has no class {printable(self.name)}{hint}")
         return names[self.name]
 
+    def _module_name(self) -> str:
+        """The one that `import` would give it, which caches and pickles remember. If that is taken, one by its path."""
+        path = Path(self.path).resolve()
+        if path.stem.isidentifier():
+            holder = sys.modules.get(path.stem) or importlib.util.find_spec(path.stem)
+            held_by = getattr(holder, "__file__", None) or getattr(holder, "origin", None)
+            if holder is None or (held_by and Path(held_by).resolve() == path):
+                return path.stem
+        return "ggp_player_" + hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
+
     def _run_as(self, module_name: str) -> None:
         module = sys.modules[module_name] = type(sys)(module_name)
-        module.__file__ = self.path
-        sys.path.append(str(Path(self.path).parent))  # It may import its neighbours.
+        vars(module).update(__file__=self.path, __ggp_source__=self.source)
         try:
             exec(compile(self.source, self.path, "exec"), vars(module))
         except BaseException:
@@ -108,14 +163,21 @@ class FileFactory(PlayerFactory):
 
 
 @dataclass(frozen=True)
-class EntryPointFactory(PlayerFactory):
+class EntryPointFactory(ClassFactory):
     """Makes a player that an installed package offers."""
 
     name: str
     options: str
 
-    def create(self) -> Player:
-        return _instantiate(self.name, lambda: entry_points()[self.name].load(), self.options)
+    @property
+    def title(self) -> str:
+        return self.name
+
+    def _find_class(self) -> object:
+        return entry_points()[self.name].load()
+
+    def take_fingerprint(self) -> Mapping[str, str]:
+        return installed_fingerprint(entry_points()[self.name].module)
 
 
 @dataclass(frozen=True)
@@ -124,7 +186,8 @@ class ObjectFactory(PlayerFactory):
 
     pickled: bytes
     outline: str
-    """Its plain attributes and the source of its methods. Unlike a pickle, this is the same in every run."""
+    """Its plain attributes and the source of its methods, which is all that folders of format 1 know it by."""
+    fingerprint: Mapping[str, str] = dataclasses.field(compare=False)
 
     @classmethod
     def of(cls, player: Player) -> "ObjectFactory":
@@ -133,10 +196,13 @@ class ObjectFactory(PlayerFactory):
             with contextlib.suppress(OSError):
                 outline.append(inspect.getsource(method))
         try:
-            return cls(cloudpickle.dumps(player), "\n".join(outline))
+            return cls(cloudpickle.dumps(player), "\n".join(outline), object_fingerprint(player))
         except Exception as failure:
             name, advice = type(player).__name__, "make such things in its start method"
             raise UsageError(f"{name} cannot be copied to another process ({failure}): {advice}") from None
+
+    def take_fingerprint(self) -> Mapping[str, str]:
+        return self.fingerprint
 
     def create(self) -> Player:
         try:
@@ -154,61 +220,3 @@ def entry_points() -> dict[str, importlib.metadata.EntryPoint]:
 def is_player_class(value: object) -> bool:
     """Whether a value is `Player` or a subclass of it."""
     return isinstance(value, type) and issubclass(value, Player)
-
-
-def _instantiate(name: str, find_class: Callable[[], Any], options: str) -> Player:
-    try:
-        if not is_player_class(player_class := find_class()):
-            raise PlayerError(f"{name} is not a subclass of ggp.Player")
-        player: Player = player_class(**_arguments(name, player_class, split_options(options)))
-    except GGPError:
-        raise
-    except (Exception, SystemExit) as failure:
-        raise PlayerError(f"{name} could not be created: {describe_failure(failure)}") from None
-    return player
-
-
-def split_options(text: str) -> dict[str, str]:
-    """The names and the values in a text such as `c=30,urgency=false`."""
-    options: dict[str, str] = {}
-    # A comma that starts no option belongs to the value before it.
-    for option in re.split(r",(?=\s*\w+\s*=)", text.rstrip(", ")) if text.strip() else ():
-        key, equals, value = (part.strip() for part in option.partition("="))
-        if not equals or not key.isidentifier():
-            raise UsageError(f"an option is written key=value, not {printable(option)}")
-        if key in options:
-            raise UsageError(f"the option {key} is given twice")
-        options[key] = value
-    return options
-
-
-def option_parameters(player_class: Callable[..., object]) -> dict[str, inspect.Parameter]:
-    """The parameters that options can fill in a user's class, each annotated with a simple type or with None."""
-    parameters = {}
-    for parameter in _signature(player_class).parameters.values():
-        if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
-            # By name, since an annotation may be a text that names what is imported only for type checkers.
-            name = "" if typing.get_args(parameter.annotation) else getattr(parameter.annotation, "__name__", "")
-            kind = _SIMPLE_TYPES.get(name or str(parameter.annotation).removesuffix(" | None"))
-            parameters[parameter.name] = parameter.replace(annotation=kind)
-    return parameters
-
-
-def _arguments(name: str, player_class: Callable[..., object], options: Mapping[str, str]) -> dict[str, object]:
-    """Each value is read as its parameter's annotation says; failing that, as whatever it looks like."""
-    kinds = {key: parameter.annotation for key, parameter in option_parameters(player_class).items()}
-    if all(parameter.kind != parameter.VAR_KEYWORD for parameter in _signature(player_class).parameters.values()):
-        settings.check_names(options, kinds, owner=name)
-    return {
-        key: settings.convert(key, text, kinds[key], from_text=True) if kinds.get(key) else settings.guess(text)
-        for key, text in options.items()
-    }
-
-
-def _signature(function: Callable[..., object]) -> inspect.Signature:
-    if sys.version_info >= (3, 14):  # Annotations are then evaluated when they are read, and may fail.
-        import annotationlib
-
-        return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
-    else:  # noqa: RET505 - type checkers want the branch
-        return inspect.signature(function)

@@ -16,17 +16,22 @@ class PreviewOrder(NamedTuple):
 
 
 class StartOrder(NamedTuple):
+    """Begin a match."""
+
     number: int
     deadline: float
     rules: str
     role: str
     seed: int
+    opening: tuple[Step, ...]
     build_seconds: float
     ponder_seconds: float
     """How long the player may think on after each answer."""
 
 
 class ChooseOrder(NamedTuple):
+    """Choose a move."""
+
     number: int
     deadline: float
     new_steps: tuple[Step, ...]
@@ -34,6 +39,8 @@ class ChooseOrder(NamedTuple):
 
 
 class StopOrder(NamedTuple):
+    """End the match."""
+
     number: int
     deadline: float
 
@@ -46,11 +53,15 @@ class Compiling(NamedTuple):
 
 
 class Booted(NamedTuple):
+    """The worker is ready for orders."""
+
     failure: str | None
     """Why the player cannot be created."""
 
 
 class Reply(NamedTuple):
+    """A proposal for an order, or its final answer."""
+
     number: int
     answer: Answer
     is_final: bool

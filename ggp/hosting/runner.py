@@ -19,6 +19,7 @@ class Fault(NamedTuple):
 
     kind: ErrorKind
     message: str
+    traceback: str = ""
 
 
 LATE = Fault("timeout", "no answer in time")
@@ -82,6 +83,8 @@ class Assignment(NamedTuple):
     match_id: str
     startclock: float
     playclock: float
+    opening: Sequence[Step] = ()
+    """The steps that are made before the player is asked for any."""
 
 
 class Runner(ABC):
@@ -91,6 +94,10 @@ class Runner(ABC):
     """
 
     is_local = True
+    is_debugged = False
+    """The match is to stop at the player's first error."""
+    last_exception: BaseException | None = None
+    """Known only while it is debugged."""
 
     def await_player(self) -> None:  # noqa: B027 - optional
         """Call this once, before any clock. Raises `PlayerError` if the player cannot be created."""

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +15,8 @@ from ggp.hosting.factories import (
     PlayerFactory,
     entry_points,
     is_player_class,
-    split_options,
 )
+from ggp.hosting.options import join_options, split_options
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN, HUMAN
 from ggp.runtime.settings import check_names, fields_of
@@ -63,6 +64,16 @@ def parse_player(player: str | Player, folder: Path = Path()) -> Entrant:
         raise UsageError(f"a player is a name or an instance of ggp.Player, not {printable(repr(player), 60)}")
     label, text = _split_label(player.strip())
     return Entrant(label or text, text, _parse_source(text, folder))
+
+
+def with_options(player: str, options: Mapping[str, str]) -> Entrant:
+    """The local player that a text names, with these options besides its own or in their place."""
+    _, text = _split_label(player.strip())
+    file = None if text.partition(":")[0].lower() in BUILT_IN else _FILE.fullmatch(text)
+    name, own = (f"{file['path']}:{file['name'] or ''}", file["options"] or "") if file else text.partition(":")[::2]
+    if isinstance(parse_player(text).source, Address):
+        raise UsageError(f"{printable(text)} is a remote player, which takes no options")
+    return parse_player(f"{name}:{join_options({**split_options(own), **options})}")
 
 
 def parse_address(text: str) -> Address:

@@ -170,13 +170,14 @@ class WorkerRunner(Runner):
         self._connection.child.close()
 
     def _send_start(self, assignment: Assignment, deadline: float) -> Request:
-        self._moves_told = 0
+        self._moves_told = len(assignment.opening)
         order = StartOrder(
             number=next(self._numbers),
             deadline=deadline,
             rules=rules_of(assignment.build.game).kif,
             role=assignment.role,
             seed=assignment.seed,
+            opening=tuple(assignment.opening),
             build_seconds=self._build_seconds,
             ponder_seconds=longest_silence(assignment.startclock, assignment.playclock) if self._ponders else 0,
         )

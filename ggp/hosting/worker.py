@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import logging
 import queue
 import signal
 import threading
@@ -16,6 +15,7 @@ from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
 from ggp.hosting.runner import Answer, Fault
+from ggp.hosting.tracebacks import log_failed_stop
 from ggp.players.player import Player
 from ggp.players.time_policy import START_OVERTIME_SECONDS, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
@@ -101,7 +101,7 @@ class Worker:
                 case PreviewOrder():
                     return Answer(engine=self._preview(order).describe())
                 case StartOrder():
-                    return self._begin_match(order).start(clock)
+                    return self._begin_match(order).start(clock, order.opening)
                 case ChooseOrder() if self._driver:
                     self._driver.follow(order.new_steps)
                     return self._driver.choose(clock, lambda answer: self._propose(order, answer))
@@ -138,8 +138,8 @@ class Worker:
 
     def _end_match(self) -> None:
         driver, self._driver = self._driver, None
-        if driver and (fault := driver.stop()):
-            logging.getLogger("ggp").warning("The player's stop failed: %s", fault.message)
+        if driver:
+            log_failed_stop(driver.stop())
         if self._match_build:
             self._match_build.cancel()
             self._match_build = None

@@ -25,6 +25,7 @@ class Advice(NamedTuple):
 
 
 def best_moves(game: Game, state: Facts, seat: int) -> list[Advice]:
+    """A seat's most visited moves, after a second of tree search."""
     from ggp.search.mcts.search import TreeSearch  # Not at the top: it needs numba.
 
     search = TreeSearch(engine_of(game), state, TreeOptions(threads=1, memory=128, batch=_batch(game)), seed=0)

@@ -22,7 +22,10 @@ _HELP = "Type a move, with or without its name and brackets. `moves` lists them,
 
 
 class Human(BuiltIn):
-    """It has no clock, and a move that is forced is made for it. It talks on standard error."""
+    """A person at the terminal.
+
+    It has no clock, and a move that is forced is made for it. It talks on standard error.
+    """
 
     rulesheet: Path | None = None
     """There may be hints for the board beside it."""

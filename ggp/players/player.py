@@ -64,13 +64,13 @@ class Turn:
 
 
 def belief_of(turn: Turn) -> Belief:
-    """For the project's own players, where the state is hidden."""
+    """The belief behind a turn whose state is hidden, for the project's own players."""
     assert turn._belief
     return turn._belief
 
 
 class Player(ABC):
-    """Subclass this, and write `choose`."""
+    """A strategy for any game. Subclass this, and write `choose`."""
 
     def start(self, game: Game, role: Term, seconds: float) -> None:  # noqa: B027 - optional
         """Called before the first move, with the seconds that are left of the start clock."""

@@ -17,6 +17,8 @@ STUDY_SHARE_OF_THE_START, STUDY_SHARE_OF_A_MOVE = 0.8, 0.5  # For `auto` to stud
 
 START_OVERTIME_SECONDS = 5.0
 """A player whose `start` is late gets this much longer to finish it, as it would be of no use half made."""
+OPENING_MOVE_SECONDS = 0.2
+"""What the server spends on a move that it knows the master will replace."""
 BOOT_SECONDS = 180.0
 """For creating a player in a worker. Compiling the kernels does not count."""
 
@@ -51,6 +53,18 @@ class Clock:
     @property
     def has_run_out(self) -> bool:
         return self.cancelled.is_set() or time.monotonic() > self.deadline
+
+
+class DebuggingClock(Clock):
+    """Its time left counts down, so that a search ends. But only time spent computing can make it run out."""
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__(deadline)
+        self._end_of_computing = time.process_time() + deadline - time.monotonic()
+
+    @property
+    def has_run_out(self) -> bool:
+        return super().has_run_out and time.process_time() > self._end_of_computing
 
 
 def timeout_until(deadline: float) -> float | None:
@@ -89,7 +103,7 @@ def now_and_then(propose: Callable[[int], None]) -> Callable[[int], None]:
 
 
 def is_worth_studying_again(had: float, has: float) -> bool:
-    """By the seconds for each study. A circuit that comes as the start clock ends must not spoil the whole match."""
+    """Whether there is far more time for a study than the last one had, when a circuit came late."""
     return had < _SECONDS_FOR_ANY_STUDY and has > _TIMES_LONGER_TO_STUDY_AGAIN * had
 
 

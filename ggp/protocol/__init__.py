@@ -1,1 +1,1 @@
-"""The match protocol: its messages, the server that plays, and the client that a game master uses. Internal."""
+"""The match protocol: its messages, the server that plays, and the client that a game master uses."""

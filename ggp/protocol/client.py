@@ -16,7 +16,10 @@ _QUIET_SECONDS = 0.1
 
 
 def exchange(address: Address, message: str, deadline: float) -> str:
-    """Raises `TimeoutError` at the deadline, and another `OSError` if there is no connection or no HTTP reply."""
+    """Send a message, and return the reply.
+
+    Raises `TimeoutError` at the deadline, and another `OSError` if there is no connection or no HTTP reply.
+    """
     with connect(address, deadline) as connection:
         connection.sendall(request_bytes(address, message))
         return read_reply(connection, deadline)

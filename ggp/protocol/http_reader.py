@@ -14,6 +14,8 @@ _COMMENT = re.compile(rb";[^\r\n]*")
 
 
 class Completeness(enum.Enum):
+    """Whether all of a message has come."""
+
     UNFINISHED = enum.auto()
     PLAUSIBLE = enum.auto()
     """The length and the parentheses disagree. If nothing more comes soon, this was all."""
@@ -21,6 +23,8 @@ class Completeness(enum.Enum):
 
 
 class HttpError(Exception):
+    """A request that gets this status in place of an answer."""
+
     def __init__(self, status: int, reason: str) -> None:
         super().__init__(reason)
         self.status = status

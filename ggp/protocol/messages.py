@@ -16,24 +16,38 @@ class MessageError(GGPError):
 
 
 class Info(NamedTuple):
-    pass
+    """INFO: the player's name, and whether it is free."""
 
 
 class Ping(NamedTuple):
+    """PING: whether the player is free."""
+
     is_stanford: bool
     """Stanford's masters write in lower case, and expect other words in reply."""
 
 
 class Preview(NamedTuple):
-    pass
+    """PREVIEW: a game that may be played soon."""
 
 
 class Start(NamedTuple):
+    """START: a match begins."""
+
     match_id: str
     role: str
     rules: str
     startclock: float
     playclock: float
+
+    @property
+    def opening_steps(self) -> int:
+        """For how many steps the master will play moves of its own. Ours says so in the id, by `with_opening`."""
+        return int(found[1]) if (found := re.search(r"(?i)\.opening([0-9]{1,5})$", self.match_id)) else 0
+
+
+def with_opening(match_id: str, steps: int) -> str:
+    """The id of a match that has an opening. To other programs it is an id like any other."""
+    return f"{match_id}.opening{steps}" if steps else match_id
 
 
 class LastStep(NamedTuple):
@@ -46,16 +60,22 @@ class LastStep(NamedTuple):
 
 
 class Play(NamedTuple):
+    """PLAY: the last step, and a request for a move."""
+
     match_id: str
     last_step: LastStep | None
 
 
 class Stop(NamedTuple):
+    """STOP: the last step of a match that is over."""
+
     match_id: str
     last_step: LastStep | None
 
 
 class Abort(NamedTuple):
+    """ABORT: a match ends early."""
+
     match_id: str
 
 
@@ -70,6 +90,7 @@ _FORMS = {
 
 
 def parse_message(text: str) -> Message:
+    """The message in a text. Raises `MessageError` if there is none."""
     word, *fields = _fields(text) or ["info"]
     match word.lower(), fields:
         case "info", _:

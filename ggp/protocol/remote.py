@@ -63,6 +63,8 @@ def _in_ascii(symbol: str) -> str:
 
 
 class RemoteRunner(Runner):
+    """Gets moves out of a player over HTTP."""
+
     is_local = False
 
     def __init__(self, address: Address) -> None:

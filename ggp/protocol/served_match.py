@@ -17,14 +17,15 @@ from ggp.gdl.terms import Term, rename
 from ggp.hosting.runner import LATE, Answer, Assignment, Fault, Request
 from ggp.hosting.spec import Entrant
 from ggp.hosting.supervisor import WorkerRunner
-from ggp.players.time_policy import Margin, timeout_until
+from ggp.hosting.tracebacks import SeenTracebacks, error_entry
+from ggp.players.time_policy import OPENING_MOVE_SECONDS, Margin, timeout_until
 from ggp.protocol.messages import LastStep, MessageError, Start
 from ggp.protocol.tracker import Tracker
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game
 from ggp.reasoner.loading import on_prover, with_cached_circuit
 from ggp.reasoner.observation import Observation, Step
-from ggp.records.record import MatchError, MatchRecord, timestamp
+from ggp.records.record import MatchRecord, timestamp
 from ggp.runtime.interruption import Interrupter, TimeUp
 from ggp.wording import printable
 
@@ -68,6 +69,7 @@ class ServedMatch:
         self._history: list[Step] = []  # The steps as the player is told them.
         self._replies: dict[int, _Reply] = {}
         self._faults: list[tuple[int, Fault]] = []
+        self._tracebacks = SeenTracebacks()
         self._interrupter = Interrupter()
         self._in_order = asyncio.Lock()
         self._is_over = False
@@ -95,6 +97,8 @@ class ServedMatch:
         """Our move, in the spelling of START."""
         clock, self.has_had_a_play = self.start.playclock, True
         deadline, guess = arrival + clock - self._margin.of(clock), asyncio.Future[_Reply]()
+        if self._is_in_the_opening(len(self._history) + 1 + (last_step is not None)):
+            deadline = min(deadline, arrival + OPENING_MOVE_SECONDS)
         asking = self._in_background(self._ask(last_step, deadline, guess))
         await asyncio.wait([asking], timeout=timeout_until(deadline))
         if not asking.done():
@@ -186,7 +190,7 @@ class ServedMatch:
                 self._replies[step] = guess.result()
             if guess.done() or self._is_over:
                 return None
-            if has_advanced:
+            if has_advanced and not self._is_in_the_opening(step - 1):
                 self._look_for_lateness()
             return _Question(step, self._runner.choose(self._history, deadline), self._new_question(), self._legal)
 
@@ -235,6 +239,9 @@ class ServedMatch:
             self._engine = engine
             _log.info("%s: on %s", self._name, printable(engine))
 
+    def _is_in_the_opening(self, step: int) -> bool:
+        return step <= self.start.opening_steps
+
     def _look_for_lateness(self) -> None:
         """A master does not say that a reply came too late. It only goes on without it."""
         reply, step = self._replies.get(len(self._history)), self._history[-1]
@@ -246,6 +253,7 @@ class ServedMatch:
     def _note_fault(self, step: int, fault: Fault) -> None:
         self._faults.append((step, fault))
         _log.warning("%s step %d: the player failed: %s", self._name, step, printable(fault.message, 600))
+        self._tracebacks.show("The player", f"at step {step}", fault.traceback)
 
     def _note_reply(self, step: int, answer: Answer, arrival: float, deadline: float) -> None:
         now, clock = time.monotonic(), self.start.playclock
@@ -261,7 +269,7 @@ class ServedMatch:
             answer.iterations or 0,
             left,
         )
-        if now - deadline > left:
+        if now - deadline > left and not self._is_in_the_opening(step):
             self._margin.grow(f"{self._name}: our reply used over half of the margin", clock)
 
     def _make_record(self, tracker: Tracker, player: Entrant, was_stopped: bool) -> MatchRecord:
@@ -272,7 +280,7 @@ class ServedMatch:
 
         replies = [self._replies.get(step) for step in range(1, len(self._history) + 1)]
         completed, goals, warnings = tracker.outcome(was_stopped)
-        role = roles[tracker.seat]
+        role, seen = roles[tracker.seat], SeenTracebacks()
         return MatchRecord(
             id=self.start.match_id,
             game=f"game-{tracker.sheet.digest[:8]}",
@@ -282,8 +290,9 @@ class ServedMatch:
             goals=list(goals),
             completed=completed,
             moves=[list(map(str, moves)) for moves in tracker.moves],
-            percepts=[ours(list(map(str, seen)), []) for seen in tracker.percepts if tracker.sheet.has_percepts],
-            errors=[MatchError(step=step, role=role, kind=x.kind, message=x.message) for step, x in self._faults],
+            opening=min(self.start.opening_steps, len(tracker.moves)),
+            percepts=[ours(list(map(str, own)), []) for own in tracker.percepts if tracker.sheet.has_percepts],
+            errors=[error_entry(step, role, fault, seen) for step, fault in self._faults],
             warnings=warnings,
             times=[ours(reply and round(reply.seconds, 4)) for reply in replies],
             values=[ours(reply and reply.answer.value) for reply in replies],

@@ -1,1 +1,1 @@
-"""From rules to a state machine: the prover, the circuit, and the `Game` in front of both. Internal."""
+"""From rules to a state machine: the prover, the circuit, and the `Game` in front of both."""

@@ -7,7 +7,10 @@ from ggp.reasoner.loading import BUILD_SECONDS, with_engine
 
 
 class BackgroundBuild:
-    """`game` is always on the best engine so far. Nothing is built before `begin`."""
+    """A game whose circuit is built in a thread.
+
+    `game` is always on the best engine so far. Nothing is built before `begin`.
+    """
 
     def __init__(self, game: Game, seconds: float = BUILD_SECONDS) -> None:
         self.game = game

@@ -21,7 +21,9 @@ UNRANKED = -1
 
 
 class Batch(NamedTuple):
-    """Each playout follows its path from its start state to a *leaf*, and plays on at random from there.
+    """The paths and the results of many playouts.
+
+    Each playout follows its path from its start state to a *leaf*, and plays on at random from there.
 
     Moves are the engine's move numbers. The fields from `leaf_states` on are for the circuit alone. They are packed
     bits, with one for each fact or move, and are left out where they have no columns.
@@ -57,6 +59,8 @@ def new_batch(
     end_words: int = 0,
     move_words: int = 0,
 ) -> Batch:
+    """A batch with room for what is to be recorded. Whatever gets no room is skipped."""
+
     def zeros(*shape: int) -> IntTable:
         return paged_zeros((playouts, *shape), np.int32)
 

@@ -133,24 +133,29 @@ class Game:
 
 
 def facts_of(state: State) -> Facts:
+    """The facts of a state, as engines take them."""
     if not isinstance(state, State):
         raise UsageError(f"expected a state, not {printable(repr(state), 60)}")
     return state._facts
 
 
 def engine_of(game: Game) -> Engine:
+    """The engine that a game runs on."""
     return game._engine
 
 
 def prover_of(game: Game) -> Prover:
+    """A game's prover, which it has whatever it runs on."""
     return game._prover
 
 
 def rules_of(game: Game) -> Rulesheet:
+    """A game's rulesheet."""
     return game._sheet
 
 
 def role_index(game: Game, role: str) -> int:
+    """A role's place among the roles. Raises `UsageError` if it is none."""
     name = role if role in game.roles else canonical(str(role))
     if name not in game.roles:
         raise UsageError(f"{printable(name)} is not a role; the roles are {', '.join(game.roles)}")
@@ -158,6 +163,7 @@ def role_index(game: Game, role: str) -> int:
 
 
 def legal_moves(game: Game, state: State) -> tuple[tuple[Term, ...], ...]:
+    """The moves of every role."""
     return game._legal(game._own_facts(state))
 
 
@@ -170,6 +176,7 @@ def checked_move(move: object, legal: Sequence[Term], role: str) -> Term:
 
 
 def checked_moves(game: Game, state: State, moves: Sequence[str] | str) -> JointMove:
+    """The legal joint move that a list or a text names. Raises `IllegalMoveError` if there is none."""
     if game.is_terminal(state):
         shown = moves if isinstance(moves, str) else " ".join(map(str, moves))
         raise IllegalMoveError(f"{printable(shown)} cannot be played: the game is over")
@@ -203,15 +210,23 @@ def _read_joint_move(text: str, legal: Sequence[Sequence[Term]]) -> Sequence[str
 
 def states_along(game: Game, moves: str) -> Iterator[State]:
     """The initial state, and the state after each joint move of a text such as `((mark 1 1) noop) (mark 2 2)`."""
-    yield (state := game.initial)
-    for number, joint in enumerate(split_items(moves), 1):
+    yield game.initial
+    yield from (state for _, state in steps_along(game, split_items(moves)))
+
+
+def steps_along(game: Game, moves: Iterable[Sequence[str] | str]) -> Iterator[tuple[JointMove, State]]:
+    """Each joint move of a line from the initial state, checked, with the state that it leads to."""
+    state = game.initial
+    for number, written in enumerate(moves, 1):
         try:
-            yield (state := game.next(state, joint))
+            joint = checked_moves(game, state, written)
         except IllegalMoveError as failure:
             raise IllegalMoveError(f"move {number}: {failure}") from None
+        yield joint, (state := game.next(state, joint))
 
 
 def joint_text(moves: Iterable[str]) -> str:
+    """A joint move as KIF."""
     return f"({' '.join(moves)})"
 
 
@@ -223,6 +238,7 @@ def score(game: Game, state: State) -> tuple[tuple[int, ...], list[str]]:
 
 
 def goal_flaw(role: str, goals: Sequence[int]) -> str | None:
+    """What is wrong with a role's goals in a terminal state, if anything."""
     if len(goals) > 1:
         return f"{role} has several goals ({', '.join(map(str, goals))}); the highest counts"
     return None if goals or role == CHANCE else f"{role} has no goal; that counts as 0"

@@ -45,6 +45,7 @@ def _load(source: Source, engine: str, seconds: float) -> Game:
 
 
 def on_prover(sheet: Rulesheet) -> Game:
+    """A game that can be played at once."""
     prover = Prover(sheet)
     return Game(sheet, prover, prover, "it was asked for")
 
@@ -66,7 +67,7 @@ def with_engine(
 
 
 def load_circuit_kernels() -> None:
-    """Takes half a second, and the first time much longer: call it before a clock starts."""
+    """Load what a circuit runs on. That takes half a second, or at first a minute, so do it off the clock."""
     importlib.import_module("ggp.reasoner.lanes.engine")
 
 

@@ -17,7 +17,10 @@ _MAX_FRONTIER = 100_000
 
 
 def perft(engine: Engine, depth: int) -> list[int]:
-    """Paths that meet in a state are continued once. A frontier that grows too large is finished in parts."""
+    """The number of paths of each length.
+
+    Paths that meet in a state are continued once. A frontier that grows too large is finished in parts.
+    """
     counts = [0] * depth
     pending = [(0, Counter({engine.initial: 1}))] if depth else []
     while pending:
@@ -43,7 +46,10 @@ class Throughput(NamedTuple):
 
 
 def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 0) -> Throughput:
-    """Whole batches from the initial state, by the wall clock. The batch that passes the time is finished."""
+    """The speed of random playouts.
+
+    Whole batches from the initial state, by the wall clock. The batch that passes the time is finished.
+    """
     size, abandoned = engine.playout_batch, threading.Event()
 
     def play(thread: int) -> tuple[int, float, int, list[int]]:

@@ -14,12 +14,12 @@ from ggp.runtime.storage import text_of, writable, write_atomically
 
 _FIELDS = fields_of(MatchRecord)
 # Replays and reports rest on these. A flaw in another field, such as a time, does not cost the match.
-_ESSENTIAL = "id game roles players goals completed moves percepts warnings tournament rules_hash rules"
+_ESSENTIAL = "id game roles players goals completed moves opening percepts warnings tournament rules_hash rules"
 _CHECKED_FIELDS = {name: _FIELDS[name] for name in _ESSENTIAL.split()} | {"errors": list[dict[str, Any]]}
 
 
 class NewerFormat(RecordError):
-    """The file is not damaged, and must be left alone."""
+    """A file is of a later format. It is not damaged, and must be left alone."""
 
 
 def prepare_folder(folder: Path) -> None:
@@ -32,16 +32,17 @@ def prepare_folder(folder: Path) -> None:
 
 
 def file_name_for(text: str) -> str:
-    """Text may come from the wire, so only its letters and digits reach a file's name."""
+    """A part of a file's name, from a text that may come from the wire. Only letters and digits stay."""
     return "-".join(re.findall("[A-Za-z0-9_]+", text))[:60]
 
 
 def new_record_path(folder: Path, record: MatchRecord, title: str) -> Path:
+    """A path that no other record has, which sorts by time."""
     return folder / f"{re.sub('[^0-9T]', '', record.started[:19])}-{file_name_for(title)}-{uuid.uuid4().hex[:6]}.json"
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """The whole file, or a `RecordError` that names it."""
+    """Write the whole file, or raise a `RecordError` that names it."""
     try:
         write_atomically(path, content)
     except OSError as failure:
@@ -49,12 +50,13 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def refuse_newer_format(path: str | os.PathLike[str], found: int, known: int) -> None:
+    """Raise `NewerFormat` for a file that this version cannot read."""
     if found > known:
         raise NewerFormat(f"{path} has format {found}, and this version reads up to {known}: upgrade ggp")
 
 
 def write_record(path: Path, record: MatchRecord) -> None:
-    """One field to a line."""
+    """Write a record as JSON, with one field to a line."""
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in record.to_json().items())
     write_file(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode("ascii"))
 
@@ -75,7 +77,7 @@ def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
     if not isinstance(content, dict) or type(content.get("format")) is not int:
         raise RecordError(f"{path} is not a match record")
     refuse_newer_format(path, content["format"], FORMAT)
-    content = {"percepts": [], **content}  # Format 1 does not require them.
+    content = {"percepts": [], "opening": 0, **content}  # Format 1 does not require them.
     if missing := sorted(_FIELDS.keys() - content.keys()):
         raise RecordError(f"{path} is damaged: it lacks {', '.join(missing)}")
     try:

@@ -4,9 +4,10 @@ import dataclasses
 import datetime
 import functools
 import importlib.metadata
+import math
 import platform
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from ggp.version import __version__
 
@@ -16,18 +17,22 @@ ErrorKind = Literal["timeout", "illegal", "connection"]
 
 
 class Keyed:
-    """Its fields can be read as `it.goals` or, as in its JSON, `it["goals"]`."""
+    """A base for classes whose fields can be read as `it.goals` or, as in their JSON, `it["goals"]`."""
 
     def __getitem__(self, key: str) -> Any:
         return vars(self)[key]
 
 
 class MatchError(TypedDict):
+    """A reply that did not count."""
+
     step: int
     """0 for the start of the match, and n for the nth joint move."""
     role: str
     kind: ErrorKind
     message: str
+    traceback: NotRequired[str]
+    """Of an exception, the first time that it comes in a match."""
 
 
 class Placement(TypedDict):
@@ -47,6 +52,7 @@ def _versions() -> dict[str, str]:
 
 
 def timestamp() -> str:
+    """The time now, in UTC, as a record has it."""
     return datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
 
 
@@ -66,6 +72,8 @@ class MatchRecord(Keyed):
     completed: bool = False
     """Whether play reached a terminal state."""
     moves: list[list[str]] = field(default_factory=list)
+    opening: int = 0
+    """How many of the first `moves` were given, and not chosen by the players."""
     percepts: list[list[list[str]]] = field(default_factory=list)
     """What each role saw of each joint move. Empty if the game has no `sees` rules."""
     errors: list[MatchError] = field(default_factory=list)
@@ -90,3 +98,15 @@ class MatchRecord(Keyed):
     def to_json(self) -> dict[str, Any]:
         """The record as plain lists and dictionaries."""
         return {entry.name: self[entry.name] for entry in dataclasses.fields(self)}
+
+
+def number_table(record: MatchRecord, name: str) -> list[list[float | None]]:
+    """The times, values or iterations for every step and role, whatever a file that was edited has in their place."""
+    table, steps, roles = record[name], len(record.moves), len(record.roles)
+    rows = [row if isinstance(row, list) else [] for row in table] if isinstance(table, list) else []
+    return [[*map(finite, row), *[None] * roles][:roles] for row in [*rows, *[[]] * steps][:steps]]
+
+
+def finite(value: object) -> float | None:
+    """The value if it is a finite number."""
+    return value if isinstance(value, int | float) and abs(value) < math.inf else None

@@ -50,18 +50,19 @@ def _file_of(module: str) -> Path | None:
 
 @functools.cache
 def _imports_of(module: str, path: Path) -> list[str]:
+    """Imports inside a function give the module no globals."""
     package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-    names = _imported_names(ast.parse(path.read_bytes()), package)
+    names = imported_names(ast.parse(path.read_bytes()), package, skipped=(ast.FunctionDef, ast.expr))
     return [name for name in names if name.partition(".")[0] == module.partition(".")[0]]
 
 
-def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
-    """`from a import b` may name a module `a.b`. Imports inside a function give the module no globals."""
+def imported_names(node: ast.AST, package: str, skipped: tuple[type, ...] = ()) -> Iterator[str]:
+    """The modules that code in a package may import, outside `skipped` nodes. `from a import b` may mean `a.b`."""
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         yield (origin := importlib.util.resolve_name("." * node.level + (node.module or ""), package))
         yield from (f"{origin}.{alias.name}" for alias in node.names if alias.name != "*")
-    elif not isinstance(node, ast.FunctionDef | ast.expr):
+    elif not isinstance(node, skipped):
         for child in ast.iter_child_nodes(node):
-            yield from _imported_names(child, package)
+            yield from imported_names(child, package, skipped)

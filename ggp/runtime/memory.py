@@ -15,7 +15,10 @@ _LEAST_FOR_OWN_PAGES, _LEAST_FOR_HUGE_PAGES = 256 << 10, 4 << 20
 
 
 def paged_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """`np.zeros` may put up to 32 MB on malloc's heap, which keeps the pages when the array has gone."""
+    """Zeros in pages of their own.
+
+    `np.zeros` may put up to 32 MB on malloc's heap, which keeps the pages when the array has gone.
+    """
     size = math.prod(shape) * np.dtype(dtype).itemsize
     try:
         return np.zeros(shape, dtype) if size < _LEAST_FOR_OWN_PAGES else np.ndarray(shape, dtype, _fresh_pages(size))
@@ -35,7 +38,10 @@ def _fresh_pages(size: int) -> mmap.mmap:
 
 @contextlib.contextmanager
 def collection_paused() -> Iterator[None]:
-    """For code that makes millions of lasting objects: the collector would look at them all, again and again."""
+    """Pause the garbage collector.
+
+    For code that makes millions of lasting objects: the collector would look at them all, again and again.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:

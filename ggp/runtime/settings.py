@@ -77,16 +77,26 @@ def wanted(hint: Any) -> str:
         case _ if title := _notes_on(hint).get("title"):
             return title
         case types.IntType() | types.FloatType():
-            ends = (f" {word} {end:,.15g}" for word, end in (("from", kind.ge), ("to", kind.le)) if end is not None)
-            return ("a whole number" if isinstance(kind, types.IntType) else "a number") + "".join(ends)
+            return ("a whole number" if isinstance(kind, types.IntType) else "a number") + _range(kind.ge, kind.le)
         case types.LiteralType():
             return f"one of {', '.join(map(str, kind.values))}"
     return _PLAIN_KINDS.get(type(kind), "a table")
 
 
+def type_name(hint: Any) -> str:
+    """`int`, `float` or `bool`, and `str` for all that is written as text."""
+    return {types.IntType: "int", types.FloatType: "float", types.BoolType: "bool"}.get(type(_kind_of(hint)), "str")
+
+
 def meaning(hint: Any) -> str:
     """What `about` has said of a setting."""
     return _notes_on(hint).get("description", "")
+
+
+def _range(low: float | None, high: float | None) -> str:
+    if low is None:
+        return ""
+    return f" of at least {low:g}" if high is None else f" from {low:g} to {high:,.15g}"
 
 
 def _read(text: str, kind: types.Type) -> object:

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import tempfile
 import uuid
 from pathlib import Path
@@ -27,6 +28,11 @@ def write_atomically(path: Path, content: bytes) -> None:
 def text_of(content: bytes) -> str:
     """Text from UTF-8, UTF-16 or UTF-32, with or without a byte-order mark. Stray bytes count as Latin-1."""
     return content.decode(json.detect_encoding(content), "ggp.latin-1")
+
+
+def as_typed(text: str) -> str:
+    """Text without what editors and web pages leave behind: other line ends, and spaces that are not quite spaces."""
+    return re.sub(r"\r\n?", "\n", text).translate({0xA0: " ", 0x200B: None, 0xFEFF: None, 0x1A: None})
 
 
 def _as_latin_1(failure: UnicodeError) -> tuple[str, int]:

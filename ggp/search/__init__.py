@@ -1,1 +1,1 @@
-"""Algorithms over an engine. They know nothing of players, clocks or the wire. Internal."""
+"""Algorithms over an engine. They know nothing of players, clocks or the wire."""

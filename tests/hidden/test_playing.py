@@ -4,7 +4,7 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.hosting.driver import Host
+from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.spec import parse_player
 from ggp.players.registry import BUILT_IN
 from ggp.players.time_policy import Clock
@@ -15,7 +15,7 @@ from tests.support.shared import shared_files
 
 
 def answer_of(player, game, role, observations, seed=1):
-    host = Host(parse_player(player).source.create(), BackgroundBuild.finished(game), role, seed)
+    host = PlayerDriver(parse_player(player).source.create(), BackgroundBuild.finished(game), role, seed)
     host.follow(observations)
     answer = host.choose(Clock(), lambda _: None)
     assert answer.fault is None

@@ -2,7 +2,7 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.hosting.driver import Host
+from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.spec import parse_player
 from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
@@ -22,7 +22,7 @@ def graph(edges, goals, endings):
 
 def answer(game, player, seed=1):
     """The first, on the engine that the game has."""
-    host = Host(parse_player(player).source.create(), BackgroundBuild.finished(game), game.roles[0], seed)
+    host = PlayerDriver(parse_player(player).source.create(), BackgroundBuild.finished(game), game.roles[0], seed)
     faults = [host.start(Clock()).fault, (result := host.choose(Clock(), lambda _: None)).fault, host.stop()]
     assert faults == [None] * 3
     return result

@@ -32,7 +32,7 @@ def test_a_record_comes_back_as_it_was_written(tmp_path):
         (lambda text: text[:100], "not whole JSON"),
         (lambda text: "[]", "not a match record"),
         (lambda text: text.replace('"goals"', '"gaols"'), "lacks goals"),
-        (lambda text: text.replace('"goals": [', '"goals": [1, '), "goals is not as it should be"),
+        (lambda text: text.replace('"goals": [', '"goals": [1, '), "goals do not fit its roles"),
         (lambda text: text.replace('"format": 1', '"format": 99'), "upgrade"),
     ],
 )

@@ -56,6 +56,7 @@ function moves(match, at) {
       },
       swatch(match.colours[seat]),
       h("span", {}, withoutBrackets(match.moves[at][seat])),
+      at < match.opening && h("small", {}, "opening"),
       time !== null && h("small", {}, seconds(time)),
     );
   };

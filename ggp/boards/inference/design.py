@@ -18,6 +18,8 @@ from ggp.reasoner.game import Game, prover_of, rules_of
 
 
 class Design(ABC):
+    """The layout of a game's board, and the look of each thing on it."""
+
     layout: Layout
 
     def __init__(self, game: Game, hints: Hints) -> None:
@@ -44,6 +46,8 @@ class Design(ABC):
 
 
 class InferredDesign(Design):
+    """A design worked out from the rules and some random play."""
+
     def __init__(self, game: Game, hints: Hints) -> None:
         super().__init__(game, hints)
         rules, sample = rules_of(game).rules, self.sample

@@ -15,6 +15,8 @@ _MOST_KINDS_OF_MARK = 8
 
 @dataclass
 class Axis:
+    """The columns or the rows of a grid."""
+
     order: Order
     seen: set[str] = field(default_factory=set)
 
@@ -35,6 +37,8 @@ class Axis:
 
 @dataclass
 class Grid:
+    """Layers of facts that share their columns and rows."""
+
     layers: list[Layer]
     """The first holds the pieces."""
     columns: Axis
@@ -55,6 +59,7 @@ class Grid:
 
 
 def find_grids(tables: dict[str, FactTable], wiring: Wiring) -> list[Grid]:
+    """The grids that a game's facts lie on, the weightiest first."""
     layers = [layer for table in tables.values() if (layer := table.layer(wiring))]
     grids: list[Grid] = []
     for layer in sorted(layers, key=lambda layer: _weight(layer, tables[layer.shape]), reverse=True):

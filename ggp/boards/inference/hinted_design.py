@@ -24,7 +24,7 @@ _CLICKS = (("click", 3), ("click", 5))
 
 
 class HintedDesign(Design):
-    """The order of the coordinates, the owners and the moves are still inferred."""
+    """A design from a hints file. The order of the coordinates, the owners and the moves are still inferred."""
 
     def __init__(self, game: Game, hints: Hints) -> None:
         super().__init__(game, hints)

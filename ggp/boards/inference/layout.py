@@ -13,6 +13,8 @@ _LEAST_AGREEMENT = 0.5
 
 
 class Cell(NamedTuple):
+    """A place on one of the boards."""
+
     grid: int
     panel: Row
     x: str
@@ -35,6 +37,8 @@ class Kind(NamedTuple):
 
 
 class Thing(NamedTuple):
+    """A fact on a board: where it is, and what."""
+
     cell: Cell
     kind: Kind
 
@@ -53,6 +57,8 @@ class _Address(NamedTuple):
 
 
 class Layout:
+    """The grids of a game, and the places of facts and moves on them."""
+
     def __init__(self, grids: list[Grid]) -> None:
         self.grids = grids
         self.layers = {layer.shape: (number, layer) for number, grid in enumerate(grids) for layer in grid.layers}

@@ -12,6 +12,8 @@ _PAPER = "#f1e9d6"
 
 
 class InferredLooks:
+    """Chooses a figure and a colour for each kind of thing."""
+
     def __init__(self, census: Census, owners: Owners, roles: Sequence[str], colours: Sequence[str]) -> None:
         self._census, self._owners, self._roles, self._colours = census, owners, roles, colours
         self._kinds = sorted(census.cells.keys() - census.blanks)

@@ -18,6 +18,8 @@ Edge = tuple[str, str]
 
 @dataclass(frozen=True)
 class Order:
+    """Coordinates from the first to the last."""
+
     chain: Row
     is_stated: bool
     """Whether the rules step along it. Otherwise it is the values that were seen, sorted."""
@@ -38,6 +40,8 @@ class Order:
 
 
 class Orders:
+    """Finds the order of an argument's values."""
+
     def __init__(self, rules: Iterable[Rule], wiring: Wiring) -> None:
         self._wiring = wiring
         edges: dict[tuple[Slot, Slot], set[Edge]] = defaultdict(set)

@@ -103,7 +103,10 @@ class Census:
 
 
 class Owners:
-    """A piece is a role's if its fact names the role, a fixed fact names both, or only that role puts it down."""
+    """Tells whose a piece is.
+
+    A piece is a role's if its fact names the role, a fixed fact names both, or only that role puts it down.
+    """
 
     def __init__(self, roles: Sequence[str], rules: Iterable[Rule], layout: Layout, sample: Sample) -> None:
         self._roles = roles

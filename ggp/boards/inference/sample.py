@@ -25,6 +25,8 @@ class Step(NamedTuple):
 
 
 class Sample:
+    """The states and the moves that random play has met."""
+
     def __init__(self, initial: Facts, steps: list[Step]) -> None:
         self.initial = initial
         self.steps = steps
@@ -41,6 +43,7 @@ class Sample:
 
 
 def by_shape(terms: Iterable[str]) -> dict[str, frozenset[Row]]:
+    """The arguments of some terms, grouped by shape."""
     rows = defaultdict(set)
     for shape, args in map(flatten, terms):
         rows[shape].add(args)
@@ -48,7 +51,7 @@ def by_shape(terms: Iterable[str]) -> dict[str, frozenset[Row]]:
 
 
 def random_steps(engine: Engine) -> list[Step]:
-    """The same ones every time, but fewer of them in a slow game."""
+    """Steps from random games. They are the same every time, but fewer in a slow game."""
     steps, rng, deadline = [], random.Random(0), time.thread_time() + _PROCESSOR_SECONDS
     with contextlib.suppress(LimitError):
         for _ in range(_STEPS):

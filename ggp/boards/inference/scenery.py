@@ -18,7 +18,10 @@ _MOST_RELATIONS = 4
 
 
 def instances(game: Game, relation: Relation, state: Facts) -> list[str]:
-    """Empty for a relation that has too many, or that needs some of its arguments given."""
+    """The sentences of a relation that hold.
+
+    Empty for a relation that has too many, or that needs some of its arguments given.
+    """
     atom = compound(relation[0], *(f"?{i}" for i in range(relation[1])))
     with contextlib.suppress(GGPError):
         if relation in rules_of(game).definitions and not rules_of(game).inputs.get(relation):
@@ -27,6 +30,7 @@ def instances(game: Game, relation: Relation, state: Facts) -> list[str]:
 
 
 def cover_base(game: Game, grids: list[Grid]) -> None:
+    """Stretch each grid over the cells that `base` lists."""
     facts = by_shape(sentence[len("(base ") : -1] for sentence in instances(game, BASE, frozenset())) if grids else {}
     for grid in grids:
         grid.cover(grid.layers[0], facts.get(grid.layers[0].shape, ()))

@@ -38,6 +38,8 @@ class _Classes:
 
 
 class Wiring:
+    """Classes of arguments that the rules link through their variables."""
+
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._values, self._pairs = _Classes(), _Classes()
         for rule in rules:

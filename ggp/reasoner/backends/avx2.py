@@ -21,24 +21,28 @@ _FROM_RDI, _FROM_YMM = 0b10_000_111, 0b11_000_000
 
 
 class Code(NamedTuple):
+    """A buffer for machine code, and how much of it is written."""
+
     text: Bytes
     size: Longs  # [0]
 
 
 @inlined
 def in_memory(register: int) -> int:
+    """The operand that stands for a register of the tape."""
     return _YMMS + register
 
 
 @inlined
 def put(code: Code, byte: int) -> None:
+    """Append a byte."""
     code.text[code.size[0]] = byte & 0xFF
     code.size[0] += 1
 
 
 @helper
 def instruct(code: Code, operation: int, ymm: int, first: int, second: int) -> None:
-    """`ymm = first OPERATION second`. Only the second operand may be in memory."""
+    """Append `ymm = first OPERATION second`. Only the second operand may be in memory."""
     # The prefix holds the first operand, and the top bits of the other two, all inverted.
     if 8 <= second < _YMMS:
         put(code, _LONG_PREFIX)

@@ -15,14 +15,17 @@ from ggp.runtime.arrays import Bytes, WordTable
 
 
 def runs_native_code() -> bool:
-    """It is for x86-64 with AVX2, and the calling convention of Linux and macOS. `NUMBA_CPU_NAME=generic` says no."""
+    """Whether this machine is x86-64 with AVX2, under Linux or macOS. `NUMBA_CPU_NAME=generic` says no."""
     is_x86 = platform.machine() == "x86_64" and sys.maxsize > 2**32 and sys.platform != "win32"
     is_host = numba.config.CPU_NAME is None and numba.config.CPU_FEATURES is None
     return is_x86 and is_host and bool(binding.get_host_cpu_features().get("avx2"))
 
 
 def executable_copy(code: Bytes) -> Bytes | None:
-    """None if the operating system refuses. The memory is never writable and executable at once."""
+    """A copy of machine code that can be run.
+
+    None if the operating system refuses. The memory is never writable and executable at once.
+    """
     if sys.platform == "win32":
         return None
     memory = np.frombuffer(mmap.mmap(-1, len(code), flags=mmap.MAP_PRIVATE), np.uint8)

@@ -45,7 +45,10 @@ class _Allocation(NamedTuple):
 
 
 def with_native_code(tape: Tape) -> tuple[Tape, Bytes | None]:
-    """The tape is left to the interpreter if there is no other way. Keep the code for as long as the tape is used."""
+    """A tape with machine code for its segments, and that code.
+
+    The tape is left to the interpreter if there is no other way. Keep the code for as long as the tape is used.
+    """
     program, registers = tape.program, tape.places.end
     if not runs_native_code():
         return tape, None

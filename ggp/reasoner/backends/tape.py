@@ -36,6 +36,8 @@ class Places(NamedTuple):
 
 
 class Program(NamedTuple):
+    """The gates of all phases and modes, in the order in which they run."""
+
     gates: IntTable  # Two wires, and the register for their conjunction.
     lasting: Bytes  # [gate]: whether its result is needed after its segment
     feedback: IntTable  # A wire, and the register that it feeds on the next pass.
@@ -45,12 +47,16 @@ class Program(NamedTuple):
 
 
 class Slots(NamedTuple):
+    """Which move each slot stands for, in each mode."""
+
     first: IntTable  # [mode, role]: where the role's slots start; one more column for the end
     move: IntTable  # [mode, slot]
     of_move: IntTable  # [mode, move]: its slot, or NO_SLOT
 
 
 class Tape(NamedTuple):
+    """A program, with the meaning of its registers."""
+
     program: Program
     places: Places
     slots: Slots
@@ -80,6 +86,7 @@ def _feed_back(feedback: IntTable, registers: WordTable) -> bool:
 
 @helper
 def run_phase(program: Program, registers: WordTable, mode: int, phase: int) -> None:
+    """Run one phase of one mode on all the lanes."""
     for segment in range(program.phases[mode * PHASES + phase], program.phases[mode * PHASES + phase + 1]):
         feedback = program.feedback[program.segments[segment, 1] : program.segments[segment + 1, 1]]
         # Starting from false gives the least fixed point: a cycle cannot hold itself up.

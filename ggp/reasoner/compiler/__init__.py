@@ -1,1 +1,1 @@
-"""The compiler: from ground rules to an and-inverter aig, to smaller graphs for each turn, to a tape."""
+"""The compiler: from ground rules to an and-inverter graph, to smaller graphs for each turn, to a tape."""

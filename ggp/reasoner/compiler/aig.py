@@ -18,6 +18,8 @@ FEEDBACK = -1
 
 
 class Aig(NamedTuple):
+    """The gates made so far, with a hash table that finds each by its inputs."""
+
     left: Ints  # [node]: a gate's first wire
     right: Ints  # [node]: its second
     size: Ints  # [0]: the number of nodes
@@ -27,7 +29,7 @@ class Aig(NamedTuple):
 
 
 def new_aig(move_nodes: Ints, most_gates: int) -> Aig:
-    """The nodes before the moves are the constant and the facts."""
+    """An empty graph. The nodes before the moves are the constant and the facts."""
     inputs = int(move_nodes[-1])
     left, right, chain = (paged_zeros((inputs + most_gates,), np.int32) for _ in range(3))
     buckets = paged_zeros((1 << (most_gates // 8 + 1).bit_length(),), np.int32)
@@ -36,6 +38,7 @@ def new_aig(move_nodes: Ints, most_gates: int) -> Aig:
 
 @inlined
 def new_node(aig: Aig, left: int, right: int) -> int:
+    """Append a gate, and return its node."""
     node = int(aig.size[0])
     aig.size[0] += 1
     aig.left[node], aig.right[node] = left, right
@@ -44,6 +47,7 @@ def new_node(aig: Aig, left: int, right: int) -> int:
 
 @helper
 def and2(aig: Aig, one: int, other: int) -> int:
+    """The wire of a conjunction: a constant, an old gate or a new one."""
     low, high = min(one, other), max(one, other)
     if low in (FALSE, high ^ 1):
         return FALSE
@@ -61,7 +65,7 @@ def and2(aig: Aig, one: int, other: int) -> int:
 
 @helper
 def and_all(aig: Aig, wires: Longs) -> int:
-    """Sorts the wires, so that conjunctions that start alike share their gates."""
+    """The conjunction of some wires. Sorts the wires, so that conjunctions that start alike share their gates."""
     result = previous = TRUE
     sort(wires)
     for wire in wires:
@@ -75,7 +79,7 @@ def and_all(aig: Aig, wires: Longs) -> int:
 
 @helper
 def or_all(aig: Aig, wires: Longs) -> int:
-    """Overwrites the wires."""
+    """The disjunction of some wires. Overwrites the wires."""
     for role in range(len(aig.move_nodes) - 1):
         _complement_moves(aig, wires, aig.move_nodes[role], aig.move_nodes[role + 1])
     for i in range(len(wires)):
@@ -106,7 +110,7 @@ def _complement_moves(aig: Aig, wires: Longs, first: int, end: int) -> None:
 
 @helper
 def sort(values: Longs) -> None:
-    """Shell sort: numba's own sort allocates, and takes seconds to compile."""
+    """Sort in place, by Shell sort: numba's own sort allocates, and takes seconds to compile."""
     gap = 1
     while 3 * gap < len(values):
         gap = 3 * gap + 1

@@ -1,4 +1,4 @@
-"""Making new gates from Python, many at a time. See `gates` for nodes and wires."""
+"""Making new gates from Python, many at a time. See `aig` for nodes and wires."""
 
 import numpy as np
 

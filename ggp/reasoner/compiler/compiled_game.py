@@ -25,6 +25,8 @@ _NEVER = -1
 
 
 class CompiledGame(NamedTuple):
+    """All that a circuit needs to run, which is what the cache keeps."""
+
     propnet: Propnet
     trace: TernaryTrace
     tape: Tape
@@ -66,6 +68,7 @@ def _unflatten(kind: Any, file: io.BytesIO) -> Any:
 
 
 def compile_game(grounding: Grounding, roles: tuple[str, ...], initial: Facts) -> CompiledGame:
+    """From ground rules to gates, modes and a tape."""
     atoms, to_kif = read_names(grounding.aspif), grounding.program.to_kif
     facts = sorted((text[1:-1], key) for text, key in zip(to_kif(atoms[TRUE]), atoms[TRUE], strict=True))
     moves, first_move = _by_role(dict(zip(to_kif(atoms[DOES]), atoms[DOES], strict=True)), roles)

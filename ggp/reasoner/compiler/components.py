@@ -12,7 +12,7 @@ _UNSEEN, _FINISHED = 0, 2**31 - 1
 
 
 class Components(NamedTuple):
-    """Component `i` is `atoms[starts[i] : starts[i + 1]]`."""
+    """Strongly connected components, in order. Component `i` is `atoms[starts[i] : starts[i + 1]]`."""
 
     atoms: Ints
     starts: Ints
@@ -27,7 +27,7 @@ class _Walk(NamedTuple):
 
 
 def strong_components(rules: GroundRules, roots: Ints) -> Components:
-    """Only the atoms that the roots depend on."""
+    """The components of the atoms that the roots depend on."""
     size = len(rules.first)
     components = Components(np.empty(size, np.int32), np.zeros(size + 1, np.int32))
     count = _tarjan(rules, roots, _Walk(*(np.zeros(size, np.int32) for _ in _Walk._fields)), components)

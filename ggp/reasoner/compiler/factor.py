@@ -26,12 +26,14 @@ class Cubes(NamedTuple):
 
 
 def new_cubes(most_literals: int, most_nodes: int) -> Cubes:
+    """Room for so many literals."""
     scratch = {name: np.zeros(most_literals + 2, np.int64) for name in Cubes._fields if name != "votes"}
     return Cubes(votes=np.zeros(2 * most_nodes, np.int32), **scratch)
 
 
 @helper
 def sum_of_products(aig: Aig, cubes: Cubes, count: int) -> int:
+    """The wire for the disjunction of the first `count` cubes, with common factors taken out."""
     for cube in range(count):
         cubes.keys[cube] = cube
     depth = at = terms = 0

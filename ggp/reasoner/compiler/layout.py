@@ -27,7 +27,10 @@ class _Segment(NamedTuple):
 
 
 def lay_out(whole: Propnet, modes: Sequence[Propnet], goals: IntTable, possible: Sequence[Ints] | None = None) -> Tape:
-    """A mode has a slot for each move whose wire is not false: in `possible`, or else in its own `legal`."""
+    """The tape for a propnet and its modes.
+
+    A mode has a slot for each move whose wire is not false: in `possible`, or else in its own `legal`.
+    """
     possible = possible or [mode.legal for mode in modes]
     sizes = (len(whole.next), 1, len(whole.legal), len(whole.legal), *map(len, (goals, whole.probes, whole.percepts)))
     places = Places(*itertools.accumulate([FIRST_FACT, *sizes, 0]))

@@ -45,7 +45,7 @@ def plan_turns(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], Mo
 
 
 def plan_modes(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], ModeSchedule]:
-    """By turns, or also by stages of the game where the circuit grows as the game goes on."""
+    """The modes for playouts: by turns, or also by stages where the circuit grows as the game goes on."""
     by_turns, schedule = plan_turns(propnet, trace)
     plies, length, gates = np.arange(len(trace.facts)), len(by_turns), by_turns[0].gate_count
     if gates not in _STAGED_GATES or len(plies) < 2 * _STAGES * length:

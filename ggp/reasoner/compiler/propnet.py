@@ -13,6 +13,8 @@ FIRST_FACT = 1
 
 
 class Propnet(NamedTuple):
+    """A propositional network: an and-inverter graph from facts and moves to all that the rules define."""
+
     left: Ints  # [node]: gates stand in an order in which they can be evaluated
     right: Ints
     loops: IntTable  # The first node and the end of each range that is repeated until its feedback is stable.

@@ -12,7 +12,7 @@ NO_WIRES = np.zeros(0, np.int32)
 
 
 def aig_like(propnet: Propnet, most_gates: int) -> Aig:
-    """Empty, with the same inputs."""
+    """An empty graph with the inputs of a propnet."""
     return new_aig(propnet.first_move + np.int32(propnet.move_nodes.start), most_gates)
 
 
@@ -22,6 +22,7 @@ def same_inputs(propnet: Propnet) -> Ints:
 
 
 def images(image: Ints, wires: Ints) -> Ints:
+    """The wires that stand for these in a copy."""
     return np.asarray(image[wires >> 1] ^ (wires & 1))
 
 
@@ -55,12 +56,13 @@ def specialise(propnet: Propnet, cone: Ints, facts: Bytes, legal: Bytes) -> Prop
 
 @inlined
 def image_of(image: Ints, wire: int) -> int:
+    """The wire that stands for this one in a copy."""
     return int(image[wire >> 1] ^ (wire & 1))
 
 
 @kernel
 def copy_gates(propnet: Propnet, cone: Ints, aig: Aig, image: Ints, sizes: Ints) -> None:
-    """`sizes` gets the size of the graph before each gate, and after the last."""
+    """Copy gates into a graph. `sizes` gets the size of the graph before each gate, and after the last."""
     for place, node in enumerate(cone):
         sizes[place] = aig.size[0]
         if propnet.right[node] == FEEDBACK:

@@ -24,7 +24,7 @@ class Netlist(NamedTuple):
 
 
 def synthesise(rules: GroundRules, inputs: Ints, move_nodes: Ints, outputs: Ints) -> Netlist:
-    """`inputs` are the atoms for node 1 and on: the facts, then the moves."""
+    """The gates for some atoms. `inputs` are the atoms for node 1 and on: the facts, then the moves."""
     most_gates = 2 * len(rules.literals) + len(rules.first)
     aig = new_aig(move_nodes, most_gates)
     cubes = new_cubes(int(np.diff(rules.first).max(initial=0)), len(aig.left))

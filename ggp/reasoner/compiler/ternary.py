@@ -18,6 +18,8 @@ _MOST_WORK = 400_000_000  # Gates over all the plies: about a second.
 
 
 class TernaryTrace(NamedTuple):
+    """For each ply, whether each fact and move is true, false or unknown."""
+
     facts: ByteTable  # [ply, fact]: FALSE, TRUE or UNKNOWN
     legal: ByteTable  # [ply, move]
     repeats_from: int
@@ -25,6 +27,7 @@ class TernaryTrace(NamedTuple):
 
 
 def simulate_ternary(propnet: Propnet, initial: Bytes) -> TernaryTrace:
+    """Play the game in three-valued logic, with every choice unknown."""
     cone, values = propnet.step_cone(), np.zeros(len(propnet.left), np.uint8)
     plies: dict[bytes, int] = {}
     facts, legal, state = list[Bytes](), list[Bytes](), initial

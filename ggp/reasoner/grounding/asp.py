@@ -33,6 +33,8 @@ _INPUTS = """
 
 
 class AspProgram:
+    """The text of a program for clingo, and the way back from its numbers to symbols."""
+
     def __init__(self, rules: Iterable[Rule], guards: Iterable[Rule] = ()) -> None:
         self._predicates = dict(_NAMES)
         self._numbers: dict[str, str] = {}

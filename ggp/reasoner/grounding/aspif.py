@@ -22,7 +22,10 @@ _RULE, _EXTERNAL, _NEWLINE, _MINUS, _ZERO = b"15\n-0"
 
 
 class GroundRules(NamedTuple):
-    """The bodies of an atom's rules are `literals[first[atom] : first[atom + 1]]`, each ended by END_OF_RULE."""
+    """Rules without variables.
+
+    The bodies of an atom's rules are `literals[first[atom] : first[atom + 1]]`, each ended by END_OF_RULE.
+    """
 
     first: Ints
     literals: Ints  # An atom's number, negative for its negation.
@@ -30,6 +33,7 @@ class GroundRules(NamedTuple):
 
 
 def read_rules(aspif: bytes) -> GroundRules:
+    """The rules in clingo's output."""
     text = np.frombuffer(bytearray(aspif), np.uint8)
     atoms = _highest_atom(text) + 1
     rules = GroundRules(np.zeros(atoms + 1, np.int32), np.empty(0, np.int32), np.zeros(atoms, np.uint8))

@@ -17,7 +17,7 @@ from ggp.reasoner.grounding.simplify import GROUND_OUTPUTS
 
 
 def add_demand(rules: list[Rule]) -> tuple[list[Rule], list[Rule]]:
-    """The guarded rules, and the rules of the guards."""
+    """The rules with guards for demand, and the rules of the guards."""
     demand = _Demand(rules)
     guarded = [replace(rule, body=(*demand.guard(rule.head), *rule.body)) for rule in rules]
     guards = [

@@ -36,13 +36,15 @@ _POLL_SECONDS = 0.05
 
 
 class Grounding(NamedTuple):
+    """A game without variables."""
+
     program: AspProgram
     aspif: bytes
     """The ground rules, in clingo's numeric format."""
 
 
 class OutOfTime(CircuitError):
-    """More time might have been enough."""
+    """Grounding was stopped, and more time might have been enough."""
 
 
 class Mishap(CircuitError):
@@ -50,7 +52,10 @@ class Mishap(CircuitError):
 
 
 def ground(sheet: Rulesheet, deadline: float, should_stop: Callable[[], bool]) -> Grounding:
-    """Demand rescues some games and ruins others, so it races the plain program once that has proved slow."""
+    """Ground a rulesheet by a deadline.
+
+    Demand rescues some games and ruins others, so it races the plain program once that has proved slow.
+    """
     if early := sheet.looks_ahead():
         raise CircuitError(f"{early[0][0]} depends on something that is not known yet when it is evaluated")
     with collection_paused():

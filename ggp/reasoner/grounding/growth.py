@@ -14,7 +14,10 @@ _ROUNDS = 50
 
 
 def may_grow_for_ever(rules: list[Rule]) -> bool:
-    """Bounds the depth of each argument, round by round. A guess in both directions: use it to choose a time limit."""
+    """Whether terms may nest without end.
+
+    Bounds the depth of each argument, round by round. A guess in both directions: use it to choose a time limit.
+    """
     depths: dict[Place, int] = defaultdict(int)
     flows = []
     for rule in rules:

@@ -31,6 +31,7 @@ GROUND_OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, SEES, PROBE)
 
 
 def simplify(rules: list[Rule]) -> list[Rule]:
+    """The rules after all the rewrites, without those that the game does not need."""
     rules = _merge_inequalities(_relevant(rules))
     rules = _inline_inequalities(_freeze_constant_facts(rules))
     exceptions = Helpers("did")

@@ -21,6 +21,7 @@ class _Group(NamedTuple):
 
 
 def split_rules(rules: list[Rule]) -> list[Rule]:
+    """The rules with their long bodies cut into helpers."""
     splitter = _Splitter(rules)
     return [splitter.split(piece) for rule in rules for piece in _separate_inequalities(rule)] + splitter.parts.rules
 

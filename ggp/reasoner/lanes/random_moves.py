@@ -19,12 +19,15 @@ Nibble = tuple[Vector, Vector, Vector, Vector]
 
 
 class MoveCounts(NamedTuple):
+    """Room for choosing among one role's moves."""
+
     counts: WordTable  # Four rows for each group.
     landed: WordTable  # [group]: the lanes that take one of its moves
     members: WordTable  # [place in a group]: whether that move of each lane's own group is legal, and then, chosen
 
 
 def new_move_counts(moves: int) -> MoveCounts:
+    """Room for a role with so many moves."""
     groups = moves // _GROUP + 1
     return MoveCounts(new_rows(4 * groups), new_rows(groups), new_rows(_GROUP))
 

@@ -13,6 +13,7 @@ from ggp.runtime.words import has_bit, word_of
 
 @helper
 def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, counts: IntTable, moves: IntTable) -> None:
+    """Note the legal moves of the lanes that are at their leaves."""
     at_leaf = load(lanes.masks, AT_LEAF)
     for role in range(counts.shape[1]):
         for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
@@ -30,6 +31,7 @@ def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, cou
 
 @helper
 def extend_trails(slots: Slots, mode: int, does: WordTable, lanes: Lanes, trails: IntCube) -> None:
+    """Note the move that each lane has made."""
     for role in range(trails.shape[2]):
         for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
             for word in range(WORDS):
@@ -44,13 +46,14 @@ def extend_trails(slots: Slots, mode: int, does: WordTable, lanes: Lanes, trails
 
 @inlined
 def note_played(moves: Ints, does: WordTable, played: WordTable) -> None:
+    """Add the moves just made to those that each lane has made at any time."""
     for slot in range(len(moves)):
         merge(played, moves[slot], load(does, slot))
 
 
 @inlined
 def extend_goal_trails(tape: Tape, lanes: Lanes, batch: Batch) -> None:
-    """The batch's goals serve as scratch, and are left at 0."""
+    """Note each lane's goals. The batch's goals serve as scratch, and are left at 0."""
     read_goals(tape, lanes.registers, lanes.masks, ALIVE, lanes.playout, batch.goals, batch.goal_counts)
     for lane in range(LANES):
         playout, ply = lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane]

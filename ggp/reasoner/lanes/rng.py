@@ -19,12 +19,15 @@ Generator = tuple[Vector, Vector, Vector, Vector]
 
 
 class LaneRng(NamedTuple):
+    """The generators' state, and the bit-sliced limit and result of a draw."""
+
     seed: WordTable
     limit: WordTable
     drawn: WordTable
 
 
 def new_lane_rng(seed: int) -> LaneRng:
+    """Generators from a seed."""
     rng = LaneRng(new_rows(4), new_rows(_MAX_BITS), new_rows(_MAX_BITS))
     rng.seed[:] = np.random.SeedSequence(seed).generate_state(rng.seed.size, np.uint64).reshape(rng.seed.shape)
     return rng
@@ -32,11 +35,13 @@ def new_lane_rng(seed: int) -> LaneRng:
 
 @inlined
 def load_four(rows: WordTable, first: int) -> tuple[Vector, Vector, Vector, Vector]:
+    """Four rows from `first` on."""
     return load(rows, first), load(rows, first + 1), load(rows, first + 2), load(rows, first + 3)
 
 
 @inlined
 def store_four(rows: WordTable, first: int, values: tuple[Vector, Vector, Vector, Vector]) -> None:
+    """Write four rows from `first` on."""
     store(rows, first, values[0])
     store(rows, first + 1, values[1])
     store(rows, first + 2, values[2])
@@ -57,7 +62,7 @@ def _random_bits(generator: Generator) -> tuple[Vector, Generator]:
 
 @helper
 def some_lanes(seed: WordTable, eighths: int) -> Vector:
-    """Each lane with a chance of up to 7 in 8."""
+    """Random lanes, each with a chance of up to 7 in 8."""
     generator, lanes = load_four(seed, 0), splat(0)
     for bit in range(3):
         coin, generator = _random_bits(generator)

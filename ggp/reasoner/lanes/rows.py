@@ -12,7 +12,7 @@ from ggp.runtime.jit import helper, inlined
 
 
 def new_rows(rows: int) -> WordTable:
-    """Zeros, aligned so that no vector straddles two cache lines."""
+    """A table of zeros, aligned so that no vector straddles two cache lines."""
     memory = np.zeros(rows * WORDS + 8, np.uint64)
     skip = -memory.ctypes.data % 64 // 8
     return memory[skip : skip + rows * WORDS].reshape(rows, WORDS)
@@ -25,12 +25,14 @@ def new_tile() -> WordTable:
 
 @inlined
 def clear(rows: WordTable, first: int, end: int) -> None:
+    """Set these rows to zero."""
     for row in range(first, end):
         store(rows, row, splat(0))
 
 
 @inlined
 def merge(rows: WordTable, row: int, lanes: Vector) -> None:
+    """Set these lanes of a row."""
     store(rows, row, load(rows, row) | lanes)
 
 

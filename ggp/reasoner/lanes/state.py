@@ -27,6 +27,8 @@ PLY, ENTRY, ADMITTED, DEADLINE = range(4)
 
 
 class Lanes(NamedTuple):
+    """The games in the lanes."""
+
     registers: WordTable
     masks: WordTable
     playout: Ints  # [lane]: its number in the batch
@@ -46,11 +48,14 @@ class LaneRecords(NamedTuple):
 
 
 class StartStates(NamedTuple):
+    """Where playouts begin, and the entry of the schedule that fits there."""
+
     states: WordTable  # Packed: one for all the playouts, or one for each.
     entry: int
 
 
 def new_lanes(tape: Tape) -> tuple[Lanes, LaneRecords]:
+    """Empty lanes for a tape."""
     facts, moves = tape.places.terminal, tape.slots.move.shape[1]
     playout, began, leaf_ply = np.zeros((3, LANES), np.int32)
     ends, leaves, played = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
@@ -62,6 +67,7 @@ def new_lanes(tape: Tape) -> tuple[Lanes, LaneRecords]:
 
 @inlined
 def lane_count(masks: WordTable, mask: int) -> int:
+    """How many lanes a mask has."""
     count = 0
     for word in range(WORDS):
         count += count_bits(word_of(masks, mask, word))
@@ -103,6 +109,7 @@ def _hand_over(rows: WordTable, lanes: Lanes, records: LaneRecords, packed: Word
 
 @inlined
 def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
+    """Write the results of the lanes that have ended into the batch."""
     if any_set(load(lanes.masks, ENDED)):
         read_goals(tape, records.ends, lanes.masks, ENDED, lanes.playout, batch.goals, batch.goal_counts)
         if batch.end_states.shape[1] or batch.leaf_states.shape[1] or batch.played.shape[1]:
@@ -137,7 +144,10 @@ def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
 
 @inlined
 def admit(tape: Tape, lanes: Lanes, records: LaneRecords, start: StartStates, batch: Batch, count: int) -> None:
-    """Playouts with start states of their own need all the lanes to be free."""
+    """Give the free lanes to waiting playouts.
+
+    Playouts with start states of their own need all the lanes to be free.
+    """
     first, facts = lanes.progress[ADMITTED], lanes.registers[tape.places.facts : tape.places.terminal]
     new = _seat_playouts(lanes, batch, count)
     store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) | new)

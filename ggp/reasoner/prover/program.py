@@ -29,6 +29,8 @@ _FRAMES_PER_CALL = 6
 
 
 class Procedures:
+    """The procedures and the static facts of one rulesheet."""
+
     @collection_paused()
     def __init__(self, sheet: Rulesheet) -> None:
         self.parts = PartsOfTerms()

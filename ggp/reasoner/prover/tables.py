@@ -25,16 +25,21 @@ RuleFunction: TypeAlias = Callable[..., None]
 
 
 def too_many_answers(relation: Relation) -> NoReturn:
+    """Refuse a relation that goes past the limit."""
     raise LimitError(f"{written_name(relation)} goes past the limit of {MAX_ANSWERS:,} answers")
 
 
 class PartsOfTerms(dict[str, Row]):
+    """A cache from a term's text to its name and arguments."""
+
     def __missing__(self, text: str) -> Row:
         parts = self[text] = parts_of(text)
         return parts
 
 
 class TermsOfParts(dict[Row, str]):
+    """A cache from a name and arguments to the term's text."""
+
     def __missing__(self, parts: Row) -> str:
         text = f"({' '.join(parts)})"
         if len(text) > MAX_TERM_CHARACTERS:
@@ -95,6 +100,7 @@ class Memory:
 
 
 def state_memory(facts: Iterable[str], parts: PartsOfTerms) -> Memory:
+    """The rows of `true` for a state."""
     families: dict[Family, list[Row]] = defaultdict(list)
     for fact in facts:
         row = parts[fact]
@@ -104,6 +110,7 @@ def state_memory(facts: Iterable[str], parts: PartsOfTerms) -> Memory:
 
 
 def moves_memory(moves: Iterable[tuple[str, str]], parts: PartsOfTerms) -> Memory:
+    """The rows of `does` for a joint move."""
     families: dict[Family, list[Row]] = defaultdict(list)
     for role, move in moves:
         row = parts[move]

@@ -29,6 +29,8 @@ class Budget(NamedTuple):
 
 
 class GameProfile(NamedTuple):
+    """What random games have shown."""
+
     mean_plies: float
     goal_variance: float
     goal_sum: int
@@ -42,6 +44,7 @@ class GameProfile(NamedTuple):
 
 
 def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[], bool]) -> Batch | None:
+    """A batch of whole games. None if it was stopped."""
     games = _PROVER_GAMES if engine.is_serial else min(_CIRCUIT_GAMES, engine.playout_batch)
     batch = new_batch(games, len(engine.roles))
     simulator.start_from(engine.pack([engine.initial]))
@@ -49,11 +52,12 @@ def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[],
 
 
 def goal_variance(engine: Engine, batch: Batch) -> float:
+    """The variance of the goals in a batch, for the player whose goals vary most."""
     return float(batch.goals[:, seats_among(engine.roles)].var(axis=0).max(initial=0))
 
 
 def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> GameProfile | None:
-    """None if it was stopped."""
+    """Play random games, and sum them up. None if it was stopped."""
     if not (batch := random_games(engine, engine.simulator(seed), should_stop)):
         return None
     goals = batch.goals[:, seats_among(engine.roles)]

@@ -36,7 +36,10 @@ class Samples(NamedTuple):
 def sample_games(
     engine: Engine, simulator: Simulator, games: int, plies: tuple[int, int], should_stop: Callable[[], bool]
 ) -> Samples | None:
-    """`plies` are those to the first state, and from each to the next. None if it was stopped."""
+    """Play games, and keep states from along them.
+
+    `plies` are those to the first state, and from each to the next. None if it was stopped.
+    """
     states = engine.pack([engine.initial])
     batch = new_batch(games, len(engine.roles), end_words=states.shape[1])
     goals, playing, stages = np.zeros(batch.goals.shape, np.float32), np.arange(games), list[tuple[WordTable, Longs]]()
@@ -58,6 +61,7 @@ def sample_games(
 
 
 def join(parts: Sequence[Samples]) -> Samples:
+    """Several sets of samples as one."""
     offsets = itertools.accumulate((len(part.states) for part in parts), initial=0)
     shifted = [
         part._replace(following=np.where(part.following < 0, -1, part.following + offset))

@@ -1,1 +1,1 @@
-"""Searches that follow the heuristic of Babadi, Omoomi and Kendall, "EnHiC" (2015). Internal."""
+"""Searches that follow the heuristic of Babadi, Omoomi and Kendall, "EnHiC" (2015)."""

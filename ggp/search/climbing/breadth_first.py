@@ -37,7 +37,7 @@ class _Edges(NamedTuple):
 
 
 class BreadthFirst:
-    """Each move is tried once in each state, with one draw of the other roles' moves."""
+    """A search from one state. Each move is tried once in each state, with one draw of the other roles' moves."""
 
     def __init__(self, heuristic: Heuristic, root: Frames, budget: int | None, megabytes: int) -> None:
         self.states_tried = 0

@@ -53,6 +53,7 @@ def with_feature_probes(sheet: Rulesheet, role: str) -> Rulesheet:
 
 
 def has_score(sheet: Rulesheet, role: str) -> bool:
+    """Whether the rules keep a score for a role."""
     return _question(sheet, "arcade_score", role) is not None
 
 
@@ -63,6 +64,7 @@ def declared(game: Game, relation: str, role: str) -> list[tuple[Term, ...]]:
 
 
 def euclidean(start: Place, end: Place) -> float:
+    """The straight distance between two places."""
     return math.dist(map(weight_value, start), map(weight_value, end))
 
 

@@ -21,7 +21,10 @@ _DISCOUNT = 0.9  # For each step, since later ones are less sure to come.
 
 
 class Evolution:
-    """Each generation is played out afresh, so a plan that was only lucky does not last."""
+    """A genetic search from one state.
+
+    Each generation is played out afresh, so a plan that was only lucky does not last.
+    """
 
     def __init__(self, heuristic: Heuristic, root: Frames, options: GeneticOptions) -> None:
         self.plans_tried = 0

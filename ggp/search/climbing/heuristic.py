@@ -14,12 +14,16 @@ _GOALS_TO_A_POINT = 10
 
 
 class Preservation(NamedTuple):
+    """How far staying idle is looked at, what a point is worth there, and the discount for each step."""
+
     horizon: int
     beta: float
     epsilon: float
 
 
 class Heuristic:
+    """Values states for one role."""
+
     def __init__(
         self, model: ForwardModel, options: HeuristicOptions, distance: Distance, preservation: Preservation | None
     ) -> None:

@@ -16,7 +16,10 @@ _LEAST_SHARE = 0.75
 
 
 def find_idle_move(game: Game, role: int, should_stop: Callable[[], bool]) -> Term | None:
-    """The one that the rules name. Failing that, one that in random play seldom changes more than all moves do."""
+    """A role's idle move, if it has one.
+
+    The one that the rules name. Failing that, one that in random play seldom changes more than all moves do.
+    """
     if named := declared(game, "arcade_idle", game.roles[role]):
         return named[0][0]
     engine, rng, votes, samples = engine_of(game), random.Random(0), Counter[Term](), 0

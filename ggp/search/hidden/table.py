@@ -37,6 +37,7 @@ class Ply(NamedTuple):
 
 
 def new_table(megabytes: float, most_entries: float) -> InfosetTable:
+    """An empty table, no larger than the memory or the need."""
     size = 1 << int(math.log2(max(1024, min(megabytes * 2**20 / _ENTRY_BYTES, 4 * most_entries, 2**30))))
     return InfosetTable(
         np.zeros(size, np.int64), np.zeros(size, np.int32), np.zeros(size), np.zeros(size), np.zeros(1, np.int64)
@@ -107,6 +108,7 @@ def _select(table: InfosetTable, ply: Ply, playout: int, role: int, first: int, 
 
 @kernel
 def choose_moves(table: InfosetTable, ply: Ply, exploration: float) -> None:
+    """Choose the move of each role that is in its tree, in each playout."""
     first = 0
     for playout in range(ply.counts.shape[0]):
         for role in range(ply.counts.shape[1]):
@@ -117,6 +119,6 @@ def choose_moves(table: InfosetTable, ply: Ply, exploration: float) -> None:
 
 @kernel
 def find_entries(table: InfosetTable, view: int, moves: Ints, entries: Ints) -> None:
-    """A move that has none gets a free one, which has no visits."""
+    """Look up the entries of some moves in a view. A move that has none gets a free one, which has no visits."""
     for index in range(len(moves)):
         entries[index] = _probe(table, _key(view, moves[index]))

@@ -1,1 +1,1 @@
-"""Monte Carlo tree search in batches, over a tree of arrays. `search` puts the config together."""
+"""Monte Carlo tree search in batches, over a tree of arrays. `search` puts the parts together."""

@@ -122,7 +122,7 @@ def _pass_up(tree: Tree, params: KernelParams, descents: Descents, at: int) -> N
 
 @kernel
 def back_up(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents: Descents) -> None:
-    """`descents.results` must be filled in."""
+    """Add a batch's results along its paths. `descents.results` must be filled in."""
     _note_results(root.goals, descents.results[: descents.branches[0].playouts])
     descents.sums[: descents.size[0]] = 0
     for at in range(descents.size[0] - 1, -1, -1):

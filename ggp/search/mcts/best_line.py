@@ -15,6 +15,8 @@ _PATIENCE_GROWTH = 1.1
 
 
 class BestLine:
+    """The moves of the best line, its goal, and how long nothing has beaten it."""
+
     def __init__(self) -> None:
         self.goal = -math.inf
         self.moves: list[Term] = []

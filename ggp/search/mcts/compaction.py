@@ -8,7 +8,7 @@ from ggp.search.mcts.tree import NONE, Tree, share_state
 
 
 def compact(tree: Tree) -> None:
-    """No thread may be in the tree, and their arenas are void afterwards."""
+    """Move the root's subtree to the front. No thread may be in the tree, and their arenas are void afterwards."""
     nodes = min(int(tree.header[0]["used"]) >> 32, len(tree.nodes))
     tree.by_state.fill(0)
     _compact(tree, np.full(nodes, NONE, np.int32), np.empty(nodes, np.int32))

@@ -19,6 +19,8 @@ _SHARE_OF_THE_SPAN = 0.33
 
 
 class Cutoff(NamedTuple):
+    """Where playouts are cut short."""
+
     ply: int
     """Playouts stop at this ply of the game,"""
     least_playout: int
@@ -34,7 +36,10 @@ NO_CUTOFF = Cutoff(MAX_PLIES, MAX_PLIES)
 def calibrate(
     engine: Engine, role: int, options: TreeOptions, seed: int, should_stop: Callable[[], bool] = never
 ) -> Cutoff:
-    """From random playouts of the whole game. GDL promises goals only at the end, so a game may have none to cut by."""
+    """Choose a cutoff.
+
+    From random playouts of the whole game. GDL promises goals only at the end, so a game may have none to cut by.
+    """
     if not (options.goal_stability or options.terminal_interval):
         return NO_CUTOFF
     simulator, batch = engine.simulator(seed), new_batch(_SAMPLES, len(engine.roles), goal_plies=MAX_PLIES)

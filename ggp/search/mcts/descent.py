@@ -21,7 +21,10 @@ _PREFETCHED_EDGES = 12
 
 @inlined
 def is_counted(tree: Tree, node: int, role: int, ply: int) -> bool:
-    """Below the root, nobody asks how the other roles' forced moves have done."""
+    """Whether a role's edges are kept up at a node.
+
+    Below the root, nobody asks how the other roles' forced moves have done.
+    """
     return bool(role == tree.nodes[node].chooser or ply == 0 or tree.nodes[node].chooser == SEVERAL)
 
 
@@ -119,7 +122,7 @@ def _ends_here(tree: Tree, descents: Descents, at: int) -> bool:
 
 @kernel
 def descend(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents: Descents, count: int) -> None:
-    """Breadth first, so that the waits for memory overlap."""
+    """Choose a path for each playout. It goes breadth first, so that the waits for memory overlap."""
     variance, draw = overall_variance(root.goals, params), value_of_a_draw(root.goals, params)
     start = descents.branches[0]
     start.node, start.playouts, start.has_new_bounds, descents.size[0] = tree.header[0].root, count, 0, 1

@@ -13,6 +13,8 @@ from ggp.runtime.words import word_of
 
 
 class Value(NamedTuple):
+    """The weights of a linear value."""
+
     weights: FloatTable  # [role, fact]
     offsets: Floats  # [role]
     gain: float
@@ -34,13 +36,14 @@ def _weigh(states: WordTable, state: int, weights: Floats) -> float:
 
 @kernel
 def weigh_states(states: WordTable, weights: Floats, sums: Floats) -> None:
+    """Add up the weights of each state's facts."""
     for state in range(len(states)):
         sums[state] = _weigh(states, state, weights)
 
 
 @kernel
 def add_to_facts(states: WordTable, amounts: Floats, sums: Floats) -> None:
-    """Each state's amount goes to each of its facts."""
+    """Add each state's amount to each of its facts."""
     for state in range(len(states)):
         for word in range(states.shape[1]):
             bits = word_of(states, state, word)
@@ -60,7 +63,7 @@ def _expected_goal(value: Value, states: WordTable, state: int, role: int) -> fl
 
 @kernel
 def assess(value: Value, endings: Ints, end_states: WordTable, results: FloatTable) -> None:
-    """A playout that was cut off is worth the value of its last state."""
+    """Give each playout that was cut off the value of its last state."""
     for playout in range(len(results)):
         for role in range(results.shape[1] if endings[playout] == CUT_OFF else 0):
             if role == 1 and value.goal_sum >= 0:

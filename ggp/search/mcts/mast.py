@@ -17,6 +17,8 @@ _SAMPLE = 256
 
 
 class MoveValues:
+    """The mean result of each move, and the ranking that playouts follow."""
+
     def __init__(self, first_move: Sequence[int], chance_role: int) -> None:
         self._ranges = [slice(*ends) for ends in itertools.pairwise(first_move)]
         self._chance_role = chance_role

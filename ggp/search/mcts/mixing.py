@@ -20,7 +20,7 @@ _LEAST_SHARE = 0.02
 
 
 def equilibrium(counts: DoubleTable, sums: DoubleTable) -> Doubles:
-    """For the player of the rows, from how often each pair was played and that player's goals in all."""
+    """The strategy of the rows' player, from how often each pair was played and that player's goals in all."""
     rows, columns = (_most_played(counts.sum(axis=axis)) for axis in (1, 0))
     strategy, counts, sums = np.zeros(len(counts)), counts[np.ix_(rows, columns)], sums[np.ix_(rows, columns)]
     # A pair that was seldom played is taken to be as its two moves are otherwise, and a little worse.

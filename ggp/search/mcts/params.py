@@ -15,6 +15,8 @@ COUNT, SUM, SQUARES = range(3)
 
 
 class KernelParams(NamedTuple):
+    """The settings of a search, as the kernels take them."""
+
     exploration: float
     """C in `mean + C * sqrt(ln N / n)`, for goals from 0 to 100."""
     scaled: bool
@@ -74,10 +76,12 @@ class Descents(NamedTuple):
 
 
 def new_root(roles: int, joint_moves: int) -> Root:
+    """A root at which nothing is known."""
     return Root(np.zeros((3, roles)), np.zeros((joint_moves, roles + 1)))
 
 
 def new_descents(batch: Batch, seed: int) -> Descents:
+    """Room for the descents of a batch."""
     playouts, plies, roles = batch.paths.shape
     branches = playouts * plies + 1
     return Descents(

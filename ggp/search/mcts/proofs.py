@@ -13,6 +13,7 @@ from ggp.search.mcts.tree import NONE, POINT, SEVERAL, Tree, refresh
 
 @inlined
 def solve(tree: Tree, node: int, goals: Ints, distance: int) -> None:
+    """Mark a node as proven, so many plies from the end."""
     for role in range(len(goals)):
         tree.bounds[node, 2 * role] = tree.bounds[node, 2 * role + 1] = goals[role]
     tree.nodes[node].distance, tree.nodes[node].is_solved, tree.nodes[node].is_closed = distance, 1, 1

@@ -117,7 +117,7 @@ class TreeWorker:
 
 @dataclass
 class Job:
-    """`should_stop` ends even a round that has begun."""
+    """One run of a search. `should_stop` ends even a round that has begun."""
 
     shared: Shared
     should_stop: Callable[[], bool]
@@ -149,7 +149,9 @@ class Job:
 
 
 def run_in_order(workers: Sequence[TreeWorker], job: Job, iterations: float) -> None:
-    """The calling thread owns the tree, and the others only play batches out.
+    """Run rounds so that they repeat exactly.
+
+    The calling thread owns the tree, and the others only play batches out.
 
     Batches are backed up in the order in which they were chosen, so a seed fixes the result on any number of cores.
     """
@@ -174,7 +176,10 @@ def run_in_order(workers: Sequence[TreeWorker], job: Job, iterations: float) -> 
 
 
 def run_freely(workers: Sequence[TreeWorker], job: Job) -> None:
-    """Every thread works in the tree, which is where the time goes in fast games."""
+    """Run rounds as fast as the threads can.
+
+    Every thread works in the tree, which is where the time goes in fast games.
+    """
     finished, is_over = deque[int](), threading.Event()
 
     def should_stop() -> bool:

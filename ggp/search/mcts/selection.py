@@ -30,7 +30,7 @@ def value_of_a_draw(goals: DoubleTable, params: KernelParams) -> float:
 
 @inlined
 def overall_variance(goals: DoubleTable, params: KernelParams) -> float:
-    """Of all the results since the root last moved, for the role whose results vary most."""
+    """The variance of all the results since the root last moved, for the role whose results vary most."""
     if goals[COUNT, 0] < _RESULTS_FOR_A_VARIANCE:
         return _COIN_DEVIATION**2
     variance = max(_LEAST_DEVIATION**2, params.least_variance)
@@ -61,7 +61,7 @@ def _hopeless_below(edges: Edges, gap: float) -> float:
 
 @inlined
 def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> int:
-    """UCB, with Finnsson's urgency for the moves that have not been tried.
+    """The edge to try, by UCB, with Finnsson's urgency for the moves that have not been tried.
 
     Plain UCT tries every move before it repeats any. With urgency, the untried moves together count as one move that
     is worth a draw, with a bonus that shrinks as they get fewer. With RAVE they have values of their own.
@@ -82,7 +82,10 @@ def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> 
 
 @helper
 def unsolved_edge(edges: Edges) -> int:
-    """Once the root is solved, only a shorter way to the same end is worth looking for."""
+    """An edge to try at a solved root.
+
+    Once the root is solved, only a shorter way to the same end is worth looking for.
+    """
     best = 0
     for number in range(len(edges)):
         is_open, was_open = edges[number].low < edges[number].high, edges[best].low < edges[best].high

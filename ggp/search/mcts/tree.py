@@ -66,6 +66,8 @@ _NODES_PER_ARENA = 32
 
 
 class Tree(NamedTuple):
+    """The nodes and the edges of a search, and all that is known of them."""
+
     nodes: Nodes
     first_edge: IntTable  # [node, role]: where the role's edges start; one more column for the end
     means: FloatTable  # [node, role]: its mean goal over all the paths to it. Plain search does not keep it up.
@@ -85,7 +87,10 @@ class Arena(NamedTuple):
 
 
 def new_tree(goal_range: Ints, most_bytes: int, *, with_amaf: bool = False, with_states: bool = False) -> Tree:
-    """The operating system provides the memory only as the tree grows into it, and takes it back with the tree."""
+    """An empty tree.
+
+    The operating system provides the memory only as the tree grows into it, and takes it back with the tree.
+    """
     roles = len(goal_range) // 2
     node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * (EDGE.itemsize + 8 * with_amaf)
     nodes = min(most_bytes // node_bytes, 2**30 // _EDGES_PER_NODE)
@@ -103,23 +108,26 @@ def new_tree(goal_range: Ints, most_bytes: int, *, with_amaf: bool = False, with
 
 
 def new_arena(seed: int) -> Arena:
+    """An arena that has set nothing aside yet."""
     return Arena(np.zeros(4, np.int64), np.array([seed % 2**63], np.int64))
 
 
 def fullness(tree: Tree) -> float:
+    """The share of the tree's memory that is in use."""
     nodes, edges = divmod(int(tree.header[0]["used"]), 1 << 32)
     return min(1.0, max(nodes / len(tree.nodes), edges / len(tree.edges)))
 
 
 @inlined
 def random_below(seed: Longs, limit: int) -> int:
-    """From the high bits of Knuth's linear congruential generator."""
+    """A random number below a limit, from the high bits of Knuth's linear congruential generator."""
     seed[0] = np.uint64(seed[0]) * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return int((seed[0] >> 33 & 0x7FFFFFFF) * limit >> 31)
 
 
 @inlined
 def mix(key: int, value: int) -> int:
+    """A hash with one more value in it."""
     mixed = (np.uint64(key) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
     return np.int64(mixed ^ mixed >> np.uint64(32))  # type: ignore[return-value]
@@ -169,7 +177,10 @@ def child_of(tree: Tree, node: int, chosen: Ints) -> int:
 
 @inlined
 def link_child(tree: Tree, node: int, chosen: Ints, child: int) -> None:
-    """If two threads link in the same place at once, one child is lost, and is made again later."""
+    """Make a node the child after a joint move.
+
+    If two threads link in the same place at once, one child is lost, and is made again later.
+    """
     lead = tree.edges[chosen[max(0, tree.nodes[node].chooser)]]
     if tree.nodes[node].chooser == SEVERAL:
         tree.nodes[child].key = _joint_key(tree.edges, chosen)
@@ -185,13 +196,14 @@ def link_child(tree: Tree, node: int, chosen: Ints, child: int) -> None:
 
 @inlined
 def find_state(tree: Tree, key: int) -> int:
-    """Entries count from 1, so that untouched memory is an empty table."""
+    """The node of a state, or NONE. Entries count from 1, so that untouched memory is an empty table."""
     node = tree.by_state[key & len(tree.by_state) - 1] - 1
     return node if node != NONE and tree.nodes[node].key == key else NONE
 
 
 @inlined
 def share_state(tree: Tree, node: int, key: int) -> None:
+    """Let other ways to a state find its node."""
     tree.nodes[node].key, tree.nodes[node].is_shared = key, 1
     publish()
     tree.by_state[key & len(tree.by_state) - 1] = node + 1
@@ -214,6 +226,7 @@ def _has_room(tree: Tree, room: Longs, size: int) -> bool:
 
 @inlined
 def chooser_of(counts: Ints) -> int:
+    """The one role that has a choice, or SEVERAL. If none has, the last."""
     chooser, choosers = len(counts) - 1, 0
     for role in range(len(counts)):
         if counts[role] > 1:
@@ -233,7 +246,10 @@ def _add_edges(tree: Tree, seed: Longs, role: int, first: int, moves: Ints) -> N
 
 @helper
 def add_node(tree: Tree, arena: Arena, counts: Ints, moves: Ints, is_final: bool) -> int:
-    """`moves` lists `counts[role]` moves for each role. Returns NONE if they are not all there, or do not fit."""
+    """Make a node.
+
+    `moves` lists `counts[role]` moves for each role. Returns NONE if they are not all there, or do not fit.
+    """
     size = 0
     for count in counts:
         size, is_final = size + count, is_final or count == 0
@@ -257,7 +273,7 @@ def add_node(tree: Tree, arena: Arena, counts: Ints, moves: Ints, is_final: bool
 
 @inlined
 def seed_amaf(tree: Tree, node: int, move_values: Floats) -> None:
-    """What is known of each move anywhere counts as a few results."""
+    """Start a new node's AMAF results. What is known of each move anywhere counts as a few results."""
     for edge in range(tree.first_edge[node, 0], tree.first_edge[node, -1] if len(tree.amaf) else 0):
         tree.amaf[edge, 0], tree.amaf[edge, 1] = move_values[tree.edges[edge].move], 8
         refresh(tree.edges, tree.amaf, edge, 8)
@@ -275,4 +291,5 @@ def reset_tree(tree: Tree, arena: Arena, counts: Ints, moves: Ints, move_values:
 
 @kernel
 def move_root(tree: Tree, chosen: Ints) -> None:
+    """Follow a joint move from the root, with one edge for each role."""
     tree.header[0].root = child_of(tree, tree.header[0].root, chosen)

@@ -14,7 +14,9 @@ _MOST_WIDTH = 1 << 17  # A wider one would take too long to cut.
 
 
 def breadth_first(puzzle: Puzzle, memory: int) -> Work:
-    """Setting counters aside shrinks the search by as much as the game is long, but proves nothing.
+    """The part that searches breadth first.
+
+    Setting counters aside shrinks the search by as much as the game is long, but proves nothing.
 
     A goal may ask for a certain step, or be paid only where time runs out. So a proof takes a sweep with them.
     """
@@ -26,6 +28,8 @@ def breadth_first(puzzle: Puzzle, memory: int) -> Work:
 
 
 class BeamSearch:
+    """The part that sweeps with a guide, ever wider."""
+
     def __init__(self, puzzle: Puzzle, guide: Guide, memory: int) -> None:
         self._puzzle = puzzle
         self._guide = guide

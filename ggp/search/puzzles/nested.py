@@ -21,6 +21,8 @@ class _Trial(NamedTuple):
 
 
 class NestedSearch:
+    """The part that searches by playouts."""
+
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
         self._width = puzzle.engine.search_batch

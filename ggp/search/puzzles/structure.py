@@ -58,6 +58,9 @@ def _sources(rule: Rule, sheet: Rulesheet) -> set[Relation]:
 
 
 def highest_written_goal(sheet: Rulesheet) -> int:
-    """No line scores more. A goal that is a variable may be anything up to 100, and having none counts as 0."""
+    """A goal that no line beats.
+
+    No line scores more. A goal that is a variable may be anything up to 100, and having none counts as 0.
+    """
     values = [args_of(rule.head)[1] for rule in sheet.definitions.get(GOAL, ())]
     return max([0, *(100 if is_variable(value) else goal_value(to_text(value)) or 0 for value in values)])

@@ -16,7 +16,10 @@ _MOVE_SHARE, _PROVEN_MOVE_SHARE = 1 / 24, 1 / 4  # Of the time that is left.
 
 
 def solve_by_lookahead(engine: Engine, memory: int, deadline: float) -> Solution:
-    """Each role searches as if all the others were against it, and then they play a line."""
+    """Estimate a game by minimax.
+
+    Each role searches as if all the others were against it, and then they play a line.
+    """
     players = seats_among(engine.roles)
     options = MinimaxOptions(memory=max(1, (memory >> 20) // max(1, len(players))))
     searches = {role: MinimaxSearch(engine, role, options, Evaluation(engine.roles, role)) for role in players}

@@ -6,6 +6,8 @@ from ggp.reasoner.game import JointMove
 
 
 class Solution(NamedTuple):
+    """A line to the end of a game, and what is known of the game's value."""
+
     goals: list[int] | None
     """At the end of `moves`. None if no line to the end was found."""
     proven: bool

@@ -21,7 +21,10 @@ _POLL_SECONDS = 0.05
 
 
 def solve(game: Game, seconds: float, options: PuzzleOptions, seed: int = 0) -> Solution:
-    """One step of the prover can take any time, so the search runs in a thread that can be left behind."""
+    """The best that can be found out about a game in time.
+
+    One step of the prover can take any time, so the search runs in a thread that can be left behind.
+    """
     solver, outcome = _Solver(game, seconds, options, seed), Future[Solution]()
 
     def work() -> None:

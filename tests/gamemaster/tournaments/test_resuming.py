@@ -129,10 +129,12 @@ def test_a_damaged_record_is_named_and_replayed(damage, tmp_path, caplog):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"rounds": 4}, "rounds was 3, and is now 4"),
+        ({"rounds": 2}, "rounds was 3, and is now 2"),
         ({"seed": 2}, "seed was 1, and is now 2"),
         ({"playclock": 1}, "playclock was 5, and is now 1"),
-        ({"players": ["legal", "random"]}, "players were random, legal, and are now legal, random"),
+        ({"players": ["legal"]}, "players were random, legal, and now lack random"),
+        ({"openings": 2}, "openings was null, and is now 2"),
+        ({"debug": True}, "debug was null, and is now true"),
         ({"players": ["random=legal", "legal"]}, "random was random, and is now legal"),
         ({"games": ["connect4"]}, "games were tic_tac_toe"),
     ],
@@ -154,7 +156,7 @@ def test_changed_rules_and_changed_code_are_other_settings(tmp_path):
     gamemaster.tournament(**settings)
     rules.write_text(TIC_TAC_TOE.replace("100", "90"), encoding="utf-8")
     code.write_text(source.replace("0", "-1"), encoding="utf-8")
-    with pytest.raises(ggp.UsageError, match=r"rules of game have changed; .* of me have changed"):
+    with pytest.raises(ggp.UsageError, match=r"rules of game have changed; .* of me has changed"):
         gamemaster.tournament(**settings)
 
 

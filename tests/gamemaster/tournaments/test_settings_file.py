@@ -50,7 +50,7 @@ def test_it_means_the_same_however_it_was_saved(path, encoding, line_end):
         ('rounds = "3"', "rounds must be a whole number"),
         ("rounds = true", "rounds must be a whole number"),
         ("games = [1]", "games must be a list of names"),
-        ("sprt = { elo = 3 }", "no elo"),
+        ("sprt = { elo = 3 }", "no option elo"),
         ("sprt = { elo1 = -3 }", "elo0 below elo1"),
         ('\nout = "C:\\Users\\me"', "line 2.*single quotes"),
         ("out = \u201cresults\u201d", "straight quotes"),

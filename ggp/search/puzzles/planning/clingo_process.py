@@ -14,7 +14,10 @@ _POLL_SECONDS = 0.01
 
 
 class GroundRule(NamedTuple):
-    """Atoms are numbers from 1, and negative in a body for `not`. A rule without a head forbids its body."""
+    """A rule for clingo.
+
+    Atoms are numbers from 1, and negative in a body for `not`. A rule without a head forbids its body.
+    """
 
     head: int | None
     body: list[int]
@@ -23,11 +26,14 @@ class GroundRule(NamedTuple):
 
 
 class SolverLost(Exception):
-    """It went past its memory, or died."""
+    """Clingo has gone past its memory, or died."""
 
 
 class ClingoProcess:
-    """It works only when asked, and slices are counted in conflicts, so its answers do not depend on the clock."""
+    """A solver for one program.
+
+    It works only when asked, and slices are counted in conflicts, so its answers do not depend on the clock.
+    """
 
     def __init__(self, choices: int, memory: int) -> None:
         """The atoms from 1 to `choices` are free."""

@@ -14,7 +14,10 @@ from ggp.search.puzzles.planning.placements import Placements
 
 
 class GateRules:
-    """Each wire has an atom, from `first_atom` up to `end_atom`. Those of the facts are for the caller to define."""
+    """The rules for a propnet's end and goals.
+
+    Each wire has an atom, from `first_atom` up to `end_atom`. Those of the facts are for the caller to define.
+    """
 
     def __init__(self, propnet: Propnet, goal_wires: dict[int, int], first_atom: int) -> None:
         self.end_atom = first_atom + 2 * len(propnet.left)
@@ -50,7 +53,7 @@ class GateRules:
 
 
 class Encoding:
-    """Atom `i + 1` chooses move `i` of the placements."""
+    """The rules for a choice of moves. Atom `i + 1` chooses move `i` of the placements."""
 
     def __init__(
         self, placements: Placements, propnet: Propnet, facts: Sequence[str], goal_wires: dict[int, int]

@@ -22,6 +22,8 @@ _MOST_MOVES = 2500
 
 
 class Placements(NamedTuple):
+    """The moves that are legal now, what each changes, and which exclude each other."""
+
     moves: Ints  # The engine's numbers. Elsewhere a move is its place in this list.
     changes: dict[str, list[int]]  # For each fact, the moves that change it.
     clashes: NDArray[np.bool_]  # [move, move]
@@ -29,6 +31,7 @@ class Placements(NamedTuple):
 
 
 def measure_placements(puzzle: Puzzle) -> Generator[int, None, Placements | None]:
+    """Try each move, and each pair. None if there are too many, or none."""
     stepper, engine = puzzle.stepper, puzzle.engine
     if len(engine.legal(puzzle.root)[puzzle.role]) > _MOST_MOVES:
         return None

@@ -16,6 +16,8 @@ _ORDERING_WIDTH = 16
 
 
 class Planner:
+    """The part that asks clingo for a set of moves."""
+
     def __init__(self, puzzle: Puzzle, propnet: Propnet, memory: int) -> None:
         self._puzzle = puzzle
         self._propnet = propnet

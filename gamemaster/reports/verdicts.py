@@ -1,0 +1,70 @@
+"""The sentence in which a report says who is stronger."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from gamemaster.reports.report import CrossRow, SprtStatus, Standing, SweepRow
+from gamemaster.reports.results import Result
+from gamemaster.stats.means import Interval
+from ggp.internal import counted
+
+_NO_COMPARISON = "There are no two players to compare."
+
+
+@dataclass
+class Judge:
+    """Gives verdicts. `lead` is one player's lead over another in Elo, which no repeat has a part in."""
+
+    results: Sequence[Result]
+    standings: Sequence[Standing]
+    cross: Sequence[CrossRow]
+    lead: Callable[[str, str], Interval]
+
+    def on(self, subject: str | None) -> str:
+        """A gauntlet's subject against each opponent. Without one, the highest rating against the best that it met."""
+        ranked = [row.player for row in sorted(self.standings, key=lambda row: -row.elo)]
+        met = {(row.player, row.opponent) for row in self.cross}
+        pairs = [(one, other) for one in ranked for other in ranked if (one, other) in met and subject in (None, one)]
+        return " ".join(self._on_pair(*pair) for pair in (pairs if subject else pairs[:1])) or _NO_COMPARISON
+
+    def on_sweep(self, rows: Sequence[SweepRow]) -> str:
+        """The setting with the highest rating, and those that the matches do not tell from it."""
+        best, *others = (row.player for row in sorted(rows, key=lambda row: -row.elo))
+        if not others:
+            return self.on(best)
+        if close := [other for other in others if self.lead(best, other).low <= 0]:
+            if self._are_mostly_repeats(best, *close):
+                return f"No verdict on {best} and {', '.join(close)}: most of their matches are repeats."
+            return f"{best} has the highest rating, but these matches do not tell it from {', '.join(close)}."
+        return f"{best} is the strongest setting, and leads {others[0]} by {self._figures(best, others[0])}."
+
+    def on_sprt(self, sprt: SprtStatus) -> str:
+        """What a sequential test has decided."""
+        player, opponent, rounds = sprt.player, sprt.opponent, counted(sprt.rounds, "round")
+        if sprt.accepted == "H1":
+            return f"The SPRT accepts H1 after {rounds}: {player} leads {opponent} by more than {sprt.elo0:g} Elo."
+        if sprt.accepted == "H0":
+            return f"The SPRT accepts H0 after {rounds}: {player} does not lead {opponent} by {sprt.elo1:g} Elo."
+        if self._are_mostly_repeats(player, opponent):
+            return f"No verdict: the SPRT is undecided after {rounds}, as most of the matches are repeats."
+        return (
+            f"The SPRT is undecided after {rounds}: LLR {sprt.llr:.2f}, between {sprt.lower:.2f} and {sprt.upper:.2f}."
+        )
+
+    def _on_pair(self, player: str, opponent: str) -> str:
+        for first, second in ((player, opponent), (opponent, player)):
+            if self.lead(first, second).low > 0:
+                return f"{first} is stronger than {second}: {self._figures(first, second)}."
+        if self._are_mostly_repeats(player, opponent):
+            return f"No verdict on {player} and {opponent}: most of their matches are repeats."
+        return f"These matches do not tell {player} from {opponent}: {self._figures(player, opponent)}."
+
+    def _figures(self, player: str, opponent: str) -> str:
+        lead = self.lead(player, opponent)
+        return f"{lead.value:+z.0f} Elo (95% interval {lead.low:+z.0f} to {lead.high:+z.0f})"
+
+    def _are_mostly_repeats(self, *players: str) -> bool:
+        """Of their matches with each other, or if they never meet, of all that they have played."""
+        own = [result for result in self.results if any(player in result.lineup for player in players)]
+        own = [result for result in own if all(player in result.lineup for player in players)] or own
+        return 2 * sum(result.is_repeat for result in own) >= len(own) > 0

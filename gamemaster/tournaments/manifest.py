@@ -1,0 +1,154 @@
+"""`tournament.json`: what a folder says of its tournament, and whether a plan may resume or grow it."""
+
+import json
+import uuid
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gamemaster.matches.fixture import checked_seed
+from gamemaster.stats.sprt import Sprt
+from gamemaster.tournaments.plan import Plan, Stage
+from gamemaster.tournaments.schedule import Schedule
+from ggp import RecordError, UsageError
+from ggp.internal import decode, fields_of, printable, refuse_newer_format, text_of, write_file
+
+FORMAT = 2
+MANIFEST = "tournament.json"
+
+_FIXED = ("startclock", "playclock", "scramble", "gauntlet", "sprt", "openings", "debug")
+
+
+class Manifest(NamedTuple):
+    """The content of the file."""
+
+    id: str
+    seed: int
+    matches: int
+    matches_per_round: int
+    settings: dict[str, Any]
+    stages: list[Stage]
+    matches_by_stage: list[int]
+    """How many matches there were in all after each."""
+    changes: list[str]
+    """The changes to its players that were accepted on the way."""
+
+    @property
+    def sprt(self) -> Sprt | None:
+        return Sprt(**self.settings["sprt"]) if self.settings["sprt"] else None
+
+    @property
+    def players(self) -> list[str]:
+        return [player["name"] for player in self.settings["players"]]
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    """A folder's manifest, if it has one."""
+    path = folder / MANIFEST
+    try:
+        content = json.loads(text_of(path.read_bytes()))
+        refuse_newer_format(path, content["format"], FORMAT)
+        content = _from_format_1(content) if content["format"] == 1 else content
+        manifest = decode(Manifest, {key: content[key] for key in fields_of(Manifest)})
+        _check(manifest)
+    except FileNotFoundError:
+        return None
+    except OSError as failure:
+        raise RecordError(f"cannot read {path}: {failure.strerror}") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise RecordError(f"{path} is damaged") from None
+    return manifest
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """Replace a folder's manifest, in one step."""
+    write_file(folder / MANIFEST, json.dumps({"format": FORMAT, **manifest._asdict()}, indent=1, default=vars).encode())
+
+
+def new_manifest(plan: Plan, seed: int | None) -> Manifest:
+    """The manifest of a tournament that begins."""
+    return _manifest(f"cup.{uuid.uuid4().hex[:10]}", checked_seed(seed), Schedule(plan, [plan.stage()]), [])
+
+
+def continued(old: Manifest, plan: Plan, seed: int | None, last_played: int, accept_changes: bool) -> Manifest:
+    """The manifest with which a plan goes on in a folder. Raises `UsageError` with the reasons why it cannot.
+
+    Growth of which no match has been played is forgotten, so that a mistake in it can simply be corrected.
+    """
+    stages = old.stages[: 1 + sum(end < last_played for end in old.matches_by_stage[:-1])]
+    settings = plan.settings()
+    conflicts = list(_conflicts(old.settings, stages[-1], settings, plan.stage()))
+    conflicts += [] if seed in (None, old.seed) else [f"seed was {old.seed}, and is now {seed}"]
+    changes = [change for pair in _pairs(old.settings, settings, "players", stages[-1]) for change in _changes(*pair)]
+    if conflicts or (changes and not accept_changes):
+        way_on = "" if conflicts else ", or add --accept-changes to mix the old results with the new"
+        reasons = printable("; ".join(conflicts + changes), 2000)
+        raise UsageError(f"it holds a tournament with other settings ({reasons}): choose another folder{way_on}")
+    if _has_grown(stages[-1], plan.stage()):
+        stages.append(plan.stage())
+    if stages == old.stages and not changes:
+        return old
+    noted = [f"{change}, after match {last_played:,}" for change in changes]
+    return _manifest(old.id, old.seed, Schedule(plan, stages), old.changes + noted)
+
+
+def _manifest(identity: str, seed: int, schedule: Schedule, changes: list[str]) -> Manifest:
+    counts = schedule.matches, schedule.matches_per_round
+    settings = schedule.plan.settings()
+    return Manifest(identity, seed, *counts, settings, schedule.stages, schedule.matches_by_stage, changes)
+
+
+def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
+    settings = content["settings"]
+    games, players = ([entry["name"] for entry in settings[key]] for key in ("games", "players"))
+    stage = Stage(games, players, players[: settings["gauntlet"]], settings["rounds"], shares_deals=False)
+    return {**content, "stages": [vars(stage)], "matches_by_stage": [content["matches"]], "changes": []}
+
+
+def _check(manifest: Manifest) -> None:
+    games = {game["name"] for game in manifest.settings["games"]}
+    is_whole = 0 < len(manifest.stages) == len(manifest.matches_by_stage) and all(
+        games.issuperset(stage.games) and set(manifest.players).issuperset(stage.players) for stage in manifest.stages
+    )
+    if not is_whole or (manifest.sprt and len(manifest.players) != 2):
+        raise ValueError
+
+
+def _has_grown(old: Stage, new: Stage) -> bool:
+    return (len(new.games), len(new.players), new.rounds) != (len(old.games), len(old.players), old.rounds)
+
+
+def _conflicts(stored: Mapping[str, Any], old: Stage, given: Mapping[str, Any], new: Stage) -> Iterator[str]:
+    """A tournament can only grow."""
+    for key, names, new_names in (("games", old.games, new.games), ("players", old.players, new.players)):
+        if missing := [name for name in names if name not in new_names]:
+            yield f"the {key} were {', '.join(names)}, and now lack {', '.join(missing)}"
+    if new.rounds < old.rounds:
+        yield f"rounds was {old.rounds}, and is now {new.rounds}"
+    for key in (key for key in _FIXED if stored.get(key) != given[key]):
+        yield f"{key} was {json.dumps(stored.get(key))}, and is now {json.dumps(given[key])}"
+    if stored.get("gauntlet") or stored.get("sprt"):
+        if old.players[0] != new.players[0]:
+            yield f"the first player was {old.players[0]}, and is now {new.players[0]}"
+    elif any((name in old.challengers) != (name in new.challengers) for name in old.players if name in new.players):
+        yield "the players that are swept have changed"
+    for before, now in _pairs(stored, given, "games", old):
+        if before != now:
+            yield f"the rules of {now['name']} have changed"
+
+
+def _pairs(stored: Mapping[str, Any], given: Mapping[str, Any], key: str, stage: Stage) -> Iterator[tuple[Any, Any]]:
+    """The games or players of a stage, as they were and as they are."""
+    now = {entry["name"]: entry for entry in given[key] if entry["name"] in getattr(stage, key)}
+    return ((entry, now[entry["name"]]) for entry in stored[key] if entry["name"] in now)
+
+
+def _changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
+    name, parts = now["name"], before.get("parts")
+    if before.get("spec") != now["spec"]:
+        yield f"{name} was {before.get('spec')}, and is now {now['spec']}"
+    elif parts:
+        if changed := [part for part in {**parts, **now["parts"]} if parts.get(part) != now["parts"].get(part)]:
+            yield f"{' and '.join(changed)} of {name} {'has' if len(changed) == 1 else 'have'} changed"
+    elif before.get("code_hash") != now["code_hash"]:
+        yield f"the code or attributes of {name} have changed"

@@ -54,7 +54,7 @@ CASES = {
 
 def play_round(case: Case, trial: int, number: int, rng: random.Random) -> list[Result]:
     """One match from each seat."""
-    opening, results = [rng.randrange(DIGITS) for _ in range(case.opening)], []
+    opening, results = [rng.randrange(DIGITS) for _ in range(case.opening)], list[Result]()
     for players in (["a", "b"], ["b", "a"]):
         digits, coin = opening.copy(), rng.random() < 0.5
         for ply in range(case.opening, PLIES):
@@ -103,7 +103,7 @@ def simulate(case: Case, trials: int, rounds: int, most_rounds: int, seed: int =
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=1000)
+    parser.add_argument("--trials", type=int, default=500)
     parser.add_argument("--rounds", type=int, default=100, help="for the intervals")
     parser.add_argument("--most-rounds", type=int, default=400, help="for the SPRT")
     options = parser.parse_args()

@@ -13,6 +13,7 @@ class Commentator(Spectator):
 
     def __init__(self, stream: TextIO, debug: bool = False) -> None:
         self._debug = debug
+        self._last_errors: dict[str, str] = {}
         self._stream = stream
 
     def introduce(self, record: MatchRecord, with_seed: bool) -> None:
@@ -44,7 +45,9 @@ class Commentator(Spectator):
 
     def on_error(self, error: MatchError) -> None:
         outcome = " at the start" if not error["step"] else "" if self._debug else "; a random move takes its place"
-        self._say(f"      {error['role']}: {error['kind']} ({error['message']}){outcome}")
+        message = "as before" if self._last_errors.get(error["role"]) == error["message"] else error["message"]
+        self._last_errors[error["role"]] = error["message"]
+        self._say(f"      {error['role']}: {error['kind']} ({message}){outcome}")
 
     def on_saved(self, path: Path) -> None:
         self._say(f"Record: {path}")

@@ -7,7 +7,9 @@ import gamemaster
 import ggp
 from gamemaster.cli.main import main
 from gamemaster.matches.openings import random_opening
+from tests.support.processes import Server
 from tests.support.tournaments import records
+from tests.support.wire import http_reply, stand_in
 
 
 class Witness(ggp.Player):
@@ -95,3 +97,26 @@ def test_where_the_state_is_hidden_a_player_gets_only_its_own_view_of_the_openin
     assert record.errors == [] and replayed(record) and turn.state is None
     assert list(turn.history) == [("?", moves[1], "?") for moves in opening]
     assert [list(seen) for seen in turn.all_percepts] == [step[1] for step in record.percepts[:2]]
+
+
+def test_a_remote_player_is_asked_at_each_step_and_finds_its_move_replaced():
+    def respond(message):
+        return http_reply({"(PLAY": "(mark 3 3)", "(STOP": "done"}.get(message[:5], "ready"))
+
+    with stand_in(respond) as (address, requests):
+        record = gamemaster.match(
+            "tic_tac_toe", [address, "legal"], after="(mark 3 1) (mark 1 1) (mark 3 2) (mark 1 2)"
+        )
+    told = [request.split(" ", 2)[2][:-1] for request in requests[1:]]
+    assert told == ["NIL", *(f"({' '.join(moves)})" for moves in record.moves)]
+    assert (record.errors, record.goals) == ([], [100, 0]) and requests[0].split()[1] == record.id
+
+
+def test_the_server_follows_an_opening_and_does_not_take_it_for_lateness(tmp_path):
+    with Server(tmp_path, "--player", "legal", "--out", tmp_path / "served") as server:
+        games, players = ["tic_tac_toe", "kuhn_poker"], [f"remote={server.address}", "legal"]
+        report = gamemaster.tournament(games, players, 2, tmp_path / "out", openings=2, seed=1)
+        with pytest.raises(ggp.UsageError, match="older form"):
+            gamemaster.tournament("kuhn_poker", [f"{server.address}:form=older", "legal"], 1, tmp_path, openings=1)
+    assert [(row.mean_goal, row.errors) for row in report.standings] == [(50, 0)] * 2 and "margin" not in server.log
+    assert {gamemaster.read_record(path).opening for path in (tmp_path / "served").iterdir()} == {2}

@@ -28,9 +28,9 @@ def run(*arguments, cwd=None, **variables):
     return run_python("-m", *arguments, cwd=cwd, **variables)
 
 
-def run_python(*arguments, cwd=None, **variables):
-    command = [sys.executable, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=environment(**variables), timeout=300)
+def run_python(*arguments, cwd=None, input=None, **variables):
+    command, env = [sys.executable, *map(str, arguments)], environment(**variables)
+    return subprocess.run(command, input=input, capture_output=True, text=True, cwd=cwd, env=env, timeout=300)
 
 
 def run_limited(limit, *arguments, **variables):

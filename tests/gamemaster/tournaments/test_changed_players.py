@@ -84,4 +84,4 @@ def test_a_script_may_change_but_not_what_its_player_uses(tmp_path):
 
     assert run("1", favourites=[0], rounds=1).stdout == "2\n"
     assert run("2", favourites=[0], rounds=2).stdout == "4\n"
-    assert "the attribute pick of me has changed" in run("3", favourites=[-1], rounds=2).stderr
+    assert "the attribute pick of me have changed" in run("3", favourites=[-1], rounds=2).stderr

@@ -31,7 +31,7 @@ class CircuitError(GGPError):
 
 
 class PlayerError(GGPError):
-    """A player could not be created."""
+    """A player could not be created, or could not go on."""
 
 
 class PlayerStopped(PlayerError):

@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 # Set before any kernel is imported. Kernels stay compiled between runs, and the user's own cache is left alone.
 os.environ.setdefault("GGP_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "ggp"))
+# Its idle threads would spin in each of the many processes that the tests start.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

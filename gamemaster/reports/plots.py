@@ -121,4 +121,5 @@ def _saved(figure: Figure, kind: str) -> bytes:
     """Without a date, so that the same results give the same bytes."""
     left_out = ["Creator", "Date", "Format", "Type"] if kind == "svg" else ["CreationDate"]
     figure.savefig(file := io.BytesIO(), format=kind, metadata=dict.fromkeys(left_out))
+    figure.set_layout_engine("none")  # Or the next format would be laid out again, which takes as long as drawing it.
     return file.getvalue()

@@ -108,7 +108,7 @@ def test_enhic_plays_under_a_clock():
 
 
 @pytest.mark.parametrize(
-    ("player", "cause"), [("enhic:distance=far", "euclidean or path"), ("genetic:population=1", "from 2 to")]
+    ("player", "cause"), [("enhic:distance=far", "one of euclidean, path"), ("genetic:population=1", "from 2 to")]
 )
 def test_a_bad_option_is_named(player, cause):
     with pytest.raises(ggp.GGPError, match=cause):

@@ -88,4 +88,5 @@ class Server:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(PATIENCE)
         self.process.kill()
-        assert "Traceback" not in self.log, self.log
+        # A player's own exception is shown with its traceback, and the server has none.
+        assert self.log.count("Traceback") == self.log.count("The player failed at step"), self.log

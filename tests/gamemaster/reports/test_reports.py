@@ -24,7 +24,7 @@ def test_the_tables_count_by_game_by_seat_and_by_opponent(folder):
     def counts(table):
         return [(row["matches"], row["mean_goal"], row["wins"], row["draws"], row["losses"]) for row in report[table]]
 
-    assert report["matches"] == 48 and "do not tell" in report["verdict"]
+    assert report["matches"] == 48 and "No verdict" in report["verdict"]
     assert counts("standings") == [(24, 50, 12, 0, 12)] * 4
     assert counts("by_game") == [(12, 50, 6, 0, 6)] * 8
     assert counts("cross") == [(8, 50, 4, 0, 4)] * 12
@@ -60,7 +60,7 @@ def test_the_page_stands_alone_and_names_stay_text_in_it(folder):
 
     tags, links, texts = [], [], []
     Reader().feed((folder / "report.html").read_text(encoding="utf-8"))
-    assert "script" not in tags and links == [] and (tags.count("svg"), tags.count("table")) == (4, 4)
+    assert "script" not in tags and links == [] and (tags.count("svg"), tags.count("table")) == (4, 5)
     assert all((place, name) in texts for name in NAMES for place in ("td", "th", "text"))
 
 

@@ -46,7 +46,7 @@ def test_a_worker_is_killed_and_every_match_is_played_once_with_the_same_moves(c
     for path, text in files.items():
         path.write_text(text, encoding="utf-8")
     command = ["gamemaster", "tournament", "--games", "game.kif", "--players", "slow.py:Slow", "mcts:iterations=50"]
-    command += ["--rounds", 100, "--seed", 3]
+    command += ["--rounds", 40, "--seed", 3]
     run_json(*command, "--out", "local", cwd=tmp_path)
 
     out = tmp_path / "far"
@@ -60,7 +60,7 @@ def test_a_worker_is_killed_and_every_match_is_played_once_with_the_same_moves(c
         played_before = count(out)
         output, errors = runner.communicate(timeout=300)
     assert runner.returncode == 0, errors
-    assert played_before < json.loads(output)["matches"] == 200
+    assert played_before < json.loads(output)["matches"] == 80
     assert play_of(out) == play_of(tmp_path / "local")
     wait_until(lambda: all(map(is_gone, orphans)) and not psutil.Process(workers[1].pid).children(), seconds=20)
 

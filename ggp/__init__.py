@@ -8,6 +8,7 @@ from ggp.errors import (
     GGPError,
     IllegalMoveError,
     LimitError,
+    ModelError,
     PlayerError,
     RecordError,
     RuleError,
@@ -16,17 +17,21 @@ from ggp.errors import (
     WorkerError,
 )
 from ggp.gdl.terms import Term
+from ggp.learning.api import Training, train
+from ggp.learning.models.files import Checkpoint
 from ggp.players.player import Player, Turn
 from ggp.reasoner.game import Game, State
 from ggp.reasoner.loading import load, loads
 from ggp.version import __version__
 
 __all__ = [
+    "Checkpoint",
     "CircuitError",
     "GGPError",
     "Game",
     "IllegalMoveError",
     "LimitError",
+    "ModelError",
     "Player",
     "PlayerError",
     "RecordError",
@@ -34,10 +39,12 @@ __all__ = [
     "RuleWarning",
     "State",
     "Term",
+    "Training",
     "Turn",
     "UsageError",
     "WorkerError",
     "__version__",
     "load",
     "loads",
+    "train",
 ]

@@ -42,6 +42,10 @@ class RecordError(GGPError):
     """A match record or a tournament folder cannot be read or written."""
 
 
+class ModelError(RecordError):
+    """A file of a trained model is damaged, is something else, or is being trained by another process."""
+
+
 class WorkerError(GGPError):
     """The processes or the cluster that play a tournament's matches have failed."""
 

@@ -20,6 +20,7 @@ from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
 from ggp.hosting.spec import Address, Entrant, parse_address, parse_player, with_options
 from ggp.hosting.supervisor import WorkerRunner
 from ggp.hosting.tracebacks import SeenTracebacks, error_entry
+from ggp.learning.models.folder import check_models
 from ggp.players.advice import BUILD_SECONDS, best_moves
 from ggp.players.builtin import BuiltIn
 from ggp.players.human import Human
@@ -121,6 +122,7 @@ __all__ = [
     "bundled_levels",
     "cache_folder",
     "canonical",
+    "check_models",
     "check_names",
     "checked_move",
     "convert",

@@ -25,10 +25,11 @@ _CLOSING_SECONDS = 8.0
 class WebApp:
     """The games, records and running matches of one server."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, models: Path | None = None) -> None:
         self.catalogue = Catalogue(folder)
         self.archive = Archive(folder, self.catalogue)
         self._folder = folder
+        self._models = models
         self._matches: dict[str, Shown] = {}
         self._lock = threading.Lock()
         self._one_search = threading.Lock()
@@ -67,7 +68,7 @@ class WebApp:
         return match
 
     def start(self, game: str, players: Sequence[str], level: str) -> Json:
-        match = LiveMatch(self.catalogue.find(game), players, level, self._folder)
+        match = LiveMatch(self.catalogue.find(game), players, level, self._folder, self._models)
         with self._lock:
             if sum(other.is_running for other in self._live()) >= MAX_RUNNING:
                 raise TooMany(f"{MAX_RUNNING} matches are running, which is the limit")

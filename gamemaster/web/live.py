@@ -38,10 +38,12 @@ class LiveMatch(Shown, Spectator):
     While a person plays a game with hidden information, it shows nobody more than that person knows.
     """
 
-    def __init__(self, listing: Listing, players: Sequence[str], level: str, out: Path | None) -> None:
+    def __init__(
+        self, listing: Listing, players: Sequence[str], level: str, out: Path | None, models: Path | None
+    ) -> None:
         if level not in LEVELS:
             raise Refusal(f"the difficulty is one of {', '.join(LEVELS)}")
-        self._listing, self._out = listing, out
+        self._listing, self._out, self._models = listing, out, models
         self._setup = {"game": listing.id, "players": players, "level": level}
         self._rules = listing.load()
         self._replay = Replay(self._rules)
@@ -192,7 +194,8 @@ class LiveMatch(Shown, Spectator):
         if len(people) > 1 and sheet.has_hidden_information:
             raise Refusal("two people cannot share one page in a game with hidden information")
         entrants = [
-            seated(HUMAN, people[i]) if i in people else opponent(name, level) for i, name in enumerate(players)
+            seated(HUMAN, people[i]) if i in people else opponent(name, level, self._models)
+            for i, name in enumerate(players)
         ]
         check_seating(game, entrants)
         self._seats = {seats[place]: seat for place, seat in people.items()}

@@ -2,10 +2,21 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
 from gamemaster.web.refusals import OutOfTurn, Refusal
 from ggp import Turn
-from ggp.internal import BUILT_IN, HUMAN, BuiltIn, BuiltInFactory, Entrant, checked_move, parse_player, printable
+from ggp.internal import (
+    BUILT_IN,
+    HUMAN,
+    BuiltIn,
+    BuiltInFactory,
+    Entrant,
+    checked_move,
+    fields_of,
+    join_options,
+    printable,
+)
 
 # A search's iterations, and the seconds that it has for a move in any case.
 LEVELS: dict[str, tuple[int | None, float]] = {
@@ -24,14 +35,20 @@ def opponents() -> dict[str, bool]:
     return {name: BUILT_IN[name].searches for name in names}
 
 
-def opponent(name: str, level: str) -> Entrant:
-    """A built-in player at a difficulty."""
+def opponent(name: str, level: str, models: Path | None) -> Entrant:
+    """A built-in player at a difficulty, with the models if it has a use for them."""
     if name not in (known := opponents()):
         raise Refusal(f"a player is one of {', '.join([HUMAN, *known])}, not {printable(name, 60)}")
-    if not known[name] or (iterations := LEVELS[level][0]) is None:
-        return parse_player(name)
-    factory = BuiltInFactory(name, f"iterations={iterations}", keeps_the_clock=True)  # Or a slow game would drag.
-    return Entrant(f"{name} ({level})", f"{name}:{factory.written}", factory)
+    iterations = LEVELS[level][0] if known[name] else None
+    models = models if "models" in fields_of(BUILT_IN[name].options) else None
+    written = join_options(
+        {key: str(value) for key, value in (("iterations", iterations), ("models", models)) if value}
+    )
+    # Even on a budget it keeps the clock, or a slow game would drag.
+    factory = BuiltInFactory(
+        name, f"iterations={iterations}" if iterations else "", keeps_the_clock=known[name], models=models
+    )
+    return Entrant(f"{name} ({level})" if iterations else name, f"{name}:{written}" if written else name, factory)
 
 
 class Stopped(BaseException):

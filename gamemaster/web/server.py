@@ -14,16 +14,18 @@ from gamemaster.web.app import WebApp
 from gamemaster.web.guard import is_loopback
 from gamemaster.web.routes import new_application
 from ggp import UsageError
-from ggp.internal import Address, on_stop_signals
+from ggp.internal import Address, check_models, on_stop_signals
 
 _log = logging.getLogger("ggp")
 
 
-def serve(folder: Path | None, *, host: str, port: int, opens_browser: bool) -> None:
+def serve(folder: Path | None, *, host: str, port: int, opens_browser: bool, models: Path | None = None) -> None:
     """Serve the page until a signal to stop."""
     if folder and folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder")
-    with contextlib.closing(WebApp(folder)) as app:
+    if models:
+        check_models(models)
+    with contextlib.closing(WebApp(folder, models and models.absolute())) as app:
         asyncio.run(_listen(app, folder, Address(host, port), opens_browser))
 
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from ggp.cli import authoring, measuring, players, solving
+from ggp.cli import authoring, measuring, players, solving, training
 from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number, print_json, show_log
 from ggp.gdl.library import bundled_games, bundled_levels
 from ggp.reasoner.loading import ENGINES
@@ -25,6 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     serve.add_argument("--margin", type=_margin, metavar="SECONDS", help="reply this long before a clock ends (0.5)")
     serve.add_argument("--no-ponder", action="store_true", help="do not think between messages")
     serve.add_argument("--out", type=Path, metavar="DIR", help="save a record of each match here")
+    serve.add_argument(
+        "--learn", type=number(float, 0), metavar="SECONDS", help="after a match, train its model for up to this long"
+    )
 
     shell.add("games", _games, "list the bundled games")
 
@@ -68,6 +71,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     solve.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="of the puzzle search (default: all)")
     solve.add_argument("--seed", type=number(int, 0), default=0, help="(default: 0)")
+
+    train = shell.add("train", training.train_game, "learn a game by self-play")
+    train.add_argument("game", metavar="GAME", help=GAME_HELP)
+    train.add_argument("--models", type=Path, required=True, metavar="DIR", help="a model that is here learns more")
+    train.add_argument("--seconds", type=number(float, 0), help="of training in this run (default: 60)")
+    train.add_argument("--games", type=number(int, 1), help="a budget of games, in place of the time")
+    train.add_argument("--threads", type=number(int, 1, MAX_THREADS), help="(default: all cores, or one on a budget)")
+    train.add_argument("--seed", type=number(int, 0), help="with --games, training then repeats exactly")
     return shell.run(argv)
 
 
@@ -92,6 +103,7 @@ def _serve(arguments: Arguments) -> int:
         margin=arguments.margin,
         ponders=not arguments.no_ponder,
         out=arguments.out,
+        learning_seconds=arguments.learn,
     )
     return DONE
 

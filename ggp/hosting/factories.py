@@ -21,6 +21,7 @@ from ggp.errors import GGPError, PlayerError, UsageError
 from ggp.gdl.source import Source
 from ggp.hosting.fingerprints import file_fingerprint, installed_fingerprint, object_fingerprint
 from ggp.hosting.options import arguments_for, join_options, split_options
+from ggp.learning.models.folder import fingerprint
 from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN
@@ -57,15 +58,21 @@ class BuiltInFactory(PlayerFactory):
     """The file that the option `eval` names, so that it need not exist where the player runs."""
     keeps_the_clock: bool = False
     """Even on a budget."""
+    models: Path | None = None
+    """The folder that the option `models` names, by its whole path."""
 
     @property
     def options(self) -> Options:
         """Decoded anew each time, since a default such as `memory` depends on the machine."""
-        given = {**split_options(self.written), **({"eval": self.evaluation} if self.evaluation else {})}
+        files = {"eval": self.evaluation, "models": self.models}
+        given = {**split_options(self.written), **{name: file for name, file in files.items() if file}}
         return settings.decode(BUILT_IN[self.name].options, given, from_text=True, owner=self.name)
 
     def load_kernels(self) -> None:
         BUILT_IN[self.name].load()
+
+    def take_fingerprint(self) -> Mapping[str, str]:
+        return fingerprint(self.models) if self.models else {}
 
     def create(self) -> BuiltIn:
         return BUILT_IN[self.name].load()(self.options)

@@ -17,6 +17,7 @@ from ggp.hosting.factories import (
     is_player_class,
 )
 from ggp.hosting.options import join_options, split_options
+from ggp.learning.models.folder import check_models
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN, HUMAN
 from ggp.runtime.settings import check_names, fields_of
@@ -54,7 +55,7 @@ class Entrant:
         return isinstance(self.source, BuiltInFactory) and self.source.name == HUMAN
 
 
-def parse_player(player: str | Player, folder: Path = Path()) -> Entrant:
+def parse_player(player: str | Player, folder: Path = Path(), *, checks_models: bool = True) -> Entrant:
     """The entrant that a text names, or that an object is. A player's file is looked for from `folder`."""
     if isinstance(player, Player):
         return Entrant(type(player).__name__, type(player).__name__, player)
@@ -63,7 +64,10 @@ def parse_player(player: str | Player, folder: Path = Path()) -> Entrant:
     if not isinstance(player, str):
         raise UsageError(f"a player is a name or an instance of ggp.Player, not {printable(repr(player), 60)}")
     label, text = _split_label(player.strip())
-    return Entrant(label or text, text, _parse_source(text, folder))
+    source = _parse_source(text, folder)
+    if checks_models and isinstance(source, BuiltInFactory) and source.models:
+        check_models(source.models)
+    return Entrant(label or text, text, source)
 
 
 def with_options(player: str, options: Mapping[str, str]) -> Entrant:
@@ -113,7 +117,9 @@ def _parse_source(text: str, folder: Path) -> Address | PlayerFactory:
 def _built_in_factory(name: str, options: str, folder: Path) -> BuiltInFactory:
     """A wrong option is refused now, and not in another process."""
     check_names(given := split_options(options), fields_of(BUILT_IN[name].options), owner=name)
-    factory = BuiltInFactory(name, options, find_evaluation(given["eval"], folder) if "eval" in given else None)
+    evaluation = find_evaluation(given["eval"], folder) if "eval" in given else None
+    models = (folder / Path(given["models"]).expanduser()).absolute() if given.get("models") else None
+    factory = BuiltInFactory(name, options, evaluation, models=models)
     _ = factory.options
     return factory
 

@@ -10,6 +10,7 @@ from ggp.players.player import Turn
 from ggp.players.time_policy import CALIBRATION_SHARE, now_and_then
 from ggp.reasoner.game import engine_of, facts_of
 from ggp.runtime.interruption import after_share
+from ggp.search.interface import Search
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.config import PLAIN, SearchConfig
 from ggp.search.mcts.cutoff import calibrate
@@ -28,7 +29,7 @@ class Mcts(Searcher):
 
     def __init__(self, options: TreeOptions) -> None:
         super().__init__(options)
-        self._search: TreeSearch | None = None
+        self._search: Search | None = None
         self._line = BestLine()
         self._root_ply = 0
 
@@ -58,7 +59,7 @@ class Mcts(Searcher):
     def stop(self) -> None:
         self._search = None
 
-    def _search_at(self, turn: Turn) -> TreeSearch:
+    def _search_at(self, turn: Turn) -> Search:
         new_steps, self._root_ply = turn.history[self._root_ply :], len(turn.history)
         if self._line.moves:
             self._line.follow(new_steps)
@@ -68,8 +69,10 @@ class Mcts(Searcher):
             self._search = self._new_search(turn)
         return self._search
 
-    def _new_search(self, turn: Turn) -> TreeSearch:
-        seed, config = turn.rng.getrandbits(64), self._config(turn)
+    def _new_search(self, turn: Turn) -> Search:
+        return self._tree_search(turn, turn.rng.getrandbits(64), PLAIN)
+
+    def _tree_search(self, turn: Turn, seed: int, config: SearchConfig) -> TreeSearch:
         engine, role = engine_of(turn.game), turn.game.roles.index(turn.role)
         should_stop = after_share(CALIBRATION_SHARE, lambda: turn.time_left)
         cutoff = calibrate(engine, role, self.options, seed + 1, should_stop)
@@ -83,9 +86,6 @@ class Mcts(Searcher):
             best_line=line,
             config=config,
         )
-
-    def _config(self, turn: Turn) -> SearchConfig:
-        return PLAIN
 
 
 class Bandit(Mcts):

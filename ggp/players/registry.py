@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from ggp.players.builtin import BuiltIn
 from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, LookaheadOptions
-from ggp.search.options import AutoOptions, BanditOptions, MinimaxOptions, Options, SearchOptions, TreeOptions
+from ggp.search.options import (
+    AutoOptions,
+    BanditOptions,
+    LearnerOptions,
+    MinimaxOptions,
+    Options,
+    SearchOptions,
+    TreeOptions,
+)
 
 HUMAN = "human"
 
@@ -37,6 +45,7 @@ BUILT_IN = {
     "ehc": Listing("climbing:Ehc", ClimbingOptions, "Classic enforced hill climbing"),
     "lookahead": Listing("heuristic:Lookahead", LookaheadOptions, "One-step look-ahead, by the heuristic of enhic"),
     "genetic": Listing("heuristic:Genetic", GeneticOptions, "A genetic planner, by the heuristic of enhic"),
+    "learner": Listing("auto:Learner", LearnerOptions, "Search with a network that it has trained by self-play"),
     HUMAN: Listing("human:Human", Options, "You, at the terminal"),
     "auto": Listing("auto:Auto", AutoOptions, "The strongest. It studies the game, and picks its method"),
 }

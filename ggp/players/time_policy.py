@@ -13,7 +13,13 @@ BELIEF_SHARE = 0.5  # For finding the states that fit the percepts.
 SERVER_BELIEF_SHARE = 0.1  # For the server's own belief, which only stands in for a player that fails.
 CALIBRATION_SHARE = 0.5  # For deciding on an early cutoff.
 DETERMINIZED_START_SHARE = 0.25  # For starting a player anew in a state that was drawn.
-STUDY_SHARE_OF_THE_START, STUDY_SHARE_OF_A_MOVE = 0.8, 0.5  # For `auto` to study the game.
+STUDY_SHARE_OF_A_MOVE = 0.5  # For `auto` to study the game and to learn it, if it could not on the start clock.
+SOLVING_SHARE = 0.03  # Of the rest of that, to see whether the game is too small to need learning.
+TRAINING_SHARE = 0.65  # Of what is left then. Trial matches get the rest.
+
+LEAST_SECONDS_TO_LEARN = 2.0
+SECONDS_BETWEEN_MOVES = 15.0
+"""What a player counts on having in all its opponent's turns. A network with far more training gets none there."""
 
 START_OVERTIME_SECONDS = 5.0
 """A player whose `start` is late gets this much longer to finish it, as it would be of no use half made."""
@@ -30,6 +36,7 @@ _MOST_RESERVE_SECONDS = 0.05
 _PROPOSAL_SECONDS = 0.02
 _FREEING_SHARE = 0.02  # Of the time spent, to let go of the states that a search has kept.
 _SECONDS_FOR_ANY_STUDY, _TIMES_LONGER_TO_STUDY_AGAIN = 3.0, 3.0
+_SECONDS_FOR_A_SHORT_STUDY = 1.2
 
 _DEFAULT_MARGIN_SECONDS = 0.5
 _STEP_SECONDS = 0.25
@@ -100,6 +107,16 @@ def now_and_then(propose: Callable[[int], None]) -> Callable[[int], None]:
             next_proposal = time.monotonic() + _PROPOSAL_SECONDS
 
     return on_progress
+
+
+def start_share(seconds: float) -> float:
+    """The share of a start clock in which `auto` studies and learns. The rest covers work that cannot be stopped."""
+    return 0.8 if seconds < LEAST_SECONDS_TO_LEARN else 0.93
+
+
+def study_share(seconds: float) -> float:
+    """The share of some time that configuring the playouts gets, when learning is to follow."""
+    return 0.5 if seconds < 2 * _SECONDS_FOR_A_SHORT_STUDY else max(0.2, _SECONDS_FOR_A_SHORT_STUDY / seconds)
 
 
 def is_worth_studying_again(had: float, has: float) -> bool:

@@ -13,9 +13,11 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from ggp.errors import GGPError, UsageError
-from ggp.hosting.factories import PlayerFactory
+from ggp.hosting.factories import BuiltInFactory, PlayerFactory
+from ggp.hosting.practice import Practice
 from ggp.hosting.spec import Address, Entrant, parse_player
 from ggp.hosting.supervisor import WorkerRunner
+from ggp.learning.models.folder import check_models
 from ggp.players.time_policy import Margin, longest_silence
 from ggp.protocol.http_frontend import HttpFrontend
 from ggp.protocol.messages import Abort, Info, LastStep, Message, Ping, Play, Preview, Start, Stop, parse_message
@@ -23,6 +25,7 @@ from ggp.protocol.served_match import ServedMatch
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.records.files import new_record_path, prepare_folder, write_record
 from ggp.runtime.interruption import on_stop_signals
+from ggp.runtime.notices import warn_once
 from ggp.runtime.storage import text_of
 from ggp.wording import counted, printable
 
@@ -40,8 +43,18 @@ _log = logging.getLogger("ggp")
 class PlayerService:
     """Plays one match at a time. All of it runs on the event loop."""
 
-    def __init__(self, player: Entrant, runner: WorkerRunner, *, name: str, margin: Margin, out: Path | None) -> None:
+    def __init__(
+        self,
+        player: Entrant,
+        runner: WorkerRunner,
+        *,
+        name: str,
+        margin: Margin,
+        out: Path | None,
+        practice: Practice | None = None,
+    ) -> None:
         self._player = player
+        self._practice = practice
         self._runner = runner
         self._name = re.sub(r"[^A-Za-z0-9_.+-]+", "_", name) or "ggp"
         self._margin = margin
@@ -100,6 +113,9 @@ class PlayerService:
 
     async def close(self) -> None:
         """Save the match that is running."""
+        if self._practice:
+            self._practice.end()
+        self._practice = None
         if self._match:
             self._end(self._match)
         if self._filing:
@@ -111,6 +127,8 @@ class PlayerService:
             return "ready" if is_repeated else "busy"
         if self._match:
             self._end(self._match)
+        if self._practice:
+            self._practice.end()
         match = self._match = ServedMatch(start, self._runner, self._margin, arrival)
         match.loaded.add_done_callback(lambda _: self._drop_if_broken(match))
         self._hear_of(match)
@@ -150,6 +168,8 @@ class PlayerService:
             )
             outcome = f"goals {goals}" if record.completed else ", ".join(record.warnings) or "not played to its end"
             _log.info("%s: over after %s, %s", name, counted(len(record.moves), "step"), outcome)
+            if self._practice and not self._match:
+                self._practice.begin(match.start.rules)
             if self._out:
                 await asyncio.to_thread(write_record, new_record_path(self._out, record, record.id), record)
         except (GGPError, TimeoutError) as failure:
@@ -159,23 +179,44 @@ class PlayerService:
 
 
 def serve(
-    player: str, *, host: str, port: int, name: str | None, margin: float | None, ponders: bool, out: Path | None
+    player: str,
+    *,
+    host: str,
+    port: int,
+    name: str | None,
+    margin: float | None,
+    ponders: bool,
+    out: Path | None,
+    learning_seconds: float | None = None,
 ) -> None:
     """Answer game masters until a signal to stop. The port opens only when the player is ready for a clock."""
-    entrant = parse_player(player)
+    entrant = parse_player(player, checks_models=False)
     if not isinstance(entrant.source, PlayerFactory):
         raise UsageError(f"{entrant.text} is a remote player, which serves itself")
     if entrant.is_human:
         raise UsageError("the server's player has no terminal, so it cannot be human")
     if out:
         prepare_folder(out)
+    practice = _look_after_models(entrant.source, learning_seconds)
     with contextlib.closing(WorkerRunner(entrant.source, ponders=ponders, build_seconds=BUILD_SECONDS)) as runner:
         load_circuit_kernels()  # The server follows a match on the circuit that its worker builds.
         runner.await_player()
         name = name or (entrant.label if entrant.label != entrant.text else "ggp")
-        service = PlayerService(entrant, runner, name=name, margin=Margin(margin), out=out)
+        service = PlayerService(entrant, runner, name=name, margin=Margin(margin), out=out, practice=practice)
         gc.freeze()  # A full collection then has little to look at.
         asyncio.run(_serve_until_signalled(service, entrant.label, host, port))
+
+
+def _look_after_models(factory: PlayerFactory, learning_seconds: float | None) -> Practice | None:
+    """A damaged model is no reason to stay away from a tournament."""
+    if not (isinstance(factory, BuiltInFactory) and factory.models):
+        if learning_seconds:
+            raise UsageError("--learn needs a player with a folder of models, such as --player auto:models=DIR")
+        return None
+    if learning_seconds:
+        prepare_folder(factory.models)
+    check_models(factory.models, lambda failure: warn_once(f"Playing without a model: {failure}"))
+    return Practice(factory.models, learning_seconds, factory.options.most_threads) if learning_seconds else None
 
 
 @contextlib.asynccontextmanager

@@ -32,10 +32,10 @@ _TOOLS = (sys.version, numba.__version__, llvmlite.__version__, numpy.__version_
 _MOST_CACHE_BYTES = 100 << 20
 
 
-def helper(function: Function, *, inline: bool = False) -> Function:
+def helper(function: Function, *, inline: bool = False, fastmath: bool = False) -> Function:
     """A function for kernels to call. It is compiled with the first of them."""
     with _jit_enabled():
-        dispatcher = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=inline)(function)
+        dispatcher = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=inline, fastmath=fastmath)(function)
     resolve_call = dispatcher.get_call_template
 
     def compile_then_resolve(*call: Any) -> Any:
@@ -52,6 +52,11 @@ def helper(function: Function, *, inline: bool = False) -> Function:
 def inlined(function: Function) -> Function:
     """A helper for inner loops, which is copied into its callers."""
     return helper(function, inline=True)
+
+
+def vectorised(function: Function) -> Function:
+    """An inlined helper whose sums of floats may be added in any order, and so several at once."""
+    return helper(function, inline=True, fastmath=True)
 
 
 def kernel(function: Function) -> Function:

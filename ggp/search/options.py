@@ -1,7 +1,8 @@
 """The options of the searches. They are apart from the kernels, so that reading them needs no numba."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias, get_args
 
 import psutil
 
@@ -9,6 +10,10 @@ from ggp.gdl.source import Source
 from ggp.reasoner.engine import Engine
 from ggp.runtime.quotas import default_megabytes, usable_cores
 from ggp.runtime.settings import about, worded
+
+Method: TypeAlias = Literal["playouts", "learnt", "blend"]
+"""Tree search with playouts, best-first minimax with a network, or tree search whose playouts a network cuts short."""
+Models: TypeAlias = Annotated[Path, about("A folder of models from ggp train"), worded("a folder")]
 
 MAX_BATCH = 1024
 MAX_DEPTH = 200
@@ -115,6 +120,31 @@ class AutoOptions(TreeOptions):
     rave: Annotated[int, about("The visits that a move's later results count for", 0, 10**9)] | None = None
     value: Annotated[bool, about("Learn a linear value, and cut playouts short")] | None = None
     cut: Annotated[int, about("The plies of a playout before that value is used", 0, 5000)] = 6
+    models: Models | None = None
+    learn: Annotated[bool, about("Learn by self-play on the start clock, and in the opponent's time")] | None = None
+    method: Annotated[Method, about("How to search, in place of the winner of trial matches")] | None = None
+
+    @property
+    def methods(self) -> tuple[Method, ...]:
+        """Those that it may choose among. To set a part of the playouts is to ask for playouts."""
+        sets_a_part = any(part is not None for part in (self.mixed, self.decisive, self.mast, self.rave, self.value))
+        learns = self.is_clocked and not sets_a_part if self.learn is None else self.learn
+        return (self.method,) if self.method else get_args(Method) if learns or self.models else ("playouts",)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnerOptions(SearchOptions):
+    """The options of `learner`. In minimax, an iteration is a state that is expanded."""
+
+    threads: Annotated[int, about("All cores, but one on a budget or in a tournament", 1, MAX_THREADS)] | None = None
+    memory: Annotated[int, about("Megabytes for the tree", 1, MAX_MEGABYTES)] = field(default_factory=default_megabytes)
+    models: Models | None = None
+    learn: Annotated[bool, about("Learn on the start clock, and in the opponent's time, even with a model")] = True
+    method: Annotated[Literal["learnt", "blend"], about("Minimax, or tree search with short playouts")] | None = None
+
+    @property
+    def most_threads(self) -> int:
+        return self.threads or (1 if self.iterations else usable_cores())
 
 
 @dataclass(frozen=True, kw_only=True)

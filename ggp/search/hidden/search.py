@@ -21,8 +21,8 @@ from ggp.runtime.arrays import Ints, IntTable
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.hidden.particles import Indices, Particles, extended
 from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
+from ggp.search.interface import MoveStatistics
 from ggp.search.options import TreeOptions
-from ggp.search.statistics import MoveStatistics
 
 _DEEPEST = 200
 # For the size of the table, which is taken at once.

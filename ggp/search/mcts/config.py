@@ -1,10 +1,23 @@
 """What `auto` adds to plain tree search for one game. Each part works without the others."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol, TypeAlias
 
+from ggp.reasoner.batch import Batch
 from ggp.reasoner.engine import PlayoutPolicy
-from ggp.search.mcts.linear_value import Value
+from ggp.runtime.arrays import FloatTable
 from ggp.search.mcts.tree import NONE
+
+Scorer: TypeAlias = Callable[[Batch, FloatTable], None]
+"""Gives each playout of a batch that was cut off the value of its last state, as its row of results."""
+
+
+class CutoffValue(Protocol):
+    """A learnt value of states, by which playouts can be cut short."""
+
+    def scorer(self) -> Scorer:
+        """A new one, for one thread."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +39,7 @@ class SearchConfig:
     """Playouts without blunders."""
     mast: float = 0
     rave: int = 0
-    value: Value | None = None
+    value: CutoffValue | None = None
     cut: int = 0
 
 

@@ -10,6 +10,7 @@ from ggp.runtime.arrays import Floats, FloatTable, Ints, WordTable
 from ggp.runtime.intrinsics import lowest_bit
 from ggp.runtime.jit import inlined, kernel
 from ggp.runtime.words import word_of
+from ggp.search.mcts.config import Scorer
 
 
 class Value(NamedTuple):
@@ -21,6 +22,9 @@ class Value(NamedTuple):
     """Good play makes more of a lead than random play does. If above 0, a lead is multiplied by this and squashed."""
     goal_sum: int
     """If not negative, the second role's value is what the first leaves of this."""
+
+    def scorer(self) -> Scorer:
+        return lambda batch, results: assess(self, batch.endings, batch.end_states, results)
 
 
 @inlined

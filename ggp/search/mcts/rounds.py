@@ -19,7 +19,6 @@ from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.descent import descend, retract
 from ggp.search.mcts.expansion import add_leaves
-from ggp.search.mcts.linear_value import assess
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.params import KernelParams, Root, new_descents
 from ggp.search.mcts.tree import Tree, fullness
@@ -61,6 +60,7 @@ class TreeWorker:
         self._shared = shared
         self._least_width = self._width = least_width
         self.simulator = (config.tactics or engine).simulator(rng.getrandbits(64))
+        self._score = config.value.scorer() if config.value else None
         facts, moves = (len(engine.vocabulary.facts), len(engine.vocabulary.moves)) if engine.vocabulary else (0, 0)
         leaf_moves = min(moves | 1, _MAX_LEAF_MOVES) if moves else _MAX_LEAF_MOVES
         self.batch = new_batch(
@@ -92,12 +92,12 @@ class TreeWorker:
 
     def play(self, should_stop: Callable[[], bool]) -> bool:
         """False if it was stopped. The batch must then be retracted, and not backed up."""
-        config, results = self._shared.config, self.descents.results[: self._width]
+        results = self.descents.results[: self._width]
         if not self.simulator.run(self.batch, self._width, should_stop):
             return False
         results[:] = self.batch.goals[: self._width]
-        if config.value:
-            assess(config.value, self.batch.endings, self.batch.end_states, results)
+        if self._score:
+            self._score(self.batch, results)
         return True
 
     def back_up(self) -> None:

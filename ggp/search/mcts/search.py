@@ -10,6 +10,7 @@ from ggp.gdl.rulesheet import CHANCE
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.runtime.arrays import Ints
 from ggp.runtime.quotas import obtainable_bytes
+from ggp.search.interface import MoveStatistics
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.compaction import compact
 from ggp.search.mcts.config import PLAIN, SearchConfig
@@ -21,7 +22,6 @@ from ggp.search.mcts.proofs import proven_or_best_edge
 from ggp.search.mcts.rounds import Job, Shared, TreeWorker, run_freely, run_in_order
 from ggp.search.mcts.tree import NONE, POINT, fullness, move_root, new_tree, reset_tree
 from ggp.search.options import TreeOptions
-from ggp.search.statistics import MoveStatistics
 
 _MOST_JOINT_MOVES = 100_000
 _NO_BOUNDS = (-(2**15), 2**15 - 1)

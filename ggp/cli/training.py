@@ -1,0 +1,59 @@
+"""`ggp train`."""
+
+import dataclasses
+import shlex
+import sys
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.learning.api import Training, train
+from ggp.learning.models.files import Checkpoint
+from ggp.wording import counted
+
+_HEADING = """Scores of the network against three opponents, from 0 to 100. Level is 50.
+ Seconds       Games  Random  Playouts  Best so far"""
+_VERDICTS = {
+    "learnt": "In trial matches, minimax with the network beat playouts, so auto will use it.",
+    "blend": "In trial matches, short playouts that end with the network beat whole ones, so auto will use them.",
+    "playouts": "In trial matches the network did not beat playouts, so auto will keep to those. Train it for longer.",
+    None: "There were no trial matches, so auto will hold them on its start clock.",
+}
+
+
+def train_game(arguments: Arguments) -> int:
+    """Run `ggp train`."""
+    console = Console(file=sys.stderr if arguments.json else sys.stdout, markup=False, highlight=False, soft_wrap=True)
+    rows: list[str] = []
+
+    def show(point: Checkpoint) -> None:
+        rows.append(_row(point))
+        console.print(rows[-1] if len(rows) > 1 else f"{_HEADING}\n{rows[0]}")
+
+    limits = {name: getattr(arguments, name) for name in ("seconds", "games", "threads", "seed")}
+    columns = "Training", BarColumn(), TimeElapsedColumn()
+    try:
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+            progress.add_task("", total=None)
+            done = train(arguments.game, arguments.models, **limits, on_checkpoint=show)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("What was learnt is saved, and the same command goes on from there.") from None
+    if arguments.json:
+        print_json({**dataclasses.asdict(done), "model": str(done.model)})
+    else:
+        _print_summary(done, arguments)
+    return DONE
+
+
+def _row(point: Checkpoint) -> str:
+    random, playouts, best = (
+        "-" if x is None else f"{x:.0f}" for x in (point.against_random, point.against_playouts, point.against_best)
+    )
+    return f"{point.seconds:8.1f} {point.games:11,} {random:>7} {playouts:>9} {best:>12}{'  kept' * point.is_kept}"
+
+
+def _print_summary(done: Training, arguments: Arguments) -> None:
+    print(f"{done.model} has had {done.seconds:g} s of training, and {counted(done.games, 'game')}.")
+    print(_VERDICTS[done.method])
+    print("Try it:", shlex.join(["gamemaster", "match", arguments.game, f"learner:models={arguments.models}", "mcts"]))

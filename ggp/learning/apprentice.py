@@ -1,0 +1,61 @@
+"""Learning within a match: on the start clock, and in the opponent's time."""
+
+import random
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ggp.learning.models.folder import Found
+from ggp.learning.survey import Survey
+from ggp.learning.trainer import Trainer, network_for, new_knowledge
+from ggp.learning.trials import Searches, Trials, network_methods
+from ggp.learning.verdicts import PLAYOUTS, Tally, favourite
+from ggp.reasoner.engine import Engine
+from ggp.runtime.interruption import after_share
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.options import AutoOptions, Method
+
+_SYMMETRY_SHARE = 0.1
+_TELLING_SHARE = 0.25  # Less training than this share of what a network has had would hardly show.
+
+
+class Apprentice:
+    """A network for one match, which starts from a model or from nothing, and what trials have shown of it."""
+
+    def __init__(
+        self, engine: Engine, options: AutoOptions, config: SearchConfig, survey: Survey, found: Found | None, seed: int
+    ) -> None:
+        self._survey, self._rng = survey, np.random.default_rng(seed)
+        self._knowledge = found.model.for_play if found else new_knowledge(engine, survey, self._rng, is_for_long=False)
+        self._trainer: Trainer | None = None
+        self.searches = Searches(
+            engine, options, config, network_for(engine, self._knowledge, found.names if found else {})
+        )
+        self.tallies: dict[Method, Tally] = found.model.tallies if found else {}
+
+    def would_gain_from(self, seconds: float) -> bool:
+        return seconds >= _TELLING_SHARE * self._knowledge.seconds
+
+    def train(self, time_left: Callable[[], float], most_samples: float = np.inf) -> None:
+        """Play against itself until the time is up, or the network has seen so many states."""
+        engine, options = self.searches.engine, self.searches.options
+        if not self._trainer:
+            threads, should_stop = options.thread_count(engine), after_share(_SYMMETRY_SHARE, time_left)
+            self._trainer = Trainer(
+                engine, self._knowledge, self.searches.network, self._survey, self._rng, threads, should_stop
+            )
+        while time_left() and self._knowledge.samples < most_samples:
+            self._trainer.run_round(lambda: not time_left())
+
+    def hold_trials(self, methods: Sequence[Method], time_left: Callable[[], float]) -> None:
+        """Play matches against playouts, with those of the methods that use the network."""
+        trials = Trials(self.searches, self._survey, random.Random(int(self._rng.integers(2**63))))
+        for method, tally in trials.run(self._suitable(methods), time_left).items():
+            self.tallies[method] = self.tallies.get(method, Tally()).plus(tally)
+
+    def choose(self, methods: Sequence[Method]) -> Method:
+        """The best of these, by the trials so far."""
+        return favourite(self._suitable(methods) + [PLAYOUTS] * (PLAYOUTS in methods), self.tallies)
+
+    def _suitable(self, methods: Sequence[Method]) -> list[Method]:
+        return [method for method in network_methods(self._survey) if method in methods] or list(methods)

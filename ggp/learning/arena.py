@@ -1,0 +1,48 @@
+"""Many quick matches at once between two evaluators, each with a shallow search."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.learning.bestfirst.evaluators import Evaluator
+from ggp.learning.bestfirst.shallow import ShallowSearch
+from ggp.reasoner.batch import MAX_PLIES
+from ggp.reasoner.engine import never
+from ggp.runtime.arrays import WordTable
+
+
+def score_against(
+    one: Evaluator,
+    other: Evaluator | None,
+    openings: WordTable,
+    expansions: int,
+    rng: np.random.Generator,
+    should_stop: Callable[[], bool] = never,
+) -> float | None:
+    """The first one's score from 0 to 100, where 50 is level; None if it was stopped. No other means random moves.
+
+    Each opening is played twice. Each side has one seat once, against the other in all the rest, and half the
+    difference of their goals in that seat counts. So where two roles share 100 points, the score is the mean goal.
+    """
+    engine, pairs = one.engine, np.arange(len(openings))
+    stepper, seats = engine.stepper(), np.array(seats_among(engine.roles))
+    is_seat, is_compared = np.zeros((2, len(pairs), len(engine.roles)), bool)
+    is_seat[:, seats] = is_compared[pairs, seats[pairs % len(seats)]] = True
+    sides = [(ShallowSearch(one, rng), np.concatenate([is_compared, is_seat & ~is_compared]))]
+    sides += [(ShallowSearch(other, rng), np.concatenate([is_seat & ~is_compared, is_compared]))] if other else []
+    states = np.concatenate([openings, openings])
+    for _ in range(MAX_PLIES):
+        legal = stepper.legal_moves(states)
+        if not len(live := np.flatnonzero(legal.is_live)):
+            break
+        if should_stop():
+            return None
+        moves = legal.at_random(live, rng)
+        for search, has_seat in sides:
+            chooses = has_seat[live] & (legal.counts[live] > 1)
+            if len(own := np.flatnonzero(chooses.any(axis=1))):
+                moves[own] = np.where(chooses[own], search.step(states[live[own]], expansions).moves, moves[own])
+        states[live] = stepper.advance(states[live], moves)
+    ours, theirs = np.split(stepper.inspect(states).goals.clip(0, 100), 2)
+    return float(50 + (ours - theirs)[is_compared].mean() / 2)

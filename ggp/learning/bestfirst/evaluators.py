@@ -1,0 +1,103 @@
+"""Ways to give states their values: by a network or by playouts."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from ggp.gdl.rulesheet import CHANCE
+from ggp.learning.bestfirst.forest import OVER
+from ggp.learning.network.forward import Network, evaluate, new_accumulator
+from ggp.reasoner.batch import CUT_OFF, Batch, new_batch
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.stepper import StateInfo
+from ggp.runtime.arrays import FloatTable, Ints, IntTable, WordTable
+from ggp.runtime.jit import kernel
+from ggp.search.mcts.config import Scorer
+
+
+def values_of(goals: IntTable | FloatTable) -> FloatTable:
+    """Goals from 0 to 100 as values from -1 to 1. Any others count as the nearest of those."""
+    return np.asarray(np.minimum(np.maximum(goals, 0), 100).astype(np.float32) / 50 - 1)
+
+
+def goals_of(values: FloatTable) -> FloatTable:
+    """The reverse of `values_of`."""
+    return 50 * values + 50
+
+
+class Evaluator(ABC):
+    """Guesses what states are worth to each role. It belongs to one thread at a time."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.chance_role = engine.roles.index(CHANCE) if CHANCE in engine.roles else -1
+
+    def assess(self, states: WordTable, info: StateInfo) -> tuple[Ints, FloatTable]:
+        """The mover of each state, and its values. Where the game is over, they are those of the goals."""
+        self._guess(states, movers := self.movers(info), values := values_of(info.goals))
+        return movers, values
+
+    def movers(self, info: StateInfo) -> Ints:
+        """Who moves in each state, as the nodes of a forest have it."""
+        _find_movers(info.legal_counts, self.chance_role, movers := np.empty(len(info.goals), np.int32))
+        return movers
+
+    @abstractmethod
+    def _guess(self, states: WordTable, movers: Ints, values: FloatTable) -> None:
+        """Fill in the values of the states that have a mover."""
+
+
+class NetworkEvaluator(Evaluator):
+    """Asks a network."""
+
+    def __init__(self, engine: Engine, network: Network) -> None:
+        super().__init__(engine)
+        self._network = network
+
+    def _guess(self, states: WordTable, movers: Ints, values: FloatTable) -> None:
+        evaluate(self._network, new_accumulator(self._network), states, movers, values)
+
+
+@dataclass(frozen=True)
+class NetworkValue:
+    """A network as the value of the playouts that tree search cuts short."""
+
+    engine: Engine
+    network: Network
+
+    def scorer(self) -> Scorer:
+        evaluator, stepper = NetworkEvaluator(self.engine, self.network), self.engine.stepper()
+
+        def score(batch: Batch, results: FloatTable) -> None:
+            states = batch.end_states[cut := np.flatnonzero(batch.endings[: len(results)] == CUT_OFF)]
+            results[cut] = goals_of(evaluator.assess(states, stepper.inspect(states))[1])
+
+        return score
+
+
+class PlayoutEvaluator(Evaluator):
+    """Takes the mean of some random playouts."""
+
+    def __init__(self, engine: Engine, playouts: int, seed: int) -> None:
+        super().__init__(engine)
+        self._playouts, self._simulator = playouts, engine.simulator(seed)
+
+    def _guess(self, states: WordTable, movers: Ints, values: FloatTable) -> None:
+        if len(starts := np.repeat(states[movers != OVER], self._playouts, axis=0)):
+            self._simulator.start_from(starts)
+            self._simulator.run(batch := new_batch(len(starts), values.shape[1]), len(starts))
+            values[movers != OVER] = values_of(batch.goals).reshape(-1, self._playouts, values.shape[1]).mean(axis=1)
+
+
+@kernel
+def _find_movers(legal_counts: IntTable, chance_role: int, movers: Ints) -> None:
+    """The one role that has a choice; the first if none has; the number of roles for chance or several; or OVER."""
+    roles = legal_counts.shape[1]
+    for state in range(len(movers)):
+        mover, choosers, fewest = 0, 0, 1
+        for role in range(roles):
+            fewest = min(fewest, legal_counts[state, role])
+            if legal_counts[state, role] > 1:
+                mover, choosers = role, choosers + 1
+        movers[state] = OVER if not fewest else roles if choosers > 1 or (choosers and mover == chance_role) else mover

@@ -1,0 +1,137 @@
+"""A course of training: rounds of self-play, matches that find the best network, trials, and saving along the way."""
+
+import math
+import random
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from ggp.learning.arena import score_against
+from ggp.learning.bestfirst.evaluators import Evaluator, NetworkEvaluator, PlayoutEvaluator
+from ggp.learning.models.files import Checkpoint, write_model
+from ggp.learning.models.folder import Found
+from ggp.learning.survey import Survey
+from ggp.learning.trainer import Trainer, network_for
+from ggp.learning.trials import Searches, Trials, network_methods
+from ggp.reasoner.engine import Engine
+from ggp.runtime.interruption import share_of
+from ggp.search.autoconfig.choosing import study
+from ggp.search.autoconfig.profile import Budget
+from ggp.search.options import AutoOptions
+
+_SAVE_SECONDS = 2.0
+_MATCH_SHARE, _MOST_MATCH_SECONDS = 0.05, 20.0  # At the end, for the last matches between networks,
+_TRIAL_SHARE, _MOST_TRIAL_SECONDS, _LEAST_TRIAL_SECONDS = 0.1, 30.0, 1.0  # and for the trials.
+_PAIRS, _PAIRS_WITH_FIXED_OPPONENTS, _LEAST_PAIRS, _EXPANSIONS = 128, 32, 16, 3
+_CHILDREN_IN_THE_MATCHES = 500_000
+_GROWTH, _LEAST_SPACING, _MOST_SPACING = 0.5, 8, 200  # Spacings are in multiples of what the matches search.
+_MOST_PLAYOUTS, _PLAYOUT_GATES = 32, 500_000_000
+
+
+class Course:
+    """Trains a model in place, and keeps its file up to date."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        found: Found,
+        survey: Survey,
+        rng: np.random.Generator,
+        threads: int,
+        on_checkpoint: Callable[[Checkpoint], None],
+    ) -> None:
+        self._engine, self._survey, self._rng, self._on_checkpoint = engine, survey, rng, on_checkpoint
+        self._path, self._model = found.path, found.model
+        self._network = network_for(engine, found.model.latest, found.names)
+        self._trainer = Trainer(engine, found.model.latest, self._network, survey, rng, threads)
+        self._pairs = int(
+            np.clip(_CHILDREN_IN_THE_MATCHES / survey.mean_plies / survey.mean_children, _LEAST_PAIRS, _PAIRS)
+        )
+        self._began, self._earlier_seconds = time.monotonic(), found.model.latest.seconds
+        self._saved = self._began
+
+    def run(self, seconds: float, games: float) -> None:
+        """Go on for so many more seconds or games. However it ends, the model is saved."""
+        latest, end, last_game = self._model.latest, self._began + seconds, self._model.latest.games + games
+        trial_seconds = min(_TRIAL_SHARE * seconds, _MOST_TRIAL_SECONDS) if games == math.inf else 0
+        trial_seconds *= trial_seconds >= _LEAST_TRIAL_SECONDS
+        end_of_training = end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS)
+        try:
+            due = self._next_checkpoint()
+            while True:
+                self._trainer.run_round(lambda: time.monotonic() > end_of_training)
+                if not self._time_until(end_of_training) or latest.games >= last_game:
+                    break
+                if latest.samples >= due:
+                    self._checkpoint(lambda: not self._time_until(end_of_training))
+                    due = self._next_checkpoint()
+            self._checkpoint(lambda: not self._time_until(end - trial_seconds / 2))
+            if trial_seconds:
+                self._hold_trials(lambda: self._time_until(end))
+        finally:
+            self._save()
+
+    def _time_until(self, deadline: float) -> float:
+        """All long work keeps asking this, so it is also where the model is saved."""
+        if time.monotonic() > self._saved + _SAVE_SECONDS:
+            self._save()
+        return max(0.0, deadline - time.monotonic())
+
+    def _save(self) -> None:
+        self._saved = time.monotonic()
+        self._model.latest.seconds = self._earlier_seconds + self._saved - self._began
+        write_model(self._path, self._model)
+
+    def _next_checkpoint(self) -> float:
+        """In samples, so that a budget repeats exactly. They come further apart as the training gets longer."""
+        samples, searched = self._model.latest.samples, 2 * self._pairs * self._survey.mean_plies * _EXPANSIONS
+        return samples + float(np.clip(_GROWTH * samples, _LEAST_SPACING * searched, _MOST_SPACING * searched))
+
+    def _checkpoint(self, should_stop: Callable[[], bool]) -> None:
+        """The latest network becomes the best unless it loses to that. Without time to play, the later is trusted."""
+        engine, model, latest = self._engine, self._model, NetworkEvaluator(self._engine, self._network)
+
+        def score(other: Evaluator | None, pairs: int, expansions: int) -> float | None:
+            return score_against(latest, other, self._survey.openings[:pairs], expansions, self._rng, should_stop)
+
+        against_best = None
+        if model.best is not None:
+            against_best = score(
+                NetworkEvaluator(engine, self._network._replace(weights=model.best)), self._pairs, _EXPANSIONS
+            )
+        pairs, playouts = min(self._pairs, _PAIRS_WITH_FIXED_OPPONENTS), self._playouts_of_the_fixed_opponent()
+        against_random = score(None, pairs, 1)
+        against_playouts = score(PlayoutEvaluator(engine, playouts, 0), pairs, 1) if playouts else None
+        seconds, is_kept = (
+            self._earlier_seconds + time.monotonic() - self._began,
+            against_best is None or against_best >= 50,
+        )
+        point = Checkpoint(
+            round(seconds, 1), model.latest.games, against_random, against_playouts, against_best, is_kept
+        )
+        if is_kept:
+            model.best, model.tallies = model.latest.weights.copy(), {}
+        model.curve.append(point)
+        self._on_checkpoint(point)
+
+    def _playouts_of_the_fixed_opponent(self) -> int:
+        """For each move that it has. It is the same in every run on a game, and none where even one would take long."""
+        survey, engine = self._survey, self._engine
+        gates = (
+            survey.mean_children
+            * survey.mean_plies**2
+            * engine.ply_cost
+            / engine.search_batch
+            * _PAIRS_WITH_FIXED_OPPONENTS
+            / 2
+        )
+        return int(min(_MOST_PLAYOUTS, 2 ** math.floor(math.log2(_PLAYOUT_GATES / gates))))
+
+    def _hold_trials(self, time_left: Callable[[], float]) -> None:
+        assert self._model.best is not None
+        options, rng = AutoOptions(threads=1), random.Random(int(self._rng.integers(2**63)))
+        config = study(self._engine, options, rng.getrandbits(64), Budget(share_of(0.25, time_left)))
+        searches = Searches(self._engine, options, config, self._network._replace(weights=self._model.best))
+        tallies = Trials(searches, self._survey, rng).run(network_methods(self._survey), time_left)
+        self._model.tallies = {method: tally for method, tally in tallies.items() if tally.pairs}

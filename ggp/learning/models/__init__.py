@@ -1,0 +1,1 @@
+"""Trained models on disk, and finding the one for a game. None of it needs numba."""

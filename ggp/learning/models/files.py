@@ -1,0 +1,166 @@
+"""A model and its file: a zip archive of `model.json` and two tables of weights. It holds no pickle."""
+
+import contextlib
+import dataclasses
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from ggp.errors import ModelError
+from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, Design, Knowledge
+from ggp.learning.verdicts import Tally
+from ggp.records.files import write_file
+from ggp.runtime.arrays import FloatTable
+from ggp.search.options import Method
+from ggp.wording import printable
+
+FORMAT = 1
+MAX_FACTS = 50_000
+_MOST_BYTES = 256 << 20  # Of each part, unpacked.
+_HEADER, _BEST, _LATEST = "model.json", "best.npy", "latest.npy"
+_WEIGHT = np.dtype("<f4")
+
+Count = Annotated[int, msgspec.Meta(ge=0)]
+Seconds = Annotated[float, msgspec.Meta(ge=0)]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A point of the learning curve. Scores go from 0 to 100, where 50 is level. None was not measured."""
+
+    seconds: float
+    games: int
+    against_random: float | None
+    against_playouts: float | None
+    against_best: float | None
+    """Against the best network before it."""
+    is_kept: bool
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Which game a model is for. The counts rule out most other games without reading the rules."""
+
+    name: str
+    rules: str
+    roles: int
+    symbols: int
+
+
+@dataclass
+class Model:
+    """What training has found out about a game."""
+
+    game: Identity
+    latest: Knowledge
+    """Training goes on from this."""
+    best: FloatTable | None = None
+    """The weights that have won the last matches between two networks, if there have been any."""
+    curve: list[Checkpoint] = field(default_factory=list)
+    tallies: dict[Method, Tally] = field(default_factory=dict)
+
+    @property
+    def for_play(self) -> Knowledge:
+        return dataclasses.replace(
+            self.latest, weights=(self.latest.weights if self.best is None else self.best).copy()
+        )
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Label(_Version):
+    game: Identity
+    samples: Count
+
+
+class _Header(_Label):
+    seconds: Seconds
+    games: Count
+    curve: list[Checkpoint]
+    tallies: dict[Method, tuple[Seconds, Seconds]]
+    design: Design
+
+
+def write_model(path: Path, model: Model) -> None:
+    """Replace the file in one step."""
+    latest, buffer = model.latest, io.BytesIO()
+    tallies = {method: (tally.points, tally.pairs) for method, tally in model.tallies.items()}
+    header = _Header(
+        FORMAT, model.game, latest.samples, latest.seconds, latest.games, model.curve, tallies, latest.design
+    )
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_HEADER), msgspec.json.encode(header))
+        for name, weights in ((_LATEST, latest.weights), (_BEST, model.best)):
+            if weights is not None:
+                with archive.open(zipfile.ZipInfo(name), "w") as file:
+                    np.lib.format.write_array(file, weights.astype(_WEIGHT), allow_pickle=False)
+    write_file(path, buffer.getvalue())
+
+
+def read_label(path: Path) -> tuple[Identity, int]:
+    """The game of a model, and the samples that it has been trained on."""
+    with _opened(path) as archive:
+        label = msgspec.json.decode(archive.read(_HEADER), type=_Label)
+    return label.game, label.samples
+
+
+def read_model(path: Path) -> Model:
+    """A whole model. Kernels check no bounds, so all of it is checked here."""
+    with _opened(path) as archive:
+        header = msgspec.json.decode(archive.read(_HEADER), type=_Header)
+        _check(design := header.design)
+        latest = Knowledge(design, _weights(archive, _LATEST, design), header.seconds, header.games, header.samples)
+        best = _weights(archive, _BEST, design) if header.curve else None
+        if best is not None and best.shape != latest.weights.shape:
+            raise ValueError("its two networks differ in size")
+    return Model(header.game, latest, best, header.curve, {key: Tally(*own) for key, own in header.tallies.items()})
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if any(part.file_size > _MOST_BYTES for part in archive.infolist()):
+                raise ValueError(f"a part of it has over {_MOST_BYTES >> 20} MB")
+            if (found := msgspec.json.decode(archive.read(_HEADER), type=_Version).format) != FORMAT:
+                raise ModelError(f"{path} has format {found}, and this version reads up to {FORMAT}: upgrade ggp")
+            yield archive
+    except OSError as failure:
+        raise ModelError(f"cannot read {path}: {failure.strerror}") from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        msgspec.DecodeError,
+        EOFError,
+        KeyError,
+        ValueError,
+        RuntimeError,
+        MemoryError,
+    ) as failure:
+        raise ModelError(f"{path} is damaged, or is no model: {printable(str(failure))}") from None
+
+
+def _check(design: Design) -> None:
+    if not design.roles or not all(design.facts) or len(design.facts) > MAX_FACTS:
+        raise ValueError("its roles or facts are not those of a game")
+    for pattern in design.patterns:
+        facts = pattern.facts + pattern.blockers
+        is_known = len(set(facts)) == len(facts) and all(0 <= fact < len(design.facts) for fact in facts)
+        if not is_known or len(pattern.facts) > MOST_FACTS_IN_A_PATTERN:
+            raise ValueError("a pattern does not fit its facts")
+
+
+def _weights(archive: zipfile.ZipFile, name: str, design: Design) -> FloatTable:
+    weights = np.lib.format.read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
+    if weights.dtype != _WEIGHT or weights.ndim != 2 or len(weights) != design.rows or not np.isfinite(weights).all():
+        raise ValueError("its weights do not fit its design")
+    return np.array(weights, np.float32, order="C")

@@ -1,0 +1,94 @@
+"""A folder of models, with a file for each game."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from ggp.errors import ModelError, RuleError, UsageError
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.source import Source
+from ggp.gdl.terms import is_variable, rename
+from ggp.learning.models.files import Identity, Model, read_label, read_model
+from ggp.learning.models.recognition import renaming
+from ggp.records.files import file_name_for
+
+SUFFIX = ".model"
+
+
+class Found(NamedTuple):
+    """The model for a game."""
+
+    path: Path
+    model: Model
+    names: dict[str, str]
+    """For each of the game's symbols, the model's. Empty if they are the same."""
+
+
+def refuse(failure: ModelError) -> None:
+    """The `on_damage` of those who would rather stop than go on without a model."""
+    raise failure
+
+
+def identity_of(sheet: Rulesheet, name: str) -> Identity:
+    """What a model says of its game."""
+    return Identity(name, sheet.kif, len(sheet.roles), sum(not is_variable(symbol) for symbol in sheet.spelling))
+
+
+def new_path(folder: Path, sheet: Rulesheet, name: str) -> Path:
+    """Where a game's first model goes. The name of the file means nothing to `find_model`."""
+    return folder / f"{file_name_for(name) or 'game'}-{sheet.digest[:8]}{SUFFIX}"
+
+
+def model_paths(folder: Path) -> list[Path]:
+    """Hidden files, such as macOS leaves beside others, are no models."""
+    return sorted(folder.glob(f"[!.]*{SUFFIX}"))
+
+
+def check_models(folder: Path, on_damage: Callable[[ModelError], None] = refuse) -> None:
+    """Read every model of a folder."""
+    if not folder.is_dir():
+        raise UsageError(f"there is no folder of models {folder}: ggp train GAME --models DIR makes one")
+    for path in model_paths(folder):
+        try:
+            read_model(path)
+        except ModelError as failure:
+            on_damage(failure)
+
+
+def fingerprint(folder: Path) -> dict[str, str]:
+    """A hash of each model. An empty folder has one too, so that a first model is noticed."""
+    hashes = {f"the model {path.name}": hashlib.sha256(path.read_bytes()).hexdigest() for path in model_paths(folder)}
+    return hashes or {"the empty folder of models": ""}
+
+
+def find_model(folder: Path, sheet: Rulesheet, on_damage: Callable[[ModelError], None] = refuse) -> Found | None:
+    """The model for a game, under whatever names. Of several, the one with the most training."""
+    wanted, candidates = identity_of(sheet, ""), []
+    for path in model_paths(folder):
+        try:
+            game, samples = read_label(path)
+            if (game.roles, game.symbols) == (wanted.roles, wanted.symbols):
+                candidates.append((-samples, path))
+        except ModelError as failure:
+            on_damage(failure)
+    for _, path in sorted(candidates):
+        try:
+            if found := _if_it_fits(path, sheet):
+                return found
+        except ModelError as failure:
+            on_damage(failure)
+    return None
+
+
+def _if_it_fits(path: Path, sheet: Rulesheet) -> Found | None:
+    model = read_model(path)
+    try:
+        names = renaming(sheet, Rulesheet(Source.from_text(model.game.rules)))
+    except RuleError:
+        raise ModelError(f"{path} is damaged: its rules cannot be read") from None
+    if names is None:
+        return None
+    if sorted(rename(role, names) for role in sheet.roles) != sorted(model.latest.design.roles):
+        raise ModelError(f"{path} is damaged: its network is not for the roles of its rules")
+    return Found(path, model, names)

@@ -1,0 +1,60 @@
+"""A look at a game before learning it: states from random games, and how long and wide those are."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, Batch, new_batch
+from ggp.reasoner.engine import Engine, never
+from ggp.runtime.arrays import WordTable
+
+_GAMES = 256
+_OPENING_SHARE, _MOST_OPENING_PLIES = 0.15, 8
+
+
+class Survey(NamedTuple):
+    """What some random games have shown."""
+
+    mean_plies: float
+    mean_children: float
+    is_simultaneous: bool
+    openings: WordTable
+    """States a few moves in, where the game goes on."""
+    middles: WordTable
+    """Such states from anywhere along the games."""
+    states: WordTable
+    """Those, and the states in which games have ended."""
+
+
+def survey_of(engine: Engine, rng: np.random.Generator, should_stop: Callable[[], bool] = never) -> Survey | None:
+    """None if it was stopped, or if the game is over before it begins."""
+    initial, stepper = engine.pack([engine.initial]), engine.stepper()
+    simulator = engine.simulator(int(rng.integers(2**63)))
+    simulator.start_from(initial)
+
+    def play(least_plies: int, most_plies: float) -> Batch | None:
+        batch = new_batch(_GAMES, len(engine.roles), end_words=initial.shape[1])
+        batch.limits[:] = rng.integers(least_plies, int(most_plies) + 1, size=_GAMES)
+        return batch if simulator.run(batch, _GAMES, should_stop) else None
+
+    def live_states(batch: Batch) -> WordTable:
+        goes_on = (batch.endings == CUT_OFF) & stepper.inspect(batch.end_states).is_live
+        return np.where(goes_on[:, None], batch.end_states, initial)
+
+    if not stepper.inspect(initial).is_live[0] or not (whole := play(MAX_PLIES, MAX_PLIES)):
+        return None
+    plies = float(whole.plies.mean())
+    early, later = play(1, np.clip(_OPENING_SHARE * plies, 1, _MOST_OPENING_PLIES)), play(0, plies)
+    if not (early and later):
+        return None
+    counts = stepper.inspect(middles := live_states(later)).legal_counts
+    return Survey(
+        mean_plies=plies,
+        mean_children=float(counts.prod(axis=1, dtype=float).mean()),
+        is_simultaneous=bool(((counts[:, seats_among(engine.roles)] > 1).sum(axis=1) > 1).any()),
+        openings=live_states(early),
+        middles=middles,
+        states=np.concatenate([middles, whole.end_states]),
+    )

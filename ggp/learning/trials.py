@@ -1,0 +1,129 @@
+"""The searches that a network makes possible, and trial matches between them and plain playouts."""
+
+import dataclasses
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.learning.bestfirst.evaluators import NetworkValue
+from ggp.learning.bestfirst.search import BestFirstSearch
+from ggp.learning.network.forward import Network
+from ggp.learning.survey import Survey
+from ggp.learning.verdicts import BLEND, LEARNT, PLAYOUTS, Tally, favourite
+from ggp.reasoner.batch import MAX_PLIES
+from ggp.reasoner.engine import Engine, Facts
+from ggp.search.interface import Search
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.mcts.search import TreeSearch
+from ggp.search.options import AutoOptions, Method
+
+_TRIAL_MEGABYTES = 32
+_PAIRS, _LEAST_MOVE_SECONDS = 8, 0.001
+_CLEAR_LEAD = 2.5  # In points above or below level. More trials would hardly change such a verdict.
+
+
+def network_methods(survey: Survey) -> list[Method]:
+    """Minimax needs the players to take turns."""
+    return [BLEND] if survey.is_simultaneous else [LEARNT, BLEND]
+
+
+@dataclass(frozen=True)
+class Searches:
+    """All that it takes to search a game by any method."""
+
+    engine: Engine
+    options: AutoOptions
+    config: SearchConfig
+    """For playouts."""
+    network: Network
+
+    def new(self, method: Method, state: Facts, seed: int) -> Search:
+        engine, options, config = self.engine, self.options, self.config
+        if method == LEARNT:
+            threads = options.thread_count(engine)
+            return BestFirstSearch(engine, state, self.network, threads=threads, megabytes=options.memory, seed=seed)
+        if method == BLEND:
+            value = NetworkValue(engine, self.network)
+            config = dataclasses.replace(
+                config, value=value, cut=options.cut, least_variance=0, mast=0, rave=0, exploration=1
+            )
+        return TreeSearch(engine, state, options, seed, config=config)
+
+
+class Trials:
+    """Pairs of matches between a method and playouts, on one thread and a short clock."""
+
+    def __init__(self, searches: Searches, survey: Survey, rng: random.Random) -> None:
+        options = dataclasses.replace(
+            searches.options, threads=1, memory=min(searches.options.memory, _TRIAL_MEGABYTES)
+        )
+        self._searches, self._survey, self._rng = dataclasses.replace(searches, options=options), survey, rng
+        self._seats = seats_among(searches.engine.roles)
+
+    def run(self, methods: Sequence[Method], time_left: Callable[[], float]) -> dict[Method, Tally]:
+        """Each pair goes to the method that looks best so far, until the time is up or the verdict is clear."""
+        tallies = dict.fromkeys(methods, Tally())
+        move_seconds = max(_LEAST_MOVE_SECONDS, time_left() / (2 * _PAIRS * max(1, self._survey.mean_plies)))
+        while True:
+            tally = tallies[method := favourite(methods, tallies)]
+            is_clear = abs(tally.points - tally.pairs / 2) >= _CLEAR_LEAD or tally.pairs >= 2 * _PAIRS
+            if is_clear or (points := self.play_pair(method, move_seconds, lambda: not time_left())) is None:
+                return tallies
+            tallies[method] = tally.plus(Tally(points, 1))
+
+    def play_pair(self, method: Method, move_seconds: float, should_stop: Callable[[], bool]) -> float | None:
+        """1 if the method gets more in a seat than playouts do, each against the other; None if it was stopped."""
+        engine, openings, seat = self._searches.engine, self._survey.openings, self._rng.choice(self._seats)
+        (opening,) = engine.unpack(openings[[self._rng.randrange(len(openings))]])
+        goals = [
+            self._play(opening, seat, sides, move_seconds, should_stop)
+            for sides in ((method, PLAYOUTS), (PLAYOUTS, method))
+        ]
+        return None if should_stop() else 0.5 if goals[0] == goals[1] else float(goals[0] > goals[1])
+
+    def _play(
+        self,
+        state: Facts,
+        seat: int,
+        sides: tuple[Method, Method],
+        move_seconds: float,
+        should_stop: Callable[[], bool],
+    ) -> int:
+        """The goal of the seat. The first side has it, and the second all the others."""
+        engine, rng = self._searches.engine, self._rng
+        players = [_TrialPlayer(self._searches.new(method, state, rng.getrandbits(63))) for method in sides]
+        seats = [[seat], [other for other in self._seats if other != seat]]
+        for _ in range(MAX_PLIES):
+            if should_stop() or engine.is_terminal(state) or not all(legal := engine.legal(state)):
+                break
+            moves = list(map(rng.choice, legal))
+            for player, own in zip(players, seats, strict=True):
+                if choosers := [role for role in own if len(legal[role]) > 1]:
+                    player.think(max(move_seconds, *(other.round_seconds for other in players)), should_stop)
+                for role in choosers:
+                    moves[role] = best.move if (best := player.search.best_move(role, rng)) else moves[role]
+            state = engine.advance(state, moves)
+            for player in players:
+                player.search.advance([moves], state)
+        return engine.goals(state)[seat]
+
+
+class _TrialPlayer:
+    """A search that finishes at least one round for each move. If that takes long, its rival gets as long."""
+
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.round_seconds = 0.0
+
+    def think(self, seconds: float, should_stop: Callable[[], bool]) -> None:
+        began, deadline = time.monotonic(), math.inf
+
+        def after_a_round(_: int) -> None:
+            nonlocal deadline
+            if deadline == math.inf:
+                self.round_seconds, deadline = time.monotonic() - began, began + seconds
+
+        self.search.run(math.inf, lambda: time.monotonic() > deadline or should_stop(), after_a_round)

@@ -1,0 +1,140 @@
+"""The search of `auto`: it studies a game, learns it, and tries out what it has learnt, before it plants a tree."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ggp.learning.apprentice import Apprentice
+from ggp.learning.models.files import MAX_FACTS
+from ggp.learning.models.folder import Found, find_model
+from ggp.learning.survey import survey_of
+from ggp.learning.verdicts import PLAYOUTS
+from ggp.players import time_policy
+from ggp.players.mcts import Mcts
+from ggp.players.player import Turn
+from ggp.reasoner.game import engine_of, facts_of, rules_of
+from ggp.runtime.interruption import after_share, share_of
+from ggp.runtime.notices import warn_once
+from ggp.search.autoconfig.choosing import study
+from ggp.search.autoconfig.profile import Budget
+from ggp.search.interface import Search
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.options import AutoOptions, Method
+
+_SAMPLES_AN_ITERATION, _MOST_SAMPLES_ON_A_BUDGET = 100, 500_000
+
+
+class Studious(Mcts):
+    """A search by one of some methods. If there are several, trial matches decide."""
+
+    options: AutoOptions
+
+    def __init__(self, options: AutoOptions, methods: Sequence[Method]) -> None:
+        super().__init__(options)
+        self._methods = methods
+        self._method = PLAYOUTS
+        self._apprentice: Apprentice | None = None
+        self._is_starting = True
+        self._study_seconds = math.inf
+
+    def ponder(self, turn: Turn) -> None:
+        """While its network is young, more training is worth more than a larger tree."""
+        apprentice = self._apprentice
+        if (
+            apprentice
+            and not self._is_starting
+            and self._may_learn
+            and apprentice.would_gain_from(time_policy.SECONDS_BETWEEN_MOVES)
+        ):
+            apprentice.train(lambda: turn.time_left)
+            self._search = None
+        else:
+            super().ponder(turn)
+
+    def choose(self, turn: Turn) -> None:
+        self._is_starting = False
+        has_more_time = time_policy.is_worth_studying_again(
+            self._study_seconds, time_policy.STUDY_SHARE_OF_A_MOVE * turn.time_left
+        )
+        if len(turn.legal) > 1 and self.options.is_clocked and has_more_time:
+            self._search = self._apprentice = None
+        super().choose(turn)
+
+    def stop(self) -> None:
+        super().stop()
+        self._apprentice = None
+
+    @property
+    def _may_learn(self) -> bool:
+        return self.options.learn is not False
+
+    def _new_search(self, turn: Turn) -> Search:
+        if not self._apprentice:
+            share = time_policy.start_share(turn.time_left) if self._is_starting else time_policy.STUDY_SHARE_OF_A_MOVE
+            began, time_left = time.monotonic(), share_of(share, lambda: turn.time_left)
+            search = self._prepare(turn, time_left)
+            self._study_seconds = time.monotonic() - began + time_left()  # Pondering may be cut short.
+            if not self._apprentice:
+                return search
+        return self._apprentice.searches.new(self._method, facts_of(turn.state), turn.rng.getrandbits(63))
+
+    def _prepare(self, turn: Turn, time_left: Callable[[], float]) -> Search:
+        """Returns the search with playouts. If one with a network is better, it sets the apprentice and the method."""
+        engine, seed = engine_of(turn.game), turn.rng.getrandbits(64)
+        fits = (
+            engine.vocabulary is not None
+            and len(engine.vocabulary.facts) <= MAX_FACTS
+            and set(self._methods) != {PLAYOUTS}
+        )
+        found = self._find_model(turn) if fits else None
+        needs_network = fits and PLAYOUTS not in self._methods
+        has_time = self._may_learn and self.options.is_clocked and time_left() >= time_policy.LEAST_SECONDS_TO_LEARN
+        may_use_network = found or needs_network or (fits and (has_time or self.options.learn))
+        for_study = share_of(time_policy.study_share(time_left()) if may_use_network else 1, time_left)
+        config = study(
+            engine, self.options, turn.rng.getrandbits(64), Budget(for_study, self.options.iterations or math.inf)
+        )
+        search = self._tree_search(turn, seed, config)
+        if may_use_network and (needs_network or not self._is_soon_solved(search, time_left)):
+            self._learn(turn, config, found, time_left)
+        return search
+
+    def _find_model(self, turn: Turn) -> Found | None:
+        if not (folder := self.options.models):
+            return None
+        found = find_model(
+            folder, rules_of(turn.game), lambda failure: warn_once(f"Playing without a model: {failure}")
+        )
+        if not found and PLAYOUTS not in self._methods:
+            warn_once(f"{folder} has no model for this game, so the player learns what it can in the time that it has.")
+        return found
+
+    def _is_soon_solved(self, search: Search, time_left: Callable[[], float]) -> bool:
+        if not self.options.is_clocked:
+            return False
+        should_stop = after_share(time_policy.SOLVING_SHARE, time_left)
+        search.run(math.inf, should_stop)
+        return not should_stop()
+
+    def _learn(self, turn: Turn, config: SearchConfig, found: Found | None, time_left: Callable[[], float]) -> None:
+        engine, options, seed = engine_of(turn.game), self.options, turn.rng.getrandbits(63)
+        if not (survey := survey_of(engine, np.random.default_rng(seed), lambda: not time_left())):
+            return
+        apprentice, has_choice = Apprentice(engine, options, config, survey, found, seed), PLAYOUTS in self._methods
+        if options.iterations:
+            if not found:
+                apprentice.train(time_left, min(_SAMPLES_AN_ITERATION * options.iterations, _MOST_SAMPLES_ON_A_BUDGET))
+            self._method = apprentice.choose(
+                [method for method in self._methods if apprentice.tallies or method != PLAYOUTS]
+            )
+        else:
+            for_training = share_of(time_policy.TRAINING_SHARE if has_choice else 1, time_left)
+            if not found or (self._may_learn and apprentice.would_gain_from(for_training())):
+                apprentice.train(for_training)
+                apprentice.tallies = {}
+            if has_choice and not apprentice.tallies:
+                apprentice.hold_trials(self._methods, time_left)
+            self._method = apprentice.choose(self._methods)
+        self._apprentice = None if self._method == PLAYOUTS else apprentice

@@ -1,0 +1,37 @@
+"""What a tree search knows of a move, and what a player can ask of any such search."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from ggp.gdl.terms import Term
+from ggp.reasoner.engine import Engine, Facts, never
+
+
+class MoveStatistics(NamedTuple):
+    """A move at the root, with its visits and its mean goal. They sort by visits."""
+
+    visits: int
+    mean: float
+    move: Term
+
+
+class Search(Protocol):
+    """A search for all the roles, which keeps its tree from move to move."""
+
+    engine: Engine
+
+    def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
+        """Follow the moves that led to `state`, and keep the subtree there."""
+
+    def run(
+        self,
+        iterations: float = math.inf,
+        should_stop: Callable[[], bool] = never,
+        on_progress: Callable[[int], None] = ...,
+    ) -> int:
+        """Search until the iterations are used up, all is solved, or `should_stop`. Returns how many were made."""
+
+    def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
+        """The move to play now, if the search has got far enough to have one."""

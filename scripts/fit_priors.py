@@ -55,7 +55,7 @@ def measure(path: Path) -> Measured:
         "game": path.stem,
         "trials": [trials.run(methods, clock(TRIAL_SECONDS)) for _ in range(REPEATS)],
         "longer": {
-            method: sum(trials.play_pair(method, LONGER_MOVE_SECONDS, never) or 0 for _ in range(LONGER_PAIRS))
+            method: sum(trials.play_pair(method, LONGER_MOVE_SECONDS, 1, never) or 0 for _ in range(LONGER_PAIRS))
             / LONGER_PAIRS
             for method in methods
         },

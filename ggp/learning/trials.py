@@ -21,7 +21,8 @@ from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions, Method
 
 _TRIAL_MEGABYTES = 32
-_PAIRS, _LEAST_MOVE_SECONDS = 8, 0.001
+_PAIRS, _LEAST_MOVE_SECONDS = 8, 0.002
+_ODDS = 4  # Playouts gain more from a real clock than a network does, so on a short one they get more of the time.
 _CLEAR_LEAD = 2.5  # In points above or below level. More trials would hardly change such a verdict.
 
 
@@ -66,35 +67,36 @@ class Trials:
     def run(self, methods: Sequence[Method], time_left: Callable[[], float]) -> dict[Method, Tally]:
         """Each pair goes to the method that looks best so far, until the time is up or the verdict is clear."""
         tallies = dict.fromkeys(methods, Tally())
-        move_seconds = max(_LEAST_MOVE_SECONDS, time_left() / (2 * _PAIRS * max(1, self._survey.mean_plies)))
+        move_seconds = max(_LEAST_MOVE_SECONDS, time_left() / (_PAIRS * max(1, self._survey.mean_plies)))
         while True:
             tally = tallies[method := favourite(methods, tallies)]
             is_clear = abs(tally.points - tally.pairs / 2) >= _CLEAR_LEAD or tally.pairs >= 2 * _PAIRS
-            if is_clear or (points := self.play_pair(method, move_seconds, lambda: not time_left())) is None:
+            if is_clear or (points := self.play_pair(method, move_seconds, _ODDS, lambda: not time_left())) is None:
                 return tallies
             tallies[method] = tally.plus(Tally(points, 1))
 
-    def play_pair(self, method: Method, move_seconds: float, should_stop: Callable[[], bool]) -> float | None:
-        """1 if the method gets more in a seat than playouts do, each against the other; None if it was stopped."""
+    def play_pair(
+        self, method: Method, move_seconds: float, odds: float, should_stop: Callable[[], bool]
+    ) -> float | None:
+        """1 if the method gets more in a seat than playouts do, each against the other; None if it was stopped.
+
+        Playouts have `move_seconds`, and the method that time divided by the `odds`.
+        """
         engine, openings, seat = self._searches.engine, self._survey.openings, self._rng.choice(self._seats)
         (opening,) = engine.unpack(openings[[self._rng.randrange(len(openings))]])
+        seconds = {PLAYOUTS: move_seconds, method: move_seconds / odds}
         goals = [
-            self._play(opening, seat, sides, move_seconds, should_stop)
+            self._play(opening, seat, [self._player(own, opening, seconds[own]) for own in sides], should_stop)
             for sides in ((method, PLAYOUTS), (PLAYOUTS, method))
         ]
         return None if should_stop() else 0.5 if goals[0] == goals[1] else float(goals[0] > goals[1])
 
-    def _play(
-        self,
-        state: Facts,
-        seat: int,
-        sides: tuple[Method, Method],
-        move_seconds: float,
-        should_stop: Callable[[], bool],
-    ) -> int:
-        """The goal of the seat. The first side has it, and the second all the others."""
+    def _player(self, method: Method, state: Facts, seconds: float) -> "_TrialPlayer":
+        return _TrialPlayer(self._searches.new(method, state, self._rng.getrandbits(63)), seconds)
+
+    def _play(self, state: Facts, seat: int, players: list["_TrialPlayer"], should_stop: Callable[[], bool]) -> int:
+        """The goal of the seat. The first player has it, and the second all the others."""
         engine, rng = self._searches.engine, self._rng
-        players = [_TrialPlayer(self._searches.new(method, state, rng.getrandbits(63))) for method in sides]
         seats = [[seat], [other for other in self._seats if other != seat]]
         for _ in range(MAX_PLIES):
             if should_stop() or engine.is_terminal(state) or not all(legal := engine.legal(state)):
@@ -102,7 +104,7 @@ class Trials:
             moves = list(map(rng.choice, legal))
             for player, own in zip(players, seats, strict=True):
                 if choosers := [role for role in own if len(legal[role]) > 1]:
-                    player.think(max(move_seconds, *(other.round_seconds for other in players)), should_stop)
+                    player.think(should_stop)
                 for role in choosers:
                     moves[role] = best.move if (best := player.search.best_move(role, rng)) else moves[role]
             state = engine.advance(state, moves)
@@ -112,18 +114,17 @@ class Trials:
 
 
 class _TrialPlayer:
-    """A search that finishes at least one round for each move. If that takes long, its rival gets as long."""
+    """A search that finishes at least one round for each move. Else its move would be random."""
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, seconds: float) -> None:
         self.search = search
-        self.round_seconds = 0.0
+        self._seconds = seconds
 
-    def think(self, seconds: float, should_stop: Callable[[], bool]) -> None:
+    def think(self, should_stop: Callable[[], bool]) -> None:
         began, deadline = time.monotonic(), math.inf
 
         def after_a_round(_: int) -> None:
             nonlocal deadline
-            if deadline == math.inf:
-                self.round_seconds, deadline = time.monotonic() - began, began + seconds
+            deadline = began + self._seconds
 
         self.search.run(math.inf, lambda: time.monotonic() > deadline or should_stop(), after_a_round)

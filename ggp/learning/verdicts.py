@@ -24,7 +24,7 @@ class Tally(NamedTuple):
         return self.points / self.pairs
 
 
-PRIORS: Mapping[Method, Tally] = {LEARNT: Tally(0.5, 2), BLEND: Tally(0.3, 2)}
+PRIORS: Mapping[Method, Tally] = {LEARNT: Tally(0.6, 2), BLEND: Tally(0.35, 2)}
 """Results that each method is taken to have had already. `scripts/fit_priors.py` finds them."""
 
 

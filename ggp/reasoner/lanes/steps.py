@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, SEES_PHASE, Tape, run_phase
-from ggp.reasoner.backends.vectors import LANES, WORDS
+from ggp.reasoner.backends.vectors import LANES, WORDS, splat, store
 from ggp.reasoner.lanes.rows import clear, new_rows, new_tile, pack_lanes, unpack_lanes
 from ggp.reasoner.lanes.state import read_goals
 from ggp.reasoner.stepper import StateInfo
@@ -49,7 +49,12 @@ def new_step_context(tape: Tape) -> StepContext:
 
 @inlined
 def _load(context: StepContext, states: WordTable) -> None:
-    unpack_lanes(states, context.registers[context.tape.places.facts : context.tape.places.terminal], context.tile)
+    """A single state goes into every lane, which needs no transposing."""
+    facts = context.registers[context.tape.places.facts : context.tape.places.terminal]
+    if len(states) > 1:
+        unpack_lanes(states, facts, context.tile)
+    for fact in range(len(facts) if len(states) == 1 else 0):
+        store(facts, fact, splat(-has_bit(states, 0, fact)))
 
 
 @helper
@@ -100,19 +105,19 @@ def _describe_lanes(context: StepContext, info: StateInfo, first: int, end: int)
 
 
 @helper
-def _advance_lanes(context: StepContext, moves: IntTable, after: WordTable, seen: WordTable) -> None:
-    """The lanes are left with the next states. Percepts are skipped if `seen` has no room for them."""
-    tape, registers, places = context.tape, context.registers, context.tape.places
+def _set_moves(context: StepContext, moves: IntTable) -> None:
+    registers, places = context.registers, context.tape.places
     clear(registers, places.does, places.goals)
     for lane in range(len(moves)):
         for role in range(moves.shape[1]):
             set_bit(registers, places.does + moves[lane, role], lane)
-    if seen.size:
-        run_phase(tape.program, registers, 0, SEES_PHASE)
-        pack_lanes(registers[places.percepts : places.working], seen, context.tile)
-    run_phase(tape.program, registers, 0, LEGAL_PHASE)
-    run_phase(tape.program, registers, 0, NEXT_PHASE)
-    pack_lanes(registers[places.facts : places.terminal], after, context.tile)
+
+
+@helper
+def _advance_lanes(context: StepContext, after: WordTable) -> None:
+    """The phase for legal moves must have been the last to run. The lanes are left with the next states."""
+    run_phase(context.tape.program, context.registers, 0, NEXT_PHASE)
+    pack_lanes(context.registers[context.tape.places.facts : context.tape.places.terminal], after, context.tile)
 
 
 @kernel
@@ -139,10 +144,16 @@ def find_legal_moves(context: StepContext, states: WordTable, legal: WordTable) 
 @kernel
 def advance(context: StepContext, states: WordTable, moves: IntTable, after: WordTable, seen: WordTable) -> None:
     """Fill in the next states, and the percepts as packed bits."""
+    program, registers, places = context.tape.program, context.registers, context.tape.places
     for first in range(0, len(states), LANES):
         end = first + LANES
         _load(context, states[first:end])
-        _advance_lanes(context, moves[first:end], after[first:end], seen[first:end])
+        _set_moves(context, moves[first:end])
+        if seen.size:
+            run_phase(program, registers, 0, SEES_PHASE)
+            pack_lanes(registers[places.percepts : places.working], seen[first:end], context.tile)
+        run_phase(program, registers, 0, LEGAL_PHASE)
+        _advance_lanes(context, after[first:end])
 
 
 @inlined
@@ -192,7 +203,7 @@ def expand(
     context: StepContext, parents: Parents, lead: int, origins: Ints, moves: IntTable, after: WordTable, info: StateInfo
 ) -> int:
     """Make the next children of the parents, as many as fit. Returns how many that was."""
-    if parents.cursor[_PARENT] == parents.cursor[_CHILD] == 0:
+    if is_new := parents.cursor[_PARENT] == parents.cursor[_CHILD] == 0:
         _find_legal_moves(context, parents.states, parents.legal)
     count = _next_joint_moves(context, parents, lead, origins, moves)
     for child in range(count):
@@ -200,7 +211,10 @@ def expand(
             after[child, word] = parents.states[origins[child], word]
     for first in range(0, count, LANES):
         end = min(first + LANES, count)
-        _load(context, after[first:end])
-        _advance_lanes(context, moves[first:end], after[first:end], after[:0])
+        _set_moves(context, moves[first:end])
+        if first or not is_new or len(parents.states) > 1:  # Or the lanes still hold the only parent.
+            _load(context, after[first:end])
+            run_phase(context.tape.program, context.registers, 0, LEGAL_PHASE)
+        _advance_lanes(context, after[first:end])
         _describe_lanes(context, info, first, end)
     return count

@@ -1,5 +1,6 @@
 """What a state is worth to a role before the end. It stays between 0 and 100, so a real win is worth more."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from ggp.reasoner.stepper import StateInfo
 from ggp.runtime.bits import unpack_flags
 
 _MOBILITY_SHARE = 0.1
+_MOST_KNOWN_VALUES = 4096
 _HALFWAY_SCORE = 100  # A weighted sum of this size is worth 75.
 
 
@@ -21,12 +23,17 @@ class Evaluation:
         self._roles = roles
         self._role = role
         self._rivals = [index for index, name in enumerate(roles) if index != role and name != CHANCE]
+        self._known_value = functools.lru_cache(_MOST_KNOWN_VALUES)(self._value)
 
     def evaluate(self, info: StateInfo, probes: Sequence[str]) -> list[float]:
         """A value for each state. `probes` are the stepper's."""
-        return list(map(self._value, info.goals.tolist(), info.goal_counts.tolist(), info.legal_counts.tolist()))
+        columns = info.goals.T.tolist() + info.goal_counts.T.tolist() + info.legal_counts.T.tolist()
+        return list(map(self._known_value, *columns))
 
-    def _value(self, goals: list[int], goal_counts: list[int], legal_counts: list[int]) -> float:
+    def _value(self, *numbers: int) -> float:
+        """From each role's goal, then their numbers of goals, and then of moves. Most states repeat these."""
+        roles = len(self._roles)
+        goals, goal_counts, legal_counts = numbers[:roles], numbers[roles:-roles], numbers[-roles:]
         own_moves, their_moves, their_goal = legal_counts[self._role], 1, None
         for rival in self._rivals:
             their_moves = max(their_moves, legal_counts[rival])

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, Batch, new_batch
 from ggp.reasoner.engine import Engine, never
 from ggp.runtime.arrays import WordTable
@@ -20,6 +19,7 @@ class Survey(NamedTuple):
     mean_plies: float
     mean_children: float
     is_simultaneous: bool
+    """Somewhere several roles have a choice at once, even if one of them is chance."""
     openings: WordTable
     """States a few moves in, where the game goes on."""
     middles: WordTable
@@ -53,7 +53,7 @@ def survey_of(engine: Engine, rng: np.random.Generator, should_stop: Callable[[]
     return Survey(
         mean_plies=plies,
         mean_children=float(counts.prod(axis=1, dtype=float).mean()),
-        is_simultaneous=bool(((counts[:, seats_among(engine.roles)] > 1).sum(axis=1) > 1).any()),
+        is_simultaneous=bool(((counts > 1).sum(axis=1) > 1).any()),
         openings=live_states(early),
         middles=middles,
         states=np.concatenate([middles, whole.end_states]),

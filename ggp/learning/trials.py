@@ -27,7 +27,7 @@ _CLEAR_LEAD = 2.5  # In points above or below level. More trials would hardly ch
 
 
 def network_methods(survey: Survey) -> list[Method]:
-    """Minimax needs the players to take turns."""
+    """Minimax needs the roles to take turns."""
     return [BLEND] if survey.is_simultaneous else [LEARNT, BLEND]
 
 

@@ -68,3 +68,10 @@ def test_a_tournament_resumes_with_the_matches_that_the_release_played(tmp_path,
     for path, old in lost.items():
         new = json.loads(path.read_bytes())
         assert all(new[key] == old[key] for key in ("id", "tournament", "seed", "players", "moves", "goals"))
+
+
+def test_a_model_of_format_1_gives_the_values_that_it_gave_and_learns_more(tmp_path):
+    folder = shutil.copytree(SAMPLES / "models-1", tmp_path / "models")
+    record = gamemaster.match("tic_tac_toe", [f"learner:models={folder},iterations=1", "legal"])
+    assert [values[0] for values in record.values[::2]] == pytest.approx([74.6, 94.8, 100.0], abs=0.2)
+    assert ggp.train("tic_tac_toe", folder, games=1).games > 5000

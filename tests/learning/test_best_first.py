@@ -1,0 +1,82 @@
+"""The search must get exact answers right with any network, so these have random weights."""
+
+import functools
+import random
+
+import pytest
+
+import ggp
+from ggp.learning.bestfirst.search import BestFirstSearch
+from ggp.reasoner.game import engine_of, facts_of
+from tests.support.learning import untrained
+from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, SIMULTANEOUS, THREE_ROLES, after
+
+
+def new_search(game, state=None, threads=1, megabytes=64):
+    facts = facts_of(state or game.initial)
+    return BestFirstSearch(engine_of(game), facts, untrained(game)[1], threads=threads, megabytes=megabytes, seed=1)
+
+
+def best(search, role):
+    return search.best_move(role, random.Random(1))
+
+
+@functools.cache
+def minimax(game, state):
+    """The first role's goal in tic-tac-toe."""
+    if game.is_terminal(state):
+        return game.goals(state)[0]
+    ours, theirs = (game.legal(state, role) for role in game.roles)
+    return max(min(minimax(game, game.next(state, [one, other])) for other in theirs) for one in ours)
+
+
+@pytest.mark.parametrize(("threads", "megabytes"), [(1, 64), (3, 64), (1, 1)])
+def test_it_plays_tic_tac_toe_perfectly_from_move_to_move(threads, megabytes):
+    game, rng = ggp.load("tic_tac_toe"), random.Random(threads + megabytes)
+    for opening in rng.sample(game.legal(game.initial, "xplayer"), 4):
+        search, mover = new_search(game, state := after(game, opening), threads, megabytes), 1
+        while not game.is_terminal(state):
+            search.run()
+            move, role = best(search, mover), game.roles[mover]
+            assert minimax(game, game.next(state, move.move)) == minimax(game, state)
+            assert move.mean == pytest.approx(abs(100 * mover - minimax(game, state)), abs=0.1)
+            made = rng.choice(game.legal(state, role))
+            state = game.next(state, made)
+            search.advance([["noop", made] if mover else [made, "noop"]], facts_of(state))
+            mover = 1 - mover
+
+
+def test_a_full_tree_is_pruned_and_the_search_goes_on():
+    search = new_search(game := ggp.load("connect_four"), megabytes=1)
+    assert search.run(50_000) == 50_000  # That is seven times as many nodes, and a megabyte holds 20,000.
+    assert best(search, 0).move in game.legal(game.initial, game.roles[0])
+
+
+def test_it_takes_the_quickest_win():
+    game = ggp.load("tic_tac_toe")
+    (search := new_search(game, after(game, "(mark 2 2)", "(mark 1 2)", "(mark 1 1)", "(mark 2 3)"))).run()
+    assert best(search, 0)[1:] == (100, "(mark 3 3)")
+
+
+def test_chance_is_a_mean_and_no_opponent():
+    (search := new_search(ggp.loads(GAMBLE.replace("(legal gambler timid)", "")))).run()
+    goals = [search.best_move(0, random.Random(seed)).mean for seed in range(400)]
+    assert sum(goals) / 400 == pytest.approx(75, abs=6)
+
+
+def test_roles_that_move_at_once_mostly_make_their_dominant_moves():
+    (search := new_search(ggp.loads(SIMULTANEOUS))).run()
+    for role in (0, 1):
+        assert [search.best_move(role, random.Random(seed)).move for seed in range(100)].count("best") > 80
+
+
+def test_each_of_three_roles_plays_for_itself():
+    game = ggp.loads(THREE_ROLES)
+    (search := new_search(game, after(game, "(take 2)", "(take 1)"))).run()
+    assert best(search, 2)[1:] == (100, "(take 2)")
+
+
+def test_a_dead_end_is_scored_and_an_endless_game_ends_with_its_budget():
+    (search := new_search(ggp.loads(DEAD_END))).run()
+    assert best(search, 0)[1:] == (30, "trap")
+    assert new_search(ggp.loads(ENDLESS)).run(300) == 300

@@ -1,0 +1,177 @@
+"""Model files, and the players and commands that use them."""
+
+import io
+import json
+import pickle
+import random
+import zipfile
+
+import numpy as np
+import pytest
+
+import gamemaster
+import ggp
+from gamemaster.web.players import opponent
+from ggp.hosting.spec import parse_player
+from ggp.learning.models.files import read_model
+from ggp.learning.verdicts import Tally, favourite
+from tests.support.processes import Server, run, wait_until
+from tests.support.rules import TIC_TAC_TOE
+from tests.support.wire import say, start_message
+
+
+def the_model(folder):
+    (path,) = folder.glob("[!.]*.model")
+    return path
+
+
+def rewrite(path, name, change):
+    with zipfile.ZipFile(path) as archive:
+        parts = {own: archive.read(own) for own in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for own, content in parts.items():
+            archive.writestr(own, change(content) if own == name else content)
+
+
+def table(array):
+    np.save(buffer := io.BytesIO(), array)
+    return buffer.getvalue()
+
+
+def with_a_bad_pattern(content):
+    (header := json.loads(content))["design"]["patterns"][0][0][0] = 10**6
+    return json.dumps(header)
+
+
+def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing(models):
+    path, rng = the_model(models), random.Random(1)
+    whole, weights = path.read_bytes(), read_model(path).best
+    places = [*rng.sample(range(len(whole)), 60), *range(60), *range(len(whole) - 200, len(whole))]
+    damaged = [whole[:place] for place in places[::8]] + [
+        whole[:x] + bytes([whole[x] ^ 0x55]) + whole[x + 1 :] for x in places
+    ]
+    refused = 0
+    for content in damaged:
+        path.write_bytes(content)
+        try:
+            assert np.array_equal(read_model(path).best, weights)
+        except ggp.ModelError as failure:
+            refused += path.name in str(failure)
+    assert refused > len(damaged) / 2
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        ("model.json", lambda old: old.replace(b'"format":1', b'"format":2'), "format 2.*upgrade"),
+        ("model.json", with_a_bad_pattern, "a pattern does not fit"),
+        ("best.npy", lambda old: table(np.zeros((3, 3), np.float32)), "weights do not fit"),
+        ("best.npy", lambda old: table(np.load(io.BytesIO(old)) * np.nan), "weights do not fit"),
+        ("best.npy", lambda old: table(np.array([print], object)), "damaged"),
+        ("latest.npy", lambda old: pickle.dumps([1]), "damaged"),
+    ],
+)
+def test_a_file_that_does_not_add_up_is_refused(name, change, cause, models):
+    rewrite(the_model(models), name, change)
+    with pytest.raises(ggp.ModelError, match=cause):
+        gamemaster.match("tic_tac_toe", [f"auto:models={models}", "random"])
+
+
+def test_a_foreign_file_stops_training_and_is_left_alone(tmp_path):
+    (path := tmp_path / "notes.model").write_text("mine", encoding="utf-8")
+    result = run("ggp", "train", "tic_tac_toe", "--models", tmp_path)
+    assert result.returncode == 1 and "notes.model is damaged, or is no model" in result.stderr
+    assert path.read_text(encoding="utf-8") == "mine"
+
+
+def test_a_folder_that_is_not_there_is_named(tmp_path):
+    with pytest.raises(ggp.UsageError, match=r"no folder of models .*nowhere"):
+        parse_player(f"learner:models={tmp_path / 'nowhere'}")
+
+
+@pytest.mark.parametrize("name", ["auto", "learner"])
+def test_a_scrambled_match_gets_the_model_and_changes_no_file(name, models):
+    before = the_model(models).read_bytes()
+    (models / "._resource fork.model").write_bytes(b"x")
+    players = ["legal", f"{name}:models={models},iterations=1"]
+    record = gamemaster.match("tic_tac_toe", players, scramble=True, seed=3)
+    assert not record.errors and record.goals == [0, 100] and the_model(models).read_bytes() == before
+    assert record.values[1][1] == pytest.approx(50, abs=15)  # One playout would give 0, 50 or 100, and no guess.
+    assert record.values[1][1] not in (0, 50, 100)
+
+
+@pytest.mark.parametrize(
+    "player", ["learner:iterations=300", "learner:iterations=2000,method=blend", "auto:iterations=300,learn=true"]
+)
+def test_without_a_model_it_learns_on_its_budget_and_repeats(player):
+    one, other = (gamemaster.match("connect_four", [player, "random"], seed=1) for _ in range(2))
+    assert not one.errors and one.goals == [100, 0] and (one.moves, one.values) == (other.moves, other.values)
+
+
+@pytest.mark.parametrize("game", ["goofspiel", "pig", "maze", "kuhn_poker", "tic_tac_trio"])
+def test_the_learner_plays_any_kind_of_game(game):
+    seats = [role for role in ggp.load(game, "prover").roles if role != "random"]
+    record = gamemaster.match(game, ["learner:iterations=50", *["random"] * (len(seats) - 1)], seed=1)
+    assert record.completed and not record.errors
+
+
+def test_auto_learns_on_its_start_clock_and_stores_nothing(tmp_path):
+    result = run(
+        "gamemaster",
+        "match",
+        "breakthrough",
+        "auto:threads=1",
+        "random",
+        "--startclock",
+        3,
+        "--playclock",
+        0.05,
+        "--json",
+        cwd=tmp_path,
+    )
+    record = json.loads(result.stdout)
+    assert record["goals"] == [100, 0] and not [x for x in record["errors"] if x["kind"] != "timeout"]
+    assert not list(tmp_path.iterdir())
+
+
+def test_playouts_stay_until_trials_speak_for_a_network():
+    methods = ["playouts", "learnt", "blend"]
+    assert favourite(methods, {}) == favourite(methods, {"learnt": Tally(3, 6), "blend": Tally(1, 4)}) == "playouts"
+    assert favourite(methods, {"learnt": Tally(5, 6)}) == "learnt"
+    assert favourite(methods, {"learnt": Tally(1, 6), "blend": Tally(5, 6)}) == "blend"
+
+
+def test_a_tournament_notices_that_a_model_has_changed(models, tmp_path):
+    arguments = ["tic_tac_toe"], [f"learner:models={models},iterations=5", "random"]
+    gamemaster.tournament(*arguments, 1, tmp_path / "out", workers=1)
+    ggp.train("tic_tac_toe", models, games=1)
+    with pytest.raises(ggp.UsageError, match=f"the model {the_model(models).name} of learner.* has changed"):
+        gamemaster.tournament(*arguments, 2, tmp_path / "out")
+
+
+def test_a_server_warns_of_a_damaged_model_and_plays_without_it(models, tmp_path):
+    the_model(models).write_bytes(b"")
+    with Server(tmp_path, "--player", f"auto:models={models}") as server:
+        say(server.address, start_message(clocks="1 1"))
+        assert say(server.address, "(play m nil)").startswith("(mark")
+        assert server.log.count("is damaged") == 1 and "the player failed" not in server.log
+
+
+def test_a_server_learns_between_matches_and_stops_for_the_next(tmp_path):
+    models = tmp_path / "models"
+    with Server(tmp_path, "--player", f"auto:models={models},threads=1", "--learn", 600) as server:
+        say(server.address, start_message(rules=TIC_TAC_TOE, clocks="1 1"))
+        say(server.address, "(abort m)")
+        wait_until(lambda: list(models.glob("*.model")))
+        assert say(server.address, start_message(clocks="1 1")) == "ready"
+        assert not [child for child in server.children() if "practice" in child.cmdline()[-1]]
+    assert ggp.train("tic_tac_toe", models, games=1).model == the_model(models)
+
+
+def test_the_page_gives_its_models_to_the_players_that_take_them(trained):
+    assert [opponent(name, "easy", trained).source.models for name in ("auto", "learner", "mcts", "random")] == [
+        trained,
+        trained,
+        None,
+        None,
+    ]

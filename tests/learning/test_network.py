@@ -1,0 +1,93 @@
+import itertools
+
+import numpy as np
+import pytest
+
+import ggp
+from ggp.learning.bestfirst.evaluators import NetworkEvaluator
+from ggp.learning.network.optimiser import Optimiser, Samples
+from ggp.learning.network.symmetry import find_symmetries
+from ggp.reasoner.game import engine_of
+from tests.support.learning import untrained
+from tests.support.rules import TIC_TAC_TOE
+
+
+def from_scratch(knowledge, facts, mover):
+    """The network as its description has it, on sets and with no increments."""
+    design, weights = knowledge.design, knowledge.weights.astype(float)
+    true = {number for number, fact in enumerate(design.facts) if fact in facts}
+    rows = [*true, design.bias_row]
+    for row, (number, code) in enumerate(design.pattern_states, len(design.facts)):
+        pattern = design.patterns[number]
+        fits = all((fact in true) == bool(code >> place & 1) for place, fact in enumerate(pattern.facts))
+        rows += [row] if fits and true.isdisjoint(pattern.blockers) else []
+    sums = weights[rows].sum(axis=0)
+    totals = weights[design.bias_row + 1 :].reshape(3, 2, -1)[mover] @ np.maximum(sums, 0.02 * sums)
+    return 0.99 * totals / np.sqrt(1 + totals**2)
+
+
+@pytest.mark.parametrize("name", ["connect_four", "breakthrough"])
+def test_following_the_changes_gives_the_values_from_scratch(name):
+    knowledge, network, survey = untrained(game := ggp.load(name))
+    engine, states = engine_of(game), survey.middles[:60]
+    movers, values = NetworkEvaluator(engine, network).assess(states, engine.stepper().inspect(states))
+    expected = [
+        from_scratch(knowledge, facts, mover) for facts, mover in zip(engine.unpack(states), movers, strict=True)
+    ]
+    assert set(movers) == {0, 1} and values == pytest.approx(np.array(expected), abs=1e-4)
+
+
+def test_the_patterns_of_tic_tac_toe_are_its_lines_and_the_other_mark_blocks_them():
+    design = untrained(ggp.load("tic_tac_toe"))[0].design
+    found = {tuple(frozenset(design.facts[fact] for fact in part) for part in pattern) for pattern in design.patterns}
+    lines = [
+        own
+        for own in itertools.combinations(itertools.product((1, 2, 3), repeat=2), 3)
+        if np.array_equal(np.add(own[0], own[2]), np.multiply(2, own[1]))
+    ]
+    assert found == {
+        tuple(frozenset(f"(cell {row} {column} {mark})" for row, column in line) for mark in marks)
+        for line in lines
+        for marks in ("xo", "ox")
+    }
+    assert len(found) == 16
+
+
+def test_connect_four_has_its_69_lines_in_each_colour():
+    assert len(untrained(ggp.load("connect_four"))[0].design.patterns) == 2 * 69
+
+
+@pytest.mark.parametrize(
+    ("rules", "count"),
+    [
+        pytest.param(TIC_TAC_TOE, 8 * 2, id="a square, and swapping sides"),
+        pytest.param(TIC_TAC_TOE + "(<= terminal (true (cell 1 1 x)) (true (cell 2 2 o)))", 2, id="one diagonal"),
+        pytest.param(TIC_TAC_TOE + "(<= terminal (true (cell 1 2 x)) (true (cell 1 1 o)))", 1, id="none"),
+    ],
+)
+def test_symmetries_are_found_and_no_false_ones(rules, count):
+    _, network, survey = untrained(game := ggp.loads(rules))
+    symmetries = find_symmetries(engine_of(game), network.wiring, survey.states, np.random.default_rng(1))
+    assert len(np.unique(symmetries.facts, axis=0)) == count
+
+
+def test_what_is_fitted_holds_for_the_images_too():
+    knowledge, network, survey = untrained(game := ggp.load("tic_tac_toe"))
+    engine, rng = engine_of(game), np.random.default_rng(1)
+
+    def after_x_marks(*cells):
+        return engine.pack([engine.advance(engine.initial, [f"(mark {cell})", "noop"]) for cell in cells])
+
+    targets = np.array([[0.6, -0.2], [-0.5, 0.1]], np.float32)
+    samples = Samples(
+        np.tile(after_x_marks("1 1", "1 2"), (256, 1)), np.ones(512, np.int32), np.tile(targets, (256, 1))
+    )
+    optimiser = Optimiser(
+        network, knowledge.design.families(), find_symmetries(engine, network.wiring, survey.states, rng)
+    )
+    for _ in range(150):
+        optimiser.fit(samples, 0.003, rng)
+    unseen = after_x_marks("3 3", "2 1")
+    assert NetworkEvaluator(engine, network).assess(unseen, engine.stepper().inspect(unseen))[1] == pytest.approx(
+        targets, abs=0.05
+    )

@@ -74,3 +74,8 @@ def test_a_model_gives_a_disguised_game_the_same_values(trained):
         values.append(values_of_states(game, network_for(engine_of(game), found.model.for_play, found.names), states))
     assert values[0] == pytest.approx(values[1][:, ::-1], abs=1e-5)
     assert values[0][0, 0] > 0.3 and values[0][1, 1] > 0.3  # The first is won for x, and the second for o.
+
+
+def test_a_rule_that_stands_twice_counts_once():
+    twice = TIC_TAC_TOE + "(<= (far ?a) (near ?a ?b) (role ?b)) (<= (far ?x) (role ?y) (near ?x ?y))"
+    assert renaming(sheet_of(twice), sheet_of(TIC_TAC_TOE + "(<= (wide ?p) (close ?p ?q) (role ?q))"))["far"] == "wide"

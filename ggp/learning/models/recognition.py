@@ -5,59 +5,84 @@ isomorphic, and the isomorphism says which name stands for which.
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
-from ggp.gdl.terms import Expr, is_variable, to_text
+from ggp.gdl.terms import Expr, is_variable
 from ggp.learning.graphs import GraphBuilder, guess_isomorphism, is_isomorphism
+from ggp.runtime.arrays import Longs
 
 _MEANINGFUL = {*KEYWORDS, *CONNECTIVES, CHANCE}
-_FIRST_UNORDERED = {"<=": 2, "or": 1, "and": 1, "distinct": 1}
+_FIRST_UNORDERED = {"<=": 2, "or": 1, "and": 1, "distinct": 1}  # From this place on, the order of the parts is free.
 _TRIES = 4
+_MOST_COMPARED = 12
 
 
 def renaming(sheet: Rulesheet, known: Rulesheet) -> dict[str, str] | None:
     """For each symbol of a rulesheet, that of a known one. None unless that is proven to give the same rules."""
     if sheet.digest == known.digest:
         return {}
-    ours, theirs = _graph_of(sheet), _graph_of(known)
+    ours, theirs = (_graph_of(_without_repeats(own), _colour_if_meaningful) for own in (sheet, known))
+    if (images := _isomorphism(ours, theirs)) is None:
+        return None
+    symbols = {number: key for key, number in theirs.numbers.items()}
+    return {key: str(symbols[images[number]]) for key, number in ours.numbers.items() if isinstance(key, str)}
+
+
+def _colour_if_meaningful(symbol: str) -> str:
+    """Game masters leave keywords and numbers as they are."""
+    return symbol if symbol in _MEANINGFUL or re.fullmatch("-?[0-9]+", symbol) else ""
+
+
+def _isomorphism(ours: GraphBuilder, theirs: GraphBuilder) -> Longs | None:
     one, other, rng = ours.graph(), theirs.graph(), np.random.default_rng(0)
     for _ in range(_TRIES if len(one.colours) == len(other.colours) else 0):
         images = guess_isomorphism(one, other, rng, most_choices=len(one.colours))
         if images is not None and is_isomorphism(one, other, images):
-            symbols = {number: key for key, number in theirs.numbers.items()}
-            return {key: str(symbols[images[number]]) for key, number in ours.numbers.items() if isinstance(key, str)}
+            return images
     return None
 
 
-def _graph_of(sheet: Rulesheet) -> GraphBuilder:
+def _graph_of(sentences: Iterable[Expr], colour_of: Callable[[str], str]) -> GraphBuilder:
     builder = GraphBuilder()
 
     def add(expr: Expr, sentence: int) -> int:
         if is_variable(expr):
             return builder.node("?", (sentence, expr))
         if isinstance(expr, str):
-            return builder.node(expr if expr in _MEANINGFUL or re.fullmatch("-?[0-9]+", expr) else "", expr)
-        node = builder.node("(")
+            return builder.node(colour_of(expr), expr)
+        node, first_unordered = builder.node("("), _FIRST_UNORDERED.get(str(expr[0]), len(expr))
         for place, part in enumerate(expr):
-            builder.edge(node, add(part, sentence), min(place, _first_unordered(expr)))
+            builder.edge(node, add(part, sentence), min(place, first_unordered))
         return node
 
-    for number, sentence in enumerate(dict.fromkeys(_in_order(node.to_expr()) for node in sheet.sentences)):
+    for number, sentence in enumerate(sentences):
         builder.edge(builder.node("sentence ("), add(sentence, number), 0)
     return builder
 
 
-def _first_unordered(expr: tuple[Expr, ...]) -> int:
-    """From this place on, the order of a list's parts means nothing."""
-    return _FIRST_UNORDERED.get(str(expr[0]), len(expr))
+def _without_repeats(sheet: Rulesheet) -> list[Expr]:
+    """A rule that stands twice counts once, even with other variables or its conditions in another order."""
+    alike: dict[object, list[Expr]] = defaultdict(list)
+    for sentence in dict.fromkeys(node.to_expr() for node in sheet.sentences):
+        kept = alike[_outline(sentence)]
+        if not any(_are_the_same(sentence, other) for other in kept[:_MOST_COMPARED]):
+            kept.append(sentence)
+    return [sentence for kept in alike.values() for sentence in kept]
 
 
-def _in_order(expr: Expr) -> Expr:
-    """With its conditions sorted, so that a sentence that stands twice counts once."""
+def _outline(expr: Expr) -> str:
+    """Its text without the names of variables, and sorted where the order is free."""
     if isinstance(expr, str):
-        return expr
-    parts, first = tuple(map(_in_order, expr)), _first_unordered(expr)
-    return (*parts[:first], *sorted(parts[first:], key=to_text))
+        return "?" if is_variable(expr) else expr
+    parts, first = list(map(_outline, expr)), _FIRST_UNORDERED.get(str(expr[0]), len(expr))
+    return f"({' '.join(parts[:first] + sorted(parts[first:]))})"
+
+
+def _are_the_same(one: Expr, other: Expr) -> bool:
+    """They have the same outline, and so the same symbols."""
+    return _isomorphism(_graph_of([one], str), _graph_of([other], str)) is not None

@@ -25,7 +25,7 @@ class LaneStepper(Stepper):
         self._compiled, self._loaded = compiled, loaded
         self._context = steps.new_step_context(loaded.tape)
         self._roles = roles = len(compiled.first_percept) - 1
-        self._key = np.dtype((np.void, 8 * self.words))
+        self._key = np.dtype(f"V{8 * self.words}")
         self._move_words = words_for(len(compiled.moves))
         self._role_of_move = np.repeat(np.arange(roles), np.diff(compiled.propnet.first_move))
         self._role_of_percept = np.repeat(np.arange(roles), np.diff(compiled.first_percept))

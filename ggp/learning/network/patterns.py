@@ -18,7 +18,7 @@ from ggp.runtime.bits import pack_flags, unpack_flags
 
 _LEAST_FACTS = 3
 _MOST_PATTERNS = 1500
-_MOST_WORK = 400_000  # Terms handled, in about a tenth of a second.
+_MOST_WORK = 150_000  # Terms handled, in about a tenth of a second.
 _MOST_GATES = 20_000
 
 Conjunctions: TypeAlias = frozenset[frozenset[int]]

@@ -30,7 +30,7 @@ from ggp.protocol.remote import MasterMessages
 from ggp.reasoner.game import JointMove, legal_moves, rules_of
 from ggp.runtime.quotas import usable_cores
 
-START_CLOCK, PLAY_CLOCK = 2, 1
+START_CLOCK, PLAY_CLOCK = 4, 1  # The start clock is long enough for `auto` to learn.
 # The slowest to ground or to prove. The largest files are added to these.
 HEAVIEST = ["chess", "alexChess", "amazons", "amazonsTorus", "laikLee_hex", "sudoku", "merrills", "mummymaze1p"]
 HEAVIEST += ["ruleDepthExponential", "gt_two_thirds_6p", "linesOfAction", "speedChess", "chineseCheckers6"]

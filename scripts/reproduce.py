@@ -7,6 +7,7 @@ It writes tables.md and figures.png into the folder. If it is interrupted, the s
 """
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -52,7 +53,8 @@ def read_options() -> argparse.Namespace:
 
 def main() -> None:
     options = read_options()
-    lab = Laboratory(options.out, options.rulesheets, options.effort, options.games)
+    os.environ["GGP_NO_PLOTS"] = "1"  # It draws its own.
+    lab = Laboratory(options.out, options.rulesheets, options.effort, options.games, 1 if options.quick else None)
     experiments = {
         "1": lambda: figures.figure_1(lab, options.figure_1_scale or options.scale),
         "2": lambda: figures.figure_2(lab, options.scale),

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 # Set before any kernel is imported. Kernels stay compiled between runs, and the user's own cache is left alone.
 os.environ.setdefault("GGP_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "ggp"))
+os.environ["GGP_NO_PLOTS"] = "1"  # They are most of the cost of a small tournament. See `with_plots`.
 # Its idle threads would spin in each of the many processes that the tests start.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -19,3 +20,10 @@ pytest.register_assert_rewrite("tests.support")
 @pytest.fixture(params=["prover", "circuit"])
 def engine(request):
     return request.param
+
+
+@pytest.fixture(scope="module")
+def with_plots():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("GGP_NO_PLOTS")
+        yield

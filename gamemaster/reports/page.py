@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 from html import escape
 from importlib import resources
+from typing import TYPE_CHECKING
 
 from gamemaster.reports import tables
-from gamemaster.reports.plots import Plot
 from gamemaster.reports.report import Report
 from ggp.internal import printable
+
+if TYPE_CHECKING:
+    from gamemaster.reports.plots import Plot
 
 _METHOD = (
     "Matches with the same game and seed count as one observation, and repeats of deterministic play as none. "
@@ -16,7 +19,7 @@ _METHOD = (
 )
 
 
-def html_page(title: str, report: Report, plots: Sequence[Plot]) -> bytes:
+def html_page(title: str, report: Report, plots: Sequence["Plot"]) -> bytes:
     """The page, with its plots inside."""
     title = escape(printable(title))
     parts = [

@@ -5,10 +5,12 @@ import dataclasses
 import decimal
 import functools
 import io
+import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from gamemaster.reports.page import html_page
 from gamemaster.reports.report import BalanceRow, Report, Standing
 from gamemaster.reports.results import Result, Seat
 from gamemaster.reports.tables import swept_options
@@ -20,12 +22,14 @@ _NOT_TEXT = re.compile(r"(?i)\s*([=+\-@].*|(?!(\d+\.){3})[(.$]?\d[\d\s.,:/e%+)-]
 
 def save_report(folder: Path, title: str, report: Report, results: Sequence[Result]) -> None:
     """Write the page, the tables and the plots into a folder."""
-    from gamemaster.reports.page import html_page  # Matplotlib takes a while to import.
-    from gamemaster.reports.plots import plots
-
     prepare_folder(folder)
+    drawn = []
+    if not os.environ.get("GGP_NO_PLOTS"):
+        from gamemaster.reports.plots import plots  # Matplotlib takes a while to import.
+
+        drawn = plots(report, results)
     files = {
-        "report.html": html_page(title, report, drawn := plots(report, results)),
+        "report.html": html_page(title, report, drawn),
         "standings.csv": _rows_csv(Standing, report.standings),
         "matches.csv": matches_csv(results),
         "balance.csv": _rows_csv(BalanceRow, report.balance),

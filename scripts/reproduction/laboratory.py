@@ -43,6 +43,7 @@ class Laboratory:
     rulesheets: Path | None
     effort: float
     only_games: Sequence[str] | None
+    workers: int | None
 
     def chosen(self, games: Sequence[str]) -> list[str]:
         return [game for game in games if not self.only_games or game in self.only_games]
@@ -109,7 +110,7 @@ class Laboratory:
             startclock=clocks[0],
             playclock=clocks[1],
             seed=1,
-            workers=workers,
+            workers=workers or self.workers,
             progress=True,
         )
         if errors := sum(row.errors for row in report.standings):

@@ -12,7 +12,7 @@ import pytest
 import gamemaster
 import ggp
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.players.auto import StudiousMcts
+from ggp.players.studious import Studious
 from ggp.reasoner.batch import CUT_OFF, TERMINAL
 from ggp.reasoner.engine import never
 from ggp.reasoner.game import engine_of, rules_of
@@ -133,7 +133,7 @@ def test_tactics_do_not_see_so_far_that_playouts_never_end():
 
 
 def test_a_study_that_had_no_time_is_made_again_once_there_is_some():
-    game, player = ggp.load("connect_four"), StudiousMcts(AutoOptions(threads=1))
+    game, player = ggp.load("connect_four"), Studious(AutoOptions(threads=1), ["playouts"])
 
     def turn(seconds):
         clock, role = SimpleNamespace(time_left=seconds, has_run_out=False), game.roles[0]

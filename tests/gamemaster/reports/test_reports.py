@@ -11,7 +11,7 @@ NAMES = ["=1+1", "<script>alert(1)</script>", "[red]$\\x$ 囲碁", "007"]
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def folder(tmp_path_factory, with_plots):
     """Four copies of `legal`: the first seat wins each match of both games."""
     out = tmp_path_factory.mktemp("report")
     gamemaster.tournament(["tic_tac_toe", "connect4"], [(name, "legal") for name in NAMES], 2, out)

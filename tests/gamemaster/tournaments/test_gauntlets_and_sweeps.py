@@ -9,6 +9,8 @@ import ggp
 from gamemaster.cli.main import main
 from tests.support.tournaments import records
 
+pytestmark = pytest.mark.usefixtures("with_plots")
+
 
 class Picker(ggp.Player):
     def __init__(self, places):

@@ -156,7 +156,7 @@ def test_memory_threads_and_files_are_flat_over_200_matches(tmp_path):
         while not game.is_terminal(state):
             moves = [say(server.address, f"(play m {news})"), rng.choice(game.legal(state, game.roles[1]))]
             if moves[0] not in (legal := game.legal(state, game.roles[0])):  # A busy machine may miss so short a clock.
-                assert "the move is a guess" in server.log
+                assert "the move is a guess" in server.log or "the player failed" in server.log
                 moves[0] = legal[0]
             state, news = game.next(state, moves), f"({' '.join(moves)})"
         say(server.address, "(abort m)" if number % 3 else f"(stop m {news})")

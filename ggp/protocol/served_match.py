@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import functools
 import logging
 import random
 import threading
@@ -152,7 +153,11 @@ class ServedMatch:
         game, pause = self._tracker.game, _FIRST_PAUSE_SECONDS
         while not self._is_over:
             if faster := await self._in_thread(lambda: with_cached_circuit(game)):
-                self._tracker = await self._in_thread(lambda: Tracker(self.start, faster))
+                tracker = await self._in_thread(lambda: Tracker(self.start, faster))
+                # Late in a heavy game that takes seconds, in which the old one must go on answering.
+                while len(tracker.moves) < len(self._steps):
+                    await self._in_thread(functools.partial(tracker.catch_up, self._steps.copy()))
+                self._tracker = tracker
                 self._interrupter.interrupt()
                 return
             await asyncio.sleep(pause := min(1.2 * pause, _LONGEST_PAUSE_SECONDS))

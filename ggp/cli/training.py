@@ -4,9 +4,6 @@ import dataclasses
 import shlex
 import sys
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TimeElapsedColumn
-
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.learning.api import Training, train
 from ggp.learning.models.files import Checkpoint
@@ -24,6 +21,9 @@ _VERDICTS = {
 
 def train_game(arguments: Arguments) -> int:
     """Run `ggp train`."""
+    from rich.console import Console  # The other commands need not wait for these.
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
     console = Console(file=sys.stderr if arguments.json else sys.stdout, markup=False, highlight=False, soft_wrap=True)
     rows: list[str] = []
 

@@ -12,12 +12,17 @@ from ggp.gdl.terms import Expr, rename, to_text
 _RESERVED = {*KEYWORDS, *CONNECTIVES, CHANCE}
 
 
+def keeps_its_name(symbol: str) -> bool:
+    """Whether a symbol is a keyword or a whole number, which game masters do not rename."""
+    return symbol in _RESERVED or re.fullmatch("-?[0-9]+", symbol) is not None
+
+
 def scrambled_names(sheet: Rulesheet, rng: random.Random) -> dict[str, str]:
     """A new name for every symbol and variable. Keywords and whole numbers stay."""
     names: dict[str, str] = {}
     taken = _RESERVED | {symbol.lstrip("?") for symbol in sheet.spelling}
     for symbol in sheet.spelling:
-        if symbol in _RESERVED or re.fullmatch("-?[0-9]+", symbol):
+        if keeps_its_name(symbol):
             continue
         while (word := "".join(rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(4))) in taken:
             pass

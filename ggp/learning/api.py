@@ -91,7 +91,9 @@ def _on_circuit(game: Game | str | os.PathLike[str]) -> Game:
     if not seats_among(game.roles):
         raise UsageError(f"there is nothing to learn in {game.name}: it has no role but chance")
     game = game if engine_of(game).vocabulary else with_engine(game, "circuit")
-    if (facts := len(engine_of(game).stepper().facts)) > MAX_FACTS:
+    vocabulary = engine_of(game).vocabulary
+    assert vocabulary
+    if (facts := len(vocabulary.facts)) > MAX_FACTS:
         raise UsageError(f"{game.name} has {facts:,} facts, and a network takes at most {MAX_FACTS:,}")
     return game
 

@@ -50,8 +50,7 @@ class Apprentice:
     def hold_trials(self, methods: Sequence[Method], time_left: Callable[[], float]) -> None:
         """Play matches against playouts, with those of the methods that use the network."""
         trials = Trials(self.searches, self._survey, random.Random(int(self._rng.integers(2**63))))
-        for method, tally in trials.run(self._suitable(methods), time_left).items():
-            self.tallies[method] = self.tallies.get(method, Tally()).plus(tally)
+        self.tallies = trials.run(self._suitable(methods), time_left)
 
     def choose(self, methods: Sequence[Method]) -> Method:
         """The best of these, by the trials so far."""

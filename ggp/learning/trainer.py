@@ -22,10 +22,8 @@ _CHILDREN_A_MOVE, _LEAST_GAMES, _MOST_GAMES = 8192, 16, 256
 _MOVES_A_ROUND, _PASSES = 16, 2
 _RATE, _SAMPLES_AT_FULL_RATE = 0.001, 1_000_000
 _AVERAGED_SHARE = 0.15
-_EXPANSIONS, _SAMPLES_AT_ONE_PLY = (
-    4,
-    1_000_000,
-)  # A search is only as good as the network, so at first it is not worth its time.
+# A search is only as good as the network, so at first it is not worth its time.
+_EXPANSIONS, _SAMPLES_AT_ONE_PLY = 4, 1_000_000
 
 
 def new_knowledge(engine: Engine, survey: Survey, rng: np.random.Generator, *, is_for_long: bool) -> Knowledge:
@@ -57,10 +55,10 @@ class Trainer:
         should_stop: Callable[[], bool] = never,
     ) -> None:
         """`should_stop` ends the search for symmetries."""
-        self.symmetries = find_symmetries(engine, network.wiring, survey.states, rng, should_stop)
+        symmetries = find_symmetries(engine, network.wiring, survey.states, rng, should_stop)
         self._knowledge, self._rng = knowledge, rng
         self._latest = network._replace(weights=knowledge.weights.copy())
-        self._optimiser = Optimiser(self._latest, knowledge.design.families(), self.symmetries)
+        self._optimiser = Optimiser(self._latest, knowledge.design.families(), symmetries)
         games = int(np.clip(_CHILDREN_A_MOVE / survey.mean_children, _LEAST_GAMES, _MOST_GAMES))
         self._actors = [
             SelfPlay(NetworkEvaluator(engine, self._latest), own.choice(survey.middles, games), own)

@@ -25,7 +25,7 @@ class Tally(NamedTuple):
 
 
 PRIORS: Mapping[Method, Tally] = {LEARNT: Tally(0.6, 2), BLEND: Tally(0.35, 2)}
-"""Results that each method is taken to have had already. `scripts/fit_priors.py` finds them."""
+"""Results that each method is taken to have had already. `scripts/fit_priors.py` compares them with others."""
 
 
 def favourite(

@@ -8,7 +8,7 @@ import numpy as np
 
 from ggp.learning.apprentice import Apprentice
 from ggp.learning.models.files import MAX_FACTS
-from ggp.learning.models.folder import Found, find_model
+from ggp.learning.models.folder import Found, find_model, warn
 from ggp.learning.survey import survey_of
 from ggp.learning.verdicts import PLAYOUTS
 from ggp.players import time_policy
@@ -104,9 +104,7 @@ class Studious(Mcts):
     def _find_model(self, turn: Turn) -> Found | None:
         if not (folder := self.options.models):
             return None
-        found = find_model(
-            folder, rules_of(turn.game), lambda failure: warn_once(f"Playing without a model: {failure}")
-        )
+        found = find_model(folder, rules_of(turn.game), warn)
         if not found and PLAYOUTS not in self._methods:
             warn_once(f"{folder} has no model for this game, so the player learns what it can in the time that it has.")
         return found

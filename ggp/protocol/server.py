@@ -17,7 +17,7 @@ from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.practice import Practice
 from ggp.hosting.spec import Address, Entrant, parse_player
 from ggp.hosting.supervisor import WorkerRunner
-from ggp.learning.models.folder import check_models
+from ggp.learning.models.folder import check_models, warn
 from ggp.players.time_policy import Margin, longest_silence
 from ggp.protocol.http_frontend import HttpFrontend
 from ggp.protocol.messages import Abort, Info, LastStep, Message, Ping, Play, Preview, Start, Stop, parse_message
@@ -25,7 +25,6 @@ from ggp.protocol.served_match import ServedMatch
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.records.files import new_record_path, prepare_folder, write_record
 from ggp.runtime.interruption import on_stop_signals
-from ggp.runtime.notices import warn_once
 from ggp.runtime.storage import text_of
 from ggp.wording import counted, printable
 
@@ -215,7 +214,7 @@ def _look_after_models(factory: PlayerFactory, learning_seconds: float | None) -
         return None
     if learning_seconds:
         prepare_folder(factory.models)
-    check_models(factory.models, lambda failure: warn_once(f"Playing without a model: {failure}"))
+    check_models(factory.models, warn)
     return Practice(factory.models, learning_seconds, factory.options.most_threads) if learning_seconds else None
 
 

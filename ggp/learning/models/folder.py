@@ -12,6 +12,7 @@ from ggp.gdl.terms import is_variable, rename
 from ggp.learning.models.files import Identity, Model, read_label, read_model
 from ggp.learning.models.recognition import renaming
 from ggp.records.files import file_name_for
+from ggp.runtime.notices import warn_once
 
 SUFFIX = ".model"
 
@@ -28,6 +29,11 @@ class Found(NamedTuple):
 def refuse(failure: ModelError) -> None:
     """The `on_damage` of those who would rather stop than go on without a model."""
     raise failure
+
+
+def warn(failure: ModelError) -> None:
+    """The `on_damage` of those who play on. A server and its worker both call it, and the user is told once."""
+    warn_once(f"Playing without a model: {failure}")
 
 
 def identity_of(sheet: Rulesheet, name: str) -> Identity:

@@ -4,19 +4,17 @@ The sentences become a graph in which names are blank nodes. Two rulesheets are 
 isomorphic, and the isomorphism says which name stands for which.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from ggp.gdl.rules import CONNECTIVES, KEYWORDS
-from ggp.gdl.rulesheet import CHANCE, Rulesheet
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.scramble import keeps_its_name
 from ggp.gdl.terms import Expr, is_variable
 from ggp.learning.graphs import GraphBuilder, guess_isomorphism, is_isomorphism
 from ggp.runtime.arrays import Longs
 
-_MEANINGFUL = {*KEYWORDS, *CONNECTIVES, CHANCE}
 _FIRST_UNORDERED = {"<=": 2, "or": 1, "and": 1, "distinct": 1}  # From this place on, the order of the parts is free.
 _TRIES = 4
 _MOST_COMPARED = 12
@@ -34,8 +32,7 @@ def renaming(sheet: Rulesheet, known: Rulesheet) -> dict[str, str] | None:
 
 
 def _colour_if_meaningful(symbol: str) -> str:
-    """Game masters leave keywords and numbers as they are."""
-    return symbol if symbol in _MEANINGFUL or re.fullmatch("-?[0-9]+", symbol) else ""
+    return symbol if keeps_its_name(symbol) else ""
 
 
 def _isomorphism(ours: GraphBuilder, theirs: GraphBuilder) -> Longs | None:

@@ -16,7 +16,7 @@ from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
 from ggp.reasoner.engine import Engine, never
 from ggp.reasoner.stepper import spread
 from ggp.runtime.arrays import Longs, WordTable
-from ggp.runtime.bits import pack_flags, set_bits, unpack_flags
+from ggp.runtime.bits import pack_flags, set_bits, unpack_flags, words_for
 
 _MOST_GATES, _MOST_INPUTS, _MOST_EDGES = 100_000, 8000, 300_000
 _GUESSES, _MOST_CHOICES = 12, 12
@@ -87,7 +87,7 @@ def _supports(propnet: Propnet) -> WordTable:
         *(wires[propnet.input_count :].tolist() for wires in (propnet.left, propnet.right)), strict=True
     ):
         supports += [0 if right == FEEDBACK else supports[left ^ flip] | supports[right ^ flip] for flip in (0, 1)]
-    size = 8 * (inputs // 64 + 1)
+    size = 8 * words_for(inputs)
     return np.frombuffer(b"".join(bits.to_bytes(size, "little") for bits in supports), np.uint64).reshape(
         len(supports), -1
     )

@@ -65,8 +65,8 @@ class Worker:
         assert isinstance(factory, PlayerFactory)
         self._factory = factory
         with self._heartbeat():
-            load_circuit_kernels()  # Before a user's code, which may load a game as it is created.
             factory.load_kernels()
+            load_circuit_kernels()  # Before a user's code, which may load a game as it is created.
         try:
             self._unused_player = factory.create()
         except GGPError as failure:

@@ -4,6 +4,7 @@ import pkgutil
 from typing import NamedTuple
 
 from ggp.players.builtin import BuiltIn
+from ggp.reasoner.loading import load_circuit_kernels
 from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, LookaheadOptions
 from ggp.search.options import (
     AutoOptions,
@@ -31,6 +32,8 @@ class Listing(NamedTuple):
 
     def load(self) -> type[BuiltIn]:
         """The player's class. The first time on a machine, this compiles its kernels."""
+        if self.searches:
+            load_circuit_kernels(f"ggp.players.{self.location.partition(':')[0]}")
         player_class: type[BuiltIn] = pkgutil.resolve_name(f"ggp.players.{self.location}")
         return player_class
 

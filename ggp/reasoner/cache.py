@@ -16,8 +16,9 @@ _FAILURE_SECONDS = 24 * 3600  # A build may have failed only because the machine
 class CircuitCache:
     """What the cache knows of one rulesheet: its `circuit`, or why it got none."""
 
-    def __init__(self, digest: str) -> None:
-        self.circuit = CacheEntry("circuits", f"{digest}.circuit", _builder(), MAX_BYTES)
+    def __init__(self, digest: str, operands: int) -> None:
+        """A circuit has gates of so many operands, which depends on the processor."""
+        self.circuit = CacheEntry("circuits", f"{digest}-{operands}.circuit", _builder(), MAX_BYTES)
         self._failure = CacheEntry("circuits", f"{digest}.failure", f"{_builder()} {usable_memory()}", MAX_BYTES)
 
     def read_failure(self, seconds: float) -> str | None:

@@ -1,7 +1,6 @@
 """From a name, a path or text to a `Game` with its engine."""
 
 import copyreg
-import importlib
 import math
 import os
 import time
@@ -17,6 +16,7 @@ from ggp.reasoner.engine import Engine, never
 from ggp.reasoner.game import Game, prover_of, rules_of
 from ggp.reasoner.grounding.grounder import Mishap, OutOfTime, ground
 from ggp.reasoner.prover.engine import Prover
+from ggp.runtime.crew import load_kernels
 from ggp.wording import describe_failure, printable
 
 ENGINES = ("auto", "circuit", "prover")
@@ -66,14 +66,14 @@ def with_engine(
     return Game(sheet, circuit, prover, reason)
 
 
-def load_circuit_kernels() -> None:
-    """Load what a circuit runs on. That takes half a second, or at first a minute, so do it off the clock."""
-    importlib.import_module("ggp.reasoner.lanes.engine")
+def load_circuit_kernels(*others: str) -> None:
+    """Load what a circuit runs on, and other modules. That takes half a second, or at first many, so do it early."""
+    load_kernels("ggp.reasoner.lanes.engine", *others)
 
 
 def with_cached_circuit(game: Game) -> Game | None:
     """The game on a circuit that some process has built already, if there is one."""
-    if found := _cached_circuit(game, CircuitCache(rules_of(game).digest)):
+    if found := _cached_circuit(game, _cache_of(game)):
         return Game(rules_of(game), found[0], prover_of(game), found[1])
     return None
 
@@ -81,7 +81,7 @@ def with_cached_circuit(game: Game) -> Game | None:
 def _circuit(game: Game, seconds: float, should_stop: Callable[[], bool], trust_failures: bool) -> tuple[Engine, str]:
     """The engine, and where it is from."""
     load_circuit_kernels()
-    deadline, cache = time.monotonic() + seconds, CircuitCache(rules_of(game).digest)
+    deadline, cache = time.monotonic() + seconds, _cache_of(game)
     with cache.circuit.one_builder(lambda: should_stop() or time.monotonic() > deadline):
         started = time.monotonic()
         try:
@@ -98,8 +98,14 @@ def _circuit(game: Game, seconds: float, should_stop: Callable[[], bool], trust_
     raise CircuitError(f"{reason} (remembered from an earlier try)")
 
 
+def _cache_of(game: Game) -> CircuitCache:
+    # Imported here and below, so that work on the prover alone does not wait for numba.
+    from ggp.reasoner.backends.choice import most_operands
+
+    return CircuitCache(rules_of(game).digest, most_operands())
+
+
 def _cached_circuit(game: Game, cache: CircuitCache) -> tuple[Engine, str] | None:
-    # Imported here, so that work on the prover alone does not wait for numba.
     from ggp.reasoner.compiler.compiled_game import CompiledGame
     from ggp.reasoner.lanes.engine import Circuit
 

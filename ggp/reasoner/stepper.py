@@ -115,6 +115,10 @@ class Stepper(ABC):
         They come by parent, then by the move of the `lead` role, and then by those of the others in their order.
         """
 
+    def best_order(self, states: States) -> Longs:
+        """An order in which they are quick to expand, since states that are alike come together."""
+        return np.arange(len(states))
+
     @abstractmethod
     def keys(self, states: States) -> list[Hashable]:
         """Each state as a key for a dictionary. Two keys are equal only if their states are."""

@@ -61,6 +61,12 @@ class CacheEntry:
         finally:
             lock.release()
 
+    def lock_if_free(self) -> contextlib.AbstractContextManager[object] | None:
+        """As `one_builder`, but None if that would have to wait."""
+        with contextlib.suppress(OSError):
+            return filelock.FileLock(f"{self._path}.lock").acquire(timeout=0)
+        return None
+
     def _seal(self, content: bytes) -> bytes:
         seal = hashlib.sha256(self._rests_on)
         seal.update(content)

@@ -1,4 +1,4 @@
-"""Instructions that numba does not offer to kernels: atomics, prefetching, and counting bits."""
+"""Instructions that numba does not offer to kernels: atomics, prefetching, counting bits, and plain indices."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +56,17 @@ def _count_bits(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), emit
 
 
+def _index(typing_context: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return args[0]
+
+    return types.uint32(types.uint32), emit
+
+
 if TYPE_CHECKING:
+
+    def index(number: int) -> int:
+        """A number that is not negative, as an index. Numba tests any other for counting from the end."""
 
     def fetch_and_add(record: Any, field: str, amount: int) -> int:
         """Add to a field in one step, which no other thread can split. Returns what it was."""
@@ -76,3 +86,4 @@ if TYPE_CHECKING:
 else:
     fetch_and_add = intrinsic(prefer_literal=True)(_fetch_and_add)
     publish, prefetch, lowest_bit, count_bits = map(intrinsic, (_publish, _prefetch, _lowest_bit, _count_bits))
+    index = intrinsic(_index)

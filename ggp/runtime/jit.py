@@ -20,9 +20,11 @@ import numba
 import numpy.ma  # Numba would import it at the first call of a kernel, on a clock
 from numba.core import caching, compiler, serialize
 
+from ggp.runtime import crew
 from ggp.runtime.cache import CacheEntry
 from ggp.runtime.fingerprints import module_fingerprint
-from ggp.runtime.notices import warn_once
+from ggp.runtime.memory import collection_paused
+from ggp.runtime.pipelines import HelperCompiler, KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,8 +36,9 @@ _MOST_CACHE_BYTES = 100 << 20
 
 def helper(function: Function, *, inline: bool = False, fastmath: bool = False) -> Function:
     """A function for kernels to call. It is compiled with the first of them."""
-    with _jit_enabled():
-        dispatcher = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=inline, fastmath=fastmath)(function)
+    with _configured():
+        options = {"no_cpython_wrapper": True, "forceinline": inline, "fastmath": fastmath}
+        dispatcher = numba.njit(**_OPTIONS, **options, pipeline_class=HelperCompiler)(function)
     resolve_call = dispatcher.get_call_template
 
     def compile_then_resolve(*call: Any) -> Any:
@@ -59,15 +62,24 @@ def vectorised(function: Function) -> Function:
     return helper(function, inline=True, fastmath=True)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, *, vectorise: bool = False) -> Function:
     """A function for Python to call. It is compiled now, or loaded from the cache."""
-    with _jit_enabled():
-        dispatcher = numba.njit(**_OPTIONS)(function)
-        cache = dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
-        with contextlib.nullcontext() if cache.entry.read() else cache.entry.one_builder(), _ctrl_c_held_back():
+    with _configured():
+        dispatcher = numba.njit(**_OPTIONS, pipeline_class=KernelCompiler)(function)
+    cache = dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
+
+    def compile_or_load() -> None:
+        with _configured(vectorise), _ctrl_c_held_back(), collection_paused():
             dispatcher.compile(_signature(function))
-    dispatcher.disable_compile()
+        dispatcher.disable_compile()
+
+    crew.make(cache.entry, compile_or_load)
     return cast(Function, dispatcher)
+
+
+def vectorised_kernel(function: Function) -> Function:
+    """A kernel with long loops over arrays. The loops of the others are too short to gain from vector instructions."""
+    return kernel(function, vectorise=True)
 
 
 class _KernelCache(caching.NullCache):  # type: ignore[misc]
@@ -84,7 +96,6 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
         if stored := self.entry.read():
             return compiler.CompileResult._rebuild(context, *pickle.loads(stored))
         context.refresh()
-        warn_once("Compiling the kernels for this machine. This happens once, in about a minute.")
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -93,13 +104,14 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
 
 
 @contextlib.contextmanager
-def _jit_enabled() -> Iterator[None]:
+def _configured(vectorise: bool = False) -> Iterator[None]:
     """Kernels cannot run as plain Python, so `NUMBA_DISABLE_JIT` holds for a user's own functions alone."""
-    previous, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+    config = numba.config
+    previous, config.DISABLE_JIT, config.LOOP_VECTORIZE = (config.DISABLE_JIT, config.LOOP_VECTORIZE), False, vectorise
     try:
         yield
     finally:
-        numba.config.DISABLE_JIT = previous
+        config.DISABLE_JIT, config.LOOP_VECTORIZE = previous
 
 
 @contextlib.contextmanager

@@ -51,6 +51,7 @@ class Grower:
 
     def expand(self, forest: Forest, leaves: Ints) -> Leaves:
         """The children of some leaves, with their values. There must be a leaf. The forest is only read."""
+        leaves = leaves[self._stepper.best_order(forest.states[leaves])]
         states, is_wide = forest.states[leaves], forest.nodes["mover"][leaves] == forest.values.shape[1]
         if is_wide.any():
             is_wide &= self._stepper.inspect(states).legal_counts.prod(axis=1, dtype=float) > _MOST_JOINT_MOVES

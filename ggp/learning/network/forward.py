@@ -15,7 +15,7 @@ from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, Design
 from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, WordTable
 from ggp.runtime.bits import words_for
 from ggp.runtime.intrinsics import lowest_bit
-from ggp.runtime.jit import inlined, kernel, vectorised
+from ggp.runtime.jit import inlined, vectorised, vectorised_kernel
 from ggp.runtime.words import word_of
 
 NO_ROW = -1
@@ -145,7 +145,7 @@ def _switch_patterns(network: Network, accumulator: Accumulator, touched: int) -
         add_row(accumulator.sums, network.weights, row, 1)
 
 
-@kernel
+@vectorised_kernel
 def evaluate(network: Network, accumulator: Accumulator, states: WordTable, movers: Ints, values: FloatTable) -> None:
     """Fill in the values of the states that have a mover. It is fastest if each state is like the one before."""
     for state in range(len(states)):

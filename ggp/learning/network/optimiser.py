@@ -11,7 +11,7 @@ import numpy as np
 from ggp.learning.network.forward import LEAK, NO_ROW, Network, Wiring, add_row, output, pattern_row
 from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, WordTable
 from ggp.runtime.intrinsics import lowest_bit
-from ggp.runtime.jit import inlined, kernel, vectorised
+from ggp.runtime.jit import inlined, vectorised, vectorised_kernel
 from ggp.runtime.words import word_of
 
 _LEAST_MINIBATCH, _MOST_MINIBATCH, _ROWS_A_SAMPLE = 128, 2048, 16
@@ -116,7 +116,7 @@ def _add_to_row(table: FloatTable, row: int, amounts: Floats) -> None:
         table[row, unit] += amounts[unit]
 
 
-@kernel
+@vectorised_kernel
 def _add_gradients(
     network: Network,
     samples: Samples,
@@ -158,7 +158,7 @@ def _adam(table: FloatTable, moments: _Moments, rate: float, decay: float) -> No
             )
 
 
-@kernel
+@vectorised_kernel
 def _step(
     weights: FloatTable, of_rows: _Moments, families: IntTable, of_families: _Moments, steps: FloatTable, rate: float
 ) -> None:

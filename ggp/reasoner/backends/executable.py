@@ -4,49 +4,62 @@ import ctypes
 import mmap
 import platform
 import sys
+import weakref
 from typing import TYPE_CHECKING, Any
 
 import numba
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.extending import intrinsic
 
 from ggp.runtime.arrays import Bytes, WordTable
 
-
-def runs_native_code() -> bool:
-    """Whether this machine is x86-64 with AVX2, under Linux or macOS. `NUMBA_CPU_NAME=generic` says no."""
-    is_x86 = platform.machine() == "x86_64" and sys.maxsize > 2**32 and sys.platform != "win32"
-    is_host = numba.config.CPU_NAME is None and numba.config.CPU_FEATURES is None
-    return is_x86 and is_host and bool(binding.get_host_cpu_features().get("avx2"))
+_COMMIT_AND_RESERVE, _RELEASE, _READ_AND_WRITE, _READ_AND_EXECUTE = 0x3000, 0x8000, 0x04, 0x20
 
 
-def executable_copy(code: Bytes) -> Bytes | None:
-    """A copy of machine code that can be run.
-
-    None if the operating system refuses. The memory is never writable and executable at once.
-    """
+def executable_copy(code: bytes) -> Bytes:
+    """A copy of machine code that can be run, or an `OSError`. It is never writable and executable at once."""
     if sys.platform == "win32":
-        return None
+        return copy_on_windows(code, ctypes.WinDLL("kernel32"))
     memory = np.frombuffer(mmap.mmap(-1, len(code), flags=mmap.MAP_PRIVATE), np.uint8)
-    memory[:] = code
-    memory.flags.writeable = False
-    span = ctypes.c_void_p(memory.ctypes.data), ctypes.c_size_t(len(code))
-    return memory if ctypes.CDLL(None).mprotect(*span, mmap.PROT_READ | mmap.PROT_EXEC) == 0 else None
+    memory[:], memory.flags.writeable = np.frombuffer(code, np.uint8), False
+    start, size, system = ctypes.c_void_p(memory.ctypes.data), ctypes.c_size_t(len(code)), ctypes.CDLL(None)
+    if system.mprotect(start, size, mmap.PROT_READ | mmap.PROT_EXEC):
+        raise OSError("the system does not let it run")
+    # On ARM, what is written does not reach the cache of instructions by itself.
+    if sys.platform == "darwin":
+        system.sys_icache_invalidate(start, size)
+    elif platform.machine() == "aarch64":
+        ctypes.CDLL("libgcc_s.so.1")["__clear_cache"](start, ctypes.c_void_p(memory.ctypes.data + len(code)))
+    return memory
 
 
-def _call(typing_context: Any, address: Any, table: Any) -> Any:
+def copy_on_windows(code: bytes, kernel32: Any) -> Bytes:
+    """`executable_copy`, by the functions of Windows. There, pages from `mmap` cannot be made executable."""
+    kernel32.VirtualAlloc.restype, size = ctypes.c_void_p, ctypes.c_size_t(len(code))
+    if not (address := kernel32.VirtualAlloc(None, size, _COMMIT_AND_RESERVE, _READ_AND_WRITE)):
+        raise OSError("the system has no memory for it")
+    start, memory = ctypes.c_void_p(address), np.frombuffer((ctypes.c_char * len(code)).from_address(address), np.uint8)
+    weakref.finalize(memory, kernel32.VirtualFree, start, ctypes.c_size_t(0), _RELEASE).atexit = False
+    memory[:], memory.flags.writeable = np.frombuffer(code, np.uint8), False
+    if not kernel32.VirtualProtect(start, size, _READ_AND_EXECUTE, ctypes.byref(ctypes.c_uint32())):
+        raise OSError("the system does not let it run")
+    kernel32.FlushInstructionCache(ctypes.c_void_p(-1), start, size)  # -1 is this process.
+    return memory
+
+
+def _call(typing_context: Any, address: Any, table: Any, size: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         data = context.make_array(signature.args[1])(context, builder, args[1]).data
-        function = builder.inttoptr(args[0], ir.FunctionType(ir.VoidType(), [data.type]).as_pointer())
-        builder.call(function, [data])
+        kind = ir.FunctionType(ir.VoidType(), [data.type, args[2].type])
+        builder.call(builder.inttoptr(args[0], kind.as_pointer()), [data, args[2]])
 
-    return numba.void(numba.int64, table), emit
+    return numba.void(numba.int64, table, numba.int64), emit
 
 
 if TYPE_CHECKING:
 
-    def call(address: int, table: WordTable) -> None: ...
+    def call(address: int, table: WordTable, size: int) -> None: ...
 
 else:
     call = intrinsic(_call)

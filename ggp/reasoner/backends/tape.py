@@ -1,7 +1,7 @@
 """The circuit as a program for a register machine, and the interpreter that runs it.
 
 A register is a row with a bit for each lane. Inputs and outputs have fixed registers, and working registers follow
-them. A wire is twice a register, plus 1 if negated.
+them. A gate has up to three operands and a truth table. One that has fewer repeats its first.
 
 Each mode has its own phases, and a *slot* for each move that it allows. A slot has a register for `legal` and one
 for `does`. In mode 0 every move has the slot of its own number.
@@ -10,14 +10,20 @@ for `does`. In mode 0 every move has the slot of its own number.
 from typing import NamedTuple
 
 from ggp.reasoner.backends.executable import call
-from ggp.reasoner.backends.vectors import Vector, any_set, load, splat, store
+from ggp.reasoner.backends.vectors import LANES, Vector, any_set, load, splat, store
 from ggp.runtime.arrays import Bytes, Ints, IntTable, Longs, WordTable
-from ggp.runtime.jit import helper, inlined
+from ggp.runtime.jit import helper, inlined, kernel
 
-# `LEGAL_PHASE` also gives `terminal`, and `GOAL_PHASE` the probes. `NEXT_PHASE` writes the next state over this one.
-# It uses working registers of `LEGAL_PHASE`, so no other may run between them. Only mode 0 has the last two.
-LEGAL_PHASE, NEXT_PHASE, GOAL_PHASE, SEES_PHASE = range(4)
-PHASES = 4
+# Playouts run the first two. `LEGAL_PHASE` also gives `terminal`. `NEXT_PHASE` writes the next state over this one, and
+# uses working registers of `LEGAL_PHASE`, so no other may run between them.
+LEGAL_PHASE, NEXT_PHASE = 0, 1
+# Only mode 0 has these. `GOAL_PHASE` also gives the probes.
+GOAL_PHASE, SEES_PHASE = 2, 3
+# Steppers run these. One gives all that holds in a state, and the other the next state, with no phase before it.
+INSPECT_PHASE, ADVANCE_PHASE = 4, 5
+PHASES = 6
+TARGET, TABLE = 3, 4
+"""The columns of a gate, after its operands."""
 NO_SLOT = -1
 
 
@@ -38,11 +44,11 @@ class Places(NamedTuple):
 class Program(NamedTuple):
     """The gates of all phases and modes, in the order in which they run."""
 
-    gates: IntTable  # Two wires, and the register for their conjunction.
+    gates: IntTable  # The registers of three operands and of the result, and a truth table.
     lasting: Bytes  # [gate]: whether its result is needed after its segment
-    feedback: IntTable  # A wire, and the register that it feeds on the next pass.
+    feedback: IntTable  # Twice a register, plus 1 if negated; and the register that it feeds on the next pass.
     segments: IntTable  # Where each starts in `gates` and in `feedback`. It is repeated while its feedback changes.
-    phases: Ints  # [mode * PHASES + phase]: where it starts in `segments`
+    phases: IntTable  # [mode * PHASES + phase]: where it starts and ends in `segments`
     native: Longs  # [segment]: the address of its machine code, or 0
 
 
@@ -61,6 +67,9 @@ class Tape(NamedTuple):
     places: Places
     slots: Slots
     goals: IntTable  # [goal]: a role and a value, by rising value
+    costs: Ints  # [mode]: the gates of a ply before they were mapped, and so the same on every machine
+    scores_each_ply: bool
+    """`LEGAL_PHASE` gives the goals too, since that takes less than keeping the last states to score them later."""
 
 
 @inlined
@@ -68,10 +77,28 @@ def _read(registers: WordTable, wire: int) -> Vector:
     return load(registers, wire >> 1) ^ splat(-(wire & 1))
 
 
+@inlined
+def _of_two(table: int, b: Vector, c: Vector) -> Vector:
+    """By the algebraic normal form of the lower half of a truth table, which needs no branch."""
+    form = table ^ (table & 0b0101) << 1
+    form ^= form << 2
+    constant, of_c, of_b, of_both = (
+        splat(-(form & 1)),
+        splat(-(form >> 1 & 1)),
+        splat(-(form >> 2 & 1)),
+        splat(-(form >> 3 & 1)),
+    )
+    return constant ^ of_c & c ^ b & (of_b ^ of_both & c)
+
+
 @helper
 def _interpret(gates: IntTable, registers: WordTable) -> None:
     for gate in range(len(gates)):
-        store(registers, gates[gate, 2], _read(registers, gates[gate, 0]) & _read(registers, gates[gate, 1]))
+        b, c, table = load(registers, gates[gate, 1]), load(registers, gates[gate, 2]), gates[gate, TABLE]
+        result = _of_two(table, b, c)
+        if gates[gate, 0] != gates[gate, 1]:
+            result ^= load(registers, gates[gate, 0]) & _of_two(table ^ table >> 4, b, c)
+        store(registers, gates[gate, TARGET], result)
 
 
 @inlined
@@ -85,9 +112,9 @@ def _feed_back(feedback: IntTable, registers: WordTable) -> bool:
 
 
 @helper
-def run_phase(program: Program, registers: WordTable, mode: int, phase: int) -> None:
-    """Run one phase of one mode on all the lanes."""
-    for segment in range(program.phases[mode * PHASES + phase], program.phases[mode * PHASES + phase + 1]):
+def run_phase(program: Program, registers: WordTable, mode: int, phase: int, lanes: int) -> None:
+    """Run one phase of one mode on the first so many lanes. What the others hold afterwards means nothing."""
+    for segment in range(program.phases[mode * PHASES + phase, 0], program.phases[mode * PHASES + phase, 1]):
         feedback = program.feedback[program.segments[segment, 1] : program.segments[segment + 1, 1]]
         # Starting from false gives the least fixed point: a cycle cannot hold itself up.
         for i in range(len(feedback)):
@@ -95,7 +122,13 @@ def run_phase(program: Program, registers: WordTable, mode: int, phase: int) -> 
         unstable = True
         while unstable:
             if program.native[segment]:
-                call(program.native[segment], registers)
+                call(program.native[segment], registers, (min(lanes, LANES) + 7) // 8)
             else:
                 _interpret(program.gates[program.segments[segment, 0] : program.segments[segment + 1, 0]], registers)
             unstable = _feed_back(feedback, registers)
+
+
+@kernel
+def run_whole_phase(program: Program, registers: WordTable, mode: int, phase: int) -> None:
+    """`run_phase` on all the lanes, for Python."""
+    run_phase(program, registers, mode, phase, LANES)

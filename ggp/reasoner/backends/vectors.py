@@ -1,6 +1,6 @@
-"""A 256-bit vector type for kernels, with `& | ^ ~ + << >>` on each of its four words.
+"""A 512-bit vector type for kernels, with `& | ^ ~ + << >>` on each of its eight words.
 
-LLVM lowers it to what the processor has: one AVX2 instruction, or two of SSE2 or NEON.
+LLVM lowers it to what the processor has: one AVX-512 instruction, two of AVX2, or four of SSE2 or NEON.
 Vectors are kept in tables of words with one in each row. Each bit of a row belongs to another game: a *lane*.
 """
 
@@ -8,21 +8,22 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from ggp.runtime.arrays import WordTable
 
-WORDS = 4
-LANES = 64 * WORDS
+WORDS = 8
+LANES, ROW_BYTES = 64 * WORDS, 8 * WORDS
 
 _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, WORDS)
 
 
 class Vector(Protocol):
-    """256 bits, one for each lane."""
+    """512 bits, one for each lane."""
 
     def __and__(self, other: "Vector") -> "Vector": ...
     def __or__(self, other: "Vector") -> "Vector": ...
@@ -31,6 +32,13 @@ class Vector(Protocol):
     def __lshift__(self, other: "Vector") -> "Vector": ...
     def __rshift__(self, other: "Vector") -> "Vector": ...
     def __invert__(self) -> "Vector": ...
+
+
+def new_rows(rows: int) -> WordTable:
+    """A table of zeros, aligned so that no vector straddles two cache lines."""
+    memory = np.zeros(rows * WORDS + 8, np.uint64)
+    skip = -memory.ctypes.data % 64 // 8
+    return memory[skip : skip + rows * WORDS].reshape(rows, WORDS)
 
 
 class _VectorType(types.Type):  # type: ignore[misc]

@@ -64,7 +64,7 @@ def _unflatten(kind: Any, file: io.BytesIO) -> Any:
     array = np.load(file)
     if kind == list[str]:
         return array.tobytes().decode().split("\n") if len(array) else []
-    return int(array) if kind is int else array
+    return kind(array) if kind in (int, bool) else array
 
 
 def compile_game(grounding: Grounding, roles: tuple[str, ...], initial: Facts) -> CompiledGame:

@@ -2,6 +2,7 @@
 
 All lanes step together, so they agree on whose turn it is. A *mode* is the circuit for some of the plies, without
 what cannot happen in them: the idle role's moves, or facts that come later. Mode 0 is the whole circuit.
+A mode is right for any state that has the facts that it takes as certain, and none that it takes as impossible.
 """
 
 from typing import NamedTuple
@@ -11,8 +12,8 @@ import numpy as np
 from ggp.reasoner.compiler.aig import FALSE, TRUE
 from ggp.reasoner.compiler.propnet import Propnet
 from ggp.reasoner.compiler.substitution import specialise
-from ggp.reasoner.compiler.ternary import TernaryTrace, common
-from ggp.runtime.arrays import Ints, Longs, WordTable
+from ggp.reasoner.compiler.ternary import UNKNOWN, TernaryTrace, certain_moves, common
+from ggp.runtime.arrays import ByteTable, Ints, Longs, WordTable
 from ggp.runtime.bits import pack_flags
 
 _LONGEST_ROUND = 8
@@ -30,6 +31,8 @@ class ModeSchedule(NamedTuple):
     entry: Ints  # [ply]
     certain: WordTable  # [ply]: the facts that are true then, packed
     possible: WordTable  # [ply]: those that may be
+    certain_in_mode: WordTable  # [mode]
+    possible_in_mode: WordTable  # [mode]
 
     def entry_for(self, states: WordTable) -> int:
         in_all, in_any = np.bitwise_and.reduce(states), np.bitwise_or.reduce(states)
@@ -69,16 +72,24 @@ def _round_length(trace: TernaryTrace) -> int:
 
 
 def _modes(propnet: Propnet, trace: TernaryTrace, mode_of_ply: Longs) -> list[Propnet]:
-    cone, groups = propnet.step_cone(), (mode_of_ply == mode for mode in range(mode_of_ply.max() + 1))
-    return [specialise(propnet, cone, common(trace.facts[own]), common(trace.legal[own])) for own in groups]
+    cone = propnet.cone(propnet.terminal, propnet.legal, propnet.next, propnet.goals, propnet.probes)
+    known = _facts_of_modes(trace, mode_of_ply)
+    return [specialise(propnet, cone, facts, certain_moves(propnet, cone, facts)) for facts in known]
+
+
+def _facts_of_modes(trace: TernaryTrace, mode_of_ply: Longs) -> ByteTable:
+    return np.array([common(trace.facts[mode_of_ply == mode]) for mode in range(mode_of_ply.max() + 1)])
 
 
 def _schedule(trace: TernaryTrace, modes: Longs, following: Longs, entries: Longs) -> ModeSchedule:
     """The arguments count modes and entries from 0, without the general ones."""
+    in_modes = np.vstack([np.full_like(trace.facts[0], UNKNOWN), _facts_of_modes(trace, modes[entries])])
     return ModeSchedule(
         mode=np.append(0, modes + 1).astype(np.int32),
         following=np.append(0, following + 1).astype(np.int32),
         entry=(entries + 1).astype(np.int32),
         certain=pack_flags(trace.facts == TRUE),
         possible=pack_flags(trace.facts != FALSE),
+        certain_in_mode=pack_flags(in_modes == TRUE),
+        possible_in_mode=pack_flags(in_modes != FALSE),
     )

@@ -27,7 +27,10 @@ def images(image: Ints, wires: Ints) -> Ints:
 
 
 def specialise(propnet: Propnet, cone: Ints, facts: Bytes, legal: Bytes) -> Propnet:
-    """The step from the states that fit what is known of their facts and legal moves. `cone` is the propnet's step."""
+    """The propnet for the states that fit what is known of their facts and legal moves, without its percepts.
+
+    `cone` has the gates of all the other outputs.
+    """
     aig, image = aig_like(propnet, len(cone)), same_inputs(propnet)
     image[propnet.fact_nodes] = np.where(facts == UNKNOWN, image[propnet.fact_nodes], facts)
     does = image[propnet.move_nodes]
@@ -48,8 +51,8 @@ def specialise(propnet: Propnet, cone: Ints, facts: Bytes, legal: Bytes) -> Prop
         legal=np.where(legal == UNKNOWN, images(image, propnet.legal), legal),
         # A fact that is known to stay as it is need not be written.
         next=np.where(successors == image[propnet.fact_nodes], same_inputs(propnet)[propnet.fact_nodes], successors),
-        goals=NO_WIRES,
-        probes=NO_WIRES,
+        goals=images(image, propnet.goals),
+        probes=images(image, propnet.probes),
         percepts=NO_WIRES,
     )
 

@@ -43,6 +43,14 @@ def simulate_ternary(propnet: Propnet, initial: Bytes) -> TernaryTrace:
     return TernaryTrace(np.array(facts), np.array(legal), plies[state.tobytes()])
 
 
+def certain_moves(propnet: Propnet, cone: Ints, facts: Bytes) -> Bytes:
+    """Whether each move is legal in the states that fit these facts. `cone` has at least the gates of a step."""
+    values, legal = np.zeros(len(propnet.left), np.uint8), np.empty(len(propnet.legal), np.uint8)
+    values[propnet.fact_nodes] = facts
+    _step(propnet, cone, values, legal, np.empty_like(facts))
+    return legal
+
+
 def nothing_certain(propnet: Propnet) -> TernaryTrace:
     facts, legal = (np.full((1, len(wires)), UNKNOWN, np.uint8) for wires in (propnet.next, propnet.legal))
     return TernaryTrace(facts, legal, 0)

@@ -9,12 +9,12 @@ import numpy as np
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.backends.tape import GOAL_PHASE, LEGAL_PHASE, NEXT_PHASE, SEES_PHASE, Tape, run_phase
-from ggp.reasoner.backends.vectors import LANES
+from ggp.reasoner.backends.vectors import LANES, new_rows
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.propnet import FIRST_FACT
 from ggp.reasoner.compiler.tactics import without_blunders
 from ggp.reasoner.engine import Engine, Facts, PlayoutPolicy, Simulator, Vocabulary
-from ggp.reasoner.lanes.rows import clear, new_rows
+from ggp.reasoner.lanes.rows import clear
 from ggp.reasoner.lanes.simulator import LoadedTape
 from ggp.reasoner.lanes.stepper import LaneStepper
 from ggp.reasoner.stepper import States, Stepper
@@ -121,7 +121,7 @@ def _evaluate(tape: Tape, registers: WordTable, inputs: Ints, phase: int, first:
     for number in inputs:
         registers[FIRST_FACT + number, 0] = 1
     for step in range(LEGAL_PHASE if phase == NEXT_PHASE else phase, phase + 1):
-        run_phase(tape.program, registers, 0, step)
+        run_phase(tape.program, registers, 0, step, 1)
     count = 0
     for register in range(first, end):
         holding[count] = register - first

@@ -8,6 +8,7 @@ from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Slots, 
 from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, splat, store
 from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, UNRANKED, Batch
 from ggp.reasoner.compiler.modes import ModeSchedule
+from ggp.reasoner.lanes.numbers import at_most, set_where
 from ggp.reasoner.lanes.random_moves import MoveCounts, choose_moves
 from ggp.reasoner.lanes.recording import extend_goal_trails, extend_trails, list_leaf_moves, note_played
 from ggp.reasoner.lanes.rng import LaneRng, some_lanes
@@ -56,17 +57,16 @@ def _retire(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> 
     ending &= load(lanes.masks, ALIVE)
     if not any_set(ending):
         return
-    keep(lanes.registers[places.facts : places.terminal], context.records.ends[places.facts : places.terminal], ending)
+    records, facts, goals = context.records, slice(places.facts, places.terminal), slice(places.goals, places.probes)
+    if context.tape.scores_each_ply:
+        keep(lanes.registers[goals], records.ends[goals], ending)
+    if batch.end_states.shape[1] or not context.tape.scores_each_ply:
+        keep(lanes.registers[facts], records.ends[facts], ending)
     store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) ^ ending)
     merge(lanes.masks, ENDED, ending)
     store(lanes.masks, SELECTED, ending)
-    for word in range(WORDS):
-        bits = word_of(lanes.masks, SELECTED, word)
-        while bits:
-            lane = 64 * word + lowest_bit(bits)
-            batch.plies[lanes.playout[lane]] = lanes.progress[PLY] - lanes.began[lane]
-            batch.endings[lanes.playout[lane]] = how
-            bits &= bits - 1
+    set_where(records.last_ply, lanes.masks, SELECTED, lanes.progress[PLY])
+    set_where(records.endings, lanes.masks, SELECTED, how)
 
 
 @helper
@@ -148,9 +148,7 @@ def _follow_paths(slots: Slots, mode: int, does: WordTable, lanes: Lanes, paths:
         if slots.first[mode, role + 1] - slots.first[mode, role] > 1:
             _make_path_moves(slots.of_move[mode], does, lanes, paths, role)
     for word in range(WORDS):
-        arriving = 0
-        for bit in range(64):
-            arriving |= (lanes.leaf_ply[64 * word + bit] == lanes.progress[PLY] + 1) << bit
+        arriving = at_most(lanes.leaf_ply, word, lanes.progress[PLY] + 1)
         lanes.masks[AT_LEAF, word] = arriving & word_of(lanes.masks, GUIDED, word)
     store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & ~load(lanes.masks, AT_LEAF))
 
@@ -160,8 +158,8 @@ def _play_ply(context: PlayoutContext, batch: Batch) -> None:
     tape, lanes = context.tape, context.lanes
     mode, does = context.schedule.mode[lanes.progress[ENTRY]], lanes.registers[tape.places.does :]
     if batch.goal_trails.shape[1]:
-        extend_goal_trails(tape, lanes, batch)
-    run_phase(tape.program, lanes.registers, mode, LEGAL_PHASE)
+        extend_goal_trails(tape, lanes, context.records.scores, batch.goal_trails)
+    run_phase(tape.program, lanes.registers, mode, LEGAL_PHASE, lanes.progress[ADMITTED])
     _retire(context, batch, load(lanes.registers, tape.places.terminal), TERMINAL)
     if any_set(load(lanes.masks, AT_LEAF)):
         _visit_leaves(context, batch, mode)
@@ -176,7 +174,7 @@ def _play_ply(context: PlayoutContext, batch: Batch) -> None:
         extend_trails(tape.slots, mode, does, lanes, batch.trails)
     if batch.played.shape[1]:
         note_played(tape.slots.move[mode, : tape.slots.first[mode, -1]], does, context.records.played)
-    run_phase(tape.program, lanes.registers, mode, NEXT_PHASE)
+    run_phase(tape.program, lanes.registers, mode, NEXT_PHASE, lanes.progress[ADMITTED])
     lanes.progress[PLY] += 1
     lanes.progress[ENTRY] = context.schedule.following[lanes.progress[ENTRY]]
 
@@ -185,8 +183,8 @@ def _play_ply(context: PlayoutContext, batch: Batch) -> None:
 def _begin(lanes: Lanes, batch: Batch, count: int) -> None:
     clear(lanes.masks, 0, len(lanes.masks))
     lanes.progress[:] = 0
-    for results in (batch.leaf_counts, batch.goals, batch.goal_counts):
-        results[:count] = 0
+    if batch.leaf_moves.shape[1]:
+        batch.leaf_counts[:count] = 0
 
 
 @kernel

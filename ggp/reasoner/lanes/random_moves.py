@@ -6,9 +6,9 @@ group by group, and then move by move within the group that each lane has landed
 
 from typing import NamedTuple
 
-from ggp.reasoner.backends.vectors import Vector, any_set, load, splat, store
+from ggp.reasoner.backends.vectors import Vector, any_set, load, new_rows, splat, store
 from ggp.reasoner.lanes.rng import LaneRng, draw, load_four, store_four
-from ggp.reasoner.lanes.rows import clear, merge, new_rows
+from ggp.reasoner.lanes.rows import clear, merge
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.jit import helper, inlined
 
@@ -46,6 +46,25 @@ def _count(legal: WordTable, first: int, end: int) -> Nibble:
         ones, carry = _add_bits(load(legal, move), load(legal, move + 1), ones)
         twos, carry = twos ^ carry, twos & carry
         fours, eights = fours ^ carry, eights | fours & carry
+    return ones, twos, fours, eights
+
+
+@inlined
+def _count_seven(legal: WordTable, first: int) -> tuple[Vector, Vector, Vector]:
+    one, two = _add_bits(load(legal, first), load(legal, first + 1), load(legal, first + 2))
+    other_one, other_two = _add_bits(load(legal, first + 3), load(legal, first + 4), load(legal, first + 5))
+    ones, carry = _add_bits(one, other_one, load(legal, first + 6))
+    twos, fours = _add_bits(two, other_two, carry)
+    return ones, twos, fours
+
+
+@inlined
+def _count_whole_group(legal: WordTable, first: int) -> Nibble:
+    """A tree of adders takes half the work of a chain."""
+    low, high = _count_seven(legal, first), _count_seven(legal, first + 7)
+    ones, carry = _add_bits(low[0], high[0], load(legal, first + 14))
+    twos, carry = _add_bits(low[1], high[1], carry)
+    fours, eights = _add_bits(low[2], high[2], carry)
     return ones, twos, fours, eights
 
 
@@ -123,15 +142,23 @@ def _find_groups(legal: WordTable, rng: LaneRng, move_counts: MoveCounts, bits: 
     return ones, twos, fours, eights
 
 
+@inlined
+def count_moves(legal: WordTable, groups: WordTable, total: WordTable) -> int:
+    """Count each lane's moves, by groups and in all. Returns how many bits the total has."""
+    bits = 4
+    clear(total, 0, bits)
+    for group in range((len(legal) + _GROUP - 1) // _GROUP):
+        first = _GROUP * group
+        count = _count_whole_group(legal, first) if first + _GROUP <= len(legal) else _count(legal, first, len(legal))
+        store_four(groups, 4 * group, count)
+        bits = _add(total, bits, count)
+    return bits
+
+
 @helper
 def choose_moves(legal: WordTable, does: WordTable, rng: LaneRng, move_counts: MoveCounts, lanes: Vector) -> Vector:
     """Set one of a role's `does` in the given lanes, clear them in the rest, and return the lanes with a move."""
-    groups, bits = (len(legal) + _GROUP - 1) // _GROUP, 4
-    clear(rng.limit, 0, bits)
-    for group in range(groups):
-        count = _count(legal, _GROUP * group, min(_GROUP * (group + 1), len(legal)))
-        store_four(move_counts.counts, 4 * group, count)
-        bits = _add(rng.limit, bits, count)
+    groups, bits = (len(legal) + _GROUP - 1) // _GROUP, count_moves(legal, move_counts.counts, rng.limit)
     movers = _draw_below_total(rng, bits, lanes)
     if groups == 1:
         _count_down(legal, does, load_four(rng.drawn, 0), movers)

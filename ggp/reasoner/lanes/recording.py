@@ -1,10 +1,11 @@
 """Noting what a batch asks to know of its playouts, ply by ply."""
 
-from ggp.reasoner.backends.tape import Slots, Tape
+from ggp.reasoner.backends.tape import GOAL_PHASE, Slots, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, any_set, load
-from ggp.reasoner.batch import UNCLEAR, Batch
+from ggp.reasoner.batch import UNCLEAR
+from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, read_goals
 from ggp.reasoner.lanes.rows import merge
-from ggp.reasoner.lanes.state import ALIVE, AT_LEAF, PLY, Lanes, read_goals
+from ggp.reasoner.lanes.state import ADMITTED, ALIVE, AT_LEAF, PLY, Lanes
 from ggp.runtime.arrays import IntCube, Ints, IntTable, WordTable
 from ggp.runtime.intrinsics import lowest_bit
 from ggp.runtime.jit import helper, inlined
@@ -51,14 +52,12 @@ def note_played(moves: Ints, does: WordTable, played: WordTable) -> None:
         merge(played, moves[slot], load(does, slot))
 
 
-@inlined
-def extend_goal_trails(tape: Tape, lanes: Lanes, batch: Batch) -> None:
-    """Note each lane's goals. The batch's goals serve as scratch, and are left at 0."""
-    read_goals(tape, lanes.registers, lanes.masks, ALIVE, lanes.playout, batch.goals, batch.goal_counts)
+@helper
+def extend_goal_trails(tape: Tape, lanes: Lanes, scores: IntCube, trails: IntCube) -> None:
+    """Note each lane's goals."""
+    run_phase(tape.program, lanes.registers, 0, GOAL_PHASE, lanes.progress[ADMITTED])
+    read_goals(tape, lanes.registers, load(lanes.masks, ALIVE), scores)
     for lane in range(LANES):
         playout, ply = lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane]
-        for role in range(batch.goals.shape[1] if has_bit(lanes.masks, ALIVE, lane) else 0):
-            if ply < batch.goal_trails.shape[1]:
-                is_clear = batch.goal_counts[playout, role] == 1
-                batch.goal_trails[playout, ply, role] = batch.goals[playout, role] if is_clear else UNCLEAR
-            batch.goals[playout, role] = batch.goal_counts[playout, role] = 0
+        for role in range(len(scores) if has_bit(lanes.masks, ALIVE, lane) and ply < trails.shape[1] else 0):
+            trails[playout, ply, role] = scores[role, GOAL, lane] if scores[role, GOAL_COUNT, lane] == 1 else UNCLEAR

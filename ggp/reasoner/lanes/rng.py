@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.backends.vectors import Vector, any_set, load, splat, store
-from ggp.reasoner.lanes.rows import new_rows
+from ggp.reasoner.backends.vectors import Vector, any_set, load, new_rows, splat, store
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.jit import helper, inlined
 
 _MAX_BITS = 32
 
 Generator = tuple[Vector, Vector, Vector, Vector]
-"""The state of four generators, side by side."""
+"""The state of eight generators, side by side."""
 
 
 class LaneRng(NamedTuple):

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ggp.reasoner.backends.native import with_native_code
-from ggp.reasoner.backends.tape import NEXT_PHASE, PHASES, Tape
+from ggp.reasoner.backends.choice import chosen_backend
+from ggp.reasoner.backends.native import functions_of, with_functions
+from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.batch import Batch
 from ggp.reasoner.compiler.modes import ModeSchedule
 from ggp.reasoner.engine import PlayoutPolicy, Simulator, never
@@ -24,11 +25,14 @@ class LoadedTape(PlayoutPolicy):
     """A tape that is ready to run. It points into machine code, so whoever runs the tape holds on to this."""
 
     def __init__(self, tape: Tape, schedule: ModeSchedule) -> None:
-        self.tape, self._code = with_native_code(tape)
-        self.schedule = schedule
-        first_gates, modes = tape.program.segments[tape.program.phases, 0], schedule.mode[schedule.entry]
-        gates = first_gates[modes * PHASES + NEXT_PHASE + 1] - first_gates[modes * PHASES]
-        self.ply_cost = _LEAST_PLY_COST + int(np.mean(gates + _GATES_A_CHOICE * tape.slots.first[modes, -1]))
+        self.tape, self.schedule = tape, schedule
+        if backend := chosen_backend():
+            program, self._code = with_functions(tape.program, functions_of(tape.program, tape.places.end, backend))
+            self.tape = tape._replace(program=program)
+        modes = schedule.mode[schedule.entry]
+        self.ply_cost = _LEAST_PLY_COST + int(
+            np.mean(tape.costs[modes] + _GATES_A_CHOICE * tape.slots.first[modes, -1])
+        )
 
     def simulator(self, seed: int) -> Simulator:
         return _LaneSimulator(self, seed)

@@ -1,4 +1,4 @@
-"""The state of 256 games that are being played side by side, and the way in and out for a batch's playouts.
+"""The state of 512 games that are being played side by side, and the way in and out for a batch's playouts.
 
 A batch may have more playouts than there are lanes. A lane whose playout has ended then takes the next one.
 """
@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.reasoner.backends.tape import GOAL_PHASE, Tape, run_phase
-from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, splat, store
+from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, new_rows, splat, store
 from ggp.reasoner.batch import MAX_PLIES, Batch
-from ggp.reasoner.lanes.rows import new_rows, new_tile, pack_lanes, unpack_lanes
-from ggp.runtime.arrays import Ints, IntTable, Longs, WordTable
+from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, at_most, read_goals, set_where
+from ggp.reasoner.lanes.rows import new_tile, turn_word, unpack_lanes
+from ggp.runtime.arrays import IntCube, Ints, Longs, WordTable
 from ggp.runtime.bits import words_for
-from ggp.runtime.intrinsics import count_bits, lowest_bit
+from ggp.runtime.intrinsics import count_bits, index, lowest_bit
 from ggp.runtime.jit import helper, inlined
 from ggp.runtime.words import has_bit, word_of
 
@@ -33,17 +34,19 @@ class Lanes(NamedTuple):
     masks: WordTable
     playout: Ints  # [lane]: its number in the batch
     began: Ints  # [lane]: the ply at which it started
-    leaf_ply: Ints  # [lane]: the ply at which its path ends
+    leaf_ply: Ints  # [lane]: the ply at which its path ends, if it has one
     progress: Longs
 
 
 class LaneRecords(NamedTuple):
     """What is kept of each lane until it is scored."""
 
-    ends: WordTable  # Registers whose facts are the lanes' last states.
+    ends: WordTable  # Registers with the lanes' last states, or only with their goals.
+    last_ply: Ints  # [lane]
+    endings: Ints  # [lane]
+    scores: IntCube  # As `read_goals` has them.
     leaves: WordTable  # [fact]
     played: WordTable  # [move]
-    packed: WordTable  # Room for one word of each lane.
     tile: WordTable
 
 
@@ -57,11 +60,12 @@ class StartStates(NamedTuple):
 def new_lanes(tape: Tape) -> tuple[Lanes, LaneRecords]:
     """Empty lanes for a tape."""
     facts, moves = tape.places.terminal, tape.slots.move.shape[1]
-    playout, began, leaf_ply = np.zeros((3, LANES), np.int32)
+    playout, began, leaf_ply, last_ply, endings = np.zeros((5, LANES), np.int32)
+    scores = np.zeros((tape.slots.first.shape[1] - 1, 2, LANES), np.int32)
     ends, leaves, played = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
     return (
         Lanes(new_rows(tape.places.end), new_rows(5), playout, began, leaf_ply, np.zeros(4, np.int64)),
-        LaneRecords(ends, leaves, played, np.zeros((LANES, 1), np.uint64), new_tile()),
+        LaneRecords(ends, last_ply, endings, scores, leaves, played, new_tile()),
     )
 
 
@@ -82,36 +86,39 @@ def keep(source: WordTable, target: WordTable, lanes: Vector) -> None:
 
 
 @helper
-def read_goals(
-    tape: Tape, registers: WordTable, masks: WordTable, mask: int, playout: Ints, goals: IntTable, counts: IntTable
-) -> None:
-    """Note the goals of the lanes of a mask, each in the row that `playout` gives it. Those rows must be 0."""
-    run_phase(tape.program, registers, 0, GOAL_PHASE)
-    for goal in range(len(tape.goals)):
-        role, value = tape.goals[goal, 0], tape.goals[goal, 1]
-        for word in range(WORDS):
-            bits = word_of(registers, tape.places.goals + goal, word) & word_of(masks, mask, word)
-            while bits:
-                own = playout[64 * word + lowest_bit(bits)]
-                goals[own, role] = value
-                counts[own, role] += 1
-                bits &= bits - 1
+def _write_results(lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
+    scores = records.scores
+    for word in range(WORDS):
+        bits = word_of(lanes.masks, ENDED, word)
+        while bits:
+            lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+            playout = index(lanes.playout[lane])
+            batch.plies[playout] = records.last_ply[lane] - lanes.began[lane]
+            batch.endings[playout] = records.endings[lane]
+            for role in range(len(scores)):
+                batch.goals[playout, role] = scores[role, GOAL, lane]
+                batch.goal_counts[playout, role] = scores[role, GOAL_COUNT, lane]
 
 
 @helper
 def _hand_over(rows: WordTable, lanes: Lanes, records: LaneRecords, packed: WordTable) -> None:
     for word in range(packed.shape[1]):
-        pack_lanes(rows[64 * word :], records.packed, records.tile)
-        for lane in range(LANES):
-            if has_bit(lanes.masks, ENDED, lane):
-                packed[lanes.playout[lane], word] = records.packed[lane, 0]
+        turn_word(rows, word, records.tile)
+        for part in range(WORDS):
+            bits = word_of(lanes.masks, ENDED, part)
+            while bits:
+                lane, bits = index(64 * part + lowest_bit(bits)), bits & (bits - 1)
+                packed[index(lanes.playout[lane]), word] = records.tile[lane & index(63), part]
 
 
 @inlined
 def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
     """Write the results of the lanes that have ended into the batch."""
     if any_set(load(lanes.masks, ENDED)):
-        read_goals(tape, records.ends, lanes.masks, ENDED, lanes.playout, batch.goals, batch.goal_counts)
+        if not tape.scores_each_ply:
+            run_phase(tape.program, records.ends, 0, GOAL_PHASE, lanes.progress[ADMITTED])
+        read_goals(tape, records.ends, load(lanes.masks, ENDED), records.scores)
+        _write_results(lanes, records, batch)
         if batch.end_states.shape[1] or batch.leaf_states.shape[1] or batch.played.shape[1]:
             _hand_over(records.ends[tape.places.facts : tape.places.terminal], lanes, records, batch.end_states)
             _hand_over(records.leaves, lanes, records, batch.leaf_states)
@@ -122,24 +129,35 @@ def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) ->
 @inlined
 def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
     """Returns the lanes that got one."""
-    playout, ply, limit = lanes.progress[ADMITTED], lanes.progress[PLY], MAX_PLIES
+    first, ply = lanes.progress[ADMITTED], lanes.progress[PLY]
+    playout, limit, longest_path = first, np.int32(MAX_PLIES), np.int32(0)
     for word in range(WORDS):
-        free, guided = ~word_of(lanes.masks, ALIVE, word), 0
-        unused = free
+        unused = free = ~word_of(lanes.masks, ALIVE, word)
         while unused and playout < count:
-            lane = 64 * word + lowest_bit(unused)
-            lanes.playout[lane], lanes.began[lane], lanes.leaf_ply[lane] = (
-                playout,
-                ply,
-                ply + batch.path_lengths[playout],
-            )
-            limit = min(limit, batch.limits[playout])
-            guided |= unused & -unused if batch.path_lengths[playout] else 0
+            lanes.playout[index(64 * word + lowest_bit(unused))] = playout
             playout, unused = playout + 1, unused & (unused - 1)
         lanes.masks[SELECTED, word] = free ^ unused
-        lanes.masks[GUIDED, word] = word_of(lanes.masks, GUIDED, word) & ~free | guided
+    for seated in range(playout - first):
+        limit = min(limit, batch.limits[index(first + seated)])
+        longest_path = max(longest_path, batch.path_lengths[index(first + seated)])
+    set_where(lanes.began, lanes.masks, SELECTED, ply)
+    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
+    if longest_path:
+        _guide(lanes, batch.path_lengths)
     lanes.progress[ADMITTED], lanes.progress[DEADLINE] = playout, min(lanes.progress[DEADLINE], ply + limit)
     return load(lanes.masks, SELECTED)
+
+
+@inlined
+def _guide(lanes: Lanes, path_lengths: Ints) -> None:
+    """Of the selected lanes, those that have a path."""
+    for word in range(WORDS):
+        bits = selected = word_of(lanes.masks, SELECTED, word)
+        while bits:
+            lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+            lanes.leaf_ply[lane] = lanes.began[lane] + path_lengths[index(lanes.playout[lane])]
+        guided = selected & ~at_most(lanes.leaf_ply, word, lanes.progress[PLY])
+        lanes.masks[GUIDED, word] = word_of(lanes.masks, GUIDED, word) | guided
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""The circuit's `Stepper`. A packed state is a row of bits, and a pass costs the same for one state as for 256."""
+"""The circuit's `Stepper`. A packed state is a row of bits, and a pass costs the same for one state as for 512."""
 
 from collections.abc import Hashable, Iterator
 
@@ -9,12 +9,12 @@ from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.lanes import steps
 from ggp.reasoner.lanes.simulator import LoadedTape
 from ggp.reasoner.stepper import Children, LegalMoves, StateInfo, States, Stepper, percept_key
-from ggp.runtime.arrays import IntTable, WordTable
+from ggp.runtime.arrays import IntTable, Longs, WordTable
 from ggp.runtime.bits import set_bits, words_for
 
-_GATES_AT_ONCE = 1_000_000  # A few milliseconds.
+_GATES_AT_ONCE = 2_000_000  # A few milliseconds.
 _MOST_PASSES = 16
-_MOST_MOVES_AT_ONCE = 1 << 18  # Legal or not, in all the parents that are being expanded.
+_MOST_MOVES_AT_ONCE = 1 << 22  # Legal or not, in all the parents that are being expanded.
 
 
 class LaneStepper(Stepper):
@@ -23,10 +23,9 @@ class LaneStepper(Stepper):
     def __init__(self, compiled: CompiledGame, loaded: LoadedTape) -> None:
         self.facts, self.probes, self.words = compiled.facts, compiled.probes, words_for(len(compiled.facts))
         self._compiled, self._loaded = compiled, loaded
-        self._context = steps.new_step_context(loaded.tape)
+        self._context = steps.new_step_context(loaded.tape, loaded.schedule)
         self._roles = roles = len(compiled.first_percept) - 1
         self._key = np.dtype(f"V{8 * self.words}")
-        self._move_words = words_for(len(compiled.moves))
         self._role_of_move = np.repeat(np.arange(roles), np.diff(compiled.propnet.first_move))
         self._role_of_percept = np.repeat(np.arange(roles), np.diff(compiled.first_percept))
         self._percept_keys = np.zeros(len(compiled.percepts), np.uint64)  # Each is made when it is first seen.
@@ -41,11 +40,11 @@ class LaneStepper(Stepper):
         return info
 
     def legal_moves(self, states: States) -> LegalMoves:
-        legal = np.empty((len(states), self._move_words), np.uint64)
-        steps.find_legal_moves(self._context, self._checked(states), legal)
-        owners, moves = set_bits(legal)
+        parents = self._with_legal_moves(states)
+        owners, slots = set_bits(parents.legal)
+        moves = self._context.tape.slots.move[parents.modes[owners], slots]
         counts = np.bincount(owners * self._roles + self._role_of_move[moves], minlength=len(states) * self._roles)
-        return LegalMoves(counts.astype(np.int32).reshape(len(states), self._roles), moves.astype(np.int32))
+        return LegalMoves(counts.astype(np.int32).reshape(len(states), self._roles), moves)
 
     def advance(self, states: States, moves: IntTable) -> States:
         return self._advance(states, moves, percept_words=0)[0]
@@ -62,11 +61,15 @@ class LaneStepper(Stepper):
     def expand(self, states: States, lead: int = 0) -> Iterator[Children]:
         origins, moves, after, info = self._room
         for first in range(0, len(states), self._parents_at_once):
-            some, count = self._checked(states[first : first + self._parents_at_once]), len(origins)
-            parents = steps.Parents(some, np.empty((len(some), self._move_words), np.uint64), np.zeros(2, np.int64))
-            while count == len(origins) and (count := steps.expand(self._context, parents, lead, *self._room)):
-                described = StateInfo._make([column[:count].copy() for column in info])
-                yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
+            parents, count = self._with_legal_moves(states[first : first + self._parents_at_once]), len(origins)
+            while count == len(origins):
+                if count := steps.expand(self._context, parents, lead, origins, moves, after, info):
+                    described = StateInfo._make([column[:count].copy() for column in info])
+                    yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
+
+    def best_order(self, states: States) -> Longs:
+        steps.find_modes(self._context.guards, self._checked(states), modes := np.empty(len(states), np.int32))
+        return np.argsort(modes, kind="stable")
 
     def keys(self, states: States) -> list[Hashable]:
         keys: list[Hashable] = self._checked(states).view(self._key).ravel().tolist()
@@ -81,6 +84,12 @@ class LaneStepper(Stepper):
         following, seen = np.empty(states.shape, np.uint64), np.empty((len(states), percept_words), np.uint64)
         steps.advance(self._context, self._checked(states), np.ascontiguousarray(moves, np.int32), following, seen)
         return following, seen
+
+    def _with_legal_moves(self, states: States) -> steps.Parents:
+        legal = np.empty((len(states), words_for(len(self._role_of_move))), np.uint64)
+        parents = steps.Parents(self._checked(states), legal, np.empty(len(states), np.int32), np.zeros(2, np.int64))
+        steps.find_legal_moves(self._context, parents)
+        return parents
 
     def _new_info(self, count: int) -> StateInfo:
         goals, goal_counts, legal_counts = np.empty((3, count, self._roles), np.int32)

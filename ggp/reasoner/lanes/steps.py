@@ -1,17 +1,21 @@
-"""Single steps in the lanes: the kernels that inspect, advance and expand packed states, 256 in each pass."""
+"""Single steps in the lanes: the kernels that inspect, advance and expand packed states, 512 in each pass.
+
+Each pass runs the first mode that is right for all of its states, or else the whole circuit.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, SEES_PHASE, Tape, run_phase
-from ggp.reasoner.backends.vectors import LANES, WORDS, splat, store
-from ggp.reasoner.lanes.rows import clear, new_rows, new_tile, pack_lanes, unpack_lanes
-from ggp.reasoner.lanes.state import read_goals
+from ggp.reasoner.backends.tape import ADVANCE_PHASE, INSPECT_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
+from ggp.reasoner.backends.vectors import LANES, load, new_rows, splat, store
+from ggp.reasoner.compiler.modes import ModeSchedule
+from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, add_where, read_goals, zero
+from ggp.reasoner.lanes.random_moves import count_moves, new_move_counts
+from ggp.reasoner.lanes.rows import clear, new_tile, pack_lanes, unpack_lanes
 from ggp.reasoner.stepper import StateInfo
-from ggp.runtime.arrays import Ints, IntTable, Longs, WordTable
-from ggp.runtime.bits import words_for
-from ggp.runtime.intrinsics import count_bits, lowest_bit
+from ggp.runtime.arrays import IntCube, Ints, IntTable, Longs, WordTable
+from ggp.runtime.intrinsics import lowest_bit
 from ggp.runtime.jit import helper, inlined, kernel
 from ggp.runtime.words import has_bit, set_bit, word_of
 
@@ -19,164 +23,192 @@ from ggp.runtime.words import has_bit, set_bit, word_of
 _PARENT, _CHILD = range(2)
 
 
+class Guards(NamedTuple):
+    """The facts that a state must have to fit a mode, and those that it may have."""
+
+    certain: WordTable  # [mode]: packed
+    possible: WordTable
+
+
 class StepContext(NamedTuple):
     """All that one thread steps with."""
 
     tape: Tape
+    guards: Guards
     registers: WordTable
-    tile: WordTable
-    in_use: WordTable  # One row: the lanes that hold a state.
-    lane_numbers: Ints  # 0, 1, 2...
-    legal: WordTable  # [lane, word]: packed
+    tile: WordTable  # From here on, room to work in.
+    groups: WordTable
+    numbers: Ints  # [lane]
+    scores: IntCube
     listed: IntTable  # [role, :]: how many moves it has in one parent, and then those moves
 
 
 class Parents(NamedTuple):
-    """States that are being expanded."""
+    """States whose moves are wanted."""
 
     states: WordTable
-    legal: WordTable  # [parent, word]: packed
+    legal: WordTable  # [parent, word]: packed slots
+    modes: Ints  # [parent]: the one whose slots those are
     cursor: Longs
 
 
-def new_step_context(tape: Tape) -> StepContext:
+def new_step_context(tape: Tape, schedule: ModeSchedule) -> StepContext:
     """Room to run a tape in."""
     roles, moves = tape.slots.first.shape[1] - 1, tape.slots.move.shape[1]
-    legal, listed = np.zeros((LANES, words_for(moves)), np.uint64), np.zeros((roles, 1 + moves), np.int32)
-    lane_numbers = np.arange(LANES, dtype=np.int32)
-    return StepContext(tape, new_rows(tape.places.end), new_tile(), new_rows(1), lane_numbers, legal, listed)
+    return StepContext(
+        tape=tape,
+        guards=Guards(schedule.certain_in_mode, schedule.possible_in_mode),
+        registers=new_rows(tape.places.end),
+        tile=new_tile(),
+        groups=new_move_counts(moves).counts,
+        numbers=np.zeros(LANES, np.int32),
+        scores=np.zeros((roles, 2, LANES), np.int32),
+        listed=np.zeros((roles, 1 + moves), np.int32),
+    )
+
+
+@helper
+def _common_mode(guards: Guards, states: WordTable) -> int:
+    for mode in range(1, len(guards.certain)):
+        misfits = np.uint64(0)
+        for state in range(len(states)):
+            for word in range(states.shape[1]):
+                misfits |= guards.certain[mode, word] & ~states[state, word]
+                misfits |= states[state, word] & ~guards.possible[mode, word]
+            if misfits:
+                break
+        if not misfits:
+            return mode
+    return 0
+
+
+@kernel
+def find_modes(guards: Guards, states: WordTable, modes: Ints) -> None:
+    """Fill in the first mode that each state fits."""
+    for state in range(len(states)):
+        modes[state] = _common_mode(guards, states[state : state + 1])
 
 
 @inlined
-def _load(context: StepContext, states: WordTable) -> None:
-    """A single state goes into every lane, which needs no transposing."""
+def _load(context: StepContext, states: WordTable) -> int:
+    """Returns their mode. A single state goes into every lane, which needs no transposing."""
     facts = context.registers[context.tape.places.facts : context.tape.places.terminal]
     if len(states) > 1:
         unpack_lanes(states, facts, context.tile)
     for fact in range(len(facts) if len(states) == 1 else 0):
         store(facts, fact, splat(-has_bit(states, 0, fact)))
-
-
-@helper
-def _pack_legal_moves(context: StepContext, legal: WordTable) -> None:
-    """Of the states in the lanes. A terminal state has none."""
-    places = context.tape.places
-    run_phase(context.tape.program, context.registers, 0, LEGAL_PHASE)
-    pack_lanes(context.registers[places.legal : places.does], legal, context.tile)
-    for lane in range(len(legal)):
-        for word in range(legal.shape[1] if has_bit(context.registers, places.terminal, lane) else 0):
-            legal[lane, word] = 0
+    return _common_mode(context.guards, states)
 
 
 @inlined
-def _moves_in_word(legal: WordTable, row: int, word: int, first: int, end: int) -> int:
-    """The bits of a word that stand for the moves from `first` up to `end`."""
-    own = -1 << (first & 63) if word == first >> 6 else -1
-    own &= ~(-1 << (end & 63)) if word == end >> 6 else -1
-    return word_of(legal, row, word) & own
-
-
-@inlined
-def _count_moves(legal: WordTable, first_move: Ints, counts: IntTable) -> None:
+def _count_legal_moves(context: StepContext, mode: int, counts: IntTable) -> None:
+    tape, total, numbers = context.tape, context.tile, context.numbers
+    legal, goes_on = context.registers[tape.places.legal :], ~load(context.registers, tape.places.terminal)
     for role in range(counts.shape[1]):
-        first, end = first_move[role], first_move[role + 1]
+        zero(numbers)
+        own = legal[tape.slots.first[mode, role] : tape.slots.first[mode, role + 1]]
+        for bit in range(count_moves(own, context.groups, total)):
+            store(total, bit, load(total, bit) & goes_on)
+            add_where(numbers, total, bit, 1 << bit)
         for lane in range(len(counts)):
-            count = 0
-            for word in range(first >> 6, (end >> 6) + 1):
-                count += count_bits(_moves_in_word(legal, lane, word, first, end))
-            counts[lane, role] = count
+            counts[lane, role] = numbers[lane]
 
 
 @helper
-def _describe_lanes(context: StepContext, info: StateInfo, first: int, end: int) -> None:
+def _inspect_lanes(context: StepContext, mode: int, info: StateInfo, first: int, end: int) -> None:
     """Fill in these rows of `info`, from the states in the lanes."""
     tape, registers = context.tape, context.registers
-    goals, goal_counts = info.goals[first:end], info.goal_counts[first:end]
-    _pack_legal_moves(context, context.legal[: end - first])
-    _count_moves(context.legal, tape.slots.first[0], info.legal_counts[first:end])
-    for word in range(WORDS):
-        context.in_use[0, word] = 0
+    run_phase(tape.program, registers, mode, INSPECT_PHASE, end - first)
     for lane in range(end - first):
         info.is_terminal[first + lane] = has_bit(registers, tape.places.terminal, lane)
-        set_bit(context.in_use, 0, lane)
-    goals[:], goal_counts[:] = 0, 0
-    read_goals(tape, registers, context.in_use, 0, context.lane_numbers, goals, goal_counts)
+    _count_legal_moves(context, mode, info.legal_counts[first:end])
+    read_goals(tape, registers, splat(-1), context.scores)
+    for role in range(len(context.scores)):
+        for lane in range(end - first):
+            info.goals[first + lane, role] = context.scores[role, GOAL, lane]
+            info.goal_counts[first + lane, role] = context.scores[role, GOAL_COUNT, lane]
     pack_lanes(registers[tape.places.probes : tape.places.percepts], info.probes[first:end], context.tile)
 
 
-@helper
-def _set_moves(context: StepContext, moves: IntTable) -> None:
-    registers, places = context.registers, context.tape.places
-    clear(registers, places.does, places.goals)
+@inlined
+def _set_moves(context: StepContext, mode: int, moves: IntTable) -> None:
+    slots, does = context.tape.slots, context.registers[context.tape.places.does :]
+    clear(does, 0, slots.first[mode, -1])
     for lane in range(len(moves)):
         for role in range(moves.shape[1]):
-            set_bit(registers, places.does + moves[lane, role], lane)
+            set_bit(does, max(0, slots.of_move[mode, moves[lane, role]]), lane)
 
 
 @helper
-def _advance_lanes(context: StepContext, after: WordTable) -> None:
-    """The phase for legal moves must have been the last to run. The lanes are left with the next states."""
-    run_phase(context.tape.program, context.registers, 0, NEXT_PHASE)
-    pack_lanes(context.registers[context.tape.places.facts : context.tape.places.terminal], after, context.tile)
+def _advance_lanes(context: StepContext, states: WordTable, moves: IntTable, after: WordTable, seen: WordTable) -> None:
+    """The lanes are left with the next states. Only mode 0 has percepts."""
+    program, registers, places = context.tape.program, context.registers, context.tape.places
+    mode = _load(context, states) * (seen.size == 0)
+    _set_moves(context, mode, moves)
+    if seen.size:
+        run_phase(program, registers, mode, SEES_PHASE, len(moves))
+        pack_lanes(registers[places.percepts : places.working], seen, context.tile)
+    run_phase(program, registers, mode, ADVANCE_PHASE, len(moves))
+    pack_lanes(registers[places.facts : places.terminal], after, context.tile)
 
 
 @kernel
 def inspect(context: StepContext, states: WordTable, info: StateInfo) -> None:
     """Fill in what holds in each state."""
     for first in range(0, len(states), LANES):
-        _load(context, states[first : first + LANES])
-        _describe_lanes(context, info, first, min(first + LANES, len(states)))
-
-
-@helper
-def _find_legal_moves(context: StepContext, states: WordTable, legal: WordTable) -> None:
-    for first in range(0, len(states), LANES):
-        _load(context, states[first : first + LANES])
-        _pack_legal_moves(context, legal[first : first + LANES])
+        end = min(first + LANES, len(states))
+        _inspect_lanes(context, _load(context, states[first:end]), info, first, end)
 
 
 @kernel
-def find_legal_moves(context: StepContext, states: WordTable, legal: WordTable) -> None:
-    """Fill in the legal moves of each state, as packed bits."""
-    _find_legal_moves(context, states, legal)
+def find_legal_moves(context: StepContext, parents: Parents) -> None:
+    """Fill in the legal moves of each state. A terminal state has none."""
+    tape, registers = context.tape, context.registers
+    for first in range(0, len(parents.states), LANES):
+        legal, mode = parents.legal[first : first + LANES], _load(context, parents.states[first : first + LANES])
+        run_phase(tape.program, registers, mode, LEGAL_PHASE, len(legal))
+        slots = registers[tape.places.legal : tape.places.legal + tape.slots.first[mode, -1]]
+        for slot in range(len(slots)):
+            store(slots, slot, load(slots, slot) & ~load(registers, tape.places.terminal))
+        pack_lanes(slots, legal, context.tile)
+        for parent in range(first, first + len(legal)):
+            parents.modes[parent] = mode
 
 
 @kernel
 def advance(context: StepContext, states: WordTable, moves: IntTable, after: WordTable, seen: WordTable) -> None:
     """Fill in the next states, and the percepts as packed bits."""
-    program, registers, places = context.tape.program, context.registers, context.tape.places
     for first in range(0, len(states), LANES):
-        end = first + LANES
-        _load(context, states[first:end])
-        _set_moves(context, moves[first:end])
-        if seen.size:
-            run_phase(program, registers, 0, SEES_PHASE)
-            pack_lanes(registers[places.percepts : places.working], seen[first:end], context.tile)
-        run_phase(program, registers, 0, LEGAL_PHASE)
-        _advance_lanes(context, after[first:end])
+        own = slice(first, first + LANES)
+        _advance_lanes(context, states[own], moves[own], after[own], seen[own])
 
 
 @inlined
-def _list_moves(legal: WordTable, parent: int, first_move: Ints, listed: IntTable) -> None:
-    for role in range(len(listed)):
-        first, end, count = first_move[role], first_move[role + 1], 0
-        for word in range(first >> 6, (end >> 6) + 1):
-            bits = _moves_in_word(legal, parent, word, first, end)
-            while bits:
-                count += 1
-                listed[role, count], bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
-        listed[role, 0] = count
+def _list_moves(tape: Tape, parents: Parents, parent: int, listed: IntTable) -> None:
+    mode, role = parents.modes[parent], 0
+    for own in range(len(listed)):
+        listed[own, 0] = 0
+    for word in range((tape.slots.first[mode, -1] + 63) // 64):
+        bits = word_of(parents.legal, parent, word)
+        while bits:
+            slot, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
+            while slot >= tape.slots.first[mode, role + 1]:
+                role += 1
+            listed[role, 0] += 1
+            listed[role, listed[role, 0]] = tape.slots.move[mode, slot]
 
 
 @inlined
 def _joint_move(listed: IntTable, lead: int, number: int, moves: Ints) -> bool:
     """Read the number as one digit for each role, with the lead's highest. False if there are not that many."""
     for role in range(len(moves) - 1, -1, -1):
-        if listed[role, 0] == 0:
+        count = listed[role, 0]
+        if count == 0:
             return False
         if role != lead:
-            moves[role] = listed[role, 1 + number % listed[role, 0]]
-            number //= listed[role, 0]
+            # Dividing is slow, and where roles take turns it is never needed.
+            number, digit = (0, number) if number < count else (number, 0) if count == 1 else divmod(number, count)
+            moves[role] = listed[role, 1 + digit]
     if number >= listed[lead, 0]:
         return False
     moves[lead] = listed[lead, 1 + number]
@@ -186,15 +218,13 @@ def _joint_move(listed: IntTable, lead: int, number: int, moves: Ints) -> bool:
 @inlined
 def _next_joint_moves(context: StepContext, parents: Parents, lead: int, origins: Ints, moves: IntTable) -> int:
     """List as many as fit, each with its parent. Returns how many that was."""
-    cursor, count = parents.cursor, 0
-    while cursor[_PARENT] < len(parents.states):
-        _list_moves(parents.legal, cursor[_PARENT], context.tape.slots.first[0], context.listed)
-        while _joint_move(context.listed, lead, cursor[_CHILD], moves[count]):
-            origins[count], count = cursor[_PARENT], count + 1
-            cursor[_CHILD] += 1
-            if count == len(moves):
-                return count
-        cursor[_PARENT], cursor[_CHILD] = cursor[_PARENT] + 1, 0
+    parent, child, count = parents.cursor[_PARENT], parents.cursor[_CHILD], 0
+    while parent < len(parents.states) and count < len(moves):
+        _list_moves(context.tape, parents, parent, context.listed)
+        while count < len(moves) and _joint_move(context.listed, lead, child, moves[count]):
+            origins[count], count, child = parent, count + 1, child + 1
+        parent, child = (parent + 1, 0) if count < len(moves) else (parent, child)
+    parents.cursor[_PARENT], parents.cursor[_CHILD] = parent, child
     return count
 
 
@@ -203,18 +233,12 @@ def expand(
     context: StepContext, parents: Parents, lead: int, origins: Ints, moves: IntTable, after: WordTable, info: StateInfo
 ) -> int:
     """Make the next children of the parents, as many as fit. Returns how many that was."""
-    if is_new := parents.cursor[_PARENT] == parents.cursor[_CHILD] == 0:
-        _find_legal_moves(context, parents.states, parents.legal)
     count = _next_joint_moves(context, parents, lead, origins, moves)
     for child in range(count):
         for word in range(after.shape[1]):
             after[child, word] = parents.states[origins[child], word]
     for first in range(0, count, LANES):
-        end = min(first + LANES, count)
-        _set_moves(context, moves[first:end])
-        if first or not is_new or len(parents.states) > 1:  # Or the lanes still hold the only parent.
-            _load(context, after[first:end])
-            run_phase(context.tape.program, context.registers, 0, LEGAL_PHASE)
-        _advance_lanes(context, after[first:end])
-        _describe_lanes(context, info, first, end)
+        own = slice(first, min(first + LANES, count))
+        _advance_lanes(context, after[own], moves[own], after[own], after[:0])
+        _inspect_lanes(context, _common_mode(context.guards, after[own]), info, own.start, own.stop)
     return count

@@ -13,7 +13,7 @@ from ggp.reasoner.compiler.aig import FEEDBACK, TRUE
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
 from ggp.runtime.arrays import Doubles, Flags, FloatTable, Ints, IntTable, WordTable
 from ggp.runtime.bits import unpack_flags
-from ggp.runtime.jit import helper, kernel
+from ggp.runtime.jit import helper, vectorised_kernel
 from ggp.runtime.words import has_bit
 from ggp.search.puzzles.puzzle import Puzzle
 
@@ -108,7 +108,7 @@ def _take_a_step(formula: _Formula) -> bool:
     return bool(changes)
 
 
-@kernel
+@vectorised_kernel
 def _measure(formula: _Formula, depth: int, states: WordTable, distances: Doubles) -> None:
     costs, wrong = formula.costs, _OUT_OF_REACH if depth else 1.0
     costs[TRUE ^ 1] = _NEVER

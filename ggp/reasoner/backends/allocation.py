@@ -1,0 +1,204 @@
+"""From gates to instructions: which values stay in the processor's vector registers, and which go to memory.
+
+Here a *register* is one of the tape's, and a *vector* is one of the processor's. The last vector is a spare.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.backends.backend import IN_MEMORY, STORE, Backend
+from ggp.reasoner.backends.tables import COPY, NEGATED, NOT, ORDERS, REORDERED, TRUE
+from ggp.reasoner.backends.tape import TABLE, TARGET, Program
+from ggp.runtime.arrays import Bytes, Flags, Ints, IntTable, Longs
+from ggp.runtime.jit import helper, inlined, kernel
+
+_NONE = -1
+_NEVER = 2**31 - 1
+_MOST_INSTRUCTIONS_A_GATE = 12
+
+
+class _Allocation(NamedTuple):
+    """Where each value is, at the gate that is being translated."""
+
+    holder: Ints  # [vector]: the register that it holds, or _NONE
+    written: Longs  # [vector]: the last instruction that wrote it
+    vector: Ints  # [register]: where it is held, or _NONE
+    next_use: Ints  # [register]: the next gate of the segment that reads it, or _NEVER
+    unsaved: Bytes  # [register]: it is not in memory yet
+    flipped: Bytes  # [register]: it is kept negated, which is how "neither" can cost one instruction
+    later: IntTable  # [gate]: the next use after it of each of its three operands, and of its result
+
+
+class _Listing(NamedTuple):
+    """The instructions so far, and which ones there can be."""
+
+    instructions: IntTable
+    size: Longs  # [0]
+    has_table: Flags  # [table]
+    computes_from_memory: bool
+
+
+def list_instructions(program: Program, registers: int, backend: Backend) -> tuple[IntTable, Longs]:
+    """The instructions of a program, and where those of each gate start. No vector outlasts its loop."""
+    gates = len(program.gates)
+    allocation = _Allocation(
+        holder=np.full(backend.registers - 1, _NONE, np.int32),
+        written=np.zeros(backend.registers, np.int64),
+        vector=np.full(registers, _NONE, np.int32),
+        next_use=np.full(registers, _NEVER, np.int32),
+        unsaved=np.zeros(registers, np.uint8),
+        flipped=np.zeros(registers, np.uint8),
+        later=np.empty((gates, 4), np.int32),
+    )
+    room, has_table = np.empty((_MOST_INSTRUCTIONS_A_GATE * gates, 4), np.int32), np.isin(range(256), [*backend.tables])
+    listing = _Listing(room, np.zeros(1, np.int64), has_table, backend.computes_from_memory)
+    _translate(program, allocation, listing, backend.gates_in_a_loop, starts := np.zeros(gates + 1, np.int64))
+    return room[: listing.size[0]], starts
+
+
+@inlined
+def _emit(listing: _Listing, table: int, a: int, b: int, c: int) -> None:
+    row = listing.instructions[listing.size[0]]
+    row[0], row[1], row[2], row[3] = table, a, b, c
+    listing.size[0] += 1
+
+
+@inlined
+def _find_next_uses(gates: IntTable, first: int, end: int, allocation: _Allocation) -> None:
+    later, next_use = allocation.later, allocation.next_use
+    for gate in range(end - 1, first - 1, -1):
+        later[gate, TARGET], next_use[gates[gate, TARGET]] = next_use[gates[gate, TARGET]], _NEVER
+        for operand in range(3):
+            later[gate, operand] = next_use[gates[gate, operand]]
+        for operand in range(3):
+            next_use[gates[gate, operand]] = gate
+
+
+@inlined
+def _evict(allocation: _Allocation, listing: _Listing, vector: int) -> None:
+    register = allocation.holder[vector]
+    if register != _NONE:
+        if allocation.unsaved[register]:
+            _emit(listing, STORE, vector, 0, IN_MEMORY + register)
+        allocation.unsaved[register], allocation.vector[register], allocation.holder[vector] = 0, _NONE, _NONE
+
+
+@helper
+def _free_vector(allocation: _Allocation, listing: _Listing) -> int:
+    """The one that has been idle for longest. If none is, the value that is needed last goes, as Belady advised."""
+    best, most = 0, -1
+    for vector in range(len(allocation.holder)):
+        register = allocation.holder[vector]
+        merit = 2**62 - allocation.written[vector] if register == _NONE else allocation.next_use[register]
+        best, most = vector if merit > most else best, max(merit, most)
+    _evict(allocation, listing, best)
+    return best
+
+
+@inlined
+def _hold(allocation: _Allocation, listing: _Listing, vector: int, register: int) -> None:
+    allocation.holder[vector], allocation.vector[register], allocation.written[vector] = (
+        register,
+        vector,
+        listing.size[0],
+    )
+
+
+@inlined
+def _operand(allocation: _Allocation, register: int) -> int:
+    return IN_MEMORY + register if allocation.vector[register] == _NONE else int(allocation.vector[register])
+
+
+@inlined
+def _fetch(allocation: _Allocation, listing: _Listing, register: int) -> int:
+    if allocation.vector[register] == _NONE:
+        _hold(allocation, listing, _free_vector(allocation, listing), register)
+        _emit(listing, COPY, allocation.vector[register], 0, IN_MEMORY + register)
+    return int(allocation.vector[register])
+
+
+@inlined
+def _note_use(allocation: _Allocation, register: int, next_use: int) -> None:
+    allocation.next_use[register] = next_use
+    if next_use == _NEVER:
+        if allocation.vector[register] != _NONE:
+            allocation.holder[allocation.vector[register]], allocation.vector[register] = _NONE, _NONE
+        allocation.flipped[register] = allocation.unsaved[register] = 0
+
+
+@inlined
+def _may_overwrite(allocation: _Allocation, gates: IntTable, gate: int, operand: int) -> bool:
+    return bool(allocation.vector[gates[gate, operand]] != _NONE and allocation.later[gate, operand] == _NEVER)
+
+
+@inlined
+def _best_order(program: Program, gate: int, table: int, allocation: _Allocation, listing: _Listing) -> int:
+    """The order of the operands that needs the fewest other instructions."""
+    gates, best, fewest = program.gates, 0, _NEVER
+    has_three = gates[gate, 0] != gates[gate, 1]
+    for order in range(6 if has_three else 2 if gates[gate, 1] != gates[gate, 2] else 1):
+        own, cost = REORDERED[order, table], 0
+        if not listing.has_table[own]:
+            cost = 2 * program.lasting[gate] if listing.has_table[own ^ TRUE] else 100
+        cost += 2 * (allocation.vector[gates[gate, ORDERS[order, 1]]] == _NONE)
+        cost += 2 * (has_three and not _may_overwrite(allocation, gates, gate, ORDERS[order, 0]))
+        # A value that is read straight from memory is not kept, so that should be one that is not needed again.
+        last = ORDERS[order, 2]
+        cost += allocation.vector[gates[gate, last]] == _NONE and allocation.later[gate, last] != _NEVER
+        best, fewest = order if cost < fewest else best, min(cost, fewest)
+    return best
+
+
+@inlined
+def _compute(gates: IntTable, gate: int, order: int, table: int, allocation: _Allocation, listing: _Listing) -> int:
+    """Returns the vector with the result."""
+    a, b, c = gates[gate, ORDERS[order, 0]], gates[gate, ORDERS[order, 1]], gates[gate, ORDERS[order, 2]]
+    is_needed, has_three = allocation.later[gate, TARGET] != _NEVER, gates[gate, 0] != gates[gate, 1]
+    middle = 0 if b == c else _fetch(allocation, listing, b)
+    last = _operand(allocation, c) if listing.computes_from_memory else _fetch(allocation, listing, c)
+    result = len(allocation.holder)
+    if has_three and _may_overwrite(allocation, gates, gate, ORDERS[order, 0]):
+        result = allocation.vector[a]
+    elif has_three:
+        result = _free_vector(allocation, listing) if is_needed else result
+        _emit(listing, COPY, result, 0, _operand(allocation, a))
+    for operand in range(3):
+        _note_use(allocation, gates[gate, operand], allocation.later[gate, operand])
+    if table == COPY and last < IN_MEMORY and not (is_needed or has_three):
+        return last
+    result = _free_vector(allocation, listing) if is_needed and not has_three else result
+    _emit(listing, table, result, middle, last)
+    return result
+
+
+@inlined
+def _translate_gate(program: Program, gate: int, allocation: _Allocation, listing: _Listing) -> None:
+    table, target, is_lasting = int(program.gates[gate, TABLE]), program.gates[gate, TARGET], program.lasting[gate]
+    for operand in range(3):
+        table = NEGATED[operand, table] if allocation.flipped[program.gates[gate, operand]] else table
+    order = _best_order(program, gate, table, allocation, listing)
+    table = REORDERED[order, table]
+    is_flipped = not listing.has_table[table]
+    result = _compute(program.gates, gate, order, table ^ TRUE if is_flipped else table, allocation, listing)
+    if is_lasting:  # Outside a segment, memory holds no value negated.
+        if is_flipped:
+            _emit(listing, NOT, result, 0, result)
+        _emit(listing, STORE, result, 0, IN_MEMORY + target)
+    allocation.next_use[target] = allocation.later[gate, TARGET]
+    if allocation.next_use[target] != _NEVER:
+        _hold(allocation, listing, result, target)
+        allocation.flipped[target], allocation.unsaved[target] = is_flipped and not is_lasting, not is_lasting
+
+
+@kernel
+def _translate(program: Program, allocation: _Allocation, listing: _Listing, loop_gates: int, starts: Longs) -> None:
+    """After the last gate of a segment nothing has a next use, so the allocation is clean again."""
+    for segment in range(len(program.segments) - 1):
+        first, end = program.segments[segment, 0], program.segments[segment + 1, 0]
+        _find_next_uses(program.gates, first, end, allocation)
+        for gate in range(first, end):
+            _translate_gate(program, gate, allocation, listing)
+            for vector in range(0 if (gate + 1 - first) % loop_gates else len(allocation.holder)):
+                _evict(allocation, listing, vector)
+            starts[gate + 1] = listing.size[0]

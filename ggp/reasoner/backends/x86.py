@@ -1,0 +1,100 @@
+"""x86-64 with AVX2 or AVX-512, by the calling convention of Windows or of the other systems.
+
+`rcx` points to the part of the first row that is being worked on. `r8` and `rdx` are where those parts start and end.
+"""
+
+import struct
+
+import numpy as np
+
+from ggp.reasoner.backends.backend import IN_MEMORY, STORE, Backend
+from ggp.reasoner.backends.tables import COPY, NOT, TRUE, B, C
+from ggp.reasoner.backends.vectors import ROW_BYTES
+from ggp.runtime.arrays import ByteTable, Ints, IntTable
+
+_LOAD, _STORE, _XOR, _TERNARY_LOGIC = 0x6F, 0x7F, 0xEF, 0x25
+_FROM_RCX, _FROM_REGISTER = 0b10_000_001, 0b11_000_000
+_ARGUMENTS_AS_ON_WINDOWS = bytes.fromhex("4889f9 4889f2")  # mov rcx, rdi; mov rdx, rsi
+_SAVED_ON_WINDOWS = range(6, 16)  # The low 16 bytes of each belong to the caller.
+_RETURN = bytes.fromhex("c5f877 c3")  # vzeroupper; ret
+
+
+class _X86(Backend):
+    computes_from_memory = True
+
+    def __init__(self, *, is_windows: bool) -> None:
+        self._is_windows = is_windows
+
+    def function(self, loops: bytes) -> bytes:
+        if not self._is_windows:
+            return _ARGUMENTS_AS_ON_WINDOWS + loops + _RETURN
+        room = struct.pack("<i", 16 * len(_SAVED_ON_WINDOWS))
+        grow_stack, shrink_stack = bytes.fromhex("4881ec") + room, bytes.fromhex("4881c4") + room
+        return grow_stack + _on_the_stack(_STORE) + loops + _on_the_stack(_LOAD) + shrink_stack + _RETURN
+
+
+class Avx512(_X86):
+    """A row is one vector, and every gate one `vpternlogq`."""
+
+    name, operands, registers, gates_in_a_loop = "avx512", 3, 32, 2**30
+    tables = frozenset(range(TRUE + 1))
+
+    def encode(self, instructions: IntTable) -> tuple[ByteTable, ByteTable]:
+        table, a, b, c = instructions.T
+        is_move, in_memory = (table == COPY) | (table == STORE), c >= IN_MEMORY
+        b, own_c = b * ~is_move, c * ~in_memory
+        # The prefix holds `b`, and the top bits of `a` and `c`, all inverted.
+        high_bits = (~a & 8) << 4 | (~own_c & 24) << 2 | ~a & 16
+        prefix = [0x62, high_bits | np.where(is_move, 1, 3), 0x85 | (~b & 15) << 3, 0x40 | (~b & 16) >> 1]
+        operation = np.where(is_move, np.where(table == STORE, _STORE, _LOAD), _TERNARY_LOGIC)
+        text, counts = _with_operands([*prefix, operation], a, c)
+        text[:, -1], counts[:, -1] = table, ~is_move
+        return text, counts
+
+    def loop(self, body: bytes) -> bytes:
+        return body
+
+
+class Avx2(_X86):
+    """A row is two vectors. The last vector register holds ones, to negate with."""
+
+    name, operands, registers, gates_in_a_loop = "avx2", 2, 15, 512
+    _OPERATIONS = ((COPY, _LOAD), (NOT, _XOR), (B & C, 0xDB), (~B & C, 0xDF), (B | C, 0xEB), (B ^ C, _XOR))
+    tables = frozenset(dict(_OPERATIONS))
+
+    def encode(self, instructions: IntTable) -> tuple[ByteTable, ByteTable]:
+        table, a, b, c = instructions.T
+        operation = np.select([table == own for own, _ in self._OPERATIONS], [op for _, op in self._OPERATIONS], _STORE)
+        b = np.select([table == NOT, (table == COPY) | (table == STORE)], [self.registers, 0], b)
+        # The prefix holds `b`, and the top bit of `a`, both inverted. That of `c` takes a byte more.
+        is_long, of_a, of_b = (c >= 8) & (c < IN_MEMORY), (~a & 8) << 4, (~b & 15) << 3 | 0b101
+        prefix = [np.where(is_long, 0xC4, 0xC5), of_a | 0x41, np.where(is_long, of_b, of_a | of_b)]
+        text, counts = _with_operands([*prefix, operation], a, c)
+        counts[:, 1], counts[:, -1] = is_long, False
+        return text, counts
+
+    def loop(self, body: bytes) -> bytes:
+        turn = body + bytes.fromhex("4883c120 4839d1")  # add rcx, 32; cmp rcx, rdx
+        return b"\x4c\x89\xc1" + turn + b"\x0f\x82" + struct.pack("<i", -len(turn) - 6)  # mov rcx, r8; ...; jb
+
+    def function(self, loops: bytes) -> bytes:
+        return super().function(bytes.fromhex("4989c8 4801ca c4410576ff") + loops)  # mov r8, rcx; add rdx, rcx; ones
+
+
+def _with_operands(head: list[Ints | int], a: Ints, c: Ints) -> tuple[ByteTable, ByteTable]:
+    """Some columns of bytes, then the byte that names `a` and `c`, four for an offset, and one that is left empty."""
+    in_memory, offset = c >= IN_MEMORY, (c - IN_MEMORY) * ROW_BYTES
+    names = (a & 7) << 3 | np.where(in_memory, _FROM_RCX, _FROM_REGISTER | c & 7)
+    text, counts = np.ones((2, len(a), len(head) + 6), np.uint8)
+    for place, column in enumerate([*head, names, offset, offset >> 8, offset >> 16, offset >> 24]):
+        text[:, place] = column
+    counts[:, -5:-1] = in_memory[:, None]
+    return text, counts
+
+
+def _on_the_stack(operation: int) -> bytes:
+    """`vmovdqu` between each of the saved registers and its place above `rsp`."""
+    return b"".join(
+        struct.pack("<5Bi", 0xC5, (~own & 8) << 4 | 0x7A, operation, 0x84 | (own & 7) << 3, 0x24, 16 * place)
+        for place, own in enumerate(_SAVED_ON_WINDOWS)
+    )

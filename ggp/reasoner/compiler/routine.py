@@ -1,0 +1,163 @@
+"""Gates for some phases: which phase needs each, in what order, and which register holds it until its last use."""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.backends.choice import most_operands
+from ggp.reasoner.backends.tables import COPY, NOT
+from ggp.reasoner.backends.tape import Places
+from ggp.reasoner.compiler.aig import FEEDBACK
+from ggp.reasoner.compiler.mapping import map_gates
+from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
+from ggp.runtime.arrays import Bytes, Ints, IntTable
+from ggp.runtime.jit import kernel
+
+
+class Outputs(NamedTuple):
+    """What a phase is for."""
+
+    wires: Ints
+    registers: Ints
+
+
+class Segment(NamedTuple):
+    """Gates that run straight through, as `Program` has them."""
+
+    gates: IntTable
+    lasting: Bytes
+    feedback: IntTable
+
+
+class Routine:
+    """Phases that run one after another, and share their gates."""
+
+    def __init__(self, propnet: Propnet, phases: list[Outputs], places: Places, slot_of_move: Ints) -> None:
+        self.phases: list[list[Segment]] = [[] for _ in phases]
+        self.registers, self.unmapped_gates = places.working, 0
+        if not any(len(outputs.wires) for outputs in phases):
+            return
+        self._propnet, first_copy = propnet, len(propnet.left)
+        copies = [self._add_copies(outputs) for outputs in phases]
+        self._register = np.arange(len(self._propnet.left), dtype=np.int32)
+        self._register[propnet.move_nodes] = places.does + slot_of_move
+        self._is_output = np.zeros(len(self._register), bool)
+        for nodes, outputs in zip(copies, phases, strict=True):
+            self._register[nodes], self._is_output[nodes] = outputs.registers, True
+        walk = Walk(self._propnet)
+        reached = [walk.reach(2 * nodes) for nodes in copies]
+        self.unmapped_gates = sum(map(len, reached))
+        self._map(np.sort(np.concatenate(reached)), np.concatenate([outputs.wires for outputs in phases]), first_copy)
+        self._schedules = [self._gather_loops(nodes[self._gates.is_needed[nodes] > 0]) for nodes in reached]
+        self._delay_overwrites()
+        self._last_use = self._last_uses()
+        self._allocate()
+        self.phases = self._segments()
+
+    def _add_gates(self, wires: Ints) -> Ints:
+        """Gates that only pass a wire on. Returns their nodes."""
+        left, right = self._propnet.left, self._propnet.right
+        self._propnet = self._propnet._replace(left=np.append(left, wires), right=np.append(right, wires))
+        return np.arange(len(left), len(left) + len(wires), dtype=np.int32)
+
+    def _add_copies(self, outputs: Outputs) -> Ints:
+        """A fact may be overwritten before another has copied it, so that goes through a working register."""
+        wires, end = outputs.wires.copy(), self._propnet.fact_nodes.stop
+        between_facts = (wires >> 1 >= FIRST_FACT) & (wires >> 1 < end) & (outputs.registers < end)
+        wires[between_facts] = 2 * self._add_gates(wires[between_facts])
+        return self._add_gates(wires)
+
+    def _map(self, nodes: Ints, outputs: Ints, first_copy: int) -> None:
+        """Copies stay as they are, so that one can wait for its register. Feedback has its source as an operand."""
+        gates = self._gates = map_gates(self._propnet, nodes[nodes < first_copy], outputs, most_operands())
+        plain = nodes[(nodes >= first_copy) | (self._propnet.right[nodes] == FEEDBACK)]
+        sources = self._propnet.left[plain]
+        gates.operands[plain], gates.is_needed[plain] = sources[:, None] >> 1, 1
+        gates.tables[plain] = np.where(sources & 1 ^ gates.is_negated[sources >> 1], NOT, COPY)
+
+    def _stretches(self, nodes: Ints) -> Ints:
+        """Odd numbers for the loops, and even ones for what lies between them."""
+        return np.searchsorted(self._propnet.loops.ravel(), nodes, side="right").astype(np.int32)
+
+    def _gather_loops(self, nodes: Ints) -> Ints:
+        stretches = self._stretches(nodes)
+        return np.asarray(nodes[np.lexsort((nodes * (stretches & 1), stretches))]) if stretches.any() else nodes
+
+    def _bounds(self, nodes: Ints) -> list[tuple[int, int]]:
+        """Where each segment starts and ends among the nodes of a phase."""
+        changes = (np.flatnonzero(np.diff(self._stretches(nodes))) + 1).tolist()
+        return list(itertools.pairwise([0, *changes, len(nodes)])) if len(nodes) else []
+
+    def _delay_overwrites(self) -> None:
+        """A fact gets its next value only after the last use of its present one."""
+        nodes = self._schedules[-1]
+        writes = np.flatnonzero(self._is_output[nodes] & (self._register[nodes] < self._propnet.fact_nodes.stop))
+        earlier = sum(map(len, self._schedules[:-1]))
+        places = np.arange(len(nodes), dtype=np.float64)
+        places[writes] = np.maximum(writes, self._last_uses()[self._register[nodes[writes]]] - earlier + 0.5)
+        self._schedules[-1] = nodes[np.argsort(places, kind="stable")]
+
+    def _last_uses(self) -> Ints:
+        """For each node, the first place in the schedule whose gate may take over its register."""
+        operands, right = self._gates.operands, self._propnet.right
+        last_use = np.zeros(len(right), np.int32)
+        offset = 0
+        for nodes in self._schedules:
+            places = offset + np.arange(len(nodes), dtype=np.int32)
+            np.maximum.at(last_use, operands[nodes].ravel(), places.repeat(3))
+            for start, end in self._bounds(nodes):
+                # What a loop takes from outside, and what it feeds back, has to last through every pass.
+                loop = nodes[start:end]
+                if len(feedback := loop[right[loop] == FEEDBACK]):
+                    used = operands[loop].ravel()
+                    lasting = np.concatenate([used[~np.isin(used, loop)], feedback, operands[feedback, 0]])
+                    np.maximum.at(last_use, lasting, offset + end)
+            offset += len(nodes)
+        return last_use
+
+    def _allocate(self) -> None:
+        schedule = np.concatenate(self._schedules)
+        expiring = schedule[~self._is_output[schedule]]
+        expiring = expiring[np.argsort(self._last_use[expiring], kind="stable")]
+        working = np.where(self._is_output[schedule], np.int32(-1), schedule)
+        free = np.empty(len(schedule), np.int32)
+        self.registers = _allocate(working, expiring, self._last_use[expiring], self._register, free, self.registers)
+
+    def _segments(self) -> list[list[Segment]]:
+        offsets = itertools.accumulate(map(len, self._schedules), initial=0)
+        return [
+            [self._segment(nodes[start:end], offset + end) for start, end in self._bounds(nodes)]
+            for nodes, offset in zip(self._schedules, offsets, strict=False)
+        ]
+
+    def _segment(self, nodes: Ints, end: int) -> Segment:
+        (operands, tables, _, _), register, right = self._gates, self._register, self._propnet.right
+        gates, feedback = nodes[right[nodes] != FEEDBACK], nodes[right[nodes] == FEEDBACK]
+        return Segment(
+            np.column_stack([register[operands[gates]], register[gates], tables[gates]]),
+            (self._is_output[gates] | (self._last_use[gates] >= end)).view(np.uint8),
+            np.column_stack([2 * register[operands[feedback, 0]] + (tables[feedback] == NOT), register[feedback]]),
+        )
+
+
+@kernel
+def _allocate(schedule: Ints, expiring: Ints, expiry: Ints, register: Ints, free: Ints, registers: int) -> int:
+    """Give each node the register that was freed last, which is likely to be in the cache. Returns the total.
+
+    The schedule has -1 in place of the nodes that have a register already.
+    """
+    expired = free_count = 0
+    for place in range(len(schedule)):
+        while expired < len(expiring) and expiry[expired] <= place:
+            free[free_count] = register[expiring[expired]]
+            expired, free_count = expired + 1, free_count + 1
+        if schedule[place] < 0:
+            continue
+        if free_count:
+            free_count -= 1
+            register[schedule[place]] = free[free_count]
+        else:
+            register[schedule[place]] = registers
+            registers += 1
+    return registers

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 # Set before any kernel is imported. Kernels stay compiled between runs, and the user's own cache is left alone.
 os.environ.setdefault("GGP_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "ggp"))
 os.environ["GGP_NO_PLOTS"] = "1"  # They are most of the cost of a small tournament. See `with_plots`.
+os.environ["GGP_CHECK_KERNELS"] = "1"
 # Its idle threads would spin in each of the many processes that the tests start.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

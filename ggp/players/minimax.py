@@ -1,6 +1,5 @@
 """The `minimax` player."""
 
-import math
 import time
 
 from ggp.gdl.terms import Term
@@ -35,8 +34,8 @@ class Minimax(Searcher):
         turn.propose(turn.legal[0], iterations=0)
         if len(turn.legal) == 1:
             return
-        search, budget, best = self._search_for(turn), self.options.iterations or math.inf, None
-        for best in search.deepen(facts_of(turn.state), lambda: search.nodes >= budget or turn.time_left == 0):
+        search, best = self._search_for(turn), None
+        for best in search.deepen(facts_of(turn.state), lambda: turn.time_left == 0):
             turn.propose(best.move, value=best.value, iterations=search.nodes)
         if best:
             turn.propose(best.move, value=best.value, iterations=search.nodes)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.runtime.arrays import IntCube, Ints, IntTable, WordTable
+from ggp.runtime.arrays import Flags, IntCube, Ints, IntTable, WordTable
 from ggp.runtime.memory import paged_zeros
 
 MAX_PLIES = 5000
@@ -29,11 +29,12 @@ class Batch(NamedTuple):
     bits, with one for each fact or move, and are left out where they have no columns.
     """
 
-    paths: IntCube  # [playout, ply, role]
+    paths: IntCube  # [ply, role, playout]
     path_lengths: Ints  # [playout]
     limits: Ints  # [playout]: the ply at which it is cut off, from its leaf to MAX_PLIES
+    lists_moves: Flags  # [playout]: whether the next two are wanted of it
     leaf_counts: IntTable  # [playout, role]: the number of legal moves at the leaf; 0 if it is terminal
-    leaf_moves: IntTable  # [playout, :]: those moves, role after role, as many as fit
+    leaf_moves: IntTable  # [playout, :]: those moves, role after role, if they all fit
     goals: IntTable  # [playout, role]: the highest goal at the end, or 0
     goal_counts: IntTable  # [playout, role]: how many goals held there
     plies: Ints  # [playout]: the length of the whole playout, its path included
@@ -65,9 +66,10 @@ def new_batch(
         return paged_zeros((playouts, *shape), np.int32)
 
     return Batch(
-        paths=zeros(path_plies, roles),
+        paths=paged_zeros((path_plies, roles, playouts), np.int32),
         path_lengths=zeros(),
         limits=zeros() + MAX_PLIES,
+        lists_moves=np.ones(playouts, bool),
         leaf_counts=zeros(roles),
         leaf_moves=zeros(leaf_moves),
         goals=zeros(roles),

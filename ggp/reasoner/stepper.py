@@ -16,6 +16,8 @@ from ggp.runtime.arrays import Flags, Ints, IntTable, Longs, LongTable, WordTabl
 States: TypeAlias = NDArray[Any]
 """States along the first axis, in the engine's own form. `Engine.pack` makes them, and they index like any array."""
 
+MOST_CHILDREN_AT_ONCE = 8192
+
 
 class StateInfo(NamedTuple):
     """What holds in some states."""
@@ -110,7 +112,7 @@ class Stepper(ABC):
 
     @abstractmethod
     def expand(self, states: States, lead: int = 0) -> Iterator[Children]:
-        """All the children, a few milliseconds' worth at a time.
+        """All the children, a few milliseconds' worth at a time, and at most `MOST_CHILDREN_AT_ONCE`.
 
         They come by parent, then by the move of the `lead` role, and then by those of the others in their order.
         """
@@ -122,6 +124,10 @@ class Stepper(ABC):
     @abstractmethod
     def keys(self, states: States) -> list[Hashable]:
         """Each state as a key for a dictionary. Two keys are equal only if their states are."""
+
+    def hashes(self, states: States) -> Longs:
+        """Each state as 64 bits, which are the same for equal states and almost never for others."""
+        return np.array(list(map(hash, self.keys(states))), np.int64)
 
     @abstractmethod
     def bits(self, states: States) -> WordTable:

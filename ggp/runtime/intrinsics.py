@@ -63,7 +63,26 @@ def _index(typing_context: Any, number: Any) -> Any:
     return types.uint32(types.uint32), emit
 
 
+def _fill(typing_context: Any, array: Any, first: Any, count: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        start, kind = (
+            builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]]),
+            ir.VectorType(_INT, 8),
+        )
+        one = builder.insert_element(kind(None), args[3], _INT(0))
+        copies, whole = builder.shuffle_vector(one, one, kind(None)), builder.and_(args[2], args[2].type(-8))
+        with cgutils.for_range_slice(builder, whole.type(0), whole, whole.type(8)) as (at, _):
+            builder.store(copies, builder.bitcast(builder.gep(start, [at]), kind.as_pointer()), align=4)
+        with cgutils.for_range_slice(builder, whole, args[2], whole.type(1)) as (at, _):
+            builder.store(args[3], builder.gep(start, [at]))
+
+    return types.void(array, types.int64, types.int64, types.int32), emit
+
+
 if TYPE_CHECKING:
+
+    def fill(array: Any, first: int, count: int, number: int) -> None:
+        """Set a range of 32-bit numbers. It is quick for long ranges, and for the many that have just one."""
 
     def index(number: int) -> int:
         """A number that is not negative, as an index. Numba tests any other for counting from the end."""
@@ -86,4 +105,4 @@ if TYPE_CHECKING:
 else:
     fetch_and_add = intrinsic(prefer_literal=True)(_fetch_and_add)
     publish, prefetch, lowest_bit, count_bits = map(intrinsic, (_publish, _prefetch, _lowest_bit, _count_bits))
-    index = intrinsic(_index)
+    index, fill = intrinsic(_index), intrinsic(_fill)

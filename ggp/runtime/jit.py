@@ -7,6 +7,7 @@ numba then needs no reference counting.
 
 import contextlib
 import hashlib
+import os
 import pickle
 import signal
 import sys
@@ -32,6 +33,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
 _TOOLS = (sys.version, numba.__version__, llvmlite.__version__, numpy.__version__)
 _MOST_CACHE_BYTES = 100 << 20
+_dispatchers: list[object] = []  # They own the machine code of frequent kernels.
 
 
 def helper(function: Function, *, inline: bool = False, fastmath: bool = False) -> Function:
@@ -75,6 +77,17 @@ def kernel(function: Function, *, vectorise: bool = False) -> Function:
 
     crew.make(cache.entry, compile_or_load)
     return cast(Function, dispatcher)
+
+
+def frequent_kernel(function: Function) -> Function:
+    """A kernel that is called so often that it saves the microseconds in which numba checks the arguments' types.
+
+    Arrays of a wrong kind would then be misread. With `GGP_CHECK_KERNELS=1`, as in the tests, they are checked.
+    """
+    dispatcher: Any = kernel(function)
+    is_checked = os.environ.get("GGP_CHECK_KERNELS") or not dispatcher.signatures
+    _dispatchers.append(dispatcher)
+    return cast(Function, dispatcher if is_checked else dispatcher.overloads[dispatcher.signatures[0]].entry_point)
 
 
 def vectorised_kernel(function: Function) -> Function:

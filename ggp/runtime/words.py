@@ -3,13 +3,14 @@
 import numpy as np
 
 from ggp.runtime.arrays import WordTable
+from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import inlined
 
 
 @inlined
 def word_of(table: WordTable, row: int, word: int) -> int:
     """One word of a row. It is signed, since numba turns a mix of signed and unsigned numbers into floats."""
-    return np.int64(table[row, word]) | 0  # type: ignore[return-value]
+    return np.int64(table[index(row), index(word)]) | 0  # type: ignore[return-value]
 
 
 @inlined
@@ -21,4 +22,12 @@ def has_bit(table: WordTable, row: int, bit: int) -> int:
 @inlined
 def set_bit(table: WordTable, row: int, bit: int) -> None:
     """Set one bit of a row."""
-    table[row, bit >> 6] |= np.uint64(1 << (bit & 63))
+    table[index(row), index(bit >> 6)] |= np.uint64(1 << (bit & 63))
+
+
+@inlined
+def mix(key: int, value: int) -> int:
+    """A hash with one more value in it."""
+    mixed = (np.uint64(key) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+    return np.int64(mixed ^ mixed >> np.uint64(32))  # type: ignore[return-value]

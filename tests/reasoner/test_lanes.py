@@ -102,7 +102,7 @@ def test_paths_limits_and_records_stay_with_their_playouts_through_refills():
     batch = new_batch(
         lanes, 2, path_plies=42, leaf_moves=9, trail_plies=42, leaf_words=words, end_words=words, move_words=1
     )
-    batch.paths[:], batch.path_lengths[:] = games.trails, rng.integers(0, games.plies)
+    batch.paths[:], batch.path_lengths[:] = games.trails.transpose(1, 2, 0), rng.integers(0, games.plies)
     batch.limits[:] = batch.path_lengths + rng.integers(0, 12, lanes)
     simulator = circuit.simulator(2)
     simulator.start_from(circuit.pack([circuit.initial]))

@@ -21,7 +21,7 @@ def logged_playouts(game, iterations, **options):
     batch = search._workers[0].batch
 
     def note(_):
-        path = tuple(tuple(map(engine.move_text, joint)) for joint in batch.paths[0, : batch.path_lengths[0]])
+        path = tuple(tuple(map(engine.move_text, joint)) for joint in batch.paths[: batch.path_lengths[0], :, 0])
         log.append((path, batch.goals[0].tolist(), int(batch.plies[0])))
 
     search.run(iterations, on_progress=note)

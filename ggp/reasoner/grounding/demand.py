@@ -15,6 +15,8 @@ from ggp.gdl.safety import needs, required_inputs
 from ggp.gdl.terms import Expr, args_of, compound, variables
 from ggp.reasoner.grounding.simplify import GROUND_OUTPUTS
 
+_WIDE = 3
+
 
 def add_demand(rules: list[Rule]) -> tuple[list[Rule], list[Rule]]:
     """The rules with guards for demand, and the rules of the guards."""
@@ -56,7 +58,7 @@ class _Demand:
         while waiting:
             bound = variables_in(before)
             ready = [literal for literal in waiting if needs(literal, self._inputs) <= bound]
-            literal = min(ready, key=lambda literal: self._rank(literal, bound))
+            literal = min(ready, key=lambda literal: self._rank(literal, bound, waiting))
             waiting.remove(literal)
             if literal.relation in self._known:
                 yield literal, before.copy()
@@ -73,16 +75,18 @@ class _Demand:
                     known[index], changed = False, True
         return changed
 
-    def _rank(self, literal: Literal, bound: frozenset[str]) -> tuple[int, int]:
+    def _rank(self, literal: Literal, bound: frozenset[str], waiting: list[Literal]) -> tuple[int, int]:
         """Values flow from the guard through static lookups and calls.
 
         A literal that merely lists a domain, as `true` does, would multiply a guard and restrict nothing. It comes
-        late, and serves only the negated calls, which need every argument.
+        late, and serves only the negated calls, which need every argument. But a static one comes before a call with
+        many free arguments, whose relation may be far too large to ground whole.
         """
         free = len(literal.variables - bound)
         if literal.relation in self._known:
             return (1 if literal.positive else 3), free
-        is_lookup = not self._is_changing(literal.relation) and bool(literal.variables & bound)
+        wide_calls = (x for x in waiting if x.relation in self._known and x.binds and len(x.variables - bound) >= _WIDE)
+        is_lookup = not self._is_changing(literal.relation) and bool(literal.variables & (bound | variables_in(wide_calls)))
         return (0 if is_lookup or not free else 2), free
 
     def _is_changing(self, relation: Relation) -> bool:

@@ -20,7 +20,7 @@ from ggp.reasoner.lanes.stepper import LaneStepper
 from ggp.reasoner.stepper import States, Stepper
 from ggp.runtime.arrays import Ints, WordTable
 from ggp.runtime.bits import pack_numbers, unpack_flags, words_for
-from ggp.runtime.jit import kernel
+from ggp.runtime.jit import frequent_kernel
 from ggp.runtime.words import has_bit
 
 _MOST_FILLS = 64
@@ -114,7 +114,7 @@ class Circuit(Engine):
         return holding
 
 
-@kernel
+@frequent_kernel
 def _evaluate(tape: Tape, registers: WordTable, inputs: Ints, phase: int, first: int, end: int, holding: Ints) -> int:
     """Run one state in the first lane, and list the registers that hold. Returns how many do."""
     clear(registers, FIRST_FACT, tape.places.terminal)

@@ -32,8 +32,8 @@ from ggp.reasoner.lanes.state import (
     score_ended,
 )
 from ggp.runtime.arrays import IntCube, Ints, WordTable
-from ggp.runtime.intrinsics import lowest_bit
-from ggp.runtime.jit import helper, inlined, kernel
+from ggp.runtime.intrinsics import index, lowest_bit
+from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit, set_bit, word_of
 
 _REFILL_BELOW = 3 * LANES // 4  # A refill costs about as much as a ply, so it waits until it is worth one.
@@ -93,7 +93,7 @@ def _visit_leaves(context: PlayoutContext, batch: Batch, mode: int) -> None:
     if batch.leaf_moves.shape[1]:
         store(lanes.masks, AT_LEAF, at_leaf & load(lanes.masks, ALIVE))
         legal = lanes.registers[places.legal :]
-        list_leaf_moves(context.tape.slots, mode, legal, lanes, batch.leaf_counts, batch.leaf_moves)
+        list_leaf_moves(context.tape.slots, mode, legal, lanes, context.records.numbers, batch)
     store(lanes.masks, AT_LEAF, splat(0))
 
 
@@ -131,12 +131,13 @@ def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
 
 @inlined
 def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: IntCube, role: int) -> None:
+    ply = lanes.progress[PLY]
     for word in range(WORDS):
         bits = word_of(lanes.masks, GUIDED, word)
         while bits:
-            lane = 64 * word + lowest_bit(bits)
-            slot = slot_of_move[paths[lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane], role]]
-            does[slot, word] |= np.uint64(bits & -bits)
+            lane = index(64 * word + lowest_bit(bits))
+            move = paths[index(ply - lanes.began[lane]), index(role), index(lanes.playout[lane])]
+            does[index(slot_of_move[index(move)]), word] |= np.uint64(bits & -bits)
             bits &= bits - 1
 
 
@@ -144,7 +145,7 @@ def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: I
 def _follow_paths(slots: Slots, mode: int, does: WordTable, lanes: Lanes, paths: IntCube) -> None:
     """A role with one slot has made its move already."""
     store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
-    for role in range(paths.shape[2]):
+    for role in range(paths.shape[1]):
         if slots.first[mode, role + 1] - slots.first[mode, role] > 1:
             _make_path_moves(slots.of_move[mode], does, lanes, paths, role)
     for word in range(WORDS):
@@ -171,7 +172,7 @@ def _play_ply(context: PlayoutContext, batch: Batch) -> None:
     if any_set(load(lanes.masks, GUIDED)):
         _follow_paths(tape.slots, mode, does, lanes, batch.paths)
     if batch.trails.shape[1]:
-        extend_trails(tape.slots, mode, does, lanes, batch.trails)
+        extend_trails(tape.slots, mode, does, lanes, context.records, batch.trails)
     if batch.played.shape[1]:
         note_played(tape.slots.move[mode, : tape.slots.first[mode, -1]], does, context.records.played)
     run_phase(tape.program, lanes.registers, mode, NEXT_PHASE, lanes.progress[ADMITTED])
@@ -187,7 +188,7 @@ def _begin(lanes: Lanes, batch: Batch, count: int) -> None:
         batch.leaf_counts[:count] = 0
 
 
-@kernel
+@frequent_kernel
 def play(context: PlayoutContext, start: StartStates, batch: Batch, count: int, is_new: bool, plies: int) -> bool:
     """Play some plies of the first `count` playouts. True once all have ended, and the batch holds their results."""
     lanes = context.lanes

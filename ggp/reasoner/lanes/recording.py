@@ -2,47 +2,75 @@
 
 from ggp.reasoner.backends.tape import GOAL_PHASE, Slots, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, any_set, load
-from ggp.reasoner.batch import UNCLEAR
-from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, read_goals
-from ggp.reasoner.lanes.rows import merge
-from ggp.reasoner.lanes.state import ADMITTED, ALIVE, AT_LEAF, PLY, Lanes
-from ggp.runtime.arrays import IntCube, Ints, IntTable, WordTable
-from ggp.runtime.intrinsics import lowest_bit
+from ggp.reasoner.batch import UNCLEAR, Batch
+from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, add_where, read_goals, zero
+from ggp.reasoner.lanes.rows import clear, merge
+from ggp.reasoner.lanes.state import ADMITTED, ALIVE, AT_LEAF, PLY, LaneRecords, Lanes
+from ggp.runtime.arrays import Flags, IntCube, Ints, WordTable
+from ggp.runtime.intrinsics import index, lowest_bit
 from ggp.runtime.jit import helper, inlined
 from ggp.runtime.words import has_bit, word_of
 
+_DIGITS = 31
+
+
+@inlined
+def _keep_wanted_leaves(lanes: Lanes, is_wanted: Flags) -> None:
+    for word in range(WORDS):
+        bits, wanted = word_of(lanes.masks, AT_LEAF, word), 0
+        while bits:
+            wanted |= (bits & -bits) * is_wanted[index(lanes.playout[index(64 * word + lowest_bit(bits))])]
+            bits &= bits - 1
+        lanes.masks[AT_LEAF, word] = wanted
+
 
 @helper
-def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, counts: IntTable, moves: IntTable) -> None:
-    """Note the legal moves of the lanes that are at their leaves."""
-    at_leaf = load(lanes.masks, AT_LEAF)
-    for role in range(counts.shape[1]):
+def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, listed: Ints, batch: Batch) -> None:
+    """Note the legal moves of the lanes that are at their leaves. `listed` is room for a number for each lane."""
+    _keep_wanted_leaves(lanes, batch.lists_moves)
+    at_leaf, moves = load(lanes.masks, AT_LEAF), batch.leaf_moves
+    zero(listed)
+    for role in range(batch.leaf_counts.shape[1] if any_set(at_leaf) else 0):
         for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
+            move = slots.move[index(mode), index(slot)]
             for word in range(WORDS if any_set(load(legal, slot) & at_leaf) else 0):
                 bits = word_of(legal, slot, word) & word_of(lanes.masks, AT_LEAF, word)
                 while bits:
-                    playout, place = lanes.playout[64 * word + lowest_bit(bits)], 0
-                    for earlier in range(role + 1):
-                        place += counts[playout, earlier]
-                    if place < moves.shape[1]:
-                        moves[playout, place] = slots.move[mode, slot]
-                    counts[playout, role] += 1
-                    bits &= bits - 1
+                    lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+                    playout = index(lanes.playout[lane])
+                    moves[playout, index(min(listed[lane], moves.shape[1] - 1))] = move
+                    listed[lane] += 1
+                    batch.leaf_counts[playout, role] += 1
+
+
+@inlined
+def _number_moves(moves: Ints, does: WordTable, digits: WordTable, numbers: Ints) -> None:
+    """Give each lane the number of its move, by way of a row for each binary digit."""
+    clear(digits, 0, _DIGITS)
+    for slot in range(len(moves)):
+        bits = int(moves[slot])
+        while bits:
+            merge(digits, lowest_bit(bits), load(does, slot))
+            bits &= bits - 1
+    zero(numbers)
+    for digit in range(_DIGITS):
+        if any_set(load(digits, digit)):
+            add_where(numbers, digits, digit, 1 << digit)
 
 
 @helper
-def extend_trails(slots: Slots, mode: int, does: WordTable, lanes: Lanes, trails: IntCube) -> None:
+def extend_trails(slots: Slots, mode: int, does: WordTable, lanes: Lanes, records: LaneRecords, trails: IntCube) -> None:
     """Note the move that each lane has made."""
     for role in range(trails.shape[2]):
-        for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
-            for word in range(WORDS):
-                bits = word_of(does, slot, word)
-                while bits:
-                    lane = 64 * word + lowest_bit(bits)
-                    ply = lanes.progress[PLY] - lanes.began[lane]
-                    if ply < trails.shape[1]:
-                        trails[lanes.playout[lane], ply, role] = slots.move[mode, slot]
-                    bits &= bits - 1
+        own = slice(slots.first[mode, role], slots.first[mode, role + 1])
+        _number_moves(slots.move[mode][own], does[own], records.tile, records.numbers)
+        for word in range(WORDS):
+            bits = word_of(lanes.masks, ALIVE, word)
+            while bits:
+                lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+                ply = lanes.progress[PLY] - lanes.began[lane]
+                if ply < trails.shape[1]:
+                    trails[index(lanes.playout[lane]), index(ply), role] = records.numbers[lane]
 
 
 @inlined

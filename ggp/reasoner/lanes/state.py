@@ -47,7 +47,8 @@ class LaneRecords(NamedTuple):
     scores: IntCube  # As `read_goals` has them.
     leaves: WordTable  # [fact]
     played: WordTable  # [move]
-    tile: WordTable
+    tile: WordTable  # These two are room to work in.
+    numbers: Ints  # [lane]
 
 
 class StartStates(NamedTuple):
@@ -60,12 +61,12 @@ class StartStates(NamedTuple):
 def new_lanes(tape: Tape) -> tuple[Lanes, LaneRecords]:
     """Empty lanes for a tape."""
     facts, moves = tape.places.terminal, tape.slots.move.shape[1]
-    playout, began, leaf_ply, last_ply, endings = np.zeros((5, LANES), np.int32)
+    playout, began, leaf_ply, last_ply, endings, numbers = np.zeros((6, LANES), np.int32)
     scores = np.zeros((tape.slots.first.shape[1] - 1, 2, LANES), np.int32)
     ends, leaves, played = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
     return (
         Lanes(new_rows(tape.places.end), new_rows(5), playout, began, leaf_ply, np.zeros(4, np.int64)),
-        LaneRecords(ends, last_ply, endings, scores, leaves, played, new_tile()),
+        LaneRecords(ends, last_ply, endings, scores, leaves, played, new_tile(), numbers),
     )
 
 

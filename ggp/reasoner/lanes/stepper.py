@@ -8,12 +8,11 @@ from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.lanes import steps
 from ggp.reasoner.lanes.simulator import LoadedTape
-from ggp.reasoner.stepper import Children, LegalMoves, StateInfo, States, Stepper, percept_key
+from ggp.reasoner.stepper import MOST_CHILDREN_AT_ONCE, Children, LegalMoves, StateInfo, States, Stepper, percept_key
 from ggp.runtime.arrays import IntTable, Longs, WordTable
 from ggp.runtime.bits import set_bits, words_for
 
 _GATES_AT_ONCE = 2_000_000  # A few milliseconds.
-_MOST_PASSES = 16
 _MOST_MOVES_AT_ONCE = 1 << 22  # Legal or not, in all the parents that are being expanded.
 
 
@@ -30,7 +29,7 @@ class LaneStepper(Stepper):
         self._role_of_percept = np.repeat(np.arange(roles), np.diff(compiled.first_percept))
         self._percept_keys = np.zeros(len(compiled.percepts), np.uint64)  # Each is made when it is first seen.
         pass_cost = loaded.ply_cost + 8 * (len(compiled.facts) + len(compiled.moves))
-        size = LANES * min(_MOST_PASSES, 1 + _GATES_AT_ONCE // pass_cost)
+        size = min(MOST_CHILDREN_AT_ONCE, LANES * (1 + _GATES_AT_ONCE // pass_cost))
         self._parents_at_once = min(size, 1 + _MOST_MOVES_AT_ONCE // (1 + len(compiled.moves)))
         origins, moves = np.empty(size, np.int32), np.empty((size, roles), np.int32)
         self._room = Children(origins, moves, np.empty((size, self.words), np.uint64), self._new_info(size))
@@ -74,6 +73,10 @@ class LaneStepper(Stepper):
     def keys(self, states: States) -> list[Hashable]:
         keys: list[Hashable] = self._checked(states).view(self._key).ravel().tolist()
         return keys
+
+    def hashes(self, states: States) -> Longs:
+        steps.hash_states(self._checked(states), hashes := np.empty(len(states), np.int64))
+        return hashes
 
     def bits(self, states: States) -> WordTable:
         return states

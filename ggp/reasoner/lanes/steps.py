@@ -15,12 +15,13 @@ from ggp.reasoner.lanes.random_moves import count_moves, new_move_counts
 from ggp.reasoner.lanes.rows import clear, new_tile, pack_lanes, unpack_lanes
 from ggp.reasoner.stepper import StateInfo
 from ggp.runtime.arrays import IntCube, Ints, IntTable, Longs, WordTable
-from ggp.runtime.intrinsics import lowest_bit
-from ggp.runtime.jit import helper, inlined, kernel
-from ggp.runtime.words import has_bit, set_bit, word_of
+from ggp.runtime.intrinsics import index, lowest_bit
+from ggp.runtime.jit import frequent_kernel, helper, inlined
+from ggp.runtime.words import has_bit, mix, set_bit, word_of
 
 # The entries of `Parents.cursor`: the parent to go on with, and how many of its children have been made.
 _PARENT, _CHILD = range(2)
+_SALT = 0x2545F4914F6CDD1D
 
 
 class Guards(NamedTuple):
@@ -82,11 +83,21 @@ def _common_mode(guards: Guards, states: WordTable) -> int:
     return 0
 
 
-@kernel
+@frequent_kernel
 def find_modes(guards: Guards, states: WordTable, modes: Ints) -> None:
     """Fill in the first mode that each state fits."""
     for state in range(len(states)):
         modes[state] = _common_mode(guards, states[state : state + 1])
+
+
+@frequent_kernel
+def hash_states(states: WordTable, hashes: Longs) -> None:
+    """Fill in a hash of each state. It is a sum, so that no word has to wait for the one before."""
+    for state in range(len(states)):
+        total = 0
+        for word in range(states.shape[1]):
+            total += mix((word + 1) * _SALT, word_of(states, state, word))
+        hashes[state] = total
 
 
 @inlined
@@ -120,13 +131,13 @@ def _inspect_lanes(context: StepContext, mode: int, info: StateInfo, first: int,
     tape, registers = context.tape, context.registers
     run_phase(tape.program, registers, mode, INSPECT_PHASE, end - first)
     for lane in range(end - first):
-        info.is_terminal[first + lane] = has_bit(registers, tape.places.terminal, lane)
+        info.is_terminal[index(first + lane)] = has_bit(registers, tape.places.terminal, lane)
     _count_legal_moves(context, mode, info.legal_counts[first:end])
     read_goals(tape, registers, splat(-1), context.scores)
     for role in range(len(context.scores)):
         for lane in range(end - first):
-            info.goals[first + lane, role] = context.scores[role, GOAL, lane]
-            info.goal_counts[first + lane, role] = context.scores[role, GOAL_COUNT, lane]
+            info.goals[index(first + lane), role] = context.scores[role, GOAL, lane]
+            info.goal_counts[index(first + lane), role] = context.scores[role, GOAL_COUNT, lane]
     pack_lanes(registers[tape.places.probes : tape.places.percepts], info.probes[first:end], context.tile)
 
 
@@ -136,7 +147,7 @@ def _set_moves(context: StepContext, mode: int, moves: IntTable) -> None:
     clear(does, 0, slots.first[mode, -1])
     for lane in range(len(moves)):
         for role in range(moves.shape[1]):
-            set_bit(does, max(0, slots.of_move[mode, moves[lane, role]]), lane)
+            set_bit(does, max(0, slots.of_move[index(mode), index(moves[lane, role])]), lane)
 
 
 @helper
@@ -152,7 +163,7 @@ def _advance_lanes(context: StepContext, states: WordTable, moves: IntTable, aft
     pack_lanes(registers[places.facts : places.terminal], after, context.tile)
 
 
-@kernel
+@frequent_kernel
 def inspect(context: StepContext, states: WordTable, info: StateInfo) -> None:
     """Fill in what holds in each state."""
     for first in range(0, len(states), LANES):
@@ -160,7 +171,7 @@ def inspect(context: StepContext, states: WordTable, info: StateInfo) -> None:
         _inspect_lanes(context, _load(context, states[first:end]), info, first, end)
 
 
-@kernel
+@frequent_kernel
 def find_legal_moves(context: StepContext, parents: Parents) -> None:
     """Fill in the legal moves of each state. A terminal state has none."""
     tape, registers = context.tape, context.registers
@@ -175,7 +186,7 @@ def find_legal_moves(context: StepContext, parents: Parents) -> None:
             parents.modes[parent] = mode
 
 
-@kernel
+@frequent_kernel
 def advance(context: StepContext, states: WordTable, moves: IntTable, after: WordTable, seen: WordTable) -> None:
     """Fill in the next states, and the percepts as packed bits."""
     for first in range(0, len(states), LANES):
@@ -202,16 +213,16 @@ def _list_moves(tape: Tape, parents: Parents, parent: int, listed: IntTable) -> 
 def _joint_move(listed: IntTable, lead: int, number: int, moves: Ints) -> bool:
     """Read the number as one digit for each role, with the lead's highest. False if there are not that many."""
     for role in range(len(moves) - 1, -1, -1):
-        count = listed[role, 0]
+        count = listed[index(role), 0]
         if count == 0:
             return False
         if role != lead:
             # Dividing is slow, and where roles take turns it is never needed.
             number, digit = (0, number) if number < count else (number, 0) if count == 1 else divmod(number, count)
-            moves[role] = listed[role, 1 + digit]
-    if number >= listed[lead, 0]:
+            moves[index(role)] = listed[index(role), index(1 + digit)]
+    if number >= listed[index(lead), 0]:
         return False
-    moves[lead] = listed[lead, 1 + number]
+    moves[index(lead)] = listed[index(lead), index(1 + number)]
     return True
 
 
@@ -228,15 +239,16 @@ def _next_joint_moves(context: StepContext, parents: Parents, lead: int, origins
     return count
 
 
-@kernel
+@frequent_kernel
 def expand(
     context: StepContext, parents: Parents, lead: int, origins: Ints, moves: IntTable, after: WordTable, info: StateInfo
 ) -> int:
     """Make the next children of the parents, as many as fit. Returns how many that was."""
     count = _next_joint_moves(context, parents, lead, origins, moves)
     for child in range(count):
+        origin = index(origins[child])
         for word in range(after.shape[1]):
-            after[child, word] = parents.states[origins[child], word]
+            after[child, word] = parents.states[origin, word]
     for first in range(0, count, LANES):
         own = slice(first, min(first + LANES, count))
         _advance_lanes(context, after[own], moves[own], after[own], after[:0])

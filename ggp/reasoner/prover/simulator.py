@@ -30,7 +30,7 @@ class SerialSimulator(Simulator):
             if should_stop():
                 return False
             if ply < leaf:
-                moves = [engine.move_text(number) for number in batch.paths[playout, ply]]
+                moves = [engine.move_text(number) for number in batch.paths[ply, :, playout]]
             else:
                 legal = engine.legal(state)
                 if ply == leaf and batch.leaf_moves.size:

@@ -2,23 +2,46 @@
 
 The search is *paranoid*: our role moves first, and all the others then answer as one, against it. For two roles that
 take turns in a zero-sum game, that is plain minimax.
+
+The search is the kernel in `walk`. Whenever that pauses, this module has the engine make the states that it needs.
 """
 
-import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+import numpy as np
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts, never
-from ggp.reasoner.stepper import States
+from ggp.reasoner.stepper import MOST_CHILDREN_AT_ONCE, Children
+from ggp.runtime.arrays import Ints
 from ggp.runtime.quotas import obtainable_bytes
+from ggp.search.alphabeta import walk
 from ggp.search.alphabeta.evaluation import Evaluation
+from ggp.search.alphabeta.foresight import foresee, new_foresight
+from ggp.search.alphabeta.table import new_table, with_room
+from ggp.search.alphabeta.tree import (
+    ESTIMATES,
+    NODE,
+    NONE,
+    PLY,
+    SIZE,
+    VISITS,
+    WIDE,
+    Newcomers,
+    add_nodes,
+    keep_the_line,
+    new_tree,
+    rank_children,
+)
 from ggp.search.options import MAX_DEPTH, MinimaxOptions
 
 WIN = 100
-_MOST_SORTED_CHILDREN = 4096
-_BYTES_PER_ENTRY = 380  # Besides its state.
+_PASSES_AT_ONCE, _MANY_PARENTS = 4, 32
+_TREE_BYTES, _LEAST_NODES = 4 << 20, 6 * WIDE
+_SPARE_NODES = max(WIDE, MOST_CHILDREN_AT_ONCE)  # The most that one step of growth adds.
+_BYTES_PER_KEPT_ENTRY = 400  # A table that has outgrown this is begun anew, to have room for a whole search.
 
 
 class Finding(NamedTuple):
@@ -31,135 +54,101 @@ class Finding(NamedTuple):
     """No estimate went into the value, so a deeper search would give the same."""
 
 
-class _Child(NamedTuple):
-    """The state after a joint move, which is `siblings[place]`."""
-
-    moves: list[int]
-    key: Hashable
-    is_over: bool
-    value: float
-    """The role's goal if the game is over, and otherwise an estimate."""
-    siblings: States
-    place: int
-
-
-class _Entry(NamedTuple):
-    """`low <= the state's value at this depth <= high`."""
-
-    depth: int
-    low: float
-    high: float
-    is_exact: bool
-    best: list[int]
-
-
-class _Stopped(Exception):
-    pass
-
-
 class MinimaxSearch:
     """The search for one role. It keeps its table from move to move."""
 
     def __init__(self, engine: Engine, role: int, options: MinimaxOptions, evaluation: Evaluation) -> None:
         self.engine = engine
-        self.nodes = 0
-        self._role = role
-        self._options = options
-        self._evaluate = evaluation.evaluate
+        self._role, self._options, self._evaluation = role, options, evaluation
         self._stepper = engine.stepper()
-        self._table: dict[Hashable, _Entry] = {}
-        self._most_entries = obtainable_bytes(options.memory) // (_BYTES_PER_ENTRY + engine.state_bytes)
-        self._estimates = 0
-        self._should_stop = never
+        self._table, self._most_bytes = new_table(), obtainable_bytes(options.memory)
+        self._tree = new_tree(max(_LEAST_NODES, _TREE_BYTES // (NODE.itemsize + engine.state_bytes)))
+        like = engine.pack([engine.initial])
+        self._states = np.empty((len(self._tree.nodes), *like.shape[1:]), like.dtype)
+        self._foresight = new_foresight(0 if engine.is_serial else _PASSES_AT_ONCE * engine.search_batch)
+        self._wide_children: dict[int, Iterator[Children]] = {}
+
+    @property
+    def nodes(self) -> int:
+        """The states that the last search has visited so far, over all its depths."""
+        return int(self._tree.counts[VISITS])
 
     def deepen(self, state: Facts, should_stop: Callable[[], bool] = never) -> Iterator[Finding]:
         """Ever better answers. The first win found is the quickest, and of equal moves the earlier choice stays."""
-        self.nodes, self._should_stop = 0, should_stop
-        if len(self._table) > self._most_entries / 2:
-            self._table.clear()
-        root, best = self.engine.pack([state]), None
+        if self._table.size[0] * _BYTES_PER_KEPT_ENTRY > self._most_bytes:
+            self._table = new_table()
+        root, first = self.engine.pack([state]), NONE
+        self._tree.counts[:] = 0
+        nothing = np.zeros((1, len(self.engine.roles)), np.int32)
+        self._add(Children(nothing[:, 0], nothing, root, self._stepper.inspect(root)), np.array([NONE], np.int32))
         for depth in range(1, (self._options.depth or MAX_DEPTH) + 1):
-            estimates = self._estimates
-            try:
-                value, best = self._best_move(root, depth, -math.inf, math.inf, best)
-            except _Stopped:
+            walk.begin(self._tree, depth, first)
+            if not self._finish_depth(should_stop):
                 return
-            is_exact = self._estimates == estimates or value >= WIN
-            yield Finding(self.engine.move_text(best[self._role]), value, depth, is_exact)
+            frame = self._tree.frames[0]
+            value, first = float(frame["best_value"]), int(frame["best"])
+            is_exact = bool(self._tree.counts[ESTIMATES] == frame["estimates"]) or value >= WIN
+            yield Finding(self.engine.move_text(frame["best_move"]), value, depth, is_exact)
             if is_exact:
                 return
 
-    def _value(self, child: _Child, depth: int, alpha: float, beta: float) -> float:
-        """The result r and the true value v have v <= r if r <= alpha, v >= r if r >= beta, and else v == r."""
-        self.nodes += 1
-        if child.is_over or depth == 0:
-            self._estimates += not child.is_over
-            return child.value
-        entry = self._table.get(child.key)
-        # A result from another depth would change the value, unless it rests on terminal states alone.
-        is_usable = entry and (entry.depth == depth or (entry.is_exact and entry.depth < depth))
-        if entry and is_usable and (entry.low == entry.high or entry.low >= beta or entry.high <= alpha):
-            self._estimates += not entry.is_exact
-            return entry.low if entry.low >= beta else entry.high
-        estimates = self._estimates
-        state, first = child.siblings[child.place : child.place + 1], entry.best if entry else None
-        value, best = self._best_move(state, depth, alpha, beta, first if self._options.ordering else None)
-        if self._options.table and (entry or len(self._table) < self._most_entries):
-            low, high = value if value > alpha else -math.inf, value if value < beta else math.inf
-            self._table[child.key] = _Entry(depth, low, high, self._estimates == estimates, best)
-        return value
+    def _finish_depth(self, should_stop: Callable[[], bool]) -> bool:
+        """False if it was stopped, or the budget ran out."""
+        options = self._options
+        switches = walk.Switches(
+            options.pruning, options.ordering, options.table, float(options.iterations or math.inf)
+        )
+        while not should_stop():
+            self._table = with_room(self._table, walk.FRAMES_AT_ONCE + MAX_DEPTH, self._most_bytes)
+            match walk.walk(self._tree, self._table, switches):
+                case walk.DONE:
+                    return True
+                case walk.OUT_OF_BUDGET:
+                    return False
+                case walk.NEEDS_CHILDREN:
+                    self._expand(switches, should_stop)
+                case walk.NEEDS_MORE_CHILDREN:
+                    self._expand_wide_node()
+        return False
 
-    def _best_move(
-        self, state: States, depth: int, alpha: float, beta: float, first: list[int] | None
-    ) -> tuple[float, list[int]]:
-        """The highest, over our moves, of the lowest over the answers; and the joint move that gives it."""
-        best_value, best = -math.inf, []
-        for answers in self._grouped_children(state, first):
-            worst_value, worst = math.inf, []
-            for child in answers:
-                window = (max(alpha, best_value), min(beta, worst_value)) if self._options.pruning else (alpha, beta)
-                if (value := self._value(child, depth - 1, *window)) < worst_value:
-                    worst_value, worst = value, child.moves
-                if worst_value <= window[0]:
-                    break
-            if worst_value > best_value:
-                best_value, best = worst_value, worst
-            if best_value >= beta:
-                break
-        return best_value, best
+    def _expand(self, switches: walk.Switches, should_stop: Callable[[], bool]) -> None:
+        self._make_room()
+        parents = self._foresight.wanted[: foresee(self._tree, self._table, switches, self._foresight)]
+        if len(parents) >= _MANY_PARENTS:
+            parents = parents[self._stepper.best_order(self._states.take(parents, axis=0))]
+        for children in self._stepper.expand(self._states.take(parents, axis=0), self._role):
+            if should_stop():
+                return
+            self._add(children, parents)
+        rank_children(self._tree.nodes, parents, self._options.ordering)
 
-    def _grouped_children(self, state: States, first: list[int] | None) -> Iterable[Iterable[_Child]]:
-        """For each of our moves, the children that the answers lead to. Pruning gains most if the best come first."""
-        role, children = self._role, self._children(state)
-        head = list(itertools.islice(children, _MOST_SORTED_CHILDREN))
-        by_move = itertools.groupby(itertools.chain(head, children), lambda child: child.moves[role])
-        if len(head) == _MOST_SORTED_CHILDREN:
-            return (answers for _, answers in by_move)
-        groups = [list(answers) for _, answers in by_move]
-        if self._options.ordering:
-            for answers in (answers for answers in groups if len(answers) > 1):
-                answers.sort(key=lambda child: (child.moves != first, child.value))
-            groups.sort(key=lambda answers: -answers[0].value)
-        if first:
-            groups.sort(key=lambda answers: answers[0].moves[role] != first[role])
-        return groups
+    def _expand_wide_node(self) -> None:
+        """Its next children take the place of those that it has."""
+        self._make_room()
+        frame = self._tree.frames[ply := int(self._tree.counts[PLY])]
+        node = np.array([frame["node"]], np.int32)
+        if not frame["made_to"]:
+            self._wide_children[ply] = self._stepper.expand(self._states[node], self._role)
+        children, self._tree.nodes["first_child"][node] = next(self._wide_children[ply]), NONE
+        frame["made_from"], frame["made_to"] = frame["made_to"], frame["made_to"] + len(children.parents)
+        self._add(children, node)
 
-    def _children(self, state: States) -> Iterator[_Child]:
-        """They are made only as they are needed."""
-        stepper = self._stepper
-        for _, moves, states, info in stepper.expand(state, self._role):
-            if self._should_stop():
-                raise _Stopped
-            are_over = [0 in counts for counts in info.legal_counts.tolist()]
-            values = self._evaluate(info, stepper.probes)
-            for place in itertools.compress(range(len(values)), are_over):
-                values[place] = int(info.goals[place, self._role])
-            columns = (
-                moves.tolist(),
-                stepper.keys(states),
-                are_over,
-                values,
-                itertools.repeat(states),
-                itertools.count(),
-            )
-            yield from map(_Child, *columns)
+    def _add(self, children: Children, parents: Ints) -> None:
+        origins, moves, states, info = children
+        size, values = self._tree.counts.item(SIZE), self._evaluation.evaluate(info, self._stepper.probes)
+        self._states[size : size + len(states)] = states
+        new = Newcomers(
+            parents.take(origins), moves[:, self._role].copy(), info.legal_counts, self._stepper.hashes(states), values
+        )
+        add_nodes(self._tree, new, self._role)
+
+    def _make_room(self) -> None:
+        tree = self._tree
+        if tree.counts.item(SIZE) + _SPARE_NODES <= len(tree.nodes):
+            return
+        keep_the_line(tree, sources := np.empty(len(tree.nodes), np.int32))
+        size = int(tree.counts[SIZE])
+        self._states[:size] = self._states[sources[:size]]
+        if 2 * (size + _SPARE_NODES) > len(tree.nodes):
+            self._tree = tree._replace(nodes=np.concatenate([tree.nodes, tree.nodes]))
+            self._states = np.concatenate([self._states, self._states])

@@ -4,8 +4,8 @@ import numpy as np
 
 from ggp.reasoner.batch import Batch
 from ggp.runtime.arrays import DoubleTable, FloatTable, WordTable
-from ggp.runtime.intrinsics import fetch_and_add
-from ggp.runtime.jit import helper, inlined, kernel
+from ggp.runtime.intrinsics import fetch_and_add, index
+from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit
 from ggp.search.mcts.descent import is_counted
 from ggp.search.mcts.params import COUNT, SQUARES, SUM, Descents, KernelParams, Root
@@ -29,10 +29,12 @@ def _note_results(goals: DoubleTable, results: FloatTable) -> None:
 @inlined
 def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
     """A node that is well known from other paths knows better than a playout."""
-    branch = descents.branches[at]
+    branch = descents.branches[index(at)]
     for role in range(descents.sums.shape[1]):
-        for playout in range(branch.first_playout, branch.first_playout + branch.playouts):
-            descents.sums[at, role] += descents.results[playout, role]
+        total = np.float32(0)
+        for playout in range(branch.playouts):
+            total += descents.results[index(branch.first_playout + playout), role]
+        descents.sums[index(at), role] = total
     if branch.node != NONE:
         branch.has_new_bounds = tree.nodes[branch.node].is_solved
         is_known = len(tree.by_state) and tree.nodes[branch.node].visits >= _TRUSTED_VISITS
@@ -72,7 +74,7 @@ def _add_amaf(edges: Edges, amaf: FloatTable, played: WordTable, results: FloatT
 @inlined
 def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> None:
     """All the branches below it have been passed up."""
-    branch = descents.branches[at]
+    branch = descents.branches[index(at)]
     if branch.has_new_bounds:
         branch.has_new_bounds = tighten(tree, params, branch.node)
     safe_child = fallback(tree, params, branch.node) if params.solver else NONE
@@ -107,27 +109,31 @@ def _note_joint_move(tree: Tree, params: KernelParams, joint: DoubleTable, desce
 
 @inlined
 def _pass_up(tree: Tree, params: KernelParams, descents: Descents, at: int) -> None:
-    branch = descents.branches[at]
-    parent = descents.branches[branch.parent]
+    branch, sums = descents.branches[index(at)], descents.sums[index(at)]
+    parent = descents.branches[index(branch.parent)]
     is_solved = branch.has_new_bounds and tree.nodes[branch.node].is_solved
-    for role in range(descents.edges.shape[1]):
+    for role in range(len(sums)):
         if is_solved:
-            descents.sums[at, role] = tree.bounds[branch.node, 2 * role] * branch.playouts
-        descents.sums[branch.parent, role] += descents.sums[at, role]
+            sums[role] = tree.bounds[branch.node, 2 * role] * branch.playouts
+        descents.sums[index(branch.parent), role] += sums[role]
         if is_counted(tree, parent.node, role, parent.ply):
-            fetch_and_add(tree.edges[descents.edges[at, role]], "total", int(descents.sums[at, role] * POINT))
-            refresh(tree.edges, tree.amaf, descents.edges[at, role], params.rave)
+            edge = descents.edges[index(at), role]
+            if params.is_contended:
+                fetch_and_add(tree.edges[index(edge)], "total", int(sums[role] * POINT))
+            else:
+                tree.edges[index(edge)].total += int(sums[role] * POINT)
+            refresh(tree.edges, tree.amaf, edge, params.rave)
     parent.has_new_bounds |= branch.has_new_bounds
 
 
-@kernel
+@frequent_kernel
 def back_up(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents: Descents) -> None:
     """Add a batch's results along its paths. `descents.results` must be filled in."""
     _note_results(root.goals, descents.results[: descents.branches[0].playouts])
     descents.sums[: descents.size[0]] = 0
     for at in range(descents.size[0] - 1, -1, -1):
-        branch = descents.branches[at]
-        if branch.ply == batch.path_lengths[branch.first_playout]:
+        branch = descents.branches[index(at)]
+        if branch.ply == batch.path_lengths[index(branch.first_playout)]:
             _at_a_leaf(tree, descents, at)
         else:
             _at_a_node(tree, params, batch, descents, at)

@@ -5,15 +5,14 @@ A visit is counted at once and its goals later. That "virtual loss" sends the ne
 
 from ggp.reasoner.batch import MAX_PLIES, Batch
 from ggp.runtime.arrays import IntCube
-from ggp.runtime.intrinsics import fetch_and_add, prefetch
-from ggp.runtime.jit import inlined, kernel
+from ggp.runtime.intrinsics import fetch_and_add, fill, index, prefetch
+from ggp.runtime.jit import frequent_kernel, inlined, kernel
 from ggp.search.mcts.params import Descents, KernelParams, Root
 from ggp.search.mcts.selection import best_edge, exploration_bonus, overall_variance, unsolved_edge, value_of_a_draw
 from ggp.search.mcts.tree import NONE, SEVERAL, Tree, child_of, random_below, refresh
 
-_VISITS_FOR_ANOTHER_PLAYOUT = (
-    256  # One more visit hardly changes a well-tried move, so it takes several playouts at once.
-)
+# One more visit hardly changes a well-tried move, so it takes several playouts at once.
+_VISITS_FOR_ANOTHER_PLAYOUT = 16
 _ONE_AT_RANDOM_IN = 16  # At a mixed root. Otherwise two players can fall into step, and leave pairs of moves untried.
 _BRANCHES_AHEAD = 6
 _PREFETCHED_EDGES = 12
@@ -25,47 +24,60 @@ def is_counted(tree: Tree, node: int, role: int, ply: int) -> bool:
 
     Below the root, nobody asks how the other roles' forced moves have done.
     """
-    return bool(role == tree.nodes[node].chooser or ply == 0 or tree.nodes[node].chooser == SEVERAL)
+    chooser = tree.nodes[index(node)].chooser
+    return bool(role == chooser or ply == 0 or chooser == SEVERAL)
 
 
 @inlined
-def _visit(tree: Tree, edge: int, playouts: int, rave: float) -> None:
-    fetch_and_add(tree.edges[edge], "visits", playouts)
-    refresh(tree.edges, tree.amaf, edge, rave)
+def is_ripe(tree: Tree, params: KernelParams, descents: Descents, at: int) -> bool:
+    """Whether the move of a branch has had enough visits for its state to join the tree."""
+    branch, fewest = descents.branches[index(at)], 2**31
+    for role in range(descents.edges.shape[1]):
+        if is_counted(tree, descents.branches[index(branch.parent)].node, role, branch.ply - 1):
+            fewest = min(fewest, tree.edges[index(descents.edges[index(at), role])].visits)
+    return fewest >= params.expand_after
+
+
+@inlined
+def _visit(tree: Tree, params: KernelParams, edge: int, playouts: int) -> None:
+    if params.is_contended:
+        fetch_and_add(tree.edges[index(edge)], "visits", playouts)
+    else:
+        tree.edges[index(edge)].visits += playouts
+    refresh(tree.edges, tree.amaf, edge, params.rave)
 
 
 @inlined
 def _new_branch(descents: Descents, parent: int) -> int:
     number = int(descents.size[0])
     descents.size[0] += 1
-    branch = descents.branches[number]
-    branch.parent, branch.ply, branch.playouts, branch.has_new_bounds = parent, descents.branches[parent].ply + 1, 0, 0
+    branch, ply = descents.branches[index(number)], descents.branches[index(parent)].ply + 1
+    branch.parent, branch.ply, branch.playouts, branch.has_new_bounds = parent, ply, 0, 0
     return number
 
 
 @inlined
 def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float) -> None:
     """Where one player chooses, the playouts that take the same move stay together."""
-    node, waiting, first_branch = descents.branches[at].node, descents.branches[at].playouts, descents.size[0]
-    chooser, is_solved = tree.nodes[node].chooser, tree.nodes[node].is_solved
-    first, end = tree.first_edge[node, chooser], tree.first_edge[node, chooser + 1]
+    here, first_branch = descents.branches[index(at)], descents.size[0]
+    node, starts, waiting = tree.nodes[index(here.node)], tree.first_edge[index(here.node)], int(here.playouts)
+    chooser, first, end = node.chooser, starts[index(node.chooser)], starts[index(node.chooser + 1)]
+    own = tree.edges[index(first) : index(end)]
     while waiting:
-        own = tree.edges[first:end]
-        edge = first + (unsolved_edge(own) if is_solved else best_edge(own, params, bonus, draw))
-        playouts = (
-            waiting if end - first == 1 else min(waiting, 1 + tree.edges[edge].visits // _VISITS_FOR_ANOTHER_PLAYOUT)
-        )
-        _visit(tree, edge, playouts, params.rave)
-        branch = descents.branch_of_edge[edge & len(descents.branch_of_edge) - 1]
-        if not first_branch <= branch < descents.size[0] or descents.edges[branch, chooser] != edge:
-            branch = descents.branch_of_edge[edge & len(descents.branch_of_edge) - 1] = _new_branch(descents, at)
+        move = unsolved_edge(own) if node.is_solved else best_edge(own, params, bonus, draw)
+        edge, at_once = first + move, 1 + own[index(move)].visits // _VISITS_FOR_ANOTHER_PLAYOUT
+        playouts, place = waiting if len(own) == 1 else min(waiting, at_once), edge & len(descents.branch_of_edge) - 1
+        _visit(tree, params, edge, playouts)
+        branch = descents.branch_of_edge[index(place)]
+        if not first_branch <= branch < descents.size[0] or descents.edges[index(branch), index(chooser)] != edge:
+            branch = descents.branch_of_edge[index(place)] = _new_branch(descents, at)
             for role in range(descents.edges.shape[1]):
-                descents.edges[branch, role] = edge if role == chooser else tree.first_edge[node, role]
-        descents.branches[branch].playouts += playouts
+                descents.edges[index(branch), role] = edge if role == chooser else starts[role]
+        descents.branches[index(branch)].playouts += playouts
         waiting -= playouts
     for role in range(descents.edges.shape[1] if at == 0 else 0):
         if role != chooser:
-            _visit(tree, tree.first_edge[node, role], descents.branches[at].playouts, params.rave)
+            _visit(tree, params, starts[role], here.playouts)
 
 
 @inlined
@@ -85,58 +97,60 @@ def _scatter(
                 move = best_edge(tree.edges[first:end], params, bonus, draw)
             descents.edges[branch, role] = first + move
             if is_counted(tree, node, role, descents.branches[at].ply):
-                _visit(tree, first + move, 1, params.rave)
+                _visit(tree, params, first + move, 1)
 
 
 @inlined
 def _follow_branches(tree: Tree, descents: Descents, at: int, first_branch: int, paths: IntCube) -> None:
     """Give each new branch its node and its range of playouts, and those playouts its moves."""
-    here = descents.branches[at]
-    first_playout = here.first_playout
+    here = descents.branches[index(at)]
+    first_playout, moves = here.first_playout, paths[index(here.ply)]
     for number in range(first_branch, descents.size[0]):
-        branch = descents.branches[number]
-        branch.node, branch.first_playout = child_of(tree, here.node, descents.edges[number]), first_playout
+        branch, edges = descents.branches[index(number)], descents.edges[index(number)]
+        branch.node, branch.first_playout = child_of(tree, here.node, edges), first_playout
         prefetch(tree.nodes, branch.node)
         prefetch(tree.first_edge, branch.node)
-        for role in range(paths.shape[2]):
-            move = tree.edges[descents.edges[number, role]].move
-            for playout in range(first_playout, first_playout + branch.playouts):
-                paths[playout, here.ply, role] = move
+        for role in range(len(edges)):
+            fill(moves[role], first_playout, branch.playouts, tree.edges[index(edges[role])].move)
         first_playout += branch.playouts
 
 
 @inlined
 def _prefetch_edges(tree: Tree, node: int) -> None:
     if node != NONE:
-        first = tree.first_edge[node, 0]
-        for edge in range(first, min(tree.first_edge[node, -1], first + _PREFETCHED_EDGES), 2):
+        first, end = tree.first_edge[index(node), 0], tree.first_edge[index(node), -1]
+        for edge in range(first, min(end, first + _PREFETCHED_EDGES), 2):
             prefetch(tree.edges, edge)
+        prefetch(tree.edges, end - 1)
 
 
 @inlined
-def _ends_here(tree: Tree, descents: Descents, at: int) -> bool:
-    """A solved root is still searched, for a shorter way to the same end."""
-    node = descents.branches[at].node
-    return bool(node == NONE or (tree.nodes[node].is_closed != 0 and at > 0))
+def _end_paths(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> None:
+    """Listing a leaf's moves takes a while, and only a new node needs them. A proof may make one at any visit."""
+    branch = descents.branches[index(at)]
+    limit = min(MAX_PLIES, max(params.cut_ply, branch.ply + params.least_playout))
+    fill(batch.path_lengths, branch.first_playout, branch.playouts, branch.ply)
+    fill(batch.limits, branch.first_playout, branch.playouts, limit)
+    may_be_new = branch.node == NONE and (params.solver or is_ripe(tree, params, descents, at))
+    batch.lists_moves[index(branch.first_playout)] = may_be_new
 
 
-@kernel
+@frequent_kernel
 def descend(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents: Descents, count: int) -> None:
     """Choose a path for each playout. It goes breadth first, so that the waits for memory overlap."""
     variance, draw = overall_variance(root.goals, params), value_of_a_draw(root.goals, params)
     start = descents.branches[0]
     start.node, start.playouts, start.has_new_bounds, descents.size[0] = tree.header[0].root, count, 0, 1
-    at = 0
+    batch.lists_moves[:count], at = False, 0
     while at < descents.size[0]:
-        branch, first_branch = descents.branches[at], descents.size[0]
+        branch, first_branch = descents.branches[index(at)], descents.size[0]
         if at + _BRANCHES_AHEAD < first_branch:
-            _prefetch_edges(tree, descents.branches[at + _BRANCHES_AHEAD].node)
-        if _ends_here(tree, descents, at) or branch.ply == batch.paths.shape[1]:
-            for playout in range(branch.first_playout, branch.first_playout + branch.playouts):
-                batch.path_lengths[playout] = branch.ply
-                batch.limits[playout] = min(MAX_PLIES, max(params.cut_ply, branch.ply + params.least_playout))
+            _prefetch_edges(tree, descents.branches[index(at + _BRANCHES_AHEAD)].node)
+        # A solved root is still searched, for a shorter way to the same end.
+        if branch.node == NONE or (at and tree.nodes[index(branch.node)].is_closed) or branch.ply == len(batch.paths):
+            _end_paths(tree, params, batch, descents, at)
         else:
-            node, bonus = tree.nodes[branch.node], exploration_bonus(tree, params, branch.node, variance)
+            node, bonus = tree.nodes[index(branch.node)], exploration_bonus(tree, params, branch.node, variance)
             if node.chooser == SEVERAL or node.chooser == params.chance_role:
                 _scatter(tree, params, root, descents, at, bonus, draw)
             else:
@@ -154,4 +168,4 @@ def retract(tree: Tree, params: KernelParams, descents: Descents) -> None:
         tree.nodes[parent.node].visits = max(1, tree.nodes[parent.node].visits - branch.playouts)
         for role in range(descents.edges.shape[1]):
             if is_counted(tree, parent.node, role, parent.ply):
-                _visit(tree, descents.edges[number, role], -branch.playouts, params.rave)
+                _visit(tree, params, descents.edges[number, role], -branch.playouts)

@@ -1,13 +1,11 @@
 """Adding the ends of a batch's paths to the tree."""
 
-import math
-
 from ggp.reasoner.batch import CUT_OFF, TERMINAL, Batch
 from ggp.runtime.arrays import Floats
-from ggp.runtime.intrinsics import prefetch
-from ggp.runtime.jit import inlined, kernel
-from ggp.runtime.words import word_of
-from ggp.search.mcts.descent import is_counted
+from ggp.runtime.intrinsics import index, prefetch
+from ggp.runtime.jit import frequent_kernel, inlined
+from ggp.runtime.words import mix, word_of
+from ggp.search.mcts.descent import is_ripe
 from ggp.search.mcts.params import Descents, KernelParams
 from ggp.search.mcts.proofs import solve
 from ggp.search.mcts.tree import (
@@ -19,7 +17,6 @@ from ggp.search.mcts.tree import (
     chooser_of,
     find_state,
     link_child,
-    mix,
     seed_amaf,
     share_state,
 )
@@ -54,15 +51,12 @@ def _proven_distance(tree: Tree, params: KernelParams, batch: Batch, playout: in
 
 
 @inlined
-def _is_ripe(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> bool:
-    branch = descents.branches[at]
-    playout, fewest = branch.first_playout, math.inf
-    if params.solver and batch.plies[playout] - branch.ply <= _NEAR_THE_END and batch.endings[playout] != CUT_OFF:
-        return True
-    for role in range(descents.edges.shape[1]):
-        if is_counted(tree, descents.branches[branch.parent].node, role, branch.ply - 1):
-            fewest = min(fewest, tree.edges[descents.edges[at, role]].visits)
-    return fewest >= params.expand_after
+def _may_join(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> bool:
+    playout, ply = index(descents.branches[index(at)].first_playout), descents.branches[index(at)].ply
+    if not batch.lists_moves[playout]:
+        return False
+    is_near_the_end = batch.plies[playout] - ply <= _NEAR_THE_END and batch.endings[playout] != CUT_OFF
+    return bool(params.solver and is_near_the_end) or is_ripe(tree, params, descents, at)
 
 
 @inlined
@@ -80,14 +74,14 @@ def _new_leaf(
     return leaf
 
 
-@kernel
+@frequent_kernel
 def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, move_values: Floats) -> None:
     """Give each branch without a node one that has come since, one reached another way, or a new one if it may."""
     if len(tree.by_state):
         _hash_leaves(tree, params, batch, descents)
     for at in range(1, descents.size[0]):
         branch = descents.branches[at]
-        if branch.node != NONE:
+        if branch.node != NONE or not (len(tree.by_state) or batch.lists_moves[index(branch.first_playout)]):
             continue
         parent, key = descents.branches[branch.parent].node, descents.keys[branch.first_playout]
         branch.node = child_of(tree, parent, descents.edges[at])
@@ -95,7 +89,7 @@ def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
             continue
         is_shared = len(tree.by_state) > 0 and tree.nodes[parent].chooser != SEVERAL
         branch.node = find_state(tree, key) if is_shared else NONE
-        if branch.node == NONE and _is_ripe(tree, params, batch, descents, at):
+        if branch.node == NONE and _may_join(tree, params, batch, descents, at):
             branch.node = _new_leaf(tree, params, batch, descents, branch.first_playout, move_values)
             if is_shared and branch.node != NONE:
                 share_state(tree, branch.node, key)

@@ -40,6 +40,8 @@ class KernelParams(NamedTuple):
     solver: bool
     goal_sum: int
     """What the goals of two roles always add up to, or NONE."""
+    is_contended: bool
+    """Several threads may write to the tree at once."""
     rave: float
     """The most visits that a move's results from later in the playouts count for."""
 
@@ -82,7 +84,7 @@ def new_root(roles: int, joint_moves: int) -> Root:
 
 def new_descents(batch: Batch, seed: int) -> Descents:
     """Room for the descents of a batch."""
-    playouts, plies, roles = batch.paths.shape
+    plies, roles, playouts = batch.paths.shape
     branches = playouts * plies + 1
     return Descents(
         branches=paged_zeros((branches,), BRANCH),

@@ -23,9 +23,10 @@ from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.params import KernelParams, Root, new_descents
 from ggp.search.mcts.tree import Tree, fullness
 
-# These are odd, since rows that lie a power of two apart push each other out of the cache.
 _MAX_PATH_PLIES = 255
-_MAX_LEAF_MOVES = 8191  # A state with more legal moves is played out, but not added to the tree.
+# A state with more legal moves is played out, but not added to the tree. The number is odd, since rows that lie a power
+# of two apart push each other out of the cache.
+_MAX_LEAF_MOVES = 8191
 
 _ROUNDS_BEFORE_A_WIDER_BATCH = 64
 _THRIFT_FROM, _THRIFT_DOUBLINGS = 0.25, 12

@@ -199,6 +199,7 @@ def _params(engine: Engine, options: TreeOptions, cutoff: Cutoff, config: Search
         root_ply=0,
         solver=config.solver,
         goal_sum=config.goal_sum,
+        is_contended=options.thread_count(engine) > 1,
         rave=float(config.rave),
     )
 

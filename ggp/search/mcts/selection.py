@@ -60,12 +60,26 @@ def _hopeless_below(edges: Edges, gap: float) -> float:
 
 
 @inlined
+def _best_by_ucb(edges: Edges, bonus: float, untried: float) -> int:
+    """The usual case of `best_edge`, in a loop with nothing else to test."""
+    best, best_value, factor = 0, np.float32(-math.inf), np.float32(bonus)
+    for number in range(len(edges)):
+        if edges[number].visits == 0:
+            return number if untried + bonus * (len(edges) - number) / len(edges) > best_value else best
+        value = edges[number].mean + factor * edges[number].spread
+        best, best_value = number if value > best_value else best, value if value > best_value else best_value
+    return best
+
+
+@inlined
 def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> int:
     """The edge to try, by UCB, with Finnsson's urgency for the moves that have not been tried.
 
     Plain UCT tries every move before it repeats any. With urgency, the untried moves together count as one move that
     is worth a draw, with a bonus that shrinks as they get fewer. With RAVE they have values of their own.
     """
+    if not params.rave and params.prune_gap == math.inf:
+        return _best_by_ucb(edges, bonus, draw if params.urgency else math.inf)
     hopeless = _hopeless_below(edges, params.prune_gap) if params.prune_gap < math.inf else -math.inf
     best, best_value = 0, np.float32(-math.inf)
     for number in range(len(edges)):

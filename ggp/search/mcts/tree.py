@@ -15,9 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, Longs
-from ggp.runtime.intrinsics import fetch_and_add, publish
+from ggp.runtime.intrinsics import fetch_and_add, index, publish
 from ggp.runtime.jit import helper, inlined, kernel
 from ggp.runtime.memory import paged_zeros
+from ggp.runtime.words import mix
 
 NONE = -1
 SEVERAL = -1
@@ -126,17 +127,9 @@ def random_below(seed: Longs, limit: int) -> int:
 
 
 @inlined
-def mix(key: int, value: int) -> int:
-    """A hash with one more value in it."""
-    mixed = (np.uint64(key) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
-    return np.int64(mixed ^ mixed >> np.uint64(32))  # type: ignore[return-value]
-
-
-@inlined
 def refresh(edges: Edges, amaf: FloatTable, number: int, most_amaf: float) -> None:
     """Work out an edge's `mean` and `spread`. AMAF results count as up to `most_amaf` further visits."""
-    edge = edges[number]
+    edge = edges[index(number)]
     total, weight = np.float32(edge.total) * np.float32(1 / POINT), np.float32(edge.visits)
     if len(amaf):
         extra = min(amaf[number, 1], np.float32(most_amaf))
@@ -170,9 +163,10 @@ def _find_sibling(nodes: Nodes, edges: Edges, chosen: Ints) -> int:
 @inlined
 def child_of(tree: Tree, node: int, chosen: Ints) -> int:
     """The node after the joint move of one edge for each role, or NONE."""
-    if tree.nodes[node].chooser == SEVERAL:
+    chooser = tree.nodes[index(node)].chooser
+    if chooser == SEVERAL:
         return _find_sibling(tree.nodes, tree.edges, chosen)
-    return int(tree.edges[chosen[tree.nodes[node].chooser]].child)
+    return int(tree.edges[index(chosen[index(chooser)])].child)
 
 
 @inlined
@@ -236,10 +230,10 @@ def chooser_of(counts: Ints) -> int:
 
 @inlined
 def _add_edges(tree: Tree, seed: Longs, role: int, first: int, moves: Ints) -> None:
+    low, high = tree.goal_range[2 * role], tree.goal_range[2 * role + 1]
     for placed in range(len(moves)):
-        edge, other = tree.edges[first + placed], tree.edges[first + random_below(seed, placed + 1)]
-        edge.total, edge.visits, edge.child = 0, 0, NONE
-        edge.low, edge.high = tree.goal_range[2 * role], tree.goal_range[2 * role + 1]
+        edge, other = tree.edges[index(first + placed)], tree.edges[index(first + random_below(seed, placed + 1))]
+        edge.total, edge.visits, edge.child, edge.low, edge.high = 0, 0, NONE, low, high
         edge.move = other.move
         other.move = moves[placed]
 

@@ -60,8 +60,8 @@ class NestedSearch:
     def _sample(self, path: list[int]) -> Generator[int, None, _Trial]:
         """The best of a batch of playouts that begin with the path."""
         puzzle, batch = self._puzzle, self._batch
-        batch.paths[:, : len(path)], batch.path_lengths[:] = self._idle_moves, len(path)
-        batch.paths[:, : len(path), puzzle.role] = path
+        batch.paths[: len(path)], batch.path_lengths[:] = np.reshape(self._idle_moves, (-1, 1)), len(path)
+        batch.paths[: len(path), puzzle.role] = np.reshape(path, (-1, 1))
         while not self._simulator.run(batch, self._width, puzzle.should_stop):
             yield 0
         goals, ended = batch.goals[:, puzzle.role], batch.endings == TERMINAL

@@ -1,0 +1,167 @@
+"""The states that alpha-beta has had made, and the line that it is on.
+
+The children of a node stand together, as a matrix: a row for each of our *moves*, and in it the others' *answers*.
+A child's *number* is its place there. The tree only saves making states again, so most of it can go at any time.
+"""
+
+from typing import Annotated, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.runtime.arrays import Doubles, Ints, IntTable, Longs
+from ggp.runtime.intrinsics import index
+from ggp.runtime.jit import frequent_kernel, inlined, kernel
+from ggp.runtime.memory import paged_zeros
+from ggp.search.options import MAX_DEPTH
+
+NONE = -1
+WIDE = 4096
+"""A node with so many children gets them a few at a time, and unsorted."""
+
+# What a frame is expected to show: that no move is good enough, that the first is too good, or its exact value.
+FAILS_LOW, FAILS_HIGH, EXACT = 1, 2, 3
+
+# The entries of `Tree.counts`.
+SIZE, PLY, VISITS, ESTIMATES = range(4)
+
+NODE = np.dtype(
+    [
+        ("key", np.int64),
+        ("value", np.float64),  # Our goal if the game is over, and otherwise an estimate.
+        ("move", np.int32),  # Our part of the joint move that leads to it.
+        ("moves", np.int32),  # The rows and columns of its children; 0 if the game is over.
+        ("answers", np.int32),
+        ("first_child", np.int32),  # Or NONE.
+        ("ranked_move", np.int32),  # In child n: the row that is n-th best.
+        ("ranked_answer", np.int32),  # In the n-th child of a row: the column that is n-th best there.
+    ]
+)
+FRAME = np.dtype(
+    [
+        *((name, np.float64) for name in ("alpha", "beta", "best_value", "worst_value")),
+        *((name, np.int64) for name in ("node", "depth", "expects", "estimates")),  # Those are as it began.
+        *((name, np.int64) for name in ("move", "answer")),  # How many it has tried.
+        *((name, np.int64) for name in ("child", "worst", "best", "first")),  # Numbers. `first` may be NONE.
+        *((name, np.int64) for name in ("first_move", "first_answer")),  # The ranks of `first`; NONE until needed.
+        *((name, np.int64) for name in ("own_move", "best_move")),  # Our moves to `child` and `best`.
+        *((name, np.int64) for name in ("made_from", "made_to")),  # In a wide node: the numbers that are in the tree.
+    ]
+)
+Nodes: TypeAlias = Annotated[NDArray[np.void], 1, NODE]
+Frames: TypeAlias = Annotated[NDArray[np.void], 1, FRAME]
+
+
+class Tree(NamedTuple):
+    """Nodes, with the root first, and a frame for each ply of the line."""
+
+    nodes: Nodes
+    frames: Frames
+    counts: Longs
+
+
+class Newcomers(NamedTuple):
+    """States that are to join the tree. Those with the same parent stand together."""
+
+    parents: Ints
+    moves: Ints
+    legal_counts: IntTable
+    keys: Longs
+    values: Doubles
+
+
+def new_tree(room: int) -> Tree:
+    """An empty tree."""
+    return Tree(paged_zeros((room,), NODE), np.zeros(MAX_DEPTH, FRAME), np.zeros(4, np.int64))
+
+
+@inlined
+def width_of(nodes: Nodes, node: int) -> int:
+    """How many children it has, made or not."""
+    return int(nodes[index(node)].moves) * int(nodes[index(node)].answers)
+
+
+@inlined
+def ranked_child(nodes: Nodes, node: int, move: int, answer: int) -> int:
+    """The number of the child with these ranks."""
+    first, answers = nodes[index(node)].first_child, nodes[index(node)].answers
+    row = nodes[index(first + move)].ranked_move * answers
+    return int(row + nodes[index(first + row + answer)].ranked_answer)
+
+
+@inlined
+def ranks_of(nodes: Nodes, node: int, number: int) -> tuple[int, int]:
+    """The reverse of `ranked_child`."""
+    first, (row, column), move, answer = nodes[node].first_child, divmod(number, nodes[node].answers), 0, 0
+    while nodes[index(first + move)].ranked_move != row:
+        move += 1
+    while nodes[index(first + number - column + answer)].ranked_answer != column:
+        answer += 1
+    return move, answer
+
+
+@inlined
+def promoted(tried: int, first: int) -> int:
+    """The rank that comes after so many others, if one rank is moved to the front."""
+    return first if tried == 0 else tried - (tried <= first)
+
+
+@frequent_kernel
+def add_nodes(tree: Tree, new: Newcomers, role: int) -> None:
+    """There must be room for them. A parent of NONE is no node."""
+    for row in range(len(new.parents)):
+        node, answers = tree.nodes[index(tree.counts[SIZE] + row)], 1
+        for other in range(new.legal_counts.shape[1]):
+            answers = min(answers * (1 if other == role else new.legal_counts[row, other]), 2**31 - 1)
+        node.key, node.value, node.move, node.first_child = new.keys[row], new.values[row], new.moves[row], NONE
+        node.moves, node.answers = new.legal_counts[row, role] if answers else 0, answers
+        if new.parents[row] != NONE and tree.nodes[index(new.parents[row])].first_child == NONE:
+            tree.nodes[index(new.parents[row])].first_child = tree.counts[SIZE] + row
+    tree.counts[SIZE] += len(new.parents)
+
+
+@inlined
+def _rank_answers(row: Nodes, by_value: bool) -> None:
+    for column in range(len(row)):
+        rank = column
+        while by_value and rank and row[index(row[index(rank - 1)].ranked_answer)].value > row[column].value:
+            row[index(rank)].ranked_answer, rank = row[index(rank - 1)].ranked_answer, rank - 1
+        row[index(rank)].ranked_answer = column
+
+
+@inlined
+def _worth(children: Nodes, start: int) -> float:
+    return float(children[index(start + children[index(start)].ranked_answer)].value)
+
+
+@frequent_kernel
+def rank_children(nodes: Nodes, parents: Ints, by_value: bool) -> None:
+    """Pruning gains most if the best come first. Equals keep their order."""
+    for parent in parents:
+        children, answers = nodes[nodes[parent].first_child :], nodes[parent].answers
+        for row in range(nodes[parent].moves):
+            _rank_answers(children[row * answers : (row + 1) * answers], by_value)
+            rank, worth = row, _worth(children, row * answers)
+            while by_value and rank and _worth(children, children[index(rank - 1)].ranked_move * answers) < worth:
+                children[index(rank)].ranked_move, rank = children[index(rank - 1)].ranked_move, rank - 1
+            children[index(rank)].ranked_move = row
+
+
+@kernel
+def keep_the_line(tree: Tree, sources: Ints) -> None:
+    """Drop all but the root and the children of the frames' nodes. `sources` gets the place that each had before."""
+    nodes, size, shift = tree.nodes, 1, 0
+    sources[0], first = 0, nodes[0].first_child
+    for ply in range(tree.counts[PLY] + 1):
+        frame = tree.frames[ply]
+        frame.node -= shift
+        if first == NONE:
+            break
+        count = width_of(nodes, frame.node) if width_of(nodes, frame.node) < WIDE else frame.made_to - frame.made_from
+        nodes[frame.node].first_child, shift = size, first - size
+        following = nodes[tree.frames[ply + 1].node].first_child if ply < tree.counts[PLY] else NONE
+        for child in range(first, first + count):
+            nodes[size], sources[size] = nodes[child], child
+            nodes[size].first_child, size = NONE, size + 1
+        first = following
+    tree.counts[SIZE] = size

@@ -87,3 +87,15 @@ def test_two_builders_of_one_game_share_the_work():
     for build in builds:
         build.wait(None)
     assert sorted("from the cache" in build.game.engine_reason for build in builds) == [False, True]
+
+
+def test_a_wide_relation_is_grounded_only_for_what_its_callers_static_conditions_allow():
+    """Whole, `row` would have 40 ** 5 instances."""
+    things = " ".join(f"(thing {number}) (init (on {number}))" for number in range(40))
+    rules = f"""(role p) {things} (few 1 2 3) (some 4 5) (legal p go)
+    (<= (next (on ?x)) (true (on ?x)) (does p go) (few ?x ?y ?z))
+    (<= (row ?a ?b ?c ?d ?e) (true (on ?a)) (true (on ?b)) (true (on ?c)) (true (on ?d)) (true (on ?e)))
+    (<= (whole ?a ?b ?c ?d ?e) (row ?a ?b ?c ?d ?e) (few ?a ?b ?c) (some ?d ?e))
+    (<= open (whole ?a ?b ?c ?d ?e)) (<= terminal (not open)) (goal p 100)"""
+    game = ggp.loads(rules, "circuit", seconds=20)
+    assert not game.is_terminal(game.initial) and game.is_terminal(game.next(game.initial, ["go"]))

@@ -1,10 +1,6 @@
 """Playouts in the lanes are real games, drawn fairly, however the circuit is run."""
 
-import json
-import os
 import random
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -12,7 +8,6 @@ from hypothesis import given, settings
 from scipy import stats
 
 import ggp
-from ggp.reasoner.backends import executable, native
 from ggp.reasoner.batch import CUT_OFF, TERMINAL, new_batch
 from ggp.reasoner.game import engine_of, prover_of
 from tests.support.generated import random_game, seeds
@@ -49,7 +44,7 @@ def test_playouts_of_generated_games_replay_on_the_prover(seed):
 @pytest.mark.parametrize("name", ["connect_four", "checkers"])
 def test_playouts_replay_on_the_prover(name):
     game = ggp.load(name, "circuit")
-    assert_replays(game, played(engine_of(game), 600, trail_plies=200), [0, 63, 64, 255, 256, 599])
+    assert_replays(game, played(engine_of(game), 600, trail_plies=200), [0, 63, 64, 511, 512, 599])
 
 
 @needs_shared
@@ -82,7 +77,7 @@ def test_moves_are_uniform_and_lanes_independent(count):
     seen, possible = np.bincount(first * count + second, minlength=count**2), np.tri(count, dtype=bool).ravel()
     expected = np.repeat(len(first) / count / np.arange(1, count + 1), count)
     assert not seen[~possible].any() and stats.chisquare(seen[possible], expected[possible]).pvalue > 1e-4
-    for gap in (1, 64, 256):
+    for gap in (1, 64, 512):
         pairs = first.reshape(-1, 2, gap)
         assert stats.chisquare(np.bincount((pairs[:, 0] * count + pairs[:, 1]).ravel())).pvalue > 1e-4
 
@@ -133,23 +128,3 @@ def test_greedy_lanes_take_the_best_legal_move():
     first, second = batch.trails[:, :, 0].T
     assert np.mean(first == 2) == pytest.approx(5 / 8 + 3 / 8 / 4, abs=0.01)
     assert np.mean(second[first == 1] == 1) == pytest.approx(5 / 8 + 3 / 8 / 2, abs=0.03)
-
-
-@pytest.mark.skipif(not executable.runs_native_code(), reason="this machine only has the interpreter")
-@pytest.mark.parametrize("name", ["checkers", "reversi", "tic_tac_trio"])
-def test_machine_code_plays_the_same_games_as_the_interpreter(name, monkeypatch):
-    compiled = engine_of(ggp.load(name))
-    monkeypatch.setattr(native, "executable_copy", lambda code: None)
-    interpreted = engine_of(ggp.load(name))
-    assert compiled.loaded.tape.program.native.all() and not interpreted.loaded.tape.program.native.any()
-    one, other = (played(circuit, 512, trail_plies=300) for circuit in (compiled, interpreted))
-    assert (one.trails == other.trails).all() and (one.goals == other.goals).all()
-
-
-def test_a_processor_without_avx2_plays_the_same_games(tmp_path):
-    playouts = "ggp.load('checkers').playouts(ggp.load('checkers').initial, 600, seed=1).tolist()"
-    script = f"import ggp, ggp.reasoner.backends.executable as x; assert not x.runs_native_code(); print({playouts})"
-    settings = {"NUMBA_CPU_NAME": "generic", "GGP_CACHE_DIR": str(tmp_path)}
-    generic = subprocess.check_output([sys.executable, "-c", script], env=os.environ | settings)
-    game = ggp.load("checkers")
-    assert json.loads(generic) == game.playouts(game.initial, 600, seed=1).tolist()

@@ -149,3 +149,40 @@ def test_more_joint_moves_than_lanes_or_than_are_sorted():
 @pytest.mark.parametrize(("depth", "value"), [(1, 0.9 * 50 + 10 * 1 / 8), (2, 0.9 * 50 + 10 * 7 / 8)])
 def test_the_general_evaluation_is_goals_and_mobility(depth, value, engine):
     assert findings(ggp.load("connect_four", engine), depth=depth)[-1].value == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("name", "depth", "nodes"), [("dodgem", 11, 1864), ("checkers", 7, 2698), ("reversi", 7, 2704)]
+)
+def test_the_states_visited_are_those_of_the_release(name, depth, nodes):
+    list((search := new_search(ggp.load(name), depth=depth)).deepen(search.engine.initial))
+    assert search.nodes == nodes
+
+
+def test_foresight_and_a_tree_that_is_often_full_change_nothing(monkeypatch):
+    def outcome():
+        search = new_search(ggp.load("breakthrough"), depth=5)
+        return list(search.deepen(search.engine.initial)), search.nodes
+
+    usual = outcome()
+    monkeypatch.setattr("ggp.search.alphabeta.search._PASSES_AT_ONCE", 0)
+    assert outcome() == usual
+    monkeypatch.undo()
+    monkeypatch.setattr("ggp.search.alphabeta.search._TREE_BYTES", 0)
+    monkeypatch.setattr("ggp.search.alphabeta.search._LEAST_NODES", 8200)
+    assert outcome() == usual
+
+
+def test_wide_states_below_each_other():
+    """Only the last of our moves is safe from one answer, in each of two rounds."""
+    numbers = " ".join(f"(n {number})" for number in range(100))
+    rules = f"""(role p) (role q) (init (round 0)) (succ 0 1) (succ 1 2) {numbers} (goal q 0)
+    (<= (legal p ?n) (n ?n)) (<= (legal q ?n) (n ?n)) (<= (next (round ?b)) (true (round ?a)) (succ ?a ?b))
+    (<= (next lost) (true lost)) (<= (next lost) (does q 0) (not (does p 9))) (<= terminal (true (round 2)))
+    (<= (goal p 70) (not (true lost))) (<= (goal p 0) (true lost))"""
+    assert findings(ggp.loads(rules, "circuit"))[-1] == ("9", 70, 2, True)
+
+
+def test_a_full_table_changes_no_value():
+    game = ggp.load("connect_four")
+    assert findings(game, depth=11, memory=1)[-1][:2] == findings(game, depth=11)[-1][:2]

@@ -74,11 +74,11 @@ class BestFirstSearch:
         """Search until the iterations are used up, all is solved, or `should_stop`. Returns how many were made."""
         self._done = 0
         while not (self._is_over(iterations) or should_stop()):
-            if self._is_full:
+            if has_made_room := self._is_full:
                 self._make_room()
             done = self._done
             self._grow_together(iterations, should_stop, on_progress)
-            if self._done == done:
+            if self._done == done and (has_made_room or not self._is_full):
                 break
         return self._done
 

@@ -86,7 +86,9 @@ class _Demand:
         if literal.relation in self._known:
             return (1 if literal.positive else 3), free
         wide_calls = (x for x in waiting if x.relation in self._known and x.binds and len(x.variables - bound) >= _WIDE)
-        is_lookup = not self._is_changing(literal.relation) and bool(literal.variables & (bound | variables_in(wide_calls)))
+        is_lookup = not self._is_changing(literal.relation) and bool(
+            literal.variables & (bound | variables_in(wide_calls))
+        )
         return (0 if is_lookup or not free else 2), free
 
     def _is_changing(self, relation: Relation) -> bool:

@@ -59,7 +59,9 @@ def _number_moves(moves: Ints, does: WordTable, digits: WordTable, numbers: Ints
 
 
 @helper
-def extend_trails(slots: Slots, mode: int, does: WordTable, lanes: Lanes, records: LaneRecords, trails: IntCube) -> None:
+def extend_trails(
+    slots: Slots, mode: int, does: WordTable, lanes: Lanes, records: LaneRecords, trails: IntCube
+) -> None:
     """Note the move that each lane has made."""
     for role in range(trails.shape[2]):
         own = slice(slots.first[mode, role], slots.first[mode, role + 1])

@@ -105,7 +105,9 @@ def _look_down(tree: Tree, table: Table, foresight: Foresight, ordering: bool) -
         entry = table.entries[index(slot)]
         if counts[_LOOKED_AT] > _PATIENCE:
             return False
-        is_as_expected = (top[2] & FAILS_LOW == 0 or entry.high < math.inf) and (top[2] & FAILS_HIGH == 0 or entry.low > -math.inf)
+        is_as_expected = (top[2] & FAILS_LOW == 0 or entry.high < math.inf) and (
+            top[2] & FAILS_HIGH == 0 or entry.low > -math.inf
+        )
         if width >= WIDE or (is_usable(table, slot, depth) and is_as_expected):
             continue
         if tree.nodes[index(node)].first_child == NONE:

@@ -19,7 +19,7 @@ MAX_BATCH = 1024
 MAX_DEPTH = 200
 MAX_THREADS = 256
 MAX_MEGABYTES = psutil.virtual_memory().total >> 20
-_ROUNDS_IN_A_BUDGET = 64
+_ROUNDS_IN_A_BUDGET, _WIDEST_BATCH = 64, 4096
 _WIDE_BATCH, _VISITS_TO_EXPAND_IF_WIDE = 256, 3
 _MOST_BANDIT_MEGABYTES = 64
 
@@ -77,7 +77,7 @@ class BanditOptions(SearchOptions):
     def widest_batch(self, engine: Engine) -> int:
         """What a batch may widen to."""
         playouts = self.batch_size(engine)
-        return playouts if self.batch or playouts < engine.search_batch else min(MAX_BATCH, engine.playout_batch)
+        return playouts if self.batch or playouts < engine.search_batch else min(_WIDEST_BATCH, engine.playout_batch)
 
     @property
     def most_threads(self) -> int:

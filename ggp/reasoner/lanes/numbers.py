@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from ggp.reasoner.backends.tape import Tape
-from ggp.reasoner.backends.vectors import WORDS, Vector, load, store
+from ggp.reasoner.backends.vectors import WORDS, Vector, any_set, load, store
 from ggp.runtime.arrays import IntCube, Ints, WordTable
 from ggp.runtime.jit import helper, inlined
 from ggp.runtime.words import word_of
@@ -61,16 +61,14 @@ else:
 def set_where(numbers: Ints, masks: WordTable, mask: int, number: int) -> None:
     """Set the numbers of the lanes of a mask."""
     for word in range(WORDS):
-        if word_of(masks, mask, word):
-            update(numbers, word, word_of(masks, mask, word), 0, number)
+        update(numbers, word, word_of(masks, mask, word), 0, number)
 
 
 @inlined
 def add_where(numbers: Ints, masks: WordTable, mask: int, amount: int) -> None:
     """Add to the numbers of the lanes of a mask."""
     for word in range(WORDS):
-        if word_of(masks, mask, word):
-            update(numbers, word, word_of(masks, mask, word), -1, amount)
+        update(numbers, word, word_of(masks, mask, word), -1, amount)
 
 
 @inlined
@@ -89,5 +87,6 @@ def read_goals(tape: Tape, registers: WordTable, lanes: Vector, scores: IntCube)
     for goal in range(len(tape.goals)):
         role, row = tape.goals[goal, 0], tape.places.goals + goal
         store(registers, row, load(registers, row) & lanes)
-        set_where(scores[role, GOAL], registers, row, tape.goals[goal, 1])
-        add_where(scores[role, GOAL_COUNT], registers, row, 1)
+        if any_set(load(registers, row)):
+            set_where(scores[role, GOAL], registers, row, tape.goals[goal, 1])
+            add_where(scores[role, GOAL_COUNT], registers, row, 1)

@@ -36,8 +36,6 @@ from ggp.runtime.intrinsics import index, lowest_bit
 from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit, set_bit, word_of
 
-_REFILL_BELOW = 3 * LANES // 4  # A refill costs about as much as a ply, so it waits until it is worth one.
-
 
 class PlayoutContext(NamedTuple):
     """All that one thread plays with."""
@@ -48,15 +46,13 @@ class PlayoutContext(NamedTuple):
     records: LaneRecords
     rng: LaneRng
     move_counts: MoveCounts
+    least_refill: int
+    """Lanes stay idle until so many are."""
 
 
-@inlined
-def _retire(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> None:
-    """Their registers go on being computed, but nothing reads them."""
+@helper
+def _note_ends(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> None:
     lanes, places = context.lanes, context.tape.places
-    ending &= load(lanes.masks, ALIVE)
-    if not any_set(ending):
-        return
     records, facts, goals = context.records, slice(places.facts, places.terminal), slice(places.goals, places.probes)
     if context.tape.scores_each_ply:
         keep(lanes.registers[goals], records.ends[goals], ending)
@@ -67,6 +63,14 @@ def _retire(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> 
     store(lanes.masks, SELECTED, ending)
     set_where(records.last_ply, lanes.masks, SELECTED, lanes.progress[PLY])
     set_where(records.endings, lanes.masks, SELECTED, how)
+
+
+@inlined
+def _retire(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> None:
+    """Their registers go on being computed, but nothing reads them."""
+    ending &= load(context.lanes.masks, ALIVE)
+    if any_set(ending):
+        _note_ends(context, batch, ending, how)
 
 
 @helper
@@ -197,7 +201,7 @@ def play(context: PlayoutContext, start: StartStates, batch: Batch, count: int, 
     for _ in range(plies):
         alive, waiting = lane_count(lanes.masks, ALIVE), count - lanes.progress[ADMITTED]
         may_join = len(start.states) == 1 and lanes.progress[ENTRY] == start.entry
-        if alive == 0 or (waiting and may_join and alive < _REFILL_BELOW):
+        if alive == 0 or (waiting and may_join and LANES - alive >= context.least_refill):
             score_ended(context.tape, lanes, context.records, batch)
             if not waiting:
                 return True

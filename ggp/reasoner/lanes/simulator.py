@@ -7,6 +7,7 @@ import numpy as np
 from ggp.reasoner.backends.choice import chosen_backend
 from ggp.reasoner.backends.native import functions_of, with_functions
 from ggp.reasoner.backends.tape import Tape
+from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.batch import Batch
 from ggp.reasoner.compiler.modes import ModeSchedule
 from ggp.reasoner.engine import PlayoutPolicy, Simulator, never
@@ -18,6 +19,7 @@ from ggp.reasoner.stepper import States
 
 _GATES_A_CHOICE = 10
 _LEAST_PLY_COST = 1000
+_GATES_A_REFILL, _LEAST_REFILL = 300, 16  # A refill waits until the idle lanes waste more than it costs.
 _GATES_BETWEEN_CHECKS = 4_000_000  # A few milliseconds.
 
 
@@ -42,9 +44,9 @@ class _LaneSimulator(Simulator):
     def __init__(self, loaded: LoadedTape, seed: int) -> None:
         tape = loaded.tape
         self._loaded = loaded
-        self._context = PlayoutContext(
-            tape, loaded.schedule, *new_lanes(tape), new_lane_rng(seed), new_move_counts(tape.slots.move.shape[1])
-        )
+        rng, move_counts = new_lane_rng(seed), new_move_counts(tape.slots.move.shape[1])
+        least_refill = max(_LEAST_REFILL, min(LANES // 4, LANES * _GATES_A_REFILL // loaded.ply_cost))
+        self._context = PlayoutContext(tape, loaded.schedule, *new_lanes(tape), rng, move_counts, least_refill)
         self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost
 
     def start_from(self, states: States) -> None:

@@ -131,7 +131,7 @@ def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) ->
 def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
     """Returns the lanes that got one."""
     first, ply = lanes.progress[ADMITTED], lanes.progress[PLY]
-    playout, limit, longest_path = first, np.int32(MAX_PLIES), np.int32(0)
+    playout, limit = first, np.int32(MAX_PLIES)
     for word in range(WORDS):
         unused = free = ~word_of(lanes.masks, ALIVE, word)
         while unused and playout < count:
@@ -140,10 +140,9 @@ def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
         lanes.masks[SELECTED, word] = free ^ unused
     for seated in range(playout - first):
         limit = min(limit, batch.limits[index(first + seated)])
-        longest_path = max(longest_path, batch.path_lengths[index(first + seated)])
     set_where(lanes.began, lanes.masks, SELECTED, ply)
     store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
-    if longest_path:
+    if len(batch.paths):
         _guide(lanes, batch.path_lengths)
     lanes.progress[ADMITTED], lanes.progress[DEADLINE] = playout, min(lanes.progress[DEADLINE], ply + limit)
     return load(lanes.masks, SELECTED)

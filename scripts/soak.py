@@ -3,7 +3,8 @@
     python scripts/soak.py FOLDER
 
 FOLDER holds the public rulesheets. The server starts with an empty cache, a busy loop competes on every core, and
-this script is the game master. It plays the other roles at random, and aborts long matches.
+this script is the game master. It plays the other roles at random, and aborts long matches. The player learns
+on its start clock, in the opponents' time, and between matches.
 """
 
 import argparse
@@ -31,6 +32,7 @@ from ggp.reasoner.game import JointMove, legal_moves, rules_of
 from ggp.runtime.quotas import usable_cores
 
 START_CLOCK, PLAY_CLOCK = 4, 1  # The start clock is long enough for `auto` to learn.
+PAUSES = (0, 0, 0, 6)  # After a match, so that the next finds the training just begun, or under way.
 # The slowest to ground or to prove. The largest files are added to these.
 HEAVIEST = ["chess", "alexChess", "amazons", "amazonsTorus", "laikLee_hex", "sudoku", "merrills", "mummymaze1p"]
 HEAVIEST += ["ruleDepthExponential", "gt_two_thirds_6p", "linesOfAction", "speedChess", "chineseCheckers6"]
@@ -121,7 +123,9 @@ def main() -> int:
         cache = stack.enter_context(tempfile.TemporaryDirectory())
         log = options.log or Path(cache, "log")
         settings = {"stderr": stack.enter_context(log.open("wb")), "env": {**os.environ, "GGP_CACHE_DIR": cache}}
-        address = wait_for_address(log, stack.enter_context(running("-m", "ggp", "serve", "--port", "0", **settings)))
+        models = stack.enter_context(tempfile.TemporaryDirectory())
+        serve = ("-m", "ggp", "serve", "--port", "0", "--player", f"auto:models={models}", "--learn", "60")
+        address = wait_for_address(log, stack.enter_context(running(*serve, **settings)))
         for _ in range(usable_cores()):
             stack.enter_context(running("-c", "while True: pass"))
         for path in itertools.cycle(heaviest_first(options.folder, rng)):
@@ -129,6 +133,7 @@ def main() -> int:
                 break
             play_match(address, ggp.load(path, "prover"), rng, tally)
             print(f"{path.stem}: {len(tally.choices)} choices so far, {len(tally.faults)} faults", file=sys.stderr)
+            time.sleep(rng.choice(PAUSES))
         report(tally, log.read_text(encoding="utf-8"))
     return 1 if tally.faults else 0
 

@@ -38,7 +38,7 @@ _dispatchers: list[object] = []  # They own the machine code of frequent kernels
 
 def helper(function: Function, *, inline: bool = False, fastmath: bool = False) -> Function:
     """A function for kernels to call. It is compiled with the first of them."""
-    with _configured():
+    with _configured("DISABLE_JIT", False):
         options = {"no_cpython_wrapper": True, "forceinline": inline, "fastmath": fastmath}
         dispatcher = numba.njit(**_OPTIONS, **options, pipeline_class=HelperCompiler)(function)
     resolve_call = dispatcher.get_call_template
@@ -66,12 +66,17 @@ def vectorised(function: Function) -> Function:
 
 def kernel(function: Function, *, vectorise: bool = False) -> Function:
     """A function for Python to call. It is compiled now, or loaded from the cache."""
-    with _configured():
+    with _configured("DISABLE_JIT", False):
         dispatcher = numba.njit(**_OPTIONS, pipeline_class=KernelCompiler)(function)
     cache = dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
 
     def compile_or_load() -> None:
-        with _configured(vectorise), _ctrl_c_held_back(), collection_paused():
+        with (
+            _configured("DISABLE_JIT", False),
+            _configured("LOOP_VECTORIZE", vectorise),
+            _ctrl_c_held_back(),
+            collection_paused(),
+        ):
             dispatcher.compile(_signature(function))
         dispatcher.disable_compile()
 
@@ -117,14 +122,14 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
 
 
 @contextlib.contextmanager
-def _configured(vectorise: bool = False) -> Iterator[None]:
-    """Kernels cannot run as plain Python, so `NUMBA_DISABLE_JIT` holds for a user's own functions alone."""
-    config = numba.config
-    previous, config.DISABLE_JIT, config.LOOP_VECTORIZE = (config.DISABLE_JIT, config.LOOP_VECTORIZE), False, vectorise
+def _configured(name: str, value: bool) -> Iterator[None]:
+    """One of numba's settings, for our functions alone. They cannot run as plain Python, whatever the user has set."""
+    previous = getattr(numba.config, name)
+    setattr(numba.config, name, value)
     try:
         yield
     finally:
-        config.DISABLE_JIT, config.LOOP_VECTORIZE = previous
+        setattr(numba.config, name, previous)
 
 
 @contextlib.contextmanager

@@ -17,7 +17,7 @@ from ggp.runtime.jit import helper, inlined, kernel
 # Playouts run the first two. `LEGAL_PHASE` also gives `terminal`. `NEXT_PHASE` writes the next state over this one, and
 # uses working registers of `LEGAL_PHASE`, so no other may run between them.
 LEGAL_PHASE, NEXT_PHASE = 0, 1
-# Only mode 0 has these. `GOAL_PHASE` also gives the probes.
+# These are run in mode 0 only. `GOAL_PHASE` also gives the probes.
 GOAL_PHASE, SEES_PHASE = 2, 3
 # Steppers run these. One gives all that holds in a state, and the other the next state, with no phase before it.
 INSPECT_PHASE, ADVANCE_PHASE = 4, 5

@@ -177,8 +177,8 @@ def test_a_back_end_can_be_named(monkeypatch, warnings):
     monkeypatch.setenv("GGP_BACKEND", "interpreter")
     assert choice.chosen_backend.__wrapped__() is None and not warnings
     monkeypatch.setenv("GGP_BACKEND", "abacus")
-    with pytest.raises(ggp.UsageError, match=r"GGP_BACKEND must be one of .*interpreter on this machine, not abacus"):
-        choice.chosen_backend.__wrapped__()
+    assert type(choice.chosen_backend.__wrapped__()) is type(next(iter(NATIVE), None))
+    assert len(warnings) == 1 and "GGP_BACKEND is ignored" in warnings[0] and "not abacus" in warnings[0]
 
 
 @posix_only

@@ -6,7 +6,7 @@ import pytest
 
 import ggp
 from ggp.reasoner.batch import new_batch
-from ggp.reasoner.game import engine_of
+from ggp.reasoner.game import engine_of, prover_of
 from ggp.reasoner.stepper import percept_key
 from ggp.runtime.bits import set_bits, unpack_flags
 
@@ -87,6 +87,19 @@ def test_children_come_by_parent_and_then_by_the_move_of_the_lead(load, kind, le
     assert found == expected * repeats
     for part in parts[:200] if kind == "prover" else [parts[-1].take(np.arange(len(parts[-1].parents))[-300:])]:
         assert_described(part.info, engine.unpack(part.states), prover)
+
+
+def test_states_of_both_turns_and_of_none_step_as_single_ones_do():
+    """Alone, each runs its own mode. A state in which both roles have control fits none."""
+    engine = engine_of(game := ggp.load("tic_tac_toe"))
+    facts, prover = engine.initial, prover_of(game)
+    second = engine.advance(facts, ["(mark 1 1)", "noop"])
+    states, stepper = [facts, second, second | {"(control xplayer)"}, facts], engine.stepper()
+    for some in ([facts], [second], states[2:3], states):
+        children = [state for part in stepper.expand(engine.pack(some)) for state in engine.unpack(part.states)]
+        assert children == [prover.advance(own, x) for own in some for x in itertools.product(*prover.legal(own))]
+    order = stepper.best_order(engine.pack(states)).tolist()
+    assert sorted(order) == [0, 1, 2, 3] and order.index(3) == order.index(0) + 1
 
 
 def test_set_bits_are_listed_row_by_row():

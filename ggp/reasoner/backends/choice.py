@@ -8,7 +8,6 @@ import sys
 import numpy as np
 from numba.core.registry import cpu_target
 
-from ggp.errors import UsageError
 from ggp.reasoner.backends.backend import Backend
 from ggp.reasoner.backends.native import functions_of, with_functions
 from ggp.reasoner.backends.neon import Neon
@@ -42,7 +41,8 @@ def chosen_backend() -> Backend | None:
     backends = supported_backends()
     names = [*(backend.name for backend in backends), INTERPRETER]
     if (wanted := os.environ.get("GGP_BACKEND") or names[0]) not in names:
-        raise UsageError(f"GGP_BACKEND must be one of {', '.join(names)} on this machine, not {printable(wanted)}")
+        warn_once(f"GGP_BACKEND is ignored: it must be one of {', '.join(names)} here, not {printable(wanted)}.")
+        wanted = names[0]
     for place in range(names.index(wanted), len(backends)):
         if not (fault := _fault_of(backends[place])):
             return backends[place]

@@ -75,6 +75,7 @@ class ServedMatch:
         self._in_order = asyncio.Lock()
         self._is_over = False
         self._engine = ""
+        self._engine_has_changed = asyncio.Event()
         self._spelling: Mapping[str, str] = {}
         self._last_legal: tuple[Term, ...] = ()
         self._overtaken: asyncio.Future[None] = asyncio.Future()
@@ -160,7 +161,10 @@ class ServedMatch:
                 self._tracker = tracker
                 self._interrupter.interrupt()
                 return
-            await asyncio.sleep(pause := min(1.2 * pause, _LONGEST_PAUSE_SECONDS))
+            pause = min(1.2 * pause, _LONGEST_PAUSE_SECONDS)
+            with contextlib.suppress(TimeoutError):  # A whole pause can outlast a short play clock.
+                await asyncio.wait_for(self._engine_has_changed.wait(), pause)
+            self._engine_has_changed.clear()
 
     async def _reason(self, work: Callable[[Tracker], Result]) -> Result:
         """Work on the tracker as it is after all the steps. If the circuit comes meanwhile, it begins again there."""
@@ -242,6 +246,7 @@ class ServedMatch:
             events[0].cancel()  # The player may finish after the event loop has.
         if (engine := request.answer.engine) and engine != self._engine:
             self._engine = engine
+            self._engine_has_changed.set()
             _log.info("%s: on %s", self._name, printable(engine))
 
     def _is_in_the_opening(self, step: int) -> bool:

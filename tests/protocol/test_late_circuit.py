@@ -15,6 +15,20 @@ from tests.support.processes import PATIENCE
 from tests.support.wire import start_message
 
 
+def served(spec, play):
+    """What `play` returns, when it is given a way to talk to a served player."""
+
+    async def talk(service):
+        result = await play(lambda message: service.reply(parse_message(message), time.monotonic()))
+        await service.close()
+        return result
+
+    player = parse_player(spec)
+    with contextlib.closing(WorkerRunner(player.source)) as runner:
+        runner.await_player()
+        return asyncio.run(talk(PlayerService(player, runner, name="test", margin=Margin(), out=None)))
+
+
 def test_moves_stay_legal_while_a_late_circuit_catches_up_with_the_match(monkeypatch):
     circuit, follow = ggp.load("tic_tac_toe", "circuit"), Tracker.follow
     is_built, is_catching_up, may_go_on = (threading.Event() for _ in range(3))
@@ -28,10 +42,7 @@ def test_moves_stay_legal_while_a_late_circuit_catches_up_with_the_match(monkeyp
     monkeypatch.setattr(Tracker, "follow", slow_on_the_circuit)
     monkeypatch.setattr(served_match, "with_cached_circuit", lambda _: circuit if is_built.is_set() else None)
 
-    async def play(service):
-        async def say(message):
-            return await service.reply(parse_message(message), time.monotonic())
-
+    async def play(say):
         await say(start_message(clocks="20 10"))
         replies = [await say(f"(play m {news})") for news in ("nil", "((mark 1 1) noop)")]
         is_built.set()
@@ -39,11 +50,19 @@ def test_moves_stay_legal_while_a_late_circuit_catches_up_with_the_match(monkeyp
         replies.append(await say("(play m (noop (mark 1 2)))"))
         may_go_on.set()
         replies += [await say(f"(play m {news})") for news in ("((mark 1 3) noop)", "(noop (mark 2 1))")]
-        await service.close()
         return replies
 
-    player = parse_player("legal")
-    with contextlib.closing(WorkerRunner(player.source)) as runner:
-        runner.await_player()
-        replies = asyncio.run(play(PlayerService(player, runner, name="test", margin=Margin(), out=None)))
-    assert replies == ["(mark 1 1)", "noop", "(mark 1 3)", "noop", "(mark 2 2)"]
+    assert served("legal", play) == ["(mark 1 1)", "noop", "(mark 1 3)", "noop", "(mark 2 2)"]
+
+
+def test_the_server_looks_for_the_circuit_as_soon_as_the_worker_names_its_engine(monkeypatch):
+    looks = threading.Semaphore(0)
+    monkeypatch.setattr(served_match, "with_cached_circuit", lambda _: looks.release())
+    monkeypatch.setattr(served_match, "_FIRST_PAUSE_SECONDS", 2 * PATIENCE)
+    monkeypatch.setattr(served_match, "_LONGEST_PAUSE_SECONDS", 2 * PATIENCE)
+
+    async def play(say):
+        await say(start_message(clocks="20 10"))
+        return [await asyncio.to_thread(looks.acquire, timeout=PATIENCE) for _ in range(2)]
+
+    assert served("mcts:iterations=10", play) == [True, True]

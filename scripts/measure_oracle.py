@@ -18,8 +18,11 @@ from scipy import stats
 
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.hosting.spec import Address
+from ggp.gdl.terms import Term
+from ggp.hosting.spec import Address, parse_player
 from ggp.protocol.client import exchange
+from ggp.protocol.remote import MasterMessages
+from ggp.reasoner.game import JointMove
 
 Position = tuple[set[int], int]
 """The columns that keep the result, or none if all do; and the column that is played."""
@@ -37,16 +40,17 @@ def random_game(rng: random.Random) -> Iterator[Position]:
 
 def verdicts(address: Address, sheet: Rulesheet, game: list[Position], seat: int, start_clock: int) -> Iterator[bool]:
     def send(message: str) -> str:
-        return exchange(address, message, time.monotonic() + 60).lower()
+        return exchange(address, message, time.monotonic() + 60)
 
-    send(f"(START oracle {sheet.roles[seat]} ({' '.join(sheet.kif.split())}) {start_clock} 1)")
-    last = "NIL"
+    phrases, history = MasterMessages(sheet, "oracle"), list[JointMove]()
+    send(phrases.start(sheet.roles[seat], start_clock, 1))
     for ply, (best, column) in enumerate(game):
-        reply = send(f"(PLAY oracle {last})")
+        reply = phrases.read_move(send(phrases.play(history)))
         if best and ply % 2 == seat:
             yield reply in {f"(drop {own + 1})" for own in best}
-        last = f"(noop (drop {column + 1}))" if ply % 2 else f"((drop {column + 1}) noop)"
-    send("(ABORT oracle)")
+        drop, noop = Term(f"(drop {column + 1})"), Term("noop")
+        history.append((noop, drop) if ply % 2 else (drop, noop))
+    send(phrases.abort())
 
 
 def main() -> None:
@@ -59,11 +63,12 @@ def main() -> None:
     sheet, rng = Rulesheet.read(find_source(options.rules)), random.Random(1)
     games = [list(random_game(rng)) for _ in range(options.games)]
     for player in options.players:
-        host, _, port = player.rpartition(":")
+        if not isinstance(address := parse_player(player).source, Address):
+            parser.error(f"{player} is no HOST:PORT")
         kept = [
             verdict
             for number, game in enumerate(games)
-            for verdict in verdicts(Address(host, int(port)), sheet, game, number % 2, options.startclock)
+            for verdict in verdicts(address, sheet, game, number % 2, options.startclock)
         ]
         low, high = stats.binomtest(sum(kept), len(kept)).proportion_ci()
         print(f"{player}: {sum(kept)} of {len(kept)}, {np.mean(kept):.1%} ({low:.1%} to {high:.1%})", flush=True)

@@ -29,8 +29,7 @@ class DirectRunner(Runner):
 
     def __init__(self, create: Callable[[], Player]) -> None:
         self._create = create
-        if wants_circuit(create()):  # Creating it has loaded its own kernels.
-            load_circuit_kernels()
+        create()  # That loads the kernels of a search, and the circuit's with them.
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
         return _built(build, math.inf) if wants_circuit(self._create(), build) else super().preview(build, deadline)

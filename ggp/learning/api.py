@@ -18,8 +18,9 @@ from ggp.learning.models.folder import Found, find_model, identity_of, new_path
 from ggp.learning.survey import survey_of
 from ggp.learning.verdicts import PLAYOUTS, favourite
 from ggp.reasoner.game import Game, engine_of, rules_of
-from ggp.reasoner.loading import load, load_circuit_kernels, with_engine
+from ggp.reasoner.loading import load, with_engine
 from ggp.records.files import prepare_folder
+from ggp.runtime.crew import load_kernels
 from ggp.runtime.quotas import usable_cores
 from ggp.runtime.settings import about, decode
 from ggp.search.options import MAX_THREADS
@@ -62,8 +63,8 @@ def train(
     It stops after `seconds` or `games`, or else after a minute. With `games` alone and a seed, it repeats exactly.
     """
     decode(_Limits, {"seconds": seconds, "games": games, "threads": threads, "seed": seed})
-    load_circuit_kernels("ggp.learning.course")
     game, folder = _on_circuit(game), Path(models).expanduser()
+    load_kernels("ggp.learning.course")
     from ggp.learning.course import Course  # Not at the top: these need numba.
     from ggp.learning.trainer import new_knowledge
 

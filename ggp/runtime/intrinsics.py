@@ -10,6 +10,12 @@ from numba.extending import intrinsic
 _BYTE_POINTER, _INT = ir.IntType(8).as_pointer(), ir.IntType(32)
 
 
+def broadcast(builder: Any, number: Any, count: int) -> Any:
+    """For writing intrinsics: the LLVM vector with so many copies of a number."""
+    first = builder.insert_element(ir.VectorType(number.type, count)(None), number, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, count)(None))
+
+
 def _fetch_and_add(typing_context: Any, record: Any, field: Any, amount: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = record.typeof(field.literal_value)
@@ -65,14 +71,10 @@ def _index(typing_context: Any, number: Any) -> Any:
 
 def _fill(typing_context: Any, array: Any, first: Any, count: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        start, kind = (
-            builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]]),
-            ir.VectorType(_INT, 8),
-        )
-        one = builder.insert_element(kind(None), args[3], _INT(0))
-        copies, whole = builder.shuffle_vector(one, one, kind(None)), builder.and_(args[2], args[2].type(-8))
+        start = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        copies, whole = broadcast(builder, args[3], 8), builder.and_(args[2], args[2].type(-8))
         with cgutils.for_range_slice(builder, whole.type(0), whole, whole.type(8)) as (at, _):
-            builder.store(copies, builder.bitcast(builder.gep(start, [at]), kind.as_pointer()), align=4)
+            builder.store(copies, builder.bitcast(builder.gep(start, [at]), copies.type.as_pointer()), align=4)
         with cgutils.for_range_slice(builder, whole, args[2], whole.type(1)) as (at, _):
             builder.store(args[3], builder.gep(start, [at]))
 

@@ -14,6 +14,7 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from ggp.runtime.arrays import WordTable
+from ggp.runtime.intrinsics import broadcast
 
 WORDS = 8
 LANES, ROW_BYTES = 64 * WORDS, 8 * WORDS
@@ -76,8 +77,7 @@ def _store(typing_context: Any, table: Any, row: Any, value: Any) -> Any:
 
 def _splat(typing_context: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), args[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WORDS)(None))
+        return broadcast(builder, args[0], WORDS)
 
     return _vector(types.int64), emit
 

@@ -45,6 +45,7 @@ def lay_out(whole: Propnet, modes: Sequence[Propnet], goals: IntTable, possible:
         everything = Outputs(*map(np.concatenate, zip(legal, scores, strict=True)))
         changing = np.flatnonzero(propnet.next != 2 * (FIRST_FACT + np.arange(len(propnet.next)))).astype(np.int32)
         successor = Outputs(propnet.next[changing], FIRST_FACT + changing)
+        # Playouts seldom read goals. Sharing gates with costly ones would keep registers busy at every step.
         if mode == 0 and not scores_each_ply:
             writer.add(mode, propnet, {GOAL_PHASE: scores})
         step = {LEGAL_PHASE: everything if scores_each_ply else legal, NEXT_PHASE: successor}

@@ -58,7 +58,9 @@ class _Demand:
         while waiting:
             bound = variables_in(before)
             ready = [literal for literal in waiting if needs(literal, self._inputs) <= bound]
-            literal = min(ready, key=lambda literal: self._rank(literal, bound, waiting))
+            open_calls = (call for call in waiting if call.relation in self._known and call.binds)
+            keys = bound | variables_in(call for call in open_calls if len(call.variables - bound) >= _WIDE)
+            literal = min(ready, key=lambda literal: self._rank(literal, bound, keys))
             waiting.remove(literal)
             if literal.relation in self._known:
                 yield literal, before.copy()
@@ -75,20 +77,17 @@ class _Demand:
                     known[index], changed = False, True
         return changed
 
-    def _rank(self, literal: Literal, bound: frozenset[str], waiting: list[Literal]) -> tuple[int, int]:
+    def _rank(self, literal: Literal, bound: frozenset[str], keys: frozenset[str]) -> tuple[int, int]:
         """Values flow from the guard through static lookups and calls.
 
         A literal that merely lists a domain, as `true` does, would multiply a guard and restrict nothing. It comes
         late, and serves only the negated calls, which need every argument. But a static one comes before a call with
-        many free arguments, whose relation may be far too large to ground whole.
+        many free arguments, whose relation may be far too large to ground whole. `keys` has those and `bound`.
         """
         free = len(literal.variables - bound)
         if literal.relation in self._known:
             return (1 if literal.positive else 3), free
-        wide_calls = (x for x in waiting if x.relation in self._known and x.binds and len(x.variables - bound) >= _WIDE)
-        is_lookup = not self._is_changing(literal.relation) and bool(
-            literal.variables & (bound | variables_in(wide_calls))
-        )
+        is_lookup = not self._is_changing(literal.relation) and bool(literal.variables & keys)
         return (0 if is_lookup or not free else 2), free
 
     def _is_changing(self, relation: Relation) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ggp.gdl.terms import Term
-from ggp.reasoner.backends.tape import GOAL_PHASE, LEGAL_PHASE, NEXT_PHASE, SEES_PHASE, Tape, run_phase
+from ggp.reasoner.backends.tape import ADVANCE_PHASE, GOAL_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, new_rows
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.propnet import FIRST_FACT
@@ -64,7 +64,7 @@ class Circuit(Engine):
         return tuple(moves[start:end] for start, end in itertools.pairwise(starts))
 
     def advance(self, state: Facts, moves: Sequence[str]) -> Facts:
-        return self._facts(self._evaluate(state, moves, NEXT_PHASE, FIRST_FACT, self._places.terminal))
+        return self._facts(self._evaluate(state, moves, ADVANCE_PHASE, FIRST_FACT, self._places.terminal))
 
     def percepts(self, state: Facts, moves: Sequence[str], role: int) -> tuple[Term, ...]:
         numbers = self._evaluate(state, moves, SEES_PHASE, self._places.percepts, self._places.working)
@@ -120,8 +120,7 @@ def _evaluate(tape: Tape, registers: WordTable, inputs: Ints, phase: int, first:
     clear(registers, FIRST_FACT, tape.places.terminal)
     for number in inputs:
         registers[FIRST_FACT + number, 0] = 1
-    for step in range(LEGAL_PHASE if phase == NEXT_PHASE else phase, phase + 1):
-        run_phase(tape.program, registers, 0, step, 1)
+    run_phase(tape.program, registers, 0, phase, 1)
     count = 0
     for register in range(first, end):
         holding[count] = register - first

@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.backends.vectors import WORDS, Vector, any_set, load, store
 from ggp.runtime.arrays import IntCube, Ints, WordTable
+from ggp.runtime.intrinsics import broadcast
 from ggp.runtime.jit import helper, inlined
 from ggp.runtime.words import word_of
 
@@ -24,8 +25,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _copies(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_NUMBERS(None), builder.trunc(number, _INT), _INT(0))
-    return builder.shuffle_vector(first, first, _NUMBERS(None))
+    return broadcast(builder, builder.trunc(number, _INT), _NUMBERS.count)
 
 
 def _update(typing_context: Any, numbers: Any, word: Any, bits: Any, kept: Any, added: Any) -> Any:

@@ -61,10 +61,9 @@ class LaneStepper(Stepper):
         origins, moves, after, info = self._room
         for first in range(0, len(states), self._parents_at_once):
             parents, count = self._with_legal_moves(states[first : first + self._parents_at_once]), len(origins)
-            while count == len(origins):
-                if count := steps.expand(self._context, parents, lead, origins, moves, after, info):
-                    described = StateInfo._make([column[:count].copy() for column in info])
-                    yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
+            while count == len(origins) and (count := steps.expand(self._context, parents, lead, *self._room)):
+                described = StateInfo._make([column[:count].copy() for column in info])
+                yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
 
     def best_order(self, states: States) -> Longs:
         steps.find_modes(self._context.guards, self._checked(states), modes := np.empty(len(states), np.int32))

@@ -14,18 +14,7 @@ from ggp.runtime.arrays import Ints, IntTable, Longs
 from ggp.runtime.intrinsics import index, prefetch
 from ggp.runtime.jit import frequent_kernel, inlined
 from ggp.search.alphabeta.table import Table, slot_of
-from ggp.search.alphabeta.tree import (
-    FAILS_HIGH,
-    FAILS_LOW,
-    NONE,
-    PLY,
-    WIDE,
-    Tree,
-    promoted,
-    ranked_child,
-    ranks_of,
-    width_of,
-)
+from ggp.search.alphabeta.tree import FAILS_HIGH, FAILS_LOW, NONE, PLY, WIDE, Tree, child_after, ranks_of, width_of
 from ggp.search.alphabeta.walk import Switches, is_usable, number_after
 
 # The entries of `Foresight.counts`.
@@ -64,12 +53,11 @@ def _push_children(
 ) -> None:
     """The one that comes first is pushed last."""
     own = tree.nodes[index(node)]
-    first_move, first_answer = ranks_of(tree.nodes, node, first) if 0 <= first < width_of(tree.nodes, node) else (0, 0)
+    first_move, first_answer = ranks_of(tree.nodes, node, first)
     likely = 2 if depth <= _HEDGED_DEPTH else 1
     for move in range((own.moves if expects & FAILS_LOW else min(own.moves, likely)) - 1, -1, -1):
         for answer in range((own.answers if expects & FAILS_HIGH else min(own.answers, likely)) - 1, -1, -1):
-            rank = answer if move else promoted(answer, first_answer)
-            child = own.first_child + ranked_child(tree.nodes, node, promoted(move, first_move), rank)
+            child = own.first_child + child_after(tree.nodes, node, move, answer, first_move, first_answer)
             _push(tree, table, foresight, child, depth - 1, expects)
 
 

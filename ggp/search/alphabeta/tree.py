@@ -82,16 +82,10 @@ def width_of(nodes: Nodes, node: int) -> int:
 
 
 @inlined
-def ranked_child(nodes: Nodes, node: int, move: int, answer: int) -> int:
-    """The number of the child with these ranks."""
-    first, answers = nodes[index(node)].first_child, nodes[index(node)].answers
-    row = nodes[index(first + move)].ranked_move * answers
-    return int(row + nodes[index(first + row + answer)].ranked_answer)
-
-
-@inlined
 def ranks_of(nodes: Nodes, node: int, number: int) -> tuple[int, int]:
-    """The reverse of `ranked_child`."""
+    """The ranks of a child's move and answer. For a number that is no child's, such as NONE, those of the best."""
+    if not 0 <= number < width_of(nodes, node):
+        return 0, 0
     first, (row, column), move, answer = nodes[node].first_child, divmod(number, nodes[node].answers), 0, 0
     while nodes[index(first + move)].ranked_move != row:
         move += 1
@@ -101,9 +95,17 @@ def ranks_of(nodes: Nodes, node: int, number: int) -> tuple[int, int]:
 
 
 @inlined
-def promoted(tried: int, first: int) -> int:
+def _promoted(tried: int, first: int) -> int:
     """The rank that comes after so many others, if one rank is moved to the front."""
     return first if tried == 0 else tried - (tried <= first)
+
+
+@inlined
+def child_after(nodes: Nodes, node: int, moves: int, answers: int, first_move: int, first_answer: int) -> int:
+    """The number of the child to try after so many moves and answers, if the one with the given ranks comes first."""
+    own, answer = nodes[index(node)], answers if moves else _promoted(answers, first_answer)
+    row = nodes[index(own.first_child + _promoted(moves, first_move))].ranked_move * own.answers
+    return int(row + nodes[index(own.first_child + row + answer)].ranked_answer)
 
 
 @frequent_kernel

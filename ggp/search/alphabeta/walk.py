@@ -20,8 +20,7 @@ from ggp.search.alphabeta.tree import (
     VISITS,
     WIDE,
     Tree,
-    promoted,
-    ranked_child,
+    child_after,
     ranks_of,
     width_of,
 )
@@ -60,15 +59,14 @@ def number_after(tree: Tree, ply: int, moves: int, answers: int) -> int:
     frame = tree.frames[index(ply)]
     if width_of(tree.nodes, frame.node) >= WIDE:
         return int(moves * tree.nodes[frame.node].answers + answers)
-    answer = answers if moves else promoted(answers, frame.first_answer)
-    return ranked_child(tree.nodes, frame.node, promoted(moves, frame.first_move), answer)
+    return child_after(tree.nodes, frame.node, moves, answers, frame.first_move, frame.first_answer)
 
 
 @helper
 def _rank_the_first(tree: Tree, ply: int, ordering: bool) -> None:
     frame = tree.frames[ply]
     frame.first_move = frame.first_answer = 0
-    if frame.first != NONE and frame.first < width_of(tree.nodes, frame.node) < WIDE:
+    if width_of(tree.nodes, frame.node) < WIDE:
         frame.first_move, answer = ranks_of(tree.nodes, frame.node, frame.first)
         frame.first_answer = answer if ordering else 0
 

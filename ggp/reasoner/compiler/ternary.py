@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE
-from ggp.reasoner.compiler.propnet import Propnet
+from ggp.reasoner.compiler.propnet import Propnet, Walk
 from ggp.runtime.arrays import Bytes, ByteTable, Ints
+from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import inlined, kernel
 
 UNKNOWN = 2
@@ -28,7 +29,7 @@ class TernaryTrace(NamedTuple):
 
 def simulate_ternary(propnet: Propnet, initial: Bytes) -> TernaryTrace:
     """Play the game in three-valued logic, with every choice unknown."""
-    cone, values = propnet.step_cone(), np.zeros(len(propnet.left), np.uint8)
+    cones, values = _cones(propnet), np.zeros(len(propnet.left), np.uint8)
     plies: dict[bytes, int] = {}
     facts, legal, state = list[Bytes](), list[Bytes](), initial
     while state.tobytes() not in plies:
@@ -38,16 +39,16 @@ def simulate_ternary(propnet: Propnet, initial: Bytes) -> TernaryTrace:
         facts.append(state)
         legal.append(np.empty(len(propnet.legal), np.uint8))
         values[propnet.fact_nodes], state = state, np.empty_like(state)
-        if _step(propnet, cone, values, legal[-1], state):
+        if _step(propnet, cones, values, legal[-1], state):
             return TernaryTrace(np.array(facts), np.array(legal), len(facts))
     return TernaryTrace(np.array(facts), np.array(legal), plies[state.tobytes()])
 
 
 def certain_moves(propnet: Propnet, cone: Ints, facts: Bytes) -> Bytes:
-    """Whether each move is legal in the states that fit these facts. `cone` has at least the gates of a step."""
+    """Whether each move is legal in the states that fit these facts. `cone` has at least the gates of `legal`."""
     values, legal = np.zeros(len(propnet.left), np.uint8), np.empty(len(propnet.legal), np.uint8)
     values[propnet.fact_nodes] = facts
-    _step(propnet, cone, values, legal, np.empty_like(facts))
+    _step(propnet, (cone, cone[:0]), values, legal, np.empty_like(facts))
     return legal
 
 
@@ -61,15 +62,22 @@ def common(values: ByteTable) -> Bytes:
     return np.where((values == values[0]).all(axis=0), values[0], np.uint8(UNKNOWN))
 
 
+def _cones(propnet: Propnet) -> tuple[Ints, Ints]:
+    """The gates that are needed before the moves are known, and the further ones for the next state."""
+    walk = Walk(propnet)
+    return np.sort(walk.reach(np.concatenate([propnet.terminal, propnet.legal]))), np.sort(walk.reach(propnet.next))
+
+
 @inlined
 def _read(values: Bytes, wire: int) -> int:
-    value = np.int64(values[wire >> 1])
+    value = np.int64(values[index(wire >> 1)])
     return value ^ (wire & ~(value >> 1) & 1)  # type: ignore[return-value]
 
 
 @inlined
 def _evaluate(propnet: Propnet, cone: Ints, values: Bytes) -> None:
-    for node in cone:
+    for gate in cone:
+        node = index(gate)
         if propnet.right[node] == FEEDBACK:
             values[node] = UNKNOWN
         else:
@@ -77,10 +85,10 @@ def _evaluate(propnet: Propnet, cone: Ints, values: Bytes) -> None:
 
 
 @kernel
-def _step(propnet: Propnet, cone: Ints, values: Bytes, legal: Bytes, successor: Bytes) -> bool:
+def _step(propnet: Propnet, cones: tuple[Ints, Ints], values: Bytes, legal: Bytes, successor: Bytes) -> bool:
     """Returns whether the game is certainly over."""
     first_move_node = 1 + len(propnet.next)
-    _evaluate(propnet, cone, values)
+    _evaluate(propnet, cones[0], values)
     for role in range(len(propnet.first_move) - 1):
         possible = 0
         for move in range(propnet.first_move[role], propnet.first_move[role + 1]):
@@ -88,7 +96,7 @@ def _step(propnet: Propnet, cone: Ints, values: Bytes, legal: Bytes, successor: 
             possible += legal[move] != FALSE
         for move in range(propnet.first_move[role], propnet.first_move[role + 1]):
             values[first_move_node + move] = FALSE if legal[move] == FALSE else TRUE if possible == 1 else UNKNOWN
-    _evaluate(propnet, cone, values)
+    _evaluate(propnet, cones[1], values)
     for fact in range(len(successor)):
         successor[fact] = _read(values, propnet.next[fact])
     return _read(values, propnet.terminal[0]) == TRUE

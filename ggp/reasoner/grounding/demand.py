@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ggp.gdl.dependencies import Dependencies, Level
-from ggp.gdl.rules import Literal, Relation, Rule, by_relation, relation_of, variables_in
+from ggp.gdl.rules import Helpers, Literal, Relation, Rule, by_relation, relation_of, variables_in
 from ggp.gdl.safety import needs, required_inputs
 from ggp.gdl.terms import Expr, args_of, compound, variables
 from ggp.reasoner.grounding.simplify import GROUND_OUTPUTS
@@ -28,7 +28,20 @@ def add_demand(rules: list[Rule]) -> tuple[list[Rule], list[Rule]]:
         for call, before in demand.calls(rule)
         for guard in demand.guard(call.atom)
     ]
-    return guarded, list(dict.fromkeys(guards))
+    projections = Helpers("projection")
+    return guarded, [_projected(guard, projections) for guard in dict.fromkeys(guards)] + projections.rules
+
+
+def _projected(guard: Rule, projections: Helpers) -> Rule:
+    """Clingo would join, and write the guard again, for each value of a variable that only one literal has."""
+
+    def project(literal: Literal) -> Literal:
+        needed = guard.head_variables | variables_in(other for other in guard.body if other is not literal)
+        if literal.variables <= needed or not literal.binds or len(guard.body) == 1:
+            return literal
+        return projections.define(sorted(literal.variables & needed), [[literal]], guard.position)
+
+    return replace(guard, body=tuple(map(project, guard.body)))
 
 
 class _Demand:

@@ -20,6 +20,7 @@ from ggp.gdl.safety import required_inputs
 from ggp.reasoner.grounding.asp import AspProgram
 from ggp.reasoner.grounding.demand import add_demand
 from ggp.reasoner.grounding.growth import may_grow_for_ever
+from ggp.reasoner.grounding.merge import merge_rules
 from ggp.reasoner.grounding.simplify import simplify
 from ggp.reasoner.grounding.split import split_rules
 from ggp.runtime.memory import collection_paused
@@ -28,7 +29,7 @@ from ggp.runtime.quotas import usable_memory
 
 MAX_MEMORY = min(4 << 30, usable_memory() // 3)
 MAX_OUTPUT = 600 << 20
-_FIRST_TRY_SECONDS = 3.0
+_FIRST_TRY_SECONDS = 1.0
 _RACE_SECONDS = 10.0  # After this the plain program leaves the processor to the other.
 _GROWING_TERMS_SECONDS = 1.5
 _SECONDS_PER_CHARACTER = 4e-6
@@ -59,9 +60,9 @@ def ground(sheet: Rulesheet, deadline: float, should_stop: Callable[[], bool]) -
     if early := sheet.looks_ahead():
         raise CircuitError(f"{early[0][0]} depends on something that is not known yet when it is evaluated")
     with collection_paused():
-        rules = split_rules(simplify(sheet.rules))
+        rules = split_rules(simple := simplify(sheet.rules))
         grows = may_grow_for_ever(rules)
-    untried = _programs(rules)
+    untried = _programs(simple, rules)
     with contextlib.ExitStack() as stack:
         running: list[_Attempt] = []
         failures: list[CircuitError] = []
@@ -89,10 +90,10 @@ def _cause_among(failures: list[CircuitError]) -> CircuitError:
     return next((failure for failure in failures if isinstance(failure, Mishap)), failures[-1])
 
 
-def _programs(rules: list[Rule]) -> Iterator[AspProgram]:
-    if not required_inputs(rules):
-        yield AspProgram(rules)
-    yield AspProgram(*add_demand(rules))
+def _programs(rules: list[Rule], split: list[Rule]) -> Iterator[AspProgram]:
+    if not required_inputs(split):
+        yield AspProgram(split)
+    yield AspProgram(*add_demand(merge_rules(split_rules(rules, on_demand=True))))
 
 
 @dataclass

@@ -20,9 +20,12 @@ class _Group(NamedTuple):
     shared: frozenset[str]
 
 
-def split_rules(rules: list[Rule]) -> list[Rule]:
-    """The rules with their long bodies cut into helpers."""
-    splitter = _Splitter(rules)
+def split_rules(rules: list[Rule], *, on_demand: bool = False) -> list[Rule]:
+    """The rules with their long bodies cut into helpers.
+
+    For a program with demand, a helper may leave some of its arguments for its caller to bind.
+    """
+    splitter = _Splitter(rules, on_demand)
     return [splitter.split(piece) for rule in rules for piece in _separate_inequalities(rule)] + splitter.parts.rules
 
 
@@ -41,16 +44,18 @@ def _separate_inequalities(rule: Rule) -> Iterator[Rule]:
 
 
 class _Splitter:
-    def __init__(self, rules: list[Rule]) -> None:
+    def __init__(self, rules: list[Rule], on_demand: bool) -> None:
         dependencies = Dependencies(rules)
-        self.parts = Helpers("part")
-        self._inputs = required_inputs(rules)
+        self.parts, self._on_demand = Helpers("part"), on_demand
+        self._inputs = dict(required_inputs(rules))
         self._changing = {r for group in dependencies.components for r in group if dependencies.level(r) > Level.STATIC}
 
     def split(self, rule: Rule) -> Rule:
-        while self._has_gates(rule) and (groups := list(self._groups(rule))):
+        while self._has_gates(rule) and (groups := list(self._groups(rule)) or list(self._open_groups(rule))):
             group = min(groups, key=lambda group: (len(variables_in(group.literals)), len(group.shared)))
             part = self.parts.define(sorted(group.shared), [group.literals], rule.position)
+            if given := group.shared - bound_by(group.literals, (), self._inputs):
+                self._inputs[part.relation] = frozenset(at for at, name in enumerate(part.args) if name in given)
             if any(literal.relation in self._changing for literal in group.literals):
                 self._changing.add(part.relation)
             rule = replace(rule, body=(part, *(literal for literal in rule.body if literal not in group.literals)))
@@ -67,6 +72,18 @@ class _Splitter:
             outside = [x for x in rule.body if x not in inside]
             if joined <= bound_by(inside, (), self._inputs):
                 yield _Group(inside, joined & (rule.head_variables | variables_in(outside)))
+
+    def _open_groups(self, rule: Rule) -> Iterator[_Group]:
+        """Those that need values from the rest of the rule, as "some king that this move does not expose" does."""
+        everything = variables_in(rule.body)
+        for variable in sorted(everything - rule.head_variables) if self._on_demand else ():
+            joined = variables_in(literal for literal in rule.body if variable in literal.variables)
+            inside = [x for x in rule.body if x.variables <= joined and x.variables - rule.head_variables]
+            outside = [x for x in rule.body if x not in inside]
+            shared = joined & (rule.head_variables | variables_in(outside))
+            given = shared & bound_by(outside, (), self._inputs)
+            if joined < everything and joined <= bound_by(inside, given, self._inputs) and shared <= given:
+                yield _Group(inside, shared)
 
     def _is_filter(self, literal: Literal, joined: frozenset[str]) -> bool:
         return bool(literal.variables) and literal.variables <= joined and literal.relation not in self._changing

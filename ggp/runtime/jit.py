@@ -33,7 +33,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
 _TOOLS = (sys.version, numba.__version__, llvmlite.__version__, numpy.__version__)
 _MOST_CACHE_BYTES = 100 << 20
-_dispatchers: list[object] = []  # They own the machine code of frequent kernels.
+_dispatchers: dict[object, Any] = {}  # By frequent kernel. They own its machine code.
 
 
 def helper(function: Function, *, inline: bool = False, fastmath: bool = False) -> Function:
@@ -91,8 +91,14 @@ def frequent_kernel(function: Function) -> Function:
     """
     dispatcher: Any = kernel(function)
     is_checked = os.environ.get("GGP_CHECK_KERNELS") or not dispatcher.signatures
-    _dispatchers.append(dispatcher)
-    return cast(Function, dispatcher if is_checked else dispatcher.overloads[dispatcher.signatures[0]].entry_point)
+    entry = dispatcher if is_checked else dispatcher.overloads[dispatcher.signatures[0]].entry_point
+    _dispatchers[entry] = dispatcher
+    return cast(Function, entry)
+
+
+def as_helper(frequent: Function) -> Function:
+    """A frequent kernel, for another kernel to call."""
+    return cast(Function, helper(_dispatchers[frequent].py_func))
 
 
 def vectorised_kernel(function: Function) -> Function:

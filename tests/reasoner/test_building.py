@@ -8,8 +8,10 @@ import pytest
 import ggp
 from ggp.reasoner import cache
 from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import engine_of
 from ggp.reasoner.grounding import grounder
 from ggp.reasoner.loading import load_circuit_kernels
+from ggp.reasoner.measuring import perft
 from tests.support.processes import is_gone, wait_until
 from tests.support.rules import EXPLOSIVE, ONE_MOVE, SIMULTANEOUS, TIC_TAC_TOE
 
@@ -99,3 +101,23 @@ def test_a_wide_relation_is_grounded_only_for_what_its_callers_static_conditions
     (<= open (whole ?a ?b ?c ?d ?e)) (<= terminal (not open)) (goal p 100)"""
     game = ggp.loads(rules, "circuit", seconds=20)
     assert not game.is_terminal(game.initial) and game.is_terminal(game.next(game.initial, ["go"]))
+
+
+GUARDED_MOVES = """(role p) (at 1) (at 2) (at 3) (init (king 1)) (init (foe 2)) (init (wall 3)) (init (step 0))
+(<= (legal p (go ?from ?to)) (at ?from) (at ?to) (true (king ?k)) (not (exposed ?k ?from ?to ?from ?to)))
+(legal p wait)
+(<= (exposed ?k ?a ?b ?c ?d) (true (foe ?k)) (true (wall ?a)) (at ?b) (at ?c) (at ?d))
+(<= (exposed ?v ?w ?x ?y ?z) (true (wall ?v)) (at ?w) (at ?x) (at ?y) (at ?z))
+(<= (exposed ?k ?a ?b ?c ?d) (true (foe ?a)) (not (true (wall ?k))) (at ?k) (at ?b) (at ?c) (at ?d))
+(<= (exposed ?k ?a ?b ?c ?d) (true (wall ?b)) (true (foe ?d)) (at ?k) (at ?a) (at ?c))
+(<= (next (king ?x)) (does p (go ?x ?y))) (<= (next (king ?x)) (true (foe ?x)))
+(<= (next (foe ?y)) (does p (go ?x ?y))) (<= (next (wall ?x)) (true (king ?x)))
+(<= (next (step 1)) (true (step 0))) (<= (next (step 2)) (true (step 1))) (<= (next (step 3)) (true (step 2)))
+(<= terminal (true (step 3))) (goal p 100)"""
+
+
+def test_the_rewrites_for_demand_keep_every_path_of_a_game(monkeypatch):
+    programs = grounder._programs
+    monkeypatch.setattr(grounder, "_programs", lambda *rules: iter(list(programs(*rules))[-1:]))
+    circuit, prover = (engine_of(ggp.loads(GUARDED_MOVES, engine)) for engine in ("circuit", "prover"))
+    assert perft(circuit, 3) == perft(prover, 3) and perft(prover, 3)[-1] > 20

@@ -159,12 +159,14 @@ def test_the_states_visited_are_those_of_the_release(name, depth, nodes):
     assert search.nodes == nodes
 
 
-def test_foresight_and_a_tree_that_is_often_full_change_nothing(monkeypatch):
+def test_foresight_the_joint_kernel_and_a_tree_that_is_often_full_change_nothing(monkeypatch):
     def outcome():
         search = new_search(ggp.load("breakthrough"), depth=5)
         return list(search.deepen(search.engine.initial)), search.nodes
 
     usual = outcome()
+    monkeypatch.setattr("ggp.search.alphabeta.search.new_workshop", lambda *_: None)
+    assert outcome() == usual
     monkeypatch.setattr("ggp.search.alphabeta.search._PASSES_AT_ONCE", 0)
     assert outcome() == usual
     monkeypatch.undo()

@@ -22,26 +22,35 @@ class LaneStepper(Stepper):
     def __init__(self, compiled: CompiledGame, loaded: LoadedTape) -> None:
         self.facts, self.probes, self.words = compiled.facts, compiled.probes, words_for(len(compiled.facts))
         self._compiled, self._loaded = compiled, loaded
-        self._context = steps.new_step_context(loaded.tape, loaded.schedule)
+        self.context = steps.new_step_context(loaded.tape, loaded.schedule)
         self._roles = roles = len(compiled.first_percept) - 1
         self._key = np.dtype(f"V{8 * self.words}")
         self._role_of_move = np.repeat(np.arange(roles), np.diff(compiled.propnet.first_move))
         self._role_of_percept = np.repeat(np.arange(roles), np.diff(compiled.first_percept))
         self._percept_keys = np.zeros(len(compiled.percepts), np.uint64)  # Each is made when it is first seen.
-        pass_cost = loaded.ply_cost + 8 * (len(compiled.facts) + len(compiled.moves))
-        size = min(MOST_CHILDREN_AT_ONCE, LANES * (1 + _GATES_AT_ONCE // pass_cost))
+        self.pass_cost = loaded.ply_cost + 8 * (len(compiled.facts) + len(compiled.moves))
+        size = min(MOST_CHILDREN_AT_ONCE, LANES * (1 + _GATES_AT_ONCE // self.pass_cost))
         self._parents_at_once = min(size, 1 + _MOST_MOVES_AT_ONCE // (1 + len(compiled.moves)))
-        origins, moves = np.empty(size, np.int32), np.empty((size, roles), np.int32)
-        self._room = Children(origins, moves, np.empty((size, self.words), np.uint64), self._new_info(size))
+        self._room = self.new_children(size)
+
+    def new_children(self, count: int) -> Children:
+        """Room for `steps.expand` to write in."""
+        origins, moves = np.empty(count, np.int32), np.empty((count, self._roles), np.int32)
+        return Children(origins, moves, np.empty((count, self.words), np.uint64), self._new_info(count))
+
+    def new_parents(self, states: States) -> steps.Parents:
+        """States, with room for `steps.find_legal_moves` to write in."""
+        legal = np.empty((len(states), words_for(len(self._role_of_move))), np.uint64)
+        return steps.Parents(self._checked(states), legal, np.empty(len(states), np.int32), np.zeros(2, np.int64))
 
     def inspect(self, states: States) -> StateInfo:
-        steps.inspect(self._context, self._checked(states), info := self._new_info(len(states)))
+        steps.inspect(self.context, self._checked(states), info := self._new_info(len(states)))
         return info
 
     def legal_moves(self, states: States) -> LegalMoves:
         parents = self._with_legal_moves(states)
         owners, slots = set_bits(parents.legal)
-        moves = self._context.tape.slots.move[parents.modes[owners], slots]
+        moves = self.context.tape.slots.move[parents.modes[owners], slots]
         counts = np.bincount(owners * self._roles + self._role_of_move[moves], minlength=len(states) * self._roles)
         return LegalMoves(counts.astype(np.int32).reshape(len(states), self._roles), moves)
 
@@ -61,12 +70,12 @@ class LaneStepper(Stepper):
         origins, moves, after, info = self._room
         for first in range(0, len(states), self._parents_at_once):
             parents, count = self._with_legal_moves(states[first : first + self._parents_at_once]), len(origins)
-            while count == len(origins) and (count := steps.expand(self._context, parents, lead, *self._room)):
+            while count == len(origins) and (count := steps.expand(self.context, parents, lead, *self._room)):
                 described = StateInfo._make([column[:count].copy() for column in info])
                 yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
 
     def best_order(self, states: States) -> Longs:
-        steps.find_modes(self._context.guards, self._checked(states), modes := np.empty(len(states), np.int32))
+        steps.find_modes(self.context.guards, self._checked(states), modes := np.empty(len(states), np.int32))
         return np.argsort(modes, kind="stable")
 
     def keys(self, states: States) -> list[Hashable]:
@@ -84,13 +93,11 @@ class LaneStepper(Stepper):
         assert moves.shape == (len(states), self._roles)
         assert 0 <= moves.min(initial=0) <= moves.max(initial=0) < len(self._role_of_move)
         following, seen = np.empty(states.shape, np.uint64), np.empty((len(states), percept_words), np.uint64)
-        steps.advance(self._context, self._checked(states), np.ascontiguousarray(moves, np.int32), following, seen)
+        steps.advance(self.context, self._checked(states), np.ascontiguousarray(moves, np.int32), following, seen)
         return following, seen
 
     def _with_legal_moves(self, states: States) -> steps.Parents:
-        legal = np.empty((len(states), words_for(len(self._role_of_move))), np.uint64)
-        parents = steps.Parents(self._checked(states), legal, np.empty(len(states), np.int32), np.zeros(2, np.int64))
-        steps.find_legal_moves(self._context, parents)
+        steps.find_legal_moves(self.context, parents := self.new_parents(states))
         return parents
 
     def _new_info(self, count: int) -> StateInfo:

@@ -21,12 +21,12 @@ class Evaluation:
 
     def __init__(self, roles: Sequence[str], role: int) -> None:
         self._roles = roles
-        self._role = role
-        self._rivals = np.array([at for at, name in enumerate(roles) if at != role and name != CHANCE], np.int32)
+        self.role = role
+        self.rivals = np.array([at for at, name in enumerate(roles) if at != role and name != CHANCE], np.int32)
 
     def evaluate(self, info: StateInfo, probes: Sequence[str]) -> Doubles:
         """A value for each state, which is the role's goal where the game is over. `probes` are the stepper's."""
-        _evaluate(info, self._role, self._rivals, values := np.empty(len(info.goals)))
+        evaluate(info, self.role, self.rivals, values := np.empty(len(info.goals)))
         return values
 
 
@@ -39,7 +39,7 @@ class LinearEvaluation(Evaluation):
 
     def evaluate(self, info: StateInfo, probes: Sequence[str]) -> Doubles:
         scores = self.scores(info, probes)
-        return np.where(info.is_live, 50 + 50 * scores / (abs(scores) + _HALFWAY_SCORE), info.goals[:, self._role])
+        return np.where(info.is_live, 50 + 50 * scores / (abs(scores) + _HALFWAY_SCORE), info.goals[:, self.role])
 
     def scores(self, info: StateInfo, probes: Sequence[str]) -> Doubles:
         """For each state, the weights of the probes that hold, added up."""
@@ -49,7 +49,7 @@ class LinearEvaluation(Evaluation):
 
     def _weigh(self, probe: str) -> float:
         _, role, weight, *_ = parts_of(probe)
-        return weight_value(weight) * (1 if role == self._roles[self._role] else -1 if role in self._roles else 0)
+        return weight_value(weight) * (1 if role == self._roles[self.role] else -1 if role in self._roles else 0)
 
 
 @inlined
@@ -69,7 +69,8 @@ def _estimate(info: StateInfo, state: int, role: int, rivals: Ints) -> float:
 
 
 @frequent_kernel
-def _evaluate(info: StateInfo, role: int, rivals: Ints, values: Doubles) -> None:
+def evaluate(info: StateInfo, role: int, rivals: Ints, values: Doubles) -> None:
+    """Fill in the general evaluation of the first states."""
     for state in range(len(values)):
         is_over = False
         for own in range(info.legal_counts.shape[1]):

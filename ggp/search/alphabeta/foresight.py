@@ -19,7 +19,7 @@ from ggp.search.alphabeta.walk import Switches, is_usable, number_after
 
 # The entries of `Foresight.counts`.
 _WANTED, _CHILDREN, _PENDING, _LOOKED_AT = range(4)
-_PATIENCE = 64  # After so many nodes in a row that need nothing, the rest is too far off to be worth the look.
+_PATIENCE = 32  # After so many nodes in a row that need nothing, the rest is too far off to be worth the look.
 _HEDGED_DEPTH = 4  # Near the horizon the second best is made too. That costs less than to pause for it.
 
 

@@ -4,6 +4,7 @@ The search is *paranoid*: our role moves first, and all the others then answer a
 take turns in a zero-sum game, that is plain minimax.
 
 The search is the kernel in `walk`. Whenever that pauses, this module has the engine make the states that it needs.
+Where it can, `on_lanes` does that without leaving the kernel.
 """
 
 import math
@@ -20,6 +21,7 @@ from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.alphabeta import walk
 from ggp.search.alphabeta.evaluation import Evaluation
 from ggp.search.alphabeta.foresight import foresee, new_foresight
+from ggp.search.alphabeta.on_lanes import new_workshop, walk_on_lanes
 from ggp.search.alphabeta.table import new_table, with_room
 from ggp.search.alphabeta.tree import (
     ESTIMATES,
@@ -67,6 +69,7 @@ class MinimaxSearch:
         self._states = np.empty((len(self._tree.nodes), *like.shape[1:]), like.dtype)
         self._foresight = new_foresight(0 if engine.is_serial else _PASSES_AT_ONCE * engine.search_batch)
         self._wide_children: dict[int, Iterator[Children]] = {}
+        self._workshop = new_workshop(self._stepper, evaluation)
 
     @property
     def nodes(self) -> int:
@@ -99,8 +102,8 @@ class MinimaxSearch:
             options.pruning, options.ordering, options.table, float(options.iterations or math.inf)
         )
         while not should_stop():
-            self._table = with_room(self._table, walk.FRAMES_AT_ONCE + MAX_DEPTH, self._most_bytes)
-            match walk.walk(self._tree, self._table, switches):
+            self._table = with_room(self._table, 2 * walk.FRAMES_AT_ONCE + MAX_DEPTH, self._most_bytes)
+            match self._walk(switches):
                 case walk.DONE:
                     return True
                 case walk.OUT_OF_BUDGET:
@@ -110,6 +113,12 @@ class MinimaxSearch:
                 case walk.NEEDS_MORE_CHILDREN:
                     self._expand_wide_node()
         return False
+
+    def _walk(self, switches: walk.Switches) -> int:
+        if not self._workshop:
+            return walk.walk(self._tree, self._table, switches)
+        self._make_room()
+        return walk_on_lanes(self._tree, self._table, switches, self._states, self._workshop)
 
     def _expand(self, switches: walk.Switches, should_stop: Callable[[], bool]) -> None:
         self._make_room()

@@ -1,0 +1,97 @@
+"""Alpha-beta and the circuit in one kernel. On a small circuit, a return to Python costs as much as a pass."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.backends.vectors import LANES
+from ggp.reasoner.lanes import steps
+from ggp.reasoner.lanes.stepper import LaneStepper
+from ggp.reasoner.stepper import StateInfo, Stepper
+from ggp.runtime.arrays import Ints, IntTable, WordTable
+from ggp.runtime.intrinsics import index
+from ggp.runtime.jit import as_helper, frequent_kernel, inlined
+from ggp.search.alphabeta.evaluation import Evaluation, evaluate
+from ggp.search.alphabeta.foresight import Foresight, foresee, new_foresight
+from ggp.search.alphabeta.table import Table
+from ggp.search.alphabeta.tree import SIZE, WIDE, Newcomers, Tree, add_nodes, rank_children
+from ggp.search.alphabeta.walk import FRAMES_AT_ONCE, NEEDS_CHILDREN, PAUSED, Switches, walk
+
+_MOST_PASS_COST = 250_000  # Beyond it Python's share is small, and one node's children could outlast a clock.
+_GATES_AT_ONCE = 1_000_000  # About a millisecond.
+_GATES_A_GUESS = 20  # The more a pass costs, the more guessed children are worth adding to it.
+
+_walk, _foresee, _evaluate = as_helper(walk), as_helper(foresee), as_helper(evaluate)
+_add_nodes, _rank_children = as_helper(add_nodes), as_helper(rank_children)
+_find_legal_moves, _expand = as_helper(steps.find_legal_moves), as_helper(steps.expand)
+_hash_states = as_helper(steps.hash_states)
+
+
+class Workshop(NamedTuple):
+    """All that the kernel makes nodes with."""
+
+    context: steps.StepContext
+    foresight: Foresight
+    role: int
+    rivals: Ints
+    passes_at_once: int
+    parents: steps.Parents  # From here on, room to work in.
+    moves: IntTable
+    info: StateInfo
+    new: Newcomers
+
+
+def new_workshop(stepper: Stepper, evaluation: Evaluation) -> Workshop | None:
+    """None unless the kernel can do the work: on a circuit of moderate size, with the general evaluation."""
+    if (
+        not isinstance(stepper, LaneStepper)
+        or stepper.pass_cost > _MOST_PASS_COST
+        or type(evaluation) is not Evaluation
+    ):
+        return None
+    foresight = new_foresight(min(LANES, stepper.pass_cost // _GATES_A_GUESS))
+    parents = stepper.new_parents(np.empty((len(foresight.wanted), stepper.words), np.uint64))
+    origins, moves, _, info = stepper.new_children(LANES)
+    new = Newcomers(origins, np.empty(LANES, np.int32), info.legal_counts, np.empty(LANES, np.int64), np.empty(LANES))
+    passes = 1 + _GATES_AT_ONCE // stepper.pass_cost
+    return Workshop(stepper.context, foresight, evaluation.role, evaluation.rivals, passes, parents, moves, info, new)
+
+
+@inlined
+def _parents_of(shop: Workshop, states: WordTable, wanted: Ints) -> steps.Parents:
+    room, count = shop.parents, len(wanted)
+    for parent in range(count):
+        for word in range(states.shape[1]):
+            room.states[parent, word] = states[index(wanted[parent]), word]
+    room.cursor[:] = 0
+    return steps.Parents(room.states[:count], room.legal[:count], room.modes, room.cursor)
+
+
+@inlined
+def _add_children(tree: Tree, states: WordTable, shop: Workshop, wanted: Ints) -> None:
+    parents, new, count = _parents_of(shop, states, wanted), shop.new, LANES
+    _find_legal_moves(shop.context, parents)
+    while count == LANES:
+        after = states[tree.counts[SIZE] :]
+        count = _expand(shop.context, parents, shop.role, new.parents, shop.moves, after, shop.info)
+        for child in range(count):
+            new.parents[child], new.moves[child] = wanted[index(new.parents[child])], shop.moves[child, shop.role]
+        _hash_states(after[:count], new.keys)
+        _evaluate(shop.info, shop.role, shop.rivals, new.values[:count])
+        _add_nodes(tree, Newcomers(new.parents[:count], new.moves, new.legal_counts, new.keys, new.values), shop.role)
+
+
+@frequent_kernel
+def walk_on_lanes(tree: Tree, table: Table, switches: Switches, states: WordTable, shop: Workshop) -> int:
+    """As `walk`, but it makes children while the tree has room. It adds at most twice as many entries to the table."""
+    most_entries = table.size[0] + FRAMES_AT_ONCE
+    for _ in range(shop.passes_at_once):
+        reason = _walk(tree, table, switches)
+        if reason != NEEDS_CHILDREN or tree.counts[SIZE] + WIDE > len(tree.nodes):
+            return reason
+        wanted = shop.foresight.wanted[: _foresee(tree, table, switches, shop.foresight)]
+        _add_children(tree, states, shop, wanted)
+        _rank_children(tree.nodes, wanted, switches.ordering)
+        if table.size[0] > most_entries:
+            break
+    return PAUSED

@@ -27,6 +27,10 @@ class Backend(ABC):
     gates_in_a_loop: int
     """A vector may be narrower than a row, so that gates run once for each part. This many stay in the caches."""
 
+    def fitted_to(self, instructions: IntTable) -> "Backend":
+        """The back end that is to encode this program."""
+        return self
+
     @abstractmethod
     def encode(self, instructions: IntTable) -> tuple[ByteTable, ByteTable]:
         """A row of bytes for each instruction, and a row of flags for those of them that count."""

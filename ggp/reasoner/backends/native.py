@@ -19,6 +19,7 @@ _INSTRUCTIONS_AT_ONCE = 1 << 14  # Their arrays stay in the cache.
 def functions_of(program: Program, registers: int, backend: Backend) -> list[bytes]:
     """The machine code of each segment."""
     instructions, first_instructions = list_instructions(program, registers, backend)
+    backend = backend.fitted_to(instructions)
     text, first_bytes = _encoded(instructions, backend)
     starts, size = first_bytes[first_instructions], backend.gates_in_a_loop
 

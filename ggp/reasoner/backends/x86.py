@@ -3,7 +3,9 @@
 `rcx` points to the part of the first row that is being worked on. `r8` and `rdx` are where those parts start and end.
 """
 
+import itertools
 import struct
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,7 +15,9 @@ from ggp.reasoner.backends.vectors import ROW_BYTES
 from ggp.runtime.arrays import ByteTable, Ints, IntTable
 
 _LOAD, _STORE, _XOR, _TERNARY_LOGIC = 0x6F, 0x7F, 0xEF, 0x25
-_FROM_RCX, _FROM_REGISTER = 0b10_000_001, 0b11_000_000
+_FROM_RCX, _FROM_REGISTER, _NEAR_POINTER = 0b10_000_001, 0b11_000_000, 0b01_000_000
+_RCX, _SPARE_POINTERS = 1, (0, 2, 8, 9, 10, 11)  # rax, rdx and r8 to r11, which no caller expects to be kept
+_WINDOW_ROWS = 256
 _ARGUMENTS_AS_ON_WINDOWS = bytes.fromhex("4889f9 4889f2")  # mov rcx, rdi; mov rdx, rsi
 _SAVED_ON_WINDOWS = range(6, 16)  # The low 16 bytes of each belong to the caller.
 _RETURN = bytes.fromhex("c5f877 c3")  # vzeroupper; ret
@@ -34,10 +38,24 @@ class _X86(Backend):
 
 
 class Avx512(_X86):
-    """A row is one vector, and every gate one `vpternlogq`."""
+    """A row is one vector, and every gate one `vpternlogq`.
+
+    Fetching the code is what takes the time. An offset of one byte, in place of four, reaches a *window* of 256 rows
+    around a pointer. So the windows that a program uses most get pointers of their own.
+    """
 
     name, operands, registers, gates_in_a_loop = "avx512", 3, 32, 2**30
     tables = frozenset(range(TRUE + 1))
+
+    def __init__(self, *, is_windows: bool, windows: Sequence[int] = ()) -> None:
+        super().__init__(is_windows=is_windows)
+        self._pointers = dict(zip(windows, _SPARE_POINTERS, strict=False))
+
+    def fitted_to(self, instructions: IntTable) -> Backend:
+        rows = instructions[:, -1][instructions[:, -1] >= IN_MEMORY] - IN_MEMORY
+        uses = np.bincount(_window_of(rows))[1:]
+        windows = 1 + np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
+        return Avx512(is_windows=self._is_windows, windows=windows.tolist())
 
     def encode(self, instructions: IntTable) -> tuple[ByteTable, ByteTable]:
         table, a, b, c = instructions.T
@@ -49,10 +67,19 @@ class Avx512(_X86):
         operation = np.where(is_move, np.where(table == STORE, _STORE, _LOAD), _TERNARY_LOGIC)
         text, counts = _with_operands([*prefix, operation], a, c)
         text[:, -1], counts[:, -1] = table, ~is_move
+        self._shorten_offsets(text, counts, a, c)
         return text, counts
 
     def loop(self, body: bytes) -> bytes:
-        return body
+        return b"".join(itertools.starmap(_point_at, self._pointers.items())) + body
+
+    def _shorten_offsets(self, text: ByteTable, counts: ByteTable, a: Ints, c: Ints) -> None:
+        windows = np.where(c >= IN_MEMORY, _window_of(c - IN_MEMORY), -1)
+        for window, pointer in {0: _RCX, **self._pointers}.items():
+            near = np.flatnonzero(windows == window)
+            text[near, 1] ^= (pointer & 8) << 2
+            text[near, 5] = _NEAR_POINTER | (a[near] & 7) << 3 | pointer & 7
+            text[near, 6], counts[near, 7:10] = c[near] - IN_MEMORY - _WINDOW_ROWS * window, False
 
 
 class Avx2(_X86):
@@ -79,6 +106,16 @@ class Avx2(_X86):
 
     def function(self, loops: bytes) -> bytes:
         return super().function(bytes.fromhex("4989c8 4801ca c4410576ff") + loops)  # mov r8, rcx; add rdx, rcx; ones
+
+
+def _window_of(rows: Ints) -> Ints:
+    return (rows + _WINDOW_ROWS // 2) // _WINDOW_ROWS
+
+
+def _point_at(window: int, pointer: int) -> bytes:
+    """`lea` from `rcx` to the middle of a window."""
+    names = _FROM_RCX | (pointer & 7) << 3
+    return struct.pack("<3Bi", 0x48 | (pointer & 8) >> 1, 0x8D, names, window * _WINDOW_ROWS * ROW_BYTES)
 
 
 def _with_operands(head: list[Ints | int], a: Ints, c: Ints) -> tuple[ByteTable, ByteTable]:

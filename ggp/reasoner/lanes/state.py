@@ -88,17 +88,20 @@ def keep(source: WordTable, target: WordTable, lanes: Vector) -> None:
 
 @helper
 def _write_results(lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
-    scores = records.scores
+    """It lists the lanes first, so that each role's loop has nothing else to do."""
+    ended, count = records.numbers, 0
     for word in range(WORDS):
         bits = word_of(lanes.masks, ENDED, word)
         while bits:
             lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
-            playout = index(lanes.playout[lane])
+            ended[index(count)], count, playout = lane, count + 1, index(lanes.playout[lane])
             batch.plies[playout] = records.last_ply[lane] - lanes.began[lane]
             batch.endings[playout] = records.endings[lane]
-            for role in range(len(scores)):
-                batch.goals[playout, role] = scores[role, GOAL, lane]
-                batch.goal_counts[playout, role] = scores[role, GOAL_COUNT, lane]
+    for role in range(len(records.scores)):
+        goals, goal_counts = records.scores[role, GOAL], records.scores[role, GOAL_COUNT]
+        for lane in ended[:count]:
+            playout = index(lanes.playout[index(lane)])
+            batch.goals[playout, role], batch.goal_counts[playout, role] = goals[index(lane)], goal_counts[index(lane)]
 
 
 @helper

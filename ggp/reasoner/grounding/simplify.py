@@ -26,6 +26,7 @@ from ggp.gdl.rules import (
     variables_in,
 )
 from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of, substitute, variables
+from ggp.reasoner.grounding.automata import with_automata
 
 GROUND_OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, SEES, PROBE)
 
@@ -33,7 +34,7 @@ GROUND_OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, SEES, PROBE)
 def simplify(rules: list[Rule]) -> list[Rule]:
     """The rules after all the rewrites, without those that the game does not need."""
     rules = _merge_inequalities(_relevant(rules))
-    rules = _inline_inequalities(_freeze_constant_facts(rules))
+    rules = with_automata(_inline_inequalities(_freeze_constant_facts(rules)))
     exceptions = Helpers("did")
     return _relevant([_ground_by_exception(rule, exceptions) for rule in rules] + exceptions.rules)
 

@@ -23,18 +23,22 @@ class Minimax(Searcher):
     _probed: BackgroundBuild | None = None
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
-        """An evaluation file needs a circuit of its own. If the file does not fit, play goes on without it."""
+        """An evaluation file needs a circuit of its own. If the file does not fit, play goes on without it.
+
+        The search takes its memory now, and not on a play clock.
+        """
         if self.options.eval:
             deadline = time.monotonic() + seconds
             self._probed = BackgroundBuild(on_prover(with_probes(rules_of(game), self.options.eval)))
             self._probed.begin()
             self._probed.wait(timeout_until(deadline))
+        self._search_for(game, role)
 
     def choose(self, turn: Turn) -> None:
         turn.propose(turn.legal[0], iterations=0)
         if len(turn.legal) == 1:
             return
-        search, best = self._search_for(turn), None
+        search, best = self._search_for(turn.game, turn.role), None
         for best in search.deepen(facts_of(turn.state), lambda: turn.time_left == 0):
             turn.propose(best.move, value=best.value, iterations=search.nodes)
         if best:
@@ -45,9 +49,9 @@ class Minimax(Searcher):
         if self._probed:
             self._probed.cancel()
 
-    def _search_for(self, turn: Turn) -> MinimaxSearch:
-        engine, role = engine_of(self._probed.game if self._probed else turn.game), turn.game.roles.index(turn.role)
+    def _search_for(self, game: Game, role: Term) -> MinimaxSearch:
+        engine, seat = engine_of(self._probed.game if self._probed else game), game.roles.index(role)
         if self._search is None or self._search.engine is not engine:
-            evaluation = (LinearEvaluation if self._probed else Evaluation)(engine.roles, role)
-            self._search = MinimaxSearch(engine, role, self.options, evaluation)
+            evaluation = (LinearEvaluation if self._probed else Evaluation)(engine.roles, seat)
+            self._search = MinimaxSearch(engine, seat, self.options, evaluation)
         return self._search

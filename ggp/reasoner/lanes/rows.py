@@ -5,9 +5,10 @@ with number `n` in bit `n % 64` of word `n // 64`.
 """
 
 from ggp.reasoner.backends.vectors import Vector, any_set, load, new_rows, splat, store
-from ggp.runtime.arrays import WordTable
-from ggp.runtime.intrinsics import index
+from ggp.runtime.arrays import Ints, WordTable
+from ggp.runtime.intrinsics import index, lowest_bit
 from ggp.runtime.jit import helper, inlined
+from ggp.runtime.words import set_bit, word_of
 
 
 def new_tile() -> WordTable:
@@ -44,22 +45,23 @@ def _transpose(tile: WordTable) -> None:
 
 
 @helper
-def turn_word(rows: WordTable, word: int, tile: WordTable) -> None:
-    """Put one word of each lane's packed form into `tile[lane % 64, lane // 64]`."""
+def turn_word(rows: WordTable, word: int, tile: WordTable) -> bool:
+    """Put one word of each lane's packed form into `tile[lane % 64, lane // 64]`. False if all of those are 0."""
     any_bit = splat(0)
     for bit in range(64):
         store(tile, bit, load(rows, 64 * word + bit) if 64 * word + bit < len(rows) else splat(0))
         any_bit |= load(tile, bit)
     if any_set(any_bit):  # Most moves are legal in no lane.
         _transpose(tile)
+    return any_set(any_bit)
 
 
 @helper
 def pack_lanes(rows: WordTable, packed: WordTable, tile: WordTable) -> None:
     """Turn rows into packed form, for as many lanes as `packed` has rows."""
+    packed[:] = 0
     for word in range(packed.shape[1]):
-        turn_word(rows, word, tile)
-        for part in range((len(packed) + 63) // 64):
+        for part in range((len(packed) + 63) // 64 if turn_word(rows, word, tile) else 0):
             for lane in range(min(64, len(packed) - 64 * part)):
                 packed[index(64 * part + lane), word] = tile[lane, part]
 
@@ -75,3 +77,20 @@ def unpack_lanes(packed: WordTable, rows: WordTable, tile: WordTable) -> None:
         _transpose(tile)
         for row in range(64 * word, min(64 * word + 64, len(rows))):
             store(rows, row, load(tile, row & 63))
+
+
+@helper
+def repeat_in_lanes(packed: WordTable, origins: Ints, rows: WordTable, tile: WordTable) -> None:
+    """As `unpack_lanes`, where each lane takes the packed row of its origin. It pays if many in a row have the same."""
+    clear(rows, 0, len(rows))
+    clear(tile, 0, 1)
+    for lane in range(len(origins)):
+        set_bit(tile, 0, lane)
+        if lane + 1 == len(origins) or origins[lane + 1] != origins[lane]:
+            lanes = load(tile, 0)
+            clear(tile, 0, 1)
+            for word in range(packed.shape[1]):
+                bits = word_of(packed, origins[lane], word)
+                while bits:
+                    merge(rows, 64 * word + lowest_bit(bits), lanes)
+                    bits &= bits - 1

@@ -12,15 +12,16 @@ from ggp.reasoner.backends.vectors import LANES, load, new_rows, splat, store
 from ggp.reasoner.compiler.modes import ModeSchedule
 from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, add_where, read_goals, zero
 from ggp.reasoner.lanes.random_moves import count_moves, new_move_counts
-from ggp.reasoner.lanes.rows import clear, new_tile, pack_lanes, unpack_lanes
+from ggp.reasoner.lanes.rows import clear, new_tile, pack_lanes, repeat_in_lanes, unpack_lanes
 from ggp.reasoner.stepper import StateInfo
 from ggp.runtime.arrays import IntCube, Ints, IntTable, Longs, WordTable
-from ggp.runtime.intrinsics import index, lowest_bit
+from ggp.runtime.intrinsics import count_bits, index, lowest_bit
 from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit, mix, set_bit, word_of
 
 # The entries of `Parents.cursor`: the parent to go on with, and how many of its children have been made.
 _PARENT, _CHILD = range(2)
+_FACTS_FOR_A_TRANSPOSE = 200
 _SALT = 0x2545F4914F6CDD1D
 
 
@@ -96,7 +97,8 @@ def hash_states(states: WordTable, hashes: Longs) -> None:
     for state in range(len(states)):
         total = 0
         for word in range(states.shape[1]):
-            total += mix((word + 1) * _SALT, word_of(states, state, word))
+            if states[state, word]:
+                total += mix((word + 1) * _SALT, word_of(states, state, word))
         hashes[state] = total
 
 
@@ -109,6 +111,23 @@ def _load(context: StepContext, states: WordTable) -> int:
     for fact in range(len(facts) if len(states) == 1 else 0):
         store(facts, fact, splat(-has_bit(states, 0, fact)))
     return _common_mode(context.guards, states)
+
+
+@inlined
+def _load_parents(context: StepContext, states: WordTable, origins: Ints, room: WordTable) -> int:
+    """As `_load`, with each lane's parent. A few parents with few facts need no transposing."""
+    parents, true_facts = states[origins[0] : origins[-1] + 1], 0
+    facts = context.registers[context.tape.places.facts : context.tape.places.terminal]
+    for word in range(states.shape[1]):
+        true_facts += count_bits(word_of(parents, 0, word))
+    if len(parents) * true_facts < states.shape[1] * (_FACTS_FOR_A_TRANSPOSE + len(origins)):
+        repeat_in_lanes(states, origins, facts, context.tile)
+    else:
+        for child in range(len(origins)):
+            for word in range(states.shape[1]):
+                room[child, word] = states[index(origins[child]), word]
+        unpack_lanes(room, facts, context.tile)
+    return _common_mode(context.guards, parents)
 
 
 @inlined
@@ -151,10 +170,9 @@ def _set_moves(context: StepContext, mode: int, moves: IntTable) -> None:
 
 
 @helper
-def _advance_lanes(context: StepContext, states: WordTable, moves: IntTable, after: WordTable, seen: WordTable) -> None:
+def _advance_lanes(context: StepContext, mode: int, moves: IntTable, after: WordTable, seen: WordTable) -> None:
     """The lanes are left with the next states. Only mode 0 has percepts."""
     program, registers, places = context.tape.program, context.registers, context.tape.places
-    mode = _load(context, states) * (seen.size == 0)
     _set_moves(context, mode, moves)
     if seen.size:
         run_phase(program, registers, mode, SEES_PHASE, len(moves))
@@ -191,7 +209,7 @@ def advance(context: StepContext, states: WordTable, moves: IntTable, after: Wor
     """Fill in the next states, and the percepts as packed bits."""
     for first in range(0, len(states), LANES):
         own = slice(first, first + LANES)
-        _advance_lanes(context, states[own], moves[own], after[own], seen[own])
+        _advance_lanes(context, _load(context, states[own]) * (seen.size == 0), moves[own], after[own], seen[own])
 
 
 @inlined
@@ -245,12 +263,9 @@ def expand(
 ) -> int:
     """Make the next children of the parents, as many as fit. Returns how many that was."""
     count = _next_joint_moves(context, parents, lead, origins, moves)
-    for child in range(count):
-        origin = index(origins[child])
-        for word in range(after.shape[1]):
-            after[child, word] = parents.states[origin, word]
     for first in range(0, count, LANES):
         own = slice(first, min(first + LANES, count))
-        _advance_lanes(context, after[own], moves[own], after[own], after[:0])
+        mode = _load_parents(context, parents.states, origins[own], after[own])
+        _advance_lanes(context, mode, moves[own], after[own], after[:0])
         _inspect_lanes(context, _common_mode(context.guards, after[own]), info, own.start, own.stop)
     return count

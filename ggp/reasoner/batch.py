@@ -16,6 +16,9 @@ TERMINAL, DEAD_END, CUT_OFF = 0, 1, 2
 UNCLEAR = -1
 """In place of a goal: the role has none, or several."""
 
+FORCED = -1
+"""In a path, in place of a move: the only one that is legal."""
+
 UNRANKED = -1
 """In place of the moves of a role that is to stay random."""
 
@@ -32,7 +35,9 @@ class Batch(NamedTuple):
     paths: IntCube  # [ply, role, playout]
     path_lengths: Ints  # [playout]
     limits: Ints  # [playout]: the ply at which it is cut off, from its leaf to MAX_PLIES
-    lists_moves: Flags  # [playout]: whether the next two are wanted of it
+    lists_moves: Flags  # [playout]: whether the moves at its leaf are wanted
+    seeks_choice: Flags  # [playout]: whether that leaf moves on, and its limit with it, while no role has a choice
+    leaf_plies: Ints  # [playout]: it grows by one for each ply that the leaf moves on
     leaf_counts: IntTable  # [playout, role]: the number of legal moves at the leaf; 0 if it is terminal
     leaf_moves: IntTable  # [playout, :]: those moves, role after role, if they all fit
     goals: IntTable  # [playout, role]: the highest goal at the end, or 0
@@ -70,6 +75,8 @@ def new_batch(
         path_lengths=zeros(),
         limits=zeros() + MAX_PLIES,
         lists_moves=np.ones(playouts, bool),
+        seeks_choice=np.zeros(playouts, bool),
+        leaf_plies=zeros(),
         leaf_counts=zeros(roles),
         leaf_moves=zeros(leaf_moves),
         goals=zeros(roles),

@@ -114,7 +114,7 @@ class AutoOptions(TreeOptions):
     scaled: Annotated[bool, about("Explore less where results vary less")] = True
     solver: Annotated[bool, about("Prove wins, draws and losses in the tree")] = True
     transpositions: Annotated[bool, about("Share a node among the ways to its state")] = True
-    mixed: Annotated[bool, about("Play a mixed strategy where two players move at once")] | None = None
+    mixed: Annotated[bool, about("Go by an equilibrium where several players move at once")] | None = None
     decisive: Annotated[int, about("Playouts take wins at 1, and at 2 also avoid losses", 0, 2)] | None = None
     mast: Annotated[float, about("The share of playout moves that follow the best so far", 0, 0.875)] | None = None
     rave: Annotated[int, about("The visits that a move's later results count for", 0, 10**9)] | None = None

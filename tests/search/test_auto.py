@@ -21,7 +21,6 @@ from ggp.search.autoconfig.amaf import amaf_correlation
 from ggp.search.autoconfig.choosing import study
 from ggp.search.autoconfig.profile import Budget, random_games
 from ggp.search.autoconfig.regression import families
-from ggp.search.mcts.mixing import equilibrium
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.tree import fullness
 from ggp.search.options import AutoOptions
@@ -199,11 +198,6 @@ def test_a_study_without_time_still_gives_a_search():
     engine = engine_of(ggp.load("checkers"))
     config = study(engine, AutoOptions(), 1, Budget(lambda: 0))
     assert TreeSearch(engine, engine.initial, AutoOptions(), 1, config=config).run(300) == 300 and not config.value
-
-
-def test_a_saddle_point_is_played_purely():
-    counts = np.full((2, 2), 1e6)
-    assert equilibrium(counts, counts * [[60, 70], [40, 90]]) == pytest.approx([1, 0], abs=0.01)
 
 
 @pytest.mark.parametrize("role", [0, 1])

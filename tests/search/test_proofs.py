@@ -85,7 +85,8 @@ def test_transpositions_shorten_a_proof():
 def test_each_of_three_roles_is_proven_to_play_for_itself(engine):
     engine = engine_of(ggp.loads(THREE_ROLES, engine))
     search, done = searched(engine, engine.initial, 50_000)
-    assert done < 50_000 and search.best_move(0, random.Random()).mean in (0, 100)
+    # With four stones left b loses whatever it takes, and one of its two moves gives the game to a.
+    assert done < 50_000 and search.best_move(0, random.Random())[1:] == (50, "(take 1)")
     for state in some_states(engine, 12):
         role, states = children(engine, state)
         wins = [

@@ -6,11 +6,11 @@ import numpy as np
 
 from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Slots, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, splat, store
-from ggp.reasoner.batch import CUT_OFF, DEAD_END, MAX_PLIES, TERMINAL, UNRANKED, Batch
+from ggp.reasoner.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNRANKED, Batch
 from ggp.reasoner.compiler.modes import ModeSchedule
 from ggp.reasoner.lanes.numbers import at_most, set_where
 from ggp.reasoner.lanes.random_moves import MoveCounts, choose_moves
-from ggp.reasoner.lanes.recording import extend_goal_trails, extend_trails, list_leaf_moves, note_played
+from ggp.reasoner.lanes.recording import extend_goal_trails, extend_trails, list_leaf_moves, move_leaves_on, note_played
 from ggp.reasoner.lanes.rng import LaneRng, some_lanes
 from ggp.reasoner.lanes.rows import clear, merge
 from ggp.reasoner.lanes.state import (
@@ -98,7 +98,9 @@ def _visit_leaves(context: PlayoutContext, batch: Batch, mode: int) -> None:
         store(lanes.masks, AT_LEAF, at_leaf & load(lanes.masks, ALIVE))
         legal = lanes.registers[places.legal :]
         list_leaf_moves(context.tape.slots, mode, legal, lanes, context.records.numbers, batch)
-    store(lanes.masks, AT_LEAF, splat(0))
+        move_leaves_on(lanes, batch)
+    else:
+        store(lanes.masks, AT_LEAF, splat(0))
 
 
 @inlined
@@ -135,26 +137,34 @@ def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
 
 @inlined
 def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: IntCube, role: int) -> None:
+    """Selects the lanes whose move is forced, and leaves them to the caller."""
     ply = lanes.progress[PLY]
     for word in range(WORDS):
-        bits = word_of(lanes.masks, GUIDED, word)
+        bits, forced = word_of(lanes.masks, GUIDED, word), 0
         while bits:
             lane = index(64 * word + lowest_bit(bits))
             move = paths[index(ply - lanes.began[lane]), index(role), index(lanes.playout[lane])]
-            does[index(slot_of_move[index(move)]), word] |= np.uint64(bits & -bits)
+            if move == FORCED:
+                forced |= bits & -bits
+            else:
+                does[index(slot_of_move[index(move)]), word] |= np.uint64(bits & -bits)
             bits &= bits - 1
+        lanes.masks[SELECTED, word] = forced
 
 
 @helper
-def _follow_paths(slots: Slots, mode: int, does: WordTable, lanes: Lanes, paths: IntCube) -> None:
+def _follow_paths(slots: Slots, mode: int, legal: WordTable, does: WordTable, lanes: Lanes, paths: IntCube) -> None:
     """A role with one slot has made its move already."""
     store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
     for role in range(paths.shape[1]):
         if slots.first[mode, role + 1] - slots.first[mode, role] > 1:
             _make_path_moves(slots.of_move[mode], does, lanes, paths, role)
+            forced = load(lanes.masks, SELECTED)
+            for slot in range(slots.first[mode, role], slots.first[mode, role + 1] if any_set(forced) else 0):
+                merge(does, slot, load(legal, slot) & forced)
     for word in range(WORDS):
         arriving = at_most(lanes.leaf_ply, word, lanes.progress[PLY] + 1)
-        lanes.masks[AT_LEAF, word] = arriving & word_of(lanes.masks, GUIDED, word)
+        lanes.masks[AT_LEAF, word] |= np.uint64(arriving & word_of(lanes.masks, GUIDED, word))
     store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & ~load(lanes.masks, AT_LEAF))
 
 
@@ -174,7 +184,7 @@ def _play_ply(context: PlayoutContext, batch: Batch) -> None:
         return
     _retire(context, batch, _choose(context, batch, mode), DEAD_END)
     if any_set(load(lanes.masks, GUIDED)):
-        _follow_paths(tape.slots, mode, does, lanes, batch.paths)
+        _follow_paths(tape.slots, mode, lanes.registers[tape.places.legal :], does, lanes, batch.paths)
     if batch.trails.shape[1]:
         extend_trails(tape.slots, mode, does, lanes, context.records, batch.trails)
     if batch.played.shape[1]:

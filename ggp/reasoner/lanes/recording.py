@@ -2,7 +2,7 @@
 
 from ggp.reasoner.backends.tape import GOAL_PHASE, Slots, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, any_set, load
-from ggp.reasoner.batch import UNCLEAR, Batch
+from ggp.reasoner.batch import MAX_PLIES, UNCLEAR, Batch
 from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, add_where, read_goals, zero
 from ggp.reasoner.lanes.rows import clear, merge
 from ggp.reasoner.lanes.state import ADMITTED, ALIVE, AT_LEAF, PLY, LaneRecords, Lanes
@@ -41,6 +41,31 @@ def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, lis
                     moves[playout, index(min(listed[lane], moves.shape[1] - 1))] = move
                     listed[lane] += 1
                     batch.leaf_counts[playout, role] += 1
+
+
+@helper
+def move_leaves_on(lanes: Lanes, batch: Batch) -> None:
+    """Of the lanes whose moves were just listed, those that seek a choice and have none stay at their leaves."""
+    for word in range(WORDS):
+        bits, waiting = word_of(lanes.masks, AT_LEAF, word), 0
+        while bits:
+            lane = index(64 * word + lowest_bit(bits))
+            playout = index(lanes.playout[lane])
+            if batch.seeks_choice[playout] and lanes.progress[PLY] - lanes.began[lane] < MAX_PLIES:
+                waiting |= (bits & -bits) * _forget_if_forced(batch, playout)
+            bits &= bits - 1
+        lanes.masks[AT_LEAF, word] = waiting
+
+
+@inlined
+def _forget_if_forced(batch: Batch, playout: int) -> bool:
+    for count in batch.leaf_counts[playout]:
+        if count != 1:
+            return False
+    batch.leaf_counts[playout] = 0
+    batch.leaf_plies[playout] += 1
+    batch.limits[playout] = min(batch.limits[playout] + 1, MAX_PLIES)
+    return True
 
 
 @inlined

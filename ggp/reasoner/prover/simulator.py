@@ -3,9 +3,11 @@
 import random
 from collections.abc import Callable, Sequence
 
-from ggp.reasoner.batch import CUT_OFF, DEAD_END, TERMINAL, UNCLEAR, Batch
+from ggp.gdl.terms import Term
+from ggp.reasoner.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNCLEAR, Batch
 from ggp.reasoner.engine import Engine, Facts, Simulator, never
 from ggp.reasoner.stepper import States
+from ggp.runtime.arrays import Ints
 
 
 class SerialSimulator(Simulator):
@@ -23,17 +25,21 @@ class SerialSimulator(Simulator):
         return all(self._play(batch, playout, should_stop) for playout in range(playouts))
 
     def _play(self, batch: Batch, playout: int, should_stop: Callable[[], bool]) -> bool:
-        engine, state, leaf = self._engine, self._starts[playout % len(self._starts)], int(batch.path_lengths[playout])
+        engine, state = self._engine, self._starts[playout % len(self._starts)]
+        leaf = path_length = int(batch.path_lengths[playout])
         batch.leaf_counts[playout] = 0
         ply, ending, limit = 0, TERMINAL, int(batch.limits[playout])
-        while ply < leaf or not engine.is_terminal(state):
+        while ply < path_length or not engine.is_terminal(state):
             if should_stop():
                 return False
-            if ply < leaf:
-                moves = [engine.move_text(number) for number in batch.paths[ply, :, playout]]
+            if ply < path_length:
+                moves = self._moves_on_path(state, batch.paths[ply, :, playout])
             else:
                 legal = engine.legal(state)
-                if ply == leaf and batch.leaf_moves.size:
+                if ply == leaf and batch.seeks_choice[playout] and ply < MAX_PLIES and set(map(len, legal)) == {1}:
+                    leaf, limit = leaf + 1, min(limit + 1, MAX_PLIES)
+                    batch.leaf_plies[playout] += 1
+                elif ply == leaf and batch.leaf_moves.size:
                     self._list_moves(batch, playout, legal)
                 if ply >= limit or not all(legal):
                     ending = CUT_OFF if ply >= limit else DEAD_END
@@ -50,6 +56,11 @@ class SerialSimulator(Simulator):
         batch.goal_counts[playout] = [len(own) for own in values]
         batch.plies[playout], batch.endings[playout] = ply, ending
         return True
+
+    def _moves_on_path(self, state: Facts, numbers: Ints) -> list[Term]:
+        if numbers[0] == FORCED:
+            return [own[0] for own in self._engine.legal(state)]
+        return list(map(self._engine.move_text, numbers.tolist()))
 
     def _list_moves(self, batch: Batch, playout: int, legal: Sequence[Sequence[str]]) -> None:
         numbers = [self._engine.move_number(role, move) for role, own in enumerate(legal) for move in own]

@@ -40,14 +40,14 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Se
     """Choose how to search a game. An option that is given is followed, as far as the engine and the time allow."""
     rng = random.Random(seed)
     profile = profile_of(engine, rng.getrandbits(64), budget.share(0.3))
-    goal_sum = profile.goal_sum if profile else NONE
     config = SearchConfig(
         scaled=options.scaled,
         least_variance=profile.goal_variance if profile else 0,
         thrifty=True,
         solver=options.solver,
-        mixed=_given(options.mixed, lambda: goal_sum != NONE),
-        goal_sum=goal_sum if len(engine.roles) == 2 else NONE,
+        mixed=options.mixed is not False,
+        goal_sum=profile.goal_sum if profile else NONE,
+        outright_wins=bool(profile and profile.has_outright_wins),
     )
     if not (vocabulary := engine.vocabulary):
         return config
@@ -97,6 +97,10 @@ class _Study:
         return self.engine.ply_cost * self.profile.mean_plies
 
     @property
+    def _is_duel(self) -> bool:
+        return self.profile.goal_sum != NONE and len(seats_among(self.engine.roles)) == 2
+
+    @property
     def _is_wide(self) -> bool:
         return self.profile.opening_width >= _WIDE
 
@@ -129,19 +133,25 @@ class _Study:
         if not is_in_turns or self.profile.mean_plies < _LEAST_PLIES_TO_CUT:
             return False
         # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
-        most_cost = _SLOW_PLAYOUT if self.profile.goal_sum == NONE else math.inf
+        most_cost = math.inf if self._is_duel else _SLOW_PLAYOUT
         is_costly = _CHEAP_PLAYOUT <= self._playout_cost < most_cost and not self._is_about_placing()
         return is_costly or self._timing_matters()
 
     def _tactics(self) -> tuple[int, PlayoutPolicy | None]:
-        """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
+        """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter.
+
+        They must leave out no move that is as good for the mover as those they keep, but differs for another player.
+        """
         if self.options.decisive is not None:
             policies = ((depth, self._policy(depth)) for depth in range(self.options.decisive, 0, -1))
             return next((pair for pair in policies if pair[1]), (0, None))
+        if self.profile.goal_sum == NONE and not self.profile.has_outright_wins:
+            return 0, None
         shallow, stretch = self._tried(1, self.engine)
         if not shallow or stretch > _SUDDEN_ENDS:
             return 0, None
-        deep = self._tried(2, shallow)[0] if shallow.ply_cost < _MOST_GATES_TO_SEE_FURTHER else None
+        may_see_further = self._is_duel and shallow.ply_cost < _MOST_GATES_TO_SEE_FURTHER
+        deep = self._tried(2, shallow)[0] if may_see_further else None
         return (2, deep) if deep else (1, shallow)
 
     def _tried(self, depth: int, simpler: PlayoutPolicy) -> tuple[PlayoutPolicy | None, float]:

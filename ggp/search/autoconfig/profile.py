@@ -11,9 +11,13 @@ from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import Batch, new_batch
 from ggp.reasoner.engine import Engine, Simulator
 from ggp.runtime.interruption import after_share
-from ggp.search.mcts.tree import NONE
+from ggp.search.mcts.tree import NONE, goal_range
 
 _CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
+_MOST_PROVER_GAMES, _PROVER_PLIES = (
+    256,
+    1000,
+)  # Proofs rest on how the games ended, so short ones are played more often.
 _OPENING_PLIES = 6
 
 
@@ -34,7 +38,9 @@ class GameProfile(NamedTuple):
     mean_plies: float
     goal_variance: float
     goal_sum: int
-    """What the goals of two players always added up to, or NONE."""
+    """What the goals of several players always added up to, or NONE."""
+    has_outright_wins: bool
+    """Some player got its highest goal, and that always left the others their lowest."""
     is_simultaneous: bool
     """In the opening, several players have a choice at once."""
     opening_width: float
@@ -43,9 +49,9 @@ class GameProfile(NamedTuple):
     """There are more goals than for a win, a draw and a loss."""
 
 
-def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[], bool]) -> Batch | None:
+def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[], bool], games: int = 0) -> Batch | None:
     """A batch of whole games. None if it was stopped."""
-    games = _PROVER_GAMES if engine.is_serial else min(_CIRCUIT_GAMES, engine.playout_batch)
+    games = games or (_PROVER_GAMES if engine.is_serial else min(_CIRCUIT_GAMES, engine.playout_batch))
     batch = new_batch(games, len(engine.roles))
     simulator.start_from(engine.pack([engine.initial]))
     return batch if simulator.run(batch, games, should_stop) else None
@@ -60,14 +66,22 @@ def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> Ga
     """Play random games, and sum them up. None if it was stopped."""
     if not (batch := random_games(engine, engine.simulator(seed), should_stop)):
         return None
-    goals = batch.goals[:, seats_among(engine.roles)]
+    if (
+        engine.is_serial
+        and (games := int(min(_MOST_PROVER_GAMES, _PROVER_PLIES / (1 + batch.plies.mean())))) > _PROVER_GAMES
+    ):
+        batch = random_games(engine, engine.simulator(seed), should_stop, games) or batch
+    goals = batch.goals[:, seats := seats_among(engine.roles)]
+    lowest, highest = goal_range(engine).reshape(-1, 2)[seats].T
+    scorers_in_wins = (goals > lowest).sum(axis=1)[(goals == highest).any(axis=1)]
     sums = np.unique(goals.sum(axis=1))
-    goal_sum = int(sums[0]) if goals.shape[1] == 2 and len(sums) == 1 and sums[0] > 0 else NONE
+    goal_sum = int(sums[0]) if goals.shape[1] > 1 and len(sums) == 1 and sums[0] > 0 else NONE
     opening = list(_opening_choices(engine, random.Random(seed)))
     return GameProfile(
         mean_plies=float(batch.plies.mean()),
         goal_variance=goal_variance(engine, batch),
         goal_sum=goal_sum,
+        has_outright_wins=set(scorers_in_wins.tolist()) == {1},
         is_simultaneous=any(sum(count > 1 for count in counts) > 1 for counts in opening),
         opening_width=float(np.median([max(counts, default=0) for counts in opening] or [0])),
         is_graded=len(np.unique(goals)) > 3,

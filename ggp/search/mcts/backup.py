@@ -7,10 +7,12 @@ from ggp.runtime.arrays import DoubleTable, FloatTable, WordTable
 from ggp.runtime.intrinsics import fetch_and_add, index
 from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit
-from ggp.search.mcts.descent import is_counted
-from ggp.search.mcts.params import COUNT, SQUARES, SUM, Descents, KernelParams, Root
-from ggp.search.mcts.proofs import fallback, tighten
-from ggp.search.mcts.tree import NONE, POINT, Edges, Tree, refresh
+from ggp.search.mcts.bounds import check_goals, value_of
+from ggp.search.mcts.descent import is_counted, is_shifting
+from ggp.search.mcts.mixing import Matrix, review
+from ggp.search.mcts.params import BRANCHES, COUNT, SQUARES, SUM, Descents, KernelParams, Root
+from ggp.search.mcts.proofs import fall_back, tighten
+from ggp.search.mcts.tree import NONE, POINT, Edges, Tree, refresh, scatters
 
 _TRUSTED_VISITS = 16
 
@@ -24,6 +26,12 @@ def _note_results(goals: DoubleTable, results: FloatTable) -> None:
         goals[COUNT, role] += len(results)
         goals[SUM, role] += total
         goals[SQUARES, role] += squares
+
+
+@inlined
+def _has_own_values(tree: Tree, node: int) -> bool:
+    """Whether its means come from its children, and take the place of the playouts' results."""
+    return bool(tree.nodes[index(node)].is_solved or tree.nodes[index(node)].is_mixed)
 
 
 @inlined
@@ -47,7 +55,7 @@ def _average(tree: Tree, descents: Descents, at: int) -> None:
     """Bring the node's means and variance up to date."""
     branch = descents.branches[at]
     share = np.float32(1) / np.float32(max(tree.nodes[branch.node].visits, branch.playouts))
-    for role in range(tree.means.shape[1]):
+    for role in range(0 if _has_own_values(tree, branch.node) else tree.means.shape[1]):
         tree.means[branch.node, role] += share * (
             descents.sums[at, role] - branch.playouts * tree.means[branch.node, role]
         )
@@ -71,16 +79,41 @@ def _add_amaf(edges: Edges, amaf: FloatTable, played: WordTable, results: FloatT
         refresh(edges, amaf, number, rave)
 
 
+@helper
+def _fade(tree: Tree, params: KernelParams, node: int, playouts: int) -> None:
+    """Each time that a node's visits double, its results so far count half. They were against other choices."""
+    visits = tree.nodes[node].visits
+    if visits ^ (visits - playouts) > visits - playouts:
+        for number in range(tree.first_edge[node, 0], tree.first_edge[node, -1]):
+            edge = tree.edges[number]
+            if edge.visits > 1:
+                kept = edge.visits - edge.visits // 2
+                edge.total, edge.visits = int(edge.total / edge.visits * kept), kept
+                refresh(tree.edges, tree.amaf, number, params.rave)
+
+
 @inlined
-def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> None:
+def _reconsider(tree: Tree, params: KernelParams, descents: Descents, matrix: Matrix, at: int) -> None:
+    """Take what is known of a node's children into its bounds, and into the results of the branch."""
+    branch = descents.branches[index(at)]
+    node = tree.nodes[index(branch.node)]
+    if scatters(tree, params.chance_role, branch.node):
+        branch.has_new_bounds = review(tree, params, matrix, branch.node, branch.playouts, branch.has_new_bounds)
+    elif branch.has_new_bounds:
+        branch.has_new_bounds = tighten(tree, params, branch.node, matrix.bounds)
+    if node.has_fallback and not node.is_solved:
+        fall_back(tree, branch.node, descents.sums[at], branch.playouts)
+
+
+@inlined
+def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, matrix: Matrix, at: int) -> None:
     """All the branches below it have been passed up."""
     branch = descents.branches[index(at)]
-    if branch.has_new_bounds:
-        branch.has_new_bounds = tighten(tree, params, branch.node)
-    safe_child = fallback(tree, params, branch.node) if params.solver else NONE
-    for role in range(descents.sums.shape[1] if safe_child != NONE else 0):
-        descents.sums[at, role] = tree.bounds[safe_child, 2 * role] * branch.playouts
-    if len(tree.by_state) or params.scaled:
+    if is_shifting(tree, params, branch.node):
+        _fade(tree, params, branch.node, branch.playouts)
+    if params.solver or params.mixed:
+        _reconsider(tree, params, descents, matrix, at)
+    if len(tree.by_state) or params.scaled or params.solver or params.mixed:
         _average(tree, descents, at)
     for role in range(descents.sums.shape[1] if params.rave else 0):
         first, end = tree.first_edge[branch.node, role], tree.first_edge[branch.node, role + 1]
@@ -96,29 +129,19 @@ def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
 
 
 @inlined
-def _note_joint_move(tree: Tree, params: KernelParams, joint: DoubleTable, descents: Descents, at: int) -> None:
-    """Its number has a digit for each player."""
-    starts, number = tree.first_edge[descents.branches[0].node], 0
-    for role in range(descents.edges.shape[1]):
-        if role != params.chance_role:
-            number = number * (starts[role + 1] - starts[role]) + descents.edges[at, role] - starts[role]
-    for role in range(descents.edges.shape[1]):
-        joint[number, role] += descents.sums[at, role]
-    joint[number, -1] += descents.branches[at].playouts
-
-
-@inlined
 def _pass_up(tree: Tree, params: KernelParams, descents: Descents, at: int) -> None:
     branch, sums = descents.branches[index(at)], descents.sums[index(at)]
     parent = descents.branches[index(branch.parent)]
-    is_solved = branch.has_new_bounds and tree.nodes[branch.node].is_solved
+    is_replaced = (params.solver or params.mixed) and branch.node != NONE and _has_own_values(tree, branch.node)
     for role in range(len(sums)):
-        if is_solved:
-            sums[role] = tree.bounds[branch.node, 2 * role] * branch.playouts
+        if is_replaced:
+            sums[role] = value_of(tree, branch.node, role) * branch.playouts
         descents.sums[index(branch.parent), role] += sums[role]
         if is_counted(tree, parent.node, role, parent.ply):
             edge = descents.edges[index(at), role]
-            if params.is_contended:
+            if is_replaced and role == tree.nodes[parent.node].chooser:  # Its earlier results are out of date too.
+                tree.edges[edge].total = int(value_of(tree, branch.node, role) * POINT * tree.edges[edge].visits)
+            elif params.is_contended:
                 fetch_and_add(tree.edges[index(edge)], "total", int(sums[role] * POINT))
             else:
                 tree.edges[index(edge)].total += int(sums[role] * POINT)
@@ -127,17 +150,17 @@ def _pass_up(tree: Tree, params: KernelParams, descents: Descents, at: int) -> N
 
 
 @frequent_kernel
-def back_up(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents: Descents) -> None:
+def back_up(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents: Descents, matrix: Matrix) -> None:
     """Add a batch's results along its paths. `descents.results` must be filled in."""
     _note_results(root.goals, descents.results[: descents.branches[0].playouts])
-    descents.sums[: descents.size[0]] = 0
-    for at in range(descents.size[0] - 1, -1, -1):
+    if params.goal_sum != NONE or params.outright_wins:
+        check_goals(tree, params, batch, descents.branches[0].playouts, root.refuted)
+    descents.sums[: descents.size[BRANCHES]] = 0
+    for at in range(descents.size[BRANCHES] - 1, -1, -1):
         branch = descents.branches[index(at)]
         if branch.ply == batch.path_lengths[index(branch.first_playout)]:
             _at_a_leaf(tree, descents, at)
         else:
-            _at_a_node(tree, params, batch, descents, at)
+            _at_a_node(tree, params, batch, descents, matrix, at)
         if at:
             _pass_up(tree, params, descents, at)
-        if branch.ply == 1 and len(root.joint):
-            _note_joint_move(tree, params, root.joint, descents, at)

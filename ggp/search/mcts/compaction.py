@@ -1,75 +1,103 @@
 """Freeing all that is not below the root."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ggp.runtime.arrays import Ints
 from ggp.runtime.jit import inlined, kernel
-from ggp.search.mcts.tree import NONE, Tree, share_state
+from ggp.search.mcts.tree import NONE, SEVERAL, Tree, share_state
+
+
+class _Kept(NamedTuple):
+    """The nodes or the links that stay."""
+
+    number: Ints  # [old number]: the new one, or NONE. While they are being marked, it is 0.
+    stack: Ints  # How many are marked but not yet looked at, and then those.
 
 
 def compact(tree: Tree) -> None:
     """Move the root's subtree to the front. No thread may be in the tree, and their arenas are void afterwards."""
-    nodes = min(int(tree.header[0]["used"]) >> 32, len(tree.nodes))
+    used, links = tree.header[["used", "links"]][0].tolist()
+    sizes = min(used >> 32, len(tree.nodes)), min(links, len(tree.links))
     tree.by_state.fill(0)
-    _compact(tree, np.full(nodes, NONE, np.int32), np.empty(nodes, np.int32))
+    _compact(tree, *(_Kept(np.full(size, NONE, np.int32), np.zeros(size + 1, np.int32)) for size in sizes))
 
 
 @inlined
-def _push(node: int, new_number: Ints, stack: Ints, top: int) -> int:
-    if node == NONE or new_number[node] != NONE:
-        return top
-    new_number[node], stack[top] = 0, node
-    return top + 1
+def _push(kept: _Kept, item: int) -> None:
+    if item != NONE and kept.number[item] == NONE:
+        kept.stack[0] += 1
+        kept.number[item], kept.stack[kept.stack[0]] = 0, item
 
 
 @inlined
-def _mark_kept(tree: Tree, new_number: Ints, stack: Ints) -> None:
-    top = _push(tree.header[0].root, new_number, stack, 0)
-    while top:
-        node, top = stack[top - 1], top - 1
-        for sibling in tree.nodes[node].siblings:
-            top = _push(sibling, new_number, stack, top)
+def _pop(kept: _Kept) -> int:
+    kept.stack[0] -= 1
+    return int(kept.stack[kept.stack[0] + 1])
+
+
+@inlined
+def _mark_kept(tree: Tree, nodes: _Kept, links: _Kept) -> None:
+    _push(nodes, tree.header[0].root)
+    while nodes.stack[0]:
+        node = _pop(nodes)
         for edge in range(tree.first_edge[node, 0], tree.first_edge[node, -1]):
-            top = _push(tree.edges[edge].child, new_number, stack, top)
+            _push(links if tree.nodes[node].chooser == SEVERAL else nodes, tree.edges[edge].child)
+        while links.stack[0]:
+            link = tree.links[_pop(links)]
+            _push(nodes, link.child)
+            for sibling in link.siblings:
+                _push(links, sibling)
 
 
 @inlined
-def _renumbered(node: int, new_number: Ints) -> int:
-    return NONE if node == NONE else int(new_number[node])
+def _count_off(kept: _Kept) -> int:
+    count = 0
+    for item in range(len(kept.number)):
+        if kept.number[item] != NONE:
+            kept.number[item], count = count, count + 1
+    return count
 
 
 @inlined
-def _slide_down(tree: Tree, old: int, first_free_edge: int, new_number: Ints) -> int:
+def _renumbered(item: int, kept: _Kept) -> int:
+    return NONE if item == NONE else int(kept.number[item])
+
+
+@inlined
+def _slide_down(tree: Tree, old: int, new: int, first_free_edge: int, children: _Kept) -> int:
     """Returns the first free edge afterwards."""
-    new, shift = new_number[old], tree.first_edge[old, 0] - first_free_edge
+    shift = tree.first_edge[old, 0] - first_free_edge
     for edge in range(tree.first_edge[old, 0], tree.first_edge[old, -1]):
         tree.edges[edge - shift] = tree.edges[edge]
-        tree.edges[edge - shift].child = _renumbered(tree.edges[edge].child, new_number)
+        tree.edges[edge - shift].child = _renumbered(tree.edges[edge].child, children)
         for column in range(2 if len(tree.amaf) else 0):
             tree.amaf[edge - shift, column] = tree.amaf[edge, column]
     tree.nodes[new] = tree.nodes[old]
-    node = tree.nodes[new]
-    for side in range(2):
-        node.siblings[side] = _renumbered(node.siblings[side], new_number)
     for column in range(tree.first_edge.shape[1]):
         tree.first_edge[new, column] = tree.first_edge[old, column] - shift
     for column in range(tree.bounds.shape[1]):
         tree.bounds[new, column], tree.means[new, column // 2] = tree.bounds[old, column], tree.means[old, column // 2]
-    if node.is_shared:
-        share_state(tree, new, node.key)
+    if tree.nodes[new].is_shared:
+        share_state(tree, new, tree.nodes[new].key)
     return int(tree.first_edge[new, -1])
 
 
 @kernel
-def _compact(tree: Tree, new_number: Ints, stack: Ints) -> None:
+def _compact(tree: Tree, nodes: _Kept, links: _Kept) -> None:
     """Nodes and their edges lie in the same order, so both can slide down in one pass."""
-    root, nodes, edges = tree.header[0].root, 0, 0
-    tree.nodes[root].siblings[0] = tree.nodes[root].siblings[1] = NONE
-    _mark_kept(tree, new_number, stack)
-    for node in range(len(new_number)):
-        if new_number[node] != NONE:
-            new_number[node], nodes = nodes, nodes + 1
-    for node in range(len(new_number)):
-        if new_number[node] != NONE:
-            edges = _slide_down(tree, node, edges, new_number)
-    tree.header[0].used, tree.header[0].root = nodes << 32 | edges, new_number[root]
+    header, edges = tree.header[0], 0
+    _mark_kept(tree, nodes, links)
+    node_count, header.links = _count_off(nodes), _count_off(links)
+    for old in range(len(nodes.number)):
+        if nodes.number[old] != NONE:
+            children = links if tree.nodes[old].chooser == SEVERAL else nodes
+            edges = _slide_down(tree, old, nodes.number[old], edges, children)
+    for old in range(len(links.number)):
+        if links.number[old] != NONE:
+            source, link = tree.links[old], tree.links[links.number[old]]
+            link.key, link.child = source.key, nodes.number[source.child]
+            for side in range(2):
+                link.siblings[side] = _renumbered(source.siblings[side], links)
+    header.used, header.root = node_count << 32 | edges, nodes.number[header.root]

@@ -33,7 +33,9 @@ class SearchConfig:
     solver: bool = False
     mixed: bool = False
     goal_sum: int = NONE
-    """What the goals of two roles have always added up to."""
+    """What the players' goals have always added up to."""
+    outright_wins: bool = False
+    """A player's highest goal has always left the others with nothing."""
     transpositions: bool = False
     tactics: PlayoutPolicy | None = None
     """Playouts without blunders."""

@@ -3,17 +3,32 @@
 A visit is counted at once and its goals later. That "virtual loss" sends the next playouts elsewhere.
 """
 
-from ggp.reasoner.batch import MAX_PLIES, Batch
-from ggp.runtime.arrays import IntCube
+from ggp.reasoner.batch import FORCED, MAX_PLIES, Batch
+from ggp.runtime.arrays import IntCube, Ints
 from ggp.runtime.intrinsics import fetch_and_add, fill, index, prefetch
-from ggp.runtime.jit import frequent_kernel, inlined, kernel
-from ggp.search.mcts.params import Descents, KernelParams, Root
-from ggp.search.mcts.selection import best_edge, exploration_bonus, overall_variance, unsolved_edge, value_of_a_draw
-from ggp.search.mcts.tree import NONE, SEVERAL, Tree, child_of, random_below, refresh
+from ggp.runtime.jit import frequent_kernel, helper, inlined, kernel
+from ggp.runtime.words import mix
+from ggp.search.mcts.params import BRANCHES, IS_CRAMPED, Descents, KernelParams, Root
+from ggp.search.mcts.selection import best_edge, exploration_bonus, least_tried_edge, overall_variance, value_of_a_draw
+from ggp.search.mcts.tree import (
+    NONE,
+    SEVERAL,
+    Tree,
+    child_of,
+    is_forced,
+    is_simultaneous,
+    random_below,
+    refresh,
+    scatters,
+)
 
 # One more visit hardly changes a well-tried move, so it takes several playouts at once.
 _VISITS_FOR_ANOTHER_PLAYOUT = 16
-_ONE_AT_RANDOM_IN = 16  # At a mixed root. Otherwise two players can fall into step, and leave pairs of moves untried.
+# Where players move at once, a move that was bad may have become good, and an equilibrium needs all the joint moves.
+_ONE_AT_RANDOM_IN = 16
+_VISITS_TO_SHIFT = 64
+# At the root. A move that looks bad in random play gets so few visits from UCB that its subtree would hardly grow.
+_ONE_FOR_THE_LEAST_IN = 32
 _BRANCHES_AHEAD = 6
 _PREFETCHED_EDGES = 12
 
@@ -26,6 +41,15 @@ def is_counted(tree: Tree, node: int, role: int, ply: int) -> bool:
     """
     chooser = tree.nodes[index(node)].chooser
     return bool(role == chooser or ply == 0 or chooser == SEVERAL)
+
+
+@inlined
+def is_shifting(tree: Tree, params: KernelParams, node: int) -> bool:
+    """Whether several players choose at a node, and have had the time to change their ways."""
+    own = tree.nodes[index(node)]
+    if own.chooser != SEVERAL or own.visits < _VISITS_TO_SHIFT or params.is_textbook:
+        return False
+    return is_simultaneous(tree, params.chance_role, node)
 
 
 @inlined
@@ -49,55 +73,104 @@ def _visit(tree: Tree, params: KernelParams, edge: int, playouts: int) -> None:
 
 @inlined
 def _new_branch(descents: Descents, parent: int) -> int:
-    number = int(descents.size[0])
-    descents.size[0] += 1
+    number = int(descents.size[BRANCHES])
+    descents.size[BRANCHES] += 1
     branch, ply = descents.branches[index(number)], descents.branches[index(parent)].ply + 1
     branch.parent, branch.ply, branch.playouts, branch.has_new_bounds = parent, ply, 0, 0
     return number
 
 
 @inlined
+def _one_in(descents: Descents, parts: int, playouts: int) -> int:
+    """A share of some playouts, rounded at random."""
+    return (playouts + random_below(descents.arena.seed, parts)) // parts
+
+
+@inlined
 def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float) -> None:
     """Where one player chooses, the playouts that take the same move stay together."""
-    here, first_branch = descents.branches[index(at)], descents.size[0]
+    here, first_branch = descents.branches[index(at)], descents.size[BRANCHES]
     node, starts, waiting = tree.nodes[index(here.node)], tree.first_edge[index(here.node)], int(here.playouts)
     chooser, first, end = node.chooser, starts[index(node.chooser)], starts[index(node.chooser + 1)]
     own = tree.edges[index(first) : index(end)]
+    for_the_least = _one_in(descents, _ONE_FOR_THE_LEAST_IN, waiting) if at == 0 and params.solver else 0
     while waiting:
-        move = unsolved_edge(own) if node.is_solved else best_edge(own, params, bonus, draw)
-        edge, at_once = first + move, 1 + own[index(move)].visits // _VISITS_FOR_ANOTHER_PLAYOUT
+        move = least_tried_edge(own) if node.is_solved or for_the_least else best_edge(own, params, bonus, draw)
+        edge, at_once = first + move, for_the_least or 1 + own[index(move)].visits // _VISITS_FOR_ANOTHER_PLAYOUT
         playouts, place = waiting if len(own) == 1 else min(waiting, at_once), edge & len(descents.branch_of_edge) - 1
         _visit(tree, params, edge, playouts)
         branch = descents.branch_of_edge[index(place)]
-        if not first_branch <= branch < descents.size[0] or descents.edges[index(branch), index(chooser)] != edge:
+        if (
+            not first_branch <= branch < descents.size[BRANCHES]
+            or descents.edges[index(branch), index(chooser)] != edge
+        ):
             branch = descents.branch_of_edge[index(place)] = _new_branch(descents, at)
             for role in range(descents.edges.shape[1]):
                 descents.edges[index(branch), role] = edge if role == chooser else starts[role]
         descents.branches[index(branch)].playouts += playouts
-        waiting -= playouts
+        waiting, for_the_least = waiting - playouts, 0
     for role in range(descents.edges.shape[1] if at == 0 else 0):
         if role != chooser:
             _visit(tree, params, starts[role], here.playouts)
 
 
 @inlined
-def _scatter(
-    tree: Tree, params: KernelParams, root: Root, descents: Descents, at: int, bonus: float, draw: float
+def _deal(descents: Descents, role: int, dealt: int, edge: int) -> None:
+    """Give one more playout an edge, in a place drawn at random. So the roles' choices are independent."""
+    other = random_below(descents.arena.seed, dealt + 1) if dealt else 0
+    descents.picks[index(dealt), role] = descents.picks[index(other), role]
+    descents.picks[index(other), role] = edge
+
+
+@inlined
+def _pick_edges(
+    tree: Tree, params: KernelParams, descents: Descents, at: int, role: int, bonus: float, draw: float
 ) -> None:
-    """Where several roles choose, or chance does, each playout goes its own way."""
-    node, is_mixed = descents.branches[at].node, at == 0 and len(root.joint) > 0
-    for _ in range(descents.branches[at].playouts):
-        branch = _new_branch(descents, at)
-        descents.branches[branch].playouts = 1
-        for role in range(descents.edges.shape[1]):
-            first, end = tree.first_edge[node, role], tree.first_edge[node, role + 1]
-            if role == params.chance_role or (is_mixed and random_below(descents.arena.seed, _ONE_AT_RANDOM_IN) == 0):
-                move = random_below(descents.arena.seed, end - first)
-            else:
-                move = best_edge(tree.edges[first:end], params, bonus, draw)
-            descents.edges[branch, role] = first + move
-            if is_counted(tree, node, role, descents.branches[at].ply):
-                _visit(tree, params, first + move, 1)
+    """A role's edge for each playout of a branch. Those at random go round the moves, which is fair and even."""
+    here, seed, dealt = descents.branches[index(at)], descents.arena.seed, 0
+    first, end = tree.first_edge[index(here.node), role], tree.first_edge[index(here.node), role + 1]
+    at_random, move = here.playouts if role == params.chance_role else 0, random_below(seed, end - first)
+    if role != params.chance_role and is_shifting(tree, params, here.node):
+        at_random = _one_in(descents, _ONE_AT_RANDOM_IN, here.playouts)
+    while dealt < here.playouts:
+        move, playouts = move + 1 if first + move + 1 < end else 0, 1
+        if dealt >= at_random:
+            move = best_edge(tree.edges[first:end], params, bonus, draw)
+            playouts = min(here.playouts - dealt, 1 + tree.edges[first + move].visits // _VISITS_FOR_ANOTHER_PLAYOUT)
+        if is_counted(tree, here.node, role, here.ply):
+            _visit(tree, params, first + move, playouts)
+        for _ in range(playouts):
+            _deal(descents, role, dealt, first + move)
+            dealt += 1
+
+
+@inlined
+def _branch_for(descents: Descents, at: int, first_branch: int, edges: Ints) -> int:
+    """The branch that takes a joint move. Now and then it makes a second one for the same."""
+    key, is_same = 0, True
+    for edge in edges:
+        key = mix(key, edge)
+    place = index(key & len(descents.branch_of_edge) - 1)
+    branch = descents.branch_of_edge[place]
+    for role in range(len(edges)):
+        is_same = (
+            is_same and first_branch <= branch < descents.size[BRANCHES] and descents.edges[branch, role] == edges[role]
+        )
+    if not is_same:
+        branch = descents.branch_of_edge[place] = _new_branch(descents, at)
+        for role in range(len(edges)):
+            descents.edges[branch, role] = edges[role]
+    return int(branch)
+
+
+@inlined
+def _scatter(tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float) -> None:
+    """Where several roles choose, or chance does, each picks its own moves for all the playouts."""
+    first_branch = descents.size[BRANCHES]
+    for role in range(descents.edges.shape[1]):
+        _pick_edges(tree, params, descents, at, role, bonus, draw)
+    for playout in range(descents.branches[index(at)].playouts):
+        descents.branches[_branch_for(descents, at, first_branch, descents.picks[playout])].playouts += 1
 
 
 @inlined
@@ -105,7 +178,7 @@ def _follow_branches(tree: Tree, descents: Descents, at: int, first_branch: int,
     """Give each new branch its node and its range of playouts, and those playouts its moves."""
     here = descents.branches[index(at)]
     first_playout, moves = here.first_playout, paths[index(here.ply)]
-    for number in range(first_branch, descents.size[0]):
+    for number in range(first_branch, descents.size[BRANCHES]):
         branch, edges = descents.branches[index(number)], descents.edges[index(number)]
         branch.node, branch.first_playout = child_of(tree, here.node, edges), first_playout
         prefetch(tree.nodes, branch.node)
@@ -113,6 +186,29 @@ def _follow_branches(tree: Tree, descents: Descents, at: int, first_branch: int,
         for role in range(len(edges)):
             fill(moves[role], first_playout, branch.playouts, tree.edges[index(edges[role])].move)
         first_playout += branch.playouts
+
+
+@helper
+def _pass_forced_plies(tree: Tree, params: KernelParams, descents: Descents, at: int, paths: IntCube) -> None:
+    """Take a branch on to the ply of its node. If the paths are too short for that, it ends where it is."""
+    branch = descents.branches[at]
+    end = branch.ply if branch.node == NONE else tree.nodes[branch.node].ply - params.root_ply
+    if end > len(paths):
+        branch.node, descents.size[IS_CRAMPED] = NONE, 1
+        return
+    for ply in range(branch.ply, end):
+        for role in range(paths.shape[1]):
+            fill(paths[ply, role], branch.first_playout, branch.playouts, FORCED)
+    branch.ply = end
+
+
+@inlined
+def _is_cramped(batch: Batch, descents: Descents, at: int) -> bool:
+    """Whether a branch has to end for want of room."""
+    branch = descents.branches[index(at)]
+    if branch.ply == len(batch.paths):
+        descents.size[IS_CRAMPED] = 1
+    return bool(branch.ply == len(batch.paths) or descents.size[BRANCHES] + branch.playouts > len(descents.branches))
 
 
 @inlined
@@ -132,7 +228,9 @@ def _end_paths(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
     fill(batch.path_lengths, branch.first_playout, branch.playouts, branch.ply)
     fill(batch.limits, branch.first_playout, branch.playouts, limit)
     may_be_new = branch.node == NONE and (params.solver or is_ripe(tree, params, descents, at))
-    batch.lists_moves[index(branch.first_playout)] = may_be_new
+    first = index(branch.first_playout)
+    batch.lists_moves[first], batch.leaf_plies[first] = may_be_new, branch.ply
+    batch.seeks_choice[first] = may_be_new and is_forced(tree, descents.branches[index(branch.parent)].node)
 
 
 @frequent_kernel
@@ -140,32 +238,38 @@ def descend(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents
     """Choose a path for each playout. It goes breadth first, so that the waits for memory overlap."""
     variance, draw = overall_variance(root.goals, params), value_of_a_draw(root.goals, params)
     start = descents.branches[0]
-    start.node, start.playouts, start.has_new_bounds, descents.size[0] = tree.header[0].root, count, 0, 1
+    start.node, start.playouts, start.has_new_bounds, descents.size[BRANCHES] = tree.header[0].root, count, 0, 1
     batch.lists_moves[:count], at = False, 0
-    while at < descents.size[0]:
-        branch, first_branch = descents.branches[index(at)], descents.size[0]
+    while at < descents.size[BRANCHES]:
+        branch, first_branch = descents.branches[index(at)], descents.size[BRANCHES]
         if at + _BRANCHES_AHEAD < first_branch:
             _prefetch_edges(tree, descents.branches[index(at + _BRANCHES_AHEAD)].node)
         # A solved root is still searched, for a shorter way to the same end.
-        if branch.node == NONE or (at and tree.nodes[index(branch.node)].is_closed) or branch.ply == len(batch.paths):
+        if branch.node == NONE or (at and tree.nodes[index(branch.node)].is_closed) or _is_cramped(batch, descents, at):
             _end_paths(tree, params, batch, descents, at)
         else:
-            node, bonus = tree.nodes[index(branch.node)], exploration_bonus(tree, params, branch.node, variance)
-            if node.chooser == SEVERAL or node.chooser == params.chance_role:
-                _scatter(tree, params, root, descents, at, bonus, draw)
+            node, bonus = (
+                tree.nodes[index(branch.node)],
+                exploration_bonus(tree, params, branch.node, branch.playouts, variance),
+            )
+            if scatters(tree, params.chance_role, branch.node):
+                _scatter(tree, params, descents, at, bonus, draw)
             else:
                 _share_out(tree, params, descents, at, bonus, draw)
             node.visits += branch.playouts
             _follow_branches(tree, descents, at, first_branch, batch.paths)
+            if is_forced(tree, branch.node):
+                _pass_forced_plies(tree, params, descents, first_branch, batch.paths)
         at += 1
 
 
 @kernel
 def retract(tree: Tree, params: KernelParams, descents: Descents) -> None:
     """Undo `descend` for a batch that was not played to its end."""
-    for number in range(1, descents.size[0]):
+    for number in range(1, descents.size[BRANCHES]):
         branch, parent = descents.branches[number], descents.branches[descents.branches[number].parent]
         tree.nodes[parent.node].visits = max(1, tree.nodes[parent.node].visits - branch.playouts)
         for role in range(descents.edges.shape[1]):
             if is_counted(tree, parent.node, role, parent.ply):
-                _visit(tree, params, descents.edges[number, role], -branch.playouts)
+                edge = descents.edges[number, role]
+                _visit(tree, params, edge, -min(branch.playouts, tree.edges[edge].visits))

@@ -6,8 +6,8 @@ from ggp.runtime.intrinsics import index, prefetch
 from ggp.runtime.jit import frequent_kernel, inlined
 from ggp.runtime.words import mix, word_of
 from ggp.search.mcts.descent import is_ripe
-from ggp.search.mcts.params import Descents, KernelParams
-from ggp.search.mcts.proofs import solve
+from ggp.search.mcts.params import BRANCHES, Descents, KernelParams
+from ggp.search.mcts.proofs import is_clear_win, solve
 from ggp.search.mcts.tree import (
     NONE,
     SEVERAL,
@@ -27,8 +27,11 @@ _NEAR_THE_END = 2  # A leaf whose playout is this short is likely to be proven, 
 @inlined
 def _hash_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents) -> None:
     """The ply is part of the key, so that no path can meet itself."""
-    for playout in range(descents.branches[0].playouts):
-        key = mix(0, params.root_ply + batch.path_lengths[playout])
+    for at in range(1, descents.size[BRANCHES]):
+        if descents.branches[at].node != NONE:
+            continue
+        playout = descents.branches[at].first_playout
+        key = mix(0, params.root_ply + batch.leaf_plies[playout])
         for word in range(batch.leaf_states.shape[1]):
             key = mix(key, word_of(batch.leaf_states, playout, word))
         descents.keys[playout] = key
@@ -38,7 +41,7 @@ def _hash_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Desce
 @inlined
 def _proven_distance(tree: Tree, params: KernelParams, batch: Batch, playout: int) -> int:
     """0 if the game is over at the leaf, 1 if the playout's one move was as good as any can be, or NONE."""
-    plies = batch.plies[playout] - batch.path_lengths[playout]
+    plies = batch.plies[playout] - batch.leaf_plies[playout]
     if not params.solver or plies > 1 or batch.endings[playout] == CUT_OFF:
         return NONE
     if plies == 0:
@@ -46,16 +49,18 @@ def _proven_distance(tree: Tree, params: KernelParams, batch: Batch, playout: in
     chooser = chooser_of(batch.leaf_counts[playout])
     if chooser == SEVERAL or batch.endings[playout] != TERMINAL:
         return NONE
-    is_best = chooser != params.chance_role and batch.goals[playout, chooser] >= tree.goal_range[2 * chooser + 1]
+    is_best = chooser != params.chance_role and is_clear_win(tree, params, batch.goals[playout], chooser)
     return 1 if is_best or batch.leaf_counts[playout, chooser] == 1 else NONE
 
 
 @inlined
 def _may_join(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> bool:
-    playout, ply = index(descents.branches[index(at)].first_playout), descents.branches[index(at)].ply
+    playout = index(descents.branches[index(at)].first_playout)
     if not batch.lists_moves[playout]:
         return False
-    is_near_the_end = batch.plies[playout] - ply <= _NEAR_THE_END and batch.endings[playout] != CUT_OFF
+    is_near_the_end = (
+        batch.plies[playout] - batch.leaf_plies[playout] <= _NEAR_THE_END and batch.endings[playout] != CUT_OFF
+    )
     return bool(params.solver and is_near_the_end) or is_ripe(tree, params, descents, at)
 
 
@@ -64,7 +69,8 @@ def _new_leaf(
     tree: Tree, params: KernelParams, batch: Batch, descents: Descents, playout: int, move_values: Floats
 ) -> int:
     distance = _proven_distance(tree, params, batch, playout)
-    leaf = add_node(tree, descents.arena, batch.leaf_counts[playout], batch.leaf_moves[playout], distance != NONE)
+    ply = params.root_ply + batch.leaf_plies[playout]
+    leaf = add_node(tree, descents.arena, ply, batch.leaf_counts[playout], batch.leaf_moves[playout], distance != NONE)
     if leaf != NONE:
         for role in range(tree.means.shape[1]):
             tree.means[leaf, role] = descents.results[playout, role]
@@ -79,7 +85,7 @@ def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
     """Give each branch without a node one that has come since, one reached another way, or a new one if it may."""
     if len(tree.by_state):
         _hash_leaves(tree, params, batch, descents)
-    for at in range(1, descents.size[0]):
+    for at in range(1, descents.size[BRANCHES]):
         branch = descents.branches[at]
         if branch.node != NONE or not (len(tree.by_state) or batch.lists_moves[index(branch.first_playout)]):
             continue
@@ -87,7 +93,7 @@ def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
         branch.node = child_of(tree, parent, descents.edges[at])
         if branch.node != NONE:
             continue
-        is_shared = len(tree.by_state) > 0 and tree.nodes[parent].chooser != SEVERAL
+        is_shared = len(tree.by_state) > 0
         branch.node = find_state(tree, key) if is_shared else NONE
         if branch.node == NONE and _may_join(tree, params, batch, descents, at):
             branch.node = _new_leaf(tree, params, batch, descents, branch.first_playout, move_values)

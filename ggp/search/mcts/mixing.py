@@ -1,63 +1,234 @@
-"""A mixed strategy, for a root at which two players move at once and one's gain is the other's loss.
+"""Nodes at which several roles move at once, or chance does, as matrix games between their children.
 
-The search fills in a matrix with the results of each pair of moves. Regret matching then finds the strategy that does
-best against the worst reply, which no opponent can exploit.
+The search chooses there by each role's own averages, which finds good moves, but need not settle on the right values.
+So a node that is well known is valued by an equilibrium, and one whose children are all solved is solved by that.
 """
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ggp.runtime.arrays import Doubles, DoubleTable, Longs
-from ggp.runtime.jit import inlined, kernel
+from ggp.runtime.arrays import Doubles, DoubleTable, Ints
+from ggp.runtime.jit import helper, inlined, kernel
+from ggp.search.equilibrium import (
+    DOUBT,
+    STRATEGY,
+    TIE,
+    WORTH,
+    MatrixGame,
+    match_regrets,
+    new_matrix_game,
+    number_cells,
+    weigh_moves,
+)
+from ggp.search.mcts.bounds import bound_of, is_exact, is_solved, narrow, value_of
+from ggp.search.mcts.params import KernelParams
+from ggp.search.mcts.tree import FAR, NONE, Tree, child_of, is_simultaneous
 
-# The rows of a player's table.
-_REGRET, _STRATEGY, _AVERAGE = range(3)
-
-_MOST_MOVES = 24
-_PRIOR_VISITS = 4
+_MOST_CELLS = 1024
+_VISITS_A_CELL = 32  # From here on a node is well known.
+_CELLS_A_PLAYOUT, _CELLS_A_VISIT = 32, 8  # What looking for a proof may cost.
+_ROUNDS, _ROUNDS_IF_SOLVED = 64, 400
+_PRIOR_VISITS, _VISITS_IF_SOLVED = 4.0, 16.0
 _DOUBT = 40.0
-_ROUNDS = 1000
-_LEAST_SHARE = 0.02
+_MOST_ROOT_MOVES, _LEAST_SHARE = 24, 0.02
 
 
-def equilibrium(counts: DoubleTable, sums: DoubleTable) -> Doubles:
-    """The strategy of the rows' player, from how often each pair was played and that player's goals in all."""
-    rows, columns = (_most_played(counts.sum(axis=axis)) for axis in (1, 0))
-    strategy, counts, sums = np.zeros(len(counts)), counts[np.ix_(rows, columns)], sums[np.ix_(rows, columns)]
-    # A pair that was seldom played is taken to be as its two moves are otherwise, and a little worse.
-    by_row, by_column = (sums.sum(axis=axis) / np.maximum(counts.sum(axis=axis), 1) for axis in (1, 0))
-    expected = by_row[:, None] + by_column - sums.sum() / max(counts.sum(), 1)
-    payoffs = (sums + _PRIOR_VISITS * expected) / (counts + _PRIOR_VISITS)
-    payoffs -= _DOUBT / np.sqrt(1 + counts.sum(axis=1, keepdims=True))
-    own, other = np.zeros((3, len(rows))), np.zeros((3, len(columns)))
-    _match_regrets(np.ascontiguousarray(payoffs), np.ascontiguousarray(-payoffs.T), own, other)
-    strategy[rows] = own[_AVERAGE] / own[_AVERAGE].sum()
-    return np.where(strategy < _LEAST_SHARE, 0, strategy)
+class Matrix(NamedTuple):
+    """Room for one node's game. Chance has one move in it, which stands for the average over all of its own."""
+
+    game: MatrixGame
+    edges: Ints  # [move]
+    lows: DoubleTable  # [cell, role]
+    highs: DoubleTable
+    visits: Doubles  # [cell]: infinite if it is solved
+    by_move: DoubleTable  # [move, role]: the sum of the results of its cells. The last column has their weight.
+    chosen: Ints  # [role]: an edge
+    bounds: Ints  # As a row of `Tree.bounds`.
 
 
-def _most_played(counts: Doubles) -> Longs:
-    return np.argsort(-counts, kind="stable")[: min(_MOST_MOVES, int(np.count_nonzero(counts)))]
+def new_matrix(roles: int) -> Matrix:
+    """Room for the largest."""
+    lows, highs = np.zeros((2, _MOST_CELLS, roles))
+    edges, chosen, bounds = (np.zeros(size, np.int32) for size in (_MOST_CELLS + roles, roles, 2 * roles))
+    by_move = np.zeros((len(edges), roles + 1))
+    return Matrix(
+        new_matrix_game(roles, _MOST_CELLS), edges, lows, highs, np.zeros(_MOST_CELLS), by_move, chosen, bounds
+    )
 
 
 @inlined
-def _respond(payoffs: DoubleTable, own: DoubleTable, other: DoubleTable, weight: int) -> None:
-    """Play each move in proportion to how much better it would have done so far (regret matching plus)."""
-    expected = total = 0.0
-    for move in range(len(payoffs)):
-        for reply in range(payoffs.shape[1]):
-            payoff = payoffs[move, reply] * other[_STRATEGY, reply]
-            own[_REGRET, move] += payoff
-            expected += payoff * own[_STRATEGY, move]
-    for move in range(len(payoffs)):
-        own[_REGRET, move] = max(0.0, own[_REGRET, move] - expected)
-        total += own[_REGRET, move]
-    for move in range(len(payoffs)):
-        own[_STRATEGY, move] = own[_REGRET, move] / total if total else 1 / len(payoffs)
-        own[_AVERAGE, move] += weight * own[_STRATEGY, move]
+def _read_cell(tree: Tree, chance: int, matrix: Matrix, node: int, cell: int) -> int:
+    """Returns the most plies from it to the end."""
+    game, roles = matrix.game, len(matrix.chosen)
+    for role in range(roles):
+        matrix.chosen[role] = matrix.edges[game.moves[cell, role]]
+        game.payoffs[cell, role] = matrix.lows[cell, role] = matrix.highs[cell, role] = 0
+    outcomes = 1 if chance == NONE else tree.first_edge[node, chance + 1] - tree.first_edge[node, chance]
+    known, visits, distance, are_solved = 0, 0.0, 0, True
+    for outcome in range(outcomes):
+        if chance != NONE:
+            matrix.chosen[chance] = tree.first_edge[node, chance] + outcome
+        child = child_of(tree, node, matrix.chosen)
+        are_solved &= is_solved(tree, child)
+        for role in range(roles):
+            matrix.lows[cell, role] += bound_of(tree, child, 2 * role) / outcomes
+            matrix.highs[cell, role] += bound_of(tree, child, 2 * role + 1) / outcomes
+            game.payoffs[cell, role] += 0 if child == NONE else value_of(tree, child, role)
+        if child != NONE:
+            known, distance = known + 1, max(distance, tree.nodes[child].distance)
+            visits += _VISITS_IF_SOLVED if tree.nodes[child].is_solved else tree.nodes[child].visits
+    for role in range(roles):
+        game.payoffs[cell, role] /= max(known, 1)
+    matrix.visits[cell] = math.inf if are_solved else visits
+    return distance
+
+
+@inlined
+def _sum_by_move(matrix: Matrix, cells: int) -> None:
+    game, roles = matrix.game, len(matrix.chosen)
+    matrix.by_move[: game.first[roles]] = 0
+    for cell in range(cells):
+        weight = _VISITS_IF_SOLVED if math.isinf(matrix.visits[cell]) else matrix.visits[cell]
+        for move in game.moves[cell]:
+            matrix.by_move[move, roles] += weight
+            for role in range(roles):
+                matrix.by_move[move, role] += weight * game.payoffs[cell, role]
+
+
+@inlined
+def _allow_for_luck(tree: Tree, matrix: Matrix, node: int, cells: int) -> None:
+    """A cell that was seldom played is taken to be as its moves are otherwise, and such a move a little worse."""
+    game, by_move, roles = matrix.game, matrix.by_move, len(matrix.chosen)
+    _sum_by_move(matrix, cells)
+    game.plans[DOUBT, : game.first[roles]] = 0
+    for cell in range(cells):
+        for role in range(0 if math.isinf(matrix.visits[cell]) else roles):
+            usual = prior = value_of(tree, node, role)
+            for move in game.moves[cell]:
+                prior += (by_move[move, role] - usual * by_move[move, roles]) / max(by_move[move, roles], 1.0)
+            share = _PRIOR_VISITS / (_PRIOR_VISITS + matrix.visits[cell])
+            payoff, own = (1 - share) * game.payoffs[cell, role] + share * prior, game.moves[cell, role]
+            game.payoffs[cell, role] = min(max(payoff, matrix.lows[cell, role]), matrix.highs[cell, role])
+            game.plans[DOUBT, own] = _DOUBT / math.sqrt(1 + by_move[own, roles])
+
+
+@helper
+def _read_matrix(tree: Tree, chance: int, matrix: Matrix, node: int, cells: int) -> int:
+    """Of the moves in `matrix.edges`. Returns the most plies from any child to the end: FAR unless all are solved."""
+    distance = 0
+    for cell in range(cells):
+        distance = max(distance, _read_cell(tree, chance, matrix, node, cell))
+        distance = distance if math.isinf(matrix.visits[cell]) else FAR
+    _allow_for_luck(tree, matrix, node, cells)
+    return distance
+
+
+@inlined
+def _take_all_moves(tree: Tree, chance: int, matrix: Matrix, node: int) -> int:
+    """Returns the number of cells."""
+    first = matrix.game.first
+    for role in range(len(matrix.chosen)):
+        count = 1 if role == chance else tree.first_edge[node, role + 1] - tree.first_edge[node, role]
+        first[role + 1] = first[role] + count
+        for place in range(count):
+            matrix.edges[first[role] + place] = tree.first_edge[node, role] + place
+    return number_cells(matrix.game)
+
+
+@inlined
+def _bound_role(matrix: Matrix, cells: int, role: int) -> None:
+    """It can expect what its safest move makes sure of, and no more than the best cell. `WORTH` gets each's least."""
+    game, low, high = matrix.game, -math.inf, -math.inf
+    least = game.plans[WORTH]
+    least[game.first[role] : game.first[role + 1]] = math.inf
+    for cell in range(cells):
+        least[game.moves[cell, role]] = min(least[game.moves[cell, role]], matrix.lows[cell, role])
+        high = max(high, matrix.highs[cell, role])
+    for move in range(game.first[role], game.first[role + 1]):
+        low = max(low, least[move])
+    matrix.bounds[2 * role], matrix.bounds[2 * role + 1] = math.floor(low + TIE), math.ceil(high - TIE)
+
+
+@inlined
+def _joint_moves(tree: Tree, node: int) -> int:
+    """How many there are, or some number beyond the largest matrix."""
+    count = 1
+    for role in range(tree.means.shape[1]):
+        count = min(count * (tree.first_edge[node, role + 1] - tree.first_edge[node, role]), _MOST_CELLS + 1)
+    return count
+
+
+@inlined
+def _has_grown(visits: int, playouts: int) -> bool:
+    """True about four times while the visits double."""
+    before = visits - playouts
+    while before >= 8:
+        before, visits = before >> 1, visits >> 1
+    return before != visits
+
+
+@helper
+def review(tree: Tree, params: KernelParams, matrix: Matrix, node: int, playouts: int, has_new_bounds: bool) -> bool:
+    """Bring a node's bounds and values up to date, if that is worth its cost. Returns whether its parent can learn."""
+    own, chance, joint_moves = tree.nodes[node], params.chance_role, _joint_moves(tree, node)
+    is_due = _has_grown(own.visits, playouts) and joint_moves <= _CELLS_A_VISIT * own.visits
+    may_prove = has_new_bounds and (is_due or joint_moves <= _CELLS_A_PLAYOUT * playouts)
+    may_mix = params.mixed and is_due and own.visits >= _VISITS_A_CELL * joint_moves
+    may_mix = may_mix and is_simultaneous(tree, chance, node)
+    if joint_moves > _MOST_CELLS or own.is_solved or not (may_prove or may_mix):
+        return False
+    cells = _take_all_moves(tree, chance, matrix, node)
+    distance, has_changed = _read_matrix(tree, chance, matrix, node, cells), False
+    if params.solver:
+        for role in range(len(matrix.chosen)):
+            _bound_role(matrix, cells, role)
+        has_changed = narrow(tree, params, node, matrix.bounds)
+    is_proven = params.solver and is_exact(tree, params, node)
+    if (distance < FAR or may_mix) and not is_proven:
+        match_regrets(matrix.game, cells, _ROUNDS_IF_SOLVED if distance < FAR else _ROUNDS)
+        for role in range(len(matrix.chosen)):
+            tree.means[node, role] = weigh_moves(matrix.game, cells, role, matrix.game.payoffs)
+        own.is_mixed = 1
+    if distance < FAR or is_proven:
+        own.distance, own.is_solved, own.is_closed = min(distance + 1, FAR - 1), 1, 1
+    return bool(has_changed or own.is_solved)
+
+
+@inlined
+def _prefer_a_proof(matrix: Matrix, cells: int, role: int, most: int) -> None:
+    """If some moves make sure of the most that the role can expect, it takes no other."""
+    game, own = matrix.game, range(matrix.game.first[role], matrix.game.first[role + 1])
+    _bound_role(matrix, cells, role)
+    if matrix.bounds[2 * role] >= most:
+        for move in own:
+            game.plans[STRATEGY, move] = game.plans[WORTH, move] > most - TIE
 
 
 @kernel
-def _match_regrets(payoffs: DoubleTable, other_payoffs: DoubleTable, own: DoubleTable, other: DoubleTable) -> None:
-    own[_STRATEGY], other[_STRATEGY] = 1 / len(payoffs), 1 / len(other_payoffs)
-    for number in range(1, _ROUNDS + 1):
-        _respond(payoffs, own, other, number)
-        _respond(other_payoffs, other, own, number)
+def _solve_root(tree: Tree, chance: int, matrix: Matrix, role: int) -> None:
+    root, cells = tree.header[0].root, number_cells(matrix.game)
+    _read_matrix(tree, chance, matrix, root, cells)
+    match_regrets(matrix.game, cells, _ROUNDS_IF_SOLVED)
+    _prefer_a_proof(matrix, cells, role, tree.bounds[root, 2 * role + 1])
+    weigh_moves(matrix.game, cells, role, matrix.game.payoffs)
+
+
+def root_strategy(tree: Tree, chance: int, matrix: Matrix, role: int) -> tuple[Ints, Doubles, Doubles]:
+    """Some of a role's edges at the root, with the share and the worth of each in an equilibrium.
+
+    Where the joint moves are too many, only each player's most visited moves take part.
+    """
+    starts = tree.first_edge[tree.header["root"][0]].tolist()
+    moves = [
+        np.arange(starts[own], starts[own] + 1 if own == chance else starts[own + 1]) for own in range(len(starts) - 1)
+    ]
+    if math.prod(map(len, moves)) > _MOST_CELLS:
+        moves = [own[np.argsort(-tree.edges["visits"][own], kind="stable")[:_MOST_ROOT_MOVES]] for own in moves]
+    first = matrix.game.first
+    first[1:] = np.cumsum(list(map(len, moves)))
+    matrix.edges[: first[-1]] = np.concatenate(moves)
+    _solve_root(tree, chance, matrix, role)
+    shares, worths = matrix.game.plans[[STRATEGY, WORTH], first[role] : first[role + 1]]
+    return moves[role], np.where(shares < min(_LEAST_SHARE, shares.max()), 0, shares), worths

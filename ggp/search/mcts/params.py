@@ -5,13 +5,19 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.reasoner.batch import Batch
-from ggp.runtime.arrays import DoubleTable, FloatTable, Ints, IntTable, Longs
+from ggp.reasoner.batch import MAX_PLIES, Batch
+from ggp.runtime.arrays import DoubleTable, Flags, FloatTable, Ints, IntTable, Longs
 from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.tree import Arena, new_arena
 
 # The rows of `Root.goals`.
 COUNT, SUM, SQUARES = range(3)
+# The entries of `Root.refuted`.
+GOAL_SUM, OUTRIGHT_WINS = range(2)
+# The entries of `Descents.size`: how many branches there are, and whether a path was too long for the batch.
+BRANCHES, IS_CRAMPED = range(2)
+
+_MOST_BRANCHES_A_PLAYOUT = 255
 
 
 class KernelParams(NamedTuple):
@@ -39,7 +45,15 @@ class KernelParams(NamedTuple):
     root_ply: int
     solver: bool
     goal_sum: int
-    """What the goals of two roles always add up to, or NONE."""
+    """What the players' goals always add up to, or NONE."""
+    outright_wins: bool
+    """A player that gets its highest goal leaves the others their lowest."""
+    ties_matter: bool
+    """Moves that are equally good for the chooser may differ for another player."""
+    is_textbook: bool
+    """Plain UCT, one playout at a time. Roles that move at once then go by their averages and nothing else."""
+    mixed: bool
+    """Where several players choose, value a well-known node by an equilibrium."""
     is_contended: bool
     """Several threads may write to the tree at once."""
     rave: float
@@ -50,7 +64,7 @@ class Root(NamedTuple):
     """What has been learnt since the root last moved."""
 
     goals: DoubleTable  # [COUNT, SUM or SQUARES, role]: of the playouts' results
-    joint: DoubleTable  # [joint move]: each role's goals in all, and then how often. Empty unless the root is mixed.
+    refuted: Flags  # [GOAL_SUM or OUTRIGHT_WINS]: a game has ended in a way that contradicts it
 
 
 BRANCH = np.dtype(
@@ -68,30 +82,32 @@ class Descents(NamedTuple):
     """
 
     branches: Branches
-    size: Longs  # [0]: the number of branches
+    size: Longs
     edges: IntTable  # [branch, role]: the joint move
     sums: FloatTable  # [branch, role]: the results of its playouts
-    branch_of_edge: Ints  # [edge, modulo the length]: the last branch that took it
+    branch_of_edge: Ints  # [edge or hash of several, modulo the length]: the last branch that took it
+    picks: IntTable  # [playout, role]: room for the edges of one node
     results: FloatTable  # [playout, role]: the goals, or an estimate of them
-    keys: Longs  # [playout]: a hash of the state at the leaf
+    keys: Longs  # [playout]: a hash of the state at the leaf, for the first of each branch
     arena: Arena
 
 
-def new_root(roles: int, joint_moves: int) -> Root:
+def new_root(roles: int) -> Root:
     """A root at which nothing is known."""
-    return Root(np.zeros((3, roles)), np.zeros((joint_moves, roles + 1)))
+    return Root(np.zeros((3, roles)), np.zeros(2, bool))
 
 
 def new_descents(batch: Batch, seed: int) -> Descents:
     """Room for the descents of a batch."""
-    plies, roles, playouts = batch.paths.shape
-    branches = playouts * plies + 1
+    _, roles, playouts = batch.paths.shape
+    branches = max(playouts * _MOST_BRANCHES_A_PLAYOUT, MAX_PLIES) + 1
     return Descents(
         branches=paged_zeros((branches,), BRANCH),
-        size=np.zeros(1, np.int64),
+        size=np.zeros(2, np.int64),
         edges=paged_zeros((branches, roles), np.int32),
         sums=paged_zeros((branches, roles), np.float32),
         branch_of_edge=np.zeros(1024, np.int32),
+        picks=np.zeros((playouts, roles), np.int32),
         results=np.zeros((playouts, roles), np.float32),
         keys=np.zeros(playouts, np.int64),
         arena=new_arena(seed),

@@ -1,109 +1,143 @@
-"""Proofs in the tree: MCTS-Solver with score bounds, after Winands, and Cazenave and Saffidine.
+"""Proofs where one player chooses: MCTS-Solver with score bounds, after Winands, and Cazenave and Saffidine.
 
-Each role is taken to play for its own highest goal. Nothing is proven where several choose at once.
+Each role is taken to play for its own highest goal. A node's bounds hold however it chooses between moves that are
+equally good for it. The values of a solved node are those if it chooses among them at random.
 """
 
 import numpy as np
 
-from ggp.runtime.arrays import Ints
+from ggp.runtime.arrays import Floats, Ints
 from ggp.runtime.jit import helper, inlined
+from ggp.search.equilibrium import TIE
+from ggp.search.mcts.bounds import bound_of, is_exact, is_solved, narrow, value_of
 from ggp.search.mcts.params import KernelParams
-from ggp.search.mcts.tree import NONE, POINT, SEVERAL, Tree, refresh
+from ggp.search.mcts.tree import FAR, NONE, POINT, Tree, is_forced, refresh
+
+_NEAR_TIE = 0.5
 
 
 @inlined
 def solve(tree: Tree, node: int, goals: Ints, distance: int) -> None:
     """Mark a node as proven, so many plies from the end."""
     for role in range(len(goals)):
-        tree.bounds[node, 2 * role] = tree.bounds[node, 2 * role + 1] = goals[role]
+        tree.means[node, role] = tree.bounds[node, 2 * role] = tree.bounds[node, 2 * role + 1] = goals[role]
     tree.nodes[node].distance, tree.nodes[node].is_solved, tree.nodes[node].is_closed = distance, 1, 1
 
 
 @inlined
-def _bound(tree: Tree, edge: int, side: int) -> int:
-    child = tree.edges[edge].child
-    return int(tree.goal_range[side] if child == NONE else tree.bounds[child, side])
+def is_clear_win(tree: Tree, params: KernelParams, goals: Ints, role: int) -> bool:
+    """Whether no ending is better for a role, and none as good differs for another player."""
+    is_alone = not params.ties_matter or params.outright_wins
+    return bool(is_alone and goals[role] >= tree.goal_range[2 * role + 1])
 
 
 @inlined
-def _urge(tree: Tree, edge: int, role: int) -> int:
-    """Orders moves that secure the same goal: solved ones first, and of those a quick win or a slow defeat."""
-    child = tree.edges[edge].child
-    if child == NONE or not tree.nodes[child].is_solved:
-        return -(2**16)
-    is_win = 2 * tree.edges[edge].low > tree.goal_range[2 * role] + tree.goal_range[2 * role + 1]
-    return int(-tree.nodes[child].distance if is_win else tree.nodes[child].distance)
-
-
-@inlined
-def _safest_edge(tree: Tree, node: int, role: int) -> int:
-    """Also brings the edges' bounds up to date."""
-    best = first = tree.first_edge[node, role]
-    for number in range(first, tree.first_edge[node, role + 1]):
-        edge = tree.edges[number]
-        if edge.child != NONE:
-            edge.low, edge.high = _bound(tree, number, 2 * role), _bound(tree, number, 2 * role + 1)
-        if (edge.low, _urge(tree, number, role)) > (tree.edges[best].low, _urge(tree, best, role)):
-            best = number
-    return int(best)
-
-
-@inlined
-def _hull(tree: Tree, params: KernelParams, node: int, safest: int, role: int) -> tuple[int, int]:
-    """A role's bounds over the moves that the chooser may still want."""
-    chooser, secured = tree.nodes[node].chooser, tree.edges[safest].low
-    low, high = _bound(tree, safest, 2 * role), _bound(tree, safest, 2 * role + 1)
-    for edge in range(tree.first_edge[node, chooser], tree.first_edge[node, chooser + 1]):
-        if chooser == params.chance_role or tree.edges[edge].high > secured:
-            low, high = min(low, _bound(tree, edge, 2 * role)), max(high, _bound(tree, edge, 2 * role + 1))
-    if chooser == params.chance_role:
-        return low, high
-    if role == chooser:
-        return secured, high
-    return low, high if params.goal_sum == NONE else max(low, min(high, params.goal_sum - secured))
-
-
-@inlined
-def _drop_inferior_edges(tree: Tree, params: KernelParams, node: int, secured: int) -> None:
-    """A move that cannot beat what another secures is as good as settled."""
+def _choices(tree: Tree, node: int) -> tuple[int, int]:
+    """Where the chooser's edges start and end."""
     chooser = tree.nodes[node].chooser
-    for number in range(tree.first_edge[node, chooser], tree.first_edge[node, chooser + 1]):
-        edge = tree.edges[number]
-        if edge.child != NONE:
-            edge.high = edge.low if edge.high <= secured and chooser != params.chance_role else edge.high
-            refresh(tree.edges, tree.amaf, number, params.rave)
+    return int(tree.first_edge[node, chooser]), int(tree.first_edge[node, chooser + 1])
 
 
 @inlined
-def fallback(tree: Tree, params: KernelParams, node: int) -> int:
-    """The solved child that the chooser would take, since the moves that are still open look worse. Or NONE."""
-    chooser, child = tree.nodes[node].chooser, NONE
-    if chooser in (SEVERAL, params.chance_role) or tree.bounds[node, 2 * chooser] == tree.goal_range[2 * chooser]:
-        return NONE
-    secured = tree.bounds[node, 2 * chooser]
-    for edge in tree.edges[tree.first_edge[node, chooser] : tree.first_edge[node, chooser + 1]]:
-        if edge.low < edge.high and edge.total > secured * POINT * edge.visits:
-            return NONE
-        if edge.low == secured and edge.child != NONE and tree.nodes[edge.child].is_solved:
-            child = edge.child
-    return child
+def _hull(tree: Tree, node: int, bounds: Ints) -> None:
+    """Fill in the bounds over all the moves that may be as good for the chooser as its safest."""
+    own, secured, (first, end) = 2 * tree.nodes[node].chooser, -FAR - 1, _choices(tree, node)
+    for edge in tree.edges[first:end]:
+        secured = max(secured, bound_of(tree, edge.child, own))
+    for side in range(0, len(bounds), 2):
+        bounds[side], bounds[side + 1] = FAR, -FAR - 1
+    for edge in tree.edges[first:end]:
+        for side in range(0, len(bounds) if bound_of(tree, edge.child, own + 1) >= secured else 0, 2):
+            bounds[side] = min(bounds[side], bound_of(tree, edge.child, side))
+            bounds[side + 1] = max(bounds[side + 1], bound_of(tree, edge.child, side + 1))
+    bounds[own] = secured
+
+
+@inlined
+def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
+    """Settle the moves that are solved, or that the chooser cannot want. Returns whether that is all of them."""
+    chooser, is_finished = tree.nodes[node].chooser, True
+    least_wanted = tree.bounds[node, 2 * chooser] + (not params.ties_matter)
+    for number in range(*_choices(tree, node)):
+        edge = tree.edges[number]
+        low, high = bound_of(tree, edge.child, 2 * chooser), bound_of(tree, edge.child, 2 * chooser + 1)
+        if is_solved(tree, edge.child):
+            low = high = round(value_of(tree, edge.child, chooser))
+            tree.nodes[node].has_fallback |= params.ties_matter or low > tree.goal_range[2 * chooser]
+        elif high >= least_wanted or is_forced(tree, node):
+            high, is_finished = max(high, low + 1), False
+        else:
+            high = low
+        if edge.child != NONE:
+            edge.low, edge.high = low, high
+            refresh(tree.edges, tree.amaf, number, params.rave)
+    return is_finished
 
 
 @helper
-def tighten(tree: Tree, params: KernelParams, node: int) -> bool:
-    """Take a node's bounds from its children. Returns whether its parent has anything to learn."""
-    if tree.nodes[node].chooser == SEVERAL:
+def _best_solved(tree: Tree, node: int) -> float:
+    """The most that a solved child is worth to the chooser."""
+    best, (first, end) = -np.inf, _choices(tree, node)
+    for edge in tree.edges[first:end]:
+        if edge.low == edge.high and edge.low + 1 > best and is_solved(tree, edge.child):
+            best = max(best, value_of(tree, edge.child, tree.nodes[node].chooser))
+    return best
+
+
+@inlined
+def _is_among_the_best(tree: Tree, node: int, number: int, best: float) -> bool:
+    edge = tree.edges[number]
+    if edge.low < edge.high or edge.low + 1 < best or not is_solved(tree, edge.child):
         return False
-    safest, is_solved, has_changed = _safest_edge(tree, node, tree.nodes[node].chooser), True, False
-    for role in range(tree.means.shape[1]):
-        low, high = _hull(tree, params, node, safest, role)
-        has_changed |= low != tree.bounds[node, 2 * role] or high != tree.bounds[node, 2 * role + 1]
-        is_solved &= low == high or role == params.chance_role
-        tree.bounds[node, 2 * role], tree.bounds[node, 2 * role + 1] = low, high
-    _drop_inferior_edges(tree, params, node, tree.edges[safest].low)
-    child = tree.edges[safest].child
-    if is_solved and child != NONE and tree.nodes[child].is_solved:
-        tree.nodes[node].distance = tree.nodes[child].distance + 1
+    return value_of(tree, edge.child, tree.nodes[node].chooser) > best - TIE
+
+
+@helper
+def _average_the_best(tree: Tree, node: int, best: float, sums: Floats, playouts: int, open_ties: int) -> None:
+    """Replace some playouts' sums by what the best solved children give. Open moves that tie keep their share."""
+    for role in range(len(sums)):
+        total, ties = sums[role] * float(open_ties), open_ties
+        for number in range(*_choices(tree, node)):
+            if _is_among_the_best(tree, node, number, best):
+                total, ties = total + playouts * value_of(tree, tree.edges[number].child, role), ties + 1
+        sums[role] = total / ties if ties else sums[role]
+
+
+@inlined
+def _distance(tree: Tree, node: int, best: float) -> int:
+    """The chooser wins as soon as it can, and loses as late."""
+    own, soonest, latest = 2 * tree.nodes[node].chooser, FAR, 0
+    for number in range(*_choices(tree, node)):
+        if _is_among_the_best(tree, node, number, best):
+            child = tree.nodes[tree.edges[number].child]
+            plies = min(FAR, child.distance + child.ply - tree.nodes[node].ply)
+            soonest, latest = min(soonest, plies), max(latest, plies)
+    return soonest if 2 * best > tree.goal_range[own] + tree.goal_range[own + 1] else latest
+
+
+@helper
+def fall_back(tree: Tree, node: int, sums: Floats, playouts: int) -> None:
+    """Unless an open move looks better, the chooser would take a solved one, whatever the playouts have given."""
+    best, open_ties, (first, end) = _best_solved(tree, node), 0, _choices(tree, node)
+    for edge in tree.edges[first:end]:
+        if edge.low < edge.high and edge.visits:
+            mean = max(edge.total / (POINT * edge.visits), float(edge.low))
+            if mean > best + _NEAR_TIE:
+                return
+            open_ties += mean > best - _NEAR_TIE
+    _average_the_best(tree, node, best, sums, playouts, open_ties)
+
+
+@helper
+def tighten(tree: Tree, params: KernelParams, node: int, bounds: Ints) -> bool:
+    """Take a node's bounds from its children. Returns whether its parent has anything to learn."""
+    _hull(tree, node, bounds)
+    has_changed = narrow(tree, params, node, bounds)
+    is_finished = _settle_edges(tree, params, node) or is_exact(tree, params, node)
+    best = _best_solved(tree, node) if is_finished else -np.inf
+    if best >= tree.bounds[node, 2 * tree.nodes[node].chooser]:
+        _average_the_best(tree, node, best, tree.means[node], 1, 0)
+        tree.nodes[node].distance = _distance(tree, node, best)
         tree.nodes[node].is_solved = tree.nodes[node].is_closed = 1
         return True
     return has_changed
@@ -114,8 +148,8 @@ def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
     edges = tree.edges[numbers.start : numbers.stop]
     secured = edges["low"].max()
     means = edges["total"] / POINT / np.maximum(edges["visits"], 1)
-    promising = np.flatnonzero((edges["high"] > secured) & (edges["visits"] > 0))
     lowest, highest = tree.goal_range[2 * role : 2 * role + 2]
+    promising = np.flatnonzero((edges["high"].clip(max=highest) > secured) & (edges["visits"] > 0))
     if len(promising):
         favourite = promising[np.lexsort((means[promising], edges["visits"][promising]))[-1]]
         if secured == lowest or means[favourite] > secured or edges["low"][favourite] == secured:
@@ -124,7 +158,15 @@ def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
     def merit(index: int) -> tuple[float, ...]:
         """Win soon and lose late. Otherwise leave the others the most room for mistakes."""
         child = edges["child"][index]
-        distance = tree.nodes["distance"][child] if child != NONE and tree.nodes["is_solved"][child] else np.inf
-        return (-distance if secured == highest else distance if secured == lowest else 0), means[index]
+        distance = FAR if child == NONE else int(tree.nodes["distance"][child])
+        haste = -distance if secured == highest else distance if secured == lowest else 0
+        return round(solved_value(tree, child, role) or secured, 3), haste, means[index]
 
     return numbers[int(max(np.flatnonzero(edges["low"] == secured).tolist(), key=merit))]
+
+
+def solved_value(tree: Tree, node: int, role: int) -> float | None:
+    """What a node is worth to a role, if there is one and it is solved."""
+    if node == NONE or not tree.nodes["is_solved"][node]:
+        return None
+    return float(tree.means[node, role].clip(*tree.bounds[node, 2 * role : 2 * role + 2]))

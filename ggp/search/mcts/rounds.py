@@ -14,16 +14,18 @@ from ggp.reasoner.batch import MAX_PLIES, new_batch
 from ggp.reasoner.engine import Engine
 from ggp.runtime.arrays import Floats
 from ggp.runtime.bits import words_for
+from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.backup import back_up
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.descent import descend, retract
 from ggp.search.mcts.expansion import add_leaves
 from ggp.search.mcts.mast import MoveValues
-from ggp.search.mcts.params import KernelParams, Root, new_descents
-from ggp.search.mcts.tree import Tree, fullness
+from ggp.search.mcts.mixing import new_matrix
+from ggp.search.mcts.params import IS_CRAMPED, KernelParams, Root, new_descents
+from ggp.search.mcts.tree import SEVERAL, Tree, fullness
 
-_MAX_PATH_PLIES = 255
+_FIRST_PATH_PLIES = 255
 # A state with more legal moves is played out, but not added to the tree. The number is odd, since rows that lie a power
 # of two apart push each other out of the cache.
 _MAX_LEAF_MOVES = 8191
@@ -67,7 +69,7 @@ class TreeWorker:
         self.batch = new_batch(
             widest_batch,
             len(engine.roles),
-            path_plies=_MAX_PATH_PLIES,
+            path_plies=_FIRST_PATH_PLIES,
             leaf_moves=leaf_moves if config.solver or shared.params.expand_after < math.inf else 0,
             trail_plies=MAX_PLIES if shared.best_line else 0,
             leaf_words=words_for(facts) if config.transpositions else 0,
@@ -76,6 +78,7 @@ class TreeWorker:
         )
         self.batch.greed[0] = round(8 * config.mast)
         self.descents = new_descents(self.batch, rng.getrandbits(64))
+        self.matrix = new_matrix(len(engine.roles))
 
     def descend(self, most: float) -> int:
         """The playouts of a batch learn nothing from each other, so batches widen only as the tree grows.
@@ -88,6 +91,8 @@ class TreeWorker:
         self._width = int(min(least * fills, len(self.batch.goals), most))
         if shared.config.mast and shared.move_values:
             self.batch = self.batch._replace(ranking=shared.move_values.ranking)
+        if self.descents.size[IS_CRAMPED]:
+            self._lengthen_paths()
         descend(shared.tree, shared.params, shared.root, self.batch, self.descents, self._width)
         return self._width
 
@@ -108,12 +113,18 @@ class TreeWorker:
         if shared.config.thrifty and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
             params = params._replace(expand_after=params.expand_after * 2 ** (_THRIFT_DOUBLINGS * excess))
         add_leaves(shared.tree, params, self.batch, self.descents, shared.move_means)
-        back_up(shared.tree, params, shared.root, self.batch, self.descents)
+        back_up(shared.tree, params, shared.root, self.batch, self.descents, self.matrix)
         if shared.best_line:
             shared.best_line.consider(shared.engine, self.batch, self._width)
 
     def retract(self) -> None:
         retract(self._shared.tree, self._shared.params, self.descents)
+
+    def _lengthen_paths(self) -> None:
+        plies, roles, playouts = self.batch.paths.shape
+        self.descents.size[IS_CRAMPED] = 0
+        if plies < MAX_PLIES:
+            self.batch = self.batch._replace(paths=paged_zeros((min(2 * plies, MAX_PLIES), roles, playouts), np.int32))
 
 
 @dataclass
@@ -129,17 +140,25 @@ class Job:
     def wants_more(self) -> bool:
         tree, line = self.shared.tree, self.shared.best_line
         root = tree.nodes[tree.header["root"][0]]
-        if not root["is_solved"]:
+        if True in self.shared.root.refuted.tolist():
+            return False
+        if not (root["is_solved"] or self._has_won()):
             self.done_when_unsolved = self.done
         elif not self._may_win_sooner():
             return False
         is_spent = root["visits"] > _MOST_VISITS or (line and (line.is_perfect or line.is_stuck))
         return not is_spent and not self.should_stop()
 
+    def _has_won(self) -> bool:
+        """Whether one player chooses at the root, and can make sure of its highest goal. The others' may be open."""
+        tree, root, params = self.shared.tree, self.shared.tree.header["root"][0], self.shared.params
+        if not params.solver or (chooser := tree.nodes["chooser"][root]) in (SEVERAL, params.chance_role):
+            return False
+        return bool(tree.bounds[root, 2 * chooser] == tree.goal_range[2 * chooser + 1])
+
     def _may_win_sooner(self) -> bool:
-        tree, root = self.shared.tree, self.shared.tree.header["root"][0]
-        highest = 2 * tree.nodes["chooser"][root] + 1
-        is_slow_win = tree.nodes["distance"][root] > 1 and tree.bounds[root, highest] == tree.goal_range[highest]
+        tree = self.shared.tree
+        is_slow_win = tree.nodes["distance"][tree.header["root"][0]] > 1 and self._has_won()
         patience = _ROUNDS_FOR_A_SHORTER_WIN * self.shared.engine.search_batch
         return bool(is_slow_win) and self.done < self.done_when_unsolved + patience
 

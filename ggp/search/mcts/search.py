@@ -1,14 +1,15 @@
 """Monte Carlo tree search in batches, on either engine."""
 
+import dataclasses
+import functools
 import math
 import random
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.reasoner.engine import Engine, Facts, never
-from ggp.runtime.arrays import Ints
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.interface import MoveStatistics
 from ggp.search.mcts.best_line import BestLine
@@ -16,14 +17,13 @@ from ggp.search.mcts.compaction import compact
 from ggp.search.mcts.config import PLAIN, SearchConfig
 from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff
 from ggp.search.mcts.mast import MoveValues
-from ggp.search.mcts.mixing import equilibrium
-from ggp.search.mcts.params import KernelParams, new_root
-from ggp.search.mcts.proofs import proven_or_best_edge
+from ggp.search.mcts.mixing import root_strategy
+from ggp.search.mcts.params import GOAL_SUM, OUTRIGHT_WINS, KernelParams, new_root
+from ggp.search.mcts.proofs import proven_or_best_edge, solved_value
 from ggp.search.mcts.rounds import Job, Shared, TreeWorker, run_freely, run_in_order
-from ggp.search.mcts.tree import NONE, POINT, fullness, move_root, new_tree, reset_tree
+from ggp.search.mcts.tree import NONE, POINT, SEVERAL, fullness, goal_range, move_root, new_tree, plant_root
 from ggp.search.options import TreeOptions
 
-_MOST_JOINT_MOVES = 100_000
 _NO_BOUNDS = (-(2**15), 2**15 - 1)
 
 
@@ -43,60 +43,52 @@ class TreeSearch:
     ) -> None:
         """`best_line` is shown every playout."""
         self.engine = engine
-        params = _params(engine, options, Cutoff(0, config.cut) if config.value else cutoff, config)
+        self._options, self._cutoff, self._rng = options, cutoff, random.Random(seed)
         self._tree = new_tree(
-            _goal_range(engine, config),
+            goal_range(engine) if config.solver else np.array(_NO_BOUNDS * len(engine.roles), np.int32),
             obtainable_bytes(options.memory),
             with_amaf=config.rave > 0,
             with_states=config.transpositions,
         )
-        move_values = None
-        if engine.vocabulary and (config.mast or config.rave):
-            move_values = MoveValues(engine.vocabulary.first_move, params.chance_role)
-        self._shared = Shared(
-            engine, config, self._tree, params, new_root(len(engine.roles), 0), move_values, best_line
-        )
-        rng, widths = random.Random(seed), (options.batch_size(engine), options.widest_batch(engine))
-        self._workers = [TreeWorker(self._shared, *widths, rng) for _ in range(options.thread_count(engine))]
-        self._repeats_exactly = options.iterations is not None
-        self._may_compact = False
-        self.advance([], state)
+        self._state, self._may_compact = state, False
+        self._begin(config, best_line, ply=0)
 
     def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
         """Follow the moves that led to `state`, and keep the subtree there."""
-        shared, plies = self._shared, len(joint_moves)
-        if not plies and self._root != NONE:
+        shared = self._shared
+        if not joint_moves and self._root != NONE:
             return
-        shared.params = shared.params._replace(
-            cut_ply=shared.params.cut_ply - plies, root_ply=shared.params.root_ply + plies
-        )
-        for moves in joint_moves:
+        for made, moves in enumerate(joint_moves, 1):
+            shared.params = shared.params._replace(
+                cut_ply=shared.params.cut_ply - 1, root_ply=shared.params.root_ply + 1
+            )
             self._move_root(moves)
+            if self._root != NONE and self._tree.nodes["ply"][self._root] > shared.params.root_ply:
+                self._stop_short(functools.reduce(self.engine.advance, joint_moves[:made], self._state))
         self._state, self._may_compact = state, True
         if not self._root_edges(0):
             self._reset_tree()
-        self._reset_root()
         if shared.move_values:
             shared.move_values.fade()
-        for worker in self._workers:
-            worker.simulator.start_from(self.engine.pack([state]))
+        self._start_from_the_root()
 
     def statistics(self, role: int) -> list[MoveStatistics]:
         """The role's tried moves at the root, the most visited first."""
-        rows = map(self._statistics, self._root_edges(role))
+        rows = (self._statistics(role, edge) for edge in self._root_edges(role))
         return sorted((row for row in rows if row.visits), reverse=True)
 
     def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The most visited, unless there is a proof or a mixed strategy."""
-        edges, joint = self._root_edges(role), self._shared.root.joint
+        edges = self._root_edges(role)
         if len(edges) == 1:
             return self._only_move(role, edges[0])
-        if joint[:, -1].any():
-            pairs = joint.reshape(*(len(self._root_edges(own)) for own in self._choosers()), -1)
-            pairs = pairs if role == self._choosers()[0] else pairs.transpose(1, 0, 2)
-            return self._statistics(rng.choices(edges, equilibrium(pairs[..., -1], pairs[..., role]).tolist())[0])
+        if self._is_mixed():
+            chance, matrix = self._shared.params.chance_role, self._workers[0].matrix
+            numbers, shares, worths = root_strategy(self._tree, chance, matrix, role)
+            (drawn,) = rng.choices(range(len(numbers)), shares.tolist())
+            return self._statistics(role, numbers[drawn])._replace(mean=float(worths[drawn]))
         if self._shared.params.solver and self._tree.edges["visits"][edges.start : edges.stop].any():
-            return self._statistics(proven_or_best_edge(self._tree, role, edges))
+            return self._statistics(role, proven_or_best_edge(self._tree, role, edges))
         return next(iter(self.statistics(role)), None)
 
     def run(
@@ -111,6 +103,10 @@ class TreeSearch:
         self._make_room()
         job, line = Job(self._shared, should_stop, on_progress), self._shared.best_line
         self._grow(job, iterations)
+        while self._shared.root.refuted.any():
+            self._drop_what_is_refuted()
+            job.shared = self._shared
+            self._grow(job, iterations)
         while line and line.is_stuck and job.done < iterations and not should_stop():
             line.note_restart()
             self._reset_tree()
@@ -122,29 +118,69 @@ class TreeSearch:
         return int(self._tree.header["root"][0])
 
     def _grow(self, job: Job, iterations: float) -> None:
-        if self._repeats_exactly or self._shared.best_line or iterations < math.inf or len(self._workers) == 1:
+        if not self._options.is_clocked or self._shared.best_line or iterations < math.inf or len(self._workers) == 1:
             run_in_order(self._workers, job, iterations - job.done)
         else:
             run_freely(self._workers, job)
 
+    def _begin(self, config: SearchConfig, best_line: BestLine | None, ply: int) -> None:
+        """With an empty tree and new workers."""
+        engine, options, move_values = self.engine, self._options, None
+        params = _params(engine, options, Cutoff(0, config.cut) if config.value else self._cutoff, config, ply)
+        if engine.vocabulary and (config.mast or config.rave):
+            move_values = MoveValues(engine.vocabulary.first_move, params.chance_role)
+        self._shared = Shared(engine, config, self._tree, params, new_root(len(engine.roles)), move_values, best_line)
+        widths = options.batch_size(engine), options.widest_batch(engine)
+        self._workers = [TreeWorker(self._shared, *widths, self._rng) for _ in range(options.thread_count(engine))]
+        self._reset_tree()
+        self._start_from_the_root()
+
+    def _drop_what_is_refuted(self) -> None:
+        """Proofs may rest on it, so the tree goes too. So do tactics, unless a win still leaves the others nothing."""
+        config, refuted = self._shared.config, self._shared.root.refuted
+        outright_wins = config.outright_wins and not refuted[OUTRIGHT_WINS]
+        config = dataclasses.replace(
+            config,
+            goal_sum=NONE if refuted[GOAL_SUM] else config.goal_sum,
+            outright_wins=outright_wins,
+            tactics=config.tactics if outright_wins else None,
+        )
+        self._begin(config, self._shared.best_line, self._shared.params.root_ply)
+
+    def _start_from_the_root(self) -> None:
+        self._shared.root.goals.fill(0)
+        for worker in self._workers:
+            worker.simulator.start_from(self.engine.pack([self._state]))
+
     def _reset_tree(self) -> None:
-        engine, state = self.engine, self._state
-        legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
-        numbers = [engine.move_number(role, move) for role, own in enumerate(legal) for move in own]
         self._void_arenas()
         if self._tree.header["used"][0]:
             self._tree.by_state.fill(0)
+        self._tree.header["used"] = self._tree.header["links"] = 0
+        self._plant_root(self._state)
+
+    def _plant_root(self, state: Facts) -> None:
+        engine, shared = self.engine, self._shared
+        legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
+        numbers = np.array([engine.move_number(role, move) for role, own in enumerate(legal) for move in own], np.int32)
         counts, arena = np.array(list(map(len, legal)), np.int32), self._workers[0].descents.arena
-        reset_tree(self._tree, arena, counts, np.array(numbers, np.int32), self._shared.move_means)
+        plant_root(self._tree, arena, shared.params.root_ply, counts, numbers, shared.move_means)
 
-    def _choosers(self) -> list[int]:
-        players = (role for role in range(len(self.engine.roles)) if role != self._shared.params.chance_role)
-        return [role for role in players if len(self._root_edges(role)) > 1]
+    def _stop_short(self, state: Facts) -> None:
+        """Play has come to one of the forced states before the root. If only tactics forced it, the tree is lost."""
+        later, roles = self._root, range(len(self.engine.roles))
+        self._plant_root(state)
+        if all(len(self._root_edges(role)) == 1 for role in roles):
+            self._tree.edges["child"][self._root_edges(roles[-1])[0]] = later
 
-    def _reset_root(self) -> None:
-        sizes = [len(self._root_edges(role)) for role in self._choosers()]
-        is_mixed = self._shared.config.mixed and len(sizes) == 2 and math.prod(sizes) <= _MOST_JOINT_MOVES
-        self._shared.root = new_root(len(self.engine.roles), math.prod(sizes) if is_mixed else 0)
+    def _is_mixed(self) -> bool:
+        """Where goals simply conflict, even a rough equilibrium is better than a move that can be foreseen."""
+        params, root = self._shared.params, self._tree.nodes[self._root]
+        if self._root == NONE or root["chooser"] != SEVERAL or root["visits"] == 1:
+            return False
+        choosers = [len(self._root_edges(role)) > 1 for role in seats_among(self.engine.roles)]
+        is_duel = params.mixed and params.goal_sum != NONE and choosers == [True, True]
+        return bool(root["is_solved"] or root["is_mixed"] or is_duel)
 
     def _move_root(self, moves: Sequence[str]) -> None:
         """A move may have no edge: tactics leave blunders out."""
@@ -174,17 +210,21 @@ class TreeSearch:
 
     def _only_move(self, role: int, edge: int) -> MoveStatistics:
         """Tactics may leave one of many legal moves. Such a move has results only since its state became the root."""
-        row, (low, high) = self._statistics(edge), self._tree.bounds[self._root, 2 * role : 2 * role + 2].tolist()
-        return row._replace(mean=float(low) if low == high else row.mean if row.visits else math.nan)
+        row, value = self._statistics(role, edge), solved_value(self._tree, self._root, role)
+        return row._replace(mean=value if value is not None else row.mean if row.visits else math.nan)
 
-    def _statistics(self, edge: int) -> MoveStatistics:
-        total, visits, move, low, high = self._tree.edges[["total", "visits", "move", "low", "high"]][edge].tolist()
-        return MoveStatistics(
-            visits, float(low) if low == high else total / POINT / max(1, visits), self.engine.move_text(move)
-        )
+    def _statistics(self, role: int, edge: int) -> MoveStatistics:
+        tree = self._tree
+        total, visits, move, child = tree.edges[["total", "visits", "move", "child"]][edge].tolist()
+        mean, (low, high) = total / POINT / max(1, visits), tree.goal_range[2 * role : 2 * role + 2]
+        if tree.nodes["chooser"][self._root] == role and child != NONE:
+            value, (low, high) = solved_value(tree, child, role), tree.bounds[child, 2 * role : 2 * role + 2]
+            mean = mean if value is None else value
+        return MoveStatistics(visits, float(min(max(mean, low), high)), self.engine.move_text(move))
 
 
-def _params(engine: Engine, options: TreeOptions, cutoff: Cutoff, config: SearchConfig) -> KernelParams:
+def _params(engine: Engine, options: TreeOptions, cutoff: Cutoff, config: SearchConfig, ply: int) -> KernelParams:
+    players = len(seats_among(engine.roles))
     return KernelParams(
         exploration=float(options.c * config.exploration),
         scaled=config.scaled,
@@ -194,20 +234,15 @@ def _params(engine: Engine, options: TreeOptions, cutoff: Cutoff, config: Search
         expand_after=float(options.visits_to_expand(engine)),
         prune_gap=math.inf if options.prune is None else float(options.prune),
         prune_after=float(options.prune_after),
-        cut_ply=cutoff.ply,
+        cut_ply=cutoff.ply - ply,
         least_playout=cutoff.least_playout,
-        root_ply=0,
+        root_ply=ply,
         solver=config.solver,
         goal_sum=config.goal_sum,
+        outright_wins=config.outright_wins,
+        ties_matter=players > (1 if config.goal_sum == NONE else 2),
+        is_textbook=options.batch == 1 and not config.mixed,
+        mixed=config.mixed,
         is_contended=options.thread_count(engine) > 1,
         rave=float(config.rave),
     )
-
-
-def _goal_range(engine: Engine, config: SearchConfig) -> Ints:
-    """Each role's lowest and highest goal. Without a vocabulary they are taken to be 0 and 100."""
-    if not config.solver:
-        return np.array(_NO_BOUNDS * len(engine.roles), np.int32)
-    listed = engine.vocabulary.goals if engine.vocabulary else []
-    goals = [[0] + ([goal for owner, goal in listed if owner == role] or [100]) for role in range(len(engine.roles))]
-    return np.array([(min(own), max(own)) for own in goals], np.int32).ravel()

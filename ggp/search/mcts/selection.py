@@ -40,14 +40,17 @@ def overall_variance(goals: DoubleTable, params: KernelParams) -> float:
 
 
 @inlined
-def exploration_bonus(tree: Tree, params: KernelParams, node: int, overall: float) -> float:
-    """`C * sqrt(ln N)`. If it is scaled, a node whose results are much alike is explored less than an open one."""
+def exploration_bonus(tree: Tree, params: KernelParams, node: int, playouts: int, overall: float) -> float:
+    """`C * sqrt(ln N)`. If it is scaled, a node whose results are much alike is explored less than an open one.
+
+    N includes the playouts that come together. Without a bonus, all those at a new node would take the same move.
+    """
     visits, scale = tree.nodes[node].visits, 1.0
     if params.scaled:
         is_in_turn = tree.nodes[node].chooser != SEVERAL
         own_share = is_in_turn * _MOST_OWN_SHARE * visits / (visits + _VISITS_FOR_A_VARIANCE)
         scale = math.sqrt(own_share * tree.nodes[node].variance + (1 - own_share) * overall) / _COIN_DEVIATION
-    return params.exploration * scale * math.sqrt(math.log(np.float32(visits)))
+    return params.exploration * scale * math.sqrt(math.log(np.float32(visits + playouts - 1)))
 
 
 @helper
@@ -95,11 +98,8 @@ def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> 
 
 
 @helper
-def unsolved_edge(edges: Edges) -> int:
-    """An edge to try at a solved root.
-
-    Once the root is solved, only a shorter way to the same end is worth looking for.
-    """
+def least_tried_edge(edges: Edges) -> int:
+    """The open edge with the fewest visits. At a solved root it may be a shorter way to the same end."""
     best = 0
     for number in range(len(edges)):
         is_open, was_open = edges[number].low < edges[number].high, edges[best].low < edges[best].high

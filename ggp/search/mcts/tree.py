@@ -4,8 +4,9 @@ A node has an *edge* for each legal move of each role, and each edge keeps its o
 the same time therefore choose independently ("decoupled UCT"), and taking turns needs no case of its own.
 Nodes hold no states: the engine replays the path from the root.
 
-Where one role chooses, each child hangs from that role's edge, and may have other parents too. Where several do, the
-children hang from the first role's edges in binary trees, which are searched by the bits of a hash of the joint move.
+Where one role chooses, each child hangs from that role's edge. Where several do, *links* to the children hang from the
+first role's edges in binary trees, which are searched by the bits of a hash of the joint move. A child may have other
+parents too. The child of a node without any choice may lie many plies further on, at the next choice.
 """
 
 import math
@@ -14,6 +15,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.reasoner.engine import Engine
 from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, Longs
 from ggp.runtime.intrinsics import fetch_and_add, index, publish
 from ggp.runtime.jit import helper, inlined, kernel
@@ -23,18 +25,21 @@ from ggp.runtime.words import mix
 NONE = -1
 SEVERAL = -1
 """In place of the role that chooses."""
+FAR = 2**15 - 1
 POINT = 256
 """Goals are added up in whole numbers, with this many to a point."""
 
 NODE = np.dtype(
     [
-        ("key", np.int64),  # A hash of its state, or of the joint move that leads to it.
-        ("siblings", np.int32, 2),
+        ("key", np.int64),  # A hash of its state.
+        ("ply", np.int32),
         ("visits", np.int32),
         ("chooser", np.int16),  # The only role with a choice; the last role if none has; or SEVERAL.
-        ("distance", np.int16),  # Once it is solved: the plies to the end.
+        ("distance", np.int16),  # The plies to the end, or FAR until it is solved.
         ("is_closed", np.uint8),  # Descents end here: it is solved, or has no edges.
-        ("is_solved", np.uint8),
+        ("is_solved", np.uint8),  # Its `means` are what best play gives.
+        ("is_mixed", np.uint8),  # Its `means` are those of an equilibrium between its children.
+        ("has_fallback", np.uint8),  # The chooser may prefer a solved child to the open ones.
         ("is_shared", np.uint8),  # It is in `Tree.by_state`.
         ("variance", np.float32),  # Of the chooser's results. It is kept up with `Tree.means`.
     ],
@@ -45,24 +50,27 @@ EDGE = np.dtype(
         ("total", np.int64),  # The sum of the role's goals.
         ("visits", np.int32),  # With the playouts that are still running, which count as losses meanwhile.
         ("move", np.int32),  # The engine's number. A role's edges are shuffled, and are first tried in that order.
-        ("child", np.int32),
+        ("child", np.int32),  # Or where several choose, a link.
         ("mean", np.float32),  # It is worth `mean + c * sqrt(ln N) * spread`.
         ("spread", np.float32),
-        ("low", np.int16),  # The role's goal is proven to be within these bounds.
+        ("low", np.int16),  # The role can expect a goal within these bounds. They meet once the move is settled.
         ("high", np.int16),
     ]
 )
-HEADER = np.dtype([("used", np.int64), ("root", np.int64)])  # `used` is `nodes << 32 | edges`, to change both at once.
+LINK = np.dtype([("key", np.int64), ("siblings", np.int32, 2), ("child", np.int32)], align=True)
+# `used` is `nodes << 32 | edges`, to change both at once.
+HEADER = np.dtype([("used", np.int64), ("links", np.int64), ("root", np.int64)])
 
 Nodes: TypeAlias = Annotated[NDArray[np.void], 1, NODE]
 Edges: TypeAlias = Annotated[NDArray[np.void], 1, EDGE]
+Links: TypeAlias = Annotated[NDArray[np.void], 1, LINK]
 Header: TypeAlias = Annotated[NDArray[np.void], 1, HEADER]
 
 # The entries of `Arena.room`.
 _NEXT_NODE, _END_NODE, _NEXT_EDGE, _END_EDGE = range(4)
 
 _SETTLED = 2**17  # There is nothing to learn from a move whose goal is known, so it comes after all the others.
-_EDGES_PER_NODE = 8
+_EDGES_PER_NODE, _LINKS_PER_NODE = 8, 2
 _NODES_PER_ARENA = 32
 
 
@@ -72,8 +80,9 @@ class Tree(NamedTuple):
     nodes: Nodes
     first_edge: IntTable  # [node, role]: where the role's edges start; one more column for the end
     means: FloatTable  # [node, role]: its mean goal over all the paths to it. Plain search does not keep it up.
-    bounds: IntTable  # [node, 2 * role or 2 * role + 1]: the lowest and the highest goal that it may lead to
+    bounds: IntTable  # [node, 2 * role or 2 * role + 1]: the least and the most that the role can expect
     edges: Edges
+    links: Links
     amaf: FloatTable  # [edge]: the mean goal when its move was made at any later time, and how often. May be empty.
     by_state: Ints  # [low bits of a state's hash]: the last node with them. May be empty.
     goal_range: Ints  # The bounds of a node of which nothing is known.
@@ -87,25 +96,33 @@ class Arena(NamedTuple):
     seed: Longs
 
 
-def new_tree(goal_range: Ints, most_bytes: int, *, with_amaf: bool = False, with_states: bool = False) -> Tree:
-    """An empty tree.
+def new_tree(bounds: Ints, most_bytes: int, *, with_amaf: bool = False, with_states: bool = False) -> Tree:
+    """An empty tree, whose new nodes have these bounds.
 
     The operating system provides the memory only as the tree grows into it, and takes it back with the tree.
     """
-    roles = len(goal_range) // 2
+    roles = len(bounds) // 2
     node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * (EDGE.itemsize + 8 * with_amaf)
-    nodes = min(most_bytes // node_bytes, 2**30 // _EDGES_PER_NODE)
+    nodes = min(most_bytes // (node_bytes + _LINKS_PER_NODE * LINK.itemsize), 2**30 // _EDGES_PER_NODE)
     return Tree(
         nodes=paged_zeros((nodes,), NODE),
         first_edge=paged_zeros((nodes, roles + 1), np.int32),
         means=paged_zeros((nodes, roles), np.float32),
         bounds=paged_zeros((nodes, 2 * roles), np.int32),
         edges=paged_zeros((nodes * _EDGES_PER_NODE,), EDGE),
+        links=paged_zeros((nodes * _LINKS_PER_NODE,), LINK),
         amaf=paged_zeros((nodes * _EDGES_PER_NODE * with_amaf, 2), np.float32),
         by_state=paged_zeros((with_states << nodes.bit_length() - 1,), np.int32),
-        goal_range=goal_range,
-        header=np.array([(0, NONE)], HEADER),
+        goal_range=bounds,
+        header=np.array([(0, 0, NONE)], HEADER),
     )
+
+
+def goal_range(engine: Engine) -> Ints:
+    """Each role's lowest and highest goal, which always differ. Without a vocabulary they are taken to be 0 and 100."""
+    listed = engine.vocabulary.goals if engine.vocabulary else []
+    goals = [[0] + ([goal for owner, goal in listed if owner == role] or [100]) for role in range(len(engine.roles))]
+    return np.array([(min(own), max(*own, min(own) + 1)) for own in goals], np.int32).ravel()
 
 
 def new_arena(seed: int) -> Arena:
@@ -116,7 +133,7 @@ def new_arena(seed: int) -> Arena:
 def fullness(tree: Tree) -> float:
     """The share of the tree's memory that is in use."""
     nodes, edges = divmod(int(tree.header[0]["used"]), 1 << 32)
-    return min(1.0, max(nodes / len(tree.nodes), edges / len(tree.edges)))
+    return min(1.0, max(nodes / len(tree.nodes), edges / len(tree.edges), tree.header["links"][0] / len(tree.links)))
 
 
 @inlined
@@ -152,12 +169,12 @@ def _joint_key(edges: Edges, chosen: Ints) -> int:
 
 
 @helper
-def _find_sibling(nodes: Nodes, edges: Edges, chosen: Ints) -> int:
-    child, key = int(edges[chosen[0]].child), _joint_key(edges, chosen)
+def _follow_links(links: Links, edges: Edges, chosen: Ints) -> int:
+    link, key = int(edges[chosen[0]].child), _joint_key(edges, chosen)
     bits = key
-    while child != NONE and nodes[child].key != key:
-        child, bits = nodes[child].siblings[bits & 1], bits >> 1
-    return child
+    while link != NONE and links[link].key != key:
+        link, bits = links[link].siblings[bits & 1], bits >> 1
+    return NONE if link == NONE else int(links[link].child)
 
 
 @inlined
@@ -165,27 +182,37 @@ def child_of(tree: Tree, node: int, chosen: Ints) -> int:
     """The node after the joint move of one edge for each role, or NONE."""
     chooser = tree.nodes[index(node)].chooser
     if chooser == SEVERAL:
-        return _find_sibling(tree.nodes, tree.edges, chosen)
+        return _follow_links(tree.links, tree.edges, chosen)
     return int(tree.edges[index(chosen[index(chooser)])].child)
+
+
+@helper
+def _add_link(links: Links, number: int, edges: Edges, chosen: Ints, child: int) -> None:
+    link, lead = links[number], edges[chosen[0]]
+    link.key, link.child, link.siblings[0], link.siblings[1] = _joint_key(edges, chosen), child, NONE, NONE
+    publish()
+    if lead.child == NONE:
+        lead.child = number
+        return
+    sibling, bits = lead.child, link.key
+    while links[sibling].siblings[bits & 1] != NONE:
+        sibling, bits = links[sibling].siblings[bits & 1], bits >> 1
+    links[sibling].siblings[bits & 1] = number
 
 
 @inlined
 def link_child(tree: Tree, node: int, chosen: Ints, child: int) -> None:
-    """Make a node the child after a joint move.
+    """Make a node the child after a joint move, if there is room.
 
     If two threads link in the same place at once, one child is lost, and is made again later.
     """
-    lead = tree.edges[chosen[max(0, tree.nodes[node].chooser)]]
-    if tree.nodes[node].chooser == SEVERAL:
-        tree.nodes[child].key = _joint_key(tree.edges, chosen)
-    publish()
-    if tree.nodes[node].chooser != SEVERAL or lead.child == NONE:
-        lead.child = child
+    if tree.nodes[node].chooser != SEVERAL:
+        publish()
+        tree.edges[chosen[tree.nodes[node].chooser]].child = child
         return
-    sibling, bits = lead.child, tree.nodes[child].key
-    while tree.nodes[sibling].siblings[bits & 1] != NONE:
-        sibling, bits = tree.nodes[sibling].siblings[bits & 1], bits >> 1
-    tree.nodes[sibling].siblings[bits & 1] = child
+    number = fetch_and_add(tree.header[0], "links", 1)
+    if number < len(tree.links):
+        _add_link(tree.links, number, tree.edges, chosen, child)
 
 
 @inlined
@@ -229,6 +256,28 @@ def chooser_of(counts: Ints) -> int:
 
 
 @inlined
+def is_forced(tree: Tree, node: int) -> bool:
+    """Whether each role has just one move."""
+    return bool(tree.first_edge[index(node), -1] - tree.first_edge[index(node), 0] == tree.means.shape[1])
+
+
+@inlined
+def scatters(tree: Tree, chance_role: int, node: int) -> bool:
+    """Whether several roles choose at a node, or chance does, so that no one player decides where playouts go."""
+    chooser = tree.nodes[index(node)].chooser
+    return bool(chooser == SEVERAL or (chooser == chance_role and not is_forced(tree, node)))
+
+
+@inlined
+def is_simultaneous(tree: Tree, chance_role: int, node: int) -> bool:
+    """Whether several players have a choice."""
+    choosers = 0
+    for role in range(tree.means.shape[1]):
+        choosers += role != chance_role and tree.first_edge[node, role + 1] - tree.first_edge[node, role] > 1
+    return choosers > 1
+
+
+@inlined
 def _add_edges(tree: Tree, seed: Longs, role: int, first: int, moves: Ints) -> None:
     low, high = tree.goal_range[2 * role], tree.goal_range[2 * role + 1]
     for placed in range(len(moves)):
@@ -239,7 +288,7 @@ def _add_edges(tree: Tree, seed: Longs, role: int, first: int, moves: Ints) -> N
 
 
 @helper
-def add_node(tree: Tree, arena: Arena, counts: Ints, moves: Ints, is_final: bool) -> int:
+def add_node(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, is_final: bool) -> int:
     """Make a node.
 
     `moves` lists `counts[role]` moves for each role. Returns NONE if they are not all there, or do not fit.
@@ -254,7 +303,7 @@ def add_node(tree: Tree, arena: Arena, counts: Ints, moves: Ints, is_final: bool
     arena.room[_NEXT_NODE], arena.room[_NEXT_EDGE] = number + 1, first + size
     node = tree.nodes[number]
     node.visits, node.chooser, node.is_closed, node.is_solved, node.is_shared = 1, chooser_of(counts), is_final, 0, 0
-    node.siblings[0], node.siblings[1], node.variance = NONE, NONE, 0
+    node.ply, node.distance, node.is_mixed, node.has_fallback, node.variance = ply, FAR, 0, 0, 0
     tree.first_edge[number, 0] = edge = first
     for role in range(len(counts)):
         own = 0 if is_final else counts[role]
@@ -274,10 +323,9 @@ def seed_amaf(tree: Tree, node: int, move_values: Floats) -> None:
 
 
 @kernel
-def reset_tree(tree: Tree, arena: Arena, counts: Ints, moves: Ints, move_values: Floats) -> None:
-    """Start again from a root with these moves. All arenas must be empty."""
-    tree.header[0].used = 0
-    tree.header[0].root = root = add_node(tree, arena, counts, moves, False)
+def plant_root(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, move_values: Floats) -> None:
+    """Make a new node with these moves the root."""
+    tree.header[0].root = root = add_node(tree, arena, ply, counts, moves, False)
     if root != NONE:
         tree.means[root] = 50
         seed_amaf(tree, root, move_values)

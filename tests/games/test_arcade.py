@@ -3,7 +3,9 @@ import random
 import pytest
 
 import ggp
+from ggp.gdl.library import bundled_levels
 from ggp.gdl.maps import arcade_games
+from ggp.search.climbing.features import by_path
 from tests.support.arcade import SPIN, level, play
 
 GOING_ON, WON = None, 100
@@ -25,6 +27,14 @@ def outcome(game, state):
         ("aliens", "M.. ... A..", "wait right", "(spin 1)", (GOING_ON, 0)),
         ("aliens", "M.. =.. A..", "wait wait", "(spin 1)", (GOING_ON, 0)),
         ("aliens", ".M. A..", "wait wait wait wait", "(spin 2)", (0, 0)),
+        ("boulderdash", "A***D", "right right right right", "(spin 1)", (WON, 6)),
+        ("boulderdash", "*A**D", "right right right", "(spin 1)", (GOING_ON, 4)),
+        ("boulderdash", "Ao***D", "right right", "(spin 1)", (GOING_ON, 0)),
+        # Spin 1 shakes the first column, and spin 3 does not.
+        ("boulderdash", "o*** .### A##D", "wait wait", "(spin 1)", (0, 0)),
+        ("boulderdash", "o*** .### A##D", "wait wait", "(spin 3)", (GOING_ON, 0)),
+        ("boulderdash", "o*** .### A##D", "up wait", "(spin 1)", (GOING_ON, 0)),
+        ("boulderdash", "o*** %### A##D", "wait wait", "(spin 1)", (GOING_ON, 0)),
         ("butterflies", "A.B.o", "right", SPIN["left"], (WON, 2)),
         ("butterflies", "AB..o", "right", SPIN["left"], (WON, 2)),
         ("butterflies", "A..Bo", "wait", SPIN["right"], (0, 0)),
@@ -43,6 +53,18 @@ def outcome(game, state):
         ("frogs", ".H. )~~ .A.", "up", "(spin 1)", (0, 0)),
         ("frogs", "H#. ~(~ .A.", "up up", "(spin 1)", (WON, 1)),
         ("frogs", "H#. ~(~ .A.", "up wait", "(spin 1)", (0, 0)),
+        # The first missile sinks at spin 1, and not at spin 2.
+        ("missile_command", "V. A. C.", "blast", "(spin 1)", (WON, 2)),
+        ("missile_command", "V. .A C.", "blast wait", "(spin 1)", (0, 0)),
+        ("missile_command", "V. .A C.", "wait wait", "(spin 2)", (GOING_ON, 0)),
+        ("missile_command", "V. .A .C", "wait wait", "(spin 1)", (WON, 0)),
+        ("portals", "Ar#RD#M", "right right", SPIN["up"], (WON, 1)),
+        ("portals", "Ag#RD#M", "right right", SPIN["up"], (GOING_ON, 0)),
+        ("portals", "Ab#BM#D", "right", SPIN["left"], (0, 0)),
+        ("survive_zombies", "A.Z", "wait wait", SPIN["left"], (0, 0)),
+        ("survive_zombies", "AZ.", "wait right", SPIN["right"], (0, 0)),
+        ("survive_zombies", "AH.Z", "right wait wait", SPIN["left"], (GOING_ON, 1)),
+        ("survive_zombies", "AHH#Z", " ".join(["right"] * 100), SPIN["left"], (WON, 1)),
         ("sokoban", "AB.O", "right right", "wait", (WON, 1)),
         ("sokoban", "ABBO", "right right", "wait", (GOING_ON, 0)),
         ("sokoban", "BABO", "left right", "wait", (GOING_ON, 1)),
@@ -89,3 +111,13 @@ SOLUTIONS = {
 def test_every_level_of_sokoban_can_be_won(name):
     game, ways = ggp.load(name, "prover"), {"u": "up", "d": "down", "l": "left", "r": "right"}
     assert game.goals(play(game, " ".join(ways[letter] for letter in SOLUTIONS[name]), "wait"))[0] == WON
+
+
+@pytest.mark.parametrize("name", bundled_levels("portals"))
+def test_every_level_of_portals_has_a_way_to_the_door_but_none_on_foot(name):
+    game = ggp.load(name, "prover")
+    links = [tuple(map(int, link.args)) for link in game.query(game.initial, "(arcade_link ?a ?b ?c ?d)")]
+    (start,), (door,) = (game.query(game.initial, f"(tile ?x ?y {kind})") for kind in ("avatar", "door"))
+    far = by_path(links)(*(tuple(map(int, fact.args[:2])) for fact in (start, door)))
+    on_foot = [(a, b, c, d) for a, b, c, d in links if abs(a - c) + abs(b - d) == 1]
+    assert far < 45 < by_path(on_foot)(*(tuple(map(int, fact.args[:2])) for fact in (start, door)))

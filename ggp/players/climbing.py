@@ -1,5 +1,6 @@
 """The players that climb hills: `enhic` and `ehc`."""
 
+import dataclasses
 import math
 from collections.abc import Callable
 
@@ -30,6 +31,11 @@ class Enhic(HeuristicPlayer):
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
         options, should_stop = self.options, out_of_time(turn)
+        if options.draws > 1:
+            root = heuristic.model.with_safest_moves(root, options.draws)
+            turn = dataclasses.replace(
+                turn, legal=tuple(map(heuristic.model.engine.move_text, heuristic.model.options(root)[1].tolist()))
+            )
         turn.propose(move := self._move_on_a_plateau(turn, heuristic.model, root), iterations=0)
         best = here = heuristic.values(root)[0]
         for found in (search := BreadthFirst(heuristic, root, options.iterations, options.memory)):

@@ -35,8 +35,7 @@ class Heuristic:
     def values(self, frames: Frames) -> Doubles:
         options, features, seen = self._options, self._features, frames.seen
         values = (
-            features.mean_distance(seen, PORTAL)
-            + features.mean_distance(seen, RESOURCE)
+            options.k_distance * (features.mean_distance(seen, PORTAL) + features.mean_distance(seen, RESOURCE))
             + options.k_npc * features.count(seen, NPC)
             - options.k_resource * features.count(seen, HELD)
             - options.k_score * self._scores(frames)

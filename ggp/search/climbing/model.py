@@ -1,6 +1,6 @@
 """The paper's forward model: one role moves as it is told, and all the others at random, in many states at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -82,6 +82,15 @@ class ForwardModel:
         joint = frames.legal.at_random(rows, self.rng)
         joint[:, self.role] = moves
         return joint
+
+    def with_safest_moves(self, root: Frames, draws: int) -> Frames:
+        """One state, with only those moves of the role that lose least often in so many tries each."""
+        places, is_kept = root.legal.of_role(self.role)[1], np.ones(len(root.legal.moves), bool)
+        moves = np.repeat(root.legal.moves[places], draws)
+        following = self.advance(root, np.zeros(len(moves), np.int64), moves)
+        losses = (following.is_over & (self.outcomes(following) < 0)).reshape(-1, draws).sum(axis=1)
+        is_kept[places] = losses == losses.min()
+        return replace(root, legal=root.legal.only_moves(is_kept))
 
     def advance(self, frames: Frames, rows: Longs, moves: Ints) -> Frames:
         """The paper's Adv, for these rows."""

@@ -16,6 +16,7 @@ class HeuristicOptions(SearchOptions):
 
     distance: Annotated[Literal["euclidean", "path"], about("How far the avatar is from things")] = "euclidean"
     alpha: Annotated[float, about("The worth of a win, and the cost of a loss", 0, _MOST_WEIGHT)] = 2e7
+    k_distance: Annotated[float, about("The cost of each cell of distance", 0, _MOST_WEIGHT)] = 1
     k_npc: Annotated[float, about("The cost of each other character", 0, _MOST_WEIGHT)] = 5e3
     k_resource: Annotated[float, about("The worth of each resource that is held", 0, _MOST_WEIGHT)] = 1e3
     k_score: Annotated[float, about("The worth of a point of score", 0, _MOST_WEIGHT)] = 1
@@ -45,6 +46,7 @@ class EnhicOptions(ClimbingOptions):
 
     fast: Annotated[bool, about("Stop at the first better state")] = False
     random: Annotated[bool, about("Move at random where no state is better")] = True
+    draws: Annotated[int, about("Try each first move so often, and keep those that lose least", 1, 1000)] = 1
     preservation: Annotated[bool, about("Count what staying idle would gain or lose")] = True
     horizon: Annotated[int, about("The idle steps that preservation looks at", 1, MAX_DEPTH)] = 5
     beta: Annotated[float, about("The worth of a point that is gained while idle", 0, _MOST_WEIGHT)] = 1e6

@@ -10,13 +10,14 @@ from ggp.reasoner.game import Game, joint_text
 from ggp.reasoner.loading import load
 from ggp.runtime.settings import decode
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
-from ggp.search.solving.solution import Solution
+from ggp.search.solving.solution import Solution, StrategyRule
 from ggp.wording import counted, printable
 
 _BUILD_SHARE = 0.6
 _RESERVE_SECONDS = 0.5  # For starting Python and leaving it.
 _LEAST_SECONDS = 1.0  # Even if loading has used up the time.
 _GRACE_SECONDS = 0.2
+_PRINTED_RULES = 40
 
 
 def solve_game(arguments: Arguments) -> int:
@@ -73,6 +74,10 @@ def _print(solution: Solution, game: Game, seconds: float) -> None:
     if solution.bounds and not solution.proven:
         ranges = [f"{low:g}" if low == high else f"{low:g} to {high:g}" for low, high in solution.bounds]
         print(f"Expected   {by_role(ranges)}")
+    if solution.values and not (solution.bounds and all(low == high for low, high in solution.bounds)):
+        print(f"Values     {by_role([f'{value:g}' for value in solution.values])}")
+    if solution.exploitability is not None:
+        print(f"Exploitability  {solution.exploitability:g} points: what a best reply to the strategy gains")
     if solution.estimates:
         print(f"Estimates  {by_role([f'{value:g}' for value in solution.estimates])}")
     if solution.moves:
@@ -81,3 +86,15 @@ def _print(solution: Solution, game: Game, seconds: float) -> None:
         moves = (printable(joint[0] if len(joint) == 1 else joint_text(joint), 50_000) for joint in solution.moves)
         text = " ".join(move.replace(" ", "\0") for move in moves)
         print(textwrap.fill(text, 100, break_long_words=False, break_on_hyphens=False).replace("\0", " "))
+    if solution.strategy:
+        _print_strategy(solution.strategy)
+
+
+def _print_strategy(rules: list[StrategyRule]) -> None:
+    print("Strategy")
+    for rule in rules[:_PRINTED_RULES]:
+        when = f"after {' '.join(rule['after'])}" if rule["after"] else "at the start"
+        shares = ", ".join(f"{move} {share:.1%}" for move, share in rule["moves"].items() if round(share, 3))
+        print(" ", printable(f"{rule['role']} {when}: {shares}", 2000))
+    if len(rules) > _PRINTED_RULES:
+        print("  and more, which --json lists")

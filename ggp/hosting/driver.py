@@ -44,7 +44,7 @@ class PlayerDriver:
         self._build = build
         self._seat = role_index(build.game, role)
         self._role = build.game.roles[self._seat]
-        self._seed = seed
+        self.seed = seed
         self._guard: Guard = contextlib.nullcontext if isinstance(player, BuiltIn) else guard
         self.view = MatchView(build, self._seat, seed=random.Random(f"belief {seed} {self._seat}").getrandbits(63))
         if rules_of(build.game).has_hidden_information:
@@ -125,7 +125,7 @@ class PlayerDriver:
             percepts=view.percepts[-1] if view.percepts else (),
             all_percepts=tuple(view.percepts),
             history=tuple(view.moves),
-            rng=random.Random(f"{self._seed} {self._seat} {len(view.moves)}"),
+            rng=random.Random(f"{self.seed} {self._seat} {len(view.moves)}"),
             _belief=view.belief,
             _clock=clock,
             _on_proposal=on_proposal,

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from ggp.gdl.terms import Term
 from ggp.learning.verdicts import BLEND, LEARNT
 from ggp.players.builtin import Searcher
-from ggp.players.hidden import InformationSetMcts
+from ggp.players.equilibrium import EquilibriumPlayer
 from ggp.players.player import Turn
 from ggp.players.puzzle import PuzzlePlayer, is_puzzle_for
+from ggp.players.solitaire import Solitaire, is_solitaire
 from ggp.players.studious import Studious
 from ggp.reasoner.game import Game
 from ggp.search.options import AutoOptions, LearnerOptions, Method
@@ -22,14 +23,17 @@ class Auto(Searcher):
 
     def __init__(self, options: AutoOptions, methods: Sequence[Method] = ()) -> None:
         super().__init__(options)
-        self._player: Searcher = Studious(options, methods or options.methods)
+        self._methods = methods or options.methods
+        self._player: Searcher = Studious(options, self._methods)
 
     def for_hidden_information(self) -> Searcher:
-        return InformationSetMcts(self.options)
+        return EquilibriumPlayer(self.options)
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
         if self.options.puzzles and not self.options.method and is_puzzle_for(game, role):
             self._player = PuzzlePlayer(PuzzleOptions(iterations=self.options.iterations, memory=self.options.memory))
+        elif self.options.puzzles and is_solitaire(game):
+            self._player = Solitaire(self.options, self._methods)
         self._player.start(game, role, seconds)
 
     def ponder(self, turn: Turn) -> None:

@@ -1,9 +1,10 @@
-"""How `auto`, `mcts` and `bandit` play when they are not shown the state."""
+"""How `mcts` and `bandit` play when they are not shown the state, as does `auto` in a large game."""
 
 import math
 
 from ggp.players.builtin import Searcher
 from ggp.players.player import Turn, belief_of
+from ggp.players.stopgap import Stopgap
 from ggp.players.time_policy import now_and_then
 from ggp.reasoner.game import engine_of
 from ggp.search.hidden.search import InformationSetSearch
@@ -14,22 +15,30 @@ class InformationSetMcts(Searcher):
     """Tree search over information sets. It plays the most visited move."""
 
     options: TreeOptions
-    _search: InformationSetSearch | None = None
+
+    def __init__(self, options: TreeOptions) -> None:
+        super().__init__(options)
+        self._search: InformationSetSearch | None = None
+        self._stopgap = Stopgap()
 
     def ponder(self, turn: Turn) -> None:
         self._search_at(turn).run(math.inf, lambda: turn.time_left == 0)
 
     def choose(self, turn: Turn) -> None:
-        turn.propose(turn.rng.choice(turn.legal), iterations=0)
+        turn.propose(fallback := self._stopgap.first_choice(turn, turn.rng.random()), iterations=0)
         if len(turn.legal) == 1:
             return
         search = self._search_at(turn)
 
         def propose(iterations: int) -> None:
-            if best := search.best_of(turn.legal):
+            if (best := search.best_of(turn.legal)) and self._stopgap.allows(best.move, iterations):
                 turn.propose(best.move, value=best.mean, iterations=iterations)
+            else:
+                turn.propose(fallback, iterations=iterations)
 
-        propose(search.run(self.options.iterations or math.inf, lambda: turn.time_left == 0, now_and_then(propose)))
+        done = search.run(self.options.iterations or math.inf, lambda: turn.time_left == 0, now_and_then(propose))
+        self._stopgap.note(turn, done)
+        propose(done)
 
     def stop(self) -> None:
         self._search = None

@@ -7,10 +7,11 @@ import random
 from ggp.players.builtin import Searcher
 from ggp.players.hidden import InformationSetMcts
 from ggp.players.player import Turn
+from ggp.players.stopgap import Stopgap
 from ggp.players.time_policy import CALIBRATION_SHARE, now_and_then
 from ggp.reasoner.game import engine_of, facts_of
 from ggp.runtime.interruption import after_share
-from ggp.search.interface import Search
+from ggp.search.interface import MoveStatistics, Search
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.config import PLAIN, SearchConfig
 from ggp.search.mcts.cutoff import calibrate
@@ -32,6 +33,7 @@ class Mcts(Searcher):
         self._search: Search | None = None
         self._line = BestLine()
         self._root_ply = 0
+        self._stopgap = Stopgap()
 
     def for_hidden_information(self) -> Searcher:
         return InformationSetMcts(self.options)
@@ -41,23 +43,30 @@ class Mcts(Searcher):
 
     def choose(self, turn: Turn) -> None:
         lot = turn.rng.random()  # Drawn once, so that the number of proposals changes nothing.
-        turn.propose(fallback := random.Random(lot).choice(turn.legal))
-        search, role = self._search_at(turn), turn.game.roles.index(turn.role)
+        turn.propose(fallback := self._stopgap.first_choice(turn, lot))
+        search = self._search_at(turn)
 
         def propose(iterations: int) -> None:
             if self._line.moves:
                 turn.propose(self._line.moves[0], value=self._line.goal, iterations=iterations)
-            elif best := search.best_move(role, random.Random(lot)):
+            elif (best := self._best_move(turn, search, random.Random(lot))) and self._stopgap.allows(
+                best.move, iterations
+            ):
                 turn.propose(best.move, value=best.mean, iterations=iterations)
             else:
                 turn.propose(fallback, iterations=iterations)
 
         propose(0)
-        budget = 0 if len(turn.legal) == 1 else self.options.iterations or math.inf
-        propose(search.run(budget, lambda: turn.time_left == 0, now_and_then(propose)))
+        if len(turn.legal) > 1:
+            done = search.run(self.options.iterations or math.inf, lambda: turn.time_left == 0, now_and_then(propose))
+            self._stopgap.note(turn, done)
+            propose(done)
 
     def stop(self) -> None:
         self._search = None
+
+    def _best_move(self, turn: Turn, search: Search, rng: random.Random) -> MoveStatistics | None:
+        return search.best_move(turn.game.roles.index(turn.role), rng)
 
     def _search_at(self, turn: Turn) -> Search:
         new_steps, self._root_ply = turn.history[self._root_ply :], len(turn.history)

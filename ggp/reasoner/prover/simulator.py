@@ -34,6 +34,9 @@ class SerialSimulator(Simulator):
                 return False
             if ply < path_length:
                 moves = self._moves_on_path(state, batch.paths[ply, :, playout])
+            elif ply >= limit and not (ply == leaf and batch.leaf_moves.size):
+                ending = CUT_OFF  # Without asking for the legal moves, which may be the slowest part of a step.
+                break
             else:
                 legal = engine.legal(state)
                 if ply == leaf and batch.seeks_choice[playout] and ply < MAX_PLIES and set(map(len, legal)) == {1}:

@@ -1,1 +1,1 @@
-"""Hidden information: the states that fit a role's percepts, and search over information sets."""
+"""Hidden information: the states that fit a role's percepts, search over information sets, and equilibria."""

@@ -1,7 +1,7 @@
 """A particle filter: weighted states, and those that follow them after one more observation."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +35,7 @@ class Particles(NamedTuple):
 
     @classmethod
     def evenly(cls, states: States, roles: int, *, is_exact: bool) -> "Particles":
-        views = np.tile(np.array([percept_key([f"role {n}"]) for n in range(roles)], np.uint64), (len(states), 1))
-        return cls(states, np.full(len(states), 1 / len(states)), views, is_exact)
+        return cls(states, np.full(len(states), 1 / len(states)), first_views(len(states), roles), is_exact)
 
     def draw(self, count: int, rng: np.random.Generator) -> Indices:
         return _draw(self.weights, count, rng)
@@ -44,6 +43,11 @@ class Particles(NamedTuple):
     def only(self, chosen: Indices) -> "Particles":
         weights = self.weights[chosen]
         return Particles(self.states[chosen], weights / weights.sum(), self.views[chosen], self.is_exact)
+
+
+def first_views(count: int, roles: int) -> WordTable:
+    """So many rows of the roles' views before anything has happened."""
+    return np.tile(np.array([percept_key([f"role {n}"]) for n in range(roles)], np.uint64), (count, 1))
 
 
 def extended(views: WordTable, moves: IntTable, percepts: WordTable) -> WordTable:
@@ -137,8 +141,7 @@ class ParticleFilter:
         counts = legal.counts.astype(np.int64)
         ways = counts.prod(axis=1, dtype=np.float64)
         if are_all := bool(ways.sum() <= effort):
-            parents, ranks = spread(ways.astype(np.int64))
-            picks = ranks[:, None] // (np.cumprod(counts, axis=1)[parents] // counts[parents]) % counts[parents]
+            parents, picks = all_picks(counts)
             weights = weights[parents]
         else:
             parents = _draw(weights * ways, effort, self._rng)
@@ -155,6 +158,12 @@ class ParticleFilter:
             return particles
         kept, counts = np.unique(particles.draw(_MOST_STATES, self._rng), return_counts=True)
         return Particles(particles.states[kept], counts / _MOST_STATES, particles.views[kept], is_exact=False)
+
+
+def all_picks(counts: NDArray[Any]) -> tuple[Indices, Indices]:
+    """Every joint move of states with these numbers of moves: its state, and the rank of each role's move in it."""
+    parents, ranks = spread(counts.prod(axis=1, dtype=np.int64))
+    return parents, ranks[:, None] // (np.cumprod(counts, axis=1)[parents] // counts[parents]) % counts[parents]
 
 
 def _merged(particles: Particles, keys: list[Hashable]) -> Particles:

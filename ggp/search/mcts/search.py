@@ -114,6 +114,11 @@ class TreeSearch:
         return job.done
 
     @property
+    def is_solved(self) -> bool:
+        """Whether the values at the root are exact."""
+        return self._root != NONE and bool(self._tree.nodes["is_solved"][self._root])
+
+    @property
     def _root(self) -> int:
         return int(self._tree.header["root"][0])
 

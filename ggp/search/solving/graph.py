@@ -10,7 +10,7 @@ from ggp.reasoner.state_table import StateTable, first_sightings
 from ggp.reasoner.stepper import TooManyFacts
 from ggp.runtime.arrays import Ints, IntTable, Longs
 
-_BYTES_PER_STATE, _BYTES_PER_ROLE = 48, 24  # Besides its row. With what the induction will need.
+_BYTES_PER_STATE, _BYTES_PER_ROLE = 48, 32  # Besides its row. With what the induction will need.
 
 
 class StateGraph(NamedTuple):

@@ -11,6 +11,7 @@ from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
 from ggp.search.puzzles.puzzle import shorten_best_line
 from ggp.search.puzzles.structure import puzzle_role
+from ggp.search.solving.hidden import solve_with_hidden_information
 from ggp.search.solving.induction import solve_exhaustively
 from ggp.search.solving.lookahead import solve_by_lookahead
 from ggp.search.solving.solution import NO_SOLUTION, Solution
@@ -66,13 +67,13 @@ class _Solver:
                 if time.monotonic() > self.deadline + _GRACE_SECONDS:
                     break
             return self.best_line()
-        solution = solve_exhaustively(
-            engine, self._memory, lambda: self._has_used(_EXPLORING_SHARE), lambda: self._has_used(_INDUCTION_SHARE)
-        ) or solve_by_lookahead(engine, self._memory, self.deadline)
+        limits = self._memory, lambda: self._has_used(_EXPLORING_SHARE), lambda: self._has_used(_INDUCTION_SHARE)
+        if self._sheet.has_hidden_information and (solution := solve_with_hidden_information(engine, *limits)):
+            return solution
+        solution = solve_exhaustively(engine, *limits) or solve_by_lookahead(engine, self._memory, self.deadline)
         if self._sheet.has_hidden_information and solution.goals:
-            return solution._replace(
-                proven=False, bounds=None, reason="the game hides information, but was searched as if it did not"
-            )
+            reason = "the game hides information, but is too large for that, and was searched as if it did not"
+            return solution._replace(proven=False, reason=reason, bounds=None, values=None, strategy=None)
         return solution
 
     def best_line(self) -> Solution:

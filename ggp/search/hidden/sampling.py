@@ -1,0 +1,148 @@
+"""Regret minimisation from sampled games, for those that are too large to unfold: outcome sampling with baselines.
+
+In each game one player, the *learner*, explores and learns. The others follow their strategies, and add those to their
+averages. A move that was not sampled is taken to be worth its running mean, which removes most of the noise.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.state_table import StateTable
+from ggp.reasoner.stepper import LegalMoves, spread
+from ggp.runtime.arrays import Doubles, Flags, Ints, IntTable, Longs, WordTable
+from ggp.runtime.memory import paged_zeros
+from ggp.search.hidden.particles import extended, first_views
+from ggp.search.hidden.regret import Choice
+
+_PASSES_A_BATCH = 2
+_EXPLORATION = 0.5
+_BASELINE_MEMORY = 100  # In samples.
+_KNOWN_FROM = 100  # Visits to an information set.
+_BYTES_PER_ENTRY = 64
+
+
+class _Step(NamedTuple):
+    """The choices that one role has made at one ply, in some of the games. Each has a range of *options*."""
+
+    games: Longs
+    is_learning: Flags
+    picked: Longs  # An option.
+    odds: Doubles  # How likely that was to be sampled.
+    weights: Doubles  # 1 over how likely the learner's own moves up to here were.
+    owners: Longs  # [option]: its choice
+    entries: Ints  # [option]
+    shares: Doubles  # [option]
+
+
+class RegretSampler:
+    """A table of views and moves, with strategies for the information sets that sampled games have come to."""
+
+    def __init__(self, engine: Engine, most_bytes: int, seed: int) -> None:
+        self.coverage = 0.0
+        """The share of the last batch's choices that were made in information sets that it knows well."""
+        self._engine, self._stepper, self._rng = engine, engine.stepper(), np.random.default_rng(seed)
+        self._seats, self._batches = np.array(seats_among(engine.roles)), 0
+        self._table = StateTable(2, most_bytes * 32 // _BYTES_PER_ENTRY)
+        self._regrets, self._averages, self._baselines, self._visits = paged_zeros((4, self._table.capacity), float)
+        self._is_full = False
+
+    def run(self, budget: float, should_stop: Callable[[], bool]) -> int:
+        """Returns the number of games. It ends for good once the table is full."""
+        done = 0
+        while done < budget and not self._is_full and not should_stop():
+            count = int(min(_PASSES_A_BATCH * self._engine.search_batch, budget - done))
+            if played := self._play(count, should_stop):
+                self._learn(*played)
+                done += count
+        return done
+
+    def choice_at(self, view: int, moves: Ints) -> Choice | None:
+        """None unless it knows this information set well."""
+        entries = self._entries(np.full(len(moves), view, np.uint64), moves)
+        if entries is None or self._visits[entries].sum() < _KNOWN_FROM or not self._averages[entries].any():
+            return None
+        shares = self._averages[entries] / self._averages[entries].sum()
+        return Choice(moves, shares, float(shares @ self._baselines[entries]))
+
+    def _entries(self, views: WordTable, moves: Ints) -> Ints | None:
+        if not self._table.fits(len(moves)):
+            self._is_full = True
+            return None
+        sum(self._table.make_room(len(moves)))
+        return self._table.add(np.column_stack([views, moves.astype(np.uint64)]))
+
+    def _play(self, count: int, should_stop: Callable[[], bool]) -> tuple[list[_Step], Doubles] | None:
+        """The choices in some whole games, and each learner's goal. None if it was stopped."""
+        engine, games, steps = self._engine, np.arange(count), list[_Step]()
+        states, views = engine.pack([engine.initial]).repeat(count, axis=0), first_views(count, len(engine.roles))
+        learners, weights = self._rng.choice(self._seats, count), np.ones(count)
+        while (is_live := (legal := self._stepper.legal_moves(states[games])).is_live).any():
+            games, legal = games[is_live], legal.only_states(is_live)
+            moves = legal.at_random(slice(None), self._rng)
+            for seat in self._seats:
+                if (legal.counts[:, seat] > 1).any():
+                    step = self._choose(seat, legal, games, views[games, seat], learners[games] == seat, weights, moves)
+                    if step is None or should_stop():
+                        return None
+                    steps.append(step)
+            states[games], percepts = self._stepper.advance_and_see(states[games], moves)
+            views[games] = extended(views[games], moves, percepts)
+        return steps, self._stepper.inspect(states).goals[np.arange(count), learners].astype(float)
+
+    def _choose(
+        self,
+        seat: int,
+        legal: LegalMoves,
+        games: Longs,
+        views: WordTable,
+        is_learning: Flags,
+        weights: Doubles,
+        moves: IntTable,
+    ) -> _Step | None:
+        """Sample a seat's `moves` where it has a choice, and bring the learners' `weights` up to date."""
+        rows = np.flatnonzero(legal.counts[:, seat] > 1)
+        counts = legal.counts[rows, seat]
+        owners, ranks = spread(counts)
+        options = legal.moves[legal.firsts[rows, seat][owners] + ranks]
+        if (entries := self._entries(views[rows][owners], options)) is None:
+            return None
+        gains = self._regrets[entries].clip(min=0) + 1e-100
+        shares = gains / np.bincount(owners, gains)[owners]
+        odds = shares + (_EXPLORATION * is_learning[rows])[owners] * (1 / counts[owners] - shares)
+        picked = np.searchsorted(np.cumsum(odds), np.arange(len(rows)) + self._rng.random(len(rows)))
+        picked = picked.clip(np.cumsum(counts) - counts, np.cumsum(counts) - 1)
+        step = _Step(
+            games[rows], is_learning[rows], picked, odds[picked], weights[games[rows]], owners, entries, shares
+        )
+        moves[rows, seat] = options[picked]
+        weights[step.games] /= np.where(step.is_learning, step.odds, 1)
+        return step
+
+    def _learn(self, steps: list[_Step], values: Doubles) -> None:
+        """From the ends of the games back. Later batches count more, since the early strategies were poor."""
+        self._batches += 1
+        known = choices = 0
+        for step in reversed(steps):
+            is_own, weights = step.is_learning[step.owners], self._batches * step.weights[step.owners]
+            follows = ~is_own if len(self._seats) > 1 else is_own
+            np.add.at(self._averages, step.entries, step.shares * weights * follows)
+            worths, entries = self._baselines[step.entries], step.entries[step.picked]
+            surprises = (values[step.games] - worths[step.picked]) * step.is_learning
+            worths[step.picked] += surprises / step.odds.clip(min=1e-9)
+            expected = np.bincount(step.owners, step.shares * worths)
+            np.add.at(self._regrets, step.entries, (worths - expected[step.owners]) * weights * is_own)
+            values[step.games] = np.where(step.is_learning, expected, values[step.games])
+            self._move_baselines(entries[step.is_learning], surprises[step.is_learning])
+            known += int((np.bincount(step.owners, self._visits[step.entries]) >= _KNOWN_FROM).sum())
+            choices += len(step.games)
+        self.coverage = known / max(choices, 1)
+
+    def _move_baselines(self, entries: Ints, surprises: Doubles) -> None:
+        entries, kinds, counts = np.unique(entries, return_inverse=True, return_counts=True)
+        weights = np.minimum(self._visits[entries], _BASELINE_MEMORY) + counts
+        self._baselines[entries] += np.bincount(kinds, surprises, len(entries)) / weights
+        self._visits[entries] += counts

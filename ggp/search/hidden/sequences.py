@@ -1,0 +1,156 @@
+"""A whole game with hidden information in *sequence form*, which is all that regret minimisation needs of it.
+
+A *history* is a way through the game from its start. A *sequence* is one player's own choices along a history, and is
+named by the last of them: an information set and a move there. Sequence 0 is the one without any choice.
+"""
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.stepper import LegalMoves, States
+from ggp.runtime.arrays import Doubles, DoubleTable, Ints, IntTable, Longs, WordTable
+from ggp.search.hidden.particles import all_picks, extended, first_views
+
+_PASSES_AT_ONCE = 8
+_PROBES = 64
+
+
+class SequenceForm(NamedTuple):
+    """The information sets in which a player has a choice, each after those that lead to it, and the game's endings."""
+
+    owners: Ints  # [set]
+    before: Ints  # [set]: the owner's sequence up to it
+    first: Ints  # [set]: the first of its own sequences; one more for the end
+    endings: IntTable  # [ending, role]: a sequence
+    chances: Doubles  # [ending]: of the moves of chance on the way
+    goals: DoubleTable  # [ending, role]
+
+
+class WholeGame(NamedTuple):
+    """A sequence form, and what its numbers stand for."""
+
+    form: SequenceForm
+    sets: dict[int, int]  # by view
+    moves: Ints  # [sequence]
+    set_histories: Ints  # [set]: one that leads to it
+    ending_histories: Longs  # [ending]
+    steps: IntTable  # [history]: the one before it, and then the joint move. History 0 is the start.
+
+    def joint_moves(self, history: int) -> list[list[int]]:
+        """Those of a history, in their order."""
+        line = []
+        while history:
+            history, *moves = self.steps[history].tolist()
+            line.append(moves)
+        return line[::-1]
+
+
+class _Histories(NamedTuple):
+    numbers: Longs
+    states: States
+    views: WordTable  # [history, role]
+    sequences: IntTable  # [history, role]
+    chances: Doubles
+
+    def only(self, chosen: slice | Longs) -> "_Histories":
+        return _Histories._make(column[chosen] for column in self)
+
+
+def count_histories(engine: Engine, most: float, seed: int) -> Generator[None, None, float]:
+    """About how many there are, from the branching along random games, as Knuth did. It stops once past `most`."""
+    stepper, rng, probes = engine.stepper(), np.random.default_rng(seed), min(_PROBES, 8 * engine.search_batch)
+    states, widths, count = engine.pack([engine.initial] * probes), np.ones(probes), 1.0
+    while count <= most and (is_live := (legal := stepper.legal_moves(states)).is_live).any():
+        legal = legal.only_states(is_live)
+        widths = widths[is_live] * legal.counts.prod(axis=1, dtype=np.float64)
+        states, count = (
+            stepper.advance(states[is_live], legal.at_random(slice(None), rng)),
+            count + widths.sum() / probes,
+        )
+        yield
+    return count
+
+
+def unfold(engine: Engine, most: float) -> Generator[None, None, WholeGame | None]:
+    """Go through every history, with a pause every few milliseconds.
+
+    None if there are over `most` of them, or a player cannot tell its legal moves from what it has seen.
+    """
+    unfolding, roles, size = _Unfolding(engine), len(engine.roles), _PASSES_AT_ONCE * engine.search_batch
+    start = np.zeros(1, np.int64), engine.pack([engine.initial]), first_views(1, roles)
+    pending = [_Histories(*start, np.zeros((1, roles), np.int32), np.ones(1))]
+    while pending:
+        histories, legal = unfolding.going_on(pending.pop())
+        children = np.cumsum(legal.counts.prod(axis=1, dtype=np.float64))
+        if len(children) and (unfolding.count + children[-1] > most or not unfolding.note_sets(histories, legal)):
+            return None
+        for part in range(int(children[-1] // size) + 1 if len(children) else 0):
+            if (is_own := children // size == part).any():
+                pending.append(unfolding.children(histories.only(np.flatnonzero(is_own)), legal.only_states(is_own)))
+                yield
+    return unfolding.whole_game()
+
+
+class _Unfolding:
+    def __init__(self, engine: Engine) -> None:
+        self.count = 1
+        self._stepper, self._seats = engine.stepper(), seats_among(engine.roles)
+        self._steps = [np.zeros((1, 1 + len(engine.roles)), np.int32)]
+        self._endings: list[tuple[IntTable, Doubles, IntTable, Longs]] = []
+        self._sets: dict[int, int] = {}
+        self._options: dict[int, int] = {}  # By view: a hash of the legal moves.
+        self._details: list[tuple[int, int, int]] = []  # [set]: its owner, the sequence before it, and a history
+        self._first, self._moves = [1], [0]
+
+    def going_on(self, histories: _Histories) -> tuple[_Histories, LegalMoves]:
+        """The others are noted as endings."""
+        legal = self._stepper.legal_moves(histories.states)
+        if len((ended := histories.only(np.flatnonzero(~legal.is_live))).numbers):
+            goals = self._stepper.inspect(ended.states).goals
+            self._endings.append((ended.sequences, ended.chances, goals, ended.numbers))
+        return histories.only(np.flatnonzero(legal.is_live)), legal.only_states(legal.is_live)
+
+    def note_sets(self, histories: _Histories, legal: LegalMoves) -> bool:
+        """False if two histories look the same to a player, but give it different moves."""
+        firsts = legal.firsts
+        hashes = np.add.reduceat(
+            extended(numbers := legal.moves.astype(np.uint64), legal.moves, numbers), firsts.ravel()
+        )
+        for seat in self._seats:
+            views, options = histories.views[:, seat], hashes.reshape(firsts.shape)[:, seat]
+            rows = np.unique(views + options, return_index=True)[1]
+            for row, view, own in zip(rows.tolist(), views[rows].tolist(), options[rows].tolist(), strict=True):
+                if self._options.setdefault(view, own) != own:
+                    return False
+                if view not in self._sets and (count := legal.counts[row, seat]) > 1:
+                    self._sets[view] = len(self._details)
+                    self._details.append((seat, histories.sequences[row, seat], histories.numbers[row]))
+                    self._moves += legal.moves[firsts[row, seat] : firsts[row, seat] + count].tolist()
+                    self._first.append(len(self._moves))
+        return True
+
+    def children(self, histories: _Histories, legal: LegalMoves) -> _Histories:
+        parents, picks = all_picks(legal.counts)
+        moves, before = legal.moves[legal.firsts[parents] + picks], histories.only(parents)
+        for seat in self._seats:
+            views, kinds = np.unique(histories.views[:, seat], return_inverse=True)
+            firsts = np.array([self._first[self._sets.get(view, 0)] for view in views.tolist()])[kinds]
+            has_choice = legal.counts[parents, seat] > 1
+            before.sequences[has_choice, seat] = (firsts[parents] + picks[:, seat])[has_choice]
+        states, percepts = self._stepper.advance_and_see(before.states, moves)
+        numbers, self.count = np.arange(self.count, self.count + len(parents)), self.count + len(parents)
+        self._steps.append(np.column_stack([before.numbers, moves]).astype(np.int32))
+        chances = before.chances / np.delete(legal.counts, self._seats, axis=1).prod(axis=1)[parents]
+        return _Histories(numbers, states, extended(before.views, moves, percepts), before.sequences, chances)
+
+    def whole_game(self) -> WholeGame:
+        owners, before, histories = np.array(self._details, np.int32).reshape(-1, 3).T.copy()
+        sequences, chances, goals, endings = map(np.concatenate, zip(*self._endings, strict=True))
+        form = SequenceForm(owners, before, np.array(self._first, np.int32), sequences, chances, goals.astype(float))
+        return WholeGame(
+            form, self._sets, np.array(self._moves, np.int32), histories, endings, np.concatenate(self._steps)
+        )

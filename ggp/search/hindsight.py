@@ -1,0 +1,137 @@
+"""Planning with hindsight, for one player against chance, where random playouts hardly ever win.
+
+A *scenario* fixes all of chance's moves. That makes the game a puzzle, and a beam of novel states finds the quickest
+win in it. A move is judged by the wins that it leaves in several scenarios. Hindsight sees no danger that it could step
+around, so a look a few plies ahead, which has none, says how likely each move is to lose all the same.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.engine import Engine, Facts
+from ggp.reasoner.stepper import States, spread
+from ggp.runtime.arrays import Doubles, FloatTable, Ints, IntTable, Longs, WordTable
+from ggp.runtime.bits import unpack_flags
+from ggp.runtime.intrinsics import index, lowest_bit
+from ggp.runtime.jit import kernel
+from ggp.runtime.words import word_of
+
+MOST_MOVES = 64
+_SCENARIOS, _WIDTH = 8, 48
+_DISCOUNT = 0.98
+_MOST_PLIES, _PLIES_AFTER_A_WIN = 200, 3
+_GOAL_WEIGHT = 0.3
+_SAFE_PLIES, _MOST_CHILDREN_FOR_SAFETY = 3, 50_000
+
+
+class Outlook(NamedTuple):
+    """For each move, in the order of `Engine.legal`."""
+
+    wins: Doubles  # The share of the scenarios in which it leaves a win.
+    safety: Doubles  # Its chance to survive the next plies.
+    merits: Doubles  # Both together, with quick wins counting more.
+
+
+class _Beam(NamedTuple):
+    states: States
+    scenarios: Longs
+    origins: WordTable  # [state, 1]: a bit for each first move that leads to it
+
+    def only(self, chosen: Longs) -> "_Beam":
+        return _Beam._make(column.take(chosen, axis=0) for column in self)
+
+
+class Hindsight:
+    """The planner for the player of a game on the circuit, whose only other role is chance."""
+
+    def __init__(self, engine: Engine, role: int, highest_goal: int, seed: int) -> None:
+        self._engine, self._stepper, self._rng = engine, engine.stepper(), np.random.default_rng(seed)
+        self._role, self._chance, self.highest_goal = role, 1 - role, highest_goal
+
+    def outlook(self, state: Facts, should_stop: Callable[[], bool]) -> Outlook:
+        """For a state in which the player has at most `MOST_MOVES`. If it is stopped, it has fewer wins."""
+        root, moves = self._engine.pack([state]), len(self._engine.legal(state)[self._role])
+        safety, plies = self._safety(root, moves), self._plan(root, moves, should_stop)
+        return Outlook(np.isfinite(plies).mean(axis=0), safety, safety * (_DISCOUNT**plies).mean(axis=0))
+
+    def _safety(self, root: States, moves: int) -> Doubles:
+        """For each move, the chance not to have lost after a few plies, if the player does its best."""
+        stepper, levels = self._stepper, list[tuple[IntTable, Doubles, Longs, Longs]]()
+        states, counts = root, stepper.inspect(root).legal_counts
+        while len(levels) < _SAFE_PLIES and 0 < counts.prod(axis=1).sum() <= _MOST_CHILDREN_FOR_SAFETY:
+            parts = [
+                (x.states, x.info.legal_counts, x.info.goals[:, self._role]) for x in stepper.expand(states, self._role)
+            ]
+            children, their_counts, goals = map(np.concatenate, zip(*parts, strict=True))
+            live = np.flatnonzero(their_counts.all(axis=1))
+            _, kept, kinds = np.unique(stepper.hashes(children[live]), return_index=True, return_inverse=True)
+            levels.append((counts, (goals >= self.highest_goal).astype(float), live, kinds))
+            states, counts = children[live[kept]], their_counts[live[kept]]
+        survival, by_move = np.ones(len(states)), np.ones(moves)
+        for counts, outcomes, live, kinds in reversed(levels):
+            outcomes[live] = survival[kinds]
+            spins = counts[:, self._chance].repeat(counts[:, self._role])
+            by_move = np.add.reduceat(outcomes, np.cumsum(spins) - spins) / spins
+            survival = np.maximum.reduceat(by_move, np.cumsum(counts[:, self._role]) - counts[:, self._role])
+        return np.asarray(by_move)
+
+    def _plan(self, root: States, moves: int, should_stop: Callable[[], bool]) -> Doubles:
+        """`[scenario, first move]`: the plies to a win, or infinity."""
+        stepper, plies = self._stepper, np.full((_SCENARIOS, moves), np.inf)
+        beam = _Beam(root.repeat(_SCENARIOS, axis=0), np.arange(_SCENARIOS), np.zeros((_SCENARIOS, 1), np.uint64))
+        sightings = np.zeros((_SCENARIOS, 64 * stepper.words), np.float32)
+        survivors = np.zeros((_SCENARIOS, 1), np.uint64)
+        for ply in range(1, _MOST_PLIES + 1):
+            beam = self._children(beam, is_first=ply == 1)
+            info = stepper.inspect(beam.states)
+            goals, is_live = info.goals[:, self._role], info.is_live
+            if len(won := np.flatnonzero(info.is_terminal & (goals >= self.highest_goal))):
+                np.minimum.at(plies, beam.scenarios[won], np.where(unpack_flags(beam.origins[won], moves), ply, np.inf))
+            live = np.flatnonzero(is_live & (ply < plies.min(axis=1) + _PLIES_AFTER_A_WIN)[beam.scenarios])
+            if ply <= _PLIES_AFTER_A_WIN:
+                survivors[:] = 0
+                np.bitwise_or.at(survivors, beam.scenarios[is_live], beam.origins[is_live])
+            if not len(live) or should_stop():
+                break
+            beam = self._narrowed(beam.only(live), goals[live], sightings)
+        # A move that is still alive may have dropped out of the beam, and is taken to lose only time.
+        later = plies.min(axis=1, keepdims=True) + _PLIES_AFTER_A_WIN + 1
+        return np.where(unpack_flags(survivors, moves), np.minimum(plies, later), plies)
+
+    def _children(self, beam: _Beam, *, is_first: bool) -> _Beam:
+        """Each state once in each scenario. The scenarios share out chance's moves evenly."""
+        legal, luck = self._stepper.legal_moves(beam.states), self._rng.permutation(_SCENARIOS) + self._rng.random()
+        rows, ranks = spread(legal.counts[:, self._role])
+        firsts, joint = legal.firsts, np.empty((len(rows), 2), np.int32)
+        spins = (luck[beam.scenarios] / _SCENARIOS * legal.counts[:, self._chance]).astype(np.int64)
+        joint[:, self._role] = legal.moves[firsts[rows, self._role] + ranks]
+        joint[:, self._chance] = legal.moves[firsts[:, self._chance] + spins][rows]
+        states, scenarios = self._stepper.advance(beam.states.take(rows, axis=0), joint), beam.scenarios[rows]
+        origins = np.uint64(1) << ranks.astype(np.uint64)[:, None] if is_first else beam.origins[rows]
+        keys = self._stepper.hashes(states) + scenarios
+        order = keys.argsort()
+        starts = np.flatnonzero(np.diff(keys[order], prepend=keys[order[0]] - 1))
+        return _Beam(
+            states.take(order[starts], axis=0), scenarios[order[starts]], np.bitwise_or.reduceat(origins[order], starts)
+        )
+
+    def _narrowed(self, beam: _Beam, goals: Ints, sightings: FloatTable) -> _Beam:
+        _measure_novelty(beam.states, beam.scenarios, sightings, novelty := np.empty(len(goals)))
+        merits = np.log(novelty) + _GOAL_WEIGHT * goals
+        order = np.lexsort((-merits, beam.scenarios))
+        return beam.only(order[spread(np.bincount(beam.scenarios))[1] < _WIDTH])
+
+
+@kernel
+def _measure_novelty(states: WordTable, scenarios: Longs, sightings: FloatTable, novelty: Doubles) -> None:
+    """A fact counts for less, the more often its scenario has met it."""
+    for state in range(len(states)):
+        own, novelty[state] = sightings[scenarios[state]], 1e-30
+        for word in range(states.shape[1]):
+            bits = word_of(states, state, word)
+            while bits:
+                fact, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+                own[fact] += 1
+                novelty[state] += 1 / own[fact]

@@ -1,7 +1,7 @@
 """The experiments of the papers.
 
 Parts 1 to 4 are the figures of Agarwal and Singh (2013), and `extensions` is what each extension of tree search gains.
-`arcade` is Tables I and II of Babadi, Omoomi and Kendall (2015), on our own versions of six of their games.
+`arcade` is Tables I and II of Babadi, Omoomi and Kendall (2015), on our own versions of their ten games.
 
 It writes tables.md and figures.png into the folder. If it is interrupted, the same command resumes.
 """

@@ -83,7 +83,7 @@ class EquilibriumPlayer(InformationSetMcts):
         count = yield from count_histories(engine, _TIMES_LARGER_TO_SAMPLE * most, seed)
         if count <= _DOUBT_IN_THE_COUNT * most and (whole := (yield from unfold(engine, most))):
             self._solver = RegretMinimiser(whole, seats_among(engine.roles), _TOLERANCE)
-        elif count <= _TIMES_LARGER_TO_SAMPLE * most and not engine.is_serial:
+        elif count <= _TIMES_LARGER_TO_SAMPLE * most and len(seats_among(engine.roles)) > 1 and not engine.is_serial:
             self._solver = RegretSampler(engine, obtainable_bytes(self.options.memory) // 2, seed)
 
     def _choice(self, turn: Turn) -> Choice | None:

@@ -9,6 +9,7 @@ import scipy
 import ggp
 from gamemaster.stats.means import Block, Interval, mean_goal
 from ggp.gdl.library import bundled_levels
+from ggp.gdl.maps import USUAL_STEPS
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import on_prover, with_engine
 from ggp.records.record import MatchRecord
@@ -43,24 +44,45 @@ Runs = dict[str, list[Run]]
 def tables(lab: Laboratory, budget: int | None, workers: int) -> list[Figure]:
     if not (games := lab.chosen(paper.GAMES)):
         return []
-    runs = _play(lab, games, budget, workers)
+    players = {label: _on_budget(player, budget) for label, player in paper.PLAYERS.items()}
+    runs = _play(lab, f"arcade {budget} iterations" if budget else "arcade", games, players, workers)
     effort = f"{budget:,} iterations" if budget else f"{1000 * paper.PLAY_CLOCK:g} ms"
     setting = f"{len(runs['enhic']) // len(games)} matches a cell, {effort} a move"
     figures = []
-    for name, players in (("Table I", paper.TABLE_1), ("Table II", paper.TABLE_2)):
-        chosen = {player: runs[player] for player in players}
+    for name, labels in (("Table I", paper.TABLE_1), ("Table II", paper.TABLE_2)):
+        chosen = {player: runs[player] for player in labels}
         figures += [_victories(f"{name}: victories in percent, {setting}", chosen), _scores(f"{name}: scores", chosen)]
-    return [figures[0]._replace(note=_OWN_GAMES), *figures[1:], _ranking(runs, is_clocked=not budget)]
+    return [
+        figures[0]._replace(note=_OWN_GAMES),
+        *figures[1:],
+        _ranking(runs, is_clocked=not budget),
+        *_causes(lab, workers),
+    ]
 
 
-def _play(lab: Laboratory, games: Sequence[str], budget: int | None, workers: int) -> Runs:
+def _causes(lab: Laboratory, workers: int) -> list[Figure]:
+    if not (games := lab.chosen(paper.CAUSE_GAMES)):
+        return []
+    changes = {f"v{number}": change for number, change in enumerate(paper.CAUSES)}
+    players = {label: f"enhic:iterations={paper.CAUSE_BUDGET},{x}".rstrip(",") for label, x in changes.items()}
+    table = [["Options", *games]]
+    for label, runs in _play(lab, "arcade causes", games, players, workers).items():
+        endings = [[_ending(run) for run in runs if run.game == game] for game in games]
+        table.append([changes[label] or "-", *("/".join(str(own.count(x)) for x in range(3)) for own in endings)])
+    return [Figure(f"Why enhic loses: won/lost/out of steps, {paper.CAUSE_BUDGET:,} iterations a move", table, "", {})]
+
+
+def _ending(run: Run) -> int:
+    return 0 if run.victory else 1 if len(run.times) < USUAL_STEPS else 2
+
+
+def _play(lab: Laboratory, name: str, games: Sequence[str], players: dict[str, str], workers: int) -> Runs:
     levels = {level: ggp.load(level) for game in games for level in bundled_levels(game)}
     for level in levels.values():  # The heuristic's circuit goes into the cache now, and not on a start clock.
         with_engine(on_prover(with_feature_probes(rules_of(level), level.roles[0])))
-    players = [f"{label}={_on_budget(player, budget)}" for label, player in paper.PLAYERS.items()]
-    name, clocks = f"arcade {budget} iterations" if budget else "arcade", (paper.START_CLOCK, paper.PLAY_CLOCK)
-    runs: Runs = {label: [] for label in paper.PLAYERS}
-    for record in lab.records(name, list(levels), players, _ROUNDS, clocks, workers):
+    named, clocks = [f"{label}={x}" for label, x in players.items()], (paper.START_CLOCK, paper.PLAY_CLOCK)
+    runs: Runs = {label: [] for label in players}
+    for record in lab.records(name, list(levels), named, _ROUNDS, clocks, workers):
         runs[record.players[0]].append(_run_of(record, levels[record.game]))
     return runs
 

@@ -26,7 +26,7 @@ def answer_of(player, game, role, observations, seed=1):
 def test_a_search_switches_doors(player, engine):
     observations = [Observation("(pick 1)", ()), Observation("wait", ("(goat 3)",))]
     answer = answer_of(player, ggp.load("monty_hall", engine), "contestant", observations)
-    assert (answer.move, answer.iterations) == ("switch", 500) and answer.value == pytest.approx(66.7, abs=7)
+    assert answer.move == "switch" and 0 < answer.iterations <= 500 and answer.value == pytest.approx(66.7, abs=7)
 
 
 @pytest.mark.parametrize("player", ["auto:iterations=400", "mcts:iterations=1000,batch=20"])

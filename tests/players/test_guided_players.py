@@ -113,3 +113,13 @@ def test_enhic_plays_under_a_clock():
 def test_a_bad_option_is_named(player, cause):
     with pytest.raises(ggp.GGPError, match=cause):
         gamemaster.match("maze", [player])
+
+
+def test_enhic_with_several_draws_takes_no_risk_that_one_draw_hides():
+    """A hop is the quickest way home, and fatal unless the truck stalls, which it does at one spin in four."""
+    game = level("frogs", ".H.. >... .A..", "circuit")
+
+    def hops(player):
+        return sum(gamemaster.match(game, [player], seed=seed).moves[0][0] == "up" for seed in range(12))
+
+    assert hops("enhic:iterations=30") > 0 and hops("enhic:iterations=30,draws=32") == 0

@@ -14,6 +14,7 @@ from ggp.search.solving.solver import solve
 from tests.support.puzzles import goals_after
 from tests.support.rules import GAMBLE, SIMULTANEOUS, THREE_ROLES, TIC_TAC_TOE, quietly, with_state
 from tests.support.shared import shared_files
+from tests.support.small_games import KINDS, mean_values, small_game, some_values
 
 
 def solved(game, seconds=120, **options):
@@ -78,18 +79,33 @@ def test_a_kingmaker_leaves_the_value_open():
     assert not solution.proven and "equally good" in solution.reason and (0, 100) in solution.bounds
 
 
-def test_simultaneous_moves_are_proven_only_at_a_saddle_point(engine):
+def test_simultaneous_moves_get_their_value_and_their_mixed_strategy(engine):
     def duel(rows):
         return solved(ggp.loads(matrix([[(value, 100 - value) for value in row] for row in rows]), engine))
 
     saddle, pennies = duel([[10, 90, 20], [70, 60, 40]]), duel([[80, 20], [30, 70]])
     assert saddle.proven and saddle.goals == [40, 60]
-    assert not pennies.proven and pennies.bounds == [(30, 70), (30, 70)] and "mixed" in pennies.reason
+    assert not pennies.proven and pennies.bounds == [(50, 50), (50, 50)] and pennies.values == [50, 50]
+    assert [rule["moves"] for rule in pennies.strategy] == [{"0": 0.4, "1": 0.6}, {"0": 0.5, "1": 0.5}]
 
 
-def test_a_dilemma_is_not_proven_but_dominant_moves_for_the_best_goals_are():
-    assert not solved(ggp.loads(matrix([[(60, 60), (0, 100)], [(100, 0), (20, 20)]]), "prover")).proven
-    assert solved(ggp.loads(SIMULTANEOUS, "prover")).proven
+def test_dominant_moves_are_proven_and_a_choice_of_equilibria_is_not():
+    dilemma = solved(ggp.loads(matrix([[(60, 60), (0, 100)], [(100, 0), (20, 20)]]), "prover"))
+    meeting = solved(ggp.loads(matrix([[(90, 50), (0, 0)], [(0, 0), (50, 90)]]), "prover"))
+    assert dilemma.proven and dilemma.goals == [20, 20] and solved(ggp.loads(SIMULTANEOUS, "prover")).proven
+    assert not meeting.proven and meeting.bounds == [(0, 90), (0, 90)] and "which equilibrium" in meeting.reason
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_values_and_bounds_agree_with_brute_force(kind):
+    for seed in range(10):
+        game = small_game(rng := random.Random(f"{kind} {seed}"), **KINDS[kind])
+        solution = solved(ggp.loads(game.rules, "prover"), memory=8)
+        for _ in range(5):
+            for goal, (low, high) in zip(some_values(game, rng)("s0_0"), solution.bounds, strict=True):
+                assert not goal < low - 1e-5 and not goal > high + 1e-5
+        if kind != "simultaneous general sum":
+            assert solution.values == pytest.approx(mean_values(game)("s0_0"), abs=1e-3)
 
 
 def test_chance_gives_an_expected_goal_and_no_proof(engine):
@@ -97,9 +113,27 @@ def test_chance_gives_an_expected_goal_and_no_proof(engine):
     assert not solution.proven and solution.bounds[0] == (75, 75) and solution.moves[0][0] == "bold"
 
 
-def test_hidden_information_gives_no_proof():
-    solution = solved(ggp.loads(SIMULTANEOUS + "(<= (sees ?r ?m) (does ?r ?m))", "prover"))
-    assert not solution.proven and "hides" in solution.reason
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("kuhn_poker", 50 - 25 / 18), ("leduc_poker", 50 - 3 * 0.085606), ("liars_dice", 53.125), ("monty_hall", 200 / 3)],
+)
+def test_games_with_hidden_information_have_their_known_values(name, value):
+    solution = solved(ggp.load(name))
+    assert not solution.proven and "hides" in solution.reason and solution.exploitability < 0.001
+    assert [solution.values[0], *solution.bounds[0]] == pytest.approx([value] * 3, abs=0.002)
+
+
+def test_the_strategy_of_kuhn_poker_is_one_of_those_that_kuhn_found(engine):
+    rules = {" ".join(rule["after"]): rule["moves"] for rule in solved(ggp.load("kuhn_poker", engine)).strategy}
+    bluff = rules["(holds first jack)"].get("bet", 0)
+    assert len(rules) == 12 and rules["(holds first king)"].get("bet", 0) == pytest.approx(3 * bluff, abs=0.01)
+    assert rules["(holds first queen) check (plays second bet)"]["call"] == pytest.approx(bluff + 1 / 3, abs=0.01)
+    assert rules["(holds second jack) (plays first check)"]["bet"] == pytest.approx(1 / 3, abs=0.01)
+
+
+def test_a_game_that_hides_too_much_is_searched_as_if_it_did_not():
+    solution = solved(ggp.load("krieg_tic_tac_toe"), memory=16)
+    assert not solution.proven and "too large" in solution.reason and solution.strategy is None
 
 
 def test_a_game_that_is_over_at_once_has_its_value():

@@ -2,6 +2,7 @@
 
 In each game one player, the *learner*, explores and learns. The others follow their strategies, and add those to their
 averages. A move that was not sampled is taken to be worth its running mean, which removes most of the noise.
+Samples are not weighted by how rarely the learner comes to them. That gives up the proof of convergence for less noise.
 """
 
 from collections.abc import Callable
@@ -18,10 +19,10 @@ from ggp.runtime.memory import paged_zeros
 from ggp.search.hidden.particles import extended, first_views
 from ggp.search.hidden.regret import Choice
 
-_PASSES_A_BATCH = 2
+_PASSES_A_BATCH = 4
 _EXPLORATION = 0.5
 _BASELINE_MEMORY = 100  # In samples.
-_KNOWN_FROM = 100  # Visits to an information set.
+_KNOWN_FROM = 30  # Visits to an information set.
 _BYTES_PER_ENTRY = 64
 
 
@@ -32,14 +33,13 @@ class _Step(NamedTuple):
     is_learning: Flags
     picked: Longs  # An option.
     odds: Doubles  # How likely that was to be sampled.
-    weights: Doubles  # 1 over how likely the learner's own moves up to here were.
     owners: Longs  # [option]: its choice
     entries: Ints  # [option]
     shares: Doubles  # [option]
 
 
 class RegretSampler:
-    """A table of views and moves, with strategies for the information sets that sampled games have come to."""
+    """The strategies of several players, in a table of the views and moves that sampled games have come to."""
 
     def __init__(self, engine: Engine, most_bytes: int, seed: int) -> None:
         self.coverage = 0.0
@@ -79,13 +79,13 @@ class RegretSampler:
         """The choices in some whole games, and each learner's goal. None if it was stopped."""
         engine, games, steps = self._engine, np.arange(count), list[_Step]()
         states, views = engine.pack([engine.initial]).repeat(count, axis=0), first_views(count, len(engine.roles))
-        learners, weights = self._rng.choice(self._seats, count), np.ones(count)
+        learners = self._rng.choice(self._seats, count)
         while (is_live := (legal := self._stepper.legal_moves(states[games])).is_live).any():
             games, legal = games[is_live], legal.only_states(is_live)
             moves = legal.at_random(slice(None), self._rng)
             for seat in self._seats:
                 if (legal.counts[:, seat] > 1).any():
-                    step = self._choose(seat, legal, games, views[games, seat], learners[games] == seat, weights, moves)
+                    step = self._choose(seat, legal, games, views[games, seat], learners[games] == seat, moves)
                     if step is None or should_stop():
                         return None
                     steps.append(step)
@@ -100,10 +100,9 @@ class RegretSampler:
         games: Longs,
         views: WordTable,
         is_learning: Flags,
-        weights: Doubles,
         moves: IntTable,
     ) -> _Step | None:
-        """Sample a seat's `moves` where it has a choice, and bring the learners' `weights` up to date."""
+        """Sample a seat's `moves` where it has a choice."""
         rows = np.flatnonzero(legal.counts[:, seat] > 1)
         counts = legal.counts[rows, seat]
         owners, ranks = spread(counts)
@@ -115,11 +114,8 @@ class RegretSampler:
         odds = shares + (_EXPLORATION * is_learning[rows])[owners] * (1 / counts[owners] - shares)
         picked = np.searchsorted(np.cumsum(odds), np.arange(len(rows)) + self._rng.random(len(rows)))
         picked = picked.clip(np.cumsum(counts) - counts, np.cumsum(counts) - 1)
-        step = _Step(
-            games[rows], is_learning[rows], picked, odds[picked], weights[games[rows]], owners, entries, shares
-        )
+        step = _Step(games[rows], is_learning[rows], picked, odds[picked], owners, entries, shares)
         moves[rows, seat] = options[picked]
-        weights[step.games] /= np.where(step.is_learning, step.odds, 1)
         return step
 
     def _learn(self, steps: list[_Step], values: Doubles) -> None:
@@ -127,14 +123,13 @@ class RegretSampler:
         self._batches += 1
         known = choices = 0
         for step in reversed(steps):
-            is_own, weights = step.is_learning[step.owners], self._batches * step.weights[step.owners]
-            follows = ~is_own if len(self._seats) > 1 else is_own
-            np.add.at(self._averages, step.entries, step.shares * weights * follows)
+            is_own, weight = step.is_learning[step.owners], self._batches
+            np.add.at(self._averages, step.entries, step.shares * weight * ~is_own)
             worths, entries = self._baselines[step.entries], step.entries[step.picked]
             surprises = (values[step.games] - worths[step.picked]) * step.is_learning
             worths[step.picked] += surprises / step.odds.clip(min=1e-9)
             expected = np.bincount(step.owners, step.shares * worths)
-            np.add.at(self._regrets, step.entries, (worths - expected[step.owners]) * weights * is_own)
+            np.add.at(self._regrets, step.entries, (worths - expected[step.owners]) * weight * is_own)
             values[step.games] = np.where(step.is_learning, expected, values[step.games])
             self._move_baselines(entries[step.is_learning], surprises[step.is_learning])
             known += int((np.bincount(step.owners, self._visits[step.entries]) >= _KNOWN_FROM).sum())

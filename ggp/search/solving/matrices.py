@@ -84,11 +84,12 @@ def _by_linear_program(payoffs: Values) -> Values:
     """One program for all. Each game has the shares of its rows, and then a value that no column can get below."""
     games, rows, columns = payoffs.shape
     is_share = np.append(np.ones(rows), 0)
+    limits = np.dstack([-payoffs.transpose(0, 2, 1), np.ones((games, columns))])
     result = scipy.optimize.linprog(
         np.tile(is_share - 1, games),
-        A_ub=scipy.sparse.block_diag(list(np.dstack([-payoffs.transpose(0, 2, 1), np.ones((games, columns))]))),
+        A_ub=scipy.sparse.block_diag(list(map(scipy.sparse.coo_array, limits))),
         b_ub=np.zeros(games * columns),
-        A_eq=scipy.sparse.block_diag([is_share[None]] * games),
+        A_eq=scipy.sparse.block_diag([scipy.sparse.coo_array(is_share[None])] * games),
         b_eq=np.ones(games),
         bounds=([(0, 1)] * rows + [(None, None)]) * games,
     )

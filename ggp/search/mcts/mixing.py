@@ -31,8 +31,8 @@ _VISITS_A_CELL = 32  # From here on a node is well known.
 _CELLS_A_PLAYOUT, _CELLS_A_VISIT = 32, 8  # What looking for a proof may cost.
 _ROUNDS, _ROUNDS_IF_SOLVED = 64, 400
 _PRIOR_VISITS, _VISITS_IF_SOLVED = 4.0, 16.0
-_DOUBT = 40.0
-_MOST_ROOT_MOVES, _LEAST_SHARE = 24, 0.02
+_DOUBT = 80.0
+_VISITS_A_ROOT_CELL, _LEAST_ROOT_MOVES, _LEAST_SHARE = 256, 4, 0.02
 
 
 class Matrix(NamedTuple):
@@ -111,7 +111,7 @@ def _allow_for_luck(tree: Tree, matrix: Matrix, node: int, cells: int) -> None:
             share = _PRIOR_VISITS / (_PRIOR_VISITS + matrix.visits[cell])
             payoff, own = (1 - share) * game.payoffs[cell, role] + share * prior, game.moves[cell, role]
             game.payoffs[cell, role] = min(max(payoff, matrix.lows[cell, role]), matrix.highs[cell, role])
-            game.plans[DOUBT, own] = _DOUBT / math.sqrt(1 + by_move[own, roles])
+            game.plans[DOUBT, own] = _DOUBT / math.sqrt(1 + tree.edges[matrix.edges[own]].visits)
 
 
 @helper
@@ -218,14 +218,18 @@ def _solve_root(tree: Tree, chance: int, matrix: Matrix, role: int) -> None:
 def root_strategy(tree: Tree, chance: int, matrix: Matrix, role: int) -> tuple[Ints, Doubles, Doubles]:
     """Some of a role's edges at the root, with the share and the worth of each in an equilibrium.
 
-    Where the joint moves are too many, only each player's most visited moves take part.
+    Until the root is solved, only each player's most visited moves take part, so few that their cells are well known.
+    The others have been searched less deeply, and that often makes them look too good.
     """
-    starts = tree.first_edge[tree.header["root"][0]].tolist()
+    root = tree.header["root"][0]
+    starts, visits = tree.first_edge[root].tolist(), int(tree.nodes["visits"][root])
     moves = [
         np.arange(starts[own], starts[own] + 1 if own == chance else starts[own + 1]) for own in range(len(starts) - 1)
     ]
-    if math.prod(map(len, moves)) > _MOST_CELLS:
-        moves = [own[np.argsort(-tree.edges["visits"][own], kind="stable")[:_MOST_ROOT_MOVES]] for own in moves]
+    if not tree.nodes["is_solved"][root]:
+        cells, choosers = min(visits / _VISITS_A_ROOT_CELL, _MOST_CELLS), sum(len(own) > 1 for own in moves)
+        most = max(_LEAST_ROOT_MOVES, int(cells ** (1 / choosers)))
+        moves = [own[np.argsort(-tree.edges["visits"][own], kind="stable")[:most]] for own in moves]
     first = matrix.game.first
     first[1:] = np.cumsum(list(map(len, moves)))
     matrix.edges[: first[-1]] = np.concatenate(moves)

@@ -56,20 +56,20 @@ def tables(lab: Laboratory, budget: int | None, workers: int) -> list[Figure]:
         figures[0]._replace(note=_OWN_GAMES),
         *figures[1:],
         _ranking(runs, is_clocked=not budget),
-        *_causes(lab, workers),
+        *_causes(lab, budget or paper.CAUSE_BUDGET, workers),
     ]
 
 
-def _causes(lab: Laboratory, workers: int) -> list[Figure]:
+def _causes(lab: Laboratory, budget: int, workers: int) -> list[Figure]:
     if not (games := lab.chosen(paper.CAUSE_GAMES)):
         return []
     changes = {f"v{number}": change for number, change in enumerate(paper.CAUSES)}
-    players = {label: f"enhic:iterations={paper.CAUSE_BUDGET},{x}".rstrip(",") for label, x in changes.items()}
+    players = {label: f"enhic:iterations={budget},{x}".rstrip(",") for label, x in changes.items()}
     table = [["Options", *games]]
-    for label, runs in _play(lab, "arcade causes", games, players, workers).items():
+    for label, runs in _play(lab, f"arcade causes {budget}", games, players, workers).items():
         endings = [[_ending(run) for run in runs if run.game == game] for game in games]
         table.append([changes[label] or "-", *("/".join(str(own.count(x)) for x in range(3)) for own in endings)])
-    return [Figure(f"Why enhic loses: won/lost/out of steps, {paper.CAUSE_BUDGET:,} iterations a move", table, "", {})]
+    return [Figure(f"Why enhic loses: won/lost/out of steps, {budget:,} iterations a move", table, "", {})]
 
 
 def _ending(run: Run) -> int:

@@ -10,6 +10,7 @@ from ggp.players.registry import BUILT_IN
 from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.observation import Observation
+from tests.search.test_sound_play import corridor
 from tests.support.hidden import BOMB, DIALS
 from tests.support.shared import shared_files
 
@@ -97,3 +98,8 @@ def test_the_small_public_games(path):
     seats = [role for role in ggp.load(path, "prover").roles if role != "random"]
     record = gamemaster.match(path, ["auto:iterations=200", "random"][: len(seats)], seed=1)
     assert record.completed and record.errors == []
+
+
+def test_forced_steps_cost_a_search_over_information_sets_no_depth():
+    game = ggp.loads(corridor(300) + "(<= (sees p nothing) (does q nothing))")
+    assert answer_of("mcts:iterations=640,batch=64,c=200", game, "p", []).move == "left"

@@ -10,6 +10,7 @@ from ggp.learning.bestfirst.search import BestFirstSearch
 from ggp.reasoner.game import engine_of, facts_of
 from tests.support.learning import untrained
 from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, SIMULTANEOUS, THREE_ROLES, after
+from tests.support.small_games import KINDS, mean_values, small_game
 
 
 def new_search(game, state=None, threads=1, megabytes=64):
@@ -80,3 +81,11 @@ def test_a_dead_end_is_scored_and_an_endless_game_ends_with_its_budget():
     (search := new_search(ggp.loads(DEAD_END))).run()
     assert best(search, 0)[1:] == (30, "trap")
     assert new_search(ggp.loads(ENDLESS)).run(300) == 300
+
+
+@pytest.mark.parametrize("kind", ["general sum", "three roles"])
+def test_a_solved_game_has_the_values_of_random_ties(kind):
+    for seed in range(6):
+        game = small_game(random.Random(f"{kind} {seed}"), **KINDS[kind])
+        (search := new_search(ggp.loads(game.rules))).run()
+        assert best(search, 0).mean == pytest.approx(mean_values(game)("s0_0")[0], abs=0.2)

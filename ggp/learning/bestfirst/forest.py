@@ -148,6 +148,30 @@ def _set_chances(forest: Forest, parent: int, tallies: MoveTallies) -> None:
 
 
 @inlined
+def _is_outright_win(forest: Forest, child: int, mover: int) -> bool:
+    """A win that leaves others more than it must may have equals that leave them less, and so proves nothing."""
+    top, values = forest.best_values[mover], forest.values[child]
+    is_won = forest.nodes[child]["is_solved"] != 0 and values[mover] > top - _HALF_A_POINT
+    for role in range(len(values)):
+        is_won = is_won and (role == mover or values[role] < _HALF_A_POINT - top)
+    return bool(is_won)
+
+
+@inlined
+def _over_ties(forest: Forest, parent: int, best: int, role: int) -> float:
+    """A role's value, if the mover draws among the solved children that are as good for it as the best."""
+    node, values, ties, total = forest.nodes[parent], forest.values, 0, 0.0
+    for child in range(node["first_child"], node["first_child"] + node["children"] * forest.nodes[best]["is_solved"]):
+        if (
+            forest.nodes[child]["is_solved"]
+            and values[child, node["mover"]] > values[best, node["mover"]] - _HALF_A_POINT
+        ):
+            difference = values[child, role] - values[best, role]
+            ties, total = ties + 1, total + difference * (abs(difference) > _HALF_A_POINT)
+    return float(values[best, role] + total / max(ties, 1))
+
+
+@inlined
 def _take_best(forest: Forest, parent: int) -> bool:
     """Returns whether anything has changed."""
     node, values = forest.nodes[parent], forest.values
@@ -156,12 +180,12 @@ def _take_best(forest: Forest, parent: int) -> bool:
         are_all_solved &= forest.nodes[child]["is_solved"] != 0
         if values[child, mover] > values[best, mover]:
             best = child
-    is_won = forest.nodes[best]["is_solved"] != 0 and values[best, mover] > forest.best_values[mover] - _HALF_A_POINT
-    has_changed = are_all_solved or is_won
+    has_changed = are_all_solved or _is_outright_win(forest, best, mover)
     node["is_solved"] = has_changed
     for role in range(values.shape[1]):
-        has_changed |= values[parent, role] != _DISCOUNT * values[best, role]
-        values[parent, role] = _DISCOUNT * values[best, role]
+        value = _DISCOUNT * np.float32(_over_ties(forest, parent, best, role))
+        has_changed |= values[parent, role] != value
+        values[parent, role] = value
     return bool(has_changed)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
-from ggp.reasoner.batch import new_batch
+from ggp.reasoner.batch import MAX_PLIES, new_batch
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.stepper import States
 from ggp.runtime.arrays import Ints, IntTable
@@ -118,11 +118,13 @@ class _Forest:
     def _descend(
         self, particles: Particles, count: int, should_stop: Callable[[], bool]
     ) -> tuple[States, list[_Visits]]:
-        """A playout goes on until its game is over, or all roles have left their trees."""
+        """A playout goes on until its game is over, or all roles have left their trees. Only choices count as depth."""
         drawn = self._rng.permutation(particles.draw(count, self._rng))
         leaves, views, in_tree = particles.states[drawn], particles.views[drawn], np.tile(self._has_tree, (count, 1))
         playouts, path = np.arange(count), list[_Visits]()
-        while len(playouts) and len(path) < self._deepest and not should_stop():
+        for _ in range(MAX_PLIES):
+            if not len(playouts) or len(path) == self._deepest or should_stop():
+                break
             legal = self._stepper.legal_moves(leaves[playouts])
             if not (is_live := legal.is_live).any():
                 break
@@ -132,7 +134,8 @@ class _Forest:
             ply = Ply(views[playouts].view(np.int64), *legal, in_tree[playouts], moves, np.full_like(moves, NONE))
             choose_moves(self.table, ply, self._exploration)
             places, roles = np.nonzero(ply.entries != NONE)
-            path.append(_Visits(ply.entries[places, roles], playouts[places], roles))
+            if (legal.counts * self._has_tree > 1).any():
+                path.append(_Visits(ply.entries[places, roles], playouts[places], roles))
             leaves[playouts], percepts = self._stepper.advance_and_see(leaves[playouts], ply.moves)
             views[playouts], in_tree[playouts] = extended(views[playouts], ply.moves, percepts), ply.in_tree
             playouts = playouts[ply.in_tree.any(axis=1)]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ggp.runtime.arrays import DoubleTable
+from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import helper, inlined
 from ggp.search.mcts.params import COUNT, SQUARES, SUM, KernelParams
 from ggp.search.mcts.tree import SEVERAL, Edges, Tree
@@ -13,6 +14,7 @@ _DRAW = 50.0
 _LEAST_DEVIATION, _COIN_DEVIATION = 5.0, 50.0
 _RESULTS_FOR_A_VARIANCE, _VISITS_FOR_A_VARIANCE = 100, 16
 _MOST_OWN_SHARE = 0.92
+_ROOTS_OF_LOGS = np.array([math.sqrt(math.log(max(1, count))) for count in range(1024)], np.float32)
 
 
 @inlined
@@ -50,7 +52,9 @@ def exploration_bonus(tree: Tree, params: KernelParams, node: int, playouts: int
         is_in_turn = tree.nodes[node].chooser != SEVERAL
         own_share = is_in_turn * _MOST_OWN_SHARE * visits / (visits + _VISITS_FOR_A_VARIANCE)
         scale = math.sqrt(own_share * tree.nodes[node].variance + (1 - own_share) * overall) / _COIN_DEVIATION
-    return params.exploration * scale * math.sqrt(math.log(np.float32(visits + playouts - 1)))
+    count = visits + playouts - 1
+    root_of_log = _ROOTS_OF_LOGS[index(count)] if count < len(_ROOTS_OF_LOGS) else math.sqrt(math.log(count))
+    return float(params.exploration * scale * root_of_log)
 
 
 @helper

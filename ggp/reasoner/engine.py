@@ -129,8 +129,10 @@ class Engine(PlayoutPolicy):
     def stepper(self) -> Stepper:
         """A new stepper."""
 
-    def without_blunders(self, players: list[int], depth: int, most_work: float) -> PlayoutPolicy | None:
-        """Playouts that take wins at `depth` 1, and at 2 also avoid losses.
+    def without_blunders(
+        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True, prunes: bool = True
+    ) -> PlayoutPolicy | None:
+        """Playouts that take wins at `depth` 1, and at 2 also avoid losses. With `prunes`, leaves list no blunders.
 
         None if the engine has no such thing, or building it would mean looking at over `most_work` gates.
         """

@@ -16,6 +16,7 @@ from ggp.reasoner.observation import Observation
 from ggp.search.hidden.sampling import RegretSampler
 from ggp.search.hidden.sequences import count_histories, unfold
 from tests.hidden.test_playing import answer_of
+from tests.support.rules import ENDLESS
 
 # The player is not told which hand the coin is in, but may name only that one.
 UNKNOWN_MOVES = """(role p) (role random) (init fresh) (hand left) (hand right)
@@ -100,3 +101,7 @@ def test_a_game_whose_player_cannot_know_its_moves_is_left_to_the_search():
     game = ggp.loads(UNKNOWN_MOVES)
     assert finished(unfold(engine_of(game), 100)) is None
     assert answer_of("auto:iterations=10", game, "p", [Observation("wait", ())]).move == "pass"
+
+
+def test_a_game_without_an_end_has_endless_histories():
+    assert finished(count_histories(engine_of(ggp.loads(ENDLESS)), 1e9, seed=1)) == math.inf

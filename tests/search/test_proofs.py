@@ -175,3 +175,20 @@ def test_proofs_survive_compaction_and_two_threads():
         search.advance(
             [[move if r == role else own[0] for r, own in enumerate(engine.legal(state))]], state := states[move]
         )
+
+
+def test_tactics_can_guide_the_playouts_and_hide_no_move():
+    engine = engine_of(ggp.load("tic_tac_trio"))
+    simulators = [
+        engine.without_blunders([0, 1, 2], 2, 1e9, is_duel=False, prunes=x).simulator(1) for x in (True, False)
+    ]
+    batch, pruned = new_batch(1, 3, leaf_moves=40), 0
+    for state in some_states(engine, 60):
+        counts = []
+        for simulator in simulators:
+            simulator.start_from(engine.pack([state]))
+            simulator.run(batch, 1)
+            counts.append(batch.leaf_counts[0].tolist())
+        assert counts[1] == list(map(len, engine.legal(state)))
+        pruned += counts[0] != counts[1]
+    assert pruned > 5

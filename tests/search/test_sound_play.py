@@ -186,3 +186,25 @@ def test_a_tree_is_kept_through_forced_steps():
         assert moves[0] in engine.legal(state)[0]
         search.advance([moves], state := engine.advance(state, moves))
     assert search.statistics(0)[0].move == "(try 7)" and np.sum([row.visits for row in search.statistics(0)]) > 1000
+
+
+# Bob is beaten unless Ann keeps 60. He may resign in three ways, so that Ann wins, or hold out, so that Cat does.
+KINGMAKER = """(role ann) (role bob) (role cat) (init (at start))
+(<= (legal ?role wait) (role ?role) (not (acts ?role)))
+(way start ann keep kept) (way start ann risk beaten) (way beaten bob hold held) (way held cat finish lost)
+(way beaten bob quit1 won) (way beaten bob quit2 won) (way beaten bob quit3 won)
+(<= (acts ?role) (true (at ?s)) (way ?s ?role ?move ?t))
+(<= (legal ?role ?move) (true (at ?s)) (way ?s ?role ?move ?t))
+(<= (next (at ?t)) (true (at ?s)) (way ?s ?role ?move ?t) (does ?role ?move))
+(pays kept 60 40 0) (pays won 100 0 0) (pays lost 0 0 100) (<= terminal (true (at ?s)) (pays ?s ?a ?b ?c))
+(<= (goal ann ?a) (true (at ?s)) (pays ?s ?a ?b ?c)) (<= (goal bob ?b) (true (at ?s)) (pays ?s ?a ?b ?c))
+(<= (goal cat ?c) (true (at ?s)) (pays ?s ?a ?b ?c))"""
+
+
+@pytest.mark.parametrize(
+    ("rules", "risk"),
+    [(KINGMAKER, 0), (KINGMAKER.replace("finish lost", "finish won").replace("quit1 won", "quit1 lost"), 75)],
+    ids=["against us", "for us"],
+)
+def test_a_beaten_rival_may_hold_out_or_may_not(rules, risk):
+    assert values_of(searched(ggp.loads(rules), 2000)[0]) == {"keep": 60, "risk": risk}

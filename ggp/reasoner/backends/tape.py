@@ -68,6 +68,8 @@ class Tape(NamedTuple):
     slots: Slots
     goals: IntTable  # [goal]: a role and a value, by rising value
     costs: Ints  # [mode]: the gates of a ply before they were mapped, and so the same on every machine
+    listed: int
+    """The register from which `LEGAL_PHASE` leaves the slots that a search may choose from. Playouts go by `legal`."""
     scores_each_ply: bool
     """`LEGAL_PHASE` gives the goals too, since that takes less than keeping the last states to score them later."""
 

@@ -27,11 +27,18 @@ from ggp.runtime.arrays import Bytes, Ints, IntTable
 _FEW_GATES = 16
 
 
-def lay_out(whole: Propnet, modes: Sequence[Propnet], goals: IntTable, possible: Sequence[Ints] | None = None) -> Tape:
+def lay_out(
+    whole: Propnet,
+    modes: Sequence[Propnet],
+    goals: IntTable,
+    possible: Sequence[Ints] | None = None,
+    *,
+    lists_possible: bool = False,
+) -> Tape:
     """The tape for a propnet and its modes.
 
     A mode has a slot for each move whose wire is not false in its `legal`. If `possible` gives other wires for that,
-    the modes are for playouts alone.
+    the modes are for playouts alone. With `lists_possible` a search is shown those, in the registers of `does`.
     """
     is_for_steppers, possible = not possible, possible or [mode.legal for mode in modes]
     sizes = (len(whole.next), 1, len(whole.legal), len(whole.legal), *map(len, (goals, whole.probes, whole.percepts)))
@@ -41,8 +48,10 @@ def lay_out(whole: Propnet, modes: Sequence[Propnet], goals: IntTable, possible:
     writer.add(0, whole, {SEES_PHASE: _from(places.percepts, whole.percepts)})
     for mode, propnet in enumerate([whole, *modes]):
         legal = _from(places.terminal, propnet.terminal, propnet.legal[slots.move[mode, : slots.first[mode, -1]]])
-        scores = _from(places.goals, propnet.goals, propnet.probes)
-        everything = Outputs(*map(np.concatenate, zip(legal, scores, strict=True)))
+        if lists_possible:
+            wires = [whole.legal, *possible][mode][slots.move[mode, : slots.first[mode, -1]]]
+            legal = _joined(legal, _from(places.does, wires))
+        everything = _joined(legal, scores := _from(places.goals, propnet.goals, propnet.probes))
         changing = np.flatnonzero(propnet.next != 2 * (FIRST_FACT + np.arange(len(propnet.next)))).astype(np.int32)
         successor = Outputs(propnet.next[changing], FIRST_FACT + changing)
         # Playouts seldom read goals. Sharing gates with costly ones would keep registers busy at every step.
@@ -60,8 +69,8 @@ def lay_out(whole: Propnet, modes: Sequence[Propnet], goals: IntTable, possible:
             writer.alias(mode, ADVANCE_PHASE, LEGAL_PHASE, NEXT_PHASE)
         elif is_for_steppers:
             writer.add(mode, propnet, {ADVANCE_PHASE: successor})
-    places = places._replace(end=writer.registers)
-    return Tape(writer.program(), places, slots, goals, np.array(costs, np.int32), scores_each_ply)
+    places, listed = places._replace(end=writer.registers), places.does if lists_possible else places.legal
+    return Tape(writer.program(), places, slots, goals, np.array(costs, np.int32), listed, scores_each_ply)
 
 
 def _has_cheap_goals(whole: Propnet) -> bool:
@@ -74,6 +83,10 @@ def _has_cheap_goals(whole: Propnet) -> bool:
 
 def _from(first_register: int, *wires: Ints) -> Outputs:
     return Outputs(joined := np.concatenate(wires), first_register + np.arange(len(joined), dtype=np.int32))
+
+
+def _joined(one: Outputs, other: Outputs) -> Outputs:
+    return Outputs(*map(np.concatenate, zip(one, other, strict=True)))
 
 
 def _slots(allowed_in_modes: Sequence[Bytes], first_move: Ints) -> Slots:

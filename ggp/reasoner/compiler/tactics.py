@@ -3,7 +3,8 @@
 To *win* is to end the game with one's highest goal, and the others' lowest. Putting the rules for `next`, with one move
 fixed, into those for the end gives a wire "this move wins". Doing so again gives "this move lets another role win".
 Then a role that can win has no other moves, and one that can avoid a loss does. Only moves that are no better than
-some other are left out, so a proof in this game holds in the real one.
+some other are left out, so in a *duel* of two players with a fixed sum, a proof in this game holds in the real one.
+Elsewhere it matters which of its equal moves a role makes, so a search sees all of them unless it `prunes`.
 """
 
 from typing import NamedTuple
@@ -45,7 +46,7 @@ class _Turn(NamedTuple):
 
 
 def without_blunders(
-    compiled: CompiledGame, players: list[int], depth: int, most_work: float
+    compiled: CompiledGame, players: list[int], depth: int, most_work: float, is_duel: bool, prunes: bool
 ) -> tuple[Tape, ModeSchedule] | None:
     """A tape whose playouts take wins, and at `depth` 2 avoid losses. None if that takes over `most_work` gates."""
     if compiled.propnet.gate_count > _MOST_GAME_GATES:
@@ -57,12 +58,13 @@ def without_blunders(
         wins = [{role: _winning_moves(turn, role, endings) for role in turn.moves} for turn in turns]
         threats = [_threats(turn, own, endings) for turn, own in zip(turns, wins, strict=True)]
         tactical = [
-            _filtered(turn, own, threats[(number + 1) % len(turns)] if depth > 1 else None)
+            _filtered(turn, own, threats[(number + 1) % len(turns)] if depth > 1 else None, is_duel)
             for number, (turn, own) in enumerate(zip(turns, wins, strict=True))
         ]
     except TooComplex:
         return None
-    return lay_out(compiled.propnet, tactical, compiled.tape.goals, [mode.legal for mode in modes]), schedule
+    possible = [turn.legal for turn in turns]
+    return lay_out(compiled.propnet, tactical, compiled.tape.goals, possible, lists_possible=not prunes), schedule
 
 
 def _simple_ends(whole: Propnet) -> Ints:
@@ -124,14 +126,14 @@ def _threats(turn: _Turn, wins: dict[int, Ints], endings: Propnet) -> Propnet:
     )
 
 
-def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Propnet | None) -> Propnet:
+def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Propnet | None, is_duel: bool) -> Propnet:
     builder, legal = turn.builder, turn.legal.copy()
     for role, moves in turn.moves.items():
         sensible = own = turn.legal[moves]
         if threats:
             safe = builder.and2(own, turn.after_each_move(role, threats, threats.probes[role]) ^ 1)
-            # Where all moves lose, one of them is enough to prove it.
-            sensible = _preferring(builder, safe, builder.and2(own, builder.any_before(own) ^ 1))
+            # Where all moves lose a duel, one of them is enough to prove it.
+            sensible = _preferring(builder, safe, builder.and2(own, builder.any_before(own) ^ 1) if is_duel else own)
         legal[moves] = _preferring(builder, wins[role], sensible)
     return builder.propnet(terminal=turn.terminal, legal=legal, next=turn.next)
 

@@ -94,8 +94,10 @@ class Circuit(Engine):
     def stepper(self) -> Stepper:
         return LaneStepper(self.compiled, self.loaded)
 
-    def without_blunders(self, players: list[int], depth: int, most_work: float) -> PlayoutPolicy | None:
-        tactics = without_blunders(self.compiled, players, depth, most_work)
+    def without_blunders(
+        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True, prunes: bool = True
+    ) -> PlayoutPolicy | None:
+        tactics = without_blunders(self.compiled, players, depth, most_work, is_duel, prunes)
         return LoadedTape(*tactics) if tactics else None
 
     def _numbers(self, state: Facts) -> list[int]:

@@ -96,8 +96,8 @@ def _visit_leaves(context: PlayoutContext, batch: Batch, mode: int) -> None:
         keep(lanes.registers[places.facts : places.terminal], context.records.leaves, at_leaf)
     if batch.leaf_moves.shape[1]:
         store(lanes.masks, AT_LEAF, at_leaf & load(lanes.masks, ALIVE))
-        legal = lanes.registers[places.legal :]
-        list_leaf_moves(context.tape.slots, mode, legal, lanes, context.records.numbers, batch)
+        listed = lanes.registers[context.tape.listed :]
+        list_leaf_moves(context.tape.slots, mode, listed, lanes, context.records.numbers, batch)
         move_leaves_on(lanes, batch)
     else:
         store(lanes.masks, AT_LEAF, splat(0))

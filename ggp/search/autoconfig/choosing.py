@@ -24,6 +24,7 @@ _MOST_GOAL = 30_000  # Bounds are kept in 16 bits.
 _WORK_A_SECOND, _GAME_GATES_A_SECOND = 2e8, 150_000
 _MOST_COST_OF_SEEING = {1: 3.0, 2: 2.8}  # For each depth, as a multiple of the depth before.
 _MOST_GATES_TO_SEE_FURTHER = 30_000
+_DIGITS_OF_A_LARGE_GAME = 8  # Of its number of lines.
 _SUDDEN_ENDS, _MOST_STRETCH, _LEAST_VARIANCE_KEPT = 0.9, 2.5, 0.6
 
 _LOW_CORRELATION, _SOME_CORRELATION, _HIGH_CORRELATION = 0.3, 0.42, 0.52
@@ -104,6 +105,14 @@ class _Study:
     def _is_wide(self) -> bool:
         return self.profile.opening_width >= _WIDE
 
+    def _may_prune(self) -> bool:
+        """Whether the tree may lack the blunders. Beyond a duel that takes a beaten rival to go on blocking.
+
+        Rivals do, and it makes the search much deeper. But it is no proof, so a game that may be solved does without.
+        """
+        is_large = self.profile.mean_plies * math.log10(max(1, self.profile.opening_width)) > _DIGITS_OF_A_LARGE_GAME
+        return self._is_duel or (is_large and self.profile.has_outright_wins)
+
     def _timing_matters(self) -> bool:
         """Among few moves the search sees most of it for itself."""
         return self._correlation < (_SOME_CORRELATION if self._is_wide else _LOW_CORRELATION)
@@ -138,20 +147,14 @@ class _Study:
         return is_costly or self._timing_matters()
 
     def _tactics(self) -> tuple[int, PlayoutPolicy | None]:
-        """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter.
-
-        They must leave out no move that is as good for the mover as those they keep, but differs for another player.
-        """
+        """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
         if self.options.decisive is not None:
             policies = ((depth, self._policy(depth)) for depth in range(self.options.decisive, 0, -1))
             return next((pair for pair in policies if pair[1]), (0, None))
-        if self.profile.goal_sum == NONE and not self.profile.has_outright_wins:
-            return 0, None
         shallow, stretch = self._tried(1, self.engine)
         if not shallow or stretch > _SUDDEN_ENDS:
             return 0, None
-        may_see_further = self._is_duel and shallow.ply_cost < _MOST_GATES_TO_SEE_FURTHER
-        deep = self._tried(2, shallow)[0] if may_see_further else None
+        deep = self._tried(2, shallow)[0] if shallow.ply_cost < _MOST_GATES_TO_SEE_FURTHER else None
         return (2, deep) if deep else (1, shallow)
 
     def _tried(self, depth: int, simpler: PlayoutPolicy) -> tuple[PlayoutPolicy | None, float]:
@@ -174,7 +177,8 @@ class _Study:
         propnet, seconds = self.engine.propnet, min(2.0, self.budget.time_left() / 2)
         if propnet and propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
             return None
-        return self.engine.without_blunders(seats_among(self.engine.roles), depth, _WORK_A_SECOND * seconds)
+        players, work = seats_among(self.engine.roles), _WORK_A_SECOND * seconds
+        return self.engine.without_blunders(players, depth, work, is_duel=self._is_duel, prunes=self._may_prune())
 
     def _with_value(self, config: SearchConfig) -> SearchConfig:
         trainer = ValueTrainer(

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.state_table import StateTable
 from ggp.reasoner.stepper import LegalMoves, spread
@@ -80,7 +81,9 @@ class RegretSampler:
         engine, games, steps = self._engine, np.arange(count), list[_Step]()
         states, views = engine.pack([engine.initial]).repeat(count, axis=0), first_views(count, len(engine.roles))
         learners = self._rng.choice(self._seats, count)
-        while (is_live := (legal := self._stepper.legal_moves(states[games])).is_live).any():
+        for _ in range(MAX_PLIES):
+            if not (is_live := (legal := self._stepper.legal_moves(states[games])).is_live).any():
+                break
             games, legal = games[is_live], legal.only_states(is_live)
             moves = legal.at_random(slice(None), self._rng)
             for seat in self._seats:

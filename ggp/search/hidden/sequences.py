@@ -4,12 +4,14 @@ A *history* is a way through the game from its start. A *sequence* is one player
 named by the last of them: an information set and a move there. Sequence 0 is the one without any choice.
 """
 
+import math
 from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.stepper import LegalMoves, States
 from ggp.runtime.arrays import Doubles, DoubleTable, Ints, IntTable, Longs, WordTable
@@ -64,15 +66,15 @@ def count_histories(engine: Engine, most: float, seed: int) -> Generator[None, N
     """About how many there are, from the branching along random games, as Knuth did. It stops once past `most`."""
     stepper, rng, probes = engine.stepper(), np.random.default_rng(seed), min(_PROBES, 8 * engine.search_batch)
     states, widths, count = engine.pack([engine.initial] * probes), np.ones(probes), 1.0
-    while count <= most and (is_live := (legal := stepper.legal_moves(states)).is_live).any():
+    for _ in range(MAX_PLIES):
+        if count > most or not (is_live := (legal := stepper.legal_moves(states)).is_live).any():
+            return count
         legal = legal.only_states(is_live)
         widths = widths[is_live] * legal.counts.prod(axis=1, dtype=np.float64)
-        states, count = (
-            stepper.advance(states[is_live], legal.at_random(slice(None), rng)),
-            count + widths.sum() / probes,
-        )
+        states = stepper.advance(states[is_live], legal.at_random(slice(None), rng))
+        count += widths.sum() / probes
         yield
-    return count
+    return math.inf
 
 
 def unfold(engine: Engine, most: float) -> Generator[None, None, WholeGame | None]:

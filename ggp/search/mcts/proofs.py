@@ -1,7 +1,8 @@
 """Proofs where one player chooses: MCTS-Solver with score bounds, after Winands, and Cazenave and Saffidine.
 
 Each role is taken to play for its own highest goal. A node's bounds hold however it chooses between moves that are
-equally good for it. The values of a solved node are those if it chooses among them at random.
+equally good for it. The values of a solved node are those if it chooses among them at random. But a beaten
+player tends to hold out for as long as it can, so the others count on no more than that would give them.
 """
 
 import numpy as np
@@ -29,6 +30,13 @@ def is_clear_win(tree: Tree, params: KernelParams, goals: Ints, role: int) -> bo
     """Whether no ending is better for a role, and none as good differs for another player."""
     is_alone = not params.ties_matter or params.outright_wins
     return bool(is_alone and goals[role] >= tree.goal_range[2 * role + 1])
+
+
+@inlined
+def _is_defeat(tree: Tree, role: int, value: float) -> bool:
+    """Whether a role gets its lowest goal, in a game in which it has others."""
+    lowest, highest = tree.goal_range[2 * role], tree.goal_range[2 * role + 1]
+    return bool(value < lowest + _NEAR_TIE and highest > lowest + 1)
 
 
 @inlined
@@ -63,7 +71,7 @@ def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
         low, high = bound_of(tree, edge.child, 2 * chooser), bound_of(tree, edge.child, 2 * chooser + 1)
         if is_solved(tree, edge.child):
             low = high = round(value_of(tree, edge.child, chooser))
-            tree.nodes[node].has_fallback |= params.ties_matter or low > tree.goal_range[2 * chooser]
+            tree.nodes[node].has_fallback |= not _is_defeat(tree, chooser, low)
         elif high >= least_wanted or is_forced(tree, node):
             high, is_finished = max(high, low + 1), False
         else:
@@ -104,13 +112,33 @@ def _average_the_best(tree: Tree, node: int, best: float, sums: Floats, playouts
 
 
 @inlined
+def _plies_by(tree: Tree, node: int, child: int) -> int:
+    """From a node to the end, by way of a solved child."""
+    return int(min(FAR, tree.nodes[child].distance + tree.nodes[child].ply - tree.nodes[node].ply))
+
+
+@inlined
+def _allow_for_resistance(tree: Tree, node: int, best: float) -> None:
+    """Lower a node's means to those over its longest defeats."""
+    for role in range(tree.means.shape[1]):
+        total, count = 0.0, 0
+        for number in range(*_choices(tree, node)):
+            child = tree.edges[number].child
+            if (
+                _is_among_the_best(tree, node, number, best)
+                and _plies_by(tree, node, child) == tree.nodes[node].distance
+            ):
+                total, count = total + value_of(tree, child, role), count + 1
+        tree.means[node, role] = min(tree.means[node, role], total / max(count, 1))
+
+
+@inlined
 def _distance(tree: Tree, node: int, best: float) -> int:
     """The chooser wins as soon as it can, and loses as late."""
     own, soonest, latest = 2 * tree.nodes[node].chooser, FAR, 0
     for number in range(*_choices(tree, node)):
         if _is_among_the_best(tree, node, number, best):
-            child = tree.nodes[tree.edges[number].child]
-            plies = min(FAR, child.distance + child.ply - tree.nodes[node].ply)
+            plies = _plies_by(tree, node, tree.edges[number].child)
             soonest, latest = min(soonest, plies), max(latest, plies)
     return soonest if 2 * best > tree.goal_range[own] + tree.goal_range[own + 1] else latest
 
@@ -138,6 +166,8 @@ def tighten(tree: Tree, params: KernelParams, node: int, bounds: Ints) -> bool:
     if best >= tree.bounds[node, 2 * tree.nodes[node].chooser]:
         _average_the_best(tree, node, best, tree.means[node], 1, 0)
         tree.nodes[node].distance = _distance(tree, node, best)
+        if params.ties_matter and _is_defeat(tree, tree.nodes[node].chooser, best):
+            _allow_for_resistance(tree, node, best)
         tree.nodes[node].is_solved = tree.nodes[node].is_closed = 1
         return True
     return has_changed

@@ -18,7 +18,7 @@ from reproduction import enhic_paper as paper
 from reproduction.figures import Figure, shown
 from reproduction.laboratory import Laboratory
 
-_ROUNDS = 2  # Of five levels each.
+_ROUNDS, _CAUSE_ROUNDS = 2, 8  # Of five levels each.
 _OVERRUN = paper.PLAY_CLOCK - 0.0002  # A record has this time, or a little more, for a player that was still thinking.
 _OWN_GAMES = (
     "The games and their levels are our own versions in GDL, and not those of the GVG-AI framework that the paper "
@@ -45,7 +45,7 @@ def tables(lab: Laboratory, budget: int | None, workers: int) -> list[Figure]:
     if not (games := lab.chosen(paper.GAMES)):
         return []
     players = {label: _on_budget(player, budget) for label, player in paper.PLAYERS.items()}
-    runs = _play(lab, f"arcade {budget} iterations" if budget else "arcade", games, players, workers)
+    runs = _play(lab, f"arcade {budget} iterations" if budget else "arcade", games, players, _ROUNDS, workers)
     effort = f"{budget:,} iterations" if budget else f"{1000 * paper.PLAY_CLOCK:g} ms"
     setting = f"{len(runs['enhic']) // len(games)} matches a cell, {effort} a move"
     figures = []
@@ -66,7 +66,7 @@ def _causes(lab: Laboratory, budget: int, workers: int) -> list[Figure]:
     changes = {f"v{number}": change for number, change in enumerate(paper.CAUSES)}
     players = {label: f"enhic:iterations={budget},{x}".rstrip(",") for label, x in changes.items()}
     table = [["Options", *games]]
-    for label, runs in _play(lab, f"arcade causes {budget}", games, players, workers).items():
+    for label, runs in _play(lab, f"arcade causes {budget}", games, players, _CAUSE_ROUNDS, workers).items():
         endings = [[_ending(run) for run in runs if run.game == game] for game in games]
         table.append([changes[label] or "-", *("/".join(str(own.count(x)) for x in range(3)) for own in endings)])
     return [Figure(f"Why enhic loses: won/lost/out of steps, {budget:,} iterations a move", table, "", {})]
@@ -76,13 +76,13 @@ def _ending(run: Run) -> int:
     return 0 if run.victory else 1 if len(run.times) < USUAL_STEPS else 2
 
 
-def _play(lab: Laboratory, name: str, games: Sequence[str], players: dict[str, str], workers: int) -> Runs:
+def _play(lab: Laboratory, name: str, games: Sequence[str], players: dict[str, str], rounds: int, workers: int) -> Runs:
     levels = {level: ggp.load(level) for game in games for level in bundled_levels(game)}
     for level in levels.values():  # The heuristic's circuit goes into the cache now, and not on a start clock.
         with_engine(on_prover(with_feature_probes(rules_of(level), level.roles[0])))
     named, clocks = [f"{label}={x}" for label, x in players.items()], (paper.START_CLOCK, paper.PLAY_CLOCK)
     runs: Runs = {label: [] for label in players}
-    for record in lab.records(name, list(levels), named, _ROUNDS, clocks, workers):
+    for record in lab.records(name, list(levels), named, rounds, clocks, workers):
         runs[record.players[0]].append(_run_of(record, levels[record.game]))
     return runs
 

@@ -208,3 +208,18 @@ KINGMAKER = """(role ann) (role bob) (role cat) (init (at start))
 )
 def test_a_beaten_rival_may_hold_out_or_may_not(rules, risk):
     assert values_of(searched(ggp.loads(rules), 2000)[0]) == {"keep": 60, "risk": risk}
+
+
+@pytest.mark.parametrize(
+    ("players", "rounds", "option", "is_mixed"),
+    [(2, 40, None, True), (3, 2, None, True), (3, 40, None, False), (3, 40, True, True), (2, 2, False, False)],
+)
+def test_only_a_large_game_of_many_players_does_without_equilibria(players, rounds, option, is_mixed):
+    rules = "".join(f"(role p{seat})" for seat in range(players))
+    rules += "".join(f"(then {step} {step + 1})" for step in range(rounds))
+    rules += f"""(init (step 0)) (side heads) (side tails) (<= (legal ?p ?side) (role ?p) (side ?side))
+    (<= (next (step ?b)) (true (step ?a)) (then ?a ?b)) (<= (next (lucky ?p)) (does ?p heads))
+    (<= terminal (true (step {rounds})))
+    (<= (goal ?p 100) (true (lucky ?p))) (<= (goal ?p 0) (role ?p) (not (true (lucky ?p))))"""
+    options = AutoOptions(iterations=1000, mixed=option)
+    assert study(engine_of(ggp.loads(rules)), options, 1, Budget(lambda: math.inf, 1000)).mixed == is_mixed

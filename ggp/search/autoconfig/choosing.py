@@ -74,7 +74,7 @@ class _Study:
 
     def complete(self, config: SearchConfig) -> SearchConfig:
         options, (depth, tactics) = self.options, self._tactics()
-        config = dataclasses.replace(config, tactics=tactics)
+        config = dataclasses.replace(config, tactics=tactics, mixed=_given(options.mixed, self._suits_mixing))
         # Playouts that see threats know more than a linear value does.
         if _given(options.value, lambda: depth < 2 and self._may_suit_a_value()):
             config = self._with_value(config)
@@ -105,13 +105,20 @@ class _Study:
     def _is_wide(self) -> bool:
         return self.profile.opening_width >= _WIDE
 
+    @property
+    def _is_large(self) -> bool:
+        return self.profile.mean_plies * math.log10(max(1, self.profile.opening_width)) > _DIGITS_OF_A_LARGE_GAME
+
+    def _suits_mixing(self) -> bool:
+        """Among three or more an equilibrium promises nothing, and far from the end the playouts' means play better."""
+        return len(seats_among(self.engine.roles)) <= 2 or not self._is_large
+
     def _may_prune(self) -> bool:
         """Whether the tree may lack the blunders. Beyond a duel that takes a beaten rival to go on blocking.
 
         Rivals do, and it makes the search much deeper. But it is no proof, so a game that may be solved does without.
         """
-        is_large = self.profile.mean_plies * math.log10(max(1, self.profile.opening_width)) > _DIGITS_OF_A_LARGE_GAME
-        return self._is_duel or (is_large and self.profile.has_outright_wins)
+        return self._is_duel or (self._is_large and self.profile.has_outright_wins)
 
     def _timing_matters(self) -> bool:
         """Among few moves the search sees most of it for itself."""

@@ -16,12 +16,11 @@ from ggp.runtime.interruption import after_share
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.hidden.regret import Choice, RegretMinimiser
 from ggp.search.hidden.sampling import RegretSampler
-from ggp.search.hidden.sequences import count_histories, unfold
+from ggp.search.hidden.sequences import BYTES_A_HISTORY, count_histories, unfold
 from ggp.search.options import TreeOptions
 
 _HISTORIES_A_SECOND, _HISTORIES_AN_ITERATION, _LEAST_HISTORIES = 200_000, 50, 20_000
 _PROVER_SLOWDOWN = 50
-_BYTES_A_HISTORY = 200
 _DOUBT_IN_THE_COUNT = 3
 _TIMES_LARGER_TO_SAMPLE, _LEAST_COVERAGE = 1000, 0.9
 _TOLERANCE, _LEAST_SHARE = 0.005, 0.002
@@ -77,7 +76,7 @@ class EquilibriumPlayer(InformationSetMcts):
         iterations, engine = self.options.iterations, engine_of(turn.game)
         affordable = _HISTORIES_AN_ITERATION * iterations if iterations else _HISTORIES_A_SECOND * turn.time_left
         most = max(affordable, _LEAST_HISTORIES) / (_PROVER_SLOWDOWN if engine.is_serial else 1)
-        return min(most, obtainable_bytes(self.options.memory) / _BYTES_A_HISTORY)
+        return min(most, obtainable_bytes(self.options.memory) / BYTES_A_HISTORY)
 
     def _find_a_solver(self, engine: Engine, most: float, seed: int) -> Iterator[None]:
         count = yield from count_histories(engine, _TIMES_LARGER_TO_SAMPLE * most, seed)

@@ -1,4 +1,4 @@
-"""The set-up and the numbers of Babadi, Omoomi and Kendall, "EnHiC" (2015),."""
+"""The set-up and the numbers of Babadi, Omoomi and Kendall, "EnHiC" (2015)."""
 
 START_CLOCK, PLAY_CLOCK = 1, 0.04
 GAMES = (

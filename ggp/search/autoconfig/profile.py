@@ -14,10 +14,8 @@ from ggp.runtime.interruption import after_share
 from ggp.search.mcts.tree import NONE, goal_range
 
 _CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
-_MOST_PROVER_GAMES, _PROVER_PLIES = (
-    256,
-    1000,
-)  # Proofs rest on how the games ended, so short ones are played more often.
+# Proofs rest on how the games ended, so short ones are played more often.
+_MOST_PROVER_GAMES, _PROVER_PLIES = 256, 1000
 _OPENING_PLIES = 6
 
 
@@ -66,10 +64,8 @@ def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> Ga
     """Play random games, and sum them up. None if it was stopped."""
     if not (batch := random_games(engine, engine.simulator(seed), should_stop)):
         return None
-    if (
-        engine.is_serial
-        and (games := int(min(_MOST_PROVER_GAMES, _PROVER_PLIES / (1 + batch.plies.mean())))) > _PROVER_GAMES
-    ):
+    games = int(min(_MOST_PROVER_GAMES, _PROVER_PLIES / (1 + batch.plies.mean())))
+    if engine.is_serial and games > _PROVER_GAMES:
         batch = random_games(engine, engine.simulator(seed), should_stop, games) or batch
     goals = batch.goals[:, seats := seats_among(engine.roles)]
     lowest, highest = goal_range(engine).reshape(-1, 2)[seats].T

@@ -17,6 +17,7 @@ from ggp.reasoner.stepper import LegalMoves, States
 from ggp.runtime.arrays import Doubles, DoubleTable, Ints, IntTable, Longs, WordTable
 from ggp.search.hidden.particles import all_picks, extended, first_views
 
+BYTES_A_HISTORY = 200
 _PASSES_AT_ONCE = 8
 _PROBES = 64
 

@@ -7,11 +7,10 @@ import numpy as np
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.engine import Engine
 from ggp.search.hidden.regret import RegretMinimiser
-from ggp.search.hidden.sequences import WholeGame, count_histories, unfold
+from ggp.search.hidden.sequences import BYTES_A_HISTORY, WholeGame, count_histories, unfold
 from ggp.search.solving.solution import MOST_RULES, Solution, StrategyRule, strategy_rule
 from ggp.wording import counted
 
-_BYTES_A_HISTORY = 200
 _TOLERANCE, _LEAST_REACH = 1e-4, 1e-3
 
 
@@ -19,7 +18,7 @@ def solve_with_hidden_information(
     engine: Engine, memory: int, stop_unfolding: Callable[[], bool], should_stop: Callable[[], bool]
 ) -> Solution | None:
     """By regret minimisation. None if the game has too many histories."""
-    if not (whole := _whole_game(engine, memory / _BYTES_A_HISTORY, stop_unfolding)):
+    if not (whole := _whole_game(engine, memory / BYTES_A_HISTORY, stop_unfolding)):
         return None
     seats, form, roles = seats_among(engine.roles), whole.form, range(len(engine.roles))
     (minimiser := RegretMinimiser(whole, seats, _TOLERANCE)).run(np.inf, should_stop)

@@ -51,12 +51,12 @@ class Hindsight:
         self._role, self._chance, self.highest_goal = role, 1 - role, highest_goal
 
     def outlook(self, state: Facts, should_stop: Callable[[], bool]) -> Outlook:
-        """For a state in which the player has at most `MOST_MOVES`. If it is stopped, it has fewer wins."""
+        """For a state in which the player has at most `MOST_MOVES`. If it is stopped, it sees less far."""
         root, moves = self._engine.pack([state]), len(self._engine.legal(state)[self._role])
-        safety, plies = self._safety(root, moves), self._plan(root, moves, should_stop)
+        safety, plies = self._safety(root, moves, should_stop), self._plan(root, moves, should_stop)
         return Outlook(np.isfinite(plies).mean(axis=0), safety, safety * (_DISCOUNT**plies).mean(axis=0))
 
-    def _safety(self, root: States, moves: int) -> Doubles:
+    def _safety(self, root: States, moves: int, should_stop: Callable[[], bool]) -> Doubles:
         """For each move, the chance not to have lost after a few plies, if the player does its best."""
         stepper, levels = self._stepper, list[tuple[IntTable, Doubles, Longs, Longs]]()
         states, counts = root, stepper.inspect(root).legal_counts
@@ -69,6 +69,8 @@ class Hindsight:
             _, kept, kinds = np.unique(stepper.hashes(children[live]), return_index=True, return_inverse=True)
             levels.append((counts, (goals >= self.highest_goal).astype(float), live, kinds))
             states, counts = children[live[kept]], their_counts[live[kept]]
+            if should_stop():
+                break
         survival, by_move = np.ones(len(states)), np.ones(moves)
         for counts, outcomes, live, kinds in reversed(levels):
             outcomes[live] = survival[kinds]

@@ -24,7 +24,6 @@ _MOST_GOAL = 30_000  # Bounds are kept in 16 bits.
 _WORK_A_SECOND, _GAME_GATES_A_SECOND = 2e8, 150_000
 _MOST_COST_OF_SEEING = {1: 3.0, 2: 2.8}  # For each depth, as a multiple of the depth before.
 _MOST_GATES_TO_SEE_FURTHER = 30_000
-_DIGITS_OF_A_LARGE_GAME = 8  # Of its number of lines.
 _SUDDEN_ENDS, _MOST_STRETCH, _LEAST_VARIANCE_KEPT = 0.9, 2.5, 0.6
 
 _LOW_CORRELATION, _SOME_CORRELATION, _HIGH_CORRELATION = 0.3, 0.42, 0.52
@@ -46,7 +45,7 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Se
         least_variance=profile.goal_variance if profile else 0,
         thrifty=True,
         solver=options.solver,
-        mixed=options.mixed is not False,
+        mixed=_given(options.mixed, lambda: _suits_mixing(engine, profile)),
         goal_sum=profile.goal_sum if profile else NONE,
         outright_wins=bool(profile and profile.has_outright_wins),
     )
@@ -59,6 +58,11 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Se
 
 def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
     return otherwise() if option is None else option
+
+
+def _suits_mixing(engine: Engine, profile: GameProfile | None) -> bool:
+    """Among three or more an equilibrium promises nothing, and far from the end the playouts' means play better."""
+    return len(seats_among(engine.roles)) <= 2 or bool(profile and not profile.is_large)
 
 
 @dataclasses.dataclass
@@ -74,7 +78,7 @@ class _Study:
 
     def complete(self, config: SearchConfig) -> SearchConfig:
         options, (depth, tactics) = self.options, self._tactics()
-        config = dataclasses.replace(config, tactics=tactics, mixed=_given(options.mixed, self._suits_mixing))
+        config = dataclasses.replace(config, tactics=tactics)
         # Playouts that see threats know more than a linear value does.
         if _given(options.value, lambda: depth < 2 and self._may_suit_a_value()):
             config = self._with_value(config)
@@ -105,20 +109,12 @@ class _Study:
     def _is_wide(self) -> bool:
         return self.profile.opening_width >= _WIDE
 
-    @property
-    def _is_large(self) -> bool:
-        return self.profile.mean_plies * math.log10(max(1, self.profile.opening_width)) > _DIGITS_OF_A_LARGE_GAME
-
-    def _suits_mixing(self) -> bool:
-        """Among three or more an equilibrium promises nothing, and far from the end the playouts' means play better."""
-        return len(seats_among(self.engine.roles)) <= 2 or not self._is_large
-
     def _may_prune(self) -> bool:
         """Whether the tree may lack the blunders. Beyond a duel that takes a beaten rival to go on blocking.
 
         Rivals do, and it makes the search much deeper. But it is no proof, so a game that may be solved does without.
         """
-        return self._is_duel or (self._is_large and self.profile.has_outright_wins)
+        return self._is_duel or (self.profile.is_large and self.profile.has_outright_wins)
 
     def _timing_matters(self) -> bool:
         """Among few moves the search sees most of it for itself."""

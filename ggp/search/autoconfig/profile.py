@@ -17,6 +17,7 @@ _CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
 # Proofs rest on how the games ended, so short ones are played more often.
 _MOST_PROVER_GAMES, _PROVER_PLIES = 256, 1000
 _OPENING_PLIES = 6
+_DIGITS_OF_A_LARGE_GAME = 8  # Of its number of lines.
 
 
 class Budget(NamedTuple):
@@ -45,6 +46,11 @@ class GameProfile(NamedTuple):
     """The usual number of moves to choose from there."""
     is_graded: bool
     """There are more goals than for a win, a draw and a loss."""
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it has too many lines for a search to solve it."""
+        return self.mean_plies * math.log10(max(1, self.opening_width)) > _DIGITS_OF_A_LARGE_GAME
 
 
 def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[], bool], games: int = 0) -> Batch | None:

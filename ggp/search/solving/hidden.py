@@ -8,6 +8,7 @@ from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.engine import Engine
 from ggp.search.hidden.regret import RegretMinimiser
 from ggp.search.hidden.sequences import BYTES_A_HISTORY, WholeGame, count_histories, unfold
+from ggp.search.solving.matrices import is_duel
 from ggp.search.solving.solution import MOST_RULES, Solution, StrategyRule, strategy_rule
 from ggp.wording import counted
 
@@ -24,10 +25,10 @@ def solve_with_hidden_information(
     (minimiser := RegretMinimiser(whole, seats, _TOLERANCE)).run(np.inf, should_stop)
     values, replies = np.array([[minimiser.value(role), minimiser.best_reply(role)] for role in roles]).T
     likeliest = int((form.chances * minimiser.reach[form.endings].prod(axis=1)).argmax())
-    totals, bounds = np.unique(form.goals[:, seats].sum(axis=1)), None
-    if len(seats) == 1 or (len(seats) == 2 and len(totals) == 1):
+    bounds = None
+    if len(seats) == 1 or is_duel(form.goals[:, seats]):
         floors = values.copy()
-        floors[seats] = values[seats] if len(seats) == 1 else totals[0] - replies[seats[::-1]]
+        floors[seats] = values[seats] if len(seats) == 1 else form.goals[0, seats].sum() - replies[seats[::-1]]
         bounds = list(zip(floors.round(3).tolist(), replies.round(3).tolist(), strict=True))
     return Solution(
         goals=form.goals[likeliest].astype(int).tolist(),

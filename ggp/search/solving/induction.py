@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from ggp.gdl.rulesheet import CHANCE
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.game import joint_text
+from ggp.search.equilibrium import TIE
 from ggp.search.solving.graph import StateGraph, explore
-from ggp.search.solving.matrices import ROUNDING, Values, equilibria, expected, ranges_together
+from ggp.search.solving.matrices import ROUNDING, Values, equilibria, expected, is_duel, ranges_together
 from ggp.search.solving.solution import MOST_RULES, Solution, StrategyRule, strategy_rule
 from ggp.wording import counted
 
@@ -33,8 +34,7 @@ class Induction:
         self._players = [role for role in range(graph.goals.shape[1]) if role != chance]
         self._is_solved = graph.legal_counts[:, 0] == 0
         self.low, self.high = graph.goals.astype(np.float64), graph.goals.astype(np.float64)  # [state, role]
-        totals = np.unique(graph.goals[self._is_solved][:, self._players].sum(axis=1))
-        self._duel = self._players if len(self._players) == 2 and len(totals) == 1 else None
+        self._duel = self._players if is_duel(graph.goals[self._is_solved][:, self._players]) else None
         self.values = self.low if self._duel else self.low.copy()  # A duel's ranges are points.
         self.is_simultaneous = bool(((graph.legal_counts[:, self._players] > 1).sum(axis=1) > 1).any())
 
@@ -71,7 +71,7 @@ class Induction:
         strategies = [np.ones((len(states), count)) for count in table.shape[1:-1]]
         for role in choosers:
             worths = _flat(table)[..., role]
-            is_best = worths >= worths.max(axis=1, keepdims=True) - _LEAST_SHARE
+            is_best = worths >= worths.max(axis=1, keepdims=True) - TIE
             strategies[role] = is_best / is_best.sum(axis=1, keepdims=True)
         return strategies
 

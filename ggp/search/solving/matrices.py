@@ -54,6 +54,11 @@ def ranges_together(low: Values, high: Values) -> tuple[Values, Values]:
     return floor, np.where(others_allow(-1)[..., None], high, -np.inf).max(axis=axes)
 
 
+def is_duel(endings: NDArray[Any]) -> bool:
+    """Whether the goals `[ending, player]` are those of two players with a fixed sum."""
+    return endings.shape[1] == 2 and len(np.unique(endings.sum(axis=1))) == 1
+
+
 def equilibria(table: Values, duel: list[int] | None) -> list[Values]:
     """Exact ones for the two roles of a duel, in which one's gain is the other's loss. Otherwise by regret matching."""
     distinct, kinds = np.unique(table.round(9), axis=0, return_inverse=True)

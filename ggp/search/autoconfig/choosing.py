@@ -47,6 +47,7 @@ def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> Se
         solver=options.solver,
         mixed=_given(options.mixed, lambda: _suits_mixing(engine, profile)),
         goal_sum=profile.goal_sum if profile else NONE,
+        hasty_winners=bool(profile and _suits_haste(engine, profile)),
         outright_wins=bool(profile and profile.has_outright_wins),
     )
     if not (vocabulary := engine.vocabulary):
@@ -63,6 +64,11 @@ def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
 def _suits_mixing(engine: Engine, profile: GameProfile | None) -> bool:
     """Among three or more an equilibrium promises nothing, and far from the end the playouts' means play better."""
     return len(seats_among(engine.roles)) <= 2 or bool(profile and not profile.is_large)
+
+
+def _suits_haste(engine: Engine, profile: GameProfile) -> bool:
+    """Seeing all of a winner's ways, for what they leave the losers, takes more search than a large game allows."""
+    return len(seats_among(engine.roles)) > 2 and profile.is_large and profile.has_sole_winners
 
 
 @dataclasses.dataclass

@@ -40,6 +40,8 @@ class GameProfile(NamedTuple):
     """What the goals of several players always added up to, or NONE."""
     has_outright_wins: bool
     """Some player got its highest goal, and that always left the others their lowest."""
+    has_sole_winners: bool
+    """Some player got its highest goal, and never together with another."""
     is_simultaneous: bool
     """In the opening, several players have a choice at once."""
     opening_width: float
@@ -84,6 +86,7 @@ def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> Ga
         goal_variance=goal_variance(engine, batch),
         goal_sum=goal_sum,
         has_outright_wins=set(scorers_in_wins.tolist()) == {1},
+        has_sole_winners=bool((goals == highest).sum(axis=1).max(initial=0) == 1),
         is_simultaneous=any(sum(count > 1 for count in counts) > 1 for counts in opening),
         opening_width=float(np.median([max(counts, default=0) for counts in opening] or [0])),
         is_graded=len(np.unique(goals)) > 3,

@@ -36,6 +36,8 @@ class SearchConfig:
     """What the players' goals have always added up to."""
     outright_wins: bool = False
     """A player's highest goal has always left the others with nothing."""
+    hasty_winners: bool = False
+    """A player is taken to go the first sure way to its highest goal. Of the others' goals, that is no proof."""
     transpositions: bool = False
     tactics: PlayoutPolicy | None = None
     """Playouts without blunders."""

@@ -46,6 +46,8 @@ class KernelParams(NamedTuple):
     solver: bool
     goal_sum: int
     """What the players' goals always add up to, or NONE."""
+    hasty_winners: bool
+    """A player takes the first sure way to its highest goal, whatever that leaves the others."""
     outright_wins: bool
     """A player that gets its highest goal leaves the others their lowest."""
     ties_matter: bool

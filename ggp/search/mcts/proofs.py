@@ -28,7 +28,7 @@ def solve(tree: Tree, node: int, goals: Ints, distance: int) -> None:
 @inlined
 def is_clear_win(tree: Tree, params: KernelParams, goals: Ints, role: int) -> bool:
     """Whether no ending is better for a role, and none as good differs for another player."""
-    is_alone = not params.ties_matter or params.outright_wins
+    is_alone = not params.ties_matter or params.outright_wins or params.hasty_winners
     return bool(is_alone and goals[role] >= tree.goal_range[2 * role + 1])
 
 
@@ -65,7 +65,9 @@ def _hull(tree: Tree, node: int, bounds: Ints) -> None:
 def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
     """Settle the moves that are solved, or that the chooser cannot want. Returns whether that is all of them."""
     chooser, is_finished = tree.nodes[node].chooser, True
-    least_wanted = tree.bounds[node, 2 * chooser] + (not params.ties_matter)
+    secured = tree.bounds[node, 2 * chooser]
+    has_won = params.hasty_winners and secured == tree.goal_range[2 * chooser + 1]
+    least_wanted = secured + (has_won or not params.ties_matter)
     for number in range(*_choices(tree, node)):
         edge = tree.edges[number]
         low, high = bound_of(tree, edge.child, 2 * chooser), bound_of(tree, edge.child, 2 * chooser + 1)

@@ -245,6 +245,7 @@ def _params(engine: Engine, options: TreeOptions, cutoff: Cutoff, config: Search
         solver=config.solver,
         goal_sum=config.goal_sum,
         outright_wins=config.outright_wins,
+        hasty_winners=config.hasty_winners,
         ties_matter=players > (1 if config.goal_sum == NONE else 2),
         is_textbook=options.batch == 1 and not config.mixed,
         mixed=config.mixed,

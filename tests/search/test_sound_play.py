@@ -150,6 +150,22 @@ def test_an_ending_that_contradicts_the_goal_sum_undoes_its_proofs():
     assert search.best_move(0, random.Random()).mean == pytest.approx(mean_values(game)("s0_0")[0])
 
 
+def test_a_hasty_winner_needs_no_search_of_its_other_moves():
+    """The first move wins at once. The second leads into a game that is far too large to solve."""
+    digits = " ".join(f"(succ {n} {n + 1}) (digit {n})" for n in range(20))
+    game = ggp.loads(f"""(role a) (role b) (role c) (init (at 0)) {digits} (legal b wait) (legal c wait)
+    (<= (legal a win) (true (at 0))) (<= (legal a (say ?d)) (digit ?d)) (<= (next won) (does a win))
+    (<= (next (at ?m)) (true (at ?n)) (succ ?n ?m)) (<= terminal (or (true won) (true (at 20))))
+    (<= (goal a 100) (true won)) (<= (goal a 0) (not (true won))) (goal b 30) (goal c 60)""")
+    engine, is_solved = engine_of(game), []
+    for is_hasty in (False, True):
+        config = SearchConfig(solver=True, hasty_winners=is_hasty)
+        search = TreeSearch(engine, engine.initial, TreeOptions(iterations=1, batch=16, memory=8), 1, config=config)
+        search.run(2000)
+        is_solved.append(search.is_solved)
+    assert is_solved == [False, True]
+
+
 def corridor(steps):
     """Behind the left door, after many forced steps, one of eight keys wins. Behind the right one there is 40."""
     counting = " ".join(f"(succ {n} {n + 1})" for n in range(steps))

@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]
-for requirement in project["dependencies"]:
+extras = project["optional-dependencies"]
+for requirement in [*project["dependencies"], *extras["openspiel"], *extras["pettingzoo"]]:
     assert ">=" in requirement, f"{requirement} has no lower bound"
     print(requirement.partition(",")[0].replace(">=", "=="))

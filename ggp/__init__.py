@@ -3,11 +3,18 @@
 The names in `__all__` are the public interface. Every module below this one is internal.
 """
 
+from ggp.analysis.api import analyse, analyse_match, solve
+from ggp.analysis.results import Analysis, MatchAnalysis, Mistake
+from ggp.environments.adapters import to_gymnasium, to_openspiel, to_pettingzoo
+from ggp.environments.encoding import Encoding
+from ggp.environments.players import ArrayPlayer, OpenSpielPlayer
+from ggp.environments.vector import Timestep, VectorEnv
 from ggp.errors import (
     CircuitError,
     GGPError,
     IllegalMoveError,
     LimitError,
+    MissingExtraError,
     ModelError,
     PlayerError,
     RecordError,
@@ -17,34 +24,56 @@ from ggp.errors import (
     WorkerError,
 )
 from ggp.gdl.terms import Term
+from ggp.hosting.asking import Proposal, ask
 from ggp.learning.api import Training, train
 from ggp.learning.models.files import Checkpoint
 from ggp.players.player import Player, Turn
 from ggp.reasoner.game import Game, State
 from ggp.reasoner.loading import load, loads
+from ggp.search.interface import MoveValue
+from ggp.search.solving.solution import Solution
 from ggp.version import __version__
 
 __all__ = [
+    "Analysis",
+    "ArrayPlayer",
     "Checkpoint",
     "CircuitError",
+    "Encoding",
     "GGPError",
     "Game",
     "IllegalMoveError",
     "LimitError",
+    "MatchAnalysis",
+    "MissingExtraError",
+    "Mistake",
     "ModelError",
+    "MoveValue",
+    "OpenSpielPlayer",
     "Player",
     "PlayerError",
+    "Proposal",
     "RecordError",
     "RuleError",
     "RuleWarning",
+    "Solution",
     "State",
     "Term",
+    "Timestep",
     "Training",
     "Turn",
     "UsageError",
+    "VectorEnv",
     "WorkerError",
     "__version__",
+    "analyse",
+    "analyse_match",
+    "ask",
     "load",
     "loads",
+    "solve",
+    "to_gymnasium",
+    "to_openspiel",
+    "to_pettingzoo",
     "train",
 ]

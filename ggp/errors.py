@@ -30,6 +30,10 @@ class CircuitError(GGPError):
     """The circuit for a game could not be built."""
 
 
+class MissingExtraError(GGPError, ImportError):
+    """An optional library is not installed. The text has the command that installs it."""
+
+
 class PlayerError(GGPError):
     """A player could not be created, or could not go on."""
 

@@ -1,5 +1,6 @@
 """All that `gamemaster` takes from `ggp` beyond its public interface. These names may change with any version."""
 
+from ggp.analysis.api import review_match
 from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
@@ -158,6 +159,7 @@ __all__ = [
     "record_from_json",
     "refuse_newer_format",
     "rename",
+    "review_match",
     "rules_of",
     "score",
     "scrambled_names",

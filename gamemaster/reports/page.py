@@ -42,12 +42,19 @@ def html_page(title: str, report: Report, plots: Sequence["Plot"]) -> bytes:
     return "\n".join([*parts, "</html>\n"]).encode()
 
 
+def html_summary(report: Report) -> str:
+    """The tables that tell something, the notes and the verdict, as part of another page."""
+    texts = [*(f"Note: {printable(note, 500)}" for note in report.notes), printable(report.verdict, 5000)]
+    shown = "".join(_table(table, heading="h4") for table in tables.telling_tables(report))
+    return f"<div><p>{tables.headline(report)}</p>{shown}{''.join(f'<p>{escape(text)}</p>' for text in texts)}</div>"
+
+
 def _inline(svg: str) -> str:
     opening, _, rest = svg[svg.index("<svg") :].partition(">")
     return re.sub(r' xmlns(:\w+)?="[^"]*"', "", opening) + ">" + rest
 
 
-def _table(table: tables.TextTable) -> str:
+def _table(table: tables.TextTable, heading: str = "h2") -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         kinds = [' class="name"'] * table.name_columns + [""] * (len(cells) - table.name_columns)
         return (
@@ -58,4 +65,4 @@ def _table(table: tables.TextTable) -> str:
 
     body = "\n".join(row("td", cells) for cells in table.rows)
     grid = f"<table>\n<thead>{row('th', table.header)}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
-    return f'<h2>{escape(table.title)}</h2>\n<div class="scroll">{grid}</div>'
+    return f'<{heading}>{escape(table.title)}</{heading}>\n<div class="scroll">{grid}</div>'

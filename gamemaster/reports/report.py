@@ -123,3 +123,9 @@ class Report(Keyed):
     def to_json(self) -> dict[str, Any]:
         """The report as plain lists and dictionaries."""
         return dataclasses.asdict(self)
+
+    def _repr_html_(self) -> str:
+        """Its main tables, for a notebook."""
+        from gamemaster.reports.page import html_summary  # That module imports this one.
+
+        return html_summary(self)

@@ -7,6 +7,7 @@ from ggp.internal import counted, printable
 
 _COLUMNS = ["Matches", "Mean goal", "95% interval", "Won", "Drawn", "Lost"]
 _RATING_COLUMNS = ["Elo", "95% interval", "Errors"]
+_MOST_CROSSED_PLAYERS = 6  # More would not fit; the page has them all.
 
 
 class TextTable(NamedTuple):
@@ -25,6 +26,24 @@ def headline(report: Report) -> str:
     is_finished = report.planned in (None, report.matches) or (report.sprt and report.sprt.accepted)
     distinct = f", {report.distinct_matches:,} distinct" if report.distinct_matches < report.matches else ""
     return (played if is_finished else f"{played} of {report.planned:,}") + distinct
+
+
+def telling_tables(report: Report) -> list[TextTable]:
+    """Those that say more than the ones before them."""
+    if not report.matches:
+        return []
+    if report.sweep:
+        return [sweep_table(report)]
+    shown = [standings_table(report)]
+    if len({row.game for row in report.by_game}) > 1:
+        shown.append(game_table(report))
+    if len(report.by_seat) > len(report.by_game):
+        shown.append(seat_table(report))
+    if 2 < len(report.standings) <= _MOST_CROSSED_PLAYERS:
+        shown.append(cross_table(report))
+    if len(report.balance) > len({row.game for row in report.balance}):
+        shown.append(balance_table(report))
+    return shown
 
 
 def standings_table(report: Report) -> TextTable:

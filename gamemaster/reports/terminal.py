@@ -9,24 +9,12 @@ from gamemaster.reports import tables
 from gamemaster.reports.report import Report
 from ggp.internal import printable
 
-_MOST_CROSSED_PLAYERS = 6  # More would not fit; the page has them all.
-
 
 def print_report(report: Report) -> None:
     """Print the tables that tell something, the notes and the verdict."""
-    shown = [tables.standings_table(report)]
-    if len({row.game for row in report.by_game}) > 1:
-        shown.append(tables.game_table(report))
-    if len(report.by_seat) > len(report.by_game):
-        shown.append(tables.seat_table(report))
-    if 2 < len(report.standings) <= _MOST_CROSSED_PLAYERS:
-        shown.append(tables.cross_table(report))
-    shown += [tables.balance_table(report)] * (len(report.balance) > len({row.game for row in report.balance}))
-    if report.sweep:
-        shown = [tables.sweep_table(report)]
     console = Console(width=1000)  # A narrow terminal wraps a line, which is better than losing digits.
     console.print(Text(tables.headline(report), "bold"))
-    for table in shown if report.matches else ():
+    for table in tables.telling_tables(report):
         console.print(Text(f"\n{table.title}", "bold"))
         console.print(rich_table(table))
     console.print()

@@ -1,10 +1,11 @@
 """All that the page can ask for. Its methods may take a while, so the routes call them in threads."""
 
+import contextlib
 import dataclasses
 import json
 import threading
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gamemaster.web.archive import Archive
@@ -97,12 +98,12 @@ class WebApp:
         return {"id": identity}
 
     def hint(self, identity: str, step: int, seat: int) -> Json:
-        if not self._one_search.acquire(blocking=False):
-            raise TooMany("another hint is being worked out")
-        try:
+        with self._searching():
             return self.match(identity).hint(step, seat)
-        finally:
-            self._one_search.release()
+
+    def analysis(self, identity: str) -> Json:
+        with self._searching():
+            return (match := self.match(identity)).replay.analysis(match.record())
 
     def close(self) -> None:
         """Running matches are saved as far as they went."""
@@ -110,6 +111,15 @@ class WebApp:
             match.stop()
         for match in self._live():
             match.wait(_CLOSING_SECONDS)
+
+    @contextlib.contextmanager
+    def _searching(self) -> Iterator[None]:
+        if not self._one_search.acquire(blocking=False):
+            raise TooMany("another hint or analysis is being worked out")
+        try:
+            yield
+        finally:
+            self._one_search.release()
 
     def _live(self) -> list[LiveMatch]:
         return [match for match in list(self._matches.values()) if isinstance(match, LiveMatch)]

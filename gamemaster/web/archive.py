@@ -128,7 +128,7 @@ class Archive:
 
 class _OnFile(Shown):
     def __init__(self, archive: Archive, identity: str, replay: Replay) -> None:
-        self._archive, self._id, self._replay = archive, identity, replay
+        self._archive, self._id, self.replay = archive, identity, replay
         self._read = functools.lru_cache(maxsize=1)(lambda stamp: read_record(stamp.path))
 
     @property
@@ -137,13 +137,13 @@ class _OnFile(Shown):
 
     def details(self) -> Json:
         stamp, record = self._latest()
-        return self._replay.details(record) | _status(stamp.path)
+        return self.replay.details(record) | _status(stamp.path)
 
     def frame(self, step: int) -> Json:
-        return self._replay.frame(self._latest()[1], step)
+        return self.replay.frame(self._latest()[1], step)
 
     def hint(self, step: int, seat: int) -> Json:
-        return self._replay.hint(self._latest()[1], step, seat)
+        return self.replay.hint(self._latest()[1], step, seat)
 
     def record(self) -> MatchRecord:
         stamp, record = self._latest()

@@ -46,7 +46,7 @@ class LiveMatch(Shown, Spectator):
         self._listing, self._out, self._models = listing, out, models
         self._setup = {"game": listing.id, "players": players, "level": level}
         self._rules = listing.load()
-        self._replay = Replay(self._rules)
+        self.replay = Replay(self._rules)
         self._changes, self._revision = itertools.count(1), 0
         self._seats: dict[int, BrowserPlayer] = {}
         self._fixture = self._new_fixture(players, level)
@@ -90,7 +90,7 @@ class LiveMatch(Shown, Spectator):
         progress, viewer = self._progress(), self._viewer
         record = self._visible(viewer)
         return {
-            **self._replay.details(record, viewer),
+            **self.replay.details(record, viewer),
             **progress,
             "setup": self._setup,
             "humans": list(self._seats),
@@ -100,10 +100,10 @@ class LiveMatch(Shown, Spectator):
 
     def frame(self, step: int) -> Json:
         viewer = self._viewer
-        return self._replay.frame(self._visible(viewer), step, viewer)
+        return self.replay.frame(self._visible(viewer), step, viewer)
 
     def hint(self, step: int, seat: int) -> Json:
-        return self._replay.hint(self._visible(self._viewer), step, seat)
+        return self.replay.hint(self._visible(self._viewer), step, seat)
 
     def record(self) -> MatchRecord:
         if self.is_running:

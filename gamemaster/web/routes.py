@@ -44,6 +44,7 @@ def new_application(app: WebApp, host: str) -> web.Application:
             web.get(match + "/record", routes.download),
             web.post(match + "/move", routes.move),
             web.post(match + "/hint", routes.hint),
+            web.post(match + "/analysis", routes.analysis),
             web.post(match + "/stop", routes.stop),
         ]
     )
@@ -108,6 +109,9 @@ class _Routes:
     async def hint(self, request: web.Request) -> web.Response:
         seat, step = await _fields(request, seat=int, step=int)
         return await _answer(lambda: self._app.hint(request.match_info["id"], step, seat))
+
+    async def analysis(self, request: web.Request) -> web.Response:
+        return await _answer(lambda: self._app.analysis(request.match_info["id"]))
 
     async def stop(self, request: web.Request) -> web.Response:
         self._app.running_match(request.match_info["id"]).stop()

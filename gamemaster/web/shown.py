@@ -10,13 +10,27 @@ from typing import Any
 from gamemaster.web.catalogue import Rules
 from gamemaster.web.refusals import Forbidden, Unknown
 from ggp import IllegalMoveError, RecordError, State
-from ggp.internal import UNKNOWN, MatchRecord, MatchView, best_moves, facts_of, finite, legal_moves, number_table
+from ggp.internal import (
+    UNKNOWN,
+    MatchRecord,
+    MatchView,
+    best_moves,
+    facts_of,
+    finite,
+    legal_moves,
+    number_table,
+    review_match,
+)
 
 Json = dict[str, Any]
+
+_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH, _MOST_MISTAKES = 0.25, 15.0, 5
 
 
 class Shown(ABC):
     """A match that a page can look at."""
+
+    replay: "Replay"
 
     @property
     @abstractmethod
@@ -89,6 +103,13 @@ class Replay:
         cells = {choice.move: choice.cells for choice in self.rules.artist.choices(facts_of(state), seat, legal)}
         return {"advice": [{**row._asdict(), "cells": cells[row.move]} for row in advice]}
 
+    def analysis(self, record: MatchRecord) -> Json:
+        """The values along a finished match, and its worst moves."""
+        seconds = min(_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH / (1 + len(record.moves)))
+        found = review_match(self.rules.fast_game, record, seconds)
+        mistakes = [mistake._asdict() for mistake in found.mistakes[:_MOST_MISTAKES]]
+        return {"values": found.values, "mistakes": mistakes, "sees_all": self.rules.sheet.has_hidden_information}
+
     def _all_choosers(self, record: MatchRecord) -> list[Sequence[int]]:
         self._state(record, len(record.moves))
         return [self._choosers(state) for state in list(self._match.states)[: len(record.moves)]]
@@ -119,16 +140,16 @@ class Finished(Shown):
     revision = "finished"
 
     def __init__(self, record: MatchRecord, rules: Rules) -> None:
-        self._record, self._replay = record, Replay(rules)
+        self._record, self.replay = record, Replay(rules)
 
     def details(self) -> Json:
-        return self._replay.details(self._record)
+        return self.replay.details(self._record)
 
     def frame(self, step: int) -> Json:
-        return self._replay.frame(self._record, step)
+        return self.replay.frame(self._record, step)
 
     def hint(self, step: int, seat: int) -> Json:
-        return self._replay.hint(self._record, step, seat)
+        return self.replay.hint(self._record, step, seat)
 
     def record(self) -> MatchRecord:
         return self._record

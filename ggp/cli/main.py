@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from ggp.cli import authoring, measuring, players, solving, training
+from ggp.cli import analysing, authoring, measuring, players, solving, training
 from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number, print_json, show_log
 from ggp.gdl.library import bundled_games, bundled_levels
 from ggp.reasoner.loading import ENGINES
@@ -61,6 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     solve = shell.add("solve", solving.solve_game, "find the best line of a puzzle, or the value of a game")
     _add_game(solve)
+    solve.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
     solve.add_argument("--seconds", type=number(float, 0), default=30, help="for the whole command (default: 30)")
     solve.add_argument(
         "--memory",
@@ -72,6 +73,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     solve.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="of the puzzle search (default: all)")
     solve.add_argument("--seed", type=number(int, 0), default=0, help="(default: 0)")
 
+    analyse = shell.add("analyse", analysing.analyse_position, "value each move of a position, or of a match")
+    _add_game(analyse, f"{GAME_HELP}; or a match record, RECORD.json")
+    analyse.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
+    analyse.add_argument("--seconds", type=number(float, 0), help="(default: 3, or 0.25 for each step of a match)")
+    analyse.add_argument("--iterations", type=number(int, 1), help="a budget, in place of the time")
+    analyse.add_argument("--seed", type=number(int, 0), default=0, help="(default: 0)")
+
     train = shell.add("train", training.train_game, "learn a game by self-play")
     train.add_argument("game", metavar="GAME", help=GAME_HELP)
     train.add_argument("--models", type=Path, required=True, metavar="DIR", help="a model that is here learns more")
@@ -82,8 +90,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     return shell.run(argv)
 
 
-def _add_game(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+def _add_game(parser: argparse.ArgumentParser, meaning: str = GAME_HELP) -> None:
+    parser.add_argument("game", metavar="GAME", help=meaning)
     parser.add_argument("--engine", choices=ENGINES, default="auto", help="(default: auto)")
 
 

@@ -4,9 +4,10 @@ import logging
 import textwrap
 import time
 
+from ggp.cli.analysing import print_choices
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import Game, joint_text
+from ggp.reasoner.game import Game, facts_of, joint_text, states_along
 from ggp.reasoner.loading import load
 from ggp.runtime.settings import decode
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
@@ -31,12 +32,17 @@ def solve_game(arguments: Arguments) -> int:
     deadline = max(deadline, time.monotonic() + min(_LEAST_SECONDS, arguments.seconds))
     game = _load(arguments, _BUILD_SHARE * (deadline - time.monotonic()))
     logging.getLogger("ggp").info("Engine: the %s (%s)", game.engine, printable(game.engine_reason))
-    solution = solve(game, deadline - time.monotonic(), options, arguments.seed)
+    *_, state = states_along(game, arguments.after)
+    solution = solve(game, facts_of(state), deadline - time.monotonic(), options, arguments.seed)
     seconds = round(time.monotonic() - started, 2)
     if arguments.json:
-        print_json({**solution._asdict(), "roles": game.roles, "engine": game.engine, "seconds": seconds})
+        choices = [choice._asdict() for choice in solution.choices]
+        print_json(
+            {**solution._asdict(), "choices": choices, "roles": game.roles, "engine": game.engine, "seconds": seconds}
+        )
     else:
         _print(solution, game, seconds)
+        print_choices(solution.choices, game, state)
     return DONE
 
 

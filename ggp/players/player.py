@@ -8,10 +8,23 @@ from typing import Any
 
 from ggp.errors import UsageError
 from ggp.gdl.terms import Term
-from ggp.players.time_policy import Clock
-from ggp.reasoner.game import Game, JointMove, State, checked_move, state_of
+from ggp.players.time_policy import Clock, WaitingClock, checked_seconds
+from ggp.reasoner.game import (
+    Game,
+    JointMove,
+    Line,
+    State,
+    checked_move,
+    joint_moves_in,
+    role_index,
+    rules_of,
+    state_of,
+    steps_along,
+)
+from ggp.reasoner.observation import Observation
 from ggp.runtime.interruption import TimeUp
 from ggp.search.hidden.belief import Belief
+from ggp.wording import printable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +49,42 @@ class Turn:
     _belief: Belief | None = field(default=None, repr=False)
     _clock: Clock = field(repr=False)
     _on_proposal: Callable[[Term, float | None, int | None], None] = field(repr=False)
+
+    @classmethod
+    def of(
+        cls, game: Game, role: str, state: State | None = None, *, after: Line = "", seconds: float = 1, seed: int = 0
+    ) -> "Turn":
+        """A turn outside any match: in a state, or after some moves from the start, which also give its history.
+
+        Where the state is hidden it takes moves, since percepts come from those. The clock starts at its first use.
+        """
+        seat, sheet, steps = role_index(game, role), rules_of(game), list(steps_along(game, joint_moves_in(after)))
+        if state not in (None, game.initial) and (steps or sheet.has_hidden_information):
+            cause = "a state or moves, not both" if steps else "the moves that lead there, since the state is hidden"
+            raise UsageError(f"give {cause}")
+        states = [game.initial, *(following for _, following in steps)]
+        history, state = [joint for joint, _ in steps], states[-1] if steps or state is None else state
+        if game.is_terminal(state) or not (legal := game.legal(state, role)):
+            raise UsageError(f"{printable(game.roles[seat])} has no move there: the game is over")
+        percepts = tuple(game.sees(before, joint, role) for before, joint in zip(states, history, strict=False))
+        belief = Belief(game, seat, seed) if sheet.has_hidden_information else None
+        if belief:
+            observations = [Observation(joint[seat], seen) for joint, seen in zip(history, percepts, strict=True)]
+            belief.update(observations)
+            history, legal = [step.as_joint_move(seat, len(game.roles)) for step in observations], belief.legal()
+        return cls(
+            game=game,
+            role=game.roles[seat],
+            state=None if belief else state,
+            legal=legal,
+            percepts=percepts[-1] if percepts else (),
+            all_percepts=percepts,
+            history=tuple(history),
+            rng=random.Random(seed),
+            _belief=belief,
+            _clock=WaitingClock(checked_seconds(seconds)),
+            _on_proposal=lambda *_: None,
+        )
 
     @property
     def time_left(self) -> float:
@@ -67,6 +116,11 @@ def belief_of(turn: Turn) -> Belief:
     """The belief behind a turn whose state is hidden, for the project's own players."""
     assert turn._belief
     return turn._belief
+
+
+def clock_of(turn: Turn) -> Clock:
+    """The clock behind a turn, for the project's own modules."""
+    return turn._clock
 
 
 class Player(ABC):

@@ -1,10 +1,13 @@
 """How time is shared out: clocks, margins, the shares of a clock that each task gets, and how long hosts wait."""
 
+import functools
 import logging
 import math
 import threading
 import time
 from collections.abc import Callable
+
+from ggp.errors import UsageError
 
 # Shares of the time that is left. A search that has a clock waits for the circuit for all of its start clock.
 CIRCUIT_SHARE = 0.5  # What other players wait for it.
@@ -65,6 +68,26 @@ class Clock:
         return self.cancelled.is_set() or time.monotonic() > self.deadline
 
 
+class WaitingClock(Clock):
+    """It starts when it is first looked at, so that a turn can be made long before it is used."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self.seconds = seconds
+
+    @property
+    def time_left(self) -> float:
+        return self._running.time_left
+
+    @property
+    def has_run_out(self) -> bool:
+        return self._running.has_run_out
+
+    @functools.cached_property
+    def _running(self) -> Clock:
+        return Clock(time.monotonic() + self.seconds)
+
+
 class DebuggingClock(Clock):
     """Its time left counts down, so that a search ends. But only time spent computing can make it run out."""
 
@@ -75,6 +98,13 @@ class DebuggingClock(Clock):
     @property
     def has_run_out(self) -> bool:
         return super().has_run_out and time.process_time() > self._end_of_computing
+
+
+def checked_seconds(seconds: float) -> float:
+    """A time that a caller has given."""
+    if not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
+        raise UsageError(f"the seconds must be a number above 0, not {seconds!r}")
+    return seconds
 
 
 def timeout_until(deadline: float) -> float | None:

@@ -1,9 +1,10 @@
 """The interface that both engines implement, and that every search is written against."""
 
+import copy
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.batch import Batch
@@ -137,6 +138,12 @@ class Engine(PlayoutPolicy):
         None if the engine has no such thing, or building it would mean looking at over `most_work` gates.
         """
         return None
+
+    def starting_from(self, state: Facts) -> Self:
+        """The same engine, with another initial state."""
+        engine = copy.copy(self)
+        engine.initial = state
+        return engine
 
     def goals(self, state: Facts) -> list[int]:
         """The highest goal of each role, or 0."""

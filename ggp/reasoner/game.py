@@ -21,6 +21,8 @@ from ggp.reasoner.prover.engine import Prover
 from ggp.wording import counted, printable, suggestion
 
 JointMove = tuple[Term, ...]
+Line = str | Sequence[Sequence[str] | str]
+"""Joint moves one after another, in one text or in a list."""
 
 
 class State:
@@ -28,9 +30,9 @@ class State:
 
     __slots__ = ("_facts", "_origin")
 
-    def __init__(self, facts: Facts, origin: object = None) -> None:
+    def __init__(self, facts: Facts, origin: Prover | None = None) -> None:
         self._facts = facts
-        self._origin = origin  # The `initial` facts of the game that made it, which need not check it again.
+        self._origin = origin  # Of the game that made it, which need not check it again.
 
     def __eq__(self, other: object) -> bool:
         return self._facts == other._facts if isinstance(other, State) else NotImplemented
@@ -44,6 +46,12 @@ class State:
     def __repr__(self) -> str:
         return f"<State {' '.join(sorted(self._facts))}>"
 
+    def _repr_html_(self) -> str:
+        """Its board, for a notebook."""
+        from ggp.boards.display import state_as_html  # Boards are drawn from games, so this cannot be at the top.
+
+        return state_as_html(self)
+
 
 class Game:
     """The rules of a game as a state machine. Get one from `ggp.load` or `ggp.loads`."""
@@ -51,7 +59,7 @@ class Game:
     def __init__(self, sheet: Rulesheet, engine: Engine, prover: Prover, engine_reason: str) -> None:
         self.name = Path(sheet.source.name).stem
         self.roles = sheet.roles
-        self.initial = State(prover.initial, prover.initial)
+        self.initial = State(prover.initial, prover)
         self.engine = engine.name
         self.engine_reason = engine_reason
         self._sheet = sheet
@@ -69,18 +77,18 @@ class Game:
 
     def legal(self, state: State, role: str) -> tuple[Term, ...]:
         """The role's moves, sorted by their text."""
-        return self._legal(self._own_facts(state))[role_index(self, role)]
+        return self._legal(own_facts(self, state))[role_index(self, role)]
 
     def next(self, state: State, moves: Sequence[str] | str) -> State:
         """The state after one move by each role. Raises `IllegalMoveError` if any is not legal."""
-        return State(self._engine.advance(facts_of(state), checked_moves(self, state, moves)), self._prover.initial)
+        return State(self._engine.advance(facts_of(state), checked_moves(self, state, moves)), self._prover)
 
     def sees(self, state: State, moves: Sequence[str] | str, role: str) -> tuple[Term, ...]:
         """What a role perceives when these moves are made, by the `sees` rules of GDL-II."""
         return self._engine.percepts(facts_of(state), checked_moves(self, state, moves), role_index(self, role))
 
     def is_terminal(self, state: State) -> bool:
-        return self._is_terminal(self._own_facts(state))
+        return self._is_terminal(own_facts(self, state))
 
     def goals(self, state: State) -> tuple[int, ...]:
         """One goal for each role. Of several the highest counts, and none counts as 0; both give a `RuleWarning`."""
@@ -93,7 +101,7 @@ class Game:
         """The instances of a sentence such as `(line ?who)` that hold. Give `moves` for one that depends on `does`."""
         question = parse_question(sentence, self._sheet)
         made = () if moves is None else checked_moves(self, state, moves)
-        solutions = self._prover.solutions([question], {}, self._own_facts(state), made)
+        solutions = self._prover.solutions([question], {}, own_facts(self, state), made)
         return tuple(sorted(Term(rename(to_text(question.atom), values)) for values in solutions))
 
     def playouts(self, states: Iterable[State] | State, n: int, seed: int | None = None) -> NDArray[np.int32]:
@@ -105,7 +113,7 @@ class Game:
             return np.asarray(self.playouts([states], n, seed)[0])
         if n < 0:
             raise UsageError(f"the number of playouts cannot be {n}")
-        starts = self._engine.pack([self._own_facts(state) for state in states])
+        starts = self._engine.pack([own_facts(self, state) for state in states])
         goals = np.zeros((len(starts) * n, len(self.roles)), np.int32)
         batch = new_batch(size := max(1, min(self._engine.playout_batch, len(goals))), len(self.roles))
         simulator = self._engine.simulator(random.Random(None if seed is None else int(seed)).getrandbits(64))
@@ -121,13 +129,6 @@ class Game:
             goals[first:end] = batch.goals[: end - first]
         return goals.reshape(len(starts), n, len(self.roles))
 
-    def _own_facts(self, state: State) -> Facts:
-        facts = facts_of(state)
-        unchecked = () if state._origin is self._prover.initial else facts
-        if foreign := min(itertools.filterfalse(self._engine.may_hold, unchecked), default=None):
-            raise UsageError(f"this state is not of this game, where {printable(foreign)} is never true")
-        return facts
-
 
 # The rest is for the project's own modules.
 
@@ -137,6 +138,20 @@ def facts_of(state: State) -> Facts:
     if not isinstance(state, State):
         raise UsageError(f"expected a state, not {printable(repr(state), 60)}")
     return state._facts
+
+
+def own_facts(game: Game, state: State) -> Facts:
+    """The facts of a state, if it can be one of this game."""
+    facts = facts_of(state)
+    unchecked = () if state._origin is game._prover else facts
+    if foreign := min(itertools.filterfalse(game._engine.may_hold, unchecked), default=None):
+        raise UsageError(f"this state is not of this game, where {printable(foreign)} is never true")
+    return facts
+
+
+def origin_of(state: State) -> Prover | None:
+    """The prover of the game that made a state. One from a pickle has none."""
+    return state._origin
 
 
 def engine_of(game: Game) -> Engine:
@@ -164,7 +179,7 @@ def role_index(game: Game, role: str) -> int:
 
 def legal_moves(game: Game, state: State) -> tuple[tuple[Term, ...], ...]:
     """The moves of every role."""
-    return game._legal(game._own_facts(state))
+    return game._legal(own_facts(game, state))
 
 
 def checked_move(move: object, legal: Sequence[Term], role: str) -> Term:
@@ -208,6 +223,11 @@ def _read_joint_move(text: str, legal: Sequence[Sequence[Term]]) -> Sequence[str
     return [move if role == choosers[0] else own[0] for role, own in enumerate(legal)]
 
 
+def joint_moves_in(line: Line) -> Sequence[Sequence[str] | str]:
+    """Each joint move of a line, as it was written."""
+    return split_items(line) if isinstance(line, str) else line
+
+
 def states_along(game: Game, moves: str) -> Iterator[State]:
     """The initial state, and the state after each joint move of a text such as `((mark 1 1) noop) (mark 2 2)`."""
     yield game.initial
@@ -232,7 +252,7 @@ def joint_text(moves: Iterable[str]) -> str:
 
 def score(game: Game, state: State) -> tuple[tuple[int, ...], list[str]]:
     """The goals, and what is wrong with them."""
-    values = game._engine.goal_values(game._own_facts(state))
+    values = game._engine.goal_values(own_facts(game, state))
     flaws = [flaw for flaw in map(goal_flaw, game.roles, values) if flaw]
     return tuple(max(own, default=0) for own in values), flaws
 
@@ -246,4 +266,4 @@ def goal_flaw(role: str, goals: Sequence[int]) -> str | None:
 
 def state_of(game: Game, facts: Facts) -> State:
     """A state from facts that the game's own engine has made."""
-    return State(facts, prover_of(game).initial)
+    return State(facts, prover_of(game))

@@ -66,6 +66,11 @@ def with_engine(
     return Game(sheet, circuit, prover, reason)
 
 
+def on_circuit(game: Game) -> Game:
+    """The game on its circuit, which is built now if need be. Raises `CircuitError` if there is none."""
+    return game if game.engine == "circuit" else with_engine(game, "circuit")
+
+
 def load_circuit_kernels(*others: str) -> None:
     """Load what a circuit runs on, and other modules. That takes half a second, or at first many, so do it early."""
     load_kernels("ggp.reasoner.lanes.engine", *others)

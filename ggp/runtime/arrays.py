@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Flags: TypeAlias = Annotated[NDArray[np.bool_], 1, np.bool_]
+FlagTable: TypeAlias = Annotated[NDArray[np.bool_], 2, np.bool_]
 Bytes: TypeAlias = Annotated[NDArray[np.uint8], 1, np.uint8]
 ByteTable: TypeAlias = Annotated[NDArray[np.uint8], 2, np.uint8]
 Ints: TypeAlias = Annotated[NDArray[np.int32], 1, np.int32]

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.game import JointMove
 
 
 class MoveStatistics(NamedTuple):
@@ -15,6 +16,20 @@ class MoveStatistics(NamedTuple):
     visits: int
     mean: float
     move: Term
+
+
+class MoveValue(NamedTuple):
+    """What is known of one move in a position."""
+
+    role: Term
+    move: Term
+    value: float | None
+    """The goal that the role can expect after it. None if it was never tried."""
+    visits: int
+    """The playouts that began with it."""
+    is_exact: bool
+    line: list[JointMove]
+    """The best play that is known, from this move on."""
 
 
 class Search(Protocol):

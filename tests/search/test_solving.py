@@ -7,7 +7,7 @@ import time
 import pytest
 
 import ggp
-from ggp.reasoner.game import engine_of
+from ggp.reasoner.game import engine_of, facts_of
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.solving.lookahead import solve_by_lookahead
 from ggp.search.solving.solver import solve
@@ -18,7 +18,7 @@ from tests.support.small_games import KINDS, mean_values, small_game, some_value
 
 
 def solved(game, seconds=120, **options):
-    solution = solve(game, seconds, PuzzleOptions(**options))
+    solution = solve(game, facts_of(game.initial), seconds, PuzzleOptions(**options))
     assert goals_after(game, solution.moves) == solution.goals
     return solution
 
@@ -155,4 +155,4 @@ def test_minimax_proves_nothing_where_strategies_must_be_mixed():
 
 
 def test_a_game_that_is_too_large_is_not_proven():
-    assert not solve(ggp.load("connect_four"), 0.5, PuzzleOptions()).proven
+    assert not ggp.solve(ggp.load("connect_four"), seconds=0.5).proven

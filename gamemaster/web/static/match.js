@@ -4,9 +4,9 @@ import { BoardPicture, legend } from "./board.js";
 import { action, h, heading, notify, panel, replace, titled, withoutBrackets } from "./dom.js";
 import { counters, isEmpty, tables } from "./facts.js";
 import { MoveList } from "./movelist.js";
+import { Outlook } from "./outlook.js";
 import { Picker } from "./picker.js";
 import { isRunning, playerCards, statusLine } from "./players.js";
-import { plot } from "./plot.js";
 import { startMatch } from "./setup.js";
 import { Timeline } from "./timeline.js";
 
@@ -40,12 +40,18 @@ class MatchView {
     Object.assign(this, { api, path });
     this.timeline = new Timeline(() => this.#show().catch(notify));
     this.moveList = new MoveList((step) => this.timeline.seek(step));
+    this.outlook = new Outlook(
+      (step) => this.timeline.seek(step),
+      () => api.post(`${path}/analysis`),
+      (mistakes) => this.moveList.mark(mistakes),
+    );
     const part = (name, attributes) => h("div", { class: name, ...attributes });
     this.parts = Object.fromEntries(
-      ["tools", "scene", "players", "choices", "advice", "outlook", "notes"].map((name) => [name, part(name)]),
+      ["tools", "scene", "players", "choices", "advice", "notes"].map((name) => [name, part(name)]),
     );
     this.status = part("status", { role: "status" });
-    const { tools, scene, players, choices, advice, outlook, notes } = this.parts;
+    const { tools, scene, players, choices, advice, notes } = this.parts;
+    const outlook = this.outlook.element;
     const clocks =
       match.playclock && !match.humans?.length
         ? `Start clock ${match.startclock} s · play clock ${match.playclock} s`
@@ -114,8 +120,7 @@ class MatchView {
     this.status.textContent = statusLine(match, step, frame);
     this.status.classList.toggle("final", step === match.steps && !isRunning(match));
     replace(parts.players, playerCards(match, step, frame));
-    const curves = plot(match, step, (at) => this.timeline.seek(at));
-    replace(parts.outlook, curves && panel("Expected goal", curves));
+    this.outlook.show(match, step);
     this.#offerMoves();
     this.moveList.show(match, step);
   }

@@ -30,6 +30,12 @@ export class MoveList {
     );
   }
 
+  mark(mistakes) {
+    for (const { step, role, loss } of mistakes) {
+      this.element.children[step].lastChild.append(h("div", { class: "error" }, `${role} lost ${Math.round(loss)}`));
+    }
+  }
+
   #row(match, step, content) {
     const errors = match.errors
       .filter((error) => error.step === step)

@@ -9,7 +9,7 @@ from ggp.boards.inference.layout import Cell, Kind, Layout
 from ggp.boards.inference.looks import InferredLooks
 from ggp.boards.inference.orders import Orders
 from ggp.boards.inference.pieces import Census, Owners
-from ggp.boards.inference.sample import Sample, random_steps
+from ggp.boards.inference.sample import PROCESSOR_SECONDS, Sample, random_steps
 from ggp.boards.inference.scenery import add_scenery, cover_base
 from ggp.boards.inference.wiring import Wiring
 from ggp.boards.scene import Look, role_colours
@@ -22,8 +22,8 @@ class Design(ABC):
 
     layout: Layout
 
-    def __init__(self, game: Game, hints: Hints) -> None:
-        self.sample = Sample(prover_of(game).initial, random_steps(prover_of(game)))
+    def __init__(self, game: Game, hints: Hints, seconds: float = PROCESSOR_SECONDS) -> None:
+        self.sample = Sample(prover_of(game).initial, random_steps(prover_of(game), seconds))
         self.colours = role_colours(game.roles, hints.roles)
         self.hints = hints
         self.gaps: set[Cell] = set()
@@ -48,8 +48,8 @@ class Design(ABC):
 class InferredDesign(Design):
     """A design worked out from the rules and some random play."""
 
-    def __init__(self, game: Game, hints: Hints) -> None:
-        super().__init__(game, hints)
+    def __init__(self, game: Game, hints: Hints, seconds: float = PROCESSOR_SECONDS) -> None:
+        super().__init__(game, hints, seconds)
         rules, sample = rules_of(game).rules, self.sample
         orders = Orders(rules, wiring := Wiring(rules))
         tables = {shape: FactTable(shape, sample, orders, game.roles) for shape in sample.rows if shape.count(" ?") > 1}

@@ -13,7 +13,7 @@ from ggp.reasoner.engine import Engine, Facts
 
 _STEPS = 300
 _STEPS_OF_A_PLAYOUT = 120
-_PROCESSOR_SECONDS = 0.6
+PROCESSOR_SECONDS = 0.6
 _SNAPSHOTS = 40
 
 
@@ -50,9 +50,9 @@ def by_shape(terms: Iterable[str]) -> dict[str, frozenset[Row]]:
     return {shape: frozenset(rows[shape]) for shape in sorted(rows)}
 
 
-def random_steps(engine: Engine) -> list[Step]:
+def random_steps(engine: Engine, seconds: float) -> list[Step]:
     """Steps from random games. They are the same every time, but fewer in a slow game."""
-    steps, rng, deadline = [], random.Random(0), time.thread_time() + _PROCESSOR_SECONDS
+    steps, rng, deadline = [], random.Random(0), time.thread_time() + seconds
     with contextlib.suppress(LimitError):
         for _ in range(_STEPS):
             for step in _playout(engine, rng):

@@ -17,7 +17,7 @@ from ggp.reasoner.engine import Engine, Facts, PlayoutPolicy, Simulator, Vocabul
 from ggp.reasoner.lanes.rows import clear
 from ggp.reasoner.lanes.simulator import LoadedTape
 from ggp.reasoner.lanes.stepper import LaneStepper
-from ggp.reasoner.stepper import States, Stepper
+from ggp.reasoner.stepper import States
 from ggp.runtime.arrays import Ints, WordTable
 from ggp.runtime.bits import pack_numbers, unpack_flags, words_for
 from ggp.runtime.jit import frequent_kernel
@@ -91,7 +91,7 @@ class Circuit(Engine):
     def simulator(self, seed: int) -> Simulator:
         return self.loaded.simulator(seed)
 
-    def stepper(self) -> Stepper:
+    def stepper(self) -> LaneStepper:
         return LaneStepper(self.compiled, self.loaded)
 
     def without_blunders(

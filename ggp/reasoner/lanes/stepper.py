@@ -43,12 +43,20 @@ class LaneStepper(Stepper):
         legal = np.empty((len(states), words_for(len(self._role_of_move))), np.uint64)
         return steps.Parents(self._checked(states), legal, np.empty(len(states), np.int32), np.zeros(2, np.int64))
 
+    def with_legal_moves(self, states: States) -> steps.Parents:
+        steps.find_legal_moves(self.context, parents := self.new_parents(states))
+        return parents
+
+    def advance_with_percepts(self, states: States, moves: IntTable) -> tuple[States, WordTable]:
+        """The next states, and all the roles' percepts as packed bits."""
+        return self._advance(states, moves, words_for(len(self._percept_keys)))
+
     def inspect(self, states: States) -> StateInfo:
         steps.inspect(self.context, self._checked(states), info := self._new_info(len(states)))
         return info
 
     def legal_moves(self, states: States) -> LegalMoves:
-        parents = self._with_legal_moves(states)
+        parents = self.with_legal_moves(states)
         owners, slots = set_bits(parents.legal)
         moves = self.context.tape.slots.move[parents.modes[owners], slots]
         counts = np.bincount(owners * self._roles + self._role_of_move[moves], minlength=len(states) * self._roles)
@@ -58,7 +66,7 @@ class LaneStepper(Stepper):
         return self._advance(states, moves, percept_words=0)[0]
 
     def advance_and_see(self, states: States, moves: IntTable) -> tuple[States, WordTable]:
-        following, seen = self._advance(states, moves, words_for(len(self._percept_keys)))
+        following, seen = self.advance_with_percepts(states, moves)
         owners, percepts = set_bits(seen)
         for new in np.unique(percepts[self._percept_keys[percepts] == 0]):
             self._percept_keys[new] = percept_key([self._compiled.percepts[new]])
@@ -69,7 +77,7 @@ class LaneStepper(Stepper):
     def expand(self, states: States, lead: int = 0) -> Iterator[Children]:
         origins, moves, after, info = self._room
         for first in range(0, len(states), self._parents_at_once):
-            parents, count = self._with_legal_moves(states[first : first + self._parents_at_once]), len(origins)
+            parents, count = self.with_legal_moves(states[first : first + self._parents_at_once]), len(origins)
             while count == len(origins) and (count := steps.expand(self.context, parents, lead, *self._room)):
                 described = StateInfo._make([column[:count].copy() for column in info])
                 yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
@@ -95,10 +103,6 @@ class LaneStepper(Stepper):
         following, seen = np.empty(states.shape, np.uint64), np.empty((len(states), percept_words), np.uint64)
         steps.advance(self.context, self._checked(states), np.ascontiguousarray(moves, np.int32), following, seen)
         return following, seen
-
-    def _with_legal_moves(self, states: States) -> steps.Parents:
-        steps.find_legal_moves(self.context, parents := self.new_parents(states))
-        return parents
 
     def _new_info(self, count: int) -> StateInfo:
         goals, goal_counts, legal_counts = np.empty((3, count, self._roles), np.int32)

@@ -27,7 +27,7 @@ class Prover(Engine):
     state_bytes = 2600
 
     def __init__(self, sheet: Rulesheet) -> None:
-        self.roles = sheet.roles
+        self.sheet, self.roles = sheet, sheet.roles
         self._program = Procedures(sheet)
         self._domains = functools.cache(lambda: Domains(sheet.rules))
         self._compile_question = functools.lru_cache(maxsize=1024)(self._program.compile)

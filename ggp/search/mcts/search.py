@@ -10,18 +10,20 @@ import numpy as np
 
 from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.game import JointMove
 from ggp.runtime.quotas import obtainable_bytes
-from ggp.search.interface import MoveStatistics
+from ggp.search.interface import MoveStatistics, MoveValue
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.compaction import compact
 from ggp.search.mcts.config import PLAIN, SearchConfig
 from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff
+from ggp.search.mcts.lines import best_edges, line_from, means_at
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import root_strategy
 from ggp.search.mcts.params import GOAL_SUM, OUTRIGHT_WINS, KernelParams, new_root
 from ggp.search.mcts.proofs import proven_or_best_edge, solved_value
 from ggp.search.mcts.rounds import Job, Shared, TreeWorker, run_freely, run_in_order
-from ggp.search.mcts.tree import NONE, POINT, SEVERAL, fullness, goal_range, move_root, new_tree, plant_root
+from ggp.search.mcts.tree import NONE, POINT, SEVERAL, edges_of, fullness, goal_range, new_tree, node_after, plant_root
 from ggp.search.options import TreeOptions
 
 _NO_BOUNDS = (-(2**15), 2**15 - 1)
@@ -76,6 +78,29 @@ class TreeSearch:
         """The role's tried moves at the root, the most visited first."""
         rows = (self._statistics(role, edge) for edge in self._root_edges(role))
         return sorted((row for row in rows if row.visits), reverse=True)
+
+    def move_values(self, role: int) -> list[MoveValue]:
+        """All the role's moves at the root, with their lines. It needs the solver's means."""
+        tree, root, values = self._tree, self._root, []
+        is_alone = tree.nodes["chooser"][root] == role
+        for edge in self._root_edges(role):
+            visits, mean, move = self._statistics(role, edge)
+            is_exact = is_alone and solved_value(tree, tree.edges["child"][edge], role) is not None
+            line = list(line_from(tree, self.engine, root, self._state, {role: edge}))
+            value = mean if visits or is_exact else None
+            values.append(MoveValue(self.engine.roles[role], move, value, visits, bool(is_exact), line))
+        return values
+
+    def expected_goals(self) -> list[float]:
+        """For each role. Where one player chooses, its best move tells more than the mean of all that it has tried."""
+        tree, root = self._tree, self._root
+        if not self.is_solved and tree.nodes["chooser"][root] not in (SEVERAL, self._shared.params.chance_role):
+            child = node_after(tree, root, np.array(best_edges(tree, root, {}), np.int32))
+            root = root if child == NONE else child
+        return means_at(tree, root)
+
+    def best_line(self) -> list[JointMove]:
+        return list(line_from(self._tree, self.engine, self._root, self._state, {}))
 
     def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The most visited, unless there is a proof or a mixed strategy."""
@@ -195,7 +220,7 @@ class TreeSearch:
             is_made = self._tree.edges["move"][edges.start : edges.stop] == self.engine.move_number(role, move)
             chosen += (edges.start + np.flatnonzero(is_made)).tolist()
         if len(chosen) == len(moves):
-            move_root(self._tree, np.array(chosen, np.int32))
+            self._tree.header["root"] = node_after(self._tree, self._root, np.array(chosen, np.int32))
         else:
             self._tree.header["root"] = NONE
 
@@ -211,7 +236,7 @@ class TreeSearch:
             worker.descents.arena.room.fill(0)
 
     def _root_edges(self, role: int) -> range:
-        return range(0) if self._root == NONE else range(*self._tree.first_edge[self._root, role : role + 2].tolist())
+        return edges_of(self._tree, self._root, role)
 
     def _only_move(self, role: int, edge: int) -> MoveStatistics:
         """Tactics may leave one of many legal moves. Such a move has results only since its state became the root."""

@@ -125,6 +125,11 @@ def goal_range(engine: Engine) -> Ints:
     return np.array([(min(own), max(*own, min(own) + 1)) for own in goals], np.int32).ravel()
 
 
+def edges_of(tree: Tree, node: int, role: int) -> range:
+    """The numbers of a role's edges at a node, which may be NONE."""
+    return range(0) if node == NONE else range(*tree.first_edge[node, role : role + 2].tolist())
+
+
 def new_arena(seed: int) -> Arena:
     """An arena that has set nothing aside yet."""
     return Arena(np.zeros(4, np.int64), np.array([seed % 2**63], np.int64))
@@ -332,6 +337,6 @@ def plant_root(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, mo
 
 
 @kernel
-def move_root(tree: Tree, chosen: Ints) -> None:
-    """Follow a joint move from the root, with one edge for each role."""
-    tree.header[0].root = child_of(tree, tree.header[0].root, chosen)
+def node_after(tree: Tree, node: int, chosen: Ints) -> int:
+    """`child_of`, for Python to call."""
+    return child_of(tree, node, chosen)

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from ggp.gdl.rulesheet import CHANCE
 from ggp.reasoner.engine import Engine
-from ggp.reasoner.game import joint_text
+from ggp.reasoner.game import JointMove, joint_text
 from ggp.search.equilibrium import TIE
+from ggp.search.interface import MoveValue
 from ggp.search.solving.graph import StateGraph, explore
 from ggp.search.solving.matrices import ROUNDING, Values, equilibria, expected, is_duel, ranges_together
 from ggp.search.solving.solution import MOST_RULES, Solution, StrategyRule, strategy_rule
@@ -74,6 +75,16 @@ class Induction:
             is_best = worths >= worths.max(axis=1, keepdims=True) - TIE
             strategies[role] = is_best / is_best.sum(axis=1, keepdims=True)
         return strategies
+
+    def worths(self, state: int) -> dict[int, Values]:
+        """For each player that has a choice, what each of its moves gives it against the others' strategies."""
+        states, worths = np.array([state]), {}
+        table, strategies = self._outcomes(states, self.values), self.strategies(states)
+        for role in self._choosers(state):
+            pure = np.eye(strategies[role].shape[1])
+            plans = ([*strategies[:role], move[None], *strategies[role + 1 :]] for move in pure)
+            worths[role] = np.array([expected(table, plan)[0, role] for plan in plans])
+        return worths
 
     def _choosers(self, state: int) -> list[int]:
         return [role for role in self._players if self._graph.legal_counts[state, role] > 1]
@@ -146,6 +157,33 @@ def _strategy(
     return rules[:MOST_RULES]
 
 
+def _best_line(
+    engine: Engine, graph: StateGraph, induction: Induction, child: int
+) -> tuple[list[JointMove], list[int]]:
+    """From the initial state by way of one of its children, and the goals at the end."""
+    state, facts, moves = 0, engine.initial, list[JointMove]()
+    while graph.legal_counts[state, 0]:
+        child = induction.best_child(state) if moves else child
+        moves.append(next(itertools.islice(itertools.product(*engine.legal(facts)), child, None)))
+        state, facts = graph.edges[graph.first[state] + child], engine.advance(facts, moves[-1])
+    return moves, graph.goals[state].tolist()
+
+
+def _choices(engine: Engine, graph: StateGraph, induction: Induction) -> list[MoveValue]:
+    """In the line of a move, the other roles make their likeliest."""
+    legal, choices = engine.legal(engine.initial), []
+    counts = list(map(len, legal))
+    usual = np.unravel_index(induction.best_child(0), counts)
+    for role, worths in induction.worths(0).items():
+        for rank in np.argsort(-worths.round(3), kind="stable"):
+            child = int(np.ravel_multi_index([*usual[:role], rank, *usual[role + 1 :]], counts))
+            line, _ = _best_line(engine, graph, induction, child)
+            choices.append(
+                MoveValue(engine.roles[role], legal[role][rank], round(float(worths[rank]), 3), 0, True, line)
+            )
+    return choices
+
+
 def solve_exhaustively(
     engine: Engine, memory: int, stop_exploring: Callable[[], bool], should_stop: Callable[[], bool]
 ) -> Solution | None:
@@ -154,12 +192,7 @@ def solve_exhaustively(
     graph = explore(engine, memory, stop_exploring)
     if graph is None or not (induction := Induction(graph, chance)).run(should_stop):
         return None
-    state, facts, moves = 0, engine.initial, []
-    while graph.legal_counts[state, 0]:
-        child = induction.best_child(state)
-        moves.append(next(itertools.islice(itertools.product(*engine.legal(facts)), child, None)))
-        state, facts = graph.edges[graph.first[state] + child], engine.advance(facts, moves[-1])
-    goals = graph.goals[state].tolist()
+    moves, goals = _best_line(engine, graph, induction, induction.best_child(0))
     bounds = list(zip(induction.low[0].round(6).tolist(), induction.high[0].round(6).tolist(), strict=True))
     players = [role for role in range(len(goals)) if role != chance]
     proven = all(bounds[role] == (goals[role], goals[role]) for role in players)
@@ -172,4 +205,5 @@ def solve_exhaustively(
         reason += ", but the goals depend on how a role chooses between moves that are equally good for it"
     strategy = _strategy(engine, graph, induction, should_stop) if induction.is_simultaneous else None
     values = induction.values[0].round(3).tolist()
-    return Solution(goals, proven, moves, reason, "backward induction", bounds=bounds, values=values, strategy=strategy)
+    choices = _choices(engine, graph, induction)
+    return Solution(goals, proven, moves, reason, "backward induction", bounds, None, values, strategy, None, choices)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from ggp.reasoner.game import JointMove
+from ggp.search.interface import MoveValue
 
 MOST_RULES = 1000
 
@@ -44,6 +45,8 @@ class Solution(NamedTuple):
     """That equilibrium, if roles move at once or information is hidden: the first `MOST_RULES` situations in it."""
     exploitability: float | None = None
     """With hidden information: what a player can gain by its best reply to that strategy, on average."""
+    choices: Sequence[MoveValue] = ()
+    """Each first move of each role that has a choice, the best first."""
 
 
 NO_SOLUTION = Solution(None, False, [], "no line to the end of the game was found in time")

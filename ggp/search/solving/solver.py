@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import Future
 
+from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, engine_of, rules_of
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.puzzles.options import PuzzleOptions
@@ -21,12 +22,12 @@ _GRACE_SECONDS = 0.2
 _POLL_SECONDS = 0.05
 
 
-def solve(game: Game, seconds: float, options: PuzzleOptions, seed: int = 0) -> Solution:
-    """The best that can be found out about a game in time.
+def solve(game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int = 0) -> Solution:
+    """The best that can be found out in time about a game from a state on.
 
     One step of the prover can take any time, so the search runs in a thread that can be left behind.
     """
-    solver, outcome = _Solver(game, seconds, options, seed), Future[Solution]()
+    solver, outcome = _Solver(game, state, seconds, options, seed), Future[Solution]()
 
     def work() -> None:
         try:
@@ -45,10 +46,10 @@ def solve(game: Game, seconds: float, options: PuzzleOptions, seed: int = 0) -> 
 
 
 class _Solver:
-    def __init__(self, game: Game, seconds: float, options: PuzzleOptions, seed: int) -> None:
+    def __init__(self, game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int) -> None:
         self.deadline = time.monotonic() + seconds
         self._seconds = seconds
-        self._engine, self._sheet = engine_of(game), rules_of(game)
+        self._engine, self._sheet = engine_of(game).starting_from(state), rules_of(game)
         self._memory = obtainable_bytes(options.memory)
         self._portfolio = None
         if puzzle_role(self._sheet) is not None:

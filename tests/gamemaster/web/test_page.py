@@ -156,3 +156,15 @@ def test_a_tournament_is_followed_as_its_records_come_in(page, server):
     expect(page.locator(".figures tr")).to_have_count(3)
     page.locator(".rows a").first.click()
     assert facts_on_the_board(page, 0) == set()
+
+
+def test_an_analysis_marks_the_move_that_lost(page, server):
+    opening = "(mark 1 1) (mark 2 1) (mark 1 2) (mark 2 2) (mark 3 3)"
+    gamemaster.match("tic_tac_toe", ["analysed=legal", "legal"], after=opening, out=server.folder)
+    page.goto("/#/matches")
+    page.locator(".rows a", has_text="analysed").click()
+    page.get_by_role("button", name="Analyse").click()
+    page.locator(".mistake", has_text="5. mark 3 3").filter(has_text="better: mark 1 3").click()
+    assert len(facts_on_the_board(page, 5)) == 5
+    expect(page.locator(".moves .current")).to_contain_text("xplayer lost 100")
+    expect(page.locator(".plot .curve")).to_have_count(2)

@@ -1,0 +1,33 @@
+"""A state on its own, as a notebook shows it, or as text."""
+
+import functools
+import io
+from html import escape
+from pathlib import Path
+
+from ggp.boards.artist import Artist
+from ggp.boards.finding import artist_for
+from ggp.boards.markup import scene_as_html
+from ggp.boards.text import print_scene
+from ggp.reasoner.game import Game, State, facts_of, origin_of
+from ggp.reasoner.prover.engine import Prover
+
+
+def state_as_html(state: State) -> str:
+    """The board and the other facts. A state that has lost its game in a pickle has only its facts."""
+    if not (artist := _artist(origin_of(state))):
+        return f"<code>{escape(repr(state))}</code>"
+    return scene_as_html(artist.scene(facts_of(state)), artist.game.roles)
+
+
+def state_as_text(state: State) -> str:
+    """As `ggp show` draws it."""
+    if not (artist := _artist(origin_of(state))):
+        return repr(state)
+    print_scene(artist.scene(facts_of(state)), artist.game.roles, text := io.StringIO(), indent=0)
+    return text.getvalue()
+
+
+@functools.lru_cache(maxsize=8)
+def _artist(prover: Prover | None) -> Artist | None:
+    return artist_for(Game(prover.sheet, prover, prover, ""), Path(prover.sheet.source.name)) if prover else None

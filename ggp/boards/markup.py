@@ -1,0 +1,71 @@
+"""A scene as HTML that needs no script and no style sheet."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from ggp.boards.scene import LINE, Board, Look, Scene
+
+_PIXELS_A_CELL, _MARGIN = 40, 50
+_GROUND, _INK = "#efe6d2", "#23262e"
+_SOLID, _STROKE = 'fill="currentColor" stroke="#0006" stroke-width="2"', 'fill="none" stroke="currentColor"'
+_FIGURES = {  # In a square of 100.
+    "disc": f'<circle cx="50" cy="50" r="39" {_SOLID}/>',
+    "ring": f'<circle cx="50" cy="50" r="25" {_STROKE} stroke-width="11"/>',
+    "cross": f'<path d="M28 28 72 72M72 28 28 72" {_STROKE} stroke-width="11" stroke-linecap="round"/>',
+    "token": f'<rect x="11" y="11" width="78" height="78" rx="18" {_SOLID}/>',
+    "card": f'<rect x="17" y="6" width="66" height="88" rx="8" {_SOLID}/>',
+    "dot": '<circle cx="50" cy="50" r="14" fill="currentColor"/>',
+    "tile": '<rect width="100" height="100" fill="currentColor"/>',
+    "shade": '<rect width="100" height="100" fill="currentColor" opacity="0.22"/>',
+    "badge": f'<circle cx="84" cy="16" r="10" {_SOLID}/>',
+    "glyph": "",
+}
+
+
+def scene_as_html(scene: Scene, roles: Sequence[str]) -> str:
+    """The boards as SVG, and a table of the other facts."""
+    boards = "".join("".join(_board(scene, board)) for board in scene.boards)
+    grid = f'<div style="display:grid;gap:8px;grid-template-columns:repeat({max(1, scene.across)},max-content)">'
+    rows = [(f"{x.name} {'' if x.role is None else roles[x.role]}", x.value) for x in scene.counters]
+    for table in scene.tables:
+        rows += [(f"{table.name} {heading}", ", ".join(x.text for x in entries)) for heading, entries in table.rows]
+    cells = "".join(f"<tr><th>{escape(name.strip())}</th><td>{escape(value)}</td></tr>" for name, value in rows)
+    return f"<div>{grid}{boards}</div><table>{cells}</table></div>"
+
+
+def _board(scene: Scene, board: Board) -> Iterator[str]:
+    width, height = 100 * len(board.columns) + _MARGIN, 100 * len(board.rows) + _MARGIN
+    places = {
+        f"{board.id} {column} {row}": (100 * across, 100 * down)
+        for down, row in enumerate(board.rows)
+        for across, column in enumerate(board.columns)
+    }
+    yield f'<svg viewBox="-{_MARGIN} 0 {width} {height}" width="{width * _PIXELS_A_CELL // 100}" text-anchor="middle">'
+    yield f"<title>{escape(board.title)}</title>"
+    ground = f'width="100" height="100" fill="{scene.colour or _GROUND}" stroke="#0003" stroke-width="2"'
+    yield from (f'<rect x="{x}" y="{y}" {ground}/>' for cell, (x, y) in places.items() if cell not in scene.gaps)
+    if scene.has_labels:
+        yield from (_text(x, 100 * across + 50, height - 24, 28, "#888") for across, x in enumerate(board.columns))
+        yield from (_text(y, -24, 100 * down + 50, 28, "#888") for down, y in enumerate(board.rows))
+    for piece in (piece for piece in scene.pieces if piece.cell in places):
+        look, (x, y) = scene.looks[piece.look], places[piece.cell]
+        end_x, end_y = places.get(piece.end or "", (x, y))
+        if look.figure == LINE:
+            yield f'<path d="M{x + 50} {y + 50} {end_x + 50} {end_y + 50}" stroke="{_INK}" stroke-width="10"/>'
+        else:
+            yield f'<g transform="translate({(x + end_x) // 2} {(y + end_y) // 2})" color="{look.colour}">'
+            yield f"<title>{escape(piece.fact)}</title>{_figure(look)}</g>"
+    yield "</svg>"
+
+
+def _figure(look: Look) -> str:
+    outline = f'<path d="{escape(look.path)}" fill-rule="evenodd" {_SOLID}/>' if look.path else _FIGURES[look.figure]
+    if look.figure == "glyph":
+        return f'<g stroke="{_INK}" stroke-width="2">{_text(look.glyph, 50, 52, 88, "currentColor")}</g>'
+    is_light = sum(bytes.fromhex(look.colour[1:])) > 450
+    return outline + (look.glyph and _text(look.glyph, 50, 52, 44, _INK if is_light else "#fff"))
+
+
+def _text(text: str, x: int, y: int, size: int, colour: str) -> str:
+    font = f'font-size="{min(size, 130 // max(1, len(text)))}" fill="{colour}" dominant-baseline="central"'
+    return f'<text x="{x}" y="{y}" {font}>{escape(text)}</text>'

@@ -1,0 +1,89 @@
+"""`ggp analyse`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ggp.analysis.api import analyse, analyse_match
+from ggp.analysis.results import Analysis, MatchAnalysis
+from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.errors import UsageError
+from ggp.gdl.rulesheet import CHANCE
+from ggp.reasoner.game import Game, JointMove, State, joint_text, legal_moves, rules_of, states_along
+from ggp.reasoner.loading import load
+from ggp.records.files import read_record
+from ggp.search.interface import MoveValue
+from ggp.wording import counted, printable
+
+_SECONDS_FOR_A_POSITION, _SECONDS_FOR_A_STEP = 3.0, 0.25
+_PRINTED_PLIES, _PRINTED_MISTAKES = 8, 10
+
+
+def analyse_position(arguments: Arguments) -> int:
+    """Run `ggp analyse`."""
+    if Path(arguments.game).suffix.lower() == ".json":
+        return _analyse_record(arguments)
+    game = load(arguments.game, arguments.engine)
+    *_, state = states_along(game, arguments.after)
+    seconds = arguments.seconds or _SECONDS_FOR_A_POSITION
+    analysis = analyse(game, state, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed)
+    if arguments.json:
+        choices = [choice._asdict() for choice in analysis.choices]
+        print_json({**analysis._asdict(), "choices": choices, "roles": game.roles, "engine": game.engine})
+    else:
+        _print_position(analysis, game, state)
+    return DONE
+
+
+def print_choices(choices: Sequence[MoveValue], game: Game, state: State) -> None:
+    """A table for each role."""
+    width = max((len(printable(choice.move, 40)) for choice in choices), default=0)
+    for place, choice in enumerate(choices):
+        if not place or choice.role != choices[place - 1].role:
+            print(f"\nMoves of {printable(choice.role)}\n  {'':{width}}  {'Value':>6}  {'Visits':>11}  Line")
+        value = "" if choice.value is None else f"={choice.value:.4g}" if choice.is_exact else f"{choice.value:.1f}"
+        line = _line_text(game, state, choice.line)
+        print(f"  {printable(choice.move, 40):{width}}  {value:>6}  {choice.visits:>11,}  {line}")
+
+
+def _print_position(analysis: Analysis, game: Game, state: State) -> None:
+    kind = "exact" if analysis.is_exact else "estimated"
+    print(f"Values  {_by_role(game.roles, analysis.values)} ({kind}; {counted(analysis.iterations, 'iteration')})")
+    if rules_of(game).has_hidden_information:
+        print("The game hides information, and was searched as if it did not.")
+    if not analysis.choices:
+        print("No player has a choice here." if analysis.line else "The game is over.")
+    print_choices(analysis.choices, game, state)
+
+
+def _line_text(game: Game, state: State, line: Sequence[JointMove]) -> str:
+    """As `--after` takes it: without the moves of roles that only wait."""
+    texts = []
+    for joint in line[:_PRINTED_PLIES]:
+        chosen = [move for move, own in zip(joint, legal_moves(game, state), strict=True) if len(own) > 1]
+        texts.append(chosen[0] if len(chosen) == 1 else joint_text(joint))
+        state = game.next(state, joint)
+    return printable(" ".join([*texts, *["..."] * (len(line) > _PRINTED_PLIES)]), 400)
+
+
+def _analyse_record(arguments: Arguments) -> int:
+    if arguments.after:
+        raise UsageError("a match record has its own moves, so it takes no --after")
+    record, seconds = read_record(arguments.game), arguments.seconds or _SECONDS_FOR_A_STEP
+    analysis = analyse_match(record, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed)
+    if arguments.json:
+        mistakes = [mistake._asdict() for mistake in analysis.mistakes]
+        print_json({"roles": record.roles, "values": analysis.values, "mistakes": mistakes})
+    else:
+        _print_match(analysis, record.roles)
+    return DONE
+
+
+def _print_match(analysis: MatchAnalysis, roles: Sequence[str]) -> None:
+    print(f"At the start  {_by_role(roles, analysis.values[0])}\nAt the end    {_by_role(roles, analysis.values[-1])}")
+    print("The moves that lost the most:" if analysis.mistakes else "No move was found to lose much.")
+    for step, role, move, better, loss in analysis.mistakes[:_PRINTED_MISTAKES]:
+        print(printable(f"  step {step}: {role} lost {loss:.0f} with {move}; {better} was better", 1000))
+
+
+def _by_role(roles: Sequence[str], values: Sequence[float]) -> str:
+    return ", ".join(f"{printable(role)} {x:.1f}" for role, x in zip(roles, values, strict=True) if role != CHANCE)

@@ -1,0 +1,140 @@
+"""The numbers of a game's actions and features."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ggp.environments.planes import Planes
+from ggp.errors import CircuitError, UsageError
+from ggp.gdl.rulesheet import seats_among
+from ggp.gdl.terms import Term, canonical
+from ggp.players.player import Turn
+from ggp.reasoner.game import Game, State, engine_of, own_facts, rules_of, state_of
+from ggp.reasoner.observation import Observation
+from ggp.wording import printable, suggestion
+
+if TYPE_CHECKING:
+    from ggp.reasoner.lanes.engine import Circuit
+
+Bits: TypeAlias = NDArray[np.bool_]
+
+
+def circuit_of(game: Game) -> "Circuit":
+    """A game's circuit, which lists all its facts and moves. Raises `CircuitError` if it has none."""
+    if not isinstance(game, Game):
+        raise UsageError(f"expected a game from ggp.load, not {printable(repr(game), 60)}")
+    from ggp.reasoner.lanes.engine import Circuit  # Not at the top: it needs numba.
+
+    if not isinstance(engine := engine_of(game), Circuit):
+        reason = f"{printable(game.name)} is on the prover ({game.engine_reason})"
+        raise CircuitError(f"actions and features are numbered by a game's circuit, but {reason}")
+    return engine
+
+
+class Encoding:
+    """How a game's moves and observations become numbers. It is the same for every seat, and fixed for a rulesheet.
+
+    Action `a` is `moves[a]`, and feature `f` says whether `features[f]` holds. Where nothing is hidden, the features
+    are the facts. Otherwise they are `(sees PERCEPT)` for the last step, and `(seen PERCEPT)` and `(did MOVE)` for any
+    step so far. With `planes`, they are laid out on the board.
+    """
+
+    def __init__(self, game: Game, *, planes: bool = False) -> None:
+        compiled, seats = circuit_of(game).compiled, seats_among(game.roles)
+        if not seats:
+            raise UsageError(f"{printable(game.name)} has no role but chance")
+        self.game = game
+        self.seats = tuple(game.roles[seat] for seat in seats)
+        self.is_hidden = rules_of(game).has_hidden_information
+        self.moves = _shared(compiled.moves, compiled.propnet.first_move.tolist(), seats)
+        percepts = _shared(compiled.percepts, compiled.first_percept.tolist(), seats)
+        memory = [*_wrapped("sees", percepts), *_wrapped("seen", percepts), *_wrapped("did", self.moves)]
+        self.features = tuple(map(Term, memory if self.is_hidden else compiled.facts))
+        self._planes = Planes(game, self.features) if planes else None
+        self.planes = self._planes.names if self._planes else ()
+        self.shape: tuple[int, ...] = self._planes.shape if self._planes else (len(self.features),)
+        self._actions = {str(move): action for action, move in enumerate(self.moves)}
+        self._numbers = {str(feature): number for number, feature in enumerate(self.features)}
+
+    def __repr__(self) -> str:
+        return f"<Encoding of {self.game.name}: {len(self.moves)} actions, observations of shape {self.shape}>"
+
+    def action_of(self, move: str) -> int:
+        """The number of a move in KIF."""
+        if (action := self._actions.get(move if move in self._actions else canonical(str(move)))) is None:
+            hint = suggestion(str(move)[:200], self.moves[:1000], most=1)
+            raise UsageError(f"{printable(str(move))} is no move of {printable(self.game.name)}{hint}")
+        return action
+
+    def mask_of(self, moves: Iterable[str]) -> Bits:
+        """For each action, whether it is one of these moves."""
+        mask = np.zeros(len(self.moves), bool)
+        mask[list(map(self.action_of, moves))] = True
+        return mask
+
+    def observe(self, position: State | Turn) -> Bits:
+        """The observation of a state, or of the seat whose turn it is. Where the state is hidden, it takes a turn."""
+        if not self.is_hidden:
+            return self._observation(own_facts(self.game, position.state if isinstance(position, Turn) else position))
+        if not isinstance(position, Turn):
+            raise UsageError("a seat of this game does not see the state, so give a Turn to observe")
+        return observation_after(self, observations_in(position))
+
+    def state_of(self, observation: ArrayLike) -> State:
+        """The reverse of `observe`, where nothing is hidden."""
+        if self.is_hidden:
+            raise UsageError("an observation of this game does not tell the state")
+        if (values := np.asarray(observation)).shape != self.shape:
+            raise UsageError(f"an observation has the shape {self.shape}, not {values.shape}")
+        flags = self._planes.flattened(values) if self._planes else values
+        return state_of(self.game, frozenset(self.features[number] for number in np.flatnonzero(flags)))
+
+    def _observation(self, holding: Iterable[str]) -> Bits:
+        flags = np.zeros(len(self.features), bool)
+        flags[[self._numbers[feature] for feature in holding]] = True
+        return shaped(self, flags)
+
+
+# The rest is for the project's own modules.
+
+
+@functools.lru_cache(maxsize=8)
+def encoding_of(game: Game, planes: bool) -> Encoding:
+    """An encoding that is made once for a game."""
+    return Encoding(game, planes=planes)
+
+
+def shaped(encoding: Encoding, flags: NDArray[Any]) -> Bits:
+    """Features along the last axis, in the shape of observations."""
+    return encoding._planes.laid_out(flags) if encoding._planes else flags
+
+
+def feature_numbers(encoding: Encoding, kind: str, terms: Iterable[str]) -> list[int]:
+    """Those of `(KIND TERM)`."""
+    return [encoding._numbers[feature] for feature in _wrapped(kind, terms)]
+
+
+def observation_after(encoding: Encoding, steps: Sequence[Observation]) -> Bits:
+    """What a seat that is not shown the state observes after these steps."""
+    percepts = [step.percepts or () for step in steps]
+    latest, ever = percepts[-1] if steps else (), frozenset[str]().union(*percepts)
+    made = (step.move for step in steps if step.move in encoding._actions)
+    return encoding._observation([*_wrapped("sees", latest), *_wrapped("seen", ever), *_wrapped("did", made)])
+
+
+def observations_in(turn: Turn) -> tuple[Observation, ...]:
+    """The own move and the percepts of each step before a turn."""
+    seat = turn.game.roles.index(turn.role)
+    return tuple(Observation(joint[seat], seen) for joint, seen in zip(turn.history, turn.all_percepts, strict=True))
+
+
+def _shared(texts: Sequence[str], firsts: Sequence[int], seats: Iterable[int]) -> tuple[Term, ...]:
+    """Of texts that are listed role after role, those of any seat."""
+    return tuple(map(Term, sorted({text for seat in seats for text in texts[firsts[seat] : firsts[seat + 1]]})))
+
+
+def _wrapped(kind: str, terms: Iterable[str]) -> list[str]:
+    return [f"({kind} {term})" for term in terms]

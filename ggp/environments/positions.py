@@ -1,0 +1,119 @@
+"""One game, step by step, as the adapters to other libraries see it."""
+
+import functools
+import random
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ggp.environments.encoding import Bits, Encoding, observation_after
+from ggp.errors import IllegalMoveError, UsageError
+from ggp.gdl.rulesheet import CHANCE, seats_among
+from ggp.gdl.terms import Term
+from ggp.reasoner.batch import MAX_PLIES
+from ggp.reasoner.engine import Facts
+from ggp.reasoner.game import JointMove, engine_of, state_of
+from ggp.reasoner.observation import Observation, Step
+from ggp.wording import printable
+
+LOSS = -1.0
+
+
+def reward_for(goal: float) -> float:
+    """Goals from 0 to 100 become rewards from -1 to 1, so that two goals which add up to 100 give a sum of zero."""
+    return (goal - 50) / 50
+
+
+class Position(NamedTuple):
+    """A state, and the way to it."""
+
+    facts: Facts
+    history: tuple[JointMove, ...] = ()
+    observations: tuple[tuple[Observation, ...], ...] = ()
+    """For each step and seat, if the state is hidden."""
+
+    def __deepcopy__(self, _: object) -> "Position":
+        return self
+
+    def seen_by(self, seat: int) -> tuple[Observation, ...]:
+        return tuple(step[seat] for step in self.observations)
+
+
+class Positions:
+    """A game's rules in terms of seats and actions."""
+
+    def __init__(self, encoding: Encoding) -> None:
+        self.encoding, self._engine = encoding, engine_of(encoding.game)
+        self.initial = Position(self._engine.initial)
+        self.roles = seats_among(self._engine.roles)
+        """The role of each seat."""
+        self._chance = self._engine.roles.index(CHANCE) if CHANCE in self._engine.roles else None
+        self._legal = functools.lru_cache(maxsize=4096)(self._legal_unless_over)
+        self._goals = functools.lru_cache(maxsize=4096)(self._engine.goals)
+        self._advance = functools.lru_cache(maxsize=4096)(self._engine.advance)
+        if self.is_over(self.initial):
+            raise UsageError(f"{printable(encoding.game.name)} is over before its first move")
+
+    def is_over(self, position: Position) -> bool:
+        """The rules have ended it, a role has no move, or it is cut off."""
+        return not self._legal(position.facts) or len(position.history) >= MAX_PLIES
+
+    def legal(self, position: Position, seat: int) -> tuple[Term, ...]:
+        return () if self.is_over(position) else self._legal(position.facts)[self.roles[seat]]
+
+    def choosers(self, position: Position) -> list[int]:
+        """The seats that have more than one move."""
+        return [seat for seat in range(len(self.roles)) if len(self.legal(position, seat)) > 1]
+
+    def moves_of_chance(self, position: Position) -> tuple[Term, ...]:
+        return () if self._chance is None else self._legal(position.facts)[self._chance]
+
+    def goals(self, position: Position) -> list[int]:
+        return [self._goals(position.facts)[role] for role in self.roles]
+
+    def rewards(self, position: Position) -> list[float]:
+        """For each seat. They are 0 until the end."""
+        return list(map(reward_for, self.goals(position))) if self.is_over(position) else [0.0] * len(self.roles)
+
+    def observe(self, position: Position, seat: int) -> Bits:
+        if self.encoding.is_hidden:
+            return observation_after(self.encoding, position.seen_by(seat))
+        return self.encoding.observe(state_of(self.encoding.game, position.facts))
+
+    def steps_for(self, position: Position, seat: int) -> tuple[Step, ...]:
+        """What the player of a seat is told of the way here."""
+        return position.seen_by(seat) if self.encoding.is_hidden else position.history
+
+    def move_for(self, position: Position, seat: int, action: int) -> Term:
+        """The move of a legal action."""
+        moves, role = self.encoding.moves, printable(self.encoding.seats[seat])
+        if not 0 <= action < len(moves):
+            raise IllegalMoveError(f"{role} chose action {action}, but they run from 0 to {len(moves) - 1:,}")
+        if moves[action] not in self.legal(position, seat):
+            raise IllegalMoveError(f"action {action}, {printable(moves[action])}, is not legal for {role}")
+        return moves[action]
+
+    def after(self, position: Position, chosen: Mapping[int, Term], luck: Term | None = None) -> Position:
+        """The next position, given the moves of the seats that have a choice, and of chance if it has one."""
+        moves = [own[0] for own in self._legal(position.facts)]
+        for seat, move in chosen.items():
+            moves[self.roles[seat]] = move
+        if self._chance is not None and luck is not None:
+            moves[self._chance] = luck
+        joint, observations = tuple(moves), position.observations
+        if self.encoding.is_hidden:
+            seen = (Observation(joint[role], self._engine.percepts(position.facts, joint, role)) for role in self.roles)
+            observations = (*observations, tuple(seen))
+        return Position(self._advance(position.facts, joint), (*position.history, joint), observations)
+
+    def after_chance(self, position: Position, chosen: Mapping[int, Term], rng: random.Random) -> Position:
+        """As `after`, with a random move for chance."""
+        return self.after(position, chosen, rng.choice(luck) if (luck := self.moves_of_chance(position)) else None)
+
+    def next_choice(self, position: Position, rng: random.Random) -> Position:
+        """Play on while no seat has a choice."""
+        while not self.is_over(position) and not self.choosers(position):
+            position = self.after_chance(position, {}, rng)
+        return position
+
+    def _legal_unless_over(self, facts: Facts) -> tuple[tuple[Term, ...], ...]:
+        return () if self._engine.is_terminal(facts) or not all(legal := self._engine.legal(facts)) else legal

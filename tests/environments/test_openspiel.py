@@ -1,0 +1,115 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import gamemaster
+import ggp
+from tests.support.processes import run_python
+from tests.support.shared import ROOT
+from tests.support.suites import GAMES
+
+pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel has no wheel for this Python; .ci/run tests it on another")
+cfr, expected_game_score, exploitability, mcts, minimax = (
+    pytest.importorskip(f"open_spiel.python.algorithms.{name}")
+    for name in ("cfr", "expected_game_score", "exploitability", "mcts", "minimax")
+)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_its_own_test_passes(name):
+    pyspiel.random_sim_test(ggp.to_openspiel(ggp.load(name)), num_sims=1, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"),
+    [
+        ("tic_tac_toe", "SEQUENTIAL DETERMINISTIC PERFECT_INFORMATION ZERO_SUM"),
+        ("kuhn_poker", "SEQUENTIAL EXPLICIT_STOCHASTIC IMPERFECT_INFORMATION ZERO_SUM"),
+        ("pig", "SEQUENTIAL EXPLICIT_STOCHASTIC PERFECT_INFORMATION ZERO_SUM"),
+        ("maze", "SEQUENTIAL DETERMINISTIC PERFECT_INFORMATION GENERAL_SUM"),
+    ],
+)
+def test_a_game_is_declared_as_what_it_is(name, kinds):
+    kind = ggp.to_openspiel(ggp.load(name)).get_type()
+    assert [x.name for x in (kind.dynamics, kind.chance_mode, kind.information, kind.utility)] == kinds.split()
+
+
+def solved_by_cfr(game, rounds):
+    solver = cfr.CFRPlusSolver(game)
+    for _ in range(rounds):
+        solver.evaluate_and_update_policy()
+    return solver.average_policy()
+
+
+def test_cfr_finds_the_value_of_kuhn_poker_and_its_policy_plays():
+    policy = solved_by_cfr(game := ggp.to_openspiel(ggp.load("kuhn_poker")), 150)
+    chips = 2 * expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)[0]
+    assert chips == pytest.approx(-1 / 18, abs=0.001) and exploitability.exploitability(game, policy) < 0.002
+    assert len(policy.state_lookup) == 12
+
+    class Bot:
+        def step(self, state):
+            return max(chances := policy.action_probabilities(state), key=chances.get)
+
+    for card, move in [("king", "call"), ("jack", "fold")]:
+        turn = ggp.Turn.of(ggp.load("kuhn_poker"), "second", after=f"(deal queen {card}) bet")
+        assert ggp.ask(ggp.OpenSpielPlayer(lambda *_: Bot()), turn).move == move
+
+
+PENNIES = """(role a) (role b) (<= (legal ?p heads) (role ?p)) (<= (legal ?p tails) (role ?p))
+(<= (next (won ?c)) (does a ?c) (does b ?c)) (next over) (<= terminal (true over))
+(pays heads 100 0) (pays tails 75 25) (<= same (true (won ?c)))
+(<= (goal a ?x) (true (won ?c)) (pays ?c ?x ?y)) (<= (goal b ?y) (true (won ?c)) (pays ?c ?x ?y))
+(<= (goal a 0) (not same)) (<= (goal b 100) (not same))"""
+
+
+def test_simultaneous_moves_are_solved_by_its_algorithms():
+    """Heads on 3/7 of the plays leaves the other indifferent."""
+    game = ggp.to_openspiel(ggp.loads(PENNIES))
+    assert game.new_initial_state().is_simultaneous_node()
+    policy = solved_by_cfr(in_turns := pyspiel.convert_to_turn_based(game), 300)
+    assert policy.action_probabilities(in_turns.new_initial_state())[0] == pytest.approx(3 / 7, abs=0.01)
+
+
+def test_what_random_games_have_missed_is_an_error_and_can_be_declared():
+    steps = " ".join(f"(succ {n} {n + 1})" for n in range(40))
+    rare = ggp.loads(f"""(role a) (role b) (init (at 0)) {steps} (legal a on) (legal a off) (legal b on)
+    (<= (legal b off) (true (at 39))) (<= (next (at ?m)) (true (at ?n)) (succ ?n ?m) (does a on))
+    (<= (next over) (does a off)) (<= terminal (or (true over) (true (at 40)))) (goal a 50) (goal b 50)""")
+
+    def walk(game):
+        state = game.new_initial_state()
+        for _ in range(39):
+            state.apply_action(game.encoding.action_of("on"))
+        return state
+
+    with pytest.raises(ggp.UsageError, match="simultaneous=True"):
+        walk(ggp.to_openspiel(rare))
+    assert walk(ggp.to_openspiel(rare, simultaneous=True)).is_simultaneous_node()
+
+
+def test_alpha_beta_finds_a_win_and_a_state_pickles():
+    state = (game := ggp.to_openspiel(ggp.load("tic_tac_toe"))).new_initial_state()
+    for move in ["(mark 1 1)", "(mark 1 2)", "(mark 2 2)"]:
+        state.apply_action(state.string_to_action(move))
+    assert minimax.alpha_beta_search(game, state, maximizing_player_id=0)[0] == 1
+    assert str(pickle.loads(pickle.dumps(state))) == str(state)
+
+
+@pytest.mark.parametrize("name", ["tic_tac_toe", "pig"])
+def test_a_bot_plays_a_match(name):
+    def new_bot(game, _):
+        rng = np.random.RandomState(1)
+        return mcts.MCTSBot(
+            game, 2, 100 if name == "tic_tac_toe" else 2, mcts.RandomRolloutEvaluator(1, rng), random_state=rng
+        )
+
+    record = gamemaster.match(name, ["legal", ggp.OpenSpielPlayer(new_bot)], seed=1, playclock=30)
+    assert record.errors == [] and (record.goals[1] == 100 or name == "pig")
+
+
+def test_the_example_beats_random(tmp_path):
+    result = run_python(ROOT / "examples" / "q_learning.py", tmp_path / "results")
+    winner, loser = gamemaster.report(tmp_path / "results").standings
+    assert (winner.player, winner.errors) == ("q_learner", 0) and winner.low > loser.high, result.stderr

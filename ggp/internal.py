@@ -11,7 +11,7 @@ from ggp.gdl.maps import is_map, level_rulesheet
 from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
-from ggp.gdl.terms import canonical, rename, split_items
+from ggp.gdl.terms import canonical, rename
 from ggp.hosting.factories import BuiltInFactory, FileFactory, ObjectFactory, PlayerFactory
 from ggp.hosting.fingerprints import hash_of_lines
 from ggp.hosting.in_process import DebugRunner, DirectRunner, ThreadRunner
@@ -34,6 +34,7 @@ from ggp.reasoner.game import (
     JointMove,
     checked_move,
     facts_of,
+    joint_moves_in,
     joint_text,
     legal_moves,
     rules_of,
@@ -141,6 +142,7 @@ __all__ = [
     "interrupt_main_thread",
     "is_map",
     "join_options",
+    "joint_moves_in",
     "joint_text",
     "legal_moves",
     "level_rulesheet",
@@ -165,7 +167,6 @@ __all__ = [
     "scrambled_names",
     "scrambled_text",
     "seats_among",
-    "split_items",
     "states_along",
     "steps_along",
     "text_of",

@@ -28,3 +28,18 @@ def with_plots():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("GGP_NO_PLOTS")
         yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    from scripts.chromium import find_chromium
+    from tests.support.processes import PATIENCE
+
+    if not (chromium := find_chromium()):
+        reason = "the browser tests need Chromium: scripts/chromium.py installs it, or GGP_CHROMIUM names it"
+        (pytest.fail if os.environ.get("GGP_NEED_BROWSER") else pytest.skip)(reason)
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])

@@ -31,7 +31,7 @@ from ggp.internal import (
 
 MAX_UPLOAD_BYTES = 1_000_000
 MAX_UPLOADS = 20
-_SUFFIXES = (".kif", ".gdl", ".map")
+_SUFFIXES = (".kif", ".gdl", ".hrf", ".map")
 _KEPT_RULES = 16
 
 

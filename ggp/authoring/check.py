@@ -1,10 +1,12 @@
 """Everything that is wrong with a rulesheet, at once."""
 
+import contextlib
 from typing import NamedTuple
 
 from ggp.authoring.lint import lint
 from ggp.authoring.playtest import Profile, playtest
 from ggp.errors import LimitError
+from ggp.gdl.brackets import worth_trying
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import TOP, Problem, Source, SourceError, error
 from ggp.reasoner.game import Game
@@ -40,7 +42,7 @@ def _check(source: Source, seconds: float, engine: str) -> Verdict:
         sheet = Rulesheet(source)
     except SourceError as failure:
         return Verdict([failure.problem])
-    static = Verdict(sheet.problems + lint(sheet))
+    static = Verdict(_with_a_bracket_blamed(sheet, sheet.problems + lint(sheet)))
     if not static.ok:
         return static
     try:
@@ -49,3 +51,12 @@ def _check(source: Source, seconds: float, engine: str) -> Verdict:
     except LimitError as failure:
         return Verdict([*static.problems, error(TOP, str(failure))])
     return Verdict(static.problems + faults, game, profile)
+
+
+def _with_a_bracket_blamed(sheet: Rulesheet, problems: list[Problem]) -> list[Problem]:
+    """A stray parenthesis may leave the rules playable. If it explains all the warnings, it takes their place."""
+    for problem, _, mended in worth_trying(sheet.source) if problems and Verdict(problems).ok else ():
+        with contextlib.suppress(SourceError):
+            if not (other := Rulesheet(Source(sheet.source.name, mended()))).problems and not lint(other):
+                return [problem._replace(severity="warning")]
+    return problems

@@ -1,16 +1,19 @@
 """Why a sentence holds in a state, or why it does not."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ggp.gdl.inputs import needs
 from ggp.gdl.question import parse_question
 from ggp.gdl.rules import DISTINCT, DOES, TRUE, Literal, Relation, Rule, is_helper, variables_in
-from ggp.gdl.safety import needs
 from ggp.gdl.terms import TOKEN, Expr, args_of, is_variable, name_of, parts_of, rename, to_text
+from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, State, facts_of, prover_of, rules_of
 
 _GIVEN = {TRUE: "in the state", DOES: "among the moves", DISTINCT: "so"}
+_MOST_LEVELS, _MOST_STEPS = 40, 150
 
 
 class Step(NamedTuple):
@@ -27,6 +30,19 @@ class Explanation(NamedTuple):
     steps: list[Step]
 
 
+class Stop(NamedTuple):
+    """How far a rule gets."""
+
+    rule: Rule
+    given: dict[str, str]
+    """The values that its head was asked with."""
+    passed: list[Literal]
+    literal: Literal | None
+    """The first that does not hold after those."""
+    values: dict[str, str]
+    """One way to make the passed ones hold."""
+
+
 class _Goal(NamedTuple):
     relation: Relation
     args: tuple[str, ...]
@@ -39,16 +55,25 @@ class _Instance(NamedTuple):
     values: dict[str, str]
 
 
-def explain(game: Game, state: State, sentence: str, moves: Sequence[str] = ()) -> Explanation:
-    """Whether a sentence holds, and the steps of the reason.
+def explain(
+    game: Game, state: State, sentence: str, moves: Sequence[str] = (), depth: int | None = None
+) -> Explanation:
+    """Whether a sentence holds, and the steps of the reason, through `depth` levels of rules.
 
-    For a sentence with variables, the proof is that of its first instance.
+    For a sentence with variables, the proof is that of its first instance. Without a `depth`, a proof is whole, and a
+    failure goes as deep as fits on a few pages.
     """
-    question = parse_question(sentence, rules_of(game))
-    explainer = _Explainer(game, state, moves)
+    question, explainer = parse_question(sentence, rules_of(game)), Explainer(game, facts_of(state), moves)
     if solutions := explainer.solve([question], {}):
-        return Explanation(True, list(explainer.proof(question, solutions[0])))
-    return Explanation(False, list(explainer.failure(question)))
+        steps = explainer.proof(question, solutions[0])
+        return Explanation(True, [step for step in steps if depth is None or step.depth <= depth])
+    shown = list(explainer.failure(question, depth or 1))
+    for levels in () if depth else range(2, _MOST_LEVELS):
+        deeper = list(itertools.islice(explainer.failure(question, levels), _MOST_STEPS + 1))
+        if len(deeper) > _MOST_STEPS or deeper == shown:
+            break
+        shown = deeper
+    return Explanation(False, shown)
 
 
 def _goal(literal: Literal, values: dict[str, str]) -> _Goal:
@@ -67,11 +92,13 @@ def _match(pattern: Expr, text: str, values: dict[str, str]) -> bool:
     return all(_match(inner, part, values) for inner, part in zip(args_of(pattern), parts[1:], strict=True))
 
 
-class _Explainer:
-    def __init__(self, game: Game, state: State, moves: Sequence[str]) -> None:
+class Explainer:
+    """Reasons about one state, and the joint move that is made in it."""
+
+    def __init__(self, game: Game, state: Facts, moves: Sequence[str]) -> None:
         self._sheet = rules_of(game)
         self._prover = prover_of(game)
-        self._facts = facts_of(state)
+        self._facts = state
         self._moves = moves
         self._chosen: dict[_Goal, _Instance] = {}
 
@@ -97,35 +124,66 @@ class _Explainer:
                     depth += 1
                 pending += [(depth, condition, bindings) for condition in reversed(rule.body)]
 
-    def failure(self, question: Literal) -> Iterator[Step]:
+    def failure(self, question: Literal, levels: int) -> Iterator[Step]:
         text = self._text(question, {})
-        candidates = list(self._rules_for(_goal(question, {})))
-        if not candidates:
-            yield Step(
-                0, text, f"not {_GIVEN[question.relation]}" if question.relation in _GIVEN else "no rule fits it"
-            )
+        if not any(self._rules_for(_goal(question, {}))):
+            yield Step(0, text, self._missing(question))
             return
         yield Step(0, text, "every rule that fits it stops")
-        for rule, values in candidates:
-            yield Step(1, self._text(Literal(rule.head), values), "the rule", rule.position.line)
-            yield from self._run_until_stuck(rule, values)
+        yield from self._stops(question, {}, 1, levels, {_goal(question, {})})
 
-    def _run_until_stuck(self, rule: Rule, given: dict[str, str]) -> Iterator[Step]:
+    def dead_ends(self, literal: Literal, values: dict[str, str]) -> Iterator[Stop]:
+        """For each rule that fits a literal which does not hold, where it stops."""
+        for rule, given in self._rules_for(_goal(literal, values)):
+            yield self._run_until_stuck(rule, given)
+
+    def _stops(
+        self, failed: Literal, values: dict[str, str], depth: int, levels: int, seen: set[_Goal]
+    ) -> Iterator[Step]:
+        for rule, given, passed, literal, found in self.dead_ends(failed, values):
+            head, line = Literal(rule.head), rule.position.line
+            yield Step(depth, self._text(head, given), "this way" if is_helper(rule.relation) else "the rule", line)
+            if not literal:
+                yield Step(depth + 1, self._text(head, found), "holds, but is not what was asked", line)
+                continue
+            yield from (Step(depth + 1, self._text(x, found), "holds", x.position.line) for x in passed)
+            yield Step(depth + 1, self._text(literal, found), "stops here", literal.position.line)
+            if levels > 1 and literal.relation != DISTINCT:
+                yield from self._cause(literal, found, depth + 2, levels - 1, seen)
+
+    def _cause(
+        self, literal: Literal, values: dict[str, str], depth: int, levels: int, seen: set[_Goal]
+    ) -> Iterator[Step]:
+        """Why a condition does not hold: a proof of what it denies, a fact that is missing, or its own rules."""
+        atom = Literal(literal.atom)
+        if not literal.positive:
+            steps = self.proof(atom, values)
+            yield from (step._replace(depth=depth + step.depth) for step in steps if step.depth <= levels)
+        elif (goal := _goal(literal, values)) in seen:
+            yield Step(depth, self._text(atom, values), "shown above")
+        elif not any(self._rules_for(goal)):
+            yield Step(depth, self._text(atom, values), self._missing(literal))
+        else:
+            seen.add(goal)
+            yield from self._stops(literal, values, depth, levels, seen)
+
+    def _missing(self, literal: Literal) -> str:
+        if literal.relation in _GIVEN:
+            return f"not {_GIVEN[literal.relation]}"
+        rules = self._sheet.definitions.get(literal.relation, ())
+        return "no such fact" if rules and all(rule.is_fact for rule in rules) else "no rule fits it"
+
+    def _run_until_stuck(self, rule: Rule, given: dict[str, str]) -> Stop:
         """Go through the body as it was written, but hold each test back until its variables have values."""
         passed: list[Literal] = []
         waiting, values = list(rule.body), given
-        while waiting:
-            bound = variables_in(passed).union(given)
-            if not (ready := [literal for literal in waiting if needs(literal, self._sheet.inputs) <= bound]):
-                return
+        while ready := [x for x in waiting if needs(x, self._sheet.inputs) <= variables_in(passed).union(given)]:
             waiting.remove(literal := ready[0])
             if not (solutions := self.solve([*passed, literal], given)):
-                yield from (Step(2, self._text(x, values), "holds", x.position.line) for x in passed)
-                yield Step(2, self._text(literal, values), "stops here", literal.position.line)
-                return
+                return Stop(rule, given, passed, literal, values)
             passed.append(literal)
             values = solutions[0]
-        yield Step(2, self._text(Literal(rule.head), values), "holds, but is not what was asked", rule.position.line)
+        return Stop(rule, given, passed, None, values)
 
     def _rules_for(self, goal: _Goal) -> Iterator[_Instance]:
         for rule in self._sheet.definitions.get(goal.relation, ()):
@@ -170,7 +228,7 @@ class _Explainer:
                         ready.append((dependent, its_instance))
 
     def _text(self, literal: Literal, values: dict[str, str]) -> str:
-        return rename(self._as_written(literal), values)
+        return self._sheet.notation.show(rename(self._as_written(literal), values))
 
     def _as_written(self, literal: Literal) -> str:
         """A helper relation is shown as the condition that it stands for."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from ggp.authoring.typos import misspelt_variables
 from ggp.gdl.dependencies import Level
-from ggp.gdl.parser import Node
+from ggp.gdl.nodes import Node
 from ggp.gdl.rules import (
     BASE,
     CONNECTIVES,
@@ -36,7 +37,7 @@ _MOST_SUGGESTIONS = 100  # Finding a near name is slow.
 
 def lint(sheet: Rulesheet) -> list[Problem]:
     """The warnings that the form of the rules gives."""
-    of_names = (_arities, _keywords, _undefined, _impossible_terms, _percepts)
+    of_names = (_arities, _keywords, _undefined, _impossible_terms, _percepts, misspelt_variables)
     of_play = (_missing_parts, _goal_values, _unbounded_recursion)
     return sorted({problem for check in (*of_names, *of_play) for problem in check(sheet)})
 
@@ -64,16 +65,17 @@ def _arities(sheet: Rulesheet) -> Iterator[Problem]:
             elif node is atom or arity:
                 usual, position = first.setdefault((kind, name), (arity, node.position))
                 if arity != usual:
-                    here = counted(arity, "argument")
+                    here, name = counted(arity, "argument"), sheet.notation.show(name)
                     yield warning(
                         node.position, f"the {kind} {name} has {here} here, but {usual} on line {position.line}"
                     )
 
 
 def _keywords(sheet: Rulesheet) -> Iterator[Problem]:
+    is_dialect = sheet.notation.has_operations
     for rule in sheet.rules:
         for literal in rule.body:
-            if literal.relation in (INIT, NEXT, SEES) and rule.relation != BASE:
+            if literal.relation in (INIT, NEXT, SEES) and rule.relation != BASE and not is_dialect:
                 yield warning(literal.position, f"{literal.relation[0]} belongs in the head of a rule, not in its body")
             if rule.relation in (BASE, INPUT) and sheet.dependencies.level(literal.relation) > Level.STATIC:
                 yield warning(literal.position, f"{rule.relation[0]} must not depend on true or does")
@@ -82,10 +84,14 @@ def _keywords(sheet: Rulesheet) -> Iterator[Problem]:
 def _undefined(sheet: Rulesheet) -> Iterator[Problem]:
     known = {name for name, _ in sheet.definitions if " " not in name} | KEYWORDS.keys()
     uses = [x for rule in sheet.rules for x in rule.body if " " not in x.relation[0] and x.relation[0] not in known]
+    if sheet.notation.has_operations:  # A fact is named as a relation is.
+        known |= {name for name, _ in _last_arguments(sheet, INIT, NEXT) or ()}
     for number, literal in enumerate(uses):
         name = literal.relation[0]
         hint = suggestion(name, known, most=1) if number < _MOST_SUGGESTIONS else ""
-        yield warning(literal.position, f"{name} is used but never defined, so it never holds{hint}")
+        yield warning(
+            literal.position, f"{sheet.notation.show(name)} is used but never defined, so it never holds{hint}"
+        )
 
 
 def _impossible_terms(sheet: Rulesheet) -> Iterator[Problem]:
@@ -99,7 +105,8 @@ def _impossible_terms(sheet: Rulesheet) -> Iterator[Problem]:
         if given is not None and not is_variable(term := literal.args[-1]) and relation_of(term) not in given:
             hints += 1
             others = {name for name, _ in given} - {name_of(term)} if hints <= _MOST_SUGGESTIONS else ()
-            yield warning(literal.position, f"{complaint} {to_text(term)}{suggestion(name_of(term), others, most=1)}")
+            hint = suggestion(name_of(term), others, most=1)
+            yield warning(literal.position, f"{complaint} {sheet.notation.show(to_text(term))}{hint}")
 
 
 def _last_arguments(sheet: Rulesheet, *relations: Relation) -> set[Relation] | None:
@@ -132,15 +139,16 @@ def _goal_values(sheet: Rulesheet) -> Iterator[Problem]:
 
 def _unbounded_recursion(sheet: Rulesheet) -> Iterator[Problem]:
     """GDL's recursion restriction, which keeps every relation finite."""
-    for rule in sheet.rules:
+    for rule in () if sheet.notation.has_operations else sheet.rules:
         recursive = [x for x in rule.body if x.binds and sheet.dependencies.in_cycle(rule.relation, x.relation)]
         bounded = variables_in(x for x in rule.body if x.binds and x not in recursive)
         for literal in recursive:
             loose: list[Expr] = [a for a in literal.args if a not in args_of(rule.head) and variables(a) - bounded]
             if loose:
                 name = "this condition" if is_helper(literal.relation) else written_name(literal.relation)
+                term = sheet.notation.show(to_text(loose[0]))
                 yield warning(
                     literal.position,
-                    f"the recursion restriction is broken: {to_text(loose[0])} in {name} is not an argument of the "
+                    f"the recursion restriction is broken: {term} in {name} is not an argument of the "
                     "head, and no relation outside the recursion binds it",
                 )

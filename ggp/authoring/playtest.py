@@ -3,16 +3,18 @@
 import functools
 import math
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.authoring.knowledge import find_blind_spots
-from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation
+from ggp.authoring.overflow import find_overflow, lost_counters
+from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation, written_name
 from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.gdl.source import Position, Problem
-from ggp.gdl.terms import args_of, may_unify, to_text
+from ggp.gdl.terms import Expr, args_of, may_unify, name_of, to_text
 from ggp.reasoner import batch as batches
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, JointMove, engine_of, goal_flaw, joint_text, prover_of, rules_of
@@ -21,6 +23,7 @@ from ggp.wording import printable
 _MAX_PLAYOUTS = 50_000
 _REPLAYS = 64  # Playouts that are looked at state by state.
 _HIDDEN_REPLAYS = 512  # It takes two that a role cannot tell apart to show a fault.
+_MOST_SEARCHES = 8
 _OVERTIME_SECONDS = 10  # For a batch that has begun.
 
 Line = list[JointMove]
@@ -71,6 +74,8 @@ class _Tester:
         self._goal_sums: set[int] = set()
         self._joint_moves: list[int] = []
         self._simultaneous = False
+        self._searches = Counter[str]()
+        self._show = self._sheet.notation.show
         self._replays = _HIDDEN_REPLAYS if self._sheet.has_hidden_information else _REPLAYS
 
     def play(self, seconds: float, seed: int) -> tuple[list[Line], list[Line]]:
@@ -109,7 +114,8 @@ class _Tester:
                 return
             self._check_moves(state, line, ply)
             if ply < len(line):
-                state = self._engine.advance(state, line[ply])
+                before, state = state, self._engine.advance(state, line[ply])
+                self._check_counters(before, state, line, ply)
         if len(line) == batches.MAX_PLIES:
             self._report(TERMINAL, None, f"the game may never end: it is not over after {len(line):,} moves", line, ply)
 
@@ -136,10 +142,30 @@ class _Tester:
 
     def _check_goals(self, state: Facts, line: Line) -> None:
         for role, goals in zip(self._game.roles, self._engine.goal_values(state), strict=True):
+            if not goals and role != CHANCE:
+                self._check_tables(state, (), ("goal", role, "?value"), f"{role} has no goal", line, len(line))
             if flaw := goal_flaw(role, goals):
                 self._report(GOAL, role, f"in a terminal state {flaw}", line, len(line), kind=bool(goals))
             for goal in set(goals) - set(range(101)):
                 self._report(GOAL, role, f"{role} gets the goal {goal}, outside 0 to 100", line, len(line), "range")
+
+    def _check_counters(self, before: Facts, after: Facts, line: Line, ply: int) -> None:
+        """A counter may well end with the game, as that of the steps often does."""
+        for counter in lost_counters(self._engine.initial, before, after):
+            if not self._engine.is_terminal(after):
+                loss = f"the last move leaves no {self._show(to_text(counter))}"
+                self._check_tables(before, line[ply], ("next", counter), loss, line, ply + 1)
+
+    def _check_tables(
+        self, state: Facts, moves: Sequence[str], missing: Expr, loss: str, line: Line, plies: int
+    ) -> None:
+        """Looking for the cause is slow, so it is done only a few times for each kind of loss."""
+        self._searches[kind := name_of(args_of(missing)[0])] += 1
+        if self._searches[kind] <= _MOST_SEARCHES and (found := find_overflow(self._game, state, moves, missing)):
+            relation, (literal, question) = found.literal.relation, found
+            table = f"{self._show(written_name(relation))}, from line {self._sheet.position_of(relation).line},"
+            message = f"{table} has run out of numbers: {self._show(question)} has no result, so {loss}"
+            self._report(relation, None, message, line, plies, position=literal.position)
 
     def _check_moves(self, state: Facts, line: Line, ply: int) -> None:
         legal = self._engine.legal(state)
@@ -149,11 +175,14 @@ class _Tester:
             if not moves:
                 self._report(LEGAL, role, f"dead end: {role} has no legal move, but the game is not over", line, ply)
             for move in self._unlisted(INPUT, moves, role):
-                self._report(INPUT, None, f"input does not list {move}, which is legal for {role}", line, ply)
+                name = "action" if self._sheet.notation.has_operations else "input"
+                self._report(
+                    INPUT, None, f"{name} does not list {self._show(move)}, which is legal for {role}", line, ply
+                )
 
     def _check_base(self, state: Facts, line: Line, ply: int) -> None:
         for fact in self._unlisted(BASE, sorted(state)):
-            self._report(BASE, None, f"base does not list {fact}, which can be true", line, ply)
+            self._report(BASE, None, f"base does not list {self._show(fact)}, which can be true", line, ply)
 
     def _unlisted(self, relation: Relation, terms: Sequence[str], *role: str) -> Iterator[str]:
         """The terms that `base` or `input` leaves out, if the rules have that relation."""
@@ -161,12 +190,19 @@ class _Tester:
             yield from (term for term in terms if not self._holds(relation, (*role, term)))
 
     def _report(
-        self, relation: Relation, role: str | None, message: str, line: Line, plies: int, kind: object = None
+        self,
+        relation: Relation,
+        role: str | None,
+        message: str,
+        line: Line,
+        plies: int,
+        kind: object = None,
+        position: Position | None = None,
     ) -> None:
         key = (relation, role, kind)
         if key not in self.faults or plies < self.faults[key][0]:
             moves = " ".join(map(joint_text, line[:plies]))
-            self.faults[key] = plies, Problem(self._position(relation, role), "warning", message, moves)
+            self.faults[key] = plies, Problem(position or self._position(relation, role), "warning", message, moves)
 
     def _position(self, relation: Relation, role: str | None) -> Position:
         for rule in self._sheet.definitions.get(relation, ()):

@@ -7,25 +7,33 @@ import re
 from pathlib import Path
 
 from ggp.boards.artist import Artist
+from ggp.boards.hint_report import certain_misses
 from ggp.boards.hints import read_hints
 from ggp.errors import GGPError
 from ggp.gdl.library import bundled_games, bundled_levels
 from ggp.gdl.source import Source
 from ggp.gdl.terms import canonical, split_items
 from ggp.reasoner.game import Game, rules_of
+from ggp.wording import printable
 
 
 def artist_for(game: Game, rulesheet: Path | None = None) -> Artist:
     """The artist of a game, with the hints beside its rulesheet. Faulty hints cost a warning, and not the match."""
-    if path := _beside(rulesheet) or _beside(_bundled_original(game)):
+    own, log = hints_beside(rulesheet), logging.getLogger("ggp")
+    if path := own or hints_beside(_bundled_original(game)):
         try:
-            return Artist(game, read_hints(path))
+            artist = Artist(game, hints := read_hints(path))
         except GGPError as failure:
-            logging.getLogger("ggp").warning("The hints in %s are not used: %s", path, failure)
+            log.warning("The hints in %s are not used: %s", path, printable(str(failure), 1000))
+            return Artist(game)
+        if own and (misses := "; ".join(certain_misses(game, hints))):
+            log.warning("Some hints in %s match nothing: %s. ggp check lists them all.", path, printable(misses, 1000))
+        return artist
     return Artist(game)
 
 
-def _beside(rulesheet: Path | None) -> Path | None:
+def hints_beside(rulesheet: Path | None) -> Path | None:
+    """The hints file of a rulesheet, if it has one."""
     path = rulesheet and rulesheet.with_suffix(".hints.toml")
     return path if path and os.path.isfile(path) else None  # noqa: PTH113 - Path raises on over-long names
 

@@ -35,6 +35,7 @@ class _Drawing:
 class PieceHint(_Drawing):
     """How to draw the facts that fit a pattern, in which `?x` stands for the column and `?y` for the row."""
 
+    text: str
     pattern: Flat
 
 
@@ -75,4 +76,4 @@ def read_hints(path: Path) -> Hints:
 def _piece(text: str, content: object) -> PieceHint:
     if not {"?x", "?y"} <= set((pattern := flatten(canonical(text))).args):
         raise UsageError(f"the piece {text} needs the arguments ?x and ?y")
-    return PieceHint(pattern=pattern, **vars(decode(_Drawing, convert(text, content, dict))))
+    return PieceHint(text=text, pattern=pattern, **vars(decode(_Drawing, convert(text, content, dict))))

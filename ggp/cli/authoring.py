@@ -1,4 +1,4 @@
-"""`ggp check`, `ggp show` and `ggp explain`."""
+"""`ggp check`, `ggp convert`, `ggp show` and `ggp explain`."""
 
 import dataclasses
 import itertools
@@ -11,9 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from ggp.authoring.check import Verdict, check
+from ggp.authoring.convert import to_standard_kif
 from ggp.authoring.explain import explain
+from ggp.boards.artist import Artist
+from ggp.boards.finding import artist_for, hints_beside
+from ggp.boards.hint_report import Finding, findings
+from ggp.boards.hints import read_hints
+from ggp.boards.text import print_scene
 from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
+from ggp.errors import GGPError, UsageError
 from ggp.gdl.library import find_source
+from ggp.gdl.question import moves_in
+from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Problem, Source
 from ggp.gdl.terms import Term, split_items
 from ggp.reasoner.game import (
@@ -28,6 +37,7 @@ from ggp.reasoner.game import (
     states_along,
 )
 from ggp.reasoner.loading import load
+from ggp.records.files import write_file
 from ggp.wording import counted, printable
 
 _MOST_PRINTED_MOVES = 200
@@ -38,13 +48,25 @@ def check_rules(arguments: Arguments) -> int:
     """Run `ggp check`."""
     source = find_source(arguments.game)
     verdict = check(source, strict=arguments.strict, seconds=arguments.seconds, engine=arguments.engine)
+    hints = _hint_findings(verdict.game, Path(source.name)) if verdict.game else []
     if arguments.json:
-        print_json(
-            {"ok": verdict.ok, "problems": list(map(_problem_json, verdict.problems)), "profile": _profile(verdict)}
-        )
+        problems, found = list(map(_problem_json, verdict.problems)), [finding._asdict() for finding in hints]
+        print_json({"ok": verdict.ok, "problems": problems, "profile": _profile(verdict), "hints": found})
     else:
-        _print_verdict(source, verdict)
+        _print_verdict(source, verdict, hints)
     return DONE if verdict.ok else AT_FAULT
+
+
+def convert_rules(arguments: Arguments) -> int:
+    """Run `ggp convert`."""
+    text = to_standard_kif(Rulesheet.read_and_warn(source := find_source(arguments.game), stacklevel=1))
+    if not arguments.out:
+        print(text, end="")
+    elif arguments.out.exists() and arguments.out.samefile(source.name):
+        raise UsageError(f"{arguments.out} is the rulesheet itself, whose comments would be lost")
+    else:
+        write_file(arguments.out, text.encode())
+    return DONE
 
 
 def show_state(arguments: Arguments) -> int:
@@ -83,8 +105,10 @@ def show_state(arguments: Arguments) -> int:
 def explain_sentence(arguments: Arguments) -> int:
     """Run `ggp explain`."""
     game, state = _position(arguments)
-    moves = () if arguments.does is None else checked_moves(game, state, arguments.does)
-    holds, steps = explain(game, state, arguments.sentence, moves)
+    moves = (
+        () if arguments.does is None else checked_moves(game, state, " ".join(moves_in(arguments.does, rules_of(game))))
+    )
+    holds, steps = explain(game, state, arguments.sentence, moves, arguments.depth)
     if arguments.json:
         print_json({"holds": holds, "steps": [step._asdict() for step in steps]})
         return DONE
@@ -109,10 +133,16 @@ def _goals(game: Game, state: State) -> Sequence[int]:
     return score(game, state)[0]
 
 
-def _print_board(game: Game, state: State) -> None:
-    from ggp.boards.finding import artist_for  # The other commands need not wait for these.
-    from ggp.boards.text import print_scene
+def _hint_findings(game: Game, rulesheet: Path) -> list[Finding]:
+    if not (path := hints_beside(rulesheet)):
+        return []
+    try:
+        return findings(Artist(game, hints := read_hints(path)), hints)
+    except GGPError as failure:
+        return [Finding(path.name, 0, f"not used: {failure}")]
 
+
+def _print_board(game: Game, state: State) -> None:
     scene = artist_for(game, Path(rules_of(game).source.name)).scene(facts_of(state))
     print_scene(dataclasses.replace(scene, counters=[], tables=[]), game.roles, sys.stdout)
 
@@ -135,7 +165,7 @@ def _profile(verdict: Verdict) -> dict[str, Any] | None:
     return {"roles": verdict.game.roles, **verdict.profile._asdict(), "engine": verdict.game.engine}
 
 
-def _print_verdict(source: Source, verdict: Verdict) -> None:
+def _print_verdict(source: Source, verdict: Verdict, hints: Sequence[Finding]) -> None:
     for problem in verdict.problems:
         print(source.describe(problem))
         if problem.moves and len(split_items(problem.moves)) > _MOST_PRINTED_MOVES:
@@ -155,5 +185,7 @@ def _print_verdict(source: Source, verdict: Verdict) -> None:
         print(f"As seen in {counted(profile.playouts, 'random playout')}.")
     elif verdict.game:
         print("No random playout ended in time, so play was not checked.")
+    for place, (entry, _, remark) in enumerate(hints):
+        print(f"{'' if place else 'Hints':11}{printable(entry)}: {printable(remark, 1000)}")
     errors = sum(problem.severity == "error" for problem in verdict.problems)
     print(f"{printable(source.name)}: {counted(errors, 'error')}, {counted(len(verdict.problems) - errors, 'warning')}")

@@ -28,6 +28,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     serve.add_argument(
         "--learn", type=number(float, 0), metavar="SECONDS", help="after a match, train its model for up to this long"
     )
+    serve.add_argument(
+        "--allow-origin", action="append", default=[], metavar="URL", help="only pages from here may drive the player"
+    )
+    serve.add_argument("--bridge", type=Path, metavar="FILE", help="write the page that joins Stanford's manager to it")
 
     shell.add("games", _games, "list the bundled games")
 
@@ -48,6 +52,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     explain.add_argument("sentence", metavar="SENTENCE", help="such as terminal, or '(legal white ?move)'")
     explain.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
     explain.add_argument("--does", metavar="MOVE", help="the joint move made in that state, for next and sees")
+    explain.add_argument("--depth", type=number(int, 1, 200), help="levels of rules (default: as many as fit)")
+
+    convert = shell.add("convert", authoring.convert_rules, "write any rulesheet as standard KIF", reports=False)
+    convert.add_argument("game", metavar="GAME", help=GAME_HELP)
+    convert.add_argument("--out", type=Path, metavar="FILE", help="(default: standard output)")
 
     perft = shell.add("perft", measuring.count_paths, "count the paths of joint moves of each length")
     _add_game(perft)
@@ -112,6 +121,8 @@ def _serve(arguments: Arguments) -> int:
         ponders=not arguments.no_ponder,
         out=arguments.out,
         learning_seconds=arguments.learn,
+        origins=arguments.allow_origin,
+        bridge=arguments.bridge,
     )
     return DONE
 

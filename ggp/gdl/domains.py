@@ -1,11 +1,13 @@
 """Which facts a game can ever hold, as far as the form of its rules tells."""
 
+import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from ggp.gdl.rules import DOES, INIT, LEGAL, NEXT, TRUE, Relation, Rule, relation_of
-from ggp.gdl.terms import Expr, args_of, is_variable, parts_of
+from ggp.gdl.terms import Expr, args_of, compound, is_variable, parts_of
 
 Place: TypeAlias = tuple[Relation, int]
 """An argument of a relation or of a function."""
@@ -42,12 +44,38 @@ class Domains:
                 pending += [(((name, len(args)), index), arg) for index, arg in enumerate(args)]
         return True
 
+    def rows_of(self, relation: Relation, most: int) -> list[tuple[Expr, ...]] | None:
+        """All the arguments that a relation or a function may have. None if there may be more than `most` rows."""
+        return self._rows(relation, most, ())
+
+    def terms_at(self, place: Place, most: int, above: tuple[Place, ...] = ()) -> list[Expr] | None:
+        """All that may stand at a place. None if that may be more than `most` terms."""
+        if _ANYTHING in self._symbols[place] or place in above:
+            return None
+        terms: list[Expr] = []
+        for function in sorted(self._symbols[place]):
+            if (rows := self._rows(function, most - len(terms), (*above, place))) is None:
+                return None
+            terms += [compound(function[0], *row) for row in rows]
+        return terms
+
+    def _rows(self, relation: Relation, most: int, above: tuple[Place, ...]) -> list[tuple[Expr, ...]] | None:
+        columns = [self.terms_at((relation, index), most, above) for index in range(relation[1])]
+        known = [column for column in columns if column is not None]
+        is_few = len(known) == len(columns) and math.prod(map(len, known)) <= most
+        return list(itertools.product(*known)) if is_few else None
+
     def _widen(self, place: Place, sources: list[tuple[Place, ...]]) -> bool:
         """Let in what a variable can be, by all the literals that bind it. True if any of that is new."""
         limits = [self._symbols[path[-1]] for path in sources if all(_ANYTHING not in self._symbols[x] for x in path)]
         new = (set.intersection(*limits) if limits else {_ANYTHING}) - self._symbols[place]
         self._symbols[place] |= new
         return bool(new)
+
+
+def places_of(atom: Expr, term: Expr) -> list[Place]:
+    """Where a term stands in an atom."""
+    return [path[-1] for path, found in _terms_in(atom, relation_of(atom)) if found == term]
 
 
 def _terms_in(atom: Expr, *relations: Relation | None) -> Iterator[tuple[tuple[Place, ...], Expr]]:

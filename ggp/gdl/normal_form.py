@@ -3,8 +3,9 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
-from ggp.gdl.parser import Node
+from ggp.gdl.nodes import Node
 from ggp.gdl.rules import DISTINCT, Helpers, Literal, Rule, any_distinct, variables_in
 from ggp.gdl.shape import head_and_body, keyword
 
@@ -46,8 +47,17 @@ class _Normaliser:
             copies *= len(options)
         return [tuple(itertools.chain(*choice)) for choice in itertools.product(*factors)]
 
+    def _has_a_variable_of_its_own(self, negation: Node) -> bool:
+        """That no value makes two conditions true cannot be taken apart."""
+        is_conjunction = any(node.symbol == "and" for node in negation.walk())
+        return is_conjunction and any(count == self._uses[name] for name, count in _variable_counts(negation).items())
+
     def _alternatives(self, node: Node, positive: bool) -> Alternatives:
         name, operands = keyword(node), node.items[1:]
+        if name == "not" and positive and self._has_a_variable_of_its_own(node):
+            shared = [name for name, count in _variable_counts(node).items() if count < self._uses[name]]
+            some = self._helpers.define(shared, self._alternatives(operands[0], True), node.position)
+            return [(replace(some, positive=False),)]
         if name == "not":
             return self._alternatives(operands[0], not positive)
         if name not in ("or", "and"):

@@ -1,12 +1,16 @@
 """A sentence that a user asks about, such as `(line ?who)`."""
 
+import re
+
 from ggp.errors import UsageError
-from ggp.gdl.parser import Node, parse
+from ggp.gdl.inputs import needs
+from ggp.gdl.nodes import Node
+from ggp.gdl.parser import parse
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS, Literal, written_name
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.safety import needs
 from ggp.gdl.shape import keyword, query_errors
 from ggp.gdl.source import Source, SourceError
+from ggp.gdl.terms import split_items, to_text
 from ggp.wording import counted, printable, suggestion
 
 
@@ -17,10 +21,24 @@ def parse_question(text: str, sheet: Rulesheet) -> Literal:
         cause = _shape_fault(forms)
     except SourceError as failure:
         cause = failure.problem.message
+    if not cause and sheet.notation.is_infix and not text.lstrip().startswith("("):
+        forms = (sheet.notation.question(forms[0]),)
     cause = cause or _meaning_fault(question := Literal(forms[0].to_expr()), sheet)
     if cause:
         raise UsageError(f"cannot ask about {printable(text)}: {cause}")
     return question
+
+
+def moves_in(text: str, sheet: Rulesheet) -> list[str]:
+    """The moves or joint moves of a text, in KIF. For an infix sheet they may be infix too."""
+    if not sheet.notation.is_infix or text.lstrip().startswith("(") or re.search(r"\s\(", text):
+        return split_items(text)
+    try:
+        listed = re.sub(r"(?<=[\w)])\s+(?=\w)", ",", text.strip())
+        forms = parse(Source.from_text(f"moves({listed})"))
+    except SourceError as failure:
+        raise UsageError(f"cannot read the moves {printable(text)}: {failure.problem.message}") from None
+    return [to_text(sheet.notation.term(move).to_expr()) for form in forms for move in form.items[1:]]
 
 
 def _shape_fault(forms: tuple[Node, ...]) -> str | None:
@@ -36,7 +54,8 @@ def _meaning_fault(question: Literal, sheet: Rulesheet) -> str | None:
         if arities := [other for known, other in relations if known == name]:
             return f"{name} takes {counted(arities[0], 'argument')}"
         hint = suggestion(name, map(written_name, relations))
-        return f"there is no relation {name}{hint}; a fact of the state is asked for as (true ...)"
+        advice = "" if sheet.notation.has_operations else "; a fact of the state is asked for as (true ...)"
+        return f"there is no relation {name}{hint}{advice}"
     if unbound := needs(question, sheet.inputs):
-        return f"{name} needs a value for {', '.join(sorted(unbound))}"
+        return f"{name} needs a value for {', '.join(map(sheet.notation.show, sorted(unbound)))}"
     return None

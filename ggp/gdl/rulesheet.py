@@ -1,20 +1,29 @@
 """A rulesheet that has been read: its sentences, its rules in normal form and what is wrong with them."""
 
 import bisect
+import contextlib
 import hashlib
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ggp.errors import RuleWarning
+from ggp.errors import LimitError, RuleWarning
+from ggp.gdl.brackets import rule_cut_short, worth_trying
 from ggp.gdl.dependencies import Dependencies, Level
+from ggp.gdl.infix import is_infix
+from ggp.gdl.inputs import Inputs, required_inputs
+from ggp.gdl.nodes import Node
 from ggp.gdl.normal_form import normalise
-from ggp.gdl.parser import Node, parse
+from ggp.gdl.notation import InfixNotation, Notation
+from ggp.gdl.parser import parse
 from ggp.gdl.percepts import MoveReport, find_move_report
 from ggp.gdl.rules import GOAL, INIT, LEGAL, ROLE, SEES, TERMINAL, Relation, Rule, by_relation
-from ggp.gdl.safety import Inputs, make_safe, required_inputs
+from ggp.gdl.safety import make_safe
 from ggp.gdl.shape import shape_errors
 from ggp.gdl.source import TOP, Position, Problem, Source, SourceError, error, warning
+from ggp.gdl.stanford.outline import is_in_the_dialect
+from ggp.gdl.stanford.translation import Translation
 from ggp.gdl.stratify import stratify
 from ggp.gdl.terms import Term, args_of, may_unify, to_text
 from ggp.runtime.memory import collection_paused
@@ -33,26 +42,57 @@ def seats_among(roles: Sequence[str]) -> list[int]:
 class Rulesheet:
     """The rules of a game, parsed and checked.
 
-    Only a syntax error is raised at once; the other problems are collected. `read` raises any error.
+    Only a syntax error or a stray parenthesis is raised at once. Other problems are collected, and `read` raises them.
     """
 
     @collection_paused()
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, *, blames_brackets: bool = True) -> None:
         self.source = source
+        try:
+            self._read()
+            errors: float = sum(problem.severity == "error" for problem in self.problems)
+        except SourceError as failure:
+            is_suspect = blames_brackets and not isinstance(failure, LimitError)
+            raise (is_suspect and self._stray_bracket(math.inf)) or failure from None
+        if blames_brackets and errors and (stray := self._stray_bracket(errors)):
+            raise stray
+        if blames_brackets and (problem := rule_cut_short(self.sentences)):
+            raise SourceError(source, next((x.problem for x in worth_trying(source) if x.is_early), problem))
+
+    def _read(self) -> None:
+        self.written = sentences = parse(self.source)
+        """The sentences before any translation."""
+        self.notation, problems = Notation(), []
+        if is_infix(self.source.text):
+            self.notation = InfixNotation(sentences)
+            if is_in_the_dialect(sentences):
+                self.notation = translation = Translation(sentences)
+                sentences, problems = tuple(translation.sentences), translation.problems
         self.sentences: list[Node] = []
-        problems = []
-        for sentence in parse(source):
+        for sentence in sentences:
             if errors := shape_errors(sentence):
                 problems += errors
             else:
                 self.sentences.append(sentence)
-        rules, unsafe = make_safe(normalise(self.sentences), self._locate)
-        self.rules, unstratified = stratify(rules)
+        rules, unsafe = make_safe(normalise(self.sentences), self._locate, self.notation.show)
+        self.rules, unstratified = stratify(rules, self.notation.show)
+        # The dialect is run from the goal down, so what can be played that way is no flaw in it.
+        problems += [x for x in (*unsafe, *unstratified) if x.severity == "error" or not self.notation.has_operations]
         self.definitions = by_relation(self.rules)
         self.dependencies = Dependencies(self.rules)
         self.roles = tuple(Term(to_text(args_of(rule.head)[0])) for rule in self.definitions.get(ROLE, ()))
-        problems += [*unsafe, *unstratified, *self._role_problems(), *self._level_problems()]
+        problems += [*self._role_problems(), *self._level_problems(), *self._later_languages()]
         self.problems = sorted(set(problems))
+
+    def _stray_bracket(self, errors: float) -> SourceError | None:
+        """The one that causes errors, if putting it where the indentation says leaves fewer. It stands for them all."""
+        stray = None
+        for problem, _, mended in worth_trying(self.source):
+            with contextlib.suppress(SourceError):
+                sheet = Rulesheet(Source(self.source.name, mended()), blames_brackets=False)
+                if (left := sum(problem.severity == "error" for problem in sheet.problems)) < errors:
+                    stray, errors = SourceError(self.source, problem), left
+        return stray
 
     @classmethod
     def read(cls, source: Source) -> "Rulesheet":
@@ -123,18 +163,27 @@ class Rulesheet:
         return rules[0].position if rules else TOP
 
     def _locate(self, rule: Rule, variable: str) -> Position:
-        sentence = self.sentences[bisect.bisect_right(self.sentences, rule.position, key=lambda s: s.position) - 1]
-        uses = (node.position for node in sentence.walk() if node.symbol == variable)
+        end = bisect.bisect_right(self.sentences, rule.position, key=lambda sentence: sentence.position)
+        first = bisect.bisect_left(self.sentences, self.sentences[end - 1].position, key=lambda x: x.position)
+        uses = (x.position for sentence in self.sentences[first:end] for x in sentence.walk() if x.symbol == variable)
         return next((position for position in uses if position >= rule.position), rule.position)
 
     def _role_problems(self) -> Iterator[Problem]:
         if not self.roles:
-            yield error(TOP, "there is no role: a game needs a fact such as (role white)")
+            yield error(TOP, "there is no role: a game needs a fact such as " + self.notation.show("(role white)"))
         for rule in self.definitions.get(ROLE, ()):
             role = args_of(rule.head)[0]
             scored = any(may_unify(role, args_of(goal.head)[0]) for goal in self.definitions.get(GOAL, ()))
             if not scored and role != CHANCE:
                 yield warning(rule.position, f"no rule gives {to_text(role)} a goal, so it always scores 0")
+
+    def _later_languages(self) -> Iterator[Problem]:
+        defined = {name for name, _ in self.definitions}
+        for literal in (x for rule in self.rules for x in rule.body if x.relation in (("knows", 1), ("knows", 2))):
+            if "knows" not in defined:
+                yield error(
+                    literal.position, "knows belongs to GDL-III, which is not supported: only GDL and GDL-II are"
+                )
 
     def _level_problems(self) -> Iterator[Problem]:
         for relation in self.looks_ahead():

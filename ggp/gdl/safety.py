@@ -1,15 +1,17 @@
 """Variables that no positive literal binds: what they are taken to mean, and when they mean nothing.
 
-- In the role position of `legal`, `goal`, `sees` or `input`, such a variable ranges over the roles.
+- In an equation, such a variable is the other side.
+- In the role position of `legal`, `goal`, `sees` or `input`, it ranges over the roles.
 - Under `not` and nowhere in the head, it means "for no value".
 - In the head of any other relation, it is an *input*: every rule that uses the relation must supply it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from ggp.gdl.dependencies import Dependencies
+from ggp.gdl.inputs import Inputs, bound_by, required_inputs, unbound_in
+from ggp.gdl.modes import with_modes
 from ggp.gdl.rules import (
     DISTINCT,
     GOAL,
@@ -26,76 +28,39 @@ from ggp.gdl.rules import (
     variables_in,
 )
 from ggp.gdl.source import Position, Problem, error, warning
-from ggp.gdl.terms import args_of, variables
-
-Inputs: TypeAlias = Mapping[Relation, frozenset[int]]
-"""For each relation that has any, the positions of the arguments that its callers must bind."""
+from ggp.gdl.terms import args_of, is_variable, name_of, substitute, variables
 
 Locator: TypeAlias = Callable[[Rule, str], Position]
 
 
-def make_safe(rules: list[Rule], locate: Locator) -> tuple[list[Rule], list[Problem]]:
-    """The rules with their unbound variables given a meaning, and the problems found."""
+class _Stuck(NamedTuple):
+    """A variable that gets no value in any order of its rule's body."""
+
+    rule: Rule
+    variable: str
+
+
+def make_safe(rules: list[Rule], locate: Locator, show: Callable[[str], str]) -> tuple[list[Rule], list[Problem]]:
+    """The rules with their unbound variables given a meaning, and the problems found. `show` spells a variable."""
     problems: list[Problem] = []
     helpers = Helpers("some")
-    repaired = [_repair(rule, helpers, locate, problems) for rule in rules] + helpers.rules
-    errors = list(_unbindable(repaired, locate))
-    hopeless = {problem.position for problem in errors}
-    return repaired, [problem for problem in problems if problem.position not in hopeless] + errors
+    repaired = [_repair(rule, helpers, locate, show, problems) for rule in rules] + helpers.rules
+    if not any(_stuck(repaired, inputs := required_inputs(repaired))):
+        return repaired, problems
+    if not any(_stuck(copied := with_modes(repaired, inputs), required_inputs(copied))):
+        return copied, problems
+    errors = {problem.position: problem for problem in reversed(list(_causes(repaired, inputs, locate, show)))}
+    return repaired, [*(problem for problem in problems if problem.position not in errors), *errors.values()]
 
 
-def required_inputs(rules: list[Rule]) -> Inputs:
-    """For each relation, the arguments that a caller must give."""
-    inputs: dict[Relation, frozenset[int]] = {}
-    if not any(map(_unbound, rules)):
-        return inputs
-    definitions = by_relation(rules)
-    for component in Dependencies(rules).components:
-        growing = True
-        while growing:
-            growing = False
-            for rule in (rule for relation in component for rule in definitions.get(relation, ())):
-                known = inputs.get(rule.relation, frozenset())
-                if more := _head_inputs(rule, inputs) - known:
-                    inputs[rule.relation] = known | more
-                    growing = True
-    return inputs
-
-
-def needs(literal: Literal, inputs: Inputs) -> frozenset[str]:
-    """The variables that must have values before the literal can be evaluated."""
-    if not literal.binds:
-        return literal.variables
-    return frozenset().union(*(variables(literal.args[i]) for i in inputs.get(literal.relation, ())))
-
-
-def bound_by(body: Iterable[Literal], given: Iterable[str], inputs: Inputs) -> set[str]:
-    """The variables that have values once a body has been evaluated as far as it can be."""
-    bound, waiting = set(given), list(body)
-    while ready := [literal for literal in waiting if needs(literal, inputs) <= bound]:
-        waiting = [literal for literal in waiting if not needs(literal, inputs) <= bound]
-        bound |= variables_in(ready)
-    return bound
-
-
-def _unbound(rule: Rule) -> frozenset[str]:
-    return (rule.head_variables | variables_in(rule.body)) - variables_in(x for x in rule.body if x.binds)
-
-
-def _head_inputs(rule: Rule, inputs: Inputs) -> frozenset[int]:
-    produced = frozenset().union(*(literal.variables - needs(literal, inputs) for literal in rule.body))
-    given = rule.head_variables - produced
-    given |= rule.head_variables - bound_by(rule.body, given, inputs)
-    return frozenset(i for i, arg in enumerate(args_of(rule.head)) if variables(arg) & given)
-
-
-def _repair(rule: Rule, helpers: Helpers, locate: Locator, problems: list[Problem]) -> Rule:
-    if not (unbound := _unbound(rule)):
+def _repair(rule: Rule, helpers: Helpers, locate: Locator, show: Callable[[str], str], problems: list[Problem]) -> Rule:
+    if not unbound_in(rule):
         return rule
+    unbound = unbound_in(rule := _with_equations_solved(rule))
 
     def warn(variable: str, reading: str) -> None:
-        message = f"unsafe variable {variable}: no positive literal binds it, so {reading}"
-        problems.append(warning(locate(rule, variable), message))
+        message = f"unsafe variable {show(variable)}: no positive literal binds it, so {reading}"
+        problems.extend([warning(locate(rule, variable), message)] * (show(variable) != "_"))
 
     body = []
     for literal in rule.body:
@@ -115,11 +80,39 @@ def _repair(rule: Rule, helpers: Helpers, locate: Locator, problems: list[Proble
     return replace(rule, body=tuple(body))
 
 
-def _unbindable(rules: list[Rule], locate: Locator) -> Iterator[Problem]:
-    inputs = required_inputs(rules)
+def _with_equations_solved(rule: Rule) -> Rule:
+    for equation in (x for x in rule.body if x.relation == DISTINCT and not x.positive):
+        for side, other in (equation.args, equation.args[::-1]):
+            is_open = variables(side) & unbound_in(rule) or variables(other) & unbound_in(rule)
+            if is_variable(side) and is_open and side not in variables(other):
+                values = {name_of(side): other}
+                body = tuple(replace(x, atom=substitute(x.atom, values)) for x in rule.body if x is not equation)
+                return _with_equations_solved(Rule(substitute(rule.head, values), body, rule.position))
+    return rule
+
+
+def _stuck(rules: list[Rule], inputs: Inputs) -> Iterator[_Stuck]:
     for rule in rules:
         given = () if rule.relation in OUTPUTS else rule.head_variables
         for variable in sorted((rule.head_variables | variables_in(rule.body)) - bound_by(rule.body, given, inputs)):
-            callers = [x for x in rule.body if x.binds and variable in x.variables and not is_helper(x.relation)]
-            cause = f"{callers[0]} needs its value, and " if callers else ""
-            yield error(locate(rule, variable), f"unsafe variable {variable}: {cause}no positive literal binds it")
+            yield _Stuck(rule, variable)
+
+
+def _causes(rules: list[Rule], inputs: Inputs, locate: Locator, show: Callable[[str], str]) -> Iterator[Problem]:
+    """A rule that leaves a variable to its callers is blamed once, in place of all the rules that it holds up."""
+    definitions = by_relation(rules)
+    for rule, variable in _stuck(rules, inputs):
+        callees = [x.relation for x in rule.body if x.binds and variable in x.variables and x.relation in inputs]
+        roots = [root for root in _needy_rules(callees, definitions, inputs) if unbound_in(root) & root.head_variables]
+        unsupplied = f", and the rule on line {rule.position.line} cannot supply its value"
+        for root, name in [(x, min(unbound_in(x) & x.head_variables)) for x in roots] or [(rule, variable)]:
+            message = f"unsafe variable {show(name)}: no positive literal binds it{unsupplied * bool(roots)}"
+            yield error(locate(root, name), message)
+
+
+def _needy_rules(relations: list[Relation], definitions: dict[Relation, list[Rule]], inputs: Inputs) -> Iterator[Rule]:
+    """Those of some relations that need inputs, and of all such relations that they use."""
+    for relation in (found := list(dict.fromkeys(relations))):
+        for rule in definitions[relation]:
+            yield rule
+            found += {x.relation for x in rule.body if x.binds and x.relation in inputs}.difference(found)

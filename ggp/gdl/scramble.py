@@ -3,7 +3,7 @@
 import random
 import re
 
-from ggp.gdl.parser import Node
+from ggp.gdl.nodes import Node
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
 from ggp.gdl.shape import keyword

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ggp.gdl.parser import Node
+from ggp.gdl.nodes import Node
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS
 from ggp.gdl.source import Problem, error
 from ggp.wording import counted

@@ -1,5 +1,7 @@
 """The text of a rulesheet, however it was saved, and problems that point into it."""
 
+import bisect
+import functools
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,6 +76,14 @@ class Source:
         indent = " " * len(printable(excerpt[: column - 1 - start]))
         heading = f"{self.name}:{line}:{column}: {problem.severity}: {printable(problem.message, 2000)}"
         return f"{heading}\n    {printable(excerpt)}\n    {indent}^"
+
+    def position_at(self, offset: int) -> Position:
+        line = bisect.bisect_right(self._line_starts, offset)
+        return Position(line, offset - self._line_starts[line - 1] + 1)
+
+    @functools.cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(end.end() for end in re.finditer("\n", self.text))]
 
     def fault(self, position: Position, message: str) -> "SourceError":
         return SourceError(self, error(position, message))

@@ -5,7 +5,7 @@ That is a cycle by name only. Each such use gets a copy of just the rules that c
 still there afterwards is a real one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ggp.gdl.dependencies import Dependencies
@@ -14,7 +14,7 @@ from ggp.gdl.source import Problem, error, warning
 from ggp.gdl.terms import args_of, compound, may_unify
 
 
-def stratify(rules: list[Rule]) -> tuple[list[Rule], list[Problem]]:
+def stratify(rules: list[Rule], show: Callable[[str], str]) -> tuple[list[Rule], list[Problem]]:
     """The rules with negation taken out of their cycles where that can be done, and the problems found."""
     dependencies = Dependencies(rules)
     suspects = list(_negations_in_cycles(rules, dependencies))
@@ -24,13 +24,13 @@ def stratify(rules: list[Rule]) -> tuple[list[Rule], list[Problem]]:
     tangled = {relation for group in dependencies.components if negated.intersection(group) for relation in group}
     rules = _specialise(rules, tangled, dependencies)
     errors = {
-        literal.position: error(literal.position, f"negation through recursion: {_describe(rule, literal)}")
+        literal.position: error(literal.position, f"negation through recursion: {_describe(rule, literal, show)}")
         for rule, literal in _negations_in_cycles(rules, Dependencies(rules))
     }
     harmless = "; it can be played because the rules that match are not recursive"
     return rules, [
         errors.get(literal.position)
-        or warning(literal.position, f"negation through recursion: {_describe(rule, literal)}{harmless}")
+        or warning(literal.position, f"negation through recursion: {_describe(rule, literal, show)}{harmless}")
         for rule, literal in suspects
     ]
 
@@ -42,9 +42,9 @@ def _negations_in_cycles(rules: list[Rule], dependencies: Dependencies) -> Itera
                 yield rule, literal
 
 
-def _describe(rule: Rule, literal: Literal) -> str:
-    head = "this rule" if is_helper(rule.relation) else written_name(rule.relation)
-    used = "this condition" if is_helper(literal.relation) else written_name(literal.relation)
+def _describe(rule: Rule, literal: Literal, show: Callable[[str], str]) -> str:
+    head = "this rule" if is_helper(rule.relation) else show(written_name(rule.relation))
+    used = "this condition" if is_helper(literal.relation) else show(written_name(literal.relation))
     if head == used:
         return f"{head} depends on its own negation"
     return f"{head} depends on the negation of {used}, which depends on {head}"

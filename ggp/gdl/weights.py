@@ -12,7 +12,8 @@ from pathlib import Path
 from ggp.errors import UsageError
 from ggp.gdl.dependencies import Level
 from ggp.gdl.library import bundled_evaluations
-from ggp.gdl.parser import Node, parse
+from ggp.gdl.nodes import Node
+from ggp.gdl.parser import parse
 from ggp.gdl.rules import KEYWORDS, PROBE, Literal, is_helper, written_name
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.shape import head_and_body, keyword, query_errors, shape_errors

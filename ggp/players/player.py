@@ -58,7 +58,11 @@ class Turn:
 
         Where the state is hidden it takes moves, since percepts come from those. The clock starts at its first use.
         """
-        seat, sheet, steps = role_index(game, role), rules_of(game), list(steps_along(game, joint_moves_in(after)))
+        seat, sheet, steps = (
+            role_index(game, role),
+            rules_of(game),
+            list(steps_along(game, joint_moves_in(game, after))),
+        )
         if state not in (None, game.initial) and (steps or sheet.has_hidden_information):
             cause = "a state or moves, not both" if steps else "the moves that lead there, since the state is hidden"
             raise UsageError(f"give {cause}")

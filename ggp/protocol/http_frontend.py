@@ -8,7 +8,7 @@ import contextlib
 import re
 import time
 import urllib.parse
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import cast
 
 from aiohttp import web
@@ -31,8 +31,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
-Respond = Callable[[bytes, float], Awaitable[tuple[int, bytes]]]
-"""From a message and the time of its first byte to a status and a reply."""
+Respond = Callable[[bytes, float, Mapping[str, str]], Awaitable[tuple[int, bytes]]]
+"""From a message, the time of its first byte and its headers to a status and a reply."""
 
 
 class HttpFrontend:
@@ -98,9 +98,9 @@ class _Connection(asyncio.Protocol):
 
     async def _handle(self, request: web.BaseRequest) -> web.Response:
         try:
-            message = _message_in(await self._read(request))
-            self.awaits_reply = True
-            status, reply = (200, b"") if message is None else await self._frontend.respond(message, self._arrival)
+            message, self.awaits_reply = _message_in(reader := await self._read(request)), True
+            respond = self._frontend.respond
+            status, reply = (200, b"") if message is None else await respond(message, self._arrival, reader.headers)
         except HttpError as failure:
             status, reply = failure.status, str(failure).encode()
         self.awaits_reply = False

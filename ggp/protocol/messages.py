@@ -57,6 +57,8 @@ class LastStep(NamedTuple):
     own_move: str | None = None
     turn: int | None = None
     """The number of steps so far. It and the own move come only in the later of Dresden's two forms."""
+    is_of_the_mover: bool = False
+    """The one term is the infix move of the role in control, as Stanford's current manager sends it."""
 
 
 class Play(NamedTuple):
@@ -100,7 +102,7 @@ def parse_message(text: str) -> Message:
         case "preview", _:
             return Preview()
         case "start", [match_id, role, rules, startclock, playclock] if rules.startswith("("):
-            return Start(match_id, role, rules, _clock(startclock), _clock(playclock))
+            return Start(match_id, role, rules, clock_in(startclock), clock_in(playclock))
         case "play", [match_id, *last_step] if len(last_step) in (1, 3):
             return Play(match_id, _last_step(last_step))
         case "stop", [match_id, *last_step] if len(last_step) in (0, 1, 3):
@@ -122,7 +124,8 @@ def _fields(text: str) -> list[str]:
     return split_items(items[0][1:-1]) if items and items[0].startswith("(") else items
 
 
-def _clock(text: str) -> float:
+def clock_in(text: str) -> float:
+    """The seconds of a clock in a message."""
     if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
         raise MessageError(f"a clock is a number of seconds, not {printable(text, 40)}")
     return min(float(text), MAX_CLOCK_SECONDS)

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, TypeVar
 from ggp.errors import GGPError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
-from ggp.gdl.terms import Term, rename
+from ggp.gdl.stanford.translation import NOOP
+from ggp.gdl.terms import Term, canonical, rename
 from ggp.hosting.runner import LATE, Answer, Assignment, Fault, Request
 from ggp.hosting.spec import Entrant
 from ggp.hosting.supervisor import WorkerRunner
@@ -112,6 +113,12 @@ class ServedMatch:
         else:
             return NO_MOVE
         return rename(answer.move or NO_MOVE, self._spelling)
+
+    async def for_the_manager(self, reply: str) -> str:
+        """A reply of `play` in infix. Empty if we only wait: Stanford's manager hears the role in control alone."""
+        if reply == NO_MOVE or (reply == NOOP and not await self._reason(Tracker.is_in_control)):
+            return ""
+        return self._tracker.sheet.notation.show(canonical(reply))
 
     def end(self) -> None:
         """Frees the player at once. A PLAY that is still open gets the best move so far."""

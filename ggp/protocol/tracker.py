@@ -4,7 +4,9 @@ import time
 from typing import NamedTuple
 
 from ggp.errors import IllegalMoveError
+from ggp.gdl.question import moves_in
 from ggp.gdl.rulesheet import CHANCE
+from ggp.gdl.stanford.translation import NOOP
 from ggp.gdl.terms import Term, canonical
 from ggp.hosting.match_view import MatchView
 from ggp.players.time_policy import SERVER_BELIEF_SHARE
@@ -39,6 +41,8 @@ class Tracker(MatchView):
         """The steps that a message tells of. Raises an error for a joint move that cannot have been played."""
         if last_step is None or (last_step.turn is not None and last_step.turn <= len(self.moves)):
             return []
+        if last_step.is_of_the_mover:
+            return [self._with_the_others_waiting(last_step.terms[0])]
         if self.is_hidden:
             return self._read_observations(last_step, our_reply)
         if not self.sheet.has_percepts:
@@ -85,6 +89,14 @@ class Tracker(MatchView):
             score(self.game, state_of(self.game, facts))[0] for facts in belief.engine.unpack(belief.particles.states)
         }
         return goals.pop() if len(goals) == 1 else None
+
+    def is_in_control(self) -> bool:
+        """In a game of Stanford's dialect."""
+        return bool(self.game.query(self.state, self.sheet.notation.show(f"(control {self.game.roles[self.seat]})")))
+
+    def _with_the_others_waiting(self, written: str) -> JointMove:
+        move, legal = " ".join(moves_in(written, self.sheet)), legal_moves(self.game, self.state)
+        return checked_moves(self.game, self.state, [move if own != (NOOP,) else NOOP for own in legal])
 
     def _read_observations(self, last_step: LastStep, our_reply: str | None) -> list[Step]:
         missed = 0 if last_step.turn is None else last_step.turn - len(self.moves) - 1

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggp.errors import IllegalMoveError, RuleWarning, UsageError
-from ggp.gdl.question import parse_question
+from ggp.gdl.question import moves_in, parse_question
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
 from ggp.gdl.terms import Term, canonical, rename, split_items, to_text
 from ggp.reasoner.batch import new_batch
@@ -223,15 +223,15 @@ def _read_joint_move(text: str, legal: Sequence[Sequence[Term]]) -> Sequence[str
     return [move if role == choosers[0] else own[0] for role, own in enumerate(legal)]
 
 
-def joint_moves_in(line: Line) -> Sequence[Sequence[str] | str]:
+def joint_moves_in(game: Game, line: Line) -> Sequence[Sequence[str] | str]:
     """Each joint move of a line, as it was written."""
-    return split_items(line) if isinstance(line, str) else line
+    return moves_in(line, game._sheet) if isinstance(line, str) else line
 
 
 def states_along(game: Game, moves: str) -> Iterator[State]:
     """The initial state, and the state after each joint move of a text such as `((mark 1 1) noop) (mark 2 2)`."""
     yield game.initial
-    yield from (state for _, state in steps_along(game, split_items(moves)))
+    yield from (state for _, state in steps_along(game, joint_moves_in(game, moves)))
 
 
 def steps_along(game: Game, moves: Iterable[Sequence[str] | str]) -> Iterator[tuple[JointMove, State]]:

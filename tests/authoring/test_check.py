@@ -1,8 +1,10 @@
 import pytest
 
 from ggp.authoring.check import check
+from ggp.gdl.library import find_source
 from ggp.reasoner.game import states_along
 from tests.support.rules import DEAD_END, ENDLESS, ONE_MOVE, SIMULTANEOUS, THREE_ROLES, TIC_TAC_TOE, source
+from tests.support.shared import SHARED, needs_shared
 
 SOUND = ONE_MOVE + "(legal p a) (legal p b)\n"
 LINE = SOUND.count("\n") + 1
@@ -81,3 +83,83 @@ def test_the_profile():
     assert (turns.simultaneous, turns.zero_sum, turns.min_depth, turns.max_depth) == (False, True, 5, 9)
     assert (together.simultaneous, together.zero_sum, together.branching) == (True, False, 9)
     assert (three.min_depth, three.max_depth) == (3, 5)
+
+
+LAID_OUT = """(role p) (init (at 1)) (succ 1 2) (succ 2 3) (goal p 0)
+(<= (legal p (go ?to))
+    (true (at ?from))
+    (succ ?from ?to))
+(<= (next (at ?to))
+    (does p (go ?to)))
+(<= terminal
+    (true (at 3)))"""
+
+
+@pytest.mark.parametrize(
+    ("changes", "line", "cause"),
+    [
+        ({"(succ ?from ?to))": "(succ ?from ?to)"}, 2, "a ) is missing"),
+        ({"(at ?from))": "(at ?from)"}, 3, "still open at line 4"),
+        ({"(at ?from))": "(at ?from)))"}, 3, "ends the rule"),
+        ({"p (go ?to))\n": "p (go ?to)))\n", "?from ?to))": "?from ?to)"}, 2, "go on, up to line 4"),
+        ({"(next (at ?to))": "(next (at ?to)", "(go ?to)))": "(go ?to))))"}, 5, "still open at line 6"),
+        ({"?from ?to))": "?from ?to)", "(at 3)))": "(at 3))))"}, 2, "still open at line 5"),
+        ({"(goal p 0)": "\n(<= (same ?x ?x))\n(<= (goal p ?y) (succ 1 ?x) (same ?x ?y))"}, 2, "before any condition"),
+    ],
+)
+def test_a_stray_bracket_is_one_problem_at_its_line(changes, line, cause):
+    rules = LAID_OUT
+    for old, new in changes.items():
+        rules = rules.replace(old, new)
+    (problem,) = (problem for problem in checked(rules).problems if problem.moves is None)
+    assert problem.position.line == line and cause in problem.message
+
+
+def test_an_unsafe_helper_is_blamed_in_place_of_its_callers():
+    rules = SOUND + "(<= (any ?x) (true begin))\n(<= (some ?y) (any ?y))\n(<= odd (some ?z))\n(<= even (some ?z))"
+    assert [(x.position.line, x.severity) for x in checked(rules).problems] == [(LINE, "error")]
+
+
+@pytest.mark.parametrize(
+    ("names", "is_slip"),
+    [
+        *((pair, True) for pair in ["player palyer", "player plyer", "player plauer", "piece piecee", "t tt"]),
+        *((pair, False) for pair in ["x y", "x1 x2", "oldx oldy", "from to", "row row2", "player _player"]),
+    ],
+)
+def test_a_misspelt_variable_is_named_and_a_family_of_names_is_not(names, is_slip):
+    meant, other = names.split()
+    problems = checked(
+        f"{SOUND}(<= odd (true (made ?{meant})) (true (made ?{other})))\n(<= even (role ?{meant}))"
+    ).problems
+    assert [x.message for x in problems] == [
+        f"the variable ?{other} occurs only once (did you mean ?{meant}?)"
+    ] * is_slip
+
+
+@pytest.mark.parametrize("top", [3, 9])
+def test_a_table_that_runs_out_is_named_with_moves_that_show_it(top, engine):
+    numbers = " ".join(f"(succ {n} {n + 1})" for n in range(top))
+    verdict = checked(
+        f"""(role p) (init (score 0)) (init (turn a)) (then a b) (then b c) (then c d) (then d e) {numbers} (goal p 0)
+        (<= (plus ?x 1 ?y) (succ ?x ?y)) (<= (plus ?x 2 ?z) (succ ?x ?y) (succ ?y ?z))
+        (<= (next (score ?z)) (true (score ?x)) (does p (add ?y)) (plus ?x ?y ?z))
+        (<= (next (turn ?b)) (true (turn ?a)) (then ?a ?b)) (<= terminal (true (turn e)))
+        (legal p (add 1)) (legal p (add 2))""",
+        engine,
+    )
+    assert len(verdict.problems) == (top == 3)
+    for problem in verdict.problems:
+        *_, before, after = states_along(verdict.game, problem.moves)
+        assert problem.message.startswith("plus, from line 2, has run out") and problem.position.line == 3
+        assert [any("score" in x for x in verdict.game.facts(state)) for state in (before, after)] == [True, False]
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "line", "cause"), [("draft", 21, "?x"), ("typo", 68, "?tt"), ("short-numbers", None, "plus")]
+)
+def test_the_drafts_of_kalah(name, line, cause):
+    problems = check(find_source(SHARED / "faults" / f"kalah-{name}.kif"), seconds=0.2).problems
+    assert any(cause in x.message and line in (None, x.position.line) for x in problems)
+    assert len(problems) == 1 or name != "draft"

@@ -41,3 +41,11 @@ def test_a_sentence_with_variables_is_shown_by_an_instance():
 
 def test_next_needs_the_moves():
     assert (explained("(next gone)")[0], explained("(next gone)", ["go"])[0]) == (False, True)
+
+
+def test_a_failure_goes_down_to_the_missing_fact_or_as_deep_as_is_asked():
+    game = ggp.load("tic_tac_toe", "prover")
+    whole, shallow = (explain(game, game.initial, "terminal", depth=depth).steps for depth in (None, 1))
+    missing = [step.sentence for step in explain(game, game.initial, "(goal xplayer 100)").steps if step.reason == "not in the state"]
+    assert missing and all(sentence.startswith("(true (cell") for sentence in missing)
+    assert any(step.reason == "in the state" for step in whole) and max(step.depth for step in shallow) == 2

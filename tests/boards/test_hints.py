@@ -1,4 +1,5 @@
 import io
+import json
 
 import pytest
 
@@ -63,3 +64,15 @@ def test_faulty_hints_are_named_and_done_without(rulesheet, hints, cause, monkey
 def test_ggp_show_draws_the_board_above_the_facts():
     lines = run("ggp", "show", "tic_tac_toe", "--after", "(mark 1 3) (mark 2 2)").stdout.splitlines()
     assert [line.strip() for line in lines[:5]] == ["1  .  .  X", "2  .  O  .", "3  .  .  .", "1  2  3", "Facts"]
+
+
+def test_hints_say_what_they_have_matched(tmp_path):
+    (path := tmp_path / "game.kif").write_text(find_source("tic_tac_toe").text, encoding="utf-8")
+    hints = 'hide = ["contrl"]\n[pieces]\n"(cell ?x ?y x)" = {}\n"(cel ?x ?y o)" = {}\n"(cell ?x ?y)" = {}'
+    path.with_suffix(".hints.toml").write_text(hints, encoding="utf-8")
+    found = json.loads(run("ggp", "check", path, "--seconds", 0.05, "--engine", "prover", "--json").stdout)["hints"]
+    assert [entry["matches"] for entry in found] == [9, 0, 0, 0]
+    assert all(
+        text in x["remark"] for x, text in zip(found[1:], ["mean cell", "look like", "mean control"], strict=True)
+    )
+    assert "(cel ?x ?y o): the rules have no cel (did you mean cell?)" in run("ggp", "show", path).stderr

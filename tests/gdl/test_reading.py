@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ggp
-from ggp.gdl.parser import MAX_NESTING, parse
+from ggp.gdl.nodes import MAX_NESTING
+from ggp.gdl.parser import parse
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import MAX_CHARACTERS
 from ggp.gdl.terms import to_text

@@ -9,7 +9,7 @@ from ggp.hosting.supervisor import WorkerRunner
 from ggp.players.time_policy import Margin
 from ggp.protocol import served_match
 from ggp.protocol.messages import parse_message
-from ggp.protocol.server import PlayerService
+from ggp.protocol.service import PlayerService
 from ggp.protocol.tracker import Tracker
 from tests.support.processes import PATIENCE
 from tests.support.wire import start_message

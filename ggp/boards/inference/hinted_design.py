@@ -78,7 +78,8 @@ class HintedDesign(Design):
         }
         seen = [layer for layer in layers.values() if layer.shape in rows]
         if not seen:
-            raise UsageError("none of its pieces is a fact or a relation of the game")
+            pieces, met = ", ".join(piece.text for piece in self._pieces), ", ".join(rows) or "none"
+            raise UsageError(f"none of its pieces, {pieces}, is a fact or a relation of the game; its facts are {met}")
         main = max(seen, key=lambda layer: (layer.space == "fact", len(rows[layer.shape])))
         columns = {row[layer.x] for layer in seen for row in rows[layer.shape]}
         lines = {row[layer.y] for layer in seen for row in rows[layer.shape]}

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ggp.gdl.dependencies import Dependencies, Level
+from ggp.gdl.inputs import needs, required_inputs
 from ggp.gdl.rules import Helpers, Literal, Relation, Rule, by_relation, relation_of, variables_in
-from ggp.gdl.safety import needs, required_inputs
 from ggp.gdl.terms import Expr, args_of, compound, variables
 from ggp.reasoner.grounding.simplify import GROUND_OUTPUTS
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import psutil
 
 from ggp.errors import CircuitError
+from ggp.gdl.inputs import required_inputs
 from ggp.gdl.rules import Rule
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.safety import required_inputs
 from ggp.reasoner.grounding.asp import AspProgram
 from ggp.reasoner.grounding.demand import add_demand
 from ggp.reasoner.grounding.growth import may_grow_for_ever

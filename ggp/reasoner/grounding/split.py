@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ggp.gdl.dependencies import Dependencies, Level
+from ggp.gdl.inputs import bound_by, required_inputs
 from ggp.gdl.rules import DISTINCT, Helpers, Literal, Rule, any_distinct, variables_in
-from ggp.gdl.safety import bound_by, required_inputs
 from ggp.gdl.terms import variables
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ggp.gdl.dependencies import Level
+from ggp.gdl.inputs import needs
 from ggp.gdl.rules import DISTINCT, DOES, TRUE, Literal, Relation, Rule, relation_of
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.safety import needs
 from ggp.gdl.terms import Expr, args_of, is_variable, parts_of, variables
 
 _HUGE = 1e15

@@ -1,8 +1,5 @@
-import os
-
 import pytest
 
-from scripts.chromium import find_chromium
 from tests.support.processes import PATIENCE
 from tests.support.web import WebServer
 
@@ -11,18 +8,6 @@ from tests.support.web import WebServer
 def server(tmp_path_factory):
     with WebServer(tmp_path_factory.mktemp("web")) as server:
         yield server
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import expect, sync_playwright
-
-    if not (chromium := find_chromium()):
-        reason = "the browser tests need Chromium: scripts/chromium.py installs it, or GGP_CHROMIUM names it"
-        (pytest.fail if os.environ.get("GGP_NEED_BROWSER") else pytest.skip)(reason)
-    expect.set_options(timeout=1000 * PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
 @pytest.fixture

@@ -1,0 +1,73 @@
+"""Which arguments of a relation its callers have to bind, and so in which orders a body can be evaluated."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from ggp.gdl.dependencies import Dependencies
+from ggp.gdl.rules import Literal, Relation, Rule, by_relation, variables_in
+from ggp.gdl.terms import args_of, variables
+
+Inputs: TypeAlias = Mapping[Relation, frozenset[int]]
+"""For each relation that has any, the positions of the arguments that its callers must bind."""
+
+_GIVEN = " given "
+
+
+def required_inputs(rules: list[Rule]) -> Inputs:
+    """For each relation, the arguments that a caller must give."""
+    inputs: dict[Relation, frozenset[int]] = {}
+    if not any(map(unbound_in, rules)):
+        return inputs
+    definitions = by_relation(rules)
+    for component in Dependencies(rules).components:
+        growing = True
+        while growing:
+            growing = False
+            for rule in (rule for relation in component for rule in definitions.get(relation, ())):
+                known = inputs.get(rule.relation, frozenset())
+                if more := _head_inputs(rule, inputs) - known:
+                    inputs[rule.relation] = known | more
+                    growing = True
+    return inputs
+
+
+def needs(literal: Literal, inputs: Inputs) -> frozenset[str]:
+    """The variables that must have values before the literal can be evaluated."""
+    if not literal.binds:
+        return literal.variables
+    return frozenset().union(*(variables(literal.args[i]) for i in inputs.get(literal.relation, ())))
+
+
+def bound_by(body: Iterable[Literal], given: Iterable[str], inputs: Inputs) -> set[str]:
+    """The variables that have values once a body has been evaluated as far as it can be."""
+    bound, waiting = set(given), list(body)
+    while ready := [literal for literal in waiting if needs(literal, inputs) <= bound]:
+        waiting = [literal for literal in waiting if not needs(literal, inputs) <= bound]
+        bound |= variables_in(ready)
+    return bound
+
+
+def unbound_in(rule: Rule) -> frozenset[str]:
+    """The variables that no positive literal has."""
+    return (rule.head_variables | variables_in(rule.body)) - variables_in(x for x in rule.body if x.binds)
+
+
+def name_with_inputs(relation: Relation, given: Iterable[int]) -> str:
+    """The name for a copy of a relation whose inputs are to be among these arguments."""
+    return relation[0] + _GIVEN + " ".join(map(str, given))
+
+
+def _head_inputs(rule: Rule, inputs: Inputs) -> frozenset[int]:
+    """A variable that stands in several arguments needs only one of them, which is as a rule the first."""
+    args, preferred = args_of(rule.head), rule.relation[0].partition(_GIVEN)[2].split()
+    places = sorted(range(len(args)), key=lambda place: str(place) not in preferred)
+    produced = frozenset().union(*(literal.variables - needs(literal, inputs) for literal in rule.body))
+    chosen, given = set[int](), set[str]()
+    for has_all_unproduced in (False, True):
+        for place in places:
+            if variables(args[place]) - (
+                bound_by(rule.body, given, inputs) if has_all_unproduced else produced | given
+            ):
+                chosen.add(place)
+                given |= variables(args[place])
+    return frozenset(chosen)

@@ -1,0 +1,1 @@
+"""The dialect of Stanford's course, which has operations in place of `next`. It is translated into standard rules."""

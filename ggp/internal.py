@@ -1,6 +1,8 @@
 """All that `gamemaster` takes from `ggp` beyond its public interface. These names may change with any version."""
 
 from ggp.analysis.api import review_match
+from ggp.authoring.check import check, static_problems
+from ggp.authoring.explain import facts_behind_the_end
 from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
@@ -10,8 +12,8 @@ from ggp.gdl.library import bundled_games, bundled_levels, find_source
 from ggp.gdl.maps import is_map, level_rulesheet
 from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.source import Source
-from ggp.gdl.terms import canonical, rename
+from ggp.gdl.source import Problem, Source
+from ggp.gdl.terms import canonical, rename, split_items
 from ggp.hosting.factories import BuiltInFactory, FileFactory, ObjectFactory, PlayerFactory
 from ggp.hosting.fingerprints import hash_of_lines
 from ggp.hosting.in_process import DebugRunner, DirectRunner, ThreadRunner
@@ -21,7 +23,7 @@ from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
 from ggp.hosting.spec import Address, Entrant, parse_address, parse_player, with_options
 from ggp.hosting.supervisor import WorkerRunner
 from ggp.hosting.tracebacks import SeenTracebacks, error_entry
-from ggp.learning.models.folder import check_models
+from ggp.learning.models.folder import check_models, find_model
 from ggp.players.advice import BUILD_SECONDS, best_moves
 from ggp.players.builtin import BuiltIn
 from ggp.players.human import Human
@@ -62,6 +64,7 @@ from ggp.runtime.processes import ChildProcess, Ended, ParentProcess, interrupt_
 from ggp.runtime.quotas import usable_core_numbers, usable_cores, usable_memory
 from ggp.runtime.settings import check_names, convert, decode, fields_of, worded
 from ggp.runtime.storage import as_typed, text_of
+from ggp.search.hidden.knowledge import Knowledge
 from ggp.search.options import Options
 from ggp.wording import counted, describe_failure, printable
 
@@ -95,6 +98,7 @@ __all__ = [
     "Human",
     "JointMove",
     "Keyed",
+    "Knowledge",
     "MasterMessages",
     "MatchError",
     "MatchRecord",
@@ -107,6 +111,7 @@ __all__ = [
     "Placement",
     "PlayerFactory",
     "PlayerStopped",
+    "Problem",
     "RemoteRunner",
     "Request",
     "Rulesheet",
@@ -124,6 +129,7 @@ __all__ = [
     "bundled_levels",
     "cache_folder",
     "canonical",
+    "check",
     "check_models",
     "check_names",
     "checked_move",
@@ -133,9 +139,11 @@ __all__ = [
     "describe_failure",
     "error_entry",
     "exchange",
+    "facts_behind_the_end",
     "facts_of",
     "fields_of",
     "file_name_for",
+    "find_model",
     "find_source",
     "finite",
     "hash_of_lines",
@@ -167,7 +175,9 @@ __all__ = [
     "scrambled_names",
     "scrambled_text",
     "seats_among",
+    "split_items",
     "states_along",
+    "static_problems",
     "steps_along",
     "text_of",
     "usable_core_numbers",

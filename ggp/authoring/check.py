@@ -37,20 +37,26 @@ def check(source: Source, *, strict: bool = False, seconds: float = 2.0, engine:
     return verdict._replace(problems=[x._replace(severity="error") for x in problems] if strict else problems)
 
 
-def _check(source: Source, seconds: float, engine: str) -> Verdict:
+def static_problems(source: Source) -> tuple[Rulesheet | None, list[Problem]]:
+    """The sheet if it can be played, and all that reading it shows to be wrong."""
     try:
         sheet = Rulesheet(source)
     except SourceError as failure:
-        return Verdict([failure.problem])
-    static = Verdict(_with_a_bracket_blamed(sheet, sheet.problems + lint(sheet)))
-    if not static.ok:
-        return static
+        return None, [failure.problem]
+    problems = sorted(_with_a_bracket_blamed(sheet, sheet.problems + lint(sheet)))
+    return sheet if Verdict(problems).ok else None, problems
+
+
+def _check(source: Source, seconds: float, engine: str) -> Verdict:
+    sheet, problems = static_problems(source)
+    if not sheet:
+        return Verdict(problems)
     try:
         game = with_engine(on_prover(sheet), engine, _BUILD_SECONDS)
         faults, profile = playtest(game, seconds)
     except LimitError as failure:
-        return Verdict([*static.problems, error(TOP, str(failure))])
-    return Verdict(static.problems + faults, game, profile)
+        return Verdict([*problems, error(TOP, str(failure))])
+    return Verdict(problems + faults, game, profile)
 
 
 def _with_a_bracket_blamed(sheet: Rulesheet, problems: list[Problem]) -> list[Problem]:

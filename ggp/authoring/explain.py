@@ -76,6 +76,17 @@ def explain(
     return Explanation(False, shown)
 
 
+def facts_behind_the_end(game: Game, state: State) -> set[str]:
+    """Those that one proof of `terminal` rests on. There are none while the game goes on."""
+    if not game.is_terminal(state):
+        return set()
+    return {
+        goal.args[0]
+        for goal in Explainer(game, facts_of(state), ()).premises(Literal("terminal"))
+        if goal.relation == TRUE
+    }
+
+
 def _goal(literal: Literal, values: dict[str, str]) -> _Goal:
     return _Goal(literal.relation, tuple(rename(to_text(arg), values) for arg in literal.args))
 
@@ -123,6 +134,16 @@ class Explainer:
                     shown.update([goal] if rule.body else [])
                     depth += 1
                 pending += [(depth, condition, bindings) for condition in reversed(rule.body)]
+
+    def premises(self, sentence: Literal) -> list[_Goal]:
+        """All that a proof of a sentence without variables finds to hold."""
+        found = {_goal(sentence, {}): None}
+        for goal in (goals := list(found)):
+            rule, values = (None, {}) if goal.relation in _GIVEN else self._justify(goal)
+            for premise in (_goal(x, values) for x in (rule.body if rule else ()) if x.binds):
+                goals += [premise] * (premise not in found)
+                found[premise] = None
+        return goals
 
     def failure(self, question: Literal, levels: int) -> Iterator[Step]:
         text = self._text(question, {})

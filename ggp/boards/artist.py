@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from ggp.boards.clicks import by_effect
 from ggp.boards.hints import Hints
@@ -12,9 +13,13 @@ from ggp.boards.inference.layout import Cell, Thing
 from ggp.boards.scene import Board, Choice, Look, Piece, Scene
 from ggp.boards.shapes import name_in
 from ggp.boards.sidelines import Sidelines
+from ggp.boards.words import Words
 from ggp.gdl.rulesheet import CHANCE
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, prover_of
+
+if TYPE_CHECKING:
+    from ggp.search.hidden.knowledge import Known
 
 _MOST_MARKED_CELLS = 3
 
@@ -26,12 +31,37 @@ class Artist:
         self.game = game
         self._hints = hints = hints or Hints()
         self.design: Design = (HintedDesign if hints.pieces else InferredDesign)(game, hints)
-        self._sidelines = Sidelines(game.roles, self.design.sample)
+        self.words = Words(game, hints)
+        self.about = hints.about
+        self._sidelines = Sidelines(game.roles, self.design.sample, self.design.counts)
 
     def scene(self, state: Facts, before: Facts | None = None, moves: Sequence[str] = ()) -> Scene:
         """`moves` led here from `before`."""
+        made = zip(self.game.roles, moves, strict=False) if self._hints.rules else ()
+        return self._scene(state, frozenset(f"(made {role} {move})" for role, move in made), before, moves)
+
+    def view(
+        self, seat: int, percepts: Sequence[Sequence[str]], own_moves: Sequence[str], known: "Known | None" = None
+    ) -> Scene:
+        """What one role knows of a hidden state, from its percepts and its moves at each step so far.
+
+        Without the facts that follow from those, the last percepts stand in for the state.
+        """
+        layout, certain = self.design.layout, known.certain if known else frozenset[str]()
+        told = _knowledge(percepts, own_moves) | self._viewer(seat) if self._hints.pieces or not known else frozenset()
+        scene = self._scene(certain, told, None, own_moves[-1:])
+        if not known or self._hints.pieces:
+            return scene
+        latest = percepts[-1] if percepts else ()
+        named = [*(x.cell for x in layout.things(latest)), *(cell for x in latest for cell in layout.cells_of(x))]
+        doubtful = {cell.id for cell, kind in layout.things(known.possible - certain) if self.design.look(kind)}
+        unknown = sorted(doubtful - {piece.cell for piece in scene.pieces})
+        return dataclasses.replace(scene, unknown=unknown, marked=sorted({*scene.marked, *(x.id for x in named)}))
+
+    def _scene(self, state: Facts, told: Facts, before: Facts | None, moves: Sequence[str]) -> Scene:
+        """`told` has facts that are for the hints' rules, and no part of the state."""
         layout = self.design.layout
-        placed = {fact: thing for fact in sorted(self.design.drawn(state)) if (thing := layout.thing(fact))}
+        placed = {fact: thing for fact in sorted(self.design.drawn(state | told)) if (thing := layout.thing(fact))}
         rest = [fact for fact in state if fact not in placed and name_in(fact) not in self._hints.hide]
         counters, tables = self._sidelines.sort(rest, state if before is None else before)
         looks: dict[Look, int] = {}
@@ -43,23 +73,20 @@ class Artist:
         boards = self._boards([thing.cell for thing in placed.values()])
         return Scene(
             boards=boards,
-            across=len(boards) if len(boards) <= 3 else round(math.sqrt(len(boards))),
+            across=self._across(len(boards)),
             style="points" if any(grid.layers[0].is_link for grid in layout.grids) else self._hints.style,
             colour=self._hints.colour,
             has_labels=self._hints.labels,
             is_hinted=bool(self._hints.pieces),
+            are_joined=bool(self.design.panel_places),
             looks=list(looks),
             pieces=pieces,
             gaps=sorted(cell.id for cell in self.design.gaps - {thing.cell for thing in placed.values()}),
             marked=[cell.id for cell in self._marked(state, before, moves)],
             counters=counters,
             tables=tables,
+            notes=self.words.notes(state | told),
         )
-
-    def view(self, seat: int, percepts: Sequence[Sequence[str]], own_moves: Sequence[str]) -> Scene:
-        """What one role knows of a hidden state, from its percepts and its moves at each step so far."""
-        scene = self.scene(_knowledge(percepts, own_moves) | self._viewer(seat), moves=own_moves[-1:])
-        return dataclasses.replace(scene, counters=[], tables=[])
 
     def choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[Choice]:
         plain = self._plain_choices(state, seat, legal)
@@ -82,7 +109,8 @@ class Artist:
         clicks, choices = self.design.clicks(state | self._viewer(seat)), []
         for move in legal:
             cells = clicks.get(move) or self.design.layout.cells_of(move)
-            choices.append(Choice(move, tuple(cell.id for cell in cells), key=self._hints.keys.get(move)))
+            key, places = self._hints.keys.get(move), self.design.places_in(move)
+            choices.append(Choice(move, tuple(cell.id for cell in cells), key=key, places=places))
         return choices
 
     def _boards(self, cells: Sequence[Cell]) -> list[Board]:
@@ -100,7 +128,13 @@ class Artist:
     def _place_of(self, panel: tuple[str, ...], panels: list[tuple[str, ...]]) -> tuple[int, int]:
         """A board of boards has its axes as each of them has."""
         height = list(dict.fromkeys(other[1:] for other in panels)).index(panel[1:])
-        return height if self._hints.top_down else -height, panels.index(panel)
+        along, height = (self.design.panel_places or {}).get(panel, (panels.index(panel), height))
+        return height if self._hints.top_down else -height, along
+
+    def _across(self, boards: int) -> int:
+        if places := self.design.panel_places:
+            return 1 + max(x for x, _ in places.values())
+        return boards if boards <= 3 else round(math.sqrt(boards))
 
     def _end_of(self, thing: Thing) -> str | None:
         """On a grid of lines between points, any other thing lies in the square above and right of its point."""

@@ -18,10 +18,10 @@ def by_effect(design: Design, engine: Engine, state: Facts, seat: int, moves: Se
     if not design.layout.grids or len(moves) > _MOST_TRIED_MOVES:
         return {}
     others, before = [own[0] for own in engine.legal(state)], _visible(design, state)
-    gains = {
-        move: _visible(design, engine.advance(state, [*others[:seat], move, *others[seat + 1 :]])) - before
-        for move in moves
+    after = {
+        move: _visible(design, engine.advance(state, [*others[:seat], move, *others[seat + 1 :]])) for move in moves
     }
+    gains = {move: things - before for move, things in after.items()}
     filled = Counter(cell for gained in gains.values() for cell in {thing.cell for thing in gained})
     own = {move: sorted(thing for thing in gained if filled[thing.cell] == 1) for move, gained in gains.items()}
     # Where a move shifts two things, as a push does, the mover is the one that most moves shift.
@@ -31,7 +31,7 @@ def by_effect(design: Design, engine: Engine, state: Facts, seat: int, moves: Se
         target.cell.x in flatten(move).args for move, target in targets.items()
     )
     return {
-        move: Choice(move, (target.cell.id,), are_columns, _key(design, before, target))
+        move: Choice(move, (target.cell.id,), are_columns, _key(design, before, after[move], target))
         for move, target in targets.items()
     }
 
@@ -40,10 +40,11 @@ def _visible(design: Design, state: Facts) -> set[Thing]:
     return {thing for thing in design.layout.things(design.drawn(state)) if design.look(thing.kind)}
 
 
-def _key(design: Design, before: set[Thing], target: Thing) -> str | None:
+def _key(design: Design, before: set[Thing], after: set[Thing], target: Thing) -> str | None:
     """The arrow for a step of the only thing of its kind."""
     origins = [cell for cell, kind in before if kind == target.kind and cell[:2] == target.cell[:2]]
-    return _KEYS.get(_offset(design, origins[0], target.cell)) if len(origins) == 1 else None
+    has_left = len(origins) == 1 and Thing(origins[0], target.kind) not in after
+    return _KEYS.get(_offset(design, origins[0], target.cell)) if has_left else None
 
 
 def _offset(design: Design, start: Cell, end: Cell) -> tuple[int, int]:

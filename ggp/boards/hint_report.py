@@ -41,6 +41,7 @@ def certain_misses(game: Game, hints: Hints) -> Iterator[str]:
     words = {*sheet.spelling, *TOKEN.findall(hints.rules.lower())}
     entries = [
         *((piece.text, [name_in(piece.pattern.shape), *piece.pattern.args]) for piece in hints.pieces),
+        *((pattern, [name_in(pattern), *flatten(pattern).args]) for pattern in hints.words),
         *((f"hide {name}", [name]) for name in hints.hide),
         *((f"key {key}", [name_in(move), *flatten(move).args]) for move, key in hints.keys.items()),
     ]

@@ -10,7 +10,7 @@ from ggp.boards.scene import FIGURES, STYLES
 from ggp.boards.shapes import Flat, flatten
 from ggp.errors import UsageError
 from ggp.gdl.source import Source
-from ggp.gdl.terms import canonical
+from ggp.gdl.terms import canonical, split_items
 from ggp.runtime.settings import check_names, convert, decode, worded
 from ggp.wording import printable
 
@@ -43,6 +43,7 @@ class PieceHint(_Drawing):
 class Hints:
     """What a hints file says."""
 
+    about: str = ""
     style: Style = STYLES[0]
     colour: Colour | None = None
     top_down: bool = False
@@ -53,6 +54,10 @@ class Hints:
     """The colour of a role."""
     keys: dict[str, Any] = field(default_factory=dict)
     """The key for a move. A file has them the other way round."""
+    words: dict[str, Any] = field(default_factory=dict)
+    """The text for the percepts that fit a pattern."""
+    notes: dict[str, Any] = field(default_factory=dict)
+    """The text that is shown while a sentence holds."""
     pieces: tuple[PieceHint, ...] = ()
 
 
@@ -67,10 +72,19 @@ def read_hints(path: Path) -> Hints:
             hide=[str(name).lower() for name in written.hide],
             roles={canonical(role): convert(role, colour, Colour) for role, colour in written.roles.items()},
             keys={canonical(convert(key, move, str)): key for key, move in written.keys.items()},
+            words=_texts(written.words),
+            notes=_texts(written.notes),
             pieces=tuple(map(_piece, pieces, pieces.values())),
         )
     except ValueError as failure:
         raise UsageError(printable(str(failure), 400)) from None
+
+
+def _texts(table: dict[str, Any]) -> dict[str, Any]:
+    for pattern in table:
+        if len(split_items(pattern)) != 1:
+            raise UsageError(f"{pattern} must be one term, such as (holds ?you ?card)")
+    return {canonical(pattern): convert(pattern, text, str) for pattern, text in table.items()}
 
 
 def _piece(text: str, content: object) -> PieceHint:

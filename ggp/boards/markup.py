@@ -25,7 +25,8 @@ _FIGURES = {  # In a square of 100.
 def scene_as_html(scene: Scene, roles: Sequence[str]) -> str:
     """The boards as SVG, and a table of the other facts."""
     boards = "".join("".join(_board(scene, board)) for board in scene.boards)
-    grid = f'<div style="display:grid;gap:8px;grid-template-columns:repeat({max(1, scene.across)},max-content)">'
+    columns = f"repeat({max(1, scene.across)},max-content)"
+    grid = f'<div style="display:grid;gap:{0 if scene.are_joined else 30}px;grid-template-columns:{columns}">'
     rows = [(f"{x.name} {'' if x.role is None else roles[x.role]}", x.value) for x in scene.counters]
     for table in scene.tables:
         rows += [(f"{table.name} {heading}", ", ".join(x.text for x in entries)) for heading, entries in table.rows]

@@ -84,6 +84,8 @@ class Table:
 
     name: str
     rows: list[tuple[str, list[Entry]]]
+    has_counts: bool = False
+    """Each row is a place, such as a pit, with how many things lie there."""
 
 
 @dataclass(frozen=True)
@@ -97,15 +99,21 @@ class Scene:
     colour: str | None
     has_labels: bool
     is_hinted: bool
+    are_joined: bool = False
+    """The rules make one board of them all, as they stand here. Otherwise they must not look like one."""
     looks: list[Look] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
     """The lowest first."""
     gaps: list[str] = field(default_factory=list)
     """Cells that are no part of the board."""
     marked: list[str] = field(default_factory=list)
-    """The cells of the last move."""
+    """The cells of the last move, or of the viewer's percepts."""
+    unknown: list[str] = field(default_factory=list)
+    """The cells of which the viewer cannot tell what is there."""
     counters: list[Counter] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What the hints say of this state, in words."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +127,8 @@ class Choice:
     """Any cell of the column will do."""
     key: str | None = None
     """`up`, `down`, `left`, `right` or `space`."""
+    places: tuple[str, ...] = ()
+    """The rows of a table of counts that it names."""
 
 
 def named_colour(symbol: str) -> str | None:

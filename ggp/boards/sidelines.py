@@ -1,5 +1,6 @@
 """The facts that are on no grid, as counters and tables."""
 
+import dataclasses
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 
@@ -12,7 +13,8 @@ from ggp.gdl.terms import parts_of
 class Sidelines:
     """Sorts facts into counters and tables."""
 
-    def __init__(self, roles: Sequence[str], sample: Sample) -> None:
+    def __init__(self, roles: Sequence[str], sample: Sample, counts: Iterable[str]) -> None:
+        self._counted = set(map(name_in, counts))
         self._roles = list(roles)
         self._several = {name_in(shape) for shape in sample.rows if not self._is_counter(sample, shape)}
 
@@ -22,8 +24,12 @@ class Sidelines:
         in_order = sorted(facts, key=lambda fact: (parts_of(fact)[0], natural(fact)))
         for name, group in itertools.groupby(in_order, lambda fact: parts_of(fact)[0]):
             own = list(group)
-            if name in self._several or not self._are_apart([flatten(fact).args for fact in own]):
-                tables.append(_table(name, own, old))
+            if (
+                name in self._several
+                or name in self._counted
+                or not self._are_apart([flatten(fact).args for fact in own])
+            ):
+                tables.append(dataclasses.replace(_table(name, own, old), has_counts=name in self._counted))
             else:
                 counters += [self._counter(fact, fact not in old) for fact in own]
         return counters, tables

@@ -101,6 +101,7 @@ def _sidelines(scene: Scene, roles: Sequence[str]) -> Iterator[Text]:
     counters = (
         " ".join(filter(None, (x.name, "" if x.role is None else roles[x.role], x.value))) for x in scene.counters
     )
+    yield from (Text(printable(note, 2000)) for note in scene.notes)
     if scene.counters:
         yield Text(printable(", ".join(counters), 2000))
     if links := [piece.fact for piece in scene.pieces if piece.end]:

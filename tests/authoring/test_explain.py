@@ -46,6 +46,10 @@ def test_next_needs_the_moves():
 def test_a_failure_goes_down_to_the_missing_fact_or_as_deep_as_is_asked():
     game = ggp.load("tic_tac_toe", "prover")
     whole, shallow = (explain(game, game.initial, "terminal", depth=depth).steps for depth in (None, 1))
-    missing = [step.sentence for step in explain(game, game.initial, "(goal xplayer 100)").steps if step.reason == "not in the state"]
+    missing = [
+        step.sentence
+        for step in explain(game, game.initial, "(goal xplayer 100)").steps
+        if step.reason == "not in the state"
+    ]
     assert missing and all(sentence.startswith("(true (cell") for sentence in missing)
     assert any(step.reason == "in the state" for step in whole) and max(step.depth for step in shallow) == 2

@@ -9,10 +9,12 @@ from ggp.boards.inference.layout import Cell, Kind, Layout
 from ggp.boards.inference.looks import InferredLooks
 from ggp.boards.inference.orders import Orders
 from ggp.boards.inference.pieces import Census, Owners
+from ggp.boards.inference.quilt import Places, places_of_panels
 from ggp.boards.inference.sample import PROCESSOR_SECONDS, Sample, random_steps
 from ggp.boards.inference.scenery import add_scenery, cover_base
-from ggp.boards.inference.wiring import Wiring
+from ggp.boards.inference.wiring import Slot, Wiring
 from ggp.boards.scene import Look, role_colours
+from ggp.boards.shapes import flatten
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, prover_of, rules_of
 
@@ -27,6 +29,9 @@ class Design(ABC):
         self.colours = role_colours(game.roles, hints.roles)
         self.hints = hints
         self.gaps: set[Cell] = set()
+        self.counts: list[str] = []
+        """The shapes of the facts that say how many things lie in a place."""
+        self.panel_places: Places | None = None
 
     @abstractmethod
     def drawn(self, state: Facts) -> Facts:
@@ -44,6 +49,10 @@ class Design(ABC):
         """Cells for moves that name none."""
         return {}
 
+    def places_in(self, move: str) -> tuple[str, ...]:
+        """The places of counts that a move names."""
+        return ()
+
 
 class InferredDesign(Design):
     """A design worked out from the rules and some random play."""
@@ -53,17 +62,24 @@ class InferredDesign(Design):
         rules, sample = rules_of(game).rules, self.sample
         orders = Orders(rules, wiring := Wiring(rules))
         tables = {shape: FactTable(shape, sample, orders, game.roles) for shape in sample.rows if shape.count(" ?") > 1}
+        self.counts, self._wiring = [shape for shape, table in tables.items() if table.has_counts()], wiring
         grids = find_grids(tables, wiring)
         cover_base(game, grids)
         self._scenery = frozenset[str]().union(*(add_scenery(game, grid, wiring) for grid in grids[:1]))
         self.layout = Layout(grids)
         self.layout.learn_moves(sample, wiring)
+        self.panel_places = places_of_panels(game, grids[0]) if len(grids) == 1 else None
         census = Census(self.layout, sample, tables, self._scenery)
         self.gaps = census.gaps
         self._looks = InferredLooks(census, Owners(game.roles, rules, self.layout, sample), game.roles, self.colours)
 
     def drawn(self, state: Facts) -> Facts:
         return state | self._scenery
+
+    def places_in(self, move: str) -> tuple[str, ...]:
+        (shape, args), labels = flatten(move), [Slot("fact", own, 0) for own in self.counts]
+        slots = {Slot("move", shape, position): arg for position, arg in enumerate(args)}
+        return tuple(arg for slot, arg in slots.items() if any(self._wiring.share_values(slot, x) for x in labels))
 
     def look(self, kind: Kind) -> Look | None:
         return self._looks.of(kind)

@@ -1,5 +1,7 @@
 """A board whose pieces a hints file names."""
 
+import functools
+
 from ggp.boards.hints import Hints, PieceHint
 from ggp.boards.inference.design import Design
 from ggp.boards.inference.grids import Axis, Grid
@@ -28,7 +30,7 @@ class HintedDesign(Design):
 
     def __init__(self, game: Game, hints: Hints) -> None:
         super().__init__(game, hints)
-        self._pieces, self._game = hints.pieces, _with_rules(game, hints.rules)
+        self._pieces, self._game = hints.pieces, with_rules(game, hints.rules)
         sheet = rules_of(self._game)
         names = {name_in(piece.pattern.shape) for piece in hints.pieces if piece.pattern.shape not in self.sample.rows}
         self._relations = [relation for relation in sheet.definitions if relation[0] in names]
@@ -91,7 +93,9 @@ class HintedDesign(Design):
         return "relation" if any(name == name_in(shape) for name, _ in self._relations) else "fact"
 
 
-def _with_rules(game: Game, rules: str) -> Game:
+@functools.lru_cache(maxsize=4)
+def with_rules(game: Game, rules: str) -> Game:
+    """A game with the rules of its hints added."""
     try:
         return on_prover(Rulesheet.read(Source.from_text(f"{rules_of(game).kif}\n{rules}"))) if rules else game
     except SourceError as failure:

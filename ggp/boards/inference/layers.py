@@ -1,5 +1,6 @@
 """Which arguments of a fact name a cell, which name one of several boards, and which say what is there."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from ggp.boards.shapes import Row, pick
 LONGEST_AXIS = 64
 _MOST_PANELS = 36
 _MOST_ARGUMENTS = 6
+_LEAST_PLACES = 4
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class FactTable:
 
     def layer(self, wiring: Wiring) -> Layer | None:
         """The best way to read these facts as things on a grid, if there is one."""
-        if self.arity > _MOST_ARGUMENTS:
+        if self.arity > _MOST_ARGUMENTS or self.has_counts():
             return None
         if self.arity == 4 and self._are_axes(0) and self._are_axes(2):
             if all(self._are_neighbours(row) for row in self.rows):
@@ -68,6 +70,19 @@ class FactTable:
                 return None
         readings = [layer for x in range(self.arity - 1) if self._are_axes(x) for layer in self._readings(x)]
         return max(filter(self._is_plausible, readings), key=self._merit, default=None)
+
+    def has_counts(self) -> bool:
+        """Whether the same few places each have one number all the time, or one for each role, as `(pit 3 4)` has."""
+        if self._free != [0, 1] or self.arity > 3 or self.is_constant():
+            return False
+        amounts, keys = self.columns[1], [{(row[0], *row[2:]) for row in state} for state in self.states]
+        has_one_each = all(len(own) == len(state) for own, state in zip(keys, self.states, strict=True))
+        stay = all(own <= keys[0] for own in keys) and 2 * sum(map(len, keys)) > len(keys) * len(keys[0])
+        lowest = amounts.span[0] if amounts.order.is_meaningful and amounts.span else ""
+        can_be_empty = re.fullmatch(r"\D*0", lowest) and any(
+            sum(row[1] == lowest for row in state) > 1 for state in self.states
+        )
+        return has_one_each and stay and bool(can_be_empty) and len(self.columns[0].values) >= _LEAST_PLACES
 
     def is_crowded(self, layer: Layer) -> bool:
         """Whether a row and a column can each hold several things. Those of `(heap a 3)` cannot."""

@@ -1,0 +1,54 @@
+"""Percepts and states in words, as a hints file gives them."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from ggp.boards.hints import Hints
+from ggp.boards.inference.hinted_design import with_rules
+from ggp.gdl.question import parse_question
+from ggp.gdl.terms import is_variable, parts_of
+from ggp.reasoner.engine import Facts
+from ggp.reasoner.game import Game, prover_of, rules_of
+
+YOU = "?you"
+"""In the pattern of a percept, the role that sees it."""
+
+
+class Words:
+    """The `words` and the `notes` of one game. Raises `UsageError` for a note that the rules cannot answer."""
+
+    def __init__(self, game: Game, hints: Hints) -> None:
+        self._words, self._game = hints.words, with_rules(game, hints.rules) if hints.notes else game
+        self._notes = [(parse_question(text, rules_of(self._game)), note) for text, note in hints.notes.items()]
+
+    def of_percepts(self, role: str, percepts: Iterable[str]) -> list[str]:
+        """The first pattern that fits counts, and an empty text hides a percept. One without words stays a term."""
+        told, left = [], list(percepts)
+        for pattern, text in self._words.items():
+            for percept in left.copy():
+                if _fits(pattern, percept, values := {YOU: role}):
+                    left.remove(percept)
+                    told += [_filled(text, values)] * bool(text)
+        return told + [f"You see: {', '.join(map(_plain, left))}"] * bool(left)
+
+    def notes(self, state: Facts) -> list[str]:
+        solve = prover_of(self._game).solutions
+        texts = (_filled(text, values) for sentence, text in self._notes for values in solve([sentence], {}, state))
+        return list(dict.fromkeys(texts))
+
+
+def _fits(pattern: str, term: str, values: dict[str, str]) -> bool:
+    """It adds to `values`."""
+    if is_variable(pattern):
+        return values.setdefault(pattern, term) == term
+    (name, *patterns), (other, *args) = parts_of(pattern), parts_of(term)
+    is_alike = name == other and len(patterns) == len(args)
+    return is_alike and all(_fits(*pair, values) for pair in zip(patterns, args, strict=True))
+
+
+def _filled(text: str, values: Mapping[str, str]) -> str:
+    return re.sub(r"\?\w+", lambda variable: _plain(values.get(variable[0].lower(), variable[0])), text)
+
+
+def _plain(term: str) -> str:
+    return term[1:-1] if term.startswith("(") else term

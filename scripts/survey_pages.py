@@ -23,7 +23,7 @@ def try_game(page: Page, path: Path) -> str:
     """What came of it. Raises Playwright's `Error` if the page does not get on."""
     page.evaluate("location.hash = '#/'")
     page.locator("#rulesheet").set_input_files(path)
-    page.locator(".seat, .problem:not([hidden])").first.wait_for()
+    page.locator(".seat, .problem").first.wait_for()
     if page.locator("#rulesheet").count():
         return "refused with a reason"
     for seat in page.locator(".seat select").all()[1:]:
@@ -34,7 +34,7 @@ def try_game(page: Page, path: Path) -> str:
         step = page.locator(".scene").get_attribute("data-step")
         page.locator(_ASKED).first.click()
         page.locator(f".scene:not([data-step='{step}'])").wait_for()
-    page.request.post(page.url.replace("#/match/", "api/matches/") + "/stop", headers=_JSON)
+    page.request.post(page.url.partition("?")[0].replace("#/match/", "api/matches/") + "/stop", headers=_JSON)
     page.locator(".tools .primary").wait_for()
     page.keyboard.press("End")
     page.locator(_OVER).wait_for()

@@ -2,38 +2,59 @@
 
 import contextlib
 import os
-import re
+import threading
 import time
 from pathlib import Path
 
-import psutil
+import filelock
 
 from ggp import RecordError
 from ggp.internal import MatchRecord, write_record
 
-_NAME = re.compile(r"\.running-([0-9]{1,9})\.json")  # Reports pass over names that start with a dot.
+PREFIX = ".running-"  # Reports pass over names that start with a dot.
 _STEPS_ALWAYS_POSTED = 500
+_one_look = threading.Lock()
 
 
 class LiveRecord:
-    """The file that shows a running match."""
+    """The file that shows a running match, and beside it a lock, which the system frees when the process ends."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / f".running-{os.getpid()}.json"
+        self._path = folder / f"{PREFIX}{os.getpid()}.json"
+        self._lock = filelock.FileLock(self._path.with_suffix(".lock"), thread_local=False)
         self._posted = 0.0
 
     def post(self, record: MatchRecord) -> None:
         """A spectator's loss is no reason to stop the match. A long record is written once a second at most."""
         if len(record.moves) < _STEPS_ALWAYS_POSTED or time.monotonic() > self._posted + 1:
-            with contextlib.suppress(RecordError):
+            with contextlib.suppress(RecordError, OSError):
+                if not self._lock.is_locked:
+                    self._lock.acquire(timeout=1)
                 write_record(self._path, record)
             self._posted = time.monotonic()
 
     def take_down(self) -> None:
         with contextlib.suppress(OSError):
             self._path.unlink()
+        self._lock.release()
+        with contextlib.suppress(OSError):
+            self._path.with_suffix(".lock").unlink()
 
 
 def is_live_record(path: Path) -> bool:
     """Whether a file is that of a running match, and not one that a killed process has left behind."""
-    return (name := _NAME.fullmatch(path.name)) is not None and psutil.pid_exists(int(name[1]))
+    return path.name.startswith(PREFIX) and is_held(path.with_suffix(".lock"))
+
+
+def is_held(lock: Path) -> bool:
+    """Whether some process holds a lock. To find out, it takes a free one for a moment."""
+    try:
+        with _one_look:
+            if lock.exists():
+                with filelock.FileLock(lock, timeout=0):
+                    pass
+    except filelock.Timeout:
+        return True
+    except OSError:  # A folder that we cannot write to is seldom one that is being written.
+        pass
+    return False

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gamemaster.reports.repeats import Census, count_distinct
 from gamemaster.reports.report import BalanceRow, CrossRow, GameRow, Report, SeatRow, SprtStatus, Standing, SweepRow
-from gamemaster.reports.results import Result, by_block, duels, share_of
+from gamemaster.reports.results import Result, by_block, duels, outcome_of
 from gamemaster.reports.verdicts import Judge
 from gamemaster.stats.elo import Points, rate
 from gamemaster.stats.means import Block, Interval, mean_goal
@@ -81,11 +81,11 @@ class _Tables:
         for result in block:
             goals = result.goals()
             for player, goal in goals.items():
-                share = _outcome(goal, [theirs for other, theirs in goals.items() if other != player])
+                share = outcome_of(goal, [theirs for other, theirs in goals.items() if other != player])
                 self.overall[player].add(number, stratum, goal, share, result.is_repeat)
                 self.by_game[result.game, player].add(number, stratum, goal, share, result.is_repeat)
             for seat in result.seats:
-                share = _outcome(seat.goal, [other.goal for other in result.seats if other is not seat])
+                share = outcome_of(seat.goal, [other.goal for other in result.seats if other is not seat])
                 for tally in (self.by_seat[result.game, seat.role, seat.player], self.by_role[result.game, seat.role]):
                     tally.add(number, stratum, seat.goal, share, result.is_repeat)
                 self.errors[seat.player] += seat.errors
@@ -95,11 +95,6 @@ class _Tables:
             if not duel.is_repeat:
                 points[self.numbers[duel.player], self.numbers[duel.opponent]] += duel.share * duel.weight
         self._points.append([Points(*pair, total) for pair, total in points.items()])
-
-
-def _outcome(goal: float, others: Sequence[float]) -> float:
-    """A win is the highest goal, alone. With no rival, 100 is a win and 0 a loss."""
-    return share_of(goal, max(others)) if others else 1.0 if goal >= 100 else 0.5 if goal > 0 else 0.0
 
 
 def analyse(

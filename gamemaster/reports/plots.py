@@ -30,13 +30,15 @@ class Plot(NamedTuple):
     pdf: bytes
 
 
-def plots(report: Report, results: Sequence[Result]) -> list[Plot]:
+def plots(report: Report, results: Sequence[Result], *, with_pdf: bool = True) -> list[Plot]:
     """All that a report has. In SVG, names stay text for the browser to draw, and dollar signs start no formula."""
     style: Any = {"svg.fonttype": "none", "svg.hashsalt": "report", "pdf.fonttype": 42, "text.parse_math": False}
     with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # Of a glyph that matplotlib's font lacks.
         figures = _figures(report, results) if report.standings else ()
-        return [Plot(name, title, _saved(figure, "svg"), _saved(figure, "pdf")) for name, title, figure in figures]
+        return [
+            Plot(name, title, _saved(x, "svg"), _saved(x, "pdf") if with_pdf else b"") for name, title, x in figures
+        ]
 
 
 def _figures(report: Report, results: Sequence[Result]) -> Iterator[tuple[str, str, Figure]]:

@@ -133,3 +133,8 @@ def block_share(block: Sequence[Result], player: str) -> float:
     """A player's share of the points in a block."""
     shares = [duel.share for duel in duels(block) if duel.player == player]
     return sum(shares) / len(shares) if shares else 0.5
+
+
+def outcome_of(goal: float, others: Sequence[float]) -> float:
+    """1 for a win, which is the highest goal, alone. With no rival, 100 is a win and 0 a loss."""
+    return share_of(goal, max(others)) if others else 1.0 if goal >= 100 else 0.5 if goal > 0 else 0.0

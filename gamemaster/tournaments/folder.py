@@ -22,7 +22,7 @@ from ggp.internal import (
     write_record,
 )
 
-MATCHES = "matches"
+MATCHES, LOCK = "matches", ".lock"
 
 
 class TournamentFolder:
@@ -74,9 +74,9 @@ def claim(path: Path, plan: Plan, seed: int | None, accept_changes: bool) -> Ite
     """Begin, resume or grow a tournament, as its only runner. The system frees the lock of one that dies."""
     prepare_folder(path)
     prepare_folder(path / MATCHES)
-    lock = filelock.FileLock(path / ".lock")
+    lock = filelock.FileLock(path / LOCK)
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=0.5)  # A page may be looking whether it is held.
     except filelock.Timeout:
         raise UsageError(f"another process is already running the tournament in {path}") from None
     try:

@@ -1,27 +1,48 @@
 """Reading folders for a report: a tournament's, even while it runs, or any other with match records."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from gamemaster.reports.results import result_of
+from gamemaster.reports.results import Result, result_of
 from gamemaster.tournaments.folder import MATCHES
 from gamemaster.tournaments.manifest import MANIFEST, Manifest, read_manifest
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp import RecordError, UsageError
-from ggp.internal import UNKNOWN, MatchRecord, NewerFormat, read_record
+from ggp.internal import UNKNOWN, NewerFormat, read_record
 
 _MOST_NAMED_FILES = 20
 
 
-def gather(*folders: Path) -> Scoreboard:
+class Entry(NamedTuple):
+    """A file, as a report sees it."""
+
+    result: Result | None
+    fault: str = ""
+    """Why it does not count, if it does not."""
+
+
+def entry_of(path: str) -> Entry:
+    """Read one record."""
+    try:
+        record = read_record(path)
+    except RecordError as failure:
+        return Entry(None, str(failure))
+    if not record.completed and any(UNKNOWN in moves for moves in record.moves):
+        return Entry(result_of(record), f"{path} is one player's view of a match, and does not show the goals")
+    is_aborted = not record.completed and not record.warnings
+    return Entry(result_of(record), f"{path} is of a match that was aborted" if is_aborted else "")
+
+
+def gather(*folders: Path, read: Callable[[str], Entry] = entry_of) -> Scoreboard:
     """The results in some folders, taken together. Players and games are known by their names."""
     left_out: list[str] = []
     manifests = {folder: _manifest_of(folder, left_out) for folder in {x.resolve(): x for x in folders}.values()}
     scoreboard, seen = Scoreboard(list(manifests.values())), set[str]()
     for folder, manifest in manifests.items():
-        for path, record in _records_in(folder, manifest, left_out):
-            if (result := result_of(record)).id in seen:
+        for path, result in _results_in(folder, manifest, read, left_out):
+            if result.id in seen:
                 left_out.append(f"{path} is a copy of another record")
             else:
                 seen.add(result.id)
@@ -55,22 +76,18 @@ def _manifest_of(folder: Path, left_out: list[str]) -> Manifest | None:
         return None
 
 
-def _records_in(folder: Path, manifest: Manifest | None, left_out: list[str]) -> Iterator[tuple[str, MatchRecord]]:
+def _results_in(
+    folder: Path, manifest: Manifest | None, read: Callable[[str], Entry], left_out: list[str]
+) -> Iterator[tuple[str, Result]]:
     paths = [*folder.glob(f"{MATCHES}/*.json"), *([] if manifest else folder.glob("*.json"))]
     if not paths and not manifest:
         raise UsageError(f"{folder} holds no tournament and no match record")
     # A name that starts with a dot is an operating system's own.
     for path in sorted(str(path) for path in paths if path.name != MANIFEST and not path.name.startswith(".")):
-        try:
-            record = read_record(path)
-        except RecordError as failure:
-            left_out.append(str(failure))
-            continue
-        if manifest and (record.tournament is None or record.tournament["id"] != manifest.id):
+        result, fault = read(path)
+        if result and manifest and result.tournament != manifest.id:
             left_out.append(f"{path} is not of this tournament")
-        elif not record.completed and any(UNKNOWN in moves for moves in record.moves):
-            left_out.append(f"{path} is one player's view of a match, and does not show the goals")
-        elif not record.completed and not record.warnings:
-            left_out.append(f"{path} is of a match that was aborted")
+        elif fault or not result:
+            left_out.append(fault)
         else:
-            yield path, record
+            yield path, result

@@ -4,23 +4,27 @@ import contextlib
 import dataclasses
 import json
 import threading
-import uuid
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gamemaster.web.archive import Archive
-from gamemaster.web.catalogue import Catalogue
+from gamemaster.web.catalogue import Catalogue, described, uploaded
 from gamemaster.web.foreign import from_ggp_base, is_from_ggp_base
+from gamemaster.web.index import Folder, Index
 from gamemaster.web.live import LiveMatch
 from gamemaster.web.players import LEVELS, opponents
-from gamemaster.web.refusals import OutOfTurn, Refusal, TooMany
-from gamemaster.web.shown import Finished, Json, Shown
-from ggp import RecordError
+from gamemaster.web.refusals import OutOfTurn, Refusal, TooMany, Unknown
+from gamemaster.web.replay import Replay
+from gamemaster.web.shown import InMemory, Opened, Shown
+from gamemaster.web.standings import Standings
+from gamemaster.web.summaries import Json, search
+from ggp import GGPError, RecordError
 from ggp.internal import facts_of, printable, record_from_json, text_of
 
 MAX_RUNNING = 4
-_KEPT_MATCHES = 50
-_CLOSING_SECONDS = 8.0
+_KEPT_MATCHES, _MOST_PROBLEMS, _LATEST = 50, 200, 15
+_CLOSING_SECONDS, _SECONDS_FOR_A_SEARCH_TO_END = 8.0, 30.0
 
 
 class WebApp:
@@ -28,12 +32,15 @@ class WebApp:
 
     def __init__(self, folder: Path | None, models: Path | None = None) -> None:
         self.catalogue = Catalogue(folder)
-        self.archive = Archive(folder, self.catalogue)
+        self._index, self._standings = Index(folder), Standings()
+        self._archive = Archive(self._index, self.catalogue)
         self._folder = folder
         self._models = models
-        self._matches: dict[str, Shown] = {}
+        self._matches: dict[str, InMemory] = {}
         self._lock = threading.Lock()
         self._one_search = threading.Lock()
+        self._is_closing = threading.Event()
+        threading.Thread(target=self._index.read_all, args=[self._is_closing], name="index", daemon=True).start()
 
     def games(self) -> Json:
         return {"games": [listing.to_json() for listing in self.catalogue.listings()]}
@@ -45,23 +52,46 @@ class WebApp:
         # A board that starts empty makes a poor picture, so there is also one from a few random moves on.
         states = {"scene": facts_of(rules.game.initial), "picture": steps[-1].before if steps else frozenset()}
         scenes = {name: dataclasses.asdict(rules.artist.scene(state)) for name, state in states.items()}
-        return listing.details() | scenes | {"opponents": opponents(), "difficulties": list(LEVELS)}
+        players = {"opponents": opponents(rules.sheet, self._models), "difficulties": list(LEVELS)}
+        return listing.details() | scenes | players
 
-    def records(self, most: int) -> Json:
-        on_file, problems = self.archive.matches()
-        tournaments, more_problems = self.archive.tournaments()
-        matches = {summary["id"]: summary for summary in [*on_file, *(match.summary() for match in self._live())]}
-        newest = sorted(matches.values(), key=lambda x: (x["status"] in ("starting", "running"), x["started"]))[::-1]
-        return {
+    def check(self, identity: str) -> Json:
+        """All that `ggp check` finds."""
+        rules = self.catalogue.find(identity).load()
+        return {"problems": described(rules.sheet.source, rules.all_problems)}
+
+    def records(self, query: Mapping[str, str]) -> Json:
+        """The matches that fit a search, the tournaments, and what is wrong with the files that cannot be listed."""
+        contents, tournaments = self._index.contents(folders := self._index.folders()), []
+        self._archive.note(contents)
+        played = Counter(match["tournament"]["id"] for match in contents.matches.values() if match["tournament"])
+        problems = list(contents.problems)
+        for folder in (folder for folder in folders if folder.is_tournament):
+            try:
+                count = len(folder.stamps) if contents.unread else played[folder.id]
+                tournaments.append(self._standings.summary(folder, count))
+            except GGPError as failure:
+                problems.append(str(failure))
+        matches = contents.matches | {key: match.summary() for key, match in self._matches.copy().items()}
+        return search(matches.values(), query) | {
             "folder": self._folder and str(self._folder),
-            "matches": newest[:most],
-            "total": len(newest),
-            "tournaments": tournaments,
-            "problems": problems + more_problems,
+            "tournaments": sorted(tournaments, key=lambda tournament: -tournament["changed"]),
+            "problems": problems[:_MOST_PROBLEMS],
+            "problem_count": len(problems),
+            "unread": contents.unread,
         }
 
+    def tournament(self, identity: str) -> Json:
+        """With its latest matches."""
+        contents = self._index.contents([folder := self._tournament_folder(identity)])
+        latest = search(contents.matches.values(), {"tournament": identity})["matches"][:_LATEST]
+        return self._standings.details(folder) | {"matches": latest}
+
+    def plots(self, identity: str) -> Json:
+        return self._standings.plots(self._tournament_folder(identity))
+
     def match(self, identity: str) -> Shown:
-        return self._matches.get(identity) or self.archive.find(identity)
+        return self._matches.get(identity) or self._archive.find(identity)
 
     def running_match(self, identity: str) -> LiveMatch:
         if not isinstance(match := self._matches.get(identity), LiveMatch):
@@ -77,9 +107,9 @@ class WebApp:
             match.begin()
         return {"id": match.id}
 
-    def open(self, file_name: str, content: bytes, game: str) -> Json:
-        """A match file from the page. `game` has the rules, if the file has none."""
-        name = printable(file_name, 80) or "the file"
+    def open(self, file_name: str, content: bytes, game: str, rulesheet: tuple[str, bytes] | None) -> Json:
+        """A match file from the page. If it has no rules, they are those of a game, or in a file with its name."""
+        name, doubts = printable(file_name, 80) or "the file", list[str]()
         try:
             found = json.loads(text_of(content))
         except (ValueError, RecursionError):
@@ -87,15 +117,15 @@ class WebApp:
         if not is_from_ggp_base(found):
             record = record_from_json(found, name)
             rules = self.catalogue.rules_in_record(record.game, record.rules)
-        elif game:
-            rules = (listing := self.catalogue.find(game)).load()
-            record = from_ggp_base(found, listing.name, rules)
+        elif listing := uploaded(*rulesheet) if rulesheet else self.catalogue.find(game) if game else None:
+            rules = listing.load()
+            record, doubts = from_ggp_base(found, listing.name, rules.game)
         else:
             raise Refusal(f"{name} is from ggp-base and has no rules: choose its rulesheet too")
-        (match := Finished(record, rules)).details()  # Moves that do not fit the rules are refused now.
+        (match := Opened(record, Replay(rules), doubts)).details()  # Moves that do not fit the rules are refused now.
         with self._lock:
-            self._keep(identity := uuid.uuid4().hex[:12], match)
-        return {"id": identity}
+            self._keep(match.id, match)
+        return {"id": match.id}
 
     def hint(self, identity: str, step: int, seat: int) -> Json:
         with self._searching():
@@ -103,10 +133,11 @@ class WebApp:
 
     def analysis(self, identity: str) -> Json:
         with self._searching():
-            return (match := self.match(identity)).replay.analysis(match.record())
+            return self.match(identity).analysis()
 
     def close(self) -> None:
         """Running matches are saved as far as they went."""
+        self._is_closing.set()
         for match in self._live():
             match.stop()
         for match in self._live():
@@ -114,18 +145,24 @@ class WebApp:
 
     @contextlib.contextmanager
     def _searching(self) -> Iterator[None]:
-        if not self._one_search.acquire(blocking=False):
+        if not self._one_search.acquire(timeout=_SECONDS_FOR_A_SEARCH_TO_END):
             raise TooMany("another hint or analysis is being worked out")
         try:
             yield
         finally:
             self._one_search.release()
 
+    def _tournament_folder(self, identity: str) -> Folder:
+        for folder in self._index.folders():
+            if folder.is_tournament and folder.id == identity:
+                return folder
+        raise Unknown("there is no such tournament in the folder; it may have been moved or deleted")
+
     def _live(self) -> list[LiveMatch]:
         return [match for match in list(self._matches.values()) if isinstance(match, LiveMatch)]
 
-    def _keep(self, identity: str, match: Shown) -> None:
+    def _keep(self, identity: str, match: InMemory) -> None:
         self._matches[identity] = match
-        idle = [key for key, x in self._matches.items() if not (isinstance(x, LiveMatch) and x.is_running)]
+        idle = [key for key, x in self._matches.items() if not x.is_running]
         for key in idle[:-_KEPT_MATCHES]:
             del self._matches[key]

@@ -3,28 +3,32 @@
 import contextlib
 import functools
 import hashlib
+import itertools
 import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from gamemaster.web.refusals import Unknown
+from gamemaster.web.refusals import FaultyRules, Unknown
 from ggp import Game, GGPError
 from ggp.internal import (
     BUILD_SECONDS,
     Artist,
+    Problem,
     Rulesheet,
     Source,
     artist_for,
     bundled_games,
     bundled_levels,
+    check,
     find_source,
     is_map,
     level_rulesheet,
     on_prover,
     printable,
     seats_among,
+    static_problems,
     text_of,
     with_engine,
 )
@@ -32,17 +36,32 @@ from ggp.internal import (
 MAX_UPLOAD_BYTES = 1_000_000
 MAX_UPLOADS = 20
 _SUFFIXES = (".kif", ".gdl", ".hrf", ".map")
-_KEPT_RULES = 16
+_KEPT_RULES, _WORDS_OF_A_TITLE = 16, 5
+_CHECKING_SECONDS, _MOST_PROBLEMS, _EXCERPT = 1.0, 100, 80
 
 
 class Rules:
-    """One rulesheet, and what is made from it when it is first needed."""
+    """One rulesheet, and what is made from it when it is first needed. Raises `FaultyRules` with all its errors."""
 
-    def __init__(self, source: Source, path: Path | None = None) -> None:
-        self.sheet = Rulesheet.read(source)
-        self.game = on_prover(self.sheet)
-        self._path = path
+    def __init__(self, source: Source, path: Path | None = None, *, is_trusted: bool = False) -> None:
+        sheet, self.problems = (Rulesheet.read(source), []) if is_trusted else static_problems(source)
+        if not sheet:
+            first = next(problem for problem in self.problems if problem.severity == "error")
+            raise FaultyRules(source.describe(first), described(source, self.problems))
+        self.sheet, self.game = sheet, on_prover(sheet)
+        self._path, self._is_trusted = path, is_trusted
         self._lock = threading.Lock()
+
+    @property
+    def about(self) -> str:
+        """From the hints, or else the first comment, if that is more than a title."""
+        summary = _summary(self.sheet.source.text)
+        return self.artist.about or (summary if len(summary.split()) > _WORDS_OF_A_TITLE else "")
+
+    @functools.cached_property
+    def all_problems(self) -> list[Problem]:
+        """With those that only random play shows."""
+        return [] if self._is_trusted else check(self.sheet.source, seconds=_CHECKING_SECONDS).problems
 
     @property
     def artist(self) -> Artist:
@@ -77,7 +96,8 @@ class Listing:
             "colours": rules.artist.design.colours,
             "is_hidden": sheet.has_hidden_information,
             "levels": list(bundled_levels(family)) if self.origin in ("bundled", "level") else [],
-            "warnings": list(map(sheet.source.describe, sheet.problems[:20])),
+            "about": rules.artist.about,
+            "problems": described(sheet.source, rules.problems),
         }
 
 
@@ -104,16 +124,19 @@ class Catalogue:
         raise Unknown(f"there is no game {printable(identity, 60)} here")
 
     def upload(self, file_name: str, content: bytes) -> Listing:
-        """Raises a `RuleError` for faulty rules. Past the limit, the oldest upload is forgotten."""
-        source = Source.from_text(text_of(content), printable(re.split(r"[/\\]", file_name)[-1], 80) or "upload.kif")
-        rules = Rules(level_rulesheet(source) if is_map(source) else source)
-        name = source.name.rpartition(".")[0] or source.name
-        listing = Listing(_id("upload", name, source.text), name, "upload", _summary(source.text), lambda: rules)
+        """It takes the place of one with the same name. Past the limit, the oldest upload is forgotten."""
+        listing = uploaded(file_name, content)
         with self._lock:
+            self._uploads = {key: other for key, other in self._uploads.items() if other.name != listing.name}
             self._uploads[listing.id] = listing
             if len(self._uploads) > MAX_UPLOADS:
                 del self._uploads[next(iter(self._uploads))]
         return listing
+
+    def remove(self, identity: str) -> None:
+        with self._lock:
+            if not self._uploads.pop(identity, None):
+                raise Unknown("there is no such upload")
 
     def rules_in_record(self, name: str, kif: str) -> Rules:
         """A rulesheet of that name with the same rules comes first, as it may have hints beside it."""
@@ -133,11 +156,36 @@ class Catalogue:
         return listings
 
 
+def uploaded(file_name: str, content: bytes) -> Listing:
+    """A rulesheet or a map that a page has sent. Raises an error if it cannot be played."""
+    source = Source.from_text(text_of(content), printable(re.split(r"[/\\]", file_name)[-1], 80) or "upload.kif")
+    rules, name = (
+        Rules(level_rulesheet(source) if is_map(source) else source),
+        source.name.rpartition(".")[0] or source.name,
+    )
+    return Listing(_id("upload", name, source.text), name, "upload", _summary(source.text), lambda: rules)
+
+
+def described(source: Source, problems: list[Problem]) -> list[dict[str, Any]]:
+    """Each with its line in two parts, before the place and from there on."""
+    lines, shown = source.text.split("\n"), list[dict[str, Any]]()
+    for (line, column), severity, message, moves in problems[:_MOST_PROBLEMS]:
+        text = re.sub(r"\s", " ", lines[min(line, len(lines)) - 1])
+        parts = [printable(part) for part in (text[: column - 1].lstrip()[-_EXCERPT:], text[column - 1 :])]
+        heading = f"{printable(source.name)}:{line}:{column}: {severity}: {printable(message, 2000)}"
+        shown.append({"severity": severity, "heading": heading, "excerpt": parts, "moves": printable(moves or "", 500)})
+    return shown
+
+
 def _bundled(name: str, origin: str, path: Path) -> Listing:
     """Its first line starts with its name, and may end with its levels. The page has those elsewhere."""
     summary = _summary(Source.from_file(path).text).partition(": ")[2].partition(" Levels ")[0]
     summary = summary[:1].upper() + summary[1:]
-    return Listing(name, name, origin, summary, lambda: Rules(find_source(bundled_levels().get(name) or _whole(name))))
+
+    def load() -> Rules:
+        return Rules(find_source(bundled_levels().get(name) or _whole(name)), is_trusted=True)
+
+    return Listing(name, name, origin, summary, load)
 
 
 def _whole(name: str) -> Path:
@@ -151,12 +199,16 @@ def _from_file(path: Path, *_changed: int) -> Listing:
 
 
 def _from_text(kif: str) -> Rules:
-    return Rules(Source.from_text(kif, "the record's rules"))
+    return Rules(Source.from_text(kif, "the record's rules"), is_trusted=True)
 
 
 def _summary(text: str) -> str:
-    comment = re.match(r"[\s;]*;[ \t]*([^;\s].*)", text[:2000])
-    return printable(comment[1].strip(" ;"), 160) if comment else ""
+    """The first comment at the top that has words, and is no address."""
+    top = itertools.takewhile(lambda line: line.strip()[:1] in ";%", text[:2000].split("\n"))
+    prose = (
+        line.strip(" \t;%") for line in top if re.search(r"[^\W\d_]{3}", line) and not re.search(r"://|www\.", line)
+    )
+    return printable(next(prose, ""), 160)
 
 
 def _id(kind: str, *parts: str) -> str:

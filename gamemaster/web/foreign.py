@@ -1,11 +1,21 @@
-"""A match file that a page uploads: one of ours, or ggp-base's match JSON."""
+"""The match JSON of ggp-base, and of Tiltyard, which is built on it."""
 
 import datetime
+from collections.abc import Iterator
 from typing import Any
 
-from gamemaster.web.catalogue import Rules
-from ggp import RecordError
-from ggp.internal import ErrorKind, MatchError, MatchRecord, canonical
+from ggp import Game, IllegalMoveError, RecordError, Term
+from ggp.internal import (
+    ErrorKind,
+    MatchError,
+    MatchRecord,
+    canonical,
+    printable,
+    rules_of,
+    score,
+    split_items,
+    steps_along,
+)
 
 _KINDS: dict[str, ErrorKind] = {"TO": "timeout", "IL": "illegal"}
 
@@ -15,16 +25,19 @@ def is_from_ggp_base(content: object) -> bool:
     return isinstance(content, dict) and "matchId" in content and "format" not in content
 
 
-def from_ggp_base(content: dict[str, Any], name: str, rules: Rules) -> MatchRecord:
-    """A record from ggp-base's JSON. Its states are not read: they follow from the rules, which the file lacks."""
+def from_ggp_base(content: dict[str, Any], name: str, game: Game) -> tuple[MatchRecord, list[str]]:
+    """A record from ggp-base's JSON, which lacks the rules, and each way in which the file contradicts these rules."""
     try:
-        return _record(content, name, rules)
+        record = _record(content, name, game)
+        return record, list(_doubts(content, record, game))
+    except IllegalMoveError as failure:
+        raise RecordError(f"the match does not fit the rules of {name}, at {failure}") from None
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError, OSError):
         raise RecordError("the file is not a whole match in ggp-base's format") from None
 
 
-def _record(content: dict[str, Any], name: str, rules: Rules) -> MatchRecord:
-    roles = list(map(str, rules.game.roles))
+def _record(content: dict[str, Any], name: str, game: Game) -> MatchRecord:
+    roles = list(map(str, game.roles))
     moves = [list(map(canonical, joint)) for joint in content["moves"]]
     if any(len(joint) != len(roles) for joint in moves):
         raise RecordError(f"the match is not one of {name}, which has the roles {', '.join(roles)}")
@@ -36,9 +49,9 @@ def _record(content: dict[str, Any], name: str, rules: Rules) -> MatchRecord:
         game=name,
         roles=roles,
         players=players,
-        player_specs=players,
+        player_specs=[""] * len(roles),
         goals=[int(goal) for _, goal in zip(roles, content.get("goalValues") or [0] * len(roles), strict=True)],
-        completed=bool(content.get("isCompleted")) and "goalValues" in content,
+        completed=bool(content.get("isCompleted") and content.get("goalValues") and not content.get("isAborted")),
         moves=moves,
         errors=_errors(content.get("errors") or [], roles),
         times=[[None] * len(roles) for _ in moves],
@@ -49,8 +62,8 @@ def _record(content: dict[str, Any], name: str, rules: Rules) -> MatchRecord:
         seed=0,
         started=started.isoformat(timespec="milliseconds"),
         versions={},
-        rules_hash=rules.sheet.digest,
-        rules=rules.sheet.kif,
+        rules_hash=rules_of(game).digest,
+        rules=rules_of(game).kif,
     )
 
 
@@ -62,3 +75,23 @@ def _errors(steps: list[list[str]], roles: list[str]) -> list[MatchError]:
         for role, text in zip(roles, texts, strict=False)
         if text
     ]
+
+
+def _doubts(content: dict[str, Any], record: MatchRecord, game: Game) -> Iterator[str]:
+    states, other = [game.initial, *(state for _, state in steps_along(game, record.moves))], "These may be other rules"
+    for step, (state, written) in enumerate(zip(states, content.get("states") or [], strict=False)):
+        if differing := set(game.facts(state)) ^ _facts_in(written):
+            yield f"{other}: at step {step}, they and the file differ in {printable(min(differing))}."
+            break
+    if record.completed and not game.is_terminal(states[-1]):
+        yield f"{other}: by them the match is not over."
+    elif record.completed and (goals := list(score(game, states[-1])[0])) != record.goals:
+        yield f"{other}: they give the goals {goals}, and the file has {record.goals}."
+
+
+def _facts_in(written: str | list[str]) -> set[Term]:
+    """A list in KIF, or one in JSON. Some versions put `true` round each fact."""
+    facts = (
+        Term(canonical(text)) for text in (split_items(written.strip()[1:-1]) if isinstance(written, str) else written)
+    )
+    return {fact.args[0] if fact.name == "true" and fact.args else fact for fact in facts}

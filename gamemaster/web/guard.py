@@ -5,11 +5,13 @@ import ipaddress
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from gamemaster.web.refusals import Forbidden, Refusal
-from ggp import GGPError, RuleError
+from gamemaster.web.refusals import FaultyRules, Forbidden, Refusal
+from ggp import GGPError
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -27,9 +29,9 @@ def guard(host: str) -> Middleware:
             _check(request, host)
             response = await handler(request)
         except GGPError as failure:
-            place = {"line": failure.line, "column": failure.column} if isinstance(failure, RuleError) else {}
+            problems = {"problems": failure.problems} if isinstance(failure, FaultyRules) else {}
             status = failure.status if isinstance(failure, Refusal) else 400
-            response = web.json_response({"error": str(failure), **place}, status=status)
+            response = web.json_response({"error": str(failure), **problems}, status=status)
         except web.HTTPException as failure:
             response = web.json_response({"error": failure.text}, status=failure.status)
         response.headers.update(_HEADERS)

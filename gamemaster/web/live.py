@@ -12,12 +12,13 @@ from pathlib import Path
 from gamemaster.matches.context import MatchContext
 from gamemaster.matches.fixture import Clocks, Fixture, GameRules, check_seating, checked_seed, seated
 from gamemaster.matches.referee import Spectator
-from gamemaster.web.archive import match_id
 from gamemaster.web.catalogue import Listing
-from gamemaster.web.players import LEVELS, BrowserPlayer, Stopped, opponent
+from gamemaster.web.players import LEVELS, BrowserPlayer, Stopped, TakenBack, opponent
 from gamemaster.web.refusals import OutOfTurn, Refusal, Unfinished
-from gamemaster.web.shown import Json, Replay, Shown, summary_of
-from ggp import GGPError, Turn
+from gamemaster.web.replay import Replay
+from gamemaster.web.shown import InMemory
+from gamemaster.web.summaries import Json, match_id, summary_of
+from ggp import GGPError, LimitError, State, Term, Turn
 from ggp.internal import (
     HUMAN,
     UNKNOWN,
@@ -30,9 +31,10 @@ from ggp.internal import (
 )
 
 _START_SECONDS = 1.0
+MOST_FORCED_STEPS = 1000
 
 
-class LiveMatch(Shown, Spectator):
+class LiveMatch(InMemory, Spectator):
     """A match that is played for a page.
 
     While a person plays a game with hidden information, it shows nobody more than that person knows.
@@ -46,12 +48,13 @@ class LiveMatch(Shown, Spectator):
         self._listing, self._out, self._models = listing, out, models
         self._setup = {"game": listing.id, "players": players, "level": level}
         self._rules = listing.load()
-        self.replay = Replay(self._rules)
+        self._choosers: list[Sequence[int]] = []
+        self._forced_states: set[State] = set()
         self._changes, self._revision = itertools.count(1), 0
         self._seats: dict[int, BrowserPlayer] = {}
         self._fixture = self._new_fixture(players, level)
-        self._record = self._fixture.new_record(self._rules.sheet.roles)  # It stands in until the players are ready.
-        self.id = match_id(self._record)
+        record = self._fixture.new_record(self._rules.sheet.roles)  # It stands in until the players are ready.
+        self._shown, self.id = (record, Replay(self._rules)), match_id(record)
         self._status, self._notes = "starting", list[str]()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="match", daemon=True)
@@ -59,6 +62,10 @@ class LiveMatch(Shown, Spectator):
     @property
     def is_running(self) -> bool:
         return self._status != "over"
+
+    @property
+    def _record(self) -> MatchRecord:
+        return self._shown[0]
 
     @property
     def revision(self) -> str:
@@ -81,29 +88,34 @@ class LiveMatch(Shown, Spectator):
             raise OutOfTurn("no person has that seat")
         self._seats[seat].answer(step, move)
 
+    def take_back(self, seat: int, step: int) -> None:
+        """Go back to the last choice that a person has made."""
+        if seat not in self._seats or self._last_choice() is None:
+            raise OutOfTurn("there is no move to take back")
+        self._seats[seat].take_back(step)
+
     def summary(self) -> Json:
         progress = self._progress()
-        return summary_of(self._visible(self._viewer)) | progress
+        return summary_of(self.position()[0]) | progress
 
     def details(self) -> Json:
-        turns = [turn for seat in self._seats.values() if (turn := seat.turn)]
-        progress, viewer = self._progress(), self._viewer
-        record = self._visible(viewer)
+        turns, progress = [turn for seat in self._seats.values() if (turn := seat.turn)], self._progress()
+        record, replay, viewer = self.position()
+        is_current = [turn for turn in turns if list(map(list, turn.history)) == record.moves]
         return {
-            **self.replay.details(record, viewer),
+            **replay.details(record, viewer),
             **progress,
             "setup": self._setup,
             "humans": list(self._seats),
             "warnings": [*record.warnings, *self._notes],
-            "prompt": next((self._prompt(turn) for turn in turns if len(turn.history) == len(record.moves)), None),
+            "prompt": self._prompt(is_current[0]) if is_current else None,
+            "can_take_back": self._last_choice() is not None,
         }
 
-    def frame(self, step: int) -> Json:
-        viewer = self._viewer
-        return self.replay.frame(self._visible(viewer), step, viewer)
-
-    def hint(self, step: int, seat: int) -> Json:
-        return self.replay.hint(self._visible(self._viewer), step, seat)
+    def position(self) -> tuple[MatchRecord, Replay, int | None]:
+        is_secret = self.is_running and self._rules.sheet.has_hidden_information
+        viewer, (record, replay) = next(iter(self._seats), None) if is_secret else None, self._shown
+        return record if viewer is None else _as_seen_by(viewer, record), replay, viewer
 
     def record(self) -> MatchRecord:
         if self.is_running:
@@ -112,17 +124,54 @@ class LiveMatch(Shown, Spectator):
 
     def on_ready(self, record: MatchRecord) -> None:
         self._status = "running"
-        self._publish(record)
+        if not self._fixture.opening:
+            self._publish(record)
 
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
-        self._publish(record)
+        """After a move was taken back, the steps before it are made again as an opening. They stay as they were."""
+        if (steps := len(record.moves)) == len(self._fixture.opening):
+            for name in ("times", "values", "iterations", "errors"):
+                record[name][:] = self._record[name]
+            record.opening = 0
+        elif steps > len(self._fixture.opening):
+            self._choosers.append(choosers)
+            self._publish(record)
+            self._stop_if_wild(has_choice=bool(choosers))
 
     def _publish(self, record: MatchRecord) -> None:
         """Pages read a copy, which the referee never touches."""
-        self._record = dataclasses.replace(record, **{name: copy.copy(x) for name, x in vars(record).items()})
+        own = dataclasses.replace(record, **{name: copy.copy(x) for name, x in vars(record).items()})
+        self._shown = own, self._shown[1]
         self._note_change()
         if self._stopping.is_set():
             raise Stopped
+
+    def _stop_if_wild(self, has_choice: bool) -> None:
+        """The referee records a `LimitError` as the reason why the match was cut off."""
+        if has_choice:
+            self._forced_states.clear()
+            return
+        record, replay = self._shown
+        if (state := replay.state(record, len(record.moves))) in self._forced_states:
+            raise LimitError("it goes round in a circle, in which no role has a choice")
+        if len(self._forced_states) == MOST_FORCED_STEPS:
+            raise LimitError(f"no role has had a choice for {MOST_FORCED_STEPS:,} steps")
+        self._forced_states.add(state)
+
+    def _last_choice(self) -> int | None:
+        """Where the state is hidden, a person would keep what the move has shown."""
+        steps = [step for step, seats in enumerate(self._choosers) if not self._seats.keys().isdisjoint(seats)]
+        return steps[-1] if steps and not self._rules.sheet.has_hidden_information else None
+
+    def _rewind(self) -> None:
+        step, record = self._last_choice() or 0, self._record
+        kept = {name: record[name][:step] for name in ("moves", "percepts", "times", "values", "iterations")}
+        record = dataclasses.replace(record, **kept, errors=[x for x in record.errors if x["step"] <= step])
+        opening = tuple(tuple(map(Term, joint)) for joint in record.moves)
+        self._fixture, self._shown = dataclasses.replace(self._fixture, opening=opening), (record, Replay(self._rules))
+        del self._choosers[step:]
+        self._forced_states.clear()
+        self._note_change()
 
     def _progress(self) -> Json:
         """Read it before the record, so that a match is never called over with a record that is behind."""
@@ -131,25 +180,6 @@ class LiveMatch(Shown, Spectator):
 
     def _note_change(self) -> None:
         self._revision = next(self._changes)
-
-    @property
-    def _viewer(self) -> int | None:
-        return next(iter(self._seats), None) if self.is_running and self._rules.sheet.has_hidden_information else None
-
-    def _visible(self, viewer: int | None) -> MatchRecord:
-        record = self._record
-        if viewer is None:
-            return record
-        return dataclasses.replace(
-            record,
-            moves=[[move if i == viewer else UNKNOWN for i, move in enumerate(joint)] for joint in record.moves],
-            percepts=[[seen if i == viewer else [] for i, seen in enumerate(step)] for step in record.percepts],
-            times=[],
-            values=[],
-            iterations=[],
-            errors=[],
-            warnings=[],
-        )
 
     def _prompt(self, turn: Turn) -> Json:
         artist, seat = self._rules.artist, turn.game.roles.index(turn.role)
@@ -160,20 +190,22 @@ class LiveMatch(Shown, Spectator):
         return {"seat": seat, "step": len(turn.history), "choices": list(map(dataclasses.asdict, choices))}
 
     def _run(self) -> None:
-        record = None
         try:
             with MatchContext(shows_tracebacks=True) as context:
-                record = (referee := context.referee(self._fixture, self)).record
-                record.started = self._record.started  # It is part of the id.
-                referee.run()
-                self._finish(record)  # Before the players' processes are closed, which takes a moment.
+                while self.is_running:
+                    referee = context.referee(self._fixture, self)
+                    referee.record.id, referee.record.started = self._record.id, self._record.started
+                    try:
+                        self._finish(referee.run())  # Before the players' processes are closed, which takes a moment.
+                    except TakenBack:
+                        self._rewind()
         except Stopped:
             pass
         except GGPError as failure:
             self._notes.append(str(failure))
         finally:
             if self.is_running:
-                self._finish(record or self._record)
+                self._finish(self._record)
 
     def _finish(self, record: MatchRecord) -> None:
         if self._out and (record.moves or record.completed):
@@ -183,7 +215,7 @@ class LiveMatch(Shown, Spectator):
             except GGPError as failure:
                 logging.getLogger("ggp").warning("%s", failure)
                 self._notes.append(f"the record was not saved: {failure}")
-        self._record, self._status = record, "over"
+        self._shown, self._status = (record, self._shown[1]), "over"
         self._note_change()
 
     def _new_fixture(self, players: Sequence[str], level: str) -> Fixture:
@@ -194,10 +226,23 @@ class LiveMatch(Shown, Spectator):
         if len(people) > 1 and sheet.has_hidden_information:
             raise Refusal("two people cannot share one page in a game with hidden information")
         entrants = [
-            seated(HUMAN, people[i]) if i in people else opponent(name, level, self._models)
+            seated(HUMAN, people[i]) if i in people else opponent(name, level, sheet, self._models)
             for i, name in enumerate(players)
         ]
         check_seating(game, entrants)
         self._seats = {seats[place]: seat for place, seat in people.items()}
         clocks = Clocks(_START_SECONDS, LEVELS[level][1])
         return Fixture(f"match.{uuid.uuid4().hex[:12]}", game, tuple(entrants), clocks, checked_seed(None), None)
+
+
+def _as_seen_by(viewer: int, record: MatchRecord) -> MatchRecord:
+    return dataclasses.replace(
+        record,
+        moves=[[move if i == viewer else UNKNOWN for i, move in enumerate(joint)] for joint in record.moves],
+        percepts=[[seen if i == viewer else [] for i, seen in enumerate(step)] for step in record.percepts],
+        times=[],
+        values=[],
+        iterations=[],
+        errors=[],
+        warnings=[],
+    )

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from gamemaster.web.refusals import OutOfTurn, Refusal
 from ggp import Turn
@@ -12,8 +13,11 @@ from ggp.internal import (
     BuiltIn,
     BuiltInFactory,
     Entrant,
+    Rulesheet,
     checked_move,
+    counted,
     fields_of,
+    find_model,
     join_options,
     printable,
 )
@@ -27,28 +31,42 @@ LEVELS: dict[str, tuple[int | None, float]] = {
 }
 
 PATIENCE_SECONDS = 3600.0
+TRAINED = "trained"
 
 
-def opponents() -> dict[str, bool]:
-    """The built-in players, and whether each searches, and so has a difficulty."""
+def opponents(sheet: Rulesheet, models: Path | None) -> dict[str, dict[str, Any]]:
+    """The built-in players, and a model if there is one for the game. Those that search have a difficulty."""
     names = sorted(BUILT_IN.keys() - {HUMAN}, key=lambda name: (name != "auto", name))
-    return {name: BUILT_IN[name].searches for name in names}
+    listed = {name: {"searches": BUILT_IN[name].searches, "description": description_of(name)} for name in names}
+    if found := models and find_model(models, sheet, on_damage=lambda _: None):
+        games = counted(found.model.curve[-1].games if found.model.curve else 0, "game")
+        trained = {"searches": True, "description": f"The model {found.path.name}, after {games} of self-play"}
+        return {"auto": listed.pop("auto"), TRAINED: trained, **listed}
+    return listed
 
 
-def opponent(name: str, level: str, models: Path | None) -> Entrant:
-    """A built-in player at a difficulty, with the models if it has a use for them."""
-    if name not in (known := opponents()):
+def description_of(spec: str) -> str:
+    """A line on a player, by how it was named."""
+    name = spec.partition(":")[0].lower()
+    return "A person" if name == HUMAN else BUILT_IN[name].summary if name in BUILT_IN else printable(spec, 100)
+
+
+def opponent(name: str, level: str, sheet: Rulesheet, models: Path | None) -> Entrant:
+    """A player at a difficulty, with the models if it has a use for them."""
+    if name not in (known := opponents(sheet, models)):
         raise Refusal(f"a player is one of {', '.join([HUMAN, *known])}, not {printable(name, 60)}")
-    iterations = LEVELS[level][0] if known[name] else None
-    models = models if "models" in fields_of(BUILT_IN[name].options) else None
-    written = join_options(
-        {key: str(value) for key, value in (("iterations", iterations), ("models", models)) if value}
-    )
+    kind, searches = "learner" if name == TRAINED else name, known[name]["searches"]
+    iterations = LEVELS[level][0] if searches else None
+    models = models if "models" in fields_of(BUILT_IN[kind].options) else None
+    given = {key: str(value) for key, value in (("iterations", iterations), ("models", models)) if value}
     # Even on a budget it keeps the clock, or a slow game would drag.
-    factory = BuiltInFactory(
-        name, f"iterations={iterations}" if iterations else "", keeps_the_clock=known[name], models=models
-    )
-    return Entrant(f"{name} ({level})" if iterations else name, f"{name}:{written}" if written else name, factory)
+    budget = f"iterations={iterations}" if iterations else ""
+    factory = BuiltInFactory(kind, budget, keeps_the_clock=searches, models=models)
+    return Entrant(f"{name} ({level})" if iterations else name, f"{kind}:{join_options(given)}".rstrip(":"), factory)
+
+
+class TakenBack(BaseException):
+    """Ends a match from within, so that it can go on from an earlier step."""
 
 
 class Stopped(BaseException):
@@ -64,7 +82,7 @@ class BrowserPlayer(BuiltIn):
         """The question that waits for an answer."""
         self._on_change = on_change
         self._move: str | None = None
-        self._has_left = False
+        self._has_left = self._takes_back = False
         self._answered = threading.Condition()
 
     def choose(self, turn: Turn) -> str:
@@ -74,8 +92,11 @@ class BrowserPlayer(BuiltIn):
         with self._answered:
             self.turn, self._move = turn, None
             self._on_change()
-            self._answered.wait_for(lambda: self._move or self._has_left, PATIENCE_SECONDS)
+            self._answered.wait_for(lambda: self._move or self._has_left or self._takes_back, PATIENCE_SECONDS)
             self.turn = None
+            if self._takes_back:
+                self._takes_back = False
+                raise TakenBack
             if self._move is None:
                 raise Stopped
             return self._move
@@ -88,6 +109,14 @@ class BrowserPlayer(BuiltIn):
             self._move, self.turn = checked_move(move, self.turn.legal, self.turn.role), None
             self._answered.notify()
         self._on_change()
+
+    def take_back(self, step: int) -> None:
+        """In place of an answer to the question of that step."""
+        with self._answered:
+            if not self.turn or len(self.turn.history) != step:
+                raise OutOfTurn("a move can be taken back only when it is your turn")
+            self._takes_back, self.turn = True, None
+            self._answered.notify()
 
     def leave(self) -> None:
         with self._answered:

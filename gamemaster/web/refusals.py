@@ -1,5 +1,7 @@
 """Errors that have an HTTP status of their own."""
 
+from typing import Any
+
 from ggp import UsageError
 
 
@@ -44,3 +46,11 @@ class TooLarge(Refusal):
     """A request that is larger than its limit."""
 
     status = 413
+
+
+class FaultyRules(Refusal):
+    """A rulesheet that cannot be played, with all that is wrong with it."""
+
+    def __init__(self, message: str, problems: list[dict[str, Any]]) -> None:
+        super().__init__(message)
+        self.problems = problems

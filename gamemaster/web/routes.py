@@ -13,7 +13,7 @@ from gamemaster.web.app import WebApp
 from gamemaster.web.catalogue import MAX_UPLOAD_BYTES
 from gamemaster.web.guard import guard
 from gamemaster.web.refusals import Refusal, TooLarge, Unknown
-from gamemaster.web.shown import Json
+from gamemaster.web.summaries import Json
 from ggp.internal import convert, file_name_for
 
 _STATIC = Path(__file__).with_name("static")
@@ -35,14 +35,18 @@ def new_application(app: WebApp, host: str) -> web.Application:
             web.get("/api/games", routes.games),
             web.post("/api/games", routes.upload_game),
             web.get("/api/games/{id}", routes.game),
+            web.get("/api/games/{id}/check", routes.check),
+            web.post("/api/games/{id}/remove", routes.remove_game),
             web.get("/api/records", routes.records),
             web.post("/api/records", routes.upload_record),
             web.get("/api/tournaments/{id}", routes.tournament),
+            web.get("/api/tournaments/{id}/plots", routes.plots),
             web.post("/api/matches", routes.start),
             web.get(match, routes.match),
             web.get(match + "/frames/{step:[0-9]{1,9}}", routes.frame),
             web.get(match + "/record", routes.download),
             web.post(match + "/move", routes.move),
+            web.post(match + "/back", routes.take_back),
             web.post(match + "/hint", routes.hint),
             web.post(match + "/analysis", routes.analysis),
             web.post(match + "/stop", routes.stop),
@@ -71,15 +75,30 @@ class _Routes:
         content = await _body(request, MAX_UPLOAD_BYTES)
         return await _answer(lambda: self._app.catalogue.upload(request.query.get("name", ""), content).to_json())
 
+    async def check(self, request: web.Request) -> web.Response:
+        return await _answer(lambda: self._app.check(request.match_info["id"]))
+
+    async def remove_game(self, request: web.Request) -> web.Response:
+        self._app.catalogue.remove(request.match_info["id"])
+        return web.json_response({})
+
     async def records(self, request: web.Request) -> web.Response:
-        return await _answer(lambda: self._app.records(_most(request)))
+        return await _answer(lambda: self._app.records(dict(request.query)))
 
     async def upload_record(self, request: web.Request) -> web.Response:
+        """A rulesheet may come before the record in the body, and `rules_bytes` then says how long it is."""
         content, query = await _body(request, _MAX_RECORD_BYTES), request.query
-        return await _answer(lambda: self._app.open(query.get("name", ""), content, query.get("game", "")))
+        length = int(text) if (text := query.get("rules_bytes", "")).isdecimal() and len(text) < 12 else 0
+        if length > MAX_UPLOAD_BYTES:
+            raise TooLarge(f"the rulesheet is larger than the limit of {MAX_UPLOAD_BYTES:,} bytes")
+        name, rulesheet = query.get("name", ""), (query.get("rules_name", ""), content[:length]) if length else None
+        return await _answer(lambda: self._app.open(name, content[length:], query.get("game", ""), rulesheet))
 
     async def tournament(self, request: web.Request) -> web.Response:
-        return await _answer(lambda: self._app.archive.tournament(request.match_info["id"], _most(request)))
+        return await _answer(lambda: self._app.tournament(request.match_info["id"]))
+
+    async def plots(self, request: web.Request) -> web.Response:
+        return await _answer(lambda: self._app.plots(request.match_info["id"]))
 
     async def start(self, request: web.Request) -> web.Response:
         game, players, level = await _fields(request, game=str, players=list, level=str)
@@ -89,7 +108,9 @@ class _Routes:
         """Given the revision that the page has, the answer waits for a newer one."""
         match = await asyncio.to_thread(self._app.match, request.match_info["id"])
         deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
-        while (revision := match.revision) == request.query.get("after") and time.monotonic() < deadline:
+        while (revision := await asyncio.to_thread(lambda: match.revision)) == request.query.get("after"):
+            if time.monotonic() > deadline:
+                break
             await asyncio.sleep(_POLL_SECONDS)
         return await _answer(lambda: match.details() | {"revision": revision})
 
@@ -98,12 +119,18 @@ class _Routes:
 
     async def download(self, request: web.Request) -> web.Response:
         record = await asyncio.to_thread(lambda: self._app.match(request.match_info["id"]).record())
-        disposition = f'attachment; filename="{file_name_for(record.game) or "match"}.json"'
+        name = "-".join(map(file_name_for, [str(record.started)[:19], record.game, " ".join(record.players)]))
+        disposition = f'attachment; filename="{name}.json"'
         return web.json_response(record.to_json(), headers={"Content-Disposition": disposition})
 
     async def move(self, request: web.Request) -> web.Response:
         seat, step, move = await _fields(request, seat=int, step=int, move=str)
         await asyncio.to_thread(self._app.running_match(request.match_info["id"]).move, seat, step, move)
+        return web.json_response({})
+
+    async def take_back(self, request: web.Request) -> web.Response:
+        seat, step = await _fields(request, seat=int, step=int)
+        self._app.running_match(request.match_info["id"]).take_back(seat, step)
         return web.json_response({})
 
     async def hint(self, request: web.Request) -> web.Response:
@@ -138,8 +165,3 @@ async def _fields(request: web.Request, **kinds: type) -> list[Any]:
     except (ValueError, RecursionError):
         raise Refusal(f"expected a JSON object with {', '.join(kinds)}") from None
     return [convert(name, content.get(name), kind) for name, kind in kinds.items()]
-
-
-def _most(request: web.Request) -> int:
-    text = request.query.get("most", "")
-    return int(text) if text.isdecimal() and len(text) < 7 else 50

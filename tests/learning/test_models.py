@@ -15,8 +15,10 @@ from gamemaster.web.players import opponent
 from ggp.hosting.spec import parse_player
 from ggp.learning.models.files import read_model
 from ggp.learning.verdicts import Tally, favourite
+from ggp.reasoner.game import rules_of
 from tests.support.processes import Server, run, wait_until
 from tests.support.rules import TIC_TAC_TOE
+from tests.support.web import WebServer
 from tests.support.wire import say, start_message
 
 
@@ -169,9 +171,13 @@ def test_a_server_learns_between_matches_and_stops_for_the_next(tmp_path):
 
 
 def test_the_page_gives_its_models_to_the_players_that_take_them(trained):
-    assert [opponent(name, "easy", trained).source.models for name in ("auto", "learner", "mcts", "random")] == [
-        trained,
-        trained,
-        None,
-        None,
-    ]
+    sheet, names = rules_of(ggp.load("tic_tac_toe")), ("auto", "trained", "learner", "mcts", "random")
+    assert [opponent(name, "easy", sheet, trained).source.models for name in names] == [trained] * 3 + [None] * 2
+
+
+def test_a_model_is_an_opponent_on_the_page_in_its_own_game(trained, tmp_path):
+    with WebServer(tmp_path, "--models", trained) as server:
+        assert "trained" not in server.get("games/dodgem")["opponents"]
+        assert "games of self-play" in server.get("games/tic_tac_toe")["opponents"]["trained"]["description"]
+        details = server.await_turn(server.start("tic_tac_toe", "trained", "legal"))
+        assert details["goals"] == [100, 0] and details["errors"] == []

@@ -10,12 +10,12 @@ from tests.support.processes import PATIENCE, environment, wait_until
 
 
 class WebServer:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self.folder = folder / "records"
         self.folder.mkdir(exist_ok=True)
         self._log = folder / "web.log"
         with self._log.open("wb") as log:
-            command = [sys.executable, "-m", "gamemaster", "web", str(self.folder), "--port", "0"]
+            command = [sys.executable, "-m", "gamemaster", "web", str(self.folder), "--port", "0", *map(str, options)]
             self.process = subprocess.Popen(command, stderr=log, env=environment())
         wait_until(lambda: "Open " in self.log or self.process.poll() is not None)
         found = re.search(r"http://127\.0\.0\.1:(\d+)/", self.log)
@@ -62,7 +62,7 @@ class WebServer:
 
     def stop(self, match):
         self.get(f"{match}/stop", {})
-        wait_until(lambda: self.get(match)["status"] in ("stopped", "finished"))
+        wait_until(lambda: self.get(match)["status"] not in ("starting", "running"))
 
     def __enter__(self):
         return self

@@ -1,9 +1,12 @@
 // Choosing the page by the address.
 
+import { arrive, currentAddress } from "./address.js";
 import { Api } from "./api.js";
 import { h, heading, replace } from "./dom.js";
 import { gamesPage } from "./games.js";
 import { matchPage } from "./match.js";
+import { clearNotices } from "./notice.js";
+import { refusal } from "./problems.js";
 import { recordsPage } from "./records.js";
 import { setupPage } from "./setup.js";
 import { tournamentPage } from "./tournament.js";
@@ -15,17 +18,17 @@ let api;
 async function route() {
   api?.close();
   api = new Api();
-  const [, name = "", id = ""] = location.hash.split("/");
+  clearNotices();
+  const [{ page, id, query }, scrolled] = [currentAddress(), arrive()];
   const root = h("div", {}, h("p", { class: "loading" }, "Loading…"));
   replace(document.querySelector("main"), root);
-  const section = ["", "game"].includes(name) ? "#/" : "#/matches";
+  const section = ["", "game"].includes(page) ? "#/" : "#/matches";
   for (const link of document.querySelectorAll("nav a")) link.classList.toggle("current", link.hash === section);
-  scrollTo(0, 0);
   try {
-    await (Object.hasOwn(PAGES, name) ? PAGES[name] : gamesPage)(root, api, encodeURIComponent(id));
+    await (Object.hasOwn(PAGES, page) ? PAGES[page] : gamesPage)(root, api, id, query);
+    scrollTo(0, scrolled);
   } catch (failure) {
-    if (failure.name === "AbortError") return;
-    replace(root, heading("This cannot be shown"), h("pre", { class: "problem" }, failure.message));
+    if (failure.name !== "AbortError") replace(root, heading("This cannot be shown"), refusal(failure));
   }
 }
 

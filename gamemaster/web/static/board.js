@@ -1,8 +1,11 @@
 // Painting a scene's boards. ggp/boards/scene.py describes a scene.
 
 import { classes, h, svg } from "./dom.js";
+import { figure, isLight } from "./figures.js";
 
 const LARGEST_CELL = 150;
+// Wide enough that no line seems to go on from one board to the next.
+const GAP_BETWEEN_BOARDS = 90;
 const GROUND = ["tile", "shade"];
 const COLOURS = { checkered: "#ecd9b4" };
 
@@ -12,12 +15,14 @@ export class BoardPicture {
   overlay = svg("g", { class: "overlay" });
   #standing = [];
 
-  constructor(scene, { isSmall = false } = {}) {
+  /** `line` has the cells that have ended the game. */
+  constructor(scene, { isSmall = false, line = [] } = {}) {
     this.scene = scene;
     const margin = scene.has_labels && !isSmall && scene.boards.length <= 2 ? labelSize(scene) * 1.7 : 0;
-    const title = scene.boards.length > 1 && scene.boards.length <= 4 && !isSmall ? 50 : 0;
-    const width = 100 * Math.max(...scene.boards.map((board) => board.columns.length)) + margin + 24;
-    const height = 100 * Math.max(...scene.boards.map((board) => board.rows.length)) + margin + title + 24;
+    const gap = scene.boards.length > 1 && !scene.are_joined ? GAP_BETWEEN_BOARDS : 0;
+    const title = scene.boards.length > 1 && (gap > 0 || scene.boards.length <= 4) && !isSmall ? 50 : 0;
+    const width = 100 * Math.max(...scene.boards.map((board) => board.columns.length)) + margin + gap + 24;
+    const height = 100 * Math.max(...scene.boards.map((board) => board.rows.length)) + margin + title + gap + 24;
     const grounds = scene.boards.map((board, number) => {
       const left = (number % scene.across) * width + margin + 12;
       const top = Math.floor(number / scene.across) * height + title + 12;
@@ -27,7 +32,7 @@ export class BoardPicture {
         title > 0 && name(board, left, top),
       ];
     });
-    const size = [scene.across * width + margin, Math.ceil(scene.boards.length / scene.across) * height];
+    const size = [scene.across * width + margin - gap, Math.ceil(scene.boards.length / scene.across) * height - gap];
     const colour = scene.colour ?? COLOURS[scene.style];
     const attributes = {
       class: `board ${scene.style} ${colour && !isLight(colour) ? "on-dark" : ""}`,
@@ -40,7 +45,9 @@ export class BoardPicture {
         "--board": colour ?? "",
       },
     };
-    this.element = svg("svg", attributes, grounds, this.#pieces(), this.overlay);
+    const unknown = scene.unknown.filter((id) => this.cells.has(id)).map((id) => questionMark(this.cells.get(id)));
+    const winning = line.map((id) => this.square(id, { class: "winning" }));
+    this.element = svg("svg", attributes, grounds, unknown, this.#pieces(), winning, this.overlay);
   }
 
   /** A square on a cell, for `overlay`. */
@@ -124,6 +131,8 @@ export class BoardPicture {
   }
 }
 
+const questionMark = ({ id, x, y }) => svg("text", { class: "unknown", x: x + 50, y: y + 52, "data-unknown": id }, "?");
+
 /** The part of a cell for one of several pieces. */
 function room(look, place, count) {
   if (look.figure === "badge") return `translate(${-22 * (place % 4)} 0)`;
@@ -166,41 +175,4 @@ export function legend(scene) {
   const box = (look) => (look.figure === "badge" ? "60 -8 48 48" : "0 0 100 100");
   const entry = (look) => h("li", {}, svg("svg", { viewBox: box(look) }, figure(look)), look.name.slice(shared));
   return h("ul", { class: "legend" }, looks.sort((a, b) => a.name.localeCompare(b.name)).map(entry));
-}
-
-// One piece, in a square of 100.
-
-function isLight(colour) {
-  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  return 0.3 * red + 0.59 * green + 0.11 * blue > 150;
-}
-
-const FIGURES = {
-  disc: () => [
-    svg("circle", { class: "solid", cx: 50, cy: 50, r: 39 }),
-    svg("circle", { class: "groove", cx: 50, cy: 50, r: 30 }),
-  ],
-  ring: () => svg("circle", { class: "stroke", cx: 50, cy: 50, r: 25 }),
-  cross: () => svg("path", { class: "stroke", d: "M28 28 72 72M72 28 28 72" }),
-  token: () => svg("rect", { class: "solid", x: 11, y: 11, width: 78, height: 78, rx: 18 }),
-  card: () => svg("rect", { class: "solid", x: 17, y: 6, width: 66, height: 88, rx: 8 }),
-  dot: () => svg("circle", { class: "flat", cx: 50, cy: 50, r: 14 }),
-  tile: () => svg("rect", { class: "flat tile", width: 100, height: 100 }),
-  shade: () => svg("rect", { class: "flat shade", width: 100, height: 100 }),
-  badge: () => svg("circle", { class: "solid", cx: 84, cy: 16, r: 10 }),
-  glyph: () => [],
-};
-
-function caption({ figure, glyph, colour }) {
-  const text = `${glyph}\uFE0E`; // Not the emoji form, which has colours of its own.
-  if (figure === "glyph") return svg("text", { class: "glyph", x: 50, y: 52 }, text);
-  if (figure === "shade") return svg("text", { class: "caption", x: 50, y: 12 }, text);
-  const size = Math.min(figure === "card" ? 38 : 44, 92 / [...glyph].length);
-  return svg("text", { x: 50, y: 52, "font-size": size, fill: isLight(colour) ? "#23262e" : "#fff" }, text);
-}
-
-function figure(look) {
-  const outline = look.path ? svg("path", { class: "solid", d: look.path }) : FIGURES[look.figure]();
-  const tone = isLight(look.colour) ? "light" : "dark";
-  return svg("g", { class: `figure ${tone}`, color: look.colour }, outline, look.glyph && caption(look));
 }

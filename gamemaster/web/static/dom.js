@@ -1,5 +1,7 @@
 // Making elements. Text only ever becomes a text node, so no name from a game or a player can be markup.
 
+import { notify } from "./notice.js";
+
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === null || value === undefined || value === false) continue;
@@ -31,6 +33,8 @@ export const classes = (flags) =>
 
 export const panel = (title, ...children) => h("section", { class: "panel" }, title && h("h2", {}, title), children);
 
+export const field = (label, input) => h("label", {}, h("span", {}, label), input);
+
 export const swatch = (colour) => h("span", { class: "swatch", style: { background: colour } });
 
 export const titled = (name) => name.replaceAll("_", " ");
@@ -38,22 +42,13 @@ export const titled = (name) => name.replaceAll("_", " ");
 export const counted = (number, noun, plural = `${noun}s`) =>
   `${number.toLocaleString()} ${number === 1 ? noun : plural}`;
 
+export const dated = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 export const withoutBrackets = (term) => term.replace(/^\((.*)\)$/, "$1");
 
 export function heading(text, ...more) {
   document.title = `${text} · gamemaster`;
   return h("div", { class: "heading" }, h("h1", {}, text), more);
-}
-
-let noticeTimer;
-
-export function notify(failure) {
-  if (failure.name === "AbortError") return;
-  const notice = document.getElementById("notice");
-  notice.textContent = failure.message;
-  notice.hidden = false;
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => (notice.hidden = true), 6000);
 }
 
 /** A button that stays disabled while its action runs, and reports the action's failure. */

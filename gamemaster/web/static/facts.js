@@ -2,6 +2,8 @@
 
 import { classes, h, swatch } from "./dom.js";
 
+const MOST_SEEDS = 20;
+
 export const counter = ({ name, value, is_new }) =>
   h("span", { class: classes({ counter: true, new: is_new }) }, name, value && h("b", {}, value));
 
@@ -13,13 +15,35 @@ export function counters(scene, roles = null) {
 }
 
 export function tables(scene, roles, colours) {
-  const named = (text) => [roles.includes(text) && swatch(colours[roles.indexOf(text)]), text];
+  const colourOf = (role) => colours[roles.indexOf(role)] ?? "";
+  const named = (text) => [roles.includes(text) && swatch(colourOf(text)), text];
   const entry = ({ text, is_new }) => h("span", { class: classes({ entry: true, new: is_new }) }, named(text));
   const row = ([key, entries]) => h("div", {}, key && h("dt", {}, named(key)), h("dd", {}, entries.map(entry)));
   const arrangement = (rows) => (rows.every(([key, entries]) => key && entries.length === 1) ? "pairs" : "lines");
-  const table = ({ name, rows }) =>
-    h("div", {}, h("h3", {}, name), h("dl", { class: arrangement(rows) }, rows.map(row)));
+  const list = (rows) => h("dl", { class: arrangement(rows) }, rows.map(row));
+  const table = ({ name, rows, has_counts }) =>
+    h("div", { class: has_counts && "counts" }, h("h3", {}, name), has_counts ? pits(rows, colourOf) : list(rows));
   return scene.tables.length > 0 && h("div", { class: "facts" }, scene.tables.map(table));
 }
 
-export const isEmpty = (scene) => [scene.boards, scene.counters, scene.tables].every((list) => list.length === 0);
+/** An entry is a count, and then the role that the things belong to, if they have one. */
+function pits(rows, colourOf) {
+  const seeds = ([count, role]) =>
+    Array.from({ length: Math.min(Number(count) || 0, MOST_SEEDS) }, () => h("i", { style: { "--seed": colourOf(role) } }));
+  const pit = ([place, entries]) => {
+    const heaps = entries.map(({ text }) => text.split(" ")).filter(([count]) => count !== "0");
+    const said = heaps.map((heap) => heap.join(" ")).join(", ") || "0";
+    const kind = classes({ pit: true, new: entries.some(({ is_new }) => is_new) });
+    return h(
+      "button",
+      { type: "button", class: kind, disabled: true, "data-place": place, "aria-label": `${place}: ${said}` },
+      h("span", { class: "seeds" }, heaps.flatMap(seeds).slice(0, MOST_SEEDS)),
+      h("b", {}, said),
+      h("small", {}, place),
+    );
+  };
+  return h("div", { class: "pits" }, rows.map(pit));
+}
+
+export const isEmpty = ({ boards, counters, tables, notes }) =>
+  [boards, counters, tables, notes].every((list) => list.length === 0);

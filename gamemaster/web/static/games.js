@@ -1,23 +1,25 @@
 // The list of games, and uploading one.
 
+import { address } from "./address.js";
 import { BoardPicture } from "./board.js";
-import { h, heading, notify, replace, titled } from "./dom.js";
+import { h, heading, replace, titled } from "./dom.js";
 import { counters } from "./facts.js";
-import { isRunning } from "./players.js";
+import { notify } from "./notice.js";
+import { Refusals } from "./problems.js";
+import { tag } from "./rows.js";
 
 const ORIGINS = { upload: "uploaded", folder: "in the folder" };
 
 export async function gamesPage(root, api) {
   const { games } = await api.get("games");
   const running = h("div", { class: "running" });
-  const problem = h("pre", { class: "problem", role: "alert", hidden: true });
+  const refusals = new Refusals();
 
   async function upload(file) {
-    try {
-      location.hash = `#/game/${(await api.upload("games", file)).id}`;
-    } catch (failure) {
-      Object.assign(problem, { textContent: failure.message, hidden: false });
-    }
+    await refusals.attempt(async () => {
+      const { id } = await api.upload("games", file, { name: file.name });
+      location.hash = address("game", id);
+    });
     input.value = "";
   }
 
@@ -26,27 +28,22 @@ export async function gamesPage(root, api) {
   replace(
     root,
     heading("Games", h("label", { class: "button file" }, "Upload a rulesheet", input)),
-    problem,
+    refusals.element,
     running,
     h("div", { class: "gallery" }, cards),
   );
   onDrop(api, upload);
-  api.get("records").then(({ matches }) => replace(running, matches.filter(isRunning).map(shortcut)), notify);
-  for (const [number, game] of games.entries()) await illustrate(api, game, cards[number]);
+  api.get("records", { result: "live" }).then(({ matches }) => replace(running, matches.map(shortcut)), notify);
+  illustrateAll(api, games, cards).catch(notify);
 }
 
-const shortcut = (match) =>
-  h(
-    "a",
-    { class: "button", href: `#/match/${match.id}` },
-    h("span", { class: "tag live" }, "live"),
-    ` ${titled(match.game)}: ${match.players.join(", ")}`,
-  );
+const shortcut = ({ id, game, players }) =>
+  h("a", { class: "button", href: address("match", id) }, tag("live"), ` ${titled(game)}: ${players.join(", ")}`);
 
 function card(game) {
   return h(
     "a",
-    { class: "card", href: `#/game/${game.id}` },
+    { class: "card", href: address("game", game.id) },
     h("div", { class: "picture" }),
     h("h2", {}, titled(game.name)),
     h("p", { class: "tags" }, ORIGINS[game.origin] ?? ""),
@@ -55,6 +52,10 @@ function card(game) {
 }
 
 /** One game after another, as each takes the server a little random play. */
+async function illustrateAll(api, games, cards) {
+  for (const [number, game] of games.entries()) await illustrate(api, game, cards[number]);
+}
+
 async function illustrate(api, game, element) {
   const tags = element.querySelector(".tags");
   try {

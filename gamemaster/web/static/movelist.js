@@ -6,17 +6,19 @@ export const seconds = (time) => (time < 10 ? `${time.toFixed(2)} s` : `${Math.r
 
 export class MoveList {
   element = h("ol", { class: "moves" });
-  #viewer;
 
   constructor(seek) {
     this.seek = seek;
   }
 
-  /** Row 0 is the start. Only new steps are added, until what was hidden is revealed. */
+  clear() {
+    replace(this.element);
+  }
+
+  /** Row 0 is the start. Only new steps are added. */
   show(match, step) {
-    if (this.#viewer !== match.viewer || match.steps === 0)
+    if (this.element.children.length <= 1)
       replace(this.element, this.#row(match, 0, h("span", { class: "quiet" }, "Start")));
-    this.#viewer = match.viewer;
     for (let next = this.element.children.length; next <= match.steps; next++) {
       this.element.append(this.#row(match, next, moves(match, next - 1)));
     }

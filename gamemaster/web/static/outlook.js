@@ -1,7 +1,7 @@
 // The panel with the graph: what the players expected, or what an analysis of the whole match finds.
 
 import { action, h, panel, replace, swatch, withoutBrackets } from "./dom.js";
-import { isRunning } from "./players.js";
+import { isRunning } from "./results.js";
 import { plot, statedCurves } from "./plot.js";
 
 export class Outlook {
@@ -18,6 +18,10 @@ export class Outlook {
       onMistakes(this.#analysis.mistakes);
       this.show(this.match, this.step);
     });
+  }
+
+  clear() {
+    this.#analysis = null;
   }
 
   show(match, step) {

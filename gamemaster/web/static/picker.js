@@ -29,8 +29,11 @@ export class Picker {
     this.cancel();
   }
 
+  /** If every move starts with the same piece, as when a jump goes on, that stays selected. */
   cancel() {
-    this.#select([]);
+    const [first] = this.choices[0]?.cells ?? [];
+    const isForced = first && this.choices.every(({ cells }) => cells.length > 1 && cells[0] === first);
+    this.#select(isForced ? [first] : []);
   }
 
   preview(cells) {

@@ -1,14 +1,9 @@
-// Who plays, whose turn it is, and how it ended.
+// The cards of the players: who they are, whose turn it is, and their goals.
 
 import { classes, h, swatch } from "./dom.js";
 import { counter } from "./facts.js";
 import { seconds } from "./movelist.js";
-
-const seatsOf = (match) => match.roles.map((_, seat) => seat).filter((seat) => match.roles[seat] !== "random");
-
-const isYou = (match, seat) => match.humans?.length === 1 && match.humans[0] === seat;
-
-export const isRunning = (match) => ["starting", "running"].includes(match.status);
+import { isRunning, isYou, seatsOf } from "./results.js";
 
 export function playerCards(match, step, frame) {
   const isLast = step === match.steps;
@@ -29,6 +24,7 @@ export function playerCards(match, step, frame) {
         {},
         h("b", {}, isYou(match, seat) ? "You" : match.players[seat]),
         h("small", {}, [match.roles[seat], clock].filter(Boolean).join(" · ")),
+        !isYou(match, seat) && h("small", { class: "description" }, match.descriptions[seat]),
         frame.scene.counters.filter((each) => each.role === seat).map(counter),
       ),
       isLast && match.goals && h("span", { class: "goal" }, String(match.goals[seat])),
@@ -36,23 +32,4 @@ export function playerCards(match, step, frame) {
     );
   };
   return seatsOf(match).map(card);
-}
-
-export function statusLine(match, step, frame) {
-  const names = (seats) => seats.map((seat) => match.roles[seat]).join(" and ");
-  if (step < match.steps) return frame.choosers.length ? `${names(frame.choosers)} to move` : "No role has a choice";
-  if (match.prompt) return isYou(match, match.prompt.seat) ? "Your move" : `${names([match.prompt.seat])}, your move`;
-  if (match.status === "starting") return "The players are getting ready…";
-  if (match.status === "running") return frame.choosers.length ? `Waiting for ${names(frame.choosers)}…` : "Waiting…";
-  return match.goals ? result(match, names) : "The match was stopped";
-}
-
-function result(match, names) {
-  const seats = seatsOf(match);
-  const best = Math.max(...seats.map((seat) => match.goals[seat]));
-  const winners = seats.filter((seat) => match.goals[seat] === best);
-  if (seats.length === 1) return `${best >= 100 ? "Solved" : "Game over"}, with a goal of ${best}`;
-  if (winners.length === seats.length) return "A draw";
-  if (winners.length > 1) return `${names(winners)} win`;
-  return isYou(match, winners[0]) ? "You win!" : `${match.players[winners[0]]} wins as ${names(winners)}`;
 }

@@ -1,9 +1,11 @@
 // Choosing seats, opponents and a difficulty for one game.
 
-import { BoardPicture, legend } from "./board.js";
+import { address } from "./address.js";
 import { action, h, heading, panel, replace, swatch, titled } from "./dom.js";
-import { counters, isEmpty, tables } from "./facts.js";
-import { isRunning } from "./players.js";
+import { notify } from "./notice.js";
+import { problemList } from "./problems.js";
+import { isRunning } from "./results.js";
+import { drawScene } from "./scene.js";
 
 const HUMAN = "human";
 const DIFFICULTIES = {
@@ -15,16 +17,19 @@ const DIFFICULTIES = {
 
 const TOO_MANY = 429;
 
+/** What was last chosen for each game. Its levels share that. */
+const chosen = new Map();
+
 export async function startMatch(api, setup) {
   const { id } = await api.post("matches", setup).catch(async (failure) => {
     if (failure.status !== TOO_MANY || !(await stopOldest(api, failure.message))) throw failure;
     return api.post("matches", setup);
   });
-  location.hash = `#/match/${id}`;
+  location.hash = address("match", id);
 }
 
 async function stopOldest(api, reason) {
-  const oldest = (await api.get("records")).matches.findLast((match) => match.is_hosted && isRunning(match));
+  const oldest = (await api.get("records", { result: "live" })).matches.findLast((match) => match.is_hosted);
   if (!oldest || !confirm(`${reason}. Stop the oldest, a match of ${titled(oldest.game)}?`)) return false;
   await api.post(`matches/${oldest.id}/stop`);
   while (isRunning(await api.get(`matches/${oldest.id}`))) await api.sleep(100);
@@ -33,44 +38,50 @@ async function stopOldest(api, reason) {
 
 export async function setupPage(root, api, id) {
   const game = await api.get(`games/${id}`);
-  const { scene, roles, colours } = game;
-  const board = scene.boards.length > 0 && [new BoardPicture(scene).element, legend(scene)];
-  const warnings = game.warnings.length > 0 && h("pre", { class: "problem mild" }, game.warnings.join("\n"));
-  const facts = isEmpty(scene)
-    ? h("p", { class: "quiet" }, "No fact is true at the start.")
-    : tables(scene, roles, colours);
+  const problems = h("div", { class: "problems" }, problemList(game.problems));
+  const remove = async () => {
+    await api.post(`games/${id}/remove`);
+    location.hash = address();
+  };
+  const tools = game.origin === "upload" && h("div", { class: "tools" }, action("Remove", {}, remove));
   replace(
     root,
-    heading(titled(game.name), h("p", {}, game.summary)),
+    heading(titled(game.name), h("p", {}, game.summary), tools),
+    problems,
     h(
       "div",
       { class: "arena setup" },
-      h("div", { class: "stage" }, h("div", { class: "scene" }, board, counters(scene, roles), facts)),
-      h("div", { class: "side" }, form(api, game), warnings),
+      h("div", { class: "stage" }, h("div", { class: "scene" }, drawScene({ scene: game.scene }, game).parts)),
+      h("div", { class: "side" }, form(api, game), game.about && panel("Rules", h("p", {}, game.about))),
     ),
   );
+  if (["upload", "folder"].includes(game.origin)) addProblemsOfPlay(api, game, root).catch(notify);
+}
+
+/** They take a while to find, so they come below the form, where they push nothing away. */
+async function addProblemsOfPlay(api, game, root) {
+  const known = new Set(game.problems.map(({ heading }) => heading));
+  const found = h("div", { class: "checked" }, h("p", { class: "quiet" }, "Checking the rules by random play…"));
+  root.querySelector(".side").firstChild.after(found);
+  const problems = (await api.get(`games/${game.id}/check`)).problems.filter(({ heading }) => !known.has(heading));
+  replace(found, problems.length ? problemList(problems) : h("p", { class: "quiet" }, "Random play shows no fault."));
 }
 
 function form(api, game) {
+  const family = game.levels[0] ?? game.id;
+  const first = chosen.get(family) ?? { players: [HUMAN], level: "medium" };
   const option = (name) => h("option", { value: name }, name === HUMAN ? "You" : name);
-  const seats = game.seats.map((seat, place) => {
-    const select = h(
-      "select",
-      { name: `seat-${place}`, onchange: update },
-      [HUMAN, ...Object.keys(game.opponents)].map(option),
-    );
-    select.selectedIndex = Math.min(place, 1);
+  const seats = game.seats.map((_, place) => {
+    const names = [HUMAN, ...Object.keys(game.opponents)];
+    const select = h("select", { name: `seat-${place}`, onchange: update }, names.map(option));
+    select.value = names.includes(first.players[place]) ? first.players[place] : names[1];
     return select;
   });
+  const descriptions = seats.map(() => h("small"));
   const players = () => seats.map((select) => select.value);
-  const levels = game.difficulties.map((level) =>
-    h(
-      "label",
-      {},
-      h("input", { type: "radio", name: "level", value: level, checked: level === "medium", onchange: update }),
-      level,
-    ),
-  );
+  const radio = (value) =>
+    h("input", { type: "radio", name: "level", value, checked: value === first.level, onchange: update });
+  const levels = game.difficulties.map((value) => h("label", {}, radio(value), value));
   const level = () => difficulty.querySelector(":checked").value;
   const effort = h("p", { class: "quiet" });
   const difficulty = h("fieldset", {}, h("legend", {}, "Difficulty"), h("div", { class: "segments" }, levels), effort);
@@ -79,26 +90,28 @@ function form(api, game) {
   );
 
   function update() {
+    chosen.set(family, { players: players(), level: level() });
     start.textContent = players().includes(HUMAN) ? "Play" : "Watch";
-    difficulty.hidden = !players().some((name) => game.opponents[name]);
+    difficulty.hidden = !players().some((name) => game.opponents[name]?.searches);
     effort.textContent = DIFFICULTIES[level()] ?? "";
+    players().forEach((name, place) => (descriptions[place].textContent = game.opponents[name]?.description ?? ""));
   }
 
   function rotate() {
     players().forEach((name, place) => (seats[(place + 1) % seats.length].value = name));
+    update();
   }
 
   update();
-  const row = (seat, place) =>
-    h("label", { class: "seat" }, h("span", {}, swatch(game.colours[seat]), game.roles[seat]), seats[place]);
+  const role = (seat) => h("span", {}, swatch(game.colours[seat]), game.roles[seat]);
   return panel(
     "New match",
     game.levels.length > 0 && mapLinks(game),
-    game.seats.map(row),
+    game.seats.map((seat, place) => h("label", { class: "seat" }, role(seat), seats[place], descriptions[place])),
     seats.length > 1 && h("button", { type: "button", class: "link", onclick: rotate }, "Swap seats"),
     difficulty,
     game.is_hidden &&
-      h("p", { class: "quiet" }, "This game has hidden information. You will see only what your role sees."),
+      h("p", { class: "quiet" }, "This game has hidden information. You will see only what your role can know."),
     start,
   );
 }
@@ -106,6 +119,6 @@ function form(api, game) {
 function mapLinks(game) {
   const current = game.levels.includes(game.id) ? game.id : game.levels[0];
   const link = (id, number) =>
-    h("a", { href: `#/game/${id}`, "aria-current": id === current && "page" }, String(number + 1));
+    h("a", { href: address("game", id), "aria-current": id === current && "page" }, String(number + 1));
   return h("fieldset", {}, h("legend", {}, "Level"), h("div", { class: "segments" }, game.levels.map(link)));
 }

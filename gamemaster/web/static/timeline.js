@@ -1,7 +1,7 @@
 // Which step of a match is on show: the slider, the buttons, and playing on by itself.
 
 import { h, svg } from "./dom.js";
-import { isRunning } from "./players.js";
+import { isRunning } from "./results.js";
 
 const ICONS = {
   first: "M6 5h2v14H6zM19 5v14L9 12z",
@@ -11,16 +11,20 @@ const ICONS = {
   forward: "M8 5v14l10-7z",
   last: "M16 5h2v14h-2zM5 5v14l10-7z",
 };
-const [WATCHING_PACE, PLAYING_PACE] = [500, 190];
+// The milliseconds that a step stays. What a role sees of a hidden state may be there for one step only.
+const PACES = { watching: 500, playing: 190, glimpsing: 900 };
+const MOST_STEPS_BEHIND = 6;
 
 export class Timeline {
   step = 0;
+  /** It keeps up with a match as that goes on. Otherwise it stands, or plays a replay. */
+  isFollowing = false;
   #isPlaying = false;
   #timer = null;
 
-  /** `onStep` is called whenever the step or the match has changed. */
-  constructor(onStep) {
-    this.onStep = onStep;
+  /** `firstStep` may be NaN. `onStep` is called whenever the step or the match has changed. */
+  constructor(firstStep, onStep) {
+    Object.assign(this, { firstStep, onStep });
     const icon = (name) => svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: ICONS[name] }));
     const button = (name, title, onclick) =>
       h("button", { type: "button", class: name, title, "aria-label": title, onclick }, icon(name));
@@ -45,25 +49,30 @@ export class Timeline {
     );
   }
 
-  /** A match that is being played is joined at its end, and any other at its start. */
   update(match) {
-    if (!this.match) {
-      const isFresh = match.is_hosted && match.humans.length === 0 && isRunning(match);
-      this.step = (isRunning(match) || match.humans?.length) && !isFresh ? match.steps : 0;
-      this.#isPlaying = isRunning(match) || Boolean(match.is_hosted);
-    }
+    const isFirst = !this.match;
     this.match = match;
-    this.#go(this.step);
+    if (!isFirst) this.#go(this.step);
+    else if (this.firstStep >= 0) this.seek(this.firstStep);
+    else if (isRunning(match) || match.humans?.length) this.seek(match.steps);
+    else if (match.is_hosted) this.playOrPause();
+    else this.seek(0);
   }
 
   seek(step) {
-    this.#isPlaying = step >= this.match.steps;
+    this.#isPlaying = this.isFollowing = step >= this.match.steps && isRunning(this.match);
     this.#go(step);
+  }
+
+  follow() {
+    if (this.isFollowing) this.onStep();
+    else this.seek(Infinity);
   }
 
   playOrPause() {
     const isOver = this.step === this.match.steps && !isRunning(this.match);
     this.#isPlaying = isOver || !this.#isPlaying;
+    this.isFollowing = this.#isPlaying && this.step === this.match.steps && !isOver;
     this.#go(isOver ? 0 : this.step);
   }
 
@@ -94,13 +103,18 @@ export class Timeline {
   }
 
   #advance() {
+    const { steps } = this.match;
     this.advanced = performance.now();
-    this.#go(this.step + 1);
+    this.isFollowing ||= this.step + 1 === steps && isRunning(this.match);
+    this.#go(Math.max(this.step + 1, this.isFollowing ? steps - MOST_STEPS_BEHIND : 0));
   }
 
-  /** Each step stays long enough to be seen, and a step that was waited for comes at once. */
+  /** A step that was waited for comes at once, and the further a match is ahead, the faster they come. */
   #wait() {
-    const pace = this.match.humans?.length && isRunning(this.match) ? PLAYING_PACE : WATCHING_PACE;
+    const { humans, viewer, steps } = this.match;
+    let pace = PACES.watching;
+    if (this.isFollowing && viewer !== null) pace = PACES.glimpsing;
+    else if (this.isFollowing) pace = (humans?.length ? PACES.playing : PACES.watching) / (steps - this.step) ** 2;
     return Math.max(0, (this.advanced ?? -Infinity) + pace - performance.now());
   }
 }

@@ -1,81 +1,79 @@
-// A tournament's standings and matches, kept fresh while it runs.
+// A tournament's report and its latest matches, kept fresh while it runs.
 
-import { h, heading, panel, replace, titled } from "./dom.js";
-import { matchRows, progress } from "./records.js";
+import { address } from "./address.js";
+import { h, heading, panel, replace } from "./dom.js";
+import { notify } from "./notice.js";
+import { matchRows, progress } from "./rows.js";
+import { Steady } from "./steady.js";
+
+// Drawing the plots takes the server a while, which a running tournament may need.
+const BETWEEN_PLOTS = 10_000;
 
 export async function tournamentPage(root, api, id) {
-  const query = { most: 50 };
-  const refresh = await api.keepShowing(`tournaments/${id}`, query, (tournament) => {
-    const { report } = tournament;
-    const notes = report.notes.map((note) => h("p", { class: "quiet" }, note));
-    replace(
-      root,
-      heading(tournament.name, progress(tournament)),
-      h(
-        "div",
-        { class: "stack" },
-        panel(
-          "Standings",
-          standings(report),
-          h("p", {}, report.matches ? report.verdict : "No match has ended yet."),
-          notes,
-        ),
-        tournament.games.length > 1 && report.matches > 0 && panel("Mean goal by game", byGame(report)),
-        panel(
-          "Latest matches",
-          matchRows(tournament.matches, tournament.played, query, () => refresh()),
-        ),
+  const page = new Steady();
+  let [tournament, plots] = [null, []];
+  const show = () => page.show(() => draw(tournament, plots));
+  await api.keepShowing(`tournaments/${id}`, {}, (answer) => {
+    tournament = answer;
+    show();
+  });
+  replace(root, page.element);
+
+  async function keepPlotting() {
+    for (let plotted = null; ; await api.sleep(500)) {
+      if (plotted === tournament.revision || tournament.played === 0 || document.hidden) continue;
+      plotted = tournament.revision;
+      ({ plots } = await api.get(`tournaments/${id}/plots`));
+      show();
+      if (tournament.status === "running") await api.sleep(BETWEEN_PLOTS);
+    }
+  }
+
+  keepPlotting().catch(notify);
+}
+
+function draw(tournament, plots) {
+  const { id, report, tables, matches } = tournament;
+  const link = (filter) => address("matches", "", { tournament: id, ...filter });
+  const keyed = (key, element) => (element.setAttribute("data-key", key), element);
+  const [first, ...others] = tables.map((each) => keyed(each.title, panel(each.title, table(each, link))));
+  const verdict = [
+    h("p", {}, report.matches ? `${tournament.headline}. ${report.verdict}` : "No match has ended yet."),
+    report.notes.map((note) => h("p", { class: "quiet" }, note)),
+  ];
+  const latest = ["Latest matches", h("a", { href: link({}) }, "Search all")];
+  return [
+    heading(tournament.name, progress(tournament)),
+    h(
+      "div",
+      { class: "stack" },
+      first,
+      keyed("verdict", panel("Verdict", verdict)),
+      others,
+      keyed("matches", panel(latest, matchRows(matches))),
+      plots.length > 0 && keyed("plots", panel("Plots", h("div", { class: "plots" }, plots.map(picture)))),
+    ),
+  ];
+}
+
+/** As an image, in which nothing can run. */
+const picture = ({ title, svg }) =>
+  h("img", { alt: title, src: `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}` });
+
+function table({ header, rows, name_columns, filters }, link) {
+  const kind = (column) => (column < name_columns ? "name" : header[column].includes("interval") ? "range" : null);
+  const row = (cells, number) =>
+    h(
+      "tr",
+      { "data-key": JSON.stringify(cells.slice(0, name_columns)) },
+      cells.map((text, column) =>
+        h("td", { class: kind(column) }, text && h("a", { href: link(filters[number][column]) }, text)),
       ),
     );
-  });
-}
-
-const table = (titles, rows) =>
-  h(
+  const titles = header.map((title, column) => h("th", { class: kind(column) }, title));
+  return h(
     "div",
     { class: "scrolling" },
-    h(
-      "table",
-      { class: "figures" },
-      h(
-        "tr",
-        {},
-        titles.map((title) => h("th", {}, title)),
-      ),
-      rows.map((row) =>
-        h(
-          "tr",
-          {},
-          row.map((cell) => h("td", {}, cell)),
-        ),
-      ),
-    ),
-  );
-
-function interval({ mean_goal, low, high }) {
-  const percent = (value) => `${Math.min(100, Math.max(0, value))}%`;
-  const style = { "--low": percent(low), "--high": percent(high), "--mean": percent(mean_goal) };
-  return h("span", { class: "interval", style, title: `${low.toFixed(1)} to ${high.toFixed(1)}` });
-}
-
-const standings = (report) =>
-  table(
-    ["Player", "Mean goal", "95% interval", "Elo", "Won", "Drawn", "Lost", "Errors"],
-    report.standings.map((row) => [
-      row.player,
-      row.mean_goal.toFixed(1),
-      interval(row),
-      ...[Math.round(row.elo), row.wins, row.draws, row.losses, row.errors].map(String),
-    ]),
-  );
-
-function byGame(report) {
-  const players = report.standings.map((row) => row.player);
-  const mean = (game, player) =>
-    report.by_game.find((row) => row.game === game && row.player === player)?.mean_goal.toFixed(1) ?? "–";
-  const games = [...new Set(report.by_game.map((row) => row.game))];
-  return table(
-    ["Game", ...players],
-    games.map((game) => [titled(game), ...players.map((player) => mean(game, player))]),
+    h("table", { class: "figures" }, h("thead", {}, h("tr", {}, titles)), h("tbody", { "data-list": true }, rows.map(row))),
   );
 }

@@ -1,9 +1,6 @@
-import contextlib
 import json
-import subprocess
 
 import psutil
-import pytest
 
 from tests.support.processes import is_gone, run, run_json, wait_until
 from tests.support.rules import TIC_TAC_TOE
@@ -16,28 +13,6 @@ class Slow(ggp.Player):
         time.sleep(0.005)
         return turn.rng.choice(turn.legal)
 """
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    """A scheduler and two workers on loopback, each in an empty folder of its own."""
-
-    def start(name, *arguments):
-        (folder := tmp_path / name).mkdir()
-        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        process = spawn(*arguments, *local, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        stack.enter_context(process)
-        stack.callback(process.kill)
-        return process
-
-    port = unused_port()
-    address = f"tcp://127.0.0.1:{port}"
-    with contextlib.ExitStack() as stack:
-        start("scheduler", "distributed.cli.dask_scheduler", "--port", port)
-        yield (
-            address,
-            [start(name, "distributed.cli.dask_worker", address, "--nthreads", 1, "--no-nanny") for name in "ab"],
-        )
 
 
 def test_a_worker_is_killed_and_every_match_is_played_once_with_the_same_moves(cluster, tmp_path):

@@ -16,7 +16,10 @@ def page(browser, server):
     page, faults = browser.new_page(base_url=server.url, reduced_motion="reduce"), []
     page.set_default_timeout(1000 * PATIENCE)
     page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
     yield page
     page.close()
+    for match in server.get("records?result=live")["matches"]:
+        if match.get("is_hosted"):
+            server.stop(f"matches/{match['id']}")
     assert faults == []

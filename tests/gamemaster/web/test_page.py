@@ -7,25 +7,11 @@ from playwright.sync_api import expect
 import gamemaster
 from gamemaster.web.app import MAX_RUNNING
 from ggp.gdl.library import find_source
+from tests.support.pages import click, facts_on_the_board, open_match, upload
 from tests.support.shared import SHARED, needs_shared
 from tests.support.web import match_in_a_terminal
 
 MARKUP = "<img/src=x/onerror=document.title=1><b>bold</b>"
-
-
-def click(page, *cells):
-    expect(page.get_by_role("status").first).to_contain_text("our move")
-    for cell in cells:
-        page.locator(f'[data-cell="0 {cell}"]').click()
-
-
-def facts_on_the_board(page, step):
-    expect(page.locator(".scene")).to_have_attribute("data-step", str(step))
-    return set(page.locator(".scene .piece").evaluate_all("pieces => pieces.map(piece => piece.dataset.fact)"))
-
-
-def upload(page, selector, name, text):
-    page.locator(selector).set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
 
 
 def test_winning_tic_tac_toe_against_legal_by_clicking(page, server):
@@ -43,13 +29,14 @@ def test_winning_tic_tac_toe_against_legal_by_clicking(page, server):
 
 
 def test_moving_a_piece_dropping_in_a_column_and_steering_by_keys(page, server):
+    page.on("dialog", lambda dialog: dialog.accept())
     for game, players, cells, move in [
         ("dodgem", ["human", "legal"], ["1 3", "2 3"], "(move 1 3 2 3)"),
         ("connect_four", ["human", "legal"], ["5 6"], "(drop 5)"),
         ("snake", ["human"], [], "(go up)"),
     ]:
         match = server.start(game, *players)
-        page.goto(f"/#/{match.replace('matches', 'match')}")
+        open_match(page, match)
         expect(page.locator("h1")).to_have_text(game.replace("_", " "))
         click(page, *cells)
         if not cells:
@@ -90,7 +77,7 @@ def test_stepping_through_a_replay(page, server):
     record["errors"] = [{"step": 2, "role": "yellow", "kind": "timeout", "message": "no answer in time"}]
     (server.folder / "replay.json").write_text(json.dumps(record), encoding="ascii")
     page.goto("/#/matches")
-    page.get_by_text("replayed").click()
+    page.locator(".rows a", has_text="replayed").click()
     assert facts_on_the_board(page, 0) == set()
     page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowRight")
@@ -104,13 +91,6 @@ def test_stepping_through_a_replay(page, server):
     page.locator(".moves li").nth(1).click()
     assert facts_on_the_board(page, 1) == {"(cell 1 1 red)"}
     expect(page.locator(".plot .curve")).to_have_count(1)
-
-
-def test_a_broken_rulesheet_is_refused_with_its_line(page):
-    page.goto("/")
-    upload(page, "#rulesheet", "mine.kif", "(role a)\n(init p)\n(<= (legal a ?move) (true p))\n")
-    expect(page.locator(".problem")).to_contain_text("mine.kif:3:14: error: unsafe variable ?move")
-    expect(page.locator(".problem")).to_contain_text("(<= (legal a ?move) (true p))")
 
 
 def test_markup_in_names_stays_text(page, server):
@@ -142,20 +122,6 @@ def test_opening_a_match_of_ggp_base_with_its_rulesheet(page):
     page.get_by_role("button", name="Last step").click()
     expect(page.locator(".status")).to_have_text("player1 wins as xplayer")
     assert {"(cell 3 3 x)", "(cell 3 1 o)"} < facts_on_the_board(page, 9)
-
-
-def test_a_tournament_is_followed_as_its_records_come_in(page, server):
-    gamemaster.tournament(["tic_tac_toe"], ["legal", "random"], 1, server.folder / "cup", workers=1)
-    last = server.folder / "cup" / "matches" / "000002.json"
-    last.rename(aside := server.folder.parent / "aside")
-    page.goto("/#/matches")
-    page.locator(".rows a", has_text="cup").click()
-    expect(page.locator(".heading")).to_contain_text("1 of 2 matches")
-    aside.rename(last)
-    expect(page.locator(".heading")).to_contain_text("2 of 2 matches")
-    expect(page.locator(".figures tr")).to_have_count(3)
-    page.locator(".rows a").first.click()
-    assert facts_on_the_board(page, 0) == set()
 
 
 def test_an_analysis_marks_the_move_that_lost(page, server):

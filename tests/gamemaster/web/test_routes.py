@@ -94,7 +94,9 @@ def test_nothing_hidden_is_given_out_until_the_match_is_over(server):
     match = server.start("kuhn_poker", "human", "legal")
     details = server.await_turn(match)
     (own,) = details["percepts"][0][0]
-    shown = json.dumps([details, server.get("records"), *(server.get(f"{match}/frames/{step}") for step in (0, 1))])
+    shown = json.dumps(
+        [details | {"about": ""}, server.get("records"), *(server.get(f"{match}/frames/{step}") for step in (0, 1))]
+    )
     assert [card for card in ("jack", "queen", "king") if card in shown] == [own[:-1].split()[-1]]
     assert "seed" not in shown and not list(server.folder.glob("*kuhn*"))
     assert server.ask(f"{match}/record")[0] == server.ask(f"{match}/hint", {"seat": 0, "step": 1})[0] == 403
@@ -107,7 +109,7 @@ def test_a_match_of_ggp_base_needs_rules_that_fit(server):
     errors = [["", "CE"], ["TO", ""], ["", "IL ( mark 1 1 )"]]
     file = json.dumps({"matchId": "m", "moves": moves, "errors": errors, "isCompleted": False}).encode()
     assert "choose its rulesheet" in server.ask("records", file)[1]["error"]
-    assert "step 1 does not fit" in server.ask("records?game=connect_four", file)[1]["error"]
+    assert "does not fit the rules of connect_four" in server.ask("records?game=connect_four", file)[1]["error"]
     details = server.get("matches/" + server.get("records?game=tic_tac_toe", file)["id"])
     assert details["moves"][1] == ["noop", "(mark 2 2)"] and details["status"] == "stopped"
     assert [(x["step"], x["kind"]) for x in details["errors"]] == [(0, "connection"), (1, "timeout"), (2, "illegal")]

@@ -1,0 +1,147 @@
+"""The positions of a match, as a page gets them."""
+
+import contextlib
+import dataclasses
+import functools
+import threading
+import uuid
+from collections.abc import Sequence
+
+from gamemaster.web.catalogue import Rules
+from gamemaster.web.players import description_of
+from gamemaster.web.refusals import Forbidden, Unknown
+from gamemaster.web.summaries import Json, summary_of
+from ggp import GGPError, IllegalMoveError, RecordError, State, Term
+from ggp.internal import (
+    UNKNOWN,
+    Knowledge,
+    MatchRecord,
+    MatchView,
+    Observation,
+    best_moves,
+    facts_behind_the_end,
+    facts_of,
+    finite,
+    legal_moves,
+    number_table,
+    review_match,
+)
+
+_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH, _MOST_MISTAKES = 0.25, 15.0, 5
+_CELLS_OF_A_LINE = range(3, 9)
+
+
+class Replay:
+    """The states of one match, worked out as far as they are asked for. Its record may grow, but not change."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.id = uuid.uuid4().hex[:12]
+        """A page that gets another knows that the frames it has may be of another match."""
+        self._match = MatchView(rules.game, kept_states=None)
+        self._lock = threading.Lock()
+        self._choosers = functools.cache(self._find_choosers)
+        self._knowledge = functools.cache(lambda seat: Knowledge(rules.fast_game, seat))
+
+    def details(self, record: MatchRecord, viewer: int | None = None) -> Json:
+        """With a `viewer`, nothing is worked out that this role could not know."""
+        viewer, artist = _only_known_seat(record) if viewer is None else viewer, self.rules.artist
+        if len(record.roles) != len(self.rules.game.roles):
+            raise RecordError("the record's roles are not those of its rules")
+        specs = record.player_specs if isinstance(record.player_specs, list) else []
+        return {
+            **summary_of(record),
+            **{name: number_table(record, name) for name in ("times", "values", "iterations")},
+            **{name: record[name] for name in ("moves", "opening", "percepts", "errors", "warnings")},
+            "replay": self.id,
+            "about": self.rules.about,
+            "descriptions": [description_of(str(spec)) for spec in specs],
+            "colours": artist.design.colours,
+            "choosers": self._all_choosers(record) if viewer is None else [[viewer]] * len(record.moves),
+            "viewer": viewer,
+            "playclock": finite(record.playclock),
+            "startclock": finite(record.startclock),
+            "has_hints": not self.rules.sheet.has_hidden_information,
+        }
+
+    def frame(self, record: MatchRecord, step: int, viewer: int | None = None) -> Json:
+        if (seat := _only_known_seat(record) if viewer is None else viewer) is not None:
+            return self._view(record, step, seat)
+        state = self.state(record, step)
+        before, moves = (facts_of(self._match.states[step - 1]), record.moves[step - 1]) if step else (None, ())
+        scene = dataclasses.asdict(self.rules.artist.scene(facts_of(state), before, moves))
+        return {"replay": self.id, "scene": scene, "choosers": self._choosers(state), "line": self._line(state, scene)}
+
+    def hint(self, record: MatchRecord, step: int, seat: int) -> Json:
+        if self.rules.sheet.has_hidden_information:
+            raise Forbidden("there are no hints where the state is hidden")
+        if seat not in self._choosers(state := self.state(record, step)):
+            raise Unknown("that role has no move to choose here")
+        advice = best_moves(self.rules.fast_game, facts_of(state), seat)
+        legal = legal_moves(self.rules.game, state)[seat]
+        cells = {choice.move: choice.cells for choice in self.rules.artist.choices(facts_of(state), seat, legal)}
+        return {"advice": [{**row._asdict(), "cells": cells[row.move]} for row in advice]}
+
+    def analysis(self, record: MatchRecord) -> Json:
+        """The values along a finished match, and its worst moves."""
+        seconds = min(_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH / (1 + len(record.moves)))
+        found = review_match(self.rules.fast_game, record, seconds)
+        mistakes = [mistake._asdict() for mistake in found.mistakes[:_MOST_MISTAKES]]
+        return {"values": found.values, "mistakes": mistakes, "sees_all": self.rules.sheet.has_hidden_information}
+
+    def state(self, record: MatchRecord, step: int) -> State:
+        _check_step(record, step)
+        with self._lock:
+            while (number := len(self._match.states)) <= step:
+                self._choosers(self._match.state)  # The legal moves are needed twice, and are remembered only briefly.
+                try:
+                    self._match.follow(record.moves[number - 1])
+                except IllegalMoveError as failure:
+                    raise RecordError(f"step {number} does not fit the rules: {failure}") from None
+        return self._match.states[step]
+
+    def _view(self, record: MatchRecord, step: int, seat: int) -> Json:
+        """From the role's own moves and percepts, and from nothing else."""
+        _check_step(record, step)
+        artist, moves = self.rules.artist, [joint[seat] for joint in record.moves[:step]]
+        seen = [tuple(map(Term, percepts[seat])) for percepts in record.percepts[:step]] or [()] * step
+        observations = [Observation(Term(move), percepts) for move, percepts in zip(moves, seen, strict=False)]
+        ends = step == len(record.moves) and (record.completed or bool(record.warnings))
+        with self._lock:
+            known = self._knowledge(seat).after(observations, ends=ends)
+        return {
+            "replay": self.id,
+            "scene": dataclasses.asdict(artist.view(seat, seen, moves, known)),
+            "choosers": [],
+            "line": [],
+            "told": artist.words.of_percepts(self.rules.game.roles[seat], seen[-1] if seen else ()),
+            "is_sampled": not known.is_exact,
+        }
+
+    def _line(self, state: State, scene: Json) -> list[str]:
+        """The cells of the few pieces that have ended the game, such as three in a row."""
+        with contextlib.suppress(GGPError):
+            facts = facts_behind_the_end(self.rules.game, state)
+            cells = sorted({piece["cell"] for piece in scene["pieces"] if piece["fact"] in facts})
+            return cells if len(cells) in _CELLS_OF_A_LINE else []
+        return []
+
+    def _all_choosers(self, record: MatchRecord) -> list[Sequence[int]]:
+        self.state(record, len(record.moves))
+        return [self._choosers(state) for state in list(self._match.states)[: len(record.moves)]]
+
+    def _find_choosers(self, state: State) -> list[int]:
+        game = self.rules.game
+        return [] if game.is_terminal(state) else [i for i, own in enumerate(legal_moves(game, state)) if len(own) > 1]
+
+
+def _check_step(record: MatchRecord, step: int) -> None:
+    if not 0 <= step <= len(record.moves):
+        raise Unknown(f"the match has no step {step}")
+
+
+def _only_known_seat(record: MatchRecord) -> int | None:
+    """A player's own record of a game with hidden information has no other moves than its own."""
+    if not any(UNKNOWN in moves for moves in record.moves):
+        return None
+    return next((seat for seat, move in enumerate(record.moves[0]) if move != UNKNOWN), 0)

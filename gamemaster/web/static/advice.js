@@ -1,0 +1,37 @@
+// The best moves that a short search finds.
+
+import { h, panel, replace, withoutBrackets } from "./dom.js";
+
+export class Advice {
+  element = h("div", { class: "advice" });
+  #asked = null;
+
+  /** `ask` asks the server, and `moveButton` makes the button for a move. */
+  constructor(ask, moveButton) {
+    Object.assign(this, { ask, moveButton });
+  }
+
+  clear() {
+    this.#asked = null;
+    replace(this.element);
+  }
+
+  async show(seat, step, role) {
+    const asked = (this.#asked = { seat, step });
+    replace(this.element, panel("Best moves", h("p", { class: "quiet" }, "Searching…")));
+    const { advice } = await this.ask(asked).finally(() => asked === this.#asked && replace(this.element));
+    if (asked !== this.#asked) return;
+    const rows = advice.map((each) =>
+      this.moveButton(
+        each,
+        { style: { "--share": `${100 * each.share}%` } },
+        withoutBrackets(each.move),
+        h("b", {}, each.value.toFixed(0)),
+      ),
+    );
+    const note = h("p", { class: "quiet" }, "The number is the expected goal, and the bar is the share of the search.");
+    replace(this.element, panel(`Best moves for ${role}`, h("div", { class: "best" }, rows), note));
+    rows[0]?.dispatchEvent(new Event("focus"));
+    rows[0]?.scrollIntoView({ block: "nearest" });
+  }
+}

@@ -1,0 +1,35 @@
+// What a match's status and goals come to, in words.
+
+export const isRunning = (match) => ["starting", "running"].includes(match.status);
+
+export const seatsOf = (match) =>
+  match.roles.map((_, seat) => seat).filter((seat) => match.roles[seat] !== "random");
+
+export const isYou = (match, seat) => match.humans?.length === 1 && match.humans[0] === seat;
+
+const names = (match, seats) => seats.map((seat) => match.roles[seat]).join(" and ");
+
+const UNFINISHED = { stopped: "The match was stopped", broken: "Broken off", unknown: "Result unknown" };
+
+export function statusLine(match, step, { choosers }) {
+  const { prompt, status } = match;
+  if (step < match.steps && match.viewer !== null) return `As ${match.roles[match.viewer]} saw it`;
+  if (step < match.steps) return choosers.length ? `${names(match, choosers)} to move` : "No role has a choice";
+  if (prompt) return isYou(match, prompt.seat) ? "Your move" : `${match.roles[prompt.seat]}, your move`;
+  if (status === "starting") return "The players are getting ready…";
+  if (status === "running") return choosers.length ? `Waiting for ${names(match, choosers)}…` : "Waiting…";
+  return UNFINISHED[status] ?? result(match);
+}
+
+function result(match) {
+  const seats = seatsOf(match);
+  const best = Math.max(...seats.map((seat) => match.goals[seat]));
+  const winners = seats.filter((seat) => match.goals[seat] === best);
+  if (seats.length === 1) return `${best >= 100 ? "Solved" : "Game over"}, with a goal of ${best}`;
+  if (winners.length === seats.length) {
+    if (best >= 100) return seats.length === 2 ? "Both win" : "All win";
+    return best > 0 ? "A draw" : "Nobody wins";
+  }
+  if (winners.length > 1) return `${names(match, winners)} win`;
+  return isYou(match, winners[0]) ? "You win!" : `${match.players[winners[0]]} wins as ${names(match, winners)}`;
+}

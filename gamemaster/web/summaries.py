@@ -1,0 +1,99 @@
+"""A match as one line of a list, and searching such lines."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from gamemaster.reports.results import outcome_of
+from ggp.internal import UNKNOWN, MatchRecord, seats_among
+
+Json = dict[str, Any]
+
+PAGE = 50
+RUNNING = ("starting", "running")
+_OUTCOMES = {"won": 1.0, "drawn": 0.5, "lost": 0.0}
+
+
+def hashed(text: str) -> str:
+    """An id for an address."""
+    return hashlib.sha256(text.encode("ascii", "backslashreplace")).hexdigest()[:12]
+
+
+def match_id(record: MatchRecord) -> str:
+    """It is the same while the match runs, and once it is on file."""
+    return hashed(f"{record.id} {record.started}")
+
+
+def summary_of(record: MatchRecord) -> Json:
+    """A match that a flaw of the rules has `broken` off has goals too. One player's own record may not know them."""
+    is_one_sided = any(UNKNOWN in moves for moves in record.moves)
+    status = "stopped" if not record.warnings else "unknown" if is_one_sided else "broken"
+    status = "finished" if record.completed else status
+    return {
+        "id": match_id(record),
+        "game": record.game,
+        "roles": record.roles,
+        "players": record.players,
+        "goals": record.goals if status in ("finished", "broken") else None,
+        "steps": len(record.moves),
+        "started": str(record.started),
+        "status": status,
+        "erring": [error["role"] for error in record.errors],
+        "number": record.tournament and record.tournament["number"],
+        "tournament": None,
+    }
+
+
+def as_running(summary: Json) -> Json:
+    """With no result yet."""
+    return summary | {"status": "running", "goals": None}
+
+
+def search(matches: Iterable[Json], query: Mapping[str, str]) -> Json:
+    """One page of the matches that fit, the running and then the newest first, with all that could be asked for."""
+    everything, page = list(matches), query.get("page", "")
+    found = [match for match in everything if _fits(match, query)]
+    found.sort(key=lambda match: (match["status"] in RUNNING, match["started"], match["id"]), reverse=True)
+    pages = max(1, -(-len(found) // PAGE))
+    number = min(max(1, int(page)), pages) if page.isdecimal() and len(page) < 9 else 1
+    return {
+        "matches": found[PAGE * (number - 1) : PAGE * number],
+        "total": len(found),
+        "all": len(everything),
+        "page": number,
+        "pages": pages,
+        "games": sorted({match["game"] for match in everything}),
+        "players": sorted({match["players"][seat] for match in everything for seat in seats_among(match["roles"])}),
+    }
+
+
+def _fits(match: Json, query: Mapping[str, str]) -> bool:
+    tournament = match["tournament"] or {"id": "none", "name": ""}
+    if query.get("game") not in (None, "", match["game"]) or query.get("tournament") not in (
+        None,
+        "",
+        tournament["id"],
+    ):
+        return False
+    if words := query.get("q", "").lower().replace("_", " ").split():
+        number = f"#{match['number'] or ''}"
+        text = " ".join([match["game"], *match["players"], tournament["name"], match["started"][:10], number])
+        if not all(word in text.lower().replace("_", " ") for word in words):
+            return False
+    if not any(map(query.get, ("player", "role", "opponent", "result", "errors"))):
+        return True
+    return any(_fits_the_seat(match, seat, query) for seat in seats_among(match["roles"]))
+
+
+def _fits_the_seat(match: Json, seat: int, query: Mapping[str, str]) -> bool:
+    """The result and the errors are those of the player and the role that are asked for, as a report counts them."""
+    role, players, result = match["roles"][seat], match["players"], query.get("result")
+    if query.get("player") not in (None, "", players[seat]) or query.get("role") not in (None, "", role):
+        return False
+    rivals = [x for x in seats_among(match["roles"]) if x != seat and query.get("opponent") in (None, "", players[x])]
+    if (query.get("opponent") and not rivals) or (query.get("errors") and role not in match["erring"]):
+        return False
+    if result not in _OUTCOMES:
+        return not result or result == ("live" if match["status"] in RUNNING else match["status"])
+    goals = match["goals"]
+    return bool(goals) and outcome_of(goals[seat], [goals[rival] for rival in rivals]) == _OUTCOMES[result]

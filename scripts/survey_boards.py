@@ -1,8 +1,10 @@
 """How many of the public rulesheets with a two-dimensional board are drawn as one, as they are and scrambled.
 
     python scripts/survey_boards.py ../shared/corpus [GAME...]
+    python scripts/survey_boards.py ../shared/stanford --show
 
 A game counts only if the labelled facts are on a grid, with the labelled arguments as its coordinates.
+`--show` needs no labels. It prints a drawing of each game with its facts, to be compared with the rules.
 """
 
 import argparse
@@ -13,9 +15,11 @@ from pathlib import Path
 
 from ggp.boards.artist import Artist
 from ggp.boards.shapes import name_in
+from ggp.boards.text import print_scene
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
+from ggp.reasoner.game import prover_of
 from ggp.reasoner.loading import on_prover
 
 LABELS = Path(__file__).with_name("board_labels.txt")
@@ -59,11 +63,28 @@ def survey(paths: list[Path], labels: dict[str, list[str]], scramble: bool) -> f
     return share
 
 
+def show(path: Path) -> None:
+    """The position at the end of a random game, or as far as the sample of random play goes."""
+    artist = Artist(game := on_prover(Rulesheet.read(Source.from_file(path))))
+    steps = artist.design.sample.steps
+    last = next((step for step in steps if prover_of(game).is_terminal(step.after)), steps[-1])
+    scene = artist.scene(last.after, last.before, last.moves)
+    print(f"{path.stem}{' (joined)' * scene.are_joined}, after {' '.join(last.moves)}")
+    print_scene(scene, game.roles, sys.stdout)
+    print(" ", *sorted(piece.fact for piece in scene.pieces), end="\n\n", flush=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("games", nargs="*", metavar="GAME", help="only these")
+    parser.add_argument("--show", action="store_true", help="print the drawings of any rulesheets")
     arguments, labels = parser.parse_args(), read_labels()
+    if arguments.show:
+        for path in sorted(x for x in arguments.corpus.glob("*/*") if x.suffix in (".kif", ".hrf")):
+            if not arguments.games or path.stem in arguments.games:
+                show(path)
+        return 0
     paths = [path for path in sorted(arguments.corpus.glob("*/*.kif")) if path.stem in (arguments.games or labels)]
     if not paths:
         parser.error(f"{arguments.corpus} has none of the labelled rulesheets")

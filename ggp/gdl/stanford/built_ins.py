@@ -109,7 +109,7 @@ def _stand_ins(built_in: Count | Calculation) -> Iterator[Node]:
     yield form(at, "<=", form(at, f" {built_in.name}", *built_in.variables), *built_in.conditions)
 
 
-def _value(expression: Expr, values: Mapping[str, Expr]) -> Expr | None:
+def _value(expression: Expr, values: Mapping[str, Expr]) -> "Expr | None":
     """None if a function gets something that is no number."""
     if isinstance(expression, str):
         return values.get(expression, expression)

@@ -20,12 +20,25 @@ class Overflow(NamedTuple):
     question: str
 
 
-def lost_counters(initial: Facts, before: Facts, after: Facts) -> Iterator[Expr]:
-    """Such as `(pit 5 ?number)`, if the game began with a number there, and a step has left none."""
-    kept, begun = set(map(_counter_in, after)), set(map(_counter_in, initial))
-    for counter in sorted(filter(None, map(_counter_in, before - after))):
-        if counter in begun and counter not in kept:
-            yield (*counter, "?number")
+class Counters:
+    """The facts that keep a number for each of some fixed places, such as `(pit 5 3)`."""
+
+    def __init__(self, initial: Facts) -> None:
+        self._initial = initial
+        self._moving: set[str] = set()
+
+    def lost(self, before: Facts, after: Facts) -> Iterator[Expr]:
+        """Such as `(pit 5 ?number)`. The 9 of `(alien 5 9)` is a coordinate, which shows once a new place turns up."""
+        for name in sorted({counter[0] for counter in map(_counter_in, before - after) if counter} - self._moving):
+            begun, had, kept = (_counters(name, state) for state in (self._initial, before, after))
+            if not set(kept) <= set(begun) or len(set(begun)) < len(begun):
+                self._moving.add(name)
+            else:
+                yield from ((*counter, "?number") for counter in had if counter not in kept)
+
+
+def _counters(name: str, state: Facts) -> list[tuple[str, ...]]:
+    return sorted(counter for counter in map(_counter_in, state) if counter and counter[0] == name)
 
 
 def _counter_in(fact: str) -> tuple[str, ...] | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.authoring.knowledge import find_blind_spots
-from ggp.authoring.overflow import find_overflow, lost_counters
+from ggp.authoring.overflow import Counters, find_overflow
 from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation, written_name
 from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.gdl.source import Position, Problem
@@ -74,6 +74,7 @@ class _Tester:
         self._goal_sums: set[int] = set()
         self._joint_moves: list[int] = []
         self._simultaneous = False
+        self._counters = Counters(self._engine.initial)
         self._searches = Counter[str]()
         self._show = self._sheet.notation.show
         self._replays = _HIDDEN_REPLAYS if self._sheet.has_hidden_information else _REPLAYS
@@ -151,7 +152,7 @@ class _Tester:
 
     def _check_counters(self, before: Facts, after: Facts, line: Line, ply: int) -> None:
         """A counter may well end with the game, as that of the steps often does."""
-        for counter in lost_counters(self._engine.initial, before, after):
+        for counter in self._counters.lost(before, after):
             if not self._engine.is_terminal(after):
                 loss = f"the last move leaves no {self._show(to_text(counter))}"
                 self._check_tables(before, line[ply], ("next", counter), loss, line, ply + 1)

@@ -137,6 +137,12 @@ def test_a_misspelt_variable_is_named_and_a_family_of_names_is_not(names, is_sli
     ] * is_slip
 
 
+def test_a_piece_that_moves_off_a_column_is_no_lost_counter():
+    rules = """(role p) (init (at 1 2)) (route 1 1 1 2) (route 1 2 2 2) (route 2 2 3 2) (legal p go) (goal p 0)
+    (<= (next (at ?u ?v)) (true (at ?x ?y)) (route ?x ?y ?u ?v)) (<= terminal (true (at 3 2)))"""
+    assert checked(rules).problems == []
+
+
 @pytest.mark.parametrize("top", [3, 9])
 def test_a_table_that_runs_out_is_named_with_moves_that_show_it(top, engine):
     numbers = " ".join(f"(succ {n} {n + 1})" for n in range(top))

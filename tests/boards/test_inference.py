@@ -68,6 +68,27 @@ def test_two_relations_with_the_same_pieces_are_two_boards():
     assert [board.title for board in scene.boards] == ["bed", "pot"] and scene.marked == ["1 fig 2"]
 
 
+HUNT = """(role r) (lawn north) (lawn south) (succ 1 2) (succ 2 3) (succ 3 4) (n 1) (n 2) (n 3) (n 4) (goal r 0)
+(<= (near ?x ?y ?u ?y) (n ?y) (or (succ ?x ?u) (succ ?u ?x)))
+(<= (near ?x ?y ?x ?v) (n ?x) (or (succ ?y ?v) (succ ?v ?y)))
+(<= (init (at ?b 1 1 fox)) (lawn ?b)) (<= (init (at ?b ?x ?y hen)) (lawn ?b) (succ ?w ?x) (n ?y))
+(<= (legal r (go ?b ?x ?y ?u ?v)) (true (at ?b ?x ?y fox)) (near ?x ?y ?u ?v))
+(<= (touched ?b ?x ?y) (or (does r (go ?b ?x ?y ?u ?v)) (does r (go ?b ?u ?v ?x ?y))))
+(<= (next (at ?b ?u ?v fox)) (does r (go ?b ?x ?y ?u ?v))) (<= terminal (true (at north 3 3 fox)))
+(<= (next (at ?b ?x ?y ?it)) (true (at ?b ?x ?y ?it)) (not (touched ?b ?x ?y)))"""
+GRASS = """(<= (init (at ?b 1 ?y grass)) (lawn ?b) (succ ?w ?y))
+(<= (next (at ?b ?x ?y grass)) (does r (go ?b ?x ?y ?u ?v)))"""
+
+
+@pytest.mark.parametrize("rules", [HUNT, HUNT + GRASS], ids=["sparse", "full"])
+def test_pieces_move_within_their_board_and_leave_an_empty_cell(rules):
+    game = ggp.loads(rules, "prover")
+    artist, scene = scene_after(game)
+    assert [board.title for board in scene.boards] == ["north", "south"] and len(scene.pieces) == 2 * 13
+    (choice,) = artist.choices(facts_of(game.initial), 0, ["(go south 1 1 2 1)"])
+    assert choice.cells == tuple(f"{scene.boards[1].id} {cell}" for cell in ("1 1", "2 1"))
+
+
 def test_a_board_that_starts_empty_has_its_whole_size_and_is_played_by_columns():
     game = ggp.load("connect_four", "prover")
     artist, scene = scene_after(game, "(drop 4)")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from ggp.boards.inference.orders import Order, Orders
-from ggp.boards.inference.sample import Sample
+from ggp.boards.inference.sample import Sample, by_shape
 from ggp.boards.inference.wiring import Slot, Space, Wiring
 from ggp.boards.shapes import Row, pick
 
@@ -13,6 +13,7 @@ LONGEST_AXIS = 64
 _MOST_PANELS = 36
 _MOST_ARGUMENTS = 6
 _LEAST_PLACES = 4
+_MOST_STEPS = 0.9
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class FactTable:
         self.shape = shape
         self.rows = sample.rows[shape]
         self.states = sample.tables(shape)
+        self._changes = [rows for step in sample.steps if (rows := by_shape(step.before ^ step.after).get(shape))]
         self.arity = len(next(iter(self.rows)))
         self.columns = [Column(Slot("fact", shape, i), self.rows, orders) for i in range(self.arity)]
         self._free = [i for i, column in enumerate(self.columns) if column.values.isdisjoint(roles)]
@@ -112,11 +114,16 @@ class FactTable:
     def _readings(self, x: int) -> Iterator[Layer]:
         yield Layer.of(self.shape, self.arity, x, x + 1)
         others = [i for i in self._free if i not in (x, x + 1)]
+        for owner in (i for i in range(self.arity) if i not in self._free):  # Each role may have a board of its own.
+            layer = Layer.of(self.shape, self.arity, x, x + 1, (owner,))
+            if layer.content and self._is_key(layer) and self.is_full(layer):
+                yield layer
         for panel in [*((i,) for i in others), *((i, i + 1) for i in others if i + 1 in others)]:
             layer = Layer.of(self.shape, self.arity, x, x + 1, panel)
             is_ordered = all(self.columns[i].order.is_meaningful for i in panel)
             is_few = len({pick(row, panel) for row in self.rows}) <= _MOST_PANELS
-            if layer.content and is_few and self._is_key(layer) and (is_ordered or self.is_full(layer)):
+            is_likely = is_ordered or self.is_full(layer) or self._keeps_to_a_panel(layer)
+            if layer.content and is_few and self._is_key(layer) and is_likely:
                 yield layer
 
     def _is_key(self, layer: Layer) -> bool:
@@ -136,6 +143,11 @@ class FactTable:
         labels = {frozenset(row[layer.x] for row in state) for state in self.states}
         return len(labels) == 1 and len(labels.pop()) > 1
 
+    def _keeps_to_a_panel(self, layer: Layer) -> bool:
+        """Whether most steps change one board at most. Pieces that move would hop between boards that are rows."""
+        changed = [len({pick(row, layer.panel) for row in rows}) for rows in self._changes]
+        return changed.count(1) > _MOST_STEPS * len(changed)
+
     def _merit(self, layer: Layer) -> tuple[float, ...]:
         across, up = self.columns[layer.x], self.columns[layer.y]
         return (
@@ -143,6 +155,7 @@ class FactTable:
             self._is_key(layer),
             across.order.is_meaningful and up.order.is_meaningful,
             -len(layer.panel),
+            self._keeps_to_a_panel(layer),
             self.is_full(layer),
             across.values == up.values,
             len(across.span) * len(up.span) if layer.panel else 0,

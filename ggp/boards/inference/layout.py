@@ -51,9 +51,10 @@ class _Address(NamedTuple):
     x: int
     y: int
 
-    @property
-    def positions(self) -> set[int]:
-        return {*self.panel, self.x, self.y}
+    def clashes_with(self, other: "_Address") -> bool:
+        """Two cells may be on one board, but no argument has two meanings."""
+        shared = set(self.panel) if self.panel == other.panel else set()
+        return bool({*self.panel, self.x, self.y} & {*other.panel, other.x, other.y} - shared)
 
 
 class Layout:
@@ -100,20 +101,22 @@ class Layout:
     def _choose(self, shape: str, merits: dict[_Address, float], rows: frozenset[Row]) -> None:
         chosen = self._addresses[shape]
         for address in sorted(merits, key=lambda address: -merits[address]):
-            if merits[address] >= _LEAST_AGREEMENT and not any(address.positions & x.positions for x in chosen):
+            if merits[address] >= _LEAST_AGREEMENT and not any(map(address.clashes_with, chosen)):
                 chosen.append(address)
                 self.grids[address.grid].columns.widen(row[address.x] for row in rows)
                 self.grids[address.grid].rows.widen(row[address.y] for row in rows)
         chosen.sort(key=lambda address: address.x)
 
     def _candidates(self, arity: int) -> list[_Address]:
-        """Each run of arguments that is laid out as in a grid's main facts."""
+        """Each run of arguments that is laid out as in a grid's main facts. A move may name its board just once."""
         addresses = []
         for number, main in enumerate(grid.layers[0] for grid in self.grids):
             used = sorted((*main.panel, main.x, main.y))
             for start in range(arity - len(used) + 1):
                 *panel, x, y = (start + used.index(position) for position in (*main.panel, main.x, main.y))
                 addresses.append(_Address(number, tuple(panel), x, y))
+                if start and panel and max(panel) < min(x, y):
+                    addresses.append(_Address(number, tuple(range(len(panel))), x, y))
         return addresses
 
     def _is_wired(self, shape: str, address: _Address, wiring: Wiring) -> bool:

@@ -86,15 +86,17 @@ class Census:
         return len(floor) > len(board) / 2 and all(self.cells[x] <= floor for x in kinds if not self.is_fixed(x))
 
     def _blank_among(self, kinds: Sequence[Kind]) -> list[Kind]:
-        """An empty cell is common, takes part in most changes, and is where moves go."""
+        """An empty cell is common, takes part in most changes, is where moves go, and is what they leave behind."""
         layout, sample = self._layout, self._sample
         common = Counter(kind for state in sample.snapshots for _, kind in layout.things(state))
-        targets = Counter[Kind]()
+        targets, sources = Counter[Kind](), Counter[Kind]()
         for step in sample.steps:
-            ends = {cells[-1] for cells in map(layout.cells_of, step.moves) if cells}
+            paths = [cells for cells in map(layout.cells_of, step.moves) if cells]
+            starts, ends = {cells[0] for cells in paths if cells[1:]}, {cells[-1] for cells in paths}
+            sources.update(kind for cell, kind in layout.things(step.after - step.before) if cell in starts)
             targets.update(kind for cell, kind in layout.things(step.before - step.after) if cell in ends)
         merits = dict.fromkeys(kinds, 0.0)
-        for counts in (common, self._changes, targets):
+        for counts in (common, self._changes, targets, sources):
             for kind in kinds:
                 merits[kind] += counts[kind] / max(1, sum(counts[other] for other in kinds))
         best = max(kinds, key=merits.__getitem__)

@@ -71,6 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     solve = shell.add("solve", solving.solve_game, "find the best line of a puzzle, or the value of a game")
     _add_game(solve)
     solve.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
+    solve.add_argument("--each-move", action="store_true", help="also print the value and the line of each move")
     solve.add_argument("--seconds", type=number(float, 0), default=30, help="for the whole command (default: 30)")
     solve.add_argument(
         "--memory",

@@ -42,7 +42,8 @@ def solve_game(arguments: Arguments) -> int:
         )
     else:
         _print(solution, game, seconds)
-        print_choices(solution.choices, game, state)
+        if arguments.each_move:
+            print_choices(solution.choices, game, state)
     return DONE
 
 

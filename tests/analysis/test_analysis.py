@@ -72,9 +72,9 @@ def test_the_moves_that_lost_a_match_are_marked(tmp_path):
     assert "step 5: xplayer lost 100 with (mark 3 3); (mark 1 3) was better" in output
 
 
-@pytest.mark.parametrize("command", ["solve", "analyse"])
+@pytest.mark.parametrize("command", ["solve --each-move", "analyse"])
 def test_the_commands_take_a_position(command):
-    answer = json.loads(run("ggp", command, "tic_tac_toe", "--after", " ".join(THREAT), "--json").stdout)
+    answer = json.loads(run("ggp", *command.split(), "tic_tac_toe", "--after", " ".join(THREAT), "--json").stdout)
     assert answer["values"] == [100, 0] and answer["choices"][0]["line"] == [["(mark 1 3)", "noop"]]
 
 

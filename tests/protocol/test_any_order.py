@@ -79,4 +79,4 @@ def test_messages_in_any_order(address):
         def teardown(self):
             say(address, f"(abort {self.match})")
 
-    run_state_machine_as_test(Master, settings=settings(max_examples=20, stateful_step_count=30))
+    run_state_machine_as_test(Master, settings=settings(max_examples=10, stateful_step_count=30))

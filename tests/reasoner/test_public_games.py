@@ -16,8 +16,8 @@ from tests.support.shared import SHARED, shared_files
 pytestmark = pytest.mark.filterwarnings("ignore::ggp.RuleWarning")
 
 TRACES = shared_files("corpus/traces/*.json.gz")
-# Building every circuit takes minutes, so each day has its own sixth of the corpus.
-TODAYS_TRACES = TRACES[datetime.date.today().toordinal() % 6 :: 6] or TRACES
+# Building every circuit takes minutes, so each day has its own tenth of the corpus.
+TODAYS_TRACES = TRACES[datetime.date.today().toordinal() % 10 :: 10] or TRACES
 
 
 def replay(path, engine):

@@ -1,7 +1,7 @@
 """A particle filter: weighted states, and those that follow them after one more observation."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,8 @@ _ESCALATION = 8
 _MOST_STATES = 8192
 _PASSES_BETWEEN_CHECKS = 4
 
-Indices = NDArray[np.int64]
-Weights = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.int64]
+Weights: TypeAlias = NDArray[np.float64]
 
 
 class Particles(NamedTuple):

@@ -11,15 +11,16 @@ export function currentAddress() {
   return { page, id: encodeURIComponent(id), query: Object.fromEntries(new URLSearchParams(query.join("?"))) };
 }
 
-/** Without loading the page again, and without a new entry in the history. */
+history.scrollRestoration = "manual";
+let entry;
+
+/** Without loading the page again, and without a new entry in the history. Ignored if the page has been left. */
 export function setQuery(query) {
   const { page, id } = currentAddress();
   const wanted = address(page, id, query);
-  if (wanted !== location.hash) history.replaceState(history.state, "", wanted);
+  if (history.state === entry && wanted !== location.hash) history.replaceState(history.state, "", wanted);
 }
 
-history.scrollRestoration = "manual";
-let entry;
 addEventListener("scroll", () => sessionStorage.setItem(entry, scrollY));
 
 /** Call it on coming to a page. Returns how far down that entry of the history was left. */

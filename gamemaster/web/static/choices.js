@@ -38,7 +38,8 @@ export class Choices {
     const seat = prompt?.seat ?? frame.choosers.find((each) => match.roles[each] !== "random");
     const canAdvise = match.has_hints && seat !== undefined && (prompt || !isRunning(match));
     const advise = () => this.advice.show(seat, step, match.roles[seat]);
-    this.hintButton = canAdvise && action(prompt ? "Hint" : "Best moves here", { title: "Search for a second (H)" }, advise);
+    this.hintButton =
+      canAdvise && action(prompt ? "Hint" : "Best moves here", { title: "Search for a second (H)" }, advise);
     const back = match.can_take_back && action("Take back", {}, async () => this.#byClick(() => this.seat.takeBack()));
     if (prompt) replace(this.element, panel(["Legal moves", h("span", {}, back, this.hintButton)], this.#legalMoves()));
     else if (match.humans?.length && isRunning(match)) this.element.firstChild?.setAttribute("inert", "");
@@ -87,7 +88,11 @@ export class Choices {
   #offerKeys(match) {
     const keys = Object.keys(KEY_SIGNS).filter((key) => isRunning(match) && this.seat.keys.has(key));
     const button = (key) =>
-      h("button", { type: "button", class: key, "aria-label": key, onclick: () => this.seat.press(key) }, KEY_SIGNS[key]);
+      h(
+        "button",
+        { type: "button", class: key, "aria-label": key, onclick: () => this.seat.press(key) },
+        KEY_SIGNS[key],
+      );
     if (keys.length !== this.pad.children.length) replace(this.pad, keys.map(button));
   }
 
@@ -116,7 +121,11 @@ export class Choices {
     const { picture } = this;
     const light = (ids) => {
       if (this.#picker) this.#picker.preview(ids);
-      else if (picture) replace(picture.overlay, ids.map((id) => picture.square(id, { class: "preview" })));
+      else if (picture)
+        replace(
+          picture.overlay,
+          ids.map((id) => picture.square(id, { class: "preview" })),
+        );
     };
     const events = { onpointerenter: () => light(cells), onfocus: () => light(cells), onpointerleave: () => light([]) };
     return h("button", { type: "button", ...attributes, ...events, onclick: () => this.#play(move) }, content);

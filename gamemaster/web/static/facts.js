@@ -26,12 +26,16 @@ export function tables(scene, roles, colours) {
   return scene.tables.length > 0 && h("div", { class: "facts" }, scene.tables.map(table));
 }
 
-/** An entry is a count, and then the role that the things belong to, if they have one. */
+/** An entry is a count, such as `4` or `s4`, and then the role that the things belong to, if they have one. */
 function pits(rows, colourOf) {
   const seeds = ([count, role]) =>
-    Array.from({ length: Math.min(Number(count) || 0, MOST_SEEDS) }, () => h("i", { style: { "--seed": colourOf(role) } }));
+    Array.from({ length: Math.min(Number(count) || 0, MOST_SEEDS) }, () =>
+      h("i", { style: { "--seed": colourOf(role) } }),
+    );
   const pit = ([place, entries]) => {
-    const heaps = entries.map(({ text }) => text.split(" ")).filter(([count]) => count !== "0");
+    const heaps = entries
+      .map(({ text }) => text.replace(/^\D*(?=\d)/, "").split(" "))
+      .filter(([count]) => count !== "0");
     const said = heaps.map((heap) => heap.join(" ")).join(", ") || "0";
     const kind = classes({ pit: true, new: entries.some(({ is_new }) => is_new) });
     return h(

@@ -27,7 +27,10 @@ export class Filters {
     };
     const onTyping = (event) => {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.element.isConnected && this.#set("q", event.target.value), TYPING_MILLISECONDS);
+      this.#timer = setTimeout(
+        () => this.element.isConnected && this.#set("q", event.target.value),
+        TYPING_MILLISECONDS,
+      );
     };
     const onErrors = (event) => this.#set("errors", event.target.checked ? "1" : "");
     this.element = h(
@@ -64,7 +67,10 @@ export class Filters {
       const [chosen, options] = [this.query[name] ?? "", [["", "Any"], ...offers[name]]];
       if (!options.some(([value]) => value === chosen)) options.push([chosen, chosen]);
       if (select === document.activeElement || select.offered === (select.offered = JSON.stringify(options))) continue;
-      replace(select, options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+      replace(
+        select,
+        options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+      );
     }
   }
 

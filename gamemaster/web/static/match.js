@@ -42,13 +42,17 @@ class MatchView {
     this.seat = new Seat(api, path, () => this.timeline.follow());
     this.choices = new Choices(root, scene, this.seat);
     this.moveList = new MoveList(seek);
-    this.outlook = new Outlook(seek, () => api.post(`${path}/analysis`), (mistakes) => this.moveList.mark(mistakes));
+    this.outlook = new Outlook(
+      seek,
+      () => api.post(`${path}/analysis`),
+      (mistakes) => this.moveList.mark(mistakes),
+    );
     this.status = h("div", { class: "status", role: "status" });
     const present = h("button", { type: "button", class: "present", onclick: () => seek(Infinity) }, "To the present");
     const banner = h("div", { class: "banner" }, this.status, present);
     this.stage = h("div", { class: "stage" }, banner, notes, scene, this.choices.pad, this.timeline.element);
     const moves = panel("Moves", this.moveList.element);
-    const side = [players, this.choices.advice.element, this.choices.element, about, this.outlook.element, moves];
+    const side = [players, this.choices.element, this.choices.advice.element, about, this.outlook.element, moves];
     replace(root, title, h("div", { class: "arena" }, this.stage, h("div", { class: "side" }, side)));
     // Or Space would press the button that was last clicked.
     root.addEventListener("click", (event) => event.detail > 0 && event.target.closest("button")?.blur());

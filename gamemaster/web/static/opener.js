@@ -28,7 +28,11 @@ export function fileOpener(api, games) {
     "details",
     { class: "opener" },
     h("summary", {}, "Open a match file"),
-    h("p", { class: "quiet" }, "A record of this program, or a match of ggp-base. That has no rules, so give them too."),
+    h(
+      "p",
+      { class: "quiet" },
+      "A record of this program, or a match of ggp-base. That has no rules, so give them too.",
+    ),
     h(
       "div",
       { class: "fields" },

@@ -33,7 +33,8 @@ export class Outlook {
     if (layout === this.#layout) return;
     this.#layout = layout;
     if (this.#analysis) replace(this.element, panel("Analysis", this.#graph, this.#findings()));
-    else replace(this.element, (graph || canAnalyse) && panel(["Expected goal", canAnalyse && this.button], this.#graph));
+    else
+      replace(this.element, (graph || canAnalyse) && panel(["Expected goal", canAnalyse && this.button], this.#graph));
   }
 
   #analysed() {

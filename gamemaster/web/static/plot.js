@@ -7,7 +7,9 @@ const [WIDTH, HEIGHT, LEFT, PAD] = [340, 120, 28, 8];
 /** What each searching player said. It gives little thought to a forced move, so its value there is left out. */
 export function statedCurves(match) {
   const counts = (at, seat) => match.values[at][seat] !== null && match.choosers[at].includes(seat);
-  return match.roles.map((_, seat) => match.values.flatMap((row, at) => (counts(at, seat) ? [[at + 1, row[seat]]] : [])));
+  return match.roles.map((_, seat) =>
+    match.values.flatMap((row, at) => (counts(at, seat) ? [[at + 1, row[seat]]] : [])),
+  );
 }
 
 /** `curves` has a list of points `[step, goal]` for each role, and `marks` is one more. Null if all are empty. */

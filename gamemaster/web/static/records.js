@@ -27,7 +27,11 @@ export async function recordsPage(root, api, _id, firstQuery) {
 
   const [ask, { games }] = await Promise.all([api.keepShowing("records", firstQuery, show), api.get("games")]);
   const matches = panel("Matches", filters.element, found.element);
-  replace(root, heading("Matches", folder), h("div", { class: "stack" }, fileOpener(api, games), above.element, matches));
+  replace(
+    root,
+    heading("Matches", folder),
+    h("div", { class: "stack" }, fileOpener(api, games), above.element, matches),
+  );
 }
 
 const isNarrowed = (query) => Object.values(query).some(Boolean);
@@ -62,6 +66,12 @@ function results({ matches, total, all, unread, page, pages }, query) {
     h("p", { class: "total" }, h("span", {}, count), isNarrowed(query) && h("a", { href: "#/matches" }, "Show all")),
     matchRows(matches),
     pages > 1 &&
-      h("p", { class: "pages" }, link("Newer", page - 1), h("span", {}, `Page ${page} of ${pages}`), link("Older", page + 1)),
+      h(
+        "p",
+        { class: "pages" },
+        link("Newer", page - 1),
+        h("span", {}, `Page ${page} of ${pages}`),
+        link("Older", page + 1),
+      ),
   ];
 }

@@ -2,8 +2,7 @@
 
 export const isRunning = (match) => ["starting", "running"].includes(match.status);
 
-export const seatsOf = (match) =>
-  match.roles.map((_, seat) => seat).filter((seat) => match.roles[seat] !== "random");
+export const seatsOf = (match) => match.roles.map((_, seat) => seat).filter((seat) => match.roles[seat] !== "random");
 
 export const isYou = (match, seat) => match.humans?.length === 1 && match.humans[0] === seat;
 

@@ -6,7 +6,11 @@ import { counters, isEmpty, tables } from "./facts.js";
 
 /** Returns the `picture` of the boards, if there are any, and the `parts` to show. With `hasCards`, the counters of
  * the roles are left to the players' cards. */
-export function drawScene({ scene, line = [], told = null, is_sampled }, { roles, colours }, { hasCards = false } = {}) {
+export function drawScene(
+  { scene, line = [], told = null, is_sampled },
+  { roles, colours },
+  { hasCards = false } = {},
+) {
   const picture = scene.boards.length ? new BoardPicture(scene, { line }) : null;
   const parts = [
     told && h("p", { class: "sight" }, told.join(" ")),
@@ -15,7 +19,8 @@ export function drawScene({ scene, line = [], told = null, is_sampled }, { roles
     counters(scene, hasCards ? null : roles),
     tables(scene, roles, colours),
     isEmpty(scene) && h("p", { class: "quiet" }, told ? "You are sure of no fact." : "No fact is true here."),
-    is_sampled && h("p", { class: "quiet" }, "This is what holds in a sample of the states that fit what you have seen."),
+    is_sampled &&
+      h("p", { class: "quiet" }, "This is what holds in a sample of the states that fit what you have seen."),
   ];
   return { picture, parts };
 }

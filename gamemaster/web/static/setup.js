@@ -70,7 +70,8 @@ async function addProblemsOfPlay(api, game, root) {
 function form(api, game) {
   const family = game.levels[0] ?? game.id;
   const first = chosen.get(family) ?? { players: [HUMAN], level: "medium" };
-  const option = (name) => h("option", { value: name }, name === HUMAN ? "You" : name);
+  const option = (name) =>
+    h("option", { value: name, title: game.opponents[name]?.description }, name === HUMAN ? "You" : name);
   const seats = game.seats.map((_, place) => {
     const names = [HUMAN, ...Object.keys(game.opponents)];
     const select = h("select", { name: `seat-${place}`, onchange: update }, names.map(option));

@@ -33,7 +33,8 @@ export class MatchSource {
   /** Null if the match has turned out to be another, of which `onChange` has then been told. */
   async frame(step) {
     const asked = edition(this.match);
-    if (!this.#frames.has(step)) this.#frames.set(step, this.api.get(`${this.path}/frames/${step}`, {}, PATIENCE.brief));
+    if (!this.#frames.has(step))
+      this.#frames.set(step, this.api.get(`${this.path}/frames/${step}`, {}, PATIENCE.brief));
     const frame = await this.#frames.get(step).catch((failure) => ({ failure }));
     if (asked !== edition(this.match)) return null;
     if (frame.replay === this.match.replay) return frame;

@@ -74,6 +74,11 @@ function table({ header, rows, name_columns, filters }, link) {
   return h(
     "div",
     { class: "scrolling" },
-    h("table", { class: "figures" }, h("thead", {}, h("tr", {}, titles)), h("tbody", { "data-list": true }, rows.map(row))),
+    h(
+      "table",
+      { class: "figures" },
+      h("thead", {}, h("tr", {}, titles)),
+      h("tbody", { "data-list": true }, rows.map(row)),
+    ),
   );
 }

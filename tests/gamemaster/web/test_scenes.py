@@ -63,8 +63,9 @@ def test_the_cards_that_were_turned_show_their_faces(page, server):
     assert {fact for fact in facts_on_the_board(page, 1) if "face" in fact} == {"(face 1 2 owl)", "(face 2 2 fox)"}
 
 
-def test_counts_are_pits_that_can_be_clicked(page, server):
-    open_match(page, start_upload(server, PITS, "human"))
+@pytest.mark.parametrize("numbers", [r"\1", r"s\1"], ids=["4", "s4"])
+def test_counts_are_pits_that_can_be_clicked(page, server, numbers):
+    open_match(page, start_upload(server, re.sub(r"\b(\d)\b", numbers, PITS), "human"))
     expect(page.locator(".pit b")).to_have_text(["2", "1", "0", "0", "0"])
     expect(page.locator(".pit:enabled")).to_have_count(2)
     page.get_by_role("button", name="q: 1").click()

@@ -1,3 +1,4 @@
+import datetime
 import os
 from pathlib import Path
 
@@ -16,6 +17,13 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 pytest.register_assert_rewrite("tests.support")
+
+
+def pytest_collection_modifyitems(items):
+    long = [item for item in items if item.get_closest_marker("long")] if os.environ.get("GGP_LONG_IN_TURN") else []
+    for number, item in enumerate(long):
+        if number != datetime.date.today().toordinal() % len(long):
+            item.add_marker(pytest.mark.skip("the long tests take turns, one a day; scripts/test.py runs them all"))
 
 
 @pytest.fixture(params=["prover", "circuit"])

@@ -34,6 +34,7 @@ def test_quoted_code_is_that_of_the_example():
     assert quoted in (ROOT / "examples" / "own_selection.py").read_text(encoding="utf-8")
 
 
+@pytest.mark.long
 def test_the_way_from_a_player_to_a_verdict_is_as_told(tmp_path, with_plots):
     player, output = tmp_path / "sampler.py", ""
     for kind, text in blocks_of("from-a-player-to-a-verdict.md"):

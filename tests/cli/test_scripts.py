@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.processes import run_python
 from tests.support.shared import ROOT
 
 
+@pytest.mark.long
 def test_the_reproduction_in_quick_mode_makes_every_figure_and_resumes(tmp_path):
     first = run_python(ROOT / "scripts" / "reproduce.py", "--quick", "--out", tmp_path)
     assert first.returncode == 0, first.stderr

@@ -135,6 +135,7 @@ def test_a_port_in_use_is_a_clear_error(tmp_path):
     assert result.returncode == 2 and "cannot listen" in result.stderr and "--host 0.0.0.0" in server.log
 
 
+@pytest.mark.long
 def test_memory_threads_and_files_are_flat_over_200_matches(tmp_path):
     def usage():
         while True:

@@ -78,6 +78,7 @@ def test_so_it_does_in_generated_games(seed):
     assert_same_games_everywhere(ggp.loads(random_game(random.Random(seed)), "circuit"), 600)
 
 
+@pytest.mark.long
 def test_a_processor_without_avx2_plays_the_same_games(tmp_path):
     playouts = "ggp.load('checkers').playouts(ggp.load('checkers').initial, 600, seed=1).tolist()"
     script = f"import ggp; print({playouts}); from ggp.reasoner.backends.choice import *; print(chosen_backend())"

@@ -5,7 +5,7 @@ import json
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from ggp.internal import read_record, text_of
 
 MOST_FOLDERS = 5000
 _READING_SECONDS = 0.3
+_SPARE_SUMMARIES = 1000
 
 
 class Stamp(NamedTuple):
@@ -67,10 +68,14 @@ class Index:
     def __init__(self, root: Path | None) -> None:
         self._root = root
         self._read: dict[Stamp, Json | str] = {}
-        self._lock = threading.Lock()
 
     def folders(self) -> list[Folder]:
-        return [_with_records(path, self._name_of(path), names) for path, names in self._walk()]
+        """Only this look sees all the files, so it is here that the summaries of old ones are dropped."""
+        folders = [_with_records(path, self._name_of(path), names) for path, names in self._walk()]
+        stamps = [stamp for folder in folders for stamp in folder.stamps]
+        if len(self._read) > 2 * len(stamps) + _SPARE_SUMMARIES:
+            self._read = self._known(stamps)
+        return folders
 
     def contents(self, folders: list[Folder], seconds: float = _READING_SECONDS) -> Contents:
         """New files are read for a moment, the newest first. The next look goes on with the rest."""
@@ -80,10 +85,7 @@ class Index:
                 break
             if stamp not in self._read:  # Another thread may have read it since.
                 self._read[stamp] = _summary(stamp.path, folder)
-        with self._lock:
-            known = {stamp: entry for stamp, _ in stamps if (entry := self._read.get(stamp))}
-            if len(self._read) > 2 * len(stamps) + 1000:
-                self._read = dict(known)
+        known = self._known(stamp for stamp, _ in stamps)
         limit = f"Only the first {MOST_FOLDERS:,} folders are listed."
         found = Contents({}, {}, [limit] * (len(folders) > MOST_FOLDERS), len(stamps) - len(known))
         for stamp, entry in known.items():  # A finished record comes after its live record, and takes its place.
@@ -102,6 +104,9 @@ class Index:
         folders = self.folders()
         while not stop.is_set() and self.contents(folders, seconds=1).unread:
             pass
+
+    def _known(self, stamps: Iterable[Stamp]) -> dict[Stamp, Json | str]:
+        return {stamp: entry for stamp in stamps if (entry := self._read.get(stamp))}
 
     def _name_of(self, path: Path) -> str:
         return "/".join(path.relative_to(self._root or "").parts) or path.resolve().name

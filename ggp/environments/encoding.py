@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ggp.environments.planes import Planes
 from ggp.errors import CircuitError, UsageError
 from ggp.gdl.rulesheet import seats_among
 from ggp.gdl.terms import Term, canonical
@@ -17,6 +16,7 @@ from ggp.reasoner.observation import Observation
 from ggp.wording import printable, suggestion
 
 if TYPE_CHECKING:
+    from ggp.environments.planes import Planes
     from ggp.reasoner.lanes.engine import Circuit
 
 Bits: TypeAlias = NDArray[np.bool_]
@@ -53,7 +53,7 @@ class Encoding:
         percepts = _shared(compiled.percepts, compiled.first_percept.tolist(), seats)
         memory = [*_wrapped("sees", percepts), *_wrapped("seen", percepts), *_wrapped("did", self.moves)]
         self.features = tuple(map(Term, memory if self.is_hidden else compiled.facts))
-        self._planes = Planes(game, self.features) if planes else None
+        self._planes = _planes_of(game, self.features) if planes else None
         self.planes = self._planes.names if self._planes else ()
         self.shape: tuple[int, ...] = self._planes.shape if self._planes else (len(self.features),)
         self._actions = {str(move): action for action, move in enumerate(self.moves)}
@@ -129,6 +129,12 @@ def observations_in(turn: Turn) -> tuple[Observation, ...]:
     """The own move and the percepts of each step before a turn."""
     seat = turn.game.roles.index(turn.role)
     return tuple(Observation(joint[seat], seen) for joint, seen in zip(turn.history, turn.all_percepts, strict=True))
+
+
+def _planes_of(game: Game, features: Sequence[Term]) -> "Planes":
+    from ggp.environments.planes import Planes  # Not at the top: every player's process would load the boards.
+
+    return Planes(game, features)
 
 
 def _shared(texts: Sequence[str], firsts: Sequence[int], seats: Iterable[int]) -> tuple[Term, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from ggp.boards.inference.orders import Order, Orders
-from ggp.boards.inference.sample import Sample, by_shape
+from ggp.boards.inference.sample import Sample
 from ggp.boards.inference.wiring import Slot, Space, Wiring
 from ggp.boards.shapes import Row, pick
 
@@ -56,7 +56,7 @@ class FactTable:
         self.shape = shape
         self.rows = sample.rows[shape]
         self.states = sample.tables(shape)
-        self._changes = [rows for step in sample.steps if (rows := by_shape(step.before ^ step.after).get(shape))]
+        self._changes = sample.changes(shape)
         self.arity = len(next(iter(self.rows)))
         self.columns = [Column(Slot("fact", shape, i), self.rows, orders) for i in range(self.arity)]
         self._free = [i for i, column in enumerate(self.columns) if column.values.isdisjoint(roles)]

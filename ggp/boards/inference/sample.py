@@ -36,6 +36,11 @@ class Sample:
         self.rows = by_shape(frozenset().union(*states))
         """Every fact that was seen."""
         self._tables = list(map(by_shape, self.snapshots))
+        self._changes = [by_shape(step.before ^ step.after) for step in steps]
+
+    def changes(self, shape: str) -> list[frozenset[Row]]:
+        """The facts of one shape that came or went, in each step that had any."""
+        return [changed[shape] for changed in self._changes if shape in changed]
 
     def tables(self, shape: str) -> list[frozenset[Row]]:
         """The facts of one shape in each snapshot."""

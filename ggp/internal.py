@@ -57,7 +57,7 @@ from ggp.records.files import (
     write_file,
     write_record,
 )
-from ggp.records.record import ErrorKind, Keyed, MatchError, MatchRecord, Placement, finite, number_table
+from ggp.records.record import ErrorKind, Keyed, MatchError, MatchRecord, Placement, finite, is_one_sided, number_table
 from ggp.runtime.cache import cache_folder
 from ggp.runtime.interruption import on_stop_signals
 from ggp.runtime.processes import ChildProcess, Ended, ParentProcess, interrupt_main_thread
@@ -149,6 +149,7 @@ __all__ = [
     "hash_of_lines",
     "interrupt_main_thread",
     "is_map",
+    "is_one_sided",
     "join_options",
     "joint_moves_in",
     "joint_text",

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import itertools
 import re
 import threading
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gamemaster.web.refusals import FaultyRules, Unknown
+from gamemaster.web.summaries import hashed
 from ggp import Game, GGPError
 from ggp.internal import (
     BUILD_SECONDS,
@@ -212,4 +212,4 @@ def _summary(text: str) -> str:
 
 
 def _id(kind: str, *parts: str) -> str:
-    return f"{kind}-{hashlib.sha256(repr(parts).encode('ascii', 'backslashreplace')).hexdigest()[:12]}"
+    return f"{kind}-{hashed(repr(parts))}"

@@ -22,6 +22,7 @@ from ggp.internal import (
     facts_behind_the_end,
     facts_of,
     finite,
+    is_one_sided,
     legal_moves,
     number_table,
     review_match,
@@ -141,7 +142,6 @@ def _check_step(record: MatchRecord, step: int) -> None:
 
 
 def _only_known_seat(record: MatchRecord) -> int | None:
-    """A player's own record of a game with hidden information has no other moves than its own."""
-    if not any(UNKNOWN in moves for moves in record.moves):
+    if not is_one_sided(record):
         return None
     return next((seat for seat, move in enumerate(record.moves[0]) if move != UNKNOWN), 0)

@@ -13,6 +13,7 @@ from gamemaster.reports.results import Result
 from gamemaster.tournaments.folder import LOCK
 from gamemaster.tournaments.gathering import entry_of, gather
 from gamemaster.tournaments.manifest import MANIFEST, read_manifest
+from gamemaster.tournaments.scoreboard import Scoreboard
 from gamemaster.web.index import Folder, Stamp
 from gamemaster.web.refusals import Unknown
 from gamemaster.web.summaries import Json, hashed
@@ -69,11 +70,14 @@ class Standings:
             return self._plots(*_key(folder))
 
     def _new_report(self, path: Path, _stamps: tuple[Stamp, ...]) -> tuple[Report, list[Result]]:
-        scoreboard = gather(path, read=lambda file: self._entry(Stamp.of(file)))
+        scoreboard = self._gather(path)
         return scoreboard.report(), scoreboard.results
 
-    def _has_been_decided(self, path: Path, stamps: tuple[Stamp, ...]) -> bool:
-        return gather(path, read=lambda file: self._entry(Stamp.of(file))).is_decided
+    def _has_been_decided(self, path: Path, _stamps: tuple[Stamp, ...]) -> bool:
+        return self._gather(path).is_decided
+
+    def _gather(self, path: Path) -> Scoreboard:
+        return gather(path, read=lambda file: self._entry(Stamp.of(file)))
 
     def _new_plots(self, path: Path, stamps: tuple[Stamp, ...]) -> Json:
         from gamemaster.reports.plots import plots  # Matplotlib takes a while to import.

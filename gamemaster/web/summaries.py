@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gamemaster.reports.results import outcome_of
-from ggp.internal import UNKNOWN, MatchRecord, seats_among
+from ggp.internal import MatchRecord, is_one_sided, seats_among
 
 Json = dict[str, Any]
 
@@ -26,9 +26,7 @@ def match_id(record: MatchRecord) -> str:
 
 def summary_of(record: MatchRecord) -> Json:
     """A match that a flaw of the rules has `broken` off has goals too. One player's own record may not know them."""
-    is_one_sided = any(UNKNOWN in moves for moves in record.moves)
-    status = "stopped" if not record.warnings else "unknown" if is_one_sided else "broken"
-    status = "finished" if record.completed else status
+    status = _status_of(record)
     return {
         "id": match_id(record),
         "game": record.game,
@@ -42,6 +40,14 @@ def summary_of(record: MatchRecord) -> Json:
         "number": record.tournament and record.tournament["number"],
         "tournament": None,
     }
+
+
+def _status_of(record: MatchRecord) -> str:
+    if record.completed:
+        return "finished"
+    if not record.warnings:
+        return "stopped"
+    return "unknown" if is_one_sided(record) else "broken"
 
 
 def as_running(summary: Json) -> Json:

@@ -14,9 +14,8 @@ from ggp.players.time_policy import checked_seconds
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, State, engine_of, facts_of, own_facts, rules_of, steps_along
 from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
-from ggp.reasoner.observation import UNKNOWN
 from ggp.records.files import read_record
-from ggp.records.record import MatchRecord
+from ggp.records.record import MatchRecord, is_one_sided
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.solving.solution import Solution
 from ggp.wording import printable
@@ -73,7 +72,7 @@ def review_match(
     game: Game, record: MatchRecord, seconds: float, iterations: int | None = None, seed: int = 0
 ) -> MatchAnalysis:
     """As `analyse_match`, given the record's game."""
-    if any(UNKNOWN in joint for joint in record.moves):
+    if is_one_sided(record):
         raise RecordError("the record has only one role's moves, so its positions are not known")
     try:
         steps = list(steps_along(game, record.moves))

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ggp.gdl.terms import is_numeral
+
 Row = tuple[str, ...]
 
 _ARGUMENT = re.compile(r"(?<= )[^\s()]+")
@@ -31,11 +33,6 @@ def name_in(shape: str) -> str:
 def pick(row: Sequence[str], positions: Iterable[int]) -> Row:
     """The items of a row at these positions."""
     return tuple([row[position] for position in positions])
-
-
-def is_numeral(symbol: str) -> bool:
-    """Whether a symbol is a whole number."""
-    return re.fullmatch("-?[0-9]{1,9}", symbol) is not None
 
 
 def natural(text: str) -> tuple[tuple[int, str], ...]:

@@ -10,6 +10,7 @@ from lark import Token, Transformer
 
 from ggp.gdl.nodes import Node, form, list_of
 from ggp.gdl.source import TOP, Position, Source
+from ggp.gdl.terms import is_numeral
 
 OPERATION, TRANSITION = "::", "==>"
 MOST_COPIES = 100_000
@@ -180,7 +181,7 @@ def _choices(node: Node) -> range | tuple[Node, ...] | None:
         return None
     if node.items[0].spelling == _POOL:
         return node.items[1:]
-    if not all(_is_number(end) for end in node.items[1:]):
+    if not all(is_numeral(end.spelling) for end in node.items[1:]):
         raise InfixFault(node.position, "the ends of an interval must be whole numbers")
     return range(int(node.items[1].spelling), int(node.items[2].spelling) + 1)
 
@@ -199,15 +200,14 @@ def _alternatives(node: Node) -> list[Node]:
     return [node._replace(items=items) for items in itertools.product(*map(_alternatives, node.items))]
 
 
-def _is_number(node: Node) -> bool:
-    return re.fullmatch("-?[0-9]{1,9}", node.spelling) is not None
-
-
 def _order_of_numbers(sentences: list[Node]) -> Iterator[Node]:
     """There is no arithmetic, so the numbers in the text are all that there are."""
     nodes = [node for sentence in sentences for node in sentence.walk()]
     if any(node.spelling == _LESS for node in nodes):
-        at, numbers = sentences[-1].position, sorted({node.spelling for node in nodes if _is_number(node)}, key=int)
+        at, numbers = (
+            sentences[-1].position,
+            sorted({node.spelling for node in nodes if is_numeral(node.spelling)}, key=int),
+        )
         yield from (form(at, "is_just_below", *pair) for pair in itertools.pairwise(numbers))
         step = form(at, "is_just_below", "?a", "?b")
         yield form(at, "<=", form(at, _LESS, "?a", "?b"), step)

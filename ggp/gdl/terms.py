@@ -38,6 +38,11 @@ def is_variable(expr: Expr) -> bool:
     return isinstance(expr, str) and expr[0] == "?"
 
 
+def is_numeral(symbol: str) -> bool:
+    """Whether a symbol is a whole number."""
+    return re.fullmatch("-?[0-9]{1,9}", symbol) is not None
+
+
 def name_of(expr: Expr) -> str:
     """The symbol that an expression starts with."""
     return expr if isinstance(expr, str) else cast(str, expr[0])

@@ -9,6 +9,7 @@ import platform
 from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, TypedDict
 
+from ggp.reasoner.observation import UNKNOWN
 from ggp.version import __version__
 
 FORMAT = 1
@@ -98,6 +99,11 @@ class MatchRecord(Keyed):
     def to_json(self) -> dict[str, Any]:
         """The record as plain lists and dictionaries."""
         return {entry.name: self[entry.name] for entry in dataclasses.fields(self)}
+
+
+def is_one_sided(record: MatchRecord) -> bool:
+    """Whether it is a player's own record of a game with hidden information, which lacks the others' moves."""
+    return any(UNKNOWN in joint for joint in record.moves)
 
 
 def number_table(record: MatchRecord, name: str) -> list[list[float | None]]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ggp.boards.inference.layout import Kind
 from ggp.boards.inference.pieces import Census, Owners
 from ggp.boards.scene import FOR_THINGS, LINE, NEUTRAL, Look, named_colour
-from ggp.boards.shapes import is_numeral, name_in
+from ggp.boards.shapes import name_in
+from ggp.gdl.terms import is_numeral
 
 _PAPER = "#f1e9d6"
 

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from ggp.boards.inference.wiring import Slot, Wiring, subject_of
-from ggp.boards.shapes import Row, is_numeral, natural
+from ggp.boards.shapes import Row, natural
 from ggp.gdl.rules import Rule
-from ggp.gdl.terms import is_variable
+from ggp.gdl.terms import is_numeral, is_variable
 
 _LEAST_COVER = 0.7  # The other values stand for no place, as `none` does.
 _MOST_ARGUMENTS = 6

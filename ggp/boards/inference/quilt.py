@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from ggp.boards.inference.grids import Grid
 from ggp.boards.inference.scenery import instances
-from ggp.boards.shapes import Row, flatten, is_numeral
+from ggp.boards.shapes import Row, flatten
 from ggp.gdl.dependencies import Level
 from ggp.gdl.rules import is_helper
+from ggp.gdl.terms import is_numeral
 from ggp.reasoner.game import Game, rules_of
 
 Places = dict[Row, tuple[int, int]]

@@ -3,7 +3,6 @@
 import itertools
 import math
 import operator
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from ggp.gdl.normal_form import normalise
 from ggp.gdl.shape import keyword
 from ggp.gdl.source import Position, Problem, error, warning
 from ggp.gdl.stanford.names import Names
-from ggp.gdl.terms import Expr, args_of, name_of
+from ggp.gdl.terms import Expr, args_of, is_numeral, name_of
 
 MOST_COUNTED, MOST_ROWS = 1000, 50_000
 
@@ -88,7 +87,7 @@ class Tables:
         self, sum_: Calculation, domains: Domains, others: Sequence[Node]
     ) -> list[tuple[Expr, ...]] | None:
         """A counter that is fed by its own result has no bound in the form of the rules."""
-        numerals = (x.spelling for sentence in others for x in sentence.walk() if _is_number(x.spelling))
+        numerals = (x.spelling for sentence in others for x in sentence.walk() if is_numeral(x.spelling))
         top, relation = max([100, *map(int, numerals)]), (f" {sum_.name}", len(sum_.variables))
         assumed = range(-top * self._subtracts, top + 1)
         columns = [domains.terms_at((relation, place), MOST_ROWS) for place in range(relation[1])]
@@ -114,12 +113,8 @@ def _value(expression: Expr, values: Mapping[str, Expr]) -> "Expr | None":
     if isinstance(expression, str):
         return values.get(expression, expression)
     arguments = [_value(arg, values) for arg in args_of(expression)]
-    numbers = [int(argument) for argument in arguments if isinstance(argument, str) and _is_number(argument)]
+    numbers = [int(argument) for argument in arguments if isinstance(argument, str) and is_numeral(argument)]
     return str(FUNCTIONS[name_of(expression)](numbers)) if len(numbers) == len(arguments) else None
-
-
-def _is_number(symbol: str) -> bool:
-    return re.fullmatch("-?[0-9]{1,9}", symbol) is not None
 
 
 def _tree(at: Position, expr: Expr) -> Node:

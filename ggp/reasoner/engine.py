@@ -12,9 +12,13 @@ from ggp.reasoner.stepper import States, Stepper
 
 if TYPE_CHECKING:
     from ggp.reasoner.compiler.propnet import Propnet
+    from ggp.reasoner.compiler.ternary import TernaryTrace
 
 Facts: TypeAlias = frozenset[str]
 """A state, as the canonical text of the terms that are true in it."""
+
+HIGHEST_GOAL = 999_999_999
+"""And the lowest is its negative."""
 
 
 def never() -> bool:
@@ -80,6 +84,8 @@ class Engine(PlayoutPolicy):
     """Known if the game is grounded. Then packed states are rows of bits, and a `Batch` can hold them."""
     propnet: "Propnet | None" = None
     """The game as gates, for the few searches that reason about them."""
+    trace: "TernaryTrace | None" = None
+    """What is certain of those gates' facts at each ply of the whole game."""
 
     @property
     def is_serial(self) -> bool:
@@ -111,6 +117,10 @@ class Engine(PlayoutPolicy):
         """All the goals of each role, in rising order."""
 
     @abstractmethod
+    def possible_goals(self) -> list[list[int]]:
+        """For each role, some goals, such that no other that it can have is higher than all of them, or lower."""
+
+    @abstractmethod
     def move_number(self, role: int, move: str) -> int:
         """The number that stands for a move in arrays."""
 
@@ -131,9 +141,9 @@ class Engine(PlayoutPolicy):
         """A new stepper."""
 
     def without_blunders(
-        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True, prunes: bool = True
+        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True
     ) -> PlayoutPolicy | None:
-        """Playouts that take wins at `depth` 1, and at 2 also avoid losses. With `prunes`, leaves list no blunders.
+        """Playouts that take wins at `depth` 1, and at 2 also avoid losses. In a duel, leaves list no blunders.
 
         None if the engine has no such thing, or building it would mean looking at over `most_work` gates.
         """

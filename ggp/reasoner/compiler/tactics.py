@@ -4,7 +4,7 @@ To *win* is to end the game with one's highest goal, and the others' lowest. Put
 fixed, into those for the end gives a wire "this move wins". Doing so again gives "this move lets another role win".
 Then a role that can win has no other moves, and one that can avoid a loss does. Only moves that are no better than
 some other are left out, so in a *duel* of two players with a fixed sum, a proof in this game holds in the real one.
-Elsewhere it matters which of its equal moves a role makes, so a search sees all of them unless it `prunes`.
+Elsewhere it matters which of its equal moves a role makes, so a search sees all of them.
 """
 
 from typing import NamedTuple
@@ -36,7 +36,7 @@ class _Turn(NamedTuple):
     moves: dict[int, Ints]
     """Those that are possible, for each player that may have a choice."""
     alone: dict[int, int]
-    """For each of those players, a wire: no other role has a choice."""
+    """For each of those players, a wire: each other role has just one move."""
 
     def after_each_move(self, role: int, source: Propnet, wire: int) -> Ints:
         """Whether a wire of the source holds in the next state. False where that depends on another role's choice."""
@@ -46,7 +46,7 @@ class _Turn(NamedTuple):
 
 
 def without_blunders(
-    compiled: CompiledGame, players: list[int], depth: int, most_work: float, is_duel: bool, prunes: bool
+    compiled: CompiledGame, players: list[int], depth: int, most_work: float, is_duel: bool
 ) -> tuple[Tape, ModeSchedule] | None:
     """A tape whose playouts take wins, and at `depth` 2 avoid losses. None if that takes over `most_work` gates."""
     if compiled.propnet.gate_count > _MOST_GAME_GATES:
@@ -64,7 +64,7 @@ def without_blunders(
     except TooComplex:
         return None
     possible = [turn.legal for turn in turns]
-    return lay_out(compiled.propnet, tactical, compiled.tape.goals, possible, lists_possible=not prunes), schedule
+    return lay_out(compiled.propnet, tactical, compiled.tape.goals, possible, lists_possible=not is_duel), schedule
 
 
 def _simple_ends(whole: Propnet) -> Ints:
@@ -87,7 +87,7 @@ def _endings(compiled: CompiledGame, players: list[int]) -> Propnet:
     builder = AigBuilder(whole, 2 * whole.gate_count + 100 * len(values) + 100, np.inf)
     terminal = builder.or_all(builder.copy(whole, _simple_ends(whole), builder.facts))
     goals, won = builder.copy(whole, whole.goals, builder.facts), np.full(len(whole.first_move) - 1, FALSE, np.int32)
-    ranges = {role: (own.min(), own.max()) for role in players if len(own := values[owners == role])}
+    ranges = {role: (own.min(), own.max(initial=0)) for role in players if len(own := values[owners == role])}
     above_lowest = {role: builder.or_all(goals[(owners == role) & (values > low)]) for role, (low, _) in ranges.items()}
     for role, (_, high) in ranges.items():
         is_top = builder.or_all(goals[(owners == role) & (values == high)])
@@ -107,7 +107,8 @@ def _turn(mode: Propnet, players: list[int], most_work: float) -> _Turn:
         [builder.or_all(builder.and2(legal[own], builder.any_before(legal[own]))) for own in possible], np.int32
     )
     moves = {role: possible[role] for role in players if len(possible[role]) > 1}
-    alone = {role: builder.or_all(np.delete(has_choice, role)) ^ 1 for role in moves}
+    is_stuck = np.array([builder.or_all(legal[own]) ^ 1 for own in possible], np.int32)
+    alone = {role: builder.or_all(np.delete(builder.or2(has_choice, is_stuck), role)) ^ 1 for role in moves}
     return _Turn(builder, terminal, legal, successors, moves, alone)
 
 

@@ -42,6 +42,7 @@ class Circuit(Engine):
         self.playout_batch = LANES * min(_MOST_FILLS, 1 + _GATES_A_PLY_OF_A_BATCH // self.ply_cost)
         self.state_bytes = 8 * words_for(len(compiled.facts))
         self.propnet = compiled.propnet
+        self.trace = compiled.trace
         self._first_move: list[int] = compiled.propnet.first_move.tolist()
         goals = [(role, value) for role, value in compiled.tape.goals.tolist()]
         self.vocabulary = Vocabulary(compiled.facts, compiled.moves, self._first_move, goals)
@@ -76,6 +77,10 @@ class Circuit(Engine):
         holding = self.compiled.tape.goals[numbers].tolist()
         return tuple(tuple(value for owner, value in holding if owner == role) for role in range(len(self.roles)))
 
+    def possible_goals(self) -> list[list[int]]:
+        owners, values = self.compiled.tape.goals.T
+        return [values[owners == role].tolist() for role in range(len(self.roles))]
+
     def move_number(self, role: int, move: str) -> int:
         return bisect.bisect_left(self.compiled.moves, move, self._first_move[role], self._first_move[role + 1])
 
@@ -95,9 +100,9 @@ class Circuit(Engine):
         return LaneStepper(self.compiled, self.loaded)
 
     def without_blunders(
-        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True, prunes: bool = True
+        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True
     ) -> PlayoutPolicy | None:
-        tactics = without_blunders(self.compiled, players, depth, most_work, is_duel, prunes)
+        tactics = without_blunders(self.compiled, players, depth, most_work, is_duel)
         return LoadedTape(*tactics) if tactics else None
 
     def _numbers(self, state: Facts) -> list[int]:

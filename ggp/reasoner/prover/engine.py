@@ -10,12 +10,14 @@ from ggp.gdl.domains import Domains
 from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, PROBE, SEES, TERMINAL, Literal, Relation, Rule, variables_in
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term, compound
-from ggp.reasoner.engine import Engine, Facts, Simulator, goal_value
+from ggp.reasoner.engine import HIGHEST_GOAL, Engine, Facts, Simulator, goal_value
 from ggp.reasoner.prover.program import Procedures
 from ggp.reasoner.prover.simulator import SerialSimulator
 from ggp.reasoner.prover.stepper import Numbering, SerialStepper
 from ggp.reasoner.prover.tables import Memory, Row, Scope, moves_memory, state_memory
 from ggp.reasoner.stepper import States, Stepper
+
+_MOST_GOALS = 100_000
 
 
 class Prover(Engine):
@@ -54,6 +56,13 @@ class Prover(Engine):
         scope = self._scope(state)
         values = ([goal_value(text) for text in self._values(scope, GOAL, role)] for role in self.roles)
         return tuple(tuple(sorted(value for value in own if value is not None)) for own in values)
+
+    def possible_goals(self) -> list[list[int]]:
+        terms = self._domains().terms_at((GOAL, 1), _MOST_GOALS)
+        if terms is None:
+            return [[-HIGHEST_GOAL, HIGHEST_GOAL]] * len(self.roles)
+        values = (goal_value(term) for term in terms if isinstance(term, str))
+        return [[value for value in values if value is not None]] * len(self.roles)
 
     def percepts(self, state: Facts, moves: Sequence[str], role: int) -> tuple[Term, ...]:
         return tuple(map(Term, sorted(self._values(self._scope(state, moves), SEES, self.roles[role]))))

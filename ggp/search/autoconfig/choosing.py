@@ -187,7 +187,7 @@ class _Study:
         if propnet and propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
             return None
         players, work = seats_among(self.engine.roles), _WORK_A_SECOND * seconds
-        return self.engine.without_blunders(players, depth, work, is_duel=self._is_duel, prunes=self._may_prune())
+        return self.engine.without_blunders(players, depth, work, is_duel=self._is_duel)
 
     def _with_value(self, config: SearchConfig) -> SearchConfig:
         trainer = ValueTrainer(

@@ -17,7 +17,7 @@ from ggp.reasoner.engine import Engine
 from ggp.reasoner.game import JointMove, joint_text
 from ggp.search.equilibrium import TIE
 from ggp.search.interface import MoveValue
-from ggp.search.solving.graph import StateGraph, explore
+from ggp.reasoner.graph import StateGraph, Exploration
 from ggp.search.solving.matrices import ROUNDING, Values, equilibria, expected, is_duel, ranges_together
 from ggp.search.solving.solution import MOST_RULES, Solution, StrategyRule, strategy_rule
 from ggp.wording import counted
@@ -189,7 +189,7 @@ def solve_exhaustively(
 ) -> Solution | None:
     """Solve a game by its whole graph. None if there are too many states, or play can go on for ever."""
     chance = engine.roles.index(CHANCE) if CHANCE in engine.roles else None
-    graph = explore(engine, memory, stop_exploring)
+    graph = Exploration(engine, memory).run(stop_exploring)
     if graph is None or not (induction := Induction(graph, chance)).run(should_stop):
         return None
     moves, goals = _best_line(engine, graph, induction, induction.best_child(0))

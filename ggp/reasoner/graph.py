@@ -1,0 +1,104 @@
+"""All the states that a game can reach, and the moves between them."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ggp.reasoner.engine import Engine, never
+from ggp.reasoner.state_table import StateTable, first_sightings
+from ggp.reasoner.stepper import TooManyFacts
+from ggp.runtime.arrays import Flags, Ints, IntTable, Longs
+from ggp.runtime.memory import paged_zeros
+
+_BYTES_PER_STATE, _BYTES_PER_ROLE = 64, 40  # Besides its row. With what the induction will need.
+_SMALL_BYTES = 64 << 20
+_SMALL_ON_THE_CIRCUIT, _SMALL_ON_THE_PROVER = 50_000, 1500  # In joint moves: some hundredths of a second.
+
+
+class StateGraph(NamedTuple):
+    """A game from its initial state, which is number 0.
+
+    The children of state `i` are `edges[first[i] : first[i + 1]]`, in the order of `Stepper.expand`.
+    """
+
+    goals: IntTable  # [state, role]
+    legal_counts: IntTable  # [state, role]: all 0 where the game is over
+    first: Longs
+    edges: Ints
+
+    @property
+    def is_over(self) -> Flags:
+        """For each state, whether it is terminal or a dead end."""
+        return np.asarray(self.legal_counts[:, 0] == 0)
+
+
+class Exploration:
+    """A breadth-first listing of a game's states, which can be stopped and taken up again."""
+
+    def __init__(self, engine: Engine, memory: int) -> None:
+        self.graph: StateGraph | None = None
+        """The result, once all the states are listed."""
+        self.is_over = False
+        """It has the graph, or the memory has run out."""
+        self._engine = engine
+        self._memory = memory
+        self._edge_count = 0
+        self._work = self._list_states()
+
+    def run(self, should_stop: Callable[[], bool] = never, most_edges: float = math.inf) -> StateGraph | None:
+        """Go on until it is over, it has made so many joint moves in all, or `should_stop`."""
+        while not (self.is_over or self._edge_count > most_edges or should_stop()):
+            try:
+                next(self._work)
+            except (StopIteration, TooManyFacts):
+                self.is_over = True
+        return self.graph
+
+    def _list_states(self) -> Iterator[None]:
+        engine = self._engine
+        stepper = engine.stepper()
+        roles = len(engine.roles)
+        state_bytes = 8 * stepper.words + _BYTES_PER_STATE + roles * _BYTES_PER_ROLE
+        table = StateTable(stepper.words, self._memory)
+        edges = paged_zeros((self._memory // 4,), np.int32)
+        goals, legal_counts = paged_zeros((2, self._memory // state_bytes + 1, roles), np.int32)
+
+        frontier = engine.pack([engine.initial])
+        table.add(stepper.bits(frontier))
+        start = stepper.inspect(frontier)
+        goals[0] = start.goals[0]
+        legal_counts[0] = start.legal_counts[0] * start.is_live[0]
+        frontier = frontier[start.is_live]
+        while len(frontier):
+            following = []
+            waiting = len(frontier)
+            for children in stepper.expand(frontier):
+                known = table.size
+                end = self._edge_count + len(children.parents)
+                needed = (known + len(children.parents)) * state_bytes + 4 * end + waiting * engine.state_bytes
+                if needed > self._memory:
+                    return
+                sum(table.make_room(len(children.parents)))
+                edges[self._edge_count : end] = numbers = table.add(stepper.bits(children.states))
+                self._edge_count = end
+                new = children.take(first_sightings(numbers, known))
+                goals[known : table.size] = new.info.goals
+                legal_counts[known : table.size] = new.info.legal_counts * new.info.is_live[:, None]
+                following.append(new.states[new.info.is_live])
+                waiting += len(following[-1])
+                yield
+            frontier = np.concatenate(following)
+        first = np.concatenate([[0], np.cumsum(legal_counts[: table.size].prod(axis=1, dtype=np.int64))])
+        self.graph = StateGraph(goals[: table.size], legal_counts[: table.size], first, edges[: self._edge_count])
+
+
+def edges_of_a_small_game(engine: Engine) -> int:
+    """The most joint moves that a game may have, for its graph to cost next to nothing."""
+    return _SMALL_ON_THE_PROVER if engine.is_serial else _SMALL_ON_THE_CIRCUIT
+
+
+def small_graph(engine: Engine, should_stop: Callable[[], bool] = never) -> StateGraph | None:
+    """The graph of a game, if that is small."""
+    return Exploration(engine, _SMALL_BYTES).run(should_stop, edges_of_a_small_game(engine))

@@ -1,0 +1,149 @@
+"""How the goals of a game can go together, as far as that is proven: a fixed sum, or what a win leaves the others."""
+
+import math
+import weakref
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.graph import StateGraph, small_graph
+from ggp.reasoner.proving.formula import Undecided
+from ggp.reasoner.proving.reachable import Reachable
+from ggp.runtime.arrays import DoubleTable, IntCube, IntTable
+from ggp.runtime.interruption import after_share
+
+_Goals: TypeAlias = tuple[int, ...]
+
+_MOST_SURPRISES = 24
+_LISTING_SHARE = 0.4
+_proven: "weakref.WeakKeyDictionary[Engine, Endings]" = weakref.WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Endings:
+    """All the ways in which a game can end, dead ends included, and perhaps more. Nothing here rests on a sample."""
+
+    ranges: IntTable  # [role, lowest or highest]: 0 is always within, as a role without a goal gets that.
+    players: list[int]
+    possible: IntTable | None = None  # [ending, player]: their goals. None if no more than the ranges is known.
+
+    @cached_property
+    def sums(self) -> tuple[int, int]:
+        """The least and the most that the players' goals add up to."""
+        goals = self.ranges[self.players].T if self.possible is None else self.possible
+        sums = goals.sum(axis=1)
+        return int(sums.min()), int(sums.max())
+
+    @property
+    def fixed_sum(self) -> int | None:
+        least, most = self.sums
+        return least if least == most and len(self.players) > 1 else None
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether it has two players, and one's gain is the other's loss."""
+        return len(self.players) == 2 and self.fixed_sum is not None
+
+    @cached_property
+    def wins(self) -> IntCube:
+        """`[winner, role, lowest or highest]`: the goals, given that a player gets its highest."""
+        wins = np.tile(self.ranges, (len(self.ranges), 1, 1))
+        for place, winner in enumerate(self.players):
+            wins[winner, winner] = highest = self.ranges[winner, 1]
+            if self.possible is not None and len(won := self.possible[self.possible[:, place] == highest]):
+                wins[winner, self.players] = np.column_stack([won.min(axis=0), won.max(axis=0)])
+        return wins
+
+    @property
+    def are_wins_outright(self) -> bool:
+        """Whether a player's highest goal leaves all the others their lowest."""
+        return all(
+            self.wins[winner, other, 1] == self.ranges[other, 0]
+            for winner in self.players
+            for other in self.players
+            if other != winner
+        )
+
+    def narrow(self, bounds: DoubleTable) -> DoubleTable:
+        """The bounds `[role, low or high]` on expected goals that follow from these."""
+        bounds = bounds.clip(self.ranges[:, :1], self.ranges[:, 1:])
+        for winner in self.players:
+            if bounds[winner, 0] >= self.ranges[winner, 1]:
+                bounds = bounds.clip(self.wins[winner, :, :1], self.wins[winner, :, 1:])
+        low, high = bounds[self.players].T
+        bounds[self.players, 1] = np.maximum(low, np.minimum(high, max(0, self.sums[1]) - low.sum() + low))
+        return bounds
+
+
+def unproven_endings(engine: Engine) -> Endings:
+    """What the goals that stand in the rules tell by themselves."""
+    ranges = np.array([(min([0, *own]), max([0, *own])) for own in engine.possible_goals()], np.int32)
+    return Endings(ranges, seats_among(engine.roles))
+
+
+def endings_in(engine: Engine, graph: StateGraph) -> Endings:
+    """Those of a game whose states are all listed."""
+    unproven = unproven_endings(engine)
+    goals = graph.goals[graph.is_over][:, unproven.players]
+    return Endings(unproven.ranges, unproven.players, np.unique(goals, axis=0)) if goals.size else unproven
+
+
+def prove_endings(engine: Engine, time_left: Callable[[], float] = lambda: math.inf) -> Endings:
+    """What can be proven in time, by listing a small game or by induction. A finished proof is kept with the engine."""
+    if engine in _proven:
+        return _proven[engine]
+    if graph := small_graph(engine, after_share(_LISTING_SHARE, time_left)):
+        return _proven.setdefault(engine, endings_in(engine, graph))
+    endings = unproven_endings(engine)
+    try:
+        for possible in _by_induction(engine, endings, time_left):
+            endings = Endings(endings.ranges, endings.players, np.array(possible, np.int32))
+    except Undecided:
+        if time_left() < math.inf:
+            return endings
+    return _proven.setdefault(engine, endings)
+
+
+def _by_induction(engine: Engine, unproven: Endings, time_left: Callable[[], float]) -> Iterator[list[_Goals]]:
+    """Ever shorter lists of the possible endings. It starts from the likely ones, and adds any that it cannot rule out.
+
+    That a game never ends with no goal for anybody is often the hardest part, so that comes last.
+    """
+    if len(unproven.players) < 2:
+        return
+    reachable = Reachable(engine, time_left)
+    assert engine.vocabulary
+    formula = reachable.formula
+    goal_is = [reachable.state.goal_is(engine.vocabulary.goals, role) for role in unproven.players]
+    watched = [literal for own in goal_is for literal in own.values()]
+
+    def ends_with(goals: _Goals) -> list[int]:
+        return [own[goal] for own, goal in zip(goal_is, goals, strict=True)]
+
+    likely = _likely_endings(engine, reachable, goal_is)
+    nothing = (0,) * len(goal_is)
+    possible = sorted({*likely, nothing})
+    is_known = [formula.all_of(ends_with(goals)) for goals in possible]
+    while (found := reachable.example([reachable.state.is_over, -formula.any_of(is_known)], watched)) is not None:
+        if len(possible) > len(likely) + _MOST_SURPRISES:
+            return
+        possible.append(tuple(next(goal for goal, literal in own.items() if literal in found) for own in goal_is))
+        is_known.append(formula.all_of(ends_with(possible[-1])))
+    yield possible
+    if likely and nothing not in likely and reachable.example([reachable.state.is_over, *ends_with(nothing)]) is None:
+        yield [goals for goals in possible if goals != nothing]
+
+
+def _likely_endings(engine: Engine, reachable: Reachable, goal_is: list[dict[int, int]]) -> list[_Goals]:
+    """Those of random games. If two players have always shared one sum, all the other ways to share it too."""
+    info = engine.stepper().inspect(reachable.sample)
+    seen = set(map(tuple, info.goals[~info.is_live][:, seats_among(engine.roles)].tolist()))
+    if len(goal_is) == 2 and len(sums := set(map(sum, seen))) == 1:
+        (total,) = sums
+        seen |= {(goal, total - goal) for goal in goal_is[0] if total - goal in goal_is[1]}
+    return sorted(seen)

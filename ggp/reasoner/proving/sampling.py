@@ -1,0 +1,28 @@
+"""States of random games, from which to guess what to prove."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ggp.reasoner.batch import new_batch
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.proving.formula import Undecided
+from ggp.runtime.arrays import WordTable
+
+_GAMES, _MOST_PLIES = 256, 500
+
+
+def sample_states(engine: Engine, should_stop: Callable[[], bool]) -> WordTable:
+    """The initial state, the last states of some games, and states from anywhere along others. It is always the same."""
+    initial = engine.pack([engine.initial])
+    simulator = engine.simulator(0)
+    simulator.start_from(initial)
+    batch = new_batch(_GAMES, len(engine.roles), end_words=initial.shape[1])
+    states = [initial]
+    batch.limits[:] = _MOST_PLIES
+    for _ in range(2):
+        if not simulator.run(batch, _GAMES, should_stop):
+            raise Undecided
+        states.append(batch.end_states.copy())
+        batch.limits[:] = 1 + batch.plies * np.linspace(0, 1, _GAMES)
+    return np.concatenate(states)

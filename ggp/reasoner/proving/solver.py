@@ -1,0 +1,68 @@
+"""Clingo as a solver of ground rules, to which more can be added between its searches."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import clingo
+
+from ggp.reasoner.engine import never
+from ggp.reasoner.proving.gate_rules import GroundRule
+
+_POLL_SECONDS = 0.01
+
+
+class Answer(NamedTuple):
+    """The result of a search. It has neither a model nor a refutation if it ran out of conflicts."""
+
+    model: list[int] | None
+    """Those of the watched literals that hold in a model, if one was found."""
+    is_refuted: bool
+
+
+class Solver:
+    """One program. Its searches are limited by conflicts, so their answers do not depend on the clock."""
+
+    def __init__(self) -> None:
+        self._control = clingo.Control(["--warn=none"])
+        self._atoms = defaultdict[int, int]()
+
+    def add(self, rules: Iterable[GroundRule], free_atoms: Iterable[int] = ()) -> None:
+        """Add some rules, and some atoms that may or may not hold. All the rules of an atom come before one search."""
+        with self._control.backend() as backend:
+            self._atoms.default_factory = backend.add_atom
+            if choices := self._numbered(free_atoms):
+                backend.add_rule(choices, choice=True)
+            for rule in rules:
+                head = [self._atoms[rule.head]] if rule.head else []
+                body = self._numbered(rule.body)
+                if rule.at_least is None:
+                    backend.add_rule(head, body)
+                else:
+                    backend.add_weight_rule(head, rule.at_least, [(literal, 1) for literal in body])
+
+    def solve(
+        self,
+        conflicts: int,
+        watched: Sequence[int],
+        assumed: Sequence[int] = (),
+        should_stop: Callable[[], bool] = never,
+    ) -> Answer:
+        """Search for a model in which the assumed literals hold."""
+        with self._control.backend() as backend:
+            self._atoms.default_factory = backend.add_atom
+            assumptions = self._numbered(assumed)
+            numbers = self._numbered(watched)
+        self._control.configuration.solve.solve_limit = str(conflicts)  # type: ignore[union-attr]
+        with self._control.solve(assumptions, yield_=True, async_=True) as search:
+            while not search.wait(_POLL_SECONDS):
+                if should_stop():
+                    return Answer(None, False)
+            if model := search.model():
+                holding = [own for own, number in zip(watched, numbers, strict=True) if model.is_true(number)]
+                return Answer(holding, False)
+            return Answer(None, bool(search.get().unsatisfiable))
+
+    def _numbered(self, literals: Iterable[int]) -> list[int]:
+        atoms = self._atoms
+        return [atoms[literal] if literal > 0 else -atoms[-literal] for literal in literals]

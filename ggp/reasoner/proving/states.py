@@ -1,0 +1,74 @@
+"""States and steps of a game whose facts are literals of a formula."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ggp.reasoner.compiler.propnet import Propnet
+from ggp.reasoner.proving.formula import Formula
+
+
+class SymbolicState:
+    """What the rules make of some facts and moves. Each property is a literal, or a list of them."""
+
+    def __init__(self, formula: Formula, propnet: Propnet, facts: Sequence[int], moves: Sequence[int] = ()) -> None:
+        self.formula = formula
+        self.propnet = propnet
+        self.facts = facts
+        self.moves = moves
+        self._gates = formula.new_gates(propnet, facts, moves)
+
+    @classmethod
+    def with_any_step(cls, formula: Formula, propnet: Propnet) -> "SymbolicState":
+        """Any state in which play goes on, with any legal joint move."""
+        state = cls(formula, propnet, formula.free_atoms(len(propnet.next)), formula.free_atoms(len(propnet.legal)))
+        formula.forbid([state.is_terminal])
+        for move, is_legal in zip(state.moves, state.legal, strict=True):
+            formula.forbid([move, -is_legal])
+        for own in state.by_role(state.moves):
+            formula.forbid([-formula.any_of(own)])
+            formula.forbid([formula.at_least(2, own)])
+        return state
+
+    @cached_property
+    def is_terminal(self) -> int:
+        return self.formula.outputs(self._gates, self.propnet.terminal)[0]
+
+    @cached_property
+    def legal(self) -> list[int]:
+        return self.formula.outputs(self._gates, self.propnet.legal)
+
+    @cached_property
+    def goals(self) -> list[int]:
+        return self.formula.outputs(self._gates, self.propnet.goals)
+
+    @cached_property
+    def percepts(self) -> list[int]:
+        return self.formula.outputs(self._gates, self.propnet.percepts)
+
+    @cached_property
+    def next_facts(self) -> list[int]:
+        return self.formula.outputs(self._gates, self.propnet.next)
+
+    @cached_property
+    def is_over(self) -> int:
+        """The state is terminal, or a dead end."""
+        can_move = [self.formula.any_of(own) for own in self.by_role(self.legal)]
+        return -self.formula.all_of([-self.is_terminal, *can_move])
+
+    def goal_is(self, goals: Sequence[tuple[int, int]], role: int) -> dict[int, int]:
+        """For each goal that a role may get, whether it does, given the role and the value of all the goals.
+
+        As in a match, its highest goal counts, and without one it gets 0.
+        """
+        holding = {value: own for (owner, value), own in zip(goals, self.goals, strict=True) if owner == role}
+        literals = {}
+        has_none_higher = self.formula.all_of([])
+        for value in sorted(holding, reverse=True):
+            literals[value] = self.formula.all_of([holding[value], has_none_higher])
+            has_none_higher = self.formula.all_of([-holding[value], has_none_higher])
+        literals[0] = self.formula.any_of([has_none_higher, literals[0]]) if 0 in literals else has_none_higher
+        return literals
+
+    def by_role(self, moves: Sequence[int]) -> list[Sequence[int]]:
+        """A literal for each move of the game, split by the moves' roles."""
+        return [moves[self.propnet.moves_of(role)] for role in range(len(self.propnet.first_move) - 1)]

@@ -4,7 +4,7 @@ The names in `__all__` are the public interface. Every module below this one is 
 """
 
 from ggp.analysis.api import analyse, analyse_match, solve
-from ggp.analysis.results import Analysis, MatchAnalysis, Mistake
+from ggp.analysis.results import MatchAnalysis, Mistake
 from ggp.environments.adapters import to_gymnasium, to_openspiel, to_pettingzoo
 from ggp.environments.encoding import Encoding
 from ggp.environments.players import ArrayPlayer, OpenSpielPlayer
@@ -31,7 +31,7 @@ from ggp.players.player import Player, Turn
 from ggp.reasoner.game import Game, State
 from ggp.reasoner.loading import load, loads
 from ggp.search.interface import MoveValue
-from ggp.search.solving.solution import Solution
+from ggp.search.solving.solution import Analysis, Solution
 from ggp.version import __version__
 
 __all__ = [

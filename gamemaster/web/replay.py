@@ -87,7 +87,8 @@ class Replay:
         """The values along a finished match, and its worst moves."""
         seconds = min(_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH / (1 + len(record.moves)))
         found = review_match(self.rules.fast_game, record, seconds)
-        mistakes = [mistake._asdict() for mistake in found.mistakes[:_MOST_MISTAKES]]
+        worst = sorted(found.mistakes, key=lambda mistake: mistake != found.decisive)[:_MOST_MISTAKES]
+        mistakes = [{**mistake._asdict(), "is_decisive": mistake == found.decisive} for mistake in worst]
         return {"values": found.values, "mistakes": mistakes, "sees_all": self.rules.sheet.has_hidden_information}
 
     def state(self, record: MatchRecord, step: int) -> State:

@@ -2,10 +2,9 @@
 
 import math
 import os
-import time
 from typing import TYPE_CHECKING
 
-from ggp.analysis.results import Analysis, MatchAnalysis
+from ggp.analysis.results import MatchAnalysis
 from ggp.analysis.review import review
 from ggp.errors import IllegalMoveError, RecordError, UsageError
 from ggp.gdl.rulesheet import Rulesheet
@@ -16,53 +15,44 @@ from ggp.reasoner.game import Game, State, engine_of, facts_of, own_facts, rules
 from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, is_one_sided
+from ggp.runtime.interruption import countdown
+from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
-from ggp.search.solving.solution import Solution
+from ggp.search.solving.solution import Analysis, Solution
 from ggp.wording import printable
 
 if TYPE_CHECKING:
-    from ggp.analysis.analyst import Analyst
+    from ggp.search.solving.analyst import Analyst
 
-_SHARE_FOR_CHOICES, _MOST_SECONDS_FOR_CHOICES = 0.1, 1.0
+_SHARE_AFTER_A_PROOF, _MOST_SECONDS_AFTER_A_PROOF = 0.1, 1.0
 
 
 def solve(game: Game, state: State | None = None, *, seconds: float = 30, seed: int = 0) -> Solution:
     """The best line of a puzzle, or the value of a game, from the start or from a state. It ends early with a proof."""
     start = _start(game, state)
-    load_circuit_kernels("ggp.search.solving.solver", "ggp.analysis.analyst")
+    load_circuit_kernels("ggp.search.solving.solver")
     from ggp.search.solving import solver
 
-    spare = min(_SHARE_FOR_CHOICES * checked_seconds(seconds), _MOST_SECONDS_FOR_CHOICES)
-    solution = solver.solve(game, start, seconds - spare, PuzzleOptions(), seed)
-    if solution.choices or not solution.moves or rules_of(game).has_hidden_information:
-        return solution
-    choices = analyse(game, state, seconds=spare, seed=seed).choices
-    if solution.goals and (solution.proven or len(game.roles) == 1):
-        for place, choice in enumerate(choices):
-            if choice.move == solution.moves[0][role := game.roles.index(choice.role)]:
-                known = choice._replace(value=solution.goals[role], is_exact=solution.proven, line=solution.moves)
-                choices[: place + 1] = [known, *choices[:place]]
-    return solution._replace(choices=sorted(choices, key=lambda choice: game.roles.index(choice.role)))
+    patience = min(_SHARE_AFTER_A_PROOF * checked_seconds(seconds), _MOST_SECONDS_AFTER_A_PROOF)
+    return solver.solve(game, start, seconds, PuzzleOptions(), seed, patience)
 
 
 def analyse(
     game: Game, state: State | None = None, *, seconds: float = 1, iterations: int | None = None, seed: int = 0
 ) -> Analysis:
-    """The value, the visits and the best line of each move, by tree search. It sees the whole state.
+    """The value, the bounds and the best line of a position and of each of its moves. It sees the whole state.
 
     With `iterations` in place of the time, a seed repeats it.
     """
     start = _start(game, state)
-    load_circuit_kernels("ggp.analysis.analyst")
-    end = time.monotonic() + checked_seconds(seconds)
-    analyst = _analyst(game, seconds, iterations, seed)
-    return analyst.analyse(start, math.inf if iterations else end - time.monotonic())
+    analyst = _analyst(game, start, checked_seconds(seconds), iterations, seed)
+    return analyst.analyse(start, countdown(math.inf if iterations else seconds))
 
 
 def analyse_match(
     record: MatchRecord | str | os.PathLike[str], *, seconds: float = 0.25, iterations: int | None = None, seed: int = 0
 ) -> MatchAnalysis:
-    """The values along a match or its file, and the moves that lost the most. Each step gets the time or budget."""
+    """The values along a match or its file, and the moves that lost the most. The time or budget is for each step."""
     match = record if isinstance(record, MatchRecord) else read_record(record)
     game = with_engine(on_prover(Rulesheet.read(Source.from_text(match.rules, "the record's rules"))))
     return review_match(game, match, seconds, iterations, seed)
@@ -79,18 +69,20 @@ def review_match(
     except IllegalMoveError as failure:
         raise RecordError(f"the record does not fit its rules: {failure}") from None
     states = [facts_of(state) for state in (game.initial, *(state for _, state in steps))]
-    analyst = _analyst(game, checked_seconds(seconds) * len(states), iterations, seed)
-    each = math.inf if iterations else seconds
-    return review(engine_of(game), states, [joint for joint, _ in steps], lambda state: analyst.analyse(state, each))
+    total = checked_seconds(seconds) * len(states)
+    analyst = _analyst(game, states[0], total, iterations, seed)
+    moves = [joint for joint, _ in steps]
+    return review(analyst, states, moves, record.opening, countdown(math.inf if iterations else total))
 
 
-def _analyst(game: Game, seconds: float, iterations: int | None, seed: int) -> "Analyst":
+def _analyst(game: Game, start: Facts, seconds: float, iterations: int | None, seed: int) -> "Analyst":
     if iterations is not None and (not isinstance(iterations, int) or iterations < 1):
         raise UsageError(f"the iterations must be a whole number from 1, not {printable(repr(iterations), 60)}")
-    load_circuit_kernels("ggp.analysis.analyst")
-    from ggp.analysis.analyst import Analyst
+    load_circuit_kernels("ggp.search.solving.analyst")
+    from ggp.search.solving.analyst import Analyst
 
-    return Analyst(engine_of(game), seconds, iterations, seed)
+    engine = engine_of(game) if start == engine_of(game).initial else engine_of(game).starting_from(start)
+    return Analyst(engine, AutoOptions(iterations=iterations), seconds, seed, rules_of(game).has_hidden_information)
 
 
 def _start(game: Game, state: State | None) -> Facts:

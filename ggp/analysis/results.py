@@ -1,22 +1,8 @@
-"""The answers of `ggp.analyse` and `ggp.analyse_match`."""
+"""The answer of `ggp.analyse_match`."""
 
 from typing import NamedTuple
 
 from ggp.gdl.terms import Term
-from ggp.reasoner.game import JointMove
-from ggp.search.interface import MoveValue
-
-
-class Analysis(NamedTuple):
-    """What a search has found out about a position."""
-
-    values: list[float]
-    """The goal that each role can expect."""
-    is_exact: bool
-    choices: list[MoveValue]
-    """Each move of each player that has a choice, the best first."""
-    line: list[JointMove]
-    iterations: int
 
 
 class Mistake(NamedTuple):
@@ -29,6 +15,8 @@ class Mistake(NamedTuple):
     better: Term
     loss: float
     """In points of the role's goal."""
+    is_proven: bool = False
+    """Whether the better move is sure to be better, by the bounds of both."""
 
 
 class MatchAnalysis(NamedTuple):
@@ -38,3 +26,5 @@ class MatchAnalysis(NamedTuple):
     """What each role could expect at the start, and after each step."""
     mistakes: list[Mistake]
     """The greatest loss first."""
+    decisive: Mistake | None = None
+    """The mistake that lost the match, if one was found."""

@@ -1,35 +1,77 @@
-"""Finding the moves of a match that lost the most."""
+"""Finding the moves of a match that lost the most.
+
+It goes from the end backwards. The value of the move that was played is then known from all that came after it, and
+the time that the last positions do not need goes to those where the match was decided.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from ggp.analysis.results import Analysis, MatchAnalysis, Mistake
+from ggp.analysis.results import MatchAnalysis, Mistake
+from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
+from ggp.runtime.interruption import share_of
+from ggp.search.solving.solution import Analysis
+
+if TYPE_CHECKING:
+    from ggp.search.solving.analyst import Analyst
 
 LEAST_LOSS = 10.0
 """A short search is often wrong by less."""
 
+_SHARES_AFTER_A_PROOF = 4  # The position before a proven one is the likeliest to be proven too.
+
 
 def review(
-    engine: Engine, states: Sequence[Facts], moves: Sequence[JointMove], analyse: Callable[[Facts], Analysis]
+    analyst: "Analyst",
+    states: Sequence[Facts],
+    moves: Sequence[JointMove],
+    opening: int,
+    time_left: Callable[[], float],
 ) -> MatchAnalysis:
-    """`states` has one more than `moves`."""
-    analyses, mistakes = list(map(analyse, states)), list[Mistake]()
-    for step, joint in enumerate(moves, 1):
-        has_one_chooser = sum(len(own) > 1 for own in engine.legal(states[step - 1])) == 1
-        following = analyses[step] if has_one_chooser else None
-        mistakes += _mistakes(engine, step, joint, analyses[step - 1], following)
-    return MatchAnalysis([analysis.values for analysis in analyses], sorted(mistakes, key=lambda x: -x.loss))
-
-
-def _mistakes(
-    engine: Engine, step: int, joint: JointMove, before: Analysis, following: Analysis | None
-) -> Iterator[Mistake]:
-    """A move is judged by the position after it, which had a search of its own, unless others had a hand in that."""
-    for seat, (role, move) in enumerate(zip(engine.roles, joint, strict=True)):
-        own = [choice for choice in before.choices if choice.role == role]
-        if not own or (best := own[0]).move == move or best.value is None:
+    """`states` has one more than `moves`. The first `opening` moves were given, and are nobody's mistakes."""
+    engine = analyst.engine
+    analyses = [analyst.analyse(states[-1], share_of(1 / len(states), time_left))]
+    mistakes: list[Mistake] = []
+    for step in range(len(moves), 0, -1):
+        state, joint, following = states[step - 1], moves[step - 1], analyses[-1]
+        choosers = [role for role, own in enumerate(engine.legal(state)) if len(own) > 1]
+        if not choosers:
+            analyses.append(following)
             continue
-        value = following.values[seat] if following else next(x.value for x in own if x.move == move)
-        if value is not None and best.value - value >= LEAST_LOSS:
-            yield Mistake(step, role, move, best.move, round(best.value - value, 1))
+        shares = _SHARES_AFTER_A_PROOF if following.is_exact else 1
+        own_time = share_of(shares / (step - 1 + shares), time_left)
+        if len(choosers) == 1 and choosers[0] in seats_among(engine.roles):
+            analysis = analyst.analyse(state, own_time, hindsight=(joint, following))
+        else:
+            analysis = analyst.analyse(state, own_time)
+        analyses.append(analysis)
+        if step > opening:
+            mistakes += _mistakes(engine, step, joint, analysis)
+    values = [analysis.values for analysis in reversed(analyses)]
+    mistakes.sort(key=lambda mistake: (-mistake.loss, mistake.step))
+    return MatchAnalysis(values, mistakes, _decisive(engine, values, mistakes) if analyses[0].is_exact else None)
+
+
+def _mistakes(engine: Engine, step: int, joint: JointMove, analysis: Analysis) -> Iterator[Mistake]:
+    """Where chance or another player moved too, it is the move's own value that counts, so luck is no mistake."""
+    for role, move in zip(engine.roles, joint, strict=True):
+        if own := [choice for choice in analysis.choices if choice.role == role]:
+            best, played = own[0], next(choice for choice in own if choice.move == move)
+            if best.value is not None and played.value is not None and best.value - played.value >= LEAST_LOSS:
+                is_proven = best.bounds[0] > played.bounds[1]
+                yield Mistake(step, role, move, best.move, round(best.value - played.value, 1), is_proven)
+
+
+def _decisive(engine: Engine, values: list[list[float]], mistakes: list[Mistake]) -> Mistake | None:
+    """Of a loser's mistakes, the last that it made while it was nearer to its best prospect than to its defeat."""
+    seats = seats_among(engine.roles)
+    turning_points = []
+    for mistake in mistakes:
+        own = [row[engine.roles.index(mistake.role)] for row in values]
+        has_lost = len(seats) == 1 or own[-1] < max(values[-1][seat] for seat in seats)
+        if has_lost and own[mistake.step - 1] >= own[-1] + LEAST_LOSS:
+            had_hope = 2 * own[mistake.step - 1] >= max(own) + own[-1]
+            turning_points.append(((had_hope, mistake.step if had_hope else mistake.loss), mistake))
+    return max(turning_points)[1] if turning_points else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ggp.analysis.api import analyse, analyse_match
-from ggp.analysis.results import Analysis, MatchAnalysis
+from ggp.analysis.results import MatchAnalysis
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.errors import UsageError
 from ggp.gdl.rulesheet import CHANCE
@@ -12,6 +12,7 @@ from ggp.reasoner.game import Game, JointMove, State, joint_text, legal_moves, r
 from ggp.reasoner.loading import load
 from ggp.records.files import read_record
 from ggp.search.interface import MoveValue
+from ggp.search.solving.solution import Analysis
 from ggp.wording import counted, printable
 
 _SECONDS_FOR_A_POSITION, _SECONDS_FOR_A_STEP = 3.0, 0.25
@@ -39,15 +40,32 @@ def print_choices(choices: Sequence[MoveValue], game: Game, state: State) -> Non
     width = max((len(printable(choice.move, 40)) for choice in choices), default=0)
     for place, choice in enumerate(choices):
         if not place or choice.role != choices[place - 1].role:
-            print(f"\nMoves of {printable(choice.role)}\n  {'':{width}}  {'Value':>6}  {'Visits':>11}  Line")
-        value = "" if choice.value is None else f"={choice.value:.4g}" if choice.is_exact else f"{choice.value:.1f}"
-        line = _line_text(game, state, choice.line)
-        print(f"  {printable(choice.move, 40):{width}}  {value:>6}  {choice.visits:>11,}  {line}")
+            heads = f"{'Value':>6}  {'Margin':>6}  {'Bounds':>11}  {'Visits':>11}  Line"
+            print(f"\nMoves of {printable(choice.role)}\n  {'':{width}}  {heads}")
+        value = margin = bounds = ""
+        if choice.is_exact:
+            value = f"={choice.value:.4g}"
+        else:
+            bounds = range_text(*choice.bounds, digits=4)
+            if choice.value is not None:
+                value, margin = f"{choice.value:.1f}", f"{choice.margin:.1f}"
+        figures = f"{value:>6}  {margin:>6}  {bounds:>11}  {choice.visits:>11,}"
+        print(f"  {printable(choice.move, 40):{width}}  {figures}  {_line_text(game, state, choice.line)}")
+
+
+def range_text(low: float, high: float, digits: int = 6) -> str:
+    """Bounds, for a person."""
+    return f"{low:.{digits}g}" if low == high else f"{low:.{digits}g} to {high:.{digits}g}"
 
 
 def _print_position(analysis: Analysis, game: Game, state: State) -> None:
     kind = "exact" if analysis.is_exact else "estimated"
-    print(f"Values  {_by_role(game.roles, analysis.values)} ({kind}; {counted(analysis.iterations, 'iteration')})")
+    work = f"; {counted(analysis.iterations, 'iteration')}" if analysis.iterations else ""
+    print(f"Values  {_by_role(game.roles, [f'{value:.1f}' for value in analysis.values])} ({kind}{work})")
+    if not analysis.is_exact:
+        print(f"Bounds  {_by_role(game.roles, [range_text(*pair) for pair in analysis.bounds])}")
+        if analysis.exploitability is not None:
+            print(f"A best reply to these strategies gains at most {analysis.exploitability:.3g} points, on average.")
     if rules_of(game).has_hidden_information:
         print("The game hides information, and was searched as if it did not.")
     if not analysis.choices:
@@ -72,18 +90,23 @@ def _analyse_record(arguments: Arguments) -> int:
     analysis = analyse_match(record, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed)
     if arguments.json:
         mistakes = [mistake._asdict() for mistake in analysis.mistakes]
-        print_json({"roles": record.roles, "values": analysis.values, "mistakes": mistakes})
+        decisive = analysis.decisive._asdict() if analysis.decisive else None
+        print_json({"roles": record.roles, "values": analysis.values, "mistakes": mistakes, "decisive": decisive})
     else:
         _print_match(analysis, record.roles)
     return DONE
 
 
 def _print_match(analysis: MatchAnalysis, roles: Sequence[str]) -> None:
-    print(f"At the start  {_by_role(roles, analysis.values[0])}\nAt the end    {_by_role(roles, analysis.values[-1])}")
+    for when, values in (("At the start", analysis.values[0]), ("At the end  ", analysis.values[-1])):
+        print(f"{when}  {_by_role(roles, [f'{value:.1f}' for value in values])}")
+    if lost := analysis.decisive:
+        print(printable(f"The move that lost the match: {lost.move} of {lost.role}, in step {lost.step}", 1000))
     print("The moves that lost the most:" if analysis.mistakes else "No move was found to lose much.")
-    for step, role, move, better, loss in analysis.mistakes[:_PRINTED_MISTAKES]:
-        print(printable(f"  step {step}: {role} lost {loss:.0f} with {move}; {better} was better", 1000))
+    for step, role, move, better, loss, is_proven in analysis.mistakes[:_PRINTED_MISTAKES]:
+        verdict = "was better" if is_proven else "seems better"
+        print(printable(f"  step {step}: {role} lost {loss:.0f} with {move}; {better} {verdict}", 1000))
 
 
-def _by_role(roles: Sequence[str], values: Sequence[float]) -> str:
-    return ", ".join(f"{printable(role)} {x:.1f}" for role, x in zip(roles, values, strict=True) if role != CHANCE)
+def _by_role(roles: Sequence[str], texts: Sequence[str]) -> str:
+    return ", ".join(f"{printable(role)} {text}" for role, text in zip(roles, texts, strict=True) if role != CHANCE)

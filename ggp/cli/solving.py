@@ -1,10 +1,11 @@
 """`ggp solve`."""
 
 import logging
+import math
 import textwrap
 import time
 
-from ggp.cli.analysing import print_choices
+from ggp.cli.analysing import print_choices, range_text
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game, facts_of, joint_text, states_along
@@ -33,7 +34,8 @@ def solve_game(arguments: Arguments) -> int:
     game = _load(arguments, _BUILD_SHARE * (deadline - time.monotonic()))
     logging.getLogger("ggp").info("Engine: the %s (%s)", game.engine, printable(game.engine_reason))
     *_, state = states_along(game, arguments.after)
-    solution = solve(game, facts_of(state), deadline - time.monotonic(), options, arguments.seed)
+    patience = math.inf if arguments.each_move else 0
+    solution = solve(game, facts_of(state), deadline - time.monotonic(), options, arguments.seed, patience)
     seconds = round(time.monotonic() - started, 2)
     if arguments.json:
         choices = [choice._asdict() for choice in solution.choices]
@@ -79,11 +81,10 @@ def _print(solution: Solution, game: Game, seconds: float) -> None:
         print(f"Goals      {by_role(list(map(str, solution.goals)))}")
     print(f"Proven     {'yes' if solution.proven else 'no'}: {solution.reason}")
     if solution.bounds and not solution.proven:
-        ranges = [f"{low:g}" if low == high else f"{low:g} to {high:g}" for low, high in solution.bounds]
-        print(f"Expected   {by_role(ranges)}")
+        print(f"Expected   {by_role([range_text(*pair) for pair in solution.bounds])}")
     if solution.values and not (solution.bounds and all(low == high for low, high in solution.bounds)):
         print(f"Values     {by_role([f'{value:g}' for value in solution.values])}")
-    if solution.exploitability is not None:
+    if solution.exploitability is not None and not solution.is_exact:
         print(f"Exploitability  {solution.exploitability:g} points: what a best reply to the strategy gains")
     if solution.estimates:
         print(f"Estimates  {by_role([f'{value:g}' for value in solution.estimates])}")

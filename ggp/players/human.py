@@ -77,7 +77,8 @@ class Human(BuiltIn):
             _say("There are no hints where the state is hidden.")
             return
         for advice in best_moves(self._fast_game, facts_of(turn.state), turn.game.roles.index(turn.role)):
-            _say(f"{advice.value:6.1f}  {advice.move}  ({advice.share:.0%} of the search)")
+            certainty = "exact" if advice.is_exact else f"give or take {advice.margin:.0f}"
+            _say(f"{advice.value:6.1f}  {advice.move}  ({certainty})")
 
     @functools.cached_property
     def _artist(self) -> "Artist":

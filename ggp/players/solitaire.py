@@ -13,7 +13,7 @@ from ggp.runtime.interruption import after_share
 from ggp.search.hindsight import MOST_MOVES, Hindsight, Outlook
 from ggp.search.interface import MoveStatistics, Search
 from ggp.search.mcts.search import TreeSearch
-from ggp.search.mcts.tree import goal_range
+from ggp.search.solving.exhaustive import SolvedPlay
 
 _MOST_PLY_COST = 100_000
 _LOST, _LEAST_WINS = 0.25, 0.5  # A share of the highest goal, and one of the scenarios.
@@ -38,7 +38,7 @@ class Solitaire(Studious):
         is_real_time = 1 < len(turn.legal) <= MOST_MOVES and len(turn.game.legal(turn.state, CHANCE)) > 1
         if is_real_time and not engine.is_serial and engine.ply_cost <= _MOST_PLY_COST:
             turn.propose(turn.legal[0])
-            highest_goal = int(goal_range(engine)[2 * role + 1])
+            highest_goal = max([1, *engine.possible_goals()[role]])
             self._planner = self._planner or Hindsight(engine, role, highest_goal, turn.rng.getrandbits(63))
             should_stop = after_share(HINDSIGHT_SHARE, lambda: turn.time_left)
             self._outlook = self._planner.outlook(facts_of(turn.state), should_stop)
@@ -50,7 +50,8 @@ class Solitaire(Studious):
 
     def _best_move(self, turn: Turn, search: Search, rng: random.Random) -> MoveStatistics | None:
         best, outlook = super()._best_move(turn, search, rng), self._outlook
-        if not self._planner or not outlook or (isinstance(search, TreeSearch) and search.is_solved):
+        is_solved = isinstance(search, SolvedPlay) or (isinstance(search, TreeSearch) and search.is_solved)
+        if not self._planner or not outlook or is_solved:
             return best
         planned = rng.choice(np.flatnonzero(outlook.merits == outlook.merits.max()).tolist())
         if outlook.wins[planned] < _LEAST_WINS:

@@ -15,6 +15,7 @@ from ggp.players import time_policy
 from ggp.players.mcts import Mcts
 from ggp.players.player import Turn
 from ggp.reasoner.game import engine_of, facts_of, rules_of
+from ggp.reasoner.graph import small_graph
 from ggp.runtime.interruption import after_share, share_of
 from ggp.runtime.notices import warn_once
 from ggp.search.autoconfig.choosing import study
@@ -22,6 +23,7 @@ from ggp.search.autoconfig.profile import Budget
 from ggp.search.interface import Search
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions, Method
+from ggp.search.solving.exhaustive import SolvedGame, SolvedPlay
 
 _SAMPLES_AN_ITERATION, _MOST_SAMPLES_ON_A_BUDGET = 100, 500_000
 
@@ -96,10 +98,22 @@ class Studious(Mcts):
         config = study(
             engine, self.options, turn.rng.getrandbits(64), Budget(for_study, self.options.iterations or math.inf)
         )
+        if not needs_network and (solved := self._solve_if_cyclic(turn, config, time_left)):
+            return SolvedPlay(engine, solved)
         search = self._tree_search(turn, seed, config)
         if may_use_network and (needs_network or not self._is_soon_solved(search, time_left)):
             self._learn(turn, config, found, time_left)
         return search
+
+    def _solve_if_cyclic(self, turn: Turn, config: SearchConfig, time_left: Callable[[], float]) -> SolvedGame | None:
+        """A tree never comes to the end of a game in which play can go round in a circle, however few its states."""
+        if not (config.solver and config.endings and config.endings.is_small):
+            return None
+        engine = engine_of(turn.game).starting_from(facts_of(turn.state))
+        time_left = share_of(time_policy.CYCLES_SHARE, time_left)
+        graph = small_graph(engine, lambda: time_left() <= 0)
+        solved = SolvedGame.solve(engine, graph, time_left) if graph and graph.has_cycle else None
+        return solved if time_left() > 0 else None
 
     def _find_model(self, turn: Turn) -> Found | None:
         if not (folder := self.options.models):

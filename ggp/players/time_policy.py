@@ -21,6 +21,7 @@ EQUILIBRIUM_SHARE = 0.5  # Of a move, for getting an equilibrium ready, if there
 DETERMINIZED_START_SHARE = 0.25  # For starting a player anew in a state that was drawn.
 STUDY_SHARE_OF_A_MOVE = 0.5  # For `auto` to study the game and to learn it, if it could not on the start clock.
 SOLVING_SHARE = 0.03  # Of the rest of that, to see whether the game is too small to need learning.
+CYCLES_SHARE = 0.5  # Or to solve a small game in which play can go round in a circle.
 TRAINING_SHARE = 0.65  # Of what is left then. Trial matches get the rest.
 
 LEAST_SECONDS_TO_LEARN = 2.0

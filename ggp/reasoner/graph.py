@@ -8,7 +8,7 @@ import numpy as np
 
 from ggp.reasoner.engine import Engine, never
 from ggp.reasoner.state_table import StateTable, first_sightings
-from ggp.reasoner.stepper import TooManyFacts
+from ggp.reasoner.stepper import TooManyFacts, spread
 from ggp.runtime.arrays import Flags, Ints, IntTable, Longs
 from ggp.runtime.memory import paged_zeros
 
@@ -32,6 +32,18 @@ class StateGraph(NamedTuple):
     def is_over(self) -> Flags:
         """For each state, whether it is terminal or a dead end."""
         return np.asarray(self.legal_counts[:, 0] == 0)
+
+    @property
+    def has_cycle(self) -> bool:
+        """Whether play can come back to a state."""
+        parents = np.bincount(self.edges, minlength=len(self.goals))
+        orphans = np.flatnonzero(parents == 0)
+        while len(orphans):
+            owners, ranks = spread(self.first[orphans + 1] - self.first[orphans])
+            children, counts = np.unique(self.edges[self.first[orphans][owners] + ranks], return_counts=True)
+            parents[children] -= counts
+            orphans = children[parents[children] == 0]
+        return bool(parents.any())
 
 
 class Exploration:

@@ -6,6 +6,7 @@ import math
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 
 
@@ -82,3 +83,9 @@ def share_of(share: float, time_left: Callable[[], float]) -> Callable[[], float
     """A `time_left` for this share of what is left now. Without a clock it stays infinite."""
     reserve = (1 - share) * left if (left := time_left()) < math.inf else 0
     return lambda: max(0.0, time_left() - reserve)
+
+
+def countdown(seconds: float) -> Callable[[], float]:
+    """A `time_left` that starts now."""
+    end = time.monotonic() + seconds
+    return lambda: max(0.0, end - time.monotonic())

@@ -30,6 +30,10 @@ class MoveValue(NamedTuple):
     is_exact: bool
     line: list[JointMove]
     """The best play that is known, from this move on."""
+    bounds: tuple[float, float]
+    """The least and the most that the role can expect after it. Both are proven, and `is_exact` says that they meet."""
+    margin: float
+    """How far more search may well move the value. That is a guess."""
 
 
 class Search(Protocol):

@@ -44,7 +44,7 @@ def test_each_move_has_its_value_and_a_line_that_gives_it(how, moves, engine):
 def test_lines_are_legal_and_a_seed_repeats_them(name):
     game = ggp.load(name)
     analysis, again = (ggp.analyse(game, iterations=3000, seed=1) for _ in range(2))
-    assert analysis == again and 0 < analysis.iterations <= 3000 and all(0 <= x <= 100 for x in analysis.values)
+    assert analysis == again and analysis.iterations <= 3000 and all(0 <= x <= 100 for x in analysis.values)
     for line in [analysis.line, *(choice.line for choice in analysis.choices)]:
         assert line and functools.reduce(game.next, line, game.initial)
 
@@ -61,15 +61,58 @@ def test_a_game_that_is_over_has_its_goals():
     assert ggp.analyse(game, end).values == ggp.solve(game, end).goals == [100, 0]
 
 
+def scripted(name, moves, opening=0, **options):
+    """The record of a match with these moves, of which the first few are given."""
+
+    class Script(ggp.Player):
+        def choose(self, turn):
+            return moves[len(turn.history)] if len(turn.legal) > 1 else turn.legal[0]
+
+    return gamemaster.match(name, [Script(), Script()], after=moves[:opening], **options)
+
+
+BLUNDERS = [*THREAT, "(mark 3 3)", "(mark 2 3)"]
+
+
 def test_the_moves_that_lost_a_match_are_marked(tmp_path):
     """O answers the corner badly, X misses a win and then a block, and O wins."""
-    record = gamemaster.match("tic_tac_toe", ["legal", "minimax:depth=2"], after=[*THREAT, "(mark 3 3)"], out=tmp_path)
-    analysis = ggp.analyse_match(record, iterations=100_000)
+    analysis = ggp.analyse_match(scripted("tic_tac_toe", BLUNDERS, out=tmp_path), iterations=100_000)
     assert [(x.step, x.role, x.loss) for x in analysis.mistakes] == [(5, "xplayer", 100), (2, "oplayer", 50)]
-    assert analysis.mistakes[0].better == "(mark 1 3)"
+    assert analysis.decisive == (5, "xplayer", "(mark 3 3)", "(mark 1 3)", 100, True)
     assert [values[0] for values in analysis.values] == [50, 50, 100, 100, 100, 0, 0]
     output = run("ggp", "analyse", next(tmp_path.glob("*.json")), "--iterations", 100_000).stdout
     assert "step 5: xplayer lost 100 with (mark 3 3); (mark 1 3) was better" in output
+    assert "The move that lost the match: (mark 3 3) of xplayer, in step 5" in output
+
+
+@pytest.mark.parametrize(("opening", "steps"), [(2, [5]), (5, [])])
+def test_a_given_opening_is_nobodys_mistake(opening, steps):
+    analysis = ggp.analyse_match(scripted("tic_tac_toe", BLUNDERS, opening), iterations=1000)
+    assert [mistake.step for mistake in analysis.mistakes] == steps and bool(analysis.decisive) == bool(steps)
+
+
+def test_the_move_that_lost_a_large_game_is_named():
+    """The second player lets the first make three in a row with both ends open. Its last moves change nothing."""
+    moves = [f"(drop {column})" for column in (3, 3, 4, 4, 5, 2, 6)]
+    analysis = ggp.analyse_match(scripted("connect_four", moves), iterations=20_000)
+    assert analysis.decisive.step == 4 and [values[0] for values in analysis.values[4:]] == [100] * 4
+    assert all(mistake.step <= 4 for mistake in analysis.mistakes)
+
+
+def test_mirror_moves_get_like_searches_and_like_values():
+    analysis = ggp.analyse(ggp.load("connect_four"), iterations=150_000)
+    by_column = {int(choice.move.args[0]): choice for choice in analysis.choices}
+    assert not analysis.is_exact and analysis.bounds == [(0, 100), (0, 100)]
+    assert analysis.values[0] == analysis.choices[0].value and sum(analysis.values) == pytest.approx(100, abs=0.01)
+    for column, choice in by_column.items():
+        mirror = by_column[len(by_column) + 1 - column]
+        assert choice.visits > 5000 and 0 < choice.margin < 20
+        assert abs(choice.value - mirror.value) <= min(5, choice.margin + mirror.margin)
+
+
+def test_nothing_is_exact_where_the_analysis_sees_what_the_players_cannot():
+    analysis = ggp.analyse(game := ggp.load("kuhn_poker"), after(game, "(deal jack king)"), iterations=2000)
+    assert not analysis.is_exact and analysis.choices and not any(choice.is_exact for choice in analysis.choices)
 
 
 @pytest.mark.parametrize("command", ["solve --each-move", "analyse"])

@@ -9,6 +9,7 @@ import pytest
 import ggp
 from ggp.reasoner.batch import new_batch
 from ggp.reasoner.game import engine_of, facts_of
+from ggp.reasoner.proving.endings import prove_endings
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
@@ -56,7 +57,9 @@ def test_proven_moves_are_the_best(depth, transpositions):
     value, tactics = exact_values(engine), engine.without_blunders([0, 1], depth, 1e8) if depth else None
     for state in [state for state in some_states(engine, 30) if state != engine.initial]:
         role, states = children(engine, state)
-        search, done = searched(engine, state, goal_sum=100, transpositions=transpositions, tactics=tactics)
+        search, done = searched(
+            engine, state, endings=prove_endings(engine), transpositions=transpositions, tactics=tactics
+        )
         best = search.best_move(role, random.Random())
         assert done < 200_000 and best.mean == value(states[best.move])[role] == value(state)[role]
 
@@ -66,7 +69,9 @@ def test_a_kept_tree_with_tactics_plays_the_best_move_to_the_end(role):
     engine, rng = engine_of(ggp.load("tic_tac_toe")), random.Random(1)
     value, tactics = exact_values(engine), engine.without_blunders([0, 1], 2, 1e8)
     for _ in range(20):
-        search, _ = searched(engine, state := engine.initial, goal_sum=100, transpositions=True, tactics=tactics)
+        search, _ = searched(
+            engine, state := engine.initial, endings=prove_endings(engine), transpositions=True, tactics=tactics
+        )
         while not engine.is_terminal(state):
             search.run(50_000)
             moves = list(map(rng.choice, engine.legal(state)))
@@ -77,7 +82,10 @@ def test_a_kept_tree_with_tactics_plays_the_best_move_to_the_end(role):
 
 def test_transpositions_shorten_a_proof():
     engine = engine_of(ggp.load("tic_tac_toe"))
-    plain, shared = (searched(engine, engine.initial, 500_000, goal_sum=100, transpositions=x) for x in (False, True))
+    plain, shared = (
+        searched(engine, engine.initial, 500_000, endings=prove_endings(engine), transpositions=x)
+        for x in (False, True)
+    )
     assert {search.best_move(0, random.Random()).mean for search, _ in (plain, shared)} == {50}
     assert shared[1] < 0.75 * plain[1]
 
@@ -164,7 +172,10 @@ def test_tactics_give_up_past_their_budget():
 def test_proofs_survive_compaction_and_two_threads():
     engine = engine_of(ggp.load("tic_tac_toe"))
     value, rng = exact_values(engine), random.Random(1)
-    config, state = SearchConfig(solver=True, transpositions=True, thrifty=True, goal_sum=100), engine.initial
+    config, state = (
+        SearchConfig(solver=True, transpositions=True, thrifty=True, endings=prove_endings(engine)),
+        engine.initial,
+    )
     search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, config=config)
     while not engine.is_terminal(state):
         calls = iter(np.arange(2000))
@@ -177,18 +188,13 @@ def test_proofs_survive_compaction_and_two_threads():
         )
 
 
-def test_tactics_can_guide_the_playouts_and_hide_no_move():
-    engine = engine_of(ggp.load("tic_tac_trio"))
-    simulators = [
-        engine.without_blunders([0, 1, 2], 2, 1e9, is_duel=False, prunes=x).simulator(1) for x in (True, False)
-    ]
-    batch, pruned = new_batch(1, 3, leaf_moves=40), 0
+@pytest.mark.parametrize(("name", "is_duel"), [("tic_tac_toe", True), ("tic_tac_trio", False)])
+def test_tactics_hide_blunders_from_the_tree_only_in_a_duel(name, is_duel):
+    engine = engine_of(ggp.load(name))
+    simulator = engine.without_blunders(list(range(len(engine.roles))), 2, 1e9, is_duel=is_duel).simulator(1)
+    batch, pruned = new_batch(1, len(engine.roles), leaf_moves=40), 0
     for state in some_states(engine, 60):
-        counts = []
-        for simulator in simulators:
-            simulator.start_from(engine.pack([state]))
-            simulator.run(batch, 1)
-            counts.append(batch.leaf_counts[0].tolist())
-        assert counts[1] == list(map(len, engine.legal(state)))
-        pruned += counts[0] != counts[1]
-    assert pruned > 5
+        simulator.start_from(engine.pack([state]))
+        simulator.run(batch, 1)
+        pruned += batch.leaf_counts[0].tolist() != list(map(len, engine.legal(state)))
+    assert pruned > 5 if is_duel else pruned == 0

@@ -1,15 +1,16 @@
 import functools
 import itertools
+import math
 import operator
 import random
-import time
 
 import pytest
 
 import ggp
 from ggp.reasoner.game import engine_of, facts_of
+from ggp.reasoner.proving.endings import prove_endings
 from ggp.search.puzzles.options import PuzzleOptions
-from ggp.search.solving.lookahead import solve_by_lookahead
+from ggp.search.solving.lookahead import Lookahead
 from ggp.search.solving.solver import solve
 from tests.support.puzzles import goals_after
 from tests.support.rules import GAMBLE, SIMULTANEOUS, THREE_ROLES, TIC_TAC_TOE, quietly, with_state
@@ -140,18 +141,24 @@ def test_a_game_that_is_over_at_once_has_its_value():
     assert solved(quietly(TIC_TAC_TOE + "terminal")).proven
 
 
-def test_minimax_proves_a_quick_win_in_a_game_that_is_too_large():
+def test_a_quick_win_is_proven_in_a_game_that_is_too_large():
     game = ggp.load("connect_four")
     state = functools.reduce(game.next, ["(drop 3)", "(drop 3)", "(drop 4)", "(drop 4)"], game.initial)
     solution = solved(with_state("connect_four", game.facts(state), "circuit"), memory=2)
-    assert solution.proven and solution.goals == [100, 0] and solution.method == "minimax"
+    assert solution.proven and solution.goals == [100, 0] and solution.choices[0].line == solution.moves
 
 
 def test_minimax_proves_nothing_where_strategies_must_be_mixed():
     for rows in itertools.permutations([[(100, 0), (0, 100)], [(0, 100), (100, 0)]]):
-        assert not solve_by_lookahead(
-            engine_of(ggp.loads(matrix(rows), "prover")), 1 << 20, time.monotonic() + 60
-        ).proven
+        engine = engine_of(ggp.loads(matrix(rows), "prover"))
+        (lookahead := Lookahead(engine, prove_endings(engine), 1)).run(lambda: math.inf)
+        assert lookahead.is_over and lookahead.bounds.tolist() == [[0, 100], [0, 100]]
+
+
+def test_minimax_proves_a_draw_by_what_each_can_make_sure_of():
+    engine = engine_of(ggp.load("tic_tac_toe"))
+    (lookahead := Lookahead(engine, prove_endings(engine), 1)).run(lambda: math.inf)
+    assert lookahead.bounds.tolist() == [[50, 50], [50, 50]]
 
 
 def test_a_game_that_is_too_large_is_not_proven():

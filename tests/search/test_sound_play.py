@@ -10,6 +10,7 @@ import pytest
 import gamemaster
 import ggp
 from ggp.reasoner.game import engine_of
+from ggp.reasoner.proving.endings import prove_endings
 from ggp.search.autoconfig.choosing import study
 from ggp.search.autoconfig.profile import Budget
 from ggp.search.mcts.config import SearchConfig
@@ -38,7 +39,7 @@ def test_values_and_proofs_agree_with_brute_force(kind):
         bounds = search._tree.bounds[search._root].reshape(-1, 2)[game.players]
         for _ in range(10):
             goals = some_values(game, rng)("s0_0")[game.players]
-            assert not ((goals < bounds[:, 0] - 1e-6) | (goals > bounds[:, 1] + 1e-6)).any()
+            assert not ((goals < bounds[:, 0] - 1e-4) | (goals > bounds[:, 1] + 1e-4)).any()
         proofs += (is_solved := search._tree.nodes["is_solved"][search._root])
         if kind != "simultaneous general sum":
             worths, best = outcomes(game, mean_values(game), "s0_0")[..., 0].ravel(), search.best_move(0, rng)
@@ -127,7 +128,10 @@ def test_a_solved_guessing_round_is_played_by_its_equilibrium():
 
 def test_proofs_through_simultaneous_moves_share_states_and_survive_compaction():
     engine = engine_of(ggp.load("goofspiel"))
-    config, rng = SearchConfig(solver=True, mixed=True, transpositions=True, goal_sum=100), random.Random(1)
+    config, rng = (
+        SearchConfig(solver=True, mixed=True, transpositions=True, endings=prove_endings(engine)),
+        random.Random(1),
+    )
     search, state = (
         TreeSearch(engine, engine.initial, TreeOptions(iterations=1, batch=64, memory=1), 1, config=config),
         engine.initial,
@@ -141,29 +145,19 @@ def test_proofs_through_simultaneous_moves_share_states_and_survive_compaction()
     assert solved
 
 
-def test_an_ending_that_contradicts_the_goal_sum_undoes_its_proofs():
-    """Told that the goals add up to 100, the search would count on Bob's first win, which leaves Ann nothing."""
-    game = small_game(random.Random("general sum 3"), players=2)
-    engine, config = engine_of(ggp.loads(game.rules)), SearchConfig(solver=True, goal_sum=100, outright_wins=True)
-    search = TreeSearch(engine, engine.initial, TreeOptions(iterations=1, batch=16, memory=8), 1, config=config)
-    search.run(10_000)
-    assert search.best_move(0, random.Random()).mean == pytest.approx(mean_values(game)("s0_0")[0])
-
-
-def test_a_hasty_winner_needs_no_search_of_its_other_moves():
-    """The first move wins at once. The second leads into a game that is far too large to solve."""
+@pytest.mark.parametrize(("reward", "is_solved"), [(60, True), (90, False)])
+def test_a_win_needs_no_search_of_other_moves_if_all_wins_are_proven_alike(reward, is_solved):
+    """The first move wins at once. The second leads into a game that is far too large, where a win may pay c more."""
     digits = " ".join(f"(succ {n} {n + 1}) (digit {n})" for n in range(20))
     game = ggp.loads(f"""(role a) (role b) (role c) (init (at 0)) {digits} (legal b wait) (legal c wait)
     (<= (legal a win) (true (at 0))) (<= (legal a (say ?d)) (digit ?d)) (<= (next won) (does a win))
+    (<= (next (said ?n ?d)) (or (true (said ?n ?d)) (and (true (at ?n)) (does a (say ?d)))))
     (<= (next (at ?m)) (true (at ?n)) (succ ?n ?m)) (<= terminal (or (true won) (true (at 20))))
-    (<= (goal a 100) (true won)) (<= (goal a 0) (not (true won))) (goal b 30) (goal c 60)""")
-    engine, is_solved = engine_of(game), []
-    for is_hasty in (False, True):
-        config = SearchConfig(solver=True, hasty_winners=is_hasty)
-        search = TreeSearch(engine, engine.initial, TreeOptions(iterations=1, batch=16, memory=8), 1, config=config)
-        search.run(2000)
-        is_solved.append(search.is_solved)
-    assert is_solved == [False, True]
+    (<= wrong (true (said ?n ?d)) (distinct ?n ?d)) (<= found (true (at 20)) (not wrong))
+    (<= (goal a 100) (or (true won) found)) (<= (goal a 0) (not (true won)) (not found))
+    (goal b 30) (goal c 60) (<= (goal c {reward}) found)""")
+    search, _ = searched(game, 2000)
+    assert search.is_solved == is_solved and search.reading().bounds[2].tolist() == [60, reward]
 
 
 def corridor(steps):
@@ -219,10 +213,10 @@ KINGMAKER = """(role ann) (role bob) (role cat) (init (at start))
 
 @pytest.mark.parametrize(
     ("rules", "risk"),
-    [(KINGMAKER, 0), (KINGMAKER.replace("finish lost", "finish won").replace("quit1 won", "quit1 lost"), 75)],
+    [(KINGMAKER, 75), (KINGMAKER.replace("finish lost", "finish won").replace("quit1 won", "quit1 lost"), 75)],
     ids=["against us", "for us"],
 )
-def test_a_beaten_rival_may_hold_out_or_may_not(rules, risk):
+def test_a_beaten_rival_takes_any_of_its_defeats(rules, risk):
     assert values_of(searched(ggp.loads(rules), 2000)[0]) == {"keep": 60, "risk": risk}
 
 

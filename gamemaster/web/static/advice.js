@@ -24,12 +24,12 @@ export class Advice {
     const rows = advice.map((each) =>
       this.moveButton(
         each,
-        { style: { "--share": `${100 * each.share}%` } },
+        { style: { "--share": `${Math.min(100, Math.max(0, each.value))}%` } },
         withoutBrackets(each.move),
-        h("b", {}, each.value.toFixed(0)),
+        h("b", {}, each.is_exact ? `=${each.value.toFixed(0)}` : `${each.value.toFixed(0)} ±${Math.ceil(each.margin)}`),
       ),
     );
-    const note = h("p", { class: "quiet" }, "The number is the expected goal, and the bar is the share of the search.");
+    const note = h("p", { class: "quiet" }, "The number is the expected goal. With = before it, it is proven.");
     replace(this.element, panel(`Best moves for ${role}`, h("div", { class: "best" }, rows), note));
     rows[0]?.dispatchEvent(new Event("focus"));
     rows[0]?.scrollIntoView({ block: "nearest" });

@@ -46,12 +46,17 @@ export class Outlook {
 
   #findings() {
     const { mistakes, sees_all } = this.#analysis;
-    const row = ({ step, role, move, better, loss }) =>
+    const row = ({ step, role, move, better, loss, is_decisive }) =>
       h(
         "button",
         { type: "button", class: "mistake", onclick: () => this.seek(step) },
         swatch(this.match.colours[this.match.roles.indexOf(role)]),
-        h("span", {}, `${step}. ${withoutBrackets(move)}`, h("small", {}, `better: ${withoutBrackets(better)}`)),
+        h(
+          "span",
+          {},
+          `${step}. ${withoutBrackets(move)}`,
+          h("small", {}, `${is_decisive ? "lost the match; " : ""}better: ${withoutBrackets(better)}`),
+        ),
         h("b", {}, `−${Math.round(loss)}`),
       );
     return [

@@ -1,9 +1,9 @@
 """How the goals of a game can go together, as far as that is proven: a fixed sum, or what a win leaves the others."""
 
+import dataclasses
 import math
 import weakref
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
@@ -24,13 +24,15 @@ _LISTING_SHARE = 0.4
 _proven: "weakref.WeakKeyDictionary[Engine, Endings]" = weakref.WeakKeyDictionary()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Endings:
     """All the ways in which a game can end, dead ends included, and perhaps more. Nothing here rests on a sample."""
 
     ranges: IntTable  # [role, lowest or highest]: 0 is always within, as a role without a goal gets that.
     players: list[int]
     possible: IntTable | None = None  # [ending, player]: their goals. None if no more than the ranges is known.
+    is_small: bool = False
+    """They come from the game's `small_graph`."""
 
     @cached_property
     def sums(self) -> tuple[int, int]:
@@ -48,6 +50,22 @@ class Endings:
     def is_duel(self) -> bool:
         """Whether it has two players, and one's gain is the other's loss."""
         return len(self.players) == 2 and self.fixed_sum is not None
+
+    @cached_property
+    def endless(self) -> DoubleTable:
+        """`[role, least or most]`: what play that never ends may be worth, since the rules do not say.
+
+        That is anything from a role's lowest goal up to an even share, which is 50 for two players and 0 for one.
+        """
+        lowest = self.ranges[:, 0]
+        share = lowest + np.diff(self.ranges)[:, 0] / max(1, len(self.players))
+        return np.column_stack([lowest, share if len(self.players) > 1 else lowest]).astype(np.float64)
+
+    @cached_property
+    def most_in_all(self) -> float:
+        """A player can expect no more than this, less what the others are sure of."""
+        least, most = self.endless[self.players].T
+        return float((least.sum() + most - least).max(initial=self.sums[1]))
 
     @cached_property
     def wins(self) -> IntCube:
@@ -76,7 +94,7 @@ class Endings:
             if bounds[winner, 0] >= self.ranges[winner, 1]:
                 bounds = bounds.clip(self.wins[winner, :, :1], self.wins[winner, :, 1:])
         low, high = bounds[self.players].T
-        bounds[self.players, 1] = np.maximum(low, np.minimum(high, max(0, self.sums[1]) - low.sum() + low))
+        bounds[self.players, 1] = np.maximum(low, np.minimum(high, self.most_in_all - low.sum() + low))
         return bounds
 
 
@@ -98,7 +116,7 @@ def prove_endings(engine: Engine, time_left: Callable[[], float] = lambda: math.
     if engine in _proven:
         return _proven[engine]
     if graph := small_graph(engine, after_share(_LISTING_SHARE, time_left)):
-        return _proven.setdefault(engine, endings_in(engine, graph))
+        return _proven.setdefault(engine, dataclasses.replace(endings_in(engine, graph), is_small=True))
     endings = unproven_endings(engine)
     try:
         for possible in _by_induction(engine, endings, time_left):

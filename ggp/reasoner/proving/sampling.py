@@ -13,7 +13,7 @@ _GAMES, _MOST_PLIES = 256, 500
 
 
 def sample_states(engine: Engine, should_stop: Callable[[], bool]) -> WordTable:
-    """The initial state, the last states of some games, and states from anywhere along others. It is always the same."""
+    """The initial state, the last states of some games, and states along others. They are the same on every run."""
     initial = engine.pack([engine.initial])
     simulator = engine.simulator(0)
     simulator.start_from(initial)

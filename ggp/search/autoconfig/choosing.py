@@ -10,6 +10,8 @@ from typing import TypeVar
 
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.engine import Engine, PlayoutPolicy, Vocabulary
+from ggp.reasoner.proving.endings import Endings, prove_endings
+from ggp.runtime.interruption import countdown
 from ggp.search.autoconfig.amaf import amaf_correlation
 from ggp.search.autoconfig.profile import Budget, GameProfile, goal_variance, profile_of, random_games
 from ggp.search.autoconfig.value_training import ValueTrainer
@@ -19,7 +21,7 @@ from ggp.search.options import AutoOptions
 
 Setting = TypeVar("Setting")
 
-_MOST_GOAL = 30_000  # Bounds are kept in 16 bits.
+_PROVING_SHARE, _MOST_PROVING_SECONDS = 0.35, 3.0
 
 _WORK_A_SECOND, _GAME_GATES_A_SECOND = 2e8, 150_000
 _MOST_COST_OF_SEEING = {1: 3.0, 2: 2.8}  # For each depth, as a multiple of the depth before.
@@ -36,25 +38,30 @@ _CHEAP_PLAYOUT, _SLOW_PLAYOUT = 400_000, 2_000_000  # In gates.
 _RELIABLE, _RELIABLE_IF_TIMING_MATTERS, _RELIABLE_IF_SLOW = 0.72, 0.4, 0.15
 
 
-def study(engine: Engine, options: AutoOptions, seed: int, budget: Budget) -> SearchConfig:
+def study(
+    engine: Engine, options: AutoOptions, seed: int, budget: Budget, endings: Endings | None = None
+) -> SearchConfig:
     """Choose how to search a game. An option that is given is followed, as far as the engine and the time allow."""
     rng = random.Random(seed)
     profile = profile_of(engine, rng.getrandbits(64), budget.share(0.3))
+    endings = endings or prove_endings(engine, _time_to_prove(budget) if options.is_clocked else lambda: math.inf)
     config = SearchConfig(
         scaled=options.scaled,
         least_variance=profile.goal_variance if profile else 0,
         thrifty=True,
         solver=options.solver,
         mixed=_given(options.mixed, lambda: _suits_mixing(engine, profile)),
-        goal_sum=profile.goal_sum if profile else NONE,
-        hasty_winners=bool(profile and _suits_haste(engine, profile)),
-        outright_wins=bool(profile and profile.has_outright_wins),
+        expects_a_duel=bool(profile and profile.goal_sum != NONE and len(endings.players) == 2),
+        endings=endings,
     )
     if not (vocabulary := engine.vocabulary):
         return config
-    goals_fit = all(abs(goal) <= _MOST_GOAL for _, goal in vocabulary.goals)
-    config = dataclasses.replace(config, solver=options.solver and goals_fit, transpositions=options.transpositions)
-    return _Study(engine, vocabulary, options, profile, rng, budget).complete(config) if profile else config
+    config = dataclasses.replace(config, transpositions=options.transpositions)
+    return _Study(engine, vocabulary, options, profile, endings, rng, budget).complete(config) if profile else config
+
+
+def _time_to_prove(budget: Budget) -> Callable[[], float]:
+    return countdown(min(_PROVING_SHARE * budget.time_left(), _MOST_PROVING_SECONDS))
 
 
 def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
@@ -66,11 +73,6 @@ def _suits_mixing(engine: Engine, profile: GameProfile | None) -> bool:
     return len(seats_among(engine.roles)) <= 2 or bool(profile and not profile.is_large)
 
 
-def _suits_haste(engine: Engine, profile: GameProfile) -> bool:
-    """Seeing all of a winner's ways, for what they leave the losers, takes more search than a large game allows."""
-    return len(seats_among(engine.roles)) > 2 and profile.is_large and profile.has_sole_winners
-
-
 @dataclasses.dataclass
 class _Study:
     """The choices that need a grounded game."""
@@ -79,6 +81,7 @@ class _Study:
     vocabulary: Vocabulary
     options: AutoOptions
     profile: GameProfile
+    endings: Endings
     rng: random.Random
     budget: Budget
 
@@ -108,19 +111,12 @@ class _Study:
         return self.engine.ply_cost * self.profile.mean_plies
 
     @property
-    def _is_duel(self) -> bool:
+    def _seems_a_duel(self) -> bool:
         return self.profile.goal_sum != NONE and len(seats_among(self.engine.roles)) == 2
 
     @property
     def _is_wide(self) -> bool:
         return self.profile.opening_width >= _WIDE
-
-    def _may_prune(self) -> bool:
-        """Whether the tree may lack the blunders. Beyond a duel that takes a beaten rival to go on blocking.
-
-        Rivals do, and it makes the search much deeper. But it is no proof, so a game that may be solved does without.
-        """
-        return self._is_duel or (self.profile.is_large and self.profile.has_outright_wins)
 
     def _timing_matters(self) -> bool:
         """Among few moves the search sees most of it for itself."""
@@ -151,7 +147,7 @@ class _Study:
         if not is_in_turns or self.profile.mean_plies < _LEAST_PLIES_TO_CUT:
             return False
         # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
-        most_cost = math.inf if self._is_duel else _SLOW_PLAYOUT
+        most_cost = math.inf if self._seems_a_duel else _SLOW_PLAYOUT
         is_costly = _CHEAP_PLAYOUT <= self._playout_cost < most_cost and not self._is_about_placing()
         return is_costly or self._timing_matters()
 
@@ -187,7 +183,7 @@ class _Study:
         if propnet and propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
             return None
         players, work = seats_among(self.engine.roles), _WORK_A_SECOND * seconds
-        return self.engine.without_blunders(players, depth, work, is_duel=self._is_duel)
+        return self.engine.without_blunders(players, depth, work, is_duel=self.endings.is_duel)
 
     def _with_value(self, config: SearchConfig) -> SearchConfig:
         trainer = ValueTrainer(

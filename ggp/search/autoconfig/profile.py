@@ -11,11 +11,10 @@ from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import Batch, new_batch
 from ggp.reasoner.engine import Engine, Simulator
 from ggp.runtime.interruption import after_share
-from ggp.search.mcts.tree import NONE, goal_range
+from ggp.search.mcts.tree import NONE
 
 _CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
-# Proofs rest on how the games ended, so short ones are played more often.
-_MOST_PROVER_GAMES, _PROVER_PLIES = 256, 1000
+_MOST_PROVER_GAMES, _PROVER_PLIES = 256, 1000  # Short games are played more often.
 _OPENING_PLIES = 6
 _DIGITS_OF_A_LARGE_GAME = 8  # Of its number of lines.
 
@@ -32,16 +31,12 @@ class Budget(NamedTuple):
 
 
 class GameProfile(NamedTuple):
-    """What random games have shown."""
+    """What random games have shown. It may decide how a search looks, but never proves or prunes."""
 
     mean_plies: float
     goal_variance: float
     goal_sum: int
     """What the goals of several players always added up to, or NONE."""
-    has_outright_wins: bool
-    """Some player got its highest goal, and that always left the others their lowest."""
-    has_sole_winners: bool
-    """Some player got its highest goal, and never together with another."""
     is_simultaneous: bool
     """In the opening, several players have a choice at once."""
     opening_width: float
@@ -75,9 +70,7 @@ def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> Ga
     games = int(min(_MOST_PROVER_GAMES, _PROVER_PLIES / (1 + batch.plies.mean())))
     if engine.is_serial and games > _PROVER_GAMES:
         batch = random_games(engine, engine.simulator(seed), should_stop, games) or batch
-    goals = batch.goals[:, seats := seats_among(engine.roles)]
-    lowest, highest = goal_range(engine).reshape(-1, 2)[seats].T
-    scorers_in_wins = (goals > lowest).sum(axis=1)[(goals == highest).any(axis=1)]
+    goals = batch.goals[:, seats_among(engine.roles)]
     sums = np.unique(goals.sum(axis=1))
     goal_sum = int(sums[0]) if goals.shape[1] > 1 and len(sums) == 1 and sums[0] > 0 else NONE
     opening = list(_opening_choices(engine, random.Random(seed)))
@@ -85,8 +78,6 @@ def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> Ga
         mean_plies=float(batch.plies.mean()),
         goal_variance=goal_variance(engine, batch),
         goal_sum=goal_sum,
-        has_outright_wins=set(scorers_in_wins.tolist()) == {1},
-        has_sole_winners=bool((goals == highest).sum(axis=1).max(initial=0) == 1),
         is_simultaneous=any(sum(count > 1 for count in counts) > 1 for counts in opening),
         opening_width=float(np.median([max(counts, default=0) for counts in opening] or [0])),
         is_graded=len(np.unique(goals)) > 3,

@@ -7,10 +7,10 @@ from ggp.runtime.arrays import DoubleTable, FloatTable, WordTable
 from ggp.runtime.intrinsics import fetch_and_add, index
 from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit
-from ggp.search.mcts.bounds import check_goals, value_of
+from ggp.search.mcts.bounds import value_of
 from ggp.search.mcts.descent import is_counted, is_shifting
 from ggp.search.mcts.mixing import Matrix, review
-from ggp.search.mcts.params import BRANCHES, COUNT, SQUARES, SUM, Descents, KernelParams, Root
+from ggp.search.mcts.params import BRANCHES, COUNT, SQUARES, SUM, Descents, KernelParams
 from ggp.search.mcts.proofs import fall_back, tighten
 from ggp.search.mcts.tree import NONE, POINT, Edges, Tree, refresh, scatters
 
@@ -54,7 +54,8 @@ def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
 def _average(tree: Tree, descents: Descents, at: int) -> None:
     """Bring the node's means and variance up to date."""
     branch = descents.branches[at]
-    share = np.float32(1) / np.float32(max(tree.nodes[branch.node].visits, branch.playouts))
+    is_new_root = at == 0 and tree.nodes[branch.node].visits == 1 + branch.playouts  # Its means are no result.
+    share = np.float32(1) / np.float32(max(tree.nodes[branch.node].visits - is_new_root, branch.playouts))
     for role in range(0 if _has_own_values(tree, branch.node) else tree.means.shape[1]):
         tree.means[branch.node, role] += share * (
             descents.sums[at, role] - branch.playouts * tree.means[branch.node, role]
@@ -150,11 +151,11 @@ def _pass_up(tree: Tree, params: KernelParams, descents: Descents, at: int) -> N
 
 
 @frequent_kernel
-def back_up(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents: Descents, matrix: Matrix) -> None:
+def back_up(
+    tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, descents: Descents, matrix: Matrix
+) -> None:
     """Add a batch's results along its paths. `descents.results` must be filled in."""
-    _note_results(root.goals, descents.results[: descents.branches[0].playouts])
-    if params.goal_sum != NONE or params.outright_wins:
-        check_goals(tree, params, batch, descents.branches[0].playouts, root.refuted)
+    _note_results(tally, descents.results[: descents.branches[0].playouts])
     descents.sums[: descents.size[BRANCHES]] = 0
     for at in range(descents.size[BRANCHES] - 1, -1, -1):
         branch = descents.branches[index(at)]

@@ -6,8 +6,8 @@ from typing import Protocol, TypeAlias
 
 from ggp.reasoner.batch import Batch
 from ggp.reasoner.engine import PlayoutPolicy
+from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import FloatTable
-from ggp.search.mcts.tree import NONE
 
 Scorer: TypeAlias = Callable[[Batch, FloatTable], None]
 """Gives each playout of a batch that was cut off the value of its last state, as its row of results."""
@@ -32,12 +32,10 @@ class SearchConfig:
     """As memory fills, leaves need more visits to join the tree."""
     solver: bool = False
     mixed: bool = False
-    goal_sum: int = NONE
-    """What the players' goals have always added up to."""
-    outright_wins: bool = False
-    """A player's highest goal has always left the others with nothing."""
-    hasty_winners: bool = False
-    """A player is taken to go the first sure way to its highest goal. Of the others' goals, that is no proof."""
+    expects_a_duel: bool = False
+    """In random games one player's gain was the other's loss. So moves made at once are mixed from the start."""
+    endings: Endings | None = None
+    """What is proven of how the game ends. It shortens the solver's proofs."""
     transpositions: bool = False
     tactics: PlayoutPolicy | None = None
     """Playouts without blunders."""

@@ -4,12 +4,19 @@ A visit is counted at once and its goals later. That "virtual loss" sends the ne
 """
 
 from ggp.reasoner.batch import FORCED, MAX_PLIES, Batch
-from ggp.runtime.arrays import IntCube, Ints
+from ggp.runtime.arrays import DoubleTable, IntCube, Ints
 from ggp.runtime.intrinsics import fetch_and_add, fill, index, prefetch
 from ggp.runtime.jit import frequent_kernel, helper, inlined, kernel
 from ggp.runtime.words import mix
-from ggp.search.mcts.params import BRANCHES, IS_CRAMPED, Descents, KernelParams, Root
-from ggp.search.mcts.selection import best_edge, exploration_bonus, least_tried_edge, overall_variance, value_of_a_draw
+from ggp.search.mcts.params import BRANCHES, IS_CRAMPED, Descents, KernelParams
+from ggp.search.mcts.selection import (
+    best_edge,
+    even_handed_edge,
+    exploration_bonus,
+    least_tried_edge,
+    overall_variance,
+    value_of_a_draw,
+)
 from ggp.search.mcts.tree import (
     NONE,
     SEVERAL,
@@ -93,9 +100,16 @@ def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bo
     node, starts, waiting = tree.nodes[index(here.node)], tree.first_edge[index(here.node)], int(here.playouts)
     chooser, first, end = node.chooser, starts[index(node.chooser)], starts[index(node.chooser + 1)]
     own = tree.edges[index(first) : index(end)]
-    for_the_least = _one_in(descents, _ONE_FOR_THE_LEAST_IN, waiting) if at == 0 and params.solver else 0
+    is_even_handed = at == 0 and params.is_even_handed
+    has_spares = at == 0 and params.solver and not is_even_handed
+    for_the_least = _one_in(descents, _ONE_FOR_THE_LEAST_IN, waiting) if has_spares else 0
     while waiting:
-        move = least_tried_edge(own) if node.is_solved or for_the_least else best_edge(own, params, bonus, draw)
+        if is_even_handed:
+            move = even_handed_edge(tree, own, random_below(descents.arena.seed, 2) == 0)
+        elif node.is_solved or for_the_least:
+            move = least_tried_edge(own)
+        else:
+            move = best_edge(own, params, bonus, draw)
         edge, at_once = first + move, for_the_least or 1 + own[index(move)].visits // _VISITS_FOR_ANOTHER_PLAYOUT
         playouts, place = waiting if len(own) == 1 else min(waiting, at_once), edge & len(descents.branch_of_edge) - 1
         _visit(tree, params, edge, playouts)
@@ -132,6 +146,8 @@ def _pick_edges(
     at_random, move = here.playouts if role == params.chance_role else 0, random_below(seed, end - first)
     if role != params.chance_role and is_shifting(tree, params, here.node):
         at_random = _one_in(descents, _ONE_AT_RANDOM_IN, here.playouts)
+    if at == 0 and params.is_even_handed and not is_simultaneous(tree, params.chance_role, here.node):
+        at_random = here.playouts
     while dealt < here.playouts:
         move, playouts = move + 1 if first + move + 1 < end else 0, 1
         if dealt >= at_random:
@@ -234,9 +250,9 @@ def _end_paths(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
 
 
 @frequent_kernel
-def descend(tree: Tree, params: KernelParams, root: Root, batch: Batch, descents: Descents, count: int) -> None:
+def descend(tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, descents: Descents, count: int) -> None:
     """Choose a path for each playout. It goes breadth first, so that the waits for memory overlap."""
-    variance, draw = overall_variance(root.goals, params), value_of_a_draw(root.goals, params)
+    variance, draw = overall_variance(tally, params), value_of_a_draw(tally, params)
     start = descents.branches[0]
     start.node, start.playouts, start.has_new_bounds, descents.size[BRANCHES] = tree.header[0].root, count, 0, 1
     batch.lists_moves[:count], at = False, 0

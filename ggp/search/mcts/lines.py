@@ -1,4 +1,4 @@
-"""Reading a tree for people: the value and the best line of each move at its root."""
+"""The best line of play that a tree knows."""
 
 from collections.abc import Iterator, Mapping
 
@@ -9,12 +9,6 @@ from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
 from ggp.search.mcts.proofs import proven_or_best_edge
 from ggp.search.mcts.tree import NONE, Tree, edges_of, node_after
-
-
-def means_at(tree: Tree, node: int) -> list[float]:
-    """Each role's mean goal, within its bounds."""
-    means: list[float] = tree.means[node].clip(tree.bounds[node, ::2], tree.bounds[node, 1::2]).tolist()
-    return means
 
 
 def best_edges(tree: Tree, node: int, given: Mapping[int, int]) -> list[int]:
@@ -34,7 +28,7 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
     ply = tree.nodes["ply"][node]
     while not engine.is_terminal(state) and all(legal := engine.legal(state)):
         if node == NONE or tree.nodes["ply"][node] > ply or not edges_of(tree, node, 0):
-            if not (moves := _obvious_move(engine, state, legal)):
+            if not (moves := _obvious_move(tree, engine, state, legal)):
                 return
         else:
             edges = best_edges(tree, node, given)
@@ -47,14 +41,14 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
         state, ply = engine.advance(state, moves), ply + 1
 
 
-def _obvious_move(engine: Engine, state: Facts, legal: tuple[JointMove, ...]) -> JointMove | None:
-    """One that needs no node: it is forced, or it ends the game with a goal of 100 for the only chooser."""
+def _obvious_move(tree: Tree, engine: Engine, state: Facts, legal: tuple[JointMove, ...]) -> JointMove | None:
+    """One that needs no node: it is forced, or it ends the game with the only chooser's highest goal."""
     usual, choosers = [own[0] for own in legal], [role for role, own in enumerate(legal) if len(own) > 1]
     if not choosers:
         return tuple(usual)
     role, *others = choosers
     for move in legal[role] if not others and role in seats_among(engine.roles) else ():
         end = engine.advance(state, moves := (*usual[:role], move, *usual[role + 1 :]))
-        if engine.is_terminal(end) and engine.goals(end)[role] >= 100:
+        if engine.is_terminal(end) and engine.goals(end)[role] >= tree.goal_range[2 * role + 1]:
             return moves
     return None

@@ -8,8 +8,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ggp.runtime.arrays import Doubles, DoubleTable, Ints
+from ggp.runtime.arrays import Doubles, DoubleTable, Flags, Floats, Ints
 from ggp.runtime.jit import helper, inlined, kernel
 from ggp.search.equilibrium import (
     DOUBT,
@@ -45,16 +46,23 @@ class Matrix(NamedTuple):
     visits: Doubles  # [cell]: infinite if it is solved
     by_move: DoubleTable  # [move, role]: the sum of the results of its cells. The last column has their weight.
     chosen: Ints  # [role]: an edge
-    bounds: Ints  # As a row of `Tree.bounds`.
+    may_be_made: Flags  # [move]: no other move of its role is sure to be better
+    bounds: Floats  # As a row of `Tree.bounds`.
 
 
 def new_matrix(roles: int) -> Matrix:
     """Room for the largest."""
-    lows, highs = np.zeros((2, _MOST_CELLS, roles))
-    edges, chosen, bounds = (np.zeros(size, np.int32) for size in (_MOST_CELLS + roles, roles, 2 * roles))
-    by_move = np.zeros((len(edges), roles + 1))
+    moves = _MOST_CELLS + roles
     return Matrix(
-        new_matrix_game(roles, _MOST_CELLS), edges, lows, highs, np.zeros(_MOST_CELLS), by_move, chosen, bounds
+        game=new_matrix_game(roles, _MOST_CELLS),
+        edges=np.zeros(moves, np.int32),
+        lows=np.zeros((_MOST_CELLS, roles)),
+        highs=np.zeros((_MOST_CELLS, roles)),
+        visits=np.zeros(_MOST_CELLS),
+        by_move=np.zeros((moves, roles + 1)),
+        chosen=np.zeros(roles, np.int32),
+        may_be_made=np.zeros(moves, bool),
+        bounds=np.zeros(2 * roles, np.float32),
     )
 
 
@@ -138,17 +146,43 @@ def _take_all_moves(tree: Tree, chance: int, matrix: Matrix, node: int) -> int:
 
 
 @inlined
+def _may_be_met(matrix: Matrix, cell: int, role: int) -> bool:
+    """Whether the other roles may make their moves of a cell."""
+    may_be_met = True
+    for other in range(len(matrix.chosen)):
+        may_be_met &= other == role or matrix.may_be_made[matrix.game.moves[cell, other]]
+    return may_be_met
+
+
+@helper
 def _bound_role(matrix: Matrix, cells: int, role: int) -> None:
-    """It can expect what its safest move makes sure of, and no more than the best cell. `WORTH` gets each's least."""
+    """It can expect what its safest move makes sure of, and no more than its best cell.
+
+    `WORTH` gets the least of each move. One that can give no more than the safest makes sure of will not be made.
+    """
     game, low, high = matrix.game, -math.inf, -math.inf
-    least = game.plans[WORTH]
-    least[game.first[role] : game.first[role + 1]] = math.inf
+    least, own = game.plans[WORTH], slice(game.first[role], game.first[role + 1])
+    least[own] = math.inf
     for cell in range(cells):
-        least[game.moves[cell, role]] = min(least[game.moves[cell, role]], matrix.lows[cell, role])
-        high = max(high, matrix.highs[cell, role])
+        if _may_be_met(matrix, cell, role):
+            least[game.moves[cell, role]] = min(least[game.moves[cell, role]], matrix.lows[cell, role])
+            high = max(high, matrix.highs[cell, role])
     for move in range(game.first[role], game.first[role + 1]):
         low = max(low, least[move])
-    matrix.bounds[2 * role], matrix.bounds[2 * role + 1] = math.floor(low + TIE), math.ceil(high - TIE)
+    matrix.may_be_made[own] = False
+    for cell in range(cells):
+        if _may_be_met(matrix, cell, role) and matrix.highs[cell, role] > low - TIE:
+            matrix.may_be_made[game.moves[cell, role]] = True
+    matrix.bounds[2 * role], matrix.bounds[2 * role + 1] = low, high
+
+
+@inlined
+def _bound_roles(matrix: Matrix, cells: int) -> None:
+    """Twice over, since a move that one role will not make narrows the bounds of the others."""
+    roles = len(matrix.chosen)
+    matrix.may_be_made[: matrix.game.first[roles]] = True
+    for turn in range(2 * roles):
+        _bound_role(matrix, cells, turn % roles)
 
 
 @inlined
@@ -182,8 +216,7 @@ def review(tree: Tree, params: KernelParams, matrix: Matrix, node: int, playouts
     cells = _take_all_moves(tree, chance, matrix, node)
     distance, has_changed = _read_matrix(tree, chance, matrix, node, cells), False
     if params.solver:
-        for role in range(len(matrix.chosen)):
-            _bound_role(matrix, cells, role)
+        _bound_roles(matrix, cells)
         has_changed = narrow(tree, params, node, matrix.bounds)
     is_proven = params.solver and is_exact(tree, params, node)
     if (distance < FAR or may_mix) and not is_proven:
@@ -197,11 +230,12 @@ def review(tree: Tree, params: KernelParams, matrix: Matrix, node: int, playouts
 
 
 @inlined
-def _prefer_a_proof(matrix: Matrix, cells: int, role: int, most: int) -> None:
+def _prefer_a_proof(matrix: Matrix, cells: int, role: int, most: float) -> None:
     """If some moves make sure of the most that the role can expect, it takes no other."""
     game, own = matrix.game, range(matrix.game.first[role], matrix.game.first[role + 1])
+    matrix.may_be_made[: game.first[-1]] = True
     _bound_role(matrix, cells, role)
-    if matrix.bounds[2 * role] >= most:
+    if matrix.bounds[2 * role] > most - TIE:
         for move in own:
             game.plans[STRATEGY, move] = game.plans[WORTH, move] > most - TIE
 
@@ -213,6 +247,24 @@ def _solve_root(tree: Tree, chance: int, matrix: Matrix, role: int) -> None:
     match_regrets(matrix.game, cells, _ROUNDS_IF_SOLVED)
     _prefer_a_proof(matrix, cells, role, tree.bounds[root, 2 * role + 1])
     weigh_moves(matrix.game, cells, role, matrix.game.payoffs)
+
+
+@kernel
+def _read_root(tree: Tree, chance: int, matrix: Matrix) -> int:
+    root = tree.header[0].root
+    if _joint_moves(tree, root) > _MOST_CELLS:
+        return 0
+    cells = _take_all_moves(tree, chance, matrix, root)
+    _read_matrix(tree, chance, matrix, root, cells)
+    return cells
+
+
+def root_tables(tree: Tree, chance: int, matrix: Matrix) -> NDArray[np.float64] | None:
+    """`[values or lows or highs, the first role's move, the second's, ..., role]` at the root. None if too large."""
+    if not (cells := _read_root(tree, chance, matrix)):
+        return None
+    tables = np.array([matrix.game.payoffs[:cells], matrix.lows[:cells], matrix.highs[:cells]])
+    return tables.reshape(3, *np.diff(matrix.game.first), -1)
 
 
 def root_strategy(tree: Tree, chance: int, matrix: Matrix, role: int) -> tuple[Ints, Doubles, Doubles]:

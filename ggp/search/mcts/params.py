@@ -6,14 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggp.reasoner.batch import MAX_PLIES, Batch
-from ggp.runtime.arrays import DoubleTable, Flags, FloatTable, Ints, IntTable, Longs
+from ggp.runtime.arrays import FloatTable, Ints, IntTable, Longs
 from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.tree import Arena, new_arena
 
-# The rows of `Root.goals`.
+# The rows of the *tally* of the playouts' results since the root last moved. It has a column for each role.
 COUNT, SUM, SQUARES = range(3)
-# The entries of `Root.refuted`.
-GOAL_SUM, OUTRIGHT_WINS = range(2)
 # The entries of `Descents.size`: how many branches there are, and whether a path was too long for the batch.
 BRANCHES, IS_CRAMPED = range(2)
 
@@ -44,14 +42,12 @@ class KernelParams(NamedTuple):
     """but not before this many plies from their leaf."""
     root_ply: int
     solver: bool
-    goal_sum: int
-    """What the players' goals always add up to, or NONE."""
-    hasty_winners: bool
-    """A player takes the first sure way to its highest goal, whatever that leaves the others."""
-    outright_wins: bool
-    """A player that gets its highest goal leaves the others their lowest."""
+    most_in_all: float
+    """The players' goals are proven to add up to no more."""
     ties_matter: bool
     """Moves that are equally good for the chooser may differ for another player."""
+    is_even_handed: bool
+    """The root's moves are searched alike, for the value of each."""
     is_textbook: bool
     """Plain UCT, one playout at a time. Roles that move at once then go by their averages and nothing else."""
     mixed: bool
@@ -60,13 +56,6 @@ class KernelParams(NamedTuple):
     """Several threads may write to the tree at once."""
     rave: float
     """The most visits that a move's results from later in the playouts count for."""
-
-
-class Root(NamedTuple):
-    """What has been learnt since the root last moved."""
-
-    goals: DoubleTable  # [COUNT, SUM or SQUARES, role]: of the playouts' results
-    refuted: Flags  # [GOAL_SUM or OUTRIGHT_WINS]: a game has ended in a way that contradicts it
 
 
 BRANCH = np.dtype(
@@ -92,11 +81,6 @@ class Descents(NamedTuple):
     results: FloatTable  # [playout, role]: the goals, or an estimate of them
     keys: Longs  # [playout]: a hash of the state at the leaf, for the first of each branch
     arena: Arena
-
-
-def new_root(roles: int) -> Root:
-    """A root at which nothing is known."""
-    return Root(np.zeros((3, roles)), np.zeros(2, bool))
 
 
 def new_descents(batch: Batch, seed: int) -> Descents:

@@ -1,18 +1,19 @@
 """Proofs where one player chooses: MCTS-Solver with score bounds, after Winands, and Cazenave and Saffidine.
 
 Each role is taken to play for its own highest goal. A node's bounds hold however it chooses between moves that are
-equally good for it. The values of a solved node are those if it chooses among them at random. But a beaten
-player tends to hold out for as long as it can, so the others count on no more than that would give them.
+equally good for it. The values of a solved node are those if it chooses among them at random.
 """
+
+import math
 
 import numpy as np
 
 from ggp.runtime.arrays import Floats, Ints
-from ggp.runtime.jit import helper, inlined
+from ggp.runtime.jit import helper, inlined, kernel
 from ggp.search.equilibrium import TIE
 from ggp.search.mcts.bounds import bound_of, is_exact, is_solved, narrow, value_of
 from ggp.search.mcts.params import KernelParams
-from ggp.search.mcts.tree import FAR, NONE, POINT, Tree, is_forced, refresh
+from ggp.search.mcts.tree import FAR, NONE, POINT, Arena, Tree, add_node, is_forced, link_child, refresh
 
 _NEAR_TIE = 0.5
 
@@ -28,8 +29,10 @@ def solve(tree: Tree, node: int, goals: Ints, distance: int) -> None:
 @inlined
 def is_clear_win(tree: Tree, params: KernelParams, goals: Ints, role: int) -> bool:
     """Whether no ending is better for a role, and none as good differs for another player."""
-    is_alone = not params.ties_matter or params.outright_wins or params.hasty_winners
-    return bool(is_alone and goals[role] >= tree.goal_range[2 * role + 1])
+    is_clear = goals[role] >= tree.goal_range[2 * role + 1]
+    for other in range(len(goals)):
+        is_clear &= other == params.chance_role or tree.wins[role, 2 * other] == tree.wins[role, 2 * other + 1]
+    return bool(is_clear)
 
 
 @inlined
@@ -47,15 +50,15 @@ def _choices(tree: Tree, node: int) -> tuple[int, int]:
 
 
 @inlined
-def _hull(tree: Tree, node: int, bounds: Ints) -> None:
+def _hull(tree: Tree, node: int, bounds: Floats) -> None:
     """Fill in the bounds over all the moves that may be as good for the chooser as its safest."""
-    own, secured, (first, end) = 2 * tree.nodes[node].chooser, -FAR - 1, _choices(tree, node)
+    own, secured, (first, end) = 2 * tree.nodes[node].chooser, -math.inf, _choices(tree, node)
     for edge in tree.edges[first:end]:
         secured = max(secured, bound_of(tree, edge.child, own))
     for side in range(0, len(bounds), 2):
-        bounds[side], bounds[side + 1] = FAR, -FAR - 1
+        bounds[side], bounds[side + 1] = math.inf, -math.inf
     for edge in tree.edges[first:end]:
-        for side in range(0, len(bounds) if bound_of(tree, edge.child, own + 1) >= secured else 0, 2):
+        for side in range(0, len(bounds) if bound_of(tree, edge.child, own + 1) > secured - TIE else 0, 2):
             bounds[side] = min(bounds[side], bound_of(tree, edge.child, side))
             bounds[side + 1] = max(bounds[side + 1], bound_of(tree, edge.child, side + 1))
     bounds[own] = secured
@@ -65,19 +68,16 @@ def _hull(tree: Tree, node: int, bounds: Ints) -> None:
 def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
     """Settle the moves that are solved, or that the chooser cannot want. Returns whether that is all of them."""
     chooser, is_finished = tree.nodes[node].chooser, True
-    secured = tree.bounds[node, 2 * chooser]
-    has_won = params.hasty_winners and secured == tree.goal_range[2 * chooser + 1]
-    least_wanted = secured + (has_won or not params.ties_matter)
+    least_wanted = tree.bounds[node, 2 * chooser] + (-TIE if params.ties_matter else TIE)
     for number in range(*_choices(tree, node)):
         edge = tree.edges[number]
-        low, high = bound_of(tree, edge.child, 2 * chooser), bound_of(tree, edge.child, 2 * chooser + 1)
+        most = bound_of(tree, edge.child, 2 * chooser + 1)
+        low = high = math.floor(bound_of(tree, edge.child, 2 * chooser))
         if is_solved(tree, edge.child):
             low = high = round(value_of(tree, edge.child, chooser))
             tree.nodes[node].has_fallback |= not _is_defeat(tree, chooser, low)
-        elif high >= least_wanted or is_forced(tree, node):
-            high, is_finished = max(high, low + 1), False
-        else:
-            high = low
+        elif most > least_wanted or is_forced(tree, node):
+            high, is_finished = max(math.ceil(most), low + 1), False
         if edge.child != NONE:
             edge.low, edge.high = low, high
             refresh(tree.edges, tree.amaf, number, params.rave)
@@ -120,21 +120,6 @@ def _plies_by(tree: Tree, node: int, child: int) -> int:
 
 
 @inlined
-def _allow_for_resistance(tree: Tree, node: int, best: float) -> None:
-    """Lower a node's means to those over its longest defeats."""
-    for role in range(tree.means.shape[1]):
-        total, count = 0.0, 0
-        for number in range(*_choices(tree, node)):
-            child = tree.edges[number].child
-            if (
-                _is_among_the_best(tree, node, number, best)
-                and _plies_by(tree, node, child) == tree.nodes[node].distance
-            ):
-                total, count = total + value_of(tree, child, role), count + 1
-        tree.means[node, role] = min(tree.means[node, role], total / max(count, 1))
-
-
-@inlined
 def _distance(tree: Tree, node: int, best: float) -> int:
     """The chooser wins as soon as it can, and loses as late."""
     own, soonest, latest = 2 * tree.nodes[node].chooser, FAR, 0
@@ -159,20 +144,31 @@ def fall_back(tree: Tree, node: int, sums: Floats, playouts: int) -> None:
 
 
 @helper
-def tighten(tree: Tree, params: KernelParams, node: int, bounds: Ints) -> bool:
+def tighten(tree: Tree, params: KernelParams, node: int, bounds: Floats) -> bool:
     """Take a node's bounds from its children. Returns whether its parent has anything to learn."""
     _hull(tree, node, bounds)
     has_changed = narrow(tree, params, node, bounds)
     is_finished = _settle_edges(tree, params, node) or is_exact(tree, params, node)
     best = _best_solved(tree, node) if is_finished else -np.inf
-    if best >= tree.bounds[node, 2 * tree.nodes[node].chooser]:
+    if best > tree.bounds[node, 2 * tree.nodes[node].chooser] - TIE:
         _average_the_best(tree, node, best, tree.means[node], 1, 0)
         tree.nodes[node].distance = _distance(tree, node, best)
-        if params.ties_matter and _is_defeat(tree, tree.nodes[node].chooser, best):
-            _allow_for_resistance(tree, node, best)
         tree.nodes[node].is_solved = tree.nodes[node].is_closed = 1
         return True
     return has_changed
+
+
+@kernel
+def graft(tree: Tree, params: KernelParams, arena: Arena, chosen: Ints, values: Floats, bounds: Floats) -> None:
+    """Give a move at the root a solved child, with these values and bounds."""
+    root = tree.header[0].root
+    child = add_node(tree, arena, tree.nodes[root].ply + 1, chosen, chosen, True)  # It is final, so any counts do.
+    if child != NONE:
+        for side in range(len(bounds)):
+            tree.bounds[child, side], tree.means[child, side // 2] = bounds[side], values[side // 2]
+        tree.nodes[child].distance, tree.nodes[child].is_solved = 0, 1
+        link_child(tree, root, chosen, child)
+        tighten(tree, params, root, bounds)
 
 
 def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
@@ -191,8 +187,9 @@ def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
         """Win soon and lose late. Otherwise leave the others the most room for mistakes."""
         child = edges["child"][index]
         distance = FAR if child == NONE else int(tree.nodes["distance"][child])
+        value = solved_value(tree, child, role)
         haste = -distance if secured == highest else distance if secured == lowest else 0
-        return round(solved_value(tree, child, role) or secured, 3), haste, means[index]
+        return round(secured if value is None else value, 3), haste, means[index]
 
     return numbers[int(max(np.flatnonzero(edges["low"] == secured).tolist(), key=merit))]
 

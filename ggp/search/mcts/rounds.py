@@ -12,7 +12,7 @@ import numpy as np
 
 from ggp.reasoner.batch import MAX_PLIES, new_batch
 from ggp.reasoner.engine import Engine
-from ggp.runtime.arrays import Floats
+from ggp.runtime.arrays import DoubleTable, Floats
 from ggp.runtime.bits import words_for
 from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.backup import back_up
@@ -22,8 +22,8 @@ from ggp.search.mcts.descent import descend, retract
 from ggp.search.mcts.expansion import add_leaves
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import new_matrix
-from ggp.search.mcts.params import IS_CRAMPED, KernelParams, Root, new_descents
-from ggp.search.mcts.tree import SEVERAL, Tree, fullness
+from ggp.search.mcts.params import IS_CRAMPED, KernelParams, new_descents
+from ggp.search.mcts.tree import NONE, SEVERAL, Tree, edges_of, fullness
 
 _FIRST_PATH_PLIES = 255
 # A state with more legal moves is played out, but not added to the tree. The number is odd, since rows that lie a power
@@ -46,7 +46,7 @@ class Shared:
     config: SearchConfig
     tree: Tree
     params: KernelParams
-    root: Root
+    tally: DoubleTable
     move_values: MoveValues | None
     best_line: BestLine | None
 
@@ -93,7 +93,7 @@ class TreeWorker:
             self.batch = self.batch._replace(ranking=shared.move_values.ranking)
         if self.descents.size[IS_CRAMPED]:
             self._lengthen_paths()
-        descend(shared.tree, shared.params, shared.root, self.batch, self.descents, self._width)
+        descend(shared.tree, shared.params, shared.tally, self.batch, self.descents, self._width)
         return self._width
 
     def play(self, should_stop: Callable[[], bool]) -> bool:
@@ -113,7 +113,7 @@ class TreeWorker:
         if shared.config.thrifty and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
             params = params._replace(expand_after=params.expand_after * 2 ** (_THRIFT_DOUBLINGS * excess))
         add_leaves(shared.tree, params, self.batch, self.descents, shared.move_means)
-        back_up(shared.tree, params, shared.root, self.batch, self.descents, self.matrix)
+        back_up(shared.tree, params, shared.tally, self.batch, self.descents, self.matrix)
         if shared.best_line:
             shared.best_line.consider(shared.engine, self.batch, self._width)
 
@@ -140,11 +140,9 @@ class Job:
     def wants_more(self) -> bool:
         tree, line = self.shared.tree, self.shared.best_line
         root = tree.nodes[tree.header["root"][0]]
-        if True in self.shared.root.refuted.tolist():
-            return False
         if not (root["is_solved"] or self._has_won()):
             self.done_when_unsolved = self.done
-        elif not self._may_win_sooner():
+        elif not (self._has_unsolved_moves() if self.shared.params.is_even_handed else self._may_win_sooner()):
             return False
         is_spent = root["visits"] > _MOST_VISITS or (line and (line.is_perfect or line.is_stuck))
         return not is_spent and not self.should_stop()
@@ -155,6 +153,14 @@ class Job:
         if not params.solver or (chooser := tree.nodes["chooser"][root]) in (SEVERAL, params.chance_role):
             return False
         return bool(tree.bounds[root, 2 * chooser] == tree.goal_range[2 * chooser + 1])
+
+    def _has_unsolved_moves(self) -> bool:
+        """Whether one role chooses at the root, and one of its moves has no solved child."""
+        tree, root = self.shared.tree, self.shared.tree.header["root"][0]
+        if (chooser := tree.nodes["chooser"][root]) == SEVERAL:
+            return False
+        children = tree.edges["child"][edges_of(tree, root, chooser)]
+        return bool(((children == NONE) | (tree.nodes["is_solved"][children] == 0)).any())
 
     def _may_win_sooner(self) -> bool:
         tree = self.shared.tree

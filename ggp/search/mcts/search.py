@@ -11,22 +11,22 @@ import numpy as np
 from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.reasoner.game import JointMove
+from ggp.reasoner.proving.endings import Endings, unproven_endings
 from ggp.runtime.quotas import obtainable_bytes
-from ggp.search.interface import MoveStatistics, MoveValue
+from ggp.search.interface import MoveStatistics
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.compaction import compact
 from ggp.search.mcts.config import PLAIN, SearchConfig
 from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff
-from ggp.search.mcts.lines import best_edges, line_from, means_at
+from ggp.search.mcts.lines import best_edges
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import root_strategy
-from ggp.search.mcts.params import GOAL_SUM, OUTRIGHT_WINS, KernelParams, new_root
-from ggp.search.mcts.proofs import proven_or_best_edge, solved_value
+from ggp.search.mcts.params import KernelParams
+from ggp.search.mcts.proofs import graft, proven_or_best_edge, solved_value
+from ggp.search.mcts.reading import Reading
 from ggp.search.mcts.rounds import Job, Shared, TreeWorker, run_freely, run_in_order
-from ggp.search.mcts.tree import NONE, POINT, SEVERAL, edges_of, fullness, goal_range, new_tree, node_after, plant_root
+from ggp.search.mcts.tree import FAR, NONE, POINT, SEVERAL, edges_of, fullness, new_tree, node_after, plant_root
 from ggp.search.options import TreeOptions
-
-_NO_BOUNDS = (-(2**15), 2**15 - 1)
 
 
 class TreeSearch:
@@ -45,15 +45,29 @@ class TreeSearch:
     ) -> None:
         """`best_line` is shown every playout."""
         self.engine = engine
-        self._options, self._cutoff, self._rng = options, cutoff, random.Random(seed)
+        self._options = options
+        self._endings = config.endings or unproven_endings(engine)
+        if abs(self._endings.ranges).max() >= FAR:  # Edges keep their bounds in 16 bits.
+            config = dataclasses.replace(config, solver=False)
+        roles = len(engine.roles)
         self._tree = new_tree(
-            goal_range(engine) if config.solver else np.array(_NO_BOUNDS * len(engine.roles), np.int32),
+            self._endings if config.solver else None,
+            roles,
             obtainable_bytes(options.memory),
             with_amaf=config.rave > 0,
             with_states=config.transpositions,
         )
         self._state, self._may_compact = state, False
-        self._begin(config, best_line, ply=0)
+        params = _params(engine, options, Cutoff(0, config.cut) if config.value else cutoff, config, self._endings)
+        move_values = None
+        if engine.vocabulary and (config.mast or config.rave):
+            move_values = MoveValues(engine.vocabulary.first_move, params.chance_role)
+        self._shared = Shared(engine, config, self._tree, params, np.zeros((3, roles)), move_values, best_line)
+        widths = options.batch_size(engine), options.widest_batch(engine)
+        rng = random.Random(seed)
+        self._workers = [TreeWorker(self._shared, *widths, rng) for _ in range(options.thread_count(engine))]
+        self._reset_tree()
+        self._start_from_the_root()
 
     def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
         """Follow the moves that led to `state`, and keep the subtree there."""
@@ -79,28 +93,27 @@ class TreeSearch:
         rows = (self._statistics(role, edge) for edge in self._root_edges(role))
         return sorted((row for row in rows if row.visits), reverse=True)
 
-    def move_values(self, role: int) -> list[MoveValue]:
-        """All the role's moves at the root, with their lines. It needs the solver's means."""
-        tree, root, values = self._tree, self._root, []
-        is_alone = tree.nodes["chooser"][root] == role
-        for edge in self._root_edges(role):
-            visits, mean, move = self._statistics(role, edge)
-            is_exact = is_alone and solved_value(tree, tree.edges["child"][edge], role) is not None
-            line = list(line_from(tree, self.engine, root, self._state, {role: edge}))
-            value = mean if visits or is_exact else None
-            values.append(MoveValue(self.engine.roles[role], move, value, visits, bool(is_exact), line))
-        return values
+    def reading(self) -> Reading:
+        """What the tree knows of its root, until it is searched again. It needs the solver's means."""
+        shared = self._shared
+        return Reading(self._tree, shared.params, self._workers[0].matrix, self.engine, self._endings, self._state)
 
-    def expected_goals(self) -> list[float]:
-        """For each role. Where one player chooses, its best move tells more than the mean of all that it has tried."""
-        tree, root = self._tree, self._root
-        if not self.is_solved and tree.nodes["chooser"][root] not in (SEVERAL, self._shared.params.chance_role):
-            child = node_after(tree, root, np.array(best_edges(tree, root, {}), np.int32))
-            root = root if child == NONE else child
-        return means_at(tree, root)
+    def favourite(self) -> JointMove:
+        """The move that looks best for each role, with nothing drawn at random."""
+        edges = best_edges(self._tree, self._root, {})
+        return tuple(map(self.engine.move_text, self._tree.edges["move"][edges].tolist()))
 
-    def best_line(self) -> list[JointMove]:
-        return list(line_from(self._tree, self.engine, self._root, self._state, {}))
+    def assume(self, moves: Sequence[str], values: Sequence[float], bounds: Sequence[tuple[float, float]]) -> None:
+        """Take what another search has found of a lone chooser's move as final, before this one begins."""
+        if self._shared.params.solver:
+            worker, chosen = self._workers[0], np.array(self._edges_for(moves), np.int32)
+            worker.matrix.bounds[:] = np.ravel(bounds)
+            known = np.array(values, np.float32)
+            graft(self._tree, self._shared.params, worker.descents.arena, chosen, known, worker.matrix.bounds)
+
+    def spread_out(self) -> None:
+        """From now on search all the moves at the root alike, until each of them is solved."""
+        self._shared.params = self._shared.params._replace(is_even_handed=True)
 
     def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The most visited, unless there is a proof or a mixed strategy."""
@@ -128,10 +141,6 @@ class TreeSearch:
         self._make_room()
         job, line = Job(self._shared, should_stop, on_progress), self._shared.best_line
         self._grow(job, iterations)
-        while self._shared.root.refuted.any():
-            self._drop_what_is_refuted()
-            job.shared = self._shared
-            self._grow(job, iterations)
         while line and line.is_stuck and job.done < iterations and not should_stop():
             line.note_restart()
             self._reset_tree()
@@ -140,7 +149,7 @@ class TreeSearch:
 
     @property
     def is_solved(self) -> bool:
-        """Whether the values at the root are exact."""
+        """Whether more search cannot change the values at the root."""
         return self._root != NONE and bool(self._tree.nodes["is_solved"][self._root])
 
     @property
@@ -153,32 +162,8 @@ class TreeSearch:
         else:
             run_freely(self._workers, job)
 
-    def _begin(self, config: SearchConfig, best_line: BestLine | None, ply: int) -> None:
-        """With an empty tree and new workers."""
-        engine, options, move_values = self.engine, self._options, None
-        params = _params(engine, options, Cutoff(0, config.cut) if config.value else self._cutoff, config, ply)
-        if engine.vocabulary and (config.mast or config.rave):
-            move_values = MoveValues(engine.vocabulary.first_move, params.chance_role)
-        self._shared = Shared(engine, config, self._tree, params, new_root(len(engine.roles)), move_values, best_line)
-        widths = options.batch_size(engine), options.widest_batch(engine)
-        self._workers = [TreeWorker(self._shared, *widths, self._rng) for _ in range(options.thread_count(engine))]
-        self._reset_tree()
-        self._start_from_the_root()
-
-    def _drop_what_is_refuted(self) -> None:
-        """Proofs may rest on it, so the tree goes too. So do tactics, unless a win still leaves the others nothing."""
-        config, refuted = self._shared.config, self._shared.root.refuted
-        outright_wins = config.outright_wins and not refuted[OUTRIGHT_WINS]
-        config = dataclasses.replace(
-            config,
-            goal_sum=NONE if refuted[GOAL_SUM] else config.goal_sum,
-            outright_wins=outright_wins,
-            tactics=config.tactics if outright_wins else None,
-        )
-        self._begin(config, self._shared.best_line, self._shared.params.root_ply)
-
     def _start_from_the_root(self) -> None:
-        self._shared.root.goals.fill(0)
+        self._shared.tally.fill(0)
         for worker in self._workers:
             worker.simulator.start_from(self.engine.pack([self._state]))
 
@@ -209,16 +194,20 @@ class TreeSearch:
         if self._root == NONE or root["chooser"] != SEVERAL or root["visits"] == 1:
             return False
         choosers = [len(self._root_edges(role)) > 1 for role in seats_among(self.engine.roles)]
-        is_duel = params.mixed and params.goal_sum != NONE and choosers == [True, True]
+        is_duel = params.mixed and self._shared.config.expects_a_duel and choosers == [True, True]
         return bool(root["is_solved"] or root["is_mixed"] or is_duel)
 
-    def _move_root(self, moves: Sequence[str]) -> None:
-        """A move may have no edge: tactics leave blunders out."""
+    def _edges_for(self, moves: Sequence[str]) -> list[int]:
+        """At the root. A move may have none: tactics leave blunders out."""
         chosen = []
         for role, move in enumerate(moves):
             edges = self._root_edges(role)
             is_made = self._tree.edges["move"][edges.start : edges.stop] == self.engine.move_number(role, move)
             chosen += (edges.start + np.flatnonzero(is_made)).tolist()
+        return chosen
+
+    def _move_root(self, moves: Sequence[str]) -> None:
+        chosen = self._edges_for(moves)
         if len(chosen) == len(moves):
             self._tree.header["root"] = node_after(self._tree, self._root, np.array(chosen, np.int32))
         else:
@@ -253,8 +242,9 @@ class TreeSearch:
         return MoveStatistics(visits, float(min(max(mean, low), high)), self.engine.move_text(move))
 
 
-def _params(engine: Engine, options: TreeOptions, cutoff: Cutoff, config: SearchConfig, ply: int) -> KernelParams:
-    players = len(seats_among(engine.roles))
+def _params(
+    engine: Engine, options: TreeOptions, cutoff: Cutoff, config: SearchConfig, endings: Endings
+) -> KernelParams:
     return KernelParams(
         exploration=float(options.c * config.exploration),
         scaled=config.scaled,
@@ -264,14 +254,13 @@ def _params(engine: Engine, options: TreeOptions, cutoff: Cutoff, config: Search
         expand_after=float(options.visits_to_expand(engine)),
         prune_gap=math.inf if options.prune is None else float(options.prune),
         prune_after=float(options.prune_after),
-        cut_ply=cutoff.ply - ply,
+        cut_ply=cutoff.ply,
         least_playout=cutoff.least_playout,
-        root_ply=ply,
+        root_ply=0,
         solver=config.solver,
-        goal_sum=config.goal_sum,
-        outright_wins=config.outright_wins,
-        hasty_winners=config.hasty_winners,
-        ties_matter=players > (1 if config.goal_sum == NONE else 2),
+        most_in_all=endings.most_in_all,
+        ties_matter=len(endings.players) > 1 and not endings.is_duel,
+        is_even_handed=False,
         is_textbook=options.batch == 1 and not config.mixed,
         mixed=config.mixed,
         is_contended=options.thread_count(engine) > 1,

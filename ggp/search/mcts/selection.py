@@ -7,6 +7,7 @@ import numpy as np
 from ggp.runtime.arrays import DoubleTable
 from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import helper, inlined
+from ggp.search.mcts.bounds import is_solved
 from ggp.search.mcts.params import COUNT, SQUARES, SUM, KernelParams
 from ggp.search.mcts.tree import SEVERAL, Edges, Tree
 
@@ -14,6 +15,7 @@ _DRAW = 50.0
 _LEAST_DEVIATION, _COIN_DEVIATION = 5.0, 50.0
 _RESULTS_FOR_A_VARIANCE, _VISITS_FOR_A_VARIANCE = 100, 16
 _MOST_OWN_SHARE = 0.92
+_GAP_OF_A_CONTENDER = 10.0
 _ROOTS_OF_LOGS = np.array([math.sqrt(math.log(max(1, count))) for count in range(1024)], np.float32)
 
 
@@ -109,4 +111,20 @@ def least_tried_edge(edges: Edges) -> int:
         is_open, was_open = edges[number].low < edges[number].high, edges[best].low < edges[best].high
         if is_open and (not was_open or edges[number].visits < edges[best].visits):
             best = number
+    return best
+
+
+@helper
+def even_handed_edge(tree: Tree, edges: Edges, among_contenders: bool) -> int:
+    """The unsolved edge with the fewest visits: of all, or of those that may yet turn out to be the best."""
+    least_mean = -math.inf
+    for edge in edges:
+        if among_contenders and edge.visits and not is_solved(tree, edge.child):
+            least_mean = max(least_mean, edge.mean - 2 * _COIN_DEVIATION * edge.spread - _GAP_OF_A_CONTENDER)
+    best, fewest = 0, math.inf
+    for number in range(len(edges)):
+        edge = edges[number]
+        is_wanted = edge.visits == 0 or edge.mean + 2 * _COIN_DEVIATION * edge.spread >= least_mean
+        if is_wanted and edge.visits < fewest and not is_solved(tree, edge.child):
+            best, fewest = number, edge.visits
     return best

@@ -15,7 +15,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.reasoner.engine import Engine
+from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, Longs
 from ggp.runtime.intrinsics import fetch_and_add, index, publish
 from ggp.runtime.jit import helper, inlined, kernel
@@ -37,7 +37,7 @@ NODE = np.dtype(
         ("chooser", np.int16),  # The only role with a choice; the last role if none has; or SEVERAL.
         ("distance", np.int16),  # The plies to the end, or FAR until it is solved.
         ("is_closed", np.uint8),  # Descents end here: it is solved, or has no edges.
-        ("is_solved", np.uint8),  # Its `means` are what best play gives.
+        ("is_solved", np.uint8),  # More search cannot change its `means`. They are exact only where its bounds meet.
         ("is_mixed", np.uint8),  # Its `means` are those of an equilibrium between its children.
         ("has_fallback", np.uint8),  # The chooser may prefer a solved child to the open ones.
         ("is_shared", np.uint8),  # It is in `Tree.by_state`.
@@ -80,12 +80,13 @@ class Tree(NamedTuple):
     nodes: Nodes
     first_edge: IntTable  # [node, role]: where the role's edges start; one more column for the end
     means: FloatTable  # [node, role]: its mean goal over all the paths to it. Plain search does not keep it up.
-    bounds: IntTable  # [node, 2 * role or 2 * role + 1]: the least and the most that the role can expect
+    bounds: FloatTable  # [node, 2 * role or 2 * role + 1]: the least and the most that the role can expect
     edges: Edges
     links: Links
     amaf: FloatTable  # [edge]: the mean goal when its move was made at any later time, and how often. May be empty.
     by_state: Ints  # [low bits of a state's hash]: the last node with them. May be empty.
     goal_range: Ints  # The bounds of a node of which nothing is known.
+    wins: IntTable  # [role]: the bounds, given that this role gets its highest goal
     header: Header
 
 
@@ -96,33 +97,29 @@ class Arena(NamedTuple):
     seed: Longs
 
 
-def new_tree(bounds: Ints, most_bytes: int, *, with_amaf: bool = False, with_states: bool = False) -> Tree:
-    """An empty tree, whose new nodes have these bounds.
+def new_tree(endings: Endings | None, roles: int, most_bytes: int, *, with_amaf: bool, with_states: bool) -> Tree:
+    """An empty tree. Without endings its nodes have no bounds to speak of.
 
     The operating system provides the memory only as the tree grows into it, and takes it back with the tree.
     """
-    roles = len(bounds) // 2
+    ranges = endings.ranges.copy() if endings else np.array([(-FAR - 1, FAR)] * roles, np.int32)
+    ranges[:, 1] += ranges[:, 0] == ranges[:, 1]  # An edge whose bounds meet is settled.
+    wins = endings.wins if endings else np.tile(ranges, (roles, 1, 1))
     node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * (EDGE.itemsize + 8 * with_amaf)
     nodes = min(most_bytes // (node_bytes + _LINKS_PER_NODE * LINK.itemsize), 2**30 // _EDGES_PER_NODE)
     return Tree(
         nodes=paged_zeros((nodes,), NODE),
         first_edge=paged_zeros((nodes, roles + 1), np.int32),
         means=paged_zeros((nodes, roles), np.float32),
-        bounds=paged_zeros((nodes, 2 * roles), np.int32),
+        bounds=paged_zeros((nodes, 2 * roles), np.float32),
         edges=paged_zeros((nodes * _EDGES_PER_NODE,), EDGE),
         links=paged_zeros((nodes * _LINKS_PER_NODE,), LINK),
         amaf=paged_zeros((nodes * _EDGES_PER_NODE * with_amaf, 2), np.float32),
         by_state=paged_zeros((with_states << nodes.bit_length() - 1,), np.int32),
-        goal_range=bounds,
+        goal_range=ranges.ravel(),
+        wins=wins.reshape(roles, -1),
         header=np.array([(0, 0, NONE)], HEADER),
     )
-
-
-def goal_range(engine: Engine) -> Ints:
-    """Each role's lowest and highest goal, which always differ. Without a vocabulary they are taken to be 0 and 100."""
-    listed = engine.vocabulary.goals if engine.vocabulary else []
-    goals = [[0] + ([goal for owner, goal in listed if owner == role] or [100]) for role in range(len(engine.roles))]
-    return np.array([(min(own), max(*own, min(own) + 1)) for own in goals], np.int32).ravel()
 
 
 def edges_of(tree: Tree, node: int, role: int) -> range:

@@ -1,6 +1,7 @@
-"""Many states in which several players choose at once, solved together.
+"""Equilibria of the one-step games of many states, solved together.
 
 Tables are `[state, the first role's move, the second's, ..., role]`, and strategies are `[state, move]` for each role.
+Chance counts as having one move, which stands for the average over all of its own.
 """
 
 import functools
@@ -18,67 +19,122 @@ from ggp.search.equilibrium import STRATEGY, MatrixGame, match_regrets, new_matr
 Values: TypeAlias = NDArray[np.float64]
 
 ROUNDING = 1e-7
+"""Goals that differ by less are the same."""
 _ROUNDS = 1000
 _MOVES_IN_A_PROGRAM = 2000
 
 
-def _along(vectors: NDArray[Any], role: int, roles: int) -> NDArray[Any]:
+def along(vectors: NDArray[Any], role: int, roles: int) -> NDArray[Any]:
     """`[state, move]`, with the moves on a role's axis."""
     return np.expand_dims(vectors, tuple(1 + other for other in range(roles) if other != role))
 
 
+def choosers_in(table: NDArray[Any]) -> list[int]:
+    """The players that have a choice."""
+    return [role for role, count in enumerate(table.shape[1:-1]) if count > 1]
+
+
+def odds_of(strategies: list[Values]) -> Values:
+    """The probability of each joint move, as a table without its last axis."""
+    return functools.reduce(np.multiply, (along(own, role, len(strategies)) for role, own in enumerate(strategies)))
+
+
 def expected(table: Values, strategies: list[Values]) -> Values:
     """`[state, role]`, if all follow their strategies."""
-    odds = functools.reduce(np.multiply, (_along(own, role, len(strategies)) for role, own in enumerate(strategies)))
-    return np.asarray((table * odds[..., None]).reshape(len(table), -1, table.shape[-1]).sum(axis=1))
+    return np.asarray((table * odds_of(strategies)[..., None]).reshape(len(table), -1, table.shape[-1]).sum(axis=1))
 
 
-def ranges_together(low: Values, high: Values) -> tuple[Values, Values]:
-    """No role makes a move that is dominated. It expects what it can make sure of, and at most its best outcome."""
-    roles, axes = low.shape[-1], tuple(range(1, low.ndim - 1))
-    is_open = [np.ones((len(low), count), bool) for count in low.shape[1:-1]]
+def worths(table: Values, strategies: list[Values], role: int) -> Values:
+    """`[state, move]`: what each move of a role gives it, if the others follow their strategies."""
+    odds = odds_of([np.ones_like(own) if other == role else own for other, own in enumerate(strategies)])
+    by_move = np.moveaxis(table[..., role] * odds, 1 + role, 1)
+    return np.asarray(by_move.reshape(*by_move.shape[:2], -1).sum(axis=2))
 
-    def others_allow(role: int) -> NDArray[np.bool_]:
-        masks = (_along(own, other, roles) for other, own in enumerate(is_open) if other != role)
-        return np.asarray(functools.reduce(np.logical_and, masks, np.array(True)))
 
-    def least(table: Values, role: int) -> Values:
-        return np.asarray(np.where(others_allow(role), table, np.inf).min(axis=tuple(set(axes) - {1 + role})))
-
-    count = -1
-    while count != (count := sum(map(np.count_nonzero, is_open))):
-        for role in range(roles):
-            for move in range(low.shape[1 + role]):
-                is_open[role] &= least(low[..., role].take([move], axis=1 + role) - high[..., role], role) <= ROUNDING
-    floor = np.column_stack([least(low[..., role], role).max(axis=1) for role in range(roles)])
-    return floor, np.where(others_allow(-1)[..., None], high, -np.inf).max(axis=axes)
+def best_replies(table: Values, strategies: list[Values]) -> Values:
+    """`[state, role]`: the most that each role can get, if the others follow their strategies."""
+    return np.column_stack([worths(table, strategies, role).max(axis=1) for role in range(len(strategies))])
 
 
 def is_duel(endings: NDArray[Any]) -> bool:
-    """Whether the goals `[ending, player]` are those of two players with a fixed sum."""
+    """Whether all the goals `[ending, player]` of a game are those of two players with a fixed sum."""
     return endings.shape[1] == 2 and len(np.unique(endings.sum(axis=1))) == 1
 
 
 def equilibria(table: Values, duel: list[int] | None) -> list[Values]:
-    """Exact ones for the two roles of a duel, in which one's gain is the other's loss. Otherwise by regret matching."""
-    distinct, kinds = np.unique(table.round(9), axis=0, return_inverse=True)
+    """A player that chooses alone draws among its best moves. Several are solved exactly if they are those of a duel.
+
+    Otherwise regret matching gives strategies that need not be an equilibrium.
+    """
     counts = table.shape[1:-1]
+    if len(choosers := choosers_in(table)) < 2:
+        strategies = [np.ones((len(table), count)) for count in counts]
+        for role in choosers:
+            goals = table[..., role].reshape(len(table), -1)
+            is_best = goals >= goals.max(axis=1, keepdims=True) - ROUNDING
+            strategies[role] = is_best / is_best.sum(axis=1, keepdims=True)
+        return strategies
+    distinct, kinds = np.unique(table.round(9), axis=0, return_inverse=True)
     if duel:
-        strategies = [np.ones((len(distinct), count)) for count in counts]
-        payoffs = distinct[..., duel[0]].reshape(-1, counts[duel[0]], counts[duel[1]])
-        strategies[duel[0]], strategies[duel[1]] = _safest(payoffs), _safest(-payoffs.transpose(0, 2, 1))
+        strategies = [safest(distinct, role) for role in range(len(counts))]
     else:
         game, joined = new_matrix_game(len(counts), int(np.prod(counts))), np.empty((len(distinct), sum(counts)))
         game.first[1:] = np.cumsum(counts)
         _match_all(game, distinct.reshape(len(distinct), -1), joined)
         strategies = [joined[:, first:end] for first, end in itertools.pairwise(game.first)]
+        if len(choosers) == 2:
+            _polish(distinct, strategies, *choosers)
     return [own[kinds.ravel()] for own in strategies]
 
 
-def _safest(payoffs: Values) -> Values:
-    """For the rows' player. A saddle point needs no linear program."""
+def _polish(table: Values, strategies: list[Values], one: int, other: int) -> None:
+    """Make two players' rough strategies exact, where their likeliest few moves are those of an equilibrium."""
+    ranks = {role: np.argsort(-strategies[role], axis=1, kind="stable") for role in (one, other)}
+    for size in range(1, 1 + min(own.shape[1] for own in ranks.values())):
+        rough = np.flatnonzero(_gains(table, strategies) > ROUNDING)
+        if not len(rough):
+            return
+        tried = [own[rough] for own in strategies]
+        for role, rival in ((one, other), (other, one)):
+            own, theirs = ranks[role][rough, :size], ranks[rival][rough, :size]
+            payoffs = _facing(table[rough], rival)[
+                np.arange(len(rough))[:, None, None], theirs[..., None], own[:, None]
+            ]
+            tried[role][:] = 0
+            np.put_along_axis(tried[role], own, _equalising(payoffs), axis=1)
+        is_exact = _gains(table[rough], tried) <= ROUNDING
+        for role in (one, other):
+            strategies[role][rough[is_exact]] = tried[role][is_exact]
+
+
+def _gains(table: Values, strategies: list[Values]) -> Values:
+    """`[state]`: the most that any role can gain by leaving its strategy."""
+    return np.asarray((best_replies(table, strategies) - expected(table, strategies)).max(axis=1))
+
+
+def _equalising(payoffs: Values) -> Values:
+    """For square games, the shares of the columns under which all rows are worth the same, as nearly as can be."""
+    equations = payoffs - payoffs[:, :1]
+    equations[:, 0] = 1  # The shares add up to 1.
+    shares = np.linalg.pinv(equations)[:, :, 0].clip(min=1e-15)
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+
+def _facing(table: Values, role: int) -> Values:
+    """A role's goals as `[state, its move, the others' joint move]`."""
+    return np.moveaxis(table[..., role], 1 + role, 1).reshape(len(table), table.shape[1 + role], -1)
+
+
+def secured(table: Values, strategy: Values, role: int) -> Values:
+    """`[state]`: what a strategy gives a role, whatever the others do."""
+    return np.asarray((_facing(table, role) * strategy[..., None]).sum(axis=1).min(axis=1))
+
+
+def safest(table: Values, role: int) -> Values:
+    """The strategy that secures the most. A saddle point needs no linear program."""
+    payoffs = _facing(table, role)
     floors = payoffs.min(axis=2)
-    strategies = np.eye(payoffs.shape[1])[floors.argmax(axis=1)]
+    strategies: Values = np.eye(payoffs.shape[1])[floors.argmax(axis=1)]
     mixed = np.flatnonzero(floors.max(axis=1) < payoffs.max(axis=1).min(axis=1) - ROUNDING)
     for first in range(0, len(mixed), size := 1 + _MOVES_IN_A_PROGRAM // payoffs.shape[1]):
         strategies[mixed[first : first + size]] = _by_linear_program(payoffs[mixed[first : first + size]])
@@ -98,7 +154,8 @@ def _by_linear_program(payoffs: Values) -> Values:
         b_eq=np.ones(games),
         bounds=([(0, 1)] * rows + [(None, None)]) * games,
     )
-    return np.asarray(result.x.reshape(games, -1)[:, :rows])
+    shares = result.x.reshape(games, -1)[:, :rows].clip(min=0)
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The answer of `ggp solve`."""
+"""The answers of `ggp.solve` and `ggp.analyse`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
@@ -25,28 +25,47 @@ def strategy_rule(role: str, after: list[str], moves: Sequence[str], shares: Seq
     return StrategyRule(role=role, after=after, moves={move: share for move, share in rounded.items() if share})
 
 
+class Analysis(NamedTuple):
+    """What a search has found out about a position."""
+
+    values: list[float]
+    """The goal that each role can expect. They belong to one outcome."""
+    is_exact: bool
+    """Whether the bounds of every player meet."""
+    choices: list[MoveValue]
+    """Each move of each player that has a choice, the best first."""
+    line: list[JointMove]
+    iterations: int
+    bounds: list[tuple[float, float]]
+    """For each role, the least and the most that it can expect with best play. Both are proven."""
+    exploitability: float | None = None
+    """Where the values rest on mixed strategies: the most that a player may gain by its best reply, on average."""
+
+
 class Solution(NamedTuple):
     """A line to the end of a game, and what is known of the game's value."""
 
     goals: list[int] | None
     """At the end of `moves`. None if no line to the end was found."""
     proven: bool
-    """Whether these goals are the value of the game."""
+    """Whether the value of the game is exact, and these goals are it."""
     moves: list[JointMove]
     reason: str
     method: str | None = None
     bounds: list[tuple[float, float]] | None = None
-    """For each role, the least and the most that it can expect with best play."""
+    """For each role, the least and the most that it can expect with best play. Both are proven."""
     estimates: list[float] | None = None
-    """For each role, a guess at what it can make sure of."""
+    """For each role, a guess at what it can expect, in place of `values` after a search that did not finish."""
     values: list[float] | None = None
     """For each role, what it can expect in one equilibrium, in which ties are broken at random."""
     strategy: list[StrategyRule] | None = None
     """That equilibrium, if roles move at once or information is hidden: the first `MOST_RULES` situations in it."""
     exploitability: float | None = None
-    """With hidden information: what a player can gain by its best reply to that strategy, on average."""
+    """What a player can gain by its best reply to that strategy, on average."""
     choices: Sequence[MoveValue] = ()
     """Each first move of each role that has a choice, the best first."""
+    is_exact: bool = False
+    """Whether the bounds of every player meet. With chance or mixed strategies, no one line need give those goals."""
 
 
 NO_SOLUTION = Solution(None, False, [], "no line to the end of the game was found in time")

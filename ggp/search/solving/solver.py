@@ -5,33 +5,47 @@ import threading
 import time
 from concurrent.futures import Future
 
+import numpy as np
+
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, engine_of, rules_of
+from ggp.reasoner.graph import small_graph
+from ggp.reasoner.proving.endings import prove_endings, unproven_endings
+from ggp.runtime.interruption import after_share, countdown, share_of
 from ggp.runtime.quotas import obtainable_bytes
+from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
 from ggp.search.puzzles.puzzle import shorten_best_line
 from ggp.search.puzzles.structure import puzzle_role
+from ggp.search.solving.analyst import Analyst, without_proofs
+from ggp.search.solving.choices import rounded_bounds, with_proof
+from ggp.search.solving.contest import Contest
+from ggp.search.solving.exhaustive import SolvedGame
 from ggp.search.solving.hidden import solve_with_hidden_information
-from ggp.search.solving.induction import solve_exhaustively
-from ggp.search.solving.lookahead import solve_by_lookahead
-from ggp.search.solving.solution import NO_SOLUTION, Solution
+from ggp.search.solving.ranges import have_met
+from ggp.search.solving.solution import NO_SOLUTION, Analysis, Solution
 
-_EXPLORING_SHARE, _INDUCTION_SHARE = 0.6, 0.9
+_UNFOLDING_SHARE, _MINIMISING_SHARE = 0.6, 0.9
+_SHARE_FOR_CHOICES, _MOST_SECONDS_FOR_CHOICES = 0.1, 1.0
+_SHARE_FOR_BYSTANDERS = 0.2
 _GRACE_SECONDS = 0.2
 _POLL_SECONDS = 0.05
 
 
-def solve(game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int = 0) -> Solution:
+def solve(
+    game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int = 0, patience: float = 0
+) -> Solution:
     """The best that can be found out in time about a game from a state on.
 
+    After a proof, it takes up to `patience` more seconds over the values of the other first moves.
     One step of the prover can take any time, so the search runs in a thread that can be left behind.
     """
     solver, outcome = _Solver(game, state, seconds, options, seed), Future[Solution]()
 
     def work() -> None:
         try:
-            outcome.set_result(solver.run())
+            outcome.set_result(solver.run(patience))
         except Exception as failure:
             outcome.set_exception(failure)
 
@@ -48,47 +62,86 @@ def solve(game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed
 class _Solver:
     def __init__(self, game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int) -> None:
         self.deadline = time.monotonic() + seconds
-        self._seconds = seconds
         self._engine, self._sheet = engine_of(game).starting_from(state), rules_of(game)
+        self._endings = unproven_endings(self._engine)
         self._memory = obtainable_bytes(options.memory)
+        self._seed = seed
         self._portfolio = None
-        if puzzle_role(self._sheet) is not None:
+        self._role = puzzle_role(self._sheet)
+        if self._role is not None:
             self._portfolio = Portfolio(self._engine, self._sheet, self._engine.initial, options, seed)
             self._portfolio.puzzle.plays_for_time = False
 
-    def run(self) -> Solution:
+    def run(self, patience: float) -> Solution:
         engine = self._engine
         if engine.is_terminal(engine.initial) or not all(engine.legal(engine.initial)):
             goals = engine.goals(engine.initial)
-            return Solution(goals, True, [], "the game is over before its first move")
+            values = list(map(float, goals))
+            reason = "the game is over before its first move"
+            return Solution(goals, True, [], reason, None, [(x, x) for x in values], values=values, is_exact=True)
         if self._portfolio:
             with contextlib.closing(self._portfolio):
-                self._portfolio.run(should_stop=lambda: self._has_used(1))
-            for _ in shorten_best_line(self._portfolio.puzzle):
-                if time.monotonic() > self.deadline + _GRACE_SECONDS:
-                    break
-            return self.best_line()
-        limits = self._memory, lambda: self._has_used(_EXPLORING_SHARE), lambda: self._has_used(_INDUCTION_SHARE)
-        if self._sheet.has_hidden_information and (solution := solve_with_hidden_information(engine, *limits)):
-            return solution
-        solution = solve_exhaustively(engine, *limits) or solve_by_lookahead(engine, self._memory, self.deadline)
-        if self._sheet.has_hidden_information and solution.goals:
-            reason = "the game hides information, but is too large for that, and was searched as if it did not"
-            return solution._replace(proven=False, reason=reason, bounds=None, values=None, strategy=None)
-        return solution
+                return self._solve_puzzle(self._portfolio, patience)
+        if not self._sheet.has_hidden_information:
+            return Contest(engine, self._memory, self._time_left, self._seed).solve(patience)
+        limits = after_share(_UNFOLDING_SHARE, self._time_left), after_share(_MINIMISING_SHARE, self._time_left)
+        return solve_with_hidden_information(engine, self._memory, *limits) or self._as_if_nothing_were_hidden()
 
     def best_line(self) -> Solution:
+        """Of a puzzle, so far."""
         if not (search := self._portfolio):
             return NO_SOLUTION
         if not (best := search.best).moves:
             return NO_SOLUTION._replace(reason="no line ends the game") if search.has_seen_everything else NO_SOLUTION
-        if best.goal >= search.puzzle.highest_goal:
-            proven, reason = True, "the rules give no higher goal"
-        elif proven := search.has_seen_everything and search.best is best:
-            reason = "every line was searched"
+        highest: float = search.puzzle.highest_goal
+        if best.goal >= highest:
+            highest, reason = best.goal, "the rules give no higher goal"
+        elif search.has_seen_everything and search.best is best:
+            highest, reason = best.goal, "every line was searched"
         else:
-            reason = f"a goal of up to {search.puzzle.highest_goal} has not been ruled out"
-        return Solution(list(best.all_goals), proven, list(map(search.puzzle.joint, best.moves)), reason, best.finder)
+            reason = f"a goal of up to {highest} has not been ruled out"
+        bounds = self._endings.ranges.astype(np.float64)
+        bounds[self._role] = best.goal, highest
+        bounds = self._endings.narrow(bounds)
+        is_exact = have_met(bounds[self._endings.players])
+        if highest == best.goal and not is_exact:
+            reason += ", but the other roles' goals may depend on which of the best lines is played"
+        goals, moves = list(best.all_goals), list(map(search.puzzle.joint, best.moves))
+        values = list(map(float, goals)) if is_exact else None
+        return Solution(
+            goals, is_exact, moves, reason, best.finder, rounded_bounds(bounds), None, values, is_exact=is_exact
+        )
 
-    def _has_used(self, share: float) -> bool:
-        return time.monotonic() > self.deadline - (1 - share) * self._seconds
+    def _solve_puzzle(self, portfolio: Portfolio, patience: float) -> Solution:
+        """The goals of other players, who only look on, need more than the best line."""
+        engine = self._engine
+        if len(self._endings.players) > 1:
+            time_left = share_of(_SHARE_FOR_BYSTANDERS, self._time_left)
+            graph = small_graph(engine, lambda: time_left() <= 0)
+            if graph and (solved := SolvedGame.solve(engine, graph, time_left)):
+                return solved.solution(lambda: time_left() <= 0)
+            self._endings = prove_endings(engine, time_left)
+        spare = min(patience, _SHARE_FOR_CHOICES * self._time_left(), _MOST_SECONDS_FOR_CHOICES)
+        portfolio.run(should_stop=lambda: self._time_left() <= spare)
+        for _ in shorten_best_line(portfolio.puzzle):
+            if time.monotonic() > self.deadline + _GRACE_SECONDS:
+                break
+        solution = self.best_line()
+        if not (solution.bounds and (spare := min(spare, self._time_left()))):
+            return solution
+        options = AutoOptions(memory=max(1, self._memory >> 22), threads=1)
+        analysis = Analyst(engine, options, spare, self._seed).analyse(engine.initial, countdown(spare))
+        analysis = with_proof(analysis, engine.roles, self._endings.players, np.array(solution.bounds), solution.moves)
+        return solution._replace(choices=analysis.choices)
+
+    def _as_if_nothing_were_hidden(self) -> Solution:
+        found = Contest(self._engine, self._memory, self._time_left, self._seed).solve(patience=0)
+        guess = without_proofs(Analysis([], False, list(found.choices), [], 0, []), self._engine)
+        reason = "the game hides information, but is too large for that, and was searched as if it did not"
+        estimates = found.values or found.estimates
+        return Solution(
+            found.goals, False, found.moves, reason, found.method, guess.bounds, estimates, choices=guess.choices
+        )
+
+    def _time_left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())

@@ -1,0 +1,124 @@
+"""Analysing one position after another of the same game.
+
+A small game is solved outright. Otherwise a *hunt* searches as `auto` would, which finds proofs soonest, and a *survey*
+then searches all the moves alike, so that their values can be compared.
+"""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import scipy.optimize  # Here, or the solving of a small game would spend its time on loading it.
+import scipy.sparse.csgraph  # noqa: F401
+
+from ggp.reasoner.engine import Engine, Facts
+from ggp.reasoner.game import JointMove
+from ggp.reasoner.graph import small_graph
+from ggp.reasoner.proving.endings import Endings, prove_endings, unproven_endings
+from ggp.runtime.interruption import after_share, countdown, share_of
+from ggp.search.autoconfig.choosing import study
+from ggp.search.autoconfig.profile import Budget
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.mcts.search import TreeSearch
+from ggp.search.options import AutoOptions
+from ggp.search.solving.appraisal import Appraisal, first_impressions
+from ggp.search.solving.choices import move_value, rounded_bounds
+from ggp.search.solving.exhaustive import SolvedGame
+from ggp.search.solving.solution import Analysis
+
+_LISTING_SHARE, _SOLVING_SHARE = 0.25, 0.5
+_PROVING_SHARE, _MOST_PROVING_SECONDS = 0.25, 5.0
+_STUDY_SHARE, _MOST_STUDY_SECONDS = 0.2, 2.0
+_HUNTING_SHARE = 0.4
+
+
+class Analyst:
+    """It takes the states that the engine's initial one can lead to."""
+
+    def __init__(
+        self, engine: Engine, options: AutoOptions, seconds: float, seed: int, is_hidden: bool = False
+    ) -> None:
+        """`seconds` is the time for all its work, of which the study of the game gets a share.
+
+        Where information is hidden, what it finds by seeing the whole state is no proof.
+        """
+        self.engine = engine
+        self._options = dataclasses.replace(options, value=False, mixed=True)
+        self._seconds = math.inf if options.iterations else seconds
+        self._seed = seed
+        self._is_hidden = is_hidden
+        self._may_list = not is_hidden
+
+    @cached_property
+    def endings(self) -> Endings:
+        return prove_endings(self.engine, self._share(_PROVING_SHARE, _MOST_PROVING_SECONDS))
+
+    def analyse(
+        self, state: Facts, time_left: Callable[[], float], hindsight: tuple[JointMove, Analysis] | None = None
+    ) -> Analysis:
+        """Later positions should come before earlier ones.
+
+        `hindsight` is a lone chooser's move and what is known after it. All the time then goes to finding a better one.
+        """
+        engine = self.engine
+        if engine.is_terminal(state) or not all(engine.legal(state)):
+            goals = list(map(float, engine.goals(state)))
+            return Analysis(goals, True, [], [], 0, [(goal, goal) for goal in goals])
+        if self._may_list and (solved := self._solve_if_small(state, time_left)):
+            return solved.analysis(0, state)
+        self._may_list = False
+        legal = engine.legal(state)
+        has_survey = not hindsight and sum(len(legal[role]) > 1 for role in self.endings.players) == 1
+        budget, share = self._options.iterations or math.inf, _HUNTING_SHARE if has_survey else 1
+        hunt = self.new_search(state)
+        if hindsight:
+            hunt.assume(hindsight[0], hindsight[1].values, hindsight[1].bounds)
+        done = hunt.run(1)  # However late it is.
+        done += hunt.run(max(0.0, np.floor(share * budget) - done), after_share(share, time_left))
+        analysis = self.conclude(state, hunt, done, time_left if has_survey else None)
+        return without_proofs(analysis, engine) if self._is_hidden else analysis
+
+    def new_search(self, state: Facts) -> TreeSearch:
+        return TreeSearch(self.engine, state, self._options, self._seed, config=self._config)
+
+    def conclude(self, state: Facts, hunt: TreeSearch, done: int, time_left: Callable[[], float] | None) -> Analysis:
+        """After a hunt of so many iterations. If there is time, a survey comes first.
+
+        That needs a tree of its own while the position is open, or the hunt's favourite would stay better known.
+        """
+        legal = self.engine.legal(state)
+        if time_left is None or sum(len(legal[role]) > 1 for role in self.endings.players) != 1:
+            return Appraisal(self.engine, self.endings, state, hunt.reading()).analysis(done)
+        survey = hunt if hunt.is_solved else self.new_search(state)
+        survey.spread_out()
+        budget = (self._options.iterations or math.inf) - done
+        first_half = survey.run(np.floor(budget / 2), after_share(0.5, time_left))
+        halfway = first_impressions(survey.reading())
+        done += first_half + survey.run(budget - first_half, lambda: time_left() <= 0)
+        return Appraisal(self.engine, self.endings, state, hunt.reading(), survey.reading(), halfway).analysis(done)
+
+    @cached_property
+    def _config(self) -> SearchConfig:
+        endings = self.endings
+        budget = Budget(self._share(_STUDY_SHARE, _MOST_STUDY_SECONDS), self._options.iterations or math.inf)
+        return study(self.engine, self._options, self._seed, budget, endings)
+
+    def _share(self, share: float, most_seconds: float) -> Callable[[], float]:
+        return countdown(min(share * self._seconds, most_seconds) if self._seconds < math.inf else math.inf)
+
+    def _solve_if_small(self, state: Facts, time_left: Callable[[], float]) -> SolvedGame | None:
+        engine = self.engine.starting_from(state)
+        graph = small_graph(engine, after_share(_LISTING_SHARE, time_left))
+        return SolvedGame.solve(engine, graph, share_of(_SOLVING_SHARE, time_left)) if graph else None
+
+
+def without_proofs(analysis: Analysis, engine: Engine) -> Analysis:
+    """An analysis that has seen what the players cannot. Its bounds do not hold for them."""
+    ranges = unproven_endings(engine).ranges.astype(np.float64)
+    choices = []
+    for own in analysis.choices:
+        value, bounds = math.nan if own.value is None else own.value, ranges[engine.roles.index(own.role)]
+        choices.append(move_value(own.role, own.move, value, bounds, own.line, own.visits, own.margin))
+    return analysis._replace(is_exact=False, choices=choices, bounds=rounded_bounds(ranges), exploitability=None)

@@ -1,0 +1,208 @@
+"""A game whose states are all listed: its solution, its analysis, and play by them."""
+
+import itertools
+import math
+import random
+from collections import deque
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.game import JointMove, joint_text
+from ggp.reasoner.graph import StateGraph
+from ggp.reasoner.proving.endings import endings_in
+from ggp.runtime.interruption import after_share
+from ggp.search.interface import MoveStatistics, MoveValue
+from ggp.search.solving.choices import (
+    Tables,
+    move_bounds,
+    move_value,
+    move_worths,
+    ranked,
+    rounded_bounds,
+    rounded_values,
+)
+from ggp.search.solving.cycles import Cycles
+from ggp.search.solving.induction import LEAST_SHARE, Induction
+from ggp.search.solving.matrices import Values
+from ggp.search.solving.ranges import have_met
+from ggp.search.solving.solution import MOST_RULES, Analysis, Solution, StrategyRule, strategy_rule
+from ggp.wording import counted
+
+_BOUNDING_SHARE = 0.6
+
+
+class SolvedGame:
+    """A graph from the engine's initial state, in which play goes on, and what each of its states is worth."""
+
+    def __init__(self, engine: Engine, induction: Induction) -> None:
+        self.engine = engine
+        self._induction = induction
+        self._graph = induction.graph
+        self._players = induction.endings.players
+        self._best_cells: dict[int, tuple[int, ...]] = {}
+
+    @classmethod
+    def solve(cls, engine: Engine, graph: StateGraph, time_left: Callable[[], float]) -> "SolvedGame | None":
+        """None if the time runs out before every state has bounds."""
+        induction = Induction(graph, endings_in(engine, graph))
+        if not induction.run(lambda: time_left() <= 0):
+            return None
+        if not induction.is_solved[0]:
+            cycles = Cycles(induction)
+            cycles.narrow_bounds(after_share(_BOUNDING_SHARE, time_left))
+            cycles.find_values(lambda: time_left() <= 0)
+        return cls(engine, induction)
+
+    def analysis(self, state: int, facts: Facts) -> Analysis:
+        """Of a state in which play goes on, given its number and its facts."""
+        induction = self._induction
+        bounds = self._bounds(state)
+        exploitability = None
+        if induction.is_simultaneous:
+            gains = (induction.replies[state] - induction.values[state])[self._players]
+            exploitability = round(max(0.0, float(gains.mean())), 6)
+        return Analysis(
+            values=rounded_values(induction.values[state], rounded_bounds(bounds)),
+            is_exact=have_met(bounds[self._players]),
+            choices=self._choices(state, facts),
+            line=self._line(state, facts, self._best_cell(state))[0],
+            iterations=0,
+            bounds=rounded_bounds(bounds),
+            exploitability=exploitability,
+        )
+
+    def solution(self, should_stop: Callable[[], bool]) -> Solution:
+        analysis = self.analysis(0, self.engine.initial)
+        moves, last = self._line(0, self.engine.initial, self._best_cell(0))
+        goals = None if self._graph.legal_counts[last, 0] else self._graph.goals[last].tolist()
+        is_the_value = goals is not None and all(goals[role] == analysis.values[role] for role in self._players)
+        return Solution(
+            goals=goals,
+            proven=analysis.is_exact and is_the_value,
+            moves=moves if goals else [],
+            reason=f"all {counted(len(self._graph.goals), 'state')} were searched"
+            + self._doubt(analysis.is_exact, is_the_value, goals is not None),
+            method="backward induction" if self._induction.is_solved[0] else "value iteration",
+            bounds=analysis.bounds,
+            values=analysis.values,
+            strategy=self._strategy(should_stop) if self._induction.is_simultaneous else None,
+            exploitability=analysis.exploitability,
+            choices=analysis.choices,
+            is_exact=analysis.is_exact,
+        )
+
+    def after(self, state: int, facts: Facts, moves: Sequence[str]) -> int:
+        """The number of the state after a joint move."""
+        ranks = [own.index(move) for own, move in zip(self.engine.legal(facts), moves, strict=True)]
+        return self._child(state, ranks)
+
+    def best_move(self, state: int, facts: Facts, role: int, rng: random.Random) -> MoveStatistics:
+        """It makes progress where the role chooses alone, and is drawn from its strategy otherwise."""
+        rank = self._best_cell(state)[role]
+        if (self._graph.legal_counts[state, self._players] > 1).sum() > 1:
+            shares = self._induction.strategies(self._induction.group_of(state))[role][0]
+            (rank,) = rng.choices(range(len(shares)), np.where(shares < LEAST_SHARE, 0, shares).tolist())
+        return MoveStatistics(0, float(self._induction.values[state, role]), self.engine.legal(facts)[role][rank])
+
+    def _bounds(self, state: int) -> Values:
+        return np.column_stack([self._induction.low[state], self._induction.high[state]])
+
+    def _doubt(self, is_exact: bool, is_the_value: bool, has_line: bool) -> str:
+        if is_exact and is_the_value:
+            return ""
+        if not has_line:
+            return ", but with best play the game need never end"
+        if is_exact:
+            return ", and the expected goals are exact, but the line is only one that chance may take"
+        if not self._induction.is_solved[0]:
+            return ", but play can go round in a circle, and the bounds on the goals have not met"
+        if self._induction.is_simultaneous:
+            return ", but roles choose at the same time, and the goals may depend on which equilibrium they play"
+        return ", but the goals may depend on how a role chooses between moves that are equally good for it"
+
+    def _child(self, state: int, ranks: Sequence[int]) -> int:
+        place = np.ravel_multi_index(tuple(ranks), self._graph.legal_counts[state])
+        return int(self._graph.edges[self._graph.first[state] + place])
+
+    def _best_cell(self, state: int) -> tuple[int, ...]:
+        """The rank of each role's move in the best line. That of chance is left at 0."""
+        if state not in self._best_cells:
+            group = self._induction.group_of(state)
+            (cell,), _ = self._induction.best_cells(group, self._induction.strategies(group))
+            self._best_cells[state] = tuple(map(int, np.unravel_index(cell, group.children.shape[1:-1])))
+        return self._best_cells[state]
+
+    def _line(self, state: int, facts: Facts, cell: tuple[int, ...]) -> tuple[list[JointMove], int]:
+        """The best line that starts with these moves of the players, and its last state. It stops short of a circle."""
+        moves: list[JointMove] = []
+        while True:
+            legal = self.engine.legal(facts)
+            options = [[cell[role]] if role in self._players else range(len(own)) for role, own in enumerate(legal)]
+            ranks = min(itertools.product(*options), key=lambda own: self._induction.plies[self._child(state, own)])
+            moves.append(tuple(own[rank] for own, rank in zip(legal, ranks, strict=True)))
+            state, facts = self._child(state, ranks), self.engine.advance(facts, moves[-1])
+            if not 0 < self._induction.plies[state] < math.inf:
+                return moves, state
+            cell = self._best_cell(state)
+
+    def _choices(self, state: int, facts: Facts) -> list[MoveValue]:
+        """In the line of a move, the other roles make those of the best line."""
+        induction, group = self._induction, self._induction.group_of(state)
+        tables = Tables(*map(group.table, (induction.values, induction.low, induction.high)))
+        strategies, legal, best = induction.strategies(group), self.engine.legal(facts), self._best_cell(state)
+        bounds = move_bounds(tables, strategies, self._bounds(state), induction.endings)
+        choices = []
+        for role, worths in move_worths(tables, strategies).items():
+            own = []
+            for rank, move in enumerate(legal[role]):
+                line, _ = self._line(state, facts, (*best[:role], rank, *best[role + 1 :]))
+                own.append(move_value(self.engine.roles[role], move, worths[rank], bounds[role][rank], line))
+            choices += ranked(own, legal[role][best[role]])
+        return choices
+
+    def _strategy(self, should_stop: Callable[[], bool]) -> list[StrategyRule]:
+        """For the states that the equilibrium may lead to, the nearest first."""
+        engine, graph, induction = self.engine, self._graph, self._induction
+        rules, seen, queue = list[StrategyRule](), {0}, deque([(0, engine.initial, list[str]())])
+        while queue and len(rules) < MOST_RULES and not (rules and should_stop()):
+            state, facts, after = queue.popleft()
+            legal = engine.legal(facts)
+            shares = [own[0] for own in induction.strategies(induction.group_of(state))]
+            choosers = [role for role, own in enumerate(shares) if len(own) > 1]
+            rules += [strategy_rule(engine.roles[role], after, legal[role], shares[role].tolist()) for role in choosers]
+            for child, ranks in zip(graph.edges[graph.first[state] :], np.ndindex(*map(len, legal)), strict=False):
+                is_likely = all(shares[role][ranks[role]] > LEAST_SHARE for role in choosers)
+                if is_likely and child not in seen and graph.legal_counts[child, 0] and len(queue) < MOST_RULES:
+                    moves = [own[rank] for own, rank in zip(legal, ranks, strict=True)]
+                    seen.add(child)
+                    queue.append((child, engine.advance(facts, moves), [*after, joint_text(moves)]))
+        return rules[:MOST_RULES]
+
+
+class SolvedPlay:
+    """A `Search` that has nothing left to search."""
+
+    def __init__(self, engine: Engine, game: SolvedGame) -> None:
+        """`engine` is that of the whole game, which may start before the solved part."""
+        self.engine = engine
+        self._game = game
+        self._state = 0
+        self._facts = game.engine.initial
+
+    def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
+        for moves in joint_moves:
+            self._state = self._game.after(self._state, self._facts, moves)
+            self._facts = self.engine.advance(self._facts, moves)
+
+    def run(
+        self,
+        iterations: float = math.inf,
+        should_stop: Callable[[], bool] = never,
+        on_progress: Callable[[int], None] = lambda done: None,
+    ) -> int:
+        return 0
+
+    def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
+        return self._game.best_move(self._state, self._facts, role, rng)

@@ -1,5 +1,6 @@
 import contextlib
 import itertools
+import math
 import random
 import tracemalloc
 
@@ -11,16 +12,26 @@ import ggp
 from ggp.reasoner.game import engine_of, facts_of, rules_of
 from ggp.reasoner.state_table import StateTable, first_sightings
 from ggp.runtime.bits import unpack_flags
+from ggp.search.mcts.best_line import BestLine
+from ggp.search.mcts.search import TreeSearch
+from ggp.search.options import TreeOptions
 from ggp.search.puzzles.distance import GoalDistance
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
 from ggp.search.puzzles.puzzle import shorten_best_line
-from ggp.search.puzzles.structure import Counters, highest_written_goal, puzzle_role
+from ggp.search.puzzles.structure import Counters, puzzle_role, written_goal_range
+from ggp.search.puzzles.sweep import Coverage, Sweep
 from tests.support.puzzles import best_goal, goals_after, lock, portfolio, queens, random_walk, scrambled, walk
-from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, TIC_TAC_TOE, after, quietly
+from tests.support.rules import ENDLESS, GAMBLE, TIC_TAC_TOE, after, quietly
 
 CORRIDOR = [(a, b) for a in range(8) for b in (a - 1, a + 1) if 0 <= b < 8]
 ARRIVE = "(<= terminal (true (at 7))) (<= (goal p 100) (true (at 7))) (<= (goal p 0) (not (true (at 7))))"
 WITH_ONLOOKER = "(role q) (legal q watch) (goal q 5)" + queens(5)
+
+# Node 1 ends the game with 50. Node 3 gives 100, and is not terminal, but p, or else q, has no move there.
+PRIZES = "(<= terminal (true (at 1))) (<= (goal p 50) (true (at 1))) (<= (goal p 100) (true (at 3)) (not terminal))"
+STUCK = walk([(0, 1), (0, 2), (2, 3)], 9, PRIZES)
+IN_PLAY = "(<= (goal p 100) (true (at 2)) (not terminal))"
+STUCK_ONLOOKER = "(role q) (<= (legal q watch) (not (true (at 3)))) (edge 3 1) (legal p (go 1))" + STUCK
 
 
 def solved(game, *parts, budget=1_000_000, **options):
@@ -60,10 +71,87 @@ def test_a_rule_for_any_fact_leaves_no_counter():
 
 
 @pytest.mark.parametrize(
-    ("goals", "highest"), [("(goal p 30) (goal p 70)", 70), ("(<= (goal p ?a) (true (at ?a)))", 100)]
+    ("goals", "limits"),
+    [
+        ("(goal p 30) (goal p 70)", (70, 70)),
+        ("(<= (goal p -5) (true (at 1))) (role q) (legal q watch) (goal q 90)", (-5, 0)),
+        ("(<= (goal p ?a) (true (at ?a)))", (0, 7)),
+        ("(prize 1 250) (<= (goal p ?v) (true (at ?a)) (prize ?a ?v))", (0, 250)),
+        ("(init (n 0)) (<= (next (n (s ?n))) (true (n ?n))) (<= (goal p ?n) (true (n ?n)))", (-math.inf, math.inf)),
+    ],
+    ids=["facts", "negative", "variable", "variable above 100", "too many to list"],
 )
-def test_the_highest_goal_is_read_from_the_rules(goals, highest):
-    assert highest_written_goal(rules_of(quietly(walk(CORRIDOR, 9, goals)))) == highest
+def test_the_range_of_a_goal_is_read_from_the_rules(goals, limits):
+    assert written_goal_range(rules_of(quietly(walk(CORRIDOR, 9, goals))), 0) == limits
+
+
+def test_a_goal_that_is_a_variable_may_be_above_100(engine):
+    goals = "(prize 1 100) (prize 3 150) (<= (goal p ?v) (true (at ?a)) (prize ?a ?v))"
+    search = solved(quietly(walk([(0, 1), (0, 2), (2, 3)], 2, goals + "(<= terminal (true (at 1)))"), engine))
+    assert search.is_proven and search.best.goal == 150
+
+
+def test_no_goal_beats_a_negative_one(engine):
+    search = solved(quietly(walk([(0, 1), (0, 2), (2, 3)], 2, "(<= (goal p -5) (true (at 1)))"), engine))
+    assert search.is_proven and search.best.goal == 0
+
+
+@pytest.mark.parametrize("part", ["breadth", "beam", "nested"])
+@pytest.mark.parametrize("rules", [STUCK, STUCK_ONLOOKER], ids=["player", "onlooker"])
+def test_a_line_may_end_where_a_role_has_no_move(rules, part, engine):
+    search = solved(quietly(rules, engine), part, budget=5000)
+    assert search.is_proven and search.best[:2] == (100, ("(go 2)", "(go 3)"))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [STUCK, STUCK_ONLOOKER, STUCK.replace("p 100", "p 0100") + IN_PLAY, STUCK + IN_PLAY.replace("p 100", "p 0100")],
+    ids=["player", "onlooker", "other spelling", "second spelling"],
+)
+def test_the_planner_does_not_rule_out_the_goal_of_a_dead_end(rules):
+    with contextlib.closing(portfolio(quietly(rules, "circuit"), "planner")) as search:
+        list(search.puzzle.offer([search.engine.move_number(search.puzzle.role, "(go 1)")], "a test"))
+        search.run(100_000)
+    assert (search.best.goal, search.puzzle.highest_goal) == (50, 100)
+
+
+def test_the_best_line_of_a_tree_may_end_in_a_dead_end(engine):
+    machine, line = engine_of(quietly(STUCK, engine)), BestLine()
+    TreeSearch(machine, machine.initial, TreeOptions(iterations=200), 1, best_line=line).run(200)
+    assert (line.goal, line.moves) == (100, ["(go 2)", "(go 3)"])
+
+
+def test_the_best_line_of_a_tree_is_not_perfect_while_the_rules_give_more():
+    machine, line = engine_of(quietly(lock(9) + "(goal p 100) (<= (goal p 150) open)", "circuit")), BestLine()
+    TreeSearch(machine, machine.initial, TreeOptions(iterations=1), 1, best_line=line).run(110_000)
+    assert line.goal == 100 and not line.is_perfect
+
+
+@pytest.mark.parametrize(
+    ("goals", "bounds"), [("(goal q 5)", (5, 5)), ("(<= (goal q 5) (true (at 1)))", (0, 5))], ids=["fixed", "open"]
+)
+def test_a_proof_says_nothing_of_an_onlooker(goals, bounds, engine):
+    rules = "(role q) (legal q watch)" + walk([(0, 1), (0, 2)], 1, f"(goal p 40) {goals}")
+    assert solved(quietly(rules, engine)).bounds == [bounds, (40, 40)]
+
+
+def test_a_line_that_is_not_proven_bounds_the_goal_from_below():
+    assert solved(ggp.loads(lock(9)), "nested", budget=1000).bounds == [(0, 100)]
+
+
+def test_a_sweep_that_runs_out_of_plies_or_may_not_make_all_moves_has_not_seen_everything():
+    puzzle = portfolio(ggp.loads(walk(CORRIDOR, 9, ARRIVE), "prover")).puzzle
+
+    def coverage(**limits):
+        work = Sweep(puzzle, "a test", 1 << 20, counters_aside=False).run(**limits)
+        with pytest.raises(StopIteration) as end:
+            while True:
+                next(work)
+        return end.value.value
+
+    one_move = np.array([puzzle.engine.move_number(0, "(go 1)")], np.int32)
+    found = [coverage(**limits) for limits in ({}, {"plies": 8}, {"allowed": one_move})]
+    assert found == [Coverage.EVERYTHING, Coverage.SOME, Coverage.SOME]
 
 
 def test_a_game_is_a_puzzle_if_one_role_alone_has_choices():
@@ -174,9 +262,8 @@ def test_detours_are_cut_out_unless_the_goal_needs_them(bonus, plies):
     assert len(puzzle.best.moves) == plies
 
 
-@pytest.mark.parametrize("rules", [ENDLESS, DEAD_END], ids=["endless", "dead end"])
-def test_a_puzzle_with_no_end_has_no_line(rules, engine):
-    assert solved(quietly(rules, engine), budget=10).best.moves == ()
+def test_a_puzzle_with_no_end_has_no_line(engine):
+    assert solved(quietly(ENDLESS, engine), budget=10).best.moves == ()
 
 
 def test_a_search_that_is_stopped_again_and_again_ends_as_one_that_is_not():

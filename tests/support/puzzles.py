@@ -76,7 +76,7 @@ def goals_after(game, joint_moves):
     state = game.initial
     for joint in joint_moves:
         state = game.next(state, joint)
-    assert game.is_terminal(state)
+    assert game.is_terminal(state) or not all(game.legal(state, role) for role in game.roles)
     with warnings.catch_warnings(action="ignore", category=ggp.RuleWarning):
         return list(game.goals(state))
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ggp.gdl.terms import Term
-from ggp.reasoner.batch import MAX_PLIES, TERMINAL, Batch
+from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, Batch
 from ggp.reasoner.engine import Engine
 
+_USUAL_HIGHEST_GOAL = 100
 _PLAYOUTS_FOR_A_SHORTER_LINE = 100_000
 _FIRST_PATIENCE = 400_000
 _PATIENCE_GROWTH = 1.1
@@ -20,12 +21,13 @@ class BestLine:
     def __init__(self) -> None:
         self.goal = -math.inf
         self.moves: list[Term] = []
+        self._highest_goal = _USUAL_HIGHEST_GOAL
         self._playouts = self._last_gain = 0
         self._patience: float = _FIRST_PATIENCE
 
     @property
     def is_perfect(self) -> bool:
-        return self.goal >= 100 and self._playouts > _PLAYOUTS_FOR_A_SHORTER_LINE
+        return self.goal >= self._highest_goal and self._playouts > _PLAYOUTS_FOR_A_SHORTER_LINE
 
     @property
     def is_stuck(self) -> bool:
@@ -41,11 +43,13 @@ class BestLine:
         if batch.goals[:playouts].max() < self.goal:
             return
         merit = batch.goals[:playouts, 0] - batch.plies[:playouts] / (MAX_PLIES + 1)
-        playout = int(np.where(batch.endings[:playouts] == TERMINAL, merit, -math.inf).argmax())
+        playout = int(np.where(batch.endings[:playouts] != CUT_OFF, merit, -math.inf).argmax())
         goal, plies = int(batch.goals[playout, 0]), int(batch.plies[playout])
-        if batch.endings[playout] == TERMINAL and (goal, -plies) > (self.goal, -len(self.moves)):
+        if batch.endings[playout] != CUT_OFF and (goal, -plies) > (self.goal, -len(self.moves)):
             self._last_gain = self._playouts if goal > self.goal else self._last_gain
             self.goal, self.moves = goal, list(map(engine.move_text, batch.trails[playout, :plies, 0].tolist()))
+            listed = engine.vocabulary.goals if engine.vocabulary else []
+            self._highest_goal = max([_USUAL_HIGHEST_GOAL, *(value for _, value in listed)])
 
     def follow(self, joint_moves: Sequence[Sequence[str]]) -> None:
         """The line is lost if play has left it."""

@@ -77,7 +77,7 @@ def goal_distance(puzzle: Puzzle, depth: int) -> GoalDistance | None:
     propnet = puzzle.engine.propnet
     if not propnet or len(propnet.left) * (1 + depth) > _MOST_WORK:
         return None
-    return GoalDistance(propnet, puzzle.goal_wires[puzzle.highest_goal], unpack_flags(puzzle.counter_bits), depth)
+    return GoalDistance(propnet, puzzle.goal_wires[int(puzzle.highest_goal)], unpack_flags(puzzle.counter_bits), depth)
 
 
 @helper

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.batch import MAX_PLIES, TERMINAL, new_batch
+from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.search.puzzles.puzzle import Puzzle, Work
 
 _LEVELS = (1, 1, 2, 2, 2, 3)
@@ -64,7 +64,7 @@ class NestedSearch:
         batch.paths[: len(path), puzzle.role] = np.reshape(path, (-1, 1))
         while not self._simulator.run(batch, self._width, puzzle.should_stop):
             yield 0
-        goals, ended = batch.goals[:, puzzle.role], batch.endings == TERMINAL
+        goals, ended = batch.goals[:, puzzle.role], batch.endings != CUT_OFF
         lengths = np.where(goals >= puzzle.highest_goal, MAX_PLIES - batch.plies, batch.plies)
         merits = np.where(ended, goals + lengths / (MAX_PLIES + 1), -math.inf)
         playout = int(merits.argmax())
@@ -77,6 +77,8 @@ class NestedSearch:
     def _moves_to_try(self) -> list[int]:
         """Some of the legal moves at the end of the path that was last sampled."""
         role, counts = self._puzzle.role, self._batch.leaf_counts[0]
+        if not counts.all():
+            return []
         legal = self._batch.leaf_moves[0, counts[:role].sum() :][: counts[role]]
         moves: list[int] = self._puzzle.rng.permutation(legal)[:_MOST_TRIED_MOVES].tolist()
         return moves

@@ -16,7 +16,7 @@ from ggp.search.puzzles.nested import NestedSearch
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.planning.planner import Planner
 from ggp.search.puzzles.puzzle import Line, Puzzle, Work
-from ggp.search.puzzles.structure import puzzle_role
+from ggp.search.puzzles.structure import puzzle_role, written_goal_range
 
 _BREADTH_SHARE, _PLANNER_SHARE, _BEAM_SHARE = 0.36, 0.24, 0.09  # Of the memory. There are up to four beams.
 _BYTES_FOR_BATCHES = 24 << 20
@@ -46,6 +46,7 @@ class Portfolio:
         self.engine = engine
         self.puzzle = puzzle = Puzzle(engine, sheet, role, root, seed)
         self.has_seen_everything = False
+        self._sheet = sheet
         self._options = options
         self._memory = obtainable_bytes(options.memory)
         self._current: _Part | None = None
@@ -74,6 +75,18 @@ class Portfolio:
     def is_proven(self) -> bool:
         """No line from the root is better than the best."""
         return self.has_seen_everything or self.best.goal >= self.puzzle.highest_goal
+
+    @property
+    def bounds(self) -> list[tuple[float, float]]:
+        """The least and the most that each role gets with best play.
+
+        The search is blind to the goals of onlookers, and lines that are equally good may differ in those.
+        """
+        is_proven, role = self.is_proven, self.puzzle.role  # Read first, as another thread may be searching.
+        bounds = [written_goal_range(self._sheet, other) for other in range(len(self.engine.roles))]
+        if (best := self.best).moves:
+            bounds[role] = best.goal, best.goal if is_proven else self.puzzle.highest_goal
+        return bounds
 
     def run(self, budget: float = math.inf, should_stop: Callable[[], bool] = never) -> int:
         """Returns the iterations done. It ends early with a proof, or when all parts have given up."""

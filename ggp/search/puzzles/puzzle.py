@@ -14,7 +14,7 @@ from ggp.reasoner.engine import Engine, Facts, never
 from ggp.reasoner.game import JointMove
 from ggp.runtime.arrays import Words
 from ggp.runtime.bits import pack_numbers
-from ggp.search.puzzles.structure import Counters, highest_written_goal, only_moves
+from ggp.search.puzzles.structure import Counters, only_moves, written_goal_range
 
 Work: TypeAlias = Generator[int, None, bool]
 """A part at work. It returns True if it has shown that no line is better than the best."""
@@ -23,7 +23,7 @@ _LONG_ENOUGH = 200
 
 
 class Line(NamedTuple):
-    """Moves that lead to a terminal state."""
+    """Moves that end the game: in a terminal state, or where a role has no legal move."""
 
     goal: float
     moves: tuple[Term, ...]
@@ -56,7 +56,8 @@ class Puzzle:
         """If the engine has gates, the wire of each of the role's goals."""
         if engine.propnet and engine.vocabulary:
             self.goal_wires = engine.propnet.goal_wires(engine.vocabulary.goals, role)
-        self.highest_goal = max([0, *self.goal_wires]) if self.goal_wires else highest_written_goal(sheet)
+        self.highest_goal = max([0, *self.goal_wires]) if self.goal_wires else written_goal_range(sheet, role)[1]
+        """No line scores more. It is infinite if the rules set no limit that can be read."""
         self.only_moves = only_moves(sheet)
 
     @property
@@ -87,7 +88,8 @@ class Puzzle:
             state = engine.advance(state, self.joint(move))
             yield 0
         goals = tuple(engine.goals(state))
-        if engine.is_terminal(state) and self.would_gain(goals[self.role], len(moves)):
+        is_over = engine.is_terminal(state) or not all(engine.legal(state))
+        if is_over and self.would_gain(goals[self.role], len(moves)):
             self.best = Line(goals[self.role], moves, finder, goals)
 
     def advance(self, moves: Sequence[str], root: Facts) -> bool:

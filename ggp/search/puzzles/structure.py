@@ -1,14 +1,18 @@
 """What the form of a puzzle's rules tells about it."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterable
 
 from ggp.gdl.dependencies import Level
+from ggp.gdl.domains import Domains
 from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, ROLE, TRUE, Relation, Rule, relation_of
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
-from ggp.gdl.terms import Term, args_of, is_variable, may_unify, parts_of, to_text, variables
+from ggp.gdl.terms import Expr, Term, args_of, is_variable, may_unify, parts_of, to_text, variables
 from ggp.reasoner.engine import goal_value
 
 _UNKNOWN = ("?", 0)
+_MOST_GOALS = 100_000
 
 
 def only_moves(sheet: Rulesheet) -> list[Term | None]:
@@ -57,10 +61,26 @@ def _sources(rule: Rule, sheet: Rulesheet) -> set[Relation]:
     return {_UNKNOWN if is_variable(fact) else relation_of(fact) for fact in facts} | ({DOES} & used)
 
 
-def highest_written_goal(sheet: Rulesheet) -> int:
-    """A goal that no line beats.
+def written_goal_range(sheet: Rulesheet, role: int) -> tuple[float, float]:
+    """Limits to a role's goal in any state. They are infinite if the rules may give too many values to list.
 
-    No line scores more. A goal that is a variable may be anything up to 100, and having none counts as 0.
+    Of several goals the highest counts, and having none counts as 0.
     """
-    values = [args_of(rule.head)[1] for rule in sheet.definitions.get(GOAL, ())]
-    return max([0, *(100 if is_variable(value) else goal_value(to_text(value)) or 0 for value in values)])
+    rules = [rule for rule in sheet.definitions.get(GOAL, ()) if _may_be_for(rule, sheet, role)]
+    terms = [args_of(rule.head)[1] for rule in rules]
+    if any(map(is_variable, terms)):
+        if (possible := Domains(sheet.rules).terms_at((GOAL, 1), _MOST_GOALS)) is None:
+            return -math.inf, math.inf
+        terms += possible
+    goals = _goals_among(terms)
+    if sure_goals := _goals_among(args_of(rule.head)[1] for rule in rules if not rule.body):
+        return max(sure_goals), max(goals)
+    return min([0, *goals]), max([0, *goals])
+
+
+def _may_be_for(rule: Rule, sheet: Rulesheet, role: int) -> bool:
+    return may_unify(args_of(rule.head)[0], args_of(sheet.definitions[ROLE][role].head)[0])
+
+
+def _goals_among(terms: Iterable[Expr]) -> list[int]:
+    return [goal for term in terms if (goal := goal_value(to_text(term))) is not None]

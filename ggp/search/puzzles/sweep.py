@@ -74,7 +74,7 @@ class Sweep:
                 self._room_for_links -= len(states)
         except TooManyFacts:
             return Coverage.OUT_OF_ROOM
-        if self._has_cut or self._overflows or len(states):
+        if self._has_cut or self._overflows or len(states) or allowed is not None:
             return Coverage.SOME
         return Coverage.ALL_BUT_DETOURS if self.has_dropped_detours else Coverage.EVERYTHING
 
@@ -95,7 +95,7 @@ class Sweep:
         yield from self._cut()
 
     def _offer_best_ending(self, children: Children) -> Generator[int, None, None]:
-        if not len(endings := np.flatnonzero(children.info.is_terminal)):
+        if not len(endings := np.flatnonzero(~children.info.is_live)):
             return
         child = endings[children.info.goals[endings, self._puzzle.role].argmax()]
         if self._puzzle.would_gain(children.info.goals[child, self._puzzle.role], len(self._links) + 1):

@@ -7,6 +7,7 @@ from ggp.reasoner.compiler.propnet import Propnet
 from ggp.search.puzzles.guides import Greed
 from ggp.search.puzzles.planning.clingo_process import ClingoProcess, GroundRule, SolverLost
 from ggp.search.puzzles.planning.encoding import Encoding, GateRules
+from ggp.search.puzzles.planning.endings import with_dead_ends
 from ggp.search.puzzles.planning.placements import Placements, measure_placements
 from ggp.search.puzzles.puzzle import Puzzle, Work
 from ggp.search.puzzles.sweep import Sweep
@@ -49,11 +50,13 @@ class Planner:
 
 
 def try_to_lower_ceiling(puzzle: Puzzle, propnet: Propnet, memory: int) -> Iterator[int]:
-    """Clingo may make any facts true, reachable or not. If even so nothing beats the best line, that is a proof."""
+    """Clingo may make any facts true, reachable or not. If even so no ending beats the best line, that is a proof."""
     facts, goal = len(propnet.next), puzzle.best.goal
     if not goal >= 0:  # A state that has no goal would beat it.
         return
-    gates = GateRules(propnet, puzzle.goal_wires, first_atom=facts + 1)
+    if not (vocabulary := puzzle.engine.vocabulary) or len(set(vocabulary.goals)) < len(vocabulary.goals):
+        return  # Two spellings of a goal, such as 70 and 070, have two wires, and clingo would see only one.
+    gates = GateRules(with_dead_ends(propnet), puzzle.goal_wires, first_atom=facts + 1)
     with contextlib.closing(ClingoProcess(facts, memory)) as clingo, contextlib.suppress(SolverLost):
         yield from clingo.add(GroundRule(gates.fact_atom(fact), [fact + 1]) for fact in range(facts))
         yield from clingo.add(gates.terminal_state())

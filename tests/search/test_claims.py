@@ -105,6 +105,16 @@ def test_no_claim_is_false(dress, engine):
     assert sum(hearing.exactness) >= LEAST_SHARE_EXACT * len(hearing.exactness), "too few claims are made"
 
 
+@pytest.mark.parametrize(
+    ("kind", "dress", "seed"),
+    [("duel", "broken_sum", 1), ("duel, simultaneous, chance", "broken_sum_and_vast_branch", 0)],
+)
+def test_a_sum_that_holds_in_random_play_does_not_decide_a_move(kind, dress, seed):
+    hearing = Hearing(dress, "circuit")
+    hearing.examine(kind, seed)
+    assert hearing.faults == []
+
+
 @pytest.mark.parametrize("kind", ["one role", "one role, dead ends", "duel", "duel, chance", "duel, simultaneous"])
 def test_small_games_with_one_value_are_solved_exactly(kind, engine):
     rules, oracle, _ = dressed_game(kind, "plain", 100)

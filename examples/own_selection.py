@@ -7,6 +7,8 @@ player therefore compares the selection rules and not the speed.
 import math
 from dataclasses import dataclass, field
 
+import numpy as np
+
 import ggp
 
 
@@ -56,7 +58,8 @@ class Uct(ggp.Player):
             goals = self.iterate(turn, node.children[moves])
         else:
             leaf = node.children[moves] = self.new_node(turn, turn.game.next(node.state, moves))
-            goals = turn.game.playouts(leaf.state, 1, seed=turn.rng.getrandbits(32))[0].tolist()
+            played = turn.game.playouts(leaf.state, 1, seed=turn.rng.getrandbits(32))
+            goals = np.ma.filled(played, 50)[0].tolist()  # A playout that is cut off has no goals.
         node.visits += 1
         for arm, goal in zip(chosen, goals, strict=True):
             arm.visits, arm.total, arm.squares = arm.visits + 1, arm.total + goal, arm.squares + goal**2

@@ -32,11 +32,14 @@ def bench(arguments: Arguments) -> int:
     if arguments.json:
         print_json({"engine": game.engine, "build_s": build_seconds, **speed._asdict(), **search})
         return DONE
-    goals = ", ".join(f"{printable(role)} {goal:.1f}" for role, goal in zip(game.roles, speed.mean_goals, strict=True))
+    means = zip(game.roles, speed.mean_goals, strict=True) if speed.mean_goals else ()
+    goals = ", ".join(f"{printable(role)} {goal:.1f}" for role, goal in means)
     print(f"Loaded in   {build_seconds:.2f} s")
     print(f"Playouts    {speed.playouts_per_s:,.{0 if speed.playouts_per_s > 100 else 2}f} a second")
     print(f"Mean depth  {speed.mean_depth:.1f}")
-    print(f"Mean goals  {goals}")
+    print(f"Mean goals  {goals or 'none'}")
+    if speed.cut_off:
+        print(f"Cut off     {speed.cut_off:,} of {speed.playouts:,} playouts, which have no goals")
     if search:
         print(f"Search      {search['iterations_per_s']:,.0f} iterations a second")
     return DONE

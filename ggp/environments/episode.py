@@ -18,7 +18,7 @@ from ggp.reasoner.game import state_of
 from ggp.wording import printable
 
 RENDER_MODES = ["ansi"]
-_MOST_TRIES = 1000
+_MOST_TRIES, _MOST_CUT_TRIES = 1000, 20
 
 
 class Episode:
@@ -43,6 +43,14 @@ class Episode:
         return bool(self._offences) or self.positions.is_over(self.position)
 
     @property
+    def is_terminated(self) -> bool:
+        return bool(self._offences) or self.positions.has_ended(self.position)
+
+    @property
+    def is_truncated(self) -> bool:
+        return self.positions.is_cut_off(self.position)
+
+    @property
     def choosers(self) -> list[int]:
         return [] if self._offences else self.positions.choosers(self.position)
 
@@ -51,10 +59,14 @@ class Episode:
         if seed is not None:
             self.rng.seed(int(seed))
         self._offences = {}
+        cut_tries = 0
         for _ in range(_MOST_TRIES):
             self.position = self.positions.next_choice(self.positions.initial, self.rng)
             if not self.is_over:
                 return
+            cut_tries += self.is_truncated
+            if cut_tries == _MOST_CUT_TRIES:
+                raise UsageError(f"{printable(self.encoding.game.name)} is cut off before any seat has a choice")
         raise UsageError(f"{printable(self.encoding.game.name)} ends before any seat has a choice")
 
     def moves_for(self, actions: Mapping[int, Any]) -> dict[int, Term]:
@@ -89,7 +101,7 @@ class Episode:
     def info(self, seat: int) -> dict[str, Any]:
         if self._offences:
             return {"illegal": self._offences[seat]} if seat in self._offences else {}
-        return {"goal": self.positions.goals(self.position)[seat]} if self.is_over else {}
+        return {"goal": self.positions.goals(self.position)[seat]} if self.is_terminated else {}
 
     def text(self) -> str:
         """The board, with all that is hidden from the seats."""

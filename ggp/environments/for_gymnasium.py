@@ -66,7 +66,13 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
         episode = self._episode
         episode.play(episode.moves_for({seat: action}) | self._moves_of_the_others())
         self._play_until_asked()
-        return episode.observe(seat), episode.reward(seat), episode.is_over, False, self._info(seat)
+        return (
+            episode.observe(seat),
+            episode.reward(seat),
+            episode.is_terminated,
+            episode.is_truncated,
+            self._info(seat),
+        )
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name that maskable learners look for."""

@@ -118,6 +118,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._player == _TERMINAL
 
     def returns(self) -> list[float]:
+        if self._positions.is_cut_off(self.position):
+            seats = len(self._positions.roles)
+            return [reward_for(_even_share(self.get_game().traits, seats))] * seats
         return self._positions.rewards(self.position)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
@@ -161,7 +164,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         positions = self._positions
         while (player := _player_in(positions, position)) is None:
             position = positions.after(position, {})
-        _check(self.get_game().traits, player, positions.goals(position) if player == _TERMINAL else None)
+        _check(self.get_game().traits, player, positions.goals(position) if positions.has_ended(position) else None)
         self.position, self._player = position, player
         self.chosen = ()
 
@@ -172,6 +175,11 @@ def _player_in(positions: Positions, position: Position) -> int | None:
     if choosers := positions.choosers(position):
         return choosers[0] if len(choosers) == 1 else _SIMULTANEOUS
     return _CHANCE if len(positions.moves_of_chance(position)) > 1 else None
+
+
+def _even_share(traits: Traits, seats: int) -> float:
+    """Each seat's goal in a game that is cut off. OpenSpiel has no truncation, and needs the declared sum and range."""
+    return (traits.lowest_goal + traits.highest_goal) / 2 if traits.goal_sum is None else traits.goal_sum / seats
 
 
 def _check(traits: Traits, player: int, goals: list[int] | None) -> None:

@@ -50,8 +50,8 @@ class _Agents:
         episode = self._episode
         return (
             {agent: episode.reward(seat) for agent, seat in self._seats.items()},
-            dict.fromkeys(self._seats, episode.is_over),
-            dict.fromkeys(self._seats, False),
+            dict.fromkeys(self._seats, episode.is_terminated),
+            dict.fromkeys(self._seats, episode.is_truncated),
             {agent: episode.info(seat) for agent, seat in self._seats.items()},
         )
 

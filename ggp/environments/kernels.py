@@ -51,17 +51,26 @@ def find_moves(actions: LongTable, mask: FlagTable, move_of: IntTable, roles: In
 
 @kernel
 def finish_games(
-    info: StateInfo, roles: Ints, start: WordTable, plies: Ints, states: WordTable, is_over: Flags, goals: IntTable
+    info: StateInfo,
+    roles: Ints,
+    start: WordTable,
+    plies: Ints,
+    states: WordTable,
+    has_ended: Flags,
+    is_cut: Flags,
+    goals: IntTable,
 ) -> None:
-    """Score each game that has ended, and put the start in its place. `goals` must be 0 before."""
+    """Score each game that has ended, and restart it, or one that is cut off. `goals` must be 0 before."""
     for row in range(len(states)):
         plies[row] += 1
-        is_over[row] = plies[row] >= MAX_PLIES
+        has_ended[row] = False
         for role in range(info.legal_counts.shape[1]):
-            is_over[row] |= info.legal_counts[row, role] == 0
-        if is_over[row]:
-            plies[row] = 0
+            has_ended[row] |= info.legal_counts[row, role] == 0
+        is_cut[row] = plies[row] >= MAX_PLIES and not has_ended[row]
+        if has_ended[row]:
             for seat in range(len(roles)):
                 goals[row, seat] = info.goals[row, index(roles[seat])]
+        if has_ended[row] or is_cut[row]:
+            plies[row] = 0
             for word in range(states.shape[1]):
                 states[row, word] = start[0, word]

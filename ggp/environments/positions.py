@@ -53,9 +53,16 @@ class Positions:
         if self.is_over(self.initial):
             raise UsageError(f"{printable(encoding.game.name)} is over before its first move")
 
+    def has_ended(self, position: Position) -> bool:
+        """The rules have ended it, or a role has no move."""
+        return not self._legal(position.facts)
+
+    def is_cut_off(self, position: Position) -> bool:
+        """It has reached the limit of steps, and has no result."""
+        return len(position.history) >= MAX_PLIES and not self.has_ended(position)
+
     def is_over(self, position: Position) -> bool:
-        """The rules have ended it, a role has no move, or it is cut off."""
-        return not self._legal(position.facts) or len(position.history) >= MAX_PLIES
+        return self.has_ended(position) or len(position.history) >= MAX_PLIES
 
     def legal(self, position: Position, seat: int) -> tuple[Term, ...]:
         return () if self.is_over(position) else self._legal(position.facts)[self.roles[seat]]
@@ -71,8 +78,8 @@ class Positions:
         return [self._goals(position.facts)[role] for role in self.roles]
 
     def rewards(self, position: Position) -> list[float]:
-        """For each seat. They are 0 until the end."""
-        return list(map(reward_for, self.goals(position))) if self.is_over(position) else [0.0] * len(self.roles)
+        """For each seat. They are 0 unless the game has ended."""
+        return list(map(reward_for, self.goals(position))) if self.has_ended(position) else [0.0] * len(self.roles)
 
     def observe(self, position: Position, seat: int) -> Bits:
         if self.encoding.is_hidden:

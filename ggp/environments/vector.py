@@ -32,6 +32,8 @@ class Timestep(NamedTuple):
     """`[row]`: this step ended a game. The observation and the mask are already those of the next."""
     goals: NDArray[np.int32]
     """`[row, seat]`: the goals of the game that has just ended, and otherwise 0."""
+    truncated: Bits
+    """`[row]`: this step cut a game off at the limit of steps. It starts again too, but has no goals."""
 
 
 class VectorEnv:
@@ -64,7 +66,8 @@ class VectorEnv:
         self._moves: NDArray[np.int32] | None = None
         if self._memories:
             self._memories.forget(np.ones(self.n, bool))
-        return self._timestep(np.zeros(self.n, bool), np.zeros((self.n, len(self._roles)), np.int32))
+        has_ended, is_cut = np.zeros((2, self.n), bool)
+        return self._timestep(has_ended, is_cut, np.zeros((self.n, len(self._roles)), np.int32))
 
     def step(self, actions: ArrayLike) -> Timestep:
         """Make the actions `[row, seat]`. If any is not legal, it raises `IllegalMoveError` and makes none."""
@@ -80,12 +83,13 @@ class VectorEnv:
         else:
             self._reached = self._stepper.advance(self._states, moves)
         self._states, self._moves = self._reached.copy(), moves
-        info, is_over = self._stepper.inspect(self._states), np.empty(self.n, bool)
+        info = self._stepper.inspect(self._states)
+        has_ended, is_cut = np.empty((2, self.n), bool)
         goals = np.zeros(chosen.shape, np.int32)
-        self._kernels.finish_games(info, self._roles, self._start, self._plies, self._states, is_over, goals)
+        self._kernels.finish_games(info, self._roles, self._start, self._plies, self._states, has_ended, is_cut, goals)
         if self._memories:
-            self._memories.forget(is_over)
-        return self._timestep(is_over, goals)
+            self._memories.forget(has_ended | is_cut)
+        return self._timestep(has_ended, is_cut, goals)
 
     def random_actions(self) -> NDArray[np.int32]:
         """A legal action for each row and seat, each as likely as the others. It does not change what chance does."""
@@ -116,7 +120,7 @@ class VectorEnv:
         chance_columns[self._moves_of_chance] = range(len(self._moves_of_chance))
         self._columns, self._chance_columns = columns.take(slots, mode="clip"), chance_columns.take(slots, mode="clip")
 
-    def _timestep(self, is_over: Bits, goals: NDArray[np.int32]) -> Timestep:
+    def _timestep(self, has_ended: Bits, is_cut: Bits, goals: NDArray[np.int32]) -> Timestep:
         parents, encoding = self._stepper.with_legal_moves(self._states), self.encoding
         self._kernels.mark_legal(parents, self._columns, mask := np.zeros((self.n, self._move_of.size), bool))
         self._mask, self._chance_mask = mask, np.zeros((self.n, len(self._moves_of_chance)), bool)
@@ -127,7 +131,8 @@ class VectorEnv:
         else:
             features = unpack_flags(self._states, len(encoding.features))[:, None]
         observation = np.broadcast_to(shaped(encoding, features), (*goals.shape, *encoding.shape))
-        return Timestep(observation, _frozen(mask.reshape(*goals.shape, -1)), _frozen(is_over), _frozen(goals))
+        legal_mask = _frozen(mask.reshape(*goals.shape, -1))
+        return Timestep(observation, legal_mask, _frozen(has_ended), _frozen(goals), _frozen(is_cut))
 
     def _drawn(self, mask: Bits, rng: np.random.Generator) -> NDArray[np.int32]:
         self._kernels.draw(mask, rng.random(len(mask)), drawn := np.empty(len(mask), np.int32))

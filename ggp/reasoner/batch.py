@@ -7,8 +7,8 @@ import numpy as np
 from ggp.runtime.arrays import Flags, IntCube, Ints, IntTable, WordTable
 from ggp.runtime.memory import paged_zeros
 
-MAX_PLIES = 5000
-"""A playout is cut off after this many joint moves, and scored where it stands."""
+MAX_PLIES = 10_000
+"""A playout, an episode or a match is cut off after this many joint moves, and then has no result."""
 
 # How a playout ended.
 TERMINAL, DEAD_END, CUT_OFF = 0, 1, 2

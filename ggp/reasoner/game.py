@@ -1,5 +1,6 @@
 """`Game` and `State`: the checked, public face of an engine."""
 
+import contextlib
 import functools
 import itertools
 import random
@@ -15,14 +16,18 @@ from ggp.errors import IllegalMoveError, RuleWarning, UsageError
 from ggp.gdl.question import moves_in, parse_question
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
 from ggp.gdl.terms import Term, canonical, rename, split_items, to_text
-from ggp.reasoner.batch import new_batch
+from ggp.reasoner.batch import CUT_OFF, UNCLEAR, new_batch
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.prover.engine import Prover
+from ggp.runtime.quotas import usable_memory
 from ggp.wording import counted, printable, suggestion
 
 JointMove = tuple[Term, ...]
 Line = str | Sequence[Sequence[str] | str]
 """Joint moves one after another, in one text or in a list."""
+
+_GOALS_THAT_ALWAYS_FIT = 1 << 20  # Asking for the machine's memory takes longer than a few playouts.
+_MEMORY_FOR_A_GOAL = 16  # Its 4 bytes, its mask, and room to work with them.
 
 
 class State:
@@ -107,14 +112,15 @@ class Game:
     def playouts(self, states: Iterable[State] | State, n: int, seed: int | None = None) -> NDArray[np.int32]:
         """The goals of `n` random playouts from each state, as `[state, playout, role]`.
 
-        For one state that is not in a list, the result is `[playout, role]`.
+        For one state that is not in a list, the result is `[playout, role]`. A playout that is cut off has no goals:
+        if there is any, the result is a masked array, whose means leave those out.
         """
         if isinstance(states, State):
-            return np.asarray(self.playouts([states], n, seed)[0])
-        if n < 0:
-            raise UsageError(f"the number of playouts cannot be {n}")
+            return self.playouts([states], n, seed).squeeze(axis=0)
+        if not isinstance(n, int | np.integer) or n < 0:
+            raise UsageError(f"the number of playouts cannot be {printable(repr(n), 60)}")
         starts = self._engine.pack([own_facts(self, state) for state in states])
-        goals = np.zeros((len(starts) * n, len(self.roles)), np.int32)
+        goals, is_cut = _room_for_playouts(len(starts) * int(n), len(self.roles))
         batch = new_batch(size := max(1, min(self._engine.playout_batch, len(goals))), len(self.roles))
         simulator = self._engine.simulator(random.Random(None if seed is None else int(seed)).getrandbits(64))
         previous = None
@@ -127,7 +133,20 @@ class Game:
                 simulator.start_from(starts[[previous := origin]])
             simulator.run(batch, end - first)
             goals[first:end] = batch.goals[: end - first]
+            is_cut[first:end] = batch.endings[: end - first] == CUT_OFF
+        if is_cut.any():
+            goals[is_cut] = UNCLEAR  # For code that drops the mask, it is at least no goal.
+            goals = np.ma.MaskedArray(goals, is_cut[:, None].repeat(len(self.roles), axis=1), fill_value=UNCLEAR)
         return goals.reshape(len(starts), n, len(self.roles))
+
+
+def _room_for_playouts(playouts: int, roles: int) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+    """Arrays for their goals, and for whether each was cut off."""
+    goals = playouts * roles
+    if goals <= _GOALS_THAT_ALWAYS_FIT or goals * _MEMORY_FOR_A_GOAL <= usable_memory():
+        with contextlib.suppress(MemoryError):  # As under `ulimit -v`.
+            return np.zeros((playouts, roles), np.int32), np.zeros(playouts, bool)
+    raise UsageError(f"the goals of {playouts:,} playouts do not fit into memory: ask for fewer at a time")
 
 
 # The rest is for the project's own modules.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.batch import new_batch
+from ggp.reasoner.batch import CUT_OFF, new_batch
 from ggp.reasoner.engine import Engine, Facts
 
 _MAX_FRONTIER = 100_000
@@ -42,7 +42,9 @@ class Throughput(NamedTuple):
     playouts: int
     playouts_per_s: float
     mean_depth: float
-    mean_goals: list[float]
+    mean_goals: list[float] | None
+    """Of the playouts that have ended. None if none has."""
+    cut_off: int
 
 
 def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 0) -> Throughput:
@@ -52,21 +54,26 @@ def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 
     """
     size, abandoned = engine.playout_batch, threading.Event()
 
-    def play(thread: int) -> tuple[int, float, int, list[int]]:
+    def play(thread: int) -> tuple[int, float, int, list[int], int]:
         simulator, batch = engine.simulator(seed + thread), new_batch(size, len(engine.roles))
         simulator.start_from(engine.pack([engine.initial]))
         plies, goals = np.zeros(batch.plies.shape, np.int64), np.zeros(batch.goals.shape, np.int64)
-        playouts, elapsed, started = 0, 0.0, time.perf_counter()
+        playouts, cut_off, elapsed, started = 0, 0, 0.0, time.perf_counter()
         while elapsed < seconds and simulator.run(batch, size, abandoned.is_set) and not abandoned.is_set():
             plies += batch.plies
+            if (is_cut := batch.endings == CUT_OFF).any():
+                batch.goals[is_cut] = 0
+                cut_off += int(is_cut.sum())
             goals += batch.goals
             playouts, elapsed = playouts + size, time.perf_counter() - started
-        return playouts, elapsed, int(plies.sum()), goals.sum(axis=0).tolist()
+        return playouts, elapsed, int(plies.sum()), goals.sum(axis=0).tolist(), cut_off
 
     with ThreadPoolExecutor(threads) as pool:
         try:
-            playouts, elapsed, plies, goals = zip(*pool.map(play, range(threads)), strict=True)
+            playouts, elapsed, plies, goals, cut_off = zip(*pool.map(play, range(threads)), strict=True)
         finally:
             abandoned.set()
     total = sum(playouts)
-    return Throughput(total, total / max(elapsed), sum(plies) / total, (np.sum(goals, axis=0) / total).tolist())
+    ended = total - sum(cut_off)
+    mean_goals = (np.sum(goals, axis=0) / ended).tolist() if ended else None
+    return Throughput(total, total / max(elapsed), sum(plies) / total, mean_goals, sum(cut_off))

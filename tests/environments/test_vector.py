@@ -93,7 +93,9 @@ def test_planes_are_the_board_and_lose_nothing():
 def test_a_game_that_never_ends_is_cut_off():
     env = ggp.VectorEnv(ggp.loads("(role p) (legal p go) (goal p 7) (<= terminal (true end))"), 1)
     steps = [env.step([[0]]) for _ in range(MAX_PLIES)]
-    assert [step.terminated[0] for step in steps].index(True) == MAX_PLIES - 1 and steps[-1].goals[0, 0] == 7
+    assert [step.truncated[0] for step in steps].index(True) == MAX_PLIES - 1
+    assert not any(step.terminated[0] or step.goals.any() for step in steps)
+    assert not env.step([[0]]).truncated[0]
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,40 @@ THREE_ROLES = """
 
 ENDLESS = "(role p) (init here) (legal p stay) (<= (next here) (true here)) (<= terminal (true away)) (goal p 7)"
 
+# The first role wins by going home, and may dawdle for ever.
+DAWDLE = """
+(role walker) (role waiter) (init out) (legal walker dawdle) (legal walker home) (legal waiter wait)
+(<= (next out) (does walker dawdle)) (<= terminal (not (true out)))
+(<= (goal walker 100) terminal) (<= (goal waiter 0) terminal)
+(<= (goal walker 10) (true out)) (<= (goal waiter 20) (true out))
+"""
+
+# One move wins, and the other leads to a place with no way out.
+PIT = """
+(role p) (init edge) (<= (legal p win) (true edge)) (legal p fall)
+(<= (next pit) (does p fall)) (<= (next won) (does p win))
+(<= terminal (true won)) (<= (goal p 100) (true won)) (<= (goal p 7) (not (true won)))
+"""
+
+# Each `grow` doubles a term, which is soon past the limit. The first role wins by `stop`.
+SWELLING = """
+(role one) (role two) (init (ball o)) (legal one grow) (legal one stop) (legal two wait)
+(<= (next (ball (pair ?half ?half))) (true (ball ?half))) (<= (next stopped) (does one stop))
+(<= terminal (true stopped)) (goal one 100) (goal two 0)
+"""
+
+
+def countdown(steps):
+    """A game that ends after so many steps, up to 10,000, with a goal of 100."""
+    high, low = divmod(steps, 100)
+    return f"""
+    (role p) (init (at 0 0)) (legal p go) {" ".join(f"(up {n} {n + 1})" for n in range(100))}
+    (<= (next (at ?h ?m)) (true (at ?h ?l)) (up ?l ?m) (distinct ?l 99))
+    (<= (next (at ?i 0)) (true (at ?h 99)) (up ?h ?i))
+    (<= terminal (true (at {high} {low}))) (<= (goal p 100) terminal) (<= (goal p 0) (not terminal))
+    """
+
+
 DEAD_END = """
 (role p) (init begin)
 (<= (legal p trap) (true begin))

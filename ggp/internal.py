@@ -32,6 +32,7 @@ from ggp.protocol.client import exchange
 from ggp.protocol.messages import MAX_CLOCK_SECONDS, with_opening
 from ggp.protocol.remote import MasterMessages, RemoteRunner
 from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.game import (
     JointMove,
     checked_move,
@@ -57,7 +58,18 @@ from ggp.records.files import (
     write_file,
     write_record,
 )
-from ggp.records.record import ErrorKind, Keyed, MatchError, MatchRecord, Placement, finite, is_one_sided, number_table
+from ggp.records.record import (
+    ErrorKind,
+    Keyed,
+    MatchError,
+    MatchRecord,
+    Placement,
+    cut_off_warning,
+    finite,
+    is_one_sided,
+    lacks_goals,
+    number_table,
+)
 from ggp.runtime.cache import cache_folder
 from ggp.runtime.interruption import on_stop_signals
 from ggp.runtime.processes import ChildProcess, Ended, ParentProcess, interrupt_main_thread
@@ -77,6 +89,7 @@ __all__ = [
     "GAME_HELP",
     "HUMAN",
     "MAX_CLOCK_SECONDS",
+    "MAX_PLIES",
     "MOVES_HELP",
     "UNKNOWN",
     "Address",
@@ -135,6 +148,7 @@ __all__ = [
     "checked_move",
     "convert",
     "counted",
+    "cut_off_warning",
     "decode",
     "describe_failure",
     "error_entry",
@@ -153,6 +167,7 @@ __all__ = [
     "join_options",
     "joint_moves_in",
     "joint_text",
+    "lacks_goals",
     "legal_moves",
     "level_rulesheet",
     "new_record_path",

@@ -55,6 +55,9 @@ class Commentator(Spectator):
     def sum_up(self, record: MatchRecord) -> None:
         for warning in record.warnings:
             self._say(f"Warning: {warning}")
+        if record.truncated:
+            self._say(f"Cut off after {counted(len(record.moves), 'step')}, with no result")
+            return
         self._say(f"{'Over' if record.completed else 'Ended'} after {counted(len(record.moves), 'step')}")
         for role, player, goal in zip(record.roles, record.players, record.goals, strict=True):
             self._say(f"{goal:>4}  {role} ({player})")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from ggp import Game, State, UsageError
-from ggp.internal import JointMove, joint_moves_in, legal_moves, steps_along
+from ggp.internal import MAX_PLIES, JointMove, joint_moves_in, legal_moves, printable, steps_along
 
 Opening: TypeAlias = tuple[JointMove, ...]
 OpeningLike: TypeAlias = str | Sequence[str | Sequence[str]]
@@ -18,8 +18,13 @@ _SPARE_TRIES = 2000
 def read_opening(game: Game, written: OpeningLike) -> Opening:
     """An opening that a user has given. Raises an error if a move is not legal, or play cannot go on after it."""
     if not isinstance(written, Sequence) or not all(isinstance(joint, Sequence) for joint in written):
-        raise UsageError(f"an opening is a text or a list of joint moves, not {written!r}")
-    steps = list(steps_along(game, joint_moves_in(game, written)))
+        raise UsageError(f"an opening is a text or a list of joint moves, not {printable(repr(written), 60)}")
+    moves = joint_moves_in(game, written)
+    if len(moves) >= MAX_PLIES:
+        raise UsageError(
+            f"an opening of {len(moves):,} steps leaves nothing to play: a match has at most {MAX_PLIES:,}"
+        )
+    steps = list(steps_along(game, moves))
     if steps and not _goes_on(game, steps[-1][1]):
         raise UsageError("these moves end the game, and leave nothing to play")
     return tuple(joint for joint, _ in steps)

@@ -1,5 +1,6 @@
 """Running one match: asking for moves under the clocks, and keeping the record."""
 
+import contextlib
 import random
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from gamemaster.matches.fixture import Fixture
 from ggp import IllegalMoveError, LimitError, Term
 from ggp.internal import (
+    MAX_PLIES,
     Answer,
     Assignment,
     BackgroundBuild,
@@ -24,6 +26,7 @@ from ggp.internal import (
     SeenTracebacks,
     Step,
     checked_move,
+    cut_off_warning,
     error_entry,
     legal_moves,
     printable,
@@ -33,7 +36,7 @@ from ggp.internal import (
     seats_among,
 )
 
-MAX_STEPS = 10_000
+MAX_STEPS = MAX_PLIES
 _LEAST_BUILD_SECONDS = 5.0
 
 
@@ -97,11 +100,18 @@ class Referee:
             self.record.goals = list(goals)
             self.record.warnings += [self._original(flaw) for flaw in flaws]
         except LimitError as failure:
-            self.record.warnings.append(f"the match was cut off: {failure}")
+            self._cut_off(failure)
         finally:
             for seat in self._started:
                 self._runners[seat].stop(self._told_to(seat), self.record.completed)
         return self.record
+
+    def _cut_off(self, failure: LimitError) -> None:
+        self.record.completed = False
+        self.record.truncated = True
+        self.record.warnings.append(cut_off_warning(self._original(str(failure))))
+        with contextlib.suppress(LimitError):
+            self.record.goals = list(score(self._build.game, self._match.state)[0])
 
     def _start(self) -> None:
         fixture, clocks = self._fixture, self._fixture.clocks
@@ -144,8 +154,8 @@ class Referee:
             record.completed = True
         elif stuck := [record.roles[seat] for seat, own in enumerate(legal_moves(game, self._match.state)) if not own]:
             record.warnings.append(f"{', '.join(stuck)} has no legal move, so the match ends here")
-        elif len(self._match.moves) == MAX_STEPS:
-            record.warnings.append(f"the match was cut off at the limit of {MAX_STEPS:,} steps")
+        elif len(self._match.moves) >= MAX_STEPS:
+            raise LimitError(f"it has reached the limit of {MAX_STEPS:,} steps")
         else:
             return True
         return False

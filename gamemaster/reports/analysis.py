@@ -103,8 +103,9 @@ def analyse(
     sprt: SprtStatus | None,
     notes: Sequence[str],
     design: Design = Design(),  # noqa: B008 - immutable
+    cut_off: Sequence[Result] = (),
 ) -> Report:
-    """The report on some results."""
+    """The report on some results, and on the matches beside them that were `cut_off`."""
     census = Census()
     for result in (results := sorted(results, key=lambda result: (result.round, result.number, result.id))):
         census.add(result)
@@ -118,9 +119,10 @@ def analyse(
     sweep = [SweepRow(**vars(rows[name]), options=dict(own)) for name, own in design.sweep.items() if name in rows]
     ranks = {player: rank for rank, player in enumerate(rows)}
     games = {game: rank for rank, game in enumerate(dict.fromkeys(result.game for result in results))}
-    judge = Judge(results, standings, cross, tables.lead)
+    judge = Judge(results, cut_off, standings, cross, tables.lead)
     return Report(
         matches=len(results),
+        cut_off=len(cut_off),
         distinct_matches=count_distinct(results),
         planned=planned,
         verdict=judge.on_sprt(sprt) if sprt else judge.on_sweep(sweep) if sweep else judge.on(design.subject),
@@ -131,7 +133,7 @@ def analyse(
         balance=list(_balance(results, tables)),
         sweep=sweep,
         sprt=sprt,
-        notes=[*notes, *_notes(results, list(filter(census.is_copy, results)))],
+        notes=[*notes, *_cut_off_notes(cut_off), *_notes(results, list(filter(census.is_copy, results)))],
     )
 
 
@@ -147,6 +149,11 @@ def _balance(results: Sequence[Result], tables: _Tables) -> Iterator[BalanceRow]
             fields: dict[str, Any] = {**tables.by_role[game, role].fields(), **lengths}
             del fields["draws"], fields["losses"]
             yield BalanceRow(game=game, role=role, draw_share=draw_share, **fields)
+
+
+def _cut_off_notes(cut_off: Sequence[Result]) -> Iterator[str]:
+    for game, count in sorted(Counter(result.game for result in cut_off).items()):
+        yield f"cut off by a limit, and left out of all figures: {counted(count, 'match', 'matches')} of {game}"
 
 
 def _notes(results: Sequence[Result], copies: Sequence[Result]) -> Iterator[str]:

@@ -103,6 +103,9 @@ class Report(Keyed):
     """The results of a tournament. Its fields are the keys of `gamemaster report --json`."""
 
     matches: int
+    """Those that have a result."""
+    cut_off: int = 0
+    """Further matches, which a limit has stopped. They have no part in any other figure."""
     distinct_matches: int = 0
     """Those that differ in their game, their seats or their moves."""
     planned: int | None

@@ -43,6 +43,8 @@ class Result(NamedTuple):
     """All its joint moves, as compressed JSON."""
     is_repeat: bool = False
     """It adds no evidence: see `repeats`."""
+    is_cut_off: bool = False
+    """A limit has stopped it, so its goals count for nothing."""
 
     @property
     def moves(self) -> list[list[str]]:
@@ -97,6 +99,7 @@ def result_of(record: MatchRecord) -> Result:
         rules=sys.intern(record.rules),
         opening=tuple(sys.intern(joint_text(joint)) for joint in record.moves[: record.opening]),
         line=zlib.compress(json.dumps(record.moves).encode()),
+        is_cut_off=record.truncated,
     )
 
 

@@ -20,7 +20,7 @@ from ggp.internal import Keyed, prepare_folder, printable, write_file
 _NOT_TEXT = re.compile(r"(?i)\s*([=+\-@].*|(?!(\d+\.){3})[(.$]?\d[\d\s.,:/e%+)-]*|true|false)\s*")
 
 
-def save_report(folder: Path, title: str, report: Report, results: Sequence[Result]) -> None:
+def save_report(folder: Path, title: str, report: Report, results: Sequence[Result], cut_off: Sequence[Result]) -> None:
     """Write the page, the tables and the plots into a folder."""
     prepare_folder(folder)
     drawn = []
@@ -32,6 +32,7 @@ def save_report(folder: Path, title: str, report: Report, results: Sequence[Resu
         "report.html": html_page(title, report, drawn),
         "standings.csv": _rows_csv(Standing, report.standings),
         "matches.csv": matches_csv(results),
+        **({"cut_off.csv": matches_csv(cut_off)} if cut_off else {}),
         "balance.csv": _rows_csv(BalanceRow, report.balance),
         **({"sweep.csv": _sweep_csv(report)} if report.sweep else {}),
         **{f"{plot.name}.{kind}": getattr(plot, kind) for plot in drawn for kind in ("svg", "pdf")},
@@ -41,14 +42,27 @@ def save_report(folder: Path, title: str, report: Report, results: Sequence[Resu
 
 
 def matches_csv(results: Iterable[Result]) -> bytes:
-    """A row for each seat of each match."""
+    """A row for each seat of each match. One that was cut off has no goals."""
     ordered = sorted(results, key=lambda result: (result.tournament, result.number, result.id))
     rows = (
-        (x.number or place, x.round or "", x.game, x.seed, x.steps, *seat, " ".join(x.opening), x.tournament)
+        (
+            x.number or place,
+            x.round or "",
+            x.game,
+            x.seed,
+            x.steps,
+            *_seat_cells(x, seat),
+            " ".join(x.opening),
+            x.tournament,
+        )
         for place, x in enumerate(ordered, 1)
         for seat in x.seats
     )
     return _csv(["match", "round", "game", "seed", "steps", *Seat._fields, "opening", "tournament"], rows)
+
+
+def _seat_cells(result: Result, seat: Seat) -> Iterable[object]:
+    return (seat._asdict() | {"goal": None}).values() if result.is_cut_off else seat
 
 
 def _rows_csv(kind: type[Standing | BalanceRow], rows: Iterable[Keyed]) -> bytes:

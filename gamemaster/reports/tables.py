@@ -21,11 +21,13 @@ class TextTable(NamedTuple):
 
 
 def headline(report: Report) -> str:
-    """How many matches there are, of how many, and how many of them differ."""
-    played = counted(report.matches, "match", "matches")
-    is_finished = report.planned in (None, report.matches) or (report.sprt and report.sprt.accepted)
+    """How many matches there are, of how many, how many were cut off, and how many of the others differ."""
+    total = report.matches + report.cut_off
+    played = counted(total, "match", "matches")
+    cut_off = f", {report.cut_off:,} cut off" if report.cut_off else ""
+    is_finished = report.planned in (None, total) or (report.sprt and report.sprt.accepted)
     distinct = f", {report.distinct_matches:,} distinct" if report.distinct_matches < report.matches else ""
-    return (played if is_finished else f"{played} of {report.planned:,}") + distinct
+    return (played if is_finished else f"{played} of {report.planned:,}") + cut_off + distinct
 
 
 def telling_tables(report: Report) -> list[TextTable]:

@@ -9,6 +9,7 @@ from gamemaster.stats.means import Interval
 from ggp.internal import counted
 
 _NO_COMPARISON = "There are no two players to compare."
+_ALL_CUT_OFF = "No verdict: every match was cut off."
 
 
 @dataclass
@@ -16,6 +17,7 @@ class Judge:
     """Gives verdicts. `lead` is one player's lead over another in Elo, which no repeat has a part in."""
 
     results: Sequence[Result]
+    cut_off: Sequence[Result]
     standings: Sequence[Standing]
     cross: Sequence[CrossRow]
     lead: Callable[[str, str], Interval]
@@ -25,13 +27,17 @@ class Judge:
         ranked = [row.player for row in sorted(self.standings, key=lambda row: -row.elo)]
         met = {(row.player, row.opponent) for row in self.cross}
         pairs = [(one, other) for one in ranked for other in ranked if (one, other) in met and subject in (None, one)]
-        return " ".join(self._on_pair(*pair) for pair in (pairs if subject else pairs[:1])) or _NO_COMPARISON
+        if not pairs:
+            return _ALL_CUT_OFF if self.cut_off and not self.results else _NO_COMPARISON
+        return " ".join(self._on_pair(*pair) for pair in (pairs if subject else pairs[:1]))
 
     def on_sweep(self, rows: Sequence[SweepRow]) -> str:
         """The setting with the highest rating, and those that the matches do not tell from it."""
         best, *others = (row.player for row in sorted(rows, key=lambda row: -row.elo))
         if not others:
             return self.on(best)
+        if doubtful := [row.player for row in rows if self._are_half_cut_off(row.player)]:
+            return f"No verdict: at least half of the matches of {', '.join(doubtful)} were cut off."
         if close := [other for other in others if self.lead(best, other).low <= 0]:
             if self._are_mostly_repeats(best, *close):
                 return f"No verdict on {best} and {', '.join(close)}: most of their matches are repeats."
@@ -45,6 +51,8 @@ class Judge:
             return f"The SPRT accepts H1 after {rounds}: {player} leads {opponent} by more than {sprt.elo0:g} Elo."
         if sprt.accepted == "H0":
             return f"The SPRT accepts H0 after {rounds}: {player} does not lead {opponent} by {sprt.elo1:g} Elo."
+        if self._are_half_cut_off(player, opponent):
+            return f"No verdict: the SPRT is undecided after {rounds}, as at least half of the matches were cut off."
         if self._are_mostly_repeats(player, opponent):
             return f"No verdict: the SPRT is undecided after {rounds}, as most of the matches are repeats."
         return (
@@ -52,6 +60,8 @@ class Judge:
         )
 
     def _on_pair(self, player: str, opponent: str) -> str:
+        if self._are_half_cut_off(player, opponent):
+            return f"No verdict on {player} and {opponent}: at least half of their matches were cut off."
         for first, second in ((player, opponent), (opponent, player)):
             if self.lead(first, second).low > 0:
                 return f"{first} is stronger than {second}: {self._figures(first, second)}."
@@ -64,7 +74,16 @@ class Judge:
         return f"{lead.value:+z.0f} Elo (95% interval {lead.low:+z.0f} to {lead.high:+z.0f})"
 
     def _are_mostly_repeats(self, *players: str) -> bool:
-        """Of their matches with each other, or if they never meet, of all that they have played."""
-        own = [result for result in self.results if any(player in result.lineup for player in players)]
-        own = [result for result in own if all(player in result.lineup for player in players)] or own
+        own = _matches_of(players, self.results)
         return 2 * sum(result.is_repeat for result in own) >= len(own) > 0
+
+    def _are_half_cut_off(self, *players: str) -> bool:
+        """The rest may then all be from one seat, or be those that a player did not care to drag out."""
+        own = _matches_of(players, [*self.results, *self.cut_off])
+        return 2 * sum(result.is_cut_off for result in own) >= len(own) > 0
+
+
+def _matches_of(players: Sequence[str], results: Sequence[Result]) -> list[Result]:
+    """Their matches with each other, or if they never meet, all that they have played."""
+    own = [result for result in results if any(player in result.lineup for player in players)]
+    return [result for result in own if all(player in result.lineup for player in players)] or own

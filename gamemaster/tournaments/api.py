@@ -145,7 +145,8 @@ def _reported(scoreboard: Scoreboard, folders: Sequence[Path], out: Path | None)
     result = scoreboard.report()
     if out:
         try:
-            save_report(out, ", ".join(folder.resolve().name for folder in folders), result, scoreboard.results)
+            title = ", ".join(folder.resolve().name for folder in folders)
+            save_report(out, title, result, scoreboard.results, scoreboard.cut_off)
         except GGPError as failure:
             if [out] != folders:
                 raise

@@ -1,9 +1,11 @@
 """A tournament's opening book: random openings of one length, or a user's list."""
 
 import hashlib
+import io
+import itertools
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -32,11 +34,12 @@ class Book(ABC):
 def open_book(given: BookLike, games: Sequence[Game]) -> Book:
     """The book that a user has asked for. Raises `UsageError` unless it has an opening for each game."""
     if isinstance(given, str | os.PathLike):
-        lines = enumerate(as_typed(Source.from_file(Path(given)).text).split("\n"), 1)
-        texts = {f"{given}:{number}": line.partition(";")[0].strip() for number, line in lines}
-        return _ListedBook({place: text for place, text in texts.items() if text and text[0] != "#"}, games, str(given))
+        lines = io.StringIO(as_typed(Source.from_file(Path(given)).text))
+        texts = enumerate((line.partition(";")[0].strip() for line in lines), 1)
+        placed = ((f"{given}:{number}", text) for number, text in texts if text and text[0] != "#")
+        return _ListedBook(placed, games, str(given))
     if isinstance(given, Sequence):
-        return _ListedBook({f"opening {number}": opening for number, opening in enumerate(given, 1)}, games, "the list")
+        return _ListedBook(((f"opening {number}", line) for number, line in enumerate(given, 1)), games, "the list")
     if type(given) is not int or not 0 < given <= MAX_LENGTH:
         raise UsageError(f"openings must be a number of moves up to {MAX_LENGTH:,}, a file or a list, not {given!r}")
     return _RandomBook(given, games)
@@ -58,9 +61,10 @@ class _RandomBook(Book):
 class _ListedBook(Book):
     """Each game has the openings that fit it, and takes them in their order."""
 
-    def __init__(self, written: dict[str, OpeningLike], games: Sequence[Game], name: str) -> None:
+    def __init__(self, placed: Iterable[tuple[str, OpeningLike]], games: Sequence[Game], name: str) -> None:
+        written = dict(itertools.islice(placed, MAX_OPENINGS + 1))
         if len(written) > MAX_OPENINGS:
-            raise UsageError(f"{name} has {len(written):,} openings, and the limit is {MAX_OPENINGS:,}")
+            raise UsageError(f"{name} has too many openings: the limit is {MAX_OPENINGS:,}")
         self._openings: dict[str, list[Opening]] = {game.name: [] for game in games}
         digest = hashlib.sha256()
         for place, opening in written.items():

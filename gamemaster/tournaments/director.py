@@ -45,7 +45,7 @@ def run_tournament(
         for fixture in schedule.fixtures(manifest.id, manifest.seed) if folder.has_records else ():
             if result := folder.finished(fixture):
                 scoreboard.add(result)
-        played = {result.number for result in scoreboard.results}
+        played = {result.number for result in [*scoreboard.results, *scoreboard.cut_off]}
         if len(played) < manifest.matches and not scoreboard.is_decided:
             missing = (
                 schedule.with_opening(fixture, manifest.seed)

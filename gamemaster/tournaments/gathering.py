@@ -10,7 +10,7 @@ from gamemaster.tournaments.folder import MATCHES
 from gamemaster.tournaments.manifest import MANIFEST, Manifest, read_manifest
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp import RecordError, UsageError
-from ggp.internal import NewerFormat, is_one_sided, read_record
+from ggp.internal import NewerFormat, lacks_goals, read_record
 
 _MOST_NAMED_FILES = 20
 
@@ -29,7 +29,9 @@ def entry_of(path: str) -> Entry:
         record = read_record(path)
     except RecordError as failure:
         return Entry(None, str(failure))
-    if not record.completed and is_one_sided(record):
+    if record.truncated:
+        return Entry(result_of(record))
+    if lacks_goals(record):
         return Entry(result_of(record), f"{path} is one player's view of a match, and does not show the goals")
     is_aborted = not record.completed and not record.warnings
     return Entry(result_of(record), f"{path} is of a match that was aborted" if is_aborted else "")

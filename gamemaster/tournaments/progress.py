@@ -48,8 +48,9 @@ class Progress:
                 f"; {printable(x.player)} leads with {x.mean_goal:.1f}" for x in report.standings[:1]
             )
             self._next_analysis = now + _PAUSE_PER_MATCH * len(scoreboard.results)
-        done, planned = len(scoreboard.results), scoreboard.planned or 0
-        line = f"{done:,} of {planned:,} matches{self._time_left(now, done, planned)}"
+        done, planned = len(scoreboard.results) + len(scoreboard.cut_off), scoreboard.planned or 0
+        cut_off = f", {len(scoreboard.cut_off):,} cut off" if scoreboard.cut_off else ""
+        line = f"{done:,} of {planned:,} matches{cut_off}{self._time_left(now, done, planned)}"
         if self._is_live:
             self._live.start()
             self._live.update(

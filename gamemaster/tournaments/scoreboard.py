@@ -18,6 +18,8 @@ class Scoreboard:
     def __init__(self, manifests: Sequence[Manifest | None]) -> None:
         known = [manifest for manifest in manifests if manifest]
         self.results: list[Result] = []
+        self.cut_off: list[Result] = []
+        """The matches that were played, but have no result."""
         self.notes = [f"old and new results are mixed: {change}" for manifest in known for change in manifest.changes]
         self.planned = sum(manifest.matches for manifest in known) if all(manifests) else None
         self._design = _design_of(known) if all(manifests) else Design()
@@ -30,14 +32,13 @@ class Scoreboard:
         return bool(self._test and self._test.run.accepted)
 
     def add(self, result: Result) -> None:
-        self.results.append(result)
+        (self.cut_off if result.is_cut_off else self.results).append(result)
         if self._test:
             self._test.add(result)
 
     def report(self) -> Report:
-        return analyse(
-            self.results, self.planned, self._test.status() if self._test else None, self.notes, self._design
-        )
+        sprt = self._test.status() if self._test else None
+        return analyse(self.results, self.planned, sprt, self.notes, self._design, self.cut_off)
 
 
 class SequentialTest:
@@ -62,8 +63,10 @@ class SequentialTest:
         return SprtStatus(player=self._player, opponent=self._opponent, **dataclasses.asdict(self.run.test), **state)
 
     def _close_round(self, results: list[Result]) -> None:
+        """A block with a match that was cut off is no evidence, since its seats are no longer even."""
+        uneven = {result.block for result in results if result.is_cut_off}
         touched: dict[Hashable, None] = {}
-        for result in sorted(results, key=lambda result: result.number):
+        for result in sorted((x for x in results if x.block not in uneven), key=lambda result: result.number):
             self._blocks[result.block].append(result)
             touched |= dict.fromkeys(other.block for other in [result, *self._census.add(result)])
         withdrawn = [self._shares.pop(key) for key in touched if key in self._shares]

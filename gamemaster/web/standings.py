@@ -58,7 +58,7 @@ class Standings:
     def details(self, folder: Folder) -> Json:
         with self._one_report:
             report, _ = self._report(*_key(folder))
-        return self.summary(folder, report.matches) | {
+        return self.summary(folder, report.matches + report.cut_off) | {
             "report": report.to_json(),
             "headline": tables.headline(report),
             "tables": list(_tables(report)) if report.matches else [],

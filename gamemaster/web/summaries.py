@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gamemaster.reports.results import outcome_of
-from ggp.internal import MatchRecord, is_one_sided, seats_among
+from ggp.internal import MatchRecord, lacks_goals, seats_among
 
 Json = dict[str, Any]
 
@@ -25,14 +25,15 @@ def match_id(record: MatchRecord) -> str:
 
 
 def summary_of(record: MatchRecord) -> Json:
-    """A match that a flaw of the rules has `broken` off has goals too. One player's own record may not know them."""
+    """A match that a flaw of the rules has `broken` off has goals too, but not one that a limit has cut off."""
     status = _status_of(record)
     return {
         "id": match_id(record),
         "game": record.game,
         "roles": record.roles,
         "players": record.players,
-        "goals": record.goals if status in ("finished", "broken") else None,
+        "goals": record.goals if status in ("finished", "broken") and not record.truncated else None,
+        "truncated": record.truncated,
         "steps": len(record.moves),
         "started": str(record.started),
         "status": status,
@@ -43,11 +44,13 @@ def summary_of(record: MatchRecord) -> Json:
 
 
 def _status_of(record: MatchRecord) -> str:
+    if record.truncated:
+        return "broken"
     if record.completed:
         return "finished"
     if not record.warnings:
         return "stopped"
-    return "unknown" if is_one_sided(record) else "broken"
+    return "unknown" if lacks_goals(record) else "broken"
 
 
 def as_running(summary: Json) -> Json:

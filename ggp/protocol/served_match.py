@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from ggp.errors import GGPError
+from ggp.errors import GGPError, LimitError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.gdl.stanford.translation import NOOP
@@ -22,7 +22,7 @@ from ggp.hosting.supervisor import WorkerRunner
 from ggp.hosting.tracebacks import SeenTracebacks, error_entry
 from ggp.players.time_policy import OPENING_MOVE_SECONDS, Margin, timeout_until
 from ggp.protocol.messages import LastStep, MessageError, Start
-from ggp.protocol.tracker import Tracker
+from ggp.protocol.tracker import Outcome, Tracker
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game
 from ggp.reasoner.loading import on_prover, with_cached_circuit
@@ -131,10 +131,18 @@ class ServedMatch:
         """The record of the match, with the step that STOP tells of."""
         async with self._in_order:
             await asyncio.shield(self.loaded)
+            was_stopped = False
             with contextlib.suppress(GGPError):
                 await self._take_in(final_step)
+                was_stopped = final_step is not None
             await asyncio.wait([self._legal])
-            return await self._reason(lambda tracker: self._make_record(tracker, player, final_step is not None))
+            try:
+                return await self._reason(
+                    lambda tracker: self._make_record(tracker, player, tracker.outcome(was_stopped))
+                )
+            except LimitError as failure:
+                outcome = Outcome.cut_off(failure, (0,) * len(self._tracker.game.roles))
+                return await self._in_thread(lambda: self._make_record(self._tracker, player, outcome))
 
     def abandon(self) -> None:
         """Stop reasoning about rules that may take for ever."""
@@ -289,14 +297,13 @@ class ServedMatch:
         if now - deadline > left and not self._is_in_the_opening(step):
             self._margin.grow(f"{self._name}: our reply used over half of the margin", clock)
 
-    def _make_record(self, tracker: Tracker, player: Entrant, was_stopped: bool) -> MatchRecord:
+    def _make_record(self, tracker: Tracker, player: Entrant, outcome: Outcome) -> MatchRecord:
         roles = list(map(str, tracker.game.roles))
 
         def ours(value: Result, others: Any = None) -> list[Result]:
             return [value if seat == tracker.seat else others for seat in range(len(roles))]
 
-        replies = [self._replies.get(step) for step in range(1, len(self._history) + 1)]
-        completed, goals, warnings = tracker.outcome(was_stopped)
+        replies = [self._replies.get(step) for step in range(1, len(tracker.moves) + 1)]
         role, seen = roles[tracker.seat], SeenTracebacks()
         return MatchRecord(
             id=self.start.match_id,
@@ -304,13 +311,14 @@ class ServedMatch:
             roles=roles,
             players=ours(player.label, "unknown"),
             player_specs=ours(player.text, ""),
-            goals=list(goals),
-            completed=completed,
+            goals=list(outcome.goals),
+            completed=outcome.completed,
+            truncated=outcome.truncated,
             moves=[list(map(str, moves)) for moves in tracker.moves],
             opening=min(self.start.opening_steps, len(tracker.moves)),
             percepts=[ours(list(map(str, own)), []) for own in tracker.percepts if tracker.sheet.has_percepts],
             errors=[error_entry(step, role, fault, seen) for step, fault in self._faults],
-            warnings=warnings,
+            warnings=outcome.warnings,
             times=[ours(reply and round(reply.seconds, 4)) for reply in replies],
             values=[ours(reply and reply.answer.value) for reply in replies],
             iterations=[ours(reply and reply.answer.iterations) for reply in replies],

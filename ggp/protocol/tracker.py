@@ -11,8 +11,10 @@ from ggp.gdl.terms import Term, canonical
 from ggp.hosting.match_view import MatchView
 from ggp.players.time_policy import SERVER_BELIEF_SHARE
 from ggp.protocol.messages import LastStep, MessageError, Start
+from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.game import Game, JointMove, checked_moves, legal_moves, role_index, rules_of, score, state_of
 from ggp.reasoner.observation import UNKNOWN, Observation, Step
+from ggp.records.record import UNTOLD_GOALS_WARNING, cut_off_warning
 from ggp.search.hidden.belief import Belief
 
 _MOST_MISSED_STEPS = 100
@@ -25,6 +27,11 @@ class Outcome(NamedTuple):
     completed: bool
     goals: tuple[int, ...]
     warnings: list[str]
+    truncated: bool = False
+
+    @classmethod
+    def cut_off(cls, cause: object, goals: tuple[int, ...]) -> "Outcome":
+        return cls(False, goals, [cut_off_warning(cause)], truncated=True)
 
 
 class Tracker(MatchView):
@@ -73,12 +80,19 @@ class Tracker(MatchView):
         return self.legal(lambda: time.monotonic() > deadline)
 
     def outcome(self, was_stopped: bool) -> Outcome:
+        goals = (0,) * len(self.game.roles)
         if not self.is_hidden:
-            completed, (goals, flaws) = self.game.is_terminal(self.state), score(self.game, self.state)
-            return Outcome(completed, goals, flaws if completed else [])
-        if was_stopped and (told := self._goals_told_by_the_percepts()):
-            return Outcome(True, told, [])
-        return Outcome(False, (0,) * len(self.game.roles), ["the percepts do not tell the goals"] * was_stopped)
+            goals, flaws = score(self.game, self.state)
+            if self.game.is_terminal(self.state):
+                return Outcome(True, goals, flaws)
+            if was_stopped and all(legal_moves(self.game, self.state)):
+                return Outcome.cut_off("the master stopped it before its end", goals)
+        elif was_stopped:
+            told = self._goals_told_by_the_percepts()
+            return Outcome(True, told, []) if told else Outcome(False, goals, [UNTOLD_GOALS_WARNING])
+        if len(self.moves) + 1 >= MAX_PLIES:  # An ABORT does not tell of the last step.
+            return Outcome.cut_off(f"it has reached the limit of {MAX_PLIES:,} steps", goals)
+        return Outcome(False, goals, [])
 
     def _goals_told_by_the_percepts(self) -> tuple[int, ...] | None:
         belief, deadline = Belief(self.game, self.seat, 0), time.monotonic() + _OUTCOME_SECONDS

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from ggp.errors import RecordError, UsageError
-from ggp.records.record import FORMAT, MatchRecord
+from ggp.records.record import CUT_OFF_WARNING, FORMAT, MatchRecord
 from ggp.runtime.settings import convert, fields_of
 from ggp.runtime.storage import text_of, writable, write_atomically
 
 _FIELDS = fields_of(MatchRecord)
 # Replays and reports rest on these. A flaw in another field, such as a time, does not cost the match.
-_ESSENTIAL = "id game roles players goals completed moves opening percepts warnings tournament rules_hash rules"
+_ESSENTIAL = (
+    "id game roles players goals completed truncated moves opening percepts warnings tournament rules_hash rules"
+)
 _CHECKED_FIELDS = {name: _FIELDS[name] for name in _ESSENTIAL.split()} | {"errors": list[dict[str, Any]]}
 
 
@@ -77,7 +79,8 @@ def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
     if not isinstance(content, dict) or type(content.get("format")) is not int:
         raise RecordError(f"{path} is not a match record")
     refuse_newer_format(path, content["format"], FORMAT)
-    content = {"percepts": [], "opening": 0, **content}  # Format 1 does not require them.
+    # Format 1 does not require these.
+    content = {"percepts": [], "opening": 0, "truncated": _tells_of_a_cut(content.get("warnings")), **content}
     if missing := sorted(_FIELDS.keys() - content.keys()):
         raise RecordError(f"{path} is damaged: it lacks {', '.join(missing)}")
     try:
@@ -87,6 +90,10 @@ def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
     except UsageError as failure:
         raise RecordError(f"{path} is damaged: {failure}") from None
     return record
+
+
+def _tells_of_a_cut(warnings: object) -> bool:
+    return isinstance(warnings, list) and any(str(warning).startswith(CUT_OFF_WARNING) for warning in warnings)
 
 
 def _check_roles(record: MatchRecord) -> None:

@@ -13,6 +13,9 @@ from ggp.reasoner.observation import UNKNOWN
 from ggp.version import __version__
 
 FORMAT = 1
+CUT_OFF_WARNING = "the match was cut off"
+"""How the warning of a truncated match begins. It is all that tells one in a file without the key."""
+UNTOLD_GOALS_WARNING = "the percepts do not tell the goals"
 
 ErrorKind = Literal["timeout", "illegal", "connection"]
 
@@ -72,6 +75,8 @@ class MatchRecord(Keyed):
     goals: list[int] = field(default_factory=list)
     completed: bool = False
     """Whether play reached a terminal state."""
+    truncated: bool = False
+    """Whether a limit cut the match off. It then has no result, whatever its `goals` are."""
     moves: list[list[str]] = field(default_factory=list)
     opening: int = 0
     """How many of the first `moves` were given, and not chosen by the players."""
@@ -104,6 +109,16 @@ class MatchRecord(Keyed):
 def is_one_sided(record: MatchRecord) -> bool:
     """Whether it is a player's own record of a game with hidden information, which lacks the others' moves."""
     return any(UNKNOWN in joint for joint in record.moves)
+
+
+def lacks_goals(record: MatchRecord) -> bool:
+    """Whether it is a player's own record, and that player could not work out the goals."""
+    return not record.completed and (is_one_sided(record) or UNTOLD_GOALS_WARNING in record.warnings)
+
+
+def cut_off_warning(cause: object) -> str:
+    """The warning of a match that a limit has cut off."""
+    return f"{CUT_OFF_WARNING}: {cause}"
 
 
 def number_table(record: MatchRecord, name: str) -> list[list[float | None]]:

@@ -17,6 +17,7 @@ export function statusLine(match, step, { choosers }) {
   if (prompt) return isYou(match, prompt.seat) ? "Your move" : `${match.roles[prompt.seat]}, your move`;
   if (status === "starting") return "The players are getting ready…";
   if (status === "running") return choosers.length ? `Waiting for ${names(match, choosers)}…` : "Waiting…";
+  if (match.truncated) return "Cut off, with no result";
   return UNFINISHED[status] ?? result(match);
 }
 

@@ -55,7 +55,7 @@ function matchRow(match) {
       match.goals && h("b", {}, String(match.goals[seat])),
     );
   const tags = [
-    match.status in STATUSES && tag(STATUSES[match.status]),
+    match.status in STATUSES && tag(match.truncated ? "cut off" : STATUSES[match.status]),
     match.erring.length > 0 && tag(counted(match.erring.length, "error"), "errors"),
     match.is_opened && tag("opened"),
   ];

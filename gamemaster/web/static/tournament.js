@@ -38,7 +38,7 @@ function draw(tournament, plots) {
   const keyed = (key, element) => (element.setAttribute("data-key", key), element);
   const [first, ...others] = tables.map((each) => keyed(each.title, panel(each.title, table(each, link))));
   const verdict = [
-    h("p", {}, report.matches ? `${tournament.headline}. ${report.verdict}` : "No match has ended yet."),
+    h("p", {}, tournament.played ? `${tournament.headline}. ${report.verdict}` : "No match has ended yet."),
     report.notes.map((note) => h("p", { class: "quiet" }, note)),
   ];
   const latest = ["Latest matches", h("a", { href: link({}) }, "Search all")];

@@ -1,10 +1,9 @@
 """Reading infix rules into the same trees as prefix KIF gives."""
 
 import itertools
-import math
 import re
 from collections.abc import Iterator
-from typing import cast
+from typing import NamedTuple, cast
 
 from lark import Token, Transformer
 
@@ -13,8 +12,7 @@ from ggp.gdl.source import TOP, Position, Source
 from ggp.gdl.terms import is_numeral
 
 OPERATION, TRANSITION = "::", "==>"
-MOST_COPIES = 100_000
-"""Of a sentence with intervals or pools."""
+_MOST_COPIES, _MOST_ADDED_CHARACTERS = 200_000, 2_000_000  # From all the intervals, pools and constants together.
 
 _POOL, _LESS = "; pool", "is_less_than"
 _COMMENT = r"/\*.*?\*/|%\*.*?\*%|%[^\n]*"
@@ -33,6 +31,18 @@ _UNSUPPORTED = {
 
 class InfixFault(Exception):
     """Its arguments are a position and a message."""
+
+
+class InfixLimit(InfixFault):
+    """An `InfixFault` for a limit."""
+
+
+class _Extent(NamedTuple):
+    """The trees that one with intervals and pools stands for."""
+
+    copies: int
+    characters: int
+    """Of all their symbols, with a space after each."""
 
 
 def is_infix(text: str) -> bool:
@@ -167,12 +177,25 @@ def _operation(operator: str, operands: list[Node]) -> Node:
 def spelt_out(sentences: tuple[Node, ...], text: str) -> tuple[Node, ...]:
     """The sentences without clingo's constants, intervals and pools, and with an order of numbers if they need one."""
     constants = dict(re.findall(r"#const\s+(\w+)\s*=\s*([\w-]+)\s*\.", _blanked(_COMMENT, text)))
-    plain = []
-    for sentence in (sentence.respelt(constants) if constants else sentence for sentence in sentences):
-        if _copies(sentence) > MOST_COPIES:
-            raise InfixFault(sentence.position, f"this stands for more than the limit of {MOST_COPIES:,} sentences")
-        plain += _alternatives(sentence)
+    respelt = tuple(sentence.respelt(constants) for sentence in sentences) if constants else sentences
+    _check_growth(sentences, respelt)
+    plain = [alternative for sentence in respelt for alternative in _alternatives(sentence)]
     return (*plain, *_order_of_numbers(plain))
+
+
+def _check_growth(written: tuple[Node, ...], respelt: tuple[Node, ...]) -> None:
+    """Raises `InfixLimit` at the sentence with which spelling out would make too much."""
+    copies = added_characters = 0
+    for original, sentence in zip(written, respelt, strict=True):
+        extent = _extent(sentence)
+        copies += extent.copies if extent.copies > 1 else 0
+        added_characters += extent.characters - sum(len(node.spelling) + 1 for node in original.walk() if node.spelling)
+        if copies > _MOST_COPIES:
+            cause = f"the intervals and pools up to here stand for more than the limit of {_MOST_COPIES:,} sentences"
+            raise InfixLimit(sentence.position, cause)
+        if added_characters > _MOST_ADDED_CHARACTERS:
+            limit = f"the limit of {_MOST_ADDED_CHARACTERS:,} characters"
+            raise InfixLimit(sentence.position, f"the intervals, pools and constants up to here add more than {limit}")
 
 
 def _choices(node: Node) -> range | tuple[Node, ...] | None:
@@ -186,10 +209,20 @@ def _choices(node: Node) -> range | tuple[Node, ...] | None:
     return range(int(node.items[1].spelling), int(node.items[2].spelling) + 1)
 
 
-def _copies(node: Node) -> int:
-    if (choices := _choices(node)) is None:
-        return math.prod(map(_copies, node.items))
-    return len(choices) if isinstance(choices, range) else sum(map(_copies, choices))
+def _extent(node: Node) -> _Extent:
+    """An empty interval counts as one number, since those beside it are spelt out all the same."""
+    if not node.items:
+        return _Extent(1, len(node.spelling) + 1)
+    if isinstance(choices := _choices(node), range):
+        copies = max(1, len(choices))
+        return _Extent(copies, copies * (1 + max(len(end.spelling) for end in node.items[1:])))
+    parts = list(map(_extent, choices or node.items))
+    if choices:
+        return _Extent(sum(part.copies for part in parts), sum(part.characters for part in parts))
+    copies = 1
+    for part in parts:
+        copies = min(copies * part.copies, _MOST_COPIES + 1)  # Or the product itself could take minutes.
+    return _Extent(copies, sum(part.characters * (copies // part.copies) for part in parts))
 
 
 def _alternatives(node: Node) -> list[Node]:

@@ -6,7 +6,7 @@ from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from ggp.gdl.infix import InfixFault, InfixNodes, code_of, is_infix, position_of, spelt_out
+from ggp.gdl.infix import InfixFault, InfixLimit, InfixNodes, code_of, is_infix, position_of, spelt_out
 from ggp.gdl.nodes import MAX_NESTING, Node, TooDeep, list_of
 from ggp.gdl.source import Position, Source, SourceLimitError, error
 
@@ -21,6 +21,8 @@ def parse(source: Source) -> tuple[Node, ...]:
         raise source.fault(Position(failure.line, failure.column), f"unexpected character {failure.char!r}") from None
     except UnexpectedToken as failure:
         raise source.fault(*_explain(failure)) from None
+    except InfixLimit as failure:
+        raise SourceLimitError(source, error(*failure.args)) from None
     except InfixFault as failure:
         raise source.fault(*failure.args) from None
     except TooDeep as failure:

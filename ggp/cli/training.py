@@ -37,8 +37,10 @@ def train_game(arguments: Arguments) -> int:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             progress.add_task("", total=None)
             done = train(arguments.game, arguments.models, **limits, on_checkpoint=show)
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt("What was learnt is saved, and the same command goes on from there.") from None
+    except KeyboardInterrupt as interruption:
+        if saved := getattr(interruption, "__notes__", None):
+            raise KeyboardInterrupt(f"{saved[0]} The same command goes on from there.") from None
+        raise
     if arguments.json:
         print_json({**dataclasses.asdict(done), "model": str(done.model)})
     else:

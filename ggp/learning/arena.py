@@ -20,10 +20,11 @@ def score_against(
     rng: np.random.Generator,
     should_stop: Callable[[], bool] = never,
 ) -> float | None:
-    """The first one's score from 0 to 100, where 50 is level; None if it was stopped. No other means random moves.
+    """The first one's score from 0 to 100, where 50 is level. No other means random moves.
 
     Each opening is played twice. Each side has one seat once, against the other in all the rest, and half the
     difference of their goals in that seat counts. So where two roles share 100 points, the score is the mean goal.
+    A pair with a match that is cut off does not count. The score is None if none counts, or if it was stopped.
     """
     engine, pairs = one.engine, np.arange(len(openings))
     stepper, seats = engine.stepper(), np.array(seats_among(engine.roles))
@@ -44,5 +45,8 @@ def score_against(
             if len(own := np.flatnonzero(chooses.any(axis=1))):
                 moves[own] = np.where(chooses[own], search.step(states[live[own]], expansions).moves, moves[own])
         states[live] = stepper.advance(states[live], moves)
-    ours, theirs = np.split(stepper.inspect(states).goals.clip(0, 100), 2)
-    return float(50 + (ours - theirs)[is_compared].mean() / 2)
+    ends = stepper.inspect(states)
+    ours, theirs = np.split(ends.goals.clip(0, 100), 2)
+    is_cut = ends.is_live.reshape(2, -1).any(axis=0)
+    leads = (ours - theirs)[is_compared][~is_cut]
+    return float(50 + leads.mean() / 2) if len(leads) else None

@@ -26,6 +26,7 @@ _TRIAL_SHARE, _MOST_TRIAL_SECONDS, _LEAST_TRIAL_SECONDS = 0.1, 30.0, 1.0  # and 
 _PAIRS, _PAIRS_WITH_FIXED_OPPONENTS, _LEAST_PAIRS, _EXPANSIONS = 128, 32, 16, 3
 _CHILDREN_IN_THE_MATCHES = 500_000
 _GROWTH, _LEAST_SPACING, _MOST_SPACING = 0.5, 8, 200  # Spacings are in multiples of what the matches search.
+_TRUSTED_GROWTH = 1.25
 _MOST_PLAYOUTS, _PLAYOUT_GATES = 32, 250_000_000
 
 
@@ -52,25 +53,31 @@ class Course:
         self._saved = self._began
 
     def run(self, seconds: float, games: float) -> None:
-        """Go on for so many more seconds or games. However it ends, the model is saved."""
+        """Go on for so many more seconds or games. However it ends, the model is saved, and an exception says so."""
+        try:
+            self._train(seconds, games)
+        except BaseException as failure:
+            self._save()
+            failure.add_note(f"What was learnt is saved in {self._path}.")
+            raise
+        self._save()
+
+    def _train(self, seconds: float, games: float) -> None:
         latest, end, last_game = self._model.latest, self._began + seconds, self._model.latest.games + games
         trial_seconds = min(_TRIAL_SHARE * seconds, _MOST_TRIAL_SECONDS) if games == math.inf else 0
         trial_seconds *= trial_seconds >= _LEAST_TRIAL_SECONDS
         end_of_training = end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS)
-        try:
-            due = self._next_checkpoint()
-            while True:
-                self._trainer.run_round(lambda: time.monotonic() > end_of_training)
-                if not self._time_until(end_of_training) or latest.games >= last_game:
-                    break
-                if latest.samples >= due:
-                    self._checkpoint(lambda: not self._time_until(end_of_training))
-                    due = self._next_checkpoint()
-            self._checkpoint(lambda: not self._time_until(end - trial_seconds / 2))
-            if trial_seconds:
-                self._hold_trials(lambda: self._time_until(end))
-        finally:
-            self._save()
+        due = self._next_checkpoint()
+        while True:
+            self._trainer.run_round(lambda: time.monotonic() > end_of_training)
+            if not self._time_until(end_of_training) or latest.games >= last_game:
+                break
+            if latest.samples >= due:
+                self._checkpoint(lambda: not self._time_until(end_of_training))
+                due = self._next_checkpoint()
+        self._checkpoint(lambda: not self._time_until(end - trial_seconds / 2))
+        if trial_seconds:
+            self._hold_trials(lambda: self._time_until(end))
 
     def _time_until(self, deadline: float) -> float:
         """All long work keeps asking this, so it is also where the model is saved."""
@@ -89,7 +96,7 @@ class Course:
         return samples + float(np.clip(_GROWTH * samples, _LEAST_SPACING * searched, _MOST_SPACING * searched))
 
     def _checkpoint(self, should_stop: Callable[[], bool]) -> None:
-        """The latest network becomes the best unless it loses to that. Without time to play, the later is trusted."""
+        """The latest network becomes the best unless it loses to that."""
         engine, model, latest = self._engine, self._model, NetworkEvaluator(self._engine, self._network)
 
         def score(other: Evaluator | None, pairs: int, expansions: int) -> float | None:
@@ -103,10 +110,8 @@ class Course:
         pairs, playouts = min(self._pairs, _PAIRS_WITH_FIXED_OPPONENTS), self._playouts_of_the_fixed_opponent()
         against_random = score(None, pairs, 1)
         against_playouts = score(PlayoutEvaluator(engine, playouts, 0), pairs, 1) if playouts else None
-        seconds, is_kept = (
-            self._earlier_seconds + time.monotonic() - self._began,
-            against_best is None or against_best >= 50,
-        )
+        seconds = self._earlier_seconds + time.monotonic() - self._began
+        is_kept = self._is_trusted_unplayed() if against_best is None else against_best >= 50
         point = Checkpoint(
             round(seconds, 1), model.latest.games, against_random, against_playouts, against_best, is_kept
         )
@@ -114,6 +119,11 @@ class Course:
             model.best, model.tallies = model.latest.weights.copy(), {}
         model.curve.append(point)
         self._on_checkpoint(point)
+
+    def _is_trusted_unplayed(self) -> bool:
+        """Whether the latest network has learnt much since the last one that was kept or beaten."""
+        judged = [point.games for point in self._model.curve if point.is_kept or point.against_best is not None]
+        return self._model.latest.games >= _TRUSTED_GROWTH * max(judged, default=0)
 
     def _playouts_of_the_fixed_opponent(self) -> int:
         """For each move that it has. It is the same in every run on a game, and none where even one would take long."""

@@ -24,7 +24,8 @@ class SelfPlay:
     def move(self, expansions: int) -> int:
         """Make a move in every game. Returns how many have ended."""
         step = self._search.step(self._states, expansions, _RANDOM_SHARE)
-        is_over = step.has_ended | (self._plies >= MAX_PLIES)
+        # The last state of a game that is cut off keeps the value that its search gave it, so no goal is learnt.
+        is_over = step.has_ended | (self._plies + 1 >= MAX_PLIES)
         self._steps.append(step._replace(has_ended=is_over))
         self._states = np.where(is_over[:, None], self._initial, step.following)
         self._plies = np.where(is_over, 0, self._plies + 1)

@@ -68,38 +68,50 @@ class Trials:
         """Each pair goes to the method that looks best so far, until the time is up or the verdict is clear."""
         tallies = dict.fromkeys(methods, Tally())
         move_seconds = max(_LEAST_MOVE_SECONDS, time_left() / (_PAIRS * max(1, self._survey.mean_plies)))
-        while True:
+        pairs_without_result = 0
+        while time_left() and pairs_without_result < _PAIRS:
             tally = tallies[method := favourite(methods, tallies)]
-            is_clear = abs(tally.points - tally.pairs / 2) >= _CLEAR_LEAD or tally.pairs >= 2 * _PAIRS
-            if is_clear or (points := self.play_pair(method, move_seconds, _ODDS, lambda: not time_left())) is None:
-                return tallies
-            tallies[method] = tally.plus(Tally(points, 1))
+            if abs(tally.points - tally.pairs / 2) >= _CLEAR_LEAD or tally.pairs >= 2 * _PAIRS:
+                break
+            if (points := self.play_pair(method, move_seconds, _ODDS, lambda: not time_left())) is None:
+                pairs_without_result += 1
+            else:
+                tallies[method] = tally.plus(Tally(points, 1))
+        return tallies
 
     def play_pair(
         self, method: Method, move_seconds: float, odds: float, should_stop: Callable[[], bool]
     ) -> float | None:
-        """1 if the method gets more in a seat than playouts do, each against the other; None if it was stopped.
+        """1 if the method gets more in a seat than playouts do, each against the other; None if stopped or cut off.
 
         Playouts have `move_seconds`, and the method that time divided by the `odds`.
         """
         engine, openings, seat = self._searches.engine, self._survey.openings, self._rng.choice(self._seats)
         (opening,) = engine.unpack(openings[[self._rng.randrange(len(openings))]])
         seconds = {PLAYOUTS: move_seconds, method: move_seconds / odds}
-        goals = [
+        ours, theirs = (
             self._play(opening, seat, [self._player(own, opening, seconds[own]) for own in sides], should_stop)
             for sides in ((method, PLAYOUTS), (PLAYOUTS, method))
-        ]
-        return None if should_stop() else 0.5 if goals[0] == goals[1] else float(goals[0] > goals[1])
+        )
+        if ours is None or theirs is None:
+            return None
+        return 0.5 if ours == theirs else float(ours > theirs)
 
     def _player(self, method: Method, state: Facts, seconds: float) -> "_TrialPlayer":
         return _TrialPlayer(self._searches.new(method, state, self._rng.getrandbits(63)), seconds)
 
-    def _play(self, state: Facts, seat: int, players: list["_TrialPlayer"], should_stop: Callable[[], bool]) -> int:
-        """The goal of the seat. The first player has it, and the second all the others."""
+    def _play(
+        self, state: Facts, seat: int, players: list["_TrialPlayer"], should_stop: Callable[[], bool]
+    ) -> int | None:
+        """The goal of the seat, if the match ends. The first player has it, and the second all the others."""
         engine, rng = self._searches.engine, self._rng
         seats = [[seat], [other for other in self._seats if other != seat]]
-        for _ in range(MAX_PLIES):
-            if should_stop() or engine.is_terminal(state) or not all(legal := engine.legal(state)):
+        for ply in range(MAX_PLIES + 1):
+            if should_stop():
+                break
+            if engine.is_terminal(state) or not all(legal := engine.legal(state)):
+                return engine.goals(state)[seat]
+            if ply == MAX_PLIES:
                 break
             moves = list(map(rng.choice, legal))
             for player, own in zip(players, seats, strict=True):
@@ -110,7 +122,7 @@ class Trials:
             state = engine.advance(state, moves)
             for player in players:
                 player.search.advance([moves], state)
-        return engine.goals(state)[seat]
+        return None
 
 
 class _TrialPlayer:

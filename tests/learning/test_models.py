@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import random
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -45,6 +46,21 @@ def with_a_bad_pattern(content):
     return json.dumps(header)
 
 
+def with_design(**changes):
+    """Each change makes a new part of the design from the old one."""
+
+    def change(content):
+        design = (header := json.loads(content))["design"]
+        design |= {name: make(design[name]) for name, make in changes.items()}
+        return json.dumps(header)
+
+    return change
+
+
+def with_weights(change):
+    return lambda content: table(change(np.load(io.BytesIO(content))))
+
+
 def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing(models):
     path, rng = the_model(models), random.Random(1)
     whole, weights = path.read_bytes(), read_model(path).best
@@ -70,6 +86,15 @@ def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing(models):
         ("best.npy", lambda old: table(np.zeros((3, 3), np.float32)), "weights do not fit"),
         ("best.npy", lambda old: table(np.load(io.BytesIO(old)) * np.nan), "weights do not fit"),
         ("best.npy", lambda old: table(np.array([print], object)), "damaged"),
+        ("best.npy", with_weights(lambda old: np.full_like(old, -3e38)), "weights do not fit the range"),
+        ("latest.npy", with_weights(lambda old: old[:, :0]), "0 hidden units"),
+        ("latest.npy", with_weights(lambda old: np.tile(old, 3)), "384 hidden units"),
+        ("latest.npy", lambda old: old[:-4], "not as long"),
+        ("model.json", with_design(patterns=lambda old: old[:1] * 1501), "1,501 patterns"),
+        ("model.json", with_design(facts=lambda old: [old[1], *old[1:]]), "not those of a game"),
+        ("model.json", with_design(facts=lambda old: ["(cell x x x)", *old[1:]]), "no fact of its rules"),
+        ("model.json", with_design(facts=lambda old: ["(cell 1 1 (", *old[1:]]), "no fact of its rules"),
+        ("model.json", with_design(roles=lambda old: ["ann", "bob"]), "not for the roles"),
         ("latest.npy", lambda old: pickle.dumps([1]), "damaged"),
     ],
 )
@@ -77,6 +102,25 @@ def test_a_file_that_does_not_add_up_is_refused(name, change, cause, models):
     rewrite(the_model(models), name, change)
     with pytest.raises(ggp.ModelError, match=cause):
         gamemaster.match("tic_tac_toe", [f"auto:models={models}", "random"])
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("model.json", with_design(patterns=lambda old: [[[], []]] * 400_000)),
+        ("model.json", lambda old: old + b" " * (33 << 20)),
+        ("latest.npy", lambda old: old.replace(b"128), }      ", b"128000000), }")),
+    ],
+)
+def test_a_huge_part_is_refused_before_it_takes_memory(name, change, models):
+    rewrite(path := the_model(models), name, change)
+    tracemalloc.start()
+    try:
+        with pytest.raises(ggp.ModelError, match=r"limit|hidden units"):
+            read_model(path)
+        assert tracemalloc.get_traced_memory()[1] < 16 << 20
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_foreign_file_stops_training_and_is_left_alone(tmp_path):

@@ -1,12 +1,15 @@
+import random
 import signal
 import zipfile
+from argparse import Namespace
 
 import numpy as np
 import pytest
 
 import gamemaster
 import ggp
-from ggp.learning import course
+from ggp.cli.training import train_game
+from ggp.learning import api, arena, course, trials
 from ggp.learning.arena import score_against
 from ggp.learning.bestfirst.evaluators import PlayoutEvaluator
 from ggp.learning.models.files import read_model
@@ -14,9 +17,11 @@ from ggp.learning.models.folder import find_model
 from ggp.learning.survey import survey_of
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import engine_of, rules_of
-from tests.support.learning import values_of_states
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.options import AutoOptions
+from tests.support.learning import untrained, values_of_states
 from tests.support.processes import posix_only, run, run_json, wait_until
-from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, SIMULTANEOUS, THREE_ROLES, after
+from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, PIT, SIMULTANEOUS, THREE_ROLES, after, quietly
 from tests.support.tournaments import spawn
 
 
@@ -125,3 +130,40 @@ def test_what_cannot_be_trained_is_refused_with_the_cause(game, limits, cause, t
     with pytest.raises(ggp.UsageError, match=cause):
         ggp.train(ggp.loads(game) if "(" in game else game, tmp_path / "models", **limits)
     assert not (tmp_path / "models").exists()
+
+
+def test_a_short_run_with_no_matches_does_not_replace_the_best(models, monkeypatch):
+    monkeypatch.setattr(course, "score_against", lambda *_: None)
+    (path,) = models.glob("*.model")
+    before = read_model(path)
+    assert not ggp.train("tic_tac_toe", models, games=1, seed=1).curve[-1].is_kept
+    assert np.array_equal(read_model(path).best, before.best)
+    assert any(x.is_kept for x in ggp.train("tic_tac_toe", models, games=10_000).curve[len(before.curve) :])
+
+
+def test_matches_and_playouts_that_are_cut_off_give_no_score(monkeypatch):
+    monkeypatch.setattr(arena, "MAX_PLIES", 5)
+    game, rng = ggp.loads(PIT), np.random.default_rng(1)
+    engine, evaluator = engine_of(game), PlayoutEvaluator(engine_of(game), 16, 0)
+    states = engine.pack([engine.initial, engine.advance(engine.initial, ["fall"])])
+    assert evaluator.assess(states, engine.stepper().inspect(states))[1].tolist() == [[1], [0]]
+    assert score_against(evaluator, None, states[[0] * 16], 1, rng) == 50  # Both win, or the random one is cut off.
+    assert score_against(evaluator, None, states[[1]], 1, rng) is None
+
+
+def test_trials_that_are_cut_off_give_no_points(monkeypatch):
+    monkeypatch.setattr(trials, "MAX_PLIES", 5)
+    _, network, survey = untrained(game := quietly(ENDLESS, "circuit"))
+    searches = trials.Searches(engine_of(game), AutoOptions(), SearchConfig(), network)
+    assert trials.Trials(searches, survey, random.Random(1)).run(["learnt"], lambda: 1)["learnt"].pairs == 0
+
+
+def test_an_interruption_before_any_training_claims_no_saving(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(api, "survey_of", interrupt)
+    arguments = Namespace(game="maze", models=tmp_path, seconds=1, games=None, threads=1, seed=1, json=False)
+    with pytest.raises(KeyboardInterrupt) as interruption:
+        train_game(arguments)
+    assert not str(interruption.value)

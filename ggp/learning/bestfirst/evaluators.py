@@ -77,7 +77,7 @@ class NetworkValue:
 
 
 class PlayoutEvaluator(Evaluator):
-    """Takes the mean of some random playouts."""
+    """Takes the mean of some random playouts, but for those that are cut off. If all are, the state is level."""
 
     def __init__(self, engine: Engine, playouts: int, seed: int) -> None:
         super().__init__(engine)
@@ -87,7 +87,9 @@ class PlayoutEvaluator(Evaluator):
         if len(starts := np.repeat(states[movers != OVER], self._playouts, axis=0)):
             self._simulator.start_from(starts)
             self._simulator.run(batch := new_batch(len(starts), values.shape[1]), len(starts))
-            values[movers != OVER] = values_of(batch.goals).reshape(-1, self._playouts, values.shape[1]).mean(axis=1)
+            has_ended = (batch.endings != CUT_OFF).reshape(-1, self._playouts, 1)
+            sums = (values_of(batch.goals).reshape(-1, self._playouts, values.shape[1]) * has_ended).sum(axis=1)
+            values[movers != OVER] = sums / np.maximum(1, has_ended.sum(axis=1))
 
 
 @kernel

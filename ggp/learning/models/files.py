@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import io
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ import msgspec
 import numpy as np
 
 from ggp.errors import ModelError
-from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, Design, Knowledge
+from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Design, Knowledge
 from ggp.learning.verdicts import Tally
 from ggp.records.files import write_file
 from ggp.runtime.arrays import FloatTable
@@ -23,11 +24,14 @@ from ggp.wording import printable
 
 FORMAT = 1
 MAX_FACTS = 50_000
-_MOST_BYTES = 256 << 20  # Of each part, unpacked.
+_MOST_HEADER_BYTES, _MOST_TABLE_BYTES = 32 << 20, 128 << 20  # Unpacked.
+_MOST_HEADER_VALUES = 1_000_000
+_MOST_UNITS = 256
+_LARGEST_WEIGHT = 10_000  # Trained ones stay far below, and no sum of such weights overflows.
 _HEADER, _BEST, _LATEST = "model.json", "best.npy", "latest.npy"
 _WEIGHT = np.dtype("<f4")
 
-Count = Annotated[int, msgspec.Meta(ge=0)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 Seconds = Annotated[float, msgspec.Meta(ge=0)]
 
 
@@ -108,16 +112,20 @@ def write_model(path: Path, model: Model) -> None:
 
 def read_label(path: Path) -> tuple[Identity, int]:
     """The game of a model, and the samples that it has been trained on."""
-    with _opened(path) as archive:
-        label = msgspec.json.decode(archive.read(_HEADER), type=_Label)
+    with _opened(path) as (_, text):
+        label = msgspec.json.decode(text, type=_Label)
     return label.game, label.samples
 
 
 def read_model(path: Path) -> Model:
     """A whole model. Kernels check no bounds, so all of it is checked here."""
-    with _opened(path) as archive:
-        header = msgspec.json.decode(archive.read(_HEADER), type=_Header)
+    with _opened(path) as (archive, text):
+        if text.count(b",") + text.count(b"[") > _MOST_HEADER_VALUES:  # Each takes far more memory than its text.
+            raise ValueError(f"its patterns, facts and curve are over the limit of {_MOST_HEADER_VALUES:,} values")
+        header = msgspec.json.decode(text, type=_Header)
         _check(design := header.design)
+        if any(points > pairs for points, pairs in header.tallies.values()):
+            raise ValueError("its trials have more points than matches")
         latest = Knowledge(design, _weights(archive, _LATEST, design), header.seconds, header.games, header.samples)
         best = _weights(archive, _BEST, design) if header.curve else None
         if best is not None and best.shape != latest.weights.shape:
@@ -126,20 +134,25 @@ def read_model(path: Path) -> Model:
 
 
 @contextlib.contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, bytes]]:
+    """The archive and the text of its header. Whatever is wrong with them becomes a `ModelError`."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if any(part.file_size > _MOST_BYTES for part in archive.infolist()):
-                raise ValueError(f"a part of it has over {_MOST_BYTES >> 20} MB")
-            if (found := msgspec.json.decode(archive.read(_HEADER), type=_Version).format) != FORMAT:
+            part = _part(archive, _HEADER, _MOST_HEADER_BYTES)
+            with archive.open(part) as file:
+                text = file.read(part.file_size)  # Without a size it would unpack all, even past what is declared.
+            if (found := msgspec.json.decode(text, type=_Version).format) != FORMAT:
                 raise ModelError(f"{path} has format {found}, and this version reads up to {FORMAT}: upgrade ggp")
-            yield archive
+            yield archive, text
     except OSError as failure:
         raise ModelError(f"cannot read {path}: {failure.strerror}") from None
     except (
         zipfile.BadZipFile,
         zlib.error,
         msgspec.DecodeError,
+        tokenize.TokenError,
+        SyntaxError,
+        TypeError,
         EOFError,
         KeyError,
         ValueError,
@@ -149,8 +162,23 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise ModelError(f"{path} is damaged, or is no model: {printable(str(failure))}") from None
 
 
+def _part(archive: zipfile.ZipFile, name: str, most_bytes: int) -> zipfile.ZipInfo:
+    part = archive.getinfo(name)
+    if part.file_size > most_bytes:
+        raise ValueError(f"its {name} is over the limit of {most_bytes >> 20} MB")
+    if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # No other is unpacked bit by bit.
+        raise ValueError(f"its {name} is packed by another method than deflate")
+    return part
+
+
 def _check(design: Design) -> None:
-    if not design.roles or not all(design.facts) or len(design.facts) > MAX_FACTS:
+    for name, count, most in (
+        ("facts", len(design.facts), MAX_FACTS),
+        ("patterns", len(design.patterns), MOST_PATTERNS),
+    ):
+        if count > most:
+            raise ValueError(f"it has {count:,} {name}, and the limit is {most:,}")
+    if not design.roles or not all(design.facts) or len(set(design.facts)) < len(design.facts):
         raise ValueError("its roles or facts are not those of a game")
     for pattern in design.patterns:
         facts = pattern.facts + pattern.blockers
@@ -160,7 +188,20 @@ def _check(design: Design) -> None:
 
 
 def _weights(archive: zipfile.ZipFile, name: str, design: Design) -> FloatTable:
-    weights = np.lib.format.read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
-    if weights.dtype != _WEIGHT or weights.ndim != 2 or len(weights) != design.rows or not np.isfinite(weights).all():
-        raise ValueError("its weights do not fit its design")
-    return np.array(weights, np.float32, order="C")
+    """The shape is checked first, since numpy takes the memory for whatever is declared."""
+    part = _part(archive, name, _MOST_TABLE_BYTES)
+    with archive.open(part) as file:
+        if np.lib.format.read_magic(file) != (1, 0):
+            raise ValueError(f"its {name} is no table of weights")
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        if dtype != _WEIGHT or len(shape) != 2 or shape[0] != design.rows:
+            raise ValueError("its weights do not fit its design")
+        if not 1 <= shape[1] <= _MOST_UNITS:
+            raise ValueError(f"it has {shape[1]:,} hidden units, and a network has from 1 to {_MOST_UNITS}")
+        if part.file_size - file.tell() != shape[0] * shape[1] * _WEIGHT.itemsize:
+            raise ValueError(f"its {name} is not as long as its weights")
+        file.seek(0)
+        weights = np.lib.format.read_array(file, allow_pickle=False)
+    if not -_LARGEST_WEIGHT <= weights.min() <= weights.max() <= _LARGEST_WEIGHT:
+        raise ValueError(f"its weights do not fit the range from -{_LARGEST_WEIGHT:,} to {_LARGEST_WEIGHT:,}")
+    return np.ascontiguousarray(weights, np.float32)

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ggp.errors import ModelError, RuleError, UsageError
+from ggp.gdl.domains import Domains
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
-from ggp.gdl.terms import is_variable, rename
+from ggp.gdl.terms import canonical, is_variable, split_items
 from ggp.learning.models.files import Identity, Model, read_label, read_model
 from ggp.learning.models.recognition import renaming
 from ggp.records.files import file_name_for
 from ggp.runtime.notices import warn_once
+from ggp.wording import printable
 
 SUFFIX = ".model"
 
@@ -57,7 +59,7 @@ def check_models(folder: Path, on_damage: Callable[[ModelError], None] = refuse)
         raise UsageError(f"there is no folder of models {folder}: ggp train GAME --models DIR makes one")
     for path in model_paths(folder):
         try:
-            read_model(path)
+            _read_with_its_rules(path)
         except ModelError as failure:
             on_damage(failure)
 
@@ -88,13 +90,29 @@ def find_model(folder: Path, sheet: Rulesheet, on_damage: Callable[[ModelError],
 
 
 def _if_it_fits(path: Path, sheet: Rulesheet) -> Found | None:
+    model, own_sheet = _read_with_its_rules(path)
+    names = renaming(sheet, own_sheet)
+    return None if names is None else Found(path, model, names)
+
+
+def _read_with_its_rules(path: Path) -> tuple[Model, Rulesheet]:
+    """Raises `ModelError` unless the network is for those rules."""
     model = read_model(path)
     try:
-        names = renaming(sheet, Rulesheet(Source.from_text(model.game.rules)))
+        sheet = Rulesheet(Source.from_text(model.game.rules))
     except RuleError:
         raise ModelError(f"{path} is damaged: its rules cannot be read") from None
-    if names is None:
-        return None
-    if sorted(rename(role, names) for role in sheet.roles) != sorted(model.latest.design.roles):
+    design, domains = model.latest.design, Domains(sheet.rules)
+    if sorted(sheet.roles) != sorted(design.roles):
         raise ModelError(f"{path} is damaged: its network is not for the roles of its rules")
-    return Found(path, model, names)
+    for fact in design.facts:
+        if not _is_a_fact(fact, domains):
+            raise ModelError(f"{path} is damaged: its network has {printable(fact)}, which is no fact of its rules")
+    return model, sheet
+
+
+def _is_a_fact(text: str, domains: Domains) -> bool:
+    try:
+        return split_items(text) == [text] and text == canonical(text) and domains.allows(text)
+    except ValueError:  # It is no term.
+        return False

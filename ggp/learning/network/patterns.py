@@ -10,14 +10,13 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from ggp.gdl.terms import parts_of
-from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, Pattern
+from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Pattern
 from ggp.reasoner.compiler.aig import FEEDBACK
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.bits import pack_flags, unpack_flags
 
 _LEAST_FACTS = 3
-_MOST_PATTERNS = 1500
 _MOST_WORK = 150_000  # Terms handled, in about a tenth of a second.
 _MOST_GATES = 20_000
 
@@ -28,7 +27,7 @@ _ANYTHING: Conjunctions = frozenset([frozenset()])
 def find_patterns(propnet: Propnet, facts: Sequence[str], sample: WordTable) -> list[Pattern]:
     """The patterns behind `terminal` and `goal`. `sample` has states from random games."""
     found = sorted(tuple(sorted(own)) for own in _conjunctions(propnet) if len(own) >= _LEAST_FACTS)
-    if len(found) > _MOST_PATTERNS:
+    if len(found) > MOST_PATTERNS:
         return []
     rivals = _rivals({fact: facts[fact] for own in found for fact in own}, sample)
     return [Pattern(own, tuple(sorted({rival for fact in own for rival in rivals[fact]} - {*own}))) for own in found]
@@ -50,7 +49,7 @@ def _conjunctions(propnet: Propnet) -> set[frozenset[int]]:
     ):
         if right == FEEDBACK:
             continue
-        if len(either := terms[left ^ 1] | terms[right ^ 1]) <= _MOST_PATTERNS:
+        if len(either := terms[left ^ 1] | terms[right ^ 1]) <= MOST_PATTERNS:
             terms[2 * gate + 1] = either
         fewer, more = sorted((terms[left], terms[right]), key=len)
         if len(fewer) > 1:

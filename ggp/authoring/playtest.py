@@ -18,6 +18,7 @@ from ggp.gdl.terms import Expr, args_of, may_unify, name_of, to_text
 from ggp.reasoner import batch as batches
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, JointMove, engine_of, goal_flaw, joint_text, prover_of, rules_of
+from ggp.runtime.arrays import IntTable
 from ggp.wording import printable
 
 _MAX_PLAYOUTS = 50_000
@@ -25,19 +26,25 @@ _REPLAYS = 64  # Playouts that are looked at state by state.
 _HIDDEN_REPLAYS = 512  # It takes two that a role cannot tell apart to show a fault.
 _MOST_SEARCHES = 8
 _OVERTIME_SECONDS = 10  # For a batch that has begun.
+_LONG_GAME = 500  # Steps. Such a game gets no overtime, since it may never end.
+_MOST_CUT_OFF = 512  # Each takes all the steps that there are, and more would hardly show anything new.
+_QUICK_REPLAY = 100  # Steps that a replay takes whatever the time, once it has begun.
+_NOT_PLAYED = -1
 
 Line = list[JointMove]
 
 
 class Profile(NamedTuple):
-    """What random play has seen of a game."""
+    """What random play has seen of a game. The goals and the depths are those of the playouts that have ended."""
 
     playouts: int
+    cut_off: int
+    """Those of them that had not ended at the limit of steps."""
     simultaneous: bool
     zero_sum: bool
-    min_depth: int
-    mean_depth: float
-    max_depth: int
+    min_depth: int | None
+    mean_depth: float | None
+    max_depth: int | None
     branching: float
     """The mean number of joint moves in a state."""
     chance: bool
@@ -54,9 +61,11 @@ def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], 
     for line in suspects:
         tester.replay(line)
     deadline = time.monotonic() + seconds / 2
+    if tester.unfinished:
+        tester.replay(tester.unfinished, deadline)
     for line in samples:
         if time.monotonic() < deadline:
-            tester.replay(line)
+            tester.replay(line, deadline)
     if rules_of(game).has_hidden_information:
         tester.check_knowledge(samples, time.monotonic() + seconds / 2)
     return sorted(problem for _, problem in tester.faults.values()), tester.profile()
@@ -65,6 +74,9 @@ def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], 
 class _Tester:
     def __init__(self, game: Game) -> None:
         self.faults: dict[tuple[object, ...], tuple[int, Problem]] = {}
+        self.unfinished: Line = []
+        """A playout that was cut off, or that was still going on when the time was up."""
+        self._cut_off = 0
         self._game = game
         self._engine = engine_of(game)
         self._sheet = rules_of(game)
@@ -88,23 +100,42 @@ class _Tester:
         shortest: dict[object, Line] = {}
         samples: list[Line] = []
         deadline = time.monotonic() + seconds
-        while len(self._depths) < _MAX_PLAYOUTS and (time.monotonic() < deadline or not self._depths):
-            if not simulator.run(batch, size, lambda: time.monotonic() > deadline + _OVERTIME_SECONDS):
+        late_moves = batch.trails[:, _LONG_GAME, 0]
+
+        def should_stop() -> bool:
+            overtime = time.monotonic() - deadline
+            return overtime > _OVERTIME_SECONDS or (overtime > 0 and bool((late_moves != _NOT_PLAYED).any()))
+
+        while len(self._depths) < _MAX_PLAYOUTS and self._cut_off < _MOST_CUT_OFF:
+            if time.monotonic() > deadline and (self._depths or self._cut_off):
                 break
-            self._depths += batch.plies.tolist()
+            late_moves[:] = _NOT_PLAYED
+            if not simulator.run(batch, size, should_stop):
+                if not (self._depths or self._cut_off) and len(long := np.flatnonzero(late_moves != _NOT_PLAYED)):
+                    self._note_unfinished(batch.trails[long[0], :_LONG_GAME], ", and no playout ended in time")
+                break
+            is_cut = batch.endings == batches.CUT_OFF
+            if is_cut.any() and not self._cut_off:
+                self._note_unfinished(batch.trails[is_cut.argmax()])
+            self._cut_off += int(is_cut.sum())
+            self._depths += batch.plies[~is_cut].tolist()
             self._goal_sums.update(batch.goals[batch.endings == batches.TERMINAL][:, self._players].sum(axis=1))
-            samples += [self._line(batch, playout) for playout in range(min(size, self._replays - len(samples)))]
+            for playout in range(min(size, self._replays - len(samples))):
+                plies = _LONG_GAME if is_cut[playout] else batch.plies[playout]
+                samples.append(self._moves(batch.trails[playout, :plies]))
             odd_goals = (batch.goals < 0) | (batch.goals > 100)
             kinds = np.column_stack([batch.endings, np.minimum(batch.goal_counts, 2), odd_goals])
             for playout, kind in enumerate(map(tuple, kinds.tolist())):
-                if kind not in shortest or batch.plies[playout] < len(shortest[kind]):
-                    shortest[kind] = self._line(batch, playout)
+                if not is_cut[playout] and (kind not in shortest or batch.plies[playout] < len(shortest[kind])):
+                    shortest[kind] = self._moves(batch.trails[playout, : batch.plies[playout]])
         return list(shortest.values()), samples
 
-    def replay(self, line: Line) -> None:
+    def replay(self, line: Line, deadline: float = math.inf) -> None:
         state = self._engine.initial
         seen: dict[Facts, int] = {}
         for ply in range(len(line) + 1):
+            if ply >= _QUICK_REPLAY and time.monotonic() > deadline:
+                return
             if state in seen:
                 again = f"the state after move {seen[state]} comes again" if seen[state] else "the start comes again"
                 self._report(TERMINAL, None, f"the game can go on for ever: {again}", line, ply)
@@ -117,8 +148,6 @@ class _Tester:
             if ply < len(line):
                 before, state = state, self._engine.advance(state, line[ply])
                 self._check_counters(before, state, line, ply)
-        if len(line) == batches.MAX_PLIES:
-            self._report(TERMINAL, None, f"the game may never end: it is not over after {len(line):,} moves", line, ply)
 
     def check_knowledge(self, lines: Sequence[Line], deadline: float) -> None:
         for role, move, line, other in find_blind_spots(self._engine, self._players, lines, deadline):
@@ -127,19 +156,23 @@ class _Tester:
             self._report(LEGAL, role, message, line, len(line), kind="knowledge")
 
     def profile(self) -> Profile | None:
-        if not (depths := self._depths):
+        depths = self._depths
+        if not (playouts := len(depths) + self._cut_off):
             return None
         zero_sum = len(self._goal_sums) == 1 and len(self._players) > 1
         branching = sum(self._joint_moves) / max(1, len(self._joint_moves))
-        mean = sum(depths) / len(depths)
+        mean = sum(depths) / len(depths) if depths else None
+        lengths = min(depths, default=None), mean, max(depths, default=None)
         traits = CHANCE in self._game.roles, self._sheet.has_hidden_information
-        return Profile(len(depths), self._simultaneous, zero_sum, min(depths), mean, max(depths), branching, *traits)
+        return Profile(playouts, self._cut_off, self._simultaneous, zero_sum, *lengths, branching, *traits)
 
-    def _line(self, batch: batches.Batch, playout: int) -> Line:
-        return [
-            tuple(map(self._engine.move_text, joint))
-            for joint in batch.trails[playout, : batch.plies[playout]].tolist()
-        ]
+    def _note_unfinished(self, trail: IntTable, remark: str = "") -> None:
+        line = self.unfinished = self._moves(trail)
+        message = f"the game may never end: it is not over after {len(line):,} moves{remark}"
+        self._report(TERMINAL, None, message, line, len(line))
+
+    def _moves(self, trail: IntTable) -> Line:
+        return [tuple(map(self._engine.move_text, joint)) for joint in trail.tolist()]
 
     def _check_goals(self, state: Facts, line: Line) -> None:
         for role, goals in zip(self._game.roles, self._engine.goal_values(state), strict=True):

@@ -176,15 +176,18 @@ def _print_verdict(source: Source, verdict: Verdict, hints: Sequence[Finding]) -
     if (game := verdict.game) and (profile := verdict.profile):
         print(f"Roles      {printable(', '.join(game.roles), 2000)}")
         print(f"Moves      {'simultaneous' if profile.simultaneous else 'one role at a time'}")
-        print(f"Goals      {'zero-sum' if profile.zero_sum else 'not zero-sum'}")
+        if has_endings := profile.playouts > profile.cut_off:
+            print(f"Goals      {'zero-sum' if profile.zero_sum else 'not zero-sum'}")
         knowledge = "hidden information" if profile.hidden_information else "nothing hidden"
         print(f"Knowledge  {knowledge}{', with chance' * profile.chance}")
-        print(f"Depth      {profile.min_depth} to {profile.max_depth}, {profile.mean_depth:.1f} on average")
+        if has_endings:
+            print(f"Depth      {profile.min_depth} to {profile.max_depth}, {profile.mean_depth:.1f} on average")
         print(f"Branching  {profile.branching:,.1f} joint moves on average")
         print(f"Engine     {game.engine} ({printable(game.engine_reason)})")
-        print(f"As seen in {counted(profile.playouts, 'random playout')}.")
+        cut_off = f", {profile.cut_off:,} of them cut off with no result" if profile.cut_off else ""
+        print(f"As seen in {counted(profile.playouts, 'random playout')}{cut_off}.")
     elif verdict.game:
-        print("No random playout ended in time, so play was not checked.")
+        print("No random playout ended in time, so no ending was checked.")
     for place, (entry, _, remark) in enumerate(hints):
         print(f"{'' if place else 'Hints':11}{printable(entry)}: {printable(remark, 1000)}")
     errors = sum(problem.severity == "error" for problem in verdict.problems)

@@ -3,7 +3,17 @@ import pytest
 from ggp.authoring.check import check
 from ggp.gdl.library import find_source
 from ggp.reasoner.game import states_along
-from tests.support.rules import DEAD_END, ENDLESS, ONE_MOVE, SIMULTANEOUS, THREE_ROLES, TIC_TAC_TOE, source
+from tests.support.rules import (
+    DEAD_END,
+    ENDLESS,
+    ONE_MOVE,
+    PIT,
+    SIMULTANEOUS,
+    THREE_ROLES,
+    TIC_TAC_TOE,
+    countdown,
+    source,
+)
 from tests.support.shared import SHARED, needs_shared
 
 SOUND = ONE_MOVE + "(legal p a) (legal p b)\n"
@@ -169,3 +179,19 @@ def test_the_drafts_of_kalah(name, line, cause):
     problems = check(find_source(SHARED / "faults" / f"kalah-{name}.kif"), seconds=0.2).problems
     assert any(cause in x.message and line in (None, x.position.line) for x in problems)
     assert len(problems) == 1 or name != "draft"
+
+
+def test_playouts_that_are_cut_off_are_counted_apart():
+    profile = checked(PIT, "circuit").profile
+    assert 0 < profile.cut_off < profile.playouts and profile.max_depth == 1
+
+
+def test_a_game_that_never_ends_has_no_depth_and_is_soon_left_alone():
+    profile = check(source(ENDLESS), seconds=3600, engine="circuit").profile
+    assert profile.cut_off == profile.playouts and profile.min_depth is profile.mean_depth is None
+
+
+def test_a_very_long_playout_gets_no_overtime():
+    verdict = check(source(countdown(9000)), seconds=1e-6, engine="prover")
+    (problem,) = verdict.problems
+    assert verdict.profile is None and "no playout ended in time" in problem.message

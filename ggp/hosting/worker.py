@@ -20,7 +20,7 @@ from ggp.players.player import Player
 from ggp.players.time_policy import START_OVERTIME_SECONDS, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import BUILD_SECONDS, load_circuit_kernels, on_prover
-from ggp.runtime.interruption import TimeUp
+from ggp.runtime.interruption import REPEAT_SECONDS, TimeUp
 from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
 _WATCH_SECONDS = 0.01
@@ -38,6 +38,7 @@ class Worker:
         self._arrival = threading.Lock()
         self._busy = threading.Event()
         self._interruptible = False
+        self._next_interruption = 0.0
         self._unused_player: Player | None = None
         self._driver: PlayerDriver | None = None
         self._previewed: dict[str, BackgroundBuild] = {}
@@ -152,6 +153,7 @@ class Worker:
 
     @contextlib.contextmanager
     def _guard(self) -> Iterator[None]:
+        self._next_interruption = 0.0
         self._interruptible = True
         try:
             yield
@@ -170,9 +172,12 @@ class Worker:
             build.wait(0.5)
 
     def _on_interrupt(self, *_: object) -> None:
-        if self._interruptible and self._is_overdue():
-            self._interruptible = False
+        if self._is_to_be_interrupted():
+            self._next_interruption = time.monotonic() + REPEAT_SECONDS
             raise TimeUp
+
+    def _is_to_be_interrupted(self) -> bool:
+        return self._interruptible and self._is_overdue() and time.monotonic() >= self._next_interruption
 
     def _is_overdue(self) -> bool:
         if isinstance(self._order, ChooseOrder):
@@ -182,7 +187,7 @@ class Worker:
     def _watch(self) -> None:
         while self._busy.wait():
             time.sleep(_WATCH_SECONDS)
-            if self._interruptible and self._is_overdue():
+            if self._is_to_be_interrupted():
                 interrupt_main_thread()
 
 

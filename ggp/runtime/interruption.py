@@ -9,6 +9,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
+REPEAT_SECONDS = 0.05
+"""Python swallows an exception that lands in a finaliser or a callback of the collector, so it comes again."""
+
 
 class TimeUp(BaseException):
     """Ends code after its deadline. It is no `Exception`, so that a player does not catch it."""
@@ -18,26 +21,41 @@ class Interrupter:
     """Raises `TimeUp` in the threads that are inside its guard."""
 
     def __init__(self) -> None:
-        self._threads: set[int] = set()
+        self._stays: dict[object, threading.Thread] = {}  # One for each time that a thread enters.
         self._lock = threading.Lock()
 
     @contextlib.contextmanager
     def guard(self) -> Iterator[None]:
         """The code inside may get a `TimeUp` at any point."""
-        self._threads.add(thread := threading.get_ident())
+        stay = object()
+        self._stays[stay] = threading.current_thread()
         try:
             yield
         finally:
             with self._lock:
-                self._threads.discard(thread)
+                del self._stays[stay]
 
     def interrupt(self) -> None:
-        """The exception arrives when a thread next runs Python code, so a sleep or a long C call ends first."""
+        """Raise it in the threads that are inside now, and again until each has left.
+
+        The exception arrives when a thread next runs Python code, so a sleep or a long C call ends first.
+        """
+        if stays := self._raise_in(list(self._stays)):
+            threading.Thread(target=self._insist, args=[stays], daemon=True).start()
+
+    def _insist(self, stays: list[object]) -> None:
+        while stays:
+            time.sleep(REPEAT_SECONDS)
+            stays = self._raise_in(stays)
+
+    def _raise_in(self, stays: list[object]) -> list[object]:
+        """Returns those that still last."""
         with self._lock:
-            while self._threads:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(self._threads.pop()), ctypes.py_object(TimeUp)
-                )
+            lasting = [stay for stay in stays if stay in self._stays and self._stays[stay].is_alive()]
+            for stay in lasting:
+                thread = ctypes.c_ulong(self._stays[stay].ident or 0)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TimeUp))
+        return lasting
 
 
 def run_for(seconds: float, work: Callable[[], None]) -> None:

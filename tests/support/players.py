@@ -93,6 +93,26 @@ class Dreamer(ggp.Player):
         return turn.legal[0]
 
 
+class Swallower(ggp.Player):
+    """Is first interrupted in a finaliser, where Python ignores that. It notes the next interruption."""
+
+    class Lingering:
+        def __del__(self):
+            while True:
+                pass
+
+    def __init__(self, path: str):
+        self.path = Path(path)
+
+    def choose(self, turn):
+        try:
+            self.Lingering()
+            while True:
+                pass
+        finally:
+            self.path.write_text("interrupted", encoding="utf-8")
+
+
 class Forker(ggp.Player):
     """At its first move it forks a helper, which writes down its process id. Then it goes on, or dies."""
 

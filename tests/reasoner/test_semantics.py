@@ -91,8 +91,8 @@ def test_of_two_goals_the_highest_counts_and_none_is_zero(engine):
     assert game.playouts(game.initial, 1).tolist() == [[70, 0]]
 
 
-@pytest.mark.parametrize(("rules", "goal"), [(ENDLESS, 7), (DEAD_END, 30)])
-def test_a_playout_that_cannot_end_is_scored_where_it_stops(rules, goal, engine):
+@pytest.mark.parametrize(("rules", "goal"), [(ENDLESS, None), (DEAD_END, 30)])
+def test_a_playout_is_scored_at_a_dead_end_but_not_at_the_limit(rules, goal, engine):
     game = ggp.loads(rules, engine)
     assert game.playouts(game.initial, 2).tolist() == [[goal], [goal]]
 

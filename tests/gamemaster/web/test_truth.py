@@ -167,4 +167,4 @@ def test_an_upload_gets_all_its_errors_and_its_warnings_and_a_wild_match_is_stop
     open_match(page, server.start(server.get("games?name=mine.kif", misspelt.encode())["id"], "legal", "legal"))
     expect(page.locator(".notes")).to_contain_text("goes round in a circle")
     page.keyboard.press("End")
-    expect(page.locator(".status")).to_have_text("Broken off")
+    expect(page.locator(".status")).to_have_text("Cut off, with no result")

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeAlias, get_args
 import psutil
 
 from ggp.gdl.source import Source
+from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Engine
 from ggp.runtime.quotas import default_megabytes, usable_cores
 from ggp.runtime.settings import about, worded
@@ -119,7 +120,7 @@ class AutoOptions(TreeOptions):
     mast: Annotated[float, about("The share of playout moves that follow the best so far", 0, 0.875)] | None = None
     rave: Annotated[int, about("The visits that a move's later results count for", 0, 10**9)] | None = None
     value: Annotated[bool, about("Learn a linear value, and cut playouts short")] | None = None
-    cut: Annotated[int, about("The plies of a playout before that value is used", 0, 5000)] = 6
+    cut: Annotated[int, about("The plies of a playout before that value is used", 0, MAX_PLIES)] = 6
     models: Models | None = None
     learn: Annotated[bool, about("Learn by self-play on the start clock, and in the opponent's time")] | None = None
     method: Annotated[Method, about("How to search, in place of the winner of trial matches")] | None = None

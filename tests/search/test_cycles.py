@@ -89,7 +89,9 @@ def test_a_winner_makes_progress():
 def test_play_that_never_ends_is_no_result():
     solution = ggp.solve(ggp.loads(STANDOFF))
     assert not solution.proven and not solution.is_exact and solution.goals is None and "never end" in solution.reason
-    assert solution.values == [50, 50] and solution.bounds == [(0, 100), (0, 100)] and solution.choices[0].move == "pass"
+    assert (
+        solution.values == [50, 50] and solution.bounds == [(0, 100), (0, 100)] and solution.choices[0].move == "pass"
+    )
 
 
 def test_a_round_that_is_played_until_it_is_won_gets_its_mixed_value():

@@ -1,5 +1,6 @@
 """States and steps of a game whose facts are literals of a formula."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -60,7 +61,11 @@ class SymbolicState:
 
         As in a match, its highest goal counts, and without one it gets 0.
         """
-        holding = {value: own for (owner, value), own in zip(goals, self.goals, strict=True) if owner == role}
+        spellings = defaultdict(list)  # Such as 70 and 070.
+        for (owner, value), literal in zip(goals, self.goals, strict=True):
+            if owner == role:
+                spellings[value].append(literal)
+        holding = {value: self.formula.any_of(own) for value, own in spellings.items()}
         literals = {}
         has_none_higher = self.formula.all_of([])
         for value in sorted(holding, reverse=True):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
+from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
 from ggp.search.mcts.proofs import proven_or_best_edge
@@ -24,9 +25,15 @@ def best_edges(tree: Tree, node: int, given: Mapping[int, int]) -> list[int]:
 
 
 def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mapping[int, int]) -> Iterator[JointMove]:
-    """The best moves for as far as the tree has tried them, with the `given` edges first."""
-    ply = tree.nodes["ply"][node]
-    while not engine.is_terminal(state) and all(legal := engine.legal(state)):
+    """The best moves, with the `given` edges first, for as far as the tree has tried them and no state comes twice."""
+    ply, seen = tree.nodes["ply"][node], set[Facts]()
+    while (
+        len(seen) < MAX_PLIES
+        and state not in seen
+        and not engine.is_terminal(state)
+        and all(legal := engine.legal(state))
+    ):
+        seen.add(state)
         if node == NONE or tree.nodes["ply"][node] > ply or not edges_of(tree, node, 0):
             if not (moves := _obvious_move(tree, engine, state, legal)):
                 return

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ggp.reasoner.batch import MAX_PLIES, new_batch
+from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.reasoner.engine import Engine
+from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import DoubleTable, Floats
 from ggp.runtime.bits import words_for
 from ggp.runtime.memory import paged_zeros
@@ -44,6 +45,7 @@ class Shared:
 
     engine: Engine
     config: SearchConfig
+    endings: Endings
     tree: Tree
     params: KernelParams
     tally: DoubleTable
@@ -104,6 +106,9 @@ class TreeWorker:
         results[:] = self.batch.goals[: self._width]
         if self._score:
             self._score(self.batch, results)
+        if self._shared.params.solver and self.batch.plies[: self._width].max() == MAX_PLIES:
+            is_endless = (self.batch.plies == MAX_PLIES) & (self.batch.endings == CUT_OFF)
+            results[is_endless[: self._width]] = self._shared.endings.endless[:, 1]
         return True
 
     def back_up(self) -> None:

@@ -46,23 +46,23 @@ class TreeSearch:
         """`best_line` is shown every playout."""
         self.engine = engine
         self._options = options
-        self._endings = config.endings or unproven_endings(engine)
-        if abs(self._endings.ranges).max() >= FAR:  # Edges keep their bounds in 16 bits.
+        endings = config.endings or unproven_endings(engine)
+        if abs(endings.ranges).max() >= FAR:  # Edges keep their bounds in 16 bits.
             config = dataclasses.replace(config, solver=False)
         roles = len(engine.roles)
         self._tree = new_tree(
-            self._endings if config.solver else None,
+            endings if config.solver else None,
             roles,
             obtainable_bytes(options.memory),
             with_amaf=config.rave > 0,
             with_states=config.transpositions,
         )
         self._state, self._may_compact = state, False
-        params = _params(engine, options, Cutoff(0, config.cut) if config.value else cutoff, config, self._endings)
+        params = _params(engine, options, Cutoff(0, config.cut) if config.value else cutoff, config, endings)
         move_values = None
         if engine.vocabulary and (config.mast or config.rave):
             move_values = MoveValues(engine.vocabulary.first_move, params.chance_role)
-        self._shared = Shared(engine, config, self._tree, params, np.zeros((3, roles)), move_values, best_line)
+        self._shared = Shared(engine, config, endings, self._tree, params, np.zeros((3, roles)), move_values, best_line)
         widths = options.batch_size(engine), options.widest_batch(engine)
         rng = random.Random(seed)
         self._workers = [TreeWorker(self._shared, *widths, rng) for _ in range(options.thread_count(engine))]
@@ -96,7 +96,7 @@ class TreeSearch:
     def reading(self) -> Reading:
         """What the tree knows of its root, until it is searched again. It needs the solver's means."""
         shared = self._shared
-        return Reading(self._tree, shared.params, self._workers[0].matrix, self.engine, self._endings, self._state)
+        return Reading(self._tree, shared.params, self._workers[0].matrix, self.engine, shared.endings, self._state)
 
     def favourite(self) -> JointMove:
         """The move that looks best for each role, with nothing drawn at random."""

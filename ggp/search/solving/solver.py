@@ -67,8 +67,7 @@ class _Solver:
         self._memory = obtainable_bytes(options.memory)
         self._seed = seed
         self._portfolio = None
-        self._role = puzzle_role(self._sheet)
-        if self._role is not None:
+        if puzzle_role(self._sheet) is not None:
             self._portfolio = Portfolio(self._engine, self._sheet, self._engine.initial, options, seed)
             self._portfolio.puzzle.plays_for_time = False
 
@@ -93,18 +92,16 @@ class _Solver:
             return NO_SOLUTION
         if not (best := search.best).moves:
             return NO_SOLUTION._replace(reason="no line ends the game") if search.has_seen_everything else NO_SOLUTION
-        highest: float = search.puzzle.highest_goal
-        if best.goal >= highest:
-            highest, reason = best.goal, "the rules give no higher goal"
-        elif search.has_seen_everything and search.best is best:
-            highest, reason = best.goal, "every line was searched"
+        bounds = self._endings.narrow(np.array(search.bounds, np.float64))
+        low, high = bounds[search.puzzle.role]
+        if low < high:
+            reason = f"a goal of up to {high:.0f} has not been ruled out"
+        elif high >= search.puzzle.highest_goal:
+            reason = "the rules give no higher goal"
         else:
-            reason = f"a goal of up to {highest} has not been ruled out"
-        bounds = self._endings.ranges.astype(np.float64)
-        bounds[self._role] = best.goal, highest
-        bounds = self._endings.narrow(bounds)
+            reason = "every line was searched"
         is_exact = have_met(bounds[self._endings.players])
-        if highest == best.goal and not is_exact:
+        if low == high and not is_exact:
             reason += ", but the other roles' goals may depend on which of the best lines is played"
         goals, moves = list(best.all_goals), list(map(search.puzzle.joint, best.moves))
         values = list(map(float, goals)) if is_exact else None
@@ -118,7 +115,7 @@ class _Solver:
         if len(self._endings.players) > 1:
             time_left = share_of(_SHARE_FOR_BYSTANDERS, self._time_left)
             graph = small_graph(engine, lambda: time_left() <= 0)
-            if graph and (solved := SolvedGame.solve(engine, graph, time_left)):
+            if graph and not graph.has_cycle and (solved := SolvedGame.solve(engine, graph, time_left)):
                 return solved.solution(lambda: time_left() <= 0)
             self._endings = prove_endings(engine, time_left)
         spare = min(patience, _SHARE_FOR_CHOICES * self._time_left(), _MOST_SECONDS_FOR_CHOICES)

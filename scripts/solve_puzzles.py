@@ -41,7 +41,8 @@ def replay(path: Path, moves: list[list[str]]) -> list[int] | None:
         state = game.initial
         for joint in moves:
             state = game.next(state, joint)
-        return list(game.goals(state)) if game.is_terminal(state) else None
+        is_over = game.is_terminal(state) or not all(game.legal(state, role) for role in game.roles)
+        return list(game.goals(state)) if is_over else None
 
 
 def row(name: str, result: dict[str, Any]) -> str:

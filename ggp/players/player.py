@@ -26,6 +26,8 @@ from ggp.runtime.interruption import TimeUp
 from ggp.search.hidden.belief import Belief
 from ggp.wording import printable
 
+MOST_DRAWN_STATES = 1_000_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
@@ -100,8 +102,8 @@ class Turn:
 
         The other roles are taken to have moved at random. Where nothing is hidden, all of them are `state`.
         """
-        if n < 0:
-            raise UsageError(f"the number of states cannot be {n}")
+        if not 0 <= n <= MOST_DRAWN_STATES:
+            raise UsageError(f"the number of states must be from 0 to {MOST_DRAWN_STATES:,}, not {n}")
         if not self._belief:
             return [self.state] * n
         return [state_of(self.game, facts) for facts in self._belief.draw(n, self.rng)]

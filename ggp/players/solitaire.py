@@ -38,7 +38,7 @@ class Solitaire(Studious):
         is_real_time = 1 < len(turn.legal) <= MOST_MOVES and len(turn.game.legal(turn.state, CHANCE)) > 1
         if is_real_time and not engine.is_serial and engine.ply_cost <= _MOST_PLY_COST:
             turn.propose(turn.legal[0])
-            highest_goal = max([1, *engine.possible_goals()[role]])
+            highest_goal = max(1, engine.goal_range(role)[1])
             self._planner = self._planner or Hindsight(engine, role, highest_goal, turn.rng.getrandbits(63))
             should_stop = after_share(HINDSIGHT_SHARE, lambda: turn.time_left)
             self._outlook = self._planner.outlook(facts_of(turn.state), should_stop)

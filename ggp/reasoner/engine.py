@@ -117,8 +117,8 @@ class Engine(PlayoutPolicy):
         """All the goals of each role, in rising order."""
 
     @abstractmethod
-    def possible_goals(self) -> list[list[int]]:
-        """For each role, some goals, such that no other that it can have is higher than all of them, or lower."""
+    def goal_range(self, role: int) -> tuple[int, int]:
+        """Limits to a role's goal in any state. The lowest is at most 0, which a role gets without a goal."""
 
     @abstractmethod
     def move_number(self, role: int, move: str) -> int:

@@ -16,7 +16,8 @@ def walk(roles, ways, prizes):
     return f"""{" ".join(f"(role {role})" for role in roles)} (init (at start)) {paid}
     {" ".join(f"(way {way})" for way in ways.split(","))}
     (<= (acts ?r) (true (at ?s)) (way ?s ?r ?m ?t)) (<= (legal ?r wait) (role ?r) (not (acts ?r)))
-    (<= (legal ?r ?m) (true (at ?s)) (way ?s ?r ?m ?t)) (<= (next (at ?t)) (true (at ?s)) (way ?s ?r ?m ?t) (does ?r ?m))
+    (<= (legal ?r ?m) (true (at ?s)) (way ?s ?r ?m ?t))
+    (<= (next (at ?t)) (true (at ?s)) (way ?s ?r ?m ?t) (does ?r ?m))
     (<= terminal (true (at ?s)) (prize ?s ?r ?v)) (<= (goal ?r ?v) (true (at ?s)) (prize ?s ?r ?v))"""
 
 
@@ -49,8 +50,8 @@ TRUST = walk(
 # A bet looks good for a step, until chance's second half shows. Waiting must not keep that first look alive.
 LATE_NEWS = walk(
     ["a", "b", "random"],
-    "start a idle start, start a bet up, up random heads won, up random tails slow, slow b on slower, slow b off slower,"
-    "slower b back slow, slower b take poor",
+    "start a idle start, start a bet up, up random heads won, up random tails slow, slow b on slower,"
+    "slow b off slower, slower b back slow, slower b take poor",
     {"won": (100, 0), "poor": (20, 80)},
 )
 RETRY = walk(

@@ -1,6 +1,5 @@
 import contextlib
 import itertools
-import math
 import random
 import tracemalloc
 
@@ -11,6 +10,7 @@ import pytest
 import ggp
 from ggp.reasoner.game import engine_of, facts_of, rules_of
 from ggp.reasoner.state_table import StateTable, first_sightings
+from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.bits import unpack_flags
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.search import TreeSearch
@@ -18,7 +18,7 @@ from ggp.search.options import TreeOptions
 from ggp.search.puzzles.distance import GoalDistance
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
 from ggp.search.puzzles.puzzle import shorten_best_line
-from ggp.search.puzzles.structure import Counters, puzzle_role, written_goal_range
+from ggp.search.puzzles.structure import Counters, puzzle_role
 from ggp.search.puzzles.sweep import Coverage, Sweep
 from tests.support.puzzles import best_goal, goals_after, lock, portfolio, queens, random_walk, scrambled, walk
 from tests.support.rules import ENDLESS, GAMBLE, TIC_TAC_TOE, after, quietly
@@ -77,7 +77,10 @@ def test_a_rule_for_any_fact_leaves_no_counter():
         ("(<= (goal p -5) (true (at 1))) (role q) (legal q watch) (goal q 90)", (-5, 0)),
         ("(<= (goal p ?a) (true (at ?a)))", (0, 7)),
         ("(prize 1 250) (<= (goal p ?v) (true (at ?a)) (prize ?a ?v))", (0, 250)),
-        ("(init (n 0)) (<= (next (n (s ?n))) (true (n ?n))) (<= (goal p ?n) (true (n ?n)))", (-math.inf, math.inf)),
+        (
+            "(init (n 0)) (<= (next (n (s ?n))) (true (n ?n))) (<= (goal p ?n) (true (n ?n)))",
+            (-999_999_999, 999_999_999),
+        ),
     ],
     ids=["facts", "negative", "variable", "variable above 100", "too many to list"],
 )

@@ -39,7 +39,8 @@ def copy_on_windows(code: bytes, kernel32: Any) -> Bytes:
     kernel32.VirtualAlloc.restype, size = ctypes.c_void_p, ctypes.c_size_t(len(code))
     if not (address := kernel32.VirtualAlloc(None, size, _COMMIT_AND_RESERVE, _READ_AND_WRITE)):
         raise OSError("the system has no memory for it")
-    start, memory = ctypes.c_void_p(address), np.frombuffer((ctypes.c_char * len(code)).from_address(address), np.uint8)
+    start = ctypes.c_void_p(address)
+    memory = np.frombuffer(memoryview((ctypes.c_char * len(code)).from_address(address)), np.uint8)
     weakref.finalize(memory, kernel32.VirtualFree, start, ctypes.c_size_t(0), _RELEASE).atexit = False
     memory[:], memory.flags.writeable = np.frombuffer(code, np.uint8), False
     if not kernel32.VirtualProtect(start, size, _READ_AND_EXECUTE, ctypes.byref(ctypes.c_uint32())):

@@ -77,9 +77,9 @@ class Circuit(Engine):
         holding = self.compiled.tape.goals[numbers].tolist()
         return tuple(tuple(value for owner, value in holding if owner == role) for role in range(len(self.roles)))
 
-    def possible_goals(self) -> list[list[int]]:
+    def goal_range(self, role: int) -> tuple[int, int]:
         owners, values = self.compiled.tape.goals.T
-        return [values[owners == role].tolist() for role in range(len(self.roles))]
+        return int(values[owners == role].min(initial=0)), int(values[owners == role].max(initial=0))
 
     def move_number(self, role: int, move: str) -> int:
         return bisect.bisect_left(self.compiled.moves, move, self._first_move[role], self._first_move[role + 1])

@@ -10,14 +10,13 @@ from ggp.gdl.domains import Domains
 from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, PROBE, SEES, TERMINAL, Literal, Relation, Rule, variables_in
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term, compound
-from ggp.reasoner.engine import HIGHEST_GOAL, Engine, Facts, Simulator, goal_value
+from ggp.reasoner.engine import Engine, Facts, Simulator, goal_value
 from ggp.reasoner.prover.program import Procedures
 from ggp.reasoner.prover.simulator import SerialSimulator
 from ggp.reasoner.prover.stepper import Numbering, SerialStepper
 from ggp.reasoner.prover.tables import Memory, Row, Scope, moves_memory, state_memory
 from ggp.reasoner.stepper import States, Stepper
-
-_MOST_GOALS = 100_000
+from ggp.reasoner.written_goals import written_goal_range
 
 
 class Prover(Engine):
@@ -32,6 +31,7 @@ class Prover(Engine):
         self.sheet, self.roles = sheet, sheet.roles
         self._program = Procedures(sheet)
         self._domains = functools.cache(lambda: Domains(sheet.rules))
+        self._written_range = functools.cache(functools.partial(written_goal_range, sheet))
         self._compile_question = functools.lru_cache(maxsize=1024)(self._program.compile)
         self._last_state: tuple[Facts, Memory] = (frozenset(), Memory({}))
         self._moves = Numbering()
@@ -57,12 +57,9 @@ class Prover(Engine):
         values = ([goal_value(text) for text in self._values(scope, GOAL, role)] for role in self.roles)
         return tuple(tuple(sorted(value for value in own if value is not None)) for own in values)
 
-    def possible_goals(self) -> list[list[int]]:
-        terms = self._domains().terms_at((GOAL, 1), _MOST_GOALS)
-        if terms is None:
-            return [[-HIGHEST_GOAL, HIGHEST_GOAL]] * len(self.roles)
-        values = (goal_value(term) for term in terms if isinstance(term, str))
-        return [[value for value in values if value is not None]] * len(self.roles)
+    def goal_range(self, role: int) -> tuple[int, int]:
+        lowest, highest = self._written_range(role)
+        return min(lowest, 0), max(highest, 0)
 
     def percepts(self, state: Facts, moves: Sequence[str], role: int) -> tuple[Term, ...]:
         return tuple(map(Term, sorted(self._values(self._scope(state, moves), SEES, self.roles[role]))))

@@ -100,7 +100,7 @@ class Endings:
 
 def unproven_endings(engine: Engine) -> Endings:
     """What the goals that stand in the rules tell by themselves."""
-    ranges = np.array([(min([0, *own]), max([0, *own])) for own in engine.possible_goals()], np.int32)
+    ranges = np.array([engine.goal_range(role) for role in range(len(engine.roles))], np.int32)
     return Endings(ranges, seats_among(engine.roles))
 
 

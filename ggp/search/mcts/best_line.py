@@ -9,7 +9,6 @@ from ggp.gdl.terms import Term
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, Batch
 from ggp.reasoner.engine import Engine
 
-_USUAL_HIGHEST_GOAL = 100
 _PLAYOUTS_FOR_A_SHORTER_LINE = 100_000
 _FIRST_PATIENCE = 400_000
 _PATIENCE_GROWTH = 1.1
@@ -21,7 +20,7 @@ class BestLine:
     def __init__(self) -> None:
         self.goal = -math.inf
         self.moves: list[Term] = []
-        self._highest_goal = _USUAL_HIGHEST_GOAL
+        self._highest_goal = math.inf
         self._playouts = self._last_gain = 0
         self._patience: float = _FIRST_PATIENCE
 
@@ -48,8 +47,7 @@ class BestLine:
         if batch.endings[playout] != CUT_OFF and (goal, -plies) > (self.goal, -len(self.moves)):
             self._last_gain = self._playouts if goal > self.goal else self._last_gain
             self.goal, self.moves = goal, list(map(engine.move_text, batch.trails[playout, :plies, 0].tolist()))
-            listed = engine.vocabulary.goals if engine.vocabulary else []
-            self._highest_goal = max([_USUAL_HIGHEST_GOAL, *(value for _, value in listed)])
+            self._highest_goal = engine.goal_range(0)[1]
 
     def follow(self, joint_moves: Sequence[Sequence[str]]) -> None:
         """The line is lost if play has left it."""

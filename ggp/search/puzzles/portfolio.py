@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.puzzles.breadth_and_beam import BeamSearch, breadth_first
 from ggp.search.puzzles.distance import goal_distance
@@ -16,7 +17,7 @@ from ggp.search.puzzles.nested import NestedSearch
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.planning.planner import Planner
 from ggp.search.puzzles.puzzle import Line, Puzzle, Work
-from ggp.search.puzzles.structure import puzzle_role, written_goal_range
+from ggp.search.puzzles.structure import puzzle_role
 
 _BREADTH_SHARE, _PLANNER_SHARE, _BEAM_SHARE = 0.36, 0.24, 0.09  # Of the memory. There are up to four beams.
 _BYTES_FOR_BATCHES = 24 << 20
@@ -83,7 +84,9 @@ class Portfolio:
         The search is blind to the goals of onlookers, and lines that are equally good may differ in those.
         """
         is_proven, role = self.is_proven, self.puzzle.role  # Read first, as another thread may be searching.
-        bounds = [written_goal_range(self._sheet, other) for other in range(len(self.engine.roles))]
+        bounds: list[tuple[float, float]] = [
+            written_goal_range(self._sheet, other) for other in range(len(self.engine.roles))
+        ]
         if (best := self.best).moves:
             bounds[role] = best.goal, best.goal if is_proven else self.puzzle.highest_goal
         return bounds

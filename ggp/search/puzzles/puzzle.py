@@ -12,9 +12,10 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.reasoner.game import JointMove
+from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.arrays import Words
 from ggp.runtime.bits import pack_numbers
-from ggp.search.puzzles.structure import Counters, only_moves, written_goal_range
+from ggp.search.puzzles.structure import Counters, only_moves
 
 Work: TypeAlias = Generator[int, None, bool]
 """A part at work. It returns True if it has shown that no line is better than the best."""

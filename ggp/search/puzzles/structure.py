@@ -1,18 +1,13 @@
 """What the form of a puzzle's rules tells about it."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterable
 
 from ggp.gdl.dependencies import Level
-from ggp.gdl.domains import Domains
-from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, ROLE, TRUE, Relation, Rule, relation_of
+from ggp.gdl.rules import DOES, LEGAL, NEXT, ROLE, TRUE, Relation, Rule, relation_of
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
-from ggp.gdl.terms import Expr, Term, args_of, is_variable, may_unify, parts_of, to_text, variables
-from ggp.reasoner.engine import goal_value
+from ggp.gdl.terms import Term, args_of, is_variable, may_unify, parts_of, to_text, variables
 
 _UNKNOWN = ("?", 0)
-_MOST_GOALS = 100_000
 
 
 def only_moves(sheet: Rulesheet) -> list[Term | None]:
@@ -59,28 +54,3 @@ def _sources(rule: Rule, sheet: Rulesheet) -> set[Relation]:
     rules = [rule, *(other for relation in changing for other in sheet.definitions.get(relation, ()))]
     facts = [literal.args[0] for other in rules for literal in other.body if literal.relation == TRUE]
     return {_UNKNOWN if is_variable(fact) else relation_of(fact) for fact in facts} | ({DOES} & used)
-
-
-def written_goal_range(sheet: Rulesheet, role: int) -> tuple[float, float]:
-    """Limits to a role's goal in any state. They are infinite if the rules may give too many values to list.
-
-    Of several goals the highest counts, and having none counts as 0.
-    """
-    rules = [rule for rule in sheet.definitions.get(GOAL, ()) if _may_be_for(rule, sheet, role)]
-    terms = [args_of(rule.head)[1] for rule in rules]
-    if any(map(is_variable, terms)):
-        if (possible := Domains(sheet.rules).terms_at((GOAL, 1), _MOST_GOALS)) is None:
-            return -math.inf, math.inf
-        terms += possible
-    goals = _goals_among(terms)
-    if sure_goals := _goals_among(args_of(rule.head)[1] for rule in rules if not rule.body):
-        return max(sure_goals), max(goals)
-    return min([0, *goals]), max([0, *goals])
-
-
-def _may_be_for(rule: Rule, sheet: Rulesheet, role: int) -> bool:
-    return may_unify(args_of(rule.head)[0], args_of(sheet.definitions[ROLE][role].head)[0])
-
-
-def _goals_among(terms: Iterable[Expr]) -> list[int]:
-    return [goal for term in terms if (goal := goal_value(to_text(term))) is not None]

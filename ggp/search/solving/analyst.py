@@ -10,7 +10,6 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-import scipy.optimize  # Here, or the solving of a small game would spend its time on loading it.
 import scipy.sparse.csgraph  # noqa: F401
 
 from ggp.reasoner.engine import Engine, Facts

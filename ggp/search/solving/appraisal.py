@@ -79,7 +79,7 @@ class Appraisal:
             return np.array(not self._survey)
         if not self._survey:
             return np.ones_like(self._hunt.are_solved())
-        return np.logical_or(self._hunt.are_solved(), self._survey.visits(self._hunt.chooser) == 0)
+        return np.asarray(self._hunt.are_solved() | (self._survey.visits(self._hunt.chooser) == 0))
 
     def _joint_bounds(self) -> Values:
         bounds = self._hunt.bounds
@@ -113,7 +113,7 @@ class Appraisal:
             return np.zeros(len(values))
         favourite = self._hunt.favourite()[role]
         by_depth = abs(self._hunt.values[role] - values[favourite])
-        return np.fmax(abs(values - self._halfway), np.nan_to_num(by_depth))
+        return np.asarray(np.fmax(abs(values - self._halfway), np.nan_to_num(by_depth)))
 
     def _together(self) -> tuple[Values, list[MoveValue], float | None]:
         """Where several roles move at once, or chance does. Until an equilibrium means something, the means must do."""

@@ -20,6 +20,7 @@ from ggp.runtime.interruption import after_share
 _Goals: TypeAlias = tuple[int, ...]
 
 _MOST_SURPRISES = 24
+_LEAST_GATES_OF_A_COUNT = 1000  # With fewer, clingo does as well by itself.
 _LISTING_SHARE = 0.4
 _proven: "weakref.WeakKeyDictionary[Engine, Endings]" = weakref.WeakKeyDictionary()
 
@@ -115,16 +116,17 @@ def prove_endings(engine: Engine, time_left: Callable[[], float] = lambda: math.
     """What can be proven in time, by listing a small game or by induction. A finished proof is kept with the engine."""
     if engine in _proven:
         return _proven[engine]
-    if graph := small_graph(engine, after_share(_LISTING_SHARE, time_left)):
+    is_listing_late = after_share(_LISTING_SHARE, time_left)
+    if graph := small_graph(engine, is_listing_late):
         return _proven.setdefault(engine, dataclasses.replace(endings_in(engine, graph), is_small=True))
+    is_final = not is_listing_late()  # With more time, a list might tell more than induction does.
     endings = unproven_endings(engine)
     try:
         for possible in _by_induction(engine, endings, time_left):
             endings = Endings(endings.ranges, endings.players, np.array(possible, np.int32))
     except Undecided:
-        if time_left() < math.inf:
-            return endings
-    return _proven.setdefault(engine, endings)
+        is_final = time_left() == math.inf
+    return _proven.setdefault(engine, endings) if is_final else endings
 
 
 def _by_induction(engine: Engine, unproven: Endings, time_left: Callable[[], float]) -> Iterator[list[_Goals]]:
@@ -135,7 +137,9 @@ def _by_induction(engine: Engine, unproven: Endings, time_left: Callable[[], flo
     if len(unproven.players) < 2:
         return
     reachable = Reachable(engine, time_left)
-    assert engine.vocabulary
+    assert engine.propnet and engine.vocabulary
+    if len(engine.propnet.cone(engine.propnet.goals)) > _LEAST_GATES_OF_A_COUNT:
+        reachable.tabulate(engine.propnet.goals)
     formula = reachable.formula
     goal_is = [reachable.state.goal_is(engine.vocabulary.goals, role) for role in unproven.players]
     watched = [literal for own in goal_is for literal in own.values()]

@@ -22,7 +22,7 @@ class Formula:
     Its methods raise `Undecided` once `should_stop` says so, or the searches have had `effort` slices of conflicts.
     """
 
-    def __init__(self, effort: int, should_stop: Callable[[], bool]) -> None:
+    def __init__(self, effort: float, should_stop: Callable[[], bool]) -> None:
         self.effort = effort
         self._should_stop = should_stop
         self._solver = Solver()

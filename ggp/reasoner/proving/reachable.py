@@ -13,11 +13,12 @@ import numpy as np
 from ggp.reasoner.compiler.aig import FALSE, TRUE
 from ggp.reasoner.compiler.ternary import TernaryTrace
 from ggp.reasoner.engine import Engine
+from ggp.reasoner.proving.diagram import diagram_of
 from ggp.reasoner.proving.formula import Formula, Undecided
 from ggp.reasoner.proving.invariants import Invariant, guess_invariants
 from ggp.reasoner.proving.sampling import sample_states
 from ggp.reasoner.proving.states import SymbolicState
-from ggp.runtime.arrays import Flags
+from ggp.runtime.arrays import Flags, Ints
 from ggp.runtime.bits import unpack_flags
 
 _MOST_GATES = 150_000
@@ -49,10 +50,11 @@ class Reachable:
         initial = engine.pack([engine.initial])
         if not engine.stepper().inspect(initial).is_live[0]:
             raise Undecided
-        self.formula = Formula(effort, lambda: time_left() <= 0)
-        self.sample = sample_states(engine, lambda: time_left() <= 0)
+        self._should_stop = lambda: time_left() <= 0
+        self.formula = Formula(effort, self._should_stop)
+        self.sample = sample_states(engine, self._should_stop)
         """States of some random games, their last ones among them."""
-        self.step = SymbolicState.with_any_step(self.formula, propnet)
+        self.step = SymbolicState.with_any_step(self.formula, propnet, self.formula.free_atoms(len(propnet.next)))
         """A state in which play goes on, with a legal joint move."""
         is_true = unpack_flags(initial[0], len(vocabulary.facts))
         self.state = SymbolicState(self.formula, propnet, self._after_or_at_the_start(is_true))
@@ -61,6 +63,7 @@ class Reachable:
             self._keep_to(engine.trace, is_true)
         self._guesses = guess_invariants(vocabulary.facts, self.sample)
         self._guesses.sort(key=lambda family: sum(len(guess.facts) for guess in family))
+        self._exclusions = [guess for family in self._guesses for guess in family if guess.is_at_most_one]
         self._hypotheses: list[_Hypothesis] = []
         self._refutations: list[int] = []  # [family]
 
@@ -84,6 +87,19 @@ class Reachable:
                 return None
             if not self._rule_out(found):
                 self._drop_the_broken(found)
+
+    def tabulate(self, wires: Ints) -> None:
+        """Tell the formula how some wires of `state` can go together, if a decision diagram shows it."""
+        formula, propnet = self.formula, self.state.propnet
+        diagram = diagram_of(propnet, wires, self._should_stop, [own.facts for own in self._exclusions])
+        if not diagram:
+            return
+        used = [own for own in self._exclusions if len({*diagram.inputs} & {*own.facts}) > 1]
+        if self.example([formula.any_of([own.is_broken(formula, self.state.facts) for own in used])]) is not None:
+            diagram = diagram_of(propnet, wires, self._should_stop)
+        if diagram:
+            literals = np.array(self.state.outputs(wires))
+            formula.forbid([-formula.all_of(case) for case in np.where(diagram.leaves, literals, -literals).tolist()])
 
     def _after_or_at_the_start(self, is_true_at_the_start: Flags) -> list[int]:
         (is_start,) = self.formula.free_atoms(1)

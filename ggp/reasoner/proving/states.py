@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ggp.reasoner.compiler.propnet import Propnet
 from ggp.reasoner.proving.formula import Formula
+from ggp.runtime.arrays import Ints
 
 
 class SymbolicState:
@@ -19,9 +20,9 @@ class SymbolicState:
         self._gates = formula.new_gates(propnet, facts, moves)
 
     @classmethod
-    def with_any_step(cls, formula: Formula, propnet: Propnet) -> "SymbolicState":
-        """Any state in which play goes on, with any legal joint move."""
-        state = cls(formula, propnet, formula.free_atoms(len(propnet.next)), formula.free_atoms(len(propnet.legal)))
+    def with_any_step(cls, formula: Formula, propnet: Propnet, facts: Sequence[int]) -> "SymbolicState":
+        """A state in which play must go on, with any legal joint move."""
+        state = cls(formula, propnet, facts, formula.free_atoms(len(propnet.legal)))
         formula.forbid([state.is_terminal])
         for move, is_legal in zip(state.moves, state.legal, strict=True):
             formula.forbid([move, -is_legal])
@@ -30,25 +31,28 @@ class SymbolicState:
             formula.forbid([formula.at_least(2, own)])
         return state
 
+    def outputs(self, wires: Ints) -> list[int]:
+        return self.formula.outputs(self._gates, wires)
+
     @cached_property
     def is_terminal(self) -> int:
-        return self.formula.outputs(self._gates, self.propnet.terminal)[0]
+        return self.outputs(self.propnet.terminal)[0]
 
     @cached_property
     def legal(self) -> list[int]:
-        return self.formula.outputs(self._gates, self.propnet.legal)
+        return self.outputs(self.propnet.legal)
 
     @cached_property
     def goals(self) -> list[int]:
-        return self.formula.outputs(self._gates, self.propnet.goals)
+        return self.outputs(self.propnet.goals)
 
     @cached_property
     def percepts(self) -> list[int]:
-        return self.formula.outputs(self._gates, self.propnet.percepts)
+        return self.outputs(self.propnet.percepts)
 
     @cached_property
     def next_facts(self) -> list[int]:
-        return self.formula.outputs(self._gates, self.propnet.next)
+        return self.outputs(self.propnet.next)
 
     @cached_property
     def is_over(self) -> int:

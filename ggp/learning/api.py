@@ -79,8 +79,9 @@ def train(
         found = found or Found(
             path, Model(identity_of(sheet, game.name), new_knowledge(engine, survey, rng, is_for_long=True)), {}
         )
-        course = Course(engine, found, survey, rng, threads or (1 if games else usable_cores()), on_checkpoint)
-        course.run(seconds or (math.inf if games else DEFAULT_SECONDS), games or math.inf)
+        threads = threads or (1 if games else usable_cores())
+        seconds = seconds or (math.inf if games else DEFAULT_SECONDS)
+        Course(engine, found, survey, rng, threads, on_checkpoint, seconds).run(games or math.inf)
     model = found.model
     method = favourite([PLAYOUTS, *model.tallies], model.tallies) if model.tallies else None
     return Training(found.path, round(model.latest.seconds, 1), model.latest.games, tuple(model.curve), method)

@@ -11,11 +11,11 @@ from ggp.learning.trainer import Trainer, network_for, new_knowledge
 from ggp.learning.trials import Searches, Trials, network_methods
 from ggp.learning.verdicts import PLAYOUTS, Tally, favourite
 from ggp.reasoner.engine import Engine
-from ggp.runtime.interruption import after_share
+from ggp.runtime.interruption import share_of
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions, Method
 
-_SYMMETRY_SHARE = 0.1
+_PROOF_SHARE = 0.1
 _TELLING_SHARE = 0.25  # Less training than this share of what a network has had would hardly show.
 
 
@@ -40,9 +40,9 @@ class Apprentice:
         """Play against itself until the time is up, or the network has seen so many states."""
         engine, options = self.searches.engine, self.searches.options
         if not self._trainer:
-            threads, should_stop = options.thread_count(engine), after_share(_SYMMETRY_SHARE, time_left)
+            threads, for_proofs = options.thread_count(engine), share_of(_PROOF_SHARE, time_left)
             self._trainer = Trainer(
-                engine, self._knowledge, self.searches.network, self._survey, self._rng, threads, should_stop
+                engine, self._knowledge, self.searches.network, self._survey, self._rng, threads, for_proofs
             )
         while time_left() and self._knowledge.samples < most_samples:
             self._trainer.run_round(lambda: not time_left())

@@ -21,6 +21,7 @@ from ggp.search.autoconfig.profile import Budget
 from ggp.search.options import AutoOptions
 
 _SAVE_SECONDS = 2.0
+_PROOF_SHARE = 0.25  # At most. Most games need a few hundredths of a second.
 _MATCH_SHARE, _MOST_MATCH_SECONDS = 0.05, 20.0  # At the end, for the last matches between networks,
 _TRIAL_SHARE, _MOST_TRIAL_SECONDS, _LEAST_TRIAL_SECONDS = 0.1, 30.0, 1.0  # and for the trials.
 _PAIRS, _PAIRS_WITH_FIXED_OPPONENTS, _LEAST_PAIRS, _EXPANSIONS = 128, 32, 16, 3
@@ -41,28 +42,34 @@ class Course:
         rng: np.random.Generator,
         threads: int,
         on_checkpoint: Callable[[Checkpoint], None],
+        seconds: float,
     ) -> None:
+        """`seconds` is the time of the run, which begins now."""
         self._engine, self._survey, self._rng, self._on_checkpoint = engine, survey, rng, on_checkpoint
         self._path, self._model = found.path, found.model
         self._network = network_for(engine, found.model.latest, found.names)
-        self._trainer = Trainer(engine, found.model.latest, self._network, survey, rng, threads)
         self._pairs = int(
             np.clip(_CHILDREN_IN_THE_MATCHES / survey.mean_plies / survey.mean_children, _LEAST_PAIRS, _PAIRS)
         )
         self._began, self._earlier_seconds = time.monotonic(), found.model.latest.seconds
-        self._saved = self._began
+        self._saved, self._seconds = self._began, seconds
+        end_of_proofs = self._began + _PROOF_SHARE * seconds
+        self._trainer = Trainer(
+            engine, found.model.latest, self._network, survey, rng, threads, lambda: end_of_proofs - time.monotonic()
+        )
 
-    def run(self, seconds: float, games: float) -> None:
-        """Go on for so many more seconds or games. However it ends, the model is saved, and an exception says so."""
+    def run(self, games: float) -> None:
+        """Go on until the time is up, or for so many games. However it ends, the model is saved, and an exception says so."""
         try:
-            self._train(seconds, games)
+            self._train(games)
         except BaseException as failure:
             self._save()
             failure.add_note(f"What was learnt is saved in {self._path}.")
             raise
         self._save()
 
-    def _train(self, seconds: float, games: float) -> None:
+    def _train(self, games: float) -> None:
+        seconds = self._seconds
         latest, end, last_game = self._model.latest, self._began + seconds, self._model.latest.games + games
         trial_seconds = min(_TRIAL_SHARE * seconds, _MOST_TRIAL_SECONDS) if games == math.inf else 0
         trial_seconds *= trial_seconds >= _LEAST_TRIAL_SECONDS

@@ -1,6 +1,7 @@
 """The learning loop: some moves of self-play, and then fitting the network to what they have shown."""
 
 import itertools
+import math
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ from ggp.learning.network.symmetry import find_symmetries
 from ggp.learning.selfplay import SelfPlay
 from ggp.learning.survey import Survey
 from ggp.reasoner.engine import Engine, never
+from ggp.reasoner.proving.endings import prove_endings
 
 _WIDE, _NARROW, _MOST_ROWS_IF_WIDE = 128, 64, 2000
 _CHILDREN_A_MOVE, _LEAST_GAMES, _MOST_GAMES = 8192, 16, 256
@@ -52,10 +54,11 @@ class Trainer:
         survey: Survey,
         rng: np.random.Generator,
         threads: int = 1,
-        should_stop: Callable[[], bool] = never,
+        time_left: Callable[[], float] = lambda: math.inf,
     ) -> None:
-        """`should_stop` ends the search for symmetries."""
-        symmetries = find_symmetries(engine, network.wiring, survey.states, rng, should_stop)
+        """`time_left` is for the proofs: of symmetries, and of the endings by which searches stop at a win."""
+        symmetries = find_symmetries(engine, network.wiring, survey.states, rng, time_left)
+        prove_endings(engine, time_left)
         self._knowledge, self._rng = knowledge, rng
         self._latest = network._replace(weights=knowledge.weights.copy())
         self._optimiser = Optimiser(self._latest, knowledge.design.families(), symmetries)

@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import numpy as np
 import pytest
@@ -8,8 +9,9 @@ from ggp.learning.bestfirst.evaluators import NetworkEvaluator
 from ggp.learning.network.optimiser import Optimiser, Samples
 from ggp.learning.network.symmetry import find_symmetries
 from ggp.reasoner.game import engine_of
+from ggp.reasoner.proving import symmetries
 from tests.support.learning import untrained
-from tests.support.rules import TIC_TAC_TOE
+from tests.support.rules import TIC_TAC_TOE, quietly
 
 
 def from_scratch(knowledge, facts, mover):
@@ -66,9 +68,45 @@ def test_connect_four_has_its_69_lines_in_each_colour():
     ],
 )
 def test_symmetries_are_found_and_no_false_ones(rules, count):
-    _, network, survey = untrained(game := ggp.loads(rules))
-    symmetries = find_symmetries(engine_of(game), network.wiring, survey.states, np.random.default_rng(1))
-    assert len(np.unique(symmetries.facts, axis=0)) == count
+    assert symmetry_count(ggp.loads(rules)) == count
+
+
+def symmetry_count(game, time_left=lambda: math.inf):
+    _, network, survey = untrained(game)
+    found = find_symmetries(engine_of(game), network.wiring, survey.states, np.random.default_rng(1), time_left)
+    return len(np.unique(found.facts, axis=0))
+
+
+@pytest.mark.parametrize(("name", "count"), [("connect_four", 4), ("breakthrough", 4), ("reversi", 16)])
+def test_the_symmetries_of_games_that_are_too_large_to_list_are_proven(name, count):
+    assert symmetry_count(ggp.load(name, "circuit")) == count
+    assert symmetry_count(ggp.load(name, "circuit"), lambda: 0) == 1
+
+
+@pytest.mark.parametrize("is_listed", [True, False])
+@pytest.mark.parametrize(
+    "at_a_prize",
+    [
+        "(<= (goal walker 100) rich)",
+        "(<= terminal rich)",
+        "(<= (legal walker dig) rich)",
+        "(<= (next lucky) rich) (<= (goal walker 100) (true lucky))",
+    ],
+)
+def test_a_mirror_image_that_fails_where_random_play_never_comes_is_dropped(at_a_prize, is_listed, monkeypatch):
+    """The prizes are in the same rows as columns, so the rules depend on both axes alike."""
+    if not is_listed:
+        monkeypatch.setattr(symmetries, "edges_of_a_small_game", lambda _: 0)
+    walk = " ".join(f"(succ {n} {n + 1})" for n in range(19))
+    for axis, move in (("x", "east"), ("y", "north")):
+        walk += f""" (init ({axis} 0)) (<= (legal walker {move}) (true ({axis} ?a)) (succ ?a ?b))
+        (<= (next ({axis} ?b)) (does walker {move}) (true ({axis} ?a)) (succ ?a ?b))
+        (<= (next ({axis} ?a)) (not (does walker {move})) (true ({axis} ?a)))"""
+    walk += f"""(role walker) (legal walker stop) (<= (next stopped) (does walker stop)) (<= terminal (true stopped))
+    (goal walker 10) (<= rich (true (x ?a)) (true (y ?b)) (prize ?a ?b)) {at_a_prize}
+    (prize 19 12) (prize 12 15) (prize 15 19)"""
+    assert symmetry_count(quietly(walk, "circuit")) == 1
+    assert symmetry_count(quietly(walk + "(prize 12 19) (prize 15 12) (prize 19 15)", "circuit")) == 2
 
 
 def test_what_is_fitted_holds_for_the_images_too():

@@ -1,8 +1,9 @@
 """The symmetries of a game, such as mirroring its board or swapping its sides. Each multiplies the training data.
 
-They are guessed from the graph of which facts and moves each rule depends on, and kept if they hold in random games.
+They are guessed from the graph of which facts and moves each rule depends on, and kept only if they are proven.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -13,38 +14,93 @@ from ggp.learning.network.forward import BLOCKED, Wiring
 from ggp.learning.network.optimiser import Symmetries
 from ggp.reasoner.compiler.aig import FEEDBACK
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
-from ggp.reasoner.engine import Engine, never
+from ggp.reasoner.engine import Engine
+from ggp.reasoner.proving.symmetries import Extent, Renaming, Steps, SymmetryProver, holds_in_states, holds_in_steps
 from ggp.reasoner.stepper import spread
 from ggp.runtime.arrays import Longs, WordTable
-from ggp.runtime.bits import pack_flags, set_bits, unpack_flags, words_for
+from ggp.runtime.bits import set_bits, unpack_flags, words_for
+from ggp.runtime.interruption import after_share
 
 _MOST_GATES, _MOST_INPUTS, _MOST_EDGES = 100_000, 8000, 300_000
 _GUESSES, _MOST_CHOICES = 12, 12
 _MOST_SYMMETRIES = 64
+_GUESSING_SHARE = 0.5
 _FACT, _MOVE, _ROLE, _CHANCE, _PATTERN, _GOAL = range(6)
 
 
 def find_symmetries(
-    engine: Engine, wiring: Wiring, sample: WordTable, rng: np.random.Generator, should_stop: Callable[[], bool] = never
+    engine: Engine,
+    wiring: Wiring,
+    sample: WordTable,
+    rng: np.random.Generator,
+    time_left: Callable[[], float] = lambda: math.inf,
 ) -> Symmetries:
-    """Those that hold in a sample of states, some of which should be terminal."""
+    """Those that are proven in time. A sample of states, some of which should be terminal, weeds out wrong guesses."""
+    assert engine.propnet
+    # To swap facts that never hold is to do nothing.
+    seen = np.flatnonzero(unpack_flags(sample, len(engine.propnet.next)).any(axis=0))
+    likely = _likely(engine, wiring, sample, seen, rng, after_share(_GUESSING_SHARE, time_left))
+    proven = _proven(engine, likely, seen, time_left)
+    role_images = [[*own.roles, len(engine.roles)] for own in proven]
+    return Symmetries(np.array([own.facts for own in proven], np.int32), np.array(role_images, np.int32))
+
+
+def _likely(
+    engine: Engine,
+    wiring: Wiring,
+    sample: WordTable,
+    telling: Longs,
+    rng: np.random.Generator,
+    should_stop: Callable[[], bool],
+) -> list[Renaming]:
+    """The identity, the guesses that hold in the sample, and their products."""
     assert engine.propnet
     facts, moves, roles = len(engine.propnet.next), len(engine.propnet.legal), len(engine.roles)
-    found = [np.arange(facts + moves + roles)]
+    found = [Renaming(np.arange(facts), np.arange(moves), np.arange(roles))]
     graph = None if should_stop() else _dependencies(engine, wiring)
-    seen = np.flatnonzero(unpack_flags(sample, facts).any(axis=0))  # To swap facts that never hold is to do nothing.
+    legal = engine.stepper().legal_moves(sample)
+    live = np.flatnonzero(legal.is_live)
     for _ in range(_GUESSES):
         if graph is None or should_stop():
             break
-        if (guess := guess_isomorphism(graph, graph, rng, _MOST_CHOICES)) is not None:
-            images = guess[: facts + moves + roles]
-            if not any(np.array_equal(images[seen], known[seen]) for known in found) and _holds(
-                engine, images, sample, rng
-            ):
-                found = _generated([*found, images], seen)
-    table = np.array(found, np.int32)
-    role_images = np.column_stack([table[:, facts + moves :] - facts - moves, np.full(len(table), roles, np.int32)])
-    return Symmetries(table[:, :facts].copy(), role_images)
+        if (images := guess_isomorphism(graph, graph, rng, _MOST_CHOICES)) is None:
+            continue
+        guess = Renaming(
+            images[:facts], images[facts:][:moves] - facts, images[facts + moves :][:roles] - facts - moves
+        )
+        is_new = all(_key(guess, telling) != _key(known, telling) for known in found)
+        if not (is_new and holds_in_states(engine, guess, sample)):
+            continue
+        if holds_in_steps(engine, guess, Steps(sample, live, legal.at_random(live, rng))):
+            found = _generated([*found, guess], [*found, guess], telling)
+    return found
+
+
+def _proven(engine: Engine, likely: list[Renaming], telling: Longs, time_left: Callable[[], float]) -> list[Renaming]:
+    """Those that are symmetries. The first is the identity.
+
+    An image of a reachable state may not be reachable. So a product needs a proof of its own, unless its factors hold
+    in all states, or the first to be made keeps the initial state, and so takes reachable states to reachable ones.
+    """
+    initial, prover = engine.pack([engine.initial]), SymmetryProver(engine, time_left)
+
+    def moves_the_start(renaming: Renaming) -> bool:
+        return not np.array_equal(renaming.image_of(initial), initial)
+
+    proven = {_key(likely[0], telling): likely[0]}
+    universal: list[Renaming] = []
+    keeping_the_start: list[Renaming] = []
+    for guess in sorted(likely, key=moves_the_start):
+        if _key(guess, telling) in proven or (extent := prover.extent_of(guess)) is Extent.UNPROVEN:
+            continue
+        if extent is Extent.ALL_STATES:
+            universal.append(guess)
+        if not moves_the_start(guess):
+            keeping_the_start.append(guess)
+        products = [*proven.values(), guess, *_generated(universal, universal, telling)]
+        proven = {_key(own, telling): own for own in products}
+        proven = {_key(own, telling): own for own in _generated([*proven.values()], keeping_the_start, telling)}
+    return [proven[key] for own in likely if (key := _key(own, telling)) in proven]
 
 
 def _dependencies(engine: Engine, wiring: Wiring) -> Graph | None:
@@ -93,32 +149,17 @@ def _supports(propnet: Propnet) -> WordTable:
     )
 
 
-def _holds(engine: Engine, images: Longs, sample: WordTable, rng: np.random.Generator) -> bool:
-    """Whether the images of some states have the images of their goals, moves and next states."""
-    assert engine.propnet
-    facts, moves = len(engine.propnet.next), len(engine.propnet.legal)
-    move_images, sources = images[facts : facts + moves] - facts, np.argsort(images[facts + moves :])
-
-    def image_of(states: WordTable) -> WordTable:
-        return pack_flags(unpack_flags(states, facts)[:, np.argsort(images[:facts])])
-
-    stepper, mirrored = engine.stepper(), image_of(sample)
-    info, their_info = stepper.inspect(sample), stepper.inspect(mirrored)
-    if not np.array_equal(info.legal_counts[:, sources], their_info.legal_counts):
-        return False
-    if not np.array_equal(info.goals[~info.is_live][:, sources], their_info.goals[~info.is_live]):
-        return False
-    made = stepper.legal_moves(sample).at_random(np.flatnonzero(info.is_live), rng)
-    theirs = stepper.advance(mirrored[info.is_live], move_images[made][:, sources].astype(np.int32))
-    return np.array_equal(image_of(stepper.advance(sample[info.is_live], made)), theirs)
-
-
-def _generated(permutations: list[Longs], telling: Longs) -> list[Longs]:
-    """Some permutations, and their products that differ in the `telling` places."""
-    found, seen = list(permutations), {own[telling].tobytes() for own in permutations}
+def _generated(renamings: list[Renaming], factors: list[Renaming], telling: Longs) -> list[Renaming]:
+    """Some renamings, and those that come of making some of the factors first."""
+    found, keys = list(renamings), {_key(own, telling) for own in renamings}
     for one in found:
-        for other in permutations:
-            if len(found) < _MOST_SYMMETRIES and (product := one[other])[telling].tobytes() not in seen:
-                seen.add(product[telling].tobytes())
+        for factor in factors:
+            if len(found) < _MOST_SYMMETRIES and (key := _key(product := one.after(factor), telling)) not in keys:
+                keys.add(key)
                 found.append(product)
     return found
+
+
+def _key(renaming: Renaming, telling: Longs) -> bytes:
+    """Renamings count as one if they agree on the `telling` facts."""
+    return renaming.facts[telling].tobytes()

@@ -8,13 +8,15 @@ import pytest
 import ggp
 from ggp.learning.bestfirst.search import BestFirstSearch
 from ggp.reasoner.game import engine_of, facts_of
+from ggp.reasoner.proving.endings import prove_endings
 from tests.support.learning import untrained
-from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, SIMULTANEOUS, THREE_ROLES, after
+from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, SIMULTANEOUS, THREE_ROLES, after, quietly
 from tests.support.small_games import KINDS, mean_values, small_game
 
 
 def new_search(game, state=None, threads=1, megabytes=64):
     facts = facts_of(state or game.initial)
+    prove_endings(engine_of(game))
     return BestFirstSearch(engine_of(game), facts, untrained(game)[1], threads=threads, megabytes=megabytes, seed=1)
 
 
@@ -89,3 +91,24 @@ def test_a_solved_game_has_the_values_of_random_ties(kind):
         game = small_game(random.Random(f"{kind} {seed}"), **KINDS[kind])
         (search := new_search(ggp.loads(game.rules))).run()
         assert best(search, 0).mean == pytest.approx(mean_values(game)("s0_0")[0], abs=0.2)
+
+
+def two_ways(at_once, later):
+    """The first role can end the game at once, or a step later, with these goals for it and the other."""
+    rules = """(role a) (role b) (init start) (legal b wait) (<= (legal a now) (true start)) (legal a on)
+    (<= (next early) (does a now)) (<= (next middle) (true start) (does a on)) (<= (next late) (true middle))
+    (<= terminal (or (true early) (true late)))"""
+    for fact, goals in (("early", at_once), ("late", later)):
+        rules += " ".join(f"(<= (goal {role} {goal}) (true {fact}))" for role, goal in zip("ab", goals, strict=True))
+    return new_search(quietly(rules, "circuit"))
+
+
+def test_a_win_settles_a_state_only_if_every_win_leaves_the_other_the_same():
+    assert two_ways((100, 0), (90, 10)).run() == 1
+    assert two_ways((100, 0), (100, 80)).run() == 2
+
+
+@pytest.mark.parametrize(("at_once", "later"), [(100, 200), (-50, -10), (4999, 5000), (-999_999_999, 999_999_999)])
+def test_goals_outside_0_to_100_keep_their_order(at_once, later):
+    (search := two_ways((at_once, 0), (later, 0))).run()
+    assert best(search, 0)[1:] == (pytest.approx(later), "on")

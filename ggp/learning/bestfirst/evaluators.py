@@ -1,5 +1,6 @@
 """Ways to give states their values: by a network or by playouts."""
 
+import itertools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
@@ -16,14 +17,20 @@ from ggp.runtime.jit import kernel
 from ggp.search.mcts.config import Scorer
 
 
-def values_of(goals: IntTable | FloatTable) -> FloatTable:
-    """Goals from 0 to 100 as values from -1 to 1. Any others count as the nearest of those."""
-    return np.asarray(np.minimum(np.maximum(goals, 0), 100).astype(np.float32) / 50 - 1)
+class Scale:
+    """Turns goals into values from -1 to 1. Those stand for 0 and 100, or for a game's goals that lie further out."""
 
+    def __init__(self, engine: Engine) -> None:
+        goals = [0, 100, *itertools.chain(*engine.possible_goals())]
+        self._lowest = min(goals)
+        self._half_range = (max(goals) - self._lowest) / 2
+        self.half_a_point = 0.5 / self._half_range
 
-def goals_of(values: FloatTable) -> FloatTable:
-    """The reverse of `values_of`."""
-    return 50 * values + 50
+    def values_of(self, goals: IntTable) -> FloatTable:
+        return np.asarray((goals - self._lowest).astype(np.float32) / self._half_range - 1)
+
+    def goals_of(self, values: FloatTable) -> FloatTable:
+        return self._half_range * values + (self._half_range + self._lowest)
 
 
 class Evaluator(ABC):
@@ -31,11 +38,12 @@ class Evaluator(ABC):
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        self.scale = Scale(engine)
         self.chance_role = engine.roles.index(CHANCE) if CHANCE in engine.roles else -1
 
     def assess(self, states: WordTable, info: StateInfo) -> tuple[Ints, FloatTable]:
         """The mover of each state, and its values. Where the game is over, they are those of the goals."""
-        self._guess(states, movers := self.movers(info), values := values_of(info.goals))
+        self._guess(states, movers := self.movers(info), values := self.scale.values_of(info.goals))
         return movers, values
 
     def movers(self, info: StateInfo) -> Ints:
@@ -71,7 +79,7 @@ class NetworkValue:
 
         def score(batch: Batch, results: FloatTable) -> None:
             states = batch.end_states[cut := np.flatnonzero(batch.endings[: len(results)] == CUT_OFF)]
-            results[cut] = goals_of(evaluator.assess(states, stepper.inspect(states))[1])
+            results[cut] = evaluator.scale.goals_of(evaluator.assess(states, stepper.inspect(states))[1])
 
         return score
 
@@ -88,7 +96,8 @@ class PlayoutEvaluator(Evaluator):
             self._simulator.start_from(starts)
             self._simulator.run(batch := new_batch(len(starts), values.shape[1]), len(starts))
             has_ended = (batch.endings != CUT_OFF).reshape(-1, self._playouts, 1)
-            sums = (values_of(batch.goals).reshape(-1, self._playouts, values.shape[1]) * has_ended).sum(axis=1)
+            results = self.scale.values_of(batch.goals).reshape(-1, self._playouts, values.shape[1])
+            sums = (results * has_ended).sum(axis=1)
             values[movers != OVER] = sums / np.maximum(1, has_ended.sum(axis=1))
 
 

@@ -33,8 +33,7 @@ NODE = np.dtype(
 )
 Nodes: TypeAlias = Annotated[NDArray[np.void], 1, NODE]
 
-_DISCOUNT = np.float32(1 - 1e-5)  # For each ply, so that a win is best soon and a loss late.
-_HALF_A_POINT = 0.01
+_DISCOUNT = 1e-3  # In half points for each ply, so that a win is best soon and a loss late.
 _RESPONSES, _SHARPNESS = 8, 12.0
 
 
@@ -46,7 +45,8 @@ class Forest(NamedTuple):
     moves: IntTable  # [node, role]: the joint move that leads to it
     states: WordTable  # [node, word]
     size: Longs  # [0]: the number of nodes
-    best_values: Floats  # [role]: the value of its highest goal
+    winning_values: Floats  # [role]: a solved child with more solves its parent. Infinite if none can.
+    half_a_point: float  # As a value. Solved children that are closer count as equal.
 
 
 class Leaves(NamedTuple):
@@ -73,12 +73,14 @@ def node_bytes(roles: int, words: int) -> int:
     return NODE.itemsize + 8 * roles + 8 * words
 
 
-def new_forest(room: int, words: int, best_values: Floats) -> Forest:
+def new_forest(room: int, words: int, winning_values: Floats, half_a_point: float) -> Forest:
     """An empty forest, which takes memory only as it grows."""
-    by_role = (room, len(best_values))
+    by_role = (room, len(winning_values))
     values, moves = paged_zeros(by_role, np.float32), paged_zeros(by_role, np.int32)
     states = paged_zeros((room, words), np.uint64)
-    return Forest(paged_zeros((room,), NODE), values, moves, states, np.zeros(1, np.int64), best_values)
+    return Forest(
+        paged_zeros((room,), NODE), values, moves, states, np.zeros(1, np.int64), winning_values, half_a_point
+    )
 
 
 @inlined
@@ -148,26 +150,16 @@ def _set_chances(forest: Forest, parent: int, tallies: MoveTallies) -> None:
 
 
 @inlined
-def _is_outright_win(forest: Forest, child: int, mover: int) -> bool:
-    """A win that leaves others more than it must may have equals that leave them less, and so proves nothing."""
-    top, values = forest.best_values[mover], forest.values[child]
-    is_won = forest.nodes[child]["is_solved"] != 0 and values[mover] > top - _HALF_A_POINT
-    for role in range(len(values)):
-        is_won = is_won and (role == mover or values[role] < _HALF_A_POINT - top)
-    return bool(is_won)
-
-
-@inlined
 def _over_ties(forest: Forest, parent: int, best: int, role: int) -> float:
     """A role's value, if the mover draws among the solved children that are as good for it as the best."""
     node, values, ties, total = forest.nodes[parent], forest.values, 0, 0.0
     for child in range(node["first_child"], node["first_child"] + node["children"] * forest.nodes[best]["is_solved"]):
         if (
             forest.nodes[child]["is_solved"]
-            and values[child, node["mover"]] > values[best, node["mover"]] - _HALF_A_POINT
+            and values[child, node["mover"]] > values[best, node["mover"]] - forest.half_a_point
         ):
             difference = values[child, role] - values[best, role]
-            ties, total = ties + 1, total + difference * (abs(difference) > _HALF_A_POINT)
+            ties, total = ties + 1, total + difference * (abs(difference) > forest.half_a_point)
     return float(values[best, role] + total / max(ties, 1))
 
 
@@ -180,10 +172,11 @@ def _take_best(forest: Forest, parent: int) -> bool:
         are_all_solved &= forest.nodes[child]["is_solved"] != 0
         if values[child, mover] > values[best, mover]:
             best = child
-    has_changed = are_all_solved or _is_outright_win(forest, best, mover)
+    is_won = forest.nodes[best]["is_solved"] != 0 and values[best, mover] > forest.winning_values[mover]
+    has_changed = are_all_solved or is_won
     node["is_solved"] = has_changed
     for role in range(values.shape[1]):
-        value = _DISCOUNT * np.float32(_over_ties(forest, parent, best, role))
+        value = np.float32(1 - _DISCOUNT * forest.half_a_point) * np.float32(_over_ties(forest, parent, best, role))
         has_changed |= values[parent, role] != value
         values[parent, role] = value
     return bool(has_changed)

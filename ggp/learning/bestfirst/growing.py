@@ -2,22 +2,32 @@
 
 import numpy as np
 
-from ggp.learning.bestfirst.evaluators import Evaluator, values_of
+from ggp.learning.bestfirst.evaluators import Evaluator, Scale
 from ggp.learning.bestfirst.forest import NONE, Forest, Leaves, MoveTallies, attach, new_forest, node_bytes, select
 from ggp.reasoner.engine import Engine
+from ggp.reasoner.proving.endings import prove_endings
 from ggp.reasoner.stepper import Children
-from ggp.runtime.arrays import Ints, WordTable
+from ggp.runtime.arrays import Floats, Ints, WordTable
 
 _MOST_JOINT_MOVES, _SAMPLED_JOINT_MOVES = 400, 64
 
 
 def forest_for(engine: Engine, most_bytes: int) -> Forest:
     """An empty forest for a game. It has room for the children of one state, however little memory it is given."""
-    assert engine.vocabulary
-    words, roles = engine.state_bytes // 8, range(len(engine.roles))
-    best = [max((goal for owner, goal in engine.vocabulary.goals if owner == role), default=0) for role in roles]
-    room = max(min(most_bytes // node_bytes(len(roles), words), 2**31 - 1), 4 * most_children(engine))
-    return new_forest(room, words, values_of(np.array(best)))
+    words, scale = engine.state_bytes // 8, Scale(engine)
+    room = max(min(most_bytes // node_bytes(len(engine.roles), words), 2**31 - 1), 4 * most_children(engine))
+    return new_forest(room, words, _winning_values(engine, scale), scale.half_a_point)
+
+
+def _winning_values(engine: Engine, scale: Scale) -> Floats:
+    """A role's highest goal settles a state only if all its ways to that goal leave the others the same.
+
+    It goes by what has been proven of the game so far, and takes no time for more.
+    """
+    endings = prove_endings(engine, lambda: 0)
+    if not (endings.are_wins_outright or endings.is_duel):
+        return np.full(len(engine.roles), np.inf, np.float32)
+    return scale.values_of(endings.ranges[:, 1]) - scale.half_a_point
 
 
 def most_children(engine: Engine) -> int:
@@ -40,7 +50,8 @@ class Grower:
     def plant(self, forest: Forest, states: WordTable) -> None:
         """Empty the forest, and give it a root for each state. Their values mean nothing until they are expanded."""
         forest.size[0] = 0
-        movers, values = self.evaluator.movers(info := self._stepper.inspect(states)), values_of(info.goals)
+        info = self._stepper.inspect(states)
+        movers, values = self.evaluator.movers(info), self.evaluator.scale.values_of(info.goals)
         parents, moves = np.full(len(states), NONE, np.int32), np.zeros(values.shape, np.int32)
         self.attach(forest, Leaves(parents, moves, states, movers, values))
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ggp.learning.bestfirst.evaluators import NetworkEvaluator, goals_of
+from ggp.learning.bestfirst.evaluators import NetworkEvaluator, Scale
 from ggp.learning.bestfirst.forest import NONE, choose_children, prune
 from ggp.learning.bestfirst.growing import Grower, forest_for
 from ggp.learning.network.forward import Network
@@ -30,6 +30,7 @@ class BestFirstSearch:
         self, engine: Engine, state: Facts, network: Network, *, threads: int, megabytes: int, seed: int
     ) -> None:
         self.engine = engine
+        self._scale = Scale(engine)
         self._forest = forest_for(engine, obtainable_bytes(megabytes))
         self._growers = [
             Grower(NetworkEvaluator(engine, network), rng) for rng in np.random.default_rng(seed).spawn(threads)
@@ -60,7 +61,7 @@ class BestFirstSearch:
             if not len(self._children()):
                 return None
             choose_children(forest, roots, np.array([rng.random()]), _TRUST, chosen := np.empty_like(roots))
-        goal = round(float(goals_of(forest.values[chosen])[0, role]), 1)
+        goal = round(float(self._scale.goals_of(forest.values[chosen])[0, role]), 1)
         return MoveStatistics(
             int(forest.nodes["visits"][chosen[0]]), goal, self.engine.move_text(forest.moves[chosen[0], role])
         )

@@ -1,4 +1,4 @@
-"""A network with one hidden layer, which gives each role a value from -1 (a goal of 0) to 1 (a goal of 100).
+"""A network with one hidden layer, which gives each role a value from -1 to 1, on the `Scale` of the goals.
 
 Its inputs are few and on or off, so the hidden layer is a sum of rows of weights. From one state to the next, only the
 rows that change are added or taken away, as in the NNUE of chess programs.

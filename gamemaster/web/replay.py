@@ -117,7 +117,7 @@ class Replay:
             "choosers": [],
             "line": [],
             "told": artist.words.of_percepts(self.rules.game.roles[seat], seen[-1] if seen else ()),
-            "is_sampled": not known.is_exact,
+            "is_partial": not known.is_complete,
         }
 
     def _line(self, state: State, scene: Json) -> list[str]:

@@ -54,7 +54,11 @@ class Artist:
             return scene
         latest = percepts[-1] if percepts else ()
         named = [*(x.cell for x in layout.things(latest)), *(cell for x in latest for cell in layout.cells_of(x))]
-        doubtful = {cell.id for cell, kind in layout.things(known.possible - certain) if self.design.look(kind)}
+        if known.possible is None:
+            doubtful = {f"{board.id} {x} {y}" for board in scene.boards for x in board.columns for y in board.rows}
+            doubtful -= set(scene.gaps)
+        else:
+            doubtful = {cell.id for cell, kind in layout.things(known.possible - certain) if self.design.look(kind)}
         unknown = sorted(doubtful - {piece.cell for piece in scene.pieces})
         return dataclasses.replace(scene, unknown=unknown, marked=sorted({*scene.marked, *(x.id for x in named)}))
 

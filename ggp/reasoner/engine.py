@@ -63,6 +63,8 @@ class Vocabulary(NamedTuple):
     """Role `r` has the moves from `first_move[r]` up to `first_move[r + 1]`."""
     goals: list[tuple[int, int]]
     """A role and a value."""
+    percepts: list[tuple[int, str]]
+    """A role and what it may see."""
 
 
 class Engine(PlayoutPolicy):

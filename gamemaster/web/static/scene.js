@@ -7,7 +7,7 @@ import { counters, isEmpty, tables } from "./facts.js";
 /** Returns the `picture` of the boards, if there are any, and the `parts` to show. With `hasCards`, the counters of
  * the roles are left to the players' cards. */
 export function drawScene(
-  { scene, line = [], told = null, is_sampled },
+  { scene, line = [], told = null, is_partial },
   { roles, colours },
   { hasCards = false } = {},
 ) {
@@ -19,8 +19,7 @@ export function drawScene(
     counters(scene, hasCards ? null : roles),
     tables(scene, roles, colours),
     isEmpty(scene) && h("p", { class: "quiet" }, told ? "You are sure of no fact." : "No fact is true here."),
-    is_sampled &&
-      h("p", { class: "quiet" }, "This is what holds in a sample of the states that fit what you have seen."),
+    is_partial && h("p", { class: "quiet" }, "This much is certain. More may follow from what you have seen."),
   ];
   return { picture, parts };
 }

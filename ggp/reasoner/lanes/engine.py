@@ -45,7 +45,9 @@ class Circuit(Engine):
         self.trace = compiled.trace
         self._first_move: list[int] = compiled.propnet.first_move.tolist()
         goals = [(role, value) for role, value in compiled.tape.goals.tolist()]
-        self.vocabulary = Vocabulary(compiled.facts, compiled.moves, self._first_move, goals)
+        seers = np.repeat(np.arange(len(roles)), np.diff(compiled.first_percept)).tolist()
+        percepts = list(zip(seers, compiled.percepts, strict=True))
+        self.vocabulary = Vocabulary(compiled.facts, compiled.moves, self._first_move, goals, percepts)
         self._places = compiled.tape.places
         self._fact_numbers = {fact: number for number, fact in enumerate(compiled.facts)}
         self._registers = new_rows(self._places.end)

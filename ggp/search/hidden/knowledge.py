@@ -1,35 +1,43 @@
 """What a role can know of a hidden state, for showing it to a person."""
 
+import contextlib
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game
-from ggp.reasoner.observation import Observation
+from ggp.reasoner.observation import UNKNOWN, Observation
 from ggp.search.hidden.belief import Belief
 
-_SAMPLES = 3
-_SECONDS = 0.7
+if TYPE_CHECKING:
+    from ggp.reasoner.proving.deduction import Deduction
+
+_SECONDS = 0.7  # For the belief, and for each try at a proof.
+_MOST_GATES_AT_ONCE, _MOST_GATES = 20_000, 300_000  # Over the steps that a deduction begins with, and over all.
 
 
 class Known(NamedTuple):
-    """The facts that hold in every state that fits the role's observations, and those that hold in some."""
+    """Facts that hold in every state that fits the role's observations, and the only ones that may hold in any."""
 
     certain: Facts
-    possible: Facts
-    is_exact: bool
-    """Otherwise it is worked out from samples of those states."""
+    possible: Facts | None
+    """None if no fact is ruled out."""
+    is_complete: bool
+    """Otherwise more may follow from the observations than has been proven."""
 
 
 class Knowledge:
-    """Follows one role through a match. The states of one sample tend to be related, so it keeps several."""
+    """Follows one role through a match. It lists the states that fit while it can, and then proves what they share."""
 
     def __init__(self, game: Game, seat: int) -> None:
-        self._beliefs = [Belief(game, seat, seed) for seed in range(_SAMPLES)]
+        self._belief, self._seat = Belief(game, seat, seed=0), seat
         self._known: list[Known] = []
+        self._deduction: Deduction | None = None
+        self._first_step = self._next_step = 0  # Of the deduction.
+        self._deadline = 0.0
 
     def after(self, observations: Sequence[Observation], *, ends: bool = False) -> Known:
         """With `ends`, the game is over after the last of them."""
@@ -38,22 +46,52 @@ class Knowledge:
         return self._known[len(observations)]
 
     def _work_out(self, observations: Sequence[Observation], ends: bool) -> Known:
-        views = []
-        for belief in self._beliefs:
-            deadline = time.monotonic() + _SECONDS
-            belief.update(observations, lambda: time.monotonic() > deadline, ends=ends)  # noqa: B023 - used at once
-            if not belief.is_guess:
-                views.append(_common_to(belief))
-                if belief.particles.is_exact:
-                    return views[-1]
-        possible = frozenset[str]().union(*(view.possible for view in views))
-        return Known(possible.intersection(*(view.certain for view in views)), possible, is_exact=False)
+        belief = self._belief
+        self._deadline = time.monotonic() + _SECONDS
+        belief.update(observations, self._is_time_up, ends=ends)
+        in_all, in_any = _in_all_and_in_any(belief)
+        if belief.particles.is_exact:
+            return Known(in_all, in_any, is_complete=True)
+        if not (vocabulary := belief.engine.vocabulary):
+            return Known(frozenset(), None, is_complete=False)
+        settled = self._prove(observations, frozenset() if belief.is_guess else in_any - in_all)
+        possible = frozenset(fact for fact in vocabulary.facts if settled.get(fact, True))
+        return Known(possible.intersection(settled), possible, is_complete=False)
+
+    def _prove(self, observations: Sequence[Observation], doubtful: Facts) -> dict[str, bool]:
+        """From as many of the last steps as it can, and failing that from the last alone."""
+        from ggp.reasoner.proving.deduction import Deduction  # Not at the top: these need numba.
+        from ggp.reasoner.proving.formula import Undecided
+
+        engine, steps = self._belief.engine, len(observations)
+        assert engine.propnet
+        gates = len(engine.propnet.left)
+        if (steps - self._first_step) * gates > _MOST_GATES:
+            self._deduction = None
+        for first_step in (max(0, steps - 1 - _MOST_GATES_AT_ONCE // gates), steps - 1):
+            self._deadline = time.monotonic() + _SECONDS
+            if not self._deduction:
+                self._deduction = Deduction(engine, self._seat, self._is_time_up)
+                self._first_step = self._next_step = first_step
+            with contextlib.suppress(Undecided):
+                for step in range(self._next_step, steps):
+                    self._deduction.grant(self._known[step].certain, self._known[step].possible)
+                    move, percepts, is_assumed = observations[step]
+                    self._deduction.follow(None if is_assumed or move == UNKNOWN else move, percepts)
+                self._next_step = steps
+                return self._deduction.settled(doubtful)
+            self._deduction = None
+        return {}
+
+    def _is_time_up(self) -> bool:
+        return time.monotonic() > self._deadline
 
 
-def _common_to(belief: Belief) -> Known:
-    engine, (states, _, _, is_exact) = belief.engine, belief.particles
+def _in_all_and_in_any(belief: Belief) -> tuple[Facts, Facts]:
+    """The facts of its particles."""
+    engine, states = belief.engine, belief.particles.states
     if engine.vocabulary:
-        certain, possible = engine.unpack(np.array([np.bitwise_and.reduce(states), np.bitwise_or.reduce(states)]))
-        return Known(certain, possible, is_exact)
+        in_all, in_any = engine.unpack(np.array([np.bitwise_and.reduce(states), np.bitwise_or.reduce(states)]))
+        return in_all, in_any
     first, *others = engine.unpack(states)
-    return Known(first.intersection(*others), first.union(*others), is_exact)
+    return first.intersection(*others), first.union(*others)

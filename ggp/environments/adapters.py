@@ -17,8 +17,8 @@ _MODULES = {"openspiel": ("pyspiel",), "pettingzoo": ("pettingzoo", "gymnasium")
 def to_openspiel(game: Game, *, planes: bool = False, simultaneous: bool = False, general_sum: bool = False) -> Any:
     """The game as a `pyspiel.Game`. Its returns are `(goal - 50) / 50`.
 
-    Random games show whether seats choose at once, and whether the goals have a fixed sum. The last two options
-    declare what those may have missed.
+    It is declared to be sequential, or to have a fixed sum, only if that is proven from the rules. The last two options
+    withhold those claims even then.
     """
     return adapter("openspiel").registered(encoding_of(game, planes), simultaneous, general_sum)
 

@@ -164,7 +164,6 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         positions = self._positions
         while (player := _player_in(positions, position)) is None:
             position = positions.after(position, {})
-        _check(self.get_game().traits, player, positions.goals(position) if positions.has_ended(position) else None)
         self.position, self._player = position, player
         self.chosen = ()
 
@@ -180,14 +179,6 @@ def _player_in(positions: Positions, position: Position) -> int | None:
 def _even_share(traits: Traits, seats: int) -> float:
     """Each seat's goal in a game that is cut off. OpenSpiel has no truncation, and needs the declared sum and range."""
     return (traits.lowest_goal + traits.highest_goal) / 2 if traits.goal_sum is None else traits.goal_sum / seats
-
-
-def _check(traits: Traits, player: int, goals: list[int] | None) -> None:
-    """An algorithm that had been told wrongly would go on, and give a wrong result."""
-    if player == _SIMULTANEOUS and not traits.is_simultaneous:
-        raise UsageError("several seats choose at once here, which no random game showed: pass simultaneous=True")
-    if goals and traits.goal_sum not in (None, sum(goals)):
-        raise UsageError(f"the goals {goals} lack the sum that every random game had: pass general_sum=True")
 
 
 class _Observer:

@@ -72,21 +72,29 @@ def test_simultaneous_moves_are_solved_by_its_algorithms():
     assert policy.action_probabilities(in_turns.new_initial_state())[0] == pytest.approx(3 / 7, abs=0.01)
 
 
-def test_what_random_games_have_missed_is_an_error_and_can_be_declared():
+def kind_of(game):
+    return game.get_type().dynamics.name, game.get_type().utility.name
+
+
+def test_what_random_games_would_miss_is_declared():
     steps = " ".join(f"(succ {n} {n + 1})" for n in range(40))
     rare = ggp.loads(f"""(role a) (role b) (init (at 0)) {steps} (legal a on) (legal a off) (legal b on)
     (<= (legal b off) (true (at 39))) (<= (next (at ?m)) (true (at ?n)) (succ ?n ?m) (does a on))
-    (<= (next over) (does a off)) (<= terminal (or (true over) (true (at 40)))) (goal a 50) (goal b 50)""")
+    (<= (next over) (does a off)) (<= terminal (or (true over) (true (at 40)))) (goal a 50) (goal b 50)
+    (<= (goal b 90) (true (at 40)))""")
+    game = ggp.to_openspiel(rare)
+    state = game.new_initial_state()
+    for _ in range(39):
+        state.apply_action(game.encoding.action_of("on"))
+    assert state.is_simultaneous_node()
+    assert kind_of(game) == ("SIMULTANEOUS", "GENERAL_SUM")
 
-    def walk(game):
-        state = game.new_initial_state()
-        for _ in range(39):
-            state.apply_action(game.encoding.action_of("on"))
-        return state
 
-    with pytest.raises(ggp.UsageError, match="simultaneous=True"):
-        walk(ggp.to_openspiel(rare))
-    assert walk(ggp.to_openspiel(rare, simultaneous=True)).is_simultaneous_node()
+def test_turns_and_a_fixed_sum_are_proven_and_can_be_withheld():
+    game = ggp.load("connect_four")
+    assert kind_of(ggp.to_openspiel(game)) == ("SEQUENTIAL", "ZERO_SUM")
+    assert kind_of(ggp.to_openspiel(game, simultaneous=True)) == ("SIMULTANEOUS", "ZERO_SUM")
+    assert kind_of(ggp.to_openspiel(game, general_sum=True)) == ("SEQUENTIAL", "GENERAL_SUM")
 
 
 def test_alpha_beta_finds_a_win_and_a_state_pickles():

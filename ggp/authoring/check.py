@@ -1,6 +1,7 @@
 """Everything that is wrong with a rulesheet, at once."""
 
 import contextlib
+import time
 from typing import NamedTuple
 
 from ggp.authoring.lint import lint
@@ -9,8 +10,9 @@ from ggp.errors import LimitError
 from ggp.gdl.brackets import worth_trying
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import TOP, Problem, Source, SourceError, error
-from ggp.reasoner.game import Game
+from ggp.reasoner.game import Game, engine_of
 from ggp.reasoner.loading import on_prover, with_engine
+from ggp.runtime.interruption import share_of
 
 _BUILD_SECONDS = 10.0
 
@@ -30,7 +32,7 @@ class Verdict(NamedTuple):
 def check(source: Source, *, strict: bool = False, seconds: float = 2.0, engine: str = "auto") -> Verdict:
     """Read, lint and play-test a rulesheet.
 
-    With `strict`, every warning is an error. `seconds` is the time for random play.
+    With `strict`, every warning is an error. `seconds` is the time for random play, and half as much is for proofs.
     """
     verdict = _check(source, seconds, engine)
     problems = sorted(verdict.problems, key=lambda problem: problem.position)
@@ -56,7 +58,26 @@ def _check(source: Source, seconds: float, engine: str) -> Verdict:
         faults, profile = playtest(game, seconds)
     except LimitError as failure:
         return Verdict([*problems, error(TOP, str(failure))])
-    return Verdict(problems + faults, game, profile)
+    return Verdict(problems + faults, game, _with_proofs(profile, game, seconds / 2) if profile else None)
+
+
+def _with_proofs(profile: Profile, game: Game, seconds: float) -> Profile:
+    """Random play can refute that roles take turns, or that goals have a fixed sum. It takes a proof to confirm it."""
+    engine = engine_of(game)
+    if not engine.propnet:
+        return profile
+    from ggp.reasoner.proving.endings import prove_endings  # Not at the top: these need numba.
+    from ggp.reasoner.proving.turns import takes_turns
+
+    deadline = time.monotonic() + seconds
+
+    def time_left() -> float:
+        return max(0.0, deadline - time.monotonic())
+
+    return profile._replace(
+        turn_taking_proven=not profile.simultaneous and takes_turns(engine, share_of(0.5, time_left)),
+        zero_sum_proven=profile.zero_sum and prove_endings(engine, time_left).fixed_sum is not None,
+    )
 
 
 def _with_a_bracket_blamed(sheet: Rulesheet, problems: list[Problem]) -> list[Problem]:

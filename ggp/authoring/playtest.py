@@ -35,7 +35,7 @@ Line = list[JointMove]
 
 
 class Profile(NamedTuple):
-    """What random play has seen of a game. The goals and the depths are those of the playouts that have ended."""
+    """What random play has seen of a game, and which of that is proven. Goals and depths are of playouts that ended."""
 
     playouts: int
     cut_off: int
@@ -49,6 +49,8 @@ class Profile(NamedTuple):
     """The mean number of joint moves in a state."""
     chance: bool
     hidden_information: bool
+    turn_taking_proven: bool = False
+    zero_sum_proven: bool = False
 
 
 def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], Profile | None]:

@@ -165,6 +165,10 @@ def _profile(verdict: Verdict) -> dict[str, Any] | None:
     return {"roles": verdict.game.roles, **verdict.profile._asdict(), "engine": verdict.game.engine}
 
 
+def _claim(text: str, *, is_proven: bool) -> str:
+    return f"{text} (proven)" if is_proven else f"{text} (in random play, not proven)"
+
+
 def _print_verdict(source: Source, verdict: Verdict, hints: Sequence[Finding]) -> None:
     for problem in verdict.problems:
         print(source.describe(problem))
@@ -175,9 +179,11 @@ def _print_verdict(source: Source, verdict: Verdict, hints: Sequence[Finding]) -
             print(f"    To see it: ggp show {printable(shlex.quote(source.name), 2000)} --after {moves}")
     if (game := verdict.game) and (profile := verdict.profile):
         print(f"Roles      {printable(', '.join(game.roles), 2000)}")
-        print(f"Moves      {'simultaneous' if profile.simultaneous else 'one role at a time'}")
+        in_turns = _claim("one role at a time", is_proven=profile.turn_taking_proven)
+        zero_sum = _claim("zero-sum", is_proven=profile.zero_sum_proven)
+        print(f"Moves      {'simultaneous' if profile.simultaneous else in_turns}")
         if has_endings := profile.playouts > profile.cut_off:
-            print(f"Goals      {'zero-sum' if profile.zero_sum else 'not zero-sum'}")
+            print(f"Goals      {zero_sum if profile.zero_sum else 'not zero-sum'}")
         knowledge = "hidden information" if profile.hidden_information else "nothing hidden"
         print(f"Knowledge  {knowledge}{', with chance' * profile.chance}")
         if has_endings:

@@ -95,6 +95,18 @@ def test_the_profile():
     assert (three.min_depth, three.max_depth) == (3, 5)
 
 
+def test_what_random_play_has_seen_is_called_proven_only_if_it_is():
+    steps = " ".join(f"(succ {n} {n + 1})" for n in range(60))
+    plain = f"""(role a) (role b) (init (at 0)) {steps} (legal a on) (legal a off) (legal b on)
+    (<= (next (at ?m)) (true (at ?n)) (succ ?n ?m) (does a on)) (<= (next over) (does a off))
+    (<= terminal (or (true over) (true (at 60)))) (goal a 50) (goal b 50)"""
+    rare = plain + "(<= (legal b off) (true (at 59))) (<= (goal b 90) (true (at 60)))"
+    for rules, is_true in ((plain, True), (rare, False)):
+        profile = check(source(rules), seconds=5, engine="circuit").profile
+        assert (profile.simultaneous, profile.zero_sum) == (False, True)
+        assert (profile.turn_taking_proven, profile.zero_sum_proven) == (is_true, is_true)
+
+
 LAID_OUT = """(role p) (init (at 1)) (succ 1 2) (succ 2 3) (goal p 0)
 (<= (legal p (go ?to))
     (true (at ?from))

@@ -3,6 +3,8 @@
 import itertools
 import math
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -211,3 +213,8 @@ def test_a_diagram_gives_the_goals_of_any_state_and_tells_which_renamings_keep_t
         return diagram.equals_its_copy(np.array(list(map(facts.index, images))), places, places, lambda: False)
 
     assert [rows for rows in itertools.permutations("123") if keeps_the_goals(rows)] == [tuple("123"), tuple("321")]
+
+
+def test_the_planners_process_needs_no_numba():
+    script = "import sys, ggp.search.puzzles.planning.clingo_child; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 
 from ggp.reasoner.compiler.propnet import Propnet
-from ggp.reasoner.proving.gate_rules import GateRules, GroundRule
-from ggp.reasoner.proving.solver import Solver
+from ggp.reasoner.proving.gate_rules import GateRules
+from ggp.reasoner.proving.solver import GroundRule, Solver
 from ggp.runtime.arrays import Ints
 
 _RULES_AT_ONCE = 5000  # A few hundredths of a second,

@@ -1,25 +1,13 @@
 """A propnet's gates as ground rules for clingo."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from ggp.reasoner.compiler.aig import FEEDBACK
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
+from ggp.reasoner.proving.solver import GroundRule
 from ggp.runtime.arrays import Ints
-
-
-class GroundRule(NamedTuple):
-    """A rule for clingo.
-
-    Atoms are numbers from 1, and negative in a body for `not`. A rule without a head forbids its body.
-    """
-
-    head: int | None
-    body: list[int]
-    at_least: int | None = None
-    """How many literals of the body must hold, if not all."""
 
 
 class GateRules:

@@ -1,4 +1,4 @@
-"""Clingo as a solver of ground rules, to which more can be added between its searches."""
+"""Clingo as a solver of ground rules, to which more can be added between its searches. It needs no numba."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,9 +7,20 @@ from typing import NamedTuple
 import clingo
 
 from ggp.reasoner.engine import never
-from ggp.reasoner.proving.gate_rules import GroundRule
 
 _POLL_SECONDS = 0.01
+
+
+class GroundRule(NamedTuple):
+    """A rule for clingo.
+
+    Atoms are numbers from 1, and negative in a body for `not`. A rule without a head forbids its body.
+    """
+
+    head: int | None
+    body: list[int]
+    at_least: int | None = None
+    """How many literals of the body must hold, if not all."""
 
 
 class Answer(NamedTuple):

@@ -4,25 +4,13 @@ import contextlib
 import itertools
 import queue
 from collections.abc import Generator, Iterable, Iterator
-from typing import NamedTuple
 
+from ggp.reasoner.proving.solver import Answer, GroundRule
 from ggp.runtime.processes import ChildProcess, Ended
 
 _CONFLICTS_AT_ONCE = 1000
 _RULES_AT_ONCE = 200
 _POLL_SECONDS = 0.01
-
-
-class GroundRule(NamedTuple):
-    """A rule for clingo.
-
-    Atoms are numbers from 1, and negative in a body for `not`. A rule without a head forbids its body.
-    """
-
-    head: int | None
-    body: list[int]
-    at_least: int | None = None
-    """How many literals of the body must hold, if not all."""
 
 
 class SolverLost(Exception):
@@ -37,7 +25,7 @@ class ClingoProcess:
 
     def __init__(self, choices: int, memory: int) -> None:
         """The atoms from 1 to `choices` are free."""
-        self._replies: queue.SimpleQueue[tuple[list[int] | None, bool] | Ended] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[Answer | Ended] = queue.SimpleQueue()
         self._child = ChildProcess("ggp.search.puzzles.planning.clingo_child", self._replies.put)
         self._child.send((choices, memory))
 
@@ -59,7 +47,7 @@ class ClingoProcess:
             if model is not None or is_impossible:
                 return model
 
-    def _reply(self) -> Generator[int, None, tuple[list[int] | None, bool]]:
+    def _reply(self) -> Generator[int, None, Answer]:
         while True:
             with contextlib.suppress(queue.Empty):
                 if isinstance(reply := self._replies.get(timeout=_POLL_SECONDS), Ended):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ggp.reasoner.compiler.aig import FEEDBACK
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
 from ggp.reasoner.engine import Facts
-from ggp.search.puzzles.planning.clingo_process import GroundRule
+from ggp.reasoner.proving.solver import GroundRule
 from ggp.search.puzzles.planning.placements import Placements
 
 

@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Iterator
 
 from ggp.reasoner.compiler.propnet import Propnet
+from ggp.reasoner.proving.solver import GroundRule
 from ggp.search.puzzles.guides import Greed
-from ggp.search.puzzles.planning.clingo_process import ClingoProcess, GroundRule, SolverLost
+from ggp.search.puzzles.planning.clingo_process import ClingoProcess, SolverLost
 from ggp.search.puzzles.planning.encoding import Encoding, GateRules
 from ggp.search.puzzles.planning.endings import with_dead_ends
 from ggp.search.puzzles.planning.placements import Placements, measure_placements

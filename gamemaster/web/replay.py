@@ -108,7 +108,7 @@ class Replay:
         artist, moves = self.rules.artist, [joint[seat] for joint in record.moves[:step]]
         seen = [tuple(map(Term, percepts[seat])) for percepts in record.percepts[:step]] or [()] * step
         observations = [Observation(Term(move), percepts) for move, percepts in zip(moves, seen, strict=False)]
-        ends = step == len(record.moves) and (record.completed or bool(record.warnings))
+        ends = step == len(record.moves) and (record.completed or bool(record.warnings)) and not record.truncated
         with self._lock:
             known = self._knowledge(seat).after(observations, ends=ends)
         return {

@@ -1,7 +1,6 @@
 """Everything that is wrong with a rulesheet, at once."""
 
 import contextlib
-import time
 from typing import NamedTuple
 
 from ggp.authoring.lint import lint
@@ -12,7 +11,7 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import TOP, Problem, Source, SourceError, error
 from ggp.reasoner.game import Game, engine_of
 from ggp.reasoner.loading import on_prover, with_engine
-from ggp.runtime.interruption import share_of
+from ggp.runtime.interruption import countdown, share_of
 
 _BUILD_SECONDS = 10.0
 
@@ -69,11 +68,7 @@ def _with_proofs(profile: Profile, game: Game, seconds: float) -> Profile:
     from ggp.reasoner.proving.endings import prove_endings  # Not at the top: these need numba.
     from ggp.reasoner.proving.turns import takes_turns
 
-    deadline = time.monotonic() + seconds
-
-    def time_left() -> float:
-        return max(0.0, deadline - time.monotonic())
-
+    time_left = countdown(seconds)
     return profile._replace(
         turn_taking_proven=not profile.simultaneous and takes_turns(engine, share_of(0.5, time_left)),
         zero_sum_proven=profile.zero_sum and prove_endings(engine, time_left).fixed_sum is not None,

@@ -46,7 +46,7 @@ def score_against(
                 moves[own] = np.where(chooses[own], search.step(states[live[own]], expansions).moves, moves[own])
         states[live] = stepper.advance(states[live], moves)
     ends = stepper.inspect(states)
-    ours, theirs = np.split(ends.goals.clip(0, 100), 2)
+    ours, theirs = np.split(50 * one.scale.values_of(ends.goals), 2)
     is_cut = ends.is_live.reshape(2, -1).any(axis=0)
     leads = (ours - theirs)[is_compared][~is_cut]
     return float(50 + leads.mean() / 2) if len(leads) else None

@@ -59,7 +59,7 @@ class Course:
         )
 
     def run(self, games: float) -> None:
-        """Go on until the time is up, or for so many games. However it ends, the model is saved, and an exception says so."""
+        """Go on until the time is up, or for so many games. However it ends, the model is saved. An error says so."""
         try:
             self._train(games)
         except BaseException as failure:

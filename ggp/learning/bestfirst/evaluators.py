@@ -21,7 +21,7 @@ class Scale:
     """Turns goals into values from -1 to 1. Those stand for 0 and 100, or for a game's goals that lie further out."""
 
     def __init__(self, engine: Engine) -> None:
-        goals = [0, 100, *itertools.chain(*engine.possible_goals())]
+        goals = [0, 100, *itertools.chain(*map(engine.goal_range, range(len(engine.roles))))]
         self._lowest = min(goals)
         self._half_range = (max(goals) - self._lowest) / 2
         self.half_a_point = 0.5 / self._half_range

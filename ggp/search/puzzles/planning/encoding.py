@@ -6,50 +6,24 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.reasoner.compiler.aig import FEEDBACK
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
+from ggp.reasoner.compiler.propnet import Propnet
 from ggp.reasoner.engine import Facts
+from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule
 from ggp.search.puzzles.planning.placements import Placements
 
 
-class GateRules:
-    """The rules for a propnet's end and goals.
+def terminal_state(gates: GateRules, goal_wires: dict[int, int]) -> Iterator[GroundRule]:
+    """The rules for the end and the goals. The game must be over."""
+    terminal = gates.propnet.terminal
+    yield from gates.rules_for(np.array([*terminal, *goal_wires.values()], np.int32))
+    yield GroundRule(None, gates.literals(terminal ^ 1))
 
-    Each wire has an atom, from `first_atom` up to `end_atom`. Those of the facts are for the caller to define.
-    """
 
-    def __init__(self, propnet: Propnet, goal_wires: dict[int, int], first_atom: int) -> None:
-        self.end_atom = first_atom + 2 * len(propnet.left)
-        self._propnet = propnet
-        self._goal_wires = goal_wires
-        self._first_atom = first_atom
-        self._in_cycle = np.zeros(len(propnet.left), bool)
-        for first, end in propnet.loops:
-            self._in_cycle[first:end] = True
-
-    def fact_atom(self, fact: int) -> int:
-        return self._first_atom + 2 * (FIRST_FACT + fact)
-
-    def terminal_state(self) -> Iterator[GroundRule]:
-        """In a cycle a negated wire has rules of its own, as `not` would let the cycle hold itself up."""
-        propnet = self._propnet
-        for node in propnet.cone(propnet.terminal, np.array(list(self._goal_wires.values()), np.int32)).tolist():
-            atom = self._first_atom + 2 * node
-            wires = [int(wire) for wire in (propnet.left[node], propnet.right[node]) if wire != FEEDBACK]
-            yield GroundRule(atom, list(map(self._literal, wires)))
-            if propnet.right[node] == FEEDBACK:
-                yield GroundRule(atom + 1, [-atom])
-            elif self._in_cycle[node]:
-                yield from (GroundRule(atom + 1, [self._literal(wire ^ 1)]) for wire in wires)
-        yield GroundRule(None, [self._literal(int(propnet.terminal[0]) ^ 1)])
-
-    def better_than(self, goal: float) -> GroundRule:
-        """Some goal above that one holds."""
-        return GroundRule(None, [self._literal(wire ^ 1) for value, wire in self._goal_wires.items() if value > goal])
-
-    def _literal(self, wire: int) -> int:
-        return -(self._first_atom + wire - 1) if wire & 1 and not self._in_cycle[wire >> 1] else self._first_atom + wire
+def better_than(goal: float, gates: GateRules, goal_wires: dict[int, int]) -> GroundRule:
+    """Some goal above that one holds."""
+    better = np.array([wire for value, wire in goal_wires.items() if value > goal], np.int32)
+    return GroundRule(None, gates.literals(better ^ 1))
 
 
 class Encoding:
@@ -60,8 +34,9 @@ class Encoding:
     ) -> None:
         self._placements = placements
         self._moves = range(1, len(placements.moves) + 1)
-        self.gates = GateRules(propnet, goal_wires, first_atom=self._moves.stop)
-        self._facts = {fact: self.gates.fact_atom(number) for number, fact in enumerate(facts)}
+        self.gates = GateRules(propnet, first_atom=self._moves.stop)
+        self._goal_wires = goal_wires
+        self._facts = dict(zip(facts, self.gates.facts, strict=True))
         self._spare_atoms = itertools.count(self.gates.end_atom)
 
     def rules(self, root: Facts) -> Iterator[GroundRule]:
@@ -70,7 +45,7 @@ class Encoding:
         yield from self._choices(groups)
         yield from self._counters(groups)
         yield from self._other_facts(root)
-        yield from self.gates.terminal_state()
+        yield from terminal_state(self.gates, self._goal_wires)
 
     def other_than(self, chosen: list[int]) -> GroundRule:
         return GroundRule(None, [move if move in chosen else -move for move in self._moves])

@@ -4,10 +4,11 @@ import contextlib
 from collections.abc import Iterator
 
 from ggp.reasoner.compiler.propnet import Propnet
+from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule
 from ggp.search.puzzles.guides import Greed
 from ggp.search.puzzles.planning.clingo_process import ClingoProcess, SolverLost
-from ggp.search.puzzles.planning.encoding import Encoding, GateRules
+from ggp.search.puzzles.planning.encoding import Encoding, better_than, terminal_state
 from ggp.search.puzzles.planning.endings import with_dead_ends
 from ggp.search.puzzles.planning.placements import Placements, measure_placements
 from ggp.search.puzzles.puzzle import Puzzle, Work
@@ -41,7 +42,7 @@ class Planner:
         encoding = Encoding(placements, self._propnet, puzzle.stepper.facts, puzzle.goal_wires)
         yield from clingo.add(encoding.rules(puzzle.root))
         while failures < _MOST_FAILURES:
-            yield from clingo.add([encoding.gates.better_than(goal := puzzle.best.goal)])
+            yield from clingo.add([better_than(goal := puzzle.best.goal, encoding.gates, puzzle.goal_wires)])
             if (chosen := (yield from clingo.solve())) is None:
                 return
             sweep = Sweep(puzzle, "planner", self._memory // 4, guide=Greed(puzzle.role), width=_ORDERING_WIDTH)
@@ -57,10 +58,10 @@ def try_to_lower_ceiling(puzzle: Puzzle, propnet: Propnet, memory: int) -> Itera
         return
     if not (vocabulary := puzzle.engine.vocabulary) or len(set(vocabulary.goals)) < len(vocabulary.goals):
         return  # Two spellings of a goal, such as 70 and 070, have two wires, and clingo would see only one.
-    gates = GateRules(with_dead_ends(propnet), puzzle.goal_wires, first_atom=facts + 1)
+    gates = GateRules(with_dead_ends(propnet), first_atom=facts + 1)
     with contextlib.closing(ClingoProcess(facts, memory)) as clingo, contextlib.suppress(SolverLost):
-        yield from clingo.add(GroundRule(gates.fact_atom(fact), [fact + 1]) for fact in range(facts))
-        yield from clingo.add(gates.terminal_state())
-        yield from clingo.add([gates.better_than(goal)])
+        yield from clingo.add(GroundRule(gates.facts[fact], [fact + 1]) for fact in range(facts))
+        yield from clingo.add(terminal_state(gates, puzzle.goal_wires))
+        yield from clingo.add([better_than(goal, gates, puzzle.goal_wires)])
         if (yield from clingo.solve()) is None:
             puzzle.highest_goal = int(goal)

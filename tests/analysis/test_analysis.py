@@ -159,3 +159,14 @@ def test_a_state_and_a_report_show_themselves_and_names_stay_text(tmp_path):
     report = gamemaster.tournament(["tic_tac_toe"], {"<b>": "legal", "b": "random"}, 1, tmp_path, workers=1)
     for html in (odd, report._repr_html_()):
         assert "<table" in html and "&lt;b&gt;" in html and "<b>" not in html
+
+
+def test_among_very_many_moves_only_the_best_get_whole_lines():
+    digits = " ".join(f"(digit {digit})" for digit in range(60))
+    game = ggp.loads(f"""(role a) (role b) (init fresh) {digits} (goal b 0) (<= (legal b wait) (true fresh))
+    (<= (legal a ?d) (true fresh) (digit ?d)) (<= (next (said ?d)) (or (true (said ?d)) (and (does a ?d) (digit ?d))))
+    (<= (legal ?r end) (role ?r) (not (true fresh))) (<= (next over) (does a end)) (<= terminal (true over))
+    (<= (goal a ?d) (true (said ?d)))""")
+    choices = ggp.analyse(game, iterations=100).choices
+    assert [choice.value for choice in choices] == list(range(59, -1, -1))
+    assert [len(choice.line) for choice in choices] == [2] * 40 + [1] * 20

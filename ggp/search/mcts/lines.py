@@ -27,35 +27,34 @@ def best_edges(tree: Tree, node: int, given: Mapping[int, int]) -> list[int]:
 def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mapping[int, int]) -> Iterator[JointMove]:
     """The best moves, with the `given` edges first, for as far as the tree has tried them and no state comes twice."""
     ply, seen = tree.nodes["ply"][node], set[Facts]()
-    while (
-        len(seen) < MAX_PLIES
-        and state not in seen
-        and not engine.is_terminal(state)
-        and all(legal := engine.legal(state))
-    ):
+    while len(seen) < MAX_PLIES and state not in seen:
         seen.add(state)
-        if node == NONE or tree.nodes["ply"][node] > ply or not edges_of(tree, node, 0):
-            if not (moves := _obvious_move(tree, engine, state, legal)):
-                return
-        else:
+        if engine.is_terminal(state) or not all(legal := engine.legal(state)):
+            return
+        has_choice = max(map(len, legal)) > 1
+        if node != NONE and tree.nodes["ply"][node] == ply and edges_of(tree, node, 0):
             edges = best_edges(tree, node, given)
-            if not given and max(map(len, legal)) > 1 and not tree.edges["visits"][edges].any():
-                node = NONE
-                continue
-            moves, given = tuple(map(engine.move_text, tree.edges["move"][edges].tolist())), {}
-            node = node_after(tree, node, np.array(edges, np.int32))
+            if has_choice and not given and not tree.edges["visits"][edges].any():
+                return
+            moves = tuple(map(engine.move_text, tree.edges["move"][edges].tolist()))
+            node, given = node_after(tree, node, np.array(edges, np.int32)), {}
+        elif not has_choice:
+            moves = tuple(own[0] for own in legal)
+        elif node != NONE and tree.nodes["is_solved"][node] and (win := _winning_move(tree, engine, state)):
+            moves, node = win, NONE
+        else:
+            return
         yield moves
         state, ply = engine.advance(state, moves), ply + 1
 
 
-def _obvious_move(tree: Tree, engine: Engine, state: Facts, legal: tuple[JointMove, ...]) -> JointMove | None:
-    """One that needs no node: it is forced, or it ends the game with the only chooser's highest goal."""
-    usual, choosers = [own[0] for own in legal], [role for role, own in enumerate(legal) if len(own) > 1]
-    if not choosers:
-        return tuple(usual)
-    role, *others = choosers
-    for move in legal[role] if not others and role in seats_among(engine.roles) else ():
-        end = engine.advance(state, moves := (*usual[:role], move, *usual[role + 1 :]))
-        if engine.is_terminal(end) and engine.goals(end)[role] >= tree.goal_range[2 * role + 1]:
-            return moves
+def _winning_move(tree: Tree, engine: Engine, state: Facts) -> JointMove | None:
+    """One that ends the game with the only chooser's highest goal. The tree keeps no edges for such a state."""
+    role, *others = (role for role, own in enumerate(engine.legal(state)) if len(own) > 1)
+    if others or role not in seats_among(engine.roles):
+        return None
+    for children in engine.stepper().expand(engine.pack([state])):
+        wins = ~children.info.is_live & (children.info.goals[:, role] >= tree.goal_range[2 * role + 1])
+        if wins.any():
+            return tuple(map(engine.move_text, children.moves[wins.argmax()].tolist()))
     return None

@@ -103,10 +103,11 @@ class Reading:
         """Each role's goal. A lone chooser's best move tells more than the mean of all that it has tried."""
         tree = self._tree
         bounds = self._bounds(node)
-        if not tree.nodes["is_closed"][node] and tree.nodes["chooser"][node] not in (SEVERAL, self._params.chance_role):
+        is_open = not tree.nodes["is_closed"][node] and tree.nodes["visits"][node] >= _VISITS_TO_LOOK_FURTHER
+        if is_open and tree.nodes["chooser"][node] not in (SEVERAL, self._params.chance_role):
             child = node_after(tree, node, np.array(best_edges(tree, node, {}), np.int32))
             if child != NONE and (
-                tree.nodes["visits"][child] >= _VISITS_TO_LOOK_FURTHER or tree.nodes["is_solved"][child]
+                tree.nodes["is_solved"][child] or tree.nodes["visits"][child] >= _VISITS_TO_LOOK_FURTHER
             ):
                 node = child
         return np.asarray(tree.means[node].clip(*self._bounds(node).T).clip(*bounds.T))

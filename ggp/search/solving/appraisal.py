@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts
+from ggp.reasoner.game import JointMove
 from ggp.reasoner.proving.endings import Endings
 from ggp.search.interface import MoveValue
 from ggp.search.mcts.reading import Reading
@@ -14,6 +16,7 @@ from ggp.search.solving.choices import (
     ranked,
     rounded_bounds,
     rounded_values,
+    with_lines,
 )
 from ggp.search.solving.matrices import Values, best_replies, equilibria, expected
 from ggp.search.solving.ranges import Mask, have_met, ranges_from
@@ -98,12 +101,13 @@ class Appraisal:
         favourite = self._legal[role][self._hunt.favourite()[role]]
         drifts = self._drifts(role, values[:, role])
         choices = [
-            self._choice(reading, {role: rank}, role, values[rank, role], bounds[rank], drifts[rank])
+            self._choice(reading, {}, role, rank, values[rank, role], bounds[rank], drifts[rank])
             for rank, reading in enumerate(readings)
         ]
         choices = ranked(choices, favourite)
         if not self._survey:
             choices.sort(key=lambda choice: choice.move != favourite)
+        choices = self._with_lines(choices, readings, {}, role)
         best = values[self._legal[role].index(choices[0].move)]
         return self._hunt.values if self._hunt.is_solved or np.isnan(best).any() else best, choices, None
 
@@ -136,11 +140,12 @@ class Appraisal:
         choices = []
         for role in self._choosers:
             own = [
-                self._choice(reading, {**leads, role: rank}, role, worth, bounds[role][rank])
+                self._choice(reading, leads, role, rank, worth, bounds[role][rank])
                 for rank, worth in enumerate(worths[role])
             ]
             own = ranked(own, self._legal[role][leads[role]])
-            choices += sorted(own, key=lambda choice: choice.move != self._legal[role][leads[role]])
+            own.sort(key=lambda choice: choice.move != self._legal[role][leads[role]])
+            choices += self._with_lines(own, [reading] * len(own), leads, role)
         return values, choices, exploitability
 
     def _lead(self, worths: Values, likeliest: int) -> int:
@@ -148,14 +153,30 @@ class Appraisal:
         worths = np.nan_to_num(worths, nan=-np.inf).round(3)
         return likeliest if worths[likeliest] == worths.max() else int(worths.argmax())
 
+    def _with_lines(
+        self, choices: list[MoveValue], readings: list[Reading], leads: dict[int, int], role: int
+    ) -> list[MoveValue]:
+        def line_after(move: Term) -> list[JointMove]:
+            rank = self._legal[role].index(move)
+            return readings[rank].line({**leads, role: rank})
+
+        return with_lines(choices, line_after)
+
     def _choice(
-        self, reading: Reading, ranks: dict[int, int], role: int, value: float, bounds: Values, drift: float = 0
+        self,
+        reading: Reading,
+        leads: dict[int, int],
+        role: int,
+        rank: int,
+        value: float,
+        bounds: Values,
+        drift: float = 0,
     ) -> MoveValue:
-        """Its margin is what luck may do to a mean of so many playouts, and the drift."""
-        visits = int(reading.visits(role)[ranks[role]])
+        """Its margin is the drift, and what luck may do to so many playouts. `leads` are the others' ranks."""
+        visits = int(reading.visits(role)[rank])
         lowest, highest = self._endings.ranges[role].tolist()
         # No results within a range vary more than this. One at each end keeps a few like ones from seeming sure.
         mean = (visits * np.clip(value, lowest, highest) + lowest + highest) / (visits + 2)
         luck = _DEVIATIONS * np.sqrt((mean - lowest) * (highest - mean) / (visits + 1))
-        move = self._legal[role][ranks[role]]
-        return move_value(self._roles[role], move, value, bounds, reading.line(ranks), visits, luck + drift)
+        joint = tuple(own[{**leads, role: rank}.get(other, 0)] for other, own in enumerate(self._legal))
+        return move_value(self._roles[role], joint[role], value, bounds, [joint], visits, luck + drift)

@@ -1,6 +1,6 @@
 """From what is known of a position's children to the worth of each of its moves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from ggp.search.solving.induction import LEAST_SHARE
 from ggp.search.solving.matrices import Values, choosers_in, worths
 from ggp.search.solving.ranges import have_met, least_by_move, ranges_from
 from ggp.search.solving.solution import Analysis
+
+_MOST_LINES = 40
 
 
 class Tables(NamedTuple):
@@ -77,6 +79,11 @@ def ranked(choices: Sequence[MoveValue], favourite: Term | None) -> list[MoveVal
         return -np.inf if choice.value is None else choice.value, choice.move == favourite, choice.bounds[0]
 
     return sorted(choices, key=merit, reverse=True)
+
+
+def with_lines(choices: list[MoveValue], line_after: Callable[[Term], list[JointMove]]) -> list[MoveValue]:
+    """One role's ranked moves, the best of them with their whole lines. Thousands of those would take minutes."""
+    return [own._replace(line=line_after(own.move)) for own in choices[:_MOST_LINES]] + choices[_MOST_LINES:]
 
 
 def with_proof(

@@ -27,6 +27,7 @@ _GRAPH_MEMORY, _TREE_MEMORY, _TABLE_MEMORY = 5 / 8, 1 / 8, 1 / 8  # There may be
 _FIRST_LISTING_SHARE, _SEARCHING_SHARE, _INDUCTION_SHARE, _SURVEY_SHARE = 0.25, 0.7, 0.8, 0.5
 _FIRST_TURN_SECONDS, _LONGEST_TURN_SHARE, _LISTING_TURNS = 0.02, 0.1, 5
 _SECONDS_AFTER_A_WIN_IN_ONE = 0.1
+_PLAYING_SHARE = 0.6  # A long line needs the rest to reach its end.
 _MOVE_SHARE, _PROVEN_MOVE_SHARE = 1 / 24, 1 / 4  # Of the time that is left.
 
 
@@ -173,6 +174,7 @@ class Contest:
         """Its calls must follow one line."""
         search: TreeSearch | None = None
         last: list[JointMove] = []
+        time_left = share_of(_PLAYING_SHARE, self._time_left)
 
         def choose(state: Facts) -> JointMove:
             nonlocal search
@@ -180,7 +182,7 @@ class Contest:
             search.advance(last, state)
             legal = self._engine.legal(state)
             if max(map(len, legal)) > 1:
-                search.run(math.inf, after_share(_MOVE_SHARE, self._time_left))
+                search.run(math.inf, after_share(_MOVE_SHARE, time_left))
             last[:] = [search.favourite()]
             return last[0]
 

@@ -1,5 +1,6 @@
 """A game whose states are all listed: its solution, its analysis, and play by them."""
 
+import functools
 import itertools
 import math
 import random
@@ -8,6 +9,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts, never
 from ggp.reasoner.game import JointMove, joint_text
 from ggp.reasoner.graph import StateGraph
@@ -22,6 +24,7 @@ from ggp.search.solving.choices import (
     ranked,
     rounded_bounds,
     rounded_values,
+    with_lines,
 )
 from ggp.search.solving.cycles import Cycles
 from ggp.search.solving.induction import LEAST_SHARE, Induction
@@ -153,13 +156,18 @@ class SolvedGame:
         tables = Tables(*map(group.table, (induction.values, induction.low, induction.high)))
         strategies, legal, best = induction.strategies(group), self.engine.legal(facts), self._best_cell(state)
         bounds = move_bounds(tables, strategies, self._bounds(state), induction.endings)
+        usual = [own[rank] for own, rank in zip(legal, best, strict=True)]
+
+        def line_after(role: int, move: Term) -> list[JointMove]:
+            return self._line(state, facts, (*best[:role], legal[role].index(move), *best[role + 1 :]))[0]
+
         choices = []
         for role, worths in move_worths(tables, strategies).items():
-            own = []
-            for rank, move in enumerate(legal[role]):
-                line, _ = self._line(state, facts, (*best[:role], rank, *best[role + 1 :]))
-                own.append(move_value(self.engine.roles[role], move, worths[rank], bounds[role][rank], line))
-            choices += ranked(own, legal[role][best[role]])
+            own = [
+                move_value(self.engine.roles[role], move, worth, limits, [(*usual[:role], move, *usual[role + 1 :])])
+                for move, worth, limits in zip(legal[role], worths, bounds[role], strict=True)
+            ]
+            choices += with_lines(ranked(own, usual[role]), functools.partial(line_after, role))
         return choices
 
     def _strategy(self, should_stop: Callable[[], bool]) -> list[StrategyRule]:

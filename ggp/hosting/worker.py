@@ -20,7 +20,7 @@ from ggp.players.player import Player
 from ggp.players.time_policy import START_OVERTIME_SECONDS, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import BUILD_SECONDS, load_circuit_kernels, on_prover
-from ggp.runtime.interruption import REPEAT_SECONDS, TimeUp
+from ggp.runtime.interruption import REPEAT_SECONDS, TimeUp, hush_time_up
 from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
 _WATCH_SECONDS = 0.01
@@ -174,6 +174,7 @@ class Worker:
     def _on_interrupt(self, *_: object) -> None:
         if self._is_to_be_interrupted():
             self._next_interruption = time.monotonic() + REPEAT_SECONDS
+            hush_time_up()
             raise TimeUp
 
     def _is_to_be_interrupted(self) -> bool:

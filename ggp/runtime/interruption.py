@@ -17,6 +17,18 @@ class TimeUp(BaseException):
     """Ends code after its deadline. It is no `Exception`, so that a player does not catch it."""
 
 
+def hush_time_up() -> None:
+    """Python reports each exception that it swallows. A `TimeUp` will come again, so that is no news."""
+    report = sys.unraisablehook
+
+    def report_others(swallowed: "sys.UnraisableHookArgs") -> None:
+        if swallowed.exc_type is not TimeUp:
+            report(swallowed)
+
+    if getattr(report, "__module__", None) != __name__:
+        sys.unraisablehook = report_others
+
+
 class Interrupter:
     """Raises `TimeUp` in the threads that are inside its guard."""
 
@@ -40,6 +52,7 @@ class Interrupter:
 
         The exception arrives when a thread next runs Python code, so a sleep or a long C call ends first.
         """
+        hush_time_up()
         if stays := self._raise_in(list(self._stays)):
             threading.Thread(target=self._insist, args=[stays], daemon=True).start()
 

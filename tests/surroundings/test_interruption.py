@@ -1,4 +1,4 @@
-"""An interruption that Python swallows comes again."""
+"""An interruption that Python swallows comes again, and is not reported."""
 
 import sys
 import threading
@@ -34,7 +34,7 @@ def test_it_comes_until_the_thread_has_left_its_guard(monkeypatch):
     assert is_inside.wait(PATIENCE)
     interrupter.interrupt()
     thread.join(PATIENCE)
-    assert swallowed == [TimeUp] and len(caught) == 1
+    assert not swallowed and len(caught) == 1
 
 
 def test_a_worker_is_interrupted_again_and_need_not_be_replaced(tmp_path):

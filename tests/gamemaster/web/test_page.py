@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 import gamemaster
+import ggp
 from gamemaster.web.app import MAX_RUNNING
 from ggp.gdl.library import find_source
 from tests.support.pages import click, facts_on_the_board, open_match, upload
@@ -125,12 +126,16 @@ def test_opening_a_match_of_ggp_base_with_its_rulesheet(page):
 
 
 def test_an_analysis_marks_the_move_that_lost(page, server):
-    opening = "(mark 1 1) (mark 2 1) (mark 1 2) (mark 2 2) (mark 3 3)"
-    gamemaster.match("tic_tac_toe", ["analysed=legal", "legal"], after=opening, out=server.folder)
+    class Careless(ggp.Player):
+        def choose(self, turn):
+            return turn.legal[-1]
+
+    opening = "(mark 1 1) (mark 2 1) (mark 1 2) (mark 2 2)"
+    gamemaster.match("tic_tac_toe", [Careless(), "analysed=minimax:depth=2"], after=opening, out=server.folder)
     page.goto("/#/matches")
     page.locator(".rows a", has_text="analysed").click()
     page.get_by_role("button", name="Analyse").click()
-    page.locator(".mistake", has_text="5. mark 3 3").filter(has_text="better: mark 1 3").click()
+    page.locator(".mistake", has_text="5. mark 3 3").filter(has_text="lost the match; better: mark 1 3").click()
     assert len(facts_on_the_board(page, 5)) == 5
     expect(page.locator(".moves .current")).to_contain_text("xplayer lost 100")
     expect(page.locator(".plot .curve")).to_have_count(2)

@@ -38,7 +38,7 @@ def guess_invariants(facts: Sequence[str], sample: WordTable) -> list[list[Invar
     """Those that hold in some states, in *families* that say the same of different cells, roles or the like."""
     is_true = np.ascontiguousarray(unpack_flags(sample, len(facts)).T)
     families = []
-    for groups in _groups_of(facts):
+    for groups in groups_of(facts):
         counts = {group: is_true[list(group)].sum(axis=0) for group in groups}
         if all(own.max() <= 1 for own in counts.values()):
             families.append([Invariant(group, True) for group in groups if len(group) > 1])
@@ -46,7 +46,7 @@ def guess_invariants(facts: Sequence[str], sample: WordTable) -> list[list[Invar
     return [family for family in families if family]
 
 
-def _groups_of(facts: Sequence[str]) -> Iterator[list[tuple[int, ...]]]:
+def groups_of(facts: Sequence[str]) -> Iterator[list[tuple[int, ...]]]:
     """For each relation and each choice of its arguments, its facts in groups that agree on those."""
     relations: dict[tuple[str, int], dict[int, list[str]]] = defaultdict(dict)
     for number, fact in enumerate(facts):

@@ -5,7 +5,7 @@ The names in `__all__` are the public interface. Every module below this one is 
 
 from ggp.analysis.api import analyse, analyse_match, solve
 from ggp.analysis.results import MatchAnalysis, Mistake
-from ggp.environments.adapters import to_gymnasium, to_openspiel, to_pettingzoo
+from ggp.environments.adapters import to_gymnasium, to_gymnasium_vector, to_openspiel, to_pettingzoo
 from ggp.environments.encoding import Encoding
 from ggp.environments.players import ArrayPlayer, OpenSpielPlayer
 from ggp.environments.vector import Timestep, VectorEnv
@@ -73,6 +73,7 @@ __all__ = [
     "loads",
     "solve",
     "to_gymnasium",
+    "to_gymnasium_vector",
     "to_openspiel",
     "to_pettingzoo",
     "train",

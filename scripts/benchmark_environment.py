@@ -1,6 +1,7 @@
-"""Steps a second at Connect Four: `ggp.VectorEnv` against OpenSpiel from Python, in one run. It needs OpenSpiel.
+"""Steps a second at Connect Four, in one run. It needs OpenSpiel and Gymnasium.
 
-Each step draws a random legal action, makes it, and gets the observation and the legal mask.
+`ggp.VectorEnv` is set against OpenSpiel from Python, and `ggp.to_gymnasium_vector` against a `SyncVectorEnv` of
+`ggp.to_gymnasium`. Each step draws a random legal action, makes it, and gets the observation and the legal mask.
 """
 
 import argparse
@@ -8,10 +9,15 @@ import random
 import statistics
 import time
 from collections.abc import Callable
+from typing import Any
 
+import numpy as np
 import pyspiel
+from gymnasium.vector import SyncVectorEnv
 
 import ggp
+
+FEW_GAMES = 64
 
 
 def ours(games: int, planes: bool) -> Callable[[], int]:
@@ -34,11 +40,35 @@ def openspiel() -> Callable[[], int]:
     return play
 
 
+def learner(env: Any) -> Callable[[], int]:
+    """A step is the learner's move with the random reply. The steps that only restart a match are not counted."""
+    rng = np.random.default_rng(1)
+    _, info = env.reset(seed=1)
+
+    def step() -> int:
+        nonlocal info
+        masks = info["action_mask"]
+        *_, info = env.step((rng.random(masks.shape) + masks).argmax(axis=1))
+        return int(masks.any(axis=1).sum())
+
+    return step
+
+
 def rate(work: Callable[[], int], seconds: float) -> float:
     steps, started = 0, time.perf_counter()
     while (spent := time.perf_counter() - started) < seconds:
         steps += work()
     return steps / spent
+
+
+def compare(works: dict[str, Callable[[], int]], repeats: int) -> None:
+    """Print the speed of each, and its ratio to that of the first."""
+    rounds = [{name: rate(work, 0.5) for name, work in works.items()} for _ in range(repeats)]
+    first = next(iter(works))
+    for name in works:
+        ratios = [rates[name] / rates[first] for rates in rounds]
+        speed = f"{statistics.median(rates[name] for rates in rounds):12,.0f} steps a second"
+        print(f"{name:22}{speed}, {statistics.median(ratios):.1f} times ({min(ratios):.1f} to {max(ratios):.1f})")
 
 
 def main() -> None:
@@ -47,11 +77,14 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     works = {"OpenSpiel": openspiel(), "VectorEnv": ours(options.games, False), "planes": ours(options.games, True)}
-    rounds = [{name: rate(work, 0.5) for name, work in works.items()} for _ in range(options.repeats)]
-    for name in works:
-        ratios = [rates[name] / rates["OpenSpiel"] for rates in rounds]
-        speed = f"{statistics.median(rates[name] for rates in rounds):12,.0f} steps a second"
-        print(f"{name:10}{speed}, {statistics.median(ratios):.1f} times ({min(ratios):.1f} to {max(ratios):.1f})")
+    compare(works, options.repeats)
+    game = ggp.load("connect_four")
+    learners = {
+        f"SyncVectorEnv, {FEW_GAMES}": learner(SyncVectorEnv([lambda: ggp.to_gymnasium(game)] * FEW_GAMES)),
+        f"Gymnasium vector, {FEW_GAMES}": learner(ggp.to_gymnasium_vector(game, FEW_GAMES)),
+        f"Gymnasium vector, {options.games}": learner(ggp.to_gymnasium_vector(game, options.games)),
+    }
+    compare(learners, options.repeats)
 
 
 if __name__ == "__main__":

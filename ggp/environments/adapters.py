@@ -1,15 +1,19 @@
 """The ways to other libraries. Each of those is optional, and is imported when it is first needed."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
-from ggp.environments.encoding import encoding_of
+from numpy.typing import ArrayLike
+
+from ggp.environments.checks import checked_seats
+from ggp.environments.encoding import Bits, encoding_of
 from ggp.errors import MissingExtraError, UsageError
 from ggp.players.player import Player
 from ggp.players.time_policy import checked_seconds
 from ggp.reasoner.game import Game
+from ggp.wording import printable
 
 _MODULES = {"openspiel": ("pyspiel",), "pettingzoo": ("pettingzoo", "gymnasium"), "gymnasium": ("gymnasium",)}
 
@@ -46,16 +50,37 @@ def to_gymnasium(
     `opponent` takes each other seat, with `seconds` for its start and for each move.
     """
     module, encoding = adapter("gymnasium"), encoding_of(game, planes)
-    roles = encoding.seats[:1] if role is None else [role] if isinstance(role, str) else list(role)
-    if not roles:
-        raise UsageError("the list of roles is empty")
-    return module.SeatEnv(encoding, opponent, roles, checked_seconds(seconds), strict, render_mode)
+    seats = checked_seats(role, encoding)
+    return module.SeatEnv(encoding, opponent, seats, checked_seconds(seconds), strict, render_mode)
 
 
-def adapter(extra: str) -> ModuleType:
-    """The module for an optional library."""
+def to_gymnasium_vector(
+    game: Game,
+    n: int,
+    opponent: str | Callable[[Bits, Bits], ArrayLike] = "random",
+    *,
+    role: str | Sequence[str] | None = None,
+    planes: bool = False,
+    strict: bool = False,
+    autoreset_mode: Any = "NextStep",
+    render_mode: str | None = None,
+) -> Any:
+    """One seat of `n` games as a `gymnasium.vector.VectorEnv`, which steps them all at once on the circuit.
+
+    The other seats play at random, or by `opponent(observations, legal_masks)`, which gives an action for each.
+    """
+    module, encoding = adapter("gymnasium", "gymnasium_vector"), encoding_of(game, planes)
+    if not callable(opponent) and opponent != "random":
+        shown = printable(repr(opponent), 60)
+        raise UsageError(f'the opponent in many games at once is "random" or a function over arrays, not {shown}')
+    policy = opponent if callable(opponent) else None
+    return module.SeatsEnv(encoding, n, policy, checked_seats(role, encoding), strict, autoreset_mode, render_mode)
+
+
+def adapter(extra: str, name: str | None = None) -> ModuleType:
+    """The module for an optional library, or another by its name that needs the same."""
     try:
-        return importlib.import_module(f"ggp.environments.for_{extra}")
+        return importlib.import_module(f"ggp.environments.for_{name or extra}")
     except ModuleNotFoundError as failure:
         if failure.name not in _MODULES[extra]:
             raise

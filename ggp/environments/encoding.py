@@ -1,7 +1,8 @@
 """The numbers of a game's actions and features."""
 
 import functools
-from collections.abc import Iterable, Sequence
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from ggp.gdl.rulesheet import seats_among
 from ggp.gdl.terms import Term, canonical
 from ggp.players.player import Turn
 from ggp.reasoner.game import Game, State, engine_of, own_facts, rules_of, state_of
+from ggp.reasoner.loading import unpickle_game
 from ggp.reasoner.observation import Observation
 from ggp.wording import printable, suggestion
 
@@ -62,6 +64,13 @@ class Encoding:
     def __repr__(self) -> str:
         return f"<Encoding of {self.game.name}: {len(self.moves)} actions, observations of shape {self.shape}>"
 
+    def __deepcopy__(self, _: object) -> "Encoding":
+        return self
+
+    def __reduce__(self) -> tuple[Callable[..., "Encoding"], tuple[str, str, bool, str]]:
+        source = rules_of(self.game).source
+        return unpickle_encoding, (source.name, source.text, bool(self.planes), self._digest)
+
     def action_of(self, move: str) -> int:
         """The number of a move in KIF."""
         if (action := self._actions.get(move if move in self._actions else canonical(str(move)))) is None:
@@ -92,6 +101,13 @@ class Encoding:
         flags = self._planes.flattened(values) if self._planes else values
         return state_of(self.game, frozenset(self.features[number] for number in np.flatnonzero(flags)))
 
+    @functools.cached_property
+    def _digest(self) -> str:
+        """A hash of all the numbers that an environment's arrays depend on."""
+        compiled = circuit_of(self.game).compiled
+        lists = [compiled.facts, compiled.moves, compiled.percepts, self.planes]
+        return hashlib.sha256(ascii([list(map(str, texts)) for texts in lists]).encode()).hexdigest()
+
     def _observation(self, holding: Iterable[str]) -> Bits:
         flags = np.zeros(len(self.features), bool)
         flags[[self._numbers[feature] for feature in holding]] = True
@@ -107,6 +123,15 @@ def encoding_of(game: Game, planes: bool) -> Encoding:
     return Encoding(game, planes=planes)
 
 
+@functools.lru_cache(maxsize=8)  # Trainers make their many environments from one pickle.
+def unpickle_encoding(name: str, text: str, planes: bool, digest: str) -> Encoding:
+    """Pickles hold the name of this function, so it stays where it is."""
+    encoding = Encoding(unpickle_game(name, text, "circuit"), planes=planes)
+    if encoding._digest != digest:
+        raise UsageError(f"the pickle of {printable(encoding.game.name)} has other numbers for its actions or features")
+    return encoding
+
+
 def shaped(encoding: Encoding, flags: NDArray[Any]) -> Bits:
     """Features along the last axis, in the shape of observations."""
     return encoding._planes.laid_out(flags) if encoding._planes else flags
@@ -119,10 +144,15 @@ def feature_numbers(encoding: Encoding, kind: str, terms: Iterable[str]) -> list
 
 def observation_after(encoding: Encoding, steps: Sequence[Observation]) -> Bits:
     """What a seat that is not shown the state observes after these steps."""
+    return encoding._observation(features_after(encoding, steps))
+
+
+def features_after(encoding: Encoding, steps: Sequence[Observation]) -> set[str]:
+    """The features that hold in that observation."""
     percepts = [step.percepts or () for step in steps]
     latest, ever = percepts[-1] if steps else (), frozenset[str]().union(*percepts)
     made = (step.move for step in steps if step.move in encoding._actions)
-    return encoding._observation([*_wrapped("sees", latest), *_wrapped("seen", ever), *_wrapped("did", made)])
+    return {*_wrapped("sees", latest), *_wrapped("seen", ever), *_wrapped("did", made)}
 
 
 def observations_in(turn: Turn) -> tuple[Observation, ...]:

@@ -1,5 +1,6 @@
 """One match at a time, for the environments that keep their own state."""
 
+import functools
 import operator
 import random
 from collections.abc import Mapping
@@ -10,33 +11,43 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ggp.boards.display import state_as_text
-from ggp.environments.encoding import Encoding
-from ggp.environments.positions import LOSS, Positions
+from ggp.environments.encoding import Encoding, circuit_of
+from ggp.environments.positions import LOSS, Position, Positions
 from ggp.errors import IllegalMoveError, UsageError
 from ggp.gdl.terms import Term
 from ggp.reasoner.game import state_of
+from ggp.runtime.bits import unpack_flags
 from ggp.wording import printable
-
-RENDER_MODES = ["ansi"]
-_MOST_TRIES, _MOST_CUT_TRIES = 1000, 20
 
 
 class Episode:
     """A match that always stands at a choice, or at its end.
 
     Many learners, and the libraries' own tests, ignore masks. So an illegal action loses, unless it is `strict`.
+
+    The libraries let no match be over at its reset. So one that is *waits*: it shows its start, where those who are
+    asked have a single move, and the next `play` brings its end.
     """
 
     def __init__(self, encoding: Encoding, strict: bool) -> None:
         self.positions, self.encoding, self._strict = Positions(encoding), encoding, strict
-        self.position, self.rng = self.positions.initial, random.Random()
+        self.position = self.positions.initial
+        self._awaited_end: Position | None = None
         self._offences: dict[int, str] = {}
+
+    @functools.cached_property
+    def rng(self) -> random.Random:
+        """It is made at its first use, so that the copies of an unused environment play different matches."""
+        return random.Random()
 
     def observation_space(self) -> Any:
         return spaces.Box(0, 1, self.encoding.shape, np.int8)
 
     def action_space(self) -> Any:
         return spaces.Discrete(len(self.encoding.moves))
+
+    def state_space(self) -> Any:
+        return spaces.Box(0, 1, self.state().shape, np.int8)
 
     @property
     def is_over(self) -> bool:
@@ -52,27 +63,28 @@ class Episode:
 
     @property
     def choosers(self) -> list[int]:
-        return [] if self._offences else self.positions.choosers(self.position)
+        return [] if self._offences or self._awaited_end else self.positions.choosers(self.position)
 
     def begin(self, seed: int | None) -> None:
-        """Chance alone may end a match, which is then played again."""
+        """Start a match, and go on to its first choice."""
         if seed is not None:
             self.rng.seed(int(seed))
         self._offences = {}
-        cut_tries = 0
-        for _ in range(_MOST_TRIES):
-            self.position = self.positions.next_choice(self.positions.initial, self.rng)
-            if not self.is_over:
-                return
-            cut_tries += self.is_truncated
-            if cut_tries == _MOST_CUT_TRIES:
-                raise UsageError(f"{printable(self.encoding.game.name)} is cut off before any seat has a choice")
-        raise UsageError(f"{printable(self.encoding.game.name)} ends before any seat has a choice")
+        self._awaited_end = None
+        self.position = self.positions.next_choice(self.positions.initial, self.rng)
+
+    def wait_if_over(self) -> None:
+        """Keep back the end of a match that has only just been reset."""
+        if self.is_over:
+            self._awaited_end = self.position
+            self.position = self.positions.initial
 
     def moves_for(self, actions: Mapping[int, Any]) -> dict[int, Term]:
         """The moves of some seats' actions. An illegal one ends the match."""
         if self.is_over:
             raise UsageError("the match is over: call reset")
+        if self._awaited_end:
+            return {}
         moves = {}
         for seat, action in actions.items():
             try:
@@ -85,12 +97,20 @@ class Episode:
 
     def play(self, moves: Mapping[int, Term]) -> None:
         """Given the moves of all the choosers, go on to the next choice."""
-        if not self._offences:
+        if self._awaited_end:
+            self.position = self._awaited_end
+            self._awaited_end = None
+        elif not self._offences:
             following = self.positions.after_chance(self.position, moves, self.rng)
             self.position = self.positions.next_choice(following, self.rng)
 
     def observe(self, seat: int) -> NDArray[np.int8]:
         return self.positions.observe(self.position, seat).astype(np.int8)
+
+    def state(self) -> NDArray[np.int8]:
+        """Which of the game's facts are true, in the order of their text, whatever the seats see."""
+        circuit = circuit_of(self.encoding.game)
+        return unpack_flags(circuit.pack([self.position.facts])[0], len(circuit.compiled.facts)).astype(np.int8)
 
     def mask(self, seat: int) -> NDArray[np.int8]:
         return self.encoding.mask_of(() if self.is_over else self.positions.legal(self.position, seat)).astype(np.int8)
@@ -106,12 +126,6 @@ class Episode:
     def text(self) -> str:
         """The board, with all that is hidden from the seats."""
         return state_as_text(state_of(self.encoding.game, self.position.facts))
-
-
-def checked_render_mode(mode: str | None) -> str | None:
-    if mode not in (None, *RENDER_MODES):
-        raise UsageError(f"the render mode is ansi or None, not {printable(repr(mode), 60)}")
-    return mode
 
 
 def _number_in(action: Any) -> int:

@@ -4,18 +4,22 @@ The seats' choices in a step come first, and then that of chance. A step in whic
 """
 
 import functools
+import math
 import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pyspiel
 
-from ggp.environments.encoding import Encoding
+from ggp.environments.encoding import Encoding, features_after
 from ggp.environments.positions import Position, Positions, reward_for
+from ggp.environments.resampling import Knowledge, Resampler
 from ggp.environments.traits import Traits, traits_of
 from ggp.errors import IllegalMoveError, UsageError
+from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import Term
-from ggp.reasoner.game import joint_text, rules_of
+from ggp.reasoner.game import JointMove, joint_text, rules_of
 from ggp.wording import printable
 
 _CHANCE, _SIMULTANEOUS, _TERMINAL = (int(getattr(pyspiel.PlayerId, x)) for x in ("CHANCE", "SIMULTANEOUS", "TERMINAL"))
@@ -23,7 +27,7 @@ _CHANCE, _SIMULTANEOUS, _TERMINAL = (int(getattr(pyspiel.PlayerId, x)) for x in 
 
 @functools.cache  # OpenSpiel keeps a registered game for good, too.
 def registered(encoding: Encoding, simultaneous: bool, general_sum: bool) -> "SpielGame":
-    """The game, which `pyspiel.load_game` and pickles also find by its name."""
+    """The game, which `pyspiel.load_game` also finds by its name. Pickles hold the name of this function."""
     traits = traits_of(encoding.game)
     traits = traits._replace(
         is_simultaneous=traits.is_simultaneous or simultaneous, goal_sum=None if general_sum else traits.goal_sum
@@ -31,7 +35,13 @@ def registered(encoding: Encoding, simultaneous: bool, general_sum: bool) -> "Sp
     variants = {"planes": encoding.planes, "simultaneous": simultaneous, "general": general_sum}
     words = re.findall("[a-z0-9]+", encoding.game.name.lower())
     name = "_".join(["ggp", *words, rules_of(encoding.game).digest[:8], *filter(variants.get, variants)])
-    members = {"positions": Positions(encoding), "traits": traits, "kind": _game_type(name, encoding, traits)}
+    members = {
+        "positions": Positions(encoding),
+        "resampler": Resampler(encoding),
+        "traits": traits,
+        "kind": _game_type(name, encoding, traits),
+        "withheld": (simultaneous, general_sum),
+    }
     game_class: Any = type("SpielGame", (SpielGame,), members)
     pyspiel.register_game(game_class.kind, game_class)
     game: SpielGame = game_class()
@@ -64,8 +74,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     """The base of a class for each rulesheet."""
 
     positions: Positions
+    resampler: Resampler
     traits: Traits
     kind: Any
+    withheld: tuple[bool, bool]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         traits, self.encoding = self.traits, self.positions.encoding
@@ -77,23 +89,34 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=reward_for(traits.lowest_goal),
             max_utility=reward_for(traits.highest_goal),
             utility_sum=None if traits.goal_sum is None else (traits.goal_sum - 50 * seats) / 50,
-            max_game_length=traits.most_plies,
+            max_game_length=traits.most_decisions,
         )
         super().__init__(self.kind, info, params or {})
         self.outcomes = {move: number for number, move in enumerate(traits.moves_of_chance)}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own pickle has only the name, which another process does not know."""
+        return registered, (self.encoding, *self.withheld)
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self, self.positions.initial)
 
     def max_chance_nodes_in_history(self) -> int:
-        return self.traits.most_plies * self.traits.has_chance
+        return self.traits.most_chance_nodes
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: dict[str, Any] | None = None) -> "_Observer":
-        if params:
+    def action_to_string(self, player: int, action: int) -> str:
+        moves = self.traits.moves_of_chance if player == _CHANCE else self.encoding.moves
+        if not 0 <= action < len(moves):
+            raise UsageError(f"there is no action {action}: they run from 0 to {len(moves) - 1:,}")
+        return str(moves[action])
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: dict[str, Any] | None = None) -> "_Observer | None":
+        """None stands for a type that is not offered: GDL does not tell public percepts from private ones."""
+        if params or (isinstance(iig_obs_type, dict) and iig_obs_type):  # Without a type, they come first.
             raise UsageError("the observations of this game take no parameters")
         is_own = not iig_obs_type or iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if iig_obs_type and not (iig_obs_type.public_info and (is_own or not self.encoding.is_hidden)):
-            raise UsageError("GDL does not tell public percepts from private ones, so a seat observes both")
+            return None
         return _Observer(self.positions, has_recall=bool(iig_obs_type and iig_obs_type.perfect_recall))
 
 
@@ -105,6 +128,12 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: SpielGame, position: Position) -> None:
         super().__init__(game)
         self._arrive(position)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unpickle_state, (self.get_game(), self.serialize())
+
+    def __deepcopy__(self, _: object) -> Any:
+        return self.clone()
 
     @property
     def _positions(self) -> Positions:
@@ -124,17 +153,90 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._positions.rewards(self.position)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
+        if self._player != _CHANCE:
+            raise UsageError("only a chance node has outcomes")
         moves, numbers = self._positions.moves_of_chance(self.position), self.get_game().outcomes
         return [(numbers[move], 1 / len(moves)) for move in moves]
 
+    def apply_action(self, action: int) -> None:
+        """A flat joint action goes into the history as the seats' own actions, as in OpenSpiel's own games."""
+        if self._player == _SIMULTANEOUS:
+            self.apply_actions(self._unflattened(action))
+        else:
+            super().apply_action(action)
+
+    def apply_action_with_legality_check(self, action: int) -> None:
+        self.apply_action(action)
+
+    def child(self, action: int) -> Any:
+        child = self.clone()
+        child.apply_action(action)
+        return child
+
+    def legal_actions_mask(self, player: int | None = None) -> list[int]:
+        """OpenSpiel would write past the end of the mask for joint actions, or for a seat at a chance node."""
+        player = self._player if player is None else int(player)
+        if player == _SIMULTANEOUS:
+            raise UsageError("joint actions have no mask: name a player")
+        if self._player == _CHANCE != player:
+            return [0] * len(self._positions.encoding.moves)
+        mask: list[int] = super().legal_actions_mask(player)
+        return mask
+
+    def string_to_action(self, *player_and_text: Any) -> int:
+        """OpenSpiel would look for a seat's action among the joint ones."""
+        *named, text = player_and_text
+        player = int(named[0]) if named else self._player
+        for action in self.legal_actions(player):
+            if self._action_to_string(player, action) == text:
+                return int(action)
+        raise IllegalMoveError(f"{printable(text)} is not a legal action here")
+
+    def resample_from_infostate(self, player: int, lot: Callable[[], float]) -> Any:
+        """A state with a whole history, drawn from those that a seat cannot tell from this one."""
+        positions = self._positions
+        if not 0 <= player < len(positions.roles):
+            raise UsageError(f"there is no player {player}: they run from 0 to {len(positions.roles) - 1}")
+        if not positions.encoding.is_hidden:
+            return self.clone()
+        if positions.is_cut_off(self.position):
+            raise UsageError("a match that is cut off cannot be resampled")
+        legal = positions.legal(self.position, player)
+        is_chance_next = self._player == _CHANCE
+        knowledge = Knowledge(player, self.position.seen_by(player), legal, is_chance_next)
+        state = drawn_state(self.get_game(), knowledge, lot)
+        if is_chance_next and not state.is_chance_node():
+            state._choose_again(player, dict(self.chosen).get(player), lot)
+        return state
+
+    def actions_in(self, joint: JointMove) -> list[int]:
+        """What a joint move of this step does at this node: one action, or at a simultaneous node one for each seat."""
+        game = self.get_game()
+        if self._player == _CHANCE:
+            return [game.outcomes[joint[game.encoding.game.roles.index(CHANCE)]]]
+        actions = [game.encoding.action_of(joint[role]) for role in game.positions.roles]
+        return actions if self._player == _SIMULTANEOUS else [actions[self._player]]
+
+    def make(self, actions: Sequence[int]) -> None:
+        """Apply what `actions_in` gives."""
+        if self._player == _SIMULTANEOUS:
+            self.apply_actions(actions)
+        else:
+            self.apply_action(*actions)
+
     def _legal_actions(self, player: int) -> list[int]:
-        legal = self._positions.legal(self.position, player) if self._player in (player, _SIMULTANEOUS) else ()
-        return list(map(self._positions.encoding.action_of, legal))
+        if player == _SIMULTANEOUS:
+            return list(range(math.prod(map(len, self._actions_of_the_seats()))))
+        if player >= len(self._positions.roles):
+            raise UsageError(f"there is no player {player}: they run from 0 to {len(self._positions.roles) - 1}")
+        return list(map(self._positions.encoding.action_of, self._positions.legal(self.position, player)))
 
     def _apply_action(self, action: int) -> None:
         if self._player == _TERMINAL:
             raise IllegalMoveError(f"action {action} cannot be played: the game is over")
-        if self._player != _CHANCE:
+        if self._player == _SIMULTANEOUS:
+            self._apply_actions(self._unflattened(action))
+        elif self._player != _CHANCE:
             self._choose({self._player: action})
         elif action in dict(self.chance_outcomes()):
             luck = Term(self.get_game().traits.moves_of_chance[action])
@@ -143,14 +245,45 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             raise IllegalMoveError(f"action {action} is not legal for chance")
 
     def _apply_actions(self, actions: list[int]) -> None:
+        if self._player in (_CHANCE, _TERMINAL):
+            cause = "chance is to move" if self._player == _CHANCE else "the game is over"
+            raise IllegalMoveError(f"the seats' actions cannot be played: {cause}")
+        if len(actions) != len(self._positions.roles):
+            raise IllegalMoveError(f"give one action for each of the {len(self._positions.roles)} seats")
         self._choose({seat: actions[seat] for seat in self._positions.choosers(self.position)})
 
     def _action_to_string(self, player: int, action: int) -> str:
         game = self.get_game()
-        return str((game.traits.moves_of_chance if player == _CHANCE else game.encoding.moves)[action])
+        if player != _SIMULTANEOUS:
+            return str(game.action_to_string(player, action))
+        return f"[{', '.join(game.encoding.moves[own] for own in self._unflattened(action))}]"
 
     def __str__(self) -> str:
-        return " ".join([*sorted(self.position.facts), *(f"(chosen {seat} {move})" for seat, move in self.chosen)])
+        """Algorithms tell states apart by it. Where the seats remember what the facts do not, it has the history."""
+        history = self.position.history if self._positions.encoding.is_hidden else ()
+        steps = (f"(step {ply} {joint_text(joint)})" for ply, joint in enumerate(history, 1))
+        chosen = (f"(chosen {seat} {move})" for seat, move in self.chosen)
+        return " ".join([*sorted(self.position.facts), *steps, *chosen])
+
+    def _actions_of_the_seats(self) -> list[list[int]]:
+        return [self._legal_actions(seat) for seat in range(len(self._positions.roles))]
+
+    def _unflattened(self, flat: int) -> list[int]:
+        """A flat joint action is a number with a digit for each seat, the first one lowest: the rank of its action."""
+        rest, actions = flat, []
+        for own in self._actions_of_the_seats():
+            rest, rank = divmod(rest, len(own))
+            actions.append(own[rank])
+        if rest:
+            raise IllegalMoveError(f"there is no joint action {flat} here")
+        return actions
+
+    def _choose_again(self, seat: int, move: Term | None, lot: Callable[[], float]) -> None:
+        """Make the seats' choices of this step: a move that one of them has chosen, and random ones for the others."""
+        actions = [own[min(int(lot() * len(own)), len(own) - 1)] for own in self._actions_of_the_seats()]
+        if move:
+            actions[seat] = self._positions.encoding.action_of(move)
+        self.make(actions if self._player == _SIMULTANEOUS else [actions[self._player]])
 
     def _choose(self, actions: dict[int, int]) -> None:
         positions = self._positions
@@ -166,6 +299,19 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             position = positions.after(position, {})
         self.position, self._player = position, player
         self.chosen = ()
+
+
+def unpickle_state(game: SpielGame, text: str) -> Any:
+    """Pickles hold the name of this function, so it stays where it is."""
+    return game.deserialize_state(text)
+
+
+def drawn_state(game: SpielGame, knowledge: Knowledge, lot: Callable[[], float]) -> SpielState:
+    """The state after a history that fits what a seat knows. Raises `LimitError` if none is found."""
+    history, state = game.resampler.draw(knowledge, lot), game.new_initial_state()
+    while (ply := len(state.position.history)) < len(history):
+        state.make(state.actions_in(history[ply]))
+    return state
 
 
 def _player_in(positions: Positions, position: Position) -> int | None:
@@ -187,19 +333,21 @@ class _Observer:
     def __init__(self, positions: Positions, has_recall: bool) -> None:
         self._positions, self._has_recall = positions, has_recall
         shape = positions.encoding.shape
-        self.tensor = np.zeros(0 if has_recall else np.prod(shape), np.float32)
-        self.dict = {} if has_recall else {"observation": self.tensor.reshape(shape)}
+        values = np.zeros(shape, np.float32)
+        self.tensor = None if has_recall else values.reshape(-1)
+        self.dict = {} if has_recall else {"observation": values}
 
     def set_from(self, state: SpielState, player: int) -> None:
-        if not self._has_recall:
+        if self.tensor is not None:
             self.tensor[:] = self._positions.observe(state.position, player).ravel()
 
     def string_from(self, state: SpielState, player: int) -> str:
         position, encoding = state.position, self._positions.encoding
         if not encoding.is_hidden:
             known = list(map(joint_text, position.history)) if self._has_recall else sorted(position.facts)
+        elif self._has_recall:
+            known = [joint_text([step.move, *(step.percepts or ())]) for step in position.seen_by(player)]
         else:
-            steps = position.seen_by(player)[0 if self._has_recall else -1 :]
-            known = [joint_text([step.move, *(step.percepts or ())]) for step in steps]
+            known = sorted(features_after(encoding, position.seen_by(player)))
         chosen = (move for seat, move in state.chosen if seat == player or not encoding.is_hidden)
         return " ".join([f"{encoding.seats[player]}:", *known, *chosen])

@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv, ParallelEnv
 
+from ggp.environments.checks import RENDER_MODES, checked_render_mode
 from ggp.environments.encoding import Encoding
-from ggp.environments.episode import RENDER_MODES, Episode, checked_render_mode
+from ggp.environments.episode import Episode
 from ggp.errors import UsageError
 from ggp.gdl.terms import Term
 from ggp.wording import printable
@@ -25,6 +27,7 @@ class _Agents:
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.action_spaces = {agent: self._episode.action_space() for agent in self._seats}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
+        self.state_space = self._episode.state_space()
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -32,11 +35,20 @@ class _Agents:
     def action_space(self, agent: str) -> Any:
         return self.action_spaces[agent]
 
+    def state(self) -> NDArray[np.int8]:
+        """The whole state, for learners with a central critic."""
+        return self._episode.state()
+
     def render(self) -> str | None:
         return self._episode.text() if self.render_mode else None
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _begin(self, seed: int | None) -> None:
+        self._episode.begin(seed)
+        self._episode.wait_if_over()
+        self.agents = list(self.possible_agents)
 
     def _new_observation_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (len(self.encoding.moves),), np.int8)
@@ -60,8 +72,7 @@ class TurnsEnv(_Agents, AECEnv):  # type: ignore[misc]
     """The seats that have a choice are asked one after another. None sees what another has chosen for the same step."""
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._episode.begin(seed)
-        self.agents = list(self.possible_agents)
+        self._begin(seed)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._chosen: dict[int, Term] = {}
         self._select()
@@ -92,8 +103,7 @@ class SimultaneousEnv(_Agents, ParallelEnv):  # type: ignore[misc]
     """All the seats are asked at once. The action of one that has no choice is not looked at."""
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Any], ...]:
-        self._episode.begin(seed)
-        self.agents = list(self.possible_agents)
+        self._begin(seed)
         return self._observations(), self._outcome()[-1]
 
     def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:

@@ -5,8 +5,10 @@ from numpy.typing import NDArray
 
 from ggp.environments.encoding import Bits, Encoding, circuit_of, feature_numbers
 from ggp.gdl.rulesheet import seats_among
-from ggp.runtime.arrays import WordTable
+from ggp.runtime.arrays import Longs, WordTable
 from ggp.runtime.bits import unpack_flags
+
+_ALL_ROWS = slice(None)
 
 
 class Memories:
@@ -22,16 +24,21 @@ class Memories:
         self._did = np.array(feature_numbers(encoding, "did", encoding.moves))
         self._features = np.zeros((rows, len(encoding.seats), len(encoding.features)), bool)
 
-    def note(self, actions: NDArray[np.int64], percepts: WordTable) -> None:
-        """Take in a step: the actions `[row, seat]`, and the circuit's packed percepts."""
-        flags = unpack_flags(percepts)
+    def note(self, actions: NDArray[np.int64], percepts: WordTable, rows: Longs | slice = _ALL_ROWS) -> None:
+        """Take in a step of some rows: their actions `[row, seat]`, and the circuit's packed percepts."""
+        flags, features = unpack_flags(percepts), self._features[rows]
         for seat, own in enumerate(self._percepts):
-            self._features[:, seat, self._sees[seat]] = flags[:, own]
-            self._features[:, seat, self._seen[seat]] |= flags[:, own]
-        np.put_along_axis(self._features, self._did[actions][..., None], True, axis=2)
+            features[:, seat, self._sees[seat]] = flags[:, own]
+            features[:, seat, self._seen[seat]] |= flags[:, own]
+        np.put_along_axis(features, self._did[actions][..., None], True, axis=2)
+        self._features[rows] = features
 
-    def forget(self, rows: Bits) -> None:
+    def forget(self, rows: Longs) -> None:
         self._features[rows] = False
+
+    def features_of(self, rows: Longs, seats: Longs) -> Bits:
+        """Those of one seat in each of these rows."""
+        return self._features[rows, seats]
 
     def features(self) -> Bits:
         """`[row, seat, feature]`."""

@@ -1,5 +1,6 @@
 """Players made from what was trained elsewhere."""
 
+import contextlib
 import operator
 from collections.abc import Callable
 from typing import Any, SupportsIndex
@@ -7,8 +8,8 @@ from typing import Any, SupportsIndex
 from ggp.environments.adapters import adapter, to_openspiel
 from ggp.environments.encoding import Bits, encoding_of, observations_in
 from ggp.environments.positions import Position
-from ggp.errors import IllegalMoveError
-from ggp.gdl.rulesheet import CHANCE
+from ggp.environments.resampling import Knowledge
+from ggp.errors import IllegalMoveError, LimitError
 from ggp.gdl.terms import Term
 from ggp.players.player import Player, Turn
 from ggp.reasoner.game import Game, facts_of
@@ -37,12 +38,16 @@ class ArrayPlayer(Player):
 class OpenSpielPlayer(Player):
     """An OpenSpiel bot, which `new_bot(game, player_id)` makes for each match. The options are `to_openspiel`'s.
 
-    Where the state is hidden, the bot is given one that fits its information state, without a history.
+    Where the state is hidden, the bot is given one that fits its information state.
     """
 
     def __init__(self, new_bot: Callable[[Any, int], Any], **options: bool) -> None:
         adapter("openspiel")
         self._new_bot, self._options = new_bot, options
+
+    def __getstate__(self) -> dict[str, Any]:
+        """OpenSpiel's bots cannot be copied, so a copy is in no match."""
+        return {name: value for name, value in vars(self).items() if name not in ("_game", "_bot", "_state")}
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self._game = to_openspiel(on_circuit(game), **self._options)
@@ -53,7 +58,7 @@ class OpenSpielPlayer(Player):
     def choose(self, turn: Turn) -> str:
         if len(turn.legal) == 1:
             return turn.legal[0]
-        state = self._guess(turn) if turn.state is None else self._follow(turn)
+        state = self._draw(turn) if turn.state is None else self._follow(turn)
         return _move_of(self._game.encoding.moves, self._bot.step(state))
 
     def stop(self) -> None:
@@ -61,22 +66,26 @@ class OpenSpielPlayer(Player):
 
     def _follow(self, turn: Turn) -> Any:
         """Make the match's moves in OpenSpiel's state, and tell the bot of the others'."""
-        state, encoding, roles = self._state, self._game.encoding, turn.game.roles
+        state = self._state
         while (ply := len(state.position.history)) < len(turn.history):
-            moves = dict[str, Term](zip(roles, turn.history[ply], strict=True))
-            actions = [encoding.action_of(moves[role]) for role in encoding.seats]
+            actions = state.actions_in(turn.history[ply])
             if state.is_simultaneous_node():
                 self._bot.inform_actions(state, actions)
-                state.apply_actions(actions)
-                continue
-            player = state.current_player()
-            action = self._game.outcomes[moves[CHANCE]] if state.is_chance_node() else actions[player]
-            if player != self._seat:
-                self._bot.inform_action(state, player, action)
-            state.apply_action(action)
+            elif state.current_player() != self._seat:
+                self._bot.inform_action(state, state.current_player(), *actions)
+            state.make(actions)
         return state.clone() if state.position.facts == facts_of(turn.state) else self._guess(turn)
 
+    def _draw(self, turn: Turn) -> Any:
+        """A state with a history that fits the seat's percepts, if one is found."""
+        if self._game.encoding.is_hidden:
+            knowledge = Knowledge(self._seat, observations_in(turn), turn.legal)
+            with contextlib.suppress(LimitError):
+                return adapter("openspiel").drawn_state(self._game, knowledge, turn.rng.random)
+        return self._guess(turn)
+
     def _guess(self, turn: Turn) -> Any:
+        """A state without a history in OpenSpiel."""
         steps = observations_in(turn) if turn.state is None else ()
         seen = tuple((step,) * len(self._game.encoding.seats) for step in steps)
         position = Position(facts_of(turn.draw_states(1)[0]), tuple(turn.history), seen)

@@ -3,7 +3,10 @@
 import functools
 import random
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ggp.environments.encoding import Bits, Encoding, observation_after
 from ggp.errors import IllegalMoveError, UsageError
@@ -17,8 +20,10 @@ from ggp.wording import printable
 
 LOSS = -1.0
 
+Numbers = TypeVar("Numbers", float, NDArray[np.float64])
 
-def reward_for(goal: float) -> float:
+
+def reward_for(goal: Numbers) -> Numbers:
     """Goals from 0 to 100 become rewards from -1 to 1, so that two goals which add up to 100 give a sum of zero."""
     return (goal - 50) / 50
 
@@ -53,6 +58,12 @@ class Positions:
         if self.is_over(self.initial):
             raise UsageError(f"{printable(encoding.game.name)} is over before its first move")
 
+    def __deepcopy__(self, _: object) -> "Positions":
+        return self
+
+    def __reduce__(self) -> tuple[type["Positions"], tuple[Encoding]]:
+        return Positions, (self.encoding,)
+
     def has_ended(self, position: Position) -> bool:
         """The rules have ended it, or a role has no move."""
         return not self._legal(position.facts)
@@ -79,7 +90,9 @@ class Positions:
 
     def rewards(self, position: Position) -> list[float]:
         """For each seat. They are 0 unless the game has ended."""
-        return list(map(reward_for, self.goals(position))) if self.has_ended(position) else [0.0] * len(self.roles)
+        if not self.has_ended(position):
+            return [0.0] * len(self.roles)
+        return [reward_for(goal) for goal in self.goals(position)]
 
     def observe(self, position: Position, seat: int) -> Bits:
         if self.encoding.is_hidden:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from ggp.environments.encoding import circuit_of
 from ggp.gdl.rulesheet import CHANCE, seats_among
-from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.game import Game
 from ggp.reasoner.proving.endings import prove_endings
+from ggp.reasoner.proving.lengths import most_choices
 from ggp.reasoner.proving.turns import takes_turns
 
 
@@ -17,7 +17,9 @@ class Traits(NamedTuple):
     goal_sum: int | None
     lowest_goal: int
     highest_goal: int
-    most_plies: int
+    most_decisions: int
+    """The steps of a match in which a seat has a choice. Several at once count as one."""
+    most_chance_nodes: int
     moves_of_chance: list[str]
 
     @property
@@ -30,12 +32,13 @@ def traits_of(game: Game) -> Traits:
     circuit = circuit_of(game)
     compiled, seats = circuit.compiled, seats_among(game.roles)
     goals = [0, *(goal for role, goal in compiled.tape.goals.tolist() if role in seats)]
-    trace, chance = compiled.trace, game.roles.index(CHANCE) if CHANCE in game.roles else None
+    chance = game.roles.index(CHANCE) if CHANCE in game.roles else None
     return Traits(
         is_simultaneous=not takes_turns(circuit),
         goal_sum=prove_endings(circuit).fixed_sum,
         lowest_goal=min(goals),
         highest_goal=max(*goals, 1),
-        most_plies=trace.repeats_from if trace.repeats_from == len(trace.facts) else MAX_PLIES,
+        most_decisions=most_choices(circuit, seats),
+        most_chance_nodes=most_choices(circuit, [] if chance is None else [chance]),
         moves_of_chance=[] if chance is None else compiled.moves[compiled.propnet.moves_of(chance)],
     )

@@ -1,4 +1,6 @@
+import copy
 import pickle
+import random
 
 import numpy as np
 import pytest
@@ -70,6 +72,74 @@ def test_simultaneous_moves_are_solved_by_its_algorithms():
     assert game.new_initial_state().is_simultaneous_node()
     policy = solved_by_cfr(in_turns := pyspiel.convert_to_turn_based(game), 300)
     assert policy.action_probabilities(in_turns.new_initial_state())[0] == pytest.approx(3 / 7, abs=0.01)
+
+
+def test_a_flat_joint_action_is_what_it_is_in_its_own_games():
+    ours = ggp.to_openspiel(ggp.load("goofspiel")).new_initial_state()
+    cards = len(ours.legal_actions(0))
+    theirs = pyspiel.load_game("goofspiel", {"num_cards": cards, "points_order": "descending"}).new_initial_state()
+    assert ours.legal_actions() == list(range(cards * cards))
+    for flat in ours.legal_actions():
+        actions = [ours.legal_actions(seat)[rank] for seat, rank in enumerate(theirs.child(flat).history())]
+        texts = [ours.action_to_string(seat, action) for seat, action in enumerate(actions)]
+        assert ours.child(flat).history() == actions and ours.action_to_string(flat) == f"[{', '.join(texts)}]"
+        assert [ours.string_to_action(seat, text) for seat, text in enumerate(texts)] == actions
+        pyspiel.State.apply_action(from_cpp := ours.clone(), flat)
+        assert str(from_cpp) == str(ours.child(flat))
+
+
+def test_random_play_at_goofspiel_is_level():
+    game, rng, returns = ggp.to_openspiel(ggp.load("goofspiel")), random.Random(1), []
+    for _ in range(600):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(rng.choice(state.legal_actions()))
+        returns.append(state.returns()[0])
+    assert np.mean(returns) == pytest.approx(0, abs=0.12)
+
+
+@pytest.mark.parametrize("name", ["kuhn_poker", "goofspiel"])
+def test_its_playthrough_describes_a_match(name):
+    playthroughs = pytest.importorskip("open_spiel.python.algorithms.generate_playthrough")
+    assert "IsTerminal() = True" in playthroughs.playthrough(str(ggp.to_openspiel(ggp.load(name))), None, seed=1)
+
+
+def test_what_a_node_does_not_have_is_refused():
+    joint = ggp.to_openspiel(ggp.loads(PENNIES)).new_initial_state()
+    chance = ggp.to_openspiel(ggp.load("kuhn_poker")).new_initial_state()
+    for wrong, text in [
+        (lambda: joint.apply_action(4), "no joint action 4"),
+        (lambda: joint.apply_action(-2), "no joint action -2"),
+        (lambda: joint.apply_actions([0]), "each of the 2 seats"),
+        (joint.legal_actions_mask, "name a player"),
+        (joint.chance_outcomes, "only a chance node"),
+        (lambda: joint.child(0).apply_actions([0, 0]), "is over"),
+        (lambda: chance.apply_actions([0, 0]), "chance is to move"),
+        (lambda: chance.resample_from_infostate(2, random.random), "no player 2"),
+    ]:
+        with pytest.raises(ggp.GGPError, match=text):
+            wrong()
+    assert (sum(chance.legal_actions_mask()), sum(chance.legal_actions_mask(0))) == (6, 0)
+
+
+@pytest.mark.parametrize(("name", "most"), [("tic_tac_toe", (8, 0)), ("kuhn_poker", (3, 1)), ("goofspiel", (6, 0))])
+def test_it_is_told_the_most_decisions_and_chance_nodes(name, most):
+    game = ggp.to_openspiel(ggp.load(name))
+    assert (game.max_game_length(), game.max_chance_nodes_in_history()) == most
+
+
+def test_a_game_and_a_state_are_copied_and_open_in_another_process(tmp_path):
+    game = ggp.to_openspiel(ggp.load("kuhn_poker"), general_sum=True)
+    state = game.new_initial_state().child(3)
+    for twin in (copy.copy(state), copy.deepcopy(state), pickle.loads(pickle.dumps(state))):
+        twin.apply_action(twin.legal_actions()[0])
+        assert (len(state.history()), len(twin.history())) == (1, 2) and copy.deepcopy(game) == twin.get_game()
+    (path := tmp_path / "state").write_bytes(pickle.dumps((game, state)))
+    program = """import pathlib, pickle, sys
+game, state = pickle.loads(pathlib.Path(sys.argv[1]).read_bytes())
+print(game, state.child(state.legal_actions()[0]), state.history())"""
+    result = run_python("-c", program, path)
+    assert result.stdout == f"{game} {twin} [3]\n", result.stderr
 
 
 def kind_of(game):

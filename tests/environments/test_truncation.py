@@ -3,7 +3,7 @@
 import pytest
 
 import ggp
-from ggp.environments import episode, positions
+from ggp.environments import positions
 from ggp.reasoner.batch import MAX_PLIES
 from tests.support.rules import DAWDLE, ENDLESS, countdown, quietly
 
@@ -55,7 +55,8 @@ def test_openspiel_gives_the_even_share(game):
     assert state.is_terminal() and state.returns() == [0, 0] and spiel.utility_sum() == 0
 
 
-def test_a_game_that_never_comes_to_a_choice_is_refused(monkeypatch):
+def test_a_game_that_never_comes_to_a_choice_is_truncated(monkeypatch):
     monkeypatch.setattr(positions, "MAX_PLIES", STEPS)
-    with pytest.raises(ggp.UsageError, match="cut off before any seat has a choice"):
-        episode.Episode(ggp.Encoding(quietly(ENDLESS, "circuit")), strict=False).begin(1)
+    env = ggp.to_gymnasium(quietly(ENDLESS, "circuit"))
+    env.reset()
+    assert env.step(0)[1:4] == (0, False, True)

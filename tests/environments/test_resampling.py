@@ -92,6 +92,15 @@ def test_a_seat_cannot_tell_it_from_the_true_state(name):
             assert other.observation_string(seat) == state.observation_string(seat)
 
 
+def test_the_true_history_is_not_given_away_when_no_other_is_found(monkeypatch):
+    monkeypatch.setattr(resampling, "_EFFORTS", [2])
+    pins = " ".join(f"(pin {n})" for n in range(500))
+    rules = ggp.loads(f"""(role p) (role random) {pins} (<= (legal random (set ?n)) (pin ?n)) (legal p wait) (next over)
+    (<= (sees p ?n) (does random (set ?n))) (<= terminal (true over)) (goal p 50)""")
+    with pytest.raises(ggp.LimitError, match="no history was found that fits what p has seen"):
+        after(ggp.to_openspiel(rules), "(set 7)").resample_from_infostate(0, random.random)
+
+
 def new_bot(game, _):
     rng = np.random.RandomState(1)
     return ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 2.0, 100, random_state=rng)

@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         "--learn", type=number(float, 0), metavar="SECONDS", help="after a match, train its model for up to this long"
     )
     serve.add_argument(
-        "--allow-origin", action="append", default=[], metavar="URL", help="only pages from here may drive the player"
+        "--allow-origin", action="append", default=[], metavar="URL", help="let web pages from here drive the player"
     )
     serve.add_argument("--bridge", type=Path, metavar="FILE", help="write the page that joins Stanford's manager to it")
 

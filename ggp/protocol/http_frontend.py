@@ -9,7 +9,7 @@ import re
 import time
 import urllib.parse
 from collections.abc import Awaitable, Callable, Mapping
-from typing import cast
+from typing import NamedTuple, cast
 
 from aiohttp import web
 
@@ -22,17 +22,28 @@ READ_SECONDS = 30.0
 _QUIET_SECONDS = 0.25
 _LINGER_SECONDS = 2.0
 _STAND_IN_REQUEST = b"POST / HTTP/1.0\r\n\r\n"
-_HEADERS = {
-    "Content-Type": "text/acl",
-    "Access-Control-Allow-Origin": "*",
+_HEADERS = {"Content-Type": "text/acl", "X-Content-Type-Options": "nosniff"}
+_LEAVE_TO_READ = {"Access-Control-Allow-Origin": "*"}
+_LEAVE_TO_SEND = {
     "Access-Control-Allow-Methods": "POST, GET, OPTIONS",
     "Access-Control-Allow-Headers": "Sender, Receiver, Content-Type, Accept",
     "Access-Control-Allow-Private-Network": "true",
-    "X-Content-Type-Options": "nosniff",
 }
 
-Respond = Callable[[bytes, float, Mapping[str, str]], Awaitable[tuple[int, bytes]]]
-"""From a message, the time of its first byte and its headers to a status and a reply."""
+
+class HttpRequest(NamedTuple):
+    """A request that has been read."""
+
+    method: str
+    headers: Mapping[str, str]
+    message: bytes | None
+    """None for a question about the headers."""
+    arrival: float
+    """The time of its first byte."""
+
+
+Respond = Callable[[HttpRequest], Awaitable[tuple[int, bytes]]]
+"""From a request to a status and a reply."""
 
 
 class HttpFrontend:
@@ -97,14 +108,16 @@ class _Connection(asyncio.Protocol):
             self._transport.abort()
 
     async def _handle(self, request: web.BaseRequest) -> web.Response:
+        method = ""
         try:
-            message, self.awaits_reply = _message_in(reader := await self._read(request)), True
-            respond = self._frontend.respond
-            status, reply = (200, b"") if message is None else await respond(message, self._arrival, reader.headers)
+            reader = await self._read(request)
+            method, message = _method_and_message(reader)
+            self.awaits_reply = True
+            status, reply = await self._frontend.respond(HttpRequest(method, reader.headers, message, self._arrival))
         except HttpError as failure:
             status, reply = failure.status, str(failure).encode()
         self.awaits_reply = False
-        response = web.Response(status=status, body=reply, headers=_HEADERS)
+        response = web.Response(status=status, body=reply, headers=_headers_for(method, status))
         # Closing while bytes still come in would reset the connection, and could destroy the reply on its way.
         with contextlib.suppress(OSError):
             await response.prepare(request)
@@ -145,15 +158,23 @@ def _may_have_more(reader: HttpReader) -> bool:
     return is_post or reader.headers.get("content-length", "0") != "0"
 
 
-def _message_in(reader: HttpReader) -> bytes | None:
-    """The body, or for a GET the path. None for a browser's question about the headers."""
+def _headers_for(method: str, status: int) -> dict[str, str]:
+    """A page that is refused may read why, but its preflight gets no leave of any kind."""
+    if status != 403:
+        return _HEADERS | _LEAVE_TO_READ | _LEAVE_TO_SEND
+    return _HEADERS if method == "OPTIONS" else _HEADERS | _LEAVE_TO_READ
+
+
+def _method_and_message(reader: HttpReader) -> tuple[str, bytes | None]:
+    """The message is the body, or for a GET the path. A question about the headers has none."""
     if not (line := re.fullmatch(r"(?i)([a-z]{3,7}) /?(.*?)(?: HTTP/[0-9.]+)?", reader.first_line or "")):
         raise HttpError(400, "this is not an HTTP request")
-    match line[1].upper():
+    match method := line[1].upper():
         case "POST":
-            return bytes(reader.body)
+            return method, bytes(reader.body)
         case "GET":
-            return urllib.parse.unquote_to_bytes(line[2].replace("+", " ").encode("latin-1")) or bytes(reader.body)
+            path = urllib.parse.unquote_to_bytes(line[2].replace("+", " ").encode("latin-1"))
+            return method, path or bytes(reader.body)
         case "OPTIONS" | "HEAD":
-            return None
+            return method, None
     raise HttpError(405, "")

@@ -7,23 +7,39 @@ from ggp.errors import UsageError
 from ggp.wording import printable
 
 _ORIGIN = re.compile(r"(?P<scheme>https?)://(?P<host>[a-z0-9.-]+|\[[0-9a-f:.]+\])(?::(?P<port>[0-9]{1,5}))?(?:/.*)?")
+_FIXED_HOST = re.compile(r"(localhost|[0-9.]+|\[[0-9a-f:.]+\])(:[0-9]+)?")
+_FETCH_HEADERS_OF_NODE = {"sec-fetch-mode": "cors"}
 
 
 class Origins:
-    """Those that the user has allowed. With none, any page may send the classic messages, as older masters need."""
+    """The sites whose pages the user has allowed. Every other request from a browser is refused."""
 
     def __init__(self, urls: Iterable[str] = ()) -> None:
         self._allowed = set(map(_origin_of, urls))
 
-    def refusal(self, headers: Mapping[str, str], needs_leave: bool) -> str | None:
+    def refusal(self, method: str, headers: Mapping[str, str], needs_leave: bool) -> str | None:
         """Why a request is turned away, if it is. One that `needs_leave` must come from an allowed page."""
         origin = headers.get("origin", "").lower()
-        is_from_a_page = origin or headers.get("sec-fetch-site", "none") != "none"
-        if origin in self._allowed or not (needs_leave or (self._allowed and is_from_a_page)):
+        if origin in self._allowed or not (needs_leave or _is_from_a_browser(method, headers)):
             return None
-        return (
-            f"pages from {printable(origin, 100) or 'an unknown origin'} may not drive this player: see --allow-origin"
-        )
+        if _ORIGIN.fullmatch(origin):
+            shown = printable(origin, 100)
+            return f"pages from {shown} may not drive this player: to let them, add --allow-origin {shown}"
+        return "pages from an unknown origin may not drive this player: only those of a site that --allow-origin names"
+
+
+def _is_from_a_browser(method: str, headers: Mapping[str, str]) -> bool:
+    """Whether a request has a header that browsers send, and game masters do not."""
+    fetch_headers = {name: value for name, value in headers.items() if name.startswith("sec-fetch-")}
+    if "origin" in headers or "referer" in headers or fetch_headers not in ({}, _FETCH_HEADERS_OF_NODE):
+        return True
+    if method == "POST":  # A browser's always has an origin.
+        return False
+    # A page can withhold its referrer, and Sec-Fetch headers go only to loopback and to HTTPS.
+    if headers.get("user-agent", "").startswith("Mozilla/") or "accept-language" in headers:
+        return True
+    # A page that has pointed its own name at this machine may set those two, but neither of these.
+    return "accept-encoding" in headers and not _FIXED_HOST.fullmatch(headers.get("host", "localhost").lower())
 
 
 def _origin_of(url: str) -> str:

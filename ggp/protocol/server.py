@@ -8,7 +8,7 @@ import ipaddress
 import logging
 import os
 import socket
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ggp.errors import GGPError, UsageError
@@ -19,7 +19,7 @@ from ggp.hosting.supervisor import WorkerRunner
 from ggp.learning.models.folder import check_models, warn
 from ggp.players.time_policy import Margin
 from ggp.protocol.bridge import Bridge, bridge_page, is_for_the_bridge
-from ggp.protocol.http_frontend import HttpFrontend
+from ggp.protocol.http_frontend import HttpFrontend, HttpRequest
 from ggp.protocol.origins import Origins
 from ggp.protocol.service import PlayerService, refused
 from ggp.reasoner.loading import load_circuit_kernels
@@ -86,10 +86,13 @@ class _Doorway:
     def __init__(self, service: PlayerService, origins: Origins) -> None:
         self._service, self._bridge, self._origins = service, Bridge(service), origins
 
-    async def respond(self, body: bytes, arrival: float, headers: Mapping[str, str]) -> tuple[int, bytes]:
-        if refusal := self._origins.refusal(headers, needs_leave=is_for_the_bridge(body)):
+    async def respond(self, request: HttpRequest) -> tuple[int, bytes]:
+        method, headers, body, arrival = request
+        if refusal := self._origins.refusal(method, headers, needs_leave=is_for_the_bridge(body or b"")):
             _log.warning("Refused a message: %s", refusal)
             return 403, refusal.encode()
+        if body is None:
+            return 200, b""
         if not is_for_the_bridge(body):
             return await self._service.respond(body, arrival)
         try:

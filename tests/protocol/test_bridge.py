@@ -91,5 +91,12 @@ def test_who_may_send_what(site, header, body, status):
     assert send(site[2].address, request.encode())[0] == status
 
 
+def test_an_allowed_page_passes_its_preflight_and_may_send_classic_messages(site):
+    origin, _, server = site
+    status, head, body = send(server.address, f"OPTIONS / HTTP/1.1\r\nOrigin: {origin}\r\n\r\n".encode())
+    assert (status, body) == (200, b"") and "post, get, options" in head and "sender, receiver" in head
+    assert send(server.address, f"POST / HTTP/1.1\r\nOrigin: {origin}\r\n\r\n(info)".encode())[0] == 200
+
+
 def test_a_bridge_needs_an_origin(tmp_path):
     assert "--allow-origin" in run("ggp", "serve", "--bridge", tmp_path / "page.html").stderr

@@ -46,11 +46,6 @@ def test_a_client_may_shut_its_sending_side(address):
     assert read_to_the_close(connection)[2] == b"ready"
 
 
-def test_options(address):
-    status, head, body = send(address, b"OPTIONS / HTTP/1.1\r\nOrigin: http://localhost\r\n\r\n")
-    assert (status, body) == (200, b"") and "post, get, options" in head and "sender, receiver" in head
-
-
 def test_ping_and_preview_say_whether_it_is_busy(address):
     questions = ["( PING )", "(ping)", f"(PREVIEW ({TIC_TAC_TOE}) 5)"]
     assert [say(address, question) for question in questions] == ["available", "ready", "ready"]

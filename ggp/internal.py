@@ -20,7 +20,7 @@ from ggp.hosting.in_process import DebugRunner, DirectRunner, ThreadRunner
 from ggp.hosting.match_view import MatchView
 from ggp.hosting.options import join_options
 from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
-from ggp.hosting.spec import Address, Entrant, parse_address, parse_player, with_options
+from ggp.hosting.spec import Address, Entrant, meaning_of, parse_address, parse_player, with_options
 from ggp.hosting.supervisor import WorkerRunner
 from ggp.hosting.tracebacks import SeenTracebacks, error_entry
 from ggp.learning.models.folder import check_models, find_model
@@ -170,6 +170,7 @@ __all__ = [
     "lacks_goals",
     "legal_moves",
     "level_rulesheet",
+    "meaning_of",
     "new_record_path",
     "number",
     "number_table",

@@ -12,6 +12,7 @@ from gamemaster.matches.fixture import Clocks, Fixture, seated
 from gamemaster.matches.live_record import LiveRecord
 from ggp import Game, LimitError
 from ggp.internal import (
+    CHANCE,
     DONE,
     Address,
     Arguments,
@@ -65,6 +66,8 @@ class _Broadcast(Commentator):
         self._has_human = any(player.is_human for player in fixture.players)
         is_hidden = rules_of(self._game).has_hidden_information
         self._is_secret = is_hidden and self._has_human
+        # The seed would tell a person what chance does.
+        self._shows_seed = not (self._has_human and (is_hidden or CHANCE in self._game.roles))
         could_peek = self._has_human or any(isinstance(player.source, Address) for player in fixture.players)
         self._live_record = LiveRecord(out) if out and not (is_hidden and could_peek) else None
         self._boards: _Boards | None = None
@@ -74,7 +77,7 @@ class _Broadcast(Commentator):
         self._boards = _Boards(self._game, rulesheet, self._stream)
 
     def on_ready(self, record: MatchRecord) -> None:
-        self.introduce(record, with_seed=not self._is_secret)  # The seed would tell what chance does.
+        self.introduce(record, with_seed=self._shows_seed)
         self._post(record)
 
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:

@@ -12,11 +12,11 @@ from gamemaster.matches.fixture import (
     GameLike,
     check_for_openings,
     check_seating,
-    checked_seed,
     read_game,
 )
 from gamemaster.matches.openings import OpeningLike, read_opening
 from gamemaster.matches.referee import Spectator
+from gamemaster.matches.seeds import checked_seed, scramble_seed_for
 from ggp import Player
 from ggp.internal import MatchRecord, new_record_path, parse_player, prepare_folder, write_record
 
@@ -60,7 +60,8 @@ def new_fixture(
     if opening := read_opening(loaded := rules.load(), after) if after else ():
         check_for_openings(loaded, entrants)
     identity = f"match.{uuid.uuid4().hex[:12]}"
-    return Fixture(identity, rules, entrants, clocks, seed, seed if scramble else None, opening=opening)
+    scramble_seed = scramble_seed_for(entrants, seed) if scramble else None
+    return Fixture(identity, rules, entrants, clocks, seed, scramble_seed, opening=opening)
 
 
 def play(fixture: Fixture, out: Path | None, spectator: Spectator, debug: bool) -> MatchRecord:

@@ -1,15 +1,14 @@
 """A match that is yet to be played, and whether it can be."""
 
 import functools
-import operator
 import os
-import random
 import socket
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gamemaster.matches.openings import Opening
+from gamemaster.matches.seeds import derived_seed, is_built_in
 from ggp import Game, UsageError
 from ggp.internal import (
     CHANCE,
@@ -44,6 +43,7 @@ class GameRules:
     digest: str
     seats: tuple[str, ...]
     """The roles that take a player: all but chance."""
+    has_hidden_information: bool = False
 
     def load(self) -> Game:
         """The game on the prover."""
@@ -82,6 +82,14 @@ class Fixture:
     scramble_seed: int | None
     placement: Placement | None = None
     opening: Opening = ()
+    keeps_secrets: bool = True
+    """False for a match that a folder of format 1 or 2 has scheduled, whose players all draw from its own seed."""
+
+    def seed_for(self, player: Entrant, role: int) -> int:
+        """What the player of a role draws from. A generator's state gives its seed away, so a user's gets another."""
+        if is_built_in(player) or not self.keeps_secrets:
+            return self.seed
+        return derived_seed(self.seed, f"player {role}")
 
     def new_record(self, roles: Sequence[str]) -> MatchRecord:
         """As it is before the first move. `roles` includes chance."""
@@ -107,7 +115,8 @@ def read_game(game: GameLike) -> GameRules:
     """The rules of a game that is given by name, by path, or loaded."""
     sheet = rules_of(game) if isinstance(game, Game) else Rulesheet.read_and_warn(find_source(game), stacklevel=4)
     name = Path(sheet.source.name).stem
-    return GameRules(name, sheet.kif, sheet.digest, tuple(str(role) for role in sheet.roles if role != CHANCE))
+    seats = tuple(str(role) for role in sheet.roles if role != CHANCE)
+    return GameRules(name, sheet.kif, sheet.digest, seats, sheet.has_hidden_information)
 
 
 def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
@@ -138,14 +147,6 @@ def _resolved(address: Address) -> Address:
         return Address(socket.gethostbyname(address.host), address.port)
     except (OSError, UnicodeError):
         return Address(address.host.lower(), address.port)
-
-
-def checked_seed(seed: int | None) -> int:
-    """A seed that a user has given, or a new one in place of None."""
-    try:
-        return random.SystemRandom().getrandbits(31) if seed is None else operator.index(seed)
-    except TypeError:
-        raise UsageError(f"the seed must be a whole number, not {seed!r}") from None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """A running match's record so far, kept in its folder for `gamemaster web` to follow."""
 
 import contextlib
+import dataclasses
 import os
 import threading
 import time
@@ -30,7 +31,8 @@ class LiveRecord:
             with contextlib.suppress(RecordError, OSError):
                 if not self._lock.is_locked:
                     self._lock.acquire(timeout=1)
-                write_record(self._path, record)
+                # The seeds would tell whoever reads the file what chance will do.
+                write_record(self._path, dataclasses.replace(record, seed=0, scramble_seed=None))
             self._posted = time.monotonic()
 
     def take_down(self) -> None:

@@ -115,10 +115,12 @@ class Referee:
 
     def _start(self) -> None:
         fixture, clocks = self._fixture, self._fixture.clocks
+        players = dict(zip(self._runners, fixture.players, strict=True))
 
         def start(seat: int, runner: Runner) -> Request:
             role, opening = self._roles[seat], tuple(self._told_to(seat))
-            assignment = Assignment(self._build, role, fixture.seed, self.record.id, clocks.start, clocks.play, opening)
+            seed = fixture.seed_for(players[seat], seat)
+            assignment = Assignment(self._build, role, seed, self.record.id, clocks.start, clocks.play, opening)
             self._started.append(seat)
             return runner.start(assignment, time.monotonic() + clocks.start)
 

@@ -1,15 +1,17 @@
 """From results to a `Report`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from gamemaster.reports.balance import balance_rows
 from gamemaster.reports.repeats import Census, count_distinct
-from gamemaster.reports.report import BalanceRow, CrossRow, GameRow, Report, SeatRow, SprtStatus, Standing, SweepRow
+from gamemaster.reports.report import CrossRow, GameRow, Report, SeatRow, SprtStatus, Standing, SweepRow
 from gamemaster.reports.results import Result, by_block, duels, outcome_of
+from gamemaster.reports.tally import Tally, stratum_of
 from gamemaster.reports.verdicts import Judge
 from gamemaster.stats.elo import Points, rate
-from gamemaster.stats.means import Block, Interval, mean_goal
+from gamemaster.stats.means import Interval
 from ggp.internal import counted, printable
 
 
@@ -22,52 +24,29 @@ class Design(NamedTuple):
     """The option values of each player that a sweep has tried."""
 
 
-class _Tally:
-    """One row of a table, while it is being counted. Its counts and its mean are of all matches, repeats too."""
-
-    def __init__(self) -> None:
-        self._evidence: dict[int, Block] = {}
-        self._total = 0.0
-        self._shares: Counter[float] = Counter()
-
-    def add(self, block: int, stratum: Hashable, goal: float, share: float, is_repeat: bool) -> None:
-        self._total += goal
-        self._shares[share] += 1
-        if not is_repeat:
-            _, total, matches = self._evidence.get(block) or (None, 0, 0)
-            self._evidence[block] = Block(stratum, total + goal, matches + 1)
-
-    def fields(self) -> dict[str, Any]:
-        mean = self._total / (matches := self._shares.total())
-        _, low, high = mean_goal(self._evidence.values()) if self._evidence else (None, 0.0, 100.0)
-        outcomes = {"wins": self._shares[1], "draws": self._shares[0.5], "losses": self._shares[0]}
-        return {"matches": matches, "mean_goal": mean, "low": min(low, mean), "high": max(high, mean), **outcomes}
-
-
 class _Tables:
     def __init__(self, results: Sequence[Result]) -> None:
-        self.overall: dict[str, _Tally] = defaultdict(_Tally)
-        self.by_game: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
-        self.by_seat: dict[tuple[str, str, str], _Tally] = defaultdict(_Tally)
-        self.by_role: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
-        self.cross: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
+        self.overall: dict[str, Tally] = defaultdict(Tally)
+        self.by_game: dict[tuple[str, str], Tally] = defaultdict(Tally)
+        self.by_seat: dict[tuple[str, str, str], Tally] = defaultdict(Tally)
+        self.cross: dict[tuple[str, str], Tally] = defaultdict(Tally)
         self.errors: Counter[str] = Counter()
         self.numbers = {name: n for n, name in enumerate(sorted({x.player for r in results for x in r.seats}))}
         self._points: list[list[Points]] = []
         for number, block in enumerate(by_block(results)):
             self._add_block(number, block)
-        self._ratings = rate(len(self.numbers), self._points) if any(self._points) else None
+        self._ratings = rate(len(self.numbers), self._points)
 
     def lead(self, player: str, opponent: str) -> Interval:
-        return self._ratings.lead(self.numbers[player], self.numbers[opponent]) if self._ratings else Interval(0, 0, 0)
+        return self._ratings.lead(self.numbers[player], self.numbers[opponent])
 
     def standings(self) -> list[Standing]:
         rows = []
         for player, tally in self.overall.items():
-            elo, low, high = self._ratings.of(self.numbers[player]) if self._ratings else Interval(0, 0, 0)
-            errors = self.errors[player]
-            rows.append(Standing(player=player, **tally.fields(), elo=elo, elo_low=low, elo_high=high, errors=errors))
-        return sorted(rows, key=lambda row: (-row.mean_goal, row.player))
+            elo, low, high = self._ratings.of(number := self.numbers[player])
+            own = {"errors": self.errors[player], "pool": self._ratings.pools[number] + 1}
+            rows.append(Standing(player=player, **tally.fields(), elo=elo, elo_low=low, elo_high=high, **own))
+        return sorted(rows, key=lambda row: (row.pool, -row.mean_goal, row.player))
 
     def cross_rows(self) -> list[CrossRow]:
         return [
@@ -77,23 +56,21 @@ class _Tables:
         ]
 
     def _add_block(self, number: int, block: list[Result]) -> None:
-        stratum = block[0].game, *sorted({seat.player for result in block for seat in result.seats})
+        stratum = stratum_of(block)
         for result in block:
-            goals = result.goals()
-            for player, goal in goals.items():
-                share = outcome_of(goal, [theirs for other, theirs in goals.items() if other != player])
+            sides = result.sides()
+            for place, (player, goal) in enumerate(sides):
+                share = outcome_of(goal, [theirs for other, (_, theirs) in enumerate(sides) if other != place])
                 self.overall[player].add(number, stratum, goal, share, result.is_repeat)
                 self.by_game[result.game, player].add(number, stratum, goal, share, result.is_repeat)
             for seat in result.seats:
-                share = outcome_of(seat.goal, [other.goal for other in result.seats if other is not seat])
-                for tally in (self.by_seat[result.game, seat.role, seat.player], self.by_role[result.game, seat.role]):
-                    tally.add(number, stratum, seat.goal, share, result.is_repeat)
+                self.by_seat[result.game, seat.role, seat.player].add_seat(number, stratum, result, seat)
                 self.errors[seat.player] += seat.errors
         points: dict[tuple[int, int], float] = defaultdict(float)
         for duel in duels(block):
             self.cross[duel.player, duel.opponent].add(number, stratum, duel.goal, duel.share, duel.is_repeat)
-            if not duel.is_repeat:
-                points[self.numbers[duel.player], self.numbers[duel.opponent]] += duel.share * duel.weight
+            earned = 0 if duel.is_repeat else duel.share * duel.weight
+            points[self.numbers[duel.player], self.numbers[duel.opponent]] += earned
         self._points.append([Points(*pair, total) for pair, total in points.items()])
 
 
@@ -120,6 +97,12 @@ def analyse(
     ranks = {player: rank for rank, player in enumerate(rows)}
     games = {game: rank for rank, game in enumerate(dict.fromkeys(result.game for result in results))}
     judge = Judge(results, cut_off, standings, cross, tables.lead)
+    balance = list(balance_rows(results))
+    own_notes = [
+        *_cut_off_notes(cut_off),
+        *_notes(results, list(filter(census.is_copy, results))),
+        *_pool_notes(standings),
+    ]
     return Report(
         matches=len(results),
         cut_off=len(cut_off),
@@ -130,25 +113,23 @@ def analyse(
         by_game=sorted(by_game, key=lambda row: (games[row.game], ranks[row.player])),
         by_seat=sorted(by_seat, key=lambda row: (games[row.game], ranks[row.player])),
         cross=sorted(cross, key=lambda row: (ranks[row.player], ranks[row.opponent])),
-        balance=list(_balance(results, tables)),
+        balance=balance,
         sweep=sweep,
         sprt=sprt,
-        notes=[*notes, *_cut_off_notes(cut_off), *_notes(results, list(filter(census.is_copy, results)))],
+        notes=[*notes, *own_notes],
     )
 
 
-def _balance(results: Sequence[Result], tables: _Tables) -> Iterator[BalanceRow]:
-    by_game = defaultdict(list)
-    for result in results:
-        by_game[result.game].append(result)
-    for game, own in by_game.items():
-        goals, steps = [[seat.goal for seat in result.seats] for result in own], [result.steps for result in own]
-        draw_share = sum(match.count(max(match, default=0)) > 1 for match in goals) / len(own)
-        lengths = {"min_steps": min(steps), "mean_steps": sum(steps) / len(steps), "max_steps": max(steps)}
-        for role in dict.fromkeys(seat.role for result in own for seat in result.seats):
-            fields: dict[str, Any] = {**tables.by_role[game, role].fields(), **lengths}
-            del fields["draws"], fields["losses"]
-            yield BalanceRow(game=game, role=role, draw_share=draw_share, **fields)
+def _pool_notes(standings: Sequence[Standing]) -> Iterator[str]:
+    pools = defaultdict(list)
+    for row in standings:
+        pools[row.pool].append(row.player)
+    if len(pools) > 1:
+        listed = "; ".join(f"{pool}: {', '.join(players)}" for pool, players in pools.items())
+        yield (
+            f"the players fall into {len(pools)} pools that never met, so a rating or a mean goal cannot be compared "
+            f"with one in another pool ({printable(listed, 300)})"
+        )
 
 
 def _cut_off_notes(cut_off: Sequence[Result]) -> Iterator[str]:

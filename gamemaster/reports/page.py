@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from gamemaster.reports.plots import Plot
 
 _METHOD = (
-    "Matches with the same game and seed count as one observation, and repeats of deterministic play as none. "
-    "Elo compares who had the higher goal, and its mean over the players is 0."
+    "The matches of a block count as one observation, and repeats of deterministic play as none. "
+    "Elo compares who had the higher goal, and its mean is 0 in each pool of players that matches join."
 )
 
 
@@ -38,7 +38,7 @@ def html_page(title: str, report: Report, plots: Sequence["Plot"]) -> bytes:
         parts += [_table(tables.cross_table(report))] if report.cross else []
         parts += [f"<h2>{plot.title}</h2>\n{_inline(plot.svg.decode())}" for plot in plots]
         parts += [_table(tables.game_table(report)), _table(tables.seat_table(report))]
-        parts += [_table(tables.balance_table(report))]
+        parts += [_table(table) for table, _ in tables.balance_tables(report)]
     return "\n".join([*parts, "</html>\n"]).encode()
 
 

@@ -20,6 +20,9 @@ _MOST_POINTS = 300
 _MOST_LINES = 10
 _INCHES_PER_ROW = 0.28
 
+_Bar = tuple[str, str, float, float, float]
+"""A label, a colour, and a value with the ends of its interval."""
+
 
 class Plot(NamedTuple):
     """A drawing in two formats. `name` is for its files."""
@@ -48,8 +51,7 @@ def _figures(report: Report, results: Sequence[Result]) -> Iterator[tuple[str, s
     goals = [(x.player, colours[x.player], x.mean_goal, x.low, x.high) for x in report.standings]
     yield "mean-goal", "Mean goal, with 95% intervals", _intervals(goals, "Mean goal", (-2, 102))
     if report.cross:
-        elos = [(x.player, colours[x.player], x.elo, x.elo_low, x.elo_high) for x in report.standings]
-        yield "elo", "Elo, with 95% intervals", _intervals(elos, "Elo", None)
+        yield "elo", "Elo, with 95% intervals", _ratings(report, colours)
     if len({row.game for row in report.by_game}) > 1:
         games = [(f"{x.game}: {x.player}", colours[x.player], x.mean_goal, x.low, x.high) for x in report.by_game]
         yield "by-game", "Mean goal by game", _intervals(games, "Mean goal", (-2, 102))
@@ -76,16 +78,32 @@ def _sweep(report: Report) -> Figure:
     return figure
 
 
-def _intervals(
-    rows: Sequence[tuple[str, str, float, float, float]], unit: str, limits: tuple[int, int] | None
-) -> Figure:
+def _ratings(report: Report, colours: dict[str, str]) -> Figure:
+    """Each pool has axes of its own, as no scale is common to two."""
+    pools: dict[int, list[_Bar]] = defaultdict(list)
+    for x in report.standings:
+        pools[x.pool].append((x.player, colours[x.player], x.elo, x.elo_low, x.elo_high))
+    heights = list(map(len, pools.values()))
+    figure = Figure(figsize=(8, 0.9 * len(pools) + _INCHES_PER_ROW * sum(heights)), layout="constrained")
+    grid = figure.add_gridspec(len(pools), height_ratios=heights)
+    for place, (pool, rows) in enumerate(pools.items()):
+        unit = f"Elo within pool {pool}" if len(pools) > 1 else "Elo"
+        _draw_intervals(_styled(figure.add_subplot(grid[place])), rows, unit, None)
+    return figure
+
+
+def _intervals(rows: Sequence[_Bar], unit: str, limits: tuple[int, int]) -> Figure:
     figure, axes = _new_axes(0.9 + _INCHES_PER_ROW * len(rows))
+    _draw_intervals(axes, rows, unit, limits)
+    return figure
+
+
+def _draw_intervals(axes: Axes, rows: Sequence[_Bar], unit: str, limits: tuple[int, int] | None) -> None:
     for place, (_, colour, value, low, high) in enumerate(rows):
         axes.plot([low, high], [place, place], color=colour, linewidth=2)
         axes.plot(value, place, "o", color=colour)
     axes.set_yticks(range(len(rows)), _labels(row[0] for row in rows))
     axes.set(xlabel=unit, xlim=limits, ylim=(len(rows) - 0.5, -0.5))
-    return figure
 
 
 def _running_means(results: Sequence[Result], colours: dict[str, str]) -> Figure:
@@ -93,7 +111,7 @@ def _running_means(results: Sequence[Result], colours: dict[str, str]) -> Figure
     goals, ends = defaultdict(list), defaultdict(set)
     for block in by_block(sorted(results, key=lambda result: (result.round, result.number))):
         for result in block:
-            for player, goal in result.goals().items():
+            for player, goal in result.sides():
                 goals[player].append(goal)
         for player in {seat.player for result in block for seat in result.seats}:
             ends[player].add(len(goals[player]))
@@ -113,10 +131,13 @@ def _labels(names: Iterable[str]) -> list[str]:
 
 def _new_axes(height: float) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(8, height), layout="constrained")
-    axes = figure.add_subplot()
+    return figure, _styled(figure.add_subplot())
+
+
+def _styled(axes: Axes) -> Axes:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="0.92")
-    return figure, axes
+    return axes
 
 
 def _saved(figure: Figure, kind: str) -> bytes:

@@ -30,6 +30,8 @@ class Standing(Row):
     elo_high: float
     errors: int
     """Late, illegal and missing replies."""
+    pool: int = 1
+    """Players that no chain of matches joins are in different pools, and their ratings cannot be compared."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +67,7 @@ class SweepRow(Standing):
 
 @dataclass(frozen=True, kw_only=True)
 class BalanceRow(Keyed):
-    """How one role of a game has fared, whoever played it. The draws and the steps are those of the whole game."""
+    """How one role of a game has fared between equal players. The draws and the steps are those of the whole game."""
 
     game: str
     role: str
@@ -79,6 +81,8 @@ class BalanceRow(Keyed):
     min_steps: int
     mean_steps: float
     max_steps: int
+    equal_players: bool = True
+    """If no equal players met, the row is of all matches, and tells nothing of the game: its interval is 0 to 100."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +116,7 @@ class Report(Keyed):
     """How many matches the tournament has in all; None for a folder of other records."""
     verdict: str
     standings: list[Standing]
-    """The highest mean goal first."""
+    """By pool, and in each the highest mean goal first."""
     by_game: list[GameRow] = field(repr=False)
     by_seat: list[SeatRow] = field(repr=False)
     cross: list[CrossRow] = field(repr=False)

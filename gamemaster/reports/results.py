@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ggp.internal import CHANCE, MatchRecord, joint_text, number_table
+from ggp.internal import BUILT_IN, CHANCE, MatchRecord, joint_text, number_table, seats_among
 
 
 class Seat(NamedTuple):
@@ -29,7 +29,7 @@ class Result(NamedTuple):
     id: str
     game: str
     block: Hashable
-    """Matches that share their luck have the same, and count as one observation."""
+    """Matches that may share their luck have the same, and count as one observation."""
     round: int
     number: int
     seed: int
@@ -45,6 +45,8 @@ class Result(NamedTuple):
     """It adds no evidence: see `repeats`."""
     is_cut_off: bool = False
     """A limit has stopped it, so its goals count for nothing."""
+    is_between_twins: bool = False
+    """One player had all its seats, under whatever names."""
 
     @property
     def moves(self) -> list[list[str]]:
@@ -61,6 +63,11 @@ class Result(NamedTuple):
         for seat in self.seats:
             own[seat.player].append(seat.goal)
         return {player: sum(goals) / len(goals) for player, goals in own.items()}
+
+    def sides(self) -> list[tuple[str, float]]:
+        """Each player with its goal. One that met only itself is there once for each seat."""
+        goals = self.goals()
+        return list(goals.items()) if len(goals) > 1 else [(seat.player, seat.goal) for seat in self.seats]
 
 
 class Duel(NamedTuple):
@@ -85,10 +92,11 @@ def result_of(record: MatchRecord) -> Result:
         if role != CHANCE
     )
     place = record.tournament
+    observation = place.get("observation", record.seed) if place else None
     return Result(
         id=record.id if place else f"{record.id} {record.started}",
         game=sys.intern(record.game),
-        block=(record.game, str(record.seed), place["round"]) if place else (record.id, str(record.started)),
+        block=(record.game, str(observation), place["round"]) if place else (record.id, str(record.started)),
         round=place["round"] if place else 0,
         number=place["number"] if place else 0,
         seed=record.seed,
@@ -100,7 +108,15 @@ def result_of(record: MatchRecord) -> Result:
         opening=tuple(sys.intern(joint_text(joint)) for joint in record.moves[: record.opening]),
         line=zlib.compress(json.dumps(record.moves).encode()),
         is_cut_off=record.truncated,
+        is_between_twins=len({_identity(record, seat) for seat in seats_among(record.roles)}) == 1,
     )
+
+
+def _identity(record: MatchRecord, seat: int) -> Hashable:
+    """Of an object, a record has only the name of its class, so its label must do."""
+    specs = record.player_specs
+    spec = str(specs[seat]) if isinstance(specs, list) and seat < len(specs) else ""
+    return ("spec", spec) if ":" in spec or spec in BUILT_IN else record.players[seat]
 
 
 def _totals(record: MatchRecord, seat: int) -> Iterator[Any]:

@@ -1,12 +1,12 @@
 """A report as tables of text, for the terminal and the page alike."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from gamemaster.reports.report import Report, Row, Standing
+from gamemaster.reports.report import BalanceRow, Report, Row, Standing
 from ggp.internal import counted, printable
 
 _COLUMNS = ["Matches", "Mean goal", "95% interval", "Won", "Drawn", "Lost"]
-_RATING_COLUMNS = ["Elo", "95% interval", "Errors"]
 _MOST_CROSSED_PLAYERS = 6  # More would not fit; the page has them all.
 
 
@@ -44,14 +44,14 @@ def telling_tables(report: Report) -> list[TextTable]:
     if 2 < len(report.standings) <= _MOST_CROSSED_PLAYERS:
         shown.append(cross_table(report))
     if len(report.balance) > len({row.game for row in report.balance}):
-        shown.append(balance_table(report))
+        shown += [table for table, _ in balance_tables(report)]
     return shown
 
 
 def standings_table(report: Report) -> TextTable:
     """A row for each player."""
-    rows = [[printable(row.player), *_cells(row), *_ratings(row)] for row in report.standings]
-    return TextTable("Standings", ["Player", *_COLUMNS, *_RATING_COLUMNS], rows, 1)
+    rows = [[printable(row.player), *_cells(row), *_ratings(report, row)] for row in report.standings]
+    return TextTable("Standings", ["Player", *_COLUMNS, *_rating_columns(report)], rows, 1)
 
 
 def game_table(report: Report) -> TextTable:
@@ -79,8 +79,11 @@ def cross_table(report: Report) -> TextTable:
 def sweep_table(report: Report) -> TextTable:
     """A row for each setting of a sweep."""
     names = swept_options(report)
-    rows = [[*(printable(x.options.get(name, "")) for name in names), *_cells(x), *_ratings(x)] for x in report.sweep]
-    return TextTable("Sweep", [*map(printable, names), *_COLUMNS, *_RATING_COLUMNS], rows, len(names))
+    rows = [
+        [*(printable(x.options.get(name, "")) for name in names), *_cells(x), *_ratings(report, x)]
+        for x in report.sweep
+    ]
+    return TextTable("Sweep", [*map(printable, names), *_COLUMNS, *_rating_columns(report)], rows, len(names))
 
 
 def swept_options(report: Report) -> list[str]:
@@ -88,21 +91,41 @@ def swept_options(report: Report) -> list[str]:
     return list(dict.fromkeys(name for row in report.sweep for name in row.options))
 
 
-def balance_table(report: Report) -> TextTable:
-    """A row for each role of each game."""
-    rows = [
-        [
-            *map(printable, (x.game, x.role)),
-            *(f"{x.matches:,}", f"{x.mean_goal:.1f}", f"{x.low:.1f} to {x.high:.1f}", f"{x.wins:,}"),
-            *(f"{x.draw_share:.0%}", f"{x.mean_steps:.1f} ({x.min_steps:,} to {x.max_steps:,})"),
+def balance_tables(report: Report) -> Iterator[tuple[TextTable, list[BalanceRow]]]:
+    """Each table with its rows, which are the roles of games. Where no equal players met, it has no goals to show."""
+    if known := [row for row in report.balance if row.equal_players]:
+        rows = [
+            [
+                *map(printable, (x.game, x.role)),
+                *(f"{x.matches:,}", f"{x.mean_goal:.1f}", f"{x.low:.1f} to {x.high:.1f}", f"{x.wins:,}"),
+                *_draws_and_steps(x),
+            ]
+            for x in known
         ]
-        for x in report.balance
-    ]
-    return TextTable("Balance", ["Game", "Role", *_COLUMNS[:4], "Draws", "Steps"], rows, 2)
+        header = ["Game", "Role", *_COLUMNS[:4], "Draws", "Steps"]
+        yield TextTable("Balance, between equal players", header, rows, 2), known
+    if unknown := list({row.game: row for row in report.balance if not row.equal_players}.values()):
+        rows = [[printable(x.game), f"{x.matches:,}", *_draws_and_steps(x)] for x in unknown]
+        title = "Balance unknown: these players may be unequal. To measure it, enter one player twice"
+        yield TextTable(title, ["Game", "Matches", "Draws", "Steps"], rows, 1), unknown
 
 
-def _ratings(row: Standing) -> list[str]:
-    return [f"{row.elo:+z.0f}", f"{row.elo_low:+z.0f} to {row.elo_high:+z.0f}", f"{row.errors:,}"]
+def has_pools(report: Report) -> bool:
+    """Whether its ratings are on more than one scale."""
+    return any(row.pool > 1 for row in report.standings)
+
+
+def _draws_and_steps(row: BalanceRow) -> list[str]:
+    return [f"{row.draw_share:.0%}", f"{row.mean_steps:.1f} ({row.min_steps:,} to {row.max_steps:,})"]
+
+
+def _rating_columns(report: Report) -> list[str]:
+    return [*["Pool"] * has_pools(report), "Elo", "95% interval", "Errors"]
+
+
+def _ratings(report: Report, row: Standing) -> list[str]:
+    pool = [str(row.pool)] * has_pools(report)
+    return [*pool, f"{row.elo:+z.0f}", f"{row.elo_low:+z.0f} to {row.elo_high:+z.0f}", f"{row.errors:,}"]
 
 
 def _cells(row: Row) -> list[str]:

@@ -9,6 +9,7 @@ from gamemaster.stats.means import Interval
 from ggp.internal import counted
 
 _NO_COMPARISON = "There are no two players to compare."
+_SEPARATE_POOLS = "No verdict between pools that never met."
 _ALL_CUT_OFF = "No verdict: every match was cut off."
 
 
@@ -23,19 +24,26 @@ class Judge:
     lead: Callable[[str, str], Interval]
 
     def on(self, subject: str | None) -> str:
-        """A gauntlet's subject against each opponent. Without one, the highest rating against the best that it met."""
+        """A gauntlet's subject against each opponent. Without one, each pool's leader against the best that it met."""
         ranked = [row.player for row in sorted(self.standings, key=lambda row: -row.elo)]
         met = {(row.player, row.opponent) for row in self.cross}
         pairs = [(one, other) for one in ranked for other in ranked if (one, other) in met and subject in (None, one)]
         if not pairs:
             return _ALL_CUT_OFF if self.cut_off and not self.results else _NO_COMPARISON
-        return " ".join(self._on_pair(*pair) for pair in (pairs if subject else pairs[:1]))
+        if subject:
+            return " ".join(self._on_pair(*pair) for pair in pairs)
+        pools = {row.player: row.pool for row in self.standings}
+        best_pairs = {pools[pair[0]]: pair for pair in reversed(pairs)}
+        verdicts = [self._on_pair(*best_pairs[pool]) for pool in sorted(best_pairs)]
+        return " ".join(verdicts + [_SEPARATE_POOLS] * (len(set(pools.values())) > 1))
 
     def on_sweep(self, rows: Sequence[SweepRow]) -> str:
         """The setting with the highest rating, and those that the matches do not tell from it."""
         best, *others = (row.player for row in sorted(rows, key=lambda row: -row.elo))
         if not others:
             return self.on(best)
+        if len({row.pool for row in rows}) > 1:
+            return _SEPARATE_POOLS
         if doubtful := [row.player for row in rows if self._are_half_cut_off(row.player)]:
             return f"No verdict: at least half of the matches of {', '.join(doubtful)} were cut off."
         if close := [other for other in others if self.lead(best, other).low <= 0]:

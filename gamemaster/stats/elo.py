@@ -15,6 +15,10 @@ from gamemaster.stats.means import Interval
 _ELO_PER_LOGIT = 400 / math.log(10)
 _DRAWS = 2000
 _MOST_CELLS = 4_000_000  # With very many players or kinds of block, there are fewer draws.
+_LEAST_BLOCK_SIZE = 2
+_TRACE = 1e-6
+_MOST_STEPS = 100
+_TOLERANCE = 1e-4
 
 
 class Points(NamedTuple):
@@ -26,13 +30,18 @@ class Points(NamedTuple):
 
 
 class Ratings(NamedTuple):
-    best_fit: NDArray[np.float64]  # [player], with a mean of 0
+    """A *pool* is the players that a chain of meetings joins. Ratings in different pools cannot be compared."""
+
+    pools: list[int]  # [player], from 0
+    best_fit: NDArray[np.float64]  # [player], with a mean of 0 in each pool
     draws: NDArray[np.float64]  # [draw, player]: other ratings that the results allow
 
     def of(self, player: int) -> Interval:
         return _interval(self.best_fit[player], self.draws[:, player])
 
     def lead(self, player: int, other: int) -> Interval:
+        if self.pools[player] != self.pools[other]:
+            return Interval(0, -math.inf, math.inf)
         return _interval(self.best_fit[player] - self.best_fit[other], self.draws[:, player] - self.draws[:, other])
 
 
@@ -42,50 +51,102 @@ def expected_score(lead: float) -> float:
 
 
 def rate(players: int, blocks: Iterable[Sequence[Points]]) -> Ratings:
-    """Fit a rating to each player.
-
-    The intervals come from a Bayesian bootstrap: whole blocks get random weights, and the model is fitted again.
-
-    Each player is also given half a block won and half a block lost, spread over the others. That keeps the ratings
-    finite after a clean sweep.
-    """
+    """Fit a rating to each player, pool by pool. A block has the points of both sides of each of its pairs."""
     kinds = Counter(tuple(sorted(block)) for block in blocks if block)
-    counts = list(map(float, kinds.values()))
-    matches_per_pair = sum(sum(x.points for x in kind) / _pairs(kind) * n for kind, n in kinds.items()) / sum(counts)
-    priors = [(Points(*pair, matches_per_pair),) for pair in itertools.permutations(range(players), 2)]
-    counts += [0.5 / (players - 1)] * len(priors)
+    have_met = np.zeros((players, players), dtype=bool)
+    for player, opponent, _ in itertools.chain.from_iterable(kinds):
+        have_met[player, opponent] = True
+    count, pools = scipy.sparse.csgraph.connected_components(have_met, directed=False)
+    draws = max(200, min(_DRAWS, _MOST_CELLS // max(1, len(kinds), players * players)))
+    rng, ratings = np.random.default_rng(0), np.zeros((1 + draws, players))
+    for pool in range(count):
+        if len(members := np.flatnonzero(pools == pool)) > 1:
+            own = [kind for kind in kinds if any(pools[x.player] == pool for x in kind)]
+            table, counts = _table_of(own, members.tolist()), np.array([kinds[kind] for kind in own])
+            ratings[:, members] = _rate_pool(table, counts, draws, rng) * _ELO_PER_LOGIT
+    return Ratings(pools.tolist(), ratings[0], ratings[1:])
 
+
+def _table_of(blocks: Sequence[Sequence[Points]], members: Sequence[int]) -> scipy.sparse.csr_array:
+    """The points of a pool, as `[block, player * players + opponent]`. Those of 0 are stored too."""
+    places = {player: place for place, player in enumerate(members)}
     entries = [
-        (x.points, row, x.player * players + x.opponent) for row, kind in enumerate([*kinds, *priors]) for x in kind
+        (x.points, row, places[x.player] * len(members) + places[x.opponent])
+        for row, block in enumerate(blocks)
+        for x in block
+        if x.player in places
     ]
     points, rows, columns = zip(*entries, strict=True)
-    table = scipy.sparse.csr_array((points, (rows, columns)), shape=(len(counts), players * players))
-    draws = max(200, min(_DRAWS, _MOST_CELLS // max(table.shape)))
-    weights = np.vstack([counts, np.random.default_rng(0).gamma(counts, size=(draws, len(counts)))])
-    ratings = _fit((weights @ table).reshape(-1, players, players)) * _ELO_PER_LOGIT
-    return Ratings(ratings[0], ratings[1:])
+    return scipy.sparse.csr_array((points, (rows, columns)), shape=(len(blocks), len(members) ** 2))
 
 
-def _pairs(block: Sequence[Points]) -> int:
-    return len({frozenset(points[:2]) for points in block})
+def _rate_pool(
+    table: scipy.sparse.csr_array, counts: NDArray[np.int64], draws: int, rng: np.random.Generator
+) -> NDArray[np.float64]:
+    """The best fit, and then the draws of a Bayesian bootstrap, in which whole blocks get random weights.
+
+    A draw also gives each side of a pair half a block, times the pair's leverage, or a few equal results would
+    claim certainty.
+    """
+    players = math.isqrt(table.shape[1])
+    points = (counts @ table).reshape(players, players)
+    meetings = np.bincount(table.indices, np.repeat(counts, np.diff(table.indptr)), players**2).reshape(points.shape)
+    best_fit, leverage = _unbiased_fit(points, meetings > 0)
+    block_size = np.maximum(_LEAST_BLOCK_SIZE, (points + points.T) / np.maximum(1, meetings))
+    drawn = (rng.gamma(counts, size=(draws, len(counts))) @ table).reshape(draws, players, players)
+    drawn += block_size * rng.gamma(leverage / 2, size=drawn.shape)
+    drawn += _TRACE * leverage  # A random weight can be all but 0.
+    return np.vstack([best_fit, _fit(drawn, best_fit)])
 
 
-def _fit(points: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Newton's method, on many tables `[table, player, opponent]` at once."""
-    players = points.shape[1]
-    points = points + 1e-6  # A random weight can be all but 0.
-    matches, strengths = points + points.swapaxes(1, 2), np.zeros(points.shape[:2])
-    for _ in range(100):
-        expected = scipy.special.expit(strengths[:, :, None] - strengths[:, None, :])
-        slope = (points - matches * expected).sum(axis=2)
-        links = matches * expected * (1 - expected)
-        # Adding a constant matrix pins the mean, which the results leave open.
-        curvature = np.eye(players) * (links.sum(axis=2)[:, :, None] + 1e-12) - links + 1 / players
-        step = np.linalg.solve(curvature, slope[:, :, None])[:, :, 0]
-        strengths += step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True))
-        if np.abs(step).max() < 1e-6:
+def _unbiased_fit(
+    points: NDArray[np.float64], have_met: NDArray[np.bool_]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Firth's fit, which gives each side of a pair half a point, times the pair's leverage. Returns the leverage too.
+
+    The *leverage* is how much of the pair's difference in rating rests on its own matches: 1 on a ladder or in a
+    gauntlet, less where others link the two, and 0 if they never met. So a clean sweep is finite, and no more is added
+    than takes out the bias of a plain fit, which would add up along a ladder.
+    """
+    leverage, strengths = have_met.astype(float), np.zeros(len(points))
+    for _ in range(_MOST_STEPS):
+        padded = points + leverage / 2
+        strengths = _fit(padded[None], strengths)[0]
+        expected = scipy.special.expit(strengths[:, None] - strengths)
+        links = (padded + padded.T) * expected * expected.T
+        covariance = np.linalg.inv(_curvature(links[None])[0])
+        variances = np.diag(covariance)
+        before, leverage = leverage, links * np.maximum(0, variances[:, None] + variances - 2 * covariance)
+        if np.abs(leverage - before).max() < 1e-4:
             break
-    return strengths
+    return strengths, leverage
+
+
+def _fit(points: NDArray[np.float64], start: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Newton's method, on many tables `[table, player, opponent]` at once."""
+    strengths, unsettled = np.tile(start, (len(points), 1)), np.arange(len(points))
+    for _ in range(_MOST_STEPS):
+        own, gaps = points[unsettled], _gaps(strengths[unsettled])
+        matches, expected = own + own.swapaxes(1, 2), scipy.special.expit(gaps)
+        slope = (own - matches * expected).sum(axis=2)
+        step = np.linalg.solve(_curvature(matches * expected * (1 - expected)), slope[:, :, None])[:, :, 0]
+        # A long step can overshoot. What counts is the change between players that met, not along a whole ladder.
+        length = (np.abs(_gaps(step)) * (matches > 0)).max(axis=(1, 2))
+        strengths[unsettled] += step / np.maximum(1, length)[:, None]
+        if not len(unsettled := unsettled[length > _TOLERANCE]):
+            break
+    return strengths - strengths.mean(axis=1, keepdims=True)
+
+
+def _gaps(strengths: NDArray[np.float64]) -> NDArray[np.float64]:
+    return strengths[:, :, None] - strengths[:, None, :]
+
+
+def _curvature(links: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of the log-likelihood. Adding a constant matrix pins the mean, which the results leave open."""
+    players = links.shape[1]
+    curvature: NDArray[np.float64] = np.eye(players) * (links.sum(axis=2)[:, :, None] + 1e-12) - links + 1 / players
+    return curvature
 
 
 def _interval(value: float, draws: NDArray[np.float64]) -> Interval:

@@ -5,7 +5,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from gamemaster.matches.fixture import Clocks, GameLike, GameRules, check_for_openings, checked_seed, read_game
+from gamemaster.matches.fixture import Clocks, GameLike, GameRules, check_for_openings, read_game
+from gamemaster.matches.seeds import checked_seed
 from gamemaster.reports.report import Report
 from gamemaster.reports.saving import save_report
 from gamemaster.stats.sprt import Sprt

@@ -4,6 +4,7 @@ import hashlib
 import io
 import itertools
 import os
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -29,6 +30,10 @@ class Book(ABC):
     @abstractmethod
     def opening(self, game: str, seed: str, round_number: int) -> Opening:
         """The same for the same arguments."""
+
+    @abstractmethod
+    def drawn_opening(self, game: str, seed: str) -> Opening:
+        """One that no other tells anything of. Those of the rounds follow an order, which comes round again."""
 
 
 def open_book(given: BookLike, games: Sequence[Game]) -> Book:
@@ -57,6 +62,9 @@ class _RandomBook(Book):
         """Where openings of this length are rare, the search for one may fail."""
         return random_opening(self._games[game], self._length, seed, round_number - 1) or self._spares[game] or ()
 
+    def drawn_opening(self, game: str, seed: str) -> Opening:
+        return self.opening(game, seed, 1)
+
 
 class _ListedBook(Book):
     """Each game has the openings that fit it, and takes them in their order."""
@@ -77,6 +85,9 @@ class _ListedBook(Book):
 
     def opening(self, game: str, seed: str, round_number: int) -> Opening:
         return self._openings[game][(round_number - 1) % len(self._openings[game])]
+
+    def drawn_opening(self, game: str, seed: str) -> Opening:
+        return random.Random(seed).choice(self._openings[game])
 
     def _add(self, place: str, written: OpeningLike, games: Sequence[Game]) -> None:
         failures = []

@@ -17,6 +17,7 @@ from ggp import RecordError, UsageError
 from ggp.internal import (
     MatchRecord,
     NewerFormat,
+    Placement,
     prepare_folder,
     read_record,
     write_record,
@@ -43,7 +44,7 @@ class TournamentFolder:
             return None
         try:
             record = read_record(path)
-            if record.tournament != fixture.placement or record.rules_hash != fixture.game.digest:
+            if _place_of(record.tournament) != _place_of(fixture.placement) or record.rules_hash != fixture.game.digest:
                 raise RecordError(f"{path} is the record of another match")
             result = result_of(record)
             if [seat.player for seat in result.seats] != [player.label for player in fixture.players]:
@@ -67,6 +68,11 @@ class TournamentFolder:
     def _path(self, fixture: Fixture) -> Path:
         assert fixture.placement
         return self._matches / f"{fixture.placement['number']:06}.json"
+
+
+def _place_of(placement: Placement | None) -> object:
+    """Without its observation, which comes or goes if a player is changed for one of another kind."""
+    return placement and {**placement, "observation": None}
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Reading folders for a report: a tournament's, even while it runs, or any other with match records."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from gamemaster.reports.results import Result, result_of
 from gamemaster.tournaments.folder import MATCHES
+from gamemaster.tournaments.identities import is_same_player
 from gamemaster.tournaments.manifest import MANIFEST, Manifest, read_manifest
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp import RecordError, UsageError
@@ -57,12 +59,12 @@ def gather(*folders: Path, read: Callable[[str], Entry] = entry_of) -> Scoreboar
 
 
 def _namesakes(manifests: list[Manifest]) -> Iterator[str]:
-    for kind in ("games", "players"):
+    for kind, is_same in (("games", operator.eq), ("players", is_same_player)):
         entries = defaultdict(list)
         for entry in (entry for manifest in manifests for entry in manifest.settings[kind]):
             entries[entry["name"]].append(entry)
         for name, (first, *others) in entries.items():
-            if any(first[key] != other[key] for other in others for key in first.keys() & other.keys()):
+            if not all(is_same(first, other) for other in others):
                 yield f"{name} is not the same in all the folders, but counts as one"
 
 

@@ -1,19 +1,21 @@
 """`tournament.json`: what a folder says of its tournament, and whether a plan may resume or grow it."""
 
+import dataclasses
 import json
 import uuid
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gamemaster.matches.fixture import checked_seed
+from gamemaster.matches.seeds import checked_seed
 from gamemaster.stats.sprt import Sprt
+from gamemaster.tournaments.identities import changes_between
 from gamemaster.tournaments.plan import Plan, Stage
 from gamemaster.tournaments.schedule import Schedule
 from ggp import RecordError, UsageError
 from ggp.internal import decode, fields_of, printable, refuse_newer_format, text_of, write_file
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "tournament.json"
 
 _FIXED = ("startclock", "playclock", "scramble", "gauntlet", "sprt", "openings", "debug")
@@ -49,6 +51,7 @@ def read_manifest(folder: Path) -> Manifest | None:
         content = json.loads(text_of(path.read_bytes()))
         refuse_newer_format(path, content["format"], FORMAT)
         content = _from_format_1(content) if content["format"] == 1 else content
+        content = _from_format_2(content) if content["format"] <= 2 else content
         manifest = decode(Manifest, {key: content[key] for key in fields_of(Manifest)})
         _check(manifest)
     except FileNotFoundError:
@@ -79,13 +82,15 @@ def continued(old: Manifest, plan: Plan, seed: int | None, last_played: int, acc
     settings = plan.settings()
     conflicts = list(_conflicts(old.settings, stages[-1], settings, plan.stage()))
     conflicts += [] if seed in (None, old.seed) else [f"seed was {old.seed}, and is now {seed}"]
-    changes = [change for pair in _pairs(old.settings, settings, "players", stages[-1]) for change in _changes(*pair)]
+    players = _pairs(old.settings, settings, "players", stages[-1])
+    changes = [change for before, now in players for change in changes_between(before, now)]
     if conflicts or (changes and not accept_changes):
         way_on = "" if conflicts else ", or add --accept-changes to mix the old results with the new"
         reasons = printable("; ".join(conflicts + changes), 2000)
         raise UsageError(f"it holds a tournament with other settings ({reasons}): choose another folder{way_on}")
     if _has_grown(stages[-1], plan.stage()):
-        stages.append(plan.stage())
+        as_of_format_2 = dataclasses.replace(plan.stage(), keeps_secrets=False)
+        stages.append(as_of_format_2 if as_of_format_2 in old.stages else plan.stage())
     if stages == old.stages and not changes:
         return old
     noted = [f"{change}, after match {last_played:,}" for change in changes]
@@ -103,6 +108,10 @@ def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
     games, players = ([entry["name"] for entry in settings[key]] for key in ("games", "players"))
     stage = Stage(games, players, players[: settings["gauntlet"]], settings["rounds"], shares_deals=False)
     return {**content, "stages": [vars(stage)], "matches_by_stage": [content["matches"]], "changes": []}
+
+
+def _from_format_2(content: dict[str, Any]) -> dict[str, Any]:
+    return {**content, "stages": [{**stage, "keeps_secrets": False} for stage in content["stages"]]}
 
 
 def _check(manifest: Manifest) -> None:
@@ -141,14 +150,3 @@ def _pairs(stored: Mapping[str, Any], given: Mapping[str, Any], key: str, stage:
     """The games or players of a stage, as they were and as they are."""
     now = {entry["name"]: entry for entry in given[key] if entry["name"] in getattr(stage, key)}
     return ((entry, now[entry["name"]]) for entry in stored[key] if entry["name"] in now)
-
-
-def _changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
-    name, parts = now["name"], before.get("parts")
-    if before.get("spec") != now["spec"]:
-        yield f"{name} was {before.get('spec')}, and is now {now['spec']}"
-    elif parts:
-        if changed := [part for part in {**parts, **now["parts"]} if parts.get(part) != now["parts"].get(part)]:
-            yield f"{' and '.join(changed)} of {name} {'has' if len(changed) == 1 else 'have'} changed"
-    elif before.get("code_hash") != now["code_hash"]:
-        yield f"the code or attributes of {name} have changed"

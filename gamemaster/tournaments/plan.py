@@ -35,6 +35,8 @@ class Stage:
     rounds: int
     shares_deals: bool = True
     """Whether the challengers' blocks at one game and round have one seed. In folders of format 1 they have not."""
+    keeps_secrets: bool = True
+    """Whether a player that could remember gets a new seed in each match. In folders of formats 1 and 2 it does not."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from gamemaster.matches.fixture import Fixture, GameRules, check_seating
+from gamemaster.matches.seeds import could_remember, derived_seed
 from gamemaster.tournaments.plan import Plan, Stage
 from ggp import UsageError
 from ggp.internal import Entrant, Placement
@@ -64,29 +65,38 @@ class Schedule:
     def fixtures(self, tournament_id: str, seed: int) -> Iterator[Fixture]:
         """The matches without their openings. They come by round, so a tournament that is cut short is balanced."""
         plan = self.plan
-        scramble_seed = seed if plan.scramble else None  # One disguise for each game, so that it is built once.
         for round_number in range(1, plan.rounds + 1):
-            for (game, group), block, block_seed, first in self._blocks_of(round_number, seed):
+            for stage, (game, group), block, block_seed, first in self._blocks_of(round_number, seed):
                 # With three seats or more, it also matters who sits after whom.
                 if len(group) > 2 and len(game.seats) > 2:
                     group = [group[i] for i in sorted(range(len(group)), key=lambda i: _hashed(block_seed, i))]
                 for number, lineup in enumerate(_rotations(group, len(game.seats)), first):
                     place = Placement(id=tournament_id, number=number, round=round_number, block=block)
                     match_id = f"{tournament_id}.{number}"
-                    yield Fixture(match_id, game, lineup, plan.clocks, block_seed, scramble_seed, place)
+                    scramble_seed = seed if plan.scramble else None  # One disguise for each game, to build it once.
+                    fixture = Fixture(
+                        match_id, game, lineup, plan.clocks, block_seed, scramble_seed, place, (), stage.keeps_secrets
+                    )
+                    yield _with_own_luck(fixture, seed) if stage.keeps_secrets else fixture
 
     def with_opening(self, fixture: Fixture, seed: int) -> Fixture:
-        """A match with its opening, which takes time to draw. Blocks that share their seed share it too."""
+        """A match with its opening, which takes time to draw. Matches that are one observation share it.
+
+        Where the state is hidden, an opening may hold a deal or a rival's secret, so it goes with the match's seed.
+        """
         plan, game = self.plan, fixture.game
         if not (plan.book and fixture.placement):
             return fixture
+        if game.has_hidden_information and "observation" in fixture.placement:
+            opening = plan.book.drawn_opening(game.name, str(derived_seed(fixture.seed, "opening")))
+            return dataclasses.replace(fixture, opening=opening)
         is_shared = plan.gauntlet or plan.sweep or len(game.seats) == 1
         names = [] if is_shared else sorted({player.label for player in fixture.players})
         opening = plan.book.opening(game.name, f"{seed} {game.name} {names}", fixture.placement["round"])
         return dataclasses.replace(fixture, opening=opening)
 
-    def _blocks_of(self, round_number: int, seed: int) -> Iterator[tuple[_Table, int, int, int]]:
-        """Each table with its block's number and seed, and the number of its first match."""
+    def _blocks_of(self, round_number: int, seed: int) -> Iterator[tuple[Stage, _Table, int, int, int]]:
+        """Each table with its stage, its block's number and seed, and the number of its first match."""
         blocks: dict[Hashable, int] = {}
         first_at_game: dict[str, int] = {}
         for span in (span for span in self._spans if round_number in span.rounds):
@@ -97,7 +107,7 @@ class Schedule:
                 block = blocks[table.key] = blocks.get(table.key) or next(new_blocks)
                 dealer = first_at_game.setdefault(table.game.name, block)
                 is_shared = span.stage.challengers and span.stage.shares_deals
-                yield table, block, _hashed(seed, dealer if is_shared else block), number
+                yield span.stage, table, block, _hashed(seed, dealer if is_shared else block), number
                 number += len(table.group)
 
     def _add_stage(self, stage: Stage, earlier: Sequence[Stage]) -> int:
@@ -124,6 +134,20 @@ class Schedule:
             heads, others, size = _seating(game, stage)
             for head, rest in itertools.product(heads, itertools.combinations(others, size)):
                 yield _Table(game, [players[label] for label in (*head, *rest)])
+
+
+def _with_own_luck(fixture: Fixture, seed: int) -> Fixture:
+    """A match with a seed that no other has, if one of its players could remember what was drawn in another."""
+    if not (fixture.placement and any(map(could_remember, fixture.players))):
+        return fixture
+    # With the names, other pairings get other deals even in another folder with the same seed.
+    names = [fixture.game.name, *(player.label for player in fixture.players)]
+    return dataclasses.replace(
+        fixture,
+        seed=derived_seed(seed, f"match {fixture.placement['number']} {' '.join(names)}"),
+        scramble_seed=None if fixture.scramble_seed is None else derived_seed(seed, "scramble"),
+        placement={**fixture.placement, "observation": fixture.seed},
+    )
 
 
 def _seating(game: GameRules, stage: Stage) -> tuple[list[list[str]], list[str], int]:

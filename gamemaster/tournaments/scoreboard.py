@@ -2,13 +2,14 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from gamemaster.reports.analysis import Design, analyse
 from gamemaster.reports.repeats import Census
 from gamemaster.reports.report import Report, SprtStatus
 from gamemaster.reports.results import Result, block_share
 from gamemaster.stats.sprt import Sprt, SprtRun
+from gamemaster.tournaments.identities import common_names, first_twins
 from gamemaster.tournaments.manifest import Manifest
 
 
@@ -22,7 +23,12 @@ class Scoreboard:
         """The matches that were played, but have no result."""
         self.notes = [f"old and new results are mixed: {change}" for manifest in known for change in manifest.changes]
         self.planned = sum(manifest.matches for manifest in known) if all(manifests) else None
-        self._design = _design_of(known) if all(manifests) else Design()
+        # A player that was changed on the way has not always been what its fingerprint says.
+        self._twins = {x.id: first_twins(x.settings["players"]) for x in known if not x.changes}
+        folders = [manifest.settings["players"] for manifest in known]
+        self._names = dict(zip((manifest.id for manifest in known), common_names(folders), strict=True))
+        """By tournament, the name that each of its players has here."""
+        self._design = _design_of(known, self._names) if all(manifests) else Design()
         self._test = None
         if len(manifests) == 1 and known and (sprt := known[0].sprt):
             self._test = SequentialTest(sprt, known[0].players, known[0].matches_per_round)
@@ -32,6 +38,7 @@ class Scoreboard:
         return bool(self._test and self._test.run.accepted)
 
     def add(self, result: Result) -> None:
+        result = self._identified(result)
         (self.cut_off if result.is_cut_off else self.results).append(result)
         if self._test:
             self._test.add(result)
@@ -39,6 +46,13 @@ class Scoreboard:
     def report(self) -> Report:
         sprt = self._test.status() if self._test else None
         return analyse(self.results, self.planned, sprt, self.notes, self._design, self.cut_off)
+
+    def _identified(self, result: Result) -> Result:
+        """With what its folder knows of its players."""
+        if twins := self._twins.get(result.tournament):
+            result = result._replace(is_between_twins=len({twins.get(name, name) for name in result.lineup}) == 1)
+        names = self._names.get(result.tournament, {})
+        return result._replace(seats=tuple(x._replace(player=names.get(x.player, x.player)) for x in result.seats))
 
 
 class SequentialTest:
@@ -76,9 +90,9 @@ class SequentialTest:
         self.run.add_round([self._shares[key] for key in touched if key in self._shares], withdrawn)
 
 
-def _design_of(manifests: Sequence[Manifest]) -> Design:
+def _design_of(manifests: Sequence[Manifest], names: Mapping[str, Mapping[str, str]]) -> Design:
     """Several folders have one only if they agree."""
-    subjects = {manifest.stages[-1].players[0] if manifest.settings.get("gauntlet") else None for manifest in manifests}
+    subjects = {names[x.id].get(x.stages[-1].players[0]) if x.settings.get("gauntlet") else None for x in manifests}
     sweeps = [manifest.settings.get("sweep") or {} for manifest in manifests]
     sweep = {label: values for own in sweeps for label, values in own.items()} if all(sweeps) else {}
     return Design(subjects.pop() if len(subjects) == 1 else None, sweep)

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gamemaster.matches.context import MatchContext
-from gamemaster.matches.fixture import Clocks, Fixture, GameRules, check_seating, checked_seed, seated
+from gamemaster.matches.fixture import Clocks, Fixture, GameRules, check_seating, seated
 from gamemaster.matches.referee import Spectator
+from gamemaster.matches.seeds import checked_seed
 from gamemaster.web.catalogue import Listing
 from gamemaster.web.players import LEVELS, BrowserPlayer, Stopped, TakenBack, opponent
 from gamemaster.web.refusals import OutOfTurn, Refusal, Unfinished

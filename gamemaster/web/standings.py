@@ -2,13 +2,14 @@
 
 import functools
 import threading
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from gamemaster.matches.live_record import is_held
 from gamemaster.reports import tables
-from gamemaster.reports.report import Report
+from gamemaster.reports.report import BalanceRow, Report
 from gamemaster.reports.results import Result
 from gamemaster.tournaments.folder import LOCK
 from gamemaster.tournaments.gathering import entry_of, gather
@@ -99,12 +100,24 @@ def _tables(report: Report) -> Iterator[Json]:
         yield _cross_table(report)
     yield _linked(tables.game_table(report), report.by_game)
     yield _linked(tables.seat_table(report), report.by_seat)
-    yield _linked(tables.balance_table(report), report.balance)
+    yield from (_balance_table(report, table, rows) for table, rows in tables.balance_tables(report))
 
 
 def _linked(table: tables.TextTable, rows: Sequence[Any]) -> Json:
     subjects = [{name: row[name] for name in ("game", "player", "role") if hasattr(row, name)} for row in rows]
     return table._asdict() | {"filters": [[own | _FILTERS.get(x, {}) for x in table.header] for own in subjects]}
+
+
+def _balance_table(report: Report, table: tables.TextTable, rows: Sequence[BalanceRow]) -> Json:
+    """No filter finds the matches between equal players, so a row that has only some of a game's leads nowhere."""
+    totals = Counter[tuple[str, str]]()
+    for seat in report.by_seat:
+        totals[seat.game, seat.role] += seat.matches
+    linked = _linked(table, rows)
+    for place, row in enumerate(rows):
+        if row.matches < totals[row.game, row.role]:
+            linked["filters"][place] = [None] * len(table.header)
+    return linked
 
 
 def _cross_table(report: Report) -> Json:

@@ -1,8 +1,10 @@
 """From the text that names a player to its address, or a factory for it."""
 
+import contextlib
 import dataclasses
+import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,6 +80,26 @@ def with_options(player: str, options: Mapping[str, str]) -> Entrant:
     if isinstance(parse_player(text).source, Address):
         raise UsageError(f"{printable(text)} is a remote player, which takes no options")
     return parse_player(f"{name}:{join_options({**split_options(own), **options})}")
+
+
+@functools.lru_cache(maxsize=1024)
+def meaning_of(text: str) -> Hashable:
+    """What a player's text says, however it is spelt and wherever its files lie. It opens none of them.
+
+    Two texts with one meaning name the same player if their fingerprints are also the same.
+    """
+    name, _, written = text.partition(":")
+    with contextlib.suppress(UsageError):
+        if name.lower() in BUILT_IN:
+            options = split_options(written)
+            files = frozenset(key for key in ("eval", "models") if options.pop(key, None))
+            return name.lower(), files, repr(BuiltInFactory(name.lower(), join_options(options)).options)
+        if _ADDRESS.fullmatch(text) and not name.lower().endswith(".py"):
+            return str(parse_address(text.lower()))
+        if file := _FILE.fullmatch(text):
+            return ".py", file["name"], frozenset(split_options(file["options"] or "").items())
+        return name, frozenset(split_options(written).items())
+    return text
 
 
 def parse_address(text: str) -> Address:

@@ -46,7 +46,9 @@ class Placement(TypedDict):
     number: int
     round: int
     block: int
-    """The matches of a block have one game, one seed and the same players, in different seats."""
+    """The matches of a block have one game and the same players, in different seats."""
+    observation: NotRequired[int]
+    """Of a match with a seed of its own. It stands in for the seed where a report takes matches together."""
 
 
 @functools.cache

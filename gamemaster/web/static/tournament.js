@@ -62,13 +62,12 @@ const picture = ({ title, svg }) =>
 
 function table({ header, rows, name_columns, filters }, link) {
   const kind = (column) => (column < name_columns ? "name" : header[column].includes("interval") ? "range" : null);
+  const linked = (text, filter) => (text && filter ? h("a", { href: link(filter) }, text) : text);
   const row = (cells, number) =>
     h(
       "tr",
       { "data-key": JSON.stringify(cells.slice(0, name_columns)) },
-      cells.map((text, column) =>
-        h("td", { class: kind(column) }, text && h("a", { href: link(filters[number][column]) }, text)),
-      ),
+      cells.map((text, column) => h("td", { class: kind(column) }, linked(text, filters[number][column]))),
     );
   const titles = header.map((title, column) => h("th", { class: kind(column) }, title));
   return h(

@@ -95,6 +95,6 @@ def test_a_clean_sweep_gives_finite_ratings_and_no_certainty():
     results = [result(n, n // 2, *(("ab", (100, 0)) if n % 2 else ("ba", (0, 100)))) for n in range(20)]
     report = analyse(results, None, None, [])
     best = report.standings[0]
-    assert best.elo == pytest.approx(200 * math.log10(10.5 / 0.5), abs=0.1)
+    assert best.elo == pytest.approx(200 * math.log10(20.5 / 0.5), abs=0.1)
     assert 0 < best.elo_low < best.elo < best.elo_high < 2000
     assert 70 < best.low < 90 and best.high == 100 and report.verdict.startswith("a is stronger than b")

@@ -1,0 +1,39 @@
+"""Counting one row of a table."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from gamemaster.reports.results import Result, Seat, outcome_of
+from gamemaster.stats.means import Block, mean_goal
+
+
+class Tally:
+    """One row of a table, while it is being counted. Its counts and its mean are of all matches, repeats too."""
+
+    def __init__(self) -> None:
+        self._evidence: dict[int, Block] = {}
+        self._total = 0.0
+        self._shares: Counter[float] = Counter()
+
+    def add(self, block: int, stratum: Hashable, goal: float, share: float, is_repeat: bool) -> None:
+        self._total += goal
+        self._shares[share] += 1
+        if not is_repeat:
+            _, total, matches = self._evidence.get(block) or (None, 0, 0)
+            self._evidence[block] = Block(stratum, total + goal, matches + 1)
+
+    def add_seat(self, block: int, stratum: Hashable, result: Result, seat: Seat) -> None:
+        share = outcome_of(seat.goal, [other.goal for other in result.seats if other is not seat])
+        self.add(block, stratum, seat.goal, share, result.is_repeat)
+
+    def fields(self) -> dict[str, Any]:
+        mean = self._total / (matches := self._shares.total())
+        _, low, high = mean_goal(self._evidence.values()) if self._evidence else (None, 0.0, 100.0)
+        outcomes = {"wins": self._shares[1], "draws": self._shares[0.5], "losses": self._shares[0]}
+        return {"matches": matches, "mean_goal": mean, "low": min(low, mean), "high": max(high, mean), **outcomes}
+
+
+def stratum_of(block: Sequence[Result]) -> Hashable:
+    """A block's game and players."""
+    return block[0].game, *sorted({seat.player for result in block for seat in result.seats})

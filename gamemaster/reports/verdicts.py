@@ -70,6 +70,8 @@ class Judge:
     def _on_pair(self, player: str, opponent: str) -> str:
         if self._are_half_cut_off(player, opponent):
             return f"No verdict on {player} and {opponent}: at least half of their matches were cut off."
+        if self._never_changed_seats(player, opponent):
+            return f"No verdict on {player} and {opponent}: they never changed seats, so a lead may be the seat's."
         for first, second in ((player, opponent), (opponent, player)):
             if self.lead(first, second).low > 0:
                 return f"{first} is stronger than {second}: {self._figures(first, second)}."
@@ -84,6 +86,11 @@ class Judge:
     def _are_mostly_repeats(self, *players: str) -> bool:
         own = _matches_of(players, self.results)
         return 2 * sum(result.is_repeat for result in own) >= len(own) > 0
+
+    def _never_changed_seats(self, *players: str) -> bool:
+        """As may be in a folder of single matches."""
+        seatings = {(x.game, x.lineup) for x in self.results if all(player in x.lineup for player in players)}
+        return len(seatings) == len({game for game, _ in seatings}) > 0
 
     def _are_half_cut_off(self, *players: str) -> bool:
         """The rest may then all be from one seat, or be those that a player did not care to drag out."""

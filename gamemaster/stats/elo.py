@@ -135,7 +135,8 @@ def _fit(points: NDArray[np.float64], start: NDArray[np.float64]) -> NDArray[np.
         strengths[unsettled] += step / np.maximum(1, length)[:, None]
         if not len(unsettled := unsettled[length > _TOLERANCE]):
             break
-    return strengths - strengths.mean(axis=1, keepdims=True)
+    strengths -= strengths.mean(axis=1, keepdims=True)
+    return strengths
 
 
 def _gaps(strengths: NDArray[np.float64]) -> NDArray[np.float64]:

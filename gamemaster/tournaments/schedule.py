@@ -27,7 +27,7 @@ class _Table(NamedTuple):
 
     @property
     def key(self) -> Hashable:
-        """All players try a puzzle on one seed, so one that comes later joins the block."""
+        """All players try a puzzle in one block, so one that comes later joins it."""
         return self.game.name, len(self.game.seats) > 1 and frozenset(player.label for player in self.group)
 
 
@@ -65,6 +65,7 @@ class Schedule:
     def fixtures(self, tournament_id: str, seed: int) -> Iterator[Fixture]:
         """The matches without their openings. They come by round, so a tournament that is cut short is balanced."""
         plan = self.plan
+        scramble_seed = seed if plan.scramble else None  # One disguise for each game, so that it is built once.
         for round_number in range(1, plan.rounds + 1):
             for stage, (game, group), block, block_seed, first in self._blocks_of(round_number, seed):
                 # With three seats or more, it also matters who sits after whom.
@@ -73,11 +74,11 @@ class Schedule:
                 for number, lineup in enumerate(_rotations(group, len(game.seats)), first):
                     place = Placement(id=tournament_id, number=number, round=round_number, block=block)
                     match_id = f"{tournament_id}.{number}"
-                    scramble_seed = seed if plan.scramble else None  # One disguise for each game, to build it once.
-                    fixture = Fixture(
-                        match_id, game, lineup, plan.clocks, block_seed, scramble_seed, place, (), stage.keeps_secrets
-                    )
-                    yield _with_own_luck(fixture, seed) if stage.keeps_secrets else fixture
+                    fixture = Fixture(match_id, game, lineup, plan.clocks, block_seed, scramble_seed, place)
+                    if stage.keeps_secrets:
+                        yield _with_own_luck(fixture, seed)
+                    else:
+                        yield dataclasses.replace(fixture, keeps_secrets=False)
 
     def with_opening(self, fixture: Fixture, seed: int) -> Fixture:
         """A match with its opening, which takes time to draw. Matches that are one observation share it.

@@ -54,7 +54,8 @@ def report_on(results):
 
 
 def test_pools_that_never_met_have_no_common_scale_in_any_form():
-    results = matches("a", "b", [100] * 20) + matches("c", "d", [0] * 20, block=1)
+    results = matches("a", "b", [100] * 10) + matches("b", "a", [0] * 10)
+    results += matches("c", "d", [0] * 10, block=1) + matches("d", "c", [100] * 10, block=1)
     report = report_on(results)
     assert [(row.player, row.pool) for row in report.standings] == [("a", 1), ("b", 1), ("d", 2), ("c", 2)]
     assert "2 pools that never met" in report.notes[0] and "1: a, b; 2: d, c" in report.notes[0]
@@ -63,6 +64,10 @@ def test_pools_that_never_met_have_no_common_scale_in_any_form():
     assert [row[table.header.index("Pool")] for row in table.rows] == ["1", "1", "2", "2"]
     assert b"Elo within pool 2" in html_page("", report, plots(report, results, with_pdf=False))
     assert json.loads(json.dumps(report.to_json(), allow_nan=False))["standings"][2]["pool"] == 2
+
+
+def test_a_lead_from_one_seat_is_no_verdict():
+    assert "never changed seats" in report_on(matches("a", "b", [100] * 20)).verdict
 
 
 def test_one_player_against_itself_draws_as_often_as_the_balance_says(tmp_path):

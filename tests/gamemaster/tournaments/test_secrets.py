@@ -56,11 +56,8 @@ def test_no_earlier_deal_tells_the_next(tmp_path, openings):
     players = [Noting(), "legal"]
     gamemaster.tournament(ggp.loads(LOTTERY), players, 40, tmp_path, openings=openings, seed=1, debug=True)
     deals = [record["moves"][0][2] for record in records(tmp_path)]
-    for earlier in (1, 2, 8):  # The other seat, the round before, and a whole turn of the four openings.
-        again = [
-            old == new
-            for old, new in zip(deals[1 - earlier % 2 :: 2], deals[earlier + 1 - earlier % 2 :: 2], strict=False)
-        ]
+    for gap in (1, 2, 8):  # The other seat, the round before, and a whole turn of the four openings.
+        again = [deals[place] == deals[place + gap] for place in range(0, len(deals) - gap, 2)]
         assert 0.05 < sum(again) / len(again) < 0.5
 
 

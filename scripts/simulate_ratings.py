@@ -100,7 +100,7 @@ def simulate(case: Case, trials: int, seed: int = 1) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=300)
+    parser.add_argument("--trials", type=int, default=150)
     options = parser.parse_args()
     print("| Schedule | Ratings covered | Leads covered | Scale |\n|---|--:|--:|--:|")
     for name, case in CASES.items():

@@ -89,7 +89,8 @@ class Judge:
 
     def _never_changed_seats(self, *players: str) -> bool:
         """As may be in a folder of single matches."""
-        seatings = {(x.game, x.lineup) for x in self.results if all(player in x.lineup for player in players)}
+        played = [*self.results, *self.cut_off]
+        seatings = {(x.game, x.lineup) for x in played if all(player in x.lineup for player in players)}
         return len(seatings) == len({game for game, _ in seatings}) > 0
 
     def _are_half_cut_off(self, *players: str) -> bool:

@@ -9,6 +9,7 @@ import pytest
 import gamemaster
 import ggp
 from gamemaster.matches.fixture import Clocks, GameRules
+from gamemaster.matches.live_record import LiveRecord
 from gamemaster.tournaments.plan import Plan, fit_for_workers
 from gamemaster.tournaments.schedule import Schedule
 from ggp.hosting.spec import parse_player
@@ -86,6 +87,14 @@ def test_a_users_generator_is_not_made_from_the_seed_of_the_match(monkeypatch):
     assert len({5, record.scramble_seed, *seen}) == 4
     gamemaster.match("kuhn_poker", [again, Noting()], seed=record.seed, scramble=True, debug=True)
     assert again.draw == one.draw
+
+
+def test_the_file_of_a_running_match_has_no_seed(tmp_path):
+    live = LiveRecord(tmp_path)
+    live.post(gamemaster.match("tic_tac_toe", ["legal", "legal"], seed=5, scramble=True))
+    posted = gamemaster.read_record(next(tmp_path.glob(".running-*.json")))
+    live.take_down()
+    assert (posted.seed, posted.scramble_seed) == (0, None) and posted.moves
 
 
 def test_a_default_seed_is_too_long_to_be_found_by_trying():

@@ -1,32 +1,45 @@
 """Reading infix rules into the same trees as prefix KIF gives."""
 
-import itertools
 import re
-from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from lark import Token, Transformer
 
 from ggp.gdl.nodes import Node, form, list_of
+from ggp.gdl.shape import keyword
 from ggp.gdl.source import TOP, Position, Source
-from ggp.gdl.terms import is_numeral
 
-OPERATION, TRANSITION = "::", "==>"
-_MOST_COPIES, _MOST_ADDED_CHARACTERS = 200_000, 2_000_000  # From all the intervals, pools and constants together.
+OPERATION, TRANSITION, DEFINITION, CONSTANT = "::", "==>", ":=", "#const"
+TUPLE = "tuple"
+"""The name that a term without one has in KIF."""
 
-_POOL, _LESS = "; pool", "is_less_than"
+# No author can write these names, which have a space.
+POOL, INTERVAL, NAMELESS = "sign ;", "sign ..", "sign ()"
+_SIGN, _COMMAS, _SEMICOLONS = "sign ", "list ,", "list ;"
+COMPARISONS = ("=", "!=", "<", "<=", "is", "=:=", "=\\=")
+_SYNONYMS = {"==": "=", "\\=": "!=", "\\==": "!=", "<>": "!=", "=<": "<=", "\u2212": "-"}
+_MIRRORED = {">": "<", ">=": "<="}
+
 _COMMENT = r"/\*.*?\*/|%\*.*?\*%|%[^\n]*"
 _PROSE = r";;|;\s*(?!not )\w+ +\w"
 _DIRECTIVE = (
     r"^[ \t]*#(?:show|defined|program)\b[^.]*\.|(?:\A|(?<=\.))\s*:-\s*(?:dynamic|discontiguous|use_module)\b[^.]*\."
 )
-_SIGNS_OF_PROLOG, _SIGNS_OF_CLINGO = r"\\[+=]|/\*|:-\s*d\w+ \w+/", r"#show|#const|!=|\d\.\.\w|%\*"
+_SIGNS_OF_PROLOG = r"\\[+=]|=<|=:=|//|:-\s*d\w+ \w+/|[A-Z\d)]\w*\s+(?:is|mod|rem)\s"
+_SIGNS_OF_CLINGO = r"#show|#const|!=|[\w)]\s*\.\.\s*[\w(-]|[\w)]\s*\\\s*[\w(]"
 _UNSUPPORTED = {
-    r"#\w+": "{} is clingo's own, and no part of GDL",
+    r"#(?!const\b)\w+": "{} is clingo's own, and no part of GDL",
     r"[{}]": "choice rules and aggregates are no part of GDL",
     r"[\[\]]": "lists are no part of GDL: use a term, such as pair(X,Y)",
-    r"\b[A-Z]\w*\s*[+*]\s*\w|\b[A-Z]\w*\s*-\s*\d|\b[A-Z]\w*\s+is\s": "GDL has no arithmetic: list the sums as facts",
+    r"(?:<<|>>|/\\|\\/|@=?<|@>=?|=\.\.|->)(?=\s*\w|\s+\()": "Prolog's operator {} is not supported",
 }
+
+
+class Signs(NamedTuple):
+    """Whether a sheet has something that only Prolog has, and something that only clingo has."""
+
+    prolog: bool
+    clingo: bool
 
 
 class InfixFault(Exception):
@@ -35,14 +48,6 @@ class InfixFault(Exception):
 
 class InfixLimit(InfixFault):
     """An `InfixFault` for a limit."""
-
-
-class _Extent(NamedTuple):
-    """The trees that one with intervals and pools stands for."""
-
-    copies: int
-    characters: int
-    """Of all their symbols, with a space after each."""
 
 
 def is_infix(text: str) -> bool:
@@ -60,14 +65,37 @@ def position_of(token: Token) -> Position:
 
 def code_of(source: Source) -> str:
     """The text with blanks in place of its comments and directives, so that all else keeps its position."""
-    code = (
-        _blanked(_COMMENT, source.text) if _ends_rules_with_stops(source.text) else _blanked("[%;][^\n]*", source.text)
-    )
-    code = _blanked(r"#const[^.]*\.", _blanked(_DIRECTIVE, _with_semicolons_read(source, code)))
+    signs = signs_in(source.text)
+    code = _blanked(_DIRECTIVE, _with_semicolons_read(source, _without_comments(source.text), signs))
     for pattern, complaint in _UNSUPPORTED.items():
         if found := re.search(pattern, code):
             raise source.fault(source.position_at(found.start()), complaint.format(found[0]))
-    return code
+    return _with_minus_signs(code) if signs.clingo else code
+
+
+def _with_minus_signs(code: str) -> str:
+    """A hyphen joins the words of a name, but not numbers or constants. For those the grammar has a true minus sign."""
+    constants = set(re.findall(r"#const\s+(\w+)", code))
+
+    def read(found: re.Match[str]) -> str:
+        is_a_sum = any(part in constants or part.isdigit() for part in found[0].split("-"))
+        return found[0].replace("-", "\u2212") if is_a_sum else found[0]
+
+    return re.sub(r"(?<![\w'\"])\w+(?:-\w+)+", read, code)
+
+
+def signs_in(text: str) -> Signs:
+    """What a text shows of the two languages. Of a comment, only the marks count."""
+    marks = {found[0][:2] for found in re.finditer(f"(?s){_COMMENT}", text)}
+    code = _blanked(f"(?:{_PROSE}|(?:^|(?<=\\.))[ \t]*;)[^\n]*", _without_comments(text))
+    return Signs(
+        "/*" in marks or bool(re.search(_SIGNS_OF_PROLOG, code)),
+        "%*" in marks or bool(re.search(_SIGNS_OF_CLINGO, code)),
+    )
+
+
+def _without_comments(text: str) -> str:
+    return _blanked(_COMMENT if _ends_rules_with_stops(text) else "[%;][^\n]*", text)
 
 
 def _blanked(pattern: str, text: str) -> str:
@@ -79,7 +107,7 @@ def _ends_rules_with_stops(text: str) -> bool:
     return 2 * len(re.findall(r"\.(?:\s|$)", code)) > code.count(":-")
 
 
-def _with_semicolons_read(source: Source, code: str) -> str:
+def _with_semicolons_read(source: Source, code: str, signs: Signs) -> str:
     """`;` starts a comment in GDL. Within a sentence it means "or" in Prolog, but "and" in clingo."""
     pieces, last, depth = [], ".", 0
     for found in re.finditer(r"[^;]+|;[^\n]*", code):
@@ -90,18 +118,17 @@ def _with_semicolons_read(source: Source, code: str) -> str:
             for at, sign in ((sign.start(), sign[0]) for sign in re.finditer("[();]", piece)):
                 depth += (sign == "(") - (sign == ")")
                 if sign == ";" and not depth:
-                    piece = piece[:at] + _outer_semicolon(source, found.start() + at) + piece[at + 1 :]
+                    piece = piece[:at] + _outer_semicolon(source, found.start() + at, signs) + piece[at + 1 :]
         pieces.append(piece)
         last = piece.rstrip()[-1:] or last
     return "".join(pieces)
 
 
-def _outer_semicolon(source: Source, offset: int) -> str:
-    is_prolog, is_clingo = (bool(re.search(signs, source.text)) for signs in (_SIGNS_OF_PROLOG, _SIGNS_OF_CLINGO))
-    if is_prolog == is_clingo:
+def _outer_semicolon(source: Source, offset: int, signs: Signs) -> str:
+    if signs.prolog == signs.clingo:
         message = "this ; means 'or' in Prolog, but 'and' in clingo: write | or a comma, or % for a comment"
         raise source.fault(source.position_at(offset), message)
-    return "|" if is_prolog else ","
+    return "|" if signs.prolog else ","
 
 
 class InfixNodes(Transformer[Token, tuple[Node, ...]]):
@@ -116,46 +143,94 @@ class InfixNodes(Transformer[Token, tuple[Node, ...]]):
         if not pool:
             return _symbol(name)
         terms = [list_of(position, [Node(position, name.value), *arguments]) for arguments in pool]
-        return terms[0] if len(terms) == 1 else form(position, _POOL, *terms)
+        return terms[0] if len(terms) == 1 else form(position, POOL, *terms)
 
     def arguments(self, children: list[Node]) -> list[Node]:
-        return children
+        return list(map(_as_term, children))
 
-    def interval(self, ends: list[Token]) -> Node:
-        return form(position_of(ends[0]), "..", *map(_symbol, ends))
+    def any_of(self, children: list[Node]) -> Node:
+        return self.either(children) if children[1:] else children[0]
+
+    def group(self, children: list[Node]) -> Node:
+        return children[1]
+
+    def single(self, children: list[Node]) -> Node:
+        return _of_terms(NAMELESS, children[1])
+
+    def sequence(self, children: list[Node]) -> Node:
+        return form(children[0].position, _COMMAS, *children)
+
+    def choices(self, children: list[Node]) -> Node:
+        return form(children[0].position, _SEMICOLONS, *children)
+
+    def interval(self, ends: list[Node]) -> Node:
+        return _of_terms(INTERVAL, *ends)
+
+    def binary(self, children: list[Token | Node]) -> Node:
+        left, sign, right = cast(tuple[Node, Token, Node], children)
+        return _of_terms(_SIGN + _SYNONYMS.get(sign, sign.value), left, right)
+
+    def negative(self, children: list[Token | Node]) -> Node:
+        sign, operand = cast(tuple[Token, Node], children)
+        if re.fullmatch(r"[\d.]+", operand.spelling):
+            return Node(position_of(sign), "0" if operand.spelling == "0" else f"-{operand.spelling}")
+        return form(position_of(sign), _SIGN + "-", _as_term(operand))
+
+    def absolute(self, children: list[Node]) -> Node:
+        return _of_terms(_SIGN + "|", *children)
 
     def negation(self, children: list[Token | Node]) -> Node:
-        return _operation("not", [cast(Node, children[1])])
+        return _of_conditions("not", cast(Node, children[1]))
 
     def comparison(self, children: list[Token | Node]) -> Node:
-        left, sign, right = cast(tuple[Node, Token, Node], children)
-        if sign in ("=", "==", "\\=", "\\==", "!=", "<>"):
-            test = _operation("distinct", [left, right])
-            return _operation("not", [test]) if sign in ("=", "==") else test
-        test = _operation(_LESS, [left, right] if sign in ("<", ">=") else [right, left])
-        return test if sign in ("<", ">") else _operation("not", [test])
+        left, sign, right = cast(tuple[Node, Token, Node], children[:3])
+        if children[3:]:
+            raise InfixFault(position_of(sign), "a chain of comparisons is not supported: write each by itself")
+        if sign in _MIRRORED:
+            return form(left.position, _SIGN + _MIRRORED[sign], _as_term(right), _as_term(left))
+        return _of_terms(_SIGN + _SYNONYMS.get(sign, sign.value), left, right)
 
     def both(self, children: list[Node]) -> Node:
-        return _operation("and", children)
+        return _of_conditions("and", *children)
 
     def stray(self, children: list[Node]) -> Node:
         """Conditions without a head, which Stanford's reader lets pass."""
-        return _operation("and", children)
+        return _of_conditions("and", *children)
 
     def either(self, children: list[Node]) -> Node:
-        return _operation("or", children)
+        return _of_conditions("or", *children)
 
     def transition(self, children: list[Node]) -> Node:
-        return _operation(TRANSITION, children)
+        return _of_conditions(TRANSITION, *children)
 
     def operation(self, children: list[Node]) -> Node:
-        return _operation(OPERATION, children)
+        return _of_conditions(OPERATION, *children)
+
+    def definition(self, children: list[Node]) -> Node:
+        return _of_terms(DEFINITION, *children)
+
+    def constant(self, children: list[Token | Node]) -> Node:
+        name, _, value = cast(tuple[Token, Token, Node], children)
+        return _of_terms(CONSTANT, _symbol(name), value)
 
     def rule(self, children: list[Node]) -> Node:
-        head, body = children[0], children[-1]
-        conditions = body.items[1:] if body.items and body.items[0].spelling == "and" else [body]
-        conditions = [condition for condition in conditions if condition.symbol != "true"]
-        return _operation("<=", [head, *conditions]) if conditions else head
+        conditions = [x for x in conjuncts(_as_condition(children[-1])) if x.symbol != "true"]
+        return _of_conditions("<=", children[0], *conditions) if conditions else children[0]
+
+
+def conjuncts(node: Node) -> tuple[Node, ...]:
+    """The parts of `A & B`, or the tree itself."""
+    return tuple(part for item in node.items[1:] for part in conjuncts(item)) if keyword(node) == "and" else (node,)
+
+
+def sign_of(expr: str) -> str:
+    """The operator that the name of a term stands for, such as `+`. Empty for an author's own name."""
+    return expr.removeprefix(_SIGN) if expr.startswith(_SIGN) else ""
+
+
+def is_connective(node: Node) -> bool:
+    """Whether a tree was written with `&`, `|` or `~`. It then starts where its first operand does."""
+    return keyword(node) in ("and", "or", "not") and node.items[1:] != () and node.items[1].position == node.position
 
 
 def _symbol(name: Token) -> Node:
@@ -167,81 +242,22 @@ def _symbol(name: Token) -> Node:
         return Node(
             position, "?" + name[0] + re.sub("([a-z])", r"_\1", name[1:].replace("_", "__")), written=name.value
         )
-    return Node(position, name.value.strip("'\""))
+    return Node(position, name.value.strip("'\""), written=name.value if name[0] == '"' else "")
 
 
-def _operation(operator: str, operands: list[Node]) -> Node:
-    return form(operands[0].position, operator, *operands)
+def _as_term(node: Node) -> Node:
+    name = {_COMMAS: NAMELESS, _SEMICOLONS: POOL}.get(keyword(node))
+    return _of_terms(name, *node.items[1:]) if name else node
 
 
-def spelt_out(sentences: tuple[Node, ...], text: str) -> tuple[Node, ...]:
-    """The sentences without clingo's constants, intervals and pools, and with an order of numbers if they need one."""
-    constants = dict(re.findall(r"#const\s+(\w+)\s*=\s*([\w-]+)\s*\.", _blanked(_COMMENT, text)))
-    respelt = tuple(sentence.respelt(constants) for sentence in sentences) if constants else sentences
-    _check_growth(sentences, respelt)
-    plain = [alternative for sentence in respelt for alternative in _alternatives(sentence)]
-    return (*plain, *_order_of_numbers(plain))
+def _as_condition(node: Node) -> Node:
+    name = {_COMMAS: "and", _SEMICOLONS: "or"}.get(keyword(node))
+    return _of_conditions(name, *node.items[1:]) if name else node
 
 
-def _check_growth(written: tuple[Node, ...], respelt: tuple[Node, ...]) -> None:
-    """Raises `InfixLimit` at the sentence with which spelling out would make too much."""
-    copies = added_characters = 0
-    for original, sentence in zip(written, respelt, strict=True):
-        extent = _extent(sentence)
-        copies += extent.copies if extent.copies > 1 else 0
-        added_characters += extent.characters - sum(len(node.spelling) + 1 for node in original.walk() if node.spelling)
-        if copies > _MOST_COPIES:
-            cause = f"the intervals and pools up to here stand for more than the limit of {_MOST_COPIES:,} sentences"
-            raise InfixLimit(sentence.position, cause)
-        if added_characters > _MOST_ADDED_CHARACTERS:
-            limit = f"the limit of {_MOST_ADDED_CHARACTERS:,} characters"
-            raise InfixLimit(sentence.position, f"the intervals, pools and constants up to here add more than {limit}")
+def _of_terms(operator: str, *operands: Node) -> Node:
+    return form(operands[0].position, operator, *map(_as_term, operands))
 
 
-def _choices(node: Node) -> range | tuple[Node, ...] | None:
-    """What an interval or a pool stands for."""
-    if not node.items or node.items[0].spelling not in ("..", _POOL):
-        return None
-    if node.items[0].spelling == _POOL:
-        return node.items[1:]
-    if not all(is_numeral(end.spelling) for end in node.items[1:]):
-        raise InfixFault(node.position, "the ends of an interval must be whole numbers")
-    return range(int(node.items[1].spelling), int(node.items[2].spelling) + 1)
-
-
-def _extent(node: Node) -> _Extent:
-    """An empty interval counts as one number, since those beside it are spelt out all the same."""
-    if not node.items:
-        return _Extent(1, len(node.spelling) + 1)
-    if isinstance(choices := _choices(node), range):
-        copies = max(1, len(choices))
-        return _Extent(copies, copies * (1 + max(len(end.spelling) for end in node.items[1:])))
-    parts = list(map(_extent, choices or node.items))
-    if choices:
-        return _Extent(sum(part.copies for part in parts), sum(part.characters for part in parts))
-    copies = 1
-    for part in parts:
-        copies = min(copies * part.copies, _MOST_COPIES + 1)  # Or the product itself could take minutes.
-    return _Extent(copies, sum(part.characters * (copies // part.copies) for part in parts))
-
-
-def _alternatives(node: Node) -> list[Node]:
-    if isinstance(choices := _choices(node), range):
-        return [Node(node.position, str(number)) for number in choices]
-    if choices:
-        return [alternative for choice in choices for alternative in _alternatives(choice)]
-    return [node._replace(items=items) for items in itertools.product(*map(_alternatives, node.items))]
-
-
-def _order_of_numbers(sentences: list[Node]) -> Iterator[Node]:
-    """There is no arithmetic, so the numbers in the text are all that there are."""
-    nodes = [node for sentence in sentences for node in sentence.walk()]
-    if any(node.spelling == _LESS for node in nodes):
-        at, numbers = (
-            sentences[-1].position,
-            sorted({node.spelling for node in nodes if is_numeral(node.spelling)}, key=int),
-        )
-        yield from (form(at, "is_just_below", *pair) for pair in itertools.pairwise(numbers))
-        step = form(at, "is_just_below", "?a", "?b")
-        yield form(at, "<=", form(at, _LESS, "?a", "?b"), step)
-        yield form(at, "<=", form(at, _LESS, "?a", "?c"), step, form(at, _LESS, "?b", "?c"))
+def _of_conditions(operator: str, *operands: Node) -> Node:
+    return form(operands[0].position, operator, *map(_as_condition, operands))

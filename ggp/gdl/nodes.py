@@ -67,3 +67,13 @@ def form(position: Position, *parts: Node | str) -> Node:
     """A name with its arguments, which are trees or symbols. Without any, it is the bare name."""
     items = [Node(position, part) if isinstance(part, str) else part for part in parts]
     return items[0] if len(items) == 1 else list_of(position, items)
+
+
+def rule_of(head: Node, *conditions: Node) -> Node:
+    """A rule, or without conditions a fact."""
+    return form(head.position, "<=", head, *conditions) if conditions else head
+
+
+def tree_of(position: Position, expr: Expr) -> Node:
+    """An expression as a tree, all at one position."""
+    return form(position, expr) if isinstance(expr, str) else form(position, *(tree_of(position, x) for x in expr))

@@ -1,9 +1,11 @@
 """Showing terms the way that their author writes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from ggp.gdl.infix import NAMELESS, TUPLE, sign_of
 from ggp.gdl.nodes import Node
-from ggp.gdl.terms import parts_of
+from ggp.gdl.numbers.built_ins import HOLDS
+from ggp.gdl.terms import Expr, args_of, name_of, parts_of
 
 _CONNECTIVES = {"and": " & ", "or": " | "}
 
@@ -36,6 +38,8 @@ class InfixNotation(Notation):
     def __init__(self, sentences: Iterable[Node]) -> None:
         symbols = (node for sentence in sentences for node in sentence.walk() if node.spelling)
         self._written = {node.symbol: node.written or node.spelling for node in symbols}
+        self._formulas: dict[str, tuple[Expr, list[str]]] = {}
+        self.has_tuples = NAMELESS in self._written
 
     def show(self, text: str) -> str:
         name, *args = parts_of(text)
@@ -43,5 +47,22 @@ class InfixNotation(Notation):
             return f"~{self.show(args[0])}"
         if name in _CONNECTIVES and args:
             return f"({_CONNECTIVES[name].join(map(self.show, args))})"
+        if name in self._formulas and args:
+            term, variables = self._formulas[name]
+            shown = self._formula(term, dict(zip(variables, args, strict=False)))
+            return shown if args[len(variables) :] in ([], [HOLDS]) else f"{shown} = {self.show(args[-1])}"
+        return self._compound(name, list(map(self.show, args)))
+
+    def _formula(self, term: Expr, values: Mapping[str, str]) -> str:
+        if isinstance(term, str):
+            return self.show(values.get(term, term))
+        sign, operands = sign_of(name_of(term)), [self._formula(arg, values) for arg in args_of(term)]
+        if not sign:
+            return self._compound(name_of(term), operands)
+        return f"({f' {sign} '.join(operands)})" if operands[1:] else f"{sign}{operands[0]}{sign * (sign == '|')}"
+
+    def _compound(self, name: str, args: list[str]) -> str:
+        if name == TUPLE and self.has_tuples:
+            return f"({','.join(args)}{',' * (len(args) == 1)})"
         word = self._written.get(name) or (name[1:].replace("_", "").capitalize() if name[0] == "?" else name)
-        return f"{word}({','.join(map(self.show, args))})" if args else word
+        return f"{word}({','.join(args)})" if args else word

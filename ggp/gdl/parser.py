@@ -1,22 +1,35 @@
 """From text, in prefix or infix syntax, to trees that know where they stand."""
 
+import contextlib
 import functools
+from collections.abc import Iterator
 from importlib import resources
 from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from ggp.gdl.infix import InfixFault, InfixLimit, InfixNodes, code_of, is_infix, position_of, spelt_out
+from ggp.gdl.infix import InfixFault, InfixLimit, InfixNodes, code_of, is_infix, position_of
 from ggp.gdl.nodes import MAX_NESTING, Node, TooDeep, list_of
 from ggp.gdl.source import Position, Source, SourceLimitError, error
+from ggp.gdl.spelling_out import spelt_out
 
 
 def parse(source: Source) -> tuple[Node, ...]:
     """The sentences of a rulesheet. Raises `SourceError` at the first syntax error."""
-    try:
+    with faults_in(source):
         if is_infix(source.text):
-            return spelt_out(cast(tuple[Node, ...], _parser("infix").parse(code_of(source))), source.text)
+            return spelt_out(cast(tuple[Node, ...], _parser("infix").parse(code_of(source))))
         forms = cast(tuple[Node, ...], _parser("kif").parse(source.text))
+    if len(forms) == 1 and any(item.items for item in forms[0].items[:1]):
+        return forms[0].items  # The whole sheet stands in one pair of parentheses, as in a START message.
+    return forms
+
+
+@contextlib.contextmanager
+def faults_in(source: Source) -> Iterator[None]:
+    """Makes a `SourceError` of what goes wrong in reading or translating a text."""
+    try:
+        yield
     except UnexpectedCharacters as failure:
         raise source.fault(Position(failure.line, failure.column), f"unexpected character {failure.char!r}") from None
     except UnexpectedToken as failure:
@@ -28,9 +41,6 @@ def parse(source: Source) -> tuple[Node, ...]:
     except TooDeep as failure:
         problem = error(failure.args[0], f"terms nest deeper than the limit of {MAX_NESTING} levels")
         raise SourceLimitError(source, problem) from None
-    if len(forms) == 1 and any(item.items for item in forms[0].items[:1]):
-        return forms[0].items  # The whole sheet stands in one pair of parentheses, as in a START message.
-    return forms
 
 
 def _explain(failure: UnexpectedToken) -> tuple[Position, str]:

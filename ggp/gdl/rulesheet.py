@@ -9,14 +9,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ggp.errors import LimitError, RuleWarning
+from ggp.gdl.arithmetic import Arithmetic
 from ggp.gdl.brackets import rule_cut_short, worth_trying
 from ggp.gdl.dependencies import Dependencies, Level
-from ggp.gdl.infix import is_infix
+from ggp.gdl.infix import is_infix, signs_in
 from ggp.gdl.inputs import Inputs, required_inputs
 from ggp.gdl.nodes import Node
 from ggp.gdl.normal_form import normalise
-from ggp.gdl.notation import InfixNotation, Notation
-from ggp.gdl.parser import parse
+from ggp.gdl.notation import Notation
+from ggp.gdl.parser import faults_in, parse
 from ggp.gdl.percepts import MoveReport, find_move_report
 from ggp.gdl.rules import GOAL, INIT, LEGAL, ROLE, SEES, TERMINAL, Relation, Rule, by_relation
 from ggp.gdl.safety import make_safe
@@ -24,6 +25,7 @@ from ggp.gdl.shape import shape_errors
 from ggp.gdl.source import TOP, Position, Problem, Source, SourceError, error, warning
 from ggp.gdl.stanford.outline import is_in_the_dialect
 from ggp.gdl.stanford.translation import Translation
+from ggp.gdl.stops import STOPPED
 from ggp.gdl.stratify import stratify
 from ggp.gdl.terms import Term, args_of, may_unify, to_text
 from ggp.runtime.memory import collection_paused
@@ -64,10 +66,12 @@ class Rulesheet:
         """The sentences before any translation."""
         self.notation, problems = Notation(), []
         if is_infix(self.source.text):
-            self.notation = InfixNotation(sentences)
-            if is_in_the_dialect(sentences):
-                self.notation = translation = Translation(sentences)
-                sentences, problems = tuple(translation.sentences), translation.problems
+            with faults_in(self.source):
+                is_stanfords = is_in_the_dialect(sentences)
+                translation = (
+                    Translation(sentences) if is_stanfords else Arithmetic(sentences, signs_in(self.source.text))
+                )
+            self.notation, sentences, problems = translation, tuple(translation.sentences), translation.problems
         self.sentences: list[Node] = []
         for sentence in sentences:
             if errors := shape_errors(sentence):
@@ -141,6 +145,11 @@ class Rulesheet:
     @cached_property
     def inputs(self) -> Inputs:
         return required_inputs(self.rules)
+
+    @property
+    def can_be_stopped(self) -> bool:
+        """Whether a state may be one that its rules cannot go on from. See `ggp.gdl.stops`."""
+        return STOPPED in self.definitions
 
     @property
     def has_percepts(self) -> bool:

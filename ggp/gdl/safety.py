@@ -25,6 +25,7 @@ from ggp.gdl.rules import (
     Rule,
     by_relation,
     is_helper,
+    relation_of,
     variables_in,
 )
 from ggp.gdl.source import Position, Problem, error, warning
@@ -45,18 +46,28 @@ def make_safe(rules: list[Rule], locate: Locator, show: Callable[[str], str]) ->
     problems: list[Problem] = []
     helpers = Helpers("some")
     repaired = [_repair(rule, helpers, locate, show, problems) for rule in rules] + helpers.rules
-    if not any(_stuck(repaired, inputs := required_inputs(repaired))):
-        return repaired, problems
-    if not any(_stuck(copied := with_modes(repaired, inputs), required_inputs(copied))):
-        return copied, problems
+    if (safe := _made_callable(repaired)) is not None:
+        return safe, problems
+    # An equation may also be what gives a value to the input of another relation.
+    solved = [_with_equations_solved(rule, lambda own: variables_in(own.body)) for rule in repaired]
+    if solved != repaired and (safe := _made_callable(solved)) is not None:
+        return safe, problems
+    inputs = required_inputs(repaired)
     errors = {problem.position: problem for problem in reversed(list(_causes(repaired, inputs, locate, show)))}
     return repaired, [*(problem for problem in problems if problem.position not in errors), *errors.values()]
+
+
+def _made_callable(rules: list[Rule]) -> list[Rule] | None:
+    """The rules, with copies for other modes if they need any. None if some variable still gets no value."""
+    if not any(_stuck(rules, inputs := required_inputs(rules))):
+        return rules
+    return None if any(_stuck(copied := with_modes(rules, inputs), required_inputs(copied))) else copied
 
 
 def _repair(rule: Rule, helpers: Helpers, locate: Locator, show: Callable[[str], str], problems: list[Problem]) -> Rule:
     if not unbound_in(rule):
         return rule
-    unbound = unbound_in(rule := _with_equations_solved(rule))
+    unbound = unbound_in(rule := _with_equations_solved(rule, unbound_in))
 
     def warn(variable: str, reading: str) -> None:
         message = f"unsafe variable {show(variable)}: no positive literal binds it, so {reading}"
@@ -80,14 +91,20 @@ def _repair(rule: Rule, helpers: Helpers, locate: Locator, show: Callable[[str],
     return replace(rule, body=tuple(body))
 
 
-def _with_equations_solved(rule: Rule) -> Rule:
+def _with_equations_solved(rule: Rule, unknowns: Callable[[Rule], frozenset[str]]) -> Rule:
     for equation in (x for x in rule.body if x.relation == DISTINCT and not x.positive):
-        for side, other in (equation.args, equation.args[::-1]):
-            is_open = variables(side) & unbound_in(rule) or variables(other) & unbound_in(rule)
-            if is_variable(side) and is_open and side not in variables(other):
+        if not equation.variables & unknowns(rule):
+            continue
+        (left, right), others = equation.args, tuple(x for x in rule.body if x is not equation)
+        if args_of(left) and relation_of(left) == relation_of(right):
+            pairs = zip(args_of(left), args_of(right), strict=True)
+            parts = tuple(replace(equation, atom=("distinct", *pair)) for pair in pairs)
+            return _with_equations_solved(replace(rule, body=others + parts), unknowns)
+        for side, other in ((left, right), (right, left)):
+            if is_variable(side) and side not in variables(other):
                 values = {name_of(side): other}
-                body = tuple(replace(x, atom=substitute(x.atom, values)) for x in rule.body if x is not equation)
-                return _with_equations_solved(Rule(substitute(rule.head, values), body, rule.position))
+                body = tuple(replace(x, atom=substitute(x.atom, values)) for x in others)
+                return _with_equations_solved(Rule(substitute(rule.head, values), body, rule.position), unknowns)
     return rule
 
 

@@ -7,9 +7,10 @@ from ggp.gdl.nodes import Node
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
 from ggp.gdl.shape import keyword
+from ggp.gdl.stops import RESERVED
 from ggp.gdl.terms import Expr, rename, to_text
 
-_RESERVED = {*KEYWORDS, *CONNECTIVES, CHANCE}
+_RESERVED = {*KEYWORDS, *CONNECTIVES, CHANCE, *RESERVED}
 
 
 def keeps_its_name(symbol: str) -> bool:

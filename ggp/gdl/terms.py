@@ -78,6 +78,15 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     return tuple([substitute(part, values) for part in expr])
 
 
+def match(pattern: Expr, term: Expr, values: dict[str, Expr]) -> bool:
+    """Whether a term is an instance of a pattern. It adds the values of the pattern's variables."""
+    if is_variable(pattern):
+        return values.setdefault(name_of(pattern), term) == term
+    if isinstance(pattern, str) or isinstance(term, str):
+        return pattern == term
+    return len(pattern) == len(term) and all(match(*pair, values) for pair in zip(pattern, term, strict=True))
+
+
 def may_unify(left: Expr, right: Expr) -> bool:
     """Whether two expressions may be made equal. False only if no values of the variables do that."""
     if is_variable(left) or is_variable(right):

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ggp.errors import IllegalMoveError, RuleWarning, UsageError
 from ggp.gdl.question import moves_in, parse_question
 from ggp.gdl.rulesheet import CHANCE, Rulesheet
+from ggp.gdl.stops import raise_if_stopped
 from ggp.gdl.terms import Term, canonical, rename, split_items, to_text
 from ggp.reasoner.batch import CUT_OFF, UNCLEAR, new_batch
 from ggp.reasoner.engine import Engine, Facts
@@ -72,6 +73,7 @@ class Game:
         self._prover = prover
         self._legal = functools.lru_cache(maxsize=8)(engine.legal)
         self._is_terminal = functools.lru_cache(maxsize=8)(engine.is_terminal)
+        self._check_limits(prover.initial)
 
     def __repr__(self) -> str:
         return f"<Game {self.name} for {', '.join(self.roles)}, on the {self.engine}>"
@@ -86,7 +88,13 @@ class Game:
 
     def next(self, state: State, moves: Sequence[str] | str) -> State:
         """The state after one move by each role. Raises `IllegalMoveError` if any is not legal."""
-        return State(self._engine.advance(facts_of(state), checked_moves(self, state, moves)), self._prover)
+        facts = self._engine.advance(facts_of(state), checked_moves(self, state, moves))
+        self._check_limits(facts)
+        return State(facts, self._prover)
+
+    def _check_limits(self, facts: Facts) -> None:
+        if self._sheet.can_be_stopped:
+            raise_if_stopped(self._legal(facts)[0])
 
     def sees(self, state: State, moves: Sequence[str] | str, role: str) -> tuple[Term, ...]:
         """What a role perceives when these moves are made, by the `sees` rules of GDL-II."""

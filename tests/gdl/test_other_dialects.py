@@ -42,8 +42,6 @@ def test_the_spellings_of_prolog_and_clingo(rules, moves):
     ("rules", "cause"),
     [
         ("legal(p,X) :- odd(X); big(X).", "'or' in Prolog, but 'and' in clingo"),
-        ("legal(p,Y) :- n(X), Y is X + 1.", "no arithmetic"),
-        ("legal(p,X+1) :- n(X).", "no arithmetic"),
         ("legal(p,[a]).", "lists"),
         ("{ legal(p,a) }.", "choice rules"),
         ("n(1..999,1..999).", "limit"),

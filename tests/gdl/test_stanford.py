@@ -34,7 +34,7 @@ def after(rules, moves, engine):
         ("legal(go) legal(noop) go :: gone", "noop", "noop"),
         ("n(1) n(2) legal(M) :- action(M)  action(m(X)) :- n(X)  m(1) :: one", "m(1) m(2)", "one|(m 2)"),
         ("init(p) legal(go) go :: (p ==> a) & (~p ==> b) & c", "go", "p|a|c"),
-        ("init(p(1)) p(2) legal(go) go :: p(X) ==> q(X)", "go", "(p 1)|(q 1)|(q 2)"),
+        ("init(p(1)) p(2) legal(go) go :: p(X) ==> q(X)", "go", "(p 1)|(q 2)"),
         ("n(1) m(2) legal(go) go :: ~n(X) & m(X) ==> bad  go :: m(X) & ~n(X) ==> good", "go", "good"),
         ("n(1) m(2) legal(go) go :: ~(n(X) & m(X)) ==> apart", "go", "apart"),
         ("next(1,2) does(2) legal(go) go :: next(1,X) & does(X) ==> at(X)", "go", "(at 2)"),
@@ -77,8 +77,8 @@ def test_errors_and_explanations_are_in_the_authors_terms():
     steps = [(step.sentence, step.reason, step.line) for step in explain(game, game.initial, "legal(take(3))").steps]
     assert steps[2:] == [
         ("sticksLeft(3)", "holds", 5),
-        ("less(3,3,Rest)", "stops here", 5),
-        ("less(3,3,Rest)", "no such fact", None),
+        ("leaves(3,3,Rest)", "stops here", 5),
+        ("leaves(3,3,Rest)", "no such fact", None),
     ]
 
 

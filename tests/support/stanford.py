@@ -2,10 +2,10 @@
 
 STICKS = """role(ann) role(bob) rival(ann,bob) rival(bob,ann)
 init(sticksLeft(3)) init(control(ann))
-less(3,1,2) less(3,2,1) less(2,1,1) less(2,2,0) less(1,1,0)
+leaves(3,1,2) leaves(3,2,1) leaves(2,1,1) leaves(2,2,0) leaves(1,1,0)
 legal(noop) :- ~passed
-legal(take(K)) :- sticksLeft(N) & less(N,K,Rest)
-take(K) :: sticksLeft(N) & less(N,K,M) ==> ~sticksLeft(N) & sticksLeft(M) & handOver
+legal(take(K)) :- sticksLeft(N) & leaves(N,K,Rest)
+take(K) :: sticksLeft(N) & leaves(N,K,M) ==> ~sticksLeft(N) & sticksLeft(M) & handOver
 noop :: passed & handOver
 handOver :: control(R) & rival(R,S) ==> ~control(R) & control(S)
 terminal :- sticksLeft(0)

@@ -1,119 +1,285 @@
 """The bodies of the dialect's rules as standard conditions. They run from left to right, and name facts bare."""
 
+import functools
 import itertools
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any
 
-from ggp.gdl.infix import TRANSITION
+from ggp.gdl.infix import TRANSITION, InfixFault, InfixLimit, conjuncts, sign_of
+from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form
-from ggp.gdl.rules import BASE, DISTINCT, INIT, KEYWORDS, ROLE, TERMINAL
-from ggp.gdl.shape import keyword
-from ggp.gdl.source import Problem, error, warning
-from ggp.gdl.stanford.built_ins import FUNCTIONS, Calculation, Count
-from ggp.gdl.stanford.names import Names
-from ggp.gdl.stanford.outline import LEGAL, Outline, conjuncts, relation_of
+from ggp.gdl.numbers.built_ins import HOLDS, BuiltIn, Calculation, Comparison, Count, Unsupported
+from ggp.gdl.rules import BASE, INIT, KEYWORDS, ROLE, TERMINAL, Relation
+from ggp.gdl.shape import head_and_body, keyword
+from ggp.gdl.source import Problem, warning
+from ggp.gdl.stanford import functions
+from ggp.gdl.stanford.calls import Calls
+from ggp.gdl.stanford.outline import LEGAL, Outline, is_built_in, relation_of
+from ggp.gdl.stanford.scope import Scope, uses_in
+from ggp.gdl.terms import Expr, substitute
+from ggp.wording import counted
 
 GOAL = ("goal", 2)
-_AS_IN_GDL = (ROLE, INIT, BASE, TERMINAL, DISTINCT)
-_UNSUPPORTED = ("member", "setofall", "exists", "map", "matches", "append", "length", "symleq", "symless")
-
-
-@dataclass
-class Scope:
-    """A body as far as it has run: the variables that have values, and its conditions."""
-
-    bound: set[str] = field(default_factory=set)
-    passed: list[Node] = field(default_factory=list)
-
-    def branch(self) -> "Scope":
-        return Scope(set(self.bound), list(self.passed))
+_AS_IN_GDL = (ROLE, INIT, BASE, TERMINAL)
+_ARITIES = {"same": 2, "distinct": 2, "exists": 2, "evaluate": 2, "countofall": 3, **dict.fromkeys(functions.ORDERS, 2)}
+_SIGNS = {"=": "same", "!=": "distinct", "<": "less", "<=": "leq"}
+_MOST_WAYS, _MOST_UNFOLDED = 1000, 300
 
 
 class Conditions:
-    """Translates conditions, and collects the built-ins and the problems in them."""
+    """Translates conditions, and collects the calls, the built-ins and the warnings in them.
 
-    def __init__(self, outline: Outline, names: Names) -> None:
-        self.built_ins: list[Count | Calculation] = []
+    Each method gives the ways on from a scope, which it uses up. Raises `InfixFault` for what cannot be translated.
+    """
+
+    def __init__(self, outline: Outline, names: Names, calls: Calls) -> None:
+        self.built_ins: dict[str, BuiltIn] = {}
         self.problems: list[Problem] = []
-        self._outline, self._names = outline, names
+        self._outline, self._names, self._calls = outline, names, calls
+        self._unfolding: list[Relation] = []
+        self._unfolded = 0
 
-    def view(self, atom: Node, rank: str = "") -> Node:
-        """An atom of a view, under a name that means nothing else in GDL. A goal has the rank of its rule."""
-        (name, _), args, names = (relation := relation_of(atom)), atom.items[1:], self._names
+    def view_name(self, atom: Node) -> str:
+        """One that means nothing else in GDL."""
+        name, _ = relation = relation_of(atom)
         if relation == GOAL:
-            return form(atom.position, names.of("ranked_goal", "goal"), rank or names.new("?rank", "_"), *args)
+            return self._names.of("ranked_goal", "goal")
         if name in KEYWORDS and relation not in _AS_IN_GDL:
-            return form(atom.position, names.of("legal_move" if relation == LEGAL else f"{name}_view", name), *args)
-        return atom
+            return self._names.of("legal_move" if relation == LEGAL else f"{name}_view", name)
+        return (atom.items[0] if atom.items else atom).spelling
 
-    def all_of(self, nodes: Iterable[Node], scope: Scope) -> list[Node]:
-        """It adds them to the scope."""
-        first = len(scope.passed)
+    def atom(self, node: Node, name: str = "") -> Node:
+        """A fact of the state, or a view. A goal also has the rank of its rule."""
+        if not self._outline.is_in_the_state(node):
+            rank = [self._names.at(node.position, "?rank", "_")] * (relation_of(node) == GOAL)
+            return form(node.position, name or self.view_name(node), *rank, *node.items[1:])
+        return form(node.position, "true", node)
+
+    def all_of(self, nodes: Iterable[Node], scope: Scope) -> list[Scope]:
+        ways = [scope]
         for part in (part for node in nodes for part in conjuncts(node)):
-            if keyword(condition := self._translated(part, scope)) != "and" or condition.items:
-                scope.passed.append(condition)
-        return scope.passed[first:]
+            ways = [after for way in ways for after in self._after(part, way)]
+            if len(ways) > _MOST_WAYS:
+                raise InfixLimit(part.position, f"there are more than the limit of {_MOST_WAYS:,} ways to get here")
+        return ways
 
-    def _translated(self, node: Node, scope: Scope) -> Node:
-        relation, args, at, names = relation_of(node), node.items[1:], node.position, self._names
-        if node.is_variable:
-            self.problems.append(warning(at, f"the variable {node.written} is no condition, so this never holds"))
-            return form(at, "or")
-        if relation[0] == "or":
-            branches = [(_conjunction(self.all_of([arg], own := scope.branch()), arg), own) for arg in args]
-            scope.bound.update(*(own.bound for _, own in branches))
-            return form(at, "or", *(branch for branch, _ in branches))
-        if relation == ("not", 1):  # A variable without a value yet stands for any, whatever it gets later.
-            loose = {x.spelling: x.written for x in node.walk() if x.is_variable and x.symbol not in scope.bound}
-            operand = args[0].respelt({spelling: names.new(spelling, written) for spelling, written in loose.items()})
-            return form(at, "not", _conjunction(self.all_of([operand], scope.branch()), operand))
-        if relation == DISTINCT and not scope.bound.issuperset(node.variables):
-            return form(at, "and")
-        is_own = relation in self._outline.views or relation in self._outline.facts
-        translated = (None if is_own else self._built_in(node, scope)) or self._atom(node)
-        scope.bound.update(translated.variables)
-        return translated
+    def _after(self, node: Node, scope: Scope) -> list[Scope]:
+        is_a_variable, node = node.is_variable, scope.resolved(node)
+        name, args = keyword(node), node.items[1:]
+        if is_a_variable:
+            self.problems.append(
+                warning(node.position, "a variable as a condition is looked up as a fact of the state")
+            )
+            scope.passed.append(form(node.position, "true", node))
+            if scope.is_seeking and scope.is_a_choice(node):
+                scope.sought = None
+            scope.bind(node)
+            return [scope]
+        if name == "or" and args:
+            return self._any_of(node, scope)
+        if name == "not" and len(args) == 1:
+            return self._tested(args[0], scope, must_hold=False)
+        if name in ("true", "false") and not args:
+            return [scope] * (name == "true")
+        if name == TRANSITION:
+            raise InfixFault(node.position, "==> belongs in an operation, after ::")
+        if sign_of(name):
+            if sign_of(name) != "=":  # The interpreter has no such signs, so nothing says what they do without values.
+                _require_values(node, scope)
+            return self._built_in(form(node.position, _SIGNS[sign_of(name)], *args), scope)
+        return self._built_in(node, scope) if is_built_in(node) else self._called(node, scope)
 
-    def _atom(self, node: Node) -> Node:
-        relation, outline, fact = relation_of(node), self._outline, form(node.position, "true", node)
-        if relation == DISTINCT or not (relation in outline.facts or outline.is_open):
-            return self.view(node)
+    def _any_of(self, node: Node, scope: Scope) -> list[Scope]:
+        """The branches come together again if they leave the same known."""
+        ways = [way for choice, arg in enumerate(node.items[1:]) for way in self.all_of([arg], scope.branch(choice))]
+        shared = {name for name, count in uses_in([node]).items() if count < scope.uses[name]}
+        outcomes = {(*sorted(way.ground & shared), "", *sorted(way.unsure & shared)) for way in ways}
+        if len(outcomes) != 1 or scope.is_seeking or any(way.aliases != scope.aliases for way in ways):
+            return ways
+        scope.ground |= ways[0].ground & shared
+        scope.unsure = (scope.unsure | ways[0].unsure & shared) - scope.ground
+        scope.passed.append(_disjunction(node, [way.passed[len(scope.passed) :] for way in ways]))
+        return [scope]
+
+    def _tested(self, operand: Node, scope: Scope, must_hold: bool) -> list[Scope]:
+        """A variable without a value yet stands for any, whatever it gets later."""
+        _require_certainty(operand, scope)
+        loose = {x.spelling: x.written for x in operand.walk() if x.is_variable and x.symbol not in scope.ground}
+        renamed = {old: self._names.at(operand.position, old, written) for old, written in loose.items()}
+        operand, inside = operand.respelt(renamed), scope.inside()
+        inside.uses.update(uses_in([operand]))
+        ways = [way.passed for way in self.all_of([operand], inside)]
+        if not ways or not all(ways):
+            return [scope] * (bool(ways) == must_hold)
+        found = _disjunction(operand, ways)
+        if not scope.is_ground(found) and any(part.symbol in ("not", "or") for part in found.walk()):
+            found = form(operand.position, "and", found)  # This keeps its own variables inside the negation.
+        scope.passed.append(found if must_hold else form(operand.position, "not", found))
+        return [scope]
+
+    def _called(self, atom: Node, scope: Scope) -> list[Scope]:
+        relation, outline = relation_of(atom), self._outline
+        if relation in outline.facts and not outline.is_in_the_state(atom):
+            name = self._names.shown(relation[0])
+            self.problems.append(warning(atom.position, f"the sheet defines {name}, so this never looks at the state"))
+        if scope.is_seeking and scope.is_a_choice(atom):
+            rules = outline.views.get(relation, [])
+            if rules and relation not in self._unfolding and self._unfolded + len(rules) <= _MOST_UNFOLDED:
+                return self._unfold(atom, scope)
+            scope.sought = None
         if relation not in outline.views:
-            return fact
-        return form(node.position, "or", fact, self.view(node)) if relation in outline.facts else self.view(node)
+            scope.passed.append(self.atom(atom))
+            scope.bind(atom)
+            return [scope]
+        pattern = scope.pattern_of(atom)
+        scope.passed.append(self.atom(atom, self._calls.name_for(pattern, self.view_name(atom))))
+        for place, arg in enumerate(atom.items[1:]):
+            scope.unsure |= set(arg.variables) - scope.ground
+            if place not in self._calls.open_places.get(pattern, ()):
+                scope.bind(arg)
+        return [scope]
 
-    def _built_in(self, node: Node, scope: Scope) -> Node | None:
-        args, at = node.items[1:], node.position
-        match relation_of(node):
-            case ("true" | "false") as name, 0:
-                return form(at, "and" if name == "true" else "or")
-            case "same", 2:
-                return form(at, "not", form(at, "distinct", *args))
-            case "mutex", _:
-                return form(at, "and", *(form(at, "distinct", *pair) for pair in itertools.combinations(args, 2)))
-            case "countofall", 3:
-                shared = [name for name in form(at, "of", *args[:2]).variables if name in scope.bound]
-                counted = [name for name in args[0].variables if name not in scope.bound]
-                conditions = self.all_of([args[1]], scope.branch())
-                self.built_ins.append(Count(at, self._names.new("count", "countofall"), shared, counted, conditions))
-                return form(at, self.built_ins[-1].name, *shared, args[2])
-            case "evaluate", 2:
-                return self._calculated(args[0], args[1], scope)
-            case "leq" | "less", 2:
-                return self._calculated(node, form(at, "true"), scope)
-            case name, arity if name in FUNCTIONS and arity > 1:
-                return self._calculated(form(at, name, *args[:-1]), args[-1], scope)
-            case name, _ if name == TRANSITION:
-                self.problems.append(error(at, "==> belongs in an operation, after ::"))
-            case name, arity if name in _UNSUPPORTED and arity > 1:
-                self.problems.append(error(at, f"the built-in {name} is not supported: define it by rules"))
-        return None
+    def _unfold(self, atom: Node, scope: Scope) -> list[Scope]:
+        """A way for each rule of the view, in their order."""
+        ways = []
+        self._unfolding.append(relation := relation_of(atom))
+        self._unfolded += len(rules := self._outline.views[relation])
+        for choice, rule in enumerate(rules):
+            site, variables = (atom.position, scope.choices, choice), filter(lambda x: x.is_variable, rule.walk())
+            rule = rule.respelt({x.spelling: self._names.at(site, x.spelling, x.written) for x in variables})
+            head, body = head_and_body(rule)
+            way = scope.branch(choice)
+            way.uses.update(uses_in([rule]))
+            ways += self.all_of(body, way) if way.unify(head, atom) else []
+        self._unfolding.pop()
+        return ways
 
-    def _calculated(self, expression: Node, result: Node, scope: Scope) -> Node:
-        name = self._names.new("calculated", keyword(expression))
-        self.built_ins.append(Calculation(expression.position, name, expression, list(scope.passed)))
-        return form(expression.position, name, *expression.variables, result)
+    def _built_in(self, node: Node, scope: Scope) -> list[Scope]:
+        name, args, at = keyword(node), node.items[1:], node.position
+        if len(args) != _ARITIES.get(name, len(args)):
+            raise InfixFault(at, f"{name} is built in, and takes {counted(_ARITIES[name], 'argument')}")
+        match name:
+            case "same":
+                return [scope] * scope.unify(*args)
+            case "distinct" if scope.is_ground(node):
+                scope.passed.append(node)
+                return [scope]
+            case "distinct":
+                ways = self._tested(form(at, "same", *args), scope, must_hold=False)
+                return ways or self._never(node, "a variable that has no value yet is not distinct from anything")
+            case "exists":
+                return self._tested(args[1], scope, must_hold=True)
+            case "countofall":
+                return self._counted(node, scope)
+            case "evaluate":
+                return self._evaluated(args[0], args[1], scope)
+        is_a_test = name == "mutex" or name in functions.ORDERS
+        given = args if is_a_test else args[:-1]
+        if name not in ("member", "setofall", "map", "true") and (free := next(filter(scope.is_free, given), None)):
+            return self._never(node, f"{name} is built in, and {free.written} has no value yet")
+        if not is_a_test and name not in functions.FUNCTIONS:
+            raise InfixFault(at, f"the built-in {name} is not supported, and no rule of the sheet can replace it")
+        _require_values(term := form(at, name, *given), scope)
+        if name == "mutex":
+            scope.passed += [form(at, "distinct", *pair) for pair in itertools.combinations(args, 2)]
+            return [scope]
+        if is_a_test:
+            return self._compared(node, scope)
+        try:
+            functions.check_arguments(name, len(given))
+        except Unsupported as failure:
+            raise InfixFault(at, str(failure)) from None
+        return self._calculated("applied", term, lambda call: functions.applied(name, call[1:]), args[-1], scope)
+
+    def _compared(self, node: Node, scope: Scope) -> list[Scope]:
+        name, (left, right) = keyword(node), node.items[1:]
+        key: Callable[[Expr], Any] = functions.number_in
+        if name.startswith("sym"):
+            key = functools.partial(functions.text_of, written=self._names.shown)
+        order = Comparison(node.position, "", node.variables, functools.cache(key), or_equal=name.endswith("leq"))
+        if left.is_variable and right.is_variable and left.symbol != right.symbol:
+            scope.passed.append(form(node.position, self._added("compared", node, order), left, right))
+            return [scope]
+        holds = form(node.position, HOLDS)
+        return self._calculated("test", node, lambda pair: HOLDS if order.holds(*pair[1:]) else None, holds, scope)
+
+    def _counted(self, node: Node, scope: Scope) -> list[Scope]:
+        (template, condition, result), at = node.items[1:], node.position
+        _require_certainty(both := form(at, "countofall", template, condition), scope)
+        shared = [name for name in both.variables if name in scope.ground]
+        counted = [name for name in template.variables if name not in scope.ground]
+        ways = self.all_of([condition], scope.inside())
+        for way in ways:
+            _require_values(template, way)
+        found = _disjunction(condition, [way.passed for way in ways])
+        members = self._names.at(key := (at, found.to_expr(), *shared), "counted")
+        name = self._added(key, both, Count(at, "", shared, counted, found, members))
+        scope.passed.append(form(at, name, *shared, result))
+        scope.bind(result)
+        return [scope]
+
+    def _evaluated(self, expression: Node, result: Node, scope: Scope) -> list[Scope]:
+        counts: list[Node] = []
+        expression = self._without_counts(expression, counts)
+        (scope,) = self.all_of(counts, scope)
+        for part in expression.walk():
+            if part.items and keyword(part) in ("if", "choose", "map", "setofall"):
+                raise InfixFault(part.position, f"the built-in {keyword(part)} is not supported: define it by rules")
+        if free := next(filter(scope.is_free, expression.walk()), None):
+            return self._never(expression, f"evaluate is built in, and {free.written} has no value yet")
+        _require_values(expression, scope)
+        definitions = self._outline.definitions
+        return self._calculated(
+            "value", expression, lambda x: functions.Evaluation(definitions).value(x), result, scope
+        )
+
+    def _without_counts(self, term: Node, counts: list[Node]) -> Node:
+        """With a variable for each count in it. The conditions that give those their values are added to `counts`."""
+        if relation_of(term) != ("countofall", 2):
+            return term._replace(items=tuple(self._without_counts(item, counts) for item in term.items))
+        number = form(term.position, self._names.at(term.position, "?count"))
+        counts.append(form(term.position, *term.items, number))
+        return number
+
+    def _calculated(
+        self, kind: str, term: Node, value_of: Callable[[Expr], "Expr | None"], result: Node, scope: Scope
+    ) -> list[Scope]:
+        expr = term.to_expr()
+
+        def results(values: Mapping[str, Expr]) -> list[Expr]:
+            return [value] if (value := value_of(substitute(expr, values))) else []
+
+        name = self._added(kind, term, Calculation(term.position, "", term.variables, results))
+        scope.passed.append(form(term.position, name, *term.variables, result))
+        scope.bind(result)
+        return [scope]
+
+    def _added(self, kind: Hashable, term: Node, nameless: BuiltIn) -> str:
+        """The name of a built-in, which is the same whenever its rule is translated."""
+        wanted = "count" if isinstance(nameless, Count) else "calculated"
+        name = self._names.at((kind, term.position, term.to_expr()), wanted, keyword(term))
+        self.built_ins[name] = nameless._replace(name=name)
+        self._names.formulas[name] = (term.to_expr(), nameless.variables)
+        return name
+
+    def _never(self, node: Node, cause: str) -> list[Scope]:
+        self.problems.append(warning(node.position, f"{cause}, so this never holds"))
+        return []
 
 
-def _conjunction(conditions: list[Node], source: Node) -> Node:
-    return conditions[0] if len(conditions) == 1 else form(source.position, "and", *conditions)
+def _require_certainty(node: Node, scope: Scope) -> None:
+    if unsure := next((part for part in node.walk() if part.symbol in scope.unsure), None):
+        cause = f"what this means depends on whether {unsure.written} has a value yet, and the rules do not tell"
+        raise InfixFault(unsure.position, f"{cause}: put a condition before it that gives one")
+
+
+def _require_values(node: Node, scope: Scope) -> None:
+    if loose := next((part for part in node.walk() if part.is_variable and part.symbol not in scope.ground), None):
+        raise InfixFault(
+            loose.position, f"{loose.written} may have no value here: put a condition first that gives one"
+        )
+
+
+def _disjunction(source: Node, ways: list[list[Node]]) -> Node:
+    branches = [own[0] if len(own) == 1 else form(source.position, "and", *own) for own in ways]
+    return branches[0] if len(branches) == 1 else form(source.position, "or", *branches)

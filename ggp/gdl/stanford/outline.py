@@ -1,14 +1,17 @@
 """What the sentences of a sheet in the dialect are, and what forms its facts and moves take."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ggp.gdl.infix import OPERATION, TRANSITION
+from ggp.gdl.infix import DEFINITION, OPERATION, TRANSITION, InfixFault, conjuncts, sign_of
 from ggp.gdl.nodes import Node
 from ggp.gdl.rules import Relation
 from ggp.gdl.shape import head_and_body, keyword
-from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of
+from ggp.gdl.source import Problem, warning
+from ggp.gdl.stanford.functions import BUILT_IN
+from ggp.gdl.terms import Expr, match, may_unify
 
 LEGAL, INIT = ("legal", 1), ("init", 1)
 
@@ -33,9 +36,9 @@ def is_in_the_dialect(sentences: Sequence[Node]) -> bool:
     return (OPERATION, 2) in heads or (LEGAL in heads and not heads & {("legal", 2), ("next", 1)})
 
 
-def conjuncts(node: Node) -> tuple[Node, ...]:
-    """The parts of `A & B`, or the tree itself."""
-    return tuple(part for item in node.items[1:] for part in conjuncts(item)) if keyword(node) == "and" else (node,)
+def is_built_in(atom: Node) -> bool:
+    """Whether the interpreter answers it without looking at the sheet."""
+    return bool(atom.items) and keyword(atom) in BUILT_IN
 
 
 class Outline:
@@ -46,15 +49,13 @@ class Outline:
         self.heads: dict[Relation, list[Node]] = defaultdict(list)
         """Of the operations."""
         self.effects: list[Effect] = []
-        self.strays: list[Node] = []
+        self.definitions: dict[str, list[tuple[Expr, Expr]]] = defaultdict(list)
+        """Of functions, by `:=`."""
+        self.problems: list[Problem] = []
         for sentence in sentences:
-            if keyword(sentence) == "and":
-                self.strays.append(sentence)
-            elif keyword(sentence) == OPERATION:
-                self.heads[relation_of(head := sentence.items[1])].append(head)
-                self.effects += _effects_in(head, (), sentence.items[2])
-            else:
-                self.views[relation_of(head_and_body(sentence)[0])].append(sentence)
+            _check_reading(sentence)
+            self._add(sentence)
+        self._defined = {name for name, _ in (*self.views, *self.heads)}.union(self.definitions)
         self.moves = list(self._patterns(LEGAL, 0, set()))
         additions = (effect.term for effect in self.effects if not effect.deletes)
         added = [*self._patterns(INIT, 0, set()), *filter(self.may_add_itself, [*additions, *self.moves])]
@@ -63,12 +64,33 @@ class Outline:
         self.facts = {relation_of(term): term.position for term in reversed(added) if not term.is_variable}
         """The relations of the state, each with a place that adds one."""
 
+    def _add(self, sentence: Node) -> None:
+        head, at = head_and_body(sentence)[0], sentence.position
+        if keyword(sentence) == "and":
+            self.problems.append(warning(at, "this belongs to no rule, and has no effect"))
+        elif keyword(sentence) == OPERATION:
+            self.heads[relation_of(head := sentence.items[1])].append(head)
+            self.effects += _effects_in(head, (), sentence.items[2])
+        elif keyword(sentence) == DEFINITION:
+            _, call, meaning = sentence.items
+            self.definitions[keyword(call)].append((call.to_expr(), meaning.to_expr()))
+        elif is_built_in(head):
+            self.problems.append(warning(at, f"{keyword(head)} is built in, so this has no effect"))
+        elif keyword(head) in ("rule", "handler", "definition") and head is sentence and head.items:
+            raise InfixFault(at, f"Stanford's interpreter takes a fact that is called {keyword(head)} for a rule")
+        else:
+            self.views[relation_of(head)].append(sentence)
+
+    def is_in_the_state(self, atom: Node) -> bool:
+        """A name that the sheet defines, with any number of arguments, is never looked up there."""
+        return keyword(atom) not in self._defined and (self.is_open or relation_of(atom) in self.facts)
+
     def may_call(self, term: Node) -> bool:
         return any(may_unify(head.to_expr(), term.to_expr()) for head in self.heads.get(relation_of(term), ()))
 
     def may_add_itself(self, term: Node) -> bool:
         """A move or an effect does so if it matches no operation."""
-        return not any(_covers(head.to_expr(), term.to_expr(), {}) for head in self.heads.get(relation_of(term), ()))
+        return not any(match(head.to_expr(), term.to_expr(), {}) for head in self.heads.get(relation_of(term), ()))
 
     def _patterns(self, relation: Relation, place: int, seen: set[tuple[Relation, int]]) -> Iterator[Node]:
         """The forms of one argument of a view. A variable is followed into a view that gives it its values."""
@@ -87,19 +109,27 @@ class Outline:
                 yield from self._patterns(*sources[0], seen)
 
 
+def _check_reading(sentence: Node) -> None:
+    """Raises `InfixFault` at what the interpreter would read as a name, or as another number, or not at all."""
+    for node in sentence.walk():
+        if sign_of(node.spelling) not in ("", "=", "!=", "<", "<="):
+            cause = "Stanford's dialect has no operators and no tuples: write plus(X,1,Y), or pair(X,Y)"
+            raise InfixFault(node.position, cause)
+        if node.written.startswith('"'):
+            raise InfixFault(node.position, "strings are not supported in Stanford's dialect")
+        if re.match(r"-(0|\d*\.)", node.spelling):
+            raise InfixFault(node.position, "Stanford's interpreter reads only plain whole numbers after a minus")
+
+
 def _effects_in(head: Node, conditions: tuple[Node, ...], effects: Node) -> Iterator[Effect]:
     for effect in conjuncts(effects):
         if keyword(effect) == TRANSITION:
             yield from _effects_in(head, (*conditions, *conjuncts(effect.items[1])), effect.items[2])
+        elif keyword(effect) == "transition" and effect.items:
+            raise InfixFault(
+                effect.position, "Stanford's interpreter takes an effect that is called transition for ==>"
+            )
         elif relation_of(effect) == ("not", 1):
             yield Effect(head, conditions, effect.items[1], deletes=True)
         else:
             yield Effect(head, conditions, effect, deletes=False)
-
-
-def _covers(general: Expr, term: Expr, values: dict[str, Expr]) -> bool:
-    """Whether every instance of the term is one of `general`."""
-    if is_variable(general):
-        return values.setdefault(name_of(general), term) == term
-    is_alike = (name_of(general), len(args_of(general))) == (name_of(term), len(args_of(term)))
-    return is_alike and all(_covers(*pair, values) for pair in zip(args_of(general), args_of(term), strict=True))

@@ -1,18 +1,27 @@
 """A sheet in the dialect as standard sentences, each of which keeps the position of what it came from."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ggp.gdl.nodes import Node, form
+from ggp.gdl.infix import InfixFault
+from ggp.gdl.names import Names
+from ggp.gdl.nodes import Node, form, rule_of
 from ggp.gdl.notation import InfixNotation
-from ggp.gdl.rules import INIT, ROLE, TERMINAL, Relation
-from ggp.gdl.shape import head_and_body, keyword, shape_errors
-from ggp.gdl.source import TOP, Position, error, warning
-from ggp.gdl.stanford.built_ins import Tables
-from ggp.gdl.stanford.conditions import GOAL, Conditions, Scope
-from ggp.gdl.stanford.names import Names
+from ggp.gdl.numbers.built_ins import Count
+from ggp.gdl.numbers.tables import Tables
+from ggp.gdl.rules import BASE, INIT, ROLE, TERMINAL, Relation
+from ggp.gdl.shape import head_and_body, keyword
+from ggp.gdl.source import TOP, Position, Problem, error, warning
+from ggp.gdl.stanford.calls import Calls
+from ggp.gdl.stanford.conditions import GOAL, Conditions
+from ggp.gdl.stanford.control import CONTROL, has_one_mover
 from ggp.gdl.stanford.outline import LEGAL, Effect, Outline, relation_of
-from ggp.gdl.terms import may_unify, parts_of
+from ggp.gdl.stanford.scope import FREE, GROUND, UNUSED, Scope, uses_in
+from ggp.gdl.stops import TWO_GOALS, TWO_MOVERS, Stop, with_stops
+from ggp.gdl.terms import Expr, args_of, compound, may_unify, name_of, parts_of
 
+_ACTION = ("action", 1)
+_GOAL_OF_A_ROLE = ("goal", GROUND, FREE)  # The manager asks for one role at a time.
 NOOP = "noop"
 """The move of a role that is not in control."""
 
@@ -23,19 +32,44 @@ class Translation(InfixNotation):
     has_operations = True
 
     def __init__(self, written: Sequence[Node]) -> None:
+        super().__init__(())
         self._names = names = Names(written)
         self._outline = Outline(sentence.respelt(names.spellings) for sentence in written)
-        self._conditions = Conditions(self._outline, names)
-        self._written, self.problems = names.written, self._conditions.problems
+        self._written, self._formulas = names.written, names.formulas
         self._role, self._move = names.of("?role"), names.of("?move")
-        sentences = [*self._views(), *self._legal_moves(), *self._goals(), *self._operations(), *self._frame()]
-        tables = Tables(self._conditions.built_ins, [x for x in sentences if not shape_errors(x)], names)
-        sentences += tables.sentences
+        self._open_places: dict[Expr, set[int]] = defaultdict(set)
+        while not self._translate():
+            pass
+        tables = Tables(self._built_ins, self.sentences, names)
         self.problems += tables.problems
-        self.problems += [
-            warning(x.position, "this belongs to no rule, and has no effect") for x in self._outline.strays
-        ]
+        sentences = with_stops([*self.sentences, *tables.sentences], [*self._stops, *tables.stops])
         self.sentences = sorted(sentences, key=lambda sentence: sentence.position)
+
+    def _translate(self) -> bool:
+        """A view is taken to give every argument a value. False if one did not, so that its callers were misread."""
+        self._calls = calls = Calls({pattern: set(places) for pattern, places in self._open_places.items()})
+        self._conditions = Conditions(self._outline, self._names, calls)
+        self.problems: list[Problem] = list(self._outline.problems)
+        self._stops: list[Stop] = []
+        self._ranks = 0
+        self._ties: dict[int, Position] = {}  # The ranks at which the state decides which goal comes first.
+        for relation in (ROLE, INIT, BASE, TERMINAL, LEGAL, _ACTION):
+            self._ask_for(relation, *[FREE] * relation[1])
+        self._ask_for(GOAL, *_GOAL_OF_A_ROLE[1:])
+        others = [*self._legal_moves(), *self._operations(), *self._frame()]
+        views = self._views()
+        if self._open_places != calls.open_places:
+            return False
+        others += self._stops_for_ties()
+        self.sentences, final = calls.merged(views, self._names)
+        self.sentences += [sentence.respelt(final) for sentence in (*others, *self._goals())]
+        self._stops = [Stop(cause, [x.respelt(final) for x in conditions]) for cause, conditions in self._stops]
+        self._built_ins = [
+            x._replace(condition=x.condition.respelt(final)) if isinstance(x, Count) else x
+            for x in self._conditions.built_ins.values()
+        ]
+        self.problems += self._conditions.problems
+        return True
 
     def show(self, text: str) -> str:
         name, *args = parts_of(text)
@@ -48,50 +82,103 @@ class Translation(InfixNotation):
         return node.respelt(self._names.spellings)
 
     def question(self, node: Node) -> Node:
-        """`next(FACT)` asks whether a fact holds after the move. A fact that a view also gives is taken as the view."""
+        """`next(FACT)` asks whether a fact holds after the move."""
         if relation_of(atom := self.term(node)) == ("next", 1) and ("next", 1) not in self._outline.views:
             return atom
-        (condition,) = self._conditions.all_of([atom], Scope(set(atom.variables))) or [atom]
-        return condition.items[-1] if keyword(condition) == "or" and condition.items else condition
+        return atom if keyword(atom) == "distinct" else self._conditions.atom(atom)
 
-    def _in_control(self, at: Position) -> Node:
-        (condition,) = self._conditions.all_of([form(at, "control", self._role)], Scope())
-        return condition
+    def _in_control(self, at: Position, role: str = "") -> Node:
+        atom = form(at, "control", role or self._role)
+        (way,) = self._conditions.all_of([atom], Scope(uses_in([atom, atom])))
+        return way.passed[0]
 
-    def _views(self) -> Iterator[Node]:
-        for relation, sentences in self._outline.views.items():
-            for rank, (head, body) in enumerate(map(head_and_body, sentences), 1):
-                asked = head.items[1] if relation == GOAL else head
-                bound = set() if relation in (LEGAL, INIT, TERMINAL) else set(asked.variables)
-                # The manager asks for the goal of one role at a time.
-                roles = [form(head.position, "role", asked)] if relation == GOAL and asked.is_variable else []
-                self._conditions.all_of(body, scope := Scope(bound, roles))
-                yield _rule(self._conditions.view(head, str(rank)), *scope.passed)
+    def _ask_for(self, relation: Relation, *states: str) -> None:
+        if sentences := self._outline.views.get(relation):
+            head, _ = head_and_body(sentences[0])
+            self._calls.name_for(compound(relation[0], *states), self._conditions.view_name(head))
+
+    def _views(self) -> dict[Expr, list[Node]]:
+        """The rules for each way in which a view is called. One that nobody calls is taken to be given every value."""
+        rules: dict[Expr, list[Node]] = {}
+        uncalled = dict.fromkeys(self._outline.views)
+        while True:
+            for pattern in self._calls:
+                if pattern not in rules:
+                    uncalled.pop(relation := (name_of(pattern), len(args_of(pattern))), None)
+                    rules[pattern] = list(self._view(relation, pattern))
+            if not uncalled:
+                return rules
+            self._ask_for(relation := next(iter(uncalled)), *[GROUND] * relation[1])
+
+    def _view(self, relation: Relation, pattern: Expr) -> Iterator[Node]:
+        ranks: dict[tuple[int, ...], int] = {}
+        for number, (head, body) in enumerate(map(head_and_body, self._outline.views[relation])):
+            at, name = head.position, self._calls.name_for(pattern, self._conditions.view_name(head))
+            scope = Scope.called_with(pattern, head, body)
+            if pattern == _GOAL_OF_A_ROLE:
+                _, role, scope.sought = head.items
+                scope.passed += [form(at, "role", role)] * bool(role.variables)
+            for way in self._conditions.all_of(body, scope):
+                rank = ranks.setdefault((number, *way.choices), len(ranks) + 1)
+                if pattern == _GOAL_OF_A_ROLE and way.sought is None:
+                    self._ties[rank] = at
+                answer = self._answer(way.resolved(head), pattern, way)
+                yield rule_of(form(at, name, *[str(rank)] * (relation == GOAL), *answer), *way.passed)
+        if pattern == _GOAL_OF_A_ROLE:
+            self._ranks = len(ranks)
+
+    def _answer(self, head: Node, pattern: Expr, way: Scope) -> Iterator[Node]:
+        """The arguments of a head. One that gets no value, where the caller wants none, is given one."""
+        for place, (arg, state) in enumerate(zip(head.items[1:], args_of(pattern), strict=True)):
+            if state == UNUSED and not way.is_ground(arg):
+                yield form(arg.position, self._names.of("anything", "_"))
+                continue
+            if not way.is_ground(arg):
+                self._open_places[pattern].add(place)
+            yield arg
 
     def _legal_moves(self) -> Iterator[Node]:
         at, role, move = self._position_of(LEGAL), self._role, self._move
-        if ("control", 1) not in (*self._outline.facts, *self._outline.views) and not self._outline.is_open:
+        if CONTROL not in (*self._outline.facts, *self._outline.views) and not self._outline.is_open:
             self.problems.append(error(at, "no role is in control: a game needs a fact such as init(control(white))"))
         is_role, in_control = form(at, "role", role), self._in_control(at)
-        yield _rule(form(at, "legal", role, move), in_control, self._conditions.view(form(at, "legal", move)))
-        yield _rule(form(at, "legal", role, NOOP), is_role, form(at, "not", in_control))
-        if ("action", 1) in self._outline.views:
-            at = self._position_of(("action", 1))
-            yield _rule(form(at, "input", role, move), is_role, form(at, "action", move))
-            yield _rule(form(at, "input", role, NOOP), is_role)
+        yield rule_of(form(at, "legal", role, move), in_control, self._conditions.atom(form(at, "legal", move)))
+        yield rule_of(form(at, "legal", role, NOOP), is_role, form(at, "not", in_control))
+        if not has_one_mover(self._outline):
+            other = self._names.of("?other")
+            both = [is_role, in_control, form(at, "role", other), self._in_control(at, other)]
+            self._stops.append(Stop(form(at, TWO_MOVERS), [*both, form(at, "distinct", role, other)]))
+        if _ACTION in self._outline.views:
+            at = self._position_of(_ACTION)
+            yield rule_of(form(at, "input", role, move), is_role, form(at, "action", move))
+            yield rule_of(form(at, "input", role, NOOP), is_role)
 
     def _goals(self) -> Iterator[Node]:
         """The first rule that gives a role a goal counts. Without any, the goal is 0."""
-        at, role, names, count = self._position_of(GOAL), self._role, self._names, len(self._outline.views[GOAL])
+        at, role, names, count = self._position_of(GOAL), self._role, self._names, self._ranks
         rank, earlier, value = names.of("?rank"), names.of("?earlier"), names.of("?value")
         ranked, settled, after = names.of("ranked_goal", "goal"), names.of("has_goal_before"), names.of("rank_after")
         yield from (form(at, after, str(number), str(number + 1)) for number in range(1, count + 1))
         is_settled, step = form(at, settled, rank, role), form(at, after, earlier, rank)
-        yield _rule(is_settled, step, form(at, ranked, earlier, role, value))
-        yield _rule(is_settled, step, form(at, settled, earlier, role))
-        yield _rule(form(at, "goal", role, value), form(at, ranked, rank, role, value), form(at, "not", is_settled))
+        yield rule_of(is_settled, step, form(at, ranked, earlier, role, value))
+        yield rule_of(is_settled, step, form(at, settled, earlier, role))
+        yield rule_of(form(at, "goal", role, value), form(at, ranked, rank, role, value), form(at, "not", is_settled))
         has_any = form(at, settled, str(count + 1), role)
-        yield _rule(form(at, "goal", role, "0"), form(at, "role", role), form(at, "not", has_any))
+        yield rule_of(form(at, "goal", role, "0"), form(at, "role", role), form(at, "not", has_any))
+
+    def _stops_for_ties(self) -> Iterator[Node]:
+        """A state that is stopped is not terminal, so the author's `terminal` gets another name."""
+        if not self._ties or TERMINAL not in self._outline.views:
+            return
+        at, role, names = self._position_of(TERMINAL), self._role, self._names
+        self._calls.rename("terminal", is_over := names.of("is_over", "terminal"))
+        yield rule_of(form(at, "terminal"), form(at, is_over))
+        values = names.variables(2)
+        for rank, at in self._ties.items():
+            goals = [form(at, names.of("ranked_goal", "goal"), str(rank), role, value) for value in values]
+            counts = form(at, "not", form(at, names.of("has_goal_before"), str(rank), role))
+            differ = form(at, "distinct", *values)
+            self._stops.append(Stop(form(at, TWO_GOALS), [form(at, is_over), *goals, counts, differ]))
 
     def _operations(self) -> Iterator[Node]:
         outline = self._outline
@@ -102,7 +189,7 @@ class Translation(InfixNotation):
         for relation, term in called.items():
             general = self._general(relation, term.position)
             if any(may_unify(general.to_expr(), move.to_expr()) for move in outline.moves):
-                yield _rule(self._call(general), *self._made(general))
+                yield rule_of(self._call(general), *self._made(general))
             if any(outline.may_add_itself(call) for call in calls if relation_of(call) == relation):
                 yield from self._unmatched(general, [self._call(general)])
         for move in {move.to_expr(): move for move in outline.moves if outline.may_add_itself(move)}.values():
@@ -111,19 +198,20 @@ class Translation(InfixNotation):
     def _effect(self, effect: Effect, is_called: bool) -> Iterator[Node]:
         term, at = effect.term, effect.term.position
         trigger = [self._call(effect.head)] if is_called else self._made(effect.head)
-        self._conditions.all_of(effect.conditions, scope := Scope(set(effect.head.variables), trigger))
-        loose = [node for node in term.walk() if node.is_variable and node.symbol not in scope.bound]
         if term.is_variable or keyword(term) in ("or", "and", "not"):
-            self.problems.append(error(at, "an effect must be a fact, its negation or an operation"))
-        elif loose:
-            complaint = f"nothing gives {self.show(loose[0].symbol)} a value"
-            problem = warning(loose[0].position, f"{complaint}, so this deletes nothing")
-            self.problems.append(problem if effect.deletes else error(loose[0].position, complaint))
-        elif effect.deletes:
-            yield _rule(form(at, self._names.of("deleted"), term), *scope.passed)
-        else:
-            result = self._call(term) if self._outline.may_call(term) else form(at, "next", term)
-            yield _rule(result, *scope.passed)
+            raise InfixFault(at, "an effect must be a fact, its negation or an operation")
+        scope = Scope(uses_in([effect.head, *effect.conditions, term]), set(effect.head.variables), trigger)
+        for way in self._conditions.all_of(effect.conditions, scope):
+            made = way.resolved(term)
+            if loose := next(filter(way.is_free, made.walk()), None):
+                complaint = f"nothing gives {self.show(loose.symbol)} a value"
+                problem = warning(loose.position, f"{complaint}, so this deletes nothing")
+                self.problems.append(problem if effect.deletes else error(loose.position, complaint))
+            elif effect.deletes:
+                yield rule_of(form(at, self._names.of("deleted"), made), *way.passed)
+            else:
+                result = self._call(made) if self._outline.may_call(term) else form(at, "next", made)
+                yield rule_of(result, *way.passed)
 
     def _unmatched(self, term: Node, trigger: list[Node]) -> Iterator[Node]:
         """A move or an effect that matches no operation adds itself to the state."""
@@ -131,8 +219,8 @@ class Translation(InfixNotation):
         heads = [head for own in outline.heads.values() for head in own if may_unify(head.to_expr(), term.to_expr())]
         for head in heads:
             is_call = keyword(trigger[0]) != "does"
-            yield _rule(form(at, name, head), *([self._call(head)] if is_call else self._made(head)))
-        yield _rule(form(at, "next", term), *trigger, *[form(at, "not", form(at, name, term))] * bool(heads))
+            yield rule_of(form(at, name, head), *([self._call(head)] if is_call else self._made(head)))
+        yield rule_of(form(at, "next", term), *trigger, *[form(at, "not", form(at, name, term))] * bool(heads))
 
     def _frame(self) -> Iterator[Node]:
         """A fact stays unless it is deleted."""
@@ -142,7 +230,7 @@ class Translation(InfixNotation):
             kinds = [(form(self._position_of(INIT), self._names.of("?fact")), bool(deleted))]
         for fact, may_go in kinds:
             stays = form(at := fact.position, "not", form(at, self._names.of("deleted"), fact))
-            yield _rule(form(at, "next", fact), form(at, "true", fact), *[stays] * may_go)
+            yield rule_of(form(at, "next", fact), form(at, "true", fact), *[stays] * may_go)
 
     def _made(self, move: Node) -> list[Node]:
         """`noop` is a real move only of the role in control."""
@@ -159,7 +247,3 @@ class Translation(InfixNotation):
     def _position_of(self, relation: Relation) -> Position:
         sentences = self._outline.views.get(relation) or self._outline.views.get(ROLE)
         return sentences[0].position if sentences else TOP
-
-
-def _rule(head: Node, *conditions: Node) -> Node:
-    return form(head.position, "<=", head, *conditions) if conditions else head

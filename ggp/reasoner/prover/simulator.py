@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
+from ggp.gdl.stops import is_a_stop
 from ggp.gdl.terms import Term
 from ggp.reasoner.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNCLEAR, Batch
 from ggp.reasoner.engine import Engine, Facts, Simulator, never
@@ -44,6 +45,8 @@ class SerialSimulator(Simulator):
                     batch.leaf_plies[playout] += 1
                 elif ply == leaf and batch.leaf_moves.size:
                     self._list_moves(batch, playout, legal)
+                if legal[0] and is_a_stop(legal[0][0]):
+                    limit = ply  # It would only stand still until then.
                 if ply >= limit or not all(legal):
                     ending = CUT_OFF if ply >= limit else DEAD_END
                     break

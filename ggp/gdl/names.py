@@ -1,10 +1,12 @@
-"""The symbols of a translated sheet. The dialect tells letter cases apart and has no keywords such as `next`."""
+"""The symbols of a translated sheet. Stanford's dialect tells letter cases apart, which KIF does not."""
 
 import itertools
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 
 from ggp.gdl.nodes import Node
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS
+from ggp.gdl.terms import Expr
 
 
 class Names:
@@ -13,6 +15,7 @@ class Names:
     def __init__(self, sentences: Iterable[Node]) -> None:
         symbols = {x.spelling: x.written for sentence in sentences for x in sentence.walk() if x.spelling}
         self._taken = set[str]()
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(2))
         self.written: dict[str, str] = {}
         """How each symbol is shown."""
         self.spellings = {
@@ -20,10 +23,12 @@ class Names:
             for spelling, written in symbols.items()
         }
         self._taken |= {*KEYWORDS, *CONNECTIVES}
-        self._made: dict[str, str] = {}
+        self._made: dict[tuple[Hashable, str], str] = {}
+        self.formulas: dict[str, tuple[Expr, list[str]]] = {}
+        """What the name of each built-in stands for: a term, and those of its variables that are the arguments."""
 
     def new(self, wanted: str, shown_as: str = "") -> str:
-        numbered = (f"{wanted}_{number}" for number in itertools.count(2))
+        numbered = (f"{wanted}_{number}" for number in self._numbers[wanted])
         name = next(name for name in itertools.chain([wanted], numbered) if name.lower() not in self._taken)
         self._taken.add(name.lower())
         self.written |= {name.lower(): shown_as} if shown_as else {}
@@ -31,13 +36,20 @@ class Names:
 
     def of(self, wanted: str, shown_as: str = "") -> str:
         """A made-up name that is the same each time."""
-        if wanted not in self._made:
-            self._made[wanted] = self.new(wanted, shown_as)
-        return self._made[wanted]
+        return self.at(None, wanted, shown_as)
+
+    def at(self, site: Hashable, wanted: str, shown_as: str = "") -> str:
+        """A made-up name that is the same each time for one site."""
+        if (site, wanted) not in self._made:
+            self._made[site, wanted] = self.new(wanted, shown_as)
+        return self._made[site, wanted]
+
+    def shown(self, symbol: str) -> str:
+        return self.written.get(symbol, symbol)
 
     def variables(self, count: int) -> list[str]:
         return [self.of(f"?v{number}") for number in range(1, count + 1)]
 
 
 def _preferred(spelling: str, written: str) -> str:
-    return f"?{written.lower()}" if len(written.strip("_")) else spelling
+    return f"?{written.lower()}" if spelling[0] == "?" and written.strip("_") else spelling

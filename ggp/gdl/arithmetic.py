@@ -1,0 +1,290 @@
+"""An infix sheet with the arithmetic, comparisons and tuples of Prolog or clingo, as standard sentences."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ggp.gdl.infix import COMPARISONS, DEFINITION, INTERVAL, NAMELESS, TUPLE, InfixFault, Signs, is_connective, sign_of
+from ggp.gdl.names import Names
+from ggp.gdl.nodes import Node, form, rule_of
+from ggp.gdl.notation import InfixNotation
+from ggp.gdl.numbers.built_ins import HOLDS, BuiltIn, Calculation, Comparison
+from ggp.gdl.numbers.operators import CLINGO, clingo_order, clingo_values, prolog_value, whole_number
+from ggp.gdl.numbers.tables import Tables
+from ggp.gdl.shape import head_and_body, keyword
+from ggp.gdl.source import Problem, warning
+from ggp.gdl.stops import with_stops
+from ggp.gdl.terms import Expr, substitute
+
+_OF_PROLOG = frozenset(
+    [
+        "!",
+        "aggregate_all",
+        "append",
+        "arg",
+        "assert",
+        "asserta",
+        "assertz",
+        "atom",
+        "atomic",
+        "bagof",
+        "call",
+        "compare",
+        "compound",
+        "dif",
+        "findall",
+        "forall",
+        "functor",
+        "ground",
+        "length",
+        "member",
+        "memberchk",
+        "nonvar",
+        "once",
+        "plus",
+        "retract",
+        "setof",
+        "succ",
+        "var",
+    ]
+)
+_ONLY_PROLOG = ("is", "=:=", "=\\=")
+
+Results = Callable[[Expr], Iterable[Expr]]
+"""What a calculation makes of its term, once that is ground."""
+
+
+class Arithmetic(InfixNotation):
+    """The sentences and the problems of a sheet. It computes as clingo does, unless it shows signs of Prolog.
+
+    Raises `InfixFault` for what it cannot say in standard rules.
+    """
+
+    def __init__(self, written: Sequence[Node], signs: Signs) -> None:
+        super().__init__(written)
+        self._signs, self._names = signs, Names(written)
+        self.problems: list[Problem] = []
+        self._defined = {keyword(head_and_body(sentence)[0]) for sentence in written}
+        self._built_ins: dict[tuple[str, Expr], BuiltIn] = {}
+        _check_spellings(written, self.has_tuples, tells_cases_apart=any(signs))
+        sentences = list(map(self._sentence, written))
+        self._names.written |= self._written
+        tables = Tables(list(self._built_ins.values()), sentences, self._names)
+        self._written |= self._names.written
+        self.problems += tables.problems
+        self.sentences = sorted(with_stops(sentences + tables.sentences, tables.stops), key=lambda x: x.position)
+
+    def term(self, node: Node) -> Node:
+        """Without tuples. In Prolog, `(a,b,c)` is `(a,(b,c))`."""
+        if not node.items:
+            return node
+        name, args = node.items[0], list(map(self.term, node.items[1:]))
+        if name.spelling == NAMELESS and self._signs.prolog and args[2:]:
+            return form(node.position, TUPLE, args[0], self.term(form(node.position, NAMELESS, *args[1:])))
+        return form(node.position, TUPLE if name.spelling == NAMELESS else name, *args)
+
+    def question(self, node: Node) -> Node:
+        return self.term(node)
+
+    def _sentence(self, sentence: Node) -> Node:
+        head, body = head_and_body(sentence)
+        if keyword(head) == DEFINITION:
+            raise InfixFault(head.position, ":= belongs to Stanford's dialect, and this sheet has no operation")
+        if whole_number(head.spelling) is not None or (self._signs.prolog and _is_a_lost_operator(head)):
+            raise InfixFault(head.position, f"{keyword(head)} cannot be a sentence: the operator here is not supported")
+        if keyword(head) == "and":
+            return sentence
+        given = _given_in(body)
+        conditions = [part for condition in body for part in self._condition(condition, given)]
+        return rule_of(self._atom(head, last := list[Node]()), *conditions, *last)
+
+    def _condition(self, node: Node, given: set[str]) -> list[Node]:
+        """The test itself comes last. What it needs comes before, and outside any negation, as it does in clingo."""
+        name, args, at = keyword(node), node.items[1:], node.position
+        if name in ("and", "or") or (name == "not" and any(keyword(x) in ("and", "or") for x in args)):
+            return [form(at, name, *(_all_of(self._condition(arg, given)) for arg in args))]
+        if name == "not" and len(args) == 1:
+            *needed, test = self._condition(args[0], set(node.variables))
+            return [*needed, form(at, "not", test)]
+        first: list[Node] = []
+        if sign_of(name) in COMPARISONS:
+            test = self._comparison(sign_of(name), *args, first=first)
+        elif sign_of(name) or whole_number(name) is not None:
+            raise InfixFault(at, "a number or a sum is no condition, and the operators on bits are not supported")
+        else:
+            test = self._of_prolog(node, first) or self._atom(node, first, given)
+        return [*first, test]
+
+    def _of_prolog(self, node: Node, first: list[Node]) -> Node | None:
+        """A relation that Prolog has built in, if the sheet has none of that name."""
+        name, args, at = keyword(node), node.items[1:], node.position
+        if name in self._defined:
+            return None
+        if name == "!" or (name in _OF_PROLOG and self._signs.prolog):
+            raise InfixFault(at, f"Prolog's built-in {name} is not supported: define it by rules")
+        if (name, len(args)) == ("between", 3):
+            return self._calculated(name, form(at, name, *args[:2]), _between, self._argument(args[2], first))
+        if name in ("integer", "number") and len(args) == 1:
+            return self._calculated(name, self.term(args[0]), functools.partial(_is_a_number, name), form(at, HOLDS))
+        return None
+
+    def _comparison(self, sign: str, left: Node, right: Node, *, first: list[Node]) -> Node:
+        at = left.position
+        if sign in ("=", "!="):
+            differ = form(at, "distinct", self._argument(left, first), self._argument(right, first))
+            return form(at, "not", differ) if sign == "=" else differ
+        is_prolog = sign in _ONLY_PROLOG or self._signs.prolog
+        values_of: Results = _prolog_values if is_prolog else clingo_values
+        left, right = (self._expression(side, is_prolog) if sign != "is" else side for side in (left, right))
+        if sign == "is":
+            return self._calculated(sign, self._expression(right, True), values_of, self._argument(left, first))
+        if sign in _ONLY_PROLOG:
+            differ = form(at, "distinct", *(self._result(side, values_of, first) for side in (left, right)))
+            return form(at, "not", differ) if sign == "=:=" else differ
+        key: Callable[[Expr], Any] = prolog_value if is_prolog else self._order
+        order = Comparison(at, "", [], functools.cache(key), or_equal=sign == "<=")
+        left, right = (self._result(x, values_of, first) if x.items else x for x in (left, right))
+        if left.is_variable and right.is_variable and left.symbol != right.symbol:
+            order = order._replace(variables=[left.symbol, right.symbol])
+            return form(at, self._built_in(sign, form(at, sign, left, right), order), left, right)
+        return self._calculated(sign, form(at, sign, left, right), functools.partial(_test, order), form(at, HOLDS))
+
+    def _order(self, term: Expr) -> tuple[object, ...]:
+        return clingo_order(term, lambda x: "" if x == TUPLE and self.has_tuples else self._written.get(x, x))
+
+    def _atom(self, atom: Node, first: list[Node], given: set[str] | None = None) -> Node:
+        """With a new variable for each calculation in it. Those are added to `first`."""
+        if not atom.items:
+            return atom
+        return form(atom.position, atom.items[0], *(self._argument(arg, first, given) for arg in atom.items[1:]))
+
+    def _argument(self, term: Node, first: list[Node], given: set[str] | None = None) -> Node:
+        name = keyword(term := self.term(term) if keyword(term) == NAMELESS else term)
+        if is_connective(term) or sign_of(name) in COMPARISONS:
+            raise InfixFault(term.position, "a condition is no term, and the operators on bits are not supported")
+        if not sign_of(name):
+            return self._atom(term, first, given)
+        if self._signs.prolog and name != INTERVAL:
+            if self._signs.clingo:
+                cause = "clingo computes this and Prolog does not, and the sheet has signs of both: use is"
+                raise InfixFault(term.position, cause)
+            if sign_of(name) not in ("-", "/"):  # These two are how Prolog writes pairs.
+                self.problems.append(warning(term.position, "Prolog keeps this as a term: is would compute it"))
+            return self._atom(form(term.position, sign_of(name), *term.items[1:]), first)
+        expression = self._expression(term, is_prolog=False)
+        if given is None or given.issuperset(term.variables) or not _is_linear(expression):
+            return self._result(expression, clingo_values, first)
+        result, unknown = (form(term.position, name) for name in (self._names.new("?result"), *term.variables))
+        solutions = functools.partial(_solutions, expression.to_expr(), unknown.symbol)
+        first.append(self._calculated("solved", result, solutions, unknown))
+        return result
+
+    def _expression(self, term: Node, is_prolog: bool) -> Node:
+        for node in term.walk():
+            sign, operands = sign_of(keyword(node)) if node.items else "", node.items[1:]
+            if is_connective(node) or sign in COMPARISONS:
+                raise InfixFault(node.position, "a condition is no term, and the operators on bits are not supported")
+            if is_prolog and sign in ("**", "^") and sign_of(keyword(operands[0])) == "-" and not operands[0].items[2:]:
+                raise InfixFault(node.position, "a minus before a power is not supported: write 0 - X for -X")
+            if not is_prolog and sign and keyword(node) not in (INTERVAL, NAMELESS):
+                if (sign, len(operands)) not in CLINGO:
+                    raise InfixFault(node.position, f"the operator {sign} is not supported in clingo's arithmetic")
+                if word := next((x for x in operands if _is_no_number(x)), None):
+                    raise InfixFault(word.position, f"{keyword(word)} is no number, so {sign} cannot compute with it")
+        return self.term(term)
+
+    def _result(self, expression: Node, results: Results, first: list[Node]) -> Node:
+        result = form(expression.position, self._names.new("?result"))
+        first.append(self._calculated(results.__name__, expression, results, result))
+        return result
+
+    def _calculated(self, kind: str, term: Node, results: Results, result: Node) -> Node:
+        expr = term.to_expr()
+
+        def of_values(values: Mapping[str, Expr]) -> Iterable[Expr]:
+            return results(substitute(expr, values))
+
+        name = self._built_in(kind, term, Calculation(term.position, "", term.variables, of_values))
+        return form(term.position, name, *term.variables, result)
+
+    def _built_in(self, kind: str, term: Node, nameless: BuiltIn) -> str:
+        """Its name. The copies that a pool makes of a sentence share one table."""
+        if (key := (kind, term.to_expr())) not in self._built_ins:
+            name = self._names.new("calculated")
+            self._formulas[name] = (term.to_expr(), term.variables)
+            self._built_ins[key] = nameless._replace(name=name)
+        return self._built_ins[key].name
+
+
+def _check_spellings(sentences: Sequence[Node], has_tuples: bool, tells_cases_apart: bool) -> None:
+    """KIF must not make one symbol of two."""
+    first: dict[str, str] = {}
+    for node in (node for sentence in sentences for node in sentence.walk() if node.spelling and not node.is_variable):
+        written = node.written or node.spelling
+        if first.setdefault(node.symbol, written) != written and tells_cases_apart:
+            raise InfixFault(node.position, f"{written} and {first[node.symbol]} are one symbol in GDL: rename one")
+        if has_tuples and node.symbol == TUPLE:
+            raise InfixFault(node.position, f"{TUPLE} is the name that this sheet's nameless tuples get: rename it")
+
+
+def _is_a_lost_operator(head: Node) -> bool:
+    """Full stops are optional, so `X is Y mod(2)` would be read as two sentences."""
+    return keyword(head) in ("is", "mod", "rem", "div", "xor", "rdiv") and not head.items[2:]
+
+
+def _is_no_number(node: Node) -> bool:
+    is_computed = sign_of(keyword(node)) and keyword(node) != NAMELESS
+    return not (node.is_variable or is_computed or whole_number(node.spelling) is not None)
+
+
+def _given_in(body: Iterable[Node]) -> set[str]:
+    """The variables that may get their values without an equation being solved."""
+    given, pending = set(), list(body)
+    while pending:
+        name = keyword(node := pending.pop())
+        if node.is_variable:
+            given.add(node.symbol)
+        elif name not in ("not", "distinct") and (sign_of(name) in ("", "=", "is") or name == NAMELESS):
+            pending += node.items[1:]
+    return given
+
+
+def _is_linear(term: Node) -> bool:
+    """Whether it is such as `2*X+1`, which clingo can solve for its one variable."""
+    signs = {sign_of(keyword(node)) for node in term.walk() if node.items}
+    if not signs <= {"+", "-", "*"} or sum(node.is_variable for node in term.walk()) != 1:
+        return False
+    return _line(term.to_expr(), term.variables[0])[0] != 0
+
+
+def _line(term: Expr, variable: str) -> tuple[int, int]:
+    """The slope of a linear term, and its value at zero."""
+    at_zero, at_one = (prolog_value(substitute(term, {variable: number})) for number in "01")
+    return at_one - at_zero, at_zero
+
+
+def _solutions(term: Expr, variable: str, value: Expr) -> Iterator[Expr]:
+    slope, at_zero = _line(term, variable)
+    if (number := whole_number(value)) is not None and (number - at_zero) % slope == 0:
+        yield str((number - at_zero) // slope)
+
+
+def _prolog_values(term: Expr) -> list[Expr]:
+    return [str(prolog_value(term))]
+
+
+def _between(ends: Expr) -> Iterator[Expr]:
+    return map(str, range(prolog_value(ends[1]), prolog_value(ends[2]) + 1))
+
+
+def _is_a_number(kind: str, term: Expr) -> list[Expr]:
+    digits = term.replace(".", "", 1) if kind == "number" and isinstance(term, str) else term
+    return [] if whole_number(digits) is None else [HOLDS]
+
+
+def _test(order: Comparison, pair: Expr) -> list[Expr]:
+    return [HOLDS] if order.holds(pair[1], pair[2]) else []
+
+
+def _all_of(conditions: list[Node]) -> Node:
+    return form(conditions[0].position, "and", *conditions) if conditions[1:] else conditions[0]

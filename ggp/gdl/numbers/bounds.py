@@ -1,0 +1,59 @@
+"""The limit for numbers that feed on themselves, where the rules set none."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from ggp.gdl.numbers.values import NOTHING, Values
+from ggp.gdl.rules import Relation
+from ggp.gdl.source import Position
+
+_USUAL_LIMITS = (1000, 500, 200, 100, 50)
+_HIGHEST_LIMIT = 10_000
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+
+Path: TypeAlias = tuple[tuple[Relation, int], ...]
+"""The way from an atom down to one of its terms: a name with its arity, and which argument."""
+
+
+class Excess(NamedTuple):
+    """The first numbers beyond the limit that may come to one place, and a rule that puts them there."""
+
+    position: Position
+    numbers: set[str]
+
+
+class Bound:
+    """It keeps numbers within a limit of zero, and notes those that it turns away. The sheet's own always pass."""
+
+    def __init__(self, limit: int, written: frozenset[str]) -> None:
+        self.limit = limit
+        self.excesses: dict[Path, Excess] = {}
+        self._written = written
+
+    def admitted(self, old: Values, new: Values, position: Position, leaps: bool, path: Path = ()) -> Values:
+        """Those of the new values that pass. With `leaps`, numbers that are still spreading go to the limit at once."""
+        if new.is_anything or old.is_anything:
+            return new
+        fresh = set(filter(_NUMBER.fullmatch, new.symbols - old.symbols - self._written))
+        if beyond := {number for number in fresh if abs(float(number)) > self.limit}:
+            self.excesses.setdefault(path, Excess(position, set())).numbers.update(beyond)
+        symbols = new.symbols - beyond
+        if leaps and (within := [int(float(number)) for number in fresh - beyond]):
+            lowest = -self.limit if min(within) < 0 else 0
+            highest = self.limit if max(within) > 0 else 0
+            symbols = symbols.union(map(str, range(lowest, highest + 1)))
+        compounds = {}
+        for function, columns in new.compounds.items():
+            pairs = enumerate(zip(old.compounds.get(function, [NOTHING] * len(columns)), columns, strict=True))
+            kept = tuple(self.admitted(*pair, position, leaps, (*path, (function, place))) for place, pair in pairs)
+            if all(kept):
+                compounds[function] = kept
+        return Values(symbols, compounds)
+
+
+def bounds_to_try(symbols: Iterable[str]) -> list[Bound]:
+    """From the widest down. The first leaves room for twice the numbers that a sheet with these symbols names."""
+    written = frozenset(filter(_NUMBER.fullmatch, symbols))
+    roomy = int(min(_HIGHEST_LIMIT, 2 * max((abs(float(number)) for number in written), default=0)))
+    return [Bound(limit, written) for limit in ([roomy] if roomy > _USUAL_LIMITS[0] else []) + list(_USUAL_LIMITS)]

@@ -1,0 +1,107 @@
+"""The ways that values take through a sheet's rules."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from ggp.gdl.dependencies import Dependencies, Level
+from ggp.gdl.inputs import needs, required_inputs
+from ggp.gdl.numbers.built_ins import BuiltIn, Calculation, Count, Unsupported
+from ggp.gdl.numbers.values import Values, values_among
+from ggp.gdl.rules import (
+    DOES,
+    LEGAL,
+    NEXT,
+    TERMINAL,
+    TRUE,
+    Literal,
+    Relation,
+    Rule,
+    by_relation,
+    relation_of,
+)
+from ggp.gdl.terms import Expr, args_of, match, substitute, variables
+
+
+class Flow:
+    """Safe rules in the order in which to run them. A built-in is a relation whose callers give its variables."""
+
+    def __init__(self, rules: list[Rule], built_ins: Iterable[BuiltIn]) -> None:
+        self.built_ins = {built_in.name: built_in for built_in in built_ins}
+        self.inputs = required_inputs(rules)
+        self.dependencies = Dependencies(rules)
+        self._definitions = definitions = by_relation(x for x in rules if x.relation[0] not in self.built_ins)
+        ordered = [x for group in self.dependencies.components for name in group for x in definitions.get(name, ())]
+        self.facts = {
+            relation: values_among(rule.head for rule in own if rule.is_fact) for relation, own in definitions.items()
+        }
+        self.rules = [Rule(x.head, self._in_order(x), x.position) for x in ordered if not x.is_fact]
+        self.readers: dict[tuple[Relation, Relation | None], set[int]] = defaultdict(set)
+        """The rules that read a relation, or those terms of `true` or `does` that have one function."""
+        self.givers: dict[Relation, set[int]] = defaultdict(set)
+        for number, rule in enumerate(self.rules):
+            self.givers[rule.relation].add(number)
+            for literal in rule.body:
+                self.readers[self._read_by(literal)].add(number)
+        self._tried: dict[Expr, set[str]] = defaultdict(set)
+        self._last: dict[Expr, set[str]] = defaultdict(set)
+        self.can_be_watched = functools.cache(self._can_be_watched)
+
+    def is_part_of_a_step(self, rule: Rule) -> bool:
+        """Whether it counts only in states that are not terminal."""
+        level = self.dependencies.level
+        return rule.relation == NEXT or any(x.binds and level(x.relation) == Level.MOVES for x in rule.body)
+
+    def last_among(self, values: Values, fact: Expr) -> set[str]:
+        """Symbols that end the game if they stand for the one variable of a fact: at least those among the values."""
+        new, (variable,) = values.symbols - self._tried[fact], variables(fact)
+        self._tried[fact] |= new
+        self._last[fact].update(x for x in new if self._ends_the_game(substitute(fact, {variable: x})))
+        return self._last[fact]
+
+    def _in_order(self, rule: Rule) -> tuple[Literal, ...]:
+        """A calculation comes as late as it can, when its variables are at their narrowest."""
+        given = [args_of(rule.head)[place] for place in self.inputs.get(rule.relation, ())]
+        bound, waiting, ordered = set[str]().union(*map(variables, given)), list(rule.body), []
+        while waiting:
+            ready = [literal for literal in waiting if needs(literal, self.inputs) <= bound] or waiting
+            first = min(ready, key=lambda x: (x.relation in self.inputs, not x.variables <= bound, len(x.variables)))
+            waiting.remove(first)
+            ordered.append(first)
+            bound |= first.variables
+        return tuple(ordered)
+
+    def _read_by(self, literal: Literal) -> tuple[Relation, Relation | None]:
+        if isinstance(count := self.built_ins.get(literal.relation[0]), Count):
+            return (count.members, len(count.variables) + len(count.counted)), None
+        has_a_function = literal.relation in (TRUE, DOES) and not isinstance(literal.args[-1], str)
+        return literal.relation, relation_of(literal.args[-1]) if has_a_function else None
+
+    def _ends_the_game(self, fact: Expr) -> bool:
+        """Whether a rule says so from this fact alone, with tests of what is in it."""
+        for first, *tests in (rule.body for rule in self._definitions.get(TERMINAL, ()) if rule.body):
+            values: dict[str, Expr] = {}
+            if first.positive and match(first.atom, ("true", fact), values):
+                if all(test.variables <= values.keys() and self._passes(test, values) for test in tests):
+                    return True
+        return False
+
+    def _passes(self, test: Literal, values: Mapping[str, Expr]) -> bool:
+        if not isinstance(calculation := self.built_ins.get(test.relation[0]), Calculation):
+            return False
+        *row, result = args_of(substitute(test.atom, values))
+        try:
+            return (result in calculation.results(dict(zip(calculation.variables, row, strict=True)))) == test.positive
+        except Unsupported:
+            return False
+
+    def _can_be_watched(self, relation: Relation) -> bool:
+        """Whether numbers may go round through it, and a rule can ask in any state for all that it holds."""
+        graph = self.dependencies
+        if relation == TRUE or not graph.is_recursive(relation):
+            return relation == TRUE
+        needed = graph.needed_for([relation])
+        cycle = [other for other in needed if graph.in_cycle(relation, other)]
+        computes = any(used in self.inputs for other in cycle for used in graph.uses[other])
+        is_plain = relation not in self.inputs and " " not in relation[0]
+        return computes and is_plain and not needed & {DOES, LEGAL, TERMINAL}

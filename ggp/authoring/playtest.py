@@ -14,6 +14,7 @@ from ggp.authoring.overflow import Counters, find_overflow
 from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation, written_name
 from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.gdl.source import Position, Problem
+from ggp.gdl.stops import raise_if_stopped
 from ggp.gdl.terms import Expr, args_of, may_unify, name_of, to_text
 from ggp.reasoner import batch as batches
 from ggp.reasoner.engine import Facts
@@ -138,6 +139,8 @@ class _Tester:
         for ply in range(len(line) + 1):
             if ply >= _QUICK_REPLAY and time.monotonic() > deadline:
                 return
+            if self._sheet.can_be_stopped:
+                raise_if_stopped(self._engine.legal(state)[0])
             if state in seen:
                 again = f"the state after move {seen[state]} comes again" if seen[state] else "the start comes again"
                 self._report(TERMINAL, None, f"the game can go on for ever: {again}", line, ply)

@@ -1,6 +1,7 @@
 """An infix sheet with the arithmetic, comparisons and tuples of Prolog or clingo, as standard sentences."""
 
 import functools
+import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,13 +9,13 @@ from ggp.gdl.infix import COMPARISONS, DEFINITION, INTERVAL, NAMELESS, TUPLE, In
 from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form, rule_of
 from ggp.gdl.notation import InfixNotation
-from ggp.gdl.numbers.built_ins import HOLDS, BuiltIn, Calculation, Comparison
+from ggp.gdl.numbers.built_ins import HOLDS, BuiltIn, Calculation, Comparison, Unsupported
 from ggp.gdl.numbers.operators import CLINGO, clingo_order, clingo_values, prolog_value, whole_number
 from ggp.gdl.numbers.tables import Tables
 from ggp.gdl.shape import head_and_body, keyword
 from ggp.gdl.source import Problem, warning
 from ggp.gdl.stops import with_stops
-from ggp.gdl.terms import Expr, substitute
+from ggp.gdl.terms import Expr, args_of, name_of, substitute
 
 _OF_PROLOG = frozenset(
     [
@@ -49,6 +50,7 @@ _OF_PROLOG = frozenset(
     ]
 )
 _ONLY_PROLOG = ("is", "=:=", "=\\=")
+_TESTS = {"<": operator.lt, "<=": operator.le, "=:=": operator.eq, "=\\=": operator.ne}
 
 Results = Callable[[Expr], Iterable[Expr]]
 """What a calculation makes of its term, once that is ground."""
@@ -98,17 +100,20 @@ class Arithmetic(InfixNotation):
         conditions = [part for condition in body for part in self._condition(condition, given)]
         return rule_of(self._atom(head, last := list[Node]()), *conditions, *last)
 
-    def _condition(self, node: Node, given: set[str]) -> list[Node]:
-        """The test itself comes last. What it needs comes before, and outside any negation, as it does in clingo."""
+    def _condition(self, node: Node, given: set[str] | None) -> list[Node]:
+        """The test itself comes last. What it needs comes before, and outside any negation, as it does in clingo.
+
+        `given` has the variables that get values elsewhere. It is None under a negation, which gives none a value.
+        """
         name, args, at = keyword(node), node.items[1:], node.position
         if name in ("and", "or") or (name == "not" and any(keyword(x) in ("and", "or") for x in args)):
             return [form(at, name, *(_all_of(self._condition(arg, given)) for arg in args))]
         if name == "not" and len(args) == 1:
-            *needed, test = self._condition(args[0], set(node.variables))
+            *needed, test = self._condition(args[0], None)
             return [*needed, form(at, "not", test)]
         first: list[Node] = []
         if sign_of(name) in COMPARISONS:
-            test = self._comparison(sign_of(name), *args, first=first)
+            test = self._comparison(node, first, is_negated=given is None)
         elif sign_of(name) or whole_number(name) is not None:
             raise InfixFault(at, "a number or a sum is no condition, and the operators on bits are not supported")
         else:
@@ -128,26 +133,25 @@ class Arithmetic(InfixNotation):
             return self._calculated(name, self.term(args[0]), functools.partial(_is_a_number, name), form(at, HOLDS))
         return None
 
-    def _comparison(self, sign: str, left: Node, right: Node, *, first: list[Node]) -> Node:
-        at = left.position
+    def _comparison(self, node: Node, first: list[Node], is_negated: bool) -> Node:
+        sign, (left, right), at = sign_of(keyword(node)), node.items[1:], node.position
         if sign in ("=", "!="):
-            differ = form(at, "distinct", self._argument(left, first), self._argument(right, first))
-            return form(at, "not", differ) if sign == "=" else differ
+            return _equation(self._argument(left, first), self._argument(right, first), holds=sign == "=")
+        if sign == "is":
+            return self._calculated(sign, self._expression(right, True), _prolog_values, self._argument(left, first))
         is_prolog = sign in _ONLY_PROLOG or self._signs.prolog
         values_of: Results = _prolog_values if is_prolog else clingo_values
-        left, right = (self._expression(side, is_prolog) if sign != "is" else side for side in (left, right))
-        if sign == "is":
-            return self._calculated(sign, self._expression(right, True), values_of, self._argument(left, first))
+        key: Callable[[Expr], Any] = functools.cache(prolog_value if is_prolog else self._order)
+        left, right = self._expression(left, is_prolog), self._expression(right, is_prolog)
+        if is_negated or node.variables[1:]:  # Otherwise it is one test, which can narrow the range of its variable.
+            left, right = (self._result(x, values_of, first) if x.items else x for x in (left, right))
+        if len((pair := form(at, node.items[0], left, right)).variables) < 2:
+            return self._calculated(sign, pair, functools.partial(_test, values_of, key), form(at, HOLDS))
         if sign in _ONLY_PROLOG:
-            differ = form(at, "distinct", *(self._result(side, values_of, first) for side in (left, right)))
-            return form(at, "not", differ) if sign == "=:=" else differ
-        key: Callable[[Expr], Any] = prolog_value if is_prolog else self._order
-        order = Comparison(at, "", [], functools.cache(key), or_equal=sign == "<=")
-        left, right = (self._result(x, values_of, first) if x.items else x for x in (left, right))
-        if left.is_variable and right.is_variable and left.symbol != right.symbol:
-            order = order._replace(variables=[left.symbol, right.symbol])
-            return form(at, self._built_in(sign, form(at, sign, left, right), order), left, right)
-        return self._calculated(sign, form(at, sign, left, right), functools.partial(_test, order), form(at, HOLDS))
+            left, right = self._result(left, values_of, first), self._result(right, values_of, first)
+            return _equation(left, right, holds=sign == "=:=")
+        order = Comparison(at, "", pair.variables, key, or_equal=sign == "<=")
+        return form(at, self._built_in(sign, pair, order), left, right)
 
     def _order(self, term: Expr) -> tuple[object, ...]:
         return clingo_order(term, lambda x: "" if x == TUPLE and self.has_tuples else self._written.get(x, x))
@@ -254,7 +258,10 @@ def _is_linear(term: Node) -> bool:
     signs = {sign_of(keyword(node)) for node in term.walk() if node.items}
     if not signs <= {"+", "-", "*"} or sum(node.is_variable for node in term.walk()) != 1:
         return False
-    return _line(term.to_expr(), term.variables[0])[0] != 0
+    try:
+        return _line(term.to_expr(), term.variables[0])[0] != 0
+    except Unsupported as failure:
+        raise InfixFault(term.position, str(failure)) from None
 
 
 def _line(term: Expr, variable: str) -> tuple[int, int]:
@@ -282,8 +289,15 @@ def _is_a_number(kind: str, term: Expr) -> list[Expr]:
     return [] if whole_number(digits) is None else [HOLDS]
 
 
-def _test(order: Comparison, pair: Expr) -> list[Expr]:
-    return [HOLDS] if order.holds(pair[1], pair[2]) else []
+def _test(values_of: Results, key: Callable[[Expr], Any], comparison: Expr) -> list[Expr]:
+    passes = _TESTS[sign_of(name_of(comparison))]
+    lefts, rights = (list(map(key, values_of(side))) for side in args_of(comparison))
+    return [HOLDS] if any(passes(left, right) for left in lefts for right in rights) else []
+
+
+def _equation(left: Node, right: Node, *, holds: bool) -> Node:
+    differ = form(left.position, "distinct", left, right)
+    return form(left.position, "not", differ) if holds else differ
 
 
 def _all_of(conditions: list[Node]) -> Node:

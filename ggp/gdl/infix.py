@@ -21,7 +21,7 @@ _SYNONYMS = {"==": "=", "\\=": "!=", "\\==": "!=", "<>": "!=", "=<": "<=", "\u22
 _MIRRORED = {">": "<", ">=": "<="}
 
 _COMMENT = r"/\*.*?\*/|%\*.*?\*%|%[^\n]*"
-_PROSE = r";;|;\s*(?!not )\w+ +\w"
+_PROSE = r";;|;\s*(?!not |[A-Z\d_]\w* +(?:is|mod|rem|div) )\w+ +\w"
 _DIRECTIVE = (
     r"^[ \t]*#(?:show|defined|program)\b[^.]*\.|(?:\A|(?<=\.))\s*:-\s*(?:dynamic|discontiguous|use_module)\b[^.]*\."
 )
@@ -111,7 +111,7 @@ def _with_semicolons_read(source: Source, code: str, signs: Signs) -> str:
     """`;` starts a comment in GDL. Within a sentence it means "or" in Prolog, but "and" in clingo."""
     pieces, last, depth = [], ".", 0
     for found in re.finditer(r"[^;]+|;[^\n]*", code):
-        if (piece := found[0])[0] == ";" and (re.match(_PROSE, piece) or not re.match(r"[\w)'\"]", last)):
+        if (piece := found[0])[0] == ";" and (re.match(_PROSE, piece) or not re.match(r"[\w)|'\"]", last)):
             piece = " " * len(piece)
         else:
             piece = _blanked(r"(?<=\.)\s*;.*", piece)
@@ -180,7 +180,9 @@ class InfixNodes(Transformer[Token, tuple[Node, ...]]):
         return _of_terms(_SIGN + "|", *children)
 
     def negation(self, children: list[Token | Node]) -> Node:
-        return _of_conditions("not", cast(Node, children[1]))
+        sign, operand = cast(tuple[Token, Node], children)
+        # The word may also name a function.
+        return form(position_of(sign) if sign == "not" else operand.position, "not", _as_condition(operand))
 
     def comparison(self, children: list[Token | Node]) -> Node:
         left, sign, right = cast(tuple[Node, Token, Node], children[:3])

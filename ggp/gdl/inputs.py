@@ -18,7 +18,7 @@ def required_inputs(rules: list[Rule]) -> Inputs:
     inputs: dict[Relation, frozenset[int]] = {}
     if not any(map(unbound_in, rules)):
         return inputs
-    definitions = by_relation(rules)
+    definitions = by_relation(rule for rule in rules if not rule.is_fact)
     for component in Dependencies(rules).components:
         growing = True
         while growing:

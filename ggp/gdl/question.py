@@ -3,6 +3,7 @@
 import re
 
 from ggp.errors import UsageError
+from ggp.gdl.infix import NAMELESS, sign_of
 from ggp.gdl.inputs import needs
 from ggp.gdl.nodes import Node
 from ggp.gdl.parser import parse
@@ -44,6 +45,8 @@ def moves_in(text: str, sheet: Rulesheet) -> list[str]:
 def _shape_fault(forms: tuple[Node, ...]) -> str | None:
     if len(forms) != 1 or keyword(forms[0]) in CONNECTIVES:
         return "give one sentence, such as (legal white ?move)"
+    if any(sign_of(node.spelling) and node.spelling != NAMELESS for node in forms[0].walk()):
+        return "a question cannot compute or compare"
     return next((problem.message for problem in query_errors(forms[0])), None)
 
 

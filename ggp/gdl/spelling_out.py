@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ggp.gdl.infix import CONSTANT, INTERVAL, POOL, InfixFault, InfixLimit
 from ggp.gdl.nodes import Node, list_of
 from ggp.gdl.numbers.built_ins import Unsupported
-from ggp.gdl.numbers.operators import clingo_values, whole_number
+from ggp.gdl.numbers.operators import clingo_number, clingo_values
 from ggp.gdl.rules import CONNECTIVES
 from ggp.gdl.shape import keyword
 
@@ -94,12 +94,12 @@ def _choices(node: Node) -> range | tuple[Node, ...] | None:
     if keyword(node) != INTERVAL or node.variables or any(keyword(x) == POOL for x in node.walk()):
         return None
     try:
-        ends = [list(itertools.islice(clingo_values(end.to_expr()), 2)) for end in node.items[1:]]
+        ends = [list(map(clingo_number, itertools.islice(clingo_values(end.to_expr()), 2))) for end in node.items[1:]]
     except Unsupported as failure:
         raise InfixFault(node.position, str(failure)) from None
-    if any(len(values) > 1 for values in ends):
+    if any(len(values) != 1 for values in ends):
         return None
-    low, high = (whole_number(values[0]) if values else None for values in ends)
+    (low,), (high,) = ends
     if low is None or high is None:
         raise InfixFault(node.position, "the ends of an interval must be whole numbers")
     return range(low, high + 1)

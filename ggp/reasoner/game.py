@@ -87,7 +87,10 @@ class Game:
         return self._legal(own_facts(self, state))[role_index(self, role)]
 
     def next(self, state: State, moves: Sequence[str] | str) -> State:
-        """The state after one move by each role. Raises `IllegalMoveError` if any is not legal."""
+        """The state after one move by each role. Raises `IllegalMoveError` if any is not legal.
+
+        Raises `LimitError` if that state is past a limit of the rules, such as the range of a number.
+        """
         facts = self._engine.advance(facts_of(state), checked_moves(self, state, moves))
         self._check_limits(facts)
         return State(facts, self._prover)

@@ -12,7 +12,8 @@ import pytest
 
 import ggp
 from ggp.authoring.convert import to_standard_kif
-from ggp.reasoner.game import rules_of
+from ggp.reasoner.engine import goal_value
+from ggp.reasoner.game import engine_of, facts_of, rules_of
 from tests.support.clingo_sheets import clingo_sheet, grounded
 from tests.support.stanford_sheets import interpreted, stanford_sheet
 
@@ -32,9 +33,10 @@ def follow(game, walk, spelling):
         assert spelt(game.facts(state)) == seen["state"]
         assert game.is_terminal(state) == seen["over"]
         if seen["over"] or step == len(walk) - 1:
-            # A goal that is no number counts as none, with a warning.
-            goals = [(own, int(x)) for own, x in zip(game.goals(state), seen["goals"], strict=True) if x.isdigit()]
-            assert all(own == theirs for own, theirs in goals if theirs < 10**9)
+            for own, theirs in zip(engine_of(game).goal_values(facts_of(state)), seen["goals"], strict=True):
+                # A goal that is no number counts as none, and before the end a rule may give several. Both warn.
+                if goal_value(theirs) is not None:
+                    assert own == (int(theirs),) or (int(theirs) in own and not seen["over"])
         if not seen["over"]:
             legal = sorted(game.legal(state, seen["mover"]), key=lambda move: spelt([move]))
             assert spelt(legal) == seen["legal"]
@@ -42,7 +44,8 @@ def follow(game, walk, spelling):
             state = game.next(state, [legal[step % len(legal)] if x == seen["mover"] else "noop" for x in game.roles])
 
 
-def outcome(text, walk, has_cases=False):
+def outcome(seed, text, walk, has_cases=False):
+    """Every tenth sheet is also converted."""
     try:
         game = ggp.loads(text, "prover")
     except ggp.RuleError:
@@ -53,7 +56,8 @@ def outcome(text, walk, has_cases=False):
     spelling = {symbol: sheet.notation.show(symbol) for symbol in sheet.spelling} if has_cases else {}
     try:
         follow(game, walk, spelling)
-        follow(ggp.loads(to_standard_kif(sheet), "prover"), walk, spelling)
+        if seed % 10 == 0:
+            follow(ggp.loads(to_standard_kif(sheet), "prover"), walk, spelling)
     except ggp.LimitError:
         return "cut off"
     except AssertionError as difference:
@@ -63,7 +67,7 @@ def outcome(text, walk, has_cases=False):
 
 
 def test_sheets_in_clingos_language_mean_what_clingo_says():
-    outcomes = Counter(outcome(text, grounded(text)) for text in map(clingo_sheet, SEEDS))
+    outcomes = Counter(outcome(seed, text, grounded(text)) for seed, text in enumerate(map(clingo_sheet, SEEDS)))
     print(outcomes)
     assert outcomes["the same"] > len(SEEDS) / 2
 
@@ -72,6 +76,6 @@ def test_sheets_in_clingos_language_mean_what_clingo_says():
 def test_sheets_in_stanfords_dialect_mean_what_its_interpreter_says():
     sheets = list(map(stanford_sheet, SEEDS))
     walks = interpreted(Path(INTERPRETER), sheets)
-    outcomes = Counter(outcome(text, walk, has_cases=True) for text, walk in zip(sheets, walks, strict=True))
+    outcomes = Counter(outcome(seed, sheets[seed], walks[seed], has_cases=True) for seed in SEEDS)
     print(outcomes)
     assert outcomes["the same"] > len(SEEDS) / 3

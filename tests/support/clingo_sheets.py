@@ -24,7 +24,8 @@ class _Writer:
         left, right = self.sum(bound, depth - 1), self.sum(bound, depth - 1)
         if luck < 0.5:
             return rng.choice([f"-({left})", f"|{left}|", f"({left})", f"({left})**{rng.choice(['2', '-1', '0'])}"])
-        return f"{left}{rng.choice(['', ' '])}{rng.choice(['+', '+', '-', '-', '*', '/', chr(92)])}{' ' * (right[0] == '-')}{right}"
+        space, sign = rng.choice(["", " "]), rng.choice(["+", "+", "-", "-", "*", "/", "\\"])
+        return f"{left}{space}{sign}{' ' * (right[0] == '-')}{right}"
 
     def term(self, bound):
         left, right = self.sum(bound), self.sum(bound, 1)
@@ -72,15 +73,15 @@ class _Writer:
         for _ in range(2):
             yield f"num({self.constant()}). pair({self.constant()},{self.constant()}). init(held({self.constant()}))."
         for head in ("u({})", "v({},{})"):
-            yield from [self.rule(head) for _ in range(rng.randint(1, 2))]
+            yield self.rule(head)
             self.atoms.append(head)
         if rng.random() < 0.3:
             yield f"chain(0). chain(X+{rng.randint(1, 3)}) :- chain(X), num(Y), Y < 9, X < Y*2."
             self.atoms.append("chain({})")
-        yield from [self.rule(f"legal(p,{move}({{}}))") for move in ("go", "go", "put")]
-        yield self.rule("next(held({}))", ["does(p,go(X))", *["num(X)"] * (rng.random() < 0.9)])
+        yield from [self.rule(f"legal(p,{move}({{}}))") for move in ("go", "put")]
+        yield self.rule("next(held({}))", ["does(p,go(X))", *["num(X)"] * (rng.random() < 0.97)])
         yield "next(held(X)) :- true(held(X)), not does(p,put(X))."
-        change = rng.choices(["S+1", "S-2", "|S|*2+1", "S", "(S+n)\\5"], [10, 1, 10, 5, 10])[0]
+        change = rng.choices(["S+1", "S-2", "|S|*2+1", "S", "(S+n)\\5"], [10, 0.3, 10, 5, 10])[0]
         yield f"next(score({change})) :- true(score(S))."
         yield f"terminal :- true(score(S)), S > {rng.choice([3, 8, 12])}."
         yield "goal(p,|S|*3) :- true(score(S))."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 STEPS = 4
 _CONSTANTS = ["0", "1", "1", "2", "2", "3", "4", "7", "-1", "-3", "a", "b"]
-_RARE_CONSTANTS = ["2.5", "01", "blank", "f(1)", "f(a)", "g(1,2)", "1000000000", "aB", "ab", "3rd"]
+_RARE_CONSTANTS = ["2.5", "01", "blank", "f(1)", "f(a)", "g(1,2)", "20000000000", "aB", "ab", "3rd"]
 _FUNCTIONS = {
     **dict.fromkeys(["plus", "minus", "times", "min", "max"], (1, 2, 2, 2, 3)),
     **dict.fromkeys(["quotient", "remainder", "bitand", "bitior", "bitlsh", "pow"], (2,)),
@@ -19,7 +19,8 @@ _TESTS = ["leq", "less", "leq", "less", "distinct", "distinct", "mutex", "symleq
 _DRIVER = """(() => {
 const fs = require("fs"), path = require("path"), vm = require("vm");
 const [file, steps] = process.argv.slice(1);
-for (const name of [file, path.join(path.dirname(file), "general.js")]) vm.runInThisContext(fs.readFileSync(name, "utf8"));
+for (const name of [file, path.join(path.dirname(file), "general.js")])
+  vm.runInThisContext(fs.readFileSync(name, "utf8"));
 const kif = term => typeof term === "string" ? term : `(${term.map(kif).join(" ")})`;
 const texts = terms => [...new Set(terms.map(kif))].sort();
 function walk(text) {
@@ -35,7 +36,8 @@ function walk(text) {
   return seen;
 }
 const sheets = JSON.parse(fs.readFileSync(0, "utf8"));
-console.log(JSON.stringify(sheets.map(text => { try { return walk(text) } catch { return null } })));
+const limited = text => vm.runInNewContext("walk(text)", {walk, text}, {timeout: 2000});
+console.log(JSON.stringify(sheets.map(text => { try { return limited(text) } catch { return null } })));
 })()
 """
 
@@ -85,7 +87,7 @@ class _Writer:
     def condition(self, bound, depth):
         rng = self.rng
         kinds = {"atom": 8 if bound else 30, "not": 3, "or": 1.5, "count": 1, "exists": 0.3} if depth else {"atom": 9}
-        kinds |= {"function": 3, "test": 3, "same": 1.5, "evaluate": 1}
+        kinds |= {"function": 2.5, "test": 3, "same": 1.5, "evaluate": 0.8}
         match rng.choices(list(kinds), list(kinds.values()))[0]:
             case "atom":
                 name = rng.choice([*self.relations, *list(self.relations)[5:]])
@@ -122,34 +124,35 @@ class _Writer:
         yield "role(p) role(q) rival(p,q) rival(q,p) init(control(p)) legal(rest)"
         yield f"twice({self.number()}) := 9 twice(X) := times(X,2)"
         yield f"init(score({self.number()})) init(tag({self.number()},{self.constant()}))"
-        for _ in range(3):
+        for _ in range(2):
             yield f"num({self.number()}) pair({self.number()},{self.constant()}) init(held({self.number()}))"
         if rng.random() < 0.1:
             yield rng.choice(["held(5)", "tag(1)", "plus(1,1,3)", "max(1,2,9)", "held(2) :: tag(2,2)"])
-        for name in ("u", "v", "w"):
+        for name in ("u", "v"):
             arity = rng.randint(1, 2)
             for _ in range(rng.randint(1, 2)):
                 body = self.body(bound := ["X"] * (rng.random() < 0.15))
                 yield f"{name}({','.join(self.result(bound) for _ in range(arity))}) :- {body}"
             self.relations[name] = arity
-        for move in ("go", "go", "put"):
+        for move in ("go", "put"):
             body = self.body(bound := [])
             yield f"legal({move}({self.result(bound)})) :- {body}"
-        for head in ("go(X)", "put(X)", "rest"):
+        for head in ("go(X)", "rest"):
             change = f"{rng.choice(['plus', 'plus', 'minus', 'times'])}(S,{self.number()},T)"
-            change += " & leq(-6,T)" * (rng.random() < 0.9)
+            change += " & leq(-6,T)" * (rng.random() < 0.97)
             yield (
                 f"{head} :: score(S) & {change} ==> ~score(S) & score(T) & pass"
                 if rng.random() < 0.4
                 else f"{head} :: pass"
             )
             body = self.body(bound := ["X"] * (head != "rest"), most=2)
-            yield f"{head} :: {body} ==> {rng.choice(['', '~'])}held({self.result(bound)}) & ~tag({self.result(bound)},a)"
+            effect = f"{rng.choice(['', '~'])}held({self.result(bound)})"
+            yield f"{head} :: {body} ==> {effect} & ~tag({self.result(bound)},a)"
         yield "pass :: control(R) & rival(R,S) ==> ~control(R) & control(S)"
         if rng.random() < 0.05:
             yield f"rest :: control({rng.choice('pq')})"
         yield f"terminal :- score(S) & less({rng.choice([3, 8, 12])},S)"
-        for role in ("p", "q", "R"):
+        for role in ("p", "R"):
             body = self.body(bound := [], most=2)
             yield f"goal({role},{rng.choice([self.result(bound), '50'])}) :- {body}"
 

@@ -7,6 +7,8 @@ from ggp.gdl.nodes import Node
 from ggp.gdl.source import Position
 from ggp.gdl.terms import Expr
 
+MOST_ROWS = 100_000
+"""Of all the calculations of a sheet together."""
 HOLDS = "yes"
 """The result of a calculation that is only a test."""
 

@@ -22,6 +22,9 @@ from ggp.gdl.rules import (
 )
 from ggp.gdl.terms import Expr, args_of, match, substitute, variables
 
+Source = tuple[Relation, Relation | None]
+"""A relation, and for `true` or `does` perhaps the one function whose terms are read."""
+
 
 class Flow:
     """Safe rules in the order in which to run them. A built-in is a relation whose callers give its variables."""
@@ -35,14 +38,17 @@ class Flow:
         self.facts = {
             relation: values_among(rule.head for rule in own if rule.is_fact) for relation, own in definitions.items()
         }
-        self.rules = [Rule(x.head, self._in_order(x), x.position) for x in ordered if not x.is_fact]
-        self.readers: dict[tuple[Relation, Relation | None], set[int]] = defaultdict(set)
-        """The rules that read a relation, or those terms of `true` or `does` that have one function."""
+        self.rules: list[Rule] = []
+        self.helpers: dict[Relation, list[Rule]] = {x: [] for x in self.inputs if not self.dependencies.is_recursive(x)}
+        """Relations that need inputs. They run apart for each caller, so that no caller gets another's numbers."""
+        for rule in (Rule(x.head, self._in_order(x), x.position) for x in ordered if not x.is_fact):
+            self.helpers.get(rule.relation, self.rules).append(rule)
+        self.readers: dict[Source, set[int]] = defaultdict(set)
         self.givers: dict[Relation, set[int]] = defaultdict(set)
         for number, rule in enumerate(self.rules):
             self.givers[rule.relation].add(number)
-            for literal in rule.body:
-                self.readers[self._read_by(literal)].add(number)
+            for source in self._sources_of(rule):
+                self.readers[source].add(number)
         self._tried: dict[Expr, set[str]] = defaultdict(set)
         self._last: dict[Expr, set[str]] = defaultdict(set)
         self.can_be_watched = functools.cache(self._can_be_watched)
@@ -71,7 +77,16 @@ class Flow:
             bound |= first.variables
         return tuple(ordered)
 
-    def _read_by(self, literal: Literal) -> tuple[Relation, Relation | None]:
+    def _sources_of(self, rule: Rule) -> set[Source]:
+        """What it reads, itself or through helpers."""
+        sources, pending = set[Source](), [rule]
+        while pending:
+            for source in set(map(self._read_by, pending.pop().body)) - sources:
+                sources.add(source)
+                pending += self.helpers.get(source[0], ())
+        return sources
+
+    def _read_by(self, literal: Literal) -> Source:
         if isinstance(count := self.built_ins.get(literal.relation[0]), Count):
             return (count.members, len(count.variables) + len(count.counted)), None
         has_a_function = literal.relation in (TRUE, DOES) and not isinstance(literal.args[-1], str)
@@ -81,9 +96,9 @@ class Flow:
         """Whether a rule says so from this fact alone, with tests of what is in it."""
         for first, *tests in (rule.body for rule in self._definitions.get(TERMINAL, ()) if rule.body):
             values: dict[str, Expr] = {}
-            if first.positive and match(first.atom, ("true", fact), values):
-                if all(test.variables <= values.keys() and self._passes(test, values) for test in tests):
-                    return True
+            applies = first.positive and match(first.atom, ("true", fact), values)
+            if applies and all(test.variables <= values.keys() and self._passes(test, values) for test in tests):
+                return True
         return False
 
     def _passes(self, test: Literal, values: Mapping[str, Expr]) -> bool:

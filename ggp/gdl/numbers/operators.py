@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from ggp.gdl.infix import INTERVAL, sign_of
-from ggp.gdl.numbers.built_ins import Unsupported
+from ggp.gdl.numbers.built_ins import MOST_ROWS, Unsupported
 from ggp.gdl.terms import Expr, args_of, name_of, to_text
 
 _CLINGO_NUMBERS = range(-(2**31), 2**31)
@@ -88,12 +88,14 @@ def _clingo_results(name: str, args: tuple[Expr, ...]) -> range | list[int]:
     signature = (sign_of(name), len(args))
     if name != INTERVAL and signature not in CLINGO:
         raise Unsupported(f"the operator {signature[0]} is not supported in clingo's arithmetic")
-    numbers = [number for number in map(_clingo_number, args) if number is not None]
+    numbers = [number for number in map(clingo_number, args) if number is not None]
     if len(numbers) < len(args):
         if signature == ("-", 1):
             raise Unsupported(f"this may put a minus before {to_text(args[0])}, which is no number")
         return []
     if name == INTERVAL:
+        if numbers[1] - numbers[0] >= MOST_ROWS:
+            raise Unsupported(f"this interval may have more than the limit of {MOST_ROWS:,} numbers")
         return range(numbers[0], numbers[1] + 1)
     try:
         return [_within(CLINGO[signature](*numbers), _CLINGO_NUMBERS)]
@@ -101,7 +103,8 @@ def _clingo_results(name: str, args: tuple[Expr, ...]) -> range | list[int]:
         return []
 
 
-def _clingo_number(term: Expr) -> int | None:
+def clingo_number(term: Expr) -> int | None:
+    """The number that a term is, if any. Raises `Unsupported` for one that clingo would read otherwise."""
     if isinstance(term, str) and re.fullmatch(r"-?\d+\.\d+|0[xob]\w+", term):
         raise Unsupported(f"this may be given {term}, which is no whole number in decimal digits")
     return None if (number := whole_number(term)) is None else _within(number, _CLINGO_NUMBERS)
@@ -113,7 +116,7 @@ def clingo_order(term: Expr, written: Callable[[str], str]) -> tuple[object, ...
         return 3, len(term), written(name_of(term)), [clingo_order(arg, written) for arg in args_of(term)]
     if written(term).startswith('"'):
         return 2, written(term)[1:-1]
-    return (1, written(term)) if (number := _clingo_number(term)) is None else (0, number)
+    return (1, written(term)) if (number := clingo_number(term)) is None else (0, number)
 
 
 def prolog_value(term: Expr) -> int:

@@ -4,6 +4,7 @@ The rules are run on sets of values until those stop growing. Negations are take
 made, so the sets err only towards too much. Tests narrow them, and so does a fact that ends the game.
 """
 
+import functools
 import itertools
 import math
 from collections import Counter, defaultdict
@@ -11,9 +12,9 @@ from collections.abc import Sequence
 
 from ggp.gdl.infix import InfixFault, InfixLimit
 from ggp.gdl.numbers.bounds import Bound
-from ggp.gdl.numbers.built_ins import BuiltIn, Calculation, Comparison, Count, Unsupported
+from ggp.gdl.numbers.built_ins import MOST_ROWS, BuiltIn, Calculation, Comparison, Count, Unsupported
 from ggp.gdl.numbers.flow import Flow
-from ggp.gdl.numbers.values import NOTHING, Bindings, Values, values_among
+from ggp.gdl.numbers.values import ANYTHING, NOTHING, Bindings, Values, values_among
 from ggp.gdl.rules import (
     DISTINCT,
     DOES,
@@ -29,7 +30,7 @@ from ggp.gdl.rules import (
 from ggp.gdl.source import TOP, Position
 from ggp.gdl.terms import Expr, compound, is_variable, name_of
 
-MOST_ROWS, MOST_COUNTED = 100_000, 1000
+_MOST_COUNTED = 1000
 _MOST_RUNS, _RUNS_BEFORE_A_LEAP = 300, 30  # Of one rule.
 _MOST_WORK = 5 * MOST_ROWS
 _FEEDS = {INIT: TRUE, NEXT: TRUE, LEGAL: DOES}
@@ -61,21 +62,25 @@ class Ranges:
                 while number in self._waiting:  # A counter goes to its end before all that reads it runs again.
                     self._waiting.remove(number)
                     runs[number] += 1
-                    if runs[number] > _MOST_RUNS or self._work > _MOST_WORK:
+                    if runs[number] > _MOST_RUNS:
                         raise InfixLimit(self._growing or rule.position, _ENDLESS)
                     self._leaps = runs[number] > _RUNS_BEFORE_A_LEAP
-                    self._run(rule)
+                    asked = self._asked[rule.relation] if rule.relation in flow.inputs else ANYTHING
+                    self._add(rule.relation, self._derived(rule, asked), rule.position)
 
-    def _run(self, rule: Rule) -> None:
-        bindings, flow = Bindings(), self._flow
-        if rule.relation in flow.inputs and not bindings.narrow(rule.head, self._asked[rule.relation]):
-            return
-        is_step = flow.is_part_of_a_step(rule)
-        if all(self._may_hold(literal, bindings, is_step) for literal in rule.body):
-            self._add(rule.relation, bindings.values_of(rule.head), rule.position)
+    def _derived(self, rule: Rule, asked: Values) -> Values:
+        """The heads that a rule may give, among those that are asked for."""
+        bindings, is_step = Bindings(), self._flow.is_part_of_a_step(rule)
+        self._work += 1
+        if self._work > _MOST_WORK:
+            raise InfixLimit(self._growing or rule.position, _ENDLESS)
+        may_hold = bindings.narrow(rule.head, asked) and all(self._may_hold(x, bindings, is_step) for x in rule.body)
+        return bindings.values_of(rule.head).cut_short() if may_hold else NOTHING
 
     def _add(self, relation: Relation, atoms: Values, position: Position) -> None:
-        if atoms and (fed := _FEEDS.get(relation)):
+        if not atoms:
+            return
+        if fed := _FEEDS.get(relation):
             self._add(fed, Values(compounds={fed: atoms.compounds[relation]}), position)
         old, atoms = self.atoms[relation], atoms.cut_short()
         if self._bound and self._flow.can_be_watched(relation):
@@ -101,11 +106,10 @@ class Ranges:
                 raise InfixFault(literal.position, str(failure)) from None
         if literal.relation == DISTINCT:
             return all(_may_compare(*sides, literal.positive, bindings) for sides in (literal.args, literal.args[::-1]))
-        if literal.relation in self._flow.inputs:
-            self._ask(literal.atom, bindings)
+        answers = self._answers(literal.atom, bindings)
         if not literal.positive:
             return True
-        if not bindings.narrow(literal.atom, self.atoms[literal.relation]):
+        if not bindings.narrow(literal.atom, answers):
             return False
         if is_step and literal.relation == TRUE and len(literal.variables) == 1:
             (variable,) = literal.variables
@@ -113,11 +117,19 @@ class Ranges:
             return bindings.narrow(variable, values.without(self._flow.last_among(values, literal.args[0])))
         return True
 
-    def _ask(self, atom: Expr, bindings: Bindings) -> None:
-        old = self._asked[relation := relation_of(atom)]
-        if (new := old | bindings.values_of(atom).cut_short()) != old:
-            self._asked[relation] = new
-            self._waiting |= self._flow.givers[relation]
+    def _answers(self, atom: Expr, bindings: Bindings) -> Values:
+        """What a relation is known to hold so far. One that needs inputs is asked about these."""
+        relation, flow = relation_of(atom), self._flow
+        if relation not in flow.inputs:
+            return self.atoms[relation]
+        asked = bindings.values_of(atom).cut_short()
+        if relation in flow.helpers:
+            derived = (self._derived(rule, asked) for rule in flow.helpers[relation])
+            return functools.reduce(Values.__or__, derived, self.atoms[relation])
+        if (more := self._asked[relation] | asked) != self._asked[relation]:
+            self._asked[relation] = more
+            self._waiting |= flow.givers[relation]
+        return self.atoms[relation]
 
     def _built_in_may_hold(self, built_in: BuiltIn, literal: Literal, bindings: Bindings) -> bool:
         if isinstance(built_in, Count):
@@ -169,10 +181,9 @@ class Ranges:
     def _count(self, count: Count, literal: Literal, bindings: Bindings) -> bool:
         counted = [f"? counted {place}" for place in range(len(count.counted))]
         members, own = compound(count.members, *literal.args[:-1], *counted), Bindings(bindings)
-        self._ask(members, own)
-        if own.narrow(members, self.atoms[relation_of(members)]):
+        if own.narrow(members, self._answers(members, own)):
             self._note_columns(count, list(map(own.values_of, counted)))
-            _check_size(self.columns[count.name], MOST_COUNTED, literal.position)
+            _check_size(self.columns[count.name], _MOST_COUNTED, literal.position)
         most = math.prod(int(column.size) for column in self.columns.get(count.name, [NOTHING]))
         return not literal.positive or bindings.narrow(literal.args[-1], values_among(map(str, range(most + 1))))
 

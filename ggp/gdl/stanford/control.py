@@ -33,7 +33,9 @@ def _hands_over_to_one(held: Expr, roles: list[Expr], effects: list[Effect], out
         deletions = [
             other.term.to_expr()
             for other in effects
-            if other.deletes and other.head == effect.head and effect.conditions[: len(other.conditions)] == other.conditions
+            if other.deletes
+            and other.head == effect.head
+            and effect.conditions[: len(other.conditions)] == other.conditions
         ]
         for values in _ways(effect.conditions, held, outline):
             added.add(following := substitute(effect.term.to_expr(), values))

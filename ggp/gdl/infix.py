@@ -25,7 +25,7 @@ _PROSE = r";;|;\s*(?!not |[A-Z\d_]\w* +(?:is|mod|rem|div) )\w+ +\w"
 _DIRECTIVE = (
     r"^[ \t]*#(?:show|defined|program)\b[^.]*\.|(?:\A|(?<=\.))\s*:-\s*(?:dynamic|discontiguous|use_module)\b[^.]*\."
 )
-_SIGNS_OF_PROLOG = r"\\[+=]|=<|=:=|//|:-\s*d\w+ \w+/|[A-Z\d)]\w*\s+(?:is|mod|rem)\s"
+_SIGNS_OF_PROLOG = r"\\[+=]|=<|=:=|//|:-\s*d\w+ \w+/|(?:\b[A-Z\d]\w*|\))\s+(?:is|mod|rem)\s"
 _SIGNS_OF_CLINGO = r"#show|#const|!=|[\w)]\s*\.\.\s*[\w(-]|[\w)]\s*\\\s*[\w(]"
 _UNSUPPORTED = {
     r"#(?!const\b)\w+": "{} is clingo's own, and no part of GDL",

@@ -98,7 +98,8 @@ def test_a_number_without_a_bound_has_a_limit_that_is_stated_and_checked(engine)
     with pytest.warns(ggp.RuleWarning, match="from -1000 to 1000"):
         game = ggp.loads(DOUBLING, engine)
     for same in (game, pickle.loads(pickle.dumps(game)), ggp.loads(to_standard_kif(rules_of(game)), "prover")):
-        assert "(n 600)" in same.facts(state := same.next(same.initial, "up"))
+        state = same.next(same.initial, "up")
+        assert "(n 600)" in same.facts(state)
         with pytest.raises(ggp.LimitError, match="a number in n has left the range"):
             same.next(state, "up")
     assert game.playouts(game.initial, 3).mask.all()

@@ -105,8 +105,8 @@ def _clingo_results(name: str, args: tuple[Expr, ...]) -> range | list[int]:
 
 def clingo_number(term: Expr) -> int | None:
     """The number that a term is, if any. Raises `Unsupported` for one that clingo would read otherwise."""
-    if isinstance(term, str) and re.fullmatch(r"-?\d+\.\d+|0[xob]\w+", term):
-        raise Unsupported(f"this may be given {term}, which is no whole number in decimal digits")
+    if isinstance(term, str) and re.fullmatch(r"-?\d+\.\d+|0[xob]\w+|-?\d{31,}", term):
+        raise Unsupported(f"this may be given {term}, which is no whole number of 32 bits in decimal digits")
     return None if (number := whole_number(term)) is None else _within(number, _CLINGO_NUMBERS)
 
 

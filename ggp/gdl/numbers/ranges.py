@@ -105,7 +105,9 @@ class Ranges:
             except Unsupported as failure:
                 raise InfixFault(literal.position, str(failure)) from None
         if literal.relation == DISTINCT:
-            return all(_may_compare(*sides, literal.positive, bindings) for sides in (literal.args, literal.args[::-1]))
+            return all(
+                _may_compare(*pair, literal.positive, bindings) for pair in itertools.permutations(literal.args, 2)
+            )
         answers = self._answers(literal.atom, bindings)
         if not literal.positive:
             return True

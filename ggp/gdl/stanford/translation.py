@@ -7,7 +7,7 @@ from ggp.gdl.infix import InfixFault
 from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form, rule_of
 from ggp.gdl.notation import InfixNotation
-from ggp.gdl.numbers.built_ins import Count
+from ggp.gdl.numbers.built_ins import BuiltIn, Count
 from ggp.gdl.numbers.tables import Tables
 from ggp.gdl.rules import BASE, INIT, ROLE, TERMINAL, Relation
 from ggp.gdl.shape import head_and_body, keyword
@@ -38,6 +38,8 @@ class Translation(InfixNotation):
         self._written, self._formulas = names.written, names.formulas
         self._role, self._move = names.of("?role"), names.of("?move")
         self._open_places: dict[Expr, set[int]] = defaultdict(set)
+        self.sentences: list[Node] = []
+        self._built_ins: list[BuiltIn] = []
         while not self._translate():
             pass
         tables = Tables(self._built_ins, self.sentences, names)

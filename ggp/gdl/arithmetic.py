@@ -17,38 +17,11 @@ from ggp.gdl.source import Problem, warning
 from ggp.gdl.stops import with_stops
 from ggp.gdl.terms import Expr, args_of, name_of, substitute
 
-_OF_PROLOG = frozenset(
-    [
-        "!",
-        "aggregate_all",
-        "append",
-        "arg",
-        "assert",
-        "asserta",
-        "assertz",
-        "atom",
-        "atomic",
-        "bagof",
-        "call",
-        "compare",
-        "compound",
-        "dif",
-        "findall",
-        "forall",
-        "functor",
-        "ground",
-        "length",
-        "member",
-        "memberchk",
-        "nonvar",
-        "once",
-        "plus",
-        "retract",
-        "setof",
-        "succ",
-        "var",
-    ]
-)
+_RELATIONS_OF_PROLOG = """
+    aggregate_all append arg assert asserta assertz atom atom_concat atom_length atomic bagof call catch compare
+    compound dif findall float forall format functor ground ignore length member memberchk nl nonvar once plus
+    retract setof succ var write writeln
+"""
 _ONLY_PROLOG = ("is", "=:=", "=\\=")
 _TESTS = {"<": operator.lt, "<=": operator.le, "=:=": operator.eq, "=\\=": operator.ne}
 
@@ -125,7 +98,7 @@ class Arithmetic(InfixNotation):
         name, args, at = keyword(node), node.items[1:], node.position
         if name in self._defined:
             return None
-        if name == "!" or (name in _OF_PROLOG and self._signs.prolog):
+        if name == "!" or (self._signs.prolog and name in _RELATIONS_OF_PROLOG.split()):
             raise InfixFault(at, f"Prolog's built-in {name} is not supported: define it by rules")
         if (name, len(args)) == ("between", 3):
             return self._calculated(name, form(at, name, *args[:2]), _between, self._argument(args[2], first))

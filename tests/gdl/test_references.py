@@ -60,6 +60,8 @@ def outcome(seed, text, walk, has_cases=False):
             follow(ggp.loads(to_standard_kif(sheet), "prover"), walk, spelling)
     except ggp.LimitError:
         return "cut off"
+    except ggp.RuleError:
+        return "the same, but not converted"
     except AssertionError as difference:
         difference.add_note(text)
         raise

@@ -64,78 +64,14 @@ FUNCTIONS: Mapping[str, int | None] = {
 }
 """How many arguments each has before its result. None stands for one or more."""
 ORDERS = ("leq", "less", "symleq", "symless")
-UNSUPPORTED = frozenset(
-    # Text, time, lists, and the mathematics that is not exact.
-    [
-        "matches",
-        "submatches",
-        "symbolize",
-        "newsymbolize",
-        "readstring",
-        "readstringall",
-        "stringify",
-        "stringifyall",
-        "stringappend",
-        "stringmin",
-        "stringjoin",
-        "timestamp",
-        "maketimestamp",
-        "getyear",
-        "getmonth",
-        "getdate",
-        "gethour",
-        "getminute",
-        "getsecond",
-        "first",
-        "last",
-        "rest",
-        "sort",
-        "append",
-        "reverse",
-        "revappend",
-        "length",
-        "listify",
-        "delistify",
-        "map",
-        "member",
-        "setofall",
-        "maximum",
-        "minimum",
-        "range",
-        "midrange",
-        "sum",
-        "median",
-        "mean",
-        "variance",
-        "stddev",
-        "acos",
-        "acosh",
-        "asin",
-        "asinh",
-        "atan",
-        "atan2",
-        "atanh",
-        "cbrt",
-        "clz32",
-        "cos",
-        "cosh",
-        "exp",
-        "expm1",
-        "f16round",
-        "fround",
-        "hypot",
-        "imul",
-        "log",
-        "log10",
-        "log1p",
-        "log2",
-        "random",
-        "sin",
-        "sinh",
-        "tan",
-        "tanh",
-    ]
-)
+_TEXT_TIME_LISTS_AND_INEXACT_MATHS = """
+    matches submatches symbolize newsymbolize readstring readstringall stringify stringifyall stringappend stringmin
+    stringjoin timestamp maketimestamp getyear getmonth getdate gethour getminute getsecond first last rest sort
+    append reverse revappend length listify delistify map member setofall maximum minimum range midrange sum median
+    mean variance stddev acos acosh asin asinh atan atan2 atanh cbrt clz32 cos cosh exp expm1 f16round fround hypot
+    imul log log10 log1p log2 random sin sinh tan tanh
+"""
+UNSUPPORTED = frozenset(_TEXT_TIME_LISTS_AND_INEXACT_MATHS.split())
 BUILT_IN = UNSUPPORTED.union(
     FUNCTIONS, ORDERS, ["same", "distinct", "mutex", "exists", "countofall", "evaluate", "true"]
 )

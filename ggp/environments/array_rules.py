@@ -9,6 +9,8 @@ from ggp.environments import kernels
 from ggp.environments.encoding import Bits, Encoding, circuit_of
 from ggp.errors import IllegalMoveError
 from ggp.gdl.rulesheet import CHANCE, seats_among
+from ggp.gdl.stops import is_a_stop
+from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.game import State, state_of
 from ggp.runtime.arrays import Flags, Ints, IntTable, LongTable, WordTable
 from ggp.wording import printable
@@ -32,6 +34,7 @@ class ArrayRules:
         self.roles = np.array(seats_among(self.circuit.roles), np.int32)
         """The role of each seat."""
         self._chance = self.circuit.roles.index(CHANCE) if CHANCE in self.circuit.roles else None
+        self._stops = np.flatnonzero(list(map(is_a_stop, self.circuit.compiled.moves)))
         self._number_the_moves()
 
     def __reduce__(self) -> tuple[type["ArrayRules"], tuple[Encoding]]:
@@ -64,6 +67,10 @@ class ArrayRules:
     def restart_the_finished(self, states: WordTable, plies: Ints) -> tuple[Flags, Flags, IntTable]:
         """Count a step, and start anew where it was the last. Returns which ended, which are cut off, and the goals."""
         info = self.stepper.inspect(states)
+        if len(self._stops):
+            legal = self.stepper.legal_moves(states)
+            rows, places = legal.of_role(0)
+            plies[rows[np.isin(legal.moves[places], self._stops)]] = MAX_PLIES
         has_ended, is_cut = np.empty((2, len(states)), bool)
         goals = np.zeros((len(states), len(self.roles)), np.int32)
         kernels.finish_games(info, self.roles, self.start, plies, states, has_ended, is_cut, goals)

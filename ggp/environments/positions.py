@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ggp.environments.encoding import Bits, Encoding, observation_after
 from ggp.errors import IllegalMoveError, UsageError
 from ggp.gdl.rulesheet import CHANCE, seats_among
+from ggp.gdl.stops import is_a_stop
 from ggp.gdl.terms import Term
 from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Facts
@@ -69,11 +70,12 @@ class Positions:
         return not self._legal(position.facts)
 
     def is_cut_off(self, position: Position) -> bool:
-        """It has reached the limit of steps, and has no result."""
-        return len(position.history) >= MAX_PLIES and not self.has_ended(position)
+        """It has reached the limit of steps, or one of the sheet's own, and has no result."""
+        legal = self._legal(position.facts)
+        return bool(legal) and (len(position.history) >= MAX_PLIES or is_a_stop(legal[0][0]))
 
     def is_over(self, position: Position) -> bool:
-        return self.has_ended(position) or len(position.history) >= MAX_PLIES
+        return self.has_ended(position) or self.is_cut_off(position)
 
     def legal(self, position: Position, seat: int) -> tuple[Term, ...]:
         return () if self.is_over(position) else self._legal(position.facts)[self.roles[seat]]

@@ -58,7 +58,7 @@ def with_stops(sentences: Sequence[Node], stops: Sequence[Stop]) -> Iterator[Nod
 
 
 def is_a_stop(move: str) -> bool:
-    """Whether a legal move says that the game has been stopped."""
+    """Whether a legal move, or a fact, says that the game has been stopped."""
     return move.startswith(("ggp_", "(ggp_")) and parts_of(move)[0] in _MESSAGES
 
 

@@ -1,15 +1,18 @@
 """All the states that a game can reach, and the moves between them."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from ggp.gdl.stops import is_a_stop
 from ggp.reasoner.engine import Engine, never
 from ggp.reasoner.state_table import StateTable, first_sightings
 from ggp.reasoner.stepper import TooManyFacts, spread
 from ggp.runtime.arrays import Flags, Ints, IntTable, Longs
+from ggp.runtime.bits import unpack_flags
 from ggp.runtime.memory import paged_zeros
 
 _BYTES_PER_STATE, _BYTES_PER_ROLE = 64, 40  # Besides its row. With what the induction will need.
@@ -53,7 +56,7 @@ class Exploration:
         self.graph: StateGraph | None = None
         """The result, once all the states are listed."""
         self.is_over = False
-        """It has the graph, or the memory has run out."""
+        """It has the graph, or the memory has run out, or play can pass a limit of the sheet, which hides the rest."""
         self._engine = engine
         self._memory = memory
         self._edge_count = 0
@@ -102,6 +105,9 @@ class Exploration:
                 waiting += len(following[-1])
                 yield
             frontier = np.concatenate(following)
+        ever_true = unpack_flags(np.bitwise_or.reduce(table.rows[: table.size]), len(stepper.facts))
+        if any(map(is_a_stop, itertools.compress(stepper.facts, ever_true))):
+            return
         first = np.concatenate([[0], np.cumsum(legal_counts[: table.size].prod(axis=1, dtype=np.int64))])
         self.graph = StateGraph(goals[: table.size], legal_counts[: table.size], first, edges[: self._edge_count])
 

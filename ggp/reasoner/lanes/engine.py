@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ggp.gdl.stops import is_a_stop
 from ggp.gdl.terms import Term
 from ggp.reasoner.backends.tape import ADVANCE_PHASE, GOAL_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, new_rows
@@ -81,7 +82,8 @@ class Circuit(Engine):
 
     def goal_range(self, role: int) -> tuple[int, int]:
         owners, values = self.compiled.tape.goals.T
-        return int(values[owners == role].min(initial=0)), int(values[owners == role].max(initial=0))
+        unseen = 100 if any(map(is_a_stop, self.compiled.moves)) else 0  # The circuit knows nothing past a stop.
+        return int(values[owners == role].min(initial=0)), int(values[owners == role].max(initial=unseen))
 
     def move_number(self, role: int, move: str) -> int:
         return bisect.bisect_left(self.compiled.moves, move, self._first_move[role], self._first_move[role + 1])

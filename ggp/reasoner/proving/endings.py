@@ -1,6 +1,7 @@
 """How the goals of a game can go together, as far as that is proven: a fixed sum, or what a win leaves the others."""
 
 import dataclasses
+import itertools
 import math
 import weakref
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
+from ggp.gdl.stops import is_a_stop
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.graph import StateGraph, small_graph
 from ggp.reasoner.proving.formula import Undecided
@@ -141,6 +143,9 @@ def _by_induction(engine: Engine, unproven: Endings, time_left: Callable[[], flo
     if len(engine.propnet.cone(engine.propnet.goals)) > _LEAST_GATES_OF_A_COUNT:
         reachable.tabulate(engine.propnet.goals)
     formula = reachable.formula
+    stops = list(itertools.compress(reachable.state.legal, map(is_a_stop, engine.vocabulary.moves)))
+    if stops and reachable.example([formula.any_of(stops)]) is not None:
+        return  # Past a limit of the sheet there may be any endings.
     goal_is = [reachable.state.goal_is(engine.vocabulary.goals, role) for role in unproven.players]
     watched = [literal for own in goal_is for literal in own.values()]
 

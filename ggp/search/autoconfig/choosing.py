@@ -51,7 +51,7 @@ def study(
         thrifty=True,
         solver=options.solver,
         mixed=_given(options.mixed, lambda: _suits_mixing(engine, profile)),
-        expects_a_duel=bool(profile and profile.goal_sum != NONE and len(endings.players) == 2),
+        usual_sum=profile.goal_sum if profile and profile.goal_sum != NONE else None,
         endings=endings,
     )
     if not (vocabulary := engine.vocabulary):

@@ -32,8 +32,8 @@ class SearchConfig:
     """As memory fills, leaves need more visits to join the tree."""
     solver: bool = False
     mixed: bool = False
-    expects_a_duel: bool = False
-    """In random games one player's gain was the other's loss. So moves made at once are mixed from the start."""
+    usual_sum: int | None = None
+    """What the players' goals have added up to in random games. It shapes estimates and mixing, and never bounds."""
     endings: Endings | None = None
     """What is proven of how the game ends. It shortens the solver's proofs."""
     transpositions: bool = False

@@ -100,14 +100,25 @@ class Reading:
         return np.asarray(self._tree.bounds[node].reshape(-1, 2).clip(ranges[:, :1], ranges[:, 1:]))
 
     def _outlook(self, node: int) -> Doubles:
-        """Each role's goal. A lone chooser's best move tells more than the mean of all that it has tried."""
-        tree = self._tree
-        bounds = self._bounds(node)
-        is_open = not tree.nodes["is_closed"][node] and tree.nodes["visits"][node] >= _VISITS_TO_LOOK_FURTHER
-        if is_open and tree.nodes["chooser"][node] not in (SEVERAL, self._params.chance_role):
-            child = node_after(tree, node, np.array(best_edges(tree, node, {}), np.int32))
-            if child != NONE and (
-                tree.nodes["is_solved"][child] or tree.nodes["visits"][child] >= _VISITS_TO_LOOK_FURTHER
-            ):
-                node = child
+        """Each role's goal. A lone chooser's best move tells more than the mean of all that it has tried.
+
+        Means that a proof has overtaken are those of moves that will not be made, so the best line goes on past them.
+        """
+        tree, bounds = self._tree, self._bounds(node)
+        if tree.nodes["visits"][node] >= _VISITS_TO_LOOK_FURTHER and (child := self._best_child(node)) != NONE:
+            is_known = tree.nodes["is_solved"][child] or tree.nodes["visits"][child] >= _VISITS_TO_LOOK_FURTHER
+            node = child if is_known else node
+        while self._is_overtaken(node) and (child := self._best_child(node)) != NONE:
+            node = child
         return np.asarray(tree.means[node].clip(*self._bounds(node).T).clip(*bounds.T))
+
+    def _is_overtaken(self, node: int) -> bool:
+        means, (low, high) = self._tree.means[node], self._bounds(node).T
+        return bool(((means < low) | (means > high))[self._endings.players].any())
+
+    def _best_child(self, node: int) -> int:
+        """NONE unless one player chooses there, and the node is still open."""
+        own = self._tree.nodes[node]
+        if own["is_closed"] or own["chooser"] in (SEVERAL, self._params.chance_role):
+            return NONE
+        return node_after(self._tree, node, np.array(best_edges(self._tree, node, {}), np.int32))

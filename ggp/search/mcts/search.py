@@ -194,7 +194,7 @@ class TreeSearch:
         if self._root == NONE or root["chooser"] != SEVERAL or root["visits"] == 1:
             return False
         choosers = [len(self._root_edges(role)) > 1 for role in seats_among(self.engine.roles)]
-        is_duel = params.mixed and self._shared.config.expects_a_duel and choosers == [True, True]
+        is_duel = params.mixed and self._shared.config.usual_sum is not None and choosers == [True, True]
         return bool(root["is_solved"] or root["is_mixed"] or is_duel)
 
     def _edges_for(self, moves: Sequence[str]) -> list[int]:

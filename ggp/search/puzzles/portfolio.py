@@ -124,7 +124,9 @@ class Portfolio:
         try:
             iterations = next(part.work)
         except StopIteration as end:
-            self.has_seen_everything, part.has_given_up, iterations = end.value, True, 0
+            # What lies past a limit of the sheet has not been seen.
+            self.has_seen_everything = end.value and not self._sheet.can_be_stopped
+            part.has_given_up, iterations = True, 0
         self._leader = part if self.best.goal > goal else self._leader
         weight = part.weight * (_LEADER_WEIGHT if part is self._leader else 1)
         weight *= _PROOF_WEIGHT if self.puzzle.is_small and part.can_exhaust else 1

@@ -57,8 +57,9 @@ class Puzzle:
         """If the engine has gates, the wire of each of the role's goals."""
         if engine.propnet and engine.vocabulary:
             self.goal_wires = engine.propnet.goal_wires(engine.vocabulary.goals, role)
-        self.highest_goal = max([0, *self.goal_wires]) if self.goal_wires else written_goal_range(sheet, role)[1]
-        """No line scores more. It is infinite if the rules set no limit that can be read."""
+        is_all_known = self.goal_wires and not sheet.can_be_stopped
+        self.highest_goal = max([0, *self.goal_wires]) if is_all_known else written_goal_range(sheet, role)[1]
+        """No line scores more."""
         self.only_moves = only_moves(sheet)
 
     @property

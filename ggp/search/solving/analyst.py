@@ -89,14 +89,15 @@ class Analyst:
         """
         legal = self.engine.legal(state)
         if time_left is None or sum(len(legal[role]) > 1 for role in self.endings.players) != 1:
-            return Appraisal(self.engine, self.endings, state, hunt.reading()).analysis(done)
+            return Appraisal(self.engine, self.endings, state, hunt.reading()).analysis(done, self._config.usual_sum)
         survey = hunt if hunt.is_solved else self.new_search(state)
         survey.spread_out()
         budget = (self._options.iterations or math.inf) - done
         first_half = survey.run(np.floor(budget / 2), after_share(0.5, time_left))
         halfway = first_impressions(survey.reading())
         done += first_half + survey.run(budget - first_half, lambda: time_left() <= 0)
-        return Appraisal(self.engine, self.endings, state, hunt.reading(), survey.reading(), halfway).analysis(done)
+        appraisal = Appraisal(self.engine, self.endings, state, hunt.reading(), survey.reading(), halfway)
+        return appraisal.analysis(done, self._config.usual_sum)
 
     @cached_property
     def _config(self) -> SearchConfig:

@@ -53,8 +53,11 @@ class Appraisal:
         self._tables = self._joint_tables()
         self._bounds = self._joint_bounds()
 
-    def analysis(self, iterations: int) -> Analysis:
+    def analysis(self, iterations: int, usual_sum: int | None) -> Analysis:
+        """`usual_sum` is what the players' goals have added up to in random games, if that was always the same."""
         values, choices, exploitability = self._alone() if self._hunt.chooser in self._choosers else self._together()
+        if usual_sum is not None and not self._hunt.is_solved:
+            values = self._without_excess(values, usual_sum)
         bounds = rounded_bounds(self._bounds)
         return Analysis(
             values=rounded_values(values, bounds),
@@ -65,6 +68,15 @@ class Appraisal:
             bounds=bounds,
             exploitability=exploitability,
         )
+
+    def _without_excess(self, values: Values, usual_sum: int) -> Values:
+        """A proof may raise one player's estimate to its low bound. What it gains, the others' estimates give up."""
+        values, players = values.clip(*self._bounds.T), self._endings.players
+        room = (values - self._bounds[:, 0])[players]
+        excess = values[players].sum() - usual_sum
+        if 0 < excess < room.sum() and any(values[role] == self._bounds[role, 0] for role in players):
+            values[players] -= excess * room / room.sum()
+        return values
 
     def _joint_tables(self) -> Tables | None:
         if (tables := self._hunt.tables()) is None:

@@ -89,7 +89,7 @@ def _most_in_the_graph(graph: StateGraph, roles: Sequence[int]) -> int:
     if not has_choice.any():
         return 0
     size = len(has_choice)
-    parents = np.repeat(np.arange(size), np.diff(graph.first))
+    parents = np.repeat(np.arange(size, dtype=np.int32), np.diff(graph.first))  # SciPy 1.11 takes no wider numbers.
     links = csr_array((np.ones(len(parents)), (parents, graph.edges)), shape=(size, size))
     _, components = connected_components(links, connection="strong")
     if has_choice[parents[components[parents] == components[graph.edges]]].any():

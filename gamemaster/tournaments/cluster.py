@@ -70,7 +70,8 @@ class ClusterPool(Pool):
             key = f"match-{uuid.uuid4().hex}"
             task = self._client.submit(_play_on_worker, _Parcel(self._plugin, __version__, fixture), key=key)
         self._running.add(task)
-        task.add_done_callback(pass_on)
+        # A fetch never returns if the client closes meanwhile. In Dask's thread it would keep the process alive.
+        task.add_done_callback(lambda done: threading.Thread(target=pass_on, args=[done], daemon=True).start())
         return outcome
 
     def close(self) -> None:

@@ -36,6 +36,10 @@ class StateGraph(NamedTuple):
         """For each state, whether it is terminal or a dead end."""
         return np.asarray(self.legal_counts[:, 0] == 0)
 
+    def has_simultaneous_choices(self, players: list[int]) -> bool:
+        """Whether two of these roles ever have a choice at once."""
+        return bool(((self.legal_counts[:, players] > 1).sum(axis=1) > 1).any())
+
     @property
     def has_cycle(self) -> bool:
         """Whether play can come back to a state."""

@@ -19,7 +19,7 @@ def takes_turns(engine: Engine, time_left: Callable[[], float] = lambda: math.in
     if len(players) < 2:
         return True
     if graph := small_graph(engine, after_share(_LISTING_SHARE, time_left)):
-        return bool((graph.legal_counts[:, players] > 1).sum(axis=1).max() <= 1)
+        return not graph.has_simultaneous_choices(players)
     try:
         reachable = Reachable(engine, time_left)
         legal = reachable.step.by_role(reachable.step.legal)

@@ -10,6 +10,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+
+# Loaded now, or solving a small game would spend its time on that.
+import scipy.optimize  # noqa: F401
 import scipy.sparse.csgraph  # noqa: F401
 
 from ggp.reasoner.engine import Engine, Facts
@@ -66,7 +69,7 @@ class Analyst:
             goals = list(map(float, engine.goals(state)))
             return Analysis(goals, True, [], [], 0, [(goal, goal) for goal in goals])
         if self._may_list and (solved := self._solve_if_small(state, time_left)):
-            return solved.analysis(0, state)
+            return solved.analysis()
         self._may_list = False
         legal = engine.legal(state)
         has_survey = not hindsight and sum(len(legal[role]) > 1 for role in self.endings.players) == 1

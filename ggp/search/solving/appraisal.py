@@ -10,6 +10,7 @@ from ggp.search.interface import MoveValue
 from ggp.search.mcts.reading import Reading
 from ggp.search.solving.choices import (
     Tables,
+    led_by,
     move_bounds,
     move_value,
     move_worths,
@@ -116,9 +117,7 @@ class Appraisal:
             self._choice(reading, {}, role, rank, values[rank, role], bounds[rank], drifts[rank])
             for rank, reading in enumerate(readings)
         ]
-        choices = ranked(choices, favourite)
-        if not self._survey:
-            choices.sort(key=lambda choice: choice.move != favourite)
+        choices = ranked(choices, favourite) if self._survey else led_by(choices, favourite)
         choices = self._with_lines(choices, readings, {}, role)
         best = values[self._legal[role].index(choices[0].move)]
         return self._hunt.values if self._hunt.is_solved or np.isnan(best).any() else best, choices, None
@@ -155,8 +154,7 @@ class Appraisal:
                 self._choice(reading, leads, role, rank, worth, bounds[role][rank])
                 for rank, worth in enumerate(worths[role])
             ]
-            own = ranked(own, self._legal[role][leads[role]])
-            own.sort(key=lambda choice: choice.move != self._legal[role][leads[role]])
+            own = led_by(own, self._legal[role][leads[role]])
             choices += self._with_lines(own, [reading] * len(own), leads, role)
         return values, choices, exploitability
 

@@ -81,6 +81,11 @@ def ranked(choices: Sequence[MoveValue], favourite: Term | None) -> list[MoveVal
     return sorted(choices, key=merit, reverse=True)
 
 
+def led_by(choices: Sequence[MoveValue], leader: Term | None) -> list[MoveValue]:
+    """One role's ranked moves, but with this one first whatever its value."""
+    return sorted(ranked(choices, leader), key=lambda choice: choice.move != leader)
+
+
 def with_lines(choices: list[MoveValue], line_after: Callable[[Term], list[JointMove]]) -> list[MoveValue]:
     """One role's ranked moves, the best of them with their whole lines. Thousands of those would take minutes."""
     return [own._replace(line=line_after(own.move)) for own in choices[:_MOST_LINES]] + choices[_MOST_LINES:]
@@ -102,7 +107,7 @@ def with_proof(
             if old.move == first:
                 value = np.fmax(value, limits[0])
             own.append(move_value(old.role, old.move, value, limits, way, old.visits, old.margin))
-        choices += sorted(ranked(own, first), key=lambda choice: choice.move != first)
+        choices += led_by(own, first)
     pairs = rounded_bounds(bounds)
     values = rounded_values(np.array(analysis.values), pairs)
     return analysis._replace(

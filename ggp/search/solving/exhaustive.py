@@ -58,27 +58,27 @@ class SolvedGame:
             cycles.find_values(lambda: time_left() <= 0)
         return cls(engine, induction)
 
-    def analysis(self, state: int, facts: Facts) -> Analysis:
-        """Of a state in which play goes on, given its number and its facts."""
+    def analysis(self) -> Analysis:
+        """Of the initial state."""
         induction = self._induction
-        bounds = self._bounds(state)
+        bounds = np.column_stack([induction.low[0], induction.high[0]])
         exploitability = None
         if induction.is_simultaneous:
-            gains = (induction.replies[state] - induction.values[state])[self._players]
+            gains = (induction.replies[0] - induction.values[0])[self._players]
             exploitability = round(max(0.0, float(gains.mean())), 6)
         return Analysis(
-            values=rounded_values(induction.values[state], rounded_bounds(bounds)),
+            values=rounded_values(induction.values[0], rounded_bounds(bounds)),
             is_exact=have_met(bounds[self._players]),
-            choices=self._choices(state, facts),
-            line=self._line(state, facts, self._best_cell(state))[0],
+            choices=self._choices(bounds),
+            line=self._line(self._best_cell(0))[0],
             iterations=0,
             bounds=rounded_bounds(bounds),
             exploitability=exploitability,
         )
 
     def solution(self, should_stop: Callable[[], bool]) -> Solution:
-        analysis = self.analysis(0, self.engine.initial)
-        moves, last = self._line(0, self.engine.initial, self._best_cell(0))
+        analysis = self.analysis()
+        moves, last = self._line(self._best_cell(0))
         goals = None if self._graph.legal_counts[last, 0] else self._graph.goals[last].tolist()
         is_the_value = goals is not None and all(goals[role] == analysis.values[role] for role in self._players)
         return Solution(
@@ -109,9 +109,6 @@ class SolvedGame:
             (rank,) = rng.choices(range(len(shares)), np.where(shares < LEAST_SHARE, 0, shares).tolist())
         return MoveStatistics(0, float(self._induction.values[state, role]), self.engine.legal(facts)[role][rank])
 
-    def _bounds(self, state: int) -> Values:
-        return np.column_stack([self._induction.low[state], self._induction.high[state]])
-
     def _doubt(self, is_exact: bool, is_the_value: bool, has_line: bool) -> str:
         if is_exact and is_the_value:
             return ""
@@ -137,8 +134,9 @@ class SolvedGame:
             self._best_cells[state] = tuple(map(int, np.unravel_index(cell, group.children.shape[1:-1])))
         return self._best_cells[state]
 
-    def _line(self, state: int, facts: Facts, cell: tuple[int, ...]) -> tuple[list[JointMove], int]:
+    def _line(self, cell: tuple[int, ...]) -> tuple[list[JointMove], int]:
         """The best line that starts with these moves of the players, and its last state. It stops short of a circle."""
+        state, facts = 0, self.engine.initial
         moves: list[JointMove] = []
         while True:
             legal = self.engine.legal(facts)
@@ -150,16 +148,20 @@ class SolvedGame:
                 return moves, state
             cell = self._best_cell(state)
 
-    def _choices(self, state: int, facts: Facts) -> list[MoveValue]:
+    def _choices(self, own_bounds: Values) -> list[MoveValue]:
         """In the line of a move, the other roles make those of the best line."""
-        induction, group = self._induction, self._induction.group_of(state)
+        induction, group = self._induction, self._induction.group_of(0)
         tables = Tables(*map(group.table, (induction.values, induction.low, induction.high)))
-        strategies, legal, best = induction.strategies(group), self.engine.legal(facts), self._best_cell(state)
-        bounds = move_bounds(tables, strategies, self._bounds(state), induction.endings)
+        strategies, legal, best = (
+            induction.strategies(group),
+            self.engine.legal(self.engine.initial),
+            self._best_cell(0),
+        )
+        bounds = move_bounds(tables, strategies, own_bounds, induction.endings)
         usual = [own[rank] for own, rank in zip(legal, best, strict=True)]
 
         def line_after(role: int, move: Term) -> list[JointMove]:
-            return self._line(state, facts, (*best[:role], legal[role].index(move), *best[role + 1 :]))[0]
+            return self._line((*best[:role], legal[role].index(move), *best[role + 1 :]))[0]
 
         choices = []
         for role, worths in move_worths(tables, strategies).items():

@@ -48,7 +48,7 @@ class Induction:
         self.graph = graph
         self.endings = endings
         self.is_solved = graph.is_over
-        self.is_simultaneous = bool(((graph.legal_counts[:, endings.players] > 1).sum(axis=1) > 1).any())
+        self.is_simultaneous = graph.has_simultaneous_choices(endings.players)
         self.values = graph.goals.astype(np.float64)  # [state, role]
         # In a duel the bounds are the values, and no reply gains anything.
         self.low, self.high = (self.values if endings.is_duel else self.values.copy() for _ in range(2))

@@ -2,11 +2,11 @@
 
     python scripts/signature.py        # with a line for each case, to tell where a difference lies
 
-It uses the public interface alone, so it runs on any version. Every search has a budget, and no clock matters.
-The learnt value of `auto` is left out, since its last digits follow the machine's BLAS.
+It covers every player, both ways to learn, `solve` and `analyse`. Every search has a budget, so no clock matters.
 """
 
 import json
+import tempfile
 import zlib
 from collections.abc import Iterator
 
@@ -35,7 +35,7 @@ _ON_THE_PROVER = {
     + "(next (turn left)) (<= (goal left 60) (true (moves (s (s (s (s 0)))))))",
 }
 
-CASES = [
+MATCHES = [
     ("connect_four", "mcts:iterations=3000", "auto:iterations=20000,value=false"),
     ("connect_four", "minimax:depth=4", "bandit:iterations=500"),
     ("breakthrough", "auto:iterations=1000,value=false,rave=300,mast=0.25", "mcts:iterations=600,threads=2"),
@@ -53,17 +53,49 @@ CASES = [
     ("nim", "enhic:iterations=30", "mcts:iterations=60"),
     ("blind_nim", "mcts:iterations=60", "random"),
     ("lone_nim", "auto:iterations=40"),
+    ("dodgem", "auto:iterations=600,value=true", "random"),
+    ("connect_four", "learner:iterations=40,method=learnt", "learner:iterations=100,method=blend"),
+    ("frogs", "auto:iterations=200"),
+    ("pig", "auto:iterations=300", "mcts:iterations=100"),
 ]
+SOLUTIONS = ["tic_tac_toe", "kuhn_poker", "blocks_world", "nim"]
+ANALYSES = ["connect_four", "goofspiel", "tic_tac_trio"]
+
+
+def _game(name: str) -> ggp.Game:
+    return ggp.loads(_ON_THE_PROVER[name], "prover") if name in _ON_THE_PROVER else ggp.load(name)
+
+
+def _matches() -> Iterator[tuple[str, object]]:
+    for name, *players in MATCHES:
+        record = gamemaster.match(_game(name), players, seed=1)
+        assert record.completed and not record.errors, record.errors
+        yield f"{name}: {' '.join(players)}", [record.moves, record.values, record.iterations]
+
+
+def _solutions() -> Iterator[tuple[str, object]]:
+    for name in SOLUTIONS:
+        solution = ggp.solve(_game(name))
+        yield f"{name}: solve", [solution.is_exact, [round(value, 1) for value in solution.values]]
+
+
+def _analyses() -> Iterator[tuple[str, object]]:
+    for name in ANALYSES:
+        analysis = ggp.analyse(_game(name), iterations=5000, seed=1)
+        yield f"{name}: analyse", [(choice.move, choice.value, choice.visits) for choice in analysis.choices]
+
+
+def _training() -> Iterator[tuple[str, object]]:
+    with tempfile.TemporaryDirectory() as folder:
+        training = ggp.train("tic_tac_toe", folder, games=500, seed=1)
+    yield "tic_tac_toe: train", [training.games, [point.against_random for point in training.curve]]
 
 
 def case_signatures() -> Iterator[tuple[str, int]]:
-    """For each case, a checksum of its moves and of what each search reported of them."""
-    for name, *players in CASES:
-        game = ggp.loads(_ON_THE_PROVER[name], "prover") if name in _ON_THE_PROVER else name
-        record = gamemaster.match(game, players, seed=1)
-        assert record.completed and not record.errors, record.errors
-        play = json.dumps([record.moves, record.values, record.iterations])
-        yield f"{name}: {' '.join(players)}", zlib.crc32(play.encode())
+    """Each case, with a checksum of what its searches played and reported."""
+    for cases in (_matches, _solutions, _analyses, _training):
+        for case, outcome in cases():
+            yield case, zlib.crc32(json.dumps(outcome).encode())
 
 
 def main() -> None:

@@ -11,9 +11,8 @@ import argparse
 import itertools
 import json
 import random
-import time
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -25,10 +24,9 @@ from ggp.learning.apprentice import Apprentice
 from ggp.learning.survey import survey_of
 from ggp.learning.trials import Trials, network_methods
 from ggp.learning.verdicts import BLEND, LEARNT, PLAYOUTS, PRIORS, Tally, favourite
-from ggp.reasoner.engine import never
 from ggp.reasoner.game import engine_of
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig.choosing import study
-from ggp.search.autoconfig.profile import Budget
 from ggp.search.options import AutoOptions, Method
 
 STUDY_SECONDS, TRAINING_SECONDS, TRIAL_SECONDS, REPEATS = 1.2, 2.4, 1.3, 3
@@ -37,25 +35,20 @@ LONGER_PAIRS, LONGER_MOVE_SECONDS = 3, 0.025
 Measured = dict[str, Any]
 
 
-def clock(seconds: float) -> Callable[[], float]:
-    end = time.monotonic() + seconds
-    return lambda: max(0.0, end - time.monotonic())
-
-
 def measure(path: Path) -> Measured:
     """The tallies of each set of trials, and each method's share of the longer matches."""
     warnings.simplefilter("ignore", ggp.RuleWarning)
     engine, options = engine_of(ggp.load(path, "circuit")), AutoOptions(threads=1)
     survey = survey_of(engine, np.random.default_rng(1))
     assert survey
-    apprentice = Apprentice(engine, options, study(engine, options, 1, Budget(clock(STUDY_SECONDS))), survey, None, 1)
-    apprentice.train(clock(TRAINING_SECONDS))
+    apprentice = Apprentice(engine, options, study(engine, options, 1, Limit.of(STUDY_SECONDS)), survey, None, 1)
+    apprentice.train(Limit.of(TRAINING_SECONDS))
     trials, methods = Trials(apprentice.searches, survey, random.Random(1)), network_methods(survey)
     return {
         "game": path.stem,
-        "trials": [trials.run(methods, clock(TRIAL_SECONDS)) for _ in range(REPEATS)],
+        "trials": [trials.run(methods, Limit.of(TRIAL_SECONDS)) for _ in range(REPEATS)],
         "longer": {
-            method: sum(trials.play_pair(method, LONGER_MOVE_SECONDS, 1, never) or 0 for _ in range(LONGER_PAIRS))
+            method: sum(trials.play_pair(method, LONGER_MOVE_SECONDS, 1, UNLIMITED) or 0 for _ in range(LONGER_PAIRS))
             / LONGER_PAIRS
             for method in methods
         },

@@ -18,7 +18,7 @@ import ggp
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.game import engine_of
 from ggp.reasoner.proving.endings import prove_endings
-from ggp.runtime.interruption import countdown
+from ggp.runtime.limit import Limit
 
 PLAYOUTS = 256
 PROVEN = "fixed sum proven"
@@ -27,7 +27,7 @@ PROVEN = "fixed sum proven"
 def verdict(game: ggp.Game, seconds: float) -> tuple[str, float]:
     """What is known of the game's sum, and the seconds that the proof took."""
     started = time.monotonic()
-    endings = prove_endings(engine_of(game), countdown(seconds))
+    endings = prove_endings(engine_of(game), Limit.of(seconds))
     took = time.monotonic() - started
     goals = game.playouts(game.initial, 8 if game.engine == "prover" else PLAYOUTS, seed=0)
     sums = np.unique(np.ma.compressed(goals[:, endings.players].sum(axis=1)))

@@ -76,7 +76,7 @@ def _matches() -> Iterator[tuple[str, object]]:
 def _solutions() -> Iterator[tuple[str, object]]:
     for name in SOLUTIONS:
         solution = ggp.solve(_game(name))
-        yield f"{name}: solve", [solution.is_exact, [round(value, 1) for value in solution.values]]
+        yield f"{name}: solve", [solution.is_exact, [round(value, 1) for value in solution.values or ()]]
 
 
 def _analyses() -> Iterator[tuple[str, object]]:

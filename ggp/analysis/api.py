@@ -15,7 +15,7 @@ from ggp.reasoner.game import Game, State, engine_of, facts_of, own_facts, rules
 from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, is_one_sided
-from ggp.runtime.interruption import countdown
+from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.solving.solution import Analysis, Solution
@@ -46,7 +46,7 @@ def analyse(
     """
     start = _start(game, state)
     analyst = _analyst(game, start, checked_seconds(seconds), iterations, seed)
-    return analyst.analyse(start, countdown(math.inf if iterations else seconds))
+    return analyst.analyse(start, Limit.of(math.inf if iterations else seconds))
 
 
 def analyse_match(
@@ -72,7 +72,7 @@ def review_match(
     total = checked_seconds(seconds) * len(states)
     analyst = _analyst(game, states[0], total, iterations, seed)
     moves = [joint for joint, _ in steps]
-    return review(analyst, states, moves, record.opening, countdown(math.inf if iterations else total))
+    return review(analyst, states, moves, record.opening, Limit.of(math.inf if iterations else total))
 
 
 def _analyst(game: Game, start: Facts, seconds: float, iterations: int | None, seed: int) -> "Analyst":

@@ -4,14 +4,14 @@ It goes from the end backwards. The value of the move that was played is then kn
 the time that the last positions do not need goes to those where the match was decided.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ggp.analysis.results import MatchAnalysis, Mistake
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
-from ggp.runtime.interruption import share_of
+from ggp.runtime.limit import Limit
 from ggp.search.solving.solution import Analysis
 
 if TYPE_CHECKING:
@@ -28,11 +28,11 @@ def review(
     states: Sequence[Facts],
     moves: Sequence[JointMove],
     opening: int,
-    time_left: Callable[[], float],
+    limit: Limit,
 ) -> MatchAnalysis:
     """`states` has one more than `moves`. The first `opening` moves were given, and are nobody's mistakes."""
     engine = analyst.engine
-    analyses = [analyst.analyse(states[-1], share_of(1 / len(states), time_left))]
+    analyses = [analyst.analyse(states[-1], limit.share(1 / len(states)))]
     mistakes: list[Mistake] = []
     for step in range(len(moves), 0, -1):
         state, joint, following = states[step - 1], moves[step - 1], analyses[-1]
@@ -41,7 +41,7 @@ def review(
             analyses.append(following)
             continue
         shares = _SHARES_AFTER_A_PROOF if following.is_exact else 1
-        own_time = share_of(shares / (step - 1 + shares), time_left)
+        own_time = limit.share(shares / (step - 1 + shares))
         if len(choosers) == 1 and choosers[0] in seats_among(engine.roles):
             analysis = analyst.analyse(state, own_time, hindsight=(joint, following))
         else:

@@ -11,7 +11,7 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import TOP, Problem, Source, SourceError, error
 from ggp.reasoner.game import Game, engine_of
 from ggp.reasoner.loading import on_prover, with_engine
-from ggp.runtime.interruption import countdown, share_of
+from ggp.runtime.limit import Limit
 
 _BUILD_SECONDS = 10.0
 
@@ -68,10 +68,10 @@ def _with_proofs(profile: Profile, game: Game, seconds: float) -> Profile:
     from ggp.reasoner.proving.endings import prove_endings  # Not at the top: these need numba.
     from ggp.reasoner.proving.turns import takes_turns
 
-    time_left = countdown(seconds)
+    limit = Limit.of(seconds)
     return profile._replace(
-        turn_taking_proven=not profile.simultaneous and takes_turns(engine, share_of(0.5, time_left)),
-        zero_sum_proven=profile.zero_sum and prove_endings(engine, time_left).fixed_sum is not None,
+        turn_taking_proven=not profile.simultaneous and takes_turns(engine, limit.share(0.5)),
+        zero_sum_proven=profile.zero_sum and prove_endings(engine, limit).fixed_sum is not None,
     )
 
 

@@ -20,6 +20,7 @@ from ggp.reasoner import batch as batches
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, JointMove, engine_of, goal_flaw, joint_text, prover_of, rules_of
 from ggp.runtime.arrays import IntTable
+from ggp.runtime.limit import UNLIMITED
 from ggp.wording import printable
 
 _MAX_PLAYOUTS = 50_000
@@ -105,7 +106,7 @@ class _Tester:
         deadline = time.monotonic() + seconds
         late_moves = batch.trails[:, _LONG_GAME, 0]
 
-        def should_stop() -> bool:
+        def is_overdue() -> bool:
             overtime = time.monotonic() - deadline
             return overtime > _OVERTIME_SECONDS or (overtime > 0 and bool((late_moves != _NOT_PLAYED).any()))
 
@@ -113,7 +114,7 @@ class _Tester:
             if time.monotonic() > deadline and (self._depths or self._cut_off):
                 break
             late_moves[:] = _NOT_PLAYED
-            if not simulator.run(batch, size, should_stop):
+            if not simulator.run(batch, size, UNLIMITED.or_when(is_overdue)):
                 if not (self._depths or self._cut_off) and len(long := np.flatnonzero(late_moves != _NOT_PLAYED)):
                     self._note_unfinished(batch.trails[long[0], :_LONG_GAME], ", and no playout ended in time")
                 break

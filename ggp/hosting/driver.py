@@ -15,7 +15,7 @@ from ggp.players.time_policy import BELIEF_SHARE, CIRCUIT_SHARE, Clock, timeout_
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import checked_move, role_index, rules_of
 from ggp.reasoner.observation import Observation, Step
-from ggp.runtime.interruption import TimeUp, after_share
+from ggp.runtime.interruption import TimeUp
 from ggp.runtime.notices import warn_once
 from ggp.search.hidden.belief import FULL_EFFORT, LOW_EFFORT
 from ggp.wording import describe_failure, traceback_of
@@ -116,7 +116,7 @@ class PlayerDriver:
 
     def _turn(self, clock: Clock, on_proposal: Callable[[Term, float | None, int | None], None]) -> Turn:
         view = self.view
-        legal = view.legal(after_share(BELIEF_SHARE, lambda: clock.time_left))
+        legal = view.legal(clock.limit.share(BELIEF_SHARE))
         return Turn(
             game=view.game if view.belief is None else view.belief.game,
             role=self._role,

@@ -1,13 +1,13 @@
 """A match as far as it has gone: all of it, or only one role's own moves and percepts."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.engine import never
 from ggp.reasoner.game import Game, JointMove, State, engine_of, legal_moves, rules_of
 from ggp.reasoner.observation import Observation, Step
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.belief import LOW_EFFORT, Belief
 
 
@@ -67,7 +67,7 @@ class MatchView:
             return ()
         return self.game.sees(self.state, moves, self.game.roles[self.seat])
 
-    def legal(self, should_stop: Callable[[], bool] = never) -> tuple[Term, ...]:
+    def legal(self, limit: Limit = UNLIMITED) -> tuple[Term, ...]:
         """The seat's moves. Where the state is hidden, they are worked out from the observations."""
         assert self.seat is not None
         game = self.game
@@ -75,5 +75,5 @@ class MatchView:
             return legal_moves(game, self.state)[self.seat]
         if self.belief is None or self.belief.engine is not engine_of(game):
             self.belief = Belief(game, self.seat, self._seed, self.belief_effort)
-        self.belief.update(self.observations, should_stop)
+        self.belief.update(self.observations, limit)
         return self.belief.legal()

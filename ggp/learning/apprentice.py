@@ -1,7 +1,7 @@
 """Learning within a match: on the start clock, and in the opponent's time."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ggp.learning.trainer import Trainer, network_for, new_knowledge
 from ggp.learning.trials import Searches, Trials, network_methods
 from ggp.learning.verdicts import PLAYOUTS, Tally, favourite
 from ggp.reasoner.engine import Engine
-from ggp.runtime.interruption import share_of
+from ggp.runtime.limit import Limit
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions, Method
 
@@ -36,21 +36,21 @@ class Apprentice:
     def would_gain_from(self, seconds: float) -> bool:
         return seconds >= _TELLING_SHARE * self._knowledge.seconds
 
-    def train(self, time_left: Callable[[], float], most_samples: float = np.inf) -> None:
+    def train(self, limit: Limit, most_samples: float = np.inf) -> None:
         """Play against itself until the time is up, or the network has seen so many states."""
         engine, options = self.searches.engine, self.searches.options
         if not self._trainer:
-            threads, for_proofs = options.thread_count(engine), share_of(_PROOF_SHARE, time_left)
+            threads, for_proofs = options.thread_count(engine), limit.share(_PROOF_SHARE)
             self._trainer = Trainer(
                 engine, self._knowledge, self.searches.network, self._survey, self._rng, threads, for_proofs
             )
-        while time_left() and self._knowledge.samples < most_samples:
-            self._trainer.run_round(lambda: not time_left())
+        while limit.seconds and self._knowledge.samples < most_samples:
+            self._trainer.run_round(limit)
 
-    def hold_trials(self, methods: Sequence[Method], time_left: Callable[[], float]) -> None:
+    def hold_trials(self, methods: Sequence[Method], limit: Limit) -> None:
         """Play matches against playouts, with those of the methods that use the network."""
         trials = Trials(self.searches, self._survey, random.Random(int(self._rng.integers(2**63))))
-        self.tallies = trials.run(self._suitable(methods), time_left)
+        self.tallies = trials.run(self._suitable(methods), limit)
 
     def choose(self, methods: Sequence[Method]) -> Method:
         """The best of these, by the trials so far."""

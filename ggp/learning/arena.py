@@ -1,15 +1,13 @@
 """Many quick matches at once between two evaluators, each with a shallow search."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
 from ggp.learning.bestfirst.evaluators import Evaluator
 from ggp.learning.bestfirst.shallow import ShallowSearch
 from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.engine import never
 from ggp.runtime.arrays import WordTable
+from ggp.runtime.limit import UNLIMITED, Limit
 
 
 def score_against(
@@ -18,7 +16,7 @@ def score_against(
     openings: WordTable,
     expansions: int,
     rng: np.random.Generator,
-    should_stop: Callable[[], bool] = never,
+    limit: Limit = UNLIMITED,
 ) -> float | None:
     """The first one's score from 0 to 100, where 50 is level. No other means random moves.
 
@@ -37,7 +35,7 @@ def score_against(
         legal = stepper.legal_moves(states)
         if not len(live := np.flatnonzero(legal.is_live)):
             break
-        if should_stop():
+        if limit.is_up:
             return None
         moves = legal.at_random(live, rng)
         for search, has_seat in sides:

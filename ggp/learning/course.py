@@ -15,9 +15,8 @@ from ggp.learning.survey import Survey
 from ggp.learning.trainer import Trainer, network_for
 from ggp.learning.trials import Searches, Trials, network_methods
 from ggp.reasoner.engine import Engine
-from ggp.runtime.interruption import share_of
+from ggp.runtime.limit import Limit
 from ggp.search.autoconfig.choosing import study
-from ggp.search.autoconfig.profile import Budget
 from ggp.search.options import AutoOptions
 
 _SAVE_SECONDS = 2.0
@@ -53,9 +52,8 @@ class Course:
         )
         self._began, self._earlier_seconds = time.monotonic(), found.model.latest.seconds
         self._saved, self._seconds = self._began, seconds
-        end_of_proofs = self._began + _PROOF_SHARE * seconds
         self._trainer = Trainer(
-            engine, found.model.latest, self._network, survey, rng, threads, lambda: end_of_proofs - time.monotonic()
+            engine, found.model.latest, self._network, survey, rng, threads, Limit.of(_PROOF_SHARE * seconds)
         )
 
     def run(self, games: float) -> None:
@@ -76,15 +74,15 @@ class Course:
         end_of_training = end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS)
         due = self._next_checkpoint()
         while True:
-            self._trainer.run_round(lambda: time.monotonic() > end_of_training)
+            self._trainer.run_round(Limit.of(end_of_training - time.monotonic()))
             if not self._time_until(end_of_training) or latest.games >= last_game:
                 break
             if latest.samples >= due:
-                self._checkpoint(lambda: not self._time_until(end_of_training))
+                self._checkpoint(Limit(lambda: self._time_until(end_of_training)))
                 due = self._next_checkpoint()
-        self._checkpoint(lambda: not self._time_until(end - trial_seconds / 2))
+        self._checkpoint(Limit(lambda: self._time_until(end - trial_seconds / 2)))
         if trial_seconds:
-            self._hold_trials(lambda: self._time_until(end))
+            self._hold_trials(Limit(lambda: self._time_until(end)))
 
     def _time_until(self, deadline: float) -> float:
         """All long work keeps asking this, so it is also where the model is saved."""
@@ -102,12 +100,12 @@ class Course:
         samples, searched = self._model.latest.samples, 2 * self._pairs * self._survey.mean_plies * _EXPANSIONS
         return samples + float(np.clip(_GROWTH * samples, _LEAST_SPACING * searched, _MOST_SPACING * searched))
 
-    def _checkpoint(self, should_stop: Callable[[], bool]) -> None:
+    def _checkpoint(self, limit: Limit) -> None:
         """The latest network becomes the best unless it loses to that."""
         engine, model, latest = self._engine, self._model, NetworkEvaluator(self._engine, self._network)
 
         def score(other: Evaluator | None, pairs: int, expansions: int) -> float | None:
-            return score_against(latest, other, self._survey.openings[:pairs], expansions, self._rng, should_stop)
+            return score_against(latest, other, self._survey.openings[:pairs], expansions, self._rng, limit)
 
         against_best = None
         if model.best is not None:
@@ -145,10 +143,10 @@ class Course:
         )
         return int(min(_MOST_PLAYOUTS, 2 ** math.floor(math.log2(_PLAYOUT_GATES / gates))))
 
-    def _hold_trials(self, time_left: Callable[[], float]) -> None:
+    def _hold_trials(self, limit: Limit) -> None:
         assert self._model.best is not None
         options, rng = AutoOptions(threads=1), random.Random(int(self._rng.integers(2**63)))
-        config = study(self._engine, options, rng.getrandbits(64), Budget(share_of(0.25, time_left)))
+        config = study(self._engine, options, rng.getrandbits(64), limit.share(0.25))
         searches = Searches(self._engine, options, config, self._network._replace(weights=self._model.best))
-        tallies = Trials(searches, self._survey, rng).run(network_methods(self._survey), time_left)
+        tallies = Trials(searches, self._survey, rng).run(network_methods(self._survey), limit)
         self._model.tallies = {method: tally for method, tally in tallies.items() if tally.pairs}

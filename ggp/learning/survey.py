@@ -1,13 +1,13 @@
 """A look at a game before learning it: states from random games, and how long and wide those are."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, Batch, new_batch
-from ggp.reasoner.engine import Engine, never
+from ggp.reasoner.engine import Engine
 from ggp.runtime.arrays import WordTable
+from ggp.runtime.limit import UNLIMITED, Limit
 
 _GAMES = 256
 _OPENING_SHARE, _MOST_OPENING_PLIES = 0.15, 8
@@ -28,7 +28,7 @@ class Survey(NamedTuple):
     """Those, and the states in which games have ended."""
 
 
-def survey_of(engine: Engine, rng: np.random.Generator, should_stop: Callable[[], bool] = never) -> Survey | None:
+def survey_of(engine: Engine, rng: np.random.Generator, limit: Limit = UNLIMITED) -> Survey | None:
     """None if it was stopped, or if the game is over before it begins."""
     initial, stepper = engine.pack([engine.initial]), engine.stepper()
     simulator = engine.simulator(int(rng.integers(2**63)))
@@ -37,7 +37,7 @@ def survey_of(engine: Engine, rng: np.random.Generator, should_stop: Callable[[]
     def play(least_plies: int, most_plies: float) -> Batch | None:
         batch = new_batch(_GAMES, len(engine.roles), end_words=initial.shape[1])
         batch.limits[:] = rng.integers(least_plies, int(most_plies) + 1, size=_GAMES)
-        return batch if simulator.run(batch, _GAMES, should_stop) else None
+        return batch if simulator.run(batch, _GAMES, limit) else None
 
     def live_states(batch: Batch) -> WordTable:
         goes_on = (batch.endings == CUT_OFF) & stepper.inspect(batch.end_states).is_live

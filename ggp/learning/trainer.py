@@ -1,9 +1,8 @@
 """The learning loop: some moves of self-play, and then fitting the network to what they have shown."""
 
 import itertools
-import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -16,8 +15,9 @@ from ggp.learning.network.patterns import find_patterns
 from ggp.learning.network.symmetry import find_symmetries
 from ggp.learning.selfplay import SelfPlay
 from ggp.learning.survey import Survey
-from ggp.reasoner.engine import Engine, never
+from ggp.reasoner.engine import Engine
 from ggp.reasoner.proving.endings import prove_endings
+from ggp.runtime.limit import UNLIMITED, Limit
 
 _WIDE, _NARROW, _MOST_ROWS_IF_WIDE = 128, 64, 2000
 _CHILDREN_A_MOVE, _LEAST_GAMES, _MOST_GAMES = 8192, 16, 256
@@ -54,11 +54,11 @@ class Trainer:
         survey: Survey,
         rng: np.random.Generator,
         threads: int = 1,
-        time_left: Callable[[], float] = lambda: math.inf,
+        limit: Limit = UNLIMITED,
     ) -> None:
-        """`time_left` is for the proofs: of symmetries, and of the endings by which searches stop at a win."""
-        symmetries = find_symmetries(engine, network.wiring, survey.states, rng, time_left)
-        prove_endings(engine, time_left)
+        """`limit` is for the proofs: of symmetries, and of the endings by which searches stop at a win."""
+        symmetries = find_symmetries(engine, network.wiring, survey.states, rng, limit)
+        prove_endings(engine, limit)
         self._knowledge, self._rng = knowledge, rng
         self._latest = network._replace(weights=knowledge.weights.copy())
         self._optimiser = Optimiser(self._latest, knowledge.design.families(), symmetries)
@@ -68,19 +68,19 @@ class Trainer:
             for own in rng.spawn(threads)
         ]
 
-    def run_round(self, should_stop: Callable[[], bool] = never) -> None:
+    def run_round(self, limit: Limit = UNLIMITED) -> None:
         """Play on all the threads, and fit on one. If it is stopped, it learns from the moves so far."""
         knowledge, began = self._knowledge, time.monotonic()
         expansions = 1 if knowledge.samples < _SAMPLES_AT_ONE_PLY else _EXPANSIONS
 
         def play(actor: SelfPlay) -> int:
-            moves = itertools.takewhile(lambda move: not (move and should_stop()), range(_MOVES_A_ROUND))
+            moves = itertools.takewhile(lambda move: not (move and limit.is_up), range(_MOVES_A_ROUND))
             return sum(actor.move(expansions) for _ in moves)
 
         with ThreadPoolExecutor(len(self._actors)) as pool:
             knowledge.games += sum(pool.map(play, self._actors) if len(self._actors) > 1 else map(play, self._actors))
         samples = join_samples([actor.take_samples() for actor in self._actors])
-        for _ in range(1 if should_stop() else _PASSES):
+        for _ in range(1 if limit.is_up else _PASSES):
             self._optimiser.fit(samples, _RATE / (1 + knowledge.samples / _SAMPLES_AT_FULL_RATE) ** 0.5, self._rng)
         knowledge.samples += len(samples.states)
         share = min(1, len(samples.states) / (_AVERAGED_SHARE * knowledge.samples))

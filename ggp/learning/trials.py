@@ -4,7 +4,7 @@ import dataclasses
 import math
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ggp.gdl.rulesheet import seats_among
@@ -15,6 +15,7 @@ from ggp.learning.survey import Survey
 from ggp.learning.verdicts import BLEND, LEARNT, PLAYOUTS, Tally, favourite
 from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Engine, Facts
+from ggp.runtime.limit import Limit
 from ggp.search.interface import Search
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.search import TreeSearch
@@ -64,24 +65,22 @@ class Trials:
         self._searches, self._survey, self._rng = dataclasses.replace(searches, options=options), survey, rng
         self._seats = seats_among(searches.engine.roles)
 
-    def run(self, methods: Sequence[Method], time_left: Callable[[], float]) -> dict[Method, Tally]:
+    def run(self, methods: Sequence[Method], limit: Limit) -> dict[Method, Tally]:
         """Each pair goes to the method that looks best so far, until the time is up or the verdict is clear."""
         tallies = dict.fromkeys(methods, Tally())
-        move_seconds = max(_LEAST_MOVE_SECONDS, time_left() / (_PAIRS * max(1, self._survey.mean_plies)))
+        move_seconds = max(_LEAST_MOVE_SECONDS, limit.seconds / (_PAIRS * max(1, self._survey.mean_plies)))
         pairs_without_result = 0
-        while time_left() and pairs_without_result < _PAIRS:
+        while limit.seconds and pairs_without_result < _PAIRS:
             tally = tallies[method := favourite(methods, tallies)]
             if abs(tally.points - tally.pairs / 2) >= _CLEAR_LEAD or tally.pairs >= 2 * _PAIRS:
                 break
-            if (points := self.play_pair(method, move_seconds, _ODDS, lambda: not time_left())) is None:
+            if (points := self.play_pair(method, move_seconds, _ODDS, limit)) is None:
                 pairs_without_result += 1
             else:
                 tallies[method] = tally.plus(Tally(points, 1))
         return tallies
 
-    def play_pair(
-        self, method: Method, move_seconds: float, odds: float, should_stop: Callable[[], bool]
-    ) -> float | None:
+    def play_pair(self, method: Method, move_seconds: float, odds: float, limit: Limit) -> float | None:
         """1 if the method gets more in a seat than playouts do, each against the other; None if stopped or cut off.
 
         Playouts have `move_seconds`, and the method that time divided by the `odds`.
@@ -90,7 +89,7 @@ class Trials:
         (opening,) = engine.unpack(openings[[self._rng.randrange(len(openings))]])
         seconds = {PLAYOUTS: move_seconds, method: move_seconds / odds}
         ours, theirs = (
-            self._play(opening, seat, [self._player(own, opening, seconds[own]) for own in sides], should_stop)
+            self._play(opening, seat, [self._player(own, opening, seconds[own]) for own in sides], limit)
             for sides in ((method, PLAYOUTS), (PLAYOUTS, method))
         )
         if ours is None or theirs is None:
@@ -100,14 +99,12 @@ class Trials:
     def _player(self, method: Method, state: Facts, seconds: float) -> "_TrialPlayer":
         return _TrialPlayer(self._searches.new(method, state, self._rng.getrandbits(63)), seconds)
 
-    def _play(
-        self, state: Facts, seat: int, players: list["_TrialPlayer"], should_stop: Callable[[], bool]
-    ) -> int | None:
+    def _play(self, state: Facts, seat: int, players: list["_TrialPlayer"], limit: Limit) -> int | None:
         """The goal of the seat, if the match ends. The first player has it, and the second all the others."""
         engine, rng = self._searches.engine, self._rng
         seats = [[seat], [other for other in self._seats if other != seat]]
         for ply in range(MAX_PLIES + 1):
-            if should_stop():
+            if limit.is_up:
                 break
             if engine.is_terminal(state) or not all(legal := engine.legal(state)):
                 return engine.goals(state)[seat]
@@ -116,7 +113,7 @@ class Trials:
             moves = list(map(rng.choice, legal))
             for player, own in zip(players, seats, strict=True):
                 if choosers := [role for role in own if len(legal[role]) > 1]:
-                    player.think(should_stop)
+                    player.think(limit)
                 for role in choosers:
                     moves[role] = best.move if (best := player.search.best_move(role, rng)) else moves[role]
             state = engine.advance(state, moves)
@@ -132,11 +129,11 @@ class _TrialPlayer:
         self.search = search
         self._seconds = seconds
 
-    def think(self, should_stop: Callable[[], bool]) -> None:
+    def think(self, limit: Limit) -> None:
         began, deadline = time.monotonic(), math.inf
 
         def after_a_round(_: int) -> None:
             nonlocal deadline
             deadline = began + self._seconds
 
-        self.search.run(math.inf, lambda: time.monotonic() > deadline or should_stop(), after_a_round)
+        self.search.run(math.inf, limit.or_when(lambda: time.monotonic() > deadline), after_a_round)

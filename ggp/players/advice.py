@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, engine_of
-from ggp.runtime.interruption import countdown
+from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
 
 BUILD_SECONDS = 10.0
@@ -30,7 +30,7 @@ def best_moves(game: Game, state: Facts, seat: int) -> list[Advice]:
 
     for seconds in _SECONDS:
         analyst = Analyst(engine_of(game), AutoOptions(threads=1, memory=64), seconds, seed=0)
-        analysis = analyst.analyse(state, countdown(seconds))
+        analysis = analyst.analyse(state, Limit.of(seconds))
         if analysis.is_exact or not 0 < analysis.iterations < _LEAST_ITERATIONS:
             break
     own = (choice for choice in analysis.choices if choice.role == game.roles[seat])

@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from ggp.gdl.terms import Term
 from ggp.players.heuristic import HeuristicPlayer, out_of_time
 from ggp.players.player import Turn
 from ggp.reasoner.game import State
+from ggp.runtime.limit import Limit
 from ggp.search.climbing.breadth_first import BreadthFirst
 from ggp.search.climbing.heuristic import Heuristic, Preservation
 from ggp.search.climbing.model import ForwardModel, Frames
@@ -30,7 +30,7 @@ class Enhic(HeuristicPlayer):
             self._preservation = Preservation(options.horizon, options.beta, options.epsilon)
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
-        options, should_stop = self.options, out_of_time(turn)
+        options, limit = self.options, out_of_time(turn)
         if options.draws > 1:
             root = heuristic.model.with_safest_moves(root, options.draws)
             turn = dataclasses.replace(
@@ -43,7 +43,7 @@ class Enhic(HeuristicPlayer):
                 row = int(better[0] if options.fast else found.values.argmin())
                 best, move = found.values[row], search.path_to(found.first + row)[0]
                 turn.propose(move, iterations=search.states_tried)
-            if (options.fast and best < here) or best <= -options.alpha or should_stop():
+            if (options.fast and best < here) or best <= -options.alpha or limit.is_up:
                 break
         turn.propose(move, iterations=search.states_tried)
 
@@ -99,7 +99,7 @@ class Ehc(HeuristicPlayer):
         return True
 
 
-def _way_up(search: BreadthFirst, heuristic: Heuristic, root: Frames, should_stop: Callable[[], bool]) -> list[Term]:
+def _way_up(search: BreadthFirst, heuristic: Heuristic, root: Frames, limit: Limit) -> list[Term]:
     """An ending short of a win is no step up. But where the climb fails, the best one seen is better than nothing."""
     here, way, best_ending = heuristic.values(root)[0], list[Term](), -1.0
     for first, frames, values in search:
@@ -108,6 +108,6 @@ def _way_up(search: BreadthFirst, heuristic: Heuristic, root: Frames, should_sto
             return search.path_to(first + int(better[0]))
         if endings.max(initial=-math.inf) > best_ending:
             way, best_ending = search.path_to(first + int(endings.argmax())), endings.max()
-        if should_stop():
+        if limit.is_up:
             break
     return way

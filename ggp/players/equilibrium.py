@@ -2,17 +2,17 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
 from ggp.players.hidden import InformationSetMcts
-from ggp.players.player import Turn, belief_of
+from ggp.players.player import Turn, belief_of, limit_of
 from ggp.players.time_policy import EQUILIBRIUM_SHARE
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.game import engine_of
-from ggp.runtime.interruption import after_share
+from ggp.runtime.limit import Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.hidden.regret import Choice, RegretMinimiser
 from ggp.search.hidden.sampling import RegretSampler
@@ -36,9 +36,9 @@ class EquilibriumPlayer(InformationSetMcts):
         self._solver: RegretMinimiser | RegretSampler | None = None
 
     def ponder(self, turn: Turn) -> None:
-        self._prepare(turn, lambda: turn.time_left == 0)
+        self._prepare(turn, limit_of(turn))
         if self._solver:
-            self._solver.run(math.inf, lambda: turn.time_left == 0)
+            self._solver.run(math.inf, limit_of(turn))
         else:
             super().ponder(turn)
 
@@ -47,9 +47,9 @@ class EquilibriumPlayer(InformationSetMcts):
         turn.propose(random.Random(lot).choice(turn.legal), iterations=0)
         if len(turn.legal) == 1:
             return
-        should_stop = after_share(EQUILIBRIUM_SHARE, lambda: turn.time_left)
-        self._prepare(turn, should_stop)
-        done = self._solver.run(self.options.iterations or math.inf, should_stop) if self._solver else 0
+        limit = limit_of(turn).share(EQUILIBRIUM_SHARE)
+        self._prepare(turn, limit)
+        done = self._solver.run(self.options.iterations or math.inf, limit) if self._solver else 0
         if isinstance(self._solver, RegretSampler) and self._solver.coverage < _LEAST_COVERAGE:
             self._solver = None
         if not (choice := self._choice(turn)):
@@ -63,13 +63,13 @@ class EquilibriumPlayer(InformationSetMcts):
         super().stop()
         self._engine, self._preparation, self._solver = None, iter(()), None
 
-    def _prepare(self, turn: Turn, should_stop: Callable[[], bool]) -> None:
+    def _prepare(self, turn: Turn, limit: Limit) -> None:
         """Go on from where the last call stopped. Views differ between engines, so a new one starts all anew."""
         if (engine := engine_of(turn.game)) is not self._engine:
             self._engine, self._solver = engine, None
             self._preparation = self._find_a_solver(engine, self._most_histories(turn), turn.rng.getrandbits(63))
         for _ in self._preparation:
-            if should_stop():
+            if limit.is_up:
                 return
 
     def _most_histories(self, turn: Turn) -> float:

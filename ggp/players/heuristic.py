@@ -3,17 +3,17 @@
 import math
 import time
 from abc import abstractmethod
-from collections.abc import Callable
 
 import numpy as np
 
 from ggp.gdl.terms import Term
 from ggp.players.builtin import Searcher
-from ggp.players.player import Turn
+from ggp.players.player import Turn, limit_of
 from ggp.players.time_policy import PROBED_CIRCUIT_SHARE, before_the_next_batch, timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
 from ggp.reasoner.loading import on_prover
+from ggp.runtime.limit import Limit
 from ggp.search.climbing.features import Distance, by_path, declared, euclidean, with_feature_probes
 from ggp.search.climbing.genetic import Evolution
 from ggp.search.climbing.heuristic import Heuristic, Preservation
@@ -46,7 +46,7 @@ class HeuristicPlayer(Searcher):
             self._probed = BackgroundBuild(on_prover(sheet))
             self._probed.begin()
         if self._needs_idle_move:
-            self._idle = find_idle_move(game, game.roles.index(role), lambda: time.monotonic() > deadline)
+            self._idle = find_idle_move(game, game.roles.index(role), Limit.of(deadline - time.monotonic()))
         if self.options.distance == "path" and (links := declared(game, "arcade_link", role)):
             self._distance = by_path(links)
         if self._probed:
@@ -78,16 +78,16 @@ class HeuristicPlayer(Searcher):
         return self._heuristic
 
 
-def out_of_time(turn: Turn) -> Callable[[], bool]:
-    """The `should_stop` of a search that works in batches."""
-    return before_the_next_batch(lambda: turn.time_left)
+def out_of_time(turn: Turn) -> Limit:
+    """The `limit` of a search that works in batches."""
+    return before_the_next_batch(limit_of(turn))
 
 
 class Lookahead(HeuristicPlayer):
     """One-step look-ahead: it tries each move once, and plays any of those that lead to the best state."""
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
-        model, should_stop, best = heuristic.model, out_of_time(turn), math.inf
+        model, limit, best = heuristic.model, out_of_time(turn), math.inf
         moves = model.rng.permutation(model.options(root)[1])[: self.options.iterations]
         for first in range(0, len(moves), model.batch_size):
             batch = moves[first : first + model.batch_size]
@@ -95,7 +95,7 @@ class Lookahead(HeuristicPlayer):
             if values.min() < best:
                 best, move = values.min(), model.engine.move_text(int(batch[values.argmin()]))
             turn.propose(move, iterations=first + len(batch))
-            if should_stop():
+            if limit.is_up:
                 break
 
 

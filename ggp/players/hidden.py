@@ -3,7 +3,7 @@
 import math
 
 from ggp.players.builtin import Searcher
-from ggp.players.player import Turn, belief_of
+from ggp.players.player import Turn, belief_of, limit_of
 from ggp.players.stopgap import Stopgap
 from ggp.players.time_policy import now_and_then
 from ggp.reasoner.game import engine_of
@@ -22,7 +22,7 @@ class InformationSetMcts(Searcher):
         self._stopgap = Stopgap()
 
     def ponder(self, turn: Turn) -> None:
-        self._search_at(turn).run(math.inf, lambda: turn.time_left == 0)
+        self._search_at(turn).run(math.inf, limit_of(turn))
 
     def choose(self, turn: Turn) -> None:
         turn.propose(fallback := self._stopgap.first_choice(turn, turn.rng.random()), iterations=0)
@@ -36,7 +36,7 @@ class InformationSetMcts(Searcher):
             else:
                 turn.propose(fallback, iterations=iterations)
 
-        done = search.run(self.options.iterations or math.inf, lambda: turn.time_left == 0, now_and_then(propose))
+        done = search.run(self.options.iterations or math.inf, limit_of(turn), now_and_then(propose))
         self._stopgap.note(turn, done)
         propose(done)
 

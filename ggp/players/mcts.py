@@ -6,11 +6,10 @@ import random
 
 from ggp.players.builtin import Searcher
 from ggp.players.hidden import InformationSetMcts
-from ggp.players.player import Turn
+from ggp.players.player import Turn, limit_of
 from ggp.players.stopgap import Stopgap
 from ggp.players.time_policy import CALIBRATION_SHARE, now_and_then
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.runtime.interruption import after_share
 from ggp.search.interface import MoveStatistics, Search
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.config import PLAIN, SearchConfig
@@ -39,7 +38,7 @@ class Mcts(Searcher):
         return InformationSetMcts(self.options)
 
     def ponder(self, turn: Turn) -> None:
-        self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)
+        self._search_at(turn).run(limit=limit_of(turn))
 
     def choose(self, turn: Turn) -> None:
         lot = turn.rng.random()  # Drawn once, so that the number of proposals changes nothing.
@@ -58,7 +57,7 @@ class Mcts(Searcher):
 
         propose(0)
         if len(turn.legal) > 1:
-            done = search.run(self.options.iterations or math.inf, lambda: turn.time_left == 0, now_and_then(propose))
+            done = search.run(self.options.iterations or math.inf, limit_of(turn), now_and_then(propose))
             self._stopgap.note(turn, done)
             propose(done)
 
@@ -83,8 +82,8 @@ class Mcts(Searcher):
 
     def _tree_search(self, turn: Turn, seed: int, config: SearchConfig) -> TreeSearch:
         engine, role = engine_of(turn.game), turn.game.roles.index(turn.role)
-        should_stop = after_share(CALIBRATION_SHARE, lambda: turn.time_left)
-        cutoff = calibrate(engine, role, self.options, seed + 1, should_stop)
+        limit = limit_of(turn).share(CALIBRATION_SHARE)
+        cutoff = calibrate(engine, role, self.options, seed + 1, limit)
         line = self._line if self.keeps_best_line and len(engine.roles) == 1 else None
         return TreeSearch(
             engine,

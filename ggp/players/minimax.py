@@ -5,7 +5,7 @@ import time
 from ggp.gdl.terms import Term
 from ggp.gdl.weights import with_probes
 from ggp.players.builtin import Searcher
-from ggp.players.player import Turn
+from ggp.players.player import Turn, limit_of
 from ggp.players.time_policy import timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
@@ -39,7 +39,7 @@ class Minimax(Searcher):
         if len(turn.legal) == 1:
             return
         search, best = self._search_for(turn.game, turn.role), None
-        for best in search.deepen(facts_of(turn.state), lambda: turn.time_left == 0):
+        for best in search.deepen(facts_of(turn.state), limit_of(turn)):
             turn.propose(best.move, value=best.value, iterations=search.nodes)
         if best:
             turn.propose(best.move, value=best.value, iterations=search.nodes)

@@ -23,6 +23,7 @@ from ggp.reasoner.game import (
 )
 from ggp.reasoner.observation import Observation
 from ggp.runtime.interruption import TimeUp
+from ggp.runtime.limit import Limit
 from ggp.search.hidden.belief import Belief
 from ggp.wording import printable
 
@@ -122,6 +123,11 @@ def belief_of(turn: Turn) -> Belief:
     """The belief behind a turn whose state is hidden, for the project's own players."""
     assert turn._belief
     return turn._belief
+
+
+def limit_of(turn: Turn) -> Limit:
+    """The time that is left of a turn."""
+    return Limit(lambda: turn.time_left)
 
 
 def clock_of(turn: Turn) -> Clock:

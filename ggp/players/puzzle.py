@@ -5,8 +5,9 @@ import math
 from ggp.errors import UsageError
 from ggp.gdl.terms import Term
 from ggp.players.builtin import Searcher
-from ggp.players.player import Turn
+from ggp.players.player import Turn, limit_of
 from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
+from ggp.runtime.limit import UNLIMITED
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
 from ggp.search.puzzles.structure import puzzle_role
@@ -33,7 +34,7 @@ class PuzzlePlayer(Searcher):
             )
 
     def ponder(self, turn: Turn) -> None:
-        self._search_at(turn).run(should_stop=lambda: turn.time_left == 0)
+        self._search_at(turn).run(limit=limit_of(turn))
 
     def choose(self, turn: Turn) -> None:
         search, fallback, proposed = self._search_at(turn), turn.rng.choice(turn.legal), None
@@ -45,12 +46,14 @@ class PuzzlePlayer(Searcher):
             else:
                 turn.propose(fallback, iterations=iterations)
 
-        def should_stop() -> bool:
+        def is_up() -> bool:
             if search.best is not proposed:
                 propose()
             return turn.time_left == 0
 
-        propose(search.run(0 if len(turn.legal) == 1 else self.options.iterations or math.inf, should_stop))
+        propose(
+            search.run(0 if len(turn.legal) == 1 else self.options.iterations or math.inf, UNLIMITED.or_when(is_up))
+        )
 
     def stop(self) -> None:
         if self._search:

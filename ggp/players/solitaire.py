@@ -5,11 +5,10 @@ import random
 import numpy as np
 
 from ggp.gdl.rulesheet import CHANCE
-from ggp.players.player import Turn
+from ggp.players.player import Turn, limit_of
 from ggp.players.studious import Studious
 from ggp.players.time_policy import HINDSIGHT_SHARE
 from ggp.reasoner.game import Game, engine_of, facts_of
-from ggp.runtime.interruption import after_share
 from ggp.search.hindsight import MOST_MOVES, Hindsight, Outlook
 from ggp.search.interface import MoveStatistics, Search
 from ggp.search.mcts.search import TreeSearch
@@ -40,8 +39,8 @@ class Solitaire(Studious):
             turn.propose(turn.legal[0])
             highest_goal = max(1, engine.goal_range(role)[1])
             self._planner = self._planner or Hindsight(engine, role, highest_goal, turn.rng.getrandbits(63))
-            should_stop = after_share(HINDSIGHT_SHARE, lambda: turn.time_left)
-            self._outlook = self._planner.outlook(facts_of(turn.state), should_stop)
+            limit = limit_of(turn).share(HINDSIGHT_SHARE)
+            self._outlook = self._planner.outlook(facts_of(turn.state), limit)
         super().choose(turn)
 
     def stop(self) -> None:

@@ -3,10 +3,9 @@
 import math
 
 from ggp.gdl.terms import Term
-from ggp.players.player import Turn
+from ggp.players.player import Turn, limit_of
 from ggp.players.time_policy import GLANCE_SHARE
 from ggp.reasoner.game import engine_of, facts_of
-from ggp.runtime.interruption import after_share
 from ggp.search.glance import most_promising
 
 _ENOUGH_ITERATIONS, _STATES = 32, 8
@@ -24,10 +23,10 @@ class Stopgap:
         self._promising = list(turn.legal)
         turn.propose(turn.legal[int(lot * len(turn.legal))])
         if self._is_needed and len(turn.legal) > 1 and turn.time_left < math.inf:
-            should_stop, states = after_share(GLANCE_SHARE, lambda: turn.time_left), turn.draw_states(_STATES)
+            limit, states = limit_of(turn).share(GLANCE_SHARE), turn.draw_states(_STATES)
             engine, role = engine_of(turn.game), turn.game.roles.index(turn.role)
             seed = turn.rng.getrandbits(63)
-            self._promising = most_promising(engine, role, turn.legal, list(map(facts_of, states)), seed, should_stop)
+            self._promising = most_promising(engine, role, turn.legal, list(map(facts_of, states)), seed, limit)
         return self._promising[int(lot * len(self._promising))]
 
     def note(self, turn: Turn, iterations: int) -> None:

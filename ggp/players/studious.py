@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,13 +13,12 @@ from ggp.learning.survey import survey_of
 from ggp.learning.verdicts import PLAYOUTS
 from ggp.players import time_policy
 from ggp.players.mcts import Mcts
-from ggp.players.player import Turn
+from ggp.players.player import Turn, limit_of
 from ggp.reasoner.game import engine_of, facts_of, rules_of
 from ggp.reasoner.graph import small_graph
-from ggp.runtime.interruption import after_share, share_of
+from ggp.runtime.limit import Limit
 from ggp.runtime.notices import warn_once
 from ggp.search.autoconfig.choosing import study
-from ggp.search.autoconfig.profile import Budget
 from ggp.search.interface import Search
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions, Method
@@ -50,7 +49,7 @@ class Studious(Mcts):
             and self._may_learn
             and apprentice.would_gain_from(time_policy.SECONDS_BETWEEN_MOVES)
         ):
-            apprentice.train(lambda: turn.time_left)
+            apprentice.train(limit_of(turn))
             self._search = None
         else:
             super().ponder(turn)
@@ -75,14 +74,14 @@ class Studious(Mcts):
     def _new_search(self, turn: Turn) -> Search:
         if not self._apprentice:
             share = time_policy.start_share(turn.time_left) if self._is_starting else time_policy.STUDY_SHARE_OF_A_MOVE
-            began, time_left = time.monotonic(), share_of(share, lambda: turn.time_left)
-            search = self._prepare(turn, time_left)
-            self._study_seconds = time.monotonic() - began + time_left()  # Pondering may be cut short.
+            began, limit = time.monotonic(), limit_of(turn).share(share)
+            search = self._prepare(turn, limit)
+            self._study_seconds = time.monotonic() - began + limit.seconds  # Pondering may be cut short.
             if not self._apprentice:
                 return search
         return self._apprentice.searches.new(self._method, facts_of(turn.state), turn.rng.getrandbits(63))
 
-    def _prepare(self, turn: Turn, time_left: Callable[[], float]) -> Search:
+    def _prepare(self, turn: Turn, limit: Limit) -> Search:
         """Returns the search with playouts. If one with a network is better, it sets the apprentice and the method."""
         engine, seed = engine_of(turn.game), turn.rng.getrandbits(64)
         fits = (
@@ -92,28 +91,28 @@ class Studious(Mcts):
         )
         found = self._find_model(turn) if fits else None
         needs_network = fits and PLAYOUTS not in self._methods
-        has_time = self._may_learn and self.options.is_clocked and time_left() >= time_policy.LEAST_SECONDS_TO_LEARN
+        has_time = self._may_learn and self.options.is_clocked and limit.seconds >= time_policy.LEAST_SECONDS_TO_LEARN
         may_use_network = found or needs_network or (fits and (has_time or self.options.learn))
-        for_study = share_of(time_policy.study_share(time_left()) if may_use_network else 1, time_left)
+        for_study = limit.share(time_policy.study_share(limit.seconds) if may_use_network else 1)
         config = study(
-            engine, self.options, turn.rng.getrandbits(64), Budget(for_study, self.options.iterations or math.inf)
+            engine, self.options, turn.rng.getrandbits(64), for_study.with_iterations(self.options.iterations)
         )
-        if not needs_network and (solved := self._solve_if_cyclic(turn, config, time_left)):
+        if not needs_network and (solved := self._solve_if_cyclic(turn, config, limit)):
             return SolvedPlay(engine, solved)
         search = self._tree_search(turn, seed, config)
-        if may_use_network and (needs_network or not self._is_soon_solved(search, time_left)):
-            self._learn(turn, config, found, time_left)
+        if may_use_network and (needs_network or not self._is_soon_solved(search, limit)):
+            self._learn(turn, config, found, limit)
         return search
 
-    def _solve_if_cyclic(self, turn: Turn, config: SearchConfig, time_left: Callable[[], float]) -> SolvedGame | None:
+    def _solve_if_cyclic(self, turn: Turn, config: SearchConfig, limit: Limit) -> SolvedGame | None:
         """A tree never comes to the end of a game in which play can go round in a circle, however few its states."""
         if not (config.solver and config.endings and config.endings.is_small):
             return None
         engine = engine_of(turn.game).starting_from(facts_of(turn.state))
-        time_left = share_of(time_policy.CYCLES_SHARE, time_left)
-        graph = small_graph(engine, lambda: time_left() <= 0)
-        solved = SolvedGame.solve(engine, graph, time_left) if graph and graph.has_cycle else None
-        return solved if time_left() > 0 else None
+        limit = limit.share(time_policy.CYCLES_SHARE)
+        graph = small_graph(engine, limit)
+        solved = SolvedGame.solve(engine, graph, limit) if graph and graph.has_cycle else None
+        return solved if limit.seconds > 0 else None
 
     def _find_model(self, turn: Turn) -> Found | None:
         if not (folder := self.options.models):
@@ -123,30 +122,30 @@ class Studious(Mcts):
             warn_once(f"{folder} has no model for this game, so the player learns what it can in the time that it has.")
         return found
 
-    def _is_soon_solved(self, search: Search, time_left: Callable[[], float]) -> bool:
+    def _is_soon_solved(self, search: Search, limit: Limit) -> bool:
         if not self.options.is_clocked:
             return False
-        should_stop = after_share(time_policy.SOLVING_SHARE, time_left)
-        search.run(math.inf, should_stop)
-        return not should_stop()
+        limit = limit.share(time_policy.SOLVING_SHARE)
+        search.run(math.inf, limit)
+        return not limit.is_up
 
-    def _learn(self, turn: Turn, config: SearchConfig, found: Found | None, time_left: Callable[[], float]) -> None:
+    def _learn(self, turn: Turn, config: SearchConfig, found: Found | None, limit: Limit) -> None:
         engine, options, seed = engine_of(turn.game), self.options, turn.rng.getrandbits(63)
-        if not (survey := survey_of(engine, np.random.default_rng(seed), lambda: not time_left())):
+        if not (survey := survey_of(engine, np.random.default_rng(seed), limit)):
             return
         apprentice, has_choice = Apprentice(engine, options, config, survey, found, seed), PLAYOUTS in self._methods
         if options.iterations:
             if not found:
-                apprentice.train(time_left, min(_SAMPLES_AN_ITERATION * options.iterations, _MOST_SAMPLES_ON_A_BUDGET))
+                apprentice.train(limit, min(_SAMPLES_AN_ITERATION * options.iterations, _MOST_SAMPLES_ON_A_BUDGET))
             self._method = apprentice.choose(
                 [method for method in self._methods if apprentice.tallies or method != PLAYOUTS]
             )
         else:
-            for_training = share_of(time_policy.TRAINING_SHARE if has_choice else 1, time_left)
-            if not found or (self._may_learn and apprentice.would_gain_from(for_training())):
+            for_training = limit.share(time_policy.TRAINING_SHARE if has_choice else 1)
+            if not found or (self._may_learn and apprentice.would_gain_from(for_training.seconds)):
                 apprentice.train(for_training)
                 apprentice.tallies = {}
             if has_choice and not apprentice.tallies:
-                apprentice.hold_trials(self._methods, time_left)
+                apprentice.hold_trials(self._methods, limit)
             self._method = apprentice.choose(self._methods)
         self._apprentice = None if self._method == PLAYOUTS else apprentice

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 
 from ggp.errors import UsageError
+from ggp.runtime.limit import Limit
 
 # Shares of the time that is left. A search that has a clock waits for the circuit for all of its start clock.
 CIRCUIT_SHARE = 0.5  # What other players wait for it.
@@ -65,6 +66,10 @@ class Clock:
         return 0.0 if self.cancelled.is_set() else max(0.0, self.deadline - self._reserve - time.monotonic())
 
     @property
+    def limit(self) -> Limit:
+        return Limit(lambda: self.time_left)
+
+    @property
     def has_run_out(self) -> bool:
         return self.cancelled.is_set() or time.monotonic() > self.deadline
 
@@ -118,16 +123,16 @@ def longest_silence(startclock: float, playclock: float) -> float:
     return startclock + 2 * playclock + 5
 
 
-def before_the_next_batch(time_left: Callable[[], float]) -> Callable[[], bool]:
-    """A `should_stop` to ask between batches. It says so as soon as one more might not fit."""
+def before_the_next_batch(limit: Limit) -> Limit:
+    """A limit to ask between batches, which is up as soon as one more might not fit."""
     started = last = time.monotonic()
 
-    def should_stop() -> bool:
+    def is_too_late() -> bool:
         nonlocal last
         previous, last = last, time.monotonic()
-        return time_left() <= (last - previous) + _FREEING_SHARE * (last - started)
+        return limit.seconds <= (last - previous) + _FREEING_SHARE * (last - started)
 
-    return should_stop
+    return limit.or_when(is_too_late)
 
 
 def now_and_then(propose: Callable[[int], None]) -> Callable[[int], None]:

@@ -1,6 +1,5 @@
 """The server's own view of a match. It checks what the master reports, and knows a legal move."""
 
-import time
 from typing import NamedTuple
 
 from ggp.errors import IllegalMoveError
@@ -15,6 +14,7 @@ from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.game import Game, JointMove, checked_moves, legal_moves, role_index, rules_of, score, state_of
 from ggp.reasoner.observation import UNKNOWN, Observation, Step
 from ggp.records.record import UNTOLD_GOALS_WARNING, cut_off_warning
+from ggp.runtime.limit import Limit
 from ggp.search.hidden.belief import Belief
 
 _MOST_MISSED_STEPS = 100
@@ -76,8 +76,7 @@ class Tracker(MatchView):
         """Our moves, as well as a small share of the clock can tell."""
         if not self.is_hidden:
             self.game.is_terminal(self.state)  # The game remembers it, so the next `read` is quick.
-        deadline = time.monotonic() + self._belief_seconds
-        return self.legal(lambda: time.monotonic() > deadline)
+        return self.legal(Limit.of(self._belief_seconds))
 
     def outcome(self, was_stopped: bool) -> Outcome:
         goals = (0,) * len(self.game.roles)
@@ -95,8 +94,8 @@ class Tracker(MatchView):
         return Outcome(False, goals, [])
 
     def _goals_told_by_the_percepts(self) -> tuple[int, ...] | None:
-        belief, deadline = Belief(self.game, self.seat, 0), time.monotonic() + _OUTCOME_SECONDS
-        belief.update(self.observations, lambda: time.monotonic() > deadline, ends=True)
+        belief = Belief(self.game, self.seat, 0)
+        belief.update(self.observations, Limit.of(_OUTCOME_SECONDS), ends=True)
         if not belief.particles.is_exact:
             return None
         goals = {

@@ -4,6 +4,7 @@ import threading
 
 from ggp.reasoner.game import Game
 from ggp.reasoner.loading import BUILD_SECONDS, with_engine
+from ggp.runtime.limit import UNLIMITED
 
 
 class BackgroundBuild:
@@ -46,4 +47,4 @@ class BackgroundBuild:
         self._cancelled.set()
 
     def _build(self, seconds: float) -> None:
-        self.game = with_engine(self.game, "auto", seconds, self._cancelled.is_set)
+        self.game = with_engine(self.game, "auto", seconds, UNLIMITED.or_when(self._cancelled.is_set))

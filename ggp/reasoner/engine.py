@@ -3,12 +3,13 @@
 import copy
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.batch import Batch
 from ggp.reasoner.stepper import States, Stepper
+from ggp.runtime.limit import UNLIMITED, Limit
 
 if TYPE_CHECKING:
     from ggp.reasoner.compiler.propnet import Propnet
@@ -19,11 +20,6 @@ Facts: TypeAlias = frozenset[str]
 
 HIGHEST_GOAL = 999_999_999
 """And the lowest is its negative."""
-
-
-def never() -> bool:
-    """The `should_stop` of work that runs to its end."""
-    return False
 
 
 def goal_value(text: str) -> int | None:
@@ -39,7 +35,7 @@ class Simulator(ABC):
         """Set where playouts begin from now on: one state for all of them, or one for each."""
 
     @abstractmethod
-    def run(self, batch: Batch, playouts: int, should_stop: Callable[[], bool] = never) -> bool:
+    def run(self, batch: Batch, playouts: int, limit: Limit = UNLIMITED) -> bool:
         """Play the first `playouts` of the batch. False if it was stopped, and the results mean nothing."""
 
 

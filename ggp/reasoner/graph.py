@@ -2,17 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.gdl.stops import is_a_stop
-from ggp.reasoner.engine import Engine, never
+from ggp.reasoner.engine import Engine
 from ggp.reasoner.state_table import StateTable, first_sightings
 from ggp.reasoner.stepper import TooManyFacts, spread
 from ggp.runtime.arrays import Flags, Ints, IntTable, Longs
 from ggp.runtime.bits import unpack_flags
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.memory import paged_zeros
 
 _BYTES_PER_STATE, _BYTES_PER_ROLE = 64, 40  # Besides its row. With what the induction will need.
@@ -66,9 +67,9 @@ class Exploration:
         self._edge_count = 0
         self._work = self._list_states()
 
-    def run(self, should_stop: Callable[[], bool] = never, most_edges: float = math.inf) -> StateGraph | None:
-        """Go on until it is over, it has made so many joint moves in all, or `should_stop`."""
-        while not (self.is_over or self._edge_count > most_edges or should_stop()):
+    def run(self, limit: Limit = UNLIMITED, most_edges: float = math.inf) -> StateGraph | None:
+        """Go on until it is over, it has made so many joint moves in all, or the time is up."""
+        while not (self.is_over or self._edge_count > most_edges or limit.is_up):
             try:
                 next(self._work)
             except (StopIteration, TooManyFacts):
@@ -121,6 +122,6 @@ def edges_of_a_small_game(engine: Engine) -> int:
     return _SMALL_ON_THE_PROVER if engine.is_serial else _SMALL_ON_THE_CIRCUIT
 
 
-def small_graph(engine: Engine, should_stop: Callable[[], bool] = never) -> StateGraph | None:
+def small_graph(engine: Engine, limit: Limit = UNLIMITED) -> StateGraph | None:
     """The graph of a game, if that is small."""
-    return Exploration(engine, _SMALL_BYTES).run(should_stop, edges_of_a_small_game(engine))
+    return Exploration(engine, _SMALL_BYTES).run(limit, edges_of_a_small_game(engine))

@@ -12,11 +12,12 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.reasoner.cache import CircuitCache
 from ggp.reasoner.crosscheck import crosscheck
-from ggp.reasoner.engine import Engine, never
+from ggp.reasoner.engine import Engine
 from ggp.reasoner.game import Game, prover_of, rules_of
 from ggp.reasoner.grounding.grounder import Mishap, OutOfTime, ground
 from ggp.reasoner.prover.engine import Prover
 from ggp.runtime.crew import load_kernels
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.wording import describe_failure, printable
 
 ENGINES = ("auto", "circuit", "prover")
@@ -50,15 +51,13 @@ def on_prover(sheet: Rulesheet) -> Game:
     return Game(sheet, prover, prover, "it was asked for")
 
 
-def with_engine(
-    game: Game, engine: str = "auto", seconds: float = BUILD_SECONDS, should_stop: Callable[[], bool] = never
-) -> Game:
+def with_engine(game: Game, engine: str = "auto", seconds: float = BUILD_SECONDS, limit: Limit = UNLIMITED) -> Game:
     """A game that is on the prover, on the given engine instead."""
     if engine == "prover":
         return game
     sheet, prover = rules_of(game), prover_of(game)
     try:
-        circuit, reason = _circuit(game, seconds, should_stop, trust_failures=engine == "auto")
+        circuit, reason = _circuit(game, seconds, limit, trust_failures=engine == "auto")
     except CircuitError as failure:
         if engine == "circuit":
             raise CircuitError(f"{sheet.source.name} has no circuit: {failure}") from None
@@ -83,21 +82,21 @@ def with_cached_circuit(game: Game) -> Game | None:
     return None
 
 
-def _circuit(game: Game, seconds: float, should_stop: Callable[[], bool], trust_failures: bool) -> tuple[Engine, str]:
+def _circuit(game: Game, seconds: float, limit: Limit, trust_failures: bool) -> tuple[Engine, str]:
     """The engine, and where it is from."""
     load_circuit_kernels()
     deadline, cache = time.monotonic() + seconds, _cache_of(game)
-    with cache.circuit.one_builder(lambda: should_stop() or time.monotonic() > deadline):
+    with cache.circuit.one_builder(limit.or_when(lambda: time.monotonic() > deadline)):
         started = time.monotonic()
         try:
             if found := _cached_circuit(game, cache):
                 return found
             if not (reason := trust_failures and cache.read_failure(seconds)):
-                return _new_circuit(game, cache, deadline, should_stop)
+                return _new_circuit(game, cache, deadline, limit)
         except (MemoryError, OSError) as failure:
             raise Mishap(f"building it failed: {describe_failure(failure)}") from None
         except CircuitError as failure:
-            if not should_stop() and not isinstance(failure, Mishap):
+            if not limit.is_up and not isinstance(failure, Mishap):
                 cache.write_failure(str(failure), deadline - started if isinstance(failure, OutOfTime) else math.inf)
             raise
     raise CircuitError(f"{reason} (remembered from an earlier try)")
@@ -121,14 +120,12 @@ def _cached_circuit(game: Game, cache: CircuitCache) -> tuple[Engine, str] | Non
     return circuit, f"{compiled.propnet.gate_count:,} gates, from the cache"
 
 
-def _new_circuit(
-    game: Game, cache: CircuitCache, deadline: float, should_stop: Callable[[], bool]
-) -> tuple[Engine, str]:
+def _new_circuit(game: Game, cache: CircuitCache, deadline: float, limit: Limit) -> tuple[Engine, str]:
     from ggp.reasoner.compiler.compiled_game import compile_game
     from ggp.reasoner.lanes.engine import Circuit
 
     started, prover = time.monotonic(), prover_of(game)
-    compiled = compile_game(ground(rules_of(game), deadline, should_stop), game.roles, prover.initial)
+    compiled = compile_game(ground(rules_of(game), deadline, limit), game.roles, prover.initial)
     circuit = Circuit(compiled, game.roles, prover.initial)
     crosscheck(circuit, prover, _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started))
     cache.circuit.write(compiled.to_bytes())

@@ -12,6 +12,7 @@ import numpy as np
 
 from ggp.reasoner.batch import CUT_OFF, new_batch
 from ggp.reasoner.engine import Engine, Facts
+from ggp.runtime.limit import UNLIMITED
 
 _MAX_FRONTIER = 100_000
 
@@ -53,13 +54,14 @@ def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 
     Whole batches from the initial state, by the wall clock. The batch that passes the time is finished.
     """
     size, abandoned = engine.playout_batch, threading.Event()
+    limit = UNLIMITED.or_when(abandoned.is_set)
 
     def play(thread: int) -> tuple[int, float, int, list[int], int]:
         simulator, batch = engine.simulator(seed + thread), new_batch(size, len(engine.roles))
         simulator.start_from(engine.pack([engine.initial]))
         plies, goals = np.zeros(batch.plies.shape, np.int64), np.zeros(batch.goals.shape, np.int64)
         playouts, cut_off, elapsed, started = 0, 0, 0.0, time.perf_counter()
-        while elapsed < seconds and simulator.run(batch, size, abandoned.is_set) and not abandoned.is_set():
+        while elapsed < seconds and simulator.run(batch, size, limit) and not limit.is_up:
             plies += batch.plies
             if (is_cut := batch.endings == CUT_OFF).any():
                 batch.goals[is_cut] = 0

@@ -7,12 +7,13 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import filelock
 import platformdirs
 
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.notices import warn_once
 from ggp.runtime.storage import writable, write_atomically
 
@@ -49,11 +50,11 @@ class CacheEntry:
             self._evict()
 
     @contextlib.contextmanager
-    def one_builder(self, give_up: Callable[[], bool] = lambda: False) -> Iterator[None]:
+    def one_builder(self, limit: Limit = UNLIMITED) -> Iterator[None]:
         """Wait while another process makes this entry, and keep the others waiting in turn."""
         lock = filelock.FileLock(f"{self._path}.lock")
         with contextlib.suppress(OSError):
-            while not lock.is_locked and not give_up():
+            while not lock.is_locked and not limit.is_up:
                 with contextlib.suppress(filelock.Timeout):
                     lock.acquire(timeout=0.05, poll_interval=0.02)
         try:

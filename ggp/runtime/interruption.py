@@ -2,7 +2,6 @@
 
 import contextlib
 import ctypes
-import math
 import signal
 import sys
 import threading
@@ -102,21 +101,3 @@ def on_stop_signals(stop: Callable[[], object]) -> None:
             stop()
 
         signal.signal(signal.SIGHUP, hang_up)
-
-
-def after_share(share: float, time_left: Callable[[], float]) -> Callable[[], bool]:
-    """A `should_stop` that says so once this share of what is left now has gone. Without a clock it never does."""
-    reserve = (1 - share) * time_left()
-    return lambda: time_left() <= reserve < math.inf
-
-
-def share_of(share: float, time_left: Callable[[], float]) -> Callable[[], float]:
-    """A `time_left` for this share of what is left now. Without a clock it stays infinite."""
-    reserve = (1 - share) * left if (left := time_left()) < math.inf else 0
-    return lambda: max(0.0, time_left() - reserve)
-
-
-def countdown(seconds: float) -> Callable[[], float]:
-    """A `time_left` that starts now."""
-    end = time.monotonic() + seconds
-    return lambda: max(0.0, end - time.monotonic())

@@ -1,12 +1,13 @@
 """A look at each move by playouts that are cut ever later, for when a search could not finish even a few whole ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.reasoner.engine import Engine, Facts
+from ggp.runtime.limit import Limit
 
 _UNDECIDED = 50
 
@@ -17,7 +18,7 @@ def most_promising(
     moves: Sequence[Term],
     states: Sequence[Facts],
     seed: int,
-    should_stop: Callable[[], bool],
+    limit: Limit,
 ) -> list[Term]:
     """The moves with the best goals so far. All of them if nothing tells them apart, or whole playouts prove quick.
 
@@ -27,13 +28,13 @@ def most_promising(
     batch, totals = new_batch(len(moves), len(engine.roles), path_plies=1), np.zeros(len(moves))
     for doublings in range(MAX_PLIES.bit_length()):
         legal = engine.legal(state := states[doublings % len(states)])
-        if should_stop() or not all(legal) or not set(moves) <= set(legal[role]):
+        if limit.is_up or not all(legal) or not set(moves) <= set(legal[role]):
             break
         batch.paths[0] = [[engine.move_number(other, own[rng.integers(len(own))])] for other, own in enumerate(legal)]
         batch.paths[0, role] = [engine.move_number(role, move) for move in moves]
         batch.path_lengths[:], batch.limits[:] = 1, 2**doublings
         simulator.start_from(engine.pack([state]))
-        if not simulator.run(batch, len(moves), should_stop):
+        if not simulator.run(batch, len(moves), limit):
             break
         is_cut = batch.endings == CUT_OFF
         if not is_cut.any():

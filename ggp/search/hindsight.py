@@ -5,7 +5,6 @@ win in it. A move is judged by the wins that it leaves in several scenarios. Hin
 around, so a look a few plies ahead, which has none, says how likely each move is to lose all the same.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from ggp.runtime.arrays import Doubles, FloatTable, Ints, IntTable, Longs, WordT
 from ggp.runtime.bits import unpack_flags
 from ggp.runtime.intrinsics import index, lowest_bit
 from ggp.runtime.jit import kernel
+from ggp.runtime.limit import Limit
 from ggp.runtime.words import word_of
 
 MOST_MOVES = 64
@@ -50,13 +50,13 @@ class Hindsight:
         self._engine, self._stepper, self._rng = engine, engine.stepper(), np.random.default_rng(seed)
         self._role, self._chance, self.highest_goal = role, 1 - role, highest_goal
 
-    def outlook(self, state: Facts, should_stop: Callable[[], bool]) -> Outlook:
+    def outlook(self, state: Facts, limit: Limit) -> Outlook:
         """For a state in which the player has at most `MOST_MOVES`. If it is stopped, it sees less far."""
         root, moves = self._engine.pack([state]), len(self._engine.legal(state)[self._role])
-        safety, plies = self._safety(root, moves, should_stop), self._plan(root, moves, should_stop)
+        safety, plies = self._safety(root, moves, limit), self._plan(root, moves, limit)
         return Outlook(np.isfinite(plies).mean(axis=0), safety, safety * (_DISCOUNT**plies).mean(axis=0))
 
-    def _safety(self, root: States, moves: int, should_stop: Callable[[], bool]) -> Doubles:
+    def _safety(self, root: States, moves: int, limit: Limit) -> Doubles:
         """For each move, the chance not to have lost after a few plies, if the player does its best."""
         stepper, levels = self._stepper, list[tuple[IntTable, Doubles, Longs, Longs]]()
         states, counts = root, stepper.inspect(root).legal_counts
@@ -69,7 +69,7 @@ class Hindsight:
             _, kept, kinds = np.unique(stepper.hashes(children[live]), return_index=True, return_inverse=True)
             levels.append((counts, (goals >= self.highest_goal).astype(float), live, kinds))
             states, counts = children[live[kept]], their_counts[live[kept]]
-            if should_stop():
+            if limit.is_up:
                 break
         survival, by_move = np.ones(len(states)), np.ones(moves)
         for counts, outcomes, live, kinds in reversed(levels):
@@ -79,7 +79,7 @@ class Hindsight:
             survival = np.maximum.reduceat(by_move, np.cumsum(counts[:, self._role]) - counts[:, self._role])
         return np.asarray(by_move)
 
-    def _plan(self, root: States, moves: int, should_stop: Callable[[], bool]) -> Doubles:
+    def _plan(self, root: States, moves: int, limit: Limit) -> Doubles:
         """`[scenario, first move]`: the plies to a win, or infinity."""
         stepper, plies = self._stepper, np.full((_SCENARIOS, moves), np.inf)
         beam = _Beam(root.repeat(_SCENARIOS, axis=0), np.arange(_SCENARIOS), np.zeros((_SCENARIOS, 1), np.uint64))
@@ -95,7 +95,7 @@ class Hindsight:
             if ply <= _PLIES_AFTER_A_WIN:
                 survivors[:] = 0
                 np.bitwise_or.at(survivors, beam.scenarios[is_live], beam.origins[is_live])
-            if not len(live) or should_stop():
+            if not len(live) or limit.is_up:
                 break
             beam = self._narrowed(beam.only(live), goals[live], sightings)
         # A move that is still alive may have dropped out of the beam, and is taken to lose only time.

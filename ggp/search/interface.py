@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
+from ggp.runtime.limit import UNLIMITED, Limit
 
 
 class MoveStatistics(NamedTuple):
@@ -47,10 +48,10 @@ class Search(Protocol):
     def run(
         self,
         iterations: float = math.inf,
-        should_stop: Callable[[], bool] = never,
+        limit: Limit = UNLIMITED,
         on_progress: Callable[[int], None] = ...,
     ) -> int:
-        """Search until the iterations are used up, all is solved, or `should_stop`. Returns how many were made."""
+        """Search until the iterations are used up, all is solved, or the time is up. Returns how many were made."""
 
     def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The move to play now, if the search has got far enough to have one."""

@@ -7,6 +7,7 @@ import pytest
 import ggp
 from ggp.reasoner.game import facts_of, legal_moves
 from ggp.reasoner.observation import UNKNOWN, Observation
+from ggp.runtime.limit import Limit
 from ggp.search.hidden.belief import Belief
 from tests.support.hidden import DIALS
 
@@ -69,10 +70,10 @@ def test_a_rebuild_that_is_stopped_leaves_a_guess_and_goes_on_at_the_next_step()
         Observation("noop", ("(control oplayer)",)),
         Observation("(mark 1 1)", ("(control oplayer)", "(theirs 1 1)")),
     ]
-    belief.update(observations[:1], should_stop=lambda: True)
+    belief.update(observations[:1], Limit.of(0))
     missing = next(f"{r} {c}" for r in "123" for c in "123" if not chance_of(belief, f"(cell {r} {c} x)"))
     observations[1] = Observation(f"(mark {missing})", ("(control oplayer)", f"(theirs {missing})"))
-    belief.update(observations, should_stop=lambda: True)
+    belief.update(observations, Limit.of(0))
     assert belief.is_guess and belief.legal()
     cell = "1 2" if missing == "1 1" else "1 1"
     belief.update([*observations, Observation(f"(mark {cell})", ("(control xplayer)", f"(mine {cell})"))])

@@ -10,9 +10,9 @@ import pytest
 
 import ggp
 from ggp.players import equilibrium
-from ggp.reasoner.engine import never
 from ggp.reasoner.game import engine_of
 from ggp.reasoner.observation import Observation
+from ggp.runtime.limit import UNLIMITED
 from ggp.search.hidden.sampling import RegretSampler
 from ggp.search.hidden.sequences import count_histories, unfold
 from tests.hidden.test_playing import answer_of
@@ -76,7 +76,7 @@ def test_the_moves_of_auto_can_hardly_be_exploited_and_those_of_mcts_can():
 
 def test_a_game_that_is_too_large_to_unfold_is_sampled(monkeypatch):
     sampler = RegretSampler(engine_of(ggp.load("kuhn_poker")), 1 << 20, seed=1)
-    assert sampler.run(200_000, never) == 200_000 and sampler.coverage == 1
+    assert sampler.run(200_000, UNLIMITED) == 200_000 and sampler.coverage == 1
     monkeypatch.setattr(equilibrium, "_LEAST_HISTORIES", 10)
     monkeypatch.setattr(equilibrium, "_HISTORIES_AN_ITERATION", 0)
     monkeypatch.setattr(RegretSampler, "__init__", lambda self, *_: vars(self).update(vars(sampler)))
@@ -86,7 +86,9 @@ def test_a_game_that_is_too_large_to_unfold_is_sampled(monkeypatch):
 
 def test_a_sampler_stops_when_its_table_is_full():
     sampler = RegretSampler(engine_of(ggp.load("krieg_tic_tac_toe")), 1 << 20, seed=1)
-    assert sampler.run(math.inf, never) < 100_000 and sampler.choice_at(1, np.arange(40_000, dtype=np.int32)) is None
+    assert (
+        sampler.run(math.inf, UNLIMITED) < 100_000 and sampler.choice_at(1, np.arange(40_000, dtype=np.int32)) is None
+    )
 
 
 @pytest.mark.parametrize(("name", "histories", "sets"), [("kuhn_poker", 55, 12), ("leduc_poker", 9451, 288)])

@@ -1,5 +1,4 @@
 import itertools
-import math
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ from ggp.learning.network.optimiser import Optimiser, Samples
 from ggp.learning.network.symmetry import find_symmetries
 from ggp.reasoner.game import engine_of
 from ggp.reasoner.proving import symmetries
+from ggp.runtime.limit import UNLIMITED, Limit
 from tests.support.learning import untrained
 from tests.support.rules import TIC_TAC_TOE, quietly
 
@@ -71,16 +71,16 @@ def test_symmetries_are_found_and_no_false_ones(rules, count):
     assert symmetry_count(ggp.loads(rules)) == count
 
 
-def symmetry_count(game, time_left=lambda: math.inf):
+def symmetry_count(game, limit=UNLIMITED):
     _, network, survey = untrained(game)
-    found = find_symmetries(engine_of(game), network.wiring, survey.states, np.random.default_rng(1), time_left)
+    found = find_symmetries(engine_of(game), network.wiring, survey.states, np.random.default_rng(1), limit)
     return len(np.unique(found.facts, axis=0))
 
 
 @pytest.mark.parametrize(("name", "count"), [("connect_four", 4), ("breakthrough", 4), ("reversi", 16)])
 def test_the_symmetries_of_games_that_are_too_large_to_list_are_proven(name, count):
     assert symmetry_count(ggp.load(name, "circuit")) == count
-    assert symmetry_count(ggp.load(name, "circuit"), lambda: 0) == 1
+    assert symmetry_count(ggp.load(name, "circuit"), Limit.of(0)) == 1
 
 
 @pytest.mark.parametrize("is_listed", [True, False])

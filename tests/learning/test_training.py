@@ -92,7 +92,7 @@ def test_a_run_that_is_stopped_has_saved_its_work_and_keeps_others_out(stop, tmp
 
 
 def test_a_network_that_loses_does_not_replace_the_best(models, monkeypatch):
-    def forget(trainer, should_stop):
+    def forget(trainer, limit):
         trainer._knowledge.weights[:] = 0
         trainer._knowledge.games += 1
 

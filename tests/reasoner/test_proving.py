@@ -20,6 +20,7 @@ from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.reasoner.proving.turns import takes_turns
 from ggp.runtime.bits import pack_flags
+from ggp.runtime.limit import UNLIMITED, Limit
 from tests.support.generated import random_game, random_graph_game
 from tests.support.rules import TIC_TAC_TOE, quietly
 from tests.support.small_games import KINDS, small_game
@@ -164,7 +165,7 @@ def test_a_start_that_the_game_cannot_reach_has_its_own_proofs(extra):
 
 def test_reachable_rules_out_only_what_no_state_has():
     engine = circuit(ROADS)
-    reachable, states = Reachable(engine, lambda: math.inf), listed(engine_of(quietly(ROADS)), engine.initial)
+    reachable, states = Reachable(engine, UNLIMITED), listed(engine_of(quietly(ROADS)), engine.initial)
     literals = dict(zip(engine.vocabulary.facts, reachable.state.facts, strict=True))
     reachable.formula.effort = math.inf
     ruled_out = [
@@ -176,12 +177,12 @@ def test_reachable_rules_out_only_what_no_state_has():
 
 def test_without_time_effort_or_a_circuit_nothing_is_proven_or_kept():
     engine = circuit(LOCK + "(<= terminal open) (<= (goal a 100) open)")
-    assert (prove_endings(engine, lambda: 0).fixed_sum, takes_turns(engine, lambda: 0)) == (None, False)
+    assert (prove_endings(engine, Limit.of(0)).fixed_sum, takes_turns(engine, Limit.of(0))) == (None, False)
     assert prove_endings(engine).fixed_sum == 100
-    assert prove_endings(engine, lambda: 0).fixed_sum == 100
+    assert prove_endings(engine, Limit.of(0)).fixed_sum == 100
     assert not takes_turns(engine_of(quietly(LOCK)))
     with pytest.raises(Undecided):
-        Reachable(engine, lambda: math.inf, effort=0).example([])
+        Reachable(engine, UNLIMITED, effort=0).example([])
 
 
 @pytest.mark.usefixtures("by_induction")
@@ -199,7 +200,7 @@ def test_a_count_of_the_whole_board_has_a_fixed_sum():
 def test_a_diagram_gives_the_goals_of_any_state_and_tells_which_renamings_keep_them():
     engine = circuit(TIC_TAC_TOE)
     facts, goals = engine.vocabulary.facts, engine.vocabulary.goals
-    diagram = diagram_of(engine.propnet, engine.propnet.goals, lambda: False)
+    diagram = diagram_of(engine.propnet, engine.propnet.goals, UNLIMITED)
     flags = np.random.default_rng(1).random((200, len(facts))) < 0.4
     for row, state in zip(flags, engine.unpack(pack_flags(flags)), strict=True):
         node = 0
@@ -210,7 +211,7 @@ def test_a_diagram_gives_the_goals_of_any_state_and_tells_which_renamings_keep_t
     def keeps_the_goals(rows):
         images = [f"(cell {rows[int(fact[6]) - 1]}{fact[7:]}" if "cell" in fact else fact for fact in facts]
         places = np.arange(len(goals))
-        return diagram.equals_its_copy(np.array(list(map(facts.index, images))), places, places, lambda: False)
+        return diagram.equals_its_copy(np.array(list(map(facts.index, images))), places, places, UNLIMITED)
 
     assert [rows for rows in itertools.permutations("123") if keeps_the_goals(rows)] == [tuple("123"), tuple("321")]
 

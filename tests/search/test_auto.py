@@ -1,6 +1,5 @@
 """What `auto` finds out about a game, and what it makes of it."""
 
-import math
 import random
 import re
 from collections import Counter
@@ -14,12 +13,12 @@ import ggp
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.players.studious import Studious
 from ggp.reasoner.batch import CUT_OFF, TERMINAL
-from ggp.reasoner.engine import never
 from ggp.reasoner.game import engine_of, rules_of
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig import choosing
 from ggp.search.autoconfig.amaf import amaf_correlation
 from ggp.search.autoconfig.choosing import study
-from ggp.search.autoconfig.profile import Budget, random_games
+from ggp.search.autoconfig.profile import random_games
 from ggp.search.autoconfig.regression import families
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.tree import fullness
@@ -66,7 +65,7 @@ STANDOFF = """(role a) (role b) (init (turn a)) (other a b) (other b a)
 
 
 def studied(game, games=4000, **options):
-    return study(engine_of(game), AutoOptions(**options), 1, Budget(lambda: math.inf, games))
+    return study(engine_of(game), AutoOptions(**options), 1, Limit(iterations=games))
 
 
 def searched(game, iterations, seed=1, **options):
@@ -98,7 +97,7 @@ def test_the_parts_follow_from_the_game_and_not_from_its_names(name, expected):
 
 def test_a_move_that_is_good_later_is_found_to_be_good_now_or_not():
     def measured(rules):
-        return amaf_correlation(engine_of(ggp.loads(rules)), 20, random.Random(1), Budget(lambda: math.inf, 1))
+        return amaf_correlation(engine_of(ggp.loads(rules)), 20, random.Random(1), Limit(iterations=1))
 
     assert measured(CLAIMS) > 0.8 and measured(BAIT) < 0.2
     assert not (config := studied(ggp.loads(BAIT))).rave and not config.mast
@@ -118,7 +117,7 @@ def test_what_the_options_settle_is_not_measured(monkeypatch):
 
 
 def test_agreement_is_not_claimed_without_time_to_measure_it():
-    assert amaf_correlation(engine_of(ggp.loads(CLAIMS)), 20, random.Random(1), Budget(lambda: 0)) is None
+    assert amaf_correlation(engine_of(ggp.loads(CLAIMS)), 20, random.Random(1), Limit.of(0)) is None
 
 
 def test_tactics_do_not_see_so_far_that_playouts_never_end():
@@ -126,7 +125,7 @@ def test_tactics_do_not_see_so_far_that_playouts_never_end():
 
     def endings(**options):
         simulator = studied(game, **options).tactics.simulator(1)
-        return set(random_games(engine, simulator, never).endings)
+        return set(random_games(engine, simulator, UNLIMITED).endings)
 
     assert endings(decisive=2) == {CUT_OFF} and endings() == {TERMINAL}
 
@@ -196,7 +195,7 @@ def test_facts_share_a_family_where_they_differ_in_some_arguments_only():
 
 def test_a_study_without_time_still_gives_a_search():
     engine = engine_of(ggp.load("checkers"))
-    config = study(engine, AutoOptions(), 1, Budget(lambda: 0))
+    config = study(engine, AutoOptions(), 1, Limit.of(0))
     assert TreeSearch(engine, engine.initial, AutoOptions(), 1, config=config).run(300) == 300 and not config.value
 
 

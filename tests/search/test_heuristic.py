@@ -9,8 +9,8 @@ import ggp
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.reasoner.engine import never
 from ggp.reasoner.game import facts_of, rules_of
+from ggp.runtime.limit import UNLIMITED
 from ggp.search.climbing.features import by_path, declared, euclidean, with_feature_probes
 from ggp.search.climbing.heuristic import Heuristic, Preservation
 from ggp.search.climbing.idle import find_idle_move
@@ -43,7 +43,7 @@ SCORE = "(<= (arcade_score ?points) (true (at ?track ?n)) (worth ?track ?n ?poin
 
 def heuristic_of(game, engine, role=0, distance=euclidean):
     probed = ggp.loads(with_feature_probes(rules_of(game), game.roles[role]).kif, engine)
-    model, options = ForwardModel(probed, role, find_idle_move(game, role, never)), EnhicOptions()
+    model, options = ForwardModel(probed, role, find_idle_move(game, role, UNLIMITED)), EnhicOptions()
     return Heuristic(model, options, distance, Preservation(options.horizon, options.beta, options.epsilon))
 
 
@@ -114,9 +114,9 @@ def test_a_relation_may_name_the_role():
 def test_the_idle_move_is_found_in_scrambled_rules(name):
     sheet, rng = Rulesheet.read(find_source(name)), random.Random(1)
     game = ggp.loads(scrambled_text(sheet, names := scrambled_names(sheet, rng), rng), "prover")
-    assert find_idle_move(game, game.roles.index(names["player"]), never) == names["wait"]
+    assert find_idle_move(game, game.roles.index(names["player"]), UNLIMITED) == names["wait"]
 
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "connect_four", "snake"])
 def test_no_move_is_taken_for_idle_where_each_changes_something(name):
-    assert find_idle_move(ggp.load(name, "prover"), 0, never) is None
+    assert find_idle_move(ggp.load(name, "prover"), 0, UNLIMITED) is None

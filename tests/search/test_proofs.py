@@ -10,6 +10,7 @@ import ggp
 from ggp.reasoner.batch import new_batch
 from ggp.reasoner.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
+from ggp.runtime.limit import UNLIMITED
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
@@ -179,7 +180,7 @@ def test_proofs_survive_compaction_and_two_threads():
     search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, config=config)
     while not engine.is_terminal(state):
         calls = iter(np.arange(2000))
-        search.run(should_stop=lambda calls=calls: next(calls, None) is None)
+        search.run(limit=UNLIMITED.or_when(lambda calls=calls: next(calls, None) is None))
         role, states = children(engine, state)
         move = search.best_move(role, rng).move
         assert value(states[move]) == (50, 50)

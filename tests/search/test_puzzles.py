@@ -12,6 +12,7 @@ from ggp.reasoner.game import engine_of, facts_of, rules_of
 from ggp.reasoner.state_table import StateTable, first_sightings
 from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.bits import unpack_flags
+from ggp.runtime.limit import UNLIMITED
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
@@ -275,7 +276,7 @@ def test_a_search_that_is_stopped_again_and_again_ends_as_one_that_is_not():
     with contextlib.closing(portfolio(game, "breadth", "beam")) as search:
         checks = itertools.count()
         while not search.is_proven:
-            search.run(should_stop=lambda: next(checks) % 3 == 0)
+            search.run(limit=UNLIMITED.or_when(lambda: next(checks) % 3 == 0))
     assert search.best == whole.best and whole.best.goal == 100
 
 

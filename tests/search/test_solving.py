@@ -1,6 +1,5 @@
 import functools
 import itertools
-import math
 import operator
 import random
 
@@ -9,6 +8,7 @@ import pytest
 import ggp
 from ggp.reasoner.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
+from ggp.runtime.limit import UNLIMITED
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.solving.lookahead import Lookahead
 from ggp.search.solving.solver import solve
@@ -151,13 +151,13 @@ def test_a_quick_win_is_proven_in_a_game_that_is_too_large():
 def test_minimax_proves_nothing_where_strategies_must_be_mixed():
     for rows in itertools.permutations([[(100, 0), (0, 100)], [(0, 100), (100, 0)]]):
         engine = engine_of(ggp.loads(matrix(rows), "prover"))
-        (lookahead := Lookahead(engine, prove_endings(engine), 1)).run(lambda: math.inf)
+        (lookahead := Lookahead(engine, prove_endings(engine), 1)).run(UNLIMITED)
         assert lookahead.is_over and lookahead.bounds.tolist() == [[0, 100], [0, 100]]
 
 
 def test_minimax_proves_a_draw_by_what_each_can_make_sure_of():
     engine = engine_of(ggp.load("tic_tac_toe"))
-    (lookahead := Lookahead(engine, prove_endings(engine), 1)).run(lambda: math.inf)
+    (lookahead := Lookahead(engine, prove_endings(engine), 1)).run(UNLIMITED)
     assert lookahead.bounds.tolist() == [[50, 50], [50, 50]]
 
 

@@ -1,6 +1,5 @@
 """Tree search beyond two roles that take turns: ties, simultaneous moves, chance, and long forced stretches."""
 
-import math
 import random
 from collections import Counter
 
@@ -11,8 +10,8 @@ import gamemaster
 import ggp
 from ggp.reasoner.game import engine_of
 from ggp.reasoner.proving.endings import prove_endings
+from ggp.runtime.limit import Limit
 from ggp.search.autoconfig.choosing import study
-from ggp.search.autoconfig.profile import Budget
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions, TreeOptions
@@ -21,7 +20,7 @@ from tests.support.small_games import KINDS, mean_values, outcomes, small_game, 
 
 def searched(game, iterations, seed=1, **options):
     engine, options = engine_of(game), AutoOptions(iterations=iterations, memory=32, **options)
-    config = study(engine, options, seed, Budget(lambda: math.inf, iterations))
+    config = study(engine, options, seed, Limit(iterations=iterations))
     search = TreeSearch(engine, engine.initial, options, seed, config=config)
     return search, search.run(iterations)
 
@@ -232,4 +231,4 @@ def test_only_a_large_game_of_many_players_does_without_equilibria(players, roun
     (<= terminal (true (step {rounds})))
     (<= (goal ?p 100) (true (lucky ?p))) (<= (goal ?p 0) (role ?p) (not (true (lucky ?p))))"""
     options = AutoOptions(iterations=1000, mixed=option)
-    assert study(engine_of(ggp.loads(rules)), options, 1, Budget(lambda: math.inf, 1000)).mixed == is_mixed
+    assert study(engine_of(ggp.loads(rules)), options, 1, Limit(iterations=1000)).mixed == is_mixed

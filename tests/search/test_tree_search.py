@@ -4,6 +4,7 @@ import pytest
 
 import ggp
 from ggp.reasoner.game import engine_of, facts_of
+from ggp.runtime.limit import UNLIMITED
 from ggp.search.mcts import best_line
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
@@ -80,7 +81,7 @@ def test_a_seed_fixes_the_result(threads):
 def test_a_stopped_search_leaves_no_virtual_loss():
     game = ggp.load("checkers")
     search, calls = TreeSearch(engine_of(game), facts_of(game.initial), TreeOptions(threads=2), 1), iter(range(20))
-    done = search.run(should_stop=lambda: next(calls, None) is None)
+    done = search.run(limit=UNLIMITED.or_when(lambda: next(calls, None) is None))
     assert sum(row.visits for row in search.statistics(0)) == done > 0
 
 

@@ -14,6 +14,7 @@ from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import engine_of
 from ggp.reasoner.grounding import grounder
 from ggp.reasoner.measuring import perft
+from ggp.runtime.limit import UNLIMITED
 from tests.support.processes import posix_only, wait_until
 from tests.support.rules import EXPLOSIVE, TIC_TAC_TOE
 
@@ -39,7 +40,7 @@ def test_output_that_is_cut_short_at_any_length_leaves_the_prover_and_no_trace(c
         return popen([sys.executable, "-c", f"{limit}; os.execv(sys.argv[1], sys.argv[1:])", *command], **options)
 
     popen, sheet = subprocess.Popen, ggp.loads(TIC_TAC_TOE, "prover")._sheet
-    aspif = grounder.ground(sheet, float("inf"), lambda: False).aspif
+    aspif = grounder.ground(sheet, float("inf"), UNLIMITED).aspif
     line_ends = [place + 1 for place, byte in enumerate(aspif[:-1]) if byte == ord("\n")]
     with monkeypatch.context() as patch:
         patch.setattr(subprocess, "Popen", with_limit)

@@ -8,6 +8,7 @@ from ggp.reasoner.engine import Engine
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.reasoner.stepper import Children
 from ggp.runtime.arrays import Floats, Ints, WordTable
+from ggp.runtime.limit import Limit
 
 _MOST_JOINT_MOVES, _SAMPLED_JOINT_MOVES = 400, 64
 
@@ -24,7 +25,7 @@ def _winning_values(engine: Engine, scale: Scale) -> Floats:
 
     It goes by what has been proven of the game so far, and takes no time for more.
     """
-    endings = prove_endings(engine, lambda: 0)
+    endings = prove_endings(engine, Limit.of(0))
     if not (endings.are_wins_outright or endings.is_duel):
         return np.full(len(engine.roles), np.inf, np.float32)
     return scale.values_of(endings.ranges[:, 1]) - scale.half_a_point

@@ -12,8 +12,9 @@ from ggp.learning.bestfirst.evaluators import NetworkEvaluator, Scale
 from ggp.learning.bestfirst.forest import NONE, choose_children, prune
 from ggp.learning.bestfirst.growing import Grower, forest_for
 from ggp.learning.network.forward import Network
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts
 from ggp.runtime.arrays import Longs
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.interface import MoveStatistics
 
@@ -69,16 +70,16 @@ class BestFirstSearch:
     def run(
         self,
         iterations: float = math.inf,
-        should_stop: Callable[[], bool] = never,
+        limit: Limit = UNLIMITED,
         on_progress: Callable[[int], None] = lambda done: None,
     ) -> int:
-        """Search until the iterations are used up, all is solved, or `should_stop`. Returns how many were made."""
+        """Search until the iterations are used up, all is solved, or the time is up. Returns how many were made."""
         self._done = 0
-        while not (self._is_over(iterations) or should_stop()):
+        while not (self._is_over(iterations) or limit.is_up):
             if has_made_room := self._is_full:
                 self._make_room()
             done = self._done
-            self._grow_together(iterations, should_stop, on_progress)
+            self._grow_together(iterations, limit, on_progress)
             if self._done == done and (has_made_room or not self._is_full):
                 break
         return self._done
@@ -92,9 +93,7 @@ class BestFirstSearch:
     def _is_over(self, iterations: float) -> bool:
         return self._done >= iterations or bool(self._forest.nodes["is_solved"][self._root])
 
-    def _grow_together(
-        self, iterations: float, should_stop: Callable[[], bool], on_progress: Callable[[int], None]
-    ) -> None:
+    def _grow_together(self, iterations: float, limit: Limit, on_progress: Callable[[int], None]) -> None:
         """On a budget one thread does it all, so that a seed fixes the result."""
         first, *others = self._growers if iterations == math.inf else self._growers[:1]
         has_ended = threading.Event()
@@ -109,8 +108,7 @@ class BestFirstSearch:
             try:
                 idle_rounds = 0
                 while (
-                    not (self._is_over(iterations) or self._is_full or should_stop())
-                    and idle_rounds < _MOST_IDLE_ROUNDS
+                    not (self._is_over(iterations) or self._is_full or limit.is_up) and idle_rounds < _MOST_IDLE_ROUNDS
                 ):
                     idle_rounds = 0 if self._round(first, iterations) else idle_rounds + 1
                     on_progress(self._done)

@@ -3,9 +3,6 @@
 They are guessed from the graph of which facts and moves each rule depends on, and kept only if they are proven.
 """
 
-import math
-from collections.abc import Callable
-
 import numpy as np
 
 from ggp.gdl.rulesheet import CHANCE
@@ -19,7 +16,7 @@ from ggp.reasoner.proving.symmetries import Extent, Renaming, Steps, SymmetryPro
 from ggp.reasoner.stepper import spread
 from ggp.runtime.arrays import Longs, WordTable
 from ggp.runtime.bits import set_bits, unpack_flags, words_for
-from ggp.runtime.interruption import after_share
+from ggp.runtime.limit import UNLIMITED, Limit
 
 _MOST_GATES, _MOST_INPUTS, _MOST_EDGES = 100_000, 8000, 300_000
 _GUESSES, _MOST_CHOICES = 12, 12
@@ -33,14 +30,14 @@ def find_symmetries(
     wiring: Wiring,
     sample: WordTable,
     rng: np.random.Generator,
-    time_left: Callable[[], float] = lambda: math.inf,
+    limit: Limit = UNLIMITED,
 ) -> Symmetries:
     """Those that are proven in time. A sample of states, some of which should be terminal, weeds out wrong guesses."""
     assert engine.propnet
     # To swap facts that never hold is to do nothing.
     seen = np.flatnonzero(unpack_flags(sample, len(engine.propnet.next)).any(axis=0))
-    likely = _likely(engine, wiring, sample, seen, rng, after_share(_GUESSING_SHARE, time_left))
-    proven = _proven(engine, likely, seen, time_left)
+    likely = _likely(engine, wiring, sample, seen, rng, limit.share(_GUESSING_SHARE))
+    proven = _proven(engine, likely, seen, limit)
     role_images = [[*own.roles, len(engine.roles)] for own in proven]
     return Symmetries(np.array([own.facts for own in proven], np.int32), np.array(role_images, np.int32))
 
@@ -51,17 +48,17 @@ def _likely(
     sample: WordTable,
     telling: Longs,
     rng: np.random.Generator,
-    should_stop: Callable[[], bool],
+    limit: Limit,
 ) -> list[Renaming]:
     """The identity, the guesses that hold in the sample, and their products."""
     assert engine.propnet
     facts, moves, roles = len(engine.propnet.next), len(engine.propnet.legal), len(engine.roles)
     found = [Renaming(np.arange(facts), np.arange(moves), np.arange(roles))]
-    graph = None if should_stop() else _dependencies(engine, wiring)
+    graph = None if limit.is_up else _dependencies(engine, wiring)
     legal = engine.stepper().legal_moves(sample)
     live = np.flatnonzero(legal.is_live)
     for _ in range(_GUESSES):
-        if graph is None or should_stop():
+        if graph is None or limit.is_up:
             break
         if (images := guess_isomorphism(graph, graph, rng, _MOST_CHOICES)) is None:
             continue
@@ -76,13 +73,13 @@ def _likely(
     return found
 
 
-def _proven(engine: Engine, likely: list[Renaming], telling: Longs, time_left: Callable[[], float]) -> list[Renaming]:
+def _proven(engine: Engine, likely: list[Renaming], telling: Longs, limit: Limit) -> list[Renaming]:
     """Those that are symmetries. The first is the identity.
 
     An image of a reachable state may not be reachable. So a product needs a proof of its own, unless its factors hold
     in all states, or the first to be made keeps the initial state, and so takes reachable states to reachable ones.
     """
-    initial, prover = engine.pack([engine.initial]), SymmetryProver(engine, time_left)
+    initial, prover = engine.pack([engine.initial]), SymmetryProver(engine, limit)
 
     def moves_the_start(renaming: Renaming) -> bool:
         return not np.array_equal(renaming.image_of(initial), initial)

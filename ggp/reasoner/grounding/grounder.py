@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from ggp.reasoner.grounding.growth import may_grow_for_ever
 from ggp.reasoner.grounding.merge import merge_rules
 from ggp.reasoner.grounding.simplify import simplify
 from ggp.reasoner.grounding.split import split_rules
+from ggp.runtime.limit import Limit
 from ggp.runtime.memory import collection_paused
 from ggp.runtime.processes import describe_exit, own_process_group
 from ggp.runtime.quotas import usable_memory
@@ -52,7 +53,7 @@ class Mishap(CircuitError):
     """The machine is at fault, and not the rules, so the next try may well succeed."""
 
 
-def ground(sheet: Rulesheet, deadline: float, should_stop: Callable[[], bool]) -> Grounding:
+def ground(sheet: Rulesheet, deadline: float, limit: Limit) -> Grounding:
     """Ground a rulesheet by a deadline.
 
     Demand rescues some games and ruins others, so it races the plain program once that has proved slow.
@@ -66,7 +67,7 @@ def ground(sheet: Rulesheet, deadline: float, should_stop: Callable[[], bool]) -
     with contextlib.ExitStack() as stack:
         running: list[_Attempt] = []
         failures: list[CircuitError] = []
-        while not should_stop() and time.monotonic() < deadline:
+        while not limit.is_up and time.monotonic() < deadline:
             if all(attempt.seconds > _FIRST_TRY_SECONDS for attempt in running) and (program := next(untried, None)):
                 running.append(stack.enter_context(_start(program)))
             if not running:

@@ -1,7 +1,5 @@
 """The circuit's `Simulator`: it runs the playout kernel a few milliseconds at a time."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ggp.reasoner.backends.choice import chosen_backend
@@ -10,12 +8,13 @@ from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.batch import Batch
 from ggp.reasoner.compiler.modes import ModeSchedule
-from ggp.reasoner.engine import PlayoutPolicy, Simulator, never
+from ggp.reasoner.engine import PlayoutPolicy, Simulator
 from ggp.reasoner.lanes.playout import PlayoutContext, play
 from ggp.reasoner.lanes.random_moves import new_move_counts
 from ggp.reasoner.lanes.rng import new_lane_rng
 from ggp.reasoner.lanes.state import StartStates, new_lanes
 from ggp.reasoner.stepper import States
+from ggp.runtime.limit import UNLIMITED, Limit
 
 _GATES_A_CHOICE = 10
 _LEAST_PLY_COST = 1000
@@ -52,11 +51,11 @@ class _LaneSimulator(Simulator):
     def start_from(self, states: States) -> None:
         self._start = StartStates(np.array(states, np.uint64, order="C"), self._loaded.schedule.entry_for(states))
 
-    def run(self, batch: Batch, playouts: int, should_stop: Callable[[], bool] = never) -> bool:
+    def run(self, batch: Batch, playouts: int, limit: Limit = UNLIMITED) -> bool:
         assert playouts <= len(batch.goals) and not 1 < len(self._start.states) < playouts
         is_new = True
         while not play(self._context, self._start, batch, playouts, is_new, self._plies_at_once):
-            if should_stop():
+            if limit.is_up:
                 return False
             is_new = False
         return True

@@ -1,14 +1,15 @@
 """The prover's `Simulator`, which plays one playout after another."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ggp.gdl.stops import is_a_stop
 from ggp.gdl.terms import Term
 from ggp.reasoner.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNCLEAR, Batch
-from ggp.reasoner.engine import Engine, Facts, Simulator, never
+from ggp.reasoner.engine import Engine, Facts, Simulator
 from ggp.reasoner.stepper import States
 from ggp.runtime.arrays import Ints
+from ggp.runtime.limit import UNLIMITED, Limit
 
 
 class SerialSimulator(Simulator):
@@ -22,33 +23,33 @@ class SerialSimulator(Simulator):
     def start_from(self, states: States) -> None:
         self._starts = self._engine.unpack(states)
 
-    def run(self, batch: Batch, playouts: int, should_stop: Callable[[], bool] = never) -> bool:
-        return all(self._play(batch, playout, should_stop) for playout in range(playouts))
+    def run(self, batch: Batch, playouts: int, limit: Limit = UNLIMITED) -> bool:
+        return all(self._play(batch, playout, limit) for playout in range(playouts))
 
-    def _play(self, batch: Batch, playout: int, should_stop: Callable[[], bool]) -> bool:
+    def _play(self, batch: Batch, playout: int, limit: Limit) -> bool:
         engine, state = self._engine, self._starts[playout % len(self._starts)]
         leaf = path_length = int(batch.path_lengths[playout])
         batch.leaf_counts[playout] = 0
-        ply, ending, limit = 0, TERMINAL, int(batch.limits[playout])
+        ply, ending, last_ply = 0, TERMINAL, int(batch.limits[playout])
         while ply < path_length or not engine.is_terminal(state):
-            if should_stop():
+            if limit.is_up:
                 return False
             if ply < path_length:
                 moves = self._moves_on_path(state, batch.paths[ply, :, playout])
-            elif ply >= limit and not (ply == leaf and batch.leaf_moves.size):
+            elif ply >= last_ply and not (ply == leaf and batch.leaf_moves.size):
                 ending = CUT_OFF  # Without asking for the legal moves, which may be the slowest part of a step.
                 break
             else:
                 legal = engine.legal(state)
                 if ply == leaf and batch.seeks_choice[playout] and ply < MAX_PLIES and set(map(len, legal)) == {1}:
-                    leaf, limit = leaf + 1, min(limit + 1, MAX_PLIES)
+                    leaf, last_ply = leaf + 1, min(last_ply + 1, MAX_PLIES)
                     batch.leaf_plies[playout] += 1
                 elif ply == leaf and batch.leaf_moves.size:
                     self._list_moves(batch, playout, legal)
                 if legal[0] and is_a_stop(legal[0][0]):
-                    limit = ply  # It would only stand still until then.
-                if ply >= limit or not all(legal):
-                    ending = CUT_OFF if ply >= limit else DEAD_END
+                    last_ply = ply  # It would only stand still until then.
+                if ply >= last_ply or not all(legal):
+                    ending = CUT_OFF if ply >= last_ply else DEAD_END
                     break
                 moves = [self._rng.choice(own) for own in legal]
             if ply < batch.trails.shape[1]:

@@ -1,23 +1,24 @@
 """Proving what a role's own moves and percepts tell it of a hidden state."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.proving.formula import Formula
 from ggp.reasoner.proving.states import SymbolicState
+from ggp.runtime.limit import Limit
 
 
 class Deduction:
     """Some steps of a match on the circuit as a formula, whose models are the ways in which they may have gone.
 
-    It starts in any state at all. Its methods raise `Undecided` once `should_stop` says so, and it is then of no use.
+    It starts in any state at all. Its methods raise `Undecided` once the time is up, and it is then of no use.
     """
 
-    def __init__(self, engine: Engine, seat: int, should_stop: Callable[[], bool]) -> None:
+    def __init__(self, engine: Engine, seat: int, limit: Limit) -> None:
         assert engine.propnet and engine.vocabulary
         self._propnet, self._vocabulary, self._seat = engine.propnet, engine.vocabulary, seat
-        self._formula = Formula(math.inf, should_stop)
+        self._formula = Formula(math.inf, limit)
         self._facts = dict(zip(self._vocabulary.facts, self._formula.free_atoms(len(self._propnet.next)), strict=True))
 
     def grant(self, certain: Facts, possible: Facts | None) -> None:

@@ -3,7 +3,7 @@
 It tells what is far too hard for clingo: that a count has one result, and the same in any order of counting.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ggp.reasoner.compiler.aig import FEEDBACK
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
 from ggp.runtime.arrays import Ints, Longs, LongTable
+from ggp.runtime.limit import Limit
 
 _MOST_NODES_OF_A_LEVEL = 30_000
 _MOST_VALUES_OF_A_LEVEL = 60_000_000  # A byte each.
@@ -25,7 +26,7 @@ class Diagram(NamedTuple):
     levels: list[LongTable]  # [level][node, the input's value]: a node of the next level, or a leaf
     leaves: NDArray[np.bool_]  # [leaf, wire]
 
-    def equals_its_copy(self, sources: Longs, own: Ints, theirs: Ints, should_stop: Callable[[], bool]) -> bool:
+    def equals_its_copy(self, sources: Longs, own: Ints, theirs: Ints, limit: Limit) -> bool:
         """Whether the wires at some places always equal those at others, in a copy whose input `i` is `sources[i]`.
 
         False proves nothing.
@@ -38,7 +39,7 @@ class Diagram(NamedTuple):
             place = inputs.index(wanted)
             for upper in reversed(range(depth, place)):
                 levels[upper : upper + 2] = _swapped(*levels[upper : upper + 2])
-                if len(levels[upper + 1]) > _MOST_NODES_OF_A_LEVEL or should_stop():
+                if len(levels[upper + 1]) > _MOST_NODES_OF_A_LEVEL or limit.is_up:
                     return False
             inputs.insert(depth, inputs.pop(place))
             pairs = _merged(self.levels[depth][pairs[:, 0]].ravel(), levels[depth][pairs[:, 1]].ravel())[0]
@@ -47,9 +48,7 @@ class Diagram(NamedTuple):
         return np.array_equal(self.leaves[pairs[:, 0]][:, own], self.leaves[pairs[:, 1]][:, theirs])
 
 
-def diagram_of(
-    propnet: Propnet, wires: Ints, should_stop: Callable[[], bool], exclusive: Iterable[Sequence[int]] = ()
-) -> Diagram | None:
+def diagram_of(propnet: Propnet, wires: Ints, limit: Limit, exclusive: Iterable[Sequence[int]] = ()) -> Diagram | None:
     """None if it was stopped, would be too large, or the wires depend on a cycle.
 
     A node stands for the values that the inputs so far give to the gates that are still to be read. It is right only
@@ -78,7 +77,7 @@ def diagram_of(
     levels = []
     for level, asked in enumerate(order):
         size = len(values[0]) * (len(values) + len(gates_of[level]))
-        if len(values[0]) > _MOST_NODES_OF_A_LEVEL or size > _MOST_VALUES_OF_A_LEVEL or should_stop():
+        if len(values[0]) > _MOST_NODES_OF_A_LEVEL or size > _MOST_VALUES_OF_A_LEVEL or limit.is_up:
             return None
         values = {node: np.concatenate([own, own]) for node, own in values.items()}
         values[asked] = np.repeat([False, True], len(values[0]) // 2)

@@ -2,9 +2,8 @@
 
 import dataclasses
 import itertools
-import math
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TypeAlias
 
@@ -17,7 +16,7 @@ from ggp.reasoner.graph import StateGraph, small_graph
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.runtime.arrays import DoubleTable, IntCube, IntTable
-from ggp.runtime.interruption import after_share
+from ggp.runtime.limit import UNLIMITED, Limit
 
 _Goals: TypeAlias = tuple[int, ...]
 
@@ -114,31 +113,31 @@ def endings_in(engine: Engine, graph: StateGraph) -> Endings:
     return Endings(unproven.ranges, unproven.players, np.unique(goals, axis=0)) if goals.size else unproven
 
 
-def prove_endings(engine: Engine, time_left: Callable[[], float] = lambda: math.inf) -> Endings:
+def prove_endings(engine: Engine, limit: Limit = UNLIMITED) -> Endings:
     """What can be proven in time, by listing a small game or by induction. A finished proof is kept with the engine."""
     if engine in _proven:
         return _proven[engine]
-    is_listing_late = after_share(_LISTING_SHARE, time_left)
-    if graph := small_graph(engine, is_listing_late):
+    for_listing = limit.share(_LISTING_SHARE)
+    if graph := small_graph(engine, for_listing):
         return _proven.setdefault(engine, dataclasses.replace(endings_in(engine, graph), is_small=True))
-    is_final = not is_listing_late()  # With more time, a list might tell more than induction does.
+    is_final = not for_listing.is_up  # With more time, a list might tell more than induction does.
     endings = unproven_endings(engine)
     try:
-        for possible in _by_induction(engine, endings, time_left):
+        for possible in _by_induction(engine, endings, limit):
             endings = Endings(endings.ranges, endings.players, np.array(possible, np.int32))
     except Undecided:
-        is_final = time_left() == math.inf
+        is_final = not limit.is_timed
     return _proven.setdefault(engine, endings) if is_final else endings
 
 
-def _by_induction(engine: Engine, unproven: Endings, time_left: Callable[[], float]) -> Iterator[list[_Goals]]:
+def _by_induction(engine: Engine, unproven: Endings, limit: Limit) -> Iterator[list[_Goals]]:
     """Ever shorter lists of the possible endings. It starts from the likely ones, and adds any that it cannot rule out.
 
     That a game never ends with no goal for anybody is often the hardest part, so that comes last.
     """
     if len(unproven.players) < 2:
         return
-    reachable = Reachable(engine, time_left)
+    reachable = Reachable(engine, limit)
     assert engine.propnet and engine.vocabulary
     if len(engine.propnet.cone(engine.propnet.goals)) > _LEAST_GATES_OF_A_COUNT:
         reachable.tabulate(engine.propnet.goals)

@@ -1,12 +1,13 @@
 """Statements about the states of a game, and the search for a state in which they hold."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from ggp.reasoner.compiler.propnet import Propnet
 from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule, Solver
 from ggp.runtime.arrays import Ints
+from ggp.runtime.limit import Limit
 
 _RULES_AT_ONCE = 5000  # A few hundredths of a second,
 _CONFLICTS_AT_ONCE = 1000  # as are these.
@@ -19,12 +20,12 @@ class Undecided(Exception):
 class Formula:
     """A program for clingo that is built from literals, as a circuit is from wires.
 
-    Its methods raise `Undecided` once `should_stop` says so, or the searches have had `effort` slices of conflicts.
+    Its methods raise `Undecided` once the time is up, or the searches have had `effort` slices of conflicts.
     """
 
-    def __init__(self, effort: float, should_stop: Callable[[], bool]) -> None:
+    def __init__(self, effort: float, limit: Limit) -> None:
         self.effort = effort
-        self._should_stop = should_stop
+        self._limit = limit
         self._solver = Solver()
         self._next_atom = 1
         self._rules: list[GroundRule] = []
@@ -78,7 +79,7 @@ class Formula:
         while self.effort > 0:
             self._check_the_time()
             self.effort -= 1
-            model, is_refuted = self._solver.solve(_CONFLICTS_AT_ONCE, watched, assumed, self._should_stop)
+            model, is_refuted = self._solver.solve(_CONFLICTS_AT_ONCE, watched, assumed, self._limit)
             if model is not None or is_refuted:
                 return None if model is None else set(model)
         raise Undecided
@@ -88,5 +89,5 @@ class Formula:
         return range(self._next_atom - count, self._next_atom)
 
     def _check_the_time(self) -> None:
-        if self._should_stop():
+        if self._limit.is_up:
             raise Undecided

@@ -1,7 +1,6 @@
 """How many choices a match can have at most, as far as that is proven."""
 
 import contextlib
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +14,7 @@ from ggp.reasoner.graph import StateGraph, small_graph
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.reasoner.proving.supplies import Supply, fails_to_shrink, guess_supplies, guess_weighted_supply, random_steps
+from ggp.runtime.limit import UNLIMITED
 
 _MOST_GUESSES = 4
 _REWEIGHINGS_TIMES_FACTS = 6000  # Each solves a program with a variable for each fact.
@@ -43,7 +43,7 @@ class _Induction:
     def __init__(self, engine: Engine, roles: Sequence[int]) -> None:
         gates = engine.propnet.gate_count if engine.propnet else 0
         effort = min(_MOST_EFFORT, _LEAST_EFFORT + _EFFORT_TIMES_GATES // (1 + gates))
-        self._reachable = Reachable(engine, lambda: math.inf, effort)
+        self._reachable = Reachable(engine, UNLIMITED, effort)
         self._formula = self._reachable.formula
         self._step = self._reachable.step
         self._facts = engine.stepper().facts

@@ -5,7 +5,7 @@ Guesses at invariants join in only when a counterexample calls for them, and lea
 costs only the invariants that it needs. It is Flanagan and Leino's Houdini, made lazy.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from ggp.reasoner.proving.sampling import sample_states
 from ggp.reasoner.proving.states import SymbolicState
 from ggp.runtime.arrays import Flags, Ints
 from ggp.runtime.bits import unpack_flags
+from ggp.runtime.limit import Limit
 
 _MOST_GATES = 150_000
 _GATES_A_SECOND = 50_000  # Clingo cannot be stopped while it takes a program in.
@@ -43,16 +44,16 @@ class Reachable:
     It raises `Undecided` if the game has no circuit or is over, or when the time or the effort has run out.
     """
 
-    def __init__(self, engine: Engine, time_left: Callable[[], float], effort: int = _EFFORT) -> None:
+    def __init__(self, engine: Engine, limit: Limit, effort: int = _EFFORT) -> None:
         propnet, vocabulary = engine.propnet, engine.vocabulary
-        if not (propnet and vocabulary) or propnet.gate_count > min(_MOST_GATES, _GATES_A_SECOND * time_left()):
+        if not (propnet and vocabulary) or propnet.gate_count > min(_MOST_GATES, _GATES_A_SECOND * limit.seconds):
             raise Undecided
         initial = engine.pack([engine.initial])
         if not engine.stepper().inspect(initial).is_live[0]:
             raise Undecided
-        self._should_stop = lambda: time_left() <= 0
-        self.formula = Formula(effort, self._should_stop)
-        self.sample = sample_states(engine, self._should_stop)
+        self._limit = limit
+        self.formula = Formula(effort, self._limit)
+        self.sample = sample_states(engine, self._limit)
         """States of some random games, their last ones among them."""
         self.step = SymbolicState.with_any_step(self.formula, propnet, self.formula.free_atoms(len(propnet.next)))
         """A state in which play goes on, with a legal joint move."""
@@ -91,12 +92,12 @@ class Reachable:
     def tabulate(self, wires: Ints) -> None:
         """Tell the formula how some wires of `state` can go together, if a decision diagram shows it."""
         formula, propnet = self.formula, self.state.propnet
-        diagram = diagram_of(propnet, wires, self._should_stop, [own.facts for own in self._exclusions])
+        diagram = diagram_of(propnet, wires, self._limit, [own.facts for own in self._exclusions])
         if not diagram:
             return
         used = [own for own in self._exclusions if len({*diagram.inputs} & {*own.facts}) > 1]
         if self.example([formula.any_of([own.is_broken(formula, self.state.facts) for own in used])]) is not None:
-            diagram = diagram_of(propnet, wires, self._should_stop)
+            diagram = diagram_of(propnet, wires, self._limit)
         if diagram:
             literals = np.array(self.state.outputs(wires))
             formula.forbid([-formula.all_of(case) for case in np.where(diagram.leaves, literals, -literals).tolist()])

@@ -1,18 +1,17 @@
 """States of random games, from which to guess what to prove."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ggp.reasoner.batch import new_batch
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.proving.formula import Undecided
 from ggp.runtime.arrays import WordTable
+from ggp.runtime.limit import Limit
 
 _GAMES, _MOST_PLIES = 256, 500
 
 
-def sample_states(engine: Engine, should_stop: Callable[[], bool]) -> WordTable:
+def sample_states(engine: Engine, limit: Limit) -> WordTable:
     """The initial state, the last states of some games, and states along others. They are the same on every run."""
     initial = engine.pack([engine.initial])
     simulator = engine.simulator(0)
@@ -21,7 +20,7 @@ def sample_states(engine: Engine, should_stop: Callable[[], bool]) -> WordTable:
     states = [initial]
     batch.limits[:] = _MOST_PLIES
     for _ in range(2):
-        if not simulator.run(batch, _GAMES, should_stop):
+        if not simulator.run(batch, _GAMES, limit):
             raise Undecided
         states.append(batch.end_states.copy())
         batch.limits[:] = 1 + batch.plies * np.linspace(0, 1, _GAMES)

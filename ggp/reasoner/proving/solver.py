@@ -1,12 +1,12 @@
 """Clingo as a solver of ground rules, to which more can be added between its searches. It needs no numba."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import clingo
 
-from ggp.reasoner.engine import never
+from ggp.runtime.limit import UNLIMITED, Limit
 
 _POLL_SECONDS = 0.01
 
@@ -57,7 +57,7 @@ class Solver:
         conflicts: int,
         watched: Sequence[int],
         assumed: Sequence[int] = (),
-        should_stop: Callable[[], bool] = never,
+        limit: Limit = UNLIMITED,
     ) -> Answer:
         """Search for a model in which the assumed literals hold."""
         with self._control.backend() as backend:
@@ -67,7 +67,7 @@ class Solver:
         self._control.configuration.solve.solve_limit = str(conflicts)  # type: ignore[union-attr]
         with self._control.solve(assumptions, yield_=True, async_=True) as search:
             while not search.wait(_POLL_SECONDS):
-                if should_stop():
+                if limit.is_up:
                     return Answer(None, False)
             if model := search.model():
                 holding = [own for own, number in zip(watched, numbers, strict=True) if model.is_true(number)]

@@ -7,7 +7,6 @@ from the state. The image need not be reachable itself.
 
 import contextlib
 import enum
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +24,7 @@ from ggp.reasoner.proving.twins import Twins
 from ggp.reasoner.stepper import spread
 from ggp.runtime.arrays import Flags, Ints, IntTable, Longs, WordTable
 from ggp.runtime.bits import pack_flags, unpack_flags
+from ggp.runtime.limit import Limit
 
 _EFFORT_OF_A_PROOF = 40
 _EFFORT_TIMES_GATES = 400_000  # For all the proofs of a game, since a conflict costs more in a larger one.
@@ -108,16 +108,16 @@ class _Outputs(NamedTuple):
 class SymmetryProver:
     """Proves symmetries of one game on the circuit."""
 
-    def __init__(self, engine: Engine, time_left: Callable[[], float]) -> None:
+    def __init__(self, engine: Engine, limit: Limit) -> None:
         assert engine.propnet and engine.vocabulary
-        self._engine, self._time_left = engine, time_left
+        self._engine, self._limit = engine, limit
         self._propnet, self._goals = engine.propnet, engine.vocabulary.goals
         self._failures = 0
         self._effort = _EFFORT_TIMES_GATES / max(1, engine.propnet.gate_count)
 
     def extent_of(self, renaming: Renaming) -> Extent:
         """It tries the build of the gates first, then a list of a small game's states, and then induction."""
-        if self._is_time_up() or not _keeps_the_seats(self._engine, renaming):
+        if self._limit.is_up or not _keeps_the_seats(self._engine, renaming):
             return Extent.UNPROVEN
         unlike = self._unlike_outputs(renaming)
         if not any(len(outputs.ours) for outputs in unlike):
@@ -132,9 +132,6 @@ class SymmetryProver:
                 return Extent.REACHABLE
         self._failures += 1
         return Extent.UNPROVEN
-
-    def _is_time_up(self) -> bool:
-        return self._time_left() <= 0
 
     def _unlike_outputs(self, renaming: Renaming) -> list[_Outputs]:
         """Those that may differ from their images: of the end and the legal moves, of the next state, and of goals."""
@@ -153,7 +150,7 @@ class SymmetryProver:
         are_alike = self._twins.are_alike(sources, np.concatenate(ours), np.concatenate(theirs))
         unlike = np.split(~are_alike, np.cumsum([len(wires) for wires in ours[:-1]]))
         if unlike[-1].any() and (diagram := self._diagram_of_goals):
-            unlike[-1] &= not diagram.equals_its_copy(sources, places, their_places, self._is_time_up)
+            unlike[-1] &= not diagram.equals_its_copy(sources, places, their_places, self._limit)
         return [_Outputs(*wires).only(is_unlike) for *wires, is_unlike in zip(ours, theirs, unlike, strict=True)]
 
     def _by_induction(self, renaming: Renaming, choices: _Outputs, following: _Outputs, goals: _Outputs) -> bool:
@@ -188,7 +185,7 @@ class SymmetryProver:
 
     @cached_property
     def _diagram_of_goals(self) -> Diagram | None:
-        return diagram_of(self._propnet, self._goal_wires, self._is_time_up)
+        return diagram_of(self._propnet, self._goal_wires, self._limit)
 
     @cached_property
     def _twins(self) -> Twins:
@@ -196,7 +193,7 @@ class SymmetryProver:
 
     @cached_property
     def _reachable(self) -> Reachable:
-        return Reachable(self._engine, self._time_left)
+        return Reachable(self._engine, self._limit)
 
     @cached_property
     def _all_steps(self) -> Steps | None:
@@ -210,7 +207,7 @@ class SymmetryProver:
             first = len(states)
             for children in stepper.expand(states[live]):
                 room -= len(children.parents)
-                if room < 0 or self._is_time_up():
+                if room < 0 or self._limit.is_up:
                     return None
                 parents.append(live[children.parents])
                 moves.append(children.moves)

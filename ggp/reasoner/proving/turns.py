@@ -1,27 +1,24 @@
 """Whether the players of a game take turns, as far as that is proven."""
 
-import math
-from collections.abc import Callable
-
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.graph import small_graph
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
-from ggp.runtime.interruption import after_share
+from ggp.runtime.limit import UNLIMITED, Limit
 
 _LISTING_SHARE = 0.4
 
 
-def takes_turns(engine: Engine, time_left: Callable[[], float] = lambda: math.inf) -> bool:
+def takes_turns(engine: Engine, limit: Limit = UNLIMITED) -> bool:
     """Whether it is proven in time that no two players ever have a choice at once. Chance is no player."""
     players = seats_among(engine.roles)
     if len(players) < 2:
         return True
-    if graph := small_graph(engine, after_share(_LISTING_SHARE, time_left)):
+    if graph := small_graph(engine, limit.share(_LISTING_SHARE)):
         return not graph.has_simultaneous_choices(players)
     try:
-        reachable = Reachable(engine, time_left)
+        reachable = Reachable(engine, limit)
         legal = reachable.step.by_role(reachable.step.legal)
         has_choice = [reachable.formula.at_least(2, legal[player]) for player in players]
         return reachable.example([reachable.formula.at_least(2, has_choice)]) is None

@@ -8,15 +8,16 @@ Where it can, `on_lanes` does that without leaving the kernel.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.stepper import MOST_CHILDREN_AT_ONCE, Children
 from ggp.runtime.arrays import Ints
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.alphabeta import walk
 from ggp.search.alphabeta.evaluation import Evaluation
@@ -76,7 +77,7 @@ class MinimaxSearch:
         """The states that the last search has visited so far, over all its depths."""
         return int(self._tree.counts[VISITS])
 
-    def deepen(self, state: Facts, should_stop: Callable[[], bool] = never) -> Iterator[Finding]:
+    def deepen(self, state: Facts, limit: Limit = UNLIMITED) -> Iterator[Finding]:
         """Ever better answers. The first win found is the quickest, and of equal moves the earlier choice stays."""
         if self._table.size[0] * _BYTES_PER_KEPT_ENTRY > self._most_bytes:
             self._table = new_table()
@@ -86,7 +87,7 @@ class MinimaxSearch:
         self._add(Children(nothing[:, 0], nothing, root, self._stepper.inspect(root)), np.array([NONE], np.int32))
         for depth in range(1, (self._options.depth or MAX_DEPTH) + 1):
             walk.begin(self._tree, depth, first)
-            if not self._finish_depth(should_stop):
+            if not self._finish_depth(limit):
                 return
             frame = self._tree.frames[0]
             value, first = float(frame["best_value"]), int(frame["best"])
@@ -95,13 +96,13 @@ class MinimaxSearch:
             if is_exact:
                 return
 
-    def _finish_depth(self, should_stop: Callable[[], bool]) -> bool:
+    def _finish_depth(self, limit: Limit) -> bool:
         """False if it was stopped, or the budget ran out."""
         options = self._options
         switches = walk.Switches(
             options.pruning, options.ordering, options.table, float(options.iterations or math.inf)
         )
-        while not should_stop():
+        while not limit.is_up:
             self._table = with_room(self._table, 2 * walk.FRAMES_AT_ONCE + MAX_DEPTH, self._most_bytes)
             match self._walk(switches):
                 case walk.DONE:
@@ -109,7 +110,7 @@ class MinimaxSearch:
                 case walk.OUT_OF_BUDGET:
                     return False
                 case walk.NEEDS_CHILDREN:
-                    self._expand(switches, should_stop)
+                    self._expand(switches, limit)
                 case walk.NEEDS_MORE_CHILDREN:
                     self._expand_wide_node()
         return False
@@ -120,13 +121,13 @@ class MinimaxSearch:
         self._make_room()
         return walk_on_lanes(self._tree, self._table, switches, self._states, self._workshop)
 
-    def _expand(self, switches: walk.Switches, should_stop: Callable[[], bool]) -> None:
+    def _expand(self, switches: walk.Switches, limit: Limit) -> None:
         self._make_room()
         parents = self._foresight.wanted[: foresee(self._tree, self._table, switches, self._foresight)]
         if len(parents) >= _MANY_PARENTS:
             parents = parents[self._stepper.best_order(self._states.take(parents, axis=0))]
         for children in self._stepper.expand(self._states.take(parents, axis=0), self._role):
-            if should_stop():
+            if limit.is_up:
                 return
             self._add(children, parents)
         rank_children(self._tree.nodes, parents, self._options.ordering)

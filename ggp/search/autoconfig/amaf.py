@@ -4,7 +4,6 @@ In Hex it is. In Dots and Boxes, the line that will one day close a box gives th
 """
 
 import random
-from collections.abc import Callable
 
 import numpy as np
 
@@ -13,37 +12,37 @@ from ggp.reasoner.batch import CUT_OFF, Batch, new_batch
 from ggp.reasoner.engine import Engine, Simulator
 from ggp.runtime.arrays import DoubleTable, WordTable
 from ggp.runtime.bits import words_for
-from ggp.search.autoconfig.profile import Budget
+from ggp.runtime.limit import Limit
 
 _FEWEST_STATES, _MOST_STATES, _PLAYOUTS_FROM_EACH = 12, 128, 2048
 _EARLIEST, _LATEST = 0.1, 0.8  # Of a game of the mean length.
 
 
-def amaf_correlation(engine: Engine, mean_plies: float, rng: random.Random, budget: Budget) -> float | None:
+def amaf_correlation(engine: Engine, mean_plies: float, rng: random.Random, limit: Limit) -> float | None:
     """The correlation between what a move is worth now and later, in states from random games.
 
     None if there was no time for enough of them.
     """
     assert engine.vocabulary
-    simulator, should_stop = engine.simulator(rng.getrandbits(64)), budget.share(0.3)
-    count = int(min(max(budget.most_games / _PLAYOUTS_FROM_EACH, 3 * _FEWEST_STATES), _MOST_STATES))
+    simulator, limit = engine.simulator(rng.getrandbits(64)), limit.share(0.3)
+    count = int(min(max(limit.iterations / _PLAYOUTS_FROM_EACH, 3 * _FEWEST_STATES), _MOST_STATES))
     plies = [round(rng.uniform(_EARLIEST, _LATEST) * mean_plies) for _ in range(count)]
     move_words, worths = words_for(len(engine.vocabulary.moves)), []
     batch = new_batch(_PLAYOUTS_FROM_EACH, len(engine.roles), trail_plies=1, move_words=move_words)
-    for state in _states_after(plies, engine, simulator, should_stop):
+    for state in _states_after(plies, engine, simulator, limit):
         simulator.start_from(state[None])
-        if should_stop() or not simulator.run(batch, _PLAYOUTS_FROM_EACH, should_stop):
+        if limit.is_up or not simulator.run(batch, _PLAYOUTS_FROM_EACH, limit):
             break
         worths.append(_worths(batch, seats_among(engine.roles)))
     return _correlation(np.concatenate(worths)) if len(worths) >= _FEWEST_STATES else None
 
 
-def _states_after(plies: list[int], engine: Engine, simulator: Simulator, should_stop: Callable[[], bool]) -> WordTable:
+def _states_after(plies: list[int], engine: Engine, simulator: Simulator, limit: Limit) -> WordTable:
     initial = engine.pack([engine.initial])
     batch = new_batch(len(plies), len(engine.roles), end_words=initial.shape[1])
     batch.limits[:] = plies
     simulator.start_from(initial)
-    is_complete = simulator.run(batch, len(plies), should_stop)
+    is_complete = simulator.run(batch, len(plies), limit)
     return np.compress((batch.endings == CUT_OFF) & is_complete, batch.end_states, axis=0)
 
 

@@ -11,9 +11,9 @@ from typing import TypeVar
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.engine import Engine, PlayoutPolicy, Vocabulary
 from ggp.reasoner.proving.endings import Endings, prove_endings
-from ggp.runtime.interruption import countdown
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig.amaf import amaf_correlation
-from ggp.search.autoconfig.profile import Budget, GameProfile, goal_variance, profile_of, random_games
+from ggp.search.autoconfig.profile import GameProfile, goal_variance, profile_of, random_games
 from ggp.search.autoconfig.value_training import ValueTrainer
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.tree import NONE
@@ -39,12 +39,12 @@ _RELIABLE, _RELIABLE_IF_TIMING_MATTERS, _RELIABLE_IF_SLOW = 0.72, 0.4, 0.15
 
 
 def study(
-    engine: Engine, options: AutoOptions, seed: int, budget: Budget, endings: Endings | None = None
+    engine: Engine, options: AutoOptions, seed: int, limit: Limit, endings: Endings | None = None
 ) -> SearchConfig:
     """Choose how to search a game. An option that is given is followed, as far as the engine and the time allow."""
     rng = random.Random(seed)
-    profile = profile_of(engine, rng.getrandbits(64), budget.share(0.3))
-    endings = endings or prove_endings(engine, _time_to_prove(budget) if options.is_clocked else lambda: math.inf)
+    profile = profile_of(engine, rng.getrandbits(64), limit.share(0.3))
+    endings = endings or prove_endings(engine, _time_to_prove(limit) if options.is_clocked else UNLIMITED)
     config = SearchConfig(
         scaled=options.scaled,
         least_variance=profile.goal_variance if profile else 0,
@@ -57,11 +57,11 @@ def study(
     if not (vocabulary := engine.vocabulary):
         return config
     config = dataclasses.replace(config, transpositions=options.transpositions)
-    return _Study(engine, vocabulary, options, profile, endings, rng, budget).complete(config) if profile else config
+    return _Study(engine, vocabulary, options, profile, endings, rng, limit).complete(config) if profile else config
 
 
-def _time_to_prove(budget: Budget) -> Callable[[], float]:
-    return countdown(min(_PROVING_SHARE * budget.time_left(), _MOST_PROVING_SECONDS))
+def _time_to_prove(limit: Limit) -> Limit:
+    return Limit.of(min(_PROVING_SHARE * limit.seconds, _MOST_PROVING_SECONDS))
 
 
 def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
@@ -83,7 +83,7 @@ class _Study:
     profile: GameProfile
     endings: Endings
     rng: random.Random
-    budget: Budget
+    limit: Limit
 
     def complete(self, config: SearchConfig) -> SearchConfig:
         options, (depth, tactics) = self.options, self._tactics()
@@ -99,7 +99,7 @@ class _Study:
     @functools.cached_property
     def _correlation(self) -> float:
         """Measured if there is time, and otherwise guessed."""
-        measured = amaf_correlation(self.engine, self.profile.mean_plies, self.rng, self.budget)
+        measured = amaf_correlation(self.engine, self.profile.mean_plies, self.rng, self.limit)
         return _given(measured, lambda: _HIGH_CORRELATION if self._is_about_placing() else _SOME_CORRELATION)
 
     @property
@@ -171,7 +171,7 @@ class _Study:
         if not policy or policy.ply_cost > _MOST_COST_OF_SEEING[depth] * simpler.ply_cost:
             return None, 1
         simulator = policy.simulator(self.rng.getrandbits(64))
-        batch = random_games(self.engine, simulator, self.budget.share(0.25))
+        batch = random_games(self.engine, simulator, self.limit.share(0.25))
         if not batch or goal_variance(self.engine, batch) < _LEAST_VARIANCE_KEPT * self.profile.goal_variance:
             return None, 1
         stretch = batch.plies.mean() / max(self.profile.mean_plies, 1)
@@ -179,7 +179,7 @@ class _Study:
 
     def _policy(self, depth: int) -> PlayoutPolicy | None:
         """Building cannot be interrupted, so it gets only as much work as there is time for."""
-        propnet, seconds = self.engine.propnet, min(2.0, self.budget.time_left() / 2)
+        propnet, seconds = self.engine.propnet, min(2.0, self.limit.seconds / 2)
         if propnet and propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
             return None
         players, work = seats_among(self.engine.roles), _WORK_A_SECOND * seconds
@@ -189,9 +189,9 @@ class _Study:
         trainer = ValueTrainer(
             self.engine, self.vocabulary.facts, config.tactics or self.engine, self.profile, self.rng
         )
-        if not (value := trainer.learn(self.budget)):
+        if not (value := trainer.learn(self.limit)):
             return config
-        if not self.options.value and not self._is_enough(trainer.reliability(value, self.budget)):
+        if not self.options.value and not self._is_enough(trainer.reliability(value, self.limit)):
             return config
         return dataclasses.replace(config, value=value, cut=self.options.cut, least_variance=0)
 

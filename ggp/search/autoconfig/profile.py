@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,24 +10,13 @@ import numpy as np
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import Batch, new_batch
 from ggp.reasoner.engine import Engine, Simulator
-from ggp.runtime.interruption import after_share
+from ggp.runtime.limit import Limit
 from ggp.search.mcts.tree import NONE
 
 _CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
 _MOST_PROVER_GAMES, _PROVER_PLIES = 256, 1000  # Short games are played more often.
 _OPENING_PLIES = 6
 _DIGITS_OF_A_LARGE_GAME = 8  # Of its number of lines.
-
-
-class Budget(NamedTuple):
-    """What a study may spend. It is limited by the clock, or by a count so that it repeats exactly."""
-
-    time_left: Callable[[], float]
-    most_games: float = math.inf
-
-    def share(self, share: float) -> Callable[[], bool]:
-        """Says to stop once this share of what is left now has gone."""
-        return after_share(share, self.time_left)
 
 
 class GameProfile(NamedTuple):
@@ -50,12 +39,12 @@ class GameProfile(NamedTuple):
         return self.mean_plies * math.log10(max(1, self.opening_width)) > _DIGITS_OF_A_LARGE_GAME
 
 
-def random_games(engine: Engine, simulator: Simulator, should_stop: Callable[[], bool], games: int = 0) -> Batch | None:
+def random_games(engine: Engine, simulator: Simulator, limit: Limit, games: int = 0) -> Batch | None:
     """A batch of whole games. None if it was stopped."""
     games = games or (_PROVER_GAMES if engine.is_serial else min(_CIRCUIT_GAMES, engine.playout_batch))
     batch = new_batch(games, len(engine.roles))
     simulator.start_from(engine.pack([engine.initial]))
-    return batch if simulator.run(batch, games, should_stop) else None
+    return batch if simulator.run(batch, games, limit) else None
 
 
 def goal_variance(engine: Engine, batch: Batch) -> float:
@@ -63,13 +52,13 @@ def goal_variance(engine: Engine, batch: Batch) -> float:
     return float(batch.goals[:, seats_among(engine.roles)].var(axis=0).max(initial=0))
 
 
-def profile_of(engine: Engine, seed: int, should_stop: Callable[[], bool]) -> GameProfile | None:
+def profile_of(engine: Engine, seed: int, limit: Limit) -> GameProfile | None:
     """Play random games, and sum them up. None if it was stopped."""
-    if not (batch := random_games(engine, engine.simulator(seed), should_stop)):
+    if not (batch := random_games(engine, engine.simulator(seed), limit)):
         return None
     games = int(min(_MOST_PROVER_GAMES, _PROVER_PLIES / (1 + batch.plies.mean())))
     if engine.is_serial and games > _PROVER_GAMES:
-        batch = random_games(engine, engine.simulator(seed), should_stop, games) or batch
+        batch = random_games(engine, engine.simulator(seed), limit, games) or batch
     goals = batch.goals[:, seats_among(engine.roles)]
     sums = np.unique(goals.sum(axis=1))
     goal_sum = int(sums[0]) if goals.shape[1] > 1 and len(sums) == 1 and sums[0] > 0 else NONE

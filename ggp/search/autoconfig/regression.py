@@ -5,7 +5,7 @@ of a piece is learnt from all the squares together, long before that of any one 
 """
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from ggp.gdl.terms import parts_of
 from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.reasoner.engine import Engine, Simulator
 from ggp.runtime.arrays import Doubles, Floats, FloatTable, Ints, Longs, WordTable
+from ggp.runtime.limit import Limit
 from ggp.search.mcts.linear_value import add_to_facts, weigh_states
 
 SNAPSHOTS = 10
@@ -34,7 +35,7 @@ class Samples(NamedTuple):
 
 
 def sample_games(
-    engine: Engine, simulator: Simulator, games: int, plies: tuple[int, int], should_stop: Callable[[], bool]
+    engine: Engine, simulator: Simulator, games: int, plies: tuple[int, int], limit: Limit
 ) -> Samples | None:
     """Play games, and keep states from along them.
 
@@ -47,7 +48,7 @@ def sample_games(
         is_last = len(stages) == 3 * SNAPSHOTS
         batch.limits[:] = MAX_PLIES if is_last else plies[1] if stages else plies[0]
         simulator.start_from(states)
-        if not simulator.run(batch, len(playing), should_stop) or should_stop():
+        if not simulator.run(batch, len(playing), limit) or limit.is_up:
             return None
         goals[playing] = batch.goals[: len(playing)]
         goes_on = (batch.endings[: len(playing)] == CUT_OFF) & (not is_last)
@@ -95,13 +96,13 @@ class Fit:
         variances = np.bincount(self._family, (shares * (1 - shares))[self._member])
         self._scale = 1 / (len(samples.states) * variances + self._penalty)
 
-    def weights(self, role: int, should_stop: Callable[[], bool]) -> tuple[Floats, float]:
+    def weights(self, role: int, limit: Limit) -> tuple[Floats, float]:
         """For each fact, and the offset. It may be stopped at any time."""
         solution, targets = np.zeros(len(self._penalty)), self._samples.goals[:, role].copy()
         for number in range(_PASSES):
-            if number and not should_stop():
+            if number and not limit.is_up:
                 targets = self._targets(role, self._centred(solution) + targets.mean())
-            self._improve(solution, targets - targets.mean(), should_stop)
+            self._improve(solution, targets - targets.mean(), limit)
         return self._fact_weights(solution), float(targets.mean() - self._values(solution).mean())
 
     def _targets(self, role: int, values: Floats) -> Floats:
@@ -112,14 +113,14 @@ class Fit:
             targets[own] = (1 - _LOOKING_FURTHER) * values[following[own]] + _LOOKING_FURTHER * targets[following[own]]
         return targets
 
-    def _improve(self, solution: Doubles, targets: Floats, should_stop: Callable[[], bool]) -> None:
-        if should_stop():
+    def _improve(self, solution: Doubles, targets: Floats, limit: Limit) -> None:
+        if limit.is_up:
             return
         residual = self._to_families(targets - self._centred(solution)) - self._penalty * solution
         direction = self._scale * residual
         size = residual @ direction
         for _ in range(_STEPS_A_PASS):
-            if size <= 0 or should_stop():
+            if size <= 0 or limit.is_up:
                 return
             change = self._to_families(self._centred(direction)) + self._penalty * direction
             length = size / (direction @ change)

@@ -7,7 +7,8 @@ import numpy as np
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import new_batch
 from ggp.reasoner.engine import Engine, PlayoutPolicy
-from ggp.search.autoconfig.profile import Budget, GameProfile
+from ggp.runtime.limit import Limit
+from ggp.search.autoconfig.profile import GameProfile
 from ggp.search.autoconfig.regression import SNAPSHOTS, Fit, Samples, join, sample_games
 from ggp.search.mcts.linear_value import Value, weigh_states
 from ggp.search.mcts.tree import NONE
@@ -32,9 +33,9 @@ class ValueTrainer:
         self._rng = rng
         self._held_back: Samples | None = None
 
-    def learn(self, budget: Budget) -> Value | None:
+    def learn(self, limit: Limit) -> Value | None:
         """None if there was no time to play enough."""
-        engine, profile, parts = self._engine, self._profile, self._play(budget)
+        engine, profile, parts = self._engine, self._profile, self._play(limit)
         if len(parts) < 2:
             return None
         held_back = min(1 + len(parts) // 6, 1 + _MOST_TEST_STATES // len(parts[0].states))
@@ -43,21 +44,21 @@ class ValueTrainer:
         weights = np.zeros((len(engine.roles), len(self._facts)), np.float32)
         offsets, learners = np.zeros(len(weights), np.float32), seats_among(engine.roles) if goal_sum == NONE else [0]
         for done, role in enumerate(learners):
-            weights[role], offsets[role] = fit.weights(role, budget.share(0.5 / (len(learners) - done)))
+            weights[role], offsets[role] = fit.weights(role, limit.share(0.5 / (len(learners) - done)))
         return Value(weights, offsets, 0.0 if profile.is_graded else _GAIN, goal_sum)
 
-    def reliability(self, value: Value, budget: Budget) -> float:
+    def reliability(self, value: Value, limit: Limit) -> float:
         """The share of the true differences between new states that the value explains.
 
         Two playouts from one state have only that state in common, so their covariance is all there is to explain.
         """
         assert self._held_back
         states, role = self._held_back.states, seats_among(self._engine.roles)[0]
-        goals, at_once, should_stop = [], self._engine.playout_batch, budget.share(0.8)
+        goals, at_once, limit = [], self._engine.playout_batch, limit.share(0.8)
         order = np.random.default_rng(self._rng.getrandbits(64)).permutation(len(states))
         for first in range(0, len(states), at_once):
             self._simulator.start_from(own := states[order[first : first + at_once]])
-            if not self._simulator.run(batch := new_batch(len(own), len(value.weights)), len(own), should_stop):
+            if not self._simulator.run(batch := new_batch(len(own), len(value.weights)), len(own), limit):
                 break
             goals += batch.goals[:, role].tolist()
         if len(tested := order[: len(goals)]) < 2:
@@ -67,12 +68,12 @@ class ValueTrainer:
         explained = max(0, covariance[0, 1] + covariance[0, 2] - covariance[0, 0])
         return float(explained / max(covariance[1, 2], explained, 1e-9))
 
-    def _play(self, budget: Budget) -> list[Samples]:
-        parts, size, should_stop = list[Samples](), 0, budget.share(0.5)
+    def _play(self, limit: Limit) -> list[Samples]:
+        parts, size, limit = list[Samples](), 0, limit.share(0.5)
         games = min(self._engine.playout_batch, _GAMES_AT_ONCE)
         gap = int(self._profile.mean_plies / SNAPSHOTS) | 1  # Odd, so that each of two roles is seen at its turn.
-        while size < _MOST_SAMPLE_BYTES and (len(parts) < 2 or len(parts) * games < budget.most_games):
-            part = sample_games(self._engine, self._simulator, games, (1 + self._rng.randrange(gap), gap), should_stop)
+        while size < _MOST_SAMPLE_BYTES and (len(parts) < 2 or len(parts) * games < limit.iterations):
+            part = sample_games(self._engine, self._simulator, games, (1 + self._rng.randrange(gap), gap), limit)
             if not part or not len(part.states):
                 break
             parts.append(part)

@@ -1,7 +1,7 @@
 """Evolving short plans of moves."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ggp.gdl.terms import Term
 from ggp.runtime.arrays import Doubles
+from ggp.runtime.limit import Limit
 from ggp.search.climbing.heuristic import Heuristic
 from ggp.search.climbing.model import Frames
 from ggp.search.climbing.options import GeneticOptions
@@ -33,12 +34,12 @@ class Evolution:
         self._root = root
         self._options = options
 
-    def best_moves(self, should_stop: Callable[[], bool]) -> Iterator[Term]:
+    def best_moves(self, limit: Limit) -> Iterator[Term]:
         """The first move of the best plan, for each generation."""
         model, options, budget = self._model, self._options, self._options.iterations or math.inf
         plans = model.rng.integers(_GENES, size=(options.population, options.length))
         while self.plans_tried < budget:
-            costs = self._costs(plans[: int(min(len(plans), budget - self.plans_tried))], should_stop)
+            costs = self._costs(plans[: int(min(len(plans), budget - self.plans_tried))], limit)
             # A generation that was cut short counts only if there is no other.
             if len(costs) == len(plans) or 0 < len(costs) == self.plans_tried:
                 move = model.nth_moves(self._root, np.zeros(1, np.int64), plans[[costs.argmin()], 0])
@@ -47,9 +48,9 @@ class Evolution:
                 return
             plans = self._breed(plans, costs)
 
-    def _costs(self, plans: Plans, should_stop: Callable[[], bool]) -> Doubles:
+    def _costs(self, plans: Plans, limit: Limit) -> Doubles:
         costs, batch_size = np.zeros(0), self._model.batch_size
-        while len(costs) < len(plans) and not should_stop():
+        while len(costs) < len(plans) and not limit.is_up:
             costs = np.append(costs, self._play(plans[len(costs) : len(costs) + batch_size]))
         self.plans_tried += len(costs)
         return costs

@@ -2,11 +2,11 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import Game, engine_of
+from ggp.runtime.limit import Limit
 from ggp.search.climbing.features import declared
 
 _SAMPLES = 24
@@ -15,7 +15,7 @@ _MOST_MOVES = 64
 _LEAST_SHARE = 0.75
 
 
-def find_idle_move(game: Game, role: int, should_stop: Callable[[], bool]) -> Term | None:
+def find_idle_move(game: Game, role: int, limit: Limit) -> Term | None:
     """A role's idle move, if it has one.
 
     The one that the rules name. Failing that, one that in random play seldom changes more than all moves do.
@@ -25,26 +25,24 @@ def find_idle_move(game: Game, role: int, should_stop: Callable[[], bool]) -> Te
     engine, rng, votes, samples = engine_of(game), random.Random(0), Counter[Term](), 0
     state = engine.initial
     for _ in range(_MOST_PLIES):
-        if samples == _SAMPLES or should_stop():
+        if samples == _SAMPLES or limit.is_up:
             break
         if engine.is_terminal(state) or not all(legal := engine.legal(state)):
             state = engine.initial
             continue
         joint = [rng.choice(own) for own in legal]
         if 1 < len(legal[role]) <= _MOST_MOVES:
-            votes.update(_quietest(engine, state, joint, role, should_stop))
+            votes.update(_quietest(engine, state, joint, role, limit))
             samples += 1
         state = engine.advance(state, joint)
     return next((move for move, count in votes.most_common(1) if count >= _LEAST_SHARE * _SAMPLES), None)
 
 
-def _quietest(
-    engine: Engine, state: Facts, joint: list[Term], role: int, should_stop: Callable[[], bool]
-) -> list[Term]:
+def _quietest(engine: Engine, state: Facts, joint: list[Term], role: int, limit: Limit) -> list[Term]:
     """The moves that change only what every other move changes too."""
     changes = {}
     for move in engine.legal(state)[role]:
-        if should_stop():
+        if limit.is_up:
             return []
         changes[move] = state ^ engine.advance(state, [*joint[:role], move, *joint[role + 1 :]])
     unavoidable = frozenset.intersection(*changes.values())

@@ -1,15 +1,16 @@
 """What one role can know of a match: particles that fit all its observations, made anew when none is left."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ggp.gdl.rules import SEES
 from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import Game, engine_of, rules_of
 from ggp.reasoner.observation import UNKNOWN, Observation
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.particles import MOST_EFFORT, ParticleFilter, Particles
 
 # The joint moves that are tried for a step, where the circuit makes them.
@@ -46,16 +47,14 @@ class Belief:
         self._is_hopeless = False
         self._last_step: int | None = None
 
-    def update(
-        self, observations: Sequence[Observation], should_stop: Callable[[], bool] = never, *, ends: bool = False
-    ) -> None:
+    def update(self, observations: Sequence[Observation], limit: Limit = UNLIMITED, *, ends: bool = False) -> None:
         """Take in all the observations of the match so far. With `ends`, the game is over after the last of them."""
         known = len(self._observations)
         if len(observations) == known:
             return
         self._observations += observations[known:]
         self._last_step = len(observations) - 1 if ends else None
-        self.is_guess = not self._catch_up(len(observations) - known, should_stop)
+        self.is_guess = not self._catch_up(len(observations) - known, limit)
         self.particles = self._guess(known) if self.is_guess else self._history[len(observations)]
 
     def legal(self) -> tuple[Term, ...]:
@@ -74,21 +73,19 @@ class Belief:
         generator = np.random.default_rng(rng.getrandbits(64))
         return self.engine.unpack(self.particles.states[generator.permutation(self.particles.draw(count, generator))])
 
-    def _catch_up(self, new_steps: int, should_stop: Callable[[], bool]) -> bool:
-        def gives_up() -> bool:
-            return self._filter.tried > allowed or should_stop()
-
+    def _catch_up(self, new_steps: int, limit: Limit) -> bool:
         rebuild = max(_EFFORTS_FOR_A_REBUILD * self._effort, _LEAST_REBUILD)
         allowed = self._filter.tried + new_steps * self._effort + rebuild
+        limit = limit.or_when(lambda: self._filter.tried > allowed)
         while (step := max(self._history)) < len(self._observations):
             if self._is_hopeless:
                 return False
             effort = min(self._effort << min(self._setbacks, 16), MOST_EFFORT)
             ends = step == self._last_step
-            particles = self._filter.advance(self._history[step], self._observations[step], effort, gives_up, ends=ends)
+            particles = self._filter.advance(self._history[step], self._observations[step], effort, limit, ends=ends)
             if len(particles.states):
                 self._keep(step + 1, particles)
-            elif gives_up():
+            elif limit.is_up:
                 return False
             elif particles.is_exact:
                 self._is_hopeless = not (self._doubt([step]) or self._doubt(range(step)))

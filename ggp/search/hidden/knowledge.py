@@ -1,7 +1,6 @@
 """What a role can know of a hidden state, for showing it to a person."""
 
 import contextlib
-import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game
 from ggp.reasoner.observation import UNKNOWN, Observation
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.belief import Belief
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Knowledge:
         self._known: list[Known] = []
         self._deduction: Deduction | None = None
         self._first_step = self._next_step = 0  # Of the deduction.
-        self._deadline = 0.0
+        self._limit = UNLIMITED
 
     def after(self, observations: Sequence[Observation], *, ends: bool = False) -> Known:
         """With `ends`, the game is over after the last of them."""
@@ -47,8 +47,8 @@ class Knowledge:
 
     def _work_out(self, observations: Sequence[Observation], ends: bool) -> Known:
         belief = self._belief
-        self._deadline = time.monotonic() + _SECONDS
-        belief.update(observations, self._is_time_up, ends=ends)
+        self._limit = Limit.of(_SECONDS)
+        belief.update(observations, self._limit, ends=ends)
         in_all, in_any = _in_all_and_in_any(belief)
         if belief.particles.is_exact:
             return Known(in_all, in_any, is_complete=True)
@@ -69,9 +69,9 @@ class Knowledge:
         if (steps - self._first_step) * gates > _MOST_GATES:
             self._deduction = None
         for first_step in (max(0, steps - 1 - _MOST_GATES_AT_ONCE // gates), steps - 1):
-            self._deadline = time.monotonic() + _SECONDS
+            self._limit = Limit.of(_SECONDS)
             if not self._deduction:
-                self._deduction = Deduction(engine, self._seat, self._is_time_up)
+                self._deduction = Deduction(engine, self._seat, Limit(lambda: self._limit.seconds))
                 self._first_step = self._next_step = first_step
             with contextlib.suppress(Undecided):
                 for step in range(self._next_step, steps):
@@ -82,9 +82,6 @@ class Knowledge:
                 return self._deduction.settled(doubtful)
             self._deduction = None
         return {}
-
-    def _is_time_up(self) -> bool:
-        return time.monotonic() > self._deadline
 
 
 def _in_all_and_in_any(belief: Belief) -> tuple[Facts, Facts]:

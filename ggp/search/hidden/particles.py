@@ -1,6 +1,6 @@
 """A particle filter: weighted states, and those that follow them after one more observation."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +13,7 @@ from ggp.reasoner.engine import Engine
 from ggp.reasoner.observation import UNKNOWN, Observation
 from ggp.reasoner.stepper import LegalMoves, States, percept_key, spread
 from ggp.runtime.arrays import IntTable, WordTable
+from ggp.runtime.limit import Limit
 
 MOST_EFFORT = 131_072
 _ESCALATION = 8
@@ -82,7 +83,7 @@ class ParticleFilter:
         particles: Particles,
         observation: Observation,
         effort: int,
-        should_stop: Callable[[], bool],
+        limit: Limit,
         *,
         ends: bool = False,
     ) -> Particles:
@@ -93,8 +94,8 @@ class ParticleFilter:
         legal, weights = self._candidates(particles, observation)
         while True:
             trials = self._trials(legal, weights, effort)
-            following = self._try(particles, trials, observation.percepts, should_stop, ends)
-            if len(following.states) or trials.are_all or effort >= MOST_EFFORT or should_stop():
+            following = self._try(particles, trials, observation.percepts, limit, ends)
+            if len(following.states) or trials.are_all or effort >= MOST_EFFORT or limit.is_up:
                 return following
             effort = min(_ESCALATION * effort, MOST_EFFORT)
 
@@ -103,7 +104,7 @@ class ParticleFilter:
         particles: Particles,
         trials: _Trials,
         percepts: Sequence[str] | None,
-        should_stop: Callable[[], bool],
+        limit: Limit,
         ends: bool,
     ) -> Particles:
         found, untried, wanted = [], len(trials.parents), np.uint64(percept_key(percepts or ()))
@@ -115,7 +116,7 @@ class ParticleFilter:
                 views = extended(particles.views[parents[fits]], moves[fits], keys[fits])
                 found.append((states[fits], trials.weights[part][fits], views))
             self.tried, untried = self.tried + len(parents), untried - len(parents)
-            if should_stop():
+            if limit.is_up:
                 break
         is_exact = particles.is_exact and trials.are_all and not untried
         if not found:

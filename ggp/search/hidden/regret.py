@@ -5,7 +5,6 @@ in proportion to that. Where two players share a fixed sum, their average strate
 """
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from ggp.runtime.arrays import Doubles, DoubleTable, Ints
 from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import helper, inlined, kernel
+from ggp.runtime.limit import Limit
 from ggp.search.hidden.sequences import SequenceForm, WholeGame
 
 _ENDINGS_AT_ONCE, _MOST_ROUNDS_AT_ONCE = 1_000_000, 50  # A few milliseconds.
@@ -60,10 +60,10 @@ class RegretMinimiser:
         """[sequence]: how likely its player is to make all its moves, by the average strategy."""
         return np.asarray(self._plans.total_reach / self._plans.total_reach[0])
 
-    def run(self, budget: float, should_stop: Callable[[], bool]) -> int:
+    def run(self, budget: float, limit: Limit) -> int:
         """Returns the number of rounds."""
         began, seats = self.rounds, np.array(self._seats, np.int32)
-        while not self.is_done and self.rounds - began < budget and not should_stop():
+        while not self.is_done and self.rounds - began < budget and not limit.is_up:
             count, before = int(min(self._rounds_at_once, budget - self.rounds + began)), self.rounds
             _play_rounds(self.game.form, self._plans, seats, before + 1, count)
             self.rounds += count

@@ -5,7 +5,6 @@ averages. A move that was not sampled is taken to be worth its running mean, whi
 Samples are not weighted by how rarely the learner comes to them. That gives up the proof of convergence for less noise.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from ggp.reasoner.engine import Engine
 from ggp.reasoner.state_table import StateTable
 from ggp.reasoner.stepper import LegalMoves, spread
 from ggp.runtime.arrays import Doubles, Flags, Ints, IntTable, Longs, WordTable
+from ggp.runtime.limit import Limit
 from ggp.runtime.memory import paged_zeros
 from ggp.search.hidden.particles import extended, first_views
 from ggp.search.hidden.regret import Choice
@@ -51,12 +51,12 @@ class RegretSampler:
         self._regrets, self._averages, self._baselines, self._visits = paged_zeros((4, self._table.capacity), float)
         self._is_full = False
 
-    def run(self, budget: float, should_stop: Callable[[], bool]) -> int:
+    def run(self, budget: float, limit: Limit) -> int:
         """Returns the number of games. It ends for good once the table is full."""
         done = 0
-        while done < budget and not self._is_full and not should_stop():
+        while done < budget and not self._is_full and not limit.is_up:
             count = int(min(_PASSES_A_BATCH * self._engine.search_batch, budget - done))
-            if played := self._play(count, should_stop):
+            if played := self._play(count, limit):
                 self._learn(*played)
                 done += count
         return done
@@ -76,7 +76,7 @@ class RegretSampler:
         sum(self._table.make_room(len(moves)))
         return self._table.add(np.column_stack([views, moves.astype(np.uint64)]))
 
-    def _play(self, count: int, should_stop: Callable[[], bool]) -> tuple[list[_Step], Doubles] | None:
+    def _play(self, count: int, limit: Limit) -> tuple[list[_Step], Doubles] | None:
         """The choices in some whole games, and each learner's goal. None if it was stopped."""
         engine, games, steps = self._engine, np.arange(count), list[_Step]()
         states, views = engine.pack([engine.initial]).repeat(count, axis=0), first_views(count, len(engine.roles))
@@ -89,7 +89,7 @@ class RegretSampler:
             for seat in self._seats:
                 if (legal.counts[:, seat] > 1).any():
                     step = self._choose(seat, legal, games, views[games, seat], learners[games] == seat, moves)
-                    if step is None or should_stop():
+                    if step is None or limit.is_up:
                         return None
                     steps.append(step)
             states[games], percepts = self._stepper.advance_and_see(states[games], moves)

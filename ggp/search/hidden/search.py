@@ -18,6 +18,7 @@ from ggp.reasoner.batch import MAX_PLIES, new_batch
 from ggp.reasoner.engine import Engine
 from ggp.reasoner.stepper import States
 from ggp.runtime.arrays import Ints, IntTable
+from ggp.runtime.limit import Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.hidden.particles import Indices, Particles, extended
 from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
@@ -56,19 +57,15 @@ class InformationSetSearch:
         views[:, self._seat] = views[0, self._seat]  # They differ where one of our own moves is in doubt.
         self._particles = particles._replace(views=views)
 
-    def run(
-        self, budget: float, should_stop: Callable[[], bool], on_progress: Callable[[int], None] = lambda _: None
-    ) -> int:
+    def run(self, budget: float, limit: Limit, on_progress: Callable[[int], None] = lambda _: None) -> int:
         """Returns the number of iterations."""
         done = 0
         with ThreadPoolExecutor(len(self._forests)) as pool:
             side_by_side = pool.map if len(self._forests) > 1 else map
-            while done < budget and not should_stop():
+            while done < budget and not limit.is_up:
                 count = int(min(budget - done, self._width * len(self._forests)))
                 shares = [min(self._width, count - first) for first in range(0, count, self._width)]
-                done += sum(
-                    side_by_side(_Forest.grow, self._forests, repeat(self._particles), shares, repeat(should_stop))
-                )
+                done += sum(side_by_side(_Forest.grow, self._forests, repeat(self._particles), shares, repeat(limit)))
                 on_progress(done)
         return done
 
@@ -104,10 +101,10 @@ class _Forest:
         self._exploration = options.c
         self._deepest = 1 if options.expand_after == math.inf else _DEEPEST
 
-    def grow(self, particles: Particles, playouts: int, should_stop: Callable[[], bool]) -> int:
+    def grow(self, particles: Particles, playouts: int, limit: Limit) -> int:
         """One batch of iterations. Returns how many were finished, which is all or none."""
-        leaves, path = self._descend(particles, playouts, should_stop)
-        goals = None if should_stop() else self._play_out(leaves, should_stop)
+        leaves, path = self._descend(particles, playouts, limit)
+        goals = None if limit.is_up else self._play_out(leaves, limit)
         for visits in path:
             if goals is None:
                 np.subtract.at(self.table.visits, visits.entries, 1)
@@ -115,15 +112,13 @@ class _Forest:
                 np.add.at(self.table.totals, visits.entries, goals[visits.playouts, visits.roles].astype(np.float64))
         return 0 if goals is None else playouts
 
-    def _descend(
-        self, particles: Particles, count: int, should_stop: Callable[[], bool]
-    ) -> tuple[States, list[_Visits]]:
+    def _descend(self, particles: Particles, count: int, limit: Limit) -> tuple[States, list[_Visits]]:
         """A playout goes on until its game is over, or all roles have left their trees. Only choices count as depth."""
         drawn = self._rng.permutation(particles.draw(count, self._rng))
         leaves, views, in_tree = particles.states[drawn], particles.views[drawn], np.tile(self._has_tree, (count, 1))
         playouts, path = np.arange(count), list[_Visits]()
         for _ in range(MAX_PLIES):
-            if not len(playouts) or len(path) == self._deepest or should_stop():
+            if not len(playouts) or len(path) == self._deepest or limit.is_up:
                 break
             legal = self._stepper.legal_moves(leaves[playouts])
             if not (is_live := legal.is_live).any():
@@ -141,8 +136,8 @@ class _Forest:
             playouts = playouts[ply.in_tree.any(axis=1)]
         return leaves, path
 
-    def _play_out(self, states: States, should_stop: Callable[[], bool]) -> IntTable | None:
+    def _play_out(self, states: States, limit: Limit) -> IntTable | None:
         """The goals of one random playout from each state. None if it was stopped."""
         batch = new_batch(len(states), len(self._has_tree))
         self._simulator.start_from(states)
-        return batch.goals if self._simulator.run(batch, len(states), should_stop) else None
+        return batch.goals if self._simulator.run(batch, len(states), limit) else None

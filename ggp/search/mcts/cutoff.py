@@ -1,14 +1,15 @@
 """Finnsson's two ways to end playouts early. A playout that is cut is scored by the goals where it stops."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.batch import MAX_PLIES, UNCLEAR, new_batch
-from ggp.reasoner.engine import Engine, never
+from ggp.reasoner.engine import Engine
 from ggp.runtime.arrays import Ints
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.options import TreeOptions
 
 _SAMPLES = 100
@@ -33,9 +34,7 @@ class Cutoff(NamedTuple):
 NO_CUTOFF = Cutoff(MAX_PLIES, MAX_PLIES)
 
 
-def calibrate(
-    engine: Engine, role: int, options: TreeOptions, seed: int, should_stop: Callable[[], bool] = never
-) -> Cutoff:
+def calibrate(engine: Engine, role: int, options: TreeOptions, seed: int, limit: Limit = UNLIMITED) -> Cutoff:
     """Choose a cutoff.
 
     From random playouts of the whole game. GDL promises goals only at the end, so a game may have none to cut by.
@@ -44,7 +43,7 @@ def calibrate(
         return NO_CUTOFF
     simulator, batch = engine.simulator(seed), new_batch(_SAMPLES, len(engine.roles), goal_plies=MAX_PLIES)
     simulator.start_from(engine.pack([engine.initial]))
-    if not simulator.run(batch, _SAMPLES, should_stop):
+    if not simulator.run(batch, _SAMPLES, limit):
         return NO_CUTOFF
     trails = [trail[:plies] for trail, plies in zip(batch.goal_trails, batch.plies, strict=True)]
     players = seats_among(engine.roles)

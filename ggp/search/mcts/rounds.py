@@ -15,6 +15,7 @@ from ggp.reasoner.engine import Engine
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import DoubleTable, Floats
 from ggp.runtime.bits import words_for
+from ggp.runtime.limit import Limit
 from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.backup import back_up
 from ggp.search.mcts.best_line import BestLine
@@ -98,10 +99,10 @@ class TreeWorker:
         descend(shared.tree, shared.params, shared.tally, self.batch, self.descents, self._width)
         return self._width
 
-    def play(self, should_stop: Callable[[], bool]) -> bool:
+    def play(self, limit: Limit) -> bool:
         """False if it was stopped. The batch must then be retracted, and not backed up."""
         results = self.descents.results[: self._width]
-        if not self.simulator.run(self.batch, self._width, should_stop):
+        if not self.simulator.run(self.batch, self._width, limit):
             return False
         results[:] = self.batch.goals[: self._width]
         if self._score:
@@ -134,10 +135,10 @@ class TreeWorker:
 
 @dataclass
 class Job:
-    """One run of a search. `should_stop` ends even a round that has begun."""
+    """One run of a search. `limit` ends even a round that has begun."""
 
     shared: Shared
-    should_stop: Callable[[], bool]
+    limit: Limit
     on_progress: Callable[[int], None]
     done: int = 0
     done_when_unsolved: int = 0
@@ -150,7 +151,7 @@ class Job:
         elif not (self._has_unsolved_moves() if self.shared.params.is_even_handed else self._may_win_sooner()):
             return False
         is_spent = root["visits"] > _MOST_VISITS or (line and (line.is_perfect or line.is_stuck))
-        return not is_spent and not self.should_stop()
+        return not is_spent and not self.limit.is_up
 
     def _has_won(self) -> bool:
         """Whether one player chooses at the root, and can make sure of its highest goal. The others' may be open."""
@@ -194,7 +195,7 @@ def run_in_order(workers: Sequence[TreeWorker], job: Job, iterations: float) -> 
                 while idle and iterations > 0 and job.wants_more():
                     worker = idle.pop()
                     iterations -= (descents := worker.descend(iterations))
-                    running.append((worker, descents, submit(worker.play, job.should_stop)))
+                    running.append((worker, descents, submit(worker.play, job.limit)))
                 if not running or not running[0][2].result():
                     return
                 worker, descents, _ = running.popleft()
@@ -212,14 +213,12 @@ def run_freely(workers: Sequence[TreeWorker], job: Job) -> None:
     Every thread works in the tree, which is where the time goes in fast games.
     """
     finished, is_over = deque[int](), threading.Event()
-
-    def should_stop() -> bool:
-        return is_over.is_set() or job.should_stop()
+    limit = job.limit.or_when(is_over.is_set)
 
     def work(worker: TreeWorker, report: Callable[[], None]) -> None:
         while job.wants_more() and not is_over.is_set():
             descents = worker.descend(float("inf"))
-            if not worker.play(should_stop):
+            if not worker.play(limit):
                 worker.retract()
                 break
             worker.back_up()

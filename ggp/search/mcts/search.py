@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ggp.gdl.rulesheet import CHANCE, seats_among
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
 from ggp.reasoner.proving.endings import Endings, unproven_endings
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.interface import MoveStatistics
 from ggp.search.mcts.best_line import BestLine
@@ -132,16 +133,16 @@ class TreeSearch:
     def run(
         self,
         iterations: float = math.inf,
-        should_stop: Callable[[], bool] = never,
+        limit: Limit = UNLIMITED,
         on_progress: Callable[[int], None] = lambda done: None,
     ) -> int:
-        """Search until the iterations are used up, all is solved, or `should_stop`. Returns how many were made."""
-        if not self._root_edges(0) or not iterations or should_stop():
+        """Search until the iterations are used up, all is solved, or the time is up. Returns how many were made."""
+        if not self._root_edges(0) or not iterations or limit.is_up:
             return 0
         self._make_room()
-        job, line = Job(self._shared, should_stop, on_progress), self._shared.best_line
+        job, line = Job(self._shared, limit, on_progress), self._shared.best_line
         self._grow(job, iterations)
-        while line and line.is_stuck and job.done < iterations and not should_stop():
+        while line and line.is_stuck and job.done < iterations and not limit.is_up:
             line.note_restart()
             self._reset_tree()
             self._grow(job, iterations)

@@ -62,7 +62,7 @@ class NestedSearch:
         puzzle, batch = self._puzzle, self._batch
         batch.paths[: len(path)], batch.path_lengths[:] = np.reshape(self._idle_moves, (-1, 1)), len(path)
         batch.paths[: len(path), puzzle.role] = np.reshape(path, (-1, 1))
-        while not self._simulator.run(batch, self._width, puzzle.should_stop):
+        while not self._simulator.run(batch, self._width, puzzle.limit):
             yield 0
         goals, ended = batch.goals[:, puzzle.role], batch.endings != CUT_OFF
         lengths = np.where(goals >= puzzle.highest_goal, MAX_PLIES - batch.plies, batch.plies)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.written_goals import written_goal_range
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.puzzles.breadth_and_beam import BeamSearch, breadth_first
 from ggp.search.puzzles.distance import goal_distance
@@ -91,10 +92,10 @@ class Portfolio:
             bounds[role] = best.goal, best.goal if is_proven else self.puzzle.highest_goal
         return bounds
 
-    def run(self, budget: float = math.inf, should_stop: Callable[[], bool] = never) -> int:
+    def run(self, budget: float = math.inf, limit: Limit = UNLIMITED) -> int:
         """Returns the iterations done. It ends early with a proof, or when all parts have given up."""
-        self.puzzle.should_stop, iterations = should_stop, 0
-        while iterations < budget and not self.is_proven and not should_stop():
+        self.puzzle.limit, iterations = limit, 0
+        while iterations < budget and not self.is_proven and not limit.is_up:
             active = (part for part in self._parts if not part.has_given_up)
             if not (part := self._current or min(active, key=lambda part: part.spent, default=None)):
                 break

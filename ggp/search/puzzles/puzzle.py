@@ -10,11 +10,12 @@ from numpy.random import default_rng
 
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
 from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.arrays import Words
 from ggp.runtime.bits import pack_numbers
+from ggp.runtime.limit import UNLIMITED
 from ggp.search.puzzles.structure import Counters, only_moves
 
 Work: TypeAlias = Generator[int, None, bool]
@@ -52,7 +53,7 @@ class Puzzle:
         """Short of the highest goal, the longer of two lines leaves more time and more ways to improve on it."""
         self.is_small = False
         """With counters set aside, all its states have been seen."""
-        self.should_stop = never
+        self.limit = UNLIMITED
         self.goal_wires: dict[int, int] = {}
         """If the engine has gates, the wire of each of the role's goals."""
         if engine.propnet and engine.vocabulary:

@@ -6,7 +6,6 @@ then searches all the moves alike, so that their values can be compared.
 
 import dataclasses
 import math
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -19,9 +18,8 @@ from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
 from ggp.reasoner.graph import small_graph
 from ggp.reasoner.proving.endings import Endings, prove_endings, unproven_endings
-from ggp.runtime.interruption import after_share, countdown, share_of
+from ggp.runtime.limit import Limit
 from ggp.search.autoconfig.choosing import study
-from ggp.search.autoconfig.profile import Budget
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions
@@ -57,9 +55,7 @@ class Analyst:
     def endings(self) -> Endings:
         return prove_endings(self.engine, self._share(_PROVING_SHARE, _MOST_PROVING_SECONDS))
 
-    def analyse(
-        self, state: Facts, time_left: Callable[[], float], hindsight: tuple[JointMove, Analysis] | None = None
-    ) -> Analysis:
+    def analyse(self, state: Facts, limit: Limit, hindsight: tuple[JointMove, Analysis] | None = None) -> Analysis:
         """Later positions should come before earlier ones.
 
         `hindsight` is a lone chooser's move and what is known after it. All the time then goes to finding a better one.
@@ -68,7 +64,7 @@ class Analyst:
         if engine.is_terminal(state) or not all(engine.legal(state)):
             goals = list(map(float, engine.goals(state)))
             return Analysis(goals, True, [], [], 0, [(goal, goal) for goal in goals])
-        if self._may_list and (solved := self._solve_if_small(state, time_left)):
+        if self._may_list and (solved := self._solve_if_small(state, limit)):
             return solved.analysis()
         self._may_list = False
         legal = engine.legal(state)
@@ -78,43 +74,43 @@ class Analyst:
         if hindsight:
             hunt.assume(hindsight[0], hindsight[1].values, hindsight[1].bounds)
         done = hunt.run(1)  # However late it is.
-        done += hunt.run(max(0.0, np.floor(share * budget) - done), after_share(share, time_left))
-        analysis = self.conclude(state, hunt, done, time_left if has_survey else None)
+        done += hunt.run(max(0.0, np.floor(share * budget) - done), limit.share(share))
+        analysis = self.conclude(state, hunt, done, limit if has_survey else None)
         return without_proofs(analysis, engine) if self._is_hidden else analysis
 
     def new_search(self, state: Facts) -> TreeSearch:
         return TreeSearch(self.engine, state, self._options, self._seed, config=self._config)
 
-    def conclude(self, state: Facts, hunt: TreeSearch, done: int, time_left: Callable[[], float] | None) -> Analysis:
+    def conclude(self, state: Facts, hunt: TreeSearch, done: int, limit: Limit | None) -> Analysis:
         """After a hunt of so many iterations. If there is time, a survey comes first.
 
         That needs a tree of its own while the position is open, or the hunt's favourite would stay better known.
         """
         legal = self.engine.legal(state)
-        if time_left is None or sum(len(legal[role]) > 1 for role in self.endings.players) != 1:
+        if limit is None or sum(len(legal[role]) > 1 for role in self.endings.players) != 1:
             return Appraisal(self.engine, self.endings, state, hunt.reading()).analysis(done, self._config.usual_sum)
         survey = hunt if hunt.is_solved else self.new_search(state)
         survey.spread_out()
         budget = (self._options.iterations or math.inf) - done
-        first_half = survey.run(np.floor(budget / 2), after_share(0.5, time_left))
+        first_half = survey.run(np.floor(budget / 2), limit.share(0.5))
         halfway = first_impressions(survey.reading())
-        done += first_half + survey.run(budget - first_half, lambda: time_left() <= 0)
+        done += first_half + survey.run(budget - first_half, limit)
         appraisal = Appraisal(self.engine, self.endings, state, hunt.reading(), survey.reading(), halfway)
         return appraisal.analysis(done, self._config.usual_sum)
 
     @cached_property
     def _config(self) -> SearchConfig:
         endings = self.endings
-        budget = Budget(self._share(_STUDY_SHARE, _MOST_STUDY_SECONDS), self._options.iterations or math.inf)
+        budget = self._share(_STUDY_SHARE, _MOST_STUDY_SECONDS).with_iterations(self._options.iterations)
         return study(self.engine, self._options, self._seed, budget, endings)
 
-    def _share(self, share: float, most_seconds: float) -> Callable[[], float]:
-        return countdown(min(share * self._seconds, most_seconds) if self._seconds < math.inf else math.inf)
+    def _share(self, share: float, most_seconds: float) -> Limit:
+        return Limit.of(min(share * self._seconds, most_seconds) if self._seconds < math.inf else math.inf)
 
-    def _solve_if_small(self, state: Facts, time_left: Callable[[], float]) -> SolvedGame | None:
+    def _solve_if_small(self, state: Facts, limit: Limit) -> SolvedGame | None:
         engine = self.engine.starting_from(state)
-        graph = small_graph(engine, after_share(_LISTING_SHARE, time_left))
-        return SolvedGame.solve(engine, graph, share_of(_SOLVING_SHARE, time_left)) if graph else None
+        graph = small_graph(engine, limit.share(_LISTING_SHARE))
+        return SolvedGame.solve(engine, graph, limit.share(_SOLVING_SHARE)) if graph else None
 
 
 def without_proofs(analysis: Analysis, engine: Engine) -> Analysis:

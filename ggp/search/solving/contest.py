@@ -12,7 +12,7 @@ from ggp.reasoner.batch import MAX_PLIES
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove
 from ggp.reasoner.graph import Exploration, edges_of_a_small_game
-from ggp.runtime.interruption import after_share, countdown, share_of
+from ggp.runtime.limit import Limit
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions
 from ggp.search.solving.analyst import Analyst
@@ -34,29 +34,29 @@ _MOVE_SHARE, _PROVEN_MOVE_SHARE = 1 / 24, 1 / 4  # Of the time that is left.
 class Contest:
     """The work on one game, from the engine's initial state."""
 
-    def __init__(self, engine: Engine, memory: int, time_left: Callable[[], float], seed: int) -> None:
+    def __init__(self, engine: Engine, memory: int, limit: Limit, seed: int) -> None:
         self._engine = engine
         self._megabytes = memory >> 20
-        self._time_left = time_left
+        self._limit = limit
         self._exploration: Exploration | None = Exploration(engine, int(_GRAPH_MEMORY * memory))
         options = AutoOptions(memory=max(1, int(_TREE_MEMORY * self._megabytes)), threads=1)
-        self._analyst = Analyst(engine, options, time_left(), seed)
+        self._analyst = Analyst(engine, options, limit.seconds, seed)
         self._iterations = 0
 
     def solve(self, patience: float) -> Solution:
         """After a proof, it takes up to `patience` more seconds over the values of the other moves."""
-        searching_time = share_of(_SEARCHING_SHARE, self._time_left)
-        if solution := self._list(share_of(_FIRST_LISTING_SHARE, searching_time), edges_of_a_small_game(self._engine)):
+        searching_time = self._limit.share(_SEARCHING_SHARE)
+        if solution := self._list(searching_time.share(_FIRST_LISTING_SHARE), edges_of_a_small_game(self._engine)):
             return solution
         if solution := self._take_turns(searching_time):
             return solution
-        surveying_time = share_of(_SURVEY_SHARE, self._time_left)
+        surveying_time = self._limit.share(_SURVEY_SHARE)
         if self._has_a_proof():
             if patience < math.inf and self._hunt.is_solved and len(self._hunt.reading().line({})) == 1:
                 patience = min(patience, _SECONDS_AFTER_A_WIN_IN_ONE)
-            if solution := self._list(countdown(min(patience / 2, searching_time()))):
+            if solution := self._list(Limit.of(min(patience / 2, searching_time.seconds))):
                 return solution
-            surveying_time = countdown(min(patience / 2, _SURVEY_SHARE * self._time_left()))
+            surveying_time = Limit.of(min(patience / 2, _SURVEY_SHARE * self._limit.seconds))
         self._exploration = None
         return self._solution(
             self._analyst.conclude(self._engine.initial, self._hunt, self._iterations, surveying_time)
@@ -73,17 +73,17 @@ class Contest:
             return None
         return Lookahead(self._engine, self._analyst.endings, int(_TABLE_MEMORY * self._megabytes))
 
-    def _take_turns(self, time_left: Callable[[], float]) -> Solution | None:
+    def _take_turns(self, limit: Limit) -> Solution | None:
         """Until there is a proof, no time, or no method that can go on. Returns the solution if it lists the game."""
         hunt, lookahead = self._hunt, self._lookahead
         self._iterations = hunt.run(1)
-        seconds, longest = _FIRST_TURN_SECONDS, _LONGEST_TURN_SHARE * time_left()
+        seconds, longest = _FIRST_TURN_SECONDS, _LONGEST_TURN_SHARE * limit.seconds
 
-        def turn(turns: int = 1) -> Callable[[], float]:
-            return countdown(min(turns * seconds, time_left()))
+        def turn(turns: int = 1) -> Limit:
+            return limit.at_most(turns * seconds)
 
-        while time_left() > 0:
-            self._iterations += hunt.run(math.inf, after_share(1, turn()))
+        while not limit.is_up:
+            self._iterations += hunt.run(math.inf, turn())
             if lookahead and not self._has_a_proof():
                 lookahead.run(turn())
             if self._has_a_proof():
@@ -95,14 +95,14 @@ class Contest:
             seconds = max(seconds, min(2 * seconds, longest))
         return None
 
-    def _list(self, time_left: Callable[[], float], most_edges: float = math.inf) -> Solution | None:
+    def _list(self, limit: Limit, most_edges: float = math.inf) -> Solution | None:
         if not (exploration := self._exploration):
             return None
-        graph = exploration.run(lambda: time_left() <= 0, most_edges)
+        graph = exploration.run(limit, most_edges)
         if exploration.is_over:
             self._exploration = None
-        solved = graph and SolvedGame.solve(self._engine, graph, share_of(_INDUCTION_SHARE, self._time_left))
-        return solved.solution(after_share(_INDUCTION_SHARE, self._time_left)) if solved else None
+        solved = graph and SolvedGame.solve(self._engine, graph, self._limit.share(_INDUCTION_SHARE))
+        return solved.solution(self._limit.share(_INDUCTION_SHARE)) if solved else None
 
     def _has_a_proof(self) -> bool:
         return self._is_exact(self._hunt.reading().bounds) or self._is_proven_by_minimax()
@@ -154,7 +154,7 @@ class Contest:
         for joint in moves:
             state = engine.advance(state, joint)
         while not engine.is_terminal(state) and all(engine.legal(state)):
-            if len(moves) >= MAX_PLIES or self._time_left() <= 0:
+            if len(moves) >= MAX_PLIES or self._limit.is_up:
                 return moves, None
             moves.append(choose(state))
             state = engine.advance(state, moves[-1])
@@ -163,8 +163,7 @@ class Contest:
     def _by_minimax(self, lookahead: Lookahead) -> Callable[[Facts], JointMove]:
         def choose(state: Facts) -> JointMove:
             return tuple(
-                (len(own) > 1 and lookahead.best_move(role, state, after_share(_PROVEN_MOVE_SHARE, self._time_left)))
-                or own[0]
+                (len(own) > 1 and lookahead.best_move(role, state, self._limit.share(_PROVEN_MOVE_SHARE))) or own[0]
                 for role, own in enumerate(self._engine.legal(state))
             )
 
@@ -174,7 +173,7 @@ class Contest:
         """Its calls must follow one line."""
         search: TreeSearch | None = None
         last: list[JointMove] = []
-        time_left = share_of(_PLAYING_SHARE, self._time_left)
+        limit = self._limit.share(_PLAYING_SHARE)
 
         def choose(state: Facts) -> JointMove:
             nonlocal search
@@ -182,7 +181,7 @@ class Contest:
             search.advance(last, state)
             legal = self._engine.legal(state)
             if max(map(len, legal)) > 1:
-                search.run(math.inf, after_share(_MOVE_SHARE, time_left))
+                search.run(math.inf, limit.share(_MOVE_SHARE))
             last[:] = [search.favourite()]
             return last[0]
 

@@ -11,6 +11,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from ggp.runtime.limit import Limit
 from ggp.search.solving.induction import Group, Induction
 from ggp.search.solving.matrices import ROUNDING, Values
 from ggp.search.solving.ranges import Mask, ranges_from
@@ -32,13 +33,13 @@ class Cycles:
         induction.low, induction.high = induction.low.copy(), induction.high.copy()
         induction.low[self._states], induction.high[self._states] = induction.endings.ranges.T
 
-    def narrow_bounds(self, should_stop: Callable[[], bool]) -> None:
+    def narrow_bounds(self, limit: Limit) -> None:
         for _ in range(0, self._most_sweeps, _SWEEPS_BETWEEN_COMPONENTS):
-            has_settled = self._sweep(self._narrow, _SWEEPS_BETWEEN_COMPONENTS, should_stop)
-            if should_stop() or (not self._narrow_components() and has_settled):
+            has_settled = self._sweep(self._narrow, _SWEEPS_BETWEEN_COMPONENTS, limit)
+            if limit.is_up or (not self._narrow_components() and has_settled):
                 return
 
-    def find_values(self, should_stop: Callable[[], bool]) -> None:
+    def find_values(self, limit: Limit) -> None:
         """Endless play counts as an even share here.
 
         A value that a state has had for a while may live on in a circle. It starts again, as it has no line to an end.
@@ -48,9 +49,9 @@ class Cycles:
             if not len(restarted):
                 return
             induction.values[restarted] = induction.replies[restarted] = self._endless(restarted)
-            self._sweep(self._evaluate, self._most_sweeps, should_stop)
+            self._sweep(self._evaluate, self._most_sweeps, limit)
             self._measure_lines()
-            if should_stop():
+            if limit.is_up:
                 return
             endless = self._states[np.isinf(induction.plies[self._states])]
             restarted = endless[_differ(induction.values[endless], self._endless(endless), ROUNDING)]
@@ -59,7 +60,7 @@ class Cycles:
         induction = self._induction
         return np.asarray(induction.endings.endless[:, 1].clip(induction.low[states], induction.high[states]))
 
-    def _sweep(self, update: Callable[[Group], Mask], most: int, should_stop: Callable[[], bool]) -> bool:
+    def _sweep(self, update: Callable[[Group], Mask], most: int, limit: Limit) -> bool:
         """Update all the states, and then the parents of those that change. False if they still do at the end."""
         has_changed = np.ones(len(self._induction.values), bool)
         for _ in range(most):
@@ -68,7 +69,7 @@ class Cycles:
                 return True
             has_changed[:] = False
             for group in stale:
-                if should_stop():
+                if limit.is_up:
                     return False
                 has_changed[group.states] = update(group)
         return False

@@ -10,11 +10,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts, never
+from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.game import JointMove, joint_text
 from ggp.reasoner.graph import StateGraph
 from ggp.reasoner.proving.endings import endings_in
-from ggp.runtime.interruption import after_share
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.interface import MoveStatistics, MoveValue
 from ggp.search.solving.choices import (
     Tables,
@@ -47,15 +47,15 @@ class SolvedGame:
         self._best_cells: dict[int, tuple[int, ...]] = {}
 
     @classmethod
-    def solve(cls, engine: Engine, graph: StateGraph, time_left: Callable[[], float]) -> "SolvedGame | None":
+    def solve(cls, engine: Engine, graph: StateGraph, limit: Limit) -> "SolvedGame | None":
         """None if the time runs out before every state has bounds."""
         induction = Induction(graph, endings_in(engine, graph))
-        if not induction.run(lambda: time_left() <= 0):
+        if not induction.run(limit):
             return None
         if not induction.is_solved[0]:
             cycles = Cycles(induction)
-            cycles.narrow_bounds(after_share(_BOUNDING_SHARE, time_left))
-            cycles.find_values(lambda: time_left() <= 0)
+            cycles.narrow_bounds(limit.share(_BOUNDING_SHARE))
+            cycles.find_values(limit)
         return cls(engine, induction)
 
     def analysis(self) -> Analysis:
@@ -76,7 +76,7 @@ class SolvedGame:
             exploitability=exploitability,
         )
 
-    def solution(self, should_stop: Callable[[], bool]) -> Solution:
+    def solution(self, limit: Limit) -> Solution:
         analysis = self.analysis()
         moves, last = self._line(self._best_cell(0))
         goals = None if self._graph.legal_counts[last, 0] else self._graph.goals[last].tolist()
@@ -90,7 +90,7 @@ class SolvedGame:
             method="backward induction" if self._induction.is_solved[0] else "value iteration",
             bounds=analysis.bounds,
             values=analysis.values,
-            strategy=self._strategy(should_stop) if self._induction.is_simultaneous else None,
+            strategy=self._strategy(limit) if self._induction.is_simultaneous else None,
             exploitability=analysis.exploitability,
             choices=analysis.choices,
             is_exact=analysis.is_exact,
@@ -172,11 +172,11 @@ class SolvedGame:
             choices += with_lines(ranked(own, usual[role]), functools.partial(line_after, role))
         return choices
 
-    def _strategy(self, should_stop: Callable[[], bool]) -> list[StrategyRule]:
+    def _strategy(self, limit: Limit) -> list[StrategyRule]:
         """For the states that the equilibrium may lead to, the nearest first."""
         engine, graph, induction = self.engine, self._graph, self._induction
         rules, seen, queue = list[StrategyRule](), {0}, deque([(0, engine.initial, list[str]())])
-        while queue and len(rules) < MOST_RULES and not (rules and should_stop()):
+        while queue and len(rules) < MOST_RULES and not (rules and limit.is_up):
             state, facts, after = queue.popleft()
             legal = engine.legal(facts)
             shares = [own[0] for own in induction.strategies(induction.group_of(state))]
@@ -209,7 +209,7 @@ class SolvedPlay:
     def run(
         self,
         iterations: float = math.inf,
-        should_stop: Callable[[], bool] = never,
+        limit: Limit = UNLIMITED,
         on_progress: Callable[[int], None] = lambda done: None,
     ) -> int:
         return 0

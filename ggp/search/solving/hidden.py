@@ -1,11 +1,12 @@
 """The equilibrium of a small game with hidden information, and how to tell it in the game's own terms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from ggp.gdl.rulesheet import seats_among
 from ggp.reasoner.engine import Engine
+from ggp.runtime.limit import Limit
 from ggp.search.hidden.regret import RegretMinimiser
 from ggp.search.hidden.sequences import BYTES_A_HISTORY, WholeGame, count_histories, unfold
 from ggp.search.solving.matrices import is_duel
@@ -15,14 +16,12 @@ from ggp.wording import counted
 _TOLERANCE, _LEAST_REACH = 1e-4, 1e-3
 
 
-def solve_with_hidden_information(
-    engine: Engine, memory: int, stop_unfolding: Callable[[], bool], should_stop: Callable[[], bool]
-) -> Solution | None:
+def solve_with_hidden_information(engine: Engine, memory: int, for_unfolding: Limit, limit: Limit) -> Solution | None:
     """By regret minimisation. None if the game has too many histories."""
-    if not (whole := _whole_game(engine, memory / BYTES_A_HISTORY, stop_unfolding)):
+    if not (whole := _whole_game(engine, memory / BYTES_A_HISTORY, for_unfolding)):
         return None
     seats, form, roles = seats_among(engine.roles), whole.form, range(len(engine.roles))
-    (minimiser := RegretMinimiser(whole, seats, _TOLERANCE)).run(np.inf, should_stop)
+    (minimiser := RegretMinimiser(whole, seats, _TOLERANCE)).run(np.inf, limit)
     values, replies = np.array([[minimiser.value(role), minimiser.best_reply(role)] for role in roles]).T
     likeliest = int((form.chances * minimiser.reach[form.endings].prod(axis=1)).argmax())
     bounds = None
@@ -43,14 +42,14 @@ def solve_with_hidden_information(
     )
 
 
-def _whole_game(engine: Engine, most: float, should_stop: Callable[[], bool]) -> WholeGame | None:
+def _whole_game(engine: Engine, most: float, limit: Limit) -> WholeGame | None:
     found: list[WholeGame | None] = [None]
 
     def work() -> Iterator[None]:
         if (yield from count_histories(engine, 10 * most, seed=0)) <= 10 * most:
             found[0] = yield from unfold(engine, most)
 
-    any(should_stop() for _ in work())
+    any(limit.is_up for _ in work())
     return found[0]
 
 

@@ -4,7 +4,7 @@ Each state gets its bounds (see `ranges`), and the values of one equilibrium, in
 """
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ggp.reasoner.graph import StateGraph
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import Ints
+from ggp.runtime.limit import Limit
 from ggp.search.solving.matrices import Values, best_replies, choosers_in, equilibria, expected, odds_of
 from ggp.search.solving.ranges import Outcomes, ranges_from
 
@@ -62,7 +63,7 @@ class Induction:
         if not endings.is_duel and endings.possible is not None and len(endings.possible) <= Outcomes.MOST_KINDS:
             self._outcomes = Outcomes(endings.possible, graph.goals, endings.players)
 
-    def run(self, should_stop: Callable[[], bool]) -> bool:
+    def run(self, limit: Limit) -> bool:
         """Solve the states from which play cannot go round in a circle. False if it was stopped."""
         first = self.graph.first
         cuts = np.unique([0, *np.searchsorted(first, range(0, first[-1], _EDGES_AT_ONCE)), len(first) - 1])
@@ -71,7 +72,7 @@ class Induction:
             has_gained = False
             for start, end in reversed(list(itertools.pairwise(cuts))):
                 for group in self.groups_of(self._ready_states(start, end)):
-                    if should_stop():
+                    if limit.is_up:
                         return False
                     self._solve(group)
                     has_gained = True

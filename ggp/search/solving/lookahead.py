@@ -1,13 +1,11 @@
 """What minimax can prove of a game that is too large to list: the goal that each player can make sure of."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ggp.gdl.terms import Term
 from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.proving.endings import Endings
-from ggp.runtime.interruption import after_share
+from ggp.runtime.limit import Limit
 from ggp.search.alphabeta.evaluation import Evaluation
 from ggp.search.alphabeta.search import Finding, MinimaxSearch
 from ggp.search.options import MinimaxOptions
@@ -43,23 +41,23 @@ class Lookahead:
             bounds[role, 0] = finding.value
         return self._endings.narrow(bounds)
 
-    def run(self, time_left: Callable[[], float]) -> None:
+    def run(self, limit: Limit) -> None:
         """The searches keep their tables, so a later run gets further."""
         for waiting, role in zip(range(len(self._open), 0, -1), list(self._open), strict=True):
-            if (found := self._look(role, self._initial, after_share(1 / waiting, time_left))) and _is_final(found):
+            if (found := self._look(role, self._initial, limit.share(1 / waiting))) and _is_final(found):
                 self._open.remove(role)
                 if found.is_exact:
                     self.findings[role] = found
 
-    def best_move(self, role: int, state: Facts, should_stop: Callable[[], bool]) -> Term | None:
+    def best_move(self, role: int, state: Facts, limit: Limit) -> Term | None:
         if state == self._initial and role in self.findings:
             return self.findings[role].move
-        found = self._look(role, state, should_stop)
+        found = self._look(role, state, limit)
         return found.move if found else None
 
-    def _look(self, role: int, state: Facts, should_stop: Callable[[], bool]) -> Finding | None:
+    def _look(self, role: int, state: Facts, limit: Limit) -> Finding | None:
         found = None
-        for found in self._searches[role].deepen(state, should_stop):
+        for found in self._searches[role].deepen(state, limit):
             if _is_final(found):
                 break
         return found

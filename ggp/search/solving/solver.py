@@ -11,7 +11,7 @@ from ggp.reasoner.engine import Facts
 from ggp.reasoner.game import Game, engine_of, rules_of
 from ggp.reasoner.graph import small_graph
 from ggp.reasoner.proving.endings import prove_endings, unproven_endings
-from ggp.runtime.interruption import after_share, countdown, share_of
+from ggp.runtime.limit import Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
@@ -62,6 +62,7 @@ def solve(
 class _Solver:
     def __init__(self, game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int) -> None:
         self.deadline = time.monotonic() + seconds
+        self._limit = Limit(lambda: max(0.0, self.deadline - time.monotonic()))
         self._engine, self._sheet = engine_of(game).starting_from(state), rules_of(game)
         self._endings = unproven_endings(self._engine)
         self._memory = obtainable_bytes(options.memory)
@@ -82,8 +83,8 @@ class _Solver:
             with contextlib.closing(self._portfolio):
                 return self._solve_puzzle(self._portfolio, patience)
         if not self._sheet.has_hidden_information:
-            return Contest(engine, self._memory, self._time_left, self._seed).solve(patience)
-        limits = after_share(_UNFOLDING_SHARE, self._time_left), after_share(_MINIMISING_SHARE, self._time_left)
+            return Contest(engine, self._memory, self._limit, self._seed).solve(patience)
+        limits = self._limit.share(_UNFOLDING_SHARE), self._limit.share(_MINIMISING_SHARE)
         return solve_with_hidden_information(engine, self._memory, *limits) or self._as_if_nothing_were_hidden()
 
     def best_line(self) -> Solution:
@@ -113,32 +114,29 @@ class _Solver:
         """The goals of other players, who only look on, need more than the best line."""
         engine = self._engine
         if len(self._endings.players) > 1:
-            time_left = share_of(_SHARE_FOR_BYSTANDERS, self._time_left)
-            graph = small_graph(engine, lambda: time_left() <= 0)
-            if graph and not graph.has_cycle and (solved := SolvedGame.solve(engine, graph, time_left)):
-                return solved.solution(lambda: time_left() <= 0)
-            self._endings = prove_endings(engine, time_left)
-        spare = min(patience, _SHARE_FOR_CHOICES * self._time_left(), _MOST_SECONDS_FOR_CHOICES)
-        portfolio.run(should_stop=lambda: self._time_left() <= spare)
+            limit = self._limit.share(_SHARE_FOR_BYSTANDERS)
+            graph = small_graph(engine, limit)
+            if graph and not graph.has_cycle and (solved := SolvedGame.solve(engine, graph, limit)):
+                return solved.solution(limit)
+            self._endings = prove_endings(engine, limit)
+        spare = min(patience, _SHARE_FOR_CHOICES * self._limit.seconds, _MOST_SECONDS_FOR_CHOICES)
+        portfolio.run(limit=self._limit.less(spare))
         for _ in shorten_best_line(portfolio.puzzle):
             if time.monotonic() > self.deadline + _GRACE_SECONDS:
                 break
         solution = self.best_line()
-        if not (solution.bounds and (spare := min(spare, self._time_left()))):
+        if not (solution.bounds and (spare := min(spare, self._limit.seconds))):
             return solution
         options = AutoOptions(memory=max(1, self._memory >> 22), threads=1)
-        analysis = Analyst(engine, options, spare, self._seed).analyse(engine.initial, countdown(spare))
+        analysis = Analyst(engine, options, spare, self._seed).analyse(engine.initial, Limit.of(spare))
         analysis = with_proof(analysis, engine.roles, self._endings.players, np.array(solution.bounds), solution.moves)
         return solution._replace(choices=analysis.choices)
 
     def _as_if_nothing_were_hidden(self) -> Solution:
-        found = Contest(self._engine, self._memory, self._time_left, self._seed).solve(patience=0)
+        found = Contest(self._engine, self._memory, self._limit, self._seed).solve(patience=0)
         guess = without_proofs(Analysis([], False, list(found.choices), [], 0, []), self._engine)
         reason = "the game hides information, but is too large for that, and was searched as if it did not"
         estimates = found.values or found.estimates
         return Solution(
             found.goals, False, found.moves, reason, found.method, guess.bounds, estimates, choices=guess.choices
         )
-
-    def _time_left(self) -> float:
-        return max(0.0, self.deadline - time.monotonic())

@@ -7,6 +7,7 @@ from gamemaster.matches.api import match
 from gamemaster.reports.report import Report
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, sweep, tournament
-from ggp.internal import MatchRecord, read_record
+from ggp.records.files import read_record
+from ggp.records.record import MatchRecord
 
 __all__ = ["MatchRecord", "Report", "Sprt", "match", "read_record", "report", "sweep", "tournament"]

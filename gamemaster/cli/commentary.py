@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TextIO
 
 from gamemaster.matches.referee import Spectator
-from ggp.internal import MatchError, MatchRecord, counted, printable
+from ggp.records.record import MatchError, MatchRecord
+from ggp.wording import counted, printable
 
 
 class Commentator(Spectator):

@@ -8,7 +8,7 @@ from pathlib import Path
 from gamemaster.cli.matches import play_match
 from gamemaster.cli.rehearsing import rehearse_player
 from gamemaster.cli.tournaments import option_values, play_sweep, play_tournament, report_on, sprt_settings
-from ggp.internal import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number
+from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number
 
 _OPENINGS_HELP = "begin each block with N random joint moves, or with a line of a file"
 _PLAYER_HELP = "NAME[:key=value,...], HOST:PORT or FILE.py:Class, with LABEL= in front to name it"

@@ -11,22 +11,15 @@ from gamemaster.matches.api import new_fixture, play
 from gamemaster.matches.fixture import Clocks, Fixture, seated
 from gamemaster.matches.live_record import LiveRecord
 from ggp import Game, LimitError
-from ggp.internal import (
-    CHANCE,
-    DONE,
-    Address,
-    Arguments,
-    Entrant,
-    Human,
-    MatchError,
-    MatchRecord,
-    MatchView,
-    artist_for,
-    facts_of,
-    print_json,
-    print_scene,
-    rules_of,
-)
+from ggp.boards.finding import artist_for
+from ggp.boards.text import print_scene
+from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.gdl.rulesheet import CHANCE
+from ggp.hosting.match_view import MatchView
+from ggp.hosting.spec import Address, Entrant
+from ggp.players.human import Human
+from ggp.reasoner.game import facts_of, rules_of
+from ggp.records.record import MatchError, MatchRecord
 
 
 def play_match(arguments: Arguments) -> int:

@@ -6,7 +6,8 @@ import sys
 from gamemaster.matches.fixture import Clocks
 from gamemaster.rehearsal.checks import run_checks
 from gamemaster.rehearsal.examiner import Examiner
-from ggp.internal import AT_FAULT, DONE, Arguments, parse_address, print_json
+from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
+from ggp.hosting.spec import parse_address
 
 
 def rehearse_player(arguments: Arguments) -> int:

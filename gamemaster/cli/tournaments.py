@@ -12,7 +12,8 @@ from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, sweep, tournament
 from gamemaster.tournaments.settings_file import SETTINGS, read_settings
 from ggp import UsageError
-from ggp.internal import DONE, Arguments, print_json, printable
+from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.wording import printable
 
 _REQUIRED = ("games", "players", "rounds", "out")
 

@@ -18,7 +18,9 @@ from gamemaster.matches.openings import OpeningLike, read_opening
 from gamemaster.matches.referee import Spectator
 from gamemaster.matches.seeds import checked_seed, scramble_seed_for
 from ggp import Player
-from ggp.internal import MatchRecord, new_record_path, parse_player, prepare_folder, write_record
+from ggp.hosting.spec import parse_player
+from ggp.records.files import new_record_path, prepare_folder, write_record
+from ggp.records.record import MatchRecord
 
 
 def match(

@@ -8,25 +8,19 @@ from typing import Self, cast
 from gamemaster.matches.fixture import Fixture
 from gamemaster.matches.referee import PreparedGame, Referee, Spectator
 from ggp import Player
-from ggp.internal import (
-    Address,
-    BackgroundBuild,
-    BuiltInFactory,
-    DebugRunner,
-    DirectRunner,
-    PlayerFactory,
-    RemoteRunner,
-    Rulesheet,
-    Runner,
-    SeenTracebacks,
-    Source,
-    ThreadRunner,
-    WorkerRunner,
-    on_prover,
-    rules_of,
-    scrambled_names,
-    scrambled_text,
-)
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.gdl.source import Source
+from ggp.hosting.factories import BuiltInFactory, PlayerFactory
+from ggp.hosting.in_process import DebugRunner, DirectRunner, ThreadRunner
+from ggp.hosting.runner import Runner
+from ggp.hosting.spec import Address
+from ggp.hosting.supervisor import WorkerRunner
+from ggp.hosting.tracebacks import SeenTracebacks
+from ggp.protocol.remote import RemoteRunner
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.game import rules_of
+from ggp.reasoner.loading import on_prover
 
 
 class MatchContext:

@@ -10,26 +10,18 @@ from pathlib import Path
 from gamemaster.matches.openings import Opening
 from gamemaster.matches.seeds import derived_seed, is_built_in
 from ggp import Game, UsageError
-from ggp.internal import (
-    CHANCE,
-    HUMAN,
-    MAX_CLOCK_SECONDS,
-    Address,
-    BuiltIn,
-    BuiltInFactory,
-    Entrant,
-    MatchRecord,
-    Placement,
-    Rulesheet,
-    Source,
-    counted,
-    find_source,
-    on_prover,
-    printable,
-    rules_of,
-    seats_among,
-    with_opening,
-)
+from ggp.gdl.library import find_source
+from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
+from ggp.gdl.source import Source
+from ggp.hosting.factories import BuiltInFactory
+from ggp.hosting.spec import Address, Entrant
+from ggp.players.builtin import BuiltIn
+from ggp.players.registry import HUMAN
+from ggp.protocol.messages import MAX_CLOCK_SECONDS, with_opening
+from ggp.reasoner.game import rules_of
+from ggp.reasoner.loading import on_prover
+from ggp.records.record import MatchRecord, Placement
+from ggp.wording import counted, printable
 
 GameLike = str | os.PathLike[str] | Game
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import filelock
 
 from ggp import RecordError
-from ggp.internal import MatchRecord, write_record
+from ggp.records.files import write_record
+from ggp.records.record import MatchRecord
 
 PREFIX = ".running-"  # Reports pass over names that start with a dot.
 _STEPS_ALWAYS_POSTED = 500

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from ggp import Game, State, UsageError
-from ggp.internal import MAX_PLIES, JointMove, joint_moves_in, legal_moves, printable, steps_along
+from ggp.reasoner.batch import MAX_PLIES
+from ggp.reasoner.game import JointMove, joint_moves_in, legal_moves, steps_along
+from ggp.wording import printable
 
 Opening: TypeAlias = tuple[JointMove, ...]
 OpeningLike: TypeAlias = str | Sequence[str | Sequence[str]]

@@ -9,32 +9,18 @@ from typing import NamedTuple
 
 from gamemaster.matches.fixture import Fixture
 from ggp import IllegalMoveError, LimitError, Term
-from ggp.internal import (
-    MAX_PLIES,
-    Answer,
-    Assignment,
-    BackgroundBuild,
-    Fault,
-    JointMove,
-    MatchError,
-    MatchRecord,
-    MatchView,
-    Observation,
-    PlayerStopped,
-    Request,
-    Runner,
-    SeenTracebacks,
-    Step,
-    checked_move,
-    cut_off_warning,
-    error_entry,
-    legal_moves,
-    printable,
-    rename,
-    rules_of,
-    score,
-    seats_among,
-)
+from ggp.errors import PlayerStopped
+from ggp.gdl.rulesheet import seats_among
+from ggp.gdl.terms import rename
+from ggp.hosting.match_view import MatchView
+from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
+from ggp.hosting.tracebacks import SeenTracebacks, error_entry
+from ggp.reasoner.background import BackgroundBuild
+from ggp.reasoner.batch import MAX_PLIES
+from ggp.reasoner.game import JointMove, checked_move, legal_moves, rules_of, score
+from ggp.reasoner.observation import Observation, Step
+from ggp.records.record import MatchError, MatchRecord, cut_off_warning
+from ggp.wording import printable
 
 MAX_STEPS = MAX_PLIES
 _LEAST_BUILD_SECONDS = 5.0

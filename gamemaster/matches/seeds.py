@@ -6,7 +6,8 @@ import random
 from collections.abc import Iterable
 
 from ggp import UsageError
-from ggp.internal import BuiltInFactory, Entrant
+from ggp.hosting.factories import BuiltInFactory
+from ggp.hosting.spec import Entrant
 
 _BITS = 63  # Too many for a player to try them all against the deals that it has seen.
 

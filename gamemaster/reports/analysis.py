@@ -12,7 +12,7 @@ from gamemaster.reports.tally import Tally, stratum_of
 from gamemaster.reports.verdicts import Judge
 from gamemaster.stats.elo import Points, rate
 from gamemaster.stats.means import Interval
-from ggp.internal import counted, printable
+from ggp.wording import counted, printable
 
 
 class Design(NamedTuple):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from gamemaster.reports import tables
 from gamemaster.reports.report import Report
-from ggp.internal import printable
+from ggp.wording import printable
 
 if TYPE_CHECKING:
     from gamemaster.reports.plots import Plot

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, by_block
 from gamemaster.reports.tables import swept_options
-from ggp.internal import printable
+from ggp.wording import printable
 
 _MOST_POINTS = 300
 _MOST_LINES = 10

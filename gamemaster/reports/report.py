@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ggp.internal import Keyed
+from ggp.records.record import Keyed
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ggp.internal import BUILT_IN, CHANCE, MatchRecord, joint_text, number_table, seats_among
+from ggp.gdl.rulesheet import CHANCE, seats_among
+from ggp.players.registry import BUILT_IN
+from ggp.reasoner.game import joint_text
+from ggp.records.record import MatchRecord, number_table
 
 
 class Seat(NamedTuple):

@@ -14,7 +14,9 @@ from gamemaster.reports.page import html_page
 from gamemaster.reports.report import BalanceRow, Report, Standing
 from gamemaster.reports.results import Result, Seat
 from gamemaster.reports.tables import swept_options
-from ggp.internal import Keyed, prepare_folder, printable, write_file
+from ggp.records.files import prepare_folder, write_file
+from ggp.records.record import Keyed
+from ggp.wording import printable
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value. An IPv4 address is none of them.
 _NOT_TEXT = re.compile(r"(?i)\s*([=+\-@].*|(?!(\d+\.){3})[(.$]?\d[\d\s.,:/e%+)-]*|true|false)\s*")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gamemaster.reports.report import BalanceRow, Report, Row, Standing
-from ggp.internal import counted, printable
+from ggp.wording import counted, printable
 
 _COLUMNS = ["Matches", "Mean goal", "95% interval", "Won", "Drawn", "Lost"]
 _MOST_CROSSED_PLAYERS = 6  # More would not fit; the page has them all.

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from gamemaster.reports import tables
 from gamemaster.reports.report import Report
-from ggp.internal import printable
+from ggp.wording import printable
 
 
 def print_report(report: Report) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gamemaster.reports.report import CrossRow, SprtStatus, Standing, SweepRow
 from gamemaster.reports.results import Result
 from gamemaster.stats.means import Interval
-from ggp.internal import counted
+from ggp.wording import counted
 
 _NO_COMPARISON = "There are no two players to compare."
 _SEPARATE_POOLS = "No verdict between pools that never met."

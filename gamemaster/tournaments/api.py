@@ -18,7 +18,7 @@ from gamemaster.tournaments.progress import Progress
 from gamemaster.tournaments.scoreboard import Scoreboard
 from gamemaster.tournaments.sweeps import variants_of
 from ggp import Game, GGPError, Player, UsageError
-from ggp.internal import Entrant, parse_player
+from ggp.hosting.spec import Entrant, parse_player
 
 PlayerLike = str | Player | tuple[str, str | Player]
 PlayersLike = Sequence[PlayerLike] | Mapping[str, str | Player]

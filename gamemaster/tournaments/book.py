@@ -12,7 +12,11 @@ from typing import TypeAlias
 
 from gamemaster.matches.openings import Opening, OpeningLike, random_opening, read_opening
 from ggp import Game, IllegalMoveError, UsageError
-from ggp.internal import Source, as_typed, canonical, counted, joint_text, printable
+from ggp.gdl.source import Source
+from ggp.gdl.terms import canonical
+from ggp.reasoner.game import joint_text
+from ggp.runtime.storage import as_typed
+from ggp.wording import counted, printable
 
 BookLike: TypeAlias = int | str | os.PathLike[str] | Sequence[OpeningLike] | None
 """A number of random joint moves, a file with an opening on each line, or a list of openings."""

@@ -18,7 +18,10 @@ from gamemaster.matches.fixture import Fixture
 from gamemaster.tournaments.plan import cores_needed
 from gamemaster.tournaments.pools import MatchProcess, Pool
 from ggp import GGPError, UsageError, WorkerError, __version__
-from ggp.internal import MatchRecord, cache_folder, printable, usable_core_numbers
+from ggp.records.record import MatchRecord
+from ggp.runtime.cache import cache_folder
+from ggp.runtime.quotas import usable_core_numbers
+from ggp.wording import printable
 
 _CONNECT_SECONDS = 10
 _CENSUS_SECONDS = 1.0

@@ -17,7 +17,10 @@ from gamemaster.tournaments.pools import DebugPool, LocalPool, Pool
 from gamemaster.tournaments.schedule import Schedule
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp import UsageError
-from ggp.internal import MatchRecord, SeenTracebacks, counted, usable_cores, usable_memory
+from ggp.hosting.tracebacks import SeenTracebacks
+from ggp.records.record import MatchRecord
+from ggp.runtime.quotas import usable_cores, usable_memory
+from ggp.wording import counted
 
 _LOOK_AHEAD = 256  # How far down the schedule to look for a match whose remote players are free.
 _TICK_SECONDS = 0.25

@@ -14,14 +14,8 @@ from gamemaster.reports.results import Result, result_of
 from gamemaster.tournaments.manifest import MANIFEST, Manifest, continued, new_manifest, read_manifest, write_manifest
 from gamemaster.tournaments.plan import Plan
 from ggp import RecordError, UsageError
-from ggp.internal import (
-    MatchRecord,
-    NewerFormat,
-    Placement,
-    prepare_folder,
-    read_record,
-    write_record,
-)
+from ggp.records.files import NewerFormat, prepare_folder, read_record, write_record
+from ggp.records.record import MatchRecord, Placement
 
 MATCHES, LOCK = "matches", ".lock"
 

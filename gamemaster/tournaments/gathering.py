@@ -12,7 +12,8 @@ from gamemaster.tournaments.identities import is_same_player
 from gamemaster.tournaments.manifest import MANIFEST, Manifest, read_manifest
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp import RecordError, UsageError
-from ggp.internal import NewerFormat, lacks_goals, read_record
+from ggp.records.files import NewerFormat, read_record
+from ggp.records.record import lacks_goals
 
 _MOST_NAMED_FILES = 20
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from ggp.internal import BUILT_IN, meaning_of
+from ggp.hosting.spec import meaning_of
+from ggp.players.registry import BUILT_IN
 
 PlayerEntry: TypeAlias = Mapping[str, Any]
 """A player's `name`, `spec`, `code_hash` and, from format 2, the `parts` of its fingerprint."""

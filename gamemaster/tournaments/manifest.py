@@ -13,7 +13,10 @@ from gamemaster.tournaments.identities import changes_between
 from gamemaster.tournaments.plan import Plan, Stage
 from gamemaster.tournaments.schedule import Schedule
 from ggp import RecordError, UsageError
-from ggp.internal import decode, fields_of, printable, refuse_newer_format, text_of, write_file
+from ggp.records.files import refuse_newer_format, write_file
+from ggp.runtime.settings import decode, fields_of
+from ggp.runtime.storage import text_of
+from ggp.wording import printable
 
 FORMAT = 3
 MANIFEST = "tournament.json"

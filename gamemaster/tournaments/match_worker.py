@@ -10,7 +10,8 @@ from gamemaster.matches.context import MatchContext
 from gamemaster.matches.fixture import Fixture
 from gamemaster.matches.referee import Spectator
 from ggp import GGPError
-from ggp.internal import MatchRecord, ParentProcess, interrupt_main_thread
+from ggp.records.record import MatchRecord
+from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
 WIND_DOWN_SECONDS = 3.0
 

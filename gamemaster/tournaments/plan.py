@@ -10,16 +10,11 @@ from gamemaster.matches.fixture import Clocks, GameRules
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.book import Book
 from ggp import Player, UsageError
-from ggp.internal import (
-    BuiltInFactory,
-    Entrant,
-    FileFactory,
-    ObjectFactory,
-    Options,
-    PlayerFactory,
-    Source,
-    hash_of_lines,
-)
+from ggp.gdl.source import Source
+from ggp.hosting.factories import BuiltInFactory, FileFactory, ObjectFactory, PlayerFactory
+from ggp.hosting.fingerprints import hash_of_lines
+from ggp.hosting.spec import Entrant
+from ggp.search.options import Options
 
 _BYTES_OF_A_PROCESS = 200 << 20
 

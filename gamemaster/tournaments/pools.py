@@ -9,7 +9,8 @@ from gamemaster.matches.context import MatchContext
 from gamemaster.matches.fixture import Fixture
 from gamemaster.matches.referee import Spectator
 from ggp import GGPError, WorkerError
-from ggp.internal import ChildProcess, Ended, MatchRecord
+from ggp.records.record import MatchRecord
+from ggp.runtime.processes import ChildProcess, Ended
 
 _TRIES = 3
 _CLOSING_SECONDS = 4.0

@@ -12,7 +12,7 @@ from rich.text import Text
 from gamemaster.reports.tables import standings_table
 from gamemaster.reports.terminal import rich_table
 from gamemaster.tournaments.scoreboard import Scoreboard
-from ggp.internal import printable
+from ggp.wording import printable
 
 _REDRAW_SECONDS = 0.5
 _LOG_SECONDS = 15.0

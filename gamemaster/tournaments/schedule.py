@@ -14,7 +14,8 @@ from gamemaster.matches.fixture import Fixture, GameRules, check_seating
 from gamemaster.matches.seeds import could_remember, derived_seed
 from gamemaster.tournaments.plan import Plan, Stage
 from ggp import UsageError
-from ggp.internal import Entrant, Placement
+from ggp.hosting.spec import Entrant
+from ggp.records.record import Placement
 
 MAX_MATCHES = 10_000_000
 

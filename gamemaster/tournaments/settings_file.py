@@ -9,7 +9,10 @@ from typing import Annotated, Any
 
 from gamemaster.stats.sprt import Sprt
 from ggp import UsageError
-from ggp.internal import as_typed, check_names, convert, decode, parse_player, printable, text_of, worded
+from ggp.hosting.spec import parse_player
+from ggp.runtime.settings import check_names, convert, decode, worded
+from ggp.runtime.storage import as_typed, text_of
+from ggp.wording import printable
 
 _MAX_BYTES = 1 << 20
 SETTINGS: dict[str, Any] = {

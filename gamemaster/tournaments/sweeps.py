@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from ggp import Player, UsageError
-from ggp.internal import Entrant, describe_failure, join_options, parse_player, printable, with_options
+from ggp.hosting.options import join_options
+from ggp.hosting.spec import Entrant, parse_player, with_options
+from ggp.wording import describe_failure, printable
 
 MAX_SETTINGS = 100
 

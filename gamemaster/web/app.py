@@ -20,7 +20,10 @@ from gamemaster.web.shown import InMemory, Opened, Shown
 from gamemaster.web.standings import Standings
 from gamemaster.web.summaries import Json, search
 from ggp import GGPError, RecordError
-from ggp.internal import facts_of, printable, record_from_json, text_of
+from ggp.reasoner.game import facts_of
+from ggp.records.files import record_from_json
+from ggp.runtime.storage import text_of
+from ggp.wording import printable
 
 MAX_RUNNING = 4
 _KEPT_MATCHES, _MOST_PROBLEMS, _LATEST = 50, 200, 15

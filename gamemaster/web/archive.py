@@ -14,7 +14,8 @@ from gamemaster.web.replay import Replay
 from gamemaster.web.shown import Shown
 from gamemaster.web.summaries import Json, as_running, hashed
 from ggp import RecordError
-from ggp.internal import MatchRecord, read_record
+from ggp.records.files import read_record
+from ggp.records.record import MatchRecord
 
 
 class Archive:

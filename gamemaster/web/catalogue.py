@@ -12,26 +12,17 @@ from typing import Any
 from gamemaster.web.refusals import FaultyRules, Unknown
 from gamemaster.web.summaries import hashed
 from ggp import Game, GGPError
-from ggp.internal import (
-    BUILD_SECONDS,
-    Artist,
-    Problem,
-    Rulesheet,
-    Source,
-    artist_for,
-    bundled_games,
-    bundled_levels,
-    check,
-    find_source,
-    is_map,
-    level_rulesheet,
-    on_prover,
-    printable,
-    seats_among,
-    static_problems,
-    text_of,
-    with_engine,
-)
+from ggp.authoring.check import check, static_problems
+from ggp.boards.artist import Artist
+from ggp.boards.finding import artist_for
+from ggp.gdl.library import bundled_games, bundled_levels, find_source
+from ggp.gdl.maps import is_map, level_rulesheet
+from ggp.gdl.rulesheet import Rulesheet, seats_among
+from ggp.gdl.source import Problem, Source
+from ggp.players.advice import BUILD_SECONDS
+from ggp.reasoner.loading import on_prover, with_engine
+from ggp.runtime.storage import text_of
+from ggp.wording import printable
 
 MAX_UPLOAD_BYTES = 1_000_000
 MAX_UPLOADS = 20

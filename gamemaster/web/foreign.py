@@ -5,17 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ggp import Game, IllegalMoveError, RecordError, Term
-from ggp.internal import (
-    ErrorKind,
-    MatchError,
-    MatchRecord,
-    canonical,
-    printable,
-    rules_of,
-    score,
-    split_items,
-    steps_along,
-)
+from ggp.gdl.terms import canonical, split_items
+from ggp.reasoner.game import rules_of, score, steps_along
+from ggp.records.record import ErrorKind, MatchError, MatchRecord
+from ggp.wording import printable
 
 _KINDS: dict[str, ErrorKind] = {"TO": "timeout", "IL": "illegal"}
 

@@ -15,7 +15,8 @@ from gamemaster.tournaments.manifest import MANIFEST
 from gamemaster.web.foreign import is_from_ggp_base
 from gamemaster.web.summaries import Json, as_running, hashed, summary_of
 from ggp import RecordError
-from ggp.internal import read_record, text_of
+from ggp.records.files import read_record
+from ggp.runtime.storage import text_of
 
 MOST_FOLDERS = 5000
 _READING_SECONDS = 0.3

@@ -7,20 +7,16 @@ from typing import Any
 
 from gamemaster.web.refusals import OutOfTurn, Refusal
 from ggp import Turn
-from ggp.internal import (
-    BUILT_IN,
-    HUMAN,
-    BuiltIn,
-    BuiltInFactory,
-    Entrant,
-    Rulesheet,
-    checked_move,
-    counted,
-    fields_of,
-    find_model,
-    join_options,
-    printable,
-)
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.hosting.factories import BuiltInFactory
+from ggp.hosting.options import join_options
+from ggp.hosting.spec import Entrant
+from ggp.learning.models.folder import find_model
+from ggp.players.builtin import BuiltIn
+from ggp.players.registry import BUILT_IN, HUMAN
+from ggp.reasoner.game import checked_move
+from ggp.runtime.settings import fields_of
+from ggp.wording import counted, printable
 
 # A search's iterations, and the seconds that it has for a move in any case.
 LEVELS: dict[str, tuple[int | None, float]] = {

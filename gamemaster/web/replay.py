@@ -12,21 +12,14 @@ from gamemaster.web.players import description_of
 from gamemaster.web.refusals import Forbidden, Unknown
 from gamemaster.web.summaries import Json, summary_of
 from ggp import GGPError, IllegalMoveError, RecordError, State, Term
-from ggp.internal import (
-    UNKNOWN,
-    Knowledge,
-    MatchRecord,
-    MatchView,
-    Observation,
-    best_moves,
-    facts_behind_the_end,
-    facts_of,
-    finite,
-    is_one_sided,
-    legal_moves,
-    number_table,
-    review_match,
-)
+from ggp.analysis.api import review_match
+from ggp.authoring.explain import facts_behind_the_end
+from ggp.hosting.match_view import MatchView
+from ggp.players.advice import best_moves
+from ggp.reasoner.game import facts_of, legal_moves
+from ggp.reasoner.observation import UNKNOWN, Observation
+from ggp.records.record import MatchRecord, finite, is_one_sided, number_table
+from ggp.search.hidden.knowledge import Knowledge
 
 _SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH, _MOST_MISTAKES = 0.25, 15.0, 5
 _CELLS_OF_A_LINE = range(3, 9)

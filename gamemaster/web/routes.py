@@ -14,7 +14,8 @@ from gamemaster.web.catalogue import MAX_UPLOAD_BYTES
 from gamemaster.web.guard import guard
 from gamemaster.web.refusals import Refusal, TooLarge, Unknown
 from gamemaster.web.summaries import Json
-from ggp.internal import convert, file_name_for
+from ggp.records.files import file_name_for
+from ggp.runtime.settings import convert
 
 _STATIC = Path(__file__).with_name("static")
 # Windows takes these from its registry, where they may be wrong.

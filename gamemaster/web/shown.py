@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gamemaster.web.replay import Replay
 from gamemaster.web.summaries import Json, summary_of
-from ggp.internal import MatchRecord
+from ggp.records.record import MatchRecord
 
 
 class Shown(ABC):

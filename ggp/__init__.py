@@ -5,6 +5,8 @@ The names in `__all__` are the public interface. Every module below this one is 
 
 from ggp.analysis.api import analyse, analyse_match, solve
 from ggp.analysis.results import MatchAnalysis, Mistake
+from ggp.core.game import Game, State
+from ggp.core.terms import Term
 from ggp.environments.adapters import to_gymnasium, to_gymnasium_vector, to_openspiel, to_pettingzoo
 from ggp.environments.encoding import Encoding
 from ggp.environments.players import ArrayPlayer, OpenSpielPlayer
@@ -23,12 +25,10 @@ from ggp.errors import (
     UsageError,
     WorkerError,
 )
-from ggp.gdl.terms import Term
 from ggp.hosting.asking import Proposal, ask
 from ggp.learning.api import Training, train
 from ggp.learning.models.files import Checkpoint
 from ggp.players.player import Player, Turn
-from ggp.reasoner.game import Game, State
 from ggp.reasoner.loading import load, loads
 from ggp.search.interface import MoveValue
 from ggp.search.solving.solution import Analysis, Solution

@@ -14,9 +14,9 @@ import numpy as np
 from benchmark import GAMES
 
 import ggp
+from ggp.core.game import engine_of
 from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, PHASES
 from ggp.reasoner.backends.vectors import LANES
-from ggp.reasoner.game import engine_of
 from ggp.reasoner.lanes.engine import Circuit
 from ggp.reasoner.measuring import time_playouts
 

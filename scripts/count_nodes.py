@@ -1,7 +1,7 @@
 """The states that minimax visits from the start of a game, over all its depths, with each saving added in turn."""
 
 import ggp
-from ggp.reasoner.game import engine_of
+from ggp.core.game import engine_of
 from ggp.search.alphabeta.evaluation import Evaluation
 from ggp.search.alphabeta.search import MinimaxSearch
 from ggp.search.options import MinimaxOptions

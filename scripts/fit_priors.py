@@ -20,11 +20,11 @@ from typing import Any
 import numpy as np
 
 import ggp
+from ggp.core.game import engine_of
 from ggp.learning.apprentice import Apprentice
 from ggp.learning.survey import survey_of
 from ggp.learning.trials import Trials, network_methods
 from ggp.learning.verdicts import BLEND, LEARNT, PLAYOUTS, PRIORS, Tally, favourite
-from ggp.reasoner.game import engine_of
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig.choosing import study
 from ggp.search.options import AutoOptions, Method

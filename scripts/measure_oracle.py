@@ -16,13 +16,13 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
+from ggp.core.game import JointMove
+from ggp.core.terms import Term
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.terms import Term
 from ggp.hosting.spec import Address, parse_player
 from ggp.protocol.client import exchange
 from ggp.protocol.remote import MasterMessages
-from ggp.reasoner.game import JointMove
 
 Position = tuple[set[int], int]
 """The columns that keep the result, or none if all do; and the column that is played."""

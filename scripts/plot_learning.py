@@ -15,12 +15,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import ggp
+from ggp.core.game import engine_of
 from ggp.learning.arena import score_against
 from ggp.learning.bestfirst.evaluators import NetworkEvaluator
 from ggp.learning.models.folder import find_model
 from ggp.learning.survey import survey_of
 from ggp.learning.trainer import network_for
-from ggp.reasoner.game import engine_of, rules_of
+from ggp.reasoner.game import rules_of
 
 SECONDS, ANCHOR = (10, 30, 100, 300, 600, 1800), 100
 SETS, EXPANSIONS = 8, 8

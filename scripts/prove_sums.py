@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 
 import ggp
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.game import engine_of
+from ggp.core.game import engine_of
+from ggp.core.traits import seats_among
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import Limit
 

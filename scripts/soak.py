@@ -25,10 +25,11 @@ from pathlib import Path
 import numpy as np
 
 import ggp
+from ggp.core.game import JointMove, legal_moves
 from ggp.hosting.spec import Address
 from ggp.protocol.client import exchange
 from ggp.protocol.remote import MasterMessages
-from ggp.reasoner.game import JointMove, legal_moves, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.runtime.quotas import usable_cores
 
 START_CLOCK, PLAY_CLOCK = 4, 1  # The start clock is long enough for `auto` to learn.

@@ -14,11 +14,11 @@ from ggp import Game, LimitError
 from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
 from ggp.cli.shell import DONE, Arguments, print_json
-from ggp.gdl.rulesheet import CHANCE
+from ggp.core.game import facts_of, traits_of
+from ggp.core.traits import CHANCE
 from ggp.hosting.match_view import MatchView
 from ggp.hosting.spec import Address, Entrant
 from ggp.players.human import Human
-from ggp.reasoner.game import facts_of, rules_of
 from ggp.records.record import MatchError, MatchRecord
 
 
@@ -57,7 +57,7 @@ class _Broadcast(Commentator):
         super().__init__(stream, debug)
         self._game = fixture.game.load()
         self._has_human = any(player.is_human for player in fixture.players)
-        is_hidden = rules_of(self._game).has_hidden_information
+        is_hidden = traits_of(self._game).has_hidden_information
         self._is_secret = is_hidden and self._has_human
         # The seed would tell a person what chance does.
         self._shows_seed = not (self._has_human and (is_hidden or CHANCE in self._game.roles))

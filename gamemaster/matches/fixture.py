@@ -10,8 +10,10 @@ from pathlib import Path
 from gamemaster.matches.openings import Opening
 from gamemaster.matches.seeds import derived_seed, is_built_in
 from ggp import Game, UsageError
+from ggp.core.game import traits_of
+from ggp.core.traits import CHANCE, seats_among
 from ggp.gdl.library import find_source
-from ggp.gdl.rulesheet import CHANCE, Rulesheet, seats_among
+from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.hosting.factories import BuiltInFactory
 from ggp.hosting.spec import Address, Entrant
@@ -123,7 +125,7 @@ def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
 
 def check_for_openings(game: Game, players: Iterable[Entrant]) -> None:
     """Raises `UsageError` if a player could not be told of its own moves in an opening."""
-    for player in players if rules_of(game).has_hidden_information else ():
+    for player in players if traits_of(game).has_hidden_information else ():
         if isinstance(player.source, Address) and player.source.speaks_older_form:
             raise UsageError(f"the older form of GDL-II cannot tell {player.source} of its moves in an opening")
 

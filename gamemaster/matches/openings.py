@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from ggp import Game, State, UsageError
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.game import JointMove, joint_moves_in, legal_moves, steps_along
+from ggp.core.batch import MAX_PLIES
+from ggp.core.game import JointMove, joint_moves_in, legal_moves, steps_along
 from ggp.wording import printable
 
 Opening: TypeAlias = tuple[JointMove, ...]

@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 from gamemaster.matches.fixture import Fixture
 from ggp import IllegalMoveError, LimitError, Term
+from ggp.core.batch import MAX_PLIES
+from ggp.core.game import JointMove, checked_move, legal_moves, score
+from ggp.core.observation import Observation, Step
+from ggp.core.terms import rename
+from ggp.core.traits import seats_among
 from ggp.errors import PlayerStopped
-from ggp.gdl.rulesheet import seats_among
-from ggp.gdl.terms import rename
 from ggp.hosting.match_view import MatchView
 from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
 from ggp.hosting.tracebacks import SeenTracebacks, error_entry
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.game import JointMove, checked_move, legal_moves, rules_of, score
-from ggp.reasoner.observation import Observation, Step
+from ggp.reasoner.game import rules_of
 from ggp.records.record import MatchError, MatchRecord, cut_off_warning
 from ggp.wording import printable
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from gamemaster.rehearsal.examiner import Examiner, Failure
 from ggp import Game, load, loads
+from ggp.core.game import states_along
+from ggp.core.terms import canonical
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.terms import canonical
-from ggp.reasoner.game import rules_of, states_along
+from ggp.reasoner.game import rules_of
 from ggp.wording import printable
 
 # The doors that can be opened depend on the path taken, so a player that follows its own reply is found out.

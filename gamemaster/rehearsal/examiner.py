@@ -8,12 +8,13 @@ from collections.abc import Iterator
 
 from gamemaster.matches.fixture import Clocks
 from ggp import Game, Term
-from ggp.gdl.terms import canonical
+from ggp.core.game import legal_moves
+from ggp.core.terms import canonical
 from ggp.hosting.match_view import MatchView
 from ggp.hosting.spec import Address
 from ggp.protocol.client import exchange
 from ggp.protocol.remote import MasterMessages
-from ggp.reasoner.game import legal_moves, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.wording import printable
 
 _OVERTIME_SECONDS = 2.0  # A late reply is waited for, to tell how late it is.

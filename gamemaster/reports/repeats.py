@@ -13,10 +13,11 @@ import scipy
 
 from gamemaster.reports.results import Result
 from ggp import Game, GGPError
-from ggp.gdl.rulesheet import Rulesheet, seats_among
+from ggp.core.game import legal_moves
+from ggp.core.traits import seats_among
+from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.hosting.match_view import MatchView
-from ggp.reasoner.game import legal_moves
 from ggp.reasoner.loading import on_prover
 
 _LEEWAY = 4  # A player that is not deterministic may still favour some lines.

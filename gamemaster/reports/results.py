@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ggp.gdl.rulesheet import CHANCE, seats_among
+from ggp.core.game import joint_text
+from ggp.core.traits import CHANCE, seats_among
 from ggp.players.registry import BUILT_IN
-from ggp.reasoner.game import joint_text
 from ggp.records.record import MatchRecord, number_table
 
 

@@ -20,7 +20,7 @@ from gamemaster.web.shown import InMemory, Opened, Shown
 from gamemaster.web.standings import Standings
 from gamemaster.web.summaries import Json, search
 from ggp import GGPError, RecordError
-from ggp.reasoner.game import facts_of
+from ggp.core.game import facts_of
 from ggp.records.files import record_from_json
 from ggp.runtime.storage import text_of
 from ggp.wording import printable

@@ -15,9 +15,10 @@ from ggp import Game, GGPError
 from ggp.authoring.check import check, static_problems
 from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for
+from ggp.core.traits import seats_among
 from ggp.gdl.library import bundled_games, bundled_levels, find_source
 from ggp.gdl.maps import is_map, level_rulesheet
-from ggp.gdl.rulesheet import Rulesheet, seats_among
+from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Problem, Source
 from ggp.players.advice import BUILD_SECONDS
 from ggp.reasoner.loading import on_prover, with_engine

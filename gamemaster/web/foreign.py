@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ggp import Game, IllegalMoveError, RecordError, Term
-from ggp.gdl.terms import canonical, split_items
-from ggp.reasoner.game import rules_of, score, steps_along
+from ggp.core.game import score, steps_along
+from ggp.core.terms import canonical, split_items
+from ggp.reasoner.game import rules_of
 from ggp.records.record import ErrorKind, MatchError, MatchRecord
 from ggp.wording import printable
 

@@ -20,10 +20,10 @@ from gamemaster.web.replay import Replay
 from gamemaster.web.shown import InMemory
 from gamemaster.web.summaries import Json, match_id, summary_of
 from ggp import GGPError, LimitError, State, Term, Turn
-from ggp.gdl.rulesheet import seats_among
+from ggp.core.game import facts_of
+from ggp.core.observation import UNKNOWN
+from ggp.core.traits import seats_among
 from ggp.players.registry import HUMAN
-from ggp.reasoner.game import facts_of
-from ggp.reasoner.observation import UNKNOWN
 from ggp.records.files import new_record_path, prepare_folder, write_record
 from ggp.records.record import MatchRecord
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gamemaster.reports.results import outcome_of
-from ggp.gdl.rulesheet import seats_among
+from ggp.core.traits import seats_among
 from ggp.records.record import MatchRecord, lacks_goals
 
 Json = dict[str, Any]

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from ggp.analysis.results import MatchAnalysis
 from ggp.analysis.review import review
+from ggp.core.engine import Facts
+from ggp.core.game import Game, State, engine_of, facts_of, own_facts, steps_along, traits_of
 from ggp.errors import IllegalMoveError, RecordError, UsageError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.players.time_policy import checked_seconds
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, State, engine_of, facts_of, own_facts, rules_of, steps_along
 from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, is_one_sided
@@ -82,7 +82,7 @@ def _analyst(game: Game, start: Facts, seconds: float, iterations: int | None, s
     from ggp.search.solving.analyst import Analyst
 
     engine = engine_of(game) if start == engine_of(game).initial else engine_of(game).starting_from(start)
-    return Analyst(engine, AutoOptions(iterations=iterations), seconds, seed, rules_of(game).has_hidden_information)
+    return Analyst(engine, AutoOptions(iterations=iterations), seconds, seed, traits_of(game).has_hidden_information)
 
 
 def _start(game: Game, state: State | None) -> Facts:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ggp.gdl.terms import Term
+from ggp.core.terms import Term
 
 
 class Mistake(NamedTuple):

@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ggp.analysis.results import MatchAnalysis, Mistake
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
 from ggp.runtime.limit import Limit
 from ggp.search.solving.solution import Analysis
 
@@ -42,7 +41,7 @@ def review(
             continue
         shares = _SHARES_AFTER_A_PROOF if following.is_exact else 1
         own_time = limit.share(shares / (step - 1 + shares))
-        if len(choosers) == 1 and choosers[0] in seats_among(engine.roles):
+        if len(choosers) == 1 and choosers[0] in engine.traits.seats:
             analysis = analyst.analyse(state, own_time, hindsight=(joint, following))
         else:
             analysis = analyst.analyse(state, own_time)
@@ -66,7 +65,7 @@ def _mistakes(engine: Engine, step: int, joint: JointMove, analysis: Analysis) -
 
 def _decisive(engine: Engine, values: list[list[float]], mistakes: list[Mistake]) -> Mistake | None:
     """Of a loser's mistakes, the last that it made while it was nearer to its best prospect than to its defeat."""
-    seats = seats_among(engine.roles)
+    seats = engine.traits.seats
     turning_points = []
     for mistake in mistakes:
         own = [row[engine.roles.index(mistake.role)] for row in values]

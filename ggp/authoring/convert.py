@@ -4,12 +4,13 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ggp.core.terms import rename
 from ggp.gdl.dependencies import Dependencies
 from ggp.gdl.domains import Domains, places_of
 from ggp.gdl.inputs import needs, unbound_in
 from ggp.gdl.rules import BASE, DISTINCT, INPUT, OUTPUTS, Helpers, Literal, Rule, by_relation, variables_in
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.terms import Expr, args_of, compound, name_of, rename, to_text
+from ggp.gdl.terms import Expr, args_of, compound, name_of, to_text
 from ggp.reasoner.grounding.demand import add_demand
 
 _MOST_VALUES = 10_000

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ggp.core.engine import Facts
+from ggp.core.game import Game, State, facts_of
+from ggp.core.terms import TOKEN, parts_of, rename
 from ggp.gdl.inputs import needs
 from ggp.gdl.question import parse_question
 from ggp.gdl.rules import DISTINCT, DOES, TRUE, Literal, Relation, Rule, is_helper, variables_in
-from ggp.gdl.terms import TOKEN, Expr, args_of, is_variable, name_of, parts_of, rename, to_text
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, State, facts_of, prover_of, rules_of
+from ggp.gdl.terms import Expr, args_of, is_variable, name_of, to_text
+from ggp.reasoner.game import prover_of, rules_of
 
 _GIVEN = {TRUE: "in the state", DOES: "among the moves", DISTINCT: "so"}
 _MOST_LEVELS, _MOST_STEPS = 40, 150

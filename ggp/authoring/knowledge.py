@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.game import JointMove
+from ggp.core.engine import Engine
+from ggp.core.game import JointMove
+from ggp.core.terms import Term
 
 Line = list[JointMove]
 

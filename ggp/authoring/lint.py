@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ggp.authoring.typos import misspelt_variables
+from ggp.core.engine import goal_value
 from ggp.gdl.dependencies import Level
 from ggp.gdl.nodes import Node
 from ggp.gdl.rules import (
@@ -29,7 +30,6 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.shape import head_and_body, keyword
 from ggp.gdl.source import TOP, Position, Problem, warning
 from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of, to_text, variables
-from ggp.reasoner.engine import goal_value
 from ggp.wording import counted, suggestion
 
 _MOST_SUGGESTIONS = 100  # Finding a near name is slow.

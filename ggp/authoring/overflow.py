@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ggp.authoring.explain import Explainer, Stop
+from ggp.core.engine import Facts, goal_value
+from ggp.core.game import Game
+from ggp.core.terms import parts_of, rename
 from ggp.gdl.dependencies import Level
 from ggp.gdl.rules import Literal, is_helper
-from ggp.gdl.terms import Expr, is_variable, parts_of, rename, to_text
-from ggp.reasoner.engine import Facts, goal_value
-from ggp.reasoner.game import Game, rules_of
+from ggp.gdl.terms import Expr, is_variable, to_text
+from ggp.reasoner.game import rules_of
 
 _MOST_STOPS = 60
 

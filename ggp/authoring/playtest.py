@@ -11,14 +11,15 @@ import numpy as np
 
 from ggp.authoring.knowledge import find_blind_spots
 from ggp.authoring.overflow import Counters, find_overflow
+from ggp.core import batch as batches
+from ggp.core.engine import Facts
+from ggp.core.game import Game, JointMove, engine_of, goal_flaw, joint_text, traits_of
+from ggp.core.traits import CHANCE, seats_among
 from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation, written_name
-from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.gdl.source import Position, Problem
 from ggp.gdl.stops import raise_if_stopped
 from ggp.gdl.terms import Expr, args_of, may_unify, name_of, to_text
-from ggp.reasoner import batch as batches
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, JointMove, engine_of, goal_flaw, joint_text, prover_of, rules_of
+from ggp.reasoner.game import prover_of, rules_of
 from ggp.runtime.arrays import IntTable
 from ggp.runtime.limit import UNLIMITED
 from ggp.wording import printable
@@ -70,7 +71,7 @@ def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], 
     for line in samples:
         if time.monotonic() < deadline:
             tester.replay(line, deadline)
-    if rules_of(game).has_hidden_information:
+    if traits_of(game).has_hidden_information:
         tester.check_knowledge(samples, time.monotonic() + seconds / 2)
     return sorted(problem for _, problem in tester.faults.values()), tester.profile()
 

@@ -14,9 +14,10 @@ from ggp.boards.scene import Board, Choice, Look, Piece, Scene
 from ggp.boards.shapes import name_in
 from ggp.boards.sidelines import Sidelines
 from ggp.boards.words import Words
-from ggp.gdl.rulesheet import CHANCE
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, prover_of
+from ggp.core.engine import Facts
+from ggp.core.game import Game
+from ggp.core.traits import CHANCE
+from ggp.reasoner.game import prover_of
 
 if TYPE_CHECKING:
     from ggp.search.hidden.knowledge import Known

@@ -7,7 +7,7 @@ from ggp.boards.inference.design import Design
 from ggp.boards.inference.layout import Cell, Thing
 from ggp.boards.scene import Choice
 from ggp.boards.shapes import flatten
-from ggp.reasoner.engine import Engine, Facts
+from ggp.core.engine import Engine, Facts
 
 _MOST_TRIED_MOVES = 40
 _KEYS = {(0, 1): "up", (0, -1): "down", (-1, 0): "left", (1, 0): "right"}

@@ -9,7 +9,9 @@ from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for
 from ggp.boards.markup import scene_as_html
 from ggp.boards.text import print_scene
-from ggp.reasoner.game import Game, State, facts_of, origin_of
+from ggp.core.engine import Engine
+from ggp.core.game import State, facts_of, origin_of
+from ggp.reasoner.game import GdlGame
 from ggp.reasoner.prover.engine import Prover
 
 
@@ -29,5 +31,7 @@ def state_as_text(state: State) -> str:
 
 
 @functools.lru_cache(maxsize=8)
-def _artist(prover: Prover | None) -> Artist | None:
-    return artist_for(Game(prover.sheet, prover, prover, ""), Path(prover.sheet.source.name)) if prover else None
+def _artist(prover: Engine | None) -> Artist | None:
+    return (
+        artist_for(GdlGame(prover, prover, ""), Path(prover.sheet.source.name)) if isinstance(prover, Prover) else None
+    )

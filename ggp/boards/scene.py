@@ -6,7 +6,7 @@ A cell's id is its board's id, its column and its row, with spaces between them.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ggp.gdl.rulesheet import CHANCE
+from ggp.core.traits import CHANCE
 
 FIGURES = ("disc", "ring", "cross", "token", "card", "dot", "tile", "shade", "badge", "glyph")
 LINE = "line"

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from ggp.boards.inference.sample import Sample
 from ggp.boards.scene import Counter, Entry, Table
 from ggp.boards.shapes import flatten, name_in, natural
-from ggp.gdl.terms import parts_of
+from ggp.core.terms import parts_of
 
 
 class Sidelines:

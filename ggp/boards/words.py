@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping
 
 from ggp.boards.hints import Hints
 from ggp.boards.inference.hinted_design import with_rules
+from ggp.core.engine import Facts
+from ggp.core.game import Game
+from ggp.core.terms import parts_of
 from ggp.gdl.question import parse_question
-from ggp.gdl.terms import is_variable, parts_of
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, prover_of, rules_of
+from ggp.gdl.terms import is_variable
+from ggp.reasoner.game import prover_of, rules_of
 
 YOU = "?you"
 """In the pattern of a percept, the role that sees it."""

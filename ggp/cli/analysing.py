@@ -6,9 +6,9 @@ from pathlib import Path
 from ggp.analysis.api import analyse, analyse_match
 from ggp.analysis.results import MatchAnalysis
 from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.core.game import Game, JointMove, State, joint_text, legal_moves, states_along, traits_of
+from ggp.core.traits import CHANCE
 from ggp.errors import UsageError
-from ggp.gdl.rulesheet import CHANCE
-from ggp.reasoner.game import Game, JointMove, State, joint_text, legal_moves, rules_of, states_along
 from ggp.reasoner.loading import load
 from ggp.records.files import read_record
 from ggp.search.interface import MoveValue
@@ -66,7 +66,7 @@ def _print_position(analysis: Analysis, game: Game, state: State) -> None:
         print(f"Bounds  {_by_role(game.roles, [range_text(*pair) for pair in analysis.bounds])}")
         if analysis.exploitability is not None:
             print(f"A best reply to these strategies gains at most {analysis.exploitability:.3g} points, on average.")
-    if rules_of(game).has_hidden_information:
+    if traits_of(game).has_hidden_information:
         print("The game hides information, and was searched as if it did not.")
     if not analysis.choices:
         print("No player has a choice here." if analysis.line else "The game is over.")

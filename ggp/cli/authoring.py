@@ -19,23 +19,14 @@ from ggp.boards.hint_report import Finding, findings
 from ggp.boards.hints import read_hints
 from ggp.boards.text import print_scene
 from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
+from ggp.core.game import Game, State, checked_moves, engine_of, facts_of, legal_moves, score, states_along
+from ggp.core.terms import Term, split_items
 from ggp.errors import GGPError, UsageError
 from ggp.gdl.library import find_source
 from ggp.gdl.question import moves_in
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Problem, Source
-from ggp.gdl.terms import Term, split_items
-from ggp.reasoner.game import (
-    Game,
-    State,
-    checked_moves,
-    engine_of,
-    facts_of,
-    legal_moves,
-    rules_of,
-    score,
-    states_along,
-)
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import load
 from ggp.records.files import write_file
 from ggp.wording import counted, printable

@@ -4,8 +4,8 @@ import logging
 import time
 
 from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.core.game import Game, engine_of
 from ggp.hosting.search_speed import searcher_named, time_search
-from ggp.reasoner.game import Game, engine_of
 from ggp.reasoner.loading import load, load_circuit_kernels
 from ggp.reasoner.measuring import perft, time_playouts
 from ggp.wording import printable

@@ -7,8 +7,8 @@ import time
 
 from ggp.cli.analysing import print_choices, range_text
 from ggp.cli.shell import DONE, Arguments, print_json
+from ggp.core.game import Game, facts_of, joint_text, states_along
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import Game, facts_of, joint_text, states_along
 from ggp.reasoner.loading import load
 from ggp.runtime.settings import decode
 from ggp.search.puzzles.options import PARTS, PuzzleOptions

@@ -7,12 +7,12 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from ggp.core.game import Game
 from ggp.environments.checks import checked_seats
 from ggp.environments.encoding import Bits, encoding_of
 from ggp.errors import MissingExtraError, UsageError
 from ggp.players.player import Player
 from ggp.players.time_policy import checked_seconds
-from ggp.reasoner.game import Game
 from ggp.wording import printable
 
 _MODULES = {"openspiel": ("pyspiel",), "pettingzoo": ("pettingzoo", "gymnasium"), "gymnasium": ("gymnasium",)}

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.core.batch import MAX_PLIES
+from ggp.core.game import State, state_of
+from ggp.core.traits import CHANCE, seats_among
 from ggp.environments import kernels
 from ggp.environments.encoding import Bits, Encoding, circuit_of
 from ggp.errors import IllegalMoveError
-from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.gdl.stops import is_a_stop
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.game import State, state_of
 from ggp.runtime.arrays import Flags, Ints, IntTable, LongTable, WordTable
 from ggp.wording import printable
 

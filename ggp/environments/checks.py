@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ggp.core.game import role_index
 from ggp.environments.encoding import Encoding
 from ggp.errors import UsageError
-from ggp.reasoner.game import role_index
 from ggp.runtime.quotas import usable_memory
 from ggp.wording import printable
 

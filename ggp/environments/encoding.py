@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ggp.core.game import Game, State, engine_of, own_facts, state_of, traits_of
+from ggp.core.observation import Observation
+from ggp.core.terms import Term, canonical
+from ggp.core.traits import seats_among
 from ggp.errors import CircuitError, UsageError
-from ggp.gdl.rulesheet import seats_among
-from ggp.gdl.terms import Term, canonical
 from ggp.players.player import Turn
-from ggp.reasoner.game import Game, State, engine_of, own_facts, rules_of, state_of
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import unpickle_game
-from ggp.reasoner.observation import Observation
 from ggp.wording import printable, suggestion
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class Encoding:
             raise UsageError(f"{printable(game.name)} has no role but chance")
         self.game = game
         self.seats = tuple(game.roles[seat] for seat in seats)
-        self.is_hidden = rules_of(game).has_hidden_information
+        self.is_hidden = traits_of(game).has_hidden_information
         self.moves = _shared(compiled.moves, compiled.propnet.first_move.tolist(), seats)
         percepts = _shared(compiled.percepts, compiled.first_percept.tolist(), seats)
         memory = [*_wrapped("sees", percepts), *_wrapped("seen", percepts), *_wrapped("did", self.moves)]

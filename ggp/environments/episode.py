@@ -11,11 +11,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ggp.boards.display import state_as_text
+from ggp.core.game import state_of
+from ggp.core.terms import Term
 from ggp.environments.encoding import Encoding, circuit_of
 from ggp.environments.positions import LOSS, Position, Positions
 from ggp.errors import IllegalMoveError, UsageError
-from ggp.gdl.terms import Term
-from ggp.reasoner.game import state_of
 from ggp.runtime.bits import unpack_flags
 from ggp.wording import printable
 

@@ -7,12 +7,12 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.core.terms import Term
 from ggp.environments.checks import RENDER_MODES, checked_render_mode
 from ggp.environments.encoding import Encoding
 from ggp.environments.episode import Episode
 from ggp.environments.opponents import Opponent, opponents_for
 from ggp.errors import UsageError
-from ggp.gdl.terms import Term
 from ggp.hosting.asking import local_player
 from ggp.players.player import Player
 

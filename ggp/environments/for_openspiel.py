@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 import pyspiel
 
+from ggp.core.game import JointMove, joint_text
+from ggp.core.terms import Term
+from ggp.core.traits import CHANCE
 from ggp.environments.encoding import Encoding, features_after
 from ggp.environments.positions import Position, Positions, reward_for
 from ggp.environments.resampling import Knowledge, Resampler
 from ggp.environments.traits import Traits, traits_of
 from ggp.errors import IllegalMoveError, UsageError
-from ggp.gdl.rulesheet import CHANCE
-from ggp.gdl.terms import Term
-from ggp.reasoner.game import JointMove, joint_text, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.wording import printable
 
 _CHANCE, _SIMULTANEOUS, _TERMINAL = (int(getattr(pyspiel.PlayerId, x)) for x in ("CHANCE", "SIMULTANEOUS", "TERMINAL"))

@@ -7,11 +7,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv, ParallelEnv
 
+from ggp.core.terms import Term
 from ggp.environments.checks import RENDER_MODES, checked_render_mode
 from ggp.environments.encoding import Encoding
 from ggp.environments.episode import Episode
 from ggp.errors import UsageError
-from ggp.gdl.terms import Term
 from ggp.wording import printable
 
 

@@ -1,8 +1,8 @@
 """The loops over all the rows of a `VectorEnv`, between the passes of the circuit."""
 
-from ggp.reasoner.batch import MAX_PLIES
+from ggp.core.batch import MAX_PLIES
+from ggp.core.stepper import StateInfo
 from ggp.reasoner.lanes.steps import Parents
-from ggp.reasoner.stepper import StateInfo
 from ggp.runtime.arrays import Doubles, Flags, FlagTable, Ints, IntTable, LongTable, WordTable
 from ggp.runtime.intrinsics import index, lowest_bit
 from ggp.runtime.jit import kernel

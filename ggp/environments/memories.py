@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.core.traits import seats_among
 from ggp.environments.encoding import Bits, Encoding, circuit_of, feature_numbers
-from ggp.gdl.rulesheet import seats_among
 from ggp.runtime.arrays import Longs, WordTable
 from ggp.runtime.bits import unpack_flags
 

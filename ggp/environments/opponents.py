@@ -4,6 +4,7 @@ import copy
 from collections.abc import Sequence
 from typing import Any
 
+from ggp.core.observation import Step
 from ggp.environments.encoding import Encoding
 from ggp.environments.players import OpenSpielPlayer
 from ggp.errors import PlayerError
@@ -13,7 +14,6 @@ from ggp.hosting.runner import Answer
 from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.observation import Step
 from ggp.wording import printable
 
 

@@ -11,9 +11,9 @@ from ggp.boards.hints import Hints
 from ggp.boards.inference.design import InferredDesign
 from ggp.boards.inference.layout import Cell, Layout
 from ggp.boards.shapes import name_in
+from ggp.core.game import Game, traits_of
+from ggp.core.terms import Term
 from ggp.errors import UsageError
-from ggp.gdl.terms import Term
-from ggp.reasoner.game import Game, rules_of
 from ggp.wording import printable
 
 MOST_PLANES = 4096
@@ -25,7 +25,7 @@ class Planes:
     def __init__(self, game: Game, features: Sequence[Term]) -> None:
         # Neither hints nor the speed of the machine may change the layout.
         layout = InferredDesign(game, Hints(), seconds=math.inf).layout
-        locate = _place_of_memory if rules_of(game).has_hidden_information else _place_of_fact
+        locate = _place_of_memory if traits_of(game).has_hidden_information else _place_of_fact
         places = [locate(layout, feature) for feature in features]
         if not (cells := [cell for _, cell in places if cell]):
             raise UsageError(f"no board was inferred for {printable(game.name)}, so it has no planes")

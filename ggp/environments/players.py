@@ -5,14 +5,14 @@ import operator
 from collections.abc import Callable
 from typing import Any, SupportsIndex
 
+from ggp.core.game import Game, facts_of
+from ggp.core.terms import Term
 from ggp.environments.adapters import adapter, to_openspiel
 from ggp.environments.encoding import Bits, encoding_of, observations_in
 from ggp.environments.positions import Position
 from ggp.environments.resampling import Knowledge
 from ggp.errors import IllegalMoveError, LimitError
-from ggp.gdl.terms import Term
 from ggp.players.player import Player, Turn
-from ggp.reasoner.game import Game, facts_of
 from ggp.reasoner.loading import on_circuit
 
 

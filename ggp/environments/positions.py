@@ -8,15 +8,15 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.core.batch import MAX_PLIES
+from ggp.core.engine import Facts
+from ggp.core.game import JointMove, engine_of, state_of
+from ggp.core.observation import Observation, Step
+from ggp.core.terms import Term
+from ggp.core.traits import CHANCE
 from ggp.environments.encoding import Bits, Encoding, observation_after
 from ggp.errors import IllegalMoveError, UsageError
-from ggp.gdl.rulesheet import CHANCE, seats_among
 from ggp.gdl.stops import is_a_stop
-from ggp.gdl.terms import Term
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import JointMove, engine_of, state_of
-from ggp.reasoner.observation import Observation, Step
 from ggp.wording import printable
 
 LOSS = -1.0
@@ -50,7 +50,7 @@ class Positions:
     def __init__(self, encoding: Encoding) -> None:
         self.encoding, self._engine = encoding, engine_of(encoding.game)
         self.initial = Position(self._engine.initial)
-        self.roles = seats_among(self._engine.roles)
+        self.roles = self._engine.traits.seats
         """The role of each seat."""
         self._chance = self._engine.roles.index(CHANCE) if CHANCE in self._engine.roles else None
         self._legal = functools.lru_cache(maxsize=4096)(self._legal_unless_over)

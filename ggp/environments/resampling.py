@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.core.game import JointMove
+from ggp.core.observation import UNKNOWN, Observation
+from ggp.core.stepper import LegalMoves, Stepper, percept_key
+from ggp.core.terms import Term
+from ggp.core.traits import CHANCE, seats_among
 from ggp.environments.encoding import Encoding, circuit_of
 from ggp.errors import LimitError
-from ggp.gdl.rulesheet import CHANCE, seats_among
-from ggp.gdl.terms import Term
-from ggp.reasoner.game import JointMove
-from ggp.reasoner.observation import UNKNOWN, Observation
-from ggp.reasoner.stepper import LegalMoves, Stepper, percept_key
 from ggp.runtime.arrays import Doubles, Flags, IntTable, Longs, WordTable
 from ggp.search.hidden.particles import all_picks
 from ggp.wording import printable

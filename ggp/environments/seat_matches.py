@@ -6,13 +6,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ggp.core.batch import MAX_PLIES
+from ggp.core.game import State
 from ggp.environments.array_rules import ArrayRules, Masks
 from ggp.environments.checks import checked_actions
 from ggp.environments.encoding import Bits, Encoding, shaped
 from ggp.environments.memories import Memories
 from ggp.errors import PlayerError, UsageError
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.game import State
 from ggp.runtime.arrays import Longs, LongTable
 from ggp.runtime.bits import unpack_flags
 from ggp.wording import printable

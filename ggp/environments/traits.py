@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from ggp.core.game import Game
+from ggp.core.traits import CHANCE, seats_among
 from ggp.environments.encoding import circuit_of
-from ggp.gdl.rulesheet import CHANCE, seats_among
-from ggp.reasoner.game import Game
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.reasoner.proving.lengths import most_choices
 from ggp.reasoner.proving.turns import takes_turns

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ggp.core.game import Game, JointMove, State, own_facts
 from ggp.environments.checks import checked_actions, checked_rows, checked_seed
 from ggp.environments.encoding import Bits, encoding_of, shaped
 from ggp.environments.memories import Memories
 from ggp.errors import UsageError
-from ggp.reasoner.game import Game, JointMove, State, own_facts
 from ggp.runtime.bits import unpack_flags
 
 Array = TypeVar("Array", bound=NDArray[Any])

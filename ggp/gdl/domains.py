@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from ggp.core.terms import parts_of
 from ggp.gdl.rules import DOES, INIT, LEGAL, NEXT, TRUE, Relation, Rule, relation_of
-from ggp.gdl.terms import Expr, args_of, compound, is_variable, parts_of
+from ggp.gdl.terms import Expr, args_of, compound, is_variable
 
 Place: TypeAlias = tuple[Relation, int]
 """An argument of a relation or of a function."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
+from ggp.core.terms import parts_of
 from ggp.gdl.infix import NAMELESS, TUPLE, sign_of
 from ggp.gdl.nodes import Node
 from ggp.gdl.numbers.built_ins import HOLDS
-from ggp.gdl.terms import Expr, args_of, name_of, parts_of
+from ggp.gdl.terms import Expr, args_of, name_of
 
 _CONNECTIVES = {"and": " & ", "or": " | "}
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from itertools import repeat
 from typing import NamedTuple
 
+from ggp.core.terms import parts_of
 from ggp.gdl.rules import DOES, ROLE, Rule
-from ggp.gdl.terms import Expr, args_of, is_variable, parts_of, substitute, to_text, variables
+from ggp.gdl.terms import Expr, args_of, is_variable, substitute, to_text, variables
 
 
 class MoveReport(NamedTuple):

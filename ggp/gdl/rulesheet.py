@@ -5,9 +5,11 @@ import contextlib
 import hashlib
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
+from ggp.core.terms import Term
+from ggp.core.traits import CHANCE
 from ggp.errors import LimitError, RuleWarning
 from ggp.gdl.arithmetic import Arithmetic
 from ggp.gdl.brackets import rule_cut_short, worth_trying
@@ -27,18 +29,10 @@ from ggp.gdl.stanford.outline import is_in_the_dialect
 from ggp.gdl.stanford.translation import Translation
 from ggp.gdl.stops import STOPPED
 from ggp.gdl.stratify import stratify
-from ggp.gdl.terms import Term, args_of, may_unify, to_text
+from ggp.gdl.terms import args_of, may_unify, to_text
 from ggp.runtime.memory import collection_paused
 
-CHANCE = "random"
-"""The role that GDL-II reserves for dice and cards."""
-
 _HIGHEST_LEVEL = {INIT: Level.STATIC, LEGAL: Level.STATE, GOAL: Level.STATE, TERMINAL: Level.STATE}
-
-
-def seats_among(roles: Sequence[str]) -> list[int]:
-    """The indices of the roles that take a player: all but chance."""
-    return [index for index, role in enumerate(roles) if role != CHANCE]
 
 
 class Rulesheet:

@@ -3,12 +3,14 @@
 import random
 import re
 
+from ggp.core.terms import rename
+from ggp.core.traits import CHANCE
 from ggp.gdl.nodes import Node
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS
-from ggp.gdl.rulesheet import CHANCE, Rulesheet
+from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.shape import keyword
 from ggp.gdl.stops import RESERVED
-from ggp.gdl.terms import Expr, rename, to_text
+from ggp.gdl.terms import Expr, to_text
 
 _RESERVED = {*KEYWORDS, *CONNECTIVES, CHANCE, *RESERVED}
 

@@ -7,11 +7,11 @@ it. The only legal moves name the cause. So a playout that gets there is cut off
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ggp.core.terms import parts_of
 from ggp.errors import LimitError
 from ggp.gdl.nodes import Node, form, rule_of
 from ggp.gdl.rules import BASE, INPUT, LEGAL, TERMINAL, relation_of
 from ggp.gdl.shape import head_and_body
-from ggp.gdl.terms import parts_of
 
 STOPPED = ("ggp_stopped", 0)
 OUT_OF_RANGE, TWO_MOVERS, TWO_GOALS = "ggp_out_of_range", "ggp_two_movers", "ggp_two_goals"

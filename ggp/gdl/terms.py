@@ -1,36 +1,15 @@
-"""Terms in their two forms.
+"""Terms as rules hold them: *expressions*.
 
-Rules hold *expressions*: a symbol is a string, a variable is a string that starts with `?`, and a compound is a tuple
-that starts with its name. Play handles ground terms as *canonical text*, which hashes quickly, nests to any depth
-and means the same to every engine and process.
+A symbol is a string, a variable is a string that starts with `?`, and a compound is a tuple that starts with its name.
 """
 
 import re
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias, cast
 
-from ggp.errors import UsageError
-from ggp.wording import printable
+from ggp.core.terms import Term  # noqa: F401 - stored pickles look for it here
 
 Expr: TypeAlias = "str | tuple[Expr, ...]"
-
-TOKEN = re.compile(r"[()]|[^\s()]+")
-
-
-class Term(str):
-    """A role, fact, move or percept. It is its own canonical KIF text, so `term == "(mark 1 2)"` works."""
-
-    __slots__ = ()
-
-    @property
-    def name(self) -> str:
-        """`mark` for `(mark 1 2)`, and `noop` for `noop`."""
-        return parts_of(self)[0]
-
-    @property
-    def args(self) -> tuple["Term", ...]:
-        """`("1", "2")` for `(mark 1 2)`; empty for a bare symbol."""
-        return tuple(map(Term, parts_of(self)[1:]))
 
 
 def is_variable(expr: Expr) -> bool:
@@ -99,38 +78,3 @@ def may_unify(left: Expr, right: Expr) -> bool:
 def to_text(expr: Expr) -> str:
     """An expression as canonical KIF."""
     return expr if isinstance(expr, str) else f"({' '.join(map(to_text, expr))})"
-
-
-def split_items(text: str) -> list[str]:
-    """The outermost symbols and lists of KIF text, each as it was written."""
-    items, depth, start = [], 0, 0
-    for token in TOKEN.finditer(text):
-        if depth == 0:
-            start = token.start()
-        depth += (token[0] == "(") - (token[0] == ")")
-        if depth == 0:
-            items.append(text[start : token.end()])
-        elif depth < 0:
-            break
-    if depth:
-        raise UsageError(f"unbalanced parentheses in {printable(text)}")
-    return items
-
-
-def parts_of(text: str) -> tuple[str, ...]:
-    """The name and the arguments of a term in canonical text."""
-    if text[0] != "(":
-        return (text,)
-    inside = text[1:-1]
-    return tuple(split_items(inside) if "(" in inside else inside.split(" "))
-
-
-def canonical(text: str) -> str:
-    """KIF text in lower case with single spaces, and `(noop)` as `noop`."""
-    spaced = " ".join(TOKEN.findall(text.lower())).replace("( ", "(").replace(" )", ")")
-    return re.sub(r"\(([^ ()]+)\)", r"\1", spaced)
-
-
-def rename(text: str, names: Mapping[str, str]) -> str:
-    """KIF text with each symbol replaced by its entry in `names`, if it has one."""
-    return TOKEN.sub(lambda token: names.get(token[0], token[0]), text)

@@ -4,13 +4,13 @@ import contextlib
 import dataclasses
 from typing import NamedTuple
 
+from ggp.core.game import checked_move
+from ggp.core.terms import Term
 from ggp.errors import IllegalMoveError, UsageError
-from ggp.gdl.terms import Term
 from ggp.hosting.spec import Address, parse_player
 from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.player import Player, Turn, clock_of
 from ggp.players.time_policy import Clock, WaitingClock
-from ggp.reasoner.game import checked_move
 from ggp.runtime.interruption import TimeUp
 from ggp.wording import printable
 

@@ -5,16 +5,16 @@ import random
 import time
 from collections.abc import Callable, Iterable
 
+from ggp.core.game import checked_move, role_index, traits_of
+from ggp.core.observation import Observation, Step
+from ggp.core.terms import Term
 from ggp.errors import IllegalMoveError
-from ggp.gdl.terms import Term
 from ggp.hosting.match_view import MatchView
 from ggp.hosting.runner import LATE, Answer, Fault
 from ggp.players.builtin import BuiltIn, Searcher
 from ggp.players.player import Player, Turn
 from ggp.players.time_policy import BELIEF_SHARE, CIRCUIT_SHARE, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import checked_move, role_index, rules_of
-from ggp.reasoner.observation import Observation, Step
 from ggp.runtime.interruption import TimeUp
 from ggp.runtime.notices import warn_once
 from ggp.search.hidden.belief import FULL_EFFORT, LOW_EFFORT
@@ -29,7 +29,7 @@ Guard = Callable[[], contextlib.AbstractContextManager[object]]
 
 def wants_circuit(player: Player, build: BackgroundBuild | None = None) -> bool:
     """Whether a player has a use for the circuit. Where the state is hidden all do, to know their legal moves."""
-    is_hidden = build is not None and rules_of(build.game).has_hidden_information
+    is_hidden = build is not None and traits_of(build.game).has_hidden_information
     return is_hidden or isinstance(player, Searcher) or not isinstance(player, BuiltIn)
 
 
@@ -47,7 +47,7 @@ class PlayerDriver:
         self.seed = seed
         self._guard: Guard = contextlib.nullcontext if isinstance(player, BuiltIn) else guard
         self.view = MatchView(build, self._seat, seed=random.Random(f"belief {seed} {self._seat}").getrandbits(63))
-        if rules_of(build.game).has_hidden_information:
+        if traits_of(build.game).has_hidden_information:
             self._hide_the_state()
         if wants_circuit(player, build):
             build.begin()

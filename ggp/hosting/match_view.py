@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Sequence
 
-from ggp.gdl.terms import Term
+from ggp.core.game import Game, JointMove, State, engine_of, legal_moves
+from ggp.core.observation import Observation, Step
+from ggp.core.terms import Term
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import Game, JointMove, State, engine_of, legal_moves, rules_of
-from ggp.reasoner.observation import Observation, Step
+from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.belief import LOW_EFFORT, Belief
 

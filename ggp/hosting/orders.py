@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ggp.core.observation import Step
 from ggp.hosting.runner import Answer
-from ggp.reasoner.observation import Step
 
 
 class PreviewOrder(NamedTuple):

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import NamedTuple
 
+from ggp.core.observation import Step
 from ggp.players.time_policy import timeout_until
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.observation import Step
 from ggp.records.record import ErrorKind
 
 

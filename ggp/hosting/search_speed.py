@@ -2,6 +2,8 @@
 
 import time
 
+from ggp.core.batch import MAX_PLIES
+from ggp.core.game import Game, JointMove, legal_moves
 from ggp.errors import PlayerError, UsageError
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
@@ -10,8 +12,6 @@ from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN
 from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.game import Game, JointMove, legal_moves
 
 
 def searcher_named(text: str, threads: int) -> Player:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ggp.core.observation import Step
 from ggp.errors import PlayerError
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
@@ -22,7 +23,6 @@ from ggp.players.time_policy import (
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import BUILD_SECONDS
-from ggp.reasoner.observation import Step
 from ggp.runtime.processes import ChildProcess, Ended
 
 _PREVIEW_SECONDS = 120.0  # For reading the largest rules.

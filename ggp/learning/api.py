@@ -11,13 +11,14 @@ from typing import Annotated
 import filelock
 import numpy as np
 
+from ggp.core.game import Game, engine_of, traits_of
+from ggp.core.traits import seats_among
 from ggp.errors import ModelError, UsageError
-from ggp.gdl.rulesheet import seats_among
 from ggp.learning.models.files import MAX_FACTS, Checkpoint, Model
 from ggp.learning.models.folder import Found, find_model, identity_of, new_path
 from ggp.learning.survey import survey_of
 from ggp.learning.verdicts import PLAYOUTS, favourite
-from ggp.reasoner.game import Game, engine_of, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import load, with_engine
 from ggp.records.files import prepare_folder
 from ggp.runtime.crew import load_kernels
@@ -89,7 +90,7 @@ def train(
 
 def _on_circuit(game: Game | str | os.PathLike[str]) -> Game:
     game = game if isinstance(game, Game) else load(game, "prover")
-    if rules_of(game).has_hidden_information:
+    if traits_of(game).has_hidden_information:
         raise UsageError(f"{game.name} hides its state from the players, and a network can learn only what they see")
     if not seats_among(game.roles):
         raise UsageError(f"there is nothing to learn in {game.name}: it has no role but chance")

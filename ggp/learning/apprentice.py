@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ggp.core.engine import Engine
 from ggp.learning.models.folder import Found
 from ggp.learning.survey import Survey
 from ggp.learning.trainer import Trainer, network_for, new_knowledge
 from ggp.learning.trials import Searches, Trials, network_methods
 from ggp.learning.verdicts import PLAYOUTS, Tally, favourite
-from ggp.reasoner.engine import Engine
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions, Method

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
+from ggp.core.batch import MAX_PLIES
 from ggp.learning.bestfirst.evaluators import Evaluator
 from ggp.learning.bestfirst.shallow import ShallowSearch
-from ggp.reasoner.batch import MAX_PLIES
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.limit import UNLIMITED, Limit
 
@@ -25,7 +24,7 @@ def score_against(
     A pair with a match that is cut off does not count. The score is None if none counts, or if it was stopped.
     """
     engine, pairs = one.engine, np.arange(len(openings))
-    stepper, seats = engine.stepper(), np.array(seats_among(engine.roles))
+    stepper, seats = engine.stepper(), np.array(engine.traits.seats)
     is_seat, is_compared = np.zeros((2, len(pairs), len(engine.roles)), bool)
     is_seat[:, seats] = is_compared[pairs, seats[pairs % len(seats)]] = True
     sides = [(ShallowSearch(one, rng), np.concatenate([is_compared, is_seat & ~is_compared]))]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ggp.core.engine import Engine
 from ggp.learning.arena import score_against
 from ggp.learning.bestfirst.evaluators import Evaluator, NetworkEvaluator, PlayoutEvaluator
 from ggp.learning.models.files import Checkpoint, write_model
@@ -14,7 +15,6 @@ from ggp.learning.models.folder import Found
 from ggp.learning.survey import Survey
 from ggp.learning.trainer import Trainer, network_for
 from ggp.learning.trials import Searches, Trials, network_methods
-from ggp.reasoner.engine import Engine
 from ggp.runtime.limit import Limit
 from ggp.search.autoconfig.choosing import study
 from ggp.search.options import AutoOptions

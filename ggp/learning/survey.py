@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, Batch, new_batch
-from ggp.reasoner.engine import Engine
+from ggp.core.batch import CUT_OFF, MAX_PLIES, Batch, new_batch
+from ggp.core.engine import Engine
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.limit import UNLIMITED, Limit
 

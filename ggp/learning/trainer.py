@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from ggp.core.engine import Engine
 from ggp.learning.bestfirst.evaluators import NetworkEvaluator
 from ggp.learning.network.design import Design, Knowledge
 from ggp.learning.network.forward import Network, wire
@@ -15,7 +16,6 @@ from ggp.learning.network.patterns import find_patterns
 from ggp.learning.network.symmetry import find_symmetries
 from ggp.learning.selfplay import SelfPlay
 from ggp.learning.survey import Survey
-from ggp.reasoner.engine import Engine
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 

@@ -7,14 +7,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ggp.gdl.rulesheet import seats_among
+from ggp.core.batch import MAX_PLIES
+from ggp.core.engine import Engine, Facts
 from ggp.learning.bestfirst.evaluators import NetworkValue
 from ggp.learning.bestfirst.search import BestFirstSearch
 from ggp.learning.network.forward import Network
 from ggp.learning.survey import Survey
 from ggp.learning.verdicts import BLEND, LEARNT, PLAYOUTS, Tally, favourite
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.engine import Engine, Facts
 from ggp.runtime.limit import Limit
 from ggp.search.interface import Search
 from ggp.search.mcts.config import SearchConfig
@@ -63,7 +62,7 @@ class Trials:
             searches.options, threads=1, memory=min(searches.options.memory, _TRIAL_MEGABYTES)
         )
         self._searches, self._survey, self._rng = dataclasses.replace(searches, options=options), survey, rng
-        self._seats = seats_among(searches.engine.roles)
+        self._seats = searches.engine.traits.seats
 
     def run(self, methods: Sequence[Method], limit: Limit) -> dict[Method, Tally]:
         """Each pair goes to the method that looks best so far, until the time is up or the verdict is clear."""

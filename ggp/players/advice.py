@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, engine_of
+from ggp.core.engine import Facts
+from ggp.core.game import Game, engine_of
 from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
 

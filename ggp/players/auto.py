@@ -3,7 +3,8 @@
 import dataclasses
 from collections.abc import Sequence
 
-from ggp.gdl.terms import Term
+from ggp.core.game import Game
+from ggp.core.terms import Term
 from ggp.learning.verdicts import BLEND, LEARNT
 from ggp.players.builtin import Searcher
 from ggp.players.equilibrium import EquilibriumPlayer
@@ -11,7 +12,6 @@ from ggp.players.player import Turn
 from ggp.players.puzzle import PuzzlePlayer, is_puzzle_for
 from ggp.players.solitaire import Solitaire, is_solitaire
 from ggp.players.studious import Studious
-from ggp.reasoner.game import Game
 from ggp.search.options import AutoOptions, LearnerOptions, Method
 from ggp.search.puzzles.options import PuzzleOptions
 

@@ -2,10 +2,10 @@
 
 import dataclasses
 
-from ggp.gdl.terms import Term
+from ggp.core.game import Game
+from ggp.core.terms import Term
 from ggp.players.player import Player, Turn
 from ggp.players.time_policy import DETERMINIZED_START_SHARE
-from ggp.reasoner.game import Game
 from ggp.search.options import Options
 
 _NO_OPTIONS = Options()

@@ -5,10 +5,10 @@ import math
 
 import numpy as np
 
-from ggp.gdl.terms import Term
+from ggp.core.game import State
+from ggp.core.terms import Term
 from ggp.players.heuristic import HeuristicPlayer, out_of_time
 from ggp.players.player import Turn
-from ggp.reasoner.game import State
 from ggp.runtime.limit import Limit
 from ggp.search.climbing.breadth_first import BreadthFirst
 from ggp.search.climbing.heuristic import Heuristic, Preservation

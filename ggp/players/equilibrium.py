@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
+from ggp.core.engine import Engine
+from ggp.core.game import engine_of
 from ggp.players.hidden import InformationSetMcts
 from ggp.players.player import Turn, belief_of, limit_of
 from ggp.players.time_policy import EQUILIBRIUM_SHARE
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.game import engine_of
 from ggp.runtime.limit import Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.hidden.regret import Choice, RegretMinimiser
@@ -81,8 +80,8 @@ class EquilibriumPlayer(InformationSetMcts):
     def _find_a_solver(self, engine: Engine, most: float, seed: int) -> Iterator[None]:
         count = yield from count_histories(engine, _TIMES_LARGER_TO_SAMPLE * most, seed)
         if count <= _DOUBT_IN_THE_COUNT * most and (whole := (yield from unfold(engine, most))):
-            self._solver = RegretMinimiser(whole, seats_among(engine.roles), _TOLERANCE)
-        elif count <= _TIMES_LARGER_TO_SAMPLE * most and len(seats_among(engine.roles)) > 1 and not engine.is_serial:
+            self._solver = RegretMinimiser(whole, engine.traits.seats, _TOLERANCE)
+        elif count <= _TIMES_LARGER_TO_SAMPLE * most and len(engine.traits.seats) > 1 and not engine.is_serial:
             self._solver = RegretSampler(engine, obtainable_bytes(self.options.memory) // 2, seed)
 
     def _choice(self, turn: Turn) -> Choice | None:

@@ -6,12 +6,13 @@ from abc import abstractmethod
 
 import numpy as np
 
-from ggp.gdl.terms import Term
+from ggp.core.game import Game, engine_of, facts_of
+from ggp.core.terms import Term
 from ggp.players.builtin import Searcher
 from ggp.players.player import Turn, limit_of
 from ggp.players.time_policy import PROBED_CIRCUIT_SHARE, before_the_next_batch, timeout_until
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import on_prover
 from ggp.runtime.limit import Limit
 from ggp.search.climbing.features import Distance, by_path, declared, euclidean, with_feature_probes

@@ -2,11 +2,11 @@
 
 import math
 
+from ggp.core.game import engine_of
 from ggp.players.builtin import Searcher
 from ggp.players.player import Turn, belief_of, limit_of
 from ggp.players.stopgap import Stopgap
 from ggp.players.time_policy import now_and_then
-from ggp.reasoner.game import engine_of
 from ggp.search.hidden.search import InformationSetSearch
 from ggp.search.options import TreeOptions
 

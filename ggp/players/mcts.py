@@ -4,12 +4,12 @@ import dataclasses
 import math
 import random
 
+from ggp.core.game import engine_of, facts_of
 from ggp.players.builtin import Searcher
 from ggp.players.hidden import InformationSetMcts
 from ggp.players.player import Turn, limit_of
 from ggp.players.stopgap import Stopgap
 from ggp.players.time_policy import CALIBRATION_SHARE, now_and_then
-from ggp.reasoner.game import engine_of, facts_of
 from ggp.search.interface import MoveStatistics, Search
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.config import PLAIN, SearchConfig

@@ -2,13 +2,14 @@
 
 import time
 
-from ggp.gdl.terms import Term
+from ggp.core.game import Game, engine_of, facts_of
+from ggp.core.terms import Term
 from ggp.gdl.weights import with_probes
 from ggp.players.builtin import Searcher
 from ggp.players.player import Turn, limit_of
 from ggp.players.time_policy import timeout_until
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import on_prover
 from ggp.search.alphabeta.evaluation import Evaluation, LinearEvaluation
 from ggp.search.alphabeta.search import MinimaxSearch

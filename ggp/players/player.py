@@ -6,10 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ggp.errors import UsageError
-from ggp.gdl.terms import Term
-from ggp.players.time_policy import Clock, WaitingClock, checked_seconds
-from ggp.reasoner.game import (
+from ggp.core.game import (
     Game,
     JointMove,
     Line,
@@ -17,11 +14,14 @@ from ggp.reasoner.game import (
     checked_move,
     joint_moves_in,
     role_index,
-    rules_of,
     state_of,
     steps_along,
+    traits_of,
 )
-from ggp.reasoner.observation import Observation
+from ggp.core.observation import Observation
+from ggp.core.terms import Term
+from ggp.errors import UsageError
+from ggp.players.time_policy import Clock, WaitingClock, checked_seconds
 from ggp.runtime.interruption import TimeUp
 from ggp.runtime.limit import Limit
 from ggp.search.hidden.belief import Belief
@@ -61,12 +61,12 @@ class Turn:
 
         Where the state is hidden it takes moves, since percepts come from those. The clock starts at its first use.
         """
-        seat, sheet, steps = (
+        seat, traits, steps = (
             role_index(game, role),
-            rules_of(game),
+            traits_of(game),
             list(steps_along(game, joint_moves_in(game, after))),
         )
-        if state not in (None, game.initial) and (steps or sheet.has_hidden_information):
+        if state not in (None, game.initial) and (steps or traits.has_hidden_information):
             cause = "a state or moves, not both" if steps else "the moves that lead there, since the state is hidden"
             raise UsageError(f"give {cause}")
         states = [game.initial, *(following for _, following in steps)]
@@ -74,7 +74,7 @@ class Turn:
         if game.is_terminal(state) or not (legal := game.legal(state, role)):
             raise UsageError(f"{printable(game.roles[seat])} has no move there: the game is over")
         percepts = tuple(game.sees(before, joint, role) for before, joint in zip(states, history, strict=False))
-        belief = Belief(game, seat, seed) if sheet.has_hidden_information else None
+        belief = Belief(game, seat, seed) if traits.has_hidden_information else None
         if belief:
             observations = [Observation(joint[seat], seen) for joint, seen in zip(history, percepts, strict=True)]
             belief.update(observations)

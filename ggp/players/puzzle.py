@@ -2,22 +2,22 @@
 
 import math
 
+from ggp.core.game import Game, engine_of, facts_of, traits_of
+from ggp.core.terms import Term
 from ggp.errors import UsageError
-from ggp.gdl.terms import Term
 from ggp.players.builtin import Searcher
 from ggp.players.player import Turn, limit_of
-from ggp.reasoner.game import Game, engine_of, facts_of, rules_of
+from ggp.reasoner.game import rules_if_any
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
-from ggp.search.puzzles.structure import puzzle_role
 from ggp.wording import printable
 
 
 def is_puzzle_for(game: Game, role: Term) -> bool:
     """Whether the role sees everything, and no other ever has a choice."""
-    sheet = rules_of(game)
-    return puzzle_role(sheet) == game.roles.index(role) and not sheet.has_hidden_information
+    traits = traits_of(game)
+    return traits.puzzle_role == game.roles.index(role) and not traits.has_hidden_information
 
 
 class PuzzlePlayer(Searcher):
@@ -67,7 +67,7 @@ class PuzzlePlayer(Searcher):
             if old.engine is engine or old.is_proven:
                 return old
             old.close()
-        self._search = Portfolio(engine, rules_of(turn.game), root, self.options, turn.rng.getrandbits(64))
+        self._search = Portfolio(engine, rules_if_any(turn.game), root, self.options, turn.rng.getrandbits(64))
         self._search.puzzle.plies_played = len(turn.history)
         if old:
             self._search.puzzle.best = old.best

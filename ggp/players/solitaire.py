@@ -4,11 +4,11 @@ import random
 
 import numpy as np
 
-from ggp.gdl.rulesheet import CHANCE
+from ggp.core.game import Game, engine_of, facts_of
+from ggp.core.traits import CHANCE
 from ggp.players.player import Turn, limit_of
 from ggp.players.studious import Studious
 from ggp.players.time_policy import HINDSIGHT_SHARE
-from ggp.reasoner.game import Game, engine_of, facts_of
 from ggp.search.hindsight import MOST_MOVES, Hindsight, Outlook
 from ggp.search.interface import MoveStatistics, Search
 from ggp.search.mcts.search import TreeSearch

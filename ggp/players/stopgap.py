@@ -2,10 +2,10 @@
 
 import math
 
-from ggp.gdl.terms import Term
+from ggp.core.game import engine_of, facts_of
+from ggp.core.terms import Term
 from ggp.players.player import Turn, limit_of
 from ggp.players.time_policy import GLANCE_SHARE
-from ggp.reasoner.game import engine_of, facts_of
 from ggp.search.glance import most_promising
 
 _ENOUGH_ITERATIONS, _STATES = 32, 8

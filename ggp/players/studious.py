@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ggp.core.game import engine_of, facts_of
+from ggp.core.graph import small_graph
 from ggp.learning.apprentice import Apprentice
 from ggp.learning.models.files import MAX_FACTS
 from ggp.learning.models.folder import Found, find_model, warn
@@ -14,8 +16,7 @@ from ggp.learning.verdicts import PLAYOUTS
 from ggp.players import time_policy
 from ggp.players.mcts import Mcts
 from ggp.players.player import Turn, limit_of
-from ggp.reasoner.game import engine_of, facts_of, rules_of
-from ggp.reasoner.graph import small_graph
+from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import Limit
 from ggp.runtime.notices import warn_once
 from ggp.search.autoconfig.choosing import study

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from ggp.core.terms import split_items
 from ggp.errors import GGPError, UsageError
-from ggp.gdl.terms import split_items
 from ggp.wording import printable
 
 MAX_CLOCK_SECONDS = 86_400.0

@@ -5,14 +5,15 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
+from ggp.core.game import joint_text
+from ggp.core.observation import Observation, Step
+from ggp.core.terms import canonical, rename, split_items
 from ggp.errors import UsageError
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.terms import canonical, rename, split_items
 from ggp.hosting.runner import LATE, Answer, Assignment, Fault, Request, Runner
 from ggp.hosting.spec import Address
 from ggp.protocol.client import exchange
-from ggp.reasoner.game import joint_text, rules_of
-from ggp.reasoner.observation import Observation, Step
+from ggp.reasoner.game import rules_of
 from ggp.wording import printable
 
 _ABORT_SECONDS = 1.0

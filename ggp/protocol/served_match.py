@@ -11,11 +11,13 @@ import time
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from ggp.core.game import Game
+from ggp.core.observation import Observation, Step
+from ggp.core.terms import Term, canonical, rename
 from ggp.errors import GGPError, LimitError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.gdl.stanford.translation import NOOP
-from ggp.gdl.terms import Term, canonical, rename
 from ggp.hosting.runner import LATE, Answer, Assignment, Fault, Request
 from ggp.hosting.spec import Entrant
 from ggp.hosting.supervisor import WorkerRunner
@@ -24,9 +26,7 @@ from ggp.players.time_policy import OPENING_MOVE_SECONDS, Margin, timeout_until
 from ggp.protocol.messages import LastStep, MessageError, Start
 from ggp.protocol.tracker import Outcome, Tracker
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import Game
 from ggp.reasoner.loading import on_prover, with_cached_circuit
-from ggp.reasoner.observation import Observation, Step
 from ggp.records.record import MatchRecord, timestamp
 from ggp.runtime.interruption import Interrupter, TimeUp
 from ggp.wording import printable

@@ -2,17 +2,18 @@
 
 from typing import NamedTuple
 
+from ggp.core.batch import MAX_PLIES
+from ggp.core.game import Game, JointMove, checked_moves, legal_moves, role_index, score, state_of
+from ggp.core.observation import UNKNOWN, Observation, Step
+from ggp.core.terms import Term, canonical
+from ggp.core.traits import CHANCE
 from ggp.errors import IllegalMoveError
 from ggp.gdl.question import moves_in
-from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.stanford.translation import NOOP
-from ggp.gdl.terms import Term, canonical
 from ggp.hosting.match_view import MatchView
 from ggp.players.time_policy import SERVER_BELIEF_SHARE
 from ggp.protocol.messages import LastStep, MessageError, Start
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.game import Game, JointMove, checked_moves, legal_moves, role_index, rules_of, score, state_of
-from ggp.reasoner.observation import UNKNOWN, Observation, Step
+from ggp.reasoner.game import rules_of
 from ggp.records.record import UNTOLD_GOALS_WARNING, cut_off_warning
 from ggp.runtime.limit import Limit
 from ggp.search.hidden.belief import Belief

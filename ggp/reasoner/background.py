@@ -2,7 +2,7 @@
 
 import threading
 
-from ggp.reasoner.game import Game
+from ggp.core.game import Game
 from ggp.reasoner.loading import BUILD_SECONDS, with_engine
 from ggp.runtime.limit import UNLIMITED
 

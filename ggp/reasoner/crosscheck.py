@@ -2,9 +2,9 @@
 
 import contextlib
 
+from ggp.core.batch import TERMINAL, new_batch
+from ggp.core.engine import Engine
 from ggp.errors import LimitError
-from ggp.reasoner.batch import TERMINAL, new_batch
-from ggp.reasoner.engine import Engine
 from ggp.reasoner.grounding.grounder import Mishap
 from ggp.runtime.interruption import run_for
 

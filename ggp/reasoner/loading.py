@@ -5,15 +5,17 @@ import math
 import os
 import time
 from collections.abc import Callable
+from typing import Any
 
+from ggp.core.engine import Engine
+from ggp.core.game import Game
 from ggp.errors import CircuitError, UsageError
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.reasoner.cache import CircuitCache
 from ggp.reasoner.crosscheck import crosscheck
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.game import Game, prover_of, rules_of
+from ggp.reasoner.game import GdlGame, prover_of, rules_of
 from ggp.reasoner.grounding.grounder import Mishap, OutOfTime, ground
 from ggp.reasoner.prover.engine import Prover
 from ggp.runtime.crew import load_kernels
@@ -48,7 +50,7 @@ def _load(source: Source, engine: str, seconds: float) -> Game:
 def on_prover(sheet: Rulesheet) -> Game:
     """A game that can be played at once."""
     prover = Prover(sheet)
-    return Game(sheet, prover, prover, "it was asked for")
+    return GdlGame(prover, prover, "it was asked for")
 
 
 def with_engine(game: Game, engine: str = "auto", seconds: float = BUILD_SECONDS, limit: Limit = UNLIMITED) -> Game:
@@ -61,8 +63,8 @@ def with_engine(game: Game, engine: str = "auto", seconds: float = BUILD_SECONDS
     except CircuitError as failure:
         if engine == "circuit":
             raise CircuitError(f"{sheet.source.name} has no circuit: {failure}") from None
-        return Game(sheet, prover, prover, f"there is no circuit: {failure}")
-    return Game(sheet, circuit, prover, reason)
+        return GdlGame(prover, prover, f"there is no circuit: {failure}")
+    return GdlGame(circuit, prover, reason)
 
 
 def on_circuit(game: Game) -> Game:
@@ -78,7 +80,7 @@ def load_circuit_kernels(*others: str) -> None:
 def with_cached_circuit(game: Game) -> Game | None:
     """The game on a circuit that some process has built already, if there is one."""
     if found := _cached_circuit(game, _cache_of(game)):
-        return Game(rules_of(game), found[0], prover_of(game), found[1])
+        return GdlGame(found[0], prover_of(game), found[1])
     return None
 
 
@@ -116,7 +118,7 @@ def _cached_circuit(game: Game, cache: CircuitCache) -> tuple[Engine, str] | Non
     if not (stored := cache.circuit.read()):
         return None
     compiled = CompiledGame.from_bytes(stored)
-    circuit = Circuit(compiled, game.roles, prover_of(game).initial)
+    circuit = Circuit(compiled, prover_of(game).traits, prover_of(game).initial)
     return circuit, f"{compiled.propnet.gate_count:,} gates, from the cache"
 
 
@@ -126,7 +128,7 @@ def _new_circuit(game: Game, cache: CircuitCache, deadline: float, limit: Limit)
 
     started, prover = time.monotonic(), prover_of(game)
     compiled = compile_game(ground(rules_of(game), deadline, limit), game.roles, prover.initial)
-    circuit = Circuit(compiled, game.roles, prover.initial)
+    circuit = Circuit(compiled, prover.traits, prover.initial)
     crosscheck(circuit, prover, _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started))
     cache.circuit.write(compiled.to_bytes())
     return circuit, f"{compiled.propnet.gate_count:,} gates, built in {time.monotonic() - started:.2f} s"
@@ -137,9 +139,9 @@ def unpickle_game(name: str, text: str, engine: str) -> Game:
     return with_engine(on_prover(Rulesheet.read(Source(name, text))), engine, math.inf)
 
 
-def _pickled(game: Game) -> tuple[Callable[..., Game], tuple[str, str, str]]:
+def _pickled(game: Game) -> tuple[Callable[..., Any], tuple[str, str, str]]:
     source = rules_of(game).source
     return unpickle_game, (source.name, source.text, game.engine)
 
 
-copyreg.pickle(Game, _pickled)
+copyreg.pickle(GdlGame, _pickled)

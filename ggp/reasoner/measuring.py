@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.batch import CUT_OFF, new_batch
-from ggp.reasoner.engine import Engine, Facts
+from ggp.core.batch import CUT_OFF, new_batch
+from ggp.core.engine import Engine, Facts
 from ggp.runtime.limit import UNLIMITED
 
 _MAX_FRONTIER = 100_000

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from ggp.core.engine import HIGHEST_GOAL, goal_value
 from ggp.gdl.domains import Domains
 from ggp.gdl.rules import GOAL, ROLE, Rule
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, to_text
-from ggp.reasoner.engine import HIGHEST_GOAL, goal_value
 
 _MOST_GOALS = 100_000
 

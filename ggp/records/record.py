@@ -9,7 +9,7 @@ import platform
 from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, TypedDict
 
-from ggp.reasoner.observation import UNKNOWN
+from ggp.core.observation import UNKNOWN
 from ggp.version import __version__
 
 FORMAT = 1

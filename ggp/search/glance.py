@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
-from ggp.reasoner.engine import Engine, Facts
+from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
+from ggp.core.engine import Engine, Facts
+from ggp.core.terms import Term
 from ggp.runtime.limit import Limit
 
 _UNDECIDED = 50

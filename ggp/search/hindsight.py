@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.stepper import States, spread
+from ggp.core.engine import Engine, Facts
+from ggp.core.stepper import States, spread
 from ggp.runtime.arrays import Doubles, FloatTable, Ints, IntTable, Longs, WordTable
 from ggp.runtime.bits import unpack_flags
 from ggp.runtime.intrinsics import index, lowest_bit

@@ -5,9 +5,9 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
+from ggp.core.terms import Term
 from ggp.runtime.limit import UNLIMITED, Limit
 
 

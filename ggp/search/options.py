@@ -6,9 +6,9 @@ from typing import Annotated, Literal, TypeAlias, get_args
 
 import psutil
 
+from ggp.core.batch import MAX_PLIES
+from ggp.core.engine import Engine
 from ggp.gdl.source import Source
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.engine import Engine
 from ggp.runtime.quotas import default_megabytes, usable_cores
 from ggp.runtime.settings import about, worded
 

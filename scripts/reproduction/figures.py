@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import ggp
 from gamemaster.stats.means import Interval
-from ggp.reasoner.game import engine_of
+from ggp.core.game import engine_of
 from ggp.search.mcts.cutoff import NO_CUTOFF, calibrate
 from ggp.search.options import TreeOptions
 from ggp.wording import counted

@@ -1,8 +1,8 @@
 import pytest
 
 from ggp.authoring.check import check
+from ggp.core.game import states_along
 from ggp.gdl.library import find_source
-from ggp.reasoner.game import states_along
 from tests.support.rules import (
     DEAD_END,
     ENDLESS,

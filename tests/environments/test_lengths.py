@@ -3,9 +3,9 @@
 import pytest
 
 import ggp
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.game import engine_of
+from ggp.core.batch import MAX_PLIES
+from ggp.core.game import engine_of
+from ggp.core.traits import seats_among
 from ggp.reasoner.proving import lengths
 from tests.support.rules import DAWDLE
 

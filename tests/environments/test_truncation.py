@@ -3,8 +3,8 @@
 import pytest
 
 import ggp
+from ggp.core.batch import MAX_PLIES
 from ggp.environments import positions
-from ggp.reasoner.batch import MAX_PLIES
 from tests.support.rules import DAWDLE, ENDLESS, countdown, quietly
 
 STEPS = 6

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import ggp
+from ggp.core.batch import MAX_PLIES
 from ggp.gdl.library import bundled_games
-from ggp.reasoner.batch import MAX_PLIES
 
 
 def legal_in(encoding, mask):

@@ -11,7 +11,7 @@ from gamemaster.matches import referee
 from gamemaster.reports.analysis import analyse
 from gamemaster.reports.results import Result, Seat
 from gamemaster.tournaments.scoreboard import SequentialTest
-from ggp.reasoner.batch import MAX_PLIES
+from ggp.core.batch import MAX_PLIES
 from tests.support.processes import Server, run, wait_until
 from tests.support.rules import DAWDLE, ENDLESS, SWELLING, countdown, quietly
 from tests.support.web import WebServer

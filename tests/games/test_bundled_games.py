@@ -5,8 +5,8 @@ import pytest
 import gamemaster
 import ggp
 from ggp.authoring.check import check
+from ggp.core.game import engine_of
 from ggp.gdl.library import bundled_games, find_source
-from ggp.reasoner.game import engine_of
 from ggp.reasoner.measuring import perft
 from tests.support.rules import after
 

@@ -1,7 +1,7 @@
 from collections import Counter
 
 import ggp
-from ggp.reasoner.game import engine_of
+from ggp.core.game import engine_of
 from ggp.reasoner.measuring import perft
 from tests.support.rules import after, with_state
 

@@ -10,7 +10,8 @@ import ggp
 from ggp.authoring.check import check
 from ggp.authoring.convert import to_standard_kif
 from ggp.authoring.explain import explain
-from ggp.reasoner.game import engine_of, rules_of, states_along
+from ggp.core.game import engine_of, states_along
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.measuring import perft
 from tests.support.rules import first_moves, source
 from tests.support.shared import SHARED, needs_shared

@@ -4,8 +4,8 @@ import pytest
 
 import ggp
 from ggp.authoring.convert import to_standard_kif
+from ggp.core.game import engine_of
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.reasoner.game import engine_of
 from ggp.reasoner.measuring import perft
 from tests.support.rules import ONE_MOVE, first_moves, source
 from tests.support.shared import SHARED, needs_shared

@@ -12,8 +12,9 @@ import pytest
 
 import ggp
 from ggp.authoring.convert import to_standard_kif
-from ggp.reasoner.engine import goal_value
-from ggp.reasoner.game import engine_of, facts_of, rules_of
+from ggp.core.engine import goal_value
+from ggp.core.game import engine_of, facts_of
+from ggp.reasoner.game import rules_of
 from tests.support.clingo_sheets import clingo_sheet, grounded
 from tests.support.stanford_sheets import interpreted, stanford_sheet
 

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import ggp
-from ggp.reasoner.game import facts_of, legal_moves
-from ggp.reasoner.observation import UNKNOWN, Observation
+from ggp.core.game import facts_of, legal_moves
+from ggp.core.observation import UNKNOWN, Observation
 from ggp.runtime.limit import Limit
 from ggp.search.hidden.belief import Belief
 from tests.support.hidden import DIALS

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import ggp
+from ggp.core.game import engine_of
+from ggp.core.observation import Observation
 from ggp.players import equilibrium
-from ggp.reasoner.game import engine_of
-from ggp.reasoner.observation import Observation
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.hidden.sampling import RegretSampler
 from ggp.search.hidden.sequences import count_histories, unfold

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import ggp
-from ggp.reasoner.game import legal_moves
+from ggp.core.game import legal_moves
 from tests.support.rules import after
 
 

@@ -6,8 +6,8 @@ import pytest
 
 import ggp
 from ggp.boards.artist import Artist
-from ggp.reasoner.game import engine_of
-from ggp.reasoner.observation import Observation
+from ggp.core.game import engine_of
+from ggp.core.observation import Observation
 from ggp.search.hidden import knowledge
 from ggp.search.hidden.belief import Belief
 from ggp.search.hidden.knowledge import Knowledge, Known

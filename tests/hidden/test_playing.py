@@ -4,12 +4,12 @@ import pytest
 
 import gamemaster
 import ggp
+from ggp.core.observation import Observation
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.spec import parse_player
 from ggp.players.registry import BUILT_IN
 from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.observation import Observation
 from tests.search.test_sound_play import corridor
 from tests.support.hidden import BOMB, DIALS
 from tests.support.shared import shared_files

@@ -6,8 +6,8 @@ import random
 import pytest
 
 import ggp
+from ggp.core.game import engine_of, facts_of
 from ggp.learning.bestfirst.search import BestFirstSearch
-from ggp.reasoner.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
 from tests.support.learning import untrained
 from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, SIMULTANEOUS, THREE_ROLES, after, quietly

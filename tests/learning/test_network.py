@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import ggp
+from ggp.core.game import engine_of
 from ggp.learning.bestfirst.evaluators import NetworkEvaluator
 from ggp.learning.network.optimiser import Optimiser, Samples
 from ggp.learning.network.symmetry import find_symmetries
-from ggp.reasoner.game import engine_of
 from ggp.reasoner.proving import symmetries
 from ggp.runtime.limit import UNLIMITED, Limit
 from tests.support.learning import untrained

@@ -4,15 +4,16 @@ import re
 import pytest
 
 import ggp
+from ggp.core.game import engine_of, facts_of
+from ggp.core.terms import rename
 from ggp.gdl.library import bundled_games
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
-from ggp.gdl.terms import rename
 from ggp.learning.models.folder import find_model
 from ggp.learning.models.recognition import renaming
 from ggp.learning.trainer import network_for
-from ggp.reasoner.game import engine_of, facts_of, rules_of
+from ggp.reasoner.game import rules_of
 from tests.support.learning import values_of_states
 from tests.support.rules import TIC_TAC_TOE, after
 

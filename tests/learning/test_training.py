@@ -9,6 +9,7 @@ import pytest
 import gamemaster
 import ggp
 from ggp.cli.training import train_game
+from ggp.core.game import engine_of
 from ggp.learning import api, arena, course, trials
 from ggp.learning.arena import score_against
 from ggp.learning.bestfirst.evaluators import PlayoutEvaluator
@@ -16,7 +17,7 @@ from ggp.learning.models.files import read_model
 from ggp.learning.models.folder import find_model
 from ggp.learning.survey import survey_of
 from ggp.learning.trainer import network_for
-from ggp.reasoner.game import engine_of, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions
 from tests.support.learning import untrained, values_of_states

@@ -4,11 +4,11 @@ import pytest
 
 import gamemaster
 import ggp
+from ggp.core.game import engine_of
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.spec import parse_player
 from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import engine_of
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.glance import most_promising
 from ggp.search.hindsight import Hindsight

@@ -7,7 +7,7 @@ import urllib.parse
 import pytest
 
 import ggp
-from ggp.gdl.terms import split_items
+from ggp.core.terms import split_items
 from ggp.protocol.http_frontend import MAX_CONNECTIONS
 from ggp.protocol.http_reader import MAX_MESSAGE_BYTES
 from tests.support.rules import ONE_MOVE, TIC_TAC_TOE

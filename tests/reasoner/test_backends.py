@@ -13,6 +13,8 @@ import pytest
 from hypothesis import given, settings
 
 import ggp
+from ggp.core.batch import new_batch
+from ggp.core.game import engine_of
 from ggp.reasoner.backends import choice, native
 from ggp.reasoner.backends.executable import copy_on_windows
 from ggp.reasoner.backends.neon import Neon
@@ -20,11 +22,9 @@ from ggp.reasoner.backends.tables import B, C
 from ggp.reasoner.backends.tape import GOAL_PHASE, LEGAL_PHASE, NEXT_PHASE, SEES_PHASE, TARGET, run_whole_phase
 from ggp.reasoner.backends.vectors import new_rows
 from ggp.reasoner.backends.x86 import Avx2
-from ggp.reasoner.batch import new_batch
 from ggp.reasoner.compiler import routine
 from ggp.reasoner.compiler.layout import lay_out
 from ggp.reasoner.compiler.modes import plan_modes
-from ggp.reasoner.game import engine_of
 from ggp.reasoner.lanes import simulator
 from ggp.reasoner.lanes.engine import Circuit
 from tests.support import processors
@@ -53,7 +53,7 @@ def games_on(game, backend, operands, count):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(simulator, "chosen_backend", lambda: backend)
         circuit = Circuit(
-            engine.compiled._replace(tape=tape_with(engine.compiled, operands)), game.roles, engine.initial
+            engine.compiled._replace(tape=tape_with(engine.compiled, operands)), engine.traits, engine.initial
         )
     assert circuit.loaded.tape.program.native.all() == bool(backend)
     player, batch = circuit.simulator(1), new_batch(count, len(game.roles), trail_plies=200)

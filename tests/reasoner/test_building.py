@@ -7,9 +7,9 @@ import psutil
 import pytest
 
 import ggp
+from ggp.core.game import engine_of
 from ggp.reasoner import cache
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import engine_of
 from ggp.reasoner.grounding import grounder
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.reasoner.measuring import perft

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ggp
-from ggp.reasoner.game import engine_of
+from ggp.core.game import engine_of
 from ggp.reasoner.measuring import time_playouts
 from tests.support.rules import ENDLESS, PIT, countdown, quietly
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ggp
-from ggp.reasoner.game import states_along
+from ggp.core.game import states_along
 from tests.support.generated import random_game
 from tests.support.rules import ONE_MOVE, SIMULTANEOUS, after, quietly
 

@@ -4,8 +4,8 @@ import random
 from hypothesis import given, settings
 
 import ggp
+from ggp.core.terms import rename
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.terms import rename
 from ggp.reasoner.game import rules_of
 from tests.support.generated import random_game, seeds
 

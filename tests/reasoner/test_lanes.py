@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from scipy import stats
 
 import ggp
-from ggp.reasoner.batch import CUT_OFF, TERMINAL, new_batch
-from ggp.reasoner.game import engine_of, prover_of
+from ggp.core.batch import CUT_OFF, TERMINAL, new_batch
+from ggp.core.game import engine_of
+from ggp.reasoner.game import prover_of
 from tests.support.generated import random_game, seeds
 from tests.support.shared import SHARED, needs_shared
 

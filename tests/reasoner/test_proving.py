@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 
 import ggp
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.game import engine_of
-from ggp.reasoner.graph import small_graph
+from ggp.core.game import engine_of
+from ggp.core.graph import small_graph
 from ggp.reasoner.proving import endings, turns
 from ggp.reasoner.proving.diagram import diagram_of
 from ggp.reasoner.proving.endings import prove_endings
@@ -76,7 +75,7 @@ def listed(prover, start):
 
 def check_against_a_list(engine, rules):
     """Returns whether the proofs tell all that the list does."""
-    prover, players = engine_of(quietly(rules)), seats_among(engine.roles)
+    prover, players = engine_of(quietly(rules)), engine.traits.seats
     states = listed(prover, engine.initial)
     ends = {tuple(np.take(prover.goals(state), players).tolist()) for state, legal in states.items() if not legal}
     in_turns = all(sum(len(legal[player]) > 1 for player in players) < 2 for legal in states.values() if legal)

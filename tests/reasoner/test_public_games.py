@@ -8,8 +8,8 @@ import pytest
 
 import ggp
 from ggp.authoring.check import check
+from ggp.core.game import engine_of
 from ggp.gdl.source import Source
-from ggp.reasoner.game import engine_of
 from ggp.reasoner.measuring import perft
 from tests.support.shared import SHARED, shared_files
 

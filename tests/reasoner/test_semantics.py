@@ -3,7 +3,7 @@
 import pytest
 
 import ggp
-from ggp.reasoner.batch import MAX_PLIES
+from ggp.core.batch import MAX_PLIES
 from tests.support.rules import DEAD_END, ENDLESS, ONE_MOVE, after, first_moves, quietly
 
 ITEMS = ONE_MOVE + "(item a) (item b) (item c) (init (has a)) (init (has b)) (init (hot b))"

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 import ggp
-from ggp.reasoner.batch import new_batch
-from ggp.reasoner.game import engine_of, prover_of
-from ggp.reasoner.stepper import percept_key
+from ggp.core.batch import new_batch
+from ggp.core.game import engine_of
+from ggp.core.stepper import percept_key
+from ggp.reasoner.game import prover_of
 from ggp.runtime.bits import set_bits, unpack_flags
 
 SEEING = """

@@ -10,10 +10,11 @@ import pytest
 
 import gamemaster
 import ggp
+from ggp.core.batch import CUT_OFF, TERMINAL
+from ggp.core.game import engine_of
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.players.studious import Studious
-from ggp.reasoner.batch import CUT_OFF, TERMINAL
-from ggp.reasoner.game import engine_of, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig import choosing
 from ggp.search.autoconfig.amaf import amaf_correlation

@@ -3,7 +3,7 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.reasoner.game import engine_of
+from ggp.core.game import engine_of
 from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff, by_goal_stability, by_terminal_interval, calibrate
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions

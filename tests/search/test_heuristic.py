@@ -6,10 +6,11 @@ import random
 import pytest
 
 import ggp
+from ggp.core.game import facts_of
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.reasoner.game import facts_of, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.climbing.features import by_path, declared, euclidean, with_feature_probes
 from ggp.search.climbing.heuristic import Heuristic, Preservation

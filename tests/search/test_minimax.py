@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ggp
-from ggp.reasoner.game import engine_of, facts_of
+from ggp.core.game import engine_of, facts_of
 from ggp.search.alphabeta.evaluation import Evaluation
 from ggp.search.alphabeta.search import MinimaxSearch
 from ggp.search.options import MinimaxOptions

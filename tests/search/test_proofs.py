@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import ggp
-from ggp.reasoner.batch import new_batch
-from ggp.reasoner.game import engine_of, facts_of
+from ggp.core.batch import new_batch
+from ggp.core.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.mcts.config import SearchConfig

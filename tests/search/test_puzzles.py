@@ -8,8 +8,9 @@ import psutil
 import pytest
 
 import ggp
-from ggp.reasoner.game import engine_of, facts_of, rules_of
-from ggp.reasoner.state_table import StateTable, first_sightings
+from ggp.core.game import engine_of, facts_of, traits_of
+from ggp.core.state_table import StateTable, first_sightings
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.bits import unpack_flags
 from ggp.runtime.limit import UNLIMITED
@@ -19,7 +20,7 @@ from ggp.search.options import TreeOptions
 from ggp.search.puzzles.distance import GoalDistance
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
 from ggp.search.puzzles.puzzle import shorten_best_line
-from ggp.search.puzzles.structure import Counters, puzzle_role
+from ggp.search.puzzles.structure import Counters
 from ggp.search.puzzles.sweep import Coverage, Sweep
 from tests.support.puzzles import best_goal, goals_after, lock, portfolio, queens, random_walk, scrambled, walk
 from tests.support.rules import ENDLESS, GAMBLE, TIC_TAC_TOE, after, quietly
@@ -160,7 +161,7 @@ def test_a_sweep_that_runs_out_of_plies_or_may_not_make_all_moves_has_not_seen_e
 
 def test_a_game_is_a_puzzle_if_one_role_alone_has_choices():
     games = [walk(CORRIDOR, 9, ARRIVE), WITH_ONLOOKER, GAMBLE, TIC_TAC_TOE]
-    assert [puzzle_role(rules_of(quietly(rules))) for rules in games] == [0, 1, None, None]
+    assert [traits_of(quietly(rules)).puzzle_role for rules in games] == [0, 1, None, None]
 
 
 @pytest.mark.parametrize("part", PARTS)

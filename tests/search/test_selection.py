@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import pytest
 
 import ggp
-from ggp.reasoner.game import engine_of
+from ggp.core.game import engine_of
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.tree import POINT
 from ggp.search.options import TreeOptions

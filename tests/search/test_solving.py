@@ -6,7 +6,7 @@ import random
 import pytest
 
 import ggp
-from ggp.reasoner.game import engine_of, facts_of
+from ggp.core.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.puzzles.options import PuzzleOptions

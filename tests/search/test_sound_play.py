@@ -8,7 +8,7 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.reasoner.game import engine_of
+from ggp.core.game import engine_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import Limit
 from ggp.search.autoconfig.choosing import study

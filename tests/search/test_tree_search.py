@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 import ggp
-from ggp.reasoner.game import engine_of, facts_of
+from ggp.core.game import engine_of, facts_of
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.mcts import best_line
 from ggp.search.mcts.search import TreeSearch

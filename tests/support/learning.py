@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ggp.core.game import engine_of, facts_of
 from ggp.learning.bestfirst.evaluators import NetworkEvaluator
 from ggp.learning.survey import survey_of
 from ggp.learning.trainer import network_for, new_knowledge
-from ggp.reasoner.game import engine_of, facts_of
 
 
 def untrained(game):

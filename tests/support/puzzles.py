@@ -5,8 +5,9 @@ import random
 import warnings
 
 import ggp
+from ggp.core.game import engine_of
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.reasoner.game import engine_of, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
 

@@ -9,9 +9,10 @@ import psutil
 import pytest
 
 import ggp
+from ggp.core.game import engine_of
 from ggp.reasoner import cache, loading
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import engine_of
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.grounding import grounder
 from ggp.reasoner.measuring import perft
 from ggp.runtime.limit import UNLIMITED
@@ -39,7 +40,7 @@ def test_output_that_is_cut_short_at_any_length_leaves_the_prover_and_no_trace(c
         limit = f"import os, resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
         return popen([sys.executable, "-c", f"{limit}; os.execv(sys.argv[1], sys.argv[1:])", *command], **options)
 
-    popen, sheet = subprocess.Popen, ggp.loads(TIC_TAC_TOE, "prover")._sheet
+    popen, sheet = subprocess.Popen, rules_of(ggp.loads(TIC_TAC_TOE, "prover"))
     aspif = grounder.ground(sheet, float("inf"), UNLIMITED).aspif
     line_ends = [place + 1 for place, byte in enumerate(aspif[:-1]) if byte == ord("\n")]
     with monkeypatch.context() as patch:
@@ -62,7 +63,7 @@ def test_output_that_is_cut_short_at_any_length_leaves_the_prover_and_no_trace(c
     ],
 )
 def test_a_circuit_of_other_rules_is_found_out_and_not_cached(old, new, subject, circuits, monkeypatch):
-    other = ggp.loads(TIC_TAC_TOE.replace(old, new), "prover")._sheet
+    other = rules_of(ggp.loads(TIC_TAC_TOE.replace(old, new), "prover"))
     monkeypatch.setattr(loading, "ground", lambda sheet, *rest: grounder.ground(other, *rest))
     monkeypatch.setattr(loading, "_LEAST_CHECKING_SECONDS", 60)
     game = ggp.loads(TIC_TAC_TOE)

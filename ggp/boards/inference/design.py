@@ -15,8 +15,9 @@ from ggp.boards.inference.scenery import add_scenery, cover_base
 from ggp.boards.inference.wiring import Slot, Wiring
 from ggp.boards.scene import Look, role_colours
 from ggp.boards.shapes import flatten
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, prover_of, rules_of
+from ggp.core.engine import Facts
+from ggp.core.game import Game
+from ggp.reasoner.game import prover_of, rules_of
 
 
 class Design(ABC):

@@ -14,12 +14,14 @@ from ggp.boards.inference.scenery import instances
 from ggp.boards.inference.wiring import Slot, Space, Wiring
 from ggp.boards.scene import FOR_THINGS, Look
 from ggp.boards.shapes import Row, name_in, pick
+from ggp.core.engine import Facts
+from ggp.core.game import Game
+from ggp.core.terms import Term
 from ggp.errors import UsageError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source, SourceError
-from ggp.gdl.terms import Term, is_variable
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, rules_of
+from ggp.gdl.terms import is_variable
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import on_prover
 
 _CLICKS = (("click", 3), ("click", 5))

@@ -7,8 +7,8 @@ from ggp.boards.inference.layers import FactTable
 from ggp.boards.inference.layout import Cell, Kind, Layout
 from ggp.boards.inference.sample import Sample
 from ggp.boards.inference.wiring import subject_of
+from ggp.core.traits import CHANCE
 from ggp.gdl.rules import Rule
-from ggp.gdl.rulesheet import CHANCE
 from ggp.gdl.terms import is_numeral
 
 _LEAST_MAJORITY = 0.9

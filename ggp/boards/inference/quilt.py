@@ -5,10 +5,11 @@ from collections.abc import Collection
 from ggp.boards.inference.grids import Grid
 from ggp.boards.inference.scenery import instances
 from ggp.boards.shapes import Row, flatten
+from ggp.core.game import Game
 from ggp.gdl.dependencies import Level
 from ggp.gdl.rules import is_helper
 from ggp.gdl.terms import is_numeral
-from ggp.reasoner.game import Game, rules_of
+from ggp.reasoner.game import rules_of
 
 Places = dict[Row, tuple[int, int]]
 """The column and the row of each panel, from the lowest."""

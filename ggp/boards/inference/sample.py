@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ggp.boards.shapes import Row, flatten
+from ggp.core.engine import Engine, Facts
 from ggp.errors import LimitError
-from ggp.reasoner.engine import Engine, Facts
 
 _STEPS = 300
 _STEPS_OF_A_PLAYOUT = 120

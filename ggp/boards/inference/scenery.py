@@ -7,12 +7,14 @@ from ggp.boards.inference.grids import Grid
 from ggp.boards.inference.layers import LONGEST_AXIS, Layer
 from ggp.boards.inference.sample import by_shape
 from ggp.boards.inference.wiring import Wiring
+from ggp.core.engine import Facts
+from ggp.core.game import Game
+from ggp.core.terms import rename
 from ggp.errors import GGPError
 from ggp.gdl.dependencies import Level
 from ggp.gdl.rules import BASE, GOAL, KEYWORDS, LEGAL, NEXT, TERMINAL, Literal, Relation, is_helper
-from ggp.gdl.terms import compound, rename, to_text
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, prover_of, rules_of
+from ggp.gdl.terms import compound, to_text
+from ggp.reasoner.game import prover_of, rules_of
 
 _MOST_RELATIONS = 4
 

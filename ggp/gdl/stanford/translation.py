@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from ggp.core.terms import parts_of
 from ggp.gdl.infix import InfixFault
 from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form, rule_of
@@ -18,7 +19,7 @@ from ggp.gdl.stanford.control import CONTROL, has_one_mover
 from ggp.gdl.stanford.outline import LEGAL, Effect, Outline, relation_of
 from ggp.gdl.stanford.scope import FREE, GROUND, UNUSED, Scope, uses_in
 from ggp.gdl.stops import TWO_GOALS, TWO_MOVERS, Stop, with_stops
-from ggp.gdl.terms import Expr, args_of, compound, may_unify, name_of, parts_of
+from ggp.gdl.terms import Expr, args_of, compound, may_unify, name_of
 
 _ACTION = ("action", 1)
 _GOAL_OF_A_ROLE = ("goal", GROUND, FREE)  # The manager asks for one role at a time.

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ggp.gdl.rulesheet import CHANCE
+from ggp.core.batch import CUT_OFF, Batch, new_batch
+from ggp.core.engine import Engine
+from ggp.core.stepper import StateInfo
+from ggp.core.traits import CHANCE
 from ggp.learning.bestfirst.forest import OVER
 from ggp.learning.network.forward import Network, evaluate, new_accumulator
-from ggp.reasoner.batch import CUT_OFF, Batch, new_batch
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.stepper import StateInfo
 from ggp.runtime.arrays import FloatTable, Ints, IntTable, WordTable
 from ggp.runtime.jit import kernel
 from ggp.search.mcts.config import Scorer

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ggp.core.engine import Engine
+from ggp.core.stepper import Children
 from ggp.learning.bestfirst.evaluators import Evaluator, Scale
 from ggp.learning.bestfirst.forest import NONE, Forest, Leaves, MoveTallies, attach, new_forest, node_bytes, select
-from ggp.reasoner.engine import Engine
 from ggp.reasoner.proving.endings import prove_endings
-from ggp.reasoner.stepper import Children
 from ggp.runtime.arrays import Floats, Ints, WordTable
 from ggp.runtime.limit import Limit
 

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from ggp.core.engine import Engine, Facts
 from ggp.learning.bestfirst.evaluators import NetworkEvaluator, Scale
 from ggp.learning.bestfirst.forest import NONE, choose_children, prune
 from ggp.learning.bestfirst.growing import Grower, forest_for
 from ggp.learning.network.forward import Network
-from ggp.reasoner.engine import Engine, Facts
 from ggp.runtime.arrays import Longs
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes

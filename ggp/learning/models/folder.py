@@ -5,11 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from ggp.core.terms import canonical, split_items
 from ggp.errors import ModelError, RuleError, UsageError
 from ggp.gdl.domains import Domains
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
-from ggp.gdl.terms import canonical, is_variable, split_items
+from ggp.gdl.terms import is_variable
 from ggp.learning.models.files import Identity, Model, read_label, read_model
 from ggp.learning.models.recognition import renaming
 from ggp.records.files import file_name_for

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.terms import parts_of
+from ggp.core.terms import parts_of
 from ggp.runtime.arrays import FloatTable, IntTable
 
 MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS = 6, 1500

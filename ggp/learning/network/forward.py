@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.terms import rename
+from ggp.core.terms import rename
 from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, Design
 from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, WordTable
 from ggp.runtime.bits import words_for

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from ggp.gdl.terms import parts_of
+from ggp.core.terms import parts_of
 from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Pattern
 from ggp.reasoner.compiler.aig import FEEDBACK
 from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet

@@ -7,18 +7,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ggp.core.engine import Engine, Facts, PlayoutPolicy, Simulator, Vocabulary
+from ggp.core.stepper import States
+from ggp.core.terms import Term
+from ggp.core.traits import GameTraits
 from ggp.gdl.stops import is_a_stop
-from ggp.gdl.terms import Term
 from ggp.reasoner.backends.tape import ADVANCE_PHASE, GOAL_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, new_rows
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.propnet import FIRST_FACT
 from ggp.reasoner.compiler.tactics import without_blunders
-from ggp.reasoner.engine import Engine, Facts, PlayoutPolicy, Simulator, Vocabulary
 from ggp.reasoner.lanes.rows import clear
 from ggp.reasoner.lanes.simulator import LoadedTape
 from ggp.reasoner.lanes.stepper import LaneStepper
-from ggp.reasoner.stepper import States
 from ggp.runtime.arrays import Ints, WordTable
 from ggp.runtime.bits import pack_numbers, unpack_flags, words_for
 from ggp.runtime.jit import frequent_kernel
@@ -34,8 +35,8 @@ class Circuit(Engine):
     name = "circuit"
     search_batch = LANES
 
-    def __init__(self, compiled: CompiledGame, roles: tuple[Term, ...], initial: Facts) -> None:
-        self.roles = roles
+    def __init__(self, compiled: CompiledGame, traits: GameTraits, initial: Facts) -> None:
+        self.traits = traits
         self.initial = initial
         self.compiled = compiled
         self.loaded = LoadedTape(compiled.tape, compiled.schedule)
@@ -46,7 +47,7 @@ class Circuit(Engine):
         self.trace = compiled.trace
         self._first_move: list[int] = compiled.propnet.first_move.tolist()
         goals = [(role, value) for role, value in compiled.tape.goals.tolist()]
-        seers = np.repeat(np.arange(len(roles)), np.diff(compiled.first_percept)).tolist()
+        seers = np.repeat(np.arange(len(traits.roles)), np.diff(compiled.first_percept)).tolist()
         percepts = list(zip(seers, compiled.percepts, strict=True))
         self.vocabulary = Vocabulary(compiled.facts, compiled.moves, self._first_move, goals, percepts)
         self._places = compiled.tape.places
@@ -54,6 +55,9 @@ class Circuit(Engine):
         self._registers = new_rows(self._places.end)
         self._holding = np.empty(self._places.working, np.int32)
         self._lock = threading.Lock()
+
+    def is_stop(self, term: str) -> bool:
+        return is_a_stop(term)
 
     def may_hold(self, fact: str) -> bool:
         return fact in self._fact_numbers

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNRANKED, Batch
 from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Slots, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, splat, store
-from ggp.reasoner.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNRANKED, Batch
 from ggp.reasoner.compiler.modes import ModeSchedule
 from ggp.reasoner.lanes.numbers import at_most, set_where
 from ggp.reasoner.lanes.random_moves import MoveCounts, choose_moves

@@ -1,8 +1,8 @@
 """Noting what a batch asks to know of its playouts, ply by ply."""
 
+from ggp.core.batch import MAX_PLIES, UNCLEAR, Batch
 from ggp.reasoner.backends.tape import GOAL_PHASE, Slots, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, any_set, load
-from ggp.reasoner.batch import MAX_PLIES, UNCLEAR, Batch
 from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, add_where, read_goals, zero
 from ggp.reasoner.lanes.rows import clear, merge
 from ggp.reasoner.lanes.state import ADMITTED, ALIVE, AT_LEAF, PLY, LaneRecords, Lanes

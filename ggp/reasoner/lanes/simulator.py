@@ -2,18 +2,18 @@
 
 import numpy as np
 
+from ggp.core.batch import Batch
+from ggp.core.engine import PlayoutPolicy, Simulator
+from ggp.core.stepper import States
 from ggp.reasoner.backends.choice import chosen_backend
 from ggp.reasoner.backends.native import functions_of, with_functions
 from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.backends.vectors import LANES
-from ggp.reasoner.batch import Batch
 from ggp.reasoner.compiler.modes import ModeSchedule
-from ggp.reasoner.engine import PlayoutPolicy, Simulator
 from ggp.reasoner.lanes.playout import PlayoutContext, play
 from ggp.reasoner.lanes.random_moves import new_move_counts
 from ggp.reasoner.lanes.rng import new_lane_rng
 from ggp.reasoner.lanes.state import StartStates, new_lanes
-from ggp.reasoner.stepper import States
 from ggp.runtime.limit import UNLIMITED, Limit
 
 _GATES_A_CHOICE = 10

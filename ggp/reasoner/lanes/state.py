@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.batch import MAX_PLIES, Batch
 from ggp.reasoner.backends.tape import GOAL_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, new_rows, splat, store
-from ggp.reasoner.batch import MAX_PLIES, Batch
 from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, at_most, read_goals, set_where
 from ggp.reasoner.lanes.rows import new_tile, turn_word, unpack_lanes
 from ggp.runtime.arrays import IntCube, Ints, Longs, WordTable

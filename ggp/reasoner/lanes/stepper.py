@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
+from ggp.core.stepper import MOST_CHILDREN_AT_ONCE, Children, LegalMoves, StateInfo, States, Stepper, percept_key
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.lanes import steps
 from ggp.reasoner.lanes.simulator import LoadedTape
-from ggp.reasoner.stepper import MOST_CHILDREN_AT_ONCE, Children, LegalMoves, StateInfo, States, Stepper, percept_key
 from ggp.runtime.arrays import IntTable, Longs, WordTable
 from ggp.runtime.bits import set_bits, words_for
 

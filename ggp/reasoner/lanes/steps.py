@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.stepper import StateInfo
 from ggp.reasoner.backends.tape import ADVANCE_PHASE, INSPECT_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, load, new_rows, splat, store
 from ggp.reasoner.compiler.modes import ModeSchedule
 from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, add_where, read_goals, zero
 from ggp.reasoner.lanes.random_moves import count_moves, new_move_counts
 from ggp.reasoner.lanes.rows import clear, new_tile, pack_lanes, repeat_in_lanes, unpack_lanes
-from ggp.reasoner.stepper import StateInfo
 from ggp.runtime.arrays import IntCube, Ints, IntTable, Longs, WordTable
 from ggp.runtime.intrinsics import count_bits, index, lowest_bit
 from ggp.runtime.jit import frequent_kernel, helper, inlined

@@ -6,16 +6,19 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ggp.core.engine import Engine, Facts, Simulator, goal_value
+from ggp.core.stepper import States, Stepper
+from ggp.core.terms import Term
 from ggp.gdl.domains import Domains
 from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, PROBE, SEES, TERMINAL, Literal, Relation, Rule, variables_in
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.terms import Term, compound
-from ggp.reasoner.engine import Engine, Facts, Simulator, goal_value
+from ggp.gdl.stops import is_a_stop
+from ggp.gdl.terms import compound
+from ggp.reasoner.declared_traits import declared_traits
 from ggp.reasoner.prover.program import Procedures
 from ggp.reasoner.prover.simulator import SerialSimulator
 from ggp.reasoner.prover.stepper import Numbering, SerialStepper
 from ggp.reasoner.prover.tables import Memory, Row, Scope, moves_memory, state_memory
-from ggp.reasoner.stepper import States, Stepper
 from ggp.reasoner.written_goals import written_goal_range
 
 
@@ -28,7 +31,8 @@ class Prover(Engine):
     state_bytes = 2600
 
     def __init__(self, sheet: Rulesheet) -> None:
-        self.sheet, self.roles = sheet, sheet.roles
+        self.sheet = sheet
+        self.traits = declared_traits(sheet)
         self._program = Procedures(sheet)
         self._domains = functools.cache(lambda: Domains(sheet.rules))
         self._written_range = functools.cache(functools.partial(written_goal_range, sheet))
@@ -38,6 +42,9 @@ class Prover(Engine):
         self._numbering = threading.Lock()
         self.initial = frozenset(self._values(self._scope(frozenset()), INIT))
         self._program.planner.learn_state(self.initial)
+
+    def is_stop(self, term: str) -> bool:
+        return is_a_stop(term)
 
     def may_hold(self, fact: str) -> bool:
         return self._domains().allows(fact)

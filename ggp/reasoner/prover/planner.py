@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ggp.core.terms import parts_of
 from ggp.gdl.dependencies import Level
 from ggp.gdl.inputs import needs
 from ggp.gdl.rules import DISTINCT, DOES, TRUE, Literal, Relation, Rule, relation_of
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.terms import Expr, args_of, is_variable, parts_of, variables
+from ggp.gdl.terms import Expr, args_of, is_variable, variables
 
 _HUGE = 1e15
 _SUSPICIOUS = 1e4  # A recursive call that looks dearer than this gets a closer look.

@@ -3,11 +3,10 @@
 import random
 from collections.abc import Sequence
 
-from ggp.gdl.stops import is_a_stop
-from ggp.gdl.terms import Term
-from ggp.reasoner.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNCLEAR, Batch
-from ggp.reasoner.engine import Engine, Facts, Simulator
-from ggp.reasoner.stepper import States
+from ggp.core.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNCLEAR, Batch
+from ggp.core.engine import Engine, Facts, Simulator
+from ggp.core.stepper import States
+from ggp.core.terms import Term
 from ggp.runtime.arrays import Ints
 from ggp.runtime.limit import UNLIMITED, Limit
 
@@ -46,7 +45,7 @@ class SerialSimulator(Simulator):
                     batch.leaf_plies[playout] += 1
                 elif ply == leaf and batch.leaf_moves.size:
                     self._list_moves(batch, playout, legal)
-                if legal[0] and is_a_stop(legal[0][0]):
+                if legal[0] and engine.is_stop(legal[0][0]):
                     last_ply = ply  # It would only stand still until then.
                 if ply >= last_ply or not all(legal):
                     ending = CUT_OFF if ply >= last_ply else DEAD_END

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 
 import numpy as np
 
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.stepper import Children, LegalMoves, StateInfo, States, Stepper, TooManyFacts, percept_key
+from ggp.core.engine import Engine, Facts
+from ggp.core.stepper import Children, LegalMoves, StateInfo, States, Stepper, TooManyFacts, percept_key
 from ggp.runtime.arrays import IntTable, WordTable
 from ggp.runtime.bits import pack_numbers
 

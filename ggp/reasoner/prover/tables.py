@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
 
+from ggp.core.terms import parts_of
 from ggp.errors import LimitError
 from ggp.gdl.dependencies import Level
 from ggp.gdl.rules import DOES, TRUE, Relation, written_name
-from ggp.gdl.terms import parts_of
 from ggp.wording import printable
 
 MAX_TERM_CHARACTERS = 50_000

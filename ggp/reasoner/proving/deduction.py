@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection
 
-from ggp.reasoner.engine import Engine, Facts
+from ggp.core.engine import Engine, Facts
 from ggp.reasoner.proving.formula import Formula
 from ggp.reasoner.proving.states import SymbolicState
 from ggp.runtime.limit import Limit

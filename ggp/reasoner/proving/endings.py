@@ -9,10 +9,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.gdl.stops import is_a_stop
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.graph import StateGraph, small_graph
+from ggp.core.engine import Engine
+from ggp.core.graph import StateGraph, small_graph
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.runtime.arrays import DoubleTable, IntCube, IntTable
@@ -103,7 +101,7 @@ class Endings:
 def unproven_endings(engine: Engine) -> Endings:
     """What the goals that stand in the rules tell by themselves."""
     ranges = np.array([engine.goal_range(role) for role in range(len(engine.roles))], np.int32)
-    return Endings(ranges, seats_among(engine.roles))
+    return Endings(ranges, engine.traits.seats)
 
 
 def endings_in(engine: Engine, graph: StateGraph) -> Endings:
@@ -142,7 +140,7 @@ def _by_induction(engine: Engine, unproven: Endings, limit: Limit) -> Iterator[l
     if len(engine.propnet.cone(engine.propnet.goals)) > _LEAST_GATES_OF_A_COUNT:
         reachable.tabulate(engine.propnet.goals)
     formula = reachable.formula
-    stops = list(itertools.compress(reachable.state.legal, map(is_a_stop, engine.vocabulary.moves)))
+    stops = list(itertools.compress(reachable.state.legal, map(engine.is_stop, engine.vocabulary.moves)))
     if stops and reachable.example([formula.any_of(stops)]) is not None:
         return  # Past a limit of the sheet there may be any endings.
     goal_is = [reachable.state.goal_is(engine.vocabulary.goals, role) for role in unproven.players]
@@ -168,7 +166,7 @@ def _by_induction(engine: Engine, unproven: Endings, limit: Limit) -> Iterator[l
 def _likely_endings(engine: Engine, reachable: Reachable, goal_is: list[dict[int, int]]) -> list[_Goals]:
     """Those of random games. If two players have always shared one sum, all the other ways to share it too."""
     info = engine.stepper().inspect(reachable.sample)
-    seen = set(map(tuple, info.goals[~info.is_live][:, seats_among(engine.roles)].tolist()))
+    seen = set(map(tuple, info.goals[~info.is_live][:, engine.traits.seats].tolist()))
     if len(goal_is) == 2 and len(sums := set(map(sum, seen))) == 1:
         (total,) = sums
         seen |= {(goal, total - goal) for goal in goal_is[0] if total - goal in goal_is[1]}

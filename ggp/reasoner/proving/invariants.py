@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.terms import parts_of
+from ggp.core.terms import parts_of
 from ggp.reasoner.proving.formula import Formula
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.bits import unpack_flags

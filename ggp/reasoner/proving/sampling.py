@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ggp.reasoner.batch import new_batch
-from ggp.reasoner.engine import Engine
+from ggp.core.batch import new_batch
+from ggp.core.engine import Engine
 from ggp.reasoner.proving.formula import Undecided
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.limit import Limit

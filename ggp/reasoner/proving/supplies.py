@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import LinearConstraint, milp
 from scipy.sparse import csr_array
 
-from ggp.reasoner.engine import Engine
+from ggp.core.engine import Engine
 from ggp.reasoner.proving.formula import Formula
 from ggp.reasoner.proving.invariants import groups_of
 from ggp.reasoner.proving.states import SymbolicState

@@ -12,16 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
+from ggp.core.engine import Engine
+from ggp.core.graph import edges_of_a_small_game
+from ggp.core.stepper import spread
 from ggp.reasoner.compiler.aig import FALSE
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.graph import edges_of_a_small_game
 from ggp.reasoner.proving.diagram import Diagram, diagram_of
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.reasoner.proving.states import SymbolicState
 from ggp.reasoner.proving.twins import Twins
-from ggp.reasoner.stepper import spread
 from ggp.runtime.arrays import Flags, Ints, IntTable, Longs, WordTable
 from ggp.runtime.bits import pack_flags, unpack_flags
 from ggp.runtime.limit import Limit
@@ -78,7 +77,7 @@ def holds_in_steps(engine: Engine, renaming: Renaming, steps: Steps) -> bool:
 def _keeps_the_seats(engine: Engine, renaming: Renaming) -> bool:
     """Whether a role's moves become those of its image, and chance stays chance."""
     assert engine.vocabulary
-    owners, players = spread(np.diff(engine.vocabulary.first_move))[0], seats_among(engine.roles)
+    owners, players = spread(np.diff(engine.vocabulary.first_move))[0], engine.traits.seats
     return np.array_equal(owners[renaming.moves], renaming.roles[owners]) and sorted(renaming.roles[players]) == players
 
 

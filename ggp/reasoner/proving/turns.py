@@ -1,8 +1,7 @@
 """Whether the players of a game take turns, as far as that is proven."""
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.graph import small_graph
+from ggp.core.engine import Engine
+from ggp.core.graph import small_graph
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.runtime.limit import UNLIMITED, Limit
@@ -12,7 +11,7 @@ _LISTING_SHARE = 0.4
 
 def takes_turns(engine: Engine, limit: Limit = UNLIMITED) -> bool:
     """Whether it is proven in time that no two players ever have a choice at once. Chance is no player."""
-    players = seats_among(engine.roles)
+    players = engine.traits.seats
     if len(players) < 2:
         return True
     if graph := small_graph(engine, limit.share(_LISTING_SHARE)):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ggp.gdl.rulesheet import CHANCE
-from ggp.gdl.terms import parts_of
+from ggp.core.stepper import StateInfo
+from ggp.core.terms import parts_of
+from ggp.core.traits import CHANCE
 from ggp.gdl.weights import weight_value
-from ggp.reasoner.stepper import StateInfo
 from ggp.runtime.arrays import Doubles, Ints
 from ggp.runtime.bits import unpack_flags
 from ggp.runtime.jit import frequent_kernel, inlined

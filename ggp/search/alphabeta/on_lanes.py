@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.stepper import StateInfo, Stepper
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.lanes import steps
 from ggp.reasoner.lanes.stepper import LaneStepper
-from ggp.reasoner.stepper import StateInfo, Stepper
 from ggp.runtime.arrays import Ints, IntTable, WordTable
 from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import as_helper, frequent_kernel, inlined

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.stepper import MOST_CHILDREN_AT_ONCE, Children
+from ggp.core.engine import Engine, Facts
+from ggp.core.stepper import MOST_CHILDREN_AT_ONCE, Children
+from ggp.core.terms import Term
 from ggp.runtime.arrays import Ints
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes

@@ -7,9 +7,8 @@ import random
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.batch import CUT_OFF, Batch, new_batch
-from ggp.reasoner.engine import Engine, Simulator
+from ggp.core.batch import CUT_OFF, Batch, new_batch
+from ggp.core.engine import Engine, Simulator
 from ggp.runtime.arrays import DoubleTable, WordTable
 from ggp.runtime.bits import words_for
 from ggp.runtime.limit import Limit
@@ -33,7 +32,7 @@ def amaf_correlation(engine: Engine, mean_plies: float, rng: random.Random, limi
         simulator.start_from(state[None])
         if limit.is_up or not simulator.run(batch, _PLAYOUTS_FROM_EACH, limit):
             break
-        worths.append(_worths(batch, seats_among(engine.roles)))
+        worths.append(_worths(batch, engine.traits.seats))
     return _correlation(np.concatenate(worths)) if len(worths) >= _FEWEST_STATES else None
 
 

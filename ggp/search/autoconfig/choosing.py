@@ -8,8 +8,7 @@ import random
 from collections.abc import Callable
 from typing import TypeVar
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.engine import Engine, PlayoutPolicy, Vocabulary
+from ggp.core.engine import Engine, PlayoutPolicy, Vocabulary
 from ggp.reasoner.proving.endings import Endings, prove_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig.amaf import amaf_correlation
@@ -70,7 +69,7 @@ def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
 
 def _suits_mixing(engine: Engine, profile: GameProfile | None) -> bool:
     """Among three or more an equilibrium promises nothing, and far from the end the playouts' means play better."""
-    return len(seats_among(engine.roles)) <= 2 or bool(profile and not profile.is_large)
+    return len(engine.traits.seats) <= 2 or bool(profile and not profile.is_large)
 
 
 @dataclasses.dataclass
@@ -112,7 +111,7 @@ class _Study:
 
     @property
     def _seems_a_duel(self) -> bool:
-        return self.profile.goal_sum != NONE and len(seats_among(self.engine.roles)) == 2
+        return self.profile.goal_sum != NONE and len(self.engine.traits.seats) == 2
 
     @property
     def _is_wide(self) -> bool:
@@ -143,7 +142,7 @@ class _Study:
 
     def _may_suit_a_value(self) -> bool:
         """Cheap playouts, and those that fill a board, are hard to beat, unless all depends on when a move is made."""
-        is_in_turns = len(seats_among(self.engine.roles)) > 1 and not self.profile.is_simultaneous
+        is_in_turns = len(self.engine.traits.seats) > 1 and not self.profile.is_simultaneous
         if not is_in_turns or self.profile.mean_plies < _LEAST_PLIES_TO_CUT:
             return False
         # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
@@ -182,7 +181,7 @@ class _Study:
         propnet, seconds = self.engine.propnet, min(2.0, self.limit.seconds / 2)
         if propnet and propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
             return None
-        players, work = seats_among(self.engine.roles), _WORK_A_SECOND * seconds
+        players, work = self.engine.traits.seats, _WORK_A_SECOND * seconds
         return self.engine.without_blunders(players, depth, work, is_duel=self.endings.is_duel)
 
     def _with_value(self, config: SearchConfig) -> SearchConfig:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.batch import Batch, new_batch
-from ggp.reasoner.engine import Engine, Simulator
+from ggp.core.batch import Batch, new_batch
+from ggp.core.engine import Engine, Simulator
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.tree import NONE
 
@@ -49,7 +48,7 @@ def random_games(engine: Engine, simulator: Simulator, limit: Limit, games: int 
 
 def goal_variance(engine: Engine, batch: Batch) -> float:
     """The variance of the goals in a batch, for the player whose goals vary most."""
-    return float(batch.goals[:, seats_among(engine.roles)].var(axis=0).max(initial=0))
+    return float(batch.goals[:, engine.traits.seats].var(axis=0).max(initial=0))
 
 
 def profile_of(engine: Engine, seed: int, limit: Limit) -> GameProfile | None:
@@ -59,7 +58,7 @@ def profile_of(engine: Engine, seed: int, limit: Limit) -> GameProfile | None:
     games = int(min(_MOST_PROVER_GAMES, _PROVER_PLIES / (1 + batch.plies.mean())))
     if engine.is_serial and games > _PROVER_GAMES:
         batch = random_games(engine, engine.simulator(seed), limit, games) or batch
-    goals = batch.goals[:, seats_among(engine.roles)]
+    goals = batch.goals[:, engine.traits.seats]
     sums = np.unique(goals.sum(axis=1))
     goal_sum = int(sums[0]) if goals.shape[1] > 1 and len(sums) == 1 and sums[0] > 0 else NONE
     opening = list(_opening_choices(engine, random.Random(seed)))
@@ -78,5 +77,5 @@ def _opening_choices(engine: Engine, rng: random.Random) -> Iterator[list[int]]:
     for _ in range(_OPENING_PLIES):
         if engine.is_terminal(state) or not all(legal := engine.legal(state)):
             return
-        yield [len(legal[role]) for role in seats_among(engine.roles)]
+        yield [len(legal[role]) for role in engine.traits.seats]
         state = engine.advance(state, list(map(rng.choice, legal)))

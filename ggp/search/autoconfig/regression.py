@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.terms import parts_of
-from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
-from ggp.reasoner.engine import Engine, Simulator
+from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
+from ggp.core.engine import Engine, Simulator
+from ggp.core.terms import parts_of
 from ggp.runtime.arrays import Doubles, Floats, FloatTable, Ints, Longs, WordTable
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.linear_value import add_to_facts, weigh_states

@@ -4,9 +4,8 @@ import random
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.batch import new_batch
-from ggp.reasoner.engine import Engine, PlayoutPolicy
+from ggp.core.batch import new_batch
+from ggp.core.engine import Engine, PlayoutPolicy
 from ggp.runtime.limit import Limit
 from ggp.search.autoconfig.profile import GameProfile
 from ggp.search.autoconfig.regression import SNAPSHOTS, Fit, Samples, join, sample_games
@@ -42,7 +41,7 @@ class ValueTrainer:
         self._held_back, fit = join(parts[:held_back]), Fit(self._facts, join(parts[held_back:]))
         goal_sum = profile.goal_sum if len(engine.roles) == 2 else NONE
         weights = np.zeros((len(engine.roles), len(self._facts)), np.float32)
-        offsets, learners = np.zeros(len(weights), np.float32), seats_among(engine.roles) if goal_sum == NONE else [0]
+        offsets, learners = np.zeros(len(weights), np.float32), engine.traits.seats if goal_sum == NONE else [0]
         for done, role in enumerate(learners):
             weights[role], offsets[role] = fit.weights(role, limit.share(0.5 / (len(learners) - done)))
         return Value(weights, offsets, 0.0 if profile.is_graded else _GAIN, goal_sum)
@@ -53,7 +52,7 @@ class ValueTrainer:
         Two playouts from one state have only that state in common, so their covariance is all there is to explain.
         """
         assert self._held_back
-        states, role = self._held_back.states, seats_among(self._engine.roles)[0]
+        states, role = self._held_back.states, self._engine.traits.seats[0]
         goals, at_once, limit = [], self._engine.playout_batch, limit.share(0.8)
         order = np.random.default_rng(self._rng.getrandbits(64)).permutation(len(states))
         for first in range(0, len(states), at_once):

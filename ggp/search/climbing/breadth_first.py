@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.stepper import States
+from ggp.core.stepper import States
+from ggp.core.terms import Term
 from ggp.runtime.arrays import Doubles, IntTable, Longs
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.climbing.heuristic import Heuristic

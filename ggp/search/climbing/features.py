@@ -8,12 +8,13 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from ggp.core.game import Game
+from ggp.core.terms import Term, parts_of
 from ggp.gdl.rules import PROBE
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
-from ggp.gdl.terms import Term, parts_of
 from ggp.gdl.weights import weight_value
-from ggp.reasoner.game import Game, rules_of
+from ggp.reasoner.game import rules_of
 from ggp.runtime.arrays import Doubles, Longs
 
 AVATAR, PORTAL, RESOURCE, NPC, HELD, SCORE = range(6)

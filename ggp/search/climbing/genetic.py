@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.gdl.terms import Term
+from ggp.core.terms import Term
 from ggp.runtime.arrays import Doubles
 from ggp.runtime.limit import Limit
 from ggp.search.climbing.heuristic import Heuristic

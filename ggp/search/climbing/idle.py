@@ -3,9 +3,9 @@
 import random
 from collections import Counter
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import Game, engine_of
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import Game, engine_of
+from ggp.core.terms import Term
 from ggp.runtime.limit import Limit
 from ggp.search.climbing.features import declared
 

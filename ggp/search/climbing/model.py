@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, engine_of, rules_of
-from ggp.reasoner.stepper import LegalMoves, States, spread
+from ggp.core.engine import Facts
+from ggp.core.game import Game, engine_of
+from ggp.core.stepper import LegalMoves, States, spread
+from ggp.core.terms import Term
+from ggp.reasoner.game import rules_of
 from ggp.runtime.arrays import Doubles, Flags, Ints, IntTable, Longs
 from ggp.runtime.bits import set_bits
 from ggp.search.climbing.features import Sightings, has_score

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import Game, engine_of
+from ggp.core.observation import UNKNOWN, Observation
+from ggp.core.terms import Term
 from ggp.gdl.rules import SEES
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import Game, engine_of, rules_of
-from ggp.reasoner.observation import UNKNOWN, Observation
+from ggp.reasoner.game import rules_if_any
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.particles import MOST_EFFORT, ParticleFilter, Particles
 
@@ -32,7 +33,9 @@ class Belief:
     """
 
     def __init__(self, game: Game, seat: int, seed: int, effort: int = FULL_EFFORT) -> None:
-        engine, sees_rules = engine_of(game), rules_of(game).definitions.get(SEES, ())
+        engine = engine_of(game)
+        sheet = rules_if_any(game)
+        sees_rules = sheet.definitions.get(SEES, ()) if sheet else ()
         self.game, self.engine = game, engine
         self._stepper = engine.stepper()
         self.particles = Particles.evenly(engine.pack([engine.initial]), len(engine.roles), is_exact=True)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game
-from ggp.reasoner.observation import UNKNOWN, Observation
+from ggp.core.engine import Facts
+from ggp.core.game import Game
+from ggp.core.observation import UNKNOWN, Observation
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.belief import Belief
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.core.engine import Engine
+from ggp.core.observation import UNKNOWN, Observation
+from ggp.core.stepper import LegalMoves, States, percept_key, spread
+from ggp.core.terms import Term
 from ggp.gdl.percepts import Clue, clues_in
 from ggp.gdl.rules import Rule
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.observation import UNKNOWN, Observation
-from ggp.reasoner.stepper import LegalMoves, States, percept_key, spread
 from ggp.runtime.arrays import IntTable, WordTable
 from ggp.runtime.limit import Limit
 

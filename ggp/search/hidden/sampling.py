@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.state_table import StateTable
-from ggp.reasoner.stepper import LegalMoves, spread
+from ggp.core.batch import MAX_PLIES
+from ggp.core.engine import Engine
+from ggp.core.state_table import StateTable
+from ggp.core.stepper import LegalMoves, spread
 from ggp.runtime.arrays import Doubles, Flags, Ints, IntTable, Longs, WordTable
 from ggp.runtime.limit import Limit
 from ggp.runtime.memory import paged_zeros
@@ -46,7 +45,7 @@ class RegretSampler:
         self.coverage = 0.0
         """The share of the last batch's choices that were made in information sets that it knows well."""
         self._engine, self._stepper, self._rng = engine, engine.stepper(), np.random.default_rng(seed)
-        self._seats, self._batches = np.array(seats_among(engine.roles)), 0
+        self._seats, self._batches = np.array(engine.traits.seats), 0
         self._table = StateTable(2, most_bytes * 32 // _BYTES_PER_ENTRY)
         self._regrets, self._averages, self._baselines, self._visits = paged_zeros((4, self._table.capacity), float)
         self._is_full = False

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.rulesheet import CHANCE
-from ggp.gdl.terms import Term
-from ggp.reasoner.batch import MAX_PLIES, new_batch
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.stepper import States
+from ggp.core.batch import MAX_PLIES, new_batch
+from ggp.core.engine import Engine
+from ggp.core.stepper import States
+from ggp.core.terms import Term
+from ggp.core.traits import CHANCE
 from ggp.runtime.arrays import Ints, IntTable
 from ggp.runtime.limit import Limit
 from ggp.runtime.quotas import obtainable_bytes

@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.stepper import LegalMoves, States
+from ggp.core.batch import MAX_PLIES
+from ggp.core.engine import Engine
+from ggp.core.stepper import LegalMoves, States
 from ggp.runtime.arrays import Doubles, DoubleTable, Ints, IntTable, Longs, WordTable
 from ggp.search.hidden.particles import all_picks, extended, first_views
 
@@ -101,7 +100,7 @@ def unfold(engine: Engine, most: float) -> Generator[None, None, WholeGame | Non
 class _Unfolding:
     def __init__(self, engine: Engine) -> None:
         self.count = 1
-        self._stepper, self._seats = engine.stepper(), seats_among(engine.roles)
+        self._stepper, self._seats = engine.stepper(), engine.traits.seats
         self._steps = [np.zeros((1, 1 + len(engine.roles)), np.int32)]
         self._endings: list[tuple[IntTable, Doubles, IntTable, Longs]] = []
         self._sets: dict[int, int] = {}

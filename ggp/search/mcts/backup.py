@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ggp.reasoner.batch import Batch
+from ggp.core.batch import Batch
 from ggp.runtime.arrays import DoubleTable, FloatTable, WordTable
 from ggp.runtime.intrinsics import fetch_and_add, index
 from ggp.runtime.jit import frequent_kernel, helper, inlined

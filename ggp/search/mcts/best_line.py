@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, Batch
-from ggp.reasoner.engine import Engine
+from ggp.core.batch import CUT_OFF, MAX_PLIES, Batch
+from ggp.core.engine import Engine
+from ggp.core.terms import Term
 
 _PLAYOUTS_FOR_A_SHORTER_LINE = 100_000
 _FIRST_PATIENCE = 400_000

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
-from ggp.reasoner.batch import Batch
-from ggp.reasoner.engine import PlayoutPolicy
+from ggp.core.batch import Batch
+from ggp.core.engine import PlayoutPolicy
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import FloatTable
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.batch import MAX_PLIES, UNCLEAR, new_batch
-from ggp.reasoner.engine import Engine
+from ggp.core.batch import MAX_PLIES, UNCLEAR, new_batch
+from ggp.core.engine import Engine
 from ggp.runtime.arrays import Ints
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.options import TreeOptions
@@ -46,7 +45,7 @@ def calibrate(engine: Engine, role: int, options: TreeOptions, seed: int, limit:
     if not simulator.run(batch, _SAMPLES, limit):
         return NO_CUTOFF
     trails = [trail[:plies] for trail, plies in zip(batch.goal_trails, batch.plies, strict=True)]
-    players = seats_among(engine.roles)
+    players = engine.traits.seats
     if any((trail[:, players] == UNCLEAR).any() for trail in trails):
         return NO_CUTOFF
     by_goals = by_goal_stability([trail[:, role] for trail in trails]) if options.goal_stability else None

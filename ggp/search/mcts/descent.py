@@ -3,7 +3,7 @@
 A visit is counted at once and its goals later. That "virtual loss" sends the next playouts elsewhere.
 """
 
-from ggp.reasoner.batch import FORCED, MAX_PLIES, Batch
+from ggp.core.batch import FORCED, MAX_PLIES, Batch
 from ggp.runtime.arrays import DoubleTable, IntCube, Ints
 from ggp.runtime.intrinsics import fetch_and_add, fill, index, prefetch
 from ggp.runtime.jit import frequent_kernel, helper, inlined, kernel

@@ -1,6 +1,6 @@
 """Adding the ends of a batch's paths to the tree."""
 
-from ggp.reasoner.batch import CUT_OFF, TERMINAL, Batch
+from ggp.core.batch import CUT_OFF, TERMINAL, Batch
 from ggp.runtime.arrays import Floats
 from ggp.runtime.intrinsics import index, prefetch
 from ggp.runtime.jit import frequent_kernel, inlined

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.batch import CUT_OFF
+from ggp.core.batch import CUT_OFF
 from ggp.runtime.arrays import Floats, FloatTable, Ints, WordTable
 from ggp.runtime.intrinsics import lowest_bit
 from ggp.runtime.jit import inlined, kernel

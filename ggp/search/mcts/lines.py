@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
+from ggp.core.batch import MAX_PLIES
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
 from ggp.search.mcts.proofs import proven_or_best_edge
 from ggp.search.mcts.tree import NONE, Tree, edges_of, node_after
 
@@ -51,7 +50,7 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
 def _winning_move(tree: Tree, engine: Engine, state: Facts) -> JointMove | None:
     """One that ends the game with the only chooser's highest goal. The tree keeps no edges for such a state."""
     role, *others = (role for role, own in enumerate(engine.legal(state)) if len(own) > 1)
-    if others or role not in seats_among(engine.roles):
+    if others or role not in engine.traits.seats:
         return None
     for children in engine.stepper().expand(engine.pack([state])):
         wins = ~children.info.is_live & (children.info.goals[:, role] >= tree.goal_range[2 * role + 1])

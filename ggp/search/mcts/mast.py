@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ggp.reasoner.batch import UNRANKED, Batch
+from ggp.core.batch import UNRANKED, Batch
 from ggp.runtime.arrays import Doubles, Floats, FloatTable, Ints, WordTable
 from ggp.runtime.intrinsics import lowest_bit
 from ggp.runtime.jit import kernel

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.reasoner.batch import MAX_PLIES, Batch
+from ggp.core.batch import MAX_PLIES, Batch
 from ggp.runtime.arrays import FloatTable, Ints, IntTable, Longs
 from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.tree import Arena, new_arena

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import Doubles, Flags, Ints
 from ggp.search.mcts.lines import best_edges, line_from

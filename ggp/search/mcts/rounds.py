@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
-from ggp.reasoner.engine import Engine
+from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
+from ggp.core.engine import Engine
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import DoubleTable, Floats
 from ggp.runtime.bits import words_for

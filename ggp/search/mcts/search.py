@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ggp.gdl.rulesheet import CHANCE, seats_among
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
+from ggp.core.traits import CHANCE
 from ggp.reasoner.proving.endings import Endings, unproven_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
@@ -194,7 +194,7 @@ class TreeSearch:
         params, root = self._shared.params, self._tree.nodes[self._root]
         if self._root == NONE or root["chooser"] != SEVERAL or root["visits"] == 1:
             return False
-        choosers = [len(self._root_edges(role)) > 1 for role in seats_among(self.engine.roles)]
+        choosers = [len(self._root_edges(role)) > 1 for role in self.engine.traits.seats]
         is_duel = params.mixed and self._shared.config.usual_sum is not None and choosers == [True, True]
         return bool(root["is_solved"] or root["is_mixed"] or is_duel)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.stepper import Children
+from ggp.core.engine import Engine
+from ggp.core.stepper import Children
 from ggp.runtime.arrays import Doubles, Ints
 
 _BYTES_AT_ONCE = 1 << 21

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from ggp.reasoner.stepper import Children, Stepper
+from ggp.core.stepper import Children, Stepper
 from ggp.runtime.arrays import Doubles
 from ggp.runtime.bits import unpack_flags
 from ggp.search.puzzles.distance import LANES, GoalDistance

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.batch import CUT_OFF, MAX_PLIES, new_batch
+from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.search.puzzles.puzzle import Puzzle, Work
 
 _LEVELS = (1, 1, 2, 2, 2, 3)

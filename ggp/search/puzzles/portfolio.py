@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ggp.core.engine import Engine, Facts
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.reasoner.engine import Engine, Facts
 from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
@@ -18,7 +18,6 @@ from ggp.search.puzzles.nested import NestedSearch
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.planning.planner import Planner
 from ggp.search.puzzles.puzzle import Line, Puzzle, Work
-from ggp.search.puzzles.structure import puzzle_role
 
 _BREADTH_SHARE, _PLANNER_SHARE, _BEAM_SHARE = 0.36, 0.24, 0.09  # Of the memory. There are up to four beams.
 _BYTES_FOR_BATCHES = 24 << 20
@@ -42,8 +41,8 @@ class _Part:
 class Portfolio:
     """The search for a puzzle, made of the parts that its options and its engine allow."""
 
-    def __init__(self, engine: Engine, sheet: Rulesheet, root: Facts, options: PuzzleOptions, seed: int) -> None:
-        role = puzzle_role(sheet)
+    def __init__(self, engine: Engine, sheet: Rulesheet | None, root: Facts, options: PuzzleOptions, seed: int) -> None:
+        role = engine.traits.puzzle_role
         assert role is not None
         self.engine = engine
         self.puzzle = puzzle = Puzzle(engine, sheet, role, root, seed)
@@ -86,7 +85,8 @@ class Portfolio:
         """
         is_proven, role = self.is_proven, self.puzzle.role  # Read first, as another thread may be searching.
         bounds: list[tuple[float, float]] = [
-            written_goal_range(self._sheet, other) for other in range(len(self.engine.roles))
+            written_goal_range(self._sheet, other) if self._sheet else self.engine.goal_range(other)
+            for other in range(len(self.engine.roles))
         ]
         if (best := self.best).moves:
             bounds[role] = best.goal, best.goal if is_proven else self.puzzle.highest_goal
@@ -126,7 +126,7 @@ class Portfolio:
             iterations = next(part.work)
         except StopIteration as end:
             # What lies past a limit of the sheet has not been seen.
-            self.has_seen_everything = end.value and not self._sheet.can_be_stopped
+            self.has_seen_everything = end.value and not self.engine.traits.can_be_stopped
             part.has_given_up, iterations = True, 0
         self._leader = part if self.best.goal > goal else self._leader
         weight = part.weight * (_LEADER_WEIGHT if part is self._leader else 1)

@@ -8,15 +8,15 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.random import default_rng
 
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
+from ggp.core.terms import Term
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
 from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.arrays import Words
 from ggp.runtime.bits import pack_numbers
 from ggp.runtime.limit import UNLIMITED
-from ggp.search.puzzles.structure import Counters, only_moves
+from ggp.search.puzzles.structure import Counters
 
 Work: TypeAlias = Generator[int, None, bool]
 """A part at work. It returns True if it has shown that no line is better than the best."""
@@ -39,12 +39,12 @@ NO_LINE = Line(-math.inf, (), "")
 class Puzzle:
     """A position to solve, and what has been found out about it."""
 
-    def __init__(self, engine: Engine, sheet: Rulesheet, role: int, root: Facts, seed: int) -> None:
+    def __init__(self, engine: Engine, sheet: Rulesheet | None, role: int, root: Facts, seed: int) -> None:
         self.engine = engine
         self.role = role
         self.root = root
         self.stepper = engine.stepper()
-        self.counters = Counters(sheet)
+        self.counters = Counters(sheet) if sheet else frozenset[str]()
         self._counter_bits, self._facts_sorted_out = np.zeros(self.stepper.words, np.uint64), 0
         self.rng = default_rng(seed)
         self.best = NO_LINE
@@ -58,10 +58,12 @@ class Puzzle:
         """If the engine has gates, the wire of each of the role's goals."""
         if engine.propnet and engine.vocabulary:
             self.goal_wires = engine.propnet.goal_wires(engine.vocabulary.goals, role)
-        is_all_known = self.goal_wires and not sheet.can_be_stopped
-        self.highest_goal = max([0, *self.goal_wires]) if is_all_known else written_goal_range(sheet, role)[1]
+        is_all_known = self.goal_wires and not engine.traits.can_be_stopped
+        goal_range = written_goal_range(sheet, role) if sheet and not is_all_known else engine.goal_range(role)
+        self.highest_goal = goal_range[1]
         """No line scores more."""
-        self.only_moves = only_moves(sheet)
+        self.only_moves = [own[0] if own else None for own in engine.legal(root)]
+        """The move of each onlooker. Without one at the root, the game is over."""
 
     @property
     def counter_bits(self) -> Words:

@@ -2,28 +2,13 @@
 
 from collections import defaultdict
 
+from ggp.core.terms import parts_of
 from ggp.gdl.dependencies import Level
-from ggp.gdl.rules import DOES, LEGAL, NEXT, ROLE, TRUE, Relation, Rule, relation_of
-from ggp.gdl.rulesheet import CHANCE, Rulesheet
-from ggp.gdl.terms import Term, args_of, is_variable, may_unify, parts_of, to_text, variables
+from ggp.gdl.rules import DOES, NEXT, TRUE, Relation, Rule, relation_of
+from ggp.gdl.rulesheet import Rulesheet
+from ggp.gdl.terms import args_of, is_variable
 
 _UNKNOWN = ("?", 0)
-
-
-def only_moves(sheet: Rulesheet) -> list[Term | None]:
-    """For each role, its move if the rules name no other."""
-    heads = [args_of(rule.head) for rule in sheet.definitions.get(LEGAL, ())]
-    found: list[Term | None] = []
-    for rule in sheet.definitions[ROLE]:
-        moves = {move for role, move in heads if may_unify(role, args_of(rule.head)[0])}
-        found.append(Term(to_text(*moves)) if len(moves) == 1 and not variables(*moves) else None)
-    return found
-
-
-def puzzle_role(sheet: Rulesheet) -> int | None:
-    """The role that plays alone, if the game is a puzzle. Any others must never have a choice."""
-    choosers = [role for role, move in enumerate(only_moves(sheet)) if move is None or len(sheet.roles) == 1]
-    return choosers[0] if len(choosers) == 1 and sheet.roles[choosers[0]] != CHANCE else None
 
 
 class Counters:

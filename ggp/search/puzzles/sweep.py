@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.state_table import StateTable, first_sightings
-from ggp.reasoner.stepper import Children, States, TooManyFacts
+from ggp.core.batch import MAX_PLIES
+from ggp.core.state_table import StateTable, first_sightings
+from ggp.core.stepper import Children, States, TooManyFacts
 from ggp.runtime.arrays import Ints
 from ggp.search.puzzles.frontier import Frontier
 from ggp.search.puzzles.guides import Guide

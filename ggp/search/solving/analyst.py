@@ -14,9 +14,9 @@ import numpy as np
 import scipy.optimize  # noqa: F401
 import scipy.sparse.csgraph  # noqa: F401
 
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
-from ggp.reasoner.graph import small_graph
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
+from ggp.core.graph import small_graph
 from ggp.reasoner.proving.endings import Endings, prove_endings, unproven_endings
 from ggp.runtime.limit import Limit
 from ggp.search.autoconfig.choosing import study

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
+from ggp.core.terms import Term
 from ggp.reasoner.proving.endings import Endings
 from ggp.search.interface import MoveValue
 from ggp.search.mcts.reading import Reading

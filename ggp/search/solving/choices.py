@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.game import JointMove
+from ggp.core.game import JointMove
+from ggp.core.terms import Term
 from ggp.reasoner.proving.endings import Endings
 from ggp.search.interface import MoveValue
 from ggp.search.solving.induction import LEAST_SHARE

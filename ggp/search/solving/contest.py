@@ -7,11 +7,11 @@ import math
 from collections.abc import Callable
 from functools import cached_property
 
-from ggp.gdl.rulesheet import CHANCE
-from ggp.reasoner.batch import MAX_PLIES
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove
-from ggp.reasoner.graph import Exploration, edges_of_a_small_game
+from ggp.core.batch import MAX_PLIES
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
+from ggp.core.graph import Exploration, edges_of_a_small_game
+from ggp.core.traits import CHANCE
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions

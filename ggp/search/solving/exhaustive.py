@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
-from ggp.reasoner.game import JointMove, joint_text
-from ggp.reasoner.graph import StateGraph
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove, joint_text
+from ggp.core.graph import StateGraph
+from ggp.core.terms import Term
 from ggp.reasoner.proving.endings import endings_in
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.interface import MoveStatistics, MoveValue

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ggp.gdl.rulesheet import seats_among
-from ggp.reasoner.engine import Engine
+from ggp.core.engine import Engine
 from ggp.runtime.limit import Limit
 from ggp.search.hidden.regret import RegretMinimiser
 from ggp.search.hidden.sequences import BYTES_A_HISTORY, WholeGame, count_histories, unfold
@@ -20,7 +19,7 @@ def solve_with_hidden_information(engine: Engine, memory: int, for_unfolding: Li
     """By regret minimisation. None if the game has too many histories."""
     if not (whole := _whole_game(engine, memory / BYTES_A_HISTORY, for_unfolding)):
         return None
-    seats, form, roles = seats_among(engine.roles), whole.form, range(len(engine.roles))
+    seats, form, roles = engine.traits.seats, whole.form, range(len(engine.roles))
     (minimiser := RegretMinimiser(whole, seats, _TOLERANCE)).run(np.inf, limit)
     values, replies = np.array([[minimiser.value(role), minimiser.best_reply(role)] for role in roles]).T
     likeliest = int((form.chances * minimiser.reach[form.endings].prod(axis=1)).argmax())

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.reasoner.graph import StateGraph
+from ggp.core.graph import StateGraph
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import Ints
 from ggp.runtime.limit import Limit

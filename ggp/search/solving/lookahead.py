@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Engine, Facts
+from ggp.core.engine import Engine, Facts
+from ggp.core.terms import Term
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.limit import Limit
 from ggp.search.alphabeta.evaluation import Evaluation

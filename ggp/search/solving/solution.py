@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
-from ggp.reasoner.game import JointMove
+from ggp.core.game import JointMove
 from ggp.search.interface import MoveValue
 
 MOST_RULES = 1000

@@ -7,9 +7,10 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from ggp.reasoner.engine import Facts
-from ggp.reasoner.game import Game, engine_of, rules_of
-from ggp.reasoner.graph import small_graph
+from ggp.core.engine import Facts
+from ggp.core.game import Game, engine_of
+from ggp.core.graph import small_graph
+from ggp.reasoner.game import rules_if_any
 from ggp.reasoner.proving.endings import prove_endings, unproven_endings
 from ggp.runtime.limit import Limit
 from ggp.runtime.quotas import obtainable_bytes
@@ -17,7 +18,6 @@ from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
 from ggp.search.puzzles.puzzle import shorten_best_line
-from ggp.search.puzzles.structure import puzzle_role
 from ggp.search.solving.analyst import Analyst, without_proofs
 from ggp.search.solving.choices import rounded_bounds, with_proof
 from ggp.search.solving.contest import Contest
@@ -63,12 +63,12 @@ class _Solver:
     def __init__(self, game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int) -> None:
         self.deadline = time.monotonic() + seconds
         self._limit = Limit(lambda: max(0.0, self.deadline - time.monotonic()))
-        self._engine, self._sheet = engine_of(game).starting_from(state), rules_of(game)
+        self._engine, self._sheet = engine_of(game).starting_from(state), rules_if_any(game)
         self._endings = unproven_endings(self._engine)
         self._memory = obtainable_bytes(options.memory)
         self._seed = seed
         self._portfolio = None
-        if puzzle_role(self._sheet) is not None:
+        if self._engine.traits.puzzle_role is not None:
             self._portfolio = Portfolio(self._engine, self._sheet, self._engine.initial, options, seed)
             self._portfolio.puzzle.plays_for_time = False
 
@@ -82,7 +82,7 @@ class _Solver:
         if self._portfolio:
             with contextlib.closing(self._portfolio):
                 return self._solve_puzzle(self._portfolio, patience)
-        if not self._sheet.has_hidden_information:
+        if not engine.traits.has_hidden_information:
             return Contest(engine, self._memory, self._limit, self._seed).solve(patience)
         limits = self._limit.share(_UNFOLDING_SHARE), self._limit.share(_MINIMISING_SHARE)
         return solve_with_hidden_information(engine, self._memory, *limits) or self._as_if_nothing_were_hidden()

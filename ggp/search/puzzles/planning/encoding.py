@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.core.engine import Facts
 from ggp.reasoner.compiler.propnet import Propnet
-from ggp.reasoner.engine import Facts
 from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule
 from ggp.search.puzzles.planning.placements import Placements

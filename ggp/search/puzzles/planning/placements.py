@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.engine import Facts
+from ggp.core.engine import Facts
+from ggp.core.terms import Term
 from ggp.runtime.arrays import Ints
 from ggp.runtime.bits import unpack_flags
 from ggp.search.puzzles.puzzle import Puzzle

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator
 
-from ggp.gdl.stops import is_a_stop
 from ggp.reasoner.compiler.propnet import Propnet
 from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule
@@ -57,7 +56,7 @@ def try_to_lower_ceiling(puzzle: Puzzle, propnet: Propnet, memory: int) -> Itera
     facts, goal = len(propnet.next), puzzle.best.goal
     if not goal >= 0:  # A state that has no goal would beat it.
         return
-    if not (vocabulary := puzzle.engine.vocabulary) or any(map(is_a_stop, vocabulary.moves)):
+    if not (vocabulary := puzzle.engine.vocabulary) or any(map(puzzle.engine.is_stop, vocabulary.moves)):
         return  # The gates say nothing of what lies past a limit of the sheet.
     if len(set(vocabulary.goals)) < len(vocabulary.goals):
         return  # Two spellings of a goal, such as 70 and 070, have two wires, and clingo would see only one.

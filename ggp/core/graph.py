@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.gdl.stops import is_a_stop
-from ggp.reasoner.engine import Engine
-from ggp.reasoner.state_table import StateTable, first_sightings
-from ggp.reasoner.stepper import TooManyFacts, spread
+from ggp.core.engine import Engine
+from ggp.core.state_table import StateTable, first_sightings
+from ggp.core.stepper import TooManyFacts, spread
 from ggp.runtime.arrays import Flags, Ints, IntTable, Longs
 from ggp.runtime.bits import unpack_flags
 from ggp.runtime.limit import UNLIMITED, Limit
@@ -111,7 +110,7 @@ class Exploration:
                 yield
             frontier = np.concatenate(following)
         ever_true = unpack_flags(np.bitwise_or.reduce(table.rows[: table.size]), len(stepper.facts))
-        if any(map(is_a_stop, itertools.compress(stepper.facts, ever_true))):
+        if any(map(self._engine.is_stop, itertools.compress(stepper.facts, ever_true))):
             return
         first = np.concatenate([[0], np.cumsum(legal_counts[: table.size].prod(axis=1, dtype=np.int64))])
         self.graph = StateGraph(goals[: table.size], legal_counts[: table.size], first, edges[: self._edge_count])

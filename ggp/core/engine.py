@@ -6,9 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.batch import Batch
-from ggp.reasoner.stepper import States, Stepper
+from ggp.core.batch import Batch
+from ggp.core.stepper import States, Stepper
+from ggp.core.terms import Term
+from ggp.core.traits import GameTraits
 from ggp.runtime.limit import UNLIMITED, Limit
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ class Engine(PlayoutPolicy):
     """
 
     name: str
-    roles: tuple[Term, ...]
+    traits: GameTraits
     initial: Facts
     search_batch: int
     """The size of batch that costs hardly more than a single playout."""
@@ -84,6 +85,11 @@ class Engine(PlayoutPolicy):
     """The game as gates, for the few searches that reason about them."""
     trace: "TernaryTrace | None" = None
     """What is certain of those gates' facts at each ply of the whole game."""
+
+    @property
+    def roles(self) -> tuple[Term, ...]:
+        """The roles' names."""
+        return self.traits.roles
 
     @property
     def is_serial(self) -> bool:
@@ -137,6 +143,10 @@ class Engine(PlayoutPolicy):
     @abstractmethod
     def stepper(self) -> Stepper:
         """A new stepper."""
+
+    def is_stop(self, term: str) -> bool:
+        """Whether a legal move, or a fact, says that play has passed a limit of the rules and must not go on."""
+        return False
 
     def without_blunders(
         self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True

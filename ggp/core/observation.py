@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, TypeAlias
 
-from ggp.gdl.terms import Term
-from ggp.reasoner.game import JointMove
+from ggp.core.game import JointMove
+from ggp.core.terms import Term
 
 UNKNOWN = Term("?")
 """In place of a move that was not seen. No real move can be written so."""

@@ -8,7 +8,8 @@ class Sampler(ggp.Player):
         self.playouts = playouts
 
     def choose(self, turn: ggp.Turn) -> str:
-        game, me = turn.game, turn.game.roles.index(turn.role)
+        game = turn.game
+        me = turn.game.roles.index(turn.role)
         others = [turn.rng.choice(game.legal(turn.state, role)) for role in game.roles]
         states = [game.next(turn.state, [*others[:me], move, *others[me + 1 :]]) for move in turn.legal]
         goals = game.playouts(states, self.playouts, seed=turn.rng.getrandbits(32))

@@ -54,7 +54,8 @@ class Uct(ggp.Player):
         if not node.arms:
             return list(turn.game.goals(node.state))
         chosen = [max(own, key=lambda x: self.score(x, node.visits) if x.visits else math.inf) for own in node.arms]
-        if (moves := tuple(arm.move for arm in chosen)) in node.children:
+        moves = tuple(arm.move for arm in chosen)
+        if moves in node.children:
             goals = self.iterate(turn, node.children[moves])
         else:
             leaf = node.children[moves] = self.new_node(turn, turn.game.next(node.state, moves))
@@ -62,7 +63,9 @@ class Uct(ggp.Player):
             goals = np.ma.filled(played, 50)[0].tolist()  # A playout that is cut off has no goals.
         node.visits += 1
         for arm, goal in zip(chosen, goals, strict=True):
-            arm.visits, arm.total, arm.squares = arm.visits + 1, arm.total + goal, arm.squares + goal**2
+            arm.visits = arm.visits + 1
+            arm.total = arm.total + goal
+            arm.squares = arm.squares + goal**2
         return goals
 
     def new_node(self, turn: ggp.Turn, state: ggp.State) -> Node:
@@ -74,6 +77,7 @@ class Tuned(Uct):
     """UCB1-Tuned: a move whose results vary little is explored less."""
 
     def score(self, arm: Arm, state_visits: int) -> float:
-        mean, doubt = arm.total / arm.visits, math.log(state_visits) / arm.visits
+        mean = arm.total / arm.visits
+        doubt = math.log(state_visits) / arm.visits
         variance = (arm.squares / arm.visits - mean**2) / 100**2 + math.sqrt(2 * doubt)
         return mean + 100 * math.sqrt(doubt * min(0.25, variance))

@@ -12,7 +12,8 @@ from open_spiel.python.algorithms.tabular_qlearner import QLearner
 import gamemaster
 import ggp
 
-GAME, EPISODES = "tic_tac_toe", 5000
+GAME = "tic_tac_toe"
+EPISODES = 5000
 
 
 def train() -> list[QLearner]:
@@ -36,7 +37,8 @@ class Trained(ggp.Player):
         self.agents = agents
 
     def choose(self, turn: ggp.Turn) -> str:
-        encoding, seat = ggp.Encoding(turn.game), turn.game.roles.index(turn.role)
+        encoding = ggp.Encoding(turn.game)
+        seat = turn.game.roles.index(turn.role)
         observations = {
             "info_state": {seat: encoding.observe(turn).astype(float).tolist()},
             "legal_actions": {seat: list(map(encoding.action_of, turn.legal))},

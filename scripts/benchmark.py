@@ -61,9 +61,11 @@ def time_ours(options: argparse.Namespace, threads: int, path: Path) -> float | 
 
 
 def time_scrambled(options: argparse.Namespace, path: Path) -> float | None:
-    sheet, rng = Rulesheet.read(find_source(path)), random.Random()
+    sheet = Rulesheet.read(find_source(path))
+    rng = random.Random()
     with tempfile.TemporaryDirectory() as folder:
-        (copy := Path(folder, "game.kif")).write_text(scrambled_text(sheet, scrambled_names(sheet, rng), rng), "utf-8")
+        copy = Path(folder, "game.kif")
+        copy.write_text(scrambled_text(sheet, scrambled_names(sheet, rng), rng), "utf-8")
         return time_ours(options, options.threads, copy)
 
 
@@ -77,11 +79,14 @@ def time_open_spiel(options: argparse.Namespace, path: Path) -> float | None:
     if path.stem not in OPEN_SPIEL_GAMES:
         return None
     pyspiel = importlib.import_module("pyspiel")
-    game, evaluator = pyspiel.load_game(OPEN_SPIEL_GAMES[path.stem]), pyspiel.RandomRolloutEvaluator(1000, 1)
+    game = pyspiel.load_game(OPEN_SPIEL_GAMES[path.stem])
+    evaluator = pyspiel.RandomRolloutEvaluator(1000, 1)
     bot = pyspiel.MCTSBot(
         game, evaluator, uct_c=1, max_simulations=1, max_memory_mb=100, solve=False, seed=1, verbose=False
     )
-    state, playouts, started = game.new_initial_state(), 0, time.perf_counter()
+    state = game.new_initial_state()
+    playouts = 0
+    started = time.perf_counter()
     while (elapsed := time.perf_counter() - started) < float(options.seconds):
         bot.mcts_search(state)
         playouts += 1000
@@ -127,7 +132,8 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--seconds", default="1")
     parser.add_argument("--timeout", type=float, default=300, help="seconds for one command")
     options = parser.parse_args()
-    if missing := [game for game in options.games if not (options.folder / f"{game}.kif").is_file()]:
+    missing = [game for game in options.games if not (options.folder / f"{game}.kif").is_file()]
+    if missing:
         parser.error(f"{options.folder} has no {missing[0]}.kif")
     if options.open_spiel and (options.search or not importlib.util.find_spec("pyspiel")):
         parser.error("--open-spiel times playouts only, and needs: pip install open_spiel")

@@ -30,7 +30,8 @@ def openspiel() -> Callable[[], int]:
     game = pyspiel.load_game("connect_four")
 
     def play() -> int:
-        state, steps = game.new_initial_state(), 0
+        state = game.new_initial_state()
+        steps = 0
         while not state.is_terminal():
             state.observation_tensor(), state.legal_actions_mask()
             state.apply_action(random.choice(state.legal_actions()))
@@ -55,7 +56,8 @@ def learner(env: Any) -> Callable[[], int]:
 
 
 def rate(work: Callable[[], int], seconds: float) -> float:
-    steps, started = 0, time.perf_counter()
+    steps = 0
+    started = time.perf_counter()
     while (spent := time.perf_counter() - started) < seconds:
         steps += work()
     return steps / spent

@@ -34,11 +34,13 @@ def search(url: str, query: str) -> tuple[float, dict[str, Any]]:
 
 
 def measure(url: str) -> None:
-    start, early = time.perf_counter(), [search(url, "player=p3")]
+    start = time.perf_counter()
+    early = [search(url, "player=p3")]
     while early[-1][1]["unread"]:
         time.sleep(1.5)  # As the page does.
         early.append(search(url, "player=p3"))
-    reading, slowest = time.perf_counter() - start, max(seconds for seconds, _ in early)
+    reading = time.perf_counter() - start
+    slowest = max(seconds for seconds, _ in early)
     print(f"All are read after {reading:.1f} s. Until then an answer takes {slowest:.2f} s at most.")
     for query in QUERIES:
         seconds = [search(url, query)[0] for _ in range(10)]

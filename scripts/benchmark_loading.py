@@ -26,7 +26,9 @@ def measure_here(path: str) -> dict[str, Any]:
     warnings.simplefilter("ignore", ggp.RuleWarning)
     load_circuit_kernels()
     with tempfile.TemporaryDirectory() as os.environ["GGP_CACHE_DIR"]:
-        memory, children, own = psutil.Process().memory_info().rss, sum(os.times()[2:4]), time.process_time()
+        memory = psutil.Process().memory_info().rss
+        children = sum(os.times()[2:4])
+        own = time.process_time()
         started = time.perf_counter()
         game = ggp.load(path)
         return {
@@ -40,7 +42,8 @@ def measure_here(path: str) -> dict[str, Any]:
 
 def measure(path: Path) -> dict[str, Any] | None:
     """None for rules that are refused."""
-    command, peak = [sys.executable, __file__, "--one", str(path)], 0
+    command = [sys.executable, __file__, "--one", str(path)]
+    peak = 0
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
@@ -52,7 +55,8 @@ def measure(path: Path) -> dict[str, Any] | None:
 def survey(folders: list[str]) -> None:
     results = []
     for path in sorted(path for folder in folders for path in Path(folder).glob("*.kif")):
-        if not (result := measure(path)):
+        result = measure(path)
+        if not result:
             print(f"{path.stem}: refused", flush=True)
             continue
         results.append(result)
@@ -80,7 +84,8 @@ def scaling() -> None:
     print("| Size | Processor time | Memory added, at its peak | Engine |\n|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as folder:
         for rooms in (1250, 3750, 12_500):
-            size = (path := Path(folder, "corridor.kif")).write_text(corridor(rooms), encoding="ascii")
+            path = Path(folder, "corridor.kif")
+            size = path.write_text(corridor(rooms), encoding="ascii")
             result = measure(path)
             assert result
             megabytes = (result["peak_bytes"] - result["bytes_before"]) / 1e6

@@ -21,7 +21,8 @@ _INSTALL_SECONDS = 600
 
 
 def find_chromium() -> str | None:
-    if named := os.environ.get("GGP_CHROMIUM"):
+    named = os.environ.get("GGP_CHROMIUM")
+    if named:
         return shutil.which(named)
     return next(filter(None, map(shutil.which, _PROGRAMS)), None) or shutil.which(_of_playwright())
 

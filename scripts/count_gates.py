@@ -20,7 +20,8 @@ from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.lanes.engine import Circuit
 from ggp.reasoner.measuring import time_playouts
 
-_ROUNDS, _CYCLES_A_ROUND = 10**8, 6
+_ROUNDS = 10**8
+_CYCLES_A_ROUND = 6
 
 
 def xorshift(rounds: int) -> int:
@@ -34,28 +35,30 @@ def xorshift(rounds: int) -> int:
 
 
 def cycles_a_second() -> float:
-    compiled, began = numba.njit("int64(int64)")(xorshift), time.perf_counter()
+    compiled = numba.njit("int64(int64)")(xorshift)
+    began = time.perf_counter()
     compiled(_ROUNDS)
     return _ROUNDS * _CYCLES_A_ROUND / (time.perf_counter() - began)
 
 
 def gates_a_ply(circuit: Circuit, plies: int) -> float:
-    program, schedule = circuit.compiled.tape.program, circuit.compiled.schedule
+    program = circuit.compiled.tape.program
+    schedule = circuit.compiled.schedule
     earlier = np.cumsum([0, *(program.gates[:, 1] != program.gates[:, 2])])[program.segments[:, 0]]
-    entry, total = schedule.entry[0], 0
+    entry = schedule.entry[0]
+    total = 0
     for _ in range(plies):
         phases = program.phases[schedule.mode[entry] * PHASES :]
-        entry, total = (
-            schedule.following[entry],
-            total + earlier[phases[NEXT_PHASE, 1]] - earlier[phases[LEGAL_PHASE, 0]],
-        )
+        entry = schedule.following[entry]
+        total = total + earlier[phases[NEXT_PHASE, 1]] - earlier[phases[LEGAL_PHASE, 0]]
     return total / plies
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    folder, hertz = parser.parse_args().folder, cycles_a_second()
+    folder = parser.parse_args().folder
+    hertz = cycles_a_second()
     print(f"{hertz / 1e9:.1f} GHz\n| Game | Gates a ply | Gates a cycle |\n|---|--:|--:|")
     for name in GAMES:
         circuit = engine_of(ggp.load(folder / f"{name}.kif", "circuit"))

@@ -29,8 +29,12 @@ from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig.choosing import study
 from ggp.search.options import AutoOptions, Method
 
-STUDY_SECONDS, TRAINING_SECONDS, TRIAL_SECONDS, REPEATS = 1.2, 2.4, 1.3, 3
-LONGER_PAIRS, LONGER_MOVE_SECONDS = 3, 0.025
+STUDY_SECONDS = 1.2
+TRAINING_SECONDS = 2.4
+TRIAL_SECONDS = 1.3
+REPEATS = 3
+LONGER_PAIRS = 3
+LONGER_MOVE_SECONDS = 0.025
 
 Measured = dict[str, Any]
 
@@ -38,12 +42,14 @@ Measured = dict[str, Any]
 def measure(path: Path) -> Measured:
     """The tallies of each set of trials, and each method's share of the longer matches."""
     warnings.simplefilter("ignore", ggp.RuleWarning)
-    engine, options = engine_of(ggp.load(path, "circuit")), AutoOptions(threads=1)
+    engine = engine_of(ggp.load(path, "circuit"))
+    options = AutoOptions(threads=1)
     survey = survey_of(engine, np.random.default_rng(1))
     assert survey
     apprentice = Apprentice(engine, options, study(engine, options, 1, Limit.of(STUDY_SECONDS)), survey, None, 1)
     apprentice.train(Limit.of(TRAINING_SECONDS))
-    trials, methods = Trials(apprentice.searches, survey, random.Random(1)), network_methods(survey)
+    trials = Trials(apprentice.searches, survey, random.Random(1))
+    methods = network_methods(survey)
     return {
         "game": path.stem,
         "trials": [trials.run(methods, Limit.of(TRIAL_SECONDS)) for _ in range(REPEATS)],
@@ -77,7 +83,8 @@ def main() -> None:
         for game in pool.map(measure, [path for path in options.games if path.stem not in done]):
             print(json.dumps(done.setdefault(game["game"], game)), file=file)
     games = [done[path.stem] for path in options.games]
-    held_out, fitted = games[2::3], [game for number, game in enumerate(games) if number % 3 != 2]
+    held_out = games[2::3]
+    fitted = [game for number, game in enumerate(games) if number % 3 != 2]
     tallies = [Tally(points, 2) for points in (0.1, 0.35, 0.6, 0.85, 1.1)]
     candidates = [{LEARNT: learnt, BLEND: blend} for learnt, blend in itertools.product(tallies, tallies)]
     best = max(candidates, key=lambda priors: share_with(priors, fitted))

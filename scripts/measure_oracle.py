@@ -30,7 +30,8 @@ Position = tuple[set[int], int]
 
 def random_game(rng: random.Random) -> Iterator[Position]:
     bitbully = importlib.import_module("bitbully")
-    solver, columns = bitbully.BitBully(), list[int]()
+    solver = bitbully.BitBully()
+    columns = list[int]()
     while not (board := bitbully.Board(columns)).is_game_over():
         results = {column: np.sign(score) for column, score in solver.score_all_moves(board).items()}
         best = sorted(column for column, result in results.items() if result == max(results.values()))
@@ -42,13 +43,15 @@ def verdicts(address: Address, sheet: Rulesheet, game: list[Position], seat: int
     def send(message: str) -> str:
         return exchange(address, message, time.monotonic() + 60)
 
-    phrases, history = MasterMessages(sheet, "oracle"), list[JointMove]()
+    phrases = MasterMessages(sheet, "oracle")
+    history = list[JointMove]()
     send(phrases.start(sheet.roles[seat], start_clock, 1))
     for ply, (best, column) in enumerate(game):
         reply = phrases.read_move(send(phrases.play(history)))
         if best and ply % 2 == seat:
             yield reply in {f"(drop {own + 1})" for own in best}
-        drop, noop = Term(f"(drop {column + 1})"), Term("noop")
+        drop = Term(f"(drop {column + 1})")
+        noop = Term("noop")
         history.append((noop, drop) if ply % 2 else (drop, noop))
     send(phrases.abort())
 
@@ -60,10 +63,12 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=30)
     parser.add_argument("--startclock", type=int, default=2)
     options = parser.parse_args()
-    sheet, rng = Rulesheet.read(find_source(options.rules)), random.Random(1)
+    sheet = Rulesheet.read(find_source(options.rules))
+    rng = random.Random(1)
     games = [list(random_game(rng)) for _ in range(options.games)]
     for player in options.players:
-        if not isinstance(address := parse_player(player).source, Address):
+        address = parse_player(player).source
+        if not isinstance(address, Address):
             parser.error(f"{player} is no HOST:PORT")
         kept = [
             verdict

@@ -23,15 +23,20 @@ from ggp.learning.survey import survey_of
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
 
-SECONDS, ANCHOR = (10, 30, 100, 300, 600, 1800), 100
-SETS, EXPANSIONS = 8, 8
+SECONDS = (10, 30, 100, 300, 600, 1800)
+ANCHOR = 100
+SETS = 8
+EXPANSIONS = 8
 
 
 def evaluators_of(game: ggp.Game, folder: Path) -> dict[int, NetworkEvaluator]:
-    evaluators, engine = {}, engine_of(game)
+    evaluators = {}
+    engine = engine_of(game)
     for earlier, seconds in itertools.pairwise((0, *SECONDS)):
-        (own := folder / str(seconds)).mkdir(parents=True, exist_ok=True)
-        if not (found := find_model(own, rules_of(game))):
+        own = folder / str(seconds)
+        own.mkdir(parents=True, exist_ok=True)
+        found = find_model(own, rules_of(game))
+        if not found:
             shutil.copy(ggp.train(game, folder / game.name, seconds=seconds - earlier, threads=1, seed=1).model, own)
             found = find_model(own, rules_of(game))
         assert found
@@ -41,7 +46,8 @@ def evaluators_of(game: ggp.Game, folder: Path) -> dict[int, NetworkEvaluator]:
 
 def score_of(one: NetworkEvaluator, other: NetworkEvaluator) -> tuple[float, float]:
     """The mean of some sets of matches, and its margin at 95%."""
-    survey = survey_of(one.engine, rng := np.random.default_rng(2))
+    rng = np.random.default_rng(2)
+    survey = survey_of(one.engine, rng)
     assert survey
     scores = np.array([score_against(one, other, own, EXPANSIONS, rng) for own in np.split(survey.openings, SETS)])
     return scores.mean(), 2.36 * scores.std(ddof=1) / SETS**0.5
@@ -52,7 +58,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("games", nargs="+")
     options = parser.parse_args()
-    axes = (figure := Figure(figsize=(7, 3.6), layout="constrained")).add_subplot()
+    figure = Figure(figsize=(7, 3.6), layout="constrained")
+    axes = figure.add_subplot()
     for game in map(ggp.load, options.games):
         evaluators = evaluators_of(game, options.folder)
         points = [(50, 0) if own == ANCHOR else score_of(evaluators[own], evaluators[ANCHOR]) for own in SECONDS]

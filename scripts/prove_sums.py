@@ -48,7 +48,8 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", ggp.RuleWarning)
 
-    verdicts, times = Counter[str](), []
+    verdicts = Counter[str]()
+    times = []
     print("| Game | Verdict | Seconds |\n|---|---|--:|")
     for path in sorted(options.folder.glob("*.kif")):
         try:

@@ -66,8 +66,10 @@ def main() -> None:
     if "arcade" in options.only:
         done += arcade.tables(lab, options.budget, options.workers)
     options.out.mkdir(parents=True, exist_ok=True)
-    (options.out / "tables.md").write_text(tables := figures.markdown(done), encoding="utf-8")
-    if plotted := [figure for figure in done if figure.unit]:
+    tables = figures.markdown(done)
+    (options.out / "tables.md").write_text(tables, encoding="utf-8")
+    plotted = [figure for figure in done if figure.unit]
+    if plotted:
         save_plot(plotted, options.out / "figures.png")
     print(tables)
 

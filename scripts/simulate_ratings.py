@@ -19,7 +19,9 @@ from gamemaster.reports.analysis import analyse
 from gamemaster.reports.results import Result, Seat
 
 # In standard deviations of a match's luck: the first seat's advantage, the luck of a block, and the margin of a draw.
-SEAT, SHARED, DRAW = 0.4, 0.7, 0.3
+SEAT = 0.4
+SHARED = 0.7
+DRAW = 0.3
 
 
 class Case(NamedTuple):
@@ -87,8 +89,11 @@ def play(case: Case, rng: random.Random) -> list[Result]:
 
 def simulate(case: Case, trials: int, seed: int = 1) -> dict[str, float]:
     """The shares of the ratings and of the leads that were covered, and the mean fitted slope on the true ratings."""
-    rng, centre = random.Random(seed), statistics.mean(case.elos)
-    ratings, leads, slopes = list[bool](), list[bool](), list[float]()
+    rng = random.Random(seed)
+    centre = statistics.mean(case.elos)
+    ratings = list[bool]()
+    leads = list[bool]()
+    slopes = list[float]()
     for _ in range(trials):
         report = analyse(play(case, rng), None, None, [])
         truth = {row.player: case.elos[int(row.player)] - centre for row in report.standings}

@@ -16,7 +16,8 @@ from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.scoreboard import SequentialTest
 from ggp.records.record import MatchRecord, Placement
 
-PLIES, DIGITS = 16, 5
+PLIES = 16
+DIGITS = 5
 RULES = f"""
 (role x) (role o) (init (ply 0)) (init (sum 0)) (init (control x)) (other x o) (other o x)
 {" ".join(f"(later {n} {n + 1})" for n in range(PLIES))}
@@ -54,13 +55,17 @@ CASES = {
 
 def play_round(case: Case, trial: int, number: int, rng: random.Random) -> list[Result]:
     """One match from each seat."""
-    opening, results = [rng.randrange(DIGITS) for _ in range(case.opening)], list[Result]()
+    opening = [rng.randrange(DIGITS) for _ in range(case.opening)]
+    results = list[Result]()
     for players in (["a", "b"], ["b", "a"]):
-        digits, coin = opening.copy(), rng.random() < 0.5
+        digits = opening.copy()
+        coin = rng.random() < 0.5
         for ply in range(case.opening, PLIES):
-            is_random = case.is_random(player := players[ply % 2], ply, coin)
+            player = players[ply % 2]
+            is_random = case.is_random(player, ply, coin)
             digits.append(rng.randrange(DIGITS) if is_random else hash((trial, ord(player), *digits)) // 7 % DIGITS)
-        goal, match = FIRST_GOALS[sum(digits) % DIGITS], 2 * number + len(results) - 1
+        goal = FIRST_GOALS[sum(digits) % DIGITS]
+        match = 2 * number + len(results) - 1
         record = MatchRecord(
             id=str(match),
             game="sums",
@@ -84,9 +89,12 @@ def play_round(case: Case, trial: int, number: int, rng: random.Random) -> list[
 
 def simulate(case: Case, trials: int, rounds: int, most_rounds: int, seed: int = 1) -> dict[str, float]:
     """The share of the trials in which each thing happened. Reports are on `rounds`, and an SPRT may go on longer."""
-    rng, counts = random.Random(seed), dict.fromkeys(["goal covered", "Elo covered", "H1", "H0"], 0)
+    rng = random.Random(seed)
+    counts = dict.fromkeys(["goal covered", "Elo covered", "H1", "H0"], 0)
     for _ in range(trials):
-        trial, test, results = rng.getrandbits(60), SequentialTest(Sprt(), ["a", "b"], 2), list[Result]()
+        trial = rng.getrandbits(60)
+        test = SequentialTest(Sprt(), ["a", "b"], 2)
+        results = list[Result]()
         for number in range(1, most_rounds + 1):
             if number > rounds and test.run.accepted:
                 break

@@ -32,7 +32,9 @@ from ggp.protocol.remote import MasterMessages
 from ggp.reasoner.game import rules_of
 from ggp.runtime.quotas import usable_cores
 
-START_CLOCK, PLAY_CLOCK = 4, 1  # The start clock is long enough for `auto` to learn.
+# The start clock is long enough for `auto` to learn.
+START_CLOCK = 4
+PLAY_CLOCK = 1
 PAUSES = (0, 0, 0, 6)  # After a match, so that the next finds the training just begun, or under way.
 # The slowest to ground or to prove. The largest files are added to these.
 HEAVIEST = ["chess", "alexChess", "amazons", "amazonsTorus", "laikLee_hex", "sudoku", "merrills", "mummymaze1p"]
@@ -68,18 +70,22 @@ def timed(address: Address, message: str) -> tuple[str, float]:
 
 
 def play_match(address: Address, game: ggp.Game, rng: random.Random, tally: Tally) -> None:
-    phrases, seat = MasterMessages(rules_of(game), f"{game.name}.{len(tally.starts)}"), rng.randrange(len(game.roles))
+    phrases = MasterMessages(rules_of(game), f"{game.name}.{len(tally.starts)}")
+    seat = rng.randrange(len(game.roles))
     reply, seconds = timed(address, phrases.start(game.roles[seat], START_CLOCK, PLAY_CLOCK))
     tally.starts.append(seconds)
     if reply != "ready" or seconds > START_CLOCK:
         tally.faults.append(f"{game.name}: START got {reply} after {seconds:.2f} s")
-    state, history, enough = game.initial, list[JointMove](), len(tally.choices) + CHOICES_PER_MATCH
+    state = game.initial
+    history = list[JointMove]()
+    enough = len(tally.choices) + CHOICES_PER_MATCH
     while not game.is_terminal(state) and all(legal := legal_moves(game, state)) and len(tally.choices) < enough:
         reply, seconds = timed(address, phrases.play(history))
         (tally.choices if len(legal[seat]) > 1 else tally.forced).append(seconds)
         tally.games.update([game.name] if len(legal[seat]) > 1 else [])
         moves = [rng.choice(own) for own in legal]
-        if (move := phrases.read_move(reply)) not in legal[seat] or seconds > PLAY_CLOCK:
+        move = phrases.read_move(reply)
+        if move not in legal[seat] or seconds > PLAY_CLOCK:
             tally.faults.append(f"{game.name} step {len(history) + 1}: {reply} after {seconds:.2f} s")
         else:
             moves[seat] = ggp.Term(move)
@@ -119,7 +125,8 @@ def main() -> int:
     parser.add_argument("--log", type=Path, help="keep the server's log in this file")
     options = parser.parse_args()
     warnings.simplefilter("ignore", ggp.RuleWarning)
-    rng, tally = random.Random(1), Tally()
+    rng = random.Random(1)
+    tally = Tally()
     with contextlib.ExitStack() as stack:
         cache = stack.enter_context(tempfile.TemporaryDirectory())
         log = options.log or Path(cache, "log")

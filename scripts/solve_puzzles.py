@@ -46,7 +46,8 @@ def replay(path: Path, moves: list[list[str]]) -> list[int] | None:
 
 
 def row(name: str, result: dict[str, Any]) -> str:
-    goal, proven = result["goals"][0] if result["goals"] else "", "yes" if result["proven"] else "no"
+    goal = result["goals"][0] if result["goals"] else ""
+    proven = "yes" if result["proven"] else "no"
     return (
         f"| {name} | {goal} | {proven} | {len(result['moves'])} | {result['method'] or ''} | {result['seconds']:.0f} |"
     )

@@ -36,7 +36,8 @@ def grids_of(sheet: Rulesheet, scramble: bool) -> set[tuple[str, str]]:
     names = scrambled_names(sheet, rng := random.Random(1)) if scramble else {}
     if scramble:
         sheet = Rulesheet.read(Source.from_text(scrambled_text(sheet, names, rng)))
-    artist, original = Artist(on_prover(sheet)), {new: old for old, new in names.items()}
+    artist = Artist(on_prover(sheet))
+    original = {new: old for old, new in names.items()}
     for step in artist.design.sample.steps[:3]:
         artist.scene(step.after, step.before, step.moves)
         artist.choices(step.before, 0, step.legal[0])
@@ -47,7 +48,8 @@ def grids_of(sheet: Rulesheet, scramble: bool) -> set[tuple[str, str]]:
 def survey(paths: list[Path], labels: dict[str, list[str]], scramble: bool) -> float:
     counts = Counter[str]()
     for path in paths:
-        grids, label = grids_of(Rulesheet.read(Source.from_file(path)), scramble), labels[path.stem]
+        grids = grids_of(Rulesheet.read(Source.from_file(path)), scramble)
+        label = labels[path.stem]
         if label == ["unclear"]:
             continue
         kind, is_right = ("none", not grids) if label == ["none"] else ("board", tuple(label) in grids)
@@ -65,7 +67,8 @@ def survey(paths: list[Path], labels: dict[str, list[str]], scramble: bool) -> f
 
 def show(path: Path) -> None:
     """The position at the end of a random game, or as far as the sample of random play goes."""
-    artist = Artist(game := on_prover(Rulesheet.read(Source.from_file(path))))
+    game = on_prover(Rulesheet.read(Source.from_file(path)))
+    artist = Artist(game)
     steps = artist.design.sample.steps
     last = next((step for step in steps if prover_of(game).is_terminal(step.after)), steps[-1])
     scene = artist.scene(last.after, last.before, last.moves)
@@ -79,7 +82,8 @@ def main() -> int:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("games", nargs="*", metavar="GAME", help="only these")
     parser.add_argument("--show", action="store_true", help="print the drawings of any rulesheets")
-    arguments, labels = parser.parse_args(), read_labels()
+    arguments = parser.parse_args()
+    labels = read_labels()
     if arguments.show:
         for path in sorted(x for x in arguments.corpus.glob("*/*") if x.suffix in (".kif", ".hrf")):
             if not arguments.games or path.stem in arguments.games:

@@ -45,7 +45,8 @@ def browser():
     from scripts.chromium import find_chromium
     from tests.support.processes import PATIENCE
 
-    if not (chromium := find_chromium()):
+    chromium = find_chromium()
+    if not chromium:
         reason = "the browser tests need Chromium: scripts/chromium.py installs it, or GGP_CHROMIUM names it"
         (pytest.fail if os.environ.get("GGP_NEED_BROWSER") else pytest.skip)(reason)
     expect.set_options(timeout=1000 * PATIENCE)

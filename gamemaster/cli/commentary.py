@@ -41,7 +41,8 @@ class Commentator(Spectator):
                 "" if value is None else f"expects {value:5.1f}",
                 f"{iterations:,} iterations" if iterations else "",
             ]
-            number, move = "" if line else step, record.moves[step - 1][seat]
+            number = "" if line else step
+            move = record.moves[step - 1][seat]
             self._say(f"{number:>4}  {record.roles[seat]:{width}}  {move:18}  {'  '.join(notes)}".rstrip())
 
     def on_error(self, error: MatchError) -> None:

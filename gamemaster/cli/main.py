@@ -75,7 +75,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _add_tournament_options(parser: argparse.ArgumentParser, required: bool) -> None:
-    add, count = parser.add_argument, number(int, 1)
+    add = parser.add_argument
+    count = number(int, 1)
     add("--games", required=required, nargs="+", metavar="GAME", help=GAME_HELP)
     add("--rounds", required=required, type=count, metavar="N", help="in each, all pairings play from each seat")
     add("--out", required=required, type=Path, metavar="DIR", help="the folder for the records and the report")

@@ -114,7 +114,9 @@ class _Broadcast(Commentator):
 
 class _Boards:
     def __init__(self, game: Game, rulesheet: Path | None, stream: TextIO) -> None:
-        self._match, self._artist, self._stream = MatchView(game), artist_for(game, rulesheet), stream
+        self._match = MatchView(game)
+        self._artist = artist_for(game, rulesheet)
+        self._stream = stream
 
     def draw(self, record: MatchRecord) -> None:
         """The state that the record has reached."""

@@ -13,9 +13,11 @@ from ggp.hosting.spec import parse_address
 def rehearse_player(arguments: Arguments) -> int:
     """Run `gamemaster rehearse`."""
     examiner = Examiner(parse_address(arguments.address), Clocks(arguments.startclock, arguments.playclock))
-    stream, checks = sys.stderr if arguments.json else sys.stdout, []
+    stream = sys.stderr if arguments.json else sys.stdout
+    checks = []
     for check in run_checks(examiner):
-        checks.append(check := check._replace(required=check.required or arguments.strict))
+        check = check._replace(required=check.required or arguments.strict)
+        checks.append(check)
         verdict = "ok" if check.ok else "FAILED" if check.required else "advice"
         print(f"{verdict:7} {check.name}{check.detail and ': '}{check.detail}", file=stream, flush=True)
     times = {

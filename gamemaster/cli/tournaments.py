@@ -22,14 +22,16 @@ def play_tournament(arguments: Arguments) -> int:
     """Run `gamemaster tournament`."""
     settings = read_settings(arguments.file) if arguments.file else {}
     settings |= _given(arguments)
-    if missing := [f"--{key}" for key in _REQUIRED if key not in settings]:
+    missing = [f"--{key}" for key in _REQUIRED if key not in settings]
+    if missing:
         raise UsageError(f"a tournament needs {', '.join(missing)}, as options or in a settings file")
     return _play(tournament, settings, arguments)
 
 
 def play_sweep(arguments: Arguments) -> int:
     """Run `gamemaster sweep`."""
-    if len(options := dict(arguments.vary)) < len(arguments.vary):
+    options = dict(arguments.vary)
+    if len(options) < len(arguments.vary):
         raise UsageError("an option is varied twice")
     settings = {"player": arguments.player, "options": options, "opponents": arguments.opponents}
     return _play(sweep, settings | _given(arguments), arguments)

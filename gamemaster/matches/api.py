@@ -59,7 +59,8 @@ def new_fixture(
     check_seating(rules, entrants)
     clocks.check_for(entrants)
     seed = checked_seed(seed)
-    if opening := read_opening(loaded := rules.load(), after) if after else ():
+    opening = read_opening(loaded := rules.load(), after) if after else ()
+    if opening:
         check_for_openings(loaded, entrants)
     identity = f"match.{uuid.uuid4().hex[:12]}"
     scramble_seed = scramble_seed_for(entrants, seed) if scramble else None
@@ -76,5 +77,6 @@ def play(fixture: Fixture, out: Path | None, spectator: Spectator, debug: bool) 
             return referee.run()
         finally:
             if out:
-                write_record(path := new_record_path(out, referee.record, fixture.game.name), referee.record)
+                path = new_record_path(out, referee.record, fixture.game.name)
+                write_record(path, referee.record)
                 spectator.on_saved(path)

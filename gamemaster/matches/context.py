@@ -40,15 +40,19 @@ class MatchContext:
 
     def referee(self, fixture: Fixture, spectator: Spectator) -> Referee:
         """The referee of a match. This does all the slow work that must not be on a clock."""
-        runners, new, seated = [], [], Counter[Hashable]()
+        runners = []
+        new = []
+        seated = Counter[Hashable]()
         for source in (player.source for player in fixture.players):
             identity = id(source) if isinstance(source, Player) else cast(Hashable, source)
-            if (key := (identity, seated[identity])) not in self._runners:
+            key = (identity, seated[identity])
+            if key not in self._runners:
                 self._runners[key] = _new_runner(source, self._debug)
                 new.append(self._runners[key])
             runners.append(self._runners[key])
             seated[identity] += 1
-        if (game_key := (fixture.game.digest, fixture.scramble_seed)) not in self._games:
+        game_key = (fixture.game.digest, fixture.scramble_seed)
+        if game_key not in self._games:
             self._games[game_key] = _prepare(fixture)
         for runner in new:  # They have been starting side by side.
             runner.await_player()
@@ -76,9 +80,11 @@ def _new_runner(source: Address | PlayerFactory | Player, debug: bool) -> Runner
 
 
 def _prepare(fixture: Fixture) -> PreparedGame:
-    game, names = fixture.game.load(), {}
+    game = fixture.game.load()
+    names = {}
     if fixture.scramble_seed is not None:
         rng = random.Random(f"scramble {fixture.scramble_seed}")
-        names = scrambled_names(sheet := rules_of(game), rng)
+        sheet = rules_of(game)
+        names = scrambled_names(sheet, rng)
         game = on_prover(Rulesheet.read(Source.from_text(scrambled_text(sheet, names, rng), "game")))
     return PreparedGame(BackgroundBuild(game), {new: old for old, new in names.items()})

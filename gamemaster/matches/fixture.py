@@ -119,7 +119,8 @@ def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
         wanted = f"{counted(len(game.seats), 'player')} ({printable(', '.join(game.seats))})"
         raise UsageError(f"{game.name} takes {wanted}, not {len(players)}")
     addresses = remote_addresses(players)
-    if twice := [address for address in addresses if addresses.count(address) > 1]:
+    twice = [address for address in addresses if addresses.count(address) > 1]
+    if twice:
         raise UsageError(f"{twice[0]} plays one match at a time, so it cannot take two seats")
 
 

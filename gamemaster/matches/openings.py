@@ -38,12 +38,14 @@ def random_opening(game: Game, length: int, seed: str, index: int) -> Opening | 
     The index has a digit for each choice, which picks from the moves in a shuffled order. So each opening is as likely
     as in random play, but none comes again while there are others.
     """
-    line, stack = list[JointMove](), [(game.initial, _choices(game, game.initial, seed, index))]
+    line = list[JointMove]()
+    stack = [(game.initial, _choices(game, game.initial, seed, index))]
     for _ in range(length + _SPARE_TRIES if _goes_on(game, game.initial) else 0):
         if len(line) == length or not stack:
             break
         state, choices = stack[-1]
-        if not (choice := next(choices, None)):
+        choice = next(choices, None)
+        if not choice:
             del stack[-1:], line[-1:]
         elif _goes_on(game, following := game.next(state, choice[0])):
             line.append(choice[0])
@@ -57,10 +59,12 @@ def _choices(game: Game, state: State, seed: str, index: int) -> Iterator[tuple[
     shuffled = [rng.sample(own, len(own)) for own in legal_moves(game, state)]
     count = math.prod(map(len, shuffled))
     for number in range(index, index + count):
-        joint, shift = [], 0
+        joint = []
+        shift = 0
         for own in shuffled:
             number, digit = divmod(number, len(own))
-            joint.append(own[(shift := shift + digit) % len(own)])  # Or later roles would seldom vary.
+            shift = shift + digit
+            joint.append(own[shift % len(own)])  # Or later roles would seldom vary.
         yield tuple(joint), index // count
 
 

@@ -66,7 +66,8 @@ class Referee:
         shown: SeenTracebacks | None,
     ) -> None:
         """Tracebacks are shown if it is told which have been."""
-        self._shown, self._recorded = shown, SeenTracebacks()
+        self._shown = shown
+        self._recorded = SeenTracebacks()
         self._fixture = fixture
         self._build, self._original_names = prepared
         self._spectator = spectator
@@ -101,11 +102,13 @@ class Referee:
             self.record.goals = list(score(self._build.game, self._match.state)[0])
 
     def _start(self) -> None:
-        fixture, clocks = self._fixture, self._fixture.clocks
+        fixture = self._fixture
+        clocks = self._fixture.clocks
         players = dict(zip(self._runners, fixture.players, strict=True))
 
         def start(seat: int, runner: Runner) -> Request:
-            role, opening = self._roles[seat], tuple(self._told_to(seat))
+            role = self._roles[seat]
+            opening = tuple(self._told_to(seat))
             seed = fixture.seed_for(players[seat], seat)
             assignment = Assignment(self._build, role, seed, self.record.id, clocks.start, clocks.play, opening)
             self._started.append(seat)
@@ -138,7 +141,8 @@ class Referee:
                 request.outcome()
 
     def _can_go_on(self) -> bool:
-        game, record = self._build.game, self.record
+        game = self._build.game
+        record = self.record
         if game.is_terminal(self._match.state):
             record.completed = True
         elif stuck := [record.roles[seat] for seat, own in enumerate(legal_moves(game, self._match.state)) if not own]:
@@ -150,7 +154,8 @@ class Referee:
         return False
 
     def _play_step(self) -> None:
-        game, clock = self._build.game, self._fixture.clocks.play
+        game = self._build.game
+        clock = self._fixture.clocks.play
         outcomes = self._ask_all(lambda seat, runner: runner.choose(self._told_to(seat), time.monotonic() + clock))
         legal = legal_moves(game, self._match.state)
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
@@ -159,7 +164,8 @@ class Referee:
         self._make_moves(moves, outcomes)
 
     def _make_moves(self, moves: JointMove, outcomes: Mapping[int, tuple[Answer, float]]) -> None:
-        legal = legal_moves(game := self._build.game, self._match.state)
+        game = self._build.game
+        legal = legal_moves(game, self._match.state)
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
         if rules_of(game).has_percepts:
             self._note_percepts(moves)
@@ -198,7 +204,8 @@ class Referee:
 
     def _move_that_counts(self, seat: int, answer: Answer, legal: Sequence[Term]) -> Term:
         """The player's own if it is legal, and was given or proposed in time. Otherwise a random one, as for chance."""
-        step, fault = len(self._match.moves) + 1, answer.fault
+        step = len(self._match.moves) + 1
+        fault = answer.fault
         if answer.move is not None and (fault is None or fault.kind == "timeout"):
             try:
                 return checked_move(answer.move, legal, self._roles[seat])
@@ -220,7 +227,8 @@ class Referee:
         self._spectator.on_error(error)
         if self._shown:
             show_tracebacks(self.record, [error], self._shown)
-        if (runner := self._runners[seat]).is_debugged:
+        runner = self._runners[seat]
+        if runner.is_debugged:
             player = printable(self.record.players[seat])
             raise PlayerStopped(f"stopped {_when(self.record, error)}: {player}: {message}") from runner.last_exception
 

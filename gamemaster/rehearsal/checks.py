@@ -57,7 +57,8 @@ def _game(name: str) -> Game:
 
 def _expect_status(examiner: Examiner, *wanted: str) -> None:
     reply = canonical(examiner.ask("(INFO)"))
-    if (found[1] if (found := re.search(r"\(status (\S+?)\)", reply)) else reply) not in wanted:
+    found = re.search(r"\(status (\S+?)\)", reply)
+    if (found[1] if found else reply) not in wanted:
         raise Failure(f"INFO got {printable(reply, 60)!r}, where the status should be {wanted[0]}")
 
 
@@ -71,7 +72,8 @@ def _whole_match(examiner: Examiner, game: Game | None = None, seat: int = 0, up
 
 
 def _scrambled_match(examiner: Examiner) -> None:
-    sheet, rng = rules_of(_game("tic_tac_toe")), random.Random()
+    sheet = rules_of(_game("tic_tac_toe"))
+    rng = random.Random()
     _whole_match(examiner, loads(scrambled_text(sheet, scrambled_names(sheet, rng), rng), engine="prover"))
 
 
@@ -105,11 +107,13 @@ def _position(name: str, moves: str, answer: str) -> Callable[[Examiner], None]:
     """The first role is to move after `moves`, and only `answer` will do."""
 
     def attempt(examiner: Examiner) -> None:
-        *_, state = states_along(game := _game(name), moves)
+        game = _game(name)
+        *_, state = states_along(game, moves)
         rules = [line for line in rules_of(game).kif.splitlines() if not re.match(r"(\(<= )?\(init ", line)]
         rules += [f"(init {fact})" for fact in game.facts(state)]
         with examiner.trial(loads("\n".join(rules), engine="prover"), 0) as trial:
-            if (move := trial.ask_for_move()) != answer:
+            move = trial.ask_for_move()
+            if move != answer:
                 raise Failure(f"in {name} after {moves} it played {move}, not {answer}")
 
     return attempt

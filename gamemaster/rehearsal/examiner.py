@@ -36,7 +36,8 @@ class Examiner:
         return self.clocks.start if word == "START" else self.clocks.play
 
     def ask(self, message: str) -> str:
-        word, asked = message.strip("( )").split()[0].upper(), time.monotonic()
+        word = message.strip("( )").split()[0].upper()
+        asked = time.monotonic()
         clock = self.clock_for(word)
         try:
             reply = exchange(self.address, message, asked + clock + _OVERTIME_SECONDS)
@@ -44,13 +45,15 @@ class Examiner:
             raise Failure(f"no reply to {word}") from None
         except OSError as failure:
             raise Failure(f"{word} to {self.address}: {failure.strerror or failure}") from None
-        self.times[word].append(seconds := time.monotonic() - asked)
+        seconds = time.monotonic() - asked
+        self.times[word].append(seconds)
         if seconds > clock:
             raise Failure(f"the reply to {word} took {seconds:.2f} s, and the clock is {clock:g} s")
         return reply
 
     def expect(self, message: str, *wanted: str) -> None:
-        if canonical(reply := self.ask(message)) not in wanted:
+        reply = self.ask(message)
+        if canonical(reply) not in wanted:
             raise Failure(f"{printable(message, 40)} got {printable(reply, 60)!r}, not {' or '.join(wanted)}")
 
     @contextlib.contextmanager
@@ -83,12 +86,14 @@ class TrialMatch:
         return self._match.legal()
 
     def start(self) -> None:
-        clocks, role = self._examiner.clocks, self._game.roles[self._seat]
+        clocks = self._examiner.clocks
+        role = self._game.roles[self._seat]
         self._examiner.expect(self._spell(self.phrases.start(role, clocks.start, clocks.play)), "ready")
 
     def ask_for_move(self) -> Term:
         reply = self._examiner.ask(self._spell(self.phrases.play(self._match.moves)))
-        if (move := self.phrases.read_move(reply)) not in self.legal:
+        move = self.phrases.read_move(reply)
+        if move not in self.legal:
             step = len(self._match.moves) + 1
             raise Failure(f"at step {step} it replied {printable(reply, 60)!r}, which is not legal")
         if canonical(reply) != move:

@@ -43,7 +43,8 @@ class _Tables:
     def standings(self) -> list[Standing]:
         rows = []
         for player, tally in self.overall.items():
-            elo, low, high = self._ratings.of(number := self.numbers[player])
+            number = self.numbers[player]
+            elo, low, high = self._ratings.of(number)
             own = {"errors": self.errors[player], "pool": self._ratings.pools[number] + 1}
             rows.append(Standing(player=player, **tally.fields(), elo=elo, elo_low=low, elo_high=high, **own))
         return sorted(rows, key=lambda row: (row.pool, -row.mean_goal, row.player))
@@ -84,10 +85,13 @@ def analyse(
 ) -> Report:
     """The report on some results, and on the matches beside them that were `cut_off`."""
     census = Census()
-    for result in (results := sorted(results, key=lambda result: (result.round, result.number, result.id))):
+    results = sorted(results, key=lambda result: (result.round, result.number, result.id))
+    for result in results:
         census.add(result)
-    tables = _Tables(results := census.marked(results))
-    standings, cross = tables.standings(), tables.cross_rows()
+    results = census.marked(results)
+    tables = _Tables(results)
+    standings = tables.standings()
+    cross = tables.cross_rows()
     by_game = [GameRow(game=game, player=player, **x.fields()) for (game, player), x in tables.by_game.items()]
     by_seat = [
         SeatRow(game=game, role=role, player=player, **x.fields()) for (game, role, player), x in tables.by_seat.items()
@@ -146,6 +150,7 @@ def _notes(results: Sequence[Result], copies: Sequence[Result]) -> Iterator[str]
             f"deterministic players do ({printable(games)}). Repeats are no evidence, so intervals, ratings and "
             f"verdicts leave them out. For more evidence, play in a new folder with {more}"
         )
-    if unfinished := sum(not result.completed for result in results):
+    unfinished = sum(not result.completed for result in results)
+    if unfinished:
         matches = counted(unfinished, "match", "matches")
         yield f"scored short of a terminal state, through a flaw of the rules: {matches}"

@@ -49,7 +49,8 @@ def _rows(results: Sequence[Result], equal_players: bool) -> Iterator[BalanceRow
         for result in block:
             for seat in result.seats:
                 roles[seat.role].add_seat(number, stratum, result, seat)
-    goals, steps = [[seat.goal for seat in x.seats] for x in results], [result.steps for result in results]
+    goals = [[seat.goal for seat in x.seats] for x in results]
+    steps = [result.steps for result in results]
     draw_share = sum(match.count(max(match, default=0)) > 1 for match in goals) / len(results)
     lengths = {"min_steps": min(steps), "mean_steps": sum(steps) / len(steps), "max_steps": max(steps)}
     for role, tally in roles.items():

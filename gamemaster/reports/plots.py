@@ -62,7 +62,8 @@ def _figures(report: Report, results: Sequence[Result]) -> Iterator[tuple[str, s
 def _sweep(report: Report) -> Figure:
     """The first option goes along the axis, with a line for each setting of the others."""
     first, *others = swept_options(report)
-    values, lines = list(dict.fromkeys(row.options.get(first, "") for row in report.sweep)), defaultdict(list)
+    values = list(dict.fromkeys(row.options.get(first, "") for row in report.sweep))
+    lines = defaultdict(list)
     for row in report.sweep:
         lines[", ".join(f"{name}={row.options.get(name, '')}" for name in others)].append(row)
     figure, axes = _new_axes(3.6)
@@ -108,7 +109,8 @@ def _draw_intervals(axes: Axes, rows: Sequence[_Bar], unit: str, limits: tuple[i
 
 def _running_means(results: Sequence[Result], colours: dict[str, str]) -> Figure:
     """After whole blocks, as a single match says more of the seat than of the player."""
-    goals, ends = defaultdict(list), defaultdict(set)
+    goals = defaultdict(list)
+    ends = defaultdict(set)
     for block in by_block(sorted(results, key=lambda result: (result.round, result.number))):
         for result in block:
             for player, goal in result.sides():
@@ -143,6 +145,7 @@ def _styled(axes: Axes) -> Axes:
 def _saved(figure: Figure, kind: str) -> bytes:
     """Without a date, so that the same results give the same bytes."""
     left_out = ["Creator", "Date", "Format", "Type"] if kind == "svg" else ["CreationDate"]
-    figure.savefig(file := io.BytesIO(), format=kind, metadata=dict.fromkeys(left_out))
+    file = io.BytesIO()
+    figure.savefig(file, format=kind, metadata=dict.fromkeys(left_out))
     figure.set_layout_engine("none")  # Or the next format would be laid out again, which takes as long as drawing it.
     return file.getvalue()

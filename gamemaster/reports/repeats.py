@@ -22,7 +22,8 @@ from ggp.reasoner.loading import on_prover
 
 _LEEWAY = 4  # A player that is not deterministic may still favour some lines.
 _SIGNIFICANCE = 0.001  # Shared among all the lines from a start.
-_SIGNIFICANCE_OF_A_SINGLE_LINE, _MOST_OF_A_SINGLE_LINE = 0.05, 3
+_SIGNIFICANCE_OF_A_SINGLE_LINE = 0.05
+_MOST_OF_A_SINGLE_LINE = 3
 _NEGLIGIBLE = 1e-15
 
 
@@ -37,7 +38,8 @@ class Census:
 
     def add(self, result: Result) -> list[Result]:
         """Count a match. Returns those that have thereby become repeats, or have ceased to be."""
-        lines = self._lines[start := _start_of(result)]
+        start = _start_of(result)
+        lines = self._lines[start]
         lines.setdefault(result.line, []).append(result)
         self._matches[start] += 1
         changed = []
@@ -62,7 +64,8 @@ class Census:
             return False
         if first.id not in self._chances:
             self._chances[first.id] = min(1.0, _LEEWAY * _chance_of(first))
-        chance, others = self._chances[first.id], len(copies) - 1
+        chance = self._chances[first.id]
+        others = len(copies) - 1
         if len(copies) == matches:
             return matches > _MOST_OF_A_SINGLE_LINE or chance**others < _SIGNIFICANCE_OF_A_SINGLE_LINE
         return bool(scipy.special.bdtrc(others - 1, matches - 1, chance) < _SIGNIFICANCE / matches)
@@ -84,8 +87,10 @@ def _meeting_of(result: Result) -> Hashable:
 def _chance_of(result: Result) -> float:
     """How likely a line is at most, if one of the players that have a choice in it moves at random, as chance does."""
     try:
-        match = MatchView(game := _game_of(result.rules))
-        players, chances = seats_among(game.roles), [1.0] * len(game.roles)
+        game = _game_of(result.rules)
+        match = MatchView(game)
+        players = seats_among(game.roles)
+        chances = [1.0] * len(game.roles)
         for step, moves in enumerate(result.moves):
             if step >= len(result.opening):
                 chances = [x / max(1, len(own)) for x, own in zip(chances, legal_moves(game, match.state), strict=True)]

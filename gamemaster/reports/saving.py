@@ -74,7 +74,8 @@ def _rows_csv(kind: type[Standing | BalanceRow], rows: Iterable[Keyed]) -> bytes
 
 def _sweep_csv(report: Report) -> bytes:
     """An option's value that is a number stays one."""
-    options, names = swept_options(report), [field.name for field in dataclasses.fields(Standing)]
+    options = swept_options(report)
+    names = [field.name for field in dataclasses.fields(Standing)]
     rows = (
         [*(_value(x.options.get(name, "")) for name in options), *(x[name] for name in names)] for x in report.sweep
     )
@@ -87,7 +88,8 @@ def _value(text: str) -> object:
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """With a byte-order mark, without which Excel guesses the encoding wrongly."""
-    writer = csv.writer(text := io.StringIO())
+    text = io.StringIO()
+    writer = csv.writer(text)
     writer.writerow(header)
     writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")

@@ -93,7 +93,8 @@ def swept_options(report: Report) -> list[str]:
 
 def balance_tables(report: Report) -> Iterator[tuple[TextTable, list[BalanceRow]]]:
     """Each table with its rows, which are the roles of games. Where no equal players met, it has no goals to show."""
-    if known := [row for row in report.balance if row.equal_players]:
+    known = [row for row in report.balance if row.equal_players]
+    if known:
         rows = [
             [
                 *map(printable, (x.game, x.role)),
@@ -104,7 +105,8 @@ def balance_tables(report: Report) -> Iterator[tuple[TextTable, list[BalanceRow]
         ]
         header = ["Game", "Role", *_COLUMNS[:4], "Draws", "Steps"]
         yield TextTable("Balance, between equal players", header, rows, 2), known
-    if unknown := list({row.game: row for row in report.balance if not row.equal_players}.values()):
+    unknown = list({row.game: row for row in report.balance if not row.equal_players}.values())
+    if unknown:
         rows = [[printable(x.game), f"{x.matches:,}", *_draws_and_steps(x)] for x in unknown]
         title = "Balance unknown: these players may be unequal. To measure it, enter one player twice"
         yield TextTable(title, ["Game", "Matches", "Draws", "Steps"], rows, 1), unknown

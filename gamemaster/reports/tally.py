@@ -28,7 +28,8 @@ class Tally:
         self.add(block, stratum, seat.goal, share, result.is_repeat)
 
     def fields(self) -> dict[str, Any]:
-        mean = self._total / (matches := self._shares.total())
+        matches = self._shares.total()
+        mean = self._total / matches
         _, low, high = mean_goal(self._evidence.values()) if self._evidence else (None, 0.0, 100.0)
         outcomes = {"wins": self._shares[1], "draws": self._shares[0.5], "losses": self._shares[0]}
         return {"matches": matches, "mean_goal": mean, "low": min(low, mean), "high": max(high, mean), **outcomes}

@@ -44,9 +44,11 @@ class Judge:
             return self.on(best)
         if len({row.pool for row in rows}) > 1:
             return _SEPARATE_POOLS
-        if doubtful := [row.player for row in rows if self._are_half_cut_off(row.player)]:
+        doubtful = [row.player for row in rows if self._are_half_cut_off(row.player)]
+        if doubtful:
             return f"No verdict: at least half of the matches of {', '.join(doubtful)} were cut off."
-        if close := [other for other in others if self.lead(best, other).low <= 0]:
+        close = [other for other in others if self.lead(best, other).low <= 0]
+        if close:
             if self._are_mostly_repeats(best, *close):
                 return f"No verdict on {best} and {', '.join(close)}: most of their matches are repeats."
             return f"{best} has the highest rating, but these matches do not tell it from {', '.join(close)}."
@@ -54,7 +56,9 @@ class Judge:
 
     def on_sprt(self, sprt: SprtStatus) -> str:
         """What a sequential test has decided."""
-        player, opponent, rounds = sprt.player, sprt.opponent, counted(sprt.rounds, "round")
+        player = sprt.player
+        opponent = sprt.opponent
+        rounds = counted(sprt.rounds, "round")
         if sprt.accepted == "H1":
             return f"The SPRT accepts H1 after {rounds}: {player} leads {opponent} by more than {sprt.elo0:g} Elo."
         if sprt.accepted == "H0":

@@ -58,11 +58,14 @@ def rate(players: int, blocks: Iterable[Sequence[Points]]) -> Ratings:
         have_met[player, opponent] = True
     count, pools = scipy.sparse.csgraph.connected_components(have_met, directed=False)
     draws = max(200, min(_DRAWS, _MOST_CELLS // max(1, len(kinds), players * players)))
-    rng, ratings = np.random.default_rng(0), np.zeros((1 + draws, players))
+    rng = np.random.default_rng(0)
+    ratings = np.zeros((1 + draws, players))
     for pool in range(count):
-        if len(members := np.flatnonzero(pools == pool)) > 1:
+        members = np.flatnonzero(pools == pool)
+        if len(members) > 1:
             own = [kind for kind in kinds if any(pools[x.player] == pool for x in kind)]
-            table, counts = _table_of(own, members.tolist()), np.array([kinds[kind] for kind in own])
+            table = _table_of(own, members.tolist())
+            counts = np.array([kinds[kind] for kind in own])
             ratings[:, members] = _rate_pool(table, counts, draws, rng) * _ELO_PER_LOGIT
     return Ratings(pools.tolist(), ratings[0], ratings[1:])
 
@@ -108,7 +111,8 @@ def _unbiased_fit(
     gauntlet, less where others link the two, and 0 if they never met. So a clean sweep is finite, and no more is added
     than takes out the bias of a plain fit, which would add up along a ladder.
     """
-    leverage, strengths = have_met.astype(float), np.zeros(len(points))
+    leverage = have_met.astype(float)
+    strengths = np.zeros(len(points))
     for _ in range(_MOST_STEPS):
         padded = points + leverage / 2
         strengths = _fit(padded[None], strengths)[0]
@@ -116,7 +120,8 @@ def _unbiased_fit(
         links = (padded + padded.T) * expected * expected.T
         covariance = np.linalg.inv(_curvature(links[None])[0])
         variances = np.diag(covariance)
-        before, leverage = leverage, links * np.maximum(0, variances[:, None] + variances - 2 * covariance)
+        before = leverage
+        leverage = links * np.maximum(0, variances[:, None] + variances - 2 * covariance)
         if np.abs(leverage - before).max() < 1e-4:
             break
     return strengths, leverage
@@ -124,16 +129,20 @@ def _unbiased_fit(
 
 def _fit(points: NDArray[np.float64], start: NDArray[np.float64]) -> NDArray[np.float64]:
     """Newton's method, on many tables `[table, player, opponent]` at once."""
-    strengths, unsettled = np.tile(start, (len(points), 1)), np.arange(len(points))
+    strengths = np.tile(start, (len(points), 1))
+    unsettled = np.arange(len(points))
     for _ in range(_MOST_STEPS):
-        own, gaps = points[unsettled], _gaps(strengths[unsettled])
-        matches, expected = own + own.swapaxes(1, 2), scipy.special.expit(gaps)
+        own = points[unsettled]
+        gaps = _gaps(strengths[unsettled])
+        matches = own + own.swapaxes(1, 2)
+        expected = scipy.special.expit(gaps)
         slope = (own - matches * expected).sum(axis=2)
         step = np.linalg.solve(_curvature(matches * expected * (1 - expected)), slope[:, :, None])[:, :, 0]
         # A long step can overshoot. What counts is the change between players that met, not along a whole ladder.
         length = (np.abs(_gaps(step)) * (matches > 0)).max(axis=(1, 2))
         strengths[unsettled] += step / np.maximum(1, length)[:, None]
-        if not len(unsettled := unsettled[length > _TOLERANCE]):
+        unsettled = unsettled[length > _TOLERANCE]
+        if not len(unsettled):
             break
     strengths -= strengths.mean(axis=1, keepdims=True)
     return strengths

@@ -38,7 +38,8 @@ def mean_goal(blocks: Iterable[Block]) -> Interval:
     groups = [group for group in strata.values() if len(group) > 1]
     groups += filter(None, [[group[0] for group in strata.values() if len(group) == 1]])
     everything = [block for group in groups for block in group]
-    mean, count = _mean(everything), len(everything)
+    mean = _mean(everything)
+    count = len(everything)
     size = sum(block.matches for block in everything) / count
     squares = sum(map(_sum_of_squares, groups)) / size**2 + (mean**2 + (100 - mean) ** 2) / 2
     centre = (count * mean + 50) / (count + 1)

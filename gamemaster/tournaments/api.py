@@ -89,7 +89,8 @@ def sweep(
     `player` is a name, or a class that takes the options. The report's `sweep` has a row for each combination. The
     other arguments are those of `tournament`.
     """
-    variants, rivals = variants_of(player, options), _entrants(opponents)
+    variants = variants_of(player, options)
+    rivals = _entrants(opponents)
     if not rivals:
         raise UsageError("a sweep needs at least one opponent")
     players = fit_for_workers([*(variant.entrant for variant in variants), *rivals])
@@ -126,7 +127,8 @@ def _play(
     progress: bool,
 ) -> Report:
     if openings not in (None, 0):
-        for game in (games := [rules.load() for rules in plan.games]):
+        games = [rules.load() for rules in plan.games]
+        for game in games:
             check_for_openings(game, plan.players)
         plan = dataclasses.replace(plan, book=open_book(openings, games))
     with Progress() as display:

@@ -40,7 +40,8 @@ class ClusterPool(Pool):
             raise UsageError(f"there is no Dask scheduler at {printable(address)}: {failure}") from None
         self._plugin = f"ggp-{tournament_id}"
         self._most_workers = most_workers
-        self._workers, self._counted_at = -1, -_CENSUS_SECONDS
+        self._workers = -1
+        self._counted_at = -_CENSUS_SECONDS
         self._running: set[Any] = set()  # Dask forgets a task once nothing refers to it.
         try:
             with _as_worker_error():
@@ -53,7 +54,8 @@ class ClusterPool(Pool):
         """One match for each worker. They may come and go."""
         if time.monotonic() > self._counted_at + _CENSUS_SECONDS:
             with _as_worker_error():
-                workers, self._counted_at = len(self._client.nthreads()), time.monotonic()
+                workers = len(self._client.nthreads())
+                self._counted_at = time.monotonic()
             if not workers and self._workers:
                 logging.getLogger("ggp").warning("The cluster has no worker. Waiting for one.")
             self._workers = workers
@@ -100,7 +102,9 @@ class _Parcel:
     """A plain class, since Dask would take a dataclass or a tuple apart in search of tasks."""
 
     def __init__(self, plugin: str, version: str, fixture: Fixture) -> None:
-        self.plugin, self.version, self.fixture = plugin, version, fixture
+        self.plugin = plugin
+        self.version = version
+        self.fixture = fixture
 
 
 class _Residence(distributed.WorkerPlugin):  # type: ignore[misc]

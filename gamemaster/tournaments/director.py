@@ -43,10 +43,12 @@ def run_tournament(
         raise UsageError("debugging plays in this process, and so not on a scheduler")
     Schedule(plan, [plan.stage()])  # A plan that cannot be played makes no folder.
     with claim(out, plan, seed, accept_changes) as folder:
-        manifest, scoreboard = folder.manifest, Scoreboard([folder.manifest])
+        manifest = folder.manifest
+        scoreboard = Scoreboard([folder.manifest])
         schedule = Schedule(plan, manifest.stages)
         for fixture in schedule.fixtures(manifest.id, manifest.seed) if folder.has_records else ():
-            if result := folder.finished(fixture):
+            result = folder.finished(fixture)
+            if result:
                 scoreboard.add(result)
         played = {result.number for result in [*scoreboard.results, *scoreboard.cut_off]}
         if len(played) < manifest.matches and not scoreboard.is_decided:
@@ -98,7 +100,8 @@ class _Director:
                 future = self._finished.get(timeout=_TICK_SECONDS)
             except queue.Empty:
                 continue
-            fixture, record = self._running.pop(future), future.result()
+            fixture = self._running.pop(future)
+            record = future.result()
             self._folder.save(fixture, record)
             show_tracebacks(record, record.errors, self._tracebacks)
             self._scoreboard.add(result_of(record))

@@ -17,7 +17,8 @@ from ggp import RecordError, UsageError
 from ggp.records.files import NewerFormat, prepare_folder, read_record, write_record
 from ggp.records.record import MatchRecord, Placement
 
-MATCHES, LOCK = "matches", ".lock"
+MATCHES = "matches"
+LOCK = ".lock"
 
 
 class TournamentFolder:
@@ -34,7 +35,8 @@ class TournamentFolder:
 
     def finished(self, fixture: Fixture) -> Result | None:
         """The result of a match, if it is on file. A damaged record is set aside, so that its match is played again."""
-        if (path := self._path(fixture)).name not in self._existing:
+        path = self._path(fixture)
+        if path.name not in self._existing:
             return None
         try:
             record = read_record(path)
@@ -89,7 +91,8 @@ def claim(path: Path, plan: Plan, seed: int | None, accept_changes: bool) -> Ite
 
 def _manifest_for(path: Path, plan: Plan, seed: int | None, accept_changes: bool) -> Manifest:
     """Until a match has been played there is nothing to lose, so a mistake in the settings can simply be corrected."""
-    old, records = read_manifest(path), list((path / MATCHES).glob("[!.]*.json"))
+    old = read_manifest(path)
+    records = list((path / MATCHES).glob("[!.]*.json"))
     if records and not old:
         raise UsageError(f"{path} has matches but no {MANIFEST}, so it cannot be resumed: choose another folder")
     if old and records:

@@ -44,7 +44,8 @@ def gather(*folders: Path, read: Callable[[str], Entry] = entry_of) -> Scoreboar
     """The results in some folders, taken together. Players and games are known by their names."""
     left_out: list[str] = []
     manifests = {folder: _manifest_of(folder, left_out) for folder in {x.resolve(): x for x in folders}.values()}
-    scoreboard, seen = Scoreboard(list(manifests.values())), set[str]()
+    scoreboard = Scoreboard(list(manifests.values()))
+    seen = set[str]()
     for folder, manifest in manifests.items():
         for path, result in _results_in(folder, manifest, read, left_out):
             if result.id in seen:

@@ -12,13 +12,17 @@ PlayerEntry: TypeAlias = Mapping[str, Any]
 
 def changes_between(before: PlayerEntry, now: PlayerEntry) -> Iterator[str]:
     """How a player has changed, in words. Another path to the same file, or another spelling, is no change."""
-    name, old_parts, new_parts = now["name"], before.get("parts"), now.get("parts")
-    old_spec, new_spec = str(before.get("spec")), str(now.get("spec"))
+    name = now["name"]
+    old_parts = before.get("parts")
+    new_parts = now.get("parts")
+    old_spec = str(before.get("spec"))
+    new_spec = str(now.get("spec"))
     if meaning_of(old_spec) != meaning_of(new_spec):
         yield f"{name} was {old_spec}, and is now {new_spec}"
         return
     if old_parts and new_parts:
-        if changed := [part for part in {**old_parts, **new_parts} if old_parts.get(part) != new_parts.get(part)]:
+        changed = [part for part in {**old_parts, **new_parts} if old_parts.get(part) != new_parts.get(part)]
+        if changed:
             yield f"{' and '.join(changed)} of {name} {'has' if len(changed) == 1 else 'have'} changed"
         if (
             new_spec.partition(":")[0].lower() not in BUILT_IN
@@ -47,7 +51,8 @@ def common_names(folders: Iterable[Iterable[PlayerEntry]]) -> Iterator[dict[str,
                 for x in known
                 if meaning_of(x["name"]) == meaning_of(entry["name"]) and is_same_player(x, entry)
             )
-            if (alias := next(aliases, None)) and alias not in names.values():
+            alias = next(aliases, None)
+            if alias and alias not in names.values():
                 names[entry["name"]] = alias
         known += [entry for entry in entries if names[entry["name"]] == entry["name"]]
         yield names

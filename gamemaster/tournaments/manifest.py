@@ -133,7 +133,8 @@ def _has_grown(old: Stage, new: Stage) -> bool:
 def _conflicts(stored: Mapping[str, Any], old: Stage, given: Mapping[str, Any], new: Stage) -> Iterator[str]:
     """A tournament can only grow."""
     for key, names, new_names in (("games", old.games, new.games), ("players", old.players, new.players)):
-        if missing := [name for name in names if name not in new_names]:
+        missing = [name for name in names if name not in new_names]
+        if missing:
             yield f"the {key} were {', '.join(names)}, and now lack {', '.join(missing)}"
     if new.rounds < old.rounds:
         yield f"rounds was {old.rounds}, and is now {new.rounds}"

@@ -96,7 +96,8 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
     """The players with names that differ, in a form that can be sent away, and on one thread unless they say more."""
     fitted = []
     for player, label in zip(players, _numbered(player.label for player in players), strict=True):
-        source, text = player.source, player.text
+        source = player.source
+        text = player.text
         if player.is_human:
             raise UsageError("a tournament's matches have no terminal, so human can play only in a single match")
         if isinstance(source, Player):

@@ -51,11 +51,13 @@ class MatchProcess:
                     "gamemaster.tournaments.match_worker", self._replies.put
                 )
             child.send(fixture)
-            if isinstance(reply := self._replies.get(), GGPError):
+            reply = self._replies.get()
+            if isinstance(reply, GGPError):
                 raise reply
             if not isinstance(reply, Ended):
                 return reply
-            self._child, cause = None, reply.cause
+            self._child = None
+            cause = reply.cause
             child.close(patience=0)
         raise WorkerError(
             f"the process for the match {fixture.id} died each time ({cause}); the same command tries again"
@@ -64,7 +66,8 @@ class MatchProcess:
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
-        if child := self._child:
+        child = self._child
+        if child:
             child.close(_CLOSING_SECONDS)
 
 

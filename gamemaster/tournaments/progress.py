@@ -29,7 +29,8 @@ class Progress:
         self._standings = Group()
         self._leader = ""
         self._began: tuple[float, int] | None = None
-        self._next_drawing = self._next_analysis = 0.0
+        self._next_drawing = 0.0
+        self._next_analysis = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -38,7 +39,8 @@ class Progress:
         self._live.stop()
 
     def update(self, scoreboard: Scoreboard) -> None:
-        if (now := time.monotonic()) < self._next_drawing:
+        now = time.monotonic()
+        if now < self._next_drawing:
             return
         self._next_drawing = now + (_REDRAW_SECONDS if self._is_live else _LOG_SECONDS)
         if now > self._next_analysis and scoreboard.results:
@@ -48,7 +50,8 @@ class Progress:
                 f"; {printable(x.player)} leads with {x.mean_goal:.1f}" for x in report.standings[:1]
             )
             self._next_analysis = now + _PAUSE_PER_MATCH * len(scoreboard.results)
-        done, planned = len(scoreboard.results) + len(scoreboard.cut_off), scoreboard.planned or 0
+        done = len(scoreboard.results) + len(scoreboard.cut_off)
+        planned = scoreboard.planned or 0
         cut_off = f", {len(scoreboard.cut_off):,} cut off" if scoreboard.cut_off else ""
         line = f"{done:,} of {planned:,} matches{cut_off}{self._time_left(now, done, planned)}"
         if self._is_live:

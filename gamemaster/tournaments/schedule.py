@@ -51,12 +51,14 @@ class Schedule:
     """The matches of a plan, which is the last of its `stages`. Each stage numbers its new matches after the old."""
 
     def __init__(self, plan: Plan, stages: Sequence[Stage]) -> None:
-        self.plan, self.stages = plan, list(stages)
+        self.plan = plan
+        self.stages = list(stages)
         least = plan.rounds * sum(_matches_at(game, stages[-1]) for game in plan.games)
         if least > MAX_MATCHES:
             raise UsageError(f"that is {least:,} matches, and the limit is {MAX_MATCHES:,}")
         self._spans: list[_Span] = []
-        self.matches = self._blocks = 0
+        self.matches = 0
+        self._blocks = 0
         self.matches_by_stage = [self._add_stage(stage, stages[:place]) for place, stage in enumerate(stages)]
         self.matches_per_round = sum(span.matches_per_round for span in self._spans if 1 in span.rounds)
         for game, group in self._tables(stages[-1]):
@@ -86,7 +88,8 @@ class Schedule:
 
         Where the state is hidden, an opening may hold a deal or a rival's secret, so it goes with the match's seed.
         """
-        plan, game = self.plan, fixture.game
+        plan = self.plan
+        game = fixture.game
         if not (plan.book and fixture.placement):
             return fixture
         if game.has_hidden_information and "observation" in fixture.placement:
@@ -131,7 +134,8 @@ class Schedule:
         return self.matches
 
     def _tables(self, stage: Stage) -> Iterator[_Table]:
-        games, players = {x.name: x for x in self.plan.games}, {x.label: x for x in self.plan.players}
+        games = {x.name: x for x in self.plan.games}
+        players = {x.label: x for x in self.plan.players}
         for game in map(games.__getitem__, stage.games):
             heads, others, size = _seating(game, stage)
             for head, rest in itertools.product(heads, itertools.combinations(others, size)):

@@ -49,7 +49,8 @@ class Scoreboard:
 
     def _identified(self, result: Result) -> Result:
         """With what its folder knows of its players."""
-        if twins := self._twins.get(result.tournament):
+        twins = self._twins.get(result.tournament)
+        if twins:
             result = result._replace(is_between_twins=len({twins.get(name, name) for name in result.lineup}) == 1)
         names = self._names.get(result.tournament, {})
         return result._replace(seats=tuple(x._replace(player=names.get(x.player, x.player)) for x in result.seats))

@@ -62,7 +62,8 @@ def _parsed(path: Path) -> dict[str, Any]:
 def _checked(content: dict[str, Any]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for written, value in content.items():
-        check_names([key := re.sub("[-_ ]", "", written.lower())], SETTINGS)
+        key = re.sub("[-_ ]", "", written.lower())
+        check_names([key], SETTINGS)
         if key in settings:
             raise UsageError(f"{key} is given twice")
         value = convert(key, value, SETTINGS[key])
@@ -73,7 +74,8 @@ def _checked(content: dict[str, Any]) -> dict[str, Any]:
 def _interpreted(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "games" in settings:
         settings["games"] = [_game(game.strip(), folder) for game in settings["games"]]
-    if isinstance(players := settings.get("players"), dict):
+    players = settings.get("players")
+    if isinstance(players, dict):
         settings["players"] = [
             dataclasses.replace(parse_player(player, folder), label=label) for label, player in players.items()
         ]
@@ -81,9 +83,11 @@ def _interpreted(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
         settings["players"] = [parse_player(player, folder) for player in players]
     if "out" in settings:
         settings["out"] = folder / Path(settings["out"]).expanduser()
-    if isinstance(openings := settings.get("openings"), str):
+    openings = settings.get("openings")
+    if isinstance(openings, str):
         settings["openings"] = folder / Path(openings).expanduser()
-    if isinstance(sprt := settings.get("sprt"), dict):
+    sprt = settings.get("sprt")
+    if isinstance(sprt, dict):
         settings["sprt"] = decode(Sprt, sprt, owner="sprt")
     return settings
 

@@ -26,14 +26,16 @@ def variants_of(player: str | Callable[..., Player], options: Mapping[str, Itera
     if not isinstance(options, Mapping) or not options:
         raise UsageError("a sweep needs at least one option to vary")
     grid = {name: _distinct(name, values) for name, values in options.items()}
-    if (count := math.prod(map(len, grid.values()))) > MAX_SETTINGS:
+    count = math.prod(map(len, grid.values()))
+    if count > MAX_SETTINGS:
         raise UsageError(f"that is {count:,} settings, and the limit is {MAX_SETTINGS}")
     return [_variant(player, dict(zip(grid, values, strict=True))) for values in itertools.product(*grid.values())]
 
 
 def _distinct(name: str, values: Iterable[object]) -> list[object]:
     listed = [] if isinstance(values, str) or not isinstance(values, Iterable) else values
-    if not (distinct := {_text(value): value for value in itertools.islice(listed, 100 * MAX_SETTINGS)}):
+    distinct = {_text(value): value for value in itertools.islice(listed, 100 * MAX_SETTINGS)}
+    if not distinct:
         raise UsageError(f"the option {printable(name)} needs a list of values")
     return list(distinct.values())
 

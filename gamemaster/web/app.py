@@ -26,8 +26,11 @@ from ggp.runtime.storage import text_of
 from ggp.wording import printable
 
 MAX_RUNNING = 4
-_KEPT_MATCHES, _MOST_PROBLEMS, _LATEST = 50, 200, 15
-_CLOSING_SECONDS, _SECONDS_FOR_A_SEARCH_TO_END = 8.0, 30.0
+_KEPT_MATCHES = 50
+_MOST_PROBLEMS = 200
+_LATEST = 15
+_CLOSING_SECONDS = 8.0
+_SECONDS_FOR_A_SEARCH_TO_END = 30.0
 
 
 class WebApp:
@@ -35,7 +38,8 @@ class WebApp:
 
     def __init__(self, folder: Path | None, models: Path | None = None) -> None:
         self.catalogue = Catalogue(folder)
-        self._index, self._standings = Index(folder), Standings()
+        self._index = Index(folder)
+        self._standings = Standings()
         self._archive = Archive(self._index, self.catalogue)
         self._folder = folder
         self._models = models
@@ -65,7 +69,9 @@ class WebApp:
 
     def records(self, query: Mapping[str, str]) -> Json:
         """The matches that fit a search, the tournaments, and what is wrong with the files that cannot be listed."""
-        contents, tournaments = self._index.contents(folders := self._index.folders()), []
+        folders = self._index.folders()
+        contents = self._index.contents(folders)
+        tournaments = []
         self._archive.note(contents)
         played = Counter(match["tournament"]["id"] for match in contents.matches.values() if match["tournament"])
         problems = list(contents.problems)
@@ -86,7 +92,8 @@ class WebApp:
 
     def tournament(self, identity: str) -> Json:
         """With its latest matches."""
-        contents = self._index.contents([folder := self._tournament_folder(identity)])
+        folder = self._tournament_folder(identity)
+        contents = self._index.contents([folder])
         latest = search(contents.matches.values(), {"tournament": identity})["matches"][:_LATEST]
         return self._standings.details(folder) | {"matches": latest}
 
@@ -97,7 +104,8 @@ class WebApp:
         return self._matches.get(identity) or self._archive.find(identity)
 
     def running_match(self, identity: str) -> LiveMatch:
-        if not isinstance(match := self._matches.get(identity), LiveMatch):
+        match = self._matches.get(identity)
+        if not isinstance(match, LiveMatch):
             raise OutOfTurn("that match is not being played here")
         return match
 
@@ -112,7 +120,8 @@ class WebApp:
 
     def open(self, file_name: str, content: bytes, game: str, rulesheet: tuple[str, bytes] | None) -> Json:
         """A match file from the page. If it has no rules, they are those of a game, or in a file with its name."""
-        name, doubts = printable(file_name, 80) or "the file", list[str]()
+        name = printable(file_name, 80) or "the file"
+        doubts = list[str]()
         try:
             found = json.loads(text_of(content))
         except (ValueError, RecursionError):
@@ -125,7 +134,8 @@ class WebApp:
             record, doubts = from_ggp_base(found, listing.name, rules.game)
         else:
             raise Refusal(f"{name} is from ggp-base and has no rules: choose its rulesheet too")
-        (match := Opened(record, Replay(rules), doubts)).details()  # Moves that do not fit the rules are refused now.
+        match = Opened(record, Replay(rules), doubts)
+        match.details()  # Moves that do not fit the rules are refused now.
         with self._lock:
             self._keep(match.id, match)
         return {"id": match.id}

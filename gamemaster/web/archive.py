@@ -40,14 +40,17 @@ class Archive:
             if seconds:
                 self.note(self._index.contents(self._index.folders(), seconds))
             contents = self._contents
-            if (path := contents.paths.get(identity)) and Path(path).exists():
+            path = contents.paths.get(identity)
+            if path and Path(path).exists():
                 return Path(path), contents.matches[identity]
         raise Unknown("there is no such match; its file may have been moved or deleted")
 
 
 class _OnFile(Shown):
     def __init__(self, archive: Archive, catalogue: Catalogue, identity: str) -> None:
-        self._archive, self._catalogue, self._id = archive, catalogue, identity
+        self._archive = archive
+        self._catalogue = catalogue
+        self._id = identity
         self._lock = threading.Lock()
         self._last: tuple[Stamp, MatchRecord, Replay] | None = None
 
@@ -79,7 +82,8 @@ class _OnFile(Shown):
 
     def _read(self) -> tuple[Path, MatchRecord, Replay]:
         """The states that have been worked out are kept only if the file still has the same match."""
-        stamp = Stamp.of(path := self._archive.locate(self._id)[0])
+        path = self._archive.locate(self._id)[0]
+        stamp = Stamp.of(path)
         with self._lock:
             if not self._last or self._last[0] != stamp:
                 record = read_record(path)

@@ -28,8 +28,11 @@ from ggp.wording import printable
 MAX_UPLOAD_BYTES = 1_000_000
 MAX_UPLOADS = 20
 _SUFFIXES = (".kif", ".gdl", ".hrf", ".map")
-_KEPT_RULES, _WORDS_OF_A_TITLE = 16, 5
-_CHECKING_SECONDS, _MOST_PROBLEMS, _EXCERPT = 1.0, 100, 80
+_KEPT_RULES = 16
+_WORDS_OF_A_TITLE = 5
+_CHECKING_SECONDS = 1.0
+_MOST_PROBLEMS = 100
+_EXCERPT = 80
 
 
 class Rules:
@@ -40,8 +43,10 @@ class Rules:
         if not sheet:
             first = next(problem for problem in self.problems if problem.severity == "error")
             raise FaultyRules(source.describe(first), described(source, self.problems))
-        self.sheet, self.game = sheet, on_prover(sheet)
-        self._path, self._is_trusted = path, is_trusted
+        self.sheet = sheet
+        self.game = on_prover(sheet)
+        self._path = path
+        self._is_trusted = is_trusted
         self._lock = threading.Lock()
 
     @property
@@ -73,7 +78,10 @@ class Listing:
     """A game in the catalogue. Its rules are read when first needed."""
 
     def __init__(self, identity: str, name: str, origin: str, summary: str, load: Callable[[], Rules]) -> None:
-        self.id, self.name, self.origin, self.summary = identity, name, origin, summary
+        self.id = identity
+        self.name = name
+        self.origin = origin
+        self.summary = summary
         self.load = functools.cache(load)
 
     def to_json(self) -> dict[str, Any]:
@@ -81,7 +89,8 @@ class Listing:
 
     def details(self) -> dict[str, Any]:
         rules = self.load()
-        sheet, family = rules.sheet, re.sub("_[0-9]+$", "", self.id)
+        sheet = rules.sheet
+        family = re.sub("_[0-9]+$", "", self.id)
         return self.to_json() | {
             "roles": sheet.roles,
             "seats": seats_among(sheet.roles),
@@ -111,7 +120,8 @@ class Catalogue:
         return [*reversed(list(self._uploads.values())), *self._in_folder(), *bundled]
 
     def find(self, identity: str) -> Listing:
-        if found := self._bundled.get(identity) or next((x for x in self.listings() if x.id == identity), None):
+        found = self._bundled.get(identity) or next((x for x in self.listings() if x.id == identity), None)
+        if found:
             return found
         raise Unknown(f"there is no game {printable(identity, 60)} here")
 
@@ -151,16 +161,15 @@ class Catalogue:
 def uploaded(file_name: str, content: bytes) -> Listing:
     """A rulesheet or a map that a page has sent. Raises an error if it cannot be played."""
     source = Source.from_text(text_of(content), printable(re.split(r"[/\\]", file_name)[-1], 80) or "upload.kif")
-    rules, name = (
-        Rules(level_rulesheet(source) if is_map(source) else source),
-        source.name.rpartition(".")[0] or source.name,
-    )
+    rules = Rules(level_rulesheet(source) if is_map(source) else source)
+    name = source.name.rpartition(".")[0] or source.name
     return Listing(_id("upload", name, source.text), name, "upload", _summary(source.text), lambda: rules)
 
 
 def described(source: Source, problems: list[Problem]) -> list[dict[str, Any]]:
     """Each with its line in two parts, before the place and from there on."""
-    lines, shown = source.text.split("\n"), list[dict[str, Any]]()
+    lines = source.text.split("\n")
+    shown = list[dict[str, Any]]()
     for (line, column), severity, message, moves in problems[:_MOST_PROBLEMS]:
         text = re.sub(r"\s", " ", lines[min(line, len(lines)) - 1])
         parts = [printable(part) for part in (text[: column - 1].lstrip()[-_EXCERPT:], text[column - 1 :])]

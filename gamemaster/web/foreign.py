@@ -72,9 +72,11 @@ def _errors(steps: list[list[str]], roles: list[str]) -> list[MatchError]:
 
 
 def _doubts(content: dict[str, Any], record: MatchRecord, game: Game) -> Iterator[str]:
-    states, other = [game.initial, *(state for _, state in steps_along(game, record.moves))], "These may be other rules"
+    states = [game.initial, *(state for _, state in steps_along(game, record.moves))]
+    other = "These may be other rules"
     for step, (state, written) in enumerate(zip(states, content.get("states") or [], strict=False)):
-        if differing := set(game.facts(state)) ^ _facts_in(written):
+        differing = set(game.facts(state)) ^ _facts_in(written)
+        if differing:
             yield f"{other}: at step {step}, they and the file differ in {printable(min(differing))}."
             break
     if record.completed and not game.is_terminal(states[-1]):

@@ -80,7 +80,8 @@ class Index:
 
     def contents(self, folders: list[Folder], seconds: float = _READING_SECONDS) -> Contents:
         """New files are read for a moment, the newest first. The next look goes on with the rest."""
-        deadline, stamps = time.monotonic() + seconds, [(x, folder) for folder in folders for x in folder.stamps]
+        deadline = time.monotonic() + seconds
+        stamps = [(x, folder) for folder in folders for x in folder.stamps]
         for stamp, folder in sorted((x for x in stamps if x[0] not in self._read), key=lambda x: -x[0].changed):
             if time.monotonic() > deadline:
                 break
@@ -92,10 +93,8 @@ class Index:
         for stamp, entry in known.items():  # A finished record comes after its live record, and takes its place.
             is_live = f"{os.sep}{PREFIX}" in stamp.path and is_live_record(Path(stamp.path))
             if isinstance(entry, dict):
-                found.matches[entry["id"]], found.paths[entry["id"]] = (
-                    as_running(entry) if is_live else entry,
-                    stamp.path,
-                )
+                found.matches[entry["id"]] = as_running(entry) if is_live else entry
+                found.paths[entry["id"]] = stamp.path
             elif f"{os.sep}{PREFIX}" not in stamp.path:
                 found.problems.append(entry)
         return found
@@ -116,7 +115,8 @@ class Index:
         """Each folder once, however many links lead to it, with the names of its files."""
         seen = set[Path]()
         for name, children, files in os.walk(self._root, followlinks=True) if self._root else ():
-            if (real := Path(name).resolve()) in seen or len(seen) > MOST_FOLDERS:
+            real = Path(name).resolve()
+            if real in seen or len(seen) > MOST_FOLDERS:
                 children.clear()
                 continue
             seen.add(real)

@@ -42,17 +42,22 @@ class LiveMatch(InMemory, Spectator):
     ) -> None:
         if level not in LEVELS:
             raise Refusal(f"the difficulty is one of {', '.join(LEVELS)}")
-        self._listing, self._out, self._models = listing, out, models
+        self._listing = listing
+        self._out = out
+        self._models = models
         self._setup = {"game": listing.id, "players": players, "level": level}
         self._rules = listing.load()
         self._choosers: list[Sequence[int]] = []
         self._forced_states: set[State] = set()
-        self._changes, self._revision = itertools.count(1), 0
+        self._changes = itertools.count(1)
+        self._revision = 0
         self._seats: dict[int, BrowserPlayer] = {}
         self._fixture = self._new_fixture(players, level)
         record = self._fixture.new_record(self._rules.sheet.roles)  # It stands in until the players are ready.
-        self._shown, self.id = (record, Replay(self._rules)), match_id(record)
-        self._status, self._notes = "starting", list[str]()
+        self._shown = (record, Replay(self._rules))
+        self.id = match_id(record)
+        self._status = "starting"
+        self._notes = list[str]()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="match", daemon=True)
 
@@ -96,7 +101,8 @@ class LiveMatch(InMemory, Spectator):
         return summary_of(self.position()[0]) | progress
 
     def details(self) -> Json:
-        turns, progress = [turn for seat in self._seats.values() if (turn := seat.turn)], self._progress()
+        turns = [turn for seat in self._seats.values() if (turn := seat.turn)]
+        progress = self._progress()
         record, replay, viewer = self.position()
         is_current = [turn for turn in turns if list(map(list, turn.history)) == record.moves]
         return {
@@ -111,7 +117,8 @@ class LiveMatch(InMemory, Spectator):
 
     def position(self) -> tuple[MatchRecord, Replay, int | None]:
         is_secret = self.is_running and self._rules.sheet.has_hidden_information
-        viewer, (record, replay) = next(iter(self._seats), None) if is_secret else None, self._shown
+        viewer = next(iter(self._seats), None) if is_secret else None
+        (record, replay) = self._shown
         return record if viewer is None else _as_seen_by(viewer, record), replay, viewer
 
     def record(self) -> MatchRecord:
@@ -126,7 +133,8 @@ class LiveMatch(InMemory, Spectator):
 
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
         """After a move was taken back, the steps before it are made again as an opening. They stay as they were."""
-        if (steps := len(record.moves)) == len(self._fixture.opening):
+        steps = len(record.moves)
+        if steps == len(self._fixture.opening):
             for name in ("times", "values", "iterations", "errors"):
                 record[name][:] = self._record[name]
             record.opening = 0
@@ -149,7 +157,8 @@ class LiveMatch(InMemory, Spectator):
             self._forced_states.clear()
             return
         record, replay = self._shown
-        if (state := replay.state(record, len(record.moves))) in self._forced_states:
+        state = replay.state(record, len(record.moves))
+        if state in self._forced_states:
             raise LimitError("it goes round in a circle, in which no role has a choice")
         if len(self._forced_states) == MOST_FORCED_STEPS:
             raise LimitError(f"no role has had a choice for {MOST_FORCED_STEPS:,} steps")
@@ -161,11 +170,13 @@ class LiveMatch(InMemory, Spectator):
         return steps[-1] if steps and not self._rules.sheet.has_hidden_information else None
 
     def _rewind(self) -> None:
-        step, record = self._last_choice() or 0, self._record
+        step = self._last_choice() or 0
+        record = self._record
         kept = {name: record[name][:step] for name in ("moves", "percepts", "times", "values", "iterations")}
         record = dataclasses.replace(record, **kept, errors=[x for x in record.errors if x["step"] <= step])
         opening = tuple(tuple(map(Term, joint)) for joint in record.moves)
-        self._fixture, self._shown = dataclasses.replace(self._fixture, opening=opening), (record, Replay(self._rules))
+        self._fixture = dataclasses.replace(self._fixture, opening=opening)
+        self._shown = (record, Replay(self._rules))
         del self._choosers[step:]
         self._forced_states.clear()
         self._note_change()
@@ -179,7 +190,8 @@ class LiveMatch(InMemory, Spectator):
         self._revision = next(self._changes)
 
     def _prompt(self, turn: Turn) -> Json:
-        artist, seat = self._rules.artist, turn.game.roles.index(turn.role)
+        artist = self._rules.artist
+        seat = turn.game.roles.index(turn.role)
         if turn.state is None:
             choices = artist.blind_choices(seat, turn.all_percepts, [joint[seat] for joint in turn.history], turn.legal)
         else:
@@ -191,7 +203,8 @@ class LiveMatch(InMemory, Spectator):
             with MatchContext(shows_tracebacks=True) as context:
                 while self.is_running:
                     referee = context.referee(self._fixture, self)
-                    referee.record.id, referee.record.started = self._record.id, self._record.started
+                    referee.record.id = self._record.id
+                    referee.record.started = self._record.started
                     try:
                         self._finish(referee.run())  # Before the players' processes are closed, which takes a moment.
                     except TakenBack:
@@ -212,7 +225,8 @@ class LiveMatch(InMemory, Spectator):
             except GGPError as failure:
                 logging.getLogger("ggp").warning("%s", failure)
                 self._notes.append(f"the record was not saved: {failure}")
-        self._shown, self._status = (record, self._shown[1]), "over"
+        self._shown = (record, self._shown[1])
+        self._status = "over"
         self._note_change()
 
     def _new_fixture(self, players: Sequence[str], level: str) -> Fixture:

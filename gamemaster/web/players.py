@@ -34,7 +34,8 @@ def opponents(sheet: Rulesheet, models: Path | None) -> dict[str, dict[str, Any]
     """The built-in players, and a model if there is one for the game. Those that search have a difficulty."""
     names = sorted(BUILT_IN.keys() - {HUMAN}, key=lambda name: (name != "auto", name))
     listed = {name: {"searches": BUILT_IN[name].searches, "description": description_of(name)} for name in names}
-    if found := models and find_model(models, sheet, on_damage=lambda _: None):
+    found = models and find_model(models, sheet, on_damage=lambda _: None)
+    if found:
         games = counted(found.model.curve[-1].games if found.model.curve else 0, "game")
         trained = {"searches": True, "description": f"The model {found.path.name}, after {games} of self-play"}
         return {"auto": listed.pop("auto"), TRAINED: trained, **listed}
@@ -49,9 +50,11 @@ def description_of(spec: str) -> str:
 
 def opponent(name: str, level: str, sheet: Rulesheet, models: Path | None) -> Entrant:
     """A player at a difficulty, with the models if it has a use for them."""
-    if name not in (known := opponents(sheet, models)):
+    known = opponents(sheet, models)
+    if name not in known:
         raise Refusal(f"a player is one of {', '.join([HUMAN, *known])}, not {printable(name, 60)}")
-    kind, searches = "learner" if name == TRAINED else name, known[name]["searches"]
+    kind = "learner" if name == TRAINED else name
+    searches = known[name]["searches"]
     iterations = LEVELS[level][0] if searches else None
     models = models if "models" in fields_of(BUILT_IN[kind].options) else None
     given = {key: str(value) for key, value in (("iterations", iterations), ("models", models)) if value}
@@ -78,7 +81,8 @@ class BrowserPlayer(BuiltIn):
         """The question that waits for an answer."""
         self._on_change = on_change
         self._move: str | None = None
-        self._has_left = self._takes_back = False
+        self._has_left = False
+        self._takes_back = False
         self._answered = threading.Condition()
 
     def choose(self, turn: Turn) -> str:
@@ -86,7 +90,8 @@ class BrowserPlayer(BuiltIn):
         if len(turn.legal) == 1:
             return turn.legal[0]
         with self._answered:
-            self.turn, self._move = turn, None
+            self.turn = turn
+            self._move = None
             self._on_change()
             self._answered.wait_for(lambda: self._move or self._has_left or self._takes_back, PATIENCE_SECONDS)
             self.turn = None
@@ -102,7 +107,8 @@ class BrowserPlayer(BuiltIn):
         with self._answered:
             if not self.turn or len(self.turn.history) != step:
                 raise OutOfTurn("that move is not being asked for any more")
-            self._move, self.turn = checked_move(move, self.turn.legal, self.turn.role), None
+            self._move = checked_move(move, self.turn.legal, self.turn.role)
+            self.turn = None
             self._answered.notify()
         self._on_change()
 
@@ -111,7 +117,8 @@ class BrowserPlayer(BuiltIn):
         with self._answered:
             if not self.turn or len(self.turn.history) != step:
                 raise OutOfTurn("a move can be taken back only when it is your turn")
-            self._takes_back, self.turn = True, None
+            self._takes_back = True
+            self.turn = None
             self._answered.notify()
 
     def leave(self) -> None:

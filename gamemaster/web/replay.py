@@ -21,7 +21,9 @@ from ggp.players.advice import best_moves
 from ggp.records.record import MatchRecord, finite, is_one_sided, number_table
 from ggp.search.hidden.knowledge import Knowledge
 
-_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH, _MOST_MISTAKES = 0.25, 15.0, 5
+_SECONDS_FOR_A_STEP = 0.25
+_SECONDS_FOR_A_MATCH = 15.0
+_MOST_MISTAKES = 5
 _CELLS_OF_A_LINE = range(3, 9)
 
 
@@ -39,7 +41,8 @@ class Replay:
 
     def details(self, record: MatchRecord, viewer: int | None = None) -> Json:
         """With a `viewer`, nothing is worked out that this role could not know."""
-        viewer, artist = _only_known_seat(record) if viewer is None else viewer, self.rules.artist
+        viewer = _only_known_seat(record) if viewer is None else viewer
+        artist = self.rules.artist
         if len(record.roles) != len(self.rules.game.roles):
             raise RecordError("the record's roles are not those of its rules")
         specs = record.player_specs if isinstance(record.player_specs, list) else []
@@ -59,7 +62,8 @@ class Replay:
         }
 
     def frame(self, record: MatchRecord, step: int, viewer: int | None = None) -> Json:
-        if (seat := _only_known_seat(record) if viewer is None else viewer) is not None:
+        seat = _only_known_seat(record) if viewer is None else viewer
+        if seat is not None:
             return self._view(record, step, seat)
         state = self.state(record, step)
         before, moves = (facts_of(self._match.states[step - 1]), record.moves[step - 1]) if step else (None, ())
@@ -69,7 +73,8 @@ class Replay:
     def hint(self, record: MatchRecord, step: int, seat: int) -> Json:
         if self.rules.sheet.has_hidden_information:
             raise Forbidden("there are no hints where the state is hidden")
-        if seat not in self._choosers(state := self.state(record, step)):
+        state = self.state(record, step)
+        if seat not in self._choosers(state):
             raise Unknown("that role has no move to choose here")
         advice = best_moves(self.rules.fast_game, facts_of(state), seat)
         legal = legal_moves(self.rules.game, state)[seat]
@@ -98,7 +103,8 @@ class Replay:
     def _view(self, record: MatchRecord, step: int, seat: int) -> Json:
         """From the role's own moves and percepts, and from nothing else."""
         _check_step(record, step)
-        artist, moves = self.rules.artist, [joint[seat] for joint in record.moves[:step]]
+        artist = self.rules.artist
+        moves = [joint[seat] for joint in record.moves[:step]]
         seen = [tuple(map(Term, percepts[seat])) for percepts in record.percepts[:step]] or [()] * step
         observations = [Observation(Term(move), percepts) for move, percepts in zip(moves, seen, strict=False)]
         ends = step == len(record.moves) and (record.completed or bool(record.warnings)) and not record.truncated

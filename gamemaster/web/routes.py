@@ -28,7 +28,9 @@ _POLL_SECONDS = 0.03
 
 def new_application(app: WebApp, host: str) -> web.Application:
     """The page's routes, behind their guard."""
-    application, routes, match = web.Application(middlewares=[guard(host)]), _Routes(app), "/api/matches/{id}"
+    application = web.Application(middlewares=[guard(host)])
+    routes = _Routes(app)
+    match = "/api/matches/{id}"
     application.add_routes(
         [
             web.get("/", routes.file),
@@ -62,7 +64,8 @@ class _Routes:
         self._files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
 
     async def file(self, request: web.Request) -> web.Response:
-        if not (path := self._files.get(request.match_info.get("name", "index.html"))):
+        path = self._files.get(request.match_info.get("name", "index.html"))
+        if not path:
             raise Unknown("there is no such file")
         return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
 
@@ -88,11 +91,14 @@ class _Routes:
 
     async def upload_record(self, request: web.Request) -> web.Response:
         """A rulesheet may come before the record in the body, and `rules_bytes` then says how long it is."""
-        content, query = await _body(request, _MAX_RECORD_BYTES), request.query
-        length = int(text) if (text := query.get("rules_bytes", "")).isdecimal() and len(text) < 12 else 0
+        content = await _body(request, _MAX_RECORD_BYTES)
+        query = request.query
+        text = query.get("rules_bytes", "")
+        length = int(text) if text.isdecimal() and len(text) < 12 else 0
         if length > MAX_UPLOAD_BYTES:
             raise TooLarge(f"the rulesheet is larger than the limit of {MAX_UPLOAD_BYTES:,} bytes")
-        name, rulesheet = query.get("name", ""), (query.get("rules_name", ""), content[:length]) if length else None
+        name = query.get("name", "")
+        rulesheet = (query.get("rules_name", ""), content[:length]) if length else None
         return await _answer(lambda: self._app.open(name, content[length:], query.get("game", ""), rulesheet))
 
     async def tournament(self, request: web.Request) -> web.Response:

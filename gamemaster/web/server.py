@@ -36,7 +36,8 @@ async def _listen(app: WebApp, folder: Path | None, address: Address, opens_brow
         new_application(app, address.host), access_log=None, handler_cancellation=True, shutdown_timeout=0.1
     )
     await runner.setup()
-    stopped, loop = asyncio.Event(), asyncio.get_running_loop()
+    stopped = asyncio.Event()
+    loop = asyncio.get_running_loop()
     on_stop_signals(lambda: loop.is_closed() or loop.call_soon_threadsafe(_stop, stopped))
     try:
         try:

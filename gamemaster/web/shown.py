@@ -57,7 +57,9 @@ class Opened(InMemory):
     revision = "finished"
 
     def __init__(self, record: MatchRecord, replay: Replay, doubts: Sequence[str]) -> None:
-        self._record, self._replay, self._doubts = record, replay, doubts
+        self._record = record
+        self._replay = replay
+        self._doubts = doubts
         self.id = replay.id
 
     def summary(self) -> Json:

@@ -36,11 +36,13 @@ class Standings:
         self._report = functools.lru_cache(maxsize=8)(self._new_report)
         self._plots = functools.lru_cache(maxsize=4)(self._new_plots)
         self._is_decided = functools.lru_cache(maxsize=1000)(self._has_been_decided)
-        self._one_report, self._one_plot = threading.Lock(), threading.Lock()
+        self._one_report = threading.Lock()
+        self._one_plot = threading.Lock()
 
     def summary(self, folder: Folder, played: int) -> Json:
         """One line of a list, given how many of its records are sound."""
-        if not (manifest := read_manifest(folder.path)):
+        manifest = read_manifest(folder.path)
+        if not manifest:
             raise Unknown("the tournament has gone")
         is_running = is_held(folder.path / LOCK)
         may_be_decided = manifest.sprt and not is_running
@@ -122,10 +124,8 @@ def _balance_table(report: Report, table: tables.TextTable, rows: Sequence[Balan
 
 def _cross_table(report: Report) -> Json:
     """The players of a puzzle never meet, so a cell of theirs leads to the row's own matches."""
-    players, do_meet = (
-        [row.player for row in report.standings],
-        len(report.balance) > len({x.game for x in report.balance}),
-    )
+    players = [row.player for row in report.standings]
+    do_meet = len(report.balance) > len({x.game for x in report.balance})
     opponents = [{}, *({"opponent": other} if do_meet else {} for other in players)]
     filters = [[{"player": player} | opponent for opponent in opponents] for player in players]
     return tables.cross_table(report)._asdict() | {"filters": filters}

@@ -61,7 +61,8 @@ def as_running(summary: Json) -> Json:
 
 def search(matches: Iterable[Json], query: Mapping[str, str]) -> Json:
     """One page of the matches that fit, the running and then the newest first, with all that could be asked for."""
-    everything, page = list(matches), query.get("page", "")
+    everything = list(matches)
+    page = query.get("page", "")
     found = [match for match in everything if _fits(match, query)]
     found.sort(key=lambda match: (match["status"] in RUNNING, match["started"], match["id"]), reverse=True)
     pages = max(1, -(-len(found) // PAGE))
@@ -85,7 +86,8 @@ def _fits(match: Json, query: Mapping[str, str]) -> bool:
         tournament["id"],
     ):
         return False
-    if words := query.get("q", "").lower().replace("_", " ").split():
+    words = query.get("q", "").lower().replace("_", " ").split()
+    if words:
         number = f"#{match['number'] or ''}"
         text = " ".join([match["game"], *match["players"], tournament["name"], match["started"][:10], number])
         if not all(word in text.lower().replace("_", " ") for word in words):
@@ -97,7 +99,9 @@ def _fits(match: Json, query: Mapping[str, str]) -> bool:
 
 def _fits_the_seat(match: Json, seat: int, query: Mapping[str, str]) -> bool:
     """The result and the errors are those of the player and the role that are asked for, as a report counts them."""
-    role, players, result = match["roles"][seat], match["players"], query.get("result")
+    role = match["roles"][seat]
+    players = match["players"]
+    result = query.get("result")
     if query.get("player") not in (None, "", players[seat]) or query.get("role") not in (None, "", role):
         return False
     rivals = [x for x in seats_among(match["roles"]) if x != seat and query.get("opponent") in (None, "", players[x])]

@@ -24,7 +24,8 @@ from ggp.wording import printable
 if TYPE_CHECKING:
     from ggp.search.solving.analyst import Analyst
 
-_SHARE_AFTER_A_PROOF, _MOST_SECONDS_AFTER_A_PROOF = 0.1, 1.0
+_SHARE_AFTER_A_PROOF = 0.1
+_MOST_SECONDS_AFTER_A_PROOF = 1.0
 
 
 def solve(game: Game, state: State | None = None, *, seconds: float = 30, seed: int = 0) -> Solution:

@@ -34,7 +34,9 @@ def review(
     analyses = [analyst.analyse(states[-1], limit.share(1 / len(states)))]
     mistakes: list[Mistake] = []
     for step in range(len(moves), 0, -1):
-        state, joint, following = states[step - 1], moves[step - 1], analyses[-1]
+        state = states[step - 1]
+        joint = moves[step - 1]
+        following = analyses[-1]
         choosers = [role for role, own in enumerate(engine.legal(state)) if len(own) > 1]
         if not choosers:
             analyses.append(following)
@@ -56,8 +58,10 @@ def review(
 def _mistakes(engine: Engine, step: int, joint: JointMove, analysis: Analysis) -> Iterator[Mistake]:
     """Where chance or another player moved too, it is the move's own value that counts, so luck is no mistake."""
     for role, move in zip(engine.roles, joint, strict=True):
-        if own := [choice for choice in analysis.choices if choice.role == role]:
-            best, played = own[0], next(choice for choice in own if choice.move == move)
+        own = [choice for choice in analysis.choices if choice.role == role]
+        if own:
+            best = own[0]
+            played = next(choice for choice in own if choice.move == move)
             if best.value is not None and played.value is not None and best.value - played.value >= LEAST_LOSS:
                 is_proven = best.bounds[0] > played.bounds[1]
                 yield Mistake(step, role, move, best.move, round(best.value - played.value, 1), is_proven)

@@ -79,6 +79,7 @@ def _with_a_bracket_blamed(sheet: Rulesheet, problems: list[Problem]) -> list[Pr
     """A stray parenthesis may leave the rules playable. If it explains all the warnings, it takes their place."""
     for problem, _, mended in worth_trying(sheet.source) if problems and Verdict(problems).ok else ():
         with contextlib.suppress(SourceError):
-            if not (other := Rulesheet(Source(sheet.source.name, mended()))).problems and not lint(other):
+            other = Rulesheet(Source(sheet.source.name, mended()))
+            if not other.problems and not lint(other):
                 return [problem._replace(severity="warning")]
     return problems

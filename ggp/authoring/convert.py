@@ -21,7 +21,8 @@ def to_standard_kif(sheet: Rulesheet) -> str:
     """The same game, in rules whose variables are all bound by positive conditions, and before any test."""
     needed = Dependencies(sheet.rules).needed_for([*OUTPUTS, BASE, INPUT])
     rules = list(_with_domains([rule for rule in sheet.rules if rule.relation in needed], sheet))
-    names, spelling = _public_names(rules, sheet), sheet.spelling
+    names = _public_names(rules, sheet)
+    spelling = sheet.spelling
     blocks = ("\n".join(_text(rule, names) for rule in own) for own in by_relation(rules).values())
     return rename("\n\n".join(blocks), {name: spelling[name] for name in spelling if name[0] != "?"}) + "\n"
 
@@ -29,27 +30,32 @@ def to_standard_kif(sheet: Rulesheet) -> str:
 def _with_domains(rules: list[Rule], sheet: Rulesheet) -> Iterator[Rule]:
     """A variable that callers supply gets a list of all that they may."""
     guarded, guards = add_demand(rules) if sheet.inputs else (rules, [])
-    domains, lists = Domains([*guarded, *guards]), Helpers("argument")
+    domains = Domains([*guarded, *guards])
+    lists = Helpers("argument")
     for rule in rules:
         conditions = []
         for variable in sorted(unbound_in(rule)):
-            if (values := domains.terms_at(places_of(rule.head, variable)[0], _MOST_VALUES)) is None:
+            values = domains.terms_at(places_of(rule.head, variable)[0], _MOST_VALUES)
+            if values is None:
                 message = (
                     f"standard GDL needs a list of the values of {sheet.notation.show(variable)}, which has too many"
                 )
                 raise sheet.source.fault(rule.position, message)
-            conditions.append(Literal(atom := lists.new_atom([variable])))
+            atom = lists.new_atom([variable])
+            conditions.append(Literal(atom))
             yield from (Rule((name_of(atom), value), (), rule.position) for value in values)
         yield replace(rule, body=(*rule.body, *conditions))
 
 
 def _public_names(rules: list[Rule], sheet: Rulesheet) -> dict[str, str]:
     """For the relations that were made up, which have spaces in their names."""
-    names, taken = {}, set(sheet.spelling)
+    names = {}
+    taken = set(sheet.spelling)
     for name in dict.fromkeys(x.relation[0] for rule in rules for x in (Literal(rule.head), *rule.body)):
         if " " in name:
             tries = ("_".join(name.split()) + "_" * count for count in itertools.count())
-            taken.add(public := next(text for text in tries if text not in taken))
+            public = next(text for text in tries if text not in taken)
+            taken.add(public)
             names[name] = public
     return names
 
@@ -69,8 +75,10 @@ def _text(rule: Rule, names: dict[str, str]) -> str:
 
 
 def _tests_after_their_binders(rule: Rule) -> list[Literal]:
-    ordered, waiting = list[Literal](), list(rule.body)
+    ordered = list[Literal]()
+    waiting = list(rule.body)
     while waiting:
-        waiting.remove(ready := next(x for x in waiting if needs(x, {}) <= variables_in(ordered)))
+        ready = next(x for x in waiting if needs(x, {}) <= variables_in(ordered))
+        waiting.remove(ready)
         ordered.append(ready)
     return ordered

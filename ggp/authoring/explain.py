@@ -15,7 +15,8 @@ from ggp.gdl.terms import Expr, args_of, is_variable, name_of, to_text
 from ggp.reasoner.game import prover_of, rules_of
 
 _GIVEN = {TRUE: "in the state", DOES: "among the moves", DISTINCT: "so"}
-_MOST_LEVELS, _MOST_STEPS = 40, 150
+_MOST_LEVELS = 40
+_MOST_STEPS = 150
 
 
 class Step(NamedTuple):
@@ -65,8 +66,10 @@ def explain(
     For a sentence with variables, the proof is that of its first instance. Without a `depth`, a proof is whole, and a
     failure goes as deep as fits on a few pages.
     """
-    question, explainer = parse_question(sentence, rules_of(game)), Explainer(game, facts_of(state), moves)
-    if solutions := explainer.solve([question], {}):
+    question = parse_question(sentence, rules_of(game))
+    explainer = Explainer(game, facts_of(state), moves)
+    solutions = explainer.solve([question], {})
+    if solutions:
         steps = explainer.proof(question, solutions[0])
         return Explanation(True, [step for step in steps if depth is None or step.depth <= depth])
     shown = list(explainer.failure(question, depth or 1))
@@ -119,10 +122,12 @@ class Explainer:
         return self._prover.solutions(body, values, self._facts, self._moves)
 
     def proof(self, question: Literal, solution: dict[str, str]) -> Iterator[Step]:
-        pending, shown = [(0, question, solution)], set()
+        pending = [(0, question, solution)]
+        shown = set()
         while pending:
             depth, literal, values = pending.pop()
-            text, goal = self._text(literal, values), _goal(literal, values)
+            text = self._text(literal, values)
+            goal = _goal(literal, values)
             if literal.relation in _GIVEN:
                 yield Step(depth, text, _GIVEN[literal.relation] if literal.positive else "as that is not so")
             elif not literal.positive:
@@ -140,7 +145,8 @@ class Explainer:
     def premises(self, sentence: Literal) -> list[_Goal]:
         """All that a proof of a sentence without variables finds to hold."""
         found = {_goal(sentence, {}): None}
-        for goal in (goals := list(found)):
+        goals = list(found)
+        for goal in goals:
             rule, values = (None, {}) if goal.relation in _GIVEN else self._justify(goal)
             for premise in (_goal(x, values) for x in (rule.body if rule else ()) if x.binds):
                 goals += [premise] * (premise not in found)
@@ -164,7 +170,8 @@ class Explainer:
         self, failed: Literal, values: dict[str, str], depth: int, levels: int, seen: set[_Goal]
     ) -> Iterator[Step]:
         for rule, given, passed, literal, found in self.dead_ends(failed, values):
-            head, line = Literal(rule.head), rule.position.line
+            head = Literal(rule.head)
+            line = rule.position.line
             yield Step(depth, self._text(head, given), "this way" if is_helper(rule.relation) else "the rule", line)
             if not literal:
                 yield Step(depth + 1, self._text(head, found), "holds, but is not what was asked", line)
@@ -199,10 +206,13 @@ class Explainer:
     def _run_until_stuck(self, rule: Rule, given: dict[str, str]) -> Stop:
         """Go through the body as it was written, but hold each test back until its variables have values."""
         passed: list[Literal] = []
-        waiting, values = list(rule.body), given
+        waiting = list(rule.body)
+        values = given
         while ready := [x for x in waiting if needs(x, self._sheet.inputs) <= variables_in(passed).union(given)]:
-            waiting.remove(literal := ready[0])
-            if not (solutions := self.solve([*passed, literal], given)):
+            literal = ready[0]
+            waiting.remove(literal)
+            solutions = self.solve([*passed, literal], given)
+            if not solutions:
                 return Stop(rule, given, passed, literal, values)
             passed.append(literal)
             values = solutions[0]

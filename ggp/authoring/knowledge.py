@@ -26,7 +26,8 @@ def find_blind_spots(
     """Pairs of lines that look the same to a role, though its legal moves differ."""
     first_met: dict[int, tuple[set[Term], Line]] = {}
     for line in lines:
-        state, views = engine.initial, {seat: seat for seat in seats}
+        state = engine.initial
+        views = {seat: seat for seat in seats}
         for ply, moves in enumerate(line):
             if time.monotonic() > deadline:
                 return

@@ -47,7 +47,8 @@ def _atoms(sheet: Rulesheet) -> Iterator[Node]:
         head, body = head_and_body(sentence)
         pending = [*reversed(body), head]
         while pending:
-            if keyword(node := pending.pop()) in CONNECTIVES:
+            node = pending.pop()
+            if keyword(node) in CONNECTIVES:
                 pending += reversed(node.items[1:])
             else:
                 yield node
@@ -57,7 +58,9 @@ def _arities(sheet: Rulesheet) -> Iterator[Problem]:
     first: dict[tuple[str, str], tuple[int, Position]] = {}
     for atom in _atoms(sheet):
         for node in atom.walk():
-            kind, name, arity = "relation" if node is atom else "function", keyword(node), len(node.items[1:])
+            kind = "relation" if node is atom else "function"
+            name = keyword(node)
+            arity = len(node.items[1:])
             if node is atom and name in KEYWORDS:
                 if arity != KEYWORDS[name]:
                     expected = counted(KEYWORDS[name], "argument")
@@ -65,7 +68,8 @@ def _arities(sheet: Rulesheet) -> Iterator[Problem]:
             elif node is atom or arity:
                 usual, position = first.setdefault((kind, name), (arity, node.position))
                 if arity != usual:
-                    here, name = counted(arity, "argument"), sheet.notation.show(name)
+                    here = counted(arity, "argument")
+                    name = sheet.notation.show(name)
                     yield warning(
                         node.position, f"the {kind} {name} has {here} here, but {usual} on line {position.line}"
                     )
@@ -126,14 +130,16 @@ def _missing_parts(sheet: Rulesheet) -> Iterator[Problem]:
 
 def _percepts(sheet: Rulesheet) -> Iterator[Problem]:
     for rule in sheet.definitions.get(SEES, ()):
-        if not variables(seer := args_of(rule.head)[0]) and (name := to_text(seer)) not in sheet.roles:
+        seer = args_of(rule.head)[0]
+        if not variables(seer) and (name := to_text(seer)) not in sheet.roles:
             hint = suggestion(name, sheet.roles, most=1)
             yield warning(rule.position, f"{name} is not a role, so nobody sees this{hint}")
 
 
 def _goal_values(sheet: Rulesheet) -> Iterator[Problem]:
     for rule in sheet.definitions.get(GOAL, ()):
-        if not variables(value := args_of(rule.head)[1]) and goal_value(to_text(value)) not in range(101):
+        value = args_of(rule.head)[1]
+        if not variables(value) and goal_value(to_text(value)) not in range(101):
             yield warning(rule.position, f"the goal {to_text(value)} is not a whole number from 0 to 100")
 
 

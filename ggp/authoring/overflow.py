@@ -50,12 +50,14 @@ def _counter_in(fact: str) -> tuple[str, ...] | None:
 
 def find_overflow(game: Game, state: Facts, moves: Sequence[str], missing: Expr) -> Overflow | None:
     """The table that is to blame for a sentence that does not hold, if there is one."""
-    explainer, seen = Explainer(game, state, moves), set[str]()
+    explainer = Explainer(game, state, moves)
+    seen = set[str]()
     stops = list(explainer.dead_ends(Literal(missing), {}))
     for stop in stops:
         if len(seen) > _MOST_STOPS:
             break
-        if (literal := stop.literal) and literal.binds and (text := _text(literal, stop)) not in seen:
+        literal = stop.literal
+        if literal and literal.binds and (text := _text(literal, stop)) not in seen:
             seen.add(text)
             if _has_run_out(game, explainer, stop, literal):
                 return Overflow(literal, rename(str(literal), stop.values))

@@ -98,7 +98,8 @@ class _Tester:
 
     def play(self, seconds: float, seed: int) -> tuple[list[Line], list[Line]]:
         """The shortest playout with each kind of ending, and some others."""
-        engine, size = self._engine, self._engine.search_batch
+        engine = self._engine
+        size = self._engine.search_batch
         batch = batches.new_batch(size, len(engine.roles), trail_plies=batches.MAX_PLIES)
         simulator = engine.simulator(seed)
         simulator.start_from(engine.pack([engine.initial]))
@@ -153,7 +154,8 @@ class _Tester:
                 return
             self._check_moves(state, line, ply)
             if ply < len(line):
-                before, state = state, self._engine.advance(state, line[ply])
+                before = state
+                state = self._engine.advance(state, line[ply])
                 self._check_counters(before, state, line, ply)
 
     def check_knowledge(self, lines: Sequence[Line], deadline: float) -> None:
@@ -164,7 +166,8 @@ class _Tester:
 
     def profile(self) -> Profile | None:
         depths = self._depths
-        if not (playouts := len(depths) + self._cut_off):
+        playouts = len(depths) + self._cut_off
+        if not playouts:
             return None
         zero_sum = len(self._goal_sums) == 1 and len(self._players) > 1
         branching = sum(self._joint_moves) / max(1, len(self._joint_moves))
@@ -185,7 +188,8 @@ class _Tester:
         for role, goals in zip(self._game.roles, self._engine.goal_values(state), strict=True):
             if not goals and role != CHANCE:
                 self._check_tables(state, (), ("goal", role, "?value"), f"{role} has no goal", line, len(line))
-            if flaw := goal_flaw(role, goals):
+            flaw = goal_flaw(role, goals)
+            if flaw:
                 self._report(GOAL, role, f"in a terminal state {flaw}", line, len(line), kind=bool(goals))
             for goal in set(goals) - set(range(101)):
                 self._report(GOAL, role, f"{role} gets the goal {goal}, outside 0 to 100", line, len(line), "range")
@@ -203,7 +207,8 @@ class _Tester:
         """Looking for the cause is slow, so it is done only a few times for each kind of loss."""
         self._searches[kind := name_of(args_of(missing)[0])] += 1
         if self._searches[kind] <= _MOST_SEARCHES and (found := find_overflow(self._game, state, moves, missing)):
-            relation, (literal, question) = found.literal.relation, found
+            relation = found.literal.relation
+            (literal, question) = found
             table = f"{self._show(written_name(relation))}, from line {self._sheet.position_of(relation).line},"
             message = f"{table} has run out of numbers: {self._show(question)} has no result, so {loss}"
             self._report(relation, None, message, line, plies, position=literal.position)

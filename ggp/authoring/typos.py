@@ -18,11 +18,13 @@ def misspelt_variables(sheet: Rulesheet) -> Iterator[Problem]:
         nodes = [node for node in sentence.walk() if node.is_variable]
         in_rule = Counter(map(_name, nodes))
         for node in nodes if len(in_rule) <= _MOST_VARIABLES else ():
-            if in_rule[name := _name(node)] > 1 or name.lstrip("?").startswith("_"):
+            name = _name(node)
+            if in_rule[name] > 1 or name.lstrip("?").startswith("_"):
                 continue
             # Of two that both occur once, the one that the sheet uses less is the slip.
             usual = (x for x in in_rule if (in_rule[x], in_sheet[x], -len(x)) > (1, in_sheet[name], -len(name)))
-            if meant := next((x for x in usual if _is_a_slip(name, x, is_lonely=in_rule[x] == 1)), None):
+            meant = next((x for x in usual if _is_a_slip(name, x, is_lonely=in_rule[x] == 1)), None)
+            if meant:
                 yield warning(node.position, f"the variable {name} occurs only once (did you mean {meant}?)")
 
 

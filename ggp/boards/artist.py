@@ -48,7 +48,8 @@ class Artist:
 
         Without the facts that follow from those, the last percepts stand in for the state.
         """
-        layout, certain = self.design.layout, known.certain if known else frozenset[str]()
+        layout = self.design.layout
+        certain = known.certain if known else frozenset[str]()
         told = _knowledge(percepts, own_moves) | self._viewer(seat) if self._hints.pieces or not known else frozenset()
         scene = self._scene(certain, told, None, own_moves[-1:])
         if not known or self._hints.pieces:
@@ -111,22 +112,27 @@ class Artist:
         return frozenset([f"(viewer {self.game.roles[seat]})"])
 
     def _plain_choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[Choice]:
-        clicks, choices = self.design.clicks(state | self._viewer(seat)), []
+        clicks = self.design.clicks(state | self._viewer(seat))
+        choices = []
         for move in legal:
             cells = clicks.get(move) or self.design.layout.cells_of(move)
-            key, places = self._hints.keys.get(move), self.design.places_in(move)
+            key = self._hints.keys.get(move)
+            places = self.design.places_in(move)
             choices.append(Choice(move, tuple(cell.id for cell in cells), key=key, places=places))
         return choices
 
     def _boards(self, cells: Sequence[Cell]) -> list[Board]:
-        boards, grids = [], self.design.layout.grids
+        boards = []
+        grids = self.design.layout.grids
         for number, grid in enumerate(grids):
             own = [cell for cell in cells if cell.grid == number]
-            columns, rows = grid.columns.labels(cell.x for cell in own), grid.rows.labels(cell.y for cell in own)
+            columns = grid.columns.labels(cell.x for cell in own)
+            rows = grid.rows.labels(cell.y for cell in own)
             name = [name_in(grid.layers[0].shape)] if len(grids) > 1 else []
             panels = list(dict.fromkeys([*grid.panels, *(cell.panel for cell in own)]))
             for panel in sorted(panels, key=lambda panel: self._place_of(panel, panels)):
-                identity, title = Cell(number, panel, "", "").board_id, " ".join((*name, *panel))
+                identity = Cell(number, panel, "", "").board_id
+                title = " ".join((*name, *panel))
                 boards.append(Board(identity, title, columns, rows if self._hints.top_down else rows[::-1]))
         return boards
 
@@ -137,18 +143,21 @@ class Artist:
         return height if self._hints.top_down else -height, along
 
     def _across(self, boards: int) -> int:
-        if places := self.design.panel_places:
+        places = self.design.panel_places
+        if places:
             return 1 + max(x for x, _ in places.values())
         return boards if boards <= 3 else round(math.sqrt(boards))
 
     def _end_of(self, thing: Thing) -> str | None:
         """On a grid of lines between points, any other thing lies in the square above and right of its point."""
-        (cell, kind), grid = thing, self.design.layout.grids[thing.cell.grid]
+        (cell, kind) = thing
+        grid = self.design.layout.grids[thing.cell.grid]
         if self.design.layout.layers[kind.shape][1].is_link:
             return cell._replace(x=kind.content[0], y=kind.content[1]).id
         if not grid.layers[0].is_link:
             return None
-        x, y = grid.columns.after(cell.x), grid.rows.after(cell.y)
+        x = grid.columns.after(cell.x)
+        y = grid.rows.after(cell.y)
         return cell._replace(x=x, y=y).id if x and y else None
 
     def _marked(self, state: Facts, before: Facts | None, moves: Iterable[str]) -> list[Cell]:

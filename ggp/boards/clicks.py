@@ -17,7 +17,8 @@ def by_effect(design: Design, engine: Engine, state: Facts, seat: int, moves: Se
     """The click for each move that has one, found by making the move."""
     if not design.layout.grids or len(moves) > _MOST_TRIED_MOVES:
         return {}
-    others, before = [own[0] for own in engine.legal(state)], _visible(design, state)
+    others = [own[0] for own in engine.legal(state)]
+    before = _visible(design, state)
     after = {
         move: _visible(design, engine.advance(state, [*others[:seat], move, *others[seat + 1 :]])) for move in moves
     }
@@ -49,6 +50,7 @@ def _key(design: Design, before: set[Thing], after: set[Thing], target: Thing) -
 
 def _offset(design: Design, start: Cell, end: Cell) -> tuple[int, int]:
     grid = design.layout.grids[start.grid]
-    columns, rows = grid.columns.labels((start.x, end.x)), grid.rows.labels((start.y, end.y))
+    columns = grid.columns.labels((start.x, end.x))
+    rows = grid.rows.labels((start.y, end.y))
     rise = rows.index(end.y) - rows.index(start.y)
     return columns.index(end.x) - columns.index(start.x), -rise if design.hints.top_down else rise

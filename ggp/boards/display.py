@@ -17,14 +17,16 @@ from ggp.reasoner.prover.engine import Prover
 
 def state_as_html(state: State) -> str:
     """The board and the other facts. A state that has lost its game in a pickle has only its facts."""
-    if not (artist := _artist(origin_of(state))):
+    artist = _artist(origin_of(state))
+    if not artist:
         return f"<code>{escape(repr(state))}</code>"
     return scene_as_html(artist.scene(facts_of(state)), artist.game.roles)
 
 
 def state_as_text(state: State) -> str:
     """As `ggp show` draws it."""
-    if not (artist := _artist(origin_of(state))):
+    artist = _artist(origin_of(state))
+    if not artist:
         return repr(state)
     print_scene(artist.scene(facts_of(state)), artist.game.roles, text := io.StringIO(), indent=0)
     return text.getvalue()

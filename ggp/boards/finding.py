@@ -20,10 +20,13 @@ from ggp.wording import printable
 
 def artist_for(game: Game, rulesheet: Path | None = None) -> Artist:
     """The artist of a game, with the hints beside its rulesheet. Faulty hints cost a warning, and not the match."""
-    own, log = hints_beside(rulesheet), logging.getLogger("ggp")
-    if path := own or hints_beside(_bundled_original(game)):
+    own = hints_beside(rulesheet)
+    log = logging.getLogger("ggp")
+    path = own or hints_beside(_bundled_original(game))
+    if path:
         try:
-            artist = Artist(game, hints := read_hints(path))
+            hints = read_hints(path)
+            artist = Artist(game, hints)
         except GGPError as failure:
             log.warning("The hints in %s are not used: %s", path, printable(str(failure), 1000))
             return Artist(game)

@@ -24,7 +24,8 @@ class Finding(NamedTuple):
 
 def findings(artist: Artist, hints: Hints) -> list[Finding]:
     """For each piece, hidden name, role and key."""
-    design, roles = artist.design, artist.game.roles
+    design = artist.design
+    roles = artist.game.roles
     states = [design.sample.initial, *(step.after for step in design.sample.steps)]
     facts = frozenset[str]().union(*states, *map(design.drawn, design.sample.snapshots))
     moves = {move for step in design.sample.steps for own in step.legal for move in own}
@@ -48,7 +49,8 @@ def certain_misses(game: Game, hints: Hints) -> Iterator[str]:
         *((f"key {key}", [name_in(move), *flatten(move).args]) for move, key in hints.keys.items()),
     ]
     for entry, symbols in entries:
-        if unknown := [symbol for symbol in symbols if not is_variable(symbol) and symbol not in words]:
+        unknown = [symbol for symbol in symbols if not is_variable(symbol) and symbol not in words]
+        if unknown:
             yield f"{entry}: the rules have no {unknown[0]}{suggestion(unknown[0], words, most=1)}"
     for role in (role for role in hints.roles if role not in sheet.roles):
         yield f"role {role}: the roles are {', '.join(sheet.roles)}"

@@ -65,7 +65,8 @@ def read_hints(path: Path) -> Hints:
     """The hints in a file. Raises `UsageError` for the first fault."""
     try:
         content = tomllib.loads(Source.from_file(path).text)
-        pieces, written = convert("pieces", content.pop("pieces", {}), dict), decode(Hints, content)
+        pieces = convert("pieces", content.pop("pieces", {}), dict)
+        written = decode(Hints, content)
         check_names(written.keys, KEYS)
         return dataclasses.replace(
             written,

@@ -5,9 +5,12 @@ from html import escape
 
 from ggp.boards.scene import LINE, Board, Look, Scene
 
-_PIXELS_A_CELL, _MARGIN = 40, 50
-_GROUND, _INK = "#efe6d2", "#23262e"
-_SOLID, _STROKE = 'fill="currentColor" stroke="#0006" stroke-width="2"', 'fill="none" stroke="currentColor"'
+_PIXELS_A_CELL = 40
+_MARGIN = 50
+_GROUND = "#efe6d2"
+_INK = "#23262e"
+_SOLID = 'fill="currentColor" stroke="#0006" stroke-width="2"'
+_STROKE = 'fill="none" stroke="currentColor"'
 _FIGURES = {  # In a square of 100.
     "disc": f'<circle cx="50" cy="50" r="39" {_SOLID}/>',
     "ring": f'<circle cx="50" cy="50" r="25" {_STROKE} stroke-width="11"/>',
@@ -35,7 +38,8 @@ def scene_as_html(scene: Scene, roles: Sequence[str]) -> str:
 
 
 def _board(scene: Scene, board: Board) -> Iterator[str]:
-    width, height = 100 * len(board.columns) + _MARGIN, 100 * len(board.rows) + _MARGIN
+    width = 100 * len(board.columns) + _MARGIN
+    height = 100 * len(board.rows) + _MARGIN
     places = {
         f"{board.id} {column} {row}": (100 * across, 100 * down)
         for down, row in enumerate(board.rows)
@@ -49,7 +53,8 @@ def _board(scene: Scene, board: Board) -> Iterator[str]:
         yield from (_text(x, 100 * across + 50, height - 24, 28, "#888") for across, x in enumerate(board.columns))
         yield from (_text(y, -24, 100 * down + 50, 28, "#888") for down, y in enumerate(board.rows))
     for piece in (piece for piece in scene.pieces if piece.cell in places):
-        look, (x, y) = scene.looks[piece.look], places[piece.cell]
+        look = scene.looks[piece.look]
+        (x, y) = places[piece.cell]
         end_x, end_y = places.get(piece.end or "", (x, y))
         if look.figure == LINE:
             yield f'<path d="M{x + 50} {y + 50} {end_x + 50} {end_y + 50}" stroke="{_INK}" stroke-width="10"/>'

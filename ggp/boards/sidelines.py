@@ -20,7 +20,8 @@ class Sidelines:
 
     def sort(self, facts: Iterable[str], old: Collection[str]) -> tuple[list[Counter], list[Table]]:
         """What is not in `old` is marked as new."""
-        counters, tables = [], []
+        counters = []
+        tables = []
         in_order = sorted(facts, key=lambda fact: (parts_of(fact)[0], natural(fact)))
         for name, group in itertools.groupby(in_order, lambda fact: parts_of(fact)[0]):
             own = list(group)

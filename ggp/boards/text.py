@@ -33,7 +33,8 @@ def _boards(scene: Scene, roles: Sequence[str], encoding: str, width: int) -> It
             parts = (block[number] if number < len(block) else Text() for block in group)
             yield Text().join(part + " " * (widest - part.cell_len) for part in parts)
     names = {number: printable(scene.looks[number].name, 40) for number in signs}
-    if legend := [sign + f" {names[n]}" for n, sign in signs.items() if not _is_plain(sign.plain, names[n], roles)]:
+    legend = [sign + f" {names[n]}" for n, sign in signs.items() if not _is_plain(sign.plain, names[n], roles)]
+    if legend:
         yield Text("   ").join(legend)
 
 
@@ -104,7 +105,8 @@ def _sidelines(scene: Scene, roles: Sequence[str]) -> Iterator[Text]:
     yield from (Text(printable(note, 2000)) for note in scene.notes)
     if scene.counters:
         yield Text(printable(", ".join(counters), 2000))
-    if links := [piece.fact for piece in scene.pieces if piece.end]:
+    links = [piece.fact for piece in scene.pieces if piece.end]
+    if links:
         yield Text(printable(" ".join(links), 2000))
     for table in scene.tables:
         for heading, entries in table.rows:

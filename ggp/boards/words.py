@@ -20,15 +20,18 @@ class Words:
     """The `words` and the `notes` of one game. Raises `UsageError` for a note that the rules cannot answer."""
 
     def __init__(self, game: Game, hints: Hints) -> None:
-        self._words, self._game = hints.words, with_rules(game, hints.rules) if hints.notes else game
+        self._words = hints.words
+        self._game = with_rules(game, hints.rules) if hints.notes else game
         self._notes = [(parse_question(text, rules_of(self._game)), note) for text, note in hints.notes.items()]
 
     def of_percepts(self, role: str, percepts: Iterable[str]) -> list[str]:
         """The first pattern that fits counts, and an empty text hides a percept. One without words stays a term."""
-        told, left = [], list(percepts)
+        told = []
+        left = list(percepts)
         for pattern, text in self._words.items():
             for percept in left.copy():
-                if _fits(pattern, percept, values := {YOU: role}):
+                values = {YOU: role}
+                if _fits(pattern, percept, values):
                     left.remove(percept)
                     told += [_filled(text, values)] * bool(text)
         return told + [f"You see: {', '.join(map(_plain, left))}"] * bool(left)
@@ -43,7 +46,8 @@ def _fits(pattern: str, term: str, values: dict[str, str]) -> bool:
     """It adds to `values`."""
     if is_variable(pattern):
         return values.setdefault(pattern, term) == term
-    (name, *patterns), (other, *args) = parts_of(pattern), parts_of(term)
+    (name, *patterns) = parts_of(pattern)
+    (other, *args) = parts_of(term)
     is_alike = name == other and len(patterns) == len(args)
     return is_alike and all(_fits(*pair, values) for pair in zip(patterns, args, strict=True))
 

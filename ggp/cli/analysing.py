@@ -15,8 +15,10 @@ from ggp.search.interface import MoveValue
 from ggp.search.solving.solution import Analysis
 from ggp.wording import counted, printable
 
-_SECONDS_FOR_A_POSITION, _SECONDS_FOR_A_STEP = 3.0, 0.25
-_PRINTED_PLIES, _PRINTED_MISTAKES = 8, 10
+_SECONDS_FOR_A_POSITION = 3.0
+_SECONDS_FOR_A_STEP = 0.25
+_PRINTED_PLIES = 8
+_PRINTED_MISTAKES = 10
 
 
 def analyse_position(arguments: Arguments) -> int:
@@ -42,13 +44,16 @@ def print_choices(choices: Sequence[MoveValue], game: Game, state: State) -> Non
         if not place or choice.role != choices[place - 1].role:
             heads = f"{'Value':>6}  {'Margin':>6}  {'Bounds':>11}  {'Visits':>11}  Line"
             print(f"\nMoves of {printable(choice.role)}\n  {'':{width}}  {heads}")
-        value = margin = bounds = ""
+        value = ""
+        margin = ""
+        bounds = ""
         if choice.is_exact:
             value = f"={choice.value:.4g}"
         else:
             bounds = range_text(*choice.bounds, digits=4)
             if choice.value is not None:
-                value, margin = f"{choice.value:.1f}", f"{choice.margin:.1f}"
+                value = f"{choice.value:.1f}"
+                margin = f"{choice.margin:.1f}"
         figures = f"{value:>6}  {margin:>6}  {bounds:>11}  {choice.visits:>11,}"
         print(f"  {printable(choice.move, 40):{width}}  {figures}  {_line_text(game, state, choice.line)}")
 
@@ -86,7 +91,8 @@ def _line_text(game: Game, state: State, line: Sequence[JointMove]) -> str:
 def _analyse_record(arguments: Arguments) -> int:
     if arguments.after:
         raise UsageError("a match record has its own moves, so it takes no --after")
-    record, seconds = read_record(arguments.game), arguments.seconds or _SECONDS_FOR_A_STEP
+    record = read_record(arguments.game)
+    seconds = arguments.seconds or _SECONDS_FOR_A_STEP
     analysis = analyse_match(record, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed)
     if arguments.json:
         mistakes = [mistake._asdict() for mistake in analysis.mistakes]
@@ -100,7 +106,8 @@ def _analyse_record(arguments: Arguments) -> int:
 def _print_match(analysis: MatchAnalysis, roles: Sequence[str]) -> None:
     for when, values in (("At the start", analysis.values[0]), ("At the end  ", analysis.values[-1])):
         print(f"{when}  {_by_role(roles, [f'{value:.1f}' for value in values])}")
-    if lost := analysis.decisive:
+    lost = analysis.decisive
+    if lost:
         print(printable(f"The move that lost the match: {lost.move} of {lost.role}, in step {lost.step}", 1000))
     print("The moves that lost the most:" if analysis.mistakes else "No move was found to lose much.")
     for step, role, move, better, loss, is_proven in analysis.mistakes[:_PRINTED_MISTAKES]:

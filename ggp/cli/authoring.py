@@ -41,7 +41,8 @@ def check_rules(arguments: Arguments) -> int:
     verdict = check(source, strict=arguments.strict, seconds=arguments.seconds, engine=arguments.engine)
     hints = _hint_findings(verdict.game, Path(source.name)) if verdict.game else []
     if arguments.json:
-        problems, found = list(map(_problem_json, verdict.problems)), [finding._asdict() for finding in hints]
+        problems = list(map(_problem_json, verdict.problems))
+        found = [finding._asdict() for finding in hints]
         print_json({"ok": verdict.ok, "problems": problems, "profile": _profile(verdict), "hints": found})
     else:
         _print_verdict(source, verdict, hints)
@@ -50,7 +51,8 @@ def check_rules(arguments: Arguments) -> int:
 
 def convert_rules(arguments: Arguments) -> int:
     """Run `ggp convert`."""
-    text = to_standard_kif(Rulesheet.read_and_warn(source := find_source(arguments.game), stacklevel=1))
+    source = find_source(arguments.game)
+    text = to_standard_kif(Rulesheet.read_and_warn(source, stacklevel=1))
     if not arguments.out:
         print(text, end="")
     elif arguments.out.exists() and arguments.out.samefile(source.name):
@@ -125,10 +127,12 @@ def _goals(game: Game, state: State) -> Sequence[int]:
 
 
 def _hint_findings(game: Game, rulesheet: Path) -> list[Finding]:
-    if not (path := hints_beside(rulesheet)):
+    path = hints_beside(rulesheet)
+    if not path:
         return []
     try:
-        return findings(Artist(game, hints := read_hints(path)), hints)
+        hints = read_hints(path)
+        return findings(Artist(game, hints), hints)
     except GGPError as failure:
         return [Finding(path.name, 0, f"not used: {failure}")]
 
@@ -168,12 +172,14 @@ def _print_verdict(source: Source, verdict: Verdict, hints: Sequence[Finding]) -
         elif problem.moves:
             moves = shlex.quote(printable(problem.moves, len(problem.moves)))
             print(f"    To see it: ggp show {printable(shlex.quote(source.name), 2000)} --after {moves}")
-    if (game := verdict.game) and (profile := verdict.profile):
+    game = verdict.game
+    if game and (profile := verdict.profile):
         print(f"Roles      {printable(', '.join(game.roles), 2000)}")
         in_turns = _claim("one role at a time", is_proven=profile.turn_taking_proven)
         zero_sum = _claim("zero-sum", is_proven=profile.zero_sum_proven)
         print(f"Moves      {'simultaneous' if profile.simultaneous else in_turns}")
-        if has_endings := profile.playouts > profile.cut_off:
+        has_endings = profile.playouts > profile.cut_off
+        if has_endings:
             print(f"Goals      {zero_sum if profile.zero_sum else 'not zero-sum'}")
         knowledge = "hidden information" if profile.hidden_information else "nothing hidden"
         print(f"Knowledge  {knowledge}{', with chance' * profile.chance}")

@@ -44,7 +44,8 @@ def _described(name: str, is_named: bool) -> dict[str, Any]:
     factory = parse_player(name).source
     if isinstance(factory, BuiltInFactory):
         listing = BUILT_IN[factory.name]
-        defaults, hints = dataclasses.asdict(listing.options()), fields_of(listing.options)
+        defaults = dataclasses.asdict(listing.options())
+        hints = fields_of(listing.options)
         options = [
             _Option(key, type_name(hint), wanted(hint), defaults[key], meaning(hint)) for key, hint in hints.items()
         ]
@@ -66,7 +67,8 @@ def _described(name: str, is_named: bool) -> dict[str, Any]:
 
 
 def _own_option(parameter: inspect.Parameter) -> _Option:
-    hint, default = parameter.annotation, parameter.default
+    hint = parameter.annotation
+    default = parameter.default
     kind, allowed = (type_name(hint), wanted(hint)) if hint else ("any", "any value")
     if default is parameter.empty:
         return _Option(parameter.name, kind, allowed, None, "It must be given")

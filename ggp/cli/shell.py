@@ -19,7 +19,10 @@ from ggp.runtime.interruption import on_stop_signals
 from ggp.version import __version__
 from ggp.wording import describe_failure
 
-DONE, AT_FAULT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+DONE = 0
+AT_FAULT = 1
+WRONG_CALL = 2
+INTERRUPTED = 130
 
 Arguments: TypeAlias = argparse.Namespace
 Command: TypeAlias = Callable[[Arguments], int]
@@ -84,7 +87,8 @@ class Shell:
             case _WrongCall():
                 pass
             case KeyboardInterrupt():
-                print(cause := f"Interrupted. {failure}".strip(), file=sys.stderr)
+                cause = f"Interrupted. {failure}".strip()
+                print(cause, file=sys.stderr)
             case RuleError() if ": error: " in cause:  # It starts with its file and its place.
                 print(cause, file=sys.stderr)
             case GGPError() | MemoryError() | OSError():
@@ -129,7 +133,8 @@ def number(kind: type[int] | type[float], low: float, high: float = math.inf) ->
 def show_log(with_times: bool = False) -> None:
     """Send the project's log to standard error."""
     logger = logging.getLogger("ggp")
-    logger.handlers = [handler := logging.StreamHandler()]
+    handler = logging.StreamHandler()
+    logger.handlers = [handler]
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s" if with_times else None, "%Y-%m-%d %H:%M:%S"))
     logger.setLevel(logging.INFO)
     logger.propagate = False

@@ -38,7 +38,8 @@ def train_game(arguments: Arguments) -> int:
             progress.add_task("", total=None)
             done = train(arguments.game, arguments.models, **limits, on_checkpoint=show)
     except KeyboardInterrupt as interruption:
-        if saved := getattr(interruption, "__notes__", None):
+        saved = getattr(interruption, "__notes__", None)
+        if saved:
             raise KeyboardInterrupt(f"{saved[0]} The same command goes on from there.") from None
         raise
     if arguments.json:

@@ -11,7 +11,9 @@ MAX_PLIES = 10_000
 """A playout, an episode or a match is cut off after this many joint moves, and then has no result."""
 
 # How a playout ended.
-TERMINAL, DEAD_END, CUT_OFF = 0, 1, 2
+TERMINAL = 0
+DEAD_END = 1
+CUT_OFF = 2
 
 UNCLEAR = -1
 """In place of a goal: the role has none, or several."""

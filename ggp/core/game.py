@@ -128,16 +128,19 @@ class Game:
             raise UsageError(f"the number of playouts cannot be {printable(repr(n), 60)}")
         starts = self._engine.pack([own_facts(self, state) for state in states])
         goals, is_cut = _room_for_playouts(len(starts) * int(n), len(self.roles))
-        batch = new_batch(size := max(1, min(self._engine.playout_batch, len(goals))), len(self.roles))
+        size = max(1, min(self._engine.playout_batch, len(goals)))
+        batch = new_batch(size, len(self.roles))
         simulator = self._engine.simulator(random.Random(None if seed is None else int(seed)).getrandbits(64))
         previous = None
         for first in range(0, len(goals), size):
             end = min(first + size, len(goals))
-            if (origin := first // n) < (end - 1) // n:
+            origin = first // n
+            if origin < (end - 1) // n:
                 simulator.start_from(starts[np.arange(first, end) // n])
                 previous = None
             elif origin != previous:
-                simulator.start_from(starts[[previous := origin]])
+                previous = origin
+                simulator.start_from(starts[[previous]])
             simulator.run(batch, end - first)
             goals[first:end] = batch.goals[: end - first]
             is_cut[first:end] = batch.endings[: end - first] == CUT_OFF
@@ -170,7 +173,8 @@ def own_facts(game: Game, state: State) -> Facts:
     """The facts of a state, if it can be one of this game."""
     facts = facts_of(state)
     unchecked = () if state._origin is game._reference else facts
-    if foreign := min(itertools.filterfalse(game._engine.may_hold, unchecked), default=None):
+    foreign = min(itertools.filterfalse(game._engine.may_hold, unchecked), default=None)
+    if foreign:
         raise UsageError(f"this state is not of this game, where {printable(foreign)} is never true")
     return facts
 
@@ -205,7 +209,8 @@ def legal_moves(game: Game, state: State) -> tuple[tuple[Term, ...], ...]:
 
 def checked_move(move: object, legal: Sequence[Term], role: str) -> Term:
     """The legal move that a value names."""
-    if (text := canonical(str(move))) not in legal:
+    text = canonical(str(move))
+    if text not in legal:
         hint = suggestion(text[:200], legal[:1000], most=1)
         raise IllegalMoveError(f"{printable(text) or 'an empty move'} is not a legal move for {role}{hint}")
     return Term(text)
@@ -263,7 +268,8 @@ def steps_along(game: Game, moves: Iterable[Sequence[str] | str]) -> Iterator[tu
             joint = checked_moves(game, state, written)
         except IllegalMoveError as failure:
             raise IllegalMoveError(f"move {number}: {failure}") from None
-        yield joint, (state := game.next(state, joint))
+        state = game.next(state, joint)
+        yield joint, state
 
 
 def joint_text(moves: Iterable[str]) -> str:

@@ -15,9 +15,13 @@ from ggp.runtime.bits import unpack_flags
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.memory import paged_zeros
 
-_BYTES_PER_STATE, _BYTES_PER_ROLE = 64, 40  # Besides its row. With what the induction will need.
+# Besides its row. With what the induction will need.
+_BYTES_PER_STATE = 64
+_BYTES_PER_ROLE = 40
 _SMALL_BYTES = 64 << 20
-_SMALL_ON_THE_CIRCUIT, _SMALL_ON_THE_PROVER = 50_000, 1500  # In joint moves: some hundredths of a second.
+# In joint moves: some hundredths of a second.
+_SMALL_ON_THE_CIRCUIT = 50_000
+_SMALL_ON_THE_PROVER = 1500
 
 
 class StateGraph(NamedTuple):

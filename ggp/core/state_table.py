@@ -27,7 +27,8 @@ class StateTable:
         return self.size + count <= self.capacity
 
     def clear(self) -> None:
-        self.size, self._slots = 0, np.zeros(_FIRST_SLOTS, np.int32)
+        self.size = 0
+        self._slots = np.zeros(_FIRST_SLOTS, np.int32)
 
     def make_room(self, count: int) -> Iterator[int]:
         """Run this through before `add`. A large table takes long to grow, so it pauses now and then, yielding 0."""
@@ -37,7 +38,8 @@ class StateTable:
         for first in range(0, len(self._slots), 32 * _WORDS_AT_ONCE):
             self._slots[first : first + 32 * _WORDS_AT_ONCE] = 0
             yield 0
-        old, self.size = self.rows[: self.size], 0
+        old = self.rows[: self.size]
+        self.size = 0
         step = 1 + _WORDS_AT_ONCE // old.shape[1]
         for first in range(0, len(old), step):
             self.add(old[first : first + step])

@@ -30,7 +30,9 @@ class Term(str):
 
 def split_items(text: str) -> list[str]:
     """The outermost symbols and lists of KIF text, each as it was written."""
-    items, depth, start = [], 0, 0
+    items = []
+    depth = 0
+    start = 0
     for token in TOKEN.finditer(text):
         if depth == 0:
             start = token.start()

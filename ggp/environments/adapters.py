@@ -49,7 +49,8 @@ def to_gymnasium(
 
     `opponent` takes each other seat, with `seconds` for its start and for each move.
     """
-    module, encoding = adapter("gymnasium"), encoding_of(game, planes)
+    module = adapter("gymnasium")
+    encoding = encoding_of(game, planes)
     seats = checked_seats(role, encoding)
     return module.SeatEnv(encoding, opponent, seats, checked_seconds(seconds), strict, render_mode)
 
@@ -69,7 +70,8 @@ def to_gymnasium_vector(
 
     The other seats play at random, or by `opponent(observations, legal_masks)`, which gives an action for each.
     """
-    module, encoding = adapter("gymnasium", "gymnasium_vector"), encoding_of(game, planes)
+    module = adapter("gymnasium", "gymnasium_vector")
+    encoding = encoding_of(game, planes)
     if not callable(opponent) and opponent != "random":
         shown = printable(repr(opponent), 60)
         raise UsageError(f'the opponent in many games at once is "random" or a function over arrays, not {shown}')

@@ -57,7 +57,8 @@ class ArrayRules:
         """The circuit's moves `[row, role]` for the actions `[row, seat]`, with a random one for chance."""
         moves = np.empty((len(actions), len(self.circuit.roles)), np.int32)
         mask = masks.of_seats.reshape(len(actions), -1)
-        if (fault := kernels.find_moves(actions, mask, self._move_of, self.roles, moves)) >= 0:
+        fault = kernels.find_moves(actions, mask, self._move_of, self.roles, moves)
+        if fault >= 0:
             row, seat = divmod(fault, len(self.roles))
             raise IllegalMoveError(self.refusal(row, seat, int(actions[row, seat])))
         if self._chance is not None:
@@ -81,23 +82,28 @@ class ArrayRules:
 
     def refusal(self, row: int, seat: int, action: int) -> str:
         """What to say of an illegal action."""
-        moves, role = self.encoding.moves, printable(self.encoding.seats[seat])
+        moves = self.encoding.moves
+        role = printable(self.encoding.seats[seat])
         move = printable(moves[action]) if 0 <= action < len(moves) else f"beyond the {len(moves):,} that there are"
         return f"row {row}, seat {seat} ({role}): action {action}, {move}, is not legal"
 
     def _number_the_moves(self) -> None:
         """The circuit numbers them role after role, and keeps the legal ones in slots that depend on its mode."""
-        compiled, width = self.circuit.compiled, len(self.encoding.moves)
-        first, slots = compiled.propnet.first_move.tolist(), compiled.tape.slots.move
+        compiled = self.circuit.compiled
+        width = len(self.encoding.moves)
+        first = compiled.propnet.first_move.tolist()
+        slots = compiled.tape.slots.move
         self._move_of = np.zeros((len(self.roles), width), np.int32)
         columns, chance_columns = np.full((2, len(compiled.moves)), -1, np.int32)
         for seat, role in enumerate(self.roles):
             own = np.arange(first[role], first[role + 1])
             actions = np.array([self.encoding.action_of(compiled.moves[move]) for move in own], np.int32)
-            self._move_of[seat, actions], columns[own] = own, seat * width + actions
+            self._move_of[seat, actions] = own
+            columns[own] = seat * width + actions
         self._moves_of_chance = range(0) if self._chance is None else range(*first[self._chance : self._chance + 2])
         chance_columns[self._moves_of_chance] = range(len(self._moves_of_chance))
-        self._columns, self._chance_columns = columns.take(slots, mode="clip"), chance_columns.take(slots, mode="clip")
+        self._columns = columns.take(slots, mode="clip")
+        self._chance_columns = chance_columns.take(slots, mode="clip")
 
 
 def _drawn(mask: Bits, rng: np.random.Generator) -> NDArray[np.int32]:

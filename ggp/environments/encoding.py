@@ -31,7 +31,8 @@ def circuit_of(game: Game) -> "Circuit":
         raise UsageError(f"expected a game from ggp.load, not {printable(repr(game), 60)}")
     from ggp.reasoner.lanes.engine import Circuit  # Not at the top: it needs numba.
 
-    if not isinstance(engine := engine_of(game), Circuit):
+    engine = engine_of(game)
+    if not isinstance(engine, Circuit):
         reason = f"{printable(game.name)} is on the prover ({game.engine_reason})"
         raise CircuitError(f"actions and features are numbered by a game's circuit, but {reason}")
     return engine
@@ -46,7 +47,8 @@ class Encoding:
     """
 
     def __init__(self, game: Game, *, planes: bool = False) -> None:
-        compiled, seats = circuit_of(game).compiled, seats_among(game.roles)
+        compiled = circuit_of(game).compiled
+        seats = seats_among(game.roles)
         if not seats:
             raise UsageError(f"{printable(game.name)} has no role but chance")
         self.game = game
@@ -74,7 +76,8 @@ class Encoding:
 
     def action_of(self, move: str) -> int:
         """The number of a move in KIF."""
-        if (action := self._actions.get(move if move in self._actions else canonical(str(move)))) is None:
+        action = self._actions.get(move if move in self._actions else canonical(str(move)))
+        if action is None:
             hint = suggestion(str(move)[:200], self.moves[:1000], most=1)
             raise UsageError(f"{printable(str(move))} is no move of {printable(self.game.name)}{hint}")
         return action
@@ -97,7 +100,8 @@ class Encoding:
         """The reverse of `observe`, where nothing is hidden."""
         if self.is_hidden:
             raise UsageError("an observation of this game does not tell the state")
-        if (values := np.asarray(observation)).shape != self.shape:
+        values = np.asarray(observation)
+        if values.shape != self.shape:
             raise UsageError(f"an observation has the shape {self.shape}, not {values.shape}")
         flags = self._planes.flattened(values) if self._planes else values
         return state_of(self.game, frozenset(self.features[number] for number in np.flatnonzero(flags)))
@@ -151,7 +155,8 @@ def observation_after(encoding: Encoding, steps: Sequence[Observation]) -> Bits:
 def features_after(encoding: Encoding, steps: Sequence[Observation]) -> set[str]:
     """The features that hold in that observation."""
     percepts = [step.percepts or () for step in steps]
-    latest, ever = percepts[-1] if steps else (), frozenset[str]().union(*percepts)
+    latest = percepts[-1] if steps else ()
+    ever = frozenset[str]().union(*percepts)
     made = (step.move for step in steps if step.move in encoding._actions)
     return {*_wrapped("sees", latest), *_wrapped("seen", ever), *_wrapped("did", made)}
 

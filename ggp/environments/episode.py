@@ -30,7 +30,9 @@ class Episode:
     """
 
     def __init__(self, encoding: Encoding, strict: bool) -> None:
-        self.positions, self.encoding, self._strict = Positions(encoding), encoding, strict
+        self.positions = Positions(encoding)
+        self.encoding = encoding
+        self._strict = strict
         self.position = self.positions.initial
         self._awaited_end: Position | None = None
         self._offences: dict[int, str] = {}

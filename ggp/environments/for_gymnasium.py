@@ -31,10 +31,13 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
         strict: bool,
         render_mode: str | None,
     ) -> None:
-        self.encoding, self._episode = encoding, Episode(encoding, strict)
+        self.encoding = encoding
+        self._episode = Episode(encoding, strict)
         self.render_mode = checked_render_mode(render_mode)
-        self.observation_space, self.action_space = self._episode.observation_space(), self._episode.action_space()
-        self._opponent, self._seconds = opponent, seconds
+        self.observation_space = self._episode.observation_space()
+        self.action_space = self._episode.action_space()
+        self._opponent = opponent
+        self._seconds = seconds
         self._seats = seats
         self._seat: int | None = None
         self._others: dict[int, Opponent] = {}
@@ -58,7 +61,8 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
         return episode.observe(seat), self._info(seat)
 
     def step(self, action: int) -> tuple[NDArray[np.int8], float, bool, bool, dict[str, Any]]:
-        if (seat := self._seat) is None:
+        seat = self._seat
+        if seat is None:
             raise UsageError("no match is being played: call reset")
         episode = self._episode
         episode.play(episode.moves_for({seat: action}) | self._moves_of_the_others())
@@ -89,7 +93,8 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
             self._episode.play(self._moves_of_the_others())
 
     def _moves_of_the_others(self) -> dict[int, Term]:
-        episode, moves = self._episode, {}
+        episode = self._episode
+        moves = {}
         for seat in (seat for seat in episode.choosers if seat != self._seat):
             move = self._others[seat].choose(episode.positions.steps_for(episode.position, seat))
             legal = episode.positions.legal(episode.position, seat)

@@ -65,7 +65,8 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         if self.autoreset_mode is AutoresetMode.DISABLED and self._is_over.any():
             raise UsageError(f"the match in row {self._is_over.argmax()} is over: call reset with a reset_mask")
         chosen = checked_actions(actions, (self.num_envs,), "row")
-        matches, was_over = self._matches, self._is_over
+        matches = self._matches
+        was_over = self._is_over
         is_illegal = ~was_over & ~matches.allows(chosen)
         offences = self._offences(is_illegal, chosen)
         matches.play(np.flatnonzero(~was_over & ~is_illegal), chosen, self.np_random)

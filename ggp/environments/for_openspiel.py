@@ -50,7 +50,8 @@ def registered(encoding: Encoding, simultaneous: bool, general_sum: bool) -> "Sp
 
 
 def _game_type(name: str, encoding: Encoding, traits: Traits) -> Any:
-    kinds, seats = pyspiel.GameType, len(encoding.seats)
+    kinds = pyspiel.GameType
+    seats = len(encoding.seats)
     utilities = {None: kinds.Utility.GENERAL_SUM, 50 * seats: kinds.Utility.ZERO_SUM}
     return kinds(
         short_name=name,
@@ -81,7 +82,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     withheld: tuple[bool, bool]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        traits, self.encoding = self.traits, self.positions.encoding
+        traits = self.traits
+        self.encoding = self.positions.encoding
         seats = len(self.encoding.seats)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self.encoding.moves),
@@ -156,7 +158,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def chance_outcomes(self) -> list[tuple[int, float]]:
         if self._player != _CHANCE:
             raise UsageError("only a chance node has outcomes")
-        moves, numbers = self._positions.moves_of_chance(self.position), self.get_game().outcomes
+        moves = self._positions.moves_of_chance(self.position)
+        numbers = self.get_game().outcomes
         return [(numbers[move], 1 / len(moves)) for move in moves]
 
     def apply_action(self, action: int) -> None:
@@ -271,7 +274,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def _unflattened(self, flat: int) -> list[int]:
         """A flat joint action is a number with a digit for each seat, the first one lowest: the rank of its action."""
-        rest, actions = flat, []
+        rest = flat
+        actions = []
         for own in self._actions_of_the_seats():
             rest, rank = divmod(rest, len(own))
             actions.append(own[rank])
@@ -290,7 +294,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         positions = self._positions
         chosen = {seat: positions.move_for(self.position, seat, action) for seat, action in actions.items()}
         if len(positions.moves_of_chance(self.position)) > 1:
-            self.chosen, self._player = tuple(chosen.items()), _CHANCE
+            self.chosen = tuple(chosen.items())
+            self._player = _CHANCE
         else:
             self._arrive(positions.after(self.position, chosen))
 
@@ -298,7 +303,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         positions = self._positions
         while (player := _player_in(positions, position)) is None:
             position = positions.after(position, {})
-        self.position, self._player = position, player
+        self.position = position
+        self._player = player
         self.chosen = ()
 
 
@@ -309,7 +315,8 @@ def unpickle_state(game: SpielGame, text: str) -> Any:
 
 def drawn_state(game: SpielGame, knowledge: Knowledge, lot: Callable[[], float]) -> SpielState:
     """The state after a history that fits what a seat knows. Raises `LimitError` if none is found."""
-    history, state = game.resampler.draw(knowledge, lot), game.new_initial_state()
+    history = game.resampler.draw(knowledge, lot)
+    state = game.new_initial_state()
     while (ply := len(state.position.history)) < len(history):
         state.make(state.actions_in(history[ply]))
     return state
@@ -318,7 +325,8 @@ def drawn_state(game: SpielGame, knowledge: Knowledge, lot: Callable[[], float])
 def _player_in(positions: Positions, position: Position) -> int | None:
     if positions.is_over(position):
         return _TERMINAL
-    if choosers := positions.choosers(position):
+    choosers = positions.choosers(position)
+    if choosers:
         return choosers[0] if len(choosers) == 1 else _SIMULTANEOUS
     return _CHANCE if len(positions.moves_of_chance(position)) > 1 else None
 
@@ -332,7 +340,8 @@ class _Observer:
     """What a seat observes now, or with recall its information state."""
 
     def __init__(self, positions: Positions, has_recall: bool) -> None:
-        self._positions, self._has_recall = positions, has_recall
+        self._positions = positions
+        self._has_recall = has_recall
         shape = positions.encoding.shape
         values = np.zeros(shape, np.float32)
         self.tensor = None if has_recall else values.reshape(-1)
@@ -343,7 +352,8 @@ class _Observer:
             self.tensor[:] = self._positions.observe(state.position, player).ravel()
 
     def string_from(self, state: SpielState, player: int) -> str:
-        position, encoding = state.position, self._positions.encoding
+        position = state.position
+        encoding = self._positions.encoding
         if not encoding.is_hidden:
             known = list(map(joint_text, position.history)) if self._has_recall else sorted(position.facts)
         elif self._has_recall:

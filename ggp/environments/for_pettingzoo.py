@@ -19,7 +19,8 @@ class _Agents:
     """What both kinds have in common."""
 
     def __init__(self, encoding: Encoding, strict: bool, render_mode: str | None) -> None:
-        self.encoding, self._episode = encoding, Episode(encoding, strict)
+        self.encoding = encoding
+        self._episode = Episode(encoding, strict)
         self.render_mode = checked_render_mode(render_mode)
         self.metadata = {"name": encoding.game.name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.possible_agents = list(map(str, encoding.seats))
@@ -110,7 +111,8 @@ class SimultaneousEnv(_Agents, ParallelEnv):  # type: ignore[misc]
         if not self.agents:
             raise UsageError("no match is being played: call reset")
         choosers = [self.possible_agents[seat] for seat in self._episode.choosers]
-        if missing := [agent for agent in choosers if agent not in actions]:
+        missing = [agent for agent in choosers if agent not in actions]
+        if missing:
             raise UsageError(f"{printable(missing[0])} has a choice, but no action")
         self._episode.play(self._episode.moves_for({self._seats[agent]: actions[agent] for agent in choosers}))
         self.agents = [] if self._episode.is_over else self.agents

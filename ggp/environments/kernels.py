@@ -17,7 +17,8 @@ def mark_legal(parents: Parents, columns: IntTable, mask: FlagTable) -> None:
         for word in range(parents.legal.shape[1]):
             bits = word_of(parents.legal, row, word)
             while bits:
-                column, bits = own[index(64 * word + lowest_bit(bits))], bits & (bits - 1)
+                column = own[index(64 * word + lowest_bit(bits))]
+                bits = bits & (bits - 1)
                 if column >= 0:
                     mask[row, index(column)] = True
 
@@ -26,7 +27,9 @@ def mark_legal(parents: Parents, columns: IntTable, mask: FlagTable) -> None:
 def draw(mask: FlagTable, lots: Doubles, drawn: Ints) -> None:
     """One of the flags that are set in each row, by a lot from 0 to 1."""
     for row in range(len(mask)):
-        count = passed = column = 0
+        count = 0
+        passed = 0
+        column = 0
         for flag in range(mask.shape[1]):
             count += mask[row, flag]
         rank = int(lots[row] * count)

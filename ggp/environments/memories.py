@@ -26,7 +26,8 @@ class Memories:
 
     def note(self, actions: NDArray[np.int64], percepts: WordTable, rows: Longs | slice = _ALL_ROWS) -> None:
         """Take in a step of some rows: their actions `[row, seat]`, and the circuit's packed percepts."""
-        flags, features = unpack_flags(percepts), self._features[rows]
+        flags = unpack_flags(percepts)
+        features = self._features[rows]
         for seat, own in enumerate(self._percepts):
             features[:, seat, self._sees[seat]] = flags[:, own]
             features[:, seat, self._seen[seat]] |= flags[:, own]

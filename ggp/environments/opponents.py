@@ -55,7 +55,8 @@ class Opponent:
             self._driver.stop()
         elif self._player:
             self._new_driver(self._player).stop()
-        self._player = self._driver = None
+        self._player = None
+        self._driver = None
 
     def _new_driver(self, player: Player) -> PlayerDriver:
         self._driver = PlayerDriver(player, BackgroundBuild.finished(self._encoding.game), self._role, self._seed)

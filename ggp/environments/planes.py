@@ -27,7 +27,8 @@ class Planes:
         layout = InferredDesign(game, Hints(), seconds=math.inf).layout
         locate = _place_of_memory if traits_of(game).has_hidden_information else _place_of_fact
         places = [locate(layout, feature) for feature in features]
-        if not (cells := [cell for _, cell in places if cell]):
+        cells = [cell for _, cell in places if cell]
+        if not cells:
             raise UsageError(f"no board was inferred for {printable(game.name)}, so it has no planes")
         columns = layout.grids[0].columns.labels(cell.x for cell in cells)
         rows = layout.grids[0].rows.labels(cell.y for cell in cells)
@@ -52,7 +53,8 @@ class Planes:
 
 def _place_of_fact(layout: Layout, fact: str) -> tuple[str, Cell | None]:
     """The name of its plane, and its cell if it has one."""
-    if not (thing := layout.thing(fact)) or thing.cell.grid:
+    thing = layout.thing(fact)
+    if not thing or thing.cell.grid:
         return fact, None
     _, layer = layout.layers[thing.kind.shape]
     others = dict(zip((*layer.panel, *layer.content), (*thing.cell.panel, *thing.kind.content), strict=True))
@@ -63,7 +65,8 @@ def _place_of_fact(layout: Layout, fact: str) -> tuple[str, Cell | None]:
 
 def _place_of_memory(layout: Layout, feature: str) -> tuple[str, Cell | None]:
     """A percept lies where a fact of its form would. A move lies on the cell that it names, if that is all it has."""
-    kind, (term,) = name_in(feature), Term(feature).args
+    kind = name_in(feature)
+    (term,) = Term(feature).args
     if kind != "did":
         name, cell = _place_of_fact(layout, term)
         return f"({kind} {name})", cell

@@ -20,7 +20,8 @@ class ArrayPlayer(Player):
     """A function from one seat's `observation` and `legal_mask` to an action. It is asked only if there is a choice."""
 
     def __init__(self, policy: Callable[[Bits, Bits], SupportsIndex], *, planes: bool = False) -> None:
-        self._policy, self._planes = policy, planes
+        self._policy = policy
+        self._planes = planes
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self._encoding = encoding_of(on_circuit(game), self._planes)
@@ -43,7 +44,8 @@ class OpenSpielPlayer(Player):
 
     def __init__(self, new_bot: Callable[[Any, int], Any], **options: bool) -> None:
         adapter("openspiel")
-        self._new_bot, self._options = new_bot, options
+        self._new_bot = new_bot
+        self._options = options
 
     def __getstate__(self) -> dict[str, Any]:
         """OpenSpiel's bots cannot be copied, so a copy is in no match."""
@@ -93,6 +95,7 @@ class OpenSpielPlayer(Player):
 
 
 def _move_of(moves: tuple[Term, ...], action: SupportsIndex) -> Term:
-    if not 0 <= (number := operator.index(action)) < len(moves):
+    number = operator.index(action)
+    if not 0 <= number < len(moves):
         raise IllegalMoveError(f"there is no action {number}: they run from 0 to {len(moves) - 1:,}")
     return moves[number]

@@ -48,7 +48,8 @@ class Positions:
     """A game's rules in terms of seats and actions."""
 
     def __init__(self, encoding: Encoding) -> None:
-        self.encoding, self._engine = encoding, engine_of(encoding.game)
+        self.encoding = encoding
+        self._engine = engine_of(encoding.game)
         self.initial = Position(self._engine.initial)
         self.roles = self._engine.traits.seats
         """The role of each seat."""
@@ -107,7 +108,8 @@ class Positions:
 
     def move_for(self, position: Position, seat: int, action: int) -> Term:
         """The move of a legal action."""
-        moves, role = self.encoding.moves, printable(self.encoding.seats[seat])
+        moves = self.encoding.moves
+        role = printable(self.encoding.seats[seat])
         if not 0 <= action < len(moves):
             raise IllegalMoveError(f"{role} chose action {action}, but they run from 0 to {len(moves) - 1:,}")
         if moves[action] not in self.legal(position, seat):
@@ -121,7 +123,8 @@ class Positions:
             moves[self.roles[seat]] = move
         if self._chance is not None and luck is not None:
             moves[self._chance] = luck
-        joint, observations = tuple(moves), position.observations
+        joint = tuple(moves)
+        observations = position.observations
         if self.encoding.is_hidden:
             seen = (Observation(joint[role], self._engine.percepts(position.facts, joint, role)) for role in self.roles)
             observations = (*observations, tuple(seen))
@@ -129,7 +132,8 @@ class Positions:
 
     def after_chance(self, position: Position, chosen: Mapping[int, Term], rng: random.Random) -> Position:
         """As `after`, with a random move for chance."""
-        return self.after(position, chosen, rng.choice(luck) if (luck := self.moves_of_chance(position)) else None)
+        luck = self.moves_of_chance(position)
+        return self.after(position, chosen, rng.choice(luck) if luck else None)
 
     def next_choice(self, position: Position, rng: random.Random) -> Position:
         """Play on while no seat has a choice."""

@@ -147,7 +147,8 @@ def _joint_moves(
     """All of them, or a fair sample: their states, their moves, their weights, and whether they are all."""
     counts = legal.counts.astype(np.int64)
     sizes = counts.prod(axis=1, dtype=np.float64)
-    if are_all := bool(sizes.sum() <= effort):
+    are_all = bool(sizes.sum() <= effort)
+    if are_all:
         parents, picks = all_picks(counts)
         weights = weights[parents]
     else:

@@ -60,7 +60,8 @@ class SeatMatches:
         self.seats[rows] = rng.choice(self._possible_seats, len(rows))
         self._states[rows] = self.rules.start
         self._plies[rows] = 0
-        self._has_ended[rows] = self._is_cut[rows] = False
+        self._has_ended[rows] = False
+        self._is_cut[rows] = False
         for masks, first in zip(self._masks, self._first_masks, strict=True):
             masks[rows] = first
         if self._memories:
@@ -102,14 +103,17 @@ class SeatMatches:
 
     def _step(self, rows: Longs, own_actions: Longs | None, rng: np.random.Generator) -> Longs:
         """One joint move in each of these rows. Returns those that go on without a choice for the learner."""
-        rules, seats, places = self.rules, self.seats[rows], np.arange(len(rows))
+        rules = self.rules
+        seats = self.seats[rows]
+        places = np.arange(len(rows))
         masks = Masks._make(part.take(rows, axis=0) for part in self._masks)
         actions = rules.random_actions(masks, rng).astype(np.int64)
         if own_actions is not None:
             actions[places, seats] = own_actions
         if self._policy:
             self._ask(self._policy, rows, masks, actions)
-        states, moves = self._states.take(rows, axis=0), rules.joint_moves(actions, masks, rng)
+        states = self._states.take(rows, axis=0)
+        moves = rules.joint_moves(actions, masks, rng)
         if self._memories:
             states, percepts = rules.stepper.advance_with_percepts(states, moves)
             self._memories.note(actions, percepts, rows)
@@ -119,7 +123,8 @@ class SeatMatches:
         self._plies[rows] += 1
         for kept, new in zip(self._masks, rules.masks(states), strict=True):
             kept[rows] = new
-        info, roles = rules.stepper.inspect(states), rules.roles[seats]
+        info = rules.stepper.inspect(states)
+        roles = rules.roles[seats]
         is_live = info.is_live
         is_cut = is_live & (self._plies[rows] >= MAX_PLIES)
         self._has_ended[rows] = ~is_live
@@ -137,7 +142,8 @@ class SeatMatches:
         rows = rows[places]
         answers = policy(shaped(self._encoding, self._features(rows, seats)), self._masks_of(rows, seats))
         chosen = checked_actions(answers, rows.shape, "observation that the opponent was given")
-        if len(faults := np.flatnonzero(~self._are_legal(rows, seats, chosen))):
+        faults = np.flatnonzero(~self._are_legal(rows, seats, chosen))
+        if len(faults):
             refusal = self.rules.refusal(*(int(column[faults[0]]) for column in (rows, seats, chosen)))
             raise PlayerError(f"the opponent failed in {refusal}")
         actions[places, seats] = chosen

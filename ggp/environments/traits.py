@@ -30,7 +30,8 @@ class Traits(NamedTuple):
 def traits_of(game: Game) -> Traits:
     """They are the same on every run."""
     circuit = circuit_of(game)
-    compiled, seats = circuit.compiled, seats_among(game.roles)
+    compiled = circuit.compiled
+    seats = seats_among(game.roles)
     goals = [0, *(goal for role, goal in compiled.tape.goals.tolist() if role in seats)]
     chance = game.roles.index(CHANCE) if CHANCE in game.roles else None
     return Traits(

@@ -51,11 +51,13 @@ class VectorEnv:
         """Begin all the games anew: from the initial state, or this once from one state, or from one for each row."""
         rules = self._rules
         packed = rules.start if states is None else self._packed([states] if isinstance(states, State) else states)
-        if len(over := np.flatnonzero(~rules.stepper.inspect(packed).is_live)):
+        over = np.flatnonzero(~rules.stepper.inspect(packed).is_live)
+        if len(over):
             raise UsageError(f"the game in row {over[0]} is over before its first move")
         if seed is not None:
             self._luck, self._rng = np.random.default_rng(checked_seed(seed)).spawn(2)
-        self._states, self._plies = packed.repeat(self.n // len(packed), axis=0), np.zeros(self.n, np.int32)
+        self._states = packed.repeat(self.n // len(packed), axis=0)
+        self._plies = np.zeros(self.n, np.int32)
         self._reached = self._states
         self._moves: NDArray[np.int32] | None = None
         if self._memories:
@@ -73,7 +75,8 @@ class VectorEnv:
             self._memories.note(chosen, percepts)
         else:
             self._reached = rules.stepper.advance(self._states, moves)
-        self._states, self._moves = self._reached.copy(), moves
+        self._states = self._reached.copy()
+        self._moves = moves
         has_ended, is_cut, goals = rules.restart_the_finished(self._states, self._plies)
         if self._memories:
             self._memories.forget(np.flatnonzero(has_ended | is_cut))

@@ -37,7 +37,8 @@ class Arithmetic(InfixNotation):
 
     def __init__(self, written: Sequence[Node], signs: Signs) -> None:
         super().__init__(written)
-        self._signs, self._names = signs, Names(written)
+        self._signs = signs
+        self._names = Names(written)
         self.problems: list[Problem] = []
         self._defined = {keyword(head_and_body(sentence)[0]) for sentence in written}
         self._built_ins: dict[tuple[str, Expr], BuiltIn] = {}
@@ -53,7 +54,8 @@ class Arithmetic(InfixNotation):
         """Without tuples. In Prolog, `(a,b,c)` is `(a,(b,c))`."""
         if not node.items:
             return node
-        name, args = node.items[0], list(map(self.term, node.items[1:]))
+        name = node.items[0]
+        args = list(map(self.term, node.items[1:]))
         if name.spelling == NAMELESS and self._signs.prolog and args[2:]:
             return form(node.position, TUPLE, args[0], self.term(form(node.position, NAMELESS, *args[1:])))
         return form(node.position, TUPLE if name.spelling == NAMELESS else name, *args)
@@ -71,14 +73,17 @@ class Arithmetic(InfixNotation):
             return sentence
         given = _given_in(body)
         conditions = [part for condition in body for part in self._condition(condition, given)]
-        return rule_of(self._atom(head, last := list[Node]()), *conditions, *last)
+        last = list[Node]()
+        return rule_of(self._atom(head, last), *conditions, *last)
 
     def _condition(self, node: Node, given: set[str] | None) -> list[Node]:
         """The test itself comes last. What it needs comes before, and outside any negation, as it does in clingo.
 
         `given` has the variables that get values elsewhere. It is None under a negation, which gives none a value.
         """
-        name, args, at = keyword(node), node.items[1:], node.position
+        name = keyword(node)
+        args = node.items[1:]
+        at = node.position
         if name in ("and", "or") or (name == "not" and any(keyword(x) in ("and", "or") for x in args)):
             return [form(at, name, *(_all_of(self._condition(arg, given)) for arg in args))]
         if name == "not" and len(args) == 1:
@@ -95,7 +100,9 @@ class Arithmetic(InfixNotation):
 
     def _of_prolog(self, node: Node, first: list[Node]) -> Node | None:
         """A relation that Prolog has built in, if the sheet has none of that name."""
-        name, args, at = keyword(node), node.items[1:], node.position
+        name = keyword(node)
+        args = node.items[1:]
+        at = node.position
         if name in self._defined:
             return None
         if name == "!" or (self._signs.prolog and name in _RELATIONS_OF_PROLOG.split()):
@@ -107,7 +114,9 @@ class Arithmetic(InfixNotation):
         return None
 
     def _comparison(self, node: Node, first: list[Node], is_negated: bool) -> Node:
-        sign, (left, right), at = sign_of(keyword(node)), node.items[1:], node.position
+        sign = sign_of(keyword(node))
+        (left, right) = node.items[1:]
+        at = node.position
         if sign in ("=", "!="):
             return _equation(self._argument(left, first), self._argument(right, first), holds=sign == "=")
         if sign == "is":
@@ -115,13 +124,16 @@ class Arithmetic(InfixNotation):
         is_prolog = sign in _ONLY_PROLOG or self._signs.prolog
         values_of: Results = _prolog_values if is_prolog else clingo_values
         key: Callable[[Expr], Any] = functools.cache(prolog_value if is_prolog else self._order)
-        left, right = self._expression(left, is_prolog), self._expression(right, is_prolog)
+        left = self._expression(left, is_prolog)
+        right = self._expression(right, is_prolog)
         if is_negated or node.variables[1:]:  # Otherwise it is one test, which can narrow the range of its variable.
             left, right = (self._result(x, values_of, first) if x.items else x for x in (left, right))
-        if len((pair := form(at, node.items[0], left, right)).variables) < 2:
+        pair = form(at, node.items[0], left, right)
+        if len(pair.variables) < 2:
             return self._calculated(sign, pair, functools.partial(_test, values_of, key), form(at, HOLDS))
         if sign in _ONLY_PROLOG:
-            left, right = self._result(left, values_of, first), self._result(right, values_of, first)
+            left = self._result(left, values_of, first)
+            right = self._result(right, values_of, first)
             return _equation(left, right, holds=sign == "=:=")
         order = Comparison(at, "", pair.variables, key, or_equal=sign == "<=")
         return form(at, self._built_in(sign, pair, order), left, right)
@@ -136,7 +148,8 @@ class Arithmetic(InfixNotation):
         return form(atom.position, atom.items[0], *(self._argument(arg, first, given) for arg in atom.items[1:]))
 
     def _argument(self, term: Node, first: list[Node], given: set[str] | None = None) -> Node:
-        name = keyword(term := self.term(term) if keyword(term) == NAMELESS else term)
+        term = self.term(term) if keyword(term) == NAMELESS else term
+        name = keyword(term)
         if is_connective(term) or sign_of(name) in COMPARISONS:
             raise InfixFault(term.position, "a condition is no term, and the operators on bits are not supported")
         if not sign_of(name):
@@ -158,7 +171,8 @@ class Arithmetic(InfixNotation):
 
     def _expression(self, term: Node, is_prolog: bool) -> Node:
         for node in term.walk():
-            sign, operands = sign_of(keyword(node)) if node.items else "", node.items[1:]
+            sign = sign_of(keyword(node)) if node.items else ""
+            operands = node.items[1:]
             if is_connective(node) or sign in COMPARISONS:
                 raise InfixFault(node.position, "a condition is no term, and the operators on bits are not supported")
             if is_prolog and sign in ("**", "^") and sign_of(keyword(operands[0])) == "-" and not operands[0].items[2:]:
@@ -166,7 +180,8 @@ class Arithmetic(InfixNotation):
             if not is_prolog and sign and keyword(node) not in (INTERVAL, NAMELESS):
                 if (sign, len(operands)) not in CLINGO:
                     raise InfixFault(node.position, f"the operator {sign} is not supported in clingo's arithmetic")
-                if word := next((x for x in operands if _is_no_number(x)), None):
+                word = next((x for x in operands if _is_no_number(x)), None)
+                if word:
                     raise InfixFault(word.position, f"{keyword(word)} is no number, so {sign} cannot compute with it")
         return self.term(term)
 
@@ -186,7 +201,8 @@ class Arithmetic(InfixNotation):
 
     def _built_in(self, kind: str, term: Node, nameless: BuiltIn) -> str:
         """Its name. The copies that a pool makes of a sentence share one table."""
-        if (key := (kind, term.to_expr())) not in self._built_ins:
+        key = (kind, term.to_expr())
+        if key not in self._built_ins:
             name = self._names.new("calculated")
             self._formulas[name] = (term.to_expr(), term.variables)
             self._built_ins[key] = nameless._replace(name=name)
@@ -216,9 +232,11 @@ def _is_no_number(node: Node) -> bool:
 
 def _given_in(body: Iterable[Node]) -> set[str]:
     """The variables that may get their values without an equation being solved."""
-    given, pending = set(), list(body)
+    given = set()
+    pending = list(body)
     while pending:
-        name = keyword(node := pending.pop())
+        node = pending.pop()
+        name = keyword(node)
         if node.is_variable:
             given.add(node.symbol)
         elif name not in ("not", "distinct") and (sign_of(name) in ("", "=", "is") or name == NAMELESS):
@@ -245,7 +263,8 @@ def _line(term: Expr, variable: str) -> tuple[int, int]:
 
 def _solutions(term: Expr, variable: str, value: Expr) -> Iterator[Expr]:
     slope, at_zero = _line(term, variable)
-    if (number := whole_number(value)) is not None and (number - at_zero) % slope == 0:
+    number = whole_number(value)
+    if number is not None and (number - at_zero) % slope == 0:
         yield str((number - at_zero) // slope)
 
 

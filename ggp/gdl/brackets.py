@@ -12,7 +12,8 @@ from ggp.gdl.safety import make_safe
 from ggp.gdl.shape import keyword
 from ggp.gdl.source import Problem, Source, error
 
-_MOST_CHARACTERS, _MOST_TRIES = 100_000, 8
+_MOST_CHARACTERS = 100_000
+_MOST_TRIES = 8
 _NEEDS_A_RULE = re.compile(r"[\s(]\?|\((?:true|does|not|distinct|or)\b", re.IGNORECASE)
 
 
@@ -51,7 +52,8 @@ def rule_cut_short(sentences: Sequence[Node]) -> Problem | None:
     """A rule such as `(<= (plus ?x 0 ?x))`, if others count on it for a value. Its conditions have gone missing."""
     bare = [x for x in sentences if keyword(x) == "<=" and len(x.items) == 2 and x.variables]
     for sentence in bare[:_MOST_TRIES]:
-        name, *args = (head := sentence.items[1]).items
+        head = sentence.items[1]
+        name, *args = head.items
         needs_all = form(
             head.position, name, *(f"? {place}" if arg.variables else arg for place, arg in enumerate(args))
         )
@@ -76,7 +78,8 @@ def _closed_early(source: Source, code: str, column: int, end: int) -> Iterator[
     rest = re.compile(rf".*(?:\n\s*?(?:[^\S\n]{{{column + 1},}}|\t|(?=\)))\S.*)*").match(code, end + 1)
     text = re.split(r"\(\s*<=", rest[0])[0].rstrip() if rest else ""
     if text.strip("\n\t )") and (_NEEDS_A_RULE.search(text) or text.count(")") > text.count("(")):
-        last = source.position_at(stop := end + len(text)).line
+        stop = end + len(text)
+        last = source.position_at(stop).line
         problem = error(source.position_at(end), f"this ) ends the rule, but its conditions go on, up to line {last}")
         yield Suspicion(problem, True, lambda: _without_a_surplus(f"{code[:end]} {text}){code[stop + 1 :]}"))
 

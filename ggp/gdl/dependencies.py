@@ -45,9 +45,11 @@ class Dependencies:
 
     def needed_for(self, relations: Iterable[Relation]) -> set[Relation]:
         """The given relations, and all that they use, directly or not."""
-        needed, pending = set(), list(relations)
+        needed = set()
+        pending = list(relations)
         while pending:
-            if (relation := pending.pop()) not in needed:
+            relation = pending.pop()
+            if relation not in needed:
                 needed.add(relation)
                 pending += self.uses.get(relation, ())
         return needed
@@ -69,7 +71,8 @@ def _strong_components(edges: Mapping[Relation, Iterable[Relation]]) -> Iterator
             if successor is None:
                 path.pop()
                 if lowest[node] == number:
-                    yield (component := unfinished[number:])
+                    component = unfinished[number:]
+                    yield component
                     del unfinished[number:]
                     lowest.update(dict.fromkeys(component, float("inf")))
                 elif path:

@@ -39,7 +39,8 @@ class Domains:
         while pending:
             place, term = pending.pop()
             name, *args = parts_of(term)
-            if _ANYTHING not in (symbols := self._symbols.get(place, set())):
+            symbols = self._symbols.get(place, set())
+            if _ANYTHING not in symbols:
                 if (name, len(args)) not in symbols:
                     return False
                 pending += [(((name, len(args)), index), arg) for index, arg in enumerate(args)]
@@ -55,7 +56,8 @@ class Domains:
             return None
         terms: list[Expr] = []
         for function in sorted(self._symbols[place]):
-            if (rows := self._rows(function, most - len(terms), (*above, place))) is None:
+            rows = self._rows(function, most - len(terms), (*above, place))
+            if rows is None:
                 return None
             terms += [compound(function[0], *row) for row in rows]
         return terms
@@ -85,6 +87,7 @@ def _terms_in(atom: Expr, *relations: Relation | None) -> Iterator[tuple[tuple[P
         (((relation, index),), arg) for relation in filter(None, relations) for index, arg in enumerate(args_of(atom))
     ]
     while pending:
-        yield (found := pending.pop())
+        found = pending.pop()
+        yield found
         path, term = found
         pending += [((*path, (relation_of(term), index)), arg) for index, arg in enumerate(args_of(term))]

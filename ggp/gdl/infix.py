@@ -9,13 +9,20 @@ from ggp.gdl.nodes import Node, form, list_of
 from ggp.gdl.shape import keyword
 from ggp.gdl.source import TOP, Position, Source
 
-OPERATION, TRANSITION, DEFINITION, CONSTANT = "::", "==>", ":=", "#const"
+OPERATION = "::"
+TRANSITION = "==>"
+DEFINITION = ":="
+CONSTANT = "#const"
 TUPLE = "tuple"
 """The name that a term without one has in KIF."""
 
 # No author can write these names, which have a space.
-POOL, INTERVAL, NAMELESS = "sign ;", "sign ..", "sign ()"
-_SIGN, _COMMAS, _SEMICOLONS = "sign ", "list ,", "list ;"
+POOL = "sign ;"
+INTERVAL = "sign .."
+NAMELESS = "sign ()"
+_SIGN = "sign "
+_COMMAS = "list ,"
+_SEMICOLONS = "list ;"
 COMPARISONS = ("=", "!=", "<", "<=", "is", "=:=", "=\\=")
 _SYNONYMS = {"==": "=", "\\=": "!=", "\\==": "!=", "<>": "!=", "=<": "<=", "\u2212": "-"}
 _MIRRORED = {">": "<", ">=": "<="}
@@ -68,7 +75,8 @@ def code_of(source: Source) -> str:
     signs = signs_in(source.text)
     code = _blanked(_DIRECTIVE, _with_semicolons_read(source, _without_comments(source.text), signs))
     for pattern, complaint in _UNSUPPORTED.items():
-        if found := re.search(pattern, code):
+        found = re.search(pattern, code)
+        if found:
             raise source.fault(source.position_at(found.start()), complaint.format(found[0]))
     return _with_minus_signs(code) if signs.clingo else code
 
@@ -109,9 +117,12 @@ def _ends_rules_with_stops(text: str) -> bool:
 
 def _with_semicolons_read(source: Source, code: str, signs: Signs) -> str:
     """`;` starts a comment in GDL. Within a sentence it means "or" in Prolog, but "and" in clingo."""
-    pieces, last, depth = [], ".", 0
+    pieces = []
+    last = "."
+    depth = 0
     for found in re.finditer(r"[^;]+|;[^\n]*", code):
-        if (piece := found[0])[0] == ";" and (re.match(_PROSE, piece) or not re.match(r"[\w)|'\"]", last)):
+        piece = found[0]
+        if piece[0] == ";" and (re.match(_PROSE, piece) or not re.match(r"[\w)|'\"]", last)):
             piece = " " * len(piece)
         else:
             piece = _blanked(r"(?<=\.)\s*;.*", piece)
@@ -139,7 +150,8 @@ class InfixNodes(Transformer[Token, tuple[Node, ...]]):
 
     def term(self, children: list[Token | list[Node]]) -> Node:
         name = cast(Token, children[0])
-        position, pool = position_of(name), cast(list[list[Node]], children[2:])
+        position = position_of(name)
+        pool = cast(list[list[Node]], children[2:])
         if not pool:
             return _symbol(name)
         terms = [list_of(position, [Node(position, name.value), *arguments]) for arguments in pool]

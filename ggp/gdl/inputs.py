@@ -25,7 +25,8 @@ def required_inputs(rules: list[Rule]) -> Inputs:
             growing = False
             for rule in (rule for relation in component for rule in definitions.get(relation, ())):
                 known = inputs.get(rule.relation, frozenset())
-                if more := _head_inputs(rule, inputs) - known:
+                more = _head_inputs(rule, inputs) - known
+                if more:
                     inputs[rule.relation] = known | more
                     growing = True
     return inputs
@@ -40,7 +41,8 @@ def needs(literal: Literal, inputs: Inputs) -> frozenset[str]:
 
 def bound_by(body: Iterable[Literal], given: Iterable[str], inputs: Inputs) -> set[str]:
     """The variables that have values once a body has been evaluated as far as it can be."""
-    bound, waiting = set(given), list(body)
+    bound = set(given)
+    waiting = list(body)
     while ready := [literal for literal in waiting if needs(literal, inputs) <= bound]:
         waiting = [literal for literal in waiting if not needs(literal, inputs) <= bound]
         bound |= variables_in(ready)
@@ -59,10 +61,12 @@ def name_with_inputs(relation: Relation, given: Iterable[int]) -> str:
 
 def _head_inputs(rule: Rule, inputs: Inputs) -> frozenset[int]:
     """A variable that stands in several arguments needs only one of them, which is as a rule the first."""
-    args, preferred = args_of(rule.head), rule.relation[0].partition(_GIVEN)[2].split()
+    args = args_of(rule.head)
+    preferred = rule.relation[0].partition(_GIVEN)[2].split()
     places = sorted(range(len(args)), key=lambda place: str(place) not in preferred)
     produced = frozenset().union(*(literal.variables - needs(literal, inputs) for literal in rule.body))
-    chosen, given = set[int](), set[str]()
+    chosen = set[int]()
+    given = set[str]()
     for has_all_unproduced in (False, True):
         for place in places:
             if variables(args[place]) - (

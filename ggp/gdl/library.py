@@ -42,7 +42,8 @@ def find_source(game: str | os.PathLike[str]) -> Source:
     name = os.fspath(game)
     if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 - Path raises on over-long names
         return _read(Path(name))
-    games, levels = bundled_games(), bundled_levels()
+    games = bundled_games()
+    levels = bundled_levels()
     for bundled, path in {**games, **levels}.items():
         if _key(bundled) == _key(name):
             return Source(str(path), _read(levels.get(f"{bundled}_1", path)).text)

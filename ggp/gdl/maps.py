@@ -13,7 +13,9 @@ from ggp.gdl.source import TOP, Position, Source
 from ggp.wording import printable, suggestion
 
 ARCADE = Path(gdl_games.__file__).parent / "arcade"
-USUAL_STEPS, MAX_STEPS, MAX_SIDE = 100, 200, 32
+USUAL_STEPS = 100
+MAX_STEPS = 200
+MAX_SIDE = 32
 
 _FLOOR = "."
 _LEAST_NUMBERS = 50  # The rules count points up to here.
@@ -42,7 +44,8 @@ def is_map(source: Source) -> bool:
 
     One that lacks its first line is known by its file's name, so that the error can say what is missing.
     """
-    if (first := next(_lines(source), None)) and re.match(r"(?i)game\s*:(?!-)", first.text):
+    first = next(_lines(source), None)
+    if first and re.match(r"(?i)game\s*:(?!-)", first.text):
         return True
     return source.name.lower().endswith(".map") and "role" not in source.text.lower()
 
@@ -50,7 +53,8 @@ def is_map(source: Source) -> bool:
 def level_rulesheet(level: Source) -> Source:
     """The rulesheet of a level. Raises a `RuleError` that points into the map if that does not fit its game."""
     settings, rows = _read(level)
-    rules, steps = _rules(level, settings), _steps(level, settings)
+    rules = _rules(level, settings)
+    steps = _steps(level, settings)
     legend = _legend(rules)
     _check_shape(level, rows)
     _check_symbols(level, rows, legend)
@@ -62,14 +66,17 @@ def level_rulesheet(level: Source) -> Source:
 def _lines(source: Source) -> Iterator[_Line]:
     """Those that are more than a comment."""
     for number, line in enumerate(source.text.split("\n"), 1):
-        if text := line.partition(";")[0].strip():
+        text = line.partition(";")[0].strip()
+        if text:
             yield _Line(Position(number, len(line) - len(line.lstrip()) + 1), text)
 
 
 def _read(level: Source) -> tuple[dict[str, _Line], list[_Line]]:
-    settings, rows = {}, []
+    settings = {}
+    rows = []
     for line in _lines(level):
-        if not (setting := _SETTING.fullmatch(line.text)):
+        setting = _SETTING.fullmatch(line.text)
+        if not setting:
             rows.append(line)
         elif (key := setting[1].lower()) not in ("game", "steps"):
             raise level.fault(line.position, f"a map has the settings game and steps, not {printable(key)}")
@@ -126,7 +133,8 @@ def _check_symbols(level: Source, rows: list[_Line], legend: dict[str, _Symbol])
                 raise level.fault(Position(line, column), f"{symbol!r} is not in the legend ({known})")
             places[symbol].append(Position(line, column))
     for symbol, (kinds, fewest, most) in legend.items():
-        if not fewest <= (count := len(places[symbol])) <= most:
+        count = len(places[symbol])
+        if not fewest <= count <= most:
             wanted = f"exactly {most}" if fewest == most else f"{fewest} to {most}"
             position = places[symbol][most] if count > most else rows[0].position
             raise level.fault(position, f"the map needs {wanted} of {symbol} ({kinds[0]}), but has {count}")

@@ -21,25 +21,30 @@ class _Mode(NamedTuple):
 
 def with_modes(rules: list[Rule], inputs: Inputs) -> list[Rule]:
     """The rules with those copies. A mode is taken to work until one of its rules proves that it does not."""
-    definitions, impossible = by_relation(rules), set[_Mode]()
+    definitions = by_relation(rules)
+    impossible = set[_Mode]()
     while len(impossible) < _MOST_SETBACKS:
         callers = _Callers(inputs, impossible)
         called = [callers.rewritten(rule, range(0 if rule.relation in OUTPUTS else rule.relation[1])) for rule in rules]
-        if (copies := callers.copies(definitions)) is not None:
+        copies = callers.copies(definitions)
+        if copies is not None:
             return [new or old for new, old in zip(called, rules, strict=True)] + copies
     return rules
 
 
 class _Callers:
     def __init__(self, inputs: Inputs, impossible: set[_Mode]) -> None:
-        self._inputs, self._impossible, self._wanted = inputs, impossible, list[_Mode]()
+        self._inputs = inputs
+        self._impossible = impossible
+        self._wanted = list[_Mode]()
 
     def copies(self, definitions: Mapping[Relation, list[Rule]]) -> list[Rule] | None:
         """The rules of each mode that is wanted. None if one more has turned out to be impossible."""
         copies = []
         for mode in self._wanted:
             for rule in definitions[mode.relation]:
-                if not (copy := self.rewritten(rule, mode.given)):
+                copy = self.rewritten(rule, mode.given)
+                if not copy:
                     self._impossible.add(mode)
                     return None
                 copies.append(replace(copy, head=compound(name_with_inputs(*mode), *args_of(rule.head))))
@@ -48,9 +53,11 @@ class _Callers:
     def rewritten(self, rule: Rule, given: tuple[int, ...] | range) -> Rule | None:
         """With calls that can be made when these arguments are known. None if some variable never gets a value."""
         bound = set[str]().union(*(variables(args_of(rule.head)[place]) for place in given))
-        waiting, calls = list(rule.body), dict[Literal, Literal]()
+        waiting = list(rule.body)
+        calls = dict[Literal, Literal]()
         while waiting:
-            if not (literal := next((x for x in waiting if needs(x, self._inputs) <= bound), None)):
+            literal = next((x for x in waiting if needs(x, self._inputs) <= bound), None)
+            if not literal:
                 modes = {x: mode for x in waiting if x.binds and (mode := _mode_of(x, bound)) not in self._impossible}
                 if not modes:
                     return None

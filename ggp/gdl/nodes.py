@@ -41,7 +41,8 @@ class Node(NamedTuple):
     def walk(self) -> Iterator["Node"]:
         pending = [self]
         while pending:
-            yield (node := pending.pop())
+            node = pending.pop()
+            yield node
             pending.extend(reversed(node.items))
 
     def respelt(self, spellings: Mapping[str, str]) -> "Node":

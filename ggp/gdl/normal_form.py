@@ -36,7 +36,8 @@ class _Normaliser:
         self._helpers = helpers
 
     def conjunction(self, nodes: Iterable[Node], positive: bool) -> Alternatives:
-        factors, copies = [], 1
+        factors = []
+        copies = 1
         for node in nodes:
             options = self._alternatives(node, positive)
             if len(options) > 1:
@@ -53,7 +54,8 @@ class _Normaliser:
         return is_conjunction and any(count == self._uses[name] for name, count in _variable_counts(negation).items())
 
     def _alternatives(self, node: Node, positive: bool) -> Alternatives:
-        name, operands = keyword(node), node.items[1:]
+        name = keyword(node)
+        operands = node.items[1:]
         if name == "not" and positive and self._has_a_variable_of_its_own(node):
             shared = [name for name, count in _variable_counts(node).items() if count < self._uses[name]]
             some = self._helpers.define(shared, self._alternatives(operands[0], True), node.position)

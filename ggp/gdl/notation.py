@@ -57,7 +57,8 @@ class InfixNotation(Notation):
     def _formula(self, term: Expr, values: Mapping[str, str]) -> str:
         if isinstance(term, str):
             return self.show(values.get(term, term))
-        sign, operands = sign_of(name_of(term)), [self._formula(arg, values) for arg in args_of(term)]
+        sign = sign_of(name_of(term))
+        operands = [self._formula(arg, values) for arg in args_of(term)]
         if not sign:
             return self._compound(name_of(term), operands)
         return f"({f' {sign} '.join(operands)})" if operands[1:] else f"{sign}{operands[0]}{sign * (sign == '|')}"

@@ -44,7 +44,8 @@ def faults_in(source: Source) -> Iterator[None]:
 
 
 def _explain(failure: UnexpectedToken) -> tuple[Position, str]:
-    token, unclosed = failure.token, _open_parentheses(failure)
+    token = failure.token
+    unclosed = _open_parentheses(failure)
     if unclosed and token in ("", ".", ":-", "::"):
         return position_of(unclosed[0]), "this ( is never closed"
     if token.type == "$END":

@@ -55,11 +55,13 @@ def _meaning_fault(question: Literal, sheet: Rulesheet) -> str | None:
     name, arity = question.relation
     relations = [*KEYWORDS.items(), *(r for r in sheet.dependencies.needed_for(sheet.definitions) if " " not in r[0])]
     if (name, arity) not in relations:
-        if arities := [other for known, other in relations if known == name]:
+        arities = [other for known, other in relations if known == name]
+        if arities:
             return f"{name} takes {counted(arities[0], 'argument')}"
         hint = suggestion(name, map(written_name, relations))
         advice = "" if sheet.notation.has_operations else "; a fact of the state is asked for as (true ...)"
         return f"there is no relation {name}{hint}{advice}"
-    if unbound := needs(question, sheet.inputs):
+    unbound = needs(question, sheet.inputs)
+    if unbound:
         return f"{name} needs a value for {', '.join(map(sheet.notation.show, sorted(unbound)))}"
     return None

@@ -15,9 +15,18 @@ from ggp.gdl.terms import Expr, args_of, compound, name_of, to_text, variables
 Relation: TypeAlias = tuple[str, int]
 """A name and an arity."""
 
-ROLE, INIT, TRUE, DOES, NEXT = ("role", 1), ("init", 1), ("true", 1), ("does", 2), ("next", 1)
-LEGAL, GOAL, TERMINAL, SEES = ("legal", 2), ("goal", 2), ("terminal", 0), ("sees", 2)
-BASE, INPUT, DISTINCT = ("base", 1), ("input", 2), ("distinct", 2)
+ROLE = ("role", 1)
+INIT = ("init", 1)
+TRUE = ("true", 1)
+DOES = ("does", 2)
+NEXT = ("next", 1)
+LEGAL = ("legal", 2)
+GOAL = ("goal", 2)
+TERMINAL = ("terminal", 0)
+SEES = ("sees", 2)
+BASE = ("base", 1)
+INPUT = ("input", 2)
+DISTINCT = ("distinct", 2)
 PROBE = ("ggp:probe", 1)
 """An evaluation file adds rules for this relation, and the engines then report its instances."""
 OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, SEES)

@@ -58,17 +58,21 @@ class Rulesheet:
     def _read(self) -> None:
         self.written = sentences = parse(self.source)
         """The sentences before any translation."""
-        self.notation, problems = Notation(), []
+        self.notation = Notation()
+        problems = []
         if is_infix(self.source.text):
             with faults_in(self.source):
                 is_stanfords = is_in_the_dialect(sentences)
                 translation = (
                     Translation(sentences) if is_stanfords else Arithmetic(sentences, signs_in(self.source.text))
                 )
-            self.notation, sentences, problems = translation, tuple(translation.sentences), translation.problems
+            self.notation = translation
+            sentences = tuple(translation.sentences)
+            problems = translation.problems
         self.sentences: list[Node] = []
         for sentence in sentences:
-            if errors := shape_errors(sentence):
+            errors = shape_errors(sentence)
+            if errors:
                 problems += errors
             else:
                 self.sentences.append(sentence)
@@ -88,8 +92,10 @@ class Rulesheet:
         for problem, _, mended in worth_trying(self.source):
             with contextlib.suppress(SourceError):
                 sheet = Rulesheet(Source(self.source.name, mended()), blames_brackets=False)
-                if (left := sum(problem.severity == "error" for problem in sheet.problems)) < errors:
-                    stray, errors = SourceError(self.source, problem), left
+                left = sum(problem.severity == "error" for problem in sheet.problems)
+                if left < errors:
+                    stray = SourceError(self.source, problem)
+                    errors = left
         return stray
 
     @classmethod
@@ -192,7 +198,8 @@ class Rulesheet:
         for relation in self.looks_ahead():
             for rule in self.definitions[relation]:
                 for literal in rule.body:
-                    if (level := self.dependencies.level(literal.relation)) > _HIGHEST_LEVEL[relation]:
+                    level = self.dependencies.level(literal.relation)
+                    if level > _HIGHEST_LEVEL[relation]:
                         early = "does" if level == Level.MOVES else "true"
                         yield warning(
                             literal.position, f"{relation[0]} must not depend on {early}, which is empty here"

@@ -46,7 +46,8 @@ def make_safe(rules: list[Rule], locate: Locator, show: Callable[[str], str]) ->
     problems: list[Problem] = []
     helpers = Helpers("some")
     repaired = [_repair(rule, helpers, locate, show, problems) for rule in rules] + helpers.rules
-    if (safe := _made_callable(repaired)) is not None:
+    safe = _made_callable(repaired)
+    if safe is not None:
         return safe, problems
     # An equation may also be what gives a value to the input of another relation.
     solved = [_with_equations_solved(rule, lambda own: variables_in(own.body)) for rule in repaired]
@@ -59,15 +60,18 @@ def make_safe(rules: list[Rule], locate: Locator, show: Callable[[str], str]) ->
 
 def _made_callable(rules: list[Rule]) -> list[Rule] | None:
     """The rules, with copies for other modes if they need any. None if some variable still gets no value."""
-    if not any(_stuck(rules, inputs := required_inputs(rules))):
+    inputs = required_inputs(rules)
+    if not any(_stuck(rules, inputs)):
         return rules
-    return None if any(_stuck(copied := with_modes(rules, inputs), required_inputs(copied))) else copied
+    copied = with_modes(rules, inputs)
+    return None if any(_stuck(copied, required_inputs(copied))) else copied
 
 
 def _repair(rule: Rule, helpers: Helpers, locate: Locator, show: Callable[[str], str], problems: list[Problem]) -> Rule:
     if not unbound_in(rule):
         return rule
-    unbound = unbound_in(rule := _with_equations_solved(rule, unbound_in))
+    rule = _with_equations_solved(rule, unbound_in)
+    unbound = unbound_in(rule)
 
     def warn(variable: str, reading: str) -> None:
         message = f"unsafe variable {show(variable)}: no positive literal binds it, so {reading}"
@@ -95,7 +99,8 @@ def _with_equations_solved(rule: Rule, unknowns: Callable[[Rule], frozenset[str]
     for equation in (x for x in rule.body if x.relation == DISTINCT and not x.positive):
         if not equation.variables & unknowns(rule):
             continue
-        (left, right), others = equation.args, tuple(x for x in rule.body if x is not equation)
+        (left, right) = equation.args
+        others = tuple(x for x in rule.body if x is not equation)
         if args_of(left) and relation_of(left) == relation_of(right):
             pairs = zip(args_of(left), args_of(right), strict=True)
             parts = tuple(replace(equation, atom=("distinct", *pair)) for pair in pairs)
@@ -129,7 +134,8 @@ def _causes(rules: list[Rule], inputs: Inputs, locate: Locator, show: Callable[[
 
 def _needy_rules(relations: list[Relation], definitions: dict[Relation, list[Rule]], inputs: Inputs) -> Iterator[Rule]:
     """Those of some relations that need inputs, and of all such relations that they use."""
-    for relation in (found := list(dict.fromkeys(relations))):
+    found = list(dict.fromkeys(relations))
+    for relation in found:
         for rule in definitions[relation]:
             yield rule
             found += {x.relation for x in rule.body if x.binds and x.relation in inputs}.difference(found)

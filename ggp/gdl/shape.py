@@ -22,7 +22,8 @@ def head_and_body(sentence: Node) -> tuple[Node, tuple[Node, ...]]:
 
 def shape_errors(sentence: Node) -> list[Problem]:
     """Why a sentence cannot be put in normal form; empty if it can."""
-    if problems := list(_malformed_lists(sentence)):
+    problems = list(_malformed_lists(sentence))
+    if problems:
         return problems
     if keyword(sentence) == "<=" and len(sentence.items) < 2:
         return [error(sentence.position, "a rule needs a head")]
@@ -67,7 +68,8 @@ def _head_errors(head: Node, has_body: bool) -> Iterator[Problem]:
 
 
 def _literal_errors(literal: Node) -> Iterator[Problem]:
-    name, args = keyword(literal), literal.items[1:]
+    name = keyword(literal)
+    args = literal.items[1:]
     if name.startswith("?"):
         yield error(literal.position, f"the variable {name} cannot be a condition")
     elif name == "<=":

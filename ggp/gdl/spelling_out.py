@@ -12,7 +12,9 @@ from ggp.gdl.numbers.operators import clingo_number, clingo_values
 from ggp.gdl.rules import CONNECTIVES
 from ggp.gdl.shape import keyword
 
-_MOST_COPIES, _MOST_ADDED_CHARACTERS = 200_000, 2_000_000  # From all the intervals, pools and constants together.
+# From all the intervals, pools and constants together.
+_MOST_COPIES = 200_000
+_MOST_ADDED_CHARACTERS = 2_000_000
 _MOST_PARTS = 100  # Of the value of a constant.
 
 
@@ -72,7 +74,8 @@ def _with_values(node: Node, constants: Mapping[str, Node], is_term: bool) -> No
 
 def _check_growth(written: tuple[Node, ...], respelt: tuple[Node, ...]) -> None:
     """Raises `InfixLimit` at the sentence with which spelling out would make too much."""
-    copies = added_characters = 0
+    copies = 0
+    added_characters = 0
     for original, sentence in zip(written, respelt, strict=True):
         extent = _extent(sentence)
         copies += extent.copies if extent.copies > 1 else 0
@@ -109,7 +112,8 @@ def _extent(node: Node) -> _Extent:
     """An empty interval counts as one number, since those beside it are spelt out all the same."""
     if not node.items:
         return _Extent(1, len(node.spelling) + 1)
-    if isinstance(choices := _choices(node), range):
+    choices = _choices(node)
+    if isinstance(choices, range):
         copies = max(1, len(choices))
         return _Extent(copies, copies * (1 + max(len(str(end)) for end in (choices.start, choices.stop - 1))))
     parts = list(map(_extent, choices or node.items))
@@ -122,7 +126,8 @@ def _extent(node: Node) -> _Extent:
 
 
 def _alternatives(node: Node) -> list[Node]:
-    if isinstance(choices := _choices(node), range):
+    choices = _choices(node)
+    if isinstance(choices, range):
         return [Node(node.position, str(number)) for number in choices]
     if choices:
         return [alternative for choice in choices for alternative in _alternatives(choice)]

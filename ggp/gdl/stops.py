@@ -14,7 +14,9 @@ from ggp.gdl.rules import BASE, INPUT, LEGAL, TERMINAL, relation_of
 from ggp.gdl.shape import head_and_body
 
 STOPPED = ("ggp_stopped", 0)
-OUT_OF_RANGE, TWO_MOVERS, TWO_GOALS = "ggp_out_of_range", "ggp_two_movers", "ggp_two_goals"
+OUT_OF_RANGE = "ggp_out_of_range"
+TWO_MOVERS = "ggp_two_movers"
+TWO_GOALS = "ggp_two_goals"
 _BY_CHANCE = "and Stanford's interpreter would choose by the order in which it keeps its facts"
 _MESSAGES = {
     OUT_OF_RANGE: "a number in {0} has left the range from -{1} to {1}, which is the limit for this sheet",
@@ -40,13 +42,15 @@ def with_stops(sentences: Sequence[Node], stops: Sequence[Stop]) -> Iterator[Nod
     defined = set()
     for sentence in sentences:
         head, body = head_and_body(sentence)
-        defined.add(relation := relation_of(head.to_expr()))
+        relation = relation_of(head.to_expr())
+        defined.add(relation)
         goes_on = form(head.position, "not", STOPPED[0])
         yield rule_of(head, *body, goes_on) if relation in (LEGAL, TERMINAL) else sentence
     yield from (rule_of(form(cause.position, _STOP, cause), *conditions) for cause, conditions in stops)
     for cause in {stop.cause.to_expr(): stop.cause for stop in stops}.values():
         at = cause.position
-        stop, is_role = form(at, _STOP, cause), form(at, "role", "?role")
+        stop = form(at, _STOP, cause)
+        is_role = form(at, "role", "?role")
         yield rule_of(stop, form(at, "true", cause))
         yield rule_of(form(at, STOPPED[0]), stop)
         yield rule_of(form(at, "next", cause), stop)

@@ -41,7 +41,8 @@ def subterms(expr: Expr) -> Iterator[Expr]:
     """The expression and everything in its arguments, in reading order."""
     pending = [expr]
     while pending:
-        yield (current := pending.pop())
+        current = pending.pop()
+        yield current
         pending.extend(reversed(args_of(current)))
 
 

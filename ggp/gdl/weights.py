@@ -31,10 +31,12 @@ def weight_value(text: str) -> float:
 
 def find_evaluation(name: str, folder: Path) -> Source:
     """An evaluation by its path or its bundled game. Its form is checked now, before any game is known."""
-    path, bundled = folder / Path(name).expanduser(), bundled_evaluations()
+    path = folder / Path(name).expanduser()
+    bundled = bundled_evaluations()
     if not os.path.isfile(path) and name not in bundled:  # noqa: PTH113 - Path raises on over-long names
         raise UsageError(f"there is no evaluation file {printable(name)} (the bundled ones are {', '.join(bundled)})")
-    _sentences(source := Source.from_file(path if os.path.isfile(path) else bundled[name]))  # noqa: PTH113
+    source = Source.from_file(path if os.path.isfile(path) else bundled[name])  # noqa: PTH113
+    _sentences(source)
     return source
 
 
@@ -43,7 +45,8 @@ def with_probes(sheet: Rulesheet, evaluation: Source) -> Rulesheet:
 
     Raises a `RuleError` that points into the evaluation file if that does not fit the game.
     """
-    sentences, lines = _sentences(evaluation), [""] * (evaluation.text.count("\n") + 1)
+    sentences = _sentences(evaluation)
+    lines = [""] * (evaluation.text.count("\n") + 1)
     taken = {name for name, _ in sheet.definitions} | KEYWORDS.keys()
     for number, sentence in enumerate(sentences):
         if keyword(sentence) == "weight":
@@ -58,7 +61,8 @@ def with_probes(sheet: Rulesheet, evaluation: Source) -> Rulesheet:
             raise evaluation.fault(problem.position._replace(column=1), problem.message)
     for rule in extended.rules:
         for literal in rule.body if rule.position.line <= len(lines) else ():
-            if cause := _unusable(literal, extended):
+            cause = _unusable(literal, extended)
+            if cause:
                 raise evaluation.fault(rule.position._replace(column=1), cause)
     return extended
 
@@ -86,7 +90,8 @@ def _is_weight(symbol: str) -> bool:
 
 
 def _check_role(role: Node, sheet: Rulesheet, evaluation: Source) -> None:
-    if not is_variable(name := to_text(role.to_expr())) and name not in sheet.roles:
+    name = to_text(role.to_expr())
+    if not is_variable(name) and name not in sheet.roles:
         raise evaluation.fault(role.position, f"{name} is not a role; the roles are {', '.join(sheet.roles)}")
 
 

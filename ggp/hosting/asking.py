@@ -31,7 +31,9 @@ def ask(player: str | Player, turn: Turn) -> Proposal:
     """
     if not isinstance(turn, Turn):
         raise UsageError(f"expected a turn, such as ggp.Turn.of(game, role, state), not {printable(repr(turn), 60)}")
-    asked, proposals, clock = local_player(player), list[Proposal](), clock_of(turn)
+    asked = local_player(player)
+    proposals = list[Proposal]()
+    clock = clock_of(turn)
     if turn.state is None and isinstance(asked, Searcher):
         asked = asked.for_hidden_information()
     seconds = clock.seconds if isinstance(clock, WaitingClock) else clock.time_left
@@ -40,7 +42,8 @@ def ask(player: str | Player, turn: Turn) -> Proposal:
     try:
         asked.start(turn.game, turn.role, seconds)
         with contextlib.suppress(TimeUp):
-            if (move := asked.choose(own)) is not None:
+            move = asked.choose(own)
+            if move is not None:
                 move = checked_move(move, turn.legal, turn.role)
                 proposals += [] if proposals and proposals[-1].move == move else [Proposal(move)]
     finally:
@@ -52,7 +55,8 @@ def ask(player: str | Player, turn: Turn) -> Proposal:
 
 def local_player(player: str | Player) -> Player:
     """The object itself, or a new player of that name."""
-    if isinstance(source := parse_player(player).source, Address):
+    source = parse_player(player).source
+    if isinstance(source, Address):
         raise UsageError(f"{source} is a remote player, which plays only whole matches")
     return source if isinstance(source, Player) else source.create()
 

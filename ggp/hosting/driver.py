@@ -77,12 +77,15 @@ class PlayerDriver:
             # A number that no search can mean is left out, as it could not be saved or drawn.
             value = float(value) if value is not None and abs(value) < _LARGEST_NUMBER else None
             iterations = int(iterations) if iterations is not None and 0 <= iterations < _LARGEST_NUMBER else None
-            if (answer := Answer(move, value, iterations)) != best:
-                publish(best := answer)
+            answer = Answer(move, value, iterations)
+            if answer != best:
+                best = answer
+                publish(best)
 
         def ask() -> None:
             nonlocal best
-            if (returned := self._player.choose(turn)) is not None:
+            returned = self._player.choose(turn)
+            if returned is not None:
                 move = checked_move(returned, turn.legal, self._role)
                 best = best if move == best.move else Answer(move, None, best.iterations)
             elif best.move is None:
@@ -90,7 +93,8 @@ class PlayerDriver:
 
         if isinstance(self._player, Searcher) and not self._player.options.is_clocked:
             self._wait_for_circuit(clock, share=CIRCUIT_SHARE)
-        engine, turn = self._engine(), self._turn(clock, on_proposal)
+        engine = self._engine()
+        turn = self._turn(clock, on_proposal)
         fault = self._call(ask)
         return best._replace(fault=fault, engine=engine)
 

@@ -137,7 +137,8 @@ class FileFactory(ClassFactory):
         return file_fingerprint(Path(self.path), self.source)
 
     def _find_class(self) -> object:
-        if (folder := str(Path(self.path).parent)) not in sys.path:
+        folder = str(Path(self.path).parent)
+        if folder not in sys.path:
             sys.path.append(folder)  # It may import its neighbours.
         module_name = self._module_name()
         if getattr(sys.modules.get(module_name), "__ggp_source__", None) != self.source:
@@ -205,7 +206,8 @@ class ObjectFactory(PlayerFactory):
         try:
             return cls(cloudpickle.dumps(player), "\n".join(outline), object_fingerprint(player))
         except Exception as failure:
-            name, advice = type(player).__name__, "make such things in its start method"
+            name = type(player).__name__
+            advice = "make such things in its start method"
             raise UsageError(f"{name} cannot be copied to another process ({failure}): {advice}") from None
 
     def take_fingerprint(self) -> Mapping[str, str]:

@@ -40,13 +40,15 @@ def file_fingerprint(path: Path, source: bytes) -> dict[str, str]:
 
 def installed_fingerprint(module: str) -> dict[str, str]:
     """The fingerprint of an installed module, and of what it imports from its own package."""
-    (modules := _Modules(installed=module.partition(".")[0])).add(module)
+    modules = _Modules(installed=module.partition(".")[0])
+    modules.add(module)
     return modules.hashes
 
 
 def object_fingerprint(player: object) -> dict[str, str]:
     """The fingerprint of an object: its attributes at any depth, its class, and the user's modules of either."""
-    modules, state = _Modules(), player.__getstate__()
+    modules = _Modules()
+    state = player.__getstate__()
     attributes = state if isinstance(state, dict) else {"state": state}
     parts: dict[str, object] = {f"the class {type(player).__name__}": type(player)}
     parts |= {f"the attribute {name}": value for name, value in attributes.items()}
@@ -70,11 +72,13 @@ class _Modules:
     def add(self, name: str) -> bool:
         """Take in a module with the packages above it. Returns whether it is the user's."""
         if name not in self._are_own:
-            self._are_own[name] = bool(path := self._file_of(name))
+            path = self._file_of(name)
+            self._are_own[name] = bool(path)
             if "." in name:
                 self.add(name.rpartition(".")[0])
             if path:
-                self.hashes[f"the module {name}"] = hash_of_lines(source := path.read_bytes())
+                source = path.read_bytes()
+                self.hashes[f"the module {name}"] = hash_of_lines(source)
                 self.add_imports_of(source, name if path.stem == "__init__" else name.rpartition(".")[0])
         return self._are_own[name]
 

@@ -29,7 +29,8 @@ class MatchView:
         self.is_hidden = False
         self.belief: Belief | None = None
         self.belief_effort = LOW_EFFORT
-        self._game, self._seed = game, seed
+        self._game = game
+        self._seed = seed
         self.states = deque([self.game.initial], kept_states)
         """The latest ones, or with `kept_states=None` all."""
 
@@ -52,7 +53,8 @@ class MatchView:
             self.percepts.append(step.percepts or ())
             self.moves.append(step.as_joint_move(self.seat, len(self.game.roles)))
         else:
-            following, seen = self.game.next(self.state, step), self.sees(step)
+            following = self.game.next(self.state, step)
+            seen = self.sees(step)
             self.states.append(following)
             self.percepts.append(seen)
             self.moves.append(tuple(map(Term, step)))

@@ -49,7 +49,8 @@ class Request:
 
     @classmethod
     def answered(cls, answer: Answer) -> "Request":
-        (request := cls(math.inf)).finish(answer)
+        request = cls(math.inf)
+        request.finish(answer)
         return request
 
     def propose(self, answer: Answer) -> None:

@@ -42,7 +42,8 @@ def time_search(player: Player, game: Game, seconds: float) -> float:
 
 
 def _first_choice(game: Game) -> tuple[list[JointMove], str]:
-    state, forced = game.initial, list[JointMove]()
+    state = game.initial
+    forced = list[JointMove]()
     while len(forced) < MAX_PLIES and not game.is_terminal(state) and all(legal := legal_moves(game, state)):
         for role, moves in zip(game.roles, legal, strict=True):
             if len(moves) > 1:

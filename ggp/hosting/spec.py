@@ -96,7 +96,8 @@ def meaning_of(text: str) -> Hashable:
             return name.lower(), files, repr(BuiltInFactory(name.lower(), join_options(options)).options)
         if _ADDRESS.fullmatch(text) and not name.lower().endswith(".py"):
             return str(parse_address(text.lower()))
-        if file := _FILE.fullmatch(text):
+        file = _FILE.fullmatch(text)
+        if file:
             return ".py", file["name"], frozenset(split_options(file["options"] or "").items())
         return name, frozenset(split_options(written).items())
     return text
@@ -104,7 +105,8 @@ def meaning_of(text: str) -> Hashable:
 
 def parse_address(text: str) -> Address:
     """The address in `HOST:PORT` or `http://HOST:PORT`."""
-    if not (found := _ADDRESS.fullmatch(text)):
+    found = _ADDRESS.fullmatch(text)
+    if not found:
         raise UsageError(f"an address is HOST:PORT or http://HOST:PORT, not {printable(text)}")
     if (found["scheme"] or "http://").lower() != "http://":
         raise UsageError(f"players speak plain HTTP, so {printable(text)} cannot be one")
@@ -115,7 +117,8 @@ def parse_address(text: str) -> Address:
 
 def _split_label(text: str) -> tuple[str, str]:
     label, equals, rest = text.partition("=")
-    is_path = (file := _FILE.fullmatch(text)) is not None and Path(file["path"]).exists()
+    file = _FILE.fullmatch(text)
+    is_path = file is not None and Path(file["path"]).exists()
     return (label.strip(), rest.strip()) if equals and ":" not in label and not is_path else ("", text)
 
 
@@ -123,13 +126,16 @@ def _parse_source(text: str, folder: Path) -> Address | PlayerFactory:
     name, _, options = text.partition(":")
     if name.lower() in BUILT_IN:
         return _built_in_factory(name.lower(), options, folder)
-    if (found := _FORM.fullmatch(text)) and _ADDRESS.fullmatch(found["address"]):
+    found = _FORM.fullmatch(text)
+    if found and _ADDRESS.fullmatch(found["address"]):
         return _with_form(parse_address(found["address"]), found["form"].lower())
     if "://" in text or (_ADDRESS.fullmatch(text) and not name.lower().endswith(".py")):
         return parse_address(text)
-    if name in (installed := entry_points()):
+    installed = entry_points()
+    if name in installed:
         return EntryPointFactory(name, options)
-    if file := _FILE.fullmatch(text):
+    file = _FILE.fullmatch(text)
+    if file:
         return _file_factory(folder / Path(file["path"]).expanduser(), file["name"], file["options"] or "")
     known = [*BUILT_IN, *installed]
     hint = suggestion(name.lower(), known) or f" (give one of {', '.join(known)}, or HOST:PORT, or FILE.py:Class)"
@@ -138,7 +144,8 @@ def _parse_source(text: str, folder: Path) -> Address | PlayerFactory:
 
 def _built_in_factory(name: str, options: str, folder: Path) -> BuiltInFactory:
     """A wrong option is refused now, and not in another process."""
-    check_names(given := split_options(options), fields_of(BUILT_IN[name].options), owner=name)
+    given = split_options(options)
+    check_names(given, fields_of(BUILT_IN[name].options), owner=name)
     evaluation = find_evaluation(given["eval"], folder) if "eval" in given else None
     models = (folder / Path(given["models"]).expanduser()).absolute() if given.get("models") else None
     factory = BuiltInFactory(name, options, evaluation, models=models)

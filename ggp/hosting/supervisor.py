@@ -83,7 +83,8 @@ class _Connection:
                 case Compiling():
                     self._boot_deadline = time.monotonic() + BOOT_SECONDS
                 case Booted():
-                    self.failure, self._ready_since = message.failure, time.monotonic()
+                    self.failure = message.failure
+                    self._ready_since = time.monotonic()
                     self._booted.set()
                 case Reply() if message.number not in self._pending:
                     pass  # A player's fork may go on proposing after the answer.
@@ -156,7 +157,8 @@ class WorkerRunner(Runner):
 
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
         self.recover()
-        new_steps, self._moves_told = tuple(history[self._moves_told :]), len(history)
+        new_steps = tuple(history[self._moves_told :])
+        self._moves_told = len(history)
         return self._connection.ask(ChooseOrder(next(self._numbers), deadline, new_steps), self._grace)
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:

@@ -129,16 +129,19 @@ class Worker:
 
     def _begin_match(self, order: StartOrder) -> PlayerDriver:
         self._end_match()
-        if not (build := self._previewed.get(order.rules)):
+        build = self._previewed.get(order.rules)
+        if not build:
             build = self._match_build = _new_build(order.rules, order.build_seconds)
             build.begin()  # Whatever the player: a server follows the match on this circuit.
-        player, self._unused_player = self._unused_player or self._factory.create(), None
+        player = self._unused_player or self._factory.create()
+        self._unused_player = None
         self._ponder_seconds = order.ponder_seconds
         self._driver = PlayerDriver(player, build, order.role, order.seed, self._guard)
         return self._driver
 
     def _end_match(self) -> None:
-        driver, self._driver = self._driver, None
+        driver = self._driver
+        self._driver = None
         if driver:
             log_failed_stop(driver.stop())
         if self._match_build:
@@ -147,7 +150,8 @@ class Worker:
 
     def _propose(self, order: ChooseOrder, answer: Answer) -> None:
         """An interruption in the middle of a message would garble the pipe."""
-        self._interruptible, was_interruptible = False, self._interruptible
+        was_interruptible = self._interruptible
+        self._interruptible = False
         self._parent.send(Reply(order.number, answer, is_final=False))
         self._interruptible = was_interruptible
 

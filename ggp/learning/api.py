@@ -64,16 +64,20 @@ def train(
     It stops after `seconds` or `games`, or else after a minute. With `games` alone and a seed, it repeats exactly.
     """
     decode(_Limits, {"seconds": seconds, "games": games, "threads": threads, "seed": seed})
-    game, folder = _on_circuit(game), Path(models).expanduser()
+    game = _on_circuit(game)
+    folder = Path(models).expanduser()
     load_kernels("ggp.learning.course")
     from ggp.learning.course import Course  # Not at the top: these need numba.
     from ggp.learning.trainer import new_knowledge
 
-    engine, sheet = engine_of(game), rules_of(game)
-    if not (survey := survey_of(engine, np.random.default_rng(0))):
+    engine = engine_of(game)
+    sheet = rules_of(game)
+    survey = survey_of(engine, np.random.default_rng(0))
+    if not survey:
         raise UsageError(f"there is nothing to learn in {game.name}: it is over before the first move")
     prepare_folder(folder)
-    path = known.path if (known := find_model(folder, sheet)) else new_path(folder, sheet, game.name)
+    known = find_model(folder, sheet)
+    path = known.path if known else new_path(folder, sheet, game.name)
     with _one_trainer(path):
         found = find_model(folder, sheet) if path.exists() else None
         rng = np.random.default_rng(None if seed is None else [seed, found.model.latest.samples if found else 0])
@@ -97,7 +101,8 @@ def _on_circuit(game: Game | str | os.PathLike[str]) -> Game:
     game = game if engine_of(game).vocabulary else with_engine(game, "circuit")
     vocabulary = engine_of(game).vocabulary
     assert vocabulary
-    if (facts := len(vocabulary.facts)) > MAX_FACTS:
+    facts = len(vocabulary.facts)
+    if facts > MAX_FACTS:
         raise UsageError(f"{game.name} has {facts:,} facts, and a network takes at most {MAX_FACTS:,}")
     return game
 

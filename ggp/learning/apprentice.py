@@ -25,7 +25,8 @@ class Apprentice:
     def __init__(
         self, engine: Engine, options: AutoOptions, config: SearchConfig, survey: Survey, found: Found | None, seed: int
     ) -> None:
-        self._survey, self._rng = survey, np.random.default_rng(seed)
+        self._survey = survey
+        self._rng = np.random.default_rng(seed)
         self._knowledge = found.model.for_play if found else new_knowledge(engine, survey, self._rng, is_for_long=False)
         self._trainer: Trainer | None = None
         self.searches = Searches(
@@ -38,9 +39,11 @@ class Apprentice:
 
     def train(self, limit: Limit, most_samples: float = np.inf) -> None:
         """Play against itself until the time is up, or the network has seen so many states."""
-        engine, options = self.searches.engine, self.searches.options
+        engine = self.searches.engine
+        options = self.searches.options
         if not self._trainer:
-            threads, for_proofs = options.thread_count(engine), limit.share(_PROOF_SHARE)
+            threads = options.thread_count(engine)
+            for_proofs = limit.share(_PROOF_SHARE)
             self._trainer = Trainer(
                 engine, self._knowledge, self.searches.network, self._survey, self._rng, threads, for_proofs
             )

@@ -23,23 +23,28 @@ def score_against(
     difference of their goals in that seat counts. So where two roles share 100 points, the score is the mean goal.
     A pair with a match that is cut off does not count. The score is None if none counts, or if it was stopped.
     """
-    engine, pairs = one.engine, np.arange(len(openings))
-    stepper, seats = engine.stepper(), np.array(engine.traits.seats)
+    engine = one.engine
+    pairs = np.arange(len(openings))
+    stepper = engine.stepper()
+    seats = np.array(engine.traits.seats)
     is_seat, is_compared = np.zeros((2, len(pairs), len(engine.roles)), bool)
-    is_seat[:, seats] = is_compared[pairs, seats[pairs % len(seats)]] = True
+    is_seat[:, seats] = True
+    is_compared[pairs, seats[pairs % len(seats)]] = True
     sides = [(ShallowSearch(one, rng), np.concatenate([is_compared, is_seat & ~is_compared]))]
     sides += [(ShallowSearch(other, rng), np.concatenate([is_seat & ~is_compared, is_compared]))] if other else []
     states = np.concatenate([openings, openings])
     for _ in range(MAX_PLIES):
         legal = stepper.legal_moves(states)
-        if not len(live := np.flatnonzero(legal.is_live)):
+        live = np.flatnonzero(legal.is_live)
+        if not len(live):
             break
         if limit.is_up:
             return None
         moves = legal.at_random(live, rng)
         for search, has_seat in sides:
             chooses = has_seat[live] & (legal.counts[live] > 1)
-            if len(own := np.flatnonzero(chooses.any(axis=1))):
+            own = np.flatnonzero(chooses.any(axis=1))
+            if len(own):
                 moves[own] = np.where(chooses[own], search.step(states[live[own]], expansions).moves, moves[own])
         states[live] = stepper.advance(states[live], moves)
     ends = stepper.inspect(states)

@@ -21,13 +21,25 @@ from ggp.search.options import AutoOptions
 
 _SAVE_SECONDS = 2.0
 _PROOF_SHARE = 0.25  # At most. Most games need a few hundredths of a second.
-_MATCH_SHARE, _MOST_MATCH_SECONDS = 0.05, 20.0  # At the end, for the last matches between networks,
-_TRIAL_SHARE, _MOST_TRIAL_SECONDS, _LEAST_TRIAL_SECONDS = 0.1, 30.0, 1.0  # and for the trials.
-_PAIRS, _PAIRS_WITH_FIXED_OPPONENTS, _LEAST_PAIRS, _EXPANSIONS = 128, 32, 16, 3
+# At the end, for the last matches between networks,
+_MATCH_SHARE = 0.05
+_MOST_MATCH_SECONDS = 20.0
+# and for the trials.
+_TRIAL_SHARE = 0.1
+_MOST_TRIAL_SECONDS = 30.0
+_LEAST_TRIAL_SECONDS = 1.0
+_PAIRS = 128
+_PAIRS_WITH_FIXED_OPPONENTS = 32
+_LEAST_PAIRS = 16
+_EXPANSIONS = 3
 _CHILDREN_IN_THE_MATCHES = 500_000
-_GROWTH, _LEAST_SPACING, _MOST_SPACING = 0.5, 8, 200  # Spacings are in multiples of what the matches search.
+# Spacings are in multiples of what the matches search.
+_GROWTH = 0.5
+_LEAST_SPACING = 8
+_MOST_SPACING = 200
 _TRUSTED_GROWTH = 1.25
-_MOST_PLAYOUTS, _PLAYOUT_GATES = 32, 250_000_000
+_MOST_PLAYOUTS = 32
+_PLAYOUT_GATES = 250_000_000
 
 
 class Course:
@@ -44,14 +56,20 @@ class Course:
         seconds: float,
     ) -> None:
         """`seconds` is the time of the run, which begins now."""
-        self._engine, self._survey, self._rng, self._on_checkpoint = engine, survey, rng, on_checkpoint
-        self._path, self._model = found.path, found.model
+        self._engine = engine
+        self._survey = survey
+        self._rng = rng
+        self._on_checkpoint = on_checkpoint
+        self._path = found.path
+        self._model = found.model
         self._network = network_for(engine, found.model.latest, found.names)
         self._pairs = int(
             np.clip(_CHILDREN_IN_THE_MATCHES / survey.mean_plies / survey.mean_children, _LEAST_PAIRS, _PAIRS)
         )
-        self._began, self._earlier_seconds = time.monotonic(), found.model.latest.seconds
-        self._saved, self._seconds = self._began, seconds
+        self._began = time.monotonic()
+        self._earlier_seconds = found.model.latest.seconds
+        self._saved = self._began
+        self._seconds = seconds
         self._trainer = Trainer(
             engine, found.model.latest, self._network, survey, rng, threads, Limit.of(_PROOF_SHARE * seconds)
         )
@@ -68,7 +86,9 @@ class Course:
 
     def _train(self, games: float) -> None:
         seconds = self._seconds
-        latest, end, last_game = self._model.latest, self._began + seconds, self._model.latest.games + games
+        latest = self._model.latest
+        end = self._began + seconds
+        last_game = self._model.latest.games + games
         trial_seconds = min(_TRIAL_SHARE * seconds, _MOST_TRIAL_SECONDS) if games == math.inf else 0
         trial_seconds *= trial_seconds >= _LEAST_TRIAL_SECONDS
         end_of_training = end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS)
@@ -97,12 +117,15 @@ class Course:
 
     def _next_checkpoint(self) -> float:
         """In samples, so that a budget repeats exactly. They come further apart as the training gets longer."""
-        samples, searched = self._model.latest.samples, 2 * self._pairs * self._survey.mean_plies * _EXPANSIONS
+        samples = self._model.latest.samples
+        searched = 2 * self._pairs * self._survey.mean_plies * _EXPANSIONS
         return samples + float(np.clip(_GROWTH * samples, _LEAST_SPACING * searched, _MOST_SPACING * searched))
 
     def _checkpoint(self, limit: Limit) -> None:
         """The latest network becomes the best unless it loses to that."""
-        engine, model, latest = self._engine, self._model, NetworkEvaluator(self._engine, self._network)
+        engine = self._engine
+        model = self._model
+        latest = NetworkEvaluator(self._engine, self._network)
 
         def score(other: Evaluator | None, pairs: int, expansions: int) -> float | None:
             return score_against(latest, other, self._survey.openings[:pairs], expansions, self._rng, limit)
@@ -112,7 +135,8 @@ class Course:
             against_best = score(
                 NetworkEvaluator(engine, self._network._replace(weights=model.best)), self._pairs, _EXPANSIONS
             )
-        pairs, playouts = min(self._pairs, _PAIRS_WITH_FIXED_OPPONENTS), self._playouts_of_the_fixed_opponent()
+        pairs = min(self._pairs, _PAIRS_WITH_FIXED_OPPONENTS)
+        playouts = self._playouts_of_the_fixed_opponent()
         against_random = score(None, pairs, 1)
         against_playouts = score(PlayoutEvaluator(engine, playouts, 0), pairs, 1) if playouts else None
         seconds = self._earlier_seconds + time.monotonic() - self._began
@@ -121,7 +145,8 @@ class Course:
             round(seconds, 1), model.latest.games, against_random, against_playouts, against_best, is_kept
         )
         if is_kept:
-            model.best, model.tallies = model.latest.weights.copy(), {}
+            model.best = model.latest.weights.copy()
+            model.tallies = {}
         model.curve.append(point)
         self._on_checkpoint(point)
 
@@ -132,7 +157,8 @@ class Course:
 
     def _playouts_of_the_fixed_opponent(self) -> int:
         """For each move that it has. It is the same in every run on a game, and none where even one would take long."""
-        survey, engine = self._survey, self._engine
+        survey = self._survey
+        engine = self._engine
         gates = (
             survey.mean_children
             * survey.mean_plies**2
@@ -145,7 +171,8 @@ class Course:
 
     def _hold_trials(self, limit: Limit) -> None:
         assert self._model.best is not None
-        options, rng = AutoOptions(threads=1), random.Random(int(self._rng.integers(2**63)))
+        options = AutoOptions(threads=1)
+        rng = random.Random(int(self._rng.integers(2**63)))
         config = study(self._engine, options, rng.getrandbits(64), limit.share(0.25))
         searches = Searches(self._engine, options, config, self._network._replace(weights=self._model.best))
         tallies = Trials(searches, self._survey, rng).run(network_methods(self._survey), limit)

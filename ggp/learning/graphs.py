@@ -45,7 +45,8 @@ def guess_isomorphism(one: Graph, other: Graph, rng: np.random.Generator, most_c
 
     Where colours leave a choice, it is made at random. After `most_choices`, alike nodes are paired in their order.
     """
-    colours, their_colours = refined(one, one.colours), refined(other, other.colours)
+    colours = refined(one, one.colours)
+    their_colours = refined(other, other.colours)
     for choice in range(most_choices + 1):
         if not np.array_equal(np.sort(colours), np.sort(their_colours)):
             return None
@@ -56,7 +57,8 @@ def guess_isomorphism(one: Graph, other: Graph, rng: np.random.Generator, most_c
         colours[np.flatnonzero(colours == colour)[0]] = their_colours[
             rng.choice(np.flatnonzero(their_colours == colour))
         ] = choice
-        colours, their_colours = refined(one, colours), refined(other, their_colours)
+        colours = refined(one, colours)
+        their_colours = refined(other, their_colours)
     images = np.empty(len(colours), np.int64)
     images[np.argsort(colours, kind="stable")] = np.argsort(their_colours, kind="stable")
     return images
@@ -71,8 +73,10 @@ def is_isomorphism(one: Graph, other: Graph, images: Longs) -> bool:
 
 def refined(graph: Graph, colours: Words) -> Words:
     """Mix each node's colour with its neighbours', until that tells no more of them apart."""
-    labels, classes = graph.labels.astype(np.uint64), 0
-    forwards, backwards = _mixed(2 * labels + 1) | 1, _mixed(2 * labels + 2) | 1
+    labels = graph.labels.astype(np.uint64)
+    classes = 0
+    forwards = _mixed(2 * labels + 1) | 1
+    backwards = _mixed(2 * labels + 2) | 1
     while classes < (classes := int(np.count_nonzero(np.diff(np.sort(colours)))) + 1):
         before = _mixed(colours)
         colours = before.copy()

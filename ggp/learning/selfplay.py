@@ -9,14 +9,16 @@ from ggp.learning.network.optimiser import Samples, join_samples
 from ggp.runtime.arrays import WordTable
 
 _RANDOM_SHARE = 0.12
-_LAMBDA, _DISCOUNT = 0.8, 0.997
+_LAMBDA = 0.8
+_DISCOUNT = 0.997
 
 
 class SelfPlay:
     """Games that go on from one call to the next. One that ends starts again."""
 
     def __init__(self, evaluator: Evaluator, states: WordTable, rng: np.random.Generator) -> None:
-        self._search, self._states = ShallowSearch(evaluator, rng), states
+        self._search = ShallowSearch(evaluator, rng)
+        self._states = states
         self._initial = evaluator.engine.pack([evaluator.engine.initial])
         self._plies = np.zeros(len(states), np.int64)
         self._steps: list[Step] = []
@@ -37,7 +39,8 @@ class SelfPlay:
         Each has the value that its search gave it (*tree learning*). For those of the games themselves, that is mixed
         with the values of later ones, as long as the best moves were played (Watkins's Q(λ)).
         """
-        steps, self._steps = self._steps, []
+        steps = self._steps
+        self._steps = []
         for step, following in zip(steps[-2::-1], steps[::-1], strict=False):
             share = (_LAMBDA * (step.is_best & ~step.has_ended)).astype(np.float32)[:, None]
             step.roots.targets[:] += share * (following.roots.targets - step.roots.targets)

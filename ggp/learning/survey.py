@@ -10,7 +10,8 @@ from ggp.runtime.arrays import WordTable
 from ggp.runtime.limit import UNLIMITED, Limit
 
 _GAMES = 256
-_OPENING_SHARE, _MOST_OPENING_PLIES = 0.15, 8
+_OPENING_SHARE = 0.15
+_MOST_OPENING_PLIES = 8
 
 
 class Survey(NamedTuple):
@@ -30,7 +31,8 @@ class Survey(NamedTuple):
 
 def survey_of(engine: Engine, rng: np.random.Generator, limit: Limit = UNLIMITED) -> Survey | None:
     """None if it was stopped, or if the game is over before it begins."""
-    initial, stepper = engine.pack([engine.initial]), engine.stepper()
+    initial = engine.pack([engine.initial])
+    stepper = engine.stepper()
     simulator = engine.simulator(int(rng.integers(2**63)))
     simulator.start_from(initial)
 
@@ -46,10 +48,12 @@ def survey_of(engine: Engine, rng: np.random.Generator, limit: Limit = UNLIMITED
     if not stepper.inspect(initial).is_live[0] or not (whole := play(MAX_PLIES, MAX_PLIES)):
         return None
     plies = float(whole.plies.mean())
-    early, later = play(1, np.clip(_OPENING_SHARE * plies, 1, _MOST_OPENING_PLIES)), play(0, plies)
+    early = play(1, np.clip(_OPENING_SHARE * plies, 1, _MOST_OPENING_PLIES))
+    later = play(0, plies)
     if not (early and later):
         return None
-    counts = stepper.inspect(middles := live_states(later)).legal_counts
+    middles = live_states(later)
+    counts = stepper.inspect(middles).legal_counts
     return Survey(
         mean_plies=plies,
         mean_children=float(counts.prod(axis=1, dtype=float).mean()),

@@ -19,13 +19,20 @@ from ggp.learning.survey import Survey
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 
-_WIDE, _NARROW, _MOST_ROWS_IF_WIDE = 128, 64, 2000
-_CHILDREN_A_MOVE, _LEAST_GAMES, _MOST_GAMES = 8192, 16, 256
-_MOVES_A_ROUND, _PASSES = 16, 2
-_RATE, _SAMPLES_AT_FULL_RATE = 0.001, 1_000_000
+_WIDE = 128
+_NARROW = 64
+_MOST_ROWS_IF_WIDE = 2000
+_CHILDREN_A_MOVE = 8192
+_LEAST_GAMES = 16
+_MOST_GAMES = 256
+_MOVES_A_ROUND = 16
+_PASSES = 2
+_RATE = 0.001
+_SAMPLES_AT_FULL_RATE = 1_000_000
 _AVERAGED_SHARE = 0.15
 # A search is only as good as the network, so at first it is not worth its time.
-_EXPANSIONS, _SAMPLES_AT_ONE_PLY = 4, 1_000_000
+_EXPANSIONS = 4
+_SAMPLES_AT_ONE_PLY = 1_000_000
 
 
 def new_knowledge(engine: Engine, survey: Survey, rng: np.random.Generator, *, is_for_long: bool) -> Knowledge:
@@ -59,7 +66,8 @@ class Trainer:
         """`limit` is for the proofs: of symmetries, and of the endings by which searches stop at a win."""
         symmetries = find_symmetries(engine, network.wiring, survey.states, rng, limit)
         prove_endings(engine, limit)
-        self._knowledge, self._rng = knowledge, rng
+        self._knowledge = knowledge
+        self._rng = rng
         self._latest = network._replace(weights=knowledge.weights.copy())
         self._optimiser = Optimiser(self._latest, knowledge.design.families(), symmetries)
         games = int(np.clip(_CHILDREN_A_MOVE / survey.mean_children, _LEAST_GAMES, _MOST_GAMES))
@@ -70,7 +78,8 @@ class Trainer:
 
     def run_round(self, limit: Limit = UNLIMITED) -> None:
         """Play on all the threads, and fit on one. If it is stopped, it learns from the moves so far."""
-        knowledge, began = self._knowledge, time.monotonic()
+        knowledge = self._knowledge
+        began = time.monotonic()
         expansions = 1 if knowledge.samples < _SAMPLES_AT_ONE_PLY else _EXPANSIONS
 
         def play(actor: SelfPlay) -> int:

@@ -21,7 +21,8 @@ from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions, Method
 
 _TRIAL_MEGABYTES = 32
-_PAIRS, _LEAST_MOVE_SECONDS = 8, 0.002
+_PAIRS = 8
+_LEAST_MOVE_SECONDS = 0.002
 _ODDS = 4  # Playouts gain more from a real clock than a network does, so on a short one they get more of the time.
 _CLEAR_LEAD = 2.5  # In points above or below level. More trials would hardly change such a verdict.
 
@@ -42,7 +43,9 @@ class Searches:
     network: Network
 
     def new(self, method: Method, state: Facts, seed: int) -> Search:
-        engine, options, config = self.engine, self.options, self.config
+        engine = self.engine
+        options = self.options
+        config = self.config
         if method == LEARNT:
             threads = options.thread_count(engine)
             return BestFirstSearch(engine, state, self.network, threads=threads, megabytes=options.memory, seed=seed)
@@ -61,7 +64,9 @@ class Trials:
         options = dataclasses.replace(
             searches.options, threads=1, memory=min(searches.options.memory, _TRIAL_MEGABYTES)
         )
-        self._searches, self._survey, self._rng = dataclasses.replace(searches, options=options), survey, rng
+        self._searches = dataclasses.replace(searches, options=options)
+        self._survey = survey
+        self._rng = rng
         self._seats = searches.engine.traits.seats
 
     def run(self, methods: Sequence[Method], limit: Limit) -> dict[Method, Tally]:
@@ -70,10 +75,12 @@ class Trials:
         move_seconds = max(_LEAST_MOVE_SECONDS, limit.seconds / (_PAIRS * max(1, self._survey.mean_plies)))
         pairs_without_result = 0
         while limit.seconds and pairs_without_result < _PAIRS:
-            tally = tallies[method := favourite(methods, tallies)]
+            method = favourite(methods, tallies)
+            tally = tallies[method]
             if abs(tally.points - tally.pairs / 2) >= _CLEAR_LEAD or tally.pairs >= 2 * _PAIRS:
                 break
-            if (points := self.play_pair(method, move_seconds, _ODDS, limit)) is None:
+            points = self.play_pair(method, move_seconds, _ODDS, limit)
+            if points is None:
                 pairs_without_result += 1
             else:
                 tallies[method] = tally.plus(Tally(points, 1))
@@ -84,7 +91,9 @@ class Trials:
 
         Playouts have `move_seconds`, and the method that time divided by the `odds`.
         """
-        engine, openings, seat = self._searches.engine, self._survey.openings, self._rng.choice(self._seats)
+        engine = self._searches.engine
+        openings = self._survey.openings
+        seat = self._rng.choice(self._seats)
         (opening,) = engine.unpack(openings[[self._rng.randrange(len(openings))]])
         seconds = {PLAYOUTS: move_seconds, method: move_seconds / odds}
         ours, theirs = (
@@ -100,7 +109,8 @@ class Trials:
 
     def _play(self, state: Facts, seat: int, players: list["_TrialPlayer"], limit: Limit) -> int | None:
         """The goal of the seat, if the match ends. The first player has it, and the second all the others."""
-        engine, rng = self._searches.engine, self._rng
+        engine = self._searches.engine
+        rng = self._rng
         seats = [[seat], [other for other in self._seats if other != seat]]
         for ply in range(MAX_PLIES + 1):
             if limit.is_up:
@@ -111,10 +121,12 @@ class Trials:
                 break
             moves = list(map(rng.choice, legal))
             for player, own in zip(players, seats, strict=True):
-                if choosers := [role for role in own if len(legal[role]) > 1]:
+                choosers = [role for role in own if len(legal[role]) > 1]
+                if choosers:
                     player.think(limit)
                 for role in choosers:
-                    moves[role] = best.move if (best := player.search.best_move(role, rng)) else moves[role]
+                    best = player.search.best_move(role, rng)
+                    moves[role] = best.move if best else moves[role]
             state = engine.advance(state, moves)
             for player in players:
                 player.search.advance([moves], state)
@@ -129,7 +141,8 @@ class _TrialPlayer:
         self._seconds = seconds
 
     def think(self, limit: Limit) -> None:
-        began, deadline = time.monotonic(), math.inf
+        began = time.monotonic()
+        deadline = math.inf
 
         def after_a_round(_: int) -> None:
             nonlocal deadline

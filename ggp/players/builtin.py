@@ -17,6 +17,10 @@ class BuiltIn(Player):
     def __init__(self, options: Options = _NO_OPTIONS) -> None:
         self.options = options
 
+    def explain(self) -> str | None:
+        """How it has chosen to play this game and why, in a sentence or two. None if it had no choice to make."""
+        return None
+
 
 class Searcher(BuiltIn):
     """A player that wants the circuit, and may think when no move is asked for."""

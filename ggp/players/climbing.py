@@ -30,18 +30,23 @@ class Enhic(HeuristicPlayer):
             self._preservation = Preservation(options.horizon, options.beta, options.epsilon)
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
-        options, limit = self.options, out_of_time(turn)
+        options = self.options
+        limit = out_of_time(turn)
         if options.draws > 1:
             root = heuristic.model.with_safest_moves(root, options.draws)
             turn = dataclasses.replace(
                 turn, legal=tuple(map(heuristic.model.engine.move_text, heuristic.model.options(root)[1].tolist()))
             )
-        turn.propose(move := self._move_on_a_plateau(turn, heuristic.model, root), iterations=0)
+        move = self._move_on_a_plateau(turn, heuristic.model, root)
+        turn.propose(move, iterations=0)
         best = here = heuristic.values(root)[0]
-        for found in (search := BreadthFirst(heuristic, root, options.iterations, options.memory)):
-            if len(better := np.flatnonzero(found.values < best)):
+        search = BreadthFirst(heuristic, root, options.iterations, options.memory)
+        for found in search:
+            better = np.flatnonzero(found.values < best)
+            if len(better):
                 row = int(better[0] if options.fast else found.values.argmin())
-                best, move = found.values[row], search.path_to(found.first + row)[0]
+                best = found.values[row]
+                move = search.path_to(found.first + row)[0]
                 turn.propose(move, iterations=search.states_tried)
             if (options.fast and best < here) or best <= -options.alpha or limit.is_up:
                 break
@@ -78,18 +83,21 @@ class Ehc(HeuristicPlayer):
         self._way = {}
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
-        step, tried = len(turn.history), 0
+        step = len(turn.history)
+        tried = 0
         if not self._is_on_its_way(turn):
             search = BreadthFirst(heuristic, root, self.options.iterations, self.options.memory)
             self._way = dict(enumerate(_way_up(search, heuristic, root, out_of_time(turn)), step))
-            self._last_checked, tried = (step, turn.state), search.states_tried
+            self._last_checked = (step, turn.state)
+            tried = search.states_tried
         turn.propose(self._way.get(step) or turn.rng.choice(turn.legal), iterations=tried)
 
     def _is_on_its_way(self, turn: Turn) -> bool:
         """All that has happened since the way was found is as planned, and no other role could have done otherwise."""
         if len(turn.history) not in self._way or not self._last_checked:
             return False
-        (checked, state), game = self._last_checked, turn.game
+        (checked, state) = self._last_checked
+        game = turn.game
         for step, moves in enumerate(turn.history[checked:], checked):
             others = (role for role in game.roles if role != turn.role)
             if moves[game.roles.index(turn.role)] != self._way[step] or any(game.legal(state, x)[1:] for x in others):
@@ -101,13 +109,17 @@ class Ehc(HeuristicPlayer):
 
 def _way_up(search: BreadthFirst, heuristic: Heuristic, root: Frames, limit: Limit) -> list[Term]:
     """An ending short of a win is no step up. But where the climb fails, the best one seen is better than nothing."""
-    here, way, best_ending = heuristic.values(root)[0], list[Term](), -1.0
+    here = heuristic.values(root)[0]
+    way = list[Term]()
+    best_ending = -1.0
     for first, frames, values in search:
         endings = np.where(frames.is_over, heuristic.model.outcomes(frames), -math.inf)
-        if len(better := np.flatnonzero(np.where(frames.is_over, endings == 1, values < here))):
+        better = np.flatnonzero(np.where(frames.is_over, endings == 1, values < here))
+        if len(better):
             return search.path_to(first + int(better[0]))
         if endings.max(initial=-math.inf) > best_ending:
-            way, best_ending = search.path_to(first + int(endings.argmax())), endings.max()
+            way = search.path_to(first + int(endings.argmax()))
+            best_ending = endings.max()
         if limit.is_up:
             break
     return way

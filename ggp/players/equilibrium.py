@@ -18,11 +18,15 @@ from ggp.search.hidden.sampling import RegretSampler
 from ggp.search.hidden.sequences import BYTES_A_HISTORY, count_histories, unfold
 from ggp.search.options import TreeOptions
 
-_HISTORIES_A_SECOND, _HISTORIES_AN_ITERATION, _LEAST_HISTORIES = 200_000, 50, 20_000
+_HISTORIES_A_SECOND = 200_000
+_HISTORIES_AN_ITERATION = 50
+_LEAST_HISTORIES = 20_000
 _PROVER_SLOWDOWN = 50
 _DOUBT_IN_THE_COUNT = 3
-_TIMES_LARGER_TO_SAMPLE, _LEAST_COVERAGE = 1000, 0.9
-_TOLERANCE, _LEAST_SHARE = 0.005, 0.002
+_TIMES_LARGER_TO_SAMPLE = 1000
+_LEAST_COVERAGE = 0.9
+_TOLERANCE = 0.005
+_LEAST_SHARE = 0.002
 
 
 class EquilibriumPlayer(InformationSetMcts):
@@ -51,7 +55,8 @@ class EquilibriumPlayer(InformationSetMcts):
         done = self._solver.run(self.options.iterations or math.inf, limit) if self._solver else 0
         if isinstance(self._solver, RegretSampler) and self._solver.coverage < _LEAST_COVERAGE:
             self._solver = None
-        if not (choice := self._choice(turn)):
+        choice = self._choice(turn)
+        if not choice:
             super().choose(turn)
             return
         shares = np.where(choice.shares < min(_LEAST_SHARE, choice.shares.max()), 0, choice.shares)
@@ -60,19 +65,24 @@ class EquilibriumPlayer(InformationSetMcts):
 
     def stop(self) -> None:
         super().stop()
-        self._engine, self._preparation, self._solver = None, iter(()), None
+        self._engine = None
+        self._preparation = iter(())
+        self._solver = None
 
     def _prepare(self, turn: Turn, limit: Limit) -> None:
         """Go on from where the last call stopped. Views differ between engines, so a new one starts all anew."""
-        if (engine := engine_of(turn.game)) is not self._engine:
-            self._engine, self._solver = engine, None
+        engine = engine_of(turn.game)
+        if engine is not self._engine:
+            self._engine = engine
+            self._solver = None
             self._preparation = self._find_a_solver(engine, self._most_histories(turn), turn.rng.getrandbits(63))
         for _ in self._preparation:
             if limit.is_up:
                 return
 
     def _most_histories(self, turn: Turn) -> float:
-        iterations, engine = self.options.iterations, engine_of(turn.game)
+        iterations = self.options.iterations
+        engine = engine_of(turn.game)
         affordable = _HISTORIES_AN_ITERATION * iterations if iterations else _HISTORIES_A_SECOND * turn.time_left
         most = max(affordable, _LEAST_HISTORIES) / (_PROVER_SLOWDOWN if engine.is_serial else 1)
         return min(most, obtainable_bytes(self.options.memory) / BYTES_A_HISTORY)
@@ -85,7 +95,9 @@ class EquilibriumPlayer(InformationSetMcts):
             self._solver = RegretSampler(engine, obtainable_bytes(self.options.memory) // 2, seed)
 
     def _choice(self, turn: Turn) -> Choice | None:
-        engine, belief, seat = engine_of(turn.game), belief_of(turn), turn.game.roles.index(turn.role)
+        engine = engine_of(turn.game)
+        belief = belief_of(turn)
+        seat = turn.game.roles.index(turn.role)
         if not self._solver or belief.is_guess:
             return None
         moves = np.array([engine.move_number(seat, move) for move in turn.legal], np.int32)

@@ -42,8 +42,10 @@ class HeuristicPlayer(Searcher):
         """The heuristic's relations need a circuit of their own. Until that is built, the prover answers for them."""
         if self._is_prepared:  # Where the state is hidden, every move is a start.
             return
-        self._is_prepared, deadline = True, time.monotonic() + PROBED_CIRCUIT_SHARE * seconds
-        if (sheet := with_feature_probes(rules_of(game), role)) is not rules_of(game):
+        self._is_prepared = True
+        deadline = time.monotonic() + PROBED_CIRCUIT_SHARE * seconds
+        sheet = with_feature_probes(rules_of(game), role)
+        if sheet is not rules_of(game):
             self._probed = BackgroundBuild(on_prover(sheet))
             self._probed.begin()
         if self._needs_idle_move:
@@ -88,13 +90,16 @@ class Lookahead(HeuristicPlayer):
     """One-step look-ahead: it tries each move once, and plays any of those that lead to the best state."""
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
-        model, limit, best = heuristic.model, out_of_time(turn), math.inf
+        model = heuristic.model
+        limit = out_of_time(turn)
+        best = math.inf
         moves = model.rng.permutation(model.options(root)[1])[: self.options.iterations]
         for first in range(0, len(moves), model.batch_size):
             batch = moves[first : first + model.batch_size]
             values = heuristic.values(model.advance(root, np.zeros(len(batch), np.int64), batch))
             if values.min() < best:
-                best, move = values.min(), model.engine.move_text(int(batch[values.argmin()]))
+                best = values.min()
+                move = model.engine.move_text(int(batch[values.argmin()]))
             turn.propose(move, iterations=first + len(batch))
             if limit.is_up:
                 break
@@ -106,9 +111,11 @@ class Genetic(HeuristicPlayer):
     options: GeneticOptions
 
     def _search(self, turn: Turn, heuristic: Heuristic, root: Frames) -> None:
-        evolution, proposed = Evolution(heuristic, root, self.options), None
+        evolution = Evolution(heuristic, root, self.options)
+        proposed = None
         for move in evolution.best_moves(out_of_time(turn)):
             if move != proposed:
-                turn.propose(proposed := move, iterations=evolution.plans_tried)
+                proposed = move
+                turn.propose(proposed, iterations=evolution.plans_tried)
         if proposed:
             turn.propose(proposed, iterations=evolution.plans_tried)

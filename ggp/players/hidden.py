@@ -25,13 +25,15 @@ class InformationSetMcts(Searcher):
         self._search_at(turn).run(math.inf, limit_of(turn))
 
     def choose(self, turn: Turn) -> None:
-        turn.propose(fallback := self._stopgap.first_choice(turn, turn.rng.random()), iterations=0)
+        fallback = self._stopgap.first_choice(turn, turn.rng.random())
+        turn.propose(fallback, iterations=0)
         if len(turn.legal) == 1:
             return
         search = self._search_at(turn)
 
         def propose(iterations: int) -> None:
-            if (best := search.best_of(turn.legal)) and self._stopgap.allows(best.move, iterations):
+            best = search.best_of(turn.legal)
+            if best and self._stopgap.allows(best.move, iterations):
                 turn.propose(best.move, value=best.mean, iterations=iterations)
             else:
                 turn.propose(fallback, iterations=iterations)
@@ -44,9 +46,11 @@ class InformationSetMcts(Searcher):
         self._search = None
 
     def _search_at(self, turn: Turn) -> InformationSetSearch:
-        engine, belief = engine_of(turn.game), belief_of(turn)
+        engine = engine_of(turn.game)
+        belief = belief_of(turn)
         if not self._search or self._search.engine is not engine or self._search.is_crowded or belief.is_guess:
-            seat, seed = turn.game.roles.index(turn.role), turn.rng.getrandbits(63)
+            seat = turn.game.roles.index(turn.role)
+            seed = turn.rng.getrandbits(63)
             self._search = None  # Its memory is free before the next takes any.
             self._search = InformationSetSearch(engine, seat, self.options, seed, turn.time_left)
         self._search.start_from(belief.particles)

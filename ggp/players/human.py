@@ -32,7 +32,8 @@ class Human(BuiltIn):
     """There may be hints for the board beside it."""
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
-        self._game, self._percepts_told = game, 0
+        self._game = game
+        self._percepts_told = 0
         _say(f"You are {role}. {_HELP}")
 
     def choose(self, turn: Turn) -> str:
@@ -42,7 +43,8 @@ class Human(BuiltIn):
         _list(turn.legal, _MOVES_AT_A_GLANCE)
         while True:
             words = _words(_ask(f"{turn.role}> "))
-            if len(named := _moves_named(words, turn.legal)) == 1:
+            named = _moves_named(words, turn.legal)
+            if len(named) == 1:
                 return named[0]
             self._respond(" ".join(words), named, turn)
 

@@ -42,7 +42,8 @@ class Mcts(Searcher):
 
     def choose(self, turn: Turn) -> None:
         lot = turn.rng.random()  # Drawn once, so that the number of proposals changes nothing.
-        turn.propose(fallback := self._stopgap.first_choice(turn, lot))
+        fallback = self._stopgap.first_choice(turn, lot)
+        turn.propose(fallback)
         search = self._search_at(turn)
 
         def propose(iterations: int) -> None:
@@ -68,7 +69,8 @@ class Mcts(Searcher):
         return search.best_move(turn.game.roles.index(turn.role), rng)
 
     def _search_at(self, turn: Turn) -> Search:
-        new_steps, self._root_ply = turn.history[self._root_ply :], len(turn.history)
+        new_steps = turn.history[self._root_ply :]
+        self._root_ply = len(turn.history)
         if self._line.moves:
             self._line.follow(new_steps)
         if self._search and self._search.engine is engine_of(turn.game):
@@ -81,7 +83,8 @@ class Mcts(Searcher):
         return self._tree_search(turn, turn.rng.getrandbits(64), PLAIN)
 
     def _tree_search(self, turn: Turn, seed: int, config: SearchConfig) -> TreeSearch:
-        engine, role = engine_of(turn.game), turn.game.roles.index(turn.role)
+        engine = engine_of(turn.game)
+        role = turn.game.roles.index(turn.role)
         limit = limit_of(turn).share(CALIBRATION_SHARE)
         cutoff = calibrate(engine, role, self.options, seed + 1, limit)
         line = self._line if self.keeps_best_line and len(engine.roles) == 1 else None

@@ -39,7 +39,8 @@ class Minimax(Searcher):
         turn.propose(turn.legal[0], iterations=0)
         if len(turn.legal) == 1:
             return
-        search, best = self._search_for(turn.game, turn.role), None
+        search = self._search_for(turn.game, turn.role)
+        best = None
         for best in search.deepen(facts_of(turn.state), limit_of(turn)):
             turn.propose(best.move, value=best.value, iterations=search.nodes)
         if best:
@@ -51,7 +52,8 @@ class Minimax(Searcher):
             self._probed.cancel()
 
     def _search_for(self, game: Game, role: Term) -> MinimaxSearch:
-        engine, seat = engine_of(self._probed.game if self._probed else game), game.roles.index(role)
+        engine = engine_of(self._probed.game if self._probed else game)
+        seat = game.roles.index(role)
         if self._search is None or self._search.engine is not engine:
             evaluation = (LinearEvaluation if self._probed else Evaluation)(engine.roles, seat)
             self._search = MinimaxSearch(engine, seat, self.options, evaluation)

@@ -61,16 +61,15 @@ class Turn:
 
         Where the state is hidden it takes moves, since percepts come from those. The clock starts at its first use.
         """
-        seat, traits, steps = (
-            role_index(game, role),
-            traits_of(game),
-            list(steps_along(game, joint_moves_in(game, after))),
-        )
+        seat = role_index(game, role)
+        traits = traits_of(game)
+        steps = list(steps_along(game, joint_moves_in(game, after)))
         if state not in (None, game.initial) and (steps or traits.has_hidden_information):
             cause = "a state or moves, not both" if steps else "the moves that lead there, since the state is hidden"
             raise UsageError(f"give {cause}")
         states = [game.initial, *(following for _, following in steps)]
-        history, state = [joint for joint, _ in steps], states[-1] if steps or state is None else state
+        history = [joint for joint, _ in steps]
+        state = states[-1] if steps or state is None else state
         if game.is_terminal(state) or not (legal := game.legal(state, role)):
             raise UsageError(f"{printable(game.roles[seat])} has no move there: the game is over")
         percepts = tuple(game.sees(before, joint, role) for before, joint in zip(states, history, strict=False))
@@ -78,7 +77,8 @@ class Turn:
         if belief:
             observations = [Observation(joint[seat], seen) for joint, seen in zip(history, percepts, strict=True)]
             belief.update(observations)
-            history, legal = [step.as_joint_move(seat, len(game.roles)) for step in observations], belief.legal()
+            history = [step.as_joint_move(seat, len(game.roles)) for step in observations]
+            legal = belief.legal()
         return cls(
             game=game,
             role=game.roles[seat],

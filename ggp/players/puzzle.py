@@ -37,11 +37,14 @@ class PuzzlePlayer(Searcher):
         self._search_at(turn).run(limit=limit_of(turn))
 
     def choose(self, turn: Turn) -> None:
-        search, fallback, proposed = self._search_at(turn), turn.rng.choice(turn.legal), None
+        search = self._search_at(turn)
+        fallback = turn.rng.choice(turn.legal)
+        proposed = None
 
         def propose(iterations: int | None = None) -> None:
             nonlocal proposed
-            if (proposed := search.best).moves:
+            proposed = search.best
+            if proposed.moves:
                 turn.propose(proposed.moves[0], value=proposed.goal, iterations=iterations)
             else:
                 turn.propose(fallback, iterations=iterations)
@@ -61,8 +64,10 @@ class PuzzlePlayer(Searcher):
         self._search = None
 
     def _search_at(self, turn: Turn) -> Portfolio:
-        engine, root = engine_of(turn.game), facts_of(turn.state)
-        if old := self._search:
+        engine = engine_of(turn.game)
+        root = facts_of(turn.state)
+        old = self._search
+        if old:
             old.advance([joint[old.puzzle.role] for joint in turn.history[old.puzzle.plies_played :]], root)
             if old.engine is engine or old.is_proven:
                 return old

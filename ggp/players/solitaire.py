@@ -15,7 +15,9 @@ from ggp.search.mcts.search import TreeSearch
 from ggp.search.solving.exhaustive import SolvedPlay
 
 _MOST_PLY_COST = 100_000
-_LOST, _LEAST_WINS = 0.25, 0.5  # A share of the highest goal, and one of the scenarios.
+# A share of the highest goal, and one of the scenarios.
+_LOST = 0.25
+_LEAST_WINS = 0.5
 
 
 def is_solitaire(game: Game) -> bool:
@@ -33,7 +35,9 @@ class Solitaire(Studious):
     _outlook: Outlook | None = None
 
     def choose(self, turn: Turn) -> None:
-        engine, role, self._outlook = engine_of(turn.game), turn.game.roles.index(turn.role), None
+        engine = engine_of(turn.game)
+        role = turn.game.roles.index(turn.role)
+        self._outlook = None
         is_real_time = 1 < len(turn.legal) <= MOST_MOVES and len(turn.game.legal(turn.state, CHANCE)) > 1
         if is_real_time and not engine.is_serial and engine.ply_cost <= _MOST_PLY_COST:
             turn.propose(turn.legal[0])
@@ -45,10 +49,12 @@ class Solitaire(Studious):
 
     def stop(self) -> None:
         super().stop()
-        self._planner = self._outlook = None
+        self._planner = None
+        self._outlook = None
 
     def _best_move(self, turn: Turn, search: Search, rng: random.Random) -> MoveStatistics | None:
-        best, outlook = super()._best_move(turn, search, rng), self._outlook
+        best = super()._best_move(turn, search, rng)
+        outlook = self._outlook
         is_solved = isinstance(search, SolvedPlay) or (isinstance(search, TreeSearch) and search.is_solved)
         if not self._planner or not outlook or is_solved:
             return best

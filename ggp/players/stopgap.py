@@ -8,7 +8,8 @@ from ggp.players.player import Turn, limit_of
 from ggp.players.time_policy import GLANCE_SHARE
 from ggp.search.glance import most_promising
 
-_ENOUGH_ITERATIONS, _STATES = 32, 8
+_ENOUGH_ITERATIONS = 32
+_STATES = 8
 
 
 class Stopgap:
@@ -23,8 +24,10 @@ class Stopgap:
         self._promising = list(turn.legal)
         turn.propose(turn.legal[int(lot * len(turn.legal))])
         if self._is_needed and len(turn.legal) > 1 and turn.time_left < math.inf:
-            limit, states = limit_of(turn).share(GLANCE_SHARE), turn.draw_states(_STATES)
-            engine, role = engine_of(turn.game), turn.game.roles.index(turn.role)
+            limit = limit_of(turn).share(GLANCE_SHARE)
+            states = turn.draw_states(_STATES)
+            engine = engine_of(turn.game)
+            role = turn.game.roles.index(turn.role)
             seed = turn.rng.getrandbits(63)
             self._promising = most_promising(engine, role, turn.legal, list(map(facts_of, states)), seed, limit)
         return self._promising[int(lot * len(self._promising))]

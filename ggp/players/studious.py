@@ -25,7 +25,8 @@ from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions, Method
 from ggp.search.solving.exhaustive import SolvedGame, SolvedPlay
 
-_SAMPLES_AN_ITERATION, _MOST_SAMPLES_ON_A_BUDGET = 100, 500_000
+_SAMPLES_AN_ITERATION = 100
+_MOST_SAMPLES_ON_A_BUDGET = 500_000
 
 
 class Studious(Mcts):
@@ -61,7 +62,8 @@ class Studious(Mcts):
             self._study_seconds, time_policy.STUDY_SHARE_OF_A_MOVE * turn.time_left
         )
         if len(turn.legal) > 1 and self.options.is_clocked and has_more_time:
-            self._search = self._apprentice = None
+            self._search = None
+            self._apprentice = None
         super().choose(turn)
 
     def stop(self) -> None:
@@ -75,7 +77,8 @@ class Studious(Mcts):
     def _new_search(self, turn: Turn) -> Search:
         if not self._apprentice:
             share = time_policy.start_share(turn.time_left) if self._is_starting else time_policy.STUDY_SHARE_OF_A_MOVE
-            began, limit = time.monotonic(), limit_of(turn).share(share)
+            began = time.monotonic()
+            limit = limit_of(turn).share(share)
             search = self._prepare(turn, limit)
             self._study_seconds = time.monotonic() - began + limit.seconds  # Pondering may be cut short.
             if not self._apprentice:
@@ -84,7 +87,8 @@ class Studious(Mcts):
 
     def _prepare(self, turn: Turn, limit: Limit) -> Search:
         """Returns the search with playouts. If one with a network is better, it sets the apprentice and the method."""
-        engine, seed = engine_of(turn.game), turn.rng.getrandbits(64)
+        engine = engine_of(turn.game)
+        seed = turn.rng.getrandbits(64)
         fits = (
             engine.vocabulary is not None
             and len(engine.vocabulary.facts) <= MAX_FACTS
@@ -116,7 +120,8 @@ class Studious(Mcts):
         return solved if limit.seconds > 0 else None
 
     def _find_model(self, turn: Turn) -> Found | None:
-        if not (folder := self.options.models):
+        folder = self.options.models
+        if not folder:
             return None
         found = find_model(folder, rules_of(turn.game), warn)
         if not found and PLAYOUTS not in self._methods:
@@ -131,10 +136,14 @@ class Studious(Mcts):
         return not limit.is_up
 
     def _learn(self, turn: Turn, config: SearchConfig, found: Found | None, limit: Limit) -> None:
-        engine, options, seed = engine_of(turn.game), self.options, turn.rng.getrandbits(63)
-        if not (survey := survey_of(engine, np.random.default_rng(seed), limit)):
+        engine = engine_of(turn.game)
+        options = self.options
+        seed = turn.rng.getrandbits(63)
+        survey = survey_of(engine, np.random.default_rng(seed), limit)
+        if not survey:
             return
-        apprentice, has_choice = Apprentice(engine, options, config, survey, found, seed), PLAYOUTS in self._methods
+        apprentice = Apprentice(engine, options, config, survey, found, seed)
+        has_choice = PLAYOUTS in self._methods
         if options.iterations:
             if not found:
                 apprentice.train(limit, min(_SAMPLES_AN_ITERATION * options.iterations, _MOST_SAMPLES_ON_A_BUDGET))

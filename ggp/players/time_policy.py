@@ -38,12 +38,15 @@ BOOT_SECONDS = 180.0
 
 # How long past a deadline a player is waited for, before its thread is left behind or its worker replaced. Our own
 # players do not hang, but one step of a heavy game can be slow, and a restart would lose the circuit.
-THREAD_GRACE_SECONDS, WORKER_GRACE_SECONDS, BUILT_IN_GRACE_SECONDS = 0.1, 0.5, 10.0
+THREAD_GRACE_SECONDS = 0.1
+WORKER_GRACE_SECONDS = 0.5
+BUILT_IN_GRACE_SECONDS = 10.0
 
 _MOST_RESERVE_SECONDS = 0.05
 _PROPOSAL_SECONDS = 0.02
 _FREEING_SHARE = 0.02  # Of the time spent, to let go of the states that a search has kept.
-_SECONDS_FOR_ANY_STUDY, _TIMES_LONGER_TO_STUDY_AGAIN = 3.0, 3.0
+_SECONDS_FOR_ANY_STUDY = 3.0
+_TIMES_LONGER_TO_STUDY_AGAIN = 3.0
 _SECONDS_FOR_A_SHORT_STUDY = 1.2
 
 _DEFAULT_MARGIN_SECONDS = 0.5
@@ -129,7 +132,8 @@ def before_the_next_batch(limit: Limit) -> Limit:
 
     def is_too_late() -> bool:
         nonlocal last
-        previous, last = last, time.monotonic()
+        previous = last
+        last = time.monotonic()
         return limit.seconds <= (last - previous) + _FREEING_SHARE * (last - started)
 
     return limit.or_when(is_too_late)

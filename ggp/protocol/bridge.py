@@ -46,7 +46,9 @@ class Bridge:
     """Answers the manager for a service. Its messages name no match, so each `start` begins a new one."""
 
     def __init__(self, service: PlayerService) -> None:
-        self._service, self._numbers, self._match_id = service, itertools.count(1), ""
+        self._service = service
+        self._numbers = itertools.count(1)
+        self._match_id = ""
 
     async def reply(self, text: str, arrival: float) -> str:
         """A whole message, or nothing where the manager awaits none."""
@@ -86,9 +88,12 @@ def _step(move: str) -> LastStep | None:
 
 def _call_in(text: str) -> _Call:
     """`name(a,b(c,d))` as its name and the texts of its arguments."""
-    if not (found := _CALL.fullmatch(text)):
+    found = _CALL.fullmatch(text)
+    if not found:
         raise MessageError(f"expected a name with arguments, not {printable(text, 60)}")
-    inside, depth, commas = found[2] or "", 0, [-1]
+    inside = found[2] or ""
+    depth = 0
+    commas = [-1]
     for sign in re.finditer(r"[][(),]", inside):
         depth += (sign[0] in "([") - (sign[0] in ")]")
         commas += [sign.start()] * (sign[0] == "," and not depth)

@@ -50,12 +50,14 @@ def request_bytes(address: Address, message: str) -> bytes:
 
 def read_reply(connection: socket.socket, deadline: float) -> str:
     """Its body, whatever its status: the real masters ignore that too."""
-    reader, completeness = HttpReader(), Completeness.UNFINISHED
+    reader = HttpReader()
+    completeness = Completeness.UNFINISHED
     while completeness != Completeness.FINISHED:
         may_be_all = completeness == Completeness.PLAUSIBLE and bool(reader.body)
         try:
             connection.settimeout(min(_left(deadline), _QUIET_SECONDS) if may_be_all else _left(deadline))
-            if not (data := connection.recv(1 << 16)):
+            data = connection.recv(1 << 16)
+            if not data:
                 break
             completeness = reader.feed(data)
         except (TimeoutError, ConnectionResetError):
@@ -70,6 +72,7 @@ def read_reply(connection: socket.socket, deadline: float) -> str:
 
 
 def _left(deadline: float) -> float:
-    if (left := deadline - time.monotonic()) <= 0:
+    left = deadline - time.monotonic()
+    if left <= 0:
         raise TimeoutError
     return left

@@ -115,7 +115,8 @@ class _Connection(asyncio.Protocol):
             self.awaits_reply = True
             status, reply = await self._frontend.respond(HttpRequest(method, reader.headers, message, self._arrival))
         except HttpError as failure:
-            status, reply = failure.status, str(failure).encode()
+            status = failure.status
+            reply = str(failure).encode()
         self.awaits_reply = False
         response = web.Response(status=status, body=reply, headers=_headers_for(method, status))
         # Closing while bytes still come in would reset the connection, and could destroy the reply on its way.
@@ -129,15 +130,19 @@ class _Connection(asyncio.Protocol):
         return response
 
     async def _read(self, request: web.BaseRequest) -> HttpReader:
-        reader, completeness, deadline = HttpReader(), Completeness.UNFINISHED, time.monotonic() + READ_SECONDS
+        reader = HttpReader()
+        completeness = Completeness.UNFINISHED
+        deadline = time.monotonic() + READ_SECONDS
         try:
             while completeness != Completeness.FINISHED and _may_have_more(reader):
                 patience = _QUIET_SECONDS if completeness == Completeness.PLAUSIBLE else READ_SECONDS
                 async with asyncio.timeout(min(patience, deadline - time.monotonic())):
-                    data, had_head = await self._stream.read(1 << 18), reader.first_line is not None
+                    data = await self._stream.read(1 << 18)
+                    had_head = reader.first_line is not None
                 if not data:
                     raise EOFError
-                completeness, self.buffered = reader.feed(data), reader.size
+                completeness = reader.feed(data)
+                self.buffered = reader.size
                 self._frontend.make_room()
                 if not had_head and not reader.body and reader.headers.get("expect", "").lower() == "100-continue":
                     await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
@@ -167,7 +172,8 @@ def _headers_for(method: str, status: int) -> dict[str, str]:
 
 def _method_and_message(reader: HttpReader) -> tuple[str, bytes | None]:
     """The message is the body, or for a GET the path. A question about the headers has none."""
-    if not (line := re.fullmatch(r"(?i)([a-z]{3,7}) /?(.*?)(?: HTTP/[0-9.]+)?", reader.first_line or "")):
+    line = re.fullmatch(r"(?i)([a-z]{3,7}) /?(.*?)(?: HTTP/[0-9.]+)?", reader.first_line or "")
+    if not line:
         raise HttpError(400, "this is not an HTTP request")
     match method := line[1].upper():
         case "POST":

@@ -42,7 +42,8 @@ class HttpReader:
         self._unread = bytearray()
         self._length: int | None = None
         self._depth = 0
-        self._has_opened = self._in_comment = False
+        self._has_opened = False
+        self._in_comment = False
 
     def feed(self, data: bytes) -> Completeness:
         self.size += len(data)
@@ -56,14 +57,16 @@ class HttpReader:
         return self._read_body()
 
     def _read_head(self, fresh: int) -> bool:
-        if not (end := _END_OF_HEAD.search(self._unread, max(0, len(self._unread) - fresh - 2))):
+        end = _END_OF_HEAD.search(self._unread, max(0, len(self._unread) - fresh - 2))
+        if not end:
             return False
         self.first_line, *lines = (
             line.strip() for line in self._unread[: end.start()].decode("latin-1").strip().split("\n")
         )
         self.headers = {name.strip().lower(): value.strip() for name, _, value in (x.partition(":") for x in lines)}
         del self._unread[: end.end()]
-        if re.fullmatch("[0-9]{1,18}", length := self.headers.get("content-length", "")):
+        length = self.headers.get("content-length", "")
+        if re.fullmatch("[0-9]{1,18}", length):
             self._length = int(length)
             if self._length > MAX_MESSAGE_BYTES:
                 raise _too_large()
@@ -96,9 +99,11 @@ class HttpReader:
 
     def _read_chunks(self) -> Completeness:
         while header := re.match(rb"\s*([^\s][^\n]*)\n", self._unread[:256]):
-            if not (digits := re.match(rb"[0-9a-fA-F]{1,8}", header[1])):
+            digits = re.match(rb"[0-9a-fA-F]{1,8}", header[1])
+            if not digits:
                 raise HttpError(400, "a chunk has no size")
-            if not (size := int(digits[0], 16)):
+            size = int(digits[0], 16)
+            if not size:
                 return Completeness.FINISHED
             if len(self._unread) < header.end() + size:
                 break

@@ -42,7 +42,8 @@ class Start(NamedTuple):
     @property
     def opening_steps(self) -> int:
         """For how many steps the master will play moves of its own. Ours says so in the id, by `with_opening`."""
-        return int(found[1]) if (found := re.search(r"(?i)\.opening([0-9]{1,5})$", self.match_id)) else 0
+        found = re.search(r"(?i)\.opening([0-9]{1,5})$", self.match_id)
+        return int(found[1]) if found else 0
 
 
 def with_opening(match_id: str, steps: int) -> str:
@@ -137,5 +138,6 @@ def _last_step(fields: list[str]) -> LastStep | None:
     if len(fields) == 3:
         if not re.fullmatch("[0-9]{1,9}", fields[0]):
             raise MessageError(f"a turn is a whole number, not {printable(fields[0], 40)}")
-        return LastStep(terms or (), own_move=fields[1], turn=turn) if (turn := int(fields[0])) else None
+        turn = int(fields[0])
+        return LastStep(terms or (), own_move=fields[1], turn=turn) if turn else None
     return None if terms is None else LastStep(terms)

@@ -43,7 +43,8 @@ def _is_from_a_browser(method: str, headers: Mapping[str, str]) -> bool:
 
 
 def _origin_of(url: str) -> str:
-    if not (found := _ORIGIN.fullmatch(url.strip().lower())):
+    found = _ORIGIN.fullmatch(url.strip().lower())
+    if not found:
         raise UsageError(f"an origin is the start of an address, such as http://localhost:8000, not {printable(url)}")
     is_usual_port = found["port"] in (None, {"http": "80", "https": "443"}[found["scheme"]])
     return f"{found['scheme']}://{found['host']}" + ("" if is_usual_port else f":{found['port']}")

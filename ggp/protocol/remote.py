@@ -50,7 +50,8 @@ class MasterMessages:
     def _last(self, history: Sequence[Step]) -> str:
         if not history:
             return "0 NIL NIL" if self._counts_turns else "NIL"
-        if not isinstance(last := history[-1], Observation):
+        last = history[-1]
+        if not isinstance(last, Observation):
             return self._spell(joint_text(last))
         percepts = self._spell(joint_text(last.percepts or ()))
         return f"{len(history)} {self._spell(last.move)} {percepts}" if self._counts_turns else percepts
@@ -74,7 +75,8 @@ class RemoteRunner(Runner):
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
         def converse() -> Answer:
-            if canonical(reply := exchange(address, message, deadline)) == "busy":
+            reply = exchange(address, message, deadline)
+            if canonical(reply) == "busy":
                 # It may still be in the last match, or in this very one from a tournament that was cut short.
                 for abort in filter(None, [last_abort, phrases.abort()]):
                     exchange(address, abort, deadline)
@@ -82,21 +84,25 @@ class RemoteRunner(Runner):
             is_ready = canonical(reply) == "ready"
             return Answer(fault=None if is_ready else Fault("illegal", f"it replied {printable(reply, 60)!r} to START"))
 
-        address, sheet = self._address, rules_of(assignment.build.game)
+        address = self._address
+        sheet = rules_of(assignment.build.game)
         self._phrases = phrases = MasterMessages(sheet, assignment.match_id, older_form=address.speaks_older_form)
-        self._playclock, last_abort = assignment.playclock, self._unconfirmed_abort
+        self._playclock = assignment.playclock
+        last_abort = self._unconfirmed_abort
         message = phrases.start(assignment.role, assignment.startclock, assignment.playclock)
         return self._ask(converse, deadline)
 
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
-        phrases, message = self._phrases, self._phrases.play(history)
+        phrases = self._phrases
+        message = self._phrases.play(history)
         return self._ask(lambda: Answer(phrases.read_move(exchange(self._address, message, deadline))), deadline)
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:
         """Until a player hears of the end, it is busy for every other match. So a STOP that fails is made an ABORT."""
         if completed and self._is_confirmed(self._phrases.stop(history), self._playclock, "done"):
             return
-        if not self._is_confirmed(abort := self._phrases.abort(), _ABORT_SECONDS, "aborted", "done", "busy"):
+        abort = self._phrases.abort()
+        if not self._is_confirmed(abort, _ABORT_SECONDS, "aborted", "done", "busy"):
             self._unconfirmed_abort = abort
 
     def _is_confirmed(self, message: str, seconds: float, *replies: str) -> bool:

@@ -34,7 +34,8 @@ from ggp.wording import printable
 Result = TypeVar("Result")
 
 NO_MOVE = "nil"
-_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.02, 0.5
+_FIRST_PAUSE_SECONDS = 0.02
+_LONGEST_PAUSE_SECONDS = 0.5
 _log = logging.getLogger("ggp")
 
 
@@ -93,22 +94,27 @@ class ServedMatch:
             if self.has_had_a_play:  # The master has not waited.
                 return
             await self._wait_for(self._start_request, self._new_question())
-            if fault := self._start_request.answer.fault:
+            fault = self._start_request.answer.fault
+            if fault:
                 self._note_fault(0, fault)
 
     async def play(self, last_step: LastStep | None, arrival: float) -> str:
         """Our move, in the spelling of START."""
-        clock, self.has_had_a_play = self.start.playclock, True
-        deadline, guess = arrival + clock - self._margin.of(clock), asyncio.Future[_Reply]()
+        clock = self.start.playclock
+        self.has_had_a_play = True
+        deadline = arrival + clock - self._margin.of(clock)
+        guess = asyncio.Future[_Reply]()
         if self._is_in_the_opening(len(self._history) + 1 + (last_step is not None)):
             deadline = min(deadline, arrival + OPENING_MOVE_SECONDS)
         asking = self._in_background(self._ask(last_step, deadline, guess))
         await asyncio.wait([asking], timeout=timeout_until(deadline))
         if not asking.done():
             _log.warning("%s: the rules are too slow to follow in time, so the move is a guess", self._name)
-            guess.set_result(_Reply(answer := self._any_move(), time.monotonic() - arrival))
+            answer = self._any_move()
+            guess.set_result(_Reply(answer, time.monotonic() - arrival))
         elif question := asking.result():
-            self._note_reply(question.step, answer := await self._answer(question), arrival, deadline)
+            answer = await self._answer(question)
+            self._note_reply(question.step, answer, arrival, deadline)
             asyncio.get_running_loop().call_later(0.01, self._runner.recover)  # Once the reply has left.
         else:
             return NO_MOVE
@@ -151,7 +157,8 @@ class ServedMatch:
     async def _load(self) -> None:
         start = self.start
         self._tracker = tracker = await self._in_thread(lambda: Tracker(start, _read_rules(start)))
-        self._spelling, role = tracker.sheet.spelling, tracker.game.roles[tracker.seat]
+        self._spelling = tracker.sheet.spelling
+        role = tracker.game.roles[tracker.seat]
         _log.info(
             "%s: playing %s, clocks %g s and %g s", self._name, printable(role), start.startclock, start.playclock
         )
@@ -166,10 +173,12 @@ class ServedMatch:
 
     async def _move_to_the_circuit(self) -> None:
         """The worker builds it, since parts of a build hold the interpreter's lock. It comes here by the cache."""
-        game, pause = self._tracker.game, _FIRST_PAUSE_SECONDS
+        game = self._tracker.game
+        pause = _FIRST_PAUSE_SECONDS
         while not self._is_over:
-            if faster := await self._in_thread(lambda: with_cached_circuit(game)):
-                tracker = await self._in_thread(lambda: Tracker(self.start, faster))
+            faster = await self._in_thread(lambda: with_cached_circuit(game))
+            if faster:
+                tracker = await self._in_thread(functools.partial(Tracker, self.start, faster))
                 # Late in a heavy game that takes seconds, in which the old one must go on answering.
                 while len(tracker.moves) < len(self._steps):
                     await self._in_thread(functools.partial(tracker.catch_up, self._steps.copy()))
@@ -183,7 +192,8 @@ class ServedMatch:
 
     async def _reason(self, work: Callable[[Tracker], Result]) -> Result:
         """Work on the tracker as it is after all the steps. If the circuit comes meanwhile, it begins again there."""
-        tracker, steps = self._tracker, self._steps.copy()
+        tracker = self._tracker
+        steps = self._steps.copy()
 
         def catch_up_and_work() -> Result:
             if tracker is not self._tracker:  # The interruption came before this thread had begun.
@@ -224,7 +234,8 @@ class ServedMatch:
             return False
         await self._legal
         reply = self._replies.get(len(self._history) + 1)
-        if steps := await self._reason(lambda tracker: tracker.read(last_step, reply.answer.move if reply else None)):
+        steps = await self._reason(lambda tracker: tracker.read(last_step, reply.answer.move if reply else None))
+        if steps:
             self._history += await self._reason(lambda tracker: list(map(tracker.for_the_player, steps)))
             self._steps += steps
             self._legal = self._in_background(self._find_legal_moves())
@@ -235,7 +246,8 @@ class ServedMatch:
         step, request, overtaken, legal = question
         await self._wait_for(request, overtaken)
         answer = request.answer
-        if fault := answer.fault or (None if answer.move or overtaken.done() else LATE):
+        fault = answer.fault or (None if answer.move or overtaken.done() else LATE)
+        if fault:
             self._note_fault(step, fault)
         overtaken.cancel()
         if answer.move:
@@ -259,7 +271,8 @@ class ServedMatch:
             await asyncio.wait(events, timeout=timeout_until(request.deadline), return_when=asyncio.FIRST_COMPLETED)
         finally:
             events[0].cancel()  # The player may finish after the event loop has.
-        if (engine := request.answer.engine) and engine != self._engine:
+        engine = request.answer.engine
+        if engine and engine != self._engine:
             self._engine = engine
             self._engine_has_changed.set()
             _log.info("%s: on %s", self._name, printable(engine))
@@ -269,7 +282,8 @@ class ServedMatch:
 
     def _look_for_lateness(self) -> None:
         """A master does not say that a reply came too late. It only goes on without it."""
-        reply, step = self._replies.get(len(self._history)), self._history[-1]
+        reply = self._replies.get(len(self._history))
+        step = self._history[-1]
         if not reply:
             self._margin.grow(f"{self._name}: the master went on before our reply", self.start.playclock)
         elif reply.answer.move != (step.move if isinstance(step, Observation) else step[self._tracker.seat]):
@@ -281,10 +295,12 @@ class ServedMatch:
         self._tracebacks.show("The player", f"at step {step}", fault.traceback)
 
     def _note_reply(self, step: int, answer: Answer, arrival: float, deadline: float) -> None:
-        now, clock = time.monotonic(), self.start.playclock
+        now = time.monotonic()
+        clock = self.start.playclock
         self._replies[step] = _Reply(answer, now - arrival)
         value = "-" if answer.value is None else f"{answer.value:.1f}"
-        move, left = printable(answer.move or NO_MOVE), arrival + clock - now
+        move = printable(answer.move or NO_MOVE)
+        left = arrival + clock - now
         _log.info(
             "%s step %d: %s, value %s, %d iterations, %.2f s left",
             self._name,
@@ -304,7 +320,8 @@ class ServedMatch:
             return [value if seat == tracker.seat else others for seat in range(len(roles))]
 
         replies = [self._replies.get(step) for step in range(1, len(tracker.moves) + 1)]
-        role, seen = roles[tracker.seat], SeenTracebacks()
+        role = roles[tracker.seat]
+        seen = SeenTracebacks()
         return MatchRecord(
             id=self.start.match_id,
             game=f"game-{tracker.sheet.digest[:8]}",
@@ -331,7 +348,8 @@ class ServedMatch:
         )
 
     def _in_background(self, work: Coroutine[Any, Any, Result]) -> "asyncio.Task[Result]":
-        self._tasks.add(task := asyncio.create_task(work))  # The event loop alone would not keep it alive.
+        task = asyncio.create_task(work)
+        self._tasks.add(task)  # The event loop alone would not keep it alive.
         task.add_done_callback(self._tasks.discard)
         task.add_done_callback(_may_go_unawaited)
         return task

@@ -55,7 +55,8 @@ def serve(
         raise UsageError("the server's player has no terminal, so it cannot be human")
     if bridge and not origins:
         raise UsageError("--bridge needs --allow-origin, with the address of the site that has the manager")
-    allowed, name = Origins(origins), name or (entrant.label if entrant.label != entrant.text else "ggp")
+    allowed = Origins(origins)
+    name = name or (entrant.label if entrant.label != entrant.text else "ggp")
     if out:
         prepare_folder(out)
     practice = _look_after_models(entrant.source, learning_seconds)
@@ -84,11 +85,14 @@ class _Doorway:
     """Takes each message to the service or to its bridge, if its origin may send it."""
 
     def __init__(self, service: PlayerService, origins: Origins) -> None:
-        self._service, self._bridge, self._origins = service, Bridge(service), origins
+        self._service = service
+        self._bridge = Bridge(service)
+        self._origins = origins
 
     async def respond(self, request: HttpRequest) -> tuple[int, bytes]:
         method, headers, body, arrival = request
-        if refusal := self._origins.refusal(method, headers, needs_leave=is_for_the_bridge(body or b"")):
+        refusal = self._origins.refusal(method, headers, needs_leave=is_for_the_bridge(body or b""))
+        if refusal:
             _log.warning("Refused a message: %s", refusal)
             return 403, refusal.encode()
         if body is None:
@@ -104,7 +108,8 @@ class _Doorway:
 async def _serve_until_signalled(
     service: PlayerService, origins: Origins, address: Address, on_listening: Callable[[list[Address]], None]
 ) -> None:
-    loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+    loop = asyncio.get_running_loop()
+    stopped = asyncio.Event()
     on_stop_signals(lambda: loop.is_closed() or loop.call_soon_threadsafe(stopped.set))
     frontend = HttpFrontend(_Doorway(service, origins).respond)
     try:

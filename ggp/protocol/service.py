@@ -27,7 +27,8 @@ _log = logging.getLogger("ggp")
 
 def refused(failure: GGPError) -> str:
     """The reply to a message that makes no sense. It goes into the log too."""
-    _log.warning("Refused a message: %s", reply := printable(str(failure).partition("\n")[0], 500))
+    reply = printable(str(failure).partition("\n")[0], 500)
+    _log.warning("Refused a message: %s", reply)
     return reply
 
 
@@ -68,15 +69,18 @@ class PlayerService:
         """The status and the body of the reply to a message."""
 
         def read() -> tuple[str, Message]:
-            return (text := text_of(body)), parse_message(text)
+            text = text_of(body)
+            return text, parse_message(text)
 
         try:
             text, message = read() if len(body) < _SMALL_MESSAGE_BYTES else await asyncio.to_thread(read)
-            status, reply = 200, await self.reply(message, arrival)
+            status = 200
+            reply = await self.reply(message, arrival)
             if not body.isascii() and reply != "busy":  # Java's masters write and read their platform's encoding.
                 self._encoding = "utf-8" if body.endswith(text.encode()) else "latin-1"
         except GGPError as failure:
-            status, reply = 400, refused(failure)
+            status = 400
+            reply = refused(failure)
         return status, reply.encode(self._encoding, "replace")
 
     async def reply(self, message: Message, arrival: float) -> str:

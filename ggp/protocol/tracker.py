@@ -59,7 +59,8 @@ class Tracker(MatchView):
             # No percepts, from a master for GDL-II; or else an odd way to write NIL.
             is_blind = last_step.own_move or (our_reply and CHANCE in self.game.roles)
             return self._read_observations(last_step, our_reply) if is_blind and not self.moves else []
-        if moves := self._as_joint_move(last_step):  # Some masters know nothing of percepts.
+        moves = self._as_joint_move(last_step)
+        if moves:  # Some masters know nothing of percepts.
             return [moves]
         return (
             self._read_observations(last_step, our_reply)
@@ -109,7 +110,8 @@ class Tracker(MatchView):
         return bool(self.game.query(self.state, self.sheet.notation.show(f"(control {self.game.roles[self.seat]})")))
 
     def _with_the_others_waiting(self, written: str) -> JointMove:
-        move, legal = " ".join(moves_in(written, self.sheet)), legal_moves(self.game, self.state)
+        move = " ".join(moves_in(written, self.sheet))
+        legal = legal_moves(self.game, self.state)
         return checked_moves(self.game, self.state, [move if own != (NOOP,) else NOOP for own in legal])
 
     def _read_observations(self, last_step: LastStep, our_reply: str | None) -> list[Step]:
@@ -137,11 +139,14 @@ class Tracker(MatchView):
 
     def _deduce(self, last_step: LastStep) -> JointMove:
         """From percepts that show every move. That is how Dresden's master offers a plain game in GDL-II."""
-        report, roles, seen = self.sheet.move_report, self.game.roles, set(_percepts_in(last_step))
+        report = self.sheet.move_report
+        roles = self.game.roles
+        seen = set(_percepts_in(last_step))
         assert report
         moves = []
         for role, legal in zip(roles, legal_moves(self.game, self.state), strict=True):
-            if not (shown := [move for move in legal if report.of(roles[self.seat], role, move) in seen]):
+            shown = [move for move in legal if report.of(roles[self.seat], role, move) in seen]
+            if not shown:
                 raise MessageError("no joint move gives these percepts")
             moves.append(shown[0])
         return checked_moves(self.game, self.state, moves)

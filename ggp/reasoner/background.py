@@ -35,7 +35,8 @@ class BackgroundBuild:
 
     def begin(self) -> bool:
         """True if this call began it."""
-        if is_new := self._thread.ident is None and not self._cancelled.is_set():
+        is_new = self._thread.ident is None and not self._cancelled.is_set()
+        if is_new:
             self._thread.start()
         return is_new
 

@@ -17,14 +17,16 @@ def crosscheck(circuit: Engine, prover: Engine, seconds: float) -> None:
 
     Raises `Mishap` at the first difference. One step of the prover can take any time, so it is broken off.
     """
-    batch, simulator = new_batch(_GAMES, len(circuit.roles), trail_plies=_MOST_PLIES), circuit.simulator(seed=0)
+    batch = new_batch(_GAMES, len(circuit.roles), trail_plies=_MOST_PLIES)
+    simulator = circuit.simulator(seed=0)
     batch.limits[:] = _MOST_PLIES
 
     def follow_games() -> None:
         for game in range(_GAMES):
             state = prover.initial
             for numbers in batch.trails[game, : batch.plies[game]].tolist():
-                moves, legal = list(map(circuit.move_text, numbers)), prover.legal(state)
+                moves = list(map(circuit.move_text, numbers))
+                legal = prover.legal(state)
                 _expect("the end", False, prover.is_terminal(state))
                 _expect("the legal moves", circuit.legal(state), legal)
                 _expect("the moves made", True, all(move in own for move, own in zip(moves, legal, strict=True)))

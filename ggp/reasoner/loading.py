@@ -24,7 +24,9 @@ from ggp.wording import describe_failure, printable
 
 ENGINES = ("auto", "circuit", "prover")
 BUILD_SECONDS = 60.0
-_LEAST_CHECKING_SECONDS, _CHECKING_SHARE = 0.15, 0.1  # The share is of the time that the build took.
+# The share is of the time that the build took.
+_LEAST_CHECKING_SECONDS = 0.15
+_CHECKING_SHARE = 0.1
 
 
 def load(game: str | os.PathLike[str], engine: str = "auto", *, seconds: float = BUILD_SECONDS) -> Game:
@@ -57,7 +59,8 @@ def with_engine(game: Game, engine: str = "auto", seconds: float = BUILD_SECONDS
     """A game that is on the prover, on the given engine instead."""
     if engine == "prover":
         return game
-    sheet, prover = rules_of(game), prover_of(game)
+    sheet = rules_of(game)
+    prover = prover_of(game)
     try:
         circuit, reason = _circuit(game, seconds, limit, trust_failures=engine == "auto")
     except CircuitError as failure:
@@ -79,7 +82,8 @@ def load_circuit_kernels(*others: str) -> None:
 
 def with_cached_circuit(game: Game) -> Game | None:
     """The game on a circuit that some process has built already, if there is one."""
-    if found := _cached_circuit(game, _cache_of(game)):
+    found = _cached_circuit(game, _cache_of(game))
+    if found:
         return GdlGame(found[0], prover_of(game), found[1])
     return None
 
@@ -87,13 +91,16 @@ def with_cached_circuit(game: Game) -> Game | None:
 def _circuit(game: Game, seconds: float, limit: Limit, trust_failures: bool) -> tuple[Engine, str]:
     """The engine, and where it is from."""
     load_circuit_kernels()
-    deadline, cache = time.monotonic() + seconds, _cache_of(game)
+    deadline = time.monotonic() + seconds
+    cache = _cache_of(game)
     with cache.circuit.one_builder(limit.or_when(lambda: time.monotonic() > deadline)):
         started = time.monotonic()
         try:
-            if found := _cached_circuit(game, cache):
+            found = _cached_circuit(game, cache)
+            if found:
                 return found
-            if not (reason := trust_failures and cache.read_failure(seconds)):
+            reason = trust_failures and cache.read_failure(seconds)
+            if not reason:
                 return _new_circuit(game, cache, deadline, limit)
         except (MemoryError, OSError) as failure:
             raise Mishap(f"building it failed: {describe_failure(failure)}") from None
@@ -115,7 +122,8 @@ def _cached_circuit(game: Game, cache: CircuitCache) -> tuple[Engine, str] | Non
     from ggp.reasoner.compiler.compiled_game import CompiledGame
     from ggp.reasoner.lanes.engine import Circuit
 
-    if not (stored := cache.circuit.read()):
+    stored = cache.circuit.read()
+    if not stored:
         return None
     compiled = CompiledGame.from_bytes(stored)
     circuit = Circuit(compiled, prover_of(game).traits, prover_of(game).initial)
@@ -126,7 +134,8 @@ def _new_circuit(game: Game, cache: CircuitCache, deadline: float, limit: Limit)
     from ggp.reasoner.compiler.compiled_game import compile_game
     from ggp.reasoner.lanes.engine import Circuit
 
-    started, prover = time.monotonic(), prover_of(game)
+    started = time.monotonic()
+    prover = prover_of(game)
     compiled = compile_game(ground(rules_of(game), deadline, limit), game.roles, prover.initial)
     circuit = Circuit(compiled, prover.traits, prover.initial)
     crosscheck(circuit, prover, _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started))

@@ -53,21 +53,29 @@ def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 
 
     Whole batches from the initial state, by the wall clock. The batch that passes the time is finished.
     """
-    size, abandoned = engine.playout_batch, threading.Event()
+    size = engine.playout_batch
+    abandoned = threading.Event()
     limit = UNLIMITED.or_when(abandoned.is_set)
 
     def play(thread: int) -> tuple[int, float, int, list[int], int]:
-        simulator, batch = engine.simulator(seed + thread), new_batch(size, len(engine.roles))
+        simulator = engine.simulator(seed + thread)
+        batch = new_batch(size, len(engine.roles))
         simulator.start_from(engine.pack([engine.initial]))
-        plies, goals = np.zeros(batch.plies.shape, np.int64), np.zeros(batch.goals.shape, np.int64)
-        playouts, cut_off, elapsed, started = 0, 0, 0.0, time.perf_counter()
+        plies = np.zeros(batch.plies.shape, np.int64)
+        goals = np.zeros(batch.goals.shape, np.int64)
+        playouts = 0
+        cut_off = 0
+        elapsed = 0.0
+        started = time.perf_counter()
         while elapsed < seconds and simulator.run(batch, size, limit) and not limit.is_up:
             plies += batch.plies
-            if (is_cut := batch.endings == CUT_OFF).any():
+            is_cut = batch.endings == CUT_OFF
+            if is_cut.any():
                 batch.goals[is_cut] = 0
                 cut_off += int(is_cut.sum())
             goals += batch.goals
-            playouts, elapsed = playouts + size, time.perf_counter() - started
+            playouts = playouts + size
+            elapsed = time.perf_counter() - started
         return playouts, elapsed, int(plies.sum()), goals.sum(axis=0).tolist(), cut_off
 
     with ThreadPoolExecutor(threads) as pool:

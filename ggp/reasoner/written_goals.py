@@ -19,11 +19,13 @@ def written_goal_range(sheet: Rulesheet, role: int) -> tuple[int, int]:
     rules = [rule for rule in sheet.definitions.get(GOAL, ()) if _may_be_for(rule, sheet, role)]
     terms = [args_of(rule.head)[1] for rule in rules]
     if any(map(is_variable, terms)):
-        if (possible := Domains(sheet.rules).terms_at((GOAL, 1), _MOST_GOALS)) is None:
+        possible = Domains(sheet.rules).terms_at((GOAL, 1), _MOST_GOALS)
+        if possible is None:
             return -HIGHEST_GOAL, HIGHEST_GOAL
         terms += possible
     goals = _goals_among(terms)
-    if sure_goals := _goals_among(args_of(rule.head)[1] for rule in rules if not rule.body):
+    sure_goals = _goals_among(args_of(rule.head)[1] for rule in rules if not rule.body)
+    if sure_goals:
         return max(sure_goals), max(goals)
     return min([0, *goals]), max([0, *goals])
 

@@ -81,12 +81,14 @@ def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
     refuse_newer_format(path, content["format"], FORMAT)
     # Format 1 does not require these.
     content = {"percepts": [], "opening": 0, "truncated": _tells_of_a_cut(content.get("warnings")), **content}
-    if missing := sorted(_FIELDS.keys() - content.keys()):
+    missing = sorted(_FIELDS.keys() - content.keys())
+    if missing:
         raise RecordError(f"{path} is damaged: it lacks {', '.join(missing)}")
     try:
         for name, hint in _CHECKED_FIELDS.items():
             convert(name, content[name], hint)
-        _check_roles(record := MatchRecord(**{key: content[key] for key in _FIELDS}))
+        record = MatchRecord(**{key: content[key] for key in _FIELDS})
+        _check_roles(record)
     except UsageError as failure:
         raise RecordError(f"{path} is damaged: {failure}") from None
     return record

@@ -125,7 +125,9 @@ def cut_off_warning(cause: object) -> str:
 
 def number_table(record: MatchRecord, name: str) -> list[list[float | None]]:
     """The times, values or iterations for every step and role, whatever a file that was edited has in their place."""
-    table, steps, roles = record[name], len(record.moves), len(record.roles)
+    table = record[name]
+    steps = len(record.moves)
+    roles = len(record.roles)
     rows = [row if isinstance(row, list) else [] for row in table] if isinstance(table, list) else []
     return [[*map(finite, row), *[None] * roles][:roles] for row in [*rows, *[[]] * steps][:steps]]
 

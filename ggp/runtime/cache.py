@@ -31,7 +31,8 @@ class CacheEntry:
     def read(self) -> bytes | None:
         """The content, or None if the entry is missing, is damaged, or rests on something else."""
         with contextlib.suppress(OSError), self._path.open("rb") as file:
-            seal, content = file.read(hashlib.sha256().digest_size), file.read()
+            seal = file.read(hashlib.sha256().digest_size)
+            content = file.read()
             if seal == self._seal(content):
                 os.utime(self._path)
                 return content
@@ -74,7 +75,8 @@ class CacheEntry:
         return seal.digest()
 
     def _evict(self) -> None:
-        total, files = 0, [(path.stat(), path) for path in self._path.parent.iterdir() if path.is_file()]
+        total = 0
+        files = [(path.stat(), path) for path in self._path.parent.iterdir() if path.is_file()]
         for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
             total += max(status.st_size, _BLOCK_BYTES)
             if total > self._folder_bytes:

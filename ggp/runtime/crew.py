@@ -33,7 +33,8 @@ class _Loading:
             self.crew.enter_context(lock)
             for _ in range(min(usable_cores() - 1, _MOST_CHILDREN)):
                 with contextlib.suppress(OSError):
-                    (child := ChildProcess(__name__, lambda _: None)).send(self.modules)
+                    child = ChildProcess(__name__, lambda _: None)
+                    child.send(self.modules)
                     self.crew.callback(child.close, 0)
 
 
@@ -43,7 +44,8 @@ _postponed: list[tuple[CacheEntry, Callable[[], None]]] | None = None  # In a ch
 
 def load_kernels(*modules: str) -> None:
     """Import some modules, with help if their kernels have to be compiled."""
-    _loadings.append(loading := _Loading(modules))
+    loading = _Loading(modules)
+    _loadings.append(loading)
     with loading.crew:
         loading.crew.callback(_loadings.remove, loading)
         for module in modules:
@@ -67,12 +69,14 @@ def make(entry: CacheEntry, compile_or_load: Callable[[], None]) -> None:
 def main(parent: ParentProcess) -> None:
     """A child of the crew."""
     global _postponed
-    _postponed, inbox = [], queue.SimpleQueue[tuple[str, ...]]()
+    _postponed = []
+    inbox = queue.SimpleQueue[tuple[str, ...]]()
     parent.listen(inbox.put)
     for module in inbox.get():
         importlib.import_module(module)
     for entry, compile_or_load in reversed(_postponed):
-        if lock := entry.lock_if_free():
+        lock = entry.lock_if_free()
+        if lock:
             with lock:
                 if not entry.read():
                     compile_or_load()

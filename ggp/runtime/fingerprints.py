@@ -18,9 +18,12 @@ def package_fingerprint(package: str) -> str:
 @functools.cache
 def module_fingerprint(module: str) -> str:
     """A hash of a module and of all that it imports from its own top-level package, directly or not."""
-    found, pending = set[Path](), [module]
+    found = set[Path]()
+    pending = [module]
     while pending:
-        if (path := _file_of(name := pending.pop())) and path not in found:
+        name = pending.pop()
+        path = _file_of(name)
+        if path and path not in found:
             found.add(path)
             pending += _imports_of(name, path)
     return _hash_of(found)
@@ -61,7 +64,8 @@ def imported_names(node: ast.AST, package: str, skipped: tuple[type, ...] = ()) 
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
-        yield (origin := importlib.util.resolve_name("." * node.level + (node.module or ""), package))
+        origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+        yield origin
         yield from (f"{origin}.{alias.name}" for alias in node.names if alias.name != "*")
     elif not isinstance(node, skipped):
         for child in ast.iter_child_nodes(node):

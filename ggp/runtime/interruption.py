@@ -52,7 +52,8 @@ class Interrupter:
         The exception arrives when a thread next runs Python code, so a sleep or a long C call ends first.
         """
         hush_time_up()
-        if stays := self._raise_in(list(self._stays)):
+        stays = self._raise_in(list(self._stays))
+        if stays:
             threading.Thread(target=self._insist, args=[stays], daemon=True).start()
 
     def _insist(self, stays: list[object]) -> None:
@@ -72,7 +73,8 @@ class Interrupter:
 
 def run_for(seconds: float, work: Callable[[], None]) -> None:
     """Do some work in a thread, and break it off after so many seconds. Its exceptions are raised here."""
-    interrupter, failures = Interrupter(), list[Exception]()
+    interrupter = Interrupter()
+    failures = list[Exception]()
 
     def run() -> None:
         try:
@@ -81,7 +83,8 @@ def run_for(seconds: float, work: Callable[[], None]) -> None:
         except Exception as failure:
             failures.append(failure)
 
-    (thread := threading.Thread(target=run, daemon=True)).start()
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
     try:
         thread.join(seconds)
     finally:

@@ -7,7 +7,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-_BYTE_POINTER, _INT = ir.IntType(8).as_pointer(), ir.IntType(32)
+_BYTE_POINTER = ir.IntType(8).as_pointer()
+_INT = ir.IntType(32)
 
 
 def broadcast(builder: Any, number: Any, count: int) -> Any:
@@ -41,7 +42,9 @@ def _prefetch(typing_context: Any, array: Any, row: Any) -> Any:
         offset = builder.mul(args[1], builder.extract_value(table.strides, 0))
         address = builder.gep(builder.bitcast(table.data, _BYTE_POINTER), [offset])
         kind = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _INT, _INT, _INT])
-        for_reading, into_all_caches, data = _INT(0), _INT(3), _INT(1)
+        for_reading = _INT(0)
+        into_all_caches = _INT(3)
+        data = _INT(1)
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [address, for_reading, into_all_caches, data])
 
@@ -72,7 +75,8 @@ def _index(typing_context: Any, number: Any) -> Any:
 def _fill(typing_context: Any, array: Any, first: Any, count: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         start = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
-        copies, whole = broadcast(builder, args[3], 8), builder.and_(args[2], args[2].type(-8))
+        copies = broadcast(builder, args[3], 8)
+        whole = builder.and_(args[2], args[2].type(-8))
         with cgutils.for_range_slice(builder, whole.type(0), whole, whole.type(8)) as (at, _):
             builder.store(copies, builder.bitcast(builder.gep(start, [at]), copies.type.as_pointer()), align=4)
         with cgutils.for_range_slice(builder, whole, args[2], whole.type(1)) as (at, _):
@@ -107,4 +111,5 @@ if TYPE_CHECKING:
 else:
     fetch_and_add = intrinsic(prefer_literal=True)(_fetch_and_add)
     publish, prefetch, lowest_bit, count_bits = map(intrinsic, (_publish, _prefetch, _lowest_bit, _count_bits))
-    index, fill = intrinsic(_index), intrinsic(_fill)
+    index = intrinsic(_index)
+    fill = intrinsic(_fill)

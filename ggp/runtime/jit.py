@@ -117,7 +117,8 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first load all that it needs to compile, which takes half a second.
-        if stored := self.entry.read():
+        stored = self.entry.read()
+        if stored:
             return compiler.CompileResult._rebuild(context, *pickle.loads(stored))
         context.refresh()
         return None
@@ -141,7 +142,8 @@ def _configured(name: str, value: bool) -> Iterator[None]:
 @contextlib.contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
     """LLVM calls back into Python, where an interrupt would be printed and lost. A second Ctrl-C is not held back."""
-    handler, is_pressed = signal.getsignal(signal.SIGINT), False
+    handler = signal.getsignal(signal.SIGINT)
+    is_pressed = False
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield
         return

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_LEAST_FOR_OWN_PAGES, _LEAST_FOR_HUGE_PAGES = 256 << 10, 4 << 20
+_LEAST_FOR_OWN_PAGES = 256 << 10
+_LEAST_FOR_HUGE_PAGES = 4 << 20
 
 
 def paged_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:

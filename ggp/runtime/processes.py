@@ -109,7 +109,8 @@ class ParentProcess:
 
     def __init__(self) -> None:
         # The pipes move out of the way of `print` and `input` in a user's code.
-        self._inbound, self._outbound = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self._inbound = os.fdopen(os.dup(0), "rb")
+        self._outbound = os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
@@ -162,8 +163,10 @@ class _NoticeForwarder(logging.Handler):
 
 def run_child(module: str) -> None:
     """The whole life of a child."""
-    parent, logger = ParentProcess(), logging.getLogger(LOGGER)
-    logger.handlers, logger.propagate = [_NoticeForwarder(parent)], False
+    parent = ParentProcess()
+    logger = logging.getLogger(LOGGER)
+    logger.handlers = [_NoticeForwarder(parent)]
+    logger.propagate = False
     with parent.exiting():
         importlib.import_module(module).main(parent)
 

@@ -56,7 +56,8 @@ def cpu_quota(root: Path = Path("/")) -> float:
     quotas = [math.inf]
     for group in _control_groups(root, "cpu"):
         for files in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
-            if len(numbers := _numbers_in(group, files)) == 2:
+            numbers = _numbers_in(group, files)
+            if len(numbers) == 2:
                 quotas.append(numbers[0] / numbers[1])
     return min(quotas)
 

@@ -30,14 +30,16 @@ class MatrixGame(NamedTuple):
 
 def new_matrix_game(roles: int, cells: int) -> MatrixGame:
     """Room for a game of up to so many joint moves."""
-    first, moves = np.zeros(roles + 1, np.int32), np.zeros((cells, roles), np.int32)
+    first = np.zeros(roles + 1, np.int32)
+    moves = np.zeros((cells, roles), np.int32)
     return MatrixGame(first, moves, np.zeros((cells, roles)), np.zeros((5, cells + roles)))
 
 
 @helper
 def number_cells(game: MatrixGame) -> int:
     """Fill in `moves` from `first`. Returns the number of cells."""
-    roles, cells = game.moves.shape[1], 1
+    roles = game.moves.shape[1]
+    cells = 1
     for role in range(roles):
         cells *= game.first[role + 1] - game.first[role]
         game.moves[0, role] = game.first[role]
@@ -53,7 +55,9 @@ def number_cells(game: MatrixGame) -> int:
 @helper
 def weigh_moves(game: MatrixGame, cells: int, role: int, payoffs: DoubleTable) -> float:
     """Fill in the `WORTH` of a role's moves by some payoffs. Returns that of its strategy."""
-    strategy, worth, expected = game.plans[STRATEGY], game.plans[WORTH], 0.0
+    strategy = game.plans[STRATEGY]
+    worth = game.plans[WORTH]
+    expected = 0.0
     worth[game.first[role] : game.first[role + 1]] = 0
     for cell in range(cells):
         share = payoffs[cell, role]
@@ -68,7 +72,8 @@ def weigh_moves(game: MatrixGame, cells: int, role: int, payoffs: DoubleTable) -
 @inlined
 def _in_proportion(game: MatrixGame, role: int, row: int) -> None:
     """Make a role's strategy like a row of the plans. If that is all 0, it is uniform."""
-    own, total = range(game.first[role], game.first[role + 1]), 0.0
+    own = range(game.first[role], game.first[role + 1])
+    total = 0.0
     for move in own:
         total += game.plans[row, move]
     for move in own:
@@ -78,7 +83,8 @@ def _in_proportion(game: MatrixGame, role: int, row: int) -> None:
 @inlined
 def _respond(game: MatrixGame, cells: int, role: int, weight: float) -> None:
     """Play each move in proportion to how much better it would have done so far (regret matching plus)."""
-    plans, own = game.plans, range(game.first[role], game.first[role + 1])
+    plans = game.plans
+    own = range(game.first[role], game.first[role + 1])
     expected = weigh_moves(game, cells, role, game.payoffs)
     for move in own:
         expected -= plans[STRATEGY, move] * plans[DOUBT, move]
@@ -92,7 +98,8 @@ def _respond(game: MatrixGame, cells: int, role: int, weight: float) -> None:
 @inlined
 def _take_the_best(game: MatrixGame, role: int) -> None:
     """For a role that alone has a choice, so that each of its moves has one cell."""
-    first, best = game.first[role], -np.inf
+    first = game.first[role]
+    best = -np.inf
     for move in range(first, game.first[role + 1]):
         best = max(best, game.payoffs[move - first, role] - game.plans[DOUBT, move])
     for move in range(first, game.first[role + 1]):

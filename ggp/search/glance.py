@@ -24,15 +24,19 @@ def most_promising(
 
     Each round starts from the next of the states, in all of which the moves are legal.
     """
-    rng, simulator = np.random.default_rng(seed), engine.simulator(seed)
-    batch, totals = new_batch(len(moves), len(engine.roles), path_plies=1), np.zeros(len(moves))
+    rng = np.random.default_rng(seed)
+    simulator = engine.simulator(seed)
+    batch = new_batch(len(moves), len(engine.roles), path_plies=1)
+    totals = np.zeros(len(moves))
     for doublings in range(MAX_PLIES.bit_length()):
-        legal = engine.legal(state := states[doublings % len(states)])
+        state = states[doublings % len(states)]
+        legal = engine.legal(state)
         if limit.is_up or not all(legal) or not set(moves) <= set(legal[role]):
             break
         batch.paths[0] = [[engine.move_number(other, own[rng.integers(len(own))])] for other, own in enumerate(legal)]
         batch.paths[0, role] = [engine.move_number(role, move) for move in moves]
-        batch.path_lengths[:], batch.limits[:] = 1, 2**doublings
+        batch.path_lengths[:] = 1
+        batch.limits[:] = 2**doublings
         simulator.start_from(engine.pack([state]))
         if not simulator.run(batch, len(moves), limit):
             break

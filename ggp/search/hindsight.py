@@ -19,11 +19,14 @@ from ggp.runtime.limit import Limit
 from ggp.runtime.words import word_of
 
 MOST_MOVES = 64
-_SCENARIOS, _WIDTH = 8, 48
+_SCENARIOS = 8
+_WIDTH = 48
 _DISCOUNT = 0.98
-_MOST_PLIES, _PLIES_AFTER_A_WIN = 200, 3
+_MOST_PLIES = 200
+_PLIES_AFTER_A_WIN = 3
 _GOAL_WEIGHT = 0.3
-_SAFE_PLIES, _MOST_CHILDREN_FOR_SAFETY = 3, 50_000
+_SAFE_PLIES = 3
+_MOST_CHILDREN_FOR_SAFETY = 50_000
 
 
 class Outlook(NamedTuple):
@@ -47,19 +50,27 @@ class Hindsight:
     """The planner for the player of a game on the circuit, whose only other role is chance."""
 
     def __init__(self, engine: Engine, role: int, highest_goal: int, seed: int) -> None:
-        self._engine, self._stepper, self._rng = engine, engine.stepper(), np.random.default_rng(seed)
-        self._role, self._chance, self.highest_goal = role, 1 - role, highest_goal
+        self._engine = engine
+        self._stepper = engine.stepper()
+        self._rng = np.random.default_rng(seed)
+        self._role = role
+        self._chance = 1 - role
+        self.highest_goal = highest_goal
 
     def outlook(self, state: Facts, limit: Limit) -> Outlook:
         """For a state in which the player has at most `MOST_MOVES`. If it is stopped, it sees less far."""
-        root, moves = self._engine.pack([state]), len(self._engine.legal(state)[self._role])
-        safety, plies = self._safety(root, moves, limit), self._plan(root, moves, limit)
+        root = self._engine.pack([state])
+        moves = len(self._engine.legal(state)[self._role])
+        safety = self._safety(root, moves, limit)
+        plies = self._plan(root, moves, limit)
         return Outlook(np.isfinite(plies).mean(axis=0), safety, safety * (_DISCOUNT**plies).mean(axis=0))
 
     def _safety(self, root: States, moves: int, limit: Limit) -> Doubles:
         """For each move, the chance not to have lost after a few plies, if the player does its best."""
-        stepper, levels = self._stepper, list[tuple[IntTable, Doubles, Longs, Longs]]()
-        states, counts = root, stepper.inspect(root).legal_counts
+        stepper = self._stepper
+        levels = list[tuple[IntTable, Doubles, Longs, Longs]]()
+        states = root
+        counts = stepper.inspect(root).legal_counts
         while len(levels) < _SAFE_PLIES and 0 < counts.prod(axis=1).sum() <= _MOST_CHILDREN_FOR_SAFETY:
             parts = [
                 (x.states, x.info.legal_counts, x.info.goals[:, self._role]) for x in stepper.expand(states, self._role)
@@ -68,10 +79,12 @@ class Hindsight:
             live = np.flatnonzero(their_counts.all(axis=1))
             _, kept, kinds = np.unique(stepper.hashes(children[live]), return_index=True, return_inverse=True)
             levels.append((counts, (goals >= self.highest_goal).astype(float), live, kinds))
-            states, counts = children[live[kept]], their_counts[live[kept]]
+            states = children[live[kept]]
+            counts = their_counts[live[kept]]
             if limit.is_up:
                 break
-        survival, by_move = np.ones(len(states)), np.ones(moves)
+        survival = np.ones(len(states))
+        by_move = np.ones(moves)
         for counts, outcomes, live, kinds in reversed(levels):
             outcomes[live] = survival[kinds]
             spins = counts[:, self._chance].repeat(counts[:, self._role])
@@ -81,15 +94,18 @@ class Hindsight:
 
     def _plan(self, root: States, moves: int, limit: Limit) -> Doubles:
         """`[scenario, first move]`: the plies to a win, or infinity."""
-        stepper, plies = self._stepper, np.full((_SCENARIOS, moves), np.inf)
+        stepper = self._stepper
+        plies = np.full((_SCENARIOS, moves), np.inf)
         beam = _Beam(root.repeat(_SCENARIOS, axis=0), np.arange(_SCENARIOS), np.zeros((_SCENARIOS, 1), np.uint64))
         sightings = np.zeros((_SCENARIOS, 64 * stepper.words), np.float32)
         survivors = np.zeros((_SCENARIOS, 1), np.uint64)
         for ply in range(1, _MOST_PLIES + 1):
             beam = self._children(beam, is_first=ply == 1)
             info = stepper.inspect(beam.states)
-            goals, is_live = info.goals[:, self._role], info.is_live
-            if len(won := np.flatnonzero(info.is_terminal & (goals >= self.highest_goal))):
+            goals = info.goals[:, self._role]
+            is_live = info.is_live
+            won = np.flatnonzero(info.is_terminal & (goals >= self.highest_goal))
+            if len(won):
                 np.minimum.at(plies, beam.scenarios[won], np.where(unpack_flags(beam.origins[won], moves), ply, np.inf))
             live = np.flatnonzero(is_live & (ply < plies.min(axis=1) + _PLIES_AFTER_A_WIN)[beam.scenarios])
             if ply <= _PLIES_AFTER_A_WIN:
@@ -104,13 +120,16 @@ class Hindsight:
 
     def _children(self, beam: _Beam, *, is_first: bool) -> _Beam:
         """Each state once in each scenario. The scenarios share out chance's moves evenly."""
-        legal, luck = self._stepper.legal_moves(beam.states), self._rng.permutation(_SCENARIOS) + self._rng.random()
+        legal = self._stepper.legal_moves(beam.states)
+        luck = self._rng.permutation(_SCENARIOS) + self._rng.random()
         rows, ranks = spread(legal.counts[:, self._role])
-        firsts, joint = legal.firsts, np.empty((len(rows), 2), np.int32)
+        firsts = legal.firsts
+        joint = np.empty((len(rows), 2), np.int32)
         spins = (luck[beam.scenarios] / _SCENARIOS * legal.counts[:, self._chance]).astype(np.int64)
         joint[:, self._role] = legal.moves[firsts[rows, self._role] + ranks]
         joint[:, self._chance] = legal.moves[firsts[:, self._chance] + spins][rows]
-        states, scenarios = self._stepper.advance(beam.states.take(rows, axis=0), joint), beam.scenarios[rows]
+        states = self._stepper.advance(beam.states.take(rows, axis=0), joint)
+        scenarios = beam.scenarios[rows]
         origins = np.uint64(1) << ranks.astype(np.uint64)[:, None] if is_first else beam.origins[rows]
         keys = self._stepper.hashes(states) + scenarios
         order = keys.argsort()
@@ -120,7 +139,8 @@ class Hindsight:
         )
 
     def _narrowed(self, beam: _Beam, goals: Ints, sightings: FloatTable) -> _Beam:
-        _measure_novelty(beam.states, beam.scenarios, sightings, novelty := np.empty(len(goals)))
+        novelty = np.empty(len(goals))
+        _measure_novelty(beam.states, beam.scenarios, sightings, novelty)
         merits = np.log(novelty) + _GOAL_WEIGHT * goals
         order = np.lexsort((-merits, beam.scenarios))
         return beam.only(order[spread(np.bincount(beam.scenarios))[1] < _WIDTH])
@@ -130,10 +150,12 @@ class Hindsight:
 def _measure_novelty(states: WordTable, scenarios: Longs, sightings: FloatTable, novelty: Doubles) -> None:
     """A fact counts for less, the more often its scenario has met it."""
     for state in range(len(states)):
-        own, novelty[state] = sightings[scenarios[state]], 1e-30
+        own = sightings[scenarios[state]]
+        novelty[state] = 1e-30
         for word in range(states.shape[1]):
             bits = word_of(states, state, word)
             while bits:
-                fact, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+                fact = index(64 * word + lowest_bit(bits))
+                bits = bits & (bits - 1)
                 own[fact] += 1
                 novelty[state] += 1 / own[fact]

@@ -18,7 +18,9 @@ from reproduction import enhic_paper as paper
 from reproduction.figures import Figure, shown
 from reproduction.laboratory import Laboratory
 
-_ROUNDS, _CAUSE_ROUNDS = 2, 8  # Of five levels each.
+# Of five levels each.
+_ROUNDS = 2
+_CAUSE_ROUNDS = 8
 _OVERRUN = paper.PLAY_CLOCK - 0.0002  # A record has this time, or a little more, for a player that was still thinking.
 _OWN_GAMES = (
     "The games and their levels are our own versions in GDL, and not those of the GVG-AI framework that the paper "
@@ -42,7 +44,8 @@ Runs = dict[str, list[Run]]
 
 
 def tables(lab: Laboratory, budget: int | None, workers: int) -> list[Figure]:
-    if not (games := lab.chosen(paper.GAMES)):
+    games = lab.chosen(paper.GAMES)
+    if not games:
         return []
     players = {label: _on_budget(player, budget) for label, player in paper.PLAYERS.items()}
     runs = _play(lab, f"arcade {budget} iterations" if budget else "arcade", games, players, _ROUNDS, workers)
@@ -61,7 +64,8 @@ def tables(lab: Laboratory, budget: int | None, workers: int) -> list[Figure]:
 
 
 def _causes(lab: Laboratory, budget: int, workers: int) -> list[Figure]:
-    if not (games := lab.chosen(paper.CAUSE_GAMES)):
+    games = lab.chosen(paper.CAUSE_GAMES)
+    if not games:
         return []
     changes = {f"v{number}": change for number, change in enumerate(paper.CAUSES)}
     players = {label: f"enhic:iterations={budget},{x}".rstrip(",") for label, x in changes.items()}
@@ -80,7 +84,8 @@ def _play(lab: Laboratory, name: str, games: Sequence[str], players: dict[str, s
     levels = {level: ggp.load(level) for game in games for level in bundled_levels(game)}
     for level in levels.values():  # The heuristic's circuit goes into the cache now, and not on a start clock.
         with_engine(on_prover(with_feature_probes(rules_of(level), level.roles[0])))
-    named, clocks = [f"{label}={x}" for label, x in players.items()], (paper.START_CLOCK, paper.PLAY_CLOCK)
+    named = [f"{label}={x}" for label, x in players.items()]
+    clocks = (paper.START_CLOCK, paper.PLAY_CLOCK)
     runs: Runs = {label: [] for label in players}
     for record in lab.records(name, list(levels), named, rounds, clocks, workers):
         runs[record.players[0]].append(_run_of(record, levels[record.game]))
@@ -109,7 +114,8 @@ def _run_of(record: MatchRecord, level: ggp.Game) -> Run:
 def _victories(title: str, runs: Runs) -> Figure:
     series = _by_game(runs, _share_won)
     table = [["Game", *runs]]
-    for game in (games := list(series["enhic"])):
+    games = list(series["enhic"])
+    for game in games:
         covered = games[:-1] if game == "Overall" else [game]
         table.append([game, *(shown(series[x][game]) + _paper_victories(x, covered) for x in runs)])
     return Figure(title, table, "Victories, %", series)
@@ -133,7 +139,8 @@ def _ranking(runs: Runs, is_clocked: bool) -> Figure:
     table = [header + is_clocked * ["Mean ms", "Late", "Still thinking"]]
     totals = {player: (sum(x.victory for x in own), sum(x.score for x in own)) for player, own in runs.items()}
     for player in sorted(runs, key=totals.__getitem__, reverse=True):
-        own, times = runs[player], [time for run in runs[player] for time in run.times]
+        own = runs[player]
+        times = [time for run in runs[player] for time in run.times]
         lead = _mean([ours.victory - theirs.victory for ours, theirs in zip(runs["enhic"], own, strict=True)], -100)
         row = [player, shown(_share_won(own)), "" if player == "enhic" else shown(lead), len(times)]
         clock = [f"{1000 * statistics.mean(times):.1f}", sum(x.late for x in own), sum(x >= _OVERRUN for x in times)]
@@ -159,6 +166,7 @@ def _share_won(runs: list[Run]) -> Interval:
 
 def _mean(values: Sequence[int], least: float) -> Interval:
     """With Student's interval."""
-    mean, count = statistics.mean(values), len(values)
+    mean = statistics.mean(values)
+    count = len(values)
     radius = float(scipy.special.stdtrit(count - 1, 0.975)) * statistics.stdev(values) / count**0.5
     return Interval(mean, max(least, mean - radius), min(100, mean + radius))

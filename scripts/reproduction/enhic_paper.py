@@ -1,6 +1,7 @@
 """The set-up and the numbers of Babadi, Omoomi and Kendall, "EnHiC" (2015)."""
 
-START_CLOCK, PLAY_CLOCK = 1, 0.04
+START_CLOCK = 1
+PLAY_CLOCK = 0.04
 GAMES = (
     *("aliens", "boulderdash", "butterflies", "chase", "frogs"),
     *("missile_command", "portals", "sokoban", "survive_zombies", "zelda"),
@@ -22,7 +23,8 @@ TABLE_1 = ("random", "lookahead", "genetic", "mcts", "auto", "enhic")
 TABLE_2 = ("fast", "random-free", "preservation-free", "enhic", "by-path")
 
 # Where `enhic` falls short of the paper, each with one thing changed, and then with those that help.
-CAUSE_GAMES, CAUSE_BUDGET = ("butterflies", "frogs", "zelda"), 4000
+CAUSE_GAMES = ("butterflies", "frogs", "zelda")
+CAUSE_BUDGET = 4000
 CAUSES = ("", "k_distance=10000", "draws=24", "beta=0", "k_npc=0", "draws=24,beta=0,k_npc=0")
 
 # In percent, for each of GAMES. Its scores are left out, as they depend on how many things a level holds.

@@ -31,7 +31,8 @@ class Figure(NamedTuple):
 def figure_1(lab: Laboratory, scale: float) -> Figure:
     # The players that take no time, or that stop once they have solved a puzzle, can afford more matches.
     rounds = {"random": 200, "legal": 20, "minimax": 4, "bandit": 4, "mcts": 10}
-    clocks, games = _clocks(paper.PLAY_CLOCK, scale), list(paper.PUZZLES)
+    clocks = _clocks(paper.PLAY_CLOCK, scale)
+    games = list(paper.PUZZLES)
     cells = {name: lab.run(f"figure 1 {name}", games, [name], rounds[name], clocks) for name in paper.PLAYERS}
     table = [["Puzzle", *(f"`{name}`, {_size(cells[name].values())}" for name in paper.PLAYERS), "Moves of `mcts`"]]
     for game in lab.chosen(games):
@@ -57,7 +58,8 @@ def figure_2(lab: Laboratory, scale: float) -> Figure:
 
 
 def figure_3(lab: Laboratory, scale: float) -> Figure:
-    clocks, games = _clocks(paper.PLAY_CLOCK, scale), list(paper.CONTESTS)
+    clocks = _clocks(paper.PLAY_CLOCK, scale)
+    games = list(paper.CONTESTS)
     table = [["Game", "Opponent", "Goal of `mcts`", "Opponent's goal", "Won/drawn/lost", "Share of points", "Paper"]]
     series = {}
     for opponent, rounds in (("random", 10), ("bandit", 40)):
@@ -76,7 +78,8 @@ def figure_4(lab: Laboratory, scale: float) -> Figure:
     series: dict[str, dict[str, Interval]] = {game: {} for game in lab.chosen(games)}
     for game, points in series.items():
         for clock, cells, old in zip(paper.CLOCKS, runs, paper.FIGURE_4[game], strict=True):
-            cell, label = cells[game], f"{clock * scale:g} s"
+            cell = cells[game]
+            label = f"{clock * scale:g} s"
             goals = f"{cell.goal().value:.0f}/{cell.goal('bandit').value:.0f}"
             table.append([game, label, goals, cell.outcomes("bandit"), shown(cell.share()), old])
             points[label] = cell.share()
@@ -85,7 +88,8 @@ def figure_4(lab: Laboratory, scale: float) -> Figure:
 
 def extensions(lab: Laboratory, iterations: int) -> Figure:
     """Each extension alone, against plain UCT, on the same budget."""
-    plain, series = f"mcts:batch=1,iterations={iterations},urgency=false", {}
+    plain = f"mcts:batch=1,iterations={iterations},urgency=false"
+    series = {}
     for name in EXTENSIONS:
         player = plain.replace("false", "true") if name == "urgency" else f"{plain},{name}=true"
         games = [game for game in lab.chosen(EXTENSION_GAMES) if name == "urgency" or _cuts(lab, game, name)]

@@ -25,7 +25,8 @@ class Cell:
     player: str
 
     def goal(self, player: str | None = None) -> Interval:
-        name, blocks = player or self.player, by_block(self.results)
+        name = player or self.player
+        blocks = by_block(self.results)
         return mean_goal(Block(0, sum(result.goals()[name] for result in block), len(block)) for block in blocks)
 
     def share(self) -> Interval:
@@ -65,13 +66,12 @@ class Laboratory:
         rounds: int,
         clocks: tuple[float, float] = (10, 5),
     ) -> dict[str, Cell]:
-        if not (games := self.chosen(games)):
+        games = self.chosen(games)
+        if not games:
             return {}
         sources = list(map(self.locate, games))
-        results, label = (
-            gather(self._play(name, sources, players, rounds, clocks)).results,
-            players[0].partition("=")[0],
-        )
+        results = gather(self._play(name, sources, players, rounds, clocks)).results
+        label = players[0].partition("=")[0]
         names = [Path(source).stem for source in sources]
         return {
             game: Cell([x for x in results if x.game == name], label) for game, name in zip(games, names, strict=True)
@@ -113,6 +113,7 @@ class Laboratory:
             workers=workers or self.workers,
             progress=True,
         )
-        if errors := sum(row.errors for row in report.standings):
+        errors = sum(row.errors for row in report.standings)
+        if errors:
             print(f"{name}: {errors} replies were late, and random moves took their place", file=sys.stderr)
         return folder

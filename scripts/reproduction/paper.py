@@ -1,6 +1,7 @@
 """The set-up and the numbers of Agarwal and Singh, "General Game Playing" (2013). Its own player is our `mcts`."""
 
-START_CLOCK, PLAY_CLOCK = 10, 5
+START_CLOCK = 10
+PLAY_CLOCK = 5
 CLOCKS = (1, 2, 5, 10)
 """Those of Figure 4. Figure 2 was not available, so it is run at the same ones."""
 

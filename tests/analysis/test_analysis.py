@@ -29,8 +29,10 @@ def minimax(game, state):
 @pytest.mark.parametrize("moves", [[*CORNER, "(mark 1 2)", "(mark 3 1)"], THREAT])
 @pytest.mark.parametrize("how", [ggp.solve, functools.partial(ggp.analyse, iterations=50_000)])
 def test_each_move_has_its_value_and_a_line_that_gives_it(how, moves, engine):
-    state = after(game := ggp.load("tic_tac_toe", engine), *moves)
-    answer, seat = how(game, state), len(moves) % 2
+    game = ggp.load("tic_tac_toe", engine)
+    state = after(game, *moves)
+    answer = how(game, state)
+    seat = len(moves) % 2
     assert answer.values == list(minimax(game, state))
     assert sorted(choice.move for choice in answer.choices) == list(game.legal(state, game.roles[seat]))
     assert answer.choices[0].value == answer.values[seat]
@@ -50,14 +52,16 @@ def test_lines_are_legal_and_a_seed_repeats_them(name):
 
 
 def test_a_puzzle_is_solved_from_a_state():
-    line = ggp.solve(game := ggp.load("blocks_world")).moves
+    game = ggp.load("blocks_world")
+    line = ggp.solve(game).moves
     solution = ggp.solve(game, game.next(game.initial, line[0]))
     assert solution.proven and len(solution.moves) == len(line) - 1
     assert (solution.choices[0].line, solution.choices[0].value) == (solution.moves, 100)
 
 
 def test_a_game_that_is_over_has_its_goals():
-    end = after(game := ggp.load("tic_tac_toe"), *THREAT, "(mark 1 3)")
+    game = ggp.load("tic_tac_toe")
+    end = after(game, *THREAT, "(mark 1 3)")
     assert ggp.analyse(game, end).values == ggp.solve(game, end).goals == [100, 0]
 
 
@@ -111,7 +115,8 @@ def test_mirror_moves_get_like_searches_and_like_values():
 
 
 def test_nothing_is_exact_where_the_analysis_sees_what_the_players_cannot():
-    analysis = ggp.analyse(game := ggp.load("kuhn_poker"), after(game, "(deal jack king)"), iterations=2000)
+    game = ggp.load("kuhn_poker")
+    analysis = ggp.analyse(game, after(game, "(deal jack king)"), iterations=2000)
     assert not analysis.is_exact and analysis.choices and not any(choice.is_exact for choice in analysis.choices)
 
 
@@ -124,8 +129,10 @@ def test_the_commands_take_a_position(command):
 @pytest.mark.parametrize("name", sorted(BUILT_IN.keys() - {"human"}))
 def test_any_player_gives_a_move_without_a_match(name):
     player = f"{name}:iterations=300" if BUILT_IN[name].searches else name
-    game, poker = ggp.load("tic_tac_toe"), ggp.load("kuhn_poker")
-    move = ggp.ask(player, turn := ggp.Turn.of(game, "xplayer", after(game, *THREAT))).move
+    game = ggp.load("tic_tac_toe")
+    poker = ggp.load("kuhn_poker")
+    turn = ggp.Turn.of(game, "xplayer", after(game, *THREAT))
+    move = ggp.ask(player, turn).move
     assert move in turn.legal and (move == "(mark 1 3)" or name in ("legal", "random"))
     assert ggp.ask(player, ggp.Turn.of(poker, "second", after="(deal jack king) bet")).move in ("call", "fold")
 

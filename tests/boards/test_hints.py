@@ -18,7 +18,8 @@ def first_scene(game, path=None):
 
 @pytest.fixture
 def rulesheet(tmp_path):
-    (path := tmp_path / "mine.kif").write_text(find_source("dodgem").text + "(extra fact)", encoding="utf-8")
+    path = tmp_path / "mine.kif"
+    path.write_text(find_source("dodgem").text + "(extra fact)", encoding="utf-8")
     return path
 
 
@@ -35,10 +36,12 @@ def test_a_game_that_was_changed_does_not_get_the_hints_of_its_original(ruleshee
 def test_hints_give_glyphs_colours_and_the_direction_of_the_axes(rulesheet):
     hints = 'top_down = true\nroles = { BLACK = "#123456" }\n[pieces]\n"(cell ?y ?x black)" = { glyph = "♞" }\n'
     rulesheet.with_suffix(".hints.toml").write_text(hints, encoding="utf-16")
-    scene = first_scene(game := ggp.load(rulesheet, "prover"), rulesheet)
+    game = ggp.load(rulesheet, "prover")
+    scene = first_scene(game, rulesheet)
     assert [(look.glyph, look.colour) for look in scene.looks] == [("♞", "#123456")]
     for encoding, line in [("utf-8", "1  .  ♞  ♞"), ("ascii", "1  .  B  B")]:
-        print_scene(scene, game.roles, stream := io.TextIOWrapper(io.BytesIO(), encoding), indent=0)
+        stream = io.TextIOWrapper(io.BytesIO(), encoding)
+        print_scene(scene, game.roles, stream, indent=0)
         stream.seek(0)
         assert stream.readline().rstrip() == line
 
@@ -68,7 +71,8 @@ def test_ggp_show_draws_the_board_above_the_facts():
 
 
 def test_hints_say_what_they_have_matched(tmp_path):
-    (path := tmp_path / "game.kif").write_text(find_source("tic_tac_toe").text, encoding="utf-8")
+    path = tmp_path / "game.kif"
+    path.write_text(find_source("tic_tac_toe").text, encoding="utf-8")
     hints = 'hide = ["contrl"]\n[pieces]\n"(cell ?x ?y x)" = {}\n"(cel ?x ?y o)" = {}\n"(cell ?x ?y)" = {}'
     path.with_suffix(".hints.toml").write_text(hints, encoding="utf-8")
     found = json.loads(run("ggp", "check", path, "--seconds", 0.05, "--engine", "prover", "--json").stdout)["hints"]

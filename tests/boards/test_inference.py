@@ -39,7 +39,8 @@ GARDEN = """
 def scene_after(game, *moves):
     before = state = game.initial
     for move in moves:
-        before, state = state, game.next(state, move)
+        before = state
+        state = game.next(state, move)
     artist = Artist(game)
     return artist, artist.scene(facts_of(state), facts_of(before), moves[-1:])
 
@@ -50,13 +51,15 @@ def colours_by_cell(scene):
 
 @pytest.mark.parametrize("scramble", [False, True])
 def test_axes_owners_blanks_counters_and_the_last_move_come_from_the_rules(scramble):
-    sheet, rng = rules_of(ggp.loads(GARDEN, "prover")), random.Random(5)
+    sheet = rules_of(ggp.loads(GARDEN, "prover"))
+    rng = random.Random(5)
     names = scrambled_names(sheet, rng) if scramble else {}
     game = ggp.loads(scrambled_text(sheet, names, rng), "prover")
     artist, scene = scene_after(game, *(rename(move, names) for move in ("(sow fig 2)", "(sow date 5)")))
     (board,) = scene.boards
     assert " ".join(board.columns) == rename("pear fig lime date", names) and board.rows == ("5", "2", "7")
-    first, last = rename("0 fig 2", names), rename("0 date 5", names)
+    first = rename("0 fig 2", names)
+    last = rename("0 date 5", names)
     assert colours_by_cell(scene) == {first: artist.design.colours[0], last: artist.design.colours[1]}
     assert scene.marked == [last] and scene.tables == []
     assert sorted(counter.role for counter in scene.counters if counter.value == "0") == [0, 1]
@@ -125,6 +128,7 @@ def test_what_is_no_grid_is_all_in_counters_and_tables(name):
     "name", ["connect5", "pacman2p", "pentago", "nineBoardTicTacToe", "hex", "nim2", "kalaha_2009"]
 )
 def test_public_games_are_read_as_labelled_when_scrambled(name):
-    sheet, label = rules_of(ggp.load(SHARED / "corpus" / "games" / f"{name}.kif", "prover")), read_labels()[name]
+    sheet = rules_of(ggp.load(SHARED / "corpus" / "games" / f"{name}.kif", "prover"))
+    label = read_labels()[name]
     grids = grids_of(sheet, scramble=True)
     assert grids == set() if label == ["none"] else tuple(label) in grids

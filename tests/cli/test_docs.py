@@ -36,7 +36,8 @@ def test_quoted_code_is_that_of_the_example():
 
 @pytest.mark.long
 def test_the_way_from_a_player_to_a_verdict_is_as_told(tmp_path, with_plots):
-    player, output = tmp_path / "sampler.py", ""
+    player = tmp_path / "sampler.py"
+    output = ""
     for kind, text in blocks_of("from-a-player-to-a-verdict.md"):
         if kind == "python":
             player.write_text(text, encoding="utf-8")
@@ -55,6 +56,7 @@ def test_the_way_from_a_player_to_a_verdict_is_as_told(tmp_path, with_plots):
 
 def test_the_evaluation_file_in_the_manual_beats_the_general_evaluation(tmp_path):
     text = re.search(r"(?s)```lisp\n(.*?)```", (ROOT / "docs" / "players.md").read_text(encoding="utf-8"))[1]
-    (path := tmp_path / "material.eval").write_text(text, encoding="utf-8")
+    path = tmp_path / "material.eval"
+    path.write_text(text, encoding="utf-8")
     record = gamemaster.match("checkers", [f"minimax:depth=4,eval={path}", "minimax:depth=2"])
     assert record.errors == [] and record.goals == [100, 0]

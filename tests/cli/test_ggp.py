@@ -33,13 +33,15 @@ def test_explain():
 
 
 def test_looking_at_one_state_builds_no_circuit(tmp_path):
-    (path := tmp_path / "huge.kif").write_text(EXPLOSIVE, encoding="utf-8")
+    path = tmp_path / "huge.kif"
+    path.write_text(EXPLOSIVE, encoding="utf-8")
     assert len(run_json("ggp", "show", path, GGP_CACHE_DIR=str(tmp_path / "cache"))["legal"][0]) == 40
     assert not (tmp_path / "cache").exists()
 
 
 def test_check_prints_a_command_that_reproduces_a_fault(tmp_path):
-    (path := tmp_path / "it's broken.kif").write_text(DEAD_END, encoding="utf-8")
+    path = tmp_path / "it's broken.kif"
+    path.write_text(DEAD_END, encoding="utf-8")
     report = run_json("ggp", "check", path, "--strict", status=1)
     assert not report["ok"] and {"severity", "line", "column", "message"} <= report["problems"][0].keys()
     command = run("ggp", "check", path).stdout.partition("To see it: ")[2].splitlines()[0]
@@ -71,7 +73,8 @@ def test_a_mistake_gets_its_cause_and_no_traceback(arguments, status, cause, tmp
 
 
 def test_output_survives_a_terminal_that_knows_only_ascii(tmp_path):
-    (path := tmp_path / "game.kif").write_text("(role é) (init ü) (goal é 1) terminal", encoding="utf-8")
+    path = tmp_path / "game.kif"
+    path.write_text("(role é) (init ü) (goal é 1) terminal", encoding="utf-8")
     assert "\\xfc" in run("ggp", "show", path, PYTHONIOENCODING="ascii").stdout
 
 

@@ -59,7 +59,8 @@ def test_the_first_run_compiles_once_before_any_clock_and_later_runs_do_not(site
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
-    (blocker := tmp_path / "file").touch()
+    blocker = tmp_path / "file"
+    blocker.touch()
     script = "from ggp.runtime.cache import cache_folder; print(cache_folder('kernels'))"
     folder = run_python("-c", script, GGP_CACHE_DIR=str(blocker / "cache")).stdout.strip()
     assert "ggp-cache-" in folder and not Path(folder).exists()

@@ -18,7 +18,8 @@ def test_the_printed_line_can_be_given_to_show():
 
 
 def test_a_circuit_that_takes_too_long_leaves_the_puzzle_to_the_prover(tmp_path):
-    (path := tmp_path / "huge.kif").write_text(EXPLOSIVE, encoding="utf-8")
+    path = tmp_path / "huge.kif"
+    path.write_text(EXPLOSIVE, encoding="utf-8")
     report = run_json("ggp", "solve", path, "--seconds", 5)
     assert report["engine"] == "prover" and report["goals"] == [100]
 

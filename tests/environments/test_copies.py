@@ -93,7 +93,8 @@ def test_a_copy_plays_as_the_original(kind, name, how):
 
 def test_pickles_go_on_in_another_process(tmp_path):
     envs = {kind: in_mid_game(kind, "leduc_poker") for kind in ("turns", "parallel", "random", "seats", "vector")}
-    (path := tmp_path / "envs").write_bytes(pickle.dumps(envs))
+    path = tmp_path / "envs"
+    path.write_bytes(pickle.dumps(envs))
     program = f"""import pickle, pathlib, sys
 from {__name__} import play_on
 print([play_on(*entry) for entry in pickle.loads(pathlib.Path(sys.argv[1]).read_bytes()).items()])"""

@@ -14,11 +14,13 @@ RAFFLE = """(role buyer) (role random) (init drawing)
 (<= (next unlucky) (does random (draw blank))) (<= (next (has 100)) (does random (draw prize)))
 (<= (next (has 20)) (does buyer ask)) (<= (next (has 0)) (does buyer sulk))
 (<= terminal (true (has ?n))) (<= (goal buyer ?n) (true (has ?n)))"""
-MATCHES, MEAN = 400, pytest.approx(0.2, abs=0.12)
+MATCHES = 400
+MEAN = pytest.approx(0.2, abs=0.12)
 
 
 def test_gymnasium():
-    env, rewards = ggp.to_gymnasium(ggp.loads(RAFFLE), strict=True), []
+    env = ggp.to_gymnasium(ggp.loads(RAFFLE), strict=True)
+    rewards = []
     for seed in range(MATCHES):
         _, info = env.reset(seed=seed)
         assert "goal" not in info and info["action_mask"].any()
@@ -37,7 +39,8 @@ def test_a_seat_that_never_has_a_choice_gets_its_goal_whatever_it_does():
 
 
 def test_pettingzoo_in_turns():
-    env, total = ggp.to_pettingzoo(ggp.loads(RAFFLE), strict=True), 0
+    env = ggp.to_pettingzoo(ggp.loads(RAFFLE), strict=True)
+    total = 0
     for seed in range(MATCHES):
         env.reset(seed=seed)
         assert not env.terminations["buyer"]
@@ -49,7 +52,8 @@ def test_pettingzoo_in_turns():
 
 
 def test_pettingzoo_in_parallel():
-    env, total = ggp.to_pettingzoo(ggp.loads(RAFFLE), parallel=True, strict=True), 0
+    env = ggp.to_pettingzoo(ggp.loads(RAFFLE), parallel=True, strict=True)
+    total = 0
     for seed in range(MATCHES):
         seen, _ = env.reset(seed=seed)
         total += env.step({"buyer": seen["buyer"]["action_mask"].argmax()})[1]["buyer"]
@@ -58,7 +62,8 @@ def test_pettingzoo_in_parallel():
 
 
 def test_many_at_once():
-    env = ggp.to_gymnasium_vector(game := ggp.loads(RAFFLE), MATCHES, strict=True)
+    game = ggp.loads(RAFFLE)
+    env = ggp.to_gymnasium_vector(game, MATCHES, strict=True)
     seen, info = env.reset(seed=1)
     _, rewards, terminated, *_ = env.step(info["action_mask"].argmax(axis=1))
     assert terminated.all() and rewards.mean() == MEAN
@@ -67,7 +72,8 @@ def test_many_at_once():
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_pettingzoo_accepts_it():
-    env = ggp.to_pettingzoo(game := ggp.loads(RAFFLE))
+    game = ggp.loads(RAFFLE)
+    env = ggp.to_pettingzoo(game)
     for _ in range(5):
         api_test(env, num_cycles=10)
     parallel_api_test(ggp.to_pettingzoo(game, parallel=True), num_cycles=10)

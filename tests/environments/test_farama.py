@@ -22,7 +22,8 @@ def test_the_suites_own_tests_pass(name):
 
 
 def test_turns_give_the_rewards_of_the_goals():
-    env, rewards = ggp.to_pettingzoo(ggp.load("tic_tac_toe"), planes=True, render_mode="ansi"), {}
+    env = ggp.to_pettingzoo(ggp.load("tic_tac_toe"), planes=True, render_mode="ansi")
+    rewards = {}
     env.reset()
     moves = iter(["(mark 1 1)", "(mark 2 1)", "(mark 1 2)", "(mark 2 2)", "(mark 1 3)"])
     for agent in env.agent_iter():
@@ -32,7 +33,8 @@ def test_turns_give_the_rewards_of_the_goals():
 
 
 def test_a_choice_at_the_same_time_is_not_shown_to_the_next_seat():
-    env, seen = ggp.to_pettingzoo(ggp.load("goofspiel")), set()
+    env = ggp.to_pettingzoo(ggp.load("goofspiel"))
+    seen = set()
     for pick in (0, -1):
         env.reset(seed=1)
         env.step(np.flatnonzero(env.last()[0]["action_mask"])[pick])
@@ -42,9 +44,11 @@ def test_a_choice_at_the_same_time_is_not_shown_to_the_next_seat():
 
 def test_an_illegal_action_loses_or_is_raised():
     game = ggp.load("tic_tac_toe")
-    lenient, strict = ggp.to_gymnasium(game), ggp.to_gymnasium(game, strict=True)
+    lenient = ggp.to_gymnasium(game)
+    strict = ggp.to_gymnasium(game, strict=True)
     lenient.reset(), strict.reset()
-    _, reward, is_over, _, info = lenient.step(noop := lenient.encoding.action_of("noop"))
+    noop = lenient.encoding.action_of("noop")
+    _, reward, is_over, _, info = lenient.step(noop)
     assert (reward, is_over) == (-1, True) and "noop" in info["illegal"]
     with pytest.raises(ggp.IllegalMoveError, match="noop, is not legal for xplayer"):
         strict.step(noop)
@@ -57,9 +61,12 @@ def test_an_illegal_action_loses_or_is_raised():
 )
 def test_the_opponent_plays_its_seat(name, opponent):
     game = ggp.load(name)
-    env, rng, results = ggp.to_gymnasium(game, opponent, role=game.roles[:2], strict=True), random.Random(1), []
+    env = ggp.to_gymnasium(game, opponent, role=game.roles[:2], strict=True)
+    rng = random.Random(1)
+    results = []
     for seed in range(12):
-        is_over, _ = False, env.reset(seed=seed)
+        is_over = False
+        _ = env.reset(seed=seed)
         while not is_over:
             _, reward, is_over, _, info = env.step(rng.choice(np.flatnonzero(env.action_masks())))
         results.append((info["role"], reward))

@@ -31,13 +31,15 @@ def assert_same_info(ours, theirs):
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize(("name", "seat"), [("tic_tac_toe", 0), ("krieg_tic_tac_toe", 1), ("goofspiel", 1)])
 def test_it_is_a_sync_vector_env_of_the_single_one(name, seat, mode):
-    game, rng = ggp.load(name), np.random.default_rng(1)
+    game = ggp.load(name)
+    rng = np.random.default_rng(1)
     ours = ggp.to_gymnasium_vector(game, ROWS, by_the_observation, role=game.roles[seat], autoreset_mode=mode)
     single = [lambda: ggp.to_gymnasium(game, ggp.ArrayPlayer(by_the_observation), role=game.roles[seat], seconds=60)]
     theirs = SyncVectorEnv(single * ROWS, autoreset_mode=mode)
     assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
     assert ours.metadata == theirs.metadata
-    results, keys = [env.reset(seed=1) for env in (ours, theirs)], set()
+    results = [env.reset(seed=1) for env in (ours, theirs)]
+    keys = set()
     for _ in range(25):
         (*arrays, info), (*expected, expected_info) = results
         for own, other in zip(arrays, expected, strict=True):
@@ -56,16 +58,19 @@ def test_it_is_a_sync_vector_env_of_the_single_one(name, seat, mode):
 
 def test_random_play_gives_the_known_odds_and_a_wrapper_counts_them():
     """The first player wins 58.5% of random games of tic-tac-toe, and loses 28.8%."""
-    game, rng = ggp.load("tic_tac_toe"), np.random.default_rng(1)
+    game = ggp.load("tic_tac_toe")
+    rng = np.random.default_rng(1)
     env = ggp.to_gymnasium_vector(game, 8000, role=game.roles, planes=True, strict=True)
     counted = gymnasium.wrappers.vector.RecordEpisodeStatistics(env)
     seen, info = counted.reset(seed=1)
-    roles, returns = info["role"], np.full(env.num_envs, np.nan)
+    roles = info["role"]
+    returns = np.full(env.num_envs, np.nan)
     while np.isnan(returns).any():
         seen, _, terminated, _, info = counted.step(
             (rng.random(info["action_mask"].shape) + info["action_mask"]).argmax(1)
         )
-        if (is_first := terminated & np.isnan(returns)).any():
+        is_first = terminated & np.isnan(returns)
+        if is_first.any():
             returns[is_first] = info["episode"]["r"][is_first]
     assert [returns[roles == role].mean() for role in game.roles] == pytest.approx([0.297, -0.297], abs=0.04)
     assert env.observation_space.contains(seen)

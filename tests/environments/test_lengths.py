@@ -34,7 +34,8 @@ def test_pawns_that_only_go_forwards_limit_a_game():
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "kuhn_poker", "leduc_poker", "liars_dice", "maze", "monty_hall"])
 def test_induction_claims_no_less_than_all_the_states_show(name, monkeypatch):
-    exact = most_decisions(game := ggp.load(name))
+    game = ggp.load(name)
+    exact = most_decisions(game)
     monkeypatch.setattr(lengths, "small_graph", lambda _: None)
     assert most_decisions(game) >= exact
 

@@ -45,14 +45,16 @@ def solved_by_cfr(game, rounds):
 
 
 def test_cfr_finds_the_value_of_kuhn_poker_and_its_policy_plays():
-    policy = solved_by_cfr(game := ggp.to_openspiel(ggp.load("kuhn_poker")), 150)
+    game = ggp.to_openspiel(ggp.load("kuhn_poker"))
+    policy = solved_by_cfr(game, 150)
     chips = 2 * expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)[0]
     assert chips == pytest.approx(-1 / 18, abs=0.001) and exploitability.exploitability(game, policy) < 0.002
     assert len(policy.state_lookup) == 12
 
     class Bot:
         def step(self, state):
-            return max(chances := policy.action_probabilities(state), key=chances.get)
+            chances = policy.action_probabilities(state)
+            return max(chances, key=chances.get)
 
     for card, move in [("king", "call"), ("jack", "fold")]:
         turn = ggp.Turn.of(ggp.load("kuhn_poker"), "second", after=f"(deal queen {card}) bet")
@@ -70,7 +72,8 @@ def test_simultaneous_moves_are_solved_by_its_algorithms():
     """Heads on 3/7 of the plays leaves the other indifferent."""
     game = ggp.to_openspiel(ggp.loads(PENNIES))
     assert game.new_initial_state().is_simultaneous_node()
-    policy = solved_by_cfr(in_turns := pyspiel.convert_to_turn_based(game), 300)
+    in_turns = pyspiel.convert_to_turn_based(game)
+    policy = solved_by_cfr(in_turns, 300)
     assert policy.action_probabilities(in_turns.new_initial_state())[0] == pytest.approx(3 / 7, abs=0.01)
 
 
@@ -84,12 +87,15 @@ def test_a_flat_joint_action_is_what_it_is_in_its_own_games():
         texts = [ours.action_to_string(seat, action) for seat, action in enumerate(actions)]
         assert ours.child(flat).history() == actions and ours.action_to_string(flat) == f"[{', '.join(texts)}]"
         assert [ours.string_to_action(seat, text) for seat, text in enumerate(texts)] == actions
-        pyspiel.State.apply_action(from_cpp := ours.clone(), flat)
+        from_cpp = ours.clone()
+        pyspiel.State.apply_action(from_cpp, flat)
         assert str(from_cpp) == str(ours.child(flat))
 
 
 def test_random_play_at_goofspiel_is_level():
-    game, rng, returns = ggp.to_openspiel(ggp.load("goofspiel")), random.Random(1), []
+    game = ggp.to_openspiel(ggp.load("goofspiel"))
+    rng = random.Random(1)
+    returns = []
     for _ in range(600):
         state = game.new_initial_state()
         while not state.is_terminal():
@@ -134,7 +140,8 @@ def test_a_game_and_a_state_are_copied_and_open_in_another_process(tmp_path):
     for twin in (copy.copy(state), copy.deepcopy(state), pickle.loads(pickle.dumps(state))):
         twin.apply_action(twin.legal_actions()[0])
         assert (len(state.history()), len(twin.history())) == (1, 2) and copy.deepcopy(game) == twin.get_game()
-    (path := tmp_path / "state").write_bytes(pickle.dumps((game, state)))
+    path = tmp_path / "state"
+    path.write_bytes(pickle.dumps((game, state)))
     program = """import pathlib, pickle, sys
 game, state = pickle.loads(pathlib.Path(sys.argv[1]).read_bytes())
 print(game, state.child(state.legal_actions()[0]), state.history())"""
@@ -168,7 +175,8 @@ def test_turns_and_a_fixed_sum_are_proven_and_can_be_withheld():
 
 
 def test_alpha_beta_finds_a_win_and_a_state_pickles():
-    state = (game := ggp.to_openspiel(ggp.load("tic_tac_toe"))).new_initial_state()
+    game = ggp.to_openspiel(ggp.load("tic_tac_toe"))
+    state = game.new_initial_state()
     for move in ["(mark 1 1)", "(mark 1 2)", "(mark 2 2)"]:
         state.apply_action(state.string_to_action(move))
     assert minimax.alpha_beta_search(game, state, maximizing_player_id=0)[0] == 1

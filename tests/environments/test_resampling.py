@@ -82,7 +82,8 @@ def test_the_same_lots_give_the_same_history_whatever_is_hidden():
 
 @pytest.mark.parametrize("name", ["leduc_poker", "liars_dice", "krieg_tic_tac_toe", "memory", "monty_hall", "pig"])
 def test_a_seat_cannot_tell_it_from_the_true_state(name):
-    state, rng = ggp.to_openspiel(ggp.load(name)).new_initial_state(), random.Random(1)
+    state = ggp.to_openspiel(ggp.load(name)).new_initial_state()
+    rng = random.Random(1)
     while not state.is_terminal():
         state.apply_action(rng.choice(state.legal_actions()))
         for seat in range(state.num_players()):
@@ -109,7 +110,8 @@ def new_bot(game, _):
 @pytest.mark.parametrize(("card", "move"), [("king", "call"), ("jack", "fold")])
 def test_is_mcts_plays_kuhn_poker(card, move):
     rules = ggp.load("kuhn_poker")
-    state = after(game := ggp.to_openspiel(rules), f"(deal queen {card})", "bet")
+    game = ggp.to_openspiel(rules)
+    state = after(game, f"(deal queen {card})", "bet")
     assert state.action_to_string(new_bot(game, 1).step(state)) == move
     turn = ggp.Turn.of(rules, "second", after=f"(deal queen {card}) bet", seconds=60)
     assert ggp.ask(ggp.OpenSpielPlayer(new_bot), turn).move == move

@@ -31,7 +31,9 @@ def steps_before_the_error(game):
 
 def test_an_episode_is_truncated_where_a_match_is():
     game = quietly(DOUBLING, "circuit")
-    steps, rows, single = steps_before_the_error(game), ggp.VectorEnv(game, 1), ggp.to_gymnasium(game)
+    steps = steps_before_the_error(game)
+    rows = ggp.VectorEnv(game, 1)
+    single = ggp.to_gymnasium(game)
     action = rows.encoding.moves.index("double")
     rows.reset()
     single.reset()

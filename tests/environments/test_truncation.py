@@ -32,7 +32,8 @@ def test_gymnasium(last, outcome, game):
 
 
 def test_pettingzoo_in_turns(game):
-    env, ends = ggp.to_pettingzoo(game), {}
+    env = ggp.to_pettingzoo(game)
+    ends = {}
     env.reset()
     for agent in env.agent_iter():
         _, *ends[agent] = env.last()
@@ -49,7 +50,8 @@ def test_pettingzoo_in_parallel(game):
 
 def test_openspiel_gives_the_even_share(game):
     pytest.importorskip("pyspiel")
-    state = (spiel := ggp.to_openspiel(game)).new_initial_state()
+    spiel = ggp.to_openspiel(game)
+    state = spiel.new_initial_state()
     for _ in range(STEPS):
         state.apply_action(spiel.encoding.action_of("dawdle"))
     assert state.is_terminal() and state.returns() == [0, 0] and spiel.utility_sum() == 0

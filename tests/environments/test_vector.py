@@ -20,20 +20,27 @@ def holding(encoding, observation):
 @pytest.mark.parametrize("name", bundled_games())
 def test_it_agrees_with_the_game_step_by_step(name):
     """Row 520 is in a second pass of the lanes. Where the state is hidden, a seat's features are kept by hand."""
-    game, rows = ggp.load(name), (0, 520)
+    game = ggp.load(name)
+    rows = (0, 520)
     env = ggp.VectorEnv(game, 530, seed=1)
-    step, encoding, ends = env.reset(), env.encoding, 0
-    states, known = dict.fromkeys(rows, game.initial), {(row, role): set() for row in rows for role in encoding.seats}
+    step = env.reset()
+    encoding = env.encoding
+    ends = 0
+    states = dict.fromkeys(rows, game.initial)
+    known = {(row, role): set() for row in rows for role in encoding.seats}
     while ends < 2:
-        actions, before = env.random_actions(), step
+        actions = env.random_actions()
+        before = step
         step = env.step(actions)
         for row, state in states.items():
             moves, reached = env.last_step(row)
             assert reached == game.next(state, moves) and step.terminated[row] == game.is_terminal(reached)
-            states[row], ends = game.initial if step.terminated[row] else reached, ends + step.terminated[row]
+            states[row] = game.initial if step.terminated[row] else reached
+            ends = ends + step.terminated[row]
             assert env.state(row) == states[row]
             for seat, role in enumerate(encoding.seats):
-                move, seen = moves[game.roles.index(role)], game.sees(state, moves, role)
+                move = moves[game.roles.index(role)]
+                seen = game.sees(state, moves, role)
                 assert move == encoding.moves[actions[row, seat]]
                 assert legal_in(encoding, before.legal_mask[row, seat]) == game.legal(state, role)
                 assert step.goals[row, seat] == (step.terminated[row] and game.goals(reached)[game.roles.index(role)])
@@ -46,10 +53,14 @@ def test_it_agrees_with_the_game_step_by_step(name):
 
 
 def test_hidden_facts_do_not_change_an_observation_and_chance_is_uniform():
-    env = ggp.VectorEnv(game := ggp.load("kuhn_poker"), 6000, seed=2)
-    step, views, deals = env.step(env.random_actions()), {}, []
+    game = ggp.load("kuhn_poker")
+    env = ggp.VectorEnv(game, 6000, seed=2)
+    step = env.step(env.random_actions())
+    views = {}
+    deals = []
     for row in range(env.n):
-        deals.append(deal := env.last_step(row)[0][2].args)
+        deal = env.last_step(row)[0][2].args
+        deals.append(deal)
         views.setdefault(deal[0], set()).add(step.observation[row, 0].tobytes())
     assert [len(own) for own in views.values()] == [1, 1, 1] and len(set.union(*views.values())) == 3
     assert all(900 < deals.count(deal) < 1100 for deal in set(deals)) and len(set(deals)) == 6
@@ -67,7 +78,8 @@ def test_a_seed_repeats_it_and_arrays_stay_as_they_were():
 
 
 def test_an_illegal_action_is_named_and_nothing_is_lost():
-    env = ggp.VectorEnv(game := ggp.load("tic_tac_toe"), 4, seed=1)
+    game = ggp.load("tic_tac_toe")
+    env = ggp.VectorEnv(game, 4, seed=1)
     actions = env.random_actions()
     for action, text in [(env.encoding.action_of("(MARK 1  1)"), r"\(mark 1 1\)"), (-1, "beyond"), (2**40, "beyond")]:
         (wrong := actions.astype(int))[2, 1] = action
@@ -83,7 +95,8 @@ def test_planes_are_the_board_and_lose_nothing():
     game = ggp.load("connect_four")
     state = game.next(game.next(game.initial, "(drop 3)"), "(drop 3)")
     env = ggp.VectorEnv(game, 2, planes=True)
-    planes, encoding = env.reset(states=[game.initial, state]).observation[1, 0], env.encoding
+    planes = env.reset(states=[game.initial, state]).observation[1, 0]
+    encoding = env.encoding
     discs = {name: np.argwhere(plane).tolist() for name, plane in zip(encoding.planes, planes, strict=True)}
     first, second = (discs[f"(cell ?x ?y {role})"] for role in game.roles)
     assert (first, second) == ([[0, 2]], [[1, 2]]) and planes.shape[1:] == (6, 7)

@@ -12,7 +12,8 @@ def cluster(tmp_path):
     """A scheduler and two workers on loopback, each in an empty folder of its own."""
 
     def start(name, *arguments):
-        (folder := tmp_path / name).mkdir()
+        folder = tmp_path / name
+        folder.mkdir()
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         process = spawn(*arguments, *local, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         stack.enter_context(process)

@@ -22,7 +22,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::ggp.RuleWarning")
 
 @pytest.fixture
 def swelling(tmp_path):
-    (path := tmp_path / "swelling.kif").write_text(SWELLING, encoding="utf-8")
+    path = tmp_path / "swelling.kif"
+    path.write_text(SWELLING, encoding="utf-8")
     return path
 
 
@@ -56,7 +57,8 @@ def test_too_many_openings_are_refused_unread(tmp_path):
 
 
 def test_a_tournament_counts_them_apart_and_does_not_play_them_again(swelling, tmp_path):
-    arguments = [swelling], ["legal", "random"], 3, (out := tmp_path / "out")
+    out = tmp_path / "out"
+    arguments = [swelling], ["legal", "random"], 3, out
     report = gamemaster.tournament(*arguments, seed=1, workers=1)
     assert (report.matches, report.cut_off, report.planned) == (3, 3, 6)
     assert [(x.player, x.wins, x.draws, x.losses) for x in report.standings] == [

@@ -88,7 +88,8 @@ def test_a_breakpoint_gets_the_terminal(folder):
 
 
 def test_a_debugged_player_runs_on_this_thread_and_is_never_late():
-    record = gamemaster.match("tic_tac_toe", [player := Dawdler(), "legal"], playclock=0.03, debug=True)
+    player = Dawdler()
+    record = gamemaster.match("tic_tac_toe", [player, "legal"], playclock=0.03, debug=True)
     assert player.place == (os.getpid(), threading.current_thread())
     assert record.errors == [] and record.moves[0][0] == "(mark 3 3)"
 

@@ -61,10 +61,12 @@ def test_a_scrambled_match_is_recorded_in_the_original_names():
         def start(self, game, role, seconds):
             self.seen = f"{game.name} {role} {game.facts(game.initial)}"
 
-    record = gamemaster.match("tic_tac_toe", [spy := Spy(), "random"], scramble=True, seed=1)
+    spy = Spy()
+    record = gamemaster.match("tic_tac_toe", [spy, "random"], scramble=True, seed=1)
     assert not any(word in spy.seen for word in ("tic", "xplayer", "cell"))
     assert record.roles == ["xplayer", "oplayer"]
-    assert (game := ggp.load("tic_tac_toe")).is_terminal(after(game, *record.moves))
+    game = ggp.load("tic_tac_toe")
+    assert game.is_terminal(after(game, *record.moves))
 
 
 @pytest.mark.parametrize("in_process", [True, False], ids=["object", "file"])
@@ -147,7 +149,8 @@ def test_a_match_that_cannot_be_played_is_refused(players, options, cause):
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
-    (script := tmp_path / "script.py").write_text(
+    script = tmp_path / "script.py"
+    script.write_text(
         "import gamemaster\nprint('once')\n"
         "print(gamemaster.match('tic_tac_toe', ['mcts', 'legal'], startclock=0.2, playclock=0.1).completed)",
         encoding="utf-8",

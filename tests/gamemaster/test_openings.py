@@ -36,9 +36,8 @@ def openings_in(folder):
 @pytest.mark.parametrize("after", ["(mark 2 2) (MARK 1 1)", [["(mark 2 2)", "noop"], "(mark 1 1)"]])
 @pytest.mark.parametrize("scramble", [False, True])
 def test_a_match_starts_after_the_given_moves(after, scramble):
-    record = gamemaster.match(
-        "tic_tac_toe", [witness := Witness(), "mcts:iterations=9"], after=after, scramble=scramble
-    )
+    witness = Witness()
+    record = gamemaster.match("tic_tac_toe", [witness, "mcts:iterations=9"], after=after, scramble=scramble)
     assert (record.opening, record.moves[:2]) == (2, [["(mark 2 2)", "noop"], ["noop", "(mark 1 1)"]])
     assert record.errors == [] and replayed(record) and len(witness.turns[0].history) == 2
     assert record.times[:2] == [[None, None]] * 2 and len(record.times) == len(record.moves)
@@ -79,8 +78,10 @@ def test_the_seatings_of_a_block_share_an_opening_that_does_not_end_the_game(tmp
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-16", "\r\n")])
 def test_each_game_takes_the_lines_of_a_file_that_fit_it(encoding, line_end, tmp_path):
     lines = ["# Corners", "(mark 1 1)", "", "(drop 4) (drop 3) ; the middle", "(mark 3 3)\xa0(mark 2 2)"]
-    (book := tmp_path / "book.txt").write_bytes(line_end.join(lines).encode(encoding))
-    games, out = ["tic_tac_toe", "connect_four"], tmp_path / "out"
+    book = tmp_path / "book.txt"
+    book.write_bytes(line_end.join(lines).encode(encoding))
+    games = ["tic_tac_toe", "connect_four"]
+    out = tmp_path / "out"
     gamemaster.tournament(games, ["legal", "random"], 3, out, openings=book, workers=1)
     firsts = [record["moves"][0][0] for record in records(out)[::2]]
     assert firsts == ["(mark 1 1)", "(drop 4)", "(mark 3 3)", "(drop 4)", "(mark 1 1)", "(drop 4)"]
@@ -92,7 +93,8 @@ def test_each_game_takes_the_lines_of_a_file_that_fit_it(encoding, line_end, tmp
 
 def test_where_the_state_is_hidden_a_player_gets_only_its_own_view_of_the_opening():
     opening = random_opening(ggp.load("kuhn_poker", "prover"), 2, "seed", 0)
-    record = gamemaster.match("kuhn_poker", ["mcts:iterations=20", witness := Witness()], after=opening)
+    witness = Witness()
+    record = gamemaster.match("kuhn_poker", ["mcts:iterations=20", witness], after=opening)
     turn = witness.turns[0]
     assert record.errors == [] and replayed(record) and turn.state is None
     assert list(turn.history) == [("?", moves[1], "?") for moves in opening]
@@ -114,7 +116,8 @@ def test_a_remote_player_is_asked_at_each_step_and_finds_its_move_replaced():
 
 def test_the_server_follows_an_opening_and_does_not_take_it_for_lateness(tmp_path):
     with Server(tmp_path, "--player", "legal", "--out", tmp_path / "served") as server:
-        games, players = ["tic_tac_toe", "kuhn_poker"], [f"remote={server.address}", "legal"]
+        games = ["tic_tac_toe", "kuhn_poker"]
+        players = [f"remote={server.address}", "legal"]
         report = gamemaster.tournament(games, players, 2, tmp_path / "out", openings=2, seed=1)
         with pytest.raises(ggp.UsageError, match="older form"):
             gamemaster.tournament("kuhn_poker", [f"{server.address}:form=older", "legal"], 1, tmp_path, openings=1)

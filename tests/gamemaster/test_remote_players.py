@@ -108,7 +108,8 @@ class RecordedPlayer:
         if (word == "START") == (self._match is not None) or (self._match and rest[0] != self._match):
             return "busy"
         if word == "START":
-            self._match, self._role = rest[0], rest[1].split()[0]
+            self._match = rest[0]
+            self._role = rest[1].split()[0]
             self._is_upper = self._role.isupper()
             self._game = ggp.loads(re.search(r"(?s)\(\(.*\)(?= \d+ \d+\))", rest[2])[0], "prover")
             self._state = self._game.initial
@@ -138,7 +139,8 @@ class Forgetful:
     """It stays in a match until it hears of that match's end, and misses the first few messages that tell of one."""
 
     def __init__(self, misses):
-        self._misses, self._match = misses, None
+        self._misses = misses
+        self._match = None
 
     def __call__(self, message):
         word, match, *_ = *message.strip("()").split(), None
@@ -163,7 +165,8 @@ def test_one_missed_stop_fails_one_check_of_a_rehearsal(capture):
     def respond(message):
         return misses.pop() if message.startswith("(STOP") and misses else player(message)
 
-    player, misses = RecordedPlayer(capture), [b""]
+    player = RecordedPlayer(capture)
+    misses = [b""]
     with stand_in(respond) as (address, _):
         checks = run_json("gamemaster", "rehearse", address, status=1)["checks"]
     assert [check["name"] for check in checks if check["required"] and not check["ok"]] == [

@@ -45,7 +45,8 @@ def test_the_end_of_the_input_ends_the_match_and_keeps_its_record(typing, tmp_pa
 
 
 def test_a_person_learns_nothing_hidden_until_the_end(monkeypatch, capsys, tmp_path):
-    shown, files = [], []
+    shown = []
+    files = []
 
     class Keyboard:
         def readline(self):

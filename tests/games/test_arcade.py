@@ -8,7 +8,8 @@ from ggp.gdl.maps import arcade_games
 from ggp.search.climbing.features import by_path
 from tests.support.arcade import SPIN, level, play
 
-GOING_ON, WON = None, 100
+GOING_ON = None
+WON = 100
 
 
 def outcome(game, state):
@@ -89,11 +90,14 @@ def test_a_character_takes_each_direction_equally_often():
 
 @pytest.mark.parametrize("name", arcade_games())
 def test_the_engines_agree(name):
-    circuit, prover, rng = ggp.load(name, "circuit"), ggp.load(name, "prover"), random.Random(1)
+    circuit = ggp.load(name, "circuit")
+    prover = ggp.load(name, "prover")
+    rng = random.Random(1)
     state = circuit.initial
     while not prover.is_terminal(state):
         moves = [rng.choice(prover.legal(state, role)) for role in prover.roles]
-        following, state = circuit.next(state, moves), prover.next(state, moves)
+        following = circuit.next(state, moves)
+        state = prover.next(state, moves)
         assert following == state and circuit.goals(state) == prover.goals(state)
     assert circuit.is_terminal(state)
 
@@ -109,7 +113,8 @@ SOLUTIONS = {
 
 @pytest.mark.parametrize("name", SOLUTIONS)
 def test_every_level_of_sokoban_can_be_won(name):
-    game, ways = ggp.load(name, "prover"), {"u": "up", "d": "down", "l": "left", "r": "right"}
+    game = ggp.load(name, "prover")
+    ways = {"u": "up", "d": "down", "l": "left", "r": "right"}
     assert game.goals(play(game, " ".join(ways[letter] for letter in SOLUTIONS[name]), "wait"))[0] == WON
 
 

@@ -48,13 +48,16 @@ def test_other_games_have_the_known_paths(name, counts):
 
 
 def test_reversi_is_won_by_the_count_of_discs():
-    game, rng, winners = ggp.load("reversi"), random.Random(1), set()
+    game = ggp.load("reversi")
+    rng = random.Random(1)
+    winners = set()
     for _ in range(60):
         state = game.initial
         while not game.is_terminal(state):
             state = game.next(state, [rng.choice(game.legal(state, role)) for role in game.roles])
         lead = sum({"black": 1, "white": -1}[fact.args[2]] for fact in game.facts(state) if fact.name == "cell")
-        winners.add(goals := (100, 0) if lead > 0 else (0, 100) if lead < 0 else (50, 50))
+        goals = (100, 0) if lead > 0 else (0, 100) if lead < 0 else (50, 50)
+        winners.add(goals)
         assert game.goals(state) == goals
     assert len(winners) == 3
 
@@ -71,7 +74,8 @@ def test_white_can_force_mate_in_minichess():
 
 
 def test_the_snake_can_eat_every_apple_and_can_bite_itself():
-    game, ways = ggp.load("snake"), {"u": "up", "d": "down", "l": "left", "r": "right"}
+    game = ggp.load("snake")
+    ways = {"u": "up", "d": "down", "l": "left", "r": "right"}
 
     def end_of(route):
         state = after(game, *(f"(go {ways[letter]})" for letter in route))

@@ -35,9 +35,11 @@ def test_whole_turns_have_the_known_counts():
             else:
                 yield following
 
-    frontier, counts = Counter([game.initial]), []
+    frontier = Counter([game.initial])
+    counts = []
     for turn in range(8):
-        frontier, earlier = Counter(), frontier
+        earlier = frontier
+        frontier = Counter()
         for state, paths in earlier.items():
             for following in whole_turns(state, turn % 2):
                 frontier[following] += paths

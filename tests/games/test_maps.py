@@ -25,14 +25,16 @@ def test_a_level_that_does_not_exist_gets_the_nearest():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_map_of_ones_own_plays_however_it_was_saved(tmp_path, encoding):
-    (path := tmp_path / "my level.txt").write_bytes(MAP.replace("\n", "  \r\n  ").encode(encoding))
+    path = tmp_path / "my level.txt"
+    path.write_bytes(MAP.replace("\n", "  \r\n  ").encode(encoding))
     game = ggp.load(path, "prover")
     assert game.name == "my level"
     assert game.facts(game.initial) == ("(avatar 1 2)", "(facing right)", "(npc 1 5 1)", "(step 0)")
 
 
 def test_the_record_has_plain_rules_that_replay_the_match(tmp_path):
-    (path := tmp_path / "corridor.map").write_text(MAP, encoding="utf-8")
+    path = tmp_path / "corridor.map"
+    path.write_text(MAP, encoding="utf-8")
     record = gamemaster.match(path, ["legal"], seed=1)
     game = ggp.loads(record.rules, "prover")
     state = game.initial
@@ -58,7 +60,8 @@ def test_the_record_has_plain_rules_that_replay_the_match(tmp_path):
     ],
 )
 def test_a_fault_in_a_map_is_named_with_its_place(tmp_path, old, new, line, column, cause):
-    (path := tmp_path / "bad.map").write_text(MAP.replace(old, new), encoding="utf-8")
+    path = tmp_path / "bad.map"
+    path.write_text(MAP.replace(old, new), encoding="utf-8")
     with pytest.raises(ggp.RuleError, match=cause) as caught:
         ggp.load(path)
     assert (caught.value.line, caught.value.column) == (line, column)
@@ -66,7 +69,8 @@ def test_a_fault_in_a_map_is_named_with_its_place(tmp_path, old, new, line, colu
 
 def test_the_manual_has_a_map_that_works_and_every_symbol_of_the_legends(tmp_path):
     manual = (ROOT / "docs" / "arcade.md").read_text(encoding="utf-8")
-    (path := tmp_path / "moat.map").write_text(re.search(r"(?s)```ini\n(.*?)```", manual)[1], encoding="utf-8")
+    path = tmp_path / "moat.map"
+    path.write_text(re.search(r"(?s)```ini\n(.*?)```", manual)[1], encoding="utf-8")
     assert gamemaster.match(path, ["random"], seed=1).completed
     for game, rules in arcade_games().items():
         row = re.findall(rf"(?m)^\| `{game}` .*", manual)[-1]

@@ -48,7 +48,8 @@ goal(R,100) :- role(R) & ~true(turn(R))
 
 @pytest.mark.parametrize("form", SAVED)
 def test_a_file_is_the_same_game_however_it_was_saved(form, tmp_path):
-    (path := tmp_path / "game.kif").write_bytes(SAVED[form])
+    path = tmp_path / "game.kif"
+    path.write_bytes(SAVED[form])
     assert rules_of(ggp.load(path, "prover")).digest == rules_of(ggp.load("tic_tac_toe", "prover")).digest
 
 
@@ -90,7 +91,8 @@ def test_case_is_folded_and_the_first_spelling_is_kept():
     ],
 )
 def test_a_broken_rulesheet_gets_its_place_its_line_and_the_cause(text, line, column, cause, tmp_path):
-    (path := tmp_path / "bad.kif").write_text(text, encoding="utf-8")
+    path = tmp_path / "bad.kif"
+    path.write_text(text, encoding="utf-8")
     with pytest.raises(ggp.RuleError) as caught:
         ggp.load(path)
     heading, excerpt, _ = str(caught.value).split("\n")

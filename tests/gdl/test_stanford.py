@@ -96,7 +96,8 @@ def replay(game, trace):
 @pytest.mark.filterwarnings("ignore::ggp.RuleWarning")
 @pytest.mark.parametrize("path", shared_files("stanford/games/*.hrf"))
 def test_a_public_sheet_and_its_conversion_agree_with_stanfords_interpreter(path):
-    trace, kif = path.parents[1] / "traces" / f"{path.stem}.json.gz", to_standard_kif(Rulesheet.read(find_source(path)))
+    trace = path.parents[1] / "traces" / f"{path.stem}.json.gz"
+    kif = to_standard_kif(Rulesheet.read(find_source(path)))
     assert Rulesheet(source(kif)).problems == []
     for game in (ggp.load(path, "prover"), ggp.loads(kif, "prover")):
         replay(game, trace)

@@ -108,8 +108,10 @@ def test_the_interpreters_own_answers():
         ggp.load(folder / "two_controls.hrf", "prover")
     for name, answer in answers.items():
         game = ggp.load(folder / name, "prover")
-        state, steps = game.initial, 0
+        state = game.initial
+        steps = 0
         while steps < 9 and not game.is_terminal(state):
-            state, steps = game.next(state, game.legal(state, "a")[0]), steps + 1
+            state = game.next(state, game.legal(state, "a")[0])
+            steps = steps + 1
         moves = list(game.legal(game.initial, "a"))
         assert {"first_moves": moves, "steps": steps, "goal": game.goals(state)[0]} == answer, name

@@ -24,7 +24,8 @@ def by_enumeration(game, states, seat, observation):
     following = Counter()
     for state, weight in states.items():
         legal = [[observation.move] if role == seat else own for role, own in enumerate(legal_moves(game, state))]
-        for moves in (joint_moves := list(itertools.product(*legal))):
+        joint_moves = list(itertools.product(*legal))
+        for moves in joint_moves:
             if game.sees(state, moves, game.roles[seat]) == observation.percepts:
                 following[game.next(state, moves)] += weight / len(joint_moves)
     live = {state: weight for state, weight in following.items() if not game.is_terminal(state)}
@@ -33,13 +34,18 @@ def by_enumeration(game, states, seat, observation):
 
 @pytest.mark.parametrize(("name", "seat"), [("krieg_tic_tac_toe", 0), ("krieg_tic_tac_toe", 1), ("kuhn_poker", 1)])
 def test_the_bag_has_the_states_and_chances_that_enumeration_gives(name, seat, engine):
-    game, judge, rng = ggp.load(name, engine), ggp.load(name, "prover"), random.Random(seat)
-    belief, observations = Belief(game, seat, seed=1, effort=2**16), []
-    state, expected = game.initial, {game.initial: 1.0}
+    game = ggp.load(name, engine)
+    judge = ggp.load(name, "prover")
+    rng = random.Random(seat)
+    belief = Belief(game, seat, seed=1, effort=2**16)
+    observations = []
+    state = game.initial
+    expected = {game.initial: 1.0}
     while not game.is_terminal(following := game.next(state, moves := list(map(rng.choice, legal_moves(game, state))))):
         observations.append(Observation(moves[seat], game.sees(state, moves, game.roles[seat])))
         belief.update(observations)
-        state, expected = following, by_enumeration(judge, expected, seat, observations[-1])
+        state = following
+        expected = by_enumeration(judge, expected, seat, observations[-1])
         assert chances(belief) == pytest.approx({facts_of(x): weight for x, weight in expected.items()})
         assert belief.particles.is_exact and belief.legal() == game.legal(state, game.roles[seat])
     assert observations
@@ -55,7 +61,8 @@ def test_the_car_is_behind_the_other_door_two_times_in_three(engine):
 def test_a_bag_that_runs_dry_is_rebuilt(engine):
     game = ggp.loads(DIALS, engine)
     belief = Belief(game, 0, seed=1, effort=32 if engine == "circuit" else 1024)
-    belief.update(observations := [Observation("idle", ())] * 3)
+    observations = [Observation("idle", ())] * 3
+    belief.update(observations)
     assert not belief.particles.is_exact
     held = set(chances(belief))
     settings = ([f"(dial 1 {a})", f"(dial 2 {b})", "(dial 3 7)"] for a in range(12) for b in range(12))
@@ -82,7 +89,8 @@ def test_a_rebuild_that_is_stopped_leaves_a_guess_and_goes_on_at_the_next_step()
 
 def test_a_move_that_the_master_may_have_replaced_is_doubted_once_nothing_else_fits(engine):
     belief = Belief(ggp.load("monty_hall", engine), 0, seed=1)
-    belief.update(observations := [Observation("(pick 1)", (), is_move_assumed=True)])
+    observations = [Observation("(pick 1)", (), is_move_assumed=True)]
+    belief.update(observations)
     assert chance_of(belief, "(picked 1)") == pytest.approx(1)
     belief.update([*observations, Observation("wait", ("(goat 1)",), is_move_assumed=True)])
     assert not belief.is_guess and chance_of(belief, "(picked 2)") == pytest.approx(1 / 2)

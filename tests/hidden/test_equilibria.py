@@ -39,18 +39,23 @@ def best_reply(game, seat, policy):
 
     def worth(situations):
         """Of histories that look the same to the seat, as states with their odds and the other's observations."""
-        if game.is_terminal(state := situations[0][0]):
+        state = situations[0][0]
+        if game.is_terminal(state):
             return sum(odds * game.goals(state)[seat] for state, odds, _ in situations)
         return max(after(situations, move) for move in game.legal(state, game.roles[seat]))
 
     def after(situations, move):
-        groups, me, other = defaultdict(list), game.roles[seat], game.roles[1 - seat]
+        groups = defaultdict(list)
+        me = game.roles[seat]
+        other = game.roles[1 - seat]
         for state, odds, seen in situations:
-            theirs, deals = game.legal(state, other), game.legal(state, "random")
+            theirs = game.legal(state, other)
+            deals = game.legal(state, "random")
             shares = policy(other, seen) if len(theirs) > 1 else {theirs[0]: 1}
             for (reply, share), deal in itertools.product(shares.items(), deals):
                 moves = [*([move, reply] if seat == 0 else [reply, move]), deal]
-                following, step = game.next(state, moves), Observation(reply, game.sees(state, moves, other))
+                following = game.next(state, moves)
+                step = Observation(reply, game.sees(state, moves, other))
                 view = game.sees(state, moves, me), game.is_terminal(following)
                 groups[view].append((following, odds * share / len(deals), (*seen, step)))
         return sum(map(worth, groups.values()))

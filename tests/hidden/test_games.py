@@ -10,7 +10,8 @@ from tests.support.rules import after
 
 
 def test_kuhn_poker_is_worth_minus_an_eighteenth_of_a_chip_at_an_equilibrium():
-    game, third = ggp.load("kuhn_poker"), Fraction(1, 3)
+    game = ggp.load("kuhn_poker")
+    third = Fraction(1, 3)
     # The chance of a bet or a call, with the jack and the queen. The king always calls, and bets only as second.
     bold = {"opening": (0, 0, 0), "checked": (third, 0, 1), "second_must_answer": (0, third, 1)}
     bold["first_must_answer"] = (0, third, 1)
@@ -20,8 +21,10 @@ def test_kuhn_poker_is_worth_minus_an_eighteenth_of_a_chip_at_an_equilibrium():
             assert sum(game.goals(state)) == 100
             return Fraction(game.goals(state)[0] - 50, 25)
         role = next(role for role in game.roles if len(game.legal(state, role)) > 1)
-        card, spot = game.query(state, f"(true (holds {role} ?c))")[0].args[0].args[1], game.facts(state)[-1].args[0]
-        chance, (brave, meek) = bold[spot][["jack", "queen", "king"].index(card)], game.legal(state, role)
+        card = game.query(state, f"(true (holds {role} ?c))")[0].args[0].args[1]
+        spot = game.facts(state)[-1].args[0]
+        chance = bold[spot][["jack", "queen", "king"].index(card)]
+        (brave, meek) = game.legal(state, role)
         return chance * value(game.next(state, brave)) + (1 - chance) * value(game.next(state, meek))
 
     deals = game.legal(game.initial, "random")
@@ -30,7 +33,8 @@ def test_kuhn_poker_is_worth_minus_an_eighteenth_of_a_chip_at_an_equilibrium():
 
 @pytest.mark.parametrize(("decision", "wins"), [("keep", 1), ("switch", 2)])
 def test_monty_hall(decision, wins):
-    game, won = ggp.load("monty_hall"), 0
+    game = ggp.load("monty_hall")
+    won = 0
     for car in "123":
         state = after(game, ["(pick 2)", f"(park {car})"])
         (goal,) = {game.goals(game.next(game.next(state, x), decision))[0] for x in game.legal(state, "random")}
@@ -40,10 +44,12 @@ def test_monty_hall(decision, wins):
 
 def test_krieg_tic_tac_toe_has_the_boards_of_tic_tac_toe():
     game = ggp.load("krieg_tic_tac_toe")
-    boards, frontier = set(), [game.initial]
+    boards = set()
+    frontier = [game.initial]
     while frontier:
         state = frontier.pop()
-        if (board := tuple(fact for fact in game.facts(state) if fact.name == "cell")) not in boards:
+        board = tuple(fact for fact in game.facts(state) if fact.name == "cell")
+        if board not in boards:
             boards.add(board)
             joint_moves = () if game.is_terminal(state) else itertools.product(*legal_moves(game, state))
             frontier += map(functools.partial(game.next, state), joint_moves)

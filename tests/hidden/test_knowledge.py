@@ -54,12 +54,16 @@ def test_a_board_of_which_nothing_is_known_is_all_question_marks():
 @pytest.mark.parametrize("name", ["krieg_tic_tac_toe", "leduc_poker"])
 def test_proofs_agree_with_a_list_of_the_states_that_fit(name, most_gates, monkeypatch):
     """With no room for gates, each step starts from no more than what the last one has proven."""
-    game, rng = ggp.load(name, "circuit"), random.Random(1)
-    engine, exact = engine_of(game), Knowledge(game, 0)
+    game = ggp.load(name, "circuit")
+    rng = random.Random(1)
+    engine = engine_of(game)
+    exact = Knowledge(game, 0)
     monkeypatch.setattr(knowledge, "Belief", lambda *given, seed: Belief(*given, seed, effort=1))
     monkeypatch.setattr(knowledge, "_MOST_GATES", most_gates)
     monkeypatch.setattr(knowledge, "_MOST_GATES_AT_ONCE", most_gates)
-    proving, state, seen = Knowledge(game, 0), engine.initial, []
+    proving = Knowledge(game, 0)
+    state = engine.initial
+    seen = []
     while not engine.is_terminal(state):
         moves = [rng.choice(own) for own in engine.legal(state)]
         seen.append(Observation(moves[0], engine.percepts(state, moves, 0)))

@@ -41,7 +41,8 @@ def test_the_state_is_given_where_nothing_is_hidden(more, tmp_path):
 
 def test_a_record_has_every_move_and_percept_in_the_original_names(tmp_path):
     gamemaster.match("kuhn_poker", ["legal", "legal"], seed=1, scramble=True, out=tmp_path)
-    record, game = gamemaster.read_record(next(tmp_path.glob("*.json"))), ggp.load("kuhn_poker", "prover")
+    record = gamemaster.read_record(next(tmp_path.glob("*.json")))
+    game = ggp.load("kuhn_poker", "prover")
     assert record.completed and len(record.percepts) == len(record.moves) >= 3
     for step, moves in enumerate(record.moves):
         state = after(game, *record.moves[:step])
@@ -49,7 +50,8 @@ def test_a_record_has_every_move_and_percept_in_the_original_names(tmp_path):
 
 
 def test_a_record_may_lack_percepts_but_not_have_damaged_ones(tmp_path):
-    content, path = gamemaster.match("monty_hall", ["legal"]).to_json(), tmp_path / "record.json"
+    content = gamemaster.match("monty_hall", ["legal"]).to_json()
+    path = tmp_path / "record.json"
     path.write_text(json.dumps({key: value for key, value in content.items() if key != "percepts"}), "ascii")
     assert gamemaster.read_record(path).percepts == []
     path.write_text(json.dumps(content | {"percepts": [["(goat 1)", []]]}), "ascii")

@@ -35,12 +35,16 @@ def minimax(game, state):
 
 @pytest.mark.parametrize(("threads", "megabytes"), [(1, 64), (3, 64), (1, 1)])
 def test_it_plays_tic_tac_toe_perfectly_from_move_to_move(threads, megabytes):
-    game, rng = ggp.load("tic_tac_toe"), random.Random(threads + megabytes)
+    game = ggp.load("tic_tac_toe")
+    rng = random.Random(threads + megabytes)
     for opening in rng.sample(game.legal(game.initial, "xplayer"), 4):
-        search, mover = new_search(game, state := after(game, opening), threads, megabytes), 1
+        state = after(game, opening)
+        search = new_search(game, state, threads, megabytes)
+        mover = 1
         while not game.is_terminal(state):
             search.run()
-            move, role = best(search, mover), game.roles[mover]
+            move = best(search, mover)
+            role = game.roles[mover]
             assert minimax(game, game.next(state, move.move)) == minimax(game, state)
             assert move.mean == pytest.approx(abs(100 * mover - minimax(game, state)), abs=0.1)
             made = rng.choice(game.legal(state, role))
@@ -50,37 +54,43 @@ def test_it_plays_tic_tac_toe_perfectly_from_move_to_move(threads, megabytes):
 
 
 def test_a_full_tree_is_pruned_and_the_search_goes_on():
-    search = new_search(game := ggp.load("connect_four"), megabytes=1)
+    game = ggp.load("connect_four")
+    search = new_search(game, megabytes=1)
     assert search.run(50_000) == 50_000  # That is seven times as many nodes, and a megabyte holds 20,000.
     assert best(search, 0).move in game.legal(game.initial, game.roles[0])
 
 
 def test_it_takes_the_quickest_win():
     game = ggp.load("tic_tac_toe")
-    (search := new_search(game, after(game, "(mark 2 2)", "(mark 1 2)", "(mark 1 1)", "(mark 2 3)"))).run()
+    search = new_search(game, after(game, "(mark 2 2)", "(mark 1 2)", "(mark 1 1)", "(mark 2 3)"))
+    search.run()
     assert best(search, 0)[1:] == (100, "(mark 3 3)")
 
 
 def test_chance_is_a_mean_and_no_opponent():
-    (search := new_search(ggp.loads(GAMBLE.replace("(legal gambler timid)", "")))).run()
+    search = new_search(ggp.loads(GAMBLE.replace("(legal gambler timid)", "")))
+    search.run()
     goals = [search.best_move(0, random.Random(seed)).mean for seed in range(400)]
     assert sum(goals) / 400 == pytest.approx(75, abs=6)
 
 
 def test_roles_that_move_at_once_mostly_make_their_dominant_moves():
-    (search := new_search(ggp.loads(SIMULTANEOUS))).run()
+    search = new_search(ggp.loads(SIMULTANEOUS))
+    search.run()
     for role in (0, 1):
         assert [search.best_move(role, random.Random(seed)).move for seed in range(100)].count("best") > 80
 
 
 def test_each_of_three_roles_plays_for_itself():
     game = ggp.loads(THREE_ROLES)
-    (search := new_search(game, after(game, "(take 2)", "(take 1)"))).run()
+    search = new_search(game, after(game, "(take 2)", "(take 1)"))
+    search.run()
     assert best(search, 2)[1:] == (100, "(take 2)")
 
 
 def test_a_dead_end_is_scored_and_an_endless_game_ends_with_its_budget():
-    (search := new_search(ggp.loads(DEAD_END))).run()
+    search = new_search(ggp.loads(DEAD_END))
+    search.run()
     assert best(search, 0)[1:] == (30, "trap")
     assert new_search(ggp.loads(ENDLESS)).run(300) == 300
 
@@ -89,7 +99,8 @@ def test_a_dead_end_is_scored_and_an_endless_game_ends_with_its_budget():
 def test_a_solved_game_has_the_values_of_random_ties(kind):
     for seed in range(6):
         game = small_game(random.Random(f"{kind} {seed}"), **KINDS[kind])
-        (search := new_search(ggp.loads(game.rules))).run()
+        search = new_search(ggp.loads(game.rules))
+        search.run()
         assert best(search, 0).mean == pytest.approx(mean_values(game)("s0_0")[0], abs=0.2)
 
 
@@ -110,5 +121,6 @@ def test_a_win_settles_a_state_only_if_every_win_leaves_the_other_the_same():
 
 @pytest.mark.parametrize(("at_once", "later"), [(100, 200), (-50, -10), (4999, 5000), (-999_999_999, 999_999_999)])
 def test_goals_outside_0_to_100_keep_their_order(at_once, later):
-    (search := two_ways((at_once, 0), (later, 0))).run()
+    search = two_ways((at_once, 0), (later, 0))
+    search.run()
     assert best(search, 0)[1:] == (pytest.approx(later), "on")

@@ -37,7 +37,8 @@ def rewrite(path, name, change):
 
 
 def table(array):
-    np.save(buffer := io.BytesIO(), array)
+    buffer = io.BytesIO()
+    np.save(buffer, array)
     return buffer.getvalue()
 
 
@@ -50,7 +51,8 @@ def with_design(**changes):
     """Each change makes a new part of the design from the old one."""
 
     def change(content):
-        design = (header := json.loads(content))["design"]
+        header = json.loads(content)
+        design = header["design"]
         design |= {name: make(design[name]) for name, make in changes.items()}
         return json.dumps(header)
 
@@ -62,8 +64,10 @@ def with_weights(change):
 
 
 def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing(models):
-    path, rng = the_model(models), random.Random(1)
-    whole, weights = path.read_bytes(), read_model(path).best
+    path = the_model(models)
+    rng = random.Random(1)
+    whole = path.read_bytes()
+    weights = read_model(path).best
     places = [*rng.sample(range(len(whole)), 60), *range(60), *range(len(whole) - 200, len(whole))]
     damaged = [whole[:place] for place in places[::8]] + [
         whole[:x] + bytes([whole[x] ^ 0x55]) + whole[x + 1 :] for x in places
@@ -113,7 +117,8 @@ def test_a_file_that_does_not_add_up_is_refused(name, change, cause, models):
     ],
 )
 def test_a_huge_part_is_refused_before_it_takes_memory(name, change, models):
-    rewrite(path := the_model(models), name, change)
+    path = the_model(models)
+    rewrite(path, name, change)
     tracemalloc.start()
     try:
         with pytest.raises(ggp.ModelError, match=r"limit|hidden units"):
@@ -124,7 +129,8 @@ def test_a_huge_part_is_refused_before_it_takes_memory(name, change, models):
 
 
 def test_a_foreign_file_stops_training_and_is_left_alone(tmp_path):
-    (path := tmp_path / "notes.model").write_text("mine", encoding="utf-8")
+    path = tmp_path / "notes.model"
+    path.write_text("mine", encoding="utf-8")
     result = run("ggp", "train", "tic_tac_toe", "--models", tmp_path)
     assert result.returncode == 1 and "notes.model is damaged, or is no model" in result.stderr
     assert path.read_text(encoding="utf-8") == "mine"
@@ -215,7 +221,8 @@ def test_a_server_learns_between_matches_and_stops_for_the_next(tmp_path):
 
 
 def test_the_page_gives_its_models_to_the_players_that_take_them(trained):
-    sheet, names = rules_of(ggp.load("tic_tac_toe")), ("auto", "trained", "learner", "mcts", "random")
+    sheet = rules_of(ggp.load("tic_tac_toe"))
+    names = ("auto", "trained", "learner", "mcts", "random")
     assert [opponent(name, "easy", sheet, trained).source.models for name in names] == [trained] * 3 + [None] * 2
 
 

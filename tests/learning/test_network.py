@@ -16,7 +16,8 @@ from tests.support.rules import TIC_TAC_TOE, quietly
 
 def from_scratch(knowledge, facts, mover):
     """The network as its description has it, on sets and with no increments."""
-    design, weights = knowledge.design, knowledge.weights.astype(float)
+    design = knowledge.design
+    weights = knowledge.weights.astype(float)
     true = {number for number, fact in enumerate(design.facts) if fact in facts}
     rows = [*true, design.bias_row]
     for row, (number, code) in enumerate(design.pattern_states, len(design.facts)):
@@ -30,8 +31,10 @@ def from_scratch(knowledge, facts, mover):
 
 @pytest.mark.parametrize("name", ["connect_four", "breakthrough"])
 def test_following_the_changes_gives_the_values_from_scratch(name):
-    knowledge, network, survey = untrained(game := ggp.load(name))
-    engine, states = engine_of(game), survey.middles[:60]
+    game = ggp.load(name)
+    knowledge, network, survey = untrained(game)
+    engine = engine_of(game)
+    states = survey.middles[:60]
     movers, values = NetworkEvaluator(engine, network).assess(states, engine.stepper().inspect(states))
     expected = [
         from_scratch(knowledge, facts, mover) for facts, mover in zip(engine.unpack(states), movers, strict=True)
@@ -110,8 +113,10 @@ def test_a_mirror_image_that_fails_where_random_play_never_comes_is_dropped(at_a
 
 
 def test_what_is_fitted_holds_for_the_images_too():
-    knowledge, network, survey = untrained(game := ggp.load("tic_tac_toe"))
-    engine, rng = engine_of(game), np.random.default_rng(1)
+    game = ggp.load("tic_tac_toe")
+    knowledge, network, survey = untrained(game)
+    engine = engine_of(game)
+    rng = np.random.default_rng(1)
 
     def after_x_marks(*cells):
         return engine.pack([engine.advance(engine.initial, [f"(mark {cell})", "noop"]) for cell in cells])

@@ -24,7 +24,9 @@ def sheet_of(text):
 
 def disguised(text, seed=1):
     """Scrambled, with the roles in the reverse order too, and with variables of its own in each rule."""
-    names = scrambled_names(sheet := sheet_of(text), rng := random.Random(seed))
+    sheet = sheet_of(text)
+    rng = random.Random(seed)
+    names = scrambled_names(sheet, rng)
     lines = scrambled_text(sheet, names, rng).splitlines()
     lines[: len(sheet.roles)] = lines[: len(sheet.roles)][::-1]
     return "\n".join(re.sub(r"\?", f"?v{number}", line) for number, line in enumerate(lines)), names
@@ -35,7 +37,8 @@ def test_a_disguised_game_is_recognised(name):
     text = rules_of(ggp.load(name, "prover")).kif
     other = disguised(text)[0]
     names = renaming(sheet_of(other), sheet_of(text))
-    known, stranger = ggp.loads(text, "prover"), ggp.loads(other, "prover")
+    known = ggp.loads(text, "prover")
+    stranger = ggp.loads(other, "prover")
     assert {rename(fact, names) for fact in facts_of(stranger.initial)} == facts_of(known.initial)
     for role in stranger.roles:
         moves = sorted(rename(move, names) for move in stranger.legal(stranger.initial, role))
@@ -43,7 +46,8 @@ def test_a_disguised_game_is_recognised(name):
 
 
 def test_no_change_to_a_single_symbol_goes_unnoticed():
-    known, rng = sheet_of(TIC_TAC_TOE), random.Random(1)
+    known = sheet_of(TIC_TAC_TOE)
+    rng = random.Random(1)
     words = list(re.finditer(r"(?<= )[^\s()]+", known.kif))
     for _ in range(60):
         word, other = rng.sample(words, 2)
@@ -56,7 +60,8 @@ def test_games_that_colours_cannot_tell_apart_are_not_mixed_up():
     def rings(*edges):
         return sheet_of("(role p) " + " ".join(f"(link {one} {other})" for one, other in edges))
 
-    hexagon, triangles = rings("ab", "bc", "cd", "de", "ef", "fa"), rings("ab", "bc", "ca", "de", "ef", "fd")
+    hexagon = rings("ab", "bc", "cd", "de", "ef", "fa")
+    triangles = rings("ab", "bc", "ca", "de", "ef", "fd")
     assert renaming(hexagon, triangles) is None
 
 

@@ -48,7 +48,8 @@ def test_with_one_ply_of_search_it_holds_perfect_play_and_beats_random(trained):
     ],
 )
 def test_any_kind_of_game_gets_a_value(rules, moves, goals, tmp_path):
-    ggp.train(game := ggp.loads(rules), tmp_path, games=60_000, seed=1)
+    game = ggp.loads(rules)
+    ggp.train(game, tmp_path, games=60_000, seed=1)
     network = network_for(engine_of(game), find_model(tmp_path, rules_of(game)).model.for_play, {})
     values = values_of_states(game, network, [after(game, *moves)])[0, : len(goals)]
     assert 50 + 50 * values == pytest.approx(goals, abs=6)
@@ -69,7 +70,8 @@ def test_the_command_shows_a_curve_and_goes_on_where_it_was(tmp_path):
     shown = run(*command)
     assert shown.returncode == 0 and "Random" in shown.stdout and "kept" in shown.stdout
     (path,) = (tmp_path / "new folder").glob("*.model")
-    before, again = read_model(path), run_json(*command)
+    before = read_model(path)
+    again = run_json(*command)
     assert (
         again["model"] == str(path)
         and again["games"] > before.latest.games
@@ -105,11 +107,10 @@ def test_a_network_that_loses_does_not_replace_the_best(models, monkeypatch):
 
 
 def test_scores_are_level_between_equals_and_high_against_random():
-    engine, rng = engine_of(ggp.load("connect_four")), np.random.default_rng(1)
-    openings, (one, other) = (
-        survey_of(engine, rng).openings[:100],
-        (PlayoutEvaluator(engine, 8, seed) for seed in (1, 2)),
-    )
+    engine = engine_of(ggp.load("connect_four"))
+    rng = np.random.default_rng(1)
+    openings = survey_of(engine, rng).openings[:100]
+    (one, other) = (PlayoutEvaluator(engine, 8, seed) for seed in (1, 2))
     assert score_against(one, other, openings, 1, rng) == pytest.approx(50, abs=10)
     assert score_against(one, None, openings, 1, rng) > 90
 
@@ -144,8 +145,10 @@ def test_a_short_run_with_no_matches_does_not_replace_the_best(models, monkeypat
 
 def test_matches_and_playouts_that_are_cut_off_give_no_score(monkeypatch):
     monkeypatch.setattr(arena, "MAX_PLIES", 5)
-    game, rng = ggp.loads(PIT), np.random.default_rng(1)
-    engine, evaluator = engine_of(game), PlayoutEvaluator(engine_of(game), 16, 0)
+    game = ggp.loads(PIT)
+    rng = np.random.default_rng(1)
+    engine = engine_of(game)
+    evaluator = PlayoutEvaluator(engine_of(game), 16, 0)
     states = engine.pack([engine.initial, engine.advance(engine.initial, ["fall"])])
     assert evaluator.assess(states, engine.stepper().inspect(states))[1].tolist() == [[1], [0]]
     assert score_against(evaluator, None, states[[0] * 16], 1, rng) == 50  # Both win, or the random one is cut off.
@@ -154,7 +157,8 @@ def test_matches_and_playouts_that_are_cut_off_give_no_score(monkeypatch):
 
 def test_trials_that_are_cut_off_give_no_points(monkeypatch):
     monkeypatch.setattr(trials, "MAX_PLIES", 5)
-    _, network, survey = untrained(game := quietly(ENDLESS, "circuit"))
+    game = quietly(ENDLESS, "circuit")
+    _, network, survey = untrained(game)
     searches = trials.Searches(engine_of(game), AutoOptions(), SearchConfig(), network)
     assert trials.Trials(searches, survey, random.Random(1)).run(["learnt"], lambda: 1)["learnt"].pairs == 0
 

@@ -50,12 +50,14 @@ def test_a_search_that_finishes_no_playout_still_beats_a_random_move(player, hid
 
 def test_a_glance_leaves_a_quick_game_to_the_search(engine):
     game = ggp.load("tic_tac_toe", engine)
-    moves, engine = game.legal(game.initial, "xplayer"), engine_of(game)
+    moves = game.legal(game.initial, "xplayer")
+    engine = engine_of(game)
     assert most_promising(engine, 0, moves, [engine.initial], 1, UNLIMITED) == list(moves)
 
 
 def outlook_of(name, rows):
-    engine = engine_of(game := level(name, rows, "circuit", steps=30))
+    game = level(name, rows, "circuit", steps=30)
+    engine = engine_of(game)
     outlook = Hindsight(engine, 0, 100, seed=1).outlook(engine.initial, UNLIMITED)
     return (dict(zip(game.legal(game.initial, "player"), column, strict=True)) for column in outlook)
 

@@ -11,7 +11,8 @@ def test_a_player_moves_to_the_circuit_in_mid_match():
             engines.append(turn.game.engine)
             return search.choose(turn)
 
-    engines, search = [], parse_player("mcts:iterations=1000").source.create()
+    engines = []
+    search = parse_player("mcts:iterations=1000").source.create()
     build = BackgroundBuild.finished(ggp.load("tic_tac_toe", "prover"))
     driver = PlayerDriver(Watcher(), build, "xplayer", seed=1)
     driver.follow([("(mark 2 2)", "noop"), ("noop", "(mark 3 1)")])
@@ -28,7 +29,8 @@ def test_proposing_for_ever_ends_with_the_clock():
             while True:
                 turn.propose(turn.legal[3])
 
-    published, clock = [], Clock()
+    published = []
+    clock = Clock()
     clock.cancelled.set()
     answer = PlayerDriver(Tireless(), BackgroundBuild.finished(ggp.load("tic_tac_toe")), "xplayer", 1).choose(
         clock, published.append

@@ -18,7 +18,8 @@ def test_remote_players(text, label, address):
 
 
 def test_a_label_is_told_from_an_option():
-    plain, labelled = parse_player("mcts:c=20,urgency=false"), parse_player("deep thought=mcts:c=20,urgency=false")
+    plain = parse_player("mcts:c=20,urgency=false")
+    labelled = parse_player("deep thought=mcts:c=20,urgency=false")
     assert (plain.label, labelled.label) == ("mcts:c=20,urgency=false", "deep thought")
     assert plain.source == labelled.source
 
@@ -35,7 +36,8 @@ def test_a_windows_path_is_a_path(tmp_path, monkeypatch):
 
 
 def test_an_entry_point_is_found(tmp_path, monkeypatch):
-    (info := tmp_path / "plugin-1.0.dist-info").mkdir()
+    info = tmp_path / "plugin-1.0.dist-info"
+    info.mkdir()
     (info / "METADATA").write_text("Name: plugin\nVersion: 1.0\n", encoding="utf-8")
     (info / "entry_points.txt").write_text("[ggp.players]\npicky = tests.support.players:Picky\n", encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
@@ -76,6 +78,7 @@ def test_a_wrong_name_is_refused_with_the_cause(player, cause):
     ],
 )
 def test_a_broken_file_is_refused_with_the_cause(source, cause, tmp_path):
-    (path := tmp_path / "mine.py").write_text(source, encoding="utf-8")
+    path = tmp_path / "mine.py"
+    path.write_text(source, encoding="utf-8")
     with pytest.raises(ggp.PlayerError, match=cause):
         parse_player(f"{path}:Mine").source.create()

@@ -15,10 +15,14 @@ from tests.support.rules import quietly
 def play(player, games, seed=1, first_moves=()):
     """Each move is made on the next of the games, and the rest on the last."""
     game = games[0]
-    role, state, history, rng = game.roles[0], game.initial, [], random.Random(seed)
+    role = game.roles[0]
+    state = game.initial
+    history = []
+    rng = random.Random(seed)
     player.start(game, role, 1)
     while not game.is_terminal(state):
-        game, proposals = games[min(len(history), len(games) - 1)], []
+        game = games[min(len(history), len(games) - 1)]
+        proposals = []
         turn = Turn(
             game=game,
             role=role,

@@ -32,7 +32,8 @@ def python_names():
     """Each public name with its attributes, and each function with its parameters, their places and their defaults."""
     for package in (ggp, gamemaster):
         for name in package.__all__:
-            yield (path := f"{package.__name__}.{name}")
+            path = f"{package.__name__}.{name}"
+            yield path
             value = getattr(package, name)
             members = {path: value} if inspect.isfunction(value) else {}
             if inspect.isclass(value):

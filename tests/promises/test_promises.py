@@ -52,7 +52,8 @@ def test_a_pickled_state_and_move():
 
 
 def test_a_record_opens_whole_and_its_seed_gives_the_same_match():
-    record = gamemaster.read_record(path := SAMPLES / "record-1.json")
+    path = SAMPLES / "record-1.json"
+    record = gamemaster.read_record(path)
     assert json.loads(path.read_bytes()).items() <= record.to_json().items()
     again = gamemaster.match(ggp.loads(record.rules), record.player_specs[:2], seed=record.seed, scramble=True)
     assert (again.moves, again.percepts, again.goals) == (record.moves, record.percepts, record.goals)

@@ -31,7 +31,10 @@ def test_messages_in_any_order(address):
         def start(self, match_id, role):
             reply = say(address, start_message(match_id, role, clocks="60 60"))
             if self.match is None:
-                self.match, self.role, self.state, self.has_played = match_id, role, GAME.initial, False
+                self.match = match_id
+                self.role = role
+                self.state = GAME.initial
+                self.has_played = False
             is_repeated = (match_id, role, False) == (self.match, self.role, self.has_played)
             assert reply == ("ready" if is_repeated else "busy")
 
@@ -45,7 +48,8 @@ def test_messages_in_any_order(address):
             news = "nil"
             if match_id == self.match and choice is not None and not GAME.is_terminal(self.state):
                 moves = [(own := GAME.legal(self.state, role))[choice % len(own)] for role in GAME.roles]
-                self.state, news = GAME.next(self.state, moves), f"({' '.join(moves)})"
+                self.state = GAME.next(self.state, moves)
+                news = f"({' '.join(moves)})"
             reply = say(address, f"(PLAY {match_id.upper()} {news})")
             if match_id == self.match:
                 self.has_played = True

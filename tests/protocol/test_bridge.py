@@ -43,7 +43,8 @@ def site(tmp_path_factory):
 def test_a_whole_match_with_a_real_noop_and_a_second_start(browser, site):
     origin, folder, _ = site
     context = browser.new_context()
-    bridge, manager = context.new_page(), context.new_page()
+    bridge = context.new_page()
+    manager = context.new_page()
     bridge.goto(f"{origin}/bridge.html"), manager.goto(f"{origin}/manager.html")
 
     def ask(number, content):
@@ -67,7 +68,8 @@ def test_a_whole_match_with_a_real_noop_and_a_second_start(browser, site):
 def test_a_page_of_another_origin_is_refused(browser, site):
     elsewhere = site[0].replace("127.0.0.1", "localhost")
     context = browser.new_context()
-    bridge, manager = context.new_page(), context.new_page()
+    bridge = context.new_page()
+    manager = context.new_page()
     bridge.goto(f"{elsewhere}/bridge.html"), manager.goto(f"{elsewhere}/manager.html")
     manager.evaluate("send(1, 'zoe', 'ping()')")
     expect(bridge.get_by_role("status")).to_contain_text(f"pages from {elsewhere} may not drive")

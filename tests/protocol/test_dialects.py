@@ -41,7 +41,8 @@ def test_each_form_of_request_whole_and_byte_by_byte(address, form):
 
 
 def test_a_client_may_shut_its_sending_side(address):
-    (connection := connect(address)).sendall(post(start_message()))
+    connection = connect(address)
+    connection.sendall(post(start_message()))
     connection.shutdown(socket.SHUT_WR)
     assert read_to_the_close(connection)[2] == b"ready"
 
@@ -104,11 +105,13 @@ def test_a_captured_master_gets_right_replies(address, capture, in_pieces):
             urllib.parse.unquote_plus(request.split()[1][1:].decode())
             or re.split(r"\r?\n\r?\n", exchange["request"], maxsplit=1)[1]
         )
-        (word, *fields), reply = split_items(text.strip()[1:-1]), body.decode()
+        (word, *fields) = split_items(text.strip()[1:-1])
+        reply = body.decode()
         assert status == 200, reply
         if word == "START":
             role, rules = fields[1:3]
-            state = (game := ggp.loads(rules, "prover")).initial
+            game = ggp.loads(rules, "prover")
+            state = game.initial
         if word == "PLAY":
             if fields[-1] != "NIL":
                 told = split_items(fields[-1][1:-1])

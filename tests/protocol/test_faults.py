@@ -149,20 +149,25 @@ def test_memory_threads_and_files_are_flat_over_200_matches(tmp_path):
         return sum(member.memory_info().rss for member in family) / 1e6, sum(x.num_threads() for x in family), files
 
     def play(number):
-        names = scrambled_names(sheet, rng := random.Random(number % 20))
+        rng = random.Random(number % 20)
+        names = scrambled_names(sheet, rng)
         rules = scrambled_text(sheet, names, rng)
         say(server.address, start_message("m", names["xplayer"], rules, "0.2 0.04"))
-        state = (game := ggp.loads(rules, "prover")).initial
+        game = ggp.loads(rules, "prover")
+        state = game.initial
         news = "nil"
         while not game.is_terminal(state):
             moves = [say(server.address, f"(play m {news})"), rng.choice(game.legal(state, game.roles[1]))]
-            if moves[0] not in (legal := game.legal(state, game.roles[0])):  # A busy machine may miss so short a clock.
+            legal = game.legal(state, game.roles[0])
+            if moves[0] not in legal:  # A busy machine may miss so short a clock.
                 assert "the move is a guess" in server.log or "the player failed" in server.log
                 moves[0] = legal[0]
-            state, news = game.next(state, moves), f"({' '.join(moves)})"
+            state = game.next(state, moves)
+            news = f"({' '.join(moves)})"
         say(server.address, "(abort m)" if number % 3 else f"(stop m {news})")
 
-    sheet, samples = rules_of(ggp.load("tic_tac_toe", "prover")), []
+    sheet = rules_of(ggp.load("tic_tac_toe", "prover"))
+    samples = []
     with Server(tmp_path, "--out", tmp_path / "out") as server:
         for number in range(200):
             play(number)

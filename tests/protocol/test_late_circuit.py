@@ -30,7 +30,8 @@ def served(spec, play):
 
 
 def test_moves_stay_legal_while_a_late_circuit_catches_up_with_the_match(monkeypatch):
-    circuit, follow = ggp.load("tic_tac_toe", "circuit"), Tracker.follow
+    circuit = ggp.load("tic_tac_toe", "circuit")
+    follow = Tracker.follow
     is_built, is_catching_up, may_go_on = (threading.Event() for _ in range(3))
 
     def slow_on_the_circuit(tracker, step):

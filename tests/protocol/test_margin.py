@@ -10,7 +10,8 @@ def test_it_can_be_set_but_always_leaves_time_to_think():
 
 
 def test_it_grows_with_each_sign_and_shrinks_after_quiet_matches():
-    margin, seen = Margin(), []
+    margin = Margin()
+    seen = []
     margin.grow("late", 10)
     margin.grow("late", 10)
     for _ in range(3):

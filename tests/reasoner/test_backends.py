@@ -56,7 +56,8 @@ def games_on(game, backend, operands, count):
             engine.compiled._replace(tape=tape_with(engine.compiled, operands)), engine.traits, engine.initial
         )
     assert circuit.loaded.tape.program.native.all() == bool(backend)
-    player, batch = circuit.simulator(1), new_batch(count, len(game.roles), trail_plies=200)
+    player = circuit.simulator(1)
+    batch = new_batch(count, len(game.roles), trail_plies=200)
     player.start_from(circuit.pack([circuit.initial]))
     player.run(batch, count)
     return circuit.ply_cost, batch.trails.tobytes(), batch.goals.tobytes()
@@ -96,8 +97,10 @@ def test_gates_of_three_operands_are_far_fewer():
 
 
 def assert_agrees(program, size, outputs, phases, backend, processor):
-    expected, found = new_rows(size), new_rows(size)
-    call, rng = processor(native.functions_of(program, size, backend), found), np.random.default_rng(1)
+    expected = new_rows(size)
+    found = new_rows(size)
+    call = processor(native.functions_of(program, size, backend), found)
+    rng = np.random.default_rng(1)
     for mode, sequence in phases:
         # Sparse inputs leave some outputs true and some false.
         expected[:] = found[:] = np.bitwise_and(*rng.integers(2**64, size=(2, *found.shape), dtype=np.uint64))
@@ -143,7 +146,8 @@ def test_any_gates_agree_however_far_apart_their_registers_are(backend, processo
 @pytest.fixture
 def warnings(monkeypatch):
     monkeypatch.delenv("GGP_BACKEND", raising=False)
-    monkeypatch.setattr(choice, "warn_once", (said := []).append)
+    said = []
+    monkeypatch.setattr(choice, "warn_once", said.append)
     return said
 
 
@@ -184,7 +188,8 @@ def test_a_back_end_can_be_named(monkeypatch, warnings):
 
 @posix_only
 def test_on_windows_pages_are_written_then_protected_and_freed_with_their_last_user():
-    pages, calls = np.frombuffer(mmap.mmap(-1, 4096), np.uint8), []
+    pages = np.frombuffer(mmap.mmap(-1, 4096), np.uint8)
+    calls = []
 
     def stand_in(name, result):
         def function(*args):

@@ -141,11 +141,15 @@ def rules_with_each_once(places, digits):
 
 
 def test_a_condition_on_too_many_variables_to_list_gets_a_circuit():
-    game, rng, goals = ggp.loads(rules_with_each_once(12, 9), "circuit", seconds=20), random.Random(1), set()
+    game = ggp.loads(rules_with_each_once(12, 9), "circuit", seconds=20)
+    rng = random.Random(1)
+    goals = set()
     for _ in range(200):
-        state, row = game.initial, rng.choices(range(1, 10), k=12)
+        state = game.initial
+        row = rng.choices(range(1, 10), k=12)
         for digit in row:
             state = game.next(state, [f"(put {digit})"])
-        goals.add(goal := game.goals(state)[0])
+        goal = game.goals(state)[0]
+        goals.add(goal)
         assert goal == 100 * (row.count(1) == row.count(2) == 1 and row[0] != 3)
     assert goals == {0, 100}

@@ -101,8 +101,10 @@ def test_a_state_of_another_game_is_refused(game, other):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_the_prover_takes_any_state_of_its_game_from_elsewhere(seed):
-    text = random_game(rng := random.Random(seed))
-    game, twin = quietly(text), quietly(text)
+    rng = random.Random(seed)
+    text = random_game(rng)
+    game = quietly(text)
+    twin = quietly(text)
     state = game.initial
     while not game.is_terminal(state):
         state = game.next(state, [rng.choice(game.legal(state, role)) for role in game.roles])
@@ -123,7 +125,8 @@ def test_a_game_pickles_and_copies_with_its_name_and_engine(game, engine):
 
 @pytest.mark.parametrize("initial", ["f", "g"])
 def test_a_fact_with_a_thousand_arguments(initial, engine):
-    zeros, names = " ".join(["z"] * 1100), " ".join(f"?v{number}" for number in range(1100))
+    zeros = " ".join(["z"] * 1100)
+    names = " ".join(f"?v{number}" for number in range(1100))
     rules = f"""(role p) (goal p 100) (legal p go) (init ({initial} {zeros})) (<= (next (g {names})) (true (f {names})))
     (<= (wide {names}) (true (g {names}))) (<= terminal (wide {names}))"""
     game = ggp.loads(rules, engine)

@@ -17,7 +17,8 @@ def assert_same_game(one, other, rng, names):
         return [rename(term, names) for term in terms]
 
     for _ in range(6):
-        state, twin = one.initial, other.initial
+        state = one.initial
+        twin = other.initial
         for _ in itertools.count():
             assert sorted(renamed(one.facts(state))) == list(other.facts(twin))
             assert (one.is_terminal(state), one.goals(state)) == (other.is_terminal(twin), other.goals(twin))
@@ -26,20 +27,23 @@ def assert_same_game(one, other, rng, names):
             if one.is_terminal(state):
                 break
             moves = [rng.choice(own) for own in legal]
-            state, twin = one.next(state, moves), other.next(twin, renamed(moves))
+            state = one.next(state, moves)
+            twin = other.next(twin, renamed(moves))
 
 
 @settings(max_examples=60)
 @given(seeds)
 def test_the_engines_agree(seed):
-    rules = random_game(rng := random.Random(seed))
+    rng = random.Random(seed)
+    rules = random_game(rng)
     assert_same_game(ggp.loads(rules, "prover"), ggp.loads(rules, "circuit"), rng, {})
 
 
 @settings(max_examples=30)
 @given(seeds)
 def test_renaming_and_shuffling_change_nothing(seed):
-    game = ggp.loads(random_game(rng := random.Random(seed)), "prover")
+    rng = random.Random(seed)
+    game = ggp.loads(random_game(rng), "prover")
     names = scrambled_names(rules_of(game), rng)
     disguised = scrambled_text(rules_of(game), names, rng)
     assert "edge" not in disguised

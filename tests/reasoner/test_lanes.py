@@ -16,14 +16,16 @@ from tests.support.shared import SHARED, needs_shared
 
 
 def played(circuit, lanes, seed=1, start=None, **sizes):
-    simulator, batch = circuit.simulator(seed), new_batch(lanes, len(circuit.roles), **sizes)
+    simulator = circuit.simulator(seed)
+    batch = new_batch(lanes, len(circuit.roles), **sizes)
     simulator.start_from(circuit.pack([start or circuit.initial]))
     assert simulator.run(batch, lanes)
     return batch
 
 
 def assert_replays(game, batch, lanes, start=None):
-    circuit, prover = engine_of(game), prover_of(game)
+    circuit = engine_of(game)
+    prover = prover_of(game)
     for lane in lanes:
         state = start or prover.initial
         for numbers in batch.trails[lane, : batch.plies[lane]]:
@@ -53,7 +55,8 @@ def test_playouts_replay_on_the_prover(name):
 def test_playouts_in_stages_turns_and_cycles_replay_from_the_start_and_from_midway(name):
     game = ggp.load(SHARED / f"corpus/games/{name}.kif", "circuit")
     circuit = engine_of(game)
-    assert_replays(game, batch := played(circuit, 700, trail_plies=300), [0, 699])
+    batch = played(circuit, 700, trail_plies=300)
+    assert_replays(game, batch, [0, 699])
     state = circuit.initial
     for numbers in batch.trails[batch.plies.argmax(), :37]:
         state = circuit.advance(state, list(map(circuit.move_text, numbers)))
@@ -75,7 +78,8 @@ def test_moves_are_uniform_and_lanes_independent(count):
     circuit = engine_of(ggp.loads(two_choices(count), "circuit"))
     numbers = np.array([int(circuit.move_text(move)) for move in range(count)])
     first, second = numbers[played(circuit, 2**18, trail_plies=2).trails[:, :, 0]].T
-    seen, possible = np.bincount(first * count + second, minlength=count**2), np.tri(count, dtype=bool).ravel()
+    seen = np.bincount(first * count + second, minlength=count**2)
+    possible = np.tri(count, dtype=bool).ravel()
     expected = np.repeat(len(first) / count / np.arange(1, count + 1), count)
     assert not seen[~possible].any() and stats.chisquare(seen[possible], expected[possible]).pvalue > 1e-4
     for gap in (1, 64, 512):
@@ -91,20 +95,26 @@ def test_refilled_lanes_do_not_favour_short_games():
 
 
 def test_paths_limits_and_records_stay_with_their_playouts_through_refills():
-    game, lanes = ggp.load("connect_four"), 900
-    circuit, rng = engine_of(game), np.random.default_rng(1)
-    words, moves = circuit.pack([circuit.initial]).shape[1], len(circuit.compiled.moves)
+    game = ggp.load("connect_four")
+    lanes = 900
+    circuit = engine_of(game)
+    rng = np.random.default_rng(1)
+    words = circuit.pack([circuit.initial]).shape[1]
+    moves = len(circuit.compiled.moves)
     games = played(circuit, lanes, trail_plies=42)
     batch = new_batch(
         lanes, 2, path_plies=42, leaf_moves=9, trail_plies=42, leaf_words=words, end_words=words, move_words=1
     )
-    batch.paths[:], batch.path_lengths[:] = games.trails.transpose(1, 2, 0), rng.integers(0, games.plies)
+    batch.paths[:] = games.trails.transpose(1, 2, 0)
+    batch.path_lengths[:] = rng.integers(0, games.plies)
     batch.limits[:] = batch.path_lengths + rng.integers(0, 12, lanes)
     simulator = circuit.simulator(2)
     simulator.start_from(circuit.pack([circuit.initial]))
     simulator.run(batch, lanes)
     for lane in range(0, lanes, 7):
-        states, trail, leaf = [circuit.initial], batch.trails[lane, : batch.plies[lane]], batch.path_lengths[lane]
+        states = [circuit.initial]
+        trail = batch.trails[lane, : batch.plies[lane]]
+        leaf = batch.path_lengths[lane]
         for numbers in trail:
             states.append(circuit.advance(states[-1], list(map(circuit.move_text, numbers))))
         assert (trail[:leaf] == games.trails[lane, :leaf]).all()

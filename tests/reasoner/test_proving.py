@@ -64,9 +64,11 @@ def circuit(rules):
 
 def listed(prover, start):
     """The legal moves of each state that can be reached, or None where the game is over."""
-    states, waiting = {}, [start]
+    states = {}
+    waiting = [start]
     while waiting:
-        if (state := waiting.pop()) not in states:
+        state = waiting.pop()
+        if state not in states:
             is_over = prover.is_terminal(state) or not all(prover.legal(state))
             states[state] = None if is_over else prover.legal(state)
             waiting += [prover.advance(state, moves) for moves in itertools.product(*states[state] or [()])]
@@ -75,11 +77,13 @@ def listed(prover, start):
 
 def check_against_a_list(engine, rules):
     """Returns whether the proofs tell all that the list does."""
-    prover, players = engine_of(quietly(rules)), engine.traits.seats
+    prover = engine_of(quietly(rules))
+    players = engine.traits.seats
     states = listed(prover, engine.initial)
     ends = {tuple(np.take(prover.goals(state), players).tolist()) for state, legal in states.items() if not legal}
     in_turns = all(sum(len(legal[player]) > 1 for player in players) < 2 for legal in states.values() if legal)
-    proven, is_proven_in_turns = prove_endings(engine), takes_turns(engine)
+    proven = prove_endings(engine)
+    is_proven_in_turns = takes_turns(engine)
     possible = None if proven.possible is None else set(map(tuple, proven.possible.tolist()))
     assert possible is None or ends <= possible
     assert all(proven.sums[0] <= sum(goals) <= proven.sums[1] for goals in ends)
@@ -101,7 +105,9 @@ def test_induction_misses_nothing_from_any_start(generate, least_gates_of_a_coun
     monkeypatch.setattr(endings, "_LEAST_GATES_OF_A_COUNT", least_gates_of_a_count)
     exact = 0
     for seed in range(5):
-        engine = circuit(rules := generate(rng := random.Random(seed)))
+        rng = random.Random(seed)
+        rules = generate(rng)
+        engine = circuit(rules)
         facts = engine.vocabulary.facts
         others = [engine.initial ^ {rng.choice(facts)}, engine.initial | {rng.choice(facts), rng.choice(facts)}]
         exact += sum(check_against_a_list(engine.starting_from(state), rules) for state in [engine.initial, *others])
@@ -164,7 +170,8 @@ def test_a_start_that_the_game_cannot_reach_has_its_own_proofs(extra):
 
 def test_reachable_rules_out_only_what_no_state_has():
     engine = circuit(ROADS)
-    reachable, states = Reachable(engine, UNLIMITED), listed(engine_of(quietly(ROADS)), engine.initial)
+    reachable = Reachable(engine, UNLIMITED)
+    states = listed(engine_of(quietly(ROADS)), engine.initial)
     literals = dict(zip(engine.vocabulary.facts, reachable.state.facts, strict=True))
     reachable.formula.effort = math.inf
     ruled_out = [
@@ -186,7 +193,8 @@ def test_without_time_effort_or_a_circuit_nothing_is_proven_or_kept():
 
 @pytest.mark.usefixtures("by_induction")
 def test_a_proof_is_not_kept_if_a_list_ran_out_of_time():
-    engine, times = circuit(TIC_TAC_TOE), itertools.chain([1000], itertools.repeat(100))
+    engine = circuit(TIC_TAC_TOE)
+    times = itertools.chain([1000], itertools.repeat(100))
     hurried = prove_endings(engine, lambda: next(times))
     assert hurried.fixed_sum == 100
     assert prove_endings(engine) is not hurried
@@ -198,7 +206,8 @@ def test_a_count_of_the_whole_board_has_a_fixed_sum():
 
 def test_a_diagram_gives_the_goals_of_any_state_and_tells_which_renamings_keep_them():
     engine = circuit(TIC_TAC_TOE)
-    facts, goals = engine.vocabulary.facts, engine.vocabulary.goals
+    facts = engine.vocabulary.facts
+    goals = engine.vocabulary.goals
     diagram = diagram_of(engine.propnet, engine.propnet.goals, UNLIMITED)
     flags = np.random.default_rng(1).random((200, len(facts))) < 0.4
     for row, state in zip(flags, engine.unpack(pack_flags(flags)), strict=True):

@@ -45,14 +45,16 @@ def test_the_prover_agrees_with_the_trace(path):
 
 @pytest.mark.parametrize("path", TODAYS_TRACES)
 def test_the_circuit_agrees_with_the_trace(path):
-    if (game := replay(path, "auto")).engine != "circuit":
+    game = replay(path, "auto")
+    if game.engine != "circuit":
         assert "failed" not in game.engine_reason
         pytest.skip(game.engine_reason)
 
 
 @pytest.mark.parametrize("path", shared_files("cases/*.json"))
 def test_a_known_fault_of_other_systems(path, engine):
-    answer, rules = json.loads(path.read_bytes()), path.with_suffix(".kif")
+    answer = json.loads(path.read_bytes())
+    rules = path.with_suffix(".kif")
     if "perft" in answer:
         assert perft(engine_of(ggp.load(rules, engine)), 3) == answer["perft"]
     else:

@@ -25,7 +25,8 @@ SEEING = """
 
 def some_steps(engine, count):
     """States along random games, each with a joint move."""
-    rng, state = random.Random(1), engine.initial
+    rng = random.Random(1)
+    state = engine.initial
     for _ in range(count):
         moves = [rng.choice(own) for own in engine.legal(state)]
         yield state, moves
@@ -49,9 +50,11 @@ def assert_described(info, states, prover):
 @every_game
 @both_engines
 def test_many_states_step_as_single_ones_do(load, kind):
-    prover, engine = engine_of(load("prover")), engine_of(load(kind))
+    prover = engine_of(load("prover"))
+    engine = engine_of(load(kind))
     states, joint_moves = zip(*some_steps(prover, 300), strict=True)
-    stepper, after = engine.stepper(), list(map(prover.advance, states, joint_moves))
+    stepper = engine.stepper()
+    after = list(map(prover.advance, states, joint_moves))
     numbers = np.array([[engine.move_number(*pair) for pair in enumerate(moves)] for moves in joint_moves])
     packed, seen = stepper.advance_and_see(engine.pack(states), numbers)
     assert engine.unpack(packed) == engine.unpack(stepper.advance(engine.pack(states), numbers)) == after
@@ -70,7 +73,8 @@ def test_many_states_step_as_single_ones_do(load, kind):
 @both_engines
 @pytest.mark.parametrize("lead", [0, 1])
 def test_children_come_by_parent_and_then_by_the_move_of_the_lead(load, kind, lead):
-    prover, engine = engine_of(load("prover")), engine_of(load(kind))
+    prover = engine_of(load("prover"))
+    engine = engine_of(load(kind))
     parents = [prover.advance(*step) for step in some_steps(prover, 40)]
     repeats = 150 if kind == "circuit" else 1  # More parents, and more children, than are taken at once.
     expected = [
@@ -92,10 +96,13 @@ def test_children_come_by_parent_and_then_by_the_move_of_the_lead(load, kind, le
 
 def test_states_of_both_turns_and_of_none_step_as_single_ones_do():
     """Alone, each runs its own mode. A state in which both roles have control fits none."""
-    engine = engine_of(game := ggp.load("tic_tac_toe"))
-    facts, prover = engine.initial, prover_of(game)
+    game = ggp.load("tic_tac_toe")
+    engine = engine_of(game)
+    facts = engine.initial
+    prover = prover_of(game)
     second = engine.advance(facts, ["(mark 1 1)", "noop"])
-    states, stepper = [facts, second, second | {"(control xplayer)"}, facts], engine.stepper()
+    states = [facts, second, second | {"(control xplayer)"}, facts]
+    stepper = engine.stepper()
     for some in ([facts], [second], states[2:3], states):
         children = [state for part in stepper.expand(engine.pack(some)) for state in engine.unpack(part.states)]
         assert children == [prover.advance(own, x) for own in some for x in itertools.product(*prover.legal(own))]
@@ -111,7 +118,8 @@ def test_set_bits_are_listed_row_by_row():
 def test_each_playout_may_start_from_a_state_of_its_own():
     circuit = engine_of(ggp.load("connect_four"))
     packed = circuit.pack([state for state, _ in some_steps(circuit, 600)])
-    simulator, batch = circuit.simulator(seed=1), new_batch(600, 2, end_words=packed.shape[1])
+    simulator = circuit.simulator(seed=1)
+    batch = new_batch(600, 2, end_words=packed.shape[1])
     simulator.start_from(packed)
     batch.limits[:] = 0
     simulator.run(batch, 600)

@@ -37,6 +37,7 @@ def test_a_record_comes_back_as_it_was_written(tmp_path):
     ],
 )
 def test_a_damaged_record_is_named(change, cause, tmp_path):
-    (path := tmp_path / "bad.json").write_text(change((SAMPLES / "format-1.json").read_text("utf-8")), encoding="utf-8")
+    path = tmp_path / "bad.json"
+    path.write_text(change((SAMPLES / "format-1.json").read_text("utf-8")), encoding="utf-8")
     with pytest.raises(ggp.RecordError, match=rf"bad\.json.*{cause}"):
         gamemaster.read_record(path)

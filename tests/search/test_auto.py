@@ -70,14 +70,16 @@ def studied(game, games=4000, **options):
 
 
 def searched(game, iterations, seed=1, **options):
-    engine, options = engine_of(game), {"iterations": iterations, **options}
+    engine = engine_of(game)
+    options = {"iterations": iterations, **options}
     search = TreeSearch(engine, engine.initial, AutoOptions(**options), seed, config=studied(game, **options))
     search.run(iterations)
     return search
 
 
 def disguised(game):
-    sheet, rng = rules_of(game), random.Random(1)
+    sheet = rules_of(game)
+    rng = random.Random(1)
     return ggp.loads(scrambled_text(sheet, scrambled_names(sheet, rng), rng))
 
 
@@ -101,7 +103,8 @@ def test_a_move_that_is_good_later_is_found_to_be_good_now_or_not():
         return amaf_correlation(engine_of(ggp.loads(rules)), 20, random.Random(1), Limit(iterations=1))
 
     assert measured(CLAIMS) > 0.8 and measured(BAIT) < 0.2
-    assert not (config := studied(ggp.loads(BAIT))).rave and not config.mast
+    config = studied(ggp.loads(BAIT))
+    assert not config.rave and not config.mast
 
 
 @pytest.mark.parametrize(("measured", "gets_a_value"), [(0.1, True), (0.38, False)])
@@ -122,7 +125,8 @@ def test_agreement_is_not_claimed_without_time_to_measure_it():
 
 
 def test_tactics_do_not_see_so_far_that_playouts_never_end():
-    engine = engine_of(game := ggp.loads(STANDOFF))
+    game = ggp.loads(STANDOFF)
+    engine = engine_of(game)
 
     def endings(**options):
         simulator = studied(game, **options).tactics.simulator(1)
@@ -132,10 +136,12 @@ def test_tactics_do_not_see_so_far_that_playouts_never_end():
 
 
 def test_a_study_that_had_no_time_is_made_again_once_there_is_some():
-    game, player = ggp.load("connect_four"), Studious(AutoOptions(threads=1), ["playouts"])
+    game = ggp.load("connect_four")
+    player = Studious(AutoOptions(threads=1), ["playouts"])
 
     def turn(seconds):
-        clock, role = SimpleNamespace(time_left=seconds, has_run_out=False), game.roles[0]
+        clock = SimpleNamespace(time_left=seconds, has_run_out=False)
+        role = game.roles[0]
 
         def on_proposal(move, value, iterations):
             clock.time_left *= not iterations
@@ -146,7 +152,8 @@ def test_a_study_that_had_no_time_is_made_again_once_there_is_some():
     player.ponder(turn(0))
     assert not player._search._shared.config.tactics
     player.choose(turn(60))
-    assert (search := player._search)._shared.config.tactics
+    search = player._search
+    assert search._shared.config.tactics
     player.choose(turn(600))
     assert player._search is search
 
@@ -159,8 +166,10 @@ def test_rave_is_for_games_of_placing_and_finds_the_move_that_counts():
 
 
 def test_move_statistics_learn_the_move_that_counts():
-    search = searched(game := ggp.loads(CLAIMS), 5000, rave=0, mast=0.5, solver=False, c=1e6)
-    engine, ranking = engine_of(game), search._shared.move_values.ranking
+    game = ggp.loads(CLAIMS)
+    search = searched(game, 5000, rave=0, mast=0.5, solver=False, c=1e6)
+    engine = engine_of(game)
+    ranking = search._shared.move_values.ranking
     assert [engine.move_text(ranking[first]) for first in engine.vocabulary.first_move[:2]] == ["(claim 7)"] * 2
 
 
@@ -188,7 +197,8 @@ def test_it_finds_material_in_checkers():
 
 
 def test_facts_share_a_family_where_they_differ_in_some_arguments_only():
-    facts, members = ["(at 1 x)", "(at 2 x)", "(at 2 o)", "over"], {}
+    facts = ["(at 1 x)", "(at 2 x)", "(at 2 o)", "over"]
+    members = {}
     for fact, family in zip(*families(facts), strict=True):
         members.setdefault(family, []).append(int(fact))
     assert sorted(members.values()) == [[0], [0, 1], [0, 1, 2], [1], [1, 2], [2], [3]]
@@ -202,10 +212,8 @@ def test_a_study_without_time_still_gives_a_search():
 
 @pytest.mark.parametrize("role", [0, 1])
 def test_simultaneous_moves_are_mixed_so_that_no_reply_gains(role, engine):
-    search, rng = (
-        searched(ggp.loads(UNEVEN_ROSHAMBO, engine), 20_000 if engine == "circuit" else 6000),
-        random.Random(1),
-    )
+    search = searched(ggp.loads(UNEVEN_ROSHAMBO, engine), 20_000 if engine == "circuit" else 6000)
+    rng = random.Random(1)
     played = Counter(search.best_move(role, rng).move for _ in range(1000))
     shares = [played[move] / 1000 for move in ("rock", "paper", "scissors")]
     assert shares == pytest.approx([1 / 16, 10 / 16, 5 / 16], abs=0.07)

@@ -25,7 +25,8 @@ GAMES_OF_A_KIND = int(os.environ.get("GGP_CLAIM_GAMES", 0))
 ONE_KIND_IN = {"circuit": 3, "prover": 7}
 FAIR_BUDGET = {"circuit": 30_000, "prover": 400}
 SHORT_BUDGET = 30
-SECONDS, SECONDS_IF_VAST = 1, 0.25
+SECONDS = 1
+SECONDS_IF_VAST = 0.25
 LEAST_SHARE_EXACT = 0.5
 
 
@@ -55,7 +56,8 @@ class Hearing:
     """Questions about the games of one dress. It collects the false answers, so that one does not hide the others."""
 
     def __init__(self, dress, engine):
-        self.dress, self.engine = dress, engine
+        self.dress = dress
+        self.engine = engine
         self.faults = []
         self.exactness = []
         """For each answer that could well have been exact, whether it was."""
@@ -68,7 +70,8 @@ class Hearing:
             self._ask(game, state_in(game, oracle.game, name), oracle, name, seed, where)
 
     def _ask(self, game, state, oracle, name, seed, where):
-        budget, branch = FAIR_BUDGET[self.engine], DRESSES[self.dress].branch
+        budget = FAIR_BUDGET[self.engine]
+        branch = DRESSES[self.dress].branch
         exactness = self.exactness if is_easy(oracle, name) else []
         with self._noting(f"solve in {where}"):
             solution = ggp.solve(game, state, seconds=SECONDS_IF_VAST if branch == "vast" else SECONDS, seed=seed)
@@ -119,7 +122,8 @@ def test_a_sum_that_holds_in_random_play_does_not_decide_a_move(kind, dress, see
 def test_small_games_with_one_value_are_solved_exactly(kind, engine):
     rules, oracle, _ = dressed_game(kind, "plain", 100)
     game = quietly(rules, engine)
-    solution, analysis = ggp.solve(game, seconds=60), ggp.analyse(game, iterations=5000)
+    solution = ggp.solve(game, seconds=60)
+    analysis = ggp.analyse(game, iterations=5000)
     check_solution(solution, oracle, ROOT)
     check_analysis(analysis, oracle, ROOT)
     assert solution.is_exact
@@ -146,7 +150,8 @@ def test_the_oracle_breaks_ties_in_every_way():
 
 def test_the_oracle_finds_mixed_equilibria():
     goals = {"opera": (100, 50), "match": (50, 100), "apart": (0, 0)}
-    oracle, third = Oracle(graph("a b", goals, start=[["opera", "apart"], ["apart", "match"]])), Fraction(100, 3)
+    oracle = Oracle(graph("a b", goals, start=[["opera", "apart"], ["apart", "match"]]))
+    third = Fraction(100, 3)
     assert oracle.outcomes("start") == [(third, third), (50, 100), (100, 50)]
     assert oracle.worths("start", 0, 0) == {0, third, 100}
 
@@ -175,7 +180,8 @@ def rated(move, value, bounds, is_exact=False):
     return SimpleNamespace(role="a", move=move, value=value, bounds=bounds, is_exact=is_exact, line=[(move, "m0")])
 
 
-KEEP, RISK = rated("m0", 50, (50, 50), is_exact=True), rated("m1", 60, (20, 100))
+KEEP = rated("m0", 50, (50, 50), is_exact=True)
+RISK = rated("m1", 60, (20, 100))
 TRUTH = {
     "goals": [100, 100],
     "proven": False,

@@ -58,7 +58,8 @@ def test_without_one_clear_goal_in_every_state_nothing_is_cut(goals, engine):
 
 
 def test_playouts_stop_at_the_cut_and_are_scored_there(engine):
-    machine = engine_of(game := ggp.loads(SAVINGS, engine))
+    game = ggp.loads(SAVINGS, engine)
+    machine = engine_of(game)
     search = TreeSearch(machine, machine.initial, TreeOptions(batch=8, threads=1), 1, cutoff=Cutoff(6, 2))
     batch = search._workers[0].batch
     for played, state in enumerate([game.initial, game.next(game.initial, ["rest"])]):

@@ -73,7 +73,8 @@ NAMES = ["tosses", "dawdler", "trust", "late news", "retry"]
 @pytest.mark.parametrize(("rules", "values", "move"), EXACT, ids=NAMES)
 def test_solve_analyse_and_auto_agree_on_the_value(rules, values, move, engine):
     game = ggp.loads(rules, engine)
-    solution, analysis = ggp.solve(game), ggp.analyse(game, iterations=100)
+    solution = ggp.solve(game)
+    analysis = ggp.analyse(game, iterations=100)
     for answer in solution, analysis:
         assert answer.is_exact and answer.values[: len(values)] == pytest.approx(values, abs=1e-3)
         assert answer.choices[0].move == move and answer.choices[0].is_exact

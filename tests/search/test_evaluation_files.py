@@ -16,7 +16,8 @@ from tests.support.rules import with_state
 def scores(game, evaluation, role, engine):
     """The weighted sum after each move of the first role."""
     probed = engine_of(with_engine(on_prover(with_probes(rules_of(game), evaluation)), engine))
-    stepper, evaluation = probed.stepper(), LinearEvaluation(game.roles, role)
+    stepper = probed.stepper()
+    evaluation = LinearEvaluation(game.roles, role)
     return {
         probed.move_text(move): score
         for children in stepper.expand(probed.pack([probed.initial]))
@@ -44,7 +45,8 @@ def test_each_instance_counts_and_a_rivals_weights_count_against(engine):
 
 
 def test_the_file_decides_the_move_and_travels_with_the_player(tmp_path):
-    (path := tmp_path / "edge.eval").write_bytes("(weight red 5 (true (cell 6 ?y red)))\r\n".encode("utf-16"))
+    path = tmp_path / "edge.eval"
+    path.write_bytes("(weight red 5 (true (cell 6 ?y red)))\r\n".encode("utf-16"))
     assert gamemaster.match("connect4", [f"minimax:depth=2,eval={path}", "legal"]).moves[0][0] == "(drop 6)"
     settings = {"games": ["connect4"], "players": [f"minimax:depth=1,eval={path}", "legal"], "rounds": 1}
     gamemaster.tournament(**settings, out=tmp_path / "out")

@@ -44,7 +44,8 @@ SCORE = "(<= (arcade_score ?points) (true (at ?track ?n)) (worth ?track ?n ?poin
 
 def heuristic_of(game, engine, role=0, distance=euclidean):
     probed = ggp.loads(with_feature_probes(rules_of(game), game.roles[role]).kif, engine)
-    model, options = ForwardModel(probed, role, find_idle_move(game, role, UNLIMITED)), EnhicOptions()
+    model = ForwardModel(probed, role, find_idle_move(game, role, UNLIMITED))
+    options = EnhicOptions()
     return Heuristic(model, options, distance, Preservation(options.horizon, options.beta, options.epsilon))
 
 
@@ -113,8 +114,10 @@ def test_a_relation_may_name_the_role():
 
 @pytest.mark.parametrize("name", ["aliens", "frogs", "sokoban"])
 def test_the_idle_move_is_found_in_scrambled_rules(name):
-    sheet, rng = Rulesheet.read(find_source(name)), random.Random(1)
-    game = ggp.loads(scrambled_text(sheet, names := scrambled_names(sheet, rng), rng), "prover")
+    sheet = Rulesheet.read(find_source(name))
+    rng = random.Random(1)
+    names = scrambled_names(sheet, rng)
+    game = ggp.loads(scrambled_text(sheet, names, rng), "prover")
     assert find_idle_move(game, game.roles.index(names["player"]), UNLIMITED) == names["wait"]
 
 

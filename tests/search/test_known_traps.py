@@ -18,7 +18,8 @@ def position(name, path):
 
 def check(game, values, move, state=None, moves=()):
     """`solve`, `analyse` and `auto` all say the same."""
-    solution, analysis = ggp.solve(game, state, seconds=10), ggp.analyse(game, state, iterations=20_000)
+    solution = ggp.solve(game, state, seconds=10)
+    analysis = ggp.analyse(game, state, iterations=20_000)
     for answer in solution, analysis:
         assert answer.values[: len(values)] == pytest.approx(values, abs=1e-3) and answer.choices[0].move == move
     assert move in solution.moves[0]
@@ -40,7 +41,8 @@ def test_an_ending_behind_a_lock_breaks_the_fixed_sum(path):
 @one("beaten_rival.kif")
 def test_a_beaten_rival_need_not_hold_out(path):
     moves = ["(idle 0)"] * 10
-    solution = check(game := ggp.load(path), [60, 40, 0], "safe", after(game, *moves), moves)
+    game = ggp.load(path)
+    solution = check(game, [60, 40, 0], "safe", after(game, *moves), moves)
     assert [(choice.value, choice.is_exact) for choice in solution.choices] == [(60, True), (10, False)]
 
 

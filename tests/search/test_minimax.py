@@ -42,7 +42,8 @@ def paranoid_value(game, role, state):
 @settings(max_examples=60)
 @given(seeds, st.integers(1, 6))
 def test_alpha_beta_gives_the_value_of_plain_minimax_at_every_depth(seed, depth):
-    game = ggp.loads(random_graph_game(rng := random.Random(seed)), rng.choice(["prover", "circuit"]))
+    rng = random.Random(seed)
+    game = ggp.loads(random_graph_game(rng), rng.choice(["prover", "circuit"]))
     role = rng.randrange(len(game.roles))
     wanted = findings(game, role, depth=depth, **PLAIN)[-1].value
     for switches in itertools.product([True, False], repeat=3):
@@ -52,8 +53,10 @@ def test_alpha_beta_gives_the_value_of_plain_minimax_at_every_depth(seed, depth)
 @settings(max_examples=40)
 @given(seeds, st.sampled_from([random_game, random_graph_game]))
 def test_a_full_search_gives_the_paranoid_value_with_a_table_kept_from_move_to_move(seed, generate):
-    game = ggp.loads(generate(rng := random.Random(seed)), "circuit")
-    search, state = new_search(game), game.initial
+    rng = random.Random(seed)
+    game = ggp.loads(generate(rng), "circuit")
+    search = new_search(game)
+    state = game.initial
     while not game.is_terminal(state):
         *_, last = search.deepen(facts_of(state))
         assert last.is_exact and last.value == paranoid_value(game, 0, state)
@@ -99,21 +102,28 @@ def dodgem_value(own, theirs, steps_left):
 
 
 def test_dodgem_has_the_values_of_an_exhaustive_solver():
-    black, white = frozenset([(1, 2), (1, 3)]), frozenset([(2, 1), (3, 1)])
+    black = frozenset([(1, 2), (1, 3)])
+    white = frozenset([(2, 1), (3, 1)])
     assert findings(ggp.load("dodgem"))[-1].value == dodgem_value(black, white, 40)
-    rng, cells, values = random.Random(1), list(itertools.product((1, 2, 3), repeat=2)), set()
+    rng = random.Random(1)
+    cells = list(itertools.product((1, 2, 3), repeat=2))
+    values = set()
     for _ in range(25):
-        cars, step = rng.sample(cells, 4), rng.choice([0, 30, 34])
+        cars = rng.sample(cells, 4)
+        step = rng.choice([0, 30, 34])
         facts = [f"(cell {x} {y} {'black' if n < 2 else 'white'})" for n, (x, y) in enumerate(cars)]
-        if not (game := with_state("dodgem", [*facts, "(control black)", f"(step {step})"])).is_terminal(game.initial):
-            values.add(value := findings(game)[-1].value)
+        game = with_state("dodgem", [*facts, "(control black)", f"(step {step})"])
+        if not game.is_terminal(game.initial):
+            value = findings(game)[-1].value
+            values.add(value)
             assert value == dodgem_value(frozenset(cars[:2]), frozenset(cars[2:]), 40 - step)
     assert values == {0, 50, 100}
 
 
 def test_plain_minimax_visits_every_path_and_each_option_saves_nodes():
     def nodes(**options):
-        list((search := new_search(ggp.load("tic_tac_toe"), depth=6, **PLAIN | options)).deepen(search.engine.initial))
+        search = new_search(ggp.load("tic_tac_toe"), depth=6, **PLAIN | options)
+        list(search.deepen(search.engine.initial))
         return search.nodes
 
     assert nodes() == sum(itertools.accumulate([9, 72, 504, 3024, 15120, 54720]))
@@ -155,7 +165,8 @@ def test_the_general_evaluation_is_goals_and_mobility(depth, value, engine):
     ("name", "depth", "nodes"), [("dodgem", 11, 1864), ("checkers", 7, 2698), ("reversi", 7, 2704)]
 )
 def test_the_states_visited_are_those_of_the_release(name, depth, nodes):
-    list((search := new_search(ggp.load(name), depth=depth)).deepen(search.engine.initial))
+    search = new_search(ggp.load(name), depth=depth)
+    list(search.deepen(search.engine.initial))
     assert search.nodes == nodes
 
 

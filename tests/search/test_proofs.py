@@ -38,7 +38,8 @@ def exact_values(engine):
 
 
 def some_states(engine, count):
-    rng, state = random.Random(1), engine.initial
+    rng = random.Random(1)
+    state = engine.initial
     for _ in range(count):
         yield state
         state = engine.advance(state, list(map(rng.choice, engine.legal(state))))
@@ -55,7 +56,8 @@ def searched(engine, state, iterations=200_000, **config):
 @pytest.mark.parametrize("transpositions", [False, True])
 def test_proven_moves_are_the_best(depth, transpositions):
     engine = engine_of(ggp.load("tic_tac_toe"))
-    value, tactics = exact_values(engine), engine.without_blunders([0, 1], depth, 1e8) if depth else None
+    value = exact_values(engine)
+    tactics = engine.without_blunders([0, 1], depth, 1e8) if depth else None
     for state in [state for state in some_states(engine, 30) if state != engine.initial]:
         role, states = children(engine, state)
         search, done = searched(
@@ -67,17 +69,20 @@ def test_proven_moves_are_the_best(depth, transpositions):
 
 @pytest.mark.parametrize("role", [0, 1])
 def test_a_kept_tree_with_tactics_plays_the_best_move_to_the_end(role):
-    engine, rng = engine_of(ggp.load("tic_tac_toe")), random.Random(1)
-    value, tactics = exact_values(engine), engine.without_blunders([0, 1], 2, 1e8)
+    engine = engine_of(ggp.load("tic_tac_toe"))
+    rng = random.Random(1)
+    value = exact_values(engine)
+    tactics = engine.without_blunders([0, 1], 2, 1e8)
     for _ in range(20):
-        search, _ = searched(
-            engine, state := engine.initial, endings=prove_endings(engine), transpositions=True, tactics=tactics
-        )
+        state = engine.initial
+        search, _ = searched(engine, state, endings=prove_endings(engine), transpositions=True, tactics=tactics)
         while not engine.is_terminal(state):
             search.run(50_000)
             moves = list(map(rng.choice, engine.legal(state)))
-            moves[role], before = search.best_move(role, rng).move, value(state)[role]
-            search.advance([moves], state := engine.advance(state, moves))
+            moves[role] = search.best_move(role, rng).move
+            before = value(state)[role]
+            state = engine.advance(state, moves)
+            search.advance([moves], state)
             assert value(state)[role] >= before
 
 
@@ -130,7 +135,8 @@ def sensible_moves(engine, state, depth):
         return engine.is_terminal(state) and engine.goal_values(state)[role] == (100,)
 
     role, states = children(engine, state)
-    if wins := [move for move, child in states.items() if has_won(child, role)]:
+    wins = [move for move, child in states.items() if has_won(child, role)]
+    if wins:
         return wins
     if depth == 1:
         return list(states)
@@ -143,7 +149,8 @@ def sensible_moves(engine, state, depth):
 def test_tactics_leave_out_just_the_blunders(name, depth):
     engine = engine_of(ggp.load(name))
     simulator = engine.without_blunders([0, 1], depth, 1e8).simulator(1)
-    batch, pruned = new_batch(1, 2, leaf_moves=20), 0
+    batch = new_batch(1, 2, leaf_moves=20)
+    pruned = 0
     for state in some_states(engine, 150):
         simulator.start_from(engine.pack([state]))
         simulator.run(batch, 1)
@@ -158,7 +165,8 @@ def test_tactics_leave_out_just_the_blunders(name, depth):
 
 def test_a_blunder_that_tactics_left_out_can_still_be_followed():
     game = ggp.load("connect_four")
-    engine, moves = engine_of(game), ["(drop 1)", "(drop 7)", "(drop 1)", "(drop 7)"]
+    engine = engine_of(game)
+    moves = ["(drop 1)", "(drop 7)", "(drop 1)", "(drop 7)"]
     tactics = engine.without_blunders([0, 1], 2, 1e8)
     search, _ = searched(engine, facts_of(after(game, *moves)), 5000, tactics=tactics)
     search.advance([("(drop 1)", "noop"), ("noop", "(drop 4)")], facts_of(after(game, *moves, "(drop 1)", "(drop 4)")))
@@ -172,11 +180,10 @@ def test_tactics_give_up_past_their_budget():
 
 def test_proofs_survive_compaction_and_two_threads():
     engine = engine_of(ggp.load("tic_tac_toe"))
-    value, rng = exact_values(engine), random.Random(1)
-    config, state = (
-        SearchConfig(solver=True, transpositions=True, thrifty=True, endings=prove_endings(engine)),
-        engine.initial,
-    )
+    value = exact_values(engine)
+    rng = random.Random(1)
+    config = SearchConfig(solver=True, transpositions=True, thrifty=True, endings=prove_endings(engine))
+    state = engine.initial
     search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, config=config)
     while not engine.is_terminal(state):
         calls = iter(np.arange(2000))
@@ -193,7 +200,8 @@ def test_proofs_survive_compaction_and_two_threads():
 def test_tactics_hide_blunders_from_the_tree_only_in_a_duel(name, is_duel):
     engine = engine_of(ggp.load(name))
     simulator = engine.without_blunders(list(range(len(engine.roles))), 2, 1e9, is_duel=is_duel).simulator(1)
-    batch, pruned = new_batch(1, len(engine.roles), leaf_moves=40), 0
+    batch = new_batch(1, len(engine.roles), leaf_moves=40)
+    pruned = 0
     for state in some_states(engine, 60):
         simulator.start_from(engine.pack([state]))
         simulator.run(batch, 1)

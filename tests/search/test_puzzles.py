@@ -45,7 +45,9 @@ def solved(game, *parts, budget=1_000_000, **options):
 
 
 def test_the_table_numbers_states_as_a_dictionary_does():
-    rng, table, expected = np.random.default_rng(1), StateTable(3, 1 << 22), {}
+    rng = np.random.default_rng(1)
+    table = StateTable(3, 1 << 22)
+    expected = {}
     for _ in range(12):
         rows = rng.integers(0, 30, (3000, 3)).astype(np.uint64) << np.uint64(59)
         new = [
@@ -54,7 +56,8 @@ def test_the_table_numbers_states_as_a_dictionary_does():
             if len(expected) == expected.setdefault(row.tobytes(), len(expected))
         ]
         list(table.make_room(len(rows)))
-        size, numbers = table.size, table.add(rows)
+        size = table.size
+        numbers = table.add(rows)
         assert numbers.tolist() == [expected[row.tobytes()] for row in rows]
         assert first_sightings(numbers, size).tolist() == new
 
@@ -121,13 +124,15 @@ def test_the_planner_does_not_rule_out_the_goal_of_a_dead_end(rules):
 
 
 def test_the_best_line_of_a_tree_may_end_in_a_dead_end(engine):
-    machine, line = engine_of(quietly(STUCK, engine)), BestLine()
+    machine = engine_of(quietly(STUCK, engine))
+    line = BestLine()
     TreeSearch(machine, machine.initial, TreeOptions(iterations=200), 1, best_line=line).run(200)
     assert (line.goal, line.moves) == (100, ["(go 2)", "(go 3)"])
 
 
 def test_the_best_line_of_a_tree_is_not_perfect_while_the_rules_give_more():
-    machine, line = engine_of(quietly(lock(9) + "(goal p 100) (<= (goal p 150) open)", "circuit")), BestLine()
+    machine = engine_of(quietly(lock(9) + "(goal p 100) (<= (goal p 150) open)", "circuit"))
+    line = BestLine()
     TreeSearch(machine, machine.initial, TreeOptions(iterations=1), 1, best_line=line).run(110_000)
     assert line.goal == 100 and not line.is_perfect
 
@@ -221,7 +226,8 @@ def test_nested_search_climbs_where_random_play_cannot(engine):
 
 
 def test_the_planner_places_the_queens_and_leaves_no_process():
-    game, before = ggp.loads(scrambled(queens(8))), set(psutil.Process().children())
+    game = ggp.loads(scrambled(queens(8)))
+    before = set(psutil.Process().children())
     search = solved(game, "planner")
     squares = [tuple(map(int, move.args)) for move in search.best.moves]
     assert len(squares) == 8 and search.best.finder == "planner"

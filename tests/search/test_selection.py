@@ -15,7 +15,8 @@ from tests.support.rules import ONE_MOVE, after
 
 def logged_playouts(game, iterations, **options):
     """The path, the goals and the length of each iteration's playout."""
-    engine, log = engine_of(game), []
+    engine = engine_of(game)
+    log = []
     cutoff = {"cutoff": options.pop("cutoff")} if "cutoff" in options else {}
     search = TreeSearch(engine, engine.initial, TreeOptions(iterations=iterations, batch=1, **options), 1, **cutoff)
     batch = search._workers[0].batch
@@ -32,9 +33,13 @@ class PlainUct:
     """From the textbook. It is told the random parts: each playout's goals, and which of equal moves was taken."""
 
     def __init__(self, game, c, urgency):
-        self.game, self.c, self.urgency = game, c, urgency
-        self.state_visits, self.goals = {(): 1}, []
-        self.visits, self.totals = Counter(), defaultdict(float)
+        self.game = game
+        self.c = c
+        self.urgency = urgency
+        self.state_visits = {(): 1}
+        self.goals = []
+        self.visits = Counter()
+        self.totals = defaultdict(float)
 
     def choices(self, path, role):
         legal = self.game.legal(after(self.game, *path), self.game.roles[role])
@@ -66,7 +71,8 @@ class PlainUct:
 @pytest.mark.parametrize(("c", "urgency"), [(40, False), (40, True), (5, True)])
 @pytest.mark.parametrize("name", ["tic_tac_toe", "goofspiel", "tic_tac_trio"])
 def test_a_batch_of_one_chooses_as_plain_uct(name, c, urgency):
-    plain = PlainUct(game := ggp.load(name), c, urgency)
+    game = ggp.load(name)
+    plain = PlainUct(game, c, urgency)
     for path, goals, _ in logged_playouts(game, 500, c=c, urgency=urgency):
         plain.iterate(path, goals)
     assert max(map(len, plain.state_visits)) > 1
@@ -76,15 +82,14 @@ def choice(arms, **options):
     """The index that is selected among moves with these visits and means, in a state with 100 visits."""
     engine = engine_of(ggp.loads(ONE_MOVE + " ".join(f"(legal p m{n})" for n in range(len(arms))), "prover"))
     search = TreeSearch(engine, engine.initial, TreeOptions(memory=1, **options), 1)
-    tree, worker = search._tree, search._workers[0]
+    tree = search._tree
+    worker = search._workers[0]
     tree.nodes["visits"][0] = 100
     for edge, (visits, mean) in zip(tree.edges, arms, strict=False):
-        edge["visits"], edge["total"], edge["mean"], edge["spread"] = (
-            visits,
-            visits * mean * POINT,
-            mean,
-            max(1, visits) ** -0.5,
-        )
+        edge["visits"] = visits
+        edge["total"] = visits * mean * POINT
+        edge["mean"] = mean
+        edge["spread"] = max(1, visits) ** -0.5
     worker.descend(1)
     return worker.descents.edges[1, 0]
 

@@ -84,7 +84,8 @@ def test_simultaneous_moves_get_their_value_and_their_mixed_strategy(engine):
     def duel(rows):
         return solved(ggp.loads(matrix([[(value, 100 - value) for value in row] for row in rows]), engine))
 
-    saddle, pennies = duel([[10, 90, 20], [70, 60, 40]]), duel([[80, 20], [30, 70]])
+    saddle = duel([[10, 90, 20], [70, 60, 40]])
+    pennies = duel([[80, 20], [30, 70]])
     assert saddle.proven and saddle.goals == [40, 60]
     assert not pennies.proven and pennies.bounds == [(50, 50), (50, 50)] and pennies.values == [50, 50]
     assert [rule["moves"] for rule in pennies.strategy] == [{"0": 0.4, "1": 0.6}, {"0": 0.5, "1": 0.5}]
@@ -100,7 +101,8 @@ def test_dominant_moves_are_proven_and_a_choice_of_equilibria_is_not():
 @pytest.mark.parametrize("kind", KINDS)
 def test_values_and_bounds_agree_with_brute_force(kind):
     for seed in range(10):
-        game = small_game(rng := random.Random(f"{kind} {seed}"), **KINDS[kind])
+        rng = random.Random(f"{kind} {seed}")
+        game = small_game(rng, **KINDS[kind])
         solution = solved(ggp.loads(game.rules, "prover"), memory=8)
         for _ in range(5):
             for goal, (low, high) in zip(some_values(game, rng)("s0_0"), solution.bounds, strict=True):
@@ -151,13 +153,15 @@ def test_a_quick_win_is_proven_in_a_game_that_is_too_large():
 def test_minimax_proves_nothing_where_strategies_must_be_mixed():
     for rows in itertools.permutations([[(100, 0), (0, 100)], [(0, 100), (100, 0)]]):
         engine = engine_of(ggp.loads(matrix(rows), "prover"))
-        (lookahead := Lookahead(engine, prove_endings(engine), 1)).run(UNLIMITED)
+        lookahead = Lookahead(engine, prove_endings(engine), 1)
+        lookahead.run(UNLIMITED)
         assert lookahead.is_over and lookahead.bounds.tolist() == [[0, 100], [0, 100]]
 
 
 def test_minimax_proves_a_draw_by_what_each_can_make_sure_of():
     engine = engine_of(ggp.load("tic_tac_toe"))
-    (lookahead := Lookahead(engine, prove_endings(engine), 1)).run(UNLIMITED)
+    lookahead = Lookahead(engine, prove_endings(engine), 1)
+    lookahead.run(UNLIMITED)
     assert lookahead.bounds.tolist() == [[50, 50], [50, 50]]
 
 

@@ -19,7 +19,8 @@ from tests.support.small_games import KINDS, mean_values, outcomes, small_game, 
 
 
 def searched(game, iterations, seed=1, **options):
-    engine, options = engine_of(game), AutoOptions(iterations=iterations, memory=32, **options)
+    engine = engine_of(game)
+    options = AutoOptions(iterations=iterations, memory=32, **options)
     config = study(engine, options, seed, Limit(iterations=iterations))
     search = TreeSearch(engine, engine.initial, options, seed, config=config)
     return search, search.run(iterations)
@@ -33,7 +34,8 @@ def values_of(search, role=0):
 def test_values_and_proofs_agree_with_brute_force(kind):
     proofs = 0
     for seed in range(12):
-        game = small_game(rng := random.Random(f"{kind} {seed}"), **KINDS[kind])
+        rng = random.Random(f"{kind} {seed}")
+        game = small_game(rng, **KINDS[kind])
         search, done = searched(ggp.loads(game.rules, "circuit" if seed else "prover"), 100_000 if seed else 5000, seed)
         bounds = search._tree.bounds[search._root].reshape(-1, 2)[game.players]
         for _ in range(10):
@@ -41,7 +43,8 @@ def test_values_and_proofs_agree_with_brute_force(kind):
             assert not ((goals < bounds[:, 0] - 1e-4) | (goals > bounds[:, 1] + 1e-4)).any()
         proofs += (is_solved := search._tree.nodes["is_solved"][search._root])
         if kind != "simultaneous general sum":
-            worths, best = outcomes(game, mean_values(game), "s0_0")[..., 0].ravel(), search.best_move(0, rng)
+            worths = outcomes(game, mean_values(game), "s0_0")[..., 0].ravel()
+            best = search.best_move(0, rng)
             slack = 0.1 if is_solved or done < 5000 else 3
             assert best.mean == pytest.approx(worths.max(), abs=slack)
             assert worths[int(best.move[1:])] == pytest.approx(worths.max(), abs=slack)
@@ -118,7 +121,8 @@ def test_roles_that_move_at_once_do_not_fall_into_step(config, batch):
 
 def test_a_solved_guessing_round_is_played_by_its_equilibrium():
     game = ggp.loads(with_noise(BOXES.replace("BOB_KEEPS", "40"), 1))
-    (search, _), moves = searched(game, 20_000), ("risk", "wait", "wait")
+    (search, _) = searched(game, 20_000)
+    moves = ("risk", "wait", "wait")
     search.advance([moves], engine_of(game).advance(engine_of(game).initial, moves))
     search.run(20_000)
     counts = Counter(search.best_move(0, random.Random(seed)).move for seed in range(200))
@@ -127,20 +131,17 @@ def test_a_solved_guessing_round_is_played_by_its_equilibrium():
 
 def test_proofs_through_simultaneous_moves_share_states_and_survive_compaction():
     engine = engine_of(ggp.load("goofspiel"))
-    config, rng = (
-        SearchConfig(solver=True, mixed=True, transpositions=True, endings=prove_endings(engine)),
-        random.Random(1),
-    )
-    search, state = (
-        TreeSearch(engine, engine.initial, TreeOptions(iterations=1, batch=64, memory=1), 1, config=config),
-        engine.initial,
-    )
+    config = SearchConfig(solver=True, mixed=True, transpositions=True, endings=prove_endings(engine))
+    rng = random.Random(1)
+    search = TreeSearch(engine, engine.initial, TreeOptions(iterations=1, batch=64, memory=1), 1, config=config)
+    state = engine.initial
     while not engine.is_terminal(state):
         search.run(20_000)
         moves = [search.best_move(role, rng).move for role in range(len(engine.roles))]
         assert all(move in own for move, own in zip(moves, engine.legal(state), strict=True))
         solved = search._tree.nodes["is_solved"][search._root]
-        search.advance([moves], state := engine.advance(state, moves))
+        state = engine.advance(state, moves)
+        search.advance([moves], state)
     assert solved
 
 
@@ -185,15 +186,14 @@ def test_forced_steps_cost_no_depth(player, steps, engine, iterations):
 
 def test_a_tree_is_kept_through_forced_steps():
     engine = engine_of(ggp.loads(corridor(30)))
-    search, state = (
-        TreeSearch(engine, engine.initial, TreeOptions(iterations=3000, c=200, memory=16), 1),
-        engine.initial,
-    )
+    search = TreeSearch(engine, engine.initial, TreeOptions(iterations=3000, c=200, memory=16), 1)
+    state = engine.initial
     search.run(3000)
     for _ in range(30):
         moves = [search.best_move(role, random.Random()).move for role in range(2)]
         assert moves[0] in engine.legal(state)[0]
-        search.advance([moves], state := engine.advance(state, moves))
+        state = engine.advance(state, moves)
+        search.advance([moves], state)
     assert search.statistics(0)[0].move == "(try 7)" and np.sum([row.visits for row in search.statistics(0)]) > 1000
 
 

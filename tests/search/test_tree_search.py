@@ -80,7 +80,8 @@ def test_a_seed_fixes_the_result(threads):
 
 def test_a_stopped_search_leaves_no_virtual_loss():
     game = ggp.load("checkers")
-    search, calls = TreeSearch(engine_of(game), facts_of(game.initial), TreeOptions(threads=2), 1), iter(range(20))
+    search = TreeSearch(engine_of(game), facts_of(game.initial), TreeOptions(threads=2), 1)
+    calls = iter(range(20))
     done = search.run(limit=UNLIMITED.or_when(lambda: next(calls, None) is None))
     assert sum(row.visits for row in search.statistics(0)) == done > 0
 

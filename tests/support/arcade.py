@@ -18,7 +18,8 @@ def level(game, rows, engine="prover", steps=100):
 
 def play(game, actions, chance):
     """Chance makes the same move at every step, unless it is given a list."""
-    state, actions = game.initial, actions.split()
+    state = game.initial
+    actions = actions.split()
     for action, move in zip(actions, [chance] * len(actions) if isinstance(chance, str) else chance, strict=True):
         state = game.next(state, [action, move])
     return state

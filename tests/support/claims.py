@@ -44,7 +44,8 @@ def _check_values(answer, oracle, state):
         truths = [outcome[player] for outcome in oracle.outcomes(state)]
         _check_claim(oracle.game.roles[player], value, bounds, answer.is_exact, truths)
     if answer.values is not None and state not in oracle.unending:
-        total, sums = sum(_of_players(answer.values, oracle.game)), oracle.goal_sums(state)
+        total = sum(_of_players(answer.values, oracle.game))
+        sums = oracle.goal_sums(state)
         assert min(sums) - _ERROR_OF_A_SUM <= total <= max(sums) + _ERROR_OF_A_SUM, "the values fit no one outcome"
 
 
@@ -66,7 +67,8 @@ def _check_claim(subject, value, bounds, is_exact, truths):
     if bounds is None:
         assert not is_exact, f"{subject} is exact without bounds"
         return
-    low, high = bounds[0] - ROUNDING, bounds[1] + ROUNDING
+    low = bounds[0] - ROUNDING
+    high = bounds[1] + ROUNDING
     assert all(low <= truth <= high for truth in truths), (
         f"{subject} is bound to {bounds}, but may get {_shown(truths)}"
     )
@@ -89,7 +91,8 @@ def _follow(line, game, state):
     """The state that a line leads to, by the graph."""
     for joint_move in line:
         assert state in game.children, "the line goes on after the end"
-        children, numbers = game.children[state], tuple(map(_number, joint_move))
+        children = game.children[state]
+        numbers = tuple(map(_number, joint_move))
         assert all(map(int.__lt__, numbers, children.shape)), f"{joint_move} is not legal in {state}"
         state = children[numbers]
     return state

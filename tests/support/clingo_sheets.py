@@ -21,14 +21,17 @@ class _Writer:
         rng = self.rng
         if not depth or (luck := rng.random()) < 0.35:
             return rng.choice(bound if bound and rng.random() < 0.6 else _NUMBERS)
-        left, right = self.sum(bound, depth - 1), self.sum(bound, depth - 1)
+        left = self.sum(bound, depth - 1)
+        right = self.sum(bound, depth - 1)
         if luck < 0.5:
             return rng.choice([f"-({left})", f"|{left}|", f"({left})", f"({left})**{rng.choice(['2', '-1', '0'])}"])
-        space, sign = rng.choice(["", " "]), rng.choice(["+", "+", "-", "-", "*", "/", "\\"])
+        space = rng.choice(["", " "])
+        sign = rng.choice(["+", "+", "-", "-", "*", "/", "\\"])
         return f"{left}{space}{sign}{' ' * (right[0] == '-')}{right}"
 
     def term(self, bound):
-        left, right = self.sum(bound), self.sum(bound, 1)
+        left = self.sum(bound)
+        right = self.sum(bound, 1)
         forms = [
             left,
             self.constant(),
@@ -44,18 +47,22 @@ class _Writer:
         return pattern.format(*(argument() for _ in range(pattern.count("{}"))))
 
     def condition(self, bound):
-        rng, before = self.rng, list(bound)
+        rng = self.rng
+        before = list(bound)
 
         def fresh():
-            bound.append(variable := rng.choice("XYZW"))
+            variable = rng.choice("XYZW")
+            bound.append(variable)
             return rng.choices([variable, f"{variable}+1", f"2*{variable}-n"], [18, 1, 1])[0]
 
-        if (luck := rng.random()) < 0.4 or not bound:
+        luck = rng.random()
+        if luck < 0.4 or not bound:
             return self.atom(lambda: fresh() if rng.random() < 0.8 else rng.choice(["_", self.term(before)]))
         if luck < 0.55:
             return "not " + self.atom(lambda: "_" if rng.random() < 0.1 else self.term(bound))
         if luck < 0.7:
-            bound.append(variable := rng.choice("UV"))
+            variable = rng.choice("UV")
+            bound.append(variable)
             return f"{variable} = {self.term(before)}"
         sign = rng.choice(["<", "<=", ">", ">=", "=", "!="])
         return f"{'not ' * (luck > 0.93)}{self.term(bound)} {sign} {self.term(bound)}"
@@ -100,7 +107,8 @@ def _kif(symbol):
 
 def _derived(text, facts):
     """The last arguments of what holds, by the name of the relation."""
-    control, found = clingo.Control(logger=lambda *_: None), {}
+    control = clingo.Control(logger=lambda *_: None)
+    found = {}
     control.add(text + "".join(f"{fact}." for fact in facts))
     control.ground()
     for atom in control.symbolic_atoms:
@@ -112,11 +120,13 @@ def _derived(text, facts):
 def grounded(text):
     """The states of one walk, with the move whose place in the order of their text is the step's number."""
     try:
-        state, seen = _derived(text, [])["init"], []
+        state = _derived(text, [])["init"]
+        seen = []
     except RuntimeError:
         return None
     for step in range(STEPS + 1):
-        now = _derived(text, facts := [f"true({fact})" for fact in state])
+        facts = [f"true({fact})" for fact in state]
+        now = _derived(text, facts)
         moves = [] if "terminal" in now else sorted(now["legal"], key=_kif)
         texts = {"state": sorted(map(_kif, state)), "legal": list(map(_kif, moves))}
         seen.append({**texts, "over": "terminal" in now, "goals": list(map(_kif, now["goal"])), "mover": "p"})

@@ -10,8 +10,10 @@ from tests.support.equilibria import Oracle, choosers, reachable, stationary_str
 from tests.support.small_games import small_game
 
 ROOT = "s0_0"
-LOCK_DIGITS, LOCK_KEYS = 12, 4
-BRANCH_STEPS, BRANCH_MOVES = 10, 10
+LOCK_DIGITS = 12
+LOCK_KEYS = 4
+BRANCH_STEPS = 10
+BRANCH_MOVES = 10
 _GOAL_LEVELS = [(0, 50, 100), (0, 20, 40, 60, 80, 100), (0, 0, 0, 40, 60, 100, 100, 100)]
 _MOST_STATIONARY_STRATEGIES = 100
 _MOST_DRAFTS = 5000
@@ -93,7 +95,9 @@ class _Draft:
     """A `small_game` with new goals, to which cycles, dead ends, a lock and a branch are added."""
 
     def __init__(self, rng, kind, dress):
-        self._rng, self._kind, self._dress = rng, kind, dress
+        self._rng = rng
+        self._kind = kind
+        self._dress = dress
         self.game = small_game(rng, kind.players, kind.total, kind.chance, kind.together)
         takes_all = dress.lock == "generous win" and kind.players > 1
         levels, total = ((0, 100), 100) if takes_all else (rng.choice(_GOAL_LEVELS), kind.total)
@@ -117,7 +121,8 @@ class _Draft:
             self._add_branch()
 
     def is_of_its_kind(self):
-        game, kind = self.game, self._kind
+        game = self.game
+        kind = self._kind
         deciders = [choosers(game, state) for state in self._core]
         if set().union(*deciders) != set(self._active) or kind.together != (max(map(len, deciders)) > 1):
             return False
@@ -148,7 +153,8 @@ class _Draft:
         return sorted(later, key=lambda state: len(choosers(self.game, state)))[-1:]
 
     def rules(self):
-        roles, lines = self.game.roles, self.game.rules.splitlines()
+        roles = self.game.roles
+        lines = self.game.rules.splitlines()
         for state in self._dead_ends:
             lines.remove(f"(<= terminal (true {state}))")
             lines += [f"(<= (legal {role} m0) (true {state}))" for role in self._rng.sample(roles, len(roles) - 1)]
@@ -193,8 +199,10 @@ class _Draft:
 
     def _add_lock(self):
         """In some state a player may first try a lock, where one wrong key gives it the worst."""
-        game, rng = self.game, self._rng
-        owner, fork = rng.choice(self._active), rng.choice(list(reachable(game, ROOT))[1:] or [ROOT])
+        game = self.game
+        rng = self._rng
+        owner = rng.choice(self._active)
+        fork = rng.choice(list(reachable(game, ROOT))[1:] or [ROOT])
         states = game.goals if fork in game.goals else game.children
         states["declined"] = states.pop(fork)
         self._offer(fork, owner, ["declined", "lock0"])
@@ -207,7 +215,8 @@ class _Draft:
         self._fill_the_safe(owner)
 
     def _fill_the_safe(self, owner):
-        rng, players = self._rng, self.game.players
+        rng = self._rng
+        players = self.game.players
         if self._dress.lock == "matrix":
             pair = [owner, *[player for player in self._active if player != owner][:1]]
             shape = [rng.randint(2, 3) if seat in pair else 1 for seat in range(len(self.game.roles))]

@@ -20,7 +20,8 @@ _RANDOM_CONTINUATIONS = 2
 
 def reachable(game, *starts):
     """For each state that play can reach from these, a shortest way there, as joint moves of numbers."""
-    ways, waiting = dict.fromkeys(starts, ()), list(starts)
+    ways = dict.fromkeys(starts, ())
+    waiting = list(starts)
     for state in waiting:
         for moves, child in np.ndenumerate(game.children.get(state, [])):
             if child not in ways:
@@ -99,7 +100,8 @@ class Oracle:
         """With ties broken at random, and the first equilibrium where players choose at once. Play must end."""
         if state in self.game.goals:
             return tuple(Fraction(self.game.goals[state][player]) for player in self.game.players)
-        table, deciders = self._table(state, self.fair_outcome), choosers(self.game, state)
+        table = self._table(state, self.fair_outcome)
+        deciders = choosers(self.game, state)
         if len(deciders) > 1:
             return next((_expected(table, strategies) for strategies in matrix_equilibria(table)), None)
         own = itemgetter(deciders[0] if deciders else 0)
@@ -113,7 +115,8 @@ class Oracle:
         if state in self.unending:
             tables = [(self._table(state, values.get), moves[state]) for moves, values in self._stationary_equilibria]
             return _summary([(table, _pure_strategies(table, cell)) for table, cell in tables])
-        cells, deciders = self._cells(state), choosers(self.game, state)
+        cells = self._cells(state)
+        deciders = choosers(self.game, state)
         if not all(cells.values()):
             return [], {}
         if len(deciders) > 1:
@@ -158,7 +161,8 @@ class Oracle:
 
     def _thinned(self, outcomes):
         """Of too many, some that include each player's best and worst."""
-        if len(outcomes := sorted(set(outcomes))) <= _MOST_OUTCOMES:
+        outcomes = sorted(set(outcomes))
+        if len(outcomes) <= _MOST_OUTCOMES:
             return outcomes
         extremes = [pick(outcomes, key=itemgetter(player)) for pick in (min, max) for player in self.game.players]
         return sorted({*extremes, *self._rng.sample(outcomes, _MOST_OUTCOMES // 4)})
@@ -169,7 +173,8 @@ class Oracle:
 
         Against moves that depend on the state alone, some best reply does so too. So no other replies need be tried.
         """
-        players, found = self.game.players, []
+        players = self.game.players
+        found = []
         exits = sorted((self.game.children.keys() | self.game.goals.keys()) - set(self.unending))
         if not all(map(self.outcomes, exits)):
             return []
@@ -207,7 +212,8 @@ def _absorb(successors, settled):
     while more := {state for state in successors.keys() - leaving if not leaving.isdisjoint(successors[state])}:
         leaving |= more
     unknown = [state for state in successors if state in leaving]
-    nothing, rows = np.zeros(len(next(iter(settled.values()))) + 1, object), []
+    nothing = np.zeros(len(next(iter(settled.values()))) + 1, object)
+    rows = []
     for state in unknown:
         draws = successors[state]
         gains = sum((np.array([*settled[draw], 1], object) for draw in draws if draw in settled), nothing)
@@ -219,7 +225,8 @@ def matrix_equilibria(table):
     """Each player's shares of its moves, given the goals of each joint move. They are mixed only where two choose."""
     counts = [last + 1 for last in max(table)]
     candidates = [_pure_strategies(table, cell) for cell in table]
-    if len(deciders := [player for player, count in enumerate(counts) if count > 1]) == 2:
+    deciders = [player for player, count in enumerate(counts) if count > 1]
+    if len(deciders) == 2:
         candidates += _mixtures(table, counts, *deciders)
     for strategies in candidates:
         goals = _expected(table, strategies)
@@ -233,7 +240,8 @@ def _mixtures(table, counts, one, other):
     def shares(player, moves, rival, rival_moves):
         goal = {(cell[player], cell[rival]): goals[rival] for cell, goals in table.items()}
         rows = [[*(goal[move, reply] for move in moves), -1, 0] for reply in rival_moves]
-        if not (solution := _solve_linear([*rows, [*[1] * len(moves), 0, 1]])):
+        solution = _solve_linear([*rows, [*[1] * len(moves), 0, 1]])
+        if not solution:
             return None
         found = {move: share for move, (share,) in zip(moves, solution[:-1], strict=True)}
         return [found.get(move, 0) for move in range(counts[player])] if min(found.values()) >= 0 else None
@@ -260,7 +268,8 @@ def _move_worths(table, strategies):
     """What each move of each player earns against the others' strategies."""
     worths = defaultdict(int)
     for (cell, goals), player in itertools.product(table.items(), range(len(strategies))):
-        if chance := math.prod(own[cell[other]] for other, own in enumerate(strategies) if other != player):
+        chance = math.prod(own[cell[other]] for other, own in enumerate(strategies) if other != player)
+        if chance:
             worths[player, cell[player]] += chance * goals[player]
     return worths
 
@@ -282,7 +291,8 @@ def _solve_linear(rows):
     """Gauss-Jordan on a square matrix with its right-hand sides after it. None if it is singular."""
     rows, size = [list(map(Fraction, row)) for row in rows], len(rows)
     for column in range(size):
-        if (pivot := next((place for place in range(column, size) if rows[place][column]), None)) is None:
+        pivot = next((place for place in range(column, size) if rows[place][column]), None)
+        if pivot is None:
             return None
         rows[column], rows[pivot] = rows[pivot], rows[column]
         unit = rows[column] = [entry / rows[column][column] for entry in rows[column]]

@@ -31,7 +31,8 @@ class _Author:
         return f"({name} {' '.join(self.term() for _ in range(arity))})" if arity else name
 
     def literal(self, stratum, nested=False):
-        rng, kind = self.rng, self.rng.randrange(10)
+        rng = self.rng
+        kind = self.rng.randrange(10)
         lower = [relation for relation in self.relations if relation[2] < stratum]
         given = [f"(true {self.fact()})", f"(edge {self.term()} {self.term()})"]
         given += [f"(does {rng.choice(self.roles)} {self.move()})"] * (2 if stratum >= 2 else 0)

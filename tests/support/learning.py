@@ -10,12 +10,15 @@ from ggp.learning.trainer import network_for, new_knowledge
 
 def untrained(game):
     """Knowledge with random weights in all its rows, its network, and a survey."""
-    engine, rng = engine_of(game), np.random.default_rng(1)
-    knowledge = new_knowledge(engine, survey := survey_of(engine, rng), rng, is_for_long=False)
+    engine = engine_of(game)
+    rng = np.random.default_rng(1)
+    survey = survey_of(engine, rng)
+    knowledge = new_knowledge(engine, survey, rng, is_for_long=False)
     knowledge.weights[:] = rng.normal(0, 0.1, knowledge.weights.shape)
     return knowledge, network_for(engine, knowledge, {}), survey
 
 
 def values_of_states(game, network, states):
-    packed = (engine := engine_of(game)).pack(list(map(facts_of, states)))
+    engine = engine_of(game)
+    packed = engine.pack(list(map(facts_of, states)))
     return NetworkEvaluator(engine, network).assess(packed, engine.stepper().inspect(packed))[1]

@@ -16,7 +16,9 @@ class Last(ggp.Player):
 
 class Picky(ggp.Player):
     def __init__(self, index: int = 0, note="", loud: bool = False):
-        self.index, self.note, self.loud = index, note, loud
+        self.index = index
+        self.note = note
+        self.loud = loud
 
     def choose(self, turn):
         return turn.legal[self.index % len(turn.legal)]
@@ -26,7 +28,9 @@ class Flaky(ggp.Player):
     """Misbehaves at one ply, and otherwise plays the last legal move."""
 
     def __init__(self, fault: str, ply: int = 0, propose: bool = False):
-        self.fault, self.ply, self.propose = fault, ply, propose
+        self.fault = fault
+        self.ply = ply
+        self.propose = propose
 
     def start(self, game, role, seconds):
         self.started = True
@@ -65,7 +69,8 @@ class Diary(ggp.Player):
     """Notes when it thinks, and on which engine."""
 
     def __init__(self, path: str, seconds: float = 0.02):
-        self.path, self.seconds = Path(path), seconds
+        self.path = Path(path)
+        self.seconds = seconds
 
     def choose(self, turn):
         began = time.monotonic()
@@ -117,7 +122,8 @@ class Forker(ggp.Player):
     """At its first move it forks a helper, which writes down its process id. Then it goes on, or dies."""
 
     def __init__(self, path: str, dies: bool = False):
-        self.path, self.dies = Path(path), dies
+        self.path = Path(path)
+        self.dies = dies
 
     def choose(self, turn):
         if not turn.history and not os.fork():

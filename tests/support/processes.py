@@ -29,7 +29,8 @@ def run(*arguments, cwd=None, **variables):
 
 
 def run_python(*arguments, cwd=None, input=None, **variables):
-    command, env = [sys.executable, *map(str, arguments)], environment(**variables)
+    command = [sys.executable, *map(str, arguments)]
+    env = environment(**variables)
     return subprocess.run(command, input=input, capture_output=True, text=True, cwd=cwd, env=env, timeout=300)
 
 

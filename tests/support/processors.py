@@ -11,14 +11,17 @@ from ggp.reasoner.backends.executable import executable_copy
 from ggp.reasoner.backends.tape import PHASES
 from ggp.reasoner.backends.vectors import ROW_BYTES
 
-CODE, ROWS, RETURN = 1 << 28, 1 << 32, 1 << 20
+CODE = 1 << 28
+ROWS = 1 << 32
+RETURN = 1 << 20
 
 
 def run_phase(program, call, registers, mode, phase):
     """As the kernel does it, with `call(segment)` in place of a jump."""
     for segment in range(*program.phases[mode * PHASES + phase]):
         wires, targets = program.feedback[program.segments[segment, 1] : program.segments[segment + 1, 1]].T
-        registers[targets], is_stable = 0, False
+        registers[targets] = 0
+        is_stable = False
         while not is_stable:
             call(segment)
             is_stable = True
@@ -34,7 +37,8 @@ def pages(size):
 
 def on_arm(functions, registers):
     """A `call` that also checks the registers which belong to the caller."""
-    emulator, code = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM), b"".join(functions)
+    emulator = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM)
+    code = b"".join(functions)
     emulator.mem_map(CODE, pages(len(code)))
     emulator.mem_map(ROWS, pages(registers.nbytes))
     emulator.mem_map(RETURN, 4096)
@@ -72,10 +76,12 @@ def as_on_windows(functions, registers):
         + saved_vectors(0x7F)
         + bytes.fromhex("4889f8 4809f0 5b c3")  # Return rdi | rsi.
     )
-    code, starts = executable_copy(b"".join(functions)), np.cumsum([0, *map(len, functions)]).tolist()
+    code = executable_copy(b"".join(functions))
+    starts = np.cumsum([0, *map(len, functions)]).tolist()
 
     def call(segment):
-        vectors, through_the_shim = np.arange(1, 21), ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)(shim.ctypes.data)
+        vectors = np.arange(1, 21)
+        through_the_shim = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)(shim.ctypes.data)
         function = code.ctypes.data + starts[segment]
         assert through_the_shim(registers.ctypes.data, ROW_BYTES, function, vectors.ctypes.data) == 0
         assert vectors.tolist() == list(range(1, 21))

@@ -26,7 +26,8 @@ def walk(edges, steps, goals):
 
 def random_walk(rng):
     """Its goals hang on the node and on the step, which is where setting the counter aside goes wrong."""
-    nodes, steps = rng.randint(3, 7), rng.randint(2, 7)
+    nodes = rng.randint(3, 7)
+    steps = rng.randint(2, 7)
     edges = {(a, rng.randrange(nodes)) for a in range(nodes) for _ in range(2)}
     prizes = [
         f"(<= (goal p {rng.randint(1, 99)}) (true (at {node})) (true (step {step})))"
@@ -62,7 +63,8 @@ def lock(digits, graded=False):
 
 
 def scrambled(text):
-    sheet, rng = rules_of(ggp.loads(text, "prover")), random.Random(1)
+    sheet = rules_of(ggp.loads(text, "prover"))
+    rng = random.Random(1)
     return scrambled_text(sheet, scrambled_names(sheet, rng), rng)
 
 

@@ -46,7 +46,9 @@ class SmallGame(NamedTuple):
 def small_game(rng, players, total=None, chance=False, together=False):
     """Paths meet, some states are forced, and goals are few, so that ties are common. The first role starts alone."""
     roles = ["a", "b", "c"][:players] + ["random"] * chance
-    layers, goals, children = [[f"s{layer}_{n}" for n in range(5 if layer else 1)] for layer in range(5)], {}, {}
+    layers = [[f"s{layer}_{n}" for n in range(5 if layer else 1)] for layer in range(5)]
+    goals = {}
+    children = {}
     endings = [own for own in itertools.product((10, 20, 40, 60, 80), repeat=players) if total in (None, sum(own))]
     for depth, layer in enumerate(layers):
         later = [state for following in layers[depth + 1 : depth + 3] for state in following]

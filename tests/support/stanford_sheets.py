@@ -70,9 +70,11 @@ class _Writer:
 
     def wanted(self, bound):
         """Mostly a variable, which then has a value."""
-        if (luck := self.rng.random()) < 0.15:
+        luck = self.rng.random()
+        if luck < 0.15:
             return self.constant()
-        bound.append(variable := self.rng.choice("XYZW"))
+        variable = self.rng.choice("XYZW")
+        bound.append(variable)
         return f"f({variable})" if luck < 0.2 else variable
 
     def expression(self, bound, depth):
@@ -99,7 +101,8 @@ class _Writer:
                 bound += own if rng.random() < 0.3 else []
                 return f"({' | '.join(branches)})"
             case "count":
-                inner = self.body(inside := list(bound), depth - 1, 2)
+                inside = list(bound)
+                inner = self.body(inside, depth - 1, 2)
                 return f"countofall({rng.choice(inside or 'a')},{inner},{self.wanted(bound)})"
             case "exists":
                 return f"exists(X,{self.body(list(bound), depth - 1, 2)})"
@@ -131,11 +134,13 @@ class _Writer:
         for name in ("u", "v"):
             arity = rng.randint(1, 2)
             for _ in range(rng.randint(1, 2)):
-                body = self.body(bound := ["X"] * (rng.random() < 0.15))
+                bound = ["X"] * (rng.random() < 0.15)
+                body = self.body(bound)
                 yield f"{name}({','.join(self.result(bound) for _ in range(arity))}) :- {body}"
             self.relations[name] = arity
         for move in ("go", "put"):
-            body = self.body(bound := [])
+            bound = []
+            body = self.body(bound)
             yield f"legal({move}({self.result(bound)})) :- {body}"
         for head in ("go(X)", "rest"):
             change = f"{rng.choice(['plus', 'plus', 'minus', 'times'])}(S,{self.number()},T)"
@@ -145,7 +150,8 @@ class _Writer:
                 if rng.random() < 0.4
                 else f"{head} :: pass"
             )
-            body = self.body(bound := ["X"] * (head != "rest"), most=2)
+            bound = ["X"] * (head != "rest")
+            body = self.body(bound, most=2)
             effect = f"{rng.choice(['', '~'])}held({self.result(bound)})"
             yield f"{head} :: {body} ==> {effect} & ~tag({self.result(bound)},a)"
         yield "pass :: control(R) & rival(R,S) ==> ~control(R) & control(S)"
@@ -153,7 +159,8 @@ class _Writer:
             yield f"rest :: control({rng.choice('pq')})"
         yield f"terminal :- score(S) & less({rng.choice([3, 8, 12])},S)"
         for role in ("p", "R"):
-            body = self.body(bound := [], most=2)
+            bound = []
+            body = self.body(bound, most=2)
             yield f"goal({role},{rng.choice([self.result(bound), '50'])}) :- {body}"
 
 

@@ -20,7 +20,8 @@ class WebServer:
         wait_until(lambda: "Open " in self.log or self.process.poll() is not None)
         found = re.search(r"http://127\.0\.0\.1:(\d+)/", self.log)
         assert found, self.log
-        self.url, self.port = found[0], int(found[1])
+        self.url = found[0]
+        self.port = int(found[1])
 
     @property
     def log(self):

@@ -40,7 +40,8 @@ def test_output_that_is_cut_short_at_any_length_leaves_the_prover_and_no_trace(c
         limit = f"import os, resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
         return popen([sys.executable, "-c", f"{limit}; os.execv(sys.argv[1], sys.argv[1:])", *command], **options)
 
-    popen, sheet = subprocess.Popen, rules_of(ggp.loads(TIC_TAC_TOE, "prover"))
+    popen = subprocess.Popen
+    sheet = rules_of(ggp.loads(TIC_TAC_TOE, "prover"))
     aspif = grounder.ground(sheet, float("inf"), UNLIMITED).aspif
     line_ends = [place + 1 for place, byte in enumerate(aspif[:-1]) if byte == ord("\n")]
     with monkeypatch.context() as patch:
@@ -83,7 +84,8 @@ def test_a_grounder_that_is_killed_is_not_remembered(circuits):
             child.kill()
         return not build.is_running
 
-    before, build = set(psutil.Process().children()), BackgroundBuild(ggp.loads(EXPLOSIVE, "prover"))
+    before = set(psutil.Process().children())
+    build = BackgroundBuild(ggp.loads(EXPLOSIVE, "prover"))
     build.begin()
     wait_until(kill_grounders)
     assert "the grounder failed" in build.game.engine_reason and stored(circuits) == []
@@ -102,8 +104,10 @@ def test_clingo_gets_no_path_that_windows_would_misread(tmp_path, monkeypatch):
         files.extend(command[-2:])
         return popen(command, **options)
 
-    (folder := tmp_path / "Zoë").mkdir()
-    popen, files = subprocess.Popen, []
+    folder = tmp_path / "Zoë"
+    folder.mkdir()
+    popen = subprocess.Popen
+    files = []
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     monkeypatch.setattr(subprocess, "Popen", spy)
     assert perft(engine_of(ggp.loads(TIC_TAC_TOE, "circuit")), 3) == COUNTS

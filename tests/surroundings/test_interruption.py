@@ -12,7 +12,10 @@ from tests.support.rules import ONE_MOVE
 
 
 def test_it_comes_until_the_thread_has_left_its_guard(monkeypatch):
-    interrupter, is_inside, swallowed, caught = Interrupter(), threading.Event(), [], []
+    interrupter = Interrupter()
+    is_inside = threading.Event()
+    swallowed = []
+    caught = []
     monkeypatch.setattr(sys, "unraisablehook", lambda event: swallowed.append(event.exc_type))
 
     class Lingering:
@@ -30,7 +33,8 @@ def test_it_comes_until_the_thread_has_left_its_guard(monkeypatch):
         except TimeUp as time_up:
             caught.append(time_up)
 
-    (thread := threading.Thread(target=work, daemon=True)).start()
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
     assert is_inside.wait(PATIENCE)
     interrupter.interrupt()
     thread.join(PATIENCE)

@@ -39,7 +39,8 @@ def negated(number: int) -> int:
 @pytest.fixture
 def package(tmp_path):
     for name, text in KERNELS.items():
-        (path := tmp_path / "tiny" / name).parent.mkdir(exist_ok=True)
+        path = tmp_path / "tiny" / name
+        path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")
     return tmp_path / "tiny"
 

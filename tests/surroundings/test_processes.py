@@ -45,12 +45,14 @@ def has_ended(pid_file):
 )
 def test_a_child_that_dies_says_why(code, cause, module):
     module("doomed", code)
-    channel.ChildProcess("doomed", (messages := queue.SimpleQueue()).put)
+    messages = queue.SimpleQueue()
+    channel.ChildProcess("doomed", messages.put)
     assert cause in messages.get(timeout=PATIENCE).cause
 
 
 def test_the_cause_of_a_death_reaches_the_user(tmp_path):
-    (path := tmp_path / "doomed.py").write_text("import os; os._exit(7)", encoding="utf-8")
+    path = tmp_path / "doomed.py"
+    path.write_text("import os; os._exit(7)", encoding="utf-8")
     assert "died as it started: exit status 7" in run("gamemaster", "match", "maze", f"{path}:Any").stderr
     record = gamemaster.match("tic_tac_toe", [named("Flaky:fault=die"), "legal"])
     assert [error["message"] for error in record.errors] == ["its process died: exit status 3"]
@@ -63,7 +65,8 @@ def test_a_warning_of_several_children_is_given_once(module, caplog):
     )
     logging.getLogger("ggp").addHandler(caplog.handler)
     for _ in range(2):
-        channel.ChildProcess("worried", (messages := queue.SimpleQueue()).put)
+        messages = queue.SimpleQueue()
+        channel.ChildProcess("worried", messages.put)
         messages.get(timeout=PATIENCE)
     logging.getLogger("ggp").removeHandler(caplog.handler)
     assert len({id(record) for record in caplog.records if record.getMessage() == text}) == 1

@@ -60,10 +60,13 @@ class InferredDesign(Design):
 
     def __init__(self, game: Game, hints: Hints, seconds: float = PROCESSOR_SECONDS) -> None:
         super().__init__(game, hints, seconds)
-        rules, sample = rules_of(game).rules, self.sample
-        orders = Orders(rules, wiring := Wiring(rules))
+        rules = rules_of(game).rules
+        sample = self.sample
+        wiring = Wiring(rules)
+        orders = Orders(rules, wiring)
         tables = {shape: FactTable(shape, sample, orders, game.roles) for shape in sample.rows if shape.count(" ?") > 1}
-        self.counts, self._wiring = [shape for shape, table in tables.items() if table.has_counts()], wiring
+        self.counts = [shape for shape, table in tables.items() if table.has_counts()]
+        self._wiring = wiring
         grids = find_grids(tables, wiring)
         cover_base(game, grids)
         self._scenery = frozenset[str]().union(*(add_scenery(game, grid, wiring) for grid in grids[:1]))
@@ -78,7 +81,8 @@ class InferredDesign(Design):
         return state | self._scenery
 
     def places_in(self, move: str) -> tuple[str, ...]:
-        (shape, args), labels = flatten(move), [Slot("fact", own, 0) for own in self.counts]
+        (shape, args) = flatten(move)
+        labels = [Slot("fact", own, 0) for own in self.counts]
         slots = {Slot("move", shape, position): arg for position, arg in enumerate(args)}
         return tuple(arg for slot, arg in slots.items() if any(self._wiring.share_values(slot, x) for x in labels))
 
@@ -86,4 +90,5 @@ class InferredDesign(Design):
         return self._looks.of(kind)
 
     def depth(self, kind: Kind) -> int:
-        return {"shade": -1, "tile": 0, "dot": 0, "badge": 2}.get(look.figure, 1) if (look := self.look(kind)) else 0
+        look = self.look(kind)
+        return {"shade": -1, "tile": 0, "dot": 0, "badge": 2}.get(look.figure, 1) if look else 0

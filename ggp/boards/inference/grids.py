@@ -31,7 +31,8 @@ class Axis:
         return dict(itertools.pairwise(self.labels())).get(value)
 
     def widen(self, values: Iterable[str]) -> None:
-        if len(self.labels(more := set(filter(self.admits, values)))) <= LONGEST_AXIS:
+        more = set(filter(self.admits, values))
+        if len(self.labels(more)) <= LONGEST_AXIS:
             self.seen |= more
 
 
@@ -64,11 +65,13 @@ def find_grids(tables: dict[str, FactTable], wiring: Wiring) -> list[Grid]:
     grids: list[Grid] = []
     for layer in sorted(layers, key=lambda layer: _weight(layer, tables[layer.shape]), reverse=True):
         table = tables[layer.shape]
-        if home := next((grid for grid in grids if _belongs(layer, grid, tables, wiring)), None):
+        home = next((grid for grid in grids if _belongs(layer, grid, tables, wiring)), None)
+        if home:
             if layer.is_link or len(_contents(layer, table)) <= _MOST_KINDS_OF_MARK:
                 home.add(layer, table.rows)
         elif _can_stand_alone(layer, table, grids):
-            grids.append(grid := Grid([], Axis(table.columns[layer.x].order), Axis(table.columns[layer.y].order), []))
+            grid = Grid([], Axis(table.columns[layer.x].order), Axis(table.columns[layer.y].order), [])
+            grids.append(grid)
             grid.add(layer, table.rows)
     return sorted(grids, key=lambda grid: (-len(grid.panels), natural(grid.layers[0].shape)))
 
@@ -84,10 +87,12 @@ def _weight(layer: Layer, table: FactTable) -> tuple[float, ...]:
 
 
 def _belongs(layer: Layer, grid: Grid, tables: dict[str, FactTable], wiring: Wiring) -> bool:
-    main, table = grid.layers[0], tables[layer.shape]
+    main = grid.layers[0]
+    table = tables[layer.shape]
     if len(layer.panel) != len(main.panel):
         return False
-    own, theirs = _contents(layer, table), _contents(main, tables[main.shape])
+    own = _contents(layer, table)
+    theirs = _contents(main, tables[main.shape])
     if name_in(layer.shape) == name_in(main.shape):
         return all(grid.columns.admits(row[layer.x]) and grid.rows.admits(row[layer.y]) for row in table.rows)
     if table.is_constant() and table.rows == set(itertools.product(grid.columns.labels(), grid.rows.labels())):

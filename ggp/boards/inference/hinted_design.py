@@ -32,7 +32,8 @@ class HintedDesign(Design):
 
     def __init__(self, game: Game, hints: Hints) -> None:
         super().__init__(game, hints)
-        self._pieces, self._game = hints.pieces, with_rules(game, hints.rules)
+        self._pieces = hints.pieces
+        self._game = with_rules(game, hints.rules)
         sheet = rules_of(self._game)
         names = {name_in(piece.pattern.shape) for piece in hints.pieces if piece.pattern.shape not in self.sample.rows}
         self._relations = [relation for relation in sheet.definitions if relation[0] in names]
@@ -47,7 +48,8 @@ class HintedDesign(Design):
         return state.union(*(instances(self._game, relation, state) for relation in self._relations))
 
     def look(self, kind: Kind) -> Look | None:
-        if not (piece := self._piece(kind)):
+        piece = self._piece(kind)
+        if not piece:
             return None
         values = dict(
             zip(pick(piece.pattern.args, self.layout.layers[kind.shape][1].content), kind.content, strict=True)
@@ -58,7 +60,8 @@ class HintedDesign(Design):
         return Look(name, piece.figure, colour, values.get(piece.glyph.lower(), piece.glyph), piece.path)
 
     def depth(self, kind: Kind) -> int:
-        return self._pieces.index(piece) if (piece := self._piece(kind)) else 0
+        piece = self._piece(kind)
+        return self._pieces.index(piece) if piece else 0
 
     def clicks(self, state: Facts) -> dict[str, list[Cell]]:
         sentences = (x for relation in _CLICKS for x in instances(self._game, relation, state))
@@ -82,7 +85,8 @@ class HintedDesign(Design):
         }
         seen = [layer for layer in layers.values() if layer.shape in rows]
         if not seen:
-            pieces, met = ", ".join(piece.text for piece in self._pieces), ", ".join(rows) or "none"
+            pieces = ", ".join(piece.text for piece in self._pieces)
+            met = ", ".join(rows) or "none"
             raise UsageError(f"none of its pieces, {pieces}, is a fact or a relation of the game; its facts are {met}")
         main = max(seen, key=lambda layer: (layer.space == "fact", len(rows[layer.shape])))
         columns = {row[layer.x] for layer in seen for row in rows[layer.shape]}

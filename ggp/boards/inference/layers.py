@@ -77,7 +77,8 @@ class FactTable:
         """Whether the same few places each have one number all the time, or one for each role, as `(pit 3 4)` has."""
         if self._free != [0, 1] or self.arity > 3 or self.is_constant():
             return False
-        amounts, keys = self.columns[1], [{(row[0], *row[2:]) for row in state} for state in self.states]
+        amounts = self.columns[1]
+        keys = [{(row[0], *row[2:]) for row in state} for state in self.states]
         has_one_each = all(len(own) == len(state) for own, state in zip(keys, self.states, strict=True))
         stay = all(own <= keys[0] for own in keys) and 2 * sum(map(len, keys)) > len(keys) * len(keys[0])
         lowest = amounts.span[0] if amounts.order.is_meaningful and amounts.span else ""
@@ -149,7 +150,8 @@ class FactTable:
         return changed.count(1) > _MOST_STEPS * len(changed)
 
     def _merit(self, layer: Layer) -> tuple[float, ...]:
-        across, up = self.columns[layer.x], self.columns[layer.y]
+        across = self.columns[layer.x]
+        up = self.columns[layer.y]
         return (
             self.is_crowded(layer),
             self._is_key(layer),

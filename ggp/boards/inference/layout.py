@@ -83,7 +83,8 @@ class Layout:
 
     def learn_moves(self, sample: Sample, wiring: Wiring) -> None:
         """Arguments name a cell if that cell tends to change with the move, or if the rules pass them to the grid."""
-        played, hits = Counter[str](), Counter[tuple[str, _Address]]()
+        played = Counter[str]()
+        hits = Counter[tuple[str, _Address]]()
         for step in sample.steps:
             changed = {thing.cell for thing in self.things(step.before ^ step.after)}
             for shape, args in map(flatten, step.moves):
@@ -125,6 +126,8 @@ class Layout:
         )
 
     def _cell(self, address: _Address, args: Row) -> Cell | None:
-        grid, x, y = self.grids[address.grid], args[address.x], args[address.y]
+        grid = self.grids[address.grid]
+        x = args[address.x]
+        y = args[address.y]
         is_on_grid = grid.columns.admits(x) and grid.rows.admits(y)
         return Cell(address.grid, pick(args, address.panel), x, y) if is_on_grid else None

@@ -16,7 +16,10 @@ class InferredLooks:
     """Chooses a figure and a colour for each kind of thing."""
 
     def __init__(self, census: Census, owners: Owners, roles: Sequence[str], colours: Sequence[str]) -> None:
-        self._census, self._owners, self._roles, self._colours = census, owners, roles, colours
+        self._census = census
+        self._owners = owners
+        self._roles = roles
+        self._colours = colours
         self._kinds = sorted(census.cells.keys() - census.blanks)
         self._known: dict[Kind, Look] = {}
 
@@ -27,7 +30,9 @@ class InferredLooks:
         return self._known.get(kind)
 
     def _new_look(self, kind: Kind) -> Look:
-        census, owner, word = self._census, self._owners.of(kind), self._word(kind)
+        census = self._census
+        owner = self._owners.of(kind)
+        word = self._word(kind)
         peers = [other for other in dict.fromkeys([*self._kinds, kind]) if self._owners.of(other) == owner]
         name = " ".join((name_in(kind.shape), *kind.content))
         is_number = is_numeral(word)
@@ -64,10 +69,12 @@ class InferredLooks:
 
 def _abbreviation(word: str, words: Sequence[str]) -> str:
     """A letter or two that tell it from the others: `R` for `white_rook` beside `white_king`."""
-    if len(distinct := set(filter(None, words))) < 2 or not word:
+    distinct = set(filter(None, words))
+    if len(distinct) < 2 or not word:
         return ""
     cut = min(_common_length(distinct), len(word) - 1)
-    if len(own := word[cut:]) <= 2 or (len(own) <= 4 and own[-1].isdigit()):
+    own = word[cut:]
+    if len(own) <= 2 or (len(own) <= 4 and own[-1].isdigit()):
         return own.capitalize()
     differing = max(_common_length({own, other[cut:]}) for other in distinct - {word})
     return own[0].upper() + (own[differing : differing + 1] if differing else "")

@@ -88,9 +88,11 @@ def _chains(edges: set[Edge]) -> Iterator[Row]:
     elif all(len(near) <= 2 for near in neighbours.values()):
         visited: set[str] = set()
         for start in sorted(neighbours, key=lambda value: (len(neighbours[value]), natural(value))):
-            chain, step = [], {start}
+            chain = []
+            step = {start}
             while step := step - visited:
-                chain.append(value := min(step, key=natural))
+                value = min(step, key=natural)
+                chain.append(value)
                 visited.add(value)
                 step = neighbours[value]
             if chain:

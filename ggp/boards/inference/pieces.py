@@ -18,7 +18,8 @@ class Census:
     """What random play shows of each kind of thing."""
 
     def __init__(self, layout: Layout, sample: Sample, tables: dict[str, FactTable], scenery: Iterable[str]) -> None:
-        self._layout, self._sample = layout, sample
+        self._layout = layout
+        self._sample = sample
         self.cells: dict[Kind, set[Cell]] = defaultdict(set)
         """Where each kind was ever seen."""
         for cell, kind in layout.things(sorted({*scenery, *sample.initial}.union(*(x.after for x in sample.steps)))):
@@ -87,12 +88,15 @@ class Census:
 
     def _blank_among(self, kinds: Sequence[Kind]) -> list[Kind]:
         """An empty cell is common, takes part in most changes, is where moves go, and is what they leave behind."""
-        layout, sample = self._layout, self._sample
+        layout = self._layout
+        sample = self._sample
         common = Counter(kind for state in sample.snapshots for _, kind in layout.things(state))
-        targets, sources = Counter[Kind](), Counter[Kind]()
+        targets = Counter[Kind]()
+        sources = Counter[Kind]()
         for step in sample.steps:
             paths = [cells for cells in map(layout.cells_of, step.moves) if cells]
-            starts, ends = {cells[0] for cells in paths if cells[1:]}, {cells[-1] for cells in paths}
+            starts = {cells[0] for cells in paths if cells[1:]}
+            ends = {cells[-1] for cells in paths}
             sources.update(kind for cell, kind in layout.things(step.after - step.before) if cell in starts)
             targets.update(kind for cell, kind in layout.things(step.before - step.after) if cell in ends)
         merits = dict.fromkeys(kinds, 0.0)
@@ -128,12 +132,14 @@ class Owners:
                         self._votes[kind][seat] += 1
 
     def of(self, kind: Kind) -> int | None:
-        if len(named := self._named(kind.content)) == 1:
+        named = self._named(kind.content)
+        if len(named) == 1:
             return named.pop()
         if sum(role != CHANCE for role in self._roles) < 2:
             return None
         for symbol in kind.content:
-            if len(beside := self._beside.get(symbol, set())) == 1:
+            beside = self._beside.get(symbol, set())
+            if len(beside) == 1:
                 return next(iter(beside))
         votes = self._votes.get(kind, Counter())
         return next((seat for seat, count in votes.items() if count >= max(2, _LEAST_MAJORITY * votes.total())), None)

@@ -17,23 +17,27 @@ Places = dict[Row, tuple[int, int]]
 
 def places_of_panels(game: Game, grid: Grid) -> Places | None:
     """By a fixed relation that gives each cell of each panel its coordinates on the whole. None without one."""
-    sheet, arity = rules_of(game), len(grid.layers[0].panel) + 4
+    sheet = rules_of(game)
+    arity = len(grid.layers[0].panel) + 4
     for relation in sheet.definitions if len(grid.panels) > 1 else ():
         if relation[1] == arity and not is_helper(relation) and sheet.dependencies.level(relation) == Level.STATIC:
             rows = [flatten(sentence).args for sentence in instances(game, relation, frozenset())]
-            if places := _places_by(rows, grid):
+            places = _places_by(rows, grid)
+            if places:
                 return places
     return None
 
 
 def _places_by(rows: Collection[Row], grid: Grid) -> Places | None:
     """Each panel must be moved as a whole, with its axes as they are, and together they must fill a rectangle."""
-    columns, lines = grid.columns.labels(), grid.rows.labels()
+    columns = grid.columns.labels()
+    lines = grid.rows.labels()
     cells = {(*panel, x, y) for panel in grid.panels for x in columns for y in lines}
     if {row[:-2] for row in rows} != cells or not all(is_numeral(value) for row in rows for value in row[-2:]):
         return None
     corners = {(row[:-4], int(row[-2]) - columns.index(row[-4]), int(row[-1]) - lines.index(row[-3])) for row in rows}
-    left, bottom = min(x for _, x, _ in corners), min(y for _, _, y in corners)
+    left = min(x for _, x, _ in corners)
+    bottom = min(y for _, _, y in corners)
     places = {panel: ((x - left) / len(columns), (y - bottom) / len(lines)) for panel, x, y in corners}
     width, height = (1 + int(max(axis)) for axis in zip(*places.values(), strict=True))
     is_rectangle = sorted(places.values()) == [(x, y) for x in range(width) for y in range(height)]

@@ -57,7 +57,9 @@ def by_shape(terms: Iterable[str]) -> dict[str, frozenset[Row]]:
 
 def random_steps(engine: Engine, seconds: float) -> list[Step]:
     """Steps from random games. They are the same every time, but fewer in a slow game."""
-    steps, rng, deadline = [], random.Random(0), time.thread_time() + seconds
+    steps = []
+    rng = random.Random(0)
+    deadline = time.thread_time() + seconds
     with contextlib.suppress(LimitError):
         for _ in range(_STEPS):
             for step in _playout(engine, rng):

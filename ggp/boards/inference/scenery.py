@@ -51,7 +51,8 @@ def add_scenery(game: Game, grid: Grid, wiring: Wiring) -> Facts:
 
 
 def _candidates(game: Game, grid: Grid, wiring: Wiring) -> Iterator[tuple[Layer, Relation]]:
-    sheet, taken = rules_of(game), {layer.shape for layer in grid.layers}
+    sheet = rules_of(game)
+    taken = {layer.shape for layer in grid.layers}
     in_play = sheet.dependencies.needed_for([LEGAL, NEXT, GOAL, TERMINAL])
     for relation in sheet.definitions:
         layer = Layer.of(f"({relation[0]} ? ?)", 2, 0, 1, space="relation")

@@ -41,7 +41,8 @@ class Wiring:
     """Classes of arguments that the rules link through their variables."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._values, self._pairs = _Classes(), _Classes()
+        self._values = _Classes()
+        self._pairs = _Classes()
         for rule in rules:
             if rule.body:
                 self._follow(rule)
@@ -70,7 +71,8 @@ class Wiring:
 
 def subject_of(atom: Expr) -> tuple[Space, str, Row]:
     """The fact in `true` or `next`, the move in `legal` or `does`, and otherwise the atom itself."""
-    if (relation := relation_of(atom)) in (TRUE, NEXT, INIT, BASE):
+    relation = relation_of(atom)
+    if relation in (TRUE, NEXT, INIT, BASE):
         return "fact", *flatten(to_text(args_of(atom)[0]))
     if relation in (LEGAL, DOES, INPUT):
         return "move", *flatten(to_text(args_of(atom)[1]))

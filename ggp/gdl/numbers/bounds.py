@@ -36,7 +36,8 @@ class Bound:
         if new.is_anything or old.is_anything:
             return new
         fresh = set(filter(_NUMBER.fullmatch, new.symbols - old.symbols - self._written))
-        if beyond := {number for number in fresh if abs(float(number)) > self.limit}:
+        beyond = {number for number in fresh if abs(float(number)) > self.limit}
+        if beyond:
             self.excesses.setdefault(path, Excess(position, set())).numbers.update(beyond)
         symbols = new.symbols - beyond
         if leaps and (within := [int(float(number)) for number in fresh - beyond]):

@@ -36,7 +36,8 @@ class Comparison(NamedTuple):
     or_equal: bool
 
     def holds(self, left: Expr, right: Expr) -> bool:
-        low, high = self.key(left), self.key(right)
+        low = self.key(left)
+        high = self.key(right)
         return low is not None and high is not None and (low <= high if self.or_equal else low < high)
 
 

@@ -60,7 +60,8 @@ class Flow:
 
     def last_among(self, values: Values, fact: Expr) -> set[str]:
         """Symbols that end the game if they stand for the one variable of a fact: at least those among the values."""
-        new, (variable,) = values.symbols - self._tried[fact], variables(fact)
+        new = values.symbols - self._tried[fact]
+        (variable,) = variables(fact)
         self._tried[fact] |= new
         self._last[fact].update(x for x in new if self._ends_the_game(substitute(fact, {variable: x})))
         return self._last[fact]
@@ -68,7 +69,9 @@ class Flow:
     def _in_order(self, rule: Rule) -> tuple[Literal, ...]:
         """A calculation comes as late as it can, when its variables are at their narrowest."""
         given = [args_of(rule.head)[place] for place in self.inputs.get(rule.relation, ())]
-        bound, waiting, ordered = set[str]().union(*map(variables, given)), list(rule.body), []
+        bound = set[str]().union(*map(variables, given))
+        waiting = list(rule.body)
+        ordered = []
         while waiting:
             ready = [literal for literal in waiting if needs(literal, self.inputs) <= bound] or waiting
             first = min(ready, key=lambda x: (x.relation in self.inputs, not x.variables <= bound, len(x.variables)))
@@ -79,7 +82,8 @@ class Flow:
 
     def _sources_of(self, rule: Rule) -> set[Source]:
         """What it reads, itself or through helpers."""
-        sources, pending = set[Source](), [rule]
+        sources = set[Source]()
+        pending = [rule]
         while pending:
             for source in set(map(self._read_by, pending.pop().body)) - sources:
                 sources.add(source)
@@ -87,7 +91,8 @@ class Flow:
         return sources
 
     def _read_by(self, literal: Literal) -> Source:
-        if isinstance(count := self.built_ins.get(literal.relation[0]), Count):
+        count = self.built_ins.get(literal.relation[0])
+        if isinstance(count, Count):
             return (count.members, len(count.variables) + len(count.counted)), None
         has_a_function = literal.relation in (TRUE, DOES) and not isinstance(literal.args[-1], str)
         return literal.relation, relation_of(literal.args[-1]) if has_a_function else None
@@ -102,7 +107,8 @@ class Flow:
         return False
 
     def _passes(self, test: Literal, values: Mapping[str, Expr]) -> bool:
-        if not isinstance(calculation := self.built_ins.get(test.relation[0]), Calculation):
+        calculation = self.built_ins.get(test.relation[0])
+        if not isinstance(calculation, Calculation):
             return False
         *row, result = args_of(substitute(test.atom, values))
         try:

@@ -107,7 +107,8 @@ def clingo_number(term: Expr) -> int | None:
     """The number that a term is, if any. Raises `Unsupported` for one that clingo would read otherwise."""
     if isinstance(term, str) and re.fullmatch(r"-?\d+\.\d+|0[xob]\w+|-?\d{31,}", term):
         raise Unsupported(f"this may be given {term}, which is no whole number of 32 bits in decimal digits")
-    return None if (number := whole_number(term)) is None else _within(number, _CLINGO_NUMBERS)
+    number = whole_number(term)
+    return None if number is None else _within(number, _CLINGO_NUMBERS)
 
 
 def clingo_order(term: Expr, written: Callable[[str], str]) -> tuple[object, ...]:
@@ -116,12 +117,14 @@ def clingo_order(term: Expr, written: Callable[[str], str]) -> tuple[object, ...
         return 3, len(term), written(name_of(term)), [clingo_order(arg, written) for arg in args_of(term)]
     if written(term).startswith('"'):
         return 2, written(term)[1:-1]
-    return (1, written(term)) if (number := clingo_number(term)) is None else (0, number)
+    number = clingo_number(term)
+    return (1, written(term)) if number is None else (0, number)
 
 
 def prolog_value(term: Expr) -> int:
     """That of a ground term after `is`."""
-    if (number := whole_number(term)) is not None:
+    number = whole_number(term)
+    if number is not None:
         return number
     signature = (sign_of(name_of(term)) or name_of(term), len(args_of(term)))
     if signature not in PROLOG:

@@ -31,7 +31,9 @@ from ggp.gdl.source import TOP, Position
 from ggp.gdl.terms import Expr, compound, is_variable, name_of
 
 _MOST_COUNTED = 1000
-_MOST_RUNS, _RUNS_BEFORE_A_LEAP = 300, 30  # Of one rule.
+# Of one rule.
+_MOST_RUNS = 300
+_RUNS_BEFORE_A_LEAP = 30
 _MOST_WORK = 5 * MOST_ROWS
 _FEEDS = {INIT: TRUE, NEXT: TRUE, LEGAL: DOES}
 _ENDLESS = "nothing bounds the numbers that this computes: add a test that does"
@@ -49,10 +51,12 @@ class Ranges:
         self.columns: dict[str, list[Values]] = {}
         """The two sides of each comparison, and what each count counts."""
         self._growing: Position | None = None  # The calculation that was the last to get a new row.
-        self._flow, self._bound = flow, bound
+        self._flow = flow
+        self._bound = bound
         self._asked: dict[Relation, Values] = defaultdict(Values)
         self._waiting = set(range(len(flow.rules)))
-        self._work = self._rows = 0
+        self._work = 0
+        self._rows = 0
         self._leaps = False
         for relation, atoms in flow.facts.items():
             self._add(relation, atoms, TOP)
@@ -70,7 +74,8 @@ class Ranges:
 
     def _derived(self, rule: Rule, asked: Values) -> Values:
         """The heads that a rule may give, among those that are asked for."""
-        bindings, is_step = Bindings(), self._flow.is_part_of_a_step(rule)
+        bindings = Bindings()
+        is_step = self._flow.is_part_of_a_step(rule)
         self._work += 1
         if self._work > _MOST_WORK:
             raise InfixLimit(self._growing or rule.position, _ENDLESS)
@@ -80,12 +85,15 @@ class Ranges:
     def _add(self, relation: Relation, atoms: Values, position: Position) -> None:
         if not atoms:
             return
-        if fed := _FEEDS.get(relation):
+        fed = _FEEDS.get(relation)
+        if fed:
             self._add(fed, Values(compounds={fed: atoms.compounds[relation]}), position)
-        old, atoms = self.atoms[relation], atoms.cut_short()
+        old = self.atoms[relation]
+        atoms = atoms.cut_short()
         if self._bound and self._flow.can_be_watched(relation):
             atoms = self._bound.admitted(old, atoms, position, self._leaps)
-        if (new := old | atoms) == old:
+        new = old | atoms
+        if new == old:
             return
         self.atoms[relation] = new
         self._waiting |= self._flow.readers[relation, None]
@@ -99,7 +107,8 @@ class Ranges:
 
     def _may_hold(self, literal: Literal, bindings: Bindings, is_step: bool) -> bool:
         """It narrows the bindings."""
-        if built_in := self._flow.built_ins.get(literal.relation[0]):
+        built_in = self._flow.built_ins.get(literal.relation[0])
+        if built_in:
             try:
                 return self._built_in_may_hold(built_in, literal, bindings)
             except Unsupported as failure:
@@ -121,14 +130,16 @@ class Ranges:
 
     def _answers(self, atom: Expr, bindings: Bindings) -> Values:
         """What a relation is known to hold so far. One that needs inputs is asked about these."""
-        relation, flow = relation_of(atom), self._flow
+        relation = relation_of(atom)
+        flow = self._flow
         if relation not in flow.inputs:
             return self.atoms[relation]
         asked = bindings.values_of(atom).cut_short()
         if relation in flow.helpers:
             derived = (self._derived(rule, asked) for rule in flow.helpers[relation])
             return functools.reduce(Values.__or__, derived, self.atoms[relation])
-        if (more := self._asked[relation] | asked) != self._asked[relation]:
+        more = self._asked[relation] | asked
+        if more != self._asked[relation]:
             self._asked[relation] = more
             self._waiting |= flow.givers[relation]
         return self.atoms[relation]
@@ -142,9 +153,11 @@ class Ranges:
 
     def _calculate(self, calculation: Calculation, literal: Literal, bindings: Bindings) -> bool:
         *given, result = literal.args
-        columns, wanted = list(map(bindings.values_of, given)), bindings.values_of(result)
+        columns = list(map(bindings.values_of, given))
+        wanted = bindings.values_of(result)
         _check_size(columns, MOST_ROWS, literal.position)
-        passing, failing = [], []
+        passing = []
+        failing = []
         for row in itertools.product(*map(Values.terms, columns)):
             results = self._results(calculation, row, literal.position)
             self._work += 1 + len(results) // 2
@@ -156,7 +169,8 @@ class Ranges:
         return bindings.narrow(compound(calculation.name, *given), values_among(failing))
 
     def _results(self, calculation: Calculation, row: Row, position: Position) -> list[Expr]:
-        if row not in (table := self.tables[calculation.name]):
+        table = self.tables[calculation.name]
+        if row not in table:
             results = calculation.results(dict(zip(calculation.variables, row, strict=True)))
             table[row] = list(itertools.islice(results, MOST_ROWS + 1))
             self._rows += max(1, len(table[row]))
@@ -176,13 +190,15 @@ class Ranges:
         self._work += len(lefts) + len(rights)
         if not (literal.positive and lefts and rights):
             return not literal.positive
-        lowest, highest = min(lefts, key=comparison.key), max(rights, key=comparison.key)
+        lowest = min(lefts, key=comparison.key)
+        highest = max(rights, key=comparison.key)
         kept = (x for x in lefts if comparison.holds(x, highest)), (x for x in rights if comparison.holds(lowest, x))
         return all(map(bindings.narrow, literal.args, map(values_among, kept)))
 
     def _count(self, count: Count, literal: Literal, bindings: Bindings) -> bool:
         counted = [f"? counted {place}" for place in range(len(count.counted))]
-        members, own = compound(count.members, *literal.args[:-1], *counted), Bindings(bindings)
+        members = compound(count.members, *literal.args[:-1], *counted)
+        own = Bindings(bindings)
         if own.narrow(members, self._answers(members, own)):
             self._note_columns(count, list(map(own.values_of, counted)))
             _check_size(self.columns[count.name], _MOST_COUNTED, literal.position)

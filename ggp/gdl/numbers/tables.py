@@ -53,7 +53,8 @@ class Tables:
                 self._watch(path, excess, bound.limit)
 
     def _table(self, built_in: BuiltIn, ranges: Ranges) -> Iterator[Node]:
-        at, name = built_in.position, built_in.name
+        at = built_in.position
+        name = built_in.name
         if isinstance(built_in, Calculation):
             for row, results in ranges.tables[name].items():
                 yield from (tree_of(at, (name, *row, result)) for result in results)
@@ -68,7 +69,8 @@ class Tables:
 
     def _ranks(self, comparison: Comparison, terms: list[Expr]) -> Iterator[Node]:
         """Each term gets a rank of two digits, so that only the order of digits has to be listed."""
-        at, key = comparison.position, comparison.key
+        at = comparison.position
+        key = comparison.key
         rank, below = (self._names.new(f"{comparison.name}_{part}") for part in ("rank", "below"))
         base = math.isqrt(len(terms)) + 1
         ordered = sorted((term for term in terms if key(term) is not None), key=key)
@@ -76,14 +78,17 @@ class Tables:
             yield from (tree_of(at, (rank, term, *map(str, divmod(number, base)))) for term in equals)
         yield from (form(at, below, *map(str, pair)) for pair in itertools.combinations(range(base), 2))
         left, right, tens, ones, more, other = self._names.variables(6)
-        head, first = form(at, comparison.name, left, right), form(at, rank, left, tens, ones)
+        head = form(at, comparison.name, left, right)
+        first = form(at, rank, left, tens, ones)
         yield rule_of(head, first, form(at, rank, right, more, other), form(at, below, tens, more))
         yield rule_of(head, first, form(at, rank, right, tens, more), form(at, below, ones, more))
         if comparison.or_equal:
             yield rule_of(head, first, form(at, rank, right, tens, ones))
 
     def _running_total(self, count: Count, items: list[tuple[Expr, ...]]) -> Iterator[Node]:
-        at, shared, names = count.position, count.variables, self._names
+        at = count.position
+        shared = count.variables
+        names = self._names
         item, holds, total, after = (names.new(f"{count.name}_{part}") for part in ("item", "holds", "up_to", "after"))
         earlier, place, before, now = (names.of(name) for name in ("?earlier", "?place", "?before", "?now"))
 
@@ -96,15 +101,18 @@ class Tables:
             return
         yield from (tree_of(at, (item, str(number), *row)) for number, row in enumerate(items, 1))
         yield from (form(at, after, *map(str, pair)) for pair in itertools.pairwise(range(len(items) + 1)))
-        is_counted, step = form(at, holds, place, *shared), [form(at, after, earlier, place), up_to(earlier, before)]
+        is_counted = form(at, holds, place, *shared)
+        step = [form(at, after, earlier, place), up_to(earlier, before)]
         yield rule_of(is_counted, form(at, item, place, *count.counted), _member(count))
         yield rule_of(up_to(place, now), *step, is_counted, form(at, after, before, now))
         yield rule_of(up_to(place, before), *step, form(at, "not", is_counted))
 
     def _watch(self, path: Path, excess: Excess, limit: int) -> None:
         """Stop the game when one of the first numbers beyond the limit comes to a place."""
-        at, names = excess.position, self._names
-        too_large, number = names.new("too_large"), names.of("?number")
+        at = excess.position
+        names = self._names
+        too_large = names.new("too_large")
+        number = names.of("?number")
         atom = form(at, number)
         for (name, arity), place in reversed(path):
             others = [names.new("?other", "_") for _ in range(arity - 1)]
@@ -133,7 +141,8 @@ def _broken_goals(built_ins: Sequence[BuiltIn], ranges: Ranges) -> Iterator[Prob
     _, goals = ranges.atoms[GOAL].compounds.get(GOAL, (NOTHING, NOTHING))
     broken = {goal for goal in goals.symbols if re.fullmatch(r"-?(\d+\.\d+|\d{10,})|(neg)?infinity", goal)}
     for built_in in built_ins if broken else ():
-        if made := sorted(broken.intersection(itertools.chain(*ranges.tables[built_in.name].values()))):
+        made = sorted(broken.intersection(itertools.chain(*ranges.tables[built_in.name].values())))
+        if made:
             cause = f"this may make a goal of {made[0]}, but a goal is a whole number of up to nine digits"
             yield error(built_in.position, cause)
 

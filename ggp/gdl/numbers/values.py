@@ -75,12 +75,14 @@ class Values:
         return [*sorted(self.symbols), *compounds]
 
 
-NOTHING, ANYTHING = Values(), Values(is_anything=True)
+NOTHING = Values()
+ANYTHING = Values(is_anything=True)
 
 
 def values_among(terms: Iterable[Expr]) -> Values:
     """The least set with these ground terms."""
-    symbols, rows = set(), defaultdict(list)
+    symbols = set()
+    rows = defaultdict(list)
     for term in terms:
         if isinstance(term, str):
             symbols.add(term)

@@ -23,7 +23,8 @@ GOAL = ("goal", 2)
 _AS_IN_GDL = (ROLE, INIT, BASE, TERMINAL)
 _ARITIES = {"same": 2, "distinct": 2, "exists": 2, "evaluate": 2, "countofall": 3, **dict.fromkeys(functions.ORDERS, 2)}
 _SIGNS = {"=": "same", "!=": "distinct", "<": "less", "<=": "leq"}
-_MOST_WAYS, _MOST_UNFOLDED = 1000, 300
+_MOST_WAYS = 1000
+_MOST_UNFOLDED = 300
 
 
 class Conditions:
@@ -35,7 +36,9 @@ class Conditions:
     def __init__(self, outline: Outline, names: Names, calls: Calls) -> None:
         self.built_ins: dict[str, BuiltIn] = {}
         self.problems: list[Problem] = []
-        self._outline, self._names, self._calls = outline, names, calls
+        self._outline = outline
+        self._names = names
+        self._calls = calls
         self._unfolding: list[Relation] = []
         self._unfolded = 0
 
@@ -64,8 +67,10 @@ class Conditions:
         return ways
 
     def _after(self, node: Node, scope: Scope) -> list[Scope]:
-        is_a_variable, node = node.is_variable, scope.resolved(node)
-        name, args = keyword(node), node.items[1:]
+        is_a_variable = node.is_variable
+        node = scope.resolved(node)
+        name = keyword(node)
+        args = node.items[1:]
         if is_a_variable:
             self.problems.append(
                 warning(node.position, "a variable as a condition is looked up as a fact of the state")
@@ -106,7 +111,8 @@ class Conditions:
         _require_certainty(operand, scope)
         loose = {x.spelling: x.written for x in operand.walk() if x.is_variable and x.symbol not in scope.ground}
         renamed = {old: self._names.at(operand.position, old, written) for old, written in loose.items()}
-        operand, inside = operand.respelt(renamed), scope.inside()
+        operand = operand.respelt(renamed)
+        inside = scope.inside()
         inside.uses.update(uses_in([operand]))
         ways = [way.passed for way in self.all_of([operand], inside)]
         if not ways or not all(ways):
@@ -118,7 +124,8 @@ class Conditions:
         return [scope]
 
     def _called(self, atom: Node, scope: Scope) -> list[Scope]:
-        relation, outline = relation_of(atom), self._outline
+        relation = relation_of(atom)
+        outline = self._outline
         if relation in outline.facts and not outline.is_in_the_state(atom):
             name = self._names.shown(relation[0])
             self.problems.append(warning(atom.position, f"the sheet defines {name}, so this never looks at the state"))
@@ -142,10 +149,12 @@ class Conditions:
     def _unfold(self, atom: Node, scope: Scope) -> list[Scope]:
         """A way for each rule of the view, in their order."""
         ways = []
-        self._unfolding.append(relation := relation_of(atom))
+        relation = relation_of(atom)
+        self._unfolding.append(relation)
         self._unfolded += len(rules := self._outline.views[relation])
         for choice, rule in enumerate(rules):
-            site, variables = (atom.position, scope.choices, choice), filter(lambda x: x.is_variable, rule.walk())
+            site = (atom.position, scope.choices, choice)
+            variables = filter(lambda x: x.is_variable, rule.walk())
             rule = rule.respelt({x.spelling: self._names.at(site, x.spelling, x.written) for x in variables})
             head, body = head_and_body(rule)
             way = scope.branch(choice)
@@ -155,7 +164,9 @@ class Conditions:
         return ways
 
     def _built_in(self, node: Node, scope: Scope) -> list[Scope]:
-        name, args, at = keyword(node), node.items[1:], node.position
+        name = keyword(node)
+        args = node.items[1:]
+        at = node.position
         if len(args) != _ARITIES.get(name, len(args)):
             raise InfixFault(at, f"{name} is built in, and takes {counted(_ARITIES[name], 'argument')}")
         match name:
@@ -179,7 +190,8 @@ class Conditions:
             return self._never(node, f"{name} is built in, and {free.written} has no value yet")
         if not is_a_test and name not in functions.FUNCTIONS:
             raise InfixFault(at, f"the built-in {name} is not supported, and no rule of the sheet can replace it")
-        _require_values(term := form(at, name, *given), scope)
+        term = form(at, name, *given)
+        _require_values(term, scope)
         if name == "mutex":
             scope.passed += [form(at, "distinct", *pair) for pair in itertools.combinations(args, 2)]
             return [scope]
@@ -192,7 +204,8 @@ class Conditions:
         return self._calculated("applied", term, lambda call: functions.applied(name, call[1:]), args[-1], scope)
 
     def _compared(self, node: Node, scope: Scope) -> list[Scope]:
-        name, (left, right) = keyword(node), node.items[1:]
+        name = keyword(node)
+        (left, right) = node.items[1:]
         key: Callable[[Expr], Any] = functions.number_in
         if name.startswith("sym"):
             key = functools.partial(functions.text_of, written=self._names.shown)
@@ -204,15 +217,18 @@ class Conditions:
         return self._calculated("test", node, lambda pair: HOLDS if order.holds(*pair[1:]) else None, holds, scope)
 
     def _counted(self, node: Node, scope: Scope) -> list[Scope]:
-        (template, condition, result), at = node.items[1:], node.position
-        _require_certainty(both := form(at, "countofall", template, condition), scope)
+        (template, condition, result) = node.items[1:]
+        at = node.position
+        both = form(at, "countofall", template, condition)
+        _require_certainty(both, scope)
         shared = [name for name in both.variables if name in scope.ground]
         counted = [name for name in template.variables if name not in scope.ground]
         ways = self.all_of([condition], scope.inside())
         for way in ways:
             _require_values(template, way)
         found = _disjunction(condition, [way.passed for way in ways])
-        members = self._names.at(key := (at, found.to_expr(), *shared), "counted")
+        key = (at, found.to_expr(), *shared)
+        members = self._names.at(key, "counted")
         name = self._added(key, both, Count(at, "", shared, counted, found, members))
         scope.passed.append(form(at, name, *shared, result))
         scope.bind(result)
@@ -225,7 +241,8 @@ class Conditions:
         for part in expression.walk():
             if part.items and keyword(part) in ("if", "choose", "map", "setofall"):
                 raise InfixFault(part.position, f"the built-in {keyword(part)} is not supported: define it by rules")
-        if free := next(filter(scope.is_free, expression.walk()), None):
+        free = next(filter(scope.is_free, expression.walk()), None)
+        if free:
             return self._never(expression, f"evaluate is built in, and {free.written} has no value yet")
         _require_values(expression, scope)
         definitions = self._outline.definitions
@@ -247,7 +264,8 @@ class Conditions:
         expr = term.to_expr()
 
         def results(values: Mapping[str, Expr]) -> list[Expr]:
-            return [value] if (value := value_of(substitute(expr, values))) else []
+            value = value_of(substitute(expr, values))
+            return [value] if value else []
 
         name = self._added(kind, term, Calculation(term.position, "", term.variables, results))
         scope.passed.append(form(term.position, name, *term.variables, result))
@@ -268,13 +286,15 @@ class Conditions:
 
 
 def _require_certainty(node: Node, scope: Scope) -> None:
-    if unsure := next((part for part in node.walk() if part.symbol in scope.unsure), None):
+    unsure = next((part for part in node.walk() if part.symbol in scope.unsure), None)
+    if unsure:
         cause = f"what this means depends on whether {unsure.written} has a value yet, and the rules do not tell"
         raise InfixFault(unsure.position, f"{cause}: put a condition before it that gives one")
 
 
 def _require_values(node: Node, scope: Scope) -> None:
-    if loose := next((part for part in node.walk() if part.is_variable and part.symbol not in scope.ground), None):
+    loose = next((part for part in node.walk() if part.is_variable and part.symbol not in scope.ground), None)
+    if loose:
         raise InfixFault(
             loose.position, f"{loose.written} may have no value here: put a condition first that gives one"
         )

@@ -38,7 +38,8 @@ def _hands_over_to_one(held: Expr, roles: list[Expr], effects: list[Effect], out
             and effect.conditions[: len(other.conditions)] == other.conditions
         ]
         for values in _ways(effect.conditions, held, outline):
-            added.add(following := substitute(effect.term.to_expr(), values))
+            following = substitute(effect.term.to_expr(), values)
+            added.add(following)
             if following != held and held not in (substitute(term, values) for term in deletions):
                 return False
     return len(added) <= 1 and all(not variables(fact) and fact[1] in roles for fact in added)

@@ -11,8 +11,10 @@ from ggp.gdl.numbers.built_ins import Unsupported
 from ggp.gdl.terms import Expr, args_of, is_variable, match, name_of, substitute, to_text
 from ggp.wording import counted
 
-_LARGEST_EXACT, _SMALLEST_PLAIN = 2**53, 1e-6
-_MOST_NESTED_CALLS, _MOST_CALLS = 100, 10_000
+_LARGEST_EXACT = 2**53
+_SMALLEST_PLAIN = 1e-6
+_MOST_NESTED_CALLS = 100
+_MOST_CALLS = 10_000
 _DECIMAL = r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"
 _WORDS = {"blank": 0.0, "false": 0.0, "true": 1.0, "infinity": math.inf, "neginfinity": -math.inf}
 
@@ -87,7 +89,8 @@ def number_in(term: Expr) -> float | None:
 
 def _leading_number(term: Expr) -> float | None:
     """As arithmetic reads it: `3rd` is 3, and `blank` is 0."""
-    if found := re.match(_DECIMAL, name_of(term)):
+    found = re.match(_DECIMAL, name_of(term))
+    if found:
         return float(found[0])
     return _WORDS.get(term) if isinstance(term, str) else None
 
@@ -148,11 +151,13 @@ class Evaluation:
         """None if it has none. A function that is neither built in nor defined makes a term."""
         if isinstance(term, str):
             return None if is_variable(term) else term
-        if (name := name_of(term)) in UNSUPPORTED or name in ("if", "choose", "countofall"):
+        name = name_of(term)
+        if name in UNSUPPORTED or name in ("if", "choose", "countofall"):
             raise Unsupported(f"the built-in {name} is not supported here: define it by rules")
         args = []
         for arg in args_of(term):
-            if (value := self.value(arg, depth)) is None:
+            value = self.value(arg, depth)
+            if value is None:
                 return None
             args.append(value)
         if name in FUNCTIONS:

@@ -13,7 +13,8 @@ from ggp.gdl.source import Problem, warning
 from ggp.gdl.stanford.functions import BUILT_IN
 from ggp.gdl.terms import Expr, match, may_unify
 
-LEGAL, INIT = ("legal", 1), ("init", 1)
+LEGAL = ("legal", 1)
+INIT = ("init", 1)
 
 
 class Effect(NamedTuple):
@@ -65,11 +66,13 @@ class Outline:
         """The relations of the state, each with a place that adds one."""
 
     def _add(self, sentence: Node) -> None:
-        head, at = head_and_body(sentence)[0], sentence.position
+        head = head_and_body(sentence)[0]
+        at = sentence.position
         if keyword(sentence) == "and":
             self.problems.append(warning(at, "this belongs to no rule, and has no effect"))
         elif keyword(sentence) == OPERATION:
-            self.heads[relation_of(head := sentence.items[1])].append(head)
+            head = sentence.items[1]
+            self.heads[relation_of(head)].append(head)
             self.effects += _effects_in(head, (), sentence.items[2])
         elif keyword(sentence) == DEFINITION:
             _, call, meaning = sentence.items

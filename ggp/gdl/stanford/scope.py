@@ -8,7 +8,10 @@ from ggp.gdl.nodes import Node, form
 from ggp.gdl.stanford.outline import relation_of
 from ggp.gdl.terms import Expr, args_of, compound, subterms
 
-GROUND, FREE, UNUSED, UNSURE = "?ground", "?free", "?unused", "?unsure"
+GROUND = "?ground"
+FREE = "?free"
+UNUSED = "?unused"
+UNSURE = "?unsure"
 """What a caller has in a place: a value, none yet, none and no use for one, or perhaps a part of one."""
 
 
@@ -97,7 +100,8 @@ class Scope:
 
     def unify(self, left: Node, right: Node) -> bool:
         """Make two terms the same. False if they never are."""
-        left, right = self.resolved(left), self.resolved(right)
+        left = self.resolved(left)
+        right = self.resolved(right)
         if left.to_expr() == right.to_expr():
             return True
         if not (left.is_variable or right.is_variable):

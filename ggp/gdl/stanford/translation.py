@@ -36,8 +36,10 @@ class Translation(InfixNotation):
         super().__init__(())
         self._names = names = Names(written)
         self._outline = Outline(sentence.respelt(names.spellings) for sentence in written)
-        self._written, self._formulas = names.written, names.formulas
-        self._role, self._move = names.of("?role"), names.of("?move")
+        self._written = names.written
+        self._formulas = names.formulas
+        self._role = names.of("?role")
+        self._move = names.of("?move")
         self._open_places: dict[Expr, set[int]] = defaultdict(set)
         self.sentences: list[Node] = []
         self._built_ins: list[BuiltIn] = []
@@ -86,7 +88,8 @@ class Translation(InfixNotation):
 
     def question(self, node: Node) -> Node:
         """`next(FACT)` asks whether a fact holds after the move."""
-        if relation_of(atom := self.term(node)) == ("next", 1) and ("next", 1) not in self._outline.views:
+        atom = self.term(node)
+        if relation_of(atom) == ("next", 1) and ("next", 1) not in self._outline.views:
             return atom
         return atom if keyword(atom) == "distinct" else self._conditions.atom(atom)
 
@@ -96,7 +99,8 @@ class Translation(InfixNotation):
         return way.passed[0]
 
     def _ask_for(self, relation: Relation, *states: str) -> None:
-        if sentences := self._outline.views.get(relation):
+        sentences = self._outline.views.get(relation)
+        if sentences:
             head, _ = head_and_body(sentences[0])
             self._calls.name_for(compound(relation[0], *states), self._conditions.view_name(head))
 
@@ -107,16 +111,19 @@ class Translation(InfixNotation):
         while True:
             for pattern in self._calls:
                 if pattern not in rules:
-                    uncalled.pop(relation := (name_of(pattern), len(args_of(pattern))), None)
+                    relation = (name_of(pattern), len(args_of(pattern)))
+                    uncalled.pop(relation, None)
                     rules[pattern] = list(self._view(relation, pattern))
             if not uncalled:
                 return rules
-            self._ask_for(relation := next(iter(uncalled)), *[GROUND] * relation[1])
+            relation = next(iter(uncalled))
+            self._ask_for(relation, *[GROUND] * relation[1])
 
     def _view(self, relation: Relation, pattern: Expr) -> Iterator[Node]:
         ranks: dict[tuple[int, ...], int] = {}
         for number, (head, body) in enumerate(map(head_and_body, self._outline.views[relation])):
-            at, name = head.position, self._calls.name_for(pattern, self._conditions.view_name(head))
+            at = head.position
+            name = self._calls.name_for(pattern, self._conditions.view_name(head))
             scope = Scope.called_with(pattern, head, body)
             if pattern == _GOAL_OF_A_ROLE:
                 _, role, scope.sought = head.items
@@ -141,10 +148,13 @@ class Translation(InfixNotation):
             yield arg
 
     def _legal_moves(self) -> Iterator[Node]:
-        at, role, move = self._position_of(LEGAL), self._role, self._move
+        at = self._position_of(LEGAL)
+        role = self._role
+        move = self._move
         if CONTROL not in (*self._outline.facts, *self._outline.views) and not self._outline.is_open:
             self.problems.append(error(at, "no role is in control: a game needs a fact such as init(control(white))"))
-        is_role, in_control = form(at, "role", role), self._in_control(at)
+        is_role = form(at, "role", role)
+        in_control = self._in_control(at)
         yield rule_of(form(at, "legal", role, move), in_control, self._conditions.atom(form(at, "legal", move)))
         yield rule_of(form(at, "legal", role, NOOP), is_role, form(at, "not", in_control))
         if not has_one_mover(self._outline):
@@ -158,11 +168,19 @@ class Translation(InfixNotation):
 
     def _goals(self) -> Iterator[Node]:
         """The first rule that gives a role a goal counts. Without any, the goal is 0."""
-        at, role, names, count = self._position_of(GOAL), self._role, self._names, self._ranks
-        rank, earlier, value = names.of("?rank"), names.of("?earlier"), names.of("?value")
-        ranked, settled, after = names.of("ranked_goal", "goal"), names.of("has_goal_before"), names.of("rank_after")
+        at = self._position_of(GOAL)
+        role = self._role
+        names = self._names
+        count = self._ranks
+        rank = names.of("?rank")
+        earlier = names.of("?earlier")
+        value = names.of("?value")
+        ranked = names.of("ranked_goal", "goal")
+        settled = names.of("has_goal_before")
+        after = names.of("rank_after")
         yield from (form(at, after, str(number), str(number + 1)) for number in range(1, count + 1))
-        is_settled, step = form(at, settled, rank, role), form(at, after, earlier, rank)
+        is_settled = form(at, settled, rank, role)
+        step = form(at, after, earlier, rank)
         yield rule_of(is_settled, step, form(at, ranked, earlier, role, value))
         yield rule_of(is_settled, step, form(at, settled, earlier, role))
         yield rule_of(form(at, "goal", role, value), form(at, ranked, rank, role, value), form(at, "not", is_settled))
@@ -173,8 +191,11 @@ class Translation(InfixNotation):
         """A state that is stopped is not terminal, so the author's `terminal` gets another name."""
         if not self._ties or TERMINAL not in self._outline.views:
             return
-        at, role, names = self._position_of(TERMINAL), self._role, self._names
-        self._calls.rename("terminal", is_over := names.of("is_over", "terminal"))
+        at = self._position_of(TERMINAL)
+        role = self._role
+        names = self._names
+        is_over = names.of("is_over", "terminal")
+        self._calls.rename("terminal", is_over)
         yield rule_of(form(at, "terminal"), form(at, is_over))
         values = names.variables(2)
         for rank, at in self._ties.items():
@@ -199,14 +220,16 @@ class Translation(InfixNotation):
             yield from self._unmatched(move, self._made(move))
 
     def _effect(self, effect: Effect, is_called: bool) -> Iterator[Node]:
-        term, at = effect.term, effect.term.position
+        term = effect.term
+        at = effect.term.position
         trigger = [self._call(effect.head)] if is_called else self._made(effect.head)
         if term.is_variable or keyword(term) in ("or", "and", "not"):
             raise InfixFault(at, "an effect must be a fact, its negation or an operation")
         scope = Scope(uses_in([effect.head, *effect.conditions, term]), set(effect.head.variables), trigger)
         for way in self._conditions.all_of(effect.conditions, scope):
             made = way.resolved(term)
-            if loose := next(filter(way.is_free, made.walk()), None):
+            loose = next(filter(way.is_free, made.walk()), None)
+            if loose:
                 complaint = f"nothing gives {self.show(loose.symbol)} a value"
                 problem = warning(loose.position, f"{complaint}, so this deletes nothing")
                 self.problems.append(problem if effect.deletes else error(loose.position, complaint))
@@ -218,7 +241,9 @@ class Translation(InfixNotation):
 
     def _unmatched(self, term: Node, trigger: list[Node]) -> Iterator[Node]:
         """A move or an effect that matches no operation adds itself to the state."""
-        at, outline, name = term.position, self._outline, self._names.of("has_operation")
+        at = term.position
+        outline = self._outline
+        name = self._names.of("has_operation")
         heads = [head for own in outline.heads.values() for head in own if may_unify(head.to_expr(), term.to_expr())]
         for head in heads:
             is_call = keyword(trigger[0]) != "does"
@@ -232,7 +257,8 @@ class Translation(InfixNotation):
         if self._outline.is_open:
             kinds = [(form(self._position_of(INIT), self._names.of("?fact")), bool(deleted))]
         for fact, may_go in kinds:
-            stays = form(at := fact.position, "not", form(at, self._names.of("deleted"), fact))
+            at = fact.position
+            stays = form(at, "not", form(at, self._names.of("deleted"), fact))
             yield rule_of(form(at, "next", fact), form(at, "true", fact), *[stays] * may_go)
 
     def _made(self, move: Node) -> list[Node]:

@@ -43,12 +43,15 @@ class Evaluator(ABC):
 
     def assess(self, states: WordTable, info: StateInfo) -> tuple[Ints, FloatTable]:
         """The mover of each state, and its values. Where the game is over, they are those of the goals."""
-        self._guess(states, movers := self.movers(info), values := self.scale.values_of(info.goals))
+        movers = self.movers(info)
+        values = self.scale.values_of(info.goals)
+        self._guess(states, movers, values)
         return movers, values
 
     def movers(self, info: StateInfo) -> Ints:
         """Who moves in each state, as the nodes of a forest have it."""
-        _find_movers(info.legal_counts, self.chance_role, movers := np.empty(len(info.goals), np.int32))
+        movers = np.empty(len(info.goals), np.int32)
+        _find_movers(info.legal_counts, self.chance_role, movers)
         return movers
 
     @abstractmethod
@@ -75,10 +78,12 @@ class NetworkValue:
     network: Network
 
     def scorer(self) -> Scorer:
-        evaluator, stepper = NetworkEvaluator(self.engine, self.network), self.engine.stepper()
+        evaluator = NetworkEvaluator(self.engine, self.network)
+        stepper = self.engine.stepper()
 
         def score(batch: Batch, results: FloatTable) -> None:
-            states = batch.end_states[cut := np.flatnonzero(batch.endings[: len(results)] == CUT_OFF)]
+            cut = np.flatnonzero(batch.endings[: len(results)] == CUT_OFF)
+            states = batch.end_states[cut]
             results[cut] = evaluator.scale.goals_of(evaluator.assess(states, stepper.inspect(states))[1])
 
         return score
@@ -89,12 +94,15 @@ class PlayoutEvaluator(Evaluator):
 
     def __init__(self, engine: Engine, playouts: int, seed: int) -> None:
         super().__init__(engine)
-        self._playouts, self._simulator = playouts, engine.simulator(seed)
+        self._playouts = playouts
+        self._simulator = engine.simulator(seed)
 
     def _guess(self, states: WordTable, movers: Ints, values: FloatTable) -> None:
-        if len(starts := np.repeat(states[movers != OVER], self._playouts, axis=0)):
+        starts = np.repeat(states[movers != OVER], self._playouts, axis=0)
+        if len(starts):
             self._simulator.start_from(starts)
-            self._simulator.run(batch := new_batch(len(starts), values.shape[1]), len(starts))
+            batch = new_batch(len(starts), values.shape[1])
+            self._simulator.run(batch, len(starts))
             has_ended = (batch.endings != CUT_OFF).reshape(-1, self._playouts, 1)
             results = self.scale.values_of(batch.goals).reshape(-1, self._playouts, values.shape[1])
             sums = (results * has_ended).sum(axis=1)
@@ -106,9 +114,12 @@ def _find_movers(legal_counts: IntTable, chance_role: int, movers: Ints) -> None
     """The one role that has a choice; the first if none has; the number of roles for chance or several; or OVER."""
     roles = legal_counts.shape[1]
     for state in range(len(movers)):
-        mover, choosers, fewest = 0, 0, 1
+        mover = 0
+        choosers = 0
+        fewest = 1
         for role in range(roles):
             fewest = min(fewest, legal_counts[state, role])
             if legal_counts[state, role] > 1:
-                mover, choosers = role, choosers + 1
+                mover = role
+                choosers = choosers + 1
         movers[state] = OVER if not fewest else roles if choosers > 1 or (choosers and mover == chance_role) else mover

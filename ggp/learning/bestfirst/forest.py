@@ -34,7 +34,8 @@ NODE = np.dtype(
 Nodes: TypeAlias = Annotated[NDArray[np.void], 1, NODE]
 
 _DISCOUNT = 1e-3  # In half points for each ply, so that a win is best soon and a loss late.
-_RESPONSES, _SHARPNESS = 8, 12.0
+_RESPONSES = 8
+_SHARPNESS = 12.0
 
 
 class Forest(NamedTuple):
@@ -76,7 +77,8 @@ def node_bytes(roles: int, words: int) -> int:
 def new_forest(room: int, words: int, winning_values: Floats, half_a_point: float) -> Forest:
     """An empty forest, which takes memory only as it grows."""
     by_role = (room, len(winning_values))
-    values, moves = paged_zeros(by_role, np.float32), paged_zeros(by_role, np.int32)
+    values = paged_zeros(by_role, np.float32)
+    moves = paged_zeros(by_role, np.int32)
     states = paged_zeros((room, words), np.uint64)
     return Forest(
         paged_zeros((room,), NODE), values, moves, states, np.zeros(1, np.int64), winning_values, half_a_point
@@ -86,7 +88,9 @@ def new_forest(room: int, words: int, winning_values: Floats, half_a_point: floa
 @inlined
 def _most_urgent_child(forest: Forest, parent: int, exploration: float) -> int:
     """The best child, with a bonus for few visits. NONE if all are solved or waiting."""
-    node, best, most = forest.nodes[parent], NONE, -np.inf
+    node = forest.nodes[parent]
+    best = NONE
+    most = -np.inf
     bonus = exploration * math.sqrt(math.log(node["visits"] + 1))
     for child in range(node["first_child"], node["first_child"] + node["children"]):
         own = forest.nodes[child]
@@ -99,7 +103,8 @@ def _most_urgent_child(forest: Forest, parent: int, exploration: float) -> int:
         else:
             urgency = own["chance"] / (own["visits"] + 1)
         if urgency > most:
-            best, most = child, urgency
+            best = child
+            most = urgency
     return best
 
 
@@ -114,16 +119,22 @@ def select(forest: Forest, roots: Ints, exploration: float, leaves: Ints) -> int
             at = _most_urgent_child(forest, at, exploration)
         if at != NONE:
             forest.nodes[at]["visits"] += 1
-            forest.nodes[at]["is_waiting"], leaves[count], count = True, at, count + 1
+            forest.nodes[at]["is_waiting"] = True
+            leaves[count] = at
+            count = count + 1
     return count
 
 
 @inlined
 def _respond(forest: Forest, first: int, end: int, role: int, tallies: MoveTallies, share: float) -> None:
     """Shift a share of a role's chances towards the moves that do well against the others' chances."""
-    moves, chances, totals, weights = forest.moves, tallies.chances, tallies.totals, tallies.weights
+    moves = forest.moves
+    chances = tallies.chances
+    totals = tallies.totals
+    weights = tallies.weights
     for child in range(first, end):
-        totals[moves[child, role]] = weights[moves[child, role]] = 0
+        totals[moves[child, role]] = 0
+        weights[moves[child, role]] = 0
     for child in range(first, end):
         totals[moves[child, role]] += forest.nodes[child]["chance"] * forest.values[child, role]
         weights[moves[child, role]] += forest.nodes[child]["chance"]
@@ -133,14 +144,16 @@ def _respond(forest: Forest, first: int, end: int, role: int, tallies: MoveTalli
         chances[move] = math.exp(_SHARPNESS * totals[move] / weights[move])
         whole += chances[move] * forest.nodes[child]["chance"] / weights[move]
     for child in range(first, end):
-        move, node = moves[child, role], forest.nodes[child]
+        move = moves[child, role]
+        node = forest.nodes[child]
         node["chance"] = node["chance"] * (1 - share + share * chances[move] / whole / weights[move])
 
 
 @helper
 def _set_chances(forest: Forest, parent: int, tallies: MoveTallies) -> None:
     """A few rounds of smooth fictitious play, from uniform chances. The role of chance keeps those."""
-    first, count = forest.nodes[parent]["first_child"], forest.nodes[parent]["children"]
+    first = forest.nodes[parent]["first_child"]
+    count = forest.nodes[parent]["children"]
     for child in range(first, first + count):
         forest.nodes[child]["chance"] = 1 / count
     for response in range(_RESPONSES):
@@ -152,22 +165,29 @@ def _set_chances(forest: Forest, parent: int, tallies: MoveTallies) -> None:
 @inlined
 def _over_ties(forest: Forest, parent: int, best: int, role: int) -> float:
     """A role's value, if the mover draws among the solved children that are as good for it as the best."""
-    node, values, ties, total = forest.nodes[parent], forest.values, 0, 0.0
+    node = forest.nodes[parent]
+    values = forest.values
+    ties = 0
+    total = 0.0
     for child in range(node["first_child"], node["first_child"] + node["children"] * forest.nodes[best]["is_solved"]):
         if (
             forest.nodes[child]["is_solved"]
             and values[child, node["mover"]] > values[best, node["mover"]] - forest.half_a_point
         ):
             difference = values[child, role] - values[best, role]
-            ties, total = ties + 1, total + difference * (abs(difference) > forest.half_a_point)
+            ties = ties + 1
+            total = total + difference * (abs(difference) > forest.half_a_point)
     return float(values[best, role] + total / max(ties, 1))
 
 
 @inlined
 def _take_best(forest: Forest, parent: int) -> bool:
     """Returns whether anything has changed."""
-    node, values = forest.nodes[parent], forest.values
-    mover, best, are_all_solved = node["mover"], node["first_child"], True
+    node = forest.nodes[parent]
+    values = forest.values
+    mover = node["mover"]
+    best = node["first_child"]
+    are_all_solved = True
     for child in range(node["first_child"], node["first_child"] + node["children"]):
         are_all_solved &= forest.nodes[child]["is_solved"] != 0
         if values[child, mover] > values[best, mover]:
@@ -207,10 +227,15 @@ def _append(forest: Forest, leaves: Leaves, leaf: int) -> None:
     at = forest.size[0]
     forest.size[0] += 1
     node = forest.nodes[at]
-    node["parent"], node["children"], node["visits"], node["is_waiting"] = leaves.parents[leaf], 0, 0, False
-    node["mover"], node["is_solved"] = leaves.movers[leaf], leaves.movers[leaf] == OVER
+    node["parent"] = leaves.parents[leaf]
+    node["children"] = 0
+    node["visits"] = 0
+    node["is_waiting"] = False
+    node["mover"] = leaves.movers[leaf]
+    node["is_solved"] = leaves.movers[leaf] == OVER
     for role in range(leaves.values.shape[1]):
-        forest.values[at, role], forest.moves[at, role] = leaves.values[leaf, role], leaves.moves[leaf, role]
+        forest.values[at, role] = leaves.values[leaf, role]
+        forest.moves[at, role] = leaves.moves[leaf, role]
     for word in range(leaves.states.shape[1]):
         forest.states[at, word] = leaves.states[leaf, word]
 
@@ -219,7 +244,9 @@ def _append(forest: Forest, leaves: Leaves, leaf: int) -> None:
 def _adopt(forest: Forest, parent: int, children: int, tallies: MoveTallies) -> None:
     """The last nodes of the forest are its children."""
     node = forest.nodes[parent]
-    node["first_child"], node["children"], node["is_waiting"] = forest.size[0] - children, children, False
+    node["first_child"] = forest.size[0] - children
+    node["children"] = children
+    node["is_waiting"] = False
     if node["mover"] == forest.values.shape[1]:
         _set_chances(forest, parent, tallies)
     _back_up(forest, parent)
@@ -228,7 +255,8 @@ def _adopt(forest: Forest, parent: int, children: int, tallies: MoveTallies) -> 
 @kernel
 def attach(forest: Forest, leaves: Leaves, tallies: MoveTallies) -> None:
     """Add the leaves, and back their values up. There must be room for them. A leaf without a parent is a root."""
-    parents, first = leaves.parents, 0
+    parents = leaves.parents
+    first = 0
     for leaf in range(len(parents)):
         _append(forest, leaves, leaf)
         is_last_child = leaf + 1 == len(parents) or parents[leaf + 1] != parents[leaf]
@@ -244,26 +272,28 @@ def choose_children(forest: Forest, roots: Ints, lots: Doubles, trust: float, ch
     A value that few visits stand behind is more often luck, so each doubling of the visits is worth a little `trust`.
     """
     for at in range(len(roots)):
-        node, most, lot = forest.nodes[roots[at]], -np.inf, lots[at]
+        node = forest.nodes[roots[at]]
+        most = -np.inf
+        lot = lots[at]
         for child in range(node["first_child"], node["first_child"] + node["children"]):
             own = forest.nodes[child]
             if node["mover"] == forest.values.shape[1]:
-                worth, lot = child if lot >= 0 else -np.inf, lot - own["chance"]
+                worth = child if lot >= 0 else -np.inf
+                lot = lot - own["chance"]
             else:
                 doubt = 0 if own["is_solved"] else math.log2((node["visits"] + 1) / (own["visits"] + 1))
                 worth = forest.values[child, node["mover"]] - trust * doubt
             if worth > most:
-                chosen[at], most = child, worth
+                chosen[at] = child
+                most = worth
 
 
 @inlined
 def _move_node(forest: Forest, source: int, target: int) -> None:
     forest.nodes[target] = forest.nodes[source]
     for role in range(forest.values.shape[1]):
-        forest.values[target, role], forest.moves[target, role] = (
-            forest.values[source, role],
-            forest.moves[source, role],
-        )
+        forest.values[target, role] = forest.values[source, role]
+        forest.moves[target, role] = forest.moves[source, role]
     for word in range(forest.states.shape[1]):
         forest.states[target, word] = forest.states[source, word]
 
@@ -284,7 +314,10 @@ def prune(forest: Forest, root: int, least_visits: int, places: Ints) -> None:
             node = forest.nodes[size]
             if parent != NONE and forest.nodes[parent]["first_child"] == at:
                 forest.nodes[parent]["first_child"] = size
-            node["parent"], node["is_waiting"], places[at], size = parent, False, size, size + 1
+            node["parent"] = parent
+            node["is_waiting"] = False
+            places[at] = size
+            size = size + 1
             if at != root and node["visits"] < least_visits:
                 node["children"] = 0
     forest.size[0] = size

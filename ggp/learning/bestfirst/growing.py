@@ -10,12 +10,14 @@ from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.arrays import Floats, Ints, WordTable
 from ggp.runtime.limit import Limit
 
-_MOST_JOINT_MOVES, _SAMPLED_JOINT_MOVES = 400, 64
+_MOST_JOINT_MOVES = 400
+_SAMPLED_JOINT_MOVES = 64
 
 
 def forest_for(engine: Engine, most_bytes: int) -> Forest:
     """An empty forest for a game. It has room for the children of one state, however little memory it is given."""
-    words, scale = engine.state_bytes // 8, Scale(engine)
+    words = engine.state_bytes // 8
+    scale = Scale(engine)
     room = max(min(most_bytes // node_bytes(len(engine.roles), words), 2**31 - 1), 4 * most_children(engine))
     return new_forest(room, words, _winning_values(engine, scale), scale.half_a_point)
 
@@ -44,7 +46,8 @@ class Grower:
         engine = evaluator.engine
         assert engine.vocabulary
         self.evaluator = evaluator
-        self._stepper, self._rng = engine.stepper(), rng
+        self._stepper = engine.stepper()
+        self._rng = rng
         chances, totals, weights = np.zeros((3, len(engine.vocabulary.moves)))
         self._tallies = MoveTallies(chances, totals, weights, evaluator.chance_role)
 
@@ -52,8 +55,10 @@ class Grower:
         """Empty the forest, and give it a root for each state. Their values mean nothing until they are expanded."""
         forest.size[0] = 0
         info = self._stepper.inspect(states)
-        movers, values = self.evaluator.movers(info), self.evaluator.scale.values_of(info.goals)
-        parents, moves = np.full(len(states), NONE, np.int32), np.zeros(values.shape, np.int32)
+        movers = self.evaluator.movers(info)
+        values = self.evaluator.scale.values_of(info.goals)
+        parents = np.full(len(states), NONE, np.int32)
+        moves = np.zeros(values.shape, np.int32)
         self.attach(forest, Leaves(parents, moves, states, movers, values))
 
     def select(self, forest: Forest, roots: Ints, exploration: float) -> Ints:
@@ -64,7 +69,8 @@ class Grower:
     def expand(self, forest: Forest, leaves: Ints) -> Leaves:
         """The children of some leaves, with their values. There must be a leaf. The forest is only read."""
         leaves = leaves[self._stepper.best_order(forest.states[leaves])]
-        states, is_wide = forest.states[leaves], forest.nodes["mover"][leaves] == forest.values.shape[1]
+        states = forest.states[leaves]
+        is_wide = forest.nodes["mover"][leaves] == forest.values.shape[1]
         if is_wide.any():
             is_wide &= self._stepper.inspect(states).legal_counts.prod(axis=1, dtype=float) > _MOST_JOINT_MOVES
         parts = [self._assessed(children, leaves[~is_wide]) for children in self._stepper.expand(states[~is_wide])]

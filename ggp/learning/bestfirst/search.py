@@ -18,8 +18,11 @@ from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.interface import MoveStatistics
 
-_EXPLORATION, _TRUST = 0.25, 0.014
-_MOST_CHILDREN_A_ROUND, _MOST_LEAVES_A_ROUND, _VISITS_FOR_A_LEAF = 2048, 128, 8
+_EXPLORATION = 0.25
+_TRUST = 0.014
+_MOST_CHILDREN_A_ROUND = 2048
+_MOST_LEAVES_A_ROUND = 128
+_VISITS_FOR_A_LEAF = 8
 _MOST_IDLE_ROUNDS = 100  # Below a move of chance nothing is solved, even when there is no leaf left to expand.
 _CROWDED = 0.5  # The share of the memory that a pruned tree may keep.
 
@@ -38,7 +41,8 @@ class BestFirstSearch:
         ]
         self._lock = threading.Lock()
         self._mean_children = 1.0
-        self._root, self._done = NONE, 0
+        self._root = NONE
+        self._done = 0
         self._is_full = False
         self.advance([], state)
 
@@ -57,7 +61,8 @@ class BestFirstSearch:
 
     def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The role's part in the joint move that the search would play."""
-        forest, roots = self._forest, np.array([self._root], np.int32)
+        forest = self._forest
+        roots = np.array([self._root], np.int32)
         with self._lock:
             if not len(self._children()):
                 return None
@@ -76,7 +81,8 @@ class BestFirstSearch:
         """Search until the iterations are used up, all is solved, or the time is up. Returns how many were made."""
         self._done = 0
         while not (self._is_over(iterations) or limit.is_up):
-            if has_made_room := self._is_full:
+            has_made_room = self._is_full
+            if has_made_room:
                 self._make_room()
             done = self._done
             self._grow_together(iterations, limit, on_progress)
@@ -140,9 +146,11 @@ class BestFirstSearch:
 
     def _make_room(self) -> None:
         """Drop what lies outside the root's tree, and then the least visited parts of it."""
-        forest, least_visits = self._forest, 0
+        forest = self._forest
+        least_visits = 0
         places = np.empty(len(forest.nodes), np.int32)
         while not least_visits or forest.size[0] > _CROWDED * len(forest.nodes):
             prune(forest, self._root, least_visits, places)
-            self._root, least_visits = 0, max(3, 4 * least_visits)
+            self._root = 0
+            least_visits = max(3, 4 * least_visits)
         self._is_full = False

@@ -31,7 +31,8 @@ class ShallowSearch:
     """Finds a move in each of many states at once."""
 
     def __init__(self, evaluator: Evaluator, rng: np.random.Generator) -> None:
-        self._forest, self._rng = forest_for(evaluator.engine, _FOREST_BYTES), rng
+        self._forest = forest_for(evaluator.engine, _FOREST_BYTES)
+        self._rng = rng
         self._grower = Grower(evaluator, rng)
         self._most_roots = len(self._forest.nodes) // (1 + most_children(evaluator.engine))
 
@@ -39,7 +40,9 @@ class ShallowSearch:
         """Search and move in states where the game goes on. A share of the moves is made at random."""
         if len(states) > self._most_roots:
             return _joined([self.step(half, expansions, random_share) for half in np.array_split(states, 2)])
-        forest, grower, roots = self._forest, self._grower, np.arange(len(states), dtype=np.int32)
+        forest = self._forest
+        grower = self._grower
+        roots = np.arange(len(states), dtype=np.int32)
         grower.plant(forest, states)
         expanded = [roots[:0]]
         for _ in range(expansions):

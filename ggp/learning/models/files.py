@@ -24,11 +24,15 @@ from ggp.wording import printable
 
 FORMAT = 1
 MAX_FACTS = 50_000
-_MOST_HEADER_BYTES, _MOST_TABLE_BYTES = 32 << 20, 128 << 20  # Unpacked.
+# Unpacked.
+_MOST_HEADER_BYTES = 32 << 20
+_MOST_TABLE_BYTES = 128 << 20
 _MOST_HEADER_VALUES = 1_000_000
 _MOST_UNITS = 256
 _LARGEST_WEIGHT = 10_000  # Trained ones stay far below, and no sum of such weights overflows.
-_HEADER, _BEST, _LATEST = "model.json", "best.npy", "latest.npy"
+_HEADER = "model.json"
+_BEST = "best.npy"
+_LATEST = "latest.npy"
 _WEIGHT = np.dtype("<f4")
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
@@ -96,7 +100,8 @@ class _Header(_Label):
 
 def write_model(path: Path, model: Model) -> None:
     """Replace the file in one step."""
-    latest, buffer = model.latest, io.BytesIO()
+    latest = model.latest
+    buffer = io.BytesIO()
     tallies = {method: (tally.points, tally.pairs) for method, tally in model.tallies.items()}
     header = _Header(
         FORMAT, model.game, latest.samples, latest.seconds, latest.games, model.curve, tallies, latest.design
@@ -123,7 +128,8 @@ def read_model(path: Path) -> Model:
         if text.count(b",") + text.count(b"[") > _MOST_HEADER_VALUES:  # Each takes far more memory than its text.
             raise ValueError(f"its patterns, facts and curve are over the limit of {_MOST_HEADER_VALUES:,} values")
         header = msgspec.json.decode(text, type=_Header)
-        _check(design := header.design)
+        design = header.design
+        _check(design)
         if any(points > pairs for points, pairs in header.tallies.values()):
             raise ValueError("its trials have more points than matches")
         latest = Knowledge(design, _weights(archive, _LATEST, design), header.seconds, header.games, header.samples)
@@ -141,7 +147,8 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, bytes]]:
             part = _part(archive, _HEADER, _MOST_HEADER_BYTES)
             with archive.open(part) as file:
                 text = file.read(part.file_size)  # Without a size it would unpack all, even past what is declared.
-            if (found := msgspec.json.decode(text, type=_Version).format) != FORMAT:
+            found = msgspec.json.decode(text, type=_Version).format
+            if found != FORMAT:
                 raise ModelError(f"{path} has format {found}, and this version reads up to {FORMAT}: upgrade ggp")
             yield archive, text
     except OSError as failure:

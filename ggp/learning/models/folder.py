@@ -73,7 +73,8 @@ def fingerprint(folder: Path) -> dict[str, str]:
 
 def find_model(folder: Path, sheet: Rulesheet, on_damage: Callable[[ModelError], None] = refuse) -> Found | None:
     """The model for a game, under whatever names. Of several, the one with the most training."""
-    wanted, candidates = identity_of(sheet, ""), []
+    wanted = identity_of(sheet, "")
+    candidates = []
     for path in model_paths(folder):
         try:
             game, samples = read_label(path)
@@ -83,7 +84,8 @@ def find_model(folder: Path, sheet: Rulesheet, on_damage: Callable[[ModelError],
             on_damage(failure)
     for _, path in sorted(candidates):
         try:
-            if found := _if_it_fits(path, sheet):
+            found = _if_it_fits(path, sheet)
+            if found:
                 return found
         except ModelError as failure:
             on_damage(failure)
@@ -103,7 +105,8 @@ def _read_with_its_rules(path: Path) -> tuple[Model, Rulesheet]:
         sheet = Rulesheet(Source.from_text(model.game.rules))
     except RuleError:
         raise ModelError(f"{path} is damaged: its rules cannot be read") from None
-    design, domains = model.latest.design, Domains(sheet.rules)
+    design = model.latest.design
+    domains = Domains(sheet.rules)
     if sorted(sheet.roles) != sorted(design.roles):
         raise ModelError(f"{path} is damaged: its network is not for the roles of its rules")
     for fact in design.facts:

@@ -25,7 +25,8 @@ def renaming(sheet: Rulesheet, known: Rulesheet) -> dict[str, str] | None:
     if sheet.digest == known.digest:
         return {}
     ours, theirs = (_graph_of(_without_repeats(own), _colour_if_meaningful) for own in (sheet, known))
-    if (images := _isomorphism(ours, theirs)) is None:
+    images = _isomorphism(ours, theirs)
+    if images is None:
         return None
     symbols = {number: key for key, number in theirs.numbers.items()}
     return {key: str(symbols[images[number]]) for key, number in ours.numbers.items() if isinstance(key, str)}
@@ -36,7 +37,9 @@ def _colour_if_meaningful(symbol: str) -> str:
 
 
 def _isomorphism(ours: GraphBuilder, theirs: GraphBuilder) -> Longs | None:
-    one, other, rng = ours.graph(), theirs.graph(), np.random.default_rng(0)
+    one = ours.graph()
+    other = theirs.graph()
+    rng = np.random.default_rng(0)
     for _ in range(_TRIES if len(one.colours) == len(other.colours) else 0):
         images = guess_isomorphism(one, other, rng, most_choices=len(one.colours))
         if images is not None and is_isomorphism(one, other, images):
@@ -52,7 +55,8 @@ def _graph_of(sentences: Iterable[Expr], colour_of: Callable[[str], str]) -> Gra
             return builder.node("?", (sentence, expr))
         if isinstance(expr, str):
             return builder.node(colour_of(expr), expr)
-        node, first_unordered = builder.node("("), _FIRST_UNORDERED.get(str(expr[0]), len(expr))
+        node = builder.node("(")
+        first_unordered = _FIRST_UNORDERED.get(str(expr[0]), len(expr))
         for place, part in enumerate(expr):
             builder.edge(node, add(part, sentence), min(place, first_unordered))
         return node
@@ -76,7 +80,8 @@ def _outline(expr: Expr) -> str:
     """Its text without the names of variables, and sorted where the order is free."""
     if isinstance(expr, str):
         return "?" if is_variable(expr) else expr
-    parts, first = list(map(_outline, expr)), _FIRST_UNORDERED.get(str(expr[0]), len(expr))
+    parts = list(map(_outline, expr))
+    first = _FIRST_UNORDERED.get(str(expr[0]), len(expr))
     return f"({' '.join(parts[:first] + sorted(parts[first:]))})"
 
 

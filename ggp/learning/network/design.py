@@ -14,8 +14,10 @@ import numpy as np
 from ggp.core.terms import parts_of
 from ggp.runtime.arrays import FloatTable, IntTable
 
-MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS = 6, 1500
-_FACT_SPREAD, _HEAD_SPREAD = 0.05, 0.1
+MOST_FACTS_IN_A_PATTERN = 6
+MOST_PATTERNS = 1500
+_FACT_SPREAD = 0.05
+_HEAD_SPREAD = 0.1
 _LEAST_FAMILY = 4
 
 

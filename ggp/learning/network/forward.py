@@ -85,7 +85,8 @@ def new_accumulator(network: Network) -> Accumulator:
     wiring = network.wiring
     state = np.zeros((1, words_for(len(wiring.fact_rows))), np.uint64)
     codes, rows, old_rows, new_rows = np.zeros((4, len(wiring.pattern_rows) + 1), np.int32)
-    sums, touched = network.weights[wiring.bias_row].copy(), np.empty(len(wiring.links), np.int32)
+    sums = network.weights[wiring.bias_row].copy()
+    touched = np.empty(len(wiring.links), np.int32)
     return Accumulator(state, sums, codes, rows + NO_ROW, touched, old_rows, new_rows)
 
 
@@ -115,16 +116,19 @@ def output(sums: Floats, weights: FloatTable, head: int) -> float:
 @inlined
 def _switch_facts(network: Network, accumulator: Accumulator, states: WordTable, state: int) -> int:
     """Bring the facts' rows and the patterns' codes up to a state. Returns how many patterns it lists as touched."""
-    wiring, touched = network.wiring, 0
+    wiring = network.wiring
+    touched = 0
     for word in range(states.shape[1]):
         now = word_of(states, state, word)
         changed = now ^ word_of(accumulator.state, 0, word)
         while changed:
-            fact, sign = 64 * word + lowest_bit(changed), 1 if now & changed & -changed else -1
+            fact = 64 * word + lowest_bit(changed)
+            sign = 1 if now & changed & -changed else -1
             add_row(accumulator.sums, network.weights, wiring.fact_rows[fact], sign)
             for link in range(wiring.first_link[fact], wiring.first_link[fact + 1]):
                 accumulator.codes[wiring.links[link, 0]] += sign * wiring.links[link, 1]
-                accumulator.touched[touched], touched = wiring.links[link, 0], touched + 1
+                accumulator.touched[touched] = wiring.links[link, 0]
+                touched = touched + 1
             changed &= changed - 1
         accumulator.state[0, word] = states[state, word]
     return touched
@@ -133,10 +137,16 @@ def _switch_facts(network: Network, accumulator: Accumulator, states: WordTable,
 @inlined
 def _switch_patterns(network: Network, accumulator: Accumulator, touched: int) -> None:
     """Most keep their row, and which do is hard to predict. So rows to change are first listed without branches."""
-    old, new, olds, news = accumulator.old_rows, accumulator.new_rows, 0, 0
+    old = accumulator.old_rows
+    new = accumulator.new_rows
+    olds = 0
+    news = 0
     for pattern in accumulator.touched[:touched]:
-        before, row = accumulator.rows[pattern], pattern_row(network.wiring, pattern, accumulator.codes[pattern])
-        old[olds], new[news], accumulator.rows[pattern] = before, row, row
+        before = accumulator.rows[pattern]
+        row = pattern_row(network.wiring, pattern, accumulator.codes[pattern])
+        old[olds] = before
+        new[news] = row
+        accumulator.rows[pattern] = row
         olds += (before != row) & (before != NO_ROW)
         news += (before != row) & (row != NO_ROW)
     for row in old[:olds]:

@@ -14,10 +14,15 @@ from ggp.runtime.intrinsics import lowest_bit
 from ggp.runtime.jit import inlined, vectorised, vectorised_kernel
 from ggp.runtime.words import word_of
 
-_LEAST_MINIBATCH, _MOST_MINIBATCH, _ROWS_A_SAMPLE = 128, 2048, 16
-_MEAN_RATE, _SQUARE_RATE, _EPSILON = np.float32(0.1), np.float32(0.001), np.float32(0.001)
+_LEAST_MINIBATCH = 128
+_MOST_MINIBATCH = 2048
+_ROWS_A_SAMPLE = 16
+_MEAN_RATE = np.float32(0.1)
+_SQUARE_RATE = np.float32(0.001)
+_EPSILON = np.float32(0.001)
 _TINY = np.float32(1e-12)  # Keeps the moments of an unused row from the numbers so small that they are slow.
-_DECAY, _FAMILY_RATE = 0.02, 0.2
+_DECAY = 0.02
+_FAMILY_RATE = 0.2
 
 
 class Samples(NamedTuple):
@@ -62,7 +67,9 @@ class Optimiser:
 
     def __init__(self, network: Network, families: IntTable, symmetries: Symmetries) -> None:
         rows, units = network.weights.shape
-        self._network, self._families, self._symmetries = network, families, symmetries
+        self._network = network
+        self._families = families
+        self._symmetries = symmetries
         self._of_rows = _Moments(*np.zeros((3, rows, units), np.float32))
         self._family_steps = np.zeros((families[:, 1].max(initial=0) + 1, units), np.float32)
         self._of_families = _Moments(*np.zeros((3, *self._family_steps.shape), np.float32))
@@ -73,7 +80,8 @@ class Optimiser:
 
     def fit(self, samples: Samples, rate: float, rng: np.random.Generator) -> None:
         """Go through the samples once, each in a random one of its images."""
-        network, count = self._network, len(samples.states)
+        network = self._network
+        count = len(samples.states)
         order = np.stack([rng.permutation(count), rng.integers(len(self._symmetries.facts), size=count)], axis=1)
         for chosen in np.array_split(order.astype(np.int32), max(1, count // self._minibatch)):
             _add_gradients(network, samples, self._symmetries, chosen, self._scratch, self._of_rows.gradient)
@@ -85,11 +93,13 @@ class Optimiser:
 @inlined
 def _list_inputs(wiring: Wiring, states: WordTable, state: int, images: Ints, scratch: _Scratch) -> int:
     """List the rows that are on in the image of a state. Returns how many they are."""
-    scratch.rows[0], count = wiring.bias_row, 1
+    scratch.rows[0] = wiring.bias_row
+    count = 1
     for word in range(states.shape[1]):
         bits = word_of(states, state, word)
         while bits:
-            fact, bits = images[64 * word + lowest_bit(bits)], bits & (bits - 1)
+            fact = images[64 * word + lowest_bit(bits)]
+            bits = bits & (bits - 1)
             scratch.rows[count] = wiring.fact_rows[fact]
             count += scratch.rows[count] != NO_ROW
             for link in range(wiring.first_link[fact], wiring.first_link[fact + 1]):
@@ -103,7 +113,9 @@ def _list_inputs(wiring: Wiring, states: WordTable, state: int, images: Ints, sc
 
 @vectorised
 def _back_through_head(weights: FloatTable, head: int, error: float, scratch: _Scratch, gradient: FloatTable) -> None:
-    sums, errors, size = scratch.sums, scratch.errors, np.float32(error)
+    sums = scratch.sums
+    errors = scratch.errors
+    size = np.float32(error)
     for unit in range(len(sums)):
         gradient[head, unit] += size * max(sums[unit], LEAK * sums[unit])
     for unit in range(len(sums)):
@@ -126,11 +138,14 @@ def _add_gradients(
     gradient: FloatTable,
 ) -> None:
     """`chosen` has pairs of a sample and a symmetry."""
-    wiring, weights = network.wiring, network.weights
+    wiring = network.wiring
+    weights = network.weights
     for at in range(len(chosen)):
-        sample, images = chosen[at, 0], symmetries.roles[chosen[at, 1]]
+        sample = chosen[at, 0]
+        images = symmetries.roles[chosen[at, 1]]
         count = _list_inputs(wiring, samples.states, sample, symmetries.facts[chosen[at, 1]], scratch)
-        scratch.sums[:], scratch.errors[:] = 0, 0
+        scratch.sums[:] = 0
+        scratch.errors[:] = 0
         for row in scratch.rows[:count]:
             add_row(scratch.sums, weights, row, 1)
         for role in range(samples.targets.shape[1]):
@@ -145,7 +160,8 @@ def _add_gradients(
 def _adam(table: FloatTable, moments: _Moments, rate: float, decay: float) -> None:
     """One step on every weight of a table. It clears the gradient."""
     gradient, mean, square = moments
-    size, kept = np.float32(rate), np.float32(1 - decay)
+    size = np.float32(rate)
+    kept = np.float32(1 - decay)
     for row in range(len(table)):
         for unit in range(table.shape[1]):
             slope = gradient[row, unit]

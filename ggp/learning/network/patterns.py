@@ -43,20 +43,23 @@ def _conjunctions(propnet: Propnet) -> set[frozenset[int]]:
         return set()
     terms: dict[int, Conjunctions] = defaultdict(lambda: _ANYTHING)
     terms |= {2 * (FIRST_FACT + fact): frozenset([frozenset([fact])]) for fact in range(len(propnet.next))}
-    found, work = set[frozenset[int]](), 0
+    found = set[frozenset[int]]()
+    work = 0
     for gate, left, right in zip(
         *(own.tolist() for own in (gates, propnet.left[gates], propnet.right[gates])), strict=True
     ):
         if right == FEEDBACK:
             continue
-        if len(either := terms[left ^ 1] | terms[right ^ 1]) <= MOST_PATTERNS:
+        either = terms[left ^ 1] | terms[right ^ 1]
+        if len(either) <= MOST_PATTERNS:
             terms[2 * gate + 1] = either
         fewer, more = sorted((terms[left], terms[right]), key=len)
         if len(fewer) > 1:
             found |= fewer | more
         elif max(map(len, both := frozenset(map(min(fewer).union, more)))) <= MOST_FACTS_IN_A_PATTERN:
             terms[2 * gate] = both
-        if (work := work + len(either) + len(more)) > _MOST_WORK:
+        work = work + len(either) + len(more)
+        if work > _MOST_WORK:
             return set()
     return found.union(*(terms[wire] for wire in [*propnet.terminal.tolist(), *propnet.goals.tolist()]))
 

@@ -18,8 +18,11 @@ from ggp.runtime.arrays import Longs, WordTable
 from ggp.runtime.bits import set_bits, unpack_flags, words_for
 from ggp.runtime.limit import UNLIMITED, Limit
 
-_MOST_GATES, _MOST_INPUTS, _MOST_EDGES = 100_000, 8000, 300_000
-_GUESSES, _MOST_CHOICES = 12, 12
+_MOST_GATES = 100_000
+_MOST_INPUTS = 8000
+_MOST_EDGES = 300_000
+_GUESSES = 12
+_MOST_CHOICES = 12
 _MOST_SYMMETRIES = 64
 _GUESSING_SHARE = 0.5
 _FACT, _MOVE, _ROLE, _CHANCE, _PATTERN, _GOAL = range(6)
@@ -52,7 +55,9 @@ def _likely(
 ) -> list[Renaming]:
     """The identity, the guesses that hold in the sample, and their products."""
     assert engine.propnet
-    facts, moves, roles = len(engine.propnet.next), len(engine.propnet.legal), len(engine.roles)
+    facts = len(engine.propnet.next)
+    moves = len(engine.propnet.legal)
+    roles = len(engine.roles)
     found = [Renaming(np.arange(facts), np.arange(moves), np.arange(roles))]
     graph = None if limit.is_up else _dependencies(engine, wiring)
     legal = engine.stepper().legal_moves(sample)
@@ -60,7 +65,8 @@ def _likely(
     for _ in range(_GUESSES):
         if graph is None or limit.is_up:
             break
-        if (images := guess_isomorphism(graph, graph, rng, _MOST_CHOICES)) is None:
+        images = guess_isomorphism(graph, graph, rng, _MOST_CHOICES)
+        if images is None:
             continue
         guess = Renaming(
             images[:facts], images[facts:][:moves] - facts, images[facts + moves :][:roles] - facts - moves
@@ -79,7 +85,8 @@ def _proven(engine: Engine, likely: list[Renaming], telling: Longs, limit: Limit
     An image of a reachable state may not be reachable. So a product needs a proof of its own, unless its factors hold
     in all states, or the first to be made keeps the initial state, and so takes reachable states to reachable ones.
     """
-    initial, prover = engine.pack([engine.initial]), SymmetryProver(engine, limit)
+    initial = engine.pack([engine.initial])
+    prover = SymmetryProver(engine, limit)
 
     def moves_the_start(renaming: Renaming) -> bool:
         return not np.array_equal(renaming.image_of(initial), initial)
@@ -102,9 +109,11 @@ def _proven(engine: Engine, likely: list[Renaming], telling: Longs, limit: Limit
 
 def _dependencies(engine: Engine, wiring: Wiring) -> Graph | None:
     """Its nodes are the facts, the moves, the roles, the goals and the patterns. None if it would be too large."""
-    propnet, vocabulary = engine.propnet, engine.vocabulary
+    propnet = engine.propnet
+    vocabulary = engine.vocabulary
     assert propnet and vocabulary
-    facts, inputs = len(propnet.next), propnet.input_count - FIRST_FACT
+    facts = len(propnet.next)
+    inputs = propnet.input_count - FIRST_FACT
     if propnet.gate_count > _MOST_GATES or inputs > _MOST_INPUTS:
         return None
     first_goal = inputs + len(engine.roles)
@@ -115,12 +124,14 @@ def _dependencies(engine: Engine, wiring: Wiring) -> Graph | None:
     colours += [_GOAL + abs(value) for _, value in vocabulary.goals] + [_PATTERN] * len(wiring.pattern_rows)
     owners = np.repeat(np.arange(len(engine.roles)), np.diff(propnet.first_move))
     sources = np.concatenate([np.arange(inputs), np.arange(first_goal, first_pattern)])
-    wires, supports = np.concatenate([propnet.next, propnet.legal, propnet.goals]), _supports(propnet)
+    wires = np.concatenate([propnet.next, propnet.legal, propnet.goals])
+    supports = _supports(propnet)
     edges = [
         (np.arange(facts, inputs), inputs + owners),
         (np.arange(first_goal, first_pattern), inputs + np.array([role for role, _ in vocabulary.goals], np.int64)),
     ]
-    linked_facts, is_member = spread(np.diff(wiring.first_link))[0], wiring.links[:, 1] < BLOCKED
+    linked_facts = spread(np.diff(wiring.first_link))[0]
+    is_member = wiring.links[:, 1] < BLOCKED
     edges.append((first_pattern + wiring.links[is_member, 0].astype(np.int64), linked_facts[is_member]))
     for negated in (0, 1):
         rows, targets = set_bits(supports[wires ^ negated])
@@ -148,7 +159,8 @@ def _supports(propnet: Propnet) -> WordTable:
 
 def _generated(renamings: list[Renaming], factors: list[Renaming], telling: Longs) -> list[Renaming]:
     """Some renamings, and those that come of making some of the factors first."""
-    found, keys = list(renamings), {_key(own, telling) for own in renamings}
+    found = list(renamings)
+    keys = {_key(own, telling) for own in renamings}
     for one in found:
         for factor in factors:
             if len(found) < _MOST_SYMMETRIES and (key := _key(product := one.after(factor), telling)) not in keys:

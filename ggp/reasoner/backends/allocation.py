@@ -51,24 +51,31 @@ def list_instructions(program: Program, registers: int, backend: Backend) -> tup
         flipped=np.zeros(registers, np.uint8),
         later=np.empty((gates, 4), np.int32),
     )
-    room, has_table = np.empty((_MOST_INSTRUCTIONS_A_GATE * gates, 4), np.int32), np.isin(range(256), [*backend.tables])
+    room = np.empty((_MOST_INSTRUCTIONS_A_GATE * gates, 4), np.int32)
+    has_table = np.isin(range(256), [*backend.tables])
     listing = _Listing(room, np.zeros(1, np.int64), has_table, backend.computes_from_memory)
-    _translate(program, allocation, listing, backend.gates_in_a_loop, starts := np.zeros(gates + 1, np.int64))
+    starts = np.zeros(gates + 1, np.int64)
+    _translate(program, allocation, listing, backend.gates_in_a_loop, starts)
     return room[: listing.size[0]], starts
 
 
 @inlined
 def _emit(listing: _Listing, table: int, a: int, b: int, c: int) -> None:
     row = listing.instructions[listing.size[0]]
-    row[0], row[1], row[2], row[3] = table, a, b, c
+    row[0] = table
+    row[1] = a
+    row[2] = b
+    row[3] = c
     listing.size[0] += 1
 
 
 @inlined
 def _find_next_uses(gates: IntTable, first: int, end: int, allocation: _Allocation) -> None:
-    later, next_use = allocation.later, allocation.next_use
+    later = allocation.later
+    next_use = allocation.next_use
     for gate in range(end - 1, first - 1, -1):
-        later[gate, TARGET], next_use[gates[gate, TARGET]] = next_use[gates[gate, TARGET]], _NEVER
+        later[gate, TARGET] = next_use[gates[gate, TARGET]]
+        next_use[gates[gate, TARGET]] = _NEVER
         for operand in range(3):
             later[gate, operand] = next_use[gates[gate, operand]]
         for operand in range(3):
@@ -81,28 +88,30 @@ def _evict(allocation: _Allocation, listing: _Listing, vector: int) -> None:
     if register != _NONE:
         if allocation.unsaved[register]:
             _emit(listing, STORE, vector, 0, IN_MEMORY + register)
-        allocation.unsaved[register], allocation.vector[register], allocation.holder[vector] = 0, _NONE, _NONE
+        allocation.unsaved[register] = 0
+        allocation.vector[register] = _NONE
+        allocation.holder[vector] = _NONE
 
 
 @helper
 def _free_vector(allocation: _Allocation, listing: _Listing) -> int:
     """The one that has been idle for longest. If none is, the value that is needed last goes, as Belady advised."""
-    best, most = 0, -1
+    best = 0
+    most = -1
     for vector in range(len(allocation.holder)):
         register = allocation.holder[vector]
         merit = 2**62 - allocation.written[vector] if register == _NONE else allocation.next_use[register]
-        best, most = vector if merit > most else best, max(merit, most)
+        best = vector if merit > most else best
+        most = max(merit, most)
     _evict(allocation, listing, best)
     return best
 
 
 @inlined
 def _hold(allocation: _Allocation, listing: _Listing, vector: int, register: int) -> None:
-    allocation.holder[vector], allocation.vector[register], allocation.written[vector] = (
-        register,
-        vector,
-        listing.size[0],
-    )
+    allocation.holder[vector] = register
+    allocation.vector[register] = vector
+    allocation.written[vector] = listing.size[0]
 
 
 @inlined
@@ -123,8 +132,10 @@ def _note_use(allocation: _Allocation, register: int, next_use: int) -> None:
     allocation.next_use[register] = next_use
     if next_use == _NEVER:
         if allocation.vector[register] != _NONE:
-            allocation.holder[allocation.vector[register]], allocation.vector[register] = _NONE, _NONE
-        allocation.flipped[register] = allocation.unsaved[register] = 0
+            allocation.holder[allocation.vector[register]] = _NONE
+            allocation.vector[register] = _NONE
+        allocation.flipped[register] = 0
+        allocation.unsaved[register] = 0
 
 
 @inlined
@@ -135,10 +146,13 @@ def _may_overwrite(allocation: _Allocation, gates: IntTable, gate: int, operand:
 @inlined
 def _best_order(program: Program, gate: int, table: int, allocation: _Allocation, listing: _Listing) -> int:
     """The order of the operands that needs the fewest other instructions."""
-    gates, best, fewest = program.gates, 0, _NEVER
+    gates = program.gates
+    best = 0
+    fewest = _NEVER
     has_three = gates[gate, 0] != gates[gate, 1]
     for order in range(6 if has_three else 2 if gates[gate, 1] != gates[gate, 2] else 1):
-        own, cost = REORDERED[order, table], 0
+        own = REORDERED[order, table]
+        cost = 0
         if not listing.has_table[own]:
             cost = 2 * program.lasting[gate] if listing.has_table[own ^ TRUE] else 100
         cost += 2 * (allocation.vector[gates[gate, ORDERS[order, 1]]] == _NONE)
@@ -146,15 +160,19 @@ def _best_order(program: Program, gate: int, table: int, allocation: _Allocation
         # A value that is read straight from memory is not kept, so that should be one that is not needed again.
         last = ORDERS[order, 2]
         cost += allocation.vector[gates[gate, last]] == _NONE and allocation.later[gate, last] != _NEVER
-        best, fewest = order if cost < fewest else best, min(cost, fewest)
+        best = order if cost < fewest else best
+        fewest = min(cost, fewest)
     return best
 
 
 @inlined
 def _compute(gates: IntTable, gate: int, order: int, table: int, allocation: _Allocation, listing: _Listing) -> int:
     """Returns the vector with the result."""
-    a, b, c = gates[gate, ORDERS[order, 0]], gates[gate, ORDERS[order, 1]], gates[gate, ORDERS[order, 2]]
-    is_needed, has_three = allocation.later[gate, TARGET] != _NEVER, gates[gate, 0] != gates[gate, 1]
+    a = gates[gate, ORDERS[order, 0]]
+    b = gates[gate, ORDERS[order, 1]]
+    c = gates[gate, ORDERS[order, 2]]
+    is_needed = allocation.later[gate, TARGET] != _NEVER
+    has_three = gates[gate, 0] != gates[gate, 1]
     middle = 0 if b == c else _fetch(allocation, listing, b)
     last = _operand(allocation, c) if listing.computes_from_memory else _fetch(allocation, listing, c)
     result = len(allocation.holder)
@@ -174,7 +192,9 @@ def _compute(gates: IntTable, gate: int, order: int, table: int, allocation: _Al
 
 @inlined
 def _translate_gate(program: Program, gate: int, allocation: _Allocation, listing: _Listing) -> None:
-    table, target, is_lasting = int(program.gates[gate, TABLE]), program.gates[gate, TARGET], program.lasting[gate]
+    table = int(program.gates[gate, TABLE])
+    target = program.gates[gate, TARGET]
+    is_lasting = program.lasting[gate]
     for operand in range(3):
         table = NEGATED[operand, table] if allocation.flipped[program.gates[gate, operand]] else table
     order = _best_order(program, gate, table, allocation, listing)
@@ -188,14 +208,16 @@ def _translate_gate(program: Program, gate: int, allocation: _Allocation, listin
     allocation.next_use[target] = allocation.later[gate, TARGET]
     if allocation.next_use[target] != _NEVER:
         _hold(allocation, listing, result, target)
-        allocation.flipped[target], allocation.unsaved[target] = is_flipped and not is_lasting, not is_lasting
+        allocation.flipped[target] = is_flipped and not is_lasting
+        allocation.unsaved[target] = not is_lasting
 
 
 @kernel
 def _translate(program: Program, allocation: _Allocation, listing: _Listing, loop_gates: int, starts: Longs) -> None:
     """After the last gate of a segment nothing has a next use, so the allocation is clean again."""
     for segment in range(len(program.segments) - 1):
-        first, end = program.segments[segment, 0], program.segments[segment + 1, 0]
+        first = program.segments[segment, 0]
+        end = program.segments[segment + 1, 0]
         _find_next_uses(program.gates, first, end, allocation)
         for gate in range(first, end):
             _translate_gate(program, gate, allocation, listing)

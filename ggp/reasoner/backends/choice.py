@@ -19,7 +19,8 @@ from ggp.runtime.notices import warn_once
 from ggp.wording import describe_failure, printable
 
 INTERPRETER = "interpreter"
-_TRIAL_GATES, _RECENT = 1200, 48
+_TRIAL_GATES = 1200
+_RECENT = 48
 _OF_TWO = [B & C, B & ~C, ~B & C, B | C, B ^ C]
 _TABLES_BY_OPERANDS = [COPY, NOT], [*_OF_TWO, *(table ^ TRUE for table in _OF_TWO)], list(range(256))
 
@@ -40,11 +41,13 @@ def chosen_backend() -> Backend | None:
     """The best that agrees with the interpreter, from the one that `GGP_BACKEND` names. None is the interpreter."""
     backends = supported_backends()
     names = [*(backend.name for backend in backends), INTERPRETER]
-    if (wanted := os.environ.get("GGP_BACKEND") or names[0]) not in names:
+    wanted = os.environ.get("GGP_BACKEND") or names[0]
+    if wanted not in names:
         warn_once(f"GGP_BACKEND is ignored: it must be one of {', '.join(names)} here, not {printable(wanted)}.")
         wanted = names[0]
     for place in range(names.index(wanted), len(backends)):
-        if not (fault := _fault_of(backends[place])):
+        fault = _fault_of(backends[place])
+        if not fault:
             return backends[place]
         warn_once(f"Machine code for {names[place]} cannot be used: {fault}. The next best is {names[place + 1]}.")
     return None
@@ -52,28 +55,33 @@ def chosen_backend() -> Backend | None:
 
 def most_operands() -> int:
     """Of the gates in a tape for this machine."""
-    return backend.operands if (backend := chosen_backend()) else 2
+    backend = chosen_backend()
+    return backend.operands if backend else 2
 
 
 def trial_program(operands: int) -> Program:
     """One phase of random gates, over more values than a processor can hold. Each has a register of its own."""
-    rng, numbers = np.random.default_rng(0), np.arange(_TRIAL_GATES)
+    rng = np.random.default_rng(0)
+    numbers = np.arange(_TRIAL_GATES)
     recent = numbers[:, None] + rng.random((_TRIAL_GATES, _RECENT)).argsort(axis=1)[:, :3]
     counts = rng.integers(1, operands + 1, _TRIAL_GATES)
     tables = np.choose(counts - 1, [rng.choice(own, _TRIAL_GATES) for own in _TABLES_BY_OPERANDS])
     own = np.take_along_axis(recent, np.maximum(np.arange(3), 3 - counts[:, None]), axis=1)
     gates = np.column_stack([own, numbers + _RECENT, tables]).astype(np.int32)
-    segments, phases = np.array([[0, 0], [_TRIAL_GATES, 0]], np.int32), np.array([[0, 1]], np.int32)
+    segments = np.array([[0, 0], [_TRIAL_GATES, 0]], np.int32)
+    phases = np.array([[0, 1]], np.int32)
     return Program(gates, np.ones(_TRIAL_GATES, np.uint8), segments[:0], segments, phases, np.zeros(1, np.int64))
 
 
 def _fault_of(backend: Backend) -> str | None:
-    program, registers = trial_program(backend.operands), _RECENT + _TRIAL_GATES
+    program = trial_program(backend.operands)
+    registers = _RECENT + _TRIAL_GATES
     try:
         native, _memory = with_functions(program, functions_of(program, registers, backend))
     except OSError as failure:
         return describe_failure(failure)
-    expected, found = new_rows(registers), new_rows(registers)
+    expected = new_rows(registers)
+    found = new_rows(registers)
     expected[:] = found[:] = np.random.default_rng(0).integers(2**64, size=found.shape, dtype=np.uint64)
     run_whole_phase(program, expected, 0, 0)
     run_whole_phase(native, found, 0, 0)

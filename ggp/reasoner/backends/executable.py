@@ -14,7 +14,10 @@ from numba.extending import intrinsic
 
 from ggp.runtime.arrays import Bytes, WordTable
 
-_COMMIT_AND_RESERVE, _RELEASE, _READ_AND_WRITE, _READ_AND_EXECUTE = 0x3000, 0x8000, 0x04, 0x20
+_COMMIT_AND_RESERVE = 0x3000
+_RELEASE = 0x8000
+_READ_AND_WRITE = 0x04
+_READ_AND_EXECUTE = 0x20
 
 
 def executable_copy(code: bytes) -> Bytes:
@@ -22,8 +25,11 @@ def executable_copy(code: bytes) -> Bytes:
     if sys.platform == "win32":
         return copy_on_windows(code, ctypes.WinDLL("kernel32"))
     memory = np.frombuffer(mmap.mmap(-1, len(code), flags=mmap.MAP_PRIVATE), np.uint8)
-    memory[:], memory.flags.writeable = np.frombuffer(code, np.uint8), False
-    start, size, system = ctypes.c_void_p(memory.ctypes.data), ctypes.c_size_t(len(code)), ctypes.CDLL(None)
+    memory[:] = np.frombuffer(code, np.uint8)
+    memory.flags.writeable = False
+    start = ctypes.c_void_p(memory.ctypes.data)
+    size = ctypes.c_size_t(len(code))
+    system = ctypes.CDLL(None)
     if system.mprotect(start, size, mmap.PROT_READ | mmap.PROT_EXEC):
         raise OSError("the system does not let it run")
     # On ARM, what is written does not reach the cache of instructions by itself.
@@ -36,13 +42,16 @@ def executable_copy(code: bytes) -> Bytes:
 
 def copy_on_windows(code: bytes, kernel32: Any) -> Bytes:
     """`executable_copy`, by the functions of Windows. There, pages from `mmap` cannot be made executable."""
-    kernel32.VirtualAlloc.restype, size = ctypes.c_void_p, ctypes.c_size_t(len(code))
-    if not (address := kernel32.VirtualAlloc(None, size, _COMMIT_AND_RESERVE, _READ_AND_WRITE)):
+    kernel32.VirtualAlloc.restype = ctypes.c_void_p
+    size = ctypes.c_size_t(len(code))
+    address = kernel32.VirtualAlloc(None, size, _COMMIT_AND_RESERVE, _READ_AND_WRITE)
+    if not address:
         raise OSError("the system has no memory for it")
     start = ctypes.c_void_p(address)
     memory = np.frombuffer(memoryview((ctypes.c_char * len(code)).from_address(address)), np.uint8)
     weakref.finalize(memory, kernel32.VirtualFree, start, ctypes.c_size_t(0), _RELEASE).atexit = False
-    memory[:], memory.flags.writeable = np.frombuffer(code, np.uint8), False
+    memory[:] = np.frombuffer(code, np.uint8)
+    memory.flags.writeable = False
     if not kernel32.VirtualProtect(start, size, _READ_AND_EXECUTE, ctypes.byref(ctypes.c_uint32())):
         raise OSError("the system does not let it run")
     kernel32.FlushInstructionCache(ctypes.c_void_p(-1), start, size)  # -1 is this process.

@@ -21,7 +21,8 @@ def functions_of(program: Program, registers: int, backend: Backend) -> list[byt
     instructions, first_instructions = list_instructions(program, registers, backend)
     backend = backend.fitted_to(instructions)
     text, first_bytes = _encoded(instructions, backend)
-    starts, size = first_bytes[first_instructions], backend.gates_in_a_loop
+    starts = first_bytes[first_instructions]
+    size = backend.gates_in_a_loop
 
     def function(first: int, end: int) -> bytes:
         bodies = (text[starts[gate] : starts[min(gate + size, end)]] for gate in range(first, end, size))
@@ -38,7 +39,8 @@ def with_functions(program: Program, functions: list[bytes]) -> tuple[Program, B
 
 def _encoded(instructions: IntTable, backend: Backend) -> tuple[bytes, Longs]:
     """Their bytes, and where each starts."""
-    parts, sizes = [], [np.zeros(1, np.uint8)]
+    parts = []
+    sizes = [np.zeros(1, np.uint8)]
     for first in range(0, len(instructions), _INSTRUCTIONS_AT_ONCE):
         text, counts = backend.encode(np.asfortranarray(instructions[first : first + _INSTRUCTIONS_AT_ONCE]))
         parts.append(text[counts.view(bool)].tobytes())

@@ -24,22 +24,36 @@ _OPERATIONS = {
     B | TRUE ^ C: 0x4EE01C00,
     B ^ C: 0x6E201C00,
 }
-_STORE_NEAR, _STORE_AT_W9, _AS_A_LOAD, _NEAR_VECTORS = 0x3D800000, 0x3CA95800, 1 << 22, 1 << 12
-_SET_W9, _SET_TOP_OF_W9 = 0x52800009, 0x72A00009
-_X2_IS_X0, _ADD_X0_TO_X1, _RETURN = 0xAA0003E2, 0x8B000021, 0xD65F03C0
-_X0_IS_X2, _ADD_16_TO_X0, _COMPARE_X0_WITH_X1, _BRANCH_IF_BELOW = 0xAA0203E0, 0x91004000, 0xEB01001F, 0x54000003
+_STORE_NEAR = 0x3D800000
+_STORE_AT_W9 = 0x3CA95800
+_AS_A_LOAD = 1 << 22
+_NEAR_VECTORS = 1 << 12
+_SET_W9 = 0x52800009
+_SET_TOP_OF_W9 = 0x72A00009
+_X2_IS_X0 = 0xAA0003E2
+_ADD_X0_TO_X1 = 0x8B000021
+_RETURN = 0xD65F03C0
+_X0_IS_X2 = 0xAA0203E0
+_ADD_16_TO_X0 = 0x91004000
+_COMPARE_X0_WITH_X1 = 0xEB01001F
+_BRANCH_IF_BELOW = 0x54000003
 
 
 class Neon(Backend):
     """An instruction is one word. An offset that does not fit into it comes before, in one or two more."""
 
-    name, operands, registers, gates_in_a_loop = "neon", 2, len(_FREE_REGISTERS), 512
+    name = "neon"
+    operands = 2
+    registers = len(_FREE_REGISTERS)
+    gates_in_a_loop = 512
     tables = frozenset(_OPERATIONS)
     computes_from_memory = False
 
     def encode(self, instructions: IntTable) -> tuple[ByteTable, ByteTable]:
-        table, c = instructions[:, 0], instructions[:, 3].astype(np.int64)
-        in_memory, offset = c >= IN_MEMORY, (c - IN_MEMORY) * (ROW_BYTES // _VECTOR_BYTES)
+        table = instructions[:, 0]
+        c = instructions[:, 3].astype(np.int64)
+        in_memory = c >= IN_MEMORY
+        offset = (c - IN_MEMORY) * (ROW_BYTES // _VECTOR_BYTES)
         a, b, c = _FREE_REGISTERS[np.stack([instructions[:, 1], instructions[:, 2], c * ~in_memory])]
         sources = np.select([table == NOT, table == COPY], [c << 5, c << 16 | c << 5], c << 16 | b << 5)
         logic = np.select([table == own for own in _OPERATIONS], list(map(np.int64, _OPERATIONS.values()))) | sources

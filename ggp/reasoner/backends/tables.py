@@ -10,8 +10,12 @@ import numpy as np
 
 from ggp.runtime.arrays import Bytes
 
-A, B, C, TRUE = 0xF0, 0xCC, 0xAA, 0xFF
-COPY, NOT = C, TRUE ^ C
+A = 0xF0
+B = 0xCC
+C = 0xAA
+TRUE = 0xFF
+COPY = C
+NOT = TRUE ^ C
 
 ORDERS = np.array(list(itertools.permutations(range(3))), np.uint8)
 """[order, place]: the operand that goes there. The first two orders leave `a` where it is."""

@@ -16,13 +16,17 @@ from ggp.runtime.jit import helper, inlined, kernel
 
 # Playouts run the first two. `LEGAL_PHASE` also gives `terminal`. `NEXT_PHASE` writes the next state over this one, and
 # uses working registers of `LEGAL_PHASE`, so no other may run between them.
-LEGAL_PHASE, NEXT_PHASE = 0, 1
+LEGAL_PHASE = 0
+NEXT_PHASE = 1
 # These are run in mode 0 only. `GOAL_PHASE` also gives the probes.
-GOAL_PHASE, SEES_PHASE = 2, 3
+GOAL_PHASE = 2
+SEES_PHASE = 3
 # Steppers run these. One gives all that holds in a state, and the other the next state, with no phase before it.
-INSPECT_PHASE, ADVANCE_PHASE = 4, 5
+INSPECT_PHASE = 4
+ADVANCE_PHASE = 5
 PHASES = 6
-TARGET, TABLE = 3, 4
+TARGET = 3
+TABLE = 4
 """The columns of a gate, after its operands."""
 NO_SLOT = -1
 
@@ -84,19 +88,19 @@ def _of_two(table: int, b: Vector, c: Vector) -> Vector:
     """By the algebraic normal form of the lower half of a truth table, which needs no branch."""
     form = table ^ (table & 0b0101) << 1
     form ^= form << 2
-    constant, of_c, of_b, of_both = (
-        splat(-(form & 1)),
-        splat(-(form >> 1 & 1)),
-        splat(-(form >> 2 & 1)),
-        splat(-(form >> 3 & 1)),
-    )
+    constant = splat(-(form & 1))
+    of_c = splat(-(form >> 1 & 1))
+    of_b = splat(-(form >> 2 & 1))
+    of_both = splat(-(form >> 3 & 1))
     return constant ^ of_c & c ^ b & (of_b ^ of_both & c)
 
 
 @helper
 def _interpret(gates: IntTable, registers: WordTable) -> None:
     for gate in range(len(gates)):
-        b, c, table = load(registers, gates[gate, 1]), load(registers, gates[gate, 2]), gates[gate, TABLE]
+        b = load(registers, gates[gate, 1])
+        c = load(registers, gates[gate, 2])
+        table = gates[gate, TABLE]
         result = _of_two(table, b, c)
         if gates[gate, 0] != gates[gate, 1]:
             result ^= load(registers, gates[gate, 0]) & _of_two(table ^ table >> 4, b, c)

@@ -17,7 +17,8 @@ from ggp.runtime.arrays import WordTable
 from ggp.runtime.intrinsics import broadcast
 
 WORDS = 8
-LANES, ROW_BYTES = 64 * WORDS, 8 * WORDS
+LANES = 64 * WORDS
+ROW_BYTES = 8 * WORDS
 
 _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, WORDS)

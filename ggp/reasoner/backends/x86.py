@@ -14,9 +14,16 @@ from ggp.reasoner.backends.tables import COPY, NOT, TRUE, B, C
 from ggp.reasoner.backends.vectors import ROW_BYTES
 from ggp.runtime.arrays import ByteTable, Ints, IntTable
 
-_LOAD, _STORE, _XOR, _TERNARY_LOGIC = 0x6F, 0x7F, 0xEF, 0x25
-_FROM_RCX, _FROM_REGISTER, _NEAR_POINTER = 0b10_000_001, 0b11_000_000, 0b01_000_000
-_RCX, _SPARE_POINTERS = 1, (0, 2, 8, 9, 10, 11)  # rax, rdx and r8 to r11, which no caller expects to be kept
+_LOAD = 0x6F
+_STORE = 0x7F
+_XOR = 0xEF
+_TERNARY_LOGIC = 0x25
+_FROM_RCX = 0b10_000_001
+_FROM_REGISTER = 0b11_000_000
+_NEAR_POINTER = 0b01_000_000
+# rax, rdx and r8 to r11, which no caller expects to be kept
+_RCX = 1
+_SPARE_POINTERS = (0, 2, 8, 9, 10, 11)
 _WINDOW_ROWS = 256
 _ARGUMENTS_AS_ON_WINDOWS = bytes.fromhex("4889f9 4889f2")  # mov rcx, rdi; mov rdx, rsi
 _SAVED_ON_WINDOWS = range(6, 16)  # The low 16 bytes of each belong to the caller.
@@ -33,7 +40,8 @@ class _X86(Backend):
         if not self._is_windows:
             return _ARGUMENTS_AS_ON_WINDOWS + loops + _RETURN
         room = struct.pack("<i", 16 * len(_SAVED_ON_WINDOWS))
-        grow_stack, shrink_stack = bytes.fromhex("4881ec") + room, bytes.fromhex("4881c4") + room
+        grow_stack = bytes.fromhex("4881ec") + room
+        shrink_stack = bytes.fromhex("4881c4") + room
         return grow_stack + _on_the_stack(_STORE) + loops + _on_the_stack(_LOAD) + shrink_stack + _RETURN
 
 
@@ -44,7 +52,10 @@ class Avx512(_X86):
     around a pointer. So the windows that a program uses most get pointers of their own.
     """
 
-    name, operands, registers, gates_in_a_loop = "avx512", 3, 32, 2**30
+    name = "avx512"
+    operands = 3
+    registers = 32
+    gates_in_a_loop = 2**30
     tables = frozenset(range(TRUE + 1))
 
     def __init__(self, *, is_windows: bool, windows: Sequence[int] = ()) -> None:
@@ -59,14 +70,17 @@ class Avx512(_X86):
 
     def encode(self, instructions: IntTable) -> tuple[ByteTable, ByteTable]:
         table, a, b, c = instructions.T
-        is_move, in_memory = (table == COPY) | (table == STORE), c >= IN_MEMORY
-        b, own_c = b * ~is_move, c * ~in_memory
+        is_move = (table == COPY) | (table == STORE)
+        in_memory = c >= IN_MEMORY
+        b = b * ~is_move
+        own_c = c * ~in_memory
         # The prefix holds `b`, and the top bits of `a` and `c`, all inverted.
         high_bits = (~a & 8) << 4 | (~own_c & 24) << 2 | ~a & 16
         prefix = [0x62, high_bits | np.where(is_move, 1, 3), 0x85 | (~b & 15) << 3, 0x40 | (~b & 16) >> 1]
         operation = np.where(is_move, np.where(table == STORE, _STORE, _LOAD), _TERNARY_LOGIC)
         text, counts = _with_operands([*prefix, operation], a, c)
-        text[:, -1], counts[:, -1] = table, ~is_move
+        text[:, -1] = table
+        counts[:, -1] = ~is_move
         self._shorten_offsets(text, counts, a, c)
         return text, counts
 
@@ -79,13 +93,17 @@ class Avx512(_X86):
             near = np.flatnonzero(windows == window)
             text[near, 1] ^= (pointer & 8) << 2
             text[near, 5] = _NEAR_POINTER | (a[near] & 7) << 3 | pointer & 7
-            text[near, 6], counts[near, 7:10] = c[near] - IN_MEMORY - _WINDOW_ROWS * window, False
+            text[near, 6] = c[near] - IN_MEMORY - _WINDOW_ROWS * window
+            counts[near, 7:10] = False
 
 
 class Avx2(_X86):
     """A row is two vectors. The last vector register holds ones, to negate with."""
 
-    name, operands, registers, gates_in_a_loop = "avx2", 2, 15, 512
+    name = "avx2"
+    operands = 2
+    registers = 15
+    gates_in_a_loop = 512
     _OPERATIONS = ((COPY, _LOAD), (NOT, _XOR), (B & C, 0xDB), (~B & C, 0xDF), (B | C, 0xEB), (B ^ C, _XOR))
     tables = frozenset(dict(_OPERATIONS))
 
@@ -94,10 +112,13 @@ class Avx2(_X86):
         operation = np.select([table == own for own, _ in self._OPERATIONS], [op for _, op in self._OPERATIONS], _STORE)
         b = np.select([table == NOT, (table == COPY) | (table == STORE)], [self.registers, 0], b)
         # The prefix holds `b`, and the top bit of `a`, both inverted. That of `c` takes a byte more.
-        is_long, of_a, of_b = (c >= 8) & (c < IN_MEMORY), (~a & 8) << 4, (~b & 15) << 3 | 0b101
+        is_long = (c >= 8) & (c < IN_MEMORY)
+        of_a = (~a & 8) << 4
+        of_b = (~b & 15) << 3 | 0b101
         prefix = [np.where(is_long, 0xC4, 0xC5), of_a | 0x41, np.where(is_long, of_b, of_a | of_b)]
         text, counts = _with_operands([*prefix, operation], a, c)
-        counts[:, 1], counts[:, -1] = is_long, False
+        counts[:, 1] = is_long
+        counts[:, -1] = False
         return text, counts
 
     def loop(self, body: bytes) -> bytes:
@@ -120,7 +141,8 @@ def _point_at(window: int, pointer: int) -> bytes:
 
 def _with_operands(head: list[Ints | int], a: Ints, c: Ints) -> tuple[ByteTable, ByteTable]:
     """Some columns of bytes, then the byte that names `a` and `c`, four for an offset, and one that is left empty."""
-    in_memory, offset = c >= IN_MEMORY, (c - IN_MEMORY) * ROW_BYTES
+    in_memory = c >= IN_MEMORY
+    offset = (c - IN_MEMORY) * ROW_BYTES
     names = (a & 7) << 3 | np.where(in_memory, _FROM_RCX, _FROM_REGISTER | c & 7)
     text, counts = np.ones((2, len(a), len(head) + 6), np.uint8)
     for place, column in enumerate([*head, names, offset, offset >> 8, offset >> 16, offset >> 24]):

@@ -12,7 +12,8 @@ from ggp.runtime.arrays import Ints, Longs
 from ggp.runtime.jit import helper, inlined
 from ggp.runtime.memory import paged_zeros
 
-FALSE, TRUE = 0, 1
+FALSE = 0
+TRUE = 1
 FEEDBACK = -1
 """In `right`: this node carries the value that the wire in `left` had on the previous pass."""
 
@@ -41,14 +42,16 @@ def new_node(aig: Aig, left: int, right: int) -> int:
     """Append a gate, and return its node."""
     node = int(aig.size[0])
     aig.size[0] += 1
-    aig.left[node], aig.right[node] = left, right
+    aig.left[node] = left
+    aig.right[node] = right
     return node
 
 
 @helper
 def and2(aig: Aig, one: int, other: int) -> int:
     """The wire of a conjunction: a constant, an old gate or a new one."""
-    low, high = min(one, other), max(one, other)
+    low = min(one, other)
+    high = max(one, other)
     if low in (FALSE, high ^ 1):
         return FALSE
     if low in (TRUE, high):
@@ -59,7 +62,8 @@ def and2(aig: Aig, one: int, other: int) -> int:
         node = aig.next_in_bucket[node]
     if not node:
         node = new_node(aig, low, high)
-        aig.next_in_bucket[node], aig.buckets[bucket] = aig.buckets[bucket], node
+        aig.next_in_bucket[node] = aig.buckets[bucket]
+        aig.buckets[bucket] = node
     return 2 * node
 
 
@@ -96,12 +100,16 @@ def _complement_moves(aig: Aig, wires: Longs, first: int, end: int) -> None:
     if 2 * count <= end - first:
         return
     sort(wires)
-    none_of_the_rest, at, last = TRUE, 0, 0
+    none_of_the_rest = TRUE
+    at = 0
+    last = 0
     for node in range(first, end):
         listed = False
         while at < len(wires) and wires[at] <= 2 * node:
             if wires[at] == 2 * node:
-                listed, last, wires[at] = True, at, FALSE
+                listed = True
+                last = at
+                wires[at] = FALSE
             at += 1
         if not listed:
             none_of_the_rest = and2(aig, none_of_the_rest, 2 * node + 1)
@@ -116,7 +124,8 @@ def sort(values: Longs) -> None:
         gap = 3 * gap + 1
     while gap:
         for i in range(gap, len(values)):
-            value, at = values[i], i
+            value = values[i]
+            at = i
             while at >= gap and values[at - gap] > value:
                 values[at] = values[at - gap]
                 at -= gap

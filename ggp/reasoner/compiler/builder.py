@@ -20,10 +20,13 @@ class AigBuilder:
         self._game = game
         self._aig = aig_like(game, most_gates)
         self._work_left = most_work
-        self.facts, self.moves = same_inputs(game)[game.fact_nodes], same_inputs(game)[game.move_nodes]
+        self.facts = same_inputs(game)[game.fact_nodes]
+        self.moves = same_inputs(game)[game.move_nodes]
 
     def propnet(self, **outputs: Ints) -> Propnet:
-        left, right, size = self._aig.left, self._aig.right, self._aig.size[0]
+        left = self._aig.left
+        right = self._aig.right
+        size = self._aig.size[0]
         nothing = dict.fromkeys(("goals", "probes", "percepts"), np.zeros(0, np.int32))
         return self._game._replace(
             left=left[:size], right=right[:size], loops=self._game.loops[:0], **(nothing | outputs)
@@ -31,7 +34,8 @@ class AigBuilder:
 
     def copy(self, source: Propnet, outputs: Ints, facts: Ints) -> Ints:
         """What these outputs of the source are, if these wires are its facts."""
-        cone, image = source.cone(outputs), same_inputs(source)
+        cone = source.cone(outputs)
+        image = same_inputs(source)
         self._spend(len(cone), len(cone))
         if (source.right[cone] == FEEDBACK).any():
             raise TooComplex
@@ -57,7 +61,8 @@ class AigBuilder:
 
     def any_before(self, wires: Ints) -> Ints:
         self._spend(len(wires), len(wires))
-        _any_before(self._aig, earlier := wires.copy())
+        earlier = wires.copy()
+        _any_before(self._aig, earlier)
         return earlier
 
     def after_each_move(self, wire: int, moves: Ints, others: Ints, assumed: int) -> Ints:
@@ -66,10 +71,12 @@ class AigBuilder:
         `others` gives a wire for every other move. The answers hold only where the wire `assumed` does.
         """
         propnet = self.propnet()
-        cone, image = propnet.cone(np.array([wire], np.int32)), same_inputs(propnet)
+        cone = propnet.cone(np.array([wire], np.int32))
+        image = same_inputs(propnet)
         known = same_inputs(propnet)
         _note_consequences(propnet.left, propnet.right, propnet.input_count, assumed, known)
-        image[propnet.fact_nodes], image[propnet.move_nodes] = known[propnet.fact_nodes], others
+        image[propnet.fact_nodes] = known[propnet.fact_nodes]
+        image[propnet.move_nodes] = others
         image[propnet.move_nodes][moves] = FALSE
         self._spend(0, (len(moves) + 1) * len(cone))
         answers = np.empty(len(moves), np.int32)
@@ -117,7 +124,8 @@ def _rebuild(aig: Aig, node: int, known: Ints, image: Ints) -> int:
 @kernel
 def _try_each(aig: Aig, cone: Ints, known: Ints, images: IntTable, moves: Ints, wire: int, answers: Ints) -> bool:
     """The first image is for no move at all. The second differs from it only where a move makes a difference."""
-    base, image = images[0], images[1]
+    base = images[0]
+    image = images[1]
     for number in range(-1, len(moves)):
         if aig.size[0] + len(cone) > len(aig.left):
             return False
@@ -127,8 +135,10 @@ def _try_each(aig: Aig, cone: Ints, known: Ints, images: IntTable, moves: Ints, 
             continue
         image[moves[number]] = TRUE
         for node in cone:
-            one, other = aig.left[node] >> 1, aig.right[node] >> 1
+            one = aig.left[node] >> 1
+            other = aig.right[node] >> 1
             is_same = image[one] == base[one] and image[other] == base[other]
             image[node] = base[node] if is_same else _rebuild(aig, node, known, image)
-        answers[number], image[moves[number]] = image_of(image, wire), FALSE
+        answers[number] = image_of(image, wire)
+        image[moves[number]] = FALSE
     return True

@@ -69,7 +69,8 @@ def _unflatten(kind: Any, file: io.BytesIO) -> Any:
 
 def compile_game(grounding: Grounding, roles: tuple[str, ...], initial: Facts) -> CompiledGame:
     """From ground rules to gates, modes and a tape."""
-    atoms, to_kif = read_names(grounding.aspif), grounding.program.to_kif
+    atoms = read_names(grounding.aspif)
+    to_kif = grounding.program.to_kif
     facts = sorted((text[1:-1], key) for text, key in zip(to_kif(atoms[TRUE]), atoms[TRUE], strict=True))
     moves, first_move = _by_role(dict(zip(to_kif(atoms[DOES]), atoms[DOES], strict=True)), roles)
     percepts, first_percept = _by_role(dict(zip(to_kif(atoms[SEES]), atoms[SEES], strict=True)), roles)

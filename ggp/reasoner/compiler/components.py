@@ -8,7 +8,8 @@ from ggp.reasoner.grounding.aspif import END_OF_RULE, GroundRules
 from ggp.runtime.arrays import Ints
 from ggp.runtime.jit import inlined, kernel
 
-_UNSEEN, _FINISHED = 0, 2**31 - 1
+_UNSEEN = 0
+_FINISHED = 2**31 - 1
 
 
 class Components(NamedTuple):
@@ -56,7 +57,8 @@ def _tarjan(rules: GroundRules, roots: Ints, walk: _Walk, out: Components) -> in
     for root in roots:
         if walk.lowest[root] != _UNSEEN:
             continue
-        depth, top = 0, 1
+        depth = 0
+        top = 1
         _enter(rules, walk, root, depth, top)
         while depth >= 0:
             atom = walk.path[depth]
@@ -64,11 +66,13 @@ def _tarjan(rules: GroundRules, roots: Ints, walk: _Walk, out: Components) -> in
                 depth -= 1
                 if walk.lowest[atom] == walk.number[atom]:
                     _close(walk, out, count, walk.number[atom], top)
-                    count, top = count + 1, walk.number[atom] - 1
+                    count = count + 1
+                    top = walk.number[atom] - 1
                 continue
             used = abs(rules.literals[walk.cursor[atom]])
             if used != END_OF_RULE and walk.lowest[used] == _UNSEEN:
-                depth, top = depth + 1, top + 1
+                depth = depth + 1
+                top = top + 1
                 _enter(rules, walk, used, depth, top)
                 continue
             if used != END_OF_RULE:

@@ -36,21 +36,26 @@ def sum_of_products(aig: Aig, cubes: Cubes, count: int) -> int:
     """The wire for the disjunction of the first `count` cubes, with common factors taken out."""
     for cube in range(count):
         cubes.keys[cube] = cube
-    depth = at = terms = 0
+    depth = 0
+    at = 0
+    terms = 0
     _open_group(cubes, depth, at, count, TRUE, terms)
     while depth >= 0:
         if at == cubes.group_end[depth]:
             base = cubes.group_terms[depth]
             cubes.terms[base] = and2(aig, cubes.group_pivot[depth], or_all(aig, cubes.terms[base:terms]))
-            depth, terms = depth - 1, base + 1
+            depth = depth - 1
+            terms = base + 1
             continue
-        pivot, stop = cubes.keys[at] >> _CUBE_BITS, at + 1
+        pivot = cubes.keys[at] >> _CUBE_BITS
+        stop = at + 1
         while stop < cubes.group_end[depth] and cubes.keys[stop] >> _CUBE_BITS == pivot:
             stop += 1
         if stop == at + 1 or pivot == TRUE:
             cube = _cube_at(cubes, at)
             cubes.terms[terms] = and_all(aig, cubes.wires[cubes.start[cube] : cubes.end[cube]])
-            at, terms = stop, terms + 1
+            at = stop
+            terms = terms + 1
         else:
             _remove_pivot(cubes, at, stop, pivot)
             depth += 1
@@ -74,10 +79,13 @@ def _vote(cubes: Cubes, first: int, end: int, weight: int) -> None:
 @helper
 def _open_group(cubes: Cubes, depth: int, first: int, end: int, shared: int, terms: int) -> None:
     """Give each cube of the group its most popular wire as a pivot, and bring equal pivots together."""
-    cubes.group_end[depth], cubes.group_pivot[depth], cubes.group_terms[depth] = end, shared, terms
+    cubes.group_end[depth] = end
+    cubes.group_pivot[depth] = shared
+    cubes.group_terms[depth] = terms
     _vote(cubes, first, end, 1)
     for at in range(first, end):
-        cube, pivot = _cube_at(cubes, at), TRUE
+        cube = _cube_at(cubes, at)
+        pivot = TRUE
         for wire in cubes.wires[cubes.start[cube] : cubes.end[cube]]:
             if cubes.votes[wire] > cubes.votes[pivot] or (cubes.votes[wire] == cubes.votes[pivot] and wire < pivot):
                 pivot = wire

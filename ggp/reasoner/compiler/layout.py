@@ -40,18 +40,22 @@ def lay_out(
     A mode has a slot for each move whose wire is not false in its `legal`. If `possible` gives other wires for that,
     the modes are for playouts alone. With `lists_possible` a search is shown those, in the registers of `does`.
     """
-    is_for_steppers, possible = not possible, possible or [mode.legal for mode in modes]
+    is_for_steppers = not possible
+    possible = possible or [mode.legal for mode in modes]
     sizes = (len(whole.next), 1, len(whole.legal), len(whole.legal), *map(len, (goals, whole.probes, whole.percepts)))
     places = Places(*itertools.accumulate([FIRST_FACT, *sizes, 0]))
     slots = _slots([np.ones(len(whole.legal), bool), *(wires != FALSE for wires in possible)], whole.first_move)
-    writer, costs, scores_each_ply = _Writer(places, slots), [], is_for_steppers and _has_cheap_goals(whole)
+    writer = _Writer(places, slots)
+    costs = []
+    scores_each_ply = is_for_steppers and _has_cheap_goals(whole)
     writer.add(0, whole, {SEES_PHASE: _from(places.percepts, whole.percepts)})
     for mode, propnet in enumerate([whole, *modes]):
         legal = _from(places.terminal, propnet.terminal, propnet.legal[slots.move[mode, : slots.first[mode, -1]]])
         if lists_possible:
             wires = [whole.legal, *possible][mode][slots.move[mode, : slots.first[mode, -1]]]
             legal = _joined(legal, _from(places.does, wires))
-        everything = _joined(legal, scores := _from(places.goals, propnet.goals, propnet.probes))
+        scores = _from(places.goals, propnet.goals, propnet.probes)
+        everything = _joined(legal, scores)
         changing = np.flatnonzero(propnet.next != 2 * (FIRST_FACT + np.arange(len(propnet.next)))).astype(np.int32)
         successor = Outputs(propnet.next[changing], FIRST_FACT + changing)
         # Playouts seldom read goals. Sharing gates with costly ones would keep registers busy at every step.
@@ -69,7 +73,8 @@ def lay_out(
             writer.alias(mode, ADVANCE_PHASE, LEGAL_PHASE, NEXT_PHASE)
         elif is_for_steppers:
             writer.add(mode, propnet, {ADVANCE_PHASE: successor})
-    places, listed = places._replace(end=writer.registers), places.does if lists_possible else places.legal
+    listed = places.does if lists_possible else places.legal
+    places = places._replace(end=writer.registers)
     return Tape(writer.program(), places, slots, goals, np.array(costs, np.int32), listed, scores_each_ply)
 
 
@@ -82,7 +87,8 @@ def _has_cheap_goals(whole: Propnet) -> bool:
 
 
 def _from(first_register: int, *wires: Ints) -> Outputs:
-    return Outputs(joined := np.concatenate(wires), first_register + np.arange(len(joined), dtype=np.int32))
+    joined = np.concatenate(wires)
+    return Outputs(joined, first_register + np.arange(len(joined), dtype=np.int32))
 
 
 def _joined(one: Outputs, other: Outputs) -> Outputs:
@@ -101,7 +107,8 @@ class _Writer:
 
     def __init__(self, places: Places, slots: Slots) -> None:
         self.registers = places.working
-        self._places, self._slots = places, slots
+        self._places = places
+        self._slots = slots
         self._segments: list[Segment] = []
         self._phases = np.zeros((len(slots.first), PHASES, 2), np.int32)
 

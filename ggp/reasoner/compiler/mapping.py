@@ -15,7 +15,9 @@ from ggp.runtime.arrays import Bytes, Floats, FloatTable, IntCube, Ints, IntTabl
 from ggp.runtime.jit import inlined, kernel
 
 _CUTS = 3
-_SIZE, _TABLE = 3, 4  # The columns of a cut, after its leaves. Those are in rising order, and end in column 2.
+# The columns of a cut, after its leaves. Those are in rising order, and end in column 2.
+_SIZE = 3
+_TABLE = 4
 _PASSES = 2
 _NEW_USES_SHARE = np.float32(0.75)
 
@@ -40,12 +42,14 @@ class _Cuts(NamedTuple):
 def map_gates(propnet: Propnet, cone: Ints, outputs: Ints, most_operands: int) -> Mapping:
     """Gates for some wires. `cone` has the nodes that they depend on, in rising order."""
     nodes = len(propnet.left)
-    of_node, flows = np.zeros((nodes, _CUTS + 1, 5), np.int32), np.zeros((nodes, _CUTS + 1), np.float32)
+    of_node = np.zeros((nodes, _CUTS + 1, 5), np.int32)
+    flows = np.zeros((nodes, _CUTS + 1), np.float32)
     cuts = _Cuts(of_node, flows, np.zeros(nodes, np.float32), np.zeros(nodes, np.int32), np.zeros(5, np.int32))
     roots = np.concatenate([outputs, propnet.left[cone[propnet.right[cone] == FEEDBACK]]])
     mapping = Mapping(np.zeros((nodes, 3), np.int32), *np.zeros((3, nodes), np.uint8))
     mapping.is_negated[outputs >> 1] = outputs & 1
-    mapping.is_negated[: propnet.input_count] = mapping.is_negated[propnet.right == FEEDBACK] = 0
+    mapping.is_negated[: propnet.input_count] = 0
+    mapping.is_negated[propnet.right == FEEDBACK] = 0
     _map(propnet.left, propnet.right, cone, roots, most_operands, cuts, mapping)
     return mapping
 
@@ -53,14 +57,18 @@ def map_gates(propnet: Propnet, cone: Ints, outputs: Ints, most_operands: int) -
 @inlined
 def _merge(one: Ints, other: Ints, merged: Ints, most: int) -> bool:
     """Put the leaves of two cuts together, from the highest down. False if they are too many."""
-    at, other_at, size = 2, 2, 0
+    at = 2
+    other_at = 2
+    size = 0
     while at >= 3 - one[_SIZE] or other_at >= 3 - other[_SIZE]:
         if size == most:
             return False
         leaf = one[at] if at >= 3 - one[_SIZE] else -1
         other_leaf = other[other_at] if other_at >= 3 - other[_SIZE] else -1
-        merged[2 - size], size = max(leaf, other_leaf), size + 1
-        at, other_at = at - (leaf >= other_leaf), other_at - (other_leaf >= leaf)
+        merged[2 - size] = max(leaf, other_leaf)
+        size = size + 1
+        at = at - (leaf >= other_leaf)
+        other_at = other_at - (other_leaf >= leaf)
     merged[_SIZE] = size
     for place in range(3 - size):
         merged[place] = merged[3 - size]
@@ -90,8 +98,10 @@ def _flow(cuts: _Cuts, cut: Ints) -> float:
 @inlined
 def _keep_if_good(cuts: _Cuts, node: int) -> None:
     """Put the merged cut among the node's own, by its flow. Two leaves leave room for a third, so they win a tie."""
-    own, merged = cuts.of_node[node], cuts.merged
-    rank, flow = _CUTS, np.float32(_flow(cuts, merged) + 0.01 * merged[_SIZE])
+    own = cuts.of_node[node]
+    merged = cuts.merged
+    rank = _CUTS
+    flow = np.float32(_flow(cuts, merged) + 0.01 * merged[_SIZE])
     while rank and (own[rank - 1, _SIZE] == 0 or flow < cuts.flows[node, rank - 1]):
         rank -= 1
     for later in range(_CUTS - 1, rank - 1, -1):
@@ -103,7 +113,11 @@ def _keep_if_good(cuts: _Cuts, node: int) -> None:
 @inlined
 def _alone(cuts: _Cuts, node: int) -> None:
     cut = cuts.of_node[node, _CUTS]
-    cut[0], cut[1], cut[2], cut[_SIZE], cut[_TABLE] = node, node, node, 1, COPY
+    cut[0] = node
+    cut[1] = node
+    cut[2] = node
+    cut[_SIZE] = 1
+    cut[_TABLE] = COPY
 
 
 @inlined
@@ -114,7 +128,8 @@ def _find_cuts(cuts: _Cuts, node: int, left: int, right: int, most: int) -> None
     _alone(cuts, right >> 1)
     for rank in range(_CUTS + 1):
         for other_rank in range(_CUTS + 1):
-            one, other = cuts.of_node[left >> 1, rank], cuts.of_node[right >> 1, other_rank]
+            one = cuts.of_node[left >> 1, rank]
+            other = cuts.of_node[right >> 1, other_rank]
             if one[_SIZE] and other[_SIZE] and _merge(one, other, cuts.merged, most):
                 table = _table_over(one, left, cuts.merged) & _table_over(other, right, cuts.merged)
                 if cuts.merged[_SIZE] == 3 or _depends_on_two(table):
@@ -154,7 +169,8 @@ def _map(left: Ints, right: Ints, cone: Ints, roots: Ints, most: int, cuts: _Cut
                 _find_cuts(cuts, node, left[node], right[node], most)
         _count_uses(cone, roots, cuts)
     for node in cone:
-        cut, table = cuts.of_node[node, 0], cuts.of_node[node, 0, _TABLE]
+        cut = cuts.of_node[node, 0]
+        table = cuts.of_node[node, 0, _TABLE]
         for place in range(3):
             mapping.operands[node, place] = cut[place]
             table = NEGATED[place, table] if mapping.is_negated[cut[place]] else table

@@ -35,7 +35,8 @@ class ModeSchedule(NamedTuple):
     possible_in_mode: WordTable  # [mode]
 
     def entry_for(self, states: WordTable) -> int:
-        in_all, in_any = np.bitwise_and.reduce(states), np.bitwise_or.reduce(states)
+        in_all = np.bitwise_and.reduce(states)
+        in_any = np.bitwise_or.reduce(states)
         misfits = (self.certain & ~in_all | in_any & ~self.possible).any(axis=1)
         return 0 if misfits.all() else int(self.entry[misfits.argmin()])
 
@@ -43,14 +44,17 @@ class ModeSchedule(NamedTuple):
 def plan_turns(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], ModeSchedule]:
     """A mode for each turn of a round. The modes are listed from number 1."""
     length = _round_length(trace)
-    turns, entries = np.arange(len(trace.facts)) % length, np.arange(length)
+    turns = np.arange(len(trace.facts)) % length
+    entries = np.arange(length)
     return _modes(propnet, trace, turns), _schedule(trace, entries, (entries + 1) % length, turns)
 
 
 def plan_modes(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], ModeSchedule]:
     """The modes for playouts: by turns, or also by stages where the circuit grows as the game goes on."""
     by_turns, schedule = plan_turns(propnet, trace)
-    plies, length, gates = np.arange(len(trace.facts)), len(by_turns), by_turns[0].gate_count
+    plies = np.arange(len(trace.facts))
+    length = len(by_turns)
+    gates = by_turns[0].gate_count
     if gates not in _STAGED_GATES or len(plies) < 2 * _STAGES * length:
         return by_turns, schedule
     modes = plies * _STAGES // len(plies) * length + plies % length
@@ -63,11 +67,14 @@ def plan_modes(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], Mo
 
 def _round_length(trace: TernaryTrace) -> int:
     """The period that leaves the fewest moves to consider."""
-    plies, best, fewest = len(trace.facts), 1, np.inf
+    plies = len(trace.facts)
+    best = 1
+    fewest = np.inf
     for length in range(1, min(_LONGEST_ROUND, plies) + 1):
         moves = np.mean([trace.legal[turn::length].any(axis=0).sum() for turn in range(length)])
         if (plies - trace.repeats_from) % length == 0 and moves < _WORTH_A_LONGER_ROUND * fewest:
-            best, fewest = length, float(moves)
+            best = length
+            fewest = float(moves)
     return best
 
 

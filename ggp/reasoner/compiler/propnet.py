@@ -76,7 +76,8 @@ class Walk:
 def _depth_first(left: Ints, right: Ints, roots: Ints, seen: Bytes, path: Ints, order: Ints) -> int:
     count = 0
     for root in roots:
-        path[0], depth = root, -1 if seen[root] else 0
+        path[0] = root
+        depth = -1 if seen[root] else 0
         seen[root] = 1
         while depth >= 0:
             node = path[depth]
@@ -85,7 +86,11 @@ def _depth_first(left: Ints, right: Ints, roots: Ints, seen: Bytes, path: Ints, 
             if right[node] == FEEDBACK or seen[operand]:
                 operand = left[node] >> 1
             if seen[operand]:
-                order[count], count, depth = node, count + 1, depth - 1
+                order[count] = node
+                count = count + 1
+                depth = depth - 1
             else:
-                seen[operand], path[depth + 1], depth = 1, operand, depth + 1
+                seen[operand] = 1
+                path[depth + 1] = operand
+                depth = depth + 1
     return count

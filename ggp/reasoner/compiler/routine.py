@@ -35,16 +35,19 @@ class Routine:
 
     def __init__(self, propnet: Propnet, phases: list[Outputs], places: Places, slot_of_move: Ints) -> None:
         self.phases: list[list[Segment]] = [[] for _ in phases]
-        self.registers, self.unmapped_gates = places.working, 0
+        self.registers = places.working
+        self.unmapped_gates = 0
         if not any(len(outputs.wires) for outputs in phases):
             return
-        self._propnet, first_copy = propnet, len(propnet.left)
+        self._propnet = propnet
+        first_copy = len(propnet.left)
         copies = [self._add_copies(outputs) for outputs in phases]
         self._register = np.arange(len(self._propnet.left), dtype=np.int32)
         self._register[propnet.move_nodes] = places.does + slot_of_move
         self._is_output = np.zeros(len(self._register), bool)
         for nodes, outputs in zip(copies, phases, strict=True):
-            self._register[nodes], self._is_output[nodes] = outputs.registers, True
+            self._register[nodes] = outputs.registers
+            self._is_output[nodes] = True
         walk = Walk(self._propnet)
         reached = [walk.reach(2 * nodes) for nodes in copies]
         self.unmapped_gates = sum(map(len, reached))
@@ -57,13 +60,15 @@ class Routine:
 
     def _add_gates(self, wires: Ints) -> Ints:
         """Gates that only pass a wire on. Returns their nodes."""
-        left, right = self._propnet.left, self._propnet.right
+        left = self._propnet.left
+        right = self._propnet.right
         self._propnet = self._propnet._replace(left=np.append(left, wires), right=np.append(right, wires))
         return np.arange(len(left), len(left) + len(wires), dtype=np.int32)
 
     def _add_copies(self, outputs: Outputs) -> Ints:
         """A fact may be overwritten before another has copied it, so that goes through a working register."""
-        wires, end = outputs.wires.copy(), self._propnet.fact_nodes.stop
+        wires = outputs.wires.copy()
+        end = self._propnet.fact_nodes.stop
         between_facts = (wires >> 1 >= FIRST_FACT) & (wires >> 1 < end) & (outputs.registers < end)
         wires[between_facts] = 2 * self._add_gates(wires[between_facts])
         return self._add_gates(wires)
@@ -73,7 +78,8 @@ class Routine:
         gates = self._gates = map_gates(self._propnet, nodes[nodes < first_copy], outputs, most_operands())
         plain = nodes[(nodes >= first_copy) | (self._propnet.right[nodes] == FEEDBACK)]
         sources = self._propnet.left[plain]
-        gates.operands[plain], gates.is_needed[plain] = sources[:, None] >> 1, 1
+        gates.operands[plain] = sources[:, None] >> 1
+        gates.is_needed[plain] = 1
         gates.tables[plain] = np.where(sources & 1 ^ gates.is_negated[sources >> 1], NOT, COPY)
 
     def _stretches(self, nodes: Ints) -> Ints:
@@ -100,7 +106,8 @@ class Routine:
 
     def _last_uses(self) -> Ints:
         """For each node, the first place in the schedule whose gate may take over its register."""
-        operands, right = self._gates.operands, self._propnet.right
+        operands = self._gates.operands
+        right = self._propnet.right
         last_use = np.zeros(len(right), np.int32)
         offset = 0
         for nodes in self._schedules:
@@ -109,7 +116,8 @@ class Routine:
             for start, end in self._bounds(nodes):
                 # What a loop takes from outside, and what it feeds back, has to last through every pass.
                 loop = nodes[start:end]
-                if len(feedback := loop[right[loop] == FEEDBACK]):
+                feedback = loop[right[loop] == FEEDBACK]
+                if len(feedback):
                     used = operands[loop].ravel()
                     lasting = np.concatenate([used[~np.isin(used, loop)], feedback, operands[feedback, 0]])
                     np.maximum.at(last_use, lasting, offset + end)
@@ -132,8 +140,11 @@ class Routine:
         ]
 
     def _segment(self, nodes: Ints, end: int) -> Segment:
-        (operands, tables, _, _), register, right = self._gates, self._register, self._propnet.right
-        gates, feedback = nodes[right[nodes] != FEEDBACK], nodes[right[nodes] == FEEDBACK]
+        (operands, tables, _, _) = self._gates
+        register = self._register
+        right = self._propnet.right
+        gates = nodes[right[nodes] != FEEDBACK]
+        feedback = nodes[right[nodes] == FEEDBACK]
         return Segment(
             np.column_stack([register[operands[gates]], register[gates], tables[gates]]),
             (self._is_output[gates] | (self._last_use[gates] >= end)).view(np.uint8),
@@ -147,11 +158,13 @@ def _allocate(schedule: Ints, expiring: Ints, expiry: Ints, register: Ints, free
 
     The schedule has -1 in place of the nodes that have a register already.
     """
-    expired = free_count = 0
+    expired = 0
+    free_count = 0
     for place in range(len(schedule)):
         while expired < len(expiring) and expiry[expired] <= place:
             free[free_count] = register[expiring[expired]]
-            expired, free_count = expired + 1, free_count + 1
+            expired = expired + 1
+            free_count = free_count + 1
         if schedule[place] < 0:
             continue
         if free_count:

@@ -31,14 +31,16 @@ def specialise(propnet: Propnet, cone: Ints, facts: Bytes, legal: Bytes) -> Prop
 
     `cone` has the gates of all the other outputs.
     """
-    aig, image = aig_like(propnet, len(cone)), same_inputs(propnet)
+    aig = aig_like(propnet, len(cone))
+    image = same_inputs(propnet)
     image[propnet.fact_nodes] = np.where(facts == UNKNOWN, image[propnet.fact_nodes], facts)
     does = image[propnet.move_nodes]
     does[legal == FALSE] = FALSE
     for own in map(propnet.moves_of, range(len(propnet.first_move) - 1)):
         if np.count_nonzero(legal[own]) == 1:
             does[own][legal[own] != FALSE] = TRUE
-    loops, sizes = np.zeros_like(propnet.loops), np.empty(len(cone) + 1, np.int32)
+    loops = np.zeros_like(propnet.loops)
+    sizes = np.empty(len(cone) + 1, np.int32)
     copy_gates(propnet, cone, aig, image, sizes)
     loops[:] = sizes[np.searchsorted(cone, propnet.loops)]
     successors = images(image, propnet.next)

@@ -11,7 +11,8 @@ from ggp.reasoner.grounding.aspif import ALWAYS, END_OF_RULE, GroundRules
 from ggp.runtime.arrays import Ints, IntTable
 from ggp.runtime.jit import helper, kernel
 
-_UNMADE, _MADE_BEFORE_USE = -1, -2
+_UNMADE = -1
+_MADE_BEFORE_USE = -2
 
 
 class Netlist(NamedTuple):
@@ -51,14 +52,20 @@ def _add_feedback(rules: GroundRules, atoms: Ints, aig: Aig, wires: Ints) -> Non
 @helper
 def _collect_cubes(rules: GroundRules, atom: int, wires: Ints, cubes: Cubes) -> int:
     """The bodies of the atom's rules as wires, without the constants. Returns how many can hold."""
-    count, start, end, possible = 0, 0, 0, True
+    count = 0
+    start = 0
+    end = 0
+    possible = True
     for literal in rules.literals[rules.first[atom] : rules.first[atom + 1]]:
         wire = wires[abs(literal)] ^ np.int32(literal < 0)
         if literal == END_OF_RULE:
             if possible:
-                cubes.start[count], cubes.end[count] = start, end
-                count, start = count + 1, end
-            end, possible = start, True
+                cubes.start[count] = start
+                cubes.end[count] = end
+                count = count + 1
+                start = end
+            end = start
+            possible = True
         elif wire == FALSE:
             possible = False
         elif wire != TRUE:
@@ -85,6 +92,7 @@ def _make_gates(
                 aig.left[wires[atom] >> 1] = wire
             wires[atom] = wire
         if is_loop:
-            loops[loop_count, 0], loops[loop_count, 1] = first_node, aig.size[0]
+            loops[loop_count, 0] = first_node
+            loops[loop_count, 1] = aig.size[0]
             loop_count += 1
     return loop_count

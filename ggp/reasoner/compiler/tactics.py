@@ -69,7 +69,9 @@ def without_blunders(
 
 def _simple_ends(whole: Propnet) -> Ints:
     """The ways in which the game ends, but for those like "no move is legal", which need much of `legal` to tell."""
-    ends, unsplit, legal = [], [int(whole.terminal[0])], whole.cone(whole.legal)
+    ends = []
+    unsplit = [int(whole.terminal[0])]
+    legal = whole.cone(whole.legal)
     for _ in range(_MOST_SPLITS):
         if not unsplit:
             break
@@ -83,10 +85,12 @@ def _simple_ends(whole: Propnet) -> Ints:
 
 def _endings(compiled: CompiledGame, players: list[int]) -> Propnet:
     """Its probes say of each role that it has won."""
-    whole, (owners, values) = compiled.propnet, compiled.tape.goals.T
+    whole = compiled.propnet
+    (owners, values) = compiled.tape.goals.T
     builder = AigBuilder(whole, 2 * whole.gate_count + 100 * len(values) + 100, np.inf)
     terminal = builder.or_all(builder.copy(whole, _simple_ends(whole), builder.facts))
-    goals, won = builder.copy(whole, whole.goals, builder.facts), np.full(len(whole.first_move) - 1, FALSE, np.int32)
+    goals = builder.copy(whole, whole.goals, builder.facts)
+    won = np.full(len(whole.first_move) - 1, FALSE, np.int32)
     ranges = {role: (own.min(), own.max(initial=0)) for role in players if len(own := values[owners == role])}
     above_lowest = {role: builder.or_all(goals[(owners == role) & (values > low)]) for role, (low, _) in ranges.items()}
     for role, (_, high) in ranges.items():
@@ -128,7 +132,8 @@ def _threats(turn: _Turn, wins: dict[int, Ints], endings: Propnet) -> Propnet:
 
 
 def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Propnet | None, is_duel: bool) -> Propnet:
-    builder, legal = turn.builder, turn.legal.copy()
+    builder = turn.builder
+    legal = turn.legal.copy()
     for role, moves in turn.moves.items():
         sensible = own = turn.legal[moves]
         if threats:

@@ -29,16 +29,20 @@ class TernaryTrace(NamedTuple):
 
 def simulate_ternary(propnet: Propnet, initial: Bytes) -> TernaryTrace:
     """Play the game in three-valued logic, with every choice unknown."""
-    cones, values = _cones(propnet), np.zeros(len(propnet.left), np.uint8)
+    cones = _cones(propnet)
+    values = np.zeros(len(propnet.left), np.uint8)
     plies: dict[bytes, int] = {}
-    facts, legal, state = list[Bytes](), list[Bytes](), initial
+    facts = list[Bytes]()
+    legal = list[Bytes]()
+    state = initial
     while state.tobytes() not in plies:
         if len(facts) >= min(_MOST_PLIES, _MOST_WORK / (1 + len(values))):
             return nothing_certain(propnet)
         plies[state.tobytes()] = len(facts)
         facts.append(state)
         legal.append(np.empty(len(propnet.legal), np.uint8))
-        values[propnet.fact_nodes], state = state, np.empty_like(state)
+        values[propnet.fact_nodes] = state
+        state = np.empty_like(state)
         if _step(propnet, cones, values, legal[-1], state):
             return TernaryTrace(np.array(facts), np.array(legal), len(facts))
     return TernaryTrace(np.array(facts), np.array(legal), plies[state.tobytes()])
@@ -46,7 +50,8 @@ def simulate_ternary(propnet: Propnet, initial: Bytes) -> TernaryTrace:
 
 def certain_moves(propnet: Propnet, cone: Ints, facts: Bytes) -> Bytes:
     """Whether each move is legal in the states that fit these facts. `cone` has at least the gates of `legal`."""
-    values, legal = np.zeros(len(propnet.left), np.uint8), np.empty(len(propnet.legal), np.uint8)
+    values = np.zeros(len(propnet.left), np.uint8)
+    legal = np.empty(len(propnet.legal), np.uint8)
     values[propnet.fact_nodes] = facts
     _step(propnet, (cone, cone[:0]), values, legal, np.empty_like(facts))
     return legal

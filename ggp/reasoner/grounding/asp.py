@@ -61,7 +61,8 @@ class AspProgram:
 
     def _atom(self, atom: Expr) -> str:
         name = self._predicates.setdefault(relation_of(atom), f"p{len(self._predicates)}")
-        return f"{name}({','.join(map(self._term, args))})" if (args := args_of(atom)) else name
+        args = args_of(atom)
+        return f"{name}({','.join(map(self._term, args))})" if args else name
 
     def _term(self, term: Expr) -> str:
         if isinstance(term, tuple):

@@ -74,7 +74,8 @@ def _next_line(text: Bytes, at: int) -> int:
 
 @kernel
 def _highest_atom(text: Bytes) -> int:
-    highest, at = 0, 0
+    highest = 0
+    at = 0
     while at < len(text):
         kind = text[at]
         at += 1

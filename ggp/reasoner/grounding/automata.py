@@ -19,7 +19,8 @@ State: TypeAlias = tuple[frozenset[Box], ...]
 """For each condition, the ways that are left."""
 
 _WIDE = 7
-_MOST_BOXES, _MOST_STATES = 200, 2000
+_MOST_BOXES = 200
+_MOST_STATES = 2000
 
 
 class _Unsuitable(Exception):
@@ -37,7 +38,9 @@ def with_automata(rules: list[Rule]) -> list[Rule]:
 class _AutomatonMaker:
     def __init__(self, rules: list[Rule]) -> None:
         self.steps: list[Rule] = []
-        self._definitions, self._dependencies, self._names = by_relation(rules), Dependencies(rules), Helpers("step")
+        self._definitions = by_relation(rules)
+        self._dependencies = Dependencies(rules)
+        self._names = Helpers("step")
 
     def rewrite(self, rule: Rule) -> Rule:
         static = [x for x in rule.body if self._dependencies.level(x.relation) == Level.STATIC]
@@ -74,9 +77,11 @@ class _AutomatonMaker:
         return unfolded
 
     def _values(self, name: str, tests: list[Literal]) -> frozenset[Expr] | None:
-        if not (own := [test for test in tests if name in test.variables]):
+        own = [test for test in tests if name in test.variables]
+        if not own:
             return None
-        if not (source := next((test for test in own if test.binds and name in test.args), None)):
+        source = next((test for test in own if test.binds and name in test.args), None)
+        if not source:
             raise _Unsuitable
         listed = (args_of(fact.head)[source.args.index(name)] for fact in self._definitions.get(source.relation, ()))
         return frozenset(value for value in listed if all(self._holds(test, {name: value}) for test in own))
@@ -107,7 +112,8 @@ def _tables_of_steps(start: State, variables: int) -> Iterator[list[tuple[str, E
             for value in _next_values(state)
             if all(after := tuple(_after(boxes, value) for boxes in state))
         ]
-        if len(states := following) > _MOST_STATES:
+        states = following
+        if len(states) > _MOST_STATES:
             raise _Unsuitable
 
 

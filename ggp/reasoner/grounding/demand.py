@@ -67,7 +67,8 @@ class _Demand:
 
     def calls(self, rule: Rule) -> Iterator[tuple[Literal, list[Literal]]]:
         """Each call of a relation that may get a guard, with the literals that come before it."""
-        before, waiting = list(self.guard(rule.head)), list(rule.body)
+        before = list(self.guard(rule.head))
+        waiting = list(rule.body)
         while waiting:
             bound = variables_in(before)
             ready = [literal for literal in waiting if needs(literal, self._inputs) <= bound]
@@ -84,10 +85,12 @@ class _Demand:
         """Strike out the arguments that this rule does not know when it makes a call. True if there were any."""
         changed = False
         for call, before in self.calls(rule):
-            bound, known = variables_in(before), self._known[call.relation]
+            bound = variables_in(before)
+            known = self._known[call.relation]
             for index, arg in enumerate(call.args):
                 if known[index] and not variables(arg) <= bound:
-                    known[index], changed = False, True
+                    known[index] = False
+                    changed = True
         return changed
 
     def _rank(self, literal: Literal, bound: frozenset[str], keys: frozenset[str]) -> tuple[int, int]:

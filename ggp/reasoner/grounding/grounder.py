@@ -58,10 +58,12 @@ def ground(sheet: Rulesheet, deadline: float, limit: Limit) -> Grounding:
 
     Demand rescues some games and ruins others, so it races the plain program once that has proved slow.
     """
-    if early := sheet.looks_ahead():
+    early = sheet.looks_ahead()
+    if early:
         raise CircuitError(f"{early[0][0]} depends on something that is not known yet when it is evaluated")
     with collection_paused():
-        rules = split_rules(simple := simplify(sheet.rules))
+        simple = simplify(sheet.rules)
+        rules = split_rules(simple)
         grows = may_grow_for_ever(rules)
     untried = _programs(simple, rules)
     with contextlib.ExitStack() as stack:
@@ -120,14 +122,16 @@ class _Attempt:
 
     def whole_output(self) -> bytes:
         """Clingo does not report a write that fails, but a whole file ends in a line `0`."""
-        if not (aspif := self.output.read_bytes().replace(os.linesep.encode(), b"\n")).endswith(b"\n0\n"):
+        aspif = self.output.read_bytes().replace(os.linesep.encode(), b"\n")
+        if not aspif.endswith(b"\n0\n"):
             raise Mishap(f"the grounder's output was cut short; is there no room in {self.output.parent.parent}?")
         return aspif
 
     def _check_limits(self) -> None:
         with contextlib.suppress(psutil.NoSuchProcess):
             # On Windows, the interpreter of a virtual environment is a launcher with the real one as its child.
-            family = [launcher := psutil.Process(self.process.pid), *launcher.children()]
+            launcher = psutil.Process(self.process.pid)
+            family = [launcher, *launcher.children()]
             used = sum(sum(process.cpu_times()[:2]) for process in family)
             self.seconds = used - len(self.program.text) * _SECONDS_PER_CHARACTER
             too_large = self.output.stat().st_size > MAX_OUTPUT

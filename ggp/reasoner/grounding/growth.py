@@ -34,8 +34,10 @@ def may_grow_for_ever(rules: list[Rule]) -> bool:
     for _ in range(_ROUNDS):
         grew = False
         for place, depth, origins in flows:
-            if (reached := depth + min(depths[origin] - inside for origin, inside in origins)) > depths[place]:
-                depths[place], grew = reached, True
+            reached = depth + min(depths[origin] - inside for origin, inside in origins)
+            if reached > depths[place]:
+                depths[place] = reached
+                grew = True
         if not grew:
             break
     return max(depths.values(), default=0) > ceiling

@@ -15,7 +15,9 @@ _WIDE = 5
 
 def merge_rules(rules: list[Rule]) -> list[Rule]:
     """The rules, with those merged that can be. The helpers may need their callers to bind some arguments."""
-    dependencies, helpers, merged = Dependencies(rules), Helpers("any"), []
+    dependencies = Dependencies(rules)
+    helpers = Helpers("any")
+    merged = []
     for own in by_relation(rules).values():
         narrow = [_in_common_terms(rule) for rule in own if _is_mergeable(rule)]
         merged += [rule for rule in own if not _is_mergeable(rule)] + _merged(narrow, dependencies, helpers)

@@ -50,9 +50,11 @@ def _inequalities(rule: Rule) -> list[Literal]:
 
 def _merge_inequalities(rules: list[Rule]) -> list[Rule]:
     """Rules that differ in one `distinct` alone become one rule, as if they had been written with `or`."""
-    merged, siblings = [], defaultdict(list)
+    merged = []
+    siblings = defaultdict(list)
     for rule in rules:
-        if len(tests := _inequalities(rule)) == 1:
+        tests = _inequalities(rule)
+        if len(tests) == 1:
             siblings[rule.head, frozenset(rule.body) - set(tests)].append((rule, tests[0]))
         else:
             merged.append(rule)

@@ -46,7 +46,8 @@ def _separate_inequalities(rule: Rule) -> Iterator[Rule]:
 class _Splitter:
     def __init__(self, rules: list[Rule], on_demand: bool) -> None:
         dependencies = Dependencies(rules)
-        self.parts, self._on_demand = Helpers("part"), on_demand
+        self.parts = Helpers("part")
+        self._on_demand = on_demand
         self._inputs = dict(required_inputs(rules))
         self._changing = {r for group in dependencies.components for r in group if dependencies.level(r) > Level.STATIC}
 
@@ -54,7 +55,8 @@ class _Splitter:
         while self._has_gates(rule) and (groups := list(self._groups(rule)) or list(self._open_groups(rule))):
             group = min(groups, key=lambda group: (len(variables_in(group.literals)), len(group.shared)))
             part = self.parts.define(sorted(group.shared), [group.literals], rule.position)
-            if given := group.shared - bound_by(group.literals, (), self._inputs):
+            given = group.shared - bound_by(group.literals, (), self._inputs)
+            if given:
                 self._inputs[part.relation] = frozenset(at for at, name in enumerate(part.args) if name in given)
             if any(literal.relation in self._changing for literal in group.literals):
                 self._changing.add(part.relation)

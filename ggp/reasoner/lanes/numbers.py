@@ -16,7 +16,9 @@ from ggp.runtime.words import word_of
 GOAL, GOAL_COUNT = range(2)
 """The rows that a role has in some scores: its highest goal or 0, and how many of its goals hold."""
 
-_INT, _NUMBERS, _FLAGS = ir.IntType(32), ir.VectorType(ir.IntType(32), 64), ir.VectorType(ir.IntType(1), 64)
+_INT = ir.IntType(32)
+_NUMBERS = ir.VectorType(ir.IntType(32), 64)
+_FLAGS = ir.VectorType(ir.IntType(1), 64)
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -30,7 +32,8 @@ def _copies(builder: Any, number: Any) -> Any:
 
 def _update(typing_context: Any, numbers: Any, word: Any, bits: Any, kept: Any, added: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        old = builder.load(address := _address(context, builder, signature, args), align=4)
+        address = _address(context, builder, signature, args)
+        old = builder.load(address, align=4)
         new = builder.add(builder.and_(old, _copies(builder, args[3])), _copies(builder, args[4]))
         builder.store(builder.select(builder.bitcast(args[2], _FLAGS), new, old), address, align=4)
 
@@ -85,7 +88,8 @@ def read_goals(tape: Tape, registers: WordTable, lanes: Vector, scores: IntCube)
         zero(scores[role, GOAL])
         zero(scores[role, GOAL_COUNT])
     for goal in range(len(tape.goals)):
-        role, row = tape.goals[goal, 0], tape.places.goals + goal
+        role = tape.goals[goal, 0]
+        row = tape.places.goals + goal
         store(registers, row, load(registers, row) & lanes)
         if any_set(load(registers, row)):
             set_where(scores[role, GOAL], registers, row, tape.goals[goal, 1])

@@ -52,8 +52,11 @@ class PlayoutContext(NamedTuple):
 
 @helper
 def _note_ends(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> None:
-    lanes, places = context.lanes, context.tape.places
-    records, facts, goals = context.records, slice(places.facts, places.terminal), slice(places.goals, places.probes)
+    lanes = context.lanes
+    places = context.tape.places
+    records = context.records
+    facts = slice(places.facts, places.terminal)
+    goals = slice(places.goals, places.probes)
     if context.tape.scores_each_ply:
         keep(lanes.registers[goals], records.ends[goals], ending)
     if batch.end_states.shape[1] or not context.tape.scores_each_ply:
@@ -90,7 +93,8 @@ def _past_their_limits(lanes: Lanes, limits: Ints) -> Vector:
 
 @inlined
 def _visit_leaves(context: PlayoutContext, batch: Batch, mode: int) -> None:
-    lanes, places = context.lanes, context.tape.places
+    lanes = context.lanes
+    places = context.tape.places
     at_leaf = load(lanes.masks, AT_LEAF)
     if batch.leaf_states.shape[1]:
         keep(lanes.registers[places.facts : places.terminal], context.records.leaves, at_leaf)
@@ -116,11 +120,16 @@ def _take_the_best(ranking: Ints, slot_of_move: Ints, legal: WordTable, does: Wo
 @inlined
 def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
     """For the lanes that have left their paths. Returns those in which a role has no move."""
-    slots, places, masks = context.tape.slots, context.tape.places, context.lanes.masks
-    legal, does = context.lanes.registers[places.legal :], context.lanes.registers[places.does :]
-    free, stuck = load(masks, ALIVE) & ~load(masks, GUIDED), splat(0)
+    slots = context.tape.slots
+    places = context.tape.places
+    masks = context.lanes.masks
+    legal = context.lanes.registers[places.legal :]
+    does = context.lanes.registers[places.does :]
+    free = load(masks, ALIVE) & ~load(masks, GUIDED)
+    stuck = splat(0)
     for role in range(slots.first.shape[1] - 1):
-        first, end = slots.first[mode, role], slots.first[mode, role + 1]
+        first = slots.first[mode, role]
+        end = slots.first[mode, role + 1]
         if end - first == 1:
             store(does, first, load(legal, first) & load(masks, ALIVE))
             stuck |= free & ~load(legal, first)
@@ -140,7 +149,8 @@ def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: I
     """Selects the lanes whose move is forced, and leaves them to the caller."""
     ply = lanes.progress[PLY]
     for word in range(WORDS):
-        bits, forced = word_of(lanes.masks, GUIDED, word), 0
+        bits = word_of(lanes.masks, GUIDED, word)
+        forced = 0
         while bits:
             lane = index(64 * word + lowest_bit(bits))
             move = paths[index(ply - lanes.began[lane]), index(role), index(lanes.playout[lane])]
@@ -170,8 +180,10 @@ def _follow_paths(slots: Slots, mode: int, legal: WordTable, does: WordTable, la
 
 @inlined
 def _play_ply(context: PlayoutContext, batch: Batch) -> None:
-    tape, lanes = context.tape, context.lanes
-    mode, does = context.schedule.mode[lanes.progress[ENTRY]], lanes.registers[tape.places.does :]
+    tape = context.tape
+    lanes = context.lanes
+    mode = context.schedule.mode[lanes.progress[ENTRY]]
+    does = lanes.registers[tape.places.does :]
     if batch.goal_trails.shape[1]:
         extend_goal_trails(tape, lanes, context.records.scores, batch.goal_trails)
     run_phase(tape.program, lanes.registers, mode, LEGAL_PHASE, lanes.progress[ADMITTED])
@@ -209,7 +221,8 @@ def play(context: PlayoutContext, start: StartStates, batch: Batch, count: int, 
     if is_new:
         _begin(lanes, batch, count)
     for _ in range(plies):
-        alive, waiting = lane_count(lanes.masks, ALIVE), count - lanes.progress[ADMITTED]
+        alive = lane_count(lanes.masks, ALIVE)
+        waiting = count - lanes.progress[ADMITTED]
         may_join = len(start.states) == 1 and lanes.progress[ENTRY] == start.entry
         if alive == 0 or (waiting and may_join and LANES - alive >= context.least_refill):
             score_ended(context.tape, lanes, context.records, batch)

@@ -45,7 +45,8 @@ def _count(legal: WordTable, first: int, end: int) -> Nibble:
     for move in range(first + ((end - first) & 1), end, 2):
         ones, carry = _add_bits(load(legal, move), load(legal, move + 1), ones)
         twos, carry = twos ^ carry, twos & carry
-        fours, eights = fours ^ carry, eights | fours & carry
+        eights = eights | fours & carry
+        fours = fours ^ carry
     return ones, twos, fours, eights
 
 
@@ -61,7 +62,8 @@ def _count_seven(legal: WordTable, first: int) -> tuple[Vector, Vector, Vector]:
 @inlined
 def _count_whole_group(legal: WordTable, first: int) -> Nibble:
     """A tree of adders takes half the work of a chain."""
-    low, high = _count_seven(legal, first), _count_seven(legal, first + 7)
+    low = _count_seven(legal, first)
+    high = _count_seven(legal, first + 7)
     ones, carry = _add_bits(low[0], high[0], load(legal, first + 14))
     twos, carry = _add_bits(low[1], high[1], carry)
     fours, eights = _add_bits(low[2], high[2], carry)
@@ -135,8 +137,10 @@ def _find_groups(legal: WordTable, rng: LaneRng, move_counts: MoveCounts, bits: 
         landed = _subtract(rng.drawn, bits, load_four(move_counts.counts, 4 * group)) & lanes
         store(move_counts.landed, group, landed)
         if any_set(landed):
-            ones, twos = ones | left[0] & landed, twos | left[1] & landed
-            fours, eights = fours | left[2] & landed, eights | left[3] & landed
+            ones = ones | left[0] & landed
+            twos = twos | left[1] & landed
+            fours = fours | left[2] & landed
+            eights = eights | left[3] & landed
             for place in range(min(_GROUP, len(legal) - _GROUP * group)):
                 merge(move_counts.members, place, load(legal, _GROUP * group + place) & landed)
     return ones, twos, fours, eights
@@ -158,7 +162,8 @@ def count_moves(legal: WordTable, groups: WordTable, total: WordTable) -> int:
 @helper
 def choose_moves(legal: WordTable, does: WordTable, rng: LaneRng, move_counts: MoveCounts, lanes: Vector) -> Vector:
     """Set one of a role's `does` in the given lanes, clear them in the rest, and return the lanes with a move."""
-    groups, bits = (len(legal) + _GROUP - 1) // _GROUP, count_moves(legal, move_counts.counts, rng.limit)
+    groups = (len(legal) + _GROUP - 1) // _GROUP
+    bits = count_moves(legal, move_counts.counts, rng.limit)
     movers = _draw_below_total(rng, bits, lanes)
     if groups == 1:
         _count_down(legal, does, load_four(rng.drawn, 0), movers)

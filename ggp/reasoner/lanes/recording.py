@@ -17,7 +17,8 @@ _DIGITS = 31
 @inlined
 def _keep_wanted_leaves(lanes: Lanes, is_wanted: Flags) -> None:
     for word in range(WORDS):
-        bits, wanted = word_of(lanes.masks, AT_LEAF, word), 0
+        bits = word_of(lanes.masks, AT_LEAF, word)
+        wanted = 0
         while bits:
             wanted |= (bits & -bits) * is_wanted[index(lanes.playout[index(64 * word + lowest_bit(bits))])]
             bits &= bits - 1
@@ -28,7 +29,8 @@ def _keep_wanted_leaves(lanes: Lanes, is_wanted: Flags) -> None:
 def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, listed: Ints, batch: Batch) -> None:
     """Note the legal moves of the lanes that are at their leaves. `listed` is room for a number for each lane."""
     _keep_wanted_leaves(lanes, batch.lists_moves)
-    at_leaf, moves = load(lanes.masks, AT_LEAF), batch.leaf_moves
+    at_leaf = load(lanes.masks, AT_LEAF)
+    moves = batch.leaf_moves
     zero(listed)
     for role in range(batch.leaf_counts.shape[1] if any_set(at_leaf) else 0):
         for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
@@ -36,7 +38,8 @@ def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, lis
             for word in range(WORDS if any_set(load(legal, slot) & at_leaf) else 0):
                 bits = word_of(legal, slot, word) & word_of(lanes.masks, AT_LEAF, word)
                 while bits:
-                    lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+                    lane = index(64 * word + lowest_bit(bits))
+                    bits = bits & (bits - 1)
                     playout = index(lanes.playout[lane])
                     moves[playout, index(min(listed[lane], moves.shape[1] - 1))] = move
                     listed[lane] += 1
@@ -47,7 +50,8 @@ def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, lis
 def move_leaves_on(lanes: Lanes, batch: Batch) -> None:
     """Of the lanes whose moves were just listed, those that seek a choice and have none stay at their leaves."""
     for word in range(WORDS):
-        bits, waiting = word_of(lanes.masks, AT_LEAF, word), 0
+        bits = word_of(lanes.masks, AT_LEAF, word)
+        waiting = 0
         while bits:
             lane = index(64 * word + lowest_bit(bits))
             playout = index(lanes.playout[lane])
@@ -94,7 +98,8 @@ def extend_trails(
         for word in range(WORDS):
             bits = word_of(lanes.masks, ALIVE, word)
             while bits:
-                lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+                lane = index(64 * word + lowest_bit(bits))
+                bits = bits & (bits - 1)
                 ply = lanes.progress[PLY] - lanes.began[lane]
                 if ply < trails.shape[1]:
                     trails[index(lanes.playout[lane]), index(ply), role] = records.numbers[lane]
@@ -113,6 +118,7 @@ def extend_goal_trails(tape: Tape, lanes: Lanes, scores: IntCube, trails: IntCub
     run_phase(tape.program, lanes.registers, 0, GOAL_PHASE, lanes.progress[ADMITTED])
     read_goals(tape, lanes.registers, load(lanes.masks, ALIVE), scores)
     for lane in range(LANES):
-        playout, ply = lanes.playout[lane], lanes.progress[PLY] - lanes.began[lane]
+        playout = lanes.playout[lane]
+        ply = lanes.progress[PLY] - lanes.began[lane]
         for role in range(len(scores) if has_bit(lanes.masks, ALIVE, lane) and ply < trails.shape[1] else 0):
             trails[playout, ply, role] = scores[role, GOAL, lane] if scores[role, GOAL_COUNT, lane] == 1 else UNCLEAR

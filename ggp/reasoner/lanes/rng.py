@@ -62,7 +62,8 @@ def _random_bits(generator: Generator) -> tuple[Vector, Generator]:
 @helper
 def some_lanes(seed: WordTable, eighths: int) -> Vector:
     """Random lanes, each with a chance of up to 7 in 8."""
-    generator, lanes = load_four(seed, 0), splat(0)
+    generator = load_four(seed, 0)
+    lanes = splat(0)
     for bit in range(3):
         coin, generator = _random_bits(generator)
         lanes = lanes | coin if eighths >> bit & 1 else lanes & coin
@@ -75,7 +76,9 @@ def draw(rng: LaneRng, bits: int, lanes: Vector) -> None:
     """A number from 0 to `limit`, by rejection. No bit above the limit's highest is set, so half at least pass."""
     generator = load_four(rng.seed, 0)
     while any_set(lanes):
-        reached, above, tied = splat(0), splat(0), lanes
+        reached = splat(0)
+        above = splat(0)
+        tied = lanes
         for bit in range(bits - 1, -1, -1):
             limit = load(rng.limit, bit)
             reached |= limit

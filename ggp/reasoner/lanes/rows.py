@@ -32,11 +32,13 @@ def merge(rows: WordTable, row: int, lanes: Vector) -> None:
 @helper
 def _transpose(tile: WordTable) -> None:
     """Eight squares of 64 by 64 bits, side by side. Swap the off-diagonal halves, then those of each quarter."""
-    size, low_bits = 32, (1 << 32) - 1
+    size = 32
+    low_bits = (1 << 32) - 1
     while size:
         for corner in range(0, 64, 2 * size):
             for row in range(corner, corner + size):
-                upper, lower = load(tile, row), load(tile, row + size)
+                upper = load(tile, row)
+                lower = load(tile, row + size)
                 differing = (upper >> splat(size) ^ lower) & splat(low_bits)
                 store(tile, row, upper ^ differing << splat(size))
                 store(tile, row + size, lower ^ differing)

@@ -18,7 +18,9 @@ from ggp.runtime.limit import UNLIMITED, Limit
 
 _GATES_A_CHOICE = 10
 _LEAST_PLY_COST = 1000
-_GATES_A_REFILL, _LEAST_REFILL = 300, 16  # A refill waits until the idle lanes waste more than it costs.
+# A refill waits until the idle lanes waste more than it costs.
+_GATES_A_REFILL = 300
+_LEAST_REFILL = 16
 _GATES_BETWEEN_CHECKS = 4_000_000  # A few milliseconds.
 
 
@@ -26,8 +28,10 @@ class LoadedTape(PlayoutPolicy):
     """A tape that is ready to run. It points into machine code, so whoever runs the tape holds on to this."""
 
     def __init__(self, tape: Tape, schedule: ModeSchedule) -> None:
-        self.tape, self.schedule = tape, schedule
-        if backend := chosen_backend():
+        self.tape = tape
+        self.schedule = schedule
+        backend = chosen_backend()
+        if backend:
             program, self._code = with_functions(tape.program, functions_of(tape.program, tape.places.end, backend))
             self.tape = tape._replace(program=program)
         modes = schedule.mode[schedule.entry]
@@ -43,7 +47,8 @@ class _LaneSimulator(Simulator):
     def __init__(self, loaded: LoadedTape, seed: int) -> None:
         tape = loaded.tape
         self._loaded = loaded
-        rng, move_counts = new_lane_rng(seed), new_move_counts(tape.slots.move.shape[1])
+        rng = new_lane_rng(seed)
+        move_counts = new_move_counts(tape.slots.move.shape[1])
         least_refill = max(_LEAST_REFILL, min(LANES // 4, LANES * _GATES_A_REFILL // loaded.ply_cost))
         self._context = PlayoutContext(tape, loaded.schedule, *new_lanes(tape), rng, move_counts, least_refill)
         self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost

@@ -60,7 +60,8 @@ class StartStates(NamedTuple):
 
 def new_lanes(tape: Tape) -> tuple[Lanes, LaneRecords]:
     """Empty lanes for a tape."""
-    facts, moves = tape.places.terminal, tape.slots.move.shape[1]
+    facts = tape.places.terminal
+    moves = tape.slots.move.shape[1]
     playout, began, leaf_ply, last_ply, endings, numbers = np.zeros((6, LANES), np.int32)
     scores = np.zeros((tape.slots.first.shape[1] - 1, 2, LANES), np.int32)
     ends, leaves, played = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
@@ -89,19 +90,25 @@ def keep(source: WordTable, target: WordTable, lanes: Vector) -> None:
 @helper
 def _write_results(lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
     """It lists the lanes first, so that each role's loop has nothing else to do."""
-    ended, count = records.numbers, 0
+    ended = records.numbers
+    count = 0
     for word in range(WORDS):
         bits = word_of(lanes.masks, ENDED, word)
         while bits:
-            lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
-            ended[index(count)], count, playout = lane, count + 1, index(lanes.playout[lane])
+            lane = index(64 * word + lowest_bit(bits))
+            bits = bits & (bits - 1)
+            ended[index(count)] = lane
+            count = count + 1
+            playout = index(lanes.playout[lane])
             batch.plies[playout] = records.last_ply[lane] - lanes.began[lane]
             batch.endings[playout] = records.endings[lane]
     for role in range(len(records.scores)):
-        goals, goal_counts = records.scores[role, GOAL], records.scores[role, GOAL_COUNT]
+        goals = records.scores[role, GOAL]
+        goal_counts = records.scores[role, GOAL_COUNT]
         for lane in ended[:count]:
             playout = index(lanes.playout[index(lane)])
-            batch.goals[playout, role], batch.goal_counts[playout, role] = goals[index(lane)], goal_counts[index(lane)]
+            batch.goals[playout, role] = goals[index(lane)]
+            batch.goal_counts[playout, role] = goal_counts[index(lane)]
 
 
 @helper
@@ -111,7 +118,8 @@ def _hand_over(rows: WordTable, lanes: Lanes, records: LaneRecords, packed: Word
         for part in range(WORDS):
             bits = word_of(lanes.masks, ENDED, part)
             while bits:
-                lane, bits = index(64 * part + lowest_bit(bits)), bits & (bits - 1)
+                lane = index(64 * part + lowest_bit(bits))
+                bits = bits & (bits - 1)
                 packed[index(lanes.playout[lane]), word] = records.tile[lane & index(63), part]
 
 
@@ -133,13 +141,16 @@ def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) ->
 @inlined
 def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
     """Returns the lanes that got one."""
-    first, ply = lanes.progress[ADMITTED], lanes.progress[PLY]
-    playout, limit = first, np.int32(MAX_PLIES)
+    first = lanes.progress[ADMITTED]
+    ply = lanes.progress[PLY]
+    playout = first
+    limit = np.int32(MAX_PLIES)
     for word in range(WORDS):
         unused = free = ~word_of(lanes.masks, ALIVE, word)
         while unused and playout < count:
             lanes.playout[index(64 * word + lowest_bit(unused))] = playout
-            playout, unused = playout + 1, unused & (unused - 1)
+            playout = playout + 1
+            unused = unused & (unused - 1)
         lanes.masks[SELECTED, word] = free ^ unused
     for seated in range(playout - first):
         limit = min(limit, batch.limits[index(first + seated)])
@@ -157,7 +168,8 @@ def _guide(lanes: Lanes, path_lengths: Ints) -> None:
     for word in range(WORDS):
         bits = selected = word_of(lanes.masks, SELECTED, word)
         while bits:
-            lane, bits = index(64 * word + lowest_bit(bits)), bits & (bits - 1)
+            lane = index(64 * word + lowest_bit(bits))
+            bits = bits & (bits - 1)
             lanes.leaf_ply[lane] = lanes.began[lane] + path_lengths[index(lanes.playout[lane])]
         guided = selected & ~at_most(lanes.leaf_ply, word, lanes.progress[PLY])
         lanes.masks[GUIDED, word] = word_of(lanes.masks, GUIDED, word) | guided
@@ -169,7 +181,8 @@ def admit(tape: Tape, lanes: Lanes, records: LaneRecords, start: StartStates, ba
 
     Playouts with start states of their own need all the lanes to be free.
     """
-    first, facts = lanes.progress[ADMITTED], lanes.registers[tape.places.facts : tape.places.terminal]
+    first = lanes.progress[ADMITTED]
+    facts = lanes.registers[tape.places.facts : tape.places.terminal]
     new = _seat_playouts(lanes, batch, count)
     store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) | new)
     store(lanes.masks, AT_LEAF, load(lanes.masks, AT_LEAF) & ~new | new & ~load(lanes.masks, GUIDED))

@@ -20,8 +20,11 @@ class LaneStepper(Stepper):
     """A stepper that makes room for results, and leaves the work to the kernels in `steps`."""
 
     def __init__(self, compiled: CompiledGame, loaded: LoadedTape) -> None:
-        self.facts, self.probes, self.words = compiled.facts, compiled.probes, words_for(len(compiled.facts))
-        self._compiled, self._loaded = compiled, loaded
+        self.facts = compiled.facts
+        self.probes = compiled.probes
+        self.words = words_for(len(compiled.facts))
+        self._compiled = compiled
+        self._loaded = loaded
         self.context = steps.new_step_context(loaded.tape, loaded.schedule)
         self._roles = roles = len(compiled.first_percept) - 1
         self._key = np.dtype(f"V{8 * self.words}")
@@ -35,7 +38,8 @@ class LaneStepper(Stepper):
 
     def new_children(self, count: int) -> Children:
         """Room for `steps.expand` to write in."""
-        origins, moves = np.empty(count, np.int32), np.empty((count, self._roles), np.int32)
+        origins = np.empty(count, np.int32)
+        moves = np.empty((count, self._roles), np.int32)
         return Children(origins, moves, np.empty((count, self.words), np.uint64), self._new_info(count))
 
     def new_parents(self, states: States) -> steps.Parents:
@@ -44,7 +48,8 @@ class LaneStepper(Stepper):
         return steps.Parents(self._checked(states), legal, np.empty(len(states), np.int32), np.zeros(2, np.int64))
 
     def with_legal_moves(self, states: States) -> steps.Parents:
-        steps.find_legal_moves(self.context, parents := self.new_parents(states))
+        parents = self.new_parents(states)
+        steps.find_legal_moves(self.context, parents)
         return parents
 
     def advance_with_percepts(self, states: States, moves: IntTable) -> tuple[States, WordTable]:
@@ -77,7 +82,8 @@ class LaneStepper(Stepper):
     def expand(self, states: States, lead: int = 0) -> Iterator[Children]:
         origins, moves, after, info = self._room
         for first in range(0, len(states), self._parents_at_once):
-            parents, count = self.with_legal_moves(states[first : first + self._parents_at_once]), len(origins)
+            parents = self.with_legal_moves(states[first : first + self._parents_at_once])
+            count = len(origins)
             while count == len(origins) and (count := steps.expand(self.context, parents, lead, *self._room)):
                 described = StateInfo._make([column[:count].copy() for column in info])
                 yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
@@ -100,7 +106,8 @@ class LaneStepper(Stepper):
     def _advance(self, states: States, moves: IntTable, percept_words: int) -> tuple[States, WordTable]:
         assert moves.shape == (len(states), self._roles)
         assert 0 <= moves.min(initial=0) <= moves.max(initial=0) < len(self._role_of_move)
-        following, seen = np.empty(states.shape, np.uint64), np.empty((len(states), percept_words), np.uint64)
+        following = np.empty(states.shape, np.uint64)
+        seen = np.empty((len(states), percept_words), np.uint64)
         steps.advance(self.context, self._checked(states), np.ascontiguousarray(moves, np.int32), following, seen)
         return following, seen
 

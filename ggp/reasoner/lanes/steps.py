@@ -56,7 +56,8 @@ class Parents(NamedTuple):
 
 def new_step_context(tape: Tape, schedule: ModeSchedule) -> StepContext:
     """Room to run a tape in."""
-    roles, moves = tape.slots.first.shape[1] - 1, tape.slots.move.shape[1]
+    roles = tape.slots.first.shape[1] - 1
+    moves = tape.slots.move.shape[1]
     return StepContext(
         tape=tape,
         guards=Guards(schedule.certain_in_mode, schedule.possible_in_mode),
@@ -116,7 +117,8 @@ def _load(context: StepContext, states: WordTable) -> int:
 @inlined
 def _load_parents(context: StepContext, states: WordTable, origins: Ints, room: WordTable) -> int:
     """As `_load`, with each lane's parent. A few parents with few facts need no transposing."""
-    parents, true_facts = states[origins[0] : origins[-1] + 1], 0
+    parents = states[origins[0] : origins[-1] + 1]
+    true_facts = 0
     facts = context.registers[context.tape.places.facts : context.tape.places.terminal]
     for word in range(states.shape[1]):
         true_facts += count_bits(word_of(parents, 0, word))
@@ -132,8 +134,11 @@ def _load_parents(context: StepContext, states: WordTable, origins: Ints, room: 
 
 @inlined
 def _count_legal_moves(context: StepContext, mode: int, counts: IntTable) -> None:
-    tape, total, numbers = context.tape, context.tile, context.numbers
-    legal, goes_on = context.registers[tape.places.legal :], ~load(context.registers, tape.places.terminal)
+    tape = context.tape
+    total = context.tile
+    numbers = context.numbers
+    legal = context.registers[tape.places.legal :]
+    goes_on = ~load(context.registers, tape.places.terminal)
     for role in range(counts.shape[1]):
         zero(numbers)
         own = legal[tape.slots.first[mode, role] : tape.slots.first[mode, role + 1]]
@@ -147,7 +152,8 @@ def _count_legal_moves(context: StepContext, mode: int, counts: IntTable) -> Non
 @helper
 def _inspect_lanes(context: StepContext, mode: int, info: StateInfo, first: int, end: int) -> None:
     """Fill in these rows of `info`, from the states in the lanes."""
-    tape, registers = context.tape, context.registers
+    tape = context.tape
+    registers = context.registers
     run_phase(tape.program, registers, mode, INSPECT_PHASE, end - first)
     for lane in range(end - first):
         info.is_terminal[index(first + lane)] = has_bit(registers, tape.places.terminal, lane)
@@ -162,7 +168,8 @@ def _inspect_lanes(context: StepContext, mode: int, info: StateInfo, first: int,
 
 @inlined
 def _set_moves(context: StepContext, mode: int, moves: IntTable) -> None:
-    slots, does = context.tape.slots, context.registers[context.tape.places.does :]
+    slots = context.tape.slots
+    does = context.registers[context.tape.places.does :]
     clear(does, 0, slots.first[mode, -1])
     for lane in range(len(moves)):
         for role in range(moves.shape[1]):
@@ -172,7 +179,9 @@ def _set_moves(context: StepContext, mode: int, moves: IntTable) -> None:
 @helper
 def _advance_lanes(context: StepContext, mode: int, moves: IntTable, after: WordTable, seen: WordTable) -> None:
     """The lanes are left with the next states. Only mode 0 has percepts."""
-    program, registers, places = context.tape.program, context.registers, context.tape.places
+    program = context.tape.program
+    registers = context.registers
+    places = context.tape.places
     _set_moves(context, mode, moves)
     if seen.size:
         run_phase(program, registers, mode, SEES_PHASE, len(moves))
@@ -192,9 +201,11 @@ def inspect(context: StepContext, states: WordTable, info: StateInfo) -> None:
 @frequent_kernel
 def find_legal_moves(context: StepContext, parents: Parents) -> None:
     """Fill in the legal moves of each state. A terminal state has none."""
-    tape, registers = context.tape, context.registers
+    tape = context.tape
+    registers = context.registers
     for first in range(0, len(parents.states), LANES):
-        legal, mode = parents.legal[first : first + LANES], _load(context, parents.states[first : first + LANES])
+        legal = parents.legal[first : first + LANES]
+        mode = _load(context, parents.states[first : first + LANES])
         run_phase(tape.program, registers, mode, LEGAL_PHASE, len(legal))
         slots = registers[tape.places.legal : tape.places.legal + tape.slots.first[mode, -1]]
         for slot in range(len(slots)):
@@ -214,13 +225,15 @@ def advance(context: StepContext, states: WordTable, moves: IntTable, after: Wor
 
 @inlined
 def _list_moves(tape: Tape, parents: Parents, parent: int, listed: IntTable) -> None:
-    mode, role = parents.modes[parent], 0
+    mode = parents.modes[parent]
+    role = 0
     for own in range(len(listed)):
         listed[own, 0] = 0
     for word in range((tape.slots.first[mode, -1] + 63) // 64):
         bits = word_of(parents.legal, parent, word)
         while bits:
-            slot, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
+            slot = 64 * word + lowest_bit(bits)
+            bits = bits & (bits - 1)
             while slot >= tape.slots.first[mode, role + 1]:
                 role += 1
             listed[role, 0] += 1
@@ -247,13 +260,18 @@ def _joint_move(listed: IntTable, lead: int, number: int, moves: Ints) -> bool:
 @inlined
 def _next_joint_moves(context: StepContext, parents: Parents, lead: int, origins: Ints, moves: IntTable) -> int:
     """List as many as fit, each with its parent. Returns how many that was."""
-    parent, child, count = parents.cursor[_PARENT], parents.cursor[_CHILD], 0
+    parent = parents.cursor[_PARENT]
+    child = parents.cursor[_CHILD]
+    count = 0
     while parent < len(parents.states) and count < len(moves):
         _list_moves(context.tape, parents, parent, context.listed)
         while count < len(moves) and _joint_move(context.listed, lead, child, moves[count]):
-            origins[count], count, child = parent, count + 1, child + 1
+            origins[count] = parent
+            count = count + 1
+            child = child + 1
         parent, child = (parent + 1, 0) if count < len(moves) else (parent, child)
-    parents.cursor[_PARENT], parents.cursor[_CHILD] = parent, child
+    parents.cursor[_PARENT] = parent
+    parents.cursor[_CHILD] = child
     return count
 
 

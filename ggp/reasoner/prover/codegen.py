@@ -116,9 +116,11 @@ class _Writer:
 
     def unpack(self, patterns: Sequence[Expr], statement: str, opens_loop: bool = False) -> None:
         """Write a statement that takes a row apart, and then match each of its values against a pattern."""
-        targets, unmatched = [], []
+        targets = []
+        unmatched = []
         for pattern in patterns:
-            targets.append(target := self._fresh("v"))
+            target = self._fresh("v")
+            targets.append(target)
             if isinstance(pattern, str) and is_variable(pattern) and pattern not in self._locals:
                 self._locals[pattern] = target
             else:
@@ -156,7 +158,8 @@ class _Writer:
             for i, arg in enumerate(literal.args)
         )
         key, wanted = self._split(literal.args, mode)
-        procedure, rest = self._constant(self._linker.procedure(literal.relation, mode)), self._fresh("f")
+        procedure = self._constant(self._linker.procedure(literal.relation, mode))
+        rest = self._fresh("f")
         self.line(f"out.wait({procedure}, {key}, {rest}, {_tuple(self._locals.values())})")
         self._continue_in(rest, wanted)
 
@@ -182,7 +185,8 @@ class _Writer:
             return self._constant(to_text(expr))
         if isinstance(expr, str):
             return self._locals[expr]
-        parts, name = self.row(expr), self._fresh("v")
+        parts = self.row(expr)
+        name = self._fresh("v")
         self.line(f"{name} = terms[{parts}]")
         return name
 

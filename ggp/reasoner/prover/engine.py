@@ -26,7 +26,8 @@ class Prover(Engine):
     """The engine that derives its answers from the rules, top down. It plays any game, with no time to prepare."""
 
     name = "prover"
-    search_batch = playout_batch = 1
+    search_batch = 1
+    playout_batch = 1
     ply_cost = 1_000_000  # As long as that many gates would take.
     state_bytes = 2600
 

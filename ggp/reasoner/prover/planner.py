@@ -65,7 +65,9 @@ class JoinPlanner:
         self._estimate_relations(static=False)
 
     def order(self, rule: Rule, given: Iterable[str], look_ahead: int = _MAX_LOOK_AHEAD) -> list[Literal]:
-        bound, waiting, ordered = set(given), list(rule.body), []
+        bound = set(given)
+        waiting = list(rule.body)
+        ordered = []
         while waiting:
             ready = [literal for literal in waiting if needs(literal, self._sheet.inputs) <= bound]
             tests = [literal for literal in ready if literal.variables <= bound]
@@ -94,7 +96,8 @@ class JoinPlanner:
         if not look_ahead or work < _SUSPICIOUS or not self._sheet.dependencies.is_recursive(literal.relation):
             return rows, work
         mode = tuple(variables(arg) <= bound for arg in literal.args)
-        if (call := (literal.relation, mode)) not in self._calls:
+        call = (literal.relation, mode)
+        if call not in self._calls:
             self._calls[call] = (1, 1)  # What the call costs to itself: its answers are shared.
             costs = [self._rule_cost(rule, mode, look_ahead - 1) for rule in self._sheet.definitions[literal.relation]]
             followed_rows, followed_work = (_RECURSION_DEPTH * sum(column) for column in zip(*costs, strict=True))
@@ -103,7 +106,8 @@ class JoinPlanner:
 
     def _rule_cost(self, rule: Rule, mode: tuple[bool, ...], look_ahead: int) -> tuple[float, float]:
         bound = set[str]().union(*map(variables, itertools.compress(args_of(rule.head), mode)))
-        rows, work = 0.5, 1.0
+        rows = 0.5
+        work = 1.0
         for literal in self.order(rule, bound, look_ahead):
             if not literal.variables <= bound:
                 fan_out, steps = self._call_cost(literal, bound, look_ahead)
@@ -116,9 +120,11 @@ class JoinPlanner:
         if literal.relation == DISTINCT:
             return 1, -1
         estimate, args = self._columns_of(literal)
-        share = computed_share = 1.0
+        share = 1.0
+        computed_share = 1.0
         for arg, values in zip(args, estimate.columns, strict=True):
-            if not (inside := variables(arg)) - bound:
+            inside = variables(arg)
+            if not inside - bound:
                 share /= values
                 computed_share /= values
             elif not is_variable(arg):
@@ -131,7 +137,8 @@ class JoinPlanner:
             return Estimate(1, (1,) * len(args)), args
         if literal.relation != TRUE:
             return self._relations.get(literal.relation) or _guess(len(literal.args)), literal.args
-        if is_variable(fact := literal.args[0]):
+        fact = literal.args[0]
+        if is_variable(fact):
             return Estimate(self._state_size + 1, (self._state_size + 1,)), (fact,)
         if fact not in self._fact_patterns:
             family = self._fact_families.get(relation_of(fact), [])
@@ -146,12 +153,14 @@ class JoinPlanner:
             if (dependencies.level(component[0]) == Level.STATIC) == static:
                 rounds = 2 if dependencies.is_recursive(component[0]) else 1
                 for relation in component * rounds:
-                    if rules := self._sheet.definitions.get(relation):
+                    rules = self._sheet.definitions.get(relation)
+                    if rules:
                         self._relations[relation] = self._estimate(relation, rules)
 
     def _estimate(self, relation: Relation, rules: list[Rule]) -> Estimate:
         parts = [self._estimate_rule(rule) for rule in rules if not rule.is_fact]
-        if facts := [args_of(rule.head) for rule in rules if rule.is_fact]:
+        facts = [args_of(rule.head) for rule in rules if rule.is_fact]
+        if facts:
             parts.append(_measure(facts))
         rows = sum(part.rows for part in parts)
         columns = []
@@ -160,7 +169,8 @@ class JoinPlanner:
             columns.append(max(len(constants), *(part.columns[i] for part in parts)))
         work = sum(part.work for part in parts)
         if relation in self._relations:  # The second look at a recursive relation.
-            rows, work = rows * _RECURSION_DEPTH, work * _RECURSION_DEPTH
+            rows = rows * _RECURSION_DEPTH
+            work = work * _RECURSION_DEPTH
         if self._sheet.dependencies.level(relation) == Level.STATIC:
             work = min(work, rows)  # Its answers are kept for the whole game.
         return Estimate(min(rows, _product(columns)), tuple(columns), min(work, _HUGE))
@@ -176,7 +186,8 @@ class JoinPlanner:
                 work += min(rows * steps, estimate.work)
                 rows = min(rows * max(fan_out, 0.5), _HUGE)
                 for arg, count in zip(args, estimate.columns, strict=True):
-                    for variable in (inside := variables(arg)):
+                    inside = variables(arg)
+                    for variable in inside:
                         values[variable] = min(values.get(variable, _HUGE), count ** (1 / len(inside)))
             work += rows
         columns = tuple(_product(values[v] for v in variables(arg)) for arg in args_of(rule.head))

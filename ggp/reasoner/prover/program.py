@@ -73,7 +73,8 @@ class Procedures:
     def _new_procedure(self, relation: Relation, mode: Mode) -> Procedure:
         dependencies = self._sheet.dependencies
         facts = Index((relation, None), mode, Level.STATIC) if (relation, None) in self._facts else None
-        level, recursive = dependencies.level(relation), dependencies.is_recursive(relation)
+        level = dependencies.level(relation)
+        recursive = dependencies.is_recursive(relation)
         return Procedure(relation, mode, level, recursive, facts, self._compile_procedure)
 
     @collection_paused()

@@ -26,10 +26,13 @@ class SerialSimulator(Simulator):
         return all(self._play(batch, playout, limit) for playout in range(playouts))
 
     def _play(self, batch: Batch, playout: int, limit: Limit) -> bool:
-        engine, state = self._engine, self._starts[playout % len(self._starts)]
+        engine = self._engine
+        state = self._starts[playout % len(self._starts)]
         leaf = path_length = int(batch.path_lengths[playout])
         batch.leaf_counts[playout] = 0
-        ply, ending, last_ply = 0, TERMINAL, int(batch.limits[playout])
+        ply = 0
+        ending = TERMINAL
+        last_ply = int(batch.limits[playout])
         while ply < path_length or not engine.is_terminal(state):
             if limit.is_up:
                 return False
@@ -41,7 +44,8 @@ class SerialSimulator(Simulator):
             else:
                 legal = engine.legal(state)
                 if ply == leaf and batch.seeks_choice[playout] and ply < MAX_PLIES and set(map(len, legal)) == {1}:
-                    leaf, last_ply = leaf + 1, min(last_ply + 1, MAX_PLIES)
+                    leaf = leaf + 1
+                    last_ply = min(last_ply + 1, MAX_PLIES)
                     batch.leaf_plies[playout] += 1
                 elif ply == leaf and batch.leaf_moves.size:
                     self._list_moves(batch, playout, legal)
@@ -60,7 +64,8 @@ class SerialSimulator(Simulator):
         values = engine.goal_values(state)
         batch.goals[playout] = [max(own, default=0) for own in values]
         batch.goal_counts[playout] = [len(own) for own in values]
-        batch.plies[playout], batch.endings[playout] = ply, ending
+        batch.plies[playout] = ply
+        batch.endings[playout] = ending
         return True
 
     def _moves_on_path(self, state: Facts, numbers: Ints) -> list[Term]:

@@ -35,18 +35,24 @@ class SerialStepper(Stepper):
     def __init__(self, engine: Engine, probes_in: Callable[[Facts], Sequence[str]]) -> None:
         self._engine = engine
         self._probes_in = probes_in
-        self._facts, self._probes = Numbering(), Numbering()
+        self._facts = Numbering()
+        self._probes = Numbering()
         self._legal_in = functools.lru_cache(_REMEMBERED_STATES)(functools.partial(_legal_numbers, engine))
-        self.facts, self.probes = self._facts.texts, self._probes.texts
+        self.facts = self._facts.texts
+        self.probes = self._probes.texts
         self.words = _SPARE_WORDS + len(engine.initial) // 4
 
     def inspect(self, states: States) -> StateInfo:
-        is_terminal, probes = np.empty(len(states), bool), []
+        is_terminal = np.empty(len(states), bool)
+        probes = []
         goals, goal_counts, legal_counts = np.zeros((3, len(states), len(self._engine.roles)), np.int32)
         for row, state in enumerate(states):
-            legal, values = self._legal_in(state), self._engine.goal_values(state)
-            is_terminal[row], legal_counts[row] = not legal, list(map(len, legal)) or 0
-            goals[row], goal_counts[row] = [max(own, default=0) for own in values], list(map(len, values))
+            legal = self._legal_in(state)
+            values = self._engine.goal_values(state)
+            is_terminal[row] = not legal
+            legal_counts[row] = list(map(len, legal)) or 0
+            goals[row] = [max(own, default=0) for own in values]
+            goal_counts[row] = list(map(len, values))
             probes.append(list(map(self._probes.number, sorted(self._probes_in(state)))))
         return StateInfo(is_terminal, goals, goal_counts, legal_counts, pack_numbers(probes, len(self.probes)))
 
@@ -60,7 +66,9 @@ class SerialStepper(Stepper):
         return self._engine.pack(list(map(self._engine.advance, states, self._texts(moves))))
 
     def advance_and_see(self, states: States, moves: IntTable) -> tuple[States, WordTable]:
-        engine, following, keys = self._engine, [], np.zeros(moves.shape, np.uint64)
+        engine = self._engine
+        following = []
+        keys = np.zeros(moves.shape, np.uint64)
         for row, (state, joint) in enumerate(zip(states, self._texts(moves), strict=True)):
             following.append(engine.advance(state, joint))
             keys[row] = [percept_key(engine.percepts(state, joint, role)) for role in range(len(joint))]
@@ -71,7 +79,8 @@ class SerialStepper(Stepper):
         for parent, legal in enumerate(map(self._legal_in, states)):
             for lead_move in legal[lead] if legal else ():
                 for joint in itertools.product(*legal[:lead], [lead_move], *legal[lead + 1 :]):
-                    child = self.advance(states[parent : parent + 1], moves := np.array([joint], np.int32))
+                    moves = np.array([joint], np.int32)
+                    child = self.advance(states[parent : parent + 1], moves)
                     yield Children(np.array([parent], np.int32), moves, child, self.inspect(child))
 
     def keys(self, states: States) -> list[Hashable]:

@@ -136,7 +136,8 @@ class Scope:
 
     def call(self, procedure: Procedure, key: Row) -> Collection[Row]:
         table = self.memories[procedure.level].tables[procedure]
-        if (known := table.get(key)) is not None:
+        known = table.get(key)
+        if known is not None:
             return known
         if procedure.recursive:
             return _Fixpoint(self).solve(procedure, key)
@@ -172,7 +173,8 @@ class _Subgoal:
     def wait(self, procedure: Procedure, key: Row, rest: RuleFunction, values: Row) -> None:
         """Run the rest of a rule on each answer to a recursive call, now or whenever it is found."""
         scope = self.fixpoint.scope
-        if (known := scope.table(procedure).get(key)) is None:
+        known = scope.table(procedure).get(key)
+        if known is None:
             callee = self.fixpoint.subgoal(procedure, key)
             callee.waiting.append((rest, self, values))
             known = callee.delivered
@@ -180,7 +182,8 @@ class _Subgoal:
             rest(scope, self, known, *values)
 
     def deliver(self) -> None:
-        fresh, self.fresh = self.fresh, []
+        fresh = self.fresh
+        self.fresh = []
         self.delivered += fresh
         self.fixpoint.count_answers(len(fresh))
         for rest, caller, values in self.waiting.copy():
@@ -197,7 +200,8 @@ class _Fixpoint:
         self._answers = 0
 
     def subgoal(self, procedure: Procedure, key: Row) -> _Subgoal:
-        if (subgoal := self._subgoals.get((procedure, key))) is None:
+        subgoal = self._subgoals.get((procedure, key))
+        if subgoal is None:
             subgoal = self._subgoals[procedure, key] = _Subgoal(self)
             self.tasks += [(rule, (self.scope, subgoal, key)) for rule in procedure.rules]
             if procedure.facts:

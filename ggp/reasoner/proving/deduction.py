@@ -17,7 +17,9 @@ class Deduction:
 
     def __init__(self, engine: Engine, seat: int, limit: Limit) -> None:
         assert engine.propnet and engine.vocabulary
-        self._propnet, self._vocabulary, self._seat = engine.propnet, engine.vocabulary, seat
+        self._propnet = engine.propnet
+        self._vocabulary = engine.vocabulary
+        self._seat = seat
         self._formula = Formula(math.inf, limit)
         self._facts = dict(zip(self._vocabulary.facts, self._formula.free_atoms(len(self._propnet.next)), strict=True))
 
@@ -31,7 +33,8 @@ class Deduction:
 
     def follow(self, own_move: str | None, percepts: Collection[str] | None) -> None:
         """Go on by one step. None stands for what the role was not told."""
-        formula, vocabulary = self._formula, self._vocabulary
+        formula = self._formula
+        vocabulary = self._vocabulary
         step = SymbolicState.with_any_step(formula, self._propnet, list(self._facts.values()))
         if own_move is not None:
             own = self._propnet.moves_of(self._seat)
@@ -49,7 +52,8 @@ class Deduction:
 
         There are none if there is no model, as then the observations do not fit the rules.
         """
-        formula, literals = self._formula, list(self._facts.values())
+        formula = self._formula
+        literals = list(self._facts.values())
         first = formula.example([], literals)
         if first is None:
             return {}

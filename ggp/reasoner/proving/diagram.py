@@ -31,7 +31,8 @@ class Diagram(NamedTuple):
 
         False proves nothing.
         """
-        inputs, levels = sources[self.inputs].tolist(), list(self.levels)
+        inputs = sources[self.inputs].tolist()
+        levels = list(self.levels)
         if sorted(inputs) != sorted(self.inputs):
             return False
         pairs = np.zeros((1, 2), np.int64)  # The nodes of both that the same answers lead to.
@@ -110,7 +111,8 @@ def _deepest_first(propnet: Propnet, gates: list[tuple[int, int, int]], wires: I
 
 def _reduced(levels: list[LongTable], leaf_count: int) -> list[LongTable]:
     """The same levels, with the nodes that have the same children made one."""
-    reduced, kinds = [], np.arange(leaf_count)
+    reduced = []
+    kinds = np.arange(leaf_count)
     for level in reversed(levels):
         nodes, kinds = _merged(kinds[level[:, 0]], kinds[level[:, 1]])
         reduced.append(nodes)

@@ -116,7 +116,8 @@ def prove_endings(engine: Engine, limit: Limit = UNLIMITED) -> Endings:
     if engine in _proven:
         return _proven[engine]
     for_listing = limit.share(_LISTING_SHARE)
-    if graph := small_graph(engine, for_listing):
+    graph = small_graph(engine, for_listing)
+    if graph:
         return _proven.setdefault(engine, dataclasses.replace(endings_in(engine, graph), is_small=True))
     is_final = not for_listing.is_up  # With more time, a list might tell more than induction does.
     endings = unproven_endings(engine)

@@ -18,7 +18,8 @@ from ggp.runtime.limit import UNLIMITED
 
 _MOST_GUESSES = 4
 _REWEIGHINGS_TIMES_FACTS = 6000  # Each solves a program with a variable for each fact.
-_LEAST_EFFORT, _MOST_EFFORT = 8, 50
+_LEAST_EFFORT = 8
+_MOST_EFFORT = 50
 _EFFORT_TIMES_GATES = 300_000  # A conflict costs more in a larger circuit.
 
 
@@ -29,7 +30,8 @@ def most_choices(engine: Engine, roles: Sequence[int]) -> int:
     """
     if not roles:
         return 0
-    if graph := small_graph(engine):
+    graph = small_graph(engine)
+    if graph:
         return _most_in_the_graph(graph, roles)
     most = _most_in_the_trace(engine, roles)
     with contextlib.suppress(Undecided):
@@ -57,7 +59,8 @@ class _Induction:
             if self._steps.size_of(supply) <= known and self._prove(supply):
                 return self._limit_by(supply)
         for _ in range(_REWEIGHINGS_TIMES_FACTS // (1 + len(self._facts)) if known == MAX_PLIES else 0):
-            if (weighted := guess_weighted_supply(self._steps)) is None:
+            weighted = guess_weighted_supply(self._steps)
+            if weighted is None:
                 break
             if self._prove(weighted):
                 return min(known, self._limit_by(weighted))
@@ -106,7 +109,8 @@ def _most_in_the_graph(graph: StateGraph, roles: Sequence[int]) -> int:
 
 def _most_in_the_trace(engine: Engine, roles: Sequence[int]) -> int:
     """The plies at which a choice is not ruled out, unless one of them may come again."""
-    trace, propnet = engine.trace, engine.propnet
+    trace = engine.trace
+    propnet = engine.propnet
     if not (trace and propnet):
         return MAX_PLIES
     possible = [(trace.legal[:, propnet.moves_of(role)] != FALSE).sum(axis=1) for role in roles]

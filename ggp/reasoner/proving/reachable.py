@@ -45,7 +45,8 @@ class Reachable:
     """
 
     def __init__(self, engine: Engine, limit: Limit, effort: int = _EFFORT) -> None:
-        propnet, vocabulary = engine.propnet, engine.vocabulary
+        propnet = engine.propnet
+        vocabulary = engine.vocabulary
         if not (propnet and vocabulary) or propnet.gate_count > min(_MOST_GATES, _GATES_A_SECOND * limit.seconds):
             raise Undecided
         initial = engine.pack([engine.initial])
@@ -91,7 +92,8 @@ class Reachable:
 
     def tabulate(self, wires: Ints) -> None:
         """Tell the formula how some wires of `state` can go together, if a decision diagram shows it."""
-        formula, propnet = self.formula, self.state.propnet
+        formula = self.formula
+        propnet = self.state.propnet
         diagram = diagram_of(propnet, wires, self._limit, [own.facts for own in self._exclusions])
         if not diagram:
             return

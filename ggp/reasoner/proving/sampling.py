@@ -8,7 +8,8 @@ from ggp.reasoner.proving.formula import Undecided
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.limit import Limit
 
-_GAMES, _MOST_PLIES = 256, 500
+_GAMES = 256
+_MOST_PLIES = 500
 
 
 def sample_states(engine: Engine, limit: Limit) -> WordTable:

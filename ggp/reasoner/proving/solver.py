@@ -42,7 +42,8 @@ class Solver:
         """Add some rules, and some atoms that may or may not hold. All the rules of an atom come before one search."""
         with self._control.backend() as backend:
             self._atoms.default_factory = backend.add_atom
-            if choices := self._numbered(free_atoms):
+            choices = self._numbered(free_atoms)
+            if choices:
                 backend.add_rule(choices, choice=True)
             for rule in rules:
                 head = [self._atoms[rule.head]] if rule.head else []
@@ -69,7 +70,8 @@ class Solver:
             while not search.wait(_POLL_SECONDS):
                 if limit.is_up:
                     return Answer(None, False)
-            if model := search.model():
+            model = search.model()
+            if model:
                 holding = [own for own, number in zip(watched, numbers, strict=True) if model.is_true(number)]
                 return Answer(holding, False)
             return Answer(None, bool(search.get().unsatisfiable))

@@ -69,11 +69,15 @@ class Steps(NamedTuple):
 
 def random_steps(engine: Engine, states: WordTable, roles: Sequence[int]) -> Steps:
     """A few steps on from each of these states, with whether any of these roles has a choice."""
-    stepper, rng = engine.stepper(), np.random.default_rng(0)
-    before, after, has_choice = [], [], []
+    stepper = engine.stepper()
+    rng = np.random.default_rng(0)
+    before = []
+    after = []
+    has_choice = []
     for _ in range(_STEPS_FROM_A_STATE):
         legal = stepper.legal_moves(states)
-        if not len(live := np.flatnonzero(legal.is_live)):
+        live = np.flatnonzero(legal.is_live)
+        if not len(live):
             break
         before.append(states[live])
         states = stepper.advance(states[live], legal.at_random(live, rng))
@@ -107,7 +111,8 @@ def fails_to_shrink(supply: Supply, step: SymbolicState, has_choice: int) -> int
     formula = step.formula
     gained_or_not_lost = []
     for item, count in Counter(supply).items():
-        old, new = item.is_left(formula, step.facts), item.is_left(formula, step.next_facts)
+        old = item.is_left(formula, step.facts)
+        new = item.is_left(formula, step.next_facts)
         gained_or_not_lost += [formula.all_of([-old, new]), -formula.all_of([old, -new])] * count
     grows = formula.at_least(len(supply) + 1, gained_or_not_lost)
     lasts = formula.at_least(len(supply), gained_or_not_lost)

@@ -56,19 +56,23 @@ def holds_in_states(engine: Engine, renaming: Renaming, states: WordTable) -> bo
     """Whether the images of some states end when they do, and have the images of their legal moves and goals."""
     if not _keeps_the_seats(engine, renaming):
         return False
-    stepper, images = engine.stepper(), renaming.image_of(states)
-    info, their_info = stepper.inspect(states), stepper.inspect(images)
+    stepper = engine.stepper()
+    images = renaming.image_of(states)
+    info = stepper.inspect(states)
+    their_info = stepper.inspect(images)
     if not np.array_equal(info.is_terminal, their_info.is_terminal):
         return False
     if not np.array_equal(info.goals[~info.is_live], their_info.goals[~info.is_live][:, renaming.roles]):
         return False
-    legal, their_legal = stepper.legal_moves(states), stepper.legal_moves(images)
+    legal = stepper.legal_moves(states)
+    their_legal = stepper.legal_moves(images)
     return np.array_equal(_pairs(legal.counts, renaming.moves[legal.moves]), _pairs(*their_legal))
 
 
 def holds_in_steps(engine: Engine, renaming: Renaming, steps: Steps) -> bool:
     """Whether the images of some steps lead to the images of their next states. It must hold in their states."""
-    stepper, images = engine.stepper(), renaming.image_of(steps.states)
+    stepper = engine.stepper()
+    images = renaming.image_of(steps.states)
     their_moves = renaming.moves[steps.moves][:, np.argsort(renaming.roles)].astype(np.int32)
     following = stepper.advance(steps.states[steps.parents], steps.moves)
     return np.array_equal(renaming.image_of(following), stepper.advance(images[steps.parents], their_moves))
@@ -77,7 +81,8 @@ def holds_in_steps(engine: Engine, renaming: Renaming, steps: Steps) -> bool:
 def _keeps_the_seats(engine: Engine, renaming: Renaming) -> bool:
     """Whether a role's moves become those of its image, and chance stays chance."""
     assert engine.vocabulary
-    owners, players = spread(np.diff(engine.vocabulary.first_move))[0], engine.traits.seats
+    owners = spread(np.diff(engine.vocabulary.first_move))[0]
+    players = engine.traits.seats
     return np.array_equal(owners[renaming.moves], renaming.roles[owners]) and sorted(renaming.roles[players]) == players
 
 
@@ -109,8 +114,10 @@ class SymmetryProver:
 
     def __init__(self, engine: Engine, limit: Limit) -> None:
         assert engine.propnet and engine.vocabulary
-        self._engine, self._limit = engine, limit
-        self._propnet, self._goals = engine.propnet, engine.vocabulary.goals
+        self._engine = engine
+        self._limit = limit
+        self._propnet = engine.propnet
+        self._goals = engine.vocabulary.goals
         self._failures = 0
         self._effort = _EFFORT_TIMES_GATES / max(1, engine.propnet.gate_count)
 
@@ -121,7 +128,8 @@ class SymmetryProver:
         unlike = self._unlike_outputs(renaming)
         if not any(len(outputs.ours) for outputs in unlike):
             return Extent.ALL_STATES
-        if steps := self._all_steps:
+        steps = self._all_steps
+        if steps:
             holds = holds_in_states(self._engine, renaming, steps.states) and holds_in_steps(
                 self._engine, renaming, steps
             )
@@ -134,7 +142,8 @@ class SymmetryProver:
 
     def _unlike_outputs(self, renaming: Renaming) -> list[_Outputs]:
         """Those that may differ from their images: of the end and the legal moves, of the next state, and of goals."""
-        propnet, role_images = self._propnet, renaming.roles.tolist()
+        propnet = self._propnet
+        role_images = renaming.roles.tolist()
         place_of = {goal: place for place, goal in enumerate(self._goals)}
         goals = sorted({*place_of, *((role_images.index(role), value) for role, value in place_of)})
         places = np.array([place_of.get(goal, -1) for goal in goals], np.int32)
@@ -166,7 +175,8 @@ class SymmetryProver:
         def differ(state: SymbolicState, image: SymbolicState, outputs: _Outputs) -> int:
             return formula.any_of(map(formula.differ, state.outputs(outputs.ours), image.outputs(outputs.theirs)))
 
-        state, step = reachable.state, reachable.step
+        state = reachable.state
+        step = reachable.step
         image = image_of(state)
         try:
             return (
@@ -197,10 +207,13 @@ class SymmetryProver:
     @cached_property
     def _all_steps(self) -> Steps | None:
         """Those of the whole game, if it is small."""
-        stepper, states = self._engine.stepper(), self._engine.pack([self._engine.initial])
+        stepper = self._engine.stepper()
+        states = self._engine.pack([self._engine.initial])
         met = set(stepper.keys(states))
-        parents, moves = [np.empty(0, np.int64)], [np.empty((0, len(self._engine.roles)), np.int32)]
-        room, first = edges_of_a_small_game(self._engine), 0
+        parents = [np.empty(0, np.int64)]
+        moves = [np.empty((0, len(self._engine.roles)), np.int32)]
+        room = edges_of_a_small_game(self._engine)
+        first = 0
         while first < len(states):
             live = first + np.flatnonzero(stepper.inspect(states[first:]).is_live)
             first = len(states)

@@ -14,7 +14,8 @@ def takes_turns(engine: Engine, limit: Limit = UNLIMITED) -> bool:
     players = engine.traits.seats
     if len(players) < 2:
         return True
-    if graph := small_graph(engine, limit.share(_LISTING_SHARE)):
+    graph = small_graph(engine, limit.share(_LISTING_SHARE))
+    if graph:
         return not graph.has_simultaneous_choices(players)
     try:
         reachable = Reachable(engine, limit)

@@ -42,7 +42,8 @@ class Twins:
 
 def _conjunctions(propnet: Propnet) -> list[tuple[int, set[int] | None]]:
     """The gates that are outputs or are negated, in rising order, with their operands. A cycle's feedback has None."""
-    left, right = propnet.left.tolist(), propnet.right.tolist()
+    left = propnet.left.tolist()
+    right = propnet.right.tolist()
     is_gate = (np.arange(len(left)) >= propnet.input_count) & (propnet.right != FEEDBACK)
     operands = np.concatenate([propnet.left[is_gate], propnet.right[is_gate]])
     outputs = np.concatenate([propnet.terminal, propnet.legal, propnet.next, propnet.goals])
@@ -52,9 +53,11 @@ def _conjunctions(propnet: Propnet) -> list[tuple[int, set[int] | None]]:
     is_conjunction = np.column_stack([is_gate, np.zeros_like(is_gate)]).ravel().tolist()  # [wire]
 
     def operands_of(node: int) -> set[int]:
-        met, waiting = set(), [2 * node]
+        met = set()
+        waiting = [2 * node]
         while waiting:
-            if (wire := waiting.pop()) not in met:
+            wire = waiting.pop()
+            if wire not in met:
                 met.add(wire)
                 if is_conjunction[wire]:
                     waiting += left[wire >> 1], right[wire >> 1]

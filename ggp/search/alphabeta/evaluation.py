@@ -26,7 +26,8 @@ class Evaluation:
 
     def evaluate(self, info: StateInfo, probes: Sequence[str]) -> Doubles:
         """A value for each state, which is the role's goal where the game is over. `probes` are the stepper's."""
-        evaluate(info, self.role, self.rivals, values := np.empty(len(info.goals)))
+        values = np.empty(len(info.goals))
+        evaluate(info, self.role, self.rivals, values)
         return values
 
 
@@ -59,7 +60,9 @@ def _goal_or_half(info: StateInfo, state: int, role: int) -> int:
 
 @inlined
 def _estimate(info: StateInfo, state: int, role: int, rivals: Ints) -> float:
-    own_moves, their_moves, their_goal = info.legal_counts[state, role], 1, 0
+    own_moves = info.legal_counts[state, role]
+    their_moves = 1
+    their_goal = 0
     for rival in rivals:
         their_moves = max(their_moves, info.legal_counts[state, rival])
         their_goal = max(their_goal, _goal_or_half(info, state, rival))

@@ -34,7 +34,8 @@ class Foresight(NamedTuple):
 
 def new_foresight(most_children: int) -> Foresight:
     """For lists of nodes that have up to so many children, but for those of the first."""
-    wanted, pending = np.empty(most_children + 1, np.int32), np.empty((most_children, 3), np.int32)
+    wanted = np.empty(most_children + 1, np.int32)
+    pending = np.empty((most_children, 3), np.int32)
     return Foresight(wanted, pending, np.zeros(4, np.int64), most_children)
 
 
@@ -42,7 +43,9 @@ def new_foresight(most_children: int) -> Foresight:
 def _push(tree: Tree, table: Table, foresight: Foresight, node: int, depth: int, expects: int) -> None:
     if tree.nodes[index(node)].moves and foresight.counts[_PENDING] < len(foresight.pending):
         top = foresight.pending[index(foresight.counts[_PENDING])]
-        top[0], top[1], top[2] = node, depth, expects
+        top[0] = node
+        top[1] = depth
+        top[2] = expects
         foresight.counts[_PENDING] += 1
         prefetch(table.entries, tree.nodes[index(node)].key & len(table.entries) - 1)
 
@@ -65,7 +68,9 @@ def _push_children(
 def _push_the_rest(tree: Tree, table: Table, foresight: Foresight, ply: int, pruning: bool) -> None:
     """The children that a frame has still to try. Once the first has caused no cut, the others seldom do."""
     frame = tree.frames[ply]
-    own, depth, both = tree.nodes[frame.node], frame.depth - 1, 0 if pruning else FAILS_LOW | FAILS_HIGH
+    own = tree.nodes[frame.node]
+    depth = frame.depth - 1
+    both = 0 if pruning else FAILS_LOW | FAILS_HIGH
     for move in range(own.moves - 1 if frame.move or (frame.expects | both) & FAILS_LOW else 0, frame.move, -1):
         _push(tree, table, foresight, own.first_child + number_after(tree, ply, move, 0), depth, FAILS_LOW | both)
     is_open = frame.answer or both or (frame.move == 0 and frame.expects & FAILS_HIGH)
@@ -77,7 +82,8 @@ def _push_the_rest(tree: Tree, table: Table, foresight: Foresight, ply: int, pru
 @inlined
 def _want(tree: Tree, foresight: Foresight, node: int) -> None:
     foresight.wanted[foresight.counts[_WANTED]] = node
-    foresight.counts[_WANTED], foresight.counts[_LOOKED_AT] = foresight.counts[_WANTED] + 1, 0
+    foresight.counts[_WANTED] = foresight.counts[_WANTED] + 1
+    foresight.counts[_LOOKED_AT] = 0
     foresight.counts[_CHILDREN] += width_of(tree.nodes, node)
 
 
@@ -88,7 +94,9 @@ def _look_down(tree: Tree, table: Table, foresight: Foresight, ordering: bool) -
     while counts[_PENDING]:
         counts[_PENDING], counts[_LOOKED_AT] = counts[_PENDING] - 1, counts[_LOOKED_AT] + 1
         top = foresight.pending[index(counts[_PENDING])]
-        node, depth, width = top[0], top[1], width_of(tree.nodes, top[0])
+        node = top[0]
+        depth = top[1]
+        width = width_of(tree.nodes, top[0])
         slot = slot_of(table, tree.nodes[index(node)].key)
         entry = table.entries[index(slot)]
         if counts[_LOOKED_AT] > _PATIENCE:

@@ -21,9 +21,13 @@ _MOST_PASS_COST = 250_000  # Beyond it Python's share is small, and one node's c
 _GATES_AT_ONCE = 1_000_000  # About a millisecond.
 _GATES_A_GUESS = 20  # The more a pass costs, the more guessed children are worth adding to it.
 
-_walk, _foresee, _evaluate = as_helper(walk), as_helper(foresee), as_helper(evaluate)
-_add_nodes, _rank_children = as_helper(add_nodes), as_helper(rank_children)
-_find_legal_moves, _expand = as_helper(steps.find_legal_moves), as_helper(steps.expand)
+_walk = as_helper(walk)
+_foresee = as_helper(foresee)
+_evaluate = as_helper(evaluate)
+_add_nodes = as_helper(add_nodes)
+_rank_children = as_helper(rank_children)
+_find_legal_moves = as_helper(steps.find_legal_moves)
+_expand = as_helper(steps.expand)
 _hash_states = as_helper(steps.hash_states)
 
 
@@ -59,7 +63,8 @@ def new_workshop(stepper: Stepper, evaluation: Evaluation) -> Workshop | None:
 
 @inlined
 def _parents_of(shop: Workshop, states: WordTable, wanted: Ints) -> steps.Parents:
-    room, count = shop.parents, len(wanted)
+    room = shop.parents
+    count = len(wanted)
     for parent in range(count):
         for word in range(states.shape[1]):
             room.states[parent, word] = states[index(wanted[parent]), word]
@@ -69,13 +74,16 @@ def _parents_of(shop: Workshop, states: WordTable, wanted: Ints) -> steps.Parent
 
 @inlined
 def _add_children(tree: Tree, states: WordTable, shop: Workshop, wanted: Ints) -> None:
-    parents, new, count = _parents_of(shop, states, wanted), shop.new, LANES
+    parents = _parents_of(shop, states, wanted)
+    new = shop.new
+    count = LANES
     _find_legal_moves(shop.context, parents)
     while count == LANES:
         after = states[tree.counts[SIZE] :]
         count = _expand(shop.context, parents, shop.role, new.parents, shop.moves, after, shop.info)
         for child in range(count):
-            new.parents[child], new.moves[child] = wanted[index(new.parents[child])], shop.moves[child, shop.role]
+            new.parents[child] = wanted[index(new.parents[child])]
+            new.moves[child] = shop.moves[child, shop.role]
         _hash_states(after[:count], new.keys)
         _evaluate(shop.info, shop.role, shop.rivals, new.values[:count])
         _add_nodes(tree, Newcomers(new.parents[:count], new.moves, new.legal_counts, new.keys, new.values), shop.role)

@@ -41,8 +41,10 @@ from ggp.search.alphabeta.tree import (
 from ggp.search.options import MAX_DEPTH, MinimaxOptions
 
 WIN = 100
-_PASSES_AT_ONCE, _MANY_PARENTS = 4, 32
-_TREE_BYTES, _LEAST_NODES = 4 << 20, 6 * WIDE
+_PASSES_AT_ONCE = 4
+_MANY_PARENTS = 32
+_TREE_BYTES = 4 << 20
+_LEAST_NODES = 6 * WIDE
 _SPARE_NODES = max(WIDE, MOST_CHILDREN_AT_ONCE)  # The most that one step of growth adds.
 _BYTES_PER_KEPT_ENTRY = 400  # A table that has outgrown this is begun anew, to have room for a whole search.
 
@@ -62,9 +64,12 @@ class MinimaxSearch:
 
     def __init__(self, engine: Engine, role: int, options: MinimaxOptions, evaluation: Evaluation) -> None:
         self.engine = engine
-        self._role, self._options, self._evaluation = role, options, evaluation
+        self._role = role
+        self._options = options
+        self._evaluation = evaluation
         self._stepper = engine.stepper()
-        self._table, self._most_bytes = new_table(), obtainable_bytes(options.memory)
+        self._table = new_table()
+        self._most_bytes = obtainable_bytes(options.memory)
         self._tree = new_tree(max(_LEAST_NODES, _TREE_BYTES // (NODE.itemsize + engine.state_bytes)))
         like = engine.pack([engine.initial])
         self._states = np.empty((len(self._tree.nodes), *like.shape[1:]), like.dtype)
@@ -81,7 +86,8 @@ class MinimaxSearch:
         """Ever better answers. The first win found is the quickest, and of equal moves the earlier choice stays."""
         if self._table.size[0] * _BYTES_PER_KEPT_ENTRY > self._most_bytes:
             self._table = new_table()
-        root, first = self.engine.pack([state]), NONE
+        root = self.engine.pack([state])
+        first = NONE
         self._tree.counts[:] = 0
         nothing = np.zeros((1, len(self.engine.roles)), np.int32)
         self._add(Children(nothing[:, 0], nothing, root, self._stepper.inspect(root)), np.array([NONE], np.int32))
@@ -90,7 +96,8 @@ class MinimaxSearch:
             if not self._finish_depth(limit):
                 return
             frame = self._tree.frames[0]
-            value, first = float(frame["best_value"]), int(frame["best"])
+            value = float(frame["best_value"])
+            first = int(frame["best"])
             is_exact = bool(self._tree.counts[ESTIMATES] == frame["estimates"]) or value >= WIN
             yield Finding(self.engine.move_text(frame["best_move"]), value, depth, is_exact)
             if is_exact:
@@ -135,17 +142,20 @@ class MinimaxSearch:
     def _expand_wide_node(self) -> None:
         """Its next children take the place of those that it has."""
         self._make_room()
-        frame = self._tree.frames[ply := int(self._tree.counts[PLY])]
+        ply = int(self._tree.counts[PLY])
+        frame = self._tree.frames[ply]
         node = np.array([frame["node"]], np.int32)
         if not frame["made_to"]:
             self._wide_children[ply] = self._stepper.expand(self._states[node], self._role)
-        children, self._tree.nodes["first_child"][node] = next(self._wide_children[ply]), NONE
+        children = next(self._wide_children[ply])
+        self._tree.nodes["first_child"][node] = NONE
         frame["made_from"], frame["made_to"] = frame["made_to"], frame["made_to"] + len(children.parents)
         self._add(children, node)
 
     def _add(self, children: Children, parents: Ints) -> None:
         origins, moves, states, info = children
-        size, values = self._tree.counts.item(SIZE), self._evaluation.evaluate(info, self._stepper.probes)
+        size = self._tree.counts.item(SIZE)
+        values = self._evaluation.evaluate(info, self._stepper.probes)
         self._states[size : size + len(states)] = states
         new = Newcomers(
             parents.take(origins), moves[:, self._role].copy(), info.legal_counts, self._stepper.hashes(states), values
@@ -156,7 +166,8 @@ class MinimaxSearch:
         tree = self._tree
         if tree.counts.item(SIZE) + _SPARE_NODES <= len(tree.nodes):
             return
-        keep_the_line(tree, sources := np.empty(len(tree.nodes), np.int32))
+        sources = np.empty(len(tree.nodes), np.int32)
+        keep_the_line(tree, sources)
         size = int(tree.counts[SIZE])
         self._states[:size] = self._states[sources[:size]]
         if 2 * (size + _SPARE_NODES) > len(tree.nodes):

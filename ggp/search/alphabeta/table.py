@@ -43,7 +43,8 @@ def with_room(table: Table, entries: int, most_bytes: int) -> Table:
     is_crowded = 2 * (table.size.item() + entries) > len(table.entries)
     if not is_crowded or 3 * table.entries.nbytes > most_bytes:
         return table
-    _copy_entries(table, larger := new_table(2 * len(table.entries)))
+    larger = new_table(2 * len(table.entries))
+    _copy_entries(table, larger)
     return larger
 
 

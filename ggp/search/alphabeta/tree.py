@@ -20,7 +20,9 @@ WIDE = 4096
 """A node with so many children gets them a few at a time, and unsorted."""
 
 # What a frame is expected to show: that no move is good enough, that the first is too good, or its exact value.
-FAILS_LOW, FAILS_HIGH, EXACT = 1, 2, 3
+FAILS_LOW = 1
+FAILS_HIGH = 2
+EXACT = 3
 
 # The entries of `Tree.counts`.
 SIZE, PLY, VISITS, ESTIMATES = range(4)
@@ -86,7 +88,10 @@ def ranks_of(nodes: Nodes, node: int, number: int) -> tuple[int, int]:
     """The ranks of a child's move and answer. For a number that is no child's, such as NONE, those of the best."""
     if not 0 <= number < width_of(nodes, node):
         return 0, 0
-    first, (row, column), move, answer = nodes[node].first_child, divmod(number, nodes[node].answers), 0, 0
+    first = nodes[node].first_child
+    (row, column) = divmod(number, nodes[node].answers)
+    move = 0
+    answer = 0
     while nodes[index(first + move)].ranked_move != row:
         move += 1
     while nodes[index(first + number - column + answer)].ranked_answer != column:
@@ -103,7 +108,8 @@ def _promoted(tried: int, first: int) -> int:
 @inlined
 def child_after(nodes: Nodes, node: int, moves: int, answers: int, first_move: int, first_answer: int) -> int:
     """The number of the child to try after so many moves and answers, if the one with the given ranks comes first."""
-    own, answer = nodes[index(node)], answers if moves else _promoted(answers, first_answer)
+    own = nodes[index(node)]
+    answer = answers if moves else _promoted(answers, first_answer)
     row = nodes[index(own.first_child + _promoted(moves, first_move))].ranked_move * own.answers
     return int(row + nodes[index(own.first_child + row + answer)].ranked_answer)
 
@@ -112,11 +118,16 @@ def child_after(nodes: Nodes, node: int, moves: int, answers: int, first_move: i
 def add_nodes(tree: Tree, new: Newcomers, role: int) -> None:
     """There must be room for them. A parent of NONE is no node."""
     for row in range(len(new.parents)):
-        node, answers = tree.nodes[index(tree.counts[SIZE] + row)], 1
+        node = tree.nodes[index(tree.counts[SIZE] + row)]
+        answers = 1
         for other in range(new.legal_counts.shape[1]):
             answers = min(answers * (1 if other == role else new.legal_counts[row, other]), 2**31 - 1)
-        node.key, node.value, node.move, node.first_child = new.keys[row], new.values[row], new.moves[row], NONE
-        node.moves, node.answers = new.legal_counts[row, role] if answers else 0, answers
+        node.key = new.keys[row]
+        node.value = new.values[row]
+        node.move = new.moves[row]
+        node.first_child = NONE
+        node.moves = new.legal_counts[row, role] if answers else 0
+        node.answers = answers
         if new.parents[row] != NONE and tree.nodes[index(new.parents[row])].first_child == NONE:
             tree.nodes[index(new.parents[row])].first_child = tree.counts[SIZE] + row
     tree.counts[SIZE] += len(new.parents)
@@ -127,7 +138,8 @@ def _rank_answers(row: Nodes, by_value: bool) -> None:
     for column in range(len(row)):
         rank = column
         while by_value and rank and row[index(row[index(rank - 1)].ranked_answer)].value > row[column].value:
-            row[index(rank)].ranked_answer, rank = row[index(rank - 1)].ranked_answer, rank - 1
+            row[index(rank)].ranked_answer = row[index(rank - 1)].ranked_answer
+            rank = rank - 1
         row[index(rank)].ranked_answer = column
 
 
@@ -140,30 +152,39 @@ def _worth(children: Nodes, start: int) -> float:
 def rank_children(nodes: Nodes, parents: Ints, by_value: bool) -> None:
     """Pruning gains most if the best come first. Equals keep their order."""
     for parent in parents:
-        children, answers = nodes[nodes[parent].first_child :], nodes[parent].answers
+        children = nodes[nodes[parent].first_child :]
+        answers = nodes[parent].answers
         for row in range(nodes[parent].moves):
             _rank_answers(children[row * answers : (row + 1) * answers], by_value)
-            rank, worth = row, _worth(children, row * answers)
+            rank = row
+            worth = _worth(children, row * answers)
             while by_value and rank and _worth(children, children[index(rank - 1)].ranked_move * answers) < worth:
-                children[index(rank)].ranked_move, rank = children[index(rank - 1)].ranked_move, rank - 1
+                children[index(rank)].ranked_move = children[index(rank - 1)].ranked_move
+                rank = rank - 1
             children[index(rank)].ranked_move = row
 
 
 @kernel
 def keep_the_line(tree: Tree, sources: Ints) -> None:
     """Drop all but the root and the children of the frames' nodes. `sources` gets the place that each had before."""
-    nodes, size, shift = tree.nodes, 1, 0
-    sources[0], first = 0, nodes[0].first_child
+    nodes = tree.nodes
+    size = 1
+    shift = 0
+    sources[0] = 0
+    first = nodes[0].first_child
     for ply in range(tree.counts[PLY] + 1):
         frame = tree.frames[ply]
         frame.node -= shift
         if first == NONE:
             break
         count = width_of(nodes, frame.node) if width_of(nodes, frame.node) < WIDE else frame.made_to - frame.made_from
-        nodes[frame.node].first_child, shift = size, first - size
+        nodes[frame.node].first_child = size
+        shift = first - size
         following = nodes[tree.frames[ply + 1].node].first_child if ply < tree.counts[PLY] else NONE
         for child in range(first, first + count):
-            nodes[size], sources[size] = nodes[child], child
-            nodes[size].first_child, size = NONE, size + 1
+            nodes[size] = nodes[child]
+            sources[size] = child
+            nodes[size].first_child = NONE
+            size = size + 1
         first = following
     tree.counts[SIZE] = size

@@ -41,10 +41,22 @@ class Switches(NamedTuple):
 
 @inlined
 def _open(tree: Tree, ply: int, node: int, depth: int, alpha: float, beta: float, first: int, expects: int) -> None:
-    frame, tree.counts[PLY] = tree.frames[index(ply)], ply
-    frame.node, frame.depth, frame.alpha, frame.beta, frame.expects = node, depth, alpha, beta, expects
-    frame.best_value, frame.worst_value, frame.estimates = -math.inf, math.inf, tree.counts[ESTIMATES]
-    frame.move, frame.answer, frame.first, frame.first_move, frame.made_from, frame.made_to = 0, 0, first, NONE, 0, 0
+    frame = tree.frames[index(ply)]
+    tree.counts[PLY] = ply
+    frame.node = node
+    frame.depth = depth
+    frame.alpha = alpha
+    frame.beta = beta
+    frame.expects = expects
+    frame.best_value = -math.inf
+    frame.worst_value = math.inf
+    frame.estimates = tree.counts[ESTIMATES]
+    frame.move = 0
+    frame.answer = 0
+    frame.first = first
+    frame.first_move = NONE
+    frame.made_from = 0
+    frame.made_to = 0
 
 
 @frequent_kernel
@@ -65,7 +77,8 @@ def number_after(tree: Tree, ply: int, moves: int, answers: int) -> int:
 @helper
 def _rank_the_first(tree: Tree, ply: int, ordering: bool) -> None:
     frame = tree.frames[ply]
-    frame.first_move = frame.first_answer = 0
+    frame.first_move = 0
+    frame.first_answer = 0
     if width_of(tree.nodes, frame.node) < WIDE:
         frame.first_move, answer = ranks_of(tree.nodes, frame.node, frame.first)
         frame.first_answer = answer if ordering else 0
@@ -76,26 +89,35 @@ def _take(tree: Tree, ply: int, value: float, pruning: bool) -> bool:
     """Give a frame the value of its child. Returns whether the frame is finished."""
     frame = tree.frames[index(ply)]
     if value < frame.worst_value:
-        frame.worst_value, frame.worst = value, frame.child
+        frame.worst_value = value
+        frame.worst = frame.child
     frame.answer += 1
     is_refuted = pruning and frame.worst_value <= max(frame.alpha, frame.best_value)
     if not is_refuted and frame.answer < tree.nodes[index(frame.node)].answers:
         return False
     if frame.worst_value > frame.best_value:
-        frame.best_value, frame.best, frame.best_move = frame.worst_value, frame.worst, frame.own_move
-    frame.move, frame.answer, frame.worst_value = frame.move + 1, 0, math.inf
+        frame.best_value = frame.worst_value
+        frame.best = frame.worst
+        frame.best_move = frame.own_move
+    frame.move = frame.move + 1
+    frame.answer = 0
+    frame.worst_value = math.inf
     return bool(frame.best_value >= frame.beta or frame.move == tree.nodes[index(frame.node)].moves)
 
 
 @inlined
 def _remember(tree: Tree, table: Table, ply: int) -> None:
     frame = tree.frames[index(ply)]
-    key, value = tree.nodes[index(frame.node)].key, frame.best_value
+    key = tree.nodes[index(frame.node)].key
+    value = frame.best_value
     entry = table.entries[index(slot_of(table, key))]
     if entry.depth or 2 * table.size[0] < len(table.entries):
         table.size[0] += entry.depth == 0
-        entry.key, entry.depth, entry.best = key, frame.depth, min(frame.best, WIDE)
-        entry.low, entry.high = value if value > frame.alpha else -math.inf, value if value < frame.beta else math.inf
+        entry.key = key
+        entry.depth = frame.depth
+        entry.best = min(frame.best, WIDE)
+        entry.low = value if value > frame.alpha else -math.inf
+        entry.high = value if value < frame.beta else math.inf
         entry.is_exact = tree.counts[ESTIMATES] == frame.estimates
 
 
@@ -109,7 +131,8 @@ def is_usable(table: Table, slot: int, depth: int) -> bool:
 @inlined
 def _visit(tree: Tree, table: Table, switches: Switches, ply: int, child: int) -> float:
     """The value of a frame's child, if that is known at once. Or else NaN, and the child gets a frame."""
-    frame, node = tree.frames[index(ply)], tree.nodes[index(child)]
+    frame = tree.frames[index(ply)]
+    node = tree.nodes[index(child)]
     tree.counts[VISITS] += 1
     frame.own_move = node.move
     if node.moves == 0 or frame.depth == 1:
@@ -137,7 +160,8 @@ def walk(tree: Tree, table: Table, switches: Switches) -> int:
     while finished < FRAMES_AT_ONCE:
         ply = tree.counts[PLY]
         frame = tree.frames[index(ply)]
-        first_child, is_wide = tree.nodes[index(frame.node)].first_child, width_of(tree.nodes, frame.node) >= WIDE
+        first_child = tree.nodes[index(frame.node)].first_child
+        is_wide = width_of(tree.nodes, frame.node) >= WIDE
         if frame.first_move == NONE:
             if tree.counts[VISITS] >= switches.most_visits:
                 return OUT_OF_BUDGET
@@ -153,6 +177,8 @@ def walk(tree: Tree, table: Table, switches: Switches) -> int:
                 return DONE
             if switches.table:
                 _remember(tree, table, ply)
-            value, ply, finished = tree.frames[index(ply)].best_value, ply - 1, finished + 1
+            value = tree.frames[index(ply)].best_value
+            ply = ply - 1
+            finished = finished + 1
             tree.counts[PLY] = ply
     return PAUSED

@@ -13,8 +13,12 @@ from ggp.runtime.arrays import DoubleTable, WordTable
 from ggp.runtime.bits import words_for
 from ggp.runtime.limit import Limit
 
-_FEWEST_STATES, _MOST_STATES, _PLAYOUTS_FROM_EACH = 12, 128, 2048
-_EARLIEST, _LATEST = 0.1, 0.8  # Of a game of the mean length.
+_FEWEST_STATES = 12
+_MOST_STATES = 128
+_PLAYOUTS_FROM_EACH = 2048
+# Of a game of the mean length.
+_EARLIEST = 0.1
+_LATEST = 0.8
 
 
 def amaf_correlation(engine: Engine, mean_plies: float, rng: random.Random, limit: Limit) -> float | None:
@@ -23,10 +27,12 @@ def amaf_correlation(engine: Engine, mean_plies: float, rng: random.Random, limi
     None if there was no time for enough of them.
     """
     assert engine.vocabulary
-    simulator, limit = engine.simulator(rng.getrandbits(64)), limit.share(0.3)
+    simulator = engine.simulator(rng.getrandbits(64))
+    limit = limit.share(0.3)
     count = int(min(max(limit.iterations / _PLAYOUTS_FROM_EACH, 3 * _FEWEST_STATES), _MOST_STATES))
     plies = [round(rng.uniform(_EARLIEST, _LATEST) * mean_plies) for _ in range(count)]
-    move_words, worths = words_for(len(engine.vocabulary.moves)), []
+    move_words = words_for(len(engine.vocabulary.moves))
+    worths = []
     batch = new_batch(_PLAYOUTS_FROM_EACH, len(engine.roles), trail_plies=1, move_words=move_words)
     for state in _states_after(plies, engine, simulator, limit):
         simulator.start_from(state[None])
@@ -48,7 +54,8 @@ def _states_after(plies: list[int], engine: Engine, simulator: Simulator, limit:
 def _worths(batch: Batch, players: list[int]) -> DoubleTable:
     """A row for each move of the player with the most: its lead if made now, in each half of the playouts, or later."""
     role = max(players, key=lambda role: len(np.unique(batch.trails[:, 0, role])))
-    leads, first = batch.goals[:, role] - batch.goals[:, role].mean(), batch.trails[:, 0, role]
+    leads = batch.goals[:, role] - batch.goals[:, role].mean()
+    first = batch.trails[:, 0, role]
     moves = np.unique(first)
     now = first[:, None] == moves
     later = (batch.played[:, moves // 64] >> (moves % 64).astype(np.uint64) & 1).astype(bool) & ~now

@@ -20,21 +20,35 @@ from ggp.search.options import AutoOptions
 
 Setting = TypeVar("Setting")
 
-_PROVING_SHARE, _MOST_PROVING_SECONDS = 0.35, 3.0
+_PROVING_SHARE = 0.35
+_MOST_PROVING_SECONDS = 3.0
 
-_WORK_A_SECOND, _GAME_GATES_A_SECOND = 2e8, 150_000
+_WORK_A_SECOND = 2e8
+_GAME_GATES_A_SECOND = 150_000
 _MOST_COST_OF_SEEING = {1: 3.0, 2: 2.8}  # For each depth, as a multiple of the depth before.
 _MOST_GATES_TO_SEE_FURTHER = 30_000
-_SUDDEN_ENDS, _MOST_STRETCH, _LEAST_VARIANCE_KEPT = 0.9, 2.5, 0.6
+_SUDDEN_ENDS = 0.9
+_MOST_STRETCH = 2.5
+_LEAST_VARIANCE_KEPT = 0.6
 
-_LOW_CORRELATION, _SOME_CORRELATION, _HIGH_CORRELATION = 0.3, 0.42, 0.52
-_MAST, _MAST_MOVES_A_PLY, _MOST_MAST_MOVES = 0.25, 0.7, 1000
-_WIDE, _SLACK = 16, 1.3
-_RAVE, _EXPLORATION_WITH_RAVE = 300, 0.25
+_LOW_CORRELATION = 0.3
+_SOME_CORRELATION = 0.42
+_HIGH_CORRELATION = 0.52
+_MAST = 0.25
+_MAST_MOVES_A_PLY = 0.7
+_MOST_MAST_MOVES = 1000
+_WIDE = 16
+_SLACK = 1.3
+_RAVE = 300
+_EXPLORATION_WITH_RAVE = 0.25
 
 _LEAST_PLIES_TO_CUT = 30
-_CHEAP_PLAYOUT, _SLOW_PLAYOUT = 400_000, 2_000_000  # In gates.
-_RELIABLE, _RELIABLE_IF_TIMING_MATTERS, _RELIABLE_IF_SLOW = 0.72, 0.4, 0.15
+# In gates.
+_CHEAP_PLAYOUT = 400_000
+_SLOW_PLAYOUT = 2_000_000
+_RELIABLE = 0.72
+_RELIABLE_IF_TIMING_MATTERS = 0.4
+_RELIABLE_IF_SLOW = 0.15
 
 
 def study(
@@ -53,7 +67,8 @@ def study(
         usual_sum=profile.goal_sum if profile and profile.goal_sum != NONE else None,
         endings=endings,
     )
-    if not (vocabulary := engine.vocabulary):
+    vocabulary = engine.vocabulary
+    if not vocabulary:
         return config
     config = dataclasses.replace(config, transpositions=options.transpositions)
     return _Study(engine, vocabulary, options, profile, endings, rng, limit).complete(config) if profile else config
@@ -85,7 +100,8 @@ class _Study:
     limit: Limit
 
     def complete(self, config: SearchConfig) -> SearchConfig:
-        options, (depth, tactics) = self.options, self._tactics()
+        options = self.options
+        (depth, tactics) = self._tactics()
         config = dataclasses.replace(config, tactics=tactics)
         # Playouts that see threats know more than a linear value does.
         if _given(options.value, lambda: depth < 2 and self._may_suit_a_value()):
@@ -178,17 +194,20 @@ class _Study:
 
     def _policy(self, depth: int) -> PlayoutPolicy | None:
         """Building cannot be interrupted, so it gets only as much work as there is time for."""
-        propnet, seconds = self.engine.propnet, min(2.0, self.limit.seconds / 2)
+        propnet = self.engine.propnet
+        seconds = min(2.0, self.limit.seconds / 2)
         if propnet and propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
             return None
-        players, work = self.engine.traits.seats, _WORK_A_SECOND * seconds
+        players = self.engine.traits.seats
+        work = _WORK_A_SECOND * seconds
         return self.engine.without_blunders(players, depth, work, is_duel=self.endings.is_duel)
 
     def _with_value(self, config: SearchConfig) -> SearchConfig:
         trainer = ValueTrainer(
             self.engine, self.vocabulary.facts, config.tactics or self.engine, self.profile, self.rng
         )
-        if not (value := trainer.learn(self.limit)):
+        value = trainer.learn(self.limit)
+        if not value:
             return config
         if not self.options.value and not self._is_enough(trainer.reliability(value, self.limit)):
             return config

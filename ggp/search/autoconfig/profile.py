@@ -12,8 +12,11 @@ from ggp.core.engine import Engine, Simulator
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.tree import NONE
 
-_CIRCUIT_GAMES, _PROVER_GAMES = 1024, 8
-_MOST_PROVER_GAMES, _PROVER_PLIES = 256, 1000  # Short games are played more often.
+_CIRCUIT_GAMES = 1024
+_PROVER_GAMES = 8
+# Short games are played more often.
+_MOST_PROVER_GAMES = 256
+_PROVER_PLIES = 1000
 _OPENING_PLIES = 6
 _DIGITS_OF_A_LARGE_GAME = 8  # Of its number of lines.
 
@@ -53,7 +56,8 @@ def goal_variance(engine: Engine, batch: Batch) -> float:
 
 def profile_of(engine: Engine, seed: int, limit: Limit) -> GameProfile | None:
     """Play random games, and sum them up. None if it was stopped."""
-    if not (batch := random_games(engine, engine.simulator(seed), limit)):
+    batch = random_games(engine, engine.simulator(seed), limit)
+    if not batch:
         return None
     games = int(min(_MOST_PROVER_GAMES, _PROVER_PLIES / (1 + batch.plies.mean())))
     if engine.is_serial and games > _PROVER_GAMES:

@@ -20,9 +20,11 @@ from ggp.search.mcts.linear_value import add_to_facts, weigh_states
 SNAPSHOTS = 10
 """The states that are taken from a game of the mean length."""
 _MOST_ARGUMENTS = 5
-_FACT_PENALTY, _FAMILY_PENALTY = 300.0, 60.0
+_FACT_PENALTY = 300.0
+_FAMILY_PENALTY = 60.0
 _LOOKING_FURTHER = 0.5  # The lambda of TD(lambda), for each snapshot.
-_PASSES, _STEPS_A_PASS = 4, 8
+_PASSES = 4
+_STEPS_A_PASS = 8
 
 
 class Samples(NamedTuple):
@@ -43,7 +45,9 @@ def sample_games(
     """
     states = engine.pack([engine.initial])
     batch = new_batch(games, len(engine.roles), end_words=states.shape[1])
-    goals, playing, stages = np.zeros(batch.goals.shape, np.float32), np.arange(games), list[tuple[WordTable, Longs]]()
+    goals = np.zeros(batch.goals.shape, np.float32)
+    playing = np.arange(games)
+    stages = list[tuple[WordTable, Longs]]()
     while len(playing):
         is_last = len(stages) == 3 * SNAPSHOTS
         batch.limits[:] = MAX_PLIES if is_last else plies[1] if stages else plies[0]
@@ -52,11 +56,13 @@ def sample_games(
             return None
         goals[playing] = batch.goals[: len(playing)]
         goes_on = (batch.endings[: len(playing)] == CUT_OFF) & (not is_last)
-        states, playing = batch.end_states[: len(playing)][goes_on], playing[goes_on]
+        states = batch.end_states[: len(playing)][goes_on]
+        playing = playing[goes_on]
         stages.append((states, playing))
     game_of = np.concatenate([playing for _, playing in stages])
     depths = np.repeat(np.arange(len(stages), dtype=np.int32), [len(playing) for _, playing in stages])
-    by_game, following = np.argsort(game_of, kind="stable"), np.full(len(game_of), -1, np.int32)
+    by_game = np.argsort(game_of, kind="stable")
+    following = np.full(len(game_of), -1, np.int32)
     following[by_game[:-1]] = np.where(np.diff(game_of[by_game]) == 0, by_game[1:], -1)
     return Samples(np.concatenate([states for states, _ in stages]), following, goals[game_of], depths)
 
@@ -98,7 +104,8 @@ class Fit:
 
     def weights(self, role: int, limit: Limit) -> tuple[Floats, float]:
         """For each fact, and the offset. It may be stopped at any time."""
-        solution, targets = np.zeros(len(self._penalty)), self._samples.goals[:, role].copy()
+        solution = np.zeros(len(self._penalty))
+        targets = self._samples.goals[:, role].copy()
         for number in range(_PASSES):
             if number and not limit.is_up:
                 targets = self._targets(role, self._centred(solution) + targets.mean())
@@ -106,7 +113,8 @@ class Fit:
         return self._fact_weights(solution), float(targets.mean() - self._values(solution).mean())
 
     def _targets(self, role: int, values: Floats) -> Floats:
-        following, targets = self._samples.following, self._samples.goals[:, role].copy()
+        following = self._samples.following
+        targets = self._samples.goals[:, role].copy()
         values = values.clip(targets.min(), targets.max())
         for depth in range(self._samples.depths.max(), -1, -1):
             own = np.flatnonzero((self._samples.depths == depth) & (following >= 0))
@@ -126,7 +134,8 @@ class Fit:
             length = size / (direction @ change)
             solution += length * direction
             residual -= length * change
-            size, previous = residual @ (self._scale * residual), size
+            previous = size
+            size = residual @ (self._scale * residual)
             direction = self._scale * residual + size / previous * direction
 
     def _fact_weights(self, solution: Doubles) -> Floats:

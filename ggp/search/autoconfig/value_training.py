@@ -34,14 +34,18 @@ class ValueTrainer:
 
     def learn(self, limit: Limit) -> Value | None:
         """None if there was no time to play enough."""
-        engine, profile, parts = self._engine, self._profile, self._play(limit)
+        engine = self._engine
+        profile = self._profile
+        parts = self._play(limit)
         if len(parts) < 2:
             return None
         held_back = min(1 + len(parts) // 6, 1 + _MOST_TEST_STATES // len(parts[0].states))
-        self._held_back, fit = join(parts[:held_back]), Fit(self._facts, join(parts[held_back:]))
+        self._held_back = join(parts[:held_back])
+        fit = Fit(self._facts, join(parts[held_back:]))
         goal_sum = profile.goal_sum if len(engine.roles) == 2 else NONE
         weights = np.zeros((len(engine.roles), len(self._facts)), np.float32)
-        offsets, learners = np.zeros(len(weights), np.float32), engine.traits.seats if goal_sum == NONE else [0]
+        offsets = np.zeros(len(weights), np.float32)
+        learners = engine.traits.seats if goal_sum == NONE else [0]
         for done, role in enumerate(learners):
             weights[role], offsets[role] = fit.weights(role, limit.share(0.5 / (len(learners) - done)))
         return Value(weights, offsets, 0.0 if profile.is_graded else _GAIN, goal_sum)
@@ -52,23 +56,32 @@ class ValueTrainer:
         Two playouts from one state have only that state in common, so their covariance is all there is to explain.
         """
         assert self._held_back
-        states, role = self._held_back.states, self._engine.traits.seats[0]
-        goals, at_once, limit = [], self._engine.playout_batch, limit.share(0.8)
+        states = self._held_back.states
+        role = self._engine.traits.seats[0]
+        goals = []
+        at_once = self._engine.playout_batch
+        limit = limit.share(0.8)
         order = np.random.default_rng(self._rng.getrandbits(64)).permutation(len(states))
         for first in range(0, len(states), at_once):
-            self._simulator.start_from(own := states[order[first : first + at_once]])
-            if not self._simulator.run(batch := new_batch(len(own), len(value.weights)), len(own), limit):
+            own = states[order[first : first + at_once]]
+            self._simulator.start_from(own)
+            batch = new_batch(len(own), len(value.weights))
+            if not self._simulator.run(batch, len(own), limit):
                 break
             goals += batch.goals[:, role].tolist()
-        if len(tested := order[: len(goals)]) < 2:
+        tested = order[: len(goals)]
+        if len(tested) < 2:
             return 0
-        weigh_states(states[tested], value.weights[role], values := np.empty(len(tested), np.float32))
+        values = np.empty(len(tested), np.float32)
+        weigh_states(states[tested], value.weights[role], values)
         covariance = np.cov([values, self._held_back.goals[tested, role], goals])
         explained = max(0, covariance[0, 1] + covariance[0, 2] - covariance[0, 0])
         return float(explained / max(covariance[1, 2], explained, 1e-9))
 
     def _play(self, limit: Limit) -> list[Samples]:
-        parts, size, limit = list[Samples](), 0, limit.share(0.5)
+        parts = list[Samples]()
+        size = 0
+        limit = limit.share(0.5)
         games = min(self._engine.playout_batch, _GAMES_AT_ONCE)
         gap = int(self._profile.mean_plies / SNAPSHOTS) | 1  # Odd, so that each of two roles is seen at its turn.
         while size < _MOST_SAMPLE_BYTES and (len(parts) < 2 or len(parts) * games < limit.iterations):

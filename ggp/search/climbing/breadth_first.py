@@ -44,9 +44,11 @@ class BreadthFirst:
         self._heuristic = heuristic
         self._model = heuristic.model
         self._budget = budget or math.inf
-        self._visited: set[Hashable] = set(keys := self._model.stepper.keys(root.states))
+        keys = self._model.stepper.keys(root.states)
+        self._visited: set[Hashable] = set(keys)
         self._room = obtainable_bytes(megabytes) // (sys.getsizeof(keys[0]) + _BYTES_TO_KEEP_A_STATE)
-        self._parents, self._moves = array("q"), array("q")
+        self._parents = array("q")
+        self._moves = array("q")
         self._queue: deque[_Edges] = deque()
         self._queued = 0
         self._enqueue(root, _ROOT)
@@ -58,7 +60,8 @@ class BreadthFirst:
             self.states_tried += len(edges.parents)
             states = self._model.stepper.advance(edges.states, edges.joint_moves)
             new = [row for row, key in enumerate(self._model.stepper.keys(states)) if self._visit(key)]
-            first, frames = len(self._parents), self._model.look(states[new])
+            first = len(self._parents)
+            frames = self._model.look(states[new])
             self._parents.extend(edges.parents[new].tolist())
             self._moves.extend(edges.joint_moves[new, self._model.role].tolist())
             if len(self._visited) + self._queued < self._room:
@@ -85,7 +88,8 @@ class BreadthFirst:
         self._queued += len(rows)
 
     def _dequeue(self, most: int) -> _Edges:
-        taken, missing = [], min(most, self._queued)
+        taken = []
+        missing = min(most, self._queued)
         self._queued -= missing
         while missing:
             edges = self._queue.popleft()

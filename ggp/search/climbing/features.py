@@ -60,7 +60,8 @@ def has_score(sheet: Rulesheet, role: str) -> bool:
 
 def declared(game: Game, relation: str, role: str) -> list[tuple[Term, ...]]:
     """The arguments, without the role, with which a relation holds in the initial state."""
-    question, arity = _question(rules_of(game), relation, role), len(_ARGUMENTS[relation].split())
+    question = _question(rules_of(game), relation, role)
+    arity = len(_ARGUMENTS[relation].split())
     return [answer.args[-arity:] for answer in game.query(game.initial, question)] if question else []
 
 
@@ -77,9 +78,11 @@ def by_path(links: Iterable[Sequence[str]]) -> Distance:
 
     @functools.cache
     def steps_to(end: Place) -> dict[Place, int]:
-        steps, queue = {end: 0}, deque([end])
+        steps = {end: 0}
+        queue = deque([end])
         while queue:
-            for source in sources.get(place := queue.popleft(), ()):
+            place = queue.popleft()
+            for source in sources.get(place, ()):
                 if source not in steps:
                     steps[source] = steps[place] + 1
                     queue.append(source)
@@ -107,13 +110,16 @@ class Features:
 
     def mean_distance(self, seen: Sightings, kind: int) -> Doubles:
         """From the avatar to the things of a kind; 0 if either is missing."""
-        avatars, (states, probes) = np.full(seen.size, -1), self._of_kind(seen, AVATAR)
+        avatars = np.full(seen.size, -1)
+        (states, probes) = self._of_kind(seen, AVATAR)
         avatars[states] = probes
         states, targets = self._of_kind(seen, kind)
-        states, targets = states[avatars[states] >= 0], targets[avatars[states] >= 0]
+        targets = targets[avatars[states] >= 0]
+        states = states[avatars[states] >= 0]
         pairs, places = np.unique(avatars[states] * len(self._kinds) + targets, return_inverse=True)
         distances = np.array([self._distance(*divmod(pair, len(self._kinds))) for pair in pairs.tolist()], np.float64)
-        totals, counts = np.bincount(states, distances[places], seen.size), np.bincount(states, minlength=seen.size)
+        totals = np.bincount(states, distances[places], seen.size)
+        counts = np.bincount(states, minlength=seen.size)
         return np.asarray(totals / counts.clip(1))
 
     def _of_kind(self, seen: Sightings, kind: int) -> tuple[Longs, Longs]:

@@ -36,7 +36,9 @@ class Evolution:
 
     def best_moves(self, limit: Limit) -> Iterator[Term]:
         """The first move of the best plan, for each generation."""
-        model, options, budget = self._model, self._options, self._options.iterations or math.inf
+        model = self._model
+        options = self._options
+        budget = self._options.iterations or math.inf
         plans = model.rng.integers(_GENES, size=(options.population, options.length))
         while self.plans_tried < budget:
             costs = self._costs(plans[: int(min(len(plans), budget - self.plans_tried))], limit)
@@ -49,7 +51,8 @@ class Evolution:
             plans = self._breed(plans, costs)
 
     def _costs(self, plans: Plans, limit: Limit) -> Doubles:
-        costs, batch_size = np.zeros(0), self._model.batch_size
+        costs = np.zeros(0)
+        batch_size = self._model.batch_size
         while len(costs) < len(plans) and not limit.is_up:
             costs = np.append(costs, self._play(plans[len(costs) : len(costs) + batch_size]))
         self.plans_tried += len(costs)
@@ -57,13 +60,17 @@ class Evolution:
 
     def _play(self, plans: Plans) -> Doubles:
         """The discounted sum of the values along each plan. An ending keeps its value for the remaining steps."""
-        model, playing, (costs, values) = self._model, np.arange(len(plans)), np.zeros((2, len(plans)))
-        frames, rows = self._root, np.zeros(len(plans), np.int64)
+        model = self._model
+        playing = np.arange(len(plans))
+        (costs, values) = np.zeros((2, len(plans)))
+        frames = self._root
+        rows = np.zeros(len(plans), np.int64)
         for step in range(self._options.length):
             if len(playing):
                 frames = model.advance(frames, rows, model.nth_moves(frames, rows, plans[playing, step]))
                 values[playing] = self._heuristic.values(frames)
-                playing = playing[rows := np.flatnonzero(~frames.is_over)]
+                rows = np.flatnonzero(~frames.is_over)
+                playing = playing[rows]
             costs += values * _DISCOUNT**step
         return np.asarray(costs)
 

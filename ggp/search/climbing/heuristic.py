@@ -33,7 +33,9 @@ class Heuristic:
         self._preservation = preservation
 
     def values(self, frames: Frames) -> Doubles:
-        options, features, seen = self._options, self._features, frames.seen
+        options = self._options
+        features = self._features
+        seen = frames.seen
         values = (
             options.k_distance * (features.mean_distance(seen, PORTAL) + features.mean_distance(seen, RESOURCE))
             + options.k_npc * features.count(seen, NPC)
@@ -48,13 +50,18 @@ class Heuristic:
         values = np.zeros(len(frames))
         if self._preservation is None:
             return values
-        model, (horizon, beta, epsilon) = self.model, self._preservation
-        origins, scores = np.arange(len(frames)), self._scores(frames)
+        model = self.model
+        (horizon, beta, epsilon) = self._preservation
+        origins = np.arange(len(frames))
+        scores = self._scores(frames)
         for step in range(1, horizon + 1):
             moves = model.idle_moves(frames)
-            if not len(rows := np.flatnonzero(moves != NO_MOVE)):
+            rows = np.flatnonzero(moves != NO_MOVE)
+            if not len(rows):
                 break
-            frames, origins, earlier = model.advance(frames, rows, moves[rows]), origins[rows], scores[rows]
+            frames = model.advance(frames, rows, moves[rows])
+            origins = origins[rows]
+            earlier = scores[rows]
             scores = self._scores(frames)
             ending = model.outcomes(frames) * self._options.alpha * epsilon**step
             going_on = values[origins] + (scores - earlier) * beta * epsilon**step

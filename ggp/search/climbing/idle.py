@@ -20,9 +20,13 @@ def find_idle_move(game: Game, role: int, limit: Limit) -> Term | None:
 
     The one that the rules name. Failing that, one that in random play seldom changes more than all moves do.
     """
-    if named := declared(game, "arcade_idle", game.roles[role]):
+    named = declared(game, "arcade_idle", game.roles[role])
+    if named:
         return named[0][0]
-    engine, rng, votes, samples = engine_of(game), random.Random(0), Counter[Term](), 0
+    engine = engine_of(game)
+    rng = random.Random(0)
+    votes = Counter[Term]()
+    samples = 0
     state = engine.initial
     for _ in range(_MOST_PLIES):
         if samples == _SAMPLES or limit.is_up:

@@ -73,7 +73,8 @@ class ForwardModel:
 
     def idle_moves(self, frames: Frames) -> Ints:
         """For each state: the idle move, or a forced one. `NO_MOVE` if the role must choose, or the game is over."""
-        firsts, counts = frames.legal.firsts[:, self.role], frames.legal.counts[:, self.role]
+        firsts = frames.legal.firsts[:, self.role]
+        counts = frames.legal.counts[:, self.role]
         before = np.concatenate([[0], np.cumsum(frames.legal.moves == self._idle)])
         moves = np.where(before[firsts + counts] > before[firsts], self._idle, NO_MOVE)
         moves[counts == 1] = frames.legal.moves[firsts[counts == 1]]
@@ -86,7 +87,8 @@ class ForwardModel:
 
     def with_safest_moves(self, root: Frames, draws: int) -> Frames:
         """One state, with only those moves of the role that lose least often in so many tries each."""
-        places, is_kept = root.legal.of_role(self.role)[1], np.ones(len(root.legal.moves), bool)
+        places = root.legal.of_role(self.role)[1]
+        is_kept = np.ones(len(root.legal.moves), bool)
         moves = np.repeat(root.legal.moves[places], draws)
         following = self.advance(root, np.zeros(len(moves), np.int64), moves)
         losses = (following.is_over & (self.outcomes(following) < 0)).reshape(-1, draws).sum(axis=1)

@@ -15,7 +15,8 @@ from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.particles import MOST_EFFORT, ParticleFilter, Particles
 
 # The joint moves that are tried for a step, where the circuit makes them.
-FULL_EFFORT, LOW_EFFORT = 8192, 1024
+FULL_EFFORT = 8192
+LOW_EFFORT = 1024
 _PROVER_SLOWDOWN = 32
 _EFFORTS_FOR_A_REBUILD = 256
 _LEAST_REBUILD = 16_384
@@ -23,7 +24,8 @@ _SETBACKS_BEFORE_DOUBT = 3
 _KEPT_STEPS = 32
 _GUESSES = 8
 
-_TRIES_ON_THE_CIRCUIT, _TRIES_ON_THE_PROVER = 64, 8
+_TRIES_ON_THE_CIRCUIT = 64
+_TRIES_ON_THE_PROVER = 8
 
 
 class Belief:
@@ -36,7 +38,8 @@ class Belief:
         engine = engine_of(game)
         sheet = rules_if_any(game)
         sees_rules = sheet.definitions.get(SEES, ()) if sheet else ()
-        self.game, self.engine = game, engine
+        self.game = game
+        self.engine = engine
         self._stepper = engine.stepper()
         self.particles = Particles.evenly(engine.pack([engine.initial]), len(engine.roles), is_exact=True)
         self.is_guess = False
@@ -46,7 +49,9 @@ class Belief:
         self._rng = random.Random(seed)
         self._observations: list[Observation] = []
         self._history = {0: self.particles}  # By the number of observations that they fit, in rising order.
-        self._obstacle = self._setbacks = 0  # The furthest step that left no particle, and the tries since.
+        # The furthest step that left no particle, and the tries since.
+        self._obstacle = 0
+        self._setbacks = 0
         self._is_hopeless = False
         self._last_step: int | None = None
 
@@ -126,7 +131,8 @@ class Belief:
         self._history = {x: particles for x, particles in self._history.items() if x <= step}
 
     def _guess(self, known: int) -> Particles:
-        engine, states = self.engine, self.draw(_GUESSES, self._rng)
+        engine = self.engine
+        states = self.draw(_GUESSES, self._rng)
         for observation in self._observations[known:]:
             states = guess_after(engine, states, self._seat, observation, self._rng)
         return Particles.evenly(engine.pack(states), len(engine.roles), is_exact=False)
@@ -138,11 +144,14 @@ def guess_after(
     """Of some random successors, those that contradict the observation least. The same states if play ends in all."""
     misfits: dict[Facts, int] = {}
     for _ in range(_TRIES_ON_THE_PROVER if engine.is_serial else _TRIES_ON_THE_CIRCUIT):
-        if all(legal := engine.legal(state := rng.choice(states))):
+        state = rng.choice(states)
+        legal = engine.legal(state)
+        if all(legal):
             moves = [rng.choice(own) for own in legal]
             moves[seat] = observation.move if observation.move in legal[seat] else moves[seat]
             wrong_percepts = set(engine.percepts(state, moves, seat)) ^ set(observation.percepts or ())
-            if not engine.is_terminal(following := engine.advance(state, moves)):
+            following = engine.advance(state, moves)
+            if not engine.is_terminal(following):
                 misfits[following] = len(wrong_percepts) + (moves[seat] != observation.move)
     least = min(misfits.values(), default=0)
     return [state for state, misfit in misfits.items() if misfit == least] or list(states)

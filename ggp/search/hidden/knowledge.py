@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from ggp.reasoner.proving.deduction import Deduction
 
 _SECONDS = 0.7  # For the belief, and for each try at a proof.
-_MOST_GATES_AT_ONCE, _MOST_GATES = 20_000, 300_000  # Over the steps that a deduction begins with, and over all.
+# Over the steps that a deduction begins with, and over all.
+_MOST_GATES_AT_ONCE = 20_000
+_MOST_GATES = 300_000
 
 
 class Known(NamedTuple):
@@ -33,10 +35,13 @@ class Knowledge:
     """Follows one role through a match. It lists the states that fit while it can, and then proves what they share."""
 
     def __init__(self, game: Game, seat: int) -> None:
-        self._belief, self._seat = Belief(game, seat, seed=0), seat
+        self._belief = Belief(game, seat, seed=0)
+        self._seat = seat
         self._known: list[Known] = []
         self._deduction: Deduction | None = None
-        self._first_step = self._next_step = 0  # Of the deduction.
+        # Of the deduction.
+        self._first_step = 0
+        self._next_step = 0
         self._limit = UNLIMITED
 
     def after(self, observations: Sequence[Observation], *, ends: bool = False) -> Known:
@@ -52,7 +57,8 @@ class Knowledge:
         in_all, in_any = _in_all_and_in_any(belief)
         if belief.particles.is_exact:
             return Known(in_all, in_any, is_complete=True)
-        if not (vocabulary := belief.engine.vocabulary):
+        vocabulary = belief.engine.vocabulary
+        if not vocabulary:
             return Known(frozenset(), None, is_complete=False)
         settled = self._prove(observations, frozenset() if belief.is_guess else in_any - in_all)
         possible = frozenset(fact for fact in vocabulary.facts if settled.get(fact, True))
@@ -63,7 +69,8 @@ class Knowledge:
         from ggp.reasoner.proving.deduction import Deduction  # Not at the top: these need numba.
         from ggp.reasoner.proving.formula import Undecided
 
-        engine, steps = self._belief.engine, len(observations)
+        engine = self._belief.engine
+        steps = len(observations)
         assert engine.propnet
         gates = len(engine.propnet.left)
         if (steps - self._first_step) * gates > _MOST_GATES:
@@ -86,7 +93,8 @@ class Knowledge:
 
 def _in_all_and_in_any(belief: Belief) -> tuple[Facts, Facts]:
     """The facts of its particles."""
-    engine, states = belief.engine, belief.particles.states
+    engine = belief.engine
+    states = belief.particles.states
     if engine.vocabulary:
         in_all, in_any = engine.unpack(np.array([np.bitwise_and.reduce(states), np.bitwise_or.reduce(states)]))
         return in_all, in_any

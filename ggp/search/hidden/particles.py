@@ -107,15 +107,20 @@ class ParticleFilter:
         limit: Limit,
         ends: bool,
     ) -> Particles:
-        found, untried, wanted = [], len(trials.parents), np.uint64(percept_key(percepts or ()))
+        found = []
+        untried = len(trials.parents)
+        wanted = np.uint64(percept_key(percepts or ()))
         for part in self._parts(untried):
-            parents, moves = trials.parents[part], trials.moves[part]
+            parents = trials.parents[part]
+            moves = trials.moves[part]
             states, keys = self._stepper.advance_and_see(particles.states[parents], moves)
             fits = np.flatnonzero((keys[:, self._seat] == wanted) | (percepts is None))
-            if len(fits := fits[self._stepper.legal_moves(states[fits]).is_live != ends]):
+            fits = fits[self._stepper.legal_moves(states[fits]).is_live != ends]
+            if len(fits):
                 views = extended(particles.views[parents[fits]], moves[fits], keys[fits])
                 found.append((states[fits], trials.weights[part][fits], views))
-            self.tried, untried = self.tried + len(parents), untried - len(parents)
+            self.tried = self.tried + len(parents)
+            untried = untried - len(parents)
             if limit.is_up:
                 break
         is_exact = particles.is_exact and trials.are_all and not untried
@@ -126,8 +131,10 @@ class ParticleFilter:
 
     def _candidates(self, particles: Particles, observation: Observation) -> tuple[LegalMoves, Weights]:
         """The moves that the observation leaves open, and the weight of a joint move in each state."""
-        engine, legal = self._engine, self._stepper.legal_moves(particles.states)
-        seer, is_open = engine.roles[self._seat], np.ones(len(legal.moves), np.bool_)
+        engine = self._engine
+        legal = self._stepper.legal_moves(particles.states)
+        seer = engine.roles[self._seat]
+        is_open = np.ones(len(legal.moves), np.bool_)
         clues = [clue for percept in observation.percepts or () for clue in clues_in(percept, seer, self._sees_rules)]
         if observation.move != UNKNOWN:
             clues.append(Clue(seer, [(observation.move, {})]))
@@ -141,12 +148,14 @@ class ParticleFilter:
     def _trials(self, legal: LegalMoves, weights: Weights, effort: int) -> _Trials:
         counts = legal.counts.astype(np.int64)
         ways = counts.prod(axis=1, dtype=np.float64)
-        if are_all := bool(ways.sum() <= effort):
+        are_all = bool(ways.sum() <= effort)
+        if are_all:
             parents, picks = all_picks(counts)
             weights = weights[parents]
         else:
             parents = _draw(weights * ways, effort, self._rng)
-            picks, weights = self._rng.integers(counts[parents]), np.ones(effort)
+            picks = self._rng.integers(counts[parents])
+            weights = np.ones(effort)
         order = self._rng.permutation(len(parents))  # Any first part of them is then a fair sample.
         return _Trials(parents[order], legal.moves[legal.firsts[parents] + picks][order], weights[order], are_all)
 

@@ -15,7 +15,9 @@ from ggp.runtime.jit import helper, inlined, kernel
 from ggp.runtime.limit import Limit
 from ggp.search.hidden.sequences import SequenceForm, WholeGame
 
-_ENDINGS_AT_ONCE, _MOST_ROUNDS_AT_ONCE = 1_000_000, 50  # A few milliseconds.
+# A few milliseconds.
+_ENDINGS_AT_ONCE = 1_000_000
+_MOST_ROUNDS_AT_ONCE = 50
 _ROUNDS_BETWEEN_MEASURES = 10
 _MOST_ROUNDS = 100_000
 _KEPT_OF_LOSSES = 0.5
@@ -45,8 +47,11 @@ class RegretMinimiser:
 
     def __init__(self, game: WholeGame, seats: list[int], tolerance: float) -> None:
         """It stops once no player could gain more than `tolerance` points by any other strategy."""
-        self.game, self.rounds = game, 0
-        self._seats, self._tolerance, self._most_gain = seats, tolerance, math.inf
+        self.game = game
+        self.rounds = 0
+        self._seats = seats
+        self._tolerance = tolerance
+        self._most_gain = math.inf
         self._plans = _Plans(*np.zeros((5, len(game.moves))))
         self._rounds_at_once = min(_MOST_ROUNDS_AT_ONCE, 1 + _ENDINGS_AT_ONCE // len(game.form.chances))
         _play_rounds(game.form, self._plans, np.array(seats, np.int32), 0, 1)
@@ -62,9 +67,11 @@ class RegretMinimiser:
 
     def run(self, budget: float, limit: Limit) -> int:
         """Returns the number of rounds."""
-        began, seats = self.rounds, np.array(self._seats, np.int32)
+        began = self.rounds
+        seats = np.array(self._seats, np.int32)
         while not self.is_done and self.rounds - began < budget and not limit.is_up:
-            count, before = int(min(self._rounds_at_once, budget - self.rounds + began)), self.rounds
+            count = int(min(self._rounds_at_once, budget - self.rounds + began))
+            before = self.rounds
             _play_rounds(self.game.form, self._plans, seats, before + 1, count)
             self.rounds += count
             if self.rounds // _ROUNDS_BETWEEN_MEASURES > before // _ROUNDS_BETWEEN_MEASURES:
@@ -81,10 +88,12 @@ class RegretMinimiser:
 
     def choice_at(self, view: int, moves: Ints) -> Choice | None:
         """None if no history of the game has this view and these moves."""
-        if (number := self.game.sets.get(view)) is None:
+        number = self.game.sets.get(view)
+        if number is None:
             return None
         form = self.game.form
-        own, role = slice(*form.first[number : number + 2]), int(form.owners[number])
+        own = slice(*form.first[number : number + 2])
+        role = int(form.owners[number])
         if set(moves.tolist()) != set(self.game.moves[own].tolist()):
             return None
         shares = self._plans.total_reach[own] / self._plans.total_reach[own].sum()
@@ -110,7 +119,8 @@ def _weigh_endings(form: SequenceForm, reach: Doubles, role: int, worth: Doubles
 @inlined
 def _learn(form: SequenceForm, plans: _Plans, number: int, kept_of_gains: float) -> None:
     """At one information set, whose later ones have passed their worth up."""
-    own, expected = range(form.first[number], form.first[number + 1]), 0.0
+    own = range(form.first[number], form.first[number + 1])
+    expected = 0.0
     for sequence in own:
         expected += plans.shares[sequence] * plans.worth[sequence]
     for sequence in own:
@@ -121,7 +131,8 @@ def _learn(form: SequenceForm, plans: _Plans, number: int, kept_of_gains: float)
 
 @inlined
 def _follow_regrets(form: SequenceForm, plans: _Plans, number: int, weight: float) -> None:
-    own, total = range(form.first[number], form.first[number + 1]), 0.0
+    own = range(form.first[number], form.first[number + 1])
+    total = 0.0
     for sequence in own:
         total += max(plans.regrets[sequence], 0.0)
     for sequence in own:
@@ -134,8 +145,10 @@ def _follow_regrets(form: SequenceForm, plans: _Plans, number: int, weight: floa
 def _play_rounds(form: SequenceForm, plans: _Plans, seats: Ints, first_round: int, count: int) -> None:
     """Round 0 only sets out the uniform strategies."""
     for number in range(first_round, first_round + count):
-        weight, age = (number + 1.0) * (number + 1), number * math.sqrt(number)
-        plans.reach[0], plans.total_reach[0] = 1, plans.total_reach[0] + weight
+        weight = (number + 1.0) * (number + 1)
+        age = number * math.sqrt(number)
+        plans.reach[0] = 1
+        plans.total_reach[0] = plans.total_reach[0] + weight
         for seat in seats:
             _weigh_endings(form, plans.reach, seat, plans.worth)
             for own in range(len(form.owners) - 1 if number else -1, -1, -1):
@@ -152,7 +165,9 @@ def _evaluate(form: SequenceForm, reach: Doubles, role: int, is_greedy: bool, wo
     _weigh_endings(form, reach, role, worth)
     for number in range(len(form.owners) - 1, -1, -1):
         if form.owners[number] == role:
-            best, total = -math.inf, 0.0
+            best = -math.inf
+            total = 0.0
             for sequence in range(form.first[number], form.first[number + 1]):
-                best, total = max(best, worth[sequence]), total + reach[sequence] * worth[sequence]
+                best = max(best, worth[sequence])
+                total = total + reach[sequence] * worth[sequence]
             worth[form.before[number]] += best if is_greedy else total / reach[form.before[number]]

@@ -44,8 +44,11 @@ class RegretSampler:
     def __init__(self, engine: Engine, most_bytes: int, seed: int) -> None:
         self.coverage = 0.0
         """The share of the last batch's choices that were made in information sets that it knows well."""
-        self._engine, self._stepper, self._rng = engine, engine.stepper(), np.random.default_rng(seed)
-        self._seats, self._batches = np.array(engine.traits.seats), 0
+        self._engine = engine
+        self._stepper = engine.stepper()
+        self._rng = np.random.default_rng(seed)
+        self._seats = np.array(engine.traits.seats)
+        self._batches = 0
         self._table = StateTable(2, most_bytes * 32 // _BYTES_PER_ENTRY)
         self._regrets, self._averages, self._baselines, self._visits = paged_zeros((4, self._table.capacity), float)
         self._is_full = False
@@ -55,7 +58,8 @@ class RegretSampler:
         done = 0
         while done < budget and not self._is_full and not limit.is_up:
             count = int(min(_PASSES_A_BATCH * self._engine.search_batch, budget - done))
-            if played := self._play(count, limit):
+            played = self._play(count, limit)
+            if played:
                 self._learn(*played)
                 done += count
         return done
@@ -77,13 +81,19 @@ class RegretSampler:
 
     def _play(self, count: int, limit: Limit) -> tuple[list[_Step], Doubles] | None:
         """The choices in some whole games, and each learner's goal. None if it was stopped."""
-        engine, games, steps = self._engine, np.arange(count), list[_Step]()
-        states, views = engine.pack([engine.initial]).repeat(count, axis=0), first_views(count, len(engine.roles))
+        engine = self._engine
+        games = np.arange(count)
+        steps = list[_Step]()
+        states = engine.pack([engine.initial]).repeat(count, axis=0)
+        views = first_views(count, len(engine.roles))
         learners = self._rng.choice(self._seats, count)
         for _ in range(MAX_PLIES):
-            if not (is_live := (legal := self._stepper.legal_moves(states[games])).is_live).any():
+            legal = self._stepper.legal_moves(states[games])
+            is_live = legal.is_live
+            if not is_live.any():
                 break
-            games, legal = games[is_live], legal.only_states(is_live)
+            games = games[is_live]
+            legal = legal.only_states(is_live)
             moves = legal.at_random(slice(None), self._rng)
             for seat in self._seats:
                 if (legal.counts[:, seat] > 1).any():
@@ -109,7 +119,8 @@ class RegretSampler:
         counts = legal.counts[rows, seat]
         owners, ranks = spread(counts)
         options = legal.moves[legal.firsts[rows, seat][owners] + ranks]
-        if (entries := self._entries(views[rows][owners], options)) is None:
+        entries = self._entries(views[rows][owners], options)
+        if entries is None:
             return None
         gains = self._regrets[entries].clip(min=0) + 1e-100
         shares = gains / np.bincount(owners, gains)[owners]
@@ -123,11 +134,14 @@ class RegretSampler:
     def _learn(self, steps: list[_Step], values: Doubles) -> None:
         """From the ends of the games back. Later batches count more, since the early strategies were poor."""
         self._batches += 1
-        known = choices = 0
+        known = 0
+        choices = 0
         for step in reversed(steps):
-            is_own, weight = step.is_learning[step.owners], self._batches
+            is_own = step.is_learning[step.owners]
+            weight = self._batches
             np.add.at(self._averages, step.entries, step.shares * weight * ~is_own)
-            worths, entries = self._baselines[step.entries], step.entries[step.picked]
+            worths = self._baselines[step.entries]
+            entries = step.entries[step.picked]
             surprises = (values[step.games] - worths[step.picked]) * step.is_learning
             worths[step.picked] += surprises / step.odds.clip(min=1e-9)
             expected = np.bincount(step.owners, step.shares * worths)

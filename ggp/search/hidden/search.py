@@ -27,7 +27,8 @@ from ggp.search.options import TreeOptions
 
 _DEEPEST = 200
 # For the size of the table, which is taken at once.
-_BATCHES_A_SECOND, _ENTRIES_AN_ITERATION = 400, 8
+_BATCHES_A_SECOND = 400
+_ENTRIES_AN_ITERATION = 8
 
 
 class InformationSetSearch:
@@ -72,8 +73,10 @@ class InformationSetSearch:
     def best_of(self, moves: Sequence[Term]) -> MoveStatistics | None:
         """The most visited, and of those the best. None before any visit."""
         numbers = np.array([self.engine.move_number(self._seat, move) for move in moves], np.int32)
-        view, entries = int(self._particles.views.view(np.int64)[0, self._seat]), np.zeros_like(numbers)
-        visits, totals = np.zeros(len(moves)), np.zeros(len(moves))
+        view = int(self._particles.views.view(np.int64)[0, self._seat])
+        entries = np.zeros_like(numbers)
+        visits = np.zeros(len(moves))
+        totals = np.zeros(len(moves))
         for table in (forest.table for forest in self._forests):
             find_entries(table, view, numbers, entries)
             visits += table.visits[entries]
@@ -95,7 +98,8 @@ class _Forest:
 
     def __init__(self, engine: Engine, options: TreeOptions, seed: int, megabytes: float, entries: float) -> None:
         self.table = new_table(megabytes, entries)
-        self._stepper, self._simulator = engine.stepper(), engine.simulator(seed)
+        self._stepper = engine.stepper()
+        self._simulator = engine.simulator(seed)
         self._rng = np.random.default_rng(seed)
         self._has_tree = np.array([role != CHANCE for role in engine.roles], np.uint8)
         self._exploration = options.c
@@ -115,13 +119,17 @@ class _Forest:
     def _descend(self, particles: Particles, count: int, limit: Limit) -> tuple[States, list[_Visits]]:
         """A playout goes on until its game is over, or all roles have left their trees. Only choices count as depth."""
         drawn = self._rng.permutation(particles.draw(count, self._rng))
-        leaves, views, in_tree = particles.states[drawn], particles.views[drawn], np.tile(self._has_tree, (count, 1))
-        playouts, path = np.arange(count), list[_Visits]()
+        leaves = particles.states[drawn]
+        views = particles.views[drawn]
+        in_tree = np.tile(self._has_tree, (count, 1))
+        playouts = np.arange(count)
+        path = list[_Visits]()
         for _ in range(MAX_PLIES):
             if not len(playouts) or len(path) == self._deepest or limit.is_up:
                 break
             legal = self._stepper.legal_moves(leaves[playouts])
-            if not (is_live := legal.is_live).any():
+            is_live = legal.is_live
+            if not is_live.any():
                 break
             playouts = playouts[is_live]
             legal = legal.only_states(is_live)
@@ -132,7 +140,8 @@ class _Forest:
             if (legal.counts * self._has_tree > 1).any():
                 path.append(_Visits(ply.entries[places, roles], playouts[places], roles))
             leaves[playouts], percepts = self._stepper.advance_and_see(leaves[playouts], ply.moves)
-            views[playouts], in_tree[playouts] = extended(views[playouts], ply.moves, percepts), ply.in_tree
+            views[playouts] = extended(views[playouts], ply.moves, percepts)
+            in_tree[playouts] = ply.in_tree
             playouts = playouts[ply.in_tree.any(axis=1)]
         return leaves, path
 

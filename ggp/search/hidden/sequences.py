@@ -64,8 +64,12 @@ class _Histories(NamedTuple):
 
 def count_histories(engine: Engine, most: float, seed: int) -> Generator[None, None, float]:
     """About how many there are, from the branching along random games, as Knuth did. It stops once past `most`."""
-    stepper, rng, probes = engine.stepper(), np.random.default_rng(seed), min(_PROBES, 8 * engine.search_batch)
-    states, widths, count = engine.pack([engine.initial] * probes), np.ones(probes), 1.0
+    stepper = engine.stepper()
+    rng = np.random.default_rng(seed)
+    probes = min(_PROBES, 8 * engine.search_batch)
+    states = engine.pack([engine.initial] * probes)
+    widths = np.ones(probes)
+    count = 1.0
     for _ in range(MAX_PLIES):
         if count > most or not (is_live := (legal := stepper.legal_moves(states)).is_live).any():
             return count
@@ -82,7 +86,9 @@ def unfold(engine: Engine, most: float) -> Generator[None, None, WholeGame | Non
 
     None if there are over `most` of them, or a player cannot tell its legal moves from what it has seen.
     """
-    unfolding, roles, size = _Unfolding(engine), len(engine.roles), _PASSES_AT_ONCE * engine.search_batch
+    unfolding = _Unfolding(engine)
+    roles = len(engine.roles)
+    size = _PASSES_AT_ONCE * engine.search_batch
     start = np.zeros(1, np.int64), engine.pack([engine.initial]), first_views(1, roles)
     pending = [_Histories(*start, np.zeros((1, roles), np.int32), np.ones(1))]
     while pending:
@@ -91,7 +97,8 @@ def unfold(engine: Engine, most: float) -> Generator[None, None, WholeGame | Non
         if len(children) and (unfolding.count + children[-1] > most or not unfolding.note_sets(histories, legal)):
             return None
         for part in range(int(children[-1] // size) + 1 if len(children) else 0):
-            if (is_own := children // size == part).any():
+            is_own = children // size == part
+            if is_own.any():
                 pending.append(unfolding.children(histories.only(np.flatnonzero(is_own)), legal.only_states(is_own)))
                 yield
     return unfolding.whole_game()
@@ -100,18 +107,21 @@ def unfold(engine: Engine, most: float) -> Generator[None, None, WholeGame | Non
 class _Unfolding:
     def __init__(self, engine: Engine) -> None:
         self.count = 1
-        self._stepper, self._seats = engine.stepper(), engine.traits.seats
+        self._stepper = engine.stepper()
+        self._seats = engine.traits.seats
         self._steps = [np.zeros((1, 1 + len(engine.roles)), np.int32)]
         self._endings: list[tuple[IntTable, Doubles, IntTable, Longs]] = []
         self._sets: dict[int, int] = {}
         self._options: dict[int, int] = {}  # By view: a hash of the legal moves.
         self._details: list[tuple[int, int, int]] = []  # [set]: its owner, the sequence before it, and a history
-        self._first, self._moves = [1], [0]
+        self._first = [1]
+        self._moves = [0]
 
     def going_on(self, histories: _Histories) -> tuple[_Histories, LegalMoves]:
         """The others are noted as endings."""
         legal = self._stepper.legal_moves(histories.states)
-        if len((ended := histories.only(np.flatnonzero(~legal.is_live))).numbers):
+        ended = histories.only(np.flatnonzero(~legal.is_live))
+        if len(ended.numbers):
             goals = self._stepper.inspect(ended.states).goals
             self._endings.append((ended.sequences, ended.chances, goals, ended.numbers))
         return histories.only(np.flatnonzero(legal.is_live)), legal.only_states(legal.is_live)
@@ -119,11 +129,11 @@ class _Unfolding:
     def note_sets(self, histories: _Histories, legal: LegalMoves) -> bool:
         """False if two histories look the same to a player, but give it different moves."""
         firsts = legal.firsts
-        hashes = np.add.reduceat(
-            extended(numbers := legal.moves.astype(np.uint64), legal.moves, numbers), firsts.ravel()
-        )
+        numbers = legal.moves.astype(np.uint64)
+        hashes = np.add.reduceat(extended(numbers, legal.moves, numbers), firsts.ravel())
         for seat in self._seats:
-            views, options = histories.views[:, seat], hashes.reshape(firsts.shape)[:, seat]
+            views = histories.views[:, seat]
+            options = hashes.reshape(firsts.shape)[:, seat]
             rows = np.unique(views + options, return_index=True)[1]
             for row, view, own in zip(rows.tolist(), views[rows].tolist(), options[rows].tolist(), strict=True):
                 if self._options.setdefault(view, own) != own:
@@ -137,14 +147,16 @@ class _Unfolding:
 
     def children(self, histories: _Histories, legal: LegalMoves) -> _Histories:
         parents, picks = all_picks(legal.counts)
-        moves, before = legal.moves[legal.firsts[parents] + picks], histories.only(parents)
+        moves = legal.moves[legal.firsts[parents] + picks]
+        before = histories.only(parents)
         for seat in self._seats:
             views, kinds = np.unique(histories.views[:, seat], return_inverse=True)
             firsts = np.array([self._first[self._sets.get(view, 0)] for view in views.tolist()])[kinds]
             has_choice = legal.counts[parents, seat] > 1
             before.sequences[has_choice, seat] = (firsts[parents] + picks[:, seat])[has_choice]
         states, percepts = self._stepper.advance_and_see(before.states, moves)
-        numbers, self.count = np.arange(self.count, self.count + len(parents)), self.count + len(parents)
+        numbers = np.arange(self.count, self.count + len(parents))
+        self.count = self.count + len(parents)
         self._steps.append(np.column_stack([before.numbers, moves]).astype(np.int32))
         chances = before.chances / np.delete(legal.counts, self._seats, axis=1).prod(axis=1)[parents]
         return _Histories(numbers, states, extended(before.views, moves, percepts), before.sequences, chances)

@@ -87,7 +87,9 @@ def _select(table: InfosetTable, ply: Ply, playout: int, role: int, first: int, 
     """UCB in which a move counts only the visits at which it was legal. Untried moves come first, from the random
     one on. The visit is counted at once, and that "virtual loss" sends the next playouts elsewhere.
     """
-    best_value, random_move, has_passed_it = -math.inf, ply.moves[playout, role], False
+    best_value = -math.inf
+    random_move = ply.moves[playout, role]
+    has_passed_it = False
     for place in range(first, first + ply.counts[playout, role]):
         move = ply.legal[place]
         has_passed_it |= move == random_move
@@ -101,7 +103,9 @@ def _select(table: InfosetTable, ply: Ply, playout: int, role: int, first: int, 
         else:
             value = table.totals[entry] / visits + exploration * math.sqrt(math.log(table.offers[entry]) / visits)
         if value > best_value:
-            best_value, ply.moves[playout, role], ply.entries[playout, role] = value, move, entry
+            best_value = value
+            ply.moves[playout, role] = move
+            ply.entries[playout, role] = entry
     if ply.entries[playout, role] != NONE:
         table.visits[ply.entries[playout, role]] += 1
 

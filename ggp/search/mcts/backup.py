@@ -20,9 +20,11 @@ _TRUSTED_VISITS = 16
 @inlined
 def _note_results(goals: DoubleTable, results: FloatTable) -> None:
     for role in range(results.shape[1]):
-        total = squares = 0.0
+        total = 0.0
+        squares = 0.0
         for playout in range(len(results)):
-            total, squares = total + results[playout, role], squares + results[playout, role] ** 2
+            total = total + results[playout, role]
+            squares = squares + results[playout, role] ** 2
         goals[COUNT, role] += len(results)
         goals[SUM, role] += total
         goals[SQUARES, role] += squares
@@ -60,7 +62,8 @@ def _average(tree: Tree, descents: Descents, at: int) -> None:
         tree.means[branch.node, role] += share * (
             descents.sums[at, role] - branch.playouts * tree.means[branch.node, role]
         )
-    node, squares = tree.nodes[branch.node], np.float32(0)
+    node = tree.nodes[branch.node]
+    squares = np.float32(0)
     role = max(0, node.chooser)
     for playout in range(branch.first_playout, branch.first_playout + branch.playouts):
         squares += (descents.results[playout, role] - tree.means[branch.node, role]) ** 2
@@ -74,7 +77,8 @@ def _add_amaf(edges: Edges, amaf: FloatTable, played: WordTable, results: FloatT
         count = total = np.float32(0)
         for playout in range(len(played)):
             was_made = np.float32(has_bit(played, playout, edges[number].move))
-            count, total = count + was_made, total + was_made * results[playout, role]
+            count = count + was_made
+            total = total + was_made * results[playout, role]
         amaf[number, 1] += count
         amaf[number, 0] += (total - count * amaf[number, 0]) / amaf[number, 1]
         refresh(edges, amaf, number, rave)
@@ -89,7 +93,8 @@ def _fade(tree: Tree, params: KernelParams, node: int, playouts: int) -> None:
             edge = tree.edges[number]
             if edge.visits > 1:
                 kept = edge.visits - edge.visits // 2
-                edge.total, edge.visits = int(edge.total / edge.visits * kept), kept
+                edge.total = int(edge.total / edge.visits * kept)
+                edge.visits = kept
                 refresh(tree.edges, tree.amaf, number, params.rave)
 
 
@@ -117,7 +122,8 @@ def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
     if len(tree.by_state) or params.scaled or params.solver or params.mixed:
         _average(tree, descents, at)
     for role in range(descents.sums.shape[1] if params.rave else 0):
-        first, end = tree.first_edge[branch.node, role], tree.first_edge[branch.node, role + 1]
+        first = tree.first_edge[branch.node, role]
+        end = tree.first_edge[branch.node, role + 1]
         playouts = slice(branch.first_playout, branch.first_playout + branch.playouts)
         _add_amaf(
             tree.edges[first:end],
@@ -131,7 +137,8 @@ def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
 
 @inlined
 def _pass_up(tree: Tree, params: KernelParams, descents: Descents, at: int) -> None:
-    branch, sums = descents.branches[index(at)], descents.sums[index(at)]
+    branch = descents.branches[index(at)]
+    sums = descents.sums[index(at)]
     parent = descents.branches[index(branch.parent)]
     is_replaced = (params.solver or params.mixed) and branch.node != NONE and _has_own_values(tree, branch.node)
     for role in range(len(sums)):

@@ -21,7 +21,8 @@ class BestLine:
         self.goal = -math.inf
         self.moves: list[Term] = []
         self._highest_goal = math.inf
-        self._playouts = self._last_gain = 0
+        self._playouts = 0
+        self._last_gain = 0
         self._patience: float = _FIRST_PATIENCE
 
     @property
@@ -34,7 +35,8 @@ class BestLine:
         return not self.is_perfect and self._playouts - self._last_gain > self._patience
 
     def note_restart(self) -> None:
-        self._last_gain, self._patience = self._playouts, self._patience * _PATIENCE_GROWTH
+        self._last_gain = self._playouts
+        self._patience = self._patience * _PATIENCE_GROWTH
 
     def consider(self, engine: Engine, batch: Batch, playouts: int) -> None:
         """Of two lines with the same goal, the shorter is better."""
@@ -43,10 +45,12 @@ class BestLine:
             return
         merit = batch.goals[:playouts, 0] - batch.plies[:playouts] / (MAX_PLIES + 1)
         playout = int(np.where(batch.endings[:playouts] != CUT_OFF, merit, -math.inf).argmax())
-        goal, plies = int(batch.goals[playout, 0]), int(batch.plies[playout])
+        goal = int(batch.goals[playout, 0])
+        plies = int(batch.plies[playout])
         if batch.endings[playout] != CUT_OFF and (goal, -plies) > (self.goal, -len(self.moves)):
             self._last_gain = self._playouts if goal > self.goal else self._last_gain
-            self.goal, self.moves = goal, list(map(engine.move_text, batch.trails[playout, :plies, 0].tolist()))
+            self.goal = goal
+            self.moves = list(map(engine.move_text, batch.trails[playout, :plies, 0].tolist()))
             self._highest_goal = engine.goal_range(0)[1]
 
     def follow(self, joint_moves: Sequence[Sequence[str]]) -> None:
@@ -54,4 +58,5 @@ class BestLine:
         if [move for (move,) in joint_moves] == self.moves[: len(joint_moves)]:
             del self.moves[: len(joint_moves)]
         else:
-            self.goal, self.moves = -math.inf, []
+            self.goal = -math.inf
+            self.moves = []

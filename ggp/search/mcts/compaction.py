@@ -28,7 +28,8 @@ def compact(tree: Tree) -> None:
 def _push(kept: _Kept, item: int) -> None:
     if item != NONE and kept.number[item] == NONE:
         kept.stack[0] += 1
-        kept.number[item], kept.stack[kept.stack[0]] = 0, item
+        kept.number[item] = 0
+        kept.stack[kept.stack[0]] = item
 
 
 @inlined
@@ -56,7 +57,8 @@ def _count_off(kept: _Kept) -> int:
     count = 0
     for item in range(len(kept.number)):
         if kept.number[item] != NONE:
-            kept.number[item], count = count, count + 1
+            kept.number[item] = count
+            count = count + 1
     return count
 
 
@@ -78,7 +80,8 @@ def _slide_down(tree: Tree, old: int, new: int, first_free_edge: int, children: 
     for column in range(tree.first_edge.shape[1]):
         tree.first_edge[new, column] = tree.first_edge[old, column] - shift
     for column in range(tree.bounds.shape[1]):
-        tree.bounds[new, column], tree.means[new, column // 2] = tree.bounds[old, column], tree.means[old, column // 2]
+        tree.bounds[new, column] = tree.bounds[old, column]
+        tree.means[new, column // 2] = tree.means[old, column // 2]
     if tree.nodes[new].is_shared:
         share_state(tree, new, tree.nodes[new].key)
     return int(tree.first_edge[new, -1])
@@ -87,17 +90,22 @@ def _slide_down(tree: Tree, old: int, new: int, first_free_edge: int, children: 
 @kernel
 def _compact(tree: Tree, nodes: _Kept, links: _Kept) -> None:
     """Nodes and their edges lie in the same order, so both can slide down in one pass."""
-    header, edges = tree.header[0], 0
+    header = tree.header[0]
+    edges = 0
     _mark_kept(tree, nodes, links)
-    node_count, header.links = _count_off(nodes), _count_off(links)
+    node_count = _count_off(nodes)
+    header.links = _count_off(links)
     for old in range(len(nodes.number)):
         if nodes.number[old] != NONE:
             children = links if tree.nodes[old].chooser == SEVERAL else nodes
             edges = _slide_down(tree, old, nodes.number[old], edges, children)
     for old in range(len(links.number)):
         if links.number[old] != NONE:
-            source, link = tree.links[old], tree.links[links.number[old]]
-            link.key, link.child = source.key, nodes.number[source.child]
+            source = tree.links[old]
+            link = tree.links[links.number[old]]
+            link.key = source.key
+            link.child = nodes.number[source.child]
             for side in range(2):
                 link.siblings[side] = _renumbered(source.siblings[side], links)
-    header.used, header.root = node_count << 32 | edges, nodes.number[header.root]
+    header.used = node_count << 32 | edges
+    header.root = nodes.number[header.root]

@@ -40,7 +40,8 @@ def calibrate(engine: Engine, role: int, options: TreeOptions, seed: int, limit:
     """
     if not (options.goal_stability or options.terminal_interval):
         return NO_CUTOFF
-    simulator, batch = engine.simulator(seed), new_batch(_SAMPLES, len(engine.roles), goal_plies=MAX_PLIES)
+    simulator = engine.simulator(seed)
+    batch = new_batch(_SAMPLES, len(engine.roles), goal_plies=MAX_PLIES)
     simulator.start_from(engine.pack([engine.initial]))
     if not simulator.run(batch, _SAMPLES, limit):
         return NO_CUTOFF

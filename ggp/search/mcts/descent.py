@@ -62,7 +62,8 @@ def is_shifting(tree: Tree, params: KernelParams, node: int) -> bool:
 @inlined
 def is_ripe(tree: Tree, params: KernelParams, descents: Descents, at: int) -> bool:
     """Whether the move of a branch has had enough visits for its state to join the tree."""
-    branch, fewest = descents.branches[index(at)], 2**31
+    branch = descents.branches[index(at)]
+    fewest = 2**31
     for role in range(descents.edges.shape[1]):
         if is_counted(tree, descents.branches[index(branch.parent)].node, role, branch.ply - 1):
             fewest = min(fewest, tree.edges[index(descents.edges[index(at), role])].visits)
@@ -82,8 +83,12 @@ def _visit(tree: Tree, params: KernelParams, edge: int, playouts: int) -> None:
 def _new_branch(descents: Descents, parent: int) -> int:
     number = int(descents.size[BRANCHES])
     descents.size[BRANCHES] += 1
-    branch, ply = descents.branches[index(number)], descents.branches[index(parent)].ply + 1
-    branch.parent, branch.ply, branch.playouts, branch.has_new_bounds = parent, ply, 0, 0
+    branch = descents.branches[index(number)]
+    ply = descents.branches[index(parent)].ply + 1
+    branch.parent = parent
+    branch.ply = ply
+    branch.playouts = 0
+    branch.has_new_bounds = 0
     return number
 
 
@@ -96,9 +101,14 @@ def _one_in(descents: Descents, parts: int, playouts: int) -> int:
 @inlined
 def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float) -> None:
     """Where one player chooses, the playouts that take the same move stay together."""
-    here, first_branch = descents.branches[index(at)], descents.size[BRANCHES]
-    node, starts, waiting = tree.nodes[index(here.node)], tree.first_edge[index(here.node)], int(here.playouts)
-    chooser, first, end = node.chooser, starts[index(node.chooser)], starts[index(node.chooser + 1)]
+    here = descents.branches[index(at)]
+    first_branch = descents.size[BRANCHES]
+    node = tree.nodes[index(here.node)]
+    starts = tree.first_edge[index(here.node)]
+    waiting = int(here.playouts)
+    chooser = node.chooser
+    first = starts[index(node.chooser)]
+    end = starts[index(node.chooser + 1)]
     own = tree.edges[index(first) : index(end)]
     is_even_handed = at == 0 and params.is_even_handed
     has_spares = at == 0 and params.solver and not is_even_handed
@@ -110,8 +120,10 @@ def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bo
             move = least_tried_edge(own)
         else:
             move = best_edge(own, params, bonus, draw)
-        edge, at_once = first + move, for_the_least or 1 + own[index(move)].visits // _VISITS_FOR_ANOTHER_PLAYOUT
-        playouts, place = waiting if len(own) == 1 else min(waiting, at_once), edge & len(descents.branch_of_edge) - 1
+        edge = first + move
+        at_once = for_the_least or 1 + own[index(move)].visits // _VISITS_FOR_ANOTHER_PLAYOUT
+        playouts = waiting if len(own) == 1 else min(waiting, at_once)
+        place = edge & len(descents.branch_of_edge) - 1
         _visit(tree, params, edge, playouts)
         branch = descents.branch_of_edge[index(place)]
         if (
@@ -122,7 +134,8 @@ def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bo
             for role in range(descents.edges.shape[1]):
                 descents.edges[index(branch), role] = edge if role == chooser else starts[role]
         descents.branches[index(branch)].playouts += playouts
-        waiting, for_the_least = waiting - playouts, 0
+        waiting = waiting - playouts
+        for_the_least = 0
     for role in range(descents.edges.shape[1] if at == 0 else 0):
         if role != chooser:
             _visit(tree, params, starts[role], here.playouts)
@@ -141,15 +154,20 @@ def _pick_edges(
     tree: Tree, params: KernelParams, descents: Descents, at: int, role: int, bonus: float, draw: float
 ) -> None:
     """A role's edge for each playout of a branch. Those at random go round the moves, which is fair and even."""
-    here, seed, dealt = descents.branches[index(at)], descents.arena.seed, 0
-    first, end = tree.first_edge[index(here.node), role], tree.first_edge[index(here.node), role + 1]
-    at_random, move = here.playouts if role == params.chance_role else 0, random_below(seed, end - first)
+    here = descents.branches[index(at)]
+    seed = descents.arena.seed
+    dealt = 0
+    first = tree.first_edge[index(here.node), role]
+    end = tree.first_edge[index(here.node), role + 1]
+    at_random = here.playouts if role == params.chance_role else 0
+    move = random_below(seed, end - first)
     if role != params.chance_role and is_shifting(tree, params, here.node):
         at_random = _one_in(descents, _ONE_AT_RANDOM_IN, here.playouts)
     if at == 0 and params.is_even_handed and not is_simultaneous(tree, params.chance_role, here.node):
         at_random = here.playouts
     while dealt < here.playouts:
-        move, playouts = move + 1 if first + move + 1 < end else 0, 1
+        move = move + 1 if first + move + 1 < end else 0
+        playouts = 1
         if dealt >= at_random:
             move = best_edge(tree.edges[first:end], params, bonus, draw)
             playouts = min(here.playouts - dealt, 1 + tree.edges[first + move].visits // _VISITS_FOR_ANOTHER_PLAYOUT)
@@ -163,7 +181,8 @@ def _pick_edges(
 @inlined
 def _branch_for(descents: Descents, at: int, first_branch: int, edges: Ints) -> int:
     """The branch that takes a joint move. Now and then it makes a second one for the same."""
-    key, is_same = 0, True
+    key = 0
+    is_same = True
     for edge in edges:
         key = mix(key, edge)
     place = index(key & len(descents.branch_of_edge) - 1)
@@ -193,10 +212,13 @@ def _scatter(tree: Tree, params: KernelParams, descents: Descents, at: int, bonu
 def _follow_branches(tree: Tree, descents: Descents, at: int, first_branch: int, paths: IntCube) -> None:
     """Give each new branch its node and its range of playouts, and those playouts its moves."""
     here = descents.branches[index(at)]
-    first_playout, moves = here.first_playout, paths[index(here.ply)]
+    first_playout = here.first_playout
+    moves = paths[index(here.ply)]
     for number in range(first_branch, descents.size[BRANCHES]):
-        branch, edges = descents.branches[index(number)], descents.edges[index(number)]
-        branch.node, branch.first_playout = child_of(tree, here.node, edges), first_playout
+        branch = descents.branches[index(number)]
+        edges = descents.edges[index(number)]
+        branch.node = child_of(tree, here.node, edges)
+        branch.first_playout = first_playout
         prefetch(tree.nodes, branch.node)
         prefetch(tree.first_edge, branch.node)
         for role in range(len(edges)):
@@ -210,7 +232,8 @@ def _pass_forced_plies(tree: Tree, params: KernelParams, descents: Descents, at:
     branch = descents.branches[at]
     end = branch.ply if branch.node == NONE else tree.nodes[branch.node].ply - params.root_ply
     if end > len(paths):
-        branch.node, descents.size[IS_CRAMPED] = NONE, 1
+        branch.node = NONE
+        descents.size[IS_CRAMPED] = 1
         return
     for ply in range(branch.ply, end):
         for role in range(paths.shape[1]):
@@ -230,7 +253,8 @@ def _is_cramped(batch: Batch, descents: Descents, at: int) -> bool:
 @inlined
 def _prefetch_edges(tree: Tree, node: int) -> None:
     if node != NONE:
-        first, end = tree.first_edge[index(node), 0], tree.first_edge[index(node), -1]
+        first = tree.first_edge[index(node), 0]
+        end = tree.first_edge[index(node), -1]
         for edge in range(first, min(end, first + _PREFETCHED_EDGES), 2):
             prefetch(tree.edges, edge)
         prefetch(tree.edges, end - 1)
@@ -245,29 +269,34 @@ def _end_paths(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
     fill(batch.limits, branch.first_playout, branch.playouts, limit)
     may_be_new = branch.node == NONE and (params.solver or is_ripe(tree, params, descents, at))
     first = index(branch.first_playout)
-    batch.lists_moves[first], batch.leaf_plies[first] = may_be_new, branch.ply
+    batch.lists_moves[first] = may_be_new
+    batch.leaf_plies[first] = branch.ply
     batch.seeks_choice[first] = may_be_new and is_forced(tree, descents.branches[index(branch.parent)].node)
 
 
 @frequent_kernel
 def descend(tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, descents: Descents, count: int) -> None:
     """Choose a path for each playout. It goes breadth first, so that the waits for memory overlap."""
-    variance, draw = overall_variance(tally, params), value_of_a_draw(tally, params)
+    variance = overall_variance(tally, params)
+    draw = value_of_a_draw(tally, params)
     start = descents.branches[0]
-    start.node, start.playouts, start.has_new_bounds, descents.size[BRANCHES] = tree.header[0].root, count, 0, 1
-    batch.lists_moves[:count], at = False, 0
+    start.node = tree.header[0].root
+    start.playouts = count
+    start.has_new_bounds = 0
+    descents.size[BRANCHES] = 1
+    batch.lists_moves[:count] = False
+    at = 0
     while at < descents.size[BRANCHES]:
-        branch, first_branch = descents.branches[index(at)], descents.size[BRANCHES]
+        branch = descents.branches[index(at)]
+        first_branch = descents.size[BRANCHES]
         if at + _BRANCHES_AHEAD < first_branch:
             _prefetch_edges(tree, descents.branches[index(at + _BRANCHES_AHEAD)].node)
         # A solved root is still searched, for a shorter way to the same end.
         if branch.node == NONE or (at and tree.nodes[index(branch.node)].is_closed) or _is_cramped(batch, descents, at):
             _end_paths(tree, params, batch, descents, at)
         else:
-            node, bonus = (
-                tree.nodes[index(branch.node)],
-                exploration_bonus(tree, params, branch.node, branch.playouts, variance),
-            )
+            node = tree.nodes[index(branch.node)]
+            bonus = exploration_bonus(tree, params, branch.node, branch.playouts, variance)
             if scatters(tree, params.chance_role, branch.node):
                 _scatter(tree, params, descents, at, bonus, draw)
             else:
@@ -283,7 +312,8 @@ def descend(tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, 
 def retract(tree: Tree, params: KernelParams, descents: Descents) -> None:
     """Undo `descend` for a batch that was not played to its end."""
     for number in range(1, descents.size[BRANCHES]):
-        branch, parent = descents.branches[number], descents.branches[descents.branches[number].parent]
+        branch = descents.branches[number]
+        parent = descents.branches[descents.branches[number].parent]
         tree.nodes[parent.node].visits = max(1, tree.nodes[parent.node].visits - branch.playouts)
         for role in range(descents.edges.shape[1]):
             if is_counted(tree, parent.node, role, parent.ply):

@@ -89,7 +89,8 @@ def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
         branch = descents.branches[at]
         if branch.node != NONE or not (len(tree.by_state) or batch.lists_moves[index(branch.first_playout)]):
             continue
-        parent, key = descents.branches[branch.parent].node, descents.keys[branch.first_playout]
+        parent = descents.branches[branch.parent].node
+        key = descents.keys[branch.first_playout]
         branch.node = child_of(tree, parent, descents.edges[at])
         if branch.node != NONE:
             continue

@@ -25,7 +25,8 @@ def best_edges(tree: Tree, node: int, given: Mapping[int, int]) -> list[int]:
 
 def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mapping[int, int]) -> Iterator[JointMove]:
     """The best moves, with the `given` edges first, for as far as the tree has tried them and no state comes twice."""
-    ply, seen = tree.nodes["ply"][node], set[Facts]()
+    ply = tree.nodes["ply"][node]
+    seen = set[Facts]()
     while len(seen) < MAX_PLIES and state not in seen:
         seen.add(state)
         if engine.is_terminal(state) or not all(legal := engine.legal(state)):
@@ -36,15 +37,18 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
             if has_choice and not given and not tree.edges["visits"][edges].any():
                 return
             moves = tuple(map(engine.move_text, tree.edges["move"][edges].tolist()))
-            node, given = node_after(tree, node, np.array(edges, np.int32)), {}
+            node = node_after(tree, node, np.array(edges, np.int32))
+            given = {}
         elif not has_choice:
             moves = tuple(own[0] for own in legal)
         elif node != NONE and tree.nodes["is_solved"][node] and (win := _winning_move(tree, engine, state)):
-            moves, node = win, NONE
+            moves = win
+            node = NONE
         else:
             return
         yield moves
-        state, ply = engine.advance(state, moves), ply + 1
+        state = engine.advance(state, moves)
+        ply = ply + 1
 
 
 def _winning_move(tree: Tree, engine: Engine, state: Facts) -> JointMove | None:

@@ -29,11 +29,17 @@ from ggp.search.mcts.tree import FAR, NONE, Tree, child_of, is_simultaneous
 
 _MOST_CELLS = 1024
 _VISITS_A_CELL = 32  # From here on a node is well known.
-_CELLS_A_PLAYOUT, _CELLS_A_VISIT = 32, 8  # What looking for a proof may cost.
-_ROUNDS, _ROUNDS_IF_SOLVED = 64, 400
-_PRIOR_VISITS, _VISITS_IF_SOLVED = 4.0, 16.0
+# What looking for a proof may cost.
+_CELLS_A_PLAYOUT = 32
+_CELLS_A_VISIT = 8
+_ROUNDS = 64
+_ROUNDS_IF_SOLVED = 400
+_PRIOR_VISITS = 4.0
+_VISITS_IF_SOLVED = 16.0
 _DOUBT = 80.0
-_VISITS_A_ROOT_CELL, _LEAST_ROOT_MOVES, _LEAST_SHARE = 256, 4, 0.02
+_VISITS_A_ROOT_CELL = 256
+_LEAST_ROOT_MOVES = 4
+_LEAST_SHARE = 0.02
 
 
 class Matrix(NamedTuple):
@@ -69,12 +75,18 @@ def new_matrix(roles: int) -> Matrix:
 @inlined
 def _read_cell(tree: Tree, chance: int, matrix: Matrix, node: int, cell: int) -> int:
     """Returns the most plies from it to the end."""
-    game, roles = matrix.game, len(matrix.chosen)
+    game = matrix.game
+    roles = len(matrix.chosen)
     for role in range(roles):
         matrix.chosen[role] = matrix.edges[game.moves[cell, role]]
-        game.payoffs[cell, role] = matrix.lows[cell, role] = matrix.highs[cell, role] = 0
+        game.payoffs[cell, role] = 0
+        matrix.lows[cell, role] = 0
+        matrix.highs[cell, role] = 0
     outcomes = 1 if chance == NONE else tree.first_edge[node, chance + 1] - tree.first_edge[node, chance]
-    known, visits, distance, are_solved = 0, 0.0, 0, True
+    known = 0
+    visits = 0.0
+    distance = 0
+    are_solved = True
     for outcome in range(outcomes):
         if chance != NONE:
             matrix.chosen[chance] = tree.first_edge[node, chance] + outcome
@@ -85,7 +97,8 @@ def _read_cell(tree: Tree, chance: int, matrix: Matrix, node: int, cell: int) ->
             matrix.highs[cell, role] += bound_of(tree, child, 2 * role + 1) / outcomes
             game.payoffs[cell, role] += 0 if child == NONE else value_of(tree, child, role)
         if child != NONE:
-            known, distance = known + 1, max(distance, tree.nodes[child].distance)
+            known = known + 1
+            distance = max(distance, tree.nodes[child].distance)
             visits += _VISITS_IF_SOLVED if tree.nodes[child].is_solved else tree.nodes[child].visits
     for role in range(roles):
         game.payoffs[cell, role] /= max(known, 1)
@@ -95,7 +108,8 @@ def _read_cell(tree: Tree, chance: int, matrix: Matrix, node: int, cell: int) ->
 
 @inlined
 def _sum_by_move(matrix: Matrix, cells: int) -> None:
-    game, roles = matrix.game, len(matrix.chosen)
+    game = matrix.game
+    roles = len(matrix.chosen)
     matrix.by_move[: game.first[roles]] = 0
     for cell in range(cells):
         weight = _VISITS_IF_SOLVED if math.isinf(matrix.visits[cell]) else matrix.visits[cell]
@@ -108,7 +122,9 @@ def _sum_by_move(matrix: Matrix, cells: int) -> None:
 @inlined
 def _allow_for_luck(tree: Tree, matrix: Matrix, node: int, cells: int) -> None:
     """A cell that was seldom played is taken to be as its moves are otherwise, and such a move a little worse."""
-    game, by_move, roles = matrix.game, matrix.by_move, len(matrix.chosen)
+    game = matrix.game
+    by_move = matrix.by_move
+    roles = len(matrix.chosen)
     _sum_by_move(matrix, cells)
     game.plans[DOUBT, : game.first[roles]] = 0
     for cell in range(cells):
@@ -117,7 +133,8 @@ def _allow_for_luck(tree: Tree, matrix: Matrix, node: int, cells: int) -> None:
             for move in game.moves[cell]:
                 prior += (by_move[move, role] - usual * by_move[move, roles]) / max(by_move[move, roles], 1.0)
             share = _PRIOR_VISITS / (_PRIOR_VISITS + matrix.visits[cell])
-            payoff, own = (1 - share) * game.payoffs[cell, role] + share * prior, game.moves[cell, role]
+            payoff = (1 - share) * game.payoffs[cell, role] + share * prior
+            own = game.moves[cell, role]
             game.payoffs[cell, role] = min(max(payoff, matrix.lows[cell, role]), matrix.highs[cell, role])
             game.plans[DOUBT, own] = _DOUBT / math.sqrt(1 + tree.edges[matrix.edges[own]].visits)
 
@@ -160,8 +177,11 @@ def _bound_role(matrix: Matrix, cells: int, role: int) -> None:
 
     `WORTH` gets the least of each move. One that can give no more than the safest makes sure of will not be made.
     """
-    game, low, high = matrix.game, -math.inf, -math.inf
-    least, own = game.plans[WORTH], slice(game.first[role], game.first[role + 1])
+    game = matrix.game
+    low = -math.inf
+    high = -math.inf
+    least = game.plans[WORTH]
+    own = slice(game.first[role], game.first[role + 1])
     least[own] = math.inf
     for cell in range(cells):
         if _may_be_met(matrix, cell, role):
@@ -173,7 +193,8 @@ def _bound_role(matrix: Matrix, cells: int, role: int) -> None:
     for cell in range(cells):
         if _may_be_met(matrix, cell, role) and matrix.highs[cell, role] > low - TIE:
             matrix.may_be_made[game.moves[cell, role]] = True
-    matrix.bounds[2 * role], matrix.bounds[2 * role + 1] = low, high
+    matrix.bounds[2 * role] = low
+    matrix.bounds[2 * role + 1] = high
 
 
 @inlined
@@ -199,14 +220,17 @@ def _has_grown(visits: int, playouts: int) -> bool:
     """True about four times while the visits double."""
     before = visits - playouts
     while before >= 8:
-        before, visits = before >> 1, visits >> 1
+        before = before >> 1
+        visits = visits >> 1
     return before != visits
 
 
 @helper
 def review(tree: Tree, params: KernelParams, matrix: Matrix, node: int, playouts: int, has_new_bounds: bool) -> bool:
     """Bring a node's bounds and values up to date, if that is worth its cost. Returns whether its parent can learn."""
-    own, chance, joint_moves = tree.nodes[node], params.chance_role, _joint_moves(tree, node)
+    own = tree.nodes[node]
+    chance = params.chance_role
+    joint_moves = _joint_moves(tree, node)
     is_due = _has_grown(own.visits, playouts) and joint_moves <= _CELLS_A_VISIT * own.visits
     may_prove = has_new_bounds and (is_due or joint_moves <= _CELLS_A_PLAYOUT * playouts)
     may_mix = params.mixed and is_due and own.visits >= _VISITS_A_CELL * joint_moves
@@ -214,7 +238,8 @@ def review(tree: Tree, params: KernelParams, matrix: Matrix, node: int, playouts
     if joint_moves > _MOST_CELLS or own.is_solved or not (may_prove or may_mix):
         return False
     cells = _take_all_moves(tree, chance, matrix, node)
-    distance, has_changed = _read_matrix(tree, chance, matrix, node, cells), False
+    distance = _read_matrix(tree, chance, matrix, node, cells)
+    has_changed = False
     if params.solver:
         _bound_roles(matrix, cells)
         has_changed = narrow(tree, params, node, matrix.bounds)
@@ -225,14 +250,17 @@ def review(tree: Tree, params: KernelParams, matrix: Matrix, node: int, playouts
             tree.means[node, role] = weigh_moves(matrix.game, cells, role, matrix.game.payoffs)
         own.is_mixed = 1
     if distance < FAR or is_proven:
-        own.distance, own.is_solved, own.is_closed = min(distance + 1, FAR - 1), 1, 1
+        own.distance = min(distance + 1, FAR - 1)
+        own.is_solved = 1
+        own.is_closed = 1
     return bool(has_changed or own.is_solved)
 
 
 @inlined
 def _prefer_a_proof(matrix: Matrix, cells: int, role: int, most: float) -> None:
     """If some moves make sure of the most that the role can expect, it takes no other."""
-    game, own = matrix.game, range(matrix.game.first[role], matrix.game.first[role + 1])
+    game = matrix.game
+    own = range(matrix.game.first[role], matrix.game.first[role + 1])
     matrix.may_be_made[: game.first[-1]] = True
     _bound_role(matrix, cells, role)
     if matrix.bounds[2 * role] > most - TIE:
@@ -242,7 +270,8 @@ def _prefer_a_proof(matrix: Matrix, cells: int, role: int, most: float) -> None:
 
 @kernel
 def _solve_root(tree: Tree, chance: int, matrix: Matrix, role: int) -> None:
-    root, cells = tree.header[0].root, number_cells(matrix.game)
+    root = tree.header[0].root
+    cells = number_cells(matrix.game)
     _read_matrix(tree, chance, matrix, root, cells)
     match_regrets(matrix.game, cells, _ROUNDS_IF_SOLVED)
     _prefer_a_proof(matrix, cells, role, tree.bounds[root, 2 * role + 1])
@@ -261,7 +290,8 @@ def _read_root(tree: Tree, chance: int, matrix: Matrix) -> int:
 
 def root_tables(tree: Tree, chance: int, matrix: Matrix) -> NDArray[np.float64] | None:
     """`[values or lows or highs, the first role's move, the second's, ..., role]` at the root. None if too large."""
-    if not (cells := _read_root(tree, chance, matrix)):
+    cells = _read_root(tree, chance, matrix)
+    if not cells:
         return None
     tables = np.array([matrix.game.payoffs[:cells], matrix.lows[:cells], matrix.highs[:cells]])
     return tables.reshape(3, *np.diff(matrix.game.first), -1)
@@ -274,12 +304,14 @@ def root_strategy(tree: Tree, chance: int, matrix: Matrix, role: int) -> tuple[I
     The others have been searched less deeply, and that often makes them look too good.
     """
     root = tree.header["root"][0]
-    starts, visits = tree.first_edge[root].tolist(), int(tree.nodes["visits"][root])
+    starts = tree.first_edge[root].tolist()
+    visits = int(tree.nodes["visits"][root])
     moves = [
         np.arange(starts[own], starts[own] + 1 if own == chance else starts[own + 1]) for own in range(len(starts) - 1)
     ]
     if not tree.nodes["is_solved"][root]:
-        cells, choosers = min(visits / _VISITS_A_ROOT_CELL, _MOST_CELLS), sum(len(own) > 1 for own in moves)
+        cells = min(visits / _VISITS_A_ROOT_CELL, _MOST_CELLS)
+        choosers = sum(len(own) > 1 for own in moves)
         most = max(_LEAST_ROOT_MOVES, int(cells ** (1 / choosers)))
         moves = [own[np.argsort(-tree.edges["visits"][own], kind="stable")[:most]] for own in moves]
     first = matrix.game.first

@@ -23,7 +23,9 @@ def solve(tree: Tree, node: int, goals: Ints, distance: int) -> None:
     """Mark a node as proven, so many plies from the end."""
     for role in range(len(goals)):
         tree.means[node, role] = tree.bounds[node, 2 * role] = tree.bounds[node, 2 * role + 1] = goals[role]
-    tree.nodes[node].distance, tree.nodes[node].is_solved, tree.nodes[node].is_closed = distance, 1, 1
+    tree.nodes[node].distance = distance
+    tree.nodes[node].is_solved = 1
+    tree.nodes[node].is_closed = 1
 
 
 @inlined
@@ -38,7 +40,8 @@ def is_clear_win(tree: Tree, params: KernelParams, goals: Ints, role: int) -> bo
 @inlined
 def _is_defeat(tree: Tree, role: int, value: float) -> bool:
     """Whether a role gets its lowest goal, in a game in which it has others."""
-    lowest, highest = tree.goal_range[2 * role], tree.goal_range[2 * role + 1]
+    lowest = tree.goal_range[2 * role]
+    highest = tree.goal_range[2 * role + 1]
     return bool(value < lowest + _NEAR_TIE and highest > lowest + 1)
 
 
@@ -52,11 +55,14 @@ def _choices(tree: Tree, node: int) -> tuple[int, int]:
 @inlined
 def _hull(tree: Tree, node: int, bounds: Floats) -> None:
     """Fill in the bounds over all the moves that may be as good for the chooser as its safest."""
-    own, secured, (first, end) = 2 * tree.nodes[node].chooser, -math.inf, _choices(tree, node)
+    own = 2 * tree.nodes[node].chooser
+    secured = -math.inf
+    (first, end) = _choices(tree, node)
     for edge in tree.edges[first:end]:
         secured = max(secured, bound_of(tree, edge.child, own))
     for side in range(0, len(bounds), 2):
-        bounds[side], bounds[side + 1] = math.inf, -math.inf
+        bounds[side] = math.inf
+        bounds[side + 1] = -math.inf
     for edge in tree.edges[first:end]:
         for side in range(0, len(bounds) if bound_of(tree, edge.child, own + 1) > secured - TIE else 0, 2):
             bounds[side] = min(bounds[side], bound_of(tree, edge.child, side))
@@ -67,7 +73,8 @@ def _hull(tree: Tree, node: int, bounds: Floats) -> None:
 @inlined
 def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
     """Settle the moves that are solved, or that the chooser cannot want. Returns whether that is all of them."""
-    chooser, is_finished = tree.nodes[node].chooser, True
+    chooser = tree.nodes[node].chooser
+    is_finished = True
     least_wanted = tree.bounds[node, 2 * chooser] + (-TIE if params.ties_matter else TIE)
     for number in range(*_choices(tree, node)):
         edge = tree.edges[number]
@@ -77,9 +84,11 @@ def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
             low = high = round(value_of(tree, edge.child, chooser))
             tree.nodes[node].has_fallback |= not _is_defeat(tree, chooser, low)
         elif most > least_wanted or is_forced(tree, node):
-            high, is_finished = max(math.ceil(most), low + 1), False
+            high = max(math.ceil(most), low + 1)
+            is_finished = False
         if edge.child != NONE:
-            edge.low, edge.high = low, high
+            edge.low = low
+            edge.high = high
             refresh(tree.edges, tree.amaf, number, params.rave)
     return is_finished
 
@@ -87,7 +96,8 @@ def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
 @helper
 def _best_solved(tree: Tree, node: int) -> float:
     """The most that a solved child is worth to the chooser."""
-    best, (first, end) = -np.inf, _choices(tree, node)
+    best = -np.inf
+    (first, end) = _choices(tree, node)
     for edge in tree.edges[first:end]:
         if edge.low == edge.high and edge.low + 1 > best and is_solved(tree, edge.child):
             best = max(best, value_of(tree, edge.child, tree.nodes[node].chooser))
@@ -106,10 +116,12 @@ def _is_among_the_best(tree: Tree, node: int, number: int, best: float) -> bool:
 def _average_the_best(tree: Tree, node: int, best: float, sums: Floats, playouts: int, open_ties: int) -> None:
     """Replace some playouts' sums by what the best solved children give. Open moves that tie keep their share."""
     for role in range(len(sums)):
-        total, ties = sums[role] * float(open_ties), open_ties
+        total = sums[role] * float(open_ties)
+        ties = open_ties
         for number in range(*_choices(tree, node)):
             if _is_among_the_best(tree, node, number, best):
-                total, ties = total + playouts * value_of(tree, tree.edges[number].child, role), ties + 1
+                total = total + playouts * value_of(tree, tree.edges[number].child, role)
+                ties = ties + 1
         sums[role] = total / ties if ties else sums[role]
 
 
@@ -122,18 +134,23 @@ def _plies_by(tree: Tree, node: int, child: int) -> int:
 @inlined
 def _distance(tree: Tree, node: int, best: float) -> int:
     """The chooser wins as soon as it can, and loses as late."""
-    own, soonest, latest = 2 * tree.nodes[node].chooser, FAR, 0
+    own = 2 * tree.nodes[node].chooser
+    soonest = FAR
+    latest = 0
     for number in range(*_choices(tree, node)):
         if _is_among_the_best(tree, node, number, best):
             plies = _plies_by(tree, node, tree.edges[number].child)
-            soonest, latest = min(soonest, plies), max(latest, plies)
+            soonest = min(soonest, plies)
+            latest = max(latest, plies)
     return soonest if 2 * best > tree.goal_range[own] + tree.goal_range[own + 1] else latest
 
 
 @helper
 def fall_back(tree: Tree, node: int, sums: Floats, playouts: int) -> None:
     """Unless an open move looks better, the chooser would take a solved one, whatever the playouts have given."""
-    best, open_ties, (first, end) = _best_solved(tree, node), 0, _choices(tree, node)
+    best = _best_solved(tree, node)
+    open_ties = 0
+    (first, end) = _choices(tree, node)
     for edge in tree.edges[first:end]:
         if edge.low < edge.high and edge.visits:
             mean = max(edge.total / (POINT * edge.visits), float(edge.low))
@@ -153,7 +170,8 @@ def tighten(tree: Tree, params: KernelParams, node: int, bounds: Floats) -> bool
     if best > tree.bounds[node, 2 * tree.nodes[node].chooser] - TIE:
         _average_the_best(tree, node, best, tree.means[node], 1, 0)
         tree.nodes[node].distance = _distance(tree, node, best)
-        tree.nodes[node].is_solved = tree.nodes[node].is_closed = 1
+        tree.nodes[node].is_solved = 1
+        tree.nodes[node].is_closed = 1
         return True
     return has_changed
 
@@ -165,8 +183,10 @@ def graft(tree: Tree, params: KernelParams, arena: Arena, chosen: Ints, values: 
     child = add_node(tree, arena, tree.nodes[root].ply + 1, chosen, chosen, True)  # It is final, so any counts do.
     if child != NONE:
         for side in range(len(bounds)):
-            tree.bounds[child, side], tree.means[child, side // 2] = bounds[side], values[side // 2]
-        tree.nodes[child].distance, tree.nodes[child].is_solved = 0, 1
+            tree.bounds[child, side] = bounds[side]
+            tree.means[child, side // 2] = values[side // 2]
+        tree.nodes[child].distance = 0
+        tree.nodes[child].is_solved = 1
         link_child(tree, root, chosen, child)
         tighten(tree, params, root, bounds)
 

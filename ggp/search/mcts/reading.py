@@ -58,7 +58,8 @@ class Reading:
         """
         if self.chooser is not None:
             return self._tables_of_one(self.chooser)
-        if (tables := root_tables(self._tree, self._params.chance_role, self._matrix)) is None:
+        tables = root_tables(self._tree, self._params.chance_role, self._matrix)
+        if tables is None:
             return None
         for role in self._endings.players:
             tables = tables.take(self._edges[role] - self._edges[role].min(), axis=1 + role)
@@ -104,7 +105,8 @@ class Reading:
 
         Means that a proof has overtaken are those of moves that will not be made, so the best line goes on past them.
         """
-        tree, bounds = self._tree, self._bounds(node)
+        tree = self._tree
+        bounds = self._bounds(node)
         if tree.nodes["visits"][node] >= _VISITS_TO_LOOK_FURTHER and (child := self._best_child(node)) != NONE:
             is_known = tree.nodes["is_solved"][child] or tree.nodes["visits"][child] >= _VISITS_TO_LOOK_FURTHER
             node = child if is_known else node
@@ -113,7 +115,8 @@ class Reading:
         return np.asarray(tree.means[node].clip(*self._bounds(node).T).clip(*bounds.T))
 
     def _is_overtaken(self, node: int) -> bool:
-        means, (low, high) = self._tree.means[node], self._bounds(node).T
+        means = self._tree.means[node]
+        (low, high) = self._bounds(node).T
         return bool(((means < low) | (means > high))[self._endings.players].any())
 
     def _best_child(self, node: int) -> int:

@@ -33,7 +33,8 @@ _FIRST_PATH_PLIES = 255
 _MAX_LEAF_MOVES = 8191
 
 _ROUNDS_BEFORE_A_WIDER_BATCH = 64
-_THRIFT_FROM, _THRIFT_DOUBLINGS = 0.25, 12
+_THRIFT_FROM = 0.25
+_THRIFT_DOUBLINGS = 12
 _NO_MOVE_VALUES = np.zeros(0, np.float32)
 
 _MOST_VISITS = 2**31 - 2**20
@@ -62,7 +63,8 @@ class TreeWorker:
     """A batch and a simulator, which go through one round after another."""
 
     def __init__(self, shared: Shared, least_width: int, widest_batch: int, rng: random.Random) -> None:
-        engine, config = shared.engine, shared.config
+        engine = shared.engine
+        config = shared.config
         self._shared = shared
         self._least_width = self._width = least_width
         self.simulator = (config.tactics or engine).simulator(rng.getrandbits(64))
@@ -88,7 +90,8 @@ class TreeWorker:
 
         Returns how many descents it made.
         """
-        shared, least = self._shared, self._least_width
+        shared = self._shared
+        least = self._least_width
         visits = int(shared.tree.nodes["visits"][shared.tree.header["root"][0]])
         fills = max(1, visits // (least * _ROUNDS_BEFORE_A_WIDER_BATCH))
         self._width = int(min(least * fills, len(self.batch.goals), most))
@@ -113,7 +116,8 @@ class TreeWorker:
         return True
 
     def back_up(self) -> None:
-        shared, params = self._shared, self._shared.params
+        shared = self._shared
+        params = self._shared.params
         if shared.move_values:
             shared.move_values.learn(self.batch, self.descents.results, self._width)
         if shared.config.thrifty and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
@@ -144,7 +148,8 @@ class Job:
     done_when_unsolved: int = 0
 
     def wants_more(self) -> bool:
-        tree, line = self.shared.tree, self.shared.best_line
+        tree = self.shared.tree
+        line = self.shared.best_line
         root = tree.nodes[tree.header["root"][0]]
         if not (root["is_solved"] or self._has_won()):
             self.done_when_unsolved = self.done
@@ -155,15 +160,19 @@ class Job:
 
     def _has_won(self) -> bool:
         """Whether one player chooses at the root, and can make sure of its highest goal. The others' may be open."""
-        tree, root, params = self.shared.tree, self.shared.tree.header["root"][0], self.shared.params
+        tree = self.shared.tree
+        root = self.shared.tree.header["root"][0]
+        params = self.shared.params
         if not params.solver or (chooser := tree.nodes["chooser"][root]) in (SEVERAL, params.chance_role):
             return False
         return bool(tree.bounds[root, 2 * chooser] == tree.goal_range[2 * chooser + 1])
 
     def _has_unsolved_moves(self) -> bool:
         """Whether one role chooses at the root, and one of its moves has no solved child."""
-        tree, root = self.shared.tree, self.shared.tree.header["root"][0]
-        if (chooser := tree.nodes["chooser"][root]) == SEVERAL:
+        tree = self.shared.tree
+        root = self.shared.tree.header["root"][0]
+        chooser = tree.nodes["chooser"][root]
+        if chooser == SEVERAL:
             return False
         children = tree.edges["child"][edges_of(tree, root, chooser)]
         return bool(((children == NONE) | (tree.nodes["is_solved"][children] == 0)).any())
@@ -187,7 +196,8 @@ def run_in_order(workers: Sequence[TreeWorker], job: Job, iterations: float) -> 
 
     Batches are backed up in the order in which they were chosen, so a seed fixes the result on any number of cores.
     """
-    idle, running = list(workers), deque[tuple[TreeWorker, int, Future[bool]]]()
+    idle = list(workers)
+    running = deque[tuple[TreeWorker, int, Future[bool]]]()
     with ThreadPoolExecutor(len(idle)) as pool:
         submit = pool.submit if len(idle) > 1 else _run_now
         try:
@@ -212,7 +222,8 @@ def run_freely(workers: Sequence[TreeWorker], job: Job) -> None:
 
     Every thread works in the tree, which is where the time goes in fast games.
     """
-    finished, is_over = deque[int](), threading.Event()
+    finished = deque[int]()
+    is_over = threading.Event()
     limit = job.limit.or_when(is_over.is_set)
 
     def work(worker: TreeWorker, report: Callable[[], None]) -> None:

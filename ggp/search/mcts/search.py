@@ -58,7 +58,8 @@ class TreeSearch:
             with_amaf=config.rave > 0,
             with_states=config.transpositions,
         )
-        self._state, self._may_compact = state, False
+        self._state = state
+        self._may_compact = False
         params = _params(engine, options, Cutoff(0, config.cut) if config.value else cutoff, config, endings)
         move_values = None
         if engine.vocabulary and (config.mast or config.rave):
@@ -82,7 +83,8 @@ class TreeSearch:
             self._move_root(moves)
             if self._root != NONE and self._tree.nodes["ply"][self._root] > shared.params.root_ply:
                 self._stop_short(functools.reduce(self.engine.advance, joint_moves[:made], self._state))
-        self._state, self._may_compact = state, True
+        self._state = state
+        self._may_compact = True
         if not self._root_edges(0):
             self._reset_tree()
         if shared.move_values:
@@ -107,7 +109,8 @@ class TreeSearch:
     def assume(self, moves: Sequence[str], values: Sequence[float], bounds: Sequence[tuple[float, float]]) -> None:
         """Take what another search has found of a lone chooser's move as final, before this one begins."""
         if self._shared.params.solver:
-            worker, chosen = self._workers[0], np.array(self._edges_for(moves), np.int32)
+            worker = self._workers[0]
+            chosen = np.array(self._edges_for(moves), np.int32)
             worker.matrix.bounds[:] = np.ravel(bounds)
             known = np.array(values, np.float32)
             graft(self._tree, self._shared.params, worker.descents.arena, chosen, known, worker.matrix.bounds)
@@ -122,7 +125,8 @@ class TreeSearch:
         if len(edges) == 1:
             return self._only_move(role, edges[0])
         if self._is_mixed():
-            chance, matrix = self._shared.params.chance_role, self._workers[0].matrix
+            chance = self._shared.params.chance_role
+            matrix = self._workers[0].matrix
             numbers, shares, worths = root_strategy(self._tree, chance, matrix, role)
             (drawn,) = rng.choices(range(len(numbers)), shares.tolist())
             return self._statistics(role, numbers[drawn])._replace(mean=float(worths[drawn]))
@@ -140,7 +144,8 @@ class TreeSearch:
         if not self._root_edges(0) or not iterations or limit.is_up:
             return 0
         self._make_room()
-        job, line = Job(self._shared, limit, on_progress), self._shared.best_line
+        job = Job(self._shared, limit, on_progress)
+        line = self._shared.best_line
         self._grow(job, iterations)
         while line and line.is_stuck and job.done < iterations and not limit.is_up:
             line.note_restart()
@@ -172,26 +177,31 @@ class TreeSearch:
         self._void_arenas()
         if self._tree.header["used"][0]:
             self._tree.by_state.fill(0)
-        self._tree.header["used"] = self._tree.header["links"] = 0
+        self._tree.header["used"] = 0
+        self._tree.header["links"] = 0
         self._plant_root(self._state)
 
     def _plant_root(self, state: Facts) -> None:
-        engine, shared = self.engine, self._shared
+        engine = self.engine
+        shared = self._shared
         legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
         numbers = np.array([engine.move_number(role, move) for role, own in enumerate(legal) for move in own], np.int32)
-        counts, arena = np.array(list(map(len, legal)), np.int32), self._workers[0].descents.arena
+        counts = np.array(list(map(len, legal)), np.int32)
+        arena = self._workers[0].descents.arena
         plant_root(self._tree, arena, shared.params.root_ply, counts, numbers, shared.move_means)
 
     def _stop_short(self, state: Facts) -> None:
         """Play has come to one of the forced states before the root. If only tactics forced it, the tree is lost."""
-        later, roles = self._root, range(len(self.engine.roles))
+        later = self._root
+        roles = range(len(self.engine.roles))
         self._plant_root(state)
         if all(len(self._root_edges(role)) == 1 for role in roles):
             self._tree.edges["child"][self._root_edges(roles[-1])[0]] = later
 
     def _is_mixed(self) -> bool:
         """Where goals simply conflict, even a rough equilibrium is better than a move that can be foreseen."""
-        params, root = self._shared.params, self._tree.nodes[self._root]
+        params = self._shared.params
+        root = self._tree.nodes[self._root]
         if self._root == NONE or root["chooser"] != SEVERAL or root["visits"] == 1:
             return False
         choosers = [len(self._root_edges(role)) > 1 for role in self.engine.traits.seats]
@@ -230,15 +240,18 @@ class TreeSearch:
 
     def _only_move(self, role: int, edge: int) -> MoveStatistics:
         """Tactics may leave one of many legal moves. Such a move has results only since its state became the root."""
-        row, value = self._statistics(role, edge), solved_value(self._tree, self._root, role)
+        row = self._statistics(role, edge)
+        value = solved_value(self._tree, self._root, role)
         return row._replace(mean=value if value is not None else row.mean if row.visits else math.nan)
 
     def _statistics(self, role: int, edge: int) -> MoveStatistics:
         tree = self._tree
         total, visits, move, child = tree.edges[["total", "visits", "move", "child"]][edge].tolist()
-        mean, (low, high) = total / POINT / max(1, visits), tree.goal_range[2 * role : 2 * role + 2]
+        mean = total / POINT / max(1, visits)
+        (low, high) = tree.goal_range[2 * role : 2 * role + 2]
         if tree.nodes["chooser"][self._root] == role and child != NONE:
-            value, (low, high) = solved_value(tree, child, role), tree.bounds[child, 2 * role : 2 * role + 2]
+            value = solved_value(tree, child, role)
+            (low, high) = tree.bounds[child, 2 * role : 2 * role + 2]
             mean = mean if value is None else value
         return MoveStatistics(visits, float(min(max(mean, low), high)), self.engine.move_text(move))
 

@@ -12,8 +12,10 @@ from ggp.search.mcts.params import COUNT, SQUARES, SUM, KernelParams
 from ggp.search.mcts.tree import SEVERAL, Edges, Tree
 
 _DRAW = 50.0
-_LEAST_DEVIATION, _COIN_DEVIATION = 5.0, 50.0
-_RESULTS_FOR_A_VARIANCE, _VISITS_FOR_A_VARIANCE = 100, 16
+_LEAST_DEVIATION = 5.0
+_COIN_DEVIATION = 50.0
+_RESULTS_FOR_A_VARIANCE = 100
+_VISITS_FOR_A_VARIANCE = 16
 _MOST_OWN_SHARE = 0.92
 _GAP_OF_A_CONTENDER = 10.0
 _ROOTS_OF_LOGS = np.array([math.sqrt(math.log(max(1, count))) for count in range(1024)], np.float32)
@@ -25,10 +27,12 @@ def value_of_a_draw(goals: DoubleTable, params: KernelParams) -> float:
 
     Where both tend to score 80, a fixed 50 would leave some moves untried for ever.
     """
-    players, total = 0, 0.0
+    players = 0
+    total = 0.0
     for role in range(goals.shape[1]):
         if role != params.chance_role:
-            players, total = players + 1, total + goals[SUM, role]
+            players = players + 1
+            total = total + goals[SUM, role]
     return float(total / (players * goals[COUNT, 0])) if players > 1 and goals[COUNT, 0] else _DRAW
 
 
@@ -49,7 +53,8 @@ def exploration_bonus(tree: Tree, params: KernelParams, node: int, playouts: int
 
     N includes the playouts that come together. Without a bonus, all those at a new node would take the same move.
     """
-    visits, scale = tree.nodes[node].visits, 1.0
+    visits = tree.nodes[node].visits
+    scale = 1.0
     if params.scaled:
         is_in_turn = tree.nodes[node].chooser != SEVERAL
         own_share = is_in_turn * _MOST_OWN_SHARE * visits / (visits + _VISITS_FOR_A_VARIANCE)
@@ -71,12 +76,15 @@ def _hopeless_below(edges: Edges, gap: float) -> float:
 @inlined
 def _best_by_ucb(edges: Edges, bonus: float, untried: float) -> int:
     """The usual case of `best_edge`, in a loop with nothing else to test."""
-    best, best_value, factor = 0, np.float32(-math.inf), np.float32(bonus)
+    best = 0
+    best_value = np.float32(-math.inf)
+    factor = np.float32(bonus)
     for number in range(len(edges)):
         if edges[number].visits == 0:
             return number if untried + bonus * (len(edges) - number) / len(edges) > best_value else best
         value = edges[number].mean + factor * edges[number].spread
-        best, best_value = number if value > best_value else best, value if value > best_value else best_value
+        best = number if value > best_value else best
+        best_value = value if value > best_value else best_value
     return best
 
 
@@ -90,7 +98,8 @@ def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> 
     if not params.rave and params.prune_gap == math.inf:
         return _best_by_ucb(edges, bonus, draw if params.urgency else math.inf)
     hopeless = _hopeless_below(edges, params.prune_gap) if params.prune_gap < math.inf else -math.inf
-    best, best_value = 0, np.float32(-math.inf)
+    best = 0
+    best_value = np.float32(-math.inf)
     for number in range(len(edges)):
         edge = edges[number]
         if edge.visits == 0 and not params.rave:
@@ -99,7 +108,8 @@ def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> 
         value = edge.mean + np.float32(bonus) * edge.spread
         if hopeless > -math.inf and edge.mean < hopeless and edge.visits >= params.prune_after:
             continue
-        best, best_value = number if value > best_value else best, max(value, best_value)
+        best = number if value > best_value else best
+        best_value = max(value, best_value)
     return best
 
 
@@ -108,7 +118,8 @@ def least_tried_edge(edges: Edges) -> int:
     """The open edge with the fewest visits. At a solved root it may be a shorter way to the same end."""
     best = 0
     for number in range(len(edges)):
-        is_open, was_open = edges[number].low < edges[number].high, edges[best].low < edges[best].high
+        is_open = edges[number].low < edges[number].high
+        was_open = edges[best].low < edges[best].high
         if is_open and (not was_open or edges[number].visits < edges[best].visits):
             best = number
     return best
@@ -121,10 +132,12 @@ def even_handed_edge(tree: Tree, edges: Edges, among_contenders: bool) -> int:
     for edge in edges:
         if among_contenders and edge.visits and not is_solved(tree, edge.child):
             least_mean = max(least_mean, edge.mean - 2 * _COIN_DEVIATION * edge.spread - _GAP_OF_A_CONTENDER)
-    best, fewest = 0, math.inf
+    best = 0
+    fewest = math.inf
     for number in range(len(edges)):
         edge = edges[number]
         is_wanted = edge.visits == 0 or edge.mean + 2 * _COIN_DEVIATION * edge.spread >= least_mean
         if is_wanted and edge.visits < fewest and not is_solved(tree, edge.child):
-            best, fewest = number, edge.visits
+            best = number
+            fewest = edge.visits
     return best

@@ -70,7 +70,8 @@ Header: TypeAlias = Annotated[NDArray[np.void], 1, HEADER]
 _NEXT_NODE, _END_NODE, _NEXT_EDGE, _END_EDGE = range(4)
 
 _SETTLED = 2**17  # There is nothing to learn from a move whose goal is known, so it comes after all the others.
-_EDGES_PER_NODE, _LINKS_PER_NODE = 8, 2
+_EDGES_PER_NODE = 8
+_LINKS_PER_NODE = 2
 _NODES_PER_ARENA = 32
 
 
@@ -149,7 +150,8 @@ def random_below(seed: Longs, limit: int) -> int:
 def refresh(edges: Edges, amaf: FloatTable, number: int, most_amaf: float) -> None:
     """Work out an edge's `mean` and `spread`. AMAF results count as up to `most_amaf` further visits."""
     edge = edges[index(number)]
-    total, weight = np.float32(edge.total) * np.float32(1 / POINT), np.float32(edge.visits)
+    total = np.float32(edge.total) * np.float32(1 / POINT)
+    weight = np.float32(edge.visits)
     if len(amaf):
         extra = min(amaf[number, 1], np.float32(most_amaf))
         edge.mean = (total + extra * amaf[number, 0]) / (weight + extra)
@@ -159,7 +161,8 @@ def refresh(edges: Edges, amaf: FloatTable, number: int, most_amaf: float) -> No
         edge.spread = math.sqrt(np.float32(1) / weight)
     edge.mean = min(max(edge.mean, np.float32(edge.low)), np.float32(edge.high))
     if edge.low == edge.high:
-        edge.mean, edge.spread = edge.low - _SETTLED, 0
+        edge.mean = edge.low - _SETTLED
+        edge.spread = 0
 
 
 @inlined
@@ -172,10 +175,12 @@ def _joint_key(edges: Edges, chosen: Ints) -> int:
 
 @helper
 def _follow_links(links: Links, edges: Edges, chosen: Ints) -> int:
-    link, key = int(edges[chosen[0]].child), _joint_key(edges, chosen)
+    link = int(edges[chosen[0]].child)
+    key = _joint_key(edges, chosen)
     bits = key
     while link != NONE and links[link].key != key:
-        link, bits = links[link].siblings[bits & 1], bits >> 1
+        link = links[link].siblings[bits & 1]
+        bits = bits >> 1
     return NONE if link == NONE else int(links[link].child)
 
 
@@ -190,15 +195,21 @@ def child_of(tree: Tree, node: int, chosen: Ints) -> int:
 
 @helper
 def _add_link(links: Links, number: int, edges: Edges, chosen: Ints, child: int) -> None:
-    link, lead = links[number], edges[chosen[0]]
-    link.key, link.child, link.siblings[0], link.siblings[1] = _joint_key(edges, chosen), child, NONE, NONE
+    link = links[number]
+    lead = edges[chosen[0]]
+    link.key = _joint_key(edges, chosen)
+    link.child = child
+    link.siblings[0] = NONE
+    link.siblings[1] = NONE
     publish()
     if lead.child == NONE:
         lead.child = number
         return
-    sibling, bits = lead.child, link.key
+    sibling = lead.child
+    bits = link.key
     while links[sibling].siblings[bits & 1] != NONE:
-        sibling, bits = links[sibling].siblings[bits & 1], bits >> 1
+        sibling = links[sibling].siblings[bits & 1]
+        bits = bits >> 1
     links[sibling].siblings[bits & 1] = number
 
 
@@ -227,7 +238,8 @@ def find_state(tree: Tree, key: int) -> int:
 @inlined
 def share_state(tree: Tree, node: int, key: int) -> None:
     """Let other ways to a state find its node."""
-    tree.nodes[node].key, tree.nodes[node].is_shared = key, 1
+    tree.nodes[node].key = key
+    tree.nodes[node].is_shared = 1
     publish()
     tree.by_state[key & len(tree.by_state) - 1] = node + 1
 
@@ -241,7 +253,8 @@ def _has_room(tree: Tree, room: Longs, size: int) -> bool:
     if tree.header[0].used >> 32 >= len(tree.nodes) or tree.header[0].used & 0xFFFFFFFF >= len(tree.edges):
         return False
     used = fetch_and_add(tree.header[0], "used", _NODES_PER_ARENA << 32 | edges)
-    room[_NEXT_NODE], room[_NEXT_EDGE] = used >> 32, used & 0xFFFFFFFF
+    room[_NEXT_NODE] = used >> 32
+    room[_NEXT_EDGE] = used & 0xFFFFFFFF
     room[_END_NODE] = min(room[_NEXT_NODE] + _NODES_PER_ARENA, len(tree.nodes))
     room[_END_EDGE] = min(room[_NEXT_EDGE] + edges, len(tree.edges))
     return bool(room[_NEXT_NODE] < room[_END_NODE] and room[_NEXT_EDGE] + size <= room[_END_EDGE])
@@ -250,10 +263,12 @@ def _has_room(tree: Tree, room: Longs, size: int) -> bool:
 @inlined
 def chooser_of(counts: Ints) -> int:
     """The one role that has a choice, or SEVERAL. If none has, the last."""
-    chooser, choosers = len(counts) - 1, 0
+    chooser = len(counts) - 1
+    choosers = 0
     for role in range(len(counts)):
         if counts[role] > 1:
-            chooser, choosers = role, choosers + 1
+            chooser = role
+            choosers = choosers + 1
     return chooser if choosers < 2 else SEVERAL
 
 
@@ -281,10 +296,16 @@ def is_simultaneous(tree: Tree, chance_role: int, node: int) -> bool:
 
 @inlined
 def _add_edges(tree: Tree, seed: Longs, role: int, first: int, moves: Ints) -> None:
-    low, high = tree.goal_range[2 * role], tree.goal_range[2 * role + 1]
+    low = tree.goal_range[2 * role]
+    high = tree.goal_range[2 * role + 1]
     for placed in range(len(moves)):
-        edge, other = tree.edges[index(first + placed)], tree.edges[index(first + random_below(seed, placed + 1))]
-        edge.total, edge.visits, edge.child, edge.low, edge.high = 0, 0, NONE, low, high
+        edge = tree.edges[index(first + placed)]
+        other = tree.edges[index(first + random_below(seed, placed + 1))]
+        edge.total = 0
+        edge.visits = 0
+        edge.child = NONE
+        edge.low = low
+        edge.high = high
         edge.move = other.move
         other.move = moves[placed]
 
@@ -297,15 +318,26 @@ def add_node(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, is_f
     """
     size = 0
     for count in counts:
-        size, is_final = size + count, is_final or count == 0
+        size = size + count
+        is_final = is_final or count == 0
     size = 0 if is_final else size
     if size > len(moves) or not _has_room(tree, arena.room, size):
         return NONE
-    number, first = arena.room[_NEXT_NODE], arena.room[_NEXT_EDGE]
-    arena.room[_NEXT_NODE], arena.room[_NEXT_EDGE] = number + 1, first + size
+    number = arena.room[_NEXT_NODE]
+    first = arena.room[_NEXT_EDGE]
+    arena.room[_NEXT_NODE] = number + 1
+    arena.room[_NEXT_EDGE] = first + size
     node = tree.nodes[number]
-    node.visits, node.chooser, node.is_closed, node.is_solved, node.is_shared = 1, chooser_of(counts), is_final, 0, 0
-    node.ply, node.distance, node.is_mixed, node.has_fallback, node.variance = ply, FAR, 0, 0, 0
+    node.visits = 1
+    node.chooser = chooser_of(counts)
+    node.is_closed = is_final
+    node.is_solved = 0
+    node.is_shared = 0
+    node.ply = ply
+    node.distance = FAR
+    node.is_mixed = 0
+    node.has_fallback = 0
+    node.variance = 0
     tree.first_edge[number, 0] = edge = first
     for role in range(len(counts)):
         own = 0 if is_final else counts[role]
@@ -320,7 +352,8 @@ def add_node(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, is_f
 def seed_amaf(tree: Tree, node: int, move_values: Floats) -> None:
     """Start a new node's AMAF results. What is known of each move anywhere counts as a few results."""
     for edge in range(tree.first_edge[node, 0], tree.first_edge[node, -1] if len(tree.amaf) else 0):
-        tree.amaf[edge, 0], tree.amaf[edge, 1] = move_values[tree.edges[edge].move], 8
+        tree.amaf[edge, 0] = move_values[tree.edges[edge].move]
+        tree.amaf[edge, 1] = 8
         refresh(tree.edges, tree.amaf, edge, 8)
 
 

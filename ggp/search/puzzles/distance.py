@@ -39,15 +39,18 @@ class GoalDistance:
     def __init__(self, propnet: Propnet, goal_wire: int, is_counter: Flags, depth: int) -> None:
         """Counters cost nothing either way, as nothing can be done about them."""
         self._depth = depth
-        walk, targets = Walk(propnet), np.array([goal_wire, propnet.terminal[0]], np.int32)
+        walk = Walk(propnet)
+        targets = np.array([goal_wire, propnet.terminal[0]], np.int32)
         legal_gates = np.sort(walk.reach(propnet.legal if depth else targets[:0]))
         other_gates = np.sort(walk.reach(np.concatenate([targets, propnet.next]) if depth else targets))
         # A move costs what its being legal does, and leaving it out costs nothing.
         moves = np.arange(len(propnet.left))[propnet.move_nodes][: None if depth else 0]
         nodes = np.concatenate([legal_gates, moves, other_gates])
-        left, right = propnet.left[nodes], propnet.right[nodes]
+        left = propnet.left[nodes]
+        right = propnet.right[nodes]
         among_nodes = slice(len(legal_gates), len(legal_gates) + len(moves))
-        left[among_nodes], right[among_nodes] = propnet.legal[: len(moves)], FEEDBACK
+        left[among_nodes] = propnet.legal[: len(moves)]
+        right[among_nodes] = FEEDBACK
 
         numbers = np.arange(len(propnet.left), dtype=np.int32)
         numbers[nodes] = propnet.fact_nodes.stop + np.arange(len(nodes))
@@ -84,12 +87,18 @@ def goal_distance(puzzle: Puzzle, depth: int) -> GoalDistance | None:
 def _run_gates(formula: _Formula) -> None:
     costs = formula.costs
     for gate in range(len(formula.gates)):
-        wire, left, right = formula.gates[gate, 0], formula.gates[gate, 1], formula.gates[gate, 2]
-        one, other, both = costs[left], costs[TRUE if right == FEEDBACK else right], costs[wire]
+        wire = formula.gates[gate, 0]
+        left = formula.gates[gate, 1]
+        right = formula.gates[gate, 2]
+        one = costs[left]
+        other = costs[TRUE if right == FEEDBACK else right]
+        both = costs[wire]
         for lane in range(LANES):
             both[lane] = one[lane] + other[lane]
         if right != FEEDBACK:
-            one, other, either = costs[left ^ 1], costs[right ^ 1], costs[wire ^ 1]
+            one = costs[left ^ 1]
+            other = costs[right ^ 1]
+            either = costs[wire ^ 1]
             for lane in range(LANES):
                 either[lane] = one[lane] if one[lane] < other[lane] else other[lane]
 
@@ -100,7 +109,8 @@ def _take_a_step(formula: _Formula) -> bool:
     changes = np.int32(0)
     for fact in range(len(formula.facts)):
         for side in range(2):
-            now, later = formula.costs[formula.facts[fact, 0] ^ side], formula.costs[formula.facts[fact, 2] ^ side]
+            now = formula.costs[formula.facts[fact, 0] ^ side]
+            later = formula.costs[formula.facts[fact, 2] ^ side]
             for lane in range(LANES):
                 cost = later[lane] + np.float32(1)
                 changes |= np.int32(cost < now[lane])
@@ -110,7 +120,8 @@ def _take_a_step(formula: _Formula) -> bool:
 
 @vectorised_kernel
 def _measure(formula: _Formula, depth: int, states: WordTable, distances: Doubles) -> None:
-    costs, wrong = formula.costs, _OUT_OF_REACH if depth else 1.0
+    costs = formula.costs
+    wrong = _OUT_OF_REACH if depth else 1.0
     costs[TRUE ^ 1] = _NEVER
     for first in range(0, len(states), LANES):
         lanes = min(LANES, len(states) - first)
@@ -118,10 +129,12 @@ def _measure(formula: _Formula, depth: int, states: WordTable, distances: Double
             if formula.gates[gate, 2] == FEEDBACK and formula.gates[gate, 1] > formula.gates[gate, 0]:
                 costs[formula.gates[gate, 1]] = wrong  # A cycle reads this wire before it is made.
         for fact in range(len(formula.facts)):
-            wire, bit = formula.facts[fact, 0], formula.facts[fact, 1]
+            wire = formula.facts[fact, 0]
+            bit = formula.facts[fact, 1]
             for lane in range(LANES):
                 holds = has_bit(states, first + min(lane, lanes - 1), bit)
-                costs[wire, lane], costs[wire + 1, lane] = 0.0 if holds else wrong, wrong if holds else 0.0
+                costs[wire, lane] = 0.0 if holds else wrong
+                costs[wire + 1, lane] = wrong if holds else 0.0
         _run_gates(formula)
         for _ in range(depth):
             if not _take_a_step(formula):

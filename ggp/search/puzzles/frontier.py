@@ -39,8 +39,10 @@ class Frontier:
         places = slice(self.size, self.size + len(children.parents))
         if places.stop > self.room:
             return False
-        self.states[places], self.size = children.states, places.stop
-        self._parents[places], self._moves[places] = children.parents, children.moves[:, role]
+        self.states[places] = children.states
+        self.size = places.stop
+        self._parents[places] = children.parents
+        self._moves[places] = children.moves[:, role]
         if ranks is not None:
             self._ranks[places] = ranks
         return True
@@ -49,7 +51,8 @@ class Frontier:
         """Keep the states of lowest rank. Those beyond the width move into the gaps before it."""
         stays = np.zeros(self.size, bool)
         stays[np.argpartition(self._ranks[: self.size], width - 1)[:width]] = True
-        gaps, movers = np.flatnonzero(~stays[:width]), width + np.flatnonzero(stays[width:])
+        gaps = np.flatnonzero(~stays[:width])
+        movers = width + np.flatnonzero(stays[width:])
         for first in range(0, len(gaps), self._step):
             yield 0
             some = slice(first, first + self._step)

@@ -59,12 +59,15 @@ class NestedSearch:
 
     def _sample(self, path: list[int]) -> Generator[int, None, _Trial]:
         """The best of a batch of playouts that begin with the path."""
-        puzzle, batch = self._puzzle, self._batch
-        batch.paths[: len(path)], batch.path_lengths[:] = np.reshape(self._idle_moves, (-1, 1)), len(path)
+        puzzle = self._puzzle
+        batch = self._batch
+        batch.paths[: len(path)] = np.reshape(self._idle_moves, (-1, 1))
+        batch.path_lengths[:] = len(path)
         batch.paths[: len(path), puzzle.role] = np.reshape(path, (-1, 1))
         while not self._simulator.run(batch, self._width, puzzle.limit):
             yield 0
-        goals, ended = batch.goals[:, puzzle.role], batch.endings != CUT_OFF
+        goals = batch.goals[:, puzzle.role]
+        ended = batch.endings != CUT_OFF
         lengths = np.where(goals >= puzzle.highest_goal, MAX_PLIES - batch.plies, batch.plies)
         merits = np.where(ended, goals + lengths / (MAX_PLIES + 1), -math.inf)
         playout = int(merits.argmax())
@@ -76,7 +79,8 @@ class NestedSearch:
 
     def _moves_to_try(self) -> list[int]:
         """Some of the legal moves at the end of the path that was last sampled."""
-        role, counts = self._puzzle.role, self._batch.leaf_counts[0]
+        role = self._puzzle.role
+        counts = self._batch.leaf_counts[0]
         if not counts.all():
             return []
         legal = self._batch.leaf_moves[0, counts[:role].sum() :][: counts[role]]

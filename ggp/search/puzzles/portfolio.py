@@ -19,12 +19,16 @@ from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.planning.planner import Planner
 from ggp.search.puzzles.puzzle import Line, Puzzle, Work
 
-_BREADTH_SHARE, _PLANNER_SHARE, _BEAM_SHARE = 0.36, 0.24, 0.09  # Of the memory. There are up to four beams.
+# Of the memory. There are up to four beams.
+_BREADTH_SHARE = 0.36
+_PLANNER_SHARE = 0.24
+_BEAM_SHARE = 0.09
 _BYTES_FOR_BATCHES = 24 << 20
 _LEADER_WEIGHT = 2
 _PROOF_WEIGHT = 6  # For breadth-first search, once it is likely to finish.
 _RELAXED_DEPTH = 32
-_DELAY_SECONDS, _DELAY_ITERATIONS = 0.01, 50
+_DELAY_SECONDS = 0.01
+_DELAY_ITERATIONS = 50
 
 
 @dataclass
@@ -83,21 +87,26 @@ class Portfolio:
 
         The search is blind to the goals of onlookers, and lines that are equally good may differ in those.
         """
-        is_proven, role = self.is_proven, self.puzzle.role  # Read first, as another thread may be searching.
+        # Read first, as another thread may be searching.
+        is_proven = self.is_proven
+        role = self.puzzle.role
         bounds: list[tuple[float, float]] = [
             written_goal_range(self._sheet, other) if self._sheet else self.engine.goal_range(other)
             for other in range(len(self.engine.roles))
         ]
-        if (best := self.best).moves:
+        best = self.best
+        if best.moves:
             bounds[role] = best.goal, best.goal if is_proven else self.puzzle.highest_goal
         return bounds
 
     def run(self, budget: float = math.inf, limit: Limit = UNLIMITED) -> int:
         """Returns the iterations done. It ends early with a proof, or when all parts have given up."""
-        self.puzzle.limit, iterations = limit, 0
+        self.puzzle.limit = limit
+        iterations = 0
         while iterations < budget and not self.is_proven and not limit.is_up:
             active = (part for part in self._parts if not part.has_given_up)
-            if not (part := self._current or min(active, key=lambda part: part.spent, default=None)):
+            part = self._current or min(active, key=lambda part: part.spent, default=None)
+            if not part:
                 break
             iterations += self._step(part)
         return iterations
@@ -109,7 +118,8 @@ class Portfolio:
             self.close()
             least = min((part.spent for part in self._parts if not part.has_given_up), default=0)
             for part in self._parts:
-                part.spent, part.has_given_up = max(part.spent, least), False
+                part.spent = max(part.spent, least)
+                part.has_given_up = False
 
     def close(self) -> None:
         self._current = None
@@ -121,13 +131,15 @@ class Portfolio:
     def _step(self, part: _Part) -> int:
         """A part keeps its turn until it has done an iteration, however long it waits for a process."""
         part.work = part.work or part.begin()
-        started, goal = time.perf_counter(), self.best.goal
+        started = time.perf_counter()
+        goal = self.best.goal
         try:
             iterations = next(part.work)
         except StopIteration as end:
             # What lies past a limit of the sheet has not been seen.
             self.has_seen_everything = end.value and not self.engine.traits.can_be_stopped
-            part.has_given_up, iterations = True, 0
+            part.has_given_up = True
+            iterations = 0
         self._leader = part if self.best.goal > goal else self._leader
         weight = part.weight * (_LEADER_WEIGHT if part is self._leader else 1)
         weight *= _PROOF_WEIGHT if self.puzzle.is_small and part.can_exhaust else 1

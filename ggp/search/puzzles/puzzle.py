@@ -45,7 +45,8 @@ class Puzzle:
         self.root = root
         self.stepper = engine.stepper()
         self.counters = Counters(sheet) if sheet else frozenset[str]()
-        self._counter_bits, self._facts_sorted_out = np.zeros(self.stepper.words, np.uint64), 0
+        self._counter_bits = np.zeros(self.stepper.words, np.uint64)
+        self._facts_sorted_out = 0
         self.rng = default_rng(seed)
         self.best = NO_LINE
         self.plies_played = 0
@@ -68,7 +69,8 @@ class Puzzle:
     @property
     def counter_bits(self) -> Words:
         """The counters among the facts that the stepper has met, as packed bits."""
-        if new := self.stepper.facts[self._facts_sorted_out : 64 * self.stepper.words]:
+        new = self.stepper.facts[self._facts_sorted_out : 64 * self.stepper.words]
+        if new:
             numbers = [number for number, fact in enumerate(new, self._facts_sorted_out) if fact in self.counters]
             self._counter_bits |= pack_numbers([numbers], 64 * self.stepper.words - 1)[0]
             self._facts_sorted_out += len(new)
@@ -86,7 +88,9 @@ class Puzzle:
 
     def offer(self, numbers: Sequence[int], finder: str) -> Generator[int, None, None]:
         """Replay a line one state at a time, and keep it if it is legal, ends the game, and beats the best."""
-        engine, state, moves = self.engine, self.root, tuple(map(self.engine.move_text, numbers))
+        engine = self.engine
+        state = self.root
+        moves = tuple(map(self.engine.move_text, numbers))
         for move in moves:
             if engine.is_terminal(state) or not all(map(operator.contains, engine.legal(state), self.joint(move))):
                 return
@@ -101,7 +105,8 @@ class Puzzle:
         """False if play has left the best line, which is then lost."""
         follows = tuple(moves) == self.best.moves[: len(moves)]
         self.best = self.best._replace(moves=self.best.moves[len(moves) :]) if follows else NO_LINE
-        self.root, self.plies_played = root, self.plies_played + len(moves)
+        self.root = root
+        self.plies_played = self.plies_played + len(moves)
         return follows
 
 
@@ -111,11 +116,14 @@ def shorten_best_line(puzzle: Puzzle) -> Iterator[int]:
     def place_of(state: Facts) -> Facts:
         return frozenset(fact for fact in state if fact not in puzzle.counters)
 
-    engine, state = puzzle.engine, puzzle.root
-    places, numbers = [place_of(state)], list[int]()
+    engine = puzzle.engine
+    state = puzzle.root
+    places = [place_of(state)]
+    numbers = list[int]()
     for move in puzzle.best.moves[:-1]:
         state = engine.advance(state, puzzle.joint(move))
-        if (place := place_of(state)) in places:
+        place = place_of(state)
+        if place in places:
             del numbers[places.index(place) :], places[places.index(place) + 1 :]
         else:
             places.append(place)

@@ -52,13 +52,15 @@ class Sweep:
         self._counters_aside = counters_aside
         room = min(widest_layer(puzzle, memory), max(4 * width, 4096) if guide else 1 << 22)
         self._width = min(width, room // 2)
-        self._frontier, self._next = Frontier(room, puzzle.engine), Frontier(room, puzzle.engine)
+        self._frontier = Frontier(room, puzzle.engine)
+        self._next = Frontier(room, puzzle.engine)
         self._seen = StateTable(puzzle.stepper.words, memory // 4)
         self._seen_at_earlier_plies = 0
         self._links: list[tuple[Ints, Ints]] = []  # For each ply, each state's parent and the move from there.
         self._room_for_links = memory // 4 // 8
         self._overflows: set[int] = set()  # The plies that had more states than fit.
-        self._has_cut = self.has_dropped_detours = False
+        self._has_cut = False
+        self.has_dropped_detours = False
 
     def run(self, allowed: Ints | None = None, plies: int = MAX_PLIES) -> Generator[int, None, Coverage]:
         """Only the `allowed` moves are made, if they are given."""
@@ -82,7 +84,8 @@ class Sweep:
         self._next.clear()
         if not self._counters_aside and self._seen.size > _FEW_STATES:
             self._seen.clear()  # With their counters, its states are unlikely to come again.
-        self._seen_at_earlier_plies, expanded = self._seen.size, 0
+        self._seen_at_earlier_plies = self._seen.size
+        expanded = 0
         for children in self._puzzle.stepper.expand(states):
             reached = int(children.parents[-1]) + 1
             if allowed is not None:
@@ -95,27 +98,32 @@ class Sweep:
         yield from self._cut()
 
     def _offer_best_ending(self, children: Children) -> Generator[int, None, None]:
-        if not len(endings := np.flatnonzero(~children.info.is_live)):
+        endings = np.flatnonzero(~children.info.is_live)
+        if not len(endings):
             return
         child = endings[children.info.goals[endings, self._puzzle.role].argmax()]
         if self._puzzle.would_gain(children.info.goals[child, self._puzzle.role], len(self._links) + 1):
-            state, line = children.parents[child], [int(children.moves[child, self._puzzle.role])]
+            state = children.parents[child]
+            line = [int(children.moves[child, self._puzzle.role])]
             for parents, moves in reversed(self._links):
                 line.append(int(moves[state]))
                 state = parents[state]
             yield from self._puzzle.offer(line[::-1], self._finder)
 
     def _unseen(self, children: Children) -> Generator[int, None, Children]:
-        seen, keys = self._seen, self._puzzle.stepper.bits(children.states)
+        seen = self._seen
+        keys = self._puzzle.stepper.bits(children.states)
         if not seen.fits(len(keys)):
             seen.clear()  # Forgetting costs only repeated work.
             self._seen_at_earlier_plies = 0
         if not seen.fits(len(keys)):
             return children
-        if sets_aside := self._counters_aside and (mask := self._puzzle.counter_bits).any():
+        sets_aside = self._counters_aside and (mask := self._puzzle.counter_bits).any()
+        if sets_aside:
             keys = keys & ~mask
         yield from seen.make_room(len(keys))
-        size, numbers = seen.size, seen.add(keys)
+        size = seen.size
+        numbers = seen.add(keys)
         self.has_dropped_detours |= bool(sets_aside and (numbers < self._seen_at_earlier_plies).any())
         return children.take(first_sightings(numbers, size))
 

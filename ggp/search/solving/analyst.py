@@ -28,9 +28,12 @@ from ggp.search.solving.choices import move_value, rounded_bounds
 from ggp.search.solving.exhaustive import SolvedGame
 from ggp.search.solving.solution import Analysis
 
-_LISTING_SHARE, _SOLVING_SHARE = 0.25, 0.5
-_PROVING_SHARE, _MOST_PROVING_SECONDS = 0.25, 5.0
-_STUDY_SHARE, _MOST_STUDY_SECONDS = 0.2, 2.0
+_LISTING_SHARE = 0.25
+_SOLVING_SHARE = 0.5
+_PROVING_SHARE = 0.25
+_MOST_PROVING_SECONDS = 5.0
+_STUDY_SHARE = 0.2
+_MOST_STUDY_SECONDS = 2.0
 _HUNTING_SHARE = 0.4
 
 
@@ -69,7 +72,8 @@ class Analyst:
         self._may_list = False
         legal = engine.legal(state)
         has_survey = not hindsight and sum(len(legal[role]) > 1 for role in self.endings.players) == 1
-        budget, share = self._options.iterations or math.inf, _HUNTING_SHARE if has_survey else 1
+        budget = self._options.iterations or math.inf
+        share = _HUNTING_SHARE if has_survey else 1
         hunt = self.new_search(state)
         if hindsight:
             hunt.assume(hindsight[0], hindsight[1].values, hindsight[1].bounds)
@@ -118,6 +122,7 @@ def without_proofs(analysis: Analysis, engine: Engine) -> Analysis:
     ranges = unproven_endings(engine).ranges.astype(np.float64)
     choices = []
     for own in analysis.choices:
-        value, bounds = math.nan if own.value is None else own.value, ranges[engine.roles.index(own.role)]
+        value = math.nan if own.value is None else own.value
+        bounds = ranges[engine.roles.index(own.role)]
         choices.append(move_value(own.role, own.move, value, bounds, own.line, own.visits, own.margin))
     return analysis._replace(is_exact=False, choices=choices, bounds=rounded_bounds(ranges), exploitability=None)

@@ -72,7 +72,8 @@ class Appraisal:
 
     def _without_excess(self, values: Values, usual_sum: int) -> Values:
         """A proof may raise one player's estimate to its low bound. What it gains, the others' estimates give up."""
-        values, players = values.clip(*self._bounds.T), self._endings.players
+        values = values.clip(*self._bounds.T)
+        players = self._endings.players
         room = (values - self._bounds[:, 0])[players]
         excess = values[players].sum() - usual_sum
         if 0 < excess < room.sum() and any(values[role] == self._bounds[role, 0] for role in players):
@@ -80,7 +81,8 @@ class Appraisal:
         return values
 
     def _joint_tables(self) -> Tables | None:
-        if (tables := self._hunt.tables()) is None:
+        tables = self._hunt.tables()
+        if tables is None:
             return None
         if self._survey and (others := self._survey.tables()) is not None:
             is_kept = self._takes_from_the_hunt().reshape(*tables.shape[1:-1], 1)
@@ -132,17 +134,21 @@ class Appraisal:
 
     def _together(self) -> tuple[Values, list[MoveValue], float | None]:
         """Where several roles move at once, or chance does. Until an equilibrium means something, the means must do."""
-        reading, tables, exploitability = self._survey or self._hunt, self._tables, None
+        reading = self._survey or self._hunt
+        tables = self._tables
+        exploitability = None
         worths = {role: reading.means(role) for role in self._choosers}
         ranges = self._endings.ranges.astype(np.float64).clip(max=self._bounds[:, 1:])
         bounds = {role: ranges[[role] * len(own)] for role, own in worths.items()}
-        values, ranks = reading.values, reading.favourite()
+        values = reading.values
+        ranks = reading.favourite()
         if tables and self._choosers:
             duel = self._endings.players if self._endings.is_duel else None
             strategies = equilibria(tables.values, duel)
             bounds = move_bounds(tables, strategies, self._bounds, self._endings)
             if reading.is_mixed or len(self._choosers) == 1:
-                values, worths = expected(tables.values, strategies)[0], move_worths(tables, strategies)
+                values = expected(tables.values, strategies)[0]
+                worths = move_worths(tables, strategies)
                 ranks = [int(own.argmax()) for own in strategies]
             if reading.is_mixed and len(self._choosers) > 1:
                 gains = best_replies(tables.high, strategies) - expected(tables.low, strategies)

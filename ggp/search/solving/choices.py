@@ -103,7 +103,8 @@ def with_proof(
         own = []
         for old in (choice for choice in analysis.choices if choice.role == roles[role]):
             limits = np.clip(old.bounds, bounds[role, 0] if old.move == first else -np.inf, bounds[role, 1])
-            value, way = np.nan if old.value is None else old.value, line if old.move == first else old.line
+            value = np.nan if old.value is None else old.value
+            way = line if old.move == first else old.line
             if old.move == first:
                 value = np.fmax(value, limits[0])
             own.append(move_value(old.role, old.move, value, limits, way, old.visits, old.margin))

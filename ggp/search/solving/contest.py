@@ -23,12 +23,22 @@ from ggp.search.solving.matrices import Values
 from ggp.search.solving.ranges import have_met
 from ggp.search.solving.solution import Analysis, Solution
 
-_GRAPH_MEMORY, _TREE_MEMORY, _TABLE_MEMORY = 5 / 8, 1 / 8, 1 / 8  # There may be two trees.
-_FIRST_LISTING_SHARE, _SEARCHING_SHARE, _INDUCTION_SHARE, _SURVEY_SHARE = 0.25, 0.7, 0.8, 0.5
-_FIRST_TURN_SECONDS, _LONGEST_TURN_SHARE, _LISTING_TURNS = 0.02, 0.1, 5
+# There may be two trees.
+_GRAPH_MEMORY = 5 / 8
+_TREE_MEMORY = 1 / 8
+_TABLE_MEMORY = 1 / 8
+_FIRST_LISTING_SHARE = 0.25
+_SEARCHING_SHARE = 0.7
+_INDUCTION_SHARE = 0.8
+_SURVEY_SHARE = 0.5
+_FIRST_TURN_SECONDS = 0.02
+_LONGEST_TURN_SHARE = 0.1
+_LISTING_TURNS = 5
 _SECONDS_AFTER_A_WIN_IN_ONE = 0.1
 _PLAYING_SHARE = 0.6  # A long line needs the rest to reach its end.
-_MOVE_SHARE, _PROVEN_MOVE_SHARE = 1 / 24, 1 / 4  # Of the time that is left.
+# Of the time that is left.
+_MOVE_SHARE = 1 / 24
+_PROVEN_MOVE_SHARE = 1 / 4
 
 
 class Contest:
@@ -46,15 +56,18 @@ class Contest:
     def solve(self, patience: float) -> Solution:
         """After a proof, it takes up to `patience` more seconds over the values of the other moves."""
         searching_time = self._limit.share(_SEARCHING_SHARE)
-        if solution := self._list(searching_time.share(_FIRST_LISTING_SHARE), edges_of_a_small_game(self._engine)):
+        solution = self._list(searching_time.share(_FIRST_LISTING_SHARE), edges_of_a_small_game(self._engine))
+        if solution:
             return solution
-        if solution := self._take_turns(searching_time):
+        solution = self._take_turns(searching_time)
+        if solution:
             return solution
         surveying_time = self._limit.share(_SURVEY_SHARE)
         if self._has_a_proof():
             if patience < math.inf and self._hunt.is_solved and len(self._hunt.reading().line({})) == 1:
                 patience = min(patience, _SECONDS_AFTER_A_WIN_IN_ONE)
-            if solution := self._list(Limit.of(min(patience / 2, searching_time.seconds))):
+            solution = self._list(Limit.of(min(patience / 2, searching_time.seconds)))
+            if solution:
                 return solution
             surveying_time = Limit.of(min(patience / 2, _SURVEY_SHARE * self._limit.seconds))
         self._exploration = None
@@ -75,9 +88,11 @@ class Contest:
 
     def _take_turns(self, limit: Limit) -> Solution | None:
         """Until there is a proof, no time, or no method that can go on. Returns the solution if it lists the game."""
-        hunt, lookahead = self._hunt, self._lookahead
+        hunt = self._hunt
+        lookahead = self._lookahead
         self._iterations = hunt.run(1)
-        seconds, longest = _FIRST_TURN_SECONDS, _LONGEST_TURN_SHARE * limit.seconds
+        seconds = _FIRST_TURN_SECONDS
+        longest = _LONGEST_TURN_SHARE * limit.seconds
 
         def turn(turns: int = 1) -> Limit:
             return limit.at_most(turns * seconds)
@@ -88,7 +103,8 @@ class Contest:
                 lookahead.run(turn())
             if self._has_a_proof():
                 break
-            if solution := self._list(turn(_LISTING_TURNS)):
+            solution = self._list(turn(_LISTING_TURNS))
+            if solution:
                 return solution
             if hunt.is_solved and not self._exploration and (not lookahead or lookahead.is_over):
                 break
@@ -96,7 +112,8 @@ class Contest:
         return None
 
     def _list(self, limit: Limit, most_edges: float = math.inf) -> Solution | None:
-        if not (exploration := self._exploration):
+        exploration = self._exploration
+        if not exploration:
             return None
         graph = exploration.run(limit, most_edges)
         if exploration.is_over:
@@ -114,11 +131,14 @@ class Contest:
         return have_met(bounds[self._analyst.endings.players])
 
     def _solution(self, analysis: Analysis) -> Solution:
-        engine, players, method = self._engine, self._analyst.endings.players, "tree search"
+        engine = self._engine
+        players = self._analyst.endings.players
+        method = "tree search"
         moves = analysis.line if analysis.is_exact or self._hunt.is_solved else analysis.line[:1]
         if not analysis.is_exact and self._lookahead and self._is_proven_by_minimax():
             moves, goals = self._play_on([], self._by_minimax(self._lookahead))
-            analysis, method = with_proof(analysis, engine.roles, players, self._lookahead.bounds, moves), "minimax"
+            analysis = with_proof(analysis, engine.roles, players, self._lookahead.bounds, moves)
+            method = "minimax"
         else:
             moves, goals = self._play_on(moves, self._by_tree_search())
         is_the_value = goals is not None and all(goals[role] == analysis.values[role] for role in players)
@@ -149,7 +169,8 @@ class Contest:
         self, moves: list[JointMove], choose: Callable[[Facts], JointMove]
     ) -> tuple[list[JointMove], list[int] | None]:
         """A line that starts with these moves, and its goals. It has none if it does not come to an end in time."""
-        engine, moves = self._engine, list(moves)
+        engine = self._engine
+        moves = list(moves)
         state = engine.initial
         for joint in moves:
             state = engine.advance(state, joint)

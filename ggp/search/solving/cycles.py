@@ -30,7 +30,8 @@ class Cycles:
         self._states = np.flatnonzero(~induction.is_solved)
         self._groups = list(induction.groups_of(self._states))
         self._most_sweeps = _MOST_SWEEPS + len(self._states)
-        induction.low, induction.high = induction.low.copy(), induction.high.copy()
+        induction.low = induction.low.copy()
+        induction.high = induction.high.copy()
         induction.low[self._states], induction.high[self._states] = induction.endings.ranges.T
 
     def narrow_bounds(self, limit: Limit) -> None:
@@ -44,7 +45,8 @@ class Cycles:
 
         A value that a state has had for a while may live on in a circle. It starts again, as it has no line to an end.
         """
-        induction, restarted = self._induction, self._states
+        induction = self._induction
+        restarted = self._states
         for _ in range(_MOST_RESTARTS):
             if not len(restarted):
                 return
@@ -88,14 +90,17 @@ class Cycles:
     def _keep_within(self, states: NDArray[np.intp], low: Values, high: Values) -> Mask:
         """Returns which of the states have new bounds."""
         induction = self._induction
-        old_low, old_high = induction.low[states], induction.high[states]
+        old_low = induction.low[states]
+        old_high = induction.high[states]
         induction.low[states] = low = low.clip(old_low, old_high)
         induction.high[states] = high = high.clip(low, old_high)
         return _differ(low, old_low) | _differ(high, old_high)
 
     def _evaluate(self, group: Group) -> Mask:
-        induction, states = self._induction, group.states
-        values, replies = induction.values[states], induction.replies[states]
+        induction = self._induction
+        states = group.states
+        values = induction.values[states]
+        replies = induction.replies[states]
         induction.evaluate(group)
         induction.values[states] = induction.values[states].clip(induction.low[states], induction.high[states])
         return _differ(induction.values[states], values) | _differ(induction.replies[states], replies)
@@ -114,19 +119,24 @@ class Cycles:
 
     def _narrow_components(self) -> bool:
         """Bound each end component by its ways out. Returns whether any bounds have changed."""
-        induction, (low, high) = self._induction, (self._induction.low, self._induction.high)
+        induction = self._induction
+        low = self._induction.low
+        high = self._induction.high
         options = [self._options_in(group) for group in self._groups]
         components, stays = _end_components(options, len(low))
-        least, most = np.full_like(low, np.inf), np.full_like(high, -np.inf)
+        least = np.full_like(low, np.inf)
+        most = np.full_like(high, -np.inf)
         for option, does_stay in zip(options, stays, strict=True):
             ways_out = option.only(~does_stay)
             np.minimum.at(least, components[ways_out.states], ways_out.table(low))
             np.maximum.at(most, components[ways_out.states], ways_out.table(high))
         members = np.unique(np.concatenate([own.states[stay] for own, stay in zip(options, stays, strict=True)]))
-        least, most = least[components[members]], most[components[members]]
+        least = least[components[members]]
+        most = most[components[members]]
 
         # Play cannot stay for ever where some player is sure of more than that would give it.
-        endless, players = induction.endings.endless, induction.endings.players
+        endless = induction.endings.endless
+        players = induction.endings.players
         sure = np.full_like(low, np.inf)
         np.minimum.at(sure, components[members], low[members])
         may_stay = (sure[components[members]] <= endless[:, 1] + ROUNDING)[:, players].all(axis=1)

@@ -136,27 +136,28 @@ class SolvedGame:
 
     def _line(self, cell: tuple[int, ...]) -> tuple[list[JointMove], int]:
         """The best line that starts with these moves of the players, and its last state. It stops short of a circle."""
-        state, facts = 0, self.engine.initial
+        state = 0
+        facts = self.engine.initial
         moves: list[JointMove] = []
         while True:
             legal = self.engine.legal(facts)
             options = [[cell[role]] if role in self._players else range(len(own)) for role, own in enumerate(legal)]
             ranks = min(itertools.product(*options), key=lambda own: self._induction.plies[self._child(state, own)])
             moves.append(tuple(own[rank] for own, rank in zip(legal, ranks, strict=True)))
-            state, facts = self._child(state, ranks), self.engine.advance(facts, moves[-1])
+            state = self._child(state, ranks)
+            facts = self.engine.advance(facts, moves[-1])
             if not 0 < self._induction.plies[state] < math.inf:
                 return moves, state
             cell = self._best_cell(state)
 
     def _choices(self, own_bounds: Values) -> list[MoveValue]:
         """In the line of a move, the other roles make those of the best line."""
-        induction, group = self._induction, self._induction.group_of(0)
+        induction = self._induction
+        group = self._induction.group_of(0)
         tables = Tables(*map(group.table, (induction.values, induction.low, induction.high)))
-        strategies, legal, best = (
-            induction.strategies(group),
-            self.engine.legal(self.engine.initial),
-            self._best_cell(0),
-        )
+        strategies = induction.strategies(group)
+        legal = self.engine.legal(self.engine.initial)
+        best = self._best_cell(0)
         bounds = move_bounds(tables, strategies, own_bounds, induction.endings)
         usual = [own[rank] for own, rank in zip(legal, best, strict=True)]
 
@@ -174,8 +175,12 @@ class SolvedGame:
 
     def _strategy(self, limit: Limit) -> list[StrategyRule]:
         """For the states that the equilibrium may lead to, the nearest first."""
-        engine, graph, induction = self.engine, self._graph, self._induction
-        rules, seen, queue = list[StrategyRule](), {0}, deque([(0, engine.initial, list[str]())])
+        engine = self.engine
+        graph = self._graph
+        induction = self._induction
+        rules = list[StrategyRule]()
+        seen = {0}
+        queue = deque([(0, engine.initial, list[str]())])
         while queue and len(rules) < MOST_RULES and not (rules and limit.is_up):
             state, facts, after = queue.popleft()
             legal = engine.legal(facts)

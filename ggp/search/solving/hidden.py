@@ -12,15 +12,20 @@ from ggp.search.solving.matrices import is_duel
 from ggp.search.solving.solution import MOST_RULES, Solution, StrategyRule, strategy_rule
 from ggp.wording import counted
 
-_TOLERANCE, _LEAST_REACH = 1e-4, 1e-3
+_TOLERANCE = 1e-4
+_LEAST_REACH = 1e-3
 
 
 def solve_with_hidden_information(engine: Engine, memory: int, for_unfolding: Limit, limit: Limit) -> Solution | None:
     """By regret minimisation. None if the game has too many histories."""
-    if not (whole := _whole_game(engine, memory / BYTES_A_HISTORY, for_unfolding)):
+    whole = _whole_game(engine, memory / BYTES_A_HISTORY, for_unfolding)
+    if not whole:
         return None
-    seats, form, roles = engine.traits.seats, whole.form, range(len(engine.roles))
-    (minimiser := RegretMinimiser(whole, seats, _TOLERANCE)).run(np.inf, limit)
+    seats = engine.traits.seats
+    form = whole.form
+    roles = range(len(engine.roles))
+    minimiser = RegretMinimiser(whole, seats, _TOLERANCE)
+    minimiser.run(np.inf, limit)
     values, replies = np.array([[minimiser.value(role), minimiser.best_reply(role)] for role in roles]).T
     likeliest = int((form.chances * minimiser.reach[form.endings].prod(axis=1)).argmax())
     bounds = None
@@ -54,11 +59,13 @@ def _whole_game(engine: Engine, most: float, limit: Limit) -> WholeGame | None:
 
 def _rules(engine: Engine, whole: WholeGame, minimiser: RegretMinimiser) -> list[StrategyRule]:
     """For the first information sets that a role's own strategy allows, the shortest first."""
-    form, reach = whole.form, minimiser.reach
+    form = whole.form
+    reach = minimiser.reach
     allowed = np.flatnonzero(reach[form.before] > _LEAST_REACH)
     rules = []
     for number in allowed[np.argsort(whole.set_histories[allowed], kind="stable")][:MOST_RULES]:
-        role, own = int(form.owners[number]), slice(*form.first[number : number + 2])
+        role = int(form.owners[number])
+        own = slice(*form.first[number : number + 2])
         after = list(_as_seen_by(engine, role, whole.joint_moves(whole.set_histories[number])))
         moves = list(map(engine.move_text, whole.moves[own].tolist()))
         rules.append(strategy_rule(engine.roles[role], after, moves, (reach[own] / reach[own].sum()).tolist()))

@@ -112,7 +112,8 @@ class Induction:
         odds = odds_of(strategies).reshape(len(group.states), -1)
         plies = self.plies[group.children].min(axis=-1).reshape(odds.shape)
         haste = -np.minimum(plies, len(self.plies), dtype=np.float64)
-        if len(choosers := choosers_in(group.children)) == 1:
+        choosers = choosers_in(group.children)
+        if len(choosers) == 1:
             is_beaten = self.values[group.states, choosers[0]] < self.endings.endless[choosers[0], 1] - LEAST_SHARE
             haste[is_beaten] *= -1
         is_made = odds >= LEAST_SHARE * odds.max(axis=1, keepdims=True)
@@ -126,7 +127,8 @@ class Induction:
 
     def _ready_states(self, start: int, end: int) -> States:
         """The unsolved ones whose children are all solved."""
-        first, edges = self.graph.first, self.graph.edges
+        first = self.graph.first
+        edges = self.graph.edges
         if self.is_solved[start:end].all():
             return np.arange(0)
         inner = start + np.flatnonzero(self.graph.legal_counts[start:end, 0])
@@ -138,8 +140,10 @@ class Induction:
         _, self.plies[group.states] = self.best_cells(group, self.evaluate(group))
         if not self._duel:
             ranges = ranges_from(group.table(self.low), group.table(self.high), self.endings)
-            if outcomes := self._outcomes:
+            outcomes = self._outcomes
+            if outcomes:
                 sets = np.bitwise_or.reduce(outcomes.sets[group.children], axis=-1)
                 outcomes.sets[group.states] = outcomes.narrow(ranges, sets)
-            self.low[group.states], self.high[group.states] = ranges.low, ranges.high
+            self.low[group.states] = ranges.low
+            self.high[group.states] = ranges.high
         self.is_solved[group.states] = True

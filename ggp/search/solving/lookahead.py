@@ -44,7 +44,8 @@ class Lookahead:
     def run(self, limit: Limit) -> None:
         """The searches keep their tables, so a later run gets further."""
         for waiting, role in zip(range(len(self._open), 0, -1), list(self._open), strict=True):
-            if (found := self._look(role, self._initial, limit.share(1 / waiting))) and _is_final(found):
+            found = self._look(role, self._initial, limit.share(1 / waiting))
+            if found and _is_final(found):
                 self._open.remove(role)
                 if found.is_exact:
                     self.findings[role] = found

@@ -67,7 +67,8 @@ def equilibria(table: Values, duel: list[int] | None) -> list[Values]:
     Otherwise regret matching gives strategies that need not be an equilibrium.
     """
     counts = table.shape[1:-1]
-    if len(choosers := choosers_in(table)) < 2:
+    choosers = choosers_in(table)
+    if len(choosers) < 2:
         strategies = [np.ones((len(table), count)) for count in counts]
         for role in choosers:
             goals = table[..., role].reshape(len(table), -1)
@@ -78,7 +79,8 @@ def equilibria(table: Values, duel: list[int] | None) -> list[Values]:
     if duel:
         strategies = [safest(distinct, role) for role in range(len(counts))]
     else:
-        game, joined = new_matrix_game(len(counts), int(np.prod(counts))), np.empty((len(distinct), sum(counts)))
+        game = new_matrix_game(len(counts), int(np.prod(counts)))
+        joined = np.empty((len(distinct), sum(counts)))
         game.first[1:] = np.cumsum(counts)
         _match_all(game, distinct.reshape(len(distinct), -1), joined)
         strategies = [joined[:, first:end] for first, end in itertools.pairwise(game.first)]
@@ -96,7 +98,8 @@ def _polish(table: Values, strategies: list[Values], one: int, other: int) -> No
             return
         tried = [own[rough] for own in strategies]
         for role, rival in ((one, other), (other, one)):
-            own, theirs = ranks[role][rough, :size], ranks[rival][rough, :size]
+            own = ranks[role][rough, :size]
+            theirs = ranks[rival][rough, :size]
             payoffs = _facing(table[rough], rival)[
                 np.arange(len(rough))[:, None, None], theirs[..., None], own[:, None]
             ]
@@ -136,7 +139,8 @@ def safest(table: Values, role: int) -> Values:
     floors = payoffs.min(axis=2)
     strategies: Values = np.eye(payoffs.shape[1])[floors.argmax(axis=1)]
     mixed = np.flatnonzero(floors.max(axis=1) < payoffs.max(axis=1).min(axis=1) - ROUNDING)
-    for first in range(0, len(mixed), size := 1 + _MOVES_IN_A_PROGRAM // payoffs.shape[1]):
+    size = 1 + _MOVES_IN_A_PROGRAM // payoffs.shape[1]
+    for first in range(0, len(mixed), size):
         strategies[mixed[first : first + size]] = _by_linear_program(payoffs[mixed[first : first + size]])
     return strategies
 
@@ -160,7 +164,8 @@ def _by_linear_program(payoffs: Values) -> Values:
 
 @kernel
 def _match_all(game: MatrixGame, tables: DoubleTable, strategies: DoubleTable) -> None:
-    cells, roles = number_cells(game), game.moves.shape[1]
+    cells = number_cells(game)
+    roles = game.moves.shape[1]
     for state in range(len(tables)):
         for place in range(cells * roles):
             game.payoffs[place // roles, place % roles] = tables[state, place]

@@ -45,7 +45,8 @@ def ranges_from(low: Values, high: Values, endings: Endings) -> Ranges:
         floors = {role: np.maximum(floor, secured(low, safest(low, role), role)) for role, floor in floors.items()}
     is_open = ranges.cells()[..., None]
     axes = tuple(range(1, low.ndim - 1))
-    low, high = np.where(is_open, low, np.inf).min(axis=axes), np.where(is_open, high, -np.inf).max(axis=axes)
+    low = np.where(is_open, low, np.inf).min(axis=axes)
+    high = np.where(is_open, high, -np.inf).max(axis=axes)
     for role, floor in floors.items():
         low[:, role] = floor
     share_the_sum(low, high, endings)
@@ -74,7 +75,8 @@ def _strike_out_dominated(ranges: Ranges, choosers: list[int]) -> None:
     count = -1
     while count != (count := sum(map(np.count_nonzero, ranges.moves))):
         for role in choosers:
-            low, high = ranges.low[..., role], ranges.high[..., role]
+            low = ranges.low[..., role]
+            high = ranges.high[..., role]
             for move in range(low.shape[1 + role]):
                 ranges.moves[role] &= least_by_move(low.take([move], axis=1 + role) - high, ranges, role) <= ROUNDING
 

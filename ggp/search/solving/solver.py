@@ -26,8 +26,10 @@ from ggp.search.solving.hidden import solve_with_hidden_information
 from ggp.search.solving.ranges import have_met
 from ggp.search.solving.solution import NO_SOLUTION, Analysis, Solution
 
-_UNFOLDING_SHARE, _MINIMISING_SHARE = 0.6, 0.9
-_SHARE_FOR_CHOICES, _MOST_SECONDS_FOR_CHOICES = 0.1, 1.0
+_UNFOLDING_SHARE = 0.6
+_MINIMISING_SHARE = 0.9
+_SHARE_FOR_CHOICES = 0.1
+_MOST_SECONDS_FOR_CHOICES = 1.0
 _SHARE_FOR_BYSTANDERS = 0.2
 _GRACE_SECONDS = 0.2
 _POLL_SECONDS = 0.05
@@ -41,7 +43,8 @@ def solve(
     After a proof, it takes up to `patience` more seconds over the values of the other first moves.
     One step of the prover can take any time, so the search runs in a thread that can be left behind.
     """
-    solver, outcome = _Solver(game, state, seconds, options, seed), Future[Solution]()
+    solver = _Solver(game, state, seconds, options, seed)
+    outcome = Future[Solution]()
 
     def work() -> None:
         try:
@@ -63,7 +66,8 @@ class _Solver:
     def __init__(self, game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int) -> None:
         self.deadline = time.monotonic() + seconds
         self._limit = Limit(lambda: max(0.0, self.deadline - time.monotonic()))
-        self._engine, self._sheet = engine_of(game).starting_from(state), rules_if_any(game)
+        self._engine = engine_of(game).starting_from(state)
+        self._sheet = rules_if_any(game)
         self._endings = unproven_endings(self._engine)
         self._memory = obtainable_bytes(options.memory)
         self._seed = seed
@@ -89,9 +93,11 @@ class _Solver:
 
     def best_line(self) -> Solution:
         """Of a puzzle, so far."""
-        if not (search := self._portfolio):
+        search = self._portfolio
+        if not search:
             return NO_SOLUTION
-        if not (best := search.best).moves:
+        best = search.best
+        if not best.moves:
             return NO_SOLUTION._replace(reason="no line ends the game") if search.has_seen_everything else NO_SOLUTION
         bounds = self._endings.narrow(np.array(search.bounds, np.float64))
         low, high = bounds[search.puzzle.role]
@@ -104,7 +110,8 @@ class _Solver:
         is_exact = have_met(bounds[self._endings.players])
         if low == high and not is_exact:
             reason += ", but the other roles' goals may depend on which of the best lines is played"
-        goals, moves = list(best.all_goals), list(map(search.puzzle.joint, best.moves))
+        goals = list(best.all_goals)
+        moves = list(map(search.puzzle.joint, best.moves))
         values = list(map(float, goals)) if is_exact else None
         return Solution(
             goals, is_exact, moves, reason, best.finder, rounded_bounds(bounds), None, values, is_exact=is_exact

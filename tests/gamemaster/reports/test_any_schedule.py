@@ -72,7 +72,8 @@ def test_a_lead_from_one_seat_is_no_verdict():
 
 def test_one_player_against_itself_draws_as_often_as_the_balance_says(tmp_path):
     report = gamemaster.tournament("tic_tac_toe", ["random"], 40, tmp_path, seed=1, debug=True)
-    (row,), (first, second) = report.standings, report.balance
+    (row,) = report.standings
+    (first, second) = report.balance
     assert row.matches == 80 and row.draws / row.matches == first.draw_share < 0.3
     assert row.wins == row.losses == first.wins + second.wins and first.equal_players and not report.notes
 
@@ -97,7 +98,8 @@ def test_the_balance_is_of_the_equal_players_alone():
 def test_players_are_equal_if_many_matches_from_both_seats_show_it():
     goals = random.Random(1).choices([100, 0], [4, 1], k=200)
     both_seats = matches("a", "b", goals[:100]) + matches("b", "a", goals[100:])
-    too_few, one_seat = both_seats[:3] + both_seats[100:103], matches("a", "b", [100, 0] * 100)
+    too_few = both_seats[:3] + both_seats[100:103]
+    one_seat = matches("a", "b", [100, 0] * 100)
     assert [report_on(x).balance[0].equal_players for x in (both_seats, too_few, one_seat)] == [True, False, False]
 
 

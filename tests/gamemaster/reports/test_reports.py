@@ -58,14 +58,17 @@ def test_the_page_stands_alone_and_names_stay_text_in_it(folder):
         def handle_data(self, data):
             texts.append((tags[-1] if tags else "", data))
 
-    tags, links, texts = [], [], []
+    tags = []
+    links = []
+    texts = []
     Reader().feed((folder / "report.html").read_text(encoding="utf-8"))
     assert "script" not in tags and links == [] and (tags.count("svg"), tags.count("table")) == (4, 5)
     assert all((place, name) in texts for name in NAMES for place in ("td", "th", "text"))
 
 
 def test_a_copy_of_a_record_is_not_counted_twice(folder, tmp_path):
-    shutil.copytree(folder, copy := tmp_path / "copy")
+    copy = tmp_path / "copy"
+    shutil.copytree(folder, copy)
     shutil.copy(copy / "matches" / "000001.json", copy / "matches" / "000001 - Copy.json")
     report = gamemaster.report(copy)
     assert report.matches == 48 and "is a copy" in report.notes[0]

@@ -12,7 +12,9 @@ from gamemaster.stats.means import Block, mean_goal
 from gamemaster.stats.sprt import Sprt, SprtRun
 
 # In standard deviations of a match's luck: the first seat's advantage, the luck of a seed, and the margin of a draw.
-SEAT, SEED, DRAW = 0.4, 1.0, 0.3
+SEAT = 0.4
+SEED = 1.0
+DRAW = 0.3
 
 
 def block_goals(lead, rng):
@@ -32,7 +34,8 @@ def true_mean(lead):
 
 
 def lead_for(elo):
-    low, high = -9, 9
+    low = -9
+    high = 9
     for _ in range(50):
         middle = (low + high) / 2
         low, high = (middle, high) if true_mean(middle) < 100 / (1 + 10 ** (-elo / 400)) else (low, middle)
@@ -46,7 +49,10 @@ def result(number, block, players, goals):
 
 @pytest.mark.parametrize(("leads", "rounds"), [([0], 10), ([0.5], 30), ([2], 30), ([0.3], 300), ([-2, 0, 2], 15)])
 def test_the_interval_of_a_mean_goal_covers_the_truth(leads, rounds):
-    rng, truth, trials, covered = random.Random(1), sum(map(true_mean, leads)) / len(leads), 1500, 0
+    rng = random.Random(1)
+    truth = sum(map(true_mean, leads)) / len(leads)
+    trials = 1500
+    covered = 0
     for _ in range(trials):
         interval = mean_goal(Block(lead, sum(block_goals(lead, rng)), 2) for lead in leads * rounds)
         covered += interval.low <= truth <= interval.high
@@ -56,7 +62,9 @@ def test_the_interval_of_a_mean_goal_covers_the_truth(leads, rounds):
 
 @pytest.mark.parametrize(("elos", "rounds"), [([50, -50], 30), ([200, -200], 30), ([150, 20, -70, -100], 20)])
 def test_the_interval_of_a_rating_covers_the_truth(elos, rounds):
-    rng, trials, covered = random.Random(2), 300, 0
+    rng = random.Random(2)
+    trials = 300
+    covered = 0
     pairs = [(a, b, lead_for(elos[a] - elos[b])) for a, b in itertools.combinations(range(len(elos)), 2)]
     for _ in range(trials):
         results = []
@@ -73,9 +81,13 @@ def test_the_interval_of_a_rating_covers_the_truth(elos, rounds):
 
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (50, "H0")])
 def test_the_sprt_keeps_its_error_rates(elo, wrong):
-    rng, lead, trials, runs = random.Random(3), lead_for(elo), 1000, []
+    rng = random.Random(3)
+    lead = lead_for(elo)
+    trials = 1000
+    runs = []
     for _ in range(trials):
-        runs.append(run := SprtRun(Sprt(0, 50, 0.05, 0.05)))
+        run = SprtRun(Sprt(0, 50, 0.05, 0.05))
+        runs.append(run)
         while not run.accepted:
             run.add_round([sum(block_goals(lead, rng)) / 200])
     rate = sum(run.accepted == wrong for run in runs) / trials

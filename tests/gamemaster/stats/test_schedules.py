@@ -26,7 +26,8 @@ def test_intervals_cover_the_truth(case, monkeypatch):
 
 @pytest.mark.parametrize(("players", "won", "lost"), [(16, 24, 8), (30, 20, 0)])
 def test_a_ladder_is_the_sum_of_its_links(players, won, lost):
-    whole, alone = rate(players, chain(players, won, lost)), rate(2, chain(2, won, lost)).lead(1, 0)
+    whole = rate(players, chain(players, won, lost))
+    alone = rate(2, chain(2, won, lost)).lead(1, 0)
     link = 400 * math.log10((won + 0.5) / (lost + 0.5))
     assert whole.lead(players - 1, 0).value == pytest.approx((players - 1) * link, rel=1e-3)
     assert alone.value == pytest.approx(link, rel=1e-3) and whole.lead(8, 7) == pytest.approx(alone, rel=0.25)

@@ -27,7 +27,8 @@ print(gamemaster.tournament("tic_tac_toe", {{"me": Mine(), "it": "legal"}}, {rou
 
 class Weighted(ggp.Player):
     def __init__(self, weights):
-        self.weights, self.rng = weights, random.Random()
+        self.weights = weights
+        self.rng = random.Random()
 
     def choose(self, turn):
         return turn.legal[0]
@@ -37,7 +38,8 @@ def test_a_change_to_a_module_that_a_player_imports_is_refused_until_it_is_accep
     (tmp_path / "tools").mkdir()
     (tmp_path / "mine.py").write_text(PLAYER, encoding="utf-8")
     (tmp_path / "tools" / "picking.py").write_text("from .places import PLACE\npick = lambda x: x[PLACE]", "utf-8")
-    (places := tmp_path / "tools" / "places.py").write_bytes(b"PLACE = 0\n")
+    places = tmp_path / "tools" / "places.py"
+    places.write_bytes(b"PLACE = 0\n")
     cup = {
         "games": "tic_tac_toe",
         "players": {"me": f"{tmp_path}/mine.py:Mine", "it": "legal"},

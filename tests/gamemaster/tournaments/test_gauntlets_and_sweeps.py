@@ -92,7 +92,8 @@ def test_the_files_for_a_paper_agree_with_the_records(tmp_path):
         assert (int(row["goal"]), int(row["steps"])) == (record["goals"][seat], len(record["moves"]))
         assert float(row["time"]) == pytest.approx(sum(times[seat] for times in record["times"]), abs=0.001)
         assert int(row["iterations"] or 0) == sum(counts[seat] or 0 for counts in record["iterations"])
-    first, lengths = report.balance[0], [len(record["moves"]) for record in played]
+    first = report.balance[0]
+    lengths = [len(record["moves"]) for record in played]
     assert (first.role, first.mean_goal) == ("xplayer", sum(record["goals"][0] for record in played) / 20)
     assert first.draw_share == sum(record["goals"] == [50, 50] for record in played) / 20
     assert (first.min_steps, first.mean_steps, first.max_steps) == (min(lengths), sum(lengths) / 20, max(lengths))

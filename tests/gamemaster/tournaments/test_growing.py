@@ -36,12 +36,15 @@ def test_growth_keeps_every_match_and_adds_what_is_missing(steps, gauntlet):
     def meeting(fixture):
         return fixture.game.name, fixture.placement["round"], frozenset(player.label for player in fixture.players)
 
-    size, stages, old = (1, 3, 1), [], {}
+    size = (1, 3, 1)
+    stages = []
+    old = {}
     for step in [(0, 0, 0), *steps]:
         games, players, rounds = size = tuple(map(sum, zip(size, step, strict=True)))
         plan = Plan(tuple(GAMES[:games]), PLAYERS[:players], rounds, Clocks(1, 1), False, gauntlet, None)
         stages.append(plan.stage())
-        grown = list((schedule := Schedule(plan, stages)).fixtures("cup", 7))
+        schedule = Schedule(plan, stages)
+        grown = list(schedule.fixtures("cup", 7))
         numbered = {fixture.placement["number"]: fixture for fixture in grown}
         assert sorted(numbered) == list(range(1, schedule.matches + 1)) and len(grown) == schedule.matches
         assert all(numbered[number] == fixture for number, fixture in old.items())
@@ -63,8 +66,10 @@ def test_more_rounds_players_and_games_play_only_what_is_missing(tmp_path):
 
 
 def test_growth_that_has_played_nothing_can_be_taken_back(tmp_path):
-    gamemaster.tournament(**SMALL, out=(out := tmp_path / "out"))
-    (path := tmp_path / "broken.py").write_text("raise ValueError", encoding="utf-8")
+    out = tmp_path / "out"
+    gamemaster.tournament(**SMALL, out=out)
+    path = tmp_path / "broken.py"
+    path.write_text("raise ValueError", encoding="utf-8")
     with pytest.raises(ggp.PlayerError):
         gamemaster.tournament(**SMALL | {"players": ["random", "legal", f"{path}:P"]}, out=out)
     assert gamemaster.tournament(**SMALL, out=out).planned == 4
@@ -79,7 +84,8 @@ def test_an_undecided_sprt_goes_on_with_more_rounds(tmp_path):
 
 def test_a_folder_of_the_release_grows_through_a_kill(tmp_path):
     samples = shutil.copytree(ROOT / "tests" / "promises" / "samples", tmp_path / "samples")
-    out, players = samples / "gauntlet-1", "random cautious=cautious.py:Cautious minimax:depth=2 mcts:iterations=2000"
+    out = samples / "gauntlet-1"
+    players = "random cautious=cautious.py:Cautious minimax:depth=2 mcts:iterations=2000"
     before = stored(out)
     command = f"gamemaster tournament --games tic_tac_toe kuhn_poker --players {players} --rounds 3 --gauntlet".split()
     with spawn(*command, "--out", out, cwd=samples) as process:

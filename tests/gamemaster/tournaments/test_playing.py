@@ -24,7 +24,8 @@ def test_several_games_with_any_number_of_roles(tmp_path):
 
 
 def test_python_objects_from_a_script_without_a_main_guard(tmp_path):
-    (script := tmp_path / "script.py").write_text(
+    script = tmp_path / "script.py"
+    script.write_text(
         """import ggp, gamemaster
 class Counting(ggp.Player):
     matches = 0

@@ -18,7 +18,8 @@ SMALL = {"games": ["tic_tac_toe"], "players": ["random", "legal"], "rounds": 3, 
 
 
 def command(out, *more):
-    games, players = ["connect_four", "tic_tac_toe"], ["mcts:iterations=300", "random"]
+    games = ["connect_four", "tic_tac_toe"]
+    players = ["mcts:iterations=300", "random"]
     return [
         "gamemaster",
         "tournament",
@@ -111,7 +112,8 @@ def test_a_full_disk_stops_it_and_loses_nothing(tmp_path, monkeypatch):
 @pytest.mark.parametrize("damage", ["empty", "cut", "another match", "wrong goals"])
 def test_a_damaged_record_is_named_and_replayed(damage, tmp_path, caplog):
     gamemaster.tournament(**SMALL, out=tmp_path)
-    before, (first, _, victim, *_) = play_of(tmp_path), sorted(tmp_path.glob("matches/*"))
+    before = play_of(tmp_path)
+    (first, _, victim, *_) = sorted(tmp_path.glob("matches/*"))
     wrong_goals = json.dumps({**json.loads(victim.read_bytes()), "goals": "many"}).encode()
     content = {
         "empty": b"",
@@ -140,7 +142,8 @@ def test_a_damaged_record_is_named_and_replayed(damage, tmp_path, caplog):
     ],
 )
 def test_other_settings_are_refused_with_the_reason(change, reason, tmp_path):
-    shutil.copytree(SAMPLES / "format-1", out := tmp_path / "out")
+    out = tmp_path / "out"
+    shutil.copytree(SAMPLES / "format-1", out)
     settings = {**SMALL, "games": [out / "tic_tac_toe.kif"], "out": out}
     before = play_of(out)
     with pytest.raises(ggp.UsageError, match=reason):
@@ -149,9 +152,11 @@ def test_other_settings_are_refused_with_the_reason(change, reason, tmp_path):
 
 
 def test_changed_rules_and_changed_code_are_other_settings(tmp_path):
-    (rules := tmp_path / "game.kif").write_text(TIC_TAC_TOE, encoding="utf-8")
+    rules = tmp_path / "game.kif"
+    rules.write_text(TIC_TAC_TOE, encoding="utf-8")
     source = "import ggp\nclass Mine(ggp.Player):\n    def choose(self, turn): return turn.legal[0]\n"
-    (code := tmp_path / "mine.py").write_text(source, encoding="utf-8")
+    code = tmp_path / "mine.py"
+    code.write_text(source, encoding="utf-8")
     settings = {"games": [rules], "players": [f"me={code}:Mine", "legal"], "rounds": 1, "out": tmp_path / "out"}
     gamemaster.tournament(**settings)
     rules.write_text(TIC_TAC_TOE.replace("100", "90"), encoding="utf-8")
@@ -162,7 +167,8 @@ def test_changed_rules_and_changed_code_are_other_settings(tmp_path):
 
 def test_a_kept_folder_of_format_1_opens_and_resumes(tmp_path):
     """Its last two matches are missing. They must be the ones that its own version would have played."""
-    shutil.copytree(SAMPLES / "format-1", out := tmp_path / "out")
+    out = tmp_path / "out"
+    shutil.copytree(SAMPLES / "format-1", out)
     kept = records(out)
     assert (gamemaster.report(out).matches, gamemaster.report(out).planned) == (4, 6)
     assert gamemaster.tournament([out / "tic_tac_toe.kif"], ["random", "legal"], 3, out).matches == 6

@@ -16,7 +16,8 @@ def entrants(*texts):
 def fixtures(seats, players, rounds=1, gauntlet=False):
     game = GameRules("game", "", "", tuple("wxyz"[:seats]))
     players = entrants(*(f"{name}=legal" for name in players)) if isinstance(players, str) else players
-    schedule = Schedule(plan := Plan((game,), players, rounds, Clocks(1, 1), False, gauntlet, None), [plan.stage()])
+    plan = Plan((game,), players, rounds, Clocks(1, 1), False, gauntlet, None)
+    schedule = Schedule(plan, [plan.stage()])
     listed = list(schedule.fixtures("cup", 7))
     assert len(listed) == schedule.matches
     return listed

@@ -75,14 +75,17 @@ def test_the_players_of_a_puzzle_are_still_compared(tmp_path):
 
 
 def test_a_users_generator_is_not_made_from_the_seed_of_the_match(monkeypatch):
-    seen, create = [], ggp.hosting.driver.PlayerDriver.__init__
+    seen = []
+    create = ggp.hosting.driver.PlayerDriver.__init__
 
     def note_seed(driver, player, build, role, seed, *rest):
         seen.append(seed)
         create(driver, player, build, role, seed, *rest)
 
     monkeypatch.setattr(ggp.hosting.driver.PlayerDriver, "__init__", note_seed)
-    one, other, again = Noting(), Noting(), Noting()
+    one = Noting()
+    other = Noting()
+    again = Noting()
     record = gamemaster.match("kuhn_poker", [one, other], seed=5, scramble=True, debug=True)
     assert len({5, record.scramble_seed, *seen}) == 4
     gamemaster.match("kuhn_poker", [again, Noting()], seed=record.seed, scramble=True, debug=True)
@@ -104,7 +107,9 @@ def test_a_default_seed_is_too_long_to_be_found_by_trying():
 @pytest.mark.parametrize("lost", [[2, 3], [3, 4]])
 def test_a_folder_of_format_2_resumes_as_it_was_scheduled_and_grows_with_new_seeds(tmp_path, monkeypatch, lost):
     monkeypatch.chdir(shutil.copytree(SAMPLE, tmp_path / "sample"))
-    manifest, stored = (out := Path("cup")).joinpath("tournament.json").read_bytes(), records(Path("cup"))
+    out = Path("cup")
+    manifest = out.joinpath("tournament.json").read_bytes()
+    stored = records(Path("cup"))
     assert gamemaster.report(out).matches == 4
     for number in lost:
         (out / "matches" / f"{number:06}.json").unlink()

@@ -13,7 +13,8 @@ def server(tmp_path_factory):
 @pytest.fixture
 def page(browser, server):
     """No test may end with an error in a script, or with a request to another host."""
-    page, faults = browser.new_page(base_url=server.url, reduced_motion="reduce"), []
+    page = browser.new_page(base_url=server.url, reduced_motion="reduce")
+    faults = []
     page.set_default_timeout(1000 * PATIENCE)
     page.on("pageerror", faults.append)
     page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))

@@ -56,9 +56,11 @@ def test_back_returns_to_the_same_place_and_a_reload_to_the_same_step(page, many
     page.goto("/#/matches?q=2020-01-01")
     page.get_by_role("link", name="Older").click()
     expect(page.locator(".pages")).to_contain_text("Page 2 of 3")
-    (row := page.locator(".rows a").nth(40)).scroll_into_view_if_needed()
+    row = page.locator(".rows a").nth(40)
+    row.scroll_into_view_if_needed()
     page.wait_for_function("() => sessionStorage.getItem(history.state) > 0")
-    place, link = row.bounding_box(), row.get_attribute("href")
+    place = row.bounding_box()
+    link = row.get_attribute("href")
     row.click()
     page.get_by_role("slider").fill("3")
     expect(page).to_have_url(re.compile(r"\?step=3$"))
@@ -74,9 +76,11 @@ def test_a_new_match_moves_nothing_under_the_pointer_and_takes_no_focus(page, se
     for number in range(3):
         save(server.folder / f"steady{number}.json", record | {"id": str(number)})
     page.goto("/#/matches?player=steady")
-    (row := page.locator(".rows a").nth(1)).hover()
+    row = page.locator(".rows a").nth(1)
+    row.hover()
     row.focus()
-    place, link = row.bounding_box(), row.get_attribute("href")
+    place = row.bounding_box()
+    link = row.get_attribute("href")
     save(server.folder / "steady3.json", record | {"started": "2999-01-01T00:00:00Z"})
     (server.folder / "torn.json").write_text("{", encoding="ascii")
     expect(total(page)).to_have_text("4 matches")
@@ -137,7 +141,8 @@ def test_a_tournament_that_a_test_has_decided_is_finished_and_one_with_a_damaged
 
 def test_a_tournament_on_a_cluster_is_followed_until_it_is_stopped(page, server, cluster, tmp_path):
     (tmp_path / "waiting.py").write_text(WAITING_PLAYER.format(gate=str(tmp_path / "gate")), encoding="utf-8")
-    (gate := tmp_path / "gate").touch()
+    gate = tmp_path / "gate"
+    gate.touch()
     options = ["--games", "tic_tac_toe", "--players", "waiting.py:Waiting", "legal", "--rounds", 5000]
     options += ["--playclock", 600, "--out", server.folder / "far", "--scheduler", cluster[0]]
     with spawn("gamemaster", "tournament", *options, cwd=tmp_path) as runner:
@@ -147,7 +152,8 @@ def test_a_tournament_on_a_cluster_is_followed_until_it_is_stopped(page, server,
             page.locator(".rows a", has_text="far").first.click()
             expect(page.locator(".heading")).to_contain_text("running0 of 10,000 matches")
             gate.unlink()
-            (table := page.locator(".scrolling").first).evaluate("table => table.scrollLeft = 120")
+            table = page.locator(".scrolling").first
+            table.evaluate("table => table.scrollLeft = 120")
             earlier = page.locator(".progress").inner_text()
             expect(page.locator(".progress")).not_to_have_text(earlier, use_inner_text=True)
             assert table.evaluate("table => table.scrollLeft") == 120

@@ -16,7 +16,8 @@ def status(page):
 
 
 def test_the_back_key_steps_and_a_double_click_makes_one_move(page, server):
-    open_match(page, match := server.start("connect_four", "human", "human"))
+    match = server.start("connect_four", "human", "human")
+    open_match(page, match)
     click(page, "3 6")
     facts_on_the_board(page, 1)
     expect(status(page)).to_have_text("yellow, your move")
@@ -114,7 +115,8 @@ def test_the_live_view_does_not_show_every_step_of_a_match_that_is_far_ahead(pag
 
 
 def test_stop_asks_first(page, server):
-    open_match(page, match := server.start("tic_tac_toe", "human", "legal"))
+    match = server.start("tic_tac_toe", "human", "legal")
+    open_match(page, match)
     page.get_by_role("button", name="Stop").click()  # With no handler, the question is answered with no.
     click(page, "2 2")
     facts_on_the_board(page, 2)

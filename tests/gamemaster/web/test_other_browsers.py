@@ -16,7 +16,8 @@ from tests.support.processes import PATIENCE
 
 
 def program(name, is_needed=False):
-    if not (path := shutil.which(name)):
+    path = shutil.which(name)
+    if not path:
         (pytest.fail if is_needed else pytest.skip)(f"{name} is not installed")
     return path
 
@@ -33,7 +34,8 @@ def firefox():
 
 @contextlib.contextmanager
 def webkit():
-    path, command = program("WebKitWebDriver"), [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
+    path = program("WebKitWebDriver")
+    command = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as screen:
         try:
             settings = {**os.environ, "DISPLAY": f":{screen.stdout.readline().strip()}"}

@@ -74,7 +74,8 @@ def test_watching_a_match_of_another_process_to_its_end(page, server):
 
 def test_stepping_through_a_replay(page, server):
     record = gamemaster.match("connect_four", ["replayed=legal", "legal"]).to_json()
-    record["values"][0][0], record["values"][2][0] = 55.0, 80.0
+    record["values"][0][0] = 55.0
+    record["values"][2][0] = 80.0
     record["errors"] = [{"step": 2, "role": "yellow", "kind": "timeout", "message": "no answer in time"}]
     (server.folder / "replay.json").write_text(json.dumps(record), encoding="ascii")
     page.goto("/#/matches")
@@ -96,7 +97,8 @@ def test_stepping_through_a_replay(page, server):
 
 def test_markup_in_names_stays_text(page, server):
     rules = find_source("tic_tac_toe").text.replace("xplayer", MARKUP).replace("(mark ", f"({MARKUP} ")
-    (path := server.folder.parent / "marked.kif").write_text(f"; {MARKUP}\n{rules}", encoding="utf-8")
+    path = server.folder.parent / "marked.kif"
+    path.write_text(f"; {MARKUP}\n{rules}", encoding="utf-8")
     record = gamemaster.match(path, ["legal", "legal"]).to_json() | {"game": MARKUP, "players": [MARKUP, "other"]}
     (server.folder / "marked.json").write_text(json.dumps(record), encoding="ascii")
 

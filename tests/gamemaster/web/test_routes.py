@@ -35,8 +35,10 @@ def test_the_page_itself_is_not_refused_but_a_plain_form_is(server):
 
 
 def test_a_page_cannot_name_a_file_an_address_or_options(server, tmp_path):
-    (player := tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')", encoding="utf-8")
-    (game := tmp_path / "mine.kif").write_text(find_source("tic_tac_toe").text, encoding="utf-8")
+    player = tmp_path / "mine.py"
+    player.write_text(f"open({str(tmp_path / 'ran')!r}, 'w')", encoding="utf-8")
+    game = tmp_path / "mine.kif"
+    game.write_text(find_source("tic_tac_toe").text, encoding="utf-8")
     for name in (f"{player}:Mine", f"127.0.0.1:{server.port}", f"minimax:eval={game}", "x=legal", ["legal"]):
         status, answer = server.ask("matches", SETUP | {"players": [name, "legal"]})
         assert status == 400 and "a player is one of" in answer["error"]

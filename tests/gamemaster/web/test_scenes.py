@@ -41,7 +41,8 @@ def start_upload(server, rules, *players):
 
 
 def test_an_uploaded_hidden_game_shows_what_follows_from_the_percepts_and_no_more(page, server):
-    server.play(match := start_upload(server, BLIND, "human", "legal"), "(put 2 2)", "(put 3 1)")
+    match = start_upload(server, BLIND, "human", "legal")
+    server.play(match, "(put 2 2)", "(put 3 1)")
     open_match(page, match)
     assert facts_on_the_board(page, 4) == {"(at 2 2 a)", "(at 3 1 a)"}
     expect(page.locator(".board .unknown")).to_have_count(7)
@@ -53,7 +54,8 @@ def test_percepts_come_in_words(page, server):
     expect(page.locator(".said")).to_have_text("The pot has 3 chips.")
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".sight")).to_have_text(re.compile(r"You hold the (jack|queen|king)\."))
-    server.play(match := server.start("krieg_tic_tac_toe", "legal", "human"), "(mark 1 1)")
+    match = server.start("krieg_tic_tac_toe", "legal", "human")
+    server.play(match, "(mark 1 1)")
     assert any("taken" in told for told in server.get(f"{match}/frames/2")["told"])
 
 
@@ -74,7 +76,8 @@ def test_counts_are_pits_that_can_be_clicked(page, server, numbers):
 
 
 def test_the_winning_line_is_marked(page, server):
-    server.play(match := server.start("tic_tac_toe", "human", "legal"), "(mark 3 1)", "(mark 3 2)", "(mark 3 3)")
+    match = server.start("tic_tac_toe", "human", "legal")
+    server.play(match, "(mark 3 1)", "(mark 3 2)", "(mark 3 3)")
     open_match(page, match)
     expect(page.locator(".board .winning")).to_have_count(3)
     assert server.get(f"{match}/frames/5")["line"] == ["0 1 3", "0 2 3", "0 3 3"]

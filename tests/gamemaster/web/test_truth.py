@@ -30,7 +30,8 @@ NO_MOVES_LEFT = """(role a) (role b) (init fresh) (<= (legal ?role go) (role ?ro
     ids=lambda text: text if len(text) < 20 else "",
 )
 def test_equal_goals_are_not_always_a_draw(page, server, tmp_path, rules, result):
-    (path := tmp_path / "game.kif").write_text(rules, encoding="ascii")
+    path = tmp_path / "game.kif"
+    path.write_text(rules, encoding="ascii")
     save(server.folder / f"{result}.json", record_of(path, name := result.replace(" ", "_"), "other"))
     open_by_player(page, name)
     page.keyboard.press("End")

@@ -26,10 +26,12 @@ def main(parent: ParentProcess) -> None:
     parent.listen(messages.put)
     choices, memory = messages.get()
     threading.Thread(target=exit_when_too_large, args=[parent, memory], daemon=True).start()
-    solver, free_atoms = Solver(), range(1, choices + 1)
+    solver = Solver()
+    free_atoms = range(1, choices + 1)
     solver.add((), free_atoms)
     while True:
-        if isinstance(message := messages.get(), list):
+        message = messages.get()
+        if isinstance(message, list):
             solver.add(message)
         else:
             parent.send(solver.solve(message, free_atoms))

@@ -50,7 +50,8 @@ class ClingoProcess:
     def _reply(self) -> Generator[int, None, Answer]:
         while True:
             with contextlib.suppress(queue.Empty):
-                if isinstance(reply := self._replies.get(timeout=_POLL_SECONDS), Ended):
+                reply = self._replies.get(timeout=_POLL_SECONDS)
+                if isinstance(reply, Ended):
                     raise SolverLost
                 return reply
             yield 0

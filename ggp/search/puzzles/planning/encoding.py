@@ -54,10 +54,12 @@ class Encoding:
         """Adds an atom to `groups` for each clique. Counting those lets clingo see that each row needs its queen."""
         clashes = self._placements.clashes
         for clique in _cliques(clashes):
-            groups.append(group := next(self._spare_atoms))
+            group = next(self._spare_atoms)
+            groups.append(group)
             yield GroundRule(group, [move + 1 for move in clique], at_least=1)
         for move, row in zip(self._moves, clashes, strict=True):
-            yield GroundRule(unopposed := next(self._spare_atoms), (-1 - np.flatnonzero(row[: move - 1])).tolist())
+            unopposed = next(self._spare_atoms)
+            yield GroundRule(unopposed, (-1 - np.flatnonzero(row[: move - 1])).tolist())
             yield GroundRule(None, [move, -unopposed])
 
     def _counters(self, groups: list[int]) -> Iterator[GroundRule]:
@@ -86,9 +88,12 @@ def _cliques(clashes: NDArray[np.bool_]) -> Iterator[list[int]]:
     """Sort the moves greedily into groups in which all clash."""
     unsorted = np.ones(len(clashes), bool)
     while unsorted.any():
-        clique, candidates = [], unsorted.copy()
+        clique = []
+        candidates = unsorted.copy()
         while candidates.any():
-            clique.append(move := int(candidates.argmax()))
+            move = int(candidates.argmax())
+            clique.append(move)
             candidates &= clashes[move]
-            candidates[move] = unsorted[move] = False
+            candidates[move] = False
+            unsorted[move] = False
         yield clique

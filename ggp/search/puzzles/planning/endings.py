@@ -8,7 +8,8 @@ from ggp.reasoner.compiler.propnet import Propnet
 
 def with_dead_ends(propnet: Propnet) -> Propnet:
     """The same game, but a state in which some role has no legal move is terminal too."""
-    left, right = list[int](), list[int]()
+    left = list[int]()
+    right = list[int]()
 
     def all_of(wires: list[int]) -> int:
         result = TRUE

@@ -32,10 +32,13 @@ class Placements(NamedTuple):
 
 def measure_placements(puzzle: Puzzle) -> Generator[int, None, Placements | None]:
     """Try each move, and each pair. None if there are too many, or none."""
-    stepper, engine = puzzle.stepper, puzzle.engine
+    stepper = puzzle.stepper
+    engine = puzzle.engine
     if len(engine.legal(puzzle.root)[puzzle.role]) > _MOST_MOVES:
         return None
-    root, moves, changes = engine.pack([puzzle.root]), list[int](), defaultdict(list)
+    root = engine.pack([puzzle.root])
+    moves = list[int]()
+    changes = defaultdict(list)
     states = []
     for children in stepper.expand(root):
         goes_on = ~children.info.is_terminal
@@ -58,7 +61,8 @@ def measure_placements(puzzle: Puzzle) -> Generator[int, None, Placements | None
 
 def _count_on(puzzle: Puzzle, any_move: Term, most_moves: int) -> Generator[int, None, list[Facts]]:
     counters = frozenset(fact for fact in puzzle.root if fact in puzzle.counters)
-    rest, sequence = puzzle.root - counters, list[Facts]()
+    rest = puzzle.root - counters
+    sequence = list[Facts]()
     while counters not in sequence and len(sequence) <= most_moves:
         sequence.append(counters)
         following = puzzle.engine.advance(rest | counters, puzzle.joint(any_move))

@@ -38,12 +38,15 @@ class Planner:
         return False
 
     def _plan(self, placements: Placements, clingo: ClingoProcess) -> Iterator[int]:
-        puzzle, failures = self._puzzle, 0
+        puzzle = self._puzzle
+        failures = 0
         encoding = Encoding(placements, self._propnet, puzzle.stepper.facts, puzzle.goal_wires)
         yield from clingo.add(encoding.rules(puzzle.root))
         while failures < _MOST_FAILURES:
-            yield from clingo.add([better_than(goal := puzzle.best.goal, encoding.gates, puzzle.goal_wires)])
-            if (chosen := (yield from clingo.solve())) is None:
+            goal = puzzle.best.goal
+            yield from clingo.add([better_than(goal, encoding.gates, puzzle.goal_wires)])
+            chosen = yield from clingo.solve()
+            if chosen is None:
                 return
             sweep = Sweep(puzzle, "planner", self._memory // 4, guide=Greed(puzzle.role), width=_ORDERING_WIDTH)
             yield from sweep.run(placements.moves[[atom - 1 for atom in chosen]], len(chosen))
@@ -53,10 +56,12 @@ class Planner:
 
 def try_to_lower_ceiling(puzzle: Puzzle, propnet: Propnet, memory: int) -> Iterator[int]:
     """Clingo may make any facts true, reachable or not. If even so no ending beats the best line, that is a proof."""
-    facts, goal = len(propnet.next), puzzle.best.goal
+    facts = len(propnet.next)
+    goal = puzzle.best.goal
     if not goal >= 0:  # A state that has no goal would beat it.
         return
-    if not (vocabulary := puzzle.engine.vocabulary) or any(map(puzzle.engine.is_stop, vocabulary.moves)):
+    vocabulary = puzzle.engine.vocabulary
+    if not vocabulary or any(map(puzzle.engine.is_stop, vocabulary.moves)):
         return  # The gates say nothing of what lies past a limit of the sheet.
     if len(set(vocabulary.goals)) < len(vocabulary.goals):
         return  # Two spellings of a goal, such as 70 and 070, have two wires, and clingo would see only one.

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ggp.core.engine import Facts
 from ggp.core.game import Game, State, facts_of
-from ggp.core.terms import TOKEN, parts_of, rename
+from ggp.core.terms import rename
 from ggp.gdl.inputs import needs
 from ggp.gdl.question import parse_question
 from ggp.gdl.rules import DISTINCT, DOES, TRUE, Literal, Relation, Rule, is_helper, variables_in
-from ggp.gdl.terms import Expr, args_of, is_variable, name_of, to_text
+from ggp.gdl.terms import args_of, match, to_text
 from ggp.reasoner.game import prover_of, rules_of
 
 _GIVEN = {TRUE: "in the state", DOES: "among the moves", DISTINCT: "so"}
@@ -94,18 +94,6 @@ def facts_behind_the_end(game: Game, state: State) -> set[str]:
 
 def _goal(literal: Literal, values: dict[str, str]) -> _Goal:
     return _Goal(literal.relation, tuple(rename(to_text(arg), values) for arg in literal.args))
-
-
-def _match(pattern: Expr, text: str, values: dict[str, str]) -> bool:
-    """Extend the values so that the pattern becomes the text. A variable in the text matches anything."""
-    if is_variable(text):
-        return True
-    if is_variable(pattern):
-        return any(map(is_variable, TOKEN.findall(text))) or values.setdefault(name_of(pattern), text) == text
-    parts = parts_of(text)
-    if (parts[0], len(parts) - 1) != (name_of(pattern), len(args_of(pattern))):
-        return False
-    return all(_match(inner, part, values) for inner, part in zip(args_of(pattern), parts[1:], strict=True))
 
 
 class Explainer:
@@ -221,7 +209,8 @@ class Explainer:
     def _rules_for(self, goal: _Goal) -> Iterator[_Instance]:
         for rule in self._sheet.definitions.get(goal.relation, ()):
             values: dict[str, str] = {}
-            if all(_match(pattern, arg, values) for pattern, arg in zip(args_of(rule.head), goal.args, strict=True)):
+            pairs = zip(args_of(rule.head), goal.args, strict=True)
+            if all(match(pattern, arg, values, wildcards=True) for pattern, arg in pairs):
                 yield _Instance(rule, values)
 
     def _instances(self, goal: _Goal) -> Iterator[_Instance]:

@@ -7,9 +7,8 @@ from ggp.boards.hints import Hints
 from ggp.boards.inference.hinted_design import with_rules
 from ggp.core.engine import Facts
 from ggp.core.game import Game
-from ggp.core.terms import parts_of
 from ggp.gdl.question import parse_question
-from ggp.gdl.terms import is_variable
+from ggp.gdl.terms import from_text, match
 from ggp.reasoner.game import prover_of, rules_of
 
 YOU = "?you"
@@ -31,7 +30,7 @@ class Words:
         for pattern, text in self._words.items():
             for percept in left.copy():
                 values = {YOU: role}
-                if _fits(pattern, percept, values):
+                if match(from_text(pattern), percept, values):
                     left.remove(percept)
                     told += [_filled(text, values)] * bool(text)
         return told + [f"You see: {', '.join(map(_plain, left))}"] * bool(left)
@@ -40,16 +39,6 @@ class Words:
         solve = prover_of(self._game).solutions
         texts = (_filled(text, values) for sentence, text in self._notes for values in solve([sentence], {}, state))
         return list(dict.fromkeys(texts))
-
-
-def _fits(pattern: str, term: str, values: dict[str, str]) -> bool:
-    """It adds to `values`."""
-    if is_variable(pattern):
-        return values.setdefault(pattern, term) == term
-    (name, *patterns) = parts_of(pattern)
-    (other, *args) = parts_of(term)
-    is_alike = name == other and len(patterns) == len(args)
-    return is_alike and all(_fits(*pair, values) for pair in zip(patterns, args, strict=True))
 
 
 def _filled(text: str, values: Mapping[str, str]) -> str:

@@ -1,12 +1,10 @@
 """What the form of the `sees` rules tells: that they hide nothing, or which moves can be behind a percept."""
 
 from collections.abc import Iterable
-from itertools import repeat
 from typing import NamedTuple
 
-from ggp.core.terms import parts_of
 from ggp.gdl.rules import DOES, ROLE, Rule
-from ggp.gdl.terms import Expr, args_of, is_variable, substitute, to_text, variables
+from ggp.gdl.terms import Expr, args_of, is_variable, match, substitute, to_text, variables
 
 
 class MoveReport(NamedTuple):
@@ -14,7 +12,7 @@ class MoveReport(NamedTuple):
 
     percept: Expr
     variables: tuple[str, ...]
-    """Those for the role that sees, the role that moves, and the move."""
+    """The variables for the role that sees, the role that moves, and the move."""
 
     def of(self, seer: str, mover: str, move: str) -> str:
         return to_text(substitute(self.percept, dict(zip(self.variables, (seer, mover, move), strict=True))))
@@ -37,27 +35,22 @@ class Clue(NamedTuple):
 
     mover: str
     patterns: list[tuple[Expr, dict[str, str]]]
-    """Each with the values that the percept gives to its variables."""
+    """The patterns of those moves, each with the values that the percept gives to its variables."""
 
     def allows(self, move: str) -> bool:
-        return any(_matches(pattern, move, dict(values)) for pattern, values in self.patterns)
+        return any(match(pattern, move, dict(values)) for pattern, values in self.patterns)
 
 
 def clues_in(percept: str, seer: str, sees_rules: Iterable[Rule]) -> list[Clue]:
-    """What a percept tells of moves: a clue for each role whose move every rule that could give it asks for."""
-    conditions = []
+    """What a percept tells of moves. There is a clue for a role if every rule for the percept asks for its move."""
+    asked = []  # For each rule that could give the percept, the move that it asks of each role.
     for rule in sees_rules:
         values: dict[str, str] = {}
-        if all(map(_matches, args_of(rule.head), (seer, percept), repeat(values))):
-            made = (x.args for x in rule.body if x.positive and x.relation == DOES)
-            conditions.append({to_text(substitute(mover, values)): (move, values) for mover, move in made})
-    movers = [mover for rule in conditions[:1] for mover in rule if all(mover in other for other in conditions)]
-    return [Clue(mover, [rule[mover] for rule in conditions]) for mover in movers]
-
-
-def _matches(pattern: Expr, term: str, values: dict[str, str]) -> bool:
-    """Adds to `values`."""
-    if isinstance(pattern, str):
-        return term == (values.setdefault(pattern, term) if is_variable(pattern) else pattern)
-    parts = parts_of(term)
-    return len(parts) == len(pattern) and all(map(_matches, pattern, parts, repeat(values)))
+        role_pattern, percept_pattern = args_of(rule.head)
+        if match(role_pattern, seer, values) and match(percept_pattern, percept, values):
+            made = (literal.args for literal in rule.body if literal.positive and literal.relation == DOES)
+            asked.append({to_text(substitute(mover, values)): (move, values) for mover, move in made})
+    if not asked:
+        return []
+    movers = [mover for mover in asked[0] if all(mover in moves for moves in asked)]
+    return [Clue(mover, [moves[mover] for moves in asked]) for mover in movers]

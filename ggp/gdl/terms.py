@@ -5,16 +5,17 @@ A symbol is a string, a variable is a string that starts with `?`, and a compoun
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias, cast
+from typing import TypeAlias, TypeVar, cast
 
-from ggp.core.terms import Term  # noqa: F401 - stored pickles look for it here
+from ggp.core.terms import TOKEN, Term, parts_of  # noqa: F401 - stored pickles look for Term here
 
 Expr: TypeAlias = "str | tuple[Expr, ...]"
+_Matched = TypeVar("_Matched", bound=Expr)
 
 
 def is_variable(expr: Expr) -> bool:
     """Whether an expression is a variable, such as `?x`."""
-    return isinstance(expr, str) and expr[0] == "?"
+    return isinstance(expr, str) and expr.startswith("?")
 
 
 def is_numeral(symbol: str) -> bool:
@@ -58,13 +59,24 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     return tuple([substitute(part, values) for part in expr])
 
 
-def match(pattern: Expr, term: Expr, values: dict[str, Expr]) -> bool:
-    """Whether a term is an instance of a pattern. It adds the values of the pattern's variables."""
+def match(pattern: Expr, term: _Matched, values: dict[str, _Matched], *, wildcards: bool = False) -> bool:
+    """Whether a term is an instance of a pattern. The values of the pattern's variables are added to `values`.
+
+    The term is an expression or canonical text, and the values take the same form.
+    With `wildcards`, a variable in the term matches anything, and a part that has one is not taken as a value.
+    """
     if is_variable(pattern):
+        if wildcards and any(map(is_variable, TOKEN.findall(to_text(term)))):
+            return True
         return values.setdefault(name_of(pattern), term) == term
-    if isinstance(pattern, str) or isinstance(term, str):
+    if wildcards and is_variable(term):
+        return True
+    if isinstance(pattern, str):
         return pattern == term
-    return len(pattern) == len(term) and all(match(*pair, values) for pair in zip(pattern, term, strict=True))
+    parts = cast("tuple[_Matched, ...]", parts_of(term) if isinstance(term, str) else term)
+    return len(pattern) == len(parts) and all(
+        match(inner, part, values, wildcards=wildcards) for inner, part in zip(pattern, parts, strict=True)
+    )
 
 
 def may_unify(left: Expr, right: Expr) -> bool:
@@ -79,3 +91,9 @@ def may_unify(left: Expr, right: Expr) -> bool:
 def to_text(expr: Expr) -> str:
     """An expression as canonical KIF."""
     return expr if isinstance(expr, str) else f"({' '.join(map(to_text, expr))})"
+
+
+def from_text(text: str) -> Expr:
+    """The expression that canonical KIF stands for."""
+    name, *args = parts_of(text)
+    return compound(name, *map(from_text, args))

@@ -26,6 +26,9 @@ class Commentator(Spectator):
     def on_engine(self, description: str) -> None:
         self._say(f"Engine: {description}")
 
+    def on_strategy(self, role: str, explanation: str) -> None:
+        self._say(f"Strategy of {role}: {explanation}")
+
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
         self.tell_step(record, len(record.moves), choosers)
 

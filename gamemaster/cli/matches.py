@@ -81,12 +81,18 @@ class _Broadcast(Commentator):
             if not self._has_human:  # A person is shown the board when asked for a move.
                 self._draw(record)
 
+    def on_strategy(self, role: str, explanation: str) -> None:
+        if not self._is_secret:
+            super().on_strategy(role, explanation)
+
     def on_error(self, error: MatchError) -> None:
         if not self._is_secret:
             super().on_error(error)
 
     def sum_up(self, record: MatchRecord) -> None:
         if self._is_secret:
+            for role, explanation in record.strategies.items():
+                super().on_strategy(role, explanation)
             for step, choosers in enumerate(self._choosers, 1):
                 self.tell_step(record, step, choosers)
             for error in record.errors:

@@ -44,6 +44,9 @@ class Spectator:
     def on_engine(self, description: str) -> None:
         """The engine that local players are on, at first and when it changes."""
 
+    def on_strategy(self, role: str, explanation: str) -> None:
+        """A role's player has said how it plays, for the first time or differently than before."""
+
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
         """The record has one more joint move, in which these roles had a choice."""
 
@@ -122,6 +125,7 @@ class Referee:
         self._note_engine(min(engines, default=None))
         self._play_opening()
         for seat, (answer, _) in self._ask_all(start).items():
+            self._note_strategy(seat, answer.strategy)
             if answer.fault:
                 self._note_error(0, seat, answer.fault)
         self._tell_remote_players_of_the_opening()
@@ -160,6 +164,8 @@ class Referee:
         legal = legal_moves(game, self._match.state)
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
         self._note_engine(min((answer.engine for answer in answers if answer.engine), default=None))
+        for seat, answer in enumerate(answers):
+            self._note_strategy(seat, answer.strategy)
         moves = tuple(self._move_that_counts(seat, answers[seat], own) for seat, own in enumerate(legal))
         self._make_moves(moves, outcomes)
 
@@ -219,6 +225,13 @@ class Referee:
         if description and description != self._engine:
             self._engine = description
             self._spectator.on_engine(description)
+
+    def _note_strategy(self, seat: int, explanation: str | None) -> None:
+        role = self.record.roles[seat]
+        explanation = self._original(explanation or "")
+        if explanation and explanation != self.record.strategies.get(role):
+            self.record.strategies[role] = explanation
+            self._spectator.on_strategy(role, explanation)
 
     def _note_error(self, step: int, seat: int, fault: Fault) -> None:
         message = printable(self._original(fault.message), 600)

@@ -58,7 +58,7 @@ class PlayerDriver:
         if wants_circuit(self._player, self._build):
             self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else CIRCUIT_SHARE)
         fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
-        return Answer(fault=fault or self.ponder(clock), engine=self._engine())
+        return Answer(fault=fault or self.ponder(clock), engine=self._engine(), strategy=self._strategy())
 
     def follow(self, steps: Iterable[Step]) -> None:
         """Take in new steps of the match."""
@@ -96,7 +96,7 @@ class PlayerDriver:
         engine = self._engine()
         turn = self._turn(clock, on_proposal)
         fault = self._call(ask)
-        return best._replace(fault=fault, engine=engine)
+        return best._replace(fault=fault, engine=engine, strategy=self._strategy())
 
     def ponder(self, clock: Clock) -> Fault | None:
         """Let a search think on. Not while the circuit is being built: that needs the processor more."""
@@ -117,6 +117,9 @@ class PlayerDriver:
 
     def _engine(self) -> str | None:
         return self._build.describe() if wants_circuit(self._player, self._build) else None
+
+    def _strategy(self) -> str | None:
+        return self._player.explain() if isinstance(self._player, BuiltIn) else None
 
     def _turn(self, clock: Clock, on_proposal: Callable[[Term, float | None, int | None], None]) -> Turn:
         view = self.view

@@ -34,6 +34,8 @@ class Answer(NamedTuple):
     fault: Fault | None = None
     engine: str | None = None
     """Which engine the player is on, and why, if it has a use for one."""
+    strategy: str | None = None
+    """How the player has chosen to play this game and why, if it can say."""
 
 
 class Request:

@@ -77,6 +77,7 @@ class ServedMatch:
         self._in_order = asyncio.Lock()
         self._is_over = False
         self._engine = ""
+        self._strategy = ""
         self._engine_has_changed = asyncio.Event()
         self._spelling: Mapping[str, str] = {}
         self._last_legal: tuple[Term, ...] = ()
@@ -276,6 +277,10 @@ class ServedMatch:
             self._engine = engine
             self._engine_has_changed.set()
             _log.info("%s: on %s", self._name, printable(engine))
+        strategy = request.answer.strategy
+        if strategy and strategy != self._strategy:
+            self._strategy = strategy
+            _log.info("%s: strategy: %s", self._name, printable(strategy, 2000))
 
     def _is_in_the_opening(self, step: int) -> bool:
         return step <= self.start.opening_steps
@@ -339,6 +344,7 @@ class ServedMatch:
             times=[ours(reply and round(reply.seconds, 4)) for reply in replies],
             values=[ours(reply and reply.answer.value) for reply in replies],
             iterations=[ours(reply and reply.answer.iterations) for reply in replies],
+            strategies={role: self._strategy} if self._strategy else {},
             startclock=self.start.startclock,
             playclock=self.start.playclock,
             seed=self._seed,

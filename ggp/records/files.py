@@ -79,8 +79,8 @@ def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
     if not isinstance(content, dict) or type(content.get("format")) is not int:
         raise RecordError(f"{path} is not a match record")
     refuse_newer_format(path, content["format"], FORMAT)
-    # Format 1 does not require these.
-    content = {"percepts": [], "opening": 0, "truncated": _tells_of_a_cut(content.get("warnings")), **content}
+    optional = {"percepts": [], "opening": 0, "strategies": {}, "truncated": _tells_of_a_cut(content.get("warnings"))}
+    content = optional | content
     missing = sorted(_FIELDS.keys() - content.keys())
     if missing:
         raise RecordError(f"{path} is damaged: it lacks {', '.join(missing)}")

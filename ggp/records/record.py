@@ -92,6 +92,8 @@ class MatchRecord(Keyed):
     values: list[list[float | None]] = field(default_factory=list)
     """The goal that the player expected at each move, if it said."""
     iterations: list[list[int | None]] = field(default_factory=list)
+    strategies: dict[str, str] = field(default_factory=dict)
+    """By role, the last that its player said of how it played and why. Players that said nothing are left out."""
     startclock: float
     playclock: float
     seed: int

@@ -5,7 +5,7 @@ The names in `__all__` are the public interface. Every module below this one is 
 
 from ggp.analysis.api import analyse, analyse_match, solve
 from ggp.analysis.results import MatchAnalysis, Mistake
-from ggp.core.game import Game, State
+from ggp.core.game import Game, State, draw_states_with
 from ggp.core.terms import Term
 from ggp.environments.adapters import to_gymnasium, to_gymnasium_vector, to_openspiel, to_pettingzoo
 from ggp.environments.encoding import Encoding
@@ -78,3 +78,12 @@ __all__ = [
     "to_pettingzoo",
     "train",
 ]
+
+
+def _board_as_html(state: State) -> str:
+    from ggp.boards.display import state_as_html  # Few programs draw, and the boards take long to import.
+
+    return state_as_html(state)
+
+
+draw_states_with(_board_as_html)

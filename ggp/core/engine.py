@@ -12,9 +12,8 @@ from ggp.core.terms import Term
 from ggp.core.traits import GameTraits
 from ggp.runtime.limit import UNLIMITED, Limit
 
-if TYPE_CHECKING:
-    from ggp.reasoner.compiler.propnet import Propnet
-    from ggp.reasoner.compiler.ternary import TernaryTrace
+if TYPE_CHECKING:  # Importing it loads numba, which an engine without gates need not wait for.
+    from ggp.core.propnet import Propnet, TernaryTrace
 
 Facts: TypeAlias = frozenset[str]
 """A state, as the canonical text of the terms that are true in it."""

@@ -6,7 +6,8 @@ import itertools
 import random
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,7 @@ class State:
     """A position. It is immutable, and compares, hashes and pickles by its facts, whatever engine made it."""
 
     __slots__ = ("_facts", "_origin")
+    _draw_as_html: ClassVar[Callable[["State"], str | None]] = lambda _: None
 
     def __init__(self, facts: Facts, origin: Engine | None = None) -> None:
         self._facts = facts
@@ -48,11 +50,9 @@ class State:
     def __repr__(self) -> str:
         return f"<State {' '.join(sorted(self._facts))}>"
 
-    def _repr_html_(self) -> str:
-        """Its board, for a notebook."""
-        from ggp.boards.display import state_as_html  # Boards are drawn from games, so this cannot be at the top.
-
-        return state_as_html(self)
+    def _repr_html_(self) -> str | None:
+        """The board, for a notebook."""
+        return State._draw_as_html(self)
 
 
 class Game:
@@ -160,6 +160,11 @@ def _room_for_playouts(playouts: int, roles: int) -> tuple[NDArray[np.int32], ND
 
 
 # The rest is for the project's own modules.
+
+
+def draw_states_with(as_html: Callable[[State], str]) -> None:
+    """Set how a notebook shows a state. Boards are built on games, so a state cannot import its drawing."""
+    State._draw_as_html = as_html
 
 
 def facts_of(state: State) -> Facts:

@@ -9,10 +9,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.core.terms import parts_of
 from ggp.learning.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Pattern
-from ggp.reasoner.compiler.aig import FEEDBACK
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.bits import pack_flags, unpack_flags
 

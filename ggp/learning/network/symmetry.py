@@ -6,13 +6,12 @@ They are guessed from the graph of which facts and moves each rule depends on, a
 import numpy as np
 
 from ggp.core.engine import Engine
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.core.stepper import spread
 from ggp.core.traits import CHANCE
 from ggp.learning.graphs import Graph, guess_isomorphism
 from ggp.learning.network.forward import BLOCKED, Wiring
 from ggp.learning.network.optimiser import Symmetries
-from ggp.reasoner.compiler.aig import FEEDBACK
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
 from ggp.reasoner.proving.symmetries import Extent, Renaming, Steps, SymmetryProver, holds_in_states, holds_in_steps
 from ggp.runtime.arrays import Longs, WordTable
 from ggp.runtime.bits import set_bits, unpack_flags, words_for

@@ -1,21 +1,13 @@
-"""An and-inverter graph that never makes the same gate twice.
-
-A *node* is the constant false (node 0), an input, a gate, or the feedback of a cycle. A *wire* is twice a node's
-number, plus 1 if it is negated.
-"""
+"""An and-inverter graph that never makes the same gate twice. See `ggp.core.propnet` for nodes and wires."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.propnet import FALSE, TRUE
 from ggp.runtime.arrays import Ints, Longs
 from ggp.runtime.jit import helper, inlined
 from ggp.runtime.memory import paged_zeros
-
-FALSE = 0
-TRUE = 1
-FEEDBACK = -1
-"""In `right`: this node carries the value that the wire in `left` had on the previous pass."""
 
 
 class Aig(NamedTuple):

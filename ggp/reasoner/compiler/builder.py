@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE, Aig, and2
-from ggp.reasoner.compiler.propnet import Propnet
+from ggp.core.propnet import FALSE, FEEDBACK, TRUE, Propnet
+from ggp.reasoner.compiler.aig import Aig, and2
 from ggp.reasoner.compiler.substitution import aig_like, copy_gates, image_of, images, same_inputs
 from ggp.runtime.arrays import Ints, IntTable
 from ggp.runtime.jit import inlined, kernel

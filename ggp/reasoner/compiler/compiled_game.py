@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ggp.core.engine import Facts, goal_value
+from ggp.core.propnet import FALSE, FIRST_FACT, Propnet, TernaryTrace
 from ggp.core.terms import parts_of
 from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, PROBE, SEES, TERMINAL, TRUE
 from ggp.reasoner.backends.tape import Tape
-from ggp.reasoner.compiler.aig import FALSE
 from ggp.reasoner.compiler.layout import lay_out
 from ggp.reasoner.compiler.modes import ModeSchedule, plan_modes
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
 from ggp.reasoner.compiler.synthesis import synthesise
-from ggp.reasoner.compiler.ternary import TernaryTrace, simulate_ternary
+from ggp.reasoner.compiler.ternary import simulate_ternary
 from ggp.reasoner.grounding.aspif import read_names, read_rules
 from ggp.reasoner.grounding.grounder import Grounding
 from ggp.runtime.arrays import Ints

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import TRUE, Aig, and2, and_all, or_all, sort
+from ggp.core.propnet import TRUE
+from ggp.reasoner.compiler.aig import Aig, and2, and_all, or_all, sort
 from ggp.runtime.arrays import Ints, Longs
 from ggp.runtime.jit import helper, inlined
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ggp.core.propnet import FALSE, FIRST_FACT, Propnet, Walk
 from ggp.reasoner.backends.tape import (
     ADVANCE_PHASE,
     GOAL_PHASE,
@@ -19,8 +20,6 @@ from ggp.reasoner.backends.tape import (
     Slots,
     Tape,
 )
-from ggp.reasoner.compiler.aig import FALSE
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
 from ggp.reasoner.compiler.routine import Outputs, Routine, Segment
 from ggp.runtime.arrays import Bytes, Ints, IntTable
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.propnet import FEEDBACK, Propnet
 from ggp.reasoner.backends.tables import COPY, MOVED, NEGATED, TRUE
-from ggp.reasoner.compiler.aig import FEEDBACK
-from ggp.reasoner.compiler.propnet import Propnet
 from ggp.runtime.arrays import Bytes, Floats, FloatTable, IntCube, Ints, IntTable
 from ggp.runtime.jit import inlined, kernel
 

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FALSE, TRUE
-from ggp.reasoner.compiler.propnet import Propnet
+from ggp.core.propnet import FALSE, TRUE, UNKNOWN, Propnet, TernaryTrace
 from ggp.reasoner.compiler.substitution import specialise
-from ggp.reasoner.compiler.ternary import UNKNOWN, TernaryTrace, certain_moves, common
+from ggp.reasoner.compiler.ternary import certain_moves, common
 from ggp.runtime.arrays import ByteTable, Ints, Longs, WordTable
 from ggp.runtime.bits import pack_flags
 

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet, Walk
 from ggp.reasoner.backends.choice import most_operands
 from ggp.reasoner.backends.tables import COPY, NOT
 from ggp.reasoner.backends.tape import Places
-from ggp.reasoner.compiler.aig import FEEDBACK
 from ggp.reasoner.compiler.mapping import map_gates
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
 from ggp.runtime.arrays import Bytes, Ints, IntTable
 from ggp.runtime.jit import kernel
 

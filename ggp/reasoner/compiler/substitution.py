@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE, Aig, and2, new_aig, new_node
-from ggp.reasoner.compiler.propnet import Propnet
-from ggp.reasoner.compiler.ternary import UNKNOWN
+from ggp.core.propnet import FALSE, FEEDBACK, TRUE, UNKNOWN, Propnet
+from ggp.reasoner.compiler.aig import Aig, and2, new_aig, new_node
 from ggp.runtime.arrays import Bytes, Ints
 from ggp.runtime.jit import inlined, kernel
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE, Aig, new_aig, new_node
+from ggp.core.propnet import FALSE, FEEDBACK, TRUE
+from ggp.reasoner.compiler.aig import Aig, new_aig, new_node
 from ggp.reasoner.compiler.components import Components, strong_components
 from ggp.reasoner.compiler.factor import Cubes, new_cubes, sum_of_products
 from ggp.reasoner.grounding.aspif import ALWAYS, END_OF_RULE, GroundRules

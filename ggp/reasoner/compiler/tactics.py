@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.propnet import FALSE, FEEDBACK, TRUE, Propnet
 from ggp.reasoner.backends.tape import Tape
-from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE
 from ggp.reasoner.compiler.builder import AigBuilder, TooComplex
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.layout import lay_out
 from ggp.reasoner.compiler.modes import ModeSchedule, plan_turns
-from ggp.reasoner.compiler.propnet import Propnet
 from ggp.runtime.arrays import Ints
 
 _MOST_GAME_GATES = 120_000

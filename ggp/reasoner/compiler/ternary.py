@@ -3,28 +3,15 @@
 The circuit is run from the initial state on three values: false, true, and unknown.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FALSE, FEEDBACK, TRUE
-from ggp.reasoner.compiler.propnet import Propnet, Walk
+from ggp.core.propnet import FALSE, FEEDBACK, TRUE, UNKNOWN, Propnet, TernaryTrace, Walk
 from ggp.runtime.arrays import Bytes, ByteTable, Ints
 from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import inlined, kernel
 
-UNKNOWN = 2
 _MOST_PLIES = 1200
 _MOST_WORK = 400_000_000  # Gates over all the plies: about a second.
-
-
-class TernaryTrace(NamedTuple):
-    """For each ply, whether each fact and move is true, false or unknown."""
-
-    facts: ByteTable  # [ply, fact]: FALSE, TRUE or UNKNOWN
-    legal: ByteTable  # [ply, move]
-    repeats_from: int
-    """The ply that follows the last. If that is the number of plies, the game is over by the last."""
 
 
 def simulate_ternary(propnet: Propnet, initial: Bytes) -> TernaryTrace:

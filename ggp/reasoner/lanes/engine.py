@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ggp.core.engine import Engine, Facts, PlayoutPolicy, Simulator, Vocabulary
+from ggp.core.propnet import FIRST_FACT
 from ggp.core.stepper import States
 from ggp.core.terms import Term
 from ggp.core.traits import GameTraits
@@ -15,7 +16,6 @@ from ggp.gdl.stops import is_a_stop
 from ggp.reasoner.backends.tape import ADVANCE_PHASE, GOAL_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, new_rows
 from ggp.reasoner.compiler.compiled_game import CompiledGame
-from ggp.reasoner.compiler.propnet import FIRST_FACT
 from ggp.reasoner.compiler.tactics import without_blunders
 from ggp.reasoner.lanes.rows import clear
 from ggp.reasoner.lanes.simulator import LoadedTape

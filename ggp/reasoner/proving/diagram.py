@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.reasoner.compiler.aig import FEEDBACK
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.runtime.arrays import Ints, Longs, LongTable
 from ggp.runtime.limit import Limit
 

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
-from ggp.reasoner.compiler.propnet import Propnet
+from ggp.core.propnet import Propnet
 from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule, Solver
 from ggp.runtime.arrays import Ints

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FEEDBACK
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet, Walk
 from ggp.reasoner.proving.solver import GroundRule
 from ggp.runtime.arrays import Ints
 

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine
 from ggp.core.graph import StateGraph, small_graph
-from ggp.reasoner.compiler.aig import FALSE
+from ggp.core.propnet import FALSE
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.reasoner.proving.supplies import Supply, fails_to_shrink, guess_supplies, guess_weighted_supply, random_steps

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.core.engine import Engine
-from ggp.reasoner.compiler.aig import FALSE, TRUE
-from ggp.reasoner.compiler.ternary import TernaryTrace
+from ggp.core.propnet import FALSE, TRUE, TernaryTrace
 from ggp.reasoner.proving.diagram import diagram_of
 from ggp.reasoner.proving.formula import Formula, Undecided
 from ggp.reasoner.proving.invariants import Invariant, guess_invariants

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from ggp.reasoner.compiler.propnet import Propnet
+from ggp.core.propnet import Propnet
 from ggp.reasoner.proving.formula import Formula
 from ggp.runtime.arrays import Ints
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from ggp.core.engine import Engine
 from ggp.core.graph import edges_of_a_small_game
+from ggp.core.propnet import FALSE
 from ggp.core.stepper import spread
-from ggp.reasoner.compiler.aig import FALSE
 from ggp.reasoner.proving.diagram import Diagram, diagram_of
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable

@@ -4,8 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FEEDBACK
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.runtime.arrays import Flags, Ints, Longs
 
 

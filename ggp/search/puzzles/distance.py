@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FEEDBACK, TRUE
-from ggp.reasoner.compiler.propnet import FIRST_FACT, Propnet, Walk
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, TRUE, Propnet, Walk
 from ggp.runtime.arrays import Doubles, Flags, FloatTable, Ints, IntTable, WordTable
 from ggp.runtime.bits import unpack_flags
 from ggp.runtime.jit import helper, vectorised_kernel

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggp.core.engine import Facts
-from ggp.reasoner.compiler.propnet import Propnet
+from ggp.core.propnet import Propnet
 from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule
 from ggp.search.puzzles.planning.placements import Placements

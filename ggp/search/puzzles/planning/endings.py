@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import TRUE
-from ggp.reasoner.compiler.propnet import Propnet
+from ggp.core.propnet import TRUE, Propnet
 
 
 def with_dead_ends(propnet: Propnet) -> Propnet:

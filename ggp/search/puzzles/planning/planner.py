@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from ggp.reasoner.compiler.propnet import Propnet
+from ggp.core.propnet import Propnet
 from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule
 from ggp.search.puzzles.guides import Greed

@@ -1,13 +1,22 @@
-"""A game as gates with named outputs, before it is laid out. See `aig` for nodes and wires."""
+"""A game as gates, which an engine may offer to the searches and proofs that reason about them.
+
+A *node* is the constant false (node 0), an input, a gate, or the feedback of a cycle. A *wire* is twice a node's
+number, plus 1 if it is negated.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.compiler.aig import FALSE, FEEDBACK
-from ggp.runtime.arrays import Bytes, Ints, IntTable
+from ggp.runtime.arrays import Bytes, ByteTable, Ints, IntTable
 from ggp.runtime.jit import kernel
 
+FALSE = 0
+TRUE = 1
+UNKNOWN = 2
+"""The third value of a `TernaryTrace`."""
+FEEDBACK = -1
+"""In `right`: this node carries the value that the wire in `left` had on the previous pass."""
 FIRST_FACT = 1
 """Node 0 is the constant. The facts follow, then the moves, then the gates."""
 
@@ -56,6 +65,15 @@ class Propnet(NamedTuple):
 
     def step_cone(self) -> Ints:
         return self.cone(self.terminal, self.legal, self.next)
+
+
+class TernaryTrace(NamedTuple):
+    """For each ply, whether each fact and move is true, false or unknown."""
+
+    facts: ByteTable  # [ply, fact]: FALSE, TRUE or UNKNOWN
+    legal: ByteTable  # [ply, move]
+    repeats_from: int
+    """The ply that follows the last. If that is the number of plies, the game is over by the last."""
 
 
 class Walk:

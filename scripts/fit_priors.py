@@ -21,8 +21,8 @@ import numpy as np
 
 import ggp
 from ggp.core.game import engine_of
+from ggp.core.profile import profile_of
 from ggp.learning.apprentice import Apprentice
-from ggp.learning.survey import survey_of
 from ggp.learning.trials import Trials, network_methods
 from ggp.learning.verdicts import BLEND, LEARNT, PLAYOUTS, PRIORS, Tally, favourite
 from ggp.runtime.limit import UNLIMITED, Limit
@@ -44,12 +44,12 @@ def measure(path: Path) -> Measured:
     warnings.simplefilter("ignore", ggp.RuleWarning)
     engine = engine_of(ggp.load(path, "circuit"))
     options = AutoOptions(threads=1)
-    survey = survey_of(engine, np.random.default_rng(1))
-    assert survey
-    apprentice = Apprentice(engine, options, study(engine, options, 1, Limit.of(STUDY_SECONDS)), survey, None, 1)
+    profile = profile_of(engine, 1)
+    assert profile
+    apprentice = Apprentice(engine, options, study(engine, options, 1, Limit.of(STUDY_SECONDS)), profile, None, 1)
     apprentice.train(Limit.of(TRAINING_SECONDS))
-    trials = Trials(apprentice.searches, survey, random.Random(1))
-    methods = network_methods(survey)
+    trials = Trials(apprentice.searches, profile, random.Random(1))
+    methods = network_methods(profile)
     return {
         "game": path.stem,
         "trials": [trials.run(methods, Limit.of(TRIAL_SECONDS)) for _ in range(REPEATS)],

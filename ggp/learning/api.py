@@ -12,11 +12,11 @@ import filelock
 import numpy as np
 
 from ggp.core.game import Game, engine_of, traits_of
+from ggp.core.profile import profile_of
 from ggp.core.traits import seats_among
 from ggp.errors import ModelError, UsageError
 from ggp.learning.models.files import MAX_FACTS, Checkpoint, Model
 from ggp.learning.models.folder import Found, find_model, identity_of, new_path
-from ggp.learning.survey import survey_of
 from ggp.learning.verdicts import PLAYOUTS, favourite
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import load, with_engine
@@ -72,8 +72,8 @@ def train(
 
     engine = engine_of(game)
     sheet = rules_of(game)
-    survey = survey_of(engine, np.random.default_rng(0))
-    if not survey:
+    profile = profile_of(engine, 0)
+    if not (profile and profile.mean_plies):
         raise UsageError(f"there is nothing to learn in {game.name}: it is over before the first move")
     prepare_folder(folder)
     known = find_model(folder, sheet)
@@ -82,11 +82,11 @@ def train(
         found = find_model(folder, sheet) if path.exists() else None
         rng = np.random.default_rng(None if seed is None else [seed, found.model.latest.samples if found else 0])
         found = found or Found(
-            path, Model(identity_of(sheet, game.name), new_knowledge(engine, survey, rng, is_for_long=True)), {}
+            path, Model(identity_of(sheet, game.name), new_knowledge(engine, profile, rng, is_for_long=True)), {}
         )
         threads = threads or (1 if games else usable_cores())
         seconds = seconds or (math.inf if games else DEFAULT_SECONDS)
-        Course(engine, found, survey, rng, threads, on_checkpoint, seconds).run(games or math.inf)
+        Course(engine, found, profile, rng, threads, on_checkpoint, seconds).run(games or math.inf)
     model = found.model
     method = favourite([PLAYOUTS, *model.tallies], model.tallies) if model.tallies else None
     return Training(found.path, round(model.latest.seconds, 1), model.latest.games, tuple(model.curve), method)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ggp.core.engine import Engine
+from ggp.core.profile import GameProfile
 from ggp.learning.models.folder import Found
-from ggp.learning.survey import Survey
 from ggp.learning.trainer import Trainer, network_for, new_knowledge
 from ggp.learning.trials import Searches, Trials, network_methods
 from ggp.learning.verdicts import PLAYOUTS, Tally, favourite
@@ -23,11 +23,19 @@ class Apprentice:
     """A network for one match, which starts from a model or from nothing, and what trials have shown of it."""
 
     def __init__(
-        self, engine: Engine, options: AutoOptions, config: SearchConfig, survey: Survey, found: Found | None, seed: int
+        self,
+        engine: Engine,
+        options: AutoOptions,
+        config: SearchConfig,
+        profile: GameProfile,
+        found: Found | None,
+        seed: int,
     ) -> None:
-        self._survey = survey
+        self._profile = profile
         self._rng = np.random.default_rng(seed)
-        self._knowledge = found.model.for_play if found else new_knowledge(engine, survey, self._rng, is_for_long=False)
+        self._knowledge = (
+            found.model.for_play if found else new_knowledge(engine, profile, self._rng, is_for_long=False)
+        )
         self._trainer: Trainer | None = None
         self.searches = Searches(
             engine, options, config, network_for(engine, self._knowledge, found.names if found else {})
@@ -45,14 +53,14 @@ class Apprentice:
             threads = options.thread_count(engine)
             for_proofs = limit.share(_PROOF_SHARE)
             self._trainer = Trainer(
-                engine, self._knowledge, self.searches.network, self._survey, self._rng, threads, for_proofs
+                engine, self._knowledge, self.searches.network, self._profile, self._rng, threads, for_proofs
             )
         while limit.seconds and self._knowledge.samples < most_samples:
             self._trainer.run_round(limit)
 
     def hold_trials(self, methods: Sequence[Method], limit: Limit) -> None:
         """Play matches against playouts, with those of the methods that use the network."""
-        trials = Trials(self.searches, self._survey, random.Random(int(self._rng.integers(2**63))))
+        trials = Trials(self.searches, self._profile, random.Random(int(self._rng.integers(2**63))))
         self.tallies = trials.run(self._suitable(methods), limit)
 
     def choose(self, methods: Sequence[Method]) -> Method:
@@ -60,4 +68,4 @@ class Apprentice:
         return favourite(self._suitable(methods) + [PLAYOUTS] * (PLAYOUTS in methods), self.tallies)
 
     def _suitable(self, methods: Sequence[Method]) -> list[Method]:
-        return [method for method in network_methods(self._survey) if method in methods] or list(methods)
+        return [method for method in network_methods(self._profile) if method in methods] or list(methods)

@@ -8,11 +8,11 @@ from collections.abc import Callable
 import numpy as np
 
 from ggp.core.engine import Engine
+from ggp.core.profile import GameProfile
 from ggp.learning.arena import score_against
 from ggp.learning.bestfirst.evaluators import Evaluator, NetworkEvaluator, PlayoutEvaluator
 from ggp.learning.models.files import Checkpoint, write_model
 from ggp.learning.models.folder import Found
-from ggp.learning.survey import Survey
 from ggp.learning.trainer import Trainer, network_for
 from ggp.learning.trials import Searches, Trials, network_methods
 from ggp.runtime.limit import Limit
@@ -49,7 +49,7 @@ class Course:
         self,
         engine: Engine,
         found: Found,
-        survey: Survey,
+        profile: GameProfile,
         rng: np.random.Generator,
         threads: int,
         on_checkpoint: Callable[[Checkpoint], None],
@@ -57,21 +57,21 @@ class Course:
     ) -> None:
         """`seconds` is the time of the run, which begins now."""
         self._engine = engine
-        self._survey = survey
+        self._profile = profile
         self._rng = rng
         self._on_checkpoint = on_checkpoint
         self._path = found.path
         self._model = found.model
         self._network = network_for(engine, found.model.latest, found.names)
         self._pairs = int(
-            np.clip(_CHILDREN_IN_THE_MATCHES / survey.mean_plies / survey.mean_children, _LEAST_PAIRS, _PAIRS)
+            np.clip(_CHILDREN_IN_THE_MATCHES / profile.mean_plies / profile.mean_children, _LEAST_PAIRS, _PAIRS)
         )
         self._began = time.monotonic()
         self._earlier_seconds = found.model.latest.seconds
         self._saved = self._began
         self._seconds = seconds
         self._trainer = Trainer(
-            engine, found.model.latest, self._network, survey, rng, threads, Limit.of(_PROOF_SHARE * seconds)
+            engine, found.model.latest, self._network, profile, rng, threads, Limit.of(_PROOF_SHARE * seconds)
         )
 
     def run(self, games: float) -> None:
@@ -118,7 +118,7 @@ class Course:
     def _next_checkpoint(self) -> float:
         """In samples, so that a budget repeats exactly. They come further apart as the training gets longer."""
         samples = self._model.latest.samples
-        searched = 2 * self._pairs * self._survey.mean_plies * _EXPANSIONS
+        searched = 2 * self._pairs * self._profile.mean_plies * _EXPANSIONS
         return samples + float(np.clip(_GROWTH * samples, _LEAST_SPACING * searched, _MOST_SPACING * searched))
 
     def _checkpoint(self, limit: Limit) -> None:
@@ -128,7 +128,7 @@ class Course:
         latest = NetworkEvaluator(self._engine, self._network)
 
         def score(other: Evaluator | None, pairs: int, expansions: int) -> float | None:
-            return score_against(latest, other, self._survey.openings[:pairs], expansions, self._rng, limit)
+            return score_against(latest, other, self._profile.openings[:pairs], expansions, self._rng, limit)
 
         against_best = None
         if model.best is not None:
@@ -157,11 +157,11 @@ class Course:
 
     def _playouts_of_the_fixed_opponent(self) -> int:
         """For each move that it has. It is the same in every run on a game, and none where even one would take long."""
-        survey = self._survey
+        profile = self._profile
         engine = self._engine
         gates = (
-            survey.mean_children
-            * survey.mean_plies**2
+            profile.mean_children
+            * profile.mean_plies**2
             * engine.ply_cost
             / engine.search_batch
             * _PAIRS_WITH_FIXED_OPPONENTS
@@ -175,5 +175,5 @@ class Course:
         rng = random.Random(int(self._rng.integers(2**63)))
         config = study(self._engine, options, rng.getrandbits(64), limit.share(0.25))
         searches = Searches(self._engine, options, config, self._network._replace(weights=self._model.best))
-        tallies = Trials(searches, self._survey, rng).run(network_methods(self._survey), limit)
+        tallies = Trials(searches, self._profile, rng).run(network_methods(self._profile), limit)
         self._model.tallies = {method: tally for method, tally in tallies.items() if tally.pairs}

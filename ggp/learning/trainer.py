@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from ggp.core.engine import Engine
+from ggp.core.profile import GameProfile
 from ggp.learning.bestfirst.evaluators import NetworkEvaluator
 from ggp.learning.network.design import Design, Knowledge
 from ggp.learning.network.forward import Network, wire
@@ -15,7 +16,6 @@ from ggp.learning.network.optimiser import Optimiser, join_samples
 from ggp.learning.network.patterns import find_patterns
 from ggp.learning.network.symmetry import find_symmetries
 from ggp.learning.selfplay import SelfPlay
-from ggp.learning.survey import Survey
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 
@@ -35,10 +35,10 @@ _EXPANSIONS = 4
 _SAMPLES_AT_ONE_PLY = 1_000_000
 
 
-def new_knowledge(engine: Engine, survey: Survey, rng: np.random.Generator, *, is_for_long: bool) -> Knowledge:
+def new_knowledge(engine: Engine, profile: GameProfile, rng: np.random.Generator, *, is_for_long: bool) -> Knowledge:
     """A network for a game, which knows nothing yet. A wide one learns more in the end, and a narrow one sooner."""
     assert engine.vocabulary and engine.propnet
-    patterns = find_patterns(engine.propnet, engine.vocabulary.facts, survey.states)
+    patterns = find_patterns(engine.propnet, engine.vocabulary.facts, profile.states)
     design = Design(tuple(map(str, engine.roles)), tuple(engine.vocabulary.facts), tuple(patterns))
     units = _WIDE if is_for_long and design.rows <= _MOST_ROWS_IF_WIDE else _NARROW
     return Knowledge(design, design.new_weights(units, rng))
@@ -58,21 +58,21 @@ class Trainer:
         engine: Engine,
         knowledge: Knowledge,
         network: Network,
-        survey: Survey,
+        profile: GameProfile,
         rng: np.random.Generator,
         threads: int = 1,
         limit: Limit = UNLIMITED,
     ) -> None:
         """`limit` is for the proofs: of symmetries, and of the endings by which searches stop at a win."""
-        symmetries = find_symmetries(engine, network.wiring, survey.states, rng, limit)
+        symmetries = find_symmetries(engine, network.wiring, profile.states, rng, limit)
         prove_endings(engine, limit)
         self._knowledge = knowledge
         self._rng = rng
         self._latest = network._replace(weights=knowledge.weights.copy())
         self._optimiser = Optimiser(self._latest, knowledge.design.families(), symmetries)
-        games = int(np.clip(_CHILDREN_A_MOVE / survey.mean_children, _LEAST_GAMES, _MOST_GAMES))
+        games = int(np.clip(_CHILDREN_A_MOVE / profile.mean_children, _LEAST_GAMES, _MOST_GAMES))
         self._actors = [
-            SelfPlay(NetworkEvaluator(engine, self._latest), own.choice(survey.middles, games), own)
+            SelfPlay(NetworkEvaluator(engine, self._latest), own.choice(profile.middles, games), own)
             for own in rng.spawn(threads)
         ]
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine, Facts
+from ggp.core.profile import GameProfile
 from ggp.learning.bestfirst.evaluators import NetworkValue
 from ggp.learning.bestfirst.search import BestFirstSearch
 from ggp.learning.network.forward import Network
-from ggp.learning.survey import Survey
 from ggp.learning.verdicts import BLEND, LEARNT, PLAYOUTS, Tally, favourite
 from ggp.runtime.limit import Limit
 from ggp.search.interface import Search
@@ -27,9 +27,9 @@ _ODDS = 4  # Playouts gain more from a real clock than a network does, so on a s
 _CLEAR_LEAD = 2.5  # In points above or below level. More trials would hardly change such a verdict.
 
 
-def network_methods(survey: Survey) -> list[Method]:
+def network_methods(profile: GameProfile) -> list[Method]:
     """Minimax needs the roles to take turns."""
-    return [BLEND] if survey.is_simultaneous else [LEARNT, BLEND]
+    return [LEARNT, BLEND] if profile.has_one_mover else [BLEND]
 
 
 @dataclass(frozen=True)
@@ -60,19 +60,19 @@ class Searches:
 class Trials:
     """Pairs of matches between a method and playouts, on one thread and a short clock."""
 
-    def __init__(self, searches: Searches, survey: Survey, rng: random.Random) -> None:
+    def __init__(self, searches: Searches, profile: GameProfile, rng: random.Random) -> None:
         options = dataclasses.replace(
             searches.options, threads=1, memory=min(searches.options.memory, _TRIAL_MEGABYTES)
         )
         self._searches = dataclasses.replace(searches, options=options)
-        self._survey = survey
+        self._profile = profile
         self._rng = rng
         self._seats = searches.engine.traits.seats
 
     def run(self, methods: Sequence[Method], limit: Limit) -> dict[Method, Tally]:
         """Each pair goes to the method that looks best so far, until the time is up or the verdict is clear."""
         tallies = dict.fromkeys(methods, Tally())
-        move_seconds = max(_LEAST_MOVE_SECONDS, limit.seconds / (_PAIRS * max(1, self._survey.mean_plies)))
+        move_seconds = max(_LEAST_MOVE_SECONDS, limit.seconds / (_PAIRS * max(1, self._profile.mean_plies)))
         pairs_without_result = 0
         while limit.seconds and pairs_without_result < _PAIRS:
             method = favourite(methods, tallies)
@@ -92,7 +92,7 @@ class Trials:
         Playouts have `move_seconds`, and the method that time divided by the `odds`.
         """
         engine = self._searches.engine
-        openings = self._survey.openings
+        openings = self._profile.openings
         seat = self._rng.choice(self._seats)
         (opening,) = engine.unpack(openings[[self._rng.randrange(len(openings))]])
         seconds = {PLAYOUTS: move_seconds, method: move_seconds / odds}

@@ -4,14 +4,12 @@ import math
 import time
 from collections.abc import Sequence
 
-import numpy as np
-
 from ggp.core.game import engine_of, facts_of
 from ggp.core.graph import small_graph
+from ggp.core.profile import profile_of
 from ggp.learning.apprentice import Apprentice
 from ggp.learning.models.files import MAX_FACTS
 from ggp.learning.models.folder import Found, find_model, warn
-from ggp.learning.survey import survey_of
 from ggp.learning.verdicts import PLAYOUTS
 from ggp.players import time_policy
 from ggp.players.mcts import Mcts
@@ -139,10 +137,10 @@ class Studious(Mcts):
         engine = engine_of(turn.game)
         options = self.options
         seed = turn.rng.getrandbits(63)
-        survey = survey_of(engine, np.random.default_rng(seed), limit)
-        if not survey:
+        profile = profile_of(engine, seed, limit)
+        if not (profile and profile.mean_plies):
             return
-        apprentice = Apprentice(engine, options, config, survey, found, seed)
+        apprentice = Apprentice(engine, options, config, profile, found, seed)
         has_choice = PLAYOUTS in self._methods
         if options.iterations:
             if not found:

@@ -32,9 +32,9 @@ def from_scratch(knowledge, facts, mover):
 @pytest.mark.parametrize("name", ["connect_four", "breakthrough"])
 def test_following_the_changes_gives_the_values_from_scratch(name):
     game = ggp.load(name)
-    knowledge, network, survey = untrained(game)
+    knowledge, network, profile = untrained(game)
     engine = engine_of(game)
-    states = survey.middles[:60]
+    states = profile.middles[:60]
     movers, values = NetworkEvaluator(engine, network).assess(states, engine.stepper().inspect(states))
     expected = [
         from_scratch(knowledge, facts, mover) for facts, mover in zip(engine.unpack(states), movers, strict=True)
@@ -75,8 +75,8 @@ def test_symmetries_are_found_and_no_false_ones(rules, count):
 
 
 def symmetry_count(game, limit=UNLIMITED):
-    _, network, survey = untrained(game)
-    found = find_symmetries(engine_of(game), network.wiring, survey.states, np.random.default_rng(1), limit)
+    _, network, profile = untrained(game)
+    found = find_symmetries(engine_of(game), network.wiring, profile.states, np.random.default_rng(1), limit)
     return len(np.unique(found.facts, axis=0))
 
 
@@ -114,7 +114,7 @@ def test_a_mirror_image_that_fails_where_random_play_never_comes_is_dropped(at_a
 
 def test_what_is_fitted_holds_for_the_images_too():
     game = ggp.load("tic_tac_toe")
-    knowledge, network, survey = untrained(game)
+    knowledge, network, profile = untrained(game)
     engine = engine_of(game)
     rng = np.random.default_rng(1)
 
@@ -126,7 +126,7 @@ def test_what_is_fitted_holds_for_the_images_too():
         np.tile(after_x_marks("1 1", "1 2"), (256, 1)), np.ones(512, np.int32), np.tile(targets, (256, 1))
     )
     optimiser = Optimiser(
-        network, knowledge.design.families(), find_symmetries(engine, network.wiring, survey.states, rng)
+        network, knowledge.design.families(), find_symmetries(engine, network.wiring, profile.states, rng)
     )
     for _ in range(150):
         optimiser.fit(samples, 0.003, rng)

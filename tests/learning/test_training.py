@@ -10,14 +10,15 @@ import gamemaster
 import ggp
 from ggp.cli.training import train_game
 from ggp.core.game import engine_of
+from ggp.core.profile import profile_of
 from ggp.learning import api, arena, course, trials
 from ggp.learning.arena import score_against
 from ggp.learning.bestfirst.evaluators import PlayoutEvaluator
 from ggp.learning.models.files import read_model
 from ggp.learning.models.folder import find_model
-from ggp.learning.survey import survey_of
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
+from ggp.runtime.limit import Limit
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions
 from tests.support.learning import untrained, values_of_states
@@ -109,7 +110,7 @@ def test_a_network_that_loses_does_not_replace_the_best(models, monkeypatch):
 def test_scores_are_level_between_equals_and_high_against_random():
     engine = engine_of(ggp.load("connect_four"))
     rng = np.random.default_rng(1)
-    openings = survey_of(engine, rng).openings[:100]
+    openings = profile_of(engine, 1).openings[:100]
     (one, other) = (PlayoutEvaluator(engine, 8, seed) for seed in (1, 2))
     assert score_against(one, other, openings, 1, rng) == pytest.approx(50, abs=10)
     assert score_against(one, None, openings, 1, rng) > 90
@@ -158,16 +159,16 @@ def test_matches_and_playouts_that_are_cut_off_give_no_score(monkeypatch):
 def test_trials_that_are_cut_off_give_no_points(monkeypatch):
     monkeypatch.setattr(trials, "MAX_PLIES", 5)
     game = quietly(ENDLESS, "circuit")
-    _, network, survey = untrained(game)
+    _, network, profile = untrained(game)
     searches = trials.Searches(engine_of(game), AutoOptions(), SearchConfig(), network)
-    assert trials.Trials(searches, survey, random.Random(1)).run(["learnt"], lambda: 1)["learnt"].pairs == 0
+    assert trials.Trials(searches, profile, random.Random(1)).run(["learnt"], Limit(lambda: 1))["learnt"].pairs == 0
 
 
 def test_an_interruption_before_any_training_claims_no_saving(tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(api, "survey_of", interrupt)
+    monkeypatch.setattr(api, "profile_of", interrupt)
     arguments = Namespace(game="maze", models=tmp_path, seconds=1, games=None, threads=1, seed=1, json=False)
     with pytest.raises(KeyboardInterrupt) as interruption:
         train_game(arguments)

@@ -21,7 +21,7 @@ RELEASED = json.loads(Path(__file__).with_name("surface.json").read_bytes())
 def test_the_bench_signature():
     """A change that is meant to change play gives the new number here."""
     result = run_python(ROOT / "scripts" / "signature.py")
-    assert result.stdout.endswith("Signature: 763559218\n"), result.stdout + result.stderr
+    assert result.stdout.endswith("Signature: 67087883\n"), result.stdout + result.stderr
 
 
 @pytest.mark.parametrize("part", ["python_names", "flags", "json_keys"])

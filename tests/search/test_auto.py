@@ -12,6 +12,7 @@ import gamemaster
 import ggp
 from ggp.core.batch import CUT_OFF, TERMINAL
 from ggp.core.game import engine_of
+from ggp.core.sampling import random_games
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.players.studious import Studious
 from ggp.reasoner.game import rules_of
@@ -19,7 +20,6 @@ from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig import choosing
 from ggp.search.autoconfig.amaf import amaf_correlation
 from ggp.search.autoconfig.choosing import study
-from ggp.search.autoconfig.profile import random_games
 from ggp.search.autoconfig.regression import families
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.tree import fullness
@@ -130,7 +130,7 @@ def test_tactics_do_not_see_so_far_that_playouts_never_end():
 
     def endings(**options):
         simulator = studied(game, **options).tactics.simulator(1)
-        return set(random_games(engine, simulator, UNLIMITED).endings)
+        return set(random_games(engine, simulator, 1024, UNLIMITED).endings)
 
     assert endings(decisive=2) == {CUT_OFF} and endings() == {TERMINAL}
 

@@ -3,19 +3,19 @@
 import numpy as np
 
 from ggp.core.game import engine_of, facts_of
+from ggp.core.profile import profile_of
 from ggp.learning.bestfirst.evaluators import NetworkEvaluator
-from ggp.learning.survey import survey_of
 from ggp.learning.trainer import network_for, new_knowledge
 
 
 def untrained(game):
-    """Knowledge with random weights in all its rows, its network, and a survey."""
+    """Knowledge with random weights in all its rows, its network, and a profile."""
     engine = engine_of(game)
     rng = np.random.default_rng(1)
-    survey = survey_of(engine, rng)
-    knowledge = new_knowledge(engine, survey, rng, is_for_long=False)
+    profile = profile_of(engine, 1)
+    knowledge = new_knowledge(engine, profile, rng, is_for_long=False)
     knowledge.weights[:] = rng.normal(0, 0.1, knowledge.weights.shape)
-    return knowledge, network_for(engine, knowledge, {}), survey
+    return knowledge, network_for(engine, knowledge, {}), profile
 
 
 def values_of_states(game, network, states):

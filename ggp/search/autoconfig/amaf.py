@@ -7,9 +7,10 @@ import random
 
 import numpy as np
 
-from ggp.core.batch import CUT_OFF, Batch, new_batch
-from ggp.core.engine import Engine, Simulator
-from ggp.runtime.arrays import DoubleTable, WordTable
+from ggp.core.batch import Batch, new_batch
+from ggp.core.engine import Engine
+from ggp.core.sampling import states_after
+from ggp.runtime.arrays import DoubleTable
 from ggp.runtime.bits import words_for
 from ggp.runtime.limit import Limit
 
@@ -34,21 +35,13 @@ def amaf_correlation(engine: Engine, mean_plies: float, rng: random.Random, limi
     move_words = words_for(len(engine.vocabulary.moves))
     worths = []
     batch = new_batch(_PLAYOUTS_FROM_EACH, len(engine.roles), trail_plies=1, move_words=move_words)
-    for state in _states_after(plies, engine, simulator, limit):
+    states = states_after(engine, plies, rng, limit)
+    for state in () if states is None else states[engine.stepper().inspect(states).is_live]:
         simulator.start_from(state[None])
         if limit.is_up or not simulator.run(batch, _PLAYOUTS_FROM_EACH, limit):
             break
         worths.append(_worths(batch, engine.traits.seats))
     return _correlation(np.concatenate(worths)) if len(worths) >= _FEWEST_STATES else None
-
-
-def _states_after(plies: list[int], engine: Engine, simulator: Simulator, limit: Limit) -> WordTable:
-    initial = engine.pack([engine.initial])
-    batch = new_batch(len(plies), len(engine.roles), end_words=initial.shape[1])
-    batch.limits[:] = plies
-    simulator.start_from(initial)
-    is_complete = simulator.run(batch, len(plies), limit)
-    return np.compress((batch.endings == CUT_OFF) & is_complete, batch.end_states, axis=0)
 
 
 def _worths(batch: Batch, players: list[int]) -> DoubleTable:

@@ -9,13 +9,13 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ggp.core.engine import Engine, PlayoutPolicy, Vocabulary
+from ggp.core.profile import GameProfile, goal_variance, profile_of
+from ggp.core.sampling import random_games
 from ggp.reasoner.proving.endings import Endings, prove_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig.amaf import amaf_correlation
-from ggp.search.autoconfig.profile import GameProfile, goal_variance, profile_of, random_games
 from ggp.search.autoconfig.value_training import ValueTrainer
 from ggp.search.mcts.config import SearchConfig
-from ggp.search.mcts.tree import NONE
 from ggp.search.options import AutoOptions
 
 Setting = TypeVar("Setting")
@@ -64,7 +64,7 @@ def study(
         thrifty=True,
         solver=options.solver,
         mixed=_given(options.mixed, lambda: _suits_mixing(engine, profile)),
-        usual_sum=profile.goal_sum if profile and profile.goal_sum != NONE else None,
+        usual_sum=profile.goal_sum if profile else None,
         endings=endings,
     )
     vocabulary = engine.vocabulary
@@ -84,7 +84,7 @@ def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
 
 def _suits_mixing(engine: Engine, profile: GameProfile | None) -> bool:
     """Among three or more an equilibrium promises nothing, and far from the end the playouts' means play better."""
-    return len(engine.traits.seats) <= 2 or bool(profile and not profile.is_large)
+    return len(engine.traits.seats) <= 2 or bool(profile and profile.digits <= 8)
 
 
 @dataclasses.dataclass
@@ -127,7 +127,7 @@ class _Study:
 
     @property
     def _seems_a_duel(self) -> bool:
-        return self.profile.goal_sum != NONE and len(self.engine.traits.seats) == 2
+        return self.profile.goal_sum is not None and len(self.engine.traits.seats) == 2
 
     @property
     def _is_wide(self) -> bool:
@@ -186,7 +186,7 @@ class _Study:
         if not policy or policy.ply_cost > _MOST_COST_OF_SEEING[depth] * simpler.ply_cost:
             return None, 1
         simulator = policy.simulator(self.rng.getrandbits(64))
-        batch = random_games(self.engine, simulator, self.limit.share(0.25))
+        batch = random_games(self.engine, simulator, min(1024, self.engine.playout_batch), self.limit.share(0.25))
         if not batch or goal_variance(self.engine, batch) < _LEAST_VARIANCE_KEPT * self.profile.goal_variance:
             return None, 1
         stretch = batch.plies.mean() / max(self.profile.mean_plies, 1)

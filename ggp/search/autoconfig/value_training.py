@@ -6,8 +6,8 @@ import numpy as np
 
 from ggp.core.batch import new_batch
 from ggp.core.engine import Engine, PlayoutPolicy
+from ggp.core.profile import GameProfile
 from ggp.runtime.limit import Limit
-from ggp.search.autoconfig.profile import GameProfile
 from ggp.search.autoconfig.regression import SNAPSHOTS, Fit, Samples, join, sample_games
 from ggp.search.mcts.linear_value import Value, weigh_states
 from ggp.search.mcts.tree import NONE
@@ -42,13 +42,18 @@ class ValueTrainer:
         held_back = min(1 + len(parts) // 6, 1 + _MOST_TEST_STATES // len(parts[0].states))
         self._held_back = join(parts[:held_back])
         fit = Fit(self._facts, join(parts[held_back:]))
-        goal_sum = profile.goal_sum if len(engine.roles) == 2 else NONE
+        goal_sum = profile.goal_sum if len(engine.roles) == 2 and profile.goal_sum else NONE
         weights = np.zeros((len(engine.roles), len(self._facts)), np.float32)
         offsets = np.zeros(len(weights), np.float32)
         learners = engine.traits.seats if goal_sum == NONE else [0]
         for done, role in enumerate(learners):
             weights[role], offsets[role] = fit.weights(role, limit.share(0.5 / (len(learners) - done)))
-        return Value(weights, offsets, 0.0 if profile.is_graded else _GAIN, goal_sum)
+        return Value(
+            weights,
+            offsets,
+            0.0 if len(np.unique(self._held_back.goals[:, engine.traits.seats])) > 3 else _GAIN,
+            goal_sum,
+        )
 
     def reliability(self, value: Value, limit: Limit) -> float:
         """The share of the true differences between new states that the value explains.

@@ -2,7 +2,7 @@
 
 import ggp
 from ggp.core.game import engine_of
-from ggp.search.alphabeta.evaluation import Evaluation
+from ggp.evaluation.standing import Evaluation
 from ggp.search.alphabeta.search import MinimaxSearch
 from ggp.search.options import MinimaxOptions
 

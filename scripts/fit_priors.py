@@ -1,4 +1,4 @@
-"""How far `auto` should trust its short trial matches. It finds the `PRIORS` of `ggp/learning/verdicts.py`.
+"""How far `auto` should trust its short trial matches. It finds the `PRIORS` of `ggp/evaluation/models/verdicts.py`.
 
     python scripts/fit_priors.py GAME.kif ... --out FILE.jsonl
 
@@ -22,12 +22,12 @@ import numpy as np
 import ggp
 from ggp.core.game import engine_of
 from ggp.core.profile import profile_of
-from ggp.learning.apprentice import Apprentice
-from ggp.learning.trials import Trials, network_methods
-from ggp.learning.verdicts import BLEND, LEARNT, PLAYOUTS, PRIORS, Tally, favourite
+from ggp.evaluation.models.verdicts import BLEND, LEARNT, PLAYOUTS, PRIORS, Tally, favourite
+from ggp.learning.online import OnlineTrainer
 from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.search.autoconfig.choosing import study
 from ggp.search.options import AutoOptions, Method
+from ggp.strategy.choosing import study
+from ggp.strategy.trials import Trials, network_methods
 
 STUDY_SECONDS = 1.2
 TRAINING_SECONDS = 2.4
@@ -46,7 +46,7 @@ def measure(path: Path) -> Measured:
     options = AutoOptions(threads=1)
     profile = profile_of(engine, 1)
     assert profile
-    apprentice = Apprentice(engine, options, study(engine, options, 1, Limit.of(STUDY_SECONDS)), profile, None, 1)
+    apprentice = OnlineTrainer(engine, options, study(engine, options, 1, Limit.of(STUDY_SECONDS)), profile, None, 1)
     apprentice.train(Limit.of(TRAINING_SECONDS))
     trials = Trials(apprentice.searches, profile, random.Random(1))
     methods = network_methods(profile)

@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 import ggp
 from ggp.core.game import engine_of
 from ggp.core.profile import profile_of
+from ggp.evaluation.evaluator import NetworkEvaluator
+from ggp.evaluation.models.folder import find_model
 from ggp.learning.arena import score_against
-from ggp.learning.bestfirst.evaluators import NetworkEvaluator
-from ggp.learning.models.folder import find_model
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
 

@@ -12,6 +12,7 @@ from typing import Any
 from gamemaster.web.refusals import FaultyRules, Unknown
 from gamemaster.web.summaries import hashed
 from ggp import Game, GGPError
+from ggp.analysis.hints import BUILD_SECONDS
 from ggp.authoring.check import check, static_problems
 from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for
@@ -20,7 +21,6 @@ from ggp.gdl.library import bundled_games, bundled_levels, find_source
 from ggp.gdl.maps import is_map, level_rulesheet
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Problem, Source
-from ggp.players.advice import BUILD_SECONDS
 from ggp.reasoner.loading import on_prover, with_engine
 from ggp.runtime.storage import text_of
 from ggp.wording import printable

@@ -8,11 +8,11 @@ from typing import Any
 from gamemaster.web.refusals import OutOfTurn, Refusal
 from ggp import Turn
 from ggp.core.game import checked_move
+from ggp.evaluation.models.folder import find_model
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.hosting.factories import BuiltInFactory
 from ggp.hosting.options import join_options
 from ggp.hosting.spec import Entrant
-from ggp.learning.models.folder import find_model
 from ggp.players.builtin import BuiltIn
 from ggp.players.registry import BUILT_IN, HUMAN
 from ggp.runtime.settings import fields_of

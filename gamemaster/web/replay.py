@@ -13,11 +13,11 @@ from gamemaster.web.refusals import Forbidden, Unknown
 from gamemaster.web.summaries import Json, summary_of
 from ggp import GGPError, IllegalMoveError, RecordError, State, Term
 from ggp.analysis.api import review_match
+from ggp.analysis.hints import best_moves
 from ggp.authoring.explain import facts_behind_the_end
 from ggp.core.game import facts_of, legal_moves
 from ggp.core.observation import UNKNOWN, Observation
 from ggp.hosting.match_view import MatchView
-from ggp.players.advice import best_moves
 from ggp.records.record import MatchRecord, finite, is_one_sided, number_table
 from ggp.search.hidden.knowledge import Knowledge
 

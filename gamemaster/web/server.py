@@ -14,8 +14,8 @@ from gamemaster.web.app import WebApp
 from gamemaster.web.guard import is_loopback
 from gamemaster.web.routes import new_application
 from ggp import UsageError
+from ggp.evaluation.models.folder import check_models
 from ggp.hosting.spec import Address
-from ggp.learning.models.folder import check_models
 from ggp.runtime.interruption import on_stop_signals
 
 _log = logging.getLogger("ggp")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ggp.analysis.results import MatchAnalysis
 from ggp.analysis.review import review
+from ggp.analysis.solution import Analysis, Solution
 from ggp.core.engine import Facts
 from ggp.core.game import Game, State, engine_of, facts_of, own_facts, steps_along, traits_of
 from ggp.errors import IllegalMoveError, RecordError, UsageError
@@ -18,11 +19,10 @@ from ggp.records.record import MatchRecord, is_one_sided
 from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
-from ggp.search.solving.solution import Analysis, Solution
 from ggp.wording import printable
 
 if TYPE_CHECKING:
-    from ggp.search.solving.analyst import Analyst
+    from ggp.analysis.analyst import Analyst
 
 _SHARE_AFTER_A_PROOF = 0.1
 _MOST_SECONDS_AFTER_A_PROOF = 1.0
@@ -31,8 +31,8 @@ _MOST_SECONDS_AFTER_A_PROOF = 1.0
 def solve(game: Game, state: State | None = None, *, seconds: float = 30, seed: int = 0) -> Solution:
     """The best line of a puzzle, or the value of a game, from the start or from a state. It ends early with a proof."""
     start = _start(game, state)
-    load_circuit_kernels("ggp.search.solving.solver")
-    from ggp.search.solving import solver
+    load_circuit_kernels("ggp.analysis.solver")
+    from ggp.analysis import solver
 
     patience = min(_SHARE_AFTER_A_PROOF * checked_seconds(seconds), _MOST_SECONDS_AFTER_A_PROOF)
     return solver.solve(game, start, seconds, PuzzleOptions(), seed, patience)
@@ -79,8 +79,8 @@ def review_match(
 def _analyst(game: Game, start: Facts, seconds: float, iterations: int | None, seed: int) -> "Analyst":
     if iterations is not None and (not isinstance(iterations, int) or iterations < 1):
         raise UsageError(f"the iterations must be a whole number from 1, not {printable(repr(iterations), 60)}")
-    load_circuit_kernels("ggp.search.solving.analyst")
-    from ggp.search.solving.analyst import Analyst
+    load_circuit_kernels("ggp.analysis.analyst")
+    from ggp.analysis.analyst import Analyst
 
     engine = engine_of(game) if start == engine_of(game).initial else engine_of(game).starting_from(start)
     return Analyst(engine, AutoOptions(iterations=iterations), seconds, seed, traits_of(game).has_hidden_information)

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ggp.analysis.results import MatchAnalysis, Mistake
+from ggp.analysis.solution import Analysis
 from ggp.core.engine import Engine, Facts
 from ggp.core.game import JointMove
 from ggp.runtime.limit import Limit
-from ggp.search.solving.solution import Analysis
 
 if TYPE_CHECKING:
-    from ggp.search.solving.analyst import Analyst
+    from ggp.analysis.analyst import Analyst
 
 LEAST_LOSS = 10.0
 """A short search is often wrong by less."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ggp.analysis.api import analyse, analyse_match
 from ggp.analysis.results import MatchAnalysis
+from ggp.analysis.solution import Analysis
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.core.game import Game, JointMove, State, joint_text, legal_moves, states_along, traits_of
 from ggp.core.traits import CHANCE
@@ -12,7 +13,6 @@ from ggp.errors import UsageError
 from ggp.reasoner.loading import load
 from ggp.records.files import read_record
 from ggp.search.interface import MoveValue
-from ggp.search.solving.solution import Analysis
 from ggp.wording import counted, printable
 
 _SECONDS_FOR_A_POSITION = 3.0

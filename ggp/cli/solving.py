@@ -5,6 +5,7 @@ import math
 import textwrap
 import time
 
+from ggp.analysis.solution import Solution, StrategyRule
 from ggp.cli.analysing import print_choices, range_text
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.core.game import Game, facts_of, joint_text, states_along
@@ -12,7 +13,6 @@ from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load
 from ggp.runtime.settings import decode
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
-from ggp.search.solving.solution import Solution, StrategyRule
 from ggp.wording import counted, printable
 
 _BUILD_SHARE = 0.6
@@ -27,7 +27,7 @@ def solve_game(arguments: Arguments) -> int:
     options = decode(PuzzleOptions, {"memory": arguments.memory, **{part: part in arguments.parts for part in PARTS}})
     started = time.monotonic()
     started += _load_kernels()
-    from ggp.search.solving.solver import solve
+    from ggp.analysis.solver import solve
 
     deadline = started + arguments.seconds - min(_RESERVE_SECONDS, arguments.seconds / 10)
     deadline = max(deadline, time.monotonic() + min(_LEAST_SECONDS, arguments.seconds))
@@ -69,7 +69,7 @@ def _load_kernels() -> float:
 
     compiling = [0.0]
     with install_timer("numba:compile", compiling.append):
-        import ggp.search.solving.solver  # noqa: F401
+        import ggp.analysis.solver  # noqa: F401
     return sum(compiling)
 
 

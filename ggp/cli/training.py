@@ -5,8 +5,8 @@ import shlex
 import sys
 
 from ggp.cli.shell import DONE, Arguments, print_json
-from ggp.learning.api import Training, train
-from ggp.learning.models.files import Checkpoint
+from ggp.evaluation.models.files import Checkpoint
+from ggp.training.api import Training, train
 from ggp.wording import counted
 
 _HEADING = """Scores of the network against three opponents, from 0 to 100. Level is 50.

@@ -18,10 +18,10 @@ from typing import Any
 import cloudpickle
 
 from ggp.errors import GGPError, PlayerError, UsageError
+from ggp.evaluation.models.folder import fingerprint
 from ggp.gdl.source import Source
 from ggp.hosting.fingerprints import file_fingerprint, installed_fingerprint, object_fingerprint
 from ggp.hosting.options import arguments_for, join_options, split_options
-from ggp.learning.models.folder import fingerprint
 from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ggp.errors import GGPError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
-from ggp.learning.api import train
 from ggp.reasoner.loading import on_prover
 from ggp.runtime.processes import ChildProcess, ParentProcess
+from ggp.training.api import train
 from ggp.wording import counted, printable
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ggp.errors import UsageError
+from ggp.evaluation.models.folder import check_models
 from ggp.gdl.weights import find_evaluation
 from ggp.hosting.factories import (
     BuiltInFactory,
@@ -19,7 +20,6 @@ from ggp.hosting.factories import (
     is_player_class,
 )
 from ggp.hosting.options import join_options, split_options
-from ggp.learning.models.folder import check_models
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN, HUMAN
 from ggp.runtime.settings import check_names, fields_of

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ggp.core.batch import MAX_PLIES
-from ggp.learning.bestfirst.evaluators import Evaluator
-from ggp.learning.bestfirst.shallow import ShallowSearch
+from ggp.evaluation.evaluator import Evaluator
+from ggp.learning.shallow import ShallowSearch
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.limit import UNLIMITED, Limit
 

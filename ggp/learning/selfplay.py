@@ -3,9 +3,9 @@
 import numpy as np
 
 from ggp.core.batch import MAX_PLIES
-from ggp.learning.bestfirst.evaluators import Evaluator
-from ggp.learning.bestfirst.shallow import ShallowSearch, Step
-from ggp.learning.network.optimiser import Samples, join_samples
+from ggp.evaluation.evaluator import Evaluator
+from ggp.evaluation.network.optimiser import Samples, join_samples
+from ggp.learning.shallow import ShallowSearch, Step
 from ggp.runtime.arrays import WordTable
 
 _RANDOM_SHARE = 0.12

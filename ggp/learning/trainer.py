@@ -9,12 +9,12 @@ import numpy as np
 
 from ggp.core.engine import Engine
 from ggp.core.profile import GameProfile
-from ggp.learning.bestfirst.evaluators import NetworkEvaluator
-from ggp.learning.network.design import Design, Knowledge
-from ggp.learning.network.forward import Network, wire
-from ggp.learning.network.optimiser import Optimiser, join_samples
-from ggp.learning.network.patterns import find_patterns
-from ggp.learning.network.symmetry import find_symmetries
+from ggp.evaluation.evaluator import NetworkEvaluator
+from ggp.evaluation.network.design import Design, Knowledge
+from ggp.evaluation.network.forward import Network, wire
+from ggp.evaluation.network.optimiser import Optimiser, join_samples
+from ggp.evaluation.network.patterns import find_patterns
+from ggp.evaluation.network.symmetry import find_symmetries
 from ggp.learning.selfplay import SelfPlay
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED, Limit

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ggp.core.game import Game
 from ggp.core.terms import Term
-from ggp.learning.verdicts import BLEND, LEARNT
+from ggp.evaluation.models.verdicts import BLEND, LEARNT
 from ggp.players.builtin import Searcher
 from ggp.players.equilibrium import EquilibriumPlayer
 from ggp.players.player import Turn

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ggp.analysis.hints import BUILD_SECONDS, best_moves
 from ggp.core.game import Game, facts_of
 from ggp.core.terms import Term
-from ggp.players.advice import BUILD_SECONDS, best_moves
 from ggp.players.builtin import BuiltIn
 from ggp.players.player import Turn
 from ggp.reasoner.game import rules_of

@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 
+from ggp.analysis.exhaustive import SolvedPlay
 from ggp.core.game import Game, engine_of, facts_of
 from ggp.core.traits import CHANCE
 from ggp.players.player import Turn, limit_of
@@ -12,7 +13,6 @@ from ggp.players.time_policy import HINDSIGHT_SHARE
 from ggp.search.hindsight import MOST_MOVES, Hindsight, Outlook
 from ggp.search.interface import MoveStatistics, Search
 from ggp.search.mcts.search import TreeSearch
-from ggp.search.solving.exhaustive import SolvedPlay
 
 _MOST_PLY_COST = 100_000
 # A share of the highest goal, and one of the scenarios.

@@ -6,7 +6,7 @@ from ggp.core.game import engine_of, facts_of
 from ggp.core.terms import Term
 from ggp.players.player import Turn, limit_of
 from ggp.players.time_policy import GLANCE_SHARE
-from ggp.search.glance import most_promising
+from ggp.search.short_playouts import most_promising
 
 _ENOUGH_ITERATIONS = 32
 _STATES = 8

@@ -4,24 +4,24 @@ import math
 import time
 from collections.abc import Sequence
 
+from ggp.analysis.exhaustive import SolvedGame, SolvedPlay
 from ggp.core.game import engine_of, facts_of
 from ggp.core.graph import small_graph
 from ggp.core.profile import profile_of
-from ggp.learning.apprentice import Apprentice
-from ggp.learning.models.files import MAX_FACTS
-from ggp.learning.models.folder import Found, find_model, warn
-from ggp.learning.verdicts import PLAYOUTS
+from ggp.evaluation.models.files import MAX_FACTS
+from ggp.evaluation.models.folder import Found, find_model, warn
+from ggp.evaluation.models.verdicts import PLAYOUTS
+from ggp.learning.online import OnlineTrainer
 from ggp.players import time_policy
 from ggp.players.mcts import Mcts
 from ggp.players.player import Turn, limit_of
 from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import Limit
 from ggp.runtime.notices import warn_once
-from ggp.search.autoconfig.choosing import study
 from ggp.search.interface import Search
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions, Method
-from ggp.search.solving.exhaustive import SolvedGame, SolvedPlay
+from ggp.strategy.choosing import study
 
 _SAMPLES_AN_ITERATION = 100
 _MOST_SAMPLES_ON_A_BUDGET = 500_000
@@ -36,7 +36,7 @@ class Studious(Mcts):
         super().__init__(options)
         self._methods = methods
         self._method = PLAYOUTS
-        self._apprentice: Apprentice | None = None
+        self._apprentice: OnlineTrainer | None = None
         self._is_starting = True
         self._study_seconds = math.inf
 
@@ -140,7 +140,7 @@ class Studious(Mcts):
         profile = profile_of(engine, seed, limit)
         if not (profile and profile.mean_plies):
             return
-        apprentice = Apprentice(engine, options, config, profile, found, seed)
+        apprentice = OnlineTrainer(engine, options, config, profile, found, seed)
         has_choice = PLAYOUTS in self._methods
         if options.iterations:
             if not found:

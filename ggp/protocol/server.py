@@ -12,11 +12,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ggp.errors import GGPError, UsageError
+from ggp.evaluation.models.folder import check_models, warn
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.practice import Practice
 from ggp.hosting.spec import Address, parse_player
 from ggp.hosting.supervisor import WorkerRunner
-from ggp.learning.models.folder import check_models, warn
 from ggp.players.time_policy import Margin
 from ggp.protocol.bridge import Bridge, bridge_page, is_for_the_bridge
 from ggp.protocol.http_frontend import HttpFrontend, HttpRequest

@@ -7,8 +7,8 @@ import pytest
 
 import ggp
 from ggp.core.game import engine_of, facts_of
-from ggp.learning.bestfirst.search import BestFirstSearch
 from ggp.reasoner.proving.endings import prove_endings
+from ggp.search.bestfirst.search import BestFirstSearch
 from tests.support.learning import untrained
 from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, SIMULTANEOUS, THREE_ROLES, after, quietly
 from tests.support.small_games import KINDS, mean_values, small_game

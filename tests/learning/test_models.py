@@ -13,9 +13,9 @@ import pytest
 import gamemaster
 import ggp
 from gamemaster.web.players import opponent
+from ggp.evaluation.models.files import read_model
+from ggp.evaluation.models.verdicts import Tally, favourite
 from ggp.hosting.spec import parse_player
-from ggp.learning.models.files import read_model
-from ggp.learning.verdicts import Tally, favourite
 from ggp.reasoner.game import rules_of
 from tests.support.processes import Server, run, wait_until
 from tests.support.rules import TIC_TAC_TOE

@@ -5,9 +5,9 @@ import pytest
 
 import ggp
 from ggp.core.game import engine_of
-from ggp.learning.bestfirst.evaluators import NetworkEvaluator
-from ggp.learning.network.optimiser import Optimiser, Samples
-from ggp.learning.network.symmetry import find_symmetries
+from ggp.evaluation.evaluator import NetworkEvaluator
+from ggp.evaluation.network.optimiser import Optimiser, Samples
+from ggp.evaluation.network.symmetry import find_symmetries
 from ggp.reasoner.proving import symmetries
 from ggp.runtime.limit import UNLIMITED, Limit
 from tests.support.learning import untrained

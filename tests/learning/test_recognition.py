@@ -6,12 +6,12 @@ import pytest
 import ggp
 from ggp.core.game import engine_of, facts_of
 from ggp.core.terms import rename
+from ggp.evaluation.models.folder import find_model
+from ggp.evaluation.models.recognition import renaming
 from ggp.gdl.library import bundled_games
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
-from ggp.learning.models.folder import find_model
-from ggp.learning.models.recognition import renaming
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
 from tests.support.learning import values_of_states

@@ -11,16 +11,19 @@ import ggp
 from ggp.cli.training import train_game
 from ggp.core.game import engine_of
 from ggp.core.profile import profile_of
-from ggp.learning import api, arena, course, trials
+from ggp.evaluation.evaluator import PlayoutEvaluator
+from ggp.evaluation.models.files import read_model
+from ggp.evaluation.models.folder import find_model
+from ggp.learning import arena
 from ggp.learning.arena import score_against
-from ggp.learning.bestfirst.evaluators import PlayoutEvaluator
-from ggp.learning.models.files import read_model
-from ggp.learning.models.folder import find_model
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.options import AutoOptions
+from ggp.strategy import trials
+from ggp.training import api
+from ggp.training import run as course
 from tests.support.learning import untrained, values_of_states
 from tests.support.processes import posix_only, run, run_json, wait_until
 from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, PIT, SIMULTANEOUS, THREE_ROLES, after, quietly

@@ -10,8 +10,8 @@ from ggp.hosting.spec import parse_player
 from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
 from ggp.runtime.limit import UNLIMITED
-from ggp.search.glance import most_promising
 from ggp.search.hindsight import Hindsight
+from ggp.search.short_playouts import most_promising
 from tests.support.arcade import level
 
 # Of eight things one is worth having, but the game goes on for thousands of steps, each with a choice.

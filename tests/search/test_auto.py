@@ -17,13 +17,13 @@ from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.players.studious import Studious
 from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.search.autoconfig import choosing
-from ggp.search.autoconfig.amaf import amaf_correlation
-from ggp.search.autoconfig.choosing import study
 from ggp.search.autoconfig.regression import families
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.tree import fullness
 from ggp.search.options import AutoOptions
+from ggp.strategy import choosing
+from ggp.strategy.amaf import amaf_correlation
+from ggp.strategy.choosing import study
 from tests.support.rules import DEAD_END, GAMBLE, SIMULTANEOUS
 
 # Rock beats scissors by 50, scissors paper by 5, and paper rock by 25. Each is played as often as the others' margin.

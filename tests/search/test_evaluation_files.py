@@ -5,11 +5,11 @@ import pytest
 import gamemaster
 import ggp
 from ggp.core.game import engine_of
+from ggp.evaluation.standing import LinearEvaluation
 from ggp.gdl.source import Source
 from ggp.gdl.weights import find_evaluation, with_probes
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import on_prover, with_engine
-from ggp.search.alphabeta.evaluation import LinearEvaluation
 from tests.support.rules import with_state
 
 

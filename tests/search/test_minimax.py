@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import ggp
 from ggp.core.game import engine_of, facts_of
-from ggp.search.alphabeta.evaluation import Evaluation
+from ggp.evaluation.standing import Evaluation
 from ggp.search.alphabeta.search import MinimaxSearch
 from ggp.search.options import MinimaxOptions
 from tests.support.generated import random_game, random_graph_game, seeds

@@ -182,7 +182,7 @@ def test_proofs_survive_compaction_and_two_threads():
     engine = engine_of(ggp.load("tic_tac_toe"))
     value = exact_values(engine)
     rng = random.Random(1)
-    config = SearchConfig(solver=True, transpositions=True, thrifty=True, endings=prove_endings(engine))
+    config = SearchConfig(solver=True, transpositions=True, slow_growth_when_full=True, endings=prove_endings(engine))
     state = engine.initial
     search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, config=config)
     while not engine.is_terminal(state):

@@ -6,12 +6,12 @@ import random
 import pytest
 
 import ggp
+from ggp.analysis.lookahead import Lookahead
+from ggp.analysis.solver import solve
 from ggp.core.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.puzzles.options import PuzzleOptions
-from ggp.search.solving.lookahead import Lookahead
-from ggp.search.solving.solver import solve
 from tests.support.puzzles import goals_after
 from tests.support.rules import GAMBLE, SIMULTANEOUS, THREE_ROLES, TIC_TAC_TOE, quietly, with_state
 from tests.support.shared import shared_files

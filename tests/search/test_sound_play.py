@@ -11,10 +11,10 @@ import ggp
 from ggp.core.game import engine_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import Limit
-from ggp.search.autoconfig.choosing import study
 from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions, TreeOptions
+from ggp.strategy.choosing import study
 from tests.support.small_games import KINDS, mean_values, outcomes, small_game, some_values
 
 

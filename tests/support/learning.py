@@ -4,7 +4,7 @@ import numpy as np
 
 from ggp.core.game import engine_of, facts_of
 from ggp.core.profile import profile_of
-from ggp.learning.bestfirst.evaluators import NetworkEvaluator
+from ggp.evaluation.evaluator import NetworkEvaluator
 from ggp.learning.trainer import network_for, new_knowledge
 
 

@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.core.stepper import StateInfo, Stepper
+from ggp.evaluation.standing import Evaluation, evaluate
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.lanes import steps
 from ggp.reasoner.lanes.stepper import LaneStepper
 from ggp.runtime.arrays import Ints, IntTable, WordTable
 from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import as_helper, frequent_kernel, inlined
-from ggp.search.alphabeta.evaluation import Evaluation, evaluate
-from ggp.search.alphabeta.foresight import Foresight, foresee, new_foresight
+from ggp.search.alphabeta.speculation import Speculation, new_speculation, speculate
 from ggp.search.alphabeta.table import Table
-from ggp.search.alphabeta.tree import SIZE, WIDE, Newcomers, Tree, add_nodes, rank_children
+from ggp.search.alphabeta.tree import SIZE, WIDE, NewNodes, Tree, add_nodes, rank_children
 from ggp.search.alphabeta.walk import FRAMES_AT_ONCE, NEEDS_CHILDREN, PAUSED, Switches, walk
 
 _MOST_PASS_COST = 250_000  # Beyond it Python's share is small, and one node's children could outlast a clock.
@@ -22,7 +22,7 @@ _GATES_AT_ONCE = 1_000_000  # About a millisecond.
 _GATES_A_GUESS = 20  # The more a pass costs, the more guessed children are worth adding to it.
 
 _walk = as_helper(walk)
-_foresee = as_helper(foresee)
+_foresee = as_helper(speculate)
 _evaluate = as_helper(evaluate)
 _add_nodes = as_helper(add_nodes)
 _rank_children = as_helper(rank_children)
@@ -31,21 +31,21 @@ _expand = as_helper(steps.expand)
 _hash_states = as_helper(steps.hash_states)
 
 
-class Workshop(NamedTuple):
+class ExpansionBuffers(NamedTuple):
     """All that the kernel makes nodes with."""
 
     context: steps.StepContext
-    foresight: Foresight
+    speculation: Speculation
     role: int
     rivals: Ints
     passes_at_once: int
     parents: steps.Parents  # From here on, room to work in.
     moves: IntTable
     info: StateInfo
-    new: Newcomers
+    new: NewNodes
 
 
-def new_workshop(stepper: Stepper, evaluation: Evaluation) -> Workshop | None:
+def new_buffers(stepper: Stepper, evaluation: Evaluation) -> ExpansionBuffers | None:
     """None unless the kernel can do the work: on a circuit of moderate size, with the general evaluation."""
     if (
         not isinstance(stepper, LaneStepper)
@@ -53,16 +53,18 @@ def new_workshop(stepper: Stepper, evaluation: Evaluation) -> Workshop | None:
         or type(evaluation) is not Evaluation
     ):
         return None
-    foresight = new_foresight(min(LANES, stepper.pass_cost // _GATES_A_GUESS))
-    parents = stepper.new_parents(np.empty((len(foresight.wanted), stepper.words), np.uint64))
+    speculation = new_speculation(min(LANES, stepper.pass_cost // _GATES_A_GUESS))
+    parents = stepper.new_parents(np.empty((len(speculation.wanted), stepper.words), np.uint64))
     origins, moves, _, info = stepper.new_children(LANES)
-    new = Newcomers(origins, np.empty(LANES, np.int32), info.legal_counts, np.empty(LANES, np.int64), np.empty(LANES))
+    new = NewNodes(origins, np.empty(LANES, np.int32), info.legal_counts, np.empty(LANES, np.int64), np.empty(LANES))
     passes = 1 + _GATES_AT_ONCE // stepper.pass_cost
-    return Workshop(stepper.context, foresight, evaluation.role, evaluation.rivals, passes, parents, moves, info, new)
+    return ExpansionBuffers(
+        stepper.context, speculation, evaluation.role, evaluation.rivals, passes, parents, moves, info, new
+    )
 
 
 @inlined
-def _parents_of(shop: Workshop, states: WordTable, wanted: Ints) -> steps.Parents:
+def _parents_of(shop: ExpansionBuffers, states: WordTable, wanted: Ints) -> steps.Parents:
     room = shop.parents
     count = len(wanted)
     for parent in range(count):
@@ -73,7 +75,7 @@ def _parents_of(shop: Workshop, states: WordTable, wanted: Ints) -> steps.Parent
 
 
 @inlined
-def _add_children(tree: Tree, states: WordTable, shop: Workshop, wanted: Ints) -> None:
+def _add_children(tree: Tree, states: WordTable, shop: ExpansionBuffers, wanted: Ints) -> None:
     parents = _parents_of(shop, states, wanted)
     new = shop.new
     count = LANES
@@ -86,18 +88,18 @@ def _add_children(tree: Tree, states: WordTable, shop: Workshop, wanted: Ints) -
             new.moves[child] = shop.moves[child, shop.role]
         _hash_states(after[:count], new.keys)
         _evaluate(shop.info, shop.role, shop.rivals, new.values[:count])
-        _add_nodes(tree, Newcomers(new.parents[:count], new.moves, new.legal_counts, new.keys, new.values), shop.role)
+        _add_nodes(tree, NewNodes(new.parents[:count], new.moves, new.legal_counts, new.keys, new.values), shop.role)
 
 
 @frequent_kernel
-def walk_on_lanes(tree: Tree, table: Table, switches: Switches, states: WordTable, shop: Workshop) -> int:
+def walk_on_lanes(tree: Tree, table: Table, switches: Switches, states: WordTable, shop: ExpansionBuffers) -> int:
     """As `walk`, but it makes children while the tree has room. It adds at most twice as many entries to the table."""
     most_entries = table.size[0] + FRAMES_AT_ONCE
     for _ in range(shop.passes_at_once):
         reason = _walk(tree, table, switches)
         if reason != NEEDS_CHILDREN or tree.counts[SIZE] + WIDE > len(tree.nodes):
             return reason
-        wanted = shop.foresight.wanted[: _foresee(tree, table, switches, shop.foresight)]
+        wanted = shop.speculation.wanted[: _foresee(tree, table, switches, shop.speculation)]
         _add_children(tree, states, shop, wanted)
         _rank_children(tree.nodes, wanted, switches.ordering)
         if table.size[0] > most_entries:

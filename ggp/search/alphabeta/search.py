@@ -16,13 +16,13 @@ import numpy as np
 from ggp.core.engine import Engine, Facts
 from ggp.core.stepper import MOST_CHILDREN_AT_ONCE, Children
 from ggp.core.terms import Term
+from ggp.evaluation.standing import Evaluation
 from ggp.runtime.arrays import Ints
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.alphabeta import walk
-from ggp.search.alphabeta.evaluation import Evaluation
-from ggp.search.alphabeta.foresight import foresee, new_foresight
-from ggp.search.alphabeta.on_lanes import new_workshop, walk_on_lanes
+from ggp.search.alphabeta.on_lanes import new_buffers, walk_on_lanes
+from ggp.search.alphabeta.speculation import new_speculation, speculate
 from ggp.search.alphabeta.table import new_table, with_room
 from ggp.search.alphabeta.tree import (
     ESTIMATES,
@@ -32,7 +32,7 @@ from ggp.search.alphabeta.tree import (
     SIZE,
     VISITS,
     WIDE,
-    Newcomers,
+    NewNodes,
     add_nodes,
     keep_the_line,
     new_tree,
@@ -73,9 +73,9 @@ class MinimaxSearch:
         self._tree = new_tree(max(_LEAST_NODES, _TREE_BYTES // (NODE.itemsize + engine.state_bytes)))
         like = engine.pack([engine.initial])
         self._states = np.empty((len(self._tree.nodes), *like.shape[1:]), like.dtype)
-        self._foresight = new_foresight(0 if engine.is_serial else _PASSES_AT_ONCE * engine.search_batch)
+        self._speculation = new_speculation(0 if engine.is_serial else _PASSES_AT_ONCE * engine.search_batch)
         self._wide_children: dict[int, Iterator[Children]] = {}
-        self._workshop = new_workshop(self._stepper, evaluation)
+        self._buffers = new_buffers(self._stepper, evaluation)
 
     @property
     def nodes(self) -> int:
@@ -123,14 +123,14 @@ class MinimaxSearch:
         return False
 
     def _walk(self, switches: walk.Switches) -> int:
-        if not self._workshop:
+        if not self._buffers:
             return walk.walk(self._tree, self._table, switches)
         self._make_room()
-        return walk_on_lanes(self._tree, self._table, switches, self._states, self._workshop)
+        return walk_on_lanes(self._tree, self._table, switches, self._states, self._buffers)
 
     def _expand(self, switches: walk.Switches, limit: Limit) -> None:
         self._make_room()
-        parents = self._foresight.wanted[: foresee(self._tree, self._table, switches, self._foresight)]
+        parents = self._speculation.wanted[: speculate(self._tree, self._table, switches, self._speculation)]
         if len(parents) >= _MANY_PARENTS:
             parents = parents[self._stepper.best_order(self._states.take(parents, axis=0))]
         for children in self._stepper.expand(self._states.take(parents, axis=0), self._role):
@@ -157,7 +157,7 @@ class MinimaxSearch:
         size = self._tree.counts.item(SIZE)
         values = self._evaluation.evaluate(info, self._stepper.probes)
         self._states[size : size + len(states)] = states
-        new = Newcomers(
+        new = NewNodes(
             parents.take(origins), moves[:, self._role].copy(), info.legal_counts, self._stepper.hashes(states), values
         )
         add_nodes(self._tree, new, self._role)

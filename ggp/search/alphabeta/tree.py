@@ -62,7 +62,7 @@ class Tree(NamedTuple):
     counts: Longs
 
 
-class Newcomers(NamedTuple):
+class NewNodes(NamedTuple):
     """States that are to join the tree. Those with the same parent stand together."""
 
     parents: Ints
@@ -115,7 +115,7 @@ def child_after(nodes: Nodes, node: int, moves: int, answers: int, first_move: i
 
 
 @frequent_kernel
-def add_nodes(tree: Tree, new: Newcomers, role: int) -> None:
+def add_nodes(tree: Tree, new: NewNodes, role: int) -> None:
     """There must be room for them. A parent of NONE is no node."""
     for row in range(len(new.parents)):
         node = tree.nodes[index(tree.counts[SIZE] + row)]

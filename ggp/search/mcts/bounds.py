@@ -2,9 +2,9 @@
 
 from ggp.runtime.arrays import Floats
 from ggp.runtime.jit import helper, inlined
-from ggp.search.equilibrium import TIE
 from ggp.search.mcts.params import KernelParams
 from ggp.search.mcts.tree import NONE, Tree
+from ggp.search.regret_matching import TIE
 
 
 @inlined

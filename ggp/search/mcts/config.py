@@ -28,7 +28,7 @@ class SearchConfig:
     """A factor on `c`."""
     scaled: bool = False
     least_variance: float = 0
-    thrifty: bool = False
+    slow_growth_when_full: bool = False
     """As memory fills, leaves need more visits to join the tree."""
     solver: bool = False
     mixed: bool = False

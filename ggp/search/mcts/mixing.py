@@ -12,7 +12,10 @@ from numpy.typing import NDArray
 
 from ggp.runtime.arrays import Doubles, DoubleTable, Flags, Floats, Ints
 from ggp.runtime.jit import helper, inlined, kernel
-from ggp.search.equilibrium import (
+from ggp.search.mcts.bounds import bound_of, is_exact, is_solved, narrow, value_of
+from ggp.search.mcts.params import KernelParams
+from ggp.search.mcts.tree import FAR, NONE, Tree, child_of, is_simultaneous
+from ggp.search.regret_matching import (
     DOUBT,
     STRATEGY,
     TIE,
@@ -23,9 +26,6 @@ from ggp.search.equilibrium import (
     number_cells,
     weigh_moves,
 )
-from ggp.search.mcts.bounds import bound_of, is_exact, is_solved, narrow, value_of
-from ggp.search.mcts.params import KernelParams
-from ggp.search.mcts.tree import FAR, NONE, Tree, child_of, is_simultaneous
 
 _MOST_CELLS = 1024
 _VISITS_A_CELL = 32  # From here on a node is well known.

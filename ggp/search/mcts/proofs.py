@@ -10,10 +10,10 @@ import numpy as np
 
 from ggp.runtime.arrays import Floats, Ints
 from ggp.runtime.jit import helper, inlined, kernel
-from ggp.search.equilibrium import TIE
 from ggp.search.mcts.bounds import bound_of, is_exact, is_solved, narrow, value_of
 from ggp.search.mcts.params import KernelParams
 from ggp.search.mcts.tree import FAR, NONE, POINT, Arena, Tree, add_node, is_forced, link_child, refresh
+from ggp.search.regret_matching import TIE
 
 _NEAR_TIE = 0.5
 

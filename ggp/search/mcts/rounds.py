@@ -120,7 +120,7 @@ class TreeWorker:
         params = self._shared.params
         if shared.move_values:
             shared.move_values.learn(self.batch, self.descents.results, self._width)
-        if shared.config.thrifty and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
+        if shared.config.slow_growth_when_full and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
             params = params._replace(expand_after=params.expand_after * 2 ** (_THRIFT_DOUBLINGS * excess))
         add_leaves(shared.tree, params, self.batch, self.descents, shared.move_means)
         back_up(shared.tree, params, shared.tally, self.batch, self.descents, self.matrix)

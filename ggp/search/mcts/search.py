@@ -226,7 +226,7 @@ class TreeSearch:
 
     def _make_room(self) -> None:
         """Compacting takes a while, so what lies outside the root's subtree stays until memory gets short."""
-        if fullness(self._tree) > (0.25 if self._shared.config.thrifty else 0.5) and self._may_compact:
+        if fullness(self._tree) > (0.25 if self._shared.config.slow_growth_when_full else 0.5) and self._may_compact:
             compact(self._tree)
             self._void_arenas()
             self._may_compact = False

@@ -1,0 +1,128 @@
+"""Analysing one position after another of the same game.
+
+A small game is solved outright. Otherwise a *hunt* searches as `auto` would, which finds proofs soonest, and a *survey*
+then searches all the moves alike, so that their values can be compared.
+"""
+
+import dataclasses
+import math
+from functools import cached_property
+
+import numpy as np
+
+# Loaded now, or solving a small game would spend its time on that.
+import scipy.optimize  # noqa: F401
+import scipy.sparse.csgraph  # noqa: F401
+
+from ggp.analysis.appraisal import Appraisal, first_impressions
+from ggp.analysis.choices import move_value, rounded_bounds
+from ggp.analysis.exhaustive import SolvedGame
+from ggp.analysis.solution import Analysis
+from ggp.core.engine import Engine, Facts
+from ggp.core.game import JointMove
+from ggp.core.graph import small_graph
+from ggp.reasoner.proving.endings import Endings, prove_endings, unproven_endings
+from ggp.runtime.limit import Limit
+from ggp.search.mcts.config import SearchConfig
+from ggp.search.mcts.search import TreeSearch
+from ggp.search.options import AutoOptions
+from ggp.strategy.choosing import study
+
+_LISTING_SHARE = 0.25
+_SOLVING_SHARE = 0.5
+_PROVING_SHARE = 0.25
+_MOST_PROVING_SECONDS = 5.0
+_STUDY_SHARE = 0.2
+_MOST_STUDY_SECONDS = 2.0
+_HUNTING_SHARE = 0.4
+
+
+class Analyst:
+    """It takes the states that the engine's initial one can lead to."""
+
+    def __init__(
+        self, engine: Engine, options: AutoOptions, seconds: float, seed: int, is_hidden: bool = False
+    ) -> None:
+        """`seconds` is the time for all its work, of which the study of the game gets a share.
+
+        Where information is hidden, what it finds by seeing the whole state is no proof.
+        """
+        self.engine = engine
+        self._options = dataclasses.replace(options, value=False, mixed=True)
+        self._seconds = math.inf if options.iterations else seconds
+        self._seed = seed
+        self._is_hidden = is_hidden
+        self._may_list = not is_hidden
+
+    @cached_property
+    def endings(self) -> Endings:
+        return prove_endings(self.engine, self._share(_PROVING_SHARE, _MOST_PROVING_SECONDS))
+
+    def analyse(self, state: Facts, limit: Limit, hindsight: tuple[JointMove, Analysis] | None = None) -> Analysis:
+        """Later positions should come before earlier ones.
+
+        `hindsight` is a lone chooser's move and what is known after it. All the time then goes to finding a better one.
+        """
+        engine = self.engine
+        if engine.is_terminal(state) or not all(engine.legal(state)):
+            goals = list(map(float, engine.goals(state)))
+            return Analysis(goals, True, [], [], 0, [(goal, goal) for goal in goals])
+        if self._may_list and (solved := self._solve_if_small(state, limit)):
+            return solved.analysis()
+        self._may_list = False
+        legal = engine.legal(state)
+        has_survey = not hindsight and sum(len(legal[role]) > 1 for role in self.endings.players) == 1
+        budget = self._options.iterations or math.inf
+        share = _HUNTING_SHARE if has_survey else 1
+        hunt = self.new_search(state)
+        if hindsight:
+            hunt.assume(hindsight[0], hindsight[1].values, hindsight[1].bounds)
+        done = hunt.run(1)  # However late it is.
+        done += hunt.run(max(0.0, np.floor(share * budget) - done), limit.share(share))
+        analysis = self.conclude(state, hunt, done, limit if has_survey else None)
+        return without_proofs(analysis, engine) if self._is_hidden else analysis
+
+    def new_search(self, state: Facts) -> TreeSearch:
+        return TreeSearch(self.engine, state, self._options, self._seed, config=self._config)
+
+    def conclude(self, state: Facts, hunt: TreeSearch, done: int, limit: Limit | None) -> Analysis:
+        """After a hunt of so many iterations. If there is time, a survey comes first.
+
+        That needs a tree of its own while the position is open, or the hunt's favourite would stay better known.
+        """
+        legal = self.engine.legal(state)
+        if limit is None or sum(len(legal[role]) > 1 for role in self.endings.players) != 1:
+            return Appraisal(self.engine, self.endings, state, hunt.reading()).analysis(done, self._config.usual_sum)
+        survey = hunt if hunt.is_solved else self.new_search(state)
+        survey.spread_out()
+        budget = (self._options.iterations or math.inf) - done
+        first_half = survey.run(np.floor(budget / 2), limit.share(0.5))
+        halfway = first_impressions(survey.reading())
+        done += first_half + survey.run(budget - first_half, limit)
+        appraisal = Appraisal(self.engine, self.endings, state, hunt.reading(), survey.reading(), halfway)
+        return appraisal.analysis(done, self._config.usual_sum)
+
+    @cached_property
+    def _config(self) -> SearchConfig:
+        endings = self.endings
+        budget = self._share(_STUDY_SHARE, _MOST_STUDY_SECONDS).with_iterations(self._options.iterations)
+        return study(self.engine, self._options, self._seed, budget, endings)
+
+    def _share(self, share: float, most_seconds: float) -> Limit:
+        return Limit.of(min(share * self._seconds, most_seconds) if self._seconds < math.inf else math.inf)
+
+    def _solve_if_small(self, state: Facts, limit: Limit) -> SolvedGame | None:
+        engine = self.engine.starting_from(state)
+        graph = small_graph(engine, limit.share(_LISTING_SHARE))
+        return SolvedGame.solve(engine, graph, limit.share(_SOLVING_SHARE)) if graph else None
+
+
+def without_proofs(analysis: Analysis, engine: Engine) -> Analysis:
+    """An analysis that has seen what the players cannot. Its bounds do not hold for them."""
+    ranges = unproven_endings(engine).ranges.astype(np.float64)
+    choices = []
+    for own in analysis.choices:
+        value = math.nan if own.value is None else own.value
+        bounds = ranges[engine.roles.index(own.role)]
+        choices.append(move_value(own.role, own.move, value, bounds, own.line, own.visits, own.margin))
+    return analysis._replace(is_exact=False, choices=choices, bounds=rounded_bounds(ranges), exploitability=None)

@@ -1,0 +1,69 @@
+"""What minimax can prove of a game that is too large to list: the goal that each player can make sure of."""
+
+import numpy as np
+
+from ggp.core.engine import Engine, Facts
+from ggp.core.terms import Term
+from ggp.evaluation.standing import Evaluation
+from ggp.reasoner.proving.endings import Endings
+from ggp.runtime.limit import Limit
+from ggp.search.alphabeta.search import Finding, MinimaxSearch
+from ggp.search.exact.matrices import Values
+from ggp.search.options import MinimaxOptions
+
+
+class Lookahead:
+    """Each player searches as if all the others were against it.
+
+    That is only the least that it can expect. The most follows from what the others are sure of, by the endings.
+    """
+
+    def __init__(self, engine: Engine, endings: Endings, megabytes: int) -> None:
+        options = MinimaxOptions(memory=max(1, megabytes // max(1, len(endings.players))))
+        self._initial = engine.initial
+        self._endings = endings
+        self._searches = {
+            role: MinimaxSearch(engine, role, options, Evaluation(engine.roles, role)) for role in endings.players
+        }
+        self._open = list(endings.players)
+        self.findings: dict[int, Finding] = {}
+        """At the initial state, for the players that are sure of something."""
+
+    @property
+    def is_over(self) -> bool:
+        return not self._open
+
+    @property
+    def bounds(self) -> Values:
+        """`[role, low or high]`"""
+        bounds = self._endings.ranges.astype(np.float64)
+        for role, finding in self.findings.items():
+            bounds[role, 0] = finding.value
+        return self._endings.narrow(bounds)
+
+    def run(self, limit: Limit) -> None:
+        """The searches keep their tables, so a later run gets further."""
+        for waiting, role in zip(range(len(self._open), 0, -1), list(self._open), strict=True):
+            found = self._look(role, self._initial, limit.share(1 / waiting))
+            if found and _is_final(found):
+                self._open.remove(role)
+                if found.is_exact:
+                    self.findings[role] = found
+
+    def best_move(self, role: int, state: Facts, limit: Limit) -> Term | None:
+        if state == self._initial and role in self.findings:
+            return self.findings[role].move
+        found = self._look(role, state, limit)
+        return found.move if found else None
+
+    def _look(self, role: int, state: Facts, limit: Limit) -> Finding | None:
+        found = None
+        for found in self._searches[role].deepen(state, limit):
+            if _is_final(found):
+                break
+        return found
+
+
+def _is_final(found: Finding) -> bool:
+    """An estimate is always above 0, so a lower value is a loss that cannot be avoided."""
+    return found.is_exact or found.value <= 0

@@ -1,0 +1,1 @@
+"""What a state is worth before the game is over: the `Evaluator`, its kinds, and models on disk."""

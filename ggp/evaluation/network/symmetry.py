@@ -1,0 +1,173 @@
+"""The symmetries of a game, such as mirroring its board or swapping its sides. Each multiplies the training data.
+
+They are guessed from the graph of which facts and moves each rule depends on, and kept only if they are proven.
+"""
+
+import numpy as np
+
+from ggp.core.engine import Engine
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
+from ggp.core.stepper import spread
+from ggp.core.traits import CHANCE
+from ggp.evaluation.graphs import Graph, guess_isomorphism
+from ggp.evaluation.network.forward import BLOCKED, Wiring
+from ggp.evaluation.network.optimiser import Symmetries
+from ggp.reasoner.proving.symmetries import Extent, Renaming, Steps, SymmetryProver, holds_in_states, holds_in_steps
+from ggp.runtime.arrays import Longs, WordTable
+from ggp.runtime.bits import set_bits, unpack_flags, words_for
+from ggp.runtime.limit import UNLIMITED, Limit
+
+_MOST_GATES = 100_000
+_MOST_INPUTS = 8000
+_MOST_EDGES = 300_000
+_GUESSES = 12
+_MOST_CHOICES = 12
+_MOST_SYMMETRIES = 64
+_GUESSING_SHARE = 0.5
+_FACT, _MOVE, _ROLE, _CHANCE, _PATTERN, _GOAL = range(6)
+
+
+def find_symmetries(
+    engine: Engine,
+    wiring: Wiring,
+    sample: WordTable,
+    rng: np.random.Generator,
+    limit: Limit = UNLIMITED,
+) -> Symmetries:
+    """Those that are proven in time. A sample of states, some of which should be terminal, weeds out wrong guesses."""
+    assert engine.propnet
+    # To swap facts that never hold is to do nothing.
+    seen = np.flatnonzero(unpack_flags(sample, len(engine.propnet.next)).any(axis=0))
+    likely = _likely(engine, wiring, sample, seen, rng, limit.share(_GUESSING_SHARE))
+    proven = _proven(engine, likely, seen, limit)
+    role_images = [[*own.roles, len(engine.roles)] for own in proven]
+    return Symmetries(np.array([own.facts for own in proven], np.int32), np.array(role_images, np.int32))
+
+
+def _likely(
+    engine: Engine,
+    wiring: Wiring,
+    sample: WordTable,
+    telling: Longs,
+    rng: np.random.Generator,
+    limit: Limit,
+) -> list[Renaming]:
+    """The identity, the guesses that hold in the sample, and their products."""
+    assert engine.propnet
+    facts = len(engine.propnet.next)
+    moves = len(engine.propnet.legal)
+    roles = len(engine.roles)
+    found = [Renaming(np.arange(facts), np.arange(moves), np.arange(roles))]
+    graph = None if limit.is_up else _dependencies(engine, wiring)
+    legal = engine.stepper().legal_moves(sample)
+    live = np.flatnonzero(legal.is_live)
+    for _ in range(_GUESSES):
+        if graph is None or limit.is_up:
+            break
+        images = guess_isomorphism(graph, graph, rng, _MOST_CHOICES)
+        if images is None:
+            continue
+        guess = Renaming(
+            images[:facts], images[facts:][:moves] - facts, images[facts + moves :][:roles] - facts - moves
+        )
+        is_new = all(_key(guess, telling) != _key(known, telling) for known in found)
+        if not (is_new and holds_in_states(engine, guess, sample)):
+            continue
+        if holds_in_steps(engine, guess, Steps(sample, live, legal.at_random(live, rng))):
+            found = _generated([*found, guess], [*found, guess], telling)
+    return found
+
+
+def _proven(engine: Engine, likely: list[Renaming], telling: Longs, limit: Limit) -> list[Renaming]:
+    """Those that are symmetries. The first is the identity.
+
+    An image of a reachable state may not be reachable. So a product needs a proof of its own, unless its factors hold
+    in all states, or the first to be made keeps the initial state, and so takes reachable states to reachable ones.
+    """
+    initial = engine.pack([engine.initial])
+    prover = SymmetryProver(engine, limit)
+
+    def moves_the_start(renaming: Renaming) -> bool:
+        return not np.array_equal(renaming.image_of(initial), initial)
+
+    proven = {_key(likely[0], telling): likely[0]}
+    universal: list[Renaming] = []
+    keeping_the_start: list[Renaming] = []
+    for guess in sorted(likely, key=moves_the_start):
+        if _key(guess, telling) in proven or (extent := prover.extent_of(guess)) is Extent.UNPROVEN:
+            continue
+        if extent is Extent.ALL_STATES:
+            universal.append(guess)
+        if not moves_the_start(guess):
+            keeping_the_start.append(guess)
+        products = [*proven.values(), guess, *_generated(universal, universal, telling)]
+        proven = {_key(own, telling): own for own in products}
+        proven = {_key(own, telling): own for own in _generated([*proven.values()], keeping_the_start, telling)}
+    return [proven[key] for own in likely if (key := _key(own, telling)) in proven]
+
+
+def _dependencies(engine: Engine, wiring: Wiring) -> Graph | None:
+    """Its nodes are the facts, the moves, the roles, the goals and the patterns. None if it would be too large."""
+    propnet = engine.propnet
+    vocabulary = engine.vocabulary
+    assert propnet and vocabulary
+    facts = len(propnet.next)
+    inputs = propnet.input_count - FIRST_FACT
+    if propnet.gate_count > _MOST_GATES or inputs > _MOST_INPUTS:
+        return None
+    first_goal = inputs + len(engine.roles)
+    first_pattern = first_goal + len(vocabulary.goals)
+    colours = (
+        [_FACT] * facts + [_MOVE] * (inputs - facts) + [_CHANCE if role == CHANCE else _ROLE for role in engine.roles]
+    )
+    colours += [_GOAL + abs(value) for _, value in vocabulary.goals] + [_PATTERN] * len(wiring.pattern_rows)
+    owners = np.repeat(np.arange(len(engine.roles)), np.diff(propnet.first_move))
+    sources = np.concatenate([np.arange(inputs), np.arange(first_goal, first_pattern)])
+    wires = np.concatenate([propnet.next, propnet.legal, propnet.goals])
+    supports = _supports(propnet)
+    edges = [
+        (np.arange(facts, inputs), inputs + owners),
+        (np.arange(first_goal, first_pattern), inputs + np.array([role for role, _ in vocabulary.goals], np.int64)),
+    ]
+    linked_facts = spread(np.diff(wiring.first_link))[0]
+    is_member = wiring.links[:, 1] < BLOCKED
+    edges.append((first_pattern + wiring.links[is_member, 0].astype(np.int64), linked_facts[is_member]))
+    for negated in (0, 1):
+        rows, targets = set_bits(supports[wires ^ negated])
+        edges.append((sources[rows], targets))
+    labels = np.repeat(np.arange(len(edges)), [len(own) for own, _ in edges])
+    if len(labels) > _MOST_EDGES:
+        return None
+    starts, ends = map(np.concatenate, zip(*edges, strict=True))
+    return Graph(np.array(colours, np.uint64), starts, ends, labels)
+
+
+def _supports(propnet: Propnet) -> WordTable:
+    """For each wire, the facts and moves that can help it to hold, as packed bits."""
+    inputs = propnet.input_count - FIRST_FACT
+    supports = [0, 0, *(bits for number in range(inputs) for bits in (1 << number, 0))]
+    for left, right in zip(
+        *(wires[propnet.input_count :].tolist() for wires in (propnet.left, propnet.right)), strict=True
+    ):
+        supports += [0 if right == FEEDBACK else supports[left ^ flip] | supports[right ^ flip] for flip in (0, 1)]
+    size = 8 * words_for(inputs)
+    return np.frombuffer(b"".join(bits.to_bytes(size, "little") for bits in supports), np.uint64).reshape(
+        len(supports), -1
+    )
+
+
+def _generated(renamings: list[Renaming], factors: list[Renaming], telling: Longs) -> list[Renaming]:
+    """Some renamings, and those that come of making some of the factors first."""
+    found = list(renamings)
+    keys = {_key(own, telling) for own in renamings}
+    for one in found:
+        for factor in factors:
+            if len(found) < _MOST_SYMMETRIES and (key := _key(product := one.after(factor), telling)) not in keys:
+                keys.add(key)
+                found.append(product)
+    return found
+
+
+def _key(renaming: Renaming, telling: Longs) -> bytes:
+    """Renamings count as one if they agree on the `telling` facts."""
+    return renaming.facts[telling].tobytes()

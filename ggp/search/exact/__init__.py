@@ -1,0 +1,1 @@
+"""Exact values of games whose states can all be listed."""

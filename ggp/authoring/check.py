@@ -4,7 +4,7 @@ import contextlib
 from typing import NamedTuple
 
 from ggp.authoring.lint import lint
-from ggp.authoring.playtest import Profile, playtest
+from ggp.authoring.playtest import PlaytestSummary, playtest
 from ggp.core.game import Game, engine_of
 from ggp.errors import LimitError
 from ggp.gdl.brackets import worth_trying
@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
 
     problems: list[Problem]
     game: Game | None = None
-    profile: Profile | None = None
+    profile: PlaytestSummary | None = None
 
     @property
     def ok(self) -> bool:
@@ -60,12 +60,13 @@ def _check(source: Source, seconds: float, engine: str) -> Verdict:
     return Verdict(problems + faults, game, _with_proofs(profile, game, seconds / 2) if profile else None)
 
 
-def _with_proofs(profile: Profile, game: Game, seconds: float) -> Profile:
-    """Random play can refute that roles take turns, or that goals have a fixed sum. It takes a proof to confirm it."""
+def _with_proofs(profile: PlaytestSummary, game: Game, seconds: float) -> PlaytestSummary:
+    """Add what can be proven: that roles take turns, and that goals have a fixed sum. Play can only refute."""
     engine = engine_of(game)
     if not engine.propnet:
         return profile
-    from ggp.reasoner.proving.endings import prove_endings  # Not at the top: these need numba.
+    # These need numba, which a check on the prover does not wait for.
+    from ggp.reasoner.proving.endings import prove_endings
     from ggp.reasoner.proving.turns import takes_turns
 
     limit = Limit.of(seconds)
@@ -76,8 +77,10 @@ def _with_proofs(profile: Profile, game: Game, seconds: float) -> Profile:
 
 
 def _with_a_bracket_blamed(sheet: Rulesheet, problems: list[Problem]) -> list[Problem]:
-    """A stray parenthesis may leave the rules playable. If it explains all the warnings, it takes their place."""
-    for problem, _, mended in worth_trying(sheet.source) if problems and Verdict(problems).ok else ():
+    """The problems, or just one stray parenthesis if mending that removes all the warnings."""
+    if not problems or not Verdict(problems).ok:
+        return problems
+    for problem, _, mended in worth_trying(sheet.source):
         with contextlib.suppress(SourceError):
             other = Rulesheet(Source(sheet.source.name, mended()))
             if not other.problems and not lint(other):

@@ -28,7 +28,7 @@ def to_standard_kif(sheet: Rulesheet) -> str:
 
 
 def _with_domains(rules: list[Rule], sheet: Rulesheet) -> Iterator[Rule]:
-    """A variable that callers supply gets a list of all that they may."""
+    """The rules made safe: a variable that only callers bind is bound by a new list of its values."""
     guarded, guards = add_demand(rules) if sheet.inputs else (rules, [])
     domains = Domains([*guarded, *guards])
     lists = Helpers("argument")
@@ -48,7 +48,7 @@ def _with_domains(rules: list[Rule], sheet: Rulesheet) -> Iterator[Rule]:
 
 
 def _public_names(rules: list[Rule], sheet: Rulesheet) -> dict[str, str]:
-    """For the relations that were made up, which have spaces in their names."""
+    """Legal names for the helper relations, whose own names have spaces in them."""
     names = {}
     taken = set(sheet.spelling)
     for name in dict.fromkeys(x.relation[0] for rule in rules for x in (Literal(rule.head), *rule.body)):

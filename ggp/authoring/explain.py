@@ -19,7 +19,7 @@ _MOST_LEVELS = 40
 _MOST_STEPS = 150
 
 
-class Step(NamedTuple):
+class ProofLine(NamedTuple):
     """One line of an explanation. It supports the nearest step above it that is less deep."""
 
     depth: int
@@ -30,18 +30,18 @@ class Step(NamedTuple):
 
 class Explanation(NamedTuple):
     holds: bool
-    steps: list[Step]
+    steps: list[ProofLine]
 
 
-class Stop(NamedTuple):
-    """How far a rule gets."""
+class DeadEnd(NamedTuple):
+    """How far the body of a rule gets before a condition fails."""
 
     rule: Rule
     given: dict[str, str]
     """The values that its head was asked with."""
     passed: list[Literal]
     literal: Literal | None
-    """The first that does not hold after those."""
+    """The first condition that does not hold after those."""
     values: dict[str, str]
     """One way to make the passed ones hold."""
 
@@ -73,7 +73,9 @@ def explain(
         steps = explainer.proof(question, solutions[0])
         return Explanation(True, [step for step in steps if depth is None or step.depth <= depth])
     shown = list(explainer.failure(question, depth or 1))
-    for levels in () if depth else range(2, _MOST_LEVELS):
+    if depth:
+        return Explanation(False, shown)
+    for levels in range(2, _MOST_LEVELS):
         deeper = list(itertools.islice(explainer.failure(question, levels), _MOST_STEPS + 1))
         if len(deeper) > _MOST_STEPS or deeper == shown:
             break
@@ -82,7 +84,7 @@ def explain(
 
 
 def facts_behind_the_end(game: Game, state: State) -> set[str]:
-    """Those that one proof of `terminal` rests on. There are none while the game goes on."""
+    """The facts that one proof of `terminal` rests on. There are none while the game goes on."""
     if not game.is_terminal(state):
         return set()
     return {
@@ -109,7 +111,7 @@ class Explainer:
     def solve(self, body: Sequence[Literal], values: dict[str, str]) -> list[dict[str, str]]:
         return self._prover.solutions(body, values, self._facts, self._moves)
 
-    def proof(self, question: Literal, solution: dict[str, str]) -> Iterator[Step]:
+    def proof(self, question: Literal, solution: dict[str, str]) -> Iterator[ProofLine]:
         pending = [(0, question, solution)]
         shown = set()
         while pending:
@@ -117,70 +119,77 @@ class Explainer:
             text = self._text(literal, values)
             goal = _goal(literal, values)
             if literal.relation in _GIVEN:
-                yield Step(depth, text, _GIVEN[literal.relation] if literal.positive else "as that is not so")
+                yield ProofLine(depth, text, _GIVEN[literal.relation] if literal.positive else "as that is not so")
             elif not literal.positive:
-                yield Step(depth, text, "as that has no proof")
+                yield ProofLine(depth, text, "as that has no proof")
             elif goal in shown:
-                yield Step(depth, text, "shown above")
+                yield ProofLine(depth, text, "shown above")
             else:
                 rule, bindings = self._justify(goal)
                 if not is_helper(literal.relation):
-                    yield Step(depth, text, "by the rule" if rule.body else "a fact", rule.position.line)
-                    shown.update([goal] if rule.body else [])
+                    yield ProofLine(depth, text, "by the rule" if rule.body else "a fact", rule.position.line)
+                    if rule.body:
+                        shown.add(goal)
                     depth += 1
                 pending += [(depth, condition, bindings) for condition in reversed(rule.body)]
 
     def premises(self, sentence: Literal) -> list[_Goal]:
         """All that a proof of a sentence without variables finds to hold."""
-        found = {_goal(sentence, {}): None}
-        goals = list(found)
+        goals = [_goal(sentence, {})]
+        found = set(goals)
         for goal in goals:
-            rule, values = (None, {}) if goal.relation in _GIVEN else self._justify(goal)
-            for premise in (_goal(x, values) for x in (rule.body if rule else ()) if x.binds):
-                goals += [premise] * (premise not in found)
-                found[premise] = None
+            if goal.relation in _GIVEN:
+                continue
+            rule, values = self._justify(goal)
+            for premise in (_goal(x, values) for x in rule.body if x.binds):
+                if premise not in found:
+                    found.add(premise)
+                    goals.append(premise)
         return goals
 
-    def failure(self, question: Literal, levels: int) -> Iterator[Step]:
+    def failure(self, question: Literal, levels: int) -> Iterator[ProofLine]:
         text = self._text(question, {})
         if not any(self._rules_for(_goal(question, {}))):
-            yield Step(0, text, self._missing(question))
+            yield ProofLine(0, text, self._missing(question))
             return
-        yield Step(0, text, "every rule that fits it stops")
+        yield ProofLine(0, text, "every rule that fits it stops")
         yield from self._stops(question, {}, 1, levels, {_goal(question, {})})
 
-    def dead_ends(self, literal: Literal, values: dict[str, str]) -> Iterator[Stop]:
+    def dead_ends(self, literal: Literal, values: dict[str, str]) -> Iterator[DeadEnd]:
         """For each rule that fits a literal which does not hold, where it stops."""
         for rule, given in self._rules_for(_goal(literal, values)):
             yield self._run_until_stuck(rule, given)
 
     def _stops(
         self, failed: Literal, values: dict[str, str], depth: int, levels: int, seen: set[_Goal]
-    ) -> Iterator[Step]:
+    ) -> Iterator[ProofLine]:
         for rule, given, passed, literal, found in self.dead_ends(failed, values):
             head = Literal(rule.head)
             line = rule.position.line
-            yield Step(depth, self._text(head, given), "this way" if is_helper(rule.relation) else "the rule", line)
+            yield ProofLine(
+                depth, self._text(head, given), "this way" if is_helper(rule.relation) else "the rule", line
+            )
             if not literal:
-                yield Step(depth + 1, self._text(head, found), "holds, but is not what was asked", line)
+                yield ProofLine(depth + 1, self._text(head, found), "holds, but is not what was asked", line)
                 continue
-            yield from (Step(depth + 1, self._text(x, found), "holds", x.position.line) for x in passed)
-            yield Step(depth + 1, self._text(literal, found), "stops here", literal.position.line)
+            yield from (ProofLine(depth + 1, self._text(x, found), "holds", x.position.line) for x in passed)
+            yield ProofLine(depth + 1, self._text(literal, found), "stops here", literal.position.line)
             if levels > 1 and literal.relation != DISTINCT:
                 yield from self._cause(literal, found, depth + 2, levels - 1, seen)
 
     def _cause(
         self, literal: Literal, values: dict[str, str], depth: int, levels: int, seen: set[_Goal]
-    ) -> Iterator[Step]:
+    ) -> Iterator[ProofLine]:
         """Why a condition does not hold: a proof of what it denies, a fact that is missing, or its own rules."""
         atom = Literal(literal.atom)
+        goal = _goal(literal, values)
         if not literal.positive:
             steps = self.proof(atom, values)
             yield from (step._replace(depth=depth + step.depth) for step in steps if step.depth <= levels)
-        elif (goal := _goal(literal, values)) in seen:
-            yield Step(depth, self._text(atom, values), "shown above")
+        elif goal in seen:
+            yield ProofLine(depth, self._text(atom, values), "shown above")
         elif not any(self._rules_for(goal)):
-            yield Step(depth, self._text(atom, values), self._missing(literal))
+            yield ProofLine(depth, self._text(atom, values), self._missing(literal))
         else:
             seen.add(goal)
             yield from self._stops(literal, values, depth, levels, seen)
@@ -191,7 +200,7 @@ class Explainer:
         rules = self._sheet.definitions.get(literal.relation, ())
         return "no such fact" if rules and all(rule.is_fact for rule in rules) else "no rule fits it"
 
-    def _run_until_stuck(self, rule: Rule, given: dict[str, str]) -> Stop:
+    def _run_until_stuck(self, rule: Rule, given: dict[str, str]) -> DeadEnd:
         """Go through the body as it was written, but hold each test back until its variables have values."""
         passed: list[Literal] = []
         waiting = list(rule.body)
@@ -201,10 +210,10 @@ class Explainer:
             waiting.remove(literal)
             solutions = self.solve([*passed, literal], given)
             if not solutions:
-                return Stop(rule, given, passed, literal, values)
+                return DeadEnd(rule, given, passed, literal, values)
             passed.append(literal)
             values = solutions[0]
-        return Stop(rule, given, passed, None, values)
+        return DeadEnd(rule, given, passed, None, values)
 
     def _rules_for(self, goal: _Goal) -> Iterator[_Instance]:
         for rule in self._sheet.definitions.get(goal.relation, ()):
@@ -253,7 +262,7 @@ class Explainer:
         return self._sheet.notation.show(rename(self._as_written(literal), values))
 
     def _as_written(self, literal: Literal) -> str:
-        """A helper relation is shown as the condition that it stands for."""
+        """A condition as its author wrote it: a helper relation becomes the `or` or `and` that it stands for."""
         if not is_helper(literal.relation):
             return str(literal)
         branches = [

@@ -1,4 +1,4 @@
-"""GDL-II asks that a role can always work out its legal moves from its own moves and percepts."""
+"""Checking that a role can always work out its legal moves from its own moves and percepts, as GDL-II asks."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from ggp.core.engine import Engine
 from ggp.core.game import JointMove
 from ggp.core.terms import Term
 
-Line = list[JointMove]
+History = list[JointMove]
 
 
 class BlindSpot(NamedTuple):
@@ -16,15 +16,15 @@ class BlindSpot(NamedTuple):
 
     role: Term
     move: Term
-    line: Line
-    other: Line
+    line: History
+    other: History
 
 
 def find_blind_spots(
-    engine: Engine, seats: Sequence[int], lines: Sequence[Line], deadline: float
+    engine: Engine, seats: Sequence[int], lines: Sequence[History], deadline: float
 ) -> Iterator[BlindSpot]:
     """Pairs of lines that look the same to a role, though its legal moves differ."""
-    first_met: dict[int, tuple[set[Term], Line]] = {}
+    first_met: dict[int, tuple[set[Term], History]] = {}
     for line in lines:
         state = engine.initial
         views = {seat: seat for seat in seats}

@@ -106,7 +106,8 @@ def _impossible_terms(sheet: Rulesheet) -> Iterator[Problem]:
     hints = 0
     for literal in (x for rule in sheet.rules for x in rule.body if x.relation in sources):
         complaint, given = sources[literal.relation]
-        if given is not None and not is_variable(term := literal.args[-1]) and relation_of(term) not in given:
+        term = literal.args[-1]
+        if given is not None and not is_variable(term) and relation_of(term) not in given:
             hints += 1
             others = {name for name, _ in given} - {name_of(term)} if hints <= _MOST_SUGGESTIONS else ()
             hint = suggestion(name_of(term), others, most=1)
@@ -131,7 +132,8 @@ def _missing_parts(sheet: Rulesheet) -> Iterator[Problem]:
 def _percepts(sheet: Rulesheet) -> Iterator[Problem]:
     for rule in sheet.definitions.get(SEES, ()):
         seer = args_of(rule.head)[0]
-        if not variables(seer) and (name := to_text(seer)) not in sheet.roles:
+        name = to_text(seer)
+        if not variables(seer) and name not in sheet.roles:
             hint = suggestion(name, sheet.roles, most=1)
             yield warning(rule.position, f"{name} is not a role, so nobody sees this{hint}")
 
@@ -144,8 +146,10 @@ def _goal_values(sheet: Rulesheet) -> Iterator[Problem]:
 
 
 def _unbounded_recursion(sheet: Rulesheet) -> Iterator[Problem]:
-    """GDL's recursion restriction, which keeps every relation finite."""
-    for rule in () if sheet.notation.has_operations else sheet.rules:
+    """Breaches of GDL's recursion restriction, which keeps every relation finite."""
+    if sheet.notation.has_operations:
+        return
+    for rule in sheet.rules:
         recursive = [x for x in rule.body if x.binds and sheet.dependencies.in_cycle(rule.relation, x.relation)]
         bounded = variables_in(x for x in rule.body if x.binds and x not in recursive)
         for literal in recursive:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ggp.authoring.explain import Explainer, Stop
+from ggp.authoring.explain import DeadEnd, Explainer
 from ggp.core.engine import Facts, goal_value
 from ggp.core.game import Game
 from ggp.core.terms import parts_of, rename
@@ -12,7 +12,7 @@ from ggp.gdl.rules import Literal, is_helper
 from ggp.gdl.terms import Expr, is_variable, to_text
 from ggp.reasoner.game import rules_of
 
-_MOST_STOPS = 60
+_MOST_CONDITIONS = 60
 
 
 class Overflow(NamedTuple):
@@ -22,15 +22,18 @@ class Overflow(NamedTuple):
     question: str
 
 
-class Counters:
-    """The facts that keep a number for each of some fixed places, such as `(pit 5 3)`."""
+class CounterWatch:
+    """Notices the loss of a counter: a fact that keeps a number for a fixed place, such as `(pit 5 3)`."""
 
     def __init__(self, initial: Facts) -> None:
         self._initial = initial
         self._moving: set[str] = set()
 
     def lost(self, before: Facts, after: Facts) -> Iterator[Expr]:
-        """Such as `(pit 5 ?number)`. The 9 of `(alien 5 9)` is a coordinate, which shows once a new place turns up."""
+        """The counters that a step has lost, as patterns such as `(pit 5 ?number)`.
+
+        A fact such as `(alien 5 9)` is no counter. That shows once it turns up in a new place, and it is then ignored.
+        """
         for name in sorted({counter[0] for counter in map(_counter_in, before - after) if counter} - self._moving):
             begun, had, kept = (_counters(name, state) for state in (self._initial, before, after))
             if not set(kept) <= set(begun) or len(set(begun)) < len(begun):
@@ -52,28 +55,28 @@ def find_overflow(game: Game, state: Facts, moves: Sequence[str], missing: Expr)
     """The table that is to blame for a sentence that does not hold, if there is one."""
     explainer = Explainer(game, state, moves)
     seen = set[str]()
-    stops = list(explainer.dead_ends(Literal(missing), {}))
-    for stop in stops:
-        if len(seen) > _MOST_STOPS:
+    dead_ends = list(explainer.dead_ends(Literal(missing), {}))
+    for dead_end in dead_ends:
+        if len(seen) > _MOST_CONDITIONS:
             break
-        literal = stop.literal
-        if literal and literal.binds and (text := _text(literal, stop)) not in seen:
-            seen.add(text)
-            if _has_run_out(game, explainer, stop, literal):
-                return Overflow(literal, rename(str(literal), stop.values))
-            stops += explainer.dead_ends(literal, stop.values)
+        literal = dead_end.literal
+        if literal and literal.binds and _text(literal, dead_end) not in seen:
+            seen.add(_text(literal, dead_end))
+            if _has_run_out(game, explainer, dead_end, literal):
+                return Overflow(literal, rename(str(literal), dead_end.values))
+            dead_ends += explainer.dead_ends(literal, dead_end.values)
     return None
 
 
-def _text(literal: Literal, stop: Stop) -> str:
-    return rename(to_text(literal.atom), stop.values)
+def _text(literal: Literal, dead_end: DeadEnd) -> str:
+    return rename(to_text(literal.atom), dead_end.values)
 
 
-def _has_run_out(game: Game, explainer: Explainer, stop: Stop, literal: Literal) -> bool:
-    """It is asked for one number, given others, and would give one if any of those were smaller."""
+def _has_run_out(game: Game, explainer: Explainer, dead_end: DeadEnd, literal: Literal) -> bool:
+    """Whether a static table is asked for a number, and would give one if an argument were smaller."""
     if rules_of(game).dependencies.level(literal.relation) > Level.STATIC or is_helper(literal.relation):
         return False
-    args = [rename(to_text(arg), stop.values) for arg in literal.args]
+    args = [rename(to_text(arg), dead_end.values) for arg in literal.args]
     numbers = {place: number for place, arg in enumerate(args) if (number := goal_value(arg)) is not None}
     results = list(filter(is_variable, args))
     if len(results) != 1 or not numbers or len(numbers) + 1 != len(args):

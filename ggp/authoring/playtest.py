@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.authoring.knowledge import find_blind_spots
-from ggp.authoring.overflow import Counters, find_overflow
+from ggp.authoring.knowledge import History, find_blind_spots
+from ggp.authoring.overflow import CounterWatch, find_overflow
 from ggp.core import batch as batches
 from ggp.core.engine import Facts
-from ggp.core.game import Game, JointMove, engine_of, goal_flaw, joint_text, traits_of
+from ggp.core.game import Game, engine_of, goal_flaw, joint_text, traits_of
 from ggp.core.traits import CHANCE, seats_among
 from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation, written_name
 from ggp.gdl.source import Position, Problem
@@ -25,24 +25,22 @@ from ggp.runtime.limit import UNLIMITED
 from ggp.wording import printable
 
 _MAX_PLAYOUTS = 50_000
-_REPLAYS = 64  # Playouts that are looked at state by state.
-_HIDDEN_REPLAYS = 512  # It takes two that a role cannot tell apart to show a fault.
-_MOST_SEARCHES = 8
-_OVERTIME_SECONDS = 10  # For a batch that has begun.
-_LONG_GAME = 500  # Steps. Such a game gets no overtime, since it may never end.
-_MOST_CUT_OFF = 512  # Each takes all the steps that there are, and more would hardly show anything new.
-_QUICK_REPLAY = 100  # Steps that a replay takes whatever the time, once it has begun.
+_REPLAYS = 64  # So many playouts are looked at state by state.
+_HIDDEN_REPLAYS = 512  # More are needed here, since a fault shows only in two that a role cannot tell apart.
+_MOST_SEARCHES = 8  # The cause of each kind of lost number is looked for so many times.
+_OVERTIME_SECONDS = 10  # A batch that has begun may run over by so much.
+_LONG_GAME = 500  # A game with more steps gets no overtime, since it may never end.
+_MOST_CUT_OFF = 512  # Playouts that are cut off are slow, and more of them would hardly show anything new.
+_QUICK_REPLAY = 100  # A replay that has begun takes so many steps, whatever the time.
 _NOT_PLAYED = -1
 
-Line = list[JointMove]
 
-
-class Profile(NamedTuple):
+class PlaytestSummary(NamedTuple):
     """What random play has seen of a game, and which of that is proven. Goals and depths are of playouts that ended."""
 
     playouts: int
     cut_off: int
-    """Those of them that had not ended at the limit of steps."""
+    """The playouts that had not ended at the limit of steps."""
     simultaneous: bool
     zero_sum: bool
     min_depth: int | None
@@ -56,7 +54,7 @@ class Profile(NamedTuple):
     zero_sum_proven: bool = False
 
 
-def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], Profile | None]:
+def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], PlaytestSummary | None]:
     """The faults that show in random play, and a profile.
 
     Each kind of fault is reported once, with the shortest line found. No profile if no playout ended in time.
@@ -77,9 +75,11 @@ def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], 
 
 
 class _Tester:
+    """Plays a game at random, replays some of the playouts state by state, and collects the faults."""
+
     def __init__(self, game: Game) -> None:
         self.faults: dict[tuple[object, ...], tuple[int, Problem]] = {}
-        self.unfinished: Line = []
+        self.unfinished: History = []
         """A playout that was cut off, or that was still going on when the time was up."""
         self._cut_off = 0
         self._game = game
@@ -91,20 +91,20 @@ class _Tester:
         self._goal_sums: set[int] = set()
         self._joint_moves: list[int] = []
         self._simultaneous = False
-        self._counters = Counters(self._engine.initial)
+        self._counters = CounterWatch(self._engine.initial)
         self._searches = Counter[str]()
         self._show = self._sheet.notation.show
         self._replays = _HIDDEN_REPLAYS if self._sheet.has_hidden_information else _REPLAYS
 
-    def play(self, seconds: float, seed: int) -> tuple[list[Line], list[Line]]:
-        """The shortest playout with each kind of ending, and some others."""
+    def play(self, seconds: float, seed: int) -> tuple[list[History], list[History]]:
+        """Play at random. Returns the shortest playout with each kind of ending, and a sample of all playouts."""
         engine = self._engine
         size = self._engine.search_batch
         batch = batches.new_batch(size, len(engine.roles), trail_plies=batches.MAX_PLIES)
         simulator = engine.simulator(seed)
         simulator.start_from(engine.pack([engine.initial]))
-        shortest: dict[object, Line] = {}
-        samples: list[Line] = []
+        shortest: dict[object, History] = {}
+        samples: list[History] = []
         deadline = time.monotonic() + seconds
         late_moves = batch.trails[:, _LONG_GAME, 0]
 
@@ -117,7 +117,8 @@ class _Tester:
                 break
             late_moves[:] = _NOT_PLAYED
             if not simulator.run(batch, size, UNLIMITED.or_when(is_overdue)):
-                if not (self._depths or self._cut_off) and len(long := np.flatnonzero(late_moves != _NOT_PLAYED)):
+                long = np.flatnonzero(late_moves != _NOT_PLAYED)
+                if len(long) and not (self._depths or self._cut_off):
                     self._note_unfinished(batch.trails[long[0], :_LONG_GAME], ", and no playout ended in time")
                 break
             is_cut = batch.endings == batches.CUT_OFF
@@ -136,7 +137,8 @@ class _Tester:
                     shortest[kind] = self._moves(batch.trails[playout, : batch.plies[playout]])
         return list(shortest.values()), samples
 
-    def replay(self, line: Line, deadline: float = math.inf) -> None:
+    def replay(self, line: History, deadline: float = math.inf) -> None:
+        """Look for faults in each state of a playout."""
         state = self._engine.initial
         seen: dict[Facts, int] = {}
         for ply in range(len(line) + 1):
@@ -158,33 +160,42 @@ class _Tester:
                 state = self._engine.advance(state, line[ply])
                 self._check_counters(before, state, line, ply)
 
-    def check_knowledge(self, lines: Sequence[Line], deadline: float) -> None:
+    def check_knowledge(self, lines: Sequence[History], deadline: float) -> None:
         for role, move, line, other in find_blind_spots(self._engine, self._players, lines, deadline):
             alike = f"it looks the same to {role} after {printable(' '.join(map(joint_text, other)), 500)}"
             message = f"{role} cannot tell from its percepts that {move} is legal: {alike}, where it is not"
             self._report(LEGAL, role, message, line, len(line), kind="knowledge")
 
-    def profile(self) -> Profile | None:
+    def profile(self) -> PlaytestSummary | None:
         depths = self._depths
         playouts = len(depths) + self._cut_off
         if not playouts:
             return None
         zero_sum = len(self._goal_sums) == 1 and len(self._players) > 1
         branching = sum(self._joint_moves) / max(1, len(self._joint_moves))
-        mean = sum(depths) / len(depths) if depths else None
-        lengths = min(depths, default=None), mean, max(depths, default=None)
-        traits = CHANCE in self._game.roles, self._sheet.has_hidden_information
-        return Profile(playouts, self._cut_off, self._simultaneous, zero_sum, *lengths, branching, *traits)
+        return PlaytestSummary(
+            playouts=playouts,
+            cut_off=self._cut_off,
+            simultaneous=self._simultaneous,
+            zero_sum=zero_sum,
+            min_depth=min(depths, default=None),
+            mean_depth=sum(depths) / len(depths) if depths else None,
+            max_depth=max(depths, default=None),
+            branching=branching,
+            chance=CHANCE in self._game.roles,
+            hidden_information=self._sheet.has_hidden_information,
+        )
 
     def _note_unfinished(self, trail: IntTable, remark: str = "") -> None:
-        line = self.unfinished = self._moves(trail)
+        line = self._moves(trail)
+        self.unfinished = line
         message = f"the game may never end: it is not over after {len(line):,} moves{remark}"
         self._report(TERMINAL, None, message, line, len(line))
 
-    def _moves(self, trail: IntTable) -> Line:
+    def _moves(self, trail: IntTable) -> History:
         return [tuple(map(self._engine.move_text, joint)) for joint in trail.tolist()]
 
-    def _check_goals(self, state: Facts, line: Line) -> None:
+    def _check_goals(self, state: Facts, line: History) -> None:
         for role, goals in zip(self._game.roles, self._engine.goal_values(state), strict=True):
             if not goals and role != CHANCE:
                 self._check_tables(state, (), ("goal", role, "?value"), f"{role} has no goal", line, len(line))
@@ -194,26 +205,27 @@ class _Tester:
             for goal in set(goals) - set(range(101)):
                 self._report(GOAL, role, f"{role} gets the goal {goal}, outside 0 to 100", line, len(line), "range")
 
-    def _check_counters(self, before: Facts, after: Facts, line: Line, ply: int) -> None:
-        """A counter may well end with the game, as that of the steps often does."""
+    def _check_counters(self, before: Facts, after: Facts, line: History, ply: int) -> None:
+        """Look into the counters that a step has lost. One may well end with the game, and is then no fault."""
         for counter in self._counters.lost(before, after):
             if not self._engine.is_terminal(after):
                 loss = f"the last move leaves no {self._show(to_text(counter))}"
                 self._check_tables(before, line[ply], ("next", counter), loss, line, ply + 1)
 
     def _check_tables(
-        self, state: Facts, moves: Sequence[str], missing: Expr, loss: str, line: Line, plies: int
+        self, state: Facts, moves: Sequence[str], missing: Expr, loss: str, line: History, plies: int
     ) -> None:
-        """Looking for the cause is slow, so it is done only a few times for each kind of loss."""
-        self._searches[kind := name_of(args_of(missing)[0])] += 1
-        if self._searches[kind] <= _MOST_SEARCHES and (found := find_overflow(self._game, state, moves, missing)):
+        """Report the table of numbers that is to blame for a missing sentence, if there is one."""
+        kind = name_of(args_of(missing)[0])
+        self._searches[kind] += 1
+        found = find_overflow(self._game, state, moves, missing) if self._searches[kind] <= _MOST_SEARCHES else None
+        if found:
             relation = found.literal.relation
-            (literal, question) = found
             table = f"{self._show(written_name(relation))}, from line {self._sheet.position_of(relation).line},"
-            message = f"{table} has run out of numbers: {self._show(question)} has no result, so {loss}"
-            self._report(relation, None, message, line, plies, position=literal.position)
+            message = f"{table} has run out of numbers: {self._show(found.question)} has no result, so {loss}"
+            self._report(relation, None, message, line, plies, position=found.literal.position)
 
-    def _check_moves(self, state: Facts, line: Line, ply: int) -> None:
+    def _check_moves(self, state: Facts, line: History, ply: int) -> None:
         legal = self._engine.legal(state)
         self._joint_moves.append(math.prod(map(len, legal)))
         self._simultaneous |= sum(len(legal[player]) > 1 for player in self._players) > 1
@@ -226,7 +238,7 @@ class _Tester:
                     INPUT, None, f"{name} does not list {self._show(move)}, which is legal for {role}", line, ply
                 )
 
-    def _check_base(self, state: Facts, line: Line, ply: int) -> None:
+    def _check_base(self, state: Facts, line: History, ply: int) -> None:
         for fact in self._unlisted(BASE, sorted(state)):
             self._report(BASE, None, f"base does not list {self._show(fact)}, which can be true", line, ply)
 
@@ -240,11 +252,12 @@ class _Tester:
         relation: Relation,
         role: str | None,
         message: str,
-        line: Line,
+        line: History,
         plies: int,
         kind: object = None,
         position: Position | None = None,
     ) -> None:
+        """Keep a fault, unless one of its kind is known from a line that is no longer."""
         key = (relation, role, kind)
         if key not in self.faults or plies < self.faults[key][0]:
             moves = " ".join(map(joint_text, line[:plies]))

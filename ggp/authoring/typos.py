@@ -12,12 +12,14 @@ _MOST_VARIABLES = 200
 
 
 def misspelt_variables(sheet: Rulesheet) -> Iterator[Problem]:
-    """Those that occur once in their rule, and are a slip of the fingers away from another of its variables."""
+    """The variables that occur once in their rule, and are one typo away from another of its variables."""
     in_sheet = Counter(_name(node) for sentence in sheet.written for node in sentence.walk() if node.is_variable)
     for sentence in sheet.written:
         nodes = [node for node in sentence.walk() if node.is_variable]
         in_rule = Counter(map(_name, nodes))
-        for node in nodes if len(in_rule) <= _MOST_VARIABLES else ():
+        if len(in_rule) > _MOST_VARIABLES:
+            continue
+        for node in nodes:
             name = _name(node)
             if in_rule[name] > 1 or name.lstrip("?").startswith("_"):
                 continue
@@ -33,9 +35,10 @@ def _name(variable: Node) -> str:
 
 
 def _is_a_slip(name: str, meant: str, is_lonely: bool) -> bool:
-    """Authors make families of names on purpose, such as `?x1` and `?x2`, or `?oldx` and `?oldy`.
+    """Whether `name` looks like a typo for `meant`. `is_lonely` says that `meant` also occurs only once.
 
-    Those differ in a digit or at one end. A short name is suspect only if the other has no partner either.
+    Authors make families of names on purpose, such as `?x1` and `?x2`, or `?oldx` and `?oldy`. Those differ in a digit
+    or at one end. A short name is suspect only if the other is lonely.
     """
     short, long = sorted((name.lstrip("?"), meant.lstrip("?")), key=len)
     if short != long and short.lower() == long.lower():
@@ -44,10 +47,14 @@ def _is_a_slip(name: str, meant: str, is_lonely: bool) -> bool:
         return False
     at = next((place for place, letter in enumerate(short) if letter != long[place]), len(short))
     if len(short) < _LEAST_LETTERS - (len(long) > len(short)):
+        # In a short name, only a doubled letter counts.
         return is_lonely and long[at].isalpha() and long[:at] + long[at + 1 :] == short and long[at] == long[at - 1]
     if len(long) > len(short):
+        # A letter is missing or added.
         is_inside = 0 < at < len(short) or long[at] == long[at - 1 if at else 1]
         return long[at + 1 :] == short[at:] and not long[at].isdigit() and (is_inside or is_lonely)
     if short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]:
+        # Two letters are swapped.
         return not any(map(str.isdigit, short[at : at + 2]))
+    # One letter inside the name is wrong.
     return short[at + 1 :] == long[at + 1 :] and 0 < at < len(short) - 1 and (short[at] + long[at]).isalpha()

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from ggp.boards.clicks import by_effect
 from ggp.boards.hints import Hints
-from ggp.boards.inference.design import Design, InferredDesign
+from ggp.boards.inference.design import BoardDesign, InferredDesign
 from ggp.boards.inference.hinted_design import HintedDesign
 from ggp.boards.inference.layout import Cell, Thing
-from ggp.boards.scene import Board, Choice, Look, Piece, Scene
+from ggp.boards.scene import Board, ClickableMove, Look, Piece, Scene
 from ggp.boards.shapes import name_in
-from ggp.boards.sidelines import Sidelines
+from ggp.boards.sidebar import Sidebar
 from ggp.boards.words import Words
 from ggp.core.engine import Facts
 from ggp.core.game import Game
@@ -30,14 +30,15 @@ class Artist:
 
     def __init__(self, game: Game, hints: Hints | None = None) -> None:
         self.game = game
-        self._hints = hints = hints or Hints()
-        self.design: Design = (HintedDesign if hints.pieces else InferredDesign)(game, hints)
+        hints = hints or Hints()
+        self._hints = hints
+        self.design: BoardDesign = (HintedDesign if hints.pieces else InferredDesign)(game, hints)
         self.words = Words(game, hints)
         self.about = hints.about
-        self._sidelines = Sidelines(game.roles, self.design.sample, self.design.counts)
+        self._sidebar = Sidebar(game.roles, self.design.sample, self.design.counts)
 
     def scene(self, state: Facts, before: Facts | None = None, moves: Sequence[str] = ()) -> Scene:
-        """`moves` led here from `before`."""
+        """The scene of a state. If `moves` led to it from `before`, what they changed is marked."""
         made = zip(self.game.roles, moves, strict=False) if self._hints.rules else ()
         return self._scene(state, frozenset(f"(made {role} {move})" for role, move in made), before, moves)
 
@@ -50,7 +51,9 @@ class Artist:
         """
         layout = self.design.layout
         certain = known.certain if known else frozenset[str]()
-        told = _knowledge(percepts, own_moves) | self._viewer(seat) if self._hints.pieces or not known else frozenset()
+        told = frozenset[str]()
+        if self._hints.pieces or not known:
+            told = _observed_facts(percepts, own_moves) | self._viewer(seat)
         scene = self._scene(certain, told, None, own_moves[-1:])
         if not known or self._hints.pieces:
             return scene
@@ -65,11 +68,11 @@ class Artist:
         return dataclasses.replace(scene, unknown=unknown, marked=sorted({*scene.marked, *(x.id for x in named)}))
 
     def _scene(self, state: Facts, told: Facts, before: Facts | None, moves: Sequence[str]) -> Scene:
-        """`told` has facts that are for the hints' rules, and no part of the state."""
+        """Draw a state together with `told`, facts that the hints' rules may read but that are no part of it."""
         layout = self.design.layout
         placed = {fact: thing for fact in sorted(self.design.drawn(state | told)) if (thing := layout.thing(fact))}
         rest = [fact for fact in state if fact not in placed and name_in(fact) not in self._hints.hide]
-        counters, tables = self._sidelines.sort(rest, state if before is None else before)
+        counters, tables = self._sidebar.sort(rest, state if before is None else before)
         looks: dict[Look, int] = {}
         pieces = [
             Piece(thing.cell.id, looks.setdefault(look, len(looks)), fact, self._end_of(thing))
@@ -80,7 +83,7 @@ class Artist:
         return Scene(
             boards=boards,
             across=self._across(len(boards)),
-            style="points" if any(grid.layers[0].is_link for grid in layout.grids) else self._hints.style,
+            style="points" if any(grid.main.is_link for grid in layout.grids) else self._hints.style,
             colour=self._hints.colour,
             has_labels=self._hints.labels,
             is_hinted=bool(self._hints.pieces),
@@ -94,7 +97,8 @@ class Artist:
             notes=self.words.notes(state | told),
         )
 
-    def choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[Choice]:
+    def choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[ClickableMove]:
+        """The legal moves of a seat, each with the cells or the key by which a person can make it."""
         plain = self._plain_choices(state, seat, legal)
         unplaced = [choice.move for choice in plain if not choice.cells]
         found = by_effect(self.design, prover_of(self.game), state, seat, unplaced) if len(unplaced) > 1 else {}
@@ -104,21 +108,21 @@ class Artist:
 
     def blind_choices(
         self, seat: int, percepts: Sequence[Sequence[str]], own_moves: Sequence[str], legal: Sequence[str]
-    ) -> list[Choice]:
-        """For a role that may not know what its moves would do."""
-        return self._plain_choices(_knowledge(percepts, own_moves), seat, legal)
+    ) -> list[ClickableMove]:
+        """As `choices`, for a seat that does not see the state, and so may not know what its moves do."""
+        return self._plain_choices(_observed_facts(percepts, own_moves), seat, legal)
 
     def _viewer(self, seat: int) -> Facts:
         return frozenset([f"(viewer {self.game.roles[seat]})"])
 
-    def _plain_choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[Choice]:
+    def _plain_choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[ClickableMove]:
         clicks = self.design.clicks(state | self._viewer(seat))
         choices = []
         for move in legal:
             cells = clicks.get(move) or self.design.layout.cells_of(move)
             key = self._hints.keys.get(move)
             places = self.design.places_in(move)
-            choices.append(Choice(move, tuple(cell.id for cell in cells), key=key, places=places))
+            choices.append(ClickableMove(move, tuple(cell.id for cell in cells), key=key, places=places))
         return choices
 
     def _boards(self, cells: Sequence[Cell]) -> list[Board]:
@@ -128,7 +132,7 @@ class Artist:
             own = [cell for cell in cells if cell.grid == number]
             columns = grid.columns.labels(cell.x for cell in own)
             rows = grid.rows.labels(cell.y for cell in own)
-            name = [name_in(grid.layers[0].shape)] if len(grids) > 1 else []
+            name = [name_in(grid.main.shape)] if len(grids) > 1 else []
             panels = list(dict.fromkeys([*grid.panels, *(cell.panel for cell in own)]))
             for panel in sorted(panels, key=lambda panel: self._place_of(panel, panels)):
                 identity = Cell(number, panel, "", "").board_id
@@ -137,7 +141,7 @@ class Artist:
         return boards
 
     def _place_of(self, panel: tuple[str, ...], panels: list[tuple[str, ...]]) -> tuple[int, int]:
-        """A board of boards has its axes as each of them has."""
+        """The sort key of a panel in reading order. The panels run the same way as the cells in each."""
         height = list(dict.fromkeys(other[1:] for other in panels)).index(panel[1:])
         along, height = (self.design.panel_places or {}).get(panel, (panels.index(panel), height))
         return height if self._hints.top_down else -height, along
@@ -149,19 +153,22 @@ class Artist:
         return boards if boards <= 3 else round(math.sqrt(boards))
 
     def _end_of(self, thing: Thing) -> str | None:
-        """On a grid of lines between points, any other thing lies in the square above and right of its point."""
-        (cell, kind) = thing
-        grid = self.design.layout.grids[thing.cell.grid]
-        if self.design.layout.layers[kind.shape][1].is_link:
+        """The second cell of a thing that joins two or lies between them.
+
+        On a grid of lines between points, any other thing lies in the square above and right of its point.
+        """
+        cell, kind = thing
+        grid = self.design.layout.grids[cell.grid]
+        if self.design.layout.layer_of(kind).is_link:
             return cell._replace(x=kind.content[0], y=kind.content[1]).id
-        if not grid.layers[0].is_link:
+        if not grid.main.is_link:
             return None
         x = grid.columns.after(cell.x)
         y = grid.rows.after(cell.y)
         return cell._replace(x=x, y=y).id if x and y else None
 
     def _marked(self, state: Facts, before: Facts | None, moves: Iterable[str]) -> list[Cell]:
-        """The cells that the moves name, or else the few that they filled, unless chance fills some too."""
+        """The cells that the moves name. Failing that, the few that they filled, in a game without chance."""
         layout = self.design.layout
         named = [cell for move in moves for cell in layout.cells_of(move)]
         if named or before is None or CHANCE in self.game.roles:
@@ -171,7 +178,7 @@ class Artist:
         return filled if len(filled) <= _MOST_MARKED_CELLS else []
 
 
-def _knowledge(percepts: Sequence[Sequence[str]], own_moves: Sequence[str]) -> Facts:
-    """The last percepts stand in for the state. The rules of a hints file can also read `seen` and `did`."""
+def _observed_facts(percepts: Sequence[Sequence[str]], own_moves: Sequence[str]) -> Facts:
+    """What stands in for a hidden state: the last percepts, and `seen` and `did` for the hints' rules."""
     past = [*(f"(seen {percept})" for step in percepts for percept in step), *(f"(did {move})" for move in own_moves)]
     return frozenset([*(percepts[-1] if percepts else ()), *past])

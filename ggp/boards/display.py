@@ -16,7 +16,7 @@ from ggp.reasoner.prover.engine import Prover
 
 
 def state_as_html(state: State) -> str:
-    """The board and the other facts. A state that has lost its game in a pickle has only its facts."""
+    """A state's board and other facts. An unpickled state does not know its game, so it shows only facts."""
     artist = _artist(origin_of(state))
     if not artist:
         return f"<code>{escape(repr(state))}</code>"
@@ -24,16 +24,17 @@ def state_as_html(state: State) -> str:
 
 
 def state_as_text(state: State) -> str:
-    """As `ggp show` draws it."""
+    """A state as `ggp show` draws it."""
     artist = _artist(origin_of(state))
     if not artist:
         return repr(state)
-    print_scene(artist.scene(facts_of(state)), artist.game.roles, text := io.StringIO(), indent=0)
+    text = io.StringIO()
+    print_scene(artist.scene(facts_of(state)), artist.game.roles, text, indent=0)
     return text.getvalue()
 
 
 @functools.lru_cache(maxsize=8)
 def _artist(prover: Engine | None) -> Artist | None:
-    return (
-        artist_for(GdlGame(prover, prover, ""), Path(prover.sheet.source.name)) if isinstance(prover, Prover) else None
-    )
+    if not isinstance(prover, Prover):
+        return None
+    return artist_for(GdlGame(prover, prover, ""), Path(prover.sheet.source.name))

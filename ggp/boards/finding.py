@@ -23,17 +23,18 @@ def artist_for(game: Game, rulesheet: Path | None = None) -> Artist:
     own = hints_beside(rulesheet)
     log = logging.getLogger("ggp")
     path = own or hints_beside(_bundled_original(game))
-    if path:
-        try:
-            hints = read_hints(path)
-            artist = Artist(game, hints)
-        except GGPError as failure:
-            log.warning("The hints in %s are not used: %s", path, printable(str(failure), 1000))
-            return Artist(game)
-        if own and (misses := "; ".join(certain_misses(game, hints))):
-            log.warning("Some hints in %s match nothing: %s. ggp check lists them all.", path, printable(misses, 1000))
-        return artist
-    return Artist(game)
+    if not path:
+        return Artist(game)
+    try:
+        hints = read_hints(path)
+        artist = Artist(game, hints)
+    except GGPError as failure:
+        log.warning("The hints in %s are not used: %s", path, printable(str(failure), 1000))
+        return Artist(game)
+    misses = "; ".join(certain_misses(game, hints)) if own else ""
+    if misses:
+        log.warning("Some hints in %s match nothing: %s. ggp check lists them all.", path, printable(misses, 1000))
+    return artist
 
 
 def hints_beside(rulesheet: Path | None) -> Path | None:
@@ -43,7 +44,10 @@ def hints_beside(rulesheet: Path | None) -> Path | None:
 
 
 def _bundled_original(game: Game) -> Path | None:
-    """A record has its rules but not their file. A game with levels has a level's facts besides its own rules."""
+    """The bundled rulesheet with this game's rules, if there is one.
+
+    A record keeps its rules but not their file. A game with levels has the facts of a level besides its rules.
+    """
     sentences = _sentences(rules_of(game).kif)
     for name, path in bundled_games().items():
         if _sentences_in(path) == sentences or (_sentences_in(path) < sentences and bundled_levels(name)):

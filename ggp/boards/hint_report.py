@@ -13,7 +13,7 @@ from ggp.reasoner.game import rules_of
 from ggp.wording import counted, suggestion
 
 
-class Finding(NamedTuple):
+class HintFinding(NamedTuple):
     """One entry of the file, and what has come of it."""
 
     entry: str
@@ -22,8 +22,8 @@ class Finding(NamedTuple):
     remark: str
 
 
-def findings(artist: Artist, hints: Hints) -> list[Finding]:
-    """For each piece, hidden name, role and key."""
+def findings(artist: Artist, hints: Hints) -> list[HintFinding]:
+    """What each piece, hidden name, role and key of the hints matches in the game."""
     design = artist.design
     roles = artist.game.roles
     states = [design.sample.initial, *(step.after for step in design.sample.steps)]
@@ -56,8 +56,8 @@ def certain_misses(game: Game, hints: Hints) -> Iterator[str]:
         yield f"role {role}: the roles are {', '.join(sheet.roles)}"
 
 
-def _of_pieces(hints: Hints, facts: frozenset[str]) -> Iterator[Finding]:
-    """A fact is drawn by the first piece that it fits."""
+def _of_pieces(hints: Hints, facts: frozenset[str]) -> Iterator[HintFinding]:
+    """The findings for the pieces. A fact counts for the first piece that it fits, since that one draws it."""
     left = set(facts)
     for piece in hints.pieces:
         own = {fact for fact in left if _fits(piece, fact)}
@@ -71,7 +71,7 @@ def _of_pieces(hints: Hints, facts: frozenset[str]) -> Iterator[Finding]:
             remark = f"nothing in random play, where such facts look like {alike[0]}"
         else:
             remark = f"nothing in random play{suggestion(name_in(piece.pattern.shape), map(name_in, facts), most=1)}"
-        yield Finding(piece.text, len(own), remark)
+        yield HintFinding(piece.text, len(own), remark)
 
 
 def _fits(piece: PieceHint, fact: str) -> bool:
@@ -80,7 +80,7 @@ def _fits(piece: PieceHint, fact: str) -> bool:
     return shape == piece.pattern.shape and all(is_variable(wanted) or wanted == arg for wanted, arg in pairs)
 
 
-def _of_name(entry: str, name: str, known: set[str], kind: str) -> Finding:
+def _of_name(entry: str, name: str, known: set[str], kind: str) -> HintFinding:
     if name in known:
-        return Finding(entry, 1, f"the {kind} {name}")
-    return Finding(entry, 0, f"nothing: no such {kind} was met{suggestion(name, known, most=1)}")
+        return HintFinding(entry, 1, f"the {kind} {name}")
+    return HintFinding(entry, 0, f"nothing: no such {kind} was met{suggestion(name, known, most=1)}")

@@ -89,6 +89,7 @@ def _texts(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _piece(text: str, content: object) -> PieceHint:
-    if not {"?x", "?y"} <= set((pattern := flatten(canonical(text))).args):
+    pattern = flatten(canonical(text))
+    if not {"?x", "?y"} <= set(pattern.args):
         raise UsageError(f"the piece {text} needs the arguments ?x and ?y")
     return PieceHint(text=text, pattern=pattern, **vars(decode(_Drawing, convert(text, content, dict))))

@@ -11,7 +11,7 @@ _GROUND = "#efe6d2"
 _INK = "#23262e"
 _SOLID = 'fill="currentColor" stroke="#0006" stroke-width="2"'
 _STROKE = 'fill="none" stroke="currentColor"'
-_FIGURES = {  # In a square of 100.
+_FIGURES = {  # Each is drawn in a square of 100 by 100.
     "disc": f'<circle cx="50" cy="50" r="39" {_SOLID}/>',
     "ring": f'<circle cx="50" cy="50" r="25" {_STROKE} stroke-width="11"/>',
     "cross": f'<path d="M28 28 72 72M72 28 28 72" {_STROKE} stroke-width="11" stroke-linecap="round"/>',
@@ -54,7 +54,7 @@ def _board(scene: Scene, board: Board) -> Iterator[str]:
         yield from (_text(y, -24, 100 * down + 50, 28, "#888") for down, y in enumerate(board.rows))
     for piece in (piece for piece in scene.pieces if piece.cell in places):
         look = scene.looks[piece.look]
-        (x, y) = places[piece.cell]
+        x, y = places[piece.cell]
         end_x, end_y = places.get(piece.end or "", (x, y))
         if look.figure == LINE:
             yield f'<path d="M{x + 50} {y + 50} {end_x + 50} {end_y + 50}" stroke="{_INK}" stroke-width="10"/>'

@@ -57,11 +57,11 @@ class Board:
     title: str
     columns: tuple[str, ...]
     rows: tuple[str, ...]
-    """From the top."""
+    """The labels, from the top down."""
 
 
 @dataclass(frozen=True)
-class Entry:
+class SidebarEntry:
     """One item in a table of facts."""
 
     text: str
@@ -69,7 +69,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Counter:
+class SidebarCounter:
     """A fact of which there is one at a time, or one for each role."""
 
     name: str
@@ -79,13 +79,13 @@ class Counter:
 
 
 @dataclass(frozen=True)
-class Table:
+class SidebarTable:
     """The other facts of one name, in rows by their first argument."""
 
     name: str
-    rows: list[tuple[str, list[Entry]]]
+    rows: list[tuple[str, list[SidebarEntry]]]
     has_counts: bool = False
-    """Each row is a place, such as a pit, with how many things lie there."""
+    """Whether each row is a place, such as a pit, with how many things lie there."""
 
 
 @dataclass(frozen=True)
@@ -100,31 +100,31 @@ class Scene:
     has_labels: bool
     is_hinted: bool
     are_joined: bool = False
-    """The rules make one board of them all, as they stand here. Otherwise they must not look like one."""
+    """Whether the rules make one board of them all. If not, they are drawn apart."""
     looks: list[Look] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
-    """The lowest first."""
+    """In the order of drawing."""
     gaps: list[str] = field(default_factory=list)
     """Cells that are no part of the board."""
     marked: list[str] = field(default_factory=list)
     """The cells of the last move, or of the viewer's percepts."""
     unknown: list[str] = field(default_factory=list)
     """The cells of which the viewer cannot tell what is there."""
-    counters: list[Counter] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    counters: list[SidebarCounter] = field(default_factory=list)
+    tables: list[SidebarTable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What the hints say of this state, in words."""
 
 
 @dataclass(frozen=True)
-class Choice:
+class ClickableMove:
     """A legal move, and how to make it on the board."""
 
     move: str
     cells: tuple[str, ...] = ()
-    """To be clicked one after another."""
+    """The cells to click, one after another."""
     is_column: bool = False
-    """Any cell of the column will do."""
+    """Whether a click on any cell of the column will do."""
     key: str | None = None
     """`up`, `down`, `left`, `right` or `space`."""
     places: tuple[str, ...] = ()

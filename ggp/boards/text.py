@@ -17,7 +17,7 @@ _GAP = 4
 def print_scene(scene: Scene, roles: Sequence[str], stream: TextIO, indent: int = 2) -> None:
     """Draw a scene, in colour where the stream has any. Every kind of piece has its own sign too."""
     console = Console(file=stream, soft_wrap=True)
-    for line in [*_boards(scene, roles, console.encoding, console.width - indent), *_sidelines(scene, roles)]:
+    for line in [*_boards(scene, roles, console.encoding, console.width - indent), *_sidebar(scene, roles)]:
         line.rstrip()
         console.print(Text(" " * indent) + line)
 
@@ -39,18 +39,17 @@ def _boards(scene: Scene, roles: Sequence[str], encoding: str, width: int) -> It
 
 
 def _is_plain(sign: str, name: str, roles: Sequence[str]) -> bool:
-    """Whether it needs no legend, as `X` for `x`, or `R` for the role `red`."""
+    """Whether a sign needs no legend, as `X` for `x`, or `R` for the role `red`."""
     word = name.split()[-1]
     return sign == word.upper() or (word in roles and sign == word[0].upper()) or sign == word
 
 
 def _board(board: Board, scene: Scene, signs: dict[int, Text]) -> Iterator[Text]:
-    """The last move's cells are in brackets."""
+    """The lines of one board. The last move's cells are in brackets."""
     standing = (piece for piece in scene.pieces if not piece.end and piece.look in signs)
-    top = {piece.cell: signs[piece.look] for piece in sorted(standing, key=lambda x: _rank(scene.looks[x.look]))}
-    columns, rows = (
-        [printable(x, 8) if scene.has_labels else "" for x in axis] for axis in (board.columns, board.rows)
-    )
+    top = {piece.cell: signs[piece.look] for piece in sorted(standing, key=lambda x: _is_on_top(scene.looks[x.look]))}
+    columns = [printable(x, 8) if scene.has_labels else "" for x in board.columns]
+    rows = [printable(y, 8) if scene.has_labels else "" for y in board.rows]
     size = max(map(cell_len, [*columns, *(sign.plain for sign in signs.values()), "."]))
     margin = max(map(cell_len, rows), default=0)
     if board.title:
@@ -66,12 +65,12 @@ def _board(board: Board, scene: Scene, signs: dict[int, Text]) -> Iterator[Text]
         yield Text(" " * (margin + 1) + "".join(f" {label:>{size}} " for label in columns), "dim")
 
 
-def _rank(look: Look) -> int:
+def _is_on_top(look: Look) -> bool:
     return look.figure not in ("tile", "badge")
 
 
 def _signs(scene: Scene, encoding: str) -> dict[int, Text]:
-    """By the number of the look. They are handed out by name, so that they stay the same from step to step."""
+    """The sign of each look, by its number. Signs are handed out by name, to stay the same from step to step."""
     signs: dict[int, Text] = {}
     standing = {piece.look for piece in scene.pieces if not piece.end}
     for number, look in sorted(enumerate(scene.looks), key=lambda item: item[1].name):
@@ -93,12 +92,14 @@ def _candidates(look: Look) -> Iterable[str]:
 
 
 def _style(colour: str) -> str:
-    """Near black and near white would vanish on one terminal or another."""
+    """The text style for a colour. Near black and near white are not used, since they vanish on some terminals."""
     brightness = sum(bytes.fromhex(colour[1:])) / 3
-    return "" if brightness < 70 else "bold" if brightness > 215 else f"bold {colour}"
+    if brightness < 70:
+        return ""
+    return "bold" if brightness > 215 else f"bold {colour}"
 
 
-def _sidelines(scene: Scene, roles: Sequence[str]) -> Iterator[Text]:
+def _sidebar(scene: Scene, roles: Sequence[str]) -> Iterator[Text]:
     counters = (
         " ".join(filter(None, (x.name, "" if x.role is None else roles[x.role], x.value))) for x in scene.counters
     )

@@ -24,7 +24,10 @@ class Words:
         self._notes = [(parse_question(text, rules_of(self._game)), note) for text, note in hints.notes.items()]
 
     def of_percepts(self, role: str, percepts: Iterable[str]) -> list[str]:
-        """The first pattern that fits counts, and an empty text hides a percept. One without words stays a term."""
+        """A role's percepts in words.
+
+        The first pattern that fits counts, and an empty text hides the percept. A percept that fits none stays a term.
+        """
         told = []
         left = list(percepts)
         for pattern, text in self._words.items():
@@ -32,8 +35,11 @@ class Words:
                 values = {YOU: role}
                 if match(from_text(pattern), percept, values):
                     left.remove(percept)
-                    told += [_filled(text, values)] * bool(text)
-        return told + [f"You see: {', '.join(map(_plain, left))}"] * bool(left)
+                    if text:
+                        told.append(_filled(text, values))
+        if left:
+            told.append(f"You see: {', '.join(map(_plain, left))}")
+        return told
 
     def notes(self, state: Facts) -> list[str]:
         solve = prover_of(self._game).solutions

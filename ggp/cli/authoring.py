@@ -15,7 +15,7 @@ from ggp.authoring.convert import to_standard_kif
 from ggp.authoring.explain import explain
 from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for, hints_beside
-from ggp.boards.hint_report import Finding, findings
+from ggp.boards.hint_report import HintFinding, findings
 from ggp.boards.hints import read_hints
 from ggp.boards.text import print_scene
 from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
@@ -126,7 +126,7 @@ def _goals(game: Game, state: State) -> Sequence[int]:
     return score(game, state)[0]
 
 
-def _hint_findings(game: Game, rulesheet: Path) -> list[Finding]:
+def _hint_findings(game: Game, rulesheet: Path) -> list[HintFinding]:
     path = hints_beside(rulesheet)
     if not path:
         return []
@@ -134,7 +134,7 @@ def _hint_findings(game: Game, rulesheet: Path) -> list[Finding]:
         hints = read_hints(path)
         return findings(Artist(game, hints), hints)
     except GGPError as failure:
-        return [Finding(path.name, 0, f"not used: {failure}")]
+        return [HintFinding(path.name, 0, f"not used: {failure}")]
 
 
 def _print_board(game: Game, state: State) -> None:
@@ -164,7 +164,7 @@ def _claim(text: str, *, is_proven: bool) -> str:
     return f"{text} (proven)" if is_proven else f"{text} (in random play, not proven)"
 
 
-def _print_verdict(source: Source, verdict: Verdict, hints: Sequence[Finding]) -> None:
+def _print_verdict(source: Source, verdict: Verdict, hints: Sequence[HintFinding]) -> None:
     for problem in verdict.problems:
         print(source.describe(problem))
         if problem.moves and len(split_items(problem.moves)) > _MOST_PRINTED_MOVES:

@@ -4,15 +4,15 @@ from abc import ABC, abstractmethod
 
 from ggp.boards.hints import Hints
 from ggp.boards.inference.grids import find_grids
+from ggp.boards.inference.joined_panels import Places, places_of_panels
 from ggp.boards.inference.layers import FactTable
 from ggp.boards.inference.layout import Cell, Kind, Layout
 from ggp.boards.inference.looks import InferredLooks
 from ggp.boards.inference.orders import Orders
-from ggp.boards.inference.pieces import Census, Owners
-from ggp.boards.inference.quilt import Places, places_of_panels
-from ggp.boards.inference.sample import PROCESSOR_SECONDS, Sample, random_steps
+from ggp.boards.inference.pieces import Owners, PieceStatistics
+from ggp.boards.inference.sample import PROCESSOR_SECONDS, FactSample, random_steps
 from ggp.boards.inference.scenery import add_scenery, cover_base
-from ggp.boards.inference.wiring import Slot, Wiring
+from ggp.boards.inference.wiring import RuleWiring, Slot
 from ggp.boards.scene import Look, role_colours
 from ggp.boards.shapes import flatten
 from ggp.core.engine import Facts
@@ -20,13 +20,13 @@ from ggp.core.game import Game
 from ggp.reasoner.game import prover_of, rules_of
 
 
-class Design(ABC):
+class BoardDesign(ABC):
     """The layout of a game's board, and the look of each thing on it."""
 
     layout: Layout
 
     def __init__(self, game: Game, hints: Hints, seconds: float = PROCESSOR_SECONDS) -> None:
-        self.sample = Sample(prover_of(game).initial, random_steps(prover_of(game), seconds))
+        self.sample = FactSample(prover_of(game).initial, random_steps(prover_of(game), seconds))
         self.colours = role_colours(game.roles, hints.roles)
         self.hints = hints
         self.gaps: set[Cell] = set()
@@ -40,14 +40,14 @@ class Design(ABC):
 
     @abstractmethod
     def look(self, kind: Kind) -> Look | None:
-        """None for what is not drawn."""
+        """How a kind of thing is drawn, or None if it is not drawn."""
 
     @abstractmethod
     def depth(self, kind: Kind) -> int:
-        """Things with a higher one are drawn over the others."""
+        """The order of drawing: a thing with a higher number lies over the others."""
 
     def clicks(self, state: Facts) -> dict[str, list[Cell]]:
-        """Cells for moves that name none."""
+        """The cells to click in a state for moves that name none."""
         return {}
 
     def places_in(self, move: str) -> tuple[str, ...]:
@@ -55,14 +55,14 @@ class Design(ABC):
         return ()
 
 
-class InferredDesign(Design):
+class InferredDesign(BoardDesign):
     """A design worked out from the rules and some random play."""
 
     def __init__(self, game: Game, hints: Hints, seconds: float = PROCESSOR_SECONDS) -> None:
         super().__init__(game, hints, seconds)
         rules = rules_of(game).rules
         sample = self.sample
-        wiring = Wiring(rules)
+        wiring = RuleWiring(rules)
         orders = Orders(rules, wiring)
         tables = {shape: FactTable(shape, sample, orders, game.roles) for shape in sample.rows if shape.count(" ?") > 1}
         self.counts = [shape for shape, table in tables.items() if table.has_counts()]
@@ -73,15 +73,17 @@ class InferredDesign(Design):
         self.layout = Layout(grids)
         self.layout.learn_moves(sample, wiring)
         self.panel_places = places_of_panels(game, grids[0]) if len(grids) == 1 else None
-        census = Census(self.layout, sample, tables, self._scenery)
-        self.gaps = census.gaps
-        self._looks = InferredLooks(census, Owners(game.roles, rules, self.layout, sample), game.roles, self.colours)
+        statistics = PieceStatistics(self.layout, sample, tables, self._scenery)
+        self.gaps = statistics.gaps
+        self._looks = InferredLooks(
+            statistics, Owners(game.roles, rules, self.layout, sample), game.roles, self.colours
+        )
 
     def drawn(self, state: Facts) -> Facts:
         return state | self._scenery
 
     def places_in(self, move: str) -> tuple[str, ...]:
-        (shape, args) = flatten(move)
+        shape, args = flatten(move)
         labels = [Slot("fact", own, 0) for own in self.counts]
         slots = {Slot("move", shape, position): arg for position, arg in enumerate(args)}
         return tuple(arg for slot, arg in slots.items() if any(self._wiring.share_values(slot, x) for x in labels))

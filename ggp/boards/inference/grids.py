@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ggp.boards.inference.layers import LONGEST_AXIS, FactTable, Layer
 from ggp.boards.inference.orders import Order
-from ggp.boards.inference.wiring import Wiring
+from ggp.boards.inference.wiring import RuleWiring
 from ggp.boards.shapes import Row, name_in, natural, pick
 
 _MOST_GRIDS = 4
@@ -24,13 +24,14 @@ class Axis:
         return value in self.seen or self.order.admits(value)
 
     def labels(self, more: Iterable[str] = ()) -> Row:
-        """Random play may not have reached the edge, so a state can bring more values."""
+        """The coordinates in order. `more` has those of a state, which may reach further than random play did."""
         return self.order.span(self.seen.union(more))
 
     def after(self, value: str) -> str | None:
         return dict(itertools.pairwise(self.labels())).get(value)
 
     def widen(self, values: Iterable[str]) -> None:
+        """Take in more coordinates, unless the axis would become too long."""
         more = set(filter(self.admits, values))
         if len(self.labels(more)) <= LONGEST_AXIS:
             self.seen |= more
@@ -41,16 +42,21 @@ class Grid:
     """Layers of facts that share their columns and rows."""
 
     layers: list[Layer]
-    """The first holds the pieces."""
     columns: Axis
     rows: Axis
     panels: list[Row]
+
+    @property
+    def main(self) -> Layer:
+        """The first layer, which holds the pieces."""
+        return self.layers[0]
 
     def add(self, layer: Layer, facts: Collection[Row]) -> None:
         self.layers.append(layer)
         self.cover(layer, facts)
 
     def cover(self, layer: Layer, facts: Collection[Row]) -> None:
+        """Grow the axes and the panels until these facts lie on the grid."""
         for x, y in [(layer.x, layer.y), *([layer.content] if layer.is_link else [])]:
             self.columns.widen(row[x] for row in facts)
             self.rows.widen(row[y] for row in facts)
@@ -59,8 +65,8 @@ class Grid:
         self.panels = sorted(panels, key=lambda panel: natural(" ".join(panel)))
 
 
-def find_grids(tables: dict[str, FactTable], wiring: Wiring) -> list[Grid]:
-    """The grids that a game's facts lie on, the weightiest first."""
+def find_grids(tables: dict[str, FactTable], wiring: RuleWiring) -> list[Grid]:
+    """The grids that a game's facts lie on, those with the most panels first."""
     layers = [layer for table in tables.values() if (layer := table.layer(wiring))]
     grids: list[Grid] = []
     for layer in sorted(layers, key=lambda layer: _weight(layer, tables[layer.shape]), reverse=True):
@@ -73,7 +79,7 @@ def find_grids(tables: dict[str, FactTable], wiring: Wiring) -> list[Grid]:
             grid = Grid([], Axis(table.columns[layer.x].order), Axis(table.columns[layer.y].order), [])
             grids.append(grid)
             grid.add(layer, table.rows)
-    return sorted(grids, key=lambda grid: (-len(grid.panels), natural(grid.layers[0].shape)))
+    return sorted(grids, key=lambda grid: (-len(grid.panels), natural(grid.main.shape)))
 
 
 def _contents(layer: Layer, table: FactTable) -> set[Row]:
@@ -81,13 +87,14 @@ def _contents(layer: Layer, table: FactTable) -> set[Row]:
 
 
 def _weight(layer: Layer, table: FactTable) -> tuple[float, ...]:
-    """The main layer changes, and holds things rather than the numbers that rules keep for their own use."""
+    """How fit a layer is to be the main one, which changes in play and holds things rather than numbers."""
     holds_things = any(not table.columns[i].order.is_meaningful for i in layer.content)
     return not table.is_constant(), table.is_crowded(layer), layer.is_link, holds_things, sum(map(len, table.states))
 
 
-def _belongs(layer: Layer, grid: Grid, tables: dict[str, FactTable], wiring: Wiring) -> bool:
-    main = grid.layers[0]
+def _belongs(layer: Layer, grid: Grid, tables: dict[str, FactTable], wiring: RuleWiring) -> bool:
+    """Whether a layer lies on the same cells as a grid, and is not a second board of the same kind."""
+    main = grid.main
     table = tables[layer.shape]
     if len(layer.panel) != len(main.panel):
         return False
@@ -102,9 +109,9 @@ def _belongs(layer: Layer, grid: Grid, tables: dict[str, FactTable], wiring: Wir
 
 
 def _can_stand_alone(layer: Layer, table: FactTable, grids: list[Grid]) -> bool:
-    """A lone pair of numbers is a position only if the rules step along both."""
+    """Whether a layer gets a grid of its own. A lone pair of numbers does if the rules step along both."""
     axes = [table.columns[layer.x], table.columns[layer.y]]
-    if grids and (len(grids) == _MOST_GRIDS or len(layer.panel) > len(grids[0].layers[0].panel)):
+    if grids and (len(grids) == _MOST_GRIDS or len(layer.panel) > len(grids[0].main.panel)):
         return False
     if table.is_crowded(layer):
         return not (grids and table.is_constant())

@@ -3,7 +3,7 @@
 import functools
 
 from ggp.boards.hints import Hints, PieceHint
-from ggp.boards.inference.design import Design
+from ggp.boards.inference.design import BoardDesign
 from ggp.boards.inference.grids import Axis, Grid
 from ggp.boards.inference.layers import Layer
 from ggp.boards.inference.layout import Cell, Kind, Layout
@@ -11,7 +11,7 @@ from ggp.boards.inference.orders import Orders
 from ggp.boards.inference.pieces import Owners
 from ggp.boards.inference.sample import by_shape
 from ggp.boards.inference.scenery import instances
-from ggp.boards.inference.wiring import Slot, Space, Wiring
+from ggp.boards.inference.wiring import RuleWiring, Slot, Space
 from ggp.boards.scene import FOR_THINGS, Look
 from ggp.boards.shapes import Row, name_in, pick
 from ggp.core.engine import Facts
@@ -27,7 +27,7 @@ from ggp.reasoner.loading import on_prover
 _CLICKS = (("click", 3), ("click", 5))
 
 
-class HintedDesign(Design):
+class HintedDesign(BoardDesign):
     """A design from a hints file. The order of the coordinates, the owners and the moves are still inferred."""
 
     def __init__(self, game: Game, hints: Hints) -> None:
@@ -39,7 +39,7 @@ class HintedDesign(Design):
         self._relations = [relation for relation in sheet.definitions if relation[0] in names]
         steps = self.sample.steps
         rows = by_shape(frozenset[str]().union(*map(self.drawn, self.sample.snapshots), *(x.after for x in steps)))
-        wiring = Wiring(sheet.rules)
+        wiring = RuleWiring(sheet.rules)
         self.layout = Layout([self._grid(rows, Orders(sheet.rules, wiring))])
         self.layout.learn_moves(self.sample, wiring)
         self._owners = Owners(game.roles, sheet.rules, self.layout, self.sample)
@@ -51,9 +51,8 @@ class HintedDesign(Design):
         piece = self._piece(kind)
         if not piece:
             return None
-        values = dict(
-            zip(pick(piece.pattern.args, self.layout.layers[kind.shape][1].content), kind.content, strict=True)
-        )
+        variables = pick(piece.pattern.args, self.layout.layer_of(kind).content)
+        values = dict(zip(variables, kind.content, strict=True))
         owner = self._owners.of(kind)
         colour = piece.colour or (FOR_THINGS[0] if owner is None else self.colours[owner])
         name = " ".join((name_in(kind.shape), *kind.content))
@@ -71,7 +70,7 @@ class HintedDesign(Design):
         }
 
     def _piece(self, kind: Kind) -> PieceHint | None:
-        content = self.layout.layers[kind.shape][1].content
+        content = self.layout.layer_of(kind).content
         for piece in (piece for piece in self._pieces if piece.pattern.shape == kind.shape):
             wanted = pick(piece.pattern.args, content)
             if all(is_variable(want) or want == value for want, value in zip(wanted, kind.content, strict=True)):

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from ggp.boards.inference.orders import Order, Orders
-from ggp.boards.inference.sample import Sample
-from ggp.boards.inference.wiring import Slot, Space, Wiring
+from ggp.boards.inference.sample import FactSample
+from ggp.boards.inference.wiring import RuleWiring, Slot, Space
 from ggp.boards.shapes import Row, pick
 
 LONGEST_AXIS = 64
 _MOST_PANELS = 36
 _MOST_ARGUMENTS = 6
 _LEAST_PLACES = 4
-_MOST_STEPS = 0.9
+_SHARE_WITHIN_A_PANEL = 0.9
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Layer:
 
     @property
     def slot(self) -> Slot:
-        """That of the first coordinate."""
+        """The slot of the coordinate that comes first in the fact."""
         return Slot(self.space, self.shape, min(self.x, self.y))
 
 
@@ -52,16 +52,16 @@ class Column:
 class FactTable:
     """All that was seen of the facts of one shape."""
 
-    def __init__(self, shape: str, sample: Sample, orders: Orders, roles: Collection[str]) -> None:
+    def __init__(self, shape: str, sample: FactSample, orders: Orders, roles: Collection[str]) -> None:
         self.shape = shape
         self.rows = sample.rows[shape]
         self.states = sample.tables(shape)
         self._changes = sample.changes(shape)
         self.arity = len(next(iter(self.rows)))
         self.columns = [Column(Slot("fact", shape, i), self.rows, orders) for i in range(self.arity)]
-        self._free = [i for i, column in enumerate(self.columns) if column.values.isdisjoint(roles)]
+        self._without_roles = [i for i, column in enumerate(self.columns) if column.values.isdisjoint(roles)]
 
-    def layer(self, wiring: Wiring) -> Layer | None:
+    def layer(self, wiring: RuleWiring) -> Layer | None:
         """The best way to read these facts as things on a grid, if there is one."""
         if self.arity > _MOST_ARGUMENTS or self.has_counts():
             return None
@@ -75,17 +75,17 @@ class FactTable:
 
     def has_counts(self) -> bool:
         """Whether the same few places each have one number all the time, or one for each role, as `(pit 3 4)` has."""
-        if self._free != [0, 1] or self.arity > 3 or self.is_constant():
+        if self._without_roles != [0, 1] or self.arity > 3 or self.is_constant():
             return False
         amounts = self.columns[1]
         keys = [{(row[0], *row[2:]) for row in state} for state in self.states]
         has_one_each = all(len(own) == len(state) for own, state in zip(keys, self.states, strict=True))
-        stay = all(own <= keys[0] for own in keys) and 2 * sum(map(len, keys)) > len(keys) * len(keys[0])
+        places_stay = all(own <= keys[0] for own in keys) and 2 * sum(map(len, keys)) > len(keys) * len(keys[0])
         lowest = amounts.span[0] if amounts.order.is_meaningful and amounts.span else ""
         can_be_empty = re.fullmatch(r"\D*0", lowest) and any(
             sum(row[1] == lowest for row in state) > 1 for state in self.states
         )
-        return has_one_each and stay and bool(can_be_empty) and len(self.columns[0].values) >= _LEAST_PLACES
+        return has_one_each and places_stay and bool(can_be_empty) and len(self.columns[0].values) >= _LEAST_PLACES
 
     def is_crowded(self, layer: Layer) -> bool:
         """Whether a row and a column can each hold several things. Those of `(heap a 3)` cannot."""
@@ -102,7 +102,7 @@ class FactTable:
         return len(self.states) > 1 and all(state == self.rows for state in self.states)
 
     def _are_axes(self, x: int) -> bool:
-        return all(i in self._free and len(self.columns[i].span) <= LONGEST_AXIS for i in (x, x + 1))
+        return all(i in self._without_roles and len(self.columns[i].span) <= LONGEST_AXIS for i in (x, x + 1))
 
     def _are_neighbours(self, row: Row) -> bool:
         for first, second in ((0, 2), (1, 3)):
@@ -113,9 +113,11 @@ class FactTable:
         return True
 
     def _readings(self, x: int) -> Iterator[Layer]:
+        """The ways to read the facts with their coordinates at `x` and `x + 1`: as one board, or as several."""
         yield Layer.of(self.shape, self.arity, x, x + 1)
-        others = [i for i in self._free if i not in (x, x + 1)]
-        for owner in (i for i in range(self.arity) if i not in self._free):  # Each role may have a board of its own.
+        others = [i for i in self._without_roles if i not in (x, x + 1)]
+        # Each role may have a board of its own.
+        for owner in (i for i in range(self.arity) if i not in self._without_roles):
             layer = Layer.of(self.shape, self.arity, x, x + 1, (owner,))
             if layer.content and self._is_key(layer) and self.is_full(layer):
                 yield layer
@@ -135,7 +137,7 @@ class FactTable:
     def _is_plausible(self, layer: Layer) -> bool:
         orders = [self.columns[i].order for i in (layer.x, layer.y)]
         if not all(order.is_meaningful for order in orders):
-            holds_roles = any(i not in self._free for i in layer.content) and self._is_key(layer)
+            holds_roles = any(i not in self._without_roles for i in layer.content) and self._is_key(layer)
             return self.is_crowded(layer) and (holds_roles or self.is_full(layer))
         return self.is_constant() or self.is_crowded(layer) or not self._has_fixed_labels(layer)
 
@@ -147,9 +149,10 @@ class FactTable:
     def _keeps_to_a_panel(self, layer: Layer) -> bool:
         """Whether most steps change one board at most. Pieces that move would hop between boards that are rows."""
         changed = [len({pick(row, layer.panel) for row in rows}) for rows in self._changes]
-        return changed.count(1) > _MOST_STEPS * len(changed)
+        return changed.count(1) > _SHARE_WITHIN_A_PANEL * len(changed)
 
     def _merit(self, layer: Layer) -> tuple[float, ...]:
+        """A sort key for readings, with the weightiest reason first."""
         across = self.columns[layer.x]
         up = self.columns[layer.y]
         return (

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ggp.boards.inference.grids import Grid
-from ggp.boards.inference.sample import Sample, by_shape
-from ggp.boards.inference.wiring import Slot, Wiring
+from ggp.boards.inference.layers import Layer
+from ggp.boards.inference.sample import FactSample, by_shape
+from ggp.boards.inference.wiring import RuleWiring, Slot
 from ggp.boards.shapes import Row, flatten, pick
 
 _LEAST_AGREEMENT = 0.5
@@ -52,7 +53,7 @@ class _Address(NamedTuple):
     y: int
 
     def clashes_with(self, other: "_Address") -> bool:
-        """Two cells may be on one board, but no argument has two meanings."""
+        """Whether both would use one argument. They may share those that name the board."""
         shared = set(self.panel) if self.panel == other.panel else set()
         return bool({*self.panel, self.x, self.y} & {*other.panel, other.x, other.y} - shared)
 
@@ -65,7 +66,15 @@ class Layout:
         self.layers = {layer.shape: (number, layer) for number, grid in enumerate(grids) for layer in grid.layers}
         self._addresses: dict[str, list[_Address]] = defaultdict(list)
 
+    def grid_of(self, kind: Kind) -> int:
+        """The number of the grid that a kind of thing lies on."""
+        return self.layers[kind.shape][0]
+
+    def layer_of(self, kind: Kind) -> Layer:
+        return self.layers[kind.shape][1]
+
     def thing(self, fact: str) -> Thing | None:
+        """A fact as a thing on a board, or None if it lies on none."""
         shape, args = flatten(fact)
         if shape not in self.layers:
             return None
@@ -77,12 +86,15 @@ class Layout:
         return [thing for fact in facts if (thing := self.thing(fact))]
 
     def cells_of(self, move: str) -> list[Cell]:
-        """In the order in which the move names them, which is as a rule from and to."""
+        """The cells that a move names, in its own order, which is usually from and to."""
         shape, args = flatten(move)
         return [cell for address in self._addresses.get(shape, ()) if (cell := self._cell(address, args))]
 
-    def learn_moves(self, sample: Sample, wiring: Wiring) -> None:
-        """Arguments name a cell if that cell tends to change with the move, or if the rules pass them to the grid."""
+    def learn_moves(self, sample: FactSample, wiring: RuleWiring) -> None:
+        """Find the arguments of each shape of move that name cells.
+
+        They do if that cell tends to change when the move is made, or if the rules pass them to the grid.
+        """
         played = Counter[str]()
         hits = Counter[tuple[str, _Address]]()
         for step in sample.steps:
@@ -111,7 +123,7 @@ class Layout:
     def _candidates(self, arity: int) -> list[_Address]:
         """Each run of arguments that is laid out as in a grid's main facts. A move may name its board just once."""
         addresses = []
-        for number, main in enumerate(grid.layers[0] for grid in self.grids):
+        for number, main in enumerate(grid.main for grid in self.grids):
             used = sorted((*main.panel, main.x, main.y))
             for start in range(arity - len(used) + 1):
                 *panel, x, y = (start + used.index(position) for position in (*main.panel, main.x, main.y))
@@ -120,10 +132,8 @@ class Layout:
                     addresses.append(_Address(number, tuple(range(len(panel))), x, y))
         return addresses
 
-    def _is_wired(self, shape: str, address: _Address, wiring: Wiring) -> bool:
-        return wiring.share_pairs(
-            Slot("move", shape, min(address.x, address.y)), self.grids[address.grid].layers[0].slot
-        )
+    def _is_wired(self, shape: str, address: _Address, wiring: RuleWiring) -> bool:
+        return wiring.share_pairs(Slot("move", shape, min(address.x, address.y)), self.grids[address.grid].main.slot)
 
     def _cell(self, address: _Address, args: Row) -> Cell | None:
         grid = self.grids[address.grid]

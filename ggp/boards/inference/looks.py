@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from ggp.boards.inference.layout import Kind
-from ggp.boards.inference.pieces import Census, Owners
+from ggp.boards.inference.pieces import Owners, PieceStatistics
 from ggp.boards.scene import FOR_THINGS, LINE, NEUTRAL, Look, named_colour
 from ggp.boards.shapes import name_in
 from ggp.gdl.terms import is_numeral
@@ -15,22 +15,24 @@ _PAPER = "#f1e9d6"
 class InferredLooks:
     """Chooses a figure and a colour for each kind of thing."""
 
-    def __init__(self, census: Census, owners: Owners, roles: Sequence[str], colours: Sequence[str]) -> None:
-        self._census = census
+    def __init__(
+        self, statistics: PieceStatistics, owners: Owners, roles: Sequence[str], colours: Sequence[str]
+    ) -> None:
+        self._statistics = statistics
         self._owners = owners
         self._roles = roles
         self._colours = colours
-        self._kinds = sorted(census.cells.keys() - census.blanks)
+        self._kinds = sorted(statistics.cells.keys() - statistics.blanks)
         self._known: dict[Kind, Look] = {}
 
     def of(self, kind: Kind) -> Look | None:
-        """None for what stands for an empty cell."""
-        if kind not in self._known and kind not in self._census.blanks:
+        """The look of a kind of thing, or None if it stands for an empty cell."""
+        if kind not in self._known and kind not in self._statistics.blanks:
             self._known[kind] = self._new_look(kind)
         return self._known.get(kind)
 
     def _new_look(self, kind: Kind) -> Look:
-        census = self._census
+        statistics = self._statistics
         owner = self._owners.of(kind)
         word = self._word(kind)
         peers = [other for other in dict.fromkeys([*self._kinds, kind]) if self._owners.of(other) == owner]
@@ -41,15 +43,17 @@ class InferredLooks:
         else:
             shade = _PAPER if is_number else FOR_THINGS[peers.index(kind) % len(FOR_THINGS)]
             colour = next(filter(None, map(named_colour, kind.content)), shade)
-        if census.is_link(kind):
+        if statistics.is_link(kind):
             return Look(name_in(kind.shape), LINE, NEUTRAL)
-        if owner is None and not is_number and census.is_obstacle(kind) and len(census.cells[kind]) > 1:
+        if owner is None and not is_number and statistics.is_obstacle(kind) and len(statistics.cells[kind]) > 1:
             return Look(name, "tile", NEUTRAL)
-        if census.is_scenery(kind) and not census.is_obstacle(kind):
+        if statistics.is_scenery(kind) and not statistics.is_obstacle(kind):
             return Look(name, "shade", colour)
-        if census.is_annotation(kind) or (census.is_fixed(kind) and not census.is_obstacle(kind) and owner is None):
+        if statistics.is_annotation(kind) or (
+            statistics.is_fixed(kind) and not statistics.is_obstacle(kind) and owner is None
+        ):
             return Look(name, "badge", colour)
-        if owner is None and census.is_only_collected(kind) and any(map(self._is_owned, self._kinds)):
+        if owner is None and statistics.is_only_collected(kind) and any(map(self._is_owned, self._kinds)):
             return Look(name, "dot", colour)
         words = [self._word(x) for x in peers if x == kind or self._is_confusable(x, kind, owner)]
         glyph = word if is_number or (len(word) == 1 and kind.content) else _abbreviation(word, words)
@@ -60,15 +64,15 @@ class InferredLooks:
 
     def _is_confusable(self, other: Kind, kind: Kind, owner: int | None) -> bool:
         is_alike = other.shape == kind.shape or not (other.content or kind.content)
-        return is_alike and (owner is not None or not self._census.is_fixed(other))
+        return is_alike and (owner is not None or not self._statistics.is_fixed(other))
 
     def _word(self, kind: Kind) -> str:
-        """What is left to say once the colour has told the role."""
+        """The content of a fact without the role, which the colour already shows."""
         return " ".join(x for x in kind.content if x not in self._roles) if kind.content else name_in(kind.shape)
 
 
 def _abbreviation(word: str, words: Sequence[str]) -> str:
-    """A letter or two that tell it from the others: `R` for `white_rook` beside `white_king`."""
+    """A letter or two that tell a word from the others: `R` for `white_rook` beside `white_king`."""
     distinct = set(filter(None, words))
     if len(distinct) < 2 or not word:
         return ""

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from ggp.boards.inference.wiring import Slot, Wiring, subject_of
+from ggp.boards.inference.wiring import RuleWiring, Slot, subject_of
 from ggp.boards.shapes import Row, natural
 from ggp.gdl.rules import Rule
 from ggp.gdl.terms import is_numeral, is_variable
 
-_LEAST_COVER = 0.7  # The other values stand for no place, as `none` does.
+_LEAST_COVER = 0.7  # The share of the values that a chain must have. The rest name no place, as `none` does.
 _MOST_ARGUMENTS = 6
 
 Edge = tuple[str, str]
@@ -42,7 +42,7 @@ class Order:
 class Orders:
     """Finds the order of an argument's values."""
 
-    def __init__(self, rules: Iterable[Rule], wiring: Wiring) -> None:
+    def __init__(self, rules: Iterable[Rule], wiring: RuleWiring) -> None:
         self._wiring = wiring
         edges: dict[tuple[Slot, Slot], set[Edge]] = defaultdict(set)
         for space, shape, args in (subject_of(rule.head) for rule in rules):
@@ -53,7 +53,10 @@ class Orders:
         self._chains = [(slots, chain) for slots, own in edges.items() for chain in _chains(own)]
 
     def of(self, slot: Slot, values: Collection[str]) -> Order:
-        """Names only break ties: between a relation and its converse, and where to cut a ring."""
+        """The order of a slot's values: the chain in the rules that covers most of them, or else their sorted order.
+
+        Names only break ties, between a relation and its converse, and over where to cut a ring.
+        """
         fitting = [
             chain
             for slots, chain in self._chains
@@ -77,7 +80,7 @@ def _rise(chain: Row) -> int:
 
 
 def _chains(edges: set[Edge]) -> Iterator[Row]:
-    """From a successor relation, a neighbour relation or a less-than relation. Any other gives none."""
+    """The values in the order that a successor, neighbour or less-than relation gives. Any other gives none."""
     neighbours = defaultdict(set)
     for first, second in edges:
         neighbours[first].add(second)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ggp.boards.inference.layers import FactTable
 from ggp.boards.inference.layout import Cell, Kind, Layout
-from ggp.boards.inference.sample import Sample
+from ggp.boards.inference.sample import FactSample
 from ggp.boards.inference.wiring import subject_of
 from ggp.core.traits import CHANCE
 from ggp.gdl.rules import Rule
@@ -14,10 +14,12 @@ from ggp.gdl.terms import is_numeral
 _LEAST_MAJORITY = 0.9
 
 
-class Census:
+class PieceStatistics:
     """What random play shows of each kind of thing."""
 
-    def __init__(self, layout: Layout, sample: Sample, tables: dict[str, FactTable], scenery: Iterable[str]) -> None:
+    def __init__(
+        self, layout: Layout, sample: FactSample, tables: dict[str, FactTable], scenery: Iterable[str]
+    ) -> None:
         self._layout = layout
         self._sample = sample
         self.cells: dict[Kind, set[Cell]] = defaultdict(set)
@@ -31,10 +33,11 @@ class Census:
             self._find_blanks(number, tables)
 
     def is_fixed(self, kind: Kind) -> bool:
+        """Whether a kind was seen, and never came or went."""
         return kind in self.cells and not self._changes[kind]
 
     def is_link(self, kind: Kind) -> bool:
-        return self._layout.layers[kind.shape][1].is_link
+        return self._layout.layer_of(kind).is_link
 
     def is_only_collected(self, kind: Kind) -> bool:
         """Whether many lie about at first, and no more ever come."""
@@ -42,16 +45,16 @@ class Census:
         return len(at_first) > 8 and self.cells[kind] == at_first and not self.is_fixed(kind)
 
     def is_scenery(self, kind: Kind) -> bool:
-        return self._layout.layers[kind.shape][1].space == "relation"
+        return self._layout.layer_of(kind).space == "relation"
 
     def is_obstacle(self, kind: Kind) -> bool:
-        """Whether it stays put, and nothing that moves ever shares its cell."""
+        """Whether a kind stays put, and nothing that moves ever shares its cell."""
         movers = (cells for other, cells in self.cells.items() if self._changes[other] and other not in self.blanks)
         return self.is_fixed(kind) and all(self.cells[kind].isdisjoint(cells) for cells in movers)
 
     def is_annotation(self, kind: Kind) -> bool:
-        """Whether it only ever says something about a piece of the main layer."""
-        main = self._layout.grids[self._layout.layers[kind.shape][0]].layers[0]
+        """Whether a kind only ever says something about a piece of the main layer."""
+        main = self._layout.grids[self._layout.grid_of(kind)].main
         if kind.shape == main.shape or not main.content or main.is_link:
             return False
         for things in map(self._layout.things, self._sample.snapshots[::4]):
@@ -61,6 +64,7 @@ class Census:
         return True
 
     def _find_blanks(self, number: int, tables: dict[str, FactTable]) -> None:
+        """Find the kinds that stand for a grid's empty cells, and the cells that are no part of its board."""
         grid = self._layout.grids[number]
         board = {
             Cell(number, panel, x, y)
@@ -68,26 +72,30 @@ class Census:
             for x in grid.columns.labels()
             for y in grid.rows.labels()
         }
-        kinds = [kind for kind in self.cells if self._layout.layers[kind.shape][0] == number]
+        kinds = [kind for kind in self.cells if self._layout.grid_of(kind) == number]
         for layer in grid.layers:
             own = [kind for kind in kinds if kind.shape == layer.shape]
             covered = set[Cell]().union(*(self.cells[kind] for kind in own))
             if layer.content and not layer.is_link and tables[layer.shape].is_full(layer):
                 self.blanks.update(self._blank_among(own))
-                self.gaps |= board - covered if layer is grid.layers[0] else set()
+                if layer is grid.main:
+                    self.gaps |= board - covered
             elif not layer.content and own and len(grid.layers) > 1 and self._is_floor(own[0], kinds, board):
                 self.blanks.add(own[0])
                 self.gaps |= board - covered
 
     def _is_floor(self, kind: Kind, kinds: Sequence[Kind], board: set[Cell]) -> bool:
-        """Whether it fills the board at first, or else stays put under all that moves."""
+        """Whether a kind fills the board at first, or else stays put under all that moves."""
         if not self.is_fixed(kind):
             return board == {cell for cell, other in self._layout.things(self._sample.initial) if other == kind}
         floor = self.cells[kind]
         return len(floor) > len(board) / 2 and all(self.cells[x] <= floor for x in kinds if not self.is_fixed(x))
 
     def _blank_among(self, kinds: Sequence[Kind]) -> list[Kind]:
-        """An empty cell is common, takes part in most changes, is where moves go, and is what they leave behind."""
+        """The kind that stands for an empty cell, if there is one.
+
+        An empty cell is common, takes part in most changes, is where moves go, and is what they leave behind.
+        """
         layout = self._layout
         sample = self._sample
         common = Counter(kind for state in sample.snapshots for _, kind in layout.things(state))
@@ -114,13 +122,15 @@ class Owners:
     A piece is a role's if its fact names the role, a fixed fact names both, or only that role puts it down.
     """
 
-    def __init__(self, roles: Sequence[str], rules: Iterable[Rule], layout: Layout, sample: Sample) -> None:
+    def __init__(self, roles: Sequence[str], rules: Iterable[Rule], layout: Layout, sample: FactSample) -> None:
         self._roles = roles
         self._beside: dict[str, set[int]] = defaultdict(set)
         for space, _, args in (subject_of(rule.head) for rule in rules if rule.is_fact):
-            if space == "relation" and len(named := self._named(args)) == 1:
+            named = self._named(args)
+            if space == "relation" and len(named) == 1:
                 for symbol in args:
-                    self._beside[symbol] |= set() if is_numeral(symbol) else named
+                    if not is_numeral(symbol):
+                        self._beside[symbol] |= named
         self._votes: dict[Kind, Counter[int]] = defaultdict(Counter)
         for step in sample.steps:
             choosers = [seat for seat, own in enumerate(step.legal) if len(own) > 1]

@@ -24,7 +24,7 @@ class Step(NamedTuple):
     after: Facts
 
 
-class Sample:
+class FactSample:
     """The states and the moves that random play has met."""
 
     def __init__(self, initial: Facts, steps: list[Step]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ggp.boards.inference.grids import Grid
 from ggp.boards.inference.layers import LONGEST_AXIS, Layer
 from ggp.boards.inference.sample import by_shape
-from ggp.boards.inference.wiring import Wiring
+from ggp.boards.inference.wiring import RuleWiring
 from ggp.core.engine import Facts
 from ggp.core.game import Game
 from ggp.core.terms import rename
@@ -33,15 +33,19 @@ def instances(game: Game, relation: Relation, state: Facts) -> list[str]:
 
 def cover_base(game: Game, grids: list[Grid]) -> None:
     """Stretch each grid over the cells that `base` lists."""
-    facts = by_shape(sentence[len("(base ") : -1] for sentence in instances(game, BASE, frozenset())) if grids else {}
+    if not grids:
+        return
+    facts = by_shape(sentence[len("(base ") : -1] for sentence in instances(game, BASE, frozenset()))
     for grid in grids:
-        grid.cover(grid.layers[0], facts.get(grid.layers[0].shape, ()))
+        grid.cover(grid.main, facts.get(grid.main.shape, ()))
 
 
-def add_scenery(game: Game, grid: Grid, wiring: Wiring) -> Facts:
+def add_scenery(game: Game, grid: Grid, wiring: RuleWiring) -> Facts:
     """Give the grid a layer for each fixed set of cells that the rules compare with its own. Returns their facts."""
+    if grid.main.panel:
+        return frozenset()
     found: list[str] = []
-    for layer, relation in [] if grid.layers[0].panel else list(_candidates(game, grid, wiring))[:_MOST_RELATIONS]:
+    for layer, relation in list(_candidates(game, grid, wiring))[:_MOST_RELATIONS]:
         rows = by_shape(instances(game, relation, frozenset())).get(layer.shape, frozenset())
         fits = all(grid.columns.admits(x) and grid.rows.admits(y) for x, y in rows)
         if rows and fits and len(rows) <= LONGEST_AXIS**2:
@@ -50,7 +54,7 @@ def add_scenery(game: Game, grid: Grid, wiring: Wiring) -> Facts:
     return frozenset(found)
 
 
-def _candidates(game: Game, grid: Grid, wiring: Wiring) -> Iterator[tuple[Layer, Relation]]:
+def _candidates(game: Game, grid: Grid, wiring: RuleWiring) -> Iterator[tuple[Layer, Relation]]:
     sheet = rules_of(game)
     taken = {layer.shape for layer in grid.layers}
     in_play = sheet.dependencies.needed_for([LEGAL, NEXT, GOAL, TERMINAL])
@@ -58,5 +62,5 @@ def _candidates(game: Game, grid: Grid, wiring: Wiring) -> Iterator[tuple[Layer,
         layer = Layer.of(f"({relation[0]} ? ?)", 2, 0, 1, space="relation")
         is_fixed = sheet.dependencies.level(relation) == Level.STATIC and relation in in_play
         is_own = relation[0] not in KEYWORDS and not is_helper(relation) and layer.shape not in taken
-        if relation[1] == 2 and is_fixed and is_own and wiring.share_pairs(layer.slot, grid.layers[0].slot):
+        if relation[1] == 2 and is_fixed and is_own and wiring.share_pairs(layer.slot, grid.main.slot):
             yield layer, relation

@@ -20,15 +20,17 @@ class Slot(NamedTuple):
     position: int
 
 
-class _Classes:
-    """Union-find."""
+class _UnionFind:
+    """Disjoint sets of slots. SciPy has these too, but importing it would delay every board."""
 
     def __init__(self) -> None:
         self._parent: dict[Slot, Slot] = {}
 
     def root(self, slot: Slot) -> Slot:
         while (parent := self._parent.get(slot, slot)) != slot:
-            self._parent[slot] = slot = self._parent.get(parent, parent)
+            grandparent = self._parent.get(parent, parent)
+            self._parent[slot] = grandparent  # This shortens the path for the next time.
+            slot = grandparent
         return slot
 
     def join_all(self, groups: Iterable[list[Slot]]) -> None:
@@ -37,17 +39,18 @@ class _Classes:
                 self._parent[self.root(other)] = self.root(first)
 
 
-class Wiring:
+class RuleWiring:
     """Classes of arguments that the rules link through their variables."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._values = _Classes()
-        self._pairs = _Classes()
+        self._values = _UnionFind()
+        self._pairs = _UnionFind()
         for rule in rules:
             if rule.body:
                 self._follow(rule)
 
     def share_values(self, one: Slot, other: Slot) -> bool:
+        """Whether the rules pass values between two slots."""
         return self._values.root(one) == self._values.root(other)
 
     def share_pairs(self, one: Slot, other: Slot) -> bool:

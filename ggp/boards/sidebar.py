@@ -4,58 +4,57 @@ import dataclasses
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 
-from ggp.boards.inference.sample import Sample
-from ggp.boards.scene import Counter, Entry, Table
+from ggp.boards.inference.sample import FactSample
+from ggp.boards.scene import SidebarCounter, SidebarEntry, SidebarTable
 from ggp.boards.shapes import flatten, name_in, natural
 from ggp.core.terms import parts_of
 
 
-class Sidelines:
+class Sidebar:
     """Sorts facts into counters and tables."""
 
-    def __init__(self, roles: Sequence[str], sample: Sample, counts: Iterable[str]) -> None:
+    def __init__(self, roles: Sequence[str], sample: FactSample, counts: Iterable[str]) -> None:
         self._counted = set(map(name_in, counts))
         self._roles = list(roles)
         self._several = {name_in(shape) for shape in sample.rows if not self._is_counter(sample, shape)}
 
-    def sort(self, facts: Iterable[str], old: Collection[str]) -> tuple[list[Counter], list[Table]]:
-        """What is not in `old` is marked as new."""
+    def sort(self, facts: Iterable[str], old: Collection[str]) -> tuple[list[SidebarCounter], list[SidebarTable]]:
+        """The counters and the tables for some facts. Those that are not in `old` are marked as new."""
         counters = []
         tables = []
         in_order = sorted(facts, key=lambda fact: (parts_of(fact)[0], natural(fact)))
         for name, group in itertools.groupby(in_order, lambda fact: parts_of(fact)[0]):
             own = list(group)
-            if (
-                name in self._several
-                or name in self._counted
-                or not self._are_apart([flatten(fact).args for fact in own])
-            ):
+            is_table = name in self._several or name in self._counted
+            if is_table or not self._are_one_per_role([flatten(fact).args for fact in own]):
                 tables.append(dataclasses.replace(_table(name, own, old), has_counts=name in self._counted))
             else:
                 counters += [self._counter(fact, fact not in old) for fact in own]
         return counters, tables
 
-    def _is_counter(self, sample: Sample, shape: str) -> bool:
-        return all(map(self._are_apart, sample.tables(shape)))
+    def _is_counter(self, sample: FactSample, shape: str) -> bool:
+        return all(map(self._are_one_per_role, sample.tables(shape)))
 
-    def _are_apart(self, rows: Collection[Sequence[str]]) -> bool:
-        """Whether there is at most one for each role, and one for none."""
+    def _are_one_per_role(self, rows: Collection[Sequence[str]]) -> bool:
+        """Whether at most one row names each role, and at most one names none."""
         return len({self._role_in(row) for row in rows}) == len(rows)
 
     def _role_in(self, args: Sequence[str]) -> int | None:
         named = [arg for arg in args if arg in self._roles]
         return self._roles.index(named[0]) if len(named) == 1 and len(args) > 1 else None
 
-    def _counter(self, fact: str, is_new: bool) -> Counter:
+    def _counter(self, fact: str, is_new: bool) -> SidebarCounter:
         name, *args = parts_of(fact)
         role = self._role_in(args)
-        return Counter(name, " ".join(arg for arg in args if role is None or arg != self._roles[role]), role, is_new)
+        return SidebarCounter(
+            name, " ".join(arg for arg in args if role is None or arg != self._roles[role]), role, is_new
+        )
 
 
-def _table(name: str, facts: list[str], old: Collection[str]) -> Table:
-    rows: dict[str, list[Entry]] = {}
+def _table(name: str, facts: list[str], old: Collection[str]) -> SidebarTable:
+    rows: dict[str, list[SidebarEntry]] = {}
     for fact in facts:
         _, *args = parts_of(fact)
         heading = args.pop(0) if len(args) > 1 else ""
-        rows.setdefault(heading, []).append(Entry(" ".join(args) or name, fact not in old))
-    return Table(name, list(rows.items()))
+        rows.setdefault(heading, []).append(SidebarEntry(" ".join(args) or name, fact not in old))
+    return SidebarTable(name, list(rows.items()))

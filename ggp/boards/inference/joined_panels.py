@@ -1,4 +1,4 @@
-"""Whether the rules sew the panels of a grid into one board, as they do the quadrants of Pentago."""
+"""Whether the rules join the panels of a grid into one board, as they do the quadrants of Pentago."""
 
 from collections.abc import Collection
 
@@ -16,10 +16,12 @@ Places = dict[Row, tuple[int, int]]
 
 
 def places_of_panels(game: Game, grid: Grid) -> Places | None:
-    """By a fixed relation that gives each cell of each panel its coordinates on the whole. None without one."""
+    """Where each panel lies, if a static relation gives every cell its coordinates on a whole board."""
+    if len(grid.panels) < 2:
+        return None
     sheet = rules_of(game)
-    arity = len(grid.layers[0].panel) + 4
-    for relation in sheet.definitions if len(grid.panels) > 1 else ():
+    arity = len(grid.main.panel) + 4
+    for relation in sheet.definitions:
         if relation[1] == arity and not is_helper(relation) and sheet.dependencies.level(relation) == Level.STATIC:
             rows = [flatten(sentence).args for sentence in instances(game, relation, frozenset())]
             places = _places_by(rows, grid)
@@ -29,7 +31,7 @@ def places_of_panels(game: Game, grid: Grid) -> Places | None:
 
 
 def _places_by(rows: Collection[Row], grid: Grid) -> Places | None:
-    """Each panel must be moved as a whole, with its axes as they are, and together they must fill a rectangle."""
+    """The places by one relation, if it shifts each panel as a whole and the panels then fill a rectangle."""
     columns = grid.columns.labels()
     lines = grid.rows.labels()
     cells = {(*panel, x, y) for panel in grid.panels for x in columns for y in lines}

@@ -21,7 +21,7 @@ from ggp.gdl.library import bundled_games, bundled_levels, find_source
 from ggp.gdl.maps import is_map, level_rulesheet
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Problem, Source
-from ggp.reasoner.loading import on_prover, with_engine
+from ggp.reasoner.loading import build_limit, on_prover, with_engine
 from ggp.runtime.storage import text_of
 from ggp.wording import printable
 
@@ -67,7 +67,7 @@ class Rules:
 
     @functools.cached_property
     def fast_game(self) -> Game:
-        return with_engine(self.game, "auto", BUILD_SECONDS)
+        return with_engine(self.game, "auto", build_limit(BUILD_SECONDS))
 
     @functools.cached_property
     def _artist(self) -> Artist:

@@ -10,7 +10,7 @@ from ggp.errors import LimitError
 from ggp.gdl.brackets import worth_trying
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import TOP, Problem, Source, SourceError, error
-from ggp.reasoner.loading import on_prover, with_engine
+from ggp.reasoner.loading import build_limit, on_prover, with_engine
 from ggp.runtime.limit import Limit
 
 _BUILD_SECONDS = 10.0
@@ -53,7 +53,9 @@ def _check(source: Source, seconds: float, engine: str) -> Verdict:
     if not sheet:
         return Verdict(problems)
     try:
-        game = with_engine(on_prover(sheet), engine, _BUILD_SECONDS)
+        game = on_prover(sheet)
+        if engine != "prover":
+            game = with_engine(game, engine, build_limit(_BUILD_SECONDS))
         faults, profile = playtest(game, seconds)
     except LimitError as failure:
         return Verdict([*problems, error(TOP, str(failure))])

@@ -12,7 +12,7 @@ from ggp.core.terms import Term
 from ggp.players.builtin import BuiltIn
 from ggp.players.player import Turn
 from ggp.reasoner.game import rules_of
-from ggp.reasoner.loading import on_prover, with_engine
+from ggp.reasoner.loading import build_limit, on_prover, with_engine
 from ggp.wording import counted, printable, suggestion
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ class Human(BuiltIn):
 
     @functools.cached_property
     def _fast_game(self) -> Game:
-        return with_engine(on_prover(rules_of(self._game)), "auto", BUILD_SECONDS)
+        return with_engine(on_prover(rules_of(self._game)), "auto", build_limit(BUILD_SECONDS))
 
 
 def _words(text: str) -> list[str]:

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from ggp.errors import GGPError, UsageError
 from ggp.evaluation.models.folder import check_models, warn
+from ggp.hosting.background_training import BackgroundTraining
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
-from ggp.hosting.practice import Practice
 from ggp.hosting.spec import Address, parse_player
 from ggp.hosting.supervisor import WorkerRunner
 from ggp.players.time_policy import Margin
@@ -59,17 +59,17 @@ def serve(
     name = name or (entrant.label if entrant.label != entrant.text else "ggp")
     if out:
         prepare_folder(out)
-    practice = _look_after_models(entrant.source, learning_seconds)
+    training = _look_after_models(entrant.source, learning_seconds)
     with contextlib.closing(WorkerRunner(entrant.source, ponders=ponders, build_seconds=BUILD_SECONDS)) as runner:
         load_circuit_kernels()  # The server follows a match on the circuit that its worker builds.
         runner.await_player()
-        service = PlayerService(entrant, runner, name=name, margin=Margin(margin), out=out, practice=practice)
+        service = PlayerService(entrant, runner, name=name, margin=Margin(margin), out=out, training=training)
         gc.freeze()  # A full collection then has little to look at.
         announce = functools.partial(_announce, entrant.label, name, bridge)
         asyncio.run(_serve_until_signalled(service, allowed, Address(host, port), announce))
 
 
-def _look_after_models(factory: PlayerFactory, learning_seconds: float | None) -> Practice | None:
+def _look_after_models(factory: PlayerFactory, learning_seconds: float | None) -> BackgroundTraining | None:
     """A damaged model is no reason to stay away from a tournament."""
     if not (isinstance(factory, BuiltInFactory) and factory.models):
         if learning_seconds:
@@ -78,7 +78,9 @@ def _look_after_models(factory: PlayerFactory, learning_seconds: float | None) -
     if learning_seconds:
         prepare_folder(factory.models)
     check_models(factory.models, warn)
-    return Practice(factory.models, learning_seconds, factory.options.most_threads) if learning_seconds else None
+    return (
+        BackgroundTraining(factory.models, learning_seconds, factory.options.most_threads) if learning_seconds else None
+    )
 
 
 class _Doorway:

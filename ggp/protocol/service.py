@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from ggp.errors import GGPError
-from ggp.hosting.practice import Practice
+from ggp.hosting.background_training import BackgroundTraining
 from ggp.hosting.spec import Entrant
 from ggp.hosting.supervisor import WorkerRunner
 from ggp.players.time_policy import Margin, longest_silence
@@ -43,10 +43,10 @@ class PlayerService:
         name: str,
         margin: Margin,
         out: Path | None,
-        practice: Practice | None = None,
+        training: BackgroundTraining | None = None,
     ) -> None:
         self._player = player
-        self._practice = practice
+        self._training = training
         self._runner = runner
         self._name = re.sub(r"[^A-Za-z0-9_.+-]+", "_", name) or "ggp"
         self._margin = margin
@@ -111,9 +111,9 @@ class PlayerService:
 
     async def close(self) -> None:
         """Save the match that is running."""
-        if self._practice:
-            self._practice.end()
-        self._practice = None
+        if self._training:
+            self._training.end()
+        self._training = None
         if self._match:
             self._end(self._match)
         if self._filing:
@@ -125,8 +125,8 @@ class PlayerService:
             return "ready" if is_repeated else "busy"
         if self._match:
             self._end(self._match)
-        if self._practice:
-            self._practice.end()
+        if self._training:
+            self._training.end()
         match = self._match = ServedMatch(start, self._runner, self._margin, arrival)
         match.loaded.add_done_callback(lambda _: self._drop_if_broken(match))
         self._hear_of(match)
@@ -166,8 +166,8 @@ class PlayerService:
             )
             outcome = f"goals {goals}" if record.completed else ", ".join(record.warnings) or "not played to its end"
             _log.info("%s: over after %s, %s", name, counted(len(record.moves), "step"), outcome)
-            if self._practice and not self._match:
-                self._practice.begin(match.start.rules)
+            if self._training and not self._match:
+                self._training.begin(match.start.rules)
             if self._out:
                 await asyncio.to_thread(write_record, new_record_path(self._out, record, record.id), record)
         except (GGPError, TimeoutError) as failure:

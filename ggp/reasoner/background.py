@@ -3,8 +3,7 @@
 import threading
 
 from ggp.core.game import Game
-from ggp.reasoner.loading import BUILD_SECONDS, with_engine
-from ggp.runtime.limit import UNLIMITED
+from ggp.reasoner.loading import BUILD_SECONDS, build_limit, with_engine
 
 
 class BackgroundBuild:
@@ -48,4 +47,4 @@ class BackgroundBuild:
         self._cancelled.set()
 
     def _build(self, seconds: float) -> None:
-        self.game = with_engine(self.game, "auto", seconds, UNLIMITED.or_when(self._cancelled.is_set))
+        self.game = with_engine(self.game, "auto", build_limit(seconds).or_when(self._cancelled.is_set))

@@ -5,7 +5,7 @@ import contextlib
 from ggp.core.batch import TERMINAL, new_batch
 from ggp.core.engine import Engine
 from ggp.errors import LimitError
-from ggp.reasoner.grounding.grounder import Mishap
+from ggp.reasoner.grounding.grounder import TransientBuildError
 from ggp.runtime.interruption import run_for
 
 _GAMES = 3
@@ -15,7 +15,7 @@ _MOST_PLIES = 100
 def crosscheck(circuit: Engine, prover: Engine, seconds: float) -> None:
     """The circuit plays a few random games, and the prover follows them for as long as there is time.
 
-    Raises `Mishap` at the first difference. One step of the prover can take any time, so it is broken off.
+    Raises `TransientBuildError` at the first difference. One step of the prover can take any time, so it is broken off.
     """
     batch = new_batch(_GAMES, len(circuit.roles), trail_plies=_MOST_PLIES)
     simulator = circuit.simulator(seed=0)
@@ -46,4 +46,4 @@ def crosscheck(circuit: Engine, prover: Engine, seconds: float) -> None:
 
 def _expect(subject: str, on_the_circuit: object, on_the_prover: object) -> None:
     if on_the_circuit != on_the_prover:
-        raise Mishap(f"the one that was built disagrees with the prover about {subject}")
+        raise TransientBuildError(f"the one that was built disagrees with the prover about {subject}")

@@ -15,8 +15,8 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.reasoner.cache import CircuitCache
 from ggp.reasoner.crosscheck import crosscheck
-from ggp.reasoner.game import GdlGame, prover_of, rules_of
-from ggp.reasoner.grounding.grounder import Mishap, OutOfTime, ground
+from ggp.reasoner.game import GdlGame, prover_of, rules_if_any, rules_of
+from ggp.reasoner.grounding.grounder import OutOfTime, TransientBuildError, ground
 from ggp.reasoner.prover.engine import Prover
 from ggp.runtime.crew import load_kernels
 from ggp.runtime.limit import UNLIMITED, Limit
@@ -24,9 +24,8 @@ from ggp.wording import describe_failure, printable
 
 ENGINES = ("auto", "circuit", "prover")
 BUILD_SECONDS = 60.0
-# The share is of the time that the build took.
 _LEAST_CHECKING_SECONDS = 0.15
-_CHECKING_SHARE = 0.1
+_CHECKING_SHARE = 0.1  # Of the time that the build took.
 
 
 def load(game: str | os.PathLike[str], engine: str = "auto", *, seconds: float = BUILD_SECONDS) -> Game:
@@ -38,7 +37,7 @@ def load(game: str | os.PathLike[str], engine: str = "auto", *, seconds: float =
 
 
 def loads(text: str, engine: str = "auto", *, seconds: float = BUILD_SECONDS) -> Game:
-    """As `load`, from the text of the rules."""
+    """Load a game from the text of its rules. The options are those of `load`."""
     return _load(Source.from_text(text), engine, seconds)
 
 
@@ -46,7 +45,8 @@ def _load(source: Source, engine: str, seconds: float) -> Game:
     if engine not in ENGINES:
         raise UsageError(f"the engine must be one of {', '.join(ENGINES)}, not {printable(str(engine))}")
     sheet = Rulesheet.read_and_warn(source, stacklevel=3)
-    return with_engine(on_prover(sheet), engine, seconds)
+    game = on_prover(sheet)
+    return game if engine == "prover" else with_engine(game, engine, build_limit(seconds))
 
 
 def on_prover(sheet: Rulesheet) -> Game:
@@ -55,14 +55,25 @@ def on_prover(sheet: Rulesheet) -> Game:
     return GdlGame(prover, prover, "it was asked for")
 
 
-def with_engine(game: Game, engine: str = "auto", seconds: float = BUILD_SECONDS, limit: Limit = UNLIMITED) -> Game:
-    """A game that is on the prover, on the given engine instead."""
-    if engine == "prover":
+def build_limit(seconds: float = BUILD_SECONDS) -> Limit:
+    """A limit for building a circuit. Its time starts once the kernels are loaded, which is no fault of the game."""
+    load_circuit_kernels()
+    return Limit.of(seconds)
+
+
+def with_engine(game: Game, engine: str = "auto", limit: Limit | None = None) -> Game:
+    """The game on the given engine in place of the prover. Without a limit, a circuit gets `BUILD_SECONDS`.
+
+    A game that has no rulesheet stays on its own engine, and has no circuit.
+    """
+    sheet = rules_if_any(game)
+    if sheet is None and engine == "circuit":
+        raise CircuitError(f"{game.name} has no circuit: it is not written in GDL")
+    if sheet is None or engine == "prover":
         return game
-    sheet = rules_of(game)
     prover = prover_of(game)
     try:
-        circuit, reason = _circuit(game, seconds, limit, trust_failures=engine == "auto")
+        circuit, reason = _circuit(game, limit or build_limit(), trust_failures=engine == "auto")
     except CircuitError as failure:
         if engine == "circuit":
             raise CircuitError(f"{sheet.source.name} has no circuit: {failure}") from None
@@ -88,12 +99,14 @@ def with_cached_circuit(game: Game) -> Game | None:
     return None
 
 
-def _circuit(game: Game, seconds: float, limit: Limit, trust_failures: bool) -> tuple[Engine, str]:
-    """The engine, and where it is from."""
+def _circuit(game: Game, limit: Limit, trust_failures: bool) -> tuple[Engine, str]:
+    """The circuit from the cache or newly built, and a note on which of the two it is."""
     load_circuit_kernels()
-    deadline = time.monotonic() + seconds
+    asked = time.monotonic()
+    seconds = limit.seconds
+    deadline = asked + seconds
     cache = _cache_of(game)
-    with cache.circuit.one_builder(limit.or_when(lambda: time.monotonic() > deadline)):
+    with cache.circuit.one_builder(limit):
         started = time.monotonic()
         try:
             found = _cached_circuit(game, cache)
@@ -101,11 +114,12 @@ def _circuit(game: Game, seconds: float, limit: Limit, trust_failures: bool) -> 
                 return found
             reason = trust_failures and cache.read_failure(seconds)
             if not reason:
-                return _new_circuit(game, cache, deadline, limit)
+                return _new_circuit(game, cache, limit)
         except (MemoryError, OSError) as failure:
-            raise Mishap(f"building it failed: {describe_failure(failure)}") from None
+            raise TransientBuildError(f"building it failed: {describe_failure(failure)}") from None
         except CircuitError as failure:
-            if not limit.is_up and not isinstance(failure, Mishap):
+            was_called_off = limit.is_up and time.monotonic() < deadline
+            if not was_called_off and not isinstance(failure, TransientBuildError):
                 cache.write_failure(str(failure), deadline - started if isinstance(failure, OutOfTime) else math.inf)
             raise
     raise CircuitError(f"{reason} (remembered from an earlier try)")
@@ -130,13 +144,13 @@ def _cached_circuit(game: Game, cache: CircuitCache) -> tuple[Engine, str] | Non
     return circuit, f"{compiled.propnet.gate_count:,} gates, from the cache"
 
 
-def _new_circuit(game: Game, cache: CircuitCache, deadline: float, limit: Limit) -> tuple[Engine, str]:
+def _new_circuit(game: Game, cache: CircuitCache, limit: Limit) -> tuple[Engine, str]:
     from ggp.reasoner.compiler.compiled_game import compile_game
     from ggp.reasoner.lanes.engine import Circuit
 
     started = time.monotonic()
     prover = prover_of(game)
-    compiled = compile_game(ground(rules_of(game), deadline, limit), game.roles, prover.initial)
+    compiled = compile_game(ground(rules_of(game), limit), game.roles, prover.initial)
     circuit = Circuit(compiled, prover.traits, prover.initial)
     crosscheck(circuit, prover, _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started))
     cache.circuit.write(compiled.to_bytes())
@@ -144,8 +158,8 @@ def _new_circuit(game: Game, cache: CircuitCache, deadline: float, limit: Limit)
 
 
 def unpickle_game(name: str, text: str, engine: str) -> Game:
-    """Pickles hold the name of this function, so it stays where it is."""
-    return with_engine(on_prover(Rulesheet.read(Source(name, text))), engine, math.inf)
+    """A game from what its pickle holds. Stored pickles name this function, so it stays where it is."""
+    return with_engine(on_prover(Rulesheet.read(Source(name, text))), engine, UNLIMITED)
 
 
 def _pickled(game: Game) -> tuple[Callable[..., Any], tuple[str, str, str]]:

@@ -216,7 +216,7 @@ def test_a_server_learns_between_matches_and_stops_for_the_next(tmp_path):
         say(server.address, "(abort m)")
         wait_until(lambda: list(models.glob("*.model")))
         assert say(server.address, start_message(clocks="1 1")) == "ready"
-        assert not [child for child in server.children() if "practice" in child.cmdline()[-1]]
+        assert not [child for child in server.children() if "background_training" in child.cmdline()[-1]]
     assert ggp.train("tic_tac_toe", models, games=1).model == the_model(models)
 
 

@@ -42,7 +42,7 @@ def test_output_that_is_cut_short_at_any_length_leaves_the_prover_and_no_trace(c
 
     popen = subprocess.Popen
     sheet = rules_of(ggp.loads(TIC_TAC_TOE, "prover"))
-    aspif = grounder.ground(sheet, float("inf"), UNLIMITED).aspif
+    aspif = grounder.ground(sheet, UNLIMITED).aspif
     line_ends = [place + 1 for place, byte in enumerate(aspif[:-1]) if byte == ord("\n")]
     with monkeypatch.context() as patch:
         patch.setattr(subprocess, "Popen", with_limit)

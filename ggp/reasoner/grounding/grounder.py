@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,12 +48,12 @@ class OutOfTime(CircuitError):
     """Grounding was stopped, and more time might have been enough."""
 
 
-class Mishap(CircuitError):
+class TransientBuildError(CircuitError):
     """The machine is at fault, and not the rules, so the next try may well succeed."""
 
 
-def ground(sheet: Rulesheet, deadline: float, limit: Limit) -> Grounding:
-    """Ground a rulesheet by a deadline.
+def ground(sheet: Rulesheet, limit: Limit) -> Grounding:
+    """Ground a rulesheet within a limit.
 
     Demand rescues some games and ruins others, so it races the plain program once that has proved slow.
     """
@@ -69,7 +68,7 @@ def ground(sheet: Rulesheet, deadline: float, limit: Limit) -> Grounding:
     with contextlib.ExitStack() as stack:
         running: list[_Attempt] = []
         failures: list[CircuitError] = []
-        while not limit.is_up and time.monotonic() < deadline:
+        while not limit.is_up:
             if all(attempt.seconds > _FIRST_TRY_SECONDS for attempt in running) and (program := next(untried, None)):
                 running.append(stack.enter_context(_start(program)))
             if not running:
@@ -89,8 +88,8 @@ def ground(sheet: Rulesheet, deadline: float, limit: Limit) -> Grounding:
 
 
 def _cause_among(failures: list[CircuitError]) -> CircuitError:
-    """The last one, unless a program that might have succeeded was lost to a mishap."""
-    return next((failure for failure in failures if isinstance(failure, Mishap)), failures[-1])
+    """The last one, unless a program that might have succeeded was lost to a fault of the machine."""
+    return next((failure for failure in failures if isinstance(failure, TransientBuildError)), failures[-1])
 
 
 def _programs(rules: list[Rule], split: list[Rule]) -> Iterator[AspProgram]:
@@ -117,14 +116,16 @@ class _Attempt:
             return False
         if status:
             lines = self.log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
-            raise Mishap(f"the grounder failed: {lines[-1] if lines else describe_exit(status)}")
+            raise TransientBuildError(f"the grounder failed: {lines[-1] if lines else describe_exit(status)}")
         return True
 
     def whole_output(self) -> bytes:
         """Clingo does not report a write that fails, but a whole file ends in a line `0`."""
         aspif = self.output.read_bytes().replace(os.linesep.encode(), b"\n")
         if not aspif.endswith(b"\n0\n"):
-            raise Mishap(f"the grounder's output was cut short; is there no room in {self.output.parent.parent}?")
+            raise TransientBuildError(
+                f"the grounder's output was cut short; is there no room in {self.output.parent.parent}?"
+            )
         return aspif
 
     def _check_limits(self) -> None:

@@ -14,24 +14,24 @@ from ggp.training.api import train
 from ggp.wording import counted, printable
 
 
-class _Lesson(NamedTuple):
+class _Job(NamedTuple):
     rules: str
     models: Path
     seconds: float
     threads: int
 
 
-class Practice:
+class BackgroundTraining:
     """Trains the model for the game that was played last. Being ended loses at most a few seconds of that."""
 
     def __init__(self, models: Path, seconds: float, threads: int) -> None:
-        self._lesson = _Lesson("", models, seconds, threads)
+        self._job = _Job("", models, seconds, threads)
         self._process: ChildProcess | None = None
 
     def begin(self, rules: str) -> None:
         self.end()
         self._process = ChildProcess(__name__, _log_news)
-        self._process.send(self._lesson._replace(rules=rules))
+        self._process.send(self._job._replace(rules=rules))
 
     def end(self) -> None:
         if self._process:
@@ -46,12 +46,12 @@ def _log_news(message: object) -> None:
 
 def main(parent: ParentProcess) -> None:
     """The process that trains."""
-    inbox: queue.SimpleQueue[_Lesson] = queue.SimpleQueue()
+    inbox: queue.SimpleQueue[_Job] = queue.SimpleQueue()
     parent.listen(inbox.put)
-    lesson = inbox.get()
+    job = inbox.get()
     try:
-        game = on_prover(Rulesheet.read(Source.from_text(lesson.rules, "game")))
-        done = train(game, lesson.models, seconds=lesson.seconds, threads=lesson.threads)
+        game = on_prover(Rulesheet.read(Source.from_text(job.rules, "game")))
+        done = train(game, job.models, seconds=job.seconds, threads=job.threads)
         parent.send(f"{done.model} has now had {done.seconds:g} s of training, and {counted(done.games, 'game')}")
     except GGPError as failure:
         parent.send(f"Nothing was learnt between matches: {failure}")

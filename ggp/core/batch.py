@@ -16,13 +16,13 @@ DEAD_END = 1
 CUT_OFF = 2
 
 UNCLEAR = -1
-"""In place of a goal: the role has none, or several."""
+"""What stands for the goal of a role that has none, or several."""
 
 FORCED = -1
-"""In a path, in place of a move: the only one that is legal."""
+"""What stands in a path for the only move that is legal."""
 
 UNRANKED = -1
-"""In place of the moves of a role that is to stay random."""
+"""What stands in a ranking for the moves of a role that is to stay random."""
 
 
 class Batch(NamedTuple):

@@ -1,4 +1,4 @@
-"""The interface that both engines implement, and that every search is written against."""
+"""The interface that every engine implements, and that every search is written against."""
 
 import copy
 import re
@@ -19,7 +19,7 @@ Facts: TypeAlias = frozenset[str]
 """A state, as the canonical text of the terms that are true in it."""
 
 HIGHEST_GOAL = 999_999_999
-"""And the lowest is its negative."""
+"""No goal is higher than this, or lower than its negative."""
 
 
 def goal_value(text: str) -> int | None:
@@ -28,7 +28,7 @@ def goal_value(text: str) -> int | None:
 
 
 class Simulator(ABC):
-    """Plays batches of playouts. It belongs to one thread at a time."""
+    """Plays batches of playouts. One thread at a time may use it."""
 
     @abstractmethod
     def start_from(self, states: States) -> None:
@@ -58,15 +58,16 @@ class Vocabulary(NamedTuple):
     first_move: list[int]
     """Role `r` has the moves from `first_move[r]` up to `first_move[r + 1]`."""
     goals: list[tuple[int, int]]
-    """A role and a value."""
+    """Each goal, as a role and a value."""
     percepts: list[tuple[int, str]]
-    """A role and what it may see."""
+    """Each percept, as a role and what it may see."""
 
 
 class Engine(PlayoutPolicy):
     """A game's state machine. As a policy it plays uniformly at random.
 
-    Roles are indices, and nothing is checked. Threads may share an engine. Searches adapt to it by the traits below.
+    Roles are indices, and nothing is checked. Threads may share an engine.
+    Searches adapt to it by the attributes below. To write one in plain Python, derive from `SerialEngine`.
     """
 
     name: str
@@ -79,7 +80,7 @@ class Engine(PlayoutPolicy):
     state_bytes: int
     """The memory that one of its packed states takes, roughly."""
     vocabulary: Vocabulary | None = None
-    """Known if the game is grounded. Then packed states are rows of bits, and a `Batch` can hold them."""
+    """All facts and moves, if known in advance. Then packed states are rows of bits, which a `Batch` can hold."""
     propnet: "Propnet | None" = None
     """The game as gates, for the few searches that reason about them."""
     trace: "TernaryTrace | None" = None
@@ -97,7 +98,7 @@ class Engine(PlayoutPolicy):
 
     @abstractmethod
     def may_hold(self, fact: str) -> bool:
-        """False only for a fact that is true in no state of this game."""
+        """Whether a fact may be true in some state of this game. When in doubt, it may."""
 
     @abstractmethod
     def is_terminal(self, state: Facts) -> bool:
@@ -137,7 +138,7 @@ class Engine(PlayoutPolicy):
 
     @abstractmethod
     def unpack(self, states: States) -> list[Facts]:
-        """The reverse of `pack`."""
+        """The facts of packed states."""
 
     @abstractmethod
     def stepper(self) -> Stepper:

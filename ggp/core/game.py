@@ -1,9 +1,7 @@
 """`Game` and `State`: the checked, public face of an engine."""
 
-import contextlib
 import functools
 import itertools
-import random
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,31 +10,27 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.core.batch import CUT_OFF, UNCLEAR, new_batch
 from ggp.core.engine import Engine, Facts
-from ggp.core.terms import Term, canonical, split_items
+from ggp.core.playouts import random_playouts
+from ggp.core.terms import Term, canonical, sorted_terms, split_items
 from ggp.core.traits import CHANCE, GameTraits
 from ggp.errors import IllegalMoveError, RuleWarning, UsageError
-from ggp.runtime.quotas import usable_memory
 from ggp.wording import counted, printable, suggestion
 
 JointMove = tuple[Term, ...]
 Line = str | Sequence[Sequence[str] | str]
 """Joint moves one after another, in one text or in a list."""
 
-_GOALS_THAT_ALWAYS_FIT = 1 << 20  # Asking for the machine's memory takes longer than a few playouts.
-_MEMORY_FOR_A_GOAL = 16  # Its 4 bytes, its mask, and room to work with them.
-
 
 class State:
-    """A position. It is immutable, and compares, hashes and pickles by its facts, whatever engine made it."""
+    """An immutable position, which compares, hashes and pickles by its facts, whatever engine made it."""
 
     __slots__ = ("_facts", "_origin")
     _draw_as_html: ClassVar[Callable[["State"], str | None]] = lambda _: None
 
     def __init__(self, facts: Facts, origin: Engine | None = None) -> None:
         self._facts = facts
-        self._origin = origin  # Of the game that made it, which need not check it again.
+        self._origin = origin  # The game that made it knows it by this, and need not check it again.
 
     def __eq__(self, other: object) -> bool:
         return self._facts == other._facts if isinstance(other, State) else NotImplemented
@@ -59,7 +53,10 @@ class Game:
     """The rules of a game as a state machine. Get one from `ggp.load` or `ggp.loads`."""
 
     def __init__(self, name: str, engine: Engine, engine_reason: str = "", reference: Engine | None = None) -> None:
-        """`reference` is the engine that the game began on. States pass unchecked between games that share it."""
+        """Put a game in front of an engine.
+
+        `reference` is the engine that the game began on. States pass unchecked between games that share it.
+        """
         self.name = name
         self.roles = engine.roles
         self.engine = engine.name
@@ -74,9 +71,12 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.name} for {', '.join(self.roles)}, on the {self.engine}>"
 
+    def __reduce__(self) -> tuple[type["Game"], tuple[str, Engine]]:
+        return Game, (self.name, self._engine)
+
     def facts(self, state: State) -> tuple[Term, ...]:
         """The terms that are true, sorted by their text."""
-        return tuple(map(Term, sorted(facts_of(state))))
+        return sorted_terms(facts_of(state))
 
     def legal(self, state: State, role: str) -> tuple[Term, ...]:
         """The role's moves, sorted by their text."""
@@ -103,6 +103,7 @@ class Game:
         return self._engine.percepts(facts_of(state), checked_moves(self, state, moves), role_index(self, role))
 
     def is_terminal(self, state: State) -> bool:
+        """Whether the game is over."""
         return self._is_terminal(own_facts(self, state))
 
     def goals(self, state: State) -> tuple[int, ...]:
@@ -124,39 +125,7 @@ class Game:
         """
         if isinstance(states, State):
             return self.playouts([states], n, seed).squeeze(axis=0)
-        if not isinstance(n, int | np.integer) or n < 0:
-            raise UsageError(f"the number of playouts cannot be {printable(repr(n), 60)}")
-        starts = self._engine.pack([own_facts(self, state) for state in states])
-        goals, is_cut = _room_for_playouts(len(starts) * int(n), len(self.roles))
-        size = max(1, min(self._engine.playout_batch, len(goals)))
-        batch = new_batch(size, len(self.roles))
-        simulator = self._engine.simulator(random.Random(None if seed is None else int(seed)).getrandbits(64))
-        previous = None
-        for first in range(0, len(goals), size):
-            end = min(first + size, len(goals))
-            origin = first // n
-            if origin < (end - 1) // n:
-                simulator.start_from(starts[np.arange(first, end) // n])
-                previous = None
-            elif origin != previous:
-                previous = origin
-                simulator.start_from(starts[[previous]])
-            simulator.run(batch, end - first)
-            goals[first:end] = batch.goals[: end - first]
-            is_cut[first:end] = batch.endings[: end - first] == CUT_OFF
-        if is_cut.any():
-            goals[is_cut] = UNCLEAR  # For code that drops the mask, it is at least no goal.
-            goals = np.ma.MaskedArray(goals, is_cut[:, None].repeat(len(self.roles), axis=1), fill_value=UNCLEAR)
-        return goals.reshape(len(starts), n, len(self.roles))
-
-
-def _room_for_playouts(playouts: int, roles: int) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
-    """Arrays for their goals, and for whether each was cut off."""
-    goals = playouts * roles
-    if goals <= _GOALS_THAT_ALWAYS_FIT or goals * _MEMORY_FOR_A_GOAL <= usable_memory():
-        with contextlib.suppress(MemoryError):  # As under `ulimit -v`.
-            return np.zeros((playouts, roles), np.int32), np.zeros(playouts, bool)
-    raise UsageError(f"the goals of {playouts:,} playouts do not fit into memory: ask for fewer at a time")
+        return random_playouts(self._engine, [own_facts(self, state) for state in states], n, seed)
 
 
 # The rest is for the project's own modules.
@@ -238,7 +207,7 @@ def checked_moves(game: Game, state: State, moves: Sequence[str] | str) -> Joint
 
 
 def _read_joint_move(text: str, legal: Sequence[Sequence[Term]]) -> Sequence[str]:
-    """`((mark 1 1) noop)`, or `(mark 1 1)` where only one role has a choice."""
+    """The moves in a text such as `((mark 1 1) noop)`, or `(mark 1 1)` where only one role has a choice."""
     items = split_items(text)
     if len(items) != 1:
         return items

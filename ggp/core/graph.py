@@ -15,13 +15,14 @@ from ggp.runtime.bits import unpack_flags
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.memory import paged_zeros
 
-# Besides its row. With what the induction will need.
+# The memory of a state besides its row of bits, with what backward induction will need.
 _BYTES_PER_STATE = 64
 _BYTES_PER_ROLE = 40
+
+# A small graph is listed in some hundredths of a second.
 _SMALL_BYTES = 64 << 20
-# In joint moves: some hundredths of a second.
-_SMALL_ON_THE_CIRCUIT = 50_000
-_SMALL_ON_THE_PROVER = 1500
+_SMALL_EDGES_IN_BATCHES = 50_000
+_SMALL_EDGES_IN_SERIES = 1500
 
 
 class StateGraph(NamedTuple):
@@ -64,7 +65,7 @@ class Exploration:
         self.graph: StateGraph | None = None
         """The result, once all the states are listed."""
         self.is_over = False
-        """It has the graph, or the memory has run out, or play can pass a limit of the sheet, which hides the rest."""
+        """Whether the listing has ended: with the graph, for lack of memory, or at a limit of the rules."""
         self._engine = engine
         self._memory = memory
         self._edge_count = 0
@@ -92,7 +93,7 @@ class Exploration:
         table.add(stepper.bits(frontier))
         start = stepper.inspect(frontier)
         goals[0] = start.goals[0]
-        legal_counts[0] = start.legal_counts[0] * start.is_live[0]
+        legal_counts[0] = start.legal_counts[0] if start.is_live[0] else 0
         frontier = frontier[start.is_live]
         while len(frontier):
             following = []
@@ -104,11 +105,12 @@ class Exploration:
                 if needed > self._memory:
                     return
                 sum(table.make_room(len(children.parents)))
-                edges[self._edge_count : end] = numbers = table.add(stepper.bits(children.states))
+                numbers = table.add(stepper.bits(children.states))
+                edges[self._edge_count : end] = numbers
                 self._edge_count = end
                 new = children.take(first_sightings(numbers, known))
                 goals[known : table.size] = new.info.goals
-                legal_counts[known : table.size] = new.info.legal_counts * new.info.is_live[:, None]
+                legal_counts[known : table.size] = np.where(new.info.is_live[:, None], new.info.legal_counts, 0)
                 following.append(new.states[new.info.is_live])
                 waiting += len(following[-1])
                 yield
@@ -122,7 +124,7 @@ class Exploration:
 
 def edges_of_a_small_game(engine: Engine) -> int:
     """The most joint moves that a game may have, for its graph to cost next to nothing."""
-    return _SMALL_ON_THE_PROVER if engine.is_serial else _SMALL_ON_THE_CIRCUIT
+    return _SMALL_EDGES_IN_SERIES if engine.is_serial else _SMALL_EDGES_IN_BATCHES
 
 
 def small_graph(engine: Engine, limit: Limit = UNLIMITED) -> StateGraph | None:

@@ -1,4 +1,4 @@
-"""Stepping many states at once, on either engine: a whole frontier, the children of a state, or a set of particles.
+"""Stepping many states at once, on any engine: a whole frontier, the children of a state, or a set of particles.
 
 Moves are the engine's move numbers throughout.
 """
@@ -55,7 +55,7 @@ class LegalMoves(NamedTuple):
 
     @property
     def firsts(self) -> LongTable:
-        """[state, role]: where its moves begin."""
+        """Where each role's moves begin in `moves`, as `[state, role]`."""
         return np.cumsum(self.counts, dtype=np.int64).reshape(self.counts.shape) - self.counts
 
     @property
@@ -82,15 +82,16 @@ class LegalMoves(NamedTuple):
 
 
 class TooManyFacts(Exception):
-    """The prover has met more facts than `Stepper.bits` has room for."""
+    """A serial engine has met more facts than `Stepper.bits` has room for."""
 
 
 class Stepper(ABC):
-    """Makes moves in many states at once, and says what holds in them. It belongs to one thread at a time."""
+    """Makes moves in many states at once, and says what holds in them. One thread at a time may use it."""
 
     facts: Sequence[str]
-    """The facts that `bits` stand for. On the prover the list grows as they are met, and so does `probes`."""
+    """The facts that `bits` stand for. On a serial engine the list grows as they are met, and so does `probes`."""
     probes: Sequence[str]
+    """The extra sentences whose truth `inspect` reports, such as the features of an evaluation."""
     words: int
     """The length of a row of `bits`."""
 

@@ -4,7 +4,7 @@ Such text hashes quickly, nests to any depth, and means the same to every engine
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ggp.errors import UsageError
 from ggp.wording import printable
@@ -19,13 +19,18 @@ class Term(str):
 
     @property
     def name(self) -> str:
-        """`mark` for `(mark 1 2)`, and `noop` for `noop`."""
+        """The first symbol: `mark` for `(mark 1 2)`, and `noop` for `noop`."""
         return parts_of(self)[0]
 
     @property
     def args(self) -> tuple["Term", ...]:
-        """`("1", "2")` for `(mark 1 2)`; empty for a bare symbol."""
+        """The arguments: `("1", "2")` for `(mark 1 2)`, and none for a bare symbol."""
         return tuple(map(Term, parts_of(self)[1:]))
+
+
+def sorted_terms(texts: Iterable[str]) -> tuple[Term, ...]:
+    """Canonical texts as terms, in the order in which an engine lists moves and percepts."""
+    return tuple(map(Term, sorted(texts)))
 
 
 def split_items(text: str) -> list[str]:
@@ -36,7 +41,10 @@ def split_items(text: str) -> list[str]:
     for token in TOKEN.finditer(text):
         if depth == 0:
             start = token.start()
-        depth += (token[0] == "(") - (token[0] == ")")
+        if token[0] == "(":
+            depth += 1
+        elif token[0] == ")":
+            depth -= 1
         if depth == 0:
             items.append(text[start : token.end()])
         elif depth < 0:

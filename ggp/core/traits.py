@@ -21,10 +21,17 @@ class GameTraits:
     roles: tuple[Term, ...]
     has_hidden_information: bool = False
     """Whether the players are shown their percepts in place of the state."""
+    has_revealing_percepts: bool = False
+    """Whether there are percepts that hide nothing, since they tell every move. Local players are shown the state."""
     onlookers: frozenset[int] = frozenset()
     """Roles that never have a choice."""
     can_be_stopped: bool = False
     """Whether play can pass a limit of the rules, such as the range of a number. See `Engine.is_stop`."""
+
+    @property
+    def has_percepts(self) -> bool:
+        """Whether roles perceive anything. Records and the wire then carry that."""
+        return self.has_hidden_information or self.has_revealing_percepts
 
     @property
     def seats(self) -> list[int]:

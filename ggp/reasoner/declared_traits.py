@@ -12,6 +12,7 @@ def declared_traits(sheet: Rulesheet) -> GameTraits:
     return GameTraits(
         roles=sheet.roles,
         has_hidden_information=sheet.has_hidden_information,
+        has_revealing_percepts=sheet.has_percepts and not sheet.has_hidden_information,
         onlookers=frozenset(index for index, role in enumerate(roles) if _has_one_move(sheet, role)),
         can_be_stopped=sheet.can_be_stopped,
     )

@@ -1,14 +1,11 @@
 """The prover as a state machine, and as the one that answers questions about any relation."""
 
 import functools
-import threading
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
-from ggp.core.engine import Engine, Facts, Simulator, goal_value
-from ggp.core.stepper import States, Stepper
-from ggp.core.terms import Term
+from ggp.core.engine import Engine, Facts, goal_value
+from ggp.core.serial.engine import SerialEngine
+from ggp.core.terms import Term, sorted_terms
 from ggp.gdl.domains import Domains
 from ggp.gdl.rules import GOAL, INIT, LEGAL, NEXT, PROBE, SEES, TERMINAL, Literal, Relation, Rule, variables_in
 from ggp.gdl.rulesheet import Rulesheet
@@ -16,31 +13,23 @@ from ggp.gdl.stops import is_a_stop
 from ggp.gdl.terms import compound
 from ggp.reasoner.declared_traits import declared_traits
 from ggp.reasoner.prover.program import Procedures
-from ggp.reasoner.prover.simulator import SerialSimulator
-from ggp.reasoner.prover.stepper import Numbering, SerialStepper
 from ggp.reasoner.prover.tables import Memory, Row, Scope, moves_memory, state_memory
 from ggp.reasoner.written_goals import written_goal_range
 
 
-class Prover(Engine):
+class Prover(SerialEngine):
     """The engine that derives its answers from the rules, top down. It plays any game, with no time to prepare."""
 
     name = "prover"
-    search_batch = 1
-    playout_batch = 1
-    ply_cost = 1_000_000  # As long as that many gates would take.
-    state_bytes = 2600
 
     def __init__(self, sheet: Rulesheet) -> None:
+        super().__init__(declared_traits(sheet), initial=())  # The initial state is proved below.
         self.sheet = sheet
-        self.traits = declared_traits(sheet)
         self._program = Procedures(sheet)
         self._domains = functools.cache(lambda: Domains(sheet.rules))
         self._written_range = functools.cache(functools.partial(written_goal_range, sheet))
         self._compile_question = functools.lru_cache(maxsize=1024)(self._program.compile)
         self._last_state: tuple[Facts, Memory] = (frozenset(), Memory({}))
-        self._moves = Numbering()
-        self._numbering = threading.Lock()
         self.initial = frozenset(self._values(self._scope(frozenset()), INIT))
         self._program.planner.learn_state(self.initial)
 
@@ -55,7 +44,7 @@ class Prover(Engine):
 
     def legal(self, state: Facts) -> tuple[tuple[Term, ...], ...]:
         scope = self._scope(state)
-        return tuple(tuple(map(Term, sorted(self._values(scope, LEGAL, role)))) for role in self.roles)
+        return tuple(sorted_terms(self._values(scope, LEGAL, role)) for role in self.roles)
 
     def advance(self, state: Facts, moves: Sequence[str]) -> Facts:
         return frozenset(self._values(self._scope(state, moves), NEXT))
@@ -65,14 +54,21 @@ class Prover(Engine):
         values = ([goal_value(text) for text in self._values(scope, GOAL, role)] for role in self.roles)
         return tuple(tuple(sorted(value for value in own if value is not None)) for own in values)
 
+    def goals(self, state: Facts) -> list[int]:
+        return Engine.goals(self, state)  # In GDL a role may have several goals, or none.
+
     def goal_range(self, role: int) -> tuple[int, int]:
         lowest, highest = self._written_range(role)
         return min(lowest, 0), max(highest, 0)
 
     def percepts(self, state: Facts, moves: Sequence[str], role: int) -> tuple[Term, ...]:
-        return tuple(map(Term, sorted(self._values(self._scope(state, moves), SEES, self.roles[role]))))
+        return sorted_terms(self._values(self._scope(state, moves), SEES, self.roles[role]))
+
+    def probes(self, state: Facts) -> list[str]:
+        return self._values(self._scope(state), PROBE)
 
     def holds(self, state: Facts, relation: Relation, args: Row) -> bool:
+        """Whether a relation holds of these arguments in a state."""
         return bool(self._scope(state).call(self._program.procedure(relation, (True,) * len(args)), args))
 
     def solutions(
@@ -86,32 +82,13 @@ class Prover(Engine):
         function(self._scope(state, moves), rows, tuple(given.values()))
         return [{**given, **dict(zip(wanted, row, strict=True))} for row in sorted(rows)]
 
-    def move_number(self, role: int, move: str) -> int:
-        with self._numbering:
-            return self._moves.number(move)
-
-    def move_text(self, number: int) -> Term:
-        return Term(self._moves.texts[number])
-
-    def pack(self, states: Sequence[Facts]) -> States:
-        return np.fromiter(states, object, len(states))
-
-    def unpack(self, states: States) -> list[Facts]:
-        return list(states)
-
-    def simulator(self, seed: int) -> Simulator:
-        return SerialSimulator(self, seed)
-
-    def stepper(self) -> Stepper:
-        return SerialStepper(self, lambda state: self._values(self._scope(state), PROBE))
-
     def _values(self, scope: Scope, relation: Relation, *key: str) -> list[str]:
         """The last argument of each answer, given the others."""
         procedure = self._program.procedure(relation, (True,) * len(key) + (False,))
         return [value for (value,) in scope.call(procedure, key)]
 
     def _scope(self, state: Facts, moves: Sequence[str] = ()) -> Scope:
-        """Questions about one state come in runs, so what was derived for the last one is kept."""
+        """The scope for questions about a state. They come in runs, so what was derived for the last state is kept."""
         program = self._program
         last_state, memory = self._last_state
         if state is not last_state and state != last_state:

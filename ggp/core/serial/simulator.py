@@ -1,4 +1,4 @@
-"""The prover's `Simulator`, which plays one playout after another."""
+"""A `Simulator` that plays one playout after another."""
 
 import random
 from collections.abc import Sequence
@@ -26,9 +26,11 @@ class SerialSimulator(Simulator):
         return all(self._play(batch, playout, limit) for playout in range(playouts))
 
     def _play(self, batch: Batch, playout: int, limit: Limit) -> bool:
+        """Play one playout into the batch. Returns False if the time ran out first."""
         engine = self._engine
         state = self._starts[playout % len(self._starts)]
-        leaf = path_length = int(batch.path_lengths[playout])
+        path_length = int(batch.path_lengths[playout])
+        leaf = path_length
         batch.leaf_counts[playout] = 0
         ply = 0
         ending = TERMINAL
@@ -44,13 +46,13 @@ class SerialSimulator(Simulator):
             else:
                 legal = engine.legal(state)
                 if ply == leaf and batch.seeks_choice[playout] and ply < MAX_PLIES and set(map(len, legal)) == {1}:
-                    leaf = leaf + 1
+                    leaf += 1
                     last_ply = min(last_ply + 1, MAX_PLIES)
                     batch.leaf_plies[playout] += 1
                 elif ply == leaf and batch.leaf_moves.size:
                     self._list_moves(batch, playout, legal)
                 if legal[0] and engine.is_stop(legal[0][0]):
-                    last_ply = ply  # It would only stand still until then.
+                    last_ply = ply  # Play cannot go on past a stop.
                 if ply >= last_ply or not all(legal):
                     ending = CUT_OFF if ply >= last_ply else DEAD_END
                     break
@@ -58,7 +60,8 @@ class SerialSimulator(Simulator):
             if ply < batch.trails.shape[1]:
                 batch.trails[playout, ply] = [engine.move_number(role, move) for role, move in enumerate(moves)]
             if ply < batch.goal_trails.shape[1]:
-                batch.goal_trails[playout, ply] = [x[0] if len(x) == 1 else UNCLEAR for x in engine.goal_values(state)]
+                values = engine.goal_values(state)
+                batch.goal_trails[playout, ply] = [own[0] if len(own) == 1 else UNCLEAR for own in values]
             state = engine.advance(state, moves)
             ply += 1
         values = engine.goal_values(state)

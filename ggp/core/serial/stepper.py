@@ -1,4 +1,4 @@
-"""The prover's `Stepper`, which takes one state after another. Its packed states are arrays of `Facts`."""
+"""A `Stepper` that takes one state after another. Its packed states are arrays of `Facts`."""
 
 import functools
 import itertools
@@ -7,26 +7,13 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 import numpy as np
 
 from ggp.core.engine import Engine, Facts
+from ggp.core.serial.numbering import Numbering
 from ggp.core.stepper import Children, LegalMoves, StateInfo, States, Stepper, TooManyFacts, percept_key
 from ggp.runtime.arrays import IntTable, WordTable
 from ggp.runtime.bits import pack_numbers
 
 _REMEMBERED_STATES = 1024
 _SPARE_WORDS = 64
-
-
-class Numbering:
-    """Numbers for texts, in the order in which they are met."""
-
-    def __init__(self) -> None:
-        self.texts: list[str] = []
-        self._numbers: dict[str, int] = {}
-
-    def number(self, text: str) -> int:
-        if text not in self._numbers:
-            self._numbers[text] = len(self.texts)
-            self.texts.append(text)
-        return self._numbers[text]
 
 
 class SerialStepper(Stepper):
@@ -75,7 +62,7 @@ class SerialStepper(Stepper):
         return engine.pack(following), keys
 
     def expand(self, states: States, lead: int = 0) -> Iterator[Children]:
-        """One child at a time, since each can take long."""
+        """Yield one child at a time, since each can take long."""
         for parent, legal in enumerate(map(self._legal_in, states)):
             for lead_move in legal[lead] if legal else ():
                 for joint in itertools.product(*legal[:lead], [lead_move], *legal[lead + 1 :]):

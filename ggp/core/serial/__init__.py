@@ -1,0 +1,1 @@
+"""Engines that take one state at a time, in plain Python."""

@@ -1,4 +1,4 @@
-"""`gamemaster.match`."""
+"""`gamemaster.match`: one match, from what a user gives to its saved record."""
 
 import os
 import uuid
@@ -14,7 +14,7 @@ from gamemaster.matches.fixture import (
     check_seating,
     read_game,
 )
-from gamemaster.matches.openings import OpeningLike, read_opening
+from gamemaster.matches.openings import Opening, OpeningLike, read_opening
 from gamemaster.matches.referee import Spectator
 from gamemaster.matches.seeds import checked_seed, scramble_seed_for
 from ggp import Player
@@ -59,9 +59,12 @@ def new_fixture(
     check_seating(rules, entrants)
     clocks.check_for(entrants)
     seed = checked_seed(seed)
-    opening = read_opening(loaded := rules.load(), after) if after else ()
-    if opening:
-        check_for_openings(loaded, entrants)
+    opening: Opening = ()
+    if after:
+        loaded = rules.load()
+        opening = read_opening(loaded, after)
+        if opening:
+            check_for_openings(loaded, entrants)
     identity = f"match.{uuid.uuid4().hex[:12]}"
     scramble_seed = scramble_seed_for(entrants, seed) if scramble else None
     return Fixture(identity, rules, entrants, clocks, seed, scramble_seed, opening=opening)

@@ -1,4 +1,4 @@
-"""Where matches are played. It keeps its games built and its players' processes alive from one match to the next."""
+"""`MatchContext`, which keeps its games built and its players' processes alive from one match to the next."""
 
 import random
 from collections import Counter
@@ -7,10 +7,8 @@ from typing import Self, cast
 
 from gamemaster.matches.fixture import Fixture
 from gamemaster.matches.referee import PreparedGame, Referee, Spectator
-from ggp import Player
-from ggp.gdl.rulesheet import Rulesheet
+from ggp import Player, UsageError
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.source import Source
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.in_process import DebugRunner, DirectRunner, ThreadRunner
 from ggp.hosting.runner import Runner
@@ -19,8 +17,8 @@ from ggp.hosting.supervisor import WorkerRunner
 from ggp.hosting.tracebacks import SeenTracebacks
 from ggp.protocol.remote import RemoteRunner
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import rules_of
-from ggp.reasoner.loading import on_prover
+from ggp.reasoner.game import rules_if_any
+from ggp.reasoner.packing import PackedGame, unpack_game
 
 
 class MatchContext:
@@ -29,7 +27,7 @@ class MatchContext:
     def __init__(self, *, debug: bool = False, shows_tracebacks: bool = False) -> None:
         self._debug = debug
         self._shown = SeenTracebacks() if shows_tracebacks else None
-        self._games: dict[tuple[str, int | None], PreparedGame] = {}
+        self._games: dict[tuple[PackedGame, int | None], PreparedGame] = {}
         self._runners: dict[tuple[Hashable, int], Runner] = {}
 
     def __enter__(self) -> Self:
@@ -51,7 +49,7 @@ class MatchContext:
                 new.append(self._runners[key])
             runners.append(self._runners[key])
             seated[identity] += 1
-        game_key = (fixture.game.digest, fixture.scramble_seed)
+        game_key = (fixture.game.packed, fixture.scramble_seed)
         if game_key not in self._games:
             self._games[game_key] = _prepare(fixture)
         for runner in new:  # They have been starting side by side.
@@ -84,7 +82,9 @@ def _prepare(fixture: Fixture) -> PreparedGame:
     names = {}
     if fixture.scramble_seed is not None:
         rng = random.Random(f"scramble {fixture.scramble_seed}")
-        sheet = rules_of(game)
+        sheet = rules_if_any(game)
+        if not sheet:
+            raise UsageError(f"only rules in GDL can be scrambled, and {game.name} has none")
         names = scrambled_names(sheet, rng)
-        game = on_prover(Rulesheet.read(Source.from_text(scrambled_text(sheet, names, rng), "game")))
+        game = unpack_game(scrambled_text(sheet, names, rng))
     return PreparedGame(BackgroundBuild(game), {new: old for old, new in names.items()})

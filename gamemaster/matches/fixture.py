@@ -1,6 +1,7 @@
 """A match that is yet to be played, and whether it can be."""
 
 import functools
+import hashlib
 import os
 import socket
 from collections.abc import Iterable, Sequence
@@ -10,18 +11,17 @@ from pathlib import Path
 from gamemaster.matches.openings import Opening
 from gamemaster.matches.seeds import derived_seed, is_built_in
 from ggp import Game, UsageError
-from ggp.core.game import traits_of
+from ggp.core.game import engine_of, traits_of
 from ggp.core.traits import CHANCE, seats_among
 from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.hosting.factories import BuiltInFactory
 from ggp.hosting.spec import Address, Entrant
 from ggp.players.builtin import BuiltIn
 from ggp.players.registry import HUMAN
 from ggp.protocol.messages import MAX_CLOCK_SECONDS, with_opening
-from ggp.reasoner.game import rules_of
-from ggp.reasoner.loading import on_prover
+from ggp.reasoner.game import rules_if_any
+from ggp.reasoner.packing import PackedGame, pack_game, unpack_game
 from ggp.records.record import MatchRecord, Placement
 from ggp.wording import counted, printable
 
@@ -30,18 +30,23 @@ GameLike = str | os.PathLike[str] | Game
 
 @dataclass(frozen=True)
 class GameRules:
-    """A game as text, which can go to any process or machine."""
+    """A game in a form that can go to any process or machine."""
 
     name: str
-    kif: str
+    packed: PackedGame
     digest: str
     seats: tuple[str, ...]
     """The roles that take a player: all but chance."""
     has_hidden_information: bool = False
 
+    @property
+    def kif(self) -> str:
+        """The rules as text. Empty if the game is not written in GDL."""
+        return self.packed if isinstance(self.packed, str) else ""
+
     def load(self) -> Game:
-        """The game on the prover."""
-        return on_prover(Rulesheet.read(Source.from_text(self.kif, f"{self.name}.kif")))
+        """The game, on the prover if it is written in GDL."""
+        return unpack_game(self.packed, f"{self.name}.kif")
 
 
 @dataclass(frozen=True)
@@ -70,14 +75,14 @@ class Fixture:
     id: str
     game: GameRules
     players: tuple[Entrant, ...]
-    """One for each seat."""
+    """A player for each seat."""
     clocks: Clocks
     seed: int
     scramble_seed: int | None
     placement: Placement | None = None
     opening: Opening = ()
     keeps_secrets: bool = True
-    """False for a match that a folder of format 1 or 2 has scheduled, whose players all draw from its own seed."""
+    """Whether users' players get seeds of their own. In a folder of format 1 or 2 all draw from the match's."""
 
     def seed_for(self, player: Entrant, role: int) -> int:
         """What the player of a role draws from. A generator's state gives its seed away, so a user's gets another."""
@@ -86,7 +91,7 @@ class Fixture:
         return derived_seed(self.seed, f"player {role}")
 
     def new_record(self, roles: Sequence[str]) -> MatchRecord:
-        """As it is before the first move. `roles` includes chance."""
+        """The record as it is before the first move. `roles` includes chance."""
         entrants = dict(zip(seats_among(roles), self.players, strict=True))
         return MatchRecord(
             id=with_opening(self.id, len(self.opening)),
@@ -107,32 +112,51 @@ class Fixture:
 
 def read_game(game: GameLike) -> GameRules:
     """The rules of a game that is given by name, by path, or loaded."""
-    sheet = rules_of(game) if isinstance(game, Game) else Rulesheet.read_and_warn(find_source(game), stacklevel=4)
+    if not isinstance(game, Game):
+        return _from_sheet(Rulesheet.read_and_warn(find_source(game), stacklevel=4))
+    sheet = rules_if_any(game)
+    return _from_sheet(sheet) if sheet else _from_engine(game)
+
+
+def _from_sheet(sheet: Rulesheet) -> GameRules:
     name = Path(sheet.source.name).stem
-    seats = tuple(str(role) for role in sheet.roles if role != CHANCE)
-    return GameRules(name, sheet.kif, sheet.digest, seats, sheet.has_hidden_information)
+    return GameRules(name, sheet.kif, sheet.digest, _seats(sheet.roles), sheet.has_hidden_information)
+
+
+def _from_engine(game: Game) -> GameRules:
+    """A game that has no rules to hash, and is known by its name, its engine's class, its roles and its start."""
+    engine = engine_of(game)
+    identity = [game.name, type(engine).__qualname__, *game.roles, *sorted(engine.initial)]
+    digest = hashlib.sha256("\n".join(identity).encode()).hexdigest()
+    return GameRules(game.name, pack_game(game), digest, _seats(game.roles), engine.traits.has_hidden_information)
+
+
+def _seats(roles: Sequence[str]) -> tuple[str, ...]:
+    return tuple(str(role) for role in roles if role != CHANCE)
 
 
 def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
-    """Raises `UsageError` unless these players can sit at this game together."""
+    """Raise `UsageError` unless these players can sit at this game together."""
     if len(players) != len(game.seats):
         wanted = f"{counted(len(game.seats), 'player')} ({printable(', '.join(game.seats))})"
         raise UsageError(f"{game.name} takes {wanted}, not {len(players)}")
     addresses = remote_addresses(players)
+    if addresses and isinstance(game.packed, bytes):
+        raise UsageError(f"a remote player is sent the rules in GDL, and {game.name} has none")
     twice = [address for address in addresses if addresses.count(address) > 1]
     if twice:
         raise UsageError(f"{twice[0]} plays one match at a time, so it cannot take two seats")
 
 
 def check_for_openings(game: Game, players: Iterable[Entrant]) -> None:
-    """Raises `UsageError` if a player could not be told of its own moves in an opening."""
+    """Raise `UsageError` if a player could not be told of its own moves in an opening."""
     for player in players if traits_of(game).has_hidden_information else ():
         if isinstance(player.source, Address) and player.source.speaks_older_form:
             raise UsageError(f"the older form of GDL-II cannot tell {player.source} of its moves in an opening")
 
 
 def remote_addresses(players: Iterable[Entrant]) -> list[Address]:
-    """Those of the remote players, in a form in which two names for one machine compare equal."""
+    """The remote players' addresses, in a form in which two names for one machine compare equal."""
     return [_resolved(player.source) for player in players if isinstance(player.source, Address)]
 
 

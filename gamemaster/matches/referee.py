@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gamemaster.matches.fixture import Fixture
 from ggp import IllegalMoveError, LimitError, Term
 from ggp.core.batch import MAX_PLIES
-from ggp.core.game import JointMove, checked_move, legal_moves, score
+from ggp.core.game import JointMove, checked_move, legal_moves, score, traits_of
 from ggp.core.observation import Observation, Step
 from ggp.core.terms import rename
 from ggp.core.traits import seats_among
@@ -19,7 +19,6 @@ from ggp.hosting.match_view import MatchView
 from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
 from ggp.hosting.tracebacks import SeenTracebacks, error_entry
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import rules_of
 from ggp.records.record import MatchError, MatchRecord, cut_off_warning
 from ggp.wording import printable
 
@@ -32,11 +31,11 @@ class PreparedGame(NamedTuple):
 
     build: BackgroundBuild
     original_names: Mapping[str, str]
-    """Empty unless it is scrambled."""
+    """The original of each scrambled name. Empty unless the game is scrambled."""
 
 
 class Spectator:
-    """Is told of a match as it goes. This one takes no notice."""
+    """Someone who is told of a match as it goes. This base class takes no notice."""
 
     def on_ready(self, record: MatchRecord) -> None:
         """The start clock is about to run."""
@@ -68,13 +67,14 @@ class Referee:
         spectator: Spectator,
         shown: SeenTracebacks | None,
     ) -> None:
-        """Tracebacks are shown if it is told which have been."""
+        """Set up a match. With `shown`, the players' tracebacks are logged, but for those that it holds."""
         self._shown = shown
         self._recorded = SeenTracebacks()
         self._fixture = fixture
         self._build, self._original_names = prepared
         self._spectator = spectator
-        self._roles = roles = prepared.build.game.roles
+        roles = prepared.build.game.roles
+        self._roles = roles
         self._runners = dict(zip(seats_among(roles), runners, strict=True))
         self._engine = ""
         self._started: list[int] = []
@@ -137,7 +137,7 @@ class Referee:
             self._make_moves(tuple(Term(rename(move, disguise)) for move in joint), {})
 
     def _tell_remote_players_of_the_opening(self) -> None:
-        """The protocol has one way to do that: they are asked at each step, and find their moves replaced."""
+        """Ask them at each step of the opening, and replace their moves. The protocol has no other way."""
         remote = {seat: runner for seat, runner in self._runners.items() if not runner.is_local}
         for step in range(self.record.opening):
             deadline = time.monotonic() + self._fixture.clocks.play
@@ -149,13 +149,14 @@ class Referee:
         record = self.record
         if game.is_terminal(self._match.state):
             record.completed = True
-        elif stuck := [record.roles[seat] for seat, own in enumerate(legal_moves(game, self._match.state)) if not own]:
+            return False
+        stuck = [record.roles[seat] for seat, own in enumerate(legal_moves(game, self._match.state)) if not own]
+        if stuck:
             record.warnings.append(f"{', '.join(stuck)} has no legal move, so the match ends here")
-        elif len(self._match.moves) >= MAX_STEPS:
+            return False
+        if len(self._match.moves) >= MAX_STEPS:
             raise LimitError(f"it has reached the limit of {MAX_STEPS:,} steps")
-        else:
-            return True
-        return False
+        return True
 
     def _play_step(self) -> None:
         game = self._build.game
@@ -173,7 +174,7 @@ class Referee:
         game = self._build.game
         legal = legal_moves(game, self._match.state)
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
-        if rules_of(game).has_percepts:
+        if traits_of(game).has_percepts:
             self._note_percepts(moves)
         self._match.follow(moves)
         self.record.moves.append(list(map(self._original, moves)))
@@ -184,8 +185,8 @@ class Referee:
 
     def _told_to(self, seat: int) -> Sequence[Step]:
         """All that a player ever gets of the match. On the wire, GDL-II has percepts even if they hide nothing."""
-        sheet = rules_of(self._build.game)
-        gets_percepts = sheet.has_hidden_information if self._runners[seat].is_local else sheet.has_percepts
+        traits = traits_of(self._build.game)
+        gets_percepts = traits.has_hidden_information if self._runners[seat].is_local else traits.has_percepts
         return self._observations[seat] if gets_percepts else self._match.moves
 
     def _note_percepts(self, moves: JointMove) -> None:
@@ -195,7 +196,7 @@ class Referee:
         self.record.percepts.append([sorted(map(self._original, seen)) for seen in percepts])
 
     def _ask_all(self, ask: Callable[[int, Runner], Request]) -> dict[int, tuple[Answer, float]]:
-        """Remote players think side by side. Local ones take turns, so that each has the whole machine."""
+        """Ask every player. Remote ones think side by side; local ones take turns, so that each has the machine."""
         requests = {seat: ask(seat, runner) for seat, runner in self._runners.items() if not runner.is_local}
         for seat, runner in self._runners.items():
             if runner.is_local:
@@ -209,7 +210,7 @@ class Referee:
             runner.settle()
 
     def _move_that_counts(self, seat: int, answer: Answer, legal: Sequence[Term]) -> Term:
-        """The player's own if it is legal, and was given or proposed in time. Otherwise a random one, as for chance."""
+        """The player's move if it is legal and was given or proposed in time, or else a random one, as for chance."""
         step = len(self._match.moves) + 1
         fault = answer.fault
         if answer.move is not None and (fault is None or fault.kind == "timeout"):

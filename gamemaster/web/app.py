@@ -22,6 +22,7 @@ from gamemaster.web.summaries import Json, search
 from ggp import GGPError, RecordError
 from ggp.core.game import facts_of
 from ggp.records.files import record_from_json
+from ggp.records.record import recorded_rules
 from ggp.runtime.storage import text_of
 from ggp.wording import printable
 
@@ -128,7 +129,7 @@ class WebApp:
             raise RecordError(f"{name} is not whole JSON") from None
         if not is_from_ggp_base(found):
             record = record_from_json(found, name)
-            rules = self.catalogue.rules_in_record(record.game, record.rules)
+            rules = self.catalogue.rules_in_record(record.game, recorded_rules(record))
         elif listing := uploaded(*rulesheet) if rulesheet else self.catalogue.find(game) if game else None:
             rules = listing.load()
             record, doubts = from_ggp_base(found, listing.name, rules.game)

@@ -15,7 +15,7 @@ from gamemaster.web.shown import Shown
 from gamemaster.web.summaries import Json, as_running, hashed
 from ggp import RecordError
 from ggp.records.files import read_record
-from ggp.records.record import MatchRecord
+from ggp.records.record import MatchRecord, recorded_rules
 
 
 class Archive:
@@ -90,7 +90,11 @@ class _OnFile(Shown):
                 if self._last and _goes_on(self._last[1], record):
                     self._last = stamp, record, self._last[2]
                 else:
-                    self._last = stamp, record, Replay(self._catalogue.rules_in_record(record.game, record.rules))
+                    self._last = (
+                        stamp,
+                        record,
+                        Replay(self._catalogue.rules_in_record(record.game, recorded_rules(record))),
+                    )
             return path, *self._last[1:]
 
 

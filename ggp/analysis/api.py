@@ -15,7 +15,7 @@ from ggp.gdl.source import Source
 from ggp.players.time_policy import checked_seconds
 from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
 from ggp.records.files import read_record
-from ggp.records.record import MatchRecord, is_one_sided
+from ggp.records.record import MatchRecord, is_one_sided, recorded_rules
 from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
@@ -55,7 +55,7 @@ def analyse_match(
 ) -> MatchAnalysis:
     """The values along a match or its file, and the moves that lost the most. The time or budget is for each step."""
     match = record if isinstance(record, MatchRecord) else read_record(record)
-    game = with_engine(on_prover(Rulesheet.read(Source.from_text(match.rules, "the record's rules"))))
+    game = with_engine(on_prover(Rulesheet.read(Source.from_text(recorded_rules(match), "the record's rules"))))
     return review_match(game, match, seconds, iterations, seed)
 
 

@@ -3,11 +3,10 @@
 from collections import deque
 from collections.abc import Sequence
 
-from ggp.core.game import Game, JointMove, State, engine_of, legal_moves
+from ggp.core.game import Game, JointMove, State, engine_of, legal_moves, traits_of
 from ggp.core.observation import Observation, Step
 from ggp.core.terms import Term
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.belief import LOW_EFFORT, Belief
 
@@ -23,7 +22,7 @@ class MatchView:
     ) -> None:
         self.seat = seat
         self.moves: list[JointMove] = []
-        """Where the state is hidden, the other roles' moves are unknown."""
+        """The joint moves so far. Where the state is hidden, the other roles' moves are unknown."""
         self.percepts: list[tuple[Term, ...]] = []
         self.observations: list[Observation] = []
         self.is_hidden = False
@@ -32,11 +31,11 @@ class MatchView:
         self._game = game
         self._seed = seed
         self.states = deque([self.game.initial], kept_states)
-        """The latest ones, or with `kept_states=None` all."""
+        """The latest states, or with `kept_states=None` all."""
 
     @property
     def game(self) -> Game:
-        """On the fastest engine so far."""
+        """The game, on the fastest engine so far."""
         return self._game.game if isinstance(self._game, BackgroundBuild) else self._game
 
     @property
@@ -66,7 +65,7 @@ class MatchView:
 
     def sees(self, moves: Sequence[str]) -> tuple[Term, ...]:
         """What the seat perceives if these moves are made now."""
-        if self.seat is None or not rules_of(self.game).has_percepts:
+        if self.seat is None or not traits_of(self.game).has_percepts:
             return ()
         return self.game.sees(self.state, moves, self.game.roles[self.seat])
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ggp.core.observation import Step
 from ggp.hosting.runner import Answer
+from ggp.reasoner.packing import PackedGame
 
 
 class PreviewOrder(NamedTuple):
@@ -11,7 +12,7 @@ class PreviewOrder(NamedTuple):
 
     number: int
     deadline: float
-    rules: str
+    game: PackedGame
     build_deadline: float
 
 
@@ -20,7 +21,7 @@ class StartOrder(NamedTuple):
 
     number: int
     deadline: float
-    rules: str
+    game: PackedGame
     role: str
     seed: int
     opening: tuple[Step, ...]

@@ -21,7 +21,6 @@ from ggp.players.time_policy import (
     timeout_until,
 )
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import BUILD_SECONDS
 from ggp.runtime.processes import ChildProcess, Ended
 
@@ -34,7 +33,7 @@ class _Pending(NamedTuple):
 
 
 class _Connection:
-    """One life of the worker."""
+    """One worker process, from its start to its death, and the requests that it has not answered yet."""
 
     def __init__(self, factory: PlayerFactory) -> None:
         self.failure: str | None = None
@@ -49,7 +48,7 @@ class _Connection:
         self.child.send(factory)
 
     def await_boot(self) -> bool:
-        """False if the worker has given no sign of life for too long."""
+        """Wait for the worker to start. Returns False if it has given no sign of life for too long."""
         while not self._booted.wait(timeout_until(self._boot_deadline)):
             if time.monotonic() > self._boot_deadline:
                 return False
@@ -134,7 +133,7 @@ class WorkerRunner(Runner):
                 return
 
     def recover(self) -> bool:
-        """Replace a worker that is dead or long overdue, and bring the new one into the match. True if it did."""
+        """Replace a worker that is dead or long overdue, and bring the new one into the match. Says if it did."""
         if not self._connection.is_lost():
             return False
         self._connection.child.close(patience=0)
@@ -144,9 +143,9 @@ class WorkerRunner(Runner):
         return True
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
-        """Workers share one build through the cache."""
+        """Have the worker load the game. Workers share one build through the cache."""
         self.recover()
-        order = PreviewOrder(next(self._numbers), deadline + _PREVIEW_SECONDS, rules_of(build.game).kif, deadline)
+        order = PreviewOrder(next(self._numbers), deadline + _PREVIEW_SECONDS, build.packed, deadline)
         return self._connection.ask(order, self._grace)
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
@@ -166,8 +165,9 @@ class WorkerRunner(Runner):
         self._connection.ask(StopOrder(next(self._numbers), time.monotonic()), START_OVERTIME_SECONDS + self._grace)
 
     def close(self) -> None:
-        """A player that is in its `stop` gets a moment to finish, as it may be saving something."""
-        if self._assignment is None and (oldest := self._connection.oldest()):
+        """End the worker. A player that is in its `stop` gets a moment to finish, as it may be saving something."""
+        oldest = self._connection.oldest()
+        if self._assignment is None and oldest:
             oldest[0].has_finished_by(min(oldest[1], time.monotonic() + START_OVERTIME_SECONDS))
         self._connection.child.close()
 
@@ -176,7 +176,7 @@ class WorkerRunner(Runner):
         order = StartOrder(
             number=next(self._numbers),
             deadline=deadline,
-            rules=rules_of(assignment.build.game).kif,
+            game=assignment.build.packed,
             role=assignment.role,
             seed=assignment.seed,
             opening=tuple(assignment.opening),

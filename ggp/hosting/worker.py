@@ -9,8 +9,6 @@ import time
 from collections.abc import Iterator
 
 from ggp.errors import GGPError
-from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
@@ -19,16 +17,18 @@ from ggp.hosting.tracebacks import log_failed_stop
 from ggp.players.player import Player
 from ggp.players.time_policy import START_OVERTIME_SECONDS, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.loading import BUILD_SECONDS, load_circuit_kernels, on_prover
+from ggp.reasoner.loading import load_circuit_kernels
+from ggp.reasoner.packing import PackedGame, unpack_game
 from ggp.runtime.interruption import REPEAT_SECONDS, TimeUp, hush_time_up
 from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
 _WATCH_SECONDS = 0.01
 _HEARTBEAT_SECONDS = 0.2
+_WARM_UP_SECONDS = 0.02
 
 
 class Worker:
-    """The main thread runs the player. A second one listens for orders, and a third keeps watch."""
+    """Obeys orders. The main thread runs the player, a second one listens, and a third interrupts a late player."""
 
     def __init__(self, parent: ParentProcess) -> None:
         self._parent = parent
@@ -41,7 +41,7 @@ class Worker:
         self._next_interruption = 0.0
         self._unused_player: Player | None = None
         self._driver: PlayerDriver | None = None
-        self._previewed: dict[str, BackgroundBuild] = {}
+        self._previewed: dict[PackedGame, BackgroundBuild] = {}
         self._match_build: BackgroundBuild | None = None
         self._ponder_seconds = 0.0
 
@@ -115,24 +115,25 @@ class Worker:
         return Answer(fault=Fault("illegal", "it could not start this match"))
 
     def _preview(self, order: PreviewOrder) -> BackgroundBuild:
-        if order.rules not in self._previewed:
-            build = self._previewed[order.rules] = _new_build(order.rules, BUILD_SECONDS)
+        if order.game not in self._previewed:
+            build = BackgroundBuild(unpack_game(order.game))
+            self._previewed[order.game] = build
             build.begin()
             build.wait(timeout_until(order.build_deadline))
             if isinstance(self._factory, BuiltInFactory):  # The first search in a process starts slowly.
-                PlayerDriver(self._factory.create(), build, build.game.roles[0], 0).ponder(
-                    Clock(time.monotonic() + 0.02)
-                )
+                driver = PlayerDriver(self._factory.create(), build, build.game.roles[0], seed=0)
+                driver.ponder(Clock(time.monotonic() + _WARM_UP_SECONDS))
             gc.collect()
             gc.freeze()  # A game is kept for good, and a collection that walks dozens takes longer than a short clock.
-        return self._previewed[order.rules]
+        return self._previewed[order.game]
 
     def _begin_match(self, order: StartOrder) -> PlayerDriver:
         self._end_match()
-        build = self._previewed.get(order.rules)
+        build = self._previewed.get(order.game)
         if not build:
-            build = self._match_build = _new_build(order.rules, order.build_seconds)
-            build.begin()  # Whatever the player: a server follows the match on this circuit.
+            build = BackgroundBuild(unpack_game(order.game), order.build_seconds)
+            self._match_build = build
+            build.begin()  # Whatever the player is, a server follows the match on this circuit.
         player = self._unused_player or self._factory.create()
         self._unused_player = None
         self._ponder_seconds = order.ponder_seconds
@@ -149,7 +150,7 @@ class Worker:
             self._match_build = None
 
     def _propose(self, order: ChooseOrder, answer: Answer) -> None:
-        """An interruption in the middle of a message would garble the pipe."""
+        """Send a proposal. An interruption has to wait, since in the middle of a message it would garble the pipe."""
         was_interruptible = self._interruptible
         self._interruptible = False
         self._parent.send(Reply(order.number, answer, is_final=False))
@@ -165,7 +166,7 @@ class Worker:
             self._interruptible = False
 
     def _on_message(self, message: PlayerFactory | Order) -> None:
-        """A new order ends the thinking about the last one."""
+        """Queue a message, and end the thinking about the last order."""
         with self._arrival:
             self._clock.cancelled.set()
             self._inbox.put(message)
@@ -194,10 +195,6 @@ class Worker:
             time.sleep(_WATCH_SECONDS)
             if self._is_to_be_interrupted():
                 interrupt_main_thread()
-
-
-def _new_build(rules: str, seconds: float) -> BackgroundBuild:
-    return BackgroundBuild(on_prover(Rulesheet.read(Source.from_text(rules, "game"))), seconds)
 
 
 def main(parent: ParentProcess) -> None:

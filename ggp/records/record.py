@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, TypedDict
 
 from ggp.core.observation import UNKNOWN
+from ggp.errors import RecordError
 from ggp.version import __version__
+from ggp.wording import printable
 
 FORMAT = 1
 CUT_OFF_WARNING = "the match was cut off"
@@ -36,7 +38,7 @@ class MatchError(TypedDict):
     kind: ErrorKind
     message: str
     traceback: NotRequired[str]
-    """Of an exception, the first time that it comes in a match."""
+    """The traceback of an exception, the first time that it comes in a match."""
 
 
 class Placement(TypedDict):
@@ -46,9 +48,9 @@ class Placement(TypedDict):
     number: int
     round: int
     block: int
-    """The matches of a block have one game and the same players, in different seats."""
+    """Its block, whose matches have one game and the same players, in different seats."""
     observation: NotRequired[int]
-    """Of a match with a seed of its own. It stands in for the seed where a report takes matches together."""
+    """What a report groups matches by in place of the seed, if each has a seed of its own."""
 
 
 @functools.cache
@@ -98,16 +100,24 @@ class MatchRecord(Keyed):
     playclock: float
     seed: int
     scramble_seed: int | None = None
-    """Set if the players were given scrambled rules. The record has the original names throughout."""
+    """The seed of the scrambled rules, if the players got any. The record has the original names throughout."""
     tournament: Placement | None = None
     started: str = field(default_factory=timestamp)
     versions: dict[str, str] = field(default_factory=lambda: dict(_versions()))
     rules_hash: str
     rules: str = field(repr=False)
+    """The rules in GDL. Empty if the game is not written in it."""
 
     def to_json(self) -> dict[str, Any]:
         """The record as plain lists and dictionaries."""
         return {entry.name: self[entry.name] for entry in dataclasses.fields(self)}
+
+
+def recorded_rules(record: MatchRecord) -> str:
+    """The rules to replay a record by. Raises `RecordError` if it has none."""
+    if not record.rules:
+        raise RecordError(f"the record cannot be replayed: {printable(record.game)} has no rules in GDL for it to hold")
+    return record.rules
 
 
 def is_one_sided(record: MatchRecord) -> bool:

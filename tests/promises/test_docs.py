@@ -1,17 +1,22 @@
+import contextlib
 import doctest
 import re
+import runpy
 import shlex
 
 import pytest
 
 import gamemaster
+import ggp
+from gamemaster.cli.main import main as gamemaster_main
+from ggp.cli.main import main as ggp_main
 from tests.support.processes import run
 from tests.support.shared import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/analysis.md", "docs/environments.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/solving.md", "docs/environments.md"])
 def test_the_examples_run(page):
     failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert failed == 0 < tried
@@ -22,7 +27,33 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
         headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor else []
-        assert target.exists() and anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+        assert target.exists() and anchor in ["", *map(anchor_of, headings)], f"{path}#{anchor}"
+
+
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def test_the_reference_is_current():
+    script = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["reference"](), "run scripts/write_reference.py"
+
+
+def test_the_commands_use_only_options_that_exist(capsys):
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES).replace("\\\n", "")
+    commands = re.findall(r"(?m)^(?:\$ |python scripts/run.py )?(ggp|gamemaster) (\w+)([^#\n]*)", text)
+    assert commands
+    for program, command, arguments in commands:
+        main = ggp_main if program == "ggp" else gamemaster_main
+        with contextlib.suppress(SystemExit):
+            main([command, "--help"])
+        known = re.findall(r"--[\w-]+", capsys.readouterr().out)
+        assert {"--help", *re.findall(r"--[\w-]+", arguments)} <= set(known), (program, command, arguments)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_page_needs_the_folder_beside_the_checkout(page):
+    assert "../shared" not in page.read_text(encoding="utf-8")
 
 
 def blocks_of(page):
@@ -60,3 +91,12 @@ def test_the_evaluation_file_in_the_manual_beats_the_general_evaluation(tmp_path
     path.write_text(text, encoding="utf-8")
     record = gamemaster.match("checkers", [f"minimax:depth=4,eval={path}", "minimax:depth=2"])
     assert record.errors == [] and record.goals == [100, 0]
+
+
+def test_the_game_in_the_manual_has_no_fault_and_is_won_by_the_first_player(tmp_path):
+    path = tmp_path / "sticks.kif"
+    path.write_text(next(text for kind, text in blocks_of("writing-rules.md") if kind == "lisp"), encoding="utf-8")
+    checked = run("ggp", "check", path, "--strict", "--seconds", "0.1")
+    assert checked.returncode == 0, checked.stdout
+    solution = ggp.solve(ggp.load(path))
+    assert solution.goals == [100, 0] and solution.moves[0] == ("(take 1)", "noop")

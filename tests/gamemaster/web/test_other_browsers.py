@@ -1,4 +1,4 @@
-"""The main pages in Firefox and in WebKit, through their WebDrivers. docs/web.md says how to get those."""
+"""The main pages in Firefox and in WebKit, through their WebDrivers. docs/contributing.md names those."""
 
 import contextlib
 import os

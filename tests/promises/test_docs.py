@@ -14,11 +14,12 @@ from tests.support.processes import run
 from tests.support.shared import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SESSIONS = [page for page in PAGES if ">>> " in page.read_text(encoding="utf-8")]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/solving.md", "docs/environments.md"])
+@pytest.mark.parametrize("page", SESSIONS, ids=lambda page: page.name)
 def test_the_examples_run(page):
-    failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert failed == 0 < tried
 
 

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import ggp
+from ggp.players.builtin import BuiltIn
 
 
 class Last(ggp.Player):
@@ -157,3 +158,18 @@ def named(name):
     """`named("Flaky:fault=die")` as a PLAYER."""
     assert re.match(r"\w+", name)[0] in globals()
     return f"{__file__}:{name}"
+
+
+class Explainer(BuiltIn):
+    """Explains itself at its start, and differently from its third move on."""
+
+    def __init__(self):
+        super().__init__()
+        self._moves = 0
+
+    def choose(self, turn):
+        self._moves += 1
+        return turn.legal[0]
+
+    def explain(self):
+        return "It opens by the book." if self._moves < 3 else "The book has ended."

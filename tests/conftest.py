@@ -1,5 +1,7 @@
 import datetime
+import logging
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -18,12 +20,28 @@ settings.register_profile(
 settings.load_profile("quick")
 pytest.register_assert_rewrite("tests.support")
 
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
 
 def pytest_collection_modifyitems(items):
     long = [item for item in items if item.get_closest_marker("long")] if os.environ.get("GGP_LONG_IN_TURN") else []
     for number, item in enumerate(long):
         if number != datetime.date.today().toordinal() % len(long):
             item.add_marker(pytest.mark.skip("the long tests take turns, one a day; scripts/test.py runs them all"))
+
+
+@pytest.fixture(autouse=True)
+def fresh_log_and_signals():
+    """A command that is called in this process takes over the log and the signals. The next test gets them back."""
+    logger = logging.getLogger("ggp")
+    level = logger.level
+    handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+    yield
+    logger.handlers = []
+    logger.propagate = True
+    logger.setLevel(level)
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
 
 
 @pytest.fixture(params=["prover", "circuit"])

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from ggp.analysis.results import MatchAnalysis
@@ -17,8 +18,9 @@ from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, is_one_sided, recorded_rules
 from ggp.runtime.limit import Limit
+from ggp.runtime.settings import check_names, decode
 from ggp.search.options import AutoOptions
-from ggp.search.puzzles.options import PuzzleOptions
+from ggp.search.puzzles.options import PARTS, PuzzleOptions
 from ggp.wording import printable
 
 if TYPE_CHECKING:
@@ -28,14 +30,32 @@ _SHARE_AFTER_A_PROOF = 0.1
 _MOST_SECONDS_AFTER_A_PROOF = 1.0
 
 
-def solve(game: Game, state: State | None = None, *, seconds: float = 30, seed: int = 0) -> Solution:
-    """The best line of a puzzle, or the value of a game, from the start or from a state. It ends early with a proof."""
+def solve(
+    game: Game,
+    state: State | None = None,
+    *,
+    seconds: float = 30,
+    seed: int = 0,
+    memory: int | None = None,
+    parts: Collection[str] = PARTS,
+    each_move: bool = False,
+) -> Solution:
+    """The best line of a puzzle, or the value of a game, from the start or from a state.
+
+    The search takes up to `memory` megabytes, and `parts` names those that work on a puzzle. It ends soon after a
+    proof, unless `each_move` has it go on for the exact value of every first move.
+    """
     start = _start(game, state)
+    check_names(parts, PARTS)
+    given: dict[str, object] = {part: part in parts for part in PARTS}
+    if memory is not None:
+        given["memory"] = memory
+    options = decode(PuzzleOptions, given)
     load_circuit_kernels("ggp.analysis.solver")
     from ggp.analysis import solver
 
     patience = min(_SHARE_AFTER_A_PROOF * checked_seconds(seconds), _MOST_SECONDS_AFTER_A_PROOF)
-    return solver.solve(game, start, seconds, PuzzleOptions(), seed, patience)
+    return solver.solve(game, start, seconds, options, seed, math.inf if each_move else patience)
 
 
 def analyse(

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from ggp.cli import analysing, authoring, measuring, players, solving, training
+from ggp.cli import analysing, authoring, checking, measuring, players, solving, training
 from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number, print_json, show_log
 from ggp.gdl.library import bundled_games, bundled_levels
 from ggp.reasoner.loading import ENGINES
@@ -16,7 +16,14 @@ from ggp.search.puzzles.options import PARTS
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     shell = Shell("ggp", "A general game player, and tools for the rules of games.")
+    _add_player_commands(shell)
+    _add_authoring_commands(shell)
+    _add_measuring_commands(shell)
+    _add_thinking_commands(shell)
+    return shell.run(argv)
 
+
+def _add_player_commands(shell: Shell) -> None:
     serve = shell.add("serve", _serve, "answer a game master over HTTP", reports=False)
     serve.add_argument("--player", default="auto", help="a name such as mcts:c=30, or FILE.py:Class (default: auto)")
     serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: 127.0.0.1)")
@@ -38,7 +45,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     listing = shell.add("players", players.list_players, "list the players and their options")
     listing.add_argument("names", nargs="*", metavar="PLAYER", help="only these; FILE.py:Class is one too")
 
-    check = shell.add("check", authoring.check_rules, "find the faults of a rulesheet")
+
+def _add_authoring_commands(shell: Shell) -> None:
+    check = shell.add("check", checking.check_rules, "find the faults of a rulesheet")
     _add_game(check)
     check.add_argument("--strict", action="store_true", help="count every warning as an error")
     check.add_argument("--seconds", type=number(float, 0), default=2, help="time for random play (default: 2)")
@@ -58,6 +67,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     convert.add_argument("game", metavar="GAME", help=GAME_HELP)
     convert.add_argument("--out", type=Path, metavar="FILE", help="(default: standard output)")
 
+
+def _add_measuring_commands(shell: Shell) -> None:
     perft = shell.add("perft", measuring.count_paths, "count the paths of joint moves of each length")
     _add_game(perft)
     perft.add_argument("depth", type=number(int, 0, 10_000), metavar="DEPTH")
@@ -68,10 +79,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     bench.add_argument("--threads", type=number(int, 1, MAX_THREADS), default=1, help="(default: 1)")
     bench.add_argument("--player", help="also time this player's search")
 
+
+def _add_thinking_commands(shell: Shell) -> None:
     solve = shell.add("solve", solving.solve_game, "find the best line of a puzzle, or the value of a game")
     _add_game(solve)
     solve.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
-    solve.add_argument("--each-move", action="store_true", help="also print the value and the line of each move")
+    solve.add_argument("--each-move", action="store_true", help="after a proof, go on for the value of every move")
     solve.add_argument("--seconds", type=number(float, 0), default=30, help="for the whole command (default: 30)")
     solve.add_argument(
         "--memory",
@@ -97,7 +110,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     train.add_argument("--games", type=number(int, 1), help="a budget of games, in place of the time")
     train.add_argument("--threads", type=number(int, 1, MAX_THREADS), help="(default: all cores, or one on a budget)")
     train.add_argument("--seed", type=number(int, 0), help="with --games, training then repeats exactly")
-    return shell.run(argv)
 
 
 def _add_game(parser: argparse.ArgumentParser, meaning: str = GAME_HELP) -> None:
@@ -106,6 +118,7 @@ def _add_game(parser: argparse.ArgumentParser, meaning: str = GAME_HELP) -> None
 
 
 def _margin(text: str) -> float:
+    """The argument type of `--margin`: a time that, unlike the others, may be 0."""
     return 0.0 if text and not text.strip("0.") else number(float, 0)(text)
 
 

@@ -1,19 +1,18 @@
 """`ggp perft` and `ggp bench`."""
 
-import logging
 import time
 
+from ggp.cli.printing import by_role, log_engine
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.core.game import Game, engine_of
 from ggp.hosting.search_speed import searcher_named, time_search
 from ggp.reasoner.loading import load, load_circuit_kernels
 from ggp.reasoner.measuring import perft, time_playouts
-from ggp.wording import printable
 
 
 def count_paths(arguments: Arguments) -> int:
     """Run `ggp perft`."""
-    game, _ = _load(arguments)
+    game, _ = _timed_load(arguments)
     counts = perft(engine_of(game), arguments.depth)
     if arguments.json:
         print_json({"counts": counts, "engine": game.engine})
@@ -26,18 +25,17 @@ def count_paths(arguments: Arguments) -> int:
 def bench(arguments: Arguments) -> int:
     """Run `ggp bench`."""
     player = searcher_named(arguments.player, arguments.threads) if arguments.player else None
-    game, build_seconds = _load(arguments)
+    game, build_seconds = _timed_load(arguments)
     speed = time_playouts(engine_of(game), arguments.seconds, arguments.threads)
     search = {"iterations_per_s": time_search(player, game, arguments.seconds)} if player else {}
     if arguments.json:
         print_json({"engine": game.engine, "build_s": build_seconds, **speed._asdict(), **search})
         return DONE
-    means = zip(game.roles, speed.mean_goals, strict=True) if speed.mean_goals else ()
-    goals = ", ".join(f"{printable(role)} {goal:.1f}" for role, goal in means)
+    decimals = 0 if speed.playouts_per_s > 100 else 2
     print(f"Loaded in   {build_seconds:.2f} s")
-    print(f"Playouts    {speed.playouts_per_s:,.{0 if speed.playouts_per_s > 100 else 2}f} a second")
+    print(f"Playouts    {speed.playouts_per_s:,.{decimals}f} a second")
     print(f"Mean depth  {speed.mean_depth:.1f}")
-    print(f"Mean goals  {goals or 'none'}")
+    print(f"Mean goals  {by_role(game.roles, speed.mean_goals, '.1f') if speed.mean_goals else 'none'}")
     if speed.cut_off:
         print(f"Cut off     {speed.cut_off:,} of {speed.playouts:,} playouts, which have no goals")
     if search:
@@ -45,10 +43,11 @@ def bench(arguments: Arguments) -> int:
     return DONE
 
 
-def _load(arguments: Arguments) -> tuple[Game, float]:
+def _timed_load(arguments: Arguments) -> tuple[Game, float]:
+    """The game, and the seconds that it took to load, without those of the kernels."""
     if arguments.engine != "prover":
         load_circuit_kernels()
     started = time.perf_counter()
     game = load(arguments.game, arguments.engine)
-    logging.getLogger("ggp").info("Engine: the %s (%s)", game.engine, printable(game.engine_reason))
+    log_engine(game)
     return game, time.perf_counter() - started

@@ -2,7 +2,6 @@
 
 import dataclasses
 import inspect
-from typing import Any, NamedTuple
 
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.errors import GGPError, UsageError
@@ -14,7 +13,8 @@ from ggp.runtime.settings import fields_of, meaning, type_name, wanted
 from ggp.wording import printable
 
 
-class _Option(NamedTuple):
+@dataclasses.dataclass
+class _Option:
     name: str
     type: str
     allowed: str
@@ -22,25 +22,37 @@ class _Option(NamedTuple):
     meaning: str
 
 
+@dataclasses.dataclass
+class _Description:
+    name: str
+    summary: str
+    options: list[_Option]
+
+
 def list_players(arguments: Arguments) -> int:
     """Run `ggp players`."""
     installed = [name for name in entry_points() if name.lower() not in BUILT_IN]
     players = [_described(name, is_named=bool(arguments.names)) for name in arguments.names or [*BUILT_IN, *installed]]
     if arguments.json:
-        print_json({"players": [x | {"options": [option._asdict() for option in x["options"]]} for x in players]})
+        print_json({"players": list(map(dataclasses.asdict, players))})
         return DONE
     for player in players:
-        print(printable(f"{player['name']}: {player['summary']}", 500))
-        rows = [(f"{x.name}={_shown(x.default)}", x.meaning, x.allowed) for x in player["options"]]
-        width = max((len(row[0]) for row in rows), default=0)
-        for setting, sense, kind in rows:
-            print(printable(f"  {setting:{width}}  {sense}{sense and ' '}({kind})", 500))
-        print()
+        _print_player(player)
     print("Options follow a colon, as in mcts:c=30,urgency=false. One with no default is off, or chosen for the game.")
     return DONE
 
 
-def _described(name: str, is_named: bool) -> dict[str, Any]:
+def _print_player(player: _Description) -> None:
+    print(printable(f"{player.name}: {player.summary}", 500))
+    settings = [f"{option.name}={_shown(option.default)}" for option in player.options]
+    width = max(map(len, settings), default=0)
+    for setting, option in zip(settings, player.options, strict=True):
+        explanation = f"{option.meaning} ({option.allowed})".lstrip()
+        print(printable(f"  {setting:{width}}  {explanation}", 500))
+    print()
+
+
+def _described(name: str, is_named: bool) -> _Description:
     factory = parse_player(name).source
     if isinstance(factory, BuiltInFactory):
         listing = BUILT_IN[factory.name]
@@ -49,7 +61,7 @@ def _described(name: str, is_named: bool) -> dict[str, Any]:
         options = [
             _Option(key, type_name(hint), wanted(hint), defaults[key], meaning(hint)) for key, hint in hints.items()
         ]
-        return {"name": factory.name, "summary": listing.summary, "options": options}
+        return _Description(factory.name, listing.summary, options)
     if not isinstance(factory, ClassFactory):
         raise UsageError(f"{printable(name)} is a remote player, which takes no options")
     try:
@@ -57,19 +69,17 @@ def _described(name: str, is_named: bool) -> dict[str, Any]:
     except GGPError as failure:
         if is_named:
             raise
-        return {"name": name, "summary": str(failure), "options": []}  # One broken package must not hide the rest.
+        return _Description(name, str(failure), [])  # One broken package must not hide the rest.
     options = list(map(_own_option, option_parameters(player_class).values()))
-    return {
-        "name": name,
-        "summary": inspect.cleandoc(player_class.__doc__ or "").partition("\n")[0],
-        "options": options,
-    }
+    summary = inspect.cleandoc(player_class.__doc__ or "").partition("\n")[0]
+    return _Description(name, summary, options)
 
 
 def _own_option(parameter: inspect.Parameter) -> _Option:
     hint = parameter.annotation
     default = parameter.default
-    kind, allowed = (type_name(hint), wanted(hint)) if hint else ("any", "any value")
+    kind = type_name(hint) if hint else "any"
+    allowed = wanted(hint) if hint else "any value"
     if default is parameter.empty:
         return _Option(parameter.name, kind, allowed, None, "It must be given")
     shown = default if isinstance(default, str | int | float | None) else repr(default)
@@ -79,4 +89,6 @@ def _own_option(parameter: inspect.Parameter) -> _Option:
 def _shown(default: object) -> str:
     if isinstance(default, bool):
         return str(default).lower()
-    return "" if default is None else f"{default:g}" if isinstance(default, float) else str(default)
+    if isinstance(default, float):
+        return f"{default:g}"
+    return "" if default is None else str(default)

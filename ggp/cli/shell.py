@@ -60,7 +60,7 @@ class Shell:
         return parser
 
     def run(self, argv: Sequence[str] | None) -> int:
-        """Returns the exit status."""
+        """Run the subcommand that the arguments name, and return its exit status."""
         words = sys.argv[1:] if argv is None else list(argv)
         try:
             return self._dispatch(words)
@@ -120,11 +120,11 @@ def number(kind: type[int] | type[float], low: float, high: float = math.inf) ->
             value = kind(text)
         except ValueError:
             value = math.nan
-        if not ((low <= value if kind is int else low < value < math.inf) and value <= high):
+        is_large_enough = low <= value if kind is int else low < value < math.inf
+        if not (is_large_enough and value <= high):
             start = f"a whole number from {low}" if kind is int else f"a number above {low}"
-            raise argparse.ArgumentTypeError(
-                f"expected {start}{f' to {high:,}' if high < math.inf else ''}, not {text!r}"
-            )
+            end = f" to {high:,}" if high < math.inf else ""
+            raise argparse.ArgumentTypeError(f"expected {start}{end}, not {text!r}")
         return value
 
     return read

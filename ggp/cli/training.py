@@ -25,11 +25,14 @@ def train_game(arguments: Arguments) -> int:
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
     console = Console(file=sys.stderr if arguments.json else sys.stdout, markup=False, highlight=False, soft_wrap=True)
-    rows: list[str] = []
+    is_first_row = True
 
     def show(point: Checkpoint) -> None:
-        rows.append(_row(point))
-        console.print(rows[-1] if len(rows) > 1 else f"{_HEADING}\n{rows[0]}")
+        nonlocal is_first_row
+        if is_first_row:
+            console.print(_HEADING)
+        is_first_row = False
+        console.print(_row(point))
 
     limits = {name: getattr(arguments, name) for name in ("seconds", "games", "threads", "seed")}
     columns = "Training", BarColumn(), TimeElapsedColumn()
@@ -50,10 +53,10 @@ def train_game(arguments: Arguments) -> int:
 
 
 def _row(point: Checkpoint) -> str:
-    random, playouts, best = (
-        "-" if x is None else f"{x:.0f}" for x in (point.against_random, point.against_playouts, point.against_best)
-    )
-    return f"{point.seconds:8.1f} {point.games:11,} {random:>7} {playouts:>9} {best:>12}{'  kept' * point.is_kept}"
+    scores = [point.against_random, point.against_playouts, point.against_best]
+    random, playouts, best = ("-" if score is None else f"{score:.0f}" for score in scores)
+    kept = "  kept" if point.is_kept else ""
+    return f"{point.seconds:8.1f} {point.games:11,} {random:>7} {playouts:>9} {best:>12}{kept}"
 
 
 def _print_summary(done: Training, arguments: Arguments) -> None:

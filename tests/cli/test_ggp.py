@@ -2,6 +2,7 @@ import shlex
 
 import pytest
 
+from tests.support.commands import call, call_json
 from tests.support.processes import run, run_json
 from tests.support.rules import DEAD_END, EXPLOSIVE
 
@@ -11,25 +12,25 @@ def test_games():
 
 
 def test_perft(engine):
-    assert run_json("ggp", "perft", "connect4", 3, "--engine", engine) == {"counts": [7, 49, 343], "engine": engine}
+    assert call_json("ggp", "perft", "connect4", 3, "--engine", engine) == {"counts": [7, 49, 343], "engine": engine}
 
 
 def test_bench_counts_whole_playouts_and_search():
-    report = run_json("ggp", "bench", "tic_tac_toe", "--seconds", 0.2, "--threads", 2, "--player", "mcts")
+    report = call_json("ggp", "bench", "tic_tac_toe", "--seconds", 0.2, "--threads", 2, "--player", "mcts")
     assert report["engine"] == "circuit" and report["playouts_per_s"] > 0 and report["iterations_per_s"] > 0
     assert report["mean_depth"] == pytest.approx(7.63, abs=0.2) and sum(report["mean_goals"]) == pytest.approx(100)
 
 
 def test_show():
-    report = run_json("ggp", "show", "tic_tac_toe", "--after", "((mark 1 1) noop) (mark 2 2)")
+    report = call_json("ggp", "show", "tic_tac_toe", "--after", "((mark 1 1) noop) (mark 2 2)")
     assert "(cell 2 2 o)" in report["facts"] and not report["terminal"]
     assert (len(report["legal"][0]), report["legal"][1]) == (7, ["noop"])
 
 
 def test_explain():
     moves = "(mark 1 1) (mark 2 1) (mark 1 2) (mark 2 2) (mark 1 3)"
-    assert run_json("ggp", "explain", "tic_tac_toe", "terminal")["holds"] is False
-    assert "(true (cell 1 3 x))" in run("ggp", "explain", "tic_tac_toe", "terminal", "--after", moves).stdout
+    assert call_json("ggp", "explain", "tic_tac_toe", "terminal")["holds"] is False
+    assert "(true (cell 1 3 x))" in call("ggp", "explain", "tic_tac_toe", "terminal", "--after", moves).stdout
 
 
 def test_looking_at_one_state_builds_no_circuit(tmp_path):
@@ -42,10 +43,10 @@ def test_looking_at_one_state_builds_no_circuit(tmp_path):
 def test_check_prints_a_command_that_reproduces_a_fault(tmp_path):
     path = tmp_path / "it's broken.kif"
     path.write_text(DEAD_END, encoding="utf-8")
-    report = run_json("ggp", "check", path, "--strict", status=1)
+    report = call_json("ggp", "check", path, "--strict", "--seconds", 0.2, status=1)
     assert not report["ok"] and {"severity", "line", "column", "message"} <= report["problems"][0].keys()
-    command = run("ggp", "check", path).stdout.partition("To see it: ")[2].splitlines()[0]
-    assert run_json(*shlex.split(command))["legal"] == [[]]
+    command = call("ggp", "check", path, "--seconds", 0.2).stdout.partition("To see it: ")[2].splitlines()[0]
+    assert call_json(*shlex.split(command))["legal"] == [[]]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_check_prints_a_command_that_reproduces_a_fault(tmp_path):
 )
 def test_a_mistake_gets_its_cause_and_no_traceback(arguments, status, cause, tmp_path):
     (tmp_path / "bad.kif").write_text("(role a)\n(init (b)", encoding="utf-8")
-    result = run(*shlex.split(arguments), cwd=tmp_path)
+    result = call(*shlex.split(arguments), cwd=tmp_path)
     assert result.returncode == status and cause in result.stderr and "Traceback" not in result.stderr
 
 
@@ -89,5 +90,5 @@ def test_output_survives_a_terminal_that_knows_only_ascii(tmp_path):
     ],
 )
 def test_a_call_that_the_parser_refuses_still_gives_one_json_object(arguments, cause):
-    report = run_json(*arguments.split(), status=2)
+    report = call_json(*arguments.split(), status=2)
     assert report["ok"] is False and cause in report["error"]

@@ -110,7 +110,8 @@ def sweep(
 
 def report(folder: FolderLike | Sequence[FolderLike], *more: FolderLike, out: FolderLike | None = None) -> Report:
     """One report on tournaments, or on any folders of match records. With `out`, its files are saved there."""
-    folders = list(map(Path, [folder, *more] if isinstance(folder, str | os.PathLike) else [*folder, *more]))
+    listed = [folder] if isinstance(folder, str | os.PathLike) else folder
+    folders = list(map(Path, [*listed, *more]))
     if not folders:
         raise UsageError("a report needs at least one folder")
     return _reported(gather(*folders), folders, None if out is None else Path(out))

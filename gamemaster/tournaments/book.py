@@ -33,11 +33,11 @@ class Book(ABC):
 
     @abstractmethod
     def opening(self, game: str, seed: str, round_number: int) -> Opening:
-        """The same for the same arguments."""
+        """The opening of a round. The same arguments always give the same one."""
 
     @abstractmethod
     def drawn_opening(self, game: str, seed: str) -> Opening:
-        """One that no other tells anything of. Those of the rounds follow an order, which comes round again."""
+        """An opening drawn at random. Those of the rounds repeat in order, so a player could foresee them."""
 
 
 def open_book(given: BookLike, games: Sequence[Game]) -> Book:
@@ -56,14 +56,16 @@ def open_book(given: BookLike, games: Sequence[Game]) -> Book:
 
 class _RandomBook(Book):
     def __init__(self, length: int, games: Sequence[Game]) -> None:
-        self.setting = self._length = length
+        self.setting = length
+        self._length = length
         self._games = {game.name: game for game in games}
         self._spares = {game.name: random_opening(game, length, "", 0) for game in games}
-        for name in (name for name, spare in self._spares.items() if not spare):
-            raise UsageError(f"{name} is too short for an opening of {counted(length, 'move')}: it would be over")
+        for name, spare in self._spares.items():
+            if not spare:
+                raise UsageError(f"{name} is too short for an opening of {counted(length, 'move')}: it would be over")
 
     def opening(self, game: str, seed: str, round_number: int) -> Opening:
-        """Where openings of this length are rare, the search for one may fail."""
+        # Where openings of this length are rare, the search for one may fail, and the spare stands in.
         return random_opening(self._games[game], self._length, seed, round_number - 1) or self._spares[game] or ()
 
     def drawn_opening(self, game: str, seed: str) -> Opening:
@@ -71,7 +73,7 @@ class _RandomBook(Book):
 
 
 class _ListedBook(Book):
-    """Each game has the openings that fit it, and takes them in their order."""
+    """A user's list of openings. Each game takes those that fit it, in their order."""
 
     def __init__(self, placed: Iterable[tuple[str, OpeningLike]], games: Sequence[Game], name: str) -> None:
         written = dict(itertools.islice(placed, MAX_OPENINGS + 1))
@@ -83,8 +85,9 @@ class _ListedBook(Book):
             self._add(place, opening, games)
             text = opening if isinstance(opening, str) else " ".join(map(_joint_text, opening))
             digest.update(f"{canonical(f'({text})')}\n".encode("utf-8", "replace"))
-        for game in (game for game, own in self._openings.items() if not own):
-            raise UsageError(f"{name} has no opening for {game}")
+        for game, own in self._openings.items():
+            if not own:
+                raise UsageError(f"{name} has no opening for {game}")
         self.setting = f"{counted(len(written), 'opening')} with the hash {digest.hexdigest()[:12]}"
 
     def opening(self, game: str, seed: str, round_number: int) -> Opening:

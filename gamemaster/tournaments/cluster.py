@@ -24,7 +24,7 @@ from ggp.runtime.quotas import usable_core_numbers
 from ggp.wording import printable
 
 _CONNECT_SECONDS = 10
-_CENSUS_SECONDS = 1.0
+_RECOUNT_SECONDS = 1.0
 
 
 class ClusterPool(Pool):
@@ -41,18 +41,18 @@ class ClusterPool(Pool):
         self._plugin = f"ggp-{tournament_id}"
         self._most_workers = most_workers
         self._workers = -1
-        self._counted_at = -_CENSUS_SECONDS
+        self._counted_at = -_RECOUNT_SECONDS
         self._running: set[Any] = set()  # Dask forgets a task once nothing refers to it.
         try:
             with _as_worker_error():
-                self._client.register_plugin(_Residence(), name=self._plugin)
+                self._client.register_plugin(_MatchPlugin(), name=self._plugin)
         except GGPError:
             self._client.close()
             raise
 
     def capacity(self) -> int:
-        """One match for each worker. They may come and go."""
-        if time.monotonic() > self._counted_at + _CENSUS_SECONDS:
+        """One match for each worker. Workers come and go, so they are counted now and then."""
+        if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
             with _as_worker_error():
                 workers = len(self._client.nthreads())
                 self._counted_at = time.monotonic()
@@ -73,7 +73,7 @@ class ClusterPool(Pool):
         outcome: Future[MatchRecord] = Future()
         with _as_worker_error():
             key = f"match-{uuid.uuid4().hex}"
-            task = self._client.submit(_play_on_worker, _Parcel(self._plugin, __version__, fixture), key=key)
+            task = self._client.submit(_play_on_worker, _MatchTask(self._plugin, __version__, fixture), key=key)
         self._running.add(task)
         # A fetch never returns if the client closes meanwhile. In Dask's thread it would keep the process alive.
         task.add_done_callback(lambda done: threading.Thread(target=pass_on, args=[done], daemon=True).start())
@@ -98,8 +98,8 @@ def _as_worker_error() -> Iterator[None]:
         raise WorkerError(f"the cluster failed ({cause}). {advice}") from None
 
 
-class _Parcel:
-    """A plain class, since Dask would take a dataclass or a tuple apart in search of tasks."""
+class _MatchTask:
+    """A match for a worker. Dask would take a dataclass or a tuple apart in search of tasks, so this is neither."""
 
     def __init__(self, plugin: str, version: str, fixture: Fixture) -> None:
         self.plugin = plugin
@@ -107,7 +107,7 @@ class _Parcel:
         self.fixture = fixture
 
 
-class _Residence(distributed.WorkerPlugin):  # type: ignore[misc]
+class _MatchPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
     """Gives each Dask worker a match process, which keeps the games built until the tournament ends."""
 
     def setup(self, worker: object) -> None:
@@ -118,17 +118,17 @@ class _Residence(distributed.WorkerPlugin):  # type: ignore[misc]
         await asyncio.to_thread(self.process.close)
 
 
-def _play_on_worker(parcel: _Parcel) -> MatchRecord:
-    if parcel.version != __version__:
-        raise WorkerError(f"{socket.gethostname()} has ggp {__version__}, and the tournament runs on {parcel.version}")
-    residence: _Residence = distributed.get_worker().plugins[parcel.plugin]
-    with residence.one_at_a_time, _cores_of_this_machine(cores_needed(parcel.fixture.players)):
-        return residence.process.play(parcel.fixture)
+def _play_on_worker(task: _MatchTask) -> MatchRecord:
+    if task.version != __version__:
+        raise WorkerError(f"{socket.gethostname()} has ggp {__version__}, and the tournament runs on {task.version}")
+    plugin: _MatchPlugin = distributed.get_worker().plugins[task.plugin]
+    with plugin.one_at_a_time, _cores_of_this_machine(cores_needed(task.fixture.players)):
+        return plugin.process.play(task.fixture)
 
 
 @contextlib.contextmanager
 def _cores_of_this_machine(wanted: int) -> Iterator[None]:
-    """However many workers a machine has been given, it plays only as many matches as its cores allow."""
+    """Wait for some cores and hold them, so that a machine with many workers plays no more matches than it can."""
     folder = cache_folder("cores", socket.gethostname())
     locks = [filelock.FileLock(folder / f"{core}.lock") for core in usable_core_numbers()]
     with contextlib.ExitStack() as held:

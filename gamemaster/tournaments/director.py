@@ -44,11 +44,10 @@ def run_tournament(
     Schedule(plan, [plan.stage()])  # A plan that cannot be played makes no folder.
     with claim(out, plan, seed, accept_changes) as folder:
         manifest = folder.manifest
-        scoreboard = Scoreboard([folder.manifest])
+        scoreboard = Scoreboard([manifest])
         schedule = Schedule(plan, manifest.stages)
-        for fixture in schedule.fixtures(manifest.id, manifest.seed) if folder.has_records else ():
-            result = folder.finished(fixture)
-            if result:
+        if folder.has_records:
+            for result in filter(None, map(folder.finished, schedule.fixtures(manifest.id, manifest.seed))):
                 scoreboard.add(result)
         played = {result.number for result in [*scoreboard.results, *scoreboard.cut_off]}
         if len(played) < manifest.matches and not scoreboard.is_decided:
@@ -77,10 +76,13 @@ def _new_pool(plan: Plan, tournament_id: str, workers: int | None, scheduler: st
     if workers and workers > allowed:
         at_once = counted(allowed, "match", "matches")
         logging.getLogger("ggp").warning("The cores allow %s at a time, and not %d.", at_once, workers)
-    return LocalPool(min(workers or max(1, usable_memory() // memory_needed(plan)), allowed))
+    wanted = workers or max(1, usable_memory() // memory_needed(plan))
+    return LocalPool(min(wanted, allowed))
 
 
 class _Director:
+    """Keeps a pool busy with the missing matches, and files their records."""
+
     def __init__(
         self, missing: Iterator[Fixture], pool: Pool, folder: TournamentFolder, scoreboard: Scoreboard
     ) -> None:
@@ -107,13 +109,15 @@ class _Director:
             self._scoreboard.add(result_of(record))
 
     def _hand_out(self) -> bool:
-        """Returns whether any match is still to be finished."""
+        """Fill the pool with matches, and return whether any match is still to be finished."""
         while len(self._running) < self._pool.capacity() and (fixture := self._next_playable()):
-            self._running[future := self._pool.submit(fixture)] = fixture
+            future = self._pool.submit(fixture)
+            self._running[future] = fixture
             future.add_done_callback(self._finished.put)
         return bool(self._running) or self._has_waiting(1)
 
     def _next_playable(self) -> Fixture | None:
+        """Take the first waiting match whose remote players are free."""
         booked = {address for fixture in self._running.values() for address in remote_addresses(fixture.players)}
         for place in range(_LOOK_AHEAD):
             if self._has_waiting(place + 1) and booked.isdisjoint(remote_addresses(self._waiting[place].players)):
@@ -121,6 +125,6 @@ class _Director:
         return None
 
     def _has_waiting(self, count: int) -> bool:
-        """Matches are taken from the schedule only as they are needed, since each opening takes time to draw."""
+        """Whether so many matches wait. They leave the schedule only as needed, since openings take time to draw."""
         self._waiting += itertools.islice(self._missing, max(0, count - len(self._waiting)))
         return len(self._waiting) >= count

@@ -67,7 +67,7 @@ class TournamentFolder:
 
 
 def _place_of(placement: Placement | None) -> object:
-    """Without its observation, which comes or goes if a player is changed for one of another kind."""
+    """A placement without its observation, which comes or goes if a player is changed for one of another kind."""
     return placement and {**placement, "observation": None}
 
 
@@ -90,7 +90,10 @@ def claim(path: Path, plan: Plan, seed: int | None, accept_changes: bool) -> Ite
 
 
 def _manifest_for(path: Path, plan: Plan, seed: int | None, accept_changes: bool) -> Manifest:
-    """Until a match has been played there is nothing to lose, so a mistake in the settings can simply be corrected."""
+    """The folder's manifest, written anew if the plan changes it.
+
+    Until a match has been played there is nothing to lose, so a mistake in the settings can simply be corrected.
+    """
     old = read_manifest(path)
     records = list((path / MATCHES).glob("[!.]*.json"))
     if records and not old:

@@ -43,7 +43,8 @@ def entry_of(path: str) -> Entry:
 def gather(*folders: Path, read: Callable[[str], Entry] = entry_of) -> Scoreboard:
     """The results in some folders, taken together. Players and games are known by their names."""
     left_out: list[str] = []
-    manifests = {folder: _manifest_of(folder, left_out) for folder in {x.resolve(): x for x in folders}.values()}
+    distinct = {folder.resolve(): folder for folder in folders}.values()
+    manifests = {folder: _manifest_of(folder, left_out) for folder in distinct}
     scoreboard = Scoreboard(list(manifests.values()))
     seen = set[str]()
     for folder, manifest in manifests.items():
@@ -61,6 +62,7 @@ def gather(*folders: Path, read: Callable[[str], Entry] = entry_of) -> Scoreboar
 
 
 def _namesakes(manifests: list[Manifest]) -> Iterator[str]:
+    """Notes on the games and players that share a name across folders, but differ."""
     for kind, is_same in (("games", operator.eq), ("players", is_same_player)):
         entries = defaultdict(list)
         for entry in (entry for manifest in manifests for entry in manifest.settings[kind]):
@@ -85,7 +87,9 @@ def _manifest_of(folder: Path, left_out: list[str]) -> Manifest | None:
 def _results_in(
     folder: Path, manifest: Manifest | None, read: Callable[[str], Entry], left_out: list[str]
 ) -> Iterator[tuple[str, Result]]:
-    paths = [*folder.glob(f"{MATCHES}/*.json"), *([] if manifest else folder.glob("*.json"))]
+    paths = list(folder.glob(f"{MATCHES}/*.json"))
+    if not manifest:
+        paths += folder.glob("*.json")
     if not paths and not manifest:
         raise UsageError(f"{folder} holds no tournament and no match record")
     # A name that starts with a dot is an operating system's own.

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from gamemaster.matches.seeds import checked_seed
 from gamemaster.stats.sprt import Sprt
-from gamemaster.tournaments.identities import changes_between
+from gamemaster.tournaments.identities import PlayerEntry, change_between
 from gamemaster.tournaments.plan import Plan, Stage
 from gamemaster.tournaments.schedule import Schedule
 from ggp import RecordError, UsageError
+from ggp.hosting.fingerprints import EVALUATION_FILE, OWN_FILE
+from ggp.players.registry import BUILT_IN
 from ggp.records.files import refuse_newer_format, write_file
 from ggp.runtime.settings import decode, fields_of
 from ggp.runtime.storage import text_of
@@ -21,7 +23,7 @@ from ggp.wording import printable
 FORMAT = 3
 MANIFEST = "tournament.json"
 
-_FIXED = ("startclock", "playclock", "scramble", "gauntlet", "sprt", "openings", "debug")
+_FIXED_SETTINGS = ("startclock", "playclock", "scramble", "gauntlet", "sprt", "openings", "debug")
 
 
 class Manifest(NamedTuple):
@@ -34,7 +36,7 @@ class Manifest(NamedTuple):
     settings: dict[str, Any]
     stages: list[Stage]
     matches_by_stage: list[int]
-    """How many matches there were in all after each."""
+    """How many matches there were in all after each stage."""
     changes: list[str]
     """The changes to its players that were accepted on the way."""
 
@@ -53,8 +55,11 @@ def read_manifest(folder: Path) -> Manifest | None:
     try:
         content = json.loads(text_of(path.read_bytes()))
         refuse_newer_format(path, content["format"], FORMAT)
-        content = _from_format_1(content) if content["format"] == 1 else content
-        content = _from_format_2(content) if content["format"] <= 2 else content
+        if content["format"] == 1:
+            content = _from_format_1(content)
+        if content["format"] <= 2:
+            content = _from_format_2(content)
+        content["settings"]["players"] = list(map(_with_parts, content["settings"]["players"]))
         manifest = decode(Manifest, {key: content[key] for key in fields_of(Manifest)})
         _check(manifest)
     except FileNotFoundError:
@@ -81,12 +86,14 @@ def continued(old: Manifest, plan: Plan, seed: int | None, last_played: int, acc
 
     Growth of which no match has been played is forgotten, so that a mistake in it can simply be corrected.
     """
-    stages = old.stages[: 1 + sum(end < last_played for end in old.matches_by_stage[:-1])]
+    stages_begun = 1 + sum(end < last_played for end in old.matches_by_stage[:-1])
+    stages = old.stages[:stages_begun]
     settings = plan.settings()
     conflicts = list(_conflicts(old.settings, stages[-1], settings, plan.stage()))
-    conflicts += [] if seed in (None, old.seed) else [f"seed was {old.seed}, and is now {seed}"]
+    if seed not in (None, old.seed):
+        conflicts.append(f"seed was {old.seed}, and is now {seed}")
     players = _pairs(old.settings, settings, "players", stages[-1])
-    changes = [change for before, now in players for change in changes_between(before, now)]
+    changes = [change for before, now in players if (change := change_between(before, now))]
     if conflicts or (changes and not accept_changes):
         way_on = "" if conflicts else ", or add --accept-changes to mix the old results with the new"
         reasons = printable("; ".join(conflicts + changes), 2000)
@@ -101,20 +108,41 @@ def continued(old: Manifest, plan: Plan, seed: int | None, last_played: int, acc
 
 
 def _manifest(identity: str, seed: int, schedule: Schedule, changes: list[str]) -> Manifest:
-    counts = schedule.matches, schedule.matches_per_round
-    settings = schedule.plan.settings()
-    return Manifest(identity, seed, *counts, settings, schedule.stages, schedule.matches_by_stage, changes)
+    return Manifest(
+        id=identity,
+        seed=seed,
+        matches=schedule.matches,
+        matches_per_round=schedule.matches_per_round,
+        settings=schedule.plan.settings(),
+        stages=schedule.stages,
+        matches_by_stage=schedule.matches_by_stage,
+        changes=changes,
+    )
 
 
 def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
     settings = content["settings"]
-    games, players = ([entry["name"] for entry in settings[key]] for key in ("games", "players"))
-    stage = Stage(games, players, players[: settings["gauntlet"]], settings["rounds"], shares_deals=False)
+    games = [game["name"] for game in settings["games"]]
+    players = [player["name"] for player in settings["players"]]
+    challengers = players[:1] if settings["gauntlet"] else []
+    stage = Stage(games, players, challengers, settings["rounds"], shares_deals=False)
     return {**content, "stages": [vars(stage)], "matches_by_stage": [content["matches"]], "changes": []}
 
 
 def _from_format_2(content: dict[str, Any]) -> dict[str, Any]:
     return {**content, "stages": [{**stage, "keeps_secrets": False} for stage in content["stages"]]}
+
+
+def _with_parts(player: PlayerEntry) -> PlayerEntry:
+    """A stored player with a whole fingerprint. Older folders keep the hash of one file apart, as `code_hash`."""
+    entry = dict(player)
+    parts = dict(entry.get("parts") or {})
+    code_hash = entry.pop("code_hash", None)
+    if code_hash and str(entry.get("spec")).partition(":")[0].lower() in BUILT_IN:
+        parts[EVALUATION_FILE] = code_hash
+    elif code_hash and not parts:
+        parts[OWN_FILE] = code_hash
+    return {**entry, "parts": parts}
 
 
 def _check(manifest: Manifest) -> None:
@@ -131,15 +159,16 @@ def _has_grown(old: Stage, new: Stage) -> bool:
 
 
 def _conflicts(stored: Mapping[str, Any], old: Stage, given: Mapping[str, Any], new: Stage) -> Iterator[str]:
-    """A tournament can only grow."""
+    """The ways in which a plan does not continue a stored tournament, which can only grow."""
     for key, names, new_names in (("games", old.games, new.games), ("players", old.players, new.players)):
         missing = [name for name in names if name not in new_names]
         if missing:
             yield f"the {key} were {', '.join(names)}, and now lack {', '.join(missing)}"
     if new.rounds < old.rounds:
         yield f"rounds was {old.rounds}, and is now {new.rounds}"
-    for key in (key for key in _FIXED if stored.get(key) != given[key]):
-        yield f"{key} was {json.dumps(stored.get(key))}, and is now {json.dumps(given[key])}"
+    for key in _FIXED_SETTINGS:
+        if stored.get(key) != given[key]:
+            yield f"{key} was {json.dumps(stored.get(key))}, and is now {json.dumps(given[key])}"
     if stored.get("gauntlet") or stored.get("sprt"):
         if old.players[0] != new.players[0]:
             yield f"the first player was {old.players[0]}, and is now {new.players[0]}"

@@ -13,14 +13,14 @@ from ggp import GGPError
 from ggp.records.record import MatchRecord
 from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
-WIND_DOWN_SECONDS = 3.0
+_WIND_DOWN_SECONDS = 3.0
 
 
 def main(parent: ParentProcess) -> None:
     def wind_down() -> None:
-        """Remote players are told that the match is over, and local ones are ended."""
+        """Interrupt the match, and give it time to tell its remote players and to end its local ones."""
         interrupt_main_thread()
-        time.sleep(WIND_DOWN_SECONDS)
+        time.sleep(_WIND_DOWN_SECONDS)
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
     inbox = queue.SimpleQueue[Fixture]()

@@ -1,7 +1,6 @@
 """What a tournament consists of."""
 
 import dataclasses
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,13 +9,11 @@ from gamemaster.matches.fixture import Clocks, GameRules
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.book import Book
 from ggp import Player, UsageError
-from ggp.gdl.source import Source
-from ggp.hosting.factories import BuiltInFactory, FileFactory, ObjectFactory, PlayerFactory
-from ggp.hosting.fingerprints import hash_of_lines
+from ggp.hosting.factories import BuiltInFactory, ObjectFactory, PlayerFactory
 from ggp.hosting.spec import Entrant
 from ggp.search.options import Options
 
-_BYTES_OF_A_PROCESS = 200 << 20
+_BYTES_PER_PROCESS = 200 << 20
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ class Stage:
     games: list[str]
     players: list[str]
     challengers: list[str]
-    """If there are any, each meets only the other players, and no two of them meet."""
+    """The first player of a gauntlet, or those that a sweep tries. Each meets only the other players."""
     rounds: int
     shares_deals: bool = True
     """Whether the challengers' blocks at one game and round have one seed. In folders of format 1 they have not."""
@@ -63,13 +60,13 @@ class Plan:
         self.clocks.check_for(self.players)
 
     def stage(self) -> Stage:
-        """Its extent."""
+        """The plan's extent, as a stage."""
         players = [player.label for player in self.players]
-        challengers = list(self.sweep) or players[: self.gauntlet]
+        challengers = players[:1] if self.gauntlet else list(self.sweep)
         return Stage([game.name for game in self.games], players, challengers, self.rounds)
 
     def settings(self) -> dict[str, Any]:
-        """As they are kept in the folder, to be compared when the tournament is resumed."""
+        """The settings as the folder keeps them, to be compared when the tournament is resumed."""
         return {
             "games": [{"name": game.name, "rules_hash": game.digest} for game in self.games],
             "players": list(map(_player_settings, self.players)),
@@ -87,9 +84,8 @@ class Plan:
 
 def distinct_games(games: Sequence[GameRules]) -> tuple[GameRules, ...]:
     """The games, with names that differ."""
-    return tuple(
-        dataclasses.replace(x, name=name) for x, name in zip(games, _numbered(x.name for x in games), strict=True)
-    )
+    names = _numbered(game.name for game in games)
+    return tuple(dataclasses.replace(game, name=name) for game, name in zip(games, names, strict=True))
 
 
 def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
@@ -118,7 +114,7 @@ def memory_needed(plan: Plan) -> int:
     """The bytes that one match process may come to. It keeps a worker for each player, and those in a match search."""
     sizes = sorted((_options_of(player).megabytes for player in plan.players), reverse=True)
     seats = max(len(game.seats) for game in plan.games)
-    return (1 + len(plan.players)) * _BYTES_OF_A_PROCESS + (sum(sizes[:seats]) << 20)
+    return (1 + len(plan.players)) * _BYTES_PER_PROCESS + (sum(sizes[:seats]) << 20)
 
 
 def _options_of(player: Entrant) -> Options:
@@ -126,7 +122,7 @@ def _options_of(player: Entrant) -> Options:
 
 
 def _numbered(names: Iterable[str]) -> list[str]:
-    """`random`, `random#2`."""
+    """Make names distinct by numbering the repeats, as in `random`, `random#2`."""
     distinct: list[str] = []
     for name in names:
         candidates = (name if number == 1 else f"{name}#{number}" for number in range(1, len(distinct) + 2))
@@ -136,13 +132,4 @@ def _numbered(names: Iterable[str]) -> list[str]:
 
 def _player_settings(player: Entrant) -> dict[str, Any]:
     fingerprint = player.source.take_fingerprint() if isinstance(player.source, PlayerFactory) else {}
-    return {"name": player.label, "spec": player.text, "code_hash": _code_hash(player), "parts": dict(fingerprint)}
-
-
-def _code_hash(player: Entrant) -> str | None:
-    match player.source:
-        case FileFactory(source=code):
-            return hash_of_lines(code)
-        case ObjectFactory(outline=outline) | BuiltInFactory(evaluation=Source(text=outline)):
-            return hashlib.sha256(outline.encode("utf-8", "replace")).hexdigest()
-    return None
+    return {"name": player.label, "spec": player.text, "parts": dict(fingerprint)}

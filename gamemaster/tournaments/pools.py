@@ -29,7 +29,7 @@ class Pool(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """Matches that are still running are given up."""
+        """End the pool, and give up the matches that are still running."""
 
 
 class MatchProcess:
@@ -47,9 +47,8 @@ class MatchProcess:
             with self._lock:
                 if self._is_closed:
                     break
-                self._child = child = self._child or ChildProcess(
-                    "gamemaster.tournaments.match_worker", self._replies.put
-                )
+                child = self._child or ChildProcess("gamemaster.tournaments.match_worker", self._replies.put)
+                self._child = child
             child.send(fixture)
             reply = self._replies.get()
             if isinstance(reply, GGPError):

@@ -46,9 +46,9 @@ class Progress:
         if now > self._next_analysis and scoreboard.results:
             report = scoreboard.report()
             self._standings = Group(rich_table(standings_table(report)), Text(printable(report.verdict, 600)))
-            self._leader = "".join(
-                f"; {printable(x.player)} leads with {x.mean_goal:.1f}" for x in report.standings[:1]
-            )
+            if report.standings:
+                leader = report.standings[0]
+                self._leader = f"; {printable(leader.player)} leads with {leader.mean_goal:.1f}"
             self._next_analysis = now + _PAUSE_PER_MATCH * len(scoreboard.results)
         done = len(scoreboard.results) + len(scoreboard.cut_off)
         planned = scoreboard.planned or 0
@@ -63,7 +63,9 @@ class Progress:
             self._console.print(Text(line + self._leader), soft_wrap=True)
 
     def _time_left(self, now: float, done: int, planned: int) -> str:
-        began, done_before = self._began = self._began or (now, done)
+        self._began = self._began or (now, done)
+        began, done_before = self._began
         if done == done_before:
             return ""
-        return f", {datetime.timedelta(seconds=round((now - began) / (done - done_before) * (planned - done)))} left"
+        seconds_per_match = (now - began) / (done - done_before)
+        return f", {datetime.timedelta(seconds=round(seconds_per_match * (planned - done)))} left"

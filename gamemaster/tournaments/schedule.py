@@ -28,7 +28,7 @@ class _Table(NamedTuple):
 
     @property
     def key(self) -> Hashable:
-        """All players try a puzzle in one block, so one that comes later joins it."""
+        """What identifies the table across stages. All players try a puzzle at one table, which newcomers join."""
         return self.game.name, len(self.game.seats) > 1 and frozenset(player.label for player in self.group)
 
 
@@ -79,7 +79,7 @@ class Schedule:
                     match_id = f"{tournament_id}.{number}"
                     fixture = Fixture(match_id, game, lineup, plan.clocks, block_seed, scramble_seed, place)
                     if stage.keeps_secrets:
-                        yield _with_own_luck(fixture, seed)
+                        yield _with_own_seed(fixture, seed)
                     else:
                         yield dataclasses.replace(fixture, keeps_secrets=False)
 
@@ -109,14 +109,16 @@ class Schedule:
             number = span.matches_before + earlier * span.matches_per_round + 1
             new_blocks = itertools.count(span.blocks_before + earlier * span.new_blocks + 1)
             for table in span.tables:
-                block = blocks[table.key] = blocks.get(table.key) or next(new_blocks)
-                dealer = first_at_game.setdefault(table.game.name, block)
+                if table.key not in blocks:
+                    blocks[table.key] = next(new_blocks)
+                block = blocks[table.key]
+                first_block = first_at_game.setdefault(table.game.name, block)
                 is_shared = span.stage.challengers and span.stage.shares_deals
-                yield span.stage, table, block, _hashed(seed, dealer if is_shared else block), number
+                yield span.stage, table, block, _hashed(seed, first_block if is_shared else block), number
                 number += len(table.group)
 
     def _add_stage(self, stage: Stage, earlier: Sequence[Stage]) -> int:
-        """Returns the number of matches so far."""
+        """Number the matches that a stage adds to the earlier ones, and return how many there are in all."""
         for start, end in itertools.pairwise(sorted({0, stage.rounds, *(old.rounds for old in earlier)})):
             seated: dict[Hashable, set[str]] = {}
             for table in (table for old in earlier if old.rounds >= end for table in self._tables(old)):
@@ -134,15 +136,15 @@ class Schedule:
         return self.matches
 
     def _tables(self, stage: Stage) -> Iterator[_Table]:
-        games = {x.name: x for x in self.plan.games}
-        players = {x.label: x for x in self.plan.players}
-        for game in map(games.__getitem__, stage.games):
+        games = {game.name: game for game in self.plan.games}
+        players = {player.label: player for player in self.plan.players}
+        for game in (games[name] for name in stage.games):
             heads, others, size = _seating(game, stage)
             for head, rest in itertools.product(heads, itertools.combinations(others, size)):
                 yield _Table(game, [players[label] for label in (*head, *rest)])
 
 
-def _with_own_luck(fixture: Fixture, seed: int) -> Fixture:
+def _with_own_seed(fixture: Fixture, seed: int) -> Fixture:
     """A match with a seed that no other has, if one of its players could remember what was drawn in another."""
     if not (fixture.placement and any(map(could_remember, fixture.players))):
         return fixture
@@ -157,7 +159,10 @@ def _with_own_luck(fixture: Fixture, seed: int) -> Fixture:
 
 
 def _seating(game: GameRules, stage: Stage) -> tuple[list[list[str]], list[str], int]:
-    """A group is one of the first lists, and so many of the other players. Too few take several seats each."""
+    """How a game's groups are made: the lists that may head a group, the other players, and how many of those join.
+
+    Where there are too few players, each takes several seats.
+    """
     if len(game.seats) == 1:
         return [stage.players], [], 0
     others = [player for player in stage.players if player not in stage.challengers]
@@ -171,7 +176,7 @@ def _matches_at(game: GameRules, stage: Stage) -> int:
 
 
 def _rotations(group: Sequence[Entrant], seats: int) -> Iterator[tuple[Entrant, ...]]:
-    """Each player has each seat once."""
+    """The lineups in which each player has each seat once."""
     for shift in range(len(group)):
         yield tuple(group[(seat + shift) % len(group)] for seat in range(seats))
 

@@ -24,14 +24,15 @@ class Scoreboard:
         self.notes = [f"old and new results are mixed: {change}" for manifest in known for change in manifest.changes]
         self.planned = sum(manifest.matches for manifest in known) if all(manifests) else None
         # A player that was changed on the way has not always been what its fingerprint says.
-        self._twins = {x.id: first_twins(x.settings["players"]) for x in known if not x.changes}
-        folders = [manifest.settings["players"] for manifest in known]
-        self._names = dict(zip((manifest.id for manifest in known), common_names(folders), strict=True))
+        unchanged = [manifest for manifest in known if not manifest.changes]
+        self._twins = {manifest.id: first_twins(manifest.settings["players"]) for manifest in unchanged}
+        names = common_names(manifest.settings["players"] for manifest in known)
+        self._names = dict(zip((manifest.id for manifest in known), names, strict=True))
         """By tournament, the name that each of its players has here."""
         self._design = _design_of(known, self._names) if all(manifests) else Design()
         self._test = None
-        if len(manifests) == 1 and known and (sprt := known[0].sprt):
-            self._test = SequentialTest(sprt, known[0].players, known[0].matches_per_round)
+        if len(manifests) == 1 and known and known[0].sprt:
+            self._test = SequentialTest(known[0].sprt, known[0].players, known[0].matches_per_round)
 
     @property
     def is_decided(self) -> bool:
@@ -39,7 +40,10 @@ class Scoreboard:
 
     def add(self, result: Result) -> None:
         result = self._identified(result)
-        (self.cut_off if result.is_cut_off else self.results).append(result)
+        if result.is_cut_off:
+            self.cut_off.append(result)
+        else:
+            self.results.append(result)
         if self._test:
             self._test.add(result)
 
@@ -48,12 +52,13 @@ class Scoreboard:
         return analyse(self.results, self.planned, sprt, self.notes, self._design, self.cut_off)
 
     def _identified(self, result: Result) -> Result:
-        """With what its folder knows of its players."""
+        """A result with its players' common names, and marked if one player had all the seats."""
         twins = self._twins.get(result.tournament)
         if twins:
             result = result._replace(is_between_twins=len({twins.get(name, name) for name in result.lineup}) == 1)
         names = self._names.get(result.tournament, {})
-        return result._replace(seats=tuple(x._replace(player=names.get(x.player, x.player)) for x in result.seats))
+        seats = tuple(seat._replace(player=names.get(seat.player, seat.player)) for seat in result.seats)
+        return result._replace(seats=seats)
 
 
 class SequentialTest:
@@ -78,7 +83,7 @@ class SequentialTest:
         return SprtStatus(player=self._player, opponent=self._opponent, **dataclasses.asdict(self.run.test), **state)
 
     def _close_round(self, results: list[Result]) -> None:
-        """A block with a match that was cut off is no evidence, since its seats are no longer even."""
+        """Give a round's blocks to the test. One with a match that was cut off is left out, as its seats are uneven."""
         uneven = {result.block for result in results if result.is_cut_off}
         touched: dict[Hashable, None] = {}
         for result in sorted((x for x in results if x.block not in uneven), key=lambda result: result.number):
@@ -92,8 +97,11 @@ class SequentialTest:
 
 
 def _design_of(manifests: Sequence[Manifest], names: Mapping[str, Mapping[str, str]]) -> Design:
-    """Several folders have one only if they agree."""
-    subjects = {names[x.id].get(x.stages[-1].players[0]) if x.settings.get("gauntlet") else None for x in manifests}
+    """The gauntlet or the sweep that the folders hold, if they all agree on one."""
+    subjects = {
+        names[manifest.id].get(manifest.stages[-1].players[0]) if manifest.settings.get("gauntlet") else None
+        for manifest in manifests
+    }
     sweeps = [manifest.settings.get("sweep") or {} for manifest in manifests]
     sweep = {label: values for own in sweeps for label, values in own.items()} if all(sweeps) else {}
     return Design(subjects.pop() if len(subjects) == 1 else None, sweep)

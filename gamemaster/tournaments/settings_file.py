@@ -35,7 +35,7 @@ SETTINGS: dict[str, Any] = {
 def read_settings(path: Path) -> dict[str, Any]:
     """The arguments for `tournament` in a file. Paths in it count from its own folder."""
     try:
-        return _interpreted(_checked(_parsed(path)), path.parent)
+        return _resolved(_checked(_parsed(path)), path.parent)
     except UsageError as failure:
         raise UsageError(f"{path}: {failure}") from None
 
@@ -54,9 +54,16 @@ def _parsed(path: Path) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as failure:
         found = re.search(r"line (\d+)", str(failure))
         line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
-        hint = "; write a Windows path in 'single quotes'" if "\\" in line else ""
-        hint = hint or ("; use straight quotes" if re.search("[\u2018\u2019\u201c\u201d]", line) else "")
-        raise UsageError(f"{failure}{line and ': '}{printable(line)}{hint}") from None
+        quotation = f": {printable(line)}" if line else ""
+        raise UsageError(f"{failure}{quotation}{_advice_on(line)}") from None
+
+
+def _advice_on(faulty_line: str) -> str:
+    if "\\" in faulty_line:
+        return "; write a Windows path in 'single quotes'"
+    if re.search("[\u2018\u2019\u201c\u201d]", faulty_line):
+        return "; use straight quotes"
+    return ""
 
 
 def _checked(content: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +78,7 @@ def _checked(content: dict[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def _interpreted(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+def _resolved(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "games" in settings:
         settings["games"] = [_game(game.strip(), folder) for game in settings["games"]]
     players = settings.get("players")

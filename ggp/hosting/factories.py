@@ -5,10 +5,10 @@ import dataclasses
 import hashlib
 import importlib.metadata
 import importlib.util
-import inspect
 import os
 import pickle
 import sys
+import types
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ import cloudpickle
 from ggp.errors import GGPError, PlayerError, UsageError
 from ggp.evaluation.models.folder import fingerprint
 from ggp.gdl.source import Source
-from ggp.hosting.fingerprints import file_fingerprint, installed_fingerprint, object_fingerprint
+from ggp.hosting.fingerprints import EVALUATION_FILE, file_fingerprint, installed_fingerprint, object_fingerprint
 from ggp.hosting.options import arguments_for, join_options, split_options
 from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player
@@ -33,7 +33,7 @@ ENTRY_POINTS = "ggp.players"
 
 
 class PlayerFactory(ABC):
-    """Makes a fresh local player for each match. It can be pickled."""
+    """Makes a fresh local player for each match. A factory can be pickled, and so sent to a worker."""
 
     def load_kernels(self) -> None:  # noqa: B027 - optional
         """Do the part of creating a player that may take any time, and so is under no limit."""
@@ -57,13 +57,13 @@ class BuiltInFactory(PlayerFactory):
     evaluation: Source | None = None
     """The file that the option `eval` names, so that it need not exist where the player runs."""
     keeps_the_clock: bool = False
-    """Even on a budget."""
+    """Whether the player stops at the clock even if it has a budget."""
     models: Path | None = None
     """The folder that the option `models` names, by its whole path."""
 
     @property
     def options(self) -> Options:
-        """Decoded anew each time, since a default such as `memory` depends on the machine."""
+        """The options, decoded anew each time, since a default such as `memory` depends on the machine."""
         files = {"eval": self.evaluation, "models": self.models}
         given = {**split_options(self.written), **{name: file for name, file in files.items() if file}}
         return settings.decode(BUILT_IN[self.name].options, given, from_text=True, owner=self.name)
@@ -72,7 +72,10 @@ class BuiltInFactory(PlayerFactory):
         BUILT_IN[self.name].load()
 
     def take_fingerprint(self) -> Mapping[str, str]:
-        return fingerprint(self.models) if self.models else {}
+        parts = fingerprint(self.models) if self.models else {}
+        if self.evaluation:
+            parts[EVALUATION_FILE] = hashlib.sha256(self.evaluation.text.encode("utf-8", "replace")).hexdigest()
+        return parts
 
     def create(self) -> BuiltIn:
         return BUILT_IN[self.name].load()(self.options)
@@ -91,14 +94,14 @@ class ClassFactory(PlayerFactory):
     @property
     @abstractmethod
     def title(self) -> str:
-        """Its name in messages."""
+        """The player's name in messages."""
 
     @abstractmethod
     def _find_class(self) -> Any: ...
 
     def player_class(self) -> type[Player]:
-        """The class. Finding it runs the user's code."""
-        with self._blamed():
+        """Find the class, which runs the user's code."""
+        with self._as_player_error():
             found: type[Player] = self._find_class()
         if not is_player_class(found):
             raise PlayerError(f"{self.title} is not a subclass of ggp.Player")
@@ -106,11 +109,11 @@ class ClassFactory(PlayerFactory):
 
     def create(self) -> Player:
         player_class = self.player_class()
-        with self._blamed():
+        with self._as_player_error():
             return player_class(**arguments_for(self.title, player_class, split_options(self.options)))
 
     @contextlib.contextmanager
-    def _blamed(self) -> Iterator[None]:
+    def _as_player_error(self) -> Iterator[None]:
         try:
             yield
         except GGPError:
@@ -139,7 +142,7 @@ class FileFactory(ClassFactory):
     def _find_class(self) -> object:
         folder = str(Path(self.path).parent)
         if folder not in sys.path:
-            sys.path.append(folder)  # It may import its neighbours.
+            sys.path.append(folder)  # The file may import its neighbours.
         module_name = self._module_name()
         if getattr(sys.modules.get(module_name), "__ggp_source__", None) != self.source:
             self._run_as(module_name)
@@ -151,7 +154,10 @@ class FileFactory(ClassFactory):
         return names[self.name]
 
     def _module_name(self) -> str:
-        """The one that `import` would give it, which caches and pickles remember. If that is taken, one by its path."""
+        """The name that `import` would give the file, or one made from its path if that is taken.
+
+        Caches and pickles remember the name, so it must be the same in every run.
+        """
         path = Path(self.path).resolve()
         if path.stem.isidentifier():
             holder = sys.modules.get(path.stem) or importlib.util.find_spec(path.stem)
@@ -161,7 +167,8 @@ class FileFactory(ClassFactory):
         return "ggp_player_" + hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
 
     def _run_as(self, module_name: str) -> None:
-        module = sys.modules[module_name] = type(sys)(module_name)
+        module = types.ModuleType(module_name)
+        sys.modules[module_name] = module
         vars(module).update(__file__=self.path, __ggp_source__=self.source)
         try:
             exec(compile(self.source, self.path, "exec"), vars(module))
@@ -193,18 +200,12 @@ class ObjectFactory(PlayerFactory):
     """Makes copies of a user's Python object, even if its class lives in a script or a notebook."""
 
     pickled: bytes
-    outline: str
-    """Its plain attributes and the source of its methods, which is all that folders of format 1 know it by."""
     fingerprint: Mapping[str, str] = dataclasses.field(compare=False)
 
     @classmethod
     def of(cls, player: Player) -> "ObjectFactory":
-        outline = [repr(item) for item in sorted(vars(player).items()) if isinstance(item[1], int | float | str)]
-        for method in filter(inspect.isfunction, vars(type(player)).values()):
-            with contextlib.suppress(OSError):
-                outline.append(inspect.getsource(method))
         try:
-            return cls(cloudpickle.dumps(player), "\n".join(outline), object_fingerprint(player))
+            return cls(cloudpickle.dumps(player), object_fingerprint(player))
         except Exception as failure:
             name = type(player).__name__
             advice = "make such things in its start method"

@@ -26,41 +26,44 @@ import numpy as np
 from ggp.runtime.fingerprints import imported_names
 from ggp.wording import PROJECT_FOLDER
 
+OWN_FILE = "the file"
+EVALUATION_FILE = "the evaluation file"
+
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
-# One that was given no seed differs in every run, and the player is no other for that.
+# Random generators are left out: one without a seed differs in every run, though the player is the same.
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 
 
 def file_fingerprint(path: Path, source: bytes) -> dict[str, str]:
     """The fingerprint of a player's file, and of the user's modules that it imports, directly or not."""
-    modules = _Modules(path.parent)
+    modules = _ModuleHashes(path.parent)
     modules.add_imports_of(source, package="")
-    return {"the file": hash_of_lines(source), **modules.hashes}
+    return {OWN_FILE: _hash_of_lines(source), **modules.hashes}
 
 
 def installed_fingerprint(module: str) -> dict[str, str]:
     """The fingerprint of an installed module, and of what it imports from its own package."""
-    modules = _Modules(installed=module.partition(".")[0])
+    modules = _ModuleHashes(installed=module.partition(".")[0])
     modules.add(module)
     return modules.hashes
 
 
 def object_fingerprint(player: object) -> dict[str, str]:
     """The fingerprint of an object: its attributes at any depth, its class, and the user's modules of either."""
-    modules = _Modules()
+    modules = _ModuleHashes()
     state = player.__getstate__()
     attributes = state if isinstance(state, dict) else {"state": state}
     parts: dict[str, object] = {f"the class {type(player).__name__}": type(player)}
     parts |= {f"the attribute {name}": value for name, value in attributes.items()}
-    return {name: _Digester(modules).digest(value) for name, value in parts.items()} | modules.hashes
+    return {name: _ContentHasher(modules).digest(value) for name, value in parts.items()} | modules.hashes
 
 
-def hash_of_lines(content: bytes) -> str:
+def _hash_of_lines(content: bytes) -> str:
     """The hash of a text file, whatever its line ends."""
     return hashlib.sha256(b"\n".join(content.splitlines())).hexdigest()
 
 
-class _Modules:
+class _ModuleHashes:
     """Collects the hashes of a user's modules. It reads their imports, and runs none of them."""
 
     def __init__(self, folder: Path | None = None, installed: str = "") -> None:
@@ -78,7 +81,7 @@ class _Modules:
                 self.add(name.rpartition(".")[0])
             if path:
                 source = path.read_bytes()
-                self.hashes[f"the module {name}"] = hash_of_lines(source)
+                self.hashes[f"the module {name}"] = _hash_of_lines(source)
                 self.add_imports_of(source, name if path.stem == "__init__" else name.rpartition(".")[0])
         return self._are_own[name]
 
@@ -88,6 +91,7 @@ class _Modules:
                 self.add(name)
 
     def _file_of(self, name: str) -> Path | None:
+        """The file of a module, if it is one of the user's own."""
         top, *inner = name.split(".")
         try:
             spec = importlib.util.find_spec(top) or PathFinder.find_spec(top, self._folders)
@@ -95,9 +99,11 @@ class _Modules:
             spec = PathFinder.find_spec(top, [*sys.path, *self._folders])
         for part in inner:
             spec = spec and PathFinder.find_spec(part, list(spec.submodule_search_locations or ()))
-        if top == "__main__" or spec is None or not spec.has_location or not (path := Path(str(spec.origin))).is_file():
+        if top == "__main__" or spec is None or not spec.has_location:
             return None
-        return path if top == self._installed or _library_folders().isdisjoint(path.resolve().parents) else None
+        path = Path(str(spec.origin))
+        is_own = top == self._installed or _library_folders().isdisjoint(path.resolve().parents)
+        return path if is_own and path.is_file() else None
 
 
 @functools.cache
@@ -107,23 +113,24 @@ def _library_folders() -> set[Path]:
     return {folder.resolve() for folder in [*map(Path, installed), *own]}
 
 
-class _Digester:
+class _ContentHasher:
     """Hashes a value by its content. A pickle would follow the order of sets, and which parts are shared."""
 
-    def __init__(self, modules: _Modules) -> None:
+    def __init__(self, modules: _ModuleHashes) -> None:
         self._modules = modules
-        self._done: dict[int, tuple[object, str]] = {}
+        self._done: dict[int, tuple[object, str]] = {}  # Keeping each value alive keeps its id its own.
 
     def digest(self, value: object) -> str:
         if type(value) in _PLAIN:
             return hashlib.sha256(value if isinstance(value, bytes) else ascii(value).encode()).hexdigest()
         if id(value) not in self._done:
-            self._done[id(value)] = value, "itself"
+            self._done[id(value)] = value, "itself"  # This stands in for a value that contains itself.
             try:
                 parts = list(map(self.digest, self._parts(value)))
             except (TypeError, ValueError, RecursionError):  # It cannot be looked into.
                 parts = []
-            parts = sorted(parts) if type(value) in (set, frozenset, dict) else parts
+            if type(value) in (set, frozenset, dict):
+                parts.sort()
             self._done[id(value)] = value, self.digest(" ".join([type(value).__name__, *parts]))
         return self._done[id(value)][1]
 
@@ -139,14 +146,17 @@ class _Digester:
             yield from self._definition(value)
         elif isinstance(value, property):
             yield value.fget
-        elif inner := getattr(value, "__wrapped__", None):  # A static method, or a cached or compiled function.
-            yield inner
+        elif getattr(value, "__wrapped__", None):  # A static method, or a cached or compiled function.
+            yield value.__wrapped__
         elif not isinstance(value, _GENERATORS):
             reduce = copyreg.dispatch_table.get(type(value), lambda value: value.__reduce_ex__(4))
             yield from (list(part) if isinstance(part, Iterator) else part for part in reduce(value))
 
     def _definition(self, value: Any) -> Iterator[object]:
-        """A script or a notebook also holds the call of the tournament, so only what the player uses of it counts."""
+        """The parts of a class or a function.
+
+        A script or a notebook also holds the call of the tournament, so only what the player uses of it counts.
+        """
         yield value.__qualname__
         module = value.__module__ or "__main__"
         is_in_a_script = module == "__main__" or module not in sys.modules
@@ -172,4 +182,5 @@ def _is_method(value: object) -> bool:
 def _names_in(code: types.CodeType, operation: str) -> Iterator[str]:
     yield from (step.argval for step in dis.get_instructions(code) if step.opname == operation)
     for inner in code.co_consts:
-        yield from _names_in(inner, operation) if isinstance(inner, types.CodeType) else ()
+        if isinstance(inner, types.CodeType):
+            yield from _names_in(inner, operation)

@@ -15,9 +15,11 @@ _SIMPLE_TYPES = {kind.__name__: kind for kind in (str, bool, int, float)}
 
 def split_options(text: str) -> dict[str, str]:
     """The names and the values in a text such as `c=30,urgency=false`."""
+    if not text.strip():
+        return {}
     options: dict[str, str] = {}
     # A comma that starts no option belongs to the value before it.
-    for option in re.split(r",(?=\s*\w+\s*=)", text.rstrip(", ")) if text.strip() else ():
+    for option in re.split(r",(?=\s*\w+\s*=)", text.rstrip(", ")):
         key, equals, value = (part.strip() for part in option.partition("="))
         if not equals or not key.isidentifier():
             raise UsageError(f"an option is written key=value, not {printable(option)}")

@@ -37,7 +37,7 @@ class Address:
     host: str
     port: int
     speaks_older_form: bool = False
-    """Of Dresden's two forms of GDL-II messages, it takes the one with percepts alone."""
+    """Whether it takes the older of Dresden's two forms of GDL-II messages, which has percepts alone."""
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
@@ -76,7 +76,11 @@ def with_options(player: str, options: Mapping[str, str]) -> Entrant:
     """The local player that a text names, with these options besides its own or in their place."""
     _, text = _split_label(player.strip())
     file = None if text.partition(":")[0].lower() in BUILT_IN else _FILE.fullmatch(text)
-    name, own = (f"{file['path']}:{file['name'] or ''}", file["options"] or "") if file else text.partition(":")[::2]
+    if file:
+        name = f"{file['path']}:{file['name'] or ''}"
+        own = file["options"] or ""
+    else:
+        name, _, own = text.partition(":")
     if isinstance(parse_player(text).source, Address):
         raise UsageError(f"{printable(text)} is a remote player, which takes no options")
     return parse_player(f"{name}:{join_options({**split_options(own), **options})}")
@@ -119,7 +123,9 @@ def _split_label(text: str) -> tuple[str, str]:
     label, equals, rest = text.partition("=")
     file = _FILE.fullmatch(text)
     is_path = file is not None and Path(file["path"]).exists()
-    return (label.strip(), rest.strip()) if equals and ":" not in label and not is_path else ("", text)
+    if equals and ":" not in label and not is_path:
+        return label.strip(), rest.strip()
+    return "", text
 
 
 def _parse_source(text: str, folder: Path) -> Address | PlayerFactory:
@@ -143,13 +149,13 @@ def _parse_source(text: str, folder: Path) -> Address | PlayerFactory:
 
 
 def _built_in_factory(name: str, options: str, folder: Path) -> BuiltInFactory:
-    """A wrong option is refused now, and not in another process."""
+    """The factory of a built-in player, with its files found and its options checked."""
     given = split_options(options)
     check_names(given, fields_of(BUILT_IN[name].options), owner=name)
     evaluation = find_evaluation(given["eval"], folder) if "eval" in given else None
     models = (folder / Path(given["models"]).expanduser()).absolute() if given.get("models") else None
     factory = BuiltInFactory(name, options, evaluation, models=models)
-    _ = factory.options
+    _ = factory.options  # A wrong value is refused now, and not in another process.
     return factory
 
 

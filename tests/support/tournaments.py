@@ -16,6 +16,12 @@ def play_of(folder):
     return [(x["tournament"]["number"], x["game"], x["players"], x["moves"], x["goals"]) for x in records(folder)]
 
 
+def schedule_of(matches):
+    """All that a folder fixes of its matches. What the players then do may differ in a later version."""
+    keys = ("id", "tournament", "rules_hash", "players", "seed", "scramble_seed")
+    return [[match[key] for key in keys] for match in matches]
+
+
 def count(folder):
     return len(list(folder.glob("matches/*.json")))
 

@@ -13,7 +13,7 @@ from gamemaster.matches.live_record import LiveRecord
 from gamemaster.tournaments.plan import Plan, fit_for_workers
 from gamemaster.tournaments.schedule import Schedule
 from ggp.hosting.spec import parse_player
-from tests.support.tournaments import records
+from tests.support.tournaments import records, schedule_of
 
 SAMPLE = Path(__file__).with_name("samples") / "format-2"
 OLD_CUP = {"games": "kuhn_poker", "players": ["mine=chancer.py:Chancer", "random"], "openings": 1, "scramble": True}
@@ -118,8 +118,7 @@ def test_a_folder_of_format_2_resumes_as_it_was_scheduled_and_grows_with_new_see
     (out / "matches" / "000004.json").unlink()
     gamemaster.tournament(**OLD_CUP, rounds=3, out=out, workers=1)
     *old, fifth, sixth = records(out)
-    for before, now in zip(stored, old, strict=True):
-        assert all(before[key] == now[key] for key in ("id", "tournament", "seed", "scramble_seed", "moves", "goals"))
+    assert schedule_of(old) == schedule_of(stored)
     grown = json.loads((out / "tournament.json").read_bytes())
     assert grown["format"] == 3 and [stage["keeps_secrets"] for stage in grown["stages"]] == [False, False, True]
     assert fifth["seed"] != sixth["seed"]

@@ -24,9 +24,11 @@ class Arm:
 
 @dataclass
 class Node:
+    """A state in the search tree."""
+
     state: ggp.State
     arms: list[list[Arm]]
-    """For each role. Empty where the game is over."""
+    """The moves of each role. There are none where the game is over."""
     visits: int = 1
     children: dict[tuple[str, ...], "Node"] = field(default_factory=dict)
 
@@ -38,14 +40,15 @@ class Uct(ggp.Player):
         self.iterations = iterations
 
     def score(self, arm: Arm, state_visits: int) -> float:
-        """Once every move has been tried, the one with the highest score is tried again."""
+        """How much a move that has been tried deserves another try, by UCB1."""
         return arm.total / arm.visits + 40 * math.sqrt(math.log(state_visits) / arm.visits)
 
     def choose(self, turn: ggp.Turn) -> str:
         kept = self.root.children.get(turn.history[-1]) if turn.history else None
         self.root: Node = kept or self.new_node(turn, turn.state)
-        for _ in range(self.iterations if len(turn.legal) > 1 else 0):
-            self.iterate(turn, self.root)
+        if len(turn.legal) > 1:
+            for _ in range(self.iterations):
+                self.iterate(turn, self.root)
         arms = self.root.arms[turn.game.roles.index(turn.role)]
         return max(arms, key=lambda arm: (arm.visits, arm.total)).move
 
@@ -53,22 +56,28 @@ class Uct(ggp.Player):
         """Descend to a new state, play it out, and pass the goals back up."""
         if not node.arms:
             return list(turn.game.goals(node.state))
-        chosen = [max(own, key=lambda x: self.score(x, node.visits) if x.visits else math.inf) for own in node.arms]
+        chosen = [self.select(arms, node.visits) for arms in node.arms]
         moves = tuple(arm.move for arm in chosen)
         if moves in node.children:
             goals = self.iterate(turn, node.children[moves])
         else:
-            leaf = node.children[moves] = self.new_node(turn, turn.game.next(node.state, moves))
+            leaf = self.new_node(turn, turn.game.next(node.state, moves))
+            node.children[moves] = leaf
             played = turn.game.playouts(leaf.state, 1, seed=turn.rng.getrandbits(32))
             goals = np.ma.filled(played, 50)[0].tolist()  # A playout that is cut off has no goals.
         node.visits += 1
         for arm, goal in zip(chosen, goals, strict=True):
-            arm.visits = arm.visits + 1
-            arm.total = arm.total + goal
-            arm.squares = arm.squares + goal**2
+            arm.visits += 1
+            arm.total += goal
+            arm.squares += goal**2
         return goals
 
+    def select(self, arms: list[Arm], state_visits: int) -> Arm:
+        """A move that has not been tried, or else the one with the highest score."""
+        return max(arms, key=lambda arm: self.score(arm, state_visits) if arm.visits else math.inf)
+
     def new_node(self, turn: ggp.Turn, state: ggp.State) -> Node:
+        """A node whose moves are in random order, so that ties favour none of them."""
         legal = [] if turn.game.is_terminal(state) else [turn.game.legal(state, role) for role in turn.game.roles]
         return Node(state, [[Arm(move) for move in turn.rng.sample(own, len(own))] for own in legal])
 

@@ -31,7 +31,7 @@ def train() -> list[QLearner]:
 
 
 class Trained(ggp.Player):
-    """Asks the agent of its seat."""
+    """A player that moves as the trained agent of its seat does."""
 
     def __init__(self, agents: list[QLearner]) -> None:
         self.agents = agents

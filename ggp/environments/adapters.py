@@ -1,4 +1,4 @@
-"""The ways to other libraries. Each of those is optional, and is imported when it is first needed."""
+"""The public adapters to OpenSpiel, PettingZoo and Gymnasium. Each library is optional, and imported on first use."""
 
 import importlib
 from collections.abc import Callable, Sequence
@@ -19,10 +19,10 @@ _MODULES = {"openspiel": ("pyspiel",), "pettingzoo": ("pettingzoo", "gymnasium")
 
 
 def to_openspiel(game: Game, *, planes: bool = False, simultaneous: bool = False, general_sum: bool = False) -> Any:
-    """The game as a `pyspiel.Game`. Its returns are `(goal - 50) / 50`.
+    """The game as a `pyspiel.Game`, whose returns are `(goal - 50) / 50`.
 
-    It is declared to be sequential, or to have a fixed sum, only if that is proven from the rules. The last two options
-    withhold those claims even then.
+    It is declared to be sequential, or to have a fixed sum, only if that is proven from the rules. `simultaneous` and
+    `general_sum` withhold those claims even then. With `planes`, observations are laid out on the board.
     """
     return adapter("openspiel").registered(encoding_of(game, planes), simultaneous, general_sum)
 
@@ -30,7 +30,11 @@ def to_openspiel(game: Game, *, planes: bool = False, simultaneous: bool = False
 def to_pettingzoo(
     game: Game, *, parallel: bool = False, planes: bool = False, strict: bool = False, render_mode: str | None = None
 ) -> Any:
-    """The game as an `AECEnv`, or a `ParallelEnv`. An illegal action loses the match, or with `strict` is raised."""
+    """The game as a PettingZoo `AECEnv`, or with `parallel` a `ParallelEnv`. Its agents are named after the roles.
+
+    An illegal action loses the match, or with `strict` raises `IllegalMoveError`. With `planes`, observations are laid
+    out on the board. `render_mode` is `"ansi"` or None.
+    """
     module = adapter("pettingzoo")
     return (module.SimultaneousEnv if parallel else module.TurnsEnv)(encoding_of(game, planes), strict, render_mode)
 
@@ -47,7 +51,8 @@ def to_gymnasium(
 ) -> Any:
     """One seat as a `gymnasium.Env`: the first, that of `role`, or in each match one of several roles at random.
 
-    `opponent` takes each other seat, with `seconds` for its start and for each move.
+    `opponent` takes each other seat, with `seconds` for its start and for each move. The other options are those of
+    `to_pettingzoo`.
     """
     module = adapter("gymnasium")
     encoding = encoding_of(game, planes)
@@ -69,6 +74,7 @@ def to_gymnasium_vector(
     """One seat of `n` games as a `gymnasium.vector.VectorEnv`, which steps them all at once on the circuit.
 
     The other seats play at random, or by `opponent(observations, legal_masks)`, which gives an action for each.
+    `autoreset_mode` is Gymnasium's, and the other options are those of `to_gymnasium`.
     """
     module = adapter("gymnasium", "gymnasium_vector")
     encoding = encoding_of(game, planes)
@@ -80,7 +86,7 @@ def to_gymnasium_vector(
 
 
 def adapter(extra: str, name: str | None = None) -> ModuleType:
-    """The module for an optional library, or another by its name that needs the same."""
+    """The module `for_NAME`, which needs the optional library `extra`. Raises `MissingExtraError` without that."""
     try:
         return importlib.import_module(f"ggp.environments.for_{name or extra}")
     except ModuleNotFoundError as failure:

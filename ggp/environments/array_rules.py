@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from ggp.core.batch import MAX_PLIES
 from ggp.core.game import State, state_of
-from ggp.core.traits import CHANCE, seats_among
 from ggp.environments import kernels
 from ggp.environments.encoding import Bits, Encoding, circuit_of
 from ggp.errors import IllegalMoveError
@@ -24,16 +23,16 @@ class Masks(NamedTuple):
 
 
 class ArrayRules:
-    """It keeps no games, so a copy is just a new one. It belongs to one thread at a time."""
+    """The circuit's steps in terms of seats and actions. It keeps no games, and serves one thread at a time."""
 
     def __init__(self, encoding: Encoding) -> None:
         self.encoding = encoding
         self.circuit = circuit_of(encoding.game)
         self.stepper = self.circuit.stepper()
         self.start = self.circuit.pack([self.circuit.initial])
-        self.roles = np.array(seats_among(self.circuit.roles), np.int32)
+        self.roles = np.array(self.circuit.traits.seats, np.int32)
         """The role of each seat."""
-        self._chance = self.circuit.roles.index(CHANCE) if CHANCE in self.circuit.roles else None
+        self._chance = self.circuit.traits.chance_role
         self._stops = np.flatnonzero(list(map(is_a_stop, self.circuit.compiled.moves)))
         self._number_the_moves()
 
@@ -88,7 +87,10 @@ class ArrayRules:
         return f"row {row}, seat {seat} ({role}): action {action}, {move}, is not legal"
 
     def _number_the_moves(self) -> None:
-        """The circuit numbers them role after role, and keeps the legal ones in slots that depend on its mode."""
+        """Make the tables between actions and the circuit's moves.
+
+        The circuit numbers its moves role after role, and keeps the legal ones in slots that depend on its mode.
+        """
         compiled = self.circuit.compiled
         width = len(self.encoding.moves)
         first = compiled.propnet.first_move.tolist()
@@ -107,5 +109,6 @@ class ArrayRules:
 
 
 def _drawn(mask: Bits, rng: np.random.Generator) -> NDArray[np.int32]:
-    kernels.draw(mask, rng.random(len(mask)), drawn := np.empty(len(mask), np.int32))
+    drawn = np.empty(len(mask), np.int32)
+    kernels.draw(mask, rng.random(len(mask)), drawn)
     return drawn

@@ -36,7 +36,7 @@ def checked_seed(seed: object) -> int:
 
 
 def checked_actions(actions: ArrayLike, shape: tuple[int, ...], owners: str) -> NDArray[np.int64]:
-    """A new array of them. `owners` says what each is for, such as a row."""
+    """The actions as a new array. `owners` tells an error message what each is for, such as a row."""
     chosen = np.asarray(actions)
     if chosen.shape != shape:
         raise UsageError(f"the actions must have the shape {shape}, for each {owners}, not {chosen.shape}")
@@ -47,7 +47,9 @@ def checked_actions(actions: ArrayLike, shape: tuple[int, ...], owners: str) -> 
 
 def checked_seats(role: str | Sequence[str] | None, encoding: Encoding) -> list[int]:
     """The seats that a learner may have: the first, that of a role, or those of several."""
-    roles = encoding.seats[:1] if role is None else [role] if isinstance(role, str) else list(role)
+    if role is None:
+        return [0]
+    roles = [role] if isinstance(role, str) else list(role)
     if not roles:
         raise UsageError("the list of roles is empty")
     names = [encoding.game.roles[role_index(encoding.game, own)] for own in roles]

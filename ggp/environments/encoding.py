@@ -42,8 +42,11 @@ class Encoding:
     """How a game's moves and observations become numbers. It is the same for every seat, and fixed for a rulesheet.
 
     Action `a` is `moves[a]`, and feature `f` says whether `features[f]` holds. Where nothing is hidden, the features
-    are the facts. Otherwise they are `(sees PERCEPT)` for the last step, and `(seen PERCEPT)` and `(did MOVE)` for any
-    step so far. With `planes`, they are laid out on the board.
+    are the facts. Otherwise `is_hidden` is true, and they are `(sees PERCEPT)` for the last step, and `(seen PERCEPT)`
+    and `(did MOVE)` for any step so far.
+
+    `seats` are the roles but for chance, and `shape` is that of an observation. With `planes`, the features are laid
+    out on the board, and the attribute `planes` names each plane. Raises `CircuitError` for a game without a circuit.
     """
 
     def __init__(self, game: Game, *, planes: bool = False) -> None:
@@ -54,8 +57,8 @@ class Encoding:
         self.game = game
         self.seats = tuple(game.roles[seat] for seat in seats)
         self.is_hidden = traits_of(game).has_hidden_information
-        self.moves = _shared(compiled.moves, compiled.propnet.first_move.tolist(), seats)
-        percepts = _shared(compiled.percepts, compiled.first_percept.tolist(), seats)
+        self.moves = _of_any_seat(compiled.moves, compiled.propnet.first_move.tolist(), seats)
+        percepts = _of_any_seat(compiled.percepts, compiled.first_percept.tolist(), seats)
         memory = [*_wrapped("sees", percepts), *_wrapped("seen", percepts), *_wrapped("did", self.moves)]
         self.features = tuple(map(Term, memory if self.is_hidden else compiled.facts))
         self._planes = _planes_of(game, self.features) if planes else None
@@ -75,7 +78,7 @@ class Encoding:
         return unpickle_encoding, (source.name, source.text, bool(self.planes), self._digest)
 
     def action_of(self, move: str) -> int:
-        """The number of a move in KIF."""
+        """The action for a move in KIF. Raises `UsageError` if the game has no such move."""
         action = self._actions.get(move if move in self._actions else canonical(str(move)))
         if action is None:
             hint = suggestion(str(move)[:200], self.moves[:1000], most=1)
@@ -97,7 +100,7 @@ class Encoding:
         return observation_after(self, observations_in(position))
 
     def state_of(self, observation: ArrayLike) -> State:
-        """The reverse of `observe`, where nothing is hidden."""
+        """The state that an observation shows, in a game where nothing is hidden. It is the reverse of `observe`."""
         if self.is_hidden:
             raise UsageError("an observation of this game does not tell the state")
         values = np.asarray(observation)
@@ -130,7 +133,7 @@ def encoding_of(game: Game, planes: bool) -> Encoding:
 
 @functools.lru_cache(maxsize=8)  # Trainers make their many environments from one pickle.
 def unpickle_encoding(name: str, text: str, planes: bool, digest: str) -> Encoding:
-    """Pickles hold the name of this function, so it stays where it is."""
+    """Make a pickled encoding again. Pickles hold the name of this function, so it must not move."""
     encoding = Encoding(unpickle_game(name, text, "circuit"), planes=planes)
     if encoding._digest != digest:
         raise UsageError(f"the pickle of {printable(encoding.game.name)} has other numbers for its actions or features")
@@ -143,7 +146,7 @@ def shaped(encoding: Encoding, flags: NDArray[Any]) -> Bits:
 
 
 def feature_numbers(encoding: Encoding, kind: str, terms: Iterable[str]) -> list[int]:
-    """Those of `(KIND TERM)`."""
+    """The numbers of the features `(KIND TERM)`."""
     return [encoding._numbers[feature] for feature in _wrapped(kind, terms)]
 
 
@@ -153,7 +156,7 @@ def observation_after(encoding: Encoding, steps: Sequence[Observation]) -> Bits:
 
 
 def features_after(encoding: Encoding, steps: Sequence[Observation]) -> set[str]:
-    """The features that hold in that observation."""
+    """The features that hold for a seat that is not shown the state, after these steps."""
     percepts = [step.percepts or () for step in steps]
     latest = percepts[-1] if steps else ()
     ever = frozenset[str]().union(*percepts)
@@ -173,8 +176,8 @@ def _planes_of(game: Game, features: Sequence[Term]) -> "Planes":
     return Planes(game, features)
 
 
-def _shared(texts: Sequence[str], firsts: Sequence[int], seats: Iterable[int]) -> tuple[Term, ...]:
-    """Of texts that are listed role after role, those of any seat."""
+def _of_any_seat(texts: Sequence[str], firsts: Sequence[int], seats: Iterable[int]) -> tuple[Term, ...]:
+    """The sorted texts that any of these seats has, from a list that goes role after role."""
     return tuple(map(Term, sorted({text for seat in seats for text in texts[firsts[seat] : firsts[seat + 1]]})))
 
 

@@ -25,7 +25,7 @@ class Episode:
 
     Many learners, and the libraries' own tests, ignore masks. So an illegal action loses, unless it is `strict`.
 
-    The libraries let no match be over at its reset. So one that is *waits*: it shows its start, where those who are
+    The libraries let no match be over at its reset. A match that is over so soon shows its start, where those who are
     asked have a single move, and the next `play` brings its end.
     """
 
@@ -39,7 +39,10 @@ class Episode:
 
     @functools.cached_property
     def rng(self) -> random.Random:
-        """It is made at its first use, so that the copies of an unused environment play different matches."""
+        """The source of chance.
+
+        It is made on first use, so that copies of an unused environment play different matches.
+        """
         return random.Random()
 
     def observation_space(self) -> Any:

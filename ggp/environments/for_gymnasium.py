@@ -18,7 +18,7 @@ from ggp.players.player import Player
 
 
 class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
-    """A step is one choice of the learner, and all that happens until its next."""
+    """One seat of a game. A step is one choice of the learner, and all that happens until its next."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012 - as Gymnasium has it
 
@@ -46,7 +46,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.int8], dict[str, Any]]:
-        """If the match is over before the learner has a choice, the first step brings its result."""
+        """Begin a match. If it is over before the learner has a choice, the first step brings its result."""
         super().reset(seed=seed)
         self.close()
         episode = self._episode
@@ -98,7 +98,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
         for seat in (seat for seat in episode.choosers if seat != self._seat):
             move = self._others[seat].choose(episode.positions.steps_for(episode.position, seat))
             legal = episode.positions.legal(episode.position, seat)
-            # As a referee would: a player may be late, or unable to tell its moves from its percepts.
+            # A player may be late, or unable to tell its legal moves. A referee would then pick one, too.
             moves[seat] = Term(move) if move in legal else episode.rng.choice(legal)
         return moves
 

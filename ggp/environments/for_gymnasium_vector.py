@@ -22,7 +22,7 @@ Info: TypeAlias = dict[str, Any]
 
 
 class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
-    """It behaves as a `SyncVectorEnv` of `SeatEnv`s does, but all its rows draw on one random stream."""
+    """One seat of many games. It acts as a `SyncVectorEnv` of `SeatEnv`s, but all its rows share one random stream."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         has_goal = matches.has_ended & ~was_over
         is_cut = matches.is_cut & ~was_over
         is_terminated = has_goal | is_illegal
-        rewards = np.where(has_goal, reward_for(matches.goals.astype(np.float64)), np.where(is_illegal, LOSS, 0.0))
+        rewards = np.select([has_goal, is_illegal], [reward_for(matches.goals.astype(np.float64)), LOSS])
         outcome = _entry("goal", matches.goals * has_goal, has_goal) | offences
         self._is_over = is_terminated | is_cut
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
@@ -147,7 +147,7 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
 
 
 def _entry(key: str, values: Any, is_given: Bits) -> Info:
-    """Gymnasium keeps a value for every row, and under `_KEY` which rows have one. If none has, there is no key."""
+    """One key of an info in Gymnasium's form: a value for every row, and under `_KEY` the rows that have one."""
     return {key: values, f"_{key}": is_given.copy()} if is_given.any() else {}
 
 

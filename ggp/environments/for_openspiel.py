@@ -13,25 +13,27 @@ import numpy as np
 import pyspiel
 
 from ggp.core.game import JointMove, joint_text
-from ggp.core.terms import Term
 from ggp.core.traits import CHANCE
+from ggp.core.terms import Term
 from ggp.environments.encoding import Encoding, features_after
 from ggp.environments.positions import Position, Positions, reward_for
-from ggp.environments.resampling import Knowledge, Resampler
-from ggp.environments.traits import Traits, traits_of
+from ggp.environments.proven_facts import ProvenFacts, prove_facts
+from ggp.environments.resampling import InformationState, Resampler
 from ggp.errors import IllegalMoveError, UsageError
 from ggp.reasoner.game import rules_of
 from ggp.wording import printable
 
-_CHANCE, _SIMULTANEOUS, _TERMINAL = (int(getattr(pyspiel.PlayerId, x)) for x in ("CHANCE", "SIMULTANEOUS", "TERMINAL"))
+_CHANCE = int(pyspiel.PlayerId.CHANCE)
+_SIMULTANEOUS = int(pyspiel.PlayerId.SIMULTANEOUS)
+_TERMINAL = int(pyspiel.PlayerId.TERMINAL)
 
 
 @functools.cache  # OpenSpiel keeps a registered game for good, too.
 def registered(encoding: Encoding, simultaneous: bool, general_sum: bool) -> "SpielGame":
     """The game, which `pyspiel.load_game` also finds by its name. Pickles hold the name of this function."""
-    traits = traits_of(encoding.game)
-    traits = traits._replace(
-        is_simultaneous=traits.is_simultaneous or simultaneous, goal_sum=None if general_sum else traits.goal_sum
+    proven = prove_facts(encoding.game)
+    proven = proven._replace(
+        is_simultaneous=proven.is_simultaneous or simultaneous, goal_sum=None if general_sum else proven.goal_sum
     )
     variants = {"planes": encoding.planes, "simultaneous": simultaneous, "general": general_sum}
     words = re.findall("[a-z0-9]+", encoding.game.name.lower())
@@ -39,8 +41,8 @@ def registered(encoding: Encoding, simultaneous: bool, general_sum: bool) -> "Sp
     members = {
         "positions": Positions(encoding),
         "resampler": Resampler(encoding),
-        "traits": traits,
-        "kind": _game_type(name, encoding, traits),
+        "proven": proven,
+        "kind": _game_type(name, encoding, proven),
         "withheld": (simultaneous, general_sum),
     }
     game_class: Any = type("SpielGame", (SpielGame,), members)
@@ -49,19 +51,19 @@ def registered(encoding: Encoding, simultaneous: bool, general_sum: bool) -> "Sp
     return game
 
 
-def _game_type(name: str, encoding: Encoding, traits: Traits) -> Any:
+def _game_type(name: str, encoding: Encoding, proven: ProvenFacts) -> Any:
     kinds = pyspiel.GameType
     seats = len(encoding.seats)
     utilities = {None: kinds.Utility.GENERAL_SUM, 50 * seats: kinds.Utility.ZERO_SUM}
     return kinds(
         short_name=name,
         long_name=printable(encoding.game.name),
-        dynamics=kinds.Dynamics.SIMULTANEOUS if traits.is_simultaneous else kinds.Dynamics.SEQUENTIAL,
-        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC if traits.has_chance else kinds.ChanceMode.DETERMINISTIC,
+        dynamics=kinds.Dynamics.SIMULTANEOUS if proven.is_simultaneous else kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC if proven.has_chance else kinds.ChanceMode.DETERMINISTIC,
         information=(
             kinds.Information.IMPERFECT_INFORMATION if encoding.is_hidden else kinds.Information.PERFECT_INFORMATION
         ),
-        utility=utilities.get(traits.goal_sum, kinds.Utility.CONSTANT_SUM),
+        utility=utilities.get(proven.goal_sum, kinds.Utility.CONSTANT_SUM),
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=seats,
         min_num_players=seats,
@@ -77,45 +79,45 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     positions: Positions
     resampler: Resampler
-    traits: Traits
+    proven: ProvenFacts
     kind: Any
     withheld: tuple[bool, bool]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        traits = self.traits
+        proven = self.proven
         self.encoding = self.positions.encoding
         seats = len(self.encoding.seats)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self.encoding.moves),
-            max_chance_outcomes=len(traits.moves_of_chance) * traits.has_chance,
+            max_chance_outcomes=len(proven.moves_of_chance) if proven.has_chance else 0,
             num_players=seats,
-            min_utility=reward_for(traits.lowest_goal),
-            max_utility=reward_for(traits.highest_goal),
-            utility_sum=None if traits.goal_sum is None else (traits.goal_sum - 50 * seats) / 50,
-            max_game_length=traits.most_decisions,
+            min_utility=reward_for(proven.lowest_goal),
+            max_utility=reward_for(proven.highest_goal),
+            utility_sum=None if proven.goal_sum is None else (proven.goal_sum - 50 * seats) / 50,
+            max_game_length=proven.most_decisions,
         )
         super().__init__(self.kind, info, params or {})
-        self.outcomes = {move: number for number, move in enumerate(traits.moves_of_chance)}
+        self.outcomes = {move: number for number, move in enumerate(proven.moves_of_chance)}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """OpenSpiel's own pickle has only the name, which another process does not know."""
+        """Pickle the rules. OpenSpiel's own pickle has only the name, which another process does not know."""
         return registered, (self.encoding, *self.withheld)
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self, self.positions.initial)
 
     def max_chance_nodes_in_history(self) -> int:
-        return self.traits.most_chance_nodes
+        return self.proven.most_chance_nodes
 
     def action_to_string(self, player: int, action: int) -> str:
-        moves = self.traits.moves_of_chance if player == _CHANCE else self.encoding.moves
+        moves = self.proven.moves_of_chance if player == _CHANCE else self.encoding.moves
         if not 0 <= action < len(moves):
             raise UsageError(f"there is no action {action}: they run from 0 to {len(moves) - 1:,}")
         return str(moves[action])
 
     def make_py_observer(self, iig_obs_type: Any = None, params: dict[str, Any] | None = None) -> "_Observer | None":
-        """None stands for a type that is not offered: GDL does not tell public percepts from private ones."""
-        if params or (isinstance(iig_obs_type, dict) and iig_obs_type):  # Without a type, they come first.
+        """An observer, or None for a type that needs public percepts told from private ones, which GDL cannot do."""
+        if params or (isinstance(iig_obs_type, dict) and iig_obs_type):  # Parameters may be the first argument.
             raise UsageError("the observations of this game take no parameters")
         is_own = not iig_obs_type or iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if iig_obs_type and not (iig_obs_type.public_info and (is_own or not self.encoding.is_hidden)):
@@ -152,7 +154,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def returns(self) -> list[float]:
         if self._positions.is_cut_off(self.position):
             seats = len(self._positions.roles)
-            return [reward_for(_even_share(self.get_game().traits, seats))] * seats
+            return [reward_for(_even_share(self.get_game().proven, seats))] * seats
         return self._positions.rewards(self.position)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
@@ -163,7 +165,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return [(numbers[move], 1 / len(moves)) for move in moves]
 
     def apply_action(self, action: int) -> None:
-        """A flat joint action goes into the history as the seats' own actions, as in OpenSpiel's own games."""
+        """Play an action. A flat joint action enters the history as the seats' own, as in OpenSpiel's games."""
         if self._player == _SIMULTANEOUS:
             self.apply_actions(self._unflattened(action))
         else:
@@ -178,17 +180,17 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return child
 
     def legal_actions_mask(self, player: int | None = None) -> list[int]:
-        """OpenSpiel would write past the end of the mask for joint actions, or for a seat at a chance node."""
+        """The legal actions as flags. OpenSpiel's own would overrun at joint actions and at chance nodes."""
         player = self._player if player is None else int(player)
         if player == _SIMULTANEOUS:
             raise UsageError("joint actions have no mask: name a player")
-        if self._player == _CHANCE != player:
+        if self._player == _CHANCE and player != _CHANCE:
             return [0] * len(self._positions.encoding.moves)
         mask: list[int] = super().legal_actions_mask(player)
         return mask
 
     def string_to_action(self, *player_and_text: Any) -> int:
-        """OpenSpiel would look for a seat's action among the joint ones."""
+        """The action that a text names. OpenSpiel's own would look for a seat's action among the joint ones."""
         *named, text = player_and_text
         player = int(named[0]) if named else self._player
         for action in self.legal_actions(player):
@@ -207,8 +209,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             raise UsageError("a match that is cut off cannot be resampled")
         legal = positions.legal(self.position, player)
         is_chance_next = self._player == _CHANCE
-        knowledge = Knowledge(player, self.position.seen_by(player), legal, is_chance_next)
-        state = drawn_state(self.get_game(), knowledge, lot)
+        information = InformationState(player, self.position.seen_by(player), legal, is_chance_next)
+        state = drawn_state(self.get_game(), information, lot)
         if is_chance_next and not state.is_chance_node():
             state._choose_again(player, dict(self.chosen).get(player), lot)
         return state
@@ -243,7 +245,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         elif self._player != _CHANCE:
             self._choose({self._player: action})
         elif action in dict(self.chance_outcomes()):
-            luck = Term(self.get_game().traits.moves_of_chance[action])
+            luck = Term(self.get_game().proven.moves_of_chance[action])
             self._arrive(self._positions.after(self.position, dict(self.chosen), luck))
         else:
             raise IllegalMoveError(f"action {action} is not legal for chance")
@@ -263,7 +265,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return f"[{', '.join(game.encoding.moves[own] for own in self._unflattened(action))}]"
 
     def __str__(self) -> str:
-        """Algorithms tell states apart by it. Where the seats remember what the facts do not, it has the history."""
+        """The text by which algorithms tell states apart. Where the state is hidden, it includes the history."""
         history = self.position.history if self._positions.encoding.is_hidden else ()
         steps = (f"(step {ply} {joint_text(joint)})" for ply, joint in enumerate(history, 1))
         chosen = (f"(chosen {seat} {move})" for seat, move in self.chosen)
@@ -273,7 +275,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return [self._legal_actions(seat) for seat in range(len(self._positions.roles))]
 
     def _unflattened(self, flat: int) -> list[int]:
-        """A flat joint action is a number with a digit for each seat, the first one lowest: the rank of its action."""
+        """The seats' actions in a flat one, which has each one's rank as a digit, the first seat's lowest."""
         rest = flat
         actions = []
         for own in self._actions_of_the_seats():
@@ -309,13 +311,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 def unpickle_state(game: SpielGame, text: str) -> Any:
-    """Pickles hold the name of this function, so it stays where it is."""
+    """Make a pickled state again. Pickles hold the name of this function, so it must not move."""
     return game.deserialize_state(text)
 
 
-def drawn_state(game: SpielGame, knowledge: Knowledge, lot: Callable[[], float]) -> SpielState:
+def drawn_state(game: SpielGame, information: InformationState, lot: Callable[[], float]) -> SpielState:
     """The state after a history that fits what a seat knows. Raises `LimitError` if none is found."""
-    history = game.resampler.draw(knowledge, lot)
+    history = game.resampler.draw(information, lot)
     state = game.new_initial_state()
     while (ply := len(state.position.history)) < len(history):
         state.make(state.actions_in(history[ply]))
@@ -331,9 +333,9 @@ def _player_in(positions: Positions, position: Position) -> int | None:
     return _CHANCE if len(positions.moves_of_chance(position)) > 1 else None
 
 
-def _even_share(traits: Traits, seats: int) -> float:
+def _even_share(proven: ProvenFacts, seats: int) -> float:
     """Each seat's goal in a game that is cut off. OpenSpiel has no truncation, and needs the declared sum and range."""
-    return (traits.lowest_goal + traits.highest_goal) / 2 if traits.goal_sum is None else traits.goal_sum / seats
+    return (proven.lowest_goal + proven.highest_goal) / 2 if proven.goal_sum is None else proven.goal_sum / seats
 
 
 class _Observer:

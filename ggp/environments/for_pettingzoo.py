@@ -56,7 +56,8 @@ class _Agents:
         return spaces.Dict(observation=self._episode.observation_space(), action_mask=mask)
 
     def _observation(self, seat: int, may_act: bool = True) -> dict[str, Any]:
-        return {"observation": self._episode.observe(seat), "action_mask": self._episode.mask(seat) * np.int8(may_act)}
+        mask = self._episode.mask(seat)
+        return {"observation": self._episode.observe(seat), "action_mask": mask if may_act else np.zeros_like(mask)}
 
     def _outcome(self) -> tuple[dict[str, float], dict[str, bool], dict[str, bool], dict[str, dict[str, Any]]]:
         """The rewards, terminations, truncations and infos."""
@@ -70,7 +71,7 @@ class _Agents:
 
 
 class TurnsEnv(_Agents, AECEnv):  # type: ignore[misc]
-    """The seats that have a choice are asked one after another. None sees what another has chosen for the same step."""
+    """The AEC form. The seats that have a choice are asked in turn, and none sees another's move of the same step."""
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._begin(seed)
@@ -101,7 +102,7 @@ class TurnsEnv(_Agents, AECEnv):  # type: ignore[misc]
 
 
 class SimultaneousEnv(_Agents, ParallelEnv):  # type: ignore[misc]
-    """All the seats are asked at once. The action of one that has no choice is not looked at."""
+    """The parallel form. All the seats are asked at once, and the action of one without a choice is ignored."""
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Any], ...]:
         self._begin(seed)
@@ -115,7 +116,8 @@ class SimultaneousEnv(_Agents, ParallelEnv):  # type: ignore[misc]
         if missing:
             raise UsageError(f"{printable(missing[0])} has a choice, but no action")
         self._episode.play(self._episode.moves_for({self._seats[agent]: actions[agent] for agent in choosers}))
-        self.agents = [] if self._episode.is_over else self.agents
+        if self._episode.is_over:
+            self.agents = []
         return self._observations(), *self._outcome()
 
     def _observations(self) -> dict[str, Any]:

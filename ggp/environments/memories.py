@@ -17,10 +17,8 @@ class Memories:
     def __init__(self, encoding: Encoding, rows: int) -> None:
         compiled = circuit_of(encoding.game).compiled
         self._percepts = [slice(*compiled.first_percept[role : role + 2]) for role in seats_among(encoding.game.roles)]
-        self._sees, self._seen = (
-            [feature_numbers(encoding, kind, compiled.percepts[own]) for own in self._percepts]
-            for kind in ("sees", "seen")
-        )
+        self._sees = [feature_numbers(encoding, "sees", compiled.percepts[own]) for own in self._percepts]
+        self._seen = [feature_numbers(encoding, "seen", compiled.percepts[own]) for own in self._percepts]
         self._did = np.array(feature_numbers(encoding, "did", encoding.moves))
         self._features = np.zeros((rows, len(encoding.seats), len(encoding.features)), bool)
 
@@ -38,9 +36,9 @@ class Memories:
         self._features[rows] = False
 
     def features_of(self, rows: Longs, seats: Longs) -> Bits:
-        """Those of one seat in each of these rows."""
+        """The features of one seat in each of these rows."""
         return self._features[rows, seats]
 
     def features(self) -> Bits:
-        """`[row, seat, feature]`."""
+        """A copy of all the features, as `[row, seat, feature]`."""
         return self._features.copy()

@@ -45,7 +45,7 @@ class Opponent:
         return driver
 
     def choose(self, steps: Sequence[Step]) -> str | None:
-        """Its move after all these steps. It may have none in time, or one that is not legal."""
+        """The player's move after these steps. It may be illegal, and is None if there was none in time."""
         move = self._ask(self._driver or self._resumed(steps), steps)
         self._asked_after.append(len(steps))
         return move
@@ -89,7 +89,10 @@ class Opponent:
 def opponents_for(
     source: str | Player, encoding: Encoding, learner: int, seed: int, seconds: float
 ) -> dict[int, Opponent]:
-    """One for each other seat. An object plays the first of them itself, so that its owner can go on changing it."""
+    """An opponent for each other seat.
+
+    A player object takes the first of them itself, so that its owner can go on changing it. Copies take the rest.
+    """
     seats = [seat for seat in range(len(encoding.seats)) if seat != learner]
     return {
         seat: Opponent(copy.deepcopy(source) if place else source, encoding, seat, seed, seconds)

@@ -39,11 +39,14 @@ class Planes:
         self._features = np.full(self.shape, len(features))  # One past the last is a feature that never holds.
         planes = {name: plane for plane, name in enumerate(self.names)}
         for feature, (name, cell) in enumerate(places):
-            self._features[planes[name]][(rows.index(cell.y), columns.index(cell.x)) if cell else ...] = feature
+            if cell:
+                self._features[planes[name], rows.index(cell.y), columns.index(cell.x)] = feature
+            else:
+                self._features[planes[name]] = feature
         self._first_places = np.unique(self._features, return_index=True)[1][: len(features)]
 
     def laid_out(self, flags: NDArray[Any]) -> NDArray[np.bool_]:
-        """From `[..., feature]` to `[..., plane, row, column]`."""
+        """Features `[..., feature]` as planes `[..., plane, row, column]`."""
         return np.concatenate([flags, np.zeros_like(flags[..., :1])], axis=-1).take(self._features, axis=-1)
 
     def flattened(self, planes: NDArray[Any]) -> NDArray[Any]:
@@ -52,11 +55,11 @@ class Planes:
 
 
 def _place_of_fact(layout: Layout, fact: str) -> tuple[str, Cell | None]:
-    """The name of its plane, and its cell if it has one."""
+    """The name of a fact's plane, and its cell if it has one."""
     thing = layout.thing(fact)
     if not thing or thing.cell.grid:
         return fact, None
-    _, layer = layout.layers[thing.kind.shape]
+    layer = layout.layer_of(thing.kind)
     others = dict(zip((*layer.panel, *layer.content), (*thing.cell.panel, *thing.kind.content), strict=True))
     values = {layer.x: "?x", layer.y: "?y", **others}
     first, *parts = thing.kind.shape.split(" ?")
@@ -64,7 +67,10 @@ def _place_of_fact(layout: Layout, fact: str) -> tuple[str, Cell | None]:
 
 
 def _place_of_memory(layout: Layout, feature: str) -> tuple[str, Cell | None]:
-    """A percept lies where a fact of its form would. A move lies on the cell that it names, if that is all it has."""
+    """The plane and the cell of a feature in a game with hidden information.
+
+    A percept lies where a fact of its form would. A move lies on the cell that it names, if that is all it has.
+    """
     kind = name_in(feature)
     (term,) = Term(feature).args
     if kind != "did":

@@ -10,14 +10,18 @@ from ggp.core.terms import Term
 from ggp.environments.adapters import adapter, to_openspiel
 from ggp.environments.encoding import Bits, encoding_of, observations_in
 from ggp.environments.positions import Position
-from ggp.environments.resampling import Knowledge
+from ggp.environments.resampling import InformationState
 from ggp.errors import IllegalMoveError, LimitError
 from ggp.players.player import Player, Turn
 from ggp.reasoner.loading import on_circuit
 
 
 class ArrayPlayer(Player):
-    """A function from one seat's `observation` and `legal_mask` to an action. It is asked only if there is a choice."""
+    """A player that moves by a policy over arrays, such as one trained in an environment.
+
+    `policy(observation, legal_mask)` returns an action, in the game's `Encoding` with these `planes`. It is called only
+    when there is a choice.
+    """
 
     def __init__(self, policy: Callable[[Bits, Bits], SupportsIndex], *, planes: bool = False) -> None:
         self._policy = policy
@@ -37,9 +41,10 @@ class ArrayPlayer(Player):
 
 
 class OpenSpielPlayer(Player):
-    """An OpenSpiel bot, which `new_bot(game, player_id)` makes for each match. The options are `to_openspiel`'s.
+    """A player that moves by an OpenSpiel bot, which `new_bot(game, player_id)` makes for each match.
 
-    Where the state is hidden, the bot is given one that fits its information state.
+    The `options` are those of `to_openspiel`. Where the state is hidden, the bot is given one that fits its information
+    state.
     """
 
     def __init__(self, new_bot: Callable[[Any, int], Any], **options: bool) -> None:
@@ -48,7 +53,7 @@ class OpenSpielPlayer(Player):
         self._options = options
 
     def __getstate__(self) -> dict[str, Any]:
-        """OpenSpiel's bots cannot be copied, so a copy is in no match."""
+        """Leave out the current match, since OpenSpiel's bots cannot be copied."""
         return {name: value for name, value in vars(self).items() if name not in ("_game", "_bot", "_state")}
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
@@ -81,9 +86,9 @@ class OpenSpielPlayer(Player):
     def _draw(self, turn: Turn) -> Any:
         """A state with a history that fits the seat's percepts, if one is found."""
         if self._game.encoding.is_hidden:
-            knowledge = Knowledge(self._seat, observations_in(turn), turn.legal)
+            information = InformationState(self._seat, observations_in(turn), turn.legal)
             with contextlib.suppress(LimitError):
-                return adapter("openspiel").drawn_state(self._game, knowledge, turn.rng.random)
+                return adapter("openspiel").drawn_state(self._game, information, turn.rng.random)
         return self._guess(turn)
 
     def _guess(self, turn: Turn) -> Any:

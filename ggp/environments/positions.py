@@ -13,7 +13,6 @@ from ggp.core.engine import Facts
 from ggp.core.game import JointMove, engine_of, state_of
 from ggp.core.observation import Observation, Step
 from ggp.core.terms import Term
-from ggp.core.traits import CHANCE
 from ggp.environments.encoding import Bits, Encoding, observation_after
 from ggp.errors import IllegalMoveError, UsageError
 from ggp.gdl.stops import is_a_stop
@@ -35,7 +34,7 @@ class Position(NamedTuple):
     facts: Facts
     history: tuple[JointMove, ...] = ()
     observations: tuple[tuple[Observation, ...], ...] = ()
-    """For each step and seat, if the state is hidden."""
+    """What each seat observed at each step. It is empty unless the state is hidden."""
 
     def __deepcopy__(self, _: object) -> "Position":
         return self
@@ -53,7 +52,7 @@ class Positions:
         self.initial = Position(self._engine.initial)
         self.roles = self._engine.traits.seats
         """The role of each seat."""
-        self._chance = self._engine.roles.index(CHANCE) if CHANCE in self._engine.roles else None
+        self._chance = self._engine.traits.chance_role
         self._legal = functools.lru_cache(maxsize=4096)(self._legal_unless_over)
         self._goals = functools.lru_cache(maxsize=4096)(self._engine.goals)
         self._advance = functools.lru_cache(maxsize=4096)(self._engine.advance)
@@ -67,11 +66,11 @@ class Positions:
         return Positions, (self.encoding,)
 
     def has_ended(self, position: Position) -> bool:
-        """The rules have ended it, or a role has no move."""
+        """Whether the state is terminal, or a role has no move."""
         return not self._legal(position.facts)
 
     def is_cut_off(self, position: Position) -> bool:
-        """It has reached the limit of steps, or one of the sheet's own, and has no result."""
+        """Whether play has reached the limit of steps, or a limit of the rules, and so has no result."""
         legal = self._legal(position.facts)
         return bool(legal) and (len(position.history) >= MAX_PLIES or is_a_stop(legal[0][0]))
 
@@ -92,7 +91,7 @@ class Positions:
         return [self._goals(position.facts)[role] for role in self.roles]
 
     def rewards(self, position: Position) -> list[float]:
-        """For each seat. They are 0 unless the game has ended."""
+        """The reward of each seat, which is 0 until the game has ended."""
         if not self.has_ended(position):
             return [0.0] * len(self.roles)
         return [reward_for(goal) for goal in self.goals(position)]
@@ -142,4 +141,7 @@ class Positions:
         return position
 
     def _legal_unless_over(self, facts: Facts) -> tuple[tuple[Term, ...], ...]:
-        return () if self._engine.is_terminal(facts) or not all(legal := self._engine.legal(facts)) else legal
+        if self._engine.is_terminal(facts):
+            return ()
+        legal = self._engine.legal(facts)
+        return legal if all(legal) else ()

@@ -15,7 +15,7 @@ from ggp.core.game import JointMove
 from ggp.core.observation import UNKNOWN, Observation
 from ggp.core.stepper import LegalMoves, Stepper, percept_key
 from ggp.core.terms import Term
-from ggp.core.traits import CHANCE, seats_among
+from ggp.core.traits import CHANCE
 from ggp.environments.encoding import Encoding, circuit_of
 from ggp.errors import LimitError
 from ggp.runtime.arrays import Doubles, Flags, IntTable, Longs, WordTable
@@ -26,15 +26,15 @@ _EFFORTS = (1 << 16, 1 << 18, 1 << 20)  # The joint moves that are tried for a s
 _MOVES_AT_ONCE = 1 << 14
 
 
-class Knowledge(NamedTuple):
-    """All that a draw may depend on."""
+class InformationState(NamedTuple):
+    """What one seat knows, which is all that a draw may depend on."""
 
     seat: int
     observations: tuple[Observation, ...]
     legal: tuple[Term, ...]
     """The seat's moves now. It has none once the game is over."""
     is_chance_next: bool = False
-    """Chance is about to choose, and not a seat."""
+    """Whether chance is about to choose, and not a seat."""
 
 
 class _Layer(NamedTuple):
@@ -55,12 +55,12 @@ class Resampler:
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
         self._circuit = circuit_of(encoding.game)
-        self._players = seats_among(encoding.game.roles)
+        self._players = self._circuit.traits.seats
         self._layers = functools.lru_cache(maxsize=4)(self._fitting_layers)
 
-    def draw(self, knowledge: Knowledge, lot: Callable[[], float]) -> list[JointMove]:
-        """A history, by lots from 0 to 1. Raises `LimitError` if none that fits is found."""
-        layers = self._layers(knowledge)
+    def draw(self, information: InformationState, lot: Callable[[], float]) -> list[JointMove]:
+        """A history, drawn with the random numbers from 0 to 1 that `lot` gives. Raises `LimitError` if none fits."""
+        layers = self._layers(information)
         state = _drawn(layers[-1].weights, lot())
         history = []
         for layer in reversed(layers[1:]):
@@ -70,24 +70,26 @@ class Resampler:
             state = layer.parents[way]
         return history[::-1]
 
-    def _fitting_layers(self, knowledge: Knowledge) -> list[_Layer]:
+    def _fitting_layers(self, information: InformationState) -> list[_Layer]:
         stepper = self._circuit.stepper()
-        role = self._players[knowledge.seat]
+        role = self._players[information.seat]
         start = self._circuit.pack([self._circuit.initial])
         no_ways = np.zeros(0, np.int64)
         first = _Layer(start, np.ones(1), no_ways, np.zeros((0, 0), np.int32), no_ways, np.zeros(0), is_exact=True)
         for effort in _EFFORTS:
             rng = np.random.default_rng(effort)  # So the same lots give the same history.
             layers = [first]
-            for observation in knowledge.observations:
+            for observation in information.observations:
                 if len(layers[-1].states):
                     layers.append(self._following(stepper, layers[-1], role, observation, effort, rng))
             last = layers[-1]
-            if len(last.states) and (fits := self._fit_now(stepper.legal_moves(last.states), knowledge)).any():
-                return [*layers[:-1], last._replace(weights=last.weights * fits)]
+            if len(last.states):
+                fits = self._fit_now(stepper.legal_moves(last.states), information)
+                if fits.any():
+                    return [*layers[:-1], last._replace(weights=np.where(fits, last.weights, 0.0))]
             if last.is_exact:
                 break
-        name = printable(self._encoding.seats[knowledge.seat])
+        name = printable(self._encoding.seats[information.seat])
         raise LimitError(f"no history was found that fits what {name} has seen, with {effort:,} tries for each step")
 
     def _following(
@@ -99,6 +101,7 @@ class Resampler:
         effort: int,
         rng: np.random.Generator,
     ) -> _Layer:
+        """The layer after one more step, which the role has observed so."""
         legal = stepper.legal_moves(layer.states)
         # The seat's own move is given, and says nothing about the state.
         others = np.delete(legal.counts, [] if observation.move == UNKNOWN else [role], axis=1)
@@ -123,20 +126,20 @@ class Resampler:
         sums = np.bincount(children, weights, len(states)).astype(np.float64)
         return _Layer(states, sums, parents[fits], moves[fits], children, weights, layer.is_exact and are_all)
 
-    def _fit_now(self, legal: LegalMoves, knowledge: Knowledge) -> Flags:
+    def _fit_now(self, legal: LegalMoves, information: InformationState) -> Flags:
         """Whether each state gives the seat its moves, and is the same kind of node."""
-        if not knowledge.legal:
+        if not information.legal:
             return ~legal.is_live
-        role = self._players[knowledge.seat]
+        role = self._players[information.seat]
         states, places = legal.of_role(role)
-        is_known = np.isin(legal.moves[places], [self._number_of(role, move) for move in knowledge.legal])
+        is_known = np.isin(legal.moves[places], [self._number_of(role, move) for move in information.legal])
         known_counts = np.bincount(states[is_known], minlength=len(legal.counts))
-        has_the_moves = (known_counts == len(knowledge.legal)) & (known_counts == legal.counts[:, role])
-        choosers = [self._circuit.roles.index(CHANCE)] if knowledge.is_chance_next else self._players
+        has_the_moves = (known_counts == len(information.legal)) & (known_counts == legal.counts[:, role])
+        choosers = [self._circuit.roles.index(CHANCE)] if information.is_chance_next else self._players
         return np.asarray(legal.is_live & has_the_moves & (legal.counts[:, choosers] > 1).any(axis=1))
 
     def _number_of(self, role: int, move: Term) -> int:
-        """That of a move, or -1 if the role never has it."""
+        """The number of a move, or -1 if the role never has it."""
         number = self._circuit.move_number(role, move)
         return number if self._circuit.compiled.moves[number : number + 1] == [move] else -1
 
@@ -144,7 +147,10 @@ class Resampler:
 def _joint_moves(
     legal: LegalMoves, weights: Doubles, effort: int, rng: np.random.Generator
 ) -> tuple[Longs, IntTable, Doubles, bool]:
-    """All of them, or a fair sample: their states, their moves, their weights, and whether they are all."""
+    """All the joint moves in some states, or a fair sample of `effort` of them.
+
+    Returns the state, the moves and the weight of each, and whether they are all there are.
+    """
     counts = legal.counts.astype(np.int64)
     sizes = counts.prod(axis=1, dtype=np.float64)
     are_all = bool(sizes.sum() <= effort)

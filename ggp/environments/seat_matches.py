@@ -22,9 +22,10 @@ BatchPolicy: TypeAlias = Callable[[Bits, Bits], ArrayLike]
 
 
 class SeatMatches:
-    """Each row stands at a choice of its learner, or at its end. Without a `policy`, the other seats play at random.
+    """Matches in rows, each of which stands at a choice of its learner, or at its end.
 
-    A match that is over before the learner's first choice *waits*: it shows its start, until one `play` brings its end.
+    Without a `policy`, the other seats play at random. A match that is over before the learner's first choice *waits*:
+    it shows its start, until one `play` brings its end.
     """
 
     def __init__(self, encoding: Encoding, n: int, seats: Sequence[int], policy: BatchPolicy | None) -> None:
@@ -32,9 +33,9 @@ class SeatMatches:
         if not self.rules.stepper.inspect(self.rules.start).is_live[0]:
             raise UsageError(f"{printable(encoding.game.name)} is over before its first move")
         self.seats = np.zeros(n, np.int64)
-        """The learner's, in each row."""
+        """The learner's seat in each row."""
         self.goals = np.zeros(n, np.int64)
-        """The learner's, where the match has ended."""
+        """The learner's goal, where the match has ended."""
         self.is_waiting = np.zeros(n, bool)
         self._has_ended = np.zeros(n, bool)
         self._is_cut = np.zeros(n, bool)

@@ -18,22 +18,26 @@ Array = TypeVar("Array", bound=NDArray[Any])
 
 
 class Timestep(NamedTuple):
-    """What `reset` and `step` return. The arrays are read-only, and no later step changes them."""
+    """What `VectorEnv.reset` and `step` return. The arrays are read-only, and no later step changes them."""
 
     observation: Bits
-    """`[row, seat, feature]`, or `[row, seat, plane, y, x]`."""
+    """What each seat sees, as `[row, seat, feature]`, or with planes as `[row, seat, plane, y, x]`."""
     legal_mask: Bits
-    """`[row, seat, action]`. Every seat has a legal action, if only to wait."""
+    """The legal actions, as `[row, seat, action]`. Every seat has one, if only to wait."""
     terminated: Bits
-    """`[row]`: this step ended a game. The observation and the mask are already those of the next."""
+    """For each row, whether this step ended a game. The observation and the mask are already those of the next."""
     goals: NDArray[np.int32]
-    """`[row, seat]`: the goals of the game that has just ended, and otherwise 0."""
+    """The goals of a game that has just ended, and otherwise 0, as `[row, seat]`."""
     truncated: Bits
-    """`[row]`: this step cut a game off at the limit of steps. It starts again too, but has no goals."""
+    """For each row, whether this step cut a game off at a limit. That game starts again too, but has no goals."""
 
 
 class VectorEnv:
-    """`n` games side by side on the circuit. A step is one joint move in each, and the environment plays chance."""
+    """`n` games side by side on the circuit, as arrays with a row for each.
+
+    A step is one joint move in each row. The environment plays chance, and starts a game again when it ends. `seed`
+    fixes chance and `random_actions`. `encoding` numbers the actions and the features, with or without `planes`.
+    """
 
     def __init__(self, game: Game, n: int, *, seed: int | None = None, planes: bool = False) -> None:
         from ggp.environments.array_rules import ArrayRules  # Not at the top: it needs numba.

@@ -1,16 +1,15 @@
-"""What kind of game a rulesheet is, as OpenSpiel wants to be told."""
+"""What is proven of a game, as OpenSpiel wants it declared."""
 
 from typing import NamedTuple
 
 from ggp.core.game import Game
-from ggp.core.traits import CHANCE, seats_among
 from ggp.environments.encoding import circuit_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.reasoner.proving.lengths import most_choices
 from ggp.reasoner.proving.turns import takes_turns
 
 
-class Traits(NamedTuple):
+class ProvenFacts(NamedTuple):
     """What follows from the rules. A game counts as simultaneous and general-sum unless it is proven not to be."""
 
     is_simultaneous: bool
@@ -27,18 +26,18 @@ class Traits(NamedTuple):
         return len(self.moves_of_chance) > 1
 
 
-def traits_of(game: Game) -> Traits:
-    """They are the same on every run."""
+def prove_facts(game: Game) -> ProvenFacts:
+    """Work out the facts of a game. No clock limits the proofs, so the result is the same on every run."""
     circuit = circuit_of(game)
     compiled = circuit.compiled
-    seats = seats_among(game.roles)
-    goals = [0, *(goal for role, goal in compiled.tape.goals.tolist() if role in seats)]
-    chance = game.roles.index(CHANCE) if CHANCE in game.roles else None
-    return Traits(
+    seats = circuit.traits.seats
+    chance = circuit.traits.chance_role
+    lows, highs = zip(*map(circuit.goal_range, seats), strict=True)
+    return ProvenFacts(
         is_simultaneous=not takes_turns(circuit),
         goal_sum=prove_endings(circuit).fixed_sum,
-        lowest_goal=min(goals),
-        highest_goal=max(*goals, 1),
+        lowest_goal=min(lows),
+        highest_goal=max(*highs, 1),
         most_decisions=most_choices(circuit, seats),
         most_chance_nodes=most_choices(circuit, [] if chance is None else [chance]),
         moves_of_chance=[] if chance is None else compiled.moves[compiled.propnet.moves_of(chance)],

@@ -14,7 +14,8 @@ from ggp.authoring.overflow import CounterWatch, find_overflow
 from ggp.core import batch as batches
 from ggp.core.engine import Facts
 from ggp.core.game import Game, engine_of, goal_flaw, joint_text, traits_of
-from ggp.core.traits import CHANCE, seats_among
+from ggp.core.profile import several_choose, usual_sum
+from ggp.core.traits import CHANCE
 from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation, written_name
 from ggp.gdl.source import Position, Problem
 from ggp.gdl.stops import raise_if_stopped
@@ -54,13 +55,13 @@ class PlaytestSummary(NamedTuple):
     zero_sum_proven: bool = False
 
 
-def playtest(game: Game, seconds: float, seed: int = 0) -> tuple[list[Problem], PlaytestSummary | None]:
+def playtest(game: Game, seconds: float) -> tuple[list[Problem], PlaytestSummary | None]:
     """The faults that show in random play, and a profile.
 
     Each kind of fault is reported once, with the shortest line found. No profile if no playout ended in time.
     """
     tester = _Tester(game)
-    suspects, samples = tester.play(seconds, seed)
+    suspects, samples = tester.play(seconds)
     for line in suspects:
         tester.replay(line)
     deadline = time.monotonic() + seconds / 2
@@ -86,22 +87,21 @@ class _Tester:
         self._engine = engine_of(game)
         self._sheet = rules_of(game)
         self._holds = functools.partial(prover_of(game).holds, self._engine.initial)
-        self._players = seats_among(game.roles)
+        self._players = self._engine.traits.seats
         self._depths: list[int] = []
-        self._goal_sums: set[int] = set()
-        self._joint_moves: list[int] = []
-        self._simultaneous = False
+        self._goals = np.zeros((0, len(self._players)), np.int32)  # [playout, player], of those that reached an end.
+        self._legal_counts: list[list[int]] = []  # [state, role], of the states that were replayed.
         self._counters = CounterWatch(self._engine.initial)
         self._searches = Counter[str]()
         self._show = self._sheet.notation.show
         self._replays = _HIDDEN_REPLAYS if self._sheet.has_hidden_information else _REPLAYS
 
-    def play(self, seconds: float, seed: int) -> tuple[list[History], list[History]]:
+    def play(self, seconds: float) -> tuple[list[History], list[History]]:
         """Play at random. Returns the shortest playout with each kind of ending, and a sample of all playouts."""
         engine = self._engine
         size = self._engine.search_batch
         batch = batches.new_batch(size, len(engine.roles), trail_plies=batches.MAX_PLIES)
-        simulator = engine.simulator(seed)
+        simulator = engine.simulator(0)
         simulator.start_from(engine.pack([engine.initial]))
         shortest: dict[object, History] = {}
         samples: list[History] = []
@@ -126,7 +126,8 @@ class _Tester:
                 self._note_unfinished(batch.trails[is_cut.argmax()])
             self._cut_off += int(is_cut.sum())
             self._depths += batch.plies[~is_cut].tolist()
-            self._goal_sums.update(batch.goals[batch.endings == batches.TERMINAL][:, self._players].sum(axis=1))
+            ended = batch.goals[batch.endings == batches.TERMINAL]
+            self._goals = np.concatenate([self._goals, ended[:, self._players]])
             for playout in range(min(size, self._replays - len(samples))):
                 plies = _LONG_GAME if is_cut[playout] else batch.plies[playout]
                 samples.append(self._moves(batch.trails[playout, :plies]))
@@ -171,17 +172,16 @@ class _Tester:
         playouts = len(depths) + self._cut_off
         if not playouts:
             return None
-        zero_sum = len(self._goal_sums) == 1 and len(self._players) > 1
-        branching = sum(self._joint_moves) / max(1, len(self._joint_moves))
+        counts = np.array(self._legal_counts, np.int32).reshape(-1, len(self._game.roles))
         return PlaytestSummary(
             playouts=playouts,
             cut_off=self._cut_off,
-            simultaneous=self._simultaneous,
-            zero_sum=zero_sum,
+            simultaneous=bool(several_choose(counts[:, self._players]).any()),
+            zero_sum=usual_sum(self._goals) is not None,
             min_depth=min(depths, default=None),
             mean_depth=sum(depths) / len(depths) if depths else None,
             max_depth=max(depths, default=None),
-            branching=branching,
+            branching=float(counts.prod(axis=1, dtype=float).sum()) / max(1, len(counts)),
             chance=CHANCE in self._game.roles,
             hidden_information=self._sheet.has_hidden_information,
         )
@@ -227,8 +227,7 @@ class _Tester:
 
     def _check_moves(self, state: Facts, line: History, ply: int) -> None:
         legal = self._engine.legal(state)
-        self._joint_moves.append(math.prod(map(len, legal)))
-        self._simultaneous |= sum(len(legal[player]) > 1 for player in self._players) > 1
+        self._legal_counts.append(list(map(len, legal)))
         for role, moves in zip(self._game.roles, legal, strict=True):
             if not moves:
                 self._report(LEGAL, role, f"dead end: {role} has no legal move, but the game is not over", line, ply)

@@ -10,7 +10,7 @@ from ggp.boards.inference.layout import Cell, Kind, Layout
 from ggp.boards.inference.looks import InferredLooks
 from ggp.boards.inference.orders import Orders
 from ggp.boards.inference.pieces import Owners, PieceStatistics
-from ggp.boards.inference.sample import PROCESSOR_SECONDS, FactSample, random_steps
+from ggp.boards.inference.sample import PROCESSOR_SECONDS, FactSample, sample_steps
 from ggp.boards.inference.scenery import add_scenery, cover_base
 from ggp.boards.inference.wiring import RuleWiring, Slot
 from ggp.boards.scene import Look, role_colours
@@ -26,7 +26,7 @@ class BoardDesign(ABC):
     layout: Layout
 
     def __init__(self, game: Game, hints: Hints, seconds: float = PROCESSOR_SECONDS) -> None:
-        self.sample = FactSample(prover_of(game).initial, random_steps(prover_of(game), seconds))
+        self.sample = FactSample(prover_of(game).initial, sample_steps(prover_of(game), seconds))
         self.colours = role_colours(game.roles, hints.roles)
         self.hints = hints
         self.gaps: set[Cell] = set()

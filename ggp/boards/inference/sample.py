@@ -1,14 +1,15 @@
 """A little random play, to see what a game's states look like and what its moves do."""
 
 import contextlib
+import itertools
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from ggp.boards.shapes import Row, flatten
 from ggp.core.engine import Engine, Facts
+from ggp.core.sampling import RandomStep, random_steps
 from ggp.errors import LimitError
 
 _STEPS = 300
@@ -17,17 +18,10 @@ PROCESSOR_SECONDS = 0.6
 _SNAPSHOTS = 40
 
 
-class Step(NamedTuple):
-    before: Facts
-    legal: tuple[tuple[str, ...], ...]
-    moves: tuple[str, ...]
-    after: Facts
-
-
 class FactSample:
     """The states and the moves that random play has met."""
 
-    def __init__(self, initial: Facts, steps: list[Step]) -> None:
+    def __init__(self, initial: Facts, steps: list[RandomStep]) -> None:
         self.initial = initial
         self.steps = steps
         states = list(dict.fromkeys([initial, *(step.after for step in steps)]))
@@ -55,24 +49,15 @@ def by_shape(terms: Iterable[str]) -> dict[str, frozenset[Row]]:
     return {shape: frozenset(rows[shape]) for shape in sorted(rows)}
 
 
-def random_steps(engine: Engine, seconds: float) -> list[Step]:
+def sample_steps(engine: Engine, seconds: float) -> list[RandomStep]:
     """Steps from random games. They are the same every time, but fewer in a slow game."""
     steps = []
     rng = random.Random(0)
     deadline = time.thread_time() + seconds
     with contextlib.suppress(LimitError):
         for _ in range(_STEPS):
-            for step in _playout(engine, rng):
+            for step in itertools.islice(random_steps(engine, rng), _STEPS_OF_A_PLAYOUT):
                 steps.append(step)
                 if len(steps) == _STEPS or time.thread_time() > deadline:
                     return steps
     return steps
-
-
-def _playout(engine: Engine, rng: random.Random) -> Iterator[Step]:
-    state = engine.initial
-    for _ in range(_STEPS_OF_A_PLAYOUT):
-        if engine.is_terminal(state) or not all(legal := engine.legal(state)):
-            return
-        moves = tuple(rng.choice(own) for own in legal)
-        yield Step(state, legal, moves, state := engine.advance(state, moves))

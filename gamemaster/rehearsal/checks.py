@@ -87,7 +87,7 @@ def _replaced_move(examiner: Examiner) -> None:
 def _abort(examiner: Examiner) -> None:
     with examiner.trial(_game("tic_tac_toe"), 1) as trial:
         trial.ask_for_move()
-        examiner.ask(trial.phrases.abort())
+        examiner.ask(trial.messages.abort())
         trial.has_ended = True
     _whole_match(examiner, loads(_FORK, engine="prover"))
 

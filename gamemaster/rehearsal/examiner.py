@@ -66,14 +66,14 @@ class Examiner:
         finally:
             if not trial.has_ended:
                 with contextlib.suppress(OSError):
-                    exchange(self.address, trial.phrases.abort(), time.monotonic() + self.clocks.play)
+                    exchange(self.address, trial.messages.abort(), time.monotonic() + self.clocks.play)
 
 
 class TrialMatch:
     """One match. The other roles play their first legal moves."""
 
     def __init__(self, examiner: Examiner, game: Game, seat: int, upper_case: bool) -> None:
-        self.phrases = MasterMessages(rules_of(game), f"REHEARSAL.{uuid.uuid4().hex[:8].upper()}")
+        self.messages = MasterMessages(rules_of(game), f"REHEARSAL.{uuid.uuid4().hex[:8].upper()}")
         self.has_ended = False
         self._examiner = examiner
         self._game = game
@@ -88,11 +88,11 @@ class TrialMatch:
     def start(self) -> None:
         clocks = self._examiner.clocks
         role = self._game.roles[self._seat]
-        self._examiner.expect(self._spell(self.phrases.start(role, clocks.start, clocks.play)), "ready")
+        self._examiner.expect(self._spell(self.messages.start(role, clocks.start, clocks.play)), "ready")
 
     def ask_for_move(self) -> Term:
-        reply = self._examiner.ask(self._spell(self.phrases.play(self._match.moves)))
-        move = self.phrases.read_move(reply)
+        reply = self._examiner.ask(self._spell(self.messages.play(self._match.moves)))
+        move = self.messages.read_move(reply)
         if move not in self.legal:
             step = len(self._match.moves) + 1
             raise Failure(f"at step {step} it replied {printable(reply, 60)!r}, which is not legal")
@@ -109,5 +109,5 @@ class TrialMatch:
     def play_to_the_end(self) -> None:
         while not self._game.is_terminal(self._match.state):
             self.make(self.ask_for_move())
-        self._examiner.expect(self._spell(self.phrases.stop(self._match.moves)), "done")
+        self._examiner.expect(self._spell(self.messages.stop(self._match.moves)), "done")
         self.has_ended = True

@@ -13,8 +13,8 @@ import numpy as np
 import pyspiel
 
 from ggp.core.game import JointMove, joint_text
-from ggp.core.traits import CHANCE
 from ggp.core.terms import Term
+from ggp.core.traits import CHANCE
 from ggp.environments.encoding import Encoding, features_after
 from ggp.environments.positions import Position, Positions, reward_for
 from ggp.environments.proven_facts import ProvenFacts, prove_facts

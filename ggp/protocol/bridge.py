@@ -1,7 +1,7 @@
 """The protocol of Stanford's current manager.
 
-That is a page, which talks to other pages of its origin through `localStorage`. `bridge.html` is such a page. It passes
-each message on to the server as it is, and here it is put into the terms of the classic protocol.
+The manager is a web page, which talks to other pages of its origin through `localStorage`. Our `bridge.html` is such a
+page. It passes each message on to the server, where this module translates it into the classic protocol.
 """
 
 import asyncio
@@ -51,7 +51,7 @@ class Bridge:
         self._match_id = ""
 
     async def reply(self, text: str, arrival: float) -> str:
-        """A whole message, or nothing where the manager awaits none."""
+        """The reply to a message of the manager. It is empty where the manager expects none."""
         match await asyncio.to_thread(_call_in, text):
             case "message", [number, sender, receiver, content]:
                 answer = await self._answer(await asyncio.to_thread(_call_in, content), arrival)
@@ -71,7 +71,8 @@ class Bridge:
                     await service.reply(Abort(self._match_id), arrival)
                 self._match_id = start.match_id
                 return "ready" if await service.reply(start, arrival) == "ready" else ""
-            case "play", [move] if is_ours and (match := service.match):
+            case "play", [move] if is_ours and service.match:
+                match = service.match  # The service may have let it go by the time of the reply.
                 return await match.for_the_manager(await service.reply(Play(self._match_id, _step(move)), arrival))
             case "stop", [move] if is_ours:
                 await service.reply(Stop(self._match_id, _step(move)), arrival)
@@ -95,7 +96,11 @@ def _call_in(text: str) -> _Call:
     depth = 0
     commas = [-1]
     for sign in re.finditer(r"[][(),]", inside):
-        depth += (sign[0] in "([") - (sign[0] in ")]")
-        commas += [sign.start()] * (sign[0] == "," and not depth)
+        if sign[0] in "([":
+            depth += 1
+        elif sign[0] in ")]":
+            depth -= 1
+        elif not depth:
+            commas.append(sign.start())
     args = [inside[start + 1 : end].strip() for start, end in itertools.pairwise([*commas, len(inside)])]
     return _Call(found[1], args if inside.strip() else [])

@@ -35,7 +35,7 @@ def connect(address: Address, deadline: float) -> socket.socket:
 
 
 def request_bytes(address: Address, message: str) -> bytes:
-    """The message must be ASCII: ggp-base's player counts the length in characters."""
+    """A message as an HTTP request. It must be ASCII, since ggp-base's player counts the length in characters."""
     headers = {
         "Accept": "text/delim",
         "Host": str(address),
@@ -49,7 +49,7 @@ def request_bytes(address: Address, message: str) -> bytes:
 
 
 def read_reply(connection: socket.socket, deadline: float) -> str:
-    """Its body, whatever its status: the real masters ignore that too."""
+    """The body of the reply. Its status is ignored, as real masters ignore it."""
     reader = HttpReader()
     completeness = Completeness.UNFINISHED
     while completeness != Completeness.FINISHED:

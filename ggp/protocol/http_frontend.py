@@ -23,8 +23,8 @@ _QUIET_SECONDS = 0.25
 _LINGER_SECONDS = 2.0
 _STAND_IN_REQUEST = b"POST / HTTP/1.0\r\n\r\n"
 _HEADERS = {"Content-Type": "text/acl", "X-Content-Type-Options": "nosniff"}
-_LEAVE_TO_READ = {"Access-Control-Allow-Origin": "*"}
-_LEAVE_TO_SEND = {
+_CORS_TO_READ = {"Access-Control-Allow-Origin": "*"}
+_CORS_TO_SEND = {
     "Access-Control-Allow-Methods": "POST, GET, OPTIONS",
     "Access-Control-Allow-Headers": "Sender, Receiver, Content-Type, Accept",
     "Access-Control-Allow-Private-Network": "true",
@@ -37,7 +37,7 @@ class HttpRequest(NamedTuple):
     method: str
     headers: Mapping[str, str]
     message: bytes | None
-    """None for a question about the headers."""
+    """The message in it. A HEAD or OPTIONS request has none."""
     arrival: float
     """The time of its first byte."""
 
@@ -47,14 +47,14 @@ Respond = Callable[[HttpRequest], Awaitable[tuple[int, bytes]]]
 
 
 class HttpFrontend:
-    """A protocol factory. Past a limit, the connection that has been waited on the longest is dropped."""
+    """Makes an asyncio protocol for each connection. Past a limit, the one waited on the longest is dropped."""
 
     def __init__(self, respond: Respond) -> None:
         self.respond = respond
-        self.connections: list[_Connection] = []
+        self.connections: list[_HttpConnection] = []
 
     def __call__(self) -> asyncio.Protocol:
-        return _Connection(self)
+        return _HttpConnection(self)
 
     def make_room(self) -> None:
         """Drop connections until the limits hold."""
@@ -69,7 +69,7 @@ class HttpFrontend:
             connection.drop()
 
 
-class _Connection(asyncio.Protocol):
+class _HttpConnection(asyncio.Protocol):
     """One request and its reply."""
 
     def __init__(self, frontend: HttpFrontend) -> None:
@@ -93,7 +93,7 @@ class _Connection(asyncio.Protocol):
         self._stream.feed_data(data)
 
     def eof_received(self) -> bool:
-        """A client may shut its sending side, and still wait for the reply."""
+        """Keep the connection open, since a client may shut its sending side and still wait for the reply."""
         self._stream.feed_eof()
         return True
 
@@ -138,7 +138,7 @@ class _Connection(asyncio.Protocol):
                 patience = _QUIET_SECONDS if completeness == Completeness.PLAUSIBLE else READ_SECONDS
                 async with asyncio.timeout(min(patience, deadline - time.monotonic())):
                     data = await self._stream.read(1 << 18)
-                    had_head = reader.first_line is not None
+                had_head = reader.first_line is not None
                 if not data:
                     raise EOFError
                 completeness = reader.feed(data)
@@ -158,24 +158,25 @@ class _Connection(asyncio.Protocol):
 
 
 def _may_have_more(reader: HttpReader) -> bool:
-    """Only a POST has a body without saying so."""
+    """Whether more of a request can be on its way. Only a POST has a body without saying so."""
     is_post = reader.first_line is None or reader.first_line.upper().startswith("POST")
     return is_post or reader.headers.get("content-length", "0") != "0"
 
 
 def _headers_for(method: str, status: int) -> dict[str, str]:
-    """A page that is refused may read why, but its preflight gets no leave of any kind."""
+    """The headers of a reply. A page that is refused may read why, but its CORS preflight is granted nothing."""
     if status != 403:
-        return _HEADERS | _LEAVE_TO_READ | _LEAVE_TO_SEND
-    return _HEADERS if method == "OPTIONS" else _HEADERS | _LEAVE_TO_READ
+        return _HEADERS | _CORS_TO_READ | _CORS_TO_SEND
+    return _HEADERS if method == "OPTIONS" else _HEADERS | _CORS_TO_READ
 
 
 def _method_and_message(reader: HttpReader) -> tuple[str, bytes | None]:
-    """The message is the body, or for a GET the path. A question about the headers has none."""
+    """The method and the message of a request. The message is the body, or for a GET the path."""
     line = re.fullmatch(r"(?i)([a-z]{3,7}) /?(.*?)(?: HTTP/[0-9.]+)?", reader.first_line or "")
     if not line:
         raise HttpError(400, "this is not an HTTP request")
-    match method := line[1].upper():
+    method = line[1].upper()
+    match method:
         case "POST":
             return method, bytes(reader.body)
         case "GET":

@@ -7,6 +7,8 @@ from ggp.core.terms import split_items
 from ggp.errors import GGPError, UsageError
 from ggp.wording import printable
 
+NO_MOVE = "nil"
+"""The reply to a PLAY when there is no move to make."""
 MAX_CLOCK_SECONDS = 86_400.0
 """A longer clock counts as this long."""
 
@@ -23,7 +25,7 @@ class Ping(NamedTuple):
     """PING: whether the player is free."""
 
     is_stanford: bool
-    """Stanford's masters write in lower case, and expect other words in reply."""
+    """Whether it came in lower case, as from Stanford's masters, which expect other words in reply."""
 
 
 class Preview(NamedTuple):
@@ -59,7 +61,7 @@ class LastStep(NamedTuple):
     turn: int | None = None
     """The number of steps so far. It and the own move come only in the later of Dresden's two forms."""
     is_of_the_mover: bool = False
-    """The one term is the infix move of the role in control, as Stanford's current manager sends it."""
+    """Whether the one term is the infix move of the role in control, as Stanford's current manager sends it."""
 
 
 class Play(NamedTuple):
@@ -133,7 +135,7 @@ def clock_in(text: str) -> float:
 
 
 def _last_step(fields: list[str]) -> LastStep | None:
-    """Any bare word in place of the list means that nothing has happened yet."""
+    """The last step in the fields of a PLAY or a STOP. A bare word in place of the list means that there is none."""
     terms = tuple(split_items(fields[-1][1:-1])) if fields and fields[-1].startswith("(") else None
     if len(fields) == 3:
         if not re.fullmatch("[0-9]{1,9}", fields[0]):

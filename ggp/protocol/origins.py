@@ -17,10 +17,10 @@ class Origins:
     def __init__(self, urls: Iterable[str] = ()) -> None:
         self._allowed = set(map(_origin_of, urls))
 
-    def refusal(self, method: str, headers: Mapping[str, str], needs_leave: bool) -> str | None:
-        """Why a request is turned away, if it is. One that `needs_leave` must come from an allowed page."""
+    def refusal(self, method: str, headers: Mapping[str, str], needs_allowed_origin: bool) -> str | None:
+        """Why a request is turned away, or None if it is let in."""
         origin = headers.get("origin", "").lower()
-        if origin in self._allowed or not (needs_leave or _is_from_a_browser(method, headers)):
+        if origin in self._allowed or not (needs_allowed_origin or _is_from_a_browser(method, headers)):
             return None
         if _ORIGIN.fullmatch(origin):
             shown = printable(origin, 100)
@@ -33,12 +33,12 @@ def _is_from_a_browser(method: str, headers: Mapping[str, str]) -> bool:
     fetch_headers = {name: value for name, value in headers.items() if name.startswith("sec-fetch-")}
     if "origin" in headers or "referer" in headers or fetch_headers not in ({}, _FETCH_HEADERS_OF_NODE):
         return True
-    if method == "POST":  # A browser's always has an origin.
+    if method == "POST":  # A browser's POST always has an origin.
         return False
     # A page can withhold its referrer, and Sec-Fetch headers go only to loopback and to HTTPS.
     if headers.get("user-agent", "").startswith("Mozilla/") or "accept-language" in headers:
         return True
-    # A page that has pointed its own name at this machine may set those two, but neither of these.
+    # A page that has pointed its own name at this machine can set those two headers, but neither of the next two.
     return "accept-encoding" in headers and not _FIXED_HOST.fullmatch(headers.get("host", "localhost").lower())
 
 

@@ -42,7 +42,7 @@ class MasterMessages:
         return f"(ABORT {self._id})"
 
     def read_move(self, reply: str) -> str:
-        """The first term of a reply: some players add an explanation."""
+        """The move in a reply, which is its first term. Some players add an explanation."""
         with contextlib.suppress(UsageError, IndexError):
             reply = split_items(reply)[0]
         return rename(canonical(reply), self._symbols)
@@ -78,7 +78,7 @@ class RemoteRunner(Runner):
             reply = exchange(address, message, deadline)
             if canonical(reply) == "busy":
                 # It may still be in the last match, or in this very one from a tournament that was cut short.
-                for abort in filter(None, [last_abort, phrases.abort()]):
+                for abort in filter(None, [last_abort, messages.abort()]):
                     exchange(address, abort, deadline)
                 reply = exchange(address, message, deadline)
             is_ready = canonical(reply) == "ready"
@@ -86,22 +86,23 @@ class RemoteRunner(Runner):
 
         address = self._address
         sheet = rules_of(assignment.build.game)
-        self._phrases = phrases = MasterMessages(sheet, assignment.match_id, older_form=address.speaks_older_form)
+        messages = MasterMessages(sheet, assignment.match_id, older_form=address.speaks_older_form)
+        self._messages = messages
         self._playclock = assignment.playclock
         last_abort = self._unconfirmed_abort
-        message = phrases.start(assignment.role, assignment.startclock, assignment.playclock)
+        message = messages.start(assignment.role, assignment.startclock, assignment.playclock)
         return self._ask(converse, deadline)
 
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
-        phrases = self._phrases
-        message = self._phrases.play(history)
-        return self._ask(lambda: Answer(phrases.read_move(exchange(self._address, message, deadline))), deadline)
+        messages = self._messages
+        message = self._messages.play(history)
+        return self._ask(lambda: Answer(messages.read_move(exchange(self._address, message, deadline))), deadline)
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:
-        """Until a player hears of the end, it is busy for every other match. So a STOP that fails is made an ABORT."""
-        if completed and self._is_confirmed(self._phrases.stop(history), self._playclock, "done"):
+        """Send STOP, or ABORT if that fails. Until a player hears of the end, it is busy for every other match."""
+        if completed and self._is_confirmed(self._messages.stop(history), self._playclock, "done"):
             return
-        abort = self._phrases.abort()
+        abort = self._messages.abort()
         if not self._is_confirmed(abort, _ABORT_SECONDS, "aborted", "done", "busy"):
             self._unconfirmed_abort = abort
 

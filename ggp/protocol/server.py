@@ -70,7 +70,7 @@ def serve(
 
 
 def _look_after_models(factory: PlayerFactory, learning_seconds: float | None) -> BackgroundTraining | None:
-    """A damaged model is no reason to stay away from a tournament."""
+    """Check the player's models, and set up learning between matches. A damaged model only gets a warning."""
     if not (isinstance(factory, BuiltInFactory) and factory.models):
         if learning_seconds:
             raise UsageError("--learn needs a player with a folder of models, such as --player auto:models=DIR")
@@ -83,7 +83,7 @@ def _look_after_models(factory: PlayerFactory, learning_seconds: float | None) -
     )
 
 
-class _Doorway:
+class _Dispatcher:
     """Takes each message to the service or to its bridge, if its origin may send it."""
 
     def __init__(self, service: PlayerService, origins: Origins) -> None:
@@ -93,7 +93,7 @@ class _Doorway:
 
     async def respond(self, request: HttpRequest) -> tuple[int, bytes]:
         method, headers, body, arrival = request
-        refusal = self._origins.refusal(method, headers, needs_leave=is_for_the_bridge(body or b""))
+        refusal = self._origins.refusal(method, headers, needs_allowed_origin=is_for_the_bridge(body or b""))
         if refusal:
             _log.warning("Refused a message: %s", refusal)
             return 403, refusal.encode()
@@ -113,7 +113,7 @@ async def _serve_until_signalled(
     loop = asyncio.get_running_loop()
     stopped = asyncio.Event()
     on_stop_signals(lambda: loop.is_closed() or loop.call_soon_threadsafe(stopped.set))
-    frontend = HttpFrontend(_Doorway(service, origins).respond)
+    frontend = HttpFrontend(_Dispatcher(service, origins).respond)
     try:
         server = await loop.create_server(frontend, address.host, address.port, backlog=512)
     except (OSError, UnicodeError) as failure:

@@ -55,7 +55,7 @@ class PlayerService:
         self._match: ServedMatch | None = None
         self._busy_until = 0.0
         self._forget: asyncio.TimerHandle | None = None
-        self._filing: set[asyncio.Task[None]] = set()
+        self._saving: set[asyncio.Task[None]] = set()
 
     @property
     def match(self) -> ServedMatch | None:
@@ -84,7 +84,7 @@ class PlayerService:
         return status, reply.encode(self._encoding, "replace")
 
     async def reply(self, message: Message, arrival: float) -> str:
-        """The reply. Raises a `GGPError` for a message that makes no sense, which then has changed nothing."""
+        """The reply to a message. Raises a `GGPError` for one that makes no sense, which then has changed nothing."""
         match message:
             case Info():
                 return f"((name {self._name}) (status {'busy' if self.is_busy else 'available'}))"
@@ -100,7 +100,7 @@ class PlayerService:
             return "aborted" if isinstance(message, Abort) and not self.is_busy else "busy"
         match message:
             case Play():
-                self._hear_of(self._match)
+                self._renew_timeouts(self._match)
                 return await self._match.play(message.last_step, arrival)
             case Stop():
                 await asyncio.wait([self._end(self._match, message.last_step)], timeout=_STOP_SECONDS)
@@ -116,8 +116,8 @@ class PlayerService:
         self._training = None
         if self._match:
             self._end(self._match)
-        if self._filing:
-            await asyncio.wait(self._filing, timeout=1)
+        if self._saving:
+            await asyncio.wait(self._saving, timeout=1)
 
     async def _start(self, start: Start, arrival: float) -> str:
         if self._match and self.is_busy:
@@ -127,9 +127,10 @@ class PlayerService:
             self._end(self._match)
         if self._training:
             self._training.end()
-        match = self._match = ServedMatch(start, self._runner, self._margin, arrival)
+        match = ServedMatch(start, self._runner, self._margin, arrival)
+        self._match = match
         match.loaded.add_done_callback(lambda _: self._drop_if_broken(match))
-        self._hear_of(match)
+        self._renew_timeouts(match)
         await match.get_ready()
         return "ready"
 
@@ -137,7 +138,7 @@ class PlayerService:
         if not match.loaded.cancelled() and match.loaded.exception() and self._match is match:
             self._let_go()
 
-    def _hear_of(self, match: ServedMatch) -> None:
+    def _renew_timeouts(self, match: ServedMatch) -> None:
         silence = longest_silence(match.start.startclock, match.start.playclock)
         self._busy_until = time.monotonic() + silence
         if self._forget:
@@ -152,12 +153,12 @@ class PlayerService:
     def _end(self, match: ServedMatch, final_step: LastStep | None = None) -> "asyncio.Task[None]":
         self._let_go()
         match.end()
-        filing = asyncio.create_task(self._file(match, final_step))
-        self._filing.add(filing)
-        filing.add_done_callback(self._filing.discard)
-        return filing
+        saving = asyncio.create_task(self._save_record(match, final_step))
+        self._saving.add(saving)
+        saving.add_done_callback(self._saving.discard)
+        return saving
 
-    async def _file(self, match: ServedMatch, final_step: LastStep | None) -> None:
+    async def _save_record(self, match: ServedMatch, final_step: LastStep | None) -> None:
         name = printable(match.start.match_id, 60)
         try:
             record = await asyncio.wait_for(match.record(final_step, self._player), _RECORD_SECONDS)

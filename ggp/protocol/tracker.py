@@ -62,11 +62,9 @@ class Tracker(MatchView):
         moves = self._as_joint_move(last_step)
         if moves:  # Some masters know nothing of percepts.
             return [moves]
-        return (
-            self._read_observations(last_step, our_reply)
-            if self.sheet.has_hidden_information
-            else [self._deduce(last_step)]
-        )
+        if self.sheet.has_hidden_information:
+            return self._read_observations(last_step, our_reply)
+        return [self._deduce(last_step)]
 
     def for_the_player(self, step: Step) -> Step:
         """A step as the player is told it: where the state is hidden an observation, whatever the master gives away."""
@@ -106,7 +104,7 @@ class Tracker(MatchView):
         return goals.pop() if len(goals) == 1 else None
 
     def is_in_control(self) -> bool:
-        """In a game of Stanford's dialect."""
+        """Whether our role is the one to move, in a game of Stanford's dialect."""
         return bool(self.game.query(self.state, self.sheet.notation.show(f"(control {self.game.roles[self.seat]})")))
 
     def _with_the_others_waiting(self, written: str) -> JointMove:
@@ -125,7 +123,10 @@ class Tracker(MatchView):
         return [*[Observation(UNKNOWN, None)] * missed, observation]
 
     def _as_joint_move(self, last_step: LastStep) -> JointMove | None:
-        """Dresden's older form has the same shape. The first message shows which of the two a master sends."""
+        """The joint move in a message, or None if it has percepts.
+
+        The two look alike in Dresden's older form. The first message shows which of them a master sends.
+        """
         is_settled = self.sheet.has_hidden_information and bool(self.moves)
         if last_step.own_move and not is_settled:
             return None
@@ -138,7 +139,10 @@ class Tracker(MatchView):
         return moves if is_settled or self.sees(moves) != _percepts_in(last_step) else None
 
     def _deduce(self, last_step: LastStep) -> JointMove:
-        """From percepts that show every move. That is how Dresden's master offers a plain game in GDL-II."""
+        """The joint move, from percepts that show every move.
+
+        Dresden's master offers plain games in GDL-II that way.
+        """
         report = self.sheet.move_report
         roles = self.game.roles
         seen = set(_percepts_in(last_step))

@@ -7,7 +7,7 @@ import ggp
 from ggp.hosting.spec import parse_player
 from ggp.hosting.supervisor import WorkerRunner
 from ggp.players.time_policy import Margin
-from ggp.protocol import served_match
+from ggp.protocol import follower
 from ggp.protocol.messages import parse_message
 from ggp.protocol.service import PlayerService
 from ggp.protocol.tracker import Tracker
@@ -41,7 +41,7 @@ def test_moves_stay_legal_while_a_late_circuit_catches_up_with_the_match(monkeyp
         follow(tracker, step)
 
     monkeypatch.setattr(Tracker, "follow", slow_on_the_circuit)
-    monkeypatch.setattr(served_match, "with_cached_circuit", lambda _: circuit if is_built.is_set() else None)
+    monkeypatch.setattr(follower, "with_cached_circuit", lambda _: circuit if is_built.is_set() else None)
 
     async def play(say):
         await say(start_message(clocks="20 10"))
@@ -58,9 +58,9 @@ def test_moves_stay_legal_while_a_late_circuit_catches_up_with_the_match(monkeyp
 
 def test_the_server_looks_for_the_circuit_as_soon_as_the_worker_names_its_engine(monkeypatch):
     looks = threading.Semaphore(0)
-    monkeypatch.setattr(served_match, "with_cached_circuit", lambda _: looks.release())
-    monkeypatch.setattr(served_match, "_FIRST_PAUSE_SECONDS", 2 * PATIENCE)
-    monkeypatch.setattr(served_match, "_LONGEST_PAUSE_SECONDS", 2 * PATIENCE)
+    monkeypatch.setattr(follower, "with_cached_circuit", lambda _: looks.release())
+    monkeypatch.setattr(follower, "_FIRST_PAUSE_SECONDS", 2 * PATIENCE)
+    monkeypatch.setattr(follower, "_LONGEST_PAUSE_SECONDS", 2 * PATIENCE)
 
     async def play(say):
         await say(start_message(clocks="20 10"))

@@ -28,7 +28,7 @@ def findings(artist: Artist, hints: Hints) -> list[HintFinding]:
     roles = artist.game.roles
     states = [design.sample.initial, *(step.after for step in design.sample.steps)]
     facts = frozenset[str]().union(*states, *map(design.drawn, design.sample.snapshots))
-    moves = {move for step in design.sample.steps for own in step.legal for move in own}
+    moves: set[str] = {move for step in design.sample.steps for own in step.legal for move in own}
     names = {name_in(fact) for fact in facts}
     return [
         *_of_pieces(hints, facts),

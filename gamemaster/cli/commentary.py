@@ -33,14 +33,15 @@ class Commentator(Spectator):
         self.tell_step(record, len(record.moves), choosers)
 
     def tell_step(self, record: MatchRecord, step: int, choosers: Sequence[int]) -> None:
-        """Roles that only wait are left out, unless all do."""
+        """Print the moves of one step. Roles that only wait are left out, unless all do."""
         width = max(map(len, record.roles))
         for line, seat in enumerate(choosers or range(len(record.roles))):
-            seconds, value, iterations = (
-                column[step - 1][seat] for column in (record.times, record.values, record.iterations)
-            )
+            seconds = record.times[step - 1][seat]
+            value = record.values[step - 1][seat]
+            iterations = record.iterations[step - 1][seat]
+            time_taken = "" if seconds is None else f"{seconds:5.2f} s"
             notes = [
-                "opening" if step <= record.opening else "" if seconds is None else f"{seconds:5.2f} s",
+                "opening" if step <= record.opening else time_taken,
                 "" if value is None else f"expects {value:5.1f}",
                 f"{iterations:,} iterations" if iterations else "",
             ]
@@ -49,7 +50,9 @@ class Commentator(Spectator):
             self._say(f"{number:>4}  {record.roles[seat]:{width}}  {move:18}  {'  '.join(notes)}".rstrip())
 
     def on_error(self, error: MatchError) -> None:
-        outcome = " at the start" if not error["step"] else "" if self._debug else "; a random move takes its place"
+        outcome = " at the start"
+        if error["step"]:
+            outcome = "" if self._debug else "; a random move takes its place"
         message = "as before" if self._last_errors.get(error["role"]) == error["message"] else error["message"]
         self._last_errors[error["role"]] = error["message"]
         self._say(f"      {error['role']}: {error['kind']} ({message}){outcome}")

@@ -46,7 +46,8 @@ def play_match(arguments: Arguments) -> int:
 
 
 def _at_the_terminal(player: Entrant, rulesheet: Path | None) -> Entrant:
-    (human := Human()).rulesheet = rulesheet
+    human = Human()
+    human.rulesheet = rulesheet
     return seated(player.label, human)
 
 
@@ -125,7 +126,7 @@ class _Boards:
         self._stream = stream
 
     def draw(self, record: MatchRecord) -> None:
-        """The state that the record has reached."""
+        """Draw the state that the record has reached."""
         match = self._match
         match.catch_up(record.moves)
         last = record.moves[-1] if record.moves else ()

@@ -18,8 +18,9 @@ def rehearse_player(arguments: Arguments) -> int:
     for check in run_checks(examiner):
         check = check._replace(required=check.required or arguments.strict)
         checks.append(check)
-        verdict = "ok" if check.ok else "FAILED" if check.required else "advice"
-        print(f"{verdict:7} {check.name}{check.detail and ': '}{check.detail}", file=stream, flush=True)
+        failed = "FAILED" if check.required else "advice"
+        detail = f": {check.detail}" if check.detail else ""
+        print(f"{'ok' if check.ok else failed:7} {check.name}{detail}", file=stream, flush=True)
     times = {
         word: {
             "replies": len(own),

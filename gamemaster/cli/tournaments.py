@@ -38,7 +38,7 @@ def play_sweep(arguments: Arguments) -> int:
 
 
 def report_on(arguments: Arguments) -> int:
-    """Run `gamemaster report`. A report on several folders belongs in none of them."""
+    """Run `gamemaster report`. For several folders it writes files only with `--out`."""
     out = arguments.out or (arguments.folders[0] if len(arguments.folders) == 1 else None)
     return _show(report(arguments.folders, out=out), out, arguments.json)
 
@@ -46,9 +46,8 @@ def report_on(arguments: Arguments) -> int:
 def option_values(text: str) -> tuple[str, list[str]]:
     """The argument type of `--vary`."""
     name, _, values = text.partition("=")
-    if not name.strip().isidentifier() or not (
-        listed := [value.strip() for value in values.split(",") if value.strip()]
-    ):
+    listed = [value.strip() for value in values.split(",") if value.strip()]
+    if not name.strip().isidentifier() or not listed:
         raise argparse.ArgumentTypeError(f"expected an option with its values, such as c=10,20,40, not {text!r}")
     return name.strip(), listed
 
@@ -81,12 +80,11 @@ def _play(play: Callable[..., Report], settings: dict[str, Any], arguments: Argu
 def _show(result: Report, out: Path | None, as_json: bool) -> int:
     if as_json:
         print_json(result.to_json())
-        print(*(f"Note: {printable(note, 500)}\n" for note in result.notes), sep="", end="", file=sys.stderr)
+        for note in result.notes:
+            print(f"Note: {printable(note, 500)}", file=sys.stderr)
     else:
         print_report(result)
-    if out and (page := out / "report.html").exists():
-        print(
-            f"Plots: {page}. Beside it they are as SVG and PDF, with tables as CSV.",
-            file=sys.stderr if as_json else sys.stdout,
-        )
+    if out and (out / "report.html").exists():
+        where = f"Plots: {out / 'report.html'}. Beside it they are as SVG and PDF, with tables as CSV."
+        print(where, file=sys.stderr if as_json else sys.stdout)
     return DONE

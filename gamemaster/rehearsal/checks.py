@@ -33,7 +33,7 @@ class Check(NamedTuple):
     name: str
     ok: bool
     required: bool
-    """If not, a failure is only advice: some masters, or good play, would want it."""
+    """Whether a failure counts. Otherwise it is advice on what some masters, or good play, would want."""
     detail: str
 
 
@@ -104,7 +104,7 @@ def _preview(examiner: Examiner) -> None:
 
 
 def _position(name: str, moves: str, answer: str) -> Callable[[Examiner], None]:
-    """The first role is to move after `moves`, and only `answer` will do."""
+    """A check that the first role, which is to move after `moves`, plays `answer`."""
 
     def attempt(examiner: Examiner) -> None:
         game = _game(name)

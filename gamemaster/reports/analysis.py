@@ -5,17 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gamemaster.reports.balance import balance_rows
-from gamemaster.reports.repeats import Census, count_distinct
-from gamemaster.reports.report import CrossRow, GameRow, Report, SeatRow, SprtStatus, Standing, SweepRow
+from gamemaster.reports.repeats import RepeatCounter, count_distinct
+from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, by_block, duels, outcome_of
-from gamemaster.reports.tally import Tally, stratum_of
+from gamemaster.reports.rows import CrossRow, GameRow, SeatRow, SprtStatus, Standing, SweepRow
+from gamemaster.reports.tally import RowTally, stratum_of
 from gamemaster.reports.verdicts import Judge
 from gamemaster.stats.elo import Points, rate
 from gamemaster.stats.means import Interval
 from ggp.wording import counted, printable
 
 
-class Design(NamedTuple):
+class TournamentDesign(NamedTuple):
     """What a tournament was meant to find out."""
 
     subject: str | None = None
@@ -25,13 +26,16 @@ class Design(NamedTuple):
 
 
 class _Tables:
+    """The rows of all the tables, counted in one pass over the blocks, and the ratings."""
+
     def __init__(self, results: Sequence[Result]) -> None:
-        self.overall: dict[str, Tally] = defaultdict(Tally)
-        self.by_game: dict[tuple[str, str], Tally] = defaultdict(Tally)
-        self.by_seat: dict[tuple[str, str, str], Tally] = defaultdict(Tally)
-        self.cross: dict[tuple[str, str], Tally] = defaultdict(Tally)
+        self.overall: dict[str, RowTally] = defaultdict(RowTally)
+        self.by_game: dict[tuple[str, str], RowTally] = defaultdict(RowTally)
+        self.by_seat: dict[tuple[str, str, str], RowTally] = defaultdict(RowTally)
+        self.cross: dict[tuple[str, str], RowTally] = defaultdict(RowTally)
         self.errors: Counter[str] = Counter()
-        self.numbers = {name: n for n, name in enumerate(sorted({x.player for r in results for x in r.seats}))}
+        players = sorted({seat.player for result in results for seat in result.seats})
+        self.numbers = {player: number for number, player in enumerate(players)}
         self._points: list[list[Points]] = []
         for number, block in enumerate(by_block(results)):
             self._add_block(number, block)
@@ -50,11 +54,13 @@ class _Tables:
         return sorted(rows, key=lambda row: (row.pool, -row.mean_goal, row.player))
 
     def cross_rows(self) -> list[CrossRow]:
-        return [
-            CrossRow(player=player, opponent=opponent, **tally.fields(), elo_lead=lead, elo_low=low, elo_high=high)
-            for (player, opponent), tally in self.cross.items()
-            for lead, low, high in [self.lead(player, opponent)]
-        ]
+        rows = []
+        for (player, opponent), tally in self.cross.items():
+            lead, low, high = self.lead(player, opponent)
+            rows.append(
+                CrossRow(player=player, opponent=opponent, **tally.fields(), elo_lead=lead, elo_low=low, elo_high=high)
+            )
+        return rows
 
     def _add_block(self, number: int, block: list[Result]) -> None:
         stratum = stratum_of(block)
@@ -80,15 +86,15 @@ def analyse(
     planned: int | None,
     sprt: SprtStatus | None,
     notes: Sequence[str],
-    design: Design = Design(),  # noqa: B008 - immutable
+    design: TournamentDesign = TournamentDesign(),  # noqa: B008 - immutable
     cut_off: Sequence[Result] = (),
 ) -> Report:
     """The report on some results, and on the matches beside them that were `cut_off`."""
-    census = Census()
+    repeats = RepeatCounter()
     results = sorted(results, key=lambda result: (result.round, result.number, result.id))
     for result in results:
-        census.add(result)
-    results = census.marked(results)
+        repeats.add(result)
+    results = repeats.marked(results)
     tables = _Tables(results)
     standings = tables.standings()
     cross = tables.cross_rows()
@@ -101,10 +107,16 @@ def analyse(
     ranks = {player: rank for rank, player in enumerate(rows)}
     games = {game: rank for rank, game in enumerate(dict.fromkeys(result.game for result in results))}
     judge = Judge(results, cut_off, standings, cross, tables.lead)
+    if sprt:
+        verdict = judge.on_sprt(sprt)
+    elif sweep:
+        verdict = judge.on_sweep(sweep)
+    else:
+        verdict = judge.on(design.subject)
     balance = list(balance_rows(results))
     own_notes = [
         *_cut_off_notes(cut_off),
-        *_notes(results, list(filter(census.is_copy, results))),
+        *_notes(results, list(filter(repeats.is_copy, results))),
         *_pool_notes(standings),
     ]
     return Report(
@@ -112,7 +124,7 @@ def analyse(
         cut_off=len(cut_off),
         distinct_matches=count_distinct(results),
         planned=planned,
-        verdict=judge.on_sprt(sprt) if sprt else judge.on_sweep(sweep) if sweep else judge.on(design.subject),
+        verdict=verdict,
         standings=standings,
         by_game=sorted(by_game, key=lambda row: (games[row.game], ranks[row.player])),
         by_seat=sorted(by_seat, key=lambda row: (games[row.game], ranks[row.player])),

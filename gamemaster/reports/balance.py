@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gamemaster.reports.report import BalanceRow
 from gamemaster.reports.results import Result, by_block, duels
-from gamemaster.reports.tally import Tally, stratum_of
+from gamemaster.reports.rows import BalanceRow
+from gamemaster.reports.tally import RowTally, stratum_of
 
-_CLOSE = 15  # How far from half of the points a player may be, in percent. That is about 100 Elo.
+_CLOSE = 15  # Equal players are within so many percent of half of the points, which is about 100 Elo.
 
 
 def balance_rows(results: Sequence[Result]) -> Iterator[BalanceRow]:
@@ -35,15 +35,15 @@ def _are_shown_close(meeting: Sequence[Result]) -> bool:
     counts = [turns[seat.role, player] for seat in meeting[0].seats for player in meeting[0].lineup]
     if min(counts) < 0.9 * max(counts):
         return False
-    shares: dict[tuple[str, str], Tally] = defaultdict(Tally)
+    shares: dict[tuple[str, str], RowTally] = defaultdict(RowTally)
     for number, block in enumerate(by_block(meeting)):
         for duel in duels(block):
             shares[duel.player, duel.opponent].add(number, None, 100 * duel.share, duel.share, duel.is_repeat)
-    return all(x["low"] >= 50 - _CLOSE and x["high"] <= 50 + _CLOSE for x in map(Tally.fields, shares.values()))
+    return all(x["low"] >= 50 - _CLOSE and x["high"] <= 50 + _CLOSE for x in map(RowTally.fields, shares.values()))
 
 
 def _rows(results: Sequence[Result], equal_players: bool) -> Iterator[BalanceRow]:
-    roles: dict[str, Tally] = defaultdict(Tally)
+    roles: dict[str, RowTally] = defaultdict(RowTally)
     for number, block in enumerate(by_block(results)):
         stratum = stratum_of(block)
         for result in block:
@@ -54,6 +54,8 @@ def _rows(results: Sequence[Result], equal_players: bool) -> Iterator[BalanceRow
     draw_share = sum(match.count(max(match, default=0)) > 1 for match in goals) / len(results)
     lengths = {"min_steps": min(steps), "mean_steps": sum(steps) / len(steps), "max_steps": max(steps)}
     for role, tally in roles.items():
-        fields: dict[str, Any] = tally.fields() | lengths | ({} if equal_players else {"low": 0.0, "high": 100.0})
+        fields: dict[str, Any] = tally.fields() | lengths
+        if not equal_players:
+            fields |= {"low": 0.0, "high": 100.0}
         del fields["draws"], fields["losses"]
         yield BalanceRow(game=results[0].game, role=role, draw_share=draw_share, equal_players=equal_players, **fields)

@@ -34,10 +34,10 @@ class Plot(NamedTuple):
 
 
 def plots(report: Report, results: Sequence[Result], *, with_pdf: bool = True) -> list[Plot]:
-    """All that a report has. In SVG, names stay text for the browser to draw, and dollar signs start no formula."""
+    """All the plots of a report. In SVG, names stay text for the browser to draw."""
     style: Any = {"svg.fonttype": "none", "svg.hashsalt": "report", "pdf.fonttype": 42, "text.parse_math": False}
     with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # Of a glyph that matplotlib's font lacks.
+        warnings.simplefilter("ignore", UserWarning)  # Matplotlib warns of glyphs that its font lacks.
         figures = _figures(report, results) if report.standings else ()
         return [
             Plot(name, title, _saved(x, "svg"), _saved(x, "pdf") if with_pdf else b"") for name, title, x in figures
@@ -60,15 +60,15 @@ def _figures(report: Report, results: Sequence[Result]) -> Iterator[tuple[str, s
 
 
 def _sweep(report: Report) -> Figure:
-    """The first option goes along the axis, with a line for each setting of the others."""
-    first, *others = swept_options(report)
+    """The mean goal along the first option of a sweep, with a line for each setting of the others."""
+    first, *others = swept_options(report.sweep)
     values = list(dict.fromkeys(row.options.get(first, "") for row in report.sweep))
     lines = defaultdict(list)
     for row in report.sweep:
         lines[", ".join(f"{name}={row.options.get(name, '')}" for name in others)].append(row)
     figure, axes = _new_axes(3.6)
     for number, rows in enumerate(lines.values()):
-        shift = (number - (len(lines) - 1) / 2) * 0.25 / len(lines)  # Or the intervals would hide each other.
+        shift = (number - (len(lines) - 1) / 2) * 0.25 / len(lines)  # This keeps the intervals apart.
         points = sorted((values.index(x.options.get(first, "")) + shift, x.mean_goal, x.low, x.high) for x in rows)
         places, means, lows, highs = np.array(points).T
         axes.errorbar(places, means, [means - lows, highs - means], fmt="o-", capsize=3)
@@ -80,7 +80,7 @@ def _sweep(report: Report) -> Figure:
 
 
 def _ratings(report: Report, colours: dict[str, str]) -> Figure:
-    """Each pool has axes of its own, as no scale is common to two."""
+    """The Elo ratings. Each pool has axes of its own, since no scale is common to two."""
     pools: dict[int, list[_Bar]] = defaultdict(list)
     for x in report.standings:
         pools[x.pool].append((x.player, colours[x.player], x.elo, x.elo_low, x.elo_high))
@@ -108,7 +108,7 @@ def _draw_intervals(axes: Axes, rows: Sequence[_Bar], unit: str, limits: tuple[i
 
 
 def _running_means(results: Sequence[Result], colours: dict[str, str]) -> Figure:
-    """After whole blocks, as a single match says more of the seat than of the player."""
+    """Each player's mean goal after each whole block. A single match would say more of the seat."""
     goals = defaultdict(list)
     ends = defaultdict(set)
     for block in by_block(sorted(results, key=lambda result: (result.round, result.number))):
@@ -143,9 +143,9 @@ def _styled(axes: Axes) -> Axes:
 
 
 def _saved(figure: Figure, kind: str) -> bytes:
-    """Without a date, so that the same results give the same bytes."""
+    """A figure as a file. It has no date, so that the same results give the same bytes."""
     left_out = ["Creator", "Date", "Format", "Type"] if kind == "svg" else ["CreationDate"]
     file = io.BytesIO()
     figure.savefig(file, format=kind, metadata=dict.fromkeys(left_out))
-    figure.set_layout_engine("none")  # Or the next format would be laid out again, which takes as long as drawing it.
+    figure.set_layout_engine("none")  # The next format then skips the layout, which is as slow as drawing.
     return file.getvalue()

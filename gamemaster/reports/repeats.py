@@ -21,20 +21,20 @@ from ggp.hosting.match_view import MatchView
 from ggp.reasoner.loading import on_prover
 
 _LEEWAY = 4  # A player that is not deterministic may still favour some lines.
-_SIGNIFICANCE = 0.001  # Shared among all the lines from a start.
+_SIGNIFICANCE = 0.001  # It is shared among all the lines from one start.
 _SIGNIFICANCE_OF_A_SINGLE_LINE = 0.05
 _MOST_OF_A_SINGLE_LINE = 3
 _NEGLIGIBLE = 1e-15
 
 
-class Census:
+class RepeatCounter:
     """Counts the lines that matches take from each *start*, which is a game, a seating and an opening."""
 
     def __init__(self) -> None:
         self._lines: dict[Hashable, dict[bytes, list[Result]]] = defaultdict(dict)
         self._matches = Counter[Hashable]()
         self._chances: dict[str, float] = {}
-        self._scripted: set[str] = set()  # By the id of the first match.
+        self._scripted: set[str] = set()  # The id of the first match of each scripted line.
 
     def add(self, result: Result) -> list[Result]:
         """Count a match. Returns those that have thereby become repeats, or have ceased to be."""
@@ -43,7 +43,9 @@ class Census:
         lines.setdefault(result.line, []).append(result)
         self._matches[start] += 1
         changed = []
-        for copies in lines.values() if len(lines) == 2 else [lines[result.line]]:  # The first is no longer alone.
+        # A second line changes how the first one is judged, which had been the only one.
+        affected = list(lines.values()) if len(lines) == 2 else [lines[result.line]]
+        for copies in affected:
             if self._is_scripted(copies, self._matches[start]) != (copies[0].id in self._scripted):
                 self._scripted ^= {copies[0].id}
                 changed += copies[1:]
@@ -55,12 +57,13 @@ class Census:
         return first.id in self._scripted and first.id != result.id
 
     def marked(self, results: Sequence[Result]) -> list[Result]:
-        """Whole blocks, with `is_repeat` set. A copy takes the other seatings along, to keep the seats even."""
+        """The results with `is_repeat` set. A copy marks the other seatings of its block too, to keep seats even."""
         spoilt = {_meeting_of(result) for result in results if self.is_copy(result)}
         return [result._replace(is_repeat=_meeting_of(result) in spoilt) for result in results]
 
     def _is_scripted(self, copies: Sequence[Result], matches: int) -> bool:
-        if len(copies) == 1 or not (first := copies[0]).line:
+        first = copies[0]
+        if len(copies) == 1 or not first.line:
             return False
         if first.id not in self._chances:
             self._chances[first.id] = min(1.0, _LEEWAY * _chance_of(first))

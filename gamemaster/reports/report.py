@@ -2,104 +2,15 @@
 
 import dataclasses
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from html import escape
+from typing import Any
 
+from gamemaster.reports import tables
+from gamemaster.reports.rows import BalanceRow, CrossRow, GameRow, SeatRow, SprtStatus, Standing, SweepRow
 from ggp.records.record import Keyed
+from ggp.wording import counted, printable
 
-
-@dataclass(frozen=True, kw_only=True)
-class Row(Keyed):
-    """A player's results in some of its matches. `low` and `high` bound the mean goal with 95% confidence."""
-
-    player: str
-    matches: int
-    mean_goal: float
-    low: float
-    high: float
-    wins: int
-    draws: int
-    losses: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Standing(Row):
-    """A player's results in all its matches."""
-
-    elo: float
-    elo_low: float
-    elo_high: float
-    errors: int
-    """Late, illegal and missing replies."""
-    pool: int = 1
-    """Players that no chain of matches joins are in different pools, and their ratings cannot be compared."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class GameRow(Row):
-    """A player's results at one game."""
-
-    game: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class SeatRow(GameRow):
-    """A player's results in one role."""
-
-    role: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class CrossRow(Row):
-    """A player's results against one opponent."""
-
-    opponent: str
-    elo_lead: float
-    elo_low: float
-    elo_high: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class SweepRow(Standing):
-    """The results of one setting in a sweep."""
-
-    options: dict[str, str]
-
-
-@dataclass(frozen=True, kw_only=True)
-class BalanceRow(Keyed):
-    """How one role of a game has fared between equal players. The draws and the steps are those of the whole game."""
-
-    game: str
-    role: str
-    matches: int
-    mean_goal: float
-    low: float
-    high: float
-    wins: int
-    draw_share: float
-    """Of the matches in which the highest goal was shared, from 0 to 1."""
-    min_steps: int
-    mean_steps: float
-    max_steps: int
-    equal_players: bool = True
-    """If no equal players met, the row is of all matches, and tells nothing of the game: its interval is 0 to 100."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class SprtStatus(Keyed):
-    """How a sequential test stands: its settings, its log-likelihood ratio, and the bounds at which it decides."""
-
-    player: str
-    opponent: str
-    elo0: float
-    elo1: float
-    alpha: float
-    beta: float
-    llr: float
-    lower: float
-    upper: float
-    rounds: int
-    accepted: Literal["H0", "H1"] | None
+_MOST_CROSSED_PLAYERS = 6  # More would not fit into a terminal. The page has them all.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,23 +18,29 @@ class Report(Keyed):
     """The results of a tournament. Its fields are the keys of `gamemaster report --json`."""
 
     matches: int
-    """Those that have a result."""
+    """The number of matches that have a result."""
     cut_off: int = 0
-    """Further matches, which a limit has stopped. They have no part in any other figure."""
+    """The number of further matches, which a limit has stopped. They have no part in any other figure."""
     distinct_matches: int = 0
-    """Those that differ in their game, their seats or their moves."""
+    """The number of matches that differ in their game, their seats or their moves."""
     planned: int | None
     """How many matches the tournament has in all; None for a folder of other records."""
     verdict: str
+    """A sentence that says who is stronger, or why the matches do not tell."""
     standings: list[Standing]
-    """By pool, and in each the highest mean goal first."""
+    """A row for each player: by pool, and in each the highest mean goal first."""
     by_game: list[GameRow] = field(repr=False)
+    """A row for each player at each game."""
     by_seat: list[SeatRow] = field(repr=False)
+    """A row for each player in each role."""
     cross: list[CrossRow] = field(repr=False)
+    """A row for each player against each opponent."""
     balance: list[BalanceRow] = field(default_factory=list, repr=False)
+    """A row for each role of each game, which shows whether the game is fair."""
     sweep: list[SweepRow] = field(default_factory=list, repr=False)
-    """Empty but for a sweep, where it is in the order of the values."""
+    """A row for each setting of a sweep, in the order of the values. Other reports have none."""
     sprt: SprtStatus | None
+    """How the sequential test stands, if the tournament has one."""
     notes: list[str]
     """Records that were left out, and flaws that touch the results."""
 
@@ -132,7 +49,36 @@ class Report(Keyed):
         return dataclasses.asdict(self)
 
     def _repr_html_(self) -> str:
-        """Its main tables, for a notebook."""
-        from gamemaster.reports.page import html_summary  # That module imports this one.
+        """The main tables, the notes and the verdict, for a notebook."""
+        shown = "".join(tables.as_html(table, heading="h4") for table in main_tables(self))
+        texts = [*(f"Note: {printable(note, 500)}" for note in self.notes), printable(self.verdict, 5000)]
+        paragraphs = "".join(f"<p>{escape(text)}</p>" for text in texts)
+        return f"<div><p>{headline(self)}</p>{shown}{paragraphs}</div>"
 
-        return html_summary(self)
+
+def headline(report: Report) -> str:
+    """How many matches there are, of how many, how many were cut off, and how many of the others differ."""
+    total = report.matches + report.cut_off
+    played = counted(total, "match", "matches")
+    cut_off = f", {report.cut_off:,} cut off" if report.cut_off else ""
+    is_finished = report.planned in (None, total) or (report.sprt and report.sprt.accepted)
+    distinct = f", {report.distinct_matches:,} distinct" if report.distinct_matches < report.matches else ""
+    return (played if is_finished else f"{played} of {report.planned:,}") + cut_off + distinct
+
+
+def main_tables(report: Report) -> list[tables.TextTable]:
+    """The tables for a terminal or a notebook, without those that would only repeat the standings."""
+    if not report.matches:
+        return []
+    if report.sweep:
+        return [tables.sweep_table(report.sweep, report.standings)]
+    shown = [tables.standings_table(report.standings)]
+    if len({row.game for row in report.by_game}) > 1:
+        shown.append(tables.game_table(report.by_game))
+    if len(report.by_seat) > len(report.by_game):
+        shown.append(tables.seat_table(report.by_seat))
+    if 2 < len(report.standings) <= _MOST_CROSSED_PLAYERS:
+        shown.append(tables.cross_table(report.cross, report.standings))
+    if len(report.balance) > len({row.game for row in report.balance}):
+        shown += [table for table, _ in tables.balance_tables(report.balance)]
+    return shown

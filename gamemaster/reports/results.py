@@ -27,12 +27,12 @@ class Seat(NamedTuple):
 
 
 class Result(NamedTuple):
-    """A match."""
+    """What statistics need of one match."""
 
     id: str
     game: str
     block: Hashable
-    """Matches that may share their luck have the same, and count as one observation."""
+    """A key for the matches that may share their luck, and so count as one observation."""
     round: int
     number: int
     seed: int
@@ -45,11 +45,11 @@ class Result(NamedTuple):
     line: bytes = b""
     """All its joint moves, as compressed JSON."""
     is_repeat: bool = False
-    """It adds no evidence: see `repeats`."""
+    """Whether it adds no evidence: see `repeats`."""
     is_cut_off: bool = False
-    """A limit has stopped it, so its goals count for nothing."""
+    """Whether a limit has stopped it, so that its goals count for nothing."""
     is_between_twins: bool = False
-    """One player had all its seats, under whatever names."""
+    """Whether one player had all its seats, under whatever names."""
 
     @property
     def moves(self) -> list[list[str]]:
@@ -61,7 +61,7 @@ class Result(NamedTuple):
         return tuple(seat.player for seat in self.seats)
 
     def goals(self) -> dict[str, float]:
-        """By player. One that had several seats gets their mean."""
+        """Each player's goal. One that had several seats gets their mean."""
         own = defaultdict(list)
         for seat in self.seats:
             own[seat.player].append(seat.goal)
@@ -82,7 +82,7 @@ class Duel(NamedTuple):
     share: float
     """1 for the higher goal, 1/2 for an equal one."""
     weight: float
-    """Each player's duels in one match weigh 1 together."""
+    """Its part in the ratings. Each player's duels in one match weigh 1 together."""
     is_repeat: bool
 
 
@@ -116,7 +116,7 @@ def result_of(record: MatchRecord) -> Result:
 
 
 def _identity(record: MatchRecord, seat: int) -> Hashable:
-    """Of an object, a record has only the name of its class, so its label must do."""
+    """What tells a seat's player from others: its spec, or for an object, which has none, its label."""
     specs = record.player_specs
     spec = str(specs[seat]) if isinstance(specs, list) and seat < len(specs) else ""
     return ("spec", spec) if ":" in spec or spec in BUILT_IN else record.players[seat]
@@ -148,7 +148,9 @@ def duels(block: Sequence[Result]) -> Iterator[Duel]:
 
 def share_of(goal: float, theirs: float) -> float:
     """The points for a goal against another: 1, 1/2 or 0."""
-    return 1.0 if goal > theirs else 0.5 if goal == theirs else 0.0
+    if goal == theirs:
+        return 0.5
+    return 1.0 if goal > theirs else 0.0
 
 
 def block_share(block: Sequence[Result], player: str) -> float:
@@ -158,5 +160,9 @@ def block_share(block: Sequence[Result], player: str) -> float:
 
 
 def outcome_of(goal: float, others: Sequence[float]) -> float:
-    """1 for a win, which is the highest goal, alone. With no rival, 100 is a win and 0 a loss."""
-    return share_of(goal, max(others)) if others else 1.0 if goal >= 100 else 0.5 if goal > 0 else 0.0
+    """1, 1/2 or 0 for a win, a draw or a loss against the best rival. With no rival, 100 wins and 0 loses."""
+    if others:
+        return share_of(goal, max(others))
+    if goal >= 100:
+        return 1.0
+    return 0.5 if goal > 0 else 0.0

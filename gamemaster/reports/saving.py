@@ -11,8 +11,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from gamemaster.reports.page import html_page
-from gamemaster.reports.report import BalanceRow, Report, Standing
+from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, Seat
+from gamemaster.reports.rows import BalanceRow, Standing
 from gamemaster.reports.tables import swept_options
 from ggp.records.files import prepare_folder, write_file
 from ggp.records.record import Keyed
@@ -34,11 +35,14 @@ def save_report(folder: Path, title: str, report: Report, results: Sequence[Resu
         "report.html": html_page(title, report, drawn),
         "standings.csv": _rows_csv(Standing, report.standings),
         "matches.csv": matches_csv(results),
-        **({"cut_off.csv": matches_csv(cut_off)} if cut_off else {}),
         "balance.csv": _rows_csv(BalanceRow, report.balance),
-        **({"sweep.csv": _sweep_csv(report)} if report.sweep else {}),
-        **{f"{plot.name}.{kind}": getattr(plot, kind) for plot in drawn for kind in ("svg", "pdf")},
     }
+    if cut_off:
+        files["cut_off.csv"] = matches_csv(cut_off)
+    if report.sweep:
+        files["sweep.csv"] = _sweep_csv(report)
+    for plot in drawn:
+        files |= {f"{plot.name}.svg": plot.svg, f"{plot.name}.pdf": plot.pdf}
     for name, content in files.items():
         write_file(folder / name, content)
 
@@ -73,8 +77,8 @@ def _rows_csv(kind: type[Standing | BalanceRow], rows: Iterable[Keyed]) -> bytes
 
 
 def _sweep_csv(report: Report) -> bytes:
-    """An option's value that is a number stays one."""
-    options = swept_options(report)
+    """A row for each setting of a sweep. An option's value that is a number stays one."""
+    options = swept_options(report.sweep)
     names = [field.name for field in dataclasses.fields(Standing)]
     rows = (
         [*(_value(x.options.get(name, "")) for name in options), *(x[name] for name in names)] for x in report.sweep
@@ -87,7 +91,7 @@ def _value(text: str) -> object:
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """With a byte-order mark, without which Excel guesses the encoding wrongly."""
+    """A CSV file. It has a byte-order mark, without which Excel guesses the encoding wrongly."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)

@@ -1,13 +1,13 @@
-"""A report as tables of text, for the terminal and the page alike."""
+"""The rows of a report as tables of text, for the terminal and the page alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from html import escape
 from typing import NamedTuple
 
-from gamemaster.reports.report import BalanceRow, Report, Row, Standing
-from ggp.wording import counted, printable
+from gamemaster.reports.rows import BalanceRow, CrossRow, GameRow, Row, SeatRow, Standing, SweepRow
+from ggp.wording import printable
 
 _COLUMNS = ["Matches", "Mean goal", "95% interval", "Won", "Drawn", "Lost"]
-_MOST_CROSSED_PLAYERS = 6  # More would not fit; the page has them all.
 
 
 class TextTable(NamedTuple):
@@ -17,83 +17,67 @@ class TextTable(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     name_columns: int
-    """The first columns hold names, and the rest numbers."""
+    """How many columns at the left hold names. The rest hold numbers."""
 
 
-def headline(report: Report) -> str:
-    """How many matches there are, of how many, how many were cut off, and how many of the others differ."""
-    total = report.matches + report.cut_off
-    played = counted(total, "match", "matches")
-    cut_off = f", {report.cut_off:,} cut off" if report.cut_off else ""
-    is_finished = report.planned in (None, total) or (report.sprt and report.sprt.accepted)
-    distinct = f", {report.distinct_matches:,} distinct" if report.distinct_matches < report.matches else ""
-    return (played if is_finished else f"{played} of {report.planned:,}") + cut_off + distinct
+def as_html(table: TextTable, heading: str = "h2") -> str:
+    """A table in HTML, under its title in a `heading` element."""
+
+    def row(tag: str, cells: Sequence[str]) -> str:
+        kinds = [' class="name"'] * table.name_columns + [""] * (len(cells) - table.name_columns)
+        inside = "".join(f"<{tag}{kind}>{escape(cell)}</{tag}>" for kind, cell in zip(kinds, cells, strict=True))
+        return f"<tr>{inside}</tr>"
+
+    body = "\n".join(row("td", cells) for cells in table.rows)
+    grid = f"<table>\n<thead>{row('th', table.header)}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
+    return f'<{heading}>{escape(table.title)}</{heading}>\n<div class="scroll">{grid}</div>'
 
 
-def telling_tables(report: Report) -> list[TextTable]:
-    """Those that say more than the ones before them."""
-    if not report.matches:
-        return []
-    if report.sweep:
-        return [sweep_table(report)]
-    shown = [standings_table(report)]
-    if len({row.game for row in report.by_game}) > 1:
-        shown.append(game_table(report))
-    if len(report.by_seat) > len(report.by_game):
-        shown.append(seat_table(report))
-    if 2 < len(report.standings) <= _MOST_CROSSED_PLAYERS:
-        shown.append(cross_table(report))
-    if len(report.balance) > len({row.game for row in report.balance}):
-        shown += [table for table, _ in balance_tables(report)]
-    return shown
-
-
-def standings_table(report: Report) -> TextTable:
+def standings_table(standings: Sequence[Standing]) -> TextTable:
     """A row for each player."""
-    rows = [[printable(row.player), *_cells(row), *_ratings(report, row)] for row in report.standings]
-    return TextTable("Standings", ["Player", *_COLUMNS, *_rating_columns(report)], rows, 1)
+    rows = [[printable(row.player), *_cells(row), *_ratings(standings, row)] for row in standings]
+    return TextTable("Standings", ["Player", *_COLUMNS, *_rating_columns(standings)], rows, 1)
 
 
-def game_table(report: Report) -> TextTable:
+def game_table(by_game: Sequence[GameRow]) -> TextTable:
     """A row for each player at each game."""
-    rows = [[printable(row.game), printable(row.player), *_cells(row)] for row in report.by_game]
+    rows = [[printable(row.game), printable(row.player), *_cells(row)] for row in by_game]
     return TextTable("By game", ["Game", "Player", *_COLUMNS], rows, 2)
 
 
-def seat_table(report: Report) -> TextTable:
+def seat_table(by_seat: Sequence[SeatRow]) -> TextTable:
     """A row for each player in each role."""
-    rows = [[*map(printable, (row.game, row.player, row.role)), *_cells(row)] for row in report.by_seat]
+    rows = [[*map(printable, (row.game, row.player, row.role)), *_cells(row)] for row in by_seat]
     return TextTable("By seat", ["Game", "Player", "Role", *_COLUMNS], rows, 3)
 
 
-def cross_table(report: Report) -> TextTable:
+def cross_table(cross: Sequence[CrossRow], standings: Sequence[Standing]) -> TextTable:
     """A row and a column for each player."""
-    cells = {(x.player, x.opponent): f"{x.mean_goal:.1f} ({x.wins}/{x.draws}/{x.losses})" for x in report.cross}
-    players = [row.player for row in report.standings]
+    cells = {(x.player, x.opponent): f"{x.mean_goal:.1f} ({x.wins}/{x.draws}/{x.losses})" for x in cross}
+    players = [row.player for row in standings]
     rows = [[printable(player), *(cells.get((player, other), "") for other in players)] for player in players]
     return TextTable(
         "Cross table: the row's mean goal (won/drawn/lost) against the column", ["", *map(printable, players)], rows, 1
     )
 
 
-def sweep_table(report: Report) -> TextTable:
+def sweep_table(sweep: Sequence[SweepRow], standings: Sequence[Standing]) -> TextTable:
     """A row for each setting of a sweep."""
-    names = swept_options(report)
+    names = swept_options(sweep)
     rows = [
-        [*(printable(x.options.get(name, "")) for name in names), *_cells(x), *_ratings(report, x)]
-        for x in report.sweep
+        [*(printable(x.options.get(name, "")) for name in names), *_cells(x), *_ratings(standings, x)] for x in sweep
     ]
-    return TextTable("Sweep", [*map(printable, names), *_COLUMNS, *_rating_columns(report)], rows, len(names))
+    return TextTable("Sweep", [*map(printable, names), *_COLUMNS, *_rating_columns(standings)], rows, len(names))
 
 
-def swept_options(report: Report) -> list[str]:
+def swept_options(sweep: Sequence[SweepRow]) -> list[str]:
     """The names of the options that a sweep has varied."""
-    return list(dict.fromkeys(name for row in report.sweep for name in row.options))
+    return list(dict.fromkeys(name for row in sweep for name in row.options))
 
 
-def balance_tables(report: Report) -> Iterator[tuple[TextTable, list[BalanceRow]]]:
-    """Each table with its rows, which are the roles of games. Where no equal players met, it has no goals to show."""
-    known = [row for row in report.balance if row.equal_players]
+def balance_tables(balance: Sequence[BalanceRow]) -> Iterator[tuple[TextTable, list[BalanceRow]]]:
+    """The tables of balance, each with the rows that it shows. Games where no equal players met have their own."""
+    known = [row for row in balance if row.equal_players]
     if known:
         rows = [
             [
@@ -105,28 +89,29 @@ def balance_tables(report: Report) -> Iterator[tuple[TextTable, list[BalanceRow]
         ]
         header = ["Game", "Role", *_COLUMNS[:4], "Draws", "Steps"]
         yield TextTable("Balance, between equal players", header, rows, 2), known
-    unknown = list({row.game: row for row in report.balance if not row.equal_players}.values())
+    unknown = list({row.game: row for row in balance if not row.equal_players}.values())
     if unknown:
         rows = [[printable(x.game), f"{x.matches:,}", *_draws_and_steps(x)] for x in unknown]
         title = "Balance unknown: these players may be unequal. To measure it, enter one player twice"
         yield TextTable(title, ["Game", "Matches", "Draws", "Steps"], rows, 1), unknown
 
 
-def has_pools(report: Report) -> bool:
-    """Whether its ratings are on more than one scale."""
-    return any(row.pool > 1 for row in report.standings)
+def _has_pools(standings: Sequence[Standing]) -> bool:
+    """Whether the ratings are on more than one scale."""
+    return any(row.pool > 1 for row in standings)
 
 
 def _draws_and_steps(row: BalanceRow) -> list[str]:
     return [f"{row.draw_share:.0%}", f"{row.mean_steps:.1f} ({row.min_steps:,} to {row.max_steps:,})"]
 
 
-def _rating_columns(report: Report) -> list[str]:
-    return [*["Pool"] * has_pools(report), "Elo", "95% interval", "Errors"]
+def _rating_columns(standings: Sequence[Standing]) -> list[str]:
+    pool = ["Pool"] if _has_pools(standings) else []
+    return [*pool, "Elo", "95% interval", "Errors"]
 
 
-def _ratings(report: Report, row: Standing) -> list[str]:
-    pool = [str(row.pool)] * has_pools(report)
+def _ratings(standings: Sequence[Standing], row: Standing) -> list[str]:
+    pool = [str(row.pool)] if _has_pools(standings) else []
     return [*pool, f"{row.elo:+z.0f}", f"{row.elo_low:+z.0f} to {row.elo_high:+z.0f}", f"{row.errors:,}"]
 
 

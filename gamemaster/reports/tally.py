@@ -8,7 +8,7 @@ from gamemaster.reports.results import Result, Seat, outcome_of
 from gamemaster.stats.means import Block, mean_goal
 
 
-class Tally:
+class RowTally:
     """One row of a table, while it is being counted. Its counts and its mean are of all matches, repeats too."""
 
     def __init__(self) -> None:

@@ -6,15 +6,15 @@ from rich.console import Console
 from rich.text import Text
 
 from gamemaster.reports import tables
-from gamemaster.reports.report import Report
+from gamemaster.reports.report import Report, headline, main_tables
 from ggp.wording import printable
 
 
 def print_report(report: Report) -> None:
-    """Print the tables that tell something, the notes and the verdict."""
+    """Print the main tables, the notes and the verdict."""
     console = Console(width=1000)  # A narrow terminal wraps a line, which is better than losing digits.
-    console.print(Text(tables.headline(report), "bold"))
-    for table in tables.telling_tables(report):
+    console.print(Text(headline(report), "bold"))
+    for table in main_tables(report):
         console.print(Text(f"\n{table.title}", "bold"))
         console.print(rich_table(table))
     console.print()

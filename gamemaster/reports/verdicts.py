@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gamemaster.reports.report import CrossRow, SprtStatus, Standing, SweepRow
 from gamemaster.reports.results import Result
+from gamemaster.reports.rows import CrossRow, SprtStatus, Standing, SweepRow
 from gamemaster.stats.means import Interval
 from ggp.wording import counted
 
@@ -15,7 +15,7 @@ _ALL_CUT_OFF = "No verdict: every match was cut off."
 
 @dataclass
 class Judge:
-    """Gives verdicts. `lead` is one player's lead over another in Elo, which no repeat has a part in."""
+    """Words the verdicts. `lead` gives one player's lead over another in Elo, without the repeats."""
 
     results: Sequence[Result]
     cut_off: Sequence[Result]
@@ -24,7 +24,7 @@ class Judge:
     lead: Callable[[str, str], Interval]
 
     def on(self, subject: str | None) -> str:
-        """A gauntlet's subject against each opponent. Without one, each pool's leader against the best that it met."""
+        """The verdict on a gauntlet's subject against each opponent, or else on each pool's two best that met."""
         ranked = [row.player for row in sorted(self.standings, key=lambda row: -row.elo)]
         met = {(row.player, row.opponent) for row in self.cross}
         pairs = [(one, other) for one in ranked for other in ranked if (one, other) in met and subject in (None, one)]
@@ -35,7 +35,9 @@ class Judge:
         pools = {row.player: row.pool for row in self.standings}
         best_pairs = {pools[pair[0]]: pair for pair in reversed(pairs)}
         verdicts = [self._on_pair(*best_pairs[pool]) for pool in sorted(best_pairs)]
-        return " ".join(verdicts + [_SEPARATE_POOLS] * (len(set(pools.values())) > 1))
+        if len(set(pools.values())) > 1:
+            verdicts.append(_SEPARATE_POOLS)
+        return " ".join(verdicts)
 
     def on_sweep(self, rows: Sequence[SweepRow]) -> str:
         """The setting with the highest rating, and those that the matches do not tell from it."""
@@ -92,18 +94,18 @@ class Judge:
         return 2 * sum(result.is_repeat for result in own) >= len(own) > 0
 
     def _never_changed_seats(self, *players: str) -> bool:
-        """As may be in a folder of single matches."""
+        """Whether they had just one seating in each game, as can happen in a folder of single matches."""
         played = [*self.results, *self.cut_off]
         seatings = {(x.game, x.lineup) for x in played if all(player in x.lineup for player in players)}
         return len(seatings) == len({game for game, _ in seatings}) > 0
 
     def _are_half_cut_off(self, *players: str) -> bool:
-        """The rest may then all be from one seat, or be those that a player did not care to drag out."""
+        """Whether half of their matches were cut off. The rest may then all be from one seat, or be biased."""
         own = _matches_of(players, [*self.results, *self.cut_off])
         return 2 * sum(result.is_cut_off for result in own) >= len(own) > 0
 
 
 def _matches_of(players: Sequence[str], results: Sequence[Result]) -> list[Result]:
-    """Their matches with each other, or if they never meet, all that they have played."""
+    """The matches of some players with each other, or if they never meet, all that they have played."""
     own = [result for result in results if any(player in result.lineup for player in players)]
     return [result for result in own if all(player in result.lineup for player in players)] or own

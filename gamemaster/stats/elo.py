@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from gamemaster.stats.means import Interval
 
 _ELO_PER_LOGIT = 400 / math.log(10)
-_DRAWS = 2000
+_BOOTSTRAP_DRAWS = 2000
 _MOST_CELLS = 4_000_000  # With very many players or kinds of block, there are fewer draws.
 _LEAST_BLOCK_SIZE = 2
-_TRACE = 1e-6
+_LEAST_WEIGHT = 1e-6
 _MOST_STEPS = 100
 _TOLERANCE = 1e-4
 
@@ -30,7 +30,10 @@ class Points(NamedTuple):
 
 
 class Ratings(NamedTuple):
-    """A *pool* is the players that a chain of meetings joins. Ratings in different pools cannot be compared."""
+    """The players' ratings, with the bootstrap draws that give their intervals.
+
+    A *pool* is the players that a chain of meetings joins. Ratings in different pools cannot be compared.
+    """
 
     pools: list[int]  # [player], from 0
     best_fit: NDArray[np.float64]  # [player], with a mean of 0 in each pool
@@ -57,7 +60,7 @@ def rate(players: int, blocks: Iterable[Sequence[Points]]) -> Ratings:
     for player, opponent, _ in itertools.chain.from_iterable(kinds):
         have_met[player, opponent] = True
     count, pools = scipy.sparse.csgraph.connected_components(have_met, directed=False)
-    draws = max(200, min(_DRAWS, _MOST_CELLS // max(1, len(kinds), players * players)))
+    draws = max(200, min(_BOOTSTRAP_DRAWS, _MOST_CELLS // max(1, len(kinds), players * players)))
     rng = np.random.default_rng(0)
     ratings = np.zeros((1 + draws, players))
     for pool in range(count):
@@ -98,7 +101,7 @@ def _rate_pool(
     block_size = np.maximum(_LEAST_BLOCK_SIZE, (points + points.T) / np.maximum(1, meetings))
     drawn = (rng.gamma(counts, size=(draws, len(counts))) @ table).reshape(draws, players, players)
     drawn += block_size * rng.gamma(leverage / 2, size=drawn.shape)
-    drawn += _TRACE * leverage  # A random weight can be all but 0.
+    drawn += _LEAST_WEIGHT * leverage  # A random weight can be all but 0.
     return np.vstack([best_fit, _fit(drawn, best_fit)])
 
 
@@ -153,7 +156,7 @@ def _gaps(strengths: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _curvature(links: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Of the log-likelihood. Adding a constant matrix pins the mean, which the results leave open."""
+    """The curvature of the log-likelihood. An added constant pins the mean, which the results leave open."""
     players = links.shape[1]
     curvature: NDArray[np.float64] = np.eye(players) * (links.sum(axis=2)[:, :, None] + 1e-12) - links + 1 / players
     return curvature

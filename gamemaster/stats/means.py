@@ -36,7 +36,9 @@ def mean_goal(blocks: Iterable[Block]) -> Interval:
         strata[block.stratum].append(block)
     # A stratum of one block shows no spread, so those are taken together.
     groups = [group for group in strata.values() if len(group) > 1]
-    groups += filter(None, [[group[0] for group in strata.values() if len(group) == 1]])
+    singles = [group[0] for group in strata.values() if len(group) == 1]
+    if singles:
+        groups.append(singles)
     everything = [block for group in groups for block in group]
     mean = _mean(everything)
     count = len(everything)
@@ -52,6 +54,6 @@ def _mean(blocks: list[Block]) -> float:
 
 
 def _sum_of_squares(blocks: list[Block]) -> float:
-    """Scaled up for the degree of freedom that the mean has used."""
+    """The squared deviations of some blocks from their mean, with Bessel's correction."""
     mean = _mean(blocks)
     return sum((block.total - mean * block.matches) ** 2 for block in blocks) * len(blocks) / max(1, len(blocks) - 1)

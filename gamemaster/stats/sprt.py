@@ -16,9 +16,10 @@ _MOST_ELO = 1000
 
 @dataclass(frozen=True)
 class Sprt:
-    """Tests H0, that the first player leads by `elo0`, against H1, that it leads by `elo1`.
+    """The settings of a sequential probability ratio test, which stops a tournament of two players once it is decided.
 
-    It accepts H1 wrongly with a probability of at most `alpha`, and H0 with at most `beta`.
+    H0 is that the first player leads by `elo0`, and H1 that it leads by `elo1`. The test accepts H1 wrongly with a
+    probability of at most `alpha`, and H0 with at most `beta`.
     """
 
     elo0: float = 0.0
@@ -59,11 +60,17 @@ class SprtRun:
         self.rounds += 1
         low, high = (_log_likelihood(self._shares, expected_score(elo)) for elo in (self.test.elo0, self.test.elo1))
         self.llr = high - low
-        self.accepted = "H1" if self.llr >= self.upper else "H0" if self.llr <= self.lower else None
+        if self.llr >= self.upper:
+            self.accepted = "H1"
+        elif self.llr <= self.lower:
+            self.accepted = "H0"
 
 
 def _log_likelihood(seen: Mapping[float, int], mean: float) -> float:
-    """Of the likeliest distribution that has this mean, up to a constant. Its weights are n / (1 + tilt * gap)."""
+    """The log-likelihood, up to a constant, of the likeliest distribution that has this mean.
+
+    That distribution weights each share by `count / (1 + tilt * gap)`.
+    """
     # A trace of each extreme makes every mean possible, whatever has been seen.
     gaps = [(share - mean, count) for share, count in [*seen.items(), (0, 1e-3), (1, 1e-3)]]
 

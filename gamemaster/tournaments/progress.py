@@ -45,7 +45,7 @@ class Progress:
         self._next_drawing = now + (_REDRAW_SECONDS if self._is_live else _LOG_SECONDS)
         if now > self._next_analysis and scoreboard.results:
             report = scoreboard.report()
-            self._standings = Group(rich_table(standings_table(report)), Text(printable(report.verdict, 600)))
+            self._standings = Group(rich_table(standings_table(report.standings)), Text(printable(report.verdict, 600)))
             if report.standings:
                 leader = report.standings[0]
                 self._leader = f"; {printable(leader.player)} leads with {leader.mean_goal:.1f}"

@@ -4,10 +4,11 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 
-from gamemaster.reports.analysis import Design, analyse
-from gamemaster.reports.repeats import Census
-from gamemaster.reports.report import Report, SprtStatus
+from gamemaster.reports.analysis import TournamentDesign, analyse
+from gamemaster.reports.repeats import RepeatCounter
+from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, block_share
+from gamemaster.reports.rows import SprtStatus
 from gamemaster.stats.sprt import Sprt, SprtRun
 from gamemaster.tournaments.identities import common_names, first_twins
 from gamemaster.tournaments.manifest import Manifest
@@ -29,7 +30,7 @@ class Scoreboard:
         names = common_names(manifest.settings["players"] for manifest in known)
         self._names = dict(zip((manifest.id for manifest in known), names, strict=True))
         """By tournament, the name that each of its players has here."""
-        self._design = _design_of(known, self._names) if all(manifests) else Design()
+        self._design = _design_of(known, self._names) if all(manifests) else TournamentDesign()
         self._test = None
         if len(manifests) == 1 and known and known[0].sprt:
             self._test = SequentialTest(known[0].sprt, known[0].players, known[0].matches_per_round)
@@ -69,7 +70,7 @@ class SequentialTest:
         self._player, self._opponent = players
         self._matches_per_round = matches_per_round
         self._open_rounds: dict[int, list[Result]] = defaultdict(list)
-        self._census = Census()
+        self._repeats = RepeatCounter()
         self._blocks: dict[Hashable, list[Result]] = defaultdict(list)
         self._shares: dict[Hashable, float] = {}  # Of the blocks that are evidence.
 
@@ -88,15 +89,15 @@ class SequentialTest:
         touched: dict[Hashable, None] = {}
         for result in sorted((x for x in results if x.block not in uneven), key=lambda result: result.number):
             self._blocks[result.block].append(result)
-            touched |= dict.fromkeys(other.block for other in [result, *self._census.add(result)])
+            touched |= dict.fromkeys(other.block for other in [result, *self._repeats.add(result)])
         withdrawn = [self._shares.pop(key) for key in touched if key in self._shares]
         for key in touched:
-            if not all(result.is_repeat for result in self._census.marked(self._blocks[key])):
+            if not all(result.is_repeat for result in self._repeats.marked(self._blocks[key])):
                 self._shares[key] = block_share(self._blocks[key], self._player)
         self.run.add_round([self._shares[key] for key in touched if key in self._shares], withdrawn)
 
 
-def _design_of(manifests: Sequence[Manifest], names: Mapping[str, Mapping[str, str]]) -> Design:
+def _design_of(manifests: Sequence[Manifest], names: Mapping[str, Mapping[str, str]]) -> TournamentDesign:
     """The gauntlet or the sweep that the folders hold, if they all agree on one."""
     subjects = {
         names[manifest.id].get(manifest.stages[-1].players[0]) if manifest.settings.get("gauntlet") else None
@@ -104,4 +105,4 @@ def _design_of(manifests: Sequence[Manifest], names: Mapping[str, Mapping[str, s
     }
     sweeps = [manifest.settings.get("sweep") or {} for manifest in manifests]
     sweep = {label: values for own in sweeps for label, values in own.items()} if all(sweeps) else {}
-    return Design(subjects.pop() if len(subjects) == 1 else None, sweep)
+    return TournamentDesign(subjects.pop() if len(subjects) == 1 else None, sweep)

@@ -11,12 +11,12 @@ from pathlib import Path
 from gamemaster.web.archive import Archive
 from gamemaster.web.catalogue import Catalogue, described, uploaded
 from gamemaster.web.foreign import from_ggp_base, is_from_ggp_base
-from gamemaster.web.index import Folder, Index
+from gamemaster.web.index import Folder, RecordIndex
 from gamemaster.web.live import LiveMatch
 from gamemaster.web.players import LEVELS, opponents
 from gamemaster.web.refusals import OutOfTurn, Refusal, TooMany, Unknown
 from gamemaster.web.replay import Replay
-from gamemaster.web.shown import InMemory, Opened, Shown
+from gamemaster.web.shown import MatchInMemory, OpenedMatch, ShownMatch
 from gamemaster.web.standings import Standings
 from gamemaster.web.summaries import Json, search
 from ggp import GGPError, RecordError
@@ -39,12 +39,12 @@ class WebApp:
 
     def __init__(self, folder: Path | None, models: Path | None = None) -> None:
         self.catalogue = Catalogue(folder)
-        self._index = Index(folder)
+        self._index = RecordIndex(folder)
         self._standings = Standings()
         self._archive = Archive(self._index, self.catalogue)
         self._folder = folder
         self._models = models
-        self._matches: dict[str, InMemory] = {}
+        self._matches: dict[str, MatchInMemory] = {}
         self._lock = threading.Lock()
         self._one_search = threading.Lock()
         self._is_closing = threading.Event()
@@ -92,7 +92,7 @@ class WebApp:
         }
 
     def tournament(self, identity: str) -> Json:
-        """With its latest matches."""
+        """A tournament's report, with its latest matches."""
         folder = self._tournament_folder(identity)
         contents = self._index.contents([folder])
         latest = search(contents.matches.values(), {"tournament": identity})["matches"][:_LATEST]
@@ -101,7 +101,7 @@ class WebApp:
     def plots(self, identity: str) -> Json:
         return self._standings.plots(self._tournament_folder(identity))
 
-    def match(self, identity: str) -> Shown:
+    def match(self, identity: str) -> ShownMatch:
         return self._matches.get(identity) or self._archive.find(identity)
 
     def running_match(self, identity: str) -> LiveMatch:
@@ -120,7 +120,7 @@ class WebApp:
         return {"id": match.id}
 
     def open(self, file_name: str, content: bytes, game: str, rulesheet: tuple[str, bytes] | None) -> Json:
-        """A match file from the page. If it has no rules, they are those of a game, or in a file with its name."""
+        """Open a match file from the page. One without rules takes those of `rulesheet`, or else of `game`."""
         name = printable(file_name, 80) or "the file"
         doubts = list[str]()
         try:
@@ -130,12 +130,13 @@ class WebApp:
         if not is_from_ggp_base(found):
             record = record_from_json(found, name)
             rules = self.catalogue.rules_in_record(record.game, recorded_rules(record))
-        elif listing := uploaded(*rulesheet) if rulesheet else self.catalogue.find(game) if game else None:
+        elif rulesheet or game:
+            listing = uploaded(*rulesheet) if rulesheet else self.catalogue.find(game)
             rules = listing.load()
             record, doubts = from_ggp_base(found, listing.name, rules.game)
         else:
             raise Refusal(f"{name} is from ggp-base and has no rules: choose its rulesheet too")
-        match = Opened(record, Replay(rules), doubts)
+        match = OpenedMatch(record, Replay(rules), doubts)
         match.details()  # Moves that do not fit the rules are refused now.
         with self._lock:
             self._keep(match.id, match)
@@ -150,7 +151,7 @@ class WebApp:
             return self.match(identity).analysis()
 
     def close(self) -> None:
-        """Running matches are saved as far as they went."""
+        """Stop the running matches, which are saved as far as they went."""
         self._is_closing.set()
         for match in self._live():
             match.stop()
@@ -175,7 +176,7 @@ class WebApp:
     def _live(self) -> list[LiveMatch]:
         return [match for match in list(self._matches.values()) if isinstance(match, LiveMatch)]
 
-    def _keep(self, identity: str, match: InMemory) -> None:
+    def _keep(self, identity: str, match: MatchInMemory) -> None:
         self._matches[identity] = match
         idle = [key for key, x in self._matches.items() if not x.is_running]
         for key in idle[:-_KEPT_MATCHES]:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from gamemaster.matches.live_record import is_live_record
 from gamemaster.web.catalogue import Catalogue
-from gamemaster.web.index import Contents, Index, Stamp
+from gamemaster.web.index import Contents, RecordIndex, Stamp
 from gamemaster.web.refusals import Unfinished, Unknown
 from gamemaster.web.replay import Replay
-from gamemaster.web.shown import Shown
+from gamemaster.web.shown import ShownMatch
 from gamemaster.web.summaries import Json, as_running, hashed
 from ggp import RecordError
 from ggp.records.files import read_record
@@ -21,21 +21,21 @@ from ggp.records.record import MatchRecord, recorded_rules
 class Archive:
     """Finds the file of a match by its id."""
 
-    def __init__(self, index: Index, catalogue: Catalogue) -> None:
+    def __init__(self, index: RecordIndex, catalogue: Catalogue) -> None:
         self._index = index
         self._contents = Contents({}, {}, [], 0)
-        self._opened = functools.lru_cache(maxsize=8)(lambda identity: _OnFile(self, catalogue, identity))
+        self._opened = functools.lru_cache(maxsize=8)(lambda identity: _MatchOnFile(self, catalogue, identity))
 
     def note(self, contents: Contents) -> None:
         """Remember where the matches of a list are."""
         self._contents = contents
 
-    def find(self, identity: str) -> Shown:
+    def find(self, identity: str) -> ShownMatch:
         self.locate(identity)
         return self._opened(identity)
 
     def locate(self, identity: str) -> tuple[Path, Json]:
-        """Its file, and its line in the list. A live record gives way to the finished one."""
+        """A match's file and its summary. If the last list lacks it, the folder is read briefly, and then in full."""
         for seconds in (None, 0.3, math.inf):
             if seconds:
                 self.note(self._index.contents(self._index.folders(), seconds))
@@ -46,7 +46,7 @@ class Archive:
         raise Unknown("there is no such match; its file may have been moved or deleted")
 
 
-class _OnFile(Shown):
+class _MatchOnFile(ShownMatch):
     def __init__(self, archive: Archive, catalogue: Catalogue, identity: str) -> None:
         self._archive = archive
         self._catalogue = catalogue
@@ -81,20 +81,17 @@ class _OnFile(Shown):
         return self._read()
 
     def _read(self) -> tuple[Path, MatchRecord, Replay]:
-        """The states that have been worked out are kept only if the file still has the same match."""
+        """Read the file if it has changed. The replay is kept as long as the file has the same match."""
         path = self._archive.locate(self._id)[0]
         stamp = Stamp.of(path)
         with self._lock:
             if not self._last or self._last[0] != stamp:
                 record = read_record(path)
                 if self._last and _goes_on(self._last[1], record):
-                    self._last = stamp, record, self._last[2]
+                    replay = self._last[2]
                 else:
-                    self._last = (
-                        stamp,
-                        record,
-                        Replay(self._catalogue.rules_in_record(record.game, recorded_rules(record))),
-                    )
+                    replay = Replay(self._catalogue.rules_in_record(record.game, recorded_rules(record)))
+                self._last = stamp, record, replay
             return path, *self._last[1:]
 
 

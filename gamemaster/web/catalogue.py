@@ -51,13 +51,13 @@ class Rules:
 
     @property
     def about(self) -> str:
-        """From the hints, or else the first comment, if that is more than a title."""
+        """A description of the game: that of its hints, or else its first comment if that is more than a title."""
         summary = _summary(self.sheet.source.text)
         return self.artist.about or (summary if len(summary.split()) > _WORDS_OF_A_TITLE else "")
 
     @functools.cached_property
     def all_problems(self) -> list[Problem]:
-        """With those that only random play shows."""
+        """The problems of the rules, including those that only random play shows."""
         return [] if self._is_trusted else check(self.sheet.source, seconds=_CHECKING_SECONDS).problems
 
     @property
@@ -74,7 +74,7 @@ class Rules:
         return artist_for(self.game, self._path)
 
 
-class Listing:
+class GameListing:
     """A game in the catalogue. Its rules are read when first needed."""
 
     def __init__(self, identity: str, name: str, origin: str, summary: str, load: Callable[[], Rules]) -> None:
@@ -110,23 +110,23 @@ class Catalogue:
         self._bundled = {name: _bundled(name, "bundled", path) for name, path in bundled_games().items()}
         for game, path in bundled_games().items():
             self._bundled |= {name: _bundled(name, "level", path) for name in bundled_levels(game)}
-        self._uploads: dict[str, Listing] = {}
+        self._uploads: dict[str, GameListing] = {}
         self._lock = threading.Lock()
         self._from_file = functools.lru_cache(maxsize=1024)(_from_file)
         self._from_text = functools.lru_cache(maxsize=_KEPT_RULES)(_from_text)
 
-    def listings(self) -> list[Listing]:
+    def listings(self) -> list[GameListing]:
         bundled = (listing for listing in self._bundled.values() if listing.origin == "bundled")
         return [*reversed(list(self._uploads.values())), *self._in_folder(), *bundled]
 
-    def find(self, identity: str) -> Listing:
+    def find(self, identity: str) -> GameListing:
         found = self._bundled.get(identity) or next((x for x in self.listings() if x.id == identity), None)
         if found:
             return found
         raise Unknown(f"there is no game {printable(identity, 60)} here")
 
-    def upload(self, file_name: str, content: bytes) -> Listing:
-        """It takes the place of one with the same name. Past the limit, the oldest upload is forgotten."""
+    def upload(self, file_name: str, content: bytes) -> GameListing:
+        """Add a rulesheet, in place of any upload of the same name. Past the limit, the oldest is forgotten."""
         listing = uploaded(file_name, content)
         with self._lock:
             self._uploads = {key: other for key, other in self._uploads.items() if other.name != listing.name}
@@ -141,14 +141,14 @@ class Catalogue:
                 raise Unknown("there is no such upload")
 
     def rules_in_record(self, name: str, kif: str) -> Rules:
-        """A rulesheet of that name with the same rules comes first, as it may have hints beside it."""
+        """The rules of a record. A listed game with that name and those rules is preferred, for its hints."""
         for listing in [*self._in_folder(), self._bundled.get(name)]:
             with contextlib.suppress(GGPError):
                 if listing and listing.name == name and listing.load().sheet.kif == kif:
                     return listing.load()
         return self._from_text(kif)
 
-    def _in_folder(self) -> list[Listing]:
+    def _in_folder(self) -> list[GameListing]:
         listings = []
         for path in sorted(self._folder.glob("[!.]*")) if self._folder else ():
             with contextlib.suppress(OSError, GGPError):
@@ -158,16 +158,16 @@ class Catalogue:
         return listings
 
 
-def uploaded(file_name: str, content: bytes) -> Listing:
+def uploaded(file_name: str, content: bytes) -> GameListing:
     """A rulesheet or a map that a page has sent. Raises an error if it cannot be played."""
     source = Source.from_text(text_of(content), printable(re.split(r"[/\\]", file_name)[-1], 80) or "upload.kif")
     rules = Rules(level_rulesheet(source) if is_map(source) else source)
     name = source.name.rpartition(".")[0] or source.name
-    return Listing(_id("upload", name, source.text), name, "upload", _summary(source.text), lambda: rules)
+    return GameListing(_id("upload", name, source.text), name, "upload", _summary(source.text), lambda: rules)
 
 
 def described(source: Source, problems: list[Problem]) -> list[dict[str, Any]]:
-    """Each with its line in two parts, before the place and from there on."""
+    """Problems as the page shows them, each with its line of the rules split at the fault."""
     lines = source.text.split("\n")
     shown = list[dict[str, Any]]()
     for (line, column), severity, message, moves in problems[:_MOST_PROBLEMS]:
@@ -178,25 +178,25 @@ def described(source: Source, problems: list[Problem]) -> list[dict[str, Any]]:
     return shown
 
 
-def _bundled(name: str, origin: str, path: Path) -> Listing:
-    """Its first line starts with its name, and may end with its levels. The page has those elsewhere."""
+def _bundled(name: str, origin: str, path: Path) -> GameListing:
+    """The listing of a bundled game. Its summary is its first line, without the name and the levels."""
     summary = _summary(Source.from_file(path).text).partition(": ")[2].partition(" Levels ")[0]
     summary = summary[:1].upper() + summary[1:]
 
     def load() -> Rules:
-        return Rules(find_source(bundled_levels().get(name) or _whole(name)), is_trusted=True)
+        return Rules(find_source(bundled_levels().get(name) or _bundled_path(name)), is_trusted=True)
 
-    return Listing(name, name, origin, summary, load)
+    return GameListing(name, name, origin, summary, load)
 
 
-def _whole(name: str) -> Path:
-    """By its path, since a file of the same name in the current folder would come before a bundled game."""
+def _bundled_path(name: str) -> Path:
+    """The file of a bundled game or of its first level. A bare name could find a file in the current folder."""
     return next(iter(bundled_levels(name).values()), bundled_games()[name])
 
 
-def _from_file(path: Path, *_changed: int) -> Listing:
+def _from_file(path: Path, *_changed: int) -> GameListing:
     summary = _summary(Source.from_file(path).text)
-    return Listing(_id("file", path.name), path.stem, "folder", summary, lambda: Rules(find_source(path), path))
+    return GameListing(_id("file", path.name), path.stem, "folder", summary, lambda: Rules(find_source(path), path))
 
 
 def _from_text(kif: str) -> Rules:

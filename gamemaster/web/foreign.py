@@ -62,7 +62,7 @@ def _record(content: dict[str, Any], name: str, game: Game) -> MatchRecord:
 
 
 def _errors(steps: list[list[str]], roles: list[str]) -> list[MatchError]:
-    """There is a list for START and one for each step, with `TO`, `CE` or `IL (move)` for a role at fault."""
+    """The errors in ggp-base's lists, one for START and one for each step, of `TO`, `CE` or `IL (move)`."""
     return [
         MatchError(step=step, role=role, kind=_KINDS.get(text[:2], "connection"), message=str(text))
         for step, texts in enumerate(steps)
@@ -81,13 +81,14 @@ def _doubts(content: dict[str, Any], record: MatchRecord, game: Game) -> Iterato
             break
     if record.completed and not game.is_terminal(states[-1]):
         yield f"{other}: by them the match is not over."
-    elif record.completed and (goals := list(score(game, states[-1])[0])) != record.goals:
-        yield f"{other}: they give the goals {goals}, and the file has {record.goals}."
+    elif record.completed:
+        goals = list(score(game, states[-1])[0])
+        if goals != record.goals:
+            yield f"{other}: they give the goals {goals}, and the file has {record.goals}."
 
 
 def _facts_in(written: str | list[str]) -> set[Term]:
-    """A list in KIF, or one in JSON. Some versions put `true` round each fact."""
-    facts = (
-        Term(canonical(text)) for text in (split_items(written.strip()[1:-1]) if isinstance(written, str) else written)
-    )
+    """The facts of a state, from a list in KIF or in JSON. Some versions put `true` round each fact."""
+    texts = split_items(written.strip()[1:-1]) if isinstance(written, str) else written
+    facts = (Term(canonical(text)) for text in texts)
     return {fact.args[0] if fact.name == "true" and fact.args else fact for fact in facts}

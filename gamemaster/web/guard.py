@@ -42,11 +42,15 @@ def guard(host: str) -> Middleware:
 
 def is_loopback(host: str) -> bool:
     """Whether a host can be reached from this machine alone."""
-    return host == "localhost" or ((address := _address(host)) is not None and address.is_loopback)
+    address = _address(host)
+    return host == "localhost" or (address is not None and address.is_loopback)
 
 
 def _check(request: web.Request, host: str) -> None:
-    """Another site can point a name of its own at this machine, but an address or `localhost` is never its own."""
+    """Raise `Forbidden` for a request that is not from this server's own page.
+
+    Another site can point a name of its own at this machine, but an address or `localhost` is never its own.
+    """
     named = request.headers.get("Host", "").lower()
     name = named[1:].partition("]")[0] if named.startswith("[") else named.partition(":")[0]
     if not (is_loopback(name) or name == host.lower() or (_address(name) and not is_loopback(host))):

@@ -60,10 +60,10 @@ class Contents(NamedTuple):
     paths: dict[str, str]
     problems: list[str]
     unread: int
-    """The files that there was no time for."""
+    """The number of files that there was no time to read."""
 
 
-class Index:
+class RecordIndex:
     """Keeps a summary of each record, and reads a file again only if it has changed."""
 
     def __init__(self, root: Path | None) -> None:
@@ -71,7 +71,7 @@ class Index:
         self._read: dict[Stamp, Json | str] = {}
 
     def folders(self) -> list[Folder]:
-        """Only this look sees all the files, so it is here that the summaries of old ones are dropped."""
+        """All the folders with their records. This also drops the summaries of files that have gone."""
         folders = [_with_records(path, self._name_of(path), names) for path, names in self._walk()]
         stamps = [stamp for folder in folders for stamp in folder.stamps]
         if len(self._read) > 2 * len(stamps) + _SPARE_SUMMARIES:
@@ -79,7 +79,7 @@ class Index:
         return folders
 
     def contents(self, folders: list[Folder], seconds: float = _READING_SECONDS) -> Contents:
-        """New files are read for a moment, the newest first. The next look goes on with the rest."""
+        """The matches in some folders. New files are read for `seconds`, newest first, and the rest next time."""
         deadline = time.monotonic() + seconds
         stamps = [(x, folder) for folder in folders for x in folder.stamps]
         for stamp, folder in sorted((x for x in stamps if x[0] not in self._read), key=lambda x: -x[0].changed):
@@ -88,8 +88,9 @@ class Index:
             if stamp not in self._read:  # Another thread may have read it since.
                 self._read[stamp] = _summary(stamp.path, folder)
         known = self._known(stamp for stamp, _ in stamps)
-        limit = f"Only the first {MOST_FOLDERS:,} folders are listed."
-        found = Contents({}, {}, [limit] * (len(folders) > MOST_FOLDERS), len(stamps) - len(known))
+        found = Contents({}, {}, [], len(stamps) - len(known))
+        if len(folders) > MOST_FOLDERS:
+            found.problems.append(f"Only the first {MOST_FOLDERS:,} folders are listed.")
         for stamp, entry in known.items():  # A finished record comes after its live record, and takes its place.
             is_live = f"{os.sep}{PREFIX}" in stamp.path and is_live_record(Path(stamp.path))
             if isinstance(entry, dict):
@@ -100,7 +101,7 @@ class Index:
         return found
 
     def read_all(self, stop: threading.Event) -> None:
-        """So that the first search need not."""
+        """Read every file ahead of time, so that the first search need not."""
         folders = self.folders()
         while not stop.is_set() and self.contents(folders, seconds=1).unread:
             pass
@@ -126,7 +127,7 @@ class Index:
 
 
 def _with_records(path: Path, name: str, files: list[str]) -> Folder:
-    """A single match may have been saved into a tournament's folder too."""
+    """A folder with its record files. A tournament's folder may hold single matches beside its own."""
     paths = [f"{path}{os.sep}{file}" for file in sorted(files) if _is_record(file)]
     if MANIFEST in files:
         with contextlib.suppress(OSError):
@@ -139,7 +140,10 @@ def _is_record(name: str) -> bool:
 
 
 def _summary(path: str, folder: Folder) -> Json | str:
-    """A tournament's match is known by its file, so that its address shows the new one if it is played again."""
+    """The summary of a record file, or what is wrong with it.
+
+    A tournament's match takes its id from its file, so that its address shows the new match if it is played again.
+    """
     try:
         summary = summary_of(read_record(path))
     except RecordError as failure:

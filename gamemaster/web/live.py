@@ -13,11 +13,11 @@ from gamemaster.matches.context import MatchContext
 from gamemaster.matches.fixture import Clocks, Fixture, GameRules, check_seating, seated
 from gamemaster.matches.referee import Spectator
 from gamemaster.matches.seeds import checked_seed
-from gamemaster.web.catalogue import Listing
+from gamemaster.web.catalogue import GameListing
 from gamemaster.web.players import LEVELS, BrowserPlayer, Stopped, TakenBack, opponent
 from gamemaster.web.refusals import OutOfTurn, Refusal, Unfinished
 from gamemaster.web.replay import Replay
-from gamemaster.web.shown import InMemory
+from gamemaster.web.shown import MatchInMemory
 from gamemaster.web.summaries import Json, match_id, summary_of
 from ggp import GGPError, LimitError, State, Term, Turn
 from ggp.core.game import facts_of
@@ -31,14 +31,14 @@ _START_SECONDS = 1.0
 MOST_FORCED_STEPS = 1000
 
 
-class LiveMatch(InMemory, Spectator):
+class LiveMatch(MatchInMemory, Spectator):
     """A match that is played for a page.
 
     While a person plays a game with hidden information, it shows nobody more than that person knows.
     """
 
     def __init__(
-        self, listing: Listing, players: Sequence[str], level: str, out: Path | None, models: Path | None
+        self, listing: GameListing, players: Sequence[str], level: str, out: Path | None, models: Path | None
     ) -> None:
         if level not in LEVELS:
             raise Refusal(f"the difficulty is one of {', '.join(LEVELS)}")
@@ -77,7 +77,7 @@ class LiveMatch(InMemory, Spectator):
         self._thread.start()
 
     def stop(self) -> None:
-        """A search that is under way ends with its clock."""
+        """Ask the match to stop. A search that is under way ends with its clock."""
         self._stopping.set()
         for seat in self._seats.values():
             seat.leave()
@@ -118,7 +118,7 @@ class LiveMatch(InMemory, Spectator):
     def position(self) -> tuple[MatchRecord, Replay, int | None]:
         is_secret = self.is_running and self._rules.sheet.has_hidden_information
         viewer = next(iter(self._seats), None) if is_secret else None
-        (record, replay) = self._shown
+        record, replay = self._shown
         return record if viewer is None else _as_seen_by(viewer, record), replay, viewer
 
     def record(self) -> MatchRecord:
@@ -132,7 +132,10 @@ class LiveMatch(InMemory, Spectator):
             self._publish(record)
 
     def on_step(self, record: MatchRecord, choosers: Sequence[int]) -> None:
-        """After a move was taken back, the steps before it are made again as an opening. They stay as they were."""
+        """Publish a step.
+
+        After a move is taken back, the earlier steps come again as an opening, and stay as they were.
+        """
         steps = len(record.moves)
         if steps == len(self._fixture.opening):
             for name in ("times", "values", "iterations", "errors"):
@@ -141,18 +144,18 @@ class LiveMatch(InMemory, Spectator):
         elif steps > len(self._fixture.opening):
             self._choosers.append(choosers)
             self._publish(record)
-            self._stop_if_wild(has_choice=bool(choosers))
+            self._stop_if_endless(has_choice=bool(choosers))
 
     def _publish(self, record: MatchRecord) -> None:
-        """Pages read a copy, which the referee never touches."""
+        """Give the pages a copy of the record, which the referee never touches."""
         own = dataclasses.replace(record, **{name: copy.copy(x) for name, x in vars(record).items()})
         self._shown = own, self._shown[1]
         self._note_change()
         if self._stopping.is_set():
             raise Stopped
 
-    def _stop_if_wild(self, has_choice: bool) -> None:
-        """The referee records a `LimitError` as the reason why the match was cut off."""
+    def _stop_if_endless(self, has_choice: bool) -> None:
+        """Raise `LimitError` if forced moves go on and on. The referee then cuts the match off."""
         if has_choice:
             self._forced_states.clear()
             return
@@ -165,7 +168,7 @@ class LiveMatch(InMemory, Spectator):
         self._forced_states.add(state)
 
     def _last_choice(self) -> int | None:
-        """Where the state is hidden, a person would keep what the move has shown."""
+        """The step that a person can take back. There is none in a hidden game, where it has shown something."""
         steps = [step for step, seats in enumerate(self._choosers) if not self._seats.keys().isdisjoint(seats)]
         return steps[-1] if steps and not self._rules.sheet.has_hidden_information else None
 
@@ -182,7 +185,7 @@ class LiveMatch(InMemory, Spectator):
         self._note_change()
 
     def _progress(self) -> Json:
-        """Read it before the record, so that a match is never called over with a record that is behind."""
+        """The match's status. Call it before reading the record, or a match could be over with an old record."""
         status = self._status
         return {"id": self.id, "is_hosted": True} | ({} if status == "over" else {"status": status, "goals": None})
 
@@ -206,7 +209,7 @@ class LiveMatch(InMemory, Spectator):
                     referee.record.id = self._record.id
                     referee.record.started = self._record.started
                     try:
-                        self._finish(referee.run())  # Before the players' processes are closed, which takes a moment.
+                        self._finish(referee.run())  # The page need not wait for the players' processes to close.
                     except TakenBack:
                         self._rewind()
         except Stopped:

@@ -45,7 +45,9 @@ def opponents(sheet: Rulesheet, models: Path | None) -> dict[str, dict[str, Any]
 def description_of(spec: str) -> str:
     """A line on a player, by how it was named."""
     name = spec.partition(":")[0].lower()
-    return "A person" if name == HUMAN else BUILT_IN[name].summary if name in BUILT_IN else printable(spec, 100)
+    if name == HUMAN:
+        return "A person"
+    return BUILT_IN[name].summary if name in BUILT_IN else printable(spec, 100)
 
 
 def opponent(name: str, level: str, sheet: Rulesheet, models: Path | None) -> Entrant:
@@ -86,7 +88,7 @@ class BrowserPlayer(BuiltIn):
         self._answered = threading.Condition()
 
     def choose(self, turn: Turn) -> str:
-        """A forced move is made at once. A person who has gone away ends the match."""
+        """Wait for the person's move, unless it is forced. A person who has gone away ends the match."""
         if len(turn.legal) == 1:
             return turn.legal[0]
         with self._answered:
@@ -103,7 +105,7 @@ class BrowserPlayer(BuiltIn):
             return self._move
 
     def answer(self, step: int, move: str) -> None:
-        """With the step, a second click cannot be taken for the next move."""
+        """Take the person's move. `step` keeps a second click from being taken for the next move."""
         with self._answered:
             if not self.turn or len(self.turn.history) != step:
                 raise OutOfTurn("that move is not being asked for any more")
@@ -113,7 +115,7 @@ class BrowserPlayer(BuiltIn):
         self._on_change()
 
     def take_back(self, step: int) -> None:
-        """In place of an answer to the question of that step."""
+        """Ask to take back a move, in place of answering the question of this step."""
         with self._answered:
             if not self.turn or len(self.turn.history) != step:
                 raise OutOfTurn("a move can be taken back only when it is your turn")

@@ -33,14 +33,14 @@ class Replay:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.id = uuid.uuid4().hex[:12]
-        """A page that gets another knows that the frames it has may be of another match."""
+        """When this changes, a page knows that the frames it has may be of another match."""
         self._match = MatchView(rules.game, kept_states=None)
         self._lock = threading.Lock()
         self._choosers = functools.cache(self._find_choosers)
         self._knowledge = functools.cache(lambda seat: Knowledge(rules.fast_game, seat))
 
     def details(self, record: MatchRecord, viewer: int | None = None) -> Json:
-        """With a `viewer`, nothing is worked out that this role could not know."""
+        """All that a page shows of a match but its frames. With a `viewer`, it has only what that role could know."""
         viewer = _only_known_seat(record) if viewer is None else viewer
         artist = self.rules.artist
         if len(record.roles) != len(self.rules.game.roles):
@@ -101,7 +101,7 @@ class Replay:
         return self._match.states[step]
 
     def _view(self, record: MatchRecord, step: int, seat: int) -> Json:
-        """From the role's own moves and percepts, and from nothing else."""
+        """The frame of a role that does not see the state, made from its own moves and percepts alone."""
         _check_step(record, step)
         artist = self.rules.artist
         moves = [joint[seat] for joint in record.moves[:step]]

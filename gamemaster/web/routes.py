@@ -90,7 +90,7 @@ class _Routes:
         return await _answer(lambda: self._app.records(dict(request.query)))
 
     async def upload_record(self, request: web.Request) -> web.Response:
-        """A rulesheet may come before the record in the body, and `rules_bytes` then says how long it is."""
+        """Open a match file. A rulesheet may come first in the body, and `rules_bytes` then gives its length."""
         content = await _body(request, _MAX_RECORD_BYTES)
         query = request.query
         text = query.get("rules_bytes", "")
@@ -112,7 +112,7 @@ class _Routes:
         return await _answer(lambda: self._app.start(game, list(map(str, players)), level))
 
     async def match(self, request: web.Request) -> web.Response:
-        """Given the revision that the page has, the answer waits for a newer one."""
+        """The details of a match. Given the revision that the page has, the answer waits for a newer one."""
         match = await asyncio.to_thread(self._app.match, request.match_info["id"])
         deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
         while (revision := await asyncio.to_thread(lambda: match.revision)) == request.query.get("after"):

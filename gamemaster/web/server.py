@@ -53,7 +53,7 @@ async def _listen(app: WebApp, folder: Path | None, address: Address, opens_brow
 
 
 def _stop(stopped: asyncio.Event) -> None:
-    """A second Ctrl-C does not wait for the matches to be saved."""
+    """Begin to shut down. A second Ctrl-C then does not wait for the matches to be saved."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     stopped.set()
 

@@ -8,13 +8,13 @@ from gamemaster.web.summaries import Json, summary_of
 from ggp.records.record import MatchRecord
 
 
-class Shown(ABC):
-    """Each kind says what may be seen of it now. The rest is its replay's work."""
+class ShownMatch(ABC):
+    """A match as a page gets it. A subclass says what may be seen of it now, and its replay does the rest."""
 
     @property
     @abstractmethod
     def revision(self) -> str:
-        """It changes whenever `details` does."""
+        """A text that changes whenever `details` does."""
 
     @abstractmethod
     def details(self) -> Json: ...
@@ -25,7 +25,7 @@ class Shown(ABC):
 
     @abstractmethod
     def record(self) -> MatchRecord:
-        """The whole of it, for saving."""
+        """The whole record, for saving."""
 
     def frame(self, step: int) -> Json:
         """The scene after so many joint moves, and the roles that have a choice there."""
@@ -40,7 +40,7 @@ class Shown(ABC):
         return self.position()[1].analysis(self.record())
 
 
-class InMemory(Shown):
+class MatchInMemory(ShownMatch):
     """A match that the server holds, and so lists beside those on file."""
 
     @property
@@ -51,7 +51,7 @@ class InMemory(Shown):
     def summary(self) -> Json: ...
 
 
-class Opened(InMemory):
+class OpenedMatch(MatchInMemory):
     """A file that a page has sent, with the doubts about it."""
 
     revision = "finished"

@@ -9,8 +9,9 @@ from typing import Any
 
 from gamemaster.matches.live_record import is_held
 from gamemaster.reports import tables
-from gamemaster.reports.report import BalanceRow, Report
+from gamemaster.reports.report import Report, headline
 from gamemaster.reports.results import Result
+from gamemaster.reports.rows import BalanceRow
 from gamemaster.tournaments.folder import LOCK
 from gamemaster.tournaments.gathering import entry_of, gather
 from gamemaster.tournaments.manifest import MANIFEST, read_manifest
@@ -63,7 +64,7 @@ class Standings:
             report, _ = self._report(*_key(folder))
         return self.summary(folder, report.matches + report.cut_off) | {
             "report": report.to_json(),
-            "headline": tables.headline(report),
+            "headline": headline(report),
             "tables": list(_tables(report)) if report.matches else [],
             "revision": hashed(repr((report.matches, report.standings))),
         }
@@ -94,15 +95,15 @@ def _key(folder: Folder) -> tuple[Path, tuple[Stamp, ...]]:
 
 
 def _tables(report: Report) -> Iterator[Json]:
-    """The cells are the report's own texts. Each comes with the filter that finds its matches."""
+    """The report's tables in its own texts. Each cell comes with the filter that finds its matches."""
     if report.sweep:
-        yield _linked(tables.sweep_table(report), report.sweep)
-    yield _linked(tables.standings_table(report), report.standings)
+        yield _linked(tables.sweep_table(report.sweep, report.standings), report.sweep)
+    yield _linked(tables.standings_table(report.standings), report.standings)
     if report.cross:
         yield _cross_table(report)
-    yield _linked(tables.game_table(report), report.by_game)
-    yield _linked(tables.seat_table(report), report.by_seat)
-    yield from (_balance_table(report, table, rows) for table, rows in tables.balance_tables(report))
+    yield _linked(tables.game_table(report.by_game), report.by_game)
+    yield _linked(tables.seat_table(report.by_seat), report.by_seat)
+    yield from (_balance_table(report, table, rows) for table, rows in tables.balance_tables(report.balance))
 
 
 def _linked(table: tables.TextTable, rows: Sequence[Any]) -> Json:
@@ -111,7 +112,7 @@ def _linked(table: tables.TextTable, rows: Sequence[Any]) -> Json:
 
 
 def _balance_table(report: Report, table: tables.TextTable, rows: Sequence[BalanceRow]) -> Json:
-    """No filter finds the matches between equal players, so a row that has only some of a game's leads nowhere."""
+    """A table of balance. A row of only some of a game's matches has no links, as no filter finds those."""
     totals = Counter[tuple[str, str]]()
     for seat in report.by_seat:
         totals[seat.game, seat.role] += seat.matches
@@ -123,9 +124,9 @@ def _balance_table(report: Report, table: tables.TextTable, rows: Sequence[Balan
 
 
 def _cross_table(report: Report) -> Json:
-    """The players of a puzzle never meet, so a cell of theirs leads to the row's own matches."""
+    """The cross table. The players of a puzzle never meet, so their cells lead to the row's own matches."""
     players = [row.player for row in report.standings]
     do_meet = len(report.balance) > len({x.game for x in report.balance})
     opponents = [{}, *({"opponent": other} if do_meet else {} for other in players)]
     filters = [[{"player": player} | opponent for opponent in opponents] for player in players]
-    return tables.cross_table(report)._asdict() | {"filters": filters}
+    return tables.cross_table(report.cross, report.standings)._asdict() | {"filters": filters}

@@ -1,6 +1,7 @@
 """A match as one line of a list, and searching such lines."""
 
 import hashlib
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -21,12 +22,12 @@ def hashed(text: str) -> str:
 
 
 def match_id(record: MatchRecord) -> str:
-    """It is the same while the match runs, and once it is on file."""
+    """A match's id, which is the same while it runs and once it is on file."""
     return hashed(f"{record.id} {record.started}")
 
 
 def summary_of(record: MatchRecord) -> Json:
-    """A match that a flaw of the rules has `broken` off has goals too, but not one that a limit has cut off."""
+    """A match as a line of the list. One that a flaw of the rules has broken off has goals, unlike one cut off."""
     status = _status_of(record)
     return {
         "id": match_id(record),
@@ -55,7 +56,7 @@ def _status_of(record: MatchRecord) -> str:
 
 
 def as_running(summary: Json) -> Json:
-    """With no result yet."""
+    """A summary marked as running, with no result yet."""
     return summary | {"status": "running", "goals": None}
 
 
@@ -65,7 +66,7 @@ def search(matches: Iterable[Json], query: Mapping[str, str]) -> Json:
     page = query.get("page", "")
     found = [match for match in everything if _fits(match, query)]
     found.sort(key=lambda match: (match["status"] in RUNNING, match["started"], match["id"]), reverse=True)
-    pages = max(1, -(-len(found) // PAGE))
+    pages = max(1, math.ceil(len(found) / PAGE))
     number = min(max(1, int(page)), pages) if page.isdecimal() and len(page) < 9 else 1
     return {
         "matches": found[PAGE * (number - 1) : PAGE * number],
@@ -78,13 +79,13 @@ def search(matches: Iterable[Json], query: Mapping[str, str]) -> Json:
     }
 
 
+def _allows(query: Mapping[str, str], key: str, value: str) -> bool:
+    return query.get(key) in (None, "", value)
+
+
 def _fits(match: Json, query: Mapping[str, str]) -> bool:
     tournament = match["tournament"] or {"id": "none", "name": ""}
-    if query.get("game") not in (None, "", match["game"]) or query.get("tournament") not in (
-        None,
-        "",
-        tournament["id"],
-    ):
+    if not (_allows(query, "game", match["game"]) and _allows(query, "tournament", tournament["id"])):
         return False
     words = query.get("q", "").lower().replace("_", " ").split()
     if words:
@@ -98,13 +99,13 @@ def _fits(match: Json, query: Mapping[str, str]) -> bool:
 
 
 def _fits_the_seat(match: Json, seat: int, query: Mapping[str, str]) -> bool:
-    """The result and the errors are those of the player and the role that are asked for, as a report counts them."""
+    """Whether one seat fits a search. Results and errors are that seat's, as a report counts them."""
     role = match["roles"][seat]
     players = match["players"]
     result = query.get("result")
-    if query.get("player") not in (None, "", players[seat]) or query.get("role") not in (None, "", role):
+    if not (_allows(query, "player", players[seat]) and _allows(query, "role", role)):
         return False
-    rivals = [x for x in seats_among(match["roles"]) if x != seat and query.get("opponent") in (None, "", players[x])]
+    rivals = [x for x in seats_among(match["roles"]) if x != seat and _allows(query, "opponent", players[x])]
     if (query.get("opponent") and not rivals) or (query.get("errors") and role not in match["erring"]):
         return False
     if result not in _OUTCOMES:

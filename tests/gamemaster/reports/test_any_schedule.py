@@ -12,6 +12,7 @@ from gamemaster.reports import tables
 from gamemaster.reports.analysis import analyse
 from gamemaster.reports.page import html_page
 from gamemaster.reports.plots import plots
+from gamemaster.reports.report import main_tables
 from gamemaster.reports.results import Result, Seat
 from gamemaster.tournaments.identities import is_same_player
 from gamemaster.web.standings import _tables
@@ -60,7 +61,7 @@ def test_pools_that_never_met_have_no_common_scale_in_any_form():
     assert [(row.player, row.pool) for row in report.standings] == [("a", 1), ("b", 1), ("d", 2), ("c", 2)]
     assert "2 pools that never met" in report.notes[0] and "1: a, b; 2: d, c" in report.notes[0]
     assert all(x in report.verdict for x in ("a is stronger than b", "d is stronger than c", "No verdict between"))
-    table = tables.standings_table(report)
+    table = tables.standings_table(report.standings)
     assert [row[table.header.index("Pool")] for row in table.rows] == ["1", "1", "2", "2"]
     assert b"Elo within pool 2" in html_page("", report, plots(report, results, with_pdf=False))
     assert json.loads(json.dumps(report.to_json(), allow_nan=False))["standings"][2]["pool"] == 2
@@ -81,7 +82,7 @@ def test_one_player_against_itself_draws_as_often_as_the_balance_says(tmp_path):
 def test_players_of_whom_one_always_wins_give_no_balance():
     report = report_on(matches("strong", "weak", [100] * 50) + matches("weak", "strong", [0] * 50))
     assert [(row.equal_players, row.low, row.high) for row in report.balance] == [(False, 0, 100)] * 2
-    table = tables.telling_tables(report)[-1]
+    table = main_tables(report)[-1]
     assert table.title.startswith("Balance unknown") and "Mean goal" not in table.header
 
 

@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 _log = logging.getLogger("ggp")
 
 
-class Reply(NamedTuple):
+class SentReply(NamedTuple):
     """An answer that went to the master, and how long it took."""
 
     answer: Answer
@@ -30,7 +30,7 @@ class MatchRecorder:
     def __init__(self, start: Start) -> None:
         self.name = printable(start.match_id, 60)
         self.seed = random.getrandbits(31)
-        self.replies: dict[int, Reply] = {}
+        self.replies: dict[int, SentReply] = {}
         """Our reply at each step, from 1."""
         self._start = start
         self._started = timestamp()
@@ -66,7 +66,7 @@ class MatchRecorder:
         self._tracebacks.show("The player", f"at step {step}", fault.traceback)
 
     def note_reply(self, step: int, answer: Answer, seconds: float) -> None:
-        self.replies[step] = Reply(answer, seconds)
+        self.replies[step] = SentReply(answer, seconds)
         value = "-" if answer.value is None else f"{answer.value:.1f}"
         summary = f"{printable(answer.move or NO_MOVE)}, value {value}, {answer.iterations or 0} iterations"
         _log.info("%s step %d: %s, %.2f s left", self.name, step, summary, self._start.playclock - seconds)

@@ -18,7 +18,7 @@ from ggp.players.time_policy import OPENING_MOVE_SECONDS, Margin, timeout_until
 from ggp.protocol.background import BackgroundWork
 from ggp.protocol.follower import MatchFollower
 from ggp.protocol.messages import NO_MOVE, LastStep, Start
-from ggp.protocol.recorder import MatchRecorder, Reply
+from ggp.protocol.recorder import MatchRecorder, SentReply
 from ggp.protocol.tracker import Outcome, Tracker
 from ggp.reasoner.background import BackgroundBuild
 from ggp.records.record import MatchRecord
@@ -69,7 +69,7 @@ class ServedMatch:
         clock = self.start.playclock
         self.has_had_a_play = True
         deadline = arrival + clock - self._margin.of(clock)
-        guess = asyncio.Future[Reply]()
+        guess = asyncio.Future[SentReply]()
         if self._is_in_the_opening(len(self._follower.history) + 1 + (last_step is not None)):
             deadline = min(deadline, arrival + OPENING_MOVE_SECONDS)
         asking = self._work.as_task(self._ask(last_step, deadline, guess))
@@ -84,7 +84,7 @@ class ServedMatch:
         else:
             _log.warning("%s: the rules are too slow to follow in time, so the move is a guess", self._recorder.name)
             answer = self._any_move()
-            guess.set_result(Reply(answer, time.monotonic() - arrival))
+            guess.set_result(SentReply(answer, time.monotonic() - arrival))
         return rename(answer.move or NO_MOVE, self._follower.spelling)
 
     async def for_the_manager(self, reply: str) -> str:
@@ -134,7 +134,7 @@ class ServedMatch:
         self._follower.begin()
 
     async def _ask(
-        self, last_step: LastStep | None, deadline: float, guess: "asyncio.Future[Reply]"
+        self, last_step: LastStep | None, deadline: float, guess: "asyncio.Future[SentReply]"
     ) -> _Question | None:
         """Take in the last step and ask the player, unless the match is over or a `guess` has been sent by then."""
         async with self._in_order:

@@ -27,7 +27,7 @@ class LiveRecord:
         self._posted = 0.0
 
     def post(self, record: MatchRecord) -> None:
-        """A spectator's loss is no reason to stop the match. A long record is written once a second at most."""
+        """Write the record so far; a long one once a second at most. A failure is no reason to stop the match."""
         if len(record.moves) < _STEPS_ALWAYS_POSTED or time.monotonic() > self._posted + 1:
             with contextlib.suppress(RecordError, OSError):
                 if not self._lock.is_locked:

@@ -38,18 +38,24 @@ def random_opening(game: Game, length: int, seed: str, index: int) -> Opening | 
     The index has a digit for each choice, which picks from the moves in a shuffled order. So each opening is as likely
     as in random play, but none comes again while there are others.
     """
+    if not _goes_on(game, game.initial):
+        return None if length else ()
     line = list[JointMove]()
     stack = [(game.initial, _choices(game, game.initial, seed, index))]
-    for _ in range(length + _SPARE_TRIES if _goes_on(game, game.initial) else 0):
+    for _ in range(length + _SPARE_TRIES):
         if len(line) == length or not stack:
             break
         state, choices = stack[-1]
         choice = next(choices, None)
         if not choice:
-            del stack[-1:], line[-1:]
-        elif _goes_on(game, following := game.next(state, choice[0])):
-            line.append(choice[0])
-            stack.append((following, _choices(game, following, f"{seed} {line}", choice[1])))
+            del stack[-1:]
+            del line[-1:]
+            continue
+        joint, rest_of_index = choice
+        following = game.next(state, joint)
+        if _goes_on(game, following):
+            line.append(joint)
+            stack.append((following, _choices(game, following, f"{seed} {line}", rest_of_index)))
     return tuple(line) if len(line) == length else None
 
 
@@ -63,8 +69,8 @@ def _choices(game: Game, state: State, seed: str, index: int) -> Iterator[tuple[
         shift = 0
         for own in shuffled:
             number, digit = divmod(number, len(own))
-            shift = shift + digit
-            joint.append(own[shift % len(own)])  # Or later roles would seldom vary.
+            shift += digit
+            joint.append(own[shift % len(own)])  # Without the shift, later roles would seldom vary.
         yield tuple(joint), index // count
 
 

@@ -31,7 +31,7 @@ class StateTable:
         self._slots = np.zeros(_FIRST_SLOTS, np.int32)
 
     def make_room(self, count: int) -> Iterator[int]:
-        """Run this through before `add`. A large table takes long to grow, so it pauses now and then, yielding 0."""
+        """Grow the table for more states; exhaust this before `add`. That takes long, so it yields 0 now and then."""
         if 2 * (self.size + count) <= len(self._slots):
             return
         self._slots = np.empty(1 << (2 * (self.size + count)).bit_length(), np.int32)
@@ -76,7 +76,7 @@ def _differ(stored: WordTable, number: int, rows: WordTable, row: int) -> bool:
 
 @kernel
 def _add(stored: WordTable, slots: Ints, size: int, rows: WordTable, numbers: Ints) -> int:
-    """A slot holds a state's number plus 1. Returns the new size."""
+    """Number the rows, storing those that are new, and return the new size. A slot holds a number plus 1."""
     for row in range(len(rows)):
         slot = _hash(rows, row) & len(slots) - 1
         while slots[slot] and _differ(stored, slots[slot] - 1, rows, row):

@@ -45,7 +45,8 @@ def ask(player: str | Player, turn: Turn) -> Proposal:
             move = asked.choose(own)
             if move is not None:
                 move = checked_move(move, turn.legal, turn.role)
-                proposals += [] if proposals and proposals[-1].move == move else [Proposal(move)]
+                if not proposals or proposals[-1].move != move:
+                    proposals.append(Proposal(move))
     finally:
         asked.stop()
     if not proposals:
@@ -62,5 +63,5 @@ def local_player(player: str | Player) -> Player:
 
 
 def clock_for(player: Player, seconds: float) -> Clock:
-    """A search on a budget gets all the time that it needs, so that a seed repeats it."""
+    """The clock to ask a player on. A search on a budget gets all the time it needs, so that a seed repeats it."""
     return Clock() if isinstance(player, BuiltIn) and not player.options.is_clocked else WaitingClock(seconds)

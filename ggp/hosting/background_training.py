@@ -29,6 +29,7 @@ class BackgroundTraining:
         self._process: ChildProcess | None = None
 
     def begin(self, rules: str) -> None:
+        """Start to train on a game, in place of the last one."""
         self.end()
         self._process = ChildProcess(__name__, _log_news)
         self._process.send(self._job._replace(rules=rules))

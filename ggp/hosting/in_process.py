@@ -19,6 +19,7 @@ from ggp.wording import traceback_of
 
 
 def _built(build: BackgroundBuild, deadline: float) -> Request:
+    """Begin the build and wait for it, unless another player has. The answer names the engine."""
     if build.begin():
         build.wait(timeout_until(deadline))
     return Request.answered(Answer(engine=build.describe()))
@@ -97,9 +98,11 @@ class ThreadRunner(Runner):
         return _built(build, deadline)
 
     def settle(self) -> None:
-        if self._last and not (request := self._last[0]).has_finished_by(request.deadline + self._last[1]):
-            self._interrupter.interrupt()
-            request.has_finished_by(time.monotonic() + THREAD_GRACE_SECONDS)
+        if self._last:
+            request, overtime = self._last
+            if not request.has_finished_by(request.deadline + overtime):
+                self._interrupter.interrupt()
+                request.has_finished_by(time.monotonic() + THREAD_GRACE_SECONDS)
         self._last = None
 
     def start(self, assignment: Assignment, deadline: float) -> Request:

@@ -54,7 +54,7 @@ class Compiling(NamedTuple):
 
 
 class Booted(NamedTuple):
-    """The worker is ready for orders."""
+    """The message that the worker is ready for orders."""
 
     failure: str | None
     """Why the player cannot be created."""

@@ -46,7 +46,7 @@ class Request:
         self.answer = Answer()
         self.asked = time.monotonic()
         self.finished: Future[float] = Future()
-        """Its result is the time at which the player finished."""
+        """The time at which the player finished, once it has."""
         self.finished.set_running_or_notify_cancel()
 
     @classmethod
@@ -98,12 +98,12 @@ class Runner(ABC):
 
     is_local = True
     is_debugged = False
-    """The match is to stop at the player's first error."""
+    """Whether the match is to stop at the player's first error."""
     last_exception: BaseException | None = None
-    """Known only while it is debugged."""
+    """The player's latest exception. It is kept only while the player is debugged."""
 
     def await_player(self) -> None:  # noqa: B027 - optional
-        """Call this once, before any clock. Raises `PlayerError` if the player cannot be created."""
+        """Wait for the player to be created: once, before any clock. Raises `PlayerError` if it cannot be."""
 
     def settle(self) -> None:  # noqa: B027 - optional
         """Wait, off the clock, until the player is idle and fit to be asked."""

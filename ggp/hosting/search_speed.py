@@ -42,9 +42,13 @@ def time_search(player: Player, game: Game, seconds: float) -> float:
 
 
 def _first_choice(game: Game) -> tuple[list[JointMove], str]:
+    """The forced moves that lead to the first choice, and the role that has it."""
     state = game.initial
     forced = list[JointMove]()
-    while len(forced) < MAX_PLIES and not game.is_terminal(state) and all(legal := legal_moves(game, state)):
+    while len(forced) < MAX_PLIES and not game.is_terminal(state):
+        legal = legal_moves(game, state)
+        if not all(legal):
+            break
         for role, moves in zip(game.roles, legal, strict=True):
             if len(moves) > 1:
                 return forced, role

@@ -14,7 +14,7 @@ class SeenTracebacks:
         self._seen: set[tuple[str, ...]] = set()
 
     def is_new(self, player: str, traceback: str) -> bool:
-        """True the first time, and never for an empty one."""
+        """Whether a player's traceback comes for the first time. An empty one never does."""
         key = player, *(line for line in traceback.splitlines() if line.lstrip(" |").startswith('File "'))
         is_new = bool(traceback) and key not in self._seen
         self._seen.add(key)

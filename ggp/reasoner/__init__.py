@@ -1,1 +1,1 @@
-"""From rules to a state machine: the prover, the circuit, and the `Game` in front of both."""
+"""From rules to a state machine: the prover, the circuit, and the `GdlGame` in front of both."""

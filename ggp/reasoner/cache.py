@@ -17,7 +17,7 @@ class CircuitCache:
     """What the cache knows of one rulesheet: its `circuit`, or why it got none."""
 
     def __init__(self, digest: str, operands: int) -> None:
-        """A circuit has gates of so many operands, which depends on the processor."""
+        """The entries for a rulesheet's hash, and for gates of as many operands as this processor allows."""
         self.circuit = CacheEntry("circuits", f"{digest}-{operands}.circuit", _builder(), MAX_BYTES)
         self._failure = CacheEntry("circuits", f"{digest}.failure", f"{_builder()} {usable_memory()}", MAX_BYTES)
 
@@ -33,5 +33,5 @@ class CircuitCache:
 
 @functools.cache
 def _builder() -> str:
-    """All of the project counts, so that no part of the compiler is missed, wherever it lives."""
+    """A fingerprint of the code that builds circuits. All of the package counts, so that no part is missed."""
     return f"{package_fingerprint('ggp')} clingo {importlib.metadata.version('clingo')}"

@@ -13,7 +13,7 @@ _MOST_PLIES = 100
 
 
 def crosscheck(circuit: Engine, prover: Engine, seconds: float) -> None:
-    """The circuit plays a few random games, and the prover follows them for as long as there is time.
+    """Have the circuit play a few random games, and the prover follow them for as long as there is time.
 
     Raises `TransientBuildError` at the first difference. One step of the prover can take any time, so it is broken off.
     """
@@ -32,9 +32,13 @@ def crosscheck(circuit: Engine, prover: Engine, seconds: float) -> None:
                 _expect("the moves made", True, all(move in own for move, own in zip(moves, legal, strict=True)))
                 for role in range(len(moves)):
                     _expect("the percepts", circuit.percepts(state, moves, role), prover.percepts(state, moves, role))
-                _expect("the next state", circuit.advance(state, moves), state := prover.advance(state, moves))
-            _expect("the end", batch.endings[game] == TERMINAL, is_over := prover.is_terminal(state))
-            _expect("the legal moves", is_over or circuit.legal(state), is_over or prover.legal(state))
+                following = prover.advance(state, moves)
+                _expect("the next state", circuit.advance(state, moves), following)
+                state = following
+            is_over = prover.is_terminal(state)
+            _expect("the end", batch.endings[game] == TERMINAL, is_over)
+            if not is_over:
+                _expect("the legal moves", circuit.legal(state), prover.legal(state))
             _expect("the goals", batch.goals[game].tolist(), prover.goals(state))
 
     _expect("the initial state", all(map(circuit.may_hold, prover.initial)), True)

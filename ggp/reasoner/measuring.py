@@ -40,18 +40,20 @@ def perft(engine: Engine, depth: int) -> list[int]:
 
 
 class Throughput(NamedTuple):
+    """What a timed run of random playouts came to."""
+
     playouts: int
     playouts_per_s: float
     mean_depth: float
     mean_goals: list[float] | None
-    """Of the playouts that have ended. None if none has."""
+    """The mean goals of the playouts that have ended, if any has."""
     cut_off: int
 
 
 def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 0) -> Throughput:
     """The speed of random playouts.
 
-    Whole batches from the initial state, by the wall clock. The batch that passes the time is finished.
+    They run in whole batches from the initial state, by the wall clock. The batch that passes the time is finished.
     """
     size = engine.playout_batch
     abandoned = threading.Event()
@@ -74,7 +76,7 @@ def time_playouts(engine: Engine, seconds: float, threads: int = 1, seed: int = 
                 batch.goals[is_cut] = 0
                 cut_off += int(is_cut.sum())
             goals += batch.goals
-            playouts = playouts + size
+            playouts += size
             elapsed = time.perf_counter() - started
         return playouts, elapsed, int(plies.sum()), goals.sum(axis=0).tolist(), cut_off
 

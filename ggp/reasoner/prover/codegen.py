@@ -65,8 +65,9 @@ def compile_rule(rule: Rule, mode: Mode, ordered_body: Sequence[Literal], linker
 
 
 def _stored_view(literal: Literal) -> tuple[Family, tuple[Expr, ...]]:
-    """`(true (cell ?x ?y b))` reads the family of cells as if it were a relation."""
-    if literal.relation in (TRUE, DOES) and not is_variable(term := literal.args[-1]):
+    """The stored rows that a literal reads, and its arguments there. `(true (cell ?x ?y b))` reads the cells."""
+    if literal.relation in (TRUE, DOES) and not is_variable(literal.args[-1]):
+        term = literal.args[-1]
         return (literal.relation, relation_of(term)), (*literal.args[:-1], *args_of(term))
     return (literal.relation, None), literal.args
 
@@ -76,6 +77,8 @@ def _tuple(items: Iterable[str]) -> str:
 
 
 class _Writer:
+    """Writes the source of one rule's functions, and gathers the objects that it names."""
+
     def __init__(self, rule: Rule, linker: Linker) -> None:
         self.functions: list[list[str]] = []
         self.namespace: dict[str, object] = {"parts": linker.parts, "terms": linker.terms}
@@ -126,7 +129,8 @@ class _Writer:
             else:
                 unmatched.append((pattern, target))
         self.line(statement.format(_tuple(targets)))
-        self._loops += opens_loop
+        if opens_loop:
+            self._loops += 1
         for pattern, target in unmatched:
             self._match(pattern, target)
 
@@ -191,7 +195,8 @@ class _Writer:
         return name
 
     def _constant(self, value: object) -> str:
-        self.namespace[name := self._fresh("k")] = value
+        name = self._fresh("k")
+        self.namespace[name] = value
         return name
 
     def _fresh(self, prefix: str) -> str:

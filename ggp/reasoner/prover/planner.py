@@ -36,7 +36,7 @@ def _product(factors: Iterable[float]) -> float:
 
 
 def _guess(arity: int) -> Estimate:
-    """For facts that the initial state lacks, such as the stones on a board that starts empty."""
+    """An estimate for facts that the initial state lacks, such as the stones on a board that starts empty."""
     return Estimate(min(3**arity, 48), (3,) * arity)
 
 
@@ -65,6 +65,7 @@ class JoinPlanner:
         self._estimate_relations(static=False)
 
     def order(self, rule: Rule, given: Iterable[str], look_ahead: int = _MAX_LOOK_AHEAD) -> list[Literal]:
+        """The body of a rule in the order in which to join it, when the caller gives these variables."""
         bound = set(given)
         waiting = list(rule.body)
         ordered = []
@@ -169,8 +170,8 @@ class JoinPlanner:
             columns.append(max(len(constants), *(part.columns[i] for part in parts)))
         work = sum(part.work for part in parts)
         if relation in self._relations:  # The second look at a recursive relation.
-            rows = rows * _RECURSION_DEPTH
-            work = work * _RECURSION_DEPTH
+            rows *= _RECURSION_DEPTH
+            work *= _RECURSION_DEPTH
         if self._sheet.dependencies.level(relation) == Level.STATIC:
             work = min(work, rows)  # Its answers are kept for the whole game.
         return Estimate(min(rows, _product(columns)), tuple(columns), min(work, _HUGE))
@@ -178,7 +179,8 @@ class JoinPlanner:
     def _estimate_rule(self, rule: Rule) -> Estimate:
         supplied = [variables(args_of(rule.head)[i]) for i in self._sheet.inputs.get(rule.relation, ())]
         values = dict.fromkeys(frozenset[str]().union(*supplied), 4.0)
-        rows = work = _product(values.values())
+        rows = _product(values.values())
+        work = rows
         for literal in self.order(rule, values, look_ahead=0):
             if literal.binds:
                 fan_out, steps = self._rows_and_work(literal, set(values))

@@ -61,7 +61,7 @@ class Procedures:
         return compile_rule(rule, mode, self.planner.order(rule, given), self)
 
     def forget_if_large(self) -> None:
-        """Games that keep making new terms would otherwise fill the memory."""
+        """Empty the caches once they are large. A game that keeps making new terms would fill the memory."""
         if len(self.parts) + len(self.terms) > _MAX_REMEMBERED_TERMS:
             self.parts.clear()
             self.terms.clear()
@@ -82,7 +82,7 @@ class Procedures:
         return [self.compile(rule, procedure.mode) for rule in self._rules.get(procedure.relation, ())]
 
     def _make_room_on_the_stack(self) -> None:
-        """Calls nest as deep as the longest chain of relations. They are pure Python, so they need no C stack."""
+        """Let calls nest as deep as the longest chain of relations. They are pure Python, and need no C stack."""
         dependencies = self._sheet.dependencies
         depths: dict[Relation, int] = {}
         for component in dependencies.components:

@@ -33,7 +33,8 @@ class PartsOfTerms(dict[str, Row]):
     """A cache from a term's text to its name and arguments."""
 
     def __missing__(self, text: str) -> Row:
-        parts = self[text] = parts_of(text)
+        parts = parts_of(text)
+        self[text] = parts
         return parts
 
 
@@ -135,6 +136,7 @@ class Scope:
         return self.memories[procedure.level].tables[procedure]
 
     def call(self, procedure: Procedure, key: Row) -> Collection[Row]:
+        """The answers to a goal. They are remembered for as long as what they depend on stays the same."""
         table = self.memories[procedure.level].tables[procedure]
         known = table.get(key)
         if known is not None:
@@ -202,7 +204,8 @@ class _Fixpoint:
     def subgoal(self, procedure: Procedure, key: Row) -> _Subgoal:
         subgoal = self._subgoals.get((procedure, key))
         if subgoal is None:
-            subgoal = self._subgoals[procedure, key] = _Subgoal(self)
+            subgoal = _Subgoal(self)
+            self._subgoals[procedure, key] = subgoal
             self.tasks += [(rule, (self.scope, subgoal, key)) for rule in procedure.rules]
             if procedure.facts:
                 for row in self.scope.stored(procedure.facts).get(key, ()):

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from ggp.runtime.arrays import Ints, WordTable
 from ggp.runtime.jit import inlined, kernel
+from ggp.runtime.words import hash_row
 
 _FIRST_SLOTS = 1 << 12
 _WORDS_AT_ONCE = 1 << 16  # A few milliseconds.
 _SLOT_BYTES_PER_STATE = 16  # The slots are at least a quarter full.
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class StateTable:
@@ -58,15 +58,6 @@ def first_sightings(numbers: Ints, size_before: int) -> NDArray[np.intp]:
 
 
 @inlined
-def _hash(rows: WordTable, row: int) -> int:
-    mixed = np.uint64(0)
-    for word in range(rows.shape[1]):
-        mixed = (mixed ^ rows[row, word]) * _MIXER
-        mixed ^= mixed >> np.uint64(32)
-    return np.int64(mixed * _MIXER >> np.uint64(32))  # type: ignore[return-value]
-
-
-@inlined
 def _differ(stored: WordTable, number: int, rows: WordTable, row: int) -> bool:
     word = 0
     while word < rows.shape[1] and stored[number, word] == rows[row, word]:
@@ -78,7 +69,7 @@ def _differ(stored: WordTable, number: int, rows: WordTable, row: int) -> bool:
 def _add(stored: WordTable, slots: Ints, size: int, rows: WordTable, numbers: Ints) -> int:
     """Number the rows, storing those that are new, and return the new size. A slot holds a number plus 1."""
     for row in range(len(rows)):
-        slot = _hash(rows, row) & len(slots) - 1
+        slot = hash_row(rows, row) & len(slots) - 1
         while slots[slot] and _differ(stored, slots[slot] - 1, rows, row):
             slot = slot + 1 & len(slots) - 1
         if not slots[slot]:

@@ -6,6 +6,8 @@ from ggp.runtime.arrays import WordTable
 from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import inlined
 
+_SALT = 0x2545F4914F6CDD1D
+
 
 @inlined
 def word_of(table: WordTable, row: int, word: int) -> int:
@@ -31,3 +33,14 @@ def mix(key: int, value: int) -> int:
     mixed = (np.uint64(key) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
     return np.int64(mixed ^ mixed >> np.uint64(32))  # type: ignore[return-value]
+
+
+@inlined
+def hash_row(table: WordTable, row: int) -> int:
+    """The hash of a packed state. It is a sum over the words, so that none has to wait for the one before."""
+    total = 0
+    for word in range(table.shape[1]):
+        bits = word_of(table, row, word)
+        if bits:
+            total += mix((word + 1) * _SALT, bits)
+    return total

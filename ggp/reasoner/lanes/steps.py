@@ -17,12 +17,11 @@ from ggp.reasoner.lanes.rows import clear, new_tile, pack_lanes, repeat_in_lanes
 from ggp.runtime.arrays import IntCube, Ints, IntTable, Longs, WordTable
 from ggp.runtime.intrinsics import count_bits, index, lowest_bit
 from ggp.runtime.jit import frequent_kernel, helper, inlined
-from ggp.runtime.words import has_bit, mix, set_bit, word_of
+from ggp.runtime.words import has_bit, hash_row, set_bit, word_of
 
 # The entries of `Parents.cursor`: the parent to go on with, and how many of its children have been made.
 _PARENT, _CHILD = range(2)
 _FACTS_FOR_A_TRANSPOSE = 200
-_SALT = 0x2545F4914F6CDD1D
 
 
 class Guards(NamedTuple):
@@ -94,13 +93,9 @@ def find_modes(guards: Guards, states: WordTable, modes: Ints) -> None:
 
 @frequent_kernel
 def hash_states(states: WordTable, hashes: Longs) -> None:
-    """Fill in a hash of each state. It is a sum, so that no word has to wait for the one before."""
+    """Fill in a hash of each state."""
     for state in range(len(states)):
-        total = 0
-        for word in range(states.shape[1]):
-            if states[state, word]:
-                total += mix((word + 1) * _SALT, word_of(states, state, word))
-        hashes[state] = total
+        hashes[state] = hash_row(states, state)
 
 
 @inlined

@@ -17,7 +17,6 @@ from ggp.hosting.fingerprints import EVALUATION_FILE, OWN_FILE
 from ggp.players.registry import BUILT_IN
 from ggp.records.files import refuse_newer_format, write_file
 from ggp.runtime.settings import decode, fields_of
-from ggp.runtime.storage import text_of
 from ggp.wording import printable
 
 FORMAT = 3
@@ -53,7 +52,7 @@ def read_manifest(folder: Path) -> Manifest | None:
     """A folder's manifest, if it has one."""
     path = folder / MANIFEST
     try:
-        content = json.loads(text_of(path.read_bytes()))
+        content = json.loads(path.read_bytes())
         refuse_newer_format(path, content["format"], FORMAT)
         if content["format"] == 1:
             content = _from_format_1(content)

@@ -8,8 +8,7 @@ import socket
 import time
 
 from ggp.hosting.spec import Address
-from ggp.protocol.http_reader import Completeness, HttpError, HttpReader
-from ggp.runtime.storage import text_of
+from ggp.protocol.http_reader import Completeness, HttpError, HttpReader, decode_body
 
 _CONNECT_SECONDS = 5.0
 _QUIET_SECONDS = 0.1
@@ -68,7 +67,8 @@ def read_reply(connection: socket.socket, deadline: float) -> str:
             raise ConnectionError(str(failure)) from None
     if not re.match(r"HTTP/\S+ +[0-9]{3}", reader.first_line or ""):
         raise ConnectionError("the reply is not HTTP" if reader.size else "the connection was closed with no reply")
-    return text_of(bytes(reader.body)).strip()
+    text, _ = decode_body(bytes(reader.body))
+    return text.strip()
 
 
 def _left(deadline: float) -> float:

@@ -13,6 +13,14 @@ _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _COMMENT = re.compile(rb";[^\r\n]*")
 
 
+def decode_body(body: bytes) -> tuple[str, str]:
+    """The text of a message and its encoding, which is UTF-8 if the bytes allow it, and otherwise Latin-1."""
+    try:
+        return body.decode("utf-8-sig"), "utf-8"
+    except UnicodeDecodeError:
+        return body.decode("latin-1"), "latin-1"
+
+
 class Completeness(enum.Enum):
     """Whether all of a message has come."""
 

@@ -20,12 +20,12 @@ from ggp.hosting.supervisor import WorkerRunner
 from ggp.players.time_policy import Margin
 from ggp.protocol.bridge import Bridge, bridge_page, is_for_the_bridge
 from ggp.protocol.http_frontend import HttpFrontend, HttpRequest
+from ggp.protocol.http_reader import decode_body
 from ggp.protocol.origins import Origins
 from ggp.protocol.service import PlayerService, refused
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.records.files import prepare_folder, write_file
 from ggp.runtime.interruption import on_stop_signals
-from ggp.runtime.storage import text_of
 from ggp.wording import printable
 
 BUILD_SECONDS = 180.0
@@ -102,7 +102,8 @@ class _Dispatcher:
         if not is_for_the_bridge(body):
             return await self._service.respond(body, arrival)
         try:
-            return 200, (await self._bridge.reply(text_of(body), arrival)).encode()
+            text, _ = decode_body(body)
+            return 200, (await self._bridge.reply(text, arrival)).encode()
         except GGPError as failure:
             return 400, refused(failure).encode()
 

@@ -11,10 +11,10 @@ from ggp.hosting.background_training import BackgroundTraining
 from ggp.hosting.spec import Entrant
 from ggp.hosting.supervisor import WorkerRunner
 from ggp.players.time_policy import Margin, longest_silence
+from ggp.protocol.http_reader import decode_body
 from ggp.protocol.messages import Abort, Info, LastStep, Message, Ping, Play, Preview, Start, Stop, parse_message
 from ggp.protocol.served_match import ServedMatch
 from ggp.records.files import new_record_path, write_record
-from ggp.runtime.storage import text_of
 from ggp.wording import counted, printable
 
 _SMALL_MESSAGE_BYTES = 20_000
@@ -69,15 +69,15 @@ class PlayerService:
         """The status and the body of the reply to a message."""
 
         def read() -> tuple[str, Message]:
-            text = text_of(body)
-            return text, parse_message(text)
+            text, encoding = decode_body(body)
+            return encoding, parse_message(text)
 
         try:
-            text, message = read() if len(body) < _SMALL_MESSAGE_BYTES else await asyncio.to_thread(read)
+            encoding, message = read() if len(body) < _SMALL_MESSAGE_BYTES else await asyncio.to_thread(read)
             status = 200
             reply = await self.reply(message, arrival)
             if not body.isascii() and reply != "busy":  # Java's masters write and read their platform's encoding.
-                self._encoding = "utf-8" if body.endswith(text.encode()) else "latin-1"
+                self._encoding = encoding
         except GGPError as failure:
             status = 400
             reply = refused(failure)

@@ -10,7 +10,7 @@ from typing import Any
 from ggp.errors import RecordError, UsageError
 from ggp.records.record import CUT_OFF_WARNING, FORMAT, MatchRecord
 from ggp.runtime.settings import convert, fields_of
-from ggp.runtime.storage import text_of, writable, write_atomically
+from ggp.runtime.storage import writable, write_atomically
 
 _FIELDS = fields_of(MatchRecord)
 # Replays and reports rest on these. A flaw in another field, such as a time, does not cost the match.
@@ -66,7 +66,7 @@ def write_record(path: Path, record: MatchRecord) -> None:
 def read_record(path: str | os.PathLike[str]) -> MatchRecord:
     """Read a match record. Raises `RecordError` if the file is none, or is damaged."""
     try:
-        content = json.loads(text_of(Path(path).read_bytes()))
+        content = json.loads(Path(path).read_bytes())
     except OSError as failure:
         raise RecordError(f"cannot read {path}: {failure.strerror}") from None
     except (ValueError, RecursionError):

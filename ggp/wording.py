@@ -5,8 +5,8 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
-PROJECT_FOLDER = Path(__file__).parents[__name__.count(".") - 1]
-"""That of the package `ggp`."""
+PROJECT_FOLDER = Path(__file__).parent
+"""The folder of the package `ggp`."""
 _MOST_TRACEBACK_LINES = 200
 
 

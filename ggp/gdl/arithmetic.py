@@ -1,4 +1,4 @@
-"""An infix sheet with the arithmetic, comparisons and tuples of Prolog or clingo, as standard sentences."""
+"""Translating the arithmetic, comparisons and tuples of Prolog or clingo into standard sentences."""
 
 import functools
 import operator
@@ -26,11 +26,11 @@ _ONLY_PROLOG = ("is", "=:=", "=\\=")
 _TESTS = {"<": operator.lt, "<=": operator.le, "=:=": operator.eq, "=\\=": operator.ne}
 
 Results = Callable[[Expr], Iterable[Expr]]
-"""What a calculation makes of its term, once that is ground."""
+"""A function from a ground term to the values that it computes to."""
 
 
 class Arithmetic(InfixNotation):
-    """The sentences and the problems of a sheet. It computes as clingo does, unless it shows signs of Prolog.
+    """An infix sheet as standard sentences. It computes as clingo does, unless the sheet shows signs of Prolog.
 
     Raises `InfixFault` for what it cannot say in standard rules.
     """
@@ -48,10 +48,12 @@ class Arithmetic(InfixNotation):
         tables = Tables(list(self._built_ins.values()), sentences, self._names)
         self._written |= self._names.written
         self.problems += tables.problems
-        self.sentences = sorted(with_stops(sentences + tables.sentences, tables.stops), key=lambda x: x.position)
+        self.sentences = sorted(
+            with_stops(sentences + tables.sentences, tables.stops), key=lambda sentence: sentence.position
+        )
 
     def term(self, node: Node) -> Node:
-        """Without tuples. In Prolog, `(a,b,c)` is `(a,(b,c))`."""
+        """A term with a name for each of its tuples. In Prolog, `(a,b,c)` is `(a,(b,c))`."""
         if not node.items:
             return node
         name = node.items[0]
@@ -73,13 +75,14 @@ class Arithmetic(InfixNotation):
             return sentence
         given = _given_in(body)
         conditions = [part for condition in body for part in self._condition(condition, given)]
-        last = list[Node]()
-        return rule_of(self._atom(head, last), *conditions, *last)
+        for_the_head = list[Node]()
+        return rule_of(self._atom(head, for_the_head), *conditions, *for_the_head)
 
     def _condition(self, node: Node, given: set[str] | None) -> list[Node]:
-        """The test itself comes last. What it needs comes before, and outside any negation, as it does in clingo.
+        """A condition as a list: first the calculations that it needs, and last the test itself.
 
-        `given` has the variables that get values elsewhere. It is None under a negation, which gives none a value.
+        The calculations stand outside any negation, as they do in clingo. `given` has the variables that get values
+        elsewhere. It is None under a negation, which gives no variable a value.
         """
         name = keyword(node)
         args = node.items[1:]
@@ -99,7 +102,7 @@ class Arithmetic(InfixNotation):
         return [*first, test]
 
     def _of_prolog(self, node: Node, first: list[Node]) -> Node | None:
-        """A relation that Prolog has built in, if the sheet has none of that name."""
+        """The translation of a relation that Prolog has built in, unless the sheet defines that name itself."""
         name = keyword(node)
         args = node.items[1:]
         at = node.position
@@ -114,6 +117,7 @@ class Arithmetic(InfixNotation):
         return None
 
     def _comparison(self, node: Node, first: list[Node], is_negated: bool) -> Node:
+        """The test for a comparison. The calculations that it needs are added to `first`."""
         sign = sign_of(keyword(node))
         (left, right) = node.items[1:]
         at = node.position
@@ -126,7 +130,8 @@ class Arithmetic(InfixNotation):
         key: Callable[[Expr], Any] = functools.cache(prolog_value if is_prolog else self._order)
         left = self._expression(left, is_prolog)
         right = self._expression(right, is_prolog)
-        if is_negated or node.variables[1:]:  # Otherwise it is one test, which can narrow the range of its variable.
+        # With a single variable it stays one test, which can narrow the range of that variable.
+        if is_negated or len(node.variables) > 1:
             left, right = (self._result(x, values_of, first) if x.items else x for x in (left, right))
         pair = form(at, node.items[0], left, right)
         if len(pair.variables) < 2:
@@ -142,7 +147,7 @@ class Arithmetic(InfixNotation):
         return clingo_order(term, lambda x: "" if x == TUPLE and self.has_tuples else self._written.get(x, x))
 
     def _atom(self, atom: Node, first: list[Node], given: set[str] | None = None) -> Node:
-        """With a new variable for each calculation in it. Those are added to `first`."""
+        """An atom with a new variable in place of each calculation. The calculations are added to `first`."""
         if not atom.items:
             return atom
         return form(atom.position, atom.items[0], *(self._argument(arg, first, given) for arg in atom.items[1:]))
@@ -170,6 +175,7 @@ class Arithmetic(InfixNotation):
         return result
 
     def _expression(self, term: Node, is_prolog: bool) -> Node:
+        """An arithmetic expression with its tuples named. Raises `InfixFault` if it cannot be computed."""
         for node in term.walk():
             sign = sign_of(keyword(node)) if node.items else ""
             operands = node.items[1:]
@@ -191,6 +197,7 @@ class Arithmetic(InfixNotation):
         return result
 
     def _calculated(self, kind: str, term: Node, results: Results, result: Node) -> Node:
+        """The atom that looks up the result of a term in a table, which is made later."""
         expr = term.to_expr()
 
         def of_values(values: Mapping[str, Expr]) -> Iterable[Expr]:
@@ -200,7 +207,7 @@ class Arithmetic(InfixNotation):
         return form(term.position, name, *term.variables, result)
 
     def _built_in(self, kind: str, term: Node, nameless: BuiltIn) -> str:
-        """Its name. The copies that a pool makes of a sentence share one table."""
+        """Register a built-in, and return its name. The copies that a pool makes of a sentence share one table."""
         key = (kind, term.to_expr())
         if key not in self._built_ins:
             name = self._names.new("calculated")
@@ -210,7 +217,7 @@ class Arithmetic(InfixNotation):
 
 
 def _check_spellings(sentences: Sequence[Node], has_tuples: bool, tells_cases_apart: bool) -> None:
-    """KIF must not make one symbol of two."""
+    """Raise `InfixFault` where KIF, which ignores case, would make one symbol of two."""
     first: dict[str, str] = {}
     for node in (node for sentence in sentences for node in sentence.walk() if node.spelling and not node.is_variable):
         written = node.written or node.spelling
@@ -221,7 +228,7 @@ def _check_spellings(sentences: Sequence[Node], has_tuples: bool, tells_cases_ap
 
 
 def _is_a_lost_operator(head: Node) -> bool:
-    """Full stops are optional, so `X is Y mod(2)` would be read as two sentences."""
+    """Whether a head is really an operator. Full stops are optional, so `X is Y mod(2)` reads as two sentences."""
     return keyword(head) in ("is", "mod", "rem", "div", "xor", "rdiv") and not head.items[2:]
 
 
@@ -245,7 +252,7 @@ def _given_in(body: Iterable[Node]) -> set[str]:
 
 
 def _is_linear(term: Node) -> bool:
-    """Whether it is such as `2*X+1`, which clingo can solve for its one variable."""
+    """Whether a term is linear in its one variable, as `2*X+1` is, so that clingo can solve for it."""
     signs = {sign_of(keyword(node)) for node in term.walk() if node.items}
     if not signs <= {"+", "-", "*"} or sum(node.is_variable for node in term.walk()) != 1:
         return False
@@ -293,4 +300,4 @@ def _equation(left: Node, right: Node, *, holds: bool) -> Node:
 
 
 def _all_of(conditions: list[Node]) -> Node:
-    return form(conditions[0].position, "and", *conditions) if conditions[1:] else conditions[0]
+    return form(conditions[0].position, "and", *conditions) if len(conditions) > 1 else conditions[0]

@@ -1,4 +1,4 @@
-"""Where a parenthesis of a KIF sheet has gone astray, as the indentation tells."""
+"""Finding a misplaced parenthesis in a KIF sheet, by the sheet's indentation."""
 
 import itertools
 import re
@@ -22,12 +22,13 @@ class Suspicion(NamedTuple):
 
     problem: Problem
     is_early: bool
+    """Whether it closes a rule too early, as opposed to being left open."""
     mended: Callable[[], str]
-    """Gives the text as it would be otherwise."""
+    """A function that gives the text with the parenthesis moved."""
 
 
 def worth_trying(source: Source) -> list[Suspicion]:
-    """The first few. Trying one means reading the sheet again, so a long sheet has none."""
+    """The first few suspect parentheses. Trying one means reading the sheet again, so a long sheet gets none."""
     is_fit = len(source.text) <= _MOST_CHARACTERS and not is_infix(source.text)
     return list(itertools.islice(_suspicions(source), _MOST_TRIES)) if is_fit else []
 
@@ -49,7 +50,7 @@ def _suspicions(source: Source) -> Iterator[Suspicion]:
 
 
 def rule_cut_short(sentences: Sequence[Node]) -> Problem | None:
-    """A rule such as `(<= (plus ?x 0 ?x))`, if others count on it for a value. Its conditions have gone missing."""
+    """The error for a rule that has lost its conditions, as `(<= (plus ?x 0 ?x))`, if others need a value from it."""
     bare = [x for x in sentences if keyword(x) == "<=" and len(x.items) == 2 and x.variables]
     for sentence in bare[:_MOST_TRIES]:
         head = sentence.items[1]
@@ -85,7 +86,7 @@ def _closed_early(source: Source, code: str, column: int, end: int) -> Iterator[
 
 
 def _without_a_surplus(code: str) -> str:
-    """Without the first `)` that closes nothing."""
+    """The text without the first `)` that closes nothing."""
     depth = 0
     for sign in re.finditer("[()]", code):
         depth += 1 if sign[0] == "(" else -1

@@ -58,7 +58,7 @@ class Dependencies:
 def _strong_components(edges: Mapping[Relation, Iterable[Relation]]) -> Iterator[list[Relation]]:
     """Tarjan's algorithm, with a stack of its own, since chains of rules can be long."""
     lowest: dict[Relation, float] = {}
-    unfinished: list[Relation] = []
+    unfinished: list[Relation] = []  # A relation's number is its place in this stack.
     for root in edges:
         if root in lowest:
             continue

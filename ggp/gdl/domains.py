@@ -7,34 +7,35 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from ggp.core.terms import parts_of
-from ggp.gdl.rules import DOES, INIT, LEGAL, NEXT, TRUE, Relation, Rule, relation_of
+from ggp.gdl.rules import FEEDS, TRUE, Relation, Rule, relation_of
 from ggp.gdl.terms import Expr, args_of, compound, is_variable
 
 Place: TypeAlias = tuple[Relation, int]
 """An argument of a relation or of a function."""
 
 _ANYTHING = ("?", 0)
-_FEEDS = {INIT: TRUE, NEXT: TRUE, LEGAL: DOES}
 
 
 class Domains:
-    """The symbols that may stand at each place. It errs only towards allowing too many."""
+    """The symbols that may stand at each place. The sets may be too large, but are never too small."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._symbols: dict[Place, set[Relation]] = defaultdict(set)
         flows = []
         for rule in rules:
             uses = [use for literal in rule.body if literal.binds for use in _terms_in(literal.atom, literal.relation)]
-            for path, term in _terms_in(rule.head, rule.relation, _FEEDS.get(rule.relation)):
+            for path, term in _terms_in(rule.head, rule.relation, FEEDS.get(rule.relation)):
                 if is_variable(term):
                     flows.append((path[-1], [source for source, used in uses if used == term]))
                 else:
                     self._symbols[path[-1]].add(relation_of(term))
-        while sum(self._widen(place, sources) for place, sources in flows):
-            pass
+        is_growing = True
+        while is_growing:
+            widened = [self._widen(place, sources) for place, sources in flows]
+            is_growing = any(widened)
 
     def allows(self, fact: str) -> bool:
-        """False only if the fact is true in no state of the game."""
+        """Whether a fact may occur. The answer is False only if it is true in no state of the game."""
         pending = [((TRUE, 0), fact)]
         while pending:
             place, term = pending.pop()
@@ -69,7 +70,7 @@ class Domains:
         return list(itertools.product(*known)) if is_few else None
 
     def _widen(self, place: Place, sources: list[tuple[Place, ...]]) -> bool:
-        """Let in what a variable can be, by all the literals that bind it. True if any of that is new."""
+        """Add to a place the symbols that all the sources of its variable allow. Returns whether any were new."""
         limits = [self._symbols[path[-1]] for path in sources if all(_ANYTHING not in self._symbols[x] for x in path)]
         new = (set.intersection(*limits) if limits else {_ANYTHING}) - self._symbols[place]
         self._symbols[place] |= new

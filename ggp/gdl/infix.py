@@ -50,11 +50,11 @@ class Signs(NamedTuple):
 
 
 class InfixFault(Exception):
-    """Its arguments are a position and a message."""
+    """An infix sheet cannot be read or translated. The arguments are a position and a message."""
 
 
 class InfixLimit(InfixFault):
-    """An `InfixFault` for a limit."""
+    """An infix sheet goes past a limit."""
 
 
 def is_infix(text: str) -> bool:
@@ -82,7 +82,7 @@ def code_of(source: Source) -> str:
 
 
 def _with_minus_signs(code: str) -> str:
-    """A hyphen joins the words of a name, but not numbers or constants. For those the grammar has a true minus sign."""
+    """The code with U+2212 for each hyphen that subtracts: between numbers or constants, but not within a name."""
     constants = set(re.findall(r"#const\s+(\w+)", code))
 
     def read(found: re.Match[str]) -> str:
@@ -93,7 +93,7 @@ def _with_minus_signs(code: str) -> str:
 
 
 def signs_in(text: str) -> Signs:
-    """What a text shows of the two languages. Of a comment, only the marks count."""
+    """Which signs of Prolog and of clingo a text shows. Of a comment, only the opening mark counts."""
     marks = {found[0][:2] for found in re.finditer(f"(?s){_COMMENT}", text)}
     code = _blanked(f"(?:{_PROSE}|(?:^|(?<=\\.))[ \t]*;)[^\n]*", _without_comments(text))
     return Signs(
@@ -116,9 +116,9 @@ def _ends_rules_with_stops(text: str) -> bool:
 
 
 def _with_semicolons_read(source: Source, code: str, signs: Signs) -> str:
-    """`;` starts a comment in GDL. Within a sentence it means "or" in Prolog, but "and" in clingo."""
+    """The code with each `;` resolved. It starts a comment in GDL, but means "or" in Prolog and "and" in clingo."""
     pieces = []
-    last = "."
+    last = "."  # The last character so far that is no space.
     depth = 0
     for found in re.finditer(r"[^;]+|;[^\n]*", code):
         piece = found[0]
@@ -126,9 +126,13 @@ def _with_semicolons_read(source: Source, code: str, signs: Signs) -> str:
             piece = " " * len(piece)
         else:
             piece = _blanked(r"(?<=\.)\s*;.*", piece)
-            for at, sign in ((sign.start(), sign[0]) for sign in re.finditer("[();]", piece)):
-                depth += (sign == "(") - (sign == ")")
-                if sign == ";" and not depth:
+            for sign in re.finditer("[();]", piece):
+                at = sign.start()
+                if sign[0] == "(":
+                    depth += 1
+                elif sign[0] == ")":
+                    depth -= 1
+                elif depth == 0:
                     piece = piece[:at] + _outer_semicolon(source, found.start() + at, signs) + piece[at + 1 :]
         pieces.append(piece)
         last = piece.rstrip()[-1:] or last
@@ -143,7 +147,7 @@ def _outer_semicolon(source: Source, offset: int, signs: Signs) -> str:
 
 
 class InfixNodes(Transformer[Token, tuple[Node, ...]]):
-    """The steps that build the trees, by the names in `infix.lark`."""
+    """Lark's transformer from infix syntax to trees. Each method is named for a rule of `infix.lark`."""
 
     def start(self, sentences: list[Node]) -> tuple[Node, ...]:
         return tuple(sentences)
@@ -161,7 +165,7 @@ class InfixNodes(Transformer[Token, tuple[Node, ...]]):
         return list(map(_as_term, children))
 
     def any_of(self, children: list[Node]) -> Node:
-        return self.either(children) if children[1:] else children[0]
+        return self.either(children) if len(children) > 1 else children[0]
 
     def group(self, children: list[Node]) -> Node:
         return children[1]
@@ -193,7 +197,7 @@ class InfixNodes(Transformer[Token, tuple[Node, ...]]):
 
     def negation(self, children: list[Token | Node]) -> Node:
         sign, operand = cast(tuple[Token, Node], children)
-        # The word may also name a function.
+        # The word `not` may also name a function, so it keeps its own position. See `is_connective`.
         return form(position_of(sign) if sign == "not" else operand.position, "not", _as_condition(operand))
 
     def comparison(self, children: list[Token | Node]) -> Node:
@@ -253,9 +257,8 @@ def _symbol(name: Token) -> Node:
         return Node(position, f"?_{position.line}_{position.column}", written="_")
     if name[0].isupper() or name[0] == "_":
         # Case tells infix variables apart, so it has to survive folding.
-        return Node(
-            position, "?" + name[0] + re.sub("([a-z])", r"_\1", name[1:].replace("_", "__")), written=name.value
-        )
+        spelling = "?" + name[0] + re.sub("([a-z])", r"_\1", name[1:].replace("_", "__"))
+        return Node(position, spelling, written=name.value)
     return Node(position, name.value.strip("'\""), written=name.value if name[0] == '"' else "")
 
 

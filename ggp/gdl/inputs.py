@@ -60,18 +60,22 @@ def name_with_inputs(relation: Relation, given: Iterable[int]) -> str:
 
 
 def _head_inputs(rule: Rule, inputs: Inputs) -> frozenset[int]:
-    """A variable that stands in several arguments needs only one of them, which is as a rule the first."""
+    """The arguments that a rule needs from its caller.
+
+    A variable that stands in several arguments needs only one of them. That is the first, unless the relation is a copy
+    whose name asks for others.
+    """
     args = args_of(rule.head)
     preferred = rule.relation[0].partition(_GIVEN)[2].split()
     places = sorted(range(len(args)), key=lambda place: str(place) not in preferred)
     produced = frozenset().union(*(literal.variables - needs(literal, inputs) for literal in rule.body))
     chosen = set[int]()
     given = set[str]()
-    for has_all_unproduced in (False, True):
+    # First come the variables that no literal produces, and then those that no order of the body can reach.
+    for is_second_pass in (False, True):
         for place in places:
-            if variables(args[place]) - (
-                bound_by(rule.body, given, inputs) if has_all_unproduced else produced | given
-            ):
+            known = bound_by(rule.body, given, inputs) if is_second_pass else produced | given
+            if not variables(args[place]) <= known:
                 chosen.add(place)
                 given |= variables(args[place])
     return frozenset(chosen)

@@ -58,5 +58,6 @@ def _read(path: Path) -> Source:
 
 
 def _key(name: str) -> str:
+    """A game's name without separators and with digits as words, so that `Connect4` finds `connect_four`."""
     letters = re.sub(r"[-_ ]|\.kif$", "", name.lower())
     return re.sub("[0-9]", lambda digit: _NUMBER_WORDS[int(digit[0])], letters)

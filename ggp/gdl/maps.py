@@ -1,4 +1,4 @@
-"""Levels of the arcade games. A text map and its game's rules become one plain rulesheet. Internal.
+"""Levels of the arcade games. A text map and its game's rules become one plain rulesheet.
 
 The comment at the top of a game's rules has the legend of its maps, and names the shared parts that it includes.
 """
@@ -64,7 +64,7 @@ def level_rulesheet(level: Source) -> Source:
 
 
 def _lines(source: Source) -> Iterator[_Line]:
-    """Those that are more than a comment."""
+    """The lines of a map, without comments and blank lines."""
     for number, line in enumerate(source.text.split("\n"), 1):
         text = line.partition(";")[0].strip()
         if text:
@@ -78,12 +78,14 @@ def _read(level: Source) -> tuple[dict[str, _Line], list[_Line]]:
         setting = _SETTING.fullmatch(line.text)
         if not setting:
             rows.append(line)
-        elif (key := setting[1].lower()) not in ("game", "steps"):
-            raise level.fault(line.position, f"a map has the settings game and steps, not {printable(key)}")
-        elif key in settings:
-            raise level.fault(line.position, f"{key} is given twice")
-        else:
+        elif setting[1].lower() in ("game", "steps"):
+            key = setting[1].lower()
+            if key in settings:
+                raise level.fault(line.position, f"{key} is given twice")
             settings[key] = line._replace(text=setting[2].lower())
+        else:
+            unknown = printable(setting[1].lower())
+            raise level.fault(line.position, f"a map has the settings game and steps, not {unknown}")
     return settings, rows
 
 
@@ -148,6 +150,9 @@ def _facts(rows: list[str], legend: dict[str, _Symbol], steps: int) -> Iterator[
     for y, row in zip(range(len(rows), 0, -1), rows, strict=True):
         for x, symbol in enumerate(row, 1):
             for kind in legend[symbol].kinds:
-                characters += kind == "character"
-                yield f"(character {characters} {x} {y})" if kind == "character" else f"(tile {x} {y} {kind})"
+                if kind == "character":
+                    characters += 1
+                    yield f"(character {characters} {x} {y})"
+                else:
+                    yield f"(tile {x} {y} {kind})"
     yield from (f"(succ {number} {number + 1})" for number in range(max(steps, _LEAST_NUMBERS)))

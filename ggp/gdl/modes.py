@@ -1,6 +1,7 @@
 """Relations that some callers use one way round and others another, as in `(same ?x ?x)`.
 
-The engines know one set of inputs for each relation. So each other way of calling one gets a copy of its rules.
+As in Prolog, a *mode* is the set of arguments that a caller gives. The engines know one mode for each relation, so
+each other mode gets a copy of the relation's rules.
 """
 
 from collections.abc import Mapping
@@ -11,7 +12,7 @@ from ggp.gdl.inputs import Inputs, name_with_inputs, needs
 from ggp.gdl.rules import OUTPUTS, Literal, Relation, Rule, by_relation
 from ggp.gdl.terms import args_of, compound, variables
 
-_MOST_SETBACKS = 200
+_MOST_IMPOSSIBLE_MODES = 200
 
 
 class _Mode(NamedTuple):
@@ -20,10 +21,10 @@ class _Mode(NamedTuple):
 
 
 def with_modes(rules: list[Rule], inputs: Inputs) -> list[Rule]:
-    """The rules with those copies. A mode is taken to work until one of its rules proves that it does not."""
+    """The rules with a copy for each further mode. A mode is taken to work until one of its rules fails to."""
     definitions = by_relation(rules)
     impossible = set[_Mode]()
-    while len(impossible) < _MOST_SETBACKS:
+    while len(impossible) < _MOST_IMPOSSIBLE_MODES:
         callers = _Callers(inputs, impossible)
         called = [callers.rewritten(rule, range(0 if rule.relation in OUTPUTS else rule.relation[1])) for rule in rules]
         copies = callers.copies(definitions)
@@ -33,6 +34,8 @@ def with_modes(rules: list[Rule], inputs: Inputs) -> list[Rule]:
 
 
 class _Callers:
+    """Rewrites rules to call the copies, and collects the modes that those calls need."""
+
     def __init__(self, inputs: Inputs, impossible: set[_Mode]) -> None:
         self._inputs = inputs
         self._impossible = impossible
@@ -51,18 +54,20 @@ class _Callers:
         return copies
 
     def rewritten(self, rule: Rule, given: tuple[int, ...] | range) -> Rule | None:
-        """With calls that can be made when these arguments are known. None if some variable never gets a value."""
+        """A rule whose calls can all be made once the `given` arguments are known, or None if there is no such rule."""
         bound = set[str]().union(*(variables(args_of(rule.head)[place]) for place in given))
         waiting = list(rule.body)
         calls = dict[Literal, Literal]()
         while waiting:
             literal = next((x for x in waiting if needs(x, self._inputs) <= bound), None)
             if not literal:
-                modes = {x: mode for x in waiting if x.binds and (mode := _mode_of(x, bound)) not in self._impossible}
+                modes = {call: _mode_of(call, bound) for call in waiting if call.binds}
+                modes = {call: mode for call, mode in modes.items() if mode not in self._impossible}
                 if not modes:
                     return None
                 literal = max(modes, key=lambda x: len(modes[x].given))
-                self._wanted += [modes[literal]] * (modes[literal] not in self._wanted)
+                if modes[literal] not in self._wanted:
+                    self._wanted.append(modes[literal])
                 calls[literal] = replace(literal, atom=compound(name_with_inputs(*modes[literal]), *literal.args))
             waiting.remove(literal)
             bound |= literal.variables

@@ -28,10 +28,12 @@ class Names:
         """What the name of each built-in stands for: a term, and those of its variables that are the arguments."""
 
     def new(self, wanted: str, shown_as: str = "") -> str:
+        """A name that is not taken yet: the wanted one, with a number after it if need be."""
         numbered = (f"{wanted}_{number}" for number in self._numbers[wanted])
         name = next(name for name in itertools.chain([wanted], numbered) if name.lower() not in self._taken)
         self._taken.add(name.lower())
-        self.written |= {name.lower(): shown_as} if shown_as else {}
+        if shown_as:
+            self.written[name.lower()] = shown_as
         return name
 
     def of(self, wanted: str, shown_as: str = "") -> str:

@@ -29,16 +29,17 @@ class Node(NamedTuple):
 
     @property
     def variables(self) -> list[str]:
-        """In reading order, each once."""
+        """The variables of the tree, in reading order and each once."""
         return list(dict.fromkeys(node.symbol for node in self.walk() if node.is_variable))
 
     def to_expr(self) -> Expr:
-        """A list of one symbol is that symbol: `(noop)` is `noop`."""
+        """The tree without its positions. A list of one symbol becomes that symbol: `(noop)` is `noop`."""
         if self.spelling:
             return self.symbol
         return self.items[0].to_expr() if len(self.items) == 1 else tuple(map(Node.to_expr, self.items))
 
     def walk(self) -> Iterator["Node"]:
+        """This tree and all the trees in it, in reading order."""
         pending = [self]
         while pending:
             node = pending.pop()
@@ -46,18 +47,18 @@ class Node(NamedTuple):
             pending.extend(reversed(node.items))
 
     def respelt(self, spellings: Mapping[str, str]) -> "Node":
-        """With some symbols spelt otherwise."""
+        """The tree with some of its symbols replaced."""
         if self.spelling:
             return self._replace(spelling=spellings.get(self.spelling, self.spelling))
         return self._replace(items=tuple([item.respelt(spellings) for item in self.items]))
 
 
 class TooDeep(Exception):
-    """Its argument is the position."""
+    """A tree nests past the limit. The argument is its position."""
 
 
 def list_of(position: Position, items: list[Node]) -> Node:
-    """Raises `TooDeep` past the limit."""
+    """A list of trees. Raises `TooDeep` if it nests past the limit."""
     depth = 1 + max([item.depth for item in items], default=0)
     if depth > MAX_NESTING:
         raise TooDeep(position)

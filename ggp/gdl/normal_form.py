@@ -31,6 +31,8 @@ def _variable_counts(node: Node) -> Counter[str]:
 
 
 class _Normaliser:
+    """Puts the body of one sentence into disjunctive normal form."""
+
     def __init__(self, sentence: Node, helpers: Helpers) -> None:
         self._uses = _variable_counts(sentence)
         self._helpers = helpers
@@ -41,15 +43,19 @@ class _Normaliser:
         for node in nodes:
             options = self._alternatives(node, positive)
             if len(options) > 1:
-                shared = [name for name, count in _variable_counts(node).items() if count < self._uses[name]]
+                shared = self._shared_variables(node)
                 if copies * len(options) > _MAX_COPIES or _stands_alone(options, shared):
                     options = [(self._helpers.define(shared, options, node.position),)]
             factors.append(options)
             copies *= len(options)
         return [tuple(itertools.chain(*choice)) for choice in itertools.product(*factors)]
 
+    def _shared_variables(self, node: Node) -> list[str]:
+        """The variables of a condition that also occur elsewhere in the sentence."""
+        return [name for name, count in _variable_counts(node).items() if count < self._uses[name]]
+
     def _has_a_variable_of_its_own(self, negation: Node) -> bool:
-        """That no value makes two conditions true cannot be taken apart."""
+        """Whether a negation says that no value fits a whole conjunction. De Morgan's law cannot take that apart."""
         is_conjunction = any(node.symbol == "and" for node in negation.walk())
         return is_conjunction and any(count == self._uses[name] for name, count in _variable_counts(negation).items())
 
@@ -57,7 +63,7 @@ class _Normaliser:
         name = keyword(node)
         operands = node.items[1:]
         if name == "not" and positive and self._has_a_variable_of_its_own(node):
-            shared = [name for name, count in _variable_counts(node).items() if count < self._uses[name]]
+            shared = self._shared_variables(node)
             some = self._helpers.define(shared, self._alternatives(operands[0], True), node.position)
             return [(replace(some, positive=False),)]
         if name == "not":

@@ -12,7 +12,7 @@ _CONNECTIVES = {"and": " & ", "or": " | "}
 
 
 class Notation:
-    """That of KIF, in which all terms are kept."""
+    """The notation of KIF, in which all terms are kept. Subclasses translate to and from other notations."""
 
     is_infix = False
     has_operations = False
@@ -32,7 +32,7 @@ class Notation:
 
 
 class InfixNotation(Notation):
-    """Such as `~true(cell(X,Y,b))`."""
+    """The infix notation, as in `~true(cell(X,Y,b))`."""
 
     is_infix = True
 
@@ -61,10 +61,12 @@ class InfixNotation(Notation):
         operands = [self._formula(arg, values) for arg in args_of(term)]
         if not sign:
             return self._compound(name_of(term), operands)
-        return f"({f' {sign} '.join(operands)})" if operands[1:] else f"{sign}{operands[0]}{sign * (sign == '|')}"
+        if len(operands) > 1:
+            return "(" + f" {sign} ".join(operands) + ")"
+        return f"|{operands[0]}|" if sign == "|" else sign + operands[0]
 
     def _compound(self, name: str, args: list[str]) -> str:
         if name == TUPLE and self.has_tuples:
-            return f"({','.join(args)}{',' * (len(args) == 1)})"
+            return f"({args[0]},)" if len(args) == 1 else f"({','.join(args)})"
         word = self._written.get(name) or (name[1:].replace("_", "").capitalize() if name[0] == "?" else name)
         return f"{word}({','.join(args)})" if args else word

@@ -70,7 +70,7 @@ class _KifNodes(Transformer[Token, tuple[Node, ...]]):
 
 @functools.cache
 def _parser(syntax: str) -> Lark:
-    """In infix, `not` and `<` are operators or names, as the context has it."""
+    """The parser for one syntax. Infix needs the contextual lexer, since `not` and `<` may be operators or names."""
     grammar = resources.files("ggp.gdl").joinpath(f"{syntax}.lark").read_text(encoding="utf-8")
     lexer, nodes = ("basic", _KifNodes()) if syntax == "kif" else ("contextual", InfixNodes())
     return Lark(grammar, parser="lalr", lexer=lexer, transformer=nodes)

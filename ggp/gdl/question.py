@@ -25,7 +25,9 @@ def parse_question(text: str, sheet: Rulesheet) -> Literal:
         cause = failure.problem.message
     if not cause and sheet.notation.is_infix and not text.lstrip().startswith("("):
         forms = (sheet.notation.question(forms[0]),)
-    cause = cause or _meaning_fault(question := Literal(forms[0].to_expr()), sheet)
+    if not cause:
+        question = Literal(forms[0].to_expr())
+        cause = _meaning_fault(question, sheet)
     if cause:
         raise UsageError(f"cannot ask about {printable(text)}: {cause}")
     return question

@@ -32,6 +32,8 @@ PROBE = ("ggp:probe", 1)
 OUTPUTS = (ROLE, INIT, NEXT, LEGAL, GOAL, TERMINAL, SEES)
 KEYWORDS = dict((*OUTPUTS, TRUE, DOES, BASE, INPUT, DISTINCT))
 CONNECTIVES = ("<=", "not", "or", "and")
+FEEDS = {INIT: TRUE, NEXT: TRUE, LEGAL: DOES}
+"""Where the values of a keyword come back into the rules."""
 
 TUPLE = " tuple"
 """The name of the terms that let one `distinct` stand for a disjunction of several."""
@@ -74,11 +76,11 @@ class Literal:
 
     @cached_property
     def binds(self) -> bool:
-        """Whether it can give its variables values. The other literals only test them."""
+        """Whether the literal can give its variables values. The others only test them."""
         return self.positive and self.relation != DISTINCT
 
     def compared_pairs(self) -> list[tuple[Expr, Expr]]:
-        """For a `distinct`: the pairs of which at least one has to differ."""
+        """The pairs of a `distinct`, of which at least one has to differ."""
         left, right = self.args
         return list(zip(args_of(left), args_of(right), strict=True)) if name_of(left) == TUPLE else [(left, right)]
 

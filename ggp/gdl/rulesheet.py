@@ -46,25 +46,32 @@ class Rulesheet:
         self.source = source
         try:
             self._read()
-            errors: float = sum(problem.severity == "error" for problem in self.problems)
+            errors = sum(problem.severity == "error" for problem in self.problems)
         except SourceError as failure:
             is_suspect = blames_brackets and not isinstance(failure, LimitError)
-            raise (is_suspect and self._stray_bracket(math.inf)) or failure from None
-        if blames_brackets and errors and (stray := self._stray_bracket(errors)):
+            stray = self._stray_bracket(math.inf) if is_suspect else None
+            raise stray or failure from None
+        if not blames_brackets:
+            return
+        stray = self._stray_bracket(errors) if errors else None
+        if stray:
             raise stray
-        if blames_brackets and (problem := rule_cut_short(self.sentences)):
-            raise SourceError(source, next((x.problem for x in worth_trying(source) if x.is_early), problem))
+        cut_short = rule_cut_short(self.sentences)
+        if cut_short:
+            raise SourceError(source, next((x.problem for x in worth_trying(source) if x.is_early), cut_short))
 
     def _read(self) -> None:
-        self.written = sentences = parse(self.source)
+        sentences = parse(self.source)
+        self.written = sentences
         """The sentences before any translation."""
         self.notation = Notation()
         problems = []
         if is_infix(self.source.text):
             with faults_in(self.source):
-                is_stanfords = is_in_the_dialect(sentences)
                 translation = (
-                    Translation(sentences) if is_stanfords else Arithmetic(sentences, signs_in(self.source.text))
+                    Translation(sentences)
+                    if is_in_the_dialect(sentences)
+                    else Arithmetic(sentences, signs_in(self.source.text))
                 )
             self.notation = translation
             sentences = tuple(translation.sentences)
@@ -87,7 +94,7 @@ class Rulesheet:
         self.problems = sorted(set(problems))
 
     def _stray_bracket(self, errors: float) -> SourceError | None:
-        """The one that causes errors, if putting it where the indentation says leaves fewer. It stands for them all."""
+        """The error for the parenthesis that, if moved to where the indentation says, leaves the fewest errors."""
         stray = None
         for problem, _, mended in worth_trying(self.source):
             with contextlib.suppress(SourceError):
@@ -100,6 +107,7 @@ class Rulesheet:
 
     @classmethod
     def read(cls, source: Source) -> "Rulesheet":
+        """Read a sheet, and raise `SourceError` for its first error."""
         sheet = cls(source)
         # A missing role is more often the effect of another error than its cause.
         for problem in sorted(sheet.problems, key=lambda problem: problem.position == TOP):
@@ -109,7 +117,7 @@ class Rulesheet:
 
     @classmethod
     def read_and_warn(cls, source: Source, stacklevel: int) -> "Rulesheet":
-        """Each flaw is a `RuleWarning`. `stacklevel` counts from the caller, as it does for `warnings.warn`."""
+        """As `read`, with a `RuleWarning` for each flaw. `stacklevel` counts from the caller, as in `warnings.warn`."""
         sheet = cls.read(source)
         for problem in sheet.problems:
             warnings.warn(source.describe(problem), RuleWarning, stacklevel=stacklevel + 1)
@@ -172,6 +180,7 @@ class Rulesheet:
         return rules[0].position if rules else TOP
 
     def _locate(self, rule: Rule, variable: str) -> Position:
+        """Where a variable first stands in the sentence that a rule came from."""
         end = bisect.bisect_right(self.sentences, rule.position, key=lambda sentence: sentence.position)
         first = bisect.bisect_left(self.sentences, self.sentences[end - 1].position, key=lambda x: x.position)
         uses = (x.position for sentence in self.sentences[first:end] for x in sentence.walk() if x.symbol == variable)

@@ -51,7 +51,8 @@ def make_safe(rules: list[Rule], locate: Locator, show: Callable[[str], str]) ->
         return safe, problems
     # An equation may also be what gives a value to the input of another relation.
     solved = [_with_equations_solved(rule, lambda own: variables_in(own.body)) for rule in repaired]
-    if solved != repaired and (safe := _made_callable(solved)) is not None:
+    safe = _made_callable(solved) if solved != repaired else None
+    if safe is not None:
         return safe, problems
     inputs = required_inputs(repaired)
     errors = {problem.position: problem for problem in reversed(list(_causes(repaired, inputs, locate, show)))}
@@ -68,6 +69,7 @@ def _made_callable(rules: list[Rule]) -> list[Rule] | None:
 
 
 def _repair(rule: Rule, helpers: Helpers, locate: Locator, show: Callable[[str], str], problems: list[Problem]) -> Rule:
+    """A rule with its unbound variables read as the top of this module says. Warnings are added to `problems`."""
     if not unbound_in(rule):
         return rule
     rule = _with_equations_solved(rule, unbound_in)
@@ -75,7 +77,8 @@ def _repair(rule: Rule, helpers: Helpers, locate: Locator, show: Callable[[str],
 
     def warn(variable: str, reading: str) -> None:
         message = f"unsafe variable {show(variable)}: no positive literal binds it, so {reading}"
-        problems.extend([warning(locate(rule, variable), message)] * (show(variable) != "_"))
+        if show(variable) != "_":
+            problems.append(warning(locate(rule, variable), message))
 
     body = []
     for literal in rule.body:
@@ -121,19 +124,21 @@ def _stuck(rules: list[Rule], inputs: Inputs) -> Iterator[_Stuck]:
 
 
 def _causes(rules: list[Rule], inputs: Inputs, locate: Locator, show: Callable[[str], str]) -> Iterator[Problem]:
-    """A rule that leaves a variable to its callers is blamed once, in place of all the rules that it holds up."""
+    """The errors for unbound variables. A rule that needs an input is blamed, and not each caller that lacks it."""
     definitions = by_relation(rules)
     for rule, variable in _stuck(rules, inputs):
         callees = [x.relation for x in rule.body if x.binds and variable in x.variables and x.relation in inputs]
         roots = [root for root in _needy_rules(callees, definitions, inputs) if unbound_in(root) & root.head_variables]
-        unsupplied = f", and the rule on line {rule.position.line} cannot supply its value"
-        for root, name in [(x, min(unbound_in(x) & x.head_variables)) for x in roots] or [(rule, variable)]:
-            message = f"unsafe variable {show(name)}: no positive literal binds it{unsupplied * bool(roots)}"
-            yield error(locate(root, name), message)
+        if not roots:
+            yield error(locate(rule, variable), f"unsafe variable {show(variable)}: no positive literal binds it")
+        for root in roots:
+            name = min(unbound_in(root) & root.head_variables)
+            cause = f"no positive literal binds it, and the rule on line {rule.position.line} cannot supply its value"
+            yield error(locate(root, name), f"unsafe variable {show(name)}: {cause}")
 
 
 def _needy_rules(relations: list[Relation], definitions: dict[Relation, list[Rule]], inputs: Inputs) -> Iterator[Rule]:
-    """Those of some relations that need inputs, and of all such relations that they use."""
+    """The rules of some relations that need inputs, and of all such relations that they use."""
     found = list(dict.fromkeys(relations))
     for relation in found:
         for rule in definitions[relation]:

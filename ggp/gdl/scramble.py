@@ -27,11 +27,16 @@ def scrambled_names(sheet: Rulesheet, rng: random.Random) -> dict[str, str]:
     for symbol in sheet.spelling:
         if keeps_its_name(symbol):
             continue
-        while (word := "".join(rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(4))) in taken:
-            pass
+        word = _random_word(rng)
+        while word in taken:
+            word = _random_word(rng)
         taken.add(word)
         names[symbol] = "?" + word if symbol.startswith("?") else word
     return names
+
+
+def _random_word(rng: random.Random) -> str:
+    return "".join(rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(4))
 
 
 def scrambled_text(sheet: Rulesheet, names: dict[str, str], rng: random.Random) -> str:

@@ -51,7 +51,7 @@ def _malformed_lists(sentence: Node) -> Iterator[Problem]:
 
 
 def _ends_a_line_short(node: Node, sentence: Node) -> bool:
-    """A fact may hold `<=` as the name of a term, but hardly at the start of a line."""
+    """Whether an inner `<=` shows a missing `)`. A fact may have it as a name, but hardly at the start of a line."""
     return keyword(sentence) == "<=" or node.position.column <= sentence.position.column
 
 

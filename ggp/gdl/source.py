@@ -16,7 +16,7 @@ _EXCERPT_WIDTH = 100
 
 
 class Position(NamedTuple):
-    """A place in a text. Both count from 1."""
+    """A place in a text. Lines and columns count from 1."""
 
     line: int
     column: int
@@ -101,4 +101,4 @@ class SourceError(RuleError):
 
 
 class SourceLimitError(SourceError, LimitError):
-    """A `SourceError` for a limit."""
+    """A `SourceError` for a sheet that goes past a limit."""

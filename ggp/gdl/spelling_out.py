@@ -12,18 +12,18 @@ from ggp.gdl.numbers.operators import clingo_number, clingo_values
 from ggp.gdl.rules import CONNECTIVES
 from ggp.gdl.shape import keyword
 
-# From all the intervals, pools and constants together.
+# These two limits are for all the intervals, pools and constants of a sheet together.
 _MOST_COPIES = 200_000
 _MOST_ADDED_CHARACTERS = 2_000_000
-_MOST_PARTS = 100  # Of the value of a constant.
+_MOST_PARTS = 100  # The value of one constant may have this many.
 
 
 class _Extent(NamedTuple):
-    """The trees that one with intervals and pools stands for."""
+    """The size of all the trees that one with intervals and pools stands for."""
 
     copies: int
     characters: int
-    """Of all their symbols, with a space after each."""
+    """The length of all their symbols, with a space after each."""
 
 
 def spelt_out(sentences: tuple[Node, ...]) -> tuple[Node, ...]:
@@ -36,7 +36,7 @@ def spelt_out(sentences: tuple[Node, ...]) -> tuple[Node, ...]:
 
 
 def _constants(definitions: list[Node]) -> dict[str, Node]:
-    """The value of each. One may use another, wherever that is defined."""
+    """The value of each constant. One may use another, wherever that is defined."""
     written: dict[str, Node] = {}
     for _, name, value in (definition.items for definition in definitions):
         if name.spelling in written or name.is_variable or value.variables:
@@ -61,13 +61,10 @@ def _symbols_in(term: Node) -> set[str]:
 
 
 def _with_values(node: Node, constants: Mapping[str, Node], is_term: bool) -> Node:
-    """A relation or a function that has the name of a constant stays as it is."""
+    """A tree with values in place of its constants. A relation or a function of the same name stays as it is."""
     if not node.items:
-        return (
-            constants[node.spelling]._replace(position=node.position)
-            if is_term and node.spelling in constants
-            else node
-        )
+        is_constant = is_term and node.spelling in constants
+        return constants[node.spelling]._replace(position=node.position) if is_constant else node
     has_terms = is_term or keyword(node) not in (*CONNECTIVES, POOL)
     return list_of(node.position, [node.items[0], *(_with_values(x, constants, has_terms) for x in node.items[1:])])
 
@@ -78,7 +75,8 @@ def _check_growth(written: tuple[Node, ...], respelt: tuple[Node, ...]) -> None:
     added_characters = 0
     for original, sentence in zip(written, respelt, strict=True):
         extent = _extent(sentence)
-        copies += extent.copies if extent.copies > 1 else 0
+        if extent.copies > 1:
+            copies += extent.copies
         added_characters += extent.characters - sum(len(node.spelling) + 1 for node in original.walk() if node.spelling)
         if copies > _MOST_COPIES:
             cause = f"the intervals and pools up to here stand for more than the limit of {_MOST_COPIES:,} sentences"
@@ -109,7 +107,7 @@ def _choices(node: Node) -> range | tuple[Node, ...] | None:
 
 
 def _extent(node: Node) -> _Extent:
-    """An empty interval counts as one number, since those beside it are spelt out all the same."""
+    """How large a tree becomes. An empty interval counts as one number, as those beside it are still spelt out."""
     if not node.items:
         return _Extent(1, len(node.spelling) + 1)
     choices = _choices(node)

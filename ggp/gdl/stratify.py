@@ -51,6 +51,7 @@ def _describe(rule: Rule, literal: Literal, show: Callable[[str], str]) -> str:
 
 
 def _specialise(rules: list[Rule], tangled: set[Relation], dependencies: Dependencies) -> list[Rule]:
+    """The rules, with each call within a cycle sent to a copy of just the rules that it can match."""
     definitions = by_relation(rules)
     copies: dict[tuple[Relation, tuple[int, ...]], str] = {}
 

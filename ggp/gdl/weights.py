@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"[-+]?[0-9]{1,12}(\.[0-9]+)?")
 
 
 def weight_value(text: str) -> float:
-    """The number in a weight. A variable may turn out to be none, and that weighs nothing."""
+    """The number in a weight. A variable may turn out to be no number, and then it weighs nothing."""
     return float(text) if _NUMBER.fullmatch(text) else 0.0
 
 
@@ -49,9 +49,10 @@ def with_probes(sheet: Rulesheet, evaluation: Source) -> Rulesheet:
     lines = [""] * (evaluation.text.count("\n") + 1)
     taken = {name for name, _ in sheet.definitions} | KEYWORDS.keys()
     for number, sentence in enumerate(sentences):
+        head, _ = head_and_body(sentence)
         if keyword(sentence) == "weight":
             _check_role(sentence.items[1], sheet, evaluation)
-        elif keyword(head := head_and_body(sentence)[0]) in taken:
+        elif keyword(head) in taken:
             raise evaluation.fault(head.position, f"{keyword(head)} is a relation of the game, and cannot be changed")
         lines[sentence.position.line - 1] += _as_rule(sentence, number) + " "
     # Each sentence stays on its line, so that the line of a problem is right for the file.
@@ -59,8 +60,8 @@ def with_probes(sheet: Rulesheet, evaluation: Source) -> Rulesheet:
     for problem in extended.problems:
         if problem.position.line <= len(lines) and problem.position != TOP:
             raise evaluation.fault(problem.position._replace(column=1), problem.message)
-    for rule in extended.rules:
-        for literal in rule.body if rule.position.line <= len(lines) else ():
+    for rule in (rule for rule in extended.rules if rule.position.line <= len(lines)):
+        for literal in rule.body:
             cause = _unusable(literal, extended)
             if cause:
                 raise evaluation.fault(rule.position._replace(column=1), cause)

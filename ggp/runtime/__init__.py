@@ -1,1 +1,1 @@
-"""What all the rest stands on, and what knows nothing of games: kernels, memory, files, processes and settings."""
+"""The parts that know nothing of games: kernels, memory, files, processes and settings."""

@@ -21,7 +21,7 @@ _BLOCK_BYTES = 4096
 
 
 class CacheEntry:
-    """One file of the cache. It starts with a *seal*: a hash of its content and of all that the content rests on."""
+    """One file of the cache. It starts with a checksum of its content and of all that the content depends on."""
 
     def __init__(self, folder: str, name: str, rests_on: str, folder_bytes: int) -> None:
         self._path = cache_folder(folder) / name
@@ -29,7 +29,7 @@ class CacheEntry:
         self._folder_bytes = folder_bytes
 
     def read(self) -> bytes | None:
-        """The content, or None if the entry is missing, is damaged, or rests on something else."""
+        """The content, or None if the entry is missing, damaged or out of date."""
         with contextlib.suppress(OSError), self._path.open("rb") as file:
             seal = file.read(hashlib.sha256().digest_size)
             content = file.read()
@@ -64,7 +64,7 @@ class CacheEntry:
             lock.release()
 
     def lock_if_free(self) -> contextlib.AbstractContextManager[object] | None:
-        """As `one_builder`, but None if that would have to wait."""
+        """Take the lock of `one_builder` and return it, or return None if another process has it."""
         with contextlib.suppress(OSError):
             return filelock.FileLock(f"{self._path}.lock").acquire(timeout=0)
         return None

@@ -1,4 +1,4 @@
-"""Hashes of this project's own source, by which a cache knows what other code has made."""
+"""Hashes of this project's own source, by which a cache knows that an entry was made by other code."""
 
 import ast
 import functools
@@ -45,7 +45,7 @@ def _folder_of(package: str) -> Path:
 
 @functools.cache
 def _file_of(module: str) -> Path | None:
-    """None for a name that is no module, such as a function's."""
+    """The file of a module, or None for a name that is no module, such as a function's."""
     package, *parts = module.split(".")
     stem = _folder_of(package).joinpath(*parts)
     return next(filter(Path.is_file, [stem / "__init__.py", stem.with_suffix(".py")]), None)
@@ -53,7 +53,7 @@ def _file_of(module: str) -> Path | None:
 
 @functools.cache
 def _imports_of(module: str, path: Path) -> list[str]:
-    """Imports inside a function give the module no globals."""
+    """What a module imports from its own package. Imports inside a function do not count, as they set no globals."""
     package = module if path.name == "__init__.py" else module.rpartition(".")[0]
     names = imported_names(ast.parse(path.read_bytes()), package, skipped=(ast.FunctionDef, ast.expr))
     return [name for name in names if name.partition(".")[0] == module.partition(".")[0]]

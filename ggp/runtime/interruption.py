@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 
 REPEAT_SECONDS = 0.05
-"""Python swallows an exception that lands in a finaliser or a callback of the collector, so it comes again."""
+"""How often an exception is raised again. Python swallows one that lands in a finaliser or in the collector."""
 
 
 class TimeUp(BaseException):
@@ -17,7 +17,7 @@ class TimeUp(BaseException):
 
 
 def hush_time_up() -> None:
-    """Python reports each exception that it swallows. A `TimeUp` will come again, so that is no news."""
+    """Keep Python from reporting a `TimeUp` that it has swallowed, since that will be raised again."""
     report = sys.unraisablehook
 
     def report_others(swallowed: "sys.UnraisableHookArgs") -> None:
@@ -32,41 +32,41 @@ class Interrupter:
     """Raises `TimeUp` in the threads that are inside its guard."""
 
     def __init__(self) -> None:
-        self._stays: dict[object, threading.Thread] = {}  # One for each time that a thread enters.
+        self._visits: dict[object, threading.Thread] = {}  # A token for each time that a thread enters the guard.
         self._lock = threading.Lock()
 
     @contextlib.contextmanager
     def guard(self) -> Iterator[None]:
-        """The code inside may get a `TimeUp` at any point."""
-        stay = object()
-        self._stays[stay] = threading.current_thread()
+        """Mark a block of code that may get a `TimeUp` at any point."""
+        visit = object()
+        self._visits[visit] = threading.current_thread()
         try:
             yield
         finally:
             with self._lock:
-                del self._stays[stay]
+                del self._visits[visit]
 
     def interrupt(self) -> None:
-        """Raise it in the threads that are inside now, and again until each has left.
+        """Raise `TimeUp` in the threads that are inside now, and again until each has left.
 
         The exception arrives when a thread next runs Python code, so a sleep or a long C call ends first.
         """
         hush_time_up()
-        stays = self._raise_in(list(self._stays))
-        if stays:
-            threading.Thread(target=self._insist, args=[stays], daemon=True).start()
+        visits = self._raise_in(list(self._visits))
+        if visits:
+            threading.Thread(target=self._insist, args=[visits], daemon=True).start()
 
-    def _insist(self, stays: list[object]) -> None:
-        while stays:
+    def _insist(self, visits: list[object]) -> None:
+        while visits:
             time.sleep(REPEAT_SECONDS)
-            stays = self._raise_in(stays)
+            visits = self._raise_in(visits)
 
-    def _raise_in(self, stays: list[object]) -> list[object]:
-        """Returns those that still last."""
+    def _raise_in(self, visits: list[object]) -> list[object]:
+        """Raise `TimeUp` in the threads of these visits, and return the visits that still last."""
         with self._lock:
-            lasting = [stay for stay in stays if stay in self._stays and self._stays[stay].is_alive()]
-            for stay in lasting:
-                thread = ctypes.c_ulong(self._stays[stay].ident or 0)
+            lasting = [visit for visit in visits if visit in self._visits and self._visits[visit].is_alive()]
+            for visit in lasting:
+                thread = ctypes.c_ulong(self._visits[visit].ident or 0)
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TimeUp))
         return lasting
 

@@ -12,7 +12,7 @@ _INT = ir.IntType(32)
 
 
 def broadcast(builder: Any, number: Any, count: int) -> Any:
-    """For writing intrinsics: the LLVM vector with so many copies of a number."""
+    """The LLVM vector with so many copies of a number, for use in writing intrinsics."""
     first = builder.insert_element(ir.VectorType(number.type, count)(None), number, _INT(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INT, count)(None))
 
@@ -91,13 +91,13 @@ if TYPE_CHECKING:
         """Set a range of 32-bit numbers. It is quick for long ranges, and for the many that have just one."""
 
     def index(number: int) -> int:
-        """A number that is not negative, as an index. Numba tests any other for counting from the end."""
+        """Mark a number as not negative, which spares numba's test for an index that counts from the end."""
 
     def fetch_and_add(record: Any, field: str, amount: int) -> int:
         """Add to a field in one step, which no other thread can split. Returns what it was."""
 
     def publish() -> None:
-        """A thread that sees a later write sees all the earlier ones."""
+        """A release fence: a thread that sees a later write also sees all the earlier ones."""
 
     def prefetch(array: Any, row: int) -> None:
         """Start bringing a row into the cache. It need not exist."""
@@ -110,6 +110,9 @@ if TYPE_CHECKING:
 
 else:
     fetch_and_add = intrinsic(prefer_literal=True)(_fetch_and_add)
-    publish, prefetch, lowest_bit, count_bits = map(intrinsic, (_publish, _prefetch, _lowest_bit, _count_bits))
+    publish = intrinsic(_publish)
+    prefetch = intrinsic(_prefetch)
+    lowest_bit = intrinsic(_lowest_bit)
+    count_bits = intrinsic(_count_bits)
     index = intrinsic(_index)
     fill = intrinsic(_fill)

@@ -21,8 +21,8 @@ import numba
 import numpy.ma  # Numba would import it at the first call of a kernel, on a clock
 from numba.core import caching, compiler, serialize
 
-from ggp.runtime import crew
 from ggp.runtime.cache import CacheEntry
+from ggp.runtime.compile_workers import provide_kernel
 from ggp.runtime.fingerprints import module_fingerprint
 from ggp.runtime.memory import collection_paused
 from ggp.runtime.pipelines import HelperCompiler, KernelCompiler
@@ -33,7 +33,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
 _TOOLS = (sys.version, numba.__version__, llvmlite.__version__, numpy.__version__)
 _MOST_CACHE_BYTES = 100 << 20
-_dispatchers: dict[object, Any] = {}  # By frequent kernel. They own its machine code.
+_dispatchers: dict[object, Any] = {}  # The dispatcher of each frequent kernel, which owns its machine code.
 
 
 def helper(function: Function, *, inline: bool = False, fastmath: bool = False) -> Function:
@@ -68,7 +68,8 @@ def kernel(function: Function, *, vectorise: bool = False) -> Function:
     """A function for Python to call. It is compiled now, or loaded from the cache."""
     with _configured("DISABLE_JIT", False):
         dispatcher = numba.njit(**_OPTIONS, pipeline_class=KernelCompiler)(function)
-    cache = dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
+    cache = _KernelCache(function, dispatcher.targetctx)
+    dispatcher._cache = cache
 
     def compile_or_load() -> None:
         with (
@@ -80,12 +81,12 @@ def kernel(function: Function, *, vectorise: bool = False) -> Function:
             dispatcher.compile(_signature(function))
         dispatcher.disable_compile()
 
-    crew.make(cache.entry, compile_or_load)
+    provide_kernel(cache.entry, compile_or_load)
     return cast(Function, dispatcher)
 
 
 def frequent_kernel(function: Function) -> Function:
-    """A kernel that is called so often that it saves the microseconds in which numba checks the arguments' types.
+    """A kernel that is called without numba's check of its arguments' types, which saves microseconds on each call.
 
     Arrays of a wrong kind would then be misread. With `GGP_CHECK_KERNELS=1`, as in the tests, they are checked.
     """
@@ -107,7 +108,7 @@ def vectorised_kernel(function: Function) -> Function:
 
 
 class _KernelCache(caching.NullCache):  # type: ignore[misc]
-    """Numba's own cache would run a damaged file, fail on a full disk, and miss a change to an imported helper."""
+    """A cache for one kernel. Numba's own would run a damaged file, fail on a full disk, and miss changed imports."""
 
     def __init__(self, function: Callable[..., Any], context: Any) -> None:
         rests_on = repr((module_fingerprint(function.__module__), _TOOLS, context.codegen().magic_tuple()))
@@ -130,7 +131,7 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
 
 @contextlib.contextmanager
 def _configured(name: str, value: bool) -> Iterator[None]:
-    """One of numba's settings, for our functions alone. They cannot run as plain Python, whatever the user has set."""
+    """Change one of numba's settings while our functions compile, and then restore the user's value."""
     previous = getattr(numba.config, name)
     setattr(numba.config, name, value)
     try:
@@ -141,7 +142,7 @@ def _configured(name: str, value: bool) -> Iterator[None]:
 
 @contextlib.contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """LLVM calls back into Python, where an interrupt would be printed and lost. A second Ctrl-C is not held back."""
+    """Delay a first Ctrl-C until the block ends. LLVM calls back into Python, where it would be printed and lost."""
     handler = signal.getsignal(signal.SIGINT)
     is_pressed = False
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
@@ -163,6 +164,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 
 def _signature(function: Callable[..., Any]) -> Any:
+    """Numba's signature for a function, from its annotations."""
     hints = {name: _numba_type(hint) for name, hint in typing.get_type_hints(function, include_extras=True).items()}
     return hints.pop("return")(*hints.values())
 

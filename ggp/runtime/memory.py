@@ -32,7 +32,8 @@ def _fresh_pages(size: int) -> mmap.mmap:
         return mmap.mmap(-1, size)
     pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     if sys.platform == "linux" and size >= _LEAST_FOR_HUGE_PAGES:
-        with contextlib.suppress(OSError):  # They make scattered reads faster, but not every kernel has them.
+        # Huge pages make scattered reads faster, but not every Linux has them.
+        with contextlib.suppress(OSError):
             pages.madvise(mmap.MADV_HUGEPAGE)
     return pages
 

@@ -7,7 +7,7 @@ from numba.core import codegen, compiler
 
 
 class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Each kernel gets a copy of its helpers, so optimising them and making machine code for them here is waste."""
+    """The code of a helper, left unoptimised. Each kernel gets its own copy, and optimises that."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self.codegen._data_layout
@@ -24,7 +24,7 @@ class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Its copies of the helpers are its own, so LLVM may drop the many arguments that they do not use."""
+    """The code of a kernel. Its copies of helpers are private, so LLVM may drop the arguments that they do not use."""
 
     def _optimize_final_module(self) -> None:
         for function in self.get_defined_functions():
@@ -34,7 +34,7 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
-    """For a function that Python calls."""
+    """The compiler for a function that Python calls."""
 
     library_class: type = _KernelLibrary
 
@@ -45,6 +45,6 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
 
 
 class HelperCompiler(KernelCompiler):
-    """For a function that only kernels call."""
+    """The compiler for a function that only kernels call."""
 
     library_class = _HelperLibrary

@@ -63,11 +63,11 @@ class ChildProcess:
         return self._process.poll() is None
 
     def send(self, message: object) -> None:
-        """Never waits, even for a child that does not read."""
+        """Queue a message for the child. This never waits, even for a child that does not read."""
         self._outbox.put(pickle.dumps(message))
 
     def close(self, patience: float = _EXIT_SECONDS) -> None:
-        """End the child and all that it has started. Within `patience` it may go by itself."""
+        """End the child and all that it has started. It first has `patience` seconds to exit by itself."""
         family = _descendants(self._process.pid) if self.is_alive else []
         self._outbox.put(None)
         self._kill_after(patience)
@@ -97,7 +97,7 @@ class ChildProcess:
         self._kill_after(_EXIT_SECONDS)  # A child that cannot be heard is of no use.
 
     def _await_end(self) -> None:
-        """The end of the pipe would not tell: a fork of the child holds it open."""
+        """Wait for the child to end, and report why. The pipe would not tell, since a fork may hold it open."""
         status = self._process.wait()
         _kill_group(self._process.pid)
         self._reader.join(_EXIT_SECONDS)
@@ -105,7 +105,7 @@ class ChildProcess:
 
 
 class ParentProcess:
-    """The child's end. The child exits when the parent closes it or dies."""
+    """The parent, as a child sees it. The child exits when the parent closes it or dies."""
 
     def __init__(self) -> None:
         # The pipes move out of the way of `print` and `input` in a user's code.
@@ -117,7 +117,7 @@ class ParentProcess:
         self._lock = threading.Lock()
 
     def listen(self, receive: Callable[[Any], None], on_close: Callable[[], None] = lambda: None) -> None:
-        """From now on, `receive` is called in a thread with each message."""
+        """Start a thread that calls `receive` with each message from the parent."""
 
         def read() -> None:
             with self.exiting():
@@ -134,7 +134,7 @@ class ParentProcess:
 
     @contextlib.contextmanager
     def exiting(self) -> Iterator[None]:
-        """The process ends with this block. If that is by an exception, the parent is told which."""
+        """End the process when this block ends. If that is by an exception, the parent is told which."""
         try:
             yield
         except BaseException as failure:
@@ -162,7 +162,7 @@ class _NoticeForwarder(logging.Handler):
 
 
 def run_child(module: str) -> None:
-    """The whole life of a child."""
+    """Run the `main` of a module as a child process, with its notices sent to the parent."""
     parent = ParentProcess()
     logger = logging.getLogger(LOGGER)
     logger.handlers = [_NoticeForwarder(parent)]
@@ -172,7 +172,7 @@ def run_child(module: str) -> None:
 
 
 def own_process_group() -> dict[str, Any]:
-    """The arguments for `Popen` that keep Ctrl-C from a child. That is for its parent to handle."""
+    """The arguments for `Popen` that keep Ctrl-C from a child, so that its parent can handle it."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
@@ -208,7 +208,7 @@ def _kill_all(processes: list[psutil.Process]) -> None:
 
 
 def _kill_group(leader: int) -> None:
-    """This also finds the processes whose parent has gone."""
+    """Kill a process group, which also reaches the processes whose parent has gone."""
     if sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.killpg(leader, signal.SIGKILL)

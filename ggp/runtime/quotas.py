@@ -30,12 +30,12 @@ def usable_cores() -> int:
 
 
 def usable_memory() -> int:
-    """The machine's bytes, or the quota's."""
+    """The bytes of memory that this process may use: the machine's, or its quota if that is less."""
     return int(min(psutil.virtual_memory().total, memory_quota()))
 
 
 def default_megabytes() -> int:
-    """The memory of a search that names none."""
+    """The memory of a search whose options give no size."""
     return max(1, min(_DEFAULT_MEGABYTES, int(_DEFAULT_SHARE * usable_memory()) >> 20))
 
 
@@ -52,7 +52,7 @@ def obtainable_bytes(megabytes: int) -> int:
 
 @functools.cache
 def cpu_quota(root: Path = Path("/")) -> float:
-    """In cores: the lowest of this process's control group and those above it. Infinite where there is none."""
+    """The quota in cores: the lowest of this process's control group and those above it, or else infinity."""
     quotas = [math.inf]
     for group in _control_groups(root, "cpu"):
         for files in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
@@ -64,7 +64,7 @@ def cpu_quota(root: Path = Path("/")) -> float:
 
 @functools.cache
 def memory_quota(root: Path = Path("/")) -> float:
-    """In bytes: the lowest of this process's control group and those above it. Infinite where there is none."""
+    """The quota in bytes: the lowest of this process's control group and those above it, or else infinity."""
     files = ["memory.max", "memory.high", "memory.limit_in_bytes"]
     return min(
         (limit for group in _control_groups(root, "memory") for limit in _numbers_in(group, files)), default=math.inf
@@ -72,17 +72,18 @@ def memory_quota(root: Path = Path("/")) -> float:
 
 
 def _control_groups(root: Path, controller: str) -> Iterator[Path]:
-    """Of both versions of Linux's cgroups. A container may see its own group at the top, whatever its name."""
+    """The folders of our control groups, of both versions, up to the top. A container may see its own group there."""
     with contextlib.suppress(OSError):
         for line in (root / "proc/self/cgroup").read_bytes().splitlines():
             _, controllers, name = os.fsdecode(line).split(":", 2)
             if not controllers or controller in controllers.split(","):
                 group = Path(name.lstrip("/"))
-                yield from (root / "sys/fs/cgroup" / (controllers and controller) / x for x in (group, *group.parents))
+                top = root / "sys/fs/cgroup" / (controller if controllers else "")
+                yield from (top / folder for folder in (group, *group.parents))
 
 
 def _numbers_in(group: Path, files: list[str]) -> list[int]:
-    """`max` and `-1` stand for no limit, and are left out."""
+    """The numbers in some files of a control group. `max` and `-1` stand for no limit, and are left out."""
     words: list[bytes] = []
     for name in files:
         with contextlib.suppress(OSError):
@@ -91,7 +92,7 @@ def _numbers_in(group: Path, files: list[str]) -> list[int]:
 
 
 def _can_map(size: int) -> bool:
-    """Pages that are never written cost nothing, but count against `ulimit -v` and against Windows's commit limit."""
+    """Whether so many bytes can be reserved. Even unwritten pages count against `ulimit -v` and Windows's limit."""
     try:
         mmap.mmap(-1, size).close()
     except (OSError, OverflowError):

@@ -73,9 +73,11 @@ def guess(text: str) -> object:
 
 def wanted(hint: Any) -> str:
     """A type in words, such as "a whole number from 1 to 256"."""
-    match kind := _kind_of(hint):
-        case _ if title := _notes_on(hint).get("title"):
-            return title
+    title = _notes_on(hint).get("title")
+    if title:
+        return title
+    kind = _kind_of(hint)
+    match kind:
         case types.IntType() | types.FloatType():
             return ("a whole number" if isinstance(kind, types.IntType) else "a number") + _range(kind.ge, kind.le)
         case types.LiteralType():

@@ -24,7 +24,7 @@ class Excess(NamedTuple):
 
 
 class Bound:
-    """It keeps numbers within a limit of zero, and notes those that it turns away. The sheet's own always pass."""
+    """A limit on how far numbers may be from zero. It notes those that it turns away, and admits the sheet's own."""
 
     def __init__(self, limit: int, written: frozenset[str]) -> None:
         self.limit = limit
@@ -32,7 +32,11 @@ class Bound:
         self._written = written
 
     def admitted(self, old: Values, new: Values, position: Position, leaps: bool, path: Path = ()) -> Values:
-        """Those of the new values that pass. With `leaps`, numbers that are still spreading go to the limit at once."""
+        """The new values that are within the limit.
+
+        With `leaps`, numbers that are still spreading go to the limit at once. Abstract interpretation calls that
+        widening.
+        """
         if new.is_anything or old.is_anything:
             return new
         fresh = set(filter(_NUMBER.fullmatch, new.symbols - old.symbols - self._written))
@@ -40,7 +44,8 @@ class Bound:
         if beyond:
             self.excesses.setdefault(path, Excess(position, set())).numbers.update(beyond)
         symbols = new.symbols - beyond
-        if leaps and (within := [int(float(number)) for number in fresh - beyond]):
+        within = [int(float(number)) for number in fresh - beyond] if leaps else []
+        if within:
             lowest = -self.limit if min(within) < 0 else 0
             highest = self.limit if max(within) > 0 else 0
             symbols = symbols.union(map(str, range(lowest, highest + 1)))
@@ -54,7 +59,8 @@ class Bound:
 
 
 def bounds_to_try(symbols: Iterable[str]) -> list[Bound]:
-    """From the widest down. The first leaves room for twice the numbers that a sheet with these symbols names."""
+    """The bounds to try, widest first. The first has room for twice the largest number among a sheet's symbols."""
     written = frozenset(filter(_NUMBER.fullmatch, symbols))
     roomy = int(min(_HIGHEST_LIMIT, 2 * max((abs(float(number)) for number in written), default=0)))
-    return [Bound(limit, written) for limit in ([roomy] if roomy > _USUAL_LIMITS[0] else []) + list(_USUAL_LIMITS)]
+    limits = (roomy, *_USUAL_LIMITS) if roomy > _USUAL_LIMITS[0] else _USUAL_LIMITS
+    return [Bound(limit, written) for limit in limits]

@@ -8,13 +8,13 @@ from ggp.gdl.source import Position
 from ggp.gdl.terms import Expr
 
 MOST_ROWS = 100_000
-"""Of all the calculations of a sheet together."""
+"""The limit for all the calculations of a sheet together."""
 HOLDS = "yes"
 """The result of a calculation that is only a test."""
 
 
 class Unsupported(Exception):
-    """A result that the sheet's own language has, and we have not. Its argument is the cause."""
+    """A calculation has a result in the sheet's own language that we cannot give. The argument is the cause."""
 
 
 class Calculation(NamedTuple):

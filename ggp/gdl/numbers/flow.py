@@ -1,4 +1,4 @@
-"""The ways that values take through a sheet's rules."""
+"""The data flow of a sheet: which rules read and give the values of each relation."""
 
 import functools
 from collections import defaultdict
@@ -22,7 +22,7 @@ from ggp.gdl.rules import (
 )
 from ggp.gdl.terms import Expr, args_of, match, substitute, variables
 
-Source = tuple[Relation, Relation | None]
+Reading = tuple[Relation, Relation | None]
 """A relation, and for `true` or `does` perhaps the one function whose terms are read."""
 
 
@@ -33,7 +33,8 @@ class Flow:
         self.built_ins = {built_in.name: built_in for built_in in built_ins}
         self.inputs = required_inputs(rules)
         self.dependencies = Dependencies(rules)
-        self._definitions = definitions = by_relation(x for x in rules if x.relation[0] not in self.built_ins)
+        definitions = by_relation(rule for rule in rules if rule.relation[0] not in self.built_ins)
+        self._definitions = definitions
         ordered = [x for group in self.dependencies.components for name in group for x in definitions.get(name, ())]
         self.facts = {
             relation: values_among(rule.head for rule in own if rule.is_fact) for relation, own in definitions.items()
@@ -43,7 +44,7 @@ class Flow:
         """Relations that need inputs. They run apart for each caller, so that no caller gets another's numbers."""
         for rule in (Rule(x.head, self._in_order(x), x.position) for x in ordered if not x.is_fact):
             self.helpers.get(rule.relation, self.rules).append(rule)
-        self.readers: dict[Source, set[int]] = defaultdict(set)
+        self.readers: dict[Reading, set[int]] = defaultdict(set)
         self.givers: dict[Relation, set[int]] = defaultdict(set)
         for number, rule in enumerate(self.rules):
             self.givers[rule.relation].add(number)
@@ -54,12 +55,12 @@ class Flow:
         self.can_be_watched = functools.cache(self._can_be_watched)
 
     def is_part_of_a_step(self, rule: Rule) -> bool:
-        """Whether it counts only in states that are not terminal."""
+        """Whether a rule is part of making a move, and so counts only in states that are not terminal."""
         level = self.dependencies.level
         return rule.relation == NEXT or any(x.binds and level(x.relation) == Level.MOVES for x in rule.body)
 
     def last_among(self, values: Values, fact: Expr) -> set[str]:
-        """Symbols that end the game if they stand for the one variable of a fact: at least those among the values."""
+        """The symbols that end the game if they stand for a fact's one variable. Only those given so far are tried."""
         new = values.symbols - self._tried[fact]
         (variable,) = variables(fact)
         self._tried[fact] |= new
@@ -67,7 +68,7 @@ class Flow:
         return self._last[fact]
 
     def _in_order(self, rule: Rule) -> tuple[Literal, ...]:
-        """A calculation comes as late as it can, when its variables are at their narrowest."""
+        """A body in the order in which to run it. A calculation comes late, when its variables are narrowest."""
         given = [args_of(rule.head)[place] for place in self.inputs.get(rule.relation, ())]
         bound = set[str]().union(*map(variables, given))
         waiting = list(rule.body)
@@ -80,9 +81,9 @@ class Flow:
             bound |= first.variables
         return tuple(ordered)
 
-    def _sources_of(self, rule: Rule) -> set[Source]:
-        """What it reads, itself or through helpers."""
-        sources = set[Source]()
+    def _sources_of(self, rule: Rule) -> set[Reading]:
+        """What a rule reads, itself or through helpers."""
+        sources = set[Reading]()
         pending = [rule]
         while pending:
             for source in set(map(self._read_by, pending.pop().body)) - sources:
@@ -90,7 +91,7 @@ class Flow:
                 pending += self.helpers.get(source[0], ())
         return sources
 
-    def _read_by(self, literal: Literal) -> Source:
+    def _read_by(self, literal: Literal) -> Reading:
         count = self.built_ins.get(literal.relation[0])
         if isinstance(count, Count):
             return (count.members, len(count.variables) + len(count.counted)), None
@@ -98,7 +99,7 @@ class Flow:
         return literal.relation, relation_of(literal.args[-1]) if has_a_function else None
 
     def _ends_the_game(self, fact: Expr) -> bool:
-        """Whether a rule says so from this fact alone, with tests of what is in it."""
+        """Whether a `terminal` rule holds by this fact alone, with tests of what is in it."""
         for first, *tests in (rule.body for rule in self._definitions.get(TERMINAL, ()) if rule.body):
             values: dict[str, Expr] = {}
             applies = first.positive and match(first.atom, ("true", fact), values)
@@ -117,7 +118,7 @@ class Flow:
             return False
 
     def _can_be_watched(self, relation: Relation) -> bool:
-        """Whether numbers may go round through it, and a rule can ask in any state for all that it holds."""
+        """Whether a bound can be put on a relation: numbers may grow through it, and a rule can ask for all of it."""
         graph = self.dependencies
         if relation == TRUE or not graph.is_recursive(relation):
             return relation == TRUE

@@ -72,7 +72,7 @@ PROLOG: Operators = {
 
 
 def clingo_values(term: Expr) -> Iterator[Expr]:
-    """Those of a ground term: many for an interval, and none for an operation that is undefined."""
+    """The values of a ground term in clingo: many for an interval, and none for an operation that is undefined."""
     if isinstance(term, str):
         yield term
         return
@@ -122,7 +122,7 @@ def clingo_order(term: Expr, written: Callable[[str], str]) -> tuple[object, ...
 
 
 def prolog_value(term: Expr) -> int:
-    """That of a ground term after `is`."""
+    """The value of a ground term after Prolog's `is`."""
     number = whole_number(term)
     if number is not None:
         return number

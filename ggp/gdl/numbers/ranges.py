@@ -1,7 +1,8 @@
 """The values that each built-in can be given in play.
 
-The rules are run on sets of values until those stop growing. Negations are taken to hold and every legal move to be
-made, so the sets err only towards too much. Tests narrow them, and so does a fact that ends the game.
+This is abstract interpretation: the rules are run on sets of values until those stop growing. Negations are taken to
+hold and every legal move to be made, so the sets may be too large but are never too small. Tests narrow them, and so
+does a fact that ends the game.
 """
 
 import functools
@@ -18,9 +19,7 @@ from ggp.gdl.numbers.values import ANYTHING, NOTHING, Bindings, Values, values_a
 from ggp.gdl.rules import (
     DISTINCT,
     DOES,
-    INIT,
-    LEGAL,
-    NEXT,
+    FEEDS,
     TRUE,
     Literal,
     Relation,
@@ -31,18 +30,16 @@ from ggp.gdl.source import TOP, Position
 from ggp.gdl.terms import Expr, compound, is_variable, name_of
 
 _MOST_COUNTED = 1000
-# Of one rule.
-_MOST_RUNS = 300
+_MOST_RUNS = 300  # Both of these count the runs of one rule.
 _RUNS_BEFORE_A_LEAP = 30
 _MOST_WORK = 5 * MOST_ROWS
-_FEEDS = {INIT: TRUE, NEXT: TRUE, LEGAL: DOES}
 _ENDLESS = "nothing bounds the numbers that this computes: add a test that does"
 
 Row = tuple[Expr, ...]
 
 
 class Ranges:
-    """The sets for one bound on the numbers that go round, or for none. Raises `InfixFault` if they are not small."""
+    """The values of a sheet's relations under one bound, or none. Raises `InfixFault` if they are too many."""
 
     def __init__(self, flow: Flow, bound: Bound | None) -> None:
         self.atoms: dict[Relation, Values] = defaultdict(Values)
@@ -83,9 +80,10 @@ class Ranges:
         return bindings.values_of(rule.head).cut_short() if may_hold else NOTHING
 
     def _add(self, relation: Relation, atoms: Values, position: Position) -> None:
+        """Let a relation hold some more atoms, and queue the rules that read it if that is news."""
         if not atoms:
             return
-        fed = _FEEDS.get(relation)
+        fed = FEEDS.get(relation)
         if fed:
             self._add(fed, Values(compounds={fed: atoms.compounds[relation]}), position)
         old = self.atoms[relation]
@@ -103,10 +101,11 @@ class Ranges:
             for (read, function), readers in self._flow.readers.items():
                 if read == relation and function:
                     has_grown = roles != roles_before or now.compounds.get(function) != before.compounds.get(function)
-                    self._waiting |= readers if has_grown or now.is_anything else set()
+                    if has_grown or now.is_anything:
+                        self._waiting |= readers
 
     def _may_hold(self, literal: Literal, bindings: Bindings, is_step: bool) -> bool:
-        """It narrows the bindings."""
+        """Whether a literal may hold. The bindings are narrowed to the values for which it may."""
         built_in = self._flow.built_ins.get(literal.relation[0])
         if built_in:
             try:
@@ -192,8 +191,9 @@ class Ranges:
             return not literal.positive
         lowest = min(lefts, key=comparison.key)
         highest = max(rights, key=comparison.key)
-        kept = (x for x in lefts if comparison.holds(x, highest)), (x for x in rights if comparison.holds(lowest, x))
-        return all(map(bindings.narrow, literal.args, map(values_among, kept)))
+        kept_left = values_among(left for left in lefts if comparison.holds(left, highest))
+        kept_right = values_among(right for right in rights if comparison.holds(lowest, right))
+        return bindings.narrow(literal.args[0], kept_left) and bindings.narrow(literal.args[1], kept_right)
 
     def _count(self, count: Count, literal: Literal, bindings: Bindings) -> bool:
         counted = [f"? counted {place}" for place in range(len(count.counted))]

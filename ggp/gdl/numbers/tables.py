@@ -21,13 +21,13 @@ from ggp.gdl.source import Problem, error, warning
 from ggp.gdl.stops import OUT_OF_RANGE, Stop
 from ggp.gdl.terms import Expr
 
-_MOST_PAIRS = 2500  # A comparison with more goes by the digits of ranks.
+_MOST_PAIRS = 2500  # A comparison with more pairs than this compares ranks, digit by digit.
 
 
 class Tables:
-    """The sentences for the built-ins that some others use, and the stops for numbers that those do not bound.
+    """The sentences that define a sheet's built-ins, and the stops for numbers that the sheet does not bound.
 
-    Raises `InfixFault` if there can be none.
+    Raises `InfixFault` if the tables would be too large.
     """
 
     def __init__(self, built_ins: Sequence[BuiltIn], others: Sequence[Node], names: Names) -> None:
@@ -68,7 +68,7 @@ class Tables:
             yield from (tree_of(at, (name, *pair)) for pair in itertools.product(*columns) if built_in.holds(*pair))
 
     def _ranks(self, comparison: Comparison, terms: list[Expr]) -> Iterator[Node]:
-        """Each term gets a rank of two digits, so that only the order of digits has to be listed."""
+        """Rules for a large comparison. Each term gets a rank of two digits, so only the order of digits is listed."""
         at = comparison.position
         key = comparison.key
         rank, below = (self._names.new(f"{comparison.name}_{part}") for part in ("rank", "below"))
@@ -86,6 +86,7 @@ class Tables:
             yield rule_of(head, first, form(at, rank, right, tens, ones))
 
     def _running_total(self, count: Count, items: list[tuple[Expr, ...]]) -> Iterator[Node]:
+        """Rules that count by going through the items in order, with a running total."""
         at = count.position
         shared = count.variables
         names = self._names
@@ -127,7 +128,7 @@ class Tables:
 
 
 def _widest_ranges(flow: Flow, sentences: Sequence[Node]) -> tuple[Ranges, Bound | None]:
-    """Those that follow from the rules, or else those for the widest bound whose tables fit."""
+    """The ranges that follow from the rules, or else those for the widest bound whose tables fit."""
     *wider, narrowest = bounds_to_try(node.spelling for sentence in sentences for node in sentence.walk())
     for bound in (None, *wider):
         try:
@@ -140,7 +141,9 @@ def _widest_ranges(flow: Flow, sentences: Sequence[Node]) -> tuple[Ranges, Bound
 def _broken_goals(built_ins: Sequence[BuiltIn], ranges: Ranges) -> Iterator[Problem]:
     _, goals = ranges.atoms[GOAL].compounds.get(GOAL, (NOTHING, NOTHING))
     broken = {goal for goal in goals.symbols if re.fullmatch(r"-?(\d+\.\d+|\d{10,})|(neg)?infinity", goal)}
-    for built_in in built_ins if broken else ():
+    if not broken:
+        return
+    for built_in in built_ins:
         made = sorted(broken.intersection(itertools.chain(*ranges.tables[built_in.name].values())))
         if made:
             cause = f"this may make a goal of {made[0]}, but a goal is a whole number of up to nine digits"
@@ -156,7 +159,8 @@ def _members(count: Count) -> Node:
 
 
 def _atom(built_in: BuiltIn, args: Sequence[str]) -> Node:
-    return form(built_in.position, built_in.name, *args, *["0"] * (not isinstance(built_in, Comparison)))
+    result = [] if isinstance(built_in, Comparison) else ["0"]
+    return form(built_in.position, built_in.name, *args, *result)
 
 
 def _stand_in(built_in: BuiltIn) -> Node:
@@ -169,5 +173,5 @@ def _stand_in(built_in: BuiltIn) -> Node:
 
 
 def _never(built_in: BuiltIn) -> Node:
-    """For an empty table, which would look like a name that was never defined."""
+    """A rule that never holds. Without it, an empty table would look like a name that was never defined."""
     return rule_of(_atom(built_in, ["0"] * len(built_in.variables)), form(built_in.position, "distinct", "0", "0"))

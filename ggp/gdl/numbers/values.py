@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from ggp.gdl.rules import Relation, relation_of
 from ggp.gdl.terms import Expr, args_of, is_variable, name_of
 
-_DEEPEST = 6  # Below this, a set stands for anything. So terms that nest for ever do not make it grow for ever.
+# Deeper than this, a set stands for anything. So terms that nest for ever do not make it grow for ever.
+_DEEPEST = 6
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Values:
         return self if self.is_anything else Values(self.symbols.difference(symbols), self.compounds)
 
     def cut_short(self, depth: int = _DEEPEST) -> "Values":
+        """The set with `ANYTHING` in place of the compounds that lie deeper than this."""
         if not self.compounds:
             return self
         if not depth:
@@ -66,7 +68,7 @@ class Values:
         return len(self.symbols) + sum(math.prod(x.size for x in own) for own in self.compounds.values())
 
     def terms(self) -> list[Expr]:
-        """In a fixed order. Ask for the size first."""
+        """All the terms of the set, in a fixed order. There may be very many, so ask for the size first."""
         compounds = (
             (name, *row)
             for name, arity in sorted(self.compounds)
@@ -105,7 +107,8 @@ class Bindings(dict[str, Values]):
         if values.is_anything:
             return True
         if is_variable(pattern):
-            left = self[name_of(pattern)] = self.values_of(pattern) & values
+            left = self.values_of(pattern) & values
+            self[name_of(pattern)] = left
             return bool(left)
         if isinstance(pattern, str):
             return pattern in values.symbols

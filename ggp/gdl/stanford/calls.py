@@ -8,7 +8,7 @@ from ggp.gdl.terms import Expr
 
 
 class Calls:
-    """Gives each way of calling a view a name for now, and in the end one name to all the ways that mean the same."""
+    """The calling patterns of the views. Each gets a draft name, and those that mean the same are merged at last."""
 
     def __init__(self, open_places: Mapping[Expr, set[int]]) -> None:
         self.open_places = open_places
@@ -24,7 +24,8 @@ class Calls:
     def name_for(self, pattern: Expr, view: str) -> str:
         if pattern not in self._drafts:
             self._patterns.append(pattern)
-            self._drafts[pattern] = draft = f"call {len(self._drafts)}"
+            draft = f"call {len(self._drafts)}"
+            self._drafts[pattern] = draft
             self._views[draft] = view
         return self._drafts[pattern]
 
@@ -41,6 +42,7 @@ class Calls:
         def meaning(draft: str) -> Hashable:
             return groups[draft], tuple(rule.respelt(groups).to_expr() for rule in by_draft[draft])
 
+        # This is partition refinement, as in minimising an automaton.
         while (finer := _grouped(meaning, list(groups))) != groups:
             groups = finer
         final: dict[str, str] = {}
@@ -54,6 +56,6 @@ class Calls:
 
 
 def _grouped(key: Callable[[str], Hashable], drafts: list[str]) -> dict[str, str]:
-    """For each, the first with the same key."""
+    """For each draft name, the first one that has the same key."""
     firsts: dict[Hashable, str] = {}
     return {draft: firsts.setdefault(key(draft), draft) for draft in drafts}

@@ -30,7 +30,8 @@ _MOST_UNFOLDED = 300
 class Conditions:
     """Translates conditions, and collects the calls, the built-ins and the warnings in them.
 
-    Each method gives the ways on from a scope, which it uses up. Raises `InfixFault` for what cannot be translated.
+    Each method takes a scope, which it may change, and returns a scope for each way in which its condition can hold.
+    Raises `InfixFault` for what cannot be translated.
     """
 
     def __init__(self, outline: Outline, names: Names, calls: Calls) -> None:
@@ -43,8 +44,9 @@ class Conditions:
         self._unfolded = 0
 
     def view_name(self, atom: Node) -> str:
-        """One that means nothing else in GDL."""
-        name, _ = relation = relation_of(atom)
+        """The name of a view in the translation, which means nothing else in GDL."""
+        relation = relation_of(atom)
+        name, _ = relation
         if relation == GOAL:
             return self._names.of("ranked_goal", "goal")
         if name in KEYWORDS and relation not in _AS_IN_GDL:
@@ -54,7 +56,7 @@ class Conditions:
     def atom(self, node: Node, name: str = "") -> Node:
         """A fact of the state, or a view. A goal also has the rank of its rule."""
         if not self._outline.is_in_the_state(node):
-            rank = [self._names.at(node.position, "?rank", "_")] * (relation_of(node) == GOAL)
+            rank = [self._names.at(node.position, "?rank", "_")] if relation_of(node) == GOAL else []
             return form(node.position, name or self.view_name(node), *rank, *node.items[1:])
         return form(node.position, "true", node)
 
@@ -85,7 +87,7 @@ class Conditions:
         if name == "not" and len(args) == 1:
             return self._tested(args[0], scope, must_hold=False)
         if name in ("true", "false") and not args:
-            return [scope] * (name == "true")
+            return [scope] if name == "true" else []
         if name == TRANSITION:
             raise InfixFault(node.position, "==> belongs in an operation, after ::")
         if sign_of(name):
@@ -95,7 +97,7 @@ class Conditions:
         return self._built_in(node, scope) if is_built_in(node) else self._called(node, scope)
 
     def _any_of(self, node: Node, scope: Scope) -> list[Scope]:
-        """The branches come together again if they leave the same known."""
+        """The ways through a disjunction. Its branches come together again if they bind the same variables."""
         ways = [way for choice, arg in enumerate(node.items[1:]) for way in self.all_of([arg], scope.branch(choice))]
         shared = {name for name, count in uses_in([node]).items() if count < scope.uses[name]}
         outcomes = {(*sorted(way.ground & shared), "", *sorted(way.unsure & shared)) for way in ways}
@@ -107,7 +109,7 @@ class Conditions:
         return [scope]
 
     def _tested(self, operand: Node, scope: Scope, must_hold: bool) -> list[Scope]:
-        """A variable without a value yet stands for any, whatever it gets later."""
+        """The ways through `not` or `exists`. A variable without a value stands for any, whatever it gets later."""
         _require_certainty(operand, scope)
         loose = {x.spelling: x.written for x in operand.walk() if x.is_variable and x.symbol not in scope.ground}
         renamed = {old: self._names.at(operand.position, old, written) for old, written in loose.items()}
@@ -116,7 +118,8 @@ class Conditions:
         inside.uses.update(uses_in([operand]))
         ways = [way.passed for way in self.all_of([operand], inside)]
         if not ways or not all(ways):
-            return [scope] * (bool(ways) == must_hold)
+            always_holds = bool(ways)
+            return [scope] if always_holds == must_hold else []
         found = _disjunction(operand, ways)
         if not scope.is_ground(found) and any(part.symbol in ("not", "or") for part in found.walk()):
             found = form(operand.position, "and", found)  # This keeps its own variables inside the negation.
@@ -151,15 +154,17 @@ class Conditions:
         ways = []
         relation = relation_of(atom)
         self._unfolding.append(relation)
-        self._unfolded += len(rules := self._outline.views[relation])
+        rules = self._outline.views[relation]
+        self._unfolded += len(rules)
         for choice, rule in enumerate(rules):
             site = (atom.position, scope.choices, choice)
-            variables = filter(lambda x: x.is_variable, rule.walk())
+            variables = [node for node in rule.walk() if node.is_variable]
             rule = rule.respelt({x.spelling: self._names.at(site, x.spelling, x.written) for x in variables})
             head, body = head_and_body(rule)
             way = scope.branch(choice)
             way.uses.update(uses_in([rule]))
-            ways += self.all_of(body, way) if way.unify(head, atom) else []
+            if way.unify(head, atom):
+                ways += self.all_of(body, way)
         self._unfolding.pop()
         return ways
 
@@ -171,7 +176,7 @@ class Conditions:
             raise InfixFault(at, f"{name} is built in, and takes {counted(_ARITIES[name], 'argument')}")
         match name:
             case "same":
-                return [scope] * scope.unify(*args)
+                return [scope] if scope.unify(*args) else []
             case "distinct" if scope.is_ground(node):
                 scope.passed.append(node)
                 return [scope]
@@ -186,7 +191,8 @@ class Conditions:
                 return self._evaluated(args[0], args[1], scope)
         is_a_test = name == "mutex" or name in functions.ORDERS
         given = args if is_a_test else args[:-1]
-        if name not in ("member", "setofall", "map", "true") and (free := next(filter(scope.is_free, given), None)):
+        free = next(filter(scope.is_free, given), None)
+        if free and name not in ("member", "setofall", "map", "true"):
             return self._never(node, f"{name} is built in, and {free.written} has no value yet")
         if not is_a_test and name not in functions.FUNCTIONS:
             raise InfixFault(at, f"the built-in {name} is not supported, and no rule of the sheet can replace it")
@@ -251,7 +257,7 @@ class Conditions:
         )
 
     def _without_counts(self, term: Node, counts: list[Node]) -> Node:
-        """With a variable for each count in it. The conditions that give those their values are added to `counts`."""
+        """A term with a variable for each count in it. The conditions that bind those are added to `counts`."""
         if relation_of(term) != ("countofall", 2):
             return term._replace(items=tuple(self._without_counts(item, counts) for item in term.items))
         number = form(term.position, self._names.at(term.position, "?count"))

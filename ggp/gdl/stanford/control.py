@@ -1,5 +1,6 @@
 """Whether the form of a sheet shows that two roles are never in control together."""
 
+import itertools
 from collections.abc import Sequence
 
 from ggp.gdl.nodes import Node
@@ -13,7 +14,7 @@ _MOST_WAYS = 1000
 
 
 def has_one_mover(outline: Outline) -> bool:
-    """True if one role starts, and each can only hand over to one other, as it gives up control."""
+    """Whether one role starts in control, and each can only hand over to one other as it gives control up."""
     roles = [sentence.items[1].to_expr() for sentence in outline.views.get(ROLE, ())]
     if len(roles) < 2:
         return True
@@ -57,5 +58,10 @@ def _ways(conditions: Sequence[Node], held: Expr, outline: Outline) -> list[dict
         else:
             continue
         if len(ways) * len(facts) <= _MOST_WAYS:
-            ways = [own for way in ways for fact in facts if match(condition.to_expr(), fact, own := dict(way))]
+            extended = []
+            for way, fact in itertools.product(ways, facts):
+                values = dict(way)
+                if match(condition.to_expr(), fact, values):
+                    extended.append(values)
+            ways = extended
     return ways

@@ -24,13 +24,15 @@ def _divided(dividend: float, divisor: float) -> float:
 
 
 def _whole_power(base: float, exponent: float) -> float:
-    """Other powers differ in their last digit from one library to the next."""
+    """A power of whole numbers, or else NaN. Other powers differ in their last digit from one library to the next."""
     is_exact = base.is_integer() and exponent.is_integer() and exponent >= 0
     return base**exponent if is_exact else math.nan
 
 
 def _rounded(number: float) -> float:
-    return math.floor(number) + (number - math.floor(number) >= 0.5)
+    """JavaScript's `Math.round`, which rounds halves up."""
+    whole = math.floor(number)
+    return whole + 1 if number - whole >= 0.5 else whole
 
 
 _FOLDS: Mapping[str, Callable[[float, float], float]] = {
@@ -81,14 +83,14 @@ BUILT_IN = UNSUPPORTED.union(
 
 
 def number_in(term: Expr) -> float | None:
-    """As a comparison reads it: the whole of its text."""
+    """The number that a comparison takes a term for. The whole of its text must be one."""
     if isinstance(term, str) and re.fullmatch("0x[0-9a-f]+|0o[0-7]+|0b[01]+", term):
         return float(int(term, 0))
     return float(term) if isinstance(term, str) and re.fullmatch(_DECIMAL, term) else None
 
 
 def _leading_number(term: Expr) -> float | None:
-    """As arithmetic reads it: `3rd` is 3, and `blank` is 0."""
+    """The number that arithmetic takes a term for: `3rd` is 3, and `blank` is 0."""
     found = re.match(_DECIMAL, name_of(term))
     if found:
         return float(found[0])
@@ -96,7 +98,7 @@ def _leading_number(term: Expr) -> float | None:
 
 
 def text_of(term: Expr, written: Callable[[str], str]) -> str:
-    """As `symless` reads it."""
+    """The text by which `symless` orders a term."""
     return written(term) if isinstance(term, str) else ",".join(text_of(part, written) for part in term)
 
 
@@ -148,7 +150,7 @@ class Evaluation:
         self._calls = 0
 
     def value(self, term: Expr, depth: int = 0) -> "Expr | None":
-        """None if it has none. A function that is neither built in nor defined makes a term."""
+        """The value of a term, or None if it has none. A function that is neither built in nor defined makes a term."""
         if isinstance(term, str):
             return None if is_variable(term) else term
         name = name_of(term)
@@ -166,13 +168,14 @@ class Evaluation:
         return self._defined((name, *args), depth) if name in self._definitions else (name, *args)
 
     def _defined(self, call: Expr, depth: int) -> "Expr | None":
-        """By the first definition that gives a value."""
+        """The value of a call, by the first definition that gives one."""
         self._calls += 1
         if depth > _MOST_NESTED_CALLS or self._calls > _MOST_CALLS:
             limit = f"the limit of {_MOST_CALLS:,} calls, {_MOST_NESTED_CALLS} deep"
             raise Unsupported(f"the definition of {name_of(call)} may go past {limit}")
         for head, meaning in self._definitions[name_of(call)]:
             values: dict[str, Expr] = {}
-            if match(head, call, values) and (value := self.value(substitute(meaning, values), depth + 1)):
+            value = self.value(substitute(meaning, values), depth + 1) if match(head, call, values) else None
+            if value:
                 return value
         return None

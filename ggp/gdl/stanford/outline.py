@@ -48,10 +48,10 @@ class Outline:
     def __init__(self, sentences: Iterable[Node]) -> None:
         self.views: dict[Relation, list[Node]] = defaultdict(list)
         self.heads: dict[Relation, list[Node]] = defaultdict(list)
-        """Of the operations."""
+        """The heads of the operations."""
         self.effects: list[Effect] = []
         self.definitions: dict[str, list[tuple[Expr, Expr]]] = defaultdict(list)
-        """Of functions, by `:=`."""
+        """The functions that the sheet defines with `:=`."""
         self.problems: list[Problem] = []
         for sentence in sentences:
             _check_reading(sentence)
@@ -85,14 +85,14 @@ class Outline:
             self.views[relation_of(head)].append(sentence)
 
     def is_in_the_state(self, atom: Node) -> bool:
-        """A name that the sheet defines, with any number of arguments, is never looked up there."""
+        """Whether an atom is looked up in the state. A name that the sheet defines, with any arity, never is."""
         return keyword(atom) not in self._defined and (self.is_open or relation_of(atom) in self.facts)
 
     def may_call(self, term: Node) -> bool:
         return any(may_unify(head.to_expr(), term.to_expr()) for head in self.heads.get(relation_of(term), ()))
 
     def may_add_itself(self, term: Node) -> bool:
-        """A move or an effect does so if it matches no operation."""
+        """Whether a move or an effect may add itself to the state, as it does if it matches no operation."""
         return not any(match(head.to_expr(), term.to_expr(), {}) for head in self.heads.get(relation_of(term), ()))
 
     def _patterns(self, relation: Relation, place: int, seen: set[tuple[Relation, int]]) -> Iterator[Node]:

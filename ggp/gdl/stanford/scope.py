@@ -34,11 +34,11 @@ class Scope:
     sought: Node | None = None
     """A term whose first value counts, for as long as the order of the ways to it is known."""
     choices: tuple[int, ...] = ()
-    """Which rule or branch was taken at each fork on the way to it."""
+    """Which rule or branch was taken at each fork on the way to the sought term."""
 
     @classmethod
     def called_with(cls, pattern: Expr, head: Node, body: Iterable[Node]) -> "Scope":
-        """At the start of a rule."""
+        """The scope at the start of a rule that is called with a pattern."""
         scope = cls(uses_in([head, *body]))
         for variable, state in _states(head, pattern):
             if state == GROUND:
@@ -54,7 +54,7 @@ class Scope:
         return Scope(*copies, self.sought, choices)
 
     def inside(self) -> "Scope":
-        """For a condition whose bindings are forgotten afterwards."""
+        """A scope for a condition whose bindings are forgotten afterwards."""
         return replace(self.branch(), passed=[], sought=None)
 
     @property
@@ -68,11 +68,11 @@ class Scope:
         return term.is_variable and term.symbol not in self.ground and term.symbol not in self.unsure
 
     def is_a_choice(self, atom: Node) -> bool:
-        """Whether it gives a value to a variable that is used again."""
+        """Whether an atom gives a value to a variable that is used again."""
         return any(name not in self.ground and self.uses[name] > 1 for name in atom.variables)
 
     def resolved(self, node: Node) -> Node:
-        """Without aliases."""
+        """A tree with each alias replaced by its term."""
         if not self.aliases:
             return node
         if node.is_variable and node.symbol in self.aliases:
@@ -84,7 +84,7 @@ class Scope:
         self.unsure -= self.ground
 
     def pattern_of(self, atom: Node) -> Expr:
-        """How it calls a view. A variable that stands in it twice gets its value in one place from the other."""
+        """The pattern with which an atom calls a view. A variable that stands in it twice is unsure in both places."""
         own = uses_in([atom])
 
         def pattern(term: Node) -> Expr:

@@ -34,7 +34,8 @@ class Translation(InfixNotation):
 
     def __init__(self, written: Sequence[Node]) -> None:
         super().__init__(())
-        self._names = names = Names(written)
+        names = Names(written)
+        self._names = names
         self._outline = Outline(sentence.respelt(names.spellings) for sentence in written)
         self._written = names.written
         self._formulas = names.formulas
@@ -43,16 +44,22 @@ class Translation(InfixNotation):
         self._open_places: dict[Expr, set[int]] = defaultdict(set)
         self.sentences: list[Node] = []
         self._built_ins: list[BuiltIn] = []
-        while not self._translate():
-            pass
+        is_settled = False
+        while not is_settled:
+            is_settled = self._translate()
         tables = Tables(self._built_ins, self.sentences, names)
         self.problems += tables.problems
         sentences = with_stops([*self.sentences, *tables.sentences], [*self._stops, *tables.stops])
         self.sentences = sorted(sentences, key=lambda sentence: sentence.position)
 
     def _translate(self) -> bool:
-        """A view is taken to give every argument a value. False if one did not, so that its callers were misread."""
-        self._calls = calls = Calls({pattern: set(places) for pattern, places in self._open_places.items()})
+        """Translate the sheet once, and return whether the result stands.
+
+        A view is taken to give every argument a value. If one turns out not to, its callers were misread, and the sheet
+        must be translated again.
+        """
+        calls = Calls({pattern: set(places) for pattern, places in self._open_places.items()})
+        self._calls = calls
         self._conditions = Conditions(self._outline, self._names, calls)
         self.problems: list[Problem] = list(self._outline.problems)
         self._stops: list[Stop] = []
@@ -87,7 +94,7 @@ class Translation(InfixNotation):
         return node.respelt(self._names.spellings)
 
     def question(self, node: Node) -> Node:
-        """`next(FACT)` asks whether a fact holds after the move."""
+        """A question as the translated rules would have it. `next(FACT)` asks whether a fact holds after the move."""
         atom = self.term(node)
         if relation_of(atom) == ("next", 1) and ("next", 1) not in self._outline.views:
             return atom
@@ -126,14 +133,17 @@ class Translation(InfixNotation):
             name = self._calls.name_for(pattern, self._conditions.view_name(head))
             scope = Scope.called_with(pattern, head, body)
             if pattern == _GOAL_OF_A_ROLE:
-                _, role, scope.sought = head.items
-                scope.passed += [form(at, "role", role)] * bool(role.variables)
+                role = head.items[1]
+                scope.sought = head.items[2]
+                if role.variables:
+                    scope.passed.append(form(at, "role", role))
             for way in self._conditions.all_of(body, scope):
                 rank = ranks.setdefault((number, *way.choices), len(ranks) + 1)
                 if pattern == _GOAL_OF_A_ROLE and way.sought is None:
                     self._ties[rank] = at
                 answer = self._answer(way.resolved(head), pattern, way)
-                yield rule_of(form(at, name, *[str(rank)] * (relation == GOAL), *answer), *way.passed)
+                ranking = [str(rank)] if relation == GOAL else []
+                yield rule_of(form(at, name, *ranking, *answer), *way.passed)
         if pattern == _GOAL_OF_A_ROLE:
             self._ranks = len(ranks)
 
@@ -167,7 +177,7 @@ class Translation(InfixNotation):
             yield rule_of(form(at, "input", role, NOOP), is_role)
 
     def _goals(self) -> Iterator[Node]:
-        """The first rule that gives a role a goal counts. Without any, the goal is 0."""
+        """The rules for `goal`. The author's first rule that gives a role a goal counts, and without any it is 0."""
         at = self._position_of(GOAL)
         role = self._role
         names = self._names
@@ -188,7 +198,7 @@ class Translation(InfixNotation):
         yield rule_of(form(at, "goal", role, "0"), form(at, "role", role), form(at, "not", has_any))
 
     def _stops_for_ties(self) -> Iterator[Node]:
-        """A state that is stopped is not terminal, so the author's `terminal` gets another name."""
+        """Stop the game where a rule gives two goals. A stopped state is not terminal, so `terminal` is renamed."""
         if not self._ties or TERMINAL not in self._outline.views:
             return
         at = self._position_of(TERMINAL)
@@ -240,7 +250,7 @@ class Translation(InfixNotation):
                 yield rule_of(result, *way.passed)
 
     def _unmatched(self, term: Node, trigger: list[Node]) -> Iterator[Node]:
-        """A move or an effect that matches no operation adds itself to the state."""
+        """The rules by which a move or an effect that matches no operation adds itself to the state."""
         at = term.position
         outline = self._outline
         name = self._names.of("has_operation")
@@ -248,23 +258,25 @@ class Translation(InfixNotation):
         for head in heads:
             is_call = keyword(trigger[0]) != "does"
             yield rule_of(form(at, name, head), *([self._call(head)] if is_call else self._made(head)))
-        yield rule_of(form(at, "next", term), *trigger, *[form(at, "not", form(at, name, term))] * bool(heads))
+        unless = [form(at, "not", form(at, name, term))] if heads else []
+        yield rule_of(form(at, "next", term), *trigger, *unless)
 
     def _frame(self) -> Iterator[Node]:
-        """A fact stays unless it is deleted."""
+        """The frame rules: a fact stays unless it is deleted."""
         deleted = {relation_of(effect.term) for effect in self._outline.effects if effect.deletes}
         kinds = [(self._general(relation, at), relation in deleted) for relation, at in self._outline.facts.items()]
         if self._outline.is_open:
             kinds = [(form(self._position_of(INIT), self._names.of("?fact")), bool(deleted))]
         for fact, may_go in kinds:
             at = fact.position
-            stays = form(at, "not", form(at, self._names.of("deleted"), fact))
-            yield rule_of(form(at, "next", fact), form(at, "true", fact), *[stays] * may_go)
+            unless = [form(at, "not", form(at, self._names.of("deleted"), fact))] if may_go else []
+            yield rule_of(form(at, "next", fact), form(at, "true", fact), *unless)
 
     def _made(self, move: Node) -> list[Node]:
-        """`noop` is a real move only of the role in control."""
+        """The conditions under which a move is made. `noop` is a real move only of the role in control."""
+        does = form(move.position, "does", self._role, move)
         may_be_waiting = may_unify(move.to_expr(), NOOP)
-        return [form(move.position, "does", self._role, move), *[self._in_control(move.position)] * may_be_waiting]
+        return [does, self._in_control(move.position)] if may_be_waiting else [does]
 
     def _call(self, term: Node) -> Node:
         name = keyword(term)

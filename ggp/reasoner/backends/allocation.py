@@ -15,7 +15,7 @@ from ggp.runtime.jit import helper, inlined, kernel
 
 _NONE = -1
 _NEVER = 2**31 - 1
-_MOST_INSTRUCTIONS_A_GATE = 12
+_MOST_INSTRUCTIONS_PER_GATE = 12
 
 
 class _Allocation(NamedTuple):
@@ -51,7 +51,7 @@ def list_instructions(program: Program, registers: int, backend: Backend) -> tup
         flipped=np.zeros(registers, np.uint8),
         later=np.empty((gates, 4), np.int32),
     )
-    room = np.empty((_MOST_INSTRUCTIONS_A_GATE * gates, 4), np.int32)
+    room = np.empty((_MOST_INSTRUCTIONS_PER_GATE * gates, 4), np.int32)
     has_table = np.isin(range(256), [*backend.tables])
     listing = _Listing(room, np.zeros(1, np.int64), has_table, backend.computes_from_memory)
     starts = np.zeros(gates + 1, np.int64)
@@ -71,6 +71,7 @@ def _emit(listing: _Listing, table: int, a: int, b: int, c: int) -> None:
 
 @inlined
 def _find_next_uses(gates: IntTable, first: int, end: int, allocation: _Allocation) -> None:
+    """Fill in `later` for the gates of one segment, going backwards from its end."""
     later = allocation.later
     next_use = allocation.next_use
     for gate in range(end - 1, first - 1, -1):
@@ -84,6 +85,7 @@ def _find_next_uses(gates: IntTable, first: int, end: int, allocation: _Allocati
 
 @inlined
 def _evict(allocation: _Allocation, listing: _Listing, vector: int) -> None:
+    """Empty a vector, and store its value if memory does not have that yet."""
     register = allocation.holder[vector]
     if register != _NONE:
         if allocation.unsaved[register]:
@@ -95,14 +97,15 @@ def _evict(allocation: _Allocation, listing: _Listing, vector: int) -> None:
 
 @helper
 def _free_vector(allocation: _Allocation, listing: _Listing) -> int:
-    """The one that has been idle for longest. If none is, the value that is needed last goes, as Belady advised."""
+    """Free a vector: the longest idle one, or else the one whose value is needed last, as in Belady's algorithm."""
     best = 0
     most = -1
     for vector in range(len(allocation.holder)):
         register = allocation.holder[vector]
         merit = 2**62 - allocation.written[vector] if register == _NONE else allocation.next_use[register]
-        best = vector if merit > most else best
-        most = max(merit, most)
+        if merit > most:
+            best = vector
+            most = merit
     _evict(allocation, listing, best)
     return best
 
@@ -121,6 +124,7 @@ def _operand(allocation: _Allocation, register: int) -> int:
 
 @inlined
 def _fetch(allocation: _Allocation, listing: _Listing, register: int) -> int:
+    """The vector that holds a register, after loading it from memory if none does."""
     if allocation.vector[register] == _NONE:
         _hold(allocation, listing, _free_vector(allocation, listing), register)
         _emit(listing, COPY, allocation.vector[register], 0, IN_MEMORY + register)
@@ -129,6 +133,7 @@ def _fetch(allocation: _Allocation, listing: _Listing, register: int) -> int:
 
 @inlined
 def _note_use(allocation: _Allocation, register: int, next_use: int) -> None:
+    """Note when a register is read next, and free its vector if that is never."""
     allocation.next_use[register] = next_use
     if next_use == _NEVER:
         if allocation.vector[register] != _NONE:
@@ -150,24 +155,29 @@ def _best_order(program: Program, gate: int, table: int, allocation: _Allocation
     best = 0
     fewest = _NEVER
     has_three = gates[gate, 0] != gates[gate, 1]
-    for order in range(6 if has_three else 2 if gates[gate, 1] != gates[gate, 2] else 1):
+    has_two = gates[gate, 1] != gates[gate, 2]
+    for order in range(6 if has_three else 2 if has_two else 1):
         own = REORDERED[order, table]
         cost = 0
         if not listing.has_table[own]:
             cost = 2 * program.lasting[gate] if listing.has_table[own ^ TRUE] else 100
-        cost += 2 * (allocation.vector[gates[gate, ORDERS[order, 1]]] == _NONE)
-        cost += 2 * (has_three and not _may_overwrite(allocation, gates, gate, ORDERS[order, 0]))
+        if allocation.vector[gates[gate, ORDERS[order, 1]]] == _NONE:
+            cost += 2  # The middle operand has to be loaded.
+        if has_three and not _may_overwrite(allocation, gates, gate, ORDERS[order, 0]):
+            cost += 2  # The first operand has to be copied.
         # A value that is read straight from memory is not kept, so that should be one that is not needed again.
         last = ORDERS[order, 2]
-        cost += allocation.vector[gates[gate, last]] == _NONE and allocation.later[gate, last] != _NEVER
-        best = order if cost < fewest else best
-        fewest = min(cost, fewest)
+        if allocation.vector[gates[gate, last]] == _NONE and allocation.later[gate, last] != _NEVER:
+            cost += 1
+        if cost < fewest:
+            best = order
+            fewest = cost
     return best
 
 
 @inlined
 def _compute(gates: IntTable, gate: int, order: int, table: int, allocation: _Allocation, listing: _Listing) -> int:
-    """Returns the vector with the result."""
+    """Emit the instructions that compute one gate, and return the vector with the result."""
     a = gates[gate, ORDERS[order, 0]]
     b = gates[gate, ORDERS[order, 1]]
     c = gates[gate, ORDERS[order, 2]]
@@ -179,13 +189,15 @@ def _compute(gates: IntTable, gate: int, order: int, table: int, allocation: _Al
     if has_three and _may_overwrite(allocation, gates, gate, ORDERS[order, 0]):
         result = allocation.vector[a]
     elif has_three:
-        result = _free_vector(allocation, listing) if is_needed else result
+        if is_needed:
+            result = _free_vector(allocation, listing)
         _emit(listing, COPY, result, 0, _operand(allocation, a))
     for operand in range(3):
         _note_use(allocation, gates[gate, operand], allocation.later[gate, operand])
     if table == COPY and last < IN_MEMORY and not (is_needed or has_three):
         return last
-    result = _free_vector(allocation, listing) if is_needed and not has_three else result
+    if is_needed and not has_three:
+        result = _free_vector(allocation, listing)
     _emit(listing, table, result, middle, last)
     return result
 
@@ -196,7 +208,8 @@ def _translate_gate(program: Program, gate: int, allocation: _Allocation, listin
     target = program.gates[gate, TARGET]
     is_lasting = program.lasting[gate]
     for operand in range(3):
-        table = NEGATED[operand, table] if allocation.flipped[program.gates[gate, operand]] else table
+        if allocation.flipped[program.gates[gate, operand]]:
+            table = NEGATED[operand, table]
     order = _best_order(program, gate, table, allocation, listing)
     table = REORDERED[order, table]
     is_flipped = not listing.has_table[table]
@@ -214,13 +227,14 @@ def _translate_gate(program: Program, gate: int, allocation: _Allocation, listin
 
 @kernel
 def _translate(program: Program, allocation: _Allocation, listing: _Listing, loop_gates: int, starts: Longs) -> None:
-    """After the last gate of a segment nothing has a next use, so the allocation is clean again."""
+    """List the instructions of all the segments. At the end of each nothing has a next use, so all vectors are free."""
     for segment in range(len(program.segments) - 1):
         first = program.segments[segment, 0]
         end = program.segments[segment + 1, 0]
         _find_next_uses(program.gates, first, end, allocation)
         for gate in range(first, end):
             _translate_gate(program, gate, allocation, listing)
-            for vector in range(0 if (gate + 1 - first) % loop_gates else len(allocation.holder)):
-                _evict(allocation, listing, vector)
+            if (gate + 1 - first) % loop_gates == 0:  # A loop ends here, and no vector outlasts it.
+                for vector in range(len(allocation.holder)):
+                    _evict(allocation, listing, vector)
             starts[gate + 1] = listing.size[0]

@@ -17,15 +17,15 @@ class Backend(ABC):
 
     name: str
     operands: int
-    """The most that one of its gates may have."""
+    """The most operands that one of its gates may have."""
     tables: frozenset[int]
-    """Those that it has an instruction for. There must be `COPY`, `NOT`, and for each gate its own or the opposite."""
+    """The truth tables that it has instructions for: `COPY`, `NOT`, and for each gate its own or the opposite."""
     registers: int
     """How many vector registers it offers."""
     computes_from_memory: bool
-    """Or else only `COPY` reads memory."""
+    """Whether any instruction may read memory, and not only `COPY`."""
     gates_in_a_loop: int
-    """A vector may be narrower than a row, so that gates run once for each part. This many stay in the caches."""
+    """How many gates fit in the caches. Where a vector is narrower than a row, so many are run on each part in turn."""
 
     def fitted_to(self, instructions: IntTable) -> "Backend":
         """The back end that is to encode this program."""

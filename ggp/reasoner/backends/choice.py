@@ -26,7 +26,7 @@ _TABLES_BY_OPERANDS = [COPY, NOT], [*_OF_TWO, *(table ^ TRUE for table in _OF_TW
 
 
 def supported_backends() -> list[Backend]:
-    """Those that the processor has, the best first. Numba's `NUMBA_CPU_NAME` and `NUMBA_CPU_FEATURES` count."""
+    """The back ends for this processor, the best first. Numba's `NUMBA_CPU_NAME` and `NUMBA_CPU_FEATURES` count."""
     if sys.maxsize < 2**32:
         return []
     if platform.machine().lower() in ("aarch64", "arm64"):
@@ -38,7 +38,10 @@ def supported_backends() -> list[Backend]:
 
 @functools.cache
 def chosen_backend() -> Backend | None:
-    """The best that agrees with the interpreter, from the one that `GGP_BACKEND` names. None is the interpreter."""
+    """The best back end that agrees with the interpreter, or None for the interpreter itself.
+
+    Those that are better than the one which `GGP_BACKEND` names are passed over.
+    """
     backends = supported_backends()
     names = [*(backend.name for backend in backends), INTERPRETER]
     wanted = os.environ.get("GGP_BACKEND") or names[0]
@@ -54,7 +57,7 @@ def chosen_backend() -> Backend | None:
 
 
 def most_operands() -> int:
-    """Of the gates in a tape for this machine."""
+    """The most operands that a gate may have on this machine."""
     backend = chosen_backend()
     return backend.operands if backend else 2
 
@@ -74,6 +77,7 @@ def trial_program(operands: int) -> Program:
 
 
 def _fault_of(backend: Backend) -> str | None:
+    """Why a back end cannot be used, or None if it agrees with the interpreter on random gates."""
     program = trial_program(backend.operands)
     registers = _RECENT + _TRIAL_GATES
     try:
@@ -82,7 +86,8 @@ def _fault_of(backend: Backend) -> str | None:
         return describe_failure(failure)
     expected = new_rows(registers)
     found = new_rows(registers)
-    expected[:] = found[:] = np.random.default_rng(0).integers(2**64, size=found.shape, dtype=np.uint64)
+    found[:] = np.random.default_rng(0).integers(2**64, size=found.shape, dtype=np.uint64)
+    expected[:] = found
     run_whole_phase(program, expected, 0, 0)
     run_whole_phase(native, found, 0, 0)
     return None if np.array_equal(expected, found) else "it disagrees with the interpreter"

@@ -41,7 +41,7 @@ def executable_copy(code: bytes) -> Bytes:
 
 
 def copy_on_windows(code: bytes, kernel32: Any) -> Bytes:
-    """`executable_copy`, by the functions of Windows. There, pages from `mmap` cannot be made executable."""
+    """Do what `executable_copy` does, on Windows, where pages from `mmap` cannot be made executable."""
     kernel32.VirtualAlloc.restype = ctypes.c_void_p
     size = ctypes.c_size_t(len(code))
     address = kernel32.VirtualAlloc(None, size, _COMMIT_AND_RESERVE, _READ_AND_WRITE)

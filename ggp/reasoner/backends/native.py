@@ -38,7 +38,7 @@ def with_functions(program: Program, functions: list[bytes]) -> tuple[Program, B
 
 
 def _encoded(instructions: IntTable, backend: Backend) -> tuple[bytes, Longs]:
-    """Their bytes, and where each starts."""
+    """The machine code of some instructions, and where each starts in it."""
     parts = []
     sizes = [np.zeros(1, np.uint8)]
     for first in range(0, len(instructions), _INSTRUCTIONS_AT_ONCE):

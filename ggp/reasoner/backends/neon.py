@@ -40,7 +40,7 @@ _BRANCH_IF_BELOW = 0x54000003
 
 
 class Neon(Backend):
-    """An instruction is one word. An offset that does not fit into it comes before, in one or two more."""
+    """The back end for ARM. An instruction is one word, and an offset that does not fit takes one or two more."""
 
     name = "neon"
     operands = 2
@@ -54,11 +54,11 @@ class Neon(Backend):
         c = instructions[:, 3].astype(np.int64)
         in_memory = c >= IN_MEMORY
         offset = (c - IN_MEMORY) * (ROW_BYTES // _VECTOR_BYTES)
-        a, b, c = _FREE_REGISTERS[np.stack([instructions[:, 1], instructions[:, 2], c * ~in_memory])]
+        a, b, c = _FREE_REGISTERS[np.stack([instructions[:, 1], instructions[:, 2], np.where(in_memory, 0, c)])]
         sources = np.select([table == NOT, table == COPY], [c << 5, c << 16 | c << 5], c << 16 | b << 5)
         logic = np.select([table == own for own in _OPERATIONS], list(map(np.int64, _OPERATIONS.values()))) | sources
         is_far = offset >= _NEAR_VECTORS
-        access = np.where(is_far, _STORE_AT_W9, _STORE_NEAR | offset << 10) | (table != STORE) * _AS_A_LOAD
+        access = np.where(is_far, _STORE_AT_W9, _STORE_NEAR | offset << 10) | np.where(table == STORE, 0, _AS_A_LOAD)
         words = [
             _SET_W9 | (offset & 0xFFFF) << 5,
             _SET_TOP_OF_W9 | offset >> 16 << 5,

@@ -25,9 +25,10 @@ SEES_PHASE = 3
 INSPECT_PHASE = 4
 ADVANCE_PHASE = 5
 PHASES = 6
+
+# These are the columns of a gate, after its three operands.
 TARGET = 3
 TABLE = 4
-"""The columns of a gate, after its operands."""
 NO_SLOT = -1
 
 
@@ -75,7 +76,7 @@ class Tape(NamedTuple):
     listed: int
     """The register from which `LEGAL_PHASE` leaves the slots that a search may choose from. Playouts go by `legal`."""
     scores_each_ply: bool
-    """`LEGAL_PHASE` gives the goals too, since that takes less than keeping the last states to score them later."""
+    """Whether `LEGAL_PHASE` gives the goals too, where that is cheaper than keeping the last states to score later."""
 
 
 @inlined
@@ -85,7 +86,7 @@ def _read(registers: WordTable, wire: int) -> Vector:
 
 @inlined
 def _of_two(table: int, b: Vector, c: Vector) -> Vector:
-    """By the algebraic normal form of the lower half of a truth table, which needs no branch."""
+    """A gate of two operands, by the algebraic normal form of the lower half of its table, which needs no branch."""
     form = table ^ (table & 0b0101) << 1
     form ^= form << 2
     constant = splat(-(form & 1))
@@ -109,6 +110,7 @@ def _interpret(gates: IntTable, registers: WordTable) -> None:
 
 @inlined
 def _feed_back(feedback: IntTable, registers: WordTable) -> bool:
+    """Copy the results of a cycle to its inputs, and return whether any has changed."""
     changed = splat(0)
     for i in range(len(feedback)):
         value = _read(registers, feedback[i, 0])

@@ -54,7 +54,8 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, numba_type, _VECTOR)
 
 
-_vector = Vector.numba_type = _VectorType()  # type: ignore[attr-defined]
+_vector = _VectorType()
+Vector.numba_type = _vector  # type: ignore[attr-defined]
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -99,7 +100,10 @@ if TYPE_CHECKING:
     def any_set(vector: Vector) -> bool: ...
 
 else:
-    load, store, splat, any_set = map(intrinsic, (_load, _store, _splat, _any_set))
+    load = intrinsic(_load)
+    store = intrinsic(_store)
+    splat = intrinsic(_splat)
+    any_set = intrinsic(_any_set)
 
 
 def _define_operator(instruction: str, arity: int, *functions: Callable[..., Any]) -> None:

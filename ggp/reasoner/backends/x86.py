@@ -21,9 +21,8 @@ _TERNARY_LOGIC = 0x25
 _FROM_RCX = 0b10_000_001
 _FROM_REGISTER = 0b11_000_000
 _NEAR_POINTER = 0b01_000_000
-# rax, rdx and r8 to r11, which no caller expects to be kept
 _RCX = 1
-_SPARE_POINTERS = (0, 2, 8, 9, 10, 11)
+_SPARE_POINTERS = (0, 2, 8, 9, 10, 11)  # These are rax, rdx and r8 to r11, which no caller expects to be kept.
 _WINDOW_ROWS = 256
 _ARGUMENTS_AS_ON_WINDOWS = bytes.fromhex("4889f9 4889f2")  # mov rcx, rdi; mov rdx, rsi
 _SAVED_ON_WINDOWS = range(6, 16)  # The low 16 bytes of each belong to the caller.
@@ -46,7 +45,7 @@ class _X86(Backend):
 
 
 class Avx512(_X86):
-    """A row is one vector, and every gate one `vpternlogq`.
+    """The back end for AVX-512. A row is one vector, and every gate is one `vpternlogq`.
 
     Fetching the code is what takes the time. An offset of one byte, in place of four, reaches a *window* of 256 rows
     around a pointer. So the windows that a program uses most get pointers of their own.
@@ -72,8 +71,8 @@ class Avx512(_X86):
         table, a, b, c = instructions.T
         is_move = (table == COPY) | (table == STORE)
         in_memory = c >= IN_MEMORY
-        b = b * ~is_move
-        own_c = c * ~in_memory
+        b = np.where(is_move, 0, b)
+        own_c = np.where(in_memory, 0, c)
         # The prefix holds `b`, and the top bits of `a` and `c`, all inverted.
         high_bits = (~a & 8) << 4 | (~own_c & 24) << 2 | ~a & 16
         prefix = [0x62, high_bits | np.where(is_move, 1, 3), 0x85 | (~b & 15) << 3, 0x40 | (~b & 16) >> 1]
@@ -98,7 +97,7 @@ class Avx512(_X86):
 
 
 class Avx2(_X86):
-    """A row is two vectors. The last vector register holds ones, to negate with."""
+    """The back end for AVX2. A row is two vectors. The last vector register holds ones, to negate with."""
 
     name = "avx2"
     operands = 2

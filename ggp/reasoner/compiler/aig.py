@@ -1,4 +1,4 @@
-"""An and-inverter graph that never makes the same gate twice. See `ggp.core.propnet` for nodes and wires."""
+"""An and-inverter graph with structural hashing, so no gate is made twice. `ggp.core.propnet` explains wires."""
 
 from typing import NamedTuple
 
@@ -17,8 +17,8 @@ class Aig(NamedTuple):
     right: Ints  # [node]: its second
     size: Ints  # [0]: the number of nodes
     move_nodes: Ints  # Role `r` has the nodes from `move_nodes[r]` up to `move_nodes[r + 1]`.
-    buckets: Ints  # A hash table of gates,
-    next_in_bucket: Ints  # with chaining.
+    buckets: Ints  # [hash]: the first gate with that hash, or 0
+    next_in_bucket: Ints  # [node]: the next gate with the same hash, or 0
 
 
 def new_aig(move_nodes: Ints, most_gates: int) -> Aig:
@@ -62,7 +62,8 @@ def and2(aig: Aig, one: int, other: int) -> int:
 @helper
 def and_all(aig: Aig, wires: Longs) -> int:
     """The conjunction of some wires. Sorts the wires, so that conjunctions that start alike share their gates."""
-    result = previous = TRUE
+    result = TRUE
+    previous = TRUE
     sort(wires)
     for wire in wires:
         if wire == previous ^ 1:
@@ -85,10 +86,11 @@ def or_all(aig: Aig, wires: Longs) -> int:
 
 @helper
 def _complement_moves(aig: Aig, wires: Longs, first: int, end: int) -> None:
-    """A role makes exactly one move, so "one of most of its moves" is "none of the rest"."""
+    """Rewrite "one of most of a role's moves" as "none of the rest", which holds as the role makes exactly one."""
     count = 0
     for wire in wires:
-        count += wire & 1 == 0 and first <= wire >> 1 < end
+        if wire & 1 == 0 and first <= wire >> 1 < end:
+            count += 1
     if 2 * count <= end - first:
         return
     sort(wires)

@@ -10,7 +10,7 @@ from ggp.runtime.jit import inlined, kernel
 
 
 class TooComplex(Exception):
-    """It would take too many gates or too much time, or there is a cycle in the way."""
+    """Building would take too many gates or too much time, or there is a cycle in the way."""
 
 
 class AigBuilder:
@@ -60,6 +60,7 @@ class AigBuilder:
         return int(wires[0]) if len(wires) else FALSE
 
     def any_before(self, wires: Ints) -> Ints:
+        """For each of some wires, a wire that holds if any of those before it does."""
         self._spend(len(wires), len(wires))
         earlier = wires.copy()
         _any_before(self._aig, earlier)
@@ -101,12 +102,14 @@ def _and_each(aig: Aig, one: Ints, other: Ints) -> None:
 def _any_before(aig: Aig, wires: Ints) -> None:
     none_yet = TRUE
     for i in range(len(wires)):
-        wires[i], none_yet = none_yet ^ 1, and2(aig, none_yet, wires[i] ^ 1)
+        any_earlier = none_yet ^ 1
+        none_yet = and2(aig, none_yet, wires[i] ^ 1)
+        wires[i] = any_earlier
 
 
 @kernel
 def _note_consequences(left: Ints, right: Ints, inputs: int, assumed: int, known: Ints) -> None:
-    """Both operands of a gate that holds hold too."""
+    """Note in `known` what follows from an assumed wire: if a gate holds, so do both of its operands."""
     if assumed > TRUE:
         known[assumed >> 1] = TRUE ^ assumed & 1
     for node in range(assumed >> 1, inputs - 1, -1):
@@ -123,7 +126,10 @@ def _rebuild(aig: Aig, node: int, known: Ints, image: Ints) -> int:
 
 @kernel
 def _try_each(aig: Aig, cone: Ints, known: Ints, images: IntTable, moves: Ints, wire: int, answers: Ints) -> bool:
-    """The first image is for no move at all. The second differs from it only where a move makes a difference."""
+    """Fill in what a wire becomes after each move. Returns False if the graph has no room for that.
+
+    The first image is for no move at all. The second is rebuilt only where a move makes a difference.
+    """
     base = images[0]
     image = images[1]
     for number in range(-1, len(moves)):
@@ -131,7 +137,8 @@ def _try_each(aig: Aig, cone: Ints, known: Ints, images: IntTable, moves: Ints, 
             return False
         if number < 0:
             for node in cone:
-                base[node] = image[node] = _rebuild(aig, node, known, base)
+                base[node] = _rebuild(aig, node, known, base)
+                image[node] = base[node]
             continue
         image[moves[number]] = TRUE
         for node in cone:

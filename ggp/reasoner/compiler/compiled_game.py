@@ -32,10 +32,10 @@ class CompiledGame(NamedTuple):
     schedule: ModeSchedule
     facts: list[str]
     moves: list[str]
-    """Role after role, each role's sorted by their text."""
+    """The moves, role after role, and each role's sorted by their text."""
     probes: list[str]
     percepts: list[str]
-    """As the moves."""
+    """The percepts, in the same kind of order as the moves."""
     first_percept: Ints
 
     def to_bytes(self) -> bytes:
@@ -73,13 +73,9 @@ def compile_game(grounding: Grounding, roles: tuple[str, ...], initial: Facts) -
     facts = sorted((text[1:-1], key) for text, key in zip(to_kif(atoms[TRUE]), atoms[TRUE], strict=True))
     moves, first_move = _by_role(dict(zip(to_kif(atoms[DOES]), atoms[DOES], strict=True)), roles)
     percepts, first_percept = _by_role(dict(zip(to_kif(atoms[SEES]), atoms[SEES], strict=True)), roles)
-    goals = _ints(
-        sorted(
-            (value, roles.index(role), atom)
-            for (role, text), atom in zip(map(parts_of, to_kif(atoms[GOAL])), atoms[GOAL].values(), strict=True)
-            if role in roles and (value := goal_value(text)) is not None
-        )
-    ).reshape(-1, 3)
+    goal_atoms = zip(map(parts_of, to_kif(atoms[GOAL])), atoms[GOAL].values(), strict=True)
+    goal_rows = [(goal_value(text), roles.index(role), atom) for (role, text), atom in goal_atoms if role in roles]
+    goals = _ints(sorted(row for row in goal_rows if row[0] is not None)).reshape(-1, 3)
 
     inputs = _ints([atoms[TRUE][key] for _, key in facts] + [atoms[DOES][key] for _, key in moves])
     outputs = {
@@ -115,7 +111,7 @@ def _propnet(grounding: Grounding, inputs: Ints, first_move: Ints, outputs: Mapp
 
 
 def _by_role(keys: Mapping[str, str], roles: tuple[str, ...]) -> tuple[list[tuple[str, str]], Ints]:
-    """From pairs such as `(white (mark 1 1))`: their second parts with their keys, and where each role's start."""
+    """The terms of pairs such as `(white (mark 1 1))` with their keys, sorted by role, and where each role's start."""
     own = [
         sorted((pair[len(role) + 2 : -1], key) for pair, key in keys.items() if pair.startswith(f"({role} "))
         for role in roles

@@ -37,8 +37,10 @@ def strong_components(rules: GroundRules, roots: Ints) -> Components:
 
 @inlined
 def _enter(rules: GroundRules, walk: _Walk, atom: int, depth: int, number: int) -> None:
-    walk.path[depth] = walk.unfinished[number] = atom
-    walk.number[atom] = walk.lowest[atom] = number
+    walk.path[depth] = atom
+    walk.unfinished[number] = atom
+    walk.number[atom] = number
+    walk.lowest[atom] = number
     walk.cursor[atom] = rules.first[atom]
 
 
@@ -53,6 +55,7 @@ def _close(walk: _Walk, out: Components, count: int, low: int, high: int) -> Non
 
 @kernel
 def _tarjan(rules: GroundRules, roots: Ints, walk: _Walk, out: Components) -> int:
+    """Find the components by Tarjan's algorithm, without recursion. Returns how many there are."""
     count = 0
     for root in roots:
         if walk.lowest[root] != _UNSEEN:

@@ -1,4 +1,4 @@
-"""A disjunction of conjunctions as few gates: `ab + ac + d` becomes `a(b + c) + d`."""
+"""Algebraic factoring of a sum of products into few gates: `ab + ac + d` becomes `a(b + c) + d`."""
 
 from typing import NamedTuple
 
@@ -21,9 +21,9 @@ class Cubes(NamedTuple):
     keys: Longs  # For each cube its pivot, the wire to factor out, above its own number.
     votes: Ints  # [wire]: how many cubes of the group have it. All 0 between uses.
     terms: Longs  # A stack of the disjuncts made so far.
-    group_end: Longs  # A stack of the groups being factored: where each ends in `keys`,
-    group_pivot: Longs  # the wire that its cubes share,
-    group_terms: Longs  # and where its disjuncts start in `terms`.
+    group_end: Longs  # [depth]: where the group that is being factored ends in `keys`
+    group_pivot: Longs  # [depth]: the wire that its cubes share
+    group_terms: Longs  # [depth]: where its disjuncts start in `terms`
 
 
 def new_cubes(most_literals: int, most_nodes: int) -> Cubes:

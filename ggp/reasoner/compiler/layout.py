@@ -78,7 +78,7 @@ def lay_out(
 
 
 def _has_cheap_goals(whole: Propnet) -> bool:
-    """They often are, since they share their gates with `terminal`."""
+    """Whether the goals add few gates to a ply. They often do, since they share their gates with `terminal`."""
     walk = Walk(whole)
     shared = walk.reach(np.concatenate([whole.terminal, whole.legal]))
     own = walk.reach(np.concatenate([whole.goals, whole.probes]))
@@ -112,7 +112,7 @@ class _Writer:
         self._phases = np.zeros((len(slots.first), PHASES, 2), np.int32)
 
     def add(self, mode: int, propnet: Propnet, phases: dict[int, Outputs]) -> int:
-        """Phases that share their gates. Returns how many those were before they were mapped."""
+        """Add phases that share their gates. Returns how many gates those were before they were mapped."""
         routine = Routine(propnet, list(phases.values()), self._places, self._slots.of_move[mode])
         for phase, segments in zip(phases, routine.phases, strict=True):
             self._phases[mode, phase] = len(self._segments), len(self._segments) + len(segments)

@@ -2,6 +2,7 @@
 
 A *cut* of a node is a few nodes below it, its *leaves*, that decide its value. Each node keeps its best cuts, judged by
 *area flow*: one gate, plus a share of what each leaf costs. A second pass knows better how many others share a leaf.
+This is technology mapping with priority cuts (Mishchenko, Cho, Chatterjee and Brayton, 2007).
 """
 
 from typing import NamedTuple
@@ -14,15 +15,16 @@ from ggp.runtime.arrays import Bytes, Floats, FloatTable, IntCube, Ints, IntTabl
 from ggp.runtime.jit import inlined, kernel
 
 _CUTS = 3
-# The columns of a cut, after its leaves. Those are in rising order, and end in column 2.
-_SIZE = 3
-_TABLE = 4
 _PASSES = 2
 _NEW_USES_SHARE = np.float32(0.75)
 
+# A cut's leaves are in rising order, and end in column 2. These are the columns after them.
+_SIZE = 3
+_TABLE = 4
+
 
 class Mapping(NamedTuple):
-    """A gate for each node that is needed. Each has its operands as a gate of the tape has."""
+    """A gate for each node that is needed, with its operands in the form that the tape has."""
 
     operands: IntTable  # [node]: three nodes
     tables: Bytes  # [node]
@@ -66,6 +68,7 @@ def _merge(one: Ints, other: Ints, merged: Ints, most: int) -> bool:
         other_leaf = other[other_at] if other_at >= 3 - other[_SIZE] else -1
         merged[2 - size] = max(leaf, other_leaf)
         size = size + 1
+        # Step past the leaf that was taken, in both cuts if they share it. A branch here would be hard to predict.
         at = at - (leaf >= other_leaf)
         other_at = other_at - (other_leaf >= leaf)
     merged[_SIZE] = size
@@ -83,7 +86,7 @@ def _place(leaf: int, cut: Ints) -> int:
 def _table_over(cut: Ints, wire: int, merged: Ints) -> int:
     """The wire's truth table over the merged leaves, from one of its node's cuts."""
     table = MOVED[_place(cut[0], merged), _place(cut[1], merged), _place(cut[2], merged), cut[_TABLE]]
-    return int(table ^ TRUE * (wire & 1))
+    return int(table ^ TRUE if wire & 1 else table)
 
 
 @inlined
@@ -111,6 +114,7 @@ def _keep_if_good(cuts: _Cuts, node: int) -> None:
 
 @inlined
 def _alone(cuts: _Cuts, node: int) -> None:
+    """Give a node its trivial cut, whose one leaf is the node itself."""
     cut = cuts.of_node[node, _CUTS]
     cut[0] = node
     cut[1] = node
@@ -121,6 +125,7 @@ def _alone(cuts: _Cuts, node: int) -> None:
 
 @inlined
 def _find_cuts(cuts: _Cuts, node: int, left: int, right: int, most: int) -> None:
+    """Keep the best cuts of a node, among those that join a cut of each of its two operands."""
     for rank in range(_CUTS):
         cuts.of_node[node, rank, _SIZE] = 0
     _alone(cuts, left >> 1)
@@ -139,7 +144,7 @@ def _find_cuts(cuts: _Cuts, node: int, left: int, right: int, most: int) -> None
 
 @inlined
 def _depends_on_two(table: int) -> bool:
-    """Processors with two operands need have no instruction for a gate that ignores one."""
+    """Whether a table depends on both its operands. A processor need have no instruction for one that does not."""
     return bool(NEGATED[1, table] != table and NEGATED[2, table] != table)
 
 
@@ -150,8 +155,9 @@ def _count_uses(cone: Ints, roots: Ints, cuts: _Cuts) -> None:
         cuts.counted[wire >> 1] += 1
     for node in cone[::-1]:
         cut = cuts.of_node[node, 0]
-        for place in range(3 - cut[_SIZE], 3 if cuts.counted[node] else 0):
-            cuts.counted[cut[place]] += 1
+        if cuts.counted[node]:
+            for place in range(3 - cut[_SIZE], 3):
+                cuts.counted[cut[place]] += 1
         cuts.uses[node] += _NEW_USES_SHARE * (max(cuts.counted[node], 1) - cuts.uses[node])
 
 
@@ -173,5 +179,5 @@ def _map(left: Ints, right: Ints, cone: Ints, roots: Ints, most: int, cuts: _Cut
         for place in range(3):
             mapping.operands[node, place] = cut[place]
             table = NEGATED[place, table] if mapping.is_negated[cut[place]] else table
-        mapping.tables[node] = table ^ TRUE * mapping.is_negated[node]
+        mapping.tables[node] = table ^ TRUE if mapping.is_negated[node] else table
         mapping.is_needed[node] = cuts.counted[node] > 0 or right[node] == FEEDBACK

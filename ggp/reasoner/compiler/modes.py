@@ -19,7 +19,7 @@ _LONGEST_ROUND = 8
 _STAGES = 8
 _STAGED_GATES = range(3000, 150_000)  # Fewer are not worth the longer build, and more would take too much memory.
 _WORTH_A_LONGER_ROUND = 0.9
-_WORTH_STAGES = 0.65  # They must make up for the refills that they prevent.
+_WORTH_STAGES = 0.65  # Stages keep idle lanes from being refilled, so they must save at least this much.
 
 
 class ModeSchedule(NamedTuple):
@@ -34,6 +34,7 @@ class ModeSchedule(NamedTuple):
     possible_in_mode: WordTable  # [mode]
 
     def entry_for(self, states: WordTable) -> int:
+        """The entry of the first ply that all these states fit, or else entry 0."""
         in_all = np.bitwise_and.reduce(states)
         in_any = np.bitwise_or.reduce(states)
         misfits = (self.certain & ~in_all | in_any & ~self.possible).any(axis=1)
@@ -88,7 +89,7 @@ def _facts_of_modes(trace: TernaryTrace, mode_of_ply: Longs) -> ByteTable:
 
 
 def _schedule(trace: TernaryTrace, modes: Longs, following: Longs, entries: Longs) -> ModeSchedule:
-    """The arguments count modes and entries from 0, without the general ones."""
+    """The schedule for some modes. The arguments count modes and entries from 0, without the general ones."""
     in_modes = np.vstack([np.full_like(trace.facts[0], UNKNOWN), _facts_of_modes(trace, modes[entries])])
     return ModeSchedule(
         mode=np.append(0, modes + 1).astype(np.int32),

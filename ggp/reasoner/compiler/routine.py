@@ -15,7 +15,7 @@ from ggp.runtime.jit import kernel
 
 
 class Outputs(NamedTuple):
-    """What a phase is for."""
+    """The wires that a phase computes, and the registers that they go to."""
 
     wires: Ints
     registers: Ints
@@ -58,14 +58,17 @@ class Routine:
         self.phases = self._segments()
 
     def _add_gates(self, wires: Ints) -> Ints:
-        """Gates that only pass a wire on. Returns their nodes."""
+        """Add gates that only pass a wire on, and return their nodes."""
         left = self._propnet.left
         right = self._propnet.right
         self._propnet = self._propnet._replace(left=np.append(left, wires), right=np.append(right, wires))
         return np.arange(len(left), len(left) + len(wires), dtype=np.int32)
 
     def _add_copies(self, outputs: Outputs) -> Ints:
-        """A fact may be overwritten before another has copied it, so that goes through a working register."""
+        """Add a gate that copies each output to its register, and return their nodes.
+
+        A fact may be overwritten before another has copied it, so such a copy goes through a working register.
+        """
         wires = outputs.wires.copy()
         end = self._propnet.fact_nodes.stop
         between_facts = (wires >> 1 >= FIRST_FACT) & (wires >> 1 < end) & (outputs.registers < end)
@@ -73,7 +76,7 @@ class Routine:
         return self._add_gates(wires)
 
     def _map(self, nodes: Ints, outputs: Ints, first_copy: int) -> None:
-        """Copies stay as they are, so that one can wait for its register. Feedback has its source as an operand."""
+        """Map the gates to the processor's. Copies stay as they are, so that one can wait for its register."""
         gates = self._gates = map_gates(self._propnet, nodes[nodes < first_copy], outputs, most_operands())
         plain = nodes[(nodes >= first_copy) | (self._propnet.right[nodes] == FEEDBACK)]
         sources = self._propnet.left[plain]
@@ -82,12 +85,16 @@ class Routine:
         gates.tables[plain] = np.where(sources & 1 ^ gates.is_negated[sources >> 1], NOT, COPY)
 
     def _stretches(self, nodes: Ints) -> Ints:
-        """Odd numbers for the loops, and even ones for what lies between them."""
+        """The stretch of the graph that each node lies in: odd numbers for loops, and even ones between them."""
         return np.searchsorted(self._propnet.loops.ravel(), nodes, side="right").astype(np.int32)
 
     def _gather_loops(self, nodes: Ints) -> Ints:
+        """The nodes reordered so that those of each loop stand together, in rising order."""
         stretches = self._stretches(nodes)
-        return np.asarray(nodes[np.lexsort((nodes * (stretches & 1), stretches))]) if stretches.any() else nodes
+        if not stretches.any():
+            return nodes
+        order_in_loop = np.where(stretches & 1, nodes, 0)
+        return np.asarray(nodes[np.lexsort((order_in_loop, stretches))])
 
     def _bounds(self, nodes: Ints) -> list[tuple[int, int]]:
         """Where each segment starts and ends among the nodes of a phase."""
@@ -95,7 +102,7 @@ class Routine:
         return list(itertools.pairwise([0, *changes, len(nodes)])) if len(nodes) else []
 
     def _delay_overwrites(self) -> None:
-        """A fact gets its next value only after the last use of its present one."""
+        """Reorder the last phase, so that a fact gets its next value only after the last use of its present one."""
         nodes = self._schedules[-1]
         writes = np.flatnonzero(self._is_output[nodes] & (self._register[nodes] < self._propnet.fact_nodes.stop))
         earlier = sum(map(len, self._schedules[:-1]))
@@ -139,7 +146,8 @@ class Routine:
         ]
 
     def _segment(self, nodes: Ints, end: int) -> Segment:
-        (operands, tables, _, _) = self._gates
+        operands = self._gates.operands
+        tables = self._gates.tables
         register = self._register
         right = self._propnet.right
         gates = nodes[right[nodes] != FEEDBACK]

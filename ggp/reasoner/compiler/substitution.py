@@ -16,7 +16,7 @@ def aig_like(propnet: Propnet, most_gates: int) -> Aig:
 
 
 def same_inputs(propnet: Propnet) -> Ints:
-    """An *image*: for each node, the wire that stands for it in a copy."""
+    """The identity image. An *image* has, for each node, the wire that stands for it in a copy."""
     return 2 * np.arange(len(propnet.left), dtype=np.int32)
 
 

@@ -17,7 +17,7 @@ _MADE_BEFORE_USE = -2
 
 
 class Netlist(NamedTuple):
-    """Gates in an order in which they can be evaluated. See `gates` for nodes and wires."""
+    """Gates in an order in which they can be evaluated. See `aig` for nodes and wires."""
 
     left: Ints
     right: Ints
@@ -41,7 +41,7 @@ def synthesise(rules: GroundRules, inputs: Ints, move_nodes: Ints, outputs: Ints
 
 @helper
 def _add_feedback(rules: GroundRules, atoms: Ints, aig: Aig, wires: Ints) -> None:
-    """An atom of a cycle that is used before it is made gets a node for its value on the previous pass."""
+    """Give each atom of a cycle that is used before it is made a node for its value on the previous pass."""
     for atom in atoms:
         for literal in rules.literals[rules.first[atom] : rules.first[atom + 1]]:
             if wires[abs(literal)] == _UNMADE:
@@ -52,7 +52,7 @@ def _add_feedback(rules: GroundRules, atoms: Ints, aig: Aig, wires: Ints) -> Non
 
 @helper
 def _collect_cubes(rules: GroundRules, atom: int, wires: Ints, cubes: Cubes) -> int:
-    """The bodies of the atom's rules as wires, without the constants. Returns how many can hold."""
+    """Put the bodies of an atom's rules into `cubes` as wires, without constants. Returns how many can hold."""
     count = 0
     start = 0
     end = 0

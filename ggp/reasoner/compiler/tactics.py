@@ -5,6 +5,8 @@ fixed, into those for the end gives a wire "this move wins". Doing so again give
 Then a role that can win has no other moves, and one that can avoid a loss does. Only moves that are no better than
 some other are left out, so in a *duel* of two players with a fixed sum, a proof in this game holds in the real one.
 Elsewhere it matters which of its equal moves a role makes, so a search sees all of them.
+
+Teytaud and Teytaud (2010) call these decisive and anti-decisive moves.
 """
 
 from typing import NamedTuple
@@ -33,9 +35,9 @@ class _Turn(NamedTuple):
     legal: Ints
     next: Ints
     moves: dict[int, Ints]
-    """Those that are possible, for each player that may have a choice."""
+    """The possible moves of each player that may have a choice."""
     alone: dict[int, int]
-    """For each of those players, a wire: each other role has just one move."""
+    """For each of those players, the wire that says that every other role has just one move."""
 
     def after_each_move(self, role: int, source: Propnet, wire: int) -> Ints:
         """Whether a wire of the source holds in the next state. False where that depends on another role's choice."""
@@ -83,14 +85,15 @@ def _simple_ends(whole: Propnet) -> Ints:
 
 
 def _endings(compiled: CompiledGame, players: list[int]) -> Propnet:
-    """Its probes say of each role that it has won."""
+    """A propnet whose probes say of each role that it has won."""
     whole = compiled.propnet
     (owners, values) = compiled.tape.goals.T
     builder = AigBuilder(whole, 2 * whole.gate_count + 100 * len(values) + 100, np.inf)
     terminal = builder.or_all(builder.copy(whole, _simple_ends(whole), builder.facts))
     goals = builder.copy(whole, whole.goals, builder.facts)
     won = np.full(len(whole.first_move) - 1, FALSE, np.int32)
-    ranges = {role: (own.min(), own.max(initial=0)) for role in players if len(own := values[owners == role])}
+    goals_of = {role: values[owners == role] for role in players}
+    ranges = {role: (own.min(), own.max(initial=0)) for role, own in goals_of.items() if len(own)}
     above_lowest = {role: builder.or_all(goals[(owners == role) & (values > low)]) for role, (low, _) in ranges.items()}
     for role, (_, high) in ranges.items():
         is_top = builder.or_all(goals[(owners == role) & (values == high)])
@@ -120,7 +123,7 @@ def _winning_moves(turn: _Turn, role: int, endings: Propnet) -> Ints:
 
 
 def _threats(turn: _Turn, wins: dict[int, Ints], endings: Propnet) -> Propnet:
-    """Its probes say of each role that another has won, or can win now."""
+    """A propnet whose probes say of each role that another has won, or can win now."""
     builder = turn.builder
     winning = builder.copy(endings, endings.probes, builder.facts)
     for role, wires in wins.items():
@@ -131,10 +134,12 @@ def _threats(turn: _Turn, wins: dict[int, Ints], endings: Propnet) -> Propnet:
 
 
 def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Propnet | None, is_duel: bool) -> Propnet:
+    """The propnet of a turn in which only wins are legal, or else safe moves, or else any."""
     builder = turn.builder
     legal = turn.legal.copy()
     for role, moves in turn.moves.items():
-        sensible = own = turn.legal[moves]
+        own = turn.legal[moves]
+        sensible = own
         if threats:
             safe = builder.and2(own, turn.after_each_move(role, threats, threats.probes[role]) ^ 1)
             # Where all moves lose a duel, one of them is enough to prove it.
@@ -144,4 +149,5 @@ def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Propnet | None, is_du
 
 
 def _preferring(builder: AigBuilder, best: Ints, otherwise: Ints) -> Ints:
+    """The wires `best` in the states where any of them holds, and `otherwise` in the rest."""
     return builder.or2(best, builder.and2(otherwise, builder.or_all(best) ^ TRUE))

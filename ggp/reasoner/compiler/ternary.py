@@ -1,6 +1,6 @@
 """What is certain at each ply of a game, whatever the players do: whose turn it is, the step, what cannot be yet.
 
-The circuit is run from the initial state on three values: false, true, and unknown.
+The circuit is run from the initial state on three values: false, true, and unknown (Kleene's logic).
 """
 
 import numpy as np
@@ -62,6 +62,7 @@ def _cones(propnet: Propnet) -> tuple[Ints, Ints]:
 
 @inlined
 def _read(values: Bytes, wire: int) -> int:
+    """The value of a wire. Negation flips false and true, and leaves `UNKNOWN`, all without a branch."""
     value = np.int64(values[index(wire >> 1)])
     return value ^ (wire & ~(value >> 1) & 1)  # type: ignore[return-value]
 
@@ -73,19 +74,21 @@ def _evaluate(propnet: Propnet, cone: Ints, values: Bytes) -> None:
         if propnet.right[node] == FEEDBACK:
             values[node] = UNKNOWN
         else:
+            # With 0, 1 and 2 for false, true and unknown, a product capped at 2 is "and".
             values[node] = min(_read(values, propnet.left[node]) * _read(values, propnet.right[node]), UNKNOWN)
 
 
 @kernel
 def _step(propnet: Propnet, cones: tuple[Ints, Ints], values: Bytes, legal: Bytes, successor: Bytes) -> bool:
-    """Returns whether the game is certainly over."""
+    """Simulate one ply, filling in `legal` and `successor`. Returns whether the game is certainly over."""
     first_move_node = 1 + len(propnet.next)
     _evaluate(propnet, cones[0], values)
     for role in range(len(propnet.first_move) - 1):
         possible = 0
         for move in range(propnet.first_move[role], propnet.first_move[role + 1]):
             legal[move] = _read(values, propnet.legal[move])
-            possible += legal[move] != FALSE
+            if legal[move] != FALSE:
+                possible += 1
         for move in range(propnet.first_move[role], propnet.first_move[role + 1]):
             values[first_move_node + move] = FALSE if legal[move] == FALSE else TRUE if possible == 1 else UNKNOWN
     _evaluate(propnet, cones[1], values)

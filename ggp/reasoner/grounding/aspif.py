@@ -18,7 +18,11 @@ END_OF_RULE = 0
 ALWAYS = 0
 """Stands for a fact among the atoms that have names. Clingo numbers atoms from 1."""
 
-_RULE, _EXTERNAL, _NEWLINE, _MINUS, _ZERO = b"15\n-0"
+_RULE = ord("1")
+_EXTERNAL = ord("5")
+_NEWLINE = ord("\n")
+_MINUS = ord("-")
+_ZERO = ord("0")
 
 
 class GroundRules(NamedTuple):
@@ -88,7 +92,10 @@ def _highest_atom(text: Bytes) -> int:
 
 @kernel
 def _scan(text: Bytes, rules: GroundRules) -> None:
-    """Storing fills each atom's range from its end, which leaves `first` at its start."""
+    """Count each atom's literals, or store them if `literals` has room.
+
+    Storing fills each atom's range from its end, which leaves `first` at its start.
+    """
     storing = len(rules.literals) > 0
     at = 0
     while at < len(text):
@@ -98,8 +105,10 @@ def _scan(text: Bytes, rules: GroundRules) -> None:
         elif text[at] == _RULE:
             head, at = _read_number(text, at + len("1 0 1"))
             count, at = _read_number(text, at + len(" 0"))
-            rules.first[head] += -(count + 1) if storing else count + 1
-            if storing:
+            if not storing:
+                rules.first[head] += count + 1
+            else:
+                rules.first[head] -= count + 1
                 start = rules.first[head]
                 for i in range(count):
                     rules.literals[start + i], at = _read_number(text, at)

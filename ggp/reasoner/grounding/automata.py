@@ -64,7 +64,7 @@ class _AutomatonMaker:
         return frozenset(tuple(self._values(name, tests) for name in names) for tests in possible)
 
     def _unfolded(self, literal: Literal) -> list[list[Literal]]:
-        """As a disjunction of conjunctions of tests, each of which looks up at most one variable in a table."""
+        """A literal as a disjunction of conjunctions of tests, each of which looks up at most one variable."""
         rules = self._definitions.get(literal.relation, [])
         if len(literal.variables) <= 1 and all(rule.is_fact for rule in rules):
             return [[literal]]
@@ -102,16 +102,17 @@ def _body_for(call: Literal, rule: Rule) -> list[Literal]:
 
 
 def _tables_of_steps(start: State, variables: int) -> Iterator[list[tuple[str, Expr, str]]]:
-    """For each variable: a state, a value, and the state that follows."""
+    """For each variable, the automaton's transitions: a state, a value, and the state that follows."""
     states = {start: "0"}
     for _ in range(variables):
         following: dict[State, str] = {}
-        yield [
-            (name, value, following.setdefault(after, str(len(following))))
-            for state, name in states.items()
-            for value in _next_values(state)
-            if all(after := tuple(_after(boxes, value) for boxes in state))
-        ]
+        table = []
+        for state, name in states.items():
+            for value in _next_values(state):
+                after = tuple(_after(boxes, value) for boxes in state)
+                if all(after):
+                    table.append((name, value, following.setdefault(after, str(len(following)))))
+        yield table
         states = following
         if len(states) > _MOST_STATES:
             raise _Unsuitable

@@ -14,7 +14,7 @@ import clingo
 
 
 def _exit_with_parent(folder: Path) -> None:
-    """The parent holds our standard input open for as long as it lives."""
+    """Clean up and exit when the parent ends. It holds our standard input open for as long as it lives."""
     os.read(0, 1)
     if sys.platform == "win32":
         os.chdir(folder.parent)  # A folder that is in use cannot be removed.

@@ -1,4 +1,4 @@
-"""Demand, or magic sets: ground a relation only for the arguments that some rule can ask it about.
+"""Magic sets (Bancilhon, Maier, Sagiv and Ullman, 1986): ground a relation only for the arguments in *demand*.
 
 A relation whose callers all know some of its arguments gets a *guard*: a relation that lists the values asked for,
 and is a condition of each of its rules. Guards only steer the grounder. They become no gates: every guard that can
@@ -33,7 +33,7 @@ def add_demand(rules: list[Rule]) -> tuple[list[Rule], list[Rule]]:
 
 
 def _projected(guard: Rule, projections: Helpers) -> Rule:
-    """Clingo would join, and write the guard again, for each value of a variable that only one literal has."""
+    """A guard without the variables that only one literal has. Clingo would write it again for each of their values."""
 
     def project(literal: Literal) -> Literal:
         needed = guard.head_variables | variables_in(other for other in guard.body if other is not literal)
@@ -57,8 +57,10 @@ class _Demand:
         }
         callers_first = itertools.chain(*reversed(self._dependencies.components))
         ordered = [rule for relation in callers_first for rule in definitions.get(relation, ())]
-        while sum(map(self._narrow, ordered)):
-            pass
+        is_narrowing = True
+        while is_narrowing:
+            narrowed = [self._narrow(rule) for rule in ordered]
+            is_narrowing = any(narrowed)
 
     def guard(self, atom: Expr) -> tuple[Literal, ...]:
         relation = relation_of(atom)
@@ -94,7 +96,7 @@ class _Demand:
         return changed
 
     def _rank(self, literal: Literal, bound: frozenset[str], keys: frozenset[str]) -> tuple[int, int]:
-        """Values flow from the guard through static lookups and calls.
+        """How early a literal comes in a body. Values flow from the guard through static lookups and calls.
 
         A literal that merely lists a domain, as `true` does, would multiply a guard and restrict nothing. It comes
         late, and serves only the negated calls, which need every argument. But a static one comes before a call with

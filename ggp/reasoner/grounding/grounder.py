@@ -69,8 +69,10 @@ def ground(sheet: Rulesheet, limit: Limit) -> Grounding:
         running: list[_Attempt] = []
         failures: list[CircuitError] = []
         while not limit.is_up:
-            if all(attempt.seconds > _FIRST_TRY_SECONDS for attempt in running) and (program := next(untried, None)):
-                running.append(stack.enter_context(_start(program)))
+            if all(attempt.seconds > _FIRST_TRY_SECONDS for attempt in running):
+                program = next(untried, None)
+                if program:
+                    running.append(stack.enter_context(_start(program)))
             if not running:
                 raise _cause_among(failures)
             for attempt in running.copy():
@@ -108,7 +110,7 @@ class _Attempt:
     """The processor time used so far, beyond what the length of the program explains."""
 
     def has_finished(self) -> bool:
-        """Waits a moment. Ends the process and raises `CircuitError` if it has gone past a limit."""
+        """Whether clingo has finished, after a short wait. Raises `CircuitError` if it failed or went past a limit."""
         try:
             status = self.process.wait(_POLL_SECONDS)
         except subprocess.TimeoutExpired:
@@ -120,7 +122,7 @@ class _Attempt:
         return True
 
     def whole_output(self) -> bytes:
-        """Clingo does not report a write that fails, but a whole file ends in a line `0`."""
+        """Clingo's output. Clingo does not report a write that fails, so this checks for the last line, `0`."""
         aspif = self.output.read_bytes().replace(os.linesep.encode(), b"\n")
         if not aspif.endswith(b"\n0\n"):
             raise TransientBuildError(

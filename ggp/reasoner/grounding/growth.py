@@ -16,14 +16,15 @@ _ROUNDS = 50
 def may_grow_for_ever(rules: list[Rule]) -> bool:
     """Whether terms may nest without end.
 
-    Bounds the depth of each argument, round by round. A guess in both directions: use it to choose a time limit.
+    It bounds the depth of each argument, round by round. The answer may be wrong either way, so it only sets a limit
+    on time.
     """
     depths: dict[Place, int] = defaultdict(int)
     flows = []
     for rule in rules:
         sources = defaultdict(list)
-        for literal in rule.body:
-            for place, leaf, depth in _leaves(literal.atom) if literal.binds else ():
+        for literal in (literal for literal in rule.body if literal.binds):
+            for place, leaf, depth in _leaves(literal.atom):
                 sources[leaf].append((place, depth))
         for (name, index), leaf, depth in _leaves(rule.head):
             for place in {(name, index), (_FEEDS.get(name, name), index)}:

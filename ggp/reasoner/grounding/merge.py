@@ -25,7 +25,7 @@ def merge_rules(rules: list[Rule]) -> list[Rule]:
 
 
 def _is_mergeable(rule: Rule) -> bool:
-    """Its head is a row of different variables, and its body has no others."""
+    """Whether a rule's head is a long row of different variables, and its body has no others."""
     args = args_of(rule.head)
     return len(args) >= _WIDE and len(set(args)) == len(args) and set(args) == variables_in(rule.body)
 
@@ -37,7 +37,7 @@ def _in_common_terms(rule: Rule) -> Rule:
 
 
 def _merged(rules: list[Rule], dependencies: Dependencies, helpers: Helpers) -> list[Rule]:
-    """Each rule joins the widest helper that has all the arguments which it cares about."""
+    """The merged rules of one relation. Each joins the widest helper that has all the arguments it cares about."""
     cares = [variables_in(x for x in rule.body if dependencies.level(x.relation) > Level.STATIC) for rule in rules]
     narrower = [own for own, rule in zip(cares, rules, strict=True) if own < rule.head_variables]
     groups: dict[tuple[frozenset[str], frozenset[Literal]], list[Rule]] = defaultdict(list)

@@ -49,7 +49,7 @@ def _inequalities(rule: Rule) -> list[Literal]:
 
 
 def _merge_inequalities(rules: list[Rule]) -> list[Rule]:
-    """Rules that differ in one `distinct` alone become one rule, as if they had been written with `or`."""
+    """Merge the rules that differ in one `distinct` alone, as if they had been written with `or`."""
     merged = []
     siblings = defaultdict(list)
     for rule in rules:
@@ -66,7 +66,7 @@ def _merge_inequalities(rules: list[Rule]) -> list[Rule]:
 
 
 def _inline_inequalities(rules: list[Rule]) -> list[Rule]:
-    """A relation such as `different_cells` is a `distinct` in disguise. The rewrites below need to see it."""
+    """Inline relations such as `different_cells`, which are a `distinct` in disguise that later rewrites must see."""
     dependencies = Dependencies(rules)
     macros: dict[Relation, Rule] = {}
     for relation, (rule, *others) in by_relation(rules).items():
@@ -77,7 +77,8 @@ def _inline_inequalities(rules: list[Rule]) -> list[Rule]:
             macros[relation] = rule
 
     def expand(literal: Literal) -> Iterator[Literal]:
-        if literal.positive and (macro := macros.get(literal.relation)):
+        macro = macros.get(literal.relation)
+        if macro and literal.positive:
             values = dict(zip(map(name_of, args_of(macro.head)), literal.args, strict=True))
             yield from (replace(part, atom=substitute(part.atom, values)) for part in macro.body)
         else:
@@ -87,17 +88,18 @@ def _inline_inequalities(rules: list[Rule]) -> list[Rule]:
 
 
 def _freeze_constant_facts(rules: list[Rule]) -> list[Rule]:
-    """Facts that are always kept and never added, such as walls, are read from `init`, which is static."""
+    """Read the facts that are always kept and never added, such as walls, from `init`, which is static."""
     updates = [rule for rule in rules if rule.relation == NEXT]
     keepers = [rule for rule in updates if rule.body == (Literal(("true", args_of(rule.head)[0])),)]
     others = [rule.head for rule in set(updates) - set(keepers)]
-    patterns = [fact for rule in keepers if _is_general(fact := args_of(rule.head)[0])]
+    patterns = filter(_is_general, (args_of(rule.head)[0] for rule in keepers))
     frozen = {
         (name_of(fact), len(fact)) for fact in patterns if not any(may_unify(("next", fact), head) for head in others)
     }
 
     def freeze(literal: Literal) -> Literal:
-        if literal.relation == TRUE and isinstance(fact := literal.args[0], tuple) and (fact[0], len(fact)) in frozen:
+        fact = literal.args[0] if literal.relation == TRUE else None
+        if isinstance(fact, tuple) and (fact[0], len(fact)) in frozen:
             return replace(literal, atom=("init", fact))
         return literal
 
@@ -110,7 +112,7 @@ def _is_general(fact: Expr) -> bool:
 
 
 def _ground_by_exception(rule: Rule, exceptions: Helpers) -> Rule:
-    """A frame rule joins every move with every cell: "the move goes to a cell that is not this one".
+    """Rewrite a frame rule that joins every move with every cell: "the move goes to a cell that is not this one".
 
     A role makes exactly one move, so that is "the move does not go to this cell", which needs no such join.
     """

@@ -30,7 +30,7 @@ def split_rules(rules: list[Rule], *, on_demand: bool = False) -> list[Rule]:
 
 
 def _separate_inequalities(rule: Rule) -> Iterator[Rule]:
-    """A condition such as "a piece that is not on (x, y)" splits well only as "another x" or "another y"."""
+    """Make a rule each of "another x" and "another y" from "a piece that is not on (x, y)", which splits badly."""
     tests = [x for x in rule.body if x.relation == DISTINCT and x.positive and len(x.compared_pairs()) > 1]
     if len(tests) == 1 and all(
         (variables(a) <= rule.head_variables) != (variables(b) <= rule.head_variables) and variables(a) and variables(b)
@@ -76,9 +76,11 @@ class _Splitter:
                 yield _Group(inside, joined & (rule.head_variables | variables_in(outside)))
 
     def _open_groups(self, rule: Rule) -> Iterator[_Group]:
-        """Those that need values from the rest of the rule, as "some king that this move does not expose" does."""
+        """The groups that need values from the rest of the rule, as "some king that this move does not expose" does."""
+        if not self._on_demand:
+            return
         everything = variables_in(rule.body)
-        for variable in sorted(everything - rule.head_variables) if self._on_demand else ():
+        for variable in sorted(everything - rule.head_variables):
             joined = variables_in(literal for literal in rule.body if variable in literal.variables)
             inside = [x for x in rule.body if x.variables <= joined and x.variables - rule.head_variables]
             outside = [x for x in rule.body if x not in inside]
@@ -91,5 +93,5 @@ class _Splitter:
         return bool(literal.variables) and literal.variables <= joined and literal.relation not in self._changing
 
     def _has_gates(self, rule: Rule) -> bool:
-        """A static rule becomes facts, however many copies it has."""
+        """Whether a rule becomes gates. A static one becomes facts, however many copies it has."""
         return any(literal.relation in self._changing for literal in rule.body)

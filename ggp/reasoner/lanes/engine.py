@@ -138,6 +138,7 @@ def _evaluate(tape: Tape, registers: WordTable, inputs: Ints, phase: int, first:
     run_phase(tape.program, registers, 0, phase, 1)
     count = 0
     for register in range(first, end):
+        # Every register is written, and only one that holds is kept, which spares a branch that is hard to predict.
         holding[count] = register - first
         count += has_bit(registers, register, 0)
     for number in inputs:

@@ -57,7 +57,8 @@ if TYPE_CHECKING:
         """The bits of a word for the lanes whose numbers are no higher."""
 
 else:
-    update, at_most = map(intrinsic, (_update, _at_most))
+    update = intrinsic(_update)
+    at_most = intrinsic(_at_most)
 
 
 @inlined

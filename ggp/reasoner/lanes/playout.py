@@ -47,11 +47,12 @@ class PlayoutContext(NamedTuple):
     rng: LaneRng
     move_counts: MoveCounts
     least_refill: int
-    """Lanes stay idle until so many are."""
+    """How many lanes must be idle before they are given new playouts."""
 
 
 @helper
 def _note_ends(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> None:
+    """Keep what is needed to score the lanes that end now, and mark them as ended."""
     lanes = context.lanes
     places = context.tape.places
     records = context.records
@@ -70,7 +71,7 @@ def _note_ends(context: PlayoutContext, batch: Batch, ending: Vector, how: int) 
 
 @inlined
 def _retire(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> None:
-    """Their registers go on being computed, but nothing reads them."""
+    """End the playouts in some lanes. Their registers go on being computed, but nothing reads them."""
     ending &= load(context.lanes.masks, ALIVE)
     if any_set(ending):
         _note_ends(context, batch, ending, how)
@@ -78,7 +79,7 @@ def _retire(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> 
 
 @helper
 def _past_their_limits(lanes: Lanes, limits: Ints) -> Vector:
-    """Also finds the next deadline."""
+    """The lanes that have played as many plies as they may. This also finds the next deadline."""
     store(lanes.masks, SELECTED, splat(0))
     lanes.progress[DEADLINE] = lanes.progress[PLY] + MAX_PLIES
     for lane in range(LANES):
@@ -93,6 +94,7 @@ def _past_their_limits(lanes: Lanes, limits: Ints) -> Vector:
 
 @inlined
 def _visit_leaves(context: PlayoutContext, batch: Batch, mode: int) -> None:
+    """Record the states and the legal moves of the lanes that have just reached the ends of their paths."""
     lanes = context.lanes
     places = context.tape.places
     at_leaf = load(lanes.masks, AT_LEAF)
@@ -109,6 +111,7 @@ def _visit_leaves(context: PlayoutContext, batch: Batch, mode: int) -> None:
 
 @inlined
 def _take_the_best(ranking: Ints, slot_of_move: Ints, legal: WordTable, does: WordTable, lanes: Vector) -> None:
+    """In these lanes, make the first move of a ranking that is legal."""
     for move in ranking:
         slot = slot_of_move[move]
         if slot != NO_SLOT:
@@ -119,7 +122,7 @@ def _take_the_best(ranking: Ints, slot_of_move: Ints, legal: WordTable, does: Wo
 
 @inlined
 def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
-    """For the lanes that have left their paths. Returns those in which a role has no move."""
+    """Choose moves for the lanes that have left their paths, and return the lanes in which a role has no move."""
     slots = context.tape.slots
     places = context.tape.places
     masks = context.lanes.masks
@@ -146,7 +149,7 @@ def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
 
 @inlined
 def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: IntCube, role: int) -> None:
-    """Selects the lanes whose move is forced, and leaves them to the caller."""
+    """Set a role's move in each lane that is on its path. Lanes whose move is forced go into `SELECTED` instead."""
     ply = lanes.progress[PLY]
     for word in range(WORDS):
         bits = word_of(lanes.masks, GUIDED, word)
@@ -164,14 +167,15 @@ def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: I
 
 @helper
 def _follow_paths(slots: Slots, mode: int, legal: WordTable, does: WordTable, lanes: Lanes, paths: IntCube) -> None:
-    """A role with one slot has made its move already."""
+    """Make the next joint move of each lane's path. A role with one slot has made its move already."""
     store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
     for role in range(paths.shape[1]):
         if slots.first[mode, role + 1] - slots.first[mode, role] > 1:
             _make_path_moves(slots.of_move[mode], does, lanes, paths, role)
             forced = load(lanes.masks, SELECTED)
-            for slot in range(slots.first[mode, role], slots.first[mode, role + 1] if any_set(forced) else 0):
-                merge(does, slot, load(legal, slot) & forced)
+            if any_set(forced):
+                for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
+                    merge(does, slot, load(legal, slot) & forced)
     for word in range(WORDS):
         arriving = at_most(lanes.leaf_ply, word, lanes.progress[PLY] + 1)
         lanes.masks[AT_LEAF, word] |= np.uint64(arriving & word_of(lanes.masks, GUIDED, word))
@@ -180,6 +184,7 @@ def _follow_paths(slots: Slots, mode: int, legal: WordTable, does: WordTable, la
 
 @inlined
 def _play_ply(context: PlayoutContext, batch: Batch) -> None:
+    """Play one ply in all the lanes: find the legal moves, retire what has ended, choose, record and advance."""
     tape = context.tape
     lanes = context.lanes
     mode = context.schedule.mode[lanes.progress[ENTRY]]

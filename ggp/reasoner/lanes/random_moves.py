@@ -34,17 +34,33 @@ def new_move_counts(moves: int) -> MoveCounts:
 
 @inlined
 def _add_bits(one: Vector, other: Vector, carry: Vector) -> tuple[Vector, Vector]:
+    """A full adder in each lane: the sum of three bits, and the carry."""
     differ = one ^ other
     return differ ^ carry, one & other | differ & carry
 
 
 @inlined
+def _half_add(one: Vector, other: Vector) -> tuple[Vector, Vector]:
+    """A half adder in each lane: the sum of two bits, and the carry."""
+    return one ^ other, one & other
+
+
+@inlined
+def _half_subtract(digit: Vector, borrow: Vector) -> tuple[Vector, Vector]:
+    """A half subtractor in each lane: the difference of two bits, and the borrow."""
+    return digit ^ borrow, borrow & ~digit
+
+
+@inlined
 def _count(legal: WordTable, first: int, end: int) -> Nibble:
+    """How many of up to 15 moves are legal in each lane."""
     ones = load(legal, first) if (end - first) & 1 else splat(0)
-    twos = fours = eights = splat(0)
+    twos = splat(0)
+    fours = splat(0)
+    eights = splat(0)
     for move in range(first + ((end - first) & 1), end, 2):
         ones, carry = _add_bits(load(legal, move), load(legal, move + 1), ones)
-        twos, carry = twos ^ carry, twos & carry
+        twos, carry = _half_add(twos, carry)
         eights = eights | fours & carry
         fours = fours ^ carry
     return ones, twos, fours, eights
@@ -61,7 +77,7 @@ def _count_seven(legal: WordTable, first: int) -> tuple[Vector, Vector, Vector]:
 
 @inlined
 def _count_whole_group(legal: WordTable, first: int) -> Nibble:
-    """A tree of adders takes half the work of a chain."""
+    """Count 15 moves with a tree of adders (a carry-save adder), which takes half the work of a chain."""
     low = _count_seven(legal, first)
     high = _count_seven(legal, first + 7)
     ones, carry = _add_bits(low[0], high[0], load(legal, first + 14))
@@ -72,7 +88,7 @@ def _count_whole_group(legal: WordTable, first: int) -> Nibble:
 
 @inlined
 def _add(number: WordTable, bits: int, nibble: Nibble) -> int:
-    """Returns the number of bits in use afterwards."""
+    """Add a nibble to a bit-sliced number, and return how many bits that has afterwards."""
     digits = load_four(number, 0)
     ones, carry = _add_bits(digits[0], nibble[0], splat(0))
     twos, carry = _add_bits(digits[1], nibble[1], carry)
@@ -89,7 +105,7 @@ def _add(number: WordTable, bits: int, nibble: Nibble) -> int:
 
 @inlined
 def _subtract(number: WordTable, bits: int, nibble: Nibble) -> Vector:
-    """Returns the lanes that went below zero. `a - b` is `~(~a + b)`."""
+    """Subtract a nibble from a bit-sliced number, as `~(~a + b)`, and return the lanes that went below zero."""
     digits = load_four(number, 0)
     ones, borrow = _add_bits(~digits[0], nibble[0], splat(0))
     twos, borrow = _add_bits(~digits[1], nibble[1], borrow)
@@ -105,7 +121,7 @@ def _subtract(number: WordTable, bits: int, nibble: Nibble) -> Vector:
 
 @inlined
 def _draw_below_total(rng: LaneRng, bits: int, lanes: Vector) -> Vector:
-    """The total is in `rng.limit`. Returns the lanes in which it is above zero."""
+    """Draw a number below the total in `rng.limit`, and return the lanes in which that total is above zero."""
     movers = lanes & ~_subtract(rng.limit, bits, (splat(-1), splat(0), splat(0), splat(0)))
     while bits and not any_set(load(rng.limit, bits - 1) & movers):
         bits -= 1
@@ -116,21 +132,24 @@ def _draw_below_total(rng: LaneRng, bits: int, lanes: Vector) -> Vector:
 
 @inlined
 def _count_down(legal: WordTable, does: WordTable, number: Nibble, lanes: Vector) -> None:
-    """Each lane takes the move at which its number goes below zero. That leaves 15, so it happens only once."""
+    """Give each lane the move at which its number goes below zero. That leaves 15, so it happens only once."""
     ones, twos, fours, eights = number
     for move in range(len(legal)):
         borrow = load(legal, move) & lanes
-        ones, borrow = ones ^ borrow, borrow & ~ones
-        twos, borrow = twos ^ borrow, borrow & ~twos
-        fours, borrow = fours ^ borrow, borrow & ~fours
-        eights, borrow = eights ^ borrow, borrow & ~eights
+        ones, borrow = _half_subtract(ones, borrow)
+        twos, borrow = _half_subtract(twos, borrow)
+        fours, borrow = _half_subtract(fours, borrow)
+        eights, borrow = _half_subtract(eights, borrow)
         store(does, move, borrow)
 
 
 @inlined
 def _find_groups(legal: WordTable, rng: LaneRng, move_counts: MoveCounts, bits: int, lanes: Vector) -> Nibble:
-    """Returns what is left of each lane's number when it reaches its group."""
-    ones = twos = fours = eights = splat(0)
+    """Find the group that each lane's number falls in, and return what is left of the number there."""
+    ones = splat(0)
+    twos = splat(0)
+    fours = splat(0)
+    eights = splat(0)
     clear(move_counts.members, 0, _GROUP)
     for group in range((len(legal) + _GROUP - 1) // _GROUP):
         left = load_four(rng.drawn, 0)
@@ -168,7 +187,8 @@ def choose_moves(legal: WordTable, does: WordTable, rng: LaneRng, move_counts: M
     if groups == 1:
         _count_down(legal, does, load_four(rng.drawn, 0), movers)
         return movers
-    _count_down(move_counts.members, move_counts.members, _find_groups(legal, rng, move_counts, bits, movers), movers)
+    place_in_group = _find_groups(legal, rng, move_counts, bits, movers)
+    _count_down(move_counts.members, move_counts.members, place_in_group, movers)
     for group in range(groups):
         landed = load(move_counts.landed, group)
         for place in range(min(_GROUP, len(legal) - _GROUP * group)):

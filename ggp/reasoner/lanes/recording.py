@@ -16,11 +16,14 @@ _DIGITS = 31
 
 @inlined
 def _keep_wanted_leaves(lanes: Lanes, is_wanted: Flags) -> None:
+    """Take the lanes whose playouts do not ask for their moves out of `AT_LEAF`."""
     for word in range(WORDS):
         bits = word_of(lanes.masks, AT_LEAF, word)
         wanted = 0
         while bits:
-            wanted |= (bits & -bits) * is_wanted[index(lanes.playout[index(64 * word + lowest_bit(bits))])]
+            lane = index(64 * word + lowest_bit(bits))
+            # Multiplying keeps the lane's bit or drops it, without a branch that would be hard to predict.
+            wanted |= (bits & -bits) * is_wanted[index(lanes.playout[lane])]
             bits &= bits - 1
         lanes.masks[AT_LEAF, word] = wanted
 
@@ -32,10 +35,14 @@ def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, lis
     at_leaf = load(lanes.masks, AT_LEAF)
     moves = batch.leaf_moves
     zero(listed)
-    for role in range(batch.leaf_counts.shape[1] if any_set(at_leaf) else 0):
+    if not any_set(at_leaf):
+        return
+    for role in range(batch.leaf_counts.shape[1]):
         for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
+            if not any_set(load(legal, slot) & at_leaf):
+                continue
             move = slots.move[index(mode), index(slot)]
-            for word in range(WORDS if any_set(load(legal, slot) & at_leaf) else 0):
+            for word in range(WORDS):
                 bits = word_of(legal, slot, word) & word_of(lanes.masks, AT_LEAF, word)
                 while bits:
                     lane = index(64 * word + lowest_bit(bits))
@@ -48,21 +55,23 @@ def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, lis
 
 @helper
 def move_leaves_on(lanes: Lanes, batch: Batch) -> None:
-    """Of the lanes whose moves were just listed, those that seek a choice and have none stay at their leaves."""
+    """Move the leaf of each lane that seeks a choice, and has only forced moves, on to the next ply."""
     for word in range(WORDS):
         bits = word_of(lanes.masks, AT_LEAF, word)
         waiting = 0
         while bits:
             lane = index(64 * word + lowest_bit(bits))
             playout = index(lanes.playout[lane])
-            if batch.seeks_choice[playout] and lanes.progress[PLY] - lanes.began[lane] < MAX_PLIES:
-                waiting |= (bits & -bits) * _forget_if_forced(batch, playout)
+            may_move_on = batch.seeks_choice[playout] and lanes.progress[PLY] - lanes.began[lane] < MAX_PLIES
+            if may_move_on and _forget_if_forced(batch, playout):
+                waiting |= bits & -bits
             bits &= bits - 1
         lanes.masks[AT_LEAF, word] = waiting
 
 
 @inlined
 def _forget_if_forced(batch: Batch, playout: int) -> bool:
+    """If every role has just one move at a playout's leaf, forget those moves and return True."""
     for count in batch.leaf_counts[playout]:
         if count != 1:
             return False
@@ -120,5 +129,7 @@ def extend_goal_trails(tape: Tape, lanes: Lanes, scores: IntCube, trails: IntCub
     for lane in range(LANES):
         playout = lanes.playout[lane]
         ply = lanes.progress[PLY] - lanes.began[lane]
-        for role in range(len(scores) if has_bit(lanes.masks, ALIVE, lane) and ply < trails.shape[1] else 0):
-            trails[playout, ply, role] = scores[role, GOAL, lane] if scores[role, GOAL_COUNT, lane] == 1 else UNCLEAR
+        if has_bit(lanes.masks, ALIVE, lane) and ply < trails.shape[1]:
+            for role in range(len(scores)):
+                is_clear = scores[role, GOAL_COUNT, lane] == 1
+                trails[playout, ply, role] = scores[role, GOAL, lane] if is_clear else UNCLEAR

@@ -54,9 +54,10 @@ def _rotate(value: Vector, bits: int) -> Vector:
 
 @inlined
 def _random_bits(generator: Generator) -> tuple[Vector, Generator]:
-    """xoshiro256++, by Blackman and Vigna. Every bit is a lane, so every bit has to be good."""
+    """A random bit for each lane, and the next state, by Blackman and Vigna's xoshiro256++, whose bits are all good."""
     s0, s1, s2, s3 = generator
-    return _rotate(s0 + s3, 23) + s0, (s0 ^ s3 ^ s1, s1 ^ s2 ^ s0, s2 ^ s0 ^ s1 << splat(17), _rotate(s3 ^ s1, 45))
+    bits = _rotate(s0 + s3, 23) + s0
+    return bits, (s0 ^ s3 ^ s1, s1 ^ s2 ^ s0, s2 ^ s0 ^ s1 << splat(17), _rotate(s3 ^ s1, 45))
 
 
 @helper
@@ -73,7 +74,7 @@ def some_lanes(seed: WordTable, eighths: int) -> Vector:
 
 @inlined
 def draw(rng: LaneRng, bits: int, lanes: Vector) -> None:
-    """A number from 0 to `limit`, by rejection. No bit above the limit's highest is set, so half at least pass."""
+    """Draw numbers from 0 to `limit` by rejection. No bit above the limit's highest is set, so at least half pass."""
     generator = load_four(rng.seed, 0)
     while any_set(lanes):
         reached = splat(0)

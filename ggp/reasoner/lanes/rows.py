@@ -31,7 +31,7 @@ def merge(rows: WordTable, row: int, lanes: Vector) -> None:
 
 @helper
 def _transpose(tile: WordTable) -> None:
-    """Eight squares of 64 by 64 bits, side by side. Swap the off-diagonal halves, then those of each quarter."""
+    """Transpose eight squares of 64 by 64 bits, by swapping their off-diagonal halves, then quarters, and so on."""
     size = 32
     low_bits = (1 << 32) - 1
     while size:
@@ -63,7 +63,9 @@ def pack_lanes(rows: WordTable, packed: WordTable, tile: WordTable) -> None:
     """Turn rows into packed form, for as many lanes as `packed` has rows."""
     packed[:] = 0
     for word in range(packed.shape[1]):
-        for part in range((len(packed) + 63) // 64 if turn_word(rows, word, tile) else 0):
+        if not turn_word(rows, word, tile):
+            continue
+        for part in range((len(packed) + 63) // 64):
             for lane in range(min(64, len(packed) - 64 * part)):
                 packed[index(64 * part + lane), word] = tile[lane, part]
 
@@ -83,7 +85,7 @@ def unpack_lanes(packed: WordTable, rows: WordTable, tile: WordTable) -> None:
 
 @helper
 def repeat_in_lanes(packed: WordTable, origins: Ints, rows: WordTable, tile: WordTable) -> None:
-    """As `unpack_lanes`, where each lane takes the packed row of its origin. It pays if many in a row have the same."""
+    """Fill each lane from the packed row of its origin. This beats `unpack_lanes` if long runs share an origin."""
     clear(rows, 0, len(rows))
     clear(tile, 0, 1)
     for lane in range(len(origins)):

@@ -35,9 +35,8 @@ class LoadedTape(PlayoutPolicy):
             program, self._code = with_functions(tape.program, functions_of(tape.program, tape.places.end, backend))
             self.tape = tape._replace(program=program)
         modes = schedule.mode[schedule.entry]
-        self.ply_cost = _LEAST_PLY_COST + int(
-            np.mean(tape.costs[modes] + _GATES_A_CHOICE * tape.slots.first[modes, -1])
-        )
+        gates_of_plies = tape.costs[modes] + _GATES_A_CHOICE * tape.slots.first[modes, -1]
+        self.ply_cost = _LEAST_PLY_COST + int(np.mean(gates_of_plies))
 
     def simulator(self, seed: int) -> Simulator:
         return _LaneSimulator(self, seed)

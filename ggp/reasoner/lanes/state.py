@@ -18,13 +18,18 @@ from ggp.runtime.intrinsics import count_bits, index, lowest_bit
 from ggp.runtime.jit import helper, inlined
 from ggp.runtime.words import has_bit, word_of
 
-# The rows of `Lanes.masks`: the lanes that play, have ended but are not scored, are still on their path, or have just
-# reached its end. The last is for a mask that is to be read word by word.
-ALIVE, ENDED, GUIDED, AT_LEAF, SELECTED = range(5)
+# These are the rows of `Lanes.masks`.
+ALIVE = 0  # The lanes that are playing.
+ENDED = 1  # Those that have ended, but are not scored yet.
+GUIDED = 2  # Those that are still on their paths.
+AT_LEAF = 3  # Those that have just reached the ends of their paths.
+SELECTED = 4  # Room for any mask that is to be read word by word.
 
-# The entries of `Lanes.progress`: plies since the batch began, the entry of the schedule, how many playouts have
-# had a lane, and the first ply at which any is due to be cut off.
-PLY, ENTRY, ADMITTED, DEADLINE = range(4)
+# These are the entries of `Lanes.progress`.
+PLY = 0  # The plies since the batch began.
+ENTRY = 1  # The entry of the mode schedule.
+ADMITTED = 2  # How many playouts have had a lane.
+DEADLINE = 3  # The first ply at which any playout is due to be cut off.
 
 
 class Lanes(NamedTuple):
@@ -44,7 +49,7 @@ class LaneRecords(NamedTuple):
     ends: WordTable  # Registers with the lanes' last states, or only with their goals.
     last_ply: Ints  # [lane]
     endings: Ints  # [lane]
-    scores: IntCube  # As `read_goals` has them.
+    scores: IntCube  # [role, GOAL or GOAL_COUNT, lane]
     leaves: WordTable  # [fact]
     played: WordTable  # [move]
     tile: WordTable  # These two are room to work in.
@@ -89,7 +94,7 @@ def keep(source: WordTable, target: WordTable, lanes: Vector) -> None:
 
 @helper
 def _write_results(lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
-    """It lists the lanes first, so that each role's loop has nothing else to do."""
+    """Write the lengths, endings and goals of the ended lanes. They are listed first, so each role's loop is tight."""
     ended = records.numbers
     count = 0
     for word in range(WORDS):
@@ -113,6 +118,7 @@ def _write_results(lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
 
 @helper
 def _hand_over(rows: WordTable, lanes: Lanes, records: LaneRecords, packed: WordTable) -> None:
+    """Write the rows of each ended lane into its playout's place in `packed`."""
     for word in range(packed.shape[1]):
         turn_word(rows, word, records.tile)
         for part in range(WORDS):
@@ -140,13 +146,14 @@ def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) ->
 
 @inlined
 def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
-    """Returns the lanes that got one."""
+    """Give each free lane the next playout while there are any, and return the lanes that got one."""
     first = lanes.progress[ADMITTED]
     ply = lanes.progress[PLY]
     playout = first
     limit = np.int32(MAX_PLIES)
     for word in range(WORDS):
-        unused = free = ~word_of(lanes.masks, ALIVE, word)
+        free = ~word_of(lanes.masks, ALIVE, word)
+        unused = free
         while unused and playout < count:
             lanes.playout[index(64 * word + lowest_bit(unused))] = playout
             playout = playout + 1
@@ -158,15 +165,17 @@ def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
     store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
     if len(batch.paths):
         _guide(lanes, batch.path_lengths)
-    lanes.progress[ADMITTED], lanes.progress[DEADLINE] = playout, min(lanes.progress[DEADLINE], ply + limit)
+    lanes.progress[ADMITTED] = playout
+    lanes.progress[DEADLINE] = min(lanes.progress[DEADLINE], ply + limit)
     return load(lanes.masks, SELECTED)
 
 
 @inlined
 def _guide(lanes: Lanes, path_lengths: Ints) -> None:
-    """Of the selected lanes, those that have a path."""
+    """Mark the selected lanes that have a path as guided, and note where their paths end."""
     for word in range(WORDS):
-        bits = selected = word_of(lanes.masks, SELECTED, word)
+        selected = word_of(lanes.masks, SELECTED, word)
+        bits = selected
         while bits:
             lane = index(64 * word + lowest_bit(bits))
             bits = bits & (bits - 1)
@@ -189,7 +198,9 @@ def admit(tape: Tape, lanes: Lanes, records: LaneRecords, start: StartStates, ba
     lanes.progress[ENTRY] = start.entry
     if len(start.states) > 1:
         unpack_lanes(start.states[first : lanes.progress[ADMITTED]], facts, records.tile)
-    for fact in range(len(facts) if len(start.states) == 1 else 0):
-        store(facts, fact, load(facts, fact) & ~new | new & splat(-has_bit(start.states, 0, fact)))
-    for move in range(len(records.played) if batch.played.shape[1] else 0):
-        store(records.played, move, load(records.played, move) & ~new)
+    elif len(start.states) == 1:
+        for fact in range(len(facts)):
+            store(facts, fact, load(facts, fact) & ~new | new & splat(-has_bit(start.states, 0, fact)))
+    if batch.played.shape[1]:
+        for move in range(len(records.played)):
+            store(records.played, move, load(records.played, move) & ~new)

@@ -26,7 +26,8 @@ class LaneStepper(Stepper):
         self._compiled = compiled
         self._loaded = loaded
         self.context = steps.new_step_context(loaded.tape, loaded.schedule)
-        self._roles = roles = len(compiled.first_percept) - 1
+        roles = len(compiled.first_percept) - 1
+        self._roles = roles
         self._key = np.dtype(f"V{8 * self.words}")
         self._role_of_move = np.repeat(np.arange(roles), np.diff(compiled.propnet.first_move))
         self._role_of_percept = np.repeat(np.arange(roles), np.diff(compiled.first_percept))
@@ -57,7 +58,8 @@ class LaneStepper(Stepper):
         return self._advance(states, moves, words_for(len(self._percept_keys)))
 
     def inspect(self, states: States) -> StateInfo:
-        steps.inspect(self.context, self._checked(states), info := self._new_info(len(states)))
+        info = self._new_info(len(states))
+        steps.inspect(self.context, self._checked(states), info)
         return info
 
     def legal_moves(self, states: States) -> LegalMoves:
@@ -89,7 +91,8 @@ class LaneStepper(Stepper):
                 yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
 
     def best_order(self, states: States) -> Longs:
-        steps.find_modes(self.context.guards, self._checked(states), modes := np.empty(len(states), np.int32))
+        modes = np.empty(len(states), np.int32)
+        steps.find_modes(self.context.guards, self._checked(states), modes)
         return np.argsort(modes, kind="stable")
 
     def keys(self, states: States) -> list[Hashable]:
@@ -117,6 +120,6 @@ class LaneStepper(Stepper):
         return StateInfo(np.empty(count, bool), goals, goal_counts, legal_counts, probes)
 
     def _checked(self, states: States) -> WordTable:
-        """Kernels check no bounds."""
+        """States in the form that the kernels take. Their width is checked here, since kernels check no bounds."""
         assert states.shape[1] == self.words
         return np.ascontiguousarray(states)

@@ -41,7 +41,7 @@ class StepContext(NamedTuple):
     groups: WordTable
     numbers: Ints  # [lane]
     scores: IntCube
-    listed: IntTable  # [role, :]: how many moves it has in one parent, and then those moves
+    listed: IntTable  # [role]: how many moves it has in one parent, and then those moves
 
 
 class Parents(NamedTuple):
@@ -71,6 +71,7 @@ def new_step_context(tape: Tape, schedule: ModeSchedule) -> StepContext:
 
 @helper
 def _common_mode(guards: Guards, states: WordTable) -> int:
+    """The first mode that all these states fit, or else mode 0."""
     for mode in range(1, len(guards.certain)):
         misfits = np.uint64(0)
         for state in range(len(states)):
@@ -100,18 +101,19 @@ def hash_states(states: WordTable, hashes: Longs) -> None:
 
 @inlined
 def _load(context: StepContext, states: WordTable) -> int:
-    """Returns their mode. A single state goes into every lane, which needs no transposing."""
+    """Put states into the lanes, and return their mode. A single one goes into every lane, without transposing."""
     facts = context.registers[context.tape.places.facts : context.tape.places.terminal]
     if len(states) > 1:
         unpack_lanes(states, facts, context.tile)
-    for fact in range(len(facts) if len(states) == 1 else 0):
-        store(facts, fact, splat(-has_bit(states, 0, fact)))
+    elif len(states) == 1:
+        for fact in range(len(facts)):
+            store(facts, fact, splat(-has_bit(states, 0, fact)))
     return _common_mode(context.guards, states)
 
 
 @inlined
 def _load_parents(context: StepContext, states: WordTable, origins: Ints, room: WordTable) -> int:
-    """As `_load`, with each lane's parent. A few parents with few facts need no transposing."""
+    """Put each child's parent into its lane, and return their mode. A few sparse parents need no transposing."""
     parents = states[origins[0] : origins[-1] + 1]
     true_facts = 0
     facts = context.registers[context.tape.places.facts : context.tape.places.terminal]
@@ -173,7 +175,7 @@ def _set_moves(context: StepContext, mode: int, moves: IntTable) -> None:
 
 @helper
 def _advance_lanes(context: StepContext, mode: int, moves: IntTable, after: WordTable, seen: WordTable) -> None:
-    """The lanes are left with the next states. Only mode 0 has percepts."""
+    """Make a joint move in each lane, which is left with its next state. Only mode 0 has percepts."""
     program = context.tape.program
     registers = context.registers
     places = context.tape.places
@@ -215,7 +217,8 @@ def advance(context: StepContext, states: WordTable, moves: IntTable, after: Wor
     """Fill in the next states, and the percepts as packed bits."""
     for first in range(0, len(states), LANES):
         own = slice(first, first + LANES)
-        _advance_lanes(context, _load(context, states[own]) * (seen.size == 0), moves[own], after[own], seen[own])
+        mode = _load(context, states[own])
+        _advance_lanes(context, 0 if seen.size else mode, moves[own], after[own], seen[own])
 
 
 @inlined
@@ -237,14 +240,23 @@ def _list_moves(tape: Tape, parents: Parents, parent: int, listed: IntTable) -> 
 
 @inlined
 def _joint_move(listed: IntTable, lead: int, number: int, moves: Ints) -> bool:
-    """Read the number as one digit for each role, with the lead's highest. False if there are not that many."""
+    """Fill in the joint move with a number, which has a digit for each role. Returns False if there are too few.
+
+    The lead's digit is the highest.
+    """
     for role in range(len(moves) - 1, -1, -1):
         count = listed[index(role), 0]
         if count == 0:
             return False
         if role != lead:
             # Dividing is slow, and where roles take turns it is never needed.
-            number, digit = (0, number) if number < count else (number, 0) if count == 1 else divmod(number, count)
+            if number < count:
+                digit = number
+                number = 0
+            elif count == 1:
+                digit = 0
+            else:
+                number, digit = divmod(number, count)
             moves[index(role)] = listed[index(role), index(1 + digit)]
     if number >= listed[index(lead), 0]:
         return False
@@ -254,7 +266,7 @@ def _joint_move(listed: IntTable, lead: int, number: int, moves: Ints) -> bool:
 
 @inlined
 def _next_joint_moves(context: StepContext, parents: Parents, lead: int, origins: Ints, moves: IntTable) -> int:
-    """List as many as fit, each with its parent. Returns how many that was."""
+    """List as many joint moves as fit, each with its parent, and return how many that was."""
     parent = parents.cursor[_PARENT]
     child = parents.cursor[_CHILD]
     count = 0
@@ -264,7 +276,9 @@ def _next_joint_moves(context: StepContext, parents: Parents, lead: int, origins
             origins[count] = parent
             count = count + 1
             child = child + 1
-        parent, child = (parent + 1, 0) if count < len(moves) else (parent, child)
+        if count < len(moves):
+            parent = parent + 1
+            child = 0
     parents.cursor[_PARENT] = parent
     parents.cursor[_CHILD] = child
     return count

@@ -12,7 +12,7 @@ from ggp.runtime.limit import Limit
 class Deduction:
     """Some steps of a match on the circuit as a formula, whose models are the ways in which they may have gone.
 
-    It starts in any state at all. Its methods raise `Undecided` once the time is up, and it is then of no use.
+    It starts in any state at all. Its methods raise `Undecided` once the time is up, and it is of no use after that.
     """
 
     def __init__(self, engine: Engine, seat: int, limit: Limit) -> None:
@@ -24,7 +24,7 @@ class Deduction:
         self._facts = dict(zip(self._vocabulary.facts, self._formula.free_atoms(len(self._propnet.next)), strict=True))
 
     def grant(self, certain: Facts, possible: Facts | None) -> None:
-        """Take in that the present state has all the certain facts, and only possible ones."""
+        """Assume that the present state has all the certain facts, and only possible ones."""
         for fact, literal in self._facts.items():
             if fact in certain:
                 self._formula.forbid([-literal])

@@ -1,4 +1,4 @@
-"""Some wires of a propnet as a decision diagram.
+"""Some wires of a propnet as an ordered binary decision diagram (Bryant, 1986).
 
 It tells what is far too hard for clingo: that a count has one result, and the same in any order of counting.
 """
@@ -19,7 +19,7 @@ _MOST_LEVELS = 512
 
 
 class Diagram(NamedTuple):
-    """Each level asks for one input, and no path skips a level. The first level has one node."""
+    """A decision diagram. Each level asks for one input, no path skips a level, and the first level has one node."""
 
     inputs: list[int]  # [level]
     levels: list[LongTable]  # [level][node, the input's value]: a node of the next level, or a leaf
@@ -49,20 +49,24 @@ class Diagram(NamedTuple):
 
 
 def diagram_of(propnet: Propnet, wires: Ints, limit: Limit, exclusive: Iterable[Sequence[int]] = ()) -> Diagram | None:
-    """None if it was stopped, would be too large, or the wires depend on a cycle.
+    """The diagram of some wires, or None if time ran out, it would be too large, or the wires depend on a cycle.
 
     A node stands for the values that the inputs so far give to the gates that are still to be read. It is right only
     for states that have at most one fact of each `exclusive` group.
     """
     cone = propnet.cone(wires)
     gates = list(zip(cone.tolist(), propnet.left[cone].tolist(), propnet.right[cone].tolist(), strict=True))
-    if (propnet.right[cone] == FEEDBACK).any() or len(order := _deepest_first(propnet, gates, wires)) > _MOST_LEVELS:
+    if (propnet.right[cone] == FEEDBACK).any():
+        return None
+    order = _deepest_first(propnet, gates, wires)
+    if len(order) > _MOST_LEVELS:
         return None
     level_of = {node: level for level, node in enumerate(order)}
     gates_of: list[list[tuple[int, int, int]]] = [[] for _ in order]
     last_read: dict[int, int] = {}
     for gate, left, right in gates:
-        level_of[gate] = level = max(level_of[left >> 1], level_of[right >> 1])
+        level = max(level_of[left >> 1], level_of[right >> 1])
+        level_of[gate] = level
         gates_of[level].append((gate, left, right))
         last_read |= {wire >> 1: max(level, last_read.get(wire >> 1, 0)) for wire in (left, right)}
     earlier_rivals: dict[int, set[int]] = {node: set() for node in order}

@@ -32,7 +32,7 @@ class Endings:
     players: list[int]
     possible: IntTable | None = None  # [ending, player]: their goals. None if no more than the ranges is known.
     is_small: bool = False
-    """They come from the game's `small_graph`."""
+    """Whether the endings were read from the game's `small_graph`."""
 
     @cached_property
     def sums(self) -> tuple[int, int]:
@@ -48,7 +48,7 @@ class Endings:
 
     @property
     def is_duel(self) -> bool:
-        """Whether it has two players, and one's gain is the other's loss."""
+        """Whether the game has two players, and one's gain is the other's loss."""
         return len(self.players) == 2 and self.fixed_sum is not None
 
     @cached_property
@@ -63,7 +63,7 @@ class Endings:
 
     @cached_property
     def most_in_all(self) -> float:
-        """A player can expect no more than this, less what the others are sure of."""
+        """The most that the players can expect together. One can expect this, less what the others are sure of."""
         least, most = self.endless[self.players].T
         return float((least.sum() + most - least).max(initial=self.sums[1]))
 
@@ -72,9 +72,12 @@ class Endings:
         """`[winner, role, lowest or highest]`: the goals, given that a player gets its highest."""
         wins = np.tile(self.ranges, (len(self.ranges), 1, 1))
         for place, winner in enumerate(self.players):
-            wins[winner, winner] = highest = self.ranges[winner, 1]
-            if self.possible is not None and len(won := self.possible[self.possible[:, place] == highest]):
-                wins[winner, self.players] = np.column_stack([won.min(axis=0), won.max(axis=0)])
+            highest = self.ranges[winner, 1]
+            wins[winner, winner] = highest
+            if self.possible is not None:
+                won = self.possible[self.possible[:, place] == highest]
+                if len(won):
+                    wins[winner, self.players] = np.column_stack([won.min(axis=0), won.max(axis=0)])
         return wins
 
     @property
@@ -105,7 +108,7 @@ def unproven_endings(engine: Engine) -> Endings:
 
 
 def endings_in(engine: Engine, graph: StateGraph) -> Endings:
-    """Those of a game whose states are all listed."""
+    """The endings of a game whose states are all listed."""
     unproven = unproven_endings(engine)
     goals = graph.goals[graph.is_over][:, unproven.players]
     return Endings(unproven.ranges, unproven.players, np.unique(goals, axis=0)) if goals.size else unproven
@@ -165,10 +168,11 @@ def _by_induction(engine: Engine, unproven: Endings, limit: Limit) -> Iterator[l
 
 
 def _likely_endings(engine: Engine, reachable: Reachable, goal_is: list[dict[int, int]]) -> list[_Goals]:
-    """Those of random games. If two players have always shared one sum, all the other ways to share it too."""
+    """The endings of random games. If two players always shared one sum, the other ways to share it are added."""
     info = engine.stepper().inspect(reachable.sample)
     seen = set(map(tuple, info.goals[~info.is_live][:, engine.traits.seats].tolist()))
-    if len(goal_is) == 2 and len(sums := set(map(sum, seen))) == 1:
+    sums = set(map(sum, seen))
+    if len(goal_is) == 2 and len(sums) == 1:
         (total,) = sums
         seen |= {(goal, total - goal) for goal in goal_is[0] if total - goal in goal_is[1]}
     return sorted(seen)

@@ -9,8 +9,9 @@ from ggp.reasoner.proving.solver import GroundRule, Solver
 from ggp.runtime.arrays import Ints
 from ggp.runtime.limit import Limit
 
-_RULES_AT_ONCE = 5000  # A few hundredths of a second,
-_CONFLICTS_AT_ONCE = 1000  # as are these.
+# Each of these takes clingo a few hundredths of a second.
+_RULES_AT_ONCE = 5000
+_CONFLICTS_AT_ONCE = 1000
 
 
 class Undecided(Exception):

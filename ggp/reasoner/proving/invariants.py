@@ -19,7 +19,7 @@ _MOST_ARGUMENTS = 5
 
 
 class Invariant(NamedTuple):
-    """Of some facts, at most one is true, or at least one."""
+    """A statement that at most one of some facts is true, or that at least one is."""
 
     facts: tuple[int, ...]
     is_at_most_one: bool
@@ -29,13 +29,13 @@ class Invariant(NamedTuple):
         return count <= 1 if self.is_at_most_one else count >= 1
 
     def is_broken(self, formula: Formula, facts: Sequence[int]) -> int:
-        """The literal that says so, given those of a state's facts."""
+        """The literal that says that the invariant is broken, given those of a state's facts."""
         own = [facts[fact] for fact in self.facts]
         return formula.at_least(2, own) if self.is_at_most_one else -formula.any_of(own)
 
 
 def guess_invariants(facts: Sequence[str], sample: WordTable) -> list[list[Invariant]]:
-    """Those that hold in some states, in *families* that say the same of different cells, roles or the like."""
+    """The invariants that hold in some states, in *families* that say the same of different cells or roles."""
     is_true = np.ascontiguousarray(unpack_flags(sample, len(facts)).T)
     families = []
     for groups in groups_of(facts):

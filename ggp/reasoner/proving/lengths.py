@@ -1,4 +1,4 @@
-"""How many choices a match can have at most, as far as that is proven."""
+"""Proving a limit on how many choices a match can have."""
 
 import contextlib
 from collections.abc import Sequence
@@ -67,7 +67,7 @@ class _Induction:
         return known
 
     def _prove(self, supply: Supply) -> bool:
-        """If it fails, the step that refutes it joins those that later guesses must fit."""
+        """Whether a supply is proven to shrink. If not, the step that refutes it joins those that guesses must fit."""
         step = self._step
         failure = fails_to_shrink(supply, step, self._has_choice)
         found = self._reachable.example([failure], [*step.facts, *step.next_facts, self._has_choice])
@@ -77,7 +77,7 @@ class _Induction:
         return found is None
 
     def _limit_by(self, supply: Supply) -> int:
-        """Its size, less one if a choice needs two items, as when the last empty cell leaves a single move."""
+        """The size of a supply, less one if a choice needs two items, as when the last empty cell leaves one move."""
         size = self._steps.size_of(supply)
         has_two = self._formula.at_least(2, [item.is_left(self._formula, self._step.facts) for item in supply])
         self._formula.effort = min(self._formula.effort, _LEAST_EFFORT)
@@ -88,6 +88,7 @@ class _Induction:
 
 
 def _most_in_the_graph(graph: StateGraph, roles: Sequence[int]) -> int:
+    """The most choices on any path through a game's graph."""
     has_choice = graph.legal_counts[:, list(roles)].max(axis=1) > 1
     if not has_choice.any():
         return 0
@@ -108,7 +109,7 @@ def _most_in_the_graph(graph: StateGraph, roles: Sequence[int]) -> int:
 
 
 def _most_in_the_trace(engine: Engine, roles: Sequence[int]) -> int:
-    """The plies at which a choice is not ruled out, unless one of them may come again."""
+    """The number of plies at which a choice is not ruled out, or `MAX_PLIES` if one of them may come again."""
     trace = engine.trace
     propnet = engine.propnet
     if not (trace and propnet):

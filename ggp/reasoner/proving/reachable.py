@@ -111,7 +111,7 @@ class Reachable:
         ]
 
     def _keep_to(self, trace: TernaryTrace, is_true_at_the_start: Flags) -> None:
-        """Each state fits what is certain at some ply, if the first one does."""
+        """Require each state to fit what is certain at some ply of the trace, provided that the first state does."""
         if not (trace.facts != np.where(is_true_at_the_start, FALSE, TRUE)).all(axis=1).any():
             return
         formula = self.formula
@@ -124,7 +124,7 @@ class Reachable:
                 formula.forbid([sign * fact, is_certain[kind]])
 
     def _rule_out(self, found: set[int]) -> bool:
-        """Take in the smallest family of guesses that a counterexample starts by breaking. False if there is none."""
+        """Suppose the smallest family of guesses that a counterexample's first state breaks. False if there is none."""
         state = {number for number, fact in enumerate(self.step.facts) if fact in found}
         for place, family in enumerate(self._guesses):
             if not all(guess.holds_in(state) for guess in family):

@@ -27,12 +27,12 @@ class Answer(NamedTuple):
     """The result of a search. It has neither a model nor a refutation if it ran out of conflicts."""
 
     model: list[int] | None
-    """Those of the watched literals that hold in a model, if one was found."""
+    """The watched literals that hold in a model, if one was found."""
     is_refuted: bool
 
 
 class Solver:
-    """One program. Its searches are limited by conflicts, so their answers do not depend on the clock."""
+    """One clingo program. Its searches are limited by conflicts, so their answers do not depend on the clock."""
 
     def __init__(self) -> None:
         self._control = clingo.Control(["--warn=none"])

@@ -56,7 +56,7 @@ class SymbolicState:
 
     @cached_property
     def is_over(self) -> int:
-        """The state is terminal, or a dead end."""
+        """The literal that says that the state is terminal, or a dead end."""
         can_move = [self.formula.any_of(own) for own in self.by_role(self.legal)]
         return -self.formula.all_of([-self.is_terminal, *can_move])
 

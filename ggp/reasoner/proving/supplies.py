@@ -2,6 +2,7 @@
 
 If no step adds to a supply and every choice takes from it, a match has no more choices than the supply has items at
 the start. Random steps suggest supplies. Until `Reachable` has proven one, it is only a guess.
+In proofs of termination, the size of a supply is called a ranking function.
 """
 
 from collections import Counter
@@ -31,17 +32,17 @@ class Item(NamedTuple):
     is_left_while_true: bool
 
     def is_left_in(self, is_true: FlagTable) -> Flags:
-        """For each state, given `[fact, state]`."""
+        """Whether the item is left in each of some states, given as `[fact, state]`."""
         return np.asarray(is_true[list(self.facts)].any(axis=0) == self.is_left_while_true)
 
     def is_left(self, formula: Formula, facts: Sequence[int]) -> int:
-        """The literal that says so, given those of a state's facts."""
+        """The literal that says that the item is left, given those of a state's facts."""
         holds = formula.any_of(facts[fact] for fact in self.facts)
         return holds if self.is_left_while_true else -holds
 
 
 Supply: TypeAlias = tuple[Item, ...]
-"""An item counts as often as it is listed."""
+"""The items of a supply. An item counts as often as it is listed."""
 
 
 class Steps(NamedTuple):
@@ -56,7 +57,7 @@ class Steps(NamedTuple):
         return item.is_left_in(self.before).astype(np.int64) - item.is_left_in(self.after)
 
     def size_of(self, supply: Supply) -> int:
-        """The items that it has at the start."""
+        """How many items a supply has at the start."""
         return sum(int(item.is_left_in(self.before[:, :1])[0]) for item in supply)
 
     def with_one_more(self, before: Sequence[bool], after: Sequence[bool], has_choice: bool) -> "Steps":
@@ -88,14 +89,14 @@ def random_steps(engine: Engine, states: WordTable, roles: Sequence[int]) -> Ste
 
 
 def guess_supplies(facts: Sequence[str], steps: Steps) -> list[Supply]:
-    """Those of a plain form that fit the steps, the smallest first."""
+    """The supplies of a plain form that fit the steps, the smallest first."""
     candidates = dict.fromkeys(filter(None, _plain_supplies(facts, steps)))
     fitting = [supply for supply in candidates if (sum(map(steps.taken, supply)) >= steps.has_choice).all()]
     return sorted(fitting, key=steps.size_of)
 
 
 def guess_weighted_supply(steps: Steps) -> Supply | None:
-    """The smallest that fits the steps, if each fact may stand for any number of items. An integer program finds it."""
+    """The smallest supply that fits the steps if a fact may stand for many items, found by an integer program."""
     changes = csr_array(steps.after.T.astype(np.int8) - steps.before.T)
     costs = steps.before[:, 0] + 1 / _MOST_ITEMS  # Of the supplies that are as small at the start, the plainest.
     shrinks = LinearConstraint(changes, ub=-steps.has_choice.astype(np.float64))
@@ -124,9 +125,9 @@ def _plain_supplies(facts: Sequence[str], steps: Steps) -> Iterator[Supply]:
     falls = (steps.before & ~steps.after).max(axis=1)
     for groups in groups_of(facts):
         for is_left_while_true in (True, False):
-            # An item for each group, such as a cell with any content;
+            # There may be an item for each group, such as a cell with any content.
             yield tuple(Item(group, is_left_while_true) for group in groups)
-            # or for each fact of one group, such as the cells with one content.
+            # Or there may be one for each fact of one group, such as the cells with one content.
             for group in groups:
                 if (falls if is_left_while_true else rises)[list(group)].any():
                     yield tuple(Item((fact,), is_left_while_true) for fact in group)

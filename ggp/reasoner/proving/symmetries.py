@@ -122,7 +122,7 @@ class SymmetryProver:
         self._effort = _EFFORT_TIMES_GATES / max(1, engine.propnet.gate_count)
 
     def extent_of(self, renaming: Renaming) -> Extent:
-        """It tries the build of the gates first, then a list of a small game's states, and then induction."""
+        """Where a renaming is proven to be a symmetry: by structure, by listing a small game, or else by induction."""
         if self._limit.is_up or not _keeps_the_seats(self._engine, renaming):
             return Extent.UNPROVEN
         unlike = self._unlike_outputs(renaming)
@@ -130,9 +130,8 @@ class SymmetryProver:
             return Extent.ALL_STATES
         steps = self._all_steps
         if steps:
-            holds = holds_in_states(self._engine, renaming, steps.states) and holds_in_steps(
-                self._engine, renaming, steps
-            )
+            engine = self._engine
+            holds = holds_in_states(engine, renaming, steps.states) and holds_in_steps(engine, renaming, steps)
             return Extent.REACHABLE if holds else Extent.UNPROVEN
         with contextlib.suppress(Undecided):
             if self._failures < _MOST_FAILURES and self._effort > 0 and self._by_induction(renaming, *unlike):
@@ -141,7 +140,7 @@ class SymmetryProver:
         return Extent.UNPROVEN
 
     def _unlike_outputs(self, renaming: Renaming) -> list[_Outputs]:
-        """Those that may differ from their images: of the end and the legal moves, of the next state, and of goals."""
+        """The outputs that may differ from their images, in three parts: terminal and legal, next, and goals."""
         propnet = self._propnet
         role_images = renaming.roles.tolist()
         place_of = {goal: place for place, goal in enumerate(self._goals)}
@@ -157,15 +156,17 @@ class SymmetryProver:
         sources = np.argsort(np.concatenate([renaming.facts, len(renaming.facts) + renaming.moves]))
         are_alike = self._twins.are_alike(sources, np.concatenate(ours), np.concatenate(theirs))
         unlike = np.split(~are_alike, np.cumsum([len(wires) for wires in ours[:-1]]))
-        if unlike[-1].any() and (diagram := self._diagram_of_goals):
-            unlike[-1] &= not diagram.equals_its_copy(sources, places, their_places, self._limit)
+        diagram = self._diagram_of_goals if unlike[-1].any() else None
+        if diagram and diagram.equals_its_copy(sources, places, their_places, self._limit):
+            unlike[-1][:] = False
         return [_Outputs(*wires).only(is_unlike) for *wires, is_unlike in zip(ours, theirs, unlike, strict=True)]
 
     def _by_induction(self, renaming: Renaming, choices: _Outputs, following: _Outputs, goals: _Outputs) -> bool:
-        """A miter: no state and its image differ in these outputs."""
+        """Whether no state differs from its image in these outputs. Circuit design calls such a test a miter."""
         reachable = self._reachable
         formula = reachable.formula
-        formula.effort = allowed = min(_EFFORT_OF_A_PROOF, self._effort)
+        allowed = min(_EFFORT_OF_A_PROOF, self._effort)
+        formula.effort = allowed
 
         def image_of(state: SymbolicState) -> SymbolicState:
             facts = [state.facts[fact] for fact in np.argsort(renaming.facts)]
@@ -189,7 +190,7 @@ class SymmetryProver:
 
     @cached_property
     def _goal_wires(self) -> Ints:
-        """The last stands for any goal that is not in the rules."""
+        """The wires of the goals, and a last one that stands for any goal which is not in the rules."""
         return np.array([*self._propnet.goals, FALSE], np.int32)
 
     @cached_property
@@ -206,7 +207,7 @@ class SymmetryProver:
 
     @cached_property
     def _all_steps(self) -> Steps | None:
-        """Those of the whole game, if it is small."""
+        """All the steps of the game, if it is small."""
         stepper = self._engine.stepper()
         states = self._engine.pack([self._engine.initial])
         met = set(stepper.keys(states))

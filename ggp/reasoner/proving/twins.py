@@ -1,4 +1,4 @@
-"""Finding wires of a propnet that mirror each other by their build alone, with no search."""
+"""Finding equal wires of a propnet by structural hashing, with no search."""
 
 from collections.abc import Hashable
 

@@ -11,7 +11,7 @@ from ggp.gdl.nodes import Node, form, rule_of
 from ggp.gdl.notation import InfixNotation
 from ggp.gdl.numbers.built_ins import HOLDS, BuiltIn, Calculation, Comparison, Unsupported
 from ggp.gdl.numbers.operators import CLINGO, clingo_order, clingo_values, prolog_value, whole_number
-from ggp.gdl.numbers.tables import Tables
+from ggp.gdl.numbers.tables import Tabulation
 from ggp.gdl.shape import head_and_body, keyword
 from ggp.gdl.source import Problem, warning
 from ggp.gdl.stops import with_stops
@@ -45,7 +45,7 @@ class Arithmetic(InfixNotation):
         _check_spellings(written, self.has_tuples, tells_cases_apart=any(signs))
         sentences = list(map(self._sentence, written))
         self._names.written |= self._written
-        tables = Tables(list(self._built_ins.values()), sentences, self._names)
+        tables = Tabulation(list(self._built_ins.values()), sentences, self._names)
         self._written |= self._names.written
         self.problems += tables.problems
         self.sentences = sorted(

@@ -29,7 +29,7 @@ class _Symbol(NamedTuple):
     most: int
 
 
-class _Line(NamedTuple):
+class _MapLine(NamedTuple):
     position: Position
     text: str
 
@@ -63,15 +63,15 @@ def level_rulesheet(level: Source) -> Source:
     return Source(level.name, "\n".join([rules, *parts, *_facts([row.text for row in rows], legend, steps)]))
 
 
-def _lines(source: Source) -> Iterator[_Line]:
+def _lines(source: Source) -> Iterator[_MapLine]:
     """The lines of a map, without comments and blank lines."""
     for number, line in enumerate(source.text.split("\n"), 1):
         text = line.partition(";")[0].strip()
         if text:
-            yield _Line(Position(number, len(line) - len(line.lstrip()) + 1), text)
+            yield _MapLine(Position(number, len(line) - len(line.lstrip()) + 1), text)
 
 
-def _read(level: Source) -> tuple[dict[str, _Line], list[_Line]]:
+def _read(level: Source) -> tuple[dict[str, _MapLine], list[_MapLine]]:
     settings = {}
     rows = []
     for line in _lines(level):
@@ -89,7 +89,7 @@ def _read(level: Source) -> tuple[dict[str, _Line], list[_Line]]:
     return settings, rows
 
 
-def _rules(level: Source, settings: dict[str, _Line]) -> str:
+def _rules(level: Source, settings: dict[str, _MapLine]) -> str:
     games = arcade_games()
     if "game" not in settings:
         raise level.fault(TOP, f"a map starts with a line such as `game: zelda` (the games are {', '.join(games)})")
@@ -100,7 +100,7 @@ def _rules(level: Source, settings: dict[str, _Line]) -> str:
     return games[name].read_text(encoding="utf-8")
 
 
-def _steps(level: Source, settings: dict[str, _Line]) -> int:
+def _steps(level: Source, settings: dict[str, _MapLine]) -> int:
     position, text = settings.get("steps", (TOP, str(USUAL_STEPS)))
     if not re.fullmatch("[0-9]{1,3}", text) or not 1 <= int(text) <= MAX_STEPS:
         raise level.fault(position, f"steps must be a whole number from 1 to {MAX_STEPS}, not {printable(text)}")
@@ -114,7 +114,7 @@ def _legend(rules: str) -> dict[str, _Symbol]:
     return legend
 
 
-def _check_shape(level: Source, rows: list[_Line]) -> None:
+def _check_shape(level: Source, rows: list[_MapLine]) -> None:
     if not rows:
         raise level.fault(TOP, "the map has no rows")
     width = len(rows[0].text)
@@ -126,7 +126,7 @@ def _check_shape(level: Source, rows: list[_Line]) -> None:
             raise level.fault(position, f"the first row is {width} wide, but this one {len(text)}")
 
 
-def _check_symbols(level: Source, rows: list[_Line], legend: dict[str, _Symbol]) -> None:
+def _check_symbols(level: Source, rows: list[_MapLine], legend: dict[str, _Symbol]) -> None:
     places: dict[str, list[Position]] = {symbol: [] for symbol in legend}
     for (line, indent), text in rows:
         for column, symbol in enumerate(text, indent):

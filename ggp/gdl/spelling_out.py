@@ -18,7 +18,7 @@ _MOST_ADDED_CHARACTERS = 2_000_000
 _MOST_PARTS = 100  # The value of one constant may have this many.
 
 
-class _Extent(NamedTuple):
+class _ExpandedSize(NamedTuple):
     """The size of all the trees that one with intervals and pools stands for."""
 
     copies: int
@@ -74,10 +74,10 @@ def _check_growth(written: tuple[Node, ...], respelt: tuple[Node, ...]) -> None:
     copies = 0
     added_characters = 0
     for original, sentence in zip(written, respelt, strict=True):
-        extent = _extent(sentence)
-        if extent.copies > 1:
-            copies += extent.copies
-        added_characters += extent.characters - sum(len(node.spelling) + 1 for node in original.walk() if node.spelling)
+        size = _expanded_size(sentence)
+        if size.copies > 1:
+            copies += size.copies
+        added_characters += size.characters - sum(len(node.spelling) + 1 for node in original.walk() if node.spelling)
         if copies > _MOST_COPIES:
             cause = f"the intervals and pools up to here stand for more than the limit of {_MOST_COPIES:,} sentences"
             raise InfixLimit(sentence.position, cause)
@@ -106,21 +106,21 @@ def _choices(node: Node) -> range | tuple[Node, ...] | None:
     return range(low, high + 1)
 
 
-def _extent(node: Node) -> _Extent:
+def _expanded_size(node: Node) -> _ExpandedSize:
     """How large a tree becomes. An empty interval counts as one number, as those beside it are still spelt out."""
     if not node.items:
-        return _Extent(1, len(node.spelling) + 1)
+        return _ExpandedSize(1, len(node.spelling) + 1)
     choices = _choices(node)
     if isinstance(choices, range):
         copies = max(1, len(choices))
-        return _Extent(copies, copies * (1 + max(len(str(end)) for end in (choices.start, choices.stop - 1))))
-    parts = list(map(_extent, choices or node.items))
+        return _ExpandedSize(copies, copies * (1 + max(len(str(end)) for end in (choices.start, choices.stop - 1))))
+    parts = list(map(_expanded_size, choices or node.items))
     if choices:
-        return _Extent(sum(part.copies for part in parts), sum(part.characters for part in parts))
+        return _ExpandedSize(sum(part.copies for part in parts), sum(part.characters for part in parts))
     copies = 1
     for part in parts:
         copies = min(copies * part.copies, _MOST_COPIES + 1)  # Or the product itself could take minutes.
-    return _Extent(copies, sum(part.characters * (copies // part.copies) for part in parts))
+    return _ExpandedSize(copies, sum(part.characters * (copies // part.copies) for part in parts))
 
 
 def _alternatives(node: Node) -> list[Node]:

@@ -27,14 +27,14 @@ _STOP = "ggp_stop"
 RESERVED = (STOPPED[0], _STOP, *_MESSAGES)
 
 
-class Stop(NamedTuple):
+class StopRule(NamedTuple):
     """A ground term that names a cause, and the conditions under which it stops the game."""
 
     cause: Node
     conditions: list[Node]
 
 
-def with_stops(sentences: Sequence[Node], stops: Sequence[Stop]) -> Iterator[Node]:
+def with_stops(sentences: Sequence[Node], stops: Sequence[StopRule]) -> Iterator[Node]:
     """The sentences of a game that is stopped by any of these."""
     if not stops:
         yield from sentences

@@ -18,7 +18,7 @@ from ggp.reasoner.crosscheck import crosscheck
 from ggp.reasoner.game import GdlGame, prover_of, rules_if_any, rules_of
 from ggp.reasoner.grounding.grounder import OutOfTime, TransientBuildError, ground
 from ggp.reasoner.prover.engine import Prover
-from ggp.runtime.crew import load_kernels
+from ggp.runtime.compile_workers import load_kernels
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.wording import describe_failure, printable
 

@@ -23,17 +23,17 @@ _BLOCK_BYTES = 4096
 class CacheEntry:
     """One file of the cache. It starts with a checksum of its content and of all that the content depends on."""
 
-    def __init__(self, folder: str, name: str, rests_on: str, folder_bytes: int) -> None:
+    def __init__(self, folder: str, name: str, depends_on: str, folder_bytes: int) -> None:
         self._path = cache_folder(folder) / name
-        self._rests_on = f"{name} {rests_on}".encode()
+        self._depends_on = f"{name} {depends_on}".encode()
         self._folder_bytes = folder_bytes
 
     def read(self) -> bytes | None:
         """The content, or None if the entry is missing, damaged or out of date."""
         with contextlib.suppress(OSError), self._path.open("rb") as file:
-            seal = file.read(hashlib.sha256().digest_size)
+            checksum = file.read(hashlib.sha256().digest_size)
             content = file.read()
-            if seal == self._seal(content):
+            if checksum == self._checksum(content):
                 os.utime(self._path)
                 return content
         return None
@@ -41,7 +41,7 @@ class CacheEntry:
     def write(self, content: bytes) -> None:
         """Store the content, and drop the entries that were used least recently if the folder has grown too large."""
         try:
-            write_atomically(self._path, self._seal(content) + content)
+            write_atomically(self._path, self._checksum(content) + content)
         except OSError as failure:
             folder = self._path.parent.parent
             warn_once(
@@ -69,10 +69,10 @@ class CacheEntry:
             return filelock.FileLock(f"{self._path}.lock").acquire(timeout=0)
         return None
 
-    def _seal(self, content: bytes) -> bytes:
-        seal = hashlib.sha256(self._rests_on)
-        seal.update(content)
-        return seal.digest()
+    def _checksum(self, content: bytes) -> bytes:
+        checksum = hashlib.sha256(self._depends_on)
+        checksum.update(content)
+        return checksum.digest()
 
     def _evict(self) -> None:
         total = 0

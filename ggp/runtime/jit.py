@@ -111,10 +111,10 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
     """A cache for one kernel. Numba's own would run a damaged file, fail on a full disk, and miss changed imports."""
 
     def __init__(self, function: Callable[..., Any], context: Any) -> None:
-        rests_on = repr((module_fingerprint(function.__module__), _TOOLS, context.codegen().magic_tuple()))
-        version = hashlib.sha256(rests_on.encode()).hexdigest()[:16]
+        depends_on = repr((module_fingerprint(function.__module__), _TOOLS, context.codegen().magic_tuple()))
+        version = hashlib.sha256(depends_on.encode()).hexdigest()[:16]
         name = f"{function.__module__}.{function.__name__}-{version}.kernel"
-        self.entry = CacheEntry("kernels", name, rests_on, _MOST_CACHE_BYTES)
+        self.entry = CacheEntry("kernels", name, depends_on, _MOST_CACHE_BYTES)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first load all that it needs to compile, which takes half a second.

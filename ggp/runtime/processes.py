@@ -51,7 +51,7 @@ class ChildProcess:
             **own_process_group(),
         )
         self._receive = receive
-        self._last_words: Ended | None = None
+        self._reported_end: Ended | None = None
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._reader = threading.Thread(target=self._read, args=[self._process.stdout], daemon=True)
         self._reader.start()
@@ -91,7 +91,7 @@ class ChildProcess:
                 if isinstance(message, _Notice):
                     warn_once(message.text)
                 elif isinstance(message, Ended):
-                    self._last_words = message
+                    self._reported_end = message
                 else:
                     self._receive(message)
         self._kill_after(_EXIT_SECONDS)  # A child that cannot be heard is of no use.
@@ -101,7 +101,7 @@ class ChildProcess:
         status = self._process.wait()
         _kill_group(self._process.pid)
         self._reader.join(_EXIT_SECONDS)
-        self._receive(self._last_words or Ended(describe_exit(status)))
+        self._receive(self._reported_end or Ended(describe_exit(status)))
 
 
 class ParentProcess:

@@ -21,7 +21,7 @@ from ggp.evaluation.models.verdicts import PLAYOUTS, favourite
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import load, with_engine
 from ggp.records.files import prepare_folder
-from ggp.runtime.crew import load_kernels
+from ggp.runtime.compile_workers import load_kernels
 from ggp.runtime.quotas import usable_cores
 from ggp.runtime.settings import about, decode
 from ggp.search.options import MAX_THREADS

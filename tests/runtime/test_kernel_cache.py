@@ -95,9 +95,9 @@ def test_kernels_compile_and_run_with_numba_switched_off(settings):
     assert run_json("ggp", "perft", "tic_tac_toe", 2, NUMBA_DISABLE_JIT="1") == {"counts": [9, 72], "engine": "circuit"}
 
 
-@pytest.mark.skipif(usable_cores() < 2, reason="one core has no crew")
+@pytest.mark.skipif(usable_cores() < 2, reason="one core has no compile workers")
 def test_a_crew_compiles_kernels_that_the_process_has_not_reached_yet(package, settings):
-    """The module goes on only when its second kernel is in the cache. The crew passes the wait, and so must make it."""
+    """The module goes on only when its second kernel is in the cache. A worker skips the wait, and so must make it."""
     wait = """
 import glob, os, sys, time
 while "run_child" not in sys.orig_argv[-1] and not glob.glob(os.environ["GGP_CACHE_DIR"] + "/*/*negated*.kernel"):
@@ -106,5 +106,7 @@ while "run_child" not in sys.orig_argv[-1] and not glob.glob(os.environ["GGP_CAC
 @kernel
 def negated"""
     (package / "kernels.py").write_text(KERNELS["kernels.py"].replace("@kernel\ndef negated", wait), encoding="utf-8")
-    script = "from ggp.runtime.crew import load_kernels; load_kernels('tiny.kernels'); import tiny.kernels as k"
+    script = (
+        "from ggp.runtime.compile_workers import load_kernels; load_kernels('tiny.kernels'); import tiny.kernels as k"
+    )
     assert run_python("-c", f"{script}; print(k.negated(k.scaled(2)))", **settings).stdout == "-4\n"

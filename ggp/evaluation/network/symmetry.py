@@ -12,7 +12,14 @@ from ggp.core.traits import CHANCE
 from ggp.evaluation.graphs import Graph, guess_isomorphism
 from ggp.evaluation.network.forward import BLOCKED, Wiring
 from ggp.evaluation.network.optimiser import Symmetries
-from ggp.reasoner.proving.symmetries import Extent, Renaming, Steps, SymmetryProver, holds_in_states, holds_in_steps
+from ggp.reasoner.proving.symmetries import (
+    Extent,
+    Renaming,
+    SymmetryProver,
+    Transitions,
+    holds_in_states,
+    holds_in_steps,
+)
 from ggp.runtime.arrays import Longs, WordTable
 from ggp.runtime.bits import set_bits, unpack_flags, words_for
 from ggp.runtime.limit import UNLIMITED, Limit
@@ -73,7 +80,7 @@ def _likely(
         is_new = all(_key(guess, telling) != _key(known, telling) for known in found)
         if not (is_new and holds_in_states(engine, guess, sample)):
             continue
-        if holds_in_steps(engine, guess, Steps(sample, live, legal.at_random(live, rng))):
+        if holds_in_steps(engine, guess, Transitions(sample, live, legal.at_random(live, rng))):
             found = _generated([*found, guess], [*found, guess], telling)
     return found
 

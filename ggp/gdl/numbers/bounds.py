@@ -12,7 +12,7 @@ _USUAL_LIMITS = (1000, 500, 200, 100, 50)
 _HIGHEST_LIMIT = 10_000
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
-Path: TypeAlias = tuple[tuple[Relation, int], ...]
+TermPath: TypeAlias = tuple[tuple[Relation, int], ...]
 """The way from an atom down to one of its terms: a name with its arity, and which argument."""
 
 
@@ -28,13 +28,13 @@ class Bound:
 
     def __init__(self, limit: int, written: frozenset[str]) -> None:
         self.limit = limit
-        self.excesses: dict[Path, Excess] = {}
+        self.excesses: dict[TermPath, Excess] = {}
         self._written = written
 
-    def admitted(self, old: Values, new: Values, position: Position, leaps: bool, path: Path = ()) -> Values:
+    def admitted(self, old: Values, new: Values, position: Position, widens: bool, path: TermPath = ()) -> Values:
         """The new values that are within the limit.
 
-        With `leaps`, numbers that are still spreading go to the limit at once. Abstract interpretation calls that
+        With `widens`, numbers that are still spreading go to the limit at once. Abstract interpretation calls that
         widening.
         """
         if new.is_anything or old.is_anything:
@@ -44,7 +44,7 @@ class Bound:
         if beyond:
             self.excesses.setdefault(path, Excess(position, set())).numbers.update(beyond)
         symbols = new.symbols - beyond
-        within = [int(float(number)) for number in fresh - beyond] if leaps else []
+        within = [int(float(number)) for number in fresh - beyond] if widens else []
         if within:
             lowest = -self.limit if min(within) < 0 else 0
             highest = self.limit if max(within) > 0 else 0
@@ -52,7 +52,7 @@ class Bound:
         compounds = {}
         for function, columns in new.compounds.items():
             pairs = enumerate(zip(old.compounds.get(function, [NOTHING] * len(columns)), columns, strict=True))
-            kept = tuple(self.admitted(*pair, position, leaps, (*path, (function, place))) for place, pair in pairs)
+            kept = tuple(self.admitted(*pair, position, widens, (*path, (function, place))) for place, pair in pairs)
             if all(kept):
                 compounds[function] = kept
         return Values(symbols, compounds)

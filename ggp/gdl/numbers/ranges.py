@@ -31,14 +31,14 @@ from ggp.gdl.terms import Expr, compound, is_variable, name_of
 
 _MOST_COUNTED = 1000
 _MOST_RUNS = 300  # Both of these count the runs of one rule.
-_RUNS_BEFORE_A_LEAP = 30
+_RUNS_BEFORE_WIDENING = 30
 _MOST_WORK = 5 * MOST_ROWS
 _ENDLESS = "nothing bounds the numbers that this computes: add a test that does"
 
 Row = tuple[Expr, ...]
 
 
-class Ranges:
+class ValueRanges:
     """The values of a sheet's relations under one bound, or none. Raises `InfixFault` if they are too many."""
 
     def __init__(self, flow: Flow, bound: Bound | None) -> None:
@@ -54,7 +54,7 @@ class Ranges:
         self._waiting = set(range(len(flow.rules)))
         self._work = 0
         self._rows = 0
-        self._leaps = False
+        self._widens = False
         for relation, atoms in flow.facts.items():
             self._add(relation, atoms, TOP)
         runs = Counter[int]()
@@ -65,7 +65,7 @@ class Ranges:
                     runs[number] += 1
                     if runs[number] > _MOST_RUNS:
                         raise InfixLimit(self._growing or rule.position, _ENDLESS)
-                    self._leaps = runs[number] > _RUNS_BEFORE_A_LEAP
+                    self._widens = runs[number] > _RUNS_BEFORE_WIDENING
                     asked = self._asked[rule.relation] if rule.relation in flow.inputs else ANYTHING
                     self._add(rule.relation, self._derived(rule, asked), rule.position)
 
@@ -89,7 +89,7 @@ class Ranges:
         old = self.atoms[relation]
         atoms = atoms.cut_short()
         if self._bound and self._flow.can_be_watched(relation):
-            atoms = self._bound.admitted(old, atoms, position, self._leaps)
+            atoms = self._bound.admitted(old, atoms, position, self._widens)
         new = old | atoms
         if new == old:
             return

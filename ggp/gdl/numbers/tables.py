@@ -9,22 +9,22 @@ from ggp.gdl.infix import InfixFault
 from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form, rule_of, tree_of
 from ggp.gdl.normal_form import normalise
-from ggp.gdl.numbers.bounds import Bound, Excess, Path, bounds_to_try
+from ggp.gdl.numbers.bounds import Bound, Excess, TermPath, bounds_to_try
 from ggp.gdl.numbers.built_ins import BuiltIn, Calculation, Comparison, Count
 from ggp.gdl.numbers.flow import Flow
-from ggp.gdl.numbers.ranges import Ranges
+from ggp.gdl.numbers.ranges import ValueRanges
 from ggp.gdl.numbers.values import NOTHING, Values
 from ggp.gdl.rules import GOAL, TRUE
 from ggp.gdl.safety import make_safe
 from ggp.gdl.shape import shape_errors
 from ggp.gdl.source import Problem, error, warning
-from ggp.gdl.stops import OUT_OF_RANGE, Stop
+from ggp.gdl.stops import OUT_OF_RANGE, StopRule
 from ggp.gdl.terms import Expr
 
 _MOST_PAIRS = 2500  # A comparison with more pairs than this compares ranks, digit by digit.
 
 
-class Tables:
+class Tabulation:
     """The sentences that define a sheet's built-ins, and the stops for numbers that the sheet does not bound.
 
     Raises `InfixFault` if the tables would be too large.
@@ -32,7 +32,7 @@ class Tables:
 
     def __init__(self, built_ins: Sequence[BuiltIn], others: Sequence[Node], names: Names) -> None:
         self.sentences: list[Node] = []
-        self.stops: list[Stop] = []
+        self.stops: list[StopRule] = []
         self.problems: list[Problem] = []
         self._names = names
         if not built_ins:
@@ -52,7 +52,7 @@ class Tables:
             for path, excess in sorted(bound.excesses.items()):
                 self._watch(path, excess, bound.limit)
 
-    def _table(self, built_in: BuiltIn, ranges: Ranges) -> Iterator[Node]:
+    def _table(self, built_in: BuiltIn, ranges: ValueRanges) -> Iterator[Node]:
         at = built_in.position
         name = built_in.name
         if isinstance(built_in, Calculation):
@@ -108,7 +108,7 @@ class Tables:
         yield rule_of(up_to(place, now), *step, is_counted, form(at, after, before, now))
         yield rule_of(up_to(place, before), *step, form(at, "not", is_counted))
 
-    def _watch(self, path: Path, excess: Excess, limit: int) -> None:
+    def _watch(self, path: TermPath, excess: Excess, limit: int) -> None:
         """Stop the game when one of the first numbers beyond the limit comes to a place."""
         at = excess.position
         names = self._names
@@ -120,25 +120,25 @@ class Tables:
             atom = form(at, name, *others[:place], atom, *others[place:])
         (holder, _), _ = path[1] if path[0][0] == TRUE and path[1:] else path[0]
         self.sentences += [form(at, too_large, value) for value in sorted(excess.numbers)]
-        self.stops.append(Stop(form(at, OUT_OF_RANGE, holder, str(limit)), [atom, form(at, too_large, number)]))
+        self.stops.append(StopRule(form(at, OUT_OF_RANGE, holder, str(limit)), [atom, form(at, too_large, number)]))
         cause = f"no bound was found for the numbers in {names.shown(holder)}"
         self.problems.append(
             warning(at, f"{cause}, so play is cut off if one leaves the range from -{limit} to {limit}")
         )
 
 
-def _widest_ranges(flow: Flow, sentences: Sequence[Node]) -> tuple[Ranges, Bound | None]:
+def _widest_ranges(flow: Flow, sentences: Sequence[Node]) -> tuple[ValueRanges, Bound | None]:
     """The ranges that follow from the rules, or else those for the widest bound whose tables fit."""
     *wider, narrowest = bounds_to_try(node.spelling for sentence in sentences for node in sentence.walk())
     for bound in (None, *wider):
         try:
-            return Ranges(flow, bound), bound
+            return ValueRanges(flow, bound), bound
         except InfixFault:
             continue
-    return Ranges(flow, narrowest), narrowest
+    return ValueRanges(flow, narrowest), narrowest
 
 
-def _broken_goals(built_ins: Sequence[BuiltIn], ranges: Ranges) -> Iterator[Problem]:
+def _broken_goals(built_ins: Sequence[BuiltIn], ranges: ValueRanges) -> Iterator[Problem]:
     _, goals = ranges.atoms[GOAL].compounds.get(GOAL, (NOTHING, NOTHING))
     broken = {goal for goal in goals.symbols if re.fullmatch(r"-?(\d+\.\d+|\d{10,})|(neg)?infinity", goal)}
     if not broken:

@@ -15,7 +15,7 @@ from ggp.gdl.source import Problem, warning
 from ggp.gdl.stanford import functions
 from ggp.gdl.stanford.calls import Calls
 from ggp.gdl.stanford.outline import LEGAL, Outline, is_built_in, relation_of
-from ggp.gdl.stanford.scope import Scope, uses_in
+from ggp.gdl.stanford.scope import BodyScope, uses_in
 from ggp.gdl.terms import Expr, substitute
 from ggp.wording import counted
 
@@ -60,7 +60,7 @@ class Conditions:
             return form(node.position, name or self.view_name(node), *rank, *node.items[1:])
         return form(node.position, "true", node)
 
-    def all_of(self, nodes: Iterable[Node], scope: Scope) -> list[Scope]:
+    def all_of(self, nodes: Iterable[Node], scope: BodyScope) -> list[BodyScope]:
         ways = [scope]
         for part in (part for node in nodes for part in conjuncts(node)):
             ways = [after for way in ways for after in self._after(part, way)]
@@ -68,7 +68,7 @@ class Conditions:
                 raise InfixLimit(part.position, f"there are more than the limit of {_MOST_WAYS:,} ways to get here")
         return ways
 
-    def _after(self, node: Node, scope: Scope) -> list[Scope]:
+    def _after(self, node: Node, scope: BodyScope) -> list[BodyScope]:
         is_a_variable = node.is_variable
         node = scope.resolved(node)
         name = keyword(node)
@@ -96,7 +96,7 @@ class Conditions:
             return self._built_in(form(node.position, _SIGNS[sign_of(name)], *args), scope)
         return self._built_in(node, scope) if is_built_in(node) else self._called(node, scope)
 
-    def _any_of(self, node: Node, scope: Scope) -> list[Scope]:
+    def _any_of(self, node: Node, scope: BodyScope) -> list[BodyScope]:
         """The ways through a disjunction. Its branches come together again if they bind the same variables."""
         ways = [way for choice, arg in enumerate(node.items[1:]) for way in self.all_of([arg], scope.branch(choice))]
         shared = {name for name, count in uses_in([node]).items() if count < scope.uses[name]}
@@ -108,7 +108,7 @@ class Conditions:
         scope.passed.append(_disjunction(node, [way.passed[len(scope.passed) :] for way in ways]))
         return [scope]
 
-    def _tested(self, operand: Node, scope: Scope, must_hold: bool) -> list[Scope]:
+    def _tested(self, operand: Node, scope: BodyScope, must_hold: bool) -> list[BodyScope]:
         """The ways through `not` or `exists`. A variable without a value stands for any, whatever it gets later."""
         _require_certainty(operand, scope)
         loose = {x.spelling: x.written for x in operand.walk() if x.is_variable and x.symbol not in scope.ground}
@@ -126,7 +126,7 @@ class Conditions:
         scope.passed.append(found if must_hold else form(operand.position, "not", found))
         return [scope]
 
-    def _called(self, atom: Node, scope: Scope) -> list[Scope]:
+    def _called(self, atom: Node, scope: BodyScope) -> list[BodyScope]:
         relation = relation_of(atom)
         outline = self._outline
         if relation in outline.facts and not outline.is_in_the_state(atom):
@@ -149,7 +149,7 @@ class Conditions:
                 scope.bind(arg)
         return [scope]
 
-    def _unfold(self, atom: Node, scope: Scope) -> list[Scope]:
+    def _unfold(self, atom: Node, scope: BodyScope) -> list[BodyScope]:
         """A way for each rule of the view, in their order."""
         ways = []
         relation = relation_of(atom)
@@ -168,7 +168,7 @@ class Conditions:
         self._unfolding.pop()
         return ways
 
-    def _built_in(self, node: Node, scope: Scope) -> list[Scope]:
+    def _built_in(self, node: Node, scope: BodyScope) -> list[BodyScope]:
         name = keyword(node)
         args = node.items[1:]
         at = node.position
@@ -209,7 +209,7 @@ class Conditions:
             raise InfixFault(at, str(failure)) from None
         return self._calculated("applied", term, lambda call: functions.applied(name, call[1:]), args[-1], scope)
 
-    def _compared(self, node: Node, scope: Scope) -> list[Scope]:
+    def _compared(self, node: Node, scope: BodyScope) -> list[BodyScope]:
         name = keyword(node)
         (left, right) = node.items[1:]
         key: Callable[[Expr], Any] = functions.number_in
@@ -222,7 +222,7 @@ class Conditions:
         holds = form(node.position, HOLDS)
         return self._calculated("test", node, lambda pair: HOLDS if order.holds(*pair[1:]) else None, holds, scope)
 
-    def _counted(self, node: Node, scope: Scope) -> list[Scope]:
+    def _counted(self, node: Node, scope: BodyScope) -> list[BodyScope]:
         (template, condition, result) = node.items[1:]
         at = node.position
         both = form(at, "countofall", template, condition)
@@ -240,7 +240,7 @@ class Conditions:
         scope.bind(result)
         return [scope]
 
-    def _evaluated(self, expression: Node, result: Node, scope: Scope) -> list[Scope]:
+    def _evaluated(self, expression: Node, result: Node, scope: BodyScope) -> list[BodyScope]:
         counts: list[Node] = []
         expression = self._without_counts(expression, counts)
         (scope,) = self.all_of(counts, scope)
@@ -253,7 +253,7 @@ class Conditions:
         _require_values(expression, scope)
         definitions = self._outline.definitions
         return self._calculated(
-            "value", expression, lambda x: functions.Evaluation(definitions).value(x), result, scope
+            "value", expression, lambda x: functions.FunctionEvaluator(definitions).value(x), result, scope
         )
 
     def _without_counts(self, term: Node, counts: list[Node]) -> Node:
@@ -265,8 +265,8 @@ class Conditions:
         return number
 
     def _calculated(
-        self, kind: str, term: Node, value_of: Callable[[Expr], "Expr | None"], result: Node, scope: Scope
-    ) -> list[Scope]:
+        self, kind: str, term: Node, value_of: Callable[[Expr], "Expr | None"], result: Node, scope: BodyScope
+    ) -> list[BodyScope]:
         expr = term.to_expr()
 
         def results(values: Mapping[str, Expr]) -> list[Expr]:
@@ -286,19 +286,19 @@ class Conditions:
         self._names.formulas[name] = (term.to_expr(), nameless.variables)
         return name
 
-    def _never(self, node: Node, cause: str) -> list[Scope]:
+    def _never(self, node: Node, cause: str) -> list[BodyScope]:
         self.problems.append(warning(node.position, f"{cause}, so this never holds"))
         return []
 
 
-def _require_certainty(node: Node, scope: Scope) -> None:
+def _require_certainty(node: Node, scope: BodyScope) -> None:
     unsure = next((part for part in node.walk() if part.symbol in scope.unsure), None)
     if unsure:
         cause = f"what this means depends on whether {unsure.written} has a value yet, and the rules do not tell"
         raise InfixFault(unsure.position, f"{cause}: put a condition before it that gives one")
 
 
-def _require_values(node: Node, scope: Scope) -> None:
+def _require_values(node: Node, scope: BodyScope) -> None:
     loose = next((part for part in node.walk() if part.is_variable and part.symbol not in scope.ground), None)
     if loose:
         raise InfixFault(

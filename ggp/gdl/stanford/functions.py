@@ -79,7 +79,7 @@ UNSUPPORTED = frozenset(_TEXT_TIME_LISTS_AND_INEXACT_MATHS.split())
 BUILT_IN = UNSUPPORTED.union(
     FUNCTIONS, ORDERS, ["same", "distinct", "mutex", "exists", "countofall", "evaluate", "true"]
 )
-"""With arguments, such a name is the built-in, whatever the sheet defines."""
+"""The names that, with arguments, always mean a built-in, whatever the sheet defines."""
 
 
 def number_in(term: Expr) -> float | None:
@@ -142,7 +142,7 @@ def check_arguments(name: str, count: int) -> None:
         )
 
 
-class Evaluation:
+class FunctionEvaluator:
     """One run of `evaluate`, with the sheet's definitions: pairs of a head and what it stands for."""
 
     def __init__(self, definitions: Mapping[str, Sequence[tuple[Expr, Expr]]]) -> None:

@@ -21,7 +21,7 @@ def uses_in(nodes: Iterable[Node]) -> Counter[str]:
 
 
 @dataclass
-class Scope:
+class BodyScope:
     """One way through a body, as far as it has run. A variable that is neither ground nor unsure has no value yet."""
 
     uses: Counter[str]
@@ -37,7 +37,7 @@ class Scope:
     """Which rule or branch was taken at each fork on the way to the sought term."""
 
     @classmethod
-    def called_with(cls, pattern: Expr, head: Node, body: Iterable[Node]) -> "Scope":
+    def called_with(cls, pattern: Expr, head: Node, body: Iterable[Node]) -> "BodyScope":
         """The scope at the start of a rule that is called with a pattern."""
         scope = cls(uses_in([head, *body]))
         for variable, state in _states(head, pattern):
@@ -48,12 +48,12 @@ class Scope:
         scope.unsure -= scope.ground
         return scope
 
-    def branch(self, choice: int | None = None) -> "Scope":
+    def branch(self, choice: int | None = None) -> "BodyScope":
         choices = (*self.choices, choice) if choice is not None and self.is_seeking else self.choices
         copies = (Counter(self.uses), set(self.ground), list(self.passed), set(self.unsure), dict(self.aliases))
-        return Scope(*copies, self.sought, choices)
+        return BodyScope(*copies, self.sought, choices)
 
-    def inside(self) -> "Scope":
+    def inside(self) -> "BodyScope":
         """A scope for a condition whose bindings are forgotten afterwards."""
         return replace(self.branch(), passed=[], sought=None)
 

@@ -9,7 +9,7 @@ from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form, rule_of
 from ggp.gdl.notation import InfixNotation
 from ggp.gdl.numbers.built_ins import BuiltIn, Count
-from ggp.gdl.numbers.tables import Tables
+from ggp.gdl.numbers.tables import Tabulation
 from ggp.gdl.rules import BASE, INIT, ROLE, TERMINAL, Relation
 from ggp.gdl.shape import head_and_body, keyword
 from ggp.gdl.source import TOP, Position, Problem, error, warning
@@ -17,8 +17,8 @@ from ggp.gdl.stanford.calls import Calls
 from ggp.gdl.stanford.conditions import GOAL, Conditions
 from ggp.gdl.stanford.control import CONTROL, has_one_mover
 from ggp.gdl.stanford.outline import LEGAL, Effect, Outline, relation_of
-from ggp.gdl.stanford.scope import FREE, GROUND, UNUSED, Scope, uses_in
-from ggp.gdl.stops import TWO_GOALS, TWO_MOVERS, Stop, with_stops
+from ggp.gdl.stanford.scope import FREE, GROUND, UNUSED, BodyScope, uses_in
+from ggp.gdl.stops import TWO_GOALS, TWO_MOVERS, StopRule, with_stops
 from ggp.gdl.terms import Expr, args_of, compound, may_unify, name_of
 
 _ACTION = ("action", 1)
@@ -47,7 +47,7 @@ class Translation(InfixNotation):
         is_settled = False
         while not is_settled:
             is_settled = self._translate()
-        tables = Tables(self._built_ins, self.sentences, names)
+        tables = Tabulation(self._built_ins, self.sentences, names)
         self.problems += tables.problems
         sentences = with_stops([*self.sentences, *tables.sentences], [*self._stops, *tables.stops])
         self.sentences = sorted(sentences, key=lambda sentence: sentence.position)
@@ -62,7 +62,7 @@ class Translation(InfixNotation):
         self._calls = calls
         self._conditions = Conditions(self._outline, self._names, calls)
         self.problems: list[Problem] = list(self._outline.problems)
-        self._stops: list[Stop] = []
+        self._stops: list[StopRule] = []
         self._ranks = 0
         self._ties: dict[int, Position] = {}  # The ranks at which the state decides which goal comes first.
         for relation in (ROLE, INIT, BASE, TERMINAL, LEGAL, _ACTION):
@@ -75,7 +75,7 @@ class Translation(InfixNotation):
         others += self._stops_for_ties()
         self.sentences, final = calls.merged(views, self._names)
         self.sentences += [sentence.respelt(final) for sentence in (*others, *self._goals())]
-        self._stops = [Stop(cause, [x.respelt(final) for x in conditions]) for cause, conditions in self._stops]
+        self._stops = [StopRule(cause, [x.respelt(final) for x in conditions]) for cause, conditions in self._stops]
         self._built_ins = [
             x._replace(condition=x.condition.respelt(final)) if isinstance(x, Count) else x
             for x in self._conditions.built_ins.values()
@@ -102,7 +102,7 @@ class Translation(InfixNotation):
 
     def _in_control(self, at: Position, role: str = "") -> Node:
         atom = form(at, "control", role or self._role)
-        (way,) = self._conditions.all_of([atom], Scope(uses_in([atom, atom])))
+        (way,) = self._conditions.all_of([atom], BodyScope(uses_in([atom, atom])))
         return way.passed[0]
 
     def _ask_for(self, relation: Relation, *states: str) -> None:
@@ -131,7 +131,7 @@ class Translation(InfixNotation):
         for number, (head, body) in enumerate(map(head_and_body, self._outline.views[relation])):
             at = head.position
             name = self._calls.name_for(pattern, self._conditions.view_name(head))
-            scope = Scope.called_with(pattern, head, body)
+            scope = BodyScope.called_with(pattern, head, body)
             if pattern == _GOAL_OF_A_ROLE:
                 role = head.items[1]
                 scope.sought = head.items[2]
@@ -147,7 +147,7 @@ class Translation(InfixNotation):
         if pattern == _GOAL_OF_A_ROLE:
             self._ranks = len(ranks)
 
-    def _answer(self, head: Node, pattern: Expr, way: Scope) -> Iterator[Node]:
+    def _answer(self, head: Node, pattern: Expr, way: BodyScope) -> Iterator[Node]:
         """The arguments of a head. One that gets no value, where the caller wants none, is given one."""
         for place, (arg, state) in enumerate(zip(head.items[1:], args_of(pattern), strict=True)):
             if state == UNUSED and not way.is_ground(arg):
@@ -170,7 +170,7 @@ class Translation(InfixNotation):
         if not has_one_mover(self._outline):
             other = self._names.of("?other")
             both = [is_role, in_control, form(at, "role", other), self._in_control(at, other)]
-            self._stops.append(Stop(form(at, TWO_MOVERS), [*both, form(at, "distinct", role, other)]))
+            self._stops.append(StopRule(form(at, TWO_MOVERS), [*both, form(at, "distinct", role, other)]))
         if _ACTION in self._outline.views:
             at = self._position_of(_ACTION)
             yield rule_of(form(at, "input", role, move), is_role, form(at, "action", move))
@@ -212,7 +212,7 @@ class Translation(InfixNotation):
             goals = [form(at, names.of("ranked_goal", "goal"), str(rank), role, value) for value in values]
             counts = form(at, "not", form(at, names.of("has_goal_before"), str(rank), role))
             differ = form(at, "distinct", *values)
-            self._stops.append(Stop(form(at, TWO_GOALS), [form(at, is_over), *goals, counts, differ]))
+            self._stops.append(StopRule(form(at, TWO_GOALS), [form(at, is_over), *goals, counts, differ]))
 
     def _operations(self) -> Iterator[Node]:
         outline = self._outline
@@ -235,7 +235,7 @@ class Translation(InfixNotation):
         trigger = [self._call(effect.head)] if is_called else self._made(effect.head)
         if term.is_variable or keyword(term) in ("or", "and", "not"):
             raise InfixFault(at, "an effect must be a fact, its negation or an operation")
-        scope = Scope(uses_in([effect.head, *effect.conditions, term]), set(effect.head.variables), trigger)
+        scope = BodyScope(uses_in([effect.head, *effect.conditions, term]), set(effect.head.variables), trigger)
         for way in self._conditions.all_of(effect.conditions, scope):
             made = way.resolved(term)
             loose = next(filter(way.is_free, made.walk()), None)

@@ -30,7 +30,7 @@ class _Allocation(NamedTuple):
     later: IntTable  # [gate]: the next use after it of each of its three operands, and of its result
 
 
-class _Listing(NamedTuple):
+class _Assembly(NamedTuple):
     """The instructions so far, and which ones there can be."""
 
     instructions: IntTable
@@ -53,20 +53,20 @@ def list_instructions(program: Program, registers: int, backend: Backend) -> tup
     )
     room = np.empty((_MOST_INSTRUCTIONS_PER_GATE * gates, 4), np.int32)
     has_table = np.isin(range(256), [*backend.tables])
-    listing = _Listing(room, np.zeros(1, np.int64), has_table, backend.computes_from_memory)
+    assembly = _Assembly(room, np.zeros(1, np.int64), has_table, backend.computes_from_memory)
     starts = np.zeros(gates + 1, np.int64)
-    _translate(program, allocation, listing, backend.gates_in_a_loop, starts)
-    return room[: listing.size[0]], starts
+    _translate(program, allocation, assembly, backend.gates_in_a_loop, starts)
+    return room[: assembly.size[0]], starts
 
 
 @inlined
-def _emit(listing: _Listing, table: int, a: int, b: int, c: int) -> None:
-    row = listing.instructions[listing.size[0]]
+def _emit(assembly: _Assembly, table: int, a: int, b: int, c: int) -> None:
+    row = assembly.instructions[assembly.size[0]]
     row[0] = table
     row[1] = a
     row[2] = b
     row[3] = c
-    listing.size[0] += 1
+    assembly.size[0] += 1
 
 
 @inlined
@@ -84,19 +84,19 @@ def _find_next_uses(gates: IntTable, first: int, end: int, allocation: _Allocati
 
 
 @inlined
-def _evict(allocation: _Allocation, listing: _Listing, vector: int) -> None:
+def _evict(allocation: _Allocation, assembly: _Assembly, vector: int) -> None:
     """Empty a vector, and store its value if memory does not have that yet."""
     register = allocation.holder[vector]
     if register != _NONE:
         if allocation.unsaved[register]:
-            _emit(listing, STORE, vector, 0, IN_MEMORY + register)
+            _emit(assembly, STORE, vector, 0, IN_MEMORY + register)
         allocation.unsaved[register] = 0
         allocation.vector[register] = _NONE
         allocation.holder[vector] = _NONE
 
 
 @helper
-def _free_vector(allocation: _Allocation, listing: _Listing) -> int:
+def _free_vector(allocation: _Allocation, assembly: _Assembly) -> int:
     """Free a vector: the longest idle one, or else the one whose value is needed last, as in Belady's algorithm."""
     best = 0
     most = -1
@@ -106,15 +106,15 @@ def _free_vector(allocation: _Allocation, listing: _Listing) -> int:
         if merit > most:
             best = vector
             most = merit
-    _evict(allocation, listing, best)
+    _evict(allocation, assembly, best)
     return best
 
 
 @inlined
-def _hold(allocation: _Allocation, listing: _Listing, vector: int, register: int) -> None:
+def _hold(allocation: _Allocation, assembly: _Assembly, vector: int, register: int) -> None:
     allocation.holder[vector] = register
     allocation.vector[register] = vector
-    allocation.written[vector] = listing.size[0]
+    allocation.written[vector] = assembly.size[0]
 
 
 @inlined
@@ -123,11 +123,11 @@ def _operand(allocation: _Allocation, register: int) -> int:
 
 
 @inlined
-def _fetch(allocation: _Allocation, listing: _Listing, register: int) -> int:
+def _fetch(allocation: _Allocation, assembly: _Assembly, register: int) -> int:
     """The vector that holds a register, after loading it from memory if none does."""
     if allocation.vector[register] == _NONE:
-        _hold(allocation, listing, _free_vector(allocation, listing), register)
-        _emit(listing, COPY, allocation.vector[register], 0, IN_MEMORY + register)
+        _hold(allocation, assembly, _free_vector(allocation, assembly), register)
+        _emit(assembly, COPY, allocation.vector[register], 0, IN_MEMORY + register)
     return int(allocation.vector[register])
 
 
@@ -149,7 +149,7 @@ def _may_overwrite(allocation: _Allocation, gates: IntTable, gate: int, operand:
 
 
 @inlined
-def _best_order(program: Program, gate: int, table: int, allocation: _Allocation, listing: _Listing) -> int:
+def _best_order(program: Program, gate: int, table: int, allocation: _Allocation, assembly: _Assembly) -> int:
     """The order of the operands that needs the fewest other instructions."""
     gates = program.gates
     best = 0
@@ -159,8 +159,8 @@ def _best_order(program: Program, gate: int, table: int, allocation: _Allocation
     for order in range(6 if has_three else 2 if has_two else 1):
         own = REORDERED[order, table]
         cost = 0
-        if not listing.has_table[own]:
-            cost = 2 * program.lasting[gate] if listing.has_table[own ^ TRUE] else 100
+        if not assembly.has_table[own]:
+            cost = 2 * program.lasting[gate] if assembly.has_table[own ^ TRUE] else 100
         if allocation.vector[gates[gate, ORDERS[order, 1]]] == _NONE:
             cost += 2  # The middle operand has to be loaded.
         if has_three and not _may_overwrite(allocation, gates, gate, ORDERS[order, 0]):
@@ -176,65 +176,65 @@ def _best_order(program: Program, gate: int, table: int, allocation: _Allocation
 
 
 @inlined
-def _compute(gates: IntTable, gate: int, order: int, table: int, allocation: _Allocation, listing: _Listing) -> int:
+def _compute(gates: IntTable, gate: int, order: int, table: int, allocation: _Allocation, assembly: _Assembly) -> int:
     """Emit the instructions that compute one gate, and return the vector with the result."""
     a = gates[gate, ORDERS[order, 0]]
     b = gates[gate, ORDERS[order, 1]]
     c = gates[gate, ORDERS[order, 2]]
     is_needed = allocation.later[gate, TARGET] != _NEVER
     has_three = gates[gate, 0] != gates[gate, 1]
-    middle = 0 if b == c else _fetch(allocation, listing, b)
-    last = _operand(allocation, c) if listing.computes_from_memory else _fetch(allocation, listing, c)
+    middle = 0 if b == c else _fetch(allocation, assembly, b)
+    last = _operand(allocation, c) if assembly.computes_from_memory else _fetch(allocation, assembly, c)
     result = len(allocation.holder)
     if has_three and _may_overwrite(allocation, gates, gate, ORDERS[order, 0]):
         result = allocation.vector[a]
     elif has_three:
         if is_needed:
-            result = _free_vector(allocation, listing)
-        _emit(listing, COPY, result, 0, _operand(allocation, a))
+            result = _free_vector(allocation, assembly)
+        _emit(assembly, COPY, result, 0, _operand(allocation, a))
     for operand in range(3):
         _note_use(allocation, gates[gate, operand], allocation.later[gate, operand])
     if table == COPY and last < IN_MEMORY and not (is_needed or has_three):
         return last
     if is_needed and not has_three:
-        result = _free_vector(allocation, listing)
-    _emit(listing, table, result, middle, last)
+        result = _free_vector(allocation, assembly)
+    _emit(assembly, table, result, middle, last)
     return result
 
 
 @inlined
-def _translate_gate(program: Program, gate: int, allocation: _Allocation, listing: _Listing) -> None:
+def _translate_gate(program: Program, gate: int, allocation: _Allocation, assembly: _Assembly) -> None:
     table = int(program.gates[gate, TABLE])
     target = program.gates[gate, TARGET]
     is_lasting = program.lasting[gate]
     for operand in range(3):
         if allocation.flipped[program.gates[gate, operand]]:
             table = NEGATED[operand, table]
-    order = _best_order(program, gate, table, allocation, listing)
+    order = _best_order(program, gate, table, allocation, assembly)
     table = REORDERED[order, table]
-    is_flipped = not listing.has_table[table]
-    result = _compute(program.gates, gate, order, table ^ TRUE if is_flipped else table, allocation, listing)
+    is_flipped = not assembly.has_table[table]
+    result = _compute(program.gates, gate, order, table ^ TRUE if is_flipped else table, allocation, assembly)
     if is_lasting:  # Outside a segment, memory holds no value negated.
         if is_flipped:
-            _emit(listing, NOT, result, 0, result)
-        _emit(listing, STORE, result, 0, IN_MEMORY + target)
+            _emit(assembly, NOT, result, 0, result)
+        _emit(assembly, STORE, result, 0, IN_MEMORY + target)
     allocation.next_use[target] = allocation.later[gate, TARGET]
     if allocation.next_use[target] != _NEVER:
-        _hold(allocation, listing, result, target)
+        _hold(allocation, assembly, result, target)
         allocation.flipped[target] = is_flipped and not is_lasting
         allocation.unsaved[target] = not is_lasting
 
 
 @kernel
-def _translate(program: Program, allocation: _Allocation, listing: _Listing, loop_gates: int, starts: Longs) -> None:
+def _translate(program: Program, allocation: _Allocation, assembly: _Assembly, loop_gates: int, starts: Longs) -> None:
     """List the instructions of all the segments. At the end of each nothing has a next use, so all vectors are free."""
     for segment in range(len(program.segments) - 1):
         first = program.segments[segment, 0]
         end = program.segments[segment + 1, 0]
         _find_next_uses(program.gates, first, end, allocation)
         for gate in range(first, end):
-            _translate_gate(program, gate, allocation, listing)
+            _translate_gate(program, gate, allocation, assembly)
             if (gate + 1 - first) % loop_gates == 0:  # A loop ends here, and no vector outlasts it.
                 for vector in range(len(allocation.holder)):
-                    _evict(allocation, listing, vector)
-            starts[gate + 1] = listing.size[0]
+                    _evict(allocation, assembly, vector)
+            starts[gate + 1] = assembly.size[0]

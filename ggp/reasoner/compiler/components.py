@@ -19,7 +19,7 @@ class Components(NamedTuple):
     starts: Ints
 
 
-class _Walk(NamedTuple):
+class _TarjanState(NamedTuple):
     path: Ints  # The atoms from the root to here.
     cursor: Ints  # [atom]: its next literal to follow.
     unfinished: Ints  # The atoms that are in no component yet.
@@ -31,12 +31,12 @@ def strong_components(rules: GroundRules, roots: Ints) -> Components:
     """The components of the atoms that the roots depend on."""
     size = len(rules.first)
     components = Components(np.empty(size, np.int32), np.zeros(size + 1, np.int32))
-    count = _tarjan(rules, roots, _Walk(*(np.zeros(size, np.int32) for _ in _Walk._fields)), components)
+    count = _tarjan(rules, roots, _TarjanState(*(np.zeros(size, np.int32) for _ in _TarjanState._fields)), components)
     return Components(components.atoms, components.starts[: count + 1])
 
 
 @inlined
-def _enter(rules: GroundRules, walk: _Walk, atom: int, depth: int, number: int) -> None:
+def _enter(rules: GroundRules, walk: _TarjanState, atom: int, depth: int, number: int) -> None:
     walk.path[depth] = atom
     walk.unfinished[number] = atom
     walk.number[atom] = number
@@ -45,7 +45,7 @@ def _enter(rules: GroundRules, walk: _Walk, atom: int, depth: int, number: int) 
 
 
 @inlined
-def _close(walk: _Walk, out: Components, count: int, low: int, high: int) -> None:
+def _close(walk: _TarjanState, out: Components, count: int, low: int, high: int) -> None:
     for i in range(high - low + 1):
         member = walk.unfinished[high - i]
         out.atoms[out.starts[count] + i] = member
@@ -54,7 +54,7 @@ def _close(walk: _Walk, out: Components, count: int, low: int, high: int) -> Non
 
 
 @kernel
-def _tarjan(rules: GroundRules, roots: Ints, walk: _Walk, out: Components) -> int:
+def _tarjan(rules: GroundRules, roots: Ints, walk: _TarjanState, out: Components) -> int:
     """Find the components by Tarjan's algorithm, without recursion. Returns how many there are."""
     count = 0
     for root in roots:

@@ -44,7 +44,7 @@ def lay_out(
     sizes = (len(whole.next), 1, len(whole.legal), len(whole.legal), *map(len, (goals, whole.probes, whole.percepts)))
     places = Places(*itertools.accumulate([FIRST_FACT, *sizes, 0]))
     slots = _slots([np.ones(len(whole.legal), bool), *(wires != FALSE for wires in possible)], whole.first_move)
-    writer = _Writer(places, slots)
+    writer = _ProgramWriter(places, slots)
     costs = []
     scores_each_ply = is_for_steppers and _has_cheap_goals(whole)
     writer.add(0, whole, {SEES_PHASE: _from(places.percepts, whole.percepts)})
@@ -101,7 +101,7 @@ def _slots(allowed_in_modes: Sequence[Bytes], first_move: Ints) -> Slots:
     return Slots(*(np.ascontiguousarray(table, np.int32) for table in tables))
 
 
-class _Writer:
+class _ProgramWriter:
     """Collects the segments of a program, and notes which of them each phase has."""
 
     def __init__(self, places: Places, slots: Slots) -> None:

@@ -23,7 +23,7 @@ _SIZE = 3
 _TABLE = 4
 
 
-class Mapping(NamedTuple):
+class GateCover(NamedTuple):
     """A gate for each node that is needed, with its operands in the form that the tape has."""
 
     operands: IntTable  # [node]: three nodes
@@ -40,14 +40,14 @@ class _Cuts(NamedTuple):
     merged: Ints  # Room for one cut.
 
 
-def map_gates(propnet: Propnet, cone: Ints, outputs: Ints, most_operands: int) -> Mapping:
+def map_gates(propnet: Propnet, cone: Ints, outputs: Ints, most_operands: int) -> GateCover:
     """Gates for some wires. `cone` has the nodes that they depend on, in rising order."""
     nodes = len(propnet.left)
     of_node = np.zeros((nodes, _CUTS + 1, 5), np.int32)
     flows = np.zeros((nodes, _CUTS + 1), np.float32)
     cuts = _Cuts(of_node, flows, np.zeros(nodes, np.float32), np.zeros(nodes, np.int32), np.zeros(5, np.int32))
     roots = np.concatenate([outputs, propnet.left[cone[propnet.right[cone] == FEEDBACK]]])
-    mapping = Mapping(np.zeros((nodes, 3), np.int32), *np.zeros((3, nodes), np.uint8))
+    mapping = GateCover(np.zeros((nodes, 3), np.int32), *np.zeros((3, nodes), np.uint8))
     mapping.is_negated[outputs >> 1] = outputs & 1
     mapping.is_negated[: propnet.input_count] = 0
     mapping.is_negated[propnet.right == FEEDBACK] = 0
@@ -162,7 +162,7 @@ def _count_uses(cone: Ints, roots: Ints, cuts: _Cuts) -> None:
 
 
 @kernel
-def _map(left: Ints, right: Ints, cone: Ints, roots: Ints, most: int, cuts: _Cuts, mapping: Mapping) -> None:
+def _map(left: Ints, right: Ints, cone: Ints, roots: Ints, most: int, cuts: _Cuts, mapping: GateCover) -> None:
     for wire in roots:
         cuts.uses[wire >> 1] += 1
     for node in cone:

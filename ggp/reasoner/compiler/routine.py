@@ -77,7 +77,8 @@ class Routine:
 
     def _map(self, nodes: Ints, outputs: Ints, first_copy: int) -> None:
         """Map the gates to the processor's. Copies stay as they are, so that one can wait for its register."""
-        gates = self._gates = map_gates(self._propnet, nodes[nodes < first_copy], outputs, most_operands())
+        gates = map_gates(self._propnet, nodes[nodes < first_copy], outputs, most_operands())
+        self._gates = gates
         plain = nodes[(nodes >= first_copy) | (self._propnet.right[nodes] == FEEDBACK)]
         sources = self._propnet.left[plain]
         gates.operands[plain] = sources[:, None] >> 1

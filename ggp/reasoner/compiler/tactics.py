@@ -27,7 +27,7 @@ _FEW_GATES = 100
 _MOST_SPLITS = 20
 
 
-class _Turn(NamedTuple):
+class _TurnCircuit(NamedTuple):
     """A mode, copied into a builder."""
 
     builder: AigBuilder
@@ -102,7 +102,7 @@ def _endings(compiled: CompiledGame, players: list[int]) -> Propnet:
     return builder.propnet(probes=won)
 
 
-def _turn(mode: Propnet, players: list[int], most_work: float) -> _Turn:
+def _turn(mode: Propnet, players: list[int], most_work: float) -> _TurnCircuit:
     builder = AigBuilder(mode, _MOST_GATES, most_work)
     terminal, legal, successors = (
         builder.copy(mode, wires, builder.facts) for wires in (mode.terminal, mode.legal, mode.next)
@@ -115,14 +115,14 @@ def _turn(mode: Propnet, players: list[int], most_work: float) -> _Turn:
     moves = {role: possible[role] for role in players if len(possible[role]) > 1}
     is_stuck = np.array([builder.or_all(legal[own]) ^ 1 for own in possible], np.int32)
     alone = {role: builder.or_all(np.delete(builder.or2(has_choice, is_stuck), role)) ^ 1 for role in moves}
-    return _Turn(builder, terminal, legal, successors, moves, alone)
+    return _TurnCircuit(builder, terminal, legal, successors, moves, alone)
 
 
-def _winning_moves(turn: _Turn, role: int, endings: Propnet) -> Ints:
+def _winning_moves(turn: _TurnCircuit, role: int, endings: Propnet) -> Ints:
     return turn.builder.and2(turn.after_each_move(role, endings, endings.probes[role]), turn.legal[turn.moves[role]])
 
 
-def _threats(turn: _Turn, wins: dict[int, Ints], endings: Propnet) -> Propnet:
+def _threats(turn: _TurnCircuit, wins: dict[int, Ints], endings: Propnet) -> Propnet:
     """A propnet whose probes say of each role that another has won, or can win now."""
     builder = turn.builder
     winning = builder.copy(endings, endings.probes, builder.facts)
@@ -133,7 +133,7 @@ def _threats(turn: _Turn, wins: dict[int, Ints], endings: Propnet) -> Propnet:
     )
 
 
-def _filtered(turn: _Turn, wins: dict[int, Ints], threats: Propnet | None, is_duel: bool) -> Propnet:
+def _filtered(turn: _TurnCircuit, wins: dict[int, Ints], threats: Propnet | None, is_duel: bool) -> Propnet:
     """The propnet of a turn in which only wins are legal, or else safe moves, or else any."""
     builder = turn.builder
     legal = turn.legal.copy()

@@ -15,7 +15,7 @@ from ggp.gdl.terms import Expr, args_of, compound, is_variable, name_of, substit
 
 Box: TypeAlias = tuple[frozenset[Expr] | None, ...]
 """One way to meet a condition: the values that each of the remaining variables may have. None is any."""
-State: TypeAlias = tuple[frozenset[Box], ...]
+AutomatonState: TypeAlias = tuple[frozenset[Box], ...]
 """For each condition, the ways that are left."""
 
 _WIDE = 7
@@ -101,11 +101,11 @@ def _body_for(call: Literal, rule: Rule) -> list[Literal]:
     return [replace(literal, atom=substitute(literal.atom, values)) for literal in rule.body]
 
 
-def _tables_of_steps(start: State, variables: int) -> Iterator[list[tuple[str, Expr, str]]]:
+def _tables_of_steps(start: AutomatonState, variables: int) -> Iterator[list[tuple[str, Expr, str]]]:
     """For each variable, the automaton's transitions: a state, a value, and the state that follows."""
     states = {start: "0"}
     for _ in range(variables):
-        following: dict[State, str] = {}
+        following: dict[AutomatonState, str] = {}
         table = []
         for state, name in states.items():
             for value in _next_values(state):
@@ -118,7 +118,7 @@ def _tables_of_steps(start: State, variables: int) -> Iterator[list[tuple[str, E
             raise _Unsuitable
 
 
-def _next_values(state: State) -> list[Expr]:
+def _next_values(state: AutomatonState) -> list[Expr]:
     """All that may come next, by the first condition that limits them in each of its ways."""
     for boxes in state:
         if all(box[0] is not None for box in boxes):

@@ -13,7 +13,7 @@ from ggp.gdl.rules import DISTINCT, Helpers, Literal, Rule, any_distinct, variab
 from ggp.gdl.terms import variables
 
 
-class _Group(NamedTuple):
+class _Join(NamedTuple):
     """Literals that can be joined on their own, and the variables that the rest of the rule needs from them."""
 
     literals: list[Literal]
@@ -63,7 +63,7 @@ class _Splitter:
             rule = replace(rule, body=(part, *(literal for literal in rule.body if literal not in group.literals)))
         return rule
 
-    def _groups(self, rule: Rule) -> Iterator[_Group]:
+    def _groups(self, rule: Rule) -> Iterator[_Join]:
         everything = variables_in(rule.body)
         for variable in sorted(everything - rule.head_variables):
             joined = variables_in(literal for literal in rule.body if variable in literal.variables)
@@ -73,9 +73,9 @@ class _Splitter:
             inside = [x for x in rule.body if variable in x.variables or self._is_filter(x, joined)]
             outside = [x for x in rule.body if x not in inside]
             if joined <= bound_by(inside, (), self._inputs):
-                yield _Group(inside, joined & (rule.head_variables | variables_in(outside)))
+                yield _Join(inside, joined & (rule.head_variables | variables_in(outside)))
 
-    def _open_groups(self, rule: Rule) -> Iterator[_Group]:
+    def _open_groups(self, rule: Rule) -> Iterator[_Join]:
         """The groups that need values from the rest of the rule, as "some king that this move does not expose" does."""
         if not self._on_demand:
             return
@@ -87,7 +87,7 @@ class _Splitter:
             shared = joined & (rule.head_variables | variables_in(outside))
             given = shared & bound_by(outside, (), self._inputs)
             if joined < everything and joined <= bound_by(inside, given, self._inputs) and shared <= given:
-                yield _Group(inside, shared)
+                yield _Join(inside, shared)
 
     def _is_filter(self, literal: Literal, joined: frozenset[str]) -> bool:
         return bool(literal.variables) and literal.variables <= joined and literal.relation not in self._changing

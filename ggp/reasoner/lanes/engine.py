@@ -26,7 +26,7 @@ from ggp.runtime.jit import frequent_kernel
 from ggp.runtime.words import has_bit
 
 _MOST_FILLS = 64
-_GATES_A_PLY_OF_A_BATCH = 400_000
+_GATES_PER_BATCH_PLY = 400_000
 
 
 class Circuit(Engine):
@@ -41,7 +41,7 @@ class Circuit(Engine):
         self.compiled = compiled
         self.loaded = LoadedTape(compiled.tape, compiled.schedule)
         self.ply_cost = self.loaded.ply_cost
-        self.playout_batch = LANES * min(_MOST_FILLS, 1 + _GATES_A_PLY_OF_A_BATCH // self.ply_cost)
+        self.playout_batch = LANES * min(_MOST_FILLS, 1 + _GATES_PER_BATCH_PLY // self.ply_cost)
         self.state_bytes = 8 * words_for(len(compiled.facts))
         self.propnet = compiled.propnet
         self.trace = compiled.trace

@@ -16,10 +16,10 @@ from ggp.reasoner.lanes.rng import new_lane_rng
 from ggp.reasoner.lanes.state import StartStates, new_lanes
 from ggp.runtime.limit import UNLIMITED, Limit
 
-_GATES_A_CHOICE = 10
+_GATES_PER_CHOICE = 10
 _LEAST_PLY_COST = 1000
 # A refill waits until the idle lanes waste more than it costs.
-_GATES_A_REFILL = 300
+_GATES_PER_REFILL = 300
 _LEAST_REFILL = 16
 _GATES_BETWEEN_CHECKS = 4_000_000  # A few milliseconds.
 
@@ -35,7 +35,7 @@ class LoadedTape(PlayoutPolicy):
             program, self._code = with_functions(tape.program, functions_of(tape.program, tape.places.end, backend))
             self.tape = tape._replace(program=program)
         modes = schedule.mode[schedule.entry]
-        gates_of_plies = tape.costs[modes] + _GATES_A_CHOICE * tape.slots.first[modes, -1]
+        gates_of_plies = tape.costs[modes] + _GATES_PER_CHOICE * tape.slots.first[modes, -1]
         self.ply_cost = _LEAST_PLY_COST + int(np.mean(gates_of_plies))
 
     def simulator(self, seed: int) -> Simulator:
@@ -48,7 +48,7 @@ class _LaneSimulator(Simulator):
         self._loaded = loaded
         rng = new_lane_rng(seed)
         move_counts = new_move_counts(tape.slots.move.shape[1])
-        least_refill = max(_LEAST_REFILL, min(LANES // 4, LANES * _GATES_A_REFILL // loaded.ply_cost))
+        least_refill = max(_LEAST_REFILL, min(LANES // 4, LANES * _GATES_PER_REFILL // loaded.ply_cost))
         self._context = PlayoutContext(tape, loaded.schedule, *new_lanes(tape), rng, move_counts, least_refill)
         self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost
 

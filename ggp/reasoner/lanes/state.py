@@ -117,7 +117,7 @@ def _write_results(lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
 
 
 @helper
-def _hand_over(rows: WordTable, lanes: Lanes, records: LaneRecords, packed: WordTable) -> None:
+def _write_packed(rows: WordTable, lanes: Lanes, records: LaneRecords, packed: WordTable) -> None:
     """Write the rows of each ended lane into its playout's place in `packed`."""
     for word in range(packed.shape[1]):
         turn_word(rows, word, records.tile)
@@ -138,14 +138,14 @@ def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) ->
         read_goals(tape, records.ends, load(lanes.masks, ENDED), records.scores)
         _write_results(lanes, records, batch)
         if batch.end_states.shape[1] or batch.leaf_states.shape[1] or batch.played.shape[1]:
-            _hand_over(records.ends[tape.places.facts : tape.places.terminal], lanes, records, batch.end_states)
-            _hand_over(records.leaves, lanes, records, batch.leaf_states)
-            _hand_over(records.played, lanes, records, batch.played)
+            _write_packed(records.ends[tape.places.facts : tape.places.terminal], lanes, records, batch.end_states)
+            _write_packed(records.leaves, lanes, records, batch.leaf_states)
+            _write_packed(records.played, lanes, records, batch.played)
         store(lanes.masks, ENDED, splat(0))
 
 
 @inlined
-def _seat_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
+def _assign_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
     """Give each free lane the next playout while there are any, and return the lanes that got one."""
     first = lanes.progress[ADMITTED]
     ply = lanes.progress[PLY]
@@ -192,7 +192,7 @@ def admit(tape: Tape, lanes: Lanes, records: LaneRecords, start: StartStates, ba
     """
     first = lanes.progress[ADMITTED]
     facts = lanes.registers[tape.places.facts : tape.places.terminal]
-    new = _seat_playouts(lanes, batch, count)
+    new = _assign_playouts(lanes, batch, count)
     store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) | new)
     store(lanes.masks, AT_LEAF, load(lanes.masks, AT_LEAF) & ~new | new & ~load(lanes.masks, GUIDED))
     lanes.progress[ENTRY] = start.entry

@@ -13,8 +13,8 @@ from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.runtime.arrays import Ints, Longs, LongTable
 from ggp.runtime.limit import Limit
 
-_MOST_NODES_OF_A_LEVEL = 30_000
-_MOST_VALUES_OF_A_LEVEL = 60_000_000  # A byte each.
+_MOST_NODES_PER_LEVEL = 30_000
+_MOST_VALUES_PER_LEVEL = 60_000_000  # A byte each.
 _MOST_LEVELS = 512
 
 
@@ -39,11 +39,11 @@ class Diagram(NamedTuple):
             place = inputs.index(wanted)
             for upper in reversed(range(depth, place)):
                 levels[upper : upper + 2] = _swapped(*levels[upper : upper + 2])
-                if len(levels[upper + 1]) > _MOST_NODES_OF_A_LEVEL or limit.is_up:
+                if len(levels[upper + 1]) > _MOST_NODES_PER_LEVEL or limit.is_up:
                     return False
             inputs.insert(depth, inputs.pop(place))
             pairs = _merged(self.levels[depth][pairs[:, 0]].ravel(), levels[depth][pairs[:, 1]].ravel())[0]
-            if len(pairs) > _MOST_NODES_OF_A_LEVEL:
+            if len(pairs) > _MOST_NODES_PER_LEVEL:
                 return False
         return np.array_equal(self.leaves[pairs[:, 0]][:, own], self.leaves[pairs[:, 1]][:, theirs])
 
@@ -81,7 +81,7 @@ def diagram_of(propnet: Propnet, wires: Ints, limit: Limit, exclusive: Iterable[
     levels = []
     for level, asked in enumerate(order):
         size = len(values[0]) * (len(values) + len(gates_of[level]))
-        if len(values[0]) > _MOST_NODES_OF_A_LEVEL or size > _MOST_VALUES_OF_A_LEVEL or limit.is_up:
+        if len(values[0]) > _MOST_NODES_PER_LEVEL or size > _MOST_VALUES_PER_LEVEL or limit.is_up:
             return None
         values = {node: np.concatenate([own, own]) for node, own in values.items()}
         values[asked] = np.repeat([False, True], len(values[0]) // 2)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ggp.core.propnet import Propnet
 from ggp.reasoner.proving.gate_rules import GateRules
-from ggp.reasoner.proving.solver import GroundRule, Solver
+from ggp.reasoner.proving.solver import ClingoSolver, GroundRule
 from ggp.runtime.arrays import Ints
 from ggp.runtime.limit import Limit
 
@@ -27,7 +27,7 @@ class Formula:
     def __init__(self, effort: float, limit: Limit) -> None:
         self.effort = effort
         self._limit = limit
-        self._solver = Solver()
+        self._solver = ClingoSolver()
         self._next_atom = 1
         self._rules: list[GroundRule] = []
 

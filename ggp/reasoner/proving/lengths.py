@@ -35,11 +35,11 @@ def most_choices(engine: Engine, roles: Sequence[int]) -> int:
         return _most_in_the_graph(graph, roles)
     most = _most_in_the_trace(engine, roles)
     with contextlib.suppress(Undecided):
-        most = _Induction(engine, roles).improve(most)
+        most = _SupplyProver(engine, roles).improve(most)
     return most
 
 
-class _Induction:
+class _SupplyProver:
     """The search for a supply that some roles' choices use up. It raises `Undecided` as `Reachable` does."""
 
     def __init__(self, engine: Engine, roles: Sequence[int]) -> None:

@@ -22,9 +22,9 @@ from ggp.runtime.bits import unpack_flags
 from ggp.runtime.limit import Limit
 
 _MOST_GATES = 150_000
-_GATES_A_SECOND = 50_000  # Clingo cannot be stopped while it takes a program in.
+_GATES_PER_SECOND = 50_000  # Clingo cannot be stopped while it takes a program in.
 _EFFORT = 150
-_REFUTATIONS_OF_A_FAMILY = 3  # After these, the rest of it is given up too.
+_REFUTATIONS_PER_FAMILY = 3  # After these, the rest of it is given up too.
 
 
 class _Hypothesis(NamedTuple):
@@ -46,7 +46,7 @@ class Reachable:
     def __init__(self, engine: Engine, limit: Limit, effort: int = _EFFORT) -> None:
         propnet = engine.propnet
         vocabulary = engine.vocabulary
-        if not (propnet and vocabulary) or propnet.gate_count > min(_MOST_GATES, _GATES_A_SECOND * limit.seconds):
+        if not (propnet and vocabulary) or propnet.gate_count > min(_MOST_GATES, _GATES_PER_SECOND * limit.seconds):
             raise Undecided
         initial = engine.pack([engine.initial])
         if not engine.stepper().inspect(initial).is_live[0]:
@@ -145,7 +145,7 @@ class Reachable:
         self._hypotheses = [
             own
             for own in self._hypotheses
-            if own.breach not in found and self._refutations[own.family] < _REFUTATIONS_OF_A_FAMILY
+            if own.breach not in found and self._refutations[own.family] < _REFUTATIONS_PER_FAMILY
         ]
 
     def _accept_the_hypotheses(self) -> None:

@@ -23,7 +23,7 @@ class GroundRule(NamedTuple):
     """How many literals of the body must hold, if not all."""
 
 
-class Answer(NamedTuple):
+class SolverResult(NamedTuple):
     """The result of a search. It has neither a model nor a refutation if it ran out of conflicts."""
 
     model: list[int] | None
@@ -31,7 +31,7 @@ class Answer(NamedTuple):
     is_refuted: bool
 
 
-class Solver:
+class ClingoSolver:
     """One clingo program. Its searches are limited by conflicts, so their answers do not depend on the clock."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ class Solver:
         watched: Sequence[int],
         assumed: Sequence[int] = (),
         limit: Limit = UNLIMITED,
-    ) -> Answer:
+    ) -> SolverResult:
         """Search for a model in which the assumed literals hold."""
         with self._control.backend() as backend:
             self._atoms.default_factory = backend.add_atom
@@ -69,12 +69,12 @@ class Solver:
         with self._control.solve(assumptions, yield_=True, async_=True) as search:
             while not search.wait(_POLL_SECONDS):
                 if limit.is_up:
-                    return Answer(None, False)
+                    return SolverResult(None, False)
             model = search.model()
             if model:
                 holding = [own for own, number in zip(watched, numbers, strict=True) if model.is_true(number)]
-                return Answer(holding, False)
-            return Answer(None, bool(search.get().unsatisfiable))
+                return SolverResult(holding, False)
+            return SolverResult(None, bool(search.get().unsatisfiable))
 
     def _numbered(self, literals: Iterable[int]) -> list[int]:
         atoms = self._atoms

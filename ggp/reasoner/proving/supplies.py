@@ -20,7 +20,7 @@ from ggp.reasoner.proving.states import SymbolicState
 from ggp.runtime.arrays import Flags, FlagTable, Longs, WordTable
 from ggp.runtime.bits import unpack_flags
 
-_STEPS_FROM_A_STATE = 8
+_STEPS_PER_STATE = 8
 _MOST_ITEMS = 50_000
 _MOST_NODES = 20
 
@@ -45,7 +45,7 @@ Supply: TypeAlias = tuple[Item, ...]
 """The items of a supply. An item counts as often as it is listed."""
 
 
-class Steps(NamedTuple):
+class SampledSteps(NamedTuple):
     """Some steps of a game. The first is from its initial state."""
 
     before: FlagTable  # [fact, step]
@@ -60,22 +60,22 @@ class Steps(NamedTuple):
         """How many items a supply has at the start."""
         return sum(int(item.is_left_in(self.before[:, :1])[0]) for item in supply)
 
-    def with_one_more(self, before: Sequence[bool], after: Sequence[bool], has_choice: bool) -> "Steps":
-        return Steps(
+    def with_one_more(self, before: Sequence[bool], after: Sequence[bool], has_choice: bool) -> "SampledSteps":
+        return SampledSteps(
             np.column_stack([self.before, before]),
             np.column_stack([self.after, after]),
             np.append(self.has_choice, has_choice),
         )
 
 
-def random_steps(engine: Engine, states: WordTable, roles: Sequence[int]) -> Steps:
+def random_steps(engine: Engine, states: WordTable, roles: Sequence[int]) -> SampledSteps:
     """A few steps on from each of these states, with whether any of these roles has a choice."""
     stepper = engine.stepper()
     rng = np.random.default_rng(0)
     before = []
     after = []
     has_choice = []
-    for _ in range(_STEPS_FROM_A_STATE):
+    for _ in range(_STEPS_PER_STATE):
         legal = stepper.legal_moves(states)
         live = np.flatnonzero(legal.is_live)
         if not len(live):
@@ -85,17 +85,17 @@ def random_steps(engine: Engine, states: WordTable, roles: Sequence[int]) -> Ste
         after.append(states)
         has_choice.append((legal.counts[live][:, list(roles)] > 1).any(axis=1))
     old, new = (unpack_flags(np.concatenate(part), len(stepper.facts)).T.copy() for part in (before, after))
-    return Steps(old, new, np.concatenate(has_choice))
+    return SampledSteps(old, new, np.concatenate(has_choice))
 
 
-def guess_supplies(facts: Sequence[str], steps: Steps) -> list[Supply]:
+def guess_supplies(facts: Sequence[str], steps: SampledSteps) -> list[Supply]:
     """The supplies of a plain form that fit the steps, the smallest first."""
     candidates = dict.fromkeys(filter(None, _plain_supplies(facts, steps)))
     fitting = [supply for supply in candidates if (sum(map(steps.taken, supply)) >= steps.has_choice).all()]
     return sorted(fitting, key=steps.size_of)
 
 
-def guess_weighted_supply(steps: Steps) -> Supply | None:
+def guess_weighted_supply(steps: SampledSteps) -> Supply | None:
     """The smallest supply that fits the steps if a fact may stand for many items, found by an integer program."""
     changes = csr_array(steps.after.T.astype(np.int8) - steps.before.T)
     costs = steps.before[:, 0] + 1 / _MOST_ITEMS  # Of the supplies that are as small at the start, the plainest.
@@ -120,7 +120,7 @@ def fails_to_shrink(supply: Supply, step: SymbolicState, has_choice: int) -> int
     return formula.any_of([grows, formula.all_of([has_choice, lasts])])
 
 
-def _plain_supplies(facts: Sequence[str], steps: Steps) -> Iterator[Supply]:
+def _plain_supplies(facts: Sequence[str], steps: SampledSteps) -> Iterator[Supply]:
     rises = (steps.after & ~steps.before).max(axis=1)
     falls = (steps.before & ~steps.after).max(axis=1)
     for groups in groups_of(facts):

@@ -20,12 +20,12 @@ from ggp.reasoner.proving.diagram import Diagram, diagram_of
 from ggp.reasoner.proving.formula import Undecided
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.reasoner.proving.states import SymbolicState
-from ggp.reasoner.proving.twins import Twins
+from ggp.reasoner.proving.structural_hashing import StructuralHasher
 from ggp.runtime.arrays import Flags, Ints, IntTable, Longs, WordTable
 from ggp.runtime.bits import pack_flags, unpack_flags
 from ggp.runtime.limit import Limit
 
-_EFFORT_OF_A_PROOF = 40
+_EFFORT_PER_PROOF = 40
 _EFFORT_TIMES_GATES = 400_000  # For all the proofs of a game, since a conflict costs more in a larger one.
 _MOST_FAILURES = 2
 
@@ -44,7 +44,7 @@ class Renaming(NamedTuple):
         return Renaming(self.facts[first.facts], self.moves[first.moves], self.roles[first.roles])
 
 
-class Steps(NamedTuple):
+class Transitions(NamedTuple):
     """Some states, and some legal joint moves in them."""
 
     states: WordTable
@@ -69,7 +69,7 @@ def holds_in_states(engine: Engine, renaming: Renaming, states: WordTable) -> bo
     return np.array_equal(_pairs(legal.counts, renaming.moves[legal.moves]), _pairs(*their_legal))
 
 
-def holds_in_steps(engine: Engine, renaming: Renaming, steps: Steps) -> bool:
+def holds_in_steps(engine: Engine, renaming: Renaming, steps: Transitions) -> bool:
     """Whether the images of some steps lead to the images of their next states. It must hold in their states."""
     stepper = engine.stepper()
     images = renaming.image_of(steps.states)
@@ -99,14 +99,14 @@ class Extent(enum.Enum):
     ALL_STATES = enum.auto()
 
 
-class _Outputs(NamedTuple):
+class _WirePairs(NamedTuple):
     """Wires of a state, and those of its image that should equal them."""
 
     ours: Ints
     theirs: Ints
 
-    def only(self, kept: Flags) -> "_Outputs":
-        return _Outputs(self.ours[kept], self.theirs[kept])
+    def only(self, kept: Flags) -> "_WirePairs":
+        return _WirePairs(self.ours[kept], self.theirs[kept])
 
 
 class SymmetryProver:
@@ -139,7 +139,7 @@ class SymmetryProver:
         self._failures += 1
         return Extent.UNPROVEN
 
-    def _unlike_outputs(self, renaming: Renaming) -> list[_Outputs]:
+    def _unlike_outputs(self, renaming: Renaming) -> list[_WirePairs]:
         """The outputs that may differ from their images, in three parts: terminal and legal, next, and goals."""
         propnet = self._propnet
         role_images = renaming.roles.tolist()
@@ -154,18 +154,18 @@ class SymmetryProver:
             self._goal_wires[their_places],
         ]
         sources = np.argsort(np.concatenate([renaming.facts, len(renaming.facts) + renaming.moves]))
-        are_alike = self._twins.are_alike(sources, np.concatenate(ours), np.concatenate(theirs))
+        are_alike = self._hasher.are_alike(sources, np.concatenate(ours), np.concatenate(theirs))
         unlike = np.split(~are_alike, np.cumsum([len(wires) for wires in ours[:-1]]))
         diagram = self._diagram_of_goals if unlike[-1].any() else None
         if diagram and diagram.equals_its_copy(sources, places, their_places, self._limit):
             unlike[-1][:] = False
-        return [_Outputs(*wires).only(is_unlike) for *wires, is_unlike in zip(ours, theirs, unlike, strict=True)]
+        return [_WirePairs(*wires).only(is_unlike) for *wires, is_unlike in zip(ours, theirs, unlike, strict=True)]
 
-    def _by_induction(self, renaming: Renaming, choices: _Outputs, following: _Outputs, goals: _Outputs) -> bool:
+    def _by_induction(self, renaming: Renaming, choices: _WirePairs, following: _WirePairs, goals: _WirePairs) -> bool:
         """Whether no state differs from its image in these outputs. Circuit design calls such a test a miter."""
         reachable = self._reachable
         formula = reachable.formula
-        allowed = min(_EFFORT_OF_A_PROOF, self._effort)
+        allowed = min(_EFFORT_PER_PROOF, self._effort)
         formula.effort = allowed
 
         def image_of(state: SymbolicState) -> SymbolicState:
@@ -173,7 +173,7 @@ class SymmetryProver:
             moves = [state.moves[move] for move in np.argsort(renaming.moves)] if state.moves else []
             return SymbolicState(formula, self._propnet, facts, moves)
 
-        def differ(state: SymbolicState, image: SymbolicState, outputs: _Outputs) -> int:
+        def differ(state: SymbolicState, image: SymbolicState, outputs: _WirePairs) -> int:
             return formula.any_of(map(formula.differ, state.outputs(outputs.ours), image.outputs(outputs.theirs)))
 
         state = reachable.state
@@ -198,15 +198,15 @@ class SymmetryProver:
         return diagram_of(self._propnet, self._goal_wires, self._limit)
 
     @cached_property
-    def _twins(self) -> Twins:
-        return Twins(self._propnet)
+    def _hasher(self) -> StructuralHasher:
+        return StructuralHasher(self._propnet)
 
     @cached_property
     def _reachable(self) -> Reachable:
         return Reachable(self._engine, self._limit)
 
     @cached_property
-    def _all_steps(self) -> Steps | None:
+    def _all_steps(self) -> Transitions | None:
         """All the steps of the game, if it is small."""
         stepper = self._engine.stepper()
         states = self._engine.pack([self._engine.initial])
@@ -227,4 +227,4 @@ class SymmetryProver:
                 new = {key: place for place, key in enumerate(stepper.keys(children.states)) if key not in met}
                 met.update(new)
                 states = np.concatenate([states, children.states[list(new.values())]])
-        return Steps(states, np.concatenate(parents), np.concatenate(moves))
+        return Transitions(states, np.concatenate(parents), np.concatenate(moves))

@@ -7,7 +7,7 @@ from typing import Any
 
 import psutil
 
-from ggp.reasoner.proving.solver import Solver
+from ggp.reasoner.proving.solver import ClingoSolver
 from ggp.runtime.processes import ParentProcess
 
 _WATCH_SECONDS = 0.02
@@ -26,7 +26,7 @@ def main(parent: ParentProcess) -> None:
     parent.listen(messages.put)
     choices, memory = messages.get()
     threading.Thread(target=exit_when_too_large, args=[parent, memory], daemon=True).start()
-    solver = Solver()
+    solver = ClingoSolver()
     free_atoms = range(1, choices + 1)
     solver.add((), free_atoms)
     while True:

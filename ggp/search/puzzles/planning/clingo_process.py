@@ -5,7 +5,7 @@ import itertools
 import queue
 from collections.abc import Generator, Iterable, Iterator
 
-from ggp.reasoner.proving.solver import Answer, GroundRule
+from ggp.reasoner.proving.solver import GroundRule, SolverResult
 from ggp.runtime.processes import ChildProcess, Ended
 
 _CONFLICTS_AT_ONCE = 1000
@@ -25,7 +25,7 @@ class ClingoProcess:
 
     def __init__(self, choices: int, memory: int) -> None:
         """The atoms from 1 to `choices` are free."""
-        self._replies: queue.SimpleQueue[Answer | Ended] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[SolverResult | Ended] = queue.SimpleQueue()
         self._child = ChildProcess("ggp.search.puzzles.planning.clingo_child", self._replies.put)
         self._child.send((choices, memory))
 
@@ -47,7 +47,7 @@ class ClingoProcess:
             if model is not None or is_impossible:
                 return model
 
-    def _reply(self) -> Generator[int, None, Answer]:
+    def _reply(self) -> Generator[int, None, SolverResult]:
         while True:
             with contextlib.suppress(queue.Empty):
                 reply = self._replies.get(timeout=_POLL_SECONDS)

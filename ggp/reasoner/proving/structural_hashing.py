@@ -8,7 +8,7 @@ from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.runtime.arrays import Flags, Ints, Longs
 
 
-class Twins:
+class StructuralHasher:
     """A propnet as conjunctions of any width, so that the order of their operands plays no part.
 
     Each gets a *form*: a number that is the same for two of them only if their operands have the same forms.

@@ -10,7 +10,10 @@ from ggp.gdl.terms import Expr
 
 
 class Names:
-    """Gives each of the author's symbols one of its own in KIF, and makes up new ones that differ from all those."""
+    """Gives each of the author's symbols one of its own in KIF, and makes up new ones that differ from all those.
+
+    The order in which names are asked for decides their numbers, and so the digest by which stored files know a game.
+    """
 
     def __init__(self, sentences: Iterable[Node]) -> None:
         symbols = {x.spelling: x.written for sentence in sentences for x in sentence.walk() if x.spelling}

@@ -56,8 +56,9 @@ class Conditions:
     def atom(self, node: Node, name: str = "") -> Node:
         """A fact of the state, or a view. A goal also has the rank of its rule."""
         if not self._outline.is_in_the_state(node):
-            rank = [self._names.at(node.position, "?rank", "_")] if relation_of(node) == GOAL else []
-            return form(node.position, name or self.view_name(node), *rank, *node.items[1:])
+            rank = self._names.at(node.position, "?rank", "_")
+            ranking = [rank] if relation_of(node) == GOAL else []
+            return form(node.position, name or self.view_name(node), *ranking, *node.items[1:])
         return form(node.position, "true", node)
 
     def all_of(self, nodes: Iterable[Node], scope: BodyScope) -> list[BodyScope]:

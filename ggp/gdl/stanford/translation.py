@@ -269,14 +269,15 @@ class Translation(InfixNotation):
             kinds = [(form(self._position_of(INIT), self._names.of("?fact")), bool(deleted))]
         for fact, may_go in kinds:
             at = fact.position
-            unless = [form(at, "not", form(at, self._names.of("deleted"), fact))] if may_go else []
+            is_kept = form(at, "not", form(at, self._names.of("deleted"), fact))
+            unless = [is_kept] if may_go else []
             yield rule_of(form(at, "next", fact), form(at, "true", fact), *unless)
 
     def _made(self, move: Node) -> list[Node]:
         """The conditions under which a move is made. `noop` is a real move only of the role in control."""
         does = form(move.position, "does", self._role, move)
-        may_be_waiting = may_unify(move.to_expr(), NOOP)
-        return [does, self._in_control(move.position)] if may_be_waiting else [does]
+        in_control = self._in_control(move.position)
+        return [does, in_control] if may_unify(move.to_expr(), NOOP) else [does]
 
     def _call(self, term: Node) -> Node:
         name = keyword(term)

@@ -47,10 +47,6 @@ class Domains:
                 pending += [(((name, len(args)), index), arg) for index, arg in enumerate(args)]
         return True
 
-    def rows_of(self, relation: Relation, most: int) -> list[tuple[Expr, ...]] | None:
-        """All the arguments that a relation or a function may have. None if there may be more than `most` rows."""
-        return self._rows(relation, most, ())
-
     def terms_at(self, place: Place, most: int, above: tuple[Place, ...] = ()) -> list[Expr] | None:
         """All that may stand at a place. None if that may be more than `most` terms."""
         if _ANYTHING in self._symbols[place] or place in above:
@@ -64,6 +60,7 @@ class Domains:
         return terms
 
     def _rows(self, relation: Relation, most: int, above: tuple[Place, ...]) -> list[tuple[Expr, ...]] | None:
+        """All the arguments that a function may have, or None if there may be more than `most` rows."""
         columns = [self.terms_at((relation, index), most, above) for index in range(relation[1])]
         known = [column for column in columns if column is not None]
         is_few = len(known) == len(columns) and math.prod(map(len, known)) <= most

@@ -192,10 +192,16 @@ def test_without_time_effort_or_a_circuit_nothing_is_proven_or_kept():
 
 
 @pytest.mark.usefixtures("by_induction")
-def test_a_proof_is_not_kept_if_a_list_ran_out_of_time():
+def test_a_proof_is_not_kept_if_a_list_ran_out_of_time(monkeypatch):
     engine = circuit(TIC_TAC_TOE)
-    times = itertools.chain([1000], itertools.repeat(100))
-    hurried = prove_endings(engine, lambda: next(times))
+    seconds_left = 1000
+
+    def list_slowly(*_):
+        nonlocal seconds_left
+        seconds_left = 100
+
+    monkeypatch.setattr(endings, "small_graph", list_slowly)
+    hurried = prove_endings(engine, Limit(lambda: seconds_left))
     assert hurried.fixed_sum == 100
     assert prove_endings(engine) is not hurried
 

@@ -85,10 +85,11 @@ class LaneStepper(Stepper):
         origins, moves, after, info = self._room
         for first in range(0, len(states), self._parents_at_once):
             parents = self.with_legal_moves(states[first : first + self._parents_at_once])
-            count = len(origins)
-            while count == len(origins) and (count := steps.expand(self.context, parents, lead, *self._room)):
+            while count := steps.expand(self.context, parents, lead, *self._room):
                 described = StateInfo._make([column[:count].copy() for column in info])
                 yield Children(origins[:count] + first, moves[:count].copy(), after[:count].copy(), described)
+                if count < len(origins):
+                    break  # There was room for more, so these were the last.
 
     def best_order(self, states: States) -> Longs:
         modes = np.empty(len(states), np.int32)
@@ -100,7 +101,8 @@ class LaneStepper(Stepper):
         return keys
 
     def hashes(self, states: States) -> Longs:
-        steps.hash_states(self._checked(states), hashes := np.empty(len(states), np.int64))
+        hashes = np.empty(len(states), np.int64)
+        steps.hash_states(self._checked(states), hashes)
         return hashes
 
     def bits(self, states: States) -> WordTable:

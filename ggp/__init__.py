@@ -5,7 +5,7 @@ The names in `__all__` are the public interface. Every module below this one is 
 
 from ggp.analysis.api import analyse, analyse_match, solve
 from ggp.analysis.results import MatchAnalysis, Mistake
-from ggp.analysis.solution import Analysis, Solution
+from ggp.analysis.solution import Analysis, MoveValue, Solution
 from ggp.core.game import Game, State, draw_states_with
 from ggp.core.terms import Term
 from ggp.environments.adapters import to_gymnasium, to_gymnasium_vector, to_openspiel, to_pettingzoo
@@ -30,7 +30,6 @@ from ggp.evaluation.models.files import Checkpoint
 from ggp.hosting.asking import Proposal, ask
 from ggp.players.player import Player, Turn
 from ggp.reasoner.loading import load, loads
-from ggp.search.interface import MoveValue
 from ggp.training.api import Training, train
 from ggp.version import __version__
 

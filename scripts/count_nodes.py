@@ -2,7 +2,7 @@
 
 import ggp
 from ggp.core.game import engine_of
-from ggp.evaluation.standing import Evaluation
+from ggp.evaluation.standing import StandingEvaluator
 from ggp.search.alphabeta.search import MinimaxSearch
 from ggp.search.options import MinimaxOptions
 
@@ -13,7 +13,7 @@ def count(name: str, depth: int, savings: int) -> tuple[int, float]:
     """The states visited, and the value found."""
     engine = engine_of(ggp.load(name))
     options = MinimaxOptions(depth=depth, pruning=savings > 0, ordering=savings > 1, table=savings > 2)
-    search = MinimaxSearch(engine, 0, options, Evaluation(engine.roles, 0))
+    search = MinimaxSearch(StandingEvaluator(engine), 0, options, engine.initial)
     *_, deepest = search.deepen(engine.initial)
     return search.nodes, deepest.value
 

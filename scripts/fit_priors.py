@@ -1,4 +1,4 @@
-"""How far `auto` should trust its short trial matches. It finds the `PRIORS` of `ggp/evaluation/models/verdicts.py`.
+"""How far `auto` should trust its short trial matches. It finds the priors of `ggp/strategy/thresholds.py`.
 
     python scripts/fit_priors.py GAME.kif ... --out FILE.jsonl
 
@@ -12,7 +12,7 @@ import itertools
 import json
 import random
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -21,13 +21,16 @@ import numpy as np
 
 import ggp
 from ggp.core.game import engine_of
-from ggp.core.profile import profile_of
-from ggp.evaluation.models.verdicts import BLEND, LEARNT, PLAYOUTS, PRIORS, Tally, favourite
-from ggp.learning.online import OnlineTrainer
+from ggp.evaluation.models.tallies import PLAYOUTS, Tally
 from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.search.options import AutoOptions, Method
-from ggp.strategy.choosing import study
-from ggp.strategy.trials import Trials, network_methods
+from ggp.search.options import AutoOptions
+from ggp.strategy.choosing import choose_playouts, network_strategies
+from ggp.strategy.plan import Plan, Root
+from ggp.strategy.strategy import Strategy
+from ggp.strategy.study import Study
+from ggp.strategy.thresholds import THRESHOLDS, Thresholds
+from ggp.strategy.trials import Trials
+from ggp.strategy.verdicts import favourite
 
 STUDY_SECONDS = 1.2
 TRAINING_SECONDS = 2.4
@@ -42,26 +45,27 @@ Measured = dict[str, Any]
 def measure(path: Path) -> Measured:
     """The tallies of each set of trials, and each method's share of the longer matches."""
     warnings.simplefilter("ignore", ggp.RuleWarning)
-    engine = engine_of(ggp.load(path, "circuit"))
-    options = AutoOptions(threads=1)
-    profile = profile_of(engine, 1)
+    game = ggp.load(path, "circuit")
+    study = Study(AutoOptions(threads=1), Root(game, 0, engine_of(game).initial, 0, seed=1))
+    rival = choose_playouts(study, Limit.of(STUDY_SECONDS))
+    profile = study.profile or study.look(UNLIMITED)
     assert profile
-    apprentice = OnlineTrainer(engine, options, study(engine, options, 1, Limit.of(STUDY_SECONDS)), profile, None, 1)
-    apprentice.train(Limit.of(TRAINING_SECONDS))
-    trials = Trials(apprentice.searches, profile, random.Random(1))
-    methods = network_methods(profile)
+    study.new_trainer().train(Limit.of(TRAINING_SECONDS))
+    candidates = network_strategies(profile, rival, study.options.cut)
+    trials = Trials(Plan(rival, study.options, study.findings), game, profile, random.Random(1))
+
+    def longer_share(candidate: Strategy) -> float:
+        pairs = (trials.play_pair(candidate, LONGER_MOVE_SECONDS, 1, UNLIMITED) for _ in range(LONGER_PAIRS))
+        return sum(points or 0 for points in pairs) / LONGER_PAIRS
+
     return {
         "game": path.stem,
-        "trials": [trials.run(methods, Limit.of(TRIAL_SECONDS)) for _ in range(REPEATS)],
-        "longer": {
-            method: sum(trials.play_pair(method, LONGER_MOVE_SECONDS, 1, UNLIMITED) or 0 for _ in range(LONGER_PAIRS))
-            / LONGER_PAIRS
-            for method in methods
-        },
+        "trials": [trials.run(candidates, Limit.of(TRIAL_SECONDS)) for _ in range(REPEATS)],
+        "longer": {method: longer_share(candidate) for method, candidate in candidates.items()},
     }
 
 
-def share_with(priors: Mapping[Method, Tally], games: Sequence[Measured]) -> float:
+def share_with(priors: Thresholds, games: Sequence[Measured]) -> float:
     """What the chosen methods took from playouts in the longer matches, in percent."""
     chosen = (
         (game, favourite([PLAYOUTS, *trials], {method: Tally(*own) for method, own in trials.items()}, priors))
@@ -85,11 +89,15 @@ def main() -> None:
     games = [done[path.stem] for path in options.games]
     held_out = games[2::3]
     fitted = [game for number, game in enumerate(games) if number % 3 != 2]
-    tallies = [Tally(points, 2) for points in (0.1, 0.35, 0.6, 0.85, 1.1)]
-    candidates = [{LEARNT: learnt, BLEND: blend} for learnt, blend in itertools.product(tallies, tallies)]
+    shares = (0.05, 0.175, 0.3, 0.425, 0.55)
+    candidates = [Thresholds(prior_of_learnt=x, prior_of_blend=y) for x, y in itertools.product(shares, shares)]
     best = max(candidates, key=lambda priors: share_with(priors, fitted))
-    always = {LEARNT: Tally(1000, 1000), BLEND: Tally(900, 1000)}
-    for name, priors in (("Always the network", always), ("Today's priors", PRIORS), (f"The best, {best}", best)):
+    compared = {
+        "Always the network": Thresholds(prior_of_learnt=1000, prior_of_blend=900),
+        "Today's priors": THRESHOLDS,
+        f"The best, {best.prior_of_learnt} and {best.prior_of_blend}": best,
+    }
+    for name, priors in compared.items():
         print(f"{name}: {share_with(priors, fitted):.1f}% where fitted, {share_with(priors, held_out):.1f}% held out")
 
 

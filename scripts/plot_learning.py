@@ -17,8 +17,8 @@ from matplotlib.figure import Figure
 import ggp
 from ggp.core.game import engine_of
 from ggp.core.profile import profile_of
-from ggp.evaluation.evaluator import NetworkEvaluator
 from ggp.evaluation.models.folder import find_model
+from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.learning.arena import score_against
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
@@ -47,7 +47,7 @@ def evaluators_of(game: ggp.Game, folder: Path) -> dict[int, NetworkEvaluator]:
 def score_of(one: NetworkEvaluator, other: NetworkEvaluator) -> tuple[float, float]:
     """The mean of some sets of matches, and its margin at 95%."""
     rng = np.random.default_rng(2)
-    profile = profile_of(one.engine, rng)
+    profile = profile_of(one.engine, 2)
     assert profile
     scores = np.array([score_against(one, other, own, EXPANSIONS, rng) for own in np.split(profile.openings, SETS)])
     return scores.mean(), 2.36 * scores.std(ddof=1) / SETS**0.5

@@ -39,6 +39,7 @@ MATCHES = [
     ("connect_four", "mcts:iterations=3000", "auto:iterations=20000,value=false"),
     ("connect_four", "minimax:depth=4", "bandit:iterations=500"),
     ("breakthrough", "auto:iterations=1000,value=false,rave=300,mast=0.25", "mcts:iterations=600,threads=2"),
+    ("checkers", "minimax:depth=5", "legal"),
     ("dodgem", "minimax:depth=5,eval=dodgem", "minimax:iterations=2000,ordering=false"),
     ("tic_tac_trio", "minimax:depth=3", "auto:iterations=500", "mcts:iterations=200,terminal_interval=true"),
     ("goofspiel", "auto:iterations=2000", "minimax:depth=2"),

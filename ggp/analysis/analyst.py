@@ -19,14 +19,16 @@ from ggp.analysis.choices import move_value, rounded_bounds
 from ggp.analysis.exhaustive import SolvedGame
 from ggp.analysis.solution import Analysis
 from ggp.core.engine import Engine, Facts
-from ggp.core.game import JointMove
+from ggp.core.game import Game, JointMove
 from ggp.core.graph import small_graph
 from ggp.reasoner.proving.endings import Endings, prove_endings, unproven_endings
-from ggp.runtime.limit import Limit
-from ggp.search.mcts.config import SearchConfig
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions
-from ggp.strategy.choosing import study
+from ggp.strategy.building import new_tree_search
+from ggp.strategy.choosing import choose_playouts
+from ggp.strategy.plan import Plan, Root
+from ggp.strategy.study import Study
 
 _LISTING_SHARE = 0.25
 _SOLVING_SHARE = 0.5
@@ -50,7 +52,7 @@ class Analyst:
         self.engine = engine
         self._options = dataclasses.replace(options, value=False, mixed=True)
         self._seconds = math.inf if options.iterations else seconds
-        self._seed = seed
+        self._root = Root(Game(engine.name, engine), 0, engine.initial, 0, seed)
         self._is_hidden = is_hidden
         self._may_list = not is_hidden
 
@@ -77,13 +79,13 @@ class Analyst:
         hunt = self.new_search(state)
         if hindsight:
             hunt.assume(hindsight[0], hindsight[1].values, hindsight[1].bounds)
-        done = hunt.run(1)  # However late it is.
-        done += hunt.run(max(0.0, np.floor(share * budget) - done), limit.share(share))
+        done = hunt.run(Limit(iterations=1))  # However late it is.
+        done += hunt.run(limit.share(share).with_iterations(max(0.0, np.floor(share * budget) - done)))
         analysis = self.conclude(state, hunt, done, limit if has_survey else None)
         return without_proofs(analysis, engine) if self._is_hidden else analysis
 
     def new_search(self, state: Facts) -> TreeSearch:
-        return TreeSearch(self.engine, state, self._options, self._seed, config=self._config)
+        return new_tree_search(self._plan, self._root._replace(position=state), UNLIMITED)
 
     def conclude(self, state: Facts, hunt: TreeSearch, done: int, limit: Limit | None) -> Analysis:
         """After a hunt of so many iterations. If there is time, a survey comes first.
@@ -92,21 +94,24 @@ class Analyst:
         """
         legal = self.engine.legal(state)
         if limit is None or sum(len(legal[role]) > 1 for role in self.endings.players) != 1:
-            return Appraisal(self.engine, self.endings, state, hunt.reading()).analysis(done, self._config.usual_sum)
+            return Appraisal(self.engine, self.endings, state, hunt.reading()).analysis(
+                done, self._plan.strategy.tree.usual_sum
+            )
         survey = hunt if hunt.is_solved else self.new_search(state)
         survey.spread_out()
         budget = (self._options.iterations or math.inf) - done
-        first_half = survey.run(np.floor(budget / 2), limit.share(0.5))
+        first_half = survey.run(limit.share(0.5).with_iterations(np.floor(budget / 2)))
         halfway = first_impressions(survey.reading())
-        done += first_half + survey.run(budget - first_half, limit)
+        done += first_half + survey.run(limit.with_iterations(budget - first_half))
         appraisal = Appraisal(self.engine, self.endings, state, hunt.reading(), survey.reading(), halfway)
-        return appraisal.analysis(done, self._config.usual_sum)
+        return appraisal.analysis(done, self._plan.strategy.tree.usual_sum)
 
     @cached_property
-    def _config(self) -> SearchConfig:
-        endings = self.endings
-        budget = self._share(_STUDY_SHARE, _MOST_STUDY_SECONDS).with_iterations(self._options.iterations)
-        return study(self.engine, self._options, self._seed, budget, endings)
+    def _plan(self) -> Plan:
+        study = Study(self._options, self._root)
+        study.findings.endings = self.endings
+        limit = self._share(_STUDY_SHARE, _MOST_STUDY_SECONDS).with_iterations(self._options.iterations)
+        return Plan(choose_playouts(study, limit), self._options, study.findings)
 
     def _share(self, share: float, most_seconds: float) -> Limit:
         return Limit.of(min(share * self._seconds, most_seconds) if self._seconds < math.inf else math.inf)

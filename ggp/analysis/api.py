@@ -13,10 +13,10 @@ from ggp.core.game import Game, State, engine_of, facts_of, own_facts, steps_alo
 from ggp.errors import IllegalMoveError, RecordError, UsageError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
-from ggp.players.time_policy import checked_seconds
 from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, is_one_sided, recorded_rules
+from ggp.runtime.clock import checked_seconds
 from ggp.runtime.limit import Limit
 from ggp.runtime.settings import check_names, decode
 from ggp.search.options import AutoOptions

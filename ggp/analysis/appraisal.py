@@ -13,14 +13,13 @@ from ggp.analysis.choices import (
     rounded_values,
     with_lines,
 )
-from ggp.analysis.solution import Analysis
+from ggp.analysis.solution import Analysis, MoveValue
 from ggp.core.engine import Engine, Facts
 from ggp.core.game import JointMove
 from ggp.core.terms import Term
 from ggp.reasoner.proving.endings import Endings
 from ggp.search.exact.matrices import Values, best_replies, equilibria, expected
 from ggp.search.exact.ranges import Mask, have_met, ranges_from
-from ggp.search.interface import MoveValue
 from ggp.search.mcts.reading import Reading
 
 _DEVIATIONS = 2

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.analysis.solution import Analysis
+from ggp.analysis.solution import Analysis, MoveValue
 from ggp.core.game import JointMove
 from ggp.core.terms import Term
 from ggp.reasoner.proving.endings import Endings
 from ggp.search.exact.induction import LEAST_SHARE
 from ggp.search.exact.matrices import Values, choosers_in, worths
 from ggp.search.exact.ranges import have_met, least_by_move, ranges_from
-from ggp.search.interface import MoveValue
 
 _MOST_LINES = 40
 

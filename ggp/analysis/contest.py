@@ -90,7 +90,7 @@ class Contest:
         """Until there is a proof, no time, or no method that can go on. Returns the solution if it lists the game."""
         hunt = self._hunt
         lookahead = self._lookahead
-        self._iterations = hunt.run(1)
+        self._iterations = hunt.run(Limit(iterations=1))
         seconds = _FIRST_TURN_SECONDS
         longest = _LONGEST_TURN_SHARE * limit.seconds
 
@@ -98,7 +98,7 @@ class Contest:
             return limit.at_most(turns * seconds)
 
         while not limit.is_up:
-            self._iterations += hunt.run(math.inf, turn())
+            self._iterations += hunt.run(turn())
             if lookahead and not self._has_a_proof():
                 lookahead.run(turn())
             if self._has_a_proof():
@@ -202,7 +202,7 @@ class Contest:
             search.advance(last, state)
             legal = self._engine.legal(state)
             if max(map(len, legal)) > 1:
-                search.run(math.inf, limit.share(_MOVE_SHARE))
+                search.run(limit.share(_MOVE_SHARE))
             last[:] = [search.favourite()]
             return last[0]
 

@@ -1,11 +1,9 @@
-"""A game whose states are all listed: its solution, its analysis, and play by them."""
+"""A game whose states are all listed: its solution and its analysis."""
 
 import functools
 import itertools
 import math
-import random
 from collections import deque
-from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,44 +17,34 @@ from ggp.analysis.choices import (
     rounded_values,
     with_lines,
 )
-from ggp.analysis.solution import MOST_RULES, Analysis, Solution, StrategyRule, strategy_rule
-from ggp.core.engine import Engine, Facts
+from ggp.analysis.solution import MOST_RULES, Analysis, MoveValue, Solution, StrategyRule, strategy_rule
+from ggp.core.engine import Engine
 from ggp.core.game import JointMove, joint_text
 from ggp.core.graph import StateGraph
 from ggp.core.terms import Term
-from ggp.reasoner.proving.endings import endings_in
-from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.search.exact.cycles import Cycles
-from ggp.search.exact.induction import LEAST_SHARE, Induction
+from ggp.runtime.limit import Limit
+from ggp.search.exact.induction import LEAST_SHARE
 from ggp.search.exact.matrices import Values
 from ggp.search.exact.ranges import have_met
-from ggp.search.interface import MoveStatistics, MoveValue
+from ggp.search.exact.solved import SolvedGraph, solve_graph
 from ggp.wording import counted
-
-_BOUNDING_SHARE = 0.6
 
 
 class SolvedGame:
     """A graph from the engine's initial state, in which play goes on, and what each of its states is worth."""
 
-    def __init__(self, engine: Engine, induction: Induction) -> None:
+    def __init__(self, engine: Engine, solved: SolvedGraph) -> None:
         self.engine = engine
-        self._induction = induction
-        self._graph = induction.graph
-        self._players = induction.endings.players
-        self._best_cells: dict[int, tuple[int, ...]] = {}
+        self._solved = solved
+        self._induction = solved.induction
+        self._graph = solved.induction.graph
+        self._players = solved.induction.endings.players
 
     @classmethod
     def solve(cls, engine: Engine, graph: StateGraph, limit: Limit) -> "SolvedGame | None":
-        """None if the time runs out before every state has bounds."""
-        induction = Induction(graph, endings_in(engine, graph))
-        if not induction.run(limit):
-            return None
-        if not induction.is_solved[0]:
-            cycles = Cycles(induction)
-            cycles.narrow_bounds(limit.share(_BOUNDING_SHARE))
-            cycles.find_values(limit)
-        return cls(engine, induction)
+        """Solve a graph. None if the time runs out before every state has bounds."""
+        solved = solve_graph(engine, graph, limit)
+        return cls(engine, solved) if solved else None
 
     def analysis(self) -> Analysis:
         """Of the initial state."""
@@ -70,7 +58,7 @@ class SolvedGame:
             values=rounded_values(induction.values[0], rounded_bounds(bounds)),
             is_exact=have_met(bounds[self._players]),
             choices=self._choices(bounds),
-            line=self._line(self._best_cell(0))[0],
+            line=self._line(self._solved.best_cell(0))[0],
             iterations=0,
             bounds=rounded_bounds(bounds),
             exploitability=exploitability,
@@ -78,7 +66,7 @@ class SolvedGame:
 
     def solution(self, limit: Limit) -> Solution:
         analysis = self.analysis()
-        moves, last = self._line(self._best_cell(0))
+        moves, last = self._line(self._solved.best_cell(0))
         goals = None if self._graph.legal_counts[last, 0] else self._graph.goals[last].tolist()
         is_the_value = goals is not None and all(goals[role] == analysis.values[role] for role in self._players)
         return Solution(
@@ -96,19 +84,6 @@ class SolvedGame:
             is_exact=analysis.is_exact,
         )
 
-    def after(self, state: int, facts: Facts, moves: Sequence[str]) -> int:
-        """The number of the state after a joint move."""
-        ranks = [own.index(move) for own, move in zip(self.engine.legal(facts), moves, strict=True)]
-        return self._child(state, ranks)
-
-    def best_move(self, state: int, facts: Facts, role: int, rng: random.Random) -> MoveStatistics:
-        """It makes progress where the role chooses alone, and is drawn from its strategy otherwise."""
-        rank = self._best_cell(state)[role]
-        if (self._graph.legal_counts[state, self._players] > 1).sum() > 1:
-            shares = self._induction.strategies(self._induction.group_of(state))[role][0]
-            (rank,) = rng.choices(range(len(shares)), np.where(shares < LEAST_SHARE, 0, shares).tolist())
-        return MoveStatistics(0, float(self._induction.values[state, role]), self.engine.legal(facts)[role][rank])
-
     def _doubt(self, is_exact: bool, is_the_value: bool, has_line: bool) -> str:
         if is_exact and is_the_value:
             return ""
@@ -122,18 +97,6 @@ class SolvedGame:
             return ", but roles choose at the same time, and the goals may depend on which equilibrium they play"
         return ", but the goals may depend on how a role chooses between moves that are equally good for it"
 
-    def _child(self, state: int, ranks: Sequence[int]) -> int:
-        place = np.ravel_multi_index(tuple(ranks), self._graph.legal_counts[state])
-        return int(self._graph.edges[self._graph.first[state] + place])
-
-    def _best_cell(self, state: int) -> tuple[int, ...]:
-        """The rank of each role's move in the best line. That of chance is left at 0."""
-        if state not in self._best_cells:
-            group = self._induction.group_of(state)
-            (cell,), _ = self._induction.best_cells(group, self._induction.strategies(group))
-            self._best_cells[state] = tuple(map(int, np.unravel_index(cell, group.children.shape[1:-1])))
-        return self._best_cells[state]
-
     def _line(self, cell: tuple[int, ...]) -> tuple[list[JointMove], int]:
         """The best line that starts with these moves of the players, and its last state. It stops short of a circle."""
         state = 0
@@ -142,13 +105,15 @@ class SolvedGame:
         while True:
             legal = self.engine.legal(facts)
             options = [[cell[role]] if role in self._players else range(len(own)) for role, own in enumerate(legal)]
-            ranks = min(itertools.product(*options), key=lambda own: self._induction.plies[self._child(state, own)])
+            ranks = min(
+                itertools.product(*options), key=lambda own: self._induction.plies[self._solved.child(state, own)]
+            )
             moves.append(tuple(own[rank] for own, rank in zip(legal, ranks, strict=True)))
-            state = self._child(state, ranks)
+            state = self._solved.child(state, ranks)
             facts = self.engine.advance(facts, moves[-1])
             if not 0 < self._induction.plies[state] < math.inf:
                 return moves, state
-            cell = self._best_cell(state)
+            cell = self._solved.best_cell(state)
 
     def _choices(self, own_bounds: Values) -> list[MoveValue]:
         """In the line of a move, the other roles make those of the best line."""
@@ -157,7 +122,7 @@ class SolvedGame:
         tables = Tables(*map(group.table, (induction.values, induction.low, induction.high)))
         strategies = induction.strategies(group)
         legal = self.engine.legal(self.engine.initial)
-        best = self._best_cell(0)
+        best = self._solved.best_cell(0)
         bounds = move_bounds(tables, strategies, own_bounds, induction.endings)
         usual = [own[rank] for own, rank in zip(legal, best, strict=True)]
 
@@ -194,30 +159,3 @@ class SolvedGame:
                     seen.add(child)
                     queue.append((child, engine.advance(facts, moves), [*after, joint_text(moves)]))
         return rules[:MOST_RULES]
-
-
-class SolvedPlay:
-    """A `Search` that has nothing left to search."""
-
-    def __init__(self, engine: Engine, game: SolvedGame) -> None:
-        """`engine` is that of the whole game, which may start before the solved part."""
-        self.engine = engine
-        self._game = game
-        self._state = 0
-        self._facts = game.engine.initial
-
-    def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
-        for moves in joint_moves:
-            self._state = self._game.after(self._state, self._facts, moves)
-            self._facts = self.engine.advance(self._facts, moves)
-
-    def run(
-        self,
-        iterations: float = math.inf,
-        limit: Limit = UNLIMITED,
-        on_progress: Callable[[int], None] = lambda done: None,
-    ) -> int:
-        return 0
-
-    def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
-        return self._game.best_move(self._state, self._facts, role, rng)

@@ -25,7 +25,7 @@ def solve_with_hidden_information(engine: Engine, memory: int, for_unfolding: Li
     form = whole.form
     roles = range(len(engine.roles))
     minimiser = RegretMinimiser(whole, seats, _TOLERANCE)
-    minimiser.run(np.inf, limit)
+    minimiser.run(limit)
     values, replies = np.array([[minimiser.value(role), minimiser.best_reply(role)] for role in roles]).T
     likeliest = int((form.chances * minimiser.reach[form.endings].prod(axis=1)).argmax())
     bounds = None
@@ -47,14 +47,7 @@ def solve_with_hidden_information(engine: Engine, memory: int, for_unfolding: Li
 
 
 def _whole_game(engine: Engine, most: float, limit: Limit) -> WholeGame | None:
-    found: list[WholeGame | None] = [None]
-
-    def work() -> Iterator[None]:
-        if (yield from count_histories(engine, 10 * most, seed=0)) <= 10 * most:
-            found[0] = yield from unfold(engine, most)
-
-    any(limit.is_up for _ in work())
-    return found[0]
+    return unfold(engine, most, limit) if count_histories(engine, 10 * most, 0, limit) <= 10 * most else None
 
 
 def _rules(engine: Engine, whole: WholeGame, minimiser: RegretMinimiser) -> list[StrategyRule]:

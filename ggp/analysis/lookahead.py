@@ -4,7 +4,7 @@ import numpy as np
 
 from ggp.core.engine import Engine, Facts
 from ggp.core.terms import Term
-from ggp.evaluation.standing import Evaluation
+from ggp.evaluation.standing import StandingEvaluator
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.limit import Limit
 from ggp.search.alphabeta.search import Finding, MinimaxSearch
@@ -23,7 +23,7 @@ class Lookahead:
         self._initial = engine.initial
         self._endings = endings
         self._searches = {
-            role: MinimaxSearch(engine, role, options, Evaluation(engine.roles, role)) for role in endings.players
+            role: MinimaxSearch(StandingEvaluator(engine), role, options, engine.initial) for role in endings.players
         }
         self._open = list(endings.players)
         self.findings: dict[int, Finding] = {}

@@ -4,9 +4,27 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from ggp.core.game import JointMove
-from ggp.search.interface import MoveValue
+from ggp.core.terms import Term
 
 MOST_RULES = 1000
+
+
+class MoveValue(NamedTuple):
+    """What is known of one move in a position."""
+
+    role: Term
+    move: Term
+    value: float | None
+    """The goal that the role can expect after it. None if it was never tried."""
+    visits: int
+    """The playouts that began with it."""
+    is_exact: bool
+    line: list[JointMove]
+    """The best play that is known, from this move on."""
+    bounds: tuple[float, float]
+    """The least and the most that the role can expect after it. Both are proven, and `is_exact` says that they meet."""
+    margin: float
+    """How far more search may well move the value. That is a guess."""
 
 
 class StrategyRule(TypedDict):

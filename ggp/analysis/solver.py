@@ -127,7 +127,7 @@ class _Solver:
                 return solved.solution(limit)
             self._endings = prove_endings(engine, limit)
         spare = min(patience, _SHARE_FOR_CHOICES * self._limit.seconds, _MOST_SECONDS_FOR_CHOICES)
-        portfolio.run(limit=self._limit.less(spare))
+        portfolio.run(self._limit.less(spare))
         for _ in shorten_best_line(portfolio.puzzle):
             if time.monotonic() > self.deadline + _GRACE_SECONDS:
                 break

@@ -5,8 +5,8 @@ import logging
 import textwrap
 from collections.abc import Iterable, Sequence
 
+from ggp.analysis.solution import MoveValue
 from ggp.core.game import Game, JointMove, State, joint_text, legal_moves
-from ggp.search.interface import MoveValue
 from ggp.wording import printable
 
 _PRINTED_PLIES = 8

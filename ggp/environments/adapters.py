@@ -12,7 +12,7 @@ from ggp.environments.checks import checked_seats
 from ggp.environments.encoding import Bits, encoding_of
 from ggp.errors import MissingExtraError, UsageError
 from ggp.players.player import Player
-from ggp.players.time_policy import checked_seconds
+from ggp.runtime.clock import checked_seconds
 from ggp.wording import printable
 
 _MODULES = {"openspiel": ("pyspiel",), "pettingzoo": ("pettingzoo", "gymnasium"), "gymnasium": ("gymnasium",)}

@@ -1,56 +1,31 @@
-"""What a state is worth to a role before the end. It stays between 0 and 100, so a real win is worth more."""
-
-from collections.abc import Sequence
+"""The general evaluation of `minimax`, which needs no knowledge of a game and no time to prepare."""
 
 import numpy as np
 
-from ggp.core.stepper import StateInfo
-from ggp.core.terms import parts_of
-from ggp.core.traits import CHANCE
-from ggp.gdl.weights import weight_value
+from ggp.core.engine import Engine
+from ggp.core.stepper import StateInfo, States
+from ggp.evaluation.evaluator import RoleEvaluator
 from ggp.runtime.arrays import Doubles, Ints
-from ggp.runtime.bits import unpack_flags
 from ggp.runtime.jit import frequent_kernel, inlined
 
 _MOBILITY_SHARE = 0.1
-_HALFWAY_SCORE = 100  # A weighted sum of this size is worth 75.
 
 
-class Evaluation:
-    """The general evaluation: mostly the lead in goals, if the rules give goals before the end, and some mobility."""
+class StandingEvaluator(RoleEvaluator):
+    """Mostly the lead in goals, if the rules give goals before the end, and some mobility.
 
-    def __init__(self, roles: Sequence[str], role: int) -> None:
-        self._roles = roles
-        self.role = role
-        self.rivals = np.array([at for at, name in enumerate(roles) if at != role and name != CHANCE], np.int32)
+    Its guesses stay strictly between 0 and 100, so a real win is worth more.
+    """
 
-    def evaluate(self, info: StateInfo, probes: Sequence[str]) -> Doubles:
-        """A value for each state, which is the role's goal where the game is over. `probes` are the stepper's."""
+    def values_for(self, role: int, states: States, info: StateInfo) -> Doubles:
         values = np.empty(len(info.goals))
-        evaluate(info, self.role, self.rivals, values)
+        evaluate(info, role, rivals_of(self.engine, role), values)
         return values
 
 
-class LinearEvaluation(Evaluation):
-    """The role's weighted sum less its rivals'. Squeezing it between 0 and 100 keeps its order, and so each choice."""
-
-    def __init__(self, roles: Sequence[str], role: int) -> None:
-        super().__init__(roles, role)
-        self._weights = np.zeros(0)
-
-    def evaluate(self, info: StateInfo, probes: Sequence[str]) -> Doubles:
-        scores = self.scores(info, probes)
-        return np.where(info.is_live, 50 + 50 * scores / (abs(scores) + _HALFWAY_SCORE), info.goals[:, self.role])
-
-    def scores(self, info: StateInfo, probes: Sequence[str]) -> Doubles:
-        """For each state, the weights of the probes that hold, added up."""
-        if len(self._weights) < len(probes):
-            self._weights = np.append(self._weights, list(map(self._weigh, probes[len(self._weights) :])))
-        return np.asarray((unpack_flags(info.probes, len(probes)) * self._weights).sum(axis=1))
-
-    def _weigh(self, probe: str) -> float:
-        _, role, weight, *_ = parts_of(probe)
-        return weight_value(weight) * (1 if role == self._roles[self.role] else -1 if role in self._roles else 0)
+def rivals_of(engine: Engine, role: int) -> Ints:
+    """The other players."""
+    return np.array([seat for seat in engine.traits.seats if seat != role], np.int32)
 
 
 @inlined

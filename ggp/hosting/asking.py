@@ -8,9 +8,9 @@ from ggp.core.game import checked_move
 from ggp.core.terms import Term
 from ggp.errors import IllegalMoveError, UsageError
 from ggp.hosting.spec import Address, parse_player
-from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player, Turn, clock_of
-from ggp.players.time_policy import Clock, WaitingClock
+from ggp.runtime.clock import Clock, WaitingClock
 from ggp.runtime.interruption import TimeUp
 from ggp.wording import printable
 
@@ -34,8 +34,6 @@ def ask(player: str | Player, turn: Turn) -> Proposal:
     asked = local_player(player)
     proposals = list[Proposal]()
     clock = clock_of(turn)
-    if turn.state is None and isinstance(asked, Searcher):
-        asked = asked.for_hidden_information()
     seconds = clock.seconds if isinstance(clock, WaitingClock) else clock.time_left
     clock = clock_for(asked, seconds) if isinstance(clock, WaitingClock) else clock
     own = dataclasses.replace(turn, _clock=clock, _on_proposal=lambda *said: proposals.append(Proposal(*said)))

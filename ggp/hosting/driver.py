@@ -11,15 +11,18 @@ from ggp.core.terms import Term
 from ggp.errors import IllegalMoveError
 from ggp.hosting.match_view import MatchView
 from ggp.hosting.runner import LATE, Answer, Fault
-from ggp.players.builtin import BuiltIn, Searcher
+from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player, Turn
-from ggp.players.time_policy import BELIEF_SHARE, CIRCUIT_SHARE, Clock, timeout_until
+from ggp.players.search_player import SearchPlayer
 from ggp.reasoner.background import BackgroundBuild
+from ggp.runtime.clock import Clock, timeout_until
 from ggp.runtime.interruption import TimeUp
 from ggp.runtime.notices import warn_once
 from ggp.search.hidden.belief import FULL_EFFORT, LOW_EFFORT
 from ggp.wording import describe_failure, traceback_of
 
+_CIRCUIT_SHARE = 0.5  # How much of a clock a player waits for the circuit. A search waits all of its start clock.
+_BELIEF_SHARE = 0.5  # For finding the states that fit the percepts.
 _POLL_SECONDS = 0.01
 _LARGEST_NUMBER = 2**63
 
@@ -30,7 +33,7 @@ Guard = Callable[[], contextlib.AbstractContextManager[object]]
 def wants_circuit(player: Player, build: BackgroundBuild | None = None) -> bool:
     """Whether a player has a use for the circuit. Where the state is hidden all do, to know their legal moves."""
     is_hidden = build is not None and traits_of(build.game).has_hidden_information
-    return is_hidden or isinstance(player, Searcher) or not isinstance(player, BuiltIn)
+    return is_hidden or isinstance(player, SearchPlayer) or not isinstance(player, BuiltIn)
 
 
 class PlayerDriver:
@@ -56,9 +59,9 @@ class PlayerDriver:
         """Start the player. A search first waits for the circuit; other players keep some of the clock."""
         self.follow(opening)
         if wants_circuit(self._player, self._build):
-            self._wait_for_circuit(clock, share=1 if isinstance(self._player, Searcher) else CIRCUIT_SHARE)
+            self._wait_for_circuit(clock, share=1 if isinstance(self._player, SearchPlayer) else _CIRCUIT_SHARE)
         fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
-        return Answer(fault=fault or self.ponder(clock), engine=self._engine(), strategy=self._strategy())
+        return Answer(fault=fault or self._prepare(clock), engine=self._engine(), strategy=self._strategy())
 
     def follow(self, steps: Iterable[Step]) -> None:
         """Take in new steps of the match."""
@@ -91,8 +94,8 @@ class PlayerDriver:
             elif best.move is None:
                 raise IllegalMoveError("choose returned no move")
 
-        if isinstance(self._player, Searcher) and not self._player.options.is_clocked:
-            self._wait_for_circuit(clock, share=CIRCUIT_SHARE)
+        if isinstance(self._player, SearchPlayer) and not self._player.options.is_clocked:
+            self._wait_for_circuit(clock, share=_CIRCUIT_SHARE)
         engine = self._engine()
         turn = self._turn(clock, on_proposal)
         fault = self._call(ask)
@@ -101,7 +104,7 @@ class PlayerDriver:
     def ponder(self, clock: Clock) -> Fault | None:
         """Let a search think on. Not while the circuit is being built: that needs the processor more."""
         player = self._player
-        if not (isinstance(player, Searcher) and player.options.is_clocked):
+        if not (isinstance(player, SearchPlayer) and player.options.is_clocked):
             return None
         self._wait_for_circuit(clock, share=1)
         return self._call(lambda: player.ponder(self._turn(clock, lambda *_: None))) if clock.time_left else None
@@ -109,11 +112,15 @@ class PlayerDriver:
     def stop(self) -> Fault | None:
         return self._call(self._player.stop)
 
+    def _prepare(self, clock: Clock) -> Fault | None:
+        player = self._player
+        if not (isinstance(player, SearchPlayer) and clock.time_left):
+            return None
+        return self._call(lambda: player.prepare(self._turn(clock, lambda *_: None)))
+
     def _hide_the_state(self) -> None:
         self.view.is_hidden = True
         self.view.belief_effort = FULL_EFFORT if wants_circuit(self._player) else LOW_EFFORT
-        if isinstance(self._player, Searcher):
-            self._player = self._player.for_hidden_information()
 
     def _engine(self) -> str | None:
         return self._build.describe() if wants_circuit(self._player, self._build) else None
@@ -123,7 +130,7 @@ class PlayerDriver:
 
     def _turn(self, clock: Clock, on_proposal: Callable[[Term, float | None, int | None], None]) -> Turn:
         view = self.view
-        legal = view.legal(clock.limit.share(BELIEF_SHARE))
+        legal = view.legal(clock.limit.share(_BELIEF_SHARE))
         return Turn(
             game=view.game if view.belief is None else view.belief.game,
             role=self._role,

@@ -8,12 +8,13 @@ from collections.abc import Callable, Sequence
 from ggp.core.observation import Step
 from ggp.errors import PlayerError
 from ggp.hosting.driver import PlayerDriver, wants_circuit
+from ggp.hosting.patience import START_OVERTIME_SECONDS, THREAD_GRACE_SECONDS
 from ggp.hosting.runner import Answer, Assignment, Request, Runner
 from ggp.hosting.tracebacks import SeenTracebacks, log_failed_stop
 from ggp.players.player import Player
-from ggp.players.time_policy import START_OVERTIME_SECONDS, THREAD_GRACE_SECONDS, Clock, DebuggingClock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load_circuit_kernels
+from ggp.runtime.clock import Clock, DebuggingClock, timeout_until
 from ggp.runtime.interruption import Interrupter
 from ggp.wording import traceback_of
 

@@ -9,9 +9,9 @@ from concurrent.futures import Future
 from typing import NamedTuple
 
 from ggp.core.observation import Step
-from ggp.players.time_policy import timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.records.record import ErrorKind
+from ggp.runtime.clock import timeout_until
 
 
 class Fault(NamedTuple):

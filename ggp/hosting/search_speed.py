@@ -10,8 +10,8 @@ from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.spec import parse_player
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN
-from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
+from ggp.runtime.clock import Clock
 
 
 def searcher_named(text: str, threads: int) -> Player:

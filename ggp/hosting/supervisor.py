@@ -11,17 +11,17 @@ from ggp.core.observation import Step
 from ggp.errors import PlayerError
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
-from ggp.hosting.runner import Assignment, Fault, Request, Runner
-from ggp.players.time_policy import (
+from ggp.hosting.patience import (
     BOOT_SECONDS,
     BUILT_IN_GRACE_SECONDS,
     START_OVERTIME_SECONDS,
     WORKER_GRACE_SECONDS,
     longest_silence,
-    timeout_until,
 )
+from ggp.hosting.runner import Assignment, Fault, Request, Runner
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import BUILD_SECONDS
+from ggp.runtime.clock import timeout_until
 from ggp.runtime.processes import ChildProcess, Ended
 
 _PREVIEW_SECONDS = 120.0  # For reading the largest rules.

@@ -12,13 +12,14 @@ from ggp.errors import GGPError
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
+from ggp.hosting.patience import START_OVERTIME_SECONDS
 from ggp.hosting.runner import Answer, Fault
 from ggp.hosting.tracebacks import log_failed_stop
 from ggp.players.player import Player
-from ggp.players.time_policy import START_OVERTIME_SECONDS, Clock, timeout_until
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.reasoner.packing import PackedGame, unpack_game
+from ggp.runtime.clock import Clock, timeout_until
 from ggp.runtime.interruption import REPEAT_SECONDS, TimeUp, hush_time_up
 from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 

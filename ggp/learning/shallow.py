@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.evaluation.evaluator import Evaluator
+from ggp.evaluation.movers import OVER
 from ggp.evaluation.network.optimiser import Samples, join_samples
 from ggp.runtime.arrays import Flags, Ints, IntTable, WordTable
-from ggp.search.bestfirst.forest import OVER, choose_children
+from ggp.search.bestfirst.forest import choose_children
 from ggp.search.bestfirst.growing import Grower, forest_for, most_children
 
 _FOREST_BYTES = 64 << 20

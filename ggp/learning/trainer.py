@@ -9,8 +9,8 @@ import numpy as np
 
 from ggp.core.engine import Engine
 from ggp.core.profile import GameProfile
-from ggp.evaluation.evaluator import NetworkEvaluator
 from ggp.evaluation.network.design import Design, Knowledge
+from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.network.forward import Network, wire
 from ggp.evaluation.network.optimiser import Optimiser, join_samples
 from ggp.evaluation.network.patterns import find_patterns

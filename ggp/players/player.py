@@ -21,7 +21,7 @@ from ggp.core.game import (
 from ggp.core.observation import Observation
 from ggp.core.terms import Term
 from ggp.errors import UsageError
-from ggp.players.time_policy import Clock, WaitingClock, checked_seconds
+from ggp.runtime.clock import Clock, WaitingClock, checked_seconds
 from ggp.runtime.interruption import TimeUp
 from ggp.runtime.limit import Limit
 from ggp.search.hidden.belief import Belief

@@ -14,14 +14,15 @@ from ggp.gdl.stanford.translation import NOOP
 from ggp.hosting.runner import LATE, Answer, Assignment, Request
 from ggp.hosting.spec import Entrant
 from ggp.hosting.supervisor import WorkerRunner
-from ggp.players.time_policy import OPENING_MOVE_SECONDS, Margin, timeout_until
 from ggp.protocol.background import BackgroundWork
 from ggp.protocol.follower import MatchFollower
 from ggp.protocol.messages import NO_MOVE, LastStep, Start
 from ggp.protocol.recorder import MatchRecorder, SentReply
+from ggp.protocol.timing import OPENING_MOVE_SECONDS, Margin
 from ggp.protocol.tracker import Outcome, Tracker
 from ggp.reasoner.background import BackgroundBuild
 from ggp.records.record import MatchRecord
+from ggp.runtime.clock import timeout_until
 
 _log = logging.getLogger("ggp")
 

@@ -17,12 +17,12 @@ from ggp.hosting.background_training import BackgroundTraining
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.spec import Address, parse_player
 from ggp.hosting.supervisor import WorkerRunner
-from ggp.players.time_policy import Margin
 from ggp.protocol.bridge import Bridge, bridge_page, is_for_the_bridge
 from ggp.protocol.http_frontend import HttpFrontend, HttpRequest
 from ggp.protocol.http_reader import decode_body
 from ggp.protocol.origins import Origins
 from ggp.protocol.service import PlayerService, refused
+from ggp.protocol.timing import Margin
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.records.files import prepare_folder, write_file
 from ggp.runtime.interruption import on_stop_signals

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from ggp.errors import GGPError
 from ggp.hosting.background_training import BackgroundTraining
+from ggp.hosting.patience import longest_silence
 from ggp.hosting.spec import Entrant
 from ggp.hosting.supervisor import WorkerRunner
-from ggp.players.time_policy import Margin, longest_silence
 from ggp.protocol.http_reader import decode_body
 from ggp.protocol.messages import Abort, Info, LastStep, Message, Ping, Play, Preview, Start, Stop, parse_message
 from ggp.protocol.served_match import ServedMatch
+from ggp.protocol.timing import Margin
 from ggp.records.files import new_record_path, write_record
 from ggp.wording import counted, printable
 

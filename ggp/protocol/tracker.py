@@ -11,8 +11,8 @@ from ggp.errors import IllegalMoveError
 from ggp.gdl.question import moves_in
 from ggp.gdl.stanford.translation import NOOP
 from ggp.hosting.match_view import MatchView
-from ggp.players.time_policy import SERVER_BELIEF_SHARE
 from ggp.protocol.messages import LastStep, MessageError, Start
+from ggp.protocol.timing import SERVER_BELIEF_SHARE
 from ggp.reasoner.game import rules_of
 from ggp.records.record import UNTOLD_GOALS_WARNING, cut_off_warning
 from ggp.runtime.limit import Limit

@@ -5,20 +5,26 @@ win in it. A move is judged by the wins that it leaves in several scenarios. Hin
 around, so a look a few plies ahead, which has none, says how likely each move is to lose all the same.
 """
 
+import random
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.core.engine import Engine, Facts
 from ggp.core.stepper import States, spread
+from ggp.core.terms import Term
 from ggp.runtime.arrays import Doubles, FloatTable, Ints, IntTable, Longs, WordTable
 from ggp.runtime.bits import unpack_flags
 from ggp.runtime.intrinsics import index, lowest_bit
 from ggp.runtime.jit import kernel
-from ggp.runtime.limit import Limit
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.words import word_of
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, SearchWrapper, unheard
 
-MOST_MOVES = 64
+_SHARE = 0.7  # The most that planning takes of the time for a move.
+_LOST = 0.25  # As a share of the highest goal.
+_LEAST_WINS = 0.5  # As a share of the scenarios.
+_MOST_MOVES = 64
 _SCENARIOS = 8
 _WIDTH = 48
 _DISCOUNT = 0.98
@@ -46,6 +52,45 @@ class _Beam(NamedTuple):
         return _Beam._make(column.take(chosen, axis=0) for column in self)
 
 
+class HindsightSearch(SearchWrapper[Facts]):
+    """Another search, with a plan from hindsight. Random playouts seldom win a long game, and so set no store by life.
+
+    Hindsight counts on luck, so it overrules the other only where that has little to lose, or takes a needless risk.
+    """
+
+    def __init__(self, inner: Search[Facts], role: int, state: Facts, seed: int) -> None:
+        super().__init__(inner, role, state)
+        self._planner = Hindsight(self.engine, role, max(1, self.engine.goal_range(role)[1]), seed)
+        self._outlook: Outlook | None = None
+        self._moves: tuple[Term, ...] = ()
+
+    def advance(self, joint_moves: JointMoves, position: Facts) -> None:
+        super().advance(joint_moves, position)
+        self._outlook = None
+
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+        legal = self.engine.legal(self._position)
+        self._moves = legal[self._role]
+        if 1 < len(self._moves) <= _MOST_MOVES and len(legal[1 - self._role]) > 1:
+            self._outlook = self._planner.outlook(self._position, limit.share(_SHARE))
+            on_progress(0)
+        return self._inner.run(limit, on_progress)
+
+    def result(self, role: int, rng: random.Random) -> Result | None:
+        result = self._inner.result(role, rng)
+        outlook = self._outlook
+        if not outlook or self.is_solved:
+            return result
+        planned = rng.choice(np.flatnonzero(outlook.merits == outlook.merits.max()).tolist())
+        if outlook.wins[planned] < _LEAST_WINS:
+            return result
+        if result and (result.value or 0) > _LOST * self._planner.highest_goal:
+            is_sure = outlook.wins[planned] == outlook.safety[planned] == 1
+            if not is_sure or outlook.safety[self._moves.index(result.move)] == 1:
+                return result
+        return result._replace(move=self._moves[planned]) if result else Result(self._moves[planned])
+
+
 class Hindsight:
     """The planner for the player of a game on the circuit, whose only other role is chance."""
 
@@ -58,7 +103,7 @@ class Hindsight:
         self.highest_goal = highest_goal
 
     def outlook(self, state: Facts, limit: Limit) -> Outlook:
-        """For a state in which the player has at most `MOST_MOVES`. If it is stopped, it sees less far."""
+        """For a state in which the player has at most 64 moves. If it is stopped, it sees less far."""
         root = self._engine.pack([state])
         moves = len(self._engine.legal(state)[self._role])
         safety = self._safety(root, moves, limit)

@@ -1,57 +1,96 @@
-"""What a tree search knows of a move, and what a player can ask of any such search."""
+"""`Search`: what a player can ask of every search."""
 
-import math
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from ggp.core.engine import Engine, Facts
-from ggp.core.game import JointMove
+from ggp.core.engine import Engine
 from ggp.core.terms import Term
 from ggp.runtime.limit import UNLIMITED, Limit
 
+Position = TypeVar("Position")
+"""What a search starts from: the `Facts` of a state, or a `Belief` where the state is hidden."""
 
-class MoveStatistics(NamedTuple):
-    """A move at the root, with its visits and its mean goal. They sort by visits."""
+JointMoves: TypeAlias = Sequence[Sequence[str]]
+OnProgress: TypeAlias = Callable[[int], None]
+"""Is told how many iterations a run has made so far. It may ask the search for its `result`."""
 
-    visits: int
-    mean: float
+
+def unheard(iterations: int) -> None:
+    """The `OnProgress` of a caller that waits for the end."""
+
+
+class Result(NamedTuple):
+    """The move that a search would play now, and what it knows of the position."""
+
     move: Term
+    value: float | None = None
+    """The goal that the role can expect. This is an estimate."""
+    bounds: tuple[float, float] | None = None
+    """The least and the most that the role can expect with best play. Both are proven."""
+    line: Sequence[Term] = ()
+    """Where the role plays alone: its moves from here to the end of the game, which then gives it the `value`."""
 
 
-class MoveValue(NamedTuple):
-    """What is known of one move in a position."""
-
-    role: Term
-    move: Term
-    value: float | None
-    """The goal that the role can expect after it. None if it was never tried."""
-    visits: int
-    """The playouts that began with it."""
-    is_exact: bool
-    line: list[JointMove]
-    """The best play that is known, from this move on."""
-    bounds: tuple[float, float]
-    """The least and the most that the role can expect after it. Both are proven, and `is_exact` says that they meet."""
-    margin: float
-    """How far more search may well move the value. That is a guess."""
-
-
-class Search(Protocol):
-    """A search for all the roles, which keeps its tree from move to move."""
+class Search(ABC, Generic[Position]):
+    """A search that follows a match: `advance` to each new position, `run` there, and read the `result`."""
 
     engine: Engine
 
-    def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
-        """Follow the moves that led to `state`, and keep the subtree there."""
+    @abstractmethod
+    def advance(self, joint_moves: JointMoves, position: Position) -> None:
+        """Follow the moves that led to a position, and keep what is still of use there."""
 
-    def run(
-        self,
-        iterations: float = math.inf,
-        limit: Limit = UNLIMITED,
-        on_progress: Callable[[int], None] = ...,
-    ) -> int:
-        """Search until the iterations are used up, all is solved, or the time is up. Returns how many were made."""
+    @abstractmethod
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+        """Search until the limit is reached, or there is nothing more to find. Returns the iterations made."""
 
-    def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
-        """The move to play now, if the search has got far enough to have one."""
+    @abstractmethod
+    def result(self, role: int, rng: random.Random) -> Result | None:
+        """What to play, once the search has got far enough to say. `rng` draws from a mixed strategy.
+
+        A search that was made for one role answers for that role alone.
+        """
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether more search cannot change the result."""
+        return False
+
+    def ponder(self, limit: Limit) -> None:
+        """Think while no move is asked for. A search that keeps nothing from one run to the next does not."""
+        self.run(limit)
+
+    def take_over(self, result: Result) -> None:
+        """Start from the line that another search has found in this position, if that is of use."""
+
+    def close(self) -> None:
+        """End any process that the search has started."""
+
+
+class SearchWrapper(Search[Position]):
+    """A search for one role that adds something to another, and passes on all else."""
+
+    def __init__(self, inner: Search[Position], role: int, position: Position) -> None:
+        self.engine = inner.engine
+        self._inner = inner
+        self._role = role
+        self._position = position
+
+    def advance(self, joint_moves: JointMoves, position: Position) -> None:
+        self._position = position
+        self._inner.advance(joint_moves, position)
+
+    @property
+    def is_solved(self) -> bool:
+        return self._inner.is_solved
+
+    def ponder(self, limit: Limit) -> None:
+        self._inner.ponder(limit)
+
+    def take_over(self, result: Result) -> None:
+        self._inner.take_over(result)
+
+    def close(self) -> None:
+        self._inner.close()

@@ -1,19 +1,20 @@
 """The options of the searches. They are apart from the kernels, so that reading them needs no numba."""
 
+import dataclasses
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, Literal, TypeAlias
 
 import psutil
 
 from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine
+from ggp.evaluation.models.tallies import Method
 from ggp.gdl.source import Source
 from ggp.runtime.quotas import default_megabytes, usable_cores
 from ggp.runtime.settings import about, worded
 
-Method: TypeAlias = Literal["playouts", "learnt", "blend"]
-"""Tree search with playouts, best-first minimax with a network, or tree search whose playouts a network cuts short."""
 Models: TypeAlias = Annotated[Path, about("A folder of models from ggp train"), worded("a folder")]
 
 MAX_BATCH = 1024
@@ -71,6 +72,10 @@ class BanditOptions(SearchOptions):
     def megabytes(self) -> int:
         return super().megabytes or min(_MOST_BANDIT_MEGABYTES, default_megabytes())
 
+    def as_tree(self) -> "TreeOptions":
+        """Flat Monte Carlo is tree search with a tree that never grows."""
+        return TreeOptions(**dataclasses.asdict(self), urgency=False, expand_after=math.inf, memory=self.megabytes)
+
     def batch_size(self, engine: Engine) -> int:
         """The playouts of a batch learn nothing from each other, so a small budget is spent in small batches."""
         if self.batch:
@@ -103,6 +108,13 @@ class TreeOptions(BanditOptions):
     prune_after: Annotated[int, about("The visits that a move gets before it can be pruned", 1, 10**9)] = 10
     memory: Annotated[int, about("Megabytes for the tree", 1, MAX_MEGABYTES)] = field(default_factory=default_megabytes)
 
+    def as_tree(self) -> "TreeOptions":
+        return self
+
+    @property
+    def has_a_tree(self) -> bool:
+        return self.expand_after != math.inf
+
     def visits_to_expand(self, engine: Engine) -> float:
         """In wide batches a playout costs less than a new node, and most leaves are never visited again."""
         return self.expand_after or (_VISITS_TO_EXPAND_IF_WIDE if self.batch_size(engine) >= _WIDE_BATCH else 1)
@@ -127,13 +139,6 @@ class AutoOptions(TreeOptions):
     learn: Annotated[bool, about("Learn by self-play on the start clock, and in the opponent's time")] | None = None
     method: Annotated[Method, about("How to search, in place of the winner of trial matches")] | None = None
 
-    @property
-    def methods(self) -> tuple[Method, ...]:
-        """Those that it may choose among. To set a part of the playouts is to ask for playouts."""
-        sets_a_part = any(part is not None for part in (self.mixed, self.decisive, self.mast, self.rave, self.value))
-        learns = self.is_clocked and not sets_a_part if self.learn is None else self.learn
-        return (self.method,) if self.method else get_args(Method) if learns or self.models else ("playouts",)
-
 
 @dataclass(frozen=True, kw_only=True)
 class LearnerOptions(SearchOptions):
@@ -148,6 +153,10 @@ class LearnerOptions(SearchOptions):
     @property
     def most_threads(self) -> int:
         return self.threads or (1 if self.iterations else usable_cores())
+
+    def as_auto(self) -> AutoOptions:
+        """`learner` is `auto`, but with a network wherever there can be one."""
+        return AutoOptions(**dataclasses.asdict(self), puzzles=False)
 
 
 @dataclass(frozen=True, kw_only=True)

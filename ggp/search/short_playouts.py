@@ -1,5 +1,6 @@
-"""A look at each move by playouts that are cut ever later, for when a search could not finish even a few whole ones."""
+"""Short playouts, for a game so slow that a search may not finish even a few whole ones in the time for a move."""
 
+import random
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,20 +8,67 @@ import numpy as np
 from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.core.engine import Engine, Facts
 from ggp.core.terms import Term
-from ggp.runtime.limit import Limit
+from ggp.runtime.limit import UNLIMITED, Limit
+from ggp.search.hidden.belief import Belief
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, SearchWrapper, unheard
 
+_SHARE = 0.3
+_ENOUGH_ITERATIONS = 32
+_STATES = 8
 _UNDECIDED = 50
 
 
+class ShortPlayouts(SearchWrapper[Facts | Belief]):
+    """Narrows the moves down before the search runs, for as long as that has not shown that it can do without."""
+
+    def __init__(self, inner: Search[Facts | Belief], role: int, position: Facts | Belief, seed: int) -> None:
+        super().__init__(inner, role, position)
+        self._rng = random.Random(seed)
+        self._is_needed = True
+        self._promising: list[Term] = []
+        """The moves to keep to, until the search has made enough iterations."""
+
+    def advance(self, joint_moves: JointMoves, position: Facts | Belief) -> None:
+        super().advance(joint_moves, position)
+        self._promising = []
+
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+        def note_progress(iterations: int) -> None:
+            if iterations >= _ENOUGH_ITERATIONS:
+                self._promising = []
+            on_progress(iterations)
+
+        if self._is_needed and limit.is_timed:
+            self._promising = self._find_promising(limit.share(_SHARE))
+            on_progress(0)
+        done = self._inner.run(limit, note_progress)
+        # A search that ends with time left has nothing more to find.
+        self._is_needed = done < _ENOUGH_ITERATIONS and limit.is_up
+        if not self._is_needed:
+            self._promising = []
+        return done
+
+    def result(self, role: int, rng: random.Random) -> Result | None:
+        result = self._inner.result(role, rng)
+        if not self._promising or (result and (result.line or result.move in self._promising)):
+            return result
+        return Result(rng.choice(self._promising))
+
+    def _find_promising(self, limit: Limit) -> list[Term]:
+        position = self._position
+        if isinstance(position, Belief):
+            moves = position.legal()
+            states = position.draw(_STATES, self._rng)
+        else:
+            moves = self.engine.legal(position)[self._role]
+            states = [position]
+        return most_promising(self.engine, self._role, moves, states, self._rng.getrandbits(63), limit)
+
+
 def most_promising(
-    engine: Engine,
-    role: int,
-    moves: Sequence[Term],
-    states: Sequence[Facts],
-    seed: int,
-    limit: Limit,
+    engine: Engine, role: int, moves: Sequence[Term], states: Sequence[Facts], seed: int, limit: Limit
 ) -> list[Term]:
-    """The moves with the best goals so far. All of them if nothing tells them apart, or whole playouts prove quick.
+    """The moves with the best goals after playouts that are cut ever later. All of them if whole playouts prove quick.
 
     Each round starts from the next of the states, in all of which the moves are legal.
     """

@@ -1,220 +1,343 @@
-"""Looking at a game during the start clock, to configure the search of `auto`. Nothing here knows a name."""
+"""The one place where a strategy is chosen. Nothing here knows the name of a game, a fact or a move.
+
+What is certain of a game rules strategies out. What a `Study` measures, set against the `THRESHOLDS`, picks among the
+rest, and where there is time for it, trial matches have the last word. An option that is given overrules all that.
+"""
 
 import dataclasses
 import functools
 import itertools
 import math
-import random
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
-from ggp.core.engine import Engine, PlayoutPolicy, Vocabulary
-from ggp.core.profile import GameProfile, goal_variance, profile_of
-from ggp.core.sampling import random_games
-from ggp.reasoner.proving.endings import Endings, prove_endings
-from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.search.autoconfig.value_training import ValueTrainer
-from ggp.search.mcts.config import SearchConfig
-from ggp.search.options import AutoOptions
-from ggp.strategy.amaf import amaf_correlation
+from ggp.core.game import traits_of
+from ggp.core.profile import GameProfile
+from ggp.evaluation.models.files import MAX_FACTS
+from ggp.evaluation.models.tallies import BLEND, LEARNT, PLAYOUTS, Method, Tally
+from ggp.runtime.limit import Limit
+from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, LookaheadOptions
+from ggp.search.mcts.settings import TreeSettings
+from ggp.search.options import AutoOptions, BanditOptions, LearnerOptions, MinimaxOptions, SearchOptions
+from ggp.search.puzzles.options import PuzzleOptions
+from ggp.strategy.plan import Findings, Plan, Root
+from ggp.strategy.strategy import Algorithm, Evaluation, Strategy
+from ggp.strategy.thresholds import THRESHOLDS
+from ggp.strategy.verdicts import favourite
+from ggp.wording import counted
+
+if TYPE_CHECKING:
+    from ggp.learning.online import OnlineTrainer
+    from ggp.strategy.study import Study
 
 Setting = TypeVar("Setting")
 
-_PROVING_SHARE = 0.35
-_MOST_PROVING_SECONDS = 3.0
-
-_WORK_A_SECOND = 2e8
-_GAME_GATES_A_SECOND = 150_000
-_MOST_COST_OF_SEEING = {1: 3.0, 2: 2.8}  # For each depth, as a multiple of the depth before.
-_MOST_GATES_TO_SEE_FURTHER = 30_000
-_SUDDEN_ENDS = 0.9
-_MOST_STRETCH = 2.5
-_LEAST_VARIANCE_KEPT = 0.6
-
-_LOW_CORRELATION = 0.3
-_SOME_CORRELATION = 0.42
-_HIGH_CORRELATION = 0.52
-_MAST = 0.25
-_MAST_MOVES_A_PLY = 0.7
-_MOST_MAST_MOVES = 1000
-_WIDE = 16
-_SLACK = 1.3
-_RAVE = 300
-_EXPLORATION_WITH_RAVE = 0.25
-
-_LEAST_PLIES_TO_CUT = 30
-# In gates.
-_CHEAP_PLAYOUT = 400_000
-_SLOW_PLAYOUT = 2_000_000
-_RELIABLE = 0.72
-_RELIABLE_IF_TIMING_MATTERS = 0.4
-_RELIABLE_IF_SLOW = 0.15
+_BY_THE_HEURISTIC = {
+    EnhicOptions: Algorithm.ENHIC,
+    ClimbingOptions: Algorithm.EHC,
+    LookaheadOptions: Algorithm.LOOKAHEAD,
+    GeneticOptions: Algorithm.GENETIC,
+}
 
 
-def study(
-    engine: Engine, options: AutoOptions, seed: int, limit: Limit, endings: Endings | None = None
-) -> SearchConfig:
-    """Choose how to search a game. An option that is given is followed, as far as the engine and the time allow."""
-    rng = random.Random(seed)
-    profile = profile_of(engine, rng.getrandbits(64), limit.share(0.3))
-    endings = endings or prove_endings(engine, _time_to_prove(limit) if options.is_clocked else UNLIMITED)
-    config = SearchConfig(
-        scaled=options.scaled,
-        least_variance=profile.goal_variance if profile else 0,
-        slow_growth_when_full=True,
-        solver=options.solver,
-        mixed=_given(options.mixed, lambda: _suits_mixing(engine, profile)),
-        usual_sum=profile.goal_sum if profile else None,
-        endings=endings,
-    )
-    vocabulary = engine.vocabulary
-    if not vocabulary:
-        return config
-    config = dataclasses.replace(config, transpositions=options.transpositions)
-    return _Study(engine, vocabulary, options, profile, endings, rng, limit).complete(config) if profile else config
+def choose_strategy(options: SearchOptions, root: Root, limit: Limit) -> Plan:
+    """The strategy for a player with these options, and what was found out on the way to it."""
+    if isinstance(options, LearnerOptions):
+        return _choose_for_the_game(
+            options.as_auto(), [options.method] if options.method else [LEARNT, BLEND], root, limit
+        )
+    if isinstance(options, AutoOptions):
+        return _choose_for_the_game(options, _methods_allowed_by(options), root, limit)
+    if isinstance(options, BanditOptions):
+        algorithm = Algorithm.INFORMATION_SETS if root.is_hidden else Algorithm.TREE
+        return Plan(Strategy(algorithm, short_playouts=True), options.as_tree(), Findings())
+    if isinstance(options, PuzzleOptions):
+        return Plan(Strategy(Algorithm.PUZZLE), options, Findings())
+    if isinstance(options, MinimaxOptions):
+        strategy = Strategy(Algorithm.ALPHA_BETA, Evaluation.WEIGHTS if root.has_probes else Evaluation.STANDING)
+    else:
+        strategy = Strategy(_BY_THE_HEURISTIC[type(options)], Evaluation.HEURISTIC)
+    return Plan(dataclasses.replace(strategy, determinized=root.is_hidden), options, Findings())
 
 
-def _time_to_prove(limit: Limit) -> Limit:
-    return Limit.of(min(_PROVING_SHARE * limit.seconds, _MOST_PROVING_SECONDS))
+def is_worth_choosing_again(plan: Plan, seconds_it_had: float, limit: Limit) -> bool:
+    """Whether a choice rests on measurements that were rushed, and there is now far more time for them."""
+    was_rushed = plan.findings.engine is not None and seconds_it_had < THRESHOLDS.seconds_for_any_choice
+    return was_rushed and limit.seconds > THRESHOLDS.times_longer_to_choose_again * seconds_it_had
+
+
+def is_worth_training(trainer: "OnlineTrainer", seconds: float = THRESHOLDS.seconds_between_moves) -> bool:
+    """Whether so much more training would show in a network."""
+    return seconds >= THRESHOLDS.telling_share * trainer.seconds
+
+
+def _methods_allowed_by(options: AutoOptions) -> list[Method]:
+    """To set a part of the playouts is to ask for playouts."""
+    parts = (options.mixed, options.decisive, options.mast, options.rave, options.value)
+    learns = _given(options.learn, lambda: options.is_clocked and all(part is None for part in parts))
+    if options.method:
+        return [options.method]
+    return [PLAYOUTS, LEARNT, BLEND] if learns or options.models else [PLAYOUTS]
+
+
+def _choose_for_the_game(options: AutoOptions, methods: Sequence[Method], root: Root, limit: Limit) -> Plan:
+    is_puzzle = traits_of(root.game).puzzle_role == root.seat and not root.is_hidden
+    if is_puzzle and options.puzzles and not options.method:
+        strategy = Strategy(Algorithm.PUZZLE, reasons=("no other role ever has a choice",))
+        return Plan(strategy, PuzzleOptions(iterations=options.iterations, memory=options.memory), Findings())
+    from ggp.strategy.study import Study  # Not at the top: it loads the kernels of all that `auto` may use.
+
+    study = Study(options, root)
+    strategy = _for_hidden_state(study, limit) if root.is_hidden else _for_open_state(study, methods, limit)
+    return Plan(dataclasses.replace(strategy, short_playouts=True), options, study.findings)
 
 
 def _given(option: Setting | None, otherwise: Callable[[], Setting]) -> Setting:
     return otherwise() if option is None else option
 
 
-def _suits_mixing(engine: Engine, profile: GameProfile | None) -> bool:
-    """Among three or more an equilibrium promises nothing, and far from the end the playouts' means play better."""
-    return len(engine.traits.seats) <= 2 or bool(profile and profile.digits <= 8)
+def _because(strategy: Strategy, reason: str) -> Strategy:
+    return dataclasses.replace(strategy, reasons=(reason, *strategy.reasons))
 
 
-@dataclasses.dataclass
-class _Study:
-    """The choices that need a grounded game."""
+# Where the state is hidden.
 
-    engine: Engine
-    vocabulary: Vocabulary
-    options: AutoOptions
-    profile: GameProfile
-    endings: Endings
-    rng: random.Random
-    limit: Limit
 
-    def complete(self, config: SearchConfig) -> SearchConfig:
-        options = self.options
-        (depth, tactics) = self._tactics()
-        config = dataclasses.replace(config, tactics=tactics)
-        # Playouts that see threats know more than a linear value does.
-        if _given(options.value, lambda: depth < 2 and self._may_suit_a_value()):
-            config = self._with_value(config)
-        mast = _given(options.mast, lambda: _MAST if not config.value and self._suits_mast() else 0)
-        rave = _given(options.rave, lambda: _RAVE if not config.value and self._suits_rave() else 0)
-        exploration = _EXPLORATION_WITH_RAVE if rave and self._suits_rave() else 1
-        return dataclasses.replace(config, mast=mast, rave=rave, exploration=exploration)
+def _for_hidden_state(study: "Study", limit: Limit) -> Strategy:
+    """An equilibrium if the game can be unfolded or sampled well, and else a search that needs none."""
+    most = study.affordable_histories(THRESHOLDS.histories_a_second, limit)
+    most_to_sample = THRESHOLDS.times_larger_to_sample * most
+    histories = study.count_histories(most_to_sample, limit)
+    if study.unfold(histories, most, limit):
+        return Strategy(Algorithm.EQUILIBRIUM, reasons=("the state is hidden, and the game is small enough to solve",))
+    may_sample = histories <= most_to_sample and len(study.engine.traits.seats) > 1 and not study.engine.is_serial
+    if may_sample and study.sample_regrets(limit) >= THRESHOLDS.least_coverage:
+        return Strategy(Algorithm.EQUILIBRIUM, reasons=("the state is hidden, and sampled games cover the play",))
+    study.findings.regrets = None
+    return Strategy(Algorithm.INFORMATION_SETS, reasons=("the state is hidden, and no equilibrium was in reach",))
+
+
+# Where it is shown.
+
+
+def _for_open_state(study: "Study", methods: Sequence[Method], limit: Limit) -> Strategy:
+    """Tree search with playouts that suit the game, unless the game can be solved or a network does better."""
+    needs_network = PLAYOUTS not in methods and _fits_a_network(study)
+    may_use_network = _may_use_a_network(study, methods, limit)
+    strategy = choose_playouts(study, _time_for_playouts(limit) if may_use_network else limit)
+    if not needs_network and strategy.tree.solver and study.solve_if_cyclic(limit):
+        return Strategy(Algorithm.EXACT, reasons=("the game is small, and a tree would follow its cycles for ever",))
+    if may_use_network and not needs_network and study.is_soon_solved(strategy, limit):
+        strategy = _because(strategy, "it solves the game at once")
+    elif may_use_network and study.profile and study.profile.mean_plies:
+        strategy = _by_learning(study, strategy, methods, limit)
+    if _suits_hindsight(study):
+        return _because(dataclasses.replace(strategy, hindsight=True), "one player faces chance")
+    default = "there was no time to find out more" if limit.is_up else "nothing that was measured calls for more"
+    return strategy if strategy.reasons else _because(strategy, default)
+
+
+def _suits_hindsight(study: "Study") -> bool:
+    engine = study.engine
+    is_alone_against_chance = len(engine.roles) == 2 and engine.traits.chance_role is not None
+    is_fast = not engine.is_serial and engine.ply_cost <= THRESHOLDS.most_ply_cost_for_hindsight
+    return study.options.puzzles and is_alone_against_chance and is_fast
+
+
+# A network.
+
+
+def _fits_a_network(study: "Study") -> bool:
+    vocabulary = study.engine.vocabulary
+    return vocabulary is not None and len(vocabulary.facts) <= MAX_FACTS
+
+
+def _may_use_a_network(study: "Study", methods: Sequence[Method], limit: Limit) -> bool:
+    options = study.options
+    if set(methods) == {PLAYOUTS} or not _fits_a_network(study):
+        return False
+    is_required = PLAYOUTS not in methods
+    has_time = options.is_clocked and limit.seconds >= THRESHOLDS.least_seconds_to_learn
+    return study.find_model(is_required) or is_required or _given(options.learn, lambda: has_time)
+
+
+def _time_for_playouts(limit: Limit) -> Limit:
+    return limit.share(0.5).at_most(max(THRESHOLDS.seconds_to_tune_playouts, limit.seconds / 5))
+
+
+def _by_learning(study: "Study", with_playouts: Strategy, methods: Sequence[Method], limit: Limit) -> Strategy:
+    """Train a network, or go on from a model, and take the method that its trials speak for."""
+    options = study.options
+    assert study.profile
+    candidates = network_strategies(study.profile, with_playouts, options.cut, methods)
+    has_choice = PLAYOUTS in methods
+    may_learn = options.is_clocked and options.learn is not False
+    trainer = study.new_trainer()
+    tallies = study.model.model.tallies if study.model else {}
+    for_training = limit.share(THRESHOLDS.training_share if has_choice and options.is_clocked else 1)
+    if not study.model or (may_learn and is_worth_training(trainer, for_training.seconds)):
+        trainer.train(for_training)
+        tallies = {}
+    if has_choice and options.is_clocked and not tallies:
+        tallies = study.hold_trials(with_playouts, candidates, limit)
+    # On a budget there are no trials, and then the network was asked for.
+    may_keep_playouts = has_choice and (options.is_clocked or tallies)
+    method = favourite([*candidates, PLAYOUTS] if may_keep_playouts else list(candidates), tallies)
+    if method == PLAYOUTS:
+        return _because(with_playouts, f"a network did no better {_in_trials(tallies.values())}")
+    if may_learn:
+        study.findings.trainer = trainer
+    tally = tallies.get(method)
+    reason = f"it won {tally.share:.0%} against playouts {_in_trials([tally])}" if tally and tally.pairs else None
+    return _because(candidates[method], reason or "a network was asked for")
+
+
+def network_strategies(
+    profile: GameProfile, with_playouts: Strategy, cut: int, methods: Sequence[Method] = (LEARNT, BLEND)
+) -> dict[Method, Strategy]:
+    """The strategies for those of the methods that use a network. Minimax needs turns, unless it alone is asked for."""
+    tree = dataclasses.replace(with_playouts.tree, cut=cut, least_variance=0, mast=0, rave=0, exploration=1)
+    strategies = {
+        LEARNT: Strategy(Algorithm.BEST_FIRST, Evaluation.NETWORK),
+        BLEND: Strategy(Algorithm.TREE, Evaluation.NETWORK, tree),
+    }
+    if not profile.has_one_mover and BLEND in methods:
+        del strategies[LEARNT]
+    return {method: strategy for method, strategy in strategies.items() if method in methods}
+
+
+def _in_trials(tallies: Iterable[Tally]) -> str:
+    return f"in {counted(round(sum(tally.pairs for tally in tallies)), 'pair')} of trial matches"
+
+
+# Playouts.
+
+
+def choose_playouts(study: "Study", limit: Limit) -> Strategy:
+    """Tree search, with the playouts and the selection rule that suit a game."""
+    options = study.options
+    engine = study.engine
+    profile = study.look(limit)
+    study.prove(limit)
+    # Among three or more an equilibrium promises nothing, and far from the end the playouts' means play better.
+    suits_mixing = len(engine.traits.seats) <= 2 or bool(profile and profile.digits <= THRESHOLDS.large_digits)
+    tree = TreeSettings(
+        solver=options.solver,
+        transpositions=options.transpositions and engine.vocabulary is not None,
+        slow_growth_when_full=True,
+        scaled=options.scaled,
+        least_variance=profile.goal_variance if profile else 0,
+        mixed=_given(options.mixed, lambda: suits_mixing),
+        usual_sum=profile.goal_sum if profile else None,
+    )
+    if not engine.vocabulary:
+        return Strategy(Algorithm.TREE, tree=tree, reasons=(f"the {engine.name} allows only plain playouts",))
+    if not profile:
+        return Strategy(Algorithm.TREE, tree=tree, reasons=("there was no time to study the game",))
+    return _Playouts(study, profile, limit).added_to(tree)
+
+
+class _Playouts:
+    """The choice of the parts that need a grounded game. Each measurement is made only if it can matter."""
+
+    def __init__(self, study: "Study", profile: GameProfile, limit: Limit) -> None:
+        assert study.engine.vocabulary
+        self._study = study
+        self._profile = profile
+        self._limit = limit
+        self._reasons: list[str] = []
+        self._most_moves = max(end - first for first, end in itertools.pairwise(study.engine.vocabulary.first_move))
+        self._cost = study.engine.ply_cost * profile.mean_plies
+        self._is_wide = profile.opening_width >= THRESHOLDS.wide
+        # Nearly all of many moves are legal from the start, and there are enough for none to be made twice.
+        needed = max(profile.mean_plies, self._most_moves)
+        self._is_about_placing = self._is_wide and needed <= THRESHOLDS.placing_slack * profile.opening_width
+
+    def added_to(self, tree: TreeSettings) -> Strategy:
+        options = self._study.options
+        tree = dataclasses.replace(tree, decisive=self._decisive())
+        has_value = self._has_a_value(tree.decisive)
+        if has_value:
+            tree = dataclasses.replace(tree, cut=options.cut, least_variance=0)
+        mast = _given(options.mast, lambda: THRESHOLDS.mast if not has_value and self._suits_mast() else 0)
+        rave = _given(options.rave, lambda: THRESHOLDS.rave if not has_value and self._suits_rave() else 0)
+        exploration = THRESHOLDS.exploration_with_rave if rave and self._suits_rave() else 1
+        if (mast and options.mast is None) or (rave and options.rave is None):
+            self._reasons.append(f"a move that is good later is good now (correlation {self._correlation:.2f})")
+        if options.decisive or options.value or options.mast or options.rave:
+            self._reasons.append("the options ask for it")
+        tree = dataclasses.replace(tree, mast=mast, rave=rave, exploration=exploration)
+        evaluation = Evaluation.PLAYOUT_VALUE if has_value else None
+        return Strategy(Algorithm.TREE, evaluation, tree, reasons=tuple(self._reasons))
 
     @functools.cached_property
     def _correlation(self) -> float:
         """Measured if there is time, and otherwise guessed."""
-        measured = amaf_correlation(self.engine, self.profile.mean_plies, self.rng, self.limit)
-        return _given(measured, lambda: _HIGH_CORRELATION if self._is_about_placing() else _SOME_CORRELATION)
-
-    @property
-    def _most_moves(self) -> int:
-        return max(end - first for first, end in itertools.pairwise(self.vocabulary.first_move))
-
-    @property
-    def _playout_cost(self) -> float:
-        return self.engine.ply_cost * self.profile.mean_plies
-
-    @property
-    def _seems_a_duel(self) -> bool:
-        return self.profile.goal_sum is not None and len(self.engine.traits.seats) == 2
-
-    @property
-    def _is_wide(self) -> bool:
-        return self.profile.opening_width >= _WIDE
-
-    def _timing_matters(self) -> bool:
-        """Among few moves the search sees most of it for itself."""
-        return self._correlation < (_SOME_CORRELATION if self._is_wide else _LOW_CORRELATION)
-
-    def _is_about_placing(self) -> bool:
-        """Nearly all of many moves are legal from the start, and there are enough for none to be made twice."""
-        needed = max(self.profile.mean_plies, self._most_moves)
-        return self._is_wide and needed <= _SLACK * self.profile.opening_width
+        guess = THRESHOLDS.correlation_for_rave if self._is_about_placing else THRESHOLDS.correlation_for_mast
+        return _given(self._study.amaf_correlation(self._limit), lambda: guess)
 
     def _suits_mast(self) -> bool:
-        """A move that is made again and again, or at the same time as another, means something else each time.
-
-        Very many moves are never learnt. Where a board is filled, RAVE needs the playouts to stay random.
-        """
-        if self.profile.is_simultaneous or self._is_about_placing():
+        """Very many moves are never learnt. Where a board is filled, RAVE needs the playouts to stay random."""
+        if self._profile.is_simultaneous or self._is_about_placing:
             return False
-        is_in_range = _MAST_MOVES_A_PLY * self.profile.mean_plies <= self._most_moves <= _MOST_MAST_MOVES
-        return is_in_range and self._correlation >= _SOME_CORRELATION
+        least_moves = THRESHOLDS.least_moves_a_ply_for_mast * self._profile.mean_plies
+        is_in_range = least_moves <= self._most_moves <= THRESHOLDS.most_moves_for_mast
+        return is_in_range and self._correlation >= THRESHOLDS.correlation_for_mast
 
     def _suits_rave(self) -> bool:
-        """Among few moves, the search soon knows better itself."""
-        return self._is_wide and not self.profile.is_simultaneous and self._correlation >= _HIGH_CORRELATION
+        """RAVE pays among many moves, since the search is then slow to try each for itself."""
+        is_wide_and_in_turns = self._is_wide and not self._profile.is_simultaneous
+        return is_wide_and_in_turns and self._correlation >= THRESHOLDS.correlation_for_rave
+
+    def _decisive(self) -> int:
+        """The level of tactics. They pay if they cost little, and if taking wins makes games shorter."""
+        study = self._study
+        if study.options.decisive is not None:
+            levels = range(study.options.decisive, 0, -1)
+            return next((level for level in levels if study.build_tactics(level, self._limit)), 0)
+        stretch = self._stretch_with_tactics(1, study.engine.ply_cost)
+        if stretch > THRESHOLDS.sudden_ends:
+            return 0
+        self._reasons.append(f"taking wins makes random games {1 - stretch:.0%} shorter")
+        cost = study.findings.tactics[1].ply_cost
+        may_see_further = cost < THRESHOLDS.most_gates_to_avoid_losses
+        return 2 if may_see_further and self._stretch_with_tactics(2, cost) <= THRESHOLDS.most_stretch else 1
+
+    def _stretch_with_tactics(self, level: int, simpler_cost: int) -> float:
+        """The length of games at this level, as a multiple of random ones'. Infinite if the level is of no use."""
+        policy = self._study.build_tactics(level, self._limit)
+        if not policy or policy.ply_cost > THRESHOLDS.most_cost_of_tactics * simpler_cost:
+            return math.inf
+        mean_plies, variance = self._study.try_policy(policy, self._limit)
+        is_decided = variance >= THRESHOLDS.least_variance_kept * self._profile.goal_variance
+        return mean_plies / max(self._profile.mean_plies, 1) if is_decided else math.inf
+
+    def _has_a_value(self, decisive: int) -> bool:
+        """Whether playouts are to be cut short. Those that see threats know more than so simple a value does."""
+        study = self._study
+        is_wanted = _given(study.options.value, lambda: decisive < 2 and self._may_suit_a_value())
+        if not (is_wanted and _fits_a_network(study) and study.learn_playout_value(decisive, self._limit)):
+            return False
+        if study.options.value:
+            return True
+        reliability = study.reliability(self._limit)
+        # Where whole playouts are slow or blind to timing, even a rough value is worth more than they are.
+        enough = THRESHOLDS.reliable_if_slow if self._cost >= THRESHOLDS.slow_playout else THRESHOLDS.reliable
+        if reliability < enough and (reliability < THRESHOLDS.reliable_if_timing_matters or not self._timing_matters()):
+            return False
+        self._reasons.append(f"the value explains {reliability:.0%} of the differences between states")
+        return True
 
     def _may_suit_a_value(self) -> bool:
         """Cheap playouts, and those that fill a board, are hard to beat, unless all depends on when a move is made."""
-        is_in_turns = len(self.engine.traits.seats) > 1 and not self.profile.is_simultaneous
-        if not is_in_turns or self.profile.mean_plies < _LEAST_PLIES_TO_CUT:
+        players = len(self._study.engine.traits.seats)
+        if players < 2 or self._profile.is_simultaneous or self._profile.mean_plies < THRESHOLDS.least_plies_to_cut:
             return False
         # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
-        most_cost = math.inf if self._seems_a_duel else _SLOW_PLAYOUT
-        is_costly = _CHEAP_PLAYOUT <= self._playout_cost < most_cost and not self._is_about_placing()
-        return is_costly or self._timing_matters()
+        seems_a_duel = players == 2 and self._profile.goal_sum is not None
+        is_costly = THRESHOLDS.costly_playout <= self._cost < (math.inf if seems_a_duel else THRESHOLDS.slow_playout)
+        return (is_costly and not self._is_about_placing) or self._timing_matters()
 
-    def _tactics(self) -> tuple[int, PlayoutPolicy | None]:
-        """They pay if they cost little, and games end suddenly, so that taking wins makes them shorter."""
-        if self.options.decisive is not None:
-            policies = ((depth, self._policy(depth)) for depth in range(self.options.decisive, 0, -1))
-            return next((pair for pair in policies if pair[1]), (0, None))
-        shallow, stretch = self._tried(1, self.engine)
-        if not shallow or stretch > _SUDDEN_ENDS:
-            return 0, None
-        deep = self._tried(2, shallow)[0] if shallow.ply_cost < _MOST_GATES_TO_SEE_FURTHER else None
-        return (2, deep) if deep else (1, shallow)
-
-    def _tried(self, depth: int, simpler: PlayoutPolicy) -> tuple[PlayoutPolicy | None, float]:
-        """The policy if it is of use, and the length of its games as a multiple of random ones'.
-
-        Where it takes a blunder to decide a game, playouts without any are drawn or never end, and tell nothing.
-        """
-        policy = self._policy(depth)
-        if not policy or policy.ply_cost > _MOST_COST_OF_SEEING[depth] * simpler.ply_cost:
-            return None, 1
-        simulator = policy.simulator(self.rng.getrandbits(64))
-        batch = random_games(self.engine, simulator, min(1024, self.engine.playout_batch), self.limit.share(0.25))
-        if not batch or goal_variance(self.engine, batch) < _LEAST_VARIANCE_KEPT * self.profile.goal_variance:
-            return None, 1
-        stretch = batch.plies.mean() / max(self.profile.mean_plies, 1)
-        return policy if stretch <= _MOST_STRETCH else None, stretch
-
-    def _policy(self, depth: int) -> PlayoutPolicy | None:
-        """Building cannot be interrupted, so it gets only as much work as there is time for."""
-        propnet = self.engine.propnet
-        seconds = min(2.0, self.limit.seconds / 2)
-        if propnet and propnet.gate_count > _GAME_GATES_A_SECOND * seconds:
-            return None
-        players = self.engine.traits.seats
-        work = _WORK_A_SECOND * seconds
-        return self.engine.without_blunders(players, depth, work, is_duel=self.endings.is_duel)
-
-    def _with_value(self, config: SearchConfig) -> SearchConfig:
-        trainer = ValueTrainer(
-            self.engine, self.vocabulary.facts, config.tactics or self.engine, self.profile, self.rng
-        )
-        value = trainer.learn(self.limit)
-        if not value:
-            return config
-        if not self.options.value and not self._is_enough(trainer.reliability(value, self.limit)):
-            return config
-        return dataclasses.replace(config, value=value, cut=self.options.cut, least_variance=0)
-
-    def _is_enough(self, reliability: float) -> bool:
-        """Where whole playouts are slow or blind to timing, even a rough value is worth more than they are."""
-        if reliability >= (_RELIABLE_IF_SLOW if self._playout_cost >= _SLOW_PLAYOUT else _RELIABLE):
-            return True
-        return reliability >= _RELIABLE_IF_TIMING_MATTERS and self._timing_matters()
+    def _timing_matters(self) -> bool:
+        """Whether a move's worth depends on when it is made. Among few moves, the search sees most of that itself."""
+        return self._correlation < (THRESHOLDS.correlation_for_mast if self._is_wide else THRESHOLDS.low_correlation)

@@ -17,7 +17,7 @@ from ggp.core.traits import seats_among
 from ggp.errors import ModelError, UsageError
 from ggp.evaluation.models.files import MAX_FACTS, Checkpoint, Model
 from ggp.evaluation.models.folder import Found, find_model, identity_of, new_path
-from ggp.evaluation.models.verdicts import PLAYOUTS, favourite
+from ggp.evaluation.models.tallies import PLAYOUTS
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import load, with_engine
 from ggp.records.files import prepare_folder
@@ -25,6 +25,7 @@ from ggp.runtime.compile_workers import load_kernels
 from ggp.runtime.quotas import usable_cores
 from ggp.runtime.settings import about, decode
 from ggp.search.options import MAX_THREADS
+from ggp.strategy.verdicts import favourite
 
 DEFAULT_SECONDS = 60.0
 
@@ -86,7 +87,7 @@ def train(
         )
         threads = threads or (1 if games else usable_cores())
         seconds = seconds or (math.inf if games else DEFAULT_SECONDS)
-        TrainingRun(engine, found, profile, rng, threads, on_checkpoint, seconds).run(games or math.inf)
+        TrainingRun(game, found, profile, rng, threads, on_checkpoint, seconds).run(games or math.inf)
     model = found.model
     method = favourite([PLAYOUTS, *model.tallies], model.tallies) if model.tallies else None
     return Training(found.path, round(model.latest.seconds, 1), model.latest.games, tuple(model.curve), method)

@@ -1,23 +1,26 @@
 """A course of training: rounds of self-play, matches that find the best network, trials, and saving along the way."""
 
 import math
-import random
 import time
 from collections.abc import Callable
 
 import numpy as np
 
-from ggp.core.engine import Engine
+from ggp.core.game import Game, engine_of
 from ggp.core.profile import GameProfile
-from ggp.evaluation.evaluator import Evaluator, NetworkEvaluator, PlayoutEvaluator
+from ggp.evaluation.evaluator import Evaluator
 from ggp.evaluation.models.files import Checkpoint, write_model
 from ggp.evaluation.models.folder import Found
+from ggp.evaluation.network.evaluator import NetworkEvaluator
+from ggp.evaluation.playouts import PlayoutEvaluator
 from ggp.learning.arena import score_against
 from ggp.learning.trainer import Trainer, network_for
 from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
-from ggp.strategy.choosing import study
-from ggp.strategy.trials import Searches, Trials, network_methods
+from ggp.strategy.choosing import choose_playouts, network_strategies
+from ggp.strategy.plan import Root
+from ggp.strategy.strategy import Evaluation
+from ggp.strategy.study import Study
 
 _SAVE_SECONDS = 2.0
 _PROOF_SHARE = 0.25  # At most. Most games need a few hundredths of a second.
@@ -28,6 +31,7 @@ _MOST_MATCH_SECONDS = 20.0
 _TRIAL_SHARE = 0.1
 _MOST_TRIAL_SECONDS = 30.0
 _LEAST_TRIAL_SECONDS = 1.0
+_STUDY_SHARE = 0.25  # Of the time for the trials.
 _PAIRS = 128
 _PAIRS_WITH_FIXED_OPPONENTS = 32
 _LEAST_PAIRS = 16
@@ -47,7 +51,7 @@ class TrainingRun:
 
     def __init__(
         self,
-        engine: Engine,
+        game: Game,
         found: Found,
         profile: GameProfile,
         rng: np.random.Generator,
@@ -56,6 +60,8 @@ class TrainingRun:
         seconds: float,
     ) -> None:
         """`seconds` is the time of the run, which begins now."""
+        engine = engine_of(game)
+        self._game = game
         self._engine = engine
         self._profile = profile
         self._rng = rng
@@ -171,9 +177,13 @@ class TrainingRun:
 
     def _hold_trials(self, limit: Limit) -> None:
         assert self._model.best is not None
-        options = AutoOptions(threads=1)
-        rng = random.Random(int(self._rng.integers(2**63)))
-        config = study(self._engine, options, rng.getrandbits(64), limit.share(0.25))
-        searches = Searches(self._engine, options, config, self._network._replace(weights=self._model.best))
-        tallies = Trials(searches, self._profile, rng).run(network_methods(self._profile), limit)
+        study = Study(
+            AutoOptions(threads=1), Root(self._game, 0, self._engine.initial, 0, int(self._rng.integers(2**63)))
+        )
+        with_playouts = choose_playouts(study, limit.share(_STUDY_SHARE))
+        study.profile = self._profile
+        best = NetworkEvaluator(self._engine, self._network._replace(weights=self._model.best))
+        study.findings.evaluators[Evaluation.NETWORK] = best
+        candidates = network_strategies(self._profile, with_playouts, study.options.cut)
+        tallies = study.hold_trials(with_playouts, candidates, limit)
         self._model.tallies = {method: tally for method, tally in tallies.items() if tally.pairs}

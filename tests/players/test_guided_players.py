@@ -4,8 +4,8 @@ import gamemaster
 import ggp
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.spec import parse_player
-from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
+from ggp.runtime.clock import Clock
 from tests.support.arcade import level
 
 PLAYERS = ["enhic:iterations=40", "ehc:iterations=40", "genetic:iterations=16,population=8", "lookahead"]

@@ -7,12 +7,12 @@ import ggp
 from ggp.core.game import engine_of
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.spec import parse_player
-from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.hindsight import Hindsight
 from ggp.search.short_playouts import most_promising
 from tests.support.arcade import level
+from tests.support.searches import CountingClock
 
 # Of eight things one is worth having, but the game goes on for thousands of steps, each with a choice.
 LONG = (
@@ -25,26 +25,13 @@ LONG = (
 )
 
 
-class CountingClock(Clock):
-    """It runs out after so many looks, which the prover takes at every step."""
-
-    def __init__(self, looks):
-        super().__init__()
-        self.looks = looks
-
-    @property
-    def time_left(self):
-        self.looks = max(0, self.looks - 1)
-        return self.looks
-
-
 @pytest.mark.parametrize("hidden", ["", "(<= (sees p (at ?n)) (true (step ?n)))"], ids=["open", "hidden"])
 @pytest.mark.parametrize("player", ["mcts", "auto:learn=false"])
 def test_a_search_that_finishes_no_playout_still_beats_a_random_move(player, hidden):
     game = ggp.loads(LONG + hidden, "prover")
     for seed in range(3):
         driver = PlayerDriver(parse_player(player).source.create(), BackgroundBuild.finished(game), "p", seed)
-        answer = driver.choose(CountingClock(1000), lambda _: None)
+        answer = driver.choose(CountingClock(1000, looks=1000), lambda _: None)
         assert (answer.move, answer.iterations, answer.fault) == ("(take 5)", 0, None)
 
 

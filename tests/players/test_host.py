@@ -1,8 +1,8 @@
 import ggp
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.spec import parse_player
-from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
+from ggp.runtime.clock import Clock
 
 
 def test_a_player_moves_to_the_circuit_in_mid_match():

@@ -1,12 +1,10 @@
 import random
 
-import pytest
-
 import gamemaster
 import ggp
 from ggp.players.player import Turn
-from ggp.players.puzzle import PuzzlePlayer
-from ggp.players.time_policy import Clock
+from ggp.players.search_player import SearchPlayer
+from ggp.runtime.clock import Clock
 from ggp.search.puzzles.options import PuzzleOptions
 from tests.support.puzzles import goals_after, lock, queens
 from tests.support.rules import quietly
@@ -43,34 +41,28 @@ def play(player, games, seed=1, first_moves=()):
 
 
 def test_it_solves_a_scrambled_puzzle_under_a_clock():
-    record = gamemaster.match("maze", [PuzzlePlayer(PuzzleOptions())], startclock=10, playclock=10, scramble=True)
+    record = gamemaster.match("maze", [SearchPlayer(PuzzleOptions())], startclock=10, playclock=10, scramble=True)
     assert record.goals == [100] and record.errors == []
 
 
 def test_on_a_budget_a_seed_fixes_its_play():
     game = ggp.loads(queens(7))
-    first, again, other = (play(PuzzlePlayer(PuzzleOptions(iterations=3000)), [game], seed) for seed in (1, 1, 2))
+    first, again, other = (play(SearchPlayer(PuzzleOptions(iterations=3000)), [game], seed) for seed in (1, 1, 2))
     assert first == again != other and first[0] == 100
 
 
 def test_it_gains_from_move_to_move_what_one_budget_cannot_find():
     game = quietly(lock(10, graded=True), "circuit")
-    assert play(PuzzlePlayer(PuzzleOptions(iterations=600, beam=False, planner=False)), [game])[0] == 100
+    assert play(SearchPlayer(PuzzleOptions(iterations=600, beam=False, planner=False)), [game])[0] == 100
 
 
 def test_it_plans_again_when_another_move_was_made_for_it():
     goal, history = play(
-        PuzzlePlayer(PuzzleOptions(iterations=10**6)), [ggp.loads(queens(5))], first_moves=["(put 2 2)"]
+        SearchPlayer(PuzzleOptions(iterations=10**6)), [ggp.loads(queens(5))], first_moves=["(put 2 2)"]
     )
     assert goal == 100 and history[0] == ("(put 2 2)",)
 
 
 def test_it_moves_from_the_prover_to_the_circuit():
     games = [quietly(lock(6, graded=True), engine) for engine in ("prover", "circuit")]
-    assert play(PuzzlePlayer(PuzzleOptions(iterations=100, breadth=False, nested=False)), games)[0] == 100
-
-
-def test_it_refuses_a_game_with_a_rival():
-    game = ggp.load("tic_tac_toe", "prover")
-    with pytest.raises(ggp.UsageError, match="no puzzle"):
-        PuzzlePlayer(PuzzleOptions()).start(game, game.roles[0], 1)
+    assert play(SearchPlayer(PuzzleOptions(iterations=100, breadth=False, nested=False)), games)[0] == 100

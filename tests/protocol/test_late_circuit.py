@@ -6,10 +6,10 @@ import time
 import ggp
 from ggp.hosting.spec import parse_player
 from ggp.hosting.supervisor import WorkerRunner
-from ggp.players.time_policy import Margin
 from ggp.protocol import follower
 from ggp.protocol.messages import parse_message
 from ggp.protocol.service import PlayerService
+from ggp.protocol.timing import Margin
 from ggp.protocol.tracker import Tracker
 from tests.support.processes import PATIENCE
 from tests.support.wire import start_message

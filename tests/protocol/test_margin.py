@@ -1,4 +1,4 @@
-from ggp.players.time_policy import Margin
+from ggp.protocol.timing import Margin
 
 
 def test_the_default_is_half_a_second_but_never_most_of_a_short_clock():

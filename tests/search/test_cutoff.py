@@ -4,6 +4,7 @@ import pytest
 import gamemaster
 import ggp
 from ggp.core.game import engine_of
+from ggp.runtime.limit import Limit
 from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff, by_goal_stability, by_terminal_interval, calibrate
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
@@ -65,7 +66,7 @@ def test_playouts_stop_at_the_cut_and_are_scored_there(engine):
     for played, state in enumerate([game.initial, game.next(game.initial, ["rest"])]):
         search.advance([["rest"]] * played, frozenset(game.facts(state)))
         for _ in range(30):
-            search.run(8)
+            search.run(Limit(iterations=8))
             assert (batch.plies == np.clip(batch.path_lengths + 2, 6 - played, 20 - played)).all()
             assert (batch.goals[:, 0] <= 5 * (played + batch.plies - 3)).all()
 

@@ -56,7 +56,7 @@ def preservation(rules, engine):
 
 
 def values(heuristic, *states):
-    return heuristic.values(heuristic.model.frames_of(*map(facts_of, states))).tolist()
+    return heuristic.costs(heuristic.model.frames_of(*map(facts_of, states))).tolist()
 
 
 def test_preservation_with_a_score(engine):

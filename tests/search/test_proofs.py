@@ -10,9 +10,9 @@ import ggp
 from ggp.core.batch import new_batch
 from ggp.core.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
-from ggp.runtime.limit import UNLIMITED
-from ggp.search.mcts.config import SearchConfig
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.mcts.search import TreeSearch
+from ggp.search.mcts.settings import TreeSettings
 from ggp.search.options import TreeOptions
 from tests.support.rules import GAMBLE, THREE_ROLES, after
 
@@ -46,10 +46,18 @@ def some_states(engine, count):
         state = engine.initial if engine.is_terminal(state) else state
 
 
-def searched(engine, state, iterations=200_000, **config):
+def searched(engine, state, iterations=200_000, transpositions=False, endings=None, tactics=None):
     options = TreeOptions(iterations=iterations, urgency=False, memory=32, batch=min(16, engine.search_batch))
-    search = TreeSearch(engine, state, options, 1, config=SearchConfig(solver=True, **config))
-    return search, search.run(iterations)
+    search = TreeSearch(
+        engine,
+        state,
+        options,
+        1,
+        settings=TreeSettings(solver=True, transpositions=transpositions),
+        endings=endings,
+        policy=tactics,
+    )
+    return search, search.run(Limit(iterations=iterations))
 
 
 @pytest.mark.parametrize("depth", [0, 1, 2])
@@ -63,8 +71,8 @@ def test_proven_moves_are_the_best(depth, transpositions):
         search, done = searched(
             engine, state, endings=prove_endings(engine), transpositions=transpositions, tactics=tactics
         )
-        best = search.best_move(role, random.Random())
-        assert done < 200_000 and best.mean == value(states[best.move])[role] == value(state)[role]
+        best = search.result(role, random.Random())
+        assert done < 200_000 and best.value == value(states[best.move])[role] == value(state)[role]
 
 
 @pytest.mark.parametrize("role", [0, 1])
@@ -77,9 +85,9 @@ def test_a_kept_tree_with_tactics_plays_the_best_move_to_the_end(role):
         state = engine.initial
         search, _ = searched(engine, state, endings=prove_endings(engine), transpositions=True, tactics=tactics)
         while not engine.is_terminal(state):
-            search.run(50_000)
+            search.run(Limit(iterations=50_000))
             moves = list(map(rng.choice, engine.legal(state)))
-            moves[role] = search.best_move(role, rng).move
+            moves[role] = search.result(role, rng).move
             before = value(state)[role]
             state = engine.advance(state, moves)
             search.advance([moves], state)
@@ -92,7 +100,7 @@ def test_transpositions_shorten_a_proof():
         searched(engine, engine.initial, 500_000, endings=prove_endings(engine), transpositions=x)
         for x in (False, True)
     )
-    assert {search.best_move(0, random.Random()).mean for search, _ in (plain, shared)} == {50}
+    assert {search.result(0, random.Random()).value for search, _ in (plain, shared)} == {50}
     assert shared[1] < 0.75 * plain[1]
 
 
@@ -100,19 +108,19 @@ def test_each_of_three_roles_is_proven_to_play_for_itself(engine):
     engine = engine_of(ggp.loads(THREE_ROLES, engine))
     search, done = searched(engine, engine.initial, 50_000)
     # With four stones left b loses whatever it takes, and one of its two moves gives the game to a.
-    assert done < 50_000 and search.best_move(0, random.Random())[1:] == (50, "(take 1)")
+    assert done < 50_000 and search.result(0, random.Random())[:2] == ("(take 1)", 50)
     for state in some_states(engine, 12):
         role, states = children(engine, state)
         wins = [
             m for m, after in states.items() if engine.is_terminal(after) and engine.goal_values(after)[role] == (100,)
         ]
-        assert not wins or searched(engine, state, 50_000)[0].best_move(role, random.Random()).move in wins
+        assert not wins or searched(engine, state, 50_000)[0].result(role, random.Random()).move in wins
 
 
 def test_a_lucky_draw_proves_nothing():
     engine = engine_of(ggp.loads(GAMBLE))
-    best = searched(engine, engine.initial, 3000)[0].best_move(0, random.Random())
-    assert best.move == "bold" and best.mean == pytest.approx(75, abs=5)
+    best = searched(engine, engine.initial, 3000)[0].result(0, random.Random())
+    assert best.move == "bold" and best.value == pytest.approx(75, abs=5)
 
 
 def race(winner):
@@ -127,7 +135,7 @@ def race(winner):
 @pytest.mark.parametrize(("winner", "move"), [("a", "(last 2)"), ("b", "(last 6)")])
 def test_it_wins_soon_and_loses_late(winner, move, engine):
     engine = engine_of(ggp.loads(race(winner), engine))
-    assert searched(engine, engine.initial, 500)[0].best_move(0, random.Random()).move == move
+    assert searched(engine, engine.initial, 500)[0].result(0, random.Random()).move == move
 
 
 def sensible_moves(engine, state, depth):
@@ -170,8 +178,8 @@ def test_a_blunder_that_tactics_left_out_can_still_be_followed():
     tactics = engine.without_blunders([0, 1], 2, 1e8)
     search, _ = searched(engine, facts_of(after(game, *moves)), 5000, tactics=tactics)
     search.advance([("(drop 1)", "noop"), ("noop", "(drop 4)")], facts_of(after(game, *moves, "(drop 1)", "(drop 4)")))
-    search.run(5000)
-    assert search.best_move(0, random.Random())[1:] == (100, "(drop 1)")
+    search.run(Limit(iterations=5000))
+    assert search.result(0, random.Random())[:2] == ("(drop 1)", 100)
 
 
 def test_tactics_give_up_past_their_budget():
@@ -182,14 +190,21 @@ def test_proofs_survive_compaction_and_two_threads():
     engine = engine_of(ggp.load("tic_tac_toe"))
     value = exact_values(engine)
     rng = random.Random(1)
-    config = SearchConfig(solver=True, transpositions=True, slow_growth_when_full=True, endings=prove_endings(engine))
+    config = TreeSettings(solver=True, transpositions=True, slow_growth_when_full=True)
     state = engine.initial
-    search = TreeSearch(engine, state, TreeOptions(threads=2, memory=2, urgency=False), 1, config=config)
+    search = TreeSearch(
+        engine,
+        state,
+        TreeOptions(threads=2, memory=2, urgency=False),
+        1,
+        settings=config,
+        endings=prove_endings(engine),
+    )
     while not engine.is_terminal(state):
         calls = iter(np.arange(2000))
         search.run(limit=UNLIMITED.or_when(lambda calls=calls: next(calls, None) is None))
         role, states = children(engine, state)
-        move = search.best_move(role, rng).move
+        move = search.result(role, rng).move
         assert value(states[move]) == (50, 50)
         search.advance(
             [[move if r == role else own[0] for r, own in enumerate(engine.legal(state))]], state := states[move]

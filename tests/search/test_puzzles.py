@@ -13,8 +13,7 @@ from ggp.core.state_table import StateTable, first_sightings
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.bits import unpack_flags
-from ggp.runtime.limit import UNLIMITED
-from ggp.search.mcts.best_line import BestLine
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
 from ggp.search.puzzles.distance import GoalDistance
@@ -38,7 +37,7 @@ STUCK_ONLOOKER = "(role q) (<= (legal q watch) (not (true (at 3)))) (edge 3 1) (
 
 def solved(game, *parts, budget=1_000_000, **options):
     with contextlib.closing(portfolio(game, *parts, **options)) as search:
-        search.run(budget)
+        search.run(Limit(iterations=budget))
     if search.best.moves:
         assert goals_after(game, map(search.puzzle.joint, search.best.moves)) == list(search.best.all_goals)
     return search
@@ -96,19 +95,19 @@ def test_the_range_of_a_goal_is_read_from_the_rules(goals, limits):
 def test_a_goal_that_is_a_variable_may_be_above_100(engine):
     goals = "(prize 1 100) (prize 3 150) (<= (goal p ?v) (true (at ?a)) (prize ?a ?v))"
     search = solved(quietly(walk([(0, 1), (0, 2), (2, 3)], 2, goals + "(<= terminal (true (at 1)))"), engine))
-    assert search.is_proven and search.best.goal == 150
+    assert search.is_solved and search.best.goal == 150
 
 
 def test_no_goal_beats_a_negative_one(engine):
     search = solved(quietly(walk([(0, 1), (0, 2), (2, 3)], 2, "(<= (goal p -5) (true (at 1)))"), engine))
-    assert search.is_proven and search.best.goal == 0
+    assert search.is_solved and search.best.goal == 0
 
 
 @pytest.mark.parametrize("part", ["breadth", "beam", "nested"])
 @pytest.mark.parametrize("rules", [STUCK, STUCK_ONLOOKER], ids=["player", "onlooker"])
 def test_a_line_may_end_where_a_role_has_no_move(rules, part, engine):
     search = solved(quietly(rules, engine), part, budget=5000)
-    assert search.is_proven and search.best[:2] == (100, ("(go 2)", "(go 3)"))
+    assert search.is_solved and search.best[:2] == (100, ("(go 2)", "(go 3)"))
 
 
 @pytest.mark.parametrize(
@@ -119,21 +118,23 @@ def test_a_line_may_end_where_a_role_has_no_move(rules, part, engine):
 def test_the_planner_does_not_rule_out_the_goal_of_a_dead_end(rules):
     with contextlib.closing(portfolio(quietly(rules, "circuit"), "planner")) as search:
         list(search.puzzle.offer([search.engine.move_number(search.puzzle.role, "(go 1)")], "a test"))
-        search.run(100_000)
+        search.run(Limit(iterations=100_000))
     assert (search.best.goal, search.puzzle.highest_goal) == (50, 100)
 
 
 def test_the_best_line_of_a_tree_may_end_in_a_dead_end(engine):
     machine = engine_of(quietly(STUCK, engine))
-    line = BestLine()
-    TreeSearch(machine, machine.initial, TreeOptions(iterations=200), 1, best_line=line).run(200)
+    search = TreeSearch(machine, machine.initial, TreeOptions(iterations=200), 1, keeps_best_line=True)
+    search.run(Limit(iterations=200))
+    line = search._shared.best_line
     assert (line.goal, line.moves) == (100, ["(go 2)", "(go 3)"])
 
 
 def test_the_best_line_of_a_tree_is_not_perfect_while_the_rules_give_more():
     machine = engine_of(quietly(lock(9) + "(goal p 100) (<= (goal p 150) open)", "circuit"))
-    line = BestLine()
-    TreeSearch(machine, machine.initial, TreeOptions(iterations=1), 1, best_line=line).run(110_000)
+    search = TreeSearch(machine, machine.initial, TreeOptions(iterations=1), 1, keeps_best_line=True)
+    search.run(Limit(iterations=110_000))
+    line = search._shared.best_line
     assert line.goal == 100 and not line.is_perfect
 
 
@@ -176,7 +177,7 @@ def test_each_part_solves_a_puzzle_that_has_an_onlooker(part):
 
 def test_breadth_first_search_finds_a_shortest_line(engine):
     search = solved(ggp.loads(walk(CORRIDOR, 40, ARRIVE), engine), "breadth", budget=20)
-    assert search.is_proven and search.best.moves == tuple(f"(go {node})" for node in range(1, 8))
+    assert search.is_solved and search.best.moves == tuple(f"(go {node})" for node in range(1, 8))
 
 
 @pytest.mark.parametrize("part", ["breadth", "beam"])
@@ -184,18 +185,18 @@ def test_a_proof_agrees_with_a_plain_search_where_goals_hang_on_the_counter(part
     for seed in range(25 if engine == "prover" else 4):
         game = ggp.loads(random_walk(random.Random(seed)), engine)
         search = solved(game, part)
-        assert search.is_proven and search.best.goal == best_goal(game)
+        assert search.is_solved and search.best.goal == best_goal(game)
 
 
 def test_a_goal_out_of_reach_is_proven_so(engine):
     search = solved(ggp.loads(walk(CORRIDOR, 6, ARRIVE), engine))
-    assert search.is_proven and search.best.goal == 0
+    assert search.is_solved and search.best.goal == 0
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_a_search_that_is_cut_short_proves_nothing(part):
     unreachable = lock(9).replace("(dialled 8 9)", "(dialled 8 9)) (true (dialled 8 1)")
-    assert not solved(ggp.loads(unreachable), part, budget=30_000, memory=1).is_proven
+    assert not solved(ggp.loads(unreachable), part, budget=30_000, memory=1).is_solved
 
 
 def test_the_beam_follows_the_goal_distance():
@@ -239,7 +240,7 @@ def test_a_plan_that_the_game_does_not_allow_is_not_kept():
     """Each move alone marks its node, but a second move wipes the first mark out."""
     both = "(<= both (true (at 1)) (true (at 2))) (<= (goal p 100) both) (<= (goal p 0) (not both))"
     search = solved(ggp.loads(walk(itertools.product(range(3), repeat=2), 2, both)), "planner")
-    assert search.best.goal == 0 and not search.is_proven
+    assert search.best.goal == 0 and not search.is_solved
 
 
 @pytest.mark.parametrize(("links", "goal"), [([(0, 1), (1, 2), (2, 1), (2, 3)], 100), ([(1, 2), (2, 1), (2, 3)], 10)])
@@ -253,8 +254,8 @@ def test_the_planner_proves_a_goal_impossible_though_a_cycle_could_hold_it_up(li
     (<= (goal p 100) won) (<= (goal p 10) (not won))"""
     with contextlib.closing(portfolio(ggp.loads(rules, "circuit"), "planner")) as search:
         list(search.puzzle.offer([search.engine.move_number(0, "quit")], "a test"))
-        search.run(100_000)
-    assert search.is_proven and search.best.goal == goal
+        search.run(Limit(iterations=100_000))
+    assert search.is_solved and search.best.goal == goal
 
 
 @pytest.mark.parametrize("moves", [["(go 1)"], ["(go 1)", "(go 7)"]], ids=["unfinished", "illegal"])
@@ -282,7 +283,7 @@ def test_a_search_that_is_stopped_again_and_again_ends_as_one_that_is_not():
     whole = solved(game, "breadth", "beam")
     with contextlib.closing(portfolio(game, "breadth", "beam")) as search:
         checks = itertools.count()
-        while not search.is_proven:
+        while not search.is_solved:
             search.run(limit=UNLIMITED.or_when(lambda: next(checks) % 3 == 0))
     assert search.best == whole.best and whole.best.goal == 100
 

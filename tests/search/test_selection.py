@@ -7,6 +7,7 @@ import pytest
 
 import ggp
 from ggp.core.game import engine_of
+from ggp.runtime.limit import Limit
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.tree import POINT
 from ggp.search.options import TreeOptions
@@ -25,7 +26,7 @@ def logged_playouts(game, iterations, **options):
         path = tuple(tuple(map(engine.move_text, joint)) for joint in batch.paths[: batch.path_lengths[0], :, 0])
         log.append((path, batch.goals[0].tolist(), int(batch.plies[0])))
 
-    search.run(iterations, on_progress=note)
+    search.run(Limit(iterations=iterations), on_progress=note)
     return log
 
 

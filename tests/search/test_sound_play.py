@@ -11,19 +11,15 @@ import ggp
 from ggp.core.game import engine_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import Limit
-from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.search import TreeSearch
-from ggp.search.options import AutoOptions, TreeOptions
-from ggp.strategy.choosing import study
+from ggp.search.mcts.settings import TreeSettings
+from ggp.search.options import TreeOptions
+from tests.support import searches
 from tests.support.small_games import KINDS, mean_values, outcomes, small_game, some_values
 
 
 def searched(game, iterations, seed=1, **options):
-    engine = engine_of(game)
-    options = AutoOptions(iterations=iterations, memory=32, **options)
-    config = study(engine, options, seed, Limit(iterations=iterations))
-    search = TreeSearch(engine, engine.initial, options, seed, config=config)
-    return search, search.run(iterations)
+    return searches.searched(game, iterations, seed, memory=32, **options)
 
 
 def values_of(search, role=0):
@@ -44,9 +40,9 @@ def test_values_and_proofs_agree_with_brute_force(kind):
         proofs += (is_solved := search._tree.nodes["is_solved"][search._root])
         if kind != "simultaneous general sum":
             worths = outcomes(game, mean_values(game), "s0_0")[..., 0].ravel()
-            best = search.best_move(0, rng)
+            best = search.result(0, rng)
             slack = 0.1 if is_solved or done < 5000 else 3
-            assert best.mean == pytest.approx(worths.max(), abs=slack)
+            assert best.value == pytest.approx(worths.max(), abs=slack)
             assert worths[int(best.move[1:])] == pytest.approx(worths.max(), abs=slack)
     assert proofs >= 6
 
@@ -103,20 +99,20 @@ def test_a_gamble_is_valued_by_what_the_rival_may_really_do(rules, worth, has_fi
     for sure, move in (worth + 10, "keep"), (worth - 10, "risk"):
         text = rules.replace("ann 60", f"ann {sure}").replace("BOB_KEEPS", str(100 - sure if has_fixed_sum else 70))
         for seed in range(5):
-            best = searched(ggp.loads(with_noise(text, steps)), 50_000, seed)[0].best_move(0, random.Random(seed))
-            assert best.move == move and best.mean == pytest.approx(max(sure, worth), abs=slack)
+            best = searched(ggp.loads(with_noise(text, steps)), 50_000, seed)[0].result(0, random.Random(seed))
+            assert best.move == move and best.value == pytest.approx(max(sure, worth), abs=slack)
 
 
 @pytest.mark.parametrize("batch", [7, 64, 512])
-@pytest.mark.parametrize("config", [SearchConfig(), SearchConfig(solver=True, mixed=True)], ids=["mcts", "auto"])
+@pytest.mark.parametrize("config", [TreeSettings(), TreeSettings(solver=True, mixed=True)], ids=["mcts", "auto"])
 def test_roles_that_move_at_once_do_not_fall_into_step(config, batch):
     engine = engine_of(ggp.loads(with_noise(BET)))
     for seed in range(10):
         search = TreeSearch(
-            engine, engine.initial, TreeOptions(iterations=1, batch=batch, memory=32), seed, config=config
+            engine, engine.initial, TreeOptions(iterations=1, batch=batch, memory=32), seed, settings=config
         )
-        search.run(20_000)
-        assert search.best_move(0, random.Random(seed)).move == "bet"
+        search.run(Limit(iterations=20_000))
+        assert search.result(0, random.Random(seed)).move == "bet"
 
 
 def test_a_solved_guessing_round_is_played_by_its_equilibrium():
@@ -124,20 +120,27 @@ def test_a_solved_guessing_round_is_played_by_its_equilibrium():
     (search, _) = searched(game, 20_000)
     moves = ("risk", "wait", "wait")
     search.advance([moves], engine_of(game).advance(engine_of(game).initial, moves))
-    search.run(20_000)
-    counts = Counter(search.best_move(0, random.Random(seed)).move for seed in range(200))
+    search.run(Limit(iterations=20_000))
+    counts = Counter(search.result(0, random.Random(seed)).move for seed in range(200))
     assert set(counts) == {"(go 1)", "(go 2)"} and 75 < counts["(go 1)"] < 125
 
 
 def test_proofs_through_simultaneous_moves_share_states_and_survive_compaction():
     engine = engine_of(ggp.load("goofspiel"))
-    config = SearchConfig(solver=True, mixed=True, transpositions=True, endings=prove_endings(engine))
+    config = TreeSettings(solver=True, mixed=True, transpositions=True)
     rng = random.Random(1)
-    search = TreeSearch(engine, engine.initial, TreeOptions(iterations=1, batch=64, memory=1), 1, config=config)
+    search = TreeSearch(
+        engine,
+        engine.initial,
+        TreeOptions(iterations=1, batch=64, memory=1),
+        1,
+        settings=config,
+        endings=prove_endings(engine),
+    )
     state = engine.initial
     while not engine.is_terminal(state):
-        search.run(20_000)
-        moves = [search.best_move(role, rng).move for role in range(len(engine.roles))]
+        search.run(Limit(iterations=20_000))
+        moves = [search.result(role, rng).move for role in range(len(engine.roles))]
         assert all(move in own for move, own in zip(moves, engine.legal(state), strict=True))
         solved = search._tree.nodes["is_solved"][search._root]
         state = engine.advance(state, moves)
@@ -188,9 +191,9 @@ def test_a_tree_is_kept_through_forced_steps():
     engine = engine_of(ggp.loads(corridor(30)))
     search = TreeSearch(engine, engine.initial, TreeOptions(iterations=3000, c=200, memory=16), 1)
     state = engine.initial
-    search.run(3000)
+    search.run(Limit(iterations=3000))
     for _ in range(30):
-        moves = [search.best_move(role, random.Random()).move for role in range(2)]
+        moves = [search.result(role, random.Random()).move for role in range(2)]
         assert moves[0] in engine.legal(state)[0]
         state = engine.advance(state, moves)
         search.advance([moves], state)
@@ -230,5 +233,4 @@ def test_only_a_large_game_of_many_players_does_without_equilibria(players, roun
     (<= (next (step ?b)) (true (step ?a)) (then ?a ?b)) (<= (next (lucky ?p)) (does ?p heads))
     (<= terminal (true (step {rounds})))
     (<= (goal ?p 100) (true (lucky ?p))) (<= (goal ?p 0) (role ?p) (not (true (lucky ?p))))"""
-    options = AutoOptions(iterations=1000, mixed=option)
-    assert study(engine_of(ggp.loads(rules)), options, 1, Limit(iterations=1000)).mixed == is_mixed
+    assert searches.studied(ggp.loads(rules), 1000, iterations=1000, mixed=option).strategy.tree.mixed == is_mixed

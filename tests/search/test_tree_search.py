@@ -4,7 +4,7 @@ import pytest
 
 import ggp
 from ggp.core.game import engine_of, facts_of
-from ggp.runtime.limit import UNLIMITED
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.mcts import best_line
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
@@ -15,7 +15,7 @@ from tests.support.rules import DEAD_END, GAMBLE, ONE_MOVE, SIMULTANEOUS, THREE_
 def searched(game, state=None, iterations=1500, seed=1, **options):
     options = TreeOptions(iterations=iterations, **options)
     search = TreeSearch(engine_of(game), facts_of(state or game.initial), options, seed)
-    assert search.run(iterations) == iterations
+    assert search.run(Limit(iterations=iterations)) == iterations
     return search
 
 
@@ -66,7 +66,7 @@ def test_a_full_tree_stops_growing_and_makes_room_after_a_move():
     search = searched(game, state, 100_000, memory=1)
     search.advance([("noop", "(drop 6)")], facts_of(game.next(state, "(drop 6)")))
     kept = sum(row.visits for row in search.statistics(0))
-    search.run(50_000)
+    search.run(Limit(iterations=50_000))
     assert search.statistics(0)[0].move == "(drop 6)"
     assert sum(row.visits for row in search.statistics(0)) == kept + 50_000
 
@@ -101,7 +101,7 @@ def test_a_puzzle_that_is_stuck_gets_a_new_tree_and_keeps_its_line(monkeypatch):
     monkeypatch.setattr(best_line, "_FIRST_PATIENCE", 500)
     engine = engine_of(ggp.loads(ONE_MOVE.replace("100", "60") + "(legal p a) (legal p b)"))
     search = TreeSearch(engine, engine.initial, TreeOptions(threads=2), 1, best_line=(line := best_line.BestLine()))
-    assert search.run(5000) == 5000
+    assert search.run(Limit(iterations=5000)) == 5000
     assert sum(row.visits for row in search.statistics(0)) < 2000 and (line.goal, len(line.moves)) == (60, 1)
 
 

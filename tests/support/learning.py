@@ -4,7 +4,8 @@ import numpy as np
 
 from ggp.core.game import engine_of, facts_of
 from ggp.core.profile import profile_of
-from ggp.evaluation.evaluator import NetworkEvaluator
+from ggp.evaluation.network.evaluator import NetworkEvaluator
+from ggp.evaluation.scale import Scale
 from ggp.learning.trainer import network_for, new_knowledge
 
 
@@ -21,4 +22,8 @@ def untrained(game):
 def values_of_states(game, network, states):
     engine = engine_of(game)
     packed = engine.pack(list(map(facts_of, states)))
-    return NetworkEvaluator(engine, network).assess(packed, engine.stepper().inspect(packed))[1]
+    return values_of_packed(engine, network, packed)
+
+
+def values_of_packed(engine, network, states):
+    return Scale(engine).values_of(NetworkEvaluator(engine, network).values(states, engine.stepper().inspect(states)))

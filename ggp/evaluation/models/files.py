@@ -15,11 +15,10 @@ import msgspec
 import numpy as np
 
 from ggp.errors import ModelError
-from ggp.evaluation.models.verdicts import Tally
+from ggp.evaluation.models.tallies import Method, Tally
 from ggp.evaluation.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Design, Knowledge
 from ggp.records.files import write_file
 from ggp.runtime.arrays import FloatTable
-from ggp.search.options import Method
 from ggp.wording import printable
 
 FORMAT = 1

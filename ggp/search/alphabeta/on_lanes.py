@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.core.stepper import StateInfo, Stepper
-from ggp.evaluation.standing import Evaluation, evaluate
+from ggp.core.stepper import StateInfo
+from ggp.evaluation.evaluator import Evaluator
+from ggp.evaluation.standing import StandingEvaluator, evaluate, rivals_of
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.lanes import steps
 from ggp.reasoner.lanes.stepper import LaneStepper
@@ -22,7 +23,7 @@ _GATES_AT_ONCE = 1_000_000  # About a millisecond.
 _GATES_A_GUESS = 20  # The more a pass costs, the more guessed children are worth adding to it.
 
 _walk = as_helper(walk)
-_foresee = as_helper(speculate)
+_speculate = as_helper(speculate)
 _evaluate = as_helper(evaluate)
 _add_nodes = as_helper(add_nodes)
 _rank_children = as_helper(rank_children)
@@ -45,13 +46,12 @@ class ExpansionBuffers(NamedTuple):
     new: NewNodes
 
 
-def new_buffers(stepper: Stepper, evaluation: Evaluation) -> ExpansionBuffers | None:
-    """None unless the kernel can do the work: on a circuit of moderate size, with the general evaluation."""
-    if (
-        not isinstance(stepper, LaneStepper)
-        or stepper.pass_cost > _MOST_PASS_COST
-        or type(evaluation) is not Evaluation
-    ):
+def new_buffers(evaluator: Evaluator, role: int) -> ExpansionBuffers | None:
+    """The buffers, if the kernel can do the work: on a circuit of moderate size, with the general evaluation."""
+    stepper = evaluator.stepper
+    if not isinstance(evaluator, StandingEvaluator) or not isinstance(stepper, LaneStepper):
+        return None
+    if stepper.pass_cost > _MOST_PASS_COST:
         return None
     speculation = new_speculation(min(LANES, stepper.pass_cost // _GATES_A_GUESS))
     parents = stepper.new_parents(np.empty((len(speculation.wanted), stepper.words), np.uint64))
@@ -59,13 +59,13 @@ def new_buffers(stepper: Stepper, evaluation: Evaluation) -> ExpansionBuffers | 
     new = NewNodes(origins, np.empty(LANES, np.int32), info.legal_counts, np.empty(LANES, np.int64), np.empty(LANES))
     passes = 1 + _GATES_AT_ONCE // stepper.pass_cost
     return ExpansionBuffers(
-        stepper.context, speculation, evaluation.role, evaluation.rivals, passes, parents, moves, info, new
+        stepper.context, speculation, role, rivals_of(evaluator.engine, role), passes, parents, moves, info, new
     )
 
 
 @inlined
-def _parents_of(shop: ExpansionBuffers, states: WordTable, wanted: Ints) -> steps.Parents:
-    room = shop.parents
+def _parents_of(buffers: ExpansionBuffers, states: WordTable, wanted: Ints) -> steps.Parents:
+    room = buffers.parents
     count = len(wanted)
     for parent in range(count):
         for word in range(states.shape[1]):
@@ -75,32 +75,32 @@ def _parents_of(shop: ExpansionBuffers, states: WordTable, wanted: Ints) -> step
 
 
 @inlined
-def _add_children(tree: Tree, states: WordTable, shop: ExpansionBuffers, wanted: Ints) -> None:
-    parents = _parents_of(shop, states, wanted)
-    new = shop.new
+def _add_children(tree: Tree, states: WordTable, buffers: ExpansionBuffers, wanted: Ints) -> None:
+    parents = _parents_of(buffers, states, wanted)
+    new = buffers.new
     count = LANES
-    _find_legal_moves(shop.context, parents)
+    _find_legal_moves(buffers.context, parents)
     while count == LANES:
         after = states[tree.counts[SIZE] :]
-        count = _expand(shop.context, parents, shop.role, new.parents, shop.moves, after, shop.info)
+        count = _expand(buffers.context, parents, buffers.role, new.parents, buffers.moves, after, buffers.info)
         for child in range(count):
             new.parents[child] = wanted[index(new.parents[child])]
-            new.moves[child] = shop.moves[child, shop.role]
+            new.moves[child] = buffers.moves[child, buffers.role]
         _hash_states(after[:count], new.keys)
-        _evaluate(shop.info, shop.role, shop.rivals, new.values[:count])
-        _add_nodes(tree, NewNodes(new.parents[:count], new.moves, new.legal_counts, new.keys, new.values), shop.role)
+        _evaluate(buffers.info, buffers.role, buffers.rivals, new.values[:count])
+        _add_nodes(tree, NewNodes(new.parents[:count], new.moves, new.legal_counts, new.keys, new.values), buffers.role)
 
 
 @frequent_kernel
-def walk_on_lanes(tree: Tree, table: Table, switches: Switches, states: WordTable, shop: ExpansionBuffers) -> int:
+def walk_on_lanes(tree: Tree, table: Table, switches: Switches, states: WordTable, buffers: ExpansionBuffers) -> int:
     """As `walk`, but it makes children while the tree has room. It adds at most twice as many entries to the table."""
     most_entries = table.size[0] + FRAMES_AT_ONCE
-    for _ in range(shop.passes_at_once):
+    for _ in range(buffers.passes_at_once):
         reason = _walk(tree, table, switches)
         if reason != NEEDS_CHILDREN or tree.counts[SIZE] + WIDE > len(tree.nodes):
             return reason
-        wanted = shop.speculation.wanted[: _foresee(tree, table, switches, shop.speculation)]
-        _add_children(tree, states, shop, wanted)
+        wanted = buffers.speculation.wanted[: _speculate(tree, table, switches, buffers.speculation)]
+        _add_children(tree, states, buffers, wanted)
         _rank_children(tree.nodes, wanted, switches.ordering)
         if table.size[0] > most_entries:
             break

@@ -7,16 +7,16 @@ The search is the kernel in `walk`. Whenever that pauses, this module has the en
 Where it can, `on_lanes` does that without leaving the kernel.
 """
 
-import math
+import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ggp.core.engine import Engine, Facts
+from ggp.core.engine import Facts
 from ggp.core.stepper import MOST_CHILDREN_AT_ONCE, Children
 from ggp.core.terms import Term
-from ggp.evaluation.standing import Evaluation
+from ggp.evaluation.evaluator import Evaluator
 from ggp.runtime.arrays import Ints
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
@@ -38,6 +38,7 @@ from ggp.search.alphabeta.tree import (
     new_tree,
     rank_children,
 )
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
 from ggp.search.options import MAX_DEPTH, MinimaxOptions
 
 WIN = 100
@@ -59,15 +60,18 @@ class Finding(NamedTuple):
     """No estimate went into the value, so a deeper search would give the same."""
 
 
-class MinimaxSearch:
-    """The search for one role. It keeps its table from move to move."""
+class MinimaxSearch(Search[Facts]):
+    """The search for one role. It keeps its table from move to move, and an iteration is a state that is visited."""
 
-    def __init__(self, engine: Engine, role: int, options: MinimaxOptions, evaluation: Evaluation) -> None:
+    def __init__(self, evaluator: Evaluator, role: int, options: MinimaxOptions, state: Facts) -> None:
+        engine = evaluator.engine
         self.engine = engine
         self._role = role
         self._options = options
-        self._evaluation = evaluation
-        self._stepper = engine.stepper()
+        self._evaluator = evaluator
+        self._stepper = evaluator.stepper
+        self._state = state
+        self._deepest: Finding | None = None
         self._table = new_table()
         self._most_bytes = obtainable_bytes(options.memory)
         self._tree = new_tree(max(_LEAST_NODES, _TREE_BYTES // (NODE.itemsize + engine.state_bytes)))
@@ -75,7 +79,29 @@ class MinimaxSearch:
         self._states = np.empty((len(self._tree.nodes), *like.shape[1:]), like.dtype)
         self._speculation = new_speculation(0 if engine.is_serial else _PASSES_AT_ONCE * engine.search_batch)
         self._wide_children: dict[int, Iterator[Children]] = {}
-        self._buffers = new_buffers(self._stepper, evaluation)
+        self._buffers = new_buffers(evaluator, role)
+
+    def advance(self, joint_moves: JointMoves, position: Facts) -> None:
+        self._state = position
+        self._deepest = None
+
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+        for finding in self.deepen(self._state, limit):
+            self._deepest = finding
+            on_progress(self.nodes)
+        return self.nodes
+
+    def result(self, role: int, rng: random.Random) -> Result | None:
+        """The move of the deepest search that has finished. An exact value is the least that the role can expect."""
+        found = self._deepest
+        if not found:
+            return None
+        return Result(
+            found.move, found.value, (found.value, self.engine.goal_range(role)[1]) if found.is_exact else None
+        )
+
+    def ponder(self, limit: Limit) -> None:
+        pass
 
     @property
     def nodes(self) -> int:
@@ -106,9 +132,7 @@ class MinimaxSearch:
     def _finish_depth(self, limit: Limit) -> bool:
         """False if it was stopped, or the budget ran out."""
         options = self._options
-        switches = walk.Switches(
-            options.pruning, options.ordering, options.table, float(options.iterations or math.inf)
-        )
+        switches = walk.Switches(options.pruning, options.ordering, options.table, float(limit.iterations))
         while not limit.is_up:
             self._table = with_room(self._table, 2 * walk.FRAMES_AT_ONCE + MAX_DEPTH, self._most_bytes)
             match self._walk(switches):
@@ -155,7 +179,7 @@ class MinimaxSearch:
     def _add(self, children: Children, parents: Ints) -> None:
         origins, moves, states, info = children
         size = self._tree.counts.item(SIZE)
-        values = self._evaluation.evaluate(info, self._stepper.probes)
+        values = self._evaluator.values_for(self._role, states, info)
         self._states[size : size + len(states)] = states
         new = NewNodes(
             parents.take(origins), moves[:, self._role].copy(), info.legal_counts, self._stepper.hashes(states), values

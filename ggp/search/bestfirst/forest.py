@@ -11,13 +11,12 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ggp.evaluation.movers import OVER
 from ggp.runtime.arrays import Doubles, Floats, FloatTable, Ints, IntTable, Longs, WordTable
 from ggp.runtime.jit import helper, inlined, kernel
 from ggp.runtime.memory import paged_zeros
 
 NONE = -1
-OVER = -1
-"""In place of a mover: the game has ended. The mover for chance or for several roles is the number of roles."""
 
 NODE = np.dtype(
     [

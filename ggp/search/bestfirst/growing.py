@@ -4,7 +4,9 @@ import numpy as np
 
 from ggp.core.engine import Engine
 from ggp.core.stepper import Children
-from ggp.evaluation.evaluator import Evaluator, Scale
+from ggp.evaluation.evaluator import Evaluator
+from ggp.evaluation.movers import movers_of
+from ggp.evaluation.scale import Scale
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.arrays import Floats, Ints, WordTable
 from ggp.runtime.limit import Limit
@@ -45,18 +47,22 @@ class Grower:
     def __init__(self, evaluator: Evaluator, rng: np.random.Generator) -> None:
         engine = evaluator.engine
         assert engine.vocabulary
-        self.evaluator = evaluator
-        self._stepper = engine.stepper()
+        self._engine = engine
+        self._evaluator = evaluator
+        self._scale = Scale(engine)
+        self._stepper = evaluator.stepper
         self._rng = rng
         chances, totals, weights = np.zeros((3, len(engine.vocabulary.moves)))
-        self._tallies = MoveTallies(chances, totals, weights, evaluator.chance_role)
+        self._tallies = MoveTallies(
+            chances, totals, weights, NONE if engine.traits.chance_role is None else engine.traits.chance_role
+        )
 
     def plant(self, forest: Forest, states: WordTable) -> None:
         """Empty the forest, and give it a root for each state. Their values mean nothing until they are expanded."""
         forest.size[0] = 0
         info = self._stepper.inspect(states)
-        movers = self.evaluator.movers(info)
-        values = self.evaluator.scale.values_of(info.goals)
+        movers = movers_of(self._engine, info)
+        values = self._scale.values_of(info.goals)
         parents = np.full(len(states), NONE, np.int32)
         moves = np.zeros(values.shape, np.int32)
         self.attach(forest, Leaves(parents, moves, states, movers, values))
@@ -86,7 +92,8 @@ class Grower:
         return has_room
 
     def _assessed(self, children: Children, parents: Ints) -> Leaves:
-        movers, values = self.evaluator.assess(children.states, children.info)
+        movers = movers_of(self._engine, children.info)
+        values = self._scale.values_of(self._evaluator.values(children.states, children.info))
         return Leaves(parents[children.parents], children.moves, children.states, movers, values)
 
     def _some_children(self, states: WordTable) -> Children:

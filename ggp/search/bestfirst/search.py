@@ -1,22 +1,21 @@
-"""Best-first minimax with a network: it always expands the line that is best so far, with a bonus for few visits."""
+"""Best-first minimax, which always expands the line that is best so far, with a bonus for few visits."""
 
 import math
 import random
 import threading
-from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ggp.core.engine import Engine, Facts
-from ggp.evaluation.evaluator import NetworkEvaluator, Scale
-from ggp.evaluation.network.forward import Network
+from ggp.core.engine import Facts
+from ggp.evaluation.evaluator import Evaluator
+from ggp.evaluation.scale import Scale
 from ggp.runtime.arrays import Longs
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.bestfirst.forest import NONE, choose_children, prune
 from ggp.search.bestfirst.growing import Grower, forest_for
-from ggp.search.interface import MoveStatistics
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
 
 _EXPLORATION = 0.25
 _TRUST = 0.014
@@ -27,17 +26,16 @@ _MOST_IDLE_ROUNDS = 100  # Below a move of chance nothing is solved, even when t
 _CROWDED = 0.5  # The share of the memory that a pruned tree may keep.
 
 
-class BestFirstSearch:
-    """A tree that is kept from move to move. It is used as a `TreeSearch` is, and an iteration is an expansion."""
+class BestFirstSearch(Search[Facts]):
+    """A tree for all the roles, which is kept from move to move. An iteration is an expansion."""
 
-    def __init__(
-        self, engine: Engine, state: Facts, network: Network, *, threads: int, megabytes: int, seed: int
-    ) -> None:
+    def __init__(self, evaluator: Evaluator, state: Facts, *, threads: int, megabytes: int, seed: int) -> None:
+        engine = evaluator.engine
         self.engine = engine
         self._scale = Scale(engine)
         self._forest = forest_for(engine, obtainable_bytes(megabytes))
         self._growers = [
-            Grower(NetworkEvaluator(engine, network), rng) for rng in np.random.default_rng(seed).spawn(threads)
+            Grower(evaluator.for_another_thread(), rng) for rng in np.random.default_rng(seed).spawn(threads)
         ]
         self._lock = threading.Lock()
         self._mean_children = 1.0
@@ -46,8 +44,7 @@ class BestFirstSearch:
         self._is_full = False
         self.advance([], state)
 
-    def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
-        """Follow the moves that led to `state`, and keep the subtree there."""
+    def advance(self, joint_moves: JointMoves, position: Facts) -> None:
         forest = self._forest
         for moves in joint_moves:
             numbers = [self.engine.move_number(role, move) for role, move in enumerate(moves)]
@@ -55,11 +52,11 @@ class BestFirstSearch:
             matches = children[(forest.moves[children] == numbers).all(axis=1)]
             self._root = int(matches[0]) if len(matches) else NONE
         if not len(self._children()):
-            self._growers[0].plant(forest, self.engine.pack([state]))
+            self._growers[0].plant(forest, self.engine.pack([position]))
             self._root = 0
         forest.nodes["parent"][self._root] = NONE
 
-    def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
+    def result(self, role: int, rng: random.Random) -> Result | None:
         """The role's part in the joint move that the search would play."""
         forest = self._forest
         roots = np.array([self._root], np.int32)
@@ -68,17 +65,14 @@ class BestFirstSearch:
                 return None
             choose_children(forest, roots, np.array([rng.random()]), _TRUST, chosen := np.empty_like(roots))
         goal = round(float(self._scale.goals_of(forest.values[chosen])[0, role]), 1)
-        return MoveStatistics(
-            int(forest.nodes["visits"][chosen[0]]), goal, self.engine.move_text(forest.moves[chosen[0], role])
-        )
+        return Result(self.engine.move_text(forest.moves[chosen[0], role]), goal)
 
-    def run(
-        self,
-        iterations: float = math.inf,
-        limit: Limit = UNLIMITED,
-        on_progress: Callable[[int], None] = lambda done: None,
-    ) -> int:
-        """Search until the iterations are used up, all is solved, or the time is up. Returns how many were made."""
+    @property
+    def is_solved(self) -> bool:
+        return bool(self._forest.nodes["is_solved"][self._root])
+
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+        iterations = limit.iterations
         self._done = 0
         while not (self._is_over(iterations) or limit.is_up):
             has_made_room = self._is_full
@@ -97,9 +91,9 @@ class BestFirstSearch:
         return np.arange(node["first_child"], node["first_child"] + node["children"])
 
     def _is_over(self, iterations: float) -> bool:
-        return self._done >= iterations or bool(self._forest.nodes["is_solved"][self._root])
+        return self._done >= iterations or self.is_solved
 
-    def _grow_together(self, iterations: float, limit: Limit, on_progress: Callable[[int], None]) -> None:
+    def _grow_together(self, iterations: float, limit: Limit, on_progress: OnProgress) -> None:
         """On a budget one thread does it all, so that a seed fixes the result."""
         first, *others = self._growers if iterations == math.inf else self._growers[:1]
         has_ended = threading.Event()

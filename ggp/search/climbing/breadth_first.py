@@ -1,6 +1,5 @@
 """The breadth-first search at the heart of enforced hill climbing, a batch of states at a time."""
 
-import math
 import sys
 from array import array
 from collections import deque
@@ -11,10 +10,9 @@ import numpy as np
 
 from ggp.core.stepper import States
 from ggp.core.terms import Term
-from ggp.runtime.arrays import Doubles, IntTable, Longs
+from ggp.runtime.arrays import IntTable, Longs
 from ggp.runtime.quotas import obtainable_bytes
-from ggp.search.climbing.heuristic import Heuristic
-from ggp.search.climbing.model import Frames
+from ggp.search.climbing.model import ForwardModel, Frames
 
 _ROOT = -1
 _BYTES_TO_KEEP_A_STATE = 100  # Beyond its own.
@@ -25,7 +23,6 @@ class Found(NamedTuple):
 
     first: int
     frames: Frames
-    values: Doubles
 
 
 class _Edges(NamedTuple):
@@ -39,11 +36,10 @@ class _Edges(NamedTuple):
 class BreadthFirst:
     """A search from one state. Each move is tried once in each state, with one draw of the other roles' moves."""
 
-    def __init__(self, heuristic: Heuristic, root: Frames, budget: int | None, megabytes: int) -> None:
+    def __init__(self, model: ForwardModel, root: Frames, budget: float, megabytes: int) -> None:
         self.states_tried = 0
-        self._heuristic = heuristic
-        self._model = heuristic.model
-        self._budget = budget or math.inf
+        self._model = model
+        self._budget = budget
         keys = self._model.stepper.keys(root.states)
         self._visited: set[Hashable] = set(keys)
         self._room = obtainable_bytes(megabytes) // (sys.getsizeof(keys[0]) + _BYTES_TO_KEEP_A_STATE)
@@ -66,7 +62,7 @@ class BreadthFirst:
             self._moves.extend(edges.joint_moves[new, self._model.role].tolist())
             if len(self._visited) + self._queued < self._room:
                 self._enqueue(frames, first)
-            yield Found(first, frames, self._heuristic.values(frames))
+            yield Found(first, frames)
 
     def path_to(self, node: int) -> list[Term]:
         """The role's moves from the root."""

@@ -14,7 +14,7 @@ from ggp.gdl.rules import PROBE
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.gdl.weights import weight_value
-from ggp.reasoner.game import rules_of
+from ggp.reasoner.game import rules_if_any
 from ggp.runtime.arrays import Doubles, Longs
 
 AVATAR, PORTAL, RESOURCE, NPC, HELD, SCORE = range(6)
@@ -38,10 +38,10 @@ class Sightings(NamedTuple):
     probes: Longs
 
 
-def _question(sheet: Rulesheet, relation: str, role: str) -> str | None:
+def _question(sheet: Rulesheet | None, relation: str, role: str) -> str | None:
     """The sentence that asks for a relation, if the rules have it. It may take a role as its first argument."""
     for arguments in (_ARGUMENTS[relation].split(), [role, *_ARGUMENTS[relation].split()]):
-        if (relation, len(arguments)) in sheet.definitions:
+        if sheet and (relation, len(arguments)) in sheet.definitions:
             return f"({relation} {' '.join(arguments)})"
     return None
 
@@ -53,14 +53,14 @@ def with_feature_probes(sheet: Rulesheet, role: str) -> Rulesheet:
     return Rulesheet(Source(sheet.source.name, "\n".join([sheet.kif, *rules]))) if rules else sheet
 
 
-def has_score(sheet: Rulesheet, role: str) -> bool:
+def has_score(game: Game, role: str) -> bool:
     """Whether the rules keep a score for a role."""
-    return _question(sheet, "arcade_score", role) is not None
+    return _question(rules_if_any(game), "arcade_score", role) is not None
 
 
 def declared(game: Game, relation: str, role: str) -> list[tuple[Term, ...]]:
     """The arguments, without the role, with which a relation holds in the initial state."""
-    question = _question(rules_of(game), relation, role)
+    question = _question(rules_if_any(game), relation, role)
     arity = len(_ARGUMENTS[relation].split())
     return [answer.args[-arity:] for answer in game.query(game.initial, question)] if question else []
 

@@ -1,7 +1,6 @@
 """Evolving short plans of moves."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -10,8 +9,7 @@ from numpy.typing import NDArray
 from ggp.core.terms import Term
 from ggp.runtime.arrays import Doubles
 from ggp.runtime.limit import Limit
-from ggp.search.climbing.heuristic import Heuristic
-from ggp.search.climbing.model import Frames
+from ggp.search.climbing.model import ForwardModel, Frames
 from ggp.search.climbing.options import GeneticOptions
 
 Plans: TypeAlias = NDArray[np.int64]
@@ -27,10 +25,12 @@ class Evolution:
     Each generation is played out afresh, so a plan that was only lucky does not last.
     """
 
-    def __init__(self, heuristic: Heuristic, root: Frames, options: GeneticOptions) -> None:
+    def __init__(
+        self, model: ForwardModel, costs_of: Callable[[Frames], Doubles], root: Frames, options: GeneticOptions
+    ) -> None:
         self.plans_tried = 0
-        self._heuristic = heuristic
-        self._model = heuristic.model
+        self._costs_of = costs_of
+        self._model = model
         self._root = root
         self._options = options
 
@@ -38,7 +38,7 @@ class Evolution:
         """The first move of the best plan, for each generation."""
         model = self._model
         options = self._options
-        budget = self._options.iterations or math.inf
+        budget = limit.iterations
         plans = model.rng.integers(_GENES, size=(options.population, options.length))
         while self.plans_tried < budget:
             costs = self._costs(plans[: int(min(len(plans), budget - self.plans_tried))], limit)
@@ -68,7 +68,7 @@ class Evolution:
         for step in range(self._options.length):
             if len(playing):
                 frames = model.advance(frames, rows, model.nth_moves(frames, rows, plans[playing, step]))
-                values[playing] = self._heuristic.values(frames)
+                values[playing] = self._costs_of(frames)
                 rows = np.flatnonzero(~frames.is_over)
                 playing = playing[rows]
             costs += values * _DISCOUNT**step

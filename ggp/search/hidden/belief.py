@@ -44,6 +44,7 @@ class Belief:
         self.particles = Particles.evenly(engine.pack([engine.initial]), len(engine.roles), is_exact=True)
         self.is_guess = False
         self._seat = seat
+        self._legal: tuple[Term, ...] | None = None
         self._effort = effort // _PROVER_SLOWDOWN if engine.is_serial else effort
         self._filter = ParticleFilter(engine, sees_rules, seat, np.random.default_rng(seed))
         self._rng = random.Random(seed)
@@ -61,12 +62,23 @@ class Belief:
         if len(observations) == known:
             return
         self._observations += observations[known:]
+        self._legal = None
         self._last_step = len(observations) - 1 if ends else None
         self.is_guess = not self._catch_up(len(observations) - known, limit)
         self.particles = self._guess(known) if self.is_guess else self._history[len(observations)]
 
     def legal(self) -> tuple[Term, ...]:
         """The moves that are legal in the state of every particle. If there is none, the likeliest to be."""
+        if self._legal is None:
+            self._legal = self._find_legal()
+        return self._legal
+
+    def draw(self, count: int, rng: random.Random) -> list[Facts]:
+        """States, each as often as it is likely."""
+        generator = np.random.default_rng(rng.getrandbits(64))
+        return self.engine.unpack(self.particles.states[generator.permutation(self.particles.draw(count, generator))])
+
+    def _find_legal(self) -> tuple[Term, ...]:
         legal = self._stepper.legal_moves(self.particles.states)
         states, places = legal.of_role(self._seat)
         numbers, kinds, counts = np.unique(legal.moves[places], return_inverse=True, return_counts=True)
@@ -75,11 +87,6 @@ class Belief:
             chances = np.bincount(kinds, self.particles.weights[states])
             chosen = np.isclose(chances, chances.max(initial=0))
         return tuple(sorted(map(self.engine.move_text, numbers[chosen].tolist())))
-
-    def draw(self, count: int, rng: random.Random) -> list[Facts]:
-        """States, each as often as it is likely."""
-        generator = np.random.default_rng(rng.getrandbits(64))
-        return self.engine.unpack(self.particles.states[generator.permutation(self.particles.draw(count, generator))])
 
     def _catch_up(self, new_steps: int, limit: Limit) -> bool:
         rebuild = max(_EFFORTS_FOR_A_REBUILD * self._effort, _LEAST_REBUILD)

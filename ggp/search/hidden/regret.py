@@ -65,12 +65,12 @@ class RegretMinimiser:
         """[sequence]: how likely its player is to make all its moves, by the average strategy."""
         return np.asarray(self._plans.total_reach / self._plans.total_reach[0])
 
-    def run(self, budget: float, limit: Limit) -> int:
+    def run(self, limit: Limit) -> int:
         """Returns the number of rounds."""
         began = self.rounds
         seats = np.array(self._seats, np.int32)
-        while not self.is_done and self.rounds - began < budget and not limit.is_up:
-            count = int(min(self._rounds_at_once, budget - self.rounds + began))
+        while not self.is_done and self.rounds - began < limit.iterations and not limit.is_up:
+            count = int(min(self._rounds_at_once, limit.iterations - self.rounds + began))
             before = self.rounds
             _play_rounds(self.game.form, self._plans, seats, before + 1, count)
             self.rounds += count

@@ -53,11 +53,11 @@ class RegretSampler:
         self._regrets, self._averages, self._baselines, self._visits = paged_zeros((4, self._table.capacity), float)
         self._is_full = False
 
-    def run(self, budget: float, limit: Limit) -> int:
+    def run(self, limit: Limit) -> int:
         """Returns the number of games. It ends for good once the table is full."""
         done = 0
-        while done < budget and not self._is_full and not limit.is_up:
-            count = int(min(_PASSES_A_BATCH * self._engine.search_batch, budget - done))
+        while done < limit.iterations and not self._is_full and not limit.is_up:
+            count = int(min(_PASSES_A_BATCH * self._engine.search_batch, limit.iterations - done))
             played = self._play(count, limit)
             if played:
                 self._learn(*played)

@@ -5,7 +5,7 @@ states that it cannot tell apart, and a move that tells them apart shows its wor
 """
 
 import math
-from collections.abc import Callable, Sequence
+import random
 from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 from typing import NamedTuple
@@ -15,14 +15,14 @@ import numpy as np
 from ggp.core.batch import MAX_PLIES, new_batch
 from ggp.core.engine import Engine
 from ggp.core.stepper import States
-from ggp.core.terms import Term
 from ggp.core.traits import CHANCE
 from ggp.runtime.arrays import Ints, IntTable
-from ggp.runtime.limit import Limit
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
+from ggp.search.hidden.belief import Belief
 from ggp.search.hidden.particles import Indices, Particles, extended
 from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
-from ggp.search.interface import MoveStatistics
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
 from ggp.search.options import TreeOptions
 
 _DEEPEST = 200
@@ -31,49 +31,47 @@ _BATCHES_A_SECOND = 400
 _ENTRIES_AN_ITERATION = 8
 
 
-class InformationSetSearch:
+class InformationSetSearch(Search[Belief]):
     """The search for one seat. Each thread grows trees of its own, and their roots are added up."""
 
-    def __init__(self, engine: Engine, seat: int, options: TreeOptions, seed: int, seconds: float) -> None:
-        """`seconds` is about how long a search will be, if it has no budget."""
-        self.engine = engine
+    def __init__(self, belief: Belief, seat: int, options: TreeOptions, seed: int) -> None:
+        self.engine = belief.engine
+        self._belief = belief
         self._seat = seat
-        self._width = options.batch_size(engine)
-        threads = options.thread_count(engine)
-        iterations = options.iterations or seconds * _BATCHES_A_SECOND * engine.search_batch
-        megabytes = obtainable_bytes(options.memory) / 2**20
-        self._forests = [
-            _Forest(engine, options, seed + n, megabytes / threads, iterations * _ENTRIES_AN_ITERATION)
-            for n in range(threads)
-        ]
+        self._options = options
+        self._rng = random.Random(seed)
+        self._forests: list[_Forest] = []
 
-    @property
-    def is_crowded(self) -> bool:
-        """Whether there is too little room left for another move's search."""
-        return any(3 * forest.table.used[0] > len(forest.table.keys) for forest in self._forests)
+    def advance(self, joint_moves: JointMoves, position: Belief) -> None:
+        """What was learnt of the views from here on is kept, unless too little room is left for another search."""
+        self._belief = position
+        if position.is_guess or position.engine is not self.engine or any(own.is_crowded for own in self._forests):
+            self._forests = []
 
-    def start_from(self, particles: Particles) -> None:
-        """What earlier searches learnt of the views from here on is kept."""
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+        self._forests = self._forests or self._new_forests(limit)
+        width = self._options.batch_size(self.engine)
+        particles = self._belief.particles
         views = particles.views.copy()
         views[:, self._seat] = views[0, self._seat]  # They differ where one of our own moves is in doubt.
-        self._particles = particles._replace(views=views)
-
-    def run(self, budget: float, limit: Limit, on_progress: Callable[[int], None] = lambda _: None) -> int:
-        """Returns the number of iterations."""
+        particles = particles._replace(views=views)
         done = 0
         with ThreadPoolExecutor(len(self._forests)) as pool:
             side_by_side = pool.map if len(self._forests) > 1 else map
-            while done < budget and not limit.is_up:
-                count = int(min(budget - done, self._width * len(self._forests)))
-                shares = [min(self._width, count - first) for first in range(0, count, self._width)]
-                done += sum(side_by_side(_Forest.grow, self._forests, repeat(self._particles), shares, repeat(limit)))
+            while done < limit.iterations and not limit.is_up:
+                count = int(min(limit.iterations - done, width * len(self._forests)))
+                shares = [min(width, count - first) for first in range(0, count, width)]
+                done += sum(side_by_side(_Forest.grow, self._forests, repeat(particles), shares, repeat(limit)))
                 on_progress(done)
         return done
 
-    def best_of(self, moves: Sequence[Term]) -> MoveStatistics | None:
-        """The most visited, and of those the best. None before any visit."""
+    def result(self, role: int, rng: random.Random) -> Result | None:
+        """The most visited move, and of those the best."""
+        moves = self._belief.legal()
+        if not (self._forests and moves):
+            return None
         numbers = np.array([self.engine.move_number(self._seat, move) for move in moves], np.int32)
-        view = int(self._particles.views.view(np.int64)[0, self._seat])
+        view = int(self._belief.particles.views.view(np.int64)[0, self._seat])
         entries = np.zeros_like(numbers)
         visits = np.zeros(len(moves))
         totals = np.zeros(len(moves))
@@ -82,7 +80,15 @@ class InformationSetSearch:
             visits += table.visits[entries]
             totals += table.totals[entries]
         best = np.lexsort((totals, visits))[-1]
-        return MoveStatistics(int(visits[best]), totals[best] / visits[best], moves[best]) if visits[best] else None
+        return Result(moves[best], totals[best] / visits[best]) if visits[best] else None
+
+    def _new_forests(self, limit: Limit) -> list["_Forest"]:
+        options = self._options
+        threads = options.thread_count(self.engine)
+        megabytes = obtainable_bytes(options.memory) / 2**20 / threads
+        iterations = min(limit.iterations, limit.seconds * _BATCHES_A_SECOND * self.engine.search_batch)
+        entries = (options.iterations or iterations) * _ENTRIES_AN_ITERATION
+        return [_Forest(self.engine, options, self._rng.getrandbits(63), megabytes, entries) for _ in range(threads)]
 
 
 class _Visits(NamedTuple):
@@ -104,6 +110,10 @@ class _Forest:
         self._has_tree = np.array([role != CHANCE for role in engine.roles], np.uint8)
         self._exploration = options.c
         self._deepest = 1 if options.expand_after == math.inf else _DEEPEST
+
+    @property
+    def is_crowded(self) -> bool:
+        return bool(3 * self.table.used[0] > len(self.table.keys))
 
     def grow(self, particles: Particles, playouts: int, limit: Limit) -> int:
         """One batch of iterations. Returns how many were finished, which is all or none."""

@@ -5,7 +5,6 @@ named by the last of them: an information set and a move there. Sequence 0 is th
 """
 
 import math
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine
 from ggp.core.stepper import LegalMoves, States
 from ggp.runtime.arrays import Doubles, DoubleTable, Ints, IntTable, Longs, WordTable
+from ggp.runtime.limit import Limit
 from ggp.search.hidden.particles import all_picks, extended, first_views
 
 BYTES_A_HISTORY = 200
@@ -62,7 +62,7 @@ class _Histories(NamedTuple):
         return _Histories._make(column[chosen] for column in self)
 
 
-def count_histories(engine: Engine, most: float, seed: int) -> Generator[None, None, float]:
+def count_histories(engine: Engine, most: float, seed: int, limit: Limit) -> float:
     """About how many there are, from the branching along random games, as Knuth did. It stops once past `most`."""
     stepper = engine.stepper()
     rng = np.random.default_rng(seed)
@@ -71,20 +71,23 @@ def count_histories(engine: Engine, most: float, seed: int) -> Generator[None, N
     widths = np.ones(probes)
     count = 1.0
     for _ in range(MAX_PLIES):
-        if count > most or not (is_live := (legal := stepper.legal_moves(states)).is_live).any():
+        legal = stepper.legal_moves(states)
+        is_live = legal.is_live
+        if count > most or not is_live.any():
             return count
+        if limit.is_up:
+            break
         legal = legal.only_states(is_live)
         widths = widths[is_live] * legal.counts.prod(axis=1, dtype=np.float64)
         states = stepper.advance(states[is_live], legal.at_random(slice(None), rng))
         count += widths.sum() / probes
-        yield
     return math.inf
 
 
-def unfold(engine: Engine, most: float) -> Generator[None, None, WholeGame | None]:
-    """Go through every history, with a pause every few milliseconds.
+def unfold(engine: Engine, most: float, limit: Limit) -> WholeGame | None:
+    """Go through every history.
 
-    None if there are over `most` of them, or a player cannot tell its legal moves from what it has seen.
+    None if there are over `most`, the time runs out, or a player cannot tell its legal moves from what it has seen.
     """
     unfolding = _Unfolding(engine)
     roles = len(engine.roles)
@@ -100,7 +103,8 @@ def unfold(engine: Engine, most: float) -> Generator[None, None, WholeGame | Non
             is_own = children // size == part
             if is_own.any():
                 pending.append(unfolding.children(histories.only(np.flatnonzero(is_own)), legal.only_states(is_own)))
-                yield
+                if limit.is_up:
+                    return None
     return unfolding.whole_game()
 
 

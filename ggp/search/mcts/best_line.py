@@ -1,7 +1,7 @@
 """The best whole line seen so far in a game for one player. Nobody can interfere, so its goal is certain."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -49,9 +49,13 @@ class BestLine:
         plies = int(batch.plies[playout])
         if batch.endings[playout] != CUT_OFF and (goal, -plies) > (self.goal, -len(self.moves)):
             self._last_gain = self._playouts if goal > self.goal else self._last_gain
-            self.goal = goal
-            self.moves = list(map(engine.move_text, batch.trails[playout, :plies, 0].tolist()))
-            self._highest_goal = engine.goal_range(0)[1]
+            self.adopt(engine, map(engine.move_text, batch.trails[playout, :plies, 0].tolist()), goal)
+
+    def adopt(self, engine: Engine, moves: Iterable[Term], goal: float) -> None:
+        """Make a line the best."""
+        self.goal = goal
+        self.moves = list(moves)
+        self._highest_goal = engine.goal_range(0)[1]
 
     def follow(self, joint_moves: Sequence[Sequence[str]]) -> None:
         """The line is lost if play has left it."""

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.core.batch import CUT_OFF
+from ggp.core.engine import Engine
+from ggp.core.stepper import StateInfo, States
+from ggp.evaluation.evaluator import Evaluator
 from ggp.runtime.arrays import Floats, FloatTable, Ints, WordTable
 from ggp.runtime.intrinsics import lowest_bit
 from ggp.runtime.jit import inlined, kernel
 from ggp.runtime.words import word_of
-from ggp.search.mcts.config import Scorer
 
 
 class Value(NamedTuple):
@@ -23,8 +25,16 @@ class Value(NamedTuple):
     goal_sum: int
     """If not negative, the second role's value is what the first leaves of this."""
 
-    def scorer(self) -> Scorer:
-        return lambda batch, results: assess(self, batch.endings, batch.end_states, results)
+
+class LinearEvaluator(Evaluator):
+    def __init__(self, engine: Engine, value: Value) -> None:
+        super().__init__(engine)
+        self.value = value
+
+    def values(self, states: States, info: StateInfo) -> FloatTable:
+        values = info.goals.astype(np.float32)
+        assess(self.value, np.where(info.is_live, CUT_OFF, 0).astype(np.int32), states, values)
+        return values
 
 
 @inlined

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
-from ggp.core.engine import Engine
+from ggp.core.engine import Engine, PlayoutPolicy
+from ggp.evaluation.evaluator import Evaluator
 from ggp.reasoner.proving.endings import Endings
 from ggp.runtime.arrays import DoubleTable, Floats
 from ggp.runtime.bits import words_for
@@ -19,12 +20,12 @@ from ggp.runtime.limit import Limit
 from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.backup import back_up
 from ggp.search.mcts.best_line import BestLine
-from ggp.search.mcts.config import SearchConfig
 from ggp.search.mcts.descent import descend, retract
 from ggp.search.mcts.expansion import add_leaves
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import new_matrix
 from ggp.search.mcts.params import IS_CRAMPED, KernelParams, new_descents
+from ggp.search.mcts.settings import TreeSettings
 from ggp.search.mcts.tree import NONE, SEVERAL, Tree, edges_of, fullness
 
 _FIRST_PATH_PLIES = 255
@@ -46,7 +47,7 @@ class Shared:
     """What all the workers of a search work on."""
 
     engine: Engine
-    config: SearchConfig
+    settings: TreeSettings
     endings: Endings
     tree: Tree
     params: KernelParams
@@ -62,26 +63,34 @@ class Shared:
 class TreeWorker:
     """A batch and a simulator, which go through one round after another."""
 
-    def __init__(self, shared: Shared, least_width: int, widest_batch: int, rng: random.Random) -> None:
+    def __init__(
+        self,
+        shared: Shared,
+        policy: PlayoutPolicy,
+        evaluator: Evaluator | None,
+        least_width: int,
+        widest_batch: int,
+        rng: random.Random,
+    ) -> None:
         engine = shared.engine
-        config = shared.config
+        settings = shared.settings
         self._shared = shared
         self._least_width = self._width = least_width
-        self.simulator = (config.tactics or engine).simulator(rng.getrandbits(64))
-        self._score = config.value.scorer() if config.value else None
+        self.simulator = policy.simulator(rng.getrandbits(64))
+        self._evaluator = evaluator.for_another_thread() if evaluator else None
         facts, moves = (len(engine.vocabulary.facts), len(engine.vocabulary.moves)) if engine.vocabulary else (0, 0)
         leaf_moves = min(moves | 1, _MAX_LEAF_MOVES) if moves else _MAX_LEAF_MOVES
         self.batch = new_batch(
             widest_batch,
             len(engine.roles),
             path_plies=_FIRST_PATH_PLIES,
-            leaf_moves=leaf_moves if config.solver or shared.params.expand_after < math.inf else 0,
+            leaf_moves=leaf_moves if settings.solver or shared.params.expand_after < math.inf else 0,
             trail_plies=MAX_PLIES if shared.best_line else 0,
-            leaf_words=words_for(facts) if config.transpositions else 0,
-            end_words=words_for(facts) if config.value else 0,
+            leaf_words=words_for(facts) if settings.transpositions else 0,
+            end_words=words_for(facts) if evaluator else 0,
             move_words=words_for(moves) if shared.move_values else 0,
         )
-        self.batch.greed[0] = round(8 * config.mast)
+        self.batch.greed[0] = round(8 * settings.mast)
         self.descents = new_descents(self.batch, rng.getrandbits(64))
         self.matrix = new_matrix(len(engine.roles))
 
@@ -95,7 +104,7 @@ class TreeWorker:
         visits = int(shared.tree.nodes["visits"][shared.tree.header["root"][0]])
         fills = max(1, visits // (least * _ROUNDS_BEFORE_A_WIDER_BATCH))
         self._width = int(min(least * fills, len(self.batch.goals), most))
-        if shared.config.mast and shared.move_values:
+        if shared.settings.mast and shared.move_values:
             self.batch = self.batch._replace(ranking=shared.move_values.ranking)
         if self.descents.size[IS_CRAMPED]:
             self._lengthen_paths()
@@ -108,8 +117,10 @@ class TreeWorker:
         if not self.simulator.run(self.batch, self._width, limit):
             return False
         results[:] = self.batch.goals[: self._width]
-        if self._score:
-            self._score(self.batch, results)
+        if self._evaluator:
+            cut = np.flatnonzero(self.batch.endings[: self._width] == CUT_OFF)
+            states = self.batch.end_states.take(cut, axis=0)
+            results[cut] = self._evaluator.values(states, self._evaluator.stepper.inspect(states))
         if self._shared.params.solver and self.batch.plies[: self._width].max() == MAX_PLIES:
             is_endless = (self.batch.plies == MAX_PLIES) & (self.batch.endings == CUT_OFF)
             results[is_endless[: self._width]] = self._shared.endings.endless[:, 1]
@@ -120,7 +131,7 @@ class TreeWorker:
         params = self._shared.params
         if shared.move_values:
             shared.move_values.learn(self.batch, self.descents.results, self._width)
-        if shared.config.slow_growth_when_full and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
+        if shared.settings.slow_growth_when_full and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
             params = params._replace(expand_after=params.expand_after * 2 ** (_THRIFT_DOUBLINGS * excess))
         add_leaves(shared.tree, params, self.batch, self.descents, shared.move_means)
         back_up(shared.tree, params, shared.tally, self.batch, self.descents, self.matrix)

@@ -4,20 +4,22 @@ import dataclasses
 import functools
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ggp.core.engine import Engine, Facts
+from ggp.core.engine import Engine, Facts, PlayoutPolicy
 from ggp.core.game import JointMove
+from ggp.core.terms import Term
 from ggp.core.traits import CHANCE
+from ggp.evaluation.evaluator import Evaluator
 from ggp.reasoner.proving.endings import Endings, unproven_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
-from ggp.search.interface import MoveStatistics
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.compaction import compact
-from ggp.search.mcts.config import PLAIN, SearchConfig
 from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff
 from ggp.search.mcts.lines import best_edges
 from ggp.search.mcts.mast import MoveValues
@@ -26,11 +28,20 @@ from ggp.search.mcts.params import KernelParams
 from ggp.search.mcts.proofs import graft, proven_or_best_edge, solved_value
 from ggp.search.mcts.reading import Reading
 from ggp.search.mcts.rounds import Job, Shared, TreeWorker, run_freely, run_in_order
+from ggp.search.mcts.settings import PLAIN, TreeSettings
 from ggp.search.mcts.tree import FAR, NONE, POINT, SEVERAL, edges_of, fullness, new_tree, node_after, plant_root
 from ggp.search.options import TreeOptions
 
 
-class TreeSearch:
+class MoveStatistics(NamedTuple):
+    """A move at the root, with its visits and its mean goal. They sort by visits."""
+
+    visits: int
+    mean: float
+    move: Term
+
+
+class TreeSearch(Search[Facts]):
     """A tree for all the roles, which is kept from move to move, and the workers that grow it."""
 
     def __init__(
@@ -40,42 +51,55 @@ class TreeSearch:
         options: TreeOptions,
         seed: int,
         *,
+        settings: TreeSettings = PLAIN,
+        endings: Endings | None = None,
+        policy: PlayoutPolicy | None = None,
+        evaluator: Evaluator | None = None,
         cutoff: Cutoff = NO_CUTOFF,
-        best_line: BestLine | None = None,
-        config: SearchConfig = PLAIN,
+        keeps_best_line: bool = False,
     ) -> None:
-        """`best_line` is shown every playout."""
+        """`endings` shorten proofs, the `policy` plays the playouts, and the `evaluator` scores those that are cut.
+
+        A game for one player can be played by the best whole line that any playout has shown.
+        """
         self.engine = engine
         self._options = options
-        endings = config.endings or unproven_endings(engine)
+        endings = endings or unproven_endings(engine)
         if abs(endings.ranges).max() >= FAR:  # Edges keep their bounds in 16 bits.
-            config = dataclasses.replace(config, solver=False)
+            settings = dataclasses.replace(settings, solver=False)
         roles = len(engine.roles)
         self._tree = new_tree(
-            endings if config.solver else None,
+            endings if settings.solver else None,
             roles,
             obtainable_bytes(options.memory),
-            with_amaf=config.rave > 0,
-            with_states=config.transpositions,
+            with_amaf=settings.rave > 0,
+            with_states=settings.transpositions,
         )
         self._state = state
         self._may_compact = False
-        params = _params(engine, options, Cutoff(0, config.cut) if config.value else cutoff, config, endings)
+        params = _params(engine, options, Cutoff(0, settings.cut) if evaluator else cutoff, settings, endings)
         move_values = None
-        if engine.vocabulary and (config.mast or config.rave):
+        if engine.vocabulary and (settings.mast or settings.rave):
             move_values = MoveValues(engine.vocabulary.first_move, params.chance_role)
-        self._shared = Shared(engine, config, endings, self._tree, params, np.zeros((3, roles)), move_values, best_line)
+        best_line = BestLine() if keeps_best_line else None
+        self._shared = Shared(
+            engine, settings, endings, self._tree, params, np.zeros((3, roles)), move_values, best_line
+        )
         widths = options.batch_size(engine), options.widest_batch(engine)
         rng = random.Random(seed)
-        self._workers = [TreeWorker(self._shared, *widths, rng) for _ in range(options.thread_count(engine))]
+        self._workers = [
+            TreeWorker(self._shared, policy or engine, evaluator, *widths, rng)
+            for _ in range(options.thread_count(engine))
+        ]
         self._reset_tree()
         self._start_from_the_root()
 
-    def advance(self, joint_moves: Sequence[Sequence[str]], state: Facts) -> None:
-        """Follow the moves that led to `state`, and keep the subtree there."""
+    def advance(self, joint_moves: JointMoves, position: Facts) -> None:
         shared = self._shared
         if not joint_moves and self._root != NONE:
             return
+        if shared.best_line:
+            shared.best_line.follow(joint_moves)
         for made, moves in enumerate(joint_moves, 1):
             shared.params = shared.params._replace(
                 cut_ply=shared.params.cut_ply - 1, root_ply=shared.params.root_ply + 1
@@ -83,7 +107,7 @@ class TreeSearch:
             self._move_root(moves)
             if self._root != NONE and self._tree.nodes["ply"][self._root] > shared.params.root_ply:
                 self._stop_short(functools.reduce(self.engine.advance, joint_moves[:made], self._state))
-        self._state = state
+        self._state = position
         self._may_compact = True
         if not self._root_edges(0):
             self._reset_tree()
@@ -119,7 +143,19 @@ class TreeSearch:
         """From now on search all the moves at the root alike, until each of them is solved."""
         self._shared.params = self._shared.params._replace(is_even_handed=True)
 
-    def best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
+    def result(self, role: int, rng: random.Random) -> Result | None:
+        line = self._shared.best_line
+        if line and line.moves:
+            return Result(line.moves[0], line.goal, (line.goal, self.engine.goal_range(role)[1]), tuple(line.moves))
+        best = self._best_move(role, rng)
+        low, high = self._tree.bounds[self._root, 2 * role : 2 * role + 2].tolist()
+        return Result(best.move, best.mean, (low, high) if self._shared.params.solver else None) if best else None
+
+    def take_over(self, result: Result) -> None:
+        if self._shared.best_line and result.line and result.value is not None:
+            self._shared.best_line.adopt(self.engine, result.line, result.value)
+
+    def _best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The most visited, unless there is a proof or a mixed strategy."""
         edges = self._root_edges(role)
         if len(edges) == 1:
@@ -134,13 +170,8 @@ class TreeSearch:
             return self._statistics(role, proven_or_best_edge(self._tree, role, edges))
         return next(iter(self.statistics(role)), None)
 
-    def run(
-        self,
-        iterations: float = math.inf,
-        limit: Limit = UNLIMITED,
-        on_progress: Callable[[int], None] = lambda done: None,
-    ) -> int:
-        """Search until the iterations are used up, all is solved, or the time is up. Returns how many were made."""
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+        iterations = limit.iterations
         if not self._root_edges(0) or not iterations or limit.is_up:
             return 0
         self._make_room()
@@ -155,7 +186,6 @@ class TreeSearch:
 
     @property
     def is_solved(self) -> bool:
-        """Whether more search cannot change the values at the root."""
         return self._root != NONE and bool(self._tree.nodes["is_solved"][self._root])
 
     @property
@@ -205,7 +235,7 @@ class TreeSearch:
         if self._root == NONE or root["chooser"] != SEVERAL or root["visits"] == 1:
             return False
         choosers = [len(self._root_edges(role)) > 1 for role in self.engine.traits.seats]
-        is_duel = params.mixed and self._shared.config.usual_sum is not None and choosers == [True, True]
+        is_duel = params.mixed and self._shared.settings.usual_sum is not None and choosers == [True, True]
         return bool(root["is_solved"] or root["is_mixed"] or is_duel)
 
     def _edges_for(self, moves: Sequence[str]) -> list[int]:
@@ -226,7 +256,7 @@ class TreeSearch:
 
     def _make_room(self) -> None:
         """Compacting takes a while, so what lies outside the root's subtree stays until memory gets short."""
-        if fullness(self._tree) > (0.25 if self._shared.config.slow_growth_when_full else 0.5) and self._may_compact:
+        if fullness(self._tree) > (0.25 if self._shared.settings.slow_growth_when_full else 0.5) and self._may_compact:
             compact(self._tree)
             self._void_arenas()
             self._may_compact = False
@@ -257,12 +287,12 @@ class TreeSearch:
 
 
 def _params(
-    engine: Engine, options: TreeOptions, cutoff: Cutoff, config: SearchConfig, endings: Endings
+    engine: Engine, options: TreeOptions, cutoff: Cutoff, settings: TreeSettings, endings: Endings
 ) -> KernelParams:
     return KernelParams(
-        exploration=float(options.c * config.exploration),
-        scaled=config.scaled,
-        least_variance=float(config.least_variance),
+        exploration=float(options.c * settings.exploration),
+        scaled=settings.scaled,
+        least_variance=float(settings.least_variance),
         urgency=options.urgency,
         chance_role=engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE,
         expand_after=float(options.visits_to_expand(engine)),
@@ -271,12 +301,12 @@ def _params(
         cut_ply=cutoff.ply,
         least_playout=cutoff.least_playout,
         root_ply=0,
-        solver=config.solver,
+        solver=settings.solver,
         most_in_all=endings.most_in_all,
         ties_matter=len(endings.players) > 1 and not endings.is_duel,
         is_even_handed=False,
-        is_textbook=options.batch == 1 and not config.mixed,
-        mixed=config.mixed,
+        is_textbook=options.batch == 1 and not settings.mixed,
+        mixed=settings.mixed,
         is_contended=options.thread_count(engine) > 1,
-        rave=float(config.rave),
+        rave=float(settings.rave),
     )

@@ -1,9 +1,9 @@
 """The parts together. They take turns, and the one that last raised the goal gets more of the time."""
 
 import functools
-import math
+import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ggp.core.engine import Engine, Facts
@@ -11,6 +11,7 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
 from ggp.search.puzzles.breadth_and_beam import BeamSearch, breadth_first
 from ggp.search.puzzles.distance import goal_distance
 from ggp.search.puzzles.guides import Greed, Guide, Nearness, Novelty
@@ -42,7 +43,7 @@ class _Part:
     has_given_up: bool = False
 
 
-class Portfolio:
+class Portfolio(Search[Facts]):
     """The search for a puzzle, made of the parts that its options and its engine allow."""
 
     def __init__(self, engine: Engine, sheet: Rulesheet | None, root: Facts, options: PuzzleOptions, seed: int) -> None:
@@ -77,7 +78,7 @@ class Portfolio:
         return self.puzzle.best
 
     @property
-    def is_proven(self) -> bool:
+    def is_solved(self) -> bool:
         """No line from the root is better than the best."""
         return self.has_seen_everything or self.best.goal >= self.puzzle.highest_goal
 
@@ -88,7 +89,7 @@ class Portfolio:
         The search is blind to the goals of onlookers, and lines that are equally good may differ in those.
         """
         # Read first, as another thread may be searching.
-        is_proven = self.is_proven
+        is_solved = self.is_solved
         role = self.puzzle.role
         bounds: list[tuple[float, float]] = [
             written_goal_range(self._sheet, other) if self._sheet else self.engine.goal_range(other)
@@ -96,25 +97,37 @@ class Portfolio:
         ]
         best = self.best
         if best.moves:
-            bounds[role] = best.goal, best.goal if is_proven else self.puzzle.highest_goal
+            bounds[role] = best.goal, best.goal if is_solved else self.puzzle.highest_goal
         return bounds
 
-    def run(self, budget: float = math.inf, limit: Limit = UNLIMITED) -> int:
-        """Returns the iterations done. It ends early with a proof, or when all parts have given up."""
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+        """The search ends early with a proof, or when all parts have given up."""
         self.puzzle.limit = limit
         iterations = 0
-        while iterations < budget and not self.is_proven and not limit.is_up:
+        while iterations < limit.iterations and not self.is_solved and not limit.is_up:
             active = (part for part in self._parts if not part.has_given_up)
             part = self._current or min(active, key=lambda part: part.spent, default=None)
             if not part:
                 break
             iterations += self._step(part)
+            on_progress(iterations)
         return iterations
 
-    def advance(self, moves: Sequence[str], root: Facts) -> None:
+    def result(self, role: int, rng: random.Random) -> Result | None:
+        best = self.best
+        highest = best.goal if self.is_solved else self.puzzle.highest_goal
+        return Result(best.moves[0], best.goal, (best.goal, highest), best.moves) if best.moves else None
+
+    def take_over(self, result: Result) -> None:
+        numbers = [self.engine.move_number(self.puzzle.role, move) for move in result.line]
+        for _ in self.puzzle.offer(numbers, "an earlier search"):
+            pass
+
+    def advance(self, joint_moves: JointMoves, position: Facts) -> None:
         """Each part starts again from the new root, with what it has learnt of the puzzle."""
-        if moves:
-            self.has_seen_everything &= self.puzzle.advance(moves, root)
+        if joint_moves:
+            moves = [joint[self.puzzle.role] for joint in joint_moves]
+            self.has_seen_everything &= self.puzzle.advance(moves, position)
             self.close()
             least = min((part.spent for part in self._parts if not part.has_given_up), default=0)
             for part in self._parts:

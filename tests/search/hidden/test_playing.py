@@ -8,8 +8,8 @@ from ggp.core.observation import Observation
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.spec import parse_player
 from ggp.players.registry import BUILT_IN
-from ggp.players.time_policy import Clock
 from ggp.reasoner.background import BackgroundBuild
+from ggp.runtime.clock import Clock
 from tests.search.test_sound_play import corridor
 from tests.support.hidden import BOMB, DIALS
 from tests.support.shared import shared_files

@@ -3,7 +3,6 @@
 import random
 import re
 from collections import Counter
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,17 +13,18 @@ from ggp.core.batch import CUT_OFF, TERMINAL
 from ggp.core.game import engine_of
 from ggp.core.sampling import random_games
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.players.studious import Studious
 from ggp.reasoner.game import rules_of
+from ggp.runtime.clock import Clock
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.autoconfig.regression import families
-from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.tree import fullness
-from ggp.search.options import AutoOptions
-from ggp.strategy import choosing
 from ggp.strategy.amaf import amaf_correlation
-from ggp.strategy.choosing import study
+from ggp.strategy.building import new_search
+from ggp.strategy.strategy import Evaluation
+from ggp.strategy.study import Study
+from tests.support import searches
 from tests.support.rules import DEAD_END, GAMBLE, SIMULTANEOUS
+from tests.support.searches import CountingClock, driver_of, root_of, studied
 
 # Rock beats scissors by 50, scissors paper by 5, and paper rock by 25. Each is played as often as the others' margin.
 UNEVEN_ROSHAMBO = """
@@ -65,16 +65,17 @@ STANDOFF = """(role a) (role b) (init (turn a)) (other a b) (other b a)
     (<= terminal (true (won ?r))) (<= (goal ?r 100) (true (won ?r))) (<= (goal ?r 0) (role ?r) (not (true (won ?r))))"""
 
 
-def studied(game, games=4000, **options):
-    return study(engine_of(game), AutoOptions(**options), 1, Limit(iterations=games))
+def tree_of(game, **options):
+    return studied(game, **options).strategy.tree
 
 
-def searched(game, iterations, seed=1, **options):
-    engine = engine_of(game)
-    options = {"iterations": iterations, **options}
-    search = TreeSearch(engine, engine.initial, AutoOptions(**options), seed, config=studied(game, **options))
-    search.run(iterations)
-    return search
+def searched(game, iterations, **options):
+    return searches.searched(game, iterations, games=4000, **options)[0]
+
+
+def parts_of(strategy):
+    used = {part for part in ("decisive", "mast", "rave") if getattr(strategy.tree, part)}
+    return used | {"value"} if strategy.evaluation else used
 
 
 def disguised(game):
@@ -86,16 +87,15 @@ def disguised(game):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("connect_four", {"tactics"}),
-        ("breakthrough", {"tactics", "mast", "rave"}),
+        ("connect_four", {"decisive"}),
+        ("breakthrough", {"decisive", "mast", "rave"}),
         ("checkers", {"value"}),
         ("goofspiel", set()),
     ],
 )
 def test_the_parts_follow_from_the_game_and_not_from_its_names(name, expected):
     for game in (ggp.load(name), disguised(ggp.load(name))):
-        config = studied(game)
-        assert {part for part in ("tactics", "mast", "rave", "value") if getattr(config, part)} == expected
+        assert parts_of(studied(game).strategy) == expected
 
 
 def test_a_move_that_is_good_later_is_found_to_be_good_now_or_not():
@@ -103,21 +103,19 @@ def test_a_move_that_is_good_later_is_found_to_be_good_now_or_not():
         return amaf_correlation(engine_of(ggp.loads(rules)), 20, random.Random(1), Limit(iterations=1))
 
     assert measured(CLAIMS) > 0.8 and measured(BAIT) < 0.2
-    config = studied(ggp.loads(BAIT))
-    assert not config.rave and not config.mast
+    assert not parts_of(studied(ggp.loads(BAIT)).strategy) & {"mast", "rave"}
 
 
 @pytest.mark.parametrize(("measured", "gets_a_value"), [(0.1, True), (0.38, False)])
 def test_among_few_moves_only_a_clear_disagreement_calls_for_a_rough_value(measured, gets_a_value, monkeypatch):
-    monkeypatch.setattr(choosing, "amaf_correlation", lambda *_: measured)
-    monkeypatch.setattr(choosing.ValueTrainer, "reliability", lambda *_: 0.55)
-    assert bool(studied(ggp.load("checkers"), decisive=0).value) == gets_a_value
+    monkeypatch.setattr(Study, "amaf_correlation", lambda *_: measured)
+    monkeypatch.setattr(Study, "reliability", lambda *_: 0.55)
+    assert bool(studied(ggp.load("checkers"), decisive=0).strategy.evaluation) == gets_a_value
 
 
 def test_what_the_options_settle_is_not_measured(monkeypatch):
-    monkeypatch.setattr(choosing, "amaf_correlation", lambda *_: pytest.fail("the correlation was measured"))
-    config = studied(ggp.load("breakthrough"), value=False, mast=0.5, rave=0)
-    assert (config.value, config.mast, config.rave) == (None, 0.5, 0)
+    monkeypatch.setattr(Study, "amaf_correlation", lambda *_: pytest.fail("the correlation was measured"))
+    assert parts_of(studied(ggp.load("breakthrough"), value=False, mast=0.5, rave=0).strategy) == {"decisive", "mast"}
 
 
 def test_agreement_is_not_claimed_without_time_to_measure_it():
@@ -129,38 +127,43 @@ def test_tactics_do_not_see_so_far_that_playouts_never_end():
     engine = engine_of(game)
 
     def endings(**options):
-        simulator = studied(game, **options).tactics.simulator(1)
+        plan = studied(game, **options)
+        simulator = plan.findings.tactics[plan.strategy.tree.decisive].simulator(1)
         return set(random_games(engine, simulator, 1024, UNLIMITED).endings)
 
     assert endings(decisive=2) == {CUT_OFF} and endings() == {TERMINAL}
 
 
-def test_a_study_that_had_no_time_is_made_again_once_there_is_some():
-    game = ggp.load("connect_four")
-    player = Studious(AutoOptions(threads=1), ["playouts"])
+def test_a_study_that_had_no_time_is_made_again_once_there_is_some(monkeypatch):
+    looks = []
+    monkeypatch.setattr(Study, "look", lambda *given, look=Study.look: looks.append(1) or look(*given))
+    driver = driver_of("auto:threads=1,learn=false", ggp.load("connect_four"))
+    assert (
+        driver.start(CountingClock(0.1, looks=4)).strategy == "tree search, because there was no time to study the game"
+    )
+    for seconds in (60, 600):
+        said = driver.choose(CountingClock(seconds, looks=600), lambda _: None).strategy
+        assert said.startswith("tree search with playouts that take wins and avoid losses, because taking wins makes")
+    assert len(looks) == 2
 
-    def turn(seconds):
-        clock = SimpleNamespace(time_left=seconds, has_run_out=False)
-        role = game.roles[0]
 
-        def on_proposal(move, value, iterations):
-            clock.time_left *= not iterations
-
-        position = {"state": game.initial, "legal": game.legal(game.initial, role), "percepts": (), "history": ()}
-        return ggp.Turn(game=game, role=role, rng=random.Random(1), _clock=clock, _on_proposal=on_proposal, **position)
-
-    player.ponder(turn(0))
-    assert not player._search._shared.config.tactics
-    player.choose(turn(60))
-    search = player._search
-    assert search._shared.config.tactics
-    player.choose(turn(600))
-    assert player._search is search
+@pytest.mark.parametrize(
+    ("name", "player", "said"),
+    [
+        ("maze", "auto", "the puzzle solvers, because no other role ever has a choice"),
+        ("kuhn_poker", "auto", "an equilibrium, because the state is hidden, and the game is small enough to solve"),
+        ("krieg_tic_tac_toe", "auto", "tree search over information sets, because the state is hidden, and no eq"),
+        ("frogs", "auto", "plans made with hindsight, because one player faces chance"),
+        ("tic_tac_toe", "learner", "with a network learnt by self-play, because a network was asked for"),
+    ],
+)
+def test_it_says_what_it_chose_and_why(name, player, said):
+    assert said in driver_of(f"{player}:iterations=100", ggp.load(name)).start(Clock()).strategy
 
 
 def test_rave_is_for_games_of_placing_and_finds_the_move_that_counts():
     game = ggp.loads(CLAIMS)
-    assert studied(game).rave
+    assert tree_of(game).rave
     visits, _, move = searched(game, 300, mast=0).statistics(0)[0]
     assert move == "(claim 7)" and visits > 250
 
@@ -174,19 +177,23 @@ def test_move_statistics_learn_the_move_that_counts():
 
 
 def test_options_overrule_the_study():
-    config = studied(ggp.load("connect_four"), decisive=0, mast=0.25, rave=10, value=True, cut=3, solver=False)
-    assert (config.tactics, config.mast, config.rave, config.cut, config.solver) == (
-        None,
-        0.25,
-        10,
-        3,
-        False,
-    ) and config.value
+    strategy = studied(
+        ggp.load("connect_four"), decisive=0, mast=0.25, rave=10, value=True, cut=3, solver=False
+    ).strategy
+    tree = strategy.tree
+    assert (tree.decisive, tree.mast, tree.rave, tree.cut, tree.solver) == (0, 0.25, 10, 3, False)
+    assert strategy.evaluation == Evaluation.PLAYOUT_VALUE
 
 
 def test_it_finds_material_in_checkers():
     game = ggp.load("checkers")
-    weights = dict(zip(engine_of(game).compiled.facts, studied(game, 20_000).value.weights[0], strict=True))
+    weights = dict(
+        zip(
+            engine_of(game).compiled.facts,
+            studied(game, 20_000).findings.evaluators[Evaluation.PLAYOUT_VALUE].value.weights[0],
+            strict=True,
+        )
+    )
     own, other = game.roles
     worth = {
         piece: np.mean([weight for fact, weight in weights.items() if fact.endswith(f" {piece})")])
@@ -205,28 +212,28 @@ def test_facts_share_a_family_where_they_differ_in_some_arguments_only():
 
 
 def test_a_study_without_time_still_gives_a_search():
-    engine = engine_of(ggp.load("checkers"))
-    config = study(engine, AutoOptions(), 1, Limit.of(0))
-    assert TreeSearch(engine, engine.initial, AutoOptions(), 1, config=config).run(300) == 300 and not config.value
+    game = ggp.load("checkers")
+    plan = studied(game, limit=Limit.of(0))
+    assert new_search(plan, root_of(game), UNLIMITED).run(Limit(iterations=300)) == 300 and not plan.strategy.evaluation
 
 
 @pytest.mark.parametrize("role", [0, 1])
 def test_simultaneous_moves_are_mixed_so_that_no_reply_gains(role, engine):
     search = searched(ggp.loads(UNEVEN_ROSHAMBO, engine), 20_000 if engine == "circuit" else 6000)
     rng = random.Random(1)
-    played = Counter(search.best_move(role, rng).move for _ in range(1000))
+    played = Counter(search.result(role, rng).move for _ in range(1000))
     shares = [played[move] / 1000 for move in ("rock", "paper", "scissors")]
     assert shares == pytest.approx([1 / 16, 10 / 16, 5 / 16], abs=0.07)
 
 
 def test_where_goals_do_not_conflict_each_plays_for_its_own(engine):
     search = searched(ggp.loads(SIMULTANEOUS, engine), 500)
-    assert [search.best_move(role, random.Random()).move for role in (0, 1)] == ["best", "best"]
+    assert [search.result(role, random.Random()).move for role in (0, 1)] == ["best", "best"]
 
 
 def test_of_moves_with_equal_visits_it_plays_the_best():
     search = searched(ggp.loads(SIMULTANEOUS, "prover"), 3)
-    assert search.best_move(0, random.Random()).move == "best"
+    assert search.result(0, random.Random()).move == "best"
 
 
 def test_a_node_knows_how_much_its_results_vary():
@@ -242,11 +249,10 @@ def test_the_tree_spends_its_memory_ever_more_slowly():
     assert 0.5 < fullness(search._tree) < 1
 
 
-@pytest.mark.parametrize("rules", [GAMBLE, DEAD_END])
-def test_it_plays_odd_games(rules):
-    game = ggp.loads(rules)
-    players = ["auto:iterations=500"] * sum(role != "random" for role in game.roles)
-    assert not gamemaster.match(game, players, seed=1).errors
+@pytest.mark.parametrize(("rules", "move"), [(GAMBLE, "bold"), (DEAD_END, "trap")])
+def test_it_finds_the_best_move_of_odd_games(rules, move):
+    record = gamemaster.match(ggp.loads(rules), ["auto:iterations=500"], seed=1)
+    assert record.moves[0][0] == move and not record.errors
 
 
 def test_a_match_on_a_budget_repeats_and_is_won():

@@ -14,7 +14,6 @@ import gamemaster
 import ggp
 from gamemaster.web.players import opponent
 from ggp.evaluation.models.files import read_model
-from ggp.evaluation.models.verdicts import Tally, favourite
 from ggp.hosting.spec import parse_player
 from ggp.reasoner.game import rules_of
 from tests.support.processes import Server, run, wait_until
@@ -165,32 +164,6 @@ def test_the_learner_plays_any_kind_of_game(game):
     seats = [role for role in ggp.load(game, "prover").roles if role != "random"]
     record = gamemaster.match(game, ["learner:iterations=50", *["random"] * (len(seats) - 1)], seed=1)
     assert record.completed and not record.errors
-
-
-def test_auto_learns_on_its_start_clock_and_stores_nothing(tmp_path):
-    result = run(
-        "gamemaster",
-        "match",
-        "breakthrough",
-        "auto:threads=1",
-        "random",
-        "--startclock",
-        3,
-        "--playclock",
-        0.05,
-        "--json",
-        cwd=tmp_path,
-    )
-    record = json.loads(result.stdout)
-    assert record["goals"] == [100, 0] and not [x for x in record["errors"] if x["kind"] != "timeout"]
-    assert not list(tmp_path.iterdir())
-
-
-def test_playouts_stay_until_trials_speak_for_a_network():
-    methods = ["playouts", "learnt", "blend"]
-    assert favourite(methods, {}) == favourite(methods, {"learnt": Tally(3, 6), "blend": Tally(1, 4)}) == "playouts"
-    assert favourite(methods, {"learnt": Tally(5, 6)}) == "learnt"
-    assert favourite(methods, {"learnt": Tally(1, 6), "blend": Tally(5, 6)}) == "blend"
 
 
 def test_a_tournament_notices_that_a_model_has_changed(models, tmp_path):

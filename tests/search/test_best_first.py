@@ -7,7 +7,9 @@ import pytest
 
 import ggp
 from ggp.core.game import engine_of, facts_of
+from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.reasoner.proving.endings import prove_endings
+from ggp.runtime.limit import Limit
 from ggp.search.bestfirst.search import BestFirstSearch
 from tests.support.learning import untrained
 from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, SIMULTANEOUS, THREE_ROLES, after, quietly
@@ -17,11 +19,13 @@ from tests.support.small_games import KINDS, mean_values, small_game
 def new_search(game, state=None, threads=1, megabytes=64):
     facts = facts_of(state or game.initial)
     prove_endings(engine_of(game))
-    return BestFirstSearch(engine_of(game), facts, untrained(game)[1], threads=threads, megabytes=megabytes, seed=1)
+    return BestFirstSearch(
+        NetworkEvaluator(engine_of(game), untrained(game)[1]), facts, threads=threads, megabytes=megabytes, seed=1
+    )
 
 
 def best(search, role):
-    return search.best_move(role, random.Random(1))
+    return search.result(role, random.Random(1))
 
 
 @functools.cache
@@ -46,7 +50,7 @@ def test_it_plays_tic_tac_toe_perfectly_from_move_to_move(threads, megabytes):
             move = best(search, mover)
             role = game.roles[mover]
             assert minimax(game, game.next(state, move.move)) == minimax(game, state)
-            assert move.mean == pytest.approx(abs(100 * mover - minimax(game, state)), abs=0.1)
+            assert move.value == pytest.approx(abs(100 * mover - minimax(game, state)), abs=0.1)
             made = rng.choice(game.legal(state, role))
             state = game.next(state, made)
             search.advance([["noop", made] if mover else [made, "noop"]], facts_of(state))
@@ -56,7 +60,9 @@ def test_it_plays_tic_tac_toe_perfectly_from_move_to_move(threads, megabytes):
 def test_a_full_tree_is_pruned_and_the_search_goes_on():
     game = ggp.load("connect_four")
     search = new_search(game, megabytes=1)
-    assert search.run(50_000) == 50_000  # That is seven times as many nodes, and a megabyte holds 20,000.
+    assert (
+        search.run(Limit(iterations=50_000)) == 50_000
+    )  # That is seven times as many nodes, and a megabyte holds 20,000.
     assert best(search, 0).move in game.legal(game.initial, game.roles[0])
 
 
@@ -64,13 +70,13 @@ def test_it_takes_the_quickest_win():
     game = ggp.load("tic_tac_toe")
     search = new_search(game, after(game, "(mark 2 2)", "(mark 1 2)", "(mark 1 1)", "(mark 2 3)"))
     search.run()
-    assert best(search, 0)[1:] == (100, "(mark 3 3)")
+    assert best(search, 0)[:2] == ("(mark 3 3)", 100)
 
 
 def test_chance_is_a_mean_and_no_opponent():
     search = new_search(ggp.loads(GAMBLE.replace("(legal gambler timid)", "")))
     search.run()
-    goals = [search.best_move(0, random.Random(seed)).mean for seed in range(400)]
+    goals = [search.result(0, random.Random(seed)).value for seed in range(400)]
     assert sum(goals) / 400 == pytest.approx(75, abs=6)
 
 
@@ -78,21 +84,21 @@ def test_roles_that_move_at_once_mostly_make_their_dominant_moves():
     search = new_search(ggp.loads(SIMULTANEOUS))
     search.run()
     for role in (0, 1):
-        assert [search.best_move(role, random.Random(seed)).move for seed in range(100)].count("best") > 80
+        assert [search.result(role, random.Random(seed)).move for seed in range(100)].count("best") > 80
 
 
 def test_each_of_three_roles_plays_for_itself():
     game = ggp.loads(THREE_ROLES)
     search = new_search(game, after(game, "(take 2)", "(take 1)"))
     search.run()
-    assert best(search, 2)[1:] == (100, "(take 2)")
+    assert best(search, 2)[:2] == ("(take 2)", 100)
 
 
 def test_a_dead_end_is_scored_and_an_endless_game_ends_with_its_budget():
     search = new_search(ggp.loads(DEAD_END))
     search.run()
-    assert best(search, 0)[1:] == (30, "trap")
-    assert new_search(ggp.loads(ENDLESS)).run(300) == 300
+    assert best(search, 0)[:2] == ("trap", 30)
+    assert new_search(ggp.loads(ENDLESS)).run(Limit(iterations=300)) == 300
 
 
 @pytest.mark.parametrize("kind", ["general sum", "three roles"])
@@ -101,7 +107,7 @@ def test_a_solved_game_has_the_values_of_random_ties(kind):
         game = small_game(random.Random(f"{kind} {seed}"), **KINDS[kind])
         search = new_search(ggp.loads(game.rules))
         search.run()
-        assert best(search, 0).mean == pytest.approx(mean_values(game)("s0_0")[0], abs=0.2)
+        assert best(search, 0).value == pytest.approx(mean_values(game)("s0_0")[0], abs=0.2)
 
 
 def two_ways(at_once, later):
@@ -123,4 +129,4 @@ def test_a_win_settles_a_state_only_if_every_win_leaves_the_other_the_same():
 def test_goals_outside_0_to_100_keep_their_order(at_once, later):
     search = two_ways((at_once, 0), (later, 0))
     search.run()
-    assert best(search, 0)[1:] == (pytest.approx(later), "on")
+    assert best(search, 0)[:2] == ("on", pytest.approx(later))

@@ -11,11 +11,11 @@ import pytest
 import ggp
 from ggp.core.game import engine_of
 from ggp.core.observation import Observation
-from ggp.players import equilibrium
-from ggp.runtime.limit import UNLIMITED
+from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.sampling import RegretSampler
 from ggp.search.hidden.sequences import count_histories, unfold
-from tests.hidden.test_playing import answer_of
+from ggp.strategy import study
+from tests.search.hidden.test_playing import answer_of
 from tests.support.rules import ENDLESS
 
 # The player is not told which hand the coin is in, but may name only that one.
@@ -24,14 +24,6 @@ UNKNOWN_MOVES = """(role p) (role random) (init fresh) (hand left) (hand right)
 (<= (legal p (name ?h)) (true (in ?h))) (<= (legal p pass) (true (in ?h)))
 (<= (next (in ?h)) (does random ?h) (hand ?h))
 (<= (next over) (true (in ?h))) (<= terminal (true over)) (goal p 50) (<= (sees p nothing) (true over))"""
-
-
-def finished(generator):
-    while True:
-        try:
-            next(generator)
-        except StopIteration as stop:
-            return stop.value
 
 
 def best_reply(game, seat, policy):
@@ -81,9 +73,9 @@ def test_the_moves_of_auto_can_hardly_be_exploited_and_those_of_mcts_can():
 
 def test_a_game_that_is_too_large_to_unfold_is_sampled(monkeypatch):
     sampler = RegretSampler(engine_of(ggp.load("kuhn_poker")), 1 << 20, seed=1)
-    assert sampler.run(200_000, UNLIMITED) == 200_000 and sampler.coverage == 1
-    monkeypatch.setattr(equilibrium, "_LEAST_HISTORIES", 10)
-    monkeypatch.setattr(equilibrium, "_HISTORIES_AN_ITERATION", 0)
+    assert sampler.run(Limit(iterations=200_000)) == 200_000 and sampler.coverage == 1
+    monkeypatch.setattr(study, "_LEAST_HISTORIES", 10)
+    monkeypatch.setattr(study, "_HISTORIES_AN_ITERATION", 0)
     monkeypatch.setattr(RegretSampler, "__init__", lambda self, *_: vars(self).update(vars(sampler)))
     monkeypatch.setattr(RegretSampler, "run", lambda *_: 0)
     assert chips_lost_at_kuhn_poker("auto:iterations=1", 100) < 0.05
@@ -91,24 +83,22 @@ def test_a_game_that_is_too_large_to_unfold_is_sampled(monkeypatch):
 
 def test_a_sampler_stops_when_its_table_is_full():
     sampler = RegretSampler(engine_of(ggp.load("krieg_tic_tac_toe")), 1 << 20, seed=1)
-    assert (
-        sampler.run(math.inf, UNLIMITED) < 100_000 and sampler.choice_at(1, np.arange(40_000, dtype=np.int32)) is None
-    )
+    assert sampler.run(UNLIMITED) < 100_000 and sampler.choice_at(1, np.arange(40_000, dtype=np.int32)) is None
 
 
 @pytest.mark.parametrize(("name", "histories", "sets"), [("kuhn_poker", 55, 12), ("leduc_poker", 9451, 288)])
 def test_poker_has_the_known_numbers_of_histories_and_information_sets(name, histories, sets):
     engine = engine_of(ggp.load(name))
-    whole = finished(unfold(engine, histories))
-    assert (len(whole.steps), len(whole.sets)) == (histories, sets) and finished(unfold(engine, histories - 1)) is None
-    assert histories / 2 < finished(count_histories(engine, math.inf, seed=1)) < 2 * histories
+    whole = unfold(engine, histories, UNLIMITED)
+    assert (len(whole.steps), len(whole.sets)) == (histories, sets) and unfold(engine, histories - 1, UNLIMITED) is None
+    assert histories / 2 < count_histories(engine, math.inf, 1, UNLIMITED) < 2 * histories
 
 
 def test_a_game_whose_player_cannot_know_its_moves_is_left_to_the_search():
     game = ggp.loads(UNKNOWN_MOVES)
-    assert finished(unfold(engine_of(game), 100)) is None
+    assert unfold(engine_of(game), 100, UNLIMITED) is None
     assert answer_of("auto:iterations=10", game, "p", [Observation("wait", ())]).move == "pass"
 
 
 def test_a_game_without_an_end_has_endless_histories():
-    assert finished(count_histories(engine_of(ggp.loads(ENDLESS)), 1e9, seed=1)) == math.inf
+    assert count_histories(engine_of(ggp.loads(ENDLESS)), 1e9, 1, UNLIMITED) == math.inf

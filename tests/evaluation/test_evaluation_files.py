@@ -5,7 +5,7 @@ import pytest
 import gamemaster
 import ggp
 from ggp.core.game import engine_of
-from ggp.evaluation.standing import LinearEvaluation
+from ggp.evaluation.weights import WeightsEvaluator
 from ggp.gdl.source import Source
 from ggp.gdl.weights import find_evaluation, with_probes
 from ggp.reasoner.game import rules_of
@@ -16,12 +16,11 @@ from tests.support.rules import with_state
 def scores(game, evaluation, role, engine):
     """The weighted sum after each move of the first role."""
     probed = engine_of(with_engine(on_prover(with_probes(rules_of(game), evaluation)), engine))
-    stepper = probed.stepper()
-    evaluation = LinearEvaluation(game.roles, role)
+    evaluator = WeightsEvaluator(probed)
     return {
         probed.move_text(move): score
-        for children in stepper.expand(probed.pack([probed.initial]))
-        for move, score in zip(children.moves[:, 0], evaluation.scores(children.info, stepper.probes), strict=True)
+        for children in evaluator.stepper.expand(probed.pack([probed.initial]))
+        for move, score in zip(children.moves[:, 0], evaluator.scores(role, children.info), strict=True)
     }
 
 

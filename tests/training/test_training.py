@@ -1,4 +1,3 @@
-import random
 import signal
 import zipfile
 from argparse import Namespace
@@ -11,22 +10,18 @@ import ggp
 from ggp.cli.training import train_game
 from ggp.core.game import engine_of
 from ggp.core.profile import profile_of
-from ggp.evaluation.evaluator import PlayoutEvaluator
 from ggp.evaluation.models.files import read_model
 from ggp.evaluation.models.folder import find_model
+from ggp.evaluation.playouts import PlayoutEvaluator
 from ggp.learning import arena
 from ggp.learning.arena import score_against
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
-from ggp.runtime.limit import Limit
-from ggp.search.mcts.config import SearchConfig
-from ggp.search.options import AutoOptions
-from ggp.strategy import trials
 from ggp.training import api
-from ggp.training import run as course
-from tests.support.learning import untrained, values_of_states
+from ggp.training import run as training_run
+from tests.support.learning import values_of_states
 from tests.support.processes import posix_only, run, run_json, wait_until
-from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, PIT, SIMULTANEOUS, THREE_ROLES, after, quietly
+from tests.support.rules import DEAD_END, ENDLESS, GAMBLE, PIT, SIMULTANEOUS, THREE_ROLES, after
 from tests.support.tournaments import spawn
 
 
@@ -105,7 +100,7 @@ def test_a_network_that_loses_does_not_replace_the_best(models, monkeypatch):
 
     (path,) = models.glob("*.model")
     best = read_model(path).best
-    monkeypatch.setattr(course.Trainer, "run_round", forget)
+    monkeypatch.setattr(training_run.Trainer, "run_round", forget)
     assert not ggp.train("tic_tac_toe", models, games=1, seed=1).curve[-1].is_kept
     assert np.array_equal(read_model(path).for_play.weights, best)
 
@@ -139,7 +134,7 @@ def test_what_cannot_be_trained_is_refused_with_the_cause(game, limits, cause, t
 
 
 def test_a_short_run_with_no_matches_does_not_replace_the_best(models, monkeypatch):
-    monkeypatch.setattr(course, "score_against", lambda *_: None)
+    monkeypatch.setattr(training_run, "score_against", lambda *_: None)
     (path,) = models.glob("*.model")
     before = read_model(path)
     assert not ggp.train("tic_tac_toe", models, games=1, seed=1).curve[-1].is_kept
@@ -154,17 +149,9 @@ def test_matches_and_playouts_that_are_cut_off_give_no_score(monkeypatch):
     engine = engine_of(game)
     evaluator = PlayoutEvaluator(engine_of(game), 16, 0)
     states = engine.pack([engine.initial, engine.advance(engine.initial, ["fall"])])
-    assert evaluator.assess(states, engine.stepper().inspect(states))[1].tolist() == [[1], [0]]
+    assert evaluator.values(states, engine.stepper().inspect(states)).tolist() == [[100], [50]]
     assert score_against(evaluator, None, states[[0] * 16], 1, rng) == 50  # Both win, or the random one is cut off.
     assert score_against(evaluator, None, states[[1]], 1, rng) is None
-
-
-def test_trials_that_are_cut_off_give_no_points(monkeypatch):
-    monkeypatch.setattr(trials, "MAX_PLIES", 5)
-    game = quietly(ENDLESS, "circuit")
-    _, network, profile = untrained(game)
-    searches = trials.Searches(engine_of(game), AutoOptions(), SearchConfig(), network)
-    assert trials.Trials(searches, profile, random.Random(1)).run(["learnt"], Limit(lambda: 1))["learnt"].pairs == 0
 
 
 def test_an_interruption_before_any_training_claims_no_saving(tmp_path, monkeypatch):

@@ -5,12 +5,12 @@ import pytest
 
 import ggp
 from ggp.core.game import engine_of
-from ggp.evaluation.evaluator import NetworkEvaluator
+from ggp.evaluation.movers import movers_of
 from ggp.evaluation.network.optimiser import Optimiser, Samples
 from ggp.evaluation.network.symmetry import find_symmetries
 from ggp.reasoner.proving import symmetries
 from ggp.runtime.limit import UNLIMITED, Limit
-from tests.support.learning import untrained
+from tests.support.learning import untrained, values_of_packed
 from tests.support.rules import TIC_TAC_TOE, quietly
 
 
@@ -35,7 +35,8 @@ def test_following_the_changes_gives_the_values_from_scratch(name):
     knowledge, network, profile = untrained(game)
     engine = engine_of(game)
     states = profile.middles[:60]
-    movers, values = NetworkEvaluator(engine, network).assess(states, engine.stepper().inspect(states))
+    movers = movers_of(engine, engine.stepper().inspect(states))
+    values = values_of_packed(engine, network, states)
     expected = [
         from_scratch(knowledge, facts, mover) for facts, mover in zip(engine.unpack(states), movers, strict=True)
     ]
@@ -131,6 +132,4 @@ def test_what_is_fitted_holds_for_the_images_too():
     for _ in range(150):
         optimiser.fit(samples, 0.003, rng)
     unseen = after_x_marks("3 3", "2 1")
-    assert NetworkEvaluator(engine, network).assess(unseen, engine.stepper().inspect(unseen))[1] == pytest.approx(
-        targets, abs=0.05
-    )
+    assert values_of_packed(engine, network, unseen) == pytest.approx(targets, abs=0.05)

@@ -1,0 +1,34 @@
+"""What `auto` adds to plain tree search in one game. Each part works without the others."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeSettings:
+    """The choices that `AutoOptions` may leave open, as plain data. The defaults give the textbook's search."""
+
+    # The tree.
+    solver: bool = False
+    transpositions: bool = False
+    slow_growth_when_full: bool = False
+    """As memory fills, leaves need more visits to join the tree."""
+
+    # The selection rule.
+    exploration: float = 1
+    """A factor on the option `c`."""
+    scaled: bool = False
+    least_variance: float = 0
+    """Results that are all alike may only mean that a refutation has not been found yet."""
+    rave: int = 0
+    mixed: bool = False
+    usual_sum: int | None = None
+    """What the players' goals have added up to in random games. It shapes estimates and mixing, and never bounds."""
+
+    # The playouts.
+    decisive: int = 0
+    mast: float = 0
+    cut: int = 0
+    """The plies of a playout before the evaluator scores it, if there is one."""
+
+
+PLAIN = TreeSettings()

@@ -1,0 +1,142 @@
+"""Building the search that a strategy names. Nothing is chosen here.
+
+Each search is imported where it is built, since that loads its kernels, and a player needs only its own.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from ggp.core.game import engine_of
+from ggp.reasoner.game import rules_if_any
+from ggp.runtime.limit import Limit
+from ggp.search.climbing.options import HeuristicOptions
+from ggp.search.hidden.belief import Belief
+from ggp.search.hidden.determinized import Determinized
+from ggp.search.interface import Search
+from ggp.search.options import MinimaxOptions, TreeOptions
+from ggp.search.puzzles.options import PuzzleOptions
+from ggp.search.short_playouts import ShortPlayouts
+from ggp.strategy.plan import Plan, Root
+from ggp.strategy.strategy import Algorithm, Evaluation
+
+if TYPE_CHECKING:
+    from ggp.search.mcts.search import TreeSearch
+
+_CALIBRATION_SHARE = 0.5
+
+
+def new_search(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    """The search for a plan, with its wrappers. The limit is for what has to be prepared before it can run."""
+    strategy = plan.strategy
+    search: Search[Any] = _BUILDERS[strategy.algorithm](plan, root, limit)
+    if strategy.short_playouts:
+        search = ShortPlayouts(search, root.seat, root.position, root.seed + 1)
+    if strategy.hindsight:
+        from ggp.search.hindsight import HindsightSearch
+
+        search = HindsightSearch(search, root.seat, root.state, root.seed + 2)
+    if strategy.determinized:
+        assert isinstance(root.position, Belief)
+        search = Determinized(search, root.position, root.seed + 3)
+    return search
+
+
+def new_tree_search(plan: Plan, root: Root, limit: Limit) -> "TreeSearch":
+    """Tree search, without any wrapper."""
+    from ggp.search.mcts.cutoff import calibrate
+    from ggp.search.mcts.search import TreeSearch
+
+    strategy, options, findings = plan
+    assert isinstance(options, TreeOptions)
+    engine = engine_of(root.game)
+    cutoff = calibrate(engine, root.seat, options, root.seed + 4, limit.share(_CALIBRATION_SHARE))
+    return TreeSearch(
+        engine,
+        root.state,
+        options,
+        root.seed,
+        settings=strategy.tree,
+        endings=findings.endings,
+        policy=findings.tactics.get(strategy.tree.decisive),
+        evaluator=findings.evaluators.get(strategy.evaluation),
+        cutoff=cutoff.seen_from(root.ply),
+        keeps_best_line=options.has_a_tree and len(engine.roles) == 1,
+    )
+
+
+def _best_first(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.search.bestfirst.search import BestFirstSearch
+
+    assert isinstance(plan.options, TreeOptions)
+    evaluator = plan.findings.evaluators[plan.strategy.evaluation]
+    threads = plan.options.thread_count(evaluator.engine)
+    return BestFirstSearch(evaluator, root.state, threads=threads, megabytes=plan.options.memory, seed=root.seed)
+
+
+def _alpha_beta(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.evaluation.standing import StandingEvaluator
+    from ggp.evaluation.weights import WeightsEvaluator
+    from ggp.search.alphabeta.search import MinimaxSearch
+
+    assert isinstance(plan.options, MinimaxOptions)
+    kind = WeightsEvaluator if plan.strategy.evaluation == Evaluation.WEIGHTS else StandingEvaluator
+    return MinimaxSearch(kind(engine_of(root.game)), root.seat, plan.options, root.state)
+
+
+def _puzzle(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.search.puzzles.portfolio import Portfolio
+
+    assert isinstance(plan.options, PuzzleOptions)
+    search = Portfolio(engine_of(root.game), rules_if_any(root.game), root.state, plan.options, root.seed)
+    search.puzzle.plies_played = root.ply
+    return search
+
+
+def _exact(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.search.exact.search import SolvedPlay
+
+    assert plan.findings.solved
+    return SolvedPlay(engine_of(root.game), plan.findings.solved, root.state)
+
+
+def _information_sets(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.search.hidden.search import InformationSetSearch
+
+    assert isinstance(plan.options, TreeOptions) and isinstance(root.position, Belief)
+    return InformationSetSearch(root.position, root.seat, plan.options, root.seed)
+
+
+def _equilibrium(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.search.hidden.equilibrium import EquilibriumSearch
+
+    assert plan.findings.regrets and isinstance(root.position, Belief)
+    return EquilibriumSearch(plan.findings.regrets, _information_sets(plan, root, limit), root.seat, root.position)
+
+
+def _by_the_heuristic(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.search.climbing import searches
+    from ggp.search.climbing.heuristic import heuristic_for
+
+    kinds: dict[Algorithm, type[searches.GuidedSearch]] = {
+        Algorithm.ENHIC: searches.RealTimeClimbing,
+        Algorithm.EHC: searches.EnforcedHillClimbing,
+        Algorithm.LOOKAHEAD: searches.OneStepLookahead,
+        Algorithm.GENETIC: searches.GeneticSearch,
+    }
+    assert isinstance(plan.options, HeuristicOptions)
+    heuristic = heuristic_for(root.game, root.seat, plan.options, limit)
+    return kinds[plan.strategy.algorithm](heuristic.model, heuristic, plan.options, root.state, root.seed)
+
+
+_BUILDERS = {
+    Algorithm.TREE: new_tree_search,
+    Algorithm.BEST_FIRST: _best_first,
+    Algorithm.ALPHA_BETA: _alpha_beta,
+    Algorithm.PUZZLE: _puzzle,
+    Algorithm.EXACT: _exact,
+    Algorithm.INFORMATION_SETS: _information_sets,
+    Algorithm.EQUILIBRIUM: _equilibrium,
+    Algorithm.ENHIC: _by_the_heuristic,
+    Algorithm.EHC: _by_the_heuristic,
+    Algorithm.LOOKAHEAD: _by_the_heuristic,
+    Algorithm.GENETIC: _by_the_heuristic,
+}

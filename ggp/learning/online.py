@@ -5,7 +5,8 @@ import numpy as np
 from ggp.core.engine import Engine
 from ggp.core.profile import GameProfile
 from ggp.evaluation.models.folder import Found
-from ggp.learning.trainer import Trainer, network_for, new_knowledge
+from ggp.learning.selfplay import SelfPlayTrainer, new_knowledge
+from ggp.learning.trainer import network_for
 from ggp.runtime.limit import Limit
 
 _PROOF_SHARE = 0.1
@@ -25,7 +26,7 @@ class OnlineTrainer:
         self._knowledge = (
             found.model.for_play if found else new_knowledge(engine, profile, self._rng, is_for_long=False)
         )
-        self._trainer: Trainer | None = None
+        self._trainer: SelfPlayTrainer | None = None
         self.network = network_for(engine, self._knowledge, found.names if found else {})
 
     @property
@@ -37,7 +38,7 @@ class OnlineTrainer:
         """Play against itself until the time is up, or it has seen as many states as the budget allows."""
         if not self._trainer:
             for_proofs = limit.share(_PROOF_SHARE)
-            self._trainer = Trainer(
+            self._trainer = SelfPlayTrainer(
                 self._engine, self._knowledge, self.network, self._profile, self._rng, self._threads, for_proofs
             )
         is_on_a_budget = limit.iterations < np.inf

@@ -15,7 +15,7 @@ _FOREST_BYTES = 64 << 20
 _EXPLORATION = 0.1
 
 
-class Step(NamedTuple):
+class SearchedMove(NamedTuple):
     """One move in each of several games."""
 
     roots: Samples
@@ -37,7 +37,7 @@ class ShallowSearch:
         self._grower = Grower(evaluator, rng)
         self._most_roots = len(self._forest.nodes) // (1 + most_children(evaluator.engine))
 
-    def step(self, states: WordTable, expansions: int, random_share: float = 0) -> Step:
+    def step(self, states: WordTable, expansions: int, random_share: float = 0) -> SearchedMove:
         """Search and move in states where the game goes on. A share of the moves is made at random."""
         if len(states) > self._most_roots:
             return _joined([self.step(half, expansions, random_share) for half in np.array_split(states, 2)])
@@ -55,7 +55,7 @@ class ShallowSearch:
         nodes = forest.nodes[: len(roots)]
         is_random = self._rng.random(len(roots)) < random_share
         chosen = np.where(is_random, nodes["first_child"] + self._rng.integers(nodes["children"]), best)
-        return Step(
+        return SearchedMove(
             self._samples(roots),
             self._samples(np.concatenate([roots[:0], *expanded[2:]])),
             chosen == best,
@@ -69,6 +69,6 @@ class ShallowSearch:
         return Samples(forest.states[nodes], forest.nodes["mover"][nodes].astype(np.int32), forest.values[nodes])
 
 
-def _joined(steps: list[Step]) -> Step:
+def _joined(steps: list[SearchedMove]) -> SearchedMove:
     roots, inner, *others = zip(*steps, strict=True)
-    return Step(join_samples(list(roots)), join_samples(list(inner)), *map(np.concatenate, others))
+    return SearchedMove(join_samples(list(roots)), join_samples(list(inner)), *map(np.concatenate, others))

@@ -133,7 +133,7 @@ class AutoOptions(TreeOptions):
     decisive: Annotated[int, about("Playouts take wins at 1, and at 2 also avoid losses", 0, 2)] | None = None
     mast: Annotated[float, about("The share of playout moves that follow the best so far", 0, 0.875)] | None = None
     rave: Annotated[int, about("The visits that a move's later results count for", 0, 10**9)] | None = None
-    value: Annotated[bool, about("Learn a linear value, and cut playouts short")] | None = None
+    value: Annotated[bool, about("Learn a value from random games, and cut playouts short")] | None = None
     cut: Annotated[int, about("The plies of a playout before that value is used", 0, MAX_PLIES)] = 6
     models: Models | None = None
     learn: Annotated[bool, about("Learn by self-play on the start clock, and in the opponent's time")] | None = None

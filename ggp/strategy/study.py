@@ -4,6 +4,8 @@ import math
 import random
 from collections.abc import Mapping
 
+import numpy as np
+
 from ggp.core.engine import PlayoutPolicy
 from ggp.core.game import engine_of
 from ggp.core.graph import small_graph
@@ -13,17 +15,16 @@ from ggp.evaluation.models.folder import Found, find_model, warn
 from ggp.evaluation.models.tallies import Method, Tally
 from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.learning.online import OnlineTrainer
+from ggp.learning.random_play import PlayoutTrainer
 from ggp.reasoner.game import rules_if_any
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.notices import warn_once
 from ggp.runtime.quotas import obtainable_bytes
-from ggp.search.autoconfig.value_training import ValueTrainer
 from ggp.search.exact.solved import solve_graph
 from ggp.search.hidden.regret import RegretMinimiser
 from ggp.search.hidden.sampling import RegretSampler
 from ggp.search.hidden.sequences import BYTES_A_HISTORY, count_histories, unfold
-from ggp.search.mcts.linear_value import LinearEvaluator
 from ggp.search.options import AutoOptions
 from ggp.strategy.amaf import amaf_correlation
 from ggp.strategy.building import new_tree_search
@@ -34,6 +35,7 @@ from ggp.strategy.trials import Trials
 # The share of the time that is left for each kind of work. Most games need far less.
 _LOOKING_SHARE = 0.3
 _PROVING_SHARE = 0.35
+_VALUE_SHARE = 0.6
 _CYCLES_SHARE = 0.5
 _SOLVING_SHARE = 0.03
 _MOST_PROVING_SECONDS = 3.0
@@ -60,6 +62,7 @@ class Study:
         self.profile: GameProfile | None = None
         self.model: Found | None = None
         self._root = root
+        self._playout_trainer: PlayoutTrainer | None = None
         self._rng = random.Random(root.seed)
 
     # Random games and proofs.
@@ -124,18 +127,17 @@ class Study:
 
     def learn_playout_value(self, decisive: int, limit: Limit) -> bool:
         """Learn what states are worth in the playouts of a level of tactics. Returns whether there was time to."""
-        assert self.profile and self.engine.vocabulary
+        assert self.profile
         policy = self.findings.tactics.get(decisive, self.engine)
-        self._values = ValueTrainer(self.engine, self.engine.vocabulary.facts, policy, self.profile, self._rng)
-        self._value = self._values.learn(limit)
-        if self._value:
-            self.findings.evaluators[Evaluation.PLAYOUT_VALUE] = LinearEvaluator(self.engine, self._value)
-        return self._value is not None
+        trainer = PlayoutTrainer(self.engine, policy, self.profile, np.random.default_rng(self._rng.getrandbits(64)))
+        self._playout_trainer = trainer
+        self.findings.evaluators[Evaluation.PLAYOUT_VALUE] = trainer.evaluator
+        return trainer.train(limit.share(_VALUE_SHARE))
 
     def reliability(self, limit: Limit) -> float:
         """The share of the true differences between states that the value of the playouts explains."""
-        assert self._value
-        return self._values.reliability(self._value, limit)
+        assert self._playout_trainer
+        return self._playout_trainer.reliability(limit)
 
     def find_model(self, is_required: bool) -> bool:
         """Look for the game's `model` in the options' folder. Returns whether there is one."""

@@ -68,7 +68,7 @@ def train(
     game = _on_circuit(game)
     folder = Path(models).expanduser()
     load_kernels("ggp.training.run")
-    from ggp.learning.trainer import new_knowledge
+    from ggp.learning.selfplay import new_knowledge
     from ggp.training.run import TrainingRun  # Not at the top: these need numba.
 
     engine = engine_of(game)

@@ -14,7 +14,8 @@ from ggp.evaluation.models.folder import Found
 from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.playouts import PlayoutEvaluator
 from ggp.learning.arena import score_against
-from ggp.learning.trainer import Trainer, network_for
+from ggp.learning.selfplay import SelfPlayTrainer
+from ggp.learning.trainer import network_for
 from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
 from ggp.strategy.choosing import choose_playouts, network_strategies
@@ -76,7 +77,7 @@ class TrainingRun:
         self._earlier_seconds = found.model.latest.seconds
         self._saved = self._began
         self._seconds = seconds
-        self._trainer = Trainer(
+        self._trainer = SelfPlayTrainer(
             engine, found.model.latest, self._network, profile, rng, threads, Limit.of(_PROOF_SHARE * seconds)
         )
 

@@ -4,19 +4,18 @@ import random
 import re
 from collections import Counter
 
-import numpy as np
 import pytest
 
 import gamemaster
 import ggp
 from ggp.core.batch import CUT_OFF, TERMINAL
 from ggp.core.game import engine_of
+from ggp.core.profile import profile_of
 from ggp.core.sampling import random_games
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.reasoner.game import rules_of
 from ggp.runtime.clock import Clock
 from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.search.autoconfig.regression import families
 from ggp.search.mcts.tree import fullness
 from ggp.strategy.amaf import amaf_correlation
 from ggp.strategy.building import new_search
@@ -187,28 +186,22 @@ def test_options_overrule_the_study():
 
 def test_it_finds_material_in_checkers():
     game = ggp.load("checkers")
-    weights = dict(
-        zip(
-            engine_of(game).compiled.facts,
-            studied(game, 20_000).findings.evaluators[Evaluation.PLAYOUT_VALUE].value.weights[0],
-            strict=True,
-        )
-    )
+    engine = engine_of(game)
+    plan = studied(game, 20_000)
+    evaluator = plan.findings.evaluators[plan.strategy.evaluation]
+    states = engine.unpack(profile_of(engine, 1).middles)
+
+    def mean_value(states):
+        packed = engine.pack(states)
+        return evaluator.values_for(0, packed, evaluator.stepper.inspect(packed)).mean()
+
+    def worth(piece):
+        """What the first role loses if one such piece is taken off the board."""
+        found = [(state, min(own)) for state in states if (own := [x for x in state if x.endswith(f" {piece})")])]
+        return mean_value([state for state, _ in found]) - mean_value([state - {fact} for state, fact in found])
+
     own, other = game.roles
-    worth = {
-        piece: np.mean([weight for fact, weight in weights.items() if fact.endswith(f" {piece})")])
-        for piece in (f"{own}_king", f"{own}_man", f"{other}_man", f"{other}_king")
-    }
-    king, man, other_man, other_king = worth.values()
-    assert king > man > 2 and other_king < other_man < -2
-
-
-def test_facts_share_a_family_where_they_differ_in_some_arguments_only():
-    facts = ["(at 1 x)", "(at 2 x)", "(at 2 o)", "over"]
-    members = {}
-    for fact, family in zip(*families(facts), strict=True):
-        members.setdefault(family, []).append(int(fact))
-    assert sorted(members.values()) == [[0], [0, 1], [0, 1, 2], [1], [1, 2], [2], [3]]
+    assert worth(f"{own}_king") > worth(f"{own}_man") > 2 and worth(f"{other}_king") < worth(f"{other}_man") < -2
 
 
 def test_a_study_without_time_still_gives_a_search():

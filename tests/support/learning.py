@@ -6,7 +6,8 @@ from ggp.core.game import engine_of, facts_of
 from ggp.core.profile import profile_of
 from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.scale import Scale
-from ggp.learning.trainer import network_for, new_knowledge
+from ggp.learning.selfplay import new_knowledge
+from ggp.learning.trainer import network_for
 
 
 def untrained(game):

@@ -95,12 +95,12 @@ def test_a_run_that_is_stopped_has_saved_its_work_and_keeps_others_out(stop, tmp
 
 def test_a_network_that_loses_does_not_replace_the_best(models, monkeypatch):
     def forget(trainer, limit):
-        trainer._knowledge.weights[:] = 0
-        trainer._knowledge.games += 1
+        trainer.knowledge.weights[:] = 0
+        trainer.knowledge.games += 1
 
     (path,) = models.glob("*.model")
     best = read_model(path).best
-    monkeypatch.setattr(training_run.Trainer, "run_round", forget)
+    monkeypatch.setattr(training_run.SelfPlayTrainer, "run_round", forget)
     assert not ggp.train("tic_tac_toe", models, games=1, seed=1).curve[-1].is_kept
     assert np.array_equal(read_model(path).for_play.weights, best)
 

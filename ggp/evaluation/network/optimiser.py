@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.evaluation.network.design import Design
 from ggp.evaluation.network.forward import LEAK, NO_ROW, Network, Wiring, add_row, output, pattern_row
 from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, WordTable
 from ggp.runtime.intrinsics import lowest_bit
@@ -43,6 +44,13 @@ class Symmetries(NamedTuple):
 
     facts: IntTable  # [symmetry, fact]: its image
     roles: IntTable  # [symmetry, role]: its image. One more column leaves the mover for "several" as it is.
+
+    @classmethod
+    def identity(cls, design: Design) -> "Symmetries":
+        """Only the first."""
+        return cls(
+            np.arange(len(design.facts), dtype=np.int32)[None], np.arange(len(design.roles) + 1, dtype=np.int32)[None]
+        )
 
 
 class _Moments(NamedTuple):

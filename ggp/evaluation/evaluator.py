@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from ggp.core.engine import Engine
-from ggp.core.stepper import StateInfo, States
-from ggp.runtime.arrays import Doubles, FloatTable
+from ggp.core.stepper import LegalMoves, StateInfo, States
+from ggp.runtime.arrays import Doubles, Floats, FloatTable
 
 
 class Evaluator(ABC):
-    """A guess at what states are worth to each role. It belongs to one thread at a time.
+    """A guess at what states are worth to each role, and at which moves are best. It belongs to one thread.
 
     Its methods take the `StateInfo` that its own `stepper` gives, since a search has usually worked that out already.
     """
@@ -28,6 +28,11 @@ class Evaluator(ABC):
     def values_for(self, role: int, states: States, info: StateInfo) -> Doubles:
         """One role's values."""
         return self.values(states, info)[:, role].astype(np.float64)
+
+    def priors(self, states: States, legal: LegalMoves) -> Floats:
+        """For each of the moves, how likely it is to be its role's best. Without a policy, all are as likely."""
+        counts = legal.counts.ravel()
+        return (1 / counts.repeat(counts)).astype(np.float32)
 
     def for_another_thread(self) -> Self:
         """The same evaluator with a stepper of its own."""

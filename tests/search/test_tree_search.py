@@ -116,7 +116,7 @@ def test_a_dropped_tree_gives_its_memory_back():
 
         before, others = megabytes(), []
         for _ in range(3):
-            tree = new_tree(None, 2, 32 << 20, with_amaf=True, with_states=True)
+            tree = new_tree(None, 2, 32 << 20, with_amaf=True, with_priors=True, with_states=True)
             for array in tree[:-3]:
                 array.view(np.uint8).fill(1)
             others.append(np.empty(4 << 20, np.uint8))  # So that the heap cannot simply shrink.

@@ -119,7 +119,7 @@ def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
         _fade(tree, params, branch.node, branch.playouts)
     if params.solver or params.mixed:
         _reconsider(tree, params, descents, matrix, at)
-    if len(tree.by_state) or params.scaled or params.solver or params.mixed:
+    if len(tree.by_state) or len(tree.priors) or params.scaled or params.solver or params.mixed:
         _average(tree, descents, at)
     for role in range(descents.sums.shape[1] if params.rave else 0):
         first = tree.first_edge[branch.node, role]

@@ -74,8 +74,11 @@ def _slide_down(tree: Tree, old: int, new: int, first_free_edge: int, children: 
     for edge in range(tree.first_edge[old, 0], tree.first_edge[old, -1]):
         tree.edges[edge - shift] = tree.edges[edge]
         tree.edges[edge - shift].child = _renumbered(tree.edges[edge].child, children)
-        for column in range(2 if len(tree.amaf) else 0):
-            tree.amaf[edge - shift, column] = tree.amaf[edge, column]
+        if len(tree.amaf):
+            tree.amaf[edge - shift, 0] = tree.amaf[edge, 0]
+            tree.amaf[edge - shift, 1] = tree.amaf[edge, 1]
+        if len(tree.priors):
+            tree.priors[edge - shift] = tree.priors[edge]
     tree.nodes[new] = tree.nodes[old]
     for column in range(tree.first_edge.shape[1]):
         tree.first_edge[new, column] = tree.first_edge[old, column] - shift

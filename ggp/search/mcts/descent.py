@@ -10,6 +10,7 @@ from ggp.runtime.jit import frequent_kernel, helper, inlined, kernel
 from ggp.runtime.words import mix
 from ggp.search.mcts.params import BRANCHES, IS_CRAMPED, Descents, KernelParams
 from ggp.search.mcts.selection import (
+    best_by_puct,
     best_edge,
     even_handed_edge,
     exploration_bonus,
@@ -118,6 +119,8 @@ def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bo
             move = even_handed_edge(tree, own, random_below(descents.arena.seed, 2) == 0)
         elif node.is_solved or for_the_least:
             move = least_tried_edge(own)
+        elif len(tree.priors):
+            move = best_by_puct(tree, params, here.node, chooser)
         else:
             move = best_edge(own, params, bonus, draw)
         edge = first + move
@@ -169,7 +172,10 @@ def _pick_edges(
         move = move + 1 if first + move + 1 < end else 0
         playouts = 1
         if dealt >= at_random:
-            move = best_edge(tree.edges[first:end], params, bonus, draw)
+            if len(tree.priors):
+                move = best_by_puct(tree, params, here.node, role)
+            else:
+                move = best_edge(tree.edges[first:end], params, bonus, draw)
             playouts = min(here.playouts - dealt, 1 + tree.edges[first + move].visits // _VISITS_FOR_ANOTHER_PLAYOUT)
         if is_counted(tree, here.node, role, here.ply):
             _visit(tree, params, first + move, playouts)

@@ -25,6 +25,7 @@ from ggp.search.mcts.expansion import add_leaves
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import new_matrix
 from ggp.search.mcts.params import IS_CRAMPED, KernelParams, new_descents
+from ggp.search.mcts.priors import set_priors_of_leaves
 from ggp.search.mcts.settings import TreeSettings
 from ggp.search.mcts.tree import NONE, SEVERAL, Tree, edges_of, fullness
 
@@ -86,7 +87,7 @@ class TreeWorker:
             path_plies=_FIRST_PATH_PLIES,
             leaf_moves=leaf_moves if settings.solver or shared.params.expand_after < math.inf else 0,
             trail_plies=MAX_PLIES if shared.best_line else 0,
-            leaf_words=words_for(facts) if settings.transpositions else 0,
+            leaf_words=words_for(facts) if settings.transpositions or settings.puct else 0,
             end_words=words_for(facts) if evaluator else 0,
             move_words=words_for(moves) if shared.move_values else 0,
         )
@@ -134,6 +135,8 @@ class TreeWorker:
         if shared.settings.slow_growth_when_full and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
             params = params._replace(expand_after=params.expand_after * 2 ** (_THRIFT_DOUBLINGS * excess))
         add_leaves(shared.tree, params, self.batch, self.descents, shared.move_means)
+        if self._evaluator and shared.settings.puct:
+            set_priors_of_leaves(shared.tree, self._evaluator, self.batch, self.descents)
         back_up(shared.tree, params, shared.tally, self.batch, self.descents, self.matrix)
         if shared.best_line:
             shared.best_line.consider(shared.engine, self.batch, self._width)

@@ -25,6 +25,7 @@ from ggp.search.mcts.lines import best_edges
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import root_strategy
 from ggp.search.mcts.params import KernelParams
+from ggp.search.mcts.priors import set_priors
 from ggp.search.mcts.proofs import graft, proven_or_best_edge, solved_value
 from ggp.search.mcts.reading import Reading
 from ggp.search.mcts.rounds import Job, Shared, TreeWorker, run_freely, run_in_order
@@ -64,6 +65,7 @@ class TreeSearch(Search[Facts]):
         """
         self.engine = engine
         self._options = options
+        self._evaluator = evaluator
         endings = endings or unproven_endings(engine)
         if abs(endings.ranges).max() >= FAR:  # Edges keep their bounds in 16 bits.
             settings = dataclasses.replace(settings, solver=False)
@@ -73,6 +75,7 @@ class TreeSearch(Search[Facts]):
             roles,
             obtainable_bytes(options.memory),
             with_amaf=settings.rave > 0,
+            with_priors=settings.puct,
             with_states=settings.transpositions,
         )
         self._state = state
@@ -219,6 +222,8 @@ class TreeSearch(Search[Facts]):
         counts = np.array(list(map(len, legal)), np.int32)
         arena = self._workers[0].descents.arena
         plant_root(self._tree, arena, shared.params.root_ply, counts, numbers, shared.move_means)
+        if self._evaluator and shared.settings.puct and self._root != NONE:
+            set_priors(self._tree, self._evaluator, np.array([self._root], np.int32), engine.pack([state]))
 
     def _stop_short(self, state: Facts) -> None:
         """Play has come to one of the forced states before the root. If only tactics forced it, the tree is lost."""

@@ -114,6 +114,23 @@ def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> 
 
 
 @helper
+def best_by_puct(tree: Tree, params: KernelParams, node: int, role: int) -> int:
+    """The edge with the highest `mean + C * prior * sqrt(N) / (1 + n)`. An untried move has the mean of its node."""
+    first = tree.first_edge[node, role]
+    bonus = params.exploration * math.sqrt(tree.nodes[node].visits)
+    best = first
+    best_value = -math.inf
+    for number in range(first, tree.first_edge[node, role + 1]):
+        edge = tree.edges[number]
+        mean = edge.mean if edge.visits else tree.means[node, role]
+        value = mean + bonus * tree.priors[number] / (1 + edge.visits)
+        if value > best_value:
+            best = number
+            best_value = value
+    return int(best - first)
+
+
+@helper
 def least_tried_edge(edges: Edges) -> int:
     """The open edge with the fewest visits. At a solved root it may be a shorter way to the same end."""
     best = 0

@@ -20,6 +20,8 @@ class TreeSettings:
     least_variance: float = 0
     """Results that are all alike may only mean that a refutation has not been found yet."""
     rave: int = 0
+    puct: bool = False
+    """Explore by the evaluator's priors, as AlphaZero does, in place of UCB."""
     mixed: bool = False
     usual_sum: int | None = None
     """What the players' goals have added up to in random games. It shapes estimates and mixing, and never bounds."""

@@ -85,6 +85,7 @@ class Tree(NamedTuple):
     edges: Edges
     links: Links
     amaf: FloatTable  # [edge]: the mean goal when its move was made at any later time, and how often. May be empty.
+    priors: Floats  # [edge]: how likely its move is to be the best, by the evaluator. May be empty.
     by_state: Ints  # [low bits of a state's hash]: the last node with them. May be empty.
     goal_range: Ints  # The bounds of a node of which nothing is known.
     wins: IntTable  # [role]: the bounds, given that this role gets its highest goal
@@ -98,7 +99,9 @@ class Arena(NamedTuple):
     seed: Longs
 
 
-def new_tree(endings: Endings | None, roles: int, most_bytes: int, *, with_amaf: bool, with_states: bool) -> Tree:
+def new_tree(
+    endings: Endings | None, roles: int, most_bytes: int, *, with_amaf: bool, with_priors: bool, with_states: bool
+) -> Tree:
     """An empty tree. Without endings its nodes have no bounds to speak of.
 
     The operating system provides the memory only as the tree grows into it, and takes it back with the tree.
@@ -106,7 +109,7 @@ def new_tree(endings: Endings | None, roles: int, most_bytes: int, *, with_amaf:
     ranges = endings.ranges.copy() if endings else np.array([(-FAR - 1, FAR)] * roles, np.int32)
     ranges[:, 1] += ranges[:, 0] == ranges[:, 1]  # An edge whose bounds meet is settled.
     wins = endings.wins if endings else np.tile(ranges, (roles, 1, 1))
-    node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * (EDGE.itemsize + 8 * with_amaf)
+    node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * (EDGE.itemsize + 8 * with_amaf + 4 * with_priors)
     nodes = min(most_bytes // (node_bytes + _LINKS_PER_NODE * LINK.itemsize), 2**30 // _EDGES_PER_NODE)
     return Tree(
         nodes=paged_zeros((nodes,), NODE),
@@ -116,6 +119,7 @@ def new_tree(endings: Endings | None, roles: int, most_bytes: int, *, with_amaf:
         edges=paged_zeros((nodes * _EDGES_PER_NODE,), EDGE),
         links=paged_zeros((nodes * _LINKS_PER_NODE,), LINK),
         amaf=paged_zeros((nodes * _EDGES_PER_NODE * with_amaf, 2), np.float32),
+        priors=paged_zeros((nodes * _EDGES_PER_NODE * with_priors,), np.float32),
         by_state=paged_zeros((with_states << nodes.bit_length() - 1,), np.int32),
         goal_range=ranges.ravel(),
         wins=wins.reshape(roles, -1),

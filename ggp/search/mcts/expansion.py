@@ -4,7 +4,7 @@ from ggp.core.batch import CUT_OFF, TERMINAL, Batch
 from ggp.runtime.arrays import Floats
 from ggp.runtime.intrinsics import index, prefetch
 from ggp.runtime.jit import frequent_kernel, inlined
-from ggp.runtime.words import mix, word_of
+from ggp.runtime.words import hash_row, mix
 from ggp.search.mcts.descent import is_ripe
 from ggp.search.mcts.params import BRANCHES, Descents, KernelParams
 from ggp.search.mcts.proofs import is_clear_win, solve
@@ -31,9 +31,7 @@ def _hash_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Desce
         if descents.branches[at].node != NONE:
             continue
         playout = descents.branches[at].first_playout
-        key = mix(0, params.root_ply + batch.leaf_plies[playout])
-        for word in range(batch.leaf_states.shape[1]):
-            key = mix(key, word_of(batch.leaf_states, playout, word))
+        key = mix(hash_row(batch.leaf_states, playout), params.root_ply + batch.leaf_plies[playout])
         descents.keys[playout] = key
         prefetch(tree.by_state, key & len(tree.by_state) - 1)
 

@@ -1,4 +1,3 @@
-import datetime
 import logging
 import os
 import signal
@@ -15,19 +14,18 @@ os.environ["GGP_CHECK_KERNELS"] = "1"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
-    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.load_profile("quick")
+settings.load_profile("repeatable")
 pytest.register_assert_rewrite("tests.support")
 
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def pytest_collection_modifyitems(items):
-    long = [item for item in items if item.get_closest_marker("long")] if os.environ.get("GGP_LONG_IN_TURN") else []
-    for number, item in enumerate(long):
-        if number != datetime.date.today().toordinal() % len(long):
-            item.add_marker(pytest.mark.skip("the long tests take turns, one a day; scripts/test.py runs them all"))
+    """The files with long tests start first, so that no worker is left alone with one at the end."""
+    long_files = {item.path for item in items if item.get_closest_marker("long")}
+    items.sort(key=lambda item: item.path not in long_files)
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +45,14 @@ def fresh_log_and_signals():
 @pytest.fixture(params=["prover", "circuit"])
 def engine(request):
     return request.param
+
+
+@pytest.fixture
+def without_match_processes(monkeypatch):
+    """Tournaments play their matches in this process. Starting another takes longer than a small tournament."""
+    from tests.support.tournaments import InlinePool
+
+    monkeypatch.setattr("gamemaster.tournaments.director.LocalPool", lambda workers: InlinePool())
 
 
 @pytest.fixture(scope="module")

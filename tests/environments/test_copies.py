@@ -121,7 +121,7 @@ def test_a_pickle_with_other_numbers_is_refused():
 
 @pytest.mark.parametrize("name", ["goofspiel", "kuhn_poker"])
 def test_supersuit_vectorises_it(name):
-    supersuit = pytest.importorskip("supersuit", reason="SuperSuit needs tinyscaler, which has no wheel for 3.13")
+    supersuit = pytest.importorskip("supersuit", reason="SuperSuit has no wheels for newer Pythons; .ci/run has it")
     env = supersuit.pettingzoo_env_to_vec_env_v1(ggp.to_pettingzoo(ggp.load(name), parallel=True, strict=True))
     envs = supersuit.concat_vec_envs_v1(env, 3)
     seen, _ = envs.reset(seed=1)

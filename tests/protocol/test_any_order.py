@@ -11,7 +11,6 @@ from tests.support.wire import post, say, send, start_message
 GAME = ggp.load("tic_tac_toe", "prover")
 ids = st.sampled_from(["m", "n"])
 MALFORMED = [
-    "(",
     "())",
     "(play)",
     "(start m xplayer)",
@@ -20,6 +19,7 @@ MALFORMED = [
     "(dance)",
     "(a) (b)",
     "()()",
+    "(",  # The server waits for the rest of this one, and Hypothesis favours the first in a list.
 ]
 
 
@@ -47,7 +47,8 @@ def test_messages_in_any_order(address):
         def play(self, match_id, choice):
             news = "nil"
             if match_id == self.match and choice is not None and not GAME.is_terminal(self.state):
-                moves = [(own := GAME.legal(self.state, role))[choice % len(own)] for role in GAME.roles]
+                legal = [GAME.legal(self.state, role) for role in GAME.roles]
+                moves = [own[choice % len(own)] for own in legal]
                 self.state = GAME.next(self.state, moves)
                 news = f"({' '.join(moves)})"
             reply = say(address, f"(PLAY {match_id.upper()} {news})")
@@ -83,4 +84,4 @@ def test_messages_in_any_order(address):
         def teardown(self):
             say(address, f"(abort {self.match})")
 
-    run_state_machine_as_test(Master, settings=settings(max_examples=10, stateful_step_count=30))
+    run_state_machine_as_test(Master, settings=settings(max_examples=20, stateful_step_count=30))

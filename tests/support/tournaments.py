@@ -4,7 +4,16 @@ import json
 import subprocess
 import sys
 
+from gamemaster.matches.context import MatchContext
+from gamemaster.tournaments.pools import DebugPool
 from tests.support.processes import environment
+
+
+class InlinePool(DebugPool):
+    """Plays each match on the calling thread, by the usual rules and not those of debugging."""
+
+    def __init__(self):
+        self._context = MatchContext()
 
 
 def records(folder):

@@ -9,6 +9,7 @@ from ggp.boards.text import print_scene
 from ggp.core.game import facts_of
 from ggp.gdl.library import bundled_games, find_source
 from ggp.reasoner.game import rules_of
+from tests.support.commands import call
 from tests.support.processes import run
 
 
@@ -75,7 +76,7 @@ def test_hints_say_what_they_have_matched(tmp_path):
     path.write_text(find_source("tic_tac_toe").text, encoding="utf-8")
     hints = 'hide = ["contrl"]\n[pieces]\n"(cell ?x ?y x)" = {}\n"(cel ?x ?y o)" = {}\n"(cell ?x ?y)" = {}'
     path.with_suffix(".hints.toml").write_text(hints, encoding="utf-8")
-    found = json.loads(run("ggp", "check", path, "--seconds", 0.05, "--engine", "prover", "--json").stdout)["hints"]
+    found = json.loads(call("ggp", "check", path, "--seconds", 0.05, "--engine", "prover", "--json").stdout)["hints"]
     assert [entry["matches"] for entry in found] == [9, 0, 0, 0]
     assert all(
         text in x["remark"] for x, text in zip(found[1:], ["mean cell", "look like", "mean control"], strict=True)

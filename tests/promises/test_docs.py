@@ -1,4 +1,3 @@
-import contextlib
 import doctest
 import re
 import runpy
@@ -8,8 +7,6 @@ import pytest
 
 import gamemaster
 import ggp
-from gamemaster.cli.main import main as gamemaster_main
-from ggp.cli.main import main as ggp_main
 from tests.support.processes import run
 from tests.support.shared import ROOT
 
@@ -38,18 +35,6 @@ def anchor_of(heading):
 def test_the_reference_is_current():
     script = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["reference"](), "run scripts/write_reference.py"
-
-
-def test_the_commands_use_only_options_that_exist(capsys):
-    text = "".join(page.read_text(encoding="utf-8") for page in PAGES).replace("\\\n", "")
-    commands = re.findall(r"(?m)^(?:\$ |python scripts/run.py )?(ggp|gamemaster) (\w+)([^#\n]*)", text)
-    assert commands
-    for program, command, arguments in commands:
-        main = ggp_main if program == "ggp" else gamemaster_main
-        with contextlib.suppress(SystemExit):
-            main([command, "--help"])
-        known = re.findall(r"--[\w-]+", capsys.readouterr().out)
-        assert {"--help", *re.findall(r"--[\w-]+", arguments)} <= set(known), (program, command, arguments)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

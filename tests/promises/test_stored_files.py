@@ -81,6 +81,7 @@ def test_a_grown_folder_of_format_2_resumes_as_it_was_scheduled(cup):
 @pytest.mark.parametrize(
     ("name", "change"), [("centre.eval", "the evaluation file of centre"), ("cautious.py", "the file of cautious")]
 )
+@pytest.mark.usefixtures("without_match_processes")
 def test_a_folder_of_format_2_notices_a_changed_file(cup, name, change):
     path = Path(name)
     path.write_bytes(path.read_bytes().replace(b"2", b"3"))

@@ -129,10 +129,9 @@ def test_it_plays_while_grounding_and_leaves_no_process_behind(stop, tmp_path):
         wait_until(lambda: all(map(is_gone, children)), seconds=10)
 
 
-def test_a_port_in_use_is_a_clear_error(tmp_path):
-    with Server(tmp_path, "--player", "legal") as server:
-        result = run("ggp", "serve", "--player", "legal", "--port", server.address.port)
-    assert result.returncode == 2 and "cannot listen" in result.stderr and "--host 0.0.0.0" in server.log
+def test_a_port_in_use_is_a_clear_error(shared_server):
+    result = run("ggp", "serve", "--player", "legal", "--port", shared_server.address.port)
+    assert result.returncode == 2 and "cannot listen" in result.stderr and "--host 0.0.0.0" in shared_server.log
 
 
 @pytest.mark.long

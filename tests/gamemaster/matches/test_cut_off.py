@@ -12,7 +12,8 @@ from gamemaster.reports.analysis import analyse
 from gamemaster.reports.results import Result, Seat
 from gamemaster.tournaments.scoreboard import SequentialTest
 from ggp.core.batch import MAX_PLIES
-from tests.support.processes import Server, run, wait_until
+from tests.support.commands import call
+from tests.support.processes import Server, wait_until
 from tests.support.rules import DAWDLE, ENDLESS, SWELLING, countdown, quietly
 from tests.support.web import WebServer
 from tests.support.wire import say, start_message
@@ -39,7 +40,7 @@ def test_the_last_step_may_end_a_match_and_otherwise_cuts_it_off(monkeypatch):
 
 
 def test_the_commentary_gives_no_goals(swelling):
-    last_line = run("gamemaster", "match", swelling, "legal", "legal", "--no-board").stdout.splitlines()[-1]
+    last_line = call("gamemaster", "match", swelling, "legal", "legal", "--no-board").stdout.splitlines()[-1]
     assert last_line.startswith("Cut off after") and last_line.endswith("with no result")
 
 
@@ -74,6 +75,7 @@ def test_a_tournament_counts_them_apart_and_does_not_play_them_again(swelling, t
     assert {path: path.read_bytes() for path in stored} == stored
 
 
+@pytest.mark.usefixtures("without_match_processes")
 def test_a_tournament_with_no_result_at_all_is_finished_and_has_no_verdict(swelling, tmp_path):
     (tmp_path / "records").mkdir()
     report = gamemaster.tournament(

@@ -11,6 +11,8 @@ from tests.support.processes import Server
 from tests.support.tournaments import records
 from tests.support.wire import http_reply, stand_in
 
+pytestmark = pytest.mark.usefixtures("without_match_processes")
+
 
 class Witness(ggp.Player):
     def __init__(self):

@@ -5,6 +5,7 @@ import pytest
 
 import gamemaster
 import ggp
+from tests.support.commands import call_json
 from tests.support.processes import Server, run_json
 from tests.support.rules import ONE_MOVE
 from tests.support.shared import shared_files
@@ -123,13 +124,20 @@ class RecordedPlayer:
         return move.upper() if self._is_upper else move
 
 
+@pytest.fixture
+def without_overtime(monkeypatch):
+    """The recorded player never answers some messages, so the rehearsal need not wait to see how late it is."""
+    monkeypatch.setattr("gamemaster.rehearsal.examiner._OVERTIME_SECONDS", 0)
+
+
 @pytest.mark.parametrize("capture", shared_files("captures/*player-replies.jsonl"))
+@pytest.mark.usefixtures("without_overtime")
 def test_a_stand_in_for_the_recorded_player_plays_and_rehearses(capture):
     with stand_in(RecordedPlayer(capture)) as (address, _):
         records = [
             gamemaster.match("tic_tac_toe", [address, "random"], scramble=scramble) for scramble in (False, True)
         ]
-        rehearsal = run_json("gamemaster", "rehearse", address)
+        rehearsal = call_json("gamemaster", "rehearse", address)
     assert [(record.completed, record.errors) for record in records] == [(True, [])] * 2
     advice = {check["name"] for check in rehearsal["checks"] if not check["ok"]}
     assert rehearsal["ok"] and {"PING", "PREVIEW", "takes a win"} <= advice
@@ -161,6 +169,7 @@ def test_a_player_that_misses_a_stop_is_freed_for_the_next_match(misses, tmp_pat
 
 
 @pytest.mark.parametrize("capture", shared_files("captures/*player-replies.jsonl"))
+@pytest.mark.usefixtures("without_overtime")
 def test_one_missed_stop_fails_one_check_of_a_rehearsal(capture):
     def respond(message):
         return misses.pop() if message.startswith("(STOP") and misses else player(message)
@@ -168,7 +177,7 @@ def test_one_missed_stop_fails_one_check_of_a_rehearsal(capture):
     player = RecordedPlayer(capture)
     misses = [b""]
     with stand_in(respond) as (address, _):
-        checks = run_json("gamemaster", "rehearse", address, status=1)["checks"]
+        checks = call_json("gamemaster", "rehearse", address, status=1)["checks"]
     assert [check["name"] for check in checks if check["required"] and not check["ok"]] == [
         "a whole match: START, PLAY, STOP"
     ]

@@ -1,4 +1,5 @@
-from tests.support.processes import Server, run_json
+from tests.support.commands import call_json
+from tests.support.processes import Server
 from tests.support.wire import http_reply, stand_in, unused_port
 
 
@@ -8,7 +9,7 @@ def failed(report):
 
 def test_our_own_player_passes_every_check(tmp_path):
     with Server(tmp_path, "--player", "mcts:iterations=5000") as server:
-        report = run_json("gamemaster", "rehearse", server.address, "--strict", "--startclock", 9, "--playclock", 9)
+        report = call_json("gamemaster", "rehearse", server.address, "--strict", "--startclock", 9, "--playclock", 9)
     assert report["ok"] and len(report["checks"]) > 10 and report["times"]["PLAY"]["replies"] > 20
 
 
@@ -18,11 +19,11 @@ def test_a_player_that_follows_its_own_reply_is_found_out():
         return http_reply({"(PLA": reply, "(STA": "ready", "(STO": "done"}.get(message[:4], "available"))
 
     with stand_in(stubborn) as (address, _):
-        names = failed(run_json("gamemaster", "rehearse", address, status=1))
+        names = failed(call_json("gamemaster", "rehearse", address, status=1))
     assert "follows the master when its move is replaced" in names
     assert "INFO says that it is available" not in names
 
 
 def test_no_player_fails_at_the_first_check():
-    report = run_json("gamemaster", "rehearse", f"127.0.0.1:{unused_port()}", status=1)
+    report = call_json("gamemaster", "rehearse", f"127.0.0.1:{unused_port()}", status=1)
     assert len(report["checks"]) == 1 and "refused" in report["checks"][0]["detail"]

@@ -145,4 +145,5 @@ print(gamemaster.report("a", "b").notes)"""
     ],
 )
 def test_a_spelling_does_not_make_another_player(one, other, is_same):
-    assert is_same_player({"name": "me", "spec": one}, {"name": "me", "spec": other}) == is_same
+    entries = [{"name": "me", "spec": spec, "parts": {}} for spec in (one, other)]
+    assert is_same_player(*entries) == is_same

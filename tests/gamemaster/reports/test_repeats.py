@@ -9,6 +9,8 @@ import ggp
 from tests.support.shared import ROOT
 from tests.support.tournaments import records
 
+pytestmark = pytest.mark.usefixtures("without_match_processes")
+
 
 class Stubborn(ggp.Player):
     """After its first move it always makes its first legal one."""

@@ -5,7 +5,8 @@ from html.parser import HTMLParser
 import pytest
 
 import gamemaster
-from tests.support.processes import run, run_json
+from tests.support.commands import call, call_json
+from tests.support.processes import run
 
 NAMES = ["=1+1", "<script>alert(1)</script>", "[red]$\\x$ 囲碁", "007"]
 
@@ -19,7 +20,7 @@ def folder(tmp_path_factory, with_plots):
 
 
 def test_the_tables_count_by_game_by_seat_and_by_opponent(folder):
-    report = run_json("gamemaster", "report", folder)
+    report = call_json("gamemaster", "report", folder)
 
     def counts(table):
         return [(row["matches"], row["mean_goal"], row["wins"], row["draws"], row["losses"]) for row in report[table]]
@@ -85,5 +86,5 @@ def test_a_folder_of_single_matches(tmp_path):
 
 @pytest.mark.parametrize(("name", "cause"), [("", "no tournament"), ("missing", "not a folder")])
 def test_a_folder_without_results_is_a_wrong_call(tmp_path, name, cause):
-    result = run("gamemaster", "report", tmp_path / name)
+    result = call("gamemaster", "report", tmp_path / name)
     assert result.returncode == 2 and cause in result.stderr

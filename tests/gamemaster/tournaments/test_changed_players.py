@@ -56,6 +56,7 @@ def test_a_change_to_a_module_that_a_player_imports_is_refused_until_it_is_accep
     assert gamemaster.tournament(**cup, rounds=2) == report
 
 
+@pytest.mark.usefixtures("without_match_processes")
 def test_a_changed_attribute_is_named(tmp_path):
     gamemaster.tournament("tic_tac_toe", [Weighted([1, 2]), "legal"], 1, tmp_path)
     assert gamemaster.tournament("tic_tac_toe", [Weighted([1, 2]), "legal"], 1, tmp_path).matches == 2

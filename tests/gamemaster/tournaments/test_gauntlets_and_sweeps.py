@@ -9,7 +9,7 @@ import ggp
 from gamemaster.cli.main import main
 from tests.support.tournaments import records
 
-pytestmark = pytest.mark.usefixtures("with_plots")
+pytestmark = pytest.mark.usefixtures("with_plots", "without_match_processes")
 
 
 class Picker(ggp.Player):

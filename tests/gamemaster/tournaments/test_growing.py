@@ -17,6 +17,8 @@ from ggp.hosting.spec import parse_player
 from tests.support.shared import ROOT
 from tests.support.tournaments import count, records, spawn
 
+pytestmark = pytest.mark.usefixtures("without_match_processes")
+
 SMALL = {"games": ["tic_tac_toe"], "players": ["random", "legal"], "rounds": 2, "seed": 1, "workers": 1}
 GAMES = [GameRules(f"game{seats}", "", "", tuple("xyz"[:seats])) for seats in (2, 1, 3)]
 PLAYERS = fit_for_workers([parse_player(f"{name}=legal") for name in "abcdef"])

@@ -55,6 +55,7 @@ def test_a_player_that_fails_loses_its_move_and_not_the_tournament(fault, tmp_pa
     assert {row.player: row.errors for row in report.standings} == {"flaky": 4, "legal": 0}
 
 
+@pytest.mark.usefixtures("without_match_processes")
 def test_a_mistake_in_a_players_name_can_be_corrected_in_the_same_folder(tmp_path):
     with pytest.raises(ggp.PlayerError, match="not a subclass"):
         gamemaster.tournament(["tic_tac_toe"], [named("NotAPlayer"), "legal"], 1, tmp_path)

@@ -9,7 +9,8 @@ import pytest
 
 import gamemaster
 import ggp
-from tests.support.processes import Server, is_gone, run, run_json, wait_until
+from tests.support.commands import call, call_json
+from tests.support.processes import Server, is_gone, run_json, wait_until
 from tests.support.rules import TIC_TAC_TOE
 from tests.support.tournaments import count, play_of, records, spawn
 
@@ -18,23 +19,8 @@ SMALL = {"games": ["tic_tac_toe"], "players": ["random", "legal"], "rounds": 3, 
 
 
 def command(out, *more):
-    games = ["connect_four", "tic_tac_toe"]
-    players = ["mcts:iterations=300", "random"]
-    return [
-        "gamemaster",
-        "tournament",
-        "--games",
-        *games,
-        "--players",
-        *players,
-        "--rounds",
-        25,
-        "--seed",
-        5,
-        "--out",
-        out,
-        *more,
-    ]
+    words = "gamemaster tournament --games connect_four tic_tac_toe --players mcts:iterations=300 random"
+    return [*words.split(), "--rounds", 25, "--seed", 5, "--out", out, *more]
 
 
 @pytest.fixture(scope="module")
@@ -65,18 +51,8 @@ def test_an_interrupted_run_resumes_with_the_same_moves(stop, undisturbed, tmp_p
 
 def test_a_remote_player_is_freed_when_the_runner_is_killed(tmp_path):
     with Server(tmp_path, "--player", "mcts:threads=1") as server:
-        options = [
-            "--games",
-            "tic_tac_toe",
-            "--players",
-            server.address,
-            "legal",
-            "--rounds",
-            1,
-            "--out",
-            tmp_path / "o",
-        ]
-        process = spawn("gamemaster", "tournament", *options, "--startclock", 600)
+        options = f"--games tic_tac_toe --players {server.address} legal --rounds 1 --startclock 600".split()
+        process = spawn("gamemaster", "tournament", *options, "--out", tmp_path / "out")
         wait_until(lambda: "playing" in server.log)
         process.kill()
         process.communicate()
@@ -87,8 +63,8 @@ def test_a_second_runner_is_refused(tmp_path):
     endless = [*command(tmp_path), "--rounds", 100_000]
     with spawn(*endless) as process:
         wait_until(lambda: count(tmp_path))
-        second = run(*endless)
-        assert run_json("gamemaster", "report", tmp_path)["matches"] >= 1
+        second = call(*endless)
+        assert call_json("gamemaster", "report", tmp_path)["matches"] >= 1
         process.terminate()
     assert second.returncode == 2 and "already running" in second.stderr
 
@@ -110,6 +86,7 @@ def test_a_full_disk_stops_it_and_loses_nothing(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("damage", ["empty", "cut", "another match", "wrong goals"])
+@pytest.mark.usefixtures("without_match_processes")
 def test_a_damaged_record_is_named_and_replayed(damage, tmp_path, caplog):
     gamemaster.tournament(**SMALL, out=tmp_path)
     before = play_of(tmp_path)
@@ -151,6 +128,7 @@ def test_other_settings_are_refused_with_the_reason(change, reason, tmp_path):
     assert play_of(out) == before
 
 
+@pytest.mark.usefixtures("without_match_processes")
 def test_changed_rules_and_changed_code_are_other_settings(tmp_path):
     rules = tmp_path / "game.kif"
     rules.write_text(TIC_TAC_TOE, encoding="utf-8")
@@ -165,6 +143,7 @@ def test_changed_rules_and_changed_code_are_other_settings(tmp_path):
         gamemaster.tournament(**settings)
 
 
+@pytest.mark.usefixtures("without_match_processes")
 def test_a_kept_folder_of_format_1_opens_and_resumes(tmp_path):
     """Its last two matches are missing. They must be the ones that its own version would have played."""
     out = tmp_path / "out"

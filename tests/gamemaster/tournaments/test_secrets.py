@@ -15,6 +15,8 @@ from gamemaster.tournaments.schedule import Schedule
 from ggp.hosting.spec import parse_player
 from tests.support.tournaments import records, schedule_of
 
+pytestmark = pytest.mark.usefixtures("without_match_processes")
+
 SAMPLE = Path(__file__).with_name("samples") / "format-2"
 OLD_CUP = {"games": "kuhn_poker", "players": ["mine=chancer.py:Chancer", "random"], "openings": 1, "scramble": True}
 LOTTERY = f"""(role one) (role two) (role random) (init drawing) {" ".join(f"(ticket {n})" for n in range(4))}

@@ -6,7 +6,7 @@ import ggp
 from gamemaster import Sprt
 from gamemaster.tournaments.settings_file import read_settings
 from tests.support import players
-from tests.support.processes import run, run_json
+from tests.support.commands import call, call_json
 from tests.support.rules import TIC_TAC_TOE
 
 SETTINGS = """# A comment
@@ -31,7 +31,7 @@ def path(tmp_path):
 
 
 def test_paths_count_from_the_file_and_options_override_it(path):
-    report = run_json("gamemaster", "tournament", path, "--rounds", 1)
+    report = call_json("gamemaster", "tournament", path, "--rounds", 1)
     assert report["matches"] == 4 and {row["player"] for row in report["standings"]} == {"José", "other"}
     assert report["sprt"]["elo0"] == -10 and (path.parent / "results" / "report.html").exists()
 
@@ -63,5 +63,5 @@ def test_a_mistake_is_named(path, text, cause):
 
 
 def test_what_is_missing_is_named():
-    result = run("gamemaster", "tournament", "--games", "tic_tac_toe", "--rounds", 1)
+    result = call("gamemaster", "tournament", "--games", "tic_tac_toe", "--rounds", 1)
     assert result.returncode == 2 and "--players, --out" in result.stderr

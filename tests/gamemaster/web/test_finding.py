@@ -7,9 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 import gamemaster
+from tests.support.commands import call, call_json
 from tests.support.pages import facts_on_the_board, record_of, save
-from tests.support.processes import run
 from tests.support.tournaments import spawn
+
+pytestmark = pytest.mark.usefixtures("without_match_processes")
 
 WAITING_PLAYER = """import os, time, ggp
 class Waiting(ggp.Player):
@@ -110,7 +112,7 @@ def test_all_that_lies_in_a_tournaments_folder_or_behind_a_link_is_listed(page, 
 def test_a_tournament_has_the_reports_figures_and_each_leads_to_its_matches(page, server):
     folder = server.folder / "cup"
     gamemaster.tournament(["tic_tac_toe"], ["legal", "random", "other=random"], 4, folder, workers=1, seed=1)
-    printed = [" ".join(line.split()) for line in run("gamemaster", "report", folder).stdout.splitlines()]
+    printed = [" ".join(line.split()) for line in call("gamemaster", "report", folder).stdout.splitlines()]
     page.goto("/#/matches")
     page.locator(".rows a", has_text="cup").first.click()
     expect(page.locator(".heading")).to_contain_text("finished24 of 24 matches")
@@ -131,7 +133,7 @@ def test_a_tournament_has_the_reports_figures_and_each_leads_to_its_matches(page
 
 def test_a_tournament_that_a_test_has_decided_is_finished_and_one_with_a_damaged_record_is_not(server):
     options = ["--games", "tic_tac_toe", "--players", "minimax", "random", "--rounds", 200, "--workers", 1]
-    assert run("gamemaster", "tournament", *options, "--sprt", "0,400", "--out", server.folder / "sprt").returncode == 0
+    call_json("gamemaster", "tournament", *options, "--sprt", "0,400", "--out", server.folder / "sprt")
     gamemaster.tournament(["maze"], ["legal", "random"], 1, server.folder / "damaged", workers=1)
     (server.folder / "damaged" / "matches" / "000001.json").write_text("{", encoding="ascii")
     listed = {x["name"]: x for x in server.get("records")["tournaments"]}

@@ -13,6 +13,8 @@ from tests.support.pages import TIC_TAC_TOE, facts_on_the_board, open_by_player,
 from tests.support.processes import wait_until
 from tests.support.web import WebServer, match_in_a_terminal
 
+pytestmark = pytest.mark.usefixtures("without_match_processes")
+
 ONE_ROUND = """(role a) (role b) (<= (legal ?role left) (role ?role)) (<= (legal ?role right) (role ?role))
 (<= (next over) (does a ?move)) (<= terminal (true over)) (<= (goal ?role {goal}) (role ?role))"""
 NO_MOVES_LEFT = """(role a) (role b) (init fresh) (<= (legal ?role go) (role ?role) (true fresh))

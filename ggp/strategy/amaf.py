@@ -58,7 +58,11 @@ def _worths(batch: Batch, players: list[int]) -> DoubleTable:
 
 
 def _correlation(worths: DoubleTable) -> float:
-    """The two halves share no luck, so their product measures how much the moves truly differ. It errs towards 0."""
+    """The correlation between now and later, which errs towards 0.
+
+    The two halves share no luck, so their product measures how much the moves truly differ.
+    """
     one, other, later = worths.T
     variance = max(one @ other, 0) + np.linalg.norm(one * other) / 2
-    return float((one + other) @ later / 2 / max(np.sqrt(variance * (later @ later)), 1e-9))
+    spread = np.sqrt(variance * (later @ later))
+    return float(np.clip((one + other) @ later / 2 / spread, -1, 1)) if spread else 0.0

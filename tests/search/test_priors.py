@@ -31,7 +31,7 @@ class Fond(Indifferent):
 
 def search_with(kind, **options):
     engine = engine_of(ggp.load("connect_four"))
-    options = TreeOptions(iterations=1, batch=1, c=1e4, **options)
+    options = TreeOptions(iterations=1, batch=1, c=1e6, **options)
     return TreeSearch(engine, engine.initial, options, 1, settings=TreeSettings(puct=True), evaluator=kind(engine))
 
 

@@ -19,7 +19,7 @@ from ggp.core.game import facts_of, legal_moves
 from ggp.core.observation import UNKNOWN, Observation
 from ggp.hosting.match_view import MatchView
 from ggp.records.record import MatchRecord, finite, is_one_sided, number_table
-from ggp.search.hidden.knowledge import Knowledge
+from ggp.search.hidden.knowledge import KnowledgeTracker
 
 _SECONDS_FOR_A_STEP = 0.25
 _SECONDS_FOR_A_MATCH = 15.0
@@ -37,7 +37,7 @@ class Replay:
         self._match = MatchView(rules.game, kept_states=None)
         self._lock = threading.Lock()
         self._choosers = functools.cache(self._find_choosers)
-        self._knowledge = functools.cache(lambda seat: Knowledge(rules.fast_game, seat))
+        self._knowledge = functools.cache(lambda seat: KnowledgeTracker(rules.fast_game, seat))
 
     def details(self, record: MatchRecord, viewer: int | None = None) -> Json:
         """All that a page shows of a match but its frames. With a `viewer`, it has only what that role could know."""

@@ -1,7 +1,7 @@
 """Analysing one position after another of the same game.
 
-A small game is solved outright. Otherwise a *hunt* searches as `auto` would, which finds proofs soonest, and a *survey*
-then searches all the moves alike, so that their values can be compared.
+A small game is solved outright. Otherwise a *focused* search runs as `auto` would, which finds proofs soonest, and a
+*uniform* search then tries all the moves alike, so that their values can be compared.
 """
 
 import dataclasses
@@ -14,7 +14,7 @@ import numpy as np
 import scipy.optimize  # noqa: F401
 import scipy.sparse.csgraph  # noqa: F401
 
-from ggp.analysis.appraisal import Appraisal, first_impressions
+from ggp.analysis.appraisal import Appraisal, values_so_far
 from ggp.analysis.choices import move_value, rounded_bounds
 from ggp.analysis.exhaustive import SolvedGame
 from ggp.analysis.solution import Analysis
@@ -36,11 +36,11 @@ _PROVING_SHARE = 0.25
 _MOST_PROVING_SECONDS = 5.0
 _STUDY_SHARE = 0.2
 _MOST_STUDY_SECONDS = 2.0
-_HUNTING_SHARE = 0.4
+_FOCUSED_SHARE = 0.4
 
 
 class Analyst:
-    """It takes the states that the engine's initial one can lead to."""
+    """Analyses states that the engine's initial one can lead to."""
 
     def __init__(
         self, engine: Engine, options: AutoOptions, seconds: float, seed: int, is_hidden: bool = False
@@ -61,7 +61,7 @@ class Analyst:
         return prove_endings(self.engine, self._share(_PROVING_SHARE, _MOST_PROVING_SECONDS))
 
     def analyse(self, state: Facts, limit: Limit, hindsight: tuple[JointMove, Analysis] | None = None) -> Analysis:
-        """Later positions should come before earlier ones.
+        """Analyse a state. Later positions should come before earlier ones.
 
         `hindsight` is a lone chooser's move and what is known after it. All the time then goes to finding a better one.
         """
@@ -69,41 +69,41 @@ class Analyst:
         if engine.is_terminal(state) or not all(engine.legal(state)):
             goals = list(map(float, engine.goals(state)))
             return Analysis(goals, True, [], [], 0, [(goal, goal) for goal in goals])
-        if self._may_list and (solved := self._solve_if_small(state, limit)):
+        solved = self._solve_if_small(state, limit) if self._may_list else None
+        if solved:
             return solved.analysis()
         self._may_list = False
         legal = engine.legal(state)
-        has_survey = not hindsight and sum(len(legal[role]) > 1 for role in self.endings.players) == 1
+        compares_moves = not hindsight and sum(len(legal[role]) > 1 for role in self.endings.players) == 1
         budget = self._options.iterations or math.inf
-        share = _HUNTING_SHARE if has_survey else 1
-        hunt = self.new_search(state)
+        share = _FOCUSED_SHARE if compares_moves else 1
+        focused = self.new_search(state)
         if hindsight:
-            hunt.assume(hindsight[0], hindsight[1].values, hindsight[1].bounds)
-        done = hunt.run(Limit(iterations=1))  # However late it is.
-        done += hunt.run(limit.share(share).with_iterations(max(0.0, np.floor(share * budget) - done)))
-        analysis = self.conclude(state, hunt, done, limit if has_survey else None)
+            focused.assume(hindsight[0], hindsight[1].values, hindsight[1].bounds)
+        done = focused.run(Limit(iterations=1))  # However late it is.
+        done += focused.run(limit.share(share).with_iterations(max(0.0, np.floor(share * budget) - done)))
+        analysis = self.conclude(state, focused, done, limit if compares_moves else None)
         return without_proofs(analysis, engine) if self._is_hidden else analysis
 
     def new_search(self, state: Facts) -> TreeSearch:
         return new_tree_search(self._plan, self._root._replace(position=state), UNLIMITED)
 
-    def conclude(self, state: Facts, hunt: TreeSearch, done: int, limit: Limit | None) -> Analysis:
-        """After a hunt of so many iterations. If there is time, a survey comes first.
+    def conclude(self, state: Facts, focused: TreeSearch, done: int, limit: Limit | None) -> Analysis:
+        """The analysis after a focused search of so many iterations. Given a limit, a uniform search comes first.
 
-        That needs a tree of its own while the position is open, or the hunt's favourite would stay better known.
+        That needs a tree of its own while the position is open, or the favourite move would stay better known.
         """
         legal = self.engine.legal(state)
         if limit is None or sum(len(legal[role]) > 1 for role in self.endings.players) != 1:
-            return Appraisal(self.engine, self.endings, state, hunt.reading()).analysis(
-                done, self._plan.strategy.tree.usual_sum
-            )
-        survey = hunt if hunt.is_solved else self.new_search(state)
-        survey.spread_out()
+            appraisal = Appraisal(self.engine, self.endings, state, focused.reading())
+            return appraisal.analysis(done, self._plan.strategy.tree.usual_sum)
+        uniform = focused if focused.is_solved else self.new_search(state)
+        uniform.search_uniformly()
         budget = (self._options.iterations or math.inf) - done
-        first_half = survey.run(limit.share(0.5).with_iterations(np.floor(budget / 2)))
-        halfway = first_impressions(survey.reading())
-        done += first_half + survey.run(limit.with_iterations(budget - first_half))
-        appraisal = Appraisal(self.engine, self.endings, state, hunt.reading(), survey.reading(), halfway)
+        first_half = uniform.run(limit.share(0.5).with_iterations(np.floor(budget / 2)))
+        halfway = values_so_far(uniform.reading())
+        done += first_half + uniform.run(limit.with_iterations(budget - first_half))
+        appraisal = Appraisal(self.engine, self.endings, state, focused.reading(), uniform.reading(), halfway)
         return appraisal.analysis(done, self._plan.strategy.tree.usual_sum)
 
     @cached_property
@@ -123,7 +123,7 @@ class Analyst:
 
 
 def without_proofs(analysis: Analysis, engine: Engine) -> Analysis:
-    """An analysis that has seen what the players cannot. Its bounds do not hold for them."""
+    """An analysis with its bounds taken out, since it has seen what the players cannot."""
     ranges = unproven_endings(engine).ranges.astype(np.float64)
     choices = []
     for own in analysis.choices:

@@ -25,52 +25,55 @@ from ggp.search.mcts.reading import Reading
 _DEVIATIONS = 2
 
 
-def first_impressions(reading: Reading) -> Values | None:
+def values_so_far(reading: Reading) -> Values | None:
     """What each move of a lone chooser seems to be worth, to compare with what it is worth later."""
     tables = reading.tables()
     return None if reading.chooser is None or tables is None else tables[0, ..., reading.chooser].ravel()
 
 
 class Appraisal:
-    """The values come from the survey if there is one, and the proofs from both trees."""
+    """Reads an analysis off the trees: the values from the uniform search if there is one, the proofs from both."""
 
     def __init__(
         self,
         engine: Engine,
         endings: Endings,
         state: Facts,
-        hunt: Reading,
-        survey: Reading | None = None,
+        focused: Reading,
+        uniform: Reading | None = None,
         halfway: Values | None = None,
     ) -> None:
         self._roles = engine.roles
         self._endings = endings
         self._legal = engine.legal(state)
         self._choosers = [role for role in endings.players if len(self._legal[role]) > 1]
-        self._hunt = hunt
-        self._survey = survey if survey and survey.visits(0).any() else None
+        self._focused = focused
+        self._uniform = uniform if uniform and uniform.visits(0).any() else None
         self._halfway = halfway
         self._tables = self._joint_tables()
         self._bounds = self._joint_bounds()
 
     def analysis(self, iterations: int, usual_sum: int | None) -> Analysis:
-        """`usual_sum` is what the players' goals have added up to in random games, if that was always the same."""
-        values, choices, exploitability = self._alone() if self._hunt.chooser in self._choosers else self._together()
-        if usual_sum is not None and not self._hunt.is_solved:
+        """The analysis of the position.
+
+        `usual_sum` is what the players' goals have added up to in random games, if that was always the same.
+        """
+        values, choices, exploitability = self._alone() if self._focused.chooser in self._choosers else self._together()
+        if usual_sum is not None and not self._focused.is_solved:
             values = self._without_excess(values, usual_sum)
         bounds = rounded_bounds(self._bounds)
         return Analysis(
             values=rounded_values(values, bounds),
             is_exact=have_met(self._bounds[self._endings.players]),
             choices=choices,
-            line=choices[0].line if choices else self._hunt.line({}),
+            line=choices[0].line if choices else self._focused.line({}),
             iterations=iterations,
             bounds=bounds,
             exploitability=exploitability,
         )
 
     def _without_excess(self, values: Values, usual_sum: int) -> Values:
-        """A proof may raise one player's estimate to its low bound. What it gains, the others' estimates give up."""
+        """The values, lowered to the usual sum where a proof has raised one player's estimate to its low bound."""
         values = values.clip(*self._bounds.T)
         players = self._endings.players
         room = (values - self._bounds[:, 0])[players]
@@ -80,60 +83,67 @@ class Appraisal:
         return values
 
     def _joint_tables(self) -> Tables | None:
-        tables = self._hunt.tables()
+        tables = self._focused.tables()
         if tables is None:
             return None
-        if self._survey and (others := self._survey.tables()) is not None:
-            is_kept = self._takes_from_the_hunt().reshape(*tables.shape[1:-1], 1)
+        others = self._uniform.tables() if self._uniform else None
+        if others is not None:
+            is_kept = self._prefers_focused().reshape(*tables.shape[1:-1], 1)
             tables[0] = np.where(is_kept, tables[0], others[0])
             tables[1] = np.maximum(tables[1], others[1])
             tables[2] = np.minimum(tables[2], others[2])
         return Tables(tables[:1].clip(tables[1], tables[2]), tables[1:2], tables[2:])
 
-    def _takes_from_the_hunt(self) -> Mask:
-        """For each move of a lone chooser, whether the hunt knows it better. Otherwise one flag for all."""
-        if self._hunt.chooser is None:
-            return np.array(not self._survey)
-        if not self._survey:
-            return np.ones_like(self._hunt.are_solved())
-        return np.asarray(self._hunt.are_solved() | (self._survey.visits(self._hunt.chooser) == 0))
+    def _prefers_focused(self) -> Mask:
+        """For each move of a lone chooser, whether the focused search knows it better. Otherwise one flag for all."""
+        if self._focused.chooser is None:
+            return np.array(not self._uniform)
+        if not self._uniform:
+            return np.ones_like(self._focused.are_solved())
+        return np.asarray(self._focused.are_solved() | (self._uniform.visits(self._focused.chooser) == 0))
 
     def _joint_bounds(self) -> Values:
-        bounds = self._hunt.bounds
+        bounds = self._focused.bounds
         if self._tables:
             ranges = ranges_from(self._tables.low, self._tables.high, self._endings)
             bounds = np.column_stack([ranges.low[0], ranges.high[0]]).clip(bounds[:, :1], bounds[:, 1:])
         return self._endings.narrow(bounds)
 
     def _alone(self) -> tuple[Values, list[MoveValue], None]:
-        """Without a survey, a move with few visits may only have been lucky. So the hunt's favourite then leads."""
+        """The values and choices where one player chooses.
+
+        Without a uniform search, a move with few visits may only have been lucky, so the favourite move then leads.
+        """
         assert self._tables
         (role,) = self._choosers
         values, low, high = (table.reshape(-1, table.shape[-1]) for table in self._tables)
         bounds = np.column_stack([low[:, role], high[:, role]]).clip(max=self._bounds[role, 1])
-        readings = [self._hunt if own else self._survey or self._hunt for own in self._takes_from_the_hunt()]
-        favourite = self._legal[role][self._hunt.favourite()[role]]
+        readings = [self._focused if own else self._uniform or self._focused for own in self._prefers_focused()]
+        favourite = self._legal[role][self._focused.favourite()[role]]
         drifts = self._drifts(role, values[:, role])
         choices = [
             self._choice(reading, {}, role, rank, values[rank, role], bounds[rank], drifts[rank])
             for rank, reading in enumerate(readings)
         ]
-        choices = ranked(choices, favourite) if self._survey else led_by(choices, favourite)
+        choices = ranked(choices, favourite) if self._uniform else led_by(choices, favourite)
         choices = self._with_lines(choices, readings, {}, role)
         best = values[self._legal[role].index(choices[0].move)]
-        return self._hunt.values if self._hunt.is_solved or np.isnan(best).any() else best, choices, None
+        return self._focused.values if self._focused.is_solved or np.isnan(best).any() else best, choices, None
 
     def _drifts(self, role: int, values: Values) -> Values:
-        """What more search has done to the values: to each in the survey's second half, or to the hunt's favourite."""
-        if not self._survey or self._halfway is None:
+        """How far more search has moved each value: in the uniform search's second half, or in the focused search."""
+        if not self._uniform or self._halfway is None:
             return np.zeros(len(values))
-        favourite = self._hunt.favourite()[role]
-        by_depth = abs(self._hunt.values[role] - values[favourite])
+        favourite = self._focused.favourite()[role]
+        by_depth = abs(self._focused.values[role] - values[favourite])
         return np.asarray(np.fmax(abs(values - self._halfway), np.nan_to_num(by_depth)))
 
     def _together(self) -> tuple[Values, list[MoveValue], float | None]:
-        """Where several roles move at once, or chance does. Until an equilibrium means something, the means must do."""
-        reading = self._survey or self._hunt
+        """The values, choices and exploitability where several roles move at once, or chance does.
+
+        Until the children are known well enough for an equilibrium, the means must do.
+        """
+        reading = self._uniform or self._focused
         tables = self._tables
         exploitability = None
         worths = {role: reading.means(role) for role in self._choosers}
@@ -187,7 +197,10 @@ class Appraisal:
         bounds: Values,
         drift: float = 0,
     ) -> MoveValue:
-        """Its margin is the drift, and what luck may do to so many playouts. `leads` are the others' ranks."""
+        """The value of one move. `leads` are the ranks of the other roles' moves.
+
+        Its margin is the drift, and what luck may do to so many playouts.
+        """
         visits = int(reading.visits(role)[rank])
         lowest, highest = self._endings.ranges[role].tolist()
         # No results within a range vary more than this. One at each end keeps a few like ones from seeming sure.

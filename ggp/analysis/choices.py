@@ -49,7 +49,7 @@ def move_worths(tables: Tables, strategies: list[Values]) -> dict[int, Values]:
 def move_value(
     role: Term, move: Term, value: float, bounds: Values, line: list[JointMove], visits: int = 0, margin: float = 0
 ) -> MoveValue:
-    """One for users: rounded, within its bounds, and exact where those meet. The value may be NaN, for none."""
+    """A `MoveValue` that is rounded, within its bounds, and exact where those meet. The value may be NaN, for none."""
     ((low, high),) = rounded_bounds(bounds[None])
     if low == high:
         return MoveValue(role, move, low, visits, True, line, (low, high), 0.0)
@@ -61,13 +61,13 @@ def move_value(
 
 
 def rounded_bounds(bounds: Values) -> list[tuple[float, float]]:
-    """Pairs `[row, low or high]`, to six places. Those that have met are equal."""
+    """Round pairs `[row, low or high]` to six places. Those that have met become equal."""
     pairs = [pair.mean().repeat(2) if have_met(pair) else pair for pair in bounds.astype(np.float64)]
     return [(round(float(low), 6) + 0.0, round(float(high), 6) + 0.0) for low, high in pairs]
 
 
 def rounded_values(values: Values, bounds: Sequence[tuple[float, float]]) -> list[float]:
-    """To three places, but within their bounds."""
+    """Round values to three places, but keep them within their bounds."""
     return [min(max(round(float(value), 3), low), high) for value, (low, high) in zip(values, bounds, strict=True)]
 
 

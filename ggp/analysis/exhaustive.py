@@ -47,7 +47,7 @@ class SolvedGame:
         return cls(engine, solved) if solved else None
 
     def analysis(self) -> Analysis:
-        """Of the initial state."""
+        """The analysis of the initial state."""
         induction = self._induction
         bounds = np.column_stack([induction.low[0], induction.high[0]])
         exploitability = None
@@ -85,6 +85,7 @@ class SolvedGame:
         )
 
     def _doubt(self, is_exact: bool, is_the_value: bool, has_line: bool) -> str:
+        """The end of the sentence that gives the reason: why the line is not proven, if it is not."""
         if is_exact and is_the_value:
             return ""
         if not has_line:
@@ -116,7 +117,7 @@ class SolvedGame:
             cell = self._solved.best_cell(state)
 
     def _choices(self, own_bounds: Values) -> list[MoveValue]:
-        """In the line of a move, the other roles make those of the best line."""
+        """The value of each first move. In the line of a move, the other roles make those of the best line."""
         induction = self._induction
         group = self._induction.group_of(0)
         tables = Tables(*map(group.table, (induction.values, induction.low, induction.high)))
@@ -139,7 +140,7 @@ class SolvedGame:
         return choices
 
     def _strategy(self, limit: Limit) -> list[StrategyRule]:
-        """For the states that the equilibrium may lead to, the nearest first."""
+        """The equilibrium's rules for the states that it may lead to, the nearest first."""
         engine = self.engine
         graph = self._graph
         induction = self._induction

@@ -6,8 +6,8 @@ import numpy as np
 
 from ggp.analysis.solution import MOST_RULES, Solution, StrategyRule, strategy_rule
 from ggp.core.engine import Engine
+from ggp.reasoner.proving.endings import Endings, unproven_endings
 from ggp.runtime.limit import Limit
-from ggp.search.exact.matrices import is_duel
 from ggp.search.hidden.regret import RegretMinimiser
 from ggp.search.hidden.sequences import BYTES_A_HISTORY, WholeGame, count_histories, unfold
 from ggp.wording import counted
@@ -17,7 +17,7 @@ _LEAST_REACH = 1e-3
 
 
 def solve_with_hidden_information(engine: Engine, memory: int, for_unfolding: Limit, limit: Limit) -> Solution | None:
-    """By regret minimisation. None if the game has too many histories."""
+    """Solve a game by counterfactual regret minimisation. None if it has too many histories."""
     whole = _whole_game(engine, memory / BYTES_A_HISTORY, for_unfolding)
     if not whole:
         return None
@@ -29,7 +29,8 @@ def solve_with_hidden_information(engine: Engine, memory: int, for_unfolding: Li
     values, replies = np.array([[minimiser.value(role), minimiser.best_reply(role)] for role in roles]).T
     likeliest = int((form.chances * minimiser.reach[form.endings].prod(axis=1)).argmax())
     bounds = None
-    if len(seats) == 1 or is_duel(form.goals[:, seats]):
+    endings = Endings(unproven_endings(engine).ranges, seats, form.goals[:, seats].astype(np.int32))
+    if len(seats) == 1 or endings.is_duel:
         floors = values.copy()
         floors[seats] = values[seats] if len(seats) == 1 else form.goals[0, seats].sum() - replies[seats[::-1]]
         bounds = list(zip(floors.round(3).tolist(), replies.round(3).tolist(), strict=True))
@@ -51,7 +52,7 @@ def _whole_game(engine: Engine, most: float, limit: Limit) -> WholeGame | None:
 
 
 def _rules(engine: Engine, whole: WholeGame, minimiser: RegretMinimiser) -> list[StrategyRule]:
-    """For the first information sets that a role's own strategy allows, the shortest first."""
+    """The strategy's rules for the first information sets that a role's own play allows, the shortest first."""
     form = whole.form
     reach = minimiser.reach
     allowed = np.flatnonzero(reach[form.before] > _LEAST_REACH)
@@ -66,9 +67,11 @@ def _rules(engine: Engine, whole: WholeGame, minimiser: RegretMinimiser) -> list
 
 
 def _as_seen_by(engine: Engine, role: int, joint_moves: list[list[int]]) -> Iterator[str]:
+    """A role's own choices and percepts along a line."""
     state = engine.initial
     for numbers in joint_moves:
         moves = list(map(engine.move_text, numbers))
-        yield from [moves[role]] * (len(engine.legal(state)[role]) > 1)
+        if len(engine.legal(state)[role]) > 1:
+            yield moves[role]
         yield from engine.percepts(state, moves, role)
         state = engine.advance(state, moves)

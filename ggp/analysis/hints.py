@@ -10,13 +10,13 @@ from ggp.search.options import AutoOptions
 BUILD_SECONDS = 10.0
 """The longest that a hint should wait for the circuit."""
 
-_SECONDS = (1.0, 4.0)
+_SECONDS = (1.0, 4.0)  # For a first try, and for a second if that made too few iterations.
 _LEAST_ITERATIONS = 2000  # On a busy machine, a second alone could be worth little.
 _MOST_MOVES = 5
 
 
 class Advice(NamedTuple):
-    """A move, as a `MoveValue` has it."""
+    """The part of a `MoveValue` that a hint shows."""
 
     move: str
     value: float

@@ -29,7 +29,10 @@ def review(
     opening: int,
     limit: Limit,
 ) -> MatchAnalysis:
-    """`states` has one more than `moves`. The first `opening` moves were given, and are nobody's mistakes."""
+    """Analyse each position of a match.
+
+    `states` has one more than `moves`. The first `opening` moves were given, and are nobody's mistakes.
+    """
     engine = analyst.engine
     analyses = [analyst.analyse(states[-1], limit.share(1 / len(states)))]
     mistakes: list[Mistake] = []
@@ -56,7 +59,7 @@ def review(
 
 
 def _mistakes(engine: Engine, step: int, joint: JointMove, analysis: Analysis) -> Iterator[Mistake]:
-    """Where chance or another player moved too, it is the move's own value that counts, so luck is no mistake."""
+    """The moves of one step that lost much. Each move's own expected value counts, so bad luck is no mistake."""
     for role, move in zip(engine.roles, joint, strict=True):
         own = [choice for choice in analysis.choices if choice.role == role]
         if own:

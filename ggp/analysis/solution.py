@@ -38,7 +38,7 @@ class StrategyRule(TypedDict):
 
 
 def strategy_rule(role: str, after: list[str], moves: Sequence[str], shares: Sequence[float]) -> StrategyRule:
-    """With the shares rounded."""
+    """A rule with the shares rounded, and without the moves that are never made."""
     rounded = {move: round(float(share), 4) for move, share in zip(moves, shares, strict=True)}
     return StrategyRule(role=role, after=after, moves={move: share for move, share in rounded.items() if share})
 
@@ -77,7 +77,7 @@ class Solution(NamedTuple):
     values: list[float] | None = None
     """For each role, what it can expect in one equilibrium, in which ties are broken at random."""
     strategy: list[StrategyRule] | None = None
-    """That equilibrium, if roles move at once or information is hidden: the first `MOST_RULES` situations in it."""
+    """That equilibrium, if roles move at once or information is hidden: the first 1,000 situations in it."""
     exploitability: float | None = None
     """What a player can gain by its best reply to that strategy, on average."""
     choices: Sequence[MoveValue] = ()

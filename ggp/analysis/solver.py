@@ -9,8 +9,8 @@ import numpy as np
 
 from ggp.analysis.analyst import Analyst, without_proofs
 from ggp.analysis.choices import rounded_bounds, with_proof
-from ggp.analysis.contest import Contest
 from ggp.analysis.exhaustive import SolvedGame
+from ggp.analysis.game_solver import GameSolver
 from ggp.analysis.hidden import solve_with_hidden_information
 from ggp.analysis.solution import NO_SOLUTION, Analysis, Solution
 from ggp.core.engine import Facts
@@ -30,7 +30,7 @@ _UNFOLDING_SHARE = 0.6
 _MINIMISING_SHARE = 0.9
 _SHARE_FOR_CHOICES = 0.1
 _MOST_SECONDS_FOR_CHOICES = 1.0
-_SHARE_FOR_BYSTANDERS = 0.2
+_SHARE_FOR_ONLOOKERS = 0.2
 _GRACE_SECONDS = 0.2
 _POLL_SECONDS = 0.05
 
@@ -87,12 +87,12 @@ class _Solver:
             with contextlib.closing(self._portfolio):
                 return self._solve_puzzle(self._portfolio, patience)
         if not engine.traits.has_hidden_information:
-            return Contest(engine, self._memory, self._limit, self._seed).solve(patience)
+            return GameSolver(engine, self._memory, self._limit, self._seed).solve(patience)
         limits = self._limit.share(_UNFOLDING_SHARE), self._limit.share(_MINIMISING_SHARE)
         return solve_with_hidden_information(engine, self._memory, *limits) or self._as_if_nothing_were_hidden()
 
     def best_line(self) -> Solution:
-        """Of a puzzle, so far."""
+        """The solution by a puzzle's best line so far."""
         search = self._portfolio
         if not search:
             return NO_SOLUTION
@@ -118,12 +118,13 @@ class _Solver:
         )
 
     def _solve_puzzle(self, portfolio: Portfolio, patience: float) -> Solution:
-        """The goals of other players, who only look on, need more than the best line."""
+        """Solve a puzzle. If other players look on, their goals need more than the best line."""
         engine = self._engine
         if len(self._endings.players) > 1:
-            limit = self._limit.share(_SHARE_FOR_BYSTANDERS)
+            limit = self._limit.share(_SHARE_FOR_ONLOOKERS)
             graph = small_graph(engine, limit)
-            if graph and not graph.has_cycle and (solved := SolvedGame.solve(engine, graph, limit)):
+            solved = SolvedGame.solve(engine, graph, limit) if graph and not graph.has_cycle else None
+            if solved:
                 return solved.solution(limit)
             self._endings = prove_endings(engine, limit)
         spare = min(patience, _SHARE_FOR_CHOICES * self._limit.seconds, _MOST_SECONDS_FOR_CHOICES)
@@ -132,7 +133,8 @@ class _Solver:
             if time.monotonic() > self.deadline + _GRACE_SECONDS:
                 break
         solution = self.best_line()
-        if not (solution.bounds and (spare := min(spare, self._limit.seconds))):
+        spare = min(spare, self._limit.seconds)
+        if not (solution.bounds and spare):
             return solution
         options = AutoOptions(memory=max(1, self._memory >> 22), threads=1)
         analysis = Analyst(engine, options, spare, self._seed).analyse(engine.initial, Limit.of(spare))
@@ -140,7 +142,7 @@ class _Solver:
         return solution._replace(choices=analysis.choices)
 
     def _as_if_nothing_were_hidden(self) -> Solution:
-        found = Contest(self._engine, self._memory, self._limit, self._seed).solve(patience=0)
+        found = GameSolver(self._engine, self._memory, self._limit, self._seed).solve(patience=0)
         guess = without_proofs(Analysis([], False, list(found.choices), [], 0, []), self._engine)
         reason = "the game hides information, but is too large for that, and was searched as if it did not"
         estimates = found.values or found.estimates

@@ -54,9 +54,8 @@ def guess_isomorphism(one: Graph, other: Graph, rng: np.random.Generator, most_c
         if choice == most_choices or len(distinct) == len(colours):
             break
         colour = distinct[counts.argmax()]
-        colours[np.flatnonzero(colours == colour)[0]] = their_colours[
-            rng.choice(np.flatnonzero(their_colours == colour))
-        ] = choice
+        colours[np.flatnonzero(colours == colour)[0]] = choice
+        their_colours[rng.choice(np.flatnonzero(their_colours == colour))] = choice
         colours = refined(one, colours)
         their_colours = refined(other, their_colours)
     images = np.empty(len(colours), np.int64)
@@ -77,12 +76,15 @@ def refined(graph: Graph, colours: Words) -> Words:
     classes = 0
     forwards = _mixed(2 * labels + 1) | 1
     backwards = _mixed(2 * labels + 2) | 1
-    while classes < (classes := int(np.count_nonzero(np.diff(np.sort(colours)))) + 1):
+    while True:
+        earlier = classes
+        classes = int(np.count_nonzero(np.diff(np.sort(colours)))) + 1
+        if classes <= earlier:
+            return colours
         before = _mixed(colours)
         colours = before.copy()
         np.add.at(colours, graph.sources, before[graph.targets] * forwards)
         np.add.at(colours, graph.targets, before[graph.sources] * backwards)
-    return colours
 
 
 def _mixed(numbers: Words) -> Words:

@@ -31,5 +31,5 @@ def _find_movers(legal_counts: IntTable, chance_role: int, movers: Ints) -> None
             if legal_counts[state, role] > 1:
                 mover = role
                 choosers += 1
-        is_a_lottery = choosers > 1 or (choosers == 1 and mover == chance_role)
-        movers[state] = OVER if is_over else roles if is_a_lottery else mover
+        has_no_lone_mover = choosers > 1 or (choosers == 1 and mover == chance_role)
+        movers[state] = OVER if is_over else roles if has_no_lone_mover else mover

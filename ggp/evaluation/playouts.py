@@ -14,7 +14,7 @@ _LEVEL = 50
 
 
 class PlayoutEvaluator(Evaluator):
-    """The mean goals of some random playouts, but for those that are cut off. If all are, the state is level."""
+    """The mean goals of some random playouts, without those that are cut off. If all are, each role gets 50."""
 
     def __init__(self, engine: Engine, playouts: int, seed: int) -> None:
         super().__init__(engine)

@@ -9,7 +9,7 @@ from ggp.runtime.arrays import FloatTable, IntTable
 
 
 class Scale:
-    """The values -1 and 1 stand for the goals 0 and 100, or for those of a game that lie further out."""
+    """Converts goals and values. -1 and 1 stand for 0 and 100, or for a game's goals that lie further out."""
 
     def __init__(self, engine: Engine) -> None:
         goals = [0, 100, *itertools.chain(*map(engine.goal_range, range(len(engine.roles))))]

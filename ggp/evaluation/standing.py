@@ -12,7 +12,7 @@ _MOBILITY_SHARE = 0.1
 
 
 class StandingEvaluator(RoleEvaluator):
-    """Mostly the lead in goals, if the rules give goals before the end, and some mobility.
+    """Values a state mostly by the lead in goals, if the rules give goals before the end, and a little by mobility.
 
     Its guesses stay strictly between 0 and 100, so a real win is worth more.
     """

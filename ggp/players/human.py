@@ -29,7 +29,7 @@ class Human(BuiltIn):
     """
 
     rulesheet: Path | None = None
-    """There may be hints for the board beside it."""
+    """The file of the rules, beside which there may be hints for the board."""
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self._game = game
@@ -99,7 +99,7 @@ def _words(text: str) -> list[str]:
 
 
 def _moves_named(words: list[str], legal: Sequence[str]) -> list[str]:
-    """`mark 1 2` or just `1 2` for `(mark 1 2)`."""
+    """The legal moves that some words may mean: `mark 1 2` or just `1 2` for `(mark 1 2)`."""
     whole = [move for move in legal if _words(move) == words]
     return whole[:1] or [move for move in legal if words and _words(move)[1:] == words]
 

@@ -38,15 +38,15 @@ class Turn:
     """The game on the fastest engine that is ready. States are the same on every engine."""
     role: Term
     state: State | Any  # With `Any` for None, a player for games that hide nothing passes a type check as it is.
-    """None in a game with hidden information: see `draw_states`."""
+    """The current state. None in a game with hidden information: see `draw_states`."""
     legal: tuple[Term, ...]
-    """Where the state is hidden, these are worked out from the percepts."""
+    """The role's legal moves. Where the state is hidden, these are worked out from the percepts."""
     percepts: tuple[Term, ...]
     """What the role saw of the last joint move, by the game's `sees` rules."""
     history: Sequence[JointMove]
     """The joint moves so far. Where the state is hidden, the other roles' moves are `?`."""
     rng: random.Random
-    """Seeded from the match's seed, so that a match can be repeated."""
+    """A random generator, seeded from the match's seed so that a match can be repeated."""
     all_percepts: Sequence[tuple[Term, ...]] = ()
     """The percepts of each joint move so far."""
     _belief: Belief | None = field(default=None, repr=False)
@@ -70,7 +70,8 @@ class Turn:
         states = [game.initial, *(following for _, following in steps)]
         history = [joint for joint, _ in steps]
         state = states[-1] if steps or state is None else state
-        if game.is_terminal(state) or not (legal := game.legal(state, role)):
+        legal = () if game.is_terminal(state) else game.legal(state, role)
+        if not legal:
             raise UsageError(f"{printable(game.roles[seat])} has no move there: the game is over")
         percepts = tuple(game.sees(before, joint, role) for before, joint in zip(states, history, strict=False))
         belief = Belief(game, seat, seed) if traits.has_hidden_information else None
@@ -95,7 +96,7 @@ class Turn:
 
     @property
     def time_left(self) -> float:
-        """Seconds. A move that is returned just as they reach 0 is still in time."""
+        """The seconds that are left. A move that is returned just as they reach 0 is still in time."""
         return self._clock.time_left
 
     def draw_states(self, n: int) -> list[State]:

@@ -19,11 +19,11 @@ from ggp.runtime.intrinsics import index, lowest_bit
 from ggp.runtime.jit import kernel
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.words import word_of
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, SearchWrapper, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, SearchWrapper, ignore_progress
 
 _SHARE = 0.7  # The most that planning takes of the time for a move.
-_LOST = 0.25  # As a share of the highest goal.
-_LEAST_WINS = 0.5  # As a share of the scenarios.
+_LOST = 0.25  # A position worth less than this share of the highest goal has little to lose.
+_LEAST_WINS = 0.5  # The share of the scenarios that a planned move must win.
 _MOST_MOVES = 64
 _SCENARIOS = 8
 _WIDTH = 48
@@ -36,7 +36,7 @@ _MOST_CHILDREN_FOR_SAFETY = 50_000
 
 
 class Outlook(NamedTuple):
-    """For each move, in the order of `Engine.legal`."""
+    """What planning says of each move, in the order of `Engine.legal`."""
 
     wins: Doubles  # The share of the scenarios in which it leaves a win.
     safety: Doubles  # Its chance to survive the next plies.
@@ -53,7 +53,7 @@ class _Beam(NamedTuple):
 
 
 class HindsightSearch(SearchWrapper[Facts]):
-    """Another search, with a plan from hindsight. Random playouts seldom win a long game, and so set no store by life.
+    """Adds hindsight planning to a search whose random playouts seldom win, and so do not value survival.
 
     Hindsight counts on luck, so it overrules the other only where that has little to lose, or takes a needless risk.
     """
@@ -68,7 +68,7 @@ class HindsightSearch(SearchWrapper[Facts]):
         super().advance(joint_moves, position)
         self._outlook = None
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         legal = self.engine.legal(self._position)
         self._moves = legal[self._role]
         if 1 < len(self._moves) <= _MOST_MOVES and len(legal[1 - self._role]) > 1:
@@ -103,7 +103,7 @@ class Hindsight:
         self.highest_goal = highest_goal
 
     def outlook(self, state: Facts, limit: Limit) -> Outlook:
-        """For a state in which the player has at most 64 moves. If it is stopped, it sees less far."""
+        """Judge the player's moves in a state, of which there may be up to 64. If it is stopped, it sees less far."""
         root = self._engine.pack([state])
         moves = len(self._engine.legal(state)[self._role])
         safety = self._safety(root, moves, limit)
@@ -111,7 +111,7 @@ class Hindsight:
         return Outlook(np.isfinite(plies).mean(axis=0), safety, safety * (_DISCOUNT**plies).mean(axis=0))
 
     def _safety(self, root: States, moves: int, limit: Limit) -> Doubles:
-        """For each move, the chance not to have lost after a few plies, if the player does its best."""
+        """For each move, the chance not to have lost after a few plies, by expectimax."""
         stepper = self._stepper
         levels = list[tuple[IntTable, Doubles, Longs, Longs]]()
         states = root
@@ -132,8 +132,8 @@ class Hindsight:
         by_move = np.ones(moves)
         for counts, outcomes, live, kinds in reversed(levels):
             outcomes[live] = survival[kinds]
-            spins = counts[:, self._chance].repeat(counts[:, self._role])
-            by_move = np.add.reduceat(outcomes, np.cumsum(spins) - spins) / spins
+            rolls = counts[:, self._chance].repeat(counts[:, self._role])
+            by_move = np.add.reduceat(outcomes, np.cumsum(rolls) - rolls) / rolls
             survival = np.maximum.reduceat(by_move, np.cumsum(counts[:, self._role]) - counts[:, self._role])
         return np.asarray(by_move)
 
@@ -164,15 +164,15 @@ class Hindsight:
         return np.where(unpack_flags(survivors, moves), np.minimum(plies, later), plies)
 
     def _children(self, beam: _Beam, *, is_first: bool) -> _Beam:
-        """Each state once in each scenario. The scenarios share out chance's moves evenly."""
+        """The children of a beam, each state once in each scenario. The scenarios share out chance's moves evenly."""
         legal = self._stepper.legal_moves(beam.states)
         luck = self._rng.permutation(_SCENARIOS) + self._rng.random()
         rows, ranks = spread(legal.counts[:, self._role])
         firsts = legal.firsts
         joint = np.empty((len(rows), 2), np.int32)
-        spins = (luck[beam.scenarios] / _SCENARIOS * legal.counts[:, self._chance]).astype(np.int64)
+        rolls = (luck[beam.scenarios] / _SCENARIOS * legal.counts[:, self._chance]).astype(np.int64)
         joint[:, self._role] = legal.moves[firsts[rows, self._role] + ranks]
-        joint[:, self._chance] = legal.moves[firsts[:, self._chance] + spins][rows]
+        joint[:, self._chance] = legal.moves[firsts[:, self._chance] + rolls][rows]
         states = self._stepper.advance(beam.states.take(rows, axis=0), joint)
         scenarios = beam.scenarios[rows]
         origins = np.uint64(1) << ranks.astype(np.uint64)[:, None] if is_first else beam.origins[rows]
@@ -184,6 +184,7 @@ class Hindsight:
         )
 
     def _narrowed(self, beam: _Beam, goals: Ints, sightings: FloatTable) -> _Beam:
+        """Keep the best states of each scenario, by novelty and goal."""
         novelty = np.empty(len(goals))
         _measure_novelty(beam.states, beam.scenarios, sightings, novelty)
         merits = np.log(novelty) + _GOAL_WEIGHT * goals
@@ -193,7 +194,7 @@ class Hindsight:
 
 @kernel
 def _measure_novelty(states: WordTable, scenarios: Longs, sightings: FloatTable, novelty: Doubles) -> None:
-    """A fact counts for less, the more often its scenario has met it."""
+    """Fill in how novel each state is. A fact counts for less, the more often its scenario has met it."""
     for state in range(len(states)):
         own = sightings[scenarios[state]]
         novelty[state] = 1e-30
@@ -201,6 +202,6 @@ def _measure_novelty(states: WordTable, scenarios: Longs, sightings: FloatTable,
             bits = word_of(states, state, word)
             while bits:
                 fact = index(64 * word + lowest_bit(bits))
-                bits = bits & (bits - 1)
+                bits &= bits - 1
                 own[fact] += 1
                 novelty[state] += 1 / own[fact]

@@ -14,10 +14,10 @@ Position = TypeVar("Position")
 
 JointMoves: TypeAlias = Sequence[Sequence[str]]
 OnProgress: TypeAlias = Callable[[int], None]
-"""Is told how many iterations a run has made so far. It may ask the search for its `result`."""
+"""A callback that is told how many iterations a run has made so far. It may ask the search for its `result`."""
 
 
-def unheard(iterations: int) -> None:
+def ignore_progress(iterations: int) -> None:
     """The `OnProgress` of a caller that waits for the end."""
 
 
@@ -43,7 +43,7 @@ class Search(ABC, Generic[Position]):
         """Follow the moves that led to a position, and keep what is still of use there."""
 
     @abstractmethod
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         """Search until the limit is reached, or there is nothing more to find. Returns the iterations made."""
 
     @abstractmethod
@@ -59,7 +59,7 @@ class Search(ABC, Generic[Position]):
         return False
 
     def ponder(self, limit: Limit) -> None:
-        """Think while no move is asked for. A search that keeps nothing from one run to the next does not."""
+        """Think while no move is asked for. A search that keeps nothing between runs overrides this to do nothing."""
         self.run(limit)
 
     def take_over(self, result: Result) -> None:

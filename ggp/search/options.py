@@ -34,7 +34,7 @@ class Options:
 
     @property
     def is_clocked(self) -> bool:
-        """False if its work is the same however much time it has. It then needs no process of its own."""
+        """Whether its work depends on the time that it has. If not, it needs no process of its own."""
         return False
 
     @property
@@ -73,11 +73,14 @@ class BanditOptions(SearchOptions):
         return super().megabytes or min(_MOST_BANDIT_MEGABYTES, default_megabytes())
 
     def as_tree(self) -> "TreeOptions":
-        """Flat Monte Carlo is tree search with a tree that never grows."""
+        """The same search as `TreeOptions`: flat Monte Carlo is tree search with a tree that never grows."""
         return TreeOptions(**dataclasses.asdict(self), urgency=False, expand_after=math.inf, memory=self.megabytes)
 
     def batch_size(self, engine: Engine) -> int:
-        """The playouts of a batch learn nothing from each other, so a small budget is spent in small batches."""
+        """The playouts of one batch.
+
+        They learn nothing from each other, so a small budget is spent in small batches.
+        """
         if self.batch:
             return self.batch
         return min(engine.search_batch, max(1, (self.iterations or 2**31) // _ROUNDS_IN_A_BUDGET))
@@ -92,7 +95,7 @@ class BanditOptions(SearchOptions):
         return self.threads or (1 if self.iterations else usable_cores())
 
     def thread_count(self, engine: Engine) -> int:
-        """The prover holds the interpreter's lock, so it gets one."""
+        """The threads to search with. The prover holds the interpreter's lock, so it gets one."""
         return 1 if engine.is_serial else self.most_threads
 
 
@@ -116,7 +119,10 @@ class TreeOptions(BanditOptions):
         return self.expand_after != math.inf
 
     def visits_to_expand(self, engine: Engine) -> float:
-        """In wide batches a playout costs less than a new node, and most leaves are never visited again."""
+        """The visits after which a leaf joins the tree.
+
+        In wide batches a playout costs less than a new node, and most leaves are never visited again.
+        """
         return self.expand_after or (_VISITS_TO_EXPAND_IF_WIDE if self.batch_size(engine) >= _WIDE_BATCH else 1)
 
 
@@ -155,7 +161,7 @@ class LearnerOptions(SearchOptions):
         return self.threads or (1 if self.iterations else usable_cores())
 
     def as_auto(self) -> AutoOptions:
-        """`learner` is `auto`, but with a network wherever there can be one."""
+        """The same search as `AutoOptions`: `learner` is `auto`, but with a network wherever there can be one."""
         return AutoOptions(**dataclasses.asdict(self), puzzles=False)
 
 

@@ -20,7 +20,10 @@ TIE = 1e-3
 
 
 class MatrixGame(NamedTuple):
-    """Moves are numbered through all the roles. Each joint move has a *cell*, in the order of `itertools.product`."""
+    """A game in normal form.
+
+    Moves are numbered through all the roles. Each joint move has a *cell*, in the order of `itertools.product`.
+    """
 
     first: Ints  # [role]: its first move; one more for the end
     moves: IntTable  # [cell, role]
@@ -97,7 +100,7 @@ def _respond(game: MatrixGame, cells: int, role: int, weight: float) -> None:
 
 @inlined
 def _take_the_best(game: MatrixGame, role: int) -> None:
-    """For a role that alone has a choice, so that each of its moves has one cell."""
+    """Choose the best moves of a role that alone has a choice, so that each of its moves has one cell."""
     first = game.first[role]
     best = -np.inf
     for move in range(first, game.first[role + 1]):

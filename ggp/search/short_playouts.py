@@ -10,7 +10,7 @@ from ggp.core.engine import Engine, Facts
 from ggp.core.terms import Term
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.belief import Belief
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, SearchWrapper, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, SearchWrapper, ignore_progress
 
 _SHARE = 0.3
 _ENOUGH_ITERATIONS = 32
@@ -19,7 +19,7 @@ _UNDECIDED = 50
 
 
 class ShortPlayouts(SearchWrapper[Facts | Belief]):
-    """Narrows the moves down before the search runs, for as long as that has not shown that it can do without."""
+    """Narrows the moves down by short playouts before a search runs, until that proves fast enough to do without."""
 
     def __init__(self, inner: Search[Facts | Belief], role: int, position: Facts | Belief, seed: int) -> None:
         super().__init__(inner, role, position)
@@ -32,7 +32,7 @@ class ShortPlayouts(SearchWrapper[Facts | Belief]):
         super().advance(joint_moves, position)
         self._promising = []
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         def note_progress(iterations: int) -> None:
             if iterations >= _ENOUGH_ITERATIONS:
                 self._promising = []

@@ -1,4 +1,4 @@
-"""A course of training: rounds of self-play, matches that find the best network, trials, and saving along the way."""
+"""A run of training: rounds of self-play, matches that find the best network, trials, and saving along the way."""
 
 import math
 import time
@@ -24,25 +24,25 @@ from ggp.strategy.strategy import Evaluation
 from ggp.strategy.study import Study
 
 _SAVE_SECONDS = 2.0
-_PROOF_SHARE = 0.25  # At most. Most games need a few hundredths of a second.
-# At the end, for the last matches between networks,
+_PROOF_SHARE = 0.25  # The most that proving symmetries may take. Most games need a few hundredths of a second.
+# The time that is kept at the end for the last matches between networks.
 _MATCH_SHARE = 0.05
 _MOST_MATCH_SECONDS = 20.0
-# and for the trials.
+# The time that is kept after those for the trials of the search methods.
 _TRIAL_SHARE = 0.1
 _MOST_TRIAL_SECONDS = 30.0
 _LEAST_TRIAL_SECONDS = 1.0
 _STUDY_SHARE = 0.25  # Of the time for the trials.
-_PAIRS = 128
+_PAIRS = 128  # The most pairs of matches between two networks.
 _PAIRS_WITH_FIXED_OPPONENTS = 32
 _LEAST_PAIRS = 16
-_EXPANSIONS = 3
+_EXPANSIONS = 3  # For each move of those matches.
 _CHILDREN_IN_THE_MATCHES = 500_000
-# Spacings are in multiples of what the matches search.
-_GROWTH = 0.5
+_GROWTH = 0.5  # The samples grow by this share from one checkpoint to the next.
+# The samples between checkpoints, in multiples of the states that their matches expand.
 _LEAST_SPACING = 8
 _MOST_SPACING = 200
-_TRUSTED_GROWTH = 1.25
+_TRUSTED_GROWTH = 1.25  # A network with so many times the games is kept even if there was no time for a match.
 _MOST_PLAYOUTS = 32
 _PLAYOUT_GATES = 250_000_000
 
@@ -97,7 +97,8 @@ class TrainingRun:
         end = self._began + seconds
         last_game = self._model.latest.games + games
         trial_seconds = min(_TRIAL_SHARE * seconds, _MOST_TRIAL_SECONDS) if games == math.inf else 0
-        trial_seconds *= trial_seconds >= _LEAST_TRIAL_SECONDS
+        if trial_seconds < _LEAST_TRIAL_SECONDS:
+            trial_seconds = 0
         end_of_training = end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS)
         due = self._next_checkpoint()
         while True:
@@ -112,7 +113,7 @@ class TrainingRun:
             self._hold_trials(Limit(lambda: self._time_until(end)))
 
     def _time_until(self, deadline: float) -> float:
-        """All long work keeps asking this, so it is also where the model is saved."""
+        """The seconds until a deadline. All long work keeps asking this, so it is also where the model is saved."""
         if time.monotonic() > self._saved + _SAVE_SECONDS:
             self._save()
         return max(0.0, deadline - time.monotonic())
@@ -123,13 +124,16 @@ class TrainingRun:
         write_model(self._path, self._model)
 
     def _next_checkpoint(self) -> float:
-        """In samples, so that a budget repeats exactly. They come further apart as the training gets longer."""
+        """The samples at which the next checkpoint is due. Checkpoints come further apart as training goes on.
+
+        Counting samples, and not seconds, lets a budget repeat exactly.
+        """
         samples = self._model.latest.samples
         searched = 2 * self._pairs * self._profile.mean_plies * _EXPANSIONS
         return samples + float(np.clip(_GROWTH * samples, _LEAST_SPACING * searched, _MOST_SPACING * searched))
 
     def _checkpoint(self, limit: Limit) -> None:
-        """The latest network becomes the best unless it loses to that."""
+        """Play the matches for a point of the curve. The latest network becomes the best unless it loses to that."""
         engine = self._engine
         model = self._model
         latest = NetworkEvaluator(self._engine, self._network)
@@ -163,7 +167,10 @@ class TrainingRun:
         return self._model.latest.games >= _TRUSTED_GROWTH * max(judged, default=0)
 
     def _playouts_of_the_fixed_opponent(self) -> int:
-        """For each move that it has. It is the same in every run on a game, and none where even one would take long."""
+        """The playouts that the fixed opponent makes for each of its moves.
+
+        They are the same in every run on a game, and none where even one would take long.
+        """
         profile = self._profile
         engine = self._engine
         gates = (
@@ -177,6 +184,7 @@ class TrainingRun:
         return int(min(_MOST_PLAYOUTS, 2 ** math.floor(math.log2(_PLAYOUT_GATES / gates))))
 
     def _hold_trials(self, limit: Limit) -> None:
+        """Play each search method that uses the network against playouts, and keep the tallies in the model."""
         assert self._model.best is not None
         study = Study(
             AutoOptions(threads=1), Root(self._game, 0, self._engine.initial, 0, int(self._rng.integers(2**63)))

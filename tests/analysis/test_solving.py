@@ -6,7 +6,7 @@ import random
 import pytest
 
 import ggp
-from ggp.analysis.lookahead import Lookahead
+from ggp.analysis.minimax import MinimaxProver
 from ggp.analysis.solver import solve
 from ggp.core.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
@@ -153,16 +153,16 @@ def test_a_quick_win_is_proven_in_a_game_that_is_too_large():
 def test_minimax_proves_nothing_where_strategies_must_be_mixed():
     for rows in itertools.permutations([[(100, 0), (0, 100)], [(0, 100), (100, 0)]]):
         engine = engine_of(ggp.loads(matrix(rows), "prover"))
-        lookahead = Lookahead(engine, prove_endings(engine), 1)
-        lookahead.run(UNLIMITED)
-        assert lookahead.is_over and lookahead.bounds.tolist() == [[0, 100], [0, 100]]
+        minimax = MinimaxProver(engine, prove_endings(engine), 1)
+        minimax.run(UNLIMITED)
+        assert minimax.is_over and minimax.bounds.tolist() == [[0, 100], [0, 100]]
 
 
 def test_minimax_proves_a_draw_by_what_each_can_make_sure_of():
     engine = engine_of(ggp.load("tic_tac_toe"))
-    lookahead = Lookahead(engine, prove_endings(engine), 1)
-    lookahead.run(UNLIMITED)
-    assert lookahead.bounds.tolist() == [[50, 50], [50, 50]]
+    minimax = MinimaxProver(engine, prove_endings(engine), 1)
+    minimax.run(UNLIMITED)
+    assert minimax.bounds.tolist() == [[50, 50], [50, 50]]
 
 
 def test_a_game_that_is_too_large_is_not_proven():

@@ -23,7 +23,7 @@ from ggp.wording import printable
 
 FORMAT = 1
 MAX_FACTS = 50_000
-# Unpacked.
+# The limits in bytes are for the parts once they are unpacked.
 _MOST_HEADER_BYTES = 32 << 20
 _MOST_TABLE_BYTES = 128 << 20
 _MOST_HEADER_VALUES = 1_000_000
@@ -47,7 +47,7 @@ class Checkpoint:
     against_random: float | None
     against_playouts: float | None
     against_best: float | None
-    """Against the best network before it."""
+    """The score against the best network before it."""
     is_kept: bool
 
 
@@ -67,7 +67,7 @@ class Model:
 
     game: Identity
     latest: Knowledge
-    """Training goes on from this."""
+    """The network that training goes on from."""
     best: FloatTable | None = None
     """The weights that have won the last matches between two networks, if there have been any."""
     curve: list[Checkpoint] = field(default_factory=list)
@@ -75,9 +75,9 @@ class Model:
 
     @property
     def for_play(self) -> Knowledge:
-        return dataclasses.replace(
-            self.latest, weights=(self.latest.weights if self.best is None else self.best).copy()
-        )
+        """A copy of the best network, or of the latest if there is no best yet."""
+        weights = self.latest.weights if self.best is None else self.best
+        return dataclasses.replace(self.latest, weights=weights.copy())
 
 
 class _Version(msgspec.Struct):
@@ -98,7 +98,7 @@ class _Header(_Label):
 
 
 def write_model(path: Path, model: Model) -> None:
-    """Replace the file in one step."""
+    """Write a model, and replace its file in one step."""
     latest = model.latest
     buffer = io.BytesIO()
     tallies = {method: (tally.points, tally.pairs) for method, tally in model.tallies.items()}
@@ -194,7 +194,7 @@ def _check(design: Design) -> None:
 
 
 def _weights(archive: zipfile.ZipFile, name: str, design: Design) -> FloatTable:
-    """The shape is checked first, since numpy takes the memory for whatever is declared."""
+    """Read a table of weights. The shape is checked first, since numpy takes the memory for whatever is declared."""
     part = _part(archive, name, _MOST_TABLE_BYTES)
     with archive.open(part) as file:
         if np.lib.format.read_magic(file) != (1, 0):

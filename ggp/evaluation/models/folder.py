@@ -50,7 +50,7 @@ def new_path(folder: Path, sheet: Rulesheet, name: str) -> Path:
 
 
 def model_paths(folder: Path) -> list[Path]:
-    """Hidden files, such as macOS leaves beside others, are no models."""
+    """The models of a folder. Hidden files, such as macOS leaves beside others, are left out."""
     return sorted(folder.glob(f"[!.]*{SUFFIX}"))
 
 
@@ -99,7 +99,7 @@ def _if_it_fits(path: Path, sheet: Rulesheet) -> Found | None:
 
 
 def _read_with_its_rules(path: Path) -> tuple[Model, Rulesheet]:
-    """Raises `ModelError` unless the network is for those rules."""
+    """Read a model and its rules. Raises `ModelError` unless the network is for those rules."""
     model = read_model(path)
     try:
         sheet = Rulesheet(Source.from_text(model.game.rules))

@@ -39,8 +39,10 @@ def _colour_if_meaningful(symbol: str) -> str:
 def _isomorphism(ours: GraphBuilder, theirs: GraphBuilder) -> Longs | None:
     one = ours.graph()
     other = theirs.graph()
+    if len(one.colours) != len(other.colours):
+        return None
     rng = np.random.default_rng(0)
-    for _ in range(_TRIES if len(one.colours) == len(other.colours) else 0):
+    for _ in range(_TRIES):
         images = guess_isomorphism(one, other, rng, most_choices=len(one.colours))
         if images is not None and is_isomorphism(one, other, images):
             return images
@@ -67,7 +69,7 @@ def _graph_of(sentences: Iterable[Expr], colour_of: Callable[[str], str]) -> Gra
 
 
 def _without_repeats(sheet: Rulesheet) -> list[Expr]:
-    """A rule that stands twice counts once, even with other variables or its conditions in another order."""
+    """A sheet's sentences, each once, even if it comes again with other variables or in another order."""
     alike: dict[object, list[Expr]] = defaultdict(list)
     for sentence in dict.fromkeys(node.to_expr() for node in sheet.sentences):
         kept = alike[_outline(sentence)]
@@ -77,7 +79,7 @@ def _without_repeats(sheet: Rulesheet) -> list[Expr]:
 
 
 def _outline(expr: Expr) -> str:
-    """Its text without the names of variables, and sorted where the order is free."""
+    """An expression's text without the names of variables, and sorted where the order is free."""
     if isinstance(expr, str):
         return "?" if is_variable(expr) else expr
     parts = list(map(_outline, expr))
@@ -86,5 +88,5 @@ def _outline(expr: Expr) -> str:
 
 
 def _are_the_same(one: Expr, other: Expr) -> bool:
-    """They have the same outline, and so the same symbols."""
+    """Whether two sentences with the same outline differ only in the names of variables and in free order."""
     return _isomorphism(_graph_of([one], str), _graph_of([other], str)) is not None

@@ -51,7 +51,7 @@ class Accumulator(NamedTuple):
     sums: Floats  # [unit]
     codes: Ints  # [pattern]
     rows: Ints  # [pattern]: the one that is in the sums
-    touched: Ints  # From here on, room for lists.
+    touched: Ints  # This field and the later ones are scratch lists.
     old_rows: Ints
     new_rows: Ints
 
@@ -93,7 +93,7 @@ def new_accumulator(network: Network) -> Accumulator:
 @inlined
 def pattern_row(wiring: Wiring, pattern: int, code: int) -> int:
     """The row for a state of a pattern, or NO_ROW."""
-    return int(wiring.pattern_rows[pattern, code * (code < BLOCKED)])
+    return int(wiring.pattern_rows[pattern, code if code < BLOCKED else 0])  # Code 0 has no row.
 
 
 @vectorised
@@ -128,7 +128,7 @@ def _switch_facts(network: Network, accumulator: Accumulator, states: WordTable,
             for link in range(wiring.first_link[fact], wiring.first_link[fact + 1]):
                 accumulator.codes[wiring.links[link, 0]] += sign * wiring.links[link, 1]
                 accumulator.touched[touched] = wiring.links[link, 0]
-                touched = touched + 1
+                touched += 1
             changed &= changed - 1
         accumulator.state[0, word] = states[state, word]
     return touched
@@ -136,7 +136,10 @@ def _switch_facts(network: Network, accumulator: Accumulator, states: WordTable,
 
 @inlined
 def _switch_patterns(network: Network, accumulator: Accumulator, touched: int) -> None:
-    """Most keep their row, and which do is hard to predict. So rows to change are first listed without branches."""
+    """Bring the rows of the touched patterns up to date.
+
+    Most keep their row, and which do is hard to predict. So the rows to change are first listed without branches.
+    """
     old = accumulator.old_rows
     new = accumulator.new_rows
     olds = 0

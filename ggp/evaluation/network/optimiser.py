@@ -21,7 +21,7 @@ _ROWS_A_SAMPLE = 16
 _MEAN_RATE = np.float32(0.1)
 _SQUARE_RATE = np.float32(0.001)
 _EPSILON = np.float32(0.001)
-_TINY = np.float32(1e-12)  # Keeps the moments of an unused row from the numbers so small that they are slow.
+_TINY = np.float32(1e-12)  # Keeps the moments of an unused row from becoming subnormal numbers, which are slow.
 _DECAY = 0.02
 _FAMILY_RATE = 0.2
 
@@ -47,7 +47,7 @@ class Symmetries(NamedTuple):
 
     @classmethod
     def identity(cls, design: Design) -> "Symmetries":
-        """Only the first."""
+        """The symmetries of a game that has only the one that changes nothing."""
         return cls(
             np.arange(len(design.facts), dtype=np.int32)[None], np.arange(len(design.roles) + 1, dtype=np.int32)[None]
         )
@@ -107,7 +107,7 @@ def _list_inputs(wiring: Wiring, states: WordTable, state: int, images: Ints, sc
         bits = word_of(states, state, word)
         while bits:
             fact = images[64 * word + lowest_bit(bits)]
-            bits = bits & (bits - 1)
+            bits &= bits - 1
             scratch.rows[count] = wiring.fact_rows[fact]
             count += scratch.rows[count] != NO_ROW
             for link in range(wiring.first_link[fact], wiring.first_link[fact + 1]):
@@ -145,7 +145,7 @@ def _add_gradients(
     scratch: _Scratch,
     gradient: FloatTable,
 ) -> None:
-    """`chosen` has pairs of a sample and a symmetry."""
+    """Backpropagate the errors of a minibatch. `chosen` has pairs of a sample and a symmetry."""
     wiring = network.wiring
     weights = network.weights
     for at in range(len(chosen)):
@@ -177,16 +177,15 @@ def _adam(table: FloatTable, moments: _Moments, rate: float, decay: float) -> No
             square[row, unit] += _SQUARE_RATE * (slope * slope + _TINY - square[row, unit])
             gradient[row, unit] = 0
         for unit in range(table.shape[1]):
-            table[row, unit] = kept * table[row, unit] - size * mean[row, unit] / (
-                np.sqrt(square[row, unit]) + _EPSILON
-            )
+            deviation = np.sqrt(square[row, unit]) + _EPSILON
+            table[row, unit] = kept * table[row, unit] - size * mean[row, unit] / deviation
 
 
 @vectorised_kernel
 def _step(
     weights: FloatTable, of_rows: _Moments, families: IntTable, of_families: _Moments, steps: FloatTable, rate: float
 ) -> None:
-    """`steps` is room for the step of each family."""
+    """One step of AdamW for the rows and their families. `steps` is room for the step of each family."""
     for pair in range(len(families)):
         _add_to_row(of_families.gradient, families[pair, 1], of_rows.gradient[families[pair, 0]])
     _adam(steps, of_families, _FAMILY_RATE * rate, 1)

@@ -44,9 +44,9 @@ def _conjunctions(propnet: Propnet) -> set[frozenset[int]]:
     terms |= {2 * (FIRST_FACT + fact): frozenset([frozenset([fact])]) for fact in range(len(propnet.next))}
     found = set[frozenset[int]]()
     work = 0
-    for gate, left, right in zip(
-        *(own.tolist() for own in (gates, propnet.left[gates], propnet.right[gates])), strict=True
-    ):
+    lefts = propnet.left[gates].tolist()
+    rights = propnet.right[gates].tolist()
+    for gate, left, right in zip(gates.tolist(), lefts, rights, strict=True):
         if right == FEEDBACK:
             continue
         either = terms[left ^ 1] | terms[right ^ 1]
@@ -55,9 +55,12 @@ def _conjunctions(propnet: Propnet) -> set[frozenset[int]]:
         fewer, more = sorted((terms[left], terms[right]), key=len)
         if len(fewer) > 1:
             found |= fewer | more
-        elif max(map(len, both := frozenset(map(min(fewer).union, more)))) <= MOST_FACTS_IN_A_PATTERN:
-            terms[2 * gate] = both
-        work = work + len(either) + len(more)
+        else:
+            (common,) = fewer
+            both = frozenset(common | term for term in more)
+            if max(map(len, both)) <= MOST_FACTS_IN_A_PATTERN:
+                terms[2 * gate] = both
+        work += len(either) + len(more)
         if work > _MOST_WORK:
             return set()
     return found.union(*(terms[wire] for wire in [*propnet.terminal.tolist(), *propnet.goals.tolist()]))

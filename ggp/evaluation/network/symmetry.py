@@ -41,7 +41,10 @@ def find_symmetries(
     rng: np.random.Generator,
     limit: Limit = UNLIMITED,
 ) -> Symmetries:
-    """Those that are proven in time. A sample of states, some of which should be terminal, weeds out wrong guesses."""
+    """The symmetries that are proven in time.
+
+    A sample of states, some of which should be terminal, weeds out wrong guesses.
+    """
     assert engine.propnet
     # To swap facts that never hold is to do nothing.
     seen = np.flatnonzero(unpack_flags(sample, len(engine.propnet.next)).any(axis=0))
@@ -55,7 +58,7 @@ def _likely(
     engine: Engine,
     wiring: Wiring,
     sample: WordTable,
-    telling: Longs,
+    seen: Longs,
     rng: np.random.Generator,
     limit: Limit,
 ) -> list[Renaming]:
@@ -77,16 +80,16 @@ def _likely(
         guess = Renaming(
             images[:facts], images[facts:][:moves] - facts, images[facts + moves :][:roles] - facts - moves
         )
-        is_new = all(_key(guess, telling) != _key(known, telling) for known in found)
+        is_new = all(_key(guess, seen) != _key(known, seen) for known in found)
         if not (is_new and holds_in_states(engine, guess, sample)):
             continue
         if holds_in_steps(engine, guess, Transitions(sample, live, legal.at_random(live, rng))):
-            found = _generated([*found, guess], [*found, guess], telling)
+            found = _generated([*found, guess], [*found, guess], seen)
     return found
 
 
-def _proven(engine: Engine, likely: list[Renaming], telling: Longs, limit: Limit) -> list[Renaming]:
-    """Those that are symmetries. The first is the identity.
+def _proven(engine: Engine, likely: list[Renaming], seen: Longs, limit: Limit) -> list[Renaming]:
+    """The likely renamings that are proven to be symmetries. The first is the identity.
 
     An image of a reachable state may not be reachable. So a product needs a proof of its own, unless its factors hold
     in all states, or the first to be made keeps the initial state, and so takes reachable states to reachable ones.
@@ -97,24 +100,27 @@ def _proven(engine: Engine, likely: list[Renaming], telling: Longs, limit: Limit
     def moves_the_start(renaming: Renaming) -> bool:
         return not np.array_equal(renaming.image_of(initial), initial)
 
-    proven = {_key(likely[0], telling): likely[0]}
+    proven = {_key(likely[0], seen): likely[0]}
     universal: list[Renaming] = []
     keeping_the_start: list[Renaming] = []
     for guess in sorted(likely, key=moves_the_start):
-        if _key(guess, telling) in proven or (extent := prover.extent_of(guess)) is Extent.UNPROVEN:
+        if _key(guess, seen) in proven:
+            continue
+        extent = prover.extent_of(guess)
+        if extent is Extent.UNPROVEN:
             continue
         if extent is Extent.ALL_STATES:
             universal.append(guess)
         if not moves_the_start(guess):
             keeping_the_start.append(guess)
-        products = [*proven.values(), guess, *_generated(universal, universal, telling)]
-        proven = {_key(own, telling): own for own in products}
-        proven = {_key(own, telling): own for own in _generated([*proven.values()], keeping_the_start, telling)}
-    return [proven[key] for own in likely if (key := _key(own, telling)) in proven]
+        products = [*proven.values(), guess, *_generated(universal, universal, seen)]
+        proven = {_key(own, seen): own for own in products}
+        proven = {_key(own, seen): own for own in _generated([*proven.values()], keeping_the_start, seen)}
+    return [proven[key] for own in likely if (key := _key(own, seen)) in proven]
 
 
 def _dependencies(engine: Engine, wiring: Wiring) -> Graph | None:
-    """Its nodes are the facts, the moves, the roles, the goals and the patterns. None if it would be too large."""
+    """The graph of what depends on what, among facts, moves, roles, goals and patterns. None if it is too large."""
     propnet = engine.propnet
     vocabulary = engine.vocabulary
     assert propnet and vocabulary
@@ -153,28 +159,29 @@ def _supports(propnet: Propnet) -> WordTable:
     """For each wire, the facts and moves that can help it to hold, as packed bits."""
     inputs = propnet.input_count - FIRST_FACT
     supports = [0, 0, *(bits for number in range(inputs) for bits in (1 << number, 0))]
-    for left, right in zip(
-        *(wires[propnet.input_count :].tolist() for wires in (propnet.left, propnet.right)), strict=True
-    ):
+    for left, right in np.column_stack([propnet.left, propnet.right])[propnet.input_count :].tolist():
         supports += [0 if right == FEEDBACK else supports[left ^ flip] | supports[right ^ flip] for flip in (0, 1)]
     size = 8 * words_for(inputs)
-    return np.frombuffer(b"".join(bits.to_bytes(size, "little") for bits in supports), np.uint64).reshape(
-        len(supports), -1
-    )
+    packed = b"".join(bits.to_bytes(size, "little") for bits in supports)
+    return np.frombuffer(packed, np.uint64).reshape(len(supports), -1)
 
 
-def _generated(renamings: list[Renaming], factors: list[Renaming], telling: Longs) -> list[Renaming]:
-    """Some renamings, and those that come of making some of the factors first."""
+def _generated(renamings: list[Renaming], factors: list[Renaming], seen: Longs) -> list[Renaming]:
+    """Some renamings, and their products with the factors, up to the most symmetries that are kept."""
     found = list(renamings)
-    keys = {_key(own, telling) for own in renamings}
+    keys = {_key(own, seen) for own in renamings}
     for one in found:
         for factor in factors:
-            if len(found) < _MOST_SYMMETRIES and (key := _key(product := one.after(factor), telling)) not in keys:
+            if len(found) >= _MOST_SYMMETRIES:
+                return found
+            product = one.after(factor)
+            key = _key(product, seen)
+            if key not in keys:
                 keys.add(key)
                 found.append(product)
     return found
 
 
-def _key(renaming: Renaming, telling: Longs) -> bytes:
-    """Renamings count as one if they agree on the `telling` facts."""
-    return renaming.facts[telling].tobytes()
+def _key(renaming: Renaming, seen: Longs) -> bytes:
+    """What tells renamings apart: their images of the facts that were seen to hold."""
+    return renaming.facts[seen].tobytes()

@@ -15,7 +15,7 @@ from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import as_helper, frequent_kernel, inlined
 from ggp.search.alphabeta.speculation import Speculation, new_speculation, speculate
 from ggp.search.alphabeta.table import Table
-from ggp.search.alphabeta.tree import SIZE, WIDE, NewNodes, Tree, add_nodes, rank_children
+from ggp.search.alphabeta.tree import SIZE, WIDE, GameTree, NewNodes, add_nodes, rank_children
 from ggp.search.alphabeta.walk import FRAMES_AT_ONCE, NEEDS_CHILDREN, PAUSED, Switches, walk
 
 _MOST_PASS_COST = 250_000  # Beyond it Python's share is small, and one node's children could outlast a clock.
@@ -33,14 +33,14 @@ _hash_states = as_helper(steps.hash_states)
 
 
 class ExpansionBuffers(NamedTuple):
-    """All that the kernel makes nodes with."""
+    """What `walk_on_lanes` needs to expand nodes without returning to Python."""
 
     context: steps.StepContext
     speculation: Speculation
     role: int
     rivals: Ints
     passes_at_once: int
-    parents: steps.Parents  # From here on, room to work in.
+    parents: steps.Parents  # This field and the later ones are scratch space.
     moves: IntTable
     info: StateInfo
     new: NewNodes
@@ -65,6 +65,7 @@ def new_buffers(evaluator: Evaluator, role: int) -> ExpansionBuffers | None:
 
 @inlined
 def _parents_of(buffers: ExpansionBuffers, states: WordTable, wanted: Ints) -> steps.Parents:
+    """Copy the states of the wanted nodes into the buffers."""
     room = buffers.parents
     count = len(wanted)
     for parent in range(count):
@@ -75,7 +76,8 @@ def _parents_of(buffers: ExpansionBuffers, states: WordTable, wanted: Ints) -> s
 
 
 @inlined
-def _add_children(tree: Tree, states: WordTable, buffers: ExpansionBuffers, wanted: Ints) -> None:
+def _add_children(tree: GameTree, states: WordTable, buffers: ExpansionBuffers, wanted: Ints) -> None:
+    """Make, evaluate and add all the children of the wanted nodes."""
     parents = _parents_of(buffers, states, wanted)
     new = buffers.new
     count = LANES
@@ -92,7 +94,9 @@ def _add_children(tree: Tree, states: WordTable, buffers: ExpansionBuffers, want
 
 
 @frequent_kernel
-def walk_on_lanes(tree: Tree, table: Table, switches: Switches, states: WordTable, buffers: ExpansionBuffers) -> int:
+def walk_on_lanes(
+    tree: GameTree, table: Table, switches: Switches, states: WordTable, buffers: ExpansionBuffers
+) -> int:
     """As `walk`, but it makes children while the tree has room. It adds at most twice as many entries to the table."""
     most_entries = table.size[0] + FRAMES_AT_ONCE
     for _ in range(buffers.passes_at_once):

@@ -38,7 +38,7 @@ from ggp.search.alphabeta.tree import (
     new_tree,
     rank_children,
 )
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 from ggp.search.options import MAX_DEPTH, MinimaxOptions
 
 WIN = 100
@@ -47,7 +47,7 @@ _MANY_PARENTS = 32
 _TREE_BYTES = 4 << 20
 _LEAST_NODES = 6 * WIDE
 _SPARE_NODES = max(WIDE, MOST_CHILDREN_AT_ONCE)  # The most that one step of growth adds.
-_BYTES_PER_KEPT_ENTRY = 400  # A table that has outgrown this is begun anew, to have room for a whole search.
+_BYTES_PER_KEPT_ENTRY = 400  # A table with less memory than this for each entry is emptied before a search.
 
 
 class Finding(NamedTuple):
@@ -85,7 +85,7 @@ class MinimaxSearch(Search[Facts]):
         self._state = position
         self._deepest = None
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         for finding in self.deepen(self._state, limit):
             self._deepest = finding
             on_progress(self.nodes)
@@ -109,7 +109,10 @@ class MinimaxSearch(Search[Facts]):
         return int(self._tree.counts[VISITS])
 
     def deepen(self, state: Facts, limit: Limit = UNLIMITED) -> Iterator[Finding]:
-        """Ever better answers. The first win found is the quickest, and of equal moves the earlier choice stays."""
+        """Iterative deepening: yield the result of each depth in turn.
+
+        The first win found is the quickest, and of equal moves the earlier choice stays.
+        """
         if self._table.size[0] * _BYTES_PER_KEPT_ENTRY > self._most_bytes:
             self._table = new_table()
         root = self.engine.pack([state])
@@ -130,7 +133,7 @@ class MinimaxSearch(Search[Facts]):
                 return
 
     def _finish_depth(self, limit: Limit) -> bool:
-        """False if it was stopped, or the budget ran out."""
+        """Search to the end of the current depth. False if the time or the budget ran out first."""
         options = self._options
         switches = walk.Switches(options.pruning, options.ordering, options.table, float(limit.iterations))
         while not limit.is_up:
@@ -153,6 +156,7 @@ class MinimaxSearch(Search[Facts]):
         return walk_on_lanes(self._tree, self._table, switches, self._states, self._buffers)
 
     def _expand(self, switches: walk.Switches, limit: Limit) -> None:
+        """Make the children of the node that the walk waits for, and of those that it is likely to need next."""
         self._make_room()
         parents = self._speculation.wanted[: speculate(self._tree, self._table, switches, self._speculation)]
         if len(parents) >= _MANY_PARENTS:
@@ -164,7 +168,7 @@ class MinimaxSearch(Search[Facts]):
         rank_children(self._tree.nodes, parents, self._options.ordering)
 
     def _expand_wide_node(self) -> None:
-        """Its next children take the place of those that it has."""
+        """Replace the children of the current wide node by its next few."""
         self._make_room()
         ply = int(self._tree.counts[PLY])
         frame = self._tree.frames[ply]
@@ -173,7 +177,8 @@ class MinimaxSearch(Search[Facts]):
             self._wide_children[ply] = self._stepper.expand(self._states[node], self._role)
         children = next(self._wide_children[ply])
         self._tree.nodes["first_child"][node] = NONE
-        frame["made_from"], frame["made_to"] = frame["made_to"], frame["made_to"] + len(children.parents)
+        frame["made_from"] = frame["made_to"]
+        frame["made_to"] += len(children.parents)
         self._add(children, node)
 
     def _add(self, children: Children, parents: Ints) -> None:
@@ -187,6 +192,7 @@ class MinimaxSearch(Search[Facts]):
         add_nodes(self._tree, new, self._role)
 
     def _make_room(self) -> None:
+        """If the tree is nearly full, drop all but the current line, and double the tree if that frees too little."""
         tree = self._tree
         if tree.counts.item(SIZE) + _SPARE_NODES <= len(tree.nodes):
             return

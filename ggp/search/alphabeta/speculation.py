@@ -14,7 +14,7 @@ from ggp.runtime.arrays import Ints, IntTable, Longs
 from ggp.runtime.intrinsics import index, prefetch
 from ggp.runtime.jit import frequent_kernel, inlined
 from ggp.search.alphabeta.table import Table, slot_of
-from ggp.search.alphabeta.tree import FAILS_HIGH, FAILS_LOW, NONE, PLY, WIDE, Tree, child_after, ranks_of, width_of
+from ggp.search.alphabeta.tree import FAILS_HIGH, FAILS_LOW, NONE, PLY, WIDE, GameTree, child_after, ranks_of, width_of
 from ggp.search.alphabeta.walk import Switches, is_usable, number_after
 
 # The entries of `Speculation.counts`.
@@ -24,7 +24,7 @@ _HEDGED_DEPTH = 4  # Near the horizon the second best is made too. That costs le
 
 
 class Speculation(NamedTuple):
-    """Room to look ahead in."""
+    """The buffers of `speculate`. `wanted` receives the nodes to expand."""
 
     wanted: Ints
     pending: IntTable  # A stack of nodes, each with its depth and what it is expected to show.
@@ -33,14 +33,14 @@ class Speculation(NamedTuple):
 
 
 def new_speculation(most_children: int) -> Speculation:
-    """For lists of nodes that have up to so many children, but for those of the first."""
+    """Buffers for wanted nodes that have up to so many children in all, not counting those of the first."""
     wanted = np.empty(most_children + 1, np.int32)
     pending = np.empty((most_children, 3), np.int32)
     return Speculation(wanted, pending, np.zeros(4, np.int64), most_children)
 
 
 @inlined
-def _push(tree: Tree, table: Table, speculation: Speculation, node: int, depth: int, expects: int) -> None:
+def _push(tree: GameTree, table: Table, speculation: Speculation, node: int, depth: int, expects: int) -> None:
     if tree.nodes[index(node)].moves and speculation.counts[_PENDING] < len(speculation.pending):
         top = speculation.pending[index(speculation.counts[_PENDING])]
         top[0] = node
@@ -52,73 +52,76 @@ def _push(tree: Tree, table: Table, speculation: Speculation, node: int, depth: 
 
 @inlined
 def _push_children(
-    tree: Tree, table: Table, speculation: Speculation, node: int, depth: int, expects: int, first: int
+    tree: GameTree, table: Table, speculation: Speculation, node: int, depth: int, expects: int, first: int
 ) -> None:
-    """The one that comes first is pushed last."""
+    """Push the children that a node is expected to need, so that the first to be tried is on top."""
     own = tree.nodes[index(node)]
     first_move, first_answer = ranks_of(tree.nodes, node, first)
     likely = 2 if depth <= _HEDGED_DEPTH else 1
-    for move in range((own.moves if expects & FAILS_LOW else min(own.moves, likely)) - 1, -1, -1):
-        for answer in range((own.answers if expects & FAILS_HIGH else min(own.answers, likely)) - 1, -1, -1):
+    moves = own.moves if expects & FAILS_LOW else min(own.moves, likely)
+    answers = own.answers if expects & FAILS_HIGH else min(own.answers, likely)
+    for move in range(moves - 1, -1, -1):
+        for answer in range(answers - 1, -1, -1):
             child = own.first_child + child_after(tree.nodes, node, move, answer, first_move, first_answer)
             _push(tree, table, speculation, child, depth - 1, expects)
 
 
 @inlined
-def _push_the_rest(tree: Tree, table: Table, speculation: Speculation, ply: int, pruning: bool) -> None:
-    """The children that a frame has still to try. Once the first has caused no cut, the others seldom do."""
+def _push_the_rest(tree: GameTree, table: Table, speculation: Speculation, ply: int, pruning: bool) -> None:
+    """Push the children that a frame has still to try. Once the first has caused no cut, the others seldom do."""
     frame = tree.frames[ply]
     own = tree.nodes[frame.node]
     depth = frame.depth - 1
     both = 0 if pruning else FAILS_LOW | FAILS_HIGH
-    for move in range(own.moves - 1 if frame.move or (frame.expects | both) & FAILS_LOW else 0, frame.move, -1):
-        _push(tree, table, speculation, own.first_child + number_after(tree, ply, move, 0), depth, FAILS_LOW | both)
-    is_open = frame.answer or both or (frame.move == 0 and frame.expects & FAILS_HIGH)
-    for answer in range(own.answers - 1 if is_open else 0, frame.answer, -1):
-        child = own.first_child + number_after(tree, ply, frame.move, answer)
-        _push(tree, table, speculation, child, depth, FAILS_HIGH | both)
+    if frame.move or (frame.expects | both) & FAILS_LOW:
+        for move in range(own.moves - 1, frame.move, -1):
+            _push(tree, table, speculation, own.first_child + number_after(tree, ply, move, 0), depth, FAILS_LOW | both)
+    if frame.answer or both or (frame.move == 0 and frame.expects & FAILS_HIGH):
+        for answer in range(own.answers - 1, frame.answer, -1):
+            child = own.first_child + number_after(tree, ply, frame.move, answer)
+            _push(tree, table, speculation, child, depth, FAILS_HIGH | both)
 
 
 @inlined
-def _want(tree: Tree, speculation: Speculation, node: int) -> None:
+def _want(tree: GameTree, speculation: Speculation, node: int) -> None:
     speculation.wanted[speculation.counts[_WANTED]] = node
-    speculation.counts[_WANTED] = speculation.counts[_WANTED] + 1
+    speculation.counts[_WANTED] += 1
     speculation.counts[_LOOKED_AT] = 0
     speculation.counts[_CHILDREN] += width_of(tree.nodes, node)
 
 
 @inlined
-def _look_down(tree: Tree, table: Table, speculation: Speculation, ordering: bool) -> bool:
+def _look_down(tree: GameTree, table: Table, speculation: Speculation, ordering: bool) -> bool:
     """Go through the pending nodes and those below them. Returns whether there is room for more."""
     counts = speculation.counts
     while counts[_PENDING]:
-        counts[_PENDING], counts[_LOOKED_AT] = counts[_PENDING] - 1, counts[_LOOKED_AT] + 1
+        counts[_PENDING] -= 1
+        counts[_LOOKED_AT] += 1
         top = speculation.pending[index(counts[_PENDING])]
         node = top[0]
         depth = top[1]
-        width = width_of(tree.nodes, top[0])
+        expects = top[2]
+        width = width_of(tree.nodes, node)
         slot = slot_of(table, tree.nodes[index(node)].key)
         entry = table.entries[index(slot)]
         if counts[_LOOKED_AT] > _PATIENCE:
             return False
-        is_as_expected = (top[2] & FAILS_LOW == 0 or entry.high < math.inf) and (
-            top[2] & FAILS_HIGH == 0 or entry.low > -math.inf
-        )
-        if width >= WIDE or (is_usable(table, slot, depth) and is_as_expected):
+        has_high = expects & FAILS_LOW == 0 or entry.high < math.inf
+        has_low = expects & FAILS_HIGH == 0 or entry.low > -math.inf
+        if width >= WIDE or (is_usable(table, slot, depth) and has_high and has_low):
             continue
         if tree.nodes[index(node)].first_child == NONE:
             if counts[_CHILDREN] + width > speculation.most_children:
                 return False
             _want(tree, speculation, node)
         elif depth > 1:
-            _push_children(
-                tree, table, speculation, node, depth, top[2], entry.best if entry.depth and ordering else NONE
-            )
+            first = entry.best if entry.depth and ordering else NONE
+            _push_children(tree, table, speculation, node, depth, expects, first)
     return True
 
 
 @frequent_kernel
-def speculate(tree: Tree, table: Table, switches: Switches, speculation: Speculation) -> int:
+def speculate(tree: GameTree, table: Table, switches: Switches, speculation: Speculation) -> int:
     """List the node of the last frame, and then those that are likely to be needed soonest. Returns how many."""
     speculation.counts[:] = 0
     _want(tree, speculation, tree.frames[tree.counts[PLY]].node)

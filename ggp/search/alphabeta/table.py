@@ -50,10 +50,10 @@ def with_room(table: Table, entries: int, most_bytes: int) -> Table:
 
 @inlined
 def slot_of(table: Table, key: int) -> int:
-    """The slot that has a state, or else the empty one where it belongs."""
+    """The slot that has a state, or else the empty one where it belongs, by linear probing."""
     slot = key & len(table.entries) - 1
     while table.entries[index(slot)].depth and table.entries[index(slot)].key != key:
-        slot = slot + 1 & len(table.entries) - 1
+        slot = (slot + 1) & (len(table.entries) - 1)
     return slot
 
 

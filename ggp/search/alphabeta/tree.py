@@ -1,4 +1,4 @@
-"""The states that alpha-beta has had made, and the line that it is on.
+"""The nodes that alpha-beta has generated, and the line that it is on.
 
 The children of a node stand together, as a matrix: a row for each of our *moves*, and in it the others' *answers*.
 A child's *number* is its place there. The tree only saves making states again, so most of it can go at any time.
@@ -24,7 +24,7 @@ FAILS_LOW = 1
 FAILS_HIGH = 2
 EXACT = 3
 
-# The entries of `Tree.counts`.
+# The entries of `GameTree.counts`.
 SIZE, PLY, VISITS, ESTIMATES = range(4)
 
 NODE = np.dtype(
@@ -42,9 +42,9 @@ NODE = np.dtype(
 FRAME = np.dtype(
     [
         *((name, np.float64) for name in ("alpha", "beta", "best_value", "worst_value")),
-        *((name, np.int64) for name in ("node", "depth", "expects", "estimates")),  # Those are as it began.
-        *((name, np.int64) for name in ("move", "answer")),  # How many it has tried.
-        *((name, np.int64) for name in ("child", "worst", "best", "first")),  # Numbers. `first` may be NONE.
+        *((name, np.int64) for name in ("node", "depth", "expects", "estimates")),  # As when it was opened.
+        *((name, np.int64) for name in ("move", "answer")),  # How many of each have been tried.
+        *((name, np.int64) for name in ("child", "worst", "best", "first")),  # Children. `first` may be NONE.
         *((name, np.int64) for name in ("first_move", "first_answer")),  # The ranks of `first`; NONE until needed.
         *((name, np.int64) for name in ("own_move", "best_move")),  # Our moves to `child` and `best`.
         *((name, np.int64) for name in ("made_from", "made_to")),  # In a wide node: the numbers that are in the tree.
@@ -54,7 +54,7 @@ Nodes: TypeAlias = Annotated[NDArray[np.void], 1, NODE]
 Frames: TypeAlias = Annotated[NDArray[np.void], 1, FRAME]
 
 
-class Tree(NamedTuple):
+class GameTree(NamedTuple):
     """Nodes, with the root first, and a frame for each ply of the line."""
 
     nodes: Nodes
@@ -72,14 +72,14 @@ class NewNodes(NamedTuple):
     values: Doubles
 
 
-def new_tree(room: int) -> Tree:
+def new_tree(room: int) -> GameTree:
     """An empty tree."""
-    return Tree(paged_zeros((room,), NODE), np.zeros(MAX_DEPTH, FRAME), np.zeros(4, np.int64))
+    return GameTree(paged_zeros((room,), NODE), np.zeros(MAX_DEPTH, FRAME), np.zeros(4, np.int64))
 
 
 @inlined
 def width_of(nodes: Nodes, node: int) -> int:
-    """How many children it has, made or not."""
+    """How many children a node has, whether or not they have been made."""
     return int(nodes[index(node)].moves) * int(nodes[index(node)].answers)
 
 
@@ -89,7 +89,7 @@ def ranks_of(nodes: Nodes, node: int, number: int) -> tuple[int, int]:
     if not 0 <= number < width_of(nodes, node):
         return 0, 0
     first = nodes[node].first_child
-    (row, column) = divmod(number, nodes[node].answers)
+    row, column = divmod(number, nodes[node].answers)
     move = 0
     answer = 0
     while nodes[index(first + move)].ranked_move != row:
@@ -115,8 +115,8 @@ def child_after(nodes: Nodes, node: int, moves: int, answers: int, first_move: i
 
 
 @frequent_kernel
-def add_nodes(tree: Tree, new: NewNodes, role: int) -> None:
-    """There must be room for them. A parent of NONE is no node."""
+def add_nodes(tree: GameTree, new: NewNodes, role: int) -> None:
+    """Append new nodes, for which there must be room. The root has NONE for its parent."""
     for row in range(len(new.parents)):
         node = tree.nodes[index(tree.counts[SIZE] + row)]
         answers = 1
@@ -135,22 +135,24 @@ def add_nodes(tree: Tree, new: NewNodes, role: int) -> None:
 
 @inlined
 def _rank_answers(row: Nodes, by_value: bool) -> None:
+    """Rank the answers to one move by insertion sort, the worst for us first."""
     for column in range(len(row)):
         rank = column
         while by_value and rank and row[index(row[index(rank - 1)].ranked_answer)].value > row[column].value:
             row[index(rank)].ranked_answer = row[index(rank - 1)].ranked_answer
-            rank = rank - 1
+            rank -= 1
         row[index(rank)].ranked_answer = column
 
 
 @inlined
 def _worth(children: Nodes, start: int) -> float:
+    """The value of the row of children at `start`, which is that of its best answer."""
     return float(children[index(start + children[index(start)].ranked_answer)].value)
 
 
 @frequent_kernel
 def rank_children(nodes: Nodes, parents: Ints, by_value: bool) -> None:
-    """Pruning gains most if the best come first. Equals keep their order."""
+    """Move ordering: rank the moves and answers of some nodes, the best first. Equals keep their order."""
     for parent in parents:
         children = nodes[nodes[parent].first_child :]
         answers = nodes[parent].answers
@@ -160,12 +162,12 @@ def rank_children(nodes: Nodes, parents: Ints, by_value: bool) -> None:
             worth = _worth(children, row * answers)
             while by_value and rank and _worth(children, children[index(rank - 1)].ranked_move * answers) < worth:
                 children[index(rank)].ranked_move = children[index(rank - 1)].ranked_move
-                rank = rank - 1
+                rank -= 1
             children[index(rank)].ranked_move = row
 
 
 @kernel
-def keep_the_line(tree: Tree, sources: Ints) -> None:
+def keep_the_line(tree: GameTree, sources: Ints) -> None:
     """Drop all but the root and the children of the frames' nodes. `sources` gets the place that each had before."""
     nodes = tree.nodes
     size = 1
@@ -185,6 +187,6 @@ def keep_the_line(tree: Tree, sources: Ints) -> None:
             nodes[size] = nodes[child]
             sources[size] = child
             nodes[size].first_child = NONE
-            size = size + 1
+            size += 1
         first = following
     tree.counts[SIZE] = size

@@ -19,7 +19,7 @@ from ggp.search.alphabeta.tree import (
     PLY,
     VISITS,
     WIDE,
-    Tree,
+    GameTree,
     child_after,
     ranks_of,
     width_of,
@@ -40,7 +40,8 @@ class Switches(NamedTuple):
 
 
 @inlined
-def _open(tree: Tree, ply: int, node: int, depth: int, alpha: float, beta: float, first: int, expects: int) -> None:
+def _open(tree: GameTree, ply: int, node: int, depth: int, alpha: float, beta: float, first: int, expects: int) -> None:
+    """Push a frame for a node."""
     frame = tree.frames[index(ply)]
     tree.counts[PLY] = ply
     frame.node = node
@@ -60,13 +61,13 @@ def _open(tree: Tree, ply: int, node: int, depth: int, alpha: float, beta: float
 
 
 @frequent_kernel
-def begin(tree: Tree, depth: int, first: int) -> None:
+def begin(tree: GameTree, depth: int, first: int) -> None:
     """Start again at the root, where the child with the number `first` is to be tried first."""
     _open(tree, 0, 0, depth, -math.inf, math.inf, first, EXACT)
 
 
 @inlined
-def number_after(tree: Tree, ply: int, moves: int, answers: int) -> int:
+def number_after(tree: GameTree, ply: int, moves: int, answers: int) -> int:
     """The number of the child that a frame tries after so many moves, and so many answers to the next."""
     frame = tree.frames[index(ply)]
     if width_of(tree.nodes, frame.node) >= WIDE:
@@ -75,7 +76,8 @@ def number_after(tree: Tree, ply: int, moves: int, answers: int) -> int:
 
 
 @helper
-def _rank_the_first(tree: Tree, ply: int, ordering: bool) -> None:
+def _rank_the_first(tree: GameTree, ply: int, ordering: bool) -> None:
+    """Find the ranks of the child that a frame is to try first."""
     frame = tree.frames[ply]
     frame.first_move = 0
     frame.first_answer = 0
@@ -85,7 +87,7 @@ def _rank_the_first(tree: Tree, ply: int, ordering: bool) -> None:
 
 
 @inlined
-def _take(tree: Tree, ply: int, value: float, pruning: bool) -> bool:
+def _take(tree: GameTree, ply: int, value: float, pruning: bool) -> bool:
     """Give a frame the value of its child. Returns whether the frame is finished."""
     frame = tree.frames[index(ply)]
     if value < frame.worst_value:
@@ -99,14 +101,15 @@ def _take(tree: Tree, ply: int, value: float, pruning: bool) -> bool:
         frame.best_value = frame.worst_value
         frame.best = frame.worst
         frame.best_move = frame.own_move
-    frame.move = frame.move + 1
+    frame.move += 1
     frame.answer = 0
     frame.worst_value = math.inf
     return bool(frame.best_value >= frame.beta or frame.move == tree.nodes[index(frame.node)].moves)
 
 
 @inlined
-def _remember(tree: Tree, table: Table, ply: int) -> None:
+def _remember(tree: GameTree, table: Table, ply: int) -> None:
+    """Store the result of a finished frame in the transposition table."""
     frame = tree.frames[index(ply)]
     key = tree.nodes[index(frame.node)].key
     value = frame.best_value
@@ -123,14 +126,14 @@ def _remember(tree: Tree, table: Table, ply: int) -> None:
 
 @inlined
 def is_usable(table: Table, slot: int, depth: int) -> bool:
-    """A result from another depth would change the value, unless it rests on terminal states alone."""
+    """Whether an entry holds at a depth. One from a lesser depth does only if it rests on terminal states alone."""
     entry = table.entries[index(slot)]
     return bool(entry.depth == depth or (entry.is_exact and entry.depth < depth))
 
 
 @inlined
-def _visit(tree: Tree, table: Table, switches: Switches, ply: int, child: int) -> float:
-    """The value of a frame's child, if that is known at once. Or else NaN, and the child gets a frame."""
+def _visit(tree: GameTree, table: Table, switches: Switches, ply: int, child: int) -> float:
+    """Visit a frame's child. Returns its value if that is known at once, or else opens its frame and returns NaN."""
     frame = tree.frames[index(ply)]
     node = tree.nodes[index(child)]
     tree.counts[VISITS] += 1
@@ -154,7 +157,7 @@ def _visit(tree: Tree, table: Table, switches: Switches, ply: int, child: int) -
 
 
 @frequent_kernel
-def walk(tree: Tree, table: Table, switches: Switches) -> int:
+def walk(tree: GameTree, table: Table, switches: Switches) -> int:
     """Go on with the search, and say why it has returned. It finishes at most `FRAMES_AT_ONCE` frames, and a line."""
     finished = 0
     while finished < FRAMES_AT_ONCE:
@@ -178,7 +181,7 @@ def walk(tree: Tree, table: Table, switches: Switches) -> int:
             if switches.table:
                 _remember(tree, table, ply)
             value = tree.frames[index(ply)].best_value
-            ply = ply - 1
-            finished = finished + 1
+            ply -= 1
+            finished += 1
             tree.counts[PLY] = ply
     return PAUSED

@@ -24,7 +24,7 @@ NODE = np.dtype(
         ("first_child", np.int32),
         ("children", np.int32),
         ("visits", np.int32),
-        ("chance", np.float32),  # That of its joint move, if its parent takes a mean.
+        ("chance", np.float32),  # The probability of its joint move, if its parent takes a mean.
         ("mover", np.int16),
         ("is_solved", np.uint8),
         ("is_waiting", np.uint8),  # It has been selected, and its children are being made.
@@ -33,8 +33,8 @@ NODE = np.dtype(
 Nodes: TypeAlias = Annotated[NDArray[np.void], 1, NODE]
 
 _DISCOUNT = 1e-3  # In half points for each ply, so that a win is best soon and a loss late.
-_RESPONSES = 8
-_SHARPNESS = 12.0
+_RESPONSES = 8  # Rounds of fictitious play.
+_SHARPNESS = 12.0  # The inverse temperature of a response's softmax.
 
 
 class Forest(NamedTuple):
@@ -96,9 +96,8 @@ def _most_urgent_child(forest: Forest, parent: int, exploration: float) -> int:
         if own["is_solved"] or own["is_waiting"]:
             continue
         if node["mover"] < forest.values.shape[1]:
-            urgency = forest.values[child, node["mover"]] + (
-                bonus / math.sqrt(own["visits"] + 1) if own["visits"] else bonus
-            )
+            own_bonus = bonus / math.sqrt(own["visits"] + 1) if own["visits"] else bonus
+            urgency = forest.values[child, node["mover"]] + own_bonus
         else:
             urgency = own["chance"] / (own["visits"] + 1)
         if urgency > most:
@@ -120,7 +119,7 @@ def select(forest: Forest, roots: Ints, exploration: float, leaves: Ints) -> int
             forest.nodes[at]["visits"] += 1
             forest.nodes[at]["is_waiting"] = True
             leaves[count] = at
-            count = count + 1
+            count += 1
     return count
 
 
@@ -150,7 +149,7 @@ def _respond(forest: Forest, first: int, end: int, role: int, tallies: MoveTalli
 
 @helper
 def _set_chances(forest: Forest, parent: int, tallies: MoveTallies) -> None:
-    """A few rounds of smooth fictitious play, from uniform chances. The role of chance keeps those."""
+    """Set the chances of a node's children by smooth fictitious play. The role of chance stays uniform."""
     first = forest.nodes[parent]["first_child"]
     count = forest.nodes[parent]["children"]
     for child in range(first, first + count):
@@ -168,20 +167,22 @@ def _over_ties(forest: Forest, parent: int, best: int, role: int) -> float:
     values = forest.values
     ties = 0
     total = 0.0
-    for child in range(node["first_child"], node["first_child"] + node["children"] * forest.nodes[best]["is_solved"]):
-        if (
-            forest.nodes[child]["is_solved"]
-            and values[child, node["mover"]] > values[best, node["mover"]] - forest.half_a_point
-        ):
-            difference = values[child, role] - values[best, role]
-            ties = ties + 1
-            total = total + difference * (abs(difference) > forest.half_a_point)
+    if forest.nodes[best]["is_solved"]:
+        for child in range(node["first_child"], node["first_child"] + node["children"]):
+            if (
+                forest.nodes[child]["is_solved"]
+                and values[child, node["mover"]] > values[best, node["mover"]] - forest.half_a_point
+            ):
+                difference = values[child, role] - values[best, role]
+                ties += 1
+                if abs(difference) > forest.half_a_point:
+                    total += difference
     return float(values[best, role] + total / max(ties, 1))
 
 
 @inlined
 def _take_best(forest: Forest, parent: int) -> bool:
-    """Returns whether anything has changed."""
+    """Give a node the values of its mover's best child. Returns whether anything has changed."""
     node = forest.nodes[parent]
     values = forest.values
     mover = node["mover"]
@@ -203,7 +204,10 @@ def _take_best(forest: Forest, parent: int) -> bool:
 
 @inlined
 def _take_mean(forest: Forest, parent: int) -> bool:
-    """Such a node is never solved: its chances are guesses, and its children may be a sample."""
+    """Give a node the mean of its children's values.
+
+    Such a node is never solved: its chances are guesses, and its children may be a sample.
+    """
     node = forest.nodes[parent]
     for role in range(forest.values.shape[1]):
         mean = 0.0
@@ -241,7 +245,7 @@ def _append(forest: Forest, leaves: Leaves, leaf: int) -> None:
 
 @inlined
 def _adopt(forest: Forest, parent: int, children: int, tallies: MoveTallies) -> None:
-    """The last nodes of the forest are its children."""
+    """Make the last nodes of the forest the children of a parent, and back their values up."""
     node = forest.nodes[parent]
     node["first_child"] = forest.size[0] - children
     node["children"] = children
@@ -278,7 +282,7 @@ def choose_children(forest: Forest, roots: Ints, lots: Doubles, trust: float, ch
             own = forest.nodes[child]
             if node["mover"] == forest.values.shape[1]:
                 worth = child if lot >= 0 else -np.inf
-                lot = lot - own["chance"]
+                lot -= own["chance"]
             else:
                 doubt = 0 if own["is_solved"] else math.log2((node["visits"] + 1) / (own["visits"] + 1))
                 worth = forest.values[child, node["mover"]] - trust * doubt
@@ -316,7 +320,7 @@ def prune(forest: Forest, root: int, least_visits: int, places: Ints) -> None:
             node["parent"] = parent
             node["is_waiting"] = False
             places[at] = size
-            size = size + 1
+            size += 1
             if at != root and node["visits"] < least_visits:
                 node["children"] = 0
     forest.size[0] = size

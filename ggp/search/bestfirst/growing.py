@@ -25,9 +25,10 @@ def forest_for(engine: Engine, most_bytes: int) -> Forest:
 
 
 def _winning_values(engine: Engine, scale: Scale) -> Floats:
-    """A role's highest goal settles a state only if all its ways to that goal leave the others the same.
+    """For each role, the value above which one solved child solves its parent.
 
-    It goes by what has been proven of the game so far, and takes no time for more.
+    A role's highest goal settles a state only if all its ways to that goal leave the others the same. This goes by what
+    has been proven of the game so far, and takes no time for more.
     """
     endings = prove_endings(engine, Limit.of(0))
     if not (endings.are_wins_outright or endings.is_duel):
@@ -36,7 +37,7 @@ def _winning_values(engine: Engine, scale: Scale) -> Floats:
 
 
 def most_children(engine: Engine) -> int:
-    """No node has more."""
+    """An upper bound on the number of children of one node."""
     assert engine.vocabulary
     return max(_MOST_JOINT_MOVES, *np.diff(engine.vocabulary.first_move).tolist())
 
@@ -53,9 +54,8 @@ class Grower:
         self._stepper = evaluator.stepper
         self._rng = rng
         chances, totals, weights = np.zeros((3, len(engine.vocabulary.moves)))
-        self._tallies = MoveTallies(
-            chances, totals, weights, NONE if engine.traits.chance_role is None else engine.traits.chance_role
-        )
+        chance_role = engine.traits.chance_role
+        self._tallies = MoveTallies(chances, totals, weights, NONE if chance_role is None else chance_role)
 
     def plant(self, forest: Forest, states: WordTable) -> None:
         """Empty the forest, and give it a root for each state. Their values mean nothing until they are expanded."""
@@ -79,25 +79,25 @@ class Grower:
         is_wide = forest.nodes["mover"][leaves] == forest.values.shape[1]
         if is_wide.any():
             is_wide &= self._stepper.inspect(states).legal_counts.prod(axis=1, dtype=float) > _MOST_JOINT_MOVES
-        parts = [self._assessed(children, leaves[~is_wide]) for children in self._stepper.expand(states[~is_wide])]
+        parts = [self._evaluated(children, leaves[~is_wide]) for children in self._stepper.expand(states[~is_wide])]
         if is_wide.any():
-            parts.append(self._assessed(self._some_children(states[is_wide]), leaves[is_wide]))
+            parts.append(self._evaluated(self._some_children(states[is_wide]), leaves[is_wide]))
         return parts[0] if len(parts) == 1 else Leaves(*map(np.concatenate, zip(*parts, strict=True)))
 
     def attach(self, forest: Forest, leaves: Leaves) -> bool:
-        """Add them to the forest. False if there is no room."""
+        """Add leaves to the forest. False if there is no room."""
         has_room = bool(forest.size[0] + len(leaves.parents) <= len(forest.nodes))
         if has_room:
             attach(forest, leaves, self._tallies)
         return has_room
 
-    def _assessed(self, children: Children, parents: Ints) -> Leaves:
+    def _evaluated(self, children: Children, parents: Ints) -> Leaves:
         movers = movers_of(self._engine, children.info)
         values = self._scale.values_of(self._evaluator.values(children.states, children.info))
         return Leaves(parents[children.parents], children.moves, children.states, movers, values)
 
     def _some_children(self, states: WordTable) -> Children:
-        """Where several roles choose at once, there may be far too many joint moves to make them all."""
+        """A random sample of children, for states with too many joint moves to make them all."""
         parents = np.repeat(np.arange(len(states), dtype=np.int32), _SAMPLED_JOINT_MOVES)
         moves = self._stepper.legal_moves(states).at_random(parents, self._rng)
         following = self._stepper.advance(states[parents], moves)

@@ -15,10 +15,10 @@ from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.bestfirst.forest import NONE, choose_children, prune
 from ggp.search.bestfirst.growing import Grower, forest_for
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 
 _EXPLORATION = 0.25
-_TRUST = 0.014
+_TRUST = 0.014  # What each doubling of a child's visits is worth when the move is chosen.
 _MOST_CHILDREN_A_ROUND = 2048
 _MOST_LEAVES_A_ROUND = 128
 _VISITS_FOR_A_LEAF = 8
@@ -63,7 +63,8 @@ class BestFirstSearch(Search[Facts]):
         with self._lock:
             if not len(self._children()):
                 return None
-            choose_children(forest, roots, np.array([rng.random()]), _TRUST, chosen := np.empty_like(roots))
+            chosen = np.empty_like(roots)
+            choose_children(forest, roots, np.array([rng.random()]), _TRUST, chosen)
         goal = round(float(self._scale.goals_of(forest.values[chosen])[0, role]), 1)
         return Result(self.engine.move_text(forest.moves[chosen[0], role]), goal)
 
@@ -71,7 +72,7 @@ class BestFirstSearch(Search[Facts]):
     def is_solved(self) -> bool:
         return bool(self._forest.nodes["is_solved"][self._root])
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         iterations = limit.iterations
         self._done = 0
         while not (self._is_over(iterations) or limit.is_up):
@@ -94,7 +95,7 @@ class BestFirstSearch(Search[Facts]):
         return self._done >= iterations or self.is_solved
 
     def _grow_together(self, iterations: float, limit: Limit, on_progress: OnProgress) -> None:
-        """On a budget one thread does it all, so that a seed fixes the result."""
+        """Run rounds on all the threads. On a budget one thread does it all, so that a seed fixes the result."""
         first, *others = self._growers if iterations == math.inf else self._growers[:1]
         has_ended = threading.Event()
 

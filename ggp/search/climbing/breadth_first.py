@@ -15,10 +15,10 @@ from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.climbing.model import ForwardModel, Frames
 
 _ROOT = -1
-_BYTES_TO_KEEP_A_STATE = 100  # Beyond its own.
+_BYTES_TO_KEEP_A_STATE = 100  # Besides the bytes of its key.
 
 
-class Found(NamedTuple):
+class NewStates(NamedTuple):
     """New states, which are the nodes from `first` on."""
 
     first: int
@@ -49,8 +49,8 @@ class BreadthFirst:
         self._queued = 0
         self._enqueue(root, _ROOT)
 
-    def __iter__(self) -> Iterator[Found]:
-        """It ends when the states, the budget or the memory run out. A batch may have nothing new."""
+    def __iter__(self) -> Iterator[NewStates]:
+        """Yield the new states of each batch, if any, until the states, the budget or the memory run out."""
         while self._queued and self.states_tried < self._budget:
             edges = self._dequeue(int(min(self._model.batch_size, self._budget - self.states_tried)))
             self.states_tried += len(edges.parents)
@@ -62,7 +62,7 @@ class BreadthFirst:
             self._moves.extend(edges.joint_moves[new, self._model.role].tolist())
             if len(self._visited) + self._queued < self._room:
                 self._enqueue(frames, first)
-            yield Found(first, frames)
+            yield NewStates(first, frames)
 
     def path_to(self, node: int) -> list[Term]:
         """The role's moves from the root."""
@@ -73,7 +73,7 @@ class BreadthFirst:
         return moves[::-1]
 
     def _visit(self, key: Hashable) -> bool:
-        """True the first time."""
+        """Mark a state as visited. Returns whether it is new."""
         is_new = key not in self._visited
         self._visited.add(key)
         return is_new

@@ -48,8 +48,8 @@ def _question(sheet: Rulesheet | None, relation: str, role: str) -> str | None:
 
 def with_feature_probes(sheet: Rulesheet, role: str) -> Rulesheet:
     """The rules with a probe for each instance of the relations. If they have none, that is the same sheet."""
-    questions = {relation: question for relation in _PROBED if (question := _question(sheet, relation, role))}
-    rules = [f"(<= ({PROBE[0]} ({name} {_ARGUMENTS[name]})) {question})" for name, question in questions.items()]
+    questions = {relation: _question(sheet, relation, role) for relation in _PROBED}
+    rules = [f"(<= ({PROBE[0]} ({name} {_ARGUMENTS[name]})) {asked})" for name, asked in questions.items() if asked]
     return Rulesheet(Source(sheet.source.name, "\n".join([sheet.kif, *rules]))) if rules else sheet
 
 
@@ -109,9 +109,9 @@ class Features:
         return np.bincount(states, self._numbers[probes], seen.size).astype(np.float64)
 
     def mean_distance(self, seen: Sightings, kind: int) -> Doubles:
-        """From the avatar to the things of a kind; 0 if either is missing."""
+        """The mean distance from the avatar to the things of a kind; 0 if either is missing."""
         avatars = np.full(seen.size, -1)
-        (states, probes) = self._of_kind(seen, AVATAR)
+        states, probes = self._of_kind(seen, AVATAR)
         avatars[states] = probes
         states, targets = self._of_kind(seen, kind)
         targets = targets[avatars[states] >= 0]

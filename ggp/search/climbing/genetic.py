@@ -62,7 +62,7 @@ class Evolution:
         """The discounted sum of the values along each plan. An ending keeps its value for the remaining steps."""
         model = self._model
         playing = np.arange(len(plans))
-        (costs, values) = np.zeros((2, len(plans)))
+        costs, values = np.zeros((2, len(plans)))
         frames = self._root
         rows = np.zeros(len(plans), np.int64)
         for step in range(self._options.length):
@@ -75,7 +75,7 @@ class Evolution:
         return np.asarray(costs)
 
     def _breed(self, plans: Plans, costs: Doubles) -> Plans:
-        """Parents win a duel each, and mix their genes. About one gene of a child mutates. The best plan stays."""
+        """The next generation, by tournament selection, uniform crossover and mutation. The best plan stays."""
         rng = self._model.rng
         one, other = rng.integers(len(plans), size=(2, 2, len(plans)))
         mothers, fathers = plans[np.where(costs[one] <= costs[other], one, other)]

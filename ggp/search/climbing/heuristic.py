@@ -31,7 +31,7 @@ _GOALS_TO_A_POINT = 10
 
 
 class Preservation(NamedTuple):
-    """How far staying idle is looked at, what a point is worth there, and the discount for each step."""
+    """The paper's parameters: how many idle steps are looked at, a point's worth, and a step's discount."""
 
     horizon: int
     beta: float
@@ -91,7 +91,7 @@ class Heuristic(RoleEvaluator):
         if self._preservation is None:
             return values
         model = self.model
-        (horizon, beta, epsilon) = self._preservation
+        horizon, beta, epsilon = self._preservation
         origins = np.arange(len(frames))
         scores = self._scores(frames)
         for step in range(1, horizon + 1):

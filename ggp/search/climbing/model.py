@@ -55,7 +55,7 @@ class ForwardModel:
         return Frames(self.stepper, states, self.stepper.inspect(states))
 
     def outcomes(self, frames: Frames) -> Doubles:
-        """From -1 for a loss to 1 for a win. Where the rules keep a score of their own, there is nothing between."""
+        """Each state's goal, from -1 for a loss to 1 for a win. Where the rules keep a score, nothing lies between."""
         goals = frames.info.goals[:, self.role]
         return np.where(goals >= 100, 1.0, -1.0) if self.has_score else goals.clip(0, 100) / 50 - 1
 
@@ -65,7 +65,7 @@ class ForwardModel:
         return rows, self.nth_moves(frames, rows, ranks)
 
     def nth_moves(self, frames: Frames, rows: Longs, ranks: Longs) -> Ints:
-        """A rank beyond the role's last move starts again from its first."""
+        """The role's move of a given rank in each row. A rank beyond its last move starts again from its first."""
         legal = frames.legal
         return np.asarray(legal.moves[legal.firsts[rows, self.role] + ranks % legal.counts[rows, self.role]])
 
@@ -96,5 +96,5 @@ class ForwardModel:
         return narrowed
 
     def advance(self, frames: Frames, rows: Longs, moves: Ints) -> Frames:
-        """The paper's Adv, for these rows."""
+        """The states after the role makes these moves in these rows: the paper's Adv."""
         return self.look(self.stepper.advance(frames.states[rows], self.joint_moves(frames, rows, moves)))

@@ -16,7 +16,7 @@ from ggp.search.climbing.breadth_first import BreadthFirst
 from ggp.search.climbing.genetic import Evolution
 from ggp.search.climbing.model import ForwardModel, Frames
 from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, HeuristicOptions
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 
 _MOST_DRAWS = 16
 _FREEING_SHARE = 0.02  # Of the time spent, to let go of the states that a search has kept.
@@ -40,7 +40,7 @@ class GuidedSearch(Search[Facts]):
         self._state = position
         self._move = None
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         self._model.reseed(self._rng.getrandbits(64))
         return self._search(self._model.frames_of(self._state), _between_batches(limit), on_progress)
 
@@ -48,7 +48,7 @@ class GuidedSearch(Search[Facts]):
         return Result(self._move) if self._move else None
 
     def ponder(self, limit: Limit) -> None:
-        """The first use of an evaluator is slow, and had better not be on a play clock."""
+        """Evaluate one state, since the first use of an evaluator is too slow for a play clock."""
         self._costs(self._model.frames_of(self._state))
 
     @abstractmethod
@@ -140,7 +140,7 @@ class EnforcedHillClimbing(GuidedSearch):
     _way: tuple[Term, ...] = ()
 
     def advance(self, joint_moves: JointMoves, position: Facts) -> None:
-        """A way is kept only while no other role has a choice, since it would not know what they do."""
+        """Follow the planned way. It is dropped once another role has a choice, which the plan cannot foresee."""
         role = self._model.role
         state = self._state
         for moves in joint_moves:
@@ -159,7 +159,10 @@ class EnforcedHillClimbing(GuidedSearch):
         return any(len(own) > 1 for role, own in enumerate(self.engine.legal(state)) if role != self._model.role)
 
     def _search(self, root: Frames, limit: Limit, on_progress: OnProgress) -> int:
-        """An ending short of a win is no step up. But where the climb fails, the best one is better than nothing."""
+        """Find the way to the nearest better state.
+
+        An ending short of a win is no step up. But where the climb fails, the best one is better than nothing.
+        """
         if self._way:
             return 0
         search = BreadthFirst(self._model, root, limit.iterations, self._options.memory)

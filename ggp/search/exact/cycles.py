@@ -23,7 +23,7 @@ _MOST_RESTARTS = 8
 
 
 class Cycles:
-    """It completes an induction that has run."""
+    """Solves the states that backward induction has left, and writes the results into that induction."""
 
     def __init__(self, induction: Induction) -> None:
         self._induction = induction
@@ -35,22 +35,24 @@ class Cycles:
         induction.low[self._states], induction.high[self._states] = induction.endings.ranges.T
 
     def narrow_bounds(self, limit: Limit) -> None:
+        """Interval iteration: sweep and bound the end components by turns, until nothing changes."""
         for _ in range(0, self._most_sweeps, _SWEEPS_BETWEEN_COMPONENTS):
             has_settled = self._sweep(self._narrow, _SWEEPS_BETWEEN_COMPONENTS, limit)
             if limit.is_up or (not self._narrow_components() and has_settled):
                 return
 
     def find_values(self, limit: Limit) -> None:
-        """Endless play counts as an even share here.
+        """Find the values by value iteration. Endless play counts as an even share.
 
-        A value that a state has had for a while may live on in a circle. It starts again, as it has no line to an end.
+        A value may live on in a circle that has no line to an end. Such states are reset, and the iteration repeated.
         """
         induction = self._induction
         restarted = self._states
         for _ in range(_MOST_RESTARTS):
             if not len(restarted):
                 return
-            induction.values[restarted] = induction.replies[restarted] = self._endless(restarted)
+            induction.values[restarted] = self._endless(restarted)
+            induction.replies[restarted] = induction.values[restarted]
             self._sweep(self._evaluate, self._most_sweeps, limit)
             self._measure_lines()
             if limit.is_up:
@@ -59,6 +61,7 @@ class Cycles:
             restarted = endless[_differ(induction.values[endless], self._endless(endless), ROUNDING)]
 
     def _endless(self, states: NDArray[np.intp]) -> Values:
+        """What endless play is worth in some states, held within their bounds."""
         induction = self._induction
         return np.asarray(induction.endings.endless[:, 1].clip(induction.low[states], induction.high[states]))
 
@@ -88,12 +91,14 @@ class Cycles:
         return self._keep_within(group.states, ranges.low, ranges.high)
 
     def _keep_within(self, states: NDArray[np.intp], low: Values, high: Values) -> Mask:
-        """Returns which of the states have new bounds."""
+        """Narrow the bounds of some states. Returns which of the states have new bounds."""
         induction = self._induction
         old_low = induction.low[states]
         old_high = induction.high[states]
-        induction.low[states] = low = low.clip(old_low, old_high)
-        induction.high[states] = high = high.clip(low, old_high)
+        low = low.clip(old_low, old_high)
+        high = high.clip(low, old_high)
+        induction.low[states] = low
+        induction.high[states] = high
         return _differ(low, old_low) | _differ(high, old_high)
 
     def _evaluate(self, group: Group) -> Mask:
@@ -106,6 +111,7 @@ class Cycles:
         return _differ(induction.values[states], values) | _differ(induction.replies[states], replies)
 
     def _measure_lines(self) -> None:
+        """Find the length of each state's best line, which stays infinite if that never ends."""
         induction = self._induction
         induction.plies[self._states] = np.inf
         strategies = list(map(induction.strategies, self._groups))
@@ -120,8 +126,8 @@ class Cycles:
     def _narrow_components(self) -> bool:
         """Bound each end component by its ways out. Returns whether any bounds have changed."""
         induction = self._induction
-        low = self._induction.low
-        high = self._induction.high
+        low = induction.low
+        high = induction.high
         options = [self._options_in(group) for group in self._groups]
         components, stays = _end_components(options, len(low))
         least = np.full_like(low, np.inf)

@@ -52,7 +52,8 @@ class Induction:
         self.is_simultaneous = graph.has_simultaneous_choices(endings.players)
         self.values = graph.goals.astype(np.float64)  # [state, role]
         # In a duel the bounds are the values, and no reply gains anything.
-        self.low, self.high = (self.values if endings.is_duel else self.values.copy() for _ in range(2))
+        self.low = self.values if endings.is_duel else self.values.copy()
+        self.high = self.values if endings.is_duel else self.values.copy()
         self.replies = self.values.copy() if self.is_simultaneous and not endings.is_duel else self.values
         """What each role gets by its best reply to the others' strategies."""
         self.plies = np.where(graph.is_over, np.float32(0), np.float32(np.inf))
@@ -80,10 +81,12 @@ class Induction:
 
     def groups_of(self, states: States) -> Iterator[Group]:
         """Some states in which play goes on, in groups that are quick to solve."""
+        if not len(states):
+            return
         legal_counts = self.graph.legal_counts
         states = states[np.lexsort(legal_counts[states].T)]
         changes = np.diff(legal_counts[states], axis=0).any(axis=1)
-        for alike in np.split(states, 1 + np.flatnonzero(changes)) if len(states) else ():
+        for alike in np.split(states, 1 + np.flatnonzero(changes)):
             counts = legal_counts[alike[0]]
             is_slow = (counts[self.endings.players] > 1).sum() > 1
             most = _MATRICES_AT_ONCE if is_slow else 1 + _EDGES_AT_ONCE // counts.prod()
@@ -126,7 +129,7 @@ class Induction:
         return Group(states, children.swapaxes(1 + self._chance[0], -1) if self._chance else children)
 
     def _ready_states(self, start: int, end: int) -> States:
-        """The unsolved ones whose children are all solved."""
+        """The unsolved states in a range whose children are all solved."""
         first = self.graph.first
         edges = self.graph.edges
         if self.is_solved[start:end].all():

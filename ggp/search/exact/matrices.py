@@ -56,15 +56,11 @@ def best_replies(table: Values, strategies: list[Values]) -> Values:
     return np.column_stack([worths(table, strategies, role).max(axis=1) for role in range(len(strategies))])
 
 
-def is_duel(endings: NDArray[Any]) -> bool:
-    """Whether all the goals `[ending, player]` of a game are those of two players with a fixed sum."""
-    return endings.shape[1] == 2 and len(np.unique(endings.sum(axis=1))) == 1
-
-
 def equilibria(table: Values, duel: list[int] | None) -> list[Values]:
-    """A player that chooses alone draws among its best moves. Several are solved exactly if they are those of a duel.
+    """A strategy for each role in each state.
 
-    Otherwise regret matching gives strategies that need not be an equilibrium.
+    A player that chooses alone draws among its best moves. The two players of a duel (a constant-sum game) are solved
+    exactly. Otherwise regret matching gives strategies that need not be an equilibrium.
     """
     counts = table.shape[1:-1]
     choosers = choosers_in(table)
@@ -100,9 +96,8 @@ def _polish(table: Values, strategies: list[Values], one: int, other: int) -> No
         for role, rival in ((one, other), (other, one)):
             own = ranks[role][rough, :size]
             theirs = ranks[rival][rough, :size]
-            payoffs = _facing(table[rough], rival)[
-                np.arange(len(rough))[:, None, None], theirs[..., None], own[:, None]
-            ]
+            states = np.arange(len(rough))[:, None, None]
+            payoffs = _facing(table[rough], rival)[states, theirs[..., None], own[:, None]]
             tried[role][:] = 0
             np.put_along_axis(tried[role], own, _equalising(payoffs), axis=1)
         is_exact = _gains(table[rough], tried) <= ROUNDING
@@ -134,7 +129,7 @@ def secured(table: Values, strategy: Values, role: int) -> Values:
 
 
 def safest(table: Values, role: int) -> Values:
-    """The strategy that secures the most. A saddle point needs no linear program."""
+    """The maximin strategy, which secures the most. A saddle point needs no linear program."""
     payoffs = _facing(table, role)
     floors = payoffs.min(axis=2)
     strategies: Values = np.eye(payoffs.shape[1])[floors.argmax(axis=1)]
@@ -146,7 +141,10 @@ def safest(table: Values, role: int) -> Values:
 
 
 def _by_linear_program(payoffs: Values) -> Values:
-    """One program for all. Each game has the shares of its rows, and then a value that no column can get below."""
+    """The maximin strategies of many games, by one linear program.
+
+    The variables of each game are the shares of its rows, and then a value that no column can get below.
+    """
     games, rows, columns = payoffs.shape
     is_share = np.append(np.ones(rows), 0)
     limits = np.dstack([-payoffs.transpose(0, 2, 1), np.ones((games, columns))])

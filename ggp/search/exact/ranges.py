@@ -32,7 +32,10 @@ class Ranges(NamedTuple):
 
 
 def ranges_from(low: Values, high: Values, endings: Endings) -> Ranges:
-    """A role expects what it can make sure of, and at most its best outcome. It makes no move that is dominated."""
+    """The bounds of some states, from tables of their children's.
+
+    A role expects what it can make sure of, and at most its best outcome. It makes no move that is dominated.
+    """
     choosers = choosers_in(low)
     ranges = Ranges(low, high, [np.ones((len(low), count), bool) for count in low.shape[1:-1]])
     if len(choosers) > 1:
@@ -72,8 +75,10 @@ def have_met(bounds: Values) -> bool:
 
 
 def _strike_out_dominated(ranges: Ranges, choosers: list[int]) -> None:
+    """Iterated elimination of strictly dominated moves."""
     count = -1
-    while count != (count := sum(map(np.count_nonzero, ranges.moves))):
+    while count != sum(map(np.count_nonzero, ranges.moves)):
+        count = sum(map(np.count_nonzero, ranges.moves))
         for role in choosers:
             low = ranges.low[..., role]
             high = ranges.high[..., role]

@@ -8,11 +8,11 @@ from ggp.core.engine import Engine, Facts
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.exact.induction import LEAST_SHARE
 from ggp.search.exact.solved import SolvedGraph
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 
 
 class SolvedPlay(Search[Facts]):
-    """A search that has nothing left to search."""
+    """Plays by a solved graph, and so has nothing left to search."""
 
     def __init__(self, engine: Engine, solved: SolvedGraph, state: Facts) -> None:
         """The graph starts at `state`."""
@@ -27,11 +27,11 @@ class SolvedPlay(Search[Facts]):
             self._number = self._solved.child(self._number, ranks)
             self._state = self.engine.advance(self._state, moves)
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         return 0
 
     def result(self, role: int, rng: random.Random) -> Result:
-        """The move makes progress where the role chooses alone, and is drawn from its strategy otherwise."""
+        """The move of the best line if the role chooses alone, and otherwise one drawn from its strategy."""
         induction = self._solved.induction
         state = self._number
         rank = self._solved.best_cell(state)[role]

@@ -14,7 +14,7 @@ from ggp.reasoner.game import rules_if_any
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.particles import MOST_EFFORT, ParticleFilter, Particles
 
-# The joint moves that are tried for a step, where the circuit makes them.
+# An *effort* is the number of joint moves that are tried for a step, on the circuit.
 FULL_EFFORT = 8192
 LOW_EFFORT = 1024
 _PROVER_SLOWDOWN = 32
@@ -74,7 +74,7 @@ class Belief:
         return self._legal
 
     def draw(self, count: int, rng: random.Random) -> list[Facts]:
-        """States, each as often as it is likely."""
+        """Draw states, each as often as it is likely."""
         generator = np.random.default_rng(rng.getrandbits(64))
         return self.engine.unpack(self.particles.states[generator.permutation(self.particles.draw(count, generator))])
 
@@ -89,6 +89,7 @@ class Belief:
         return tuple(sorted(map(self.engine.move_text, numbers[chosen].tolist())))
 
     def _catch_up(self, new_steps: int, limit: Limit) -> bool:
+        """Filter the particles through the new observations. False if none that fits them all is found."""
         rebuild = max(_EFFORTS_FOR_A_REBUILD * self._effort, _LEAST_REBUILD)
         allowed = self._filter.tried + new_steps * self._effort + rebuild
         limit = limit.or_when(lambda: self._filter.tried > allowed)
@@ -116,7 +117,10 @@ class Belief:
         self._history = {x: kept for x, kept in self._history.items() if x in (0, last_exact) or x > step - _KEPT_STEPS}
 
     def _back_up(self, step: int) -> None:
-        """Each setback goes back twice as far, and tries twice as hard, but exact particles are never made again."""
+        """Forget the last steps after one has left no particle, so that they are sampled again.
+
+        Each setback goes back twice as far, and tries twice as hard, but exact particles are never made again.
+        """
         self._obstacle = max(self._obstacle, step)
         self._forget_after(max(self._last_exact(), step + 1 - 2 ** min(self._setbacks, 16)))
         self._setbacks += 1

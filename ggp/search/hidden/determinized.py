@@ -5,11 +5,11 @@ import random
 from ggp.core.engine import Facts
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.belief import Belief
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 
 
 class Determinized(Search[Belief]):
-    """For each move it draws a state that fits the percepts, and has another search take that for the truth."""
+    """For each move, draws a state that fits the percepts, and has another search take that for the truth."""
 
     def __init__(self, inner: Search[Facts], belief: Belief, seed: int) -> None:
         self.engine = inner.engine
@@ -22,7 +22,7 @@ class Determinized(Search[Belief]):
         self._belief = position
         self._has_run = False
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         (state,) = self._belief.draw(1, self._rng)
         if not all(self.engine.legal(state)):
             return 0
@@ -31,7 +31,7 @@ class Determinized(Search[Belief]):
         return self._inner.run(limit, on_progress)
 
     def result(self, role: int, rng: random.Random) -> Result | None:
-        """The move is legal in every state that fits. What was proven of the drawn one need not hold in the others."""
+        """The inner search's move, if it is legal in every state that fits. Its proofs hold only for the drawn one."""
         result = self._inner.result(role, rng) if self._has_run else None
         return Result(result.move, result.value) if result and result.move in self._belief.legal() else None
 

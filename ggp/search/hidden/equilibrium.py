@@ -8,7 +8,7 @@ from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.hidden.belief import Belief
 from ggp.search.hidden.regret import Choice, RegretMinimiser
 from ggp.search.hidden.sampling import RegretSampler
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, SearchWrapper, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, SearchWrapper, ignore_progress
 
 _SOLVING_SHARE = 0.5  # The rest is kept for the other search.
 _LEAST_SHARE = 0.002  # A rarer move is left over from the first rounds.
@@ -28,7 +28,7 @@ class EquilibriumSearch(SearchWrapper[Belief]):
         super().advance(joint_moves, position)
         self._choice = None
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         done = self._solver.run(limit.share(_SOLVING_SHARE))
         self._choice = self._look_up()
         return done if self._choice else self._inner.run(limit, on_progress)

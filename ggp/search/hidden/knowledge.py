@@ -15,10 +15,9 @@ from ggp.search.hidden.belief import Belief
 if TYPE_CHECKING:
     from ggp.reasoner.proving.deduction import Deduction
 
-_SECONDS = 0.7  # For the belief, and for each try at a proof.
-# Over the steps that a deduction begins with, and over all.
-_MOST_GATES_AT_ONCE = 20_000
-_MOST_GATES = 300_000
+_SECONDS = 0.7  # For updating the belief, and for each try at a proof.
+_MOST_GATES_AT_ONCE = 20_000  # Over the steps that a new deduction begins with.
+_MOST_GATES = 300_000  # Over all the steps of a deduction.
 
 
 class Known(NamedTuple):
@@ -31,7 +30,7 @@ class Known(NamedTuple):
     """Otherwise more may follow from the observations than has been proven."""
 
 
-class Knowledge:
+class KnowledgeTracker:
     """Follows one role through a match. It lists the states that fit while it can, and then proves what they share."""
 
     def __init__(self, game: Game, seat: int) -> None:
@@ -39,13 +38,13 @@ class Knowledge:
         self._seat = seat
         self._known: list[Known] = []
         self._deduction: Deduction | None = None
-        # Of the deduction.
+        # The deduction covers the steps from the first up to the next.
         self._first_step = 0
         self._next_step = 0
         self._limit = UNLIMITED
 
     def after(self, observations: Sequence[Observation], *, ends: bool = False) -> Known:
-        """With `ends`, the game is over after the last of them."""
+        """What the role knows after these observations. With `ends`, the game is over after the last of them."""
         while (step := len(self._known)) <= len(observations):
             self._known.append(self._work_out(observations[:step], ends and step == len(observations)))
         return self._known[len(observations)]
@@ -65,7 +64,7 @@ class Knowledge:
         return Known(possible.intersection(settled), possible, is_complete=False)
 
     def _prove(self, observations: Sequence[Observation], doubtful: Facts) -> dict[str, bool]:
-        """From as many of the last steps as it can, and failing that from the last alone."""
+        """The facts that are proven true or false, from as many of the last steps as it can, or else the last alone."""
         from ggp.reasoner.proving.deduction import Deduction  # Not at the top: these need numba.
         from ggp.reasoner.proving.formula import Undecided
 
@@ -79,7 +78,8 @@ class Knowledge:
             self._limit = Limit.of(_SECONDS)
             if not self._deduction:
                 self._deduction = Deduction(engine, self._seat, Limit(lambda: self._limit.seconds))
-                self._first_step = self._next_step = first_step
+                self._first_step = first_step
+                self._next_step = first_step
             with contextlib.suppress(Undecided):
                 for step in range(self._next_step, steps):
                     self._deduction.grant(self._known[step].certain, self._known[step].possible)
@@ -92,7 +92,7 @@ class Knowledge:
 
 
 def _in_all_and_in_any(belief: Belief) -> tuple[Facts, Facts]:
-    """The facts of its particles."""
+    """The facts that hold in all of a belief's particles, and those that hold in any."""
     engine = belief.engine
     states = belief.particles.states
     if engine.vocabulary:

@@ -32,7 +32,7 @@ class Particles(NamedTuple):
     """How likely each state is, if the other roles move at random. They add up to 1."""
     views: WordTable  # [state, role]: on one of the ways to that state
     is_exact: bool
-    """They are all the states that fit, and not a sample."""
+    """Whether these are all the states that fit, and not a sample."""
 
     @classmethod
     def evenly(cls, states: States, roles: int, *, is_exact: bool) -> "Particles":
@@ -87,9 +87,9 @@ class ParticleFilter:
         *,
         ends: bool = False,
     ) -> Particles:
-        """Tries `effort` joint moves at random, or all if there are no more; and many more while none of them fits.
+        """The particles after one more observation: those where play goes on, or with `ends`, where it does not.
 
-        The states that are kept are those where play goes on; or with `ends`, those where it does not.
+        It tries `effort` joint moves at random, or all if there are no more; and many more while none of them fits.
         """
         legal, weights = self._candidates(particles, observation)
         while True:
@@ -119,8 +119,8 @@ class ParticleFilter:
             if len(fits):
                 views = extended(particles.views[parents[fits]], moves[fits], keys[fits])
                 found.append((states[fits], trials.weights[part][fits], views))
-            self.tried = self.tried + len(parents)
-            untried = untried - len(parents)
+            self.tried += len(parents)
+            untried -= len(parents)
             if limit.is_up:
                 break
         is_exact = particles.is_exact and trials.are_all and not untried
@@ -164,6 +164,7 @@ class ParticleFilter:
         return (slice(first, first + size) for first in range(0, count, size))
 
     def _thinned(self, particles: Particles) -> Particles:
+        """Resample the particles if there are too many."""
         if len(particles.states) <= _MOST_STATES:
             return particles
         kept, counts = np.unique(particles.draw(_MOST_STATES, self._rng), return_counts=True)
@@ -186,7 +187,7 @@ def _merged(particles: Particles, keys: list[Hashable]) -> Particles:
 
 
 def _draw(weights: Weights, count: int, rng: np.random.Generator) -> Indices:
-    """Evenly spaced along the weights, which is as fair as independent draws and less noisy."""
+    """Systematic resampling: evenly spaced draws along the weights, as fair as independent ones and less noisy."""
     ends = np.cumsum(weights)
     points = (np.arange(count) + rng.random()) * (ends[-1] / max(1, count))
     drawn: Indices = np.searchsorted(ends, points, side="right")

@@ -15,12 +15,11 @@ from ggp.runtime.jit import helper, inlined, kernel
 from ggp.runtime.limit import Limit
 from ggp.search.hidden.sequences import SequenceForm, WholeGame
 
-# A few milliseconds.
-_ENDINGS_AT_ONCE = 1_000_000
+_ENDINGS_AT_ONCE = 1_000_000  # Weighing so many takes a few milliseconds.
 _MOST_ROUNDS_AT_ONCE = 50
 _ROUNDS_BETWEEN_MEASURES = 10
 _MOST_ROUNDS = 100_000
-_KEPT_OF_LOSSES = 0.5
+_KEPT_OF_LOSSES = 0.5  # The discount of negative regrets.
 
 
 class Choice(NamedTuple):
@@ -36,7 +35,7 @@ class _Plans(NamedTuple):
     """One number for each sequence, in each array."""
 
     regrets: Doubles
-    shares: Doubles  # Of its last move.
+    shares: Doubles  # The probability of its last move.
     reach: Doubles  # The product of the shares of all its moves.
     total_reach: Doubles  # Over the rounds, with the later ones counting more.
     worth: Doubles  # Room to work in.
@@ -66,7 +65,7 @@ class RegretMinimiser:
         return np.asarray(self._plans.total_reach / self._plans.total_reach[0])
 
     def run(self, limit: Limit) -> int:
-        """Returns the number of rounds."""
+        """Play rounds until the strategies are good enough, or the limit is reached. Returns the number of rounds."""
         began = self.rounds
         seats = np.array(self._seats, np.int32)
         while not self.is_done and self.rounds - began < limit.iterations and not limit.is_up:
@@ -87,7 +86,7 @@ class RegretMinimiser:
         return float(self._worths(role, self.game.form.goals, is_greedy=True)[0])
 
     def choice_at(self, view: int, moves: Ints) -> Choice | None:
-        """None if no history of the game has this view and these moves."""
+        """The average strategy in an information set. None if no history of the game has this view and these moves."""
         number = self.game.sets.get(view)
         if number is None:
             return None
@@ -97,7 +96,8 @@ class RegretMinimiser:
         if set(moves.tolist()) != set(self.game.moves[own].tolist()):
             return None
         shares = self._plans.total_reach[own] / self._plans.total_reach[own].sum()
-        total, weight = (self._worths(role, x, is_greedy=False)[own] @ shares for x in (form.goals, 1 + 0 * form.goals))
+        total = self._worths(role, form.goals, is_greedy=False)[own] @ shares
+        weight = self._worths(role, np.ones_like(form.goals), is_greedy=False)[own] @ shares
         return Choice(self.game.moves[own], shares, float(total / weight) if weight else None)
 
     def _worths(self, role: int, goals: DoubleTable, *, is_greedy: bool) -> Doubles:
@@ -118,7 +118,7 @@ def _weigh_endings(form: SequenceForm, reach: Doubles, role: int, worth: Doubles
 
 @inlined
 def _learn(form: SequenceForm, plans: _Plans, number: int, kept_of_gains: float) -> None:
-    """At one information set, whose later ones have passed their worth up."""
+    """Update the regrets of an information set. Those after it must have passed their worth up."""
     own = range(form.first[number], form.first[number + 1])
     expected = 0.0
     for sequence in own:
@@ -131,6 +131,7 @@ def _learn(form: SequenceForm, plans: _Plans, number: int, kept_of_gains: float)
 
 @inlined
 def _follow_regrets(form: SequenceForm, plans: _Plans, number: int, weight: float) -> None:
+    """Regret matching: play an information set's moves in proportion to their positive regrets."""
     own = range(form.first[number], form.first[number + 1])
     total = 0.0
     for sequence in own:
@@ -143,17 +144,21 @@ def _follow_regrets(form: SequenceForm, plans: _Plans, number: int, weight: floa
 
 @kernel
 def _play_rounds(form: SequenceForm, plans: _Plans, seats: Ints, first_round: int, count: int) -> None:
-    """Round 0 only sets out the uniform strategies."""
+    """Update each player's regrets and strategy in turn, so many times.
+
+    Round 0 only sets out the uniform strategies.
+    """
     for number in range(first_round, first_round + count):
         weight = (number + 1.0) * (number + 1)
         age = number * math.sqrt(number)
         plans.reach[0] = 1
-        plans.total_reach[0] = plans.total_reach[0] + weight
+        plans.total_reach[0] += weight
         for seat in seats:
             _weigh_endings(form, plans.reach, seat, plans.worth)
-            for own in range(len(form.owners) - 1 if number else -1, -1, -1):
-                if form.owners[own] == seat:
-                    _learn(form, plans, own, age / (age + 1))
+            if number:
+                for own in range(len(form.owners) - 1, -1, -1):
+                    if form.owners[own] == seat:
+                        _learn(form, plans, own, age / (age + 1))
             for own in range(len(form.owners)):
                 if form.owners[own] == seat:
                     _follow_regrets(form, plans, own, weight)
@@ -169,5 +174,5 @@ def _evaluate(form: SequenceForm, reach: Doubles, role: int, is_greedy: bool, wo
             total = 0.0
             for sequence in range(form.first[number], form.first[number + 1]):
                 best = max(best, worth[sequence])
-                total = total + reach[sequence] * worth[sequence]
+                total += reach[sequence] * worth[sequence]
             worth[form.before[number]] += best if is_greedy else total / reach[form.before[number]]

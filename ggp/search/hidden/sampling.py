@@ -31,8 +31,8 @@ class _Step(NamedTuple):
 
     games: Longs
     is_learning: Flags
-    picked: Longs  # An option.
-    odds: Doubles  # How likely that was to be sampled.
+    picked: Longs  # [choice]: the option that was sampled
+    odds: Doubles  # [choice]: how likely that was
     owners: Longs  # [option]: its choice
     entries: Ints  # [option]
     shares: Doubles  # [option]
@@ -54,7 +54,7 @@ class RegretSampler:
         self._is_full = False
 
     def run(self, limit: Limit) -> int:
-        """Returns the number of games. It ends for good once the table is full."""
+        """Learn from sampled games, and return their number. It ends for good once the table is full."""
         done = 0
         while done < limit.iterations and not self._is_full and not limit.is_up:
             count = int(min(_PASSES_A_BATCH * self._engine.search_batch, limit.iterations - done))
@@ -65,7 +65,7 @@ class RegretSampler:
         return done
 
     def choice_at(self, view: int, moves: Ints) -> Choice | None:
-        """None unless it knows this information set well."""
+        """The average strategy in an information set. None unless that has been visited often enough."""
         entries = self._entries(np.full(len(moves), view, np.uint64), moves)
         if entries is None or self._visits[entries].sum() < _KNOWN_FROM or not self._averages[entries].any():
             return None
@@ -132,7 +132,10 @@ class RegretSampler:
         return step
 
     def _learn(self, steps: list[_Step], values: Doubles) -> None:
-        """From the ends of the games back. Later batches count more, since the early strategies were poor."""
+        """Update regrets, averages and baselines, from the ends of the games back.
+
+        Later batches count more, since the early strategies were poor.
+        """
         self._batches += 1
         known = 0
         choices = 0

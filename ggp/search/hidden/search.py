@@ -22,11 +22,11 @@ from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.hidden.belief import Belief
 from ggp.search.hidden.particles import Indices, Particles, extended
 from ggp.search.hidden.table import NONE, Ply, choose_moves, find_entries, new_table
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 from ggp.search.options import TreeOptions
 
 _DEEPEST = 200
-# For the size of the table, which is taken at once.
+# These two guess how large the table must be, since it cannot grow.
 _BATCHES_A_SECOND = 400
 _ENTRIES_AN_ITERATION = 8
 
@@ -40,15 +40,15 @@ class InformationSetSearch(Search[Belief]):
         self._seat = seat
         self._options = options
         self._rng = random.Random(seed)
-        self._forests: list[_Forest] = []
+        self._forests: list[_RoleTrees] = []
 
     def advance(self, joint_moves: JointMoves, position: Belief) -> None:
-        """What was learnt of the views from here on is kept, unless too little room is left for another search."""
+        """Move on to a belief. The trees are kept, unless too little room is left for another search."""
         self._belief = position
         if position.is_guess or position.engine is not self.engine or any(own.is_crowded for own in self._forests):
             self._forests = []
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         self._forests = self._forests or self._new_forests(limit)
         width = self._options.batch_size(self.engine)
         particles = self._belief.particles
@@ -61,7 +61,7 @@ class InformationSetSearch(Search[Belief]):
             while done < limit.iterations and not limit.is_up:
                 count = int(min(limit.iterations - done, width * len(self._forests)))
                 shares = [min(width, count - first) for first in range(0, count, width)]
-                done += sum(side_by_side(_Forest.grow, self._forests, repeat(particles), shares, repeat(limit)))
+                done += sum(side_by_side(_RoleTrees.grow, self._forests, repeat(particles), shares, repeat(limit)))
                 on_progress(done)
         return done
 
@@ -82,13 +82,13 @@ class InformationSetSearch(Search[Belief]):
         best = np.lexsort((totals, visits))[-1]
         return Result(moves[best], totals[best] / visits[best]) if visits[best] else None
 
-    def _new_forests(self, limit: Limit) -> list["_Forest"]:
+    def _new_forests(self, limit: Limit) -> list["_RoleTrees"]:
         options = self._options
         threads = options.thread_count(self.engine)
         megabytes = obtainable_bytes(options.memory) / 2**20 / threads
         iterations = min(limit.iterations, limit.seconds * _BATCHES_A_SECOND * self.engine.search_batch)
         entries = (options.iterations or iterations) * _ENTRIES_AN_ITERATION
-        return [_Forest(self.engine, options, self._rng.getrandbits(63), megabytes, entries) for _ in range(threads)]
+        return [_RoleTrees(self.engine, options, self._rng.getrandbits(63), megabytes, entries) for _ in range(threads)]
 
 
 class _Visits(NamedTuple):
@@ -99,7 +99,7 @@ class _Visits(NamedTuple):
     roles: Indices
 
 
-class _Forest:
+class _RoleTrees:
     """One tree for each role but chance."""
 
     def __init__(self, engine: Engine, options: TreeOptions, seed: int, megabytes: float, entries: float) -> None:
@@ -127,7 +127,10 @@ class _Forest:
         return 0 if goals is None else playouts
 
     def _descend(self, particles: Particles, count: int, limit: Limit) -> tuple[States, list[_Visits]]:
-        """A playout goes on until its game is over, or all roles have left their trees. Only choices count as depth."""
+        """Choose a path for each playout. Returns the states at their ends, and the entries on the way.
+
+        A path goes on until its game is over, or all roles have left their trees. Only choices count as depth.
+        """
         drawn = self._rng.permutation(particles.draw(count, self._rng))
         leaves = particles.states[drawn]
         views = particles.views[drawn]

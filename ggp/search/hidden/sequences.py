@@ -43,7 +43,7 @@ class WholeGame(NamedTuple):
     steps: IntTable  # [history]: the one before it, and then the joint move. History 0 is the start.
 
     def joint_moves(self, history: int) -> list[list[int]]:
-        """Those of a history, in their order."""
+        """The joint moves of a history, in their order."""
         line = []
         while history:
             history, *moves = self.steps[history].tolist()
@@ -63,7 +63,7 @@ class _Histories(NamedTuple):
 
 
 def count_histories(engine: Engine, most: float, seed: int, limit: Limit) -> float:
-    """About how many there are, from the branching along random games, as Knuth did. It stops once past `most`."""
+    """Estimate the number of histories from the branching along random games. It stops once past `most`."""
     stepper = engine.stepper()
     rng = np.random.default_rng(seed)
     probes = min(_PROBES, 8 * engine.search_batch)
@@ -97,9 +97,11 @@ def unfold(engine: Engine, most: float, limit: Limit) -> WholeGame | None:
     while pending:
         histories, legal = unfolding.going_on(pending.pop())
         children = np.cumsum(legal.counts.prod(axis=1, dtype=np.float64))
-        if len(children) and (unfolding.count + children[-1] > most or not unfolding.note_sets(histories, legal)):
+        if not len(children):
+            continue
+        if unfolding.count + children[-1] > most or not unfolding.note_sets(histories, legal):
             return None
-        for part in range(int(children[-1] // size) + 1 if len(children) else 0):
+        for part in range(int(children[-1] // size) + 1):
             is_own = children // size == part
             if is_own.any():
                 pending.append(unfolding.children(histories.only(np.flatnonzero(is_own)), legal.only_states(is_own)))
@@ -109,6 +111,8 @@ def unfold(engine: Engine, most: float, limit: Limit) -> WholeGame | None:
 
 
 class _Unfolding:
+    """A sequence form that is being built."""
+
     def __init__(self, engine: Engine) -> None:
         self.count = 1
         self._stepper = engine.stepper()
@@ -122,7 +126,7 @@ class _Unfolding:
         self._moves = [0]
 
     def going_on(self, histories: _Histories) -> tuple[_Histories, LegalMoves]:
-        """The others are noted as endings."""
+        """The histories in which play goes on, with their legal moves. The others are noted as endings."""
         legal = self._stepper.legal_moves(histories.states)
         ended = histories.only(np.flatnonzero(~legal.is_live))
         if len(ended.numbers):
@@ -131,7 +135,10 @@ class _Unfolding:
         return histories.only(np.flatnonzero(legal.is_live)), legal.only_states(legal.is_live)
 
     def note_sets(self, histories: _Histories, legal: LegalMoves) -> bool:
-        """False if two histories look the same to a player, but give it different moves."""
+        """Number the new information sets among some histories.
+
+        False if two histories look the same to a player, but give it different moves.
+        """
         firsts = legal.firsts
         numbers = legal.moves.astype(np.uint64)
         hashes = np.add.reduceat(extended(numbers, legal.moves, numbers), firsts.ravel())
@@ -142,7 +149,8 @@ class _Unfolding:
             for row, view, own in zip(rows.tolist(), views[rows].tolist(), options[rows].tolist(), strict=True):
                 if self._options.setdefault(view, own) != own:
                     return False
-                if view not in self._sets and (count := legal.counts[row, seat]) > 1:
+                count = legal.counts[row, seat]
+                if view not in self._sets and count > 1:
                     self._sets[view] = len(self._details)
                     self._details.append((seat, histories.sequences[row, seat], histories.numbers[row]))
                     self._moves += legal.moves[firsts[row, seat] : firsts[row, seat] + count].tolist()
@@ -160,7 +168,7 @@ class _Unfolding:
             before.sequences[has_choice, seat] = (firsts[parents] + picks[:, seat])[has_choice]
         states, percepts = self._stepper.advance_and_see(before.states, moves)
         numbers = np.arange(self.count, self.count + len(parents))
-        self.count = self.count + len(parents)
+        self.count += len(parents)
         self._steps.append(np.column_stack([before.numbers, moves]).astype(np.int32))
         chances = before.chances / np.delete(legal.counts, self._seats, axis=1).prod(axis=1)[parents]
         return _Histories(numbers, states, extended(before.views, moves, percepts), before.sequences, chances)

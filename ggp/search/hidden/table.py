@@ -18,6 +18,8 @@ _ENTRY_BYTES = 28
 
 
 class InfosetTable(NamedTuple):
+    """The statistics of each view and move, in a hash table with linear probing."""
+
     keys: Longs  # [entry]
     visits: Ints  # [entry]
     offers: Doubles  # [entry]: the visits to its view in which the move was legal
@@ -84,8 +86,10 @@ def _enter(table: InfosetTable, ply: Ply, playout: int, role: int) -> bool:
 
 @helper
 def _select(table: InfosetTable, ply: Ply, playout: int, role: int, first: int, exploration: float) -> None:
-    """UCB in which a move counts only the visits at which it was legal. Untried moves come first, from the random
-    one on. The visit is counted at once, and that "virtual loss" sends the next playouts elsewhere.
+    """Choose a role's move by UCB, in which a move counts only the visits at which it was legal.
+
+    Untried moves come first, from the random one on. The visit is counted at once, and that "virtual loss" sends the
+    next playouts elsewhere.
     """
     best_value = -math.inf
     random_move = ply.moves[playout, role]

@@ -12,19 +12,20 @@ from ggp.search.mcts.descent import is_counted, is_shifting
 from ggp.search.mcts.mixing import Matrix, review
 from ggp.search.mcts.params import BRANCHES, COUNT, SQUARES, SUM, Descents, KernelParams
 from ggp.search.mcts.proofs import fall_back, tighten
-from ggp.search.mcts.tree import NONE, POINT, Edges, Tree, refresh, scatters
+from ggp.search.mcts.tree import NONE, POINT, Edges, Tree, is_matrix_node, refresh
 
 _TRUSTED_VISITS = 16
 
 
 @inlined
 def _note_results(goals: DoubleTable, results: FloatTable) -> None:
+    """Add the results of a batch to the tally."""
     for role in range(results.shape[1]):
         total = 0.0
         squares = 0.0
         for playout in range(len(results)):
-            total = total + results[playout, role]
-            squares = squares + results[playout, role] ** 2
+            total += results[playout, role]
+            squares += results[playout, role] ** 2
         goals[COUNT, role] += len(results)
         goals[SUM, role] += total
         goals[SQUARES, role] += squares
@@ -32,13 +33,13 @@ def _note_results(goals: DoubleTable, results: FloatTable) -> None:
 
 @inlined
 def _has_own_values(tree: Tree, node: int) -> bool:
-    """Whether its means come from its children, and take the place of the playouts' results."""
+    """Whether a node's means come from its children, and take the place of the playouts' results."""
     return bool(tree.nodes[index(node)].is_solved or tree.nodes[index(node)].is_mixed)
 
 
 @inlined
 def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
-    """A node that is well known from other paths knows better than a playout."""
+    """Sum the results of a branch that ends at a leaf. A well-known transposition gives its means instead."""
     branch = descents.branches[index(at)]
     for role in range(descents.sums.shape[1]):
         total = np.float32(0)
@@ -47,21 +48,22 @@ def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
         descents.sums[index(at), role] = total
     if branch.node != NONE:
         branch.has_new_bounds = tree.nodes[branch.node].is_solved
-        is_known = len(tree.by_state) and tree.nodes[branch.node].visits >= _TRUSTED_VISITS
-        for role in range(descents.sums.shape[1] if is_known else 0):
-            descents.sums[at, role] = tree.means[branch.node, role] * branch.playouts
+        if len(tree.by_state) and tree.nodes[branch.node].visits >= _TRUSTED_VISITS:
+            for role in range(descents.sums.shape[1]):
+                descents.sums[at, role] = tree.means[branch.node, role] * branch.playouts
 
 
 @inlined
 def _average(tree: Tree, descents: Descents, at: int) -> None:
     """Bring the node's means and variance up to date."""
     branch = descents.branches[at]
-    is_new_root = at == 0 and tree.nodes[branch.node].visits == 1 + branch.playouts  # Its means are no result.
+    is_new_root = at == 0 and tree.nodes[branch.node].visits == 1 + branch.playouts  # Its first visit had no result.
     share = np.float32(1) / np.float32(max(tree.nodes[branch.node].visits - is_new_root, branch.playouts))
-    for role in range(0 if _has_own_values(tree, branch.node) else tree.means.shape[1]):
-        tree.means[branch.node, role] += share * (
-            descents.sums[at, role] - branch.playouts * tree.means[branch.node, role]
-        )
+    if not _has_own_values(tree, branch.node):
+        for role in range(tree.means.shape[1]):
+            tree.means[branch.node, role] += share * (
+                descents.sums[at, role] - branch.playouts * tree.means[branch.node, role]
+            )
     node = tree.nodes[branch.node]
     squares = np.float32(0)
     role = max(0, node.chooser)
@@ -74,11 +76,12 @@ def _average(tree: Tree, descents: Descents, at: int) -> None:
 def _add_amaf(edges: Edges, amaf: FloatTable, played: WordTable, results: FloatTable, role: int, rave: float) -> None:
     """All moves as first: a move gets the result of every playout in which it was made at all."""
     for number in range(len(edges)):
-        count = total = np.float32(0)
+        count = np.float32(0)
+        total = np.float32(0)
         for playout in range(len(played)):
             was_made = np.float32(has_bit(played, playout, edges[number].move))
-            count = count + was_made
-            total = total + was_made * results[playout, role]
+            count += was_made
+            total += was_made * results[playout, role]
         amaf[number, 1] += count
         amaf[number, 0] += (total - count * amaf[number, 0]) / amaf[number, 1]
         refresh(edges, amaf, number, rave)
@@ -86,9 +89,9 @@ def _add_amaf(edges: Edges, amaf: FloatTable, played: WordTable, results: FloatT
 
 @helper
 def _fade(tree: Tree, params: KernelParams, node: int, playouts: int) -> None:
-    """Each time that a node's visits double, its results so far count half. They were against other choices."""
+    """Halve the results of a node's edges each time that its visits double, since they were against other choices."""
     visits = tree.nodes[node].visits
-    if visits ^ (visits - playouts) > visits - playouts:
+    if visits ^ (visits - playouts) > visits - playouts:  # The visits have passed a power of two.
         for number in range(tree.first_edge[node, 0], tree.first_edge[node, -1]):
             edge = tree.edges[number]
             if edge.visits > 1:
@@ -103,7 +106,7 @@ def _reconsider(tree: Tree, params: KernelParams, descents: Descents, matrix: Ma
     """Take what is known of a node's children into its bounds, and into the results of the branch."""
     branch = descents.branches[index(at)]
     node = tree.nodes[index(branch.node)]
-    if scatters(tree, params.chance_role, branch.node):
+    if is_matrix_node(tree, params.chance_role, branch.node):
         branch.has_new_bounds = review(tree, params, matrix, branch.node, branch.playouts, branch.has_new_bounds)
     elif branch.has_new_bounds:
         branch.has_new_bounds = tighten(tree, params, branch.node, matrix.bounds)
@@ -113,7 +116,7 @@ def _reconsider(tree: Tree, params: KernelParams, descents: Descents, matrix: Ma
 
 @inlined
 def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, matrix: Matrix, at: int) -> None:
-    """All the branches below it have been passed up."""
+    """Update the inner node of a branch, once all the branches below it have been passed up."""
     branch = descents.branches[index(at)]
     if is_shifting(tree, params, branch.node):
         _fade(tree, params, branch.node, branch.playouts)
@@ -121,22 +124,24 @@ def _at_a_node(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
         _reconsider(tree, params, descents, matrix, at)
     if len(tree.by_state) or len(tree.priors) or params.scaled or params.solver or params.mixed:
         _average(tree, descents, at)
-    for role in range(descents.sums.shape[1] if params.rave else 0):
-        first = tree.first_edge[branch.node, role]
-        end = tree.first_edge[branch.node, role + 1]
-        playouts = slice(branch.first_playout, branch.first_playout + branch.playouts)
-        _add_amaf(
-            tree.edges[first:end],
-            tree.amaf[first:end],
-            batch.played[playouts],
-            descents.results[playouts],
-            role,
-            params.rave,
-        )
+    if params.rave:
+        for role in range(descents.sums.shape[1]):
+            first = tree.first_edge[branch.node, role]
+            end = tree.first_edge[branch.node, role + 1]
+            playouts = slice(branch.first_playout, branch.first_playout + branch.playouts)
+            _add_amaf(
+                tree.edges[first:end],
+                tree.amaf[first:end],
+                batch.played[playouts],
+                descents.results[playouts],
+                role,
+                params.rave,
+            )
 
 
 @inlined
 def _pass_up(tree: Tree, params: KernelParams, descents: Descents, at: int) -> None:
+    """Add a branch's results to its edges, and to the sums of its parent."""
     branch = descents.branches[index(at)]
     sums = descents.sums[index(at)]
     parent = descents.branches[index(branch.parent)]

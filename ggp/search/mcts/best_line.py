@@ -31,15 +31,18 @@ class BestLine:
 
     @property
     def is_stuck(self) -> bool:
-        """A tree that has settled on a good line seldom leaves it. A new tree has a new chance of a better one."""
+        """Whether the line has gone unbeaten for so long that a new tree has a better chance than the old one."""
         return not self.is_perfect and self._playouts - self._last_gain > self._patience
 
     def note_restart(self) -> None:
         self._last_gain = self._playouts
-        self._patience = self._patience * _PATIENCE_GROWTH
+        self._patience *= _PATIENCE_GROWTH
 
     def consider(self, engine: Engine, batch: Batch, playouts: int) -> None:
-        """Of two lines with the same goal, the shorter is better."""
+        """Adopt the best playout of a batch if it beats the line.
+
+        Of two lines with the same goal, the shorter is better.
+        """
         self._playouts += playouts
         if batch.goals[:playouts].max() < self.goal:
             return
@@ -58,7 +61,7 @@ class BestLine:
         self._highest_goal = engine.goal_range(0)[1]
 
     def follow(self, joint_moves: Sequence[Sequence[str]]) -> None:
-        """The line is lost if play has left it."""
+        """Drop the moves that were made. The line is lost if play has left it."""
         if [move for (move,) in joint_moves] == self.moves[: len(joint_moves)]:
             del self.moves[: len(joint_moves)]
         else:

@@ -15,7 +15,7 @@ def bound_of(tree: Tree, node: int, side: int) -> float:
 
 @inlined
 def is_solved(tree: Tree, node: int) -> bool:
-    """For a node that may be NONE."""
+    """Whether a node, which may be NONE, is solved."""
     return bool(node != NONE and tree.nodes[node].is_solved)
 
 
@@ -27,7 +27,7 @@ def value_of(tree: Tree, node: int, role: int) -> float:
 
 @inlined
 def _share_the_sum(params: KernelParams, bounds: Floats) -> None:
-    """A player gets no more than the others leave."""
+    """Lower the high bounds, since a player gets no more than the others leave."""
     unclaimed = params.most_in_all
     for role in range(len(bounds) // 2):
         if role != params.chance_role:
@@ -39,6 +39,7 @@ def _share_the_sum(params: KernelParams, bounds: Floats) -> None:
 
 @inlined
 def _follow_a_win(tree: Tree, bounds: Floats, winner: int) -> None:
+    """Narrow the bounds to the endings in which a role gets its highest goal."""
     for side in range(len(bounds)):
         low_side = side & ~1
         bounds[side] = min(max(bounds[side], tree.wins[winner, low_side]), tree.wins[winner, low_side + 1])

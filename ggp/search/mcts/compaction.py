@@ -1,4 +1,4 @@
-"""Freeing all that is not below the root."""
+"""Freeing all that is not below the root, by mark and compact."""
 
 from typing import NamedTuple
 
@@ -54,11 +54,12 @@ def _mark_kept(tree: Tree, nodes: _Kept, links: _Kept) -> None:
 
 @inlined
 def _count_off(kept: _Kept) -> int:
+    """Give the marked items their new numbers. Returns how many they are."""
     count = 0
     for item in range(len(kept.number)):
         if kept.number[item] != NONE:
             kept.number[item] = count
-            count = count + 1
+            count += 1
     return count
 
 
@@ -69,7 +70,7 @@ def _renumbered(item: int, kept: _Kept) -> int:
 
 @inlined
 def _slide_down(tree: Tree, old: int, new: int, first_free_edge: int, children: _Kept) -> int:
-    """Returns the first free edge afterwards."""
+    """Move a node and its edges to their new places. Returns the first free edge afterwards."""
     shift = tree.first_edge[old, 0] - first_free_edge
     for edge in range(tree.first_edge[old, 0], tree.first_edge[old, -1]):
         tree.edges[edge - shift] = tree.edges[edge]
@@ -92,7 +93,7 @@ def _slide_down(tree: Tree, old: int, new: int, first_free_edge: int, children: 
 
 @kernel
 def _compact(tree: Tree, nodes: _Kept, links: _Kept) -> None:
-    """Nodes and their edges lie in the same order, so both can slide down in one pass."""
+    """Mark what is kept, and move it. Nodes and their edges lie in the same order, so one pass slides both down."""
     header = tree.header[0]
     edges = 0
     _mark_kept(tree, nodes, links)

@@ -22,9 +22,9 @@ class Cutoff(NamedTuple):
     """Where playouts are cut short."""
 
     ply: int
-    """Playouts stop at this ply of the game,"""
+    """The ply of the game at which playouts stop."""
     least_playout: int
-    """but not before this many plies from their leaf."""
+    """The plies that a playout makes from its leaf in any case."""
 
     def seen_from(self, ply: int) -> "Cutoff":
         return self._replace(ply=self.ply - ply)
@@ -34,9 +34,9 @@ NO_CUTOFF = Cutoff(MAX_PLIES, MAX_PLIES)
 
 
 def calibrate(engine: Engine, role: int, options: TreeOptions, seed: int, limit: Limit = UNLIMITED) -> Cutoff:
-    """Choose a cutoff.
+    """Choose a cutoff from random playouts of the whole game.
 
-    From random playouts of the whole game. GDL promises goals only at the end, so a game may have none to cut by.
+    GDL promises goals only at the end, so a game may have none to cut by.
     """
     if not (options.goal_stability or options.terminal_interval):
         return NO_CUTOFF
@@ -55,7 +55,7 @@ def calibrate(engine: Engine, role: int, options: TreeOptions, seed: int, limit:
 
 
 def by_goal_stability(trails: Sequence[Ints]) -> Cutoff | None:
-    """A goal that changes in small steps says how the game stands. Cut soon after it can first change."""
+    """Cut soon after the goal can first change, if it changes in small steps and so says how the game stands."""
     changes = [np.diff(trail) for trail in trails if len(trail) > 2]
     if not changes or not 0 < np.mean([change.var(ddof=1) for change in changes]) < _MOST_VARIANCE:
         return None
@@ -64,7 +64,7 @@ def by_goal_stability(trails: Sequence[Ints]) -> Cutoff | None:
 
 
 def by_terminal_interval(lengths: Sequence[int]) -> Cutoff | None:
-    """Where games differ much in length, the long playouts are mostly noise. Keep the first third of the range."""
+    """Cut after the first third of the range of lengths, if that is wide: long playouts are then mostly noise."""
     span = max(lengths) - min(lengths)
     ply = min(lengths) + int(_SHARE_OF_THE_SPAN * span)
     return Cutoff(ply, ply) if span >= _LEAST_SPAN else None

@@ -8,14 +8,14 @@ from ggp.runtime.arrays import DoubleTable, IntCube, Ints
 from ggp.runtime.intrinsics import fetch_and_add, fill, index, prefetch
 from ggp.runtime.jit import frequent_kernel, helper, inlined, kernel
 from ggp.runtime.words import mix
-from ggp.search.mcts.params import BRANCHES, IS_CRAMPED, Descents, KernelParams
+from ggp.search.mcts.params import BRANCHES, PATHS_OVERFLOWED, Descents, KernelParams
 from ggp.search.mcts.selection import (
     best_by_puct,
     best_edge,
-    even_handed_edge,
     exploration_bonus,
     least_tried_edge,
     overall_variance,
+    uniform_edge,
     value_of_a_draw,
 )
 from ggp.search.mcts.tree import (
@@ -24,20 +24,22 @@ from ggp.search.mcts.tree import (
     Tree,
     child_of,
     is_forced,
+    is_matrix_node,
     is_simultaneous,
     random_below,
     refresh,
-    scatters,
 )
 
 # One more visit hardly changes a well-tried move, so it takes several playouts at once.
 _VISITS_FOR_ANOTHER_PLAYOUT = 16
-# Where players move at once, a move that was bad may have become good, and an equilibrium needs all the joint moves.
+# Where players move at once, some playouts choose at random: a move that was bad may have become good, and an
+# equilibrium needs all the joint moves.
 _ONE_AT_RANDOM_IN = 16
-_VISITS_TO_SHIFT = 64
-# At the root. A move that looks bad in random play gets so few visits from UCB that its subtree would hardly grow.
+_VISITS_TO_SHIFT = 64  # That begins after so many visits to the node.
+# At the root, some playouts go to the least tried move. One that looks bad in random play gets so few visits from UCB
+# that its subtree would hardly grow.
 _ONE_FOR_THE_LEAST_IN = 32
-_BRANCHES_AHEAD = 6
+_BRANCHES_AHEAD = 6  # How far ahead edges are prefetched.
 _PREFETCHED_EDGES = 12
 
 
@@ -53,7 +55,7 @@ def is_counted(tree: Tree, node: int, role: int, ply: int) -> bool:
 
 @inlined
 def is_shifting(tree: Tree, params: KernelParams, node: int) -> bool:
-    """Whether several players choose at a node, and have had the time to change their ways."""
+    """Whether several players choose at a node, and have had enough visits to adapt to each other."""
     own = tree.nodes[index(node)]
     if own.chooser != SEVERAL or own.visits < _VISITS_TO_SHIFT or params.is_textbook:
         return False
@@ -61,7 +63,7 @@ def is_shifting(tree: Tree, params: KernelParams, node: int) -> bool:
 
 
 @inlined
-def is_ripe(tree: Tree, params: KernelParams, descents: Descents, at: int) -> bool:
+def has_visits_to_expand(tree: Tree, params: KernelParams, descents: Descents, at: int) -> bool:
     """Whether the move of a branch has had enough visits for its state to join the tree."""
     branch = descents.branches[index(at)]
     fewest = 2**31
@@ -100,8 +102,11 @@ def _one_in(descents: Descents, parts: int, playouts: int) -> int:
 
 
 @inlined
-def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float) -> None:
-    """Where one player chooses, the playouts that take the same move stay together."""
+def _choose_alone(tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float) -> None:
+    """Share out a branch's playouts among the moves of the one player that chooses.
+
+    The playouts that take the same move stay together.
+    """
     here = descents.branches[index(at)]
     first_branch = descents.size[BRANCHES]
     node = tree.nodes[index(here.node)]
@@ -111,12 +116,12 @@ def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bo
     first = starts[index(node.chooser)]
     end = starts[index(node.chooser + 1)]
     own = tree.edges[index(first) : index(end)]
-    is_even_handed = at == 0 and params.is_even_handed
-    has_spares = at == 0 and params.solver and not is_even_handed
+    is_root_uniform = at == 0 and params.is_root_uniform
+    has_spares = at == 0 and params.solver and not is_root_uniform
     for_the_least = _one_in(descents, _ONE_FOR_THE_LEAST_IN, waiting) if has_spares else 0
     while waiting:
-        if is_even_handed:
-            move = even_handed_edge(tree, own, random_below(descents.arena.seed, 2) == 0)
+        if is_root_uniform:
+            move = uniform_edge(tree, own, random_below(descents.arena.seed, 2) == 0)
         elif node.is_solved or for_the_least:
             move = least_tried_edge(own)
         elif len(tree.priors):
@@ -133,20 +138,22 @@ def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bo
             not first_branch <= branch < descents.size[BRANCHES]
             or descents.edges[index(branch), index(chooser)] != edge
         ):
-            branch = descents.branch_of_edge[index(place)] = _new_branch(descents, at)
+            branch = _new_branch(descents, at)
+            descents.branch_of_edge[index(place)] = branch
             for role in range(descents.edges.shape[1]):
                 descents.edges[index(branch), role] = edge if role == chooser else starts[role]
         descents.branches[index(branch)].playouts += playouts
-        waiting = waiting - playouts
+        waiting -= playouts
         for_the_least = 0
-    for role in range(descents.edges.shape[1] if at == 0 else 0):
-        if role != chooser:
-            _visit(tree, params, starts[role], here.playouts)
+    if at == 0:
+        for role in range(descents.edges.shape[1]):
+            if role != chooser:
+                _visit(tree, params, starts[role], here.playouts)
 
 
 @inlined
 def _deal(descents: Descents, role: int, dealt: int, edge: int) -> None:
-    """Give one more playout an edge, in a place drawn at random. So the roles' choices are independent."""
+    """Give one more playout an edge, by a step of a Fisher-Yates shuffle, so that the roles choose independently."""
     other = random_below(descents.arena.seed, dealt + 1) if dealt else 0
     descents.picks[index(dealt), role] = descents.picks[index(other), role]
     descents.picks[index(other), role] = edge
@@ -156,7 +163,7 @@ def _deal(descents: Descents, role: int, dealt: int, edge: int) -> None:
 def _pick_edges(
     tree: Tree, params: KernelParams, descents: Descents, at: int, role: int, bonus: float, draw: float
 ) -> None:
-    """A role's edge for each playout of a branch. Those at random go round the moves, which is fair and even."""
+    """Pick a role's edge for each playout of a branch. Those at random go round the moves, which is fair and even."""
     here = descents.branches[index(at)]
     seed = descents.arena.seed
     dealt = 0
@@ -166,7 +173,7 @@ def _pick_edges(
     move = random_below(seed, end - first)
     if role != params.chance_role and is_shifting(tree, params, here.node):
         at_random = _one_in(descents, _ONE_AT_RANDOM_IN, here.playouts)
-    if at == 0 and params.is_even_handed and not is_simultaneous(tree, params.chance_role, here.node):
+    if at == 0 and params.is_root_uniform and not is_simultaneous(tree, params.chance_role, here.node):
         at_random = here.playouts
     while dealt < here.playouts:
         move = move + 1 if first + move + 1 < end else 0
@@ -198,15 +205,18 @@ def _branch_for(descents: Descents, at: int, first_branch: int, edges: Ints) -> 
             is_same and first_branch <= branch < descents.size[BRANCHES] and descents.edges[branch, role] == edges[role]
         )
     if not is_same:
-        branch = descents.branch_of_edge[place] = _new_branch(descents, at)
+        branch = _new_branch(descents, at)
+        descents.branch_of_edge[place] = branch
         for role in range(len(edges)):
             descents.edges[branch, role] = edges[role]
     return int(branch)
 
 
 @inlined
-def _scatter(tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float) -> None:
-    """Where several roles choose, or chance does, each picks its own moves for all the playouts."""
+def _choose_independently(
+    tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float
+) -> None:
+    """Have each role pick its own moves for a branch's playouts, where several choose or chance does."""
     first_branch = descents.size[BRANCHES]
     for role in range(descents.edges.shape[1]):
         _pick_edges(tree, params, descents, at, role, bonus, draw)
@@ -239,7 +249,7 @@ def _pass_forced_plies(tree: Tree, params: KernelParams, descents: Descents, at:
     end = branch.ply if branch.node == NONE else tree.nodes[branch.node].ply - params.root_ply
     if end > len(paths):
         branch.node = NONE
-        descents.size[IS_CRAMPED] = 1
+        descents.size[PATHS_OVERFLOWED] = 1
         return
     for ply in range(branch.ply, end):
         for role in range(paths.shape[1]):
@@ -248,11 +258,11 @@ def _pass_forced_plies(tree: Tree, params: KernelParams, descents: Descents, at:
 
 
 @inlined
-def _is_cramped(batch: Batch, descents: Descents, at: int) -> bool:
+def _is_out_of_room(batch: Batch, descents: Descents, at: int) -> bool:
     """Whether a branch has to end for want of room."""
     branch = descents.branches[index(at)]
     if branch.ply == len(batch.paths):
-        descents.size[IS_CRAMPED] = 1
+        descents.size[PATHS_OVERFLOWED] = 1
     return bool(branch.ply == len(batch.paths) or descents.size[BRANCHES] + branch.playouts > len(descents.branches))
 
 
@@ -268,12 +278,15 @@ def _prefetch_edges(tree: Tree, node: int) -> None:
 
 @inlined
 def _end_paths(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> None:
-    """Listing a leaf's moves takes a while, and only a new node needs them. A proof may make one at any visit."""
+    """End a branch's paths here, and tell the simulator how far to play and what to report of the leaf.
+
+    Listing a leaf's moves takes a while, and only a new node needs them. A proof may make one at any visit.
+    """
     branch = descents.branches[index(at)]
     limit = min(MAX_PLIES, max(params.cut_ply, branch.ply + params.least_playout))
     fill(batch.path_lengths, branch.first_playout, branch.playouts, branch.ply)
     fill(batch.limits, branch.first_playout, branch.playouts, limit)
-    may_be_new = branch.node == NONE and (params.solver or is_ripe(tree, params, descents, at))
+    may_be_new = branch.node == NONE and (params.solver or has_visits_to_expand(tree, params, descents, at))
     first = index(branch.first_playout)
     batch.lists_moves[first] = may_be_new
     batch.leaf_plies[first] = branch.ply
@@ -298,15 +311,19 @@ def descend(tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, 
         if at + _BRANCHES_AHEAD < first_branch:
             _prefetch_edges(tree, descents.branches[index(at + _BRANCHES_AHEAD)].node)
         # A solved root is still searched, for a shorter way to the same end.
-        if branch.node == NONE or (at and tree.nodes[index(branch.node)].is_closed) or _is_cramped(batch, descents, at):
+        if (
+            branch.node == NONE
+            or (at and tree.nodes[index(branch.node)].is_closed)
+            or _is_out_of_room(batch, descents, at)
+        ):
             _end_paths(tree, params, batch, descents, at)
         else:
             node = tree.nodes[index(branch.node)]
             bonus = exploration_bonus(tree, params, branch.node, branch.playouts, variance)
-            if scatters(tree, params.chance_role, branch.node):
-                _scatter(tree, params, descents, at, bonus, draw)
+            if is_matrix_node(tree, params.chance_role, branch.node):
+                _choose_independently(tree, params, descents, at, bonus, draw)
             else:
-                _share_out(tree, params, descents, at, bonus, draw)
+                _choose_alone(tree, params, descents, at, bonus, draw)
             node.visits += branch.playouts
             _follow_branches(tree, descents, at, first_branch, batch.paths)
             if is_forced(tree, branch.node):
@@ -319,7 +336,7 @@ def retract(tree: Tree, params: KernelParams, descents: Descents) -> None:
     """Undo `descend` for a batch that was not played to its end."""
     for number in range(1, descents.size[BRANCHES]):
         branch = descents.branches[number]
-        parent = descents.branches[descents.branches[number].parent]
+        parent = descents.branches[branch.parent]
         tree.nodes[parent.node].visits = max(1, tree.nodes[parent.node].visits - branch.playouts)
         for role in range(descents.edges.shape[1]):
             if is_counted(tree, parent.node, role, parent.ply):

@@ -5,7 +5,7 @@ from ggp.runtime.arrays import Floats
 from ggp.runtime.intrinsics import index, prefetch
 from ggp.runtime.jit import frequent_kernel, inlined
 from ggp.runtime.words import hash_row, mix
-from ggp.search.mcts.descent import is_ripe
+from ggp.search.mcts.descent import has_visits_to_expand
 from ggp.search.mcts.params import BRANCHES, Descents, KernelParams
 from ggp.search.mcts.proofs import is_clear_win, solve
 from ggp.search.mcts.tree import (
@@ -26,7 +26,7 @@ _NEAR_THE_END = 2  # A leaf whose playout is this short is likely to be proven, 
 
 @inlined
 def _hash_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents) -> None:
-    """The ply is part of the key, so that no path can meet itself."""
+    """Hash the state of each new leaf. The ply is part of the key, so that no path can meet itself."""
     for at in range(1, descents.size[BRANCHES]):
         if descents.branches[at].node != NONE:
             continue
@@ -38,7 +38,7 @@ def _hash_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Desce
 
 @inlined
 def _proven_distance(tree: Tree, params: KernelParams, batch: Batch, playout: int) -> int:
-    """0 if the game is over at the leaf, 1 if the playout's one move was as good as any can be, or NONE."""
+    """The plies from a leaf to a proven end: 0, or 1 if its playout's one move was as good as any can be, or NONE."""
     plies = batch.plies[playout] - batch.leaf_plies[playout]
     if not params.solver or plies > 1 or batch.endings[playout] == CUT_OFF:
         return NONE
@@ -53,13 +53,14 @@ def _proven_distance(tree: Tree, params: KernelParams, batch: Batch, playout: in
 
 @inlined
 def _may_join(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int) -> bool:
+    """Whether the leaf of a branch is to become a node."""
     playout = index(descents.branches[index(at)].first_playout)
     if not batch.lists_moves[playout]:
         return False
     is_near_the_end = (
         batch.plies[playout] - batch.leaf_plies[playout] <= _NEAR_THE_END and batch.endings[playout] != CUT_OFF
     )
-    return bool(params.solver and is_near_the_end) or is_ripe(tree, params, descents, at)
+    return bool(params.solver and is_near_the_end) or has_visits_to_expand(tree, params, descents, at)
 
 
 @inlined
@@ -80,7 +81,7 @@ def _new_leaf(
 
 @frequent_kernel
 def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, move_values: Floats) -> None:
-    """Give each branch without a node one that has come since, one reached another way, or a new one if it may."""
+    """Give a node to each branch that has none: one that another thread has added, a transposition, or a new one."""
     if len(tree.by_state):
         _hash_leaves(tree, params, batch, descents)
     for at in range(1, descents.size[BRANCHES]):

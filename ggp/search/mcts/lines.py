@@ -29,7 +29,10 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
     seen = set[Facts]()
     while len(seen) < MAX_PLIES and state not in seen:
         seen.add(state)
-        if engine.is_terminal(state) or not all(legal := engine.legal(state)):
+        if engine.is_terminal(state):
+            return
+        legal = engine.legal(state)
+        if not all(legal):
             return
         has_choice = max(map(len, legal)) > 1
         if node != NONE and tree.nodes["ply"][node] == ply and edges_of(tree, node, 0):
@@ -41,18 +44,21 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
             given = {}
         elif not has_choice:
             moves = tuple(own[0] for own in legal)
-        elif node != NONE and tree.nodes["is_solved"][node] and (win := _winning_move(tree, engine, state)):
+        elif node != NONE and tree.nodes["is_solved"][node]:
+            win = _winning_move(tree, engine, state)
+            if not win:
+                return
             moves = win
             node = NONE
         else:
             return
         yield moves
         state = engine.advance(state, moves)
-        ply = ply + 1
+        ply += 1
 
 
 def _winning_move(tree: Tree, engine: Engine, state: Facts) -> JointMove | None:
-    """One that ends the game with the only chooser's highest goal. The tree keeps no edges for such a state."""
+    """A move that ends the game with the only chooser's highest goal. The tree keeps no edges for such a state."""
     role, *others = (role for role, own in enumerate(engine.legal(state)) if len(own) > 1)
     if others or role not in engine.traits.seats:
         return None

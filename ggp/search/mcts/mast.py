@@ -1,4 +1,4 @@
-"""MAST: how well each move has done, wherever it was made. Playouts prefer the moves that did well."""
+"""Move-average sampling (MAST): playouts prefer the moves that have done well, wherever they were made."""
 
 import itertools
 from collections.abc import Sequence
@@ -40,7 +40,10 @@ class MoveValues:
         self._counts *= _KEPT_AFTER_A_MOVE
 
     def _rank(self) -> None:
-        """A move starts with one win, so that a new one gets tried. Threads may still be reading the old ranking."""
+        """Rank each role's moves by their means.
+
+        A move starts with one win, so that a new one gets tried. Threads may still be reading the old ranking.
+        """
         self.means = ((self._totals + 100) / (self._counts + 1)).astype(np.float32)
         ranking = np.full_like(self.ranking, UNRANKED)
         for role, own in enumerate(self._ranges):

@@ -29,14 +29,14 @@ from ggp.search.regret_matching import (
 
 _MOST_CELLS = 1024
 _VISITS_A_CELL = 32  # From here on a node is well known.
-# What looking for a proof may cost.
+# Looking for a proof may read so many cells for each playout of the branch, or now and then for each visit to the node.
 _CELLS_A_PLAYOUT = 32
 _CELLS_A_VISIT = 8
-_ROUNDS = 64
+_ROUNDS = 64  # Of regret matching.
 _ROUNDS_IF_SOLVED = 400
-_PRIOR_VISITS = 4.0
+_PRIOR_VISITS = 4.0  # The weight of the guess at a cell that was seldom played.
 _VISITS_IF_SOLVED = 16.0
-_DOUBT = 80.0
+_DOUBT = 80.0  # A move is marked down by this, over the square root of its visits.
 _VISITS_A_ROOT_CELL = 256
 _LEAST_ROOT_MOVES = 4
 _LEAST_SHARE = 0.02
@@ -57,7 +57,7 @@ class Matrix(NamedTuple):
 
 
 def new_matrix(roles: int) -> Matrix:
-    """Room for the largest."""
+    """Buffers for the largest game that is solved."""
     moves = _MOST_CELLS + roles
     return Matrix(
         game=new_matrix_game(roles, _MOST_CELLS),
@@ -74,7 +74,7 @@ def new_matrix(roles: int) -> Matrix:
 
 @inlined
 def _read_cell(tree: Tree, chance: int, matrix: Matrix, node: int, cell: int) -> int:
-    """Returns the most plies from it to the end."""
+    """Fill in a cell's payoffs, bounds and visits from its children. Returns the most plies from them to the end."""
     game = matrix.game
     roles = len(matrix.chosen)
     for role in range(roles):
@@ -97,7 +97,7 @@ def _read_cell(tree: Tree, chance: int, matrix: Matrix, node: int, cell: int) ->
             matrix.highs[cell, role] += bound_of(tree, child, 2 * role + 1) / outcomes
             game.payoffs[cell, role] += 0 if child == NONE else value_of(tree, child, role)
         if child != NONE:
-            known = known + 1
+            known += 1
             distance = max(distance, tree.nodes[child].distance)
             visits += _VISITS_IF_SOLVED if tree.nodes[child].is_solved else tree.nodes[child].visits
     for role in range(roles):
@@ -121,27 +121,32 @@ def _sum_by_move(matrix: Matrix, cells: int) -> None:
 
 @inlined
 def _allow_for_luck(tree: Tree, matrix: Matrix, node: int, cells: int) -> None:
-    """A cell that was seldom played is taken to be as its moves are otherwise, and such a move a little worse."""
+    """Shrink each seldom played cell towards what its moves give otherwise, and mark seldom played moves down."""
     game = matrix.game
     by_move = matrix.by_move
     roles = len(matrix.chosen)
     _sum_by_move(matrix, cells)
     game.plans[DOUBT, : game.first[roles]] = 0
     for cell in range(cells):
-        for role in range(0 if math.isinf(matrix.visits[cell]) else roles):
-            usual = prior = value_of(tree, node, role)
-            for move in game.moves[cell]:
-                prior += (by_move[move, role] - usual * by_move[move, roles]) / max(by_move[move, roles], 1.0)
-            share = _PRIOR_VISITS / (_PRIOR_VISITS + matrix.visits[cell])
-            payoff = (1 - share) * game.payoffs[cell, role] + share * prior
-            own = game.moves[cell, role]
-            game.payoffs[cell, role] = min(max(payoff, matrix.lows[cell, role]), matrix.highs[cell, role])
-            game.plans[DOUBT, own] = _DOUBT / math.sqrt(1 + tree.edges[matrix.edges[own]].visits)
+        if not math.isinf(matrix.visits[cell]):
+            for role in range(roles):
+                usual = value_of(tree, node, role)
+                prior = usual
+                for move in game.moves[cell]:
+                    prior += (by_move[move, role] - usual * by_move[move, roles]) / max(by_move[move, roles], 1.0)
+                share = _PRIOR_VISITS / (_PRIOR_VISITS + matrix.visits[cell])
+                payoff = (1 - share) * game.payoffs[cell, role] + share * prior
+                own = game.moves[cell, role]
+                game.payoffs[cell, role] = min(max(payoff, matrix.lows[cell, role]), matrix.highs[cell, role])
+                game.plans[DOUBT, own] = _DOUBT / math.sqrt(1 + tree.edges[matrix.edges[own]].visits)
 
 
 @helper
 def _read_matrix(tree: Tree, chance: int, matrix: Matrix, node: int, cells: int) -> int:
-    """Of the moves in `matrix.edges`. Returns the most plies from any child to the end: FAR unless all are solved."""
+    """Fill in the game of the moves in `matrix.edges`.
+
+    Returns the most plies from any child to the end, which is FAR unless all are solved.
+    """
     distance = 0
     for cell in range(cells):
         distance = max(distance, _read_cell(tree, chance, matrix, node, cell))
@@ -152,7 +157,7 @@ def _read_matrix(tree: Tree, chance: int, matrix: Matrix, node: int, cells: int)
 
 @inlined
 def _take_all_moves(tree: Tree, chance: int, matrix: Matrix, node: int) -> int:
-    """Returns the number of cells."""
+    """Put all of a node's moves into the matrix. Returns the number of cells."""
     first = matrix.game.first
     for role in range(len(matrix.chosen)):
         count = 1 if role == chance else tree.first_edge[node, role + 1] - tree.first_edge[node, role]
@@ -173,7 +178,7 @@ def _may_be_met(matrix: Matrix, cell: int, role: int) -> bool:
 
 @helper
 def _bound_role(matrix: Matrix, cells: int, role: int) -> None:
-    """It can expect what its safest move makes sure of, and no more than its best cell.
+    """Bound a role's goal: it can expect what its safest move makes sure of, and no more than its best cell.
 
     `WORTH` gets the least of each move. One that can give no more than the safest makes sure of will not be made.
     """
@@ -199,7 +204,7 @@ def _bound_role(matrix: Matrix, cells: int, role: int) -> None:
 
 @inlined
 def _bound_roles(matrix: Matrix, cells: int) -> None:
-    """Twice over, since a move that one role will not make narrows the bounds of the others."""
+    """Bound every role twice over, since a move that one role will not make narrows the bounds of the others."""
     roles = len(matrix.chosen)
     matrix.may_be_made[: matrix.game.first[roles]] = True
     for turn in range(2 * roles):
@@ -208,7 +213,7 @@ def _bound_roles(matrix: Matrix, cells: int) -> None:
 
 @inlined
 def _joint_moves(tree: Tree, node: int) -> int:
-    """How many there are, or some number beyond the largest matrix."""
+    """The number of a node's joint moves, counted up to one more than the largest matrix has."""
     count = 1
     for role in range(tree.means.shape[1]):
         count = min(count * (tree.first_edge[node, role + 1] - tree.first_edge[node, role]), _MOST_CELLS + 1)
@@ -217,11 +222,11 @@ def _joint_moves(tree: Tree, node: int) -> int:
 
 @inlined
 def _has_grown(visits: int, playouts: int) -> bool:
-    """True about four times while the visits double."""
+    """Whether the last playouts took the visits past a threshold. There are about four for each doubling."""
     before = visits - playouts
     while before >= 8:
-        before = before >> 1
-        visits = visits >> 1
+        before >>= 1
+        visits >>= 1
     return before != visits
 
 
@@ -258,7 +263,7 @@ def review(tree: Tree, params: KernelParams, matrix: Matrix, node: int, playouts
 
 @inlined
 def _prefer_a_proof(matrix: Matrix, cells: int, role: int, most: float) -> None:
-    """If some moves make sure of the most that the role can expect, it takes no other."""
+    """Keep a role to the moves that make sure of the most that it can expect, if there are any."""
     game = matrix.game
     own = range(matrix.game.first[role], matrix.game.first[role + 1])
     matrix.may_be_made[: game.first[-1]] = True

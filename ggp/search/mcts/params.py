@@ -13,7 +13,7 @@ from ggp.search.mcts.tree import Arena, new_arena
 # The rows of the *tally* of the playouts' results since the root last moved. It has a column for each role.
 COUNT, SUM, SQUARES = range(3)
 # The entries of `Descents.size`: how many branches there are, and whether a path was too long for the batch.
-BRANCHES, IS_CRAMPED = range(2)
+BRANCHES, PATHS_OVERFLOWED = range(2)
 
 _MOST_BRANCHES_A_PLAYOUT = 255
 
@@ -33,20 +33,20 @@ class KernelParams(NamedTuple):
     expand_after: float
     """A leaf joins the tree once the move to it has this many visits."""
     prune_gap: float
-    """A move is hopeless if its mean is this far below that of the most visited move,"""
+    """A move is skipped if its mean is this far below that of the most visited move."""
     prune_after: float
-    """after this many visits."""
+    """The visits that a move gets before it can be skipped."""
     cut_ply: int
-    """Playouts stop at this ply from the root,"""
+    """The ply from the root at which playouts stop."""
     least_playout: int
-    """but not before this many plies from their leaf."""
+    """The plies that a playout makes from its leaf in any case."""
     root_ply: int
     solver: bool
     most_in_all: float
     """The players' goals are proven to add up to no more."""
     ties_matter: bool
     """Moves that are equally good for the chooser may differ for another player."""
-    is_even_handed: bool
+    is_root_uniform: bool
     """The root's moves are searched alike, for the value of each."""
     is_textbook: bool
     """Plain UCT, one playout at a time. Roles that move at once then go by their averages and nothing else."""

@@ -19,7 +19,7 @@ def set_priors(tree: Tree, evaluator: Evaluator, nodes: Ints, states: States) ->
 
 
 def set_priors_of_leaves(tree: Tree, evaluator: Evaluator, batch: Batch, descents: Descents) -> None:
-    """The same for the nodes that a batch has just added, which no descent has passed yet."""
+    """Set the priors of the nodes that a batch has just added, which no descent has passed yet."""
     branches = descents.branches[1 : descents.size[BRANCHES]]
     branches = branches[branches["node"] != NONE]
     nodes = tree.nodes[branches["node"]]

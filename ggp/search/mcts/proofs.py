@@ -22,7 +22,9 @@ _NEAR_TIE = 0.5
 def solve(tree: Tree, node: int, goals: Ints, distance: int) -> None:
     """Mark a node as proven, so many plies from the end."""
     for role in range(len(goals)):
-        tree.means[node, role] = tree.bounds[node, 2 * role] = tree.bounds[node, 2 * role + 1] = goals[role]
+        tree.means[node, role] = goals[role]
+        tree.bounds[node, 2 * role] = goals[role]
+        tree.bounds[node, 2 * role + 1] = goals[role]
     tree.nodes[node].distance = distance
     tree.nodes[node].is_solved = 1
     tree.nodes[node].is_closed = 1
@@ -57,16 +59,17 @@ def _hull(tree: Tree, node: int, bounds: Floats) -> None:
     """Fill in the bounds over all the moves that may be as good for the chooser as its safest."""
     own = 2 * tree.nodes[node].chooser
     secured = -math.inf
-    (first, end) = _choices(tree, node)
+    first, end = _choices(tree, node)
     for edge in tree.edges[first:end]:
         secured = max(secured, bound_of(tree, edge.child, own))
     for side in range(0, len(bounds), 2):
         bounds[side] = math.inf
         bounds[side + 1] = -math.inf
     for edge in tree.edges[first:end]:
-        for side in range(0, len(bounds) if bound_of(tree, edge.child, own + 1) > secured - TIE else 0, 2):
-            bounds[side] = min(bounds[side], bound_of(tree, edge.child, side))
-            bounds[side + 1] = max(bounds[side + 1], bound_of(tree, edge.child, side + 1))
+        if bound_of(tree, edge.child, own + 1) > secured - TIE:
+            for side in range(0, len(bounds), 2):
+                bounds[side] = min(bounds[side], bound_of(tree, edge.child, side))
+                bounds[side + 1] = max(bounds[side + 1], bound_of(tree, edge.child, side + 1))
     bounds[own] = secured
 
 
@@ -79,9 +82,11 @@ def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
     for number in range(*_choices(tree, node)):
         edge = tree.edges[number]
         most = bound_of(tree, edge.child, 2 * chooser + 1)
-        low = high = math.floor(bound_of(tree, edge.child, 2 * chooser))
+        low = math.floor(bound_of(tree, edge.child, 2 * chooser))
+        high = low
         if is_solved(tree, edge.child):
-            low = high = round(value_of(tree, edge.child, chooser))
+            low = round(value_of(tree, edge.child, chooser))
+            high = low
             tree.nodes[node].has_fallback |= not _is_defeat(tree, chooser, low)
         elif most > least_wanted or is_forced(tree, node):
             high = max(math.ceil(most), low + 1)
@@ -97,7 +102,7 @@ def _settle_edges(tree: Tree, params: KernelParams, node: int) -> bool:
 def _best_solved(tree: Tree, node: int) -> float:
     """The most that a solved child is worth to the chooser."""
     best = -np.inf
-    (first, end) = _choices(tree, node)
+    first, end = _choices(tree, node)
     for edge in tree.edges[first:end]:
         if edge.low == edge.high and edge.low + 1 > best and is_solved(tree, edge.child):
             best = max(best, value_of(tree, edge.child, tree.nodes[node].chooser))
@@ -120,20 +125,20 @@ def _average_the_best(tree: Tree, node: int, best: float, sums: Floats, playouts
         ties = open_ties
         for number in range(*_choices(tree, node)):
             if _is_among_the_best(tree, node, number, best):
-                total = total + playouts * value_of(tree, tree.edges[number].child, role)
-                ties = ties + 1
+                total += playouts * value_of(tree, tree.edges[number].child, role)
+                ties += 1
         sums[role] = total / ties if ties else sums[role]
 
 
 @inlined
 def _plies_by(tree: Tree, node: int, child: int) -> int:
-    """From a node to the end, by way of a solved child."""
+    """The plies from a node to the end, by way of a solved child."""
     return int(min(FAR, tree.nodes[child].distance + tree.nodes[child].ply - tree.nodes[node].ply))
 
 
 @inlined
 def _distance(tree: Tree, node: int, best: float) -> int:
-    """The chooser wins as soon as it can, and loses as late."""
+    """The plies from a solved node to the end, if the chooser wins as soon as it can, and loses as late."""
     own = 2 * tree.nodes[node].chooser
     soonest = FAR
     latest = 0
@@ -147,10 +152,10 @@ def _distance(tree: Tree, node: int, best: float) -> int:
 
 @helper
 def fall_back(tree: Tree, node: int, sums: Floats, playouts: int) -> None:
-    """Unless an open move looks better, the chooser would take a solved one, whatever the playouts have given."""
+    """Replace the playouts' sums by the values of the best solved move, unless an open move looks better."""
     best = _best_solved(tree, node)
     open_ties = 0
-    (first, end) = _choices(tree, node)
+    first, end = _choices(tree, node)
     for edge in tree.edges[first:end]:
         if edge.low < edge.high and edge.visits:
             mean = max(edge.total / (POINT * edge.visits), float(edge.low))
@@ -204,7 +209,7 @@ def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
             return numbers[int(favourite)]
 
     def merit(index: int) -> tuple[float, ...]:
-        """Win soon and lose late. Otherwise leave the others the most room for mistakes."""
+        """Rank a proven move: win soon and lose late, or else leave the others the most room for mistakes."""
         child = edges["child"][index]
         distance = FAR if child == NONE else int(tree.nodes["distance"][child])
         value = solved_value(tree, child, role)

@@ -16,7 +16,7 @@ _VISITS_TO_LOOK_FURTHER = 64
 
 
 class Reading:
-    """A tree at rest. A move's *rank* is its place among its role's legal moves, which are sorted by their text."""
+    """A view of a tree that is not being searched. A move's *rank* is its place among its role's sorted legal moves."""
 
     def __init__(
         self, tree: Tree, params: KernelParams, matrix: Matrix, engine: Engine, endings: Endings, state: Facts
@@ -27,7 +27,8 @@ class Reading:
         self._engine = engine
         self._endings = endings
         self._state = state
-        self._root = root = int(tree.header["root"][0])
+        root = int(tree.header["root"][0])
+        self._root = root
         self._edges = [self._by_rank(role) for role in range(len(engine.roles))]
         chooser = int(tree.nodes["chooser"][root])
         self.chooser = None if chooser in (SEVERAL, params.chance_role) else chooser
@@ -35,7 +36,7 @@ class Reading:
         self.is_solved = bool(tree.nodes["is_solved"][root])
         self.is_mixed = self.is_solved or bool(tree.nodes["is_mixed"][root])
         """Whether the children are so well known that an equilibrium between them means something."""
-        self.values = self._outlook(root)
+        self.values = self._estimate(root)
         self.bounds = self._bounds(root)
 
     def visits(self, role: int) -> Ints:
@@ -47,7 +48,7 @@ class Reading:
         return np.asarray(self._tree.edges["total"][self._edges[role]] / POINT / np.where(visits, visits, np.nan))
 
     def are_solved(self) -> Flags:
-        """For each move of the lone chooser."""
+        """Whether each move of the lone chooser is solved."""
         children = self._tree.edges["child"][self._edges[self.chooser or 0]]
         return np.asarray((children != NONE) & (self._tree.nodes["is_solved"][children] != 0))
 
@@ -73,7 +74,7 @@ class Reading:
         return [own.tolist().index(edge) for own, edge in zip(self._edges, edges, strict=True)]
 
     def line(self, ranks: dict[int, int]) -> list[JointMove]:
-        """The best that is known, if these roles start with these moves."""
+        """The best line that is known, if these roles start with these moves."""
         given = {role: int(self._edges[role][rank]) for role, rank in ranks.items()}
         return list(line_from(self._tree, self._engine, self._root, self._state, given))
 
@@ -90,24 +91,26 @@ class Reading:
         for rank, child in enumerate(self._tree.edges["child"][self._edges[chooser]].tolist()):
             tables[1:, rank] = self._bounds(child).T
             if child != NONE:
-                tables[0, rank] = self._outlook(child)
+                tables[0, rank] = self._estimate(child)
         return tables.reshape(3, *map(len, self._edges), roles)
 
     def _bounds(self, node: int) -> NDArray[np.float64]:
-        """`[role, low or high]`"""
+        """A node's bounds, as `[role, low or high]`."""
         ranges = self._endings.ranges.astype(np.float64)
         if node == NONE or not self._params.solver:
             return ranges
         return np.asarray(self._tree.bounds[node].reshape(-1, 2).clip(ranges[:, :1], ranges[:, 1:]))
 
-    def _outlook(self, node: int) -> Doubles:
-        """Each role's goal. A lone chooser's best move tells more than the mean of all that it has tried.
+    def _estimate(self, node: int) -> Doubles:
+        """Each role's expected goal at a node.
 
-        Means that a proof has overtaken are those of moves that will not be made, so the best line goes on past them.
+        A lone chooser's best move tells more than the mean of all that it has tried. Means that a proof has overtaken
+        are those of moves that will not be made, so the best line goes on past them.
         """
         tree = self._tree
         bounds = self._bounds(node)
-        if tree.nodes["visits"][node] >= _VISITS_TO_LOOK_FURTHER and (child := self._best_child(node)) != NONE:
+        child = self._best_child(node) if tree.nodes["visits"][node] >= _VISITS_TO_LOOK_FURTHER else NONE
+        if child != NONE:
             is_known = tree.nodes["is_solved"][child] or tree.nodes["visits"][child] >= _VISITS_TO_LOOK_FURTHER
             node = child if is_known else node
         while self._is_overtaken(node) and (child := self._best_child(node)) != NONE:
@@ -115,12 +118,13 @@ class Reading:
         return np.asarray(tree.means[node].clip(*self._bounds(node).T).clip(*bounds.T))
 
     def _is_overtaken(self, node: int) -> bool:
+        """Whether a player's mean at a node lies outside its proven bounds."""
         means = self._tree.means[node]
-        (low, high) = self._bounds(node).T
+        low, high = self._bounds(node).T
         return bool(((means < low) | (means > high))[self._endings.players].any())
 
     def _best_child(self, node: int) -> int:
-        """NONE unless one player chooses there, and the node is still open."""
+        """The child after the best move. NONE unless one player chooses at the node, and it is still open."""
         own = self._tree.nodes[node]
         if own["is_closed"] or own["chooser"] in (SEVERAL, self._params.chance_role):
             return NONE

@@ -24,7 +24,7 @@ from ggp.search.mcts.descent import descend, retract
 from ggp.search.mcts.expansion import add_leaves
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import new_matrix
-from ggp.search.mcts.params import IS_CRAMPED, KernelParams, new_descents
+from ggp.search.mcts.params import PATHS_OVERFLOWED, KernelParams, new_descents
 from ggp.search.mcts.priors import set_priors_of_leaves
 from ggp.search.mcts.settings import TreeSettings
 from ggp.search.mcts.tree import NONE, SEVERAL, Tree, edges_of, fullness
@@ -35,8 +35,8 @@ _FIRST_PATH_PLIES = 255
 _MAX_LEAF_MOVES = 8191
 
 _ROUNDS_BEFORE_A_WIDER_BATCH = 64
-_THRIFT_FROM = 0.25
-_THRIFT_DOUBLINGS = 12
+_SLOW_GROWTH_FROM = 0.25  # Once this share of the memory is in use, leaves need more visits to join the tree.
+_SLOW_GROWTH_DOUBLINGS = 12  # How often those visits would double while all of the memory fills.
 _NO_MOVE_VALUES = np.zeros(0, np.float32)
 
 _MOST_VISITS = 2**31 - 2**20
@@ -76,10 +76,12 @@ class TreeWorker:
         engine = shared.engine
         settings = shared.settings
         self._shared = shared
-        self._least_width = self._width = least_width
+        self._least_width = least_width
+        self._width = least_width
         self.simulator = policy.simulator(rng.getrandbits(64))
         self._evaluator = evaluator.for_another_thread() if evaluator else None
-        facts, moves = (len(engine.vocabulary.facts), len(engine.vocabulary.moves)) if engine.vocabulary else (0, 0)
+        facts = len(engine.vocabulary.facts) if engine.vocabulary else 0
+        moves = len(engine.vocabulary.moves) if engine.vocabulary else 0
         leaf_moves = min(moves | 1, _MAX_LEAF_MOVES) if moves else _MAX_LEAF_MOVES
         self.batch = new_batch(
             widest_batch,
@@ -96,9 +98,9 @@ class TreeWorker:
         self.matrix = new_matrix(len(engine.roles))
 
     def descend(self, most: float) -> int:
-        """The playouts of a batch learn nothing from each other, so batches widen only as the tree grows.
+        """Choose the paths of a batch of up to `most` playouts. Returns how many they are.
 
-        Returns how many descents it made.
+        The playouts of a batch learn nothing from each other, so batches widen only as the tree grows.
         """
         shared = self._shared
         least = self._least_width
@@ -107,13 +109,13 @@ class TreeWorker:
         self._width = int(min(least * fills, len(self.batch.goals), most))
         if shared.settings.mast and shared.move_values:
             self.batch = self.batch._replace(ranking=shared.move_values.ranking)
-        if self.descents.size[IS_CRAMPED]:
+        if self.descents.size[PATHS_OVERFLOWED]:
             self._lengthen_paths()
         descend(shared.tree, shared.params, shared.tally, self.batch, self.descents, self._width)
         return self._width
 
     def play(self, limit: Limit) -> bool:
-        """False if it was stopped. The batch must then be retracted, and not backed up."""
+        """Play the batch out, and score it. False if it was stopped: it must then be retracted, and not backed up."""
         results = self.descents.results[: self._width]
         if not self.simulator.run(self.batch, self._width, limit):
             return False
@@ -128,12 +130,14 @@ class TreeWorker:
         return True
 
     def back_up(self) -> None:
+        """Add the batch's leaves and results to the tree."""
         shared = self._shared
-        params = self._shared.params
+        params = shared.params
         if shared.move_values:
             shared.move_values.learn(self.batch, self.descents.results, self._width)
-        if shared.settings.slow_growth_when_full and (excess := fullness(shared.tree) - _THRIFT_FROM) > 0:
-            params = params._replace(expand_after=params.expand_after * 2 ** (_THRIFT_DOUBLINGS * excess))
+        excess = fullness(shared.tree) - _SLOW_GROWTH_FROM if shared.settings.slow_growth_when_full else 0
+        if excess > 0:
+            params = params._replace(expand_after=params.expand_after * 2 ** (_SLOW_GROWTH_DOUBLINGS * excess))
         add_leaves(shared.tree, params, self.batch, self.descents, shared.move_means)
         if self._evaluator and shared.settings.puct:
             set_priors_of_leaves(shared.tree, self._evaluator, self.batch, self.descents)
@@ -146,7 +150,7 @@ class TreeWorker:
 
     def _lengthen_paths(self) -> None:
         plies, roles, playouts = self.batch.paths.shape
-        self.descents.size[IS_CRAMPED] = 0
+        self.descents.size[PATHS_OVERFLOWED] = 0
         if plies < MAX_PLIES:
             self.batch = self.batch._replace(paths=paged_zeros((min(2 * plies, MAX_PLIES), roles, playouts), np.int32))
 
@@ -162,12 +166,13 @@ class Job:
     done_when_unsolved: int = 0
 
     def wants_more(self) -> bool:
+        """Whether another round should begin."""
         tree = self.shared.tree
         line = self.shared.best_line
         root = tree.nodes[tree.header["root"][0]]
         if not (root["is_solved"] or self._has_won()):
             self.done_when_unsolved = self.done
-        elif not (self._has_unsolved_moves() if self.shared.params.is_even_handed else self._may_win_sooner()):
+        elif not (self._has_unsolved_moves() if self.shared.params.is_root_uniform else self._may_win_sooner()):
             return False
         is_spent = root["visits"] > _MOST_VISITS or (line and (line.is_perfect or line.is_stuck))
         return not is_spent and not self.limit.is_up
@@ -175,16 +180,17 @@ class Job:
     def _has_won(self) -> bool:
         """Whether one player chooses at the root, and can make sure of its highest goal. The others' may be open."""
         tree = self.shared.tree
-        root = self.shared.tree.header["root"][0]
+        root = tree.header["root"][0]
         params = self.shared.params
-        if not params.solver or (chooser := tree.nodes["chooser"][root]) in (SEVERAL, params.chance_role):
+        chooser = tree.nodes["chooser"][root]
+        if not params.solver or chooser in (SEVERAL, params.chance_role):
             return False
         return bool(tree.bounds[root, 2 * chooser] == tree.goal_range[2 * chooser + 1])
 
     def _has_unsolved_moves(self) -> bool:
         """Whether one role chooses at the root, and one of its moves has no solved child."""
         tree = self.shared.tree
-        root = self.shared.tree.header["root"][0]
+        root = tree.header["root"][0]
         chooser = tree.nodes["chooser"][root]
         if chooser == SEVERAL:
             return False
@@ -192,13 +198,14 @@ class Job:
         return bool(((children == NONE) | (tree.nodes["is_solved"][children] == 0)).any())
 
     def _may_win_sooner(self) -> bool:
+        """Whether the root is won, but a shorter win is still worth looking for."""
         tree = self.shared.tree
         is_slow_win = tree.nodes["distance"][tree.header["root"][0]] > 1 and self._has_won()
         patience = _ROUNDS_FOR_A_SHORTER_WIN * self.shared.engine.search_batch
         return bool(is_slow_win) and self.done < self.done_when_unsolved + patience
 
     def note(self, descents: int) -> None:
-        """They are backed up. Only the thread that runs the search calls this."""
+        """Count descents that have been backed up. Only the thread that runs the search calls this."""
         self.done += descents
         self.on_progress(self.done)
 
@@ -218,7 +225,8 @@ def run_in_order(workers: Sequence[TreeWorker], job: Job, iterations: float) -> 
             while True:
                 while idle and iterations > 0 and job.wants_more():
                     worker = idle.pop()
-                    iterations -= (descents := worker.descend(iterations))
+                    descents = worker.descend(iterations)
+                    iterations -= descents
                     running.append((worker, descents, submit(worker.play, job.limit)))
                 if not running or not running[0][2].result():
                     return

@@ -12,12 +12,11 @@ import numpy as np
 from ggp.core.engine import Engine, Facts, PlayoutPolicy
 from ggp.core.game import JointMove
 from ggp.core.terms import Term
-from ggp.core.traits import CHANCE
 from ggp.evaluation.evaluator import Evaluator
 from ggp.reasoner.proving.endings import Endings, unproven_endings
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.compaction import compact
 from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff
@@ -59,8 +58,9 @@ class TreeSearch(Search[Facts]):
         cutoff: Cutoff = NO_CUTOFF,
         keeps_best_line: bool = False,
     ) -> None:
-        """`endings` shorten proofs, the `policy` plays the playouts, and the `evaluator` scores those that are cut.
+        """Plant a tree at a state.
 
+        `endings` shorten proofs, the `policy` plays the playouts, and the `evaluator` scores those that are cut.
         A game for one player can be played by the best whole line that any playout has shown.
         """
         self.engine = engine
@@ -142,9 +142,9 @@ class TreeSearch(Search[Facts]):
             known = np.array(values, np.float32)
             graft(self._tree, self._shared.params, worker.descents.arena, chosen, known, worker.matrix.bounds)
 
-    def spread_out(self) -> None:
+    def search_uniformly(self) -> None:
         """From now on search all the moves at the root alike, until each of them is solved."""
-        self._shared.params = self._shared.params._replace(is_even_handed=True)
+        self._shared.params = self._shared.params._replace(is_root_uniform=True)
 
     def result(self, role: int, rng: random.Random) -> Result | None:
         line = self._shared.best_line
@@ -159,7 +159,7 @@ class TreeSearch(Search[Facts]):
             self._shared.best_line.adopt(self.engine, result.line, result.value)
 
     def _best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
-        """The most visited, unless there is a proof or a mixed strategy."""
+        """The move to play: the most visited, unless there is a proof or a mixed strategy."""
         edges = self._root_edges(role)
         if len(edges) == 1:
             return self._only_move(role, edges[0])
@@ -173,7 +173,7 @@ class TreeSearch(Search[Facts]):
             return self._statistics(role, proven_or_best_edge(self._tree, role, edges))
         return next(iter(self.statistics(role)), None)
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
         iterations = limit.iterations
         if not self._root_edges(0) or not iterations or limit.is_up:
             return 0
@@ -226,7 +226,10 @@ class TreeSearch(Search[Facts]):
             set_priors(self._tree, self._evaluator, np.array([self._root], np.int32), engine.pack([state]))
 
     def _stop_short(self, state: Facts) -> None:
-        """Play has come to one of the forced states before the root. If only tactics forced it, the tree is lost."""
+        """Put a new root above the old, when play has come to one of the forced states that the tree skips.
+
+        If only tactics forced that state's move, the tree is lost.
+        """
         later = self._root
         roles = range(len(self.engine.roles))
         self._plant_root(state)
@@ -234,7 +237,10 @@ class TreeSearch(Search[Facts]):
             self._tree.edges["child"][self._root_edges(roles[-1])[0]] = later
 
     def _is_mixed(self) -> bool:
-        """Where goals simply conflict, even a rough equilibrium is better than a move that can be foreseen."""
+        """Whether to draw the move from an equilibrium at the root.
+
+        Where goals simply conflict, even a rough equilibrium is better than a move that can be foreseen.
+        """
         params = self._shared.params
         root = self._tree.nodes[self._root]
         if self._root == NONE or root["chooser"] != SEVERAL or root["visits"] == 1:
@@ -244,7 +250,7 @@ class TreeSearch(Search[Facts]):
         return bool(root["is_solved"] or root["is_mixed"] or is_duel)
 
     def _edges_for(self, moves: Sequence[str]) -> list[int]:
-        """At the root. A move may have none: tactics leave blunders out."""
+        """The root's edges for a joint move. A move may have none, since tactics leave blunders out."""
         chosen = []
         for role, move in enumerate(moves):
             edges = self._root_edges(role)
@@ -260,7 +266,7 @@ class TreeSearch(Search[Facts]):
             self._tree.header["root"] = NONE
 
     def _make_room(self) -> None:
-        """Compacting takes a while, so what lies outside the root's subtree stays until memory gets short."""
+        """Compact the tree if memory is getting short. That takes a while, so it is not done after every move."""
         if fullness(self._tree) > (0.25 if self._shared.settings.slow_growth_when_full else 0.5) and self._may_compact:
             compact(self._tree)
             self._void_arenas()
@@ -274,7 +280,10 @@ class TreeSearch(Search[Facts]):
         return edges_of(self._tree, self._root, role)
 
     def _only_move(self, role: int, edge: int) -> MoveStatistics:
-        """Tactics may leave one of many legal moves. Such a move has results only since its state became the root."""
+        """The statistics of a role's only edge, which has results only since its state became the root.
+
+        Tactics may leave one of many legal moves.
+        """
         row = self._statistics(role, edge)
         value = solved_value(self._tree, self._root, role)
         return row._replace(mean=value if value is not None else row.mean if row.visits else math.nan)
@@ -283,10 +292,10 @@ class TreeSearch(Search[Facts]):
         tree = self._tree
         total, visits, move, child = tree.edges[["total", "visits", "move", "child"]][edge].tolist()
         mean = total / POINT / max(1, visits)
-        (low, high) = tree.goal_range[2 * role : 2 * role + 2]
+        low, high = tree.goal_range[2 * role : 2 * role + 2]
         if tree.nodes["chooser"][self._root] == role and child != NONE:
             value = solved_value(tree, child, role)
-            (low, high) = tree.bounds[child, 2 * role : 2 * role + 2]
+            low, high = tree.bounds[child, 2 * role : 2 * role + 2]
             mean = mean if value is None else value
         return MoveStatistics(visits, float(min(max(mean, low), high)), self.engine.move_text(move))
 
@@ -299,7 +308,7 @@ def _params(
         scaled=settings.scaled,
         least_variance=float(settings.least_variance),
         urgency=options.urgency,
-        chance_role=engine.roles.index(CHANCE) if CHANCE in engine.roles else NONE,
+        chance_role=NONE if engine.traits.chance_role is None else engine.traits.chance_role,
         expand_after=float(options.visits_to_expand(engine)),
         prune_gap=math.inf if options.prune is None else float(options.prune),
         prune_after=float(options.prune_after),
@@ -309,7 +318,7 @@ def _params(
         solver=settings.solver,
         most_in_all=endings.most_in_all,
         ties_matter=len(endings.players) > 1 and not endings.is_duel,
-        is_even_handed=False,
+        is_root_uniform=False,
         is_textbook=options.batch == 1 and not settings.mixed,
         mixed=settings.mixed,
         is_contended=options.thread_count(engine) > 1,

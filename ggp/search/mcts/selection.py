@@ -1,4 +1,4 @@
-"""Which move to try next."""
+"""The selection rules, which choose the move to try next: UCB with its variants, and PUCT."""
 
 import math
 
@@ -31,8 +31,8 @@ def value_of_a_draw(goals: DoubleTable, params: KernelParams) -> float:
     total = 0.0
     for role in range(goals.shape[1]):
         if role != params.chance_role:
-            players = players + 1
-            total = total + goals[SUM, role]
+            players += 1
+            total += goals[SUM, role]
     return float(total / (players * goals[COUNT, 0])) if players > 1 and goals[COUNT, 0] else _DRAW
 
 
@@ -66,6 +66,7 @@ def exploration_bonus(tree: Tree, params: KernelParams, node: int, playouts: int
 
 @helper
 def _hopeless_below(edges: Edges, gap: float) -> float:
+    """The mean below which a move is pruned: a gap under that of the most visited."""
     favourite = 0
     for number in range(len(edges)):
         if edges[number].visits > edges[favourite].visits:
@@ -143,7 +144,7 @@ def least_tried_edge(edges: Edges) -> int:
 
 
 @helper
-def even_handed_edge(tree: Tree, edges: Edges, among_contenders: bool) -> int:
+def uniform_edge(tree: Tree, edges: Edges, among_contenders: bool) -> int:
     """The unsolved edge with the fewest visits: of all, or of those that may yet turn out to be the best."""
     least_mean = -math.inf
     for edge in edges:

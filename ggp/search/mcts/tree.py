@@ -50,8 +50,8 @@ EDGE = np.dtype(
         ("total", np.int64),  # The sum of the role's goals.
         ("visits", np.int32),  # With the playouts that are still running, which count as losses meanwhile.
         ("move", np.int32),  # The engine's number. A role's edges are shuffled, and are first tried in that order.
-        ("child", np.int32),  # Or where several choose, a link.
-        ("mean", np.float32),  # It is worth `mean + c * sqrt(ln N) * spread`.
+        ("child", np.int32),  # A node; or where several roles choose, a link.
+        ("mean", np.float32),  # Selection takes the highest `mean + c * sqrt(ln N) * spread`.
         ("spread", np.float32),
         ("low", np.int16),  # The role can expect a goal within these bounds. They meet once the move is settled.
         ("high", np.int16),
@@ -69,7 +69,7 @@ Header: TypeAlias = Annotated[NDArray[np.void], 1, HEADER]
 # The entries of `Arena.room`.
 _NEXT_NODE, _END_NODE, _NEXT_EDGE, _END_EDGE = range(4)
 
-_SETTLED = 2**17  # There is nothing to learn from a move whose goal is known, so it comes after all the others.
+_SETTLED = 2**17  # Taken off the mean of a move whose goal is known, so that it comes after all the others.
 _EDGES_PER_NODE = 8
 _LINKS_PER_NODE = 2
 _NODES_PER_ARENA = 32
@@ -109,18 +109,21 @@ def new_tree(
     ranges = endings.ranges.copy() if endings else np.array([(-FAR - 1, FAR)] * roles, np.int32)
     ranges[:, 1] += ranges[:, 0] == ranges[:, 1]  # An edge whose bounds meet is settled.
     wins = endings.wins if endings else np.tile(ranges, (roles, 1, 1))
-    node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * (EDGE.itemsize + 8 * with_amaf + 4 * with_priors)
+    edge_bytes = EDGE.itemsize + (8 if with_amaf else 0) + (4 if with_priors else 0)
+    node_bytes = NODE.itemsize + 16 * roles + 12 + _EDGES_PER_NODE * edge_bytes
     nodes = min(most_bytes // (node_bytes + _LINKS_PER_NODE * LINK.itemsize), 2**30 // _EDGES_PER_NODE)
+    edges = nodes * _EDGES_PER_NODE
+    slots = 1 << (nodes.bit_length() - 1)
     return Tree(
         nodes=paged_zeros((nodes,), NODE),
         first_edge=paged_zeros((nodes, roles + 1), np.int32),
         means=paged_zeros((nodes, roles), np.float32),
         bounds=paged_zeros((nodes, 2 * roles), np.float32),
-        edges=paged_zeros((nodes * _EDGES_PER_NODE,), EDGE),
+        edges=paged_zeros((edges,), EDGE),
         links=paged_zeros((nodes * _LINKS_PER_NODE,), LINK),
-        amaf=paged_zeros((nodes * _EDGES_PER_NODE * with_amaf, 2), np.float32),
-        priors=paged_zeros((nodes * _EDGES_PER_NODE * with_priors,), np.float32),
-        by_state=paged_zeros((with_states << nodes.bit_length() - 1,), np.int32),
+        amaf=paged_zeros((edges if with_amaf else 0, 2), np.float32),
+        priors=paged_zeros((edges if with_priors else 0,), np.float32),
+        by_state=paged_zeros((slots if with_states else 0,), np.int32),
         goal_range=ranges.ravel(),
         wins=wins.reshape(roles, -1),
         header=np.array([(0, 0, NONE)], HEADER),
@@ -179,12 +182,13 @@ def _joint_key(edges: Edges, chosen: Ints) -> int:
 
 @helper
 def _follow_links(links: Links, edges: Edges, chosen: Ints) -> int:
+    """The child after a joint move where several roles choose, or NONE."""
     link = int(edges[chosen[0]].child)
     key = _joint_key(edges, chosen)
     bits = key
     while link != NONE and links[link].key != key:
         link = links[link].siblings[bits & 1]
-        bits = bits >> 1
+        bits >>= 1
     return NONE if link == NONE else int(links[link].child)
 
 
@@ -213,7 +217,7 @@ def _add_link(links: Links, number: int, edges: Edges, chosen: Ints, child: int)
     bits = link.key
     while links[sibling].siblings[bits & 1] != NONE:
         sibling = links[sibling].siblings[bits & 1]
-        bits = bits >> 1
+        bits >>= 1
     links[sibling].siblings[bits & 1] = number
 
 
@@ -250,7 +254,7 @@ def share_state(tree: Tree, node: int, key: int) -> None:
 
 @inlined
 def _has_room(tree: Tree, room: Longs, size: int) -> bool:
-    """Takes a new arena if need be."""
+    """Whether the arena has room for a node with so many edges. It takes more from the tree if need be."""
     if room[_NEXT_NODE] < room[_END_NODE] and room[_NEXT_EDGE] + size <= room[_END_EDGE]:
         return True
     edges = max(size, min(_NODES_PER_ARENA * max(size, _EDGES_PER_NODE), len(tree.edges) // 16))
@@ -272,7 +276,7 @@ def chooser_of(counts: Ints) -> int:
     for role in range(len(counts)):
         if counts[role] > 1:
             chooser = role
-            choosers = choosers + 1
+            choosers += 1
     return chooser if choosers < 2 else SEVERAL
 
 
@@ -283,7 +287,7 @@ def is_forced(tree: Tree, node: int) -> bool:
 
 
 @inlined
-def scatters(tree: Tree, chance_role: int, node: int) -> bool:
+def is_matrix_node(tree: Tree, chance_role: int, node: int) -> bool:
     """Whether several roles choose at a node, or chance does, so that no one player decides where playouts go."""
     chooser = tree.nodes[index(node)].chooser
     return bool(chooser == SEVERAL or (chooser == chance_role and not is_forced(tree, node)))
@@ -300,6 +304,7 @@ def is_simultaneous(tree: Tree, chance_role: int, node: int) -> bool:
 
 @inlined
 def _add_edges(tree: Tree, seed: Longs, role: int, first: int, moves: Ints) -> None:
+    """Make a role's edges in a random order, by a Fisher-Yates shuffle."""
     low = tree.goal_range[2 * role]
     high = tree.goal_range[2 * role + 1]
     for placed in range(len(moves)):
@@ -322,7 +327,7 @@ def add_node(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, is_f
     """
     size = 0
     for count in counts:
-        size = size + count
+        size += count
         is_final = is_final or count == 0
     size = 0 if is_final else size
     if size > len(moves) or not _has_room(tree, arena.room, size):
@@ -342,11 +347,13 @@ def add_node(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, is_f
     node.is_mixed = 0
     node.has_fallback = 0
     node.variance = 0
-    tree.first_edge[number, 0] = edge = first
+    edge = first
+    tree.first_edge[number, 0] = edge
     for role in range(len(counts)):
         own = 0 if is_final else counts[role]
         _add_edges(tree, arena.seed, role, edge, moves[edge - first : edge - first + own])
-        tree.first_edge[number, role + 1] = edge = edge + own
+        edge += own
+        tree.first_edge[number, role + 1] = edge
     for side in range(len(tree.goal_range)):
         tree.bounds[number, side] = tree.goal_range[side]
     return int(number)
@@ -355,16 +362,18 @@ def add_node(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, is_f
 @inlined
 def seed_amaf(tree: Tree, node: int, move_values: Floats) -> None:
     """Start a new node's AMAF results. What is known of each move anywhere counts as a few results."""
-    for edge in range(tree.first_edge[node, 0], tree.first_edge[node, -1] if len(tree.amaf) else 0):
-        tree.amaf[edge, 0] = move_values[tree.edges[edge].move]
-        tree.amaf[edge, 1] = 8
-        refresh(tree.edges, tree.amaf, edge, 8)
+    if len(tree.amaf):
+        for edge in range(tree.first_edge[node, 0], tree.first_edge[node, -1]):
+            tree.amaf[edge, 0] = move_values[tree.edges[edge].move]
+            tree.amaf[edge, 1] = 8
+            refresh(tree.edges, tree.amaf, edge, 8)
 
 
 @kernel
 def plant_root(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, move_values: Floats) -> None:
     """Make a new node with these moves the root."""
-    tree.header[0].root = root = add_node(tree, arena, ply, counts, moves, False)
+    root = add_node(tree, arena, ply, counts, moves, False)
+    tree.header[0].root = root
     if root != NONE:
         tree.means[root] = 50
         seed_amaf(tree, root, move_values)

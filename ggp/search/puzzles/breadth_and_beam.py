@@ -38,7 +38,10 @@ class BeamSearch:
         self._width = 1
 
     def work(self) -> Work:
-        """After a move it starts a little narrower than it was, since that sweep did not finish in time."""
+        """Sweep with ever wider beams.
+
+        After a move it starts a little narrower, since the last sweep did not finish.
+        """
         self._width = min(max(_FIRST_WIDTH, self._width // _GROWTH), self._most_width)
         while self._width:
             sweep = self._sweep(counters_aside=True)

@@ -20,11 +20,11 @@ LANES = 64
 _OUT_OF_REACH = 1000.0
 _NEVER = 1e9
 _ENDING_WEIGHT = 0.01
-_MOST_WORK = 2_000_000  # Or one batch of distances would keep the clock waiting.
+_MOST_WORK = 2_000_000  # Gates for one state. With more, one batch of distances would keep the clock waiting.
 
 
-class _Formula(NamedTuple):
-    """The nodes that matter, numbered anew."""
+class _CostCircuit(NamedTuple):
+    """The gates that the goal depends on, numbered anew, with the cost of each wire."""
 
     facts: IntTable  # A wire, the fact's bit, and the wire of its `next`.
     gates: IntTable  # A wire, and the two that it joins. The second is FEEDBACK where it only copies the first.
@@ -43,7 +43,7 @@ class GoalDistance:
         legal_gates = np.sort(walk.reach(propnet.legal if depth else targets[:0]))
         other_gates = np.sort(walk.reach(np.concatenate([targets, propnet.next]) if depth else targets))
         # A move costs what its being legal does, and leaving it out costs nothing.
-        moves = np.arange(len(propnet.left))[propnet.move_nodes][: None if depth else 0]
+        moves = np.arange(len(propnet.left))[propnet.move_nodes] if depth else np.arange(0)
         nodes = np.concatenate([legal_gates, moves, other_gates])
         left = propnet.left[nodes]
         right = propnet.right[nodes]
@@ -58,19 +58,19 @@ class GoalDistance:
             return np.where(wires == FEEDBACK, FEEDBACK, 2 * numbers[wires >> 1] + (wires & 1)).astype(np.int32)
 
         bits = np.flatnonzero(is_counter[: len(propnet.next)] == 0)
-        self._formula = _Formula(
+        self._circuit = _CostCircuit(
             np.column_stack([2 * (FIRST_FACT + bits), bits, renumbered(propnet.next[bits])]).astype(np.int32),
             np.column_stack([2 * numbers[nodes], renumbered(left), renumbered(right)]),
             renumbered(targets),
             np.zeros((2 * (propnet.fact_nodes.stop + len(nodes)), LANES), np.float32),
         )
-        self.size = self._formula.costs.nbytes
-        self.work = len(self._formula.costs) // 2 * (1 + depth)
-        """Gates for one state, at most."""
+        self.size = self._circuit.costs.nbytes
+        self.work = len(self._circuit.costs) // 2 * (1 + depth)
+        """The most gates that are run for one state."""
 
     def __call__(self, states: WordTable) -> Doubles:
         distances = np.empty(len(states))
-        _measure(self._formula, self._depth, states, distances)
+        _measure(self._circuit, self._depth, states, distances)
         return distances
 
 
@@ -83,12 +83,13 @@ def goal_distance(puzzle: Puzzle, depth: int) -> GoalDistance | None:
 
 
 @helper
-def _run_gates(formula: _Formula) -> None:
-    costs = formula.costs
-    for gate in range(len(formula.gates)):
-        wire = formula.gates[gate, 0]
-        left = formula.gates[gate, 1]
-        right = formula.gates[gate, 2]
+def _run_gates(circuit: _CostCircuit) -> None:
+    """Work out the cost of each gate, and of its negation, from those of its inputs."""
+    costs = circuit.costs
+    for gate in range(len(circuit.gates)):
+        wire = circuit.gates[gate, 0]
+        left = circuit.gates[gate, 1]
+        right = circuit.gates[gate, 2]
         one = costs[left]
         other = costs[TRUE if right == FEEDBACK else right]
         both = costs[wire]
@@ -103,13 +104,13 @@ def _run_gates(formula: _Formula) -> None:
 
 
 @helper
-def _take_a_step(formula: _Formula) -> bool:
-    """False if no fact got cheaper."""
+def _take_a_step(circuit: _CostCircuit) -> bool:
+    """Lower each fact's cost to 1 more than that of its `next`. False if no fact got cheaper."""
     changes = np.int32(0)
-    for fact in range(len(formula.facts)):
+    for fact in range(len(circuit.facts)):
         for side in range(2):
-            now = formula.costs[formula.facts[fact, 0] ^ side]
-            later = formula.costs[formula.facts[fact, 2] ^ side]
+            now = circuit.costs[circuit.facts[fact, 0] ^ side]
+            later = circuit.costs[circuit.facts[fact, 2] ^ side]
             for lane in range(LANES):
                 cost = later[lane] + np.float32(1)
                 changes |= np.int32(cost < now[lane])
@@ -118,27 +119,27 @@ def _take_a_step(formula: _Formula) -> bool:
 
 
 @vectorised_kernel
-def _measure(formula: _Formula, depth: int, states: WordTable, distances: Doubles) -> None:
-    costs = formula.costs
+def _measure(circuit: _CostCircuit, depth: int, states: WordTable, distances: Doubles) -> None:
+    costs = circuit.costs
     wrong = _OUT_OF_REACH if depth else 1.0
     costs[TRUE ^ 1] = _NEVER
     for first in range(0, len(states), LANES):
         lanes = min(LANES, len(states) - first)
-        for gate in range(len(formula.gates)):
-            if formula.gates[gate, 2] == FEEDBACK and formula.gates[gate, 1] > formula.gates[gate, 0]:
-                costs[formula.gates[gate, 1]] = wrong  # A cycle reads this wire before it is made.
-        for fact in range(len(formula.facts)):
-            wire = formula.facts[fact, 0]
-            bit = formula.facts[fact, 1]
+        for gate in range(len(circuit.gates)):
+            if circuit.gates[gate, 2] == FEEDBACK and circuit.gates[gate, 1] > circuit.gates[gate, 0]:
+                costs[circuit.gates[gate, 1]] = wrong  # A cycle reads this wire before it is made.
+        for fact in range(len(circuit.facts)):
+            wire = circuit.facts[fact, 0]
+            bit = circuit.facts[fact, 1]
             for lane in range(LANES):
                 holds = has_bit(states, first + min(lane, lanes - 1), bit)
                 costs[wire, lane] = 0.0 if holds else wrong
                 costs[wire + 1, lane] = wrong if holds else 0.0
-        _run_gates(formula)
+        _run_gates(circuit)
         for _ in range(depth):
-            if not _take_a_step(formula):
+            if not _take_a_step(circuit):
                 break
-            _run_gates(formula)
+            _run_gates(circuit)
         for lane in range(lanes):
-            ending = min(costs[formula.targets[1], lane], _OUT_OF_REACH)
-            distances[first + lane] = costs[formula.targets[0], lane] + _ENDING_WEIGHT * ending
+            ending = min(costs[circuit.targets[1], lane], _OUT_OF_REACH)
+            distances[first + lane] = costs[circuit.targets[0], lane] + _ENDING_WEIGHT * ending

@@ -35,7 +35,7 @@ class Frontier:
         return self._parents[: self.size].copy(), self._moves[: self.size].copy()
 
     def add(self, children: Children, role: int, ranks: Doubles | None = None) -> bool:
-        """Append them. False if they do not fit."""
+        """Append some children. False if they do not fit."""
         places = slice(self.size, self.size + len(children.parents))
         if places.stop > self.room:
             return False

@@ -25,8 +25,8 @@ class Guide(ABC):
     def rank(self, children: Children) -> Doubles: ...
 
 
-class Greed(Guide):
-    """The goal that a state would give now, and then the moves that it leaves."""
+class GoalGuide(Guide):
+    """Ranks by the goal that a state would give now, and then by the moves that it leaves."""
 
     name = "goal"
 
@@ -37,8 +37,8 @@ class Greed(Guide):
         return -children.info.goals[:, self._role] - np.log1p(children.info.legal_counts[:, self._role]) / 10
 
 
-class Novelty(Guide):
-    """States with facts that the sweep has seldom met."""
+class NoveltyGuide(Guide):
+    """Prefers states with facts that the sweep has seldom met."""
 
     name = "novelty"
 
@@ -56,8 +56,8 @@ class Novelty(Guide):
         return -np.log(facts @ (1 / (1 + self._sightings)) + 1e-30, dtype=np.float64)
 
 
-class Nearness(Guide):
-    """The distance to the highest goal."""
+class DistanceGuide(Guide):
+    """Ranks by the distance to the highest goal."""
 
     def __init__(self, name: str, distance: GoalDistance) -> None:
         self.name = name

@@ -10,7 +10,7 @@ import numpy as np
 from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.search.puzzles.puzzle import Puzzle, Work
 
-_LEVELS = (1, 1, 2, 2, 2, 3)
+_LEVELS = (1, 1, 2, 2, 2, 3)  # The nesting level of one search after another.
 _MOST_TRIED_MOVES = 8
 _MOST_LISTED_MOVES = 1024
 
@@ -89,5 +89,5 @@ class NestedSearch:
 
 
 def _better(old: _Trial, new: _Trial) -> _Trial:
-    """A tie goes to the new line, so that the search drifts over a plateau."""
+    """The better of two lines. A tie goes to the new line, so that the search drifts over a plateau."""
     return new if new.merit >= old.merit else old

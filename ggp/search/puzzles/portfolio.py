@@ -11,20 +11,20 @@ from ggp.gdl.rulesheet import Rulesheet
 from ggp.reasoner.written_goals import written_goal_range
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.runtime.quotas import obtainable_bytes
-from ggp.search.interface import JointMoves, OnProgress, Result, Search, unheard
+from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 from ggp.search.puzzles.breadth_and_beam import BeamSearch, breadth_first
 from ggp.search.puzzles.distance import goal_distance
-from ggp.search.puzzles.guides import Greed, Guide, Nearness, Novelty
+from ggp.search.puzzles.guides import DistanceGuide, GoalGuide, Guide, NoveltyGuide
 from ggp.search.puzzles.nested import NestedSearch
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.planning.planner import Planner
 from ggp.search.puzzles.puzzle import Line, Puzzle, Work
 
-# Of the memory. There are up to four beams.
+# The parts' shares of the memory. Each of up to four beams gets one.
 _BREADTH_SHARE = 0.36
 _PLANNER_SHARE = 0.24
 _BEAM_SHARE = 0.09
-_BYTES_FOR_BATCHES = 24 << 20
+_BYTES_FOR_BATCHES = 24 << 20  # Set aside before the memory is shared out.
 _LEADER_WEIGHT = 2
 _PROOF_WEIGHT = 6  # For breadth-first search, once it is likely to finish.
 _RELAXED_DEPTH = 32
@@ -50,7 +50,8 @@ class Portfolio(Search[Facts]):
         role = engine.traits.puzzle_role
         assert role is not None
         self.engine = engine
-        self.puzzle = puzzle = Puzzle(engine, sheet, role, root, seed)
+        puzzle = Puzzle(engine, sheet, role, root, seed)
+        self.puzzle = puzzle
         self.has_seen_everything = False
         self._sheet = sheet
         self._options = options
@@ -65,8 +66,8 @@ class Portfolio(Search[Facts]):
         if options.nested:
             self._add(NestedSearch(puzzle).work)
         if options.beam:
-            self._add_beam(Greed(role))
-            self._add_beam(Novelty(puzzle.stepper))
+            self._add_beam(GoalGuide(role))
+            self._add_beam(NoveltyGuide(puzzle.stepper))
         if engine.propnet and puzzle.highest_goal in puzzle.goal_wires:
             if options.beam:
                 self._add_distance_beams()
@@ -79,7 +80,7 @@ class Portfolio(Search[Facts]):
 
     @property
     def is_solved(self) -> bool:
-        """No line from the root is better than the best."""
+        """Whether no line from the root is better than the best."""
         return self.has_seen_everything or self.best.goal >= self.puzzle.highest_goal
 
     @property
@@ -100,8 +101,8 @@ class Portfolio(Search[Facts]):
             bounds[role] = best.goal, best.goal if is_solved else self.puzzle.highest_goal
         return bounds
 
-    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = unheard) -> int:
-        """The search ends early with a proof, or when all parts have given up."""
+    def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
+        """Let the parts take turns. The search ends early with a proof, or when all of them have given up."""
         self.puzzle.limit = limit
         iterations = 0
         while iterations < limit.iterations and not self.is_solved and not limit.is_up:
@@ -124,7 +125,7 @@ class Portfolio(Search[Facts]):
             pass
 
     def advance(self, joint_moves: JointMoves, position: Facts) -> None:
-        """Each part starts again from the new root, with what it has learnt of the puzzle."""
+        """Start each part again from the new root, with what it has learnt of the puzzle."""
         if joint_moves:
             moves = [joint[self.puzzle.role] for joint in joint_moves]
             self.has_seen_everything &= self.puzzle.advance(moves, position)
@@ -142,7 +143,10 @@ class Portfolio(Search[Facts]):
             part.work = None
 
     def _step(self, part: _Part) -> int:
-        """A part keeps its turn until it has done an iteration, however long it waits for a process."""
+        """Run a part until it next pauses, and charge it for that. Returns its iterations.
+
+        A part keeps its turn until it has done an iteration, however long it waits for a process.
+        """
         part.work = part.work or part.begin()
         started = time.perf_counter()
         goal = self.best.goal
@@ -153,9 +157,11 @@ class Portfolio(Search[Facts]):
             self.has_seen_everything = end.value and not self.engine.traits.can_be_stopped
             part.has_given_up = True
             iterations = 0
-        self._leader = part if self.best.goal > goal else self._leader
+        if self.best.goal > goal:
+            self._leader = part
         weight = part.weight * (_LEADER_WEIGHT if part is self._leader else 1)
-        weight *= _PROOF_WEIGHT if self.puzzle.is_small and part.can_exhaust else 1
+        if self.puzzle.is_small and part.can_exhaust:
+            weight *= _PROOF_WEIGHT
         part.spent += (iterations if self._options.iterations else time.perf_counter() - started) / weight
         self._current = None if iterations or part.has_given_up else part
         return iterations
@@ -164,7 +170,7 @@ class Portfolio(Search[Facts]):
         for name, depth in (("distance", 0), ("relaxed plan", _RELAXED_DEPTH)):
             distance = goal_distance(self.puzzle, depth)
             if distance and distance.size <= self._bytes(_BEAM_SHARE) // 2:
-                self._add_beam(Nearness(name, distance), taken=distance.size)
+                self._add_beam(DistanceGuide(name, distance), taken=distance.size)
 
     def _add_beam(self, guide: Guide, taken: int = 0) -> None:
         self._add(BeamSearch(self.puzzle, guide, self._bytes(_BEAM_SHARE) - taken).work)

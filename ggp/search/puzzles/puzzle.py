@@ -51,9 +51,9 @@ class Puzzle:
         self.best = NO_LINE
         self.plies_played = 0
         self.plays_for_time = True
-        """Short of the highest goal, the longer of two lines leaves more time and more ways to improve on it."""
+        """Whether the longer of two lines is better short of the highest goal: it leaves more ways to improve on it."""
         self.is_small = False
-        """With counters set aside, all its states have been seen."""
+        """Whether all its states have been seen, with counters set aside."""
         self.limit = UNLIMITED
         self.goal_wires: dict[int, int] = {}
         """If the engine has gates, the wire of each of the role's goals."""
@@ -62,7 +62,7 @@ class Puzzle:
         is_all_known = self.goal_wires and not engine.traits.can_be_stopped
         goal_range = written_goal_range(sheet, role) if sheet and not is_all_known else engine.goal_range(role)
         self.highest_goal = goal_range[1]
-        """No line scores more."""
+        """An upper bound on the goal of any line."""
         self.only_moves = [own[0] if own else None for own in engine.legal(root)]
         """The move of each onlooker. Without one at the root, the game is over."""
 
@@ -80,6 +80,7 @@ class Puzzle:
         return tuple(own if own and role != self.role else move for role, own in enumerate(self.only_moves))
 
     def merit(self, goal: float, plies: int) -> tuple[float, int]:
+        """What lines are compared by: the goal, and then the length."""
         wants_long = self.plays_for_time and goal < self.highest_goal
         return goal, min(self.plies_played + plies, _LONG_ENOUGH) if wants_long else -plies
 
@@ -102,11 +103,11 @@ class Puzzle:
             self.best = Line(goals[self.role], moves, finder, goals)
 
     def advance(self, moves: Sequence[str], root: Facts) -> bool:
-        """False if play has left the best line, which is then lost."""
+        """Follow the role's moves to a new root. False if play has left the best line, which is then lost."""
         follows = tuple(moves) == self.best.moves[: len(moves)]
         self.best = self.best._replace(moves=self.best.moves[len(moves) :]) if follows else NO_LINE
         self.root = root
-        self.plies_played = self.plies_played + len(moves)
+        self.plies_played += len(moves)
         return follows
 
 
@@ -124,7 +125,9 @@ def shorten_best_line(puzzle: Puzzle) -> Iterator[int]:
         state = engine.advance(state, puzzle.joint(move))
         place = place_of(state)
         if place in places:
-            del numbers[places.index(place) :], places[places.index(place) + 1 :]
+            earlier = places.index(place)
+            del numbers[earlier:]
+            del places[earlier + 1 :]
         else:
             places.append(place)
             numbers.append(engine.move_number(puzzle.role, move))

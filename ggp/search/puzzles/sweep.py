@@ -63,7 +63,10 @@ class Sweep:
         self.has_dropped_detours = False
 
     def run(self, allowed: Ints | None = None, plies: int = MAX_PLIES) -> Generator[int, None, Coverage]:
-        """Only the `allowed` moves are made, if they are given."""
+        """Sweep for up to so many plies, and offer the best endings.
+
+        Only the `allowed` moves are made, if they are given.
+        """
         try:
             states = self._puzzle.engine.pack([self._puzzle.root])
             while len(states) and len(self._links) < plies:
@@ -111,6 +114,7 @@ class Sweep:
             yield from self._puzzle.offer(line[::-1], self._finder)
 
     def _unseen(self, children: Children) -> Generator[int, None, Children]:
+        """The children whose states the sweep has not met before."""
         seen = self._seen
         keys = self._puzzle.stepper.bits(children.states)
         if not seen.fits(len(keys)):
@@ -118,9 +122,9 @@ class Sweep:
             self._seen_at_earlier_plies = 0
         if not seen.fits(len(keys)):
             return children
-        sets_aside = self._counters_aside and (mask := self._puzzle.counter_bits).any()
+        sets_aside = self._counters_aside and self._puzzle.counter_bits.any()
         if sets_aside:
-            keys = keys & ~mask
+            keys = keys & ~self._puzzle.counter_bits
         yield from seen.make_room(len(keys))
         size = seen.size
         numbers = seen.add(keys)

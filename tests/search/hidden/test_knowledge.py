@@ -10,7 +10,7 @@ from ggp.core.game import engine_of
 from ggp.core.observation import Observation
 from ggp.search.hidden import knowledge
 from ggp.search.hidden.belief import Belief
-from ggp.search.hidden.knowledge import Knowledge, Known
+from ggp.search.hidden.knowledge import KnowledgeTracker, Known
 
 # Chance sets six dials unseen, and one more. One way in a million springs a trap. The first dial is then shown.
 TRAP = (
@@ -32,17 +32,17 @@ def _no_hurry(monkeypatch):
 
 
 def test_what_a_sample_shares_is_not_known_but_what_follows_is():
-    known = Knowledge(ggp.loads(TRAP, "circuit"), 0).after(SEEN)
+    known = KnowledgeTracker(ggp.loads(TRAP, "circuit"), 0).after(SEEN)
     assert (known.certain, known.is_complete) == ({"(step 7)", "(dial 0 3)"}, False)
     assert {"safe", "sprung"} <= known.possible
     assert known.possible.isdisjoint(["(dial 0 4)", "(dial 7 0)", "(step 6)"])
 
 
 def test_without_a_circuit_or_time_nothing_is_certain(monkeypatch):
-    assert Knowledge(ggp.loads(TRAP, "prover"), 0).after(SEEN[:4]) == Known(frozenset(), None, is_complete=False)
+    assert KnowledgeTracker(ggp.loads(TRAP, "prover"), 0).after(SEEN[:4]) == Known(frozenset(), None, is_complete=False)
     monkeypatch.setattr(knowledge, "_SECONDS", -1)
     game = ggp.loads(TRAP, "circuit")
-    assert Knowledge(game, 0).after(SEEN)[:2] == (set(), set(engine_of(game).vocabulary.facts))
+    assert KnowledgeTracker(game, 0).after(SEEN)[:2] == (set(), set(engine_of(game).vocabulary.facts))
 
 
 def test_a_board_of_which_nothing_is_known_is_all_question_marks():
@@ -57,11 +57,11 @@ def test_proofs_agree_with_a_list_of_the_states_that_fit(name, most_gates, monke
     game = ggp.load(name, "circuit")
     rng = random.Random(1)
     engine = engine_of(game)
-    exact = Knowledge(game, 0)
+    exact = KnowledgeTracker(game, 0)
     monkeypatch.setattr(knowledge, "Belief", lambda *given, seed: Belief(*given, seed, effort=1))
     monkeypatch.setattr(knowledge, "_MOST_GATES", most_gates)
     monkeypatch.setattr(knowledge, "_MOST_GATES_AT_ONCE", most_gates)
-    proving = Knowledge(game, 0)
+    proving = KnowledgeTracker(game, 0)
     state = engine.initial
     seen = []
     while not engine.is_terminal(state):

@@ -21,12 +21,12 @@ def terminal_state(gates: GateRules, goal_wires: dict[int, int]) -> Iterator[Gro
 
 
 def better_than(goal: float, gates: GateRules, goal_wires: dict[int, int]) -> GroundRule:
-    """Some goal above that one holds."""
+    """The constraint that some goal above this one holds."""
     better = np.array([wire for value, wire in goal_wires.items() if value > goal], np.int32)
     return GroundRule(None, gates.literals(better ^ 1))
 
 
-class Encoding:
+class PlacementEncoding:
     """The rules for a choice of moves. Atom `i + 1` chooses move `i` of the placements."""
 
     def __init__(
@@ -40,7 +40,7 @@ class Encoding:
         self._spare_atoms = itertools.count(self.gates.end_atom)
 
     def rules(self, root: Facts) -> Iterator[GroundRule]:
-        """The chosen moves must end the game."""
+        """All the rules, by which the chosen moves must end the game."""
         groups: list[int] = []
         yield from self._choices(groups)
         yield from self._counters(groups)
@@ -48,10 +48,14 @@ class Encoding:
         yield from terminal_state(self.gates, self._goal_wires)
 
     def other_than(self, chosen: list[int]) -> GroundRule:
+        """The constraint that rules out one choice of moves."""
         return GroundRule(None, [move if move in chosen else -move for move in self._moves])
 
     def _choices(self, groups: list[int]) -> Iterator[GroundRule]:
-        """Adds an atom to `groups` for each clique. Counting those lets clingo see that each row needs its queen."""
+        """The rules by which no two chosen moves clash.
+
+        It adds an atom to `groups` for each clique. Counting those lets clingo see that each row needs its queen.
+        """
         clashes = self._placements.clashes
         for clique in _cliques(clashes):
             group = next(self._spare_atoms)
@@ -63,6 +67,7 @@ class Encoding:
             yield GroundRule(None, [move, -unopposed])
 
     def _counters(self, groups: list[int]) -> Iterator[GroundRule]:
+        """The rules that set the counters by the number of chosen moves."""
         counters = self._placements.counters
         if len(counters) == 1:
             yield from (GroundRule(self._facts[fact], []) for fact in sorted(counters[0]))
@@ -76,6 +81,7 @@ class Encoding:
             )
 
     def _other_facts(self, root: Facts) -> Iterator[GroundRule]:
+        """The rules by which a fact differs from the root's if a chosen move changes it."""
         changes = self._placements.changes
         for fact in sorted((root - self._placements.counters[0]) | changes.keys()):
             if fact in root:

@@ -60,6 +60,7 @@ def measure_placements(puzzle: Puzzle) -> Generator[int, None, Placements | None
 
 
 def _count_on(puzzle: Puzzle, any_move: Term, most_moves: int) -> Generator[int, None, list[Facts]]:
+    """The counters after 0, 1, 2... moves, until they repeat."""
     counters = frozenset(fact for fact in puzzle.root if fact in puzzle.counters)
     rest = puzzle.root - counters
     sequence = list[Facts]()

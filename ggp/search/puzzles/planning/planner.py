@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ggp.core.propnet import Propnet
 from ggp.reasoner.proving.gate_rules import GateRules
 from ggp.reasoner.proving.solver import GroundRule
-from ggp.search.puzzles.guides import Greed
+from ggp.search.puzzles.guides import GoalGuide
 from ggp.search.puzzles.planning.clingo_process import ClingoProcess, SolverLost
-from ggp.search.puzzles.planning.encoding import Encoding, better_than, terminal_state
+from ggp.search.puzzles.planning.encoding import PlacementEncoding, better_than, terminal_state
 from ggp.search.puzzles.planning.endings import with_dead_ends
 from ggp.search.puzzles.planning.placements import Placements, measure_placements
 from ggp.search.puzzles.puzzle import Puzzle, Work
@@ -28,8 +28,14 @@ class Planner:
         self._has_given_up = False
 
     def work(self) -> Work:
-        """It gives up for good on a puzzle that its plans do not fit."""
-        if not self._has_given_up and (placements := (yield from measure_placements(self._puzzle))):
+        """Plan, and then try to prove the best line optimal.
+
+        It gives up for good on a puzzle that its plans do not fit.
+        """
+        if self._has_given_up:
+            return False
+        placements = yield from measure_placements(self._puzzle)
+        if placements:
             clingo = ClingoProcess(len(placements.moves), self._memory * 3 // 4)
             with contextlib.closing(clingo), contextlib.suppress(SolverLost):
                 yield from self._plan(placements, clingo)
@@ -40,7 +46,7 @@ class Planner:
     def _plan(self, placements: Placements, clingo: ClingoProcess) -> Iterator[int]:
         puzzle = self._puzzle
         failures = 0
-        encoding = Encoding(placements, self._propnet, puzzle.stepper.facts, puzzle.goal_wires)
+        encoding = PlacementEncoding(placements, self._propnet, puzzle.stepper.facts, puzzle.goal_wires)
         yield from clingo.add(encoding.rules(puzzle.root))
         while failures < _MOST_FAILURES:
             goal = puzzle.best.goal
@@ -48,14 +54,17 @@ class Planner:
             chosen = yield from clingo.solve()
             if chosen is None:
                 return
-            sweep = Sweep(puzzle, "planner", self._memory // 4, guide=Greed(puzzle.role), width=_ORDERING_WIDTH)
+            sweep = Sweep(puzzle, "planner", self._memory // 4, guide=GoalGuide(puzzle.role), width=_ORDERING_WIDTH)
             yield from sweep.run(placements.moves[[atom - 1 for atom in chosen]], len(chosen))
             failures += puzzle.best.goal == goal
             yield from clingo.add([encoding.other_than(chosen)])
 
 
 def try_to_lower_ceiling(puzzle: Puzzle, propnet: Propnet, memory: int) -> Iterator[int]:
-    """Clingo may make any facts true, reachable or not. If even so no ending beats the best line, that is a proof."""
+    """Try to prove that the best line's goal is the highest.
+
+    Clingo may make any facts true, reachable or not. If even so no ending beats the best line, that is a proof.
+    """
     facts = len(propnet.next)
     goal = puzzle.best.goal
     if not goal >= 0:  # A state that has no goal would beat it.

@@ -10,39 +10,38 @@ from functools import cached_property
 from ggp.analysis.analyst import Analyst
 from ggp.analysis.choices import with_proof
 from ggp.analysis.exhaustive import SolvedGame
-from ggp.analysis.lookahead import Lookahead
+from ggp.analysis.minimax import MinimaxProver
 from ggp.analysis.solution import Analysis, Solution
 from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine, Facts
 from ggp.core.game import JointMove
 from ggp.core.graph import Exploration, edges_of_a_small_game
-from ggp.core.traits import CHANCE
 from ggp.runtime.limit import Limit
 from ggp.search.exact.matrices import Values
 from ggp.search.exact.ranges import have_met
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions
 
-# There may be two trees.
+# The methods' shares of the memory. There may be two trees.
 _GRAPH_MEMORY = 5 / 8
 _TREE_MEMORY = 1 / 8
 _TABLE_MEMORY = 1 / 8
 _FIRST_LISTING_SHARE = 0.25
 _SEARCHING_SHARE = 0.7
 _INDUCTION_SHARE = 0.8
-_SURVEY_SHARE = 0.5
+_COMPARING_SHARE = 0.5
 _FIRST_TURN_SECONDS = 0.02
 _LONGEST_TURN_SHARE = 0.1
 _LISTING_TURNS = 5
 _SECONDS_AFTER_A_WIN_IN_ONE = 0.1
 _PLAYING_SHARE = 0.6  # A long line needs the rest to reach its end.
-# Of the time that is left.
+# What one move of a line may take of the time that is left.
 _MOVE_SHARE = 1 / 24
 _PROVEN_MOVE_SHARE = 1 / 4
 
 
-class Contest:
-    """The work on one game, from the engine's initial state."""
+class GameSolver:
+    """Solves one game, from the engine's initial state."""
 
     def __init__(self, engine: Engine, memory: int, limit: Limit, seed: int) -> None:
         self._engine = engine
@@ -54,7 +53,10 @@ class Contest:
         self._iterations = 0
 
     def solve(self, patience: float) -> Solution:
-        """After a proof, it takes up to `patience` more seconds over the values of the other moves."""
+        """The best solution that is found in time.
+
+        After a proof, it takes up to `patience` more seconds over the values of the other moves.
+        """
         searching_time = self._limit.share(_SEARCHING_SHARE)
         solution = self._list(searching_time.share(_FIRST_LISTING_SHARE), edges_of_a_small_game(self._engine))
         if solution:
@@ -62,35 +64,41 @@ class Contest:
         solution = self._take_turns(searching_time)
         if solution:
             return solution
-        surveying_time = self._limit.share(_SURVEY_SHARE)
+        comparing_time = self._limit.share(_COMPARING_SHARE)
         if self._has_a_proof():
-            if patience < math.inf and self._hunt.is_solved and len(self._hunt.reading().line({})) == 1:
+            if patience < math.inf and self._search.is_solved and len(self._search.reading().line({})) == 1:
                 patience = min(patience, _SECONDS_AFTER_A_WIN_IN_ONE)
             solution = self._list(Limit.of(min(patience / 2, searching_time.seconds)))
             if solution:
                 return solution
-            surveying_time = Limit.of(min(patience / 2, _SURVEY_SHARE * self._limit.seconds))
+            comparing_time = Limit.of(min(patience / 2, _COMPARING_SHARE * self._limit.seconds))
         self._exploration = None
         return self._solution(
-            self._analyst.conclude(self._engine.initial, self._hunt, self._iterations, surveying_time)
+            self._analyst.conclude(self._engine.initial, self._search, self._iterations, comparing_time)
         )
 
     @cached_property
-    def _hunt(self) -> TreeSearch:
+    def _search(self) -> TreeSearch:
         return self._analyst.new_search(self._engine.initial)
 
     @cached_property
-    def _lookahead(self) -> Lookahead | None:
-        """To take chance for an opponent would prove next to nothing."""
-        if CHANCE in self._engine.roles:
+    def _minimax(self) -> MinimaxProver | None:
+        """The minimax prover.
+
+        A game with chance has none: to take chance for an opponent would prove next to nothing.
+        """
+        if self._engine.traits.chance_role is not None:
             return None
-        return Lookahead(self._engine, self._analyst.endings, int(_TABLE_MEMORY * self._megabytes))
+        return MinimaxProver(self._engine, self._analyst.endings, int(_TABLE_MEMORY * self._megabytes))
 
     def _take_turns(self, limit: Limit) -> Solution | None:
-        """Until there is a proof, no time, or no method that can go on. Returns the solution if it lists the game."""
-        hunt = self._hunt
-        lookahead = self._lookahead
-        self._iterations = hunt.run(Limit(iterations=1))
+        """Run the methods by turns, until there is a proof, no time, or no method that can go on.
+
+        Returns the solution if the whole game has been listed.
+        """
+        search = self._search
+        minimax = self._minimax
+        self._iterations = search.run(Limit(iterations=1))
         seconds = _FIRST_TURN_SECONDS
         longest = _LONGEST_TURN_SHARE * limit.seconds
 
@@ -98,20 +106,21 @@ class Contest:
             return limit.at_most(turns * seconds)
 
         while not limit.is_up:
-            self._iterations += hunt.run(turn())
-            if lookahead and not self._has_a_proof():
-                lookahead.run(turn())
+            self._iterations += search.run(turn())
+            if minimax and not self._has_a_proof():
+                minimax.run(turn())
             if self._has_a_proof():
                 break
             solution = self._list(turn(_LISTING_TURNS))
             if solution:
                 return solution
-            if hunt.is_solved and not self._exploration and (not lookahead or lookahead.is_over):
+            if search.is_solved and not self._exploration and (not minimax or minimax.is_over):
                 break
             seconds = max(seconds, min(2 * seconds, longest))
         return None
 
     def _list(self, limit: Limit, most_edges: float = math.inf) -> Solution | None:
+        """Go on listing the states, and solve the game if that comes to an end."""
         exploration = self._exploration
         if not exploration:
             return None
@@ -122,10 +131,10 @@ class Contest:
         return solved.solution(self._limit.share(_INDUCTION_SHARE)) if solved else None
 
     def _has_a_proof(self) -> bool:
-        return self._is_exact(self._hunt.reading().bounds) or self._is_proven_by_minimax()
+        return self._is_exact(self._search.reading().bounds) or self._is_proven_by_minimax()
 
     def _is_proven_by_minimax(self) -> bool:
-        return self._lookahead is not None and self._is_exact(self._lookahead.bounds)
+        return self._minimax is not None and self._is_exact(self._minimax.bounds)
 
     def _is_exact(self, bounds: Values) -> bool:
         return have_met(bounds[self._analyst.endings.players])
@@ -134,23 +143,23 @@ class Contest:
         engine = self._engine
         players = self._analyst.endings.players
         method = "tree search"
-        moves = analysis.line if analysis.is_exact or self._hunt.is_solved else analysis.line[:1]
-        if not analysis.is_exact and self._lookahead and self._is_proven_by_minimax():
-            moves, goals = self._play_on([], self._by_minimax(self._lookahead))
-            analysis = with_proof(analysis, engine.roles, players, self._lookahead.bounds, moves)
+        moves = analysis.line if analysis.is_exact or self._search.is_solved else analysis.line[:1]
+        if not analysis.is_exact and self._minimax and self._is_proven_by_minimax():
+            moves, goals = self._play_on([], self._by_minimax(self._minimax))
+            analysis = with_proof(analysis, engine.roles, players, self._minimax.bounds, moves)
             method = "minimax"
         else:
             moves, goals = self._play_on(moves, self._by_tree_search())
         is_the_value = goals is not None and all(goals[role] == analysis.values[role] for role in players)
         if not analysis.is_exact:
             reason = "the game was not searched to its end, and the line is only play by tree search"
-            if self._hunt.is_solved:
+            if self._search.is_solved:
                 reason = "the goals may depend on how ties are broken, or on which equilibrium is played"
         elif is_the_value:
             reason = "no role can expect more than its goal, or has to take less"
         else:
             reason = "the expected goals are exact, but the line does not give them"
-        is_final = analysis.is_exact or self._hunt.is_solved
+        is_final = analysis.is_exact or self._search.is_solved
         return Solution(
             goals=goals,
             proven=analysis.is_exact and is_the_value,
@@ -181,17 +190,17 @@ class Contest:
             state = engine.advance(state, moves[-1])
         return moves, engine.goals(state)
 
-    def _by_minimax(self, lookahead: Lookahead) -> Callable[[Facts], JointMove]:
+    def _by_minimax(self, minimax: MinimaxProver) -> Callable[[Facts], JointMove]:
         def choose(state: Facts) -> JointMove:
             return tuple(
-                (len(own) > 1 and lookahead.best_move(role, state, self._limit.share(_PROVEN_MOVE_SHARE))) or own[0]
+                (len(own) > 1 and minimax.best_move(role, state, self._limit.share(_PROVEN_MOVE_SHARE))) or own[0]
                 for role, own in enumerate(self._engine.legal(state))
             )
 
         return choose
 
     def _by_tree_search(self) -> Callable[[Facts], JointMove]:
-        """Its calls must follow one line."""
+        """A function that chooses moves by tree search. Its calls must follow one line."""
         search: TreeSearch | None = None
         last: list[JointMove] = []
         limit = self._limit.share(_PLAYING_SHARE)

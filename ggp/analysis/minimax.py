@@ -12,10 +12,10 @@ from ggp.search.exact.matrices import Values
 from ggp.search.options import MinimaxOptions
 
 
-class Lookahead:
-    """Each player searches as if all the others were against it.
+class MinimaxProver:
+    """Bounds the goals by a paranoid search for each player, as if all the others were against it.
 
-    That is only the least that it can expect. The most follows from what the others are sure of, by the endings.
+    That gives the least that the player can expect. The most follows from what the others are sure of, by the endings.
     """
 
     def __init__(self, engine: Engine, endings: Endings, megabytes: int) -> None:
@@ -27,7 +27,7 @@ class Lookahead:
         }
         self._open = list(endings.players)
         self.findings: dict[int, Finding] = {}
-        """At the initial state, for the players that are sure of something."""
+        """The exact results at the initial state, for the players that have one."""
 
     @property
     def is_over(self) -> bool:
@@ -35,14 +35,14 @@ class Lookahead:
 
     @property
     def bounds(self) -> Values:
-        """`[role, low or high]`"""
+        """The proven bounds, as `[role, low or high]`."""
         bounds = self._endings.ranges.astype(np.float64)
         for role, finding in self.findings.items():
             bounds[role, 0] = finding.value
         return self._endings.narrow(bounds)
 
     def run(self, limit: Limit) -> None:
-        """The searches keep their tables, so a later run gets further."""
+        """Search for each player whose value is open. The searches keep their tables, so a later run gets further."""
         for waiting, role in zip(range(len(self._open), 0, -1), list(self._open), strict=True):
             found = self._look(role, self._initial, limit.share(1 / waiting))
             if found and _is_final(found):
@@ -65,5 +65,5 @@ class Lookahead:
 
 
 def _is_final(found: Finding) -> bool:
-    """An estimate is always above 0, so a lower value is a loss that cannot be avoided."""
+    """Whether a deeper search is of no use. An estimate is always above 0, so a lower value is a certain loss."""
     return found.is_exact or found.value <= 0

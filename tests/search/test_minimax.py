@@ -161,13 +161,13 @@ def test_the_general_evaluation_is_goals_and_mobility(depth, value, engine):
     assert findings(ggp.load("connect_four", engine), depth=depth)[-1].value == pytest.approx(value)
 
 
-def test_foresight_the_joint_kernel_and_a_tree_that_is_often_full_change_nothing(monkeypatch):
+def test_speculation_the_joint_kernel_and_a_tree_that_is_often_full_change_nothing(monkeypatch):
     def outcome():
         search = new_search(ggp.load("breakthrough"), depth=5)
         return list(search.deepen(search.engine.initial)), search.nodes
 
     usual = outcome()
-    monkeypatch.setattr("ggp.search.alphabeta.search.new_workshop", lambda *_: None)
+    monkeypatch.setattr("ggp.search.alphabeta.search.new_buffers", lambda *_: None)
     assert outcome() == usual
     monkeypatch.setattr("ggp.search.alphabeta.search._PASSES_AT_ONCE", 0)
     assert outcome() == usual

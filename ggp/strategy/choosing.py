@@ -263,7 +263,9 @@ class _Playouts:
         rave = _given(options.rave, lambda: THRESHOLDS.rave if not has_value and self._suits_rave() else 0)
         exploration = THRESHOLDS.exploration_with_rave if rave and self._suits_rave() else 1
         if (mast and options.mast is None) or (rave and options.rave is None):
-            self._reasons.append(f"a move that is good later is good now (correlation {self._correlation:.2f})")
+            measured = self._measured_correlation
+            evidence = "there was no time to test that" if measured is None else f"correlation {measured:.2f}"
+            self._reasons.append(f"a move that is good later seems good now ({evidence})")
         if options.decisive or options.value or options.mast or options.rave:
             self._reasons.append("the options ask for it")
         tree = dataclasses.replace(tree, mast=mast, rave=rave, exploration=exploration)
@@ -271,10 +273,14 @@ class _Playouts:
         return Strategy(Algorithm.TREE, evaluation, tree, reasons=tuple(self._reasons))
 
     @functools.cached_property
+    def _measured_correlation(self) -> float | None:
+        return self._study.amaf_correlation(self._limit)
+
+    @property
     def _correlation(self) -> float:
         """Measured if there is time, and otherwise guessed."""
         guess = THRESHOLDS.correlation_for_rave if self._is_about_placing else THRESHOLDS.correlation_for_mast
-        return _given(self._study.amaf_correlation(self._limit), lambda: guess)
+        return _given(self._measured_correlation, lambda: guess)
 
     def _suits_mast(self) -> bool:
         """Very many moves are never learnt. Where a board is filled, RAVE needs the playouts to stay random."""

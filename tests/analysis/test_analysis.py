@@ -1,6 +1,7 @@
 import functools
 import json
 
+import numpy as np
 import pytest
 
 import gamemaster
@@ -104,14 +105,18 @@ def test_the_move_that_lost_a_large_game_is_named():
 
 
 def test_mirror_moves_get_like_searches_and_like_values():
-    analysis = ggp.analyse(ggp.load("connect_four"), iterations=150_000)
-    by_column = {int(choice.move.args[0]): choice for choice in analysis.choices}
-    assert not analysis.is_exact and analysis.bounds == [(0, 100), (0, 100)]
-    assert analysis.values[0] == analysis.choices[0].value and sum(analysis.values) == pytest.approx(100, abs=0.01)
-    for column, choice in by_column.items():
-        mirror = by_column[len(by_column) + 1 - column]
-        assert choice.visits > 5000 and 0 < choice.margin < 20
-        assert abs(choice.value - mirror.value) <= min(5, choice.margin + mirror.margin)
+    """A margin is no bound: about one pair in fifteen lies further apart."""
+    gaps = []
+    margins = []
+    for seed in range(3):
+        analysis = ggp.analyse(ggp.load("connect_four"), iterations=150_000, seed=seed)
+        by_column = {int(choice.move.args[0]): choice for choice in analysis.choices}
+        assert not analysis.is_exact and analysis.bounds == [(0, 100), (0, 100)]
+        assert analysis.values[0] == analysis.choices[0].value and sum(analysis.values) == pytest.approx(100, abs=0.01)
+        assert all(choice.visits > 5000 and 0 < choice.margin < 20 for choice in analysis.choices)
+        gaps += [abs(by_column[left].value - by_column[8 - left].value) for left in (1, 2, 3)]
+        margins += [by_column[left].margin + by_column[8 - left].margin for left in (1, 2, 3)]
+    assert np.mean(gaps) < 3.5 and np.less_equal(gaps, margins).sum() >= 7
 
 
 def test_nothing_is_exact_where_the_analysis_sees_what_the_players_cannot():

@@ -8,6 +8,7 @@ from ggp.core.profile import GameProfile
 from ggp.evaluation.movers import movers_of
 from ggp.evaluation.network.design import Design, Knowledge
 from ggp.evaluation.network.evaluator import NetworkEvaluator
+from ggp.evaluation.network.forward import NO_ROW
 from ggp.evaluation.network.optimiser import Samples, Symmetries, join_samples
 from ggp.evaluation.scale import Scale
 from ggp.learning.trainer import Lesson, Trainer, network_for
@@ -16,6 +17,9 @@ from ggp.runtime.limit import Limit
 
 _UNITS = 16
 _LEAST_GAMES = 2048  # On a budget.
+_SHARE_FOR_FAMILIES = 0.6
+_GAIN = 2
+_GOALS_OF_A_WIN_DRAW_OR_LOSS = 3
 _SNAPSHOTS = 10  # The states that are taken from a game of the mean length. A long one gives up to three times as many.
 _TD_LAMBDA = 0.5  # For each snapshot.
 _MOST_GAMES_AT_ONCE = 1024
@@ -36,16 +40,34 @@ class PlayoutTrainer(Trainer):
         self.evaluator = NetworkEvaluator(engine, network_for(engine, knowledge, {}))
         super().__init__(knowledge, self.evaluator.network, Symmetries.identity(design), rng)
         self._engine = engine
+        self._goals_seen: set[float] = set()
         self._scale = Scale(engine)
         self._simulator = policy.simulator(int(rng.integers(2**63)))
         self._games = min(engine.playout_batch, _MOST_GAMES_AT_ONCE)
         self._gap = int(profile.mean_plies / _SNAPSHOTS) | 1  # Odd, so that each of two roles is seen at its turn.
 
     def train(self, limit: Limit) -> bool:
-        """Learn until the time is up, or from as many games as the budget says. Returns whether anything was learnt."""
-        while self.knowledge.games < max(limit.iterations, _LEAST_GAMES) and self.run_round(limit):
-            pass
+        """Learn until the time is up, or from as many games as the budget says. Returns whether anything was learnt.
+
+        At first the network sees only the facts that have a family, such as pieces. Otherwise a score counter would
+        take the credit for them, and would mislead the search at scores that random games never reach.
+        """
+        games = max(limit.iterations, _LEAST_GAMES)
+        rows = self.latest.wiring.fact_rows
+        all_rows = rows.copy()
+        rows[~np.isin(rows, self.knowledge.design.families()[:, 0])] = NO_ROW
+        if (rows != NO_ROW).any():
+            self._learn(limit.share(_SHARE_FOR_FAMILIES), _SHARE_FOR_FAMILIES * games)
+        rows[:] = all_rows
+        self._learn(limit, games)
         return self.knowledge.samples > 0
+
+    def for_play(self) -> NetworkEvaluator:
+        """The evaluator for a search. Where a game is only won or lost, good play makes more of a lead than random."""
+        weights = self.knowledge.weights.copy()
+        if len(self._goals_seen) <= _GOALS_OF_A_WIN_DRAW_OR_LOSS:
+            weights[self.knowledge.design.bias_row + 1 :] *= _GAIN
+        return NetworkEvaluator(self._engine, self.evaluator.network._replace(weights=weights))
 
     def reliability(self, limit: Limit) -> float:
         """The share of the true differences between new states that the network explains, for the first player.
@@ -71,9 +93,15 @@ class PlayoutTrainer(Trainer):
         explained = max(0, covariance[0, 1] + covariance[0, 2] - covariance[0, 0])
         return float(explained / max(covariance[1, 2], explained, 1e-9))
 
+    def _learn(self, limit: Limit, games: float) -> None:
+        while self.knowledge.games < games and self.run_round(limit):
+            pass
+
     def _lesson(self, limit: Limit) -> Lesson | None:
         """The targets look ahead to the values of later snapshots, by TD(λ)."""
         snapshots, goals = self._play(limit)
+        if snapshots:
+            self._goals_seen.update(np.unique(goals[:, self._engine.traits.seats]).tolist())
         targets = self._scale.values_of(goals)
         parts = []
         for states, games in reversed(snapshots):

@@ -131,8 +131,9 @@ class Study:
         policy = self.findings.tactics.get(decisive, self.engine)
         trainer = PlayoutTrainer(self.engine, policy, self.profile, np.random.default_rng(self._rng.getrandbits(64)))
         self._playout_trainer = trainer
-        self.findings.evaluators[Evaluation.PLAYOUT_VALUE] = trainer.evaluator
-        return trainer.train(limit.share(_VALUE_SHARE))
+        has_learnt = trainer.train(limit.share(_VALUE_SHARE))
+        self.findings.evaluators[Evaluation.PLAYOUT_VALUE] = trainer.for_play()
+        return has_learnt
 
     def reliability(self, limit: Limit) -> float:
         """The share of the true differences between states that the value of the playouts explains."""

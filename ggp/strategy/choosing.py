@@ -327,9 +327,9 @@ class _Playouts:
         if study.options.value:
             return True
         reliability = study.reliability(self._limit)
-        # Where whole playouts are slow or blind to timing, even a rough value is worth more than they are.
+        # Where whole playouts are slow, even a rough value is worth more than they are.
         enough = THRESHOLDS.reliable_if_slow if self._cost >= THRESHOLDS.slow_playout else THRESHOLDS.reliable
-        if reliability < enough and (reliability < THRESHOLDS.reliable_if_timing_matters or not self._timing_matters()):
+        if reliability < enough:
             return False
         self._reasons.append(f"the value explains {reliability:.0%} of the differences between states")
         return True
@@ -342,8 +342,4 @@ class _Playouts:
         # Slow games get only a rough value. Where all can score well, it trades away pieces that would score later.
         seems_a_duel = players == 2 and self._profile.goal_sum is not None
         is_costly = THRESHOLDS.costly_playout <= self._cost < (math.inf if seems_a_duel else THRESHOLDS.slow_playout)
-        return (is_costly and not self._is_about_placing) or self._timing_matters()
-
-    def _timing_matters(self) -> bool:
-        """Whether a move's worth depends on when it is made. Among few moves, the search sees most of that itself."""
-        return self._correlation < (THRESHOLDS.correlation_for_mast if self._is_wide else THRESHOLDS.low_correlation)
+        return (is_costly and not self._is_about_placing) or self._correlation < THRESHOLDS.correlation_for_mast

@@ -26,7 +26,6 @@ class Thresholds:
     """Where it takes a blunder to decide a game, playouts without any get long or are drawn, and then tell nothing."""
 
     # Judging a move by its results wherever it was made. See `amaf.py` for the correlation.
-    low_correlation: float = 0.3
     correlation_for_mast: float = 0.42
     correlation_for_rave: float = 0.52
     least_moves_a_ply_for_mast: float = 0.7
@@ -43,7 +42,6 @@ class Thresholds:
     slow_playout: int = 2_000_000
     reliable: float = 0.72
     """The share of the true differences between states that the value has to explain."""
-    reliable_if_timing_matters: float = 0.4
     reliable_if_slow: float = 0.15
 
     # Learning by self-play.

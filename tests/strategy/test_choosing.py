@@ -105,10 +105,9 @@ def test_a_move_that_is_good_later_is_found_to_be_good_now_or_not():
     assert not parts_of(studied(ggp.loads(BAIT)).strategy) & {"mast", "rave"}
 
 
-@pytest.mark.parametrize(("measured", "gets_a_value"), [(0.1, True), (0.38, False)])
-def test_among_few_moves_only_a_clear_disagreement_calls_for_a_rough_value(measured, gets_a_value, monkeypatch):
-    monkeypatch.setattr(Study, "amaf_correlation", lambda *_: measured)
-    monkeypatch.setattr(Study, "reliability", lambda *_: 0.55)
+@pytest.mark.parametrize(("reliability", "gets_a_value"), [(0.9, True), (0.55, False)])
+def test_a_value_is_used_only_if_it_proves_reliable(reliability, gets_a_value, monkeypatch):
+    monkeypatch.setattr(Study, "reliability", lambda *_: reliability)
     assert bool(studied(ggp.load("checkers"), decisive=0).strategy.evaluation) == gets_a_value
 
 

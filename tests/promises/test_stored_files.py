@@ -9,7 +9,9 @@ import pytest
 
 import gamemaster
 import ggp
+from ggp.reasoner.game import rules_of
 from tests.support.rules import after
+from tests.support.stanford import STICKS
 from tests.support.tournaments import records, schedule_of
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -96,3 +98,8 @@ def test_a_model_gives_the_values_that_it_gave_and_learns_more(tmp_path):
     record = gamemaster.match("tic_tac_toe", [f"learner:models={folder},iterations=1", "legal"])
     assert [values[0] for values in record.values[::2]] == pytest.approx([76.3, 89.5, 100.0], abs=0.2)
     assert ggp.train("tic_tac_toe", folder, games=1).games > 5399
+
+
+def test_a_translated_sheet_keeps_the_hash_that_records_and_folders_hold():
+    digest = "67cb710a27e452aa435413dca00aa895369a0a0f49abfaf9e9aed0e23f6bb64c"
+    assert rules_of(ggp.loads(STICKS, "prover")).digest == digest

@@ -43,9 +43,8 @@ _BY_THE_HEURISTIC = {
 def choose_strategy(options: SearchOptions, root: Root, limit: Limit) -> Plan:
     """The strategy for a player with these options, and what was found out on the way to it."""
     if isinstance(options, LearnerOptions):
-        return _choose_for_the_game(
-            options.as_auto(), [options.method] if options.method else [LEARNT, BLEND], root, limit
-        )
+        methods = [options.method] if options.method else [LEARNT, BLEND]
+        return _choose_for_the_game(options.as_auto(), methods, root, limit)
     if isinstance(options, AutoOptions):
         return _choose_for_the_game(options, _methods_allowed_by(options), root, limit)
     if isinstance(options, BanditOptions):
@@ -129,7 +128,7 @@ def _for_open_state(study: "Study", methods: Sequence[Method], limit: Limit) -> 
         return Strategy(Algorithm.EXACT, reasons=("the game is small, and a tree would follow its cycles for ever",))
     if may_use_network and not needs_network and study.is_soon_solved(strategy, limit):
         strategy = _because(strategy, "it solves the game at once")
-    elif may_use_network and study.profile and study.profile.mean_plies:
+    elif may_use_network and study.has_something_to_learn(limit):
         strategy = _by_learning(study, strategy, methods, limit)
     if _suits_hindsight(study):
         return _because(dataclasses.replace(strategy, hindsight=True), "one player faces chance")
@@ -184,7 +183,9 @@ def _by_learning(study: "Study", with_playouts: Strategy, methods: Sequence[Meth
     may_keep_playouts = has_choice and (options.is_clocked or tallies)
     method = favourite([*candidates, PLAYOUTS] if may_keep_playouts else list(candidates), tallies)
     if method == PLAYOUTS:
-        return _because(with_playouts, f"a network did no better {_in_trials(tallies.values())}")
+        has_played = any(tally.pairs for tally in tallies.values())
+        verdict = f"did not prove better {_in_trials(tallies.values())}" if has_played else "could not be tried in time"
+        return _because(with_playouts, f"a network {verdict}")
     if may_learn:
         study.findings.trainer = trainer
     tally = tallies.get(method)

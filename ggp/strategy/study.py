@@ -140,6 +140,11 @@ class Study:
         assert self._playout_trainer
         return self._playout_trainer.reliability(limit)
 
+    def has_something_to_learn(self, limit: Limit) -> bool:
+        """Whether the game lasts any time. Learning needs the `profile`, so one that was cut short is made now."""
+        self.profile = self.profile or profile_of(self.engine, self._rng.getrandbits(64), limit)
+        return self.profile is not None and self.profile.mean_plies > 0
+
     def find_model(self, is_required: bool) -> bool:
         """Look for the game's `model` in the options' folder. Returns whether there is one."""
         folder = self.options.models

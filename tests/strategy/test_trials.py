@@ -12,6 +12,7 @@ from ggp.evaluation.models.tallies import Tally
 from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.playouts import PlayoutEvaluator
 from ggp.learning import arena
+from ggp.runtime.clock import Clock
 from ggp.runtime.limit import Limit
 from ggp.strategy.strategy import Algorithm, Evaluation, Strategy
 from ggp.strategy.study import Study
@@ -72,6 +73,12 @@ def test_auto_learns_on_its_start_clock_and_goes_by_the_trials(tally, said, monk
     answer = driver_of("auto:threads=1", game).start(CountingClock(10, looks=1500))
     assert answer.fault is None and answer.strategy.startswith(said) and "6 pairs of trial matches" in answer.strategy
     assert scores[0] > 75 and not list(tmp_path.iterdir())
+
+
+def test_a_network_is_used_even_if_there_was_no_time_to_tune_the_playouts(monkeypatch):
+    monkeypatch.setattr(Study, "look", lambda *_: None)
+    answer = driver_of("learner:iterations=10", ggp.load("tic_tac_toe")).start(Clock())
+    assert answer.strategy.startswith("best-first minimax with a network")
 
 
 def test_playouts_stay_until_trials_speak_for_a_network():

@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Callable, Iterable
 
-from ggp.core.game import checked_move, role_index, traits_of
+from ggp.core.game import checked_move, engine_of, role_index, traits_of
 from ggp.core.observation import Observation, Step
 from ggp.core.terms import Term
 from ggp.errors import IllegalMoveError
@@ -113,8 +113,9 @@ class PlayerDriver:
         return self._call(self._player.stop)
 
     def _prepare(self, clock: Clock) -> Fault | None:
+        """Let a search use the start clock. Without time it still takes its memory, unless one step could be slow."""
         player = self._player
-        if not (isinstance(player, SearchPlayer) and clock.time_left):
+        if not isinstance(player, SearchPlayer) or (not clock.time_left and engine_of(self._build.game).is_serial):
             return None
         return self._call(lambda: player.prepare(self._turn(clock, lambda *_: None)))
 

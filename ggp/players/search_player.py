@@ -125,8 +125,7 @@ class SearchPlayer(BuiltIn):
         return self._search
 
     def _has_far_more_time(self, limit: Limit) -> bool:
-        plan = self._plan
-        return bool(plan and self.options.is_clocked and is_worth_choosing_again(plan, self._seconds_to_choose, limit))
+        return self._plan is not None and is_worth_choosing_again(self._plan, self._seconds_to_choose, limit)
 
     def _forget_the_plan(self) -> None:
         self._close_search()

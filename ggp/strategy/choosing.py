@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from ggp.core.game import traits_of
+from ggp.core.game import engine_of, traits_of
 from ggp.core.profile import GameProfile
 from ggp.evaluation.models.files import MAX_FACTS
 from ggp.evaluation.models.tallies import BLEND, LEARNT, PLAYOUTS, Method, Tally
@@ -49,7 +49,10 @@ def choose_strategy(options: SearchOptions, root: Root, limit: Limit) -> Plan:
         return _choose_for_the_game(options, _methods_allowed_by(options), root, limit)
     if isinstance(options, BanditOptions):
         algorithm = Algorithm.INFORMATION_SETS if root.is_hidden else Algorithm.TREE
-        return Plan(Strategy(algorithm, short_playouts=True), options.as_tree(), Findings())
+        tree_options = options.as_tree()
+        measures_a_cutoff = tree_options.goal_stability or tree_options.terminal_interval
+        findings = Findings(engine_of(root.game) if measures_a_cutoff else None)
+        return Plan(Strategy(algorithm, short_playouts=True), tree_options, findings)
     if isinstance(options, PuzzleOptions):
         return Plan(Strategy(Algorithm.PUZZLE), options, Findings())
     if isinstance(options, MinimaxOptions):

@@ -1,3 +1,4 @@
+import random
 import textwrap
 
 import pytest
@@ -100,9 +101,11 @@ def test_urgency_leaves_no_move_untried_where_every_goal_is_high():
 def test_a_puzzle_that_is_stuck_gets_a_new_tree_and_keeps_its_line(monkeypatch):
     monkeypatch.setattr(best_line, "_FIRST_PATIENCE", 500)
     engine = engine_of(ggp.loads(ONE_MOVE.replace("100", "60") + "(legal p a) (legal p b)"))
-    search = TreeSearch(engine, engine.initial, TreeOptions(threads=2), 1, best_line=(line := best_line.BestLine()))
+    search = TreeSearch(engine, engine.initial, TreeOptions(threads=2), 1, keeps_best_line=True)
     assert search.run(Limit(iterations=5000)) == 5000
-    assert sum(row.visits for row in search.statistics(0)) < 2000 and (line.goal, len(line.moves)) == (60, 1)
+    assert sum(row.visits for row in search.statistics(0)) < 2000
+    result = search.result(0, random.Random(1))
+    assert (result.value, len(result.line)) == (60, 1)
 
 
 def test_a_dropped_tree_gives_its_memory_back():

@@ -132,10 +132,11 @@ def test_tactics_do_not_see_so_far_that_playouts_never_end():
     assert endings(decisive=2) == {CUT_OFF} and endings() == {TERMINAL}
 
 
-def test_a_study_that_had_no_time_is_made_again_once_there_is_some(monkeypatch):
+@pytest.mark.parametrize("options", ["learn=false", "iterations=1000"])
+def test_a_study_that_had_no_time_is_made_again_once_there_is_some(options, monkeypatch):
     looks = []
     monkeypatch.setattr(Study, "look", lambda *given, look=Study.look: looks.append(1) or look(*given))
-    driver = driver_of("auto:threads=1,learn=false", ggp.load("connect_four"))
+    driver = driver_of(f"auto:threads=1,{options}", ggp.load("connect_four"))
     assert (
         driver.start(CountingClock(0.1, looks=4)).strategy == "tree search, because there was no time to study the game"
     )
@@ -194,13 +195,15 @@ def test_it_finds_material_in_checkers():
         packed = engine.pack(states)
         return evaluator.values_for(0, packed, evaluator.stepper.inspect(packed)).mean()
 
-    def worth(piece):
-        """What the first role loses if one such piece is taken off the board."""
-        found = [(state, min(own)) for state in states if (own := [x for x in state if x.endswith(f" {piece})")])]
-        return mean_value([state for state, _ in found]) - mean_value([state - {fact} for state, fact in found])
+    def worths(role):
+        """What the first role loses with one of a role's kings, and with a man, in the states that have both."""
+        kinds = [f" {role}_king)", f" {role}_man)"]
+        both = [state for state in states if all(any(x.endswith(kind) for x in state) for kind in kinds)]
+        without = [[state - {min(x for x in state if x.endswith(kind))} for state in both] for kind in kinds]
+        return [mean_value(both) - mean_value(own) for own in without]
 
-    own, other = game.roles
-    assert worth(f"{own}_king") > worth(f"{own}_man") > 2 and worth(f"{other}_king") < worth(f"{other}_man") < -2
+    (king, man), (other_king, other_man) = map(worths, game.roles)
+    assert king > man > 2 and other_king < other_man < -2
 
 
 def test_a_study_without_time_still_gives_a_search():

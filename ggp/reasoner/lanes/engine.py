@@ -50,6 +50,7 @@ class Circuit(Engine):
         seers = np.repeat(np.arange(len(traits.roles)), np.diff(compiled.first_percept)).tolist()
         percepts = list(zip(seers, compiled.percepts, strict=True))
         self.vocabulary = Vocabulary(compiled.facts, compiled.moves, self._first_move, goals, percepts)
+        self._has_stops = any(map(is_a_stop, compiled.moves))
         self._places = compiled.tape.places
         self._fact_numbers = {fact: number for number, fact in enumerate(compiled.facts)}
         self._registers = new_rows(self._places.end)
@@ -86,7 +87,7 @@ class Circuit(Engine):
 
     def goal_range(self, role: int) -> tuple[int, int]:
         owners, values = self.compiled.tape.goals.T
-        unseen = 100 if any(map(is_a_stop, self.compiled.moves)) else 0  # The circuit knows nothing past a stop.
+        unseen = 100 if self._has_stops else 0  # The circuit knows nothing past a stop.
         return int(values[owners == role].min(initial=0)), int(values[owners == role].max(initial=unseen))
 
     def move_number(self, role: int, move: str) -> int:

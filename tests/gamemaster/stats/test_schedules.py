@@ -19,7 +19,7 @@ def chain(players, won, lost):
 
 @pytest.mark.parametrize("case", [ladder(8, 191, 10), gauntlet([-200, -100, 0, 100, 200], 15)])
 def test_intervals_cover_the_truth(case, monkeypatch):
-    monkeypatch.setattr(elo, "_DRAWS", 400)
+    monkeypatch.setattr(elo, "_BOOTSTRAP_DRAWS", 400)
     rates = simulate(case, trials=100)
     assert 0.92 <= rates["ratings"] <= 0.985 and 0.92 <= rates["leads"] <= 0.985 and 0.92 <= rates["scale"] <= 1.05
 

@@ -1,7 +1,7 @@
 """How many of the public rulesheets with a two-dimensional board are drawn as one, as they are and scrambled.
 
-    python scripts/survey_boards.py ../shared/corpus [GAME...]
-    python scripts/survey_boards.py ../shared/stanford --show
+    python scripts/survey_boards.py CORPUS [GAME...]
+    python scripts/survey_boards.py FOLDER --show
 
 A game counts only if the labelled facts are on a grid, with the labelled arguments as its coordinates.
 `--show` needs no labels. It prints a drawing of each game with its facts, to be compared with the rules.

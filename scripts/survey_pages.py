@@ -1,6 +1,6 @@
 """Whether any public rulesheet breaks the page. Each is uploaded in Chromium, and played for a move.
 
-python scripts/survey_pages.py ../shared/corpus [GAME...]
+python scripts/survey_pages.py CORPUS [GAME...]
 """
 
 import argparse

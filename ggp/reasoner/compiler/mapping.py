@@ -2,7 +2,7 @@
 
 A *cut* of a node is a few nodes below it, its *leaves*, that decide its value. Each node keeps its best cuts, judged by
 *area flow*: one gate, plus a share of what each leaf costs. A second pass knows better how many others share a leaf.
-This is technology mapping with priority cuts (Mishchenko, Cho, Chatterjee and Brayton, 2007).
+This is technology mapping with priority cuts.
 """
 
 from typing import NamedTuple

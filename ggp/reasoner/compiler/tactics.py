@@ -6,7 +6,7 @@ Then a role that can win has no other moves, and one that can avoid a loss does.
 some other are left out, so in a *duel* of two players with a fixed sum, a proof in this game holds in the real one.
 Elsewhere it matters which of its equal moves a role makes, so a search sees all of them.
 
-Teytaud and Teytaud (2010) call these decisive and anti-decisive moves.
+These are known as decisive and anti-decisive moves.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Magic sets (Bancilhon, Maier, Sagiv and Ullman, 1986): ground a relation only for the arguments in *demand*.
+"""Magic sets: ground a relation only for the arguments in *demand*.
 
 A relation whose callers all know some of its arguments gets a *guard*: a relation that lists the values asked for,
 and is a condition of each of its rules. Guards only steer the grounder. They become no gates: every guard that can

@@ -1,4 +1,4 @@
-"""Some wires of a propnet as an ordered binary decision diagram (Bryant, 1986).
+"""Some wires of a propnet as an ordered binary decision diagram.
 
 It tells what is far too hard for clingo: that a count has one result, and the same in any order of counting.
 """

@@ -128,7 +128,7 @@ def belief_of(turn: Turn) -> Belief:
 
 def limit_of(turn: Turn) -> Limit:
     """The time that is left of a turn."""
-    return Limit(lambda: turn.time_left)
+    return turn._clock.limit
 
 
 def clock_of(turn: Turn) -> Clock:

@@ -31,10 +31,10 @@ def find_idle_move(game: Game, role: int, limit: Limit) -> Term | None:
     for _ in range(_MOST_PLIES):
         if samples == _SAMPLES or limit.is_up:
             break
-        if engine.is_terminal(state) or not all(engine.legal(state)):
+        legal = () if engine.is_terminal(state) else engine.legal(state)
+        if not (legal and all(legal)):
             state = engine.initial
             continue
-        legal = engine.legal(state)
         joint = [rng.choice(own) for own in legal]
         if 1 < len(legal[role]) <= _MOST_MOVES:
             votes.update(_quietest(engine, state, joint, role, limit))

@@ -9,14 +9,14 @@ from ggp.boards.clicks import by_effect
 from ggp.boards.hints import Hints
 from ggp.boards.inference.design import BoardDesign, InferredDesign
 from ggp.boards.inference.hinted_design import HintedDesign
-from ggp.boards.inference.layout import Cell, Thing
 from ggp.boards.scene import Board, ClickableMove, Look, Piece, Scene
-from ggp.boards.shapes import name_in
 from ggp.boards.sidebar import Sidebar
 from ggp.boards.words import Words
 from ggp.core.engine import Facts
 from ggp.core.game import Game
 from ggp.core.traits import CHANCE
+from ggp.geometry.layout import Cell, Thing
+from ggp.geometry.shapes import name_in
 from ggp.reasoner.game import prover_of
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ggp.boards.inference.design import BoardDesign
-from ggp.boards.inference.layout import Cell, Thing
 from ggp.boards.scene import ClickableMove
-from ggp.boards.shapes import flatten
 from ggp.core.engine import Engine, Facts
+from ggp.geometry.layout import Cell, Thing
+from ggp.geometry.shapes import flatten
 
 _MOST_TRIED_MOVES = 40
 _KEYS = {(0, 1): "up", (0, -1): "down", (-1, 0): "left", (1, 0): "right"}

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ggp.boards.artist import Artist
 from ggp.boards.hints import Hints, PieceHint
-from ggp.boards.shapes import flatten, name_in
 from ggp.core.game import Game
 from ggp.core.terms import TOKEN
 from ggp.gdl.terms import is_variable
+from ggp.geometry.shapes import flatten, name_in
 from ggp.reasoner.game import rules_of
 from ggp.wording import counted, suggestion
 

@@ -4,10 +4,10 @@ import dataclasses
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 
-from ggp.boards.inference.sample import FactSample
 from ggp.boards.scene import SidebarCounter, SidebarEntry, SidebarTable
-from ggp.boards.shapes import flatten, name_in, natural
 from ggp.core.terms import parts_of
+from ggp.geometry.sample import FactSample
+from ggp.geometry.shapes import flatten, name_in, natural
 
 
 class Sidebar:

@@ -12,9 +12,10 @@ from ggp.wording import counted
 _HEADING = """Scores of the network against three opponents, from 0 to 100. Level is 50.
  Seconds       Games  Random  Playouts  Best so far"""
 _VERDICTS = {
-    "learnt": "In trial matches, minimax with the network beat playouts, so auto will use it.",
-    "blend": "In trial matches, short playouts that end with the network beat whole ones, so auto will use them.",
-    "playouts": "In trial matches the network did not beat playouts, so auto will keep to those. Train it for longer.",
+    "learnt": "So auto will search by the network.",
+    "blend": "So auto will search by the network and playouts together.",
+    "replies": "So auto will use playouts with the learnt replies, and no network.",
+    "playouts": "So auto will keep to playouts. Train it for longer.",
     None: "There were no trial matches, so auto will hold them on its start clock.",
 }
 
@@ -46,7 +47,9 @@ def train_game(arguments: Arguments) -> int:
             raise KeyboardInterrupt(f"{saved[0]} The same command goes on from there.") from None
         raise
     if arguments.json:
-        print_json({**dataclasses.asdict(done), "model": str(done.model)})
+        print_json(
+            {**dataclasses.asdict(done), "model": str(done.model), "trials": [own._asdict() for own in done.trials]}
+        )
     else:
         _print_summary(done, arguments)
     return DONE
@@ -61,5 +64,8 @@ def _row(point: Checkpoint) -> str:
 
 def _print_summary(done: Training, arguments: Arguments) -> None:
     print(f"{done.model} has had {done.seconds:g} s of training, and {counted(done.games, 'game')}.")
+    for trial in done.trials:
+        pairs = counted(round(trial.pairs), "pair")
+        print(f"In {pairs} of trial matches, method={trial.method} won {trial.share:.0%} against {trial.rival}.")
     print(_VERDICTS[done.method])
     print("Try it:", shlex.join(["gamemaster", "match", arguments.game, f"learner:models={arguments.models}", "mcts"]))

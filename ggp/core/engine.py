@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
 from ggp.core.batch import Batch
+from ggp.core.replies import Replies
 from ggp.core.stepper import States, Stepper
 from ggp.core.terms import Term
 from ggp.core.traits import GameTraits
@@ -44,6 +45,8 @@ class PlayoutPolicy(ABC):
 
     ply_cost: int
     """The work of one ply of a batch, in gates."""
+    round_length: int = 1
+    """States whose plies differ by a multiple of this can start playouts together, and lose nothing by it."""
 
     @abstractmethod
     def simulator(self, seed: int) -> Simulator:
@@ -149,10 +152,11 @@ class Engine(PlayoutPolicy):
         return False
 
     def without_blunders(
-        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True
+        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True, replies: Replies | None = None
     ) -> PlayoutPolicy | None:
         """Playouts that take wins at `depth` 1, and at 2 also avoid losses. In a duel, leaves list no blunders.
 
+        Among the moves that are left, playouts prefer the `replies`.
         None if the engine has no such thing, or building it would mean looking at over `most_work` gates.
         """
         return None

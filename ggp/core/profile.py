@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -29,14 +30,16 @@ class GameProfile(NamedTuple):
     """That of the player whose goals vary most."""
     goal_sum: int | None
     """What the goals of several players always added up to, if they did."""
+    usual_goals: tuple[int, ...]
+    """The players' goals at the commonest ending."""
+    usual_share: float
+    """The share of the games that ended with them."""
     is_simultaneous: bool
     """Somewhere, several players had a choice at once."""
-    has_one_mover: bool
-    """No two roles ever had a choice at once, even if chance counts as one."""
     opening_width: float
     """The usual number of moves to choose from in the opening."""
-    mean_children: float
-    """The mean number of joint moves in a state."""
+    mean_width: float
+    """The mean number of moves of the role that has the most."""
     openings: States
     """States a few moves in, where play goes on."""
     middles: States
@@ -69,14 +72,16 @@ def profile_of(engine: Engine, seed: int, limit: Limit = UNLIMITED) -> GameProfi
         return None
     seats = engine.traits.seats
     counts = engine.stepper().inspect(np.concatenate([openings, middles])).legal_counts
+    ((usual_goals, usual_games),) = Counter(map(tuple, games.goals[:, seats].tolist())).most_common(1)
     return GameProfile(
         mean_plies=mean_plies,
         goal_variance=goal_variance(engine, games),
         goal_sum=usual_sum(games.goals[:, seats]),
+        usual_goals=usual_goals,
+        usual_share=usual_games / len(games.goals),
         is_simultaneous=bool(several_choose(counts[:, seats]).any()),
-        has_one_mover=not several_choose(counts).any(),
         opening_width=float(np.median(counts[: len(openings), seats].max(axis=1, initial=0))),
-        mean_children=float(counts[len(openings) :].prod(axis=1, dtype=float).mean()),
+        mean_width=float(counts[len(openings) :].max(axis=1).mean()),
         openings=openings,
         middles=middles,
         endings=games.end_states[:_MOST_STATES] if engine.vocabulary else middles[:0],

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ggp.runtime.arrays import Flags, Ints, IntTable, Longs, LongTable, WordTable
+from ggp.runtime.arrays import Flags, Floats, Ints, IntTable, Longs, LongTable, WordTable
 
 States: TypeAlias = NDArray[Any]
 """States along the first axis, in the engine's own form. `Engine.pack` makes them, and they index like any array."""
@@ -74,6 +74,17 @@ class LegalMoves(NamedTuple):
         """For each move that the role has anywhere: its state, and its place in `moves`."""
         states, ranks = spread(self.counts[:, role])
         return states, self.firsts[states, role] + ranks
+
+    def normalised(self, weights: Floats) -> Floats:
+        """Weights for the moves, scaled so that those of each role in each state add up to 1."""
+        owners = spread(self.counts.ravel())[0]
+        return np.asarray(weights / np.bincount(owners, weights)[owners], np.float32)
+
+    def drawn(self, shares: Floats, rng: np.random.Generator) -> IntTable:
+        """A joint move in each state, where every role has a move, and draws it by its shares."""
+        firsts = self.firsts
+        places = np.searchsorted(np.cumsum(shares, dtype=float), np.arange(firsts.size) + rng.random(firsts.size))
+        return np.asarray(self.moves[places.reshape(firsts.shape).clip(firsts, firsts + self.counts - 1)])
 
     def at_random(self, states: NDArray[Any] | slice, rng: np.random.Generator) -> IntTable:
         """A random joint move in each of these states."""

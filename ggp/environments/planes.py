@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from ggp.boards.hints import Hints
 from ggp.boards.inference.design import InferredDesign
-from ggp.boards.inference.layout import Cell, Layout
-from ggp.boards.shapes import name_in
 from ggp.core.game import Game, traits_of
 from ggp.core.terms import Term
 from ggp.errors import UsageError
+from ggp.geometry.layout import Cell, Layout
+from ggp.geometry.shapes import name_in
 from ggp.wording import printable
 
 MOST_PLANES = 4096

@@ -2,13 +2,20 @@
 
 import copy
 from abc import ABC, abstractmethod
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ggp.core.engine import Engine
 from ggp.core.stepper import LegalMoves, StateInfo, States
 from ggp.runtime.arrays import Doubles, Floats, FloatTable
+
+
+class Judgement(NamedTuple):
+    """What an evaluator makes of some states and their moves."""
+
+    values: FloatTable  # [state, role]: the goal that the role can expect
+    priors: Floats  # For each move, how likely it is to be its role's best.
 
 
 class Evaluator(ABC):
@@ -29,10 +36,12 @@ class Evaluator(ABC):
         """One role's values."""
         return self.values(states, info)[:, role].astype(np.float64)
 
-    def priors(self, states: States, legal: LegalMoves) -> Floats:
-        """For each of the moves, how likely it is to be its role's best. Without a policy, all are as likely."""
+    def judge(self, states: States, legal: LegalMoves) -> Judgement:
+        """The values of states in which play goes on, and the priors of some moves, which here are all alike."""
         counts = legal.counts.ravel()
-        return (1 / counts.repeat(counts)).astype(np.float32)
+        return Judgement(
+            self.values(states, self.stepper.inspect(states)), (1 / counts.repeat(counts)).astype(np.float32)
+        )
 
     def for_another_thread(self) -> Self:
         """The same evaluator with a stepper of its own."""

@@ -1,4 +1,4 @@
-"""The *mover* of a state, by which a network picks its outputs and best-first search backs values up."""
+"""The *mover* of a state, by which a network picks its outputs."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""`Scale`: goals as values from -1 to 1, which is what networks give and best-first search works with."""
+"""`Scale`: goals as values from -1 to 1, which is what networks give."""
 
 import itertools
 

@@ -2,88 +2,49 @@
 
 import math
 import random
-import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable
 
 import numpy as np
 
 from ggp.core.batch import MAX_PLIES
-from ggp.core.engine import Engine, Facts
-from ggp.evaluation.evaluator import Evaluator
+from ggp.core.engine import Engine
+from ggp.core.profile import GameProfile
+from ggp.core.sampling import states_after
 from ggp.evaluation.scale import Scale
-from ggp.learning.shallow import ShallowSearch
-from ggp.runtime.arrays import Flags, Ints, IntTable, Longs, WordTable
+from ggp.runtime.arrays import Ints, IntTable, WordTable
 from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.search.interface import Search
+from ggp.search.mcts.forest import Forest
+
+_OPENING_SHARE = 0.1
+_MOST_OPENING_PLIES = 4
 
 
-class Contestant(ABC):
-    """One side in several matches, which are known by their numbers. Moves are the engine's numbers."""
+class ForestContestant:
+    """One side in several matches, with a short tree search in all of them at once, for so many leaves or seconds."""
 
-    @abstractmethod
-    def choose(self, matches: Longs, states: WordTable, chooses: Flags, moves: IntTable, limit: Limit) -> IntTable:
-        """These random joint moves, with its own where `chooses[match, role]` says so."""
-
-    def follow(self, matches: Longs, moves: IntTable, states: WordTable) -> None:  # noqa: B027 - optional
-        """Take in the joint moves that were made, and the states that they led to."""
-
-
-class ShallowContestant(Contestant):
-    """An evaluator with a few expansions of best-first search, in all its matches at once."""
-
-    def __init__(self, evaluator: Evaluator, expansions: int, rng: np.random.Generator) -> None:
-        self._search = ShallowSearch(evaluator, rng)
-        self._expansions = expansions
-
-    def choose(self, matches: Longs, states: WordTable, chooses: Flags, moves: IntTable, limit: Limit) -> IntTable:
-        return np.where(chooses, self._search.step(states, self._expansions).moves, moves)
-
-
-class SearchContestant(Contestant):
-    """A search for each match, on a clock. It finishes at least one round for a move, which else would be random."""
-
-    def __init__(
-        self, engine: Engine, search_from: Callable[[Facts], Search[Facts]], move_seconds: float, rng: random.Random
-    ) -> None:
-        self._engine = engine
-        self._search_from = search_from
+    def __init__(self, forest: Forest, leaves: float = math.inf, move_seconds: float = math.inf) -> None:
+        self._forest = forest
+        self._leaves = leaves
         self._move_seconds = move_seconds
-        self._rng = rng
-        self._searches: dict[int, Search[Facts]] = {}
 
-    def choose(self, matches: Longs, states: WordTable, chooses: Flags, moves: IntTable, limit: Limit) -> IntTable:
-        for row, match in enumerate(matches.tolist()):
-            if match not in self._searches:
-                self._searches[match] = self._search_from(*self._engine.unpack(states[[row]]))
-            search = self._searches[match]
-            self._think(search, limit)
-            for role in np.flatnonzero(chooses[row]).tolist():
-                result = search.result(role, self._rng)
-                if result:
-                    moves[row, role] = self._engine.move_number(role, result.move)
-        return moves
+    def choose(self, states: WordTable, limit: Limit) -> IntTable:
+        """The joint move that it would make in each state."""
+        for_this_move = Limit.of(self._move_seconds * len(states)).or_when(lambda: limit.is_up)
+        return self._forest.search(states, self._leaves, for_this_move).best
 
-    def follow(self, matches: Longs, moves: IntTable, states: WordTable) -> None:
-        for match, joint, state in zip(matches.tolist(), moves.tolist(), self._engine.unpack(states), strict=True):
-            if match in self._searches:
-                self._searches[match].advance([list(map(self._engine.move_text, joint))], state)
 
-    def _think(self, search: Search[Facts], limit: Limit) -> None:
-        began = time.monotonic()
-        deadline = math.inf
-
-        def after_a_round(iterations: int) -> None:
-            nonlocal deadline
-            deadline = began + self._move_seconds
-
-        search.run(limit.or_when(lambda: time.monotonic() > deadline), after_a_round)
+def level_openings(engine: Engine, profile: GameProfile, count: int, rng: random.Random) -> WordTable:
+    """States after a few random moves. All have had equally many, so their matches keep in step."""
+    plies = int(np.clip(_OPENING_SHARE * profile.mean_plies, 1, _MOST_OPENING_PLIES))
+    states = states_after(engine, [plies] * count, rng, UNLIMITED)
+    assert states is not None
+    states[~engine.stepper().inspect(states).is_live] = engine.pack([engine.initial])
+    return states
 
 
 def play_pairs(
     engine: Engine,
-    one: Contestant,
-    other: Contestant | None,
+    one: ForestContestant,
+    other: ForestContestant | None,
     openings: WordTable,
     rng: np.random.Generator,
     limit: Limit = UNLIMITED,
@@ -113,10 +74,8 @@ def play_pairs(
             chooses = has_seat[live] & (legal.counts[live] > 1)
             own = np.flatnonzero(chooses.any(axis=1))
             if len(own):
-                moves[own] = contestant.choose(live[own], states[live[own]], chooses[own], moves[own], limit)
+                moves[own] = np.where(chooses[own], contestant.choose(states[live[own]], limit), moves[own])
         states[live] = stepper.advance(states[live], moves)
-        for contestant, _ in sides:
-            contestant.follow(live, moves, states[live])
     if limit.is_up:  # Those that have ended would be the shortest, and their last moves rushed.
         return np.zeros(0, np.int32)
     ends = stepper.inspect(states)
@@ -126,17 +85,16 @@ def play_pairs(
 
 
 def score_against(
-    one: Evaluator,
-    other: Evaluator | None,
+    engine: Engine,
+    one: ForestContestant,
+    other: ForestContestant | None,
     openings: WordTable,
-    expansions: int,
     rng: np.random.Generator,
-    limit: Limit = UNLIMITED,
+    limit: Limit,
 ) -> float | None:
-    """The first evaluator's score from 0 to 100, where 50 is level. None if no pair came to its end.
+    """The first one's score from 0 to 100, where 50 is level. None if no pair came to its end.
 
     Where two roles share 100 points, the score is the mean goal.
     """
-    rival = ShallowContestant(other, expansions, rng) if other else None
-    leads = play_pairs(one.engine, ShallowContestant(one, expansions, rng), rival, openings, rng, limit)
-    return float(50 + 50 * Scale(one.engine).half_a_point * leads.mean()) if len(leads) else None
+    leads = play_pairs(engine, one, other, openings, rng, limit)
+    return float(50 + 50 * Scale(engine).half_a_point * leads.mean()) if len(leads) else None

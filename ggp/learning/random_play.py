@@ -5,17 +5,16 @@ import numpy as np
 from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.core.engine import Engine, PlayoutPolicy
 from ggp.core.profile import GameProfile
-from ggp.evaluation.movers import movers_of
 from ggp.evaluation.network.design import Design, Knowledge
 from ggp.evaluation.network.evaluator import NetworkEvaluator
-from ggp.evaluation.network.forward import NO_ROW
-from ggp.evaluation.network.optimiser import Samples, Symmetries, join_samples
+from ggp.evaluation.network.optimiser import Rates
+from ggp.evaluation.network.samples import Samples
 from ggp.evaluation.scale import Scale
 from ggp.learning.trainer import Lesson, Trainer, network_for
-from ggp.runtime.arrays import FloatTable, Longs, WordTable
+from ggp.runtime.arrays import BUNDLE, FloatTable, Longs, WordTable
+from ggp.runtime.bits import pack_flags
 from ggp.runtime.limit import Limit
 
-_UNITS = 16
 _LEAST_GAMES = 2048  # On a budget.
 _SHARE_FOR_FAMILIES = 0.6
 _GAIN = 2
@@ -29,16 +28,15 @@ _MOST_TEST_STATES = 20_000
 class PlayoutTrainer(Trainer):
     """Learns from snapshots along batches of playouts. Its network is the smallest, and has no patterns."""
 
-    passes = 1
-    rate = 0.005
+    rates = Rates(0.005)
     samples_at_full_rate = 30_000
 
     def __init__(self, engine: Engine, policy: PlayoutPolicy, profile: GameProfile, rng: np.random.Generator) -> None:
         assert engine.vocabulary
         design = Design(tuple(map(str, engine.roles)), tuple(engine.vocabulary.facts), patterns=())
-        knowledge = Knowledge(design, design.new_weights(_UNITS, rng))
+        knowledge = Knowledge(design, design.new_weights(BUNDLE, rng))
         self.evaluator = NetworkEvaluator(engine, network_for(engine, knowledge, {}))
-        super().__init__(knowledge, self.evaluator.network, Symmetries.identity(design), rng)
+        super().__init__(engine, knowledge, self.evaluator.network, rng)
         self._engine = engine
         self._goals_seen: set[float] = set()
         self._scale = Scale(engine)
@@ -53,12 +51,13 @@ class PlayoutTrainer(Trainer):
         take the credit for them, and would mislead the search at scores that random games never reach.
         """
         games = max(limit.iterations, _LEAST_GAMES)
-        rows = self.latest.wiring.fact_rows
-        all_rows = rows.copy()
-        rows[~np.isin(rows, self.knowledge.design.families()[:, 0])] = NO_ROW
-        if (rows != NO_ROW).any():
+        facts = self.latest.wiring.facts
+        all_inputs = facts.inputs.copy()
+        has_family = np.isin(facts.fact_rows, self.knowledge.design.families()[:, 0])
+        if has_family.any():
+            facts.inputs[:] = pack_flags(has_family[None])
             self._learn(limit.share(_SHARE_FOR_FAMILIES), _SHARE_FOR_FAMILIES * games)
-        rows[:] = all_rows
+        facts.inputs[:] = all_inputs
         self._learn(limit, games)
         return self.knowledge.samples > 0
 
@@ -66,7 +65,7 @@ class PlayoutTrainer(Trainer):
         """The evaluator for a search. Where a game is only won or lost, good play makes more of a lead than random."""
         weights = self.knowledge.weights.copy()
         if len(self._goals_seen) <= _GOALS_OF_A_WIN_DRAW_OR_LOSS:
-            weights[self.knowledge.design.bias_row + 1 :] *= _GAIN
+            weights.dense[self.knowledge.design.bias_row + 1 :] *= _GAIN
         return NetworkEvaluator(self._engine, self.evaluator.network._replace(weights=weights))
 
     def reliability(self, limit: Limit) -> float:
@@ -97,6 +96,9 @@ class PlayoutTrainer(Trainer):
         while self.knowledge.games < games and self.run_round(limit):
             pass
 
+    def _exercises(self, samples: Samples) -> list[Samples]:
+        return [samples.take(self._rng.permutation(len(samples.states)))]
+
     def _lesson(self, limit: Limit) -> Lesson | None:
         """The targets look ahead to the values of later snapshots, by TD(λ)."""
         snapshots, goals = self._play(limit)
@@ -107,10 +109,10 @@ class PlayoutTrainer(Trainer):
         for states, games in reversed(snapshots):
             info = self.evaluator.stepper.inspect(states)
             live = info.is_live
-            parts.append(Samples(states[live], movers_of(self._engine, info)[live], targets[games[live]]))
+            parts.append(Samples.of_values(states[live], targets[games[live]]))
             values = self._scale.values_of(self.evaluator.values(states, info))
             targets[games] += (1 - _TD_LAMBDA) * (values - targets[games])
-        return Lesson(join_samples(parts), self._games) if parts else None
+        return Lesson(Samples.joined(parts), self._games) if parts else None
 
     def _play(self, limit: Limit) -> tuple[list[tuple[WordTable, Longs]], FloatTable]:
         """For each snapshot its states and their games, and each game's goals. There are none if the time runs out."""

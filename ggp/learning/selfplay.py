@@ -1,122 +1,97 @@
-"""Self-play: many games at once, with a small search for each move. The network learns what the searches find."""
+"""Self-play: many games at once, with a short tree search for each move. The network learns what the searches find."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine
 from ggp.core.profile import GameProfile
-from ggp.evaluation.evaluator import Evaluator
-from ggp.evaluation.network.design import Design, Knowledge
+from ggp.evaluation.network.design import Knowledge
 from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.network.forward import Network
-from ggp.evaluation.network.optimiser import Samples, join_samples
-from ggp.evaluation.network.patterns import find_patterns
-from ggp.evaluation.network.symmetry import find_symmetries
-from ggp.learning.shallow import SearchedMove, ShallowSearch
+from ggp.evaluation.network.optimiser import Rates
+from ggp.evaluation.network.samples import Samples, Symmetries
+from ggp.learning.actor import Actor
+from ggp.learning.openings import Openings
+from ggp.learning.replay import ReplayBuffer
 from ggp.learning.trainer import Lesson, Trainer
-from ggp.reasoner.proving.endings import prove_endings
-from ggp.runtime.arrays import WordTable
-from ggp.runtime.limit import UNLIMITED, Limit
+from ggp.runtime.arrays import IntTable
+from ggp.runtime.limit import Limit
+from ggp.search.mcts.forest import Forest
+from ggp.search.mcts.planting import TreeParts
+from ggp.search.options import TreeOptions
 
-_RANDOM_SHARE = 0.12
-_TD_LAMBDA = 0.8
-_DISCOUNT = 0.997
-
-_WIDE = 128
-_NARROW = 64
-_MOST_ROWS_IF_WIDE = 2000
-
-_CHILDREN_A_MOVE = 8192
-_LEAST_GAMES = 16
-_MOST_GAMES = 256
-_MOVES_A_ROUND = 16
-_EXPANSIONS = 4
-_SAMPLES_AT_ONE_PLY = 1_000_000  # A search is only as good as the network, so at first it is not worth its time.
-
-
-def new_knowledge(engine: Engine, profile: GameProfile, rng: np.random.Generator, *, is_for_long: bool) -> Knowledge:
-    """A network for self-play, which knows nothing yet. A wide one learns more in the end, and a narrow one sooner."""
-    assert engine.vocabulary and engine.propnet
-    patterns = find_patterns(engine.propnet, engine.vocabulary.facts, profile.states)
-    design = Design(tuple(map(str, engine.roles)), tuple(engine.vocabulary.facts), tuple(patterns))
-    units = _WIDE if is_for_long and design.rows <= _MOST_ROWS_IF_WIDE else _NARROW
-    return Knowledge(design, design.new_weights(units, rng))
+_GAMES = 64
+_LEAVES_A_MOVE_TO_CHOOSE = 0.8
+_LEAST_LEAVES = 32
+_MOST_LEAVES = 80
+_USES = 3  # How often each sample is learnt.
+_AT_ONCE = 256
+_LEAST_LESSON = 256
+_SHARE_OF_A_LESSON = 0.01  # Of all the samples so far.
+_MEGABYTES = 64
 
 
 class SelfPlayTrainer(Trainer):
     """Learns from self-play, which runs on all the threads. Fitting takes one."""
 
-    passes = 2
-    rate = 0.001
-    samples_at_full_rate = 1_000_000
+    rates = Rates(dense=0.0003, moves=0.001, cells=0.002)
+    samples_at_full_rate = 50_000
 
     def __init__(
         self,
         engine: Engine,
         knowledge: Knowledge,
         network: Network,
+        symmetries: Symmetries,
         profile: GameProfile,
         rng: np.random.Generator,
-        threads: int = 1,
-        limit: Limit = UNLIMITED,
     ) -> None:
-        """`limit` is for the proofs: of symmetries, and of the endings by which searches stop at a win."""
-        super().__init__(knowledge, network, find_symmetries(engine, network.wiring, profile.states, rng, limit), rng)
-        prove_endings(engine, limit)
-        games = int(np.clip(_CHILDREN_A_MOVE / profile.mean_children, _LEAST_GAMES, _MOST_GAMES))
-        self._actors = [
-            _Actor(NetworkEvaluator(engine, self.latest), own.choice(profile.middles, games), own)
-            for own in rng.spawn(threads)
-        ]
+        """It needs a teacher before it can start."""
+        super().__init__(engine, knowledge, network, rng)
+        self._engine = engine
+        self._symmetries = symmetries
+        self._profile = profile
+        self._leaves = int(np.clip(_LEAVES_A_MOVE_TO_CHOOSE * profile.mean_width, _LEAST_LEAVES, _MOST_LEAVES))
+        self._buffer: ReplayBuffer | None = None
+        self._actors: list[Actor] = []
 
-    def _lesson(self, limit: Limit) -> Lesson:
-        expansions = 1 if self.knowledge.samples < _SAMPLES_AT_ONE_PLY else _EXPANSIONS
+    def start(self, teacher: TreeParts, rare_lines: list[IntTable], threads: int) -> None:
+        """Set up the games. The teacher is the search for their moves, and gets the latest network."""
+        round_length = (teacher.policy or self._engine).round_length
+        for rng in self._rng.spawn(threads):
+            openings = Openings(self._engine, self._profile, rare_lines, round_length, rng)
+            self._actors.append(Actor(self._forest(teacher), openings, _GAMES, rng))
 
-        def play(actor: _Actor) -> int:
-            ended = 0
-            for _ in range(_MOVES_A_ROUND):
-                ended += actor.move(expansions)
-                if limit.is_up:
-                    break
-            return ended
+    def change_teacher(self, teacher: TreeParts) -> None:
+        for actor in self._actors:
+            actor.forest = self._forest(teacher)
+
+    def newest_samples(self, count: int) -> Samples | None:
+        """Up to so many, if there are any."""
+        return self._buffer.newest(count) if self._buffer else None
+
+    def _forest(self, teacher: TreeParts) -> Forest:
+        parts = teacher._replace(evaluator=NetworkEvaluator(self._engine, self.latest))
+        options = TreeOptions(threads=1, memory=_MEGABYTES, urgency=False)
+        return Forest(self._engine, options, int(self._rng.integers(2**63)), parts)
+
+    def _lesson(self, limit: Limit) -> Lesson | None:
+        wanted = max(_LEAST_LESSON, _SHARE_OF_A_LESSON * self.knowledge.samples)
+
+        def play(actor: Actor) -> list[Lesson]:
+            return actor.play(wanted, self._leaves, limit)
 
         with ThreadPoolExecutor(len(self._actors)) as pool:
-            games = sum(pool.map(play, self._actors) if len(self._actors) > 1 else map(play, self._actors))
-        return Lesson(join_samples([actor.take_samples() for actor in self._actors]), games)
+            parts = [part for own in (pool.map if len(self._actors) > 1 else map)(play, self._actors) for part in own]
+        if not parts:
+            return None
+        return Lesson(Samples.joined([part.samples for part in parts]), sum(part.games for part in parts))
 
-
-class _Actor:
-    """Games that go on from one call to the next. One that ends starts again."""
-
-    def __init__(self, evaluator: Evaluator, states: WordTable, rng: np.random.Generator) -> None:
-        self._search = ShallowSearch(evaluator, rng)
-        self._states = states
-        self._initial = evaluator.engine.pack([evaluator.engine.initial])
-        self._plies = np.zeros(len(states), np.int64)
-        self._steps: list[SearchedMove] = []
-
-    def move(self, expansions: int) -> int:
-        """Make a move in every game. Returns how many have ended."""
-        step = self._search.step(self._states, expansions, _RANDOM_SHARE)
-        # The last state of a game that is cut off keeps the value that its search gave it, so no goal is learnt.
-        is_over = step.has_ended | (self._plies + 1 >= MAX_PLIES)
-        self._steps.append(step._replace(has_ended=is_over))
-        self._states = np.where(is_over[:, None], self._initial, step.following)
-        self._plies = np.where(is_over, 0, self._plies + 1)
-        return int(is_over.sum())
-
-    def take_samples(self) -> Samples:
-        """The states that were searched since the last call.
-
-        Each has the value that its search gave it (*tree learning*). For those of the games themselves, that is mixed
-        with the values of later ones, as long as the best moves were played (Watkins's Q(λ)).
-        """
-        steps = self._steps
-        self._steps = []
-        for step, following in zip(steps[-2::-1], steps[::-1], strict=False):
-            share = (_TD_LAMBDA * (step.is_best & ~step.has_ended)).astype(np.float32)[:, None]
-            step.roots.targets[:] += share * (following.roots.targets - step.roots.targets)
-        samples = join_samples([part for step in steps for part in (step.roots, step.inner)])
-        return samples._replace(targets=_DISCOUNT * samples.targets)
+    def _exercises(self, samples: Samples) -> Iterator[Samples]:
+        self._buffer = self._buffer or ReplayBuffer(samples)
+        self._buffer.add(samples)
+        at_once = max(_AT_ONCE, self._optimiser.minibatch)
+        for _ in range(max(1, _USES * len(samples.states) // at_once)):
+            yield self._buffer.draw(at_once, self._rng).turned(self._symmetries, self._rng)

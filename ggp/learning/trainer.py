@@ -2,22 +2,26 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ggp.core.engine import Engine
+from ggp.evaluation.evaluator import Evaluator
+from ggp.evaluation.lookahead import Lookahead
 from ggp.evaluation.network.design import Knowledge
+from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.network.forward import Network, wire
-from ggp.evaluation.network.optimiser import Optimiser, Samples, Symmetries
+from ggp.evaluation.network.optimiser import Optimiser, Rates
+from ggp.evaluation.network.samples import Samples
 from ggp.runtime.limit import UNLIMITED, Limit
 
 _AVERAGED_SHARE = 0.15  # Of all the samples so far.
 
 
 class Lesson(NamedTuple):
-    """Samples to learn, and how many games have ended while they were made."""
+    """New samples, and how many games have ended while they were made."""
 
     samples: Samples
     games: int
@@ -25,44 +29,52 @@ class Lesson(NamedTuple):
 
 def network_for(engine: Engine, knowledge: Knowledge, names: Mapping[str, str]) -> Network:
     """The knowledge, wired to an engine. `names` turns the engine's symbols into those of the design."""
-    assert engine.vocabulary
-    return Network(wire(knowledge.design, engine.roles, engine.vocabulary.facts, names), knowledge.weights)
+    return Network(wire(knowledge.design, engine, names), knowledge.weights)
+
+
+def evaluator_for(engine: Engine, knowledge: Knowledge, names: Mapping[str, str]) -> Evaluator:
+    """The knowledge, for a search to ask. A network without a policy looks a move ahead for its priors."""
+    evaluator = NetworkEvaluator(engine, network_for(engine, knowledge, names))
+    return evaluator if knowledge.design.moves else Lookahead(evaluator)
 
 
 class Trainer(ABC):
     """Improves some knowledge in place. Its weights are a running mean of the `latest` ones, which are noisier."""
 
-    passes: int
-    """How often each lesson is gone through."""
-    rate: float
+    rates: Rates
     samples_at_full_rate: int
-    """After these the rate falls, with the square root of the samples."""
+    """After these the rates fall, with the square root of the samples."""
 
-    def __init__(
-        self, knowledge: Knowledge, network: Network, symmetries: Symmetries, rng: np.random.Generator
-    ) -> None:
+    def __init__(self, engine: Engine, knowledge: Knowledge, network: Network, rng: np.random.Generator) -> None:
         self.knowledge = knowledge
         self.latest = network._replace(weights=knowledge.weights.copy())
         self._rng = rng
-        self._optimiser = Optimiser(self.latest, knowledge.design.families(), symmetries)
+        self._optimiser = Optimiser(engine, self.latest, knowledge.design.families())
 
-    def run_round(self, limit: Limit = UNLIMITED) -> bool:
-        """Make a lesson, and learn it. Returns whether there was one."""
+    def run_round(self, limit: Limit = UNLIMITED) -> Lesson | None:
+        """Make a lesson, and learn it. There may be none if the time runs out."""
         knowledge = self.knowledge
         began = time.monotonic()
         lesson = self._lesson(limit)
         if not lesson:
-            return False
-        rate = self.rate / (1 + knowledge.samples / self.samples_at_full_rate) ** 0.5
-        for _ in range(1 if limit.is_up else self.passes):
-            self._optimiser.fit(lesson.samples, rate, self._rng)
+            return None
+        rates = self.rates.times((1 + knowledge.samples / self.samples_at_full_rate) ** -0.5)
+        for exercise in self._exercises(lesson.samples):
+            self._optimiser.fit(exercise, rates)
+            if limit.is_up:
+                break
         knowledge.games += lesson.games
         knowledge.samples += len(lesson.samples.states)
-        share = min(1, len(lesson.samples.states) / (_AVERAGED_SHARE * knowledge.samples))
-        knowledge.weights += np.float32(share) * (self.latest.weights - knowledge.weights)
+        share = np.float32(min(1, len(lesson.samples.states) / (_AVERAGED_SHARE * knowledge.samples)))
+        for mean, latest in zip(knowledge.weights, self.latest.weights, strict=True):
+            mean += share * (latest - mean)
         knowledge.seconds += time.monotonic() - began
-        return True
+        return lesson
 
     @abstractmethod
     def _lesson(self, limit: Limit) -> Lesson | None:
-        """Play for a moment. There may be no lesson if the time runs out."""
+        """Play for a moment."""
+
+    @abstractmethod
+    def _exercises(self, samples: Samples) -> Iterable[Samples]:
+        """What to fit the network to, now that there are these new samples."""

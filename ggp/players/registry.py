@@ -46,7 +46,6 @@ _CLIMBING = ("ggp.search.climbing.searches", "ggp.search.climbing.heuristic")
 _AUTO = (
     *_TREES,
     "ggp.strategy.study",
-    "ggp.search.bestfirst.search",
     "ggp.search.exact.search",
     "ggp.search.hidden.equilibrium",
     "ggp.search.hindsight",

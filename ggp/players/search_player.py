@@ -77,9 +77,9 @@ class SearchPlayer(BuiltIn):
     def ponder(self, turn: Turn) -> None:
         """Use the opponent's time. While a network is young, more training is worth more than a larger tree."""
         limit = limit_of(turn)
-        trainer = self._plan and self._plan.findings.trainer
-        if trainer and is_worth_training(trainer):
-            trainer.train(limit)
+        training = self._plan and self._plan.findings.training
+        if training and is_worth_training(training):
+            training.train(limit)
             self._close_search()
         else:
             self._search_at(turn, self._root_of(turn), limit.share(_SHARE_OF_A_MOVE)).ponder(limit)

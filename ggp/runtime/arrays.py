@@ -24,3 +24,14 @@ DoubleTable: TypeAlias = Annotated[NDArray[np.float64], 2, np.float64]
 Doubles: TypeAlias = Annotated[NDArray[np.float64], 1, np.float64]
 Words: TypeAlias = Annotated[NDArray[np.uint64], 1, np.uint64]
 WordTable: TypeAlias = Annotated[NDArray[np.uint64], 2, np.uint64]
+
+BUNDLE = 32
+"""The length of a row in the tables that `bundles` works on."""
+_CACHE_LINE = 64
+
+
+def new_bundles(rows: int) -> FloatTable:
+    """A table of bundles that are all zero, aligned so that each takes as few cache lines as it can."""
+    memory = np.zeros(rows * BUNDLE + _CACHE_LINE, np.float32)
+    skip = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
+    return memory[skip : skip + rows * BUNDLE].reshape(rows, BUNDLE)

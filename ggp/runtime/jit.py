@@ -85,12 +85,12 @@ def kernel(function: Function, *, vectorise: bool = False) -> Function:
     return cast(Function, dispatcher)
 
 
-def frequent_kernel(function: Function) -> Function:
+def frequent_kernel(function: Function, *, vectorise: bool = False) -> Function:
     """A kernel that is called without numba's check of its arguments' types, which saves microseconds on each call.
 
     Arrays of a wrong kind would then be misread. With `GGP_CHECK_KERNELS=1`, as in the tests, they are checked.
     """
-    dispatcher: Any = kernel(function)
+    dispatcher: Any = kernel(function, vectorise=vectorise)
     is_checked = os.environ.get("GGP_CHECK_KERNELS") or not dispatcher.signatures
     entry = dispatcher if is_checked else dispatcher.overloads[dispatcher.signatures[0]].entry_point
     _dispatchers[entry] = dispatcher
@@ -103,8 +103,8 @@ def as_helper(frequent: Function) -> Function:
 
 
 def vectorised_kernel(function: Function) -> Function:
-    """A kernel with long loops over arrays. The loops of the others are too short to gain from vector instructions."""
-    return kernel(function, vectorise=True)
+    """A frequent kernel with long loops. Those of the others are too short to gain from vector instructions."""
+    return frequent_kernel(function, vectorise=True)
 
 
 class _KernelCache(caching.NullCache):  # type: ignore[misc]

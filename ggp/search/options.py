@@ -10,7 +10,7 @@ import psutil
 
 from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine
-from ggp.evaluation.models.tallies import Method
+from ggp.evaluation.models.methods import Method
 from ggp.gdl.source import Source
 from ggp.runtime.quotas import default_megabytes, usable_cores
 from ggp.runtime.settings import about, worded
@@ -148,13 +148,13 @@ class AutoOptions(TreeOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class LearnerOptions(SearchOptions):
-    """The options of `learner`. In minimax, an iteration is a state that is expanded."""
+    """The options of `learner`."""
 
     threads: Annotated[int, about("All cores, but one on a budget or in a tournament", 1, MAX_THREADS)] | None = None
     memory: Annotated[int, about("Megabytes for the tree", 1, MAX_MEGABYTES)] = field(default_factory=default_megabytes)
     models: Models | None = None
     learn: Annotated[bool, about("Learn on the start clock, and in the opponent's time, even with a model")] = True
-    method: Annotated[Literal["learnt", "blend"], about("Minimax, or tree search with short playouts")] | None = None
+    method: Annotated[Literal["learnt", "blend"], about("The network alone, or with playouts")] | None = None
 
     @property
     def most_threads(self) -> int:

@@ -19,6 +19,7 @@ from ggp.strategy.plan import Plan, Root
 from ggp.strategy.strategy import Algorithm, Evaluation
 
 if TYPE_CHECKING:
+    from ggp.search.mcts.planting import TreeParts
     from ggp.search.mcts.search import TreeSearch
 
 _CALIBRATION_SHARE = 0.5
@@ -45,31 +46,22 @@ def new_tree_search(plan: Plan, root: Root, limit: Limit) -> "TreeSearch":
     from ggp.search.mcts.cutoff import calibrate
     from ggp.search.mcts.search import TreeSearch
 
-    strategy, options, findings = plan
+    options = plan.options
     assert isinstance(options, TreeOptions)
     engine = engine_of(root.game)
     cutoff = calibrate(engine, root.seat, options, root.seed + 4, limit.share(_CALIBRATION_SHARE))
-    return TreeSearch(
-        engine,
-        root.state,
-        options,
-        root.seed,
-        settings=strategy.tree,
-        endings=findings.endings,
-        policy=findings.tactics.get(strategy.tree.decisive),
-        evaluator=findings.evaluators.get(strategy.evaluation),
-        cutoff=cutoff.seen_from(root.ply),
-        keeps_best_line=options.has_a_tree and len(engine.roles) == 1,
-    )
+    parts = tree_parts(plan)._replace(cutoff=cutoff.seen_from(root.ply))
+    keeps_best_line = options.has_a_tree and len(engine.roles) == 1
+    return TreeSearch(engine, root.state, options, root.seed, parts, keeps_best_line=keeps_best_line)
 
 
-def _best_first(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
-    from ggp.search.bestfirst.search import BestFirstSearch
+def tree_parts(plan: Plan) -> "TreeParts":
+    """What a plan's tree search is made of."""
+    from ggp.search.mcts.planting import TreeParts
 
-    assert isinstance(plan.options, TreeOptions)
-    evaluator = plan.findings.evaluators[plan.strategy.evaluation]
-    threads = plan.options.thread_count(evaluator.engine)
-    return BestFirstSearch(evaluator, root.state, threads=threads, megabytes=plan.options.memory, seed=root.seed)
+    strategy, _, findings = plan
+    policy = findings.with_replies if strategy.tree.has_replies else findings.tactics.get(strategy.tree.decisive)
+    return TreeParts(strategy.tree, findings.endings, policy, findings.evaluators.get(strategy.evaluation))
 
 
 def _alpha_beta(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
@@ -129,7 +121,6 @@ def _by_the_heuristic(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
 
 _BUILDERS = {
     Algorithm.TREE: new_tree_search,
-    Algorithm.BEST_FIRST: _best_first,
     Algorithm.ALPHA_BETA: _alpha_beta,
     Algorithm.PUZZLE: _puzzle,
     Algorithm.EXACT: _exact,

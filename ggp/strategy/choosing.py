@@ -8,26 +8,25 @@ import dataclasses
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from ggp.core.game import engine_of, traits_of
 from ggp.core.profile import GameProfile
-from ggp.evaluation.models.files import MAX_FACTS
-from ggp.evaluation.models.tallies import BLEND, LEARNT, PLAYOUTS, Method, Tally
+from ggp.evaluation.models.checks import MAX_FACTS
+from ggp.evaluation.models.methods import BLEND, LEARNT, METHODS, PLAYOUTS, REPLIES, Method, Trial
 from ggp.runtime.limit import Limit
 from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, LookaheadOptions
 from ggp.search.mcts.settings import TreeSettings
 from ggp.search.options import AutoOptions, BanditOptions, LearnerOptions, MinimaxOptions, SearchOptions
 from ggp.search.puzzles.options import PuzzleOptions
-from ggp.strategy.plan import Findings, Plan, Root
+from ggp.strategy.plan import Findings, MatchTraining, Plan, Root
 from ggp.strategy.strategy import Algorithm, Evaluation, Strategy
 from ggp.strategy.thresholds import THRESHOLDS
 from ggp.strategy.verdicts import favourite
 from ggp.wording import counted
 
 if TYPE_CHECKING:
-    from ggp.learning.online import OnlineTrainer
     from ggp.strategy.study import Study
 
 Setting = TypeVar("Setting")
@@ -68,9 +67,9 @@ def is_worth_choosing_again(plan: Plan, seconds_it_had: float, limit: Limit) -> 
     return was_rushed and limit.seconds > THRESHOLDS.times_longer_to_choose_again * seconds_it_had
 
 
-def is_worth_training(trainer: "OnlineTrainer", seconds: float = THRESHOLDS.seconds_between_moves) -> bool:
+def is_worth_training(training: MatchTraining, seconds: float = THRESHOLDS.seconds_between_moves) -> bool:
     """Whether so much more training would show in a network."""
-    return seconds >= THRESHOLDS.telling_share * trainer.seconds
+    return seconds >= THRESHOLDS.telling_share * training.seconds
 
 
 def _methods_allowed_by(options: AutoOptions) -> list[Method]:
@@ -79,7 +78,7 @@ def _methods_allowed_by(options: AutoOptions) -> list[Method]:
     learns = _given(options.learn, lambda: options.is_clocked and all(part is None for part in parts))
     if options.method:
         return [options.method]
-    return [PLAYOUTS, LEARNT, BLEND] if learns or options.models else [PLAYOUTS]
+    return list(METHODS) if learns or options.models else [PLAYOUTS]
 
 
 def _choose_for_the_game(options: AutoOptions, methods: Sequence[Method], root: Root, limit: Limit) -> Plan:
@@ -164,54 +163,40 @@ def _may_use_a_network(study: "Study", methods: Sequence[Method], limit: Limit) 
 
 
 def _time_for_playouts(limit: Limit) -> Limit:
-    return limit.share(0.5).at_most(max(THRESHOLDS.seconds_to_tune_playouts, limit.seconds / 5))
+    return limit.share(0.5).at_most(max(THRESHOLDS.seconds_to_tune_playouts, limit.seconds / 10))
 
 
 def _by_learning(study: "Study", with_playouts: Strategy, methods: Sequence[Method], limit: Limit) -> Strategy:
     """Train a network, or go on from a model, and take the method that its trials speak for."""
     options = study.options
-    assert study.profile
-    candidates = network_strategies(study.profile, with_playouts, options.cut, methods)
+    pupil = study.enrol(with_playouts)
     has_choice = PLAYOUTS in methods
-    may_learn = options.is_clocked and options.learn is not False
-    trainer = study.new_trainer()
-    tallies = study.model.model.tallies if study.model else {}
-    for_training = limit.share(THRESHOLDS.training_share if has_choice and options.is_clocked else 1)
-    if not study.model or (may_learn and is_worth_training(trainer, for_training.seconds)):
-        trainer.train(for_training)
-        tallies = {}
-    if has_choice and options.is_clocked and not tallies:
-        tallies = study.hold_trials(with_playouts, candidates, limit)
+    has_trials = len(methods) > 1 and options.is_clocked
+    may_learn = options.is_clocked and options.learn is not False and pupil.can_learn
+    for_training = limit.share(THRESHOLDS.training_share if has_trials else 1)
+    if not study.model or (may_learn and is_worth_training(pupil, for_training.seconds)):
+        pupil.train(for_training)
+        pupil.trials = []
+    if has_trials and not pupil.trials:
+        is_thorough = limit.seconds >= THRESHOLDS.seconds_for_all_trials or not has_choice
+        pupil.hold_trials(methods if is_thorough else [pupil.teacher, PLAYOUTS], limit)
+    elif REPLIES in methods and not (has_choice or study.model):
+        pupil.find_replies()
     # On a budget there are no trials, and then the network was asked for.
-    may_keep_playouts = has_choice and (options.is_clocked or tallies)
-    method = favourite([*candidates, PLAYOUTS] if may_keep_playouts else list(candidates), tallies)
-    if method == PLAYOUTS:
-        has_played = any(tally.pairs for tally in tallies.values())
-        verdict = f"did not prove better {_in_trials(tallies.values())}" if has_played else "could not be tried in time"
-        return _because(with_playouts, f"a network {verdict}")
-    if may_learn:
-        study.findings.trainer = trainer
-    tally = tallies.get(method)
-    reason = f"it won {tally.share:.0%} against playouts {_in_trials([tally])}" if tally and tally.pairs else None
-    return _because(candidates[method], reason or "a network was asked for")
+    may_keep_playouts = has_choice and options.is_clocked
+    method = favourite(methods, pupil.trials) if pupil.trials or may_keep_playouts else pupil.first_choice(methods)
+    if may_learn and method in (LEARNT, BLEND):
+        study.findings.training = pupil
+    return _because(pupil.strategy_for(method), _verdict(method, pupil.trials))
 
 
-def network_strategies(
-    profile: GameProfile, with_playouts: Strategy, cut: int, methods: Sequence[Method] = (LEARNT, BLEND)
-) -> dict[Method, Strategy]:
-    """The strategies for those of the methods that use a network. Minimax needs turns, unless it alone is asked for."""
-    tree = dataclasses.replace(with_playouts.tree, cut=cut, least_variance=0, mast=0, rave=0, exploration=1)
-    strategies = {
-        LEARNT: Strategy(Algorithm.BEST_FIRST, Evaluation.NETWORK),
-        BLEND: Strategy(Algorithm.TREE, Evaluation.NETWORK, tree),
-    }
-    if not profile.has_one_mover and BLEND in methods:
-        del strategies[LEARNT]
-    return {method: strategy for method, strategy in strategies.items() if method in methods}
-
-
-def _in_trials(tallies: Iterable[Tally]) -> str:
-    return f"in {counted(round(sum(tally.pairs for tally in tallies)), 'pair')} of trial matches"
+def _verdict(method: Method, trials: Sequence[Trial]) -> str:
+    """Why a method is played, by the last of the trials that it was in."""
+    last = next((trial for trial in reversed(trials) if method in (trial.method, trial.rival)), None)
+    if not last:
+        return "a network could not be tried in time" if method == PLAYOUTS else "what was learnt was asked for"
+    share, other = (last.share, last.rival) if method == last.method else (1 - last.share, last.method)
+    return f"it won {share:.0%} against method={other} in {counted(round(last.pairs), 'pair')} of trial matches"
 
 
 # Playouts.

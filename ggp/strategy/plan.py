@@ -1,21 +1,32 @@
 """What goes into the choice of a strategy, and what comes out of it."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ggp.core.engine import Engine, Facts, PlayoutPolicy
 from ggp.core.game import Game, engine_of
 from ggp.evaluation.evaluator import Evaluator
+from ggp.runtime.limit import Limit
 from ggp.search.hidden.belief import Belief
 from ggp.search.options import SearchOptions
 from ggp.strategy.strategy import Evaluation, Strategy
 
 if TYPE_CHECKING:  # These load kernels.
-    from ggp.learning.online import OnlineTrainer
     from ggp.reasoner.proving.endings import Endings
     from ggp.search.exact.solved import SolvedGraph
     from ggp.search.hidden.regret import RegretMinimiser
     from ggp.search.hidden.sampling import RegretSampler
+
+
+class MatchTraining(Protocol):
+    """The training of a network for one match."""
+
+    @property
+    def seconds(self) -> float:
+        """All the training that the network has had."""
+
+    def train(self, limit: Limit) -> None:
+        """Play against itself until the time is up, or it has seen as many states as the budget allows."""
 
 
 class Root(NamedTuple):
@@ -47,10 +58,12 @@ class Findings:
     endings: "Endings | None" = None
     tactics: dict[int, PlayoutPolicy] = field(default_factory=dict)
     """Playouts without blunders, by the setting `decisive`."""
+    with_replies: PlayoutPolicy | None = None
+    """The playouts of the strategy, which also make the learnt replies."""
     evaluators: dict[Evaluation | None, Evaluator] = field(default_factory=dict)
     solved: "SolvedGraph | None" = None
     regrets: "RegretMinimiser | RegretSampler | None" = None
-    trainer: "OnlineTrainer | None" = None
+    training: MatchTraining | None = None
     """Set if the network may go on learning in the opponent's time."""
 
 

@@ -10,7 +10,6 @@ class Algorithm(StrEnum):
     """The searches that a strategy can name."""
 
     TREE = "tree search"
-    BEST_FIRST = "best-first minimax"
     ALPHA_BETA = "alpha-beta"
     PUZZLE = "the puzzle solvers"
     EXACT = "a solution of the whole game"
@@ -48,10 +47,13 @@ class Strategy:
 
     def __str__(self) -> str:
         tree = self.tree if self.algorithm == Algorithm.TREE else PLAIN
+        plays_out = tree.playout_share or not tree.puct
         parts = {
             str(self.evaluation): self.evaluation,
-            "playouts that take wins": tree.decisive == 1,
-            "playouts that take wins and avoid losses": tree.decisive == 2,
+            "playouts that take wins": tree.decisive == 1 and plays_out,
+            "playouts that take wins and avoid losses": tree.decisive == 2 and plays_out,
+            "playouts that share in its values": tree.playout_share,
+            "learnt replies": tree.has_replies,
             "MAST": tree.mast,
             "RAVE": tree.rave,
             "plans made with hindsight": self.hindsight,

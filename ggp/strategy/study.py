@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections.abc import Mapping
 
 import numpy as np
 
@@ -12,9 +11,6 @@ from ggp.core.graph import small_graph
 from ggp.core.profile import GameProfile, goal_variance, profile_of
 from ggp.core.sampling import random_games
 from ggp.evaluation.models.folder import Found, find_model, warn
-from ggp.evaluation.models.tallies import Method, Tally
-from ggp.evaluation.network.evaluator import NetworkEvaluator
-from ggp.learning.online import OnlineTrainer
 from ggp.learning.random_play import PlayoutTrainer
 from ggp.reasoner.game import rules_if_any
 from ggp.reasoner.proving.endings import prove_endings
@@ -29,8 +25,8 @@ from ggp.search.options import AutoOptions
 from ggp.strategy.amaf import amaf_correlation
 from ggp.strategy.building import new_tree_search
 from ggp.strategy.plan import Findings, Plan, Root
+from ggp.strategy.pupil import Pupil
 from ggp.strategy.strategy import Evaluation, Strategy
-from ggp.strategy.trials import Trials
 
 # The share of the time that is left for each kind of work. Most games need far less.
 _LOOKING_SHARE = 0.3
@@ -68,9 +64,10 @@ class Study:
     # Random games and proofs.
 
     def look(self, limit: Limit) -> GameProfile | None:
-        """Make the `profile`, if there is time."""
+        """Make the `profile`, unless there is one or no time."""
         seed = self._rng.getrandbits(64)
-        self.profile = None if limit.is_up else profile_of(self.engine, seed, limit.share(_LOOKING_SHARE))
+        if not (self.profile or limit.is_up):
+            self.profile = profile_of(self.engine, seed, limit.share(_LOOKING_SHARE))
         return self.profile
 
     def prove(self, limit: Limit) -> None:
@@ -154,19 +151,11 @@ class Study:
             warn_once(f"{folder} has no model for this game, so the player learns what it can in the time that it has.")
         return self.model is not None
 
-    def new_trainer(self) -> OnlineTrainer:
-        """The trainer of a network, which starts from the model if there is one."""
+    def enrol(self, with_playouts: Strategy) -> Pupil:
+        """A network for this match, which starts from the model if there is one."""
         assert self.profile
-        threads = self.options.thread_count(self.engine)
-        trainer = OnlineTrainer(self.engine, self.profile, self.model, threads, self._rng.getrandbits(63))
-        self.findings.evaluators[Evaluation.NETWORK] = NetworkEvaluator(self.engine, trainer.network)
-        return trainer
-
-    def hold_trials(self, rival: Strategy, candidates: Mapping[Method, Strategy], limit: Limit) -> dict[Method, Tally]:
-        """Let each of the candidates play the rival."""
-        assert self.profile
-        trials = Trials(Plan(rival, self.options, self.findings), self._root.game, self.profile, self._rng)
-        return trials.run(candidates, limit)
+        plan = Plan(with_playouts, self.options, self.findings)
+        return Pupil(self._root.game, plan, self.profile, self.model, self._rng)
 
     # Hidden information.
 

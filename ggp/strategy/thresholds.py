@@ -47,18 +47,27 @@ class Thresholds:
     # Learning by self-play.
     least_seconds_to_learn: float = 2.0
     seconds_to_tune_playouts: float = 1.2
-    """What the playouts get before learning begins, unless a fifth of the time is more, or half of it less."""
-    training_share: float = 0.65
+    """What the playouts get before learning begins, unless a tenth of the time is more, or half of it less."""
+    training_share: float = 0.84
     """The trials get the rest."""
     telling_share: float = 0.25
     """Less training than this share of what a network has had would hardly show."""
     seconds_between_moves: float = 15.0
     """What a player counts on having in all its opponent's turns."""
-    trial_odds: float = 4
+    seconds_for_all_trials: float = 4.0
+    """With less, the way in which the network was taught meets playouts, and no other is tried."""
+    trial_odds: float = 2
     """Playouts gain more from a real clock than a network does, so in the trials they get this much more time."""
-    prior_of_learnt: float = 0.3
-    """The share of the points that a method is taken to have won in two pairs before its trials, as is the next."""
-    prior_of_blend: float = 0.175
+    regret_to_settle_for: float = 0.002
+    """A trial ends once the wrong choice is expected to cost less than this share of the points."""
+
+    # Searching with a network. The explorations are factors on the option `c`.
+    exploration_with_priors: float = 7
+    untried_gap: float = 0.07
+    exploration_of_a_blend: float = 4
+    blend_with_rave: float = 0.3
+    playout_share: float = 0.5
+    playouts_a_leaf: int = 4
 
     # Chance and hidden information.
     most_ply_cost_for_hindsight: int = 100_000

@@ -1,73 +1,89 @@
-"""Trial matches between the strategies that a network makes possible and tree search with playouts."""
+"""Trial matches between the methods that self-play has made possible, and tree search with playouts."""
 
 import dataclasses
 import random
-from collections.abc import Mapping
+from collections.abc import Collection
 
 import numpy as np
 
-from ggp.core.engine import Facts
-from ggp.core.game import Game, engine_of
 from ggp.core.profile import GameProfile
-from ggp.evaluation.models.tallies import Method, Tally
-from ggp.learning.arena import SearchContestant, play_pairs
-from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.search.interface import Search
+from ggp.evaluation.models.methods import BLEND, LEARNT, PLAYOUTS, REPLIES, Method, Trial
+from ggp.learning.arena import ForestContestant, level_openings, play_pairs
+from ggp.runtime.limit import Limit
+from ggp.search.mcts.forest import Forest
 from ggp.search.options import TreeOptions
-from ggp.strategy.building import new_search
-from ggp.strategy.plan import Plan, Root
-from ggp.strategy.strategy import Strategy
+from ggp.strategy.building import tree_parts
+from ggp.strategy.methods import strategy_for
+from ggp.strategy.plan import Plan
 from ggp.strategy.thresholds import THRESHOLDS
-from ggp.strategy.verdicts import favourite
+from ggp.strategy.verdicts import favourite, is_settled, winner
 
-_MEGABYTES = 32
-_PAIRS = 8  # What the clock is set for. A method that is still level after twice as many is left at that.
-_LEAST_MOVE_SECONDS = 0.002
-_CLEAR_LEAD = 2.5  # In points above or below level. More trials would hardly change such a verdict.
+_MEGABYTES = 64
+_PAIRS_AT_ONCE = 12
+_MOST_MOVE_SECONDS = 0.01
+_SHARE_OF_THE_FIRST_BATCH = 0.4
+_SPARE_TIME = 1.2  # A batch that does not end in time counts for nothing.
+
+
+def replies_pay(trials: list[Trial]) -> bool:
+    """Whether playouts with the replies have not lost to those without."""
+    return all(winner(trial) == REPLIES for trial in trials if trial.method == REPLIES and trial.pairs)
 
 
 class Trials:
-    """Pairs of matches from random openings against the strategy of a plan, on one thread and a short clock."""
+    """Pairs of matches from random openings, many at once, on one thread and a short clock."""
 
-    def __init__(self, rival: Plan, game: Game, profile: GameProfile, rng: random.Random) -> None:
-        assert isinstance(rival.options, TreeOptions)
-        options = dataclasses.replace(rival.options, threads=1, memory=min(rival.options.memory, _MEGABYTES))
-        self._rival = rival._replace(options=options)
-        self._game = game
+    def __init__(self, with_playouts: Plan, profile: GameProfile, rng: random.Random) -> None:
+        assert isinstance(with_playouts.options, TreeOptions) and with_playouts.findings.engine
+        self._plan = with_playouts
+        self._engine = with_playouts.findings.engine
+        self._options = dataclasses.replace(with_playouts.options, threads=1, memory=_MEGABYTES)
         self._profile = profile
         self._rng = rng
+        self._has_replies = with_playouts.findings.with_replies is not None
 
-    def run(self, candidates: Mapping[Method, Strategy], limit: Limit) -> dict[Method, Tally]:
-        """Each pair goes to the candidate that looks best so far, until the time is up or the verdict is clear."""
-        tallies = dict.fromkeys(candidates, Tally())
-        move_seconds = max(_LEAST_MOVE_SECONDS, limit.seconds / (_PAIRS * max(1, self._profile.mean_plies)))
-        pairs_without_result = 0
-        while not limit.is_up and pairs_without_result < _PAIRS:
-            method = favourite(list(candidates), tallies)
-            tally = tallies[method]
-            if abs(tally.points - tally.pairs / 2) >= _CLEAR_LEAD or tally.pairs >= 2 * _PAIRS:
-                break
-            points = self.play_pair(candidates[method], move_seconds, THRESHOLDS.trial_odds, limit)
-            if points is None:
-                pairs_without_result += 1
-            else:
-                tallies[method] = tally.plus(Tally(points, 1))
-        return tallies
+    def knockout(self, methods: Collection[Method], limit: Limit) -> list[Trial]:
+        """The better way to use the network meets the better playouts. A clear trial leaves its time to the next."""
+        methods = {method for method in methods if method != REPLIES or self._has_replies}
+        heats = [own for own in (Trial(REPLIES, PLAYOUTS), Trial(BLEND, LEARNT)) if {own.method, own.rival} <= methods]
+        has_a_final = bool({LEARNT, BLEND} & methods and {PLAYOUTS, REPLIES} & methods)
+        trials: list[Trial] = []
+        for number, heat in enumerate(heats):
+            trials.append(self.hold(heat, limit.share(1 / (len(heats) - number + has_a_final))))
+            self._has_replies &= replies_pay(trials)
+        if has_a_final:
+            final = Trial(
+                favourite({LEARNT, BLEND} & methods, trials), favourite({PLAYOUTS, REPLIES} & methods, trials)
+            )
+            trials.append(self.hold(final, limit))
+        return [trial for trial in trials if trial.pairs]
 
-    def play_pair(self, candidate: Strategy, move_seconds: float, odds: float, limit: Limit) -> float | None:
-        """The candidate's points from one pair: 1, a half or 0. None if it was stopped or cut off.
+    def hold(self, trial: Trial, limit: Limit) -> Trial:
+        """Play on until the trial is settled, or no more matches would end in time.
 
-        The rival has `move_seconds`, and the candidate that time divided by the `odds`.
+        Playouts gain more from a real clock than a network does, so against one they get more time here.
         """
-        engine = engine_of(self._game)
-        opening = self._profile.openings[[self._rng.randrange(len(self._profile.openings))]]
-        one = self._contestant(self._rival._replace(strategy=candidate), move_seconds / odds)
-        other = self._contestant(self._rival, move_seconds)
-        leads = play_pairs(engine, one, other, opening, np.random.default_rng(self._rng.getrandbits(63)), limit)
-        return (1 + float(np.sign(leads[0]))) / 2 if len(leads) else None
+        odds = THRESHOLDS.trial_odds if trial.method in (LEARNT, BLEND) and trial.rival in (PLAYOUTS, REPLIES) else 1
+        moves_of_each = _PAIRS_AT_ONCE * max(1, self._profile.mean_plies)
+        seconds = min(_MOST_MOVE_SECONDS, _SHARE_OF_THE_FIRST_BATCH * limit.seconds / moves_of_each / (1 + odds))
+        contestants = self._contestant(trial.method, seconds), self._contestant(trial.rival, odds * seconds)
+        rng = np.random.default_rng(self._rng.getrandbits(63))
+        batch_seconds = 0.0
+        while not is_settled(trial) and limit.seconds > _SPARE_TIME * batch_seconds:
+            before = limit.seconds
+            openings = level_openings(self._engine, self._profile, _PAIRS_AT_ONCE, self._rng)
+            leads = play_pairs(self._engine, *contestants, openings, rng, limit)
+            if not len(leads):
+                break
+            trial = trial._replace(
+                points=trial.points + float((1 + np.sign(leads)).sum()) / 2, pairs=trial.pairs + len(leads)
+            )
+            batch_seconds = before - limit.seconds if limit.is_timed else 0
+        return trial
 
-    def _contestant(self, plan: Plan, move_seconds: float) -> SearchContestant:
-        def search_from(state: Facts) -> Search[Facts]:
-            return new_search(plan, Root(self._game, 0, state, 0, self._rng.getrandbits(63)), UNLIMITED)
-
-        return SearchContestant(engine_of(self._game), search_from, move_seconds, self._rng)
+    def _contestant(self, method: Method, move_seconds: float) -> ForestContestant:
+        strategy = strategy_for(method, self._plan.strategy, self._has_replies)
+        forest = Forest(
+            self._engine, self._options, self._rng.getrandbits(63), tree_parts(self._plan._replace(strategy=strategy))
+        )
+        return ForestContestant(forest, move_seconds=move_seconds)

@@ -15,9 +15,10 @@ from ggp.core.game import Game, engine_of, traits_of
 from ggp.core.profile import profile_of
 from ggp.core.traits import seats_among
 from ggp.errors import ModelError, UsageError
-from ggp.evaluation.models.files import MAX_FACTS, Checkpoint, Model
+from ggp.evaluation.models.checks import MAX_FACTS
+from ggp.evaluation.models.files import Checkpoint, Model
 from ggp.evaluation.models.folder import Found, find_model, identity_of, new_path
-from ggp.evaluation.models.tallies import PLAYOUTS
+from ggp.evaluation.models.methods import METHODS, Trial
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import load, with_engine
 from ggp.records.files import prepare_folder
@@ -40,6 +41,8 @@ class Training:
     curve: tuple[Checkpoint, ...]
     method: str | None
     """The search that has won the trial matches, and that `auto` will use. None if there were no trials."""
+    trials: tuple[Trial, ...] = ()
+    """Those trials, each with its `method`, its `rival`, and the method's `points` from so many `pairs` of matches."""
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,7 @@ def train(
     game = _on_circuit(game)
     folder = Path(models).expanduser()
     load_kernels("ggp.training.run")
-    from ggp.learning.selfplay import new_knowledge
-    from ggp.training.run import TrainingRun  # Not at the top: these need numba.
+    from ggp.training.run import TrainingRun, fresh_knowledge  # Not at the top: these need numba.
 
     engine = engine_of(game)
     sheet = rules_of(game)
@@ -82,15 +84,14 @@ def train(
     with _one_trainer(path):
         found = find_model(folder, sheet) if path.exists() else None
         rng = np.random.default_rng(None if seed is None else [seed, found.model.latest.samples if found else 0])
-        found = found or Found(
-            path, Model(identity_of(sheet, game.name), new_knowledge(engine, profile, rng, is_for_long=True)), {}
-        )
+        found = found or Found(path, Model(identity_of(sheet, game.name), fresh_knowledge(game, profile, rng)), {})
         threads = threads or (1 if games else usable_cores())
         seconds = seconds or (math.inf if games else DEFAULT_SECONDS)
         TrainingRun(game, found, profile, rng, threads, on_checkpoint, seconds).run(games or math.inf)
     model = found.model
-    method = favourite([PLAYOUTS, *model.tallies], model.tallies) if model.tallies else None
-    return Training(found.path, round(model.latest.seconds, 1), model.latest.games, tuple(model.curve), method)
+    method = favourite(METHODS, model.trials) if model.trials else None
+    seconds = round(model.latest.seconds, 1)
+    return Training(found.path, seconds, model.latest.games, tuple(model.curve), method, tuple(model.trials))
 
 
 def _on_circuit(game: Game | str | os.PathLike[str]) -> Game:

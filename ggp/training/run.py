@@ -1,6 +1,8 @@
 """A run of training: rounds of self-play, matches that find the best network, trials, and saving along the way."""
 
+import dataclasses
 import math
+import random
 import time
 from collections.abc import Callable
 
@@ -11,40 +13,45 @@ from ggp.core.profile import GameProfile
 from ggp.evaluation.evaluator import Evaluator
 from ggp.evaluation.models.files import Checkpoint, write_model
 from ggp.evaluation.models.folder import Found
+from ggp.evaluation.models.methods import BLEND, LEARNT, METHODS, Trial
+from ggp.evaluation.network.design import Knowledge
 from ggp.evaluation.network.evaluator import NetworkEvaluator
-from ggp.evaluation.playouts import PlayoutEvaluator
-from ggp.learning.arena import score_against
-from ggp.learning.selfplay import SelfPlayTrainer
-from ggp.learning.trainer import network_for
+from ggp.geometry.deriving import geometry_of
+from ggp.learning.designing import new_knowledge
+from ggp.learning.trainer import evaluator_for
 from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
-from ggp.strategy.choosing import choose_playouts, network_strategies
-from ggp.strategy.plan import Root
+from ggp.strategy.choosing import choose_playouts
+from ggp.strategy.coach import Coach
+from ggp.strategy.plan import Plan, Root
 from ggp.strategy.strategy import Evaluation
 from ggp.strategy.study import Study
+from ggp.strategy.trials import Trials
+from ggp.strategy.verdicts import winner
+from ggp.training.examiner import Examiner
 
 _SAVE_SECONDS = 2.0
-_PROOF_SHARE = 0.25  # The most that proving symmetries may take. Most games need a few hundredths of a second.
+_STUDY_SHARE = 0.15
+_MOST_STUDY_SECONDS = 2.5
 # The time that is kept at the end for the last matches between networks.
-_MATCH_SHARE = 0.05
-_MOST_MATCH_SECONDS = 20.0
+_MATCH_SHARE = 0.1
+_MOST_MATCH_SECONDS = 2.0
 # The time that is kept after those for the trials of the search methods.
 _TRIAL_SHARE = 0.1
-_MOST_TRIAL_SECONDS = 30.0
+_MOST_TRIAL_SECONDS = 120.0
 _LEAST_TRIAL_SECONDS = 1.0
-_STUDY_SHARE = 0.25  # Of the time for the trials.
-_PAIRS = 128  # The most pairs of matches between two networks.
-_PAIRS_WITH_FIXED_OPPONENTS = 32
-_LEAST_PAIRS = 16
-_EXPANSIONS = 3  # For each move of those matches.
-_CHILDREN_IN_THE_MATCHES = 500_000
-_GROWTH = 0.5  # The samples grow by this share from one checkpoint to the next.
-# The samples between checkpoints, in multiples of the states that their matches expand.
-_LEAST_SPACING = 8
-_MOST_SPACING = 200
+_TEACHER_TRIAL_SHARE = 0.04  # Of the time so far, at a checkpoint.
+_GROWTH = 0.6  # The samples grow by this share from one checkpoint to the next.
+# The samples between checkpoints, in multiples of the moves of their matches.
+_LEAST_SPACING = 2
+_MOST_SPACING = 100
+_SCORE_TO_KEEP = 45  # A network that has learnt more is mostly better, so it takes a clear loss to drop it.
 _TRUSTED_GROWTH = 1.25  # A network with so many times the games is kept even if there was no time for a match.
-_MOST_PLAYOUTS = 32
-_PLAYOUT_GATES = 250_000_000
+
+
+def fresh_knowledge(game: Game, profile: GameProfile, rng: np.random.Generator) -> Knowledge:
+    """A network for a game, which knows nothing yet."""
+    return new_knowledge(engine_of(game), geometry_of(game), profile, rng)
 
 
 class TrainingRun:
@@ -61,25 +68,22 @@ class TrainingRun:
         seconds: float,
     ) -> None:
         """`seconds` is the time of the run, which begins now."""
-        engine = engine_of(game)
         self._game = game
-        self._engine = engine
+        self._engine = engine_of(game)
         self._profile = profile
-        self._rng = rng
+        self._rng = random.Random(int(rng.integers(2**63)))
+        self._threads = threads
         self._on_checkpoint = on_checkpoint
-        self._path = found.path
-        self._model = found.model
-        self._network = network_for(engine, found.model.latest, found.names)
-        self._pairs = int(
-            np.clip(_CHILDREN_IN_THE_MATCHES / profile.mean_plies / profile.mean_children, _LEAST_PAIRS, _PAIRS)
-        )
+        self._path, self._model, self._names = found
         self._began = time.monotonic()
         self._earlier_seconds = found.model.latest.seconds
         self._saved = self._began
         self._seconds = seconds
-        self._trainer = SelfPlayTrainer(
-            engine, found.model.latest, self._network, profile, rng, threads, Limit.of(_PROOF_SHARE * seconds)
-        )
+        self._plan = self._plan_with_playouts()
+        self._elder = None if found.model.latest.design.moves else self._retire_the_network(rng)
+        self._coach = Coach(game, self._plan, profile, self._model.latest, self._names, self._rng.getrandbits(63))
+        self._coach.reply_rules = self._model.replies
+        self._examiner = Examiner(self._engine, self._plan, profile, self._rng.getrandbits(63))
 
     def run(self, games: float) -> None:
         """Go on until the time is up, or for so many games. However it ends, the model is saved. An error says so."""
@@ -91,32 +95,57 @@ class TrainingRun:
             raise
         self._save()
 
+    def _plan_with_playouts(self) -> Plan:
+        """Tree search as `auto` would make it without learning. Self-play takes its tactics."""
+        is_timed = self._seconds < math.inf
+        options = AutoOptions(threads=1, iterations=None if is_timed else 1)
+        study = Study(options, Root(self._game, 0, self._engine.initial, 0, self._rng.getrandbits(63)))
+        study.profile = self._profile
+        limit = Limit.of(self._seconds, options.iterations).share(_STUDY_SHARE).at_most(_MOST_STUDY_SECONDS)
+        return Plan(choose_playouts(study, limit), options, study.findings)
+
+    def _retire_the_network(self, rng: np.random.Generator) -> Evaluator:
+        """Start a network with a policy in place of one without. The old one teaches it, and plays till beaten."""
+        model = self._model
+        model.best = model.best or model.latest
+        fresh = fresh_knowledge(self._game, self._profile, rng)
+        model.latest = dataclasses.replace(
+            model.latest, design=fresh.design.renamed(self._names), weights=fresh.weights, samples=0
+        )
+        return evaluator_for(self._engine, model.best, self._names)
+
     def _train(self, games: float) -> None:
         seconds = self._seconds
         latest = self._model.latest
         end = self._began + seconds
-        last_game = self._model.latest.games + games
+        last_game = latest.games + games
         trial_seconds = min(_TRIAL_SHARE * seconds, _MOST_TRIAL_SECONDS) if games == math.inf else 0
         if trial_seconds < _LEAST_TRIAL_SECONDS:
             trial_seconds = 0
-        end_of_training = end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS)
+        training = self._until(end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS))
+        self._coach.begin(self._threads, training.with_iterations(games * self._profile.mean_plies), self._elder)
         due = self._next_checkpoint()
         while True:
-            self._trainer.run_round(Limit.of(end_of_training - time.monotonic()))
-            if not self._time_until(end_of_training) or latest.games >= last_game:
+            self._coach.run_round(training)
+            if training.is_up or latest.games >= last_game:
                 break
             if latest.samples >= due:
-                self._checkpoint(Limit(lambda: self._time_until(end_of_training)))
+                self._checkpoint(training)
+                self._reconsider_the_teacher(training)
                 due = self._next_checkpoint()
-        self._checkpoint(Limit(lambda: self._time_until(end - trial_seconds / 2)))
+        self._checkpoint(self._until(end - trial_seconds / 2))
         if trial_seconds:
-            self._hold_trials(Limit(lambda: self._time_until(end)))
+            self._hold_trials(self._until(end))
 
-    def _time_until(self, deadline: float) -> float:
-        """The seconds until a deadline. All long work keeps asking this, so it is also where the model is saved."""
-        if time.monotonic() > self._saved + _SAVE_SECONDS:
-            self._save()
-        return max(0.0, deadline - time.monotonic())
+    def _until(self, deadline: float) -> Limit:
+        """A limit that ends at a deadline. All long work keeps asking it, so it is also where the model is saved."""
+
+        def time_left() -> float:
+            if time.monotonic() > self._saved + _SAVE_SECONDS:
+                self._save()
+            return max(0.0, deadline - time.monotonic())
+
+        return Limit(time_left)
 
     def _save(self) -> None:
         self._saved = time.monotonic()
@@ -129,70 +158,55 @@ class TrainingRun:
         Counting samples, and not seconds, lets a budget repeat exactly.
         """
         samples = self._model.latest.samples
-        searched = 2 * self._pairs * self._profile.mean_plies * _EXPANSIONS
-        return samples + float(np.clip(_GROWTH * samples, _LEAST_SPACING * searched, _MOST_SPACING * searched))
+        plies = self._examiner.plies
+        return samples + float(np.clip(_GROWTH * samples, _LEAST_SPACING * plies, _MOST_SPACING * plies))
 
     def _checkpoint(self, limit: Limit) -> None:
         """Play the matches for a point of the curve. The latest network becomes the best unless it loses to that."""
-        engine = self._engine
         model = self._model
-        latest = NetworkEvaluator(self._engine, self._network)
-
-        def score(other: Evaluator | None, pairs: int, expansions: int) -> float | None:
-            return score_against(latest, other, self._profile.openings[:pairs], expansions, self._rng, limit)
-
-        against_best = None
-        if model.best is not None:
-            against_best = score(
-                NetworkEvaluator(engine, self._network._replace(weights=model.best)), self._pairs, _EXPANSIONS
-            )
-        pairs = min(self._pairs, _PAIRS_WITH_FIXED_OPPONENTS)
-        playouts = self._playouts_of_the_fixed_opponent()
-        against_random = score(None, pairs, 1)
-        against_playouts = score(PlayoutEvaluator(engine, playouts, 0), pairs, 1) if playouts else None
-        seconds = self._earlier_seconds + time.monotonic() - self._began
-        is_kept = self._is_trusted_unplayed() if against_best is None else against_best >= 50
-        point = Checkpoint(
-            round(seconds, 1), model.latest.games, against_random, against_playouts, against_best, is_kept
-        )
+        latest = NetworkEvaluator(self._engine, self._coach.network)
+        against_best = self._examiner.against(latest, self._evaluator_of(model.best), limit) if model.best else None
+        against_random = self._examiner.against_random(latest, limit)
+        against_playouts = self._examiner.against_playouts(latest, limit)
+        seconds = round(self._earlier_seconds + time.monotonic() - self._began, 1)
+        is_kept = self._is_trusted_unplayed() if against_best is None else against_best >= _SCORE_TO_KEEP
+        point = Checkpoint(seconds, model.latest.games, against_random, against_playouts, against_best, is_kept)
         if is_kept:
-            model.best = model.latest.weights.copy()
-            model.tallies = {}
+            model.best = model.latest.copy()
+            model.trials = []
+            model.replies = self._coach.reply_rules
         model.curve.append(point)
         self._on_checkpoint(point)
 
+    def _evaluator_of(self, knowledge: Knowledge) -> Evaluator:
+        if knowledge.design != self._model.latest.design:
+            return evaluator_for(self._engine, knowledge, self._names)
+        return NetworkEvaluator(self._engine, self._coach.network._replace(weights=knowledge.weights))
+
     def _is_trusted_unplayed(self) -> bool:
-        """Whether the latest network has learnt much since the last one that was kept or beaten."""
-        judged = [point.games for point in self._model.curve if point.is_kept or point.against_best is not None]
-        return self._model.latest.games >= _TRUSTED_GROWTH * max(judged, default=0)
+        """Whether there is no other network, or the latest has learnt much since the last that was kept or beaten."""
+        model = self._model
+        judged = [point.games for point in model.curve if point.is_kept or point.against_best is not None]
+        has_grown = model.latest.games >= _TRUSTED_GROWTH * max(judged, default=0)
+        return not model.best or (has_grown and model.best.design == model.latest.design)
 
-    def _playouts_of_the_fixed_opponent(self) -> int:
-        """The playouts that the fixed opponent makes for each of its moves.
-
-        They are the same in every run on a game, and none where even one would take long.
-        """
-        profile = self._profile
-        engine = self._engine
-        gates = (
-            profile.mean_children
-            * profile.mean_plies**2
-            * engine.ply_cost
-            / engine.search_batch
-            * _PAIRS_WITH_FIXED_OPPONENTS
-            / 2
-        )
-        return int(min(_MOST_PLAYOUTS, 2 ** math.floor(math.log2(_PLAYOUT_GATES / gates))))
+    def _reconsider_the_teacher(self, limit: Limit) -> None:
+        """Playouts teach only until the network does better without them."""
+        seconds = _TEACHER_TRIAL_SHARE * (time.monotonic() - self._began)
+        if self._coach.teacher == BLEND and limit.is_timed and seconds >= _LEAST_TRIAL_SECONDS:
+            trial = self._trials(self._model.latest).hold(Trial(LEARNT, BLEND), limit.at_most(seconds))
+            self._coach.teach_by(winner(trial))
 
     def _hold_trials(self, limit: Limit) -> None:
-        """Play each search method that uses the network against playouts, and keep the tallies in the model."""
-        assert self._model.best is not None
-        study = Study(
-            AutoOptions(threads=1), Root(self._game, 0, self._engine.initial, 0, int(self._rng.integers(2**63)))
-        )
-        with_playouts = choose_playouts(study, limit.share(_STUDY_SHARE))
-        study.profile = self._profile
-        best = NetworkEvaluator(self._engine, self._network._replace(weights=self._model.best))
-        study.findings.evaluators[Evaluation.NETWORK] = best
-        candidates = network_strategies(self._profile, with_playouts, study.options.cut)
-        tallies = study.hold_trials(with_playouts, candidates, limit)
-        self._model.tallies = {method: tally for method, tally in tallies.items() if tally.pairs}
+        """Find the method by which the best network plays best, and keep the trials in the model."""
+        model = self._model
+        assert model.best
+        if model.best.design == model.latest.design:
+            self._coach.find_replies()
+            self._coach.build_replies()
+            model.replies = self._coach.reply_rules
+        model.trials = self._trials(model.best).knockout(METHODS, limit)
+
+    def _trials(self, knowledge: Knowledge) -> Trials:
+        self._plan.findings.evaluators[Evaluation.NETWORK] = self._evaluator_of(knowledge)
+        return Trials(self._plan, self._profile, self._rng)

@@ -1,1 +1,1 @@
-"""Working out a game's grids, pieces and colours from its rules and a little random play."""
+"""Working out a game's pieces, colours and scenery from its rules and a little random play."""

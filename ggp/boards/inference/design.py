@@ -3,20 +3,18 @@
 from abc import ABC, abstractmethod
 
 from ggp.boards.hints import Hints
-from ggp.boards.inference.grids import find_grids
-from ggp.boards.inference.joined_panels import Places, places_of_panels
-from ggp.boards.inference.layers import FactTable
-from ggp.boards.inference.layout import Cell, Kind, Layout
 from ggp.boards.inference.looks import InferredLooks
-from ggp.boards.inference.orders import Orders
 from ggp.boards.inference.pieces import Owners, PieceStatistics
-from ggp.boards.inference.sample import PROCESSOR_SECONDS, FactSample, sample_steps
-from ggp.boards.inference.scenery import add_scenery, cover_base
-from ggp.boards.inference.wiring import RuleWiring, Slot
+from ggp.boards.inference.scenery import add_scenery
 from ggp.boards.scene import Look, role_colours
-from ggp.boards.shapes import flatten
 from ggp.core.engine import Facts
 from ggp.core.game import Game
+from ggp.geometry.joined_panels import Places
+from ggp.geometry.layout import Cell, Kind, Layout
+from ggp.geometry.sample import PROCESSOR_SECONDS, FactSample, sample_steps
+from ggp.geometry.shapes import flatten
+from ggp.geometry.survey import Survey
+from ggp.geometry.wiring import Slot
 from ggp.reasoner.game import prover_of, rules_of
 
 
@@ -62,18 +60,13 @@ class InferredDesign(BoardDesign):
         super().__init__(game, hints, seconds)
         rules = rules_of(game).rules
         sample = self.sample
-        wiring = RuleWiring(rules)
-        orders = Orders(rules, wiring)
-        tables = {shape: FactTable(shape, sample, orders, game.roles) for shape in sample.rows if shape.count(" ?") > 1}
-        self.counts = [shape for shape, table in tables.items() if table.has_counts()]
-        self._wiring = wiring
-        grids = find_grids(tables, wiring)
-        cover_base(game, grids)
-        self._scenery = frozenset[str]().union(*(add_scenery(game, grid, wiring) for grid in grids[:1]))
-        self.layout = Layout(grids)
-        self.layout.learn_moves(sample, wiring)
-        self.panel_places = places_of_panels(game, grids[0]) if len(grids) == 1 else None
-        statistics = PieceStatistics(self.layout, sample, tables, self._scenery)
+        survey = Survey(game, sample)
+        self.counts = [shape for shape, table in survey.tables.items() if table.has_counts()]
+        self._wiring = survey.wiring
+        self._scenery = frozenset[str]().union(*(add_scenery(game, grid, survey.wiring) for grid in survey.grids[:1]))
+        self.layout = survey.lay_out()
+        self.panel_places = survey.panel_places()
+        statistics = PieceStatistics(self.layout, sample, survey.tables, self._scenery)
         self.gaps = statistics.gaps
         self._looks = InferredLooks(
             statistics, Owners(game.roles, rules, self.layout, sample), game.roles, self.colours

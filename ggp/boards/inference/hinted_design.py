@@ -4,16 +4,8 @@ import functools
 
 from ggp.boards.hints import Hints, PieceHint
 from ggp.boards.inference.design import BoardDesign
-from ggp.boards.inference.grids import Axis, Grid
-from ggp.boards.inference.layers import Layer
-from ggp.boards.inference.layout import Cell, Kind, Layout
-from ggp.boards.inference.orders import Orders
 from ggp.boards.inference.pieces import Owners
-from ggp.boards.inference.sample import by_shape
-from ggp.boards.inference.scenery import instances
-from ggp.boards.inference.wiring import RuleWiring, Slot, Space
 from ggp.boards.scene import FOR_THINGS, Look
-from ggp.boards.shapes import Row, name_in, pick
 from ggp.core.engine import Facts
 from ggp.core.game import Game
 from ggp.core.terms import Term
@@ -21,6 +13,14 @@ from ggp.errors import UsageError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source, SourceError
 from ggp.gdl.terms import is_variable
+from ggp.geometry.grids import Axis, Grid
+from ggp.geometry.layers import Layer
+from ggp.geometry.layout import Cell, Kind, Layout
+from ggp.geometry.orders import Orders
+from ggp.geometry.relations import instances
+from ggp.geometry.sample import by_shape
+from ggp.geometry.shapes import Row, name_in, pick
+from ggp.geometry.wiring import RuleWiring, Slot, Space
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import on_prover
 

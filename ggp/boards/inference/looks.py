@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Sequence
 
-from ggp.boards.inference.layout import Kind
 from ggp.boards.inference.pieces import Owners, PieceStatistics
 from ggp.boards.scene import FOR_THINGS, LINE, NEUTRAL, Look, named_colour
-from ggp.boards.shapes import name_in
 from ggp.gdl.terms import is_numeral
+from ggp.geometry.layout import Kind
+from ggp.geometry.shapes import name_in
 
 _PAPER = "#f1e9d6"
 

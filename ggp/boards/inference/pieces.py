@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from ggp.boards.inference.layers import FactTable
-from ggp.boards.inference.layout import Cell, Kind, Layout
-from ggp.boards.inference.sample import FactSample
-from ggp.boards.inference.wiring import subject_of
 from ggp.core.traits import CHANCE
 from ggp.gdl.rules import Rule
 from ggp.gdl.terms import is_numeral
+from ggp.geometry.layers import FactTable
+from ggp.geometry.layout import Cell, Kind, Layout
+from ggp.geometry.sample import FactSample
+from ggp.geometry.wiring import subject_of
 
 _LEAST_MAJORITY = 0.9
 

@@ -1,4 +1,4 @@
-"""A model and its file: a zip archive of `model.json` and two tables of weights. It holds no pickle."""
+"""A model and its file: a zip archive of `model.json` and tables of weights. It holds no pickle."""
 
 import contextlib
 import dataclasses
@@ -15,14 +15,14 @@ import msgspec
 import numpy as np
 
 from ggp.errors import ModelError
-from ggp.evaluation.models.tallies import Method, Tally
-from ggp.evaluation.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Design, Knowledge
+from ggp.evaluation.models.checks import check_design
+from ggp.evaluation.models.methods import PLAYOUTS, Method, ReplyRule, Trial
+from ggp.evaluation.network.design import Design, Knowledge, Weights
 from ggp.records.files import write_file
-from ggp.runtime.arrays import FloatTable
+from ggp.runtime.arrays import BUNDLE, FloatTable
 from ggp.wording import printable
 
-FORMAT = 1
-MAX_FACTS = 50_000
+FORMAT = 2
 # The limits in bytes are for the parts once they are unpacked.
 _MOST_HEADER_BYTES = 32 << 20
 _MOST_TABLE_BYTES = 128 << 20
@@ -30,8 +30,8 @@ _MOST_HEADER_VALUES = 1_000_000
 _MOST_UNITS = 256
 _LARGEST_WEIGHT = 10_000  # Trained ones stay far below, and no sum of such weights overflows.
 _HEADER = "model.json"
-_BEST = "best.npy"
-_LATEST = "latest.npy"
+_BEST = "best"
+_LATEST = "latest"
 _WEIGHT = np.dtype("<f4")
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
@@ -68,16 +68,18 @@ class Model:
     game: Identity
     latest: Knowledge
     """The network that training goes on from."""
-    best: FloatTable | None = None
-    """The weights that have won the last matches between two networks, if there have been any."""
+    best: Knowledge | None = None
+    """The one that has won the last matches between two networks, if there have been any."""
     curve: list[Checkpoint] = field(default_factory=list)
-    tallies: dict[Method, Tally] = field(default_factory=dict)
+    trials: list[Trial] = field(default_factory=list)
+    """Those of the best network."""
+    replies: list[ReplyRule] = field(default_factory=list)
 
     @property
     def for_play(self) -> Knowledge:
-        """A copy of the best network, or of the latest if there is no best yet."""
-        weights = self.latest.weights if self.best is None else self.best
-        return dataclasses.replace(self.latest, weights=weights.copy())
+        """A copy of the best network, or of the latest if there is no best yet. It counts all the training."""
+        played = self.best or self.latest
+        return dataclasses.replace(self.latest, design=played.design, weights=played.weights.copy())
 
 
 class _Version(msgspec.Struct):
@@ -93,24 +95,32 @@ class _Header(_Label):
     seconds: Seconds
     games: Count
     curve: list[Checkpoint]
-    tallies: dict[Method, tuple[Seconds, Seconds]]
     design: Design
+    best_design: Design | None = None
+    """Set while the best network is an older kind than the latest."""
+    trials: list[Trial] = []
+    replies: list[ReplyRule] = []
+
+
+class _FirstHeader(_Header, kw_only=True):
+    """Format 1, whose networks have no policy, and whose trials were all against playouts."""
+
+    tallies: dict[Method, tuple[Seconds, Seconds]]
 
 
 def write_model(path: Path, model: Model) -> None:
     """Write a model, and replace its file in one step."""
     latest = model.latest
+    best_design = model.best.design if model.best and model.best.design != latest.design else None
+    training = latest.samples, latest.seconds, latest.games, model.curve
+    header = _Header(FORMAT, model.game, *training, latest.design, best_design, model.trials, model.replies)
     buffer = io.BytesIO()
-    tallies = {method: (tally.points, tally.pairs) for method, tally in model.tallies.items()}
-    header = _Header(
-        FORMAT, model.game, latest.samples, latest.seconds, latest.games, model.curve, tallies, latest.design
-    )
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_HEADER), msgspec.json.encode(header))
-        for name, weights in ((_LATEST, latest.weights), (_BEST, model.best)):
-            if weights is not None:
+        for network, knowledge in ((_LATEST, latest), (_BEST, model.best)):
+            for name, table in zip(_part_names(network), knowledge.weights if knowledge else (), strict=False):
                 with archive.open(zipfile.ZipInfo(name), "w") as file:
-                    np.lib.format.write_array(file, weights.astype(_WEIGHT), allow_pickle=False)
+                    np.lib.format.write_array(file, table.astype(_WEIGHT), allow_pickle=False)
     write_file(path, buffer.getvalue())
 
 
@@ -125,17 +135,29 @@ def read_model(path: Path) -> Model:
     """A whole model. Kernels check no bounds, so all of it is checked here."""
     with _opened(path) as (archive, text):
         if text.count(b",") + text.count(b"[") > _MOST_HEADER_VALUES:  # Each takes far more memory than its text.
-            raise ValueError(f"its patterns, facts and curve are over the limit of {_MOST_HEADER_VALUES:,} values")
-        header = msgspec.json.decode(text, type=_Header)
-        design = header.design
-        _check(design)
-        if any(points > pairs for points, pairs in header.tallies.values()):
+            raise ValueError(f"its design and curve are over the limit of {_MOST_HEADER_VALUES:,} values")
+        header = _decoded(text)
+        if any(not 0 <= trial.points <= trial.pairs for trial in header.trials):
             raise ValueError("its trials have more points than matches")
-        latest = Knowledge(design, _weights(archive, _LATEST, design), header.seconds, header.games, header.samples)
-        best = _weights(archive, _BEST, design) if header.curve else None
-        if best is not None and best.shape != latest.weights.shape:
+        weights = _weights(archive, _LATEST, header.design)
+        latest = Knowledge(header.design, weights, header.seconds, header.games, header.samples)
+        has_best = header.curve or header.best_design
+        best_design = header.best_design or header.design
+        best = Knowledge(best_design, _weights(archive, _BEST, best_design)) if has_best else None
+        if best and not header.best_design and best.weights.dense.shape != weights.dense.shape:
             raise ValueError("its two networks differ in size")
-    return Model(header.game, latest, best, header.curve, {key: Tally(*own) for key, own in header.tallies.items()})
+    return Model(header.game, latest, best, header.curve, header.trials, header.replies)
+
+
+def _decoded(text: bytes) -> _Header:
+    if msgspec.json.decode(text, type=_Version).format == FORMAT:
+        return msgspec.json.decode(text, type=_Header)
+    header = msgspec.json.decode(text, type=_FirstHeader)
+    trials = [Trial(method, PLAYOUTS, *tally) for method, tally in header.tallies.items()]
+    header.trials = sorted(
+        (trial for trial in trials if trial.pairs or trial.points), key=lambda own: own.points - own.pairs / 2
+    )
+    return header
 
 
 @contextlib.contextmanager
@@ -147,7 +169,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, bytes]]:
             with archive.open(part) as file:
                 text = file.read(part.file_size)  # Without a size it would unpack all, even past what is declared.
             found = msgspec.json.decode(text, type=_Version).format
-            if found != FORMAT:
+            if not 1 <= found <= FORMAT:
                 raise ModelError(f"{path} has format {found}, and this version reads up to {FORMAT}: upgrade ggp")
             yield archive, text
     except OSError as failure:
@@ -177,30 +199,31 @@ def _part(archive: zipfile.ZipFile, name: str, most_bytes: int) -> zipfile.ZipIn
     return part
 
 
-def _check(design: Design) -> None:
-    for name, count, most in (
-        ("facts", len(design.facts), MAX_FACTS),
-        ("patterns", len(design.patterns), MOST_PATTERNS),
-    ):
-        if count > most:
-            raise ValueError(f"it has {count:,} {name}, and the limit is {most:,}")
-    if not design.roles or not all(design.facts) or len(set(design.facts)) < len(design.facts):
-        raise ValueError("its roles or facts are not those of a game")
-    for pattern in design.patterns:
-        facts = pattern.facts + pattern.blockers
-        is_known = len(set(facts)) == len(facts) and all(0 <= fact < len(design.facts) for fact in facts)
-        if not is_known or len(pattern.facts) > MOST_FACTS_IN_A_PATTERN:
-            raise ValueError("a pattern does not fit its facts")
+def _part_names(network: str) -> tuple[str, str]:
+    return f"{network}.npy", f"{network}-shared.npy"
 
 
-def _weights(archive: zipfile.ZipFile, name: str, design: Design) -> FloatTable:
+def _weights(archive: zipfile.ZipFile, network: str, design: Design) -> Weights:
+    """Read a network's weights. Its hidden layer is filled up to whole bundles, with units that do nothing."""
+    check_design(design)
+    dense_name, shared_name = _part_names(network)
+    dense = _table(archive, dense_name, design.rows)
+    shared = (
+        _table(archive, shared_name, design.sharing.size) if design.sharing.size else np.zeros((0, BUNDLE), np.float32)
+    )
+    if shared.shape[1] != BUNDLE:
+        raise ValueError("its weights do not fit its design")
+    return Weights(np.pad(dense, [(0, 0), (0, -dense.shape[1] % BUNDLE)]), shared).copy()
+
+
+def _table(archive: zipfile.ZipFile, name: str, rows: int) -> FloatTable:
     """Read a table of weights. The shape is checked first, since numpy takes the memory for whatever is declared."""
     part = _part(archive, name, _MOST_TABLE_BYTES)
     with archive.open(part) as file:
         if np.lib.format.read_magic(file) != (1, 0):
             raise ValueError(f"its {name} is no table of weights")
         shape, _, dtype = np.lib.format.read_array_header_1_0(file)
-        if dtype != _WEIGHT or len(shape) != 2 or shape[0] != design.rows:
+        if dtype != _WEIGHT or len(shape) != 2 or shape[0] != rows:
             raise ValueError("its weights do not fit its design")
         if not 1 <= shape[1] <= _MOST_UNITS:
             raise ValueError(f"it has {shape[1]:,} hidden units, and a network has from 1 to {_MOST_UNITS}")

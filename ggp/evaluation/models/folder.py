@@ -105,13 +105,13 @@ def _read_with_its_rules(path: Path) -> tuple[Model, Rulesheet]:
         sheet = Rulesheet(Source.from_text(model.game.rules))
     except RuleError:
         raise ModelError(f"{path} is damaged: its rules cannot be read") from None
-    design = model.latest.design
     domains = Domains(sheet.rules)
-    if sorted(sheet.roles) != sorted(design.roles):
-        raise ModelError(f"{path} is damaged: its network is not for the roles of its rules")
-    for fact in design.facts:
-        if not _is_a_fact(fact, domains):
-            raise ModelError(f"{path} is damaged: its network has {printable(fact)}, which is no fact of its rules")
+    for design in (model.latest.design, (model.best or model.latest).design):
+        if sorted(sheet.roles) != sorted(design.roles):
+            raise ModelError(f"{path} is damaged: its network is not for the roles of its rules")
+        for fact in design.facts:
+            if not _is_a_fact(fact, domains):
+                raise ModelError(f"{path} is damaged: its network has {printable(fact)}, which is no fact of its rules")
     return model, sheet
 
 

@@ -1,12 +1,18 @@
 """A network as an `Evaluator`."""
 
+from typing import Self
+
+import numpy as np
+
 from ggp.core.engine import Engine
-from ggp.core.stepper import StateInfo, States
-from ggp.evaluation.evaluator import Evaluator
-from ggp.evaluation.movers import movers_of
-from ggp.evaluation.network.forward import Network, evaluate, new_accumulator
+from ggp.core.stepper import LegalMoves, StateInfo, States
+from ggp.evaluation.evaluator import Evaluator, Judgement
+from ggp.evaluation.network.forward import Network, evaluate, new_layers
+from ggp.evaluation.network.positions import PositionMaker
 from ggp.evaluation.scale import Scale
 from ggp.runtime.arrays import FloatTable
+
+_NO_PRIORS = np.zeros(0, np.float32)
 
 
 class NetworkEvaluator(Evaluator):
@@ -16,8 +22,24 @@ class NetworkEvaluator(Evaluator):
         super().__init__(engine)
         self.network = network
         self._scale = Scale(engine)
+        self._layers = new_layers(network)
+        self._maker = position_maker(engine, network)
 
     def values(self, states: States, info: StateInfo) -> FloatTable:
         values = self._scale.values_of(info.goals)
-        evaluate(self.network, new_accumulator(self.network), states, movers_of(self.engine, info), values)
+        evaluate(self.network, self._layers, self._maker.positions(states, info=info), values, _NO_PRIORS)
         return self._scale.goals_of(values)
+
+    def judge(self, states: States, legal: LegalMoves) -> Judgement:
+        values = np.zeros(legal.counts.shape, np.float32)
+        priors = np.ones(len(legal.moves), np.float32)
+        evaluate(self.network, self._layers, self._maker.positions(states, legal), values, priors)
+        return Judgement(self._scale.goals_of(values), priors)
+
+    def for_another_thread(self) -> Self:
+        return type(self)(self.engine, self.network)
+
+
+def position_maker(engine: Engine, network: Network) -> PositionMaker:
+    """A maker of the positions that a network takes."""
+    return PositionMaker(engine, network.wiring.turns, shows_moves=len(network.wiring.signals.entries) > 0)

@@ -1,169 +1,196 @@
-"""A network with one hidden layer, which gives each role a value from -1 to 1, on the `Scale` of the goals.
+"""A whole network. It gives each role a value from -1 to 1, on the `Scale` of the goals, and each move a prior.
 
-Its inputs are few and on or off, so the hidden layer is a sum of rows of weights. From one state to the next, only the
-rows that change are added or taken away, as in the NNUE of chess programs.
+The facts and the pooled units of the cells feed one hidden layer, from which the heads read the values. The moves read
+their cells and that layer.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.engine import Engine
 from ggp.core.terms import rename
-from ggp.evaluation.network.design import MOST_FACTS_IN_A_PATTERN, Design
-from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable, WordTable
-from ggp.runtime.bits import words_for
-from ggp.runtime.intrinsics import lowest_bit
-from ggp.runtime.jit import inlined, vectorised, vectorised_kernel
-from ggp.runtime.words import word_of
+from ggp.evaluation.network.cells import CellSums, CellWiring, new_cell_sums, read_cells, rectify_and_pool, wire_cells
+from ggp.evaluation.network.dense import dot
+from ggp.evaluation.network.design import Design, Weights
+from ggp.evaluation.network.facts import (
+    FactSums,
+    FactWiring,
+    clear_facts,
+    new_fact_sums,
+    read_facts,
+    wire_facts,
+)
+from ggp.evaluation.network.moves import MoveRows, Scene, read_policy, send_signals, wire_moves
+from ggp.evaluation.network.positions import Positions, TurnFacts, shown_count, wire_turns
+from ggp.evaluation.network.sharing import POOLS
+from ggp.runtime.arrays import BUNDLE, Floats, FloatTable, IntTable, new_bundles
+from ggp.runtime.bundles import Bundle, load, maximum, splat, store
+from ggp.runtime.intrinsics import index
+from ggp.runtime.jit import inlined, vectorised_kernel
 
-NO_ROW = -1
-BLOCKED = 1 << MOST_FACTS_IN_A_PATTERN
-"""A pattern with a code from here on has a blocker, and is no input."""
-LEAK = np.float32(0.02)
-"""The slope of a unit below zero. Without one, most units die in training."""
 _SUREST = 0.99  # So that a real win is worth more than any guess.
 
 
 class Wiring(NamedTuple):
-    """Which row of the weights belongs to each of an engine's facts and roles."""
+    """Which rows of the weights belong to an engine's facts, moves and roles."""
 
-    fact_rows: Ints  # [fact]
-    first_link: Ints  # Fact `f` has the links from `first_link[f]` up to `first_link[f + 1]`.
-    links: IntTable  # [link]: a pattern, and what the fact adds to its code
-    pattern_rows: IntTable  # [pattern, code]
-    bias_row: int
+    facts: FactWiring
+    cells: CellWiring
+    readings: MoveRows
+    signals: MoveRows
+    turns: TurnFacts
     heads: IntTable  # [mover, role]. The last mover stands for chance, or for several at once.
+    first_pool_row: int
+    leak: float
 
 
 class Network(NamedTuple):
     """Weights, wired to an engine."""
 
     wiring: Wiring
-    weights: FloatTable  # [row, unit]
+    weights: Weights
 
 
-class Accumulator(NamedTuple):
-    """The hidden layer for one state."""
+class Layers(NamedTuple):
+    """The inside of a network for one state, and what it keeps for the next. It belongs to one thread."""
 
-    state: WordTable  # One packed row.
-    sums: Floats  # [unit]
-    codes: Ints  # [pattern]
-    rows: Ints  # [pattern]: the one that is in the sums
-    touched: Ints  # This field and the later ones are scratch lists.
-    old_rows: Ints
-    new_rows: Ints
+    facts: FactSums
+    cells: CellSums
+    pools: FloatTable  # [pool]: a bundle
+    centred: FloatTable  # The same, less their means.
+    hidden: FloatTable  # Its bundles.
 
 
-def wire(design: Design, roles: Sequence[str], facts: Sequence[str], names: Mapping[str, str]) -> Wiring:
-    """The rows for an engine's roles and facts. `names` turns its symbols into those of the design."""
-    row_of = {fact: row for row, fact in enumerate(design.facts)}
-    fact_rows = [row_of.get(rename(fact, names) if names else fact, NO_ROW) for fact in facts]
-    links: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for number, pattern in enumerate(design.patterns):
-        steps = [1 << place for place in range(len(pattern.facts))] + [BLOCKED] * len(pattern.blockers)
-        for fact, step in zip(pattern.facts + pattern.blockers, steps, strict=True):
-            links[fact].append((number, step))
-    pattern_rows = np.full((len(design.patterns), BLOCKED), NO_ROW, np.int32)
-    for row, place in enumerate(design.pattern_states, len(design.facts)):
-        pattern_rows[place] = row
-    seats = [design.roles.index(rename(role, names)) for role in roles]
-    heads = np.arange(design.bias_row + 1, design.rows, dtype=np.int32).reshape(-1, len(roles))
+def wire(design: Design, engine: Engine, names: Mapping[str, str]) -> Wiring:
+    """The rows for an engine. `names` turns its symbols into those of the design."""
+    vocabulary = engine.vocabulary
+    assert vocabulary
+
+    def in_the_design(texts: list[str]) -> list[str]:
+        return [rename(text, names) for text in texts] if names else texts
+
+    facts = in_the_design(vocabulary.facts)
+    seats = [design.roles.index(rename(role, names)) for role in engine.roles]
+    ranges = zip(seats, itertools.pairwise(vocabulary.first_move), strict=True)
+    moves = [(seat, move) for seat, (first, end) in ranges for move in in_the_design(vocabulary.moves[first:end])]
+    heads = np.arange(design.bias_row + 1, design.first_pool_row, dtype=np.int32).reshape(-1, len(seats))
+    sharing = design.sharing
     return Wiring(
-        fact_rows=np.array(fact_rows, np.int32),
-        first_link=np.cumsum([0, *(len(links[row]) for row in fact_rows)], dtype=np.int32),
-        links=np.array([link for row in fact_rows for link in links[row]], np.int32).reshape(-1, 2),
-        pattern_rows=pattern_rows,
-        bias_row=design.bias_row,
-        heads=np.ascontiguousarray(heads[[*seats, len(roles)]][:, seats]),
+        facts=wire_facts(design, facts),
+        cells=wire_cells(design, facts, seats),
+        readings=wire_moves(sharing.readings, sharing.views, moves),
+        signals=wire_moves(sharing.signals, sharing.views, moves),
+        turns=wire_turns(design.geometry, facts, seats),
+        heads=np.ascontiguousarray(heads[[*seats, len(seats)]][:, seats]),
+        first_pool_row=design.first_pool_row,
+        leak=design.leak,
     )
 
 
-def new_accumulator(network: Network) -> Accumulator:
-    """An accumulator for the state without facts."""
-    wiring = network.wiring
-    state = np.zeros((1, words_for(len(wiring.fact_rows))), np.uint64)
-    codes, rows, old_rows, new_rows = np.zeros((4, len(wiring.pattern_rows) + 1), np.int32)
-    sums = network.weights[wiring.bias_row].copy()
-    touched = np.empty(len(wiring.links), np.int32)
-    return Accumulator(state, sums, codes, rows + NO_ROW, touched, old_rows, new_rows)
+def new_layers(network: Network) -> Layers:
+    """Room for a network to work in."""
+    units = network.weights.dense.shape[1]
+    facts = new_fact_sums(network.wiring.facts, units)
+    return Layers(
+        facts, new_cell_sums(network.wiring.cells), new_bundles(POOLS), new_bundles(POOLS), new_bundles(units // BUNDLE)
+    )
 
 
 @inlined
-def pattern_row(wiring: Wiring, pattern: int, code: int) -> int:
-    """The row for a state of a pattern, or NO_ROW."""
-    return int(wiring.pattern_rows[pattern, code if code < BLOCKED else 0])  # Code 0 has no row.
+def forget(network: Network, layers: Layers) -> None:
+    """Drop the sums that are kept, since the weights may have changed."""
+    clear_facts(network.wiring.facts, network.weights.dense, layers.facts)
+    layers.cells.is_stale[:] = True
 
 
-@vectorised
-def add_row(sums: Floats, weights: FloatTable, row: int, factor: float) -> None:
-    """Add a multiple of a row to the sums."""
-    if row != NO_ROW:
-        for unit in range(len(sums)):
-            sums[unit] += np.float32(factor) * weights[row, unit]
+@inlined
+def scene_of(network: Network, layers: Layers, mover: int) -> Scene:
+    """The cells as a mover sees them."""
+    return Scene(network.wiring.cells.views[mover], layers.cells.contents[index(mover)], layers.cells.units)
 
 
-@vectorised
-def output(sums: Floats, weights: FloatTable, head: int) -> float:
+@inlined
+def _look_at_the_board(network: Network, layers: Layers, positions: Positions, state: int) -> None:
+    """Work out the units of the cells, and their pools."""
+    wiring = network.wiring
+    mover = positions.movers[state]
+    read_cells(wiring.cells, network.weights.shared, layers.cells, mover, positions.states, state)
+    for listing in range(state, len(positions.shown_counts), len(positions.states)):
+        moves = positions.shown[listing, : shown_count(positions, listing)]
+        send_signals(wiring.signals, network.weights.shared, scene_of(network, layers, mover), moves)
+    rectify_and_pool(layers.cells, layers.pools)
+    for pool in range(POOLS):
+        store(layers.centred, pool, load(layers.pools, pool) - load(network.weights.shared, pool))
+
+
+@inlined
+def _from_the_pools(network: Network, layers: Layers, part: int) -> Bundle:
+    """What the pools give one bundle of the hidden layer. Each has a sum of its own, so neither waits for the other."""
+    parts = len(layers.hidden)
+    by_sum = splat(0)
+    by_maximum = splat(0)
+    for unit in range(BUNDLE):
+        row = network.wiring.first_pool_row + unit
+        by_sum += splat(layers.centred[0, unit]) * load(network.weights.dense, row * parts + part)
+        by_maximum += splat(layers.centred[1, unit]) * load(network.weights.dense, (row + BUNDLE) * parts + part)
+    return by_sum + by_maximum
+
+
+@inlined
+def has_cells(layers: Layers) -> bool:
+    """Whether the network has a geometry."""
+    return len(layers.cells.units) > 1
+
+
+@inlined
+def think(network: Network, layers: Layers, positions: Positions, state: int) -> None:
+    """Work out the layers for one of the positions. It is fastest if that is like the one before."""
+    read_facts(network.wiring.facts, network.weights.dense, layers.facts, positions.states, state)
+    if has_cells(layers):
+        _look_at_the_board(network, layers, positions, state)
+    for part in range(len(layers.hidden)):
+        sums = load(layers.facts.sums, part)
+        if has_cells(layers):
+            sums += _from_the_pools(network, layers, part)
+        store(layers.hidden, part, maximum(sums, splat(network.wiring.leak) * sums))
+
+
+@inlined
+def output(hidden: FloatTable, weights: FloatTable, head: int) -> float:
     """The value that a head reads from the hidden layer."""
-    total = np.float32(0)
-    for unit in range(len(sums)):
-        total += weights[head, unit] * max(sums[unit], LEAK * sums[unit])
-    return float(total / np.sqrt(np.float32(1) + total * total))
+    total = dot(hidden, weights, head)
+    return float(total / np.sqrt(1 + total * total))
 
 
 @inlined
-def _switch_facts(network: Network, accumulator: Accumulator, states: WordTable, state: int) -> int:
-    """Bring the facts' rows and the patterns' codes up to a state. Returns how many patterns it lists as touched."""
-    wiring = network.wiring
-    touched = 0
-    for word in range(states.shape[1]):
-        now = word_of(states, state, word)
-        changed = now ^ word_of(accumulator.state, 0, word)
-        while changed:
-            fact = 64 * word + lowest_bit(changed)
-            sign = 1 if now & changed & -changed else -1
-            add_row(accumulator.sums, network.weights, wiring.fact_rows[fact], sign)
-            for link in range(wiring.first_link[fact], wiring.first_link[fact + 1]):
-                accumulator.codes[wiring.links[link, 0]] += sign * wiring.links[link, 1]
-                accumulator.touched[touched] = wiring.links[link, 0]
-                touched += 1
-            changed &= changed - 1
-        accumulator.state[0, word] = states[state, word]
-    return touched
-
-
-@inlined
-def _switch_patterns(network: Network, accumulator: Accumulator, touched: int) -> None:
-    """Bring the rows of the touched patterns up to date.
-
-    Most keep their row, and which do is hard to predict. So the rows to change are first listed without branches.
-    """
-    old = accumulator.old_rows
-    new = accumulator.new_rows
-    olds = 0
-    news = 0
-    for pattern in accumulator.touched[:touched]:
-        before = accumulator.rows[pattern]
-        row = pattern_row(network.wiring, pattern, accumulator.codes[pattern])
-        old[olds] = before
-        new[news] = row
-        accumulator.rows[pattern] = row
-        olds += (before != row) & (before != NO_ROW)
-        news += (before != row) & (row != NO_ROW)
-    for row in old[:olds]:
-        add_row(accumulator.sums, network.weights, row, -1)
-    for row in new[:news]:
-        add_row(accumulator.sums, network.weights, row, 1)
+def fill_priors(network: Network, layers: Layers, positions: Positions, state: int, priors: Floats) -> None:
+    """Fill in the priors of a position's moves. They read the hidden layer folded into one bundle."""
+    folded = splat(0)
+    for part in range(len(layers.hidden)):
+        folded += load(layers.hidden, part)
+    store(layers.cells.units, len(layers.cells.units) - 1, folded)
+    scene = scene_of(network, layers, positions.movers[state])
+    first = positions.first_moves[state]
+    for count in positions.counts[state]:
+        own = slice(first, first + count)
+        read_policy(network.wiring.readings, network.weights.shared, scene, positions.moves[own], priors[own])
+        first += count
 
 
 @vectorised_kernel
-def evaluate(network: Network, accumulator: Accumulator, states: WordTable, movers: Ints, values: FloatTable) -> None:
-    """Fill in the values of the states that have a mover. It is fastest if each state is like the one before."""
-    for state in range(len(states)):
-        if movers[state] >= 0:
-            _switch_patterns(network, accumulator, _switch_facts(network, accumulator, states, state))
+def evaluate(network: Network, layers: Layers, positions: Positions, values: FloatTable, priors: Floats) -> None:
+    """Fill in the values of the positions that have a mover, and the priors of their moves."""
+    forget(network, layers)
+    for state in range(len(positions.states)):
+        mover = positions.movers[state]
+        if mover >= 0:
+            think(network, layers, positions, state)
             for role in range(values.shape[1]):
-                head = network.wiring.heads[movers[state], role]
-                values[state, role] = _SUREST * output(accumulator.sums, network.weights, head)
+                values[state, role] = _SUREST * output(
+                    layers.hidden, network.weights.dense, network.wiring.heads[mover, role]
+                )
+            if len(priors):
+                fill_priors(network, layers, positions, state, priors)

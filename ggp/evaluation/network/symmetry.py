@@ -10,8 +10,11 @@ from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.core.stepper import spread
 from ggp.core.traits import CHANCE
 from ggp.evaluation.graphs import Graph, guess_isomorphism
-from ggp.evaluation.network.forward import BLOCKED, Wiring
-from ggp.evaluation.network.optimiser import Symmetries
+from ggp.evaluation.network.design import Design
+from ggp.evaluation.network.facts import BLOCKED, FactWiring, wire_facts
+from ggp.evaluation.network.patterns import find_patterns
+from ggp.evaluation.network.samples import Symmetries
+from ggp.geometry.geometry import Geometry
 from ggp.reasoner.proving.symmetries import (
     Extent,
     Renaming,
@@ -36,7 +39,7 @@ _FACT, _MOVE, _ROLE, _CHANCE, _PATTERN, _GOAL = range(6)
 
 def find_symmetries(
     engine: Engine,
-    wiring: Wiring,
+    geometry: Geometry | None,
     sample: WordTable,
     rng: np.random.Generator,
     limit: Limit = UNLIMITED,
@@ -48,15 +51,17 @@ def find_symmetries(
     assert engine.propnet
     # To swap facts that never hold is to do nothing.
     seen = np.flatnonzero(unpack_flags(sample, len(engine.propnet.next)).any(axis=0))
+    assert engine.vocabulary
+    facts = engine.vocabulary.facts
+    wiring = wire_facts(Design((), tuple(facts), tuple(find_patterns(engine.propnet, facts, sample))), facts)
     likely = _likely(engine, wiring, sample, seen, rng, limit.share(_GUESSING_SHARE))
     proven = _proven(engine, likely, seen, limit)
-    role_images = [[*own.roles, len(engine.roles)] for own in proven]
-    return Symmetries(np.array([own.facts for own in proven], np.int32), np.array(role_images, np.int32))
+    return Symmetries(*(np.array(images, np.int32) for images in zip(*proven, strict=True)))
 
 
 def _likely(
     engine: Engine,
-    wiring: Wiring,
+    wiring: FactWiring,
     sample: WordTable,
     seen: Longs,
     rng: np.random.Generator,
@@ -119,7 +124,7 @@ def _proven(engine: Engine, likely: list[Renaming], seen: Longs, limit: Limit) -
     return [proven[key] for own in likely if (key := _key(own, seen)) in proven]
 
 
-def _dependencies(engine: Engine, wiring: Wiring) -> Graph | None:
+def _dependencies(engine: Engine, wiring: FactWiring) -> Graph | None:
     """The graph of what depends on what, among facts, moves, roles, goals and patterns. None if it is too large."""
     propnet = engine.propnet
     vocabulary = engine.vocabulary

@@ -59,6 +59,10 @@ class AigBuilder:
             wires = np.append(self.or2(wires[: 2 * pairs : 2], wires[1 : 2 * pairs : 2]), wires[2 * pairs :])
         return int(wires[0]) if len(wires) else FALSE
 
+    def preferring(self, best: Ints, otherwise: Ints) -> Ints:
+        """The wires `best` in the states where any of them holds, and `otherwise` in the rest."""
+        return self.or2(best, self.and2(otherwise, self.or_all(best) ^ TRUE))
+
     def any_before(self, wires: Ints) -> Ints:
         """For each of some wires, a wire that holds if any of those before it does."""
         self._spend(len(wires), len(wires))

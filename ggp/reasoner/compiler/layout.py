@@ -31,13 +31,12 @@ def lay_out(
     modes: Sequence[Propnet],
     goals: IntTable,
     possible: Sequence[Ints] | None = None,
-    *,
-    lists_possible: bool = False,
+    listed: Sequence[Ints] | None = None,
 ) -> Tape:
     """The tape for a propnet and its modes.
 
     A mode has a slot for each move whose wire is not false in its `legal`. If `possible` gives other wires for that,
-    the modes are for playouts alone. With `lists_possible` a search is shown those, in the registers of `does`.
+    the modes are for playouts alone. A search is shown the wires `listed`, if any, in the registers of `does`.
     """
     is_for_steppers = not possible
     possible = possible or [mode.legal for mode in modes]
@@ -50,8 +49,8 @@ def lay_out(
     writer.add(0, whole, {SEES_PHASE: _from(places.percepts, whole.percepts)})
     for mode, propnet in enumerate([whole, *modes]):
         legal = _from(places.terminal, propnet.terminal, propnet.legal[slots.move[mode, : slots.first[mode, -1]]])
-        if lists_possible:
-            wires = [whole.legal, *possible][mode][slots.move[mode, : slots.first[mode, -1]]]
+        if listed:
+            wires = [whole.legal, *listed][mode][slots.move[mode, : slots.first[mode, -1]]]
             legal = _joined(legal, _from(places.does, wires))
         scores = _from(places.goals, propnet.goals, propnet.probes)
         everything = _joined(legal, scores)
@@ -72,9 +71,9 @@ def lay_out(
             writer.alias(mode, ADVANCE_PHASE, LEGAL_PHASE, NEXT_PHASE)
         elif is_for_steppers:
             writer.add(mode, propnet, {ADVANCE_PHASE: successor})
-    listed = places.does if lists_possible else places.legal
+    shown = places.does if listed else places.legal
     places = places._replace(end=writer.registers)
-    return Tape(writer.program(), places, slots, goals, np.array(costs, np.int32), listed, scores_each_ply)
+    return Tape(writer.program(), places, slots, goals, np.array(costs, np.int32), shown, scores_each_ply)
 
 
 def _has_cheap_goals(whole: Propnet) -> bool:

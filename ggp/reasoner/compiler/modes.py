@@ -14,6 +14,7 @@ from ggp.reasoner.compiler.substitution import specialise
 from ggp.reasoner.compiler.ternary import certain_moves, common
 from ggp.runtime.arrays import ByteTable, Ints, Longs, WordTable
 from ggp.runtime.bits import pack_flags
+from ggp.runtime.jit import frequent_kernel, inlined
 
 _LONGEST_ROUND = 8
 _STAGES = 8
@@ -33,12 +34,41 @@ class ModeSchedule(NamedTuple):
     certain_in_mode: WordTable  # [mode]
     possible_in_mode: WordTable  # [mode]
 
+    @property
+    def round_length(self) -> int:
+        """After how many plies the entries repeat, or 1 if they never do."""
+        entries = len(self.mode) - 1
+        return entries if entries < len(self.entry) else 1
+
     def entry_for(self, states: WordTable) -> int:
-        """The entry of the first ply that all these states fit, or else entry 0."""
+        """The entry of the first ply that all these states fit, or one that each fits at some ply, or else entry 0."""
         in_all = np.bitwise_and.reduce(states)
         in_any = np.bitwise_or.reduce(states)
         misfits = (self.certain & ~in_all | in_any & ~self.possible).any(axis=1)
-        return 0 if misfits.all() else int(self.entry[misfits.argmin()])
+        return int(_common_entry(self, states) if misfits.all() else self.entry[misfits.argmin()])
+
+
+@inlined
+def _first_entry(schedule: ModeSchedule, states: WordTable, state: int, wanted: int) -> int:
+    """The entry of the first ply that a state fits, among those with the wanted entry if that is not 0."""
+    for ply in range(len(schedule.entry)):
+        word = -1 if wanted and schedule.entry[ply] != wanted else 0
+        while 0 <= word < states.shape[1]:
+            own = states[state, word]
+            word = -1 if schedule.certain[ply, word] & ~own | own & ~schedule.possible[ply, word] else word + 1
+        if word > 0:
+            return int(schedule.entry[ply])
+    return 0
+
+
+@frequent_kernel
+def _common_entry(schedule: ModeSchedule, states: WordTable) -> int:
+    entry = 0
+    for state in range(len(states)):
+        entry = _first_entry(schedule, states, state, entry)
+        if not entry:
+            break
+    return entry
 
 
 def plan_turns(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], ModeSchedule]:

@@ -13,13 +13,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.core.propnet import FALSE, FEEDBACK, TRUE, Propnet
+from ggp.core.propnet import FALSE, FEEDBACK, Propnet
+from ggp.core.replies import Replies
 from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.compiler.builder import AigBuilder, TooComplex
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.layout import lay_out
 from ggp.reasoner.compiler.modes import ModeSchedule, plan_turns
-from ggp.runtime.arrays import Ints
+from ggp.reasoner.compiler.replies import remembering, replying, with_a_memory
+from ggp.runtime.arrays import Ints, IntTable
 
 _MOST_GAME_GATES = 120_000
 _MOST_GATES = 600_000
@@ -47,25 +49,49 @@ class _TurnCircuit(NamedTuple):
 
 
 def without_blunders(
-    compiled: CompiledGame, players: list[int], depth: int, most_work: float, is_duel: bool
+    compiled: CompiledGame, players: list[int], depth: int, most_work: float, is_duel: bool, replies: Replies | None
 ) -> tuple[Tape, ModeSchedule] | None:
-    """A tape whose playouts take wins, and at `depth` 2 avoid losses. None if that takes over `most_work` gates."""
+    """A tape whose playouts take wins from `depth` 1, at 2 avoid losses, and among the moves left prefer any replies.
+
+    None if that takes over `most_work` gates.
+    """
     if compiled.propnet.gate_count > _MOST_GAME_GATES:
         return None
-    modes, schedule = plan_turns(compiled.propnet, compiled.trace)
+    whole, trace = with_a_memory(compiled.propnet, compiled.trace, replies) if replies else compiled[:2]
+    modes, schedule = plan_turns(whole, trace)
     try:
-        endings = _endings(compiled, players)
         turns = [_turn(mode, players, most_work / len(modes)) for mode in modes]
-        wins = [{role: _winning_moves(turn, role, endings) for role in turn.moves} for turn in turns]
-        threats = [_threats(turn, own, endings) for turn, own in zip(turns, wins, strict=True)]
-        tactical = [
-            _filtered(turn, own, threats[(number + 1) % len(turns)] if depth > 1 else None, is_duel)
-            for number, (turn, own) in enumerate(zip(turns, wins, strict=True))
-        ]
+        sensible = (
+            _sensible_moves(turns, _endings(whole, compiled.tape.goals, players), depth, is_duel) if depth else None
+        )
+        sensible = sensible or [turn.legal for turn in turns]
+        tactical = [_playing(turn, own, replies) for turn, own in zip(turns, sensible, strict=True)]
     except TooComplex:
         return None
     possible = [turn.legal for turn in turns]
-    return lay_out(compiled.propnet, tactical, compiled.tape.goals, possible, lists_possible=not is_duel), schedule
+    listed = possible if not is_duel else sensible if replies else None
+    return lay_out(whole, tactical, compiled.tape.goals, possible, listed), schedule
+
+
+def _sensible_moves(turns: list[_TurnCircuit], endings: Propnet, depth: int, is_duel: bool) -> list[Ints]:
+    """For each turn, the wires of the moves that are no blunders."""
+    wins = [{role: _winning_moves(turn, role, endings) for role in turn.moves} for turn in turns]
+    threats = [_threats(turn, own, endings) for turn, own in zip(turns, wins, strict=True)]
+    return [
+        _filtered(turn, own, threats[(number + 1) % len(turns)] if depth > 1 else None, is_duel)
+        for number, (turn, own) in enumerate(zip(turns, wins, strict=True))
+    ]
+
+
+def _playing(turn: _TurnCircuit, allowed: Ints, replies: Replies | None) -> Propnet:
+    """The propnet of a turn whose playouts choose among the allowed moves."""
+    builder = turn.builder
+    legal = allowed.copy()
+    if replies:
+        for role, moves in turn.moves.items():
+            legal[moves] = replying(builder, role, moves, allowed[moves], replies)
+    successors = remembering(builder, turn.next, turn.legal, replies) if replies else turn.next
+    return builder.propnet(terminal=turn.terminal, legal=legal, next=successors)
 
 
 def _simple_ends(whole: Propnet) -> Ints:
@@ -84,10 +110,9 @@ def _simple_ends(whole: Propnet) -> Ints:
     return np.array(ends, np.int32)
 
 
-def _endings(compiled: CompiledGame, players: list[int]) -> Propnet:
+def _endings(whole: Propnet, listed_goals: IntTable, players: list[int]) -> Propnet:
     """A propnet whose probes say of each role that it has won."""
-    whole = compiled.propnet
-    (owners, values) = compiled.tape.goals.T
+    (owners, values) = listed_goals.T
     builder = AigBuilder(whole, 2 * whole.gate_count + 100 * len(values) + 100, np.inf)
     terminal = builder.or_all(builder.copy(whole, _simple_ends(whole), builder.facts))
     goals = builder.copy(whole, whole.goals, builder.facts)
@@ -133,8 +158,8 @@ def _threats(turn: _TurnCircuit, wins: dict[int, Ints], endings: Propnet) -> Pro
     )
 
 
-def _filtered(turn: _TurnCircuit, wins: dict[int, Ints], threats: Propnet | None, is_duel: bool) -> Propnet:
-    """The propnet of a turn in which only wins are legal, or else safe moves, or else any."""
+def _filtered(turn: _TurnCircuit, wins: dict[int, Ints], threats: Propnet | None, is_duel: bool) -> Ints:
+    """The wires that allow only wins, or else safe moves, or else any."""
     builder = turn.builder
     legal = turn.legal.copy()
     for role, moves in turn.moves.items():
@@ -143,11 +168,6 @@ def _filtered(turn: _TurnCircuit, wins: dict[int, Ints], threats: Propnet | None
         if threats:
             safe = builder.and2(own, turn.after_each_move(role, threats, threats.probes[role]) ^ 1)
             # Where all moves lose a duel, one of them is enough to prove it.
-            sensible = _preferring(builder, safe, builder.and2(own, builder.any_before(own) ^ 1) if is_duel else own)
-        legal[moves] = _preferring(builder, wins[role], sensible)
-    return builder.propnet(terminal=turn.terminal, legal=legal, next=turn.next)
-
-
-def _preferring(builder: AigBuilder, best: Ints, otherwise: Ints) -> Ints:
-    """The wires `best` in the states where any of them holds, and `otherwise` in the rest."""
-    return builder.or2(best, builder.and2(otherwise, builder.or_all(best) ^ TRUE))
+            sensible = builder.preferring(safe, builder.and2(own, builder.any_before(own) ^ 1) if is_duel else own)
+        legal[moves] = builder.preferring(wins[role], sensible)
+    return legal

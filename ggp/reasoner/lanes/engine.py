@@ -9,6 +9,7 @@ import numpy as np
 
 from ggp.core.engine import Engine, Facts, PlayoutPolicy, Simulator, Vocabulary
 from ggp.core.propnet import FIRST_FACT
+from ggp.core.replies import Replies
 from ggp.core.stepper import States
 from ggp.core.terms import Term
 from ggp.core.traits import GameTraits
@@ -41,6 +42,7 @@ class Circuit(Engine):
         self.compiled = compiled
         self.loaded = LoadedTape(compiled.tape, compiled.schedule)
         self.ply_cost = self.loaded.ply_cost
+        self.round_length = self.loaded.round_length
         self.playout_batch = LANES * min(_MOST_FILLS, 1 + _GATES_PER_BATCH_PLY // self.ply_cost)
         self.state_bytes = 8 * words_for(len(compiled.facts))
         self.propnet = compiled.propnet
@@ -109,9 +111,9 @@ class Circuit(Engine):
         return LaneStepper(self.compiled, self.loaded)
 
     def without_blunders(
-        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True
+        self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True, replies: Replies | None = None
     ) -> PlayoutPolicy | None:
-        tactics = without_blunders(self.compiled, players, depth, most_work, is_duel)
+        tactics = without_blunders(self.compiled, players, depth, most_work, is_duel, replies)
         return LoadedTape(*tactics) if tactics else None
 
     def _numbers(self, state: Facts) -> list[int]:

@@ -37,6 +37,7 @@ class LoadedTape(PlayoutPolicy):
         modes = schedule.mode[schedule.entry]
         gates_of_plies = tape.costs[modes] + _GATES_PER_CHOICE * tape.slots.first[modes, -1]
         self.ply_cost = _LEAST_PLY_COST + int(np.mean(gates_of_plies))
+        self.round_length = schedule.round_length
 
     def simulator(self, seed: int) -> Simulator:
         return _LaneSimulator(self, seed)
@@ -53,7 +54,11 @@ class _LaneSimulator(Simulator):
         self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost
 
     def start_from(self, states: States) -> None:
-        self._start = StartStates(np.array(states, np.uint64, order="C"), self._loaded.schedule.entry_for(states))
+        own = np.zeros(
+            (len(states), self._loaded.schedule.certain.shape[1]), np.uint64
+        )  # A policy may have more facts.
+        own[:, : states.shape[1]] = states
+        self._start = StartStates(own, self._loaded.schedule.entry_for(own))
 
     def run(self, batch: Batch, playouts: int, limit: Limit = UNLIMITED) -> bool:
         assert playouts <= len(batch.goals) and not 1 < len(self._start.states) < playouts

@@ -10,9 +10,9 @@ from ggp.runtime.words import has_bit
 from ggp.search.mcts.bounds import value_of
 from ggp.search.mcts.descent import is_counted, is_shifting
 from ggp.search.mcts.mixing import Matrix, review
-from ggp.search.mcts.params import BRANCHES, COUNT, SQUARES, SUM, Descents, KernelParams
+from ggp.search.mcts.params import BRANCHES, COUNT, PLAYOUTS, ROOTS, SQUARES, SUM, Descents, KernelParams
 from ggp.search.mcts.proofs import fall_back, tighten
-from ggp.search.mcts.tree import NONE, POINT, Edges, Tree, is_matrix_node, refresh
+from ggp.search.mcts.tree import NONE, POINT, REST, Edges, Tree, is_matrix_node, refresh
 
 _TRUSTED_VISITS = 16
 
@@ -57,7 +57,9 @@ def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
 def _average(tree: Tree, descents: Descents, at: int) -> None:
     """Bring the node's means and variance up to date."""
     branch = descents.branches[at]
-    is_new_root = at == 0 and tree.nodes[branch.node].visits == 1 + branch.playouts  # Its first visit had no result.
+    is_new_root = (
+        branch.ply == 0 and tree.nodes[branch.node].visits == 1 + branch.playouts
+    )  # Its first visit had no result.
     share = np.float32(1) / np.float32(max(tree.nodes[branch.node].visits - is_new_root, branch.playouts))
     if not _has_own_values(tree, branch.node):
         for role in range(tree.means.shape[1]):
@@ -75,7 +77,7 @@ def _average(tree: Tree, descents: Descents, at: int) -> None:
 @helper
 def _add_amaf(edges: Edges, amaf: FloatTable, played: WordTable, results: FloatTable, role: int, rave: float) -> None:
     """All moves as first: a move gets the result of every playout in which it was made at all."""
-    for number in range(len(edges)):
+    for number in range(len(edges) - (edges[-1].move == REST)):
         count = np.float32(0)
         total = np.float32(0)
         for playout in range(len(played)):
@@ -167,13 +169,13 @@ def back_up(
     tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, descents: Descents, matrix: Matrix
 ) -> None:
     """Add a batch's results along its paths. `descents.results` must be filled in."""
-    _note_results(tally, descents.results[: descents.branches[0].playouts])
+    _note_results(tally, descents.results[: descents.size[PLAYOUTS]])
     descents.sums[: descents.size[BRANCHES]] = 0
     for at in range(descents.size[BRANCHES] - 1, -1, -1):
         branch = descents.branches[index(at)]
-        if branch.ply == batch.path_lengths[index(branch.first_playout)]:
+        if branch.is_last:
             _at_a_leaf(tree, descents, at)
         else:
             _at_a_node(tree, params, batch, descents, matrix, at)
-        if at:
+        if at >= descents.size[ROOTS]:
             _pass_up(tree, params, descents, at)

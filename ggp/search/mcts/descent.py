@@ -4,11 +4,11 @@ A visit is counted at once and its goals later. That "virtual loss" sends the ne
 """
 
 from ggp.core.batch import FORCED, MAX_PLIES, Batch
-from ggp.runtime.arrays import DoubleTable, IntCube, Ints
+from ggp.runtime.arrays import DoubleTable, IntCube, Ints, Longs
 from ggp.runtime.intrinsics import fetch_and_add, fill, index, prefetch
 from ggp.runtime.jit import frequent_kernel, helper, inlined, kernel
 from ggp.runtime.words import mix
-from ggp.search.mcts.params import BRANCHES, PATHS_OVERFLOWED, Descents, KernelParams
+from ggp.search.mcts.params import BRANCHES, PATHS_OVERFLOWED, PLAYOUTS, ROOTS, Descents, KernelParams
 from ggp.search.mcts.selection import (
     best_by_puct,
     best_edge,
@@ -20,6 +20,7 @@ from ggp.search.mcts.selection import (
 )
 from ggp.search.mcts.tree import (
     NONE,
+    REST,
     SEVERAL,
     Tree,
     child_of,
@@ -66,9 +67,10 @@ def is_shifting(tree: Tree, params: KernelParams, node: int) -> bool:
 def has_visits_to_expand(tree: Tree, params: KernelParams, descents: Descents, at: int) -> bool:
     """Whether the move of a branch has had enough visits for its state to join the tree."""
     branch = descents.branches[index(at)]
+    parent = descents.branches[index(branch.parent)]
     fewest = 2**31
     for role in range(descents.edges.shape[1]):
-        if is_counted(tree, descents.branches[index(branch.parent)].node, role, branch.ply - 1):
+        if is_counted(tree, parent.node, role, parent.ply):
             fewest = min(fewest, tree.edges[index(descents.edges[index(at), role])].visits)
     return fewest >= params.expand_after
 
@@ -79,7 +81,9 @@ def _visit(tree: Tree, params: KernelParams, edge: int, playouts: int) -> None:
         fetch_and_add(tree.edges[index(edge)], "visits", playouts)
     else:
         tree.edges[index(edge)].visits += playouts
-    refresh(tree.edges, tree.amaf, edge, params.rave)
+    # A policy is mostly right, so its best move must not look lost. Only a leaf keeps the next playouts away.
+    if not len(tree.priors) or tree.edges[index(edge)].child == NONE:
+        refresh(tree.edges, tree.amaf, edge, params.rave)
 
 
 @inlined
@@ -91,6 +95,7 @@ def _new_branch(descents: Descents, parent: int) -> int:
     branch.parent = parent
     branch.ply = ply
     branch.playouts = 0
+    branch.is_last = 0
     branch.has_new_bounds = 0
     return number
 
@@ -99,6 +104,14 @@ def _new_branch(descents: Descents, parent: int) -> int:
 def _one_in(descents: Descents, parts: int, playouts: int) -> int:
     """A share of some playouts, rounded at random."""
     return (playouts + random_below(descents.arena.seed, parts)) // parts
+
+
+@inlined
+def _at_once(params: KernelParams, visits: int) -> int:
+    """How many playouts a move with so many visits takes each time that it is chosen."""
+    if params.playouts_a_leaf == 1:
+        return 1 + visits // _VISITS_FOR_ANOTHER_PLAYOUT
+    return params.playouts_a_leaf * (1 + visits // (params.playouts_a_leaf * _VISITS_FOR_ANOTHER_PLAYOUT))
 
 
 @inlined
@@ -116,8 +129,8 @@ def _choose_alone(tree: Tree, params: KernelParams, descents: Descents, at: int,
     first = starts[index(node.chooser)]
     end = starts[index(node.chooser + 1)]
     own = tree.edges[index(first) : index(end)]
-    is_root_uniform = at == 0 and params.is_root_uniform
-    has_spares = at == 0 and params.solver and not is_root_uniform
+    is_root_uniform = here.ply == 0 and params.is_root_uniform
+    has_spares = here.ply == 0 and params.solver and not is_root_uniform and not len(tree.priors)
     for_the_least = _one_in(descents, _ONE_FOR_THE_LEAST_IN, waiting) if has_spares else 0
     while waiting:
         if is_root_uniform:
@@ -125,11 +138,11 @@ def _choose_alone(tree: Tree, params: KernelParams, descents: Descents, at: int,
         elif node.is_solved or for_the_least:
             move = least_tried_edge(own)
         elif len(tree.priors):
-            move = best_by_puct(tree, params, here.node, chooser)
+            move = best_by_puct(tree, params, here.node, chooser, here.playouts - waiting, bonus)
         else:
             move = best_edge(own, params, bonus, draw)
         edge = first + move
-        at_once = for_the_least or 1 + own[index(move)].visits // _VISITS_FOR_ANOTHER_PLAYOUT
+        at_once = for_the_least or _at_once(params, own[index(move)].visits)
         playouts = waiting if len(own) == 1 else min(waiting, at_once)
         place = edge & len(descents.branch_of_edge) - 1
         _visit(tree, params, edge, playouts)
@@ -139,13 +152,14 @@ def _choose_alone(tree: Tree, params: KernelParams, descents: Descents, at: int,
             or descents.edges[index(branch), index(chooser)] != edge
         ):
             branch = _new_branch(descents, at)
+            descents.branches[index(branch)].ply -= own[index(move)].move == REST
             descents.branch_of_edge[index(place)] = branch
             for role in range(descents.edges.shape[1]):
                 descents.edges[index(branch), role] = edge if role == chooser else starts[role]
         descents.branches[index(branch)].playouts += playouts
         waiting -= playouts
         for_the_least = 0
-    if at == 0:
+    if here.ply == 0:
         for role in range(descents.edges.shape[1]):
             if role != chooser:
                 _visit(tree, params, starts[role], here.playouts)
@@ -173,17 +187,17 @@ def _pick_edges(
     move = random_below(seed, end - first)
     if role != params.chance_role and is_shifting(tree, params, here.node):
         at_random = _one_in(descents, _ONE_AT_RANDOM_IN, here.playouts)
-    if at == 0 and params.is_root_uniform and not is_simultaneous(tree, params.chance_role, here.node):
+    if here.ply == 0 and params.is_root_uniform and not is_simultaneous(tree, params.chance_role, here.node):
         at_random = here.playouts
     while dealt < here.playouts:
         move = move + 1 if first + move + 1 < end else 0
         playouts = 1
         if dealt >= at_random:
             if len(tree.priors):
-                move = best_by_puct(tree, params, here.node, role)
+                move = best_by_puct(tree, params, here.node, role, dealt, bonus)
             else:
                 move = best_edge(tree.edges[first:end], params, bonus, draw)
-            playouts = min(here.playouts - dealt, 1 + tree.edges[first + move].visits // _VISITS_FOR_ANOTHER_PLAYOUT)
+            playouts = min(here.playouts - dealt, _at_once(params, tree.edges[first + move].visits))
         if is_counted(tree, here.node, role, here.ply):
             _visit(tree, params, first + move, playouts)
         for _ in range(playouts):
@@ -288,21 +302,37 @@ def _end_paths(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
     fill(batch.limits, branch.first_playout, branch.playouts, limit)
     may_be_new = branch.node == NONE and (params.solver or has_visits_to_expand(tree, params, descents, at))
     first = index(branch.first_playout)
+    branch.is_last = 1
+    descents.last_branches[first] = at
     batch.lists_moves[first] = may_be_new
     batch.leaf_plies[first] = branch.ply
     batch.seeks_choice[first] = may_be_new and is_forced(tree, descents.branches[index(branch.parent)].node)
 
 
+@inlined
+def _start_at(roots: Longs, descents: Descents, count: int) -> None:
+    """Give each root a branch, with an equal part of the playouts."""
+    for at in range(len(roots)):
+        start = descents.branches[at]
+        start.node = roots[at]
+        start.ply = 0
+        start.playouts = count // len(roots)
+        start.first_playout = at * start.playouts
+        start.is_last = 0
+        start.has_new_bounds = 0
+    descents.size[BRANCHES] = len(roots)
+    descents.size[ROOTS] = len(roots)
+    descents.size[PLAYOUTS] = count
+
+
 @frequent_kernel
-def descend(tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, descents: Descents, count: int) -> None:
+def descend(
+    tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, descents: Descents, roots: Longs, count: int
+) -> None:
     """Choose a path for each playout. It goes breadth first, so that the waits for memory overlap."""
     variance = overall_variance(tally, params)
     draw = value_of_a_draw(tally, params)
-    start = descents.branches[0]
-    start.node = tree.header[0].root
-    start.playouts = count
-    start.has_new_bounds = 0
-    descents.size[BRANCHES] = 1
+    _start_at(roots, descents, count)
     batch.lists_moves[:count] = False
     at = 0
     while at < descents.size[BRANCHES]:
@@ -313,7 +343,7 @@ def descend(tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, 
         # A solved root is still searched, for a shorter way to the same end.
         if (
             branch.node == NONE
-            or (at and tree.nodes[index(branch.node)].is_closed)
+            or (branch.ply and tree.nodes[index(branch.node)].is_closed)
             or _is_out_of_room(batch, descents, at)
         ):
             _end_paths(tree, params, batch, descents, at)
@@ -334,7 +364,7 @@ def descend(tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, 
 @kernel
 def retract(tree: Tree, params: KernelParams, descents: Descents) -> None:
     """Undo `descend` for a batch that was not played to its end."""
-    for number in range(1, descents.size[BRANCHES]):
+    for number in range(descents.size[ROOTS], descents.size[BRANCHES]):
         branch = descents.branches[number]
         parent = descents.branches[branch.parent]
         tree.nodes[parent.node].visits = max(1, tree.nodes[parent.node].visits - branch.playouts)

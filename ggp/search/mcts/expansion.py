@@ -1,12 +1,15 @@
 """Adding the ends of a batch's paths to the tree."""
 
+from typing import NamedTuple
+
 from ggp.core.batch import CUT_OFF, TERMINAL, Batch
 from ggp.runtime.arrays import Floats
 from ggp.runtime.intrinsics import index, prefetch
 from ggp.runtime.jit import frequent_kernel, inlined
 from ggp.runtime.words import hash_row, mix
 from ggp.search.mcts.descent import has_visits_to_expand
-from ggp.search.mcts.params import BRANCHES, Descents, KernelParams
+from ggp.search.mcts.params import BRANCHES, ROOTS, Descents, KernelParams
+from ggp.search.mcts.priors import Choices, Sorter, add_ordered_node, leave_out_moves, splitting_role
 from ggp.search.mcts.proofs import is_clear_win, solve
 from ggp.search.mcts.tree import (
     NONE,
@@ -17,6 +20,7 @@ from ggp.search.mcts.tree import (
     chooser_of,
     find_state,
     link_child,
+    move_count,
     seed_amaf,
     share_state,
 )
@@ -24,10 +28,18 @@ from ggp.search.mcts.tree import (
 _NEAR_THE_END = 2  # A leaf whose playout is this short is likely to be proven, so it joins the tree at once.
 
 
+class Hints(NamedTuple):
+    """What new edges start with. Either may be empty."""
+
+    move_values: Floats  # [move]: its mean anywhere
+    priors: Floats  # Those of the moves at all the leaves.
+    sorter: Sorter
+
+
 @inlined
 def _hash_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents) -> None:
     """Hash the state of each new leaf. The ply is part of the key, so that no path can meet itself."""
-    for at in range(1, descents.size[BRANCHES]):
+    for at in range(descents.size[ROOTS], descents.size[BRANCHES]):
         if descents.branches[at].node != NONE:
             continue
         playout = descents.branches[at].first_playout
@@ -64,27 +76,57 @@ def _may_join(tree: Tree, params: KernelParams, batch: Batch, descents: Descents
 
 
 @inlined
-def _new_leaf(
-    tree: Tree, params: KernelParams, batch: Batch, descents: Descents, playout: int, move_values: Floats
-) -> int:
-    distance = _proven_distance(tree, params, batch, playout)
+def _is_the_rest(descents: Descents, at: int) -> bool:
+    """Whether a branch has taken the edge for the rest of the moves, and so stands in its parent's state."""
+    branch = descents.branches[index(at)]
+    return bool(branch.ply == descents.branches[index(branch.parent)].ply)
+
+
+@inlined
+def _with_priors(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int, hints: Hints) -> int:
+    branch = descents.branches[index(at)]
+    playout = branch.first_playout
+    if descents.first_priors[playout] == NONE:
+        return NONE
     ply = params.root_ply + batch.leaf_plies[playout]
-    leaf = add_node(tree, descents.arena, ply, batch.leaf_counts[playout], batch.leaf_moves[playout], distance != NONE)
+    counts = batch.leaf_counts[playout]
+    choices = Choices(counts, batch.leaf_moves[playout], hints.priors[descents.first_priors[playout] :])
+    is_the_rest = _is_the_rest(descents, at)
+    parent = descents.branches[index(branch.parent)].node
+    if is_the_rest:
+        leave_out_moves(tree, hints.sorter, parent, True)
+    splitting = NONE if is_the_rest else splitting_role(counts, params.chance_role)
+    leaf = add_ordered_node(tree, descents.arena, hints.sorter, ply, choices, splitting)
+    if is_the_rest:
+        leave_out_moves(tree, hints.sorter, parent, False)
+    return leaf
+
+
+@inlined
+def _new_leaf(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, at: int, hints: Hints) -> int:
+    playout = descents.branches[index(at)].first_playout
+    distance = _proven_distance(tree, params, batch, playout)
+    counts = batch.leaf_counts[playout]
+    if len(tree.priors) and distance == NONE and move_count(counts):
+        leaf = _with_priors(tree, params, batch, descents, at, hints)
+    else:
+        ply = params.root_ply + batch.leaf_plies[playout]
+        leaf = add_node(tree, descents.arena, ply, counts, batch.leaf_moves[playout], distance != NONE)
     if leaf != NONE:
         for role in range(tree.means.shape[1]):
             tree.means[leaf, role] = descents.results[playout, role]
-        seed_amaf(tree, leaf, move_values)
+        seed_amaf(tree, leaf, hints.move_values)
         if distance != NONE:
             solve(tree, leaf, batch.goals[playout], distance)
     return leaf
 
 
 @frequent_kernel
-def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, move_values: Floats) -> None:
+def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descents, hints: Hints) -> None:
     """Give a node to each branch that has none: one that another thread has added, a transposition, or a new one."""
     if len(tree.by_state):
         _hash_leaves(tree, params, batch, descents)
-    for at in range(1, descents.size[BRANCHES]):
+    for at in range(descents.size[ROOTS], descents.size[BRANCHES]):
         branch = descents.branches[at]
         if branch.node != NONE or not (len(tree.by_state) or batch.lists_moves[index(branch.first_playout)]):
             continue
@@ -93,10 +135,10 @@ def add_leaves(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
         branch.node = child_of(tree, parent, descents.edges[at])
         if branch.node != NONE:
             continue
-        is_shared = len(tree.by_state) > 0
+        is_shared = len(tree.by_state) > 0 and not _is_the_rest(descents, at)
         branch.node = find_state(tree, key) if is_shared else NONE
         if branch.node == NONE and _may_join(tree, params, batch, descents, at):
-            branch.node = _new_leaf(tree, params, batch, descents, branch.first_playout, move_values)
+            branch.node = _new_leaf(tree, params, batch, descents, at, hints)
             if is_shared and branch.node != NONE:
                 share_state(tree, branch.node, key)
         if branch.node != NONE:

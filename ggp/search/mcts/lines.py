@@ -8,7 +8,7 @@ from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine, Facts
 from ggp.core.game import JointMove
 from ggp.search.mcts.proofs import proven_or_best_edge
-from ggp.search.mcts.tree import NONE, Tree, edges_of, node_after
+from ggp.search.mcts.tree import NONE, REST, Tree, edges_of, node_after
 
 
 def best_edges(tree: Tree, node: int, given: Mapping[int, int]) -> list[int]:
@@ -17,7 +17,7 @@ def best_edges(tree: Tree, node: int, given: Mapping[int, int]) -> list[int]:
     def best(role: int) -> int:
         own = edges_of(tree, node, role)
         if tree.nodes["chooser"][node] == role:
-            return proven_or_best_edge(tree, role, own)
+            return proven_or_best_edge(tree, node, role)
         return own[int(tree.edges["visits"][own.start : own.stop].argmax())]
 
     return [given[role] if role in given else best(role) for role in range(tree.means.shape[1])]
@@ -37,6 +37,10 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
         has_choice = max(map(len, legal)) > 1
         if node != NONE and tree.nodes["ply"][node] == ply and edges_of(tree, node, 0):
             edges = best_edges(tree, node, given)
+            if REST in tree.edges["move"][edges]:
+                node = node_after(tree, node, np.array(edges, np.int32))
+                seen.remove(state)
+                continue
             if has_choice and not given and not tree.edges["visits"][edges].any():
                 return
             moves = tuple(map(engine.move_text, tree.edges["move"][edges].tolist()))

@@ -12,8 +12,8 @@ from ggp.search.mcts.tree import Arena, new_arena
 
 # The rows of the *tally* of the playouts' results since the root last moved. It has a column for each role.
 COUNT, SUM, SQUARES = range(3)
-# The entries of `Descents.size`: how many branches there are, and whether a path was too long for the batch.
-BRANCHES, PATHS_OVERFLOWED = range(2)
+# The entries of `Descents.size`: how many branches, roots and playouts there are, and whether a path was too long.
+BRANCHES, ROOTS, PLAYOUTS, PATHS_OVERFLOWED = range(4)
 
 _MOST_BRANCHES_A_PLAYOUT = 255
 
@@ -56,10 +56,14 @@ class KernelParams(NamedTuple):
     """Several threads may write to the tree at once."""
     rave: float
     """The most visits that a move's results from later in the playouts count for."""
+    playouts_a_leaf: int
+    """With priors, so many playouts go down together, and count as one visit."""
+    untried_gap: float
+    """With priors, an untried move is taken to be worth so much less than its node, for each unit of exploration."""
 
 
 BRANCH = np.dtype(
-    [(name, np.int32) for name in ("node", "parent", "ply", "first_playout", "playouts", "has_new_bounds")]
+    [(name, np.int32) for name in ("node", "parent", "ply", "first_playout", "playouts", "is_last", "has_new_bounds")]
 )
 Branches: TypeAlias = Annotated[NDArray[np.void], 1, BRANCH]
 
@@ -68,8 +72,8 @@ class Descents(NamedTuple):
     """The part of the tree that a batch went through.
 
     Playouts that go the same way go together. A *branch* takes a range of them from its parent's node to its own,
-    which is NONE if that is not in the tree yet. Branch 0 has all of them at the root, and parents come first.
-    A branch `has_new_bounds` if the bounds of a node below it have changed.
+    which is NONE if that is not in the tree yet. The first branches stand at the roots, and parents come first.
+    A branch `is_last` if its paths end there, and `has_new_bounds` if the bounds of a node below it have changed.
     """
 
     branches: Branches
@@ -80,6 +84,8 @@ class Descents(NamedTuple):
     picks: IntTable  # [playout, role]: room for the edges of one node
     results: FloatTable  # [playout, role]: the goals, or an estimate of them
     keys: Longs  # [playout]: a hash of the state at the leaf, for the first of each branch
+    last_branches: Ints  # [playout]: the branch that ends at its leaf, likewise
+    first_priors: Ints  # [playout]: where the priors of the leaf's moves start, or NONE, likewise
     arena: Arena
 
 
@@ -89,12 +95,14 @@ def new_descents(batch: Batch, seed: int) -> Descents:
     branches = max(playouts * _MOST_BRANCHES_A_PLAYOUT, MAX_PLIES) + 1
     return Descents(
         branches=paged_zeros((branches,), BRANCH),
-        size=np.zeros(2, np.int64),
+        size=np.zeros(4, np.int64),
         edges=paged_zeros((branches, roles), np.int32),
         sums=paged_zeros((branches, roles), np.float32),
         branch_of_edge=np.zeros(1024, np.int32),
         picks=np.zeros((playouts, roles), np.int32),
         results=np.zeros((playouts, roles), np.float32),
         keys=np.zeros(playouts, np.int64),
+        last_branches=np.zeros(playouts, np.int32),
+        first_priors=np.zeros(playouts, np.int32),
         arena=new_arena(seed),
     )

@@ -196,27 +196,59 @@ def graft(tree: Tree, params: KernelParams, arena: Arena, chosen: Ints, values: 
         tighten(tree, params, root, bounds)
 
 
-def proven_or_best_edge(tree: Tree, role: int, numbers: range) -> int:
+@inlined
+def _mean(tree: Tree, number: int) -> float:
+    return float(tree.edges[number].total / POINT / max(1, tree.edges[number].visits))
+
+
+@inlined
+def _favourite(tree: Tree, first: int, end: int, secured: int, highest: int) -> int:
+    """The most visited of the moves that may be better than what is secured, or NONE."""
+    best = NONE
+    for number in range(first, end):
+        visits = tree.edges[number].visits
+        is_promising = min(tree.edges[number].high, highest) > secured and visits > 0
+        if is_promising and (
+            best == NONE or (visits, _mean(tree, number)) >= (tree.edges[best].visits, _mean(tree, best))
+        ):
+            best = number
+    return best
+
+
+@inlined
+def _merit(tree: Tree, role: int, number: int) -> tuple[float, int, float]:
+    """Rank a proven move: win soon and lose late, or else leave the others the most room for mistakes."""
+    edge = tree.edges[number]
+    distance = FAR if edge.child == NONE else int(tree.nodes[edge.child].distance)
+    value = value_of(tree, edge.child, role) if is_solved(tree, edge.child) else float(edge.low)
+    is_win = edge.low == tree.goal_range[2 * role + 1]
+    haste = -distance if is_win else distance if edge.low == tree.goal_range[2 * role] else 0
+    return float(np.rint(1000 * value)), haste, _mean(tree, number)
+
+
+@inlined
+def edge_to_play(tree: Tree, node: int, role: int) -> int:
     """The most visited move that is still open, unless a proven one is at least as good."""
-    edges = tree.edges[numbers.start : numbers.stop]
-    secured = edges["low"].max()
-    means = edges["total"] / POINT / np.maximum(edges["visits"], 1)
-    lowest, highest = tree.goal_range[2 * role : 2 * role + 2]
-    promising = np.flatnonzero((edges["high"].clip(max=highest) > secured) & (edges["visits"] > 0))
-    if len(promising):
-        favourite = promising[np.lexsort((means[promising], edges["visits"][promising]))[-1]]
-        if secured == lowest or means[favourite] > secured or edges["low"][favourite] == secured:
-            return numbers[int(favourite)]
+    first = tree.first_edge[node, role]
+    end = tree.first_edge[node, role + 1]
+    safest = first
+    for number in range(first, end):
+        safest = number if tree.edges[number].low > tree.edges[safest].low else safest
+    secured = tree.edges[safest].low
+    favourite = _favourite(tree, first, end, secured, tree.goal_range[2 * role + 1])
+    is_unsecured = secured == tree.goal_range[2 * role]
+    if favourite != NONE and (is_unsecured or _mean(tree, favourite) > secured or tree.edges[favourite].low == secured):
+        return favourite
+    for number in range(first, end):
+        if tree.edges[number].low == secured and _merit(tree, role, number) > _merit(tree, role, safest):
+            safest = number
+    return int(safest)
 
-    def merit(index: int) -> tuple[float, ...]:
-        """Rank a proven move: win soon and lose late, or else leave the others the most room for mistakes."""
-        child = edges["child"][index]
-        distance = FAR if child == NONE else int(tree.nodes["distance"][child])
-        value = solved_value(tree, child, role)
-        haste = -distance if secured == highest else distance if secured == lowest else 0
-        return round(secured if value is None else value, 3), haste, means[index]
 
-    return numbers[int(max(np.flatnonzero(edges["low"] == secured).tolist(), key=merit))]
+@kernel
+def proven_or_best_edge(tree: Tree, node: int, role: int) -> int:
+    """`edge_to_play`, for Python to call."""
+    return edge_to_play(tree, node, role)
 
 
 def solved_value(tree: Tree, node: int, role: int) -> float | None:

@@ -14,18 +14,19 @@ from ggp.core.batch import CUT_OFF, MAX_PLIES, new_batch
 from ggp.core.engine import Engine, PlayoutPolicy
 from ggp.evaluation.evaluator import Evaluator
 from ggp.reasoner.proving.endings import Endings
-from ggp.runtime.arrays import DoubleTable, Floats
+from ggp.runtime.arrays import DoubleTable, Floats, Longs
 from ggp.runtime.bits import words_for
 from ggp.runtime.limit import Limit
 from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.backup import back_up
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.descent import descend, retract
-from ggp.search.mcts.expansion import add_leaves
+from ggp.search.mcts.expansion import Hints, add_leaves
+from ggp.search.mcts.judging import LeafJudge
 from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import new_matrix
 from ggp.search.mcts.params import PATHS_OVERFLOWED, KernelParams, new_descents
-from ggp.search.mcts.priors import set_priors_of_leaves
+from ggp.search.mcts.priors import new_sorter
 from ggp.search.mcts.settings import TreeSettings
 from ggp.search.mcts.tree import NONE, SEVERAL, Tree, edges_of, fullness
 
@@ -35,9 +36,10 @@ _FIRST_PATH_PLIES = 255
 _MAX_LEAF_MOVES = 8191
 
 _ROUNDS_BEFORE_A_WIDER_BATCH = 64
+_GUIDED_ROUNDS_BEFORE_A_WIDER_BATCH = 16
 _SLOW_GROWTH_FROM = 0.25  # Once this share of the memory is in use, leaves need more visits to join the tree.
 _SLOW_GROWTH_DOUBLINGS = 12  # How often those visits would double while all of the memory fills.
-_NO_MOVE_VALUES = np.zeros(0, np.float32)
+_NOTHING = np.zeros(0, np.float32)
 
 _MOST_VISITS = 2**31 - 2**20
 _ROUNDS_FOR_A_SHORTER_WIN = 80
@@ -55,10 +57,11 @@ class Shared:
     tally: DoubleTable
     move_values: MoveValues | None
     best_line: BestLine | None
+    roots: Longs
 
     @property
     def move_means(self) -> Floats:
-        return self.move_values.means if self.move_values else _NO_MOVE_VALUES
+        return self.move_values.means if self.move_values else _NOTHING
 
 
 class TreeWorker:
@@ -79,7 +82,6 @@ class TreeWorker:
         self._least_width = least_width
         self._width = least_width
         self.simulator = policy.simulator(rng.getrandbits(64))
-        self._evaluator = evaluator.for_another_thread() if evaluator else None
         facts = len(engine.vocabulary.facts) if engine.vocabulary else 0
         moves = len(engine.vocabulary.moves) if engine.vocabulary else 0
         leaf_moves = min(moves | 1, _MAX_LEAF_MOVES) if moves else _MAX_LEAF_MOVES
@@ -90,12 +92,17 @@ class TreeWorker:
             leaf_moves=leaf_moves if settings.solver or shared.params.expand_after < math.inf else 0,
             trail_plies=MAX_PLIES if shared.best_line else 0,
             leaf_words=words_for(facts) if settings.transpositions or settings.puct else 0,
-            end_words=words_for(facts) if evaluator else 0,
+            end_words=words_for(facts) if evaluator and not settings.puct else 0,
             move_words=words_for(moves) if shared.move_values else 0,
         )
         self.batch.greed[0] = round(8 * settings.mast)
         self.descents = new_descents(self.batch, rng.getrandbits(64))
         self.matrix = new_matrix(len(engine.roles))
+        self.sorter = new_sorter(len(engine.roles), moves if settings.puct else 0)
+        self._evaluator = evaluator.for_another_thread() if evaluator else None
+        self._judge = None
+        if self._evaluator and settings.puct:
+            self._judge = LeafJudge(self._evaluator, 1 - settings.playout_share, self.batch)
 
     def descend(self, most: float) -> int:
         """Choose the paths of a batch of up to `most` playouts. Returns how many they are.
@@ -104,14 +111,19 @@ class TreeWorker:
         """
         shared = self._shared
         least = self._least_width
-        visits = int(shared.tree.nodes["visits"][shared.tree.header["root"][0]])
-        fills = max(1, visits // (least * _ROUNDS_BEFORE_A_WIDER_BATCH))
-        self._width = int(min(least * fills, len(self.batch.goals), most))
+        visits = int(shared.tree.nodes["visits"][shared.roots[0]])
+        rounds = _GUIDED_ROUNDS_BEFORE_A_WIDER_BATCH if self._judge else _ROUNDS_BEFORE_A_WIDER_BATCH
+        return self.descend_with(int(min(least * max(1, visits // (least * rounds)), len(self.batch.goals), most)))
+
+    def descend_with(self, width: int) -> int:
+        """Choose the paths of so many playouts, of which each root gets an equal part."""
+        shared = self._shared
+        self._width = width
         if shared.settings.mast and shared.move_values:
             self.batch = self.batch._replace(ranking=shared.move_values.ranking)
         if self.descents.size[PATHS_OVERFLOWED]:
             self._lengthen_paths()
-        descend(shared.tree, shared.params, shared.tally, self.batch, self.descents, self._width)
+        descend(shared.tree, shared.params, shared.tally, self.batch, self.descents, shared.roots, width)
         return self._width
 
     def play(self, limit: Limit) -> bool:
@@ -120,7 +132,9 @@ class TreeWorker:
         if not self.simulator.run(self.batch, self._width, limit):
             return False
         results[:] = self.batch.goals[: self._width]
-        if self._evaluator:
+        if self._judge:
+            self._judge.judge(self._shared.tree, self.batch, self.descents)
+        elif self._evaluator:
             cut = np.flatnonzero(self.batch.endings[: self._width] == CUT_OFF)
             states = self.batch.end_states.take(cut, axis=0)
             results[cut] = self._evaluator.values(states, self._evaluator.stepper.inspect(states))
@@ -138,9 +152,8 @@ class TreeWorker:
         excess = fullness(shared.tree) - _SLOW_GROWTH_FROM if shared.settings.slow_growth_when_full else 0
         if excess > 0:
             params = params._replace(expand_after=params.expand_after * 2 ** (_SLOW_GROWTH_DOUBLINGS * excess))
-        add_leaves(shared.tree, params, self.batch, self.descents, shared.move_means)
-        if self._evaluator and shared.settings.puct:
-            set_priors_of_leaves(shared.tree, self._evaluator, self.batch, self.descents)
+        hints = Hints(shared.move_means, self._judge.priors if self._judge else _NOTHING, self.sorter)
+        add_leaves(shared.tree, params, self.batch, self.descents, hints)
         back_up(shared.tree, params, shared.tally, self.batch, self.descents, self.matrix)
         if shared.best_line:
             shared.best_line.consider(shared.engine, self.batch, self._width)

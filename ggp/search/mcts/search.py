@@ -1,6 +1,5 @@
 """Monte Carlo tree search in batches, on either engine."""
 
-import dataclasses
 import functools
 import math
 import random
@@ -9,28 +8,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.core.engine import Engine, Facts, PlayoutPolicy
+from ggp.core.engine import Engine, Facts
 from ggp.core.game import JointMove
+from ggp.core.stepper import LegalMoves
 from ggp.core.terms import Term
-from ggp.evaluation.evaluator import Evaluator
-from ggp.reasoner.proving.endings import Endings, unproven_endings
 from ggp.runtime.limit import UNLIMITED, Limit
-from ggp.runtime.quotas import obtainable_bytes
 from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.compaction import compact
-from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff
 from ggp.search.mcts.lines import best_edges
-from ggp.search.mcts.mast import MoveValues
 from ggp.search.mcts.mixing import root_strategy
-from ggp.search.mcts.params import KernelParams
-from ggp.search.mcts.priors import set_priors
+from ggp.search.mcts.planting import TreeParts, clear, first_judgement, new_shared, new_worker, plant
 from ggp.search.mcts.proofs import graft, proven_or_best_edge, solved_value
 from ggp.search.mcts.reading import Reading
-from ggp.search.mcts.rounds import Job, Shared, TreeWorker, run_freely, run_in_order
-from ggp.search.mcts.settings import PLAIN, TreeSettings
-from ggp.search.mcts.tree import FAR, NONE, POINT, SEVERAL, edges_of, fullness, new_tree, node_after, plant_root
+from ggp.search.mcts.roots import inherit
+from ggp.search.mcts.rounds import Job, run_freely, run_in_order
+from ggp.search.mcts.settings import TreeSettings
+from ggp.search.mcts.tree import NONE, POINT, REST, SEVERAL, edges_of, fullness, node_after
 from ggp.search.options import TreeOptions
+
+_LEAST_JUDGED_LEAVES = 16
+_GATES_A_JUDGED_LEAF = 1000
+_TIMES_WIDER_WITH_PLAYOUTS = 2
+_MOST_FILLS = 4
 
 
 class MoveStatistics(NamedTuple):
@@ -50,50 +50,21 @@ class TreeSearch(Search[Facts]):
         state: Facts,
         options: TreeOptions,
         seed: int,
+        parts: TreeParts = TreeParts(),  # noqa: B008 - a tuple
         *,
-        settings: TreeSettings = PLAIN,
-        endings: Endings | None = None,
-        policy: PlayoutPolicy | None = None,
-        evaluator: Evaluator | None = None,
-        cutoff: Cutoff = NO_CUTOFF,
         keeps_best_line: bool = False,
     ) -> None:
-        """Plant a tree at a state.
-
-        `endings` shorten proofs, the `policy` plays the playouts, and the `evaluator` scores those that are cut.
-        A game for one player can be played by the best whole line that any playout has shown.
-        """
+        """Plant a tree at a state. A game for one player can be played by the best line that any playout has shown."""
         self.engine = engine
         self._options = options
-        self._evaluator = evaluator
-        endings = endings or unproven_endings(engine)
-        if abs(endings.ranges).max() >= FAR:  # Edges keep their bounds in 16 bits.
-            settings = dataclasses.replace(settings, solver=False)
-        roles = len(engine.roles)
-        self._tree = new_tree(
-            endings if settings.solver else None,
-            roles,
-            obtainable_bytes(options.memory),
-            with_amaf=settings.rave > 0,
-            with_priors=settings.puct,
-            with_states=settings.transpositions,
-        )
+        self._evaluator = parts.evaluator
         self._state = state
         self._may_compact = False
-        params = _params(engine, options, Cutoff(0, settings.cut) if evaluator else cutoff, settings, endings)
-        move_values = None
-        if engine.vocabulary and (settings.mast or settings.rave):
-            move_values = MoveValues(engine.vocabulary.first_move, params.chance_role)
-        best_line = BestLine() if keeps_best_line else None
-        self._shared = Shared(
-            engine, settings, endings, self._tree, params, np.zeros((3, roles)), move_values, best_line
-        )
-        widths = options.batch_size(engine), options.widest_batch(engine)
+        self._shared = new_shared(engine, options, parts, BestLine() if keeps_best_line else None)
+        self._tree = self._shared.tree
+        widths = _widths(engine, options, parts.settings)
         rng = random.Random(seed)
-        self._workers = [
-            TreeWorker(self._shared, policy or engine, evaluator, *widths, rng)
-            for _ in range(options.thread_count(engine))
-        ]
+        self._workers = [new_worker(self._shared, parts, widths, rng) for _ in range(options.thread_count(engine))]
         self._reset_tree()
         self._start_from_the_root()
 
@@ -112,6 +83,8 @@ class TreeSearch(Search[Facts]):
                 self._stop_short(functools.reduce(self.engine.advance, joint_moves[:made], self._state))
         self._state = position
         self._may_compact = True
+        if self._root != NONE and self._rest_of(self._root) is not None:
+            self._unsplit_the_root()
         if not self._root_edges(0):
             self._reset_tree()
         if shared.move_values:
@@ -170,7 +143,7 @@ class TreeSearch(Search[Facts]):
             (drawn,) = rng.choices(range(len(numbers)), shares.tolist())
             return self._statistics(role, numbers[drawn])._replace(mean=float(worths[drawn]))
         if self._shared.params.solver and self._tree.edges["visits"][edges.start : edges.stop].any():
-            return self._statistics(role, proven_or_best_edge(self._tree, role, edges))
+            return self._statistics(role, proven_or_best_edge(self._tree, self._root, role))
         return next(iter(self.statistics(role)), None)
 
     def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
@@ -207,11 +180,7 @@ class TreeSearch(Search[Facts]):
             worker.simulator.start_from(self.engine.pack([self._state]))
 
     def _reset_tree(self) -> None:
-        self._void_arenas()
-        if self._tree.header["used"][0]:
-            self._tree.by_state.fill(0)
-        self._tree.header["used"] = 0
-        self._tree.header["links"] = 0
+        clear(self._shared, self._workers)
         self._plant_root(self._state)
 
     def _plant_root(self, state: Facts) -> None:
@@ -219,11 +188,20 @@ class TreeSearch(Search[Facts]):
         shared = self._shared
         legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
         numbers = np.array([engine.move_number(role, move) for role, own in enumerate(legal) for move in own], np.int32)
-        counts = np.array(list(map(len, legal)), np.int32)
-        arena = self._workers[0].descents.arena
-        plant_root(self._tree, arena, shared.params.root_ply, counts, numbers, shared.move_means)
-        if self._evaluator and shared.settings.puct and self._root != NONE:
-            set_priors(self._tree, self._evaluator, np.array([self._root], np.int32), engine.pack([state]))
+        moves = LegalMoves(np.array([list(map(len, legal))], np.int32), numbers)
+        plant(shared, self._workers[0], moves, first_judgement(shared, self._evaluator, engine.pack([state]), moves))
+
+    def _rest_of(self, node: int) -> int | None:
+        """The edge for the rest of a node's moves, if it is split."""
+        chooser = self._tree.nodes["chooser"][node]
+        edges = range(0) if chooser == SEVERAL else edges_of(self._tree, node, chooser)
+        return edges[-1] if edges and self._tree.edges["move"][edges[-1]] == REST else None
+
+    def _unsplit_the_root(self) -> None:
+        split = self._root
+        self._plant_root(self._state)
+        if self._root != NONE:
+            inherit(self._tree, self._shared.params, self._root, split, self._workers[0].matrix.bounds)
 
     def _stop_short(self, state: Facts) -> None:
         """Put a new root above the old, when play has come to one of the forced states that the tree skips.
@@ -262,6 +240,9 @@ class TreeSearch(Search[Facts]):
         chosen = self._edges_for(moves)
         if len(chosen) == len(moves):
             self._tree.header["root"] = node_after(self._tree, self._root, np.array(chosen, np.int32))
+        elif self._root != NONE and (rest := self._rest_of(self._root)) is not None:
+            self._tree.header["root"] = self._tree.edges["child"][rest]
+            self._move_root(moves)
         else:
             self._tree.header["root"] = NONE
 
@@ -269,12 +250,9 @@ class TreeSearch(Search[Facts]):
         """Compact the tree if memory is getting short. That takes a while, so it is not done after every move."""
         if fullness(self._tree) > (0.25 if self._shared.settings.slow_growth_when_full else 0.5) and self._may_compact:
             compact(self._tree)
-            self._void_arenas()
+            for worker in self._workers:
+                worker.descents.arena.room.fill(0)
             self._may_compact = False
-
-    def _void_arenas(self) -> None:
-        for worker in self._workers:
-            worker.descents.arena.room.fill(0)
 
     def _root_edges(self, role: int) -> range:
         return edges_of(self._tree, self._root, role)
@@ -300,27 +278,14 @@ class TreeSearch(Search[Facts]):
         return MoveStatistics(visits, float(min(max(mean, low), high)), self.engine.move_text(move))
 
 
-def _params(
-    engine: Engine, options: TreeOptions, cutoff: Cutoff, settings: TreeSettings, endings: Endings
-) -> KernelParams:
-    return KernelParams(
-        exploration=float(options.c * settings.exploration),
-        scaled=settings.scaled,
-        least_variance=float(settings.least_variance),
-        urgency=options.urgency,
-        chance_role=NONE if engine.traits.chance_role is None else engine.traits.chance_role,
-        expand_after=float(options.visits_to_expand(engine)),
-        prune_gap=math.inf if options.prune is None else float(options.prune),
-        prune_after=float(options.prune_after),
-        cut_ply=cutoff.ply,
-        least_playout=cutoff.least_playout,
-        root_ply=0,
-        solver=settings.solver,
-        most_in_all=endings.most_in_all,
-        ties_matter=len(endings.players) > 1 and not endings.is_duel,
-        is_root_uniform=False,
-        is_textbook=options.batch == 1 and not settings.mixed,
-        mixed=settings.mixed,
-        is_contended=options.thread_count(engine) > 1,
-        rave=float(settings.rave),
-    )
+def _widths(engine: Engine, options: TreeOptions, settings: TreeSettings) -> tuple[int, int]:
+    """The least and the most playouts of a batch.
+
+    A leaf that is judged takes longer than its lane does, so such batches start narrow, unless a ply is very costly.
+    """
+    least = options.batch_size(engine)
+    if not settings.puct or options.batch:
+        return least, options.widest_batch(engine)
+    leaves = max(_LEAST_JUDGED_LEAVES, engine.ply_cost // _GATES_A_JUDGED_LEAF) * settings.playouts_a_leaf
+    least = min(least, leaves * (_TIMES_WIDER_WITH_PLAYOUTS if settings.playout_share else 1))
+    return least, engine.search_batch * min(settings.playouts_a_leaf, _MOST_FILLS)

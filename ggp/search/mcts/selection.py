@@ -52,6 +52,7 @@ def exploration_bonus(tree: Tree, params: KernelParams, node: int, playouts: int
     """`C * sqrt(ln N)`. If it is scaled, a node whose results are much alike is explored less than an open one.
 
     N includes the playouts that come together. Without a bonus, all those at a new node would take the same move.
+    With priors it is C alone.
     """
     visits = tree.nodes[node].visits
     scale = 1.0
@@ -60,6 +61,8 @@ def exploration_bonus(tree: Tree, params: KernelParams, node: int, playouts: int
         own_share = is_in_turn * _MOST_OWN_SHARE * visits / (visits + _VISITS_FOR_A_VARIANCE)
         scale = math.sqrt(own_share * tree.nodes[node].variance + (1 - own_share) * overall) / _COIN_DEVIATION
     count = visits + playouts - 1
+    if len(tree.priors):
+        return float(params.exploration * scale)
     root_of_log = _ROOTS_OF_LOGS[index(count)] if count < len(_ROOTS_OF_LOGS) else math.sqrt(math.log(count))
     return float(params.exploration * scale * root_of_log)
 
@@ -114,20 +117,26 @@ def best_edge(edges: Edges, params: KernelParams, bonus: float, draw: float) -> 
     return best
 
 
-@helper
-def best_by_puct(tree: Tree, params: KernelParams, node: int, role: int) -> int:
-    """The edge with the highest `mean + C * prior * sqrt(N) / (1 + n)`. An untried move has the mean of its node."""
-    first = tree.first_edge[node, role]
-    bonus = params.exploration * math.sqrt(tree.nodes[node].visits)
+@inlined
+def best_by_puct(tree: Tree, params: KernelParams, node: int, role: int, playouts: int, weight: float) -> int:
+    """The edge with the highest `mean + C * prior * sqrt(N) / (1 + n)`, where C is the weight.
+
+    The edges are in the order of their priors, so of the untried ones only the first matters, unless RAVE values them.
+    """
+    first = tree.first_edge[index(node), role]
+    together = np.float32(params.playouts_a_leaf)
+    bonus = np.float32(weight * math.sqrt((tree.nodes[index(node)].visits + playouts) * together))
     best = first
-    best_value = -math.inf
-    for number in range(first, tree.first_edge[node, role + 1]):
-        edge = tree.edges[number]
-        mean = edge.mean if edge.visits else tree.means[node, role]
-        value = mean + bonus * tree.priors[number] / (1 + edge.visits)
-        if value > best_value:
-            best = number
-            best_value = value
+    best_value = np.float32(-math.inf)
+    for number in range(first, tree.first_edge[index(node), role + 1]):
+        edge = tree.edges[index(number)]
+        is_untried = edge.visits == 0 and not params.rave
+        mean = np.float32(tree.means[index(node), role] - params.untried_gap * weight) if is_untried else edge.mean
+        value = mean + bonus * tree.priors[index(number)] / (together + np.float32(edge.visits))
+        best = number if value > best_value else best
+        best_value = max(value, best_value)
+        if is_untried:
+            break
     return int(best - first)
 
 

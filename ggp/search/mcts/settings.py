@@ -22,6 +22,8 @@ class TreeSettings:
     rave: int = 0
     puct: bool = False
     """Explore by the evaluator's priors, as AlphaZero does, in place of UCB."""
+    untried_gap: float = 0
+    """With priors, how much less than its node an untried move is taken to be worth, as a share of the exploration."""
     mixed: bool = False
     usual_sum: int | None = None
     """What the players' goals have added up to in random games. It shapes estimates and mixing, and never bounds."""
@@ -31,6 +33,11 @@ class TreeSettings:
     mast: float = 0
     cut: int = 0
     """The plies of a playout before the evaluator scores it, if there is one."""
+    playout_share: float = 0
+    """With priors, the evaluator judges the leaf itself, and whole playouts have this share in its value."""
+    playouts_a_leaf: int = 1
+    has_replies: bool = False
+    """Whether playouts prefer the learnt replies to the last move."""
 
 
 PLAIN = TreeSettings()

@@ -25,6 +25,8 @@ from ggp.runtime.words import mix
 NONE = -1
 SEVERAL = -1
 """In place of the role that chooses."""
+REST = -2
+"""In place of a move: all those that have no edge of their own. See `priors`."""
 FAR = 2**15 - 1
 POINT = 256
 """Goals are added up in whole numbers, with this many to a point."""
@@ -49,7 +51,7 @@ EDGE = np.dtype(
     [
         ("total", np.int64),  # The sum of the role's goals.
         ("visits", np.int32),  # With the playouts that are still running, which count as losses meanwhile.
-        ("move", np.int32),  # The engine's number. A role's edges are shuffled, and are first tried in that order.
+        ("move", np.int32),  # The engine's number. A role's edges are first tried in their order.
         ("child", np.int32),  # A node; or where several roles choose, a link.
         ("mean", np.float32),  # Selection takes the highest `mean + c * sqrt(ln N) * spread`.
         ("spread", np.float32),
@@ -281,6 +283,17 @@ def chooser_of(counts: Ints) -> int:
 
 
 @inlined
+def move_count(counts: Ints) -> int:
+    """How many moves all the roles have together, or 0 if one of them has none."""
+    total = 0
+    for count in counts:
+        if count == 0:
+            return 0
+        total += count
+    return total
+
+
+@inlined
 def is_forced(tree: Tree, node: int) -> bool:
     """Whether each role has just one move."""
     return bool(tree.first_edge[index(node), -1] - tree.first_edge[index(node), 0] == tree.means.shape[1])
@@ -304,12 +317,12 @@ def is_simultaneous(tree: Tree, chance_role: int, node: int) -> bool:
 
 @inlined
 def _add_edges(tree: Tree, seed: Longs, role: int, first: int, moves: Ints) -> None:
-    """Make a role's edges in a random order, by a Fisher-Yates shuffle."""
+    """Make a role's edges in a random order, by a Fisher-Yates shuffle. Moves with priors keep their order."""
     low = tree.goal_range[2 * role]
     high = tree.goal_range[2 * role + 1]
     for placed in range(len(moves)):
         edge = tree.edges[index(first + placed)]
-        other = tree.edges[index(first + random_below(seed, placed + 1))]
+        other = tree.edges[index(first + (placed if len(tree.priors) else random_below(seed, placed + 1)))]
         edge.total = 0
         edge.visits = 0
         edge.child = NONE
@@ -325,11 +338,8 @@ def add_node(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, is_f
 
     `moves` lists `counts[role]` moves for each role. Returns NONE if they are not all there, or do not fit.
     """
-    size = 0
-    for count in counts:
-        size += count
-        is_final = is_final or count == 0
-    size = 0 if is_final else size
+    size = 0 if is_final else move_count(counts)
+    is_final = size == 0
     if size > len(moves) or not _has_room(tree, arena.room, size):
         return NONE
     number = arena.room[_NEXT_NODE]
@@ -364,19 +374,10 @@ def seed_amaf(tree: Tree, node: int, move_values: Floats) -> None:
     """Start a new node's AMAF results. What is known of each move anywhere counts as a few results."""
     if len(tree.amaf):
         for edge in range(tree.first_edge[node, 0], tree.first_edge[node, -1]):
-            tree.amaf[edge, 0] = move_values[tree.edges[edge].move]
+            move = tree.edges[edge].move
+            tree.amaf[edge, 0] = tree.means[node, tree.nodes[node].chooser] if move == REST else move_values[move]
             tree.amaf[edge, 1] = 8
             refresh(tree.edges, tree.amaf, edge, 8)
-
-
-@kernel
-def plant_root(tree: Tree, arena: Arena, ply: int, counts: Ints, moves: Ints, move_values: Floats) -> None:
-    """Make a new node with these moves the root."""
-    root = add_node(tree, arena, ply, counts, moves, False)
-    tree.header[0].root = root
-    if root != NONE:
-        tree.means[root] = 50
-        seed_amaf(tree, root, move_values)
 
 
 @kernel

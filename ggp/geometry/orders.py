@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from ggp.boards.inference.wiring import RuleWiring, Slot, subject_of
-from ggp.boards.shapes import Row, natural
 from ggp.gdl.rules import Rule
 from ggp.gdl.terms import is_numeral, is_variable
+from ggp.geometry.shapes import Row, natural
+from ggp.geometry.wiring import RuleWiring, Slot, subject_of
 
 _LEAST_COVER = 0.7  # The share of the values that a chain must have. The rest name no place, as `none` does.
 _MOST_ARGUMENTS = 6
@@ -23,6 +23,8 @@ class Order:
     chain: Row
     is_stated: bool
     """Whether the rules step along it. Otherwise it is the values that were seen, sorted."""
+    is_ring: bool = False
+    """Whether the rules step from its last value to its first, as on a torus."""
 
     def span(self, values: Collection[str]) -> Row:
         """The stretch from the first of these values to the last."""
@@ -51,6 +53,7 @@ class Orders:
                     if first != second and not is_variable(first) and not is_variable(second):
                         edges[Slot(space, shape, i), Slot(space, shape, j)].add((first, second))
         self._chains = [(slots, chain) for slots, own in edges.items() for chain in _chains(own)]
+        self._rings = {chain for slots, chain in self._chains if _is_ring(chain, edges[slots])}
 
     def of(self, slot: Slot, values: Collection[str]) -> Order:
         """The order of a slot's values: the chain in the rules that covers most of them, or else their sorted order.
@@ -66,7 +69,12 @@ class Orders:
         if not fitting:
             return Order(tuple(sorted(values, key=natural)), is_stated=False)
         best = max(sorted(fitting), key=lambda chain: (_cover(chain, values), abs(_rise(chain)), _rise(chain)))
-        return Order(best[::-1] if _rise(best) == -1 and all(map(is_numeral, best)) else best, is_stated=True)
+        falls = _rise(best) == -1 and all(map(is_numeral, best))
+        return Order(best[::-1] if falls else best, is_stated=True, is_ring=best in self._rings)
+
+
+def _is_ring(chain: Row, edges: set[Edge]) -> bool:
+    return len(chain) > 3 and (chain[-1], chain[0]) in edges
 
 
 def _cover(chain: Row, values: Collection[str]) -> int:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ggp.boards.inference.orders import Order, Orders
-from ggp.boards.inference.sample import FactSample
-from ggp.boards.inference.wiring import RuleWiring, Slot, Space
-from ggp.boards.shapes import Row, pick
+from ggp.geometry.orders import Order, Orders
+from ggp.geometry.sample import FactSample
+from ggp.geometry.shapes import Row, pick
+from ggp.geometry.wiring import RuleWiring, Slot, Space
 
 LONGEST_AXIS = 64
 _MOST_PANELS = 36

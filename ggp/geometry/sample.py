@@ -7,10 +7,10 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ggp.boards.shapes import Row, flatten
 from ggp.core.engine import Engine, Facts
 from ggp.core.sampling import RandomStep, random_steps
 from ggp.errors import LimitError
+from ggp.geometry.shapes import Row, flatten
 
 _STEPS = 300
 _STEPS_OF_A_PLAYOUT = 120

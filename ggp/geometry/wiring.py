@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 
-from ggp.boards.shapes import Row, flatten
 from ggp.gdl.rules import BASE, DISTINCT, DOES, INIT, INPUT, LEGAL, NEXT, TRUE, Rule, relation_of
 from ggp.gdl.terms import Expr, args_of, compound, is_variable, name_of, to_text
+from ggp.geometry.shapes import Row, flatten
 
 Space = Literal["fact", "move", "relation"]
 

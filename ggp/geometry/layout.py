@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ggp.boards.inference.grids import Grid
-from ggp.boards.inference.layers import Layer
-from ggp.boards.inference.sample import FactSample, by_shape
-from ggp.boards.inference.wiring import RuleWiring, Slot
-from ggp.boards.shapes import Row, flatten, pick
+from ggp.geometry.grids import Grid
+from ggp.geometry.layers import Layer
+from ggp.geometry.sample import FactSample, by_shape
+from ggp.geometry.shapes import Row, flatten, pick
+from ggp.geometry.wiring import RuleWiring, Slot
 
 _LEAST_AGREEMENT = 0.5
 
@@ -89,6 +89,12 @@ class Layout:
         """The cells that a move names, in its own order, which is usually from and to."""
         shape, args = flatten(move)
         return [cell for address in self._addresses.get(shape, ()) if (cell := self._cell(address, args))]
+
+    def kind_of_move(self, move: str) -> tuple[str, Row]:
+        """The shape of a move, and those of its arguments that name no cell."""
+        shape, args = flatten(move)
+        named = {position for own in self._addresses.get(shape, ()) for position in (*own.panel, own.x, own.y)}
+        return shape, tuple(arg for position, arg in enumerate(args) if position not in named)
 
     def learn_moves(self, sample: FactSample, wiring: RuleWiring) -> None:
         """Find the arguments of each shape of move that name cells.

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from ggp.boards.inference.layers import LONGEST_AXIS, FactTable, Layer
-from ggp.boards.inference.orders import Order
-from ggp.boards.inference.wiring import RuleWiring
-from ggp.boards.shapes import Row, name_in, natural, pick
+from ggp.geometry.layers import LONGEST_AXIS, FactTable, Layer
+from ggp.geometry.orders import Order
+from ggp.geometry.shapes import Row, name_in, natural, pick
+from ggp.geometry.wiring import RuleWiring
 
 _MOST_GRIDS = 4
 _MOST_KINDS_OF_MARK = 8

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from ggp.boards.inference.grids import Grid
-from ggp.boards.inference.scenery import instances
-from ggp.boards.shapes import Row, flatten
 from ggp.core.game import Game
 from ggp.gdl.dependencies import Level
 from ggp.gdl.rules import is_helper
 from ggp.gdl.terms import is_numeral
+from ggp.geometry.grids import Grid
+from ggp.geometry.relations import instances
+from ggp.geometry.shapes import Row, flatten
 from ggp.reasoner.game import rules_of
 
 Places = dict[Row, tuple[int, int]]

@@ -1,0 +1,67 @@
+"""Checking the design in a model's file. Kernels check no bounds, so all that they index by is checked here."""
+
+from collections.abc import Iterable
+
+from ggp.evaluation.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Design
+from ggp.geometry.geometry import MOST_CELLS, MOST_KINDS, MOST_ROWS_IN_A_TABLE, Board, Geometry
+
+MAX_FACTS = 50_000
+_MOST_IN_A_TUPLE = 16
+
+
+def check_design(design: Design) -> None:
+    """Raise `ValueError` unless a network can be wired to this design."""
+    for name, count, most in (
+        ("facts", len(design.facts), MAX_FACTS),
+        ("patterns", len(design.patterns), MOST_PATTERNS),
+    ):
+        if count > most:
+            raise ValueError(f"it has {count:,} {name}, and the limit is {most:,}")
+    if not design.roles or not all(design.facts) or len(set(design.facts)) < len(design.facts):
+        raise ValueError("its roles or facts are not those of a game")
+    for pattern in design.patterns:
+        facts = pattern.facts + pattern.blockers
+        is_known = len(set(facts)) == len(facts) and _are_below(facts, len(design.facts))
+        if not is_known or len(pattern.facts) > MOST_FACTS_IN_A_PATTERN:
+            raise ValueError("a pattern does not fit its facts")
+    if len(design.moves) not in (0, len(design.roles)) or not 0 <= design.leak <= 1:
+        raise ValueError("its moves or its hidden layer are not those of a network")
+    if design.geometry and not (
+        _is_sound(design.geometry.board) and _fits_its_board(design.geometry, len(design.roles))
+    ):
+        raise ValueError("its geometry does not fit its board")
+
+
+def _is_sound(board: Board) -> bool:
+    places = [place for touch in board.touches.values() for place in touch.places]
+    return (
+        0 < board.cells <= MOST_CELLS
+        and len(board.points) in (0, board.cells)
+        and _are_below((abs(coordinate) for point in board.points for coordinate in point), 2**30)
+        and 0 < board.contents <= board.kinds <= MOST_KINDS
+        and _are_below(board.sides + board.settled, board.contents)
+        and _are_below((thing.cell for thing in board.things.values()), board.cells)
+        and _are_below((thing.kind for thing in board.things.values()), board.kinds)
+        and all(place and _are_below(place, board.cells) for place in places)
+    )
+
+
+def _fits_its_board(geometry: Geometry, roles: int) -> bool:
+    board = geometry.board
+    tables = geometry.tables
+    mirror = geometry.mirror
+    return (
+        all(0 < table.cells <= _MOST_IN_A_TUPLE and table.rows(board) <= MOST_ROWS_IN_A_TABLE for table in tables)
+        and board.sides[0] == 0
+        and _are_below((own.table for own in geometry.tuples), len(tables))
+        and all(len(own.members) == tables[own.table].cells for own in geometry.tuples)
+        and all(_are_below((own.cell, *own.members), board.cells) for own in geometry.tuples)
+        and list(geometry.tuples) == sorted(geometry.tuples)
+        and len(geometry.turns) in (0, roles)
+        and (not mirror or (roles == 2 and sorted(mirror.cells) == list(range(board.cells))))
+        and (not mirror or (len(mirror.kinds) == board.kinds and _are_below(mirror.kinds, board.kinds)))
+    )
+
+
+def _are_below(numbers: Iterable[int], end: int) -> bool:
+    return all(0 <= number < end for number in numbers)

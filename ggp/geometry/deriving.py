@@ -1,0 +1,113 @@
+"""From a game's rules to its `Geometry`."""
+
+import math
+
+import numpy as np
+
+from ggp.core.engine import Engine
+from ggp.core.game import Game, engine_of
+from ggp.core.propnet import FIRST_FACT
+from ggp.geometry.conjunctions import Conjunction, conjunctions
+from ggp.geometry.contents import fill_board, occupancy
+from ggp.geometry.games import NOBODY, SampleGames
+from ggp.geometry.geometry import Board, Geometry
+from ggp.geometry.likenesses import find_mirror, has_alike_axes
+from ggp.geometry.neighbours import Pairs, Plane, adjacencies, compass
+from ggp.geometry.places import Places, find_places
+from ggp.geometry.sample import FactSample, sample_steps
+from ggp.geometry.survey import Survey
+from ggp.geometry.tuples import LONGEST_LINE, TupleMaker, is_straight
+from ggp.geometry.turns import find_turns
+from ggp.reasoner.game import rules_if_any
+from ggp.runtime.arrays import Ints
+
+_SHORTEST_LINE = 3
+_MOST_OF_THE_BOARD = 0.75
+_NEARLY_ALWAYS = 0.9
+
+
+def geometry_of(game: Game) -> Geometry | None:
+    """The geometry of a game on the circuit, which is the same every time. None if no board is found."""
+    engine = engine_of(game)
+    if not rules_if_any(game) or engine.is_terminal(engine.initial) or not all(engine.legal(engine.initial)):
+        return None
+    survey = Survey(game, FactSample(engine.initial, sample_steps(engine, math.inf)))
+    games = SampleGames(engine)
+    places = find_places(survey, games)
+    board = places and fill_board(places, games)
+    if not places or not board:
+        return None
+    lines, groups = _lines_and_groups(engine, places)
+    maker = _tuples(board, places, games, lines, list(adjacencies(game, places, survey.wiring)))
+    maker.add_groups(groups)
+    turns = find_turns(games, board.things)
+    return Geometry(
+        board=board,
+        tables=tuple(maker.tables),
+        tuples=tuple(sorted(maker.tuples)),
+        turns=turns,
+        mirror=find_mirror(board, turns, games),
+        has_lines=bool(lines),
+        shows_moves=_are_moves_telling(board, games),
+    )
+
+
+def _tuples(
+    board: Board, places: Places, games: SampleGames, lines: set[Conjunction], relations: list[Pairs]
+) -> TupleMaker:
+    maker = TupleMaker(board)
+    if places.points:
+        plane = Plane(places)
+        reach = maker.add_lines(plane, lines, bool(lines) and has_alike_axes(board, games))
+        maker.add_neighbourhoods(plane, compass(places, relations), reach)
+    else:
+        for number, pairs in enumerate(relations):
+            maker.add_relation(pairs, number)
+    return maker
+
+
+def _lines_and_groups(engine: Engine, places: Places) -> tuple[set[Conjunction], set[Conjunction]]:
+    """The cells that are tested together all over the board: those in straight lines, and others of one size.
+
+    The rules for the end of the game come first. Only if they have none do those for moving count.
+    """
+    propnet = engine.propnet
+    assert propnet
+    plane = Plane(places)
+    for outputs in ((propnet.terminal, propnet.goals), (propnet.legal, propnet.next)):
+        tested = _tested_together(engine, places, np.concatenate(outputs))
+        lines = {cells for cells in tested if places.points and is_straight(plane, cells)}
+        groups = tested - lines
+        if len(set(map(len, groups))) > 1 and lines:
+            groups = set()
+        if len(frozenset[int]().union(*lines, *groups)) >= _MOST_OF_THE_BOARD * len(places.names):
+            return lines, groups
+    return set(), set()
+
+
+def _tested_together(engine: Engine, places: Places, outputs: Ints) -> set[Conjunction]:
+    """The sets of cells that some outputs depend on at once, by what lies there or by a move that names them."""
+    assert engine.propnet and engine.vocabulary
+    atoms = {
+        2 * (FIRST_FACT + fact) + sign: frozenset([cell])
+        for fact, (cell, _) in places.things.items()
+        for sign in (0, 1)
+    }
+    for node, move in enumerate(engine.vocabulary.moves, engine.propnet.move_nodes.start):
+        if move in places.touches:
+            atoms[2 * node] = frozenset(places.touches[move].cells)
+    found = conjunctions(engine.propnet, outputs, atoms, LONGEST_LINE)
+    return {cells for cells in found if len(cells) >= _SHORTEST_LINE}
+
+
+def _are_moves_telling(board: Board, games: SampleGames) -> bool:
+    """Whether moves name cells, and are not simply one for each empty cell."""
+    assert games.engine.vocabulary
+    facts = enumerate(games.engine.vocabulary.facts)
+    things = {number: board.things[fact] for number, fact in facts if fact in board.things}
+    empty = board.cells - occupancy(things, board.cells, board.kinds, games.before)[:, :, : board.contents].sum(
+        axis=(1, 2)
+    )
+    fills_cells = (games.legal.counts.max(axis=1) == empty)[games.movers != NOBODY]
+    names_cells = any(touch.cells for touch in board.touches.values())
+    return names_cells and int(fills_cells.sum()) <= _NEARLY_ALWAYS * len(fills_cells)

@@ -6,7 +6,8 @@ from ggp.core.game import engine_of, facts_of
 from ggp.core.profile import profile_of
 from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.scale import Scale
-from ggp.learning.selfplay import new_knowledge
+from ggp.geometry.deriving import geometry_of
+from ggp.learning.designing import new_knowledge
 from ggp.learning.trainer import network_for
 
 
@@ -15,8 +16,9 @@ def untrained(game):
     engine = engine_of(game)
     rng = np.random.default_rng(1)
     profile = profile_of(engine, 1)
-    knowledge = new_knowledge(engine, profile, rng, is_for_long=False)
-    knowledge.weights[:] = rng.normal(0, 0.1, knowledge.weights.shape)
+    knowledge = new_knowledge(engine, geometry_of(game), profile, rng)
+    for table in knowledge.weights:
+        table[:] = rng.normal(0, 0.1, table.shape)
     return knowledge, network_for(engine, knowledge, {}), profile
 
 

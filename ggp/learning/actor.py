@@ -17,7 +17,7 @@ from ggp.search.mcts.forest import Forest, Outcome
 
 _NOISE = 0.4
 _EXPLORING_SHARE = 0.1
-_TD_LAMBDA = 0.8
+_TD_LAMBDA = 0.7
 _DISCOUNT = 0.998
 _STEPS_TO_WAIT = 10  # A sample's value takes in those of so many later steps.
 

@@ -6,14 +6,11 @@ comes from another game, so they teach what pieces and lines are worth far soone
 
 import numpy as np
 
-from ggp.core.engine import Engine
-from ggp.core.profile import GameProfile
 from ggp.evaluation.evaluator import Evaluator
 from ggp.evaluation.network.design import Knowledge
 from ggp.evaluation.network.forward import Network
 from ggp.evaluation.network.optimiser import Rates
 from ggp.evaluation.network.samples import Samples
-from ggp.evaluation.playouts import PlayoutEvaluator
 from ggp.evaluation.scale import Scale
 from ggp.learning.openings import Openings
 from ggp.learning.trainer import Lesson, Trainer
@@ -21,19 +18,7 @@ from ggp.runtime.limit import Limit
 
 _AT_ONCE = 1024
 _SAMPLES = 80_000
-_MOST_PLAYOUTS = 24
-_GATES_A_LABEL = 30_000_000  # For a whole batch of the lanes. That takes about as long as to learn the labels.
-_STEPS_TO_THE_GOALS = 0.1  # As a share of a game.
 _GAIN = 1.5  # Good play makes more of a lead than random play does.
-
-
-def playout_labels(engine: Engine, profile: GameProfile, has_rare_lines: bool, seed: int) -> Evaluator:
-    """As many playouts as are affordable. If all of them would end alike, they stop early for the goals on the way."""
-    playouts = int(np.clip(_GATES_A_LABEL / (engine.ply_cost * profile.mean_plies), 1, _MOST_PLAYOUTS))
-    never_scores = profile.usual_share == 1 and not has_rare_lines
-    return PlayoutEvaluator(
-        engine, playouts, seed, 1 + int(_STEPS_TO_THE_GOALS * profile.mean_plies) if never_scores else None
-    )
 
 
 class WarmUp(Trainer):

@@ -11,16 +11,18 @@ from ggp.evaluation.evaluator import Evaluator
 from ggp.evaluation.models.methods import BLEND, LEARNT, Method, ReplyRule
 from ggp.evaluation.network.design import Knowledge
 from ggp.evaluation.network.symmetry import find_symmetries
+from ggp.learning.labels import first_labels
 from ggp.learning.openings import Openings, rare_lines
 from ggp.learning.replies import ReplyFinder
 from ggp.learning.selfplay import SelfPlayTrainer
 from ggp.learning.trainer import Lesson, network_for
-from ggp.learning.warm_up import WarmUp, playout_labels
+from ggp.learning.warm_up import WarmUp
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.planting import TreeParts
 from ggp.strategy.building import tree_parts
 from ggp.strategy.methods import strategy_for
 from ggp.strategy.plan import Plan
+from ggp.strategy.thresholds import THRESHOLDS
 
 # The shares of the time that is left when training begins.
 _SYMMETRIES_SHARE = 0.06
@@ -40,7 +42,7 @@ class Coach:
         self, game: Game, plan: Plan, profile: GameProfile, knowledge: Knowledge, names: Mapping[str, str], seed: int
     ) -> None:
         self.knowledge = knowledge
-        self.teacher: Method = BLEND if _needs_playouts(plan, knowledge) else LEARNT
+        self.teacher: Method = BLEND if _needs_playouts(plan, profile, knowledge) else LEARNT
         self.reply_rules: list[ReplyRule] = []
         self._game = game
         self._engine = engine_of(game)
@@ -63,7 +65,7 @@ class Coach:
         symmetries = find_symmetries(engine, own_geometry, self._profile.states, rng, limit.share(_SYMMETRIES_SHARE))
         lines = rare_lines(engine, self._profile, self._seed(), limit.share(_RARE_LINES_SHARE))
         if not self.knowledge.samples:
-            labels = elder or playout_labels(engine, self._profile, bool(lines), self._seed())
+            labels = elder or first_labels(engine, self._profile, bool(lines), self._seed())
             warm_up = WarmUp(self.knowledge, self.network, labels, Openings(engine, self._profile, lines, 1, rng), rng)
             warm_up.train(limit.share(_WARM_UP_SHARE), sharpens=elder is None)
         self._trainer = SelfPlayTrainer(engine, self.knowledge, self.network, symmetries, self._profile, rng)
@@ -125,7 +127,13 @@ class Coach:
         return int(self._rng.integers(2**63))
 
 
-def _needs_playouts(plan: Plan, knowledge: Knowledge) -> bool:
-    """Whether a board is filled for something that no cell can see, such as a connection from side to side."""
+def _needs_playouts(plan: Plan, profile: GameProfile, knowledge: Knowledge) -> bool:
+    """Whether a board is filled for something that no cell can see, such as a connection, and playouts are cheap."""
     geometry = knowledge.design.geometry
-    return bool(plan.strategy.tree.rave) and not (geometry and (geometry.has_lines or geometry.shows_moves))
+    assert plan.findings.engine
+    is_affordable = plan.findings.engine.ply_cost * profile.mean_plies <= THRESHOLDS.most_gates_of_a_teaching_playout
+    return (
+        bool(plan.strategy.tree.rave)
+        and is_affordable
+        and not (geometry and (geometry.has_lines or geometry.shows_moves))
+    )

@@ -54,6 +54,7 @@ class Thresholds:
     """Less training than this share of what a network has had would hardly show."""
     seconds_between_moves: float = 15.0
     """What a player counts on having in all its opponent's turns."""
+    most_gates_of_a_teaching_playout: int = 4_000_000
     seconds_for_all_trials: float = 4.0
     """With less, the way in which the network was taught meets playouts, and no other is tried."""
     trial_odds: float = 2
@@ -66,7 +67,7 @@ class Thresholds:
     untried_gap: float = 0.07
     exploration_of_a_blend: float = 4
     blend_with_rave: float = 0.3
-    playout_share: float = 0.5
+    playout_share: float = 0.75
     playouts_a_leaf: int = 4
 
     # Chance and hidden information.

@@ -295,12 +295,14 @@ def _end_paths(tree: Tree, params: KernelParams, batch: Batch, descents: Descent
     """End a branch's paths here, and tell the simulator how far to play and what to report of the leaf.
 
     Listing a leaf's moves takes a while, and only a new node needs them. A proof may make one at any visit.
+    A root that had no room for its node stays without one.
     """
     branch = descents.branches[index(at)]
     limit = min(MAX_PLIES, max(params.cut_ply, branch.ply + params.least_playout))
     fill(batch.path_lengths, branch.first_playout, branch.playouts, branch.ply)
     fill(batch.limits, branch.first_playout, branch.playouts, limit)
-    may_be_new = branch.node == NONE and (params.solver or has_visits_to_expand(tree, params, descents, at))
+    lacks_a_node = branch.node == NONE and at >= descents.size[ROOTS]
+    may_be_new = lacks_a_node and (params.solver or has_visits_to_expand(tree, params, descents, at))
     first = index(branch.first_playout)
     branch.is_last = 1
     descents.last_branches[first] = at

@@ -11,6 +11,7 @@ from ggp.core.stepper import LegalMoves, States, spread
 from ggp.runtime.arrays import DoubleTable, Floats, FloatTable, Ints, IntTable, Longs
 from ggp.runtime.jit import inlined, kernel
 from ggp.runtime.limit import UNLIMITED, Limit
+from ggp.search.mcts.bounds import value_of
 from ggp.search.mcts.params import KernelParams
 from ggp.search.mcts.planting import TreeParts, clear, first_judgement, new_shared, new_worker, plant
 from ggp.search.mcts.proofs import edge_to_play
@@ -70,6 +71,8 @@ class Forest:
         shared.tally *= _KEPT_OF_THE_TALLY
         shared.roots = np.empty(len(states), np.int64)
         legal = self._sensible_moves(states)
+        if not legal.is_live.all():
+            raise ValueError("a state in which play is over cannot be searched")
         judgement = first_judgement(shared, self._evaluator, states, legal)
         plant(shared, worker, legal, judgement._replace(priors=self._noisy(judgement.priors, legal, noise)))
         together = shared.settings.playouts_a_leaf
@@ -81,7 +84,7 @@ class Forest:
             worker.play(UNLIMITED)
             worker.back_up()
             done += at_once
-        return self._outcome(legal, judgement.priors if noise else judgement.priors[:0])
+        return self._outcome(legal, judgement.values, judgement.priors if noise else judgement.priors[:0])
 
     def _leaves_at_once(self, roots: int, leaves: float) -> int:
         """So many that the lanes are full, as long as that leaves some rounds to learn from each other."""
@@ -109,9 +112,9 @@ class Forest:
         weights = priors**_FLATTENING * np.exp(noise * self._rng.standard_normal(len(priors), np.float32))
         return legal.normalised(weights)
 
-    def _outcome(self, legal: LegalMoves, priors: Floats) -> Outcome:
+    def _outcome(self, legal: LegalMoves, values: FloatTable, priors: Floats) -> Outcome:
+        """A root that had no room in the tree keeps its first values and priors, and gets a random move."""
         shared = self._shared
-        values = np.zeros(legal.counts.shape, np.float32)
         outcome = Outcome(legal, priors.copy(), legal.at_random(slice(None), self._rng), values)
         deviation = math.sqrt(_variance(shared.tally, shared.params))
         doubt = float(_VISITS_OF_DOUBT * shared.settings.playouts_a_leaf)
@@ -177,7 +180,7 @@ def _read_root(
             if role == tree.nodes[root].chooser and edge.child != NONE and not is_solved:
                 telling = edge.child
     for role in range(outcome.best.shape[1]):
-        outcome.values[state, role] = tree.means[telling, role]
+        outcome.values[state, role] = value_of(tree, telling, role)
 
 
 @kernel
@@ -188,7 +191,8 @@ def _read_roots(tree: Tree, chance_role: int, roots: Longs, outcome: Outcome, tr
         end = first + move_count(outcome.legal.counts[state])
         for place in range(first, end):
             places[outcome.legal.moves[place]] = place
-        _read_root(tree, chance_role, roots[state], outcome, state, places, trust)
+        if roots[state] != NONE:
+            _read_root(tree, chance_role, roots[state], outcome, state, places, trust)
         first = end
 
 

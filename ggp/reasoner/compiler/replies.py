@@ -11,6 +11,13 @@ from ggp.runtime.arrays import Ints
 from ggp.runtime.bits import words_for
 
 
+def possible_replies(replies: Replies) -> Replies | None:
+    """The replies for which there are moves at both places, or None if there are none."""
+    places = set(replies.places.tolist()) - {NOWHERE}
+    possible = [reply for reply in replies.replies if {reply.place, reply.after} <= places]
+    return Replies(replies.places, possible) if possible else None
+
+
 def with_a_memory(propnet: Propnet, trace: TernaryTrace, replies: Replies) -> tuple[Propnet, TernaryTrace]:
     """A game with the further facts, which nothing sets yet. They start a word of their own, which states omit."""
     facts = len(propnet.next)

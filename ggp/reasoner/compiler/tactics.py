@@ -20,7 +20,7 @@ from ggp.reasoner.compiler.builder import AigBuilder, TooComplex
 from ggp.reasoner.compiler.compiled_game import CompiledGame
 from ggp.reasoner.compiler.layout import lay_out
 from ggp.reasoner.compiler.modes import ModeSchedule, plan_turns
-from ggp.reasoner.compiler.replies import remembering, replying, with_a_memory
+from ggp.reasoner.compiler.replies import possible_replies, remembering, replying, with_a_memory
 from ggp.runtime.arrays import Ints, IntTable
 
 _MOST_GAME_GATES = 120_000
@@ -57,6 +57,7 @@ def without_blunders(
     """
     if compiled.propnet.gate_count > _MOST_GAME_GATES:
         return None
+    replies = replies and possible_replies(replies)
     whole, trace = with_a_memory(compiled.propnet, compiled.trace, replies) if replies else compiled[:2]
     modes, schedule = plan_turns(whole, trace)
     try:

@@ -54,9 +54,8 @@ class _LaneSimulator(Simulator):
         self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost
 
     def start_from(self, states: States) -> None:
-        own = np.zeros(
-            (len(states), self._loaded.schedule.certain.shape[1]), np.uint64
-        )  # A policy may have more facts.
+        words = self._loaded.schedule.certain.shape[1]  # A policy may have more facts than the game.
+        own = np.zeros((len(states), words), np.uint64)
         own[:, : states.shape[1]] = states
         self._start = StartStates(own, self._loaded.schedule.entry_for(own))
 

@@ -1,5 +1,7 @@
 """No guess is called a proof: `solve`, `analyse` and `auto` against brute force, on games made to fool a sample.
 
+On the circuit, tree search by a network with random weights is heard too.
+
 By default each dress is tried on some of the kinds. With GGP_CLAIM_GAMES=N it is tried on N games of every kind.
 """
 
@@ -14,10 +16,13 @@ import numpy as np
 import pytest
 
 import ggp
+from ggp.core.game import facts_of
+from ggp.runtime.limit import Limit
 from tests.support import small_games
-from tests.support.claims import check_analysis, check_move, check_solution
+from tests.support.claims import check_analysis, check_move, check_solution, check_tree
 from tests.support.dressed_games import DRESSES, KINDS, ROOT, dressed_game
 from tests.support.equilibria import Oracle, choosers, reachable
+from tests.support.guidance import BLEND, LEARNT, guided_search, random_network
 from tests.support.rules import quietly
 from tests.support.small_games import SmallGame
 
@@ -25,6 +30,7 @@ GAMES_OF_A_KIND = int(os.environ.get("GGP_CLAIM_GAMES", 0))
 ONE_KIND_IN = {"circuit": 3, "prover": 7}
 FAIR_BUDGET = {"circuit": 30_000, "prover": 400}
 SHORT_BUDGET = 30
+BUDGET_WITH_A_NETWORK = 5000
 SECONDS = 1
 SECONDS_IF_VAST = 0.25
 LEAST_SHARE_EXACT = 0.5
@@ -67,7 +73,10 @@ class Hearing:
         game = quietly(rules, self.engine)
         for name in positions:
             where = f"{name} of dressed_game({kind!r}, {self.dress!r}, {seed}) on the {self.engine}"
-            self._ask(game, state_in(game, oracle.game, name), oracle, name, seed, where)
+            state = state_in(game, oracle.game, name)
+            self._ask(game, state, oracle, name, seed, where)
+            if self.engine == "circuit":
+                self._ask_with_a_network(game, state, oracle, name, seed, where)
 
     def _ask(self, game, state, oracle, name, seed, where):
         budget = FAIR_BUDGET[self.engine]
@@ -88,6 +97,15 @@ class Hearing:
             with self._noting(f"auto as {game.roles[player]} in {where}"):
                 turn = ggp.Turn.of(game, game.roles[player], state, seed=seed)
                 check_move(ggp.ask(f"auto:iterations={budget},memory=32", turn).move, player, oracle, name)
+
+    def _ask_with_a_network(self, game, state, oracle, name, seed, where):
+        network = random_network(game)
+        for settings in LEARNT, BLEND:
+            search = guided_search(network, settings, facts_of(state), seed)
+            for iterations in SHORT_BUDGET, BUDGET_WITH_A_NETWORK:
+                with self._noting(f"{iterations} more iterations with {settings} in {where}"):
+                    search.run(Limit(iterations=iterations))
+                    check_tree(search, oracle, name)
 
     @contextlib.contextmanager
     def _noting(self, question):

@@ -29,10 +29,12 @@ SHUFFLE = """(role a) (role b) (init (turn a)) (init (at 0)) (other a b) (other 
 CASES = [
     (Algorithm.TREE, "tic_tac_toe", "mcts"),
     (Algorithm.TREE, "tic_tac_toe", "auto"),
+    (Algorithm.TREE, "tic_tac_toe", "learner:method=learnt"),
     (Algorithm.TREE, "tic_tac_toe", "learner:method=blend"),
+    (Algorithm.TREE, "maze", "learner:method=learnt"),
+    (Algorithm.TREE, "goofspiel", "learner:method=learnt"),
     (Algorithm.TREE, "maze", "mcts"),
     (Algorithm.TREE, "frogs", "auto"),
-    (Algorithm.BEST_FIRST, "tic_tac_toe", "learner:method=learnt"),
     (Algorithm.ALPHA_BETA, "tic_tac_toe", "minimax"),
     (Algorithm.ALPHA_BETA, "kuhn_poker", "minimax"),
     (Algorithm.PUZZLE, "maze", "auto"),

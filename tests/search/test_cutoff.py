@@ -6,6 +6,7 @@ import ggp
 from ggp.core.game import engine_of
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.cutoff import NO_CUTOFF, Cutoff, by_goal_stability, by_terminal_interval, calibrate
+from ggp.search.mcts.planting import TreeParts
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import TreeOptions
 
@@ -61,7 +62,7 @@ def test_without_one_clear_goal_in_every_state_nothing_is_cut(goals, engine):
 def test_playouts_stop_at_the_cut_and_are_scored_there(engine):
     game = ggp.loads(SAVINGS, engine)
     machine = engine_of(game)
-    search = TreeSearch(machine, machine.initial, TreeOptions(batch=8, threads=1), 1, cutoff=Cutoff(6, 2))
+    search = TreeSearch(machine, machine.initial, TreeOptions(batch=8, threads=1), 1, TreeParts(cutoff=Cutoff(6, 2)))
     batch = search._workers[0].batch
     for played, state in enumerate([game.initial, game.next(game.initial, ["rest"])]):
         search.advance([["rest"]] * played, frozenset(game.facts(state)))

@@ -11,6 +11,7 @@ from ggp.core.batch import new_batch
 from ggp.core.game import engine_of, facts_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import UNLIMITED, Limit
+from ggp.search.mcts.planting import TreeParts
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.settings import TreeSettings
 from ggp.search.options import TreeOptions
@@ -48,15 +49,8 @@ def some_states(engine, count):
 
 def searched(engine, state, iterations=200_000, transpositions=False, endings=None, tactics=None):
     options = TreeOptions(iterations=iterations, urgency=False, memory=32, batch=min(16, engine.search_batch))
-    search = TreeSearch(
-        engine,
-        state,
-        options,
-        1,
-        settings=TreeSettings(solver=True, transpositions=transpositions),
-        endings=endings,
-        policy=tactics,
-    )
+    parts = TreeParts(TreeSettings(solver=True, transpositions=transpositions), endings, tactics)
+    search = TreeSearch(engine, state, options, 1, parts)
     return search, search.run(Limit(iterations=iterations))
 
 
@@ -192,14 +186,8 @@ def test_proofs_survive_compaction_and_two_threads():
     rng = random.Random(1)
     config = TreeSettings(solver=True, transpositions=True, slow_growth_when_full=True)
     state = engine.initial
-    search = TreeSearch(
-        engine,
-        state,
-        TreeOptions(threads=2, memory=2, urgency=False),
-        1,
-        settings=config,
-        endings=prove_endings(engine),
-    )
+    options = TreeOptions(threads=2, memory=2, urgency=False)
+    search = TreeSearch(engine, state, options, 1, TreeParts(config, prove_endings(engine)))
     while not engine.is_terminal(state):
         calls = iter(np.arange(2000))
         search.run(limit=UNLIMITED.or_when(lambda calls=calls: next(calls, None) is None))

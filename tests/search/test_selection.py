@@ -18,8 +18,7 @@ def logged_playouts(game, iterations, **options):
     """The path, the goals and the length of each iteration's playout."""
     engine = engine_of(game)
     log = []
-    cutoff = {"cutoff": options.pop("cutoff")} if "cutoff" in options else {}
-    search = TreeSearch(engine, engine.initial, TreeOptions(iterations=iterations, batch=1, **options), 1, **cutoff)
+    search = TreeSearch(engine, engine.initial, TreeOptions(iterations=iterations, batch=1, **options), 1)
     batch = search._workers[0].batch
 
     def note(_):

@@ -11,6 +11,7 @@ import ggp
 from ggp.core.game import engine_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.runtime.limit import Limit
+from ggp.search.mcts.planting import TreeParts
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.settings import TreeSettings
 from ggp.search.options import TreeOptions
@@ -108,9 +109,8 @@ def test_a_gamble_is_valued_by_what_the_rival_may_really_do(rules, worth, has_fi
 def test_roles_that_move_at_once_do_not_fall_into_step(config, batch):
     engine = engine_of(ggp.loads(with_noise(BET)))
     for seed in range(10):
-        search = TreeSearch(
-            engine, engine.initial, TreeOptions(iterations=1, batch=batch, memory=32), seed, settings=config
-        )
+        options = TreeOptions(iterations=1, batch=batch, memory=32)
+        search = TreeSearch(engine, engine.initial, options, seed, TreeParts(config))
         search.run(Limit(iterations=20_000))
         assert search.result(0, random.Random(seed)).move == "bet"
 
@@ -129,14 +129,8 @@ def test_proofs_through_simultaneous_moves_share_states_and_survive_compaction()
     engine = engine_of(ggp.load("goofspiel"))
     config = TreeSettings(solver=True, mixed=True, transpositions=True)
     rng = random.Random(1)
-    search = TreeSearch(
-        engine,
-        engine.initial,
-        TreeOptions(iterations=1, batch=64, memory=1),
-        1,
-        settings=config,
-        endings=prove_endings(engine),
-    )
+    options = TreeOptions(iterations=1, batch=64, memory=1)
+    search = TreeSearch(engine, engine.initial, options, 1, TreeParts(config, prove_endings(engine)))
     state = engine.initial
     while not engine.is_terminal(state):
         search.run(Limit(iterations=20_000))

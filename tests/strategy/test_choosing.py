@@ -153,7 +153,7 @@ def test_a_study_that_had_no_time_is_made_again_once_there_is_some(options, monk
         ("kuhn_poker", "auto", "an equilibrium, because the state is hidden, and the game is small enough to solve"),
         ("krieg_tic_tac_toe", "auto", "tree search over information sets, because the state is hidden, and no eq"),
         ("frogs", "auto", "plans made with hindsight, because one player faces chance"),
-        ("tic_tac_toe", "learner", "with a network learnt by self-play, because a network was asked for"),
+        ("tic_tac_toe", "learner", "with a network learnt by self-play, because what was learnt was asked for"),
     ],
 )
 def test_it_says_what_it_chose_and_why(name, player, said):

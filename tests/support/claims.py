@@ -1,4 +1,4 @@
-"""What `solve`, `analyse` and `auto` say of a position, held against the oracle. Each check asserts."""
+"""What `solve`, `analyse`, `auto` and a tree say of a position, held against the oracle. Each check asserts."""
 
 from tests.support.equilibria import choosers
 
@@ -31,6 +31,20 @@ def check_analysis(analysis, oracle, state):
     _check_values(analysis, oracle, state)
     _check_choices(analysis.choices, oracle, state)
     _follow(analysis.line, oracle.game, state)
+
+
+def check_tree(search, oracle, state):
+    """The bounds and the best line of a tree search, at its root and after each move of a lone chooser."""
+    reading = search.reading()
+    for player in oracle.game.players:
+        truths = [outcome[player] for outcome in oracle.outcomes(state)]
+        _check_claim(oracle.game.roles[player], reading.values[player], reading.bounds[player], False, truths)
+    if reading.chooser in choosers(oracle.game, state):
+        player = reading.chooser
+        moves = sorted(f"m{number}" for number in range(oracle.game.children[state].shape[player]))
+        for move, *bounds in zip(moves, *reading.tables()[1:, ..., player].reshape(2, -1), strict=True):
+            _check_claim(move, None, bounds, False, oracle.worths(state, player, _number(move)))
+    _follow(reading.line({}), oracle.game, state)
 
 
 def check_move(move, player, oracle, state):

@@ -80,6 +80,41 @@ SWELLING = """
 """
 
 
+# Pawns and a tower on four rows, around two rocks. Taking the rival's tower wins. The last step leaves a trace.
+SKIRMISH = """
+(role white) (role black) (other white black) (other black white) (init (turn white)) (init (step 0))
+(init (cell 1 1 wp)) (init (cell 2 1 wt)) (init (cell 3 1 wp)) (init (cell 4 1 wp)) (init (cell 4 2 rock))
+(init (cell 1 4 bp)) (init (cell 2 4 bt)) (init (cell 3 4 bp)) (init (cell 4 4 bp)) (init (cell 4 3 rock))
+(owns white wp) (owns white wt) (owns black bp) (owns black bt) (tower white wt) (tower black bt)
+(line 1) (line 2) (line 3) (line 4) (up 1 2) (up 2 3) (up 3 4)
+(<= (near ?x ?x) (line ?x)) (<= (near ?x ?u) (up ?x ?u)) (<= (near ?x ?u) (up ?u ?x))
+(<= (ahead white ?y ?v) (up ?y ?v)) (<= (ahead black ?y ?v) (up ?v ?y))
+(<= (holds ?r ?x ?y) (true (cell ?x ?y ?p)) (owns ?r ?p))
+(<= (legal ?r (move ?x ?y ?u ?v)) (true (turn ?r)) (holds ?r ?x ?y) (near ?x ?u) (ahead ?r ?y ?v)
+    (not (holds ?r ?u ?v)) (not (true (cell ?u ?v rock))))
+(<= (legal ?r wait) (role ?r))
+(<= (changes ?x ?y) (does ?r (move ?x ?y ?u ?v))) (<= (changes ?u ?v) (does ?r (move ?x ?y ?u ?v)))
+(<= (next (cell ?x ?y ?p)) (true (cell ?x ?y ?p)) (not (changes ?x ?y)))
+(<= (next (cell ?u ?v ?p)) (does ?r (move ?x ?y ?u ?v)) (true (cell ?x ?y ?p)) (owns ?r ?p))
+(<= (next (trace ?x ?y)) (does ?r (move ?x ?y ?u ?v)))
+(<= (next (turn ?s)) (true (turn ?r)) (other ?r ?s)) (<= (next (step ?m)) (true (step ?n)) (then ?n ?m))
+(<= (stands ?r) (tower ?r ?p) (true (cell ?x ?y ?p))) (<= (beaten ?r) (role ?r) (not (stands ?r)))
+(<= terminal (beaten ?r)) (<= terminal (true (step 10)))
+(<= (goal ?r 100) (other ?r ?s) (beaten ?s)) (<= (goal ?r 0) (beaten ?r))
+(<= (goal ?r 50) (role ?r) (stands white) (stands black))
+""" + " ".join(f"(then {step} {step + 1})" for step in range(10))
+
+
+def combination(digits):
+    """One role types so many of four keys, and hears only at the end whether they were 0, 1, 2, 3, 0 and so on."""
+    code = " ".join(f"(succ {place} {place + 1}) (code {place} {place % 4})" for place in range(digits))
+    return f"""(role p) (init (at 0)) (key 0) (key 1) (key 2) (key 3) {code} (<= (legal p (press ?k)) (key ?k))
+    (<= (next (at ?m)) (true (at ?n)) (succ ?n ?m)) (<= (next (typed ?n ?k)) (true (typed ?n ?k)))
+    (<= (next (typed ?n ?k)) (true (at ?n)) (code ?n ?any) (does p (press ?k))) (<= terminal (true (at {digits})))
+    (<= wrong (true (typed ?n ?k)) (not (code ?n ?k)))
+    (<= (goal p 100) terminal (not wrong)) (<= (goal p 0) terminal wrong)"""
+
+
 def countdown(steps):
     """A game that ends after so many steps, up to 10,000, with a goal of 100."""
     high, low = divmod(steps, 100)

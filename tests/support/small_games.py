@@ -43,7 +43,7 @@ class SmallGame(NamedTuple):
         return "\n".join(lines)
 
 
-def small_game(rng, players, total=None, chance=False, together=False):
+def small_game(rng, players, total=None, chance=False, together=False, widths=(2, 3)):
     """Paths meet, some states are forced, and goals are few, so that ties are common. The first role starts alone."""
     roles = ["a", "b", "c"][:players] + ["random"] * chance
     layers = [[f"s{layer}_{n}" for n in range(5 if layer else 1)] for layer in range(5)]
@@ -57,7 +57,7 @@ def small_game(rng, players, total=None, chance=False, together=False):
                 goals[state] = (*rng.choice(endings), *[0] * chance)
                 continue
             choosers = rng.sample(roles, rng.choice([0, 1, 1, 2, 2, len(roles)] if together else [0, 1, 1, 1]))
-            shape = [rng.randint(2, 3) if role in (choosers if depth else "a") else 1 for role in roles]
+            shape = [rng.randint(*widths) if role in (choosers if depth else "a") else 1 for role in roles]
             children[state] = np.array(rng.choices(later, k=np.prod(shape))).reshape(shape)
     return SmallGame(roles, goals, children, players == 2 and total is not None)
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ggp.core.batch import Batch
+from ggp.core.batch import CUT_OFF, Batch
 from ggp.runtime.arrays import DoubleTable, FloatTable, WordTable
 from ggp.runtime.intrinsics import fetch_and_add, index
 from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit
-from ggp.search.mcts.bounds import value_of
+from ggp.search.mcts.bounds import is_solved, value_of
 from ggp.search.mcts.descent import is_counted, is_shifting
 from ggp.search.mcts.mixing import Matrix, review
 from ggp.search.mcts.params import BRANCHES, COUNT, PLAYOUTS, ROOTS, SQUARES, SUM, Descents, KernelParams
@@ -38,9 +38,21 @@ def _has_own_values(tree: Tree, node: int) -> bool:
 
 
 @inlined
-def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
+def _score_by_the_proof(tree: Tree, batch: Batch, descents: Descents, at: int) -> None:
+    """Give a solved leaf's values to its playouts that were cut off, since no evaluator is asked there."""
+    branch = descents.branches[index(at)]
+    for playout in range(branch.first_playout, branch.first_playout + branch.playouts):
+        if batch.endings[playout] == CUT_OFF:
+            for role in range(descents.results.shape[1]):
+                descents.results[playout, role] = value_of(tree, branch.node, role)
+
+
+@inlined
+def _at_a_leaf(tree: Tree, batch: Batch, descents: Descents, at: int) -> None:
     """Sum the results of a branch that ends at a leaf. A well-known transposition gives its means instead."""
     branch = descents.branches[index(at)]
+    if len(tree.priors) and is_solved(tree, branch.node):
+        _score_by_the_proof(tree, batch, descents, at)
     for role in range(descents.sums.shape[1]):
         total = np.float32(0)
         for playout in range(branch.playouts):
@@ -57,9 +69,8 @@ def _at_a_leaf(tree: Tree, descents: Descents, at: int) -> None:
 def _average(tree: Tree, descents: Descents, at: int) -> None:
     """Bring the node's means and variance up to date."""
     branch = descents.branches[at]
-    is_new_root = (
-        branch.ply == 0 and tree.nodes[branch.node].visits == 1 + branch.playouts
-    )  # Its first visit had no result.
+    # A root's first visit had no result.
+    is_new_root = branch.ply == 0 and tree.nodes[branch.node].visits == 1 + branch.playouts
     share = np.float32(1) / np.float32(max(tree.nodes[branch.node].visits - is_new_root, branch.playouts))
     if not _has_own_values(tree, branch.node):
         for role in range(tree.means.shape[1]):
@@ -169,13 +180,13 @@ def back_up(
     tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, descents: Descents, matrix: Matrix
 ) -> None:
     """Add a batch's results along its paths. `descents.results` must be filled in."""
-    _note_results(tally, descents.results[: descents.size[PLAYOUTS]])
     descents.sums[: descents.size[BRANCHES]] = 0
     for at in range(descents.size[BRANCHES] - 1, -1, -1):
         branch = descents.branches[index(at)]
         if branch.is_last:
-            _at_a_leaf(tree, descents, at)
+            _at_a_leaf(tree, batch, descents, at)
         else:
             _at_a_node(tree, params, batch, descents, matrix, at)
         if at >= descents.size[ROOTS]:
             _pass_up(tree, params, descents, at)
+    _note_results(tally, descents.results[: descents.size[PLAYOUTS]])

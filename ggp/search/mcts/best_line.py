@@ -17,13 +17,13 @@ _PATIENCE_GROWTH = 1.1
 class BestLine:
     """The moves of the best line, its goal, and how long nothing has beaten it."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, gets_stuck: bool = True) -> None:
         self.goal = -math.inf
         self.moves: list[Term] = []
         self._highest_goal = math.inf
         self._playouts = 0
         self._last_gain = 0
-        self._patience: float = _FIRST_PATIENCE
+        self._patience: float = _FIRST_PATIENCE if gets_stuck else math.inf
 
     @property
     def is_perfect(self) -> bool:

@@ -49,7 +49,7 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
         elif not has_choice:
             moves = tuple(own[0] for own in legal)
         elif node != NONE and tree.nodes["is_solved"][node]:
-            win = _winning_move(tree, engine, state)
+            win = winning_move(tree, engine, state)
             if not win:
                 return
             moves = win
@@ -61,11 +61,12 @@ def line_from(tree: Tree, engine: Engine, node: int, state: Facts, given: Mappin
         ply += 1
 
 
-def _winning_move(tree: Tree, engine: Engine, state: Facts) -> JointMove | None:
+def winning_move(tree: Tree, engine: Engine, state: Facts) -> JointMove | None:
     """A move that ends the game with the only chooser's highest goal. The tree keeps no edges for such a state."""
-    role, *others = (role for role, own in enumerate(engine.legal(state)) if len(own) > 1)
-    if others or role not in engine.traits.seats:
+    choosers = [role for role, own in enumerate(engine.legal(state)) if len(own) > 1]
+    if len(choosers) != 1 or choosers[0] not in engine.traits.seats:
         return None
+    (role,) = choosers
     for children in engine.stepper().expand(engine.pack([state])):
         wins = ~children.info.is_live & (children.info.goals[:, role] >= tree.goal_range[2 * role + 1])
         if wins.any():

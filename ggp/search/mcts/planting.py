@@ -39,6 +39,8 @@ class TreeParts(NamedTuple):
 def new_shared(engine: Engine, options: TreeOptions, parts: TreeParts, best_line: BestLine | None = None) -> Shared:
     """An empty tree, with all that its workers have in common."""
     settings = parts.settings
+    if settings.puct and not (parts.evaluator and engine.vocabulary):
+        raise ValueError("a search by priors needs an evaluator and the circuit")
     endings = parts.endings or unproven_endings(engine)
     if abs(endings.ranges).max() >= FAR:  # Edges keep their bounds in 16 bits.
         settings = dataclasses.replace(settings, solver=False)

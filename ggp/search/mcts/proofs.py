@@ -12,7 +12,7 @@ from ggp.runtime.arrays import Floats, Ints
 from ggp.runtime.jit import helper, inlined, kernel
 from ggp.search.mcts.bounds import bound_of, is_exact, is_solved, narrow, value_of
 from ggp.search.mcts.params import KernelParams
-from ggp.search.mcts.tree import FAR, NONE, POINT, Arena, Tree, add_node, is_forced, link_child, refresh
+from ggp.search.mcts.tree import FAR, NONE, POINT, REST, Arena, Tree, add_node, is_forced, link_child, refresh
 from ggp.search.regret_matching import TIE
 
 _NEAR_TIE = 0.5
@@ -117,6 +117,17 @@ def _is_among_the_best(tree: Tree, node: int, number: int, best: float) -> bool:
     return value_of(tree, edge.child, tree.nodes[node].chooser) > best - TIE
 
 
+@inlined
+def _ties_behind(tree: Tree, number: int, best: float) -> int:
+    """How many of the best moves an edge stands for. That for the rest may stand for several."""
+    edge = tree.edges[number]
+    ties = 0
+    if edge.move == REST:
+        for other in range(*_choices(tree, edge.child)):
+            ties += _is_among_the_best(tree, edge.child, other, best)
+    return max(1, ties)
+
+
 @helper
 def _average_the_best(tree: Tree, node: int, best: float, sums: Floats, playouts: int, open_ties: int) -> None:
     """Replace some playouts' sums by what the best solved children give. Open moves that tie keep their share."""
@@ -125,8 +136,9 @@ def _average_the_best(tree: Tree, node: int, best: float, sums: Floats, playouts
         ties = open_ties
         for number in range(*_choices(tree, node)):
             if _is_among_the_best(tree, node, number, best):
-                total += playouts * value_of(tree, tree.edges[number].child, role)
-                ties += 1
+                moves = _ties_behind(tree, number, best)
+                total += moves * playouts * value_of(tree, tree.edges[number].child, role)
+                ties += moves
         sums[role] = total / ties if ties else sums[role]
 
 

@@ -118,6 +118,8 @@ class TreeWorker:
     def descend_with(self, width: int) -> int:
         """Choose the paths of so many playouts, of which each root gets an equal part."""
         shared = self._shared
+        if width > len(self.batch.goals):
+            raise ValueError(f"a batch holds {len(self.batch.goals)} playouts, not {width}")
         self._width = width
         if shared.settings.mast and shared.move_values:
             self.batch = self.batch._replace(ranking=shared.move_values.ranking)
@@ -134,7 +136,8 @@ class TreeWorker:
         results[:] = self.batch.goals[: self._width]
         if self._judge:
             self._judge.judge(self._shared.tree, self.batch, self.descents)
-        elif self._evaluator:
+            return True
+        if self._evaluator:
             cut = np.flatnonzero(self.batch.endings[: self._width] == CUT_OFF)
             states = self.batch.end_states.take(cut, axis=0)
             results[cut] = self._evaluator.values(states, self._evaluator.stepper.inspect(states))

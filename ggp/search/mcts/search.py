@@ -16,7 +16,7 @@ from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.interface import JointMoves, OnProgress, Result, Search, ignore_progress
 from ggp.search.mcts.best_line import BestLine
 from ggp.search.mcts.compaction import compact
-from ggp.search.mcts.lines import best_edges
+from ggp.search.mcts.lines import best_edges, winning_move
 from ggp.search.mcts.mixing import root_strategy
 from ggp.search.mcts.planting import TreeParts, clear, first_judgement, new_shared, new_worker, plant
 from ggp.search.mcts.proofs import graft, proven_or_best_edge, solved_value
@@ -60,7 +60,9 @@ class TreeSearch(Search[Facts]):
         self._evaluator = parts.evaluator
         self._state = state
         self._may_compact = False
-        self._shared = new_shared(engine, options, parts, BestLine() if keeps_best_line else None)
+        # Under the same priors, a new tree would only grow as the old one did.
+        best_line = BestLine(gets_stuck=not parts.settings.puct) if keeps_best_line else None
+        self._shared = new_shared(engine, options, parts, best_line)
         self._tree = self._shared.tree
         widths = _widths(engine, options, parts.settings)
         rng = random.Random(seed)
@@ -121,7 +123,7 @@ class TreeSearch(Search[Facts]):
 
     def result(self, role: int, rng: random.Random) -> Result | None:
         line = self._shared.best_line
-        if line and line.moves:
+        if line and line.moves and not self._expects_more_than(line.goal):
             return Result(line.moves[0], line.goal, (line.goal, self.engine.goal_range(role)[1]), tuple(line.moves))
         best = self._best_move(role, rng)
         low, high = self._tree.bounds[self._root, 2 * role : 2 * role + 2].tolist()
@@ -130,6 +132,11 @@ class TreeSearch(Search[Facts]):
     def take_over(self, result: Result) -> None:
         if self._shared.best_line and result.line and result.value is not None:
             self._shared.best_line.adopt(self.engine, result.line, result.value)
+
+    def _expects_more_than(self, goal: float) -> bool:
+        """Whether an evaluator promises a lone role more. It sees further than the few endings that its tree meets."""
+        favourites = self.statistics(0)[:1] if self._shared.settings.puct else []
+        return any(row.mean > goal for row in favourites)
 
     def _best_move(self, role: int, rng: random.Random) -> MoveStatistics | None:
         """The move to play: the most visited, unless there is a proof or a mixed strategy."""
@@ -189,7 +196,11 @@ class TreeSearch(Search[Facts]):
         legal = [()] * len(engine.roles) if engine.is_terminal(state) else engine.legal(state)
         numbers = np.array([engine.move_number(role, move) for role, own in enumerate(legal) for move in own], np.int32)
         moves = LegalMoves(np.array([list(map(len, legal))], np.int32), numbers)
-        plant(shared, self._workers[0], moves, first_judgement(shared, self._evaluator, engine.pack([state]), moves))
+        judgement = first_judgement(shared, self._evaluator, engine.pack([state]), moves)
+        # Tactics take the wins of self-play, so a policy may never have learnt them.
+        if len(judgement.priors) and (win := winning_move(self._tree, engine, state)):
+            judgement.priors[np.isin(numbers, list(map(engine.move_number, range(len(win)), win)))] = 1
+        plant(shared, self._workers[0], moves, judgement)
 
     def _rest_of(self, node: int) -> int | None:
         """The edge for the rest of a node's moves, if it is split."""
@@ -198,6 +209,7 @@ class TreeSearch(Search[Facts]):
         return edges[-1] if edges and self._tree.edges["move"][edges[-1]] == REST else None
 
     def _unsplit_the_root(self) -> None:
+        self._make_room()
         split = self._root
         self._plant_root(self._state)
         if self._root != NONE:

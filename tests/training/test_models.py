@@ -1,9 +1,14 @@
 """Model files, and the players and commands that use them."""
 
+import contextlib
+import functools
 import io
+import itertools
 import json
+import operator
 import pickle
 import random
+import re
 import tracemalloc
 import zipfile
 
@@ -13,13 +18,19 @@ import pytest
 import gamemaster
 import ggp
 from gamemaster.web.players import opponent
+from ggp.core.game import engine_of
 from ggp.evaluation.models.files import read_model
+from ggp.evaluation.models.methods import ReplyRule, Trial
 from ggp.hosting.spec import parse_player
+from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
+from tests.support.learning import save_untrained
 from tests.support.processes import Server, run, wait_until
 from tests.support.rules import TIC_TAC_TOE
 from tests.support.web import WebServer
 from tests.support.wire import say, start_message
+
+BOARD = "design.geometry.board"
 
 
 def the_model(folder):
@@ -41,9 +52,16 @@ def table(array):
     return buffer.getvalue()
 
 
-def with_a_bad_pattern(content):
-    (header := json.loads(content))["design"]["patterns"][0][0][0] = 10**6
-    return json.dumps(header)
+def with_value(place, value):
+    """A change of one value in the header, at a place such as `design.roles.0`."""
+
+    def change(content):
+        header = json.loads(content)
+        *way, last = (int(step) if step.isdigit() else step for step in place.split("."))
+        functools.reduce(operator.getitem, way, header)[last] = value
+        return json.dumps(header)
+
+    return change
 
 
 def with_design(**changes):
@@ -66,7 +84,7 @@ def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing(models):
     path = the_model(models)
     rng = random.Random(1)
     whole = path.read_bytes()
-    weights = read_model(path).best
+    weights = read_model(path).best.weights
     places = [*rng.sample(range(len(whole)), 60), *range(60), *range(len(whole) - 200, len(whole))]
     damaged = [whole[:place] for place in places[::8]] + [
         whole[:x] + bytes([whole[x] ^ 0x55]) + whole[x + 1 :] for x in places
@@ -75,7 +93,7 @@ def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing(models):
     for content in damaged:
         path.write_bytes(content)
         try:
-            assert np.array_equal(read_model(path).best, weights)
+            assert all(map(np.array_equal, read_model(path).best.weights, weights))
         except ggp.ModelError as failure:
             refused += path.name in str(failure)
     assert refused > len(damaged) / 2
@@ -84,21 +102,47 @@ def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing(models):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("model.json", lambda old: old.replace(b'"format":1', b'"format":2'), "format 2.*upgrade"),
-        ("model.json", with_a_bad_pattern, "a pattern does not fit"),
+        ("model.json", lambda old: old.replace(b'"format":2', b'"format":3'), "format 3.*upgrade"),
+        ("model.json", with_value("design.patterns", [[[10**6], []]]), "a pattern does not fit"),
         ("best.npy", lambda old: table(np.zeros((3, 3), np.float32)), "weights do not fit"),
         ("best.npy", lambda old: table(np.load(io.BytesIO(old)) * np.nan), "weights do not fit"),
         ("best.npy", lambda old: table(np.array([print], object)), "damaged"),
         ("best.npy", with_weights(lambda old: np.full_like(old, -3e38)), "weights do not fit the range"),
         ("latest.npy", with_weights(lambda old: old[:, :0]), "0 hidden units"),
-        ("latest.npy", with_weights(lambda old: np.tile(old, 3)), "384 hidden units"),
+        ("latest.npy", with_weights(lambda old: np.zeros((len(old), 384), np.float32)), "384 hidden units"),
         ("latest.npy", lambda old: old[:-4], "not as long"),
-        ("model.json", with_design(patterns=lambda old: old[:1] * 1501), "1,501 patterns"),
+        ("model.json", with_design(patterns=lambda old: [[[], []]] * 1501), "1,501 patterns"),
         ("model.json", with_design(facts=lambda old: [old[1], *old[1:]]), "not those of a game"),
         ("model.json", with_design(facts=lambda old: ["(cell x x x)", *old[1:]]), "no fact of its rules"),
         ("model.json", with_design(facts=lambda old: ["(cell 1 1 (", *old[1:]]), "no fact of its rules"),
         ("model.json", with_design(roles=lambda old: ["ann", "bob"]), "not for the roles"),
         ("latest.npy", lambda old: pickle.dumps([1]), "damaged"),
+        ("best-shared.npy", with_weights(lambda old: old[:-1]), "weights do not fit its design"),
+        ("best-shared.npy", with_weights(lambda old: old[:, :-1]), "weights do not fit its design"),
+        ("latest-shared.npy", with_weights(lambda old: old * np.nan), "weights do not fit the range"),
+        ("best.npy", with_weights(lambda old: np.tile(old, 2)), "differ in size"),
+        ("model.json", with_value("design.geometry", None), "weights do not fit its design"),
+        ("model.json", with_value("design.moves", []), "geometry does not fit its moves"),
+        ("model.json", with_value("design.moves.0", []), "moves .* are not those of a network"),
+        ("model.json", with_value("design.moves.0", ["noop", "noop"]), "moves .* are not those of a network"),
+        ("model.json", with_value(f"{BOARD}.touches.(mark 4 4)", [[[0]], 0]), "geometry does not fit its moves"),
+        ("model.json", with_value(f"{BOARD}.touches.(mark 1 1)", [[[9]], 0]), "does not fit its board"),
+        ("model.json", with_value(f"{BOARD}.things.(cell 1 1 x)", [-1, 1]), "does not fit its board"),
+        ("model.json", with_value(f"{BOARD}.things.(cell 1 1 x)", [0, 60]), "does not fit its board"),
+        ("model.json", with_value(f"{BOARD}.things.(cell x x x)", [0, 1]), "no fact of its rules"),
+        ("model.json", with_value(f"{BOARD}.sides", []), "does not fit its board"),
+        ("model.json", with_value("design.geometry.tuples.0.2.0", 9), "does not fit its board"),
+        ("model.json", with_value("design.geometry.tables.0.0", 10**9), "does not fit its board"),
+        ("model.json", with_value("design.geometry.mirror.0", [0] * 9), "does not fit its board"),
+        ("model.json", with_value("design.geometry.turns.0.0", ["(control x x)"]), "no fact of its rules"),
+        ("model.json", with_value("replies", [[-99, [], 1, True]]), "replies do not fit"),
+        ("model.json", with_value("replies", [[1, [[-99, 0]], 1, True]]), "replies do not fit"),
+        ("model.json", with_value("replies", [[1, [[2, 60]], 1, True]]), "replies do not fit"),
+        ("model.json", with_value("replies", [[1, [], 1, True]] * 257), "257 replies"),
+        ("model.json", with_value("trials", [["learnt", "blend", 3, 2]]), "trials do not add up"),
+        ("model.json", with_value("trials", [["learnt", "blend", 0, 0]]), "trials do not add up"),
+        ("model.json", with_value("trials", [["learnt", "learnt", 1, 2]]), "trials do not add up"),
+        ("model.json", with_value("trials", [["magic", "blend", 1, 2]]), "damaged"),
     ],
 )
 def test_a_file_that_does_not_add_up_is_refused(name, change, cause, models):
@@ -112,7 +156,8 @@ def test_a_file_that_does_not_add_up_is_refused(name, change, cause, models):
     [
         ("model.json", with_design(patterns=lambda old: [[[], []]] * 400_000)),
         ("model.json", lambda old: old + b" " * (33 << 20)),
-        ("latest.npy", lambda old: old.replace(b"128), }      ", b"128000000), }")),
+        ("latest.npy", lambda old: old.replace(b"), }      ", b"000000), }")),
+        ("latest-shared.npy", lambda old: old.replace(b"), }      ", b"000000), }")),
     ],
 )
 def test_a_huge_part_is_refused_before_it_takes_memory(name, change, models):
@@ -125,6 +170,62 @@ def test_a_huge_part_is_refused_before_it_takes_memory(name, change, models):
         assert tracemalloc.get_traced_memory()[1] < 16 << 20
     finally:
         tracemalloc.stop()
+
+
+def places_of_numbers(part, place):
+    if isinstance(part, dict | list):
+        for key, inner in part.items() if isinstance(part, dict) else enumerate(part):
+            yield from places_of_numbers(inner, f"{place}.{key}")
+    elif isinstance(part, int) and not isinstance(part, bool):
+        yield place
+
+
+def assert_wired_within_its_weights(network):
+    """Kernels check no bounds, so a wrong index would go unnoticed in play."""
+    cells = network.wiring.cells
+    rows = len(network.weights.shared)
+    count = len(cells.first_tuple) - 1
+    contents = len(cells.is_left_out)
+    highest = cells.first_rows.copy()
+    np.add.at(highest, cells.uses[:, 0], cells.steps[cells.uses[:, 2]].max(axis=1))
+    entries = np.concatenate([network.wiring.readings.entries, network.wiring.signals.entries])
+    for numbers, end in [
+        (cells.fact_cells, count),
+        (cells.first_kind + cells.fact_kinds, cells.first_place.min()),
+        (cells.first_place + count * contents - 1, rows),
+        (highest, rows),
+        (cells.uses[:, 1], count),
+        (entries[:, 0] + (contents - 1) * (entries[:, 2] < count), rows),
+        (entries[:, 1:], count + 1),
+    ]:
+        assert 0 <= numbers.min() <= numbers.max() < end
+
+
+def test_any_wrong_number_in_the_geometry_is_refused_or_gives_no_wrong_index(models):
+    path = the_model(models)
+    whole = path.read_bytes()
+    engine = engine_of(ggp.load("tic_tac_toe"))
+    with zipfile.ZipFile(path) as archive:
+        geometry = json.loads(archive.read("model.json"))["design"]["geometry"]
+    kinds = {re.sub(r"\(.*\)|(?<=tuples.)\d+", "", own): own for own in places_of_numbers(geometry, "design.geometry")}
+    opened = []
+    for place, number in itertools.product(kinds.values(), [-1, 2, 2**70]):
+        path.write_bytes(whole)
+        rewrite(path, "model.json", with_value(place, number))
+        with contextlib.suppress(ggp.ModelError):
+            opened.append(read_model(path))
+    assert 0 < len(opened) < 3 * len(kinds)
+    for model in opened:
+        assert_wired_within_its_weights(network_for(engine, model.for_play, {}))
+
+
+def test_replies_and_trials_are_kept_and_played_by(tmp_path):
+    replies = [ReplyRule(1, ((2, 1), (3, 0)), 5.0, True), ReplyRule(399, (), 1.0, False)]
+    trials = [Trial("replies", "playouts", 9, 12)]
+    model = read_model(save_untrained(ggp.load("tic_tac_toe"), tmp_path, replies=replies, trials=trials))
+    assert (model.replies, model.trials) == (replies, trials)
+    record = gamemaster.match("tic_tac_toe", [f"auto:models={tmp_path},method=replies,iterations=3000", "legal"])
+    assert not record.errors and record.goals == [100, 0]
 
 
 def test_a_foreign_file_stops_training_and_is_left_alone(tmp_path):

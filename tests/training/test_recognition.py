@@ -10,26 +10,15 @@ from ggp.evaluation.models.folder import find_model
 from ggp.evaluation.models.recognition import renaming
 from ggp.gdl.library import bundled_games
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.gdl.source import Source
 from ggp.learning.trainer import network_for
 from ggp.reasoner.game import rules_of
-from tests.support.learning import values_of_states
+from tests.support.learning import disguised, values_of_states
 from tests.support.rules import TIC_TAC_TOE, after
 
 
 def sheet_of(text):
     return Rulesheet(Source.from_text(text))
-
-
-def disguised(text, seed=1):
-    """Scrambled, with the roles in the reverse order too, and with variables of its own in each rule."""
-    sheet = sheet_of(text)
-    rng = random.Random(seed)
-    names = scrambled_names(sheet, rng)
-    lines = scrambled_text(sheet, names, rng).splitlines()
-    lines[: len(sheet.roles)] = lines[: len(sheet.roles)][::-1]
-    return "\n".join(re.sub(r"\?", f"?v{number}", line) for number, line in enumerate(lines)), names
 
 
 @pytest.mark.parametrize("name", bundled_games())

@@ -1,12 +1,15 @@
-"""Checking the design in a model's file. Kernels check no bounds, so all that they index by is checked here."""
+"""Checking what a model's file says. Kernels check no bounds, so all that they index by is checked here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from ggp.evaluation.models.methods import ReplyRule, Trial
 from ggp.evaluation.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Design
-from ggp.geometry.geometry import MOST_CELLS, MOST_KINDS, MOST_ROWS_IN_A_TABLE, Board, Geometry
+from ggp.geometry.geometry import MOST_CELLS, MOST_KINDS, MOST_ROWS_IN_A_TABLE, Board, Geometry, Mirror
 
 MAX_FACTS = 50_000
 _MOST_IN_A_TUPLE = 16
+_MOST_REPLIES = 256
+_MOST_CONDITIONS = 16
 
 
 def check_design(design: Design) -> None:
@@ -24,12 +27,30 @@ def check_design(design: Design) -> None:
         is_known = len(set(facts)) == len(facts) and _are_below(facts, len(design.facts))
         if not is_known or len(pattern.facts) > MOST_FACTS_IN_A_PATTERN:
             raise ValueError("a pattern does not fit its facts")
-    if len(design.moves) not in (0, len(design.roles)) or not 0 <= design.leak <= 1:
+    has_sound_moves = all(0 < len(own) == len(set(own)) for own in design.moves)
+    if len(design.moves) not in (0, len(design.roles)) or not has_sound_moves or not 0 <= design.leak <= 1:
         raise ValueError("its moves or its hidden layer are not those of a network")
-    if design.geometry and not (
-        _is_sound(design.geometry.board) and _fits_its_board(design.geometry, len(design.roles))
-    ):
+    geometry = design.geometry
+    if geometry and not (_is_sound(geometry.board) and _fits_its_board(geometry, len(design.roles))):
         raise ValueError("its geometry does not fit its board")
+    if geometry and not (design.moves and geometry.board.touches.keys() <= set[str]().union(*design.moves)):
+        raise ValueError("its geometry does not fit its moves")
+
+
+def check_trials(trials: Sequence[Trial]) -> None:
+    """Raise `ValueError` unless each trial is one that could have been held."""
+    if not all(own.method != own.rival and own.pairs > 0 and 0 <= own.points <= own.pairs for own in trials):
+        raise ValueError("its trials do not add up")
+
+
+def check_replies(replies: Sequence[ReplyRule], geometry: Geometry | None) -> None:
+    """Raise `ValueError` unless the replies can be laid on the board."""
+    if not replies:
+        return
+    if len(replies) > _MOST_REPLIES:
+        raise ValueError(f"it has {len(replies):,} replies, and the limit is {_MOST_REPLIES}")
+    if not (geometry and _takes_replies(geometry) and all(_fits_as_a_reply(own, geometry.board) for own in replies)):
+        raise ValueError("its replies do not fit its board")
 
 
 def _is_sound(board: Board) -> bool:
@@ -42,14 +63,13 @@ def _is_sound(board: Board) -> bool:
         and _are_below(board.sides + board.settled, board.contents)
         and _are_below((thing.cell for thing in board.things.values()), board.cells)
         and _are_below((thing.kind for thing in board.things.values()), board.kinds)
-        and all(place and _are_below(place, board.cells) for place in places)
+        and all(0 < len(place) == len(set(place)) and _are_below(place, board.cells) for place in places)
     )
 
 
 def _fits_its_board(geometry: Geometry, roles: int) -> bool:
     board = geometry.board
     tables = geometry.tables
-    mirror = geometry.mirror
     return (
         all(0 < table.cells <= _MOST_IN_A_TUPLE and table.rows(board) <= MOST_ROWS_IN_A_TABLE for table in tables)
         and board.sides[0] == 0
@@ -58,8 +78,29 @@ def _fits_its_board(geometry: Geometry, roles: int) -> bool:
         and all(_are_below((own.cell, *own.members), board.cells) for own in geometry.tuples)
         and list(geometry.tuples) == sorted(geometry.tuples)
         and len(geometry.turns) in (0, roles)
-        and (not mirror or (roles == 2 and sorted(mirror.cells) == list(range(board.cells))))
-        and (not mirror or (len(mirror.kinds) == board.kinds and _are_below(mirror.kinds, board.kinds)))
+        and (not geometry.mirror or (roles == 2 and _fits_as_a_mirror(geometry.mirror, board)))
+    )
+
+
+def _fits_as_a_mirror(mirror: Mirror, board: Board) -> bool:
+    return (
+        sorted(mirror.cells) == list(range(board.cells))
+        and len(mirror.kinds) == board.kinds
+        and _are_below(mirror.kinds, board.kinds)
+        and _are_below(mirror.kinds[: board.contents], board.contents)
+    )
+
+
+def _takes_replies(geometry: Geometry) -> bool:
+    board = geometry.board
+    return bool(geometry.mirror and board.points) and any(touch.cells for touch in board.touches.values())
+
+
+def _fits_as_a_reply(reply: ReplyRule, board: Board) -> bool:
+    return (
+        len(reply.conditions) <= _MOST_CONDITIONS
+        and _are_below([reply.last_move, *(step for step, _ in reply.conditions)], MOST_CELLS)
+        and _are_below((content for _, content in reply.conditions), board.contents + 1)
     )
 
 

@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 
 from ggp.errors import ModelError
-from ggp.evaluation.models.checks import check_design
+from ggp.evaluation.models.checks import check_design, check_replies, check_trials
 from ggp.evaluation.models.methods import PLAYOUTS, Method, ReplyRule, Trial
 from ggp.evaluation.network.design import Design, Knowledge, Weights
 from ggp.records.files import write_file
@@ -137,14 +137,14 @@ def read_model(path: Path) -> Model:
         if text.count(b",") + text.count(b"[") > _MOST_HEADER_VALUES:  # Each takes far more memory than its text.
             raise ValueError(f"its design and curve are over the limit of {_MOST_HEADER_VALUES:,} values")
         header = _decoded(text)
-        if any(not 0 <= trial.points <= trial.pairs for trial in header.trials):
-            raise ValueError("its trials have more points than matches")
+        check_trials(header.trials)
         weights = _weights(archive, _LATEST, header.design)
+        check_replies(header.replies, header.design.geometry)
         latest = Knowledge(header.design, weights, header.seconds, header.games, header.samples)
         has_best = header.curve or header.best_design
         best_design = header.best_design or header.design
         best = Knowledge(best_design, _weights(archive, _BEST, best_design)) if has_best else None
-        if best and not header.best_design and best.weights.dense.shape != weights.dense.shape:
+        if best and best_design == header.design and best.weights.dense.shape != weights.dense.shape:
             raise ValueError("its two networks differ in size")
     return Model(header.game, latest, best, header.curve, header.trials, header.replies)
 

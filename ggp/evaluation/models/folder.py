@@ -1,18 +1,22 @@
 """A folder of models, with a file for each game."""
 
 import hashlib
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ggp.core.game import Game
 from ggp.core.terms import canonical, split_items
 from ggp.errors import ModelError, RuleError, UsageError
 from ggp.evaluation.models.files import Identity, Model, read_label, read_model
 from ggp.evaluation.models.recognition import renaming
+from ggp.evaluation.network.design import Design
 from ggp.gdl.domains import Domains
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.gdl.terms import is_variable
+from ggp.reasoner.game import rules_of
 from ggp.records.files import file_name_for
 from ggp.runtime.notices import warn_once
 from ggp.wording import printable
@@ -56,8 +60,7 @@ def model_paths(folder: Path) -> list[Path]:
 
 def check_models(folder: Path, on_damage: Callable[[ModelError], None] = refuse) -> None:
     """Read every model of a folder."""
-    if not folder.is_dir():
-        raise UsageError(f"there is no folder of models {folder}: ggp train GAME --models DIR makes one")
+    _check_folder(folder)
     for path in model_paths(folder):
         try:
             _read_with_its_rules(path)
@@ -92,6 +95,28 @@ def find_model(folder: Path, sheet: Rulesheet, on_damage: Callable[[ModelError],
     return None
 
 
+def required_model(models: str | os.PathLike[str], game: Game) -> Found:
+    """The model for a game, from a folder or from its own file. Raises `UsageError` if there is none."""
+    if not isinstance(models, str | os.PathLike):
+        raise UsageError(f"expected the path of a folder of models, not {printable(repr(models), 60)}")
+    path = Path(models).expanduser()
+    if path.is_file():
+        found = _if_it_fits(path, rules_of(game))
+        if not found:
+            raise UsageError(f"{path} is a model for another game than {printable(game.name)}")
+        return found
+    _check_folder(path)
+    found = find_model(path, rules_of(game))
+    if not found:
+        raise UsageError(f"{path} has no model for {printable(game.name)}: ggp train GAME --models DIR makes one")
+    return found
+
+
+def _check_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        raise UsageError(f"there is no folder of models {folder}: ggp train GAME --models DIR makes one")
+
+
 def _if_it_fits(path: Path, sheet: Rulesheet) -> Found | None:
     model, own_sheet = _read_with_its_rules(path)
     names = renaming(sheet, own_sheet)
@@ -109,10 +134,18 @@ def _read_with_its_rules(path: Path) -> tuple[Model, Rulesheet]:
     for design in (model.latest.design, (model.best or model.latest).design):
         if sorted(sheet.roles) != sorted(design.roles):
             raise ModelError(f"{path} is damaged: its network is not for the roles of its rules")
-        for fact in design.facts:
+        for fact in _facts_in(design):
             if not _is_a_fact(fact, domains):
                 raise ModelError(f"{path} is damaged: its network has {printable(fact)}, which is no fact of its rules")
     return model, sheet
+
+
+def _facts_in(design: Design) -> Iterator[str]:
+    yield from design.facts
+    if design.geometry:
+        yield from design.geometry.board.things
+        for turn in design.geometry.turns:
+            yield from turn.facts + turn.opening
 
 
 def _is_a_fact(text: str, domains: Domains) -> bool:

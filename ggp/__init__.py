@@ -31,6 +31,7 @@ from ggp.hosting.asking import Proposal, ask
 from ggp.players.player import Player, Turn
 from ggp.reasoner.loading import load, loads
 from ggp.training.api import Training, train
+from ggp.training.trained_model import TrainedModel, load_model
 from ggp.version import __version__
 
 __all__ = [
@@ -59,6 +60,7 @@ __all__ = [
     "State",
     "Term",
     "Timestep",
+    "TrainedModel",
     "Training",
     "Turn",
     "UsageError",
@@ -69,6 +71,7 @@ __all__ = [
     "analyse_match",
     "ask",
     "load",
+    "load_model",
     "loads",
     "solve",
     "to_gymnasium",

@@ -3,7 +3,7 @@
     python scripts/plot_learning.py FOLDER GAME...
 
 FOLDER gets a model of each game at each time, and `learning.png`. What is there already is not trained again.
-Every model plays the one of 100 s, with the same small search, from openings that training has not used.
+Every model plays the one of 100 s, with the same small search, from random openings.
 """
 
 import argparse
@@ -16,20 +16,23 @@ from matplotlib.figure import Figure
 
 import ggp
 from ggp.core.game import engine_of
-from ggp.core.profile import profile_of
+from ggp.evaluation.evaluator import Evaluator
 from ggp.evaluation.models.folder import find_model
-from ggp.evaluation.network.evaluator import NetworkEvaluator
-from ggp.learning.arena import score_against
-from ggp.learning.trainer import network_for
+from ggp.learning.trainer import evaluator_for
 from ggp.reasoner.game import rules_of
+from ggp.runtime.limit import UNLIMITED
+from ggp.search.options import AutoOptions
+from ggp.strategy.choosing import choose_playouts
+from ggp.strategy.plan import Plan, Root
+from ggp.strategy.study import Study
+from ggp.training.examiner import Examiner
 
 SECONDS = (10, 30, 100, 300, 600, 1800)
 ANCHOR = 100
 SETS = 8
-EXPANSIONS = 8
 
 
-def evaluators_of(game: ggp.Game, folder: Path) -> dict[int, NetworkEvaluator]:
+def evaluators_of(game: ggp.Game, folder: Path) -> dict[int, Evaluator]:
     evaluators = {}
     engine = engine_of(game)
     for earlier, seconds in itertools.pairwise((0, *SECONDS)):
@@ -40,16 +43,22 @@ def evaluators_of(game: ggp.Game, folder: Path) -> dict[int, NetworkEvaluator]:
             shutil.copy(ggp.train(game, folder / game.name, seconds=seconds - earlier, threads=1, seed=1).model, own)
             found = find_model(own, rules_of(game))
         assert found
-        evaluators[seconds] = NetworkEvaluator(engine, network_for(engine, found.model.for_play, found.names))
+        evaluators[seconds] = evaluator_for(engine, found.model.for_play, found.names)
     return evaluators
 
 
-def score_of(one: NetworkEvaluator, other: NetworkEvaluator) -> tuple[float, float]:
+def examiner_of(game: ggp.Game) -> Examiner:
+    """The referee of training's own matches, with the tactics that suit the game."""
+    options = AutoOptions(threads=1, iterations=1)
+    study = Study(options, Root(game, 0, engine_of(game).initial, 0, 2))
+    plan = Plan(choose_playouts(study, UNLIMITED), options, study.findings)
+    assert study.profile
+    return Examiner(study.engine, plan, study.profile, 2)
+
+
+def score_of(examiner: Examiner, one: Evaluator, other: Evaluator) -> tuple[float, float]:
     """The mean of some sets of matches, and its margin at 95%."""
-    rng = np.random.default_rng(2)
-    profile = profile_of(one.engine, 2)
-    assert profile
-    scores = np.array([score_against(one, other, own, EXPANSIONS, rng) for own in np.split(profile.openings, SETS)])
+    scores = np.array([examiner.against(one, other, UNLIMITED) for _ in range(SETS)], float)
     return scores.mean(), 2.36 * scores.std(ddof=1) / SETS**0.5
 
 
@@ -62,7 +71,9 @@ def main() -> None:
     axes = figure.add_subplot()
     for game in map(ggp.load, options.games):
         evaluators = evaluators_of(game, options.folder)
-        points = [(50, 0) if own == ANCHOR else score_of(evaluators[own], evaluators[ANCHOR]) for own in SECONDS]
+        examiner = examiner_of(game)
+        anchor = evaluators[ANCHOR]
+        points = [(50, 0) if own == ANCHOR else score_of(examiner, evaluators[own], anchor) for own in SECONDS]
         print(game.name, *(f"{score:.0f} ± {margin:.0f}" for score, margin in points), sep=" | ", flush=True)
         scores, margins = zip(*points, strict=True)
         axes.errorbar(SECONDS, scores, margins, marker="o", label=game.name)

@@ -101,6 +101,7 @@ def _add_thinking_commands(shell: Shell) -> None:
     analyse.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
     analyse.add_argument("--seconds", type=number(float, 0), help="(default: 3, or 0.25 for each step of a match)")
     analyse.add_argument("--iterations", type=number(int, 1), help="a budget, in place of the time")
+    analyse.add_argument("--models", type=Path, metavar="DIR", help="search with the game's model from ggp train")
     analyse.add_argument("--seed", type=number(int, 0), default=0, help="(default: 0)")
 
     train = shell.add("train", training.train_game, "learn a game by self-play")
@@ -110,6 +111,7 @@ def _add_thinking_commands(shell: Shell) -> None:
     train.add_argument("--games", type=number(int, 1), help="a budget of games, in place of the time")
     train.add_argument("--threads", type=number(int, 1, MAX_THREADS), help="(default: all cores, or one on a budget)")
     train.add_argument("--seed", type=number(int, 0), help="with --games, training then repeats exactly")
+    train.add_argument("--samples", type=Path, metavar="FILE.npz", help="save this run's states, values and policies")
 
 
 def _add_game(parser: argparse.ArgumentParser, meaning: str = GAME_HELP) -> None:

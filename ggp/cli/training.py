@@ -35,16 +35,16 @@ def train_game(arguments: Arguments) -> int:
         is_first_row = False
         console.print(_row(point))
 
-    limits = {name: getattr(arguments, name) for name in ("seconds", "games", "threads", "seed")}
+    options = {name: getattr(arguments, name) for name in ("seconds", "games", "threads", "seed", "samples")}
     columns = "Training", BarColumn(), TimeElapsedColumn()
     try:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             progress.add_task("", total=None)
-            done = train(arguments.game, arguments.models, **limits, on_checkpoint=show)
+            done = train(arguments.game, arguments.models, **options, on_checkpoint=show)
     except KeyboardInterrupt as interruption:
         saved = getattr(interruption, "__notes__", None)
         if saved:
-            raise KeyboardInterrupt(f"{saved[0]} The same command goes on from there.") from None
+            raise KeyboardInterrupt(f"{' '.join(saved)} The same command goes on from there.") from None
         raise
     if arguments.json:
         print_json(
@@ -64,6 +64,8 @@ def _row(point: Checkpoint) -> str:
 
 def _print_summary(done: Training, arguments: Arguments) -> None:
     print(f"{done.model} has had {done.seconds:g} s of training, and {counted(done.games, 'game')}.")
+    if arguments.samples:
+        print(f"{arguments.samples} has the {counted(done.saved_samples, 'sample')} of this run.")
     for trial in done.trials:
         pairs = counted(round(trial.pairs), "pair")
         print(f"In {pairs} of trial matches, method={trial.method} won {trial.share:.0%} against {trial.rival}.")

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,6 +44,8 @@ class Training:
     """The search that has won the trial matches, and that `auto` will use. None if there were no trials."""
     trials: tuple[Trial, ...] = ()
     """Those trials, each with its `method`, its `rival`, and the method's `points` from so many `pairs` of matches."""
+    saved_samples: int = 0
+    """How many samples of this run were saved, if a file was named for them."""
 
 
 @dataclass(frozen=True)
@@ -61,37 +64,44 @@ def train(
     games: int | None = None,
     threads: int | None = None,
     seed: int | None = None,
+    samples: str | os.PathLike[str] | None = None,
     on_checkpoint: Callable[[Checkpoint], None] = lambda checkpoint: None,
 ) -> Training:
     """Learn a game by self-play, and keep its model in a folder. A model that is there already learns more.
 
     It stops after `seconds` or `games`, or else after a minute. With `games` alone and a seed, it repeats exactly.
+    `samples` names a `.npz` file for the states of this run's self-play, with the values and policies found in them.
     """
     decode(_Limits, {"seconds": seconds, "games": games, "threads": threads, "seed": seed})
     game = _on_circuit(game)
     folder = Path(models).expanduser()
     load_kernels("ggp.training.run")
     from ggp.training.run import TrainingRun, fresh_knowledge  # Not at the top: these need numba.
+    from ggp.training.sample_file import SampleFile
 
+    began = time.monotonic()
     engine = engine_of(game)
     sheet = rules_of(game)
     profile = profile_of(engine, 0)
     if not (profile and profile.mean_plies):
         raise UsageError(f"there is nothing to learn in {game.name}: it is over before the first move")
+    sample_file = None if samples is None else SampleFile(Path(samples).expanduser(), engine)
     prepare_folder(folder)
     known = find_model(folder, sheet)
     path = known.path if known else new_path(folder, sheet, game.name)
-    with _one_trainer(path):
+    with _one_trainer(path), sample_file or contextlib.nullcontext():
         found = find_model(folder, sheet) if path.exists() else None
         rng = np.random.default_rng(None if seed is None else [seed, found.model.latest.samples if found else 0])
         found = found or Found(path, Model(identity_of(sheet, game.name), fresh_knowledge(game, profile, rng)), {})
         threads = threads or (1 if games else usable_cores())
         seconds = seconds or (math.inf if games else DEFAULT_SECONDS)
-        TrainingRun(game, found, profile, rng, threads, on_checkpoint, seconds).run(games or math.inf)
+        run = TrainingRun(game, found, profile, rng, threads, on_checkpoint, began, seconds, sample_file)
+        run.run(games or math.inf)
     model = found.model
     method = favourite(METHODS, model.trials) if model.trials else None
     seconds = round(model.latest.seconds, 1)
-    return Training(found.path, seconds, model.latest.games, tuple(model.curve), method, tuple(model.trials))
+    saved = sample_file.count if sample_file else 0
+    return Training(found.path, seconds, model.latest.games, tuple(model.curve), method, tuple(model.trials), saved)
 
 
 def _on_circuit(game: Game | str | os.PathLike[str]) -> Game:

@@ -29,6 +29,7 @@ from ggp.strategy.study import Study
 from ggp.strategy.trials import Trials
 from ggp.strategy.verdicts import winner
 from ggp.training.examiner import Examiner
+from ggp.training.sample_file import SampleFile
 
 _SAVE_SECONDS = 2.0
 _STUDY_SHARE = 0.15
@@ -45,6 +46,7 @@ _GROWTH = 0.6  # The samples grow by this share from one checkpoint to the next.
 # The samples between checkpoints, in multiples of the moves of their matches.
 _LEAST_SPACING = 2
 _MOST_SPACING = 100
+_CHECKPOINTS_FROM_THE_END = 2
 _SCORE_TO_KEEP = 45  # A network that has learnt more is mostly better, so it takes a clear loss to drop it.
 _TRUSTED_GROWTH = 1.25  # A network with so many times the games is kept even if there was no time for a match.
 
@@ -65,22 +67,26 @@ class TrainingRun:
         rng: np.random.Generator,
         threads: int,
         on_checkpoint: Callable[[Checkpoint], None],
+        began: float,
         seconds: float,
+        sample_file: SampleFile | None,
     ) -> None:
-        """`seconds` is the time of the run, which begins now."""
+        """`seconds` is the time of the run, which `began` at that reading of the monotonic clock."""
         self._game = game
         self._engine = engine_of(game)
         self._profile = profile
         self._rng = random.Random(int(rng.integers(2**63)))
         self._threads = threads
         self._on_checkpoint = on_checkpoint
+        self._sample_file = sample_file
         self._path, self._model, self._names = found
-        self._began = time.monotonic()
+        self._began = began
         self._earlier_seconds = found.model.latest.seconds
-        self._saved = self._began
+        self._saved = time.monotonic()
         self._seconds = seconds
         self._plan = self._plan_with_playouts()
-        self._elder = None if found.model.latest.design.moves else self._retire_the_network(rng)
+        if not self._model.latest.design.moves:
+            self._retire_the_network(rng)
         self._coach = Coach(game, self._plan, profile, self._model.latest, self._names, self._rng.getrandbits(63))
         self._coach.reply_rules = self._model.replies
         self._examiner = Examiner(self._engine, self._plan, profile, self._rng.getrandbits(63))
@@ -104,7 +110,7 @@ class TrainingRun:
         limit = Limit.of(self._seconds, options.iterations).share(_STUDY_SHARE).at_most(_MOST_STUDY_SECONDS)
         return Plan(choose_playouts(study, limit), options, study.findings)
 
-    def _retire_the_network(self, rng: np.random.Generator) -> Evaluator:
+    def _retire_the_network(self, rng: np.random.Generator) -> None:
         """Start a network with a policy in place of one without. The old one teaches it, and plays till beaten."""
         model = self._model
         model.best = model.best or model.latest
@@ -112,7 +118,11 @@ class TrainingRun:
         model.latest = dataclasses.replace(
             model.latest, design=fresh.design.renamed(self._names), weights=fresh.weights, samples=0
         )
-        return evaluator_for(self._engine, model.best, self._names)
+
+    def _elder(self) -> Evaluator | None:
+        """The retired network, while it still plays. An earlier run may have ended before it could teach."""
+        best = self._model.best
+        return self._evaluator_of(best) if best and not best.design.moves else None
 
     def _train(self, games: float) -> None:
         seconds = self._seconds
@@ -123,14 +133,20 @@ class TrainingRun:
         if trial_seconds < _LEAST_TRIAL_SECONDS:
             trial_seconds = 0
         training = self._until(end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS))
-        self._coach.begin(self._threads, training.with_iterations(games * self._profile.mean_plies), self._elder)
+        self._coach.begin(self._threads, training.with_iterations(games * self._profile.mean_plies), self._elder())
         due = self._next_checkpoint()
+        checkpoint_seconds = 0.0
         while True:
-            self._coach.run_round(training)
+            lesson = self._coach.run_round(training)
+            if lesson and self._sample_file:
+                self._sample_file.add(lesson.samples)
             if training.is_up or latest.games >= last_game:
                 break
-            if latest.samples >= due:
+            # So near the end, its matches would be cut off, and the last checkpoint would judge the same network.
+            if latest.samples >= due and training.seconds > _CHECKPOINTS_FROM_THE_END * checkpoint_seconds:
+                before = time.monotonic()
                 self._checkpoint(training)
+                checkpoint_seconds = time.monotonic() - before
                 self._reconsider_the_teacher(training)
                 due = self._next_checkpoint()
         self._checkpoint(self._until(end - trial_seconds / 2))
@@ -205,7 +221,9 @@ class TrainingRun:
             self._coach.find_replies()
             self._coach.build_replies()
             model.replies = self._coach.reply_rules
-        model.trials = self._trials(model.best).knockout(METHODS, limit)
+        else:
+            self._plan.findings.with_replies = None  # The model keeps none for a retired network.
+        model.trials = self._trials(model.best).knockout(METHODS, limit) or model.trials
 
     def _trials(self, knowledge: Knowledge) -> Trials:
         self._plan.findings.evaluators[Evaluation.NETWORK] = self._evaluator_of(knowledge)

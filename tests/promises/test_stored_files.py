@@ -95,8 +95,17 @@ def test_a_folder_of_format_2_notices_a_changed_file(cup, name, change):
 
 def test_a_model_gives_the_values_that_it_gave_and_learns_more(tmp_path):
     folder = shutil.copytree(RELEASE / "models", tmp_path / "models")
-    record = gamemaster.match("tic_tac_toe", [f"learner:models={folder},iterations=1", "legal"])
-    assert [values[0] for values in record.values[::2]] == pytest.approx([76.3, 89.5, 100.0], abs=0.2)
+    game = ggp.load("tic_tac_toe")
+    state = game.initial
+    model = ggp.load_model(game, folder)
+    values = []
+    for _ in range(2):  # That version gave the value after its best move, against the first legal replies.
+        state = max((game.next(state, move) for move in game.legal(state, "xplayer")), key=lambda x: model.values(x)[0])
+        values.append(model.values(state)[0])
+        state = game.next(state, game.legal(state, "oplayer")[0])
+    assert values == pytest.approx([76.3, 89.5], abs=0.2)
+    record = gamemaster.match(game, [f"learner:models={folder},iterations=20", "legal"])
+    assert not record.errors and record.goals == [100, 0]
     assert ggp.train("tic_tac_toe", folder, games=1).games > 5399
 
 

@@ -64,7 +64,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     web.add_argument("--port", type=number(int, 0, 65535), default=8147, help="0 takes a free one (default: 8147)")
     web.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: 127.0.0.1)")
     web.add_argument("--open", action="store_true", help="open the page in the default browser")
-    web.add_argument("--models", type=Path, metavar="DIR", help="from ggp train: they become opponents")
+    web.add_argument(
+        "--models", type=Path, metavar="DIR", help="from ggp train: they become opponents, and give the hints"
+    )
 
     rehearse = shell.add("rehearse", rehearse_player, "test any player before a tournament")
     rehearse.add_argument("address", metavar="HOST:PORT")

@@ -144,11 +144,11 @@ class WebApp:
 
     def hint(self, identity: str, step: int, seat: int) -> Json:
         with self._searching():
-            return self.match(identity).hint(step, seat)
+            return self.match(identity).hint(step, seat, self._models)
 
     def analysis(self, identity: str) -> Json:
         with self._searching():
-            return self.match(identity).analysis()
+            return self.match(identity).analysis(self._models)
 
     def close(self) -> None:
         """Stop the running matches, which are saved as far as they went."""

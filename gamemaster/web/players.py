@@ -8,7 +8,7 @@ from typing import Any
 from gamemaster.web.refusals import OutOfTurn, Refusal
 from ggp import Turn
 from ggp.core.game import checked_move
-from ggp.evaluation.models.folder import find_model
+from ggp.evaluation.models.folder import Found, find_model
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.hosting.factories import BuiltInFactory
 from ggp.hosting.options import join_options
@@ -30,11 +30,16 @@ PATIENCE_SECONDS = 3600.0
 TRAINED = "trained"
 
 
+def model_for(sheet: Rulesheet, models: Path | None) -> Found | None:
+    """A game's model as it is now. The folder was checked at the start, and a file damaged since is passed over."""
+    return find_model(models, sheet, on_damage=lambda _: None) if models else None
+
+
 def opponents(sheet: Rulesheet, models: Path | None) -> dict[str, dict[str, Any]]:
     """The built-in players, and a model if there is one for the game. Those that search have a difficulty."""
     names = sorted(BUILT_IN.keys() - {HUMAN}, key=lambda name: (name != "auto", name))
     listed = {name: {"searches": BUILT_IN[name].searches, "description": description_of(name)} for name in names}
-    found = models and find_model(models, sheet, on_damage=lambda _: None)
+    found = model_for(sheet, models)
     if found:
         games = counted(found.model.curve[-1].games if found.model.curve else 0, "game")
         trained = {"searches": True, "description": f"The model {found.path.name}, after {games} of self-play"}

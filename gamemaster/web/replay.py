@@ -6,17 +6,19 @@ import functools
 import threading
 import uuid
 from collections.abc import Sequence
+from pathlib import Path
 
 from gamemaster.web.catalogue import Rules
-from gamemaster.web.players import description_of
+from gamemaster.web.players import description_of, model_for
 from gamemaster.web.refusals import Forbidden, Unknown
 from gamemaster.web.summaries import Json, summary_of
 from ggp import GGPError, IllegalMoveError, RecordError, State, Term
 from ggp.analysis.api import review_match
-from ggp.analysis.hints import best_moves
+from ggp.analysis.hints import advice_for, quick_analysis
 from ggp.authoring.explain import facts_behind_the_end
 from ggp.core.game import facts_of, legal_moves
 from ggp.core.observation import UNKNOWN, Observation
+from ggp.evaluation.models.folder import Found
 from ggp.hosting.match_view import MatchView
 from ggp.records.record import MatchRecord, finite, is_one_sided, number_table
 from ggp.search.hidden.knowledge import KnowledgeTracker
@@ -70,24 +72,31 @@ class Replay:
         scene = dataclasses.asdict(self.rules.artist.scene(facts_of(state), before, moves))
         return {"replay": self.id, "scene": scene, "choosers": self._choosers(state), "line": self._line(state, scene)}
 
-    def hint(self, record: MatchRecord, step: int, seat: int) -> Json:
+    def hint(self, record: MatchRecord, step: int, seat: int, models: Path | None) -> Json:
         if self.rules.sheet.has_hidden_information:
             raise Forbidden("there are no hints where the state is hidden")
         state = self.state(record, step)
         if seat not in self._choosers(state):
             raise Unknown("that role has no move to choose here")
-        advice = best_moves(self.rules.fast_game, facts_of(state), seat)
+        analysis = quick_analysis(self.rules.fast_game, facts_of(state), self._model(models))
+        advice = advice_for(self.rules.game.roles[seat], analysis)
         legal = legal_moves(self.rules.game, state)[seat]
         cells = {choice.move: choice.cells for choice in self.rules.artist.choices(facts_of(state), seat, legal)}
-        return {"advice": [{**row._asdict(), "cells": cells[row.move]} for row in advice]}
+        rows = [{**row._asdict(), "cells": cells[row.move]} for row in advice]
+        return {"advice": rows, "model": analysis.model and analysis.model.name}
 
-    def analysis(self, record: MatchRecord) -> Json:
+    def analysis(self, record: MatchRecord, models: Path | None) -> Json:
         """The values along a finished match, and its worst moves."""
         seconds = min(_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH / (1 + len(record.moves)))
-        found = review_match(self.rules.fast_game, record, seconds)
+        found = review_match(self.rules.fast_game, record, seconds, model=self._model(models))
         worst = sorted(found.mistakes, key=lambda mistake: mistake != found.decisive)[:_MOST_MISTAKES]
         mistakes = [{**mistake._asdict(), "is_decisive": mistake == found.decisive} for mistake in worst]
-        return {"values": found.values, "mistakes": mistakes, "sees_all": self.rules.sheet.has_hidden_information}
+        return {
+            "values": found.values,
+            "mistakes": mistakes,
+            "sees_all": self.rules.sheet.has_hidden_information,
+            "model": found.model and found.model.name,
+        }
 
     def state(self, record: MatchRecord, step: int) -> State:
         _check_step(record, step)
@@ -99,6 +108,10 @@ class Replay:
                 except IllegalMoveError as failure:
                     raise RecordError(f"step {number} does not fit the rules: {failure}") from None
         return self._match.states[step]
+
+    def _model(self, models: Path | None) -> Found | None:
+        """The model to search with. There is none for a game whose circuit could not be built in time."""
+        return model_for(self.rules.sheet, models) if self.rules.fast_game.engine == "circuit" else None
 
     def _view(self, record: MatchRecord, step: int, seat: int) -> Json:
         """The frame of a role that does not see the state, made from its own moves and percepts alone."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 
 from gamemaster.web.replay import Replay
 from gamemaster.web.summaries import Json, summary_of
@@ -32,12 +33,12 @@ class ShownMatch(ABC):
         record, replay, viewer = self.position()
         return replay.frame(record, step, viewer)
 
-    def hint(self, step: int, seat: int) -> Json:
+    def hint(self, step: int, seat: int, models: Path | None) -> Json:
         record, replay, _ = self.position()
-        return replay.hint(record, step, seat)
+        return replay.hint(record, step, seat, models)
 
-    def analysis(self) -> Json:
-        return self.position()[1].analysis(self.record())
+    def analysis(self, models: Path | None) -> Json:
+        return self.position()[1].analysis(self.record(), models)
 
 
 class MatchInMemory(ShownMatch):

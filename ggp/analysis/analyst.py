@@ -1,11 +1,13 @@
 """Analysing one position after another of the same game.
 
 A small game is solved outright. Otherwise a *focused* search runs as `auto` would, which finds proofs soonest, and a
-*uniform* search then tries all the moves alike, so that their values can be compared.
+*uniform* search then tries all the moves alike, so that their values can be compared. Given a model, both are
+guided by its network. That changes where they look and what they estimate, but not what counts as a proof.
 """
 
 import dataclasses
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -21,14 +23,19 @@ from ggp.analysis.solution import Analysis
 from ggp.core.engine import Engine, Facts
 from ggp.core.game import Game, JointMove
 from ggp.core.graph import small_graph
+from ggp.evaluation.models.folder import Found
+from ggp.evaluation.models.methods import BLEND, LEARNT, METHODS, Method, Trial
 from ggp.reasoner.proving.endings import Endings, prove_endings, unproven_endings
 from ggp.runtime.limit import UNLIMITED, Limit
+from ggp.search.exact.matrices import Values
+from ggp.search.mcts.reading import Reading
 from ggp.search.mcts.search import TreeSearch
 from ggp.search.options import AutoOptions
 from ggp.strategy.building import new_tree_search
 from ggp.strategy.choosing import choose_playouts
 from ggp.strategy.plan import Plan, Root
 from ggp.strategy.study import Study
+from ggp.strategy.verdicts import favourite
 
 _LISTING_SHARE = 0.25
 _SOLVING_SHARE = 0.5
@@ -43,7 +50,13 @@ class Analyst:
     """Analyses states that the engine's initial one can lead to."""
 
     def __init__(
-        self, engine: Engine, options: AutoOptions, seconds: float, seed: int, is_hidden: bool = False
+        self,
+        engine: Engine,
+        options: AutoOptions,
+        seconds: float,
+        seed: int,
+        is_hidden: bool = False,
+        model: Found | None = None,
     ) -> None:
         """`seconds` is the time for all its work, of which the study of the game gets a share.
 
@@ -54,6 +67,7 @@ class Analyst:
         self._seconds = math.inf if options.iterations else seconds
         self._root = Root(Game(engine.name, engine), 0, engine.initial, 0, seed)
         self._is_hidden = is_hidden
+        self._model = model
         self._may_list = not is_hidden
 
     @cached_property
@@ -95,23 +109,33 @@ class Analyst:
         """
         legal = self.engine.legal(state)
         if limit is None or sum(len(legal[role]) > 1 for role in self.endings.players) != 1:
-            appraisal = Appraisal(self.engine, self.endings, state, focused.reading())
-            return appraisal.analysis(done, self._plan.strategy.tree.usual_sum)
+            return self._appraise(state, done, focused.reading())
         uniform = focused if focused.is_solved else self.new_search(state)
         uniform.search_uniformly()
         budget = (self._options.iterations or math.inf) - done
         first_half = uniform.run(limit.share(0.5).with_iterations(np.floor(budget / 2)))
         halfway = values_so_far(uniform.reading())
         done += first_half + uniform.run(limit.with_iterations(budget - first_half))
-        appraisal = Appraisal(self.engine, self.endings, state, focused.reading(), uniform.reading(), halfway)
-        return appraisal.analysis(done, self._plan.strategy.tree.usual_sum)
+        return self._appraise(state, done, focused.reading(), uniform.reading(), halfway)
+
+    def _appraise(
+        self, state: Facts, done: int, focused: Reading, uniform: Reading | None = None, halfway: Values | None = None
+    ) -> Analysis:
+        model = self._model.path if self._model else None
+        appraisal = Appraisal(self.engine, self.endings, state, focused, uniform, halfway, is_by_network=bool(model))
+        return appraisal.analysis(done, self._plan.strategy.tree.usual_sum)._replace(model=model)
 
     @cached_property
     def _plan(self) -> Plan:
         study = Study(self._options, self._root)
         study.findings.endings = self.endings
         limit = self._share(_STUDY_SHARE, _MOST_STUDY_SECONDS).with_iterations(self._options.iterations)
-        return Plan(choose_playouts(study, limit), self._options, study.findings)
+        strategy = choose_playouts(study, limit)
+        if self._model:
+            study.model = self._model
+            study.look(UNLIMITED)  # A pupil needs the profile, however late it is.
+            strategy = study.enrol(strategy).strategy_for(best_use_of_a_network(self._model.model.trials))
+        return Plan(strategy, self._options, study.findings)
 
     def _share(self, share: float, most_seconds: float) -> Limit:
         return Limit.of(min(share * self._seconds, most_seconds) if self._seconds < math.inf else math.inf)
@@ -120,6 +144,12 @@ class Analyst:
         engine = self.engine.starting_from(state)
         graph = small_graph(engine, limit.share(_LISTING_SHARE))
         return SolvedGame.solve(engine, graph, limit.share(_SOLVING_SHARE)) if graph else None
+
+
+def best_use_of_a_network(trials: Sequence[Trial]) -> Method:
+    """Of the methods that ask the network, the one that a model's trials speak for, or else `learnt`."""
+    winner = favourite(METHODS, trials)
+    return winner if winner in (LEARNT, BLEND) else favourite((LEARNT, BLEND), trials)
 
 
 def without_proofs(analysis: Analysis, engine: Engine) -> Analysis:

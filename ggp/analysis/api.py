@@ -11,6 +11,7 @@ from ggp.analysis.solution import Analysis, Solution
 from ggp.core.engine import Facts
 from ggp.core.game import Game, State, engine_of, facts_of, own_facts, steps_along, traits_of
 from ggp.errors import IllegalMoveError, RecordError, UsageError
+from ggp.evaluation.models.folder import Found, required_model
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.source import Source
 from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
@@ -59,30 +60,50 @@ def solve(
 
 
 def analyse(
-    game: Game, state: State | None = None, *, seconds: float = 1, iterations: int | None = None, seed: int = 0
+    game: Game,
+    state: State | None = None,
+    *,
+    seconds: float = 1,
+    iterations: int | None = None,
+    seed: int = 0,
+    models: str | os.PathLike[str] | None = None,
 ) -> Analysis:
     """The value, the bounds and the best line of a position and of each of its moves. It sees the whole state.
 
-    With `iterations` in place of the time, a seed repeats it.
+    With `iterations` in place of the time, a seed repeats it. With `models`, a folder from `ggp.train`, the search is
+    guided by the game's model.
     """
     start = _start(game, state)
-    analyst = _analyst(game, start, checked_seconds(seconds), iterations, seed)
+    analyst = _analyst(game, start, checked_seconds(seconds), iterations, seed, _model(game, models))
     return analyst.analyse(start, Limit.of(math.inf if iterations else seconds))
 
 
 def analyse_match(
-    record: MatchRecord | str | os.PathLike[str], *, seconds: float = 0.25, iterations: int | None = None, seed: int = 0
+    record: MatchRecord | str | os.PathLike[str],
+    *,
+    seconds: float = 0.25,
+    iterations: int | None = None,
+    seed: int = 0,
+    models: str | os.PathLike[str] | None = None,
 ) -> MatchAnalysis:
-    """The values along a match or its file, and the moves that lost the most. The time or budget is for each step."""
+    """The values along a match or its file, and the moves that lost the most.
+
+    The options are those of `analyse`, but the time or budget is for each step.
+    """
     match = record if isinstance(record, MatchRecord) else read_record(record)
     game = with_engine(on_prover(Rulesheet.read(Source.from_text(recorded_rules(match), "the record's rules"))))
-    return review_match(game, match, seconds, iterations, seed)
+    return review_match(game, match, seconds, iterations, seed, _model(game, models))
 
 
 def review_match(
-    game: Game, record: MatchRecord, seconds: float, iterations: int | None = None, seed: int = 0
+    game: Game,
+    record: MatchRecord,
+    seconds: float,
+    iterations: int | None = None,
+    seed: int = 0,
+    model: Found | None = None,
 ) -> MatchAnalysis:
-    """As `analyse_match`, given the record's game."""
+    """As `analyse_match`, given the record's game, and its model if there is one."""
     if is_one_sided(record):
         raise RecordError("the record has only one role's moves, so its positions are not known")
     try:
@@ -91,19 +112,29 @@ def review_match(
         raise RecordError(f"the record does not fit its rules: {failure}") from None
     states = [facts_of(state) for state in (game.initial, *(state for _, state in steps))]
     total = checked_seconds(seconds) * len(states)
-    analyst = _analyst(game, states[0], total, iterations, seed)
+    analyst = _analyst(game, states[0], total, iterations, seed, model)
     moves = [joint for joint, _ in steps]
     return review(analyst, states, moves, record.opening, Limit.of(math.inf if iterations else total))
 
 
-def _analyst(game: Game, start: Facts, seconds: float, iterations: int | None, seed: int) -> "Analyst":
+def _model(game: Game, models: str | os.PathLike[str] | None) -> Found | None:
+    found = None if models is None else required_model(models, game)
+    if found and not engine_of(game).vocabulary:
+        raise UsageError(f"a model needs the circuit, but the game is on the {game.engine} ({game.engine_reason})")
+    return found
+
+
+def _analyst(
+    game: Game, start: Facts, seconds: float, iterations: int | None, seed: int, model: Found | None
+) -> "Analyst":
     if iterations is not None and (not isinstance(iterations, int) or iterations < 1):
         raise UsageError(f"the iterations must be a whole number from 1, not {printable(repr(iterations), 60)}")
     load_circuit_kernels("ggp.analysis.analyst")
     from ggp.analysis.analyst import Analyst
 
     engine = engine_of(game) if start == engine_of(game).initial else engine_of(game).starting_from(start)
-    return Analyst(engine, AutoOptions(iterations=iterations), seconds, seed, traits_of(game).has_hidden_information)
+    is_hidden = traits_of(game).has_hidden_information
+    return Analyst(engine, AutoOptions(iterations=iterations), seconds, seed, is_hidden, model)
 
 
 def _start(game: Game, state: State | None) -> Facts:

@@ -42,6 +42,8 @@ class Appraisal:
         focused: Reading,
         uniform: Reading | None = None,
         halfway: Values | None = None,
+        *,
+        is_by_network: bool = False,
     ) -> None:
         self._roles = engine.roles
         self._endings = endings
@@ -50,6 +52,7 @@ class Appraisal:
         self._focused = focused
         self._uniform = uniform if uniform and uniform.visits(0).any() else None
         self._halfway = halfway
+        self._is_by_network = is_by_network
         self._tables = self._joint_tables()
         self._bounds = self._joint_bounds()
 
@@ -88,7 +91,8 @@ class Appraisal:
             return None
         others = self._uniform.tables() if self._uniform else None
         if others is not None:
-            is_kept = self._prefers_focused().reshape(*tables.shape[1:-1], 1)
+            flags = self._prefers_focused()
+            is_kept = flags.reshape(*tables.shape[1:-1], 1) if flags.ndim else flags
             tables[0] = np.where(is_kept, tables[0], others[0])
             tables[1] = np.maximum(tables[1], others[1])
             tables[2] = np.minimum(tables[2], others[2])
@@ -199,12 +203,14 @@ class Appraisal:
     ) -> MoveValue:
         """The value of one move. `leads` are the ranks of the other roles' moves.
 
-        Its margin is the drift, and what luck may do to so many playouts.
+        Its margin is the drift, and what luck may do to so many playouts. A network makes the same error in like
+        positions, so its values count for far fewer.
         """
         visits = int(reading.visits(role)[rank])
+        samples = np.sqrt(visits) if self._is_by_network else visits
         lowest, highest = self._endings.ranges[role].tolist()
         # No results within a range vary more than this. One at each end keeps a few like ones from seeming sure.
-        mean = (visits * np.clip(value, lowest, highest) + lowest + highest) / (visits + 2)
-        luck = _DEVIATIONS * np.sqrt((mean - lowest) * (highest - mean) / (visits + 1))
+        mean = (samples * np.clip(value, lowest, highest) + lowest + highest) / (samples + 2)
+        luck = _DEVIATIONS * np.sqrt((mean - lowest) * (highest - mean) / (samples + 1))
         joint = tuple(own[{**leads, role: rank}.get(other, 0)] for other, own in enumerate(self._legal))
         return move_value(self._roles[role], joint[role], value, bounds, [joint], visits, luck + drift)

@@ -1,5 +1,6 @@
 """The answer of `ggp.analyse_match`."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from ggp.core.terms import Term
@@ -28,3 +29,5 @@ class MatchAnalysis(NamedTuple):
     """The greatest loss first."""
     decisive: Mistake | None = None
     """The mistake that lost the match, if one was found."""
+    model: Path | None = None
+    """The model that the searches have used, if any has."""

@@ -55,7 +55,9 @@ def review(
             mistakes += _mistakes(engine, step, joint, analysis)
     values = [analysis.values for analysis in reversed(analyses)]
     mistakes.sort(key=lambda mistake: (-mistake.loss, mistake.step))
-    return MatchAnalysis(values, mistakes, _decisive(engine, values, mistakes) if analyses[0].is_exact else None)
+    decisive = _decisive(engine, values, mistakes) if analyses[0].is_exact else None
+    model = next((analysis.model for analysis in analyses if analysis.model), None)
+    return MatchAnalysis(values, mistakes, decisive, model)
 
 
 def _mistakes(engine: Engine, step: int, joint: JointMove, analysis: Analysis) -> Iterator[Mistake]:

@@ -1,6 +1,7 @@
 """The answers of `ggp.solve` and `ggp.analyse`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from ggp.core.game import JointMove
@@ -17,7 +18,7 @@ class MoveValue(NamedTuple):
     value: float | None
     """The goal that the role can expect after it. None if it was never tried."""
     visits: int
-    """The playouts that began with it."""
+    """The iterations of the search that began with it."""
     is_exact: bool
     line: list[JointMove]
     """The best play that is known, from this move on."""
@@ -58,6 +59,8 @@ class Analysis(NamedTuple):
     """For each role, the least and the most that it can expect with best play. Both are proven."""
     exploitability: float | None = None
     """Where the values rest on mixed strategies: the most that a player may gain by its best reply, on average."""
+    model: Path | None = None
+    """The model that the search has used. None if none was given, or the position was solved without a search."""
 
 
 class Solution(NamedTuple):

@@ -27,13 +27,24 @@ def analyse_position(arguments: Arguments) -> int:
     game = load(arguments.game, arguments.engine)
     *_, state = states_along(game, arguments.after)
     seconds = arguments.seconds or _SECONDS_FOR_A_POSITION
-    analysis = analyse(game, state, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed)
+    analysis = analyse(
+        game, state, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed, models=arguments.models
+    )
     if arguments.json:
         choices = [choice._asdict() for choice in analysis.choices]
-        print_json({**analysis._asdict(), "choices": choices, "roles": game.roles, "engine": game.engine})
+        model = analysis.model and str(analysis.model)
+        print_json(
+            {**analysis._asdict(), "choices": choices, "model": model, "roles": game.roles, "engine": game.engine}
+        )
     else:
+        _print_model(analysis.model, arguments)
         _print_position(analysis, game, state)
     return DONE
+
+
+def _print_model(used: Path | None, arguments: Arguments) -> None:
+    if arguments.models:
+        print(f"Model   {used or 'not needed: there was nothing to estimate'}")
 
 
 def _print_position(analysis: Analysis, game: Game, state: State) -> None:
@@ -56,12 +67,24 @@ def _analyse_record(arguments: Arguments) -> int:
         raise UsageError("a match record has its own moves, so it takes no --after")
     record = read_record(arguments.game)
     seconds = arguments.seconds or _SECONDS_FOR_A_STEP
-    analysis = analyse_match(record, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed)
+    analysis = analyse_match(
+        record, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed, models=arguments.models
+    )
     if arguments.json:
         mistakes = [mistake._asdict() for mistake in analysis.mistakes]
         decisive = analysis.decisive._asdict() if analysis.decisive else None
-        print_json({"roles": record.roles, "values": analysis.values, "mistakes": mistakes, "decisive": decisive})
+        model = analysis.model and str(analysis.model)
+        print_json(
+            {
+                "roles": record.roles,
+                "values": analysis.values,
+                "mistakes": mistakes,
+                "decisive": decisive,
+                "model": model,
+            }
+        )
     else:
+        _print_model(analysis.model, arguments)
         _print_match(analysis, record.roles)
     return DONE
 

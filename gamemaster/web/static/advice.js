@@ -2,6 +2,11 @@
 
 import { h, panel, replace, withoutBrackets } from "./dom.js";
 
+/** Says which model has guided a search, if one has. */
+export function modelNote(model) {
+  return model && h("p", { class: "quiet" }, `The estimates come from a search with the model ${model}.`);
+}
+
 export class Advice {
   element = h("div", { class: "advice" });
   #asked = null;
@@ -19,7 +24,7 @@ export class Advice {
   async show(seat, step, role) {
     const asked = (this.#asked = { seat, step });
     replace(this.element, panel("Best moves", h("p", { class: "quiet" }, "Searching…")));
-    const { advice } = await this.ask(asked).finally(() => asked === this.#asked && replace(this.element));
+    const { advice, model } = await this.ask(asked).finally(() => asked === this.#asked && replace(this.element));
     if (asked !== this.#asked) return;
     const rows = advice.map((each) =>
       this.moveButton(
@@ -30,7 +35,7 @@ export class Advice {
       ),
     );
     const note = h("p", { class: "quiet" }, "The number is the expected goal. With = before it, it is proven.");
-    replace(this.element, panel(`Best moves for ${role}`, h("div", { class: "best" }, rows), note));
+    replace(this.element, panel(`Best moves for ${role}`, h("div", { class: "best" }, rows), note, modelNote(model)));
     rows[0]?.dispatchEvent(new Event("focus"));
     rows[0]?.scrollIntoView({ block: "nearest" });
   }

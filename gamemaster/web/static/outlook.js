@@ -1,5 +1,6 @@
 // The panel with the graph: what the players expected, or what an analysis of the whole match finds.
 
+import { modelNote } from "./advice.js";
 import { action, h, panel, replace, swatch, withoutBrackets } from "./dom.js";
 import { isRunning } from "./results.js";
 import { plot, statedCurves } from "./plot.js";
@@ -45,7 +46,7 @@ export class Outlook {
   }
 
   #findings() {
-    const { mistakes, sees_all } = this.#analysis;
+    const { mistakes, sees_all, model } = this.#analysis;
     const row = ({ step, role, move, better, loss, is_decisive }) =>
       h(
         "button",
@@ -62,6 +63,7 @@ export class Outlook {
     return [
       mistakes.length ? mistakes.map(row) : h("p", { class: "quiet" }, "No move was found to lose much."),
       sees_all && h("p", { class: "quiet" }, "The analysis sees what the players could not."),
+      modelNote(model),
     ];
   }
 }

@@ -17,6 +17,7 @@ from ggp.runtime.limit import Limit
 
 _LEAST_GAMES = 2048  # On a budget.
 _SHARE_FOR_FAMILIES = 0.6
+_LEAK = 1.0  # That makes the network linear, so it stays sensible in states that random play never reaches.
 _GAIN = 2
 _GOALS_OF_A_WIN_DRAW_OR_LOSS = 3
 _SNAPSHOTS = 10  # The states that are taken from a game of the mean length. A long one gives up to three times as many.
@@ -26,14 +27,14 @@ _MOST_TEST_STATES = 20_000
 
 
 class PlayoutTrainer(Trainer):
-    """Learns from snapshots along batches of playouts. Its network is the smallest, and has no patterns."""
+    """Learns from snapshots along batches of playouts. Its network is linear in the facts."""
 
     rates = Rates(0.005)
     samples_at_full_rate = 30_000
 
     def __init__(self, engine: Engine, policy: PlayoutPolicy, profile: GameProfile, rng: np.random.Generator) -> None:
         assert engine.vocabulary
-        design = Design(tuple(map(str, engine.roles)), tuple(engine.vocabulary.facts), patterns=())
+        design = Design(tuple(map(str, engine.roles)), tuple(engine.vocabulary.facts), patterns=(), leak=_LEAK)
         knowledge = Knowledge(design, design.new_weights(BUNDLE, rng))
         self.evaluator = NetworkEvaluator(engine, network_for(engine, knowledge, {}))
         super().__init__(engine, knowledge, self.evaluator.network, rng)

@@ -46,7 +46,7 @@ class SampleFile:
             "moves": np.array(vocabulary.moves, str),
             "move_roles": move_roles,
         }
-        self._first_rows = {
+        self._first_rows: dict[str, NDArray[Any]] = {
             "states": np.zeros((0, math.ceil(self._facts / 8)), np.uint8),
             "values": np.zeros((0, len(engine.roles)), np.float32),
             "policy_starts": np.zeros(1, np.int64),

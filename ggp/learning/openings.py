@@ -23,6 +23,7 @@ _RARE_FROM = 0.85  # Other endings are rare if this share of the random games en
 _ENOUGH_LINES = 200
 _LONGEST_LINE = 512
 _MOST_GATES_TO_FIND_LINES = 2e9
+_GATES_TO_READ_A_BATCH = 200_000  # However short and cheap its games are.
 
 
 def rare_lines(engine: Engine, profile: GameProfile, seed: int, limit: Limit) -> list[IntTable]:
@@ -35,7 +36,8 @@ def rare_lines(engine: Engine, profile: GameProfile, seed: int, limit: Limit) ->
     batch.limits[:] = _LONGEST_LINE
     simulator = engine.simulator(seed)
     simulator.start_from(engine.pack([engine.initial]))
-    for _ in range(1 + int(_MOST_GATES_TO_FIND_LINES / engine.ply_cost / profile.mean_plies)):
+    gates = engine.ply_cost * profile.mean_plies + _GATES_TO_READ_A_BATCH
+    for _ in range(1 + int(_MOST_GATES_TO_FIND_LINES / gates)):
         if len(lines) >= _ENOUGH_LINES or limit.is_up or not simulator.run(batch, len(batch.goals), limit):
             break
         is_rare = (batch.goals[:, seats] != profile.usual_goals).any(axis=1) & (batch.endings != CUT_OFF)

@@ -10,8 +10,11 @@ from scipy import stats
 import ggp
 from ggp.core.batch import CUT_OFF, TERMINAL, new_batch
 from ggp.core.game import engine_of
+from ggp.core.sampling import states_after
 from ggp.reasoner.game import prover_of
+from ggp.runtime.limit import UNLIMITED
 from tests.support.generated import random_game, seeds
+from tests.support.rules import SKIRMISH
 from tests.support.shared import SHARED, needs_shared
 
 
@@ -35,6 +38,21 @@ def assert_replays(game, batch, lanes, start=None):
             state = prover.advance(state, moves)
         assert prover.is_terminal(state) == (batch.endings[lane] == TERMINAL)
         assert batch.goals[lane].tolist() == [max(own, default=0) for own in prover.goal_values(state)]
+
+
+@pytest.mark.parametrize(("plies", "has_a_mode"), [((0, 2, 4, 8), True), ((1, 3, 7), True), ((2, 4, 5), False)])
+def test_states_from_different_plies_share_a_mode_only_if_the_same_role_is_to_move(plies, has_a_mode):
+    game = ggp.loads(SKIRMISH)
+    circuit = engine_of(game)
+    starts = states_after(circuit, plies * 8, random.Random(1), UNLIMITED)
+    starts = starts[circuit.stepper().inspect(starts).is_live]
+    assert bool(circuit.loaded.schedule.entry_for(starts)) == has_a_mode
+    simulator = circuit.simulator(1)
+    batch = new_batch(len(starts), 2, trail_plies=10)
+    simulator.start_from(starts)
+    simulator.run(batch, len(starts))
+    for lane, start in enumerate(circuit.unpack(starts)):
+        assert_replays(game, batch, [lane], start)
 
 
 @settings(max_examples=40)

@@ -14,6 +14,7 @@ from ggp.runtime.arrays import FloatTable
 _MOST_PLAYOUTS = 24
 _GATES_A_LABEL = 30_000_000  # For a whole batch of the lanes. That takes about as long as to learn the labels.
 _LOOK_AHEAD = 0.15  # As a share of a game.
+_GAIN = 1.5
 _GLIMPSES = 3
 _WEIGHT_OF_MOBILITY = 0.3  # Its deviation, where values go from -1 to 1.
 _LEAST_EVIDENCE = 3.0  # In standard errors of a correlation.
@@ -23,10 +24,24 @@ def first_labels(engine: Engine, profile: GameProfile, has_rare_lines: bool, see
     """As many playouts as are affordable. If all of them would end alike, they stop early for the goals on the way."""
     playouts = int(np.clip(_GATES_A_LABEL / (engine.ply_cost * profile.mean_plies), 1, _MOST_PLAYOUTS))
     plies_ahead = 1 + int(_LOOK_AHEAD * profile.mean_plies)
-    if has_rare_lines and len(engine.traits.seats) > 1:
-        return WithMobility(PlayoutEvaluator(engine, playouts, seed), plies_ahead, seed + 1)
     never_scores = profile.usual_share == 1 and not has_rare_lines
-    return PlayoutEvaluator(engine, playouts, seed, plies_ahead if never_scores else None)
+    labels: Evaluator = PlayoutEvaluator(engine, playouts, seed, plies_ahead if never_scores else None)
+    if has_rare_lines and len(engine.traits.seats) > 1:
+        labels = WithMobility(labels, plies_ahead, seed + 1)
+    return Sharpened(labels)
+
+
+class Sharpened(Evaluator):
+    """The values of random play, moved towards a win or a loss. Good play makes more of a lead."""
+
+    def __init__(self, inner: Evaluator) -> None:
+        super().__init__(inner.engine)
+        self._inner = inner
+        self._scale = Scale(self.engine)
+
+    def values(self, states: States, info: StateInfo) -> FloatTable:
+        values = self._scale.values_of(self._inner.values(states, info))
+        return self._scale.goals_of(_GAIN * values / np.sqrt(1 + (_GAIN**2 - 1) * values**2))
 
 
 class WithMobility(Evaluator):

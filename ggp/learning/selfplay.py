@@ -26,6 +26,8 @@ _GAMES = 64
 _LEAVES_A_MOVE_TO_CHOOSE = 0.8
 _LEAST_LEAVES = 32
 _MOST_LEAVES = 80
+_SAMPLES_TO_GROW = 400_000
+_MOST_GROWTH = 4
 _USES = 3  # How often each sample is learnt.
 _AT_ONCE = 256
 _LEAST_LESSON = 256
@@ -80,8 +82,11 @@ class SelfPlayTrainer(Trainer):
     def _lesson(self, limit: Limit) -> Lesson | None:
         wanted = max(_LEAST_LESSON, _SHARE_OF_A_LESSON * self.knowledge.samples)
 
+        # A search is only as good as its network, so it grows as that learns.
+        leaves = int(self._leaves * min(_MOST_GROWTH, (1 + self.knowledge.samples / _SAMPLES_TO_GROW) ** 0.5))
+
         def play(actor: Actor) -> list[Lesson]:
-            return actor.play(wanted, self._leaves, limit)
+            return actor.play(wanted, leaves, limit)
 
         with ThreadPoolExecutor(len(self._actors)) as pool:
             parts = [part for own in (pool.map if len(self._actors) > 1 else map)(play, self._actors) for part in own]

@@ -18,7 +18,6 @@ from ggp.runtime.limit import Limit
 
 _AT_ONCE = 1024
 _SAMPLES = 80_000
-_GAIN = 1.5  # Good play makes more of a lead than random play does.
 
 
 class WarmUp(Trainer):
@@ -36,13 +35,10 @@ class WarmUp(Trainer):
         self._openings = openings
         self._scale = Scale(labels.engine)
 
-    def train(self, limit: Limit, *, sharpens: bool) -> None:
+    def train(self, limit: Limit) -> None:
         """Learn until the time is up, or from as many samples as the budget says, or until more would add little."""
         while self.knowledge.samples < min(_SAMPLES, limit.iterations) and not limit.is_up:
             self.run_round(limit)
-        if sharpens:
-            design = self.knowledge.design
-            self.knowledge.weights.dense[design.bias_row + 1 : design.first_pool_row] *= _GAIN
 
     def _lesson(self, limit: Limit) -> Lesson:
         states = self._openings.anywhere(_AT_ONCE)

@@ -67,7 +67,7 @@ class Coach:
         if not self.knowledge.samples:
             labels = elder or first_labels(engine, self._profile, bool(lines), self._seed())
             warm_up = WarmUp(self.knowledge, self.network, labels, Openings(engine, self._profile, lines, 1, rng), rng)
-            warm_up.train(limit.share(_WARM_UP_SHARE), sharpens=elder is None)
+            warm_up.train(limit.share(_WARM_UP_SHARE))
         self._trainer = SelfPlayTrainer(engine, self.knowledge, self.network, symmetries, self._profile, rng)
         self._trainer.start(self._teacher_parts(), lines, threads)
 

@@ -16,9 +16,10 @@ from ggp.search.mcts.tree import NONE, REST, SEVERAL, Arena, Tree, add_node, cho
 _RANKS = 64
 _RANK_BITS = 21  # The bits of a float from here on are its exponent, and two more: four ranks to a doubling.
 _RANK_OF_ONE = int(np.float32(1).view(np.int32)) >> _RANK_BITS
+_DOUBT = 0.02  # This much of the priors is spread evenly, so that a long search comes to every move.
 _MOST_LIKELY_MOVES = 14
 _LEAST_LIKELY_MOVES = 4
-_LIKELY_ENOUGH = 0.97  # What the priors of the likeliest moves add up to.
+_LIKELY_ENOUGH = 0.95  # What the priors of the likeliest moves add up to.
 _LEAST_REST = 8
 
 
@@ -54,6 +55,7 @@ def _rank(prior: float) -> int:
 def _sort(sorter: Sorter, moves: Ints, priors: Floats, first: int) -> int:
     """Append moves to the ordered ones from a place on, by a counting sort on their ranks. Returns where they end."""
     places = sorter.places
+    even_share = _DOUBT / max(1, len(moves))
     places[:] = 0
     places[0] = first
     for number in range(len(moves)):
@@ -64,7 +66,7 @@ def _sort(sorter: Sorter, moves: Ints, priors: Floats, first: int) -> int:
         if not sorter.is_left_out[index(moves[number])]:
             rank = index(_rank(priors[number]))
             sorter.ordered.moves[index(places[rank])] = moves[number]
-            sorter.ordered.priors[index(places[rank])] = priors[number]
+            sorter.ordered.priors[index(places[rank])] = (1 - _DOUBT) * priors[number] + even_share
             places[rank] += 1
     return int(places[_RANKS])
 

@@ -16,6 +16,7 @@ from ggp.search.mcts.search import TreeSearch
 from ggp.search.mcts.settings import TreeSettings
 from ggp.search.options import TreeOptions
 from tests.support import searches
+from tests.support.guidance import Indifferent
 from tests.support.small_games import KINDS, mean_values, outcomes, small_game, some_values
 
 
@@ -181,9 +182,11 @@ def test_forced_steps_cost_no_depth(player, steps, engine, iterations):
     assert record.goals[0] == 100 and not record.errors
 
 
-def test_a_tree_is_kept_through_forced_steps():
+@pytest.mark.parametrize("has_priors", [False, True])
+def test_a_tree_is_kept_through_forced_steps(has_priors):
     engine = engine_of(ggp.loads(corridor(30)))
-    search = TreeSearch(engine, engine.initial, TreeOptions(iterations=3000, c=200, memory=16), 1)
+    parts = TreeParts(TreeSettings(puct=True), evaluator=Indifferent(engine)) if has_priors else TreeParts()
+    search = TreeSearch(engine, engine.initial, TreeOptions(iterations=3000, c=200, memory=16), 1, parts)
     state = engine.initial
     search.run(Limit(iterations=3000))
     for _ in range(30):

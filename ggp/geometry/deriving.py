@@ -22,14 +22,19 @@ from ggp.reasoner.game import rules_if_any
 from ggp.runtime.arrays import Ints
 
 _SHORTEST_LINE = 3
+_MUCH_OF_THE_BOARD = 0.5
 _MOST_OF_THE_BOARD = 0.75
 _NEARLY_ALWAYS = 0.9
 
 
 def geometry_of(game: Game) -> Geometry | None:
-    """The geometry of a game on the circuit, which is the same every time. None if no board is found."""
+    """The geometry of a game, which is the same every time. None if it has no circuit, or no board is found."""
     engine = engine_of(game)
-    if not rules_if_any(game) or engine.is_terminal(engine.initial) or not all(engine.legal(engine.initial)):
+    if (
+        not (rules_if_any(game) and engine.propnet)
+        or engine.is_terminal(engine.initial)
+        or not all(engine.legal(engine.initial))
+    ):
         return None
     survey = Survey(game, FactSample(engine.initial, sample_steps(engine, math.inf)))
     games = SampleGames(engine)
@@ -78,6 +83,8 @@ def _lines_and_groups(engine: Engine, places: Places) -> tuple[set[Conjunction],
         tested = _tested_together(engine, places, np.concatenate(outputs))
         lines = {cells for cells in tested if places.points and is_straight(plane, cells)}
         groups = tested - lines
+        if len(frozenset[int]().union(*lines)) < _MUCH_OF_THE_BOARD * len(places.names):
+            lines = set()  # A row to be reached, say. It would take the place of the neighbourhoods.
         if len(set(map(len, groups))) > 1 and lines:
             groups = set()
         if len(frozenset[int]().union(*lines, *groups)) >= _MOST_OF_THE_BOARD * len(places.names):

@@ -4,7 +4,7 @@ A likeness is no proven symmetry, and need not be one. It only decides which wei
 """
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
@@ -94,15 +94,17 @@ class _MoveImages:
 
     def __init__(self, board: Board, games: SampleGames, cells: Cells, roles: tuple[int, ...]) -> None:
         assert games.engine.vocabulary
-        self._board = board
+        self._touches = board.touches
         self._cells = cells
         self._roles = roles
         self._texts = games.engine.vocabulary.moves
+        self._makers = Counter(self._texts)
         self._stepper = games.engine.stepper()
         self._alike: dict[Hashable, list[int]] = defaultdict(list)
+        self._candidates: dict[int, list[int]] = {}
         for role, (first, end) in enumerate(itertools.pairwise(games.engine.vocabulary.first_move)):
-            for move in range(first, end):
-                self._alike[role, self._key(move, range(board.cells))].append(move)
+            for move, text in enumerate(self._texts[first:end], first):
+                self._alike[role, flatten(text).shape, self._places(text)].append(move)
 
     def among_the_legal(self, states: WordTable, moves: IntTable) -> IntTable:
         """The image of a joint move in each state, with -1 for a role that has none."""
@@ -110,19 +112,26 @@ class _MoveImages:
         images = np.empty_like(moves)
         ends = legal.counts.sum(axis=1).cumsum().tolist()
         for step, (first, end) in enumerate(itertools.pairwise([0, *ends])):
-            allowed = set(legal.moves[first:end].tolist())
+            allowed = legal.moves[first:end].tolist()
             for role, move in zip(self._roles, moves[step].tolist(), strict=True):
-                fitting = [image for image in self._alike[role, self._key(move, self._cells)] if image in allowed]
-                images[step, role] = max(fitting, key=lambda image: self._shared_arguments(move, image), default=-1)
+                images[step, role] = next((image for image in self._images(move, role) if image in allowed), -1)
         return images
 
-    def _key(self, move: int, cells: Cells | range) -> Hashable:
-        text = self._texts[move]
-        places = self._board.touches[text].places if text in self._board.touches else ()
-        return flatten(text).shape, tuple(frozenset(cells[cell] for cell in place) for place in places)
+    def _images(self, move: int, role: int) -> list[int]:
+        """A role's moves of the same shape on the turned places, the likeliest first."""
+        if move not in self._candidates:
+            text = self._texts[move]
+            places = tuple(tuple(sorted(self._cells[cell] for cell in place)) for place in self._places(text))
+            alike = self._alike[role, flatten(text).shape, places]
+            self._candidates[move] = sorted(alike, key=lambda image: self._difference(text, self._texts[image]))
+        return self._candidates[move]
 
-    def _shared_arguments(self, move: int, other: int) -> int:
-        return sum(map(str.__eq__, flatten(self._texts[move]).args, flatten(self._texts[other]).args))
+    def _difference(self, move: str, image: str) -> tuple[int, int]:
+        """How many arguments differ. In a tie, a piece stands for the rival's, and not for one that both have."""
+        return sum(map(str.__ne__, flatten(move).args, flatten(image).args)), self._makers[image]
+
+    def _places(self, move: str) -> tuple[Cells, ...]:
+        return self._touches[move].places if move in self._touches else ()
 
 
 def _images_of_kinds(board: Board, games: SampleGames, cells: Cells, replayed: Replay) -> tuple[int, ...]:
@@ -132,8 +141,11 @@ def _images_of_kinds(board: Board, games: SampleGames, cells: Cells, replayed: R
         number: board.things[fact] for number, fact in enumerate(games.engine.vocabulary.facts) if fact in board.things
     }
     ours = occupancy(things, board.cells, board.kinds, replayed.ours)
-    theirs = occupancy(things, board.cells, board.kinds, replayed.theirs)[:, list(cells)]
-    together = ours.reshape(-1, board.kinds).T.astype(np.float32) @ theirs.reshape(-1, board.kinds).astype(np.float32)
+    theirs = occupancy(things, board.cells, board.kinds, replayed.theirs)
+    states, places, kinds = np.unravel_index(np.flatnonzero(ours), ours.shape)
+    pairs, their_kinds = np.nonzero(theirs[states, np.array(cells)[places]])
+    together = np.zeros((board.kinds, board.kinds))
+    np.add.at(together, (kinds[pairs], their_kinds), 1)
     is_mark = np.arange(board.kinds) >= board.contents
     together *= is_mark[:, None] == is_mark
     return (EMPTY, *(int(row.argmax()) if row.any() else kind for kind, row in enumerate(together) if kind != EMPTY))

@@ -12,6 +12,7 @@ from ggp.geometry.shapes import flatten
 from ggp.geometry.wiring import RuleWiring, Slot
 
 MOST_NEIGHBOURS = 8
+_MOST_ROWS_OF_A_CELL = 4 * MOST_NEIGHBOURS
 _LEAST_STEPS = 4
 
 Pairs = set[tuple[int, int]]
@@ -57,6 +58,10 @@ def adjacencies(game: Game, places: Places, wiring: RuleWiring) -> Iterator[Pair
         if arity > 2 * size + 1 or not apart:
             continue
         one, other = apart[0]
+        # One cell is asked first, since a relation such as "any other cell" takes long to list.
+        probe = enumerate(places.names[len(places.names) // 2][:size], one)
+        if len(instances(game, (name, arity), frozenset(), probe)) > _MOST_ROWS_OF_A_CELL:
+            continue
         rows = (flatten(sentence).args for sentence in instances(game, (name, arity), frozenset()))
         named = ((row[one : one + size], row[other : other + size]) for row in rows)
         pairs = {(cell_of[a], cell_of[b]) for a, b in named if a != b and a in cell_of and b in cell_of}

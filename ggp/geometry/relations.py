@@ -1,6 +1,7 @@
 """Asking the rules for their fixed relations, such as which cells are adjacent."""
 
 import contextlib
+from collections.abc import Iterable
 
 from ggp.core.engine import Facts
 from ggp.core.game import Game
@@ -20,13 +21,15 @@ def fixed_relations(game: Game) -> list[Relation]:
     return [relation for relation in own if relation in in_play and sheet.dependencies.level(relation) == Level.STATIC]
 
 
-def instances(game: Game, relation: Relation, state: Facts) -> list[str]:
-    """The sentences of a relation that hold.
+def instances(game: Game, relation: Relation, state: Facts, given: Iterable[tuple[int, str]] = ()) -> list[str]:
+    """The sentences of a relation that hold. Some arguments may be given, each with its position.
 
     Empty for a relation that has too many, or that needs some of its arguments given.
     """
     atom = compound(relation[0], *(f"?{i}" for i in range(relation[1])))
+    text = to_text(atom)
+    values = {f"?{position}": value for position, value in given}
     with contextlib.suppress(GGPError):
         if relation in rules_of(game).definitions and not rules_of(game).inputs.get(relation):
-            return [rename(to_text(atom), values) for values in prover_of(game).solutions([Literal(atom)], {}, state)]
+            return [rename(text, own) for own in prover_of(game).solutions([Literal(atom)], values, state)]
     return []

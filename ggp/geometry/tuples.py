@@ -4,6 +4,7 @@ Tuples come from the cells that one rule tests together, and from the neighbourh
 from their own cell share a table, so what is learnt in one place holds in all.
 """
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
@@ -120,15 +121,17 @@ def is_straight(plane: Plane, cells: Conjunction) -> bool:
 
 def _straight(plane: Plane, cells: Conjunction) -> tuple[Point, dict[int, int]] | None:
     """The direction of cells that lie in a row with no gap, and the place of each in it."""
-    for first in sorted(cells):
-        step = min((plane.step(first, other) for other in cells - {first}), key=lambda step: math.hypot(*step))
-        row = [plane.after(first, (far * step[0], far * step[1])) for far in range(len(cells))]
-        if set(row) == cells:
-            sign = 1 if step > (0, 0) else -1
-            return (sign * step[0], sign * step[1]), {
-                cell: sign * far for far, cell in enumerate(row) if cell is not None
-            }
-    return None
+    start = min(cells)
+    x, y = min((plane.step(start, other) for other in cells - {start}), key=lambda step: math.hypot(*step))
+    x, y = max((x, y), (-x, -y))
+    places = {start: 0}
+    for sign in (1, -1):
+        for far in itertools.count(sign, sign):
+            cell = plane.after(start, (far * x, far * y))
+            if cell is None or cell not in cells or cell in places:
+                break
+            places[cell] = far
+    return ((x, y), places) if len(places) == len(cells) else None
 
 
 def _wedge(one: Point, other: Point) -> list[list[Point]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.runtime.arrays import Longs, Words
+from ggp.runtime.limit import UNLIMITED, Limit
 
 
 class Graph(NamedTuple):
@@ -40,15 +41,17 @@ class GraphBuilder:
         return Graph(np.array(self._colours, np.uint64), *np.array(self._edges, np.int64).reshape(-1, 3).T)
 
 
-def guess_isomorphism(one: Graph, other: Graph, rng: np.random.Generator, most_choices: int) -> Longs | None:
+def guess_isomorphism(
+    one: Graph, other: Graph, rng: np.random.Generator, most_choices: int, limit: Limit = UNLIMITED
+) -> Longs | None:
     """The image of each node of one graph in the other, or None. It is no proof: see `is_isomorphism`.
 
     Where colours leave a choice, it is made at random. After `most_choices`, alike nodes are paired in their order.
     """
-    colours = refined(one, one.colours)
-    their_colours = refined(other, other.colours)
+    colours = refined(one, one.colours, limit)
+    their_colours = refined(other, other.colours, limit)
     for choice in range(most_choices + 1):
-        if not np.array_equal(np.sort(colours), np.sort(their_colours)):
+        if limit.is_up or not np.array_equal(np.sort(colours), np.sort(their_colours)):
             return None
         distinct, counts = np.unique(colours, return_counts=True)
         if choice == most_choices or len(distinct) == len(colours):
@@ -56,8 +59,8 @@ def guess_isomorphism(one: Graph, other: Graph, rng: np.random.Generator, most_c
         colour = distinct[counts.argmax()]
         colours[np.flatnonzero(colours == colour)[0]] = choice
         their_colours[rng.choice(np.flatnonzero(their_colours == colour))] = choice
-        colours = refined(one, colours)
-        their_colours = refined(other, their_colours)
+        colours = refined(one, colours, limit)
+        their_colours = refined(other, their_colours, limit)
     images = np.empty(len(colours), np.int64)
     images[np.argsort(colours, kind="stable")] = np.argsort(their_colours, kind="stable")
     return images
@@ -70,8 +73,8 @@ def is_isomorphism(one: Graph, other: Graph, images: Longs) -> bool:
     return np.array_equal(one.colours, other.colours[images]) and sorted(edges) == sorted(their_edges)
 
 
-def refined(graph: Graph, colours: Words) -> Words:
-    """Mix each node's colour with its neighbours', until that tells no more of them apart."""
+def refined(graph: Graph, colours: Words, limit: Limit) -> Words:
+    """Mix each node's colour with its neighbours', until that tells no more of them apart or the time is up."""
     labels = graph.labels.astype(np.uint64)
     classes = 0
     forwards = _mixed(2 * labels + 1) | 1
@@ -79,7 +82,7 @@ def refined(graph: Graph, colours: Words) -> Words:
     while True:
         earlier = classes
         classes = int(np.count_nonzero(np.diff(np.sort(colours)))) + 1
-        if classes <= earlier:
+        if classes <= earlier or limit.is_up:
             return colours
         before = _mixed(colours)
         colours = before.copy()

@@ -16,6 +16,8 @@ from ggp.runtime.limit import Limit
 _MOST_NODES_PER_LEVEL = 30_000
 _MOST_VALUES_PER_LEVEL = 60_000_000  # A byte each.
 _MOST_LEVELS = 512
+_GATES_PER_SECOND = 150_000  # No diagram is made faster, and its first steps cannot be stopped.
+_FURTHEST_PEER = 4  # In levels. Each of several counts takes its turn at a cell.
 
 
 class Diagram(NamedTuple):
@@ -34,6 +36,10 @@ class Diagram(NamedTuple):
         levels = list(self.levels)
         if sorted(inputs) != sorted(self.inputs):
             return False
+        for peers in self._peers():
+            in_our_order = sorted((inputs[level] for level in peers), key=self.inputs.index)
+            for level, asked in zip(peers, in_our_order, strict=True):
+                inputs[level] = asked
         pairs = np.zeros((1, 2), np.int64)  # The nodes of both that the same answers lead to.
         for depth, wanted in enumerate(self.inputs):
             place = inputs.index(wanted)
@@ -47,6 +53,17 @@ class Diagram(NamedTuple):
                 return False
         return np.array_equal(self.leaves[pairs[:, 0]][:, own], self.leaves[pairs[:, 1]][:, theirs])
 
+    def _peers(self) -> list[list[int]]:
+        """Groups of levels whose inputs may come in any order, as the cells of a count may."""
+        groups = {level: [level] for level in range(len(self.levels))}  # By the last level of each.
+        for upper, below in enumerate(self.levels):
+            for lower in range(upper + 1, min(upper + 1 + _FURTHEST_PEER, len(self.levels))):
+                below = self.levels[lower][below]  # [node, the value of each input from the upper to the lower]
+                if np.array_equal(below, below.swapaxes(1, -1)):
+                    groups[lower] = sorted(groups.pop(upper) + groups[lower])
+                    break
+        return list(groups.values())
+
 
 def diagram_of(propnet: Propnet, wires: Ints, limit: Limit, exclusive: Iterable[Sequence[int]] = ()) -> Diagram | None:
     """The diagram of some wires, or None if time ran out, it would be too large, or the wires depend on a cycle.
@@ -55,9 +72,9 @@ def diagram_of(propnet: Propnet, wires: Ints, limit: Limit, exclusive: Iterable[
     for states that have at most one fact of each `exclusive` group.
     """
     cone = propnet.cone(wires)
-    gates = list(zip(cone.tolist(), propnet.left[cone].tolist(), propnet.right[cone].tolist(), strict=True))
-    if (propnet.right[cone] == FEEDBACK).any():
+    if len(cone) > _GATES_PER_SECOND * limit.seconds or (propnet.right[cone] == FEEDBACK).any():
         return None
+    gates = list(zip(cone.tolist(), propnet.left[cone].tolist(), propnet.right[cone].tolist(), strict=True))
     order = _deepest_first(propnet, gates, wires)
     if len(order) > _MOST_LEVELS:
         return None
@@ -68,7 +85,8 @@ def diagram_of(propnet: Propnet, wires: Ints, limit: Limit, exclusive: Iterable[
         level = max(level_of[left >> 1], level_of[right >> 1])
         level_of[gate] = level
         gates_of[level].append((gate, left, right))
-        last_read |= {wire >> 1: max(level, last_read.get(wire >> 1, 0)) for wire in (left, right)}
+        for node in (left >> 1, right >> 1):
+            last_read[node] = max(level, last_read.get(node, 0))
     earlier_rivals: dict[int, set[int]] = {node: set() for node in order}
     for group in exclusive:
         members = sorted(earlier_rivals.keys() & {FIRST_FACT + fact for fact in group}, key=level_of.__getitem__)
@@ -109,7 +127,8 @@ def _deepest_first(propnet: Propnet, gates: list[tuple[int, int, int]], wires: I
     for gate, *operands in reversed(gates):
         for wire in operands:
             depths[wire >> 1] = max(depths.get(wire >> 1, 0), depths[gate] + 1)
-    return sorted((node for node in depths if FIRST_FACT <= node < propnet.input_count), key=lambda node: -depths[node])
+    inputs = range(FIRST_FACT, propnet.input_count)
+    return sorted((node for node in depths if node in inputs), key=lambda node: -depths[node])
 
 
 def _reduced(levels: list[LongTable], leaf_count: int) -> list[LongTable]:

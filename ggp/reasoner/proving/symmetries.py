@@ -7,6 +7,8 @@ from the state. The image need not be reachable itself.
 
 import contextlib
 import enum
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,6 +30,7 @@ from ggp.runtime.limit import Limit
 _EFFORT_PER_PROOF = 40
 _EFFORT_TIMES_GATES = 400_000  # For all the proofs of a game, since a conflict costs more in a larger one.
 _MOST_FAILURES = 2
+_GATES_PER_SECOND = 2_000_000  # Even the quickest proof has to walk through them.
 
 
 class Renaming(NamedTuple):
@@ -37,11 +40,40 @@ class Renaming(NamedTuple):
     moves: Longs
     roles: Longs
 
+    @classmethod
+    def identity(cls, engine: Engine) -> "Renaming":
+        assert engine.vocabulary
+        return cls(*(np.arange(len(own)) for own in (engine.vocabulary.facts, engine.vocabulary.moves, engine.roles)))
+
     def image_of(self, states: WordTable) -> WordTable:
-        return pack_flags(unpack_flags(states, len(self.facts))[:, np.argsort(self.facts)])
+        return pack_flags(unpack_flags(states, len(self.facts)).take(np.argsort(self.facts), axis=1))
 
     def after(self, first: "Renaming") -> "Renaming":
         return Renaming(self.facts[first.facts], self.moves[first.moves], self.roles[first.roles])
+
+
+class Goal(NamedTuple):
+    """A goal that the rules may give."""
+
+    role: int
+    value: int
+    spelling: int
+    """This tells 70 from 070."""
+
+
+def telling_goals(goals: list[tuple[int, int]]) -> dict[Goal, int]:
+    """The goals that a result depends on, with their places in the list.
+
+    A role gets the highest of its goals, and 0 without one. So a goal of 0 says nothing, unless some are lower.
+    """
+    has_lower = any(value < 0 for _, value in goals)
+    spellings = Counter[tuple[int, int]]()
+    places = {}
+    for place, (role, value) in enumerate(goals):
+        if value or has_lower:
+            places[Goal(role, value, spellings[role, value])] = place
+            spellings[role, value] += 1
+    return places
 
 
 class Transitions(NamedTuple):
@@ -86,6 +118,15 @@ def _keeps_the_seats(engine: Engine, renaming: Renaming) -> bool:
     return np.array_equal(owners[renaming.moves], renaming.roles[owners]) and sorted(renaming.roles[players]) == players
 
 
+def _is_one_to_one(renaming: Renaming) -> bool:
+    return all(np.array_equal(np.sort(images), np.arange(len(images))) for images in renaming)
+
+
+def _sources(renaming: Renaming) -> Longs:
+    """For each fact and then each move, the one whose image it is."""
+    return np.argsort(np.concatenate([renaming.facts, len(renaming.facts) + renaming.moves]))
+
+
 def _pairs(counts: IntTable, moves: Ints | Longs) -> Longs:
     """Each state with each of its moves as one number, in rising order."""
     return np.sort(spread(counts.sum(axis=1))[0] << 32 | moves)
@@ -116,50 +157,68 @@ class SymmetryProver:
         assert engine.propnet and engine.vocabulary
         self._engine = engine
         self._limit = limit
-        self._propnet = engine.propnet
-        self._goals = engine.vocabulary.goals
+        propnet = engine.propnet
+        self._propnet = propnet
+        self._goals = telling_goals(engine.vocabulary.goals)
+        self._choices = StructuralHasher(propnet, np.concatenate([propnet.terminal, propnet.legal]))
+        self._following = StructuralHasher(propnet, propnet.next)
+        # The last of these stands for any goal which is not in the rules.
+        goal_wires = np.array([*propnet.goals[list(self._goals.values())], FALSE], np.int32)
+        self._results = StructuralHasher(propnet, goal_wires)
         self._failures = 0
-        self._effort = _EFFORT_TIMES_GATES / max(1, engine.propnet.gate_count)
+        self._effort = _EFFORT_TIMES_GATES / max(1, propnet.gate_count)
 
-    def extent_of(self, renaming: Renaming) -> Extent:
-        """Where a renaming is proven to be a symmetry: by structure, by listing a small game, or else by induction."""
-        if self._limit.is_up or not _keeps_the_seats(self._engine, renaming):
+    def extent_by_structure(self, renaming: Renaming) -> Extent:
+        """Where the gates alone show a renaming to be a symmetry. That is quick, and needs no search."""
+        if not self._may_try(renaming) or any(len(outputs.ours) for outputs in self._unlike_outputs(renaming)):
             return Extent.UNPROVEN
-        unlike = self._unlike_outputs(renaming)
-        if not any(len(outputs.ours) for outputs in unlike):
-            return Extent.ALL_STATES
+        return Extent.ALL_STATES
+
+    def extent_by_search(self, renaming: Renaming) -> Extent:
+        """Where a renaming is proven to be a symmetry by listing a small game, or else by induction."""
+        if not self._may_try(renaming):
+            return Extent.UNPROVEN
         steps = self._all_steps
         if steps:
             engine = self._engine
             holds = holds_in_states(engine, renaming, steps.states) and holds_in_steps(engine, renaming, steps)
             return Extent.REACHABLE if holds else Extent.UNPROVEN
+        if self._failures == _MOST_FAILURES or self._effort <= 0:
+            return Extent.UNPROVEN
         with contextlib.suppress(Undecided):
-            if self._failures < _MOST_FAILURES and self._effort > 0 and self._by_induction(renaming, *unlike):
+            if self._by_induction(renaming, *self._unlike_outputs(renaming)):
                 return Extent.REACHABLE
         self._failures += 1
         return Extent.UNPROVEN
 
-    def _unlike_outputs(self, renaming: Renaming) -> list[_WirePairs]:
+    def _may_try(self, renaming: Renaming) -> bool:
+        has_time = self._propnet.gate_count < _GATES_PER_SECOND * self._limit.seconds
+        return has_time and _is_one_to_one(renaming) and _keeps_the_seats(self._engine, renaming)
+
+    def _unlike_outputs(self, renaming: Renaming) -> Iterator[_WirePairs]:
         """The outputs that may differ from their images, in three parts: terminal and legal, next, and goals."""
-        propnet = self._propnet
-        role_images = renaming.roles.tolist()
+        sources = _sources(renaming)
+        yield self._unlike(self._choices, sources, slice(None), np.append(0, 1 + renaming.moves))
+        yield self._unlike(self._following, sources, slice(None), renaming.facts)
+        places = self._places_of_goals(renaming)
+        goals = self._unlike(self._results, sources, *places)
+        # A decision diagram shows that a count of pieces is the same in any order.
+        diagram = self._diagram_of_goals if len(goals.ours) else None
+        are_alike = diagram is not None and diagram.equals_its_copy(sources, *places, self._limit)
+        yield goals.only(np.full(len(goals.ours), not are_alike))
+
+    def _unlike(self, hasher: StructuralHasher, sources: Longs, own: slice | Ints, theirs: Longs | Ints) -> _WirePairs:
+        pairs = _WirePairs(hasher.outputs[own], hasher.outputs[theirs])
+        return pairs.only(~hasher.are_alike(sources, *pairs, self._limit))
+
+    def _places_of_goals(self, renaming: Renaming) -> tuple[Ints, Ints]:
+        """The places of the goals among the results, and those of their images."""
+        images = renaming.roles.tolist()
         place_of = {goal: place for place, goal in enumerate(self._goals)}
-        goals = sorted({*place_of, *((role_images.index(role), value) for role, value in place_of)})
-        places = np.array([place_of.get(goal, -1) for goal in goals], np.int32)
-        their_places = np.array([place_of.get((role_images[role], value), -1) for role, value in goals], np.int32)
-        ours = [np.concatenate([propnet.terminal, propnet.legal]), propnet.next, self._goal_wires[places]]
-        theirs = [
-            np.concatenate([propnet.terminal, propnet.legal[renaming.moves]]),
-            propnet.next[renaming.facts],
-            self._goal_wires[their_places],
-        ]
-        sources = np.argsort(np.concatenate([renaming.facts, len(renaming.facts) + renaming.moves]))
-        are_alike = self._hasher.are_alike(sources, np.concatenate(ours), np.concatenate(theirs))
-        unlike = np.split(~are_alike, np.cumsum([len(wires) for wires in ours[:-1]]))
-        diagram = self._diagram_of_goals if unlike[-1].any() else None
-        if diagram and diagram.equals_its_copy(sources, places, their_places, self._limit):
-            unlike[-1][:] = False
-        return [_WirePairs(*wires).only(is_unlike) for *wires, is_unlike in zip(ours, theirs, unlike, strict=True)]
+        goals = sorted({*place_of, *(goal._replace(role=images.index(goal.role)) for goal in place_of)})
+        places = [place_of.get(goal, -1) for goal in goals]
+        their_places = [place_of.get(goal._replace(role=images[goal.role]), -1) for goal in goals]
+        return np.array(places, np.int32), np.array(their_places, np.int32)
 
     def _by_induction(self, renaming: Renaming, choices: _WirePairs, following: _WirePairs, goals: _WirePairs) -> bool:
         """Whether no state differs from its image in these outputs. Circuit design calls such a test a miter."""
@@ -189,17 +248,8 @@ class SymmetryProver:
             self._effort -= allowed - formula.effort
 
     @cached_property
-    def _goal_wires(self) -> Ints:
-        """The wires of the goals, and a last one that stands for any goal which is not in the rules."""
-        return np.array([*self._propnet.goals, FALSE], np.int32)
-
-    @cached_property
     def _diagram_of_goals(self) -> Diagram | None:
-        return diagram_of(self._propnet, self._goal_wires, self._limit)
-
-    @cached_property
-    def _hasher(self) -> StructuralHasher:
-        return StructuralHasher(self._propnet)
+        return diagram_of(self._propnet, self._results.outputs, self._limit)
 
     @cached_property
     def _reachable(self) -> Reachable:

@@ -1,0 +1,1 @@
+"""Guesses at the symmetries of a game, as renamings of its facts, moves and roles. None of them is proven here."""

@@ -62,7 +62,7 @@ class WithMobility(Evaluator):
     def values(self, states: States, info: StateInfo) -> FloatTable:
         seats = self.engine.traits.seats
         values = self._scale.values_of(self._playouts.values(states, info))
-        moves = sum(self._moves_later(states) for _ in range(_GLIMPSES))
+        moves = np.sum([self._moves_later(states) for _ in range(_GLIMPSES)], axis=0)
         leads = _standardised(moves[:, seats] - moves[:, seats].mean(axis=1, keepdims=True))
         self._evidence += float((leads * _standardised(values[:, seats])).mean() * len(states) ** 0.5)
         self._batches += 1

@@ -22,7 +22,9 @@ from ggp.search.mcts.forest import Forest
 from ggp.search.mcts.planting import TreeParts
 from ggp.search.options import TreeOptions
 
-_GAMES = 64
+_LEAST_GAMES = 64
+_MOST_GAMES = 256
+_GAMES_A_SECOND = 1.5
 _LEAVES_A_MOVE_TO_CHOOSE = 0.8
 _LEAST_LEAVES = 32
 _MOST_LEAVES = 80
@@ -59,12 +61,17 @@ class SelfPlayTrainer(Trainer):
         self._buffer: ReplayBuffer | None = None
         self._actors: list[Actor] = []
 
-    def start(self, teacher: TreeParts, rare_lines: list[IntTable], threads: int) -> None:
-        """Set up the games. The teacher is the search for their moves, and gets the latest network."""
+    def start(self, teacher: TreeParts, rare_lines: list[IntTable], threads: int, limit: Limit) -> None:
+        """Set up the games. The teacher is the search for their moves, and gets the latest network.
+
+        With more games at once, each search needs fewer leaves at once, but the first games take longer to end.
+        """
+        wanted = _GAMES_A_SECOND * limit.seconds if limit.is_timed and not teacher.settings.playout_share else 0
+        games = 1 << int(np.log2(np.clip(wanted, _LEAST_GAMES, _MOST_GAMES)))
         round_length = (teacher.policy or self._engine).round_length
         for rng in self._rng.spawn(threads):
             openings = Openings(self._engine, self._profile, rare_lines, round_length, rng)
-            self._actors.append(Actor(self._forest(teacher), openings, _GAMES, rng))
+            self._actors.append(Actor(self._forest(teacher), openings, games, rng))
 
     def change_teacher(self, teacher: TreeParts) -> None:
         for actor in self._actors:

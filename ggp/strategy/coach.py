@@ -69,7 +69,7 @@ class Coach:
             warm_up = WarmUp(self.knowledge, self.network, labels, Openings(engine, self._profile, lines, 1, rng), rng)
             warm_up.train(limit.share(_WARM_UP_SHARE))
         self._trainer = SelfPlayTrainer(engine, self.knowledge, self.network, symmetries, self._profile, rng)
-        self._trainer.start(self._teacher_parts(), lines, threads)
+        self._trainer.start(self._teacher_parts(), lines, threads, limit)
 
     def run_round(self, limit: Limit) -> Lesson | None:
         """Play for a moment, and learn from it. A teacher with playouts gets better replies now and then."""
@@ -120,7 +120,9 @@ class Coach:
         return ReplyFinder(design.geometry, facts, moves, roles.index(design.roles[0]))
 
     def _teacher_parts(self) -> TreeParts:
-        strategy = strategy_for(self.teacher, self._plan.strategy, self.teacher == BLEND and self.build_replies())
+        strategy = strategy_for(
+            self.teacher, self._plan.strategy, self.teacher == BLEND and self.build_replies(), is_brief=True
+        )
         return tree_parts(self._plan._replace(strategy=strategy))
 
     def _seed(self) -> int:

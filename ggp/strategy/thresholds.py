@@ -64,6 +64,7 @@ class Thresholds:
 
     # Searching with a network. The explorations are factors on the option `c`.
     exploration_with_priors: float = 7
+    virtual_loss: float = 15
     untried_gap: float = 0.07
     exploration_of_a_blend: float = 4
     blend_with_rave: float = 0.3

@@ -36,7 +36,9 @@ class Examiner:
         self._engine = engine
         self._profile = profile
         self._rng = random.Random(seed)
-        self._parts = tree_parts(with_playouts._replace(strategy=strategy_for(LEARNT, with_playouts.strategy, False)))
+        self._parts = tree_parts(
+            with_playouts._replace(strategy=strategy_for(LEARNT, with_playouts.strategy, False, is_brief=True))
+        )
         self._pairs = int(np.clip(_PLIES_AGAINST_THE_BEST / 2 / profile.mean_plies, _LEAST_PAIRS, _MOST_PAIRS))
 
     @property

@@ -81,8 +81,10 @@ def _visit(tree: Tree, params: KernelParams, edge: int, playouts: int) -> None:
         fetch_and_add(tree.edges[index(edge)], "visits", playouts)
     else:
         tree.edges[index(edge)].visits += playouts
-    # A policy is mostly right, so its best move must not look lost. Only a leaf keeps the next playouts away.
-    if not len(tree.priors) or tree.edges[index(edge)].child == NONE:
+    own = tree.edges[index(edge)]
+    if len(tree.priors) and own.child != NONE and playouts > 0:
+        own.mean -= params.virtual_loss * playouts / own.visits
+    else:
         refresh(tree.edges, tree.amaf, edge, params.rave)
 
 
@@ -361,6 +363,30 @@ def descend(
             if is_forced(tree, branch.node):
                 _pass_forced_plies(tree, params, descents, first_branch, batch.paths)
         at += 1
+
+
+@frequent_kernel
+def drop_collisions(tree: Tree, params: KernelParams, descents: Descents) -> None:
+    """Count just one of the playouts that have met at an open leaf, since an evaluator has only one thing to say of it.
+
+    Otherwise a single guess would weigh as much as a search of that size.
+    """
+    for at in range(descents.size[BRANCHES]):
+        descents.branches[at].excess = 0
+    for at in range(descents.size[BRANCHES] - 1, -1, -1):
+        branch = descents.branches[index(at)]
+        if not branch.is_last:
+            tree.nodes[index(branch.node)].visits -= branch.excess
+        elif branch.node == NONE or not tree.nodes[index(branch.node)].is_closed:
+            branch.excess = branch.playouts - 1
+        branch.playouts -= branch.excess
+        if branch.excess and at >= descents.size[ROOTS]:
+            parent = descents.branches[index(branch.parent)]
+            parent.excess += branch.excess
+            for role in range(descents.edges.shape[1]):
+                if is_counted(tree, parent.node, role, parent.ply):
+                    edge = descents.edges[index(at), role]
+                    _visit(tree, params, edge, -min(branch.excess, tree.edges[edge].visits - 1))
 
 
 @kernel

@@ -21,6 +21,7 @@ from ggp.search.options import TreeOptions
 
 _WIDEST_BATCH = 2048
 _LEAST_ROUNDS = 8
+_COSTLY_PLY = 50_000
 _KEPT_OF_THE_TALLY = 0.5
 _FLATTENING = 0.7
 _TRUST_IN_PRIORS = 0.85
@@ -89,7 +90,11 @@ class Forest:
     def _leaves_at_once(self, roots: int, leaves: float) -> int:
         """So many that the lanes are full, as long as that leaves some rounds to learn from each other."""
         settings = self._shared.settings
-        lanes = self.engine.search_batch * (2 if settings.playout_share or not settings.puct else 1)
+        lanes = 2 * self.engine.search_batch
+        if (
+            settings.puct and not settings.playout_share
+        ):  # The leaves take longer than the lanes, unless a ply is costly.
+            lanes = self.engine.search_batch // (2 if self.engine.ply_cost < _COSTLY_PLY else 1)
         return int(max(1, min(lanes / settings.playouts_a_leaf / roots, leaves / _LEAST_ROUNDS)))
 
     def _sensible_moves(self, states: States) -> LegalMoves:

@@ -58,12 +58,17 @@ class KernelParams(NamedTuple):
     """The most visits that a move's results from later in the playouts count for."""
     playouts_a_leaf: int
     """With priors, so many playouts go down together, and count as one visit."""
+    virtual_loss: float
+    """With priors, a playout that is still running counts so many points below its move's mean, and not as a loss."""
     untried_gap: float
     """With priors, an untried move is taken to be worth so much less than its node, for each unit of exploration."""
 
 
 BRANCH = np.dtype(
-    [(name, np.int32) for name in ("node", "parent", "ply", "first_playout", "playouts", "is_last", "has_new_bounds")]
+    [
+        (name, np.int32)
+        for name in ("node", "parent", "ply", "first_playout", "playouts", "excess", "is_last", "has_new_bounds")
+    ]
 )
 Branches: TypeAlias = Annotated[NDArray[np.void], 1, BRANCH]
 
@@ -73,6 +78,7 @@ class Descents(NamedTuple):
 
     Playouts that go the same way go together. A *branch* takes a range of them from its parent's node to its own,
     which is NONE if that is not in the tree yet. The first branches stand at the roots, and parents come first.
+    Its `excess` is those of its playouts that do not count.
     A branch `is_last` if its paths end there, and `has_new_bounds` if the bounds of a node below it have changed.
     """
 

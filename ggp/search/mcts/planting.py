@@ -122,5 +122,6 @@ def _params(
         is_contended=options.thread_count(engine) > 1,
         rave=float(settings.rave),
         playouts_a_leaf=settings.playouts_a_leaf,
+        virtual_loss=float(settings.virtual_loss),
         untried_gap=float(settings.untried_gap),
     )

@@ -37,18 +37,31 @@ class Sorter(NamedTuple):
     ordered: Choices
     places: Ints  # [rank]
     is_left_out: Flags  # [move]
+    softens: bool
 
 
-def new_sorter(roles: int, moves: int) -> Sorter:
+def new_sorter(roles: int, moves: int, softens: bool) -> Sorter:
     """Room for a game with so many moves."""
     ordered = Choices(np.zeros(roles, np.int32), np.zeros(moves, np.int32), np.zeros(moves, np.float32))
-    return Sorter(ordered, np.zeros(_RANKS + 1, np.int32), np.zeros(moves, bool))
+    return Sorter(ordered, np.zeros(_RANKS + 1, np.int32), np.zeros(moves, bool), softens)
 
 
 @inlined
 def _rank(prior: float) -> int:
     rank = _RANK_OF_ONE - (int(np.float32(prior).view(np.int32)) >> _RANK_BITS)
     return min(_RANKS - 1, max(0, rank))
+
+
+@inlined
+def _soften(priors: Floats) -> None:
+    """Replace a role's priors by their square roots, and let those add up to 1."""
+    whole = np.float32(0)
+    for number in range(len(priors)):
+        priors[number] = np.sqrt(priors[number])
+        whole += priors[number]
+    factor = np.float32(1) / whole
+    for number in range(len(priors)):
+        priors[number] *= factor
 
 
 @inlined
@@ -97,6 +110,8 @@ def add_ordered_node(tree: Tree, arena: Arena, sorter: Sorter, ply: int, choices
     for role in range(len(choices.counts)):
         own = slice(given, given + choices.counts[role])
         first = end
+        if sorter.softens:
+            _soften(choices.priors[own])
         end = _sort(sorter, choices.moves[own], choices.priors[own], first)
         end = _set_the_rest_aside(ordered, first, end) if role == splitting else end
         ordered.counts[role] = end - first

@@ -20,7 +20,7 @@ from ggp.runtime.limit import Limit
 from ggp.runtime.memory import paged_zeros
 from ggp.search.mcts.backup import back_up
 from ggp.search.mcts.best_line import BestLine
-from ggp.search.mcts.descent import descend, retract
+from ggp.search.mcts.descent import descend, drop_collisions, retract
 from ggp.search.mcts.expansion import Hints, add_leaves
 from ggp.search.mcts.judging import LeafJudge
 from ggp.search.mcts.mast import MoveValues
@@ -36,7 +36,7 @@ _FIRST_PATH_PLIES = 255
 _MAX_LEAF_MOVES = 8191
 
 _ROUNDS_BEFORE_A_WIDER_BATCH = 64
-_GUIDED_ROUNDS_BEFORE_A_WIDER_BATCH = 16
+_GUIDED_ROUNDS_BEFORE_A_WIDER_BATCH = 32
 _SLOW_GROWTH_FROM = 0.25  # Once this share of the memory is in use, leaves need more visits to join the tree.
 _SLOW_GROWTH_DOUBLINGS = 12  # How often those visits would double while all of the memory fills.
 _NOTHING = np.zeros(0, np.float32)
@@ -98,7 +98,7 @@ class TreeWorker:
         self.batch.greed[0] = round(8 * settings.mast)
         self.descents = new_descents(self.batch, rng.getrandbits(64))
         self.matrix = new_matrix(len(engine.roles))
-        self.sorter = new_sorter(len(engine.roles), moves if settings.puct else 0)
+        self.sorter = new_sorter(len(engine.roles), moves if settings.puct else 0, settings.softens_priors)
         self._evaluator = evaluator.for_another_thread() if evaluator else None
         self._judge = None
         if self._evaluator and settings.puct:
@@ -157,6 +157,8 @@ class TreeWorker:
             params = params._replace(expand_after=params.expand_after * 2 ** (_SLOW_GROWTH_DOUBLINGS * excess))
         hints = Hints(shared.move_means, self._judge.priors if self._judge else _NOTHING, self.sorter)
         add_leaves(shared.tree, params, self.batch, self.descents, hints)
+        if self._judge and not shared.settings.playout_share:
+            drop_collisions(shared.tree, params, self.descents)
         back_up(shared.tree, params, shared.tally, self.batch, self.descents, self.matrix)
         if shared.best_line:
             shared.best_line.consider(shared.engine, self.batch, self._width)

@@ -30,7 +30,7 @@ from ggp.search.options import TreeOptions
 _LEAST_JUDGED_LEAVES = 16
 _GATES_A_JUDGED_LEAF = 1000
 _TIMES_WIDER_WITH_PLAYOUTS = 2
-_MOST_FILLS = 4
+_MOST_WIDENING = 8
 
 
 class MoveStatistics(NamedTuple):
@@ -293,11 +293,13 @@ class TreeSearch(Search[Facts]):
 def _widths(engine: Engine, options: TreeOptions, settings: TreeSettings) -> tuple[int, int]:
     """The least and the most playouts of a batch.
 
-    A leaf that is judged takes longer than its lane does, so such batches start narrow, unless a ply is very costly.
+    A leaf that is judged takes longer than its lane does, and PUCT suffers much from wide batches. So those
+    stay narrow, unless a ply is very costly.
     """
     least = options.batch_size(engine)
     if not settings.puct or options.batch:
         return least, options.widest_batch(engine)
     leaves = max(_LEAST_JUDGED_LEAVES, engine.ply_cost // _GATES_A_JUDGED_LEAF) * settings.playouts_a_leaf
-    least = min(least, leaves * (_TIMES_WIDER_WITH_PLAYOUTS if settings.playout_share else 1))
-    return least, engine.search_batch * min(settings.playouts_a_leaf, _MOST_FILLS)
+    if settings.playout_share:
+        return min(least, _TIMES_WIDER_WITH_PLAYOUTS * leaves), _TIMES_WIDER_WITH_PLAYOUTS * engine.search_batch
+    return min(least, leaves, engine.search_batch), min(_MOST_WIDENING * leaves, engine.search_batch)

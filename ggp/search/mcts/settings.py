@@ -22,6 +22,10 @@ class TreeSettings:
     rave: int = 0
     puct: bool = False
     """Explore by the evaluator's priors, as AlphaZero does, in place of UCB."""
+    softens_priors: bool = False
+    """Go by their square roots. A policy is taught by short searches, and is too sure of itself for a long one."""
+    virtual_loss: float = 0
+    """With priors, by how many points a playout that is still running counts below the mean of its move."""
     untried_gap: float = 0
     """With priors, how much less than its node an untried move is taken to be worth, as a share of the exploration."""
     mixed: bool = False

@@ -40,10 +40,8 @@ class GameProfile(NamedTuple):
     """The usual number of moves to choose from in the opening."""
     mean_width: float
     """The mean number of moves of the role that has the most."""
-    openings: States
-    """States a few moves in, where play goes on."""
     middles: States
-    """Such states from anywhere along the games."""
+    """States from anywhere along the games, in which play goes on."""
     endings: States
     """States in which games have ended. A serial engine gives none."""
 
@@ -82,7 +80,6 @@ def profile_of(engine: Engine, seed: int, limit: Limit = UNLIMITED) -> GameProfi
         is_simultaneous=bool(several_choose(counts[:, seats]).any()),
         opening_width=float(np.median(counts[: len(openings), seats].max(axis=1, initial=0))),
         mean_width=float(counts[len(openings) :].max(axis=1).mean()),
-        openings=openings,
         middles=middles,
         endings=games.end_states[:_MOST_STATES] if engine.vocabulary else middles[:0],
     )

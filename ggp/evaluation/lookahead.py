@@ -40,7 +40,7 @@ class Lookahead(Evaluator):
         is_best = is_alone & (worths == best[owners])[tried]
         values[parents[is_best]] = theirs[is_best]
         logits = np.maximum((worths - best[owners]) / _POINTS_A_LOGIT, _LOWEST_LOGIT)
-        return Judgement(values, legal.normalised(np.exp(logits)))
+        return Judgement(values, legal.normalised(np.exp(logits, dtype=float).astype(np.float32)))
 
     def for_another_thread(self) -> Self:
         return type(self)(self._inner.for_another_thread())

@@ -49,7 +49,7 @@ class Actor:
         """Play on until so many samples are ready, or the time is up. Each move is searched with so many leaves."""
         lessons: list[Lesson] = []
         while len(lessons) * len(self._states) < samples:
-            outcome = self.forest.search(self._states, leaves, limit, _NOISE)
+            outcome = self.forest.search(self._states, leaves, limit, _NOISE, stop=limit)
             if limit.is_up:
                 break
             self._make_moves(outcome)

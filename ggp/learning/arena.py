@@ -29,7 +29,7 @@ class ForestContestant:
     def choose(self, states: WordTable, limit: Limit) -> IntTable:
         """The joint move that it would make in each state."""
         for_this_move = Limit.of(self._move_seconds * len(states)).or_when(lambda: limit.is_up)
-        return self._forest.search(states, self._leaves, for_this_move).best
+        return self._forest.search(states, self._leaves, for_this_move, stop=limit).best
 
 
 def level_openings(engine: Engine, profile: GameProfile, count: int, rng: random.Random) -> WordTable:

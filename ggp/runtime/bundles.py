@@ -1,6 +1,7 @@
 """A vector of 32 floats for kernels, with `+ - * /` on each of them. Such a *bundle* is one row of a table.
 
-LLVM lowers it to what the processor has: two AVX-512 registers, four of AVX2, or eight of NEON.
+LLVM lowers it to what the processor has: two AVX-512 registers, four of AVX2, or eight of NEON. No
+operation is fused or reordered, so the results are the same on all of them, and so is seeded training.
 """
 
 import operator
@@ -17,7 +18,7 @@ from ggp.runtime.intrinsics import broadcast
 
 _FLOAT = ir.FloatType()
 _FLOATS = ir.VectorType(_FLOAT, BUNDLE)
-_FAST = ("fast",)
+_PLACE = ir.IntType(32)
 
 
 class Bundle(Protocol):
@@ -96,9 +97,11 @@ def _maximum(typing_context: Any, one: Any, other: Any) -> Any:
 
 def _total(typing_context: Any, bundle: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.FunctionType(_FLOAT, [_FLOAT, _FLOATS])
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{BUNDLE}f32")
-        return builder.call(function, [_FLOAT(0), args[0]], fastmath=_FAST)
+        sums = args[0]
+        while (half := sums.type.count // 2) > 0:
+            halves = (ir.VectorType(_PLACE, half)(list(range(first, first + half))) for first in (0, half))
+            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, places) for places in halves))
+        return builder.extract_element(sums, _PLACE(0))
 
     return types.float32(_bundle), emit
 
@@ -127,7 +130,7 @@ else:
 
 def _define_operator(instruction: str, *functions: Callable[..., Any]) -> None:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return getattr(builder, instruction)(*args, flags=("contract",))
+        return getattr(builder, instruction)(*args)
 
     def result_type(left: Any, right: Any) -> Any:
         return _bundle if left == right == _bundle else None

@@ -36,10 +36,10 @@ _MOST_CACHE_BYTES = 100 << 20
 _dispatchers: dict[object, Any] = {}  # The dispatcher of each frequent kernel, which owns its machine code.
 
 
-def helper(function: Function, *, inline: bool = False, fastmath: bool = False) -> Function:
+def helper(function: Function, *, inline: bool = False) -> Function:
     """A function for kernels to call. It is compiled with the first of them."""
     with _configured("DISABLE_JIT", False):
-        options = {"no_cpython_wrapper": True, "forceinline": inline, "fastmath": fastmath}
+        options = {"no_cpython_wrapper": True, "forceinline": inline}
         dispatcher = numba.njit(**_OPTIONS, **options, pipeline_class=HelperCompiler)(function)
     resolve_call = dispatcher.get_call_template
 
@@ -57,11 +57,6 @@ def helper(function: Function, *, inline: bool = False, fastmath: bool = False) 
 def inlined(function: Function) -> Function:
     """A helper for inner loops, which is copied into its callers."""
     return helper(function, inline=True)
-
-
-def vectorised(function: Function) -> Function:
-    """An inlined helper whose sums of floats may be added in any order, and so several at once."""
-    return helper(function, inline=True, fastmath=True)
 
 
 def kernel(function: Function, *, vectorise: bool = False) -> Function:

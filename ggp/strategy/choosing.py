@@ -158,7 +158,9 @@ def _may_use_a_network(study: "Study", methods: Sequence[Method], limit: Limit) 
     if set(methods) == {PLAYOUTS} or not _fits_a_network(study):
         return False
     is_required = PLAYOUTS not in methods
-    has_time = options.is_clocked and limit.seconds >= THRESHOLDS.least_seconds_to_learn
+    assert study.engine.vocabulary
+    seconds_to_design = len(study.engine.vocabulary.moves) / THRESHOLDS.moves_designed_a_second
+    has_time = options.is_clocked and limit.seconds >= THRESHOLDS.least_seconds_to_learn + seconds_to_design
     return study.find_model(is_required) or is_required or _given(options.learn, lambda: has_time)
 
 

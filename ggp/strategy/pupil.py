@@ -55,18 +55,19 @@ class Pupil:
 
     @property
     def teacher(self) -> Method:
+        """The method by which it plays itself."""
         return self._coach.teacher
 
     def train(self, limit: Limit) -> None:
         """Play against itself until the time is up, or it has seen as many states as the budget allows."""
-        most_samples = (
-            min(_SAMPLES_AN_ITERATION * limit.iterations, _MOST_SAMPLES) if limit.iterations < math.inf else math.inf
-        )
+        is_on_a_budget = limit.iterations < math.inf
+        most_samples = min(_SAMPLES_AN_ITERATION * limit.iterations, _MOST_SAMPLES) if is_on_a_budget else math.inf
         self._coach.begin(self._threads, limit.with_iterations(most_samples))
         while not limit.is_up and self._coach.knowledge.samples < most_samples:
             self._coach.run_round(limit)
 
     def find_replies(self) -> None:
+        """Take the replies from the latest samples, if the game suits that."""
         self._coach.find_replies()
 
     def hold_trials(self, methods: Collection[Method], limit: Limit) -> None:
@@ -82,5 +83,6 @@ class Pupil:
         return self.teacher if self.teacher in methods else next(iter(methods))
 
     def strategy_for(self, method: Method) -> Strategy:
+        """The strategy for a method. The replies are built if it needs them."""
         has_replies = method == REPLIES or (method == BLEND and replies_pay(self.trials))
         return strategy_for(method, self._plan.strategy, has_replies and self._coach.build_replies())

@@ -46,6 +46,8 @@ class Thresholds:
 
     # Learning by self-play.
     least_seconds_to_learn: float = 2.0
+    moves_designed_a_second: int = 5000
+    """A game with many moves needs longer, since nothing can stop the design of its network."""
     seconds_to_tune_playouts: float = 1.2
     """What the playouts get before learning begins, unless a tenth of the time is more, or half of it less."""
     training_share: float = 0.84

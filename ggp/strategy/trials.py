@@ -75,15 +75,13 @@ class Trials:
             leads = play_pairs(self._engine, *contestants, openings, rng, limit)
             if not len(leads):
                 break
-            trial = trial._replace(
-                points=trial.points + float((1 + np.sign(leads)).sum()) / 2, pairs=trial.pairs + len(leads)
-            )
+            points = float((1 + np.sign(leads)).sum()) / 2
+            trial = trial._replace(points=trial.points + points, pairs=trial.pairs + len(leads))
             batch_seconds = before - limit.seconds if limit.is_timed else 0
         return trial
 
     def _contestant(self, method: Method, move_seconds: float) -> ForestContestant:
         strategy = strategy_for(method, self._plan.strategy, self._has_replies)
-        forest = Forest(
-            self._engine, self._options, self._rng.getrandbits(63), tree_parts(self._plan._replace(strategy=strategy))
-        )
+        parts = tree_parts(self._plan._replace(strategy=strategy))
+        forest = Forest(self._engine, self._options, self._rng.getrandbits(63), parts)
         return ForestContestant(forest, move_seconds=move_seconds)

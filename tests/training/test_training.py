@@ -1,3 +1,4 @@
+import random
 import signal
 import zipfile
 from argparse import Namespace
@@ -13,7 +14,7 @@ from ggp.core.profile import profile_of
 from ggp.evaluation.models.files import read_model
 from ggp.evaluation.playouts import PlayoutEvaluator
 from ggp.learning import arena
-from ggp.learning.arena import ForestContestant, score_against
+from ggp.learning.arena import ForestContestant, level_openings, score_against
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.mcts.forest import Forest
 from ggp.search.mcts.planting import TreeParts
@@ -135,7 +136,7 @@ def test_a_network_that_loses_does_not_replace_the_best(models, monkeypatch):
 def test_scores_are_level_between_equals_and_high_against_random():
     engine = engine_of(ggp.load("connect_four"))
     rng = np.random.default_rng(1)
-    openings = profile_of(engine, 1).openings[:100]
+    openings = level_openings(engine, profile_of(engine, 1), 100, random.Random(1))
     one, other = (with_playouts(engine, seed) for seed in (1, 2))
     assert score_against(engine, one, other, openings, rng, UNLIMITED) == pytest.approx(50, abs=10)
     assert score_against(engine, one, None, openings, rng, UNLIMITED) > 90

@@ -12,7 +12,7 @@ from ggp.evaluation.network.sharing import Entry
 from ggp.runtime.arrays import Floats, FloatTable, Ints, IntTable
 from ggp.runtime.bundles import load, splat, total
 from ggp.runtime.intrinsics import index
-from ggp.runtime.jit import inlined, vectorised
+from ggp.runtime.jit import inlined
 
 # The columns of `MoveRows.entries`.
 _ROW, _CELL, _BY_CELL = range(3)
@@ -74,15 +74,16 @@ def blame_signals(signals: MoveRows, scene: Scene, moves: Ints, errors: FloatTab
             blame(gradient, row, load(errors, cell))
 
 
-@vectorised
+@inlined
 def _softmax(logits: Floats, highest: float) -> None:
     """Turn logits into chances. (1 + x / 256) ^ 256 stands in for the exponential, which would take one at a time."""
-    whole = np.float32(0)
     for move in range(len(logits)):
         power = np.float32(1) + max(logits[move] - np.float32(highest), _LOWEST_LOGIT) * np.float32(1 / 256)
         for _ in range(8):
             power *= power
         logits[move] = power
+    whole = np.float32(0)
+    for power in logits:
         whole += power
     for move in range(len(logits)):
         logits[move] /= whole

@@ -80,16 +80,6 @@ class Endings:
                     wins[winner, self.players] = np.column_stack([won.min(axis=0), won.max(axis=0)])
         return wins
 
-    @property
-    def are_wins_outright(self) -> bool:
-        """Whether a player's highest goal leaves all the others their lowest."""
-        return all(
-            self.wins[winner, other, 1] == self.ranges[other, 0]
-            for winner in self.players
-            for other in self.players
-            if other != winner
-        )
-
     def narrow(self, bounds: DoubleTable) -> DoubleTable:
         """The bounds `[role, low or high]` on expected goals that follow from these."""
         bounds = bounds.clip(self.ranges[:, :1], self.ranges[:, 1:])

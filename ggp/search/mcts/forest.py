@@ -61,10 +61,13 @@ class Forest:
         self._worker = new_worker(self._shared, parts, (1, _WIDEST_BATCH), random.Random(seed))
         self._stepper = engine.stepper()
 
-    def search(self, states: States, leaves: float, limit: Limit = UNLIMITED, noise: float = 0) -> Outcome:
+    def search(
+        self, states: States, leaves: float, limit: Limit = UNLIMITED, noise: float = 0, stop: Limit = UNLIMITED
+    ) -> Outcome:
         """Search states in which play goes on, until each has had so many leaves or the time is up.
 
-        There is always one round. With `noise`, the roots also try moves that their priors speak against.
+        There is always one round, unless `stop` is up, which ends even a playout. With `noise`, the roots also try
+        moves that their priors speak against.
         """
         shared = self._shared
         worker = self._worker
@@ -82,7 +85,9 @@ class Forest:
         done = 0
         while not done or (done < leaves * together and not limit.is_up):
             worker.descend_with(at_once * len(states))
-            worker.play(UNLIMITED)
+            if not worker.play(stop):
+                worker.retract()
+                break
             worker.back_up()
             done += at_once
         return self._outcome(legal, judgement.values, judgement.priors if noise else judgement.priors[:0])
@@ -114,8 +119,9 @@ class Forest:
     def _noisy(self, priors: Floats, legal: LegalMoves, noise: float) -> Floats:
         if not (noise and len(priors)):
             return priors
-        weights = priors**_FLATTENING * np.exp(noise * self._rng.standard_normal(len(priors), np.float32))
-        return legal.normalised(weights)
+        # In doubles, whose last bits may differ from one processor to another without changing the floats.
+        weights = np.exp(_FLATTENING * np.log(priors, dtype=float) + noise * self._rng.standard_normal(len(priors)))
+        return legal.normalised(weights.astype(np.float32))
 
     def _outcome(self, legal: LegalMoves, values: FloatTable, priors: Floats) -> Outcome:
         """A root that had no room in the tree keeps its first values and priors, and gets a random move."""

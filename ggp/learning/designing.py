@@ -5,9 +5,11 @@ from collections import Counter
 import numpy as np
 
 from ggp.core.engine import Engine
+from ggp.core.game import Game, engine_of
 from ggp.core.profile import GameProfile
 from ggp.evaluation.network.design import Design, Knowledge
 from ggp.evaluation.network.patterns import find_patterns
+from ggp.geometry.deriving import geometry_of
 from ggp.geometry.geometry import Geometry
 from ggp.geometry.shapes import flatten
 from ggp.runtime.arrays import BUNDLE
@@ -15,6 +17,23 @@ from ggp.runtime.arrays import BUNDLE
 _UNITS_WITHOUT_CELLS = 2 * BUNDLE
 _LEAK = 0.2
 _MOST_FACTS_OF_A_SHAPE = 1000
+_MOST_MOVES = 60_000
+# A model with these stays well within the limits of its file.
+_MOST_NUMBERS_OF_MOVES = 500_000
+_MOST_ROWS = 500_000
+
+
+def may_have_a_policy(engine: Engine) -> bool:
+    """Whether a game has few enough moves. With more, merely listing them for a network would take many seconds."""
+    assert engine.vocabulary
+    return len(engine.vocabulary.moves) <= _MOST_MOVES
+
+
+def knowledge_for(game: Game, profile: GameProfile, rng: np.random.Generator) -> Knowledge:
+    """A new network for a game, with its geometry if it has one that a model's file can hold."""
+    engine = engine_of(game)
+    geometry = geometry_of(game) if may_have_a_policy(engine) else None
+    return new_knowledge(engine, geometry if geometry and _fits_a_file(geometry) else None, profile, rng)
 
 
 def new_knowledge(
@@ -30,8 +49,21 @@ def new_knowledge(
     sees_the_board = geometry is not None and _sees_all(geometry)
     facts = _beside_the_board(vocabulary.facts, geometry) if geometry and sees_the_board else vocabulary.facts
     patterns = [] if sees_the_board else find_patterns(engine.propnet, facts, profile.states)
-    design = Design(tuple(map(str, engine.roles)), tuple(facts), tuple(patterns), moves, geometry, _LEAK)
+    design = Design(
+        tuple(map(str, engine.roles)),
+        tuple(facts),
+        tuple(patterns),
+        moves if may_have_a_policy(engine) else (),
+        geometry,
+        _LEAK,
+    )
     return Knowledge(design, design.new_weights(BUNDLE if sees_the_board else _UNITS_WITHOUT_CELLS, rng))
+
+
+def _fits_a_file(geometry: Geometry) -> bool:
+    board = geometry.board
+    numbers = sum(2 + len(own) for touch in board.touches.values() for own in (touch.places, *touch.places))
+    return numbers <= _MOST_NUMBERS_OF_MOVES and sum(table.rows(board) for table in geometry.tables) <= _MOST_ROWS
 
 
 def _sees_all(geometry: Geometry) -> bool:

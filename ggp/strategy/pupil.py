@@ -12,8 +12,7 @@ from ggp.evaluation.lookahead import Lookahead
 from ggp.evaluation.models.folder import Found
 from ggp.evaluation.models.methods import BLEND, REPLIES, Method, Trial
 from ggp.evaluation.network.evaluator import NetworkEvaluator
-from ggp.geometry.deriving import geometry_of
-from ggp.learning.designing import new_knowledge
+from ggp.learning.designing import knowledge_for
 from ggp.runtime.limit import Limit
 from ggp.search.options import TreeOptions
 from ggp.strategy.coach import Coach
@@ -39,7 +38,7 @@ class Pupil:
         self._rng = rng
         self._threads = plan.options.thread_count(engine)
         weights_rng = np.random.default_rng(rng.getrandbits(63))
-        knowledge = found.model.for_play if found else new_knowledge(engine, geometry_of(game), profile, weights_rng)
+        knowledge = found.model.for_play if found else knowledge_for(game, profile, weights_rng)
         self._coach = Coach(game, plan, profile, knowledge, found.names if found else {}, rng.getrandbits(63))
         self._coach.reply_rules = found.model.replies if found else []
         self.trials: list[Trial] = found.model.trials if found else []

@@ -76,7 +76,8 @@ def train(
     game = _on_circuit(game)
     folder = Path(models).expanduser()
     load_kernels("ggp.training.run")
-    from ggp.training.run import TrainingRun, fresh_knowledge  # Not at the top: these need numba.
+    from ggp.learning.designing import knowledge_for
+    from ggp.training.run import TrainingRun  # Not at the top: these need numba.
     from ggp.training.sample_file import SampleFile
 
     began = time.monotonic()
@@ -92,7 +93,7 @@ def train(
     with _one_trainer(path), sample_file or contextlib.nullcontext():
         found = find_model(folder, sheet) if path.exists() else None
         rng = np.random.default_rng(None if seed is None else [seed, found.model.latest.samples if found else 0])
-        found = found or Found(path, Model(identity_of(sheet, game.name), fresh_knowledge(game, profile, rng)), {})
+        found = found or Found(path, Model(identity_of(sheet, game.name), knowledge_for(game, profile, rng)), {})
         threads = threads or (1 if games else usable_cores())
         seconds = seconds or (math.inf if games else DEFAULT_SECONDS)
         run = TrainingRun(game, found, profile, rng, threads, on_checkpoint, began, seconds, sample_file)

@@ -16,8 +16,7 @@ from ggp.evaluation.models.folder import Found
 from ggp.evaluation.models.methods import BLEND, LEARNT, METHODS, Trial
 from ggp.evaluation.network.design import Knowledge
 from ggp.evaluation.network.evaluator import NetworkEvaluator
-from ggp.geometry.deriving import geometry_of
-from ggp.learning.designing import new_knowledge
+from ggp.learning.designing import knowledge_for, may_have_a_policy
 from ggp.learning.trainer import evaluator_for
 from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
@@ -51,11 +50,6 @@ _SCORE_TO_KEEP = 45  # A network that has learnt more is mostly better, so it ta
 _TRUSTED_GROWTH = 1.25  # A network with so many times the games is kept even if there was no time for a match.
 
 
-def fresh_knowledge(game: Game, profile: GameProfile, rng: np.random.Generator) -> Knowledge:
-    """A network for a game, which knows nothing yet."""
-    return new_knowledge(engine_of(game), geometry_of(game), profile, rng)
-
-
 class TrainingRun:
     """Trains a model in place, and keeps its file up to date."""
 
@@ -85,7 +79,7 @@ class TrainingRun:
         self._saved = time.monotonic()
         self._seconds = seconds
         self._plan = self._plan_with_playouts()
-        if not self._model.latest.design.moves:
+        if not self._model.latest.design.moves and may_have_a_policy(self._engine):
             self._retire_the_network(rng)
         self._coach = Coach(game, self._plan, profile, self._model.latest, self._names, self._rng.getrandbits(63))
         self._coach.reply_rules = self._model.replies
@@ -114,7 +108,7 @@ class TrainingRun:
         """Start a network with a policy in place of one without. The old one teaches it, and plays till beaten."""
         model = self._model
         model.best = model.best or model.latest
-        fresh = fresh_knowledge(self._game, self._profile, rng)
+        fresh = knowledge_for(self._game, self._profile, rng)
         model.latest = dataclasses.replace(
             model.latest, design=fresh.design.renamed(self._names), weights=fresh.weights, samples=0
         )
@@ -122,7 +116,7 @@ class TrainingRun:
     def _elder(self) -> Evaluator | None:
         """The retired network, while it still plays. An earlier run may have ended before it could teach."""
         best = self._model.best
-        return self._evaluator_of(best) if best and not best.design.moves else None
+        return self._evaluator_of(best) if best and best.design != self._model.latest.design else None
 
     def _train(self, games: float) -> None:
         seconds = self._seconds

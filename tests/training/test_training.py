@@ -13,7 +13,7 @@ from ggp.core.game import engine_of
 from ggp.core.profile import profile_of
 from ggp.evaluation.models.files import read_model
 from ggp.evaluation.playouts import PlayoutEvaluator
-from ggp.learning import arena
+from ggp.learning import arena, designing
 from ggp.learning.arena import ForestContestant, level_openings, score_against
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.mcts.forest import Forest
@@ -202,3 +202,21 @@ def test_an_interruption_before_any_training_claims_no_saving(tmp_path, monkeypa
     with pytest.raises(KeyboardInterrupt) as interruption:
         train_game(arguments)
     assert not str(interruption.value)
+
+
+def test_a_game_with_too_many_moves_for_a_policy_gets_a_model_that_opens_and_learns_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(designing, "_MOST_MOVES", 10)
+    game = ggp.load("tic_tac_toe")
+    first = read_model(ggp.train(game, tmp_path, games=300, seed=1).model).latest
+    second = read_model(ggp.train(game, tmp_path, games=300, seed=1).model).latest
+    assert not first.design.moves and not first.design.geometry
+    assert second.design == first.design and second.samples > first.samples
+    state = after(game, "(mark 1 1)", "(mark 2 1)", "(mark 1 2)", "(mark 2 2)")
+    policy = ggp.load_model(game, tmp_path).policy(state, game.roles[0])
+    assert max(policy, key=policy.get) == "(mark 1 3)"
+
+
+def test_a_geometry_that_a_file_could_not_hold_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(designing, "_MOST_NUMBERS_OF_MOVES", 10)
+    design = read_model(ggp.train("tic_tac_toe", tmp_path, games=10, seed=1).model).latest.design
+    assert design.moves and not design.geometry

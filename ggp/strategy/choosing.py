@@ -125,6 +125,8 @@ def _for_open_state(study: "Study", methods: Sequence[Method], limit: Limit) -> 
     """Tree search with playouts that suit the game, unless the game can be solved or a network does better."""
     needs_network = PLAYOUTS not in methods and _fits_a_network(study)
     may_use_network = _may_use_a_network(study, methods, limit)
+    if may_use_network:
+        study.prove(limit if study.model else limit.at_most(THRESHOLDS.seconds_to_prove_before_learning))
     strategy = choose_playouts(study, _time_for_playouts(limit) if may_use_network else limit)
     if not needs_network and strategy.tree.solver and study.solve_if_cyclic(limit):
         return Strategy(Algorithm.EXACT, reasons=("the game is small, and a tree would follow its cycles for ever",))

@@ -48,6 +48,8 @@ class Thresholds:
     least_seconds_to_learn: float = 2.0
     moves_designed_a_second: int = 5000
     """A game with many moves needs longer, since nothing can stop the design of its network."""
+    seconds_to_prove_before_learning: float = 3.0
+    """The proofs take their share of this first, since only in a proven duel may the tree leave blunders out."""
     seconds_to_tune_playouts: float = 1.2
     """What the playouts get before learning begins, unless a tenth of the time is more, or half of it less."""
     training_share: float = 0.84

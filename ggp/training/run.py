@@ -31,6 +31,7 @@ from ggp.training.examiner import Examiner
 from ggp.training.sample_file import SampleFile
 
 _SAVE_SECONDS = 2.0
+_PROVING_SHARE = 0.25  # The study takes a share of this in turn.
 _STUDY_SHARE = 0.15
 _MOST_STUDY_SECONDS = 2.5
 # The time that is kept at the end for the last matches between networks.
@@ -101,6 +102,7 @@ class TrainingRun:
         options = AutoOptions(threads=1, iterations=None if is_timed else 1)
         study = Study(options, Root(self._game, 0, self._engine.initial, 0, self._rng.getrandbits(63)))
         study.profile = self._profile
+        study.prove(Limit.of(self._seconds).share(_PROVING_SHARE))
         limit = Limit.of(self._seconds, options.iterations).share(_STUDY_SHARE).at_most(_MOST_STUDY_SECONDS)
         return Plan(choose_playouts(study, limit), options, study.findings)
 

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from ggp.core.propnet import FEEDBACK, Propnet
+import numpy as np
+
+from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.runtime.arrays import Ints
 
+_LEAST_FACTS = 3
 _MOST_TERMS = 1500
 _MOST_WORK = 2_000_000  # Terms handled, in about a tenth of a second.
 _MOST_GATES = 25_000
@@ -48,3 +51,10 @@ def conjunctions(propnet: Propnet, outputs: Ints, atoms: Mapping[int, Conjunctio
         if work > _MOST_WORK:
             return set()
     return found.union(*(terms[wire] for wire in outputs.tolist()))
+
+
+def facts_tested_together(propnet: Propnet, most: int) -> list[tuple[int, ...]]:
+    """The sets of up to so many facts that are tested together to end a game or to score it, in a fixed order."""
+    atoms = {2 * (FIRST_FACT + fact): frozenset([fact]) for fact in range(len(propnet.next))}
+    tested = conjunctions(propnet, np.concatenate([propnet.terminal, propnet.goals]), atoms, most)
+    return sorted(tuple(sorted(own)) for own in tested if len(own) >= _LEAST_FACTS)

@@ -110,11 +110,8 @@ def _tested_together(engine: Engine, places: Places, outputs: Ints) -> set[Conju
 def _are_moves_telling(board: Board, games: SampleGames) -> bool:
     """Whether moves name cells, and are not simply one for each empty cell."""
     assert games.engine.vocabulary
-    facts = enumerate(games.engine.vocabulary.facts)
-    things = {number: board.things[fact] for number, fact in facts if fact in board.things}
-    empty = board.cells - occupancy(things, board.cells, board.kinds, games.before)[:, :, : board.contents].sum(
-        axis=(1, 2)
-    )
+    lying = occupancy(board.things_among(games.engine.vocabulary.facts), board.cells, board.kinds, games.before)
+    empty = board.cells - lying[:, :, : board.contents].sum(axis=(1, 2))
     fills_cells = (games.legal.counts.max(axis=1) == empty)[games.movers != NOBODY]
     names_cells = any(touch.cells for touch in board.touches.values())
     return names_cells and int(fills_cells.sum()) <= _NEARLY_ALWAYS * len(fills_cells)

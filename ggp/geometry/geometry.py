@@ -1,7 +1,7 @@
 """`Geometry`: a game's cells, and the tuples of cells that share a table. It is plain data, which a model keeps."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -59,6 +59,10 @@ class Board:
     @property
     def contents(self) -> int:
         return len(self.sides)
+
+    def things_among(self, facts: Iterable[str]) -> dict[int, Thing]:
+        """For each of some facts that lies on the board, its number among them and what it puts there."""
+        return {number: self.things[fact] for number, fact in enumerate(facts) if fact in self.things}
 
 
 class Table(NamedTuple):

@@ -137,9 +137,7 @@ class _MoveImages:
 def _images_of_kinds(board: Board, games: SampleGames, cells: Cells, replayed: Replay) -> tuple[int, ...]:
     """For each kind, the one that most often lay on the image of its cell. Contents stay contents."""
     assert games.engine.vocabulary
-    things = {
-        number: board.things[fact] for number, fact in enumerate(games.engine.vocabulary.facts) if fact in board.things
-    }
+    things = board.things_among(games.engine.vocabulary.facts)
     ours = occupancy(things, board.cells, board.kinds, replayed.ours)
     theirs = occupancy(things, board.cells, board.kinds, replayed.theirs)
     states, places, kinds = np.unravel_index(np.flatnonzero(ours), ours.shape)

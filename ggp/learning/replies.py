@@ -42,7 +42,7 @@ class ReplyFinder:
         self._board = board
         self._first_role = first_role
         self._views = [Mirror(tuple(range(board.cells)), tuple(range(board.kinds))), geometry.mirror]
-        self._things = {number: board.things[fact] for number, fact in enumerate(facts) if fact in board.things}
+        self._things = board.things_among(facts)
         cells = (board.touches[move].cells if move in board.touches else () for move in moves)
         self._places = np.array([own[-1] if own else NOWHERE for own in cells], np.int32)
         self._near = _cells_near(geometry)

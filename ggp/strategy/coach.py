@@ -44,7 +44,6 @@ class Coach:
         self.knowledge = knowledge
         self.teacher: Method = BLEND if _needs_playouts(plan, profile, knowledge) else LEARNT
         self.reply_rules: list[ReplyRule] = []
-        self._game = game
         self._engine = engine_of(game)
         self._plan = plan
         self._profile = profile

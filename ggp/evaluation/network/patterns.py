@@ -8,23 +8,17 @@ import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
-from ggp.core.propnet import FIRST_FACT, Propnet
+from ggp.core.propnet import Propnet
 from ggp.core.terms import parts_of
 from ggp.evaluation.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Pattern
-from ggp.geometry.conjunctions import conjunctions
+from ggp.geometry.conjunctions import facts_tested_together
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.bits import pack_flags, unpack_flags
-
-_LEAST_FACTS = 3
 
 
 def find_patterns(propnet: Propnet, facts: Sequence[str], sample: WordTable) -> list[Pattern]:
     """The patterns behind `terminal` and `goal`. `sample` has states from random games."""
-    atoms = {2 * (FIRST_FACT + fact): frozenset([fact]) for fact in range(len(facts))}
-    tested = conjunctions(propnet, np.concatenate([propnet.terminal, propnet.goals]), atoms, MOST_FACTS_IN_A_PATTERN)
-    found = sorted(tuple(sorted(own)) for own in tested if len(own) >= _LEAST_FACTS)
+    found = facts_tested_together(propnet, MOST_FACTS_IN_A_PATTERN)
     if len(found) > MOST_PATTERNS:
         return []
     rivals = _rivals({fact: facts[fact] for own in found for fact in own}, sample)

@@ -9,7 +9,7 @@ from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet
 from ggp.core.stepper import spread
 from ggp.core.traits import CHANCE
 from ggp.evaluation.graphs import Graph, guess_isomorphism, refined
-from ggp.geometry.conjunctions import conjunctions
+from ggp.geometry.conjunctions import facts_tested_together
 from ggp.reasoner.proving.symmetries import Renaming, telling_goals
 from ggp.runtime.arrays import Ints, WordTable
 from ggp.runtime.bits import set_bits, words_for
@@ -20,7 +20,7 @@ _GATES_PER_SECOND = 100_000  # The graph is made in one go.
 _MOST_GATES_TIMES_INPUTS = 300_000_000
 _MOST_INPUTS = 8000
 _MOST_EDGES = 300_000
-_PATTERN_SIZES = range(3, 7)
+_LARGEST_PATTERN = 6
 _GUESSES = 12
 _MOST_CHOICES = 12
 _FACT, _MOVE, _ROLE, _CHANCE, _PATTERN, _GOAL = range(6)
@@ -55,7 +55,7 @@ def _dependencies(engine: Engine) -> Graph | None:
     propnet = engine.propnet
     assert propnet and engine.vocabulary
     goals = telling_goals(engine.vocabulary.goals)
-    patterns = _patterns(propnet)
+    patterns = facts_tested_together(propnet, _LARGEST_PATTERN)  # Or the end would depend on all cells alike.
     facts = len(propnet.next)
     inputs = propnet.input_count - FIRST_FACT
     first_goal = inputs + len(engine.roles)
@@ -82,13 +82,6 @@ def _dependencies(engine: Engine) -> Graph | None:
         return None
     starts, ends = map(np.concatenate, zip(*edges, strict=True))
     return Graph(np.array(colours, np.uint64), starts, ends, labels)
-
-
-def _patterns(propnet: Propnet) -> list[list[int]]:
-    """The facts that are tested together to end a game. Otherwise the end would depend on all cells alike."""
-    atoms = {2 * (FIRST_FACT + fact): frozenset([fact]) for fact in range(len(propnet.next))}
-    tested = conjunctions(propnet, np.concatenate([propnet.terminal, propnet.goals]), atoms, max(_PATTERN_SIZES))
-    return sorted(sorted(own) for own in tested if len(own) in _PATTERN_SIZES)
 
 
 def _supports(propnet: Propnet, wires: Ints) -> WordTable:

@@ -14,9 +14,9 @@ from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.mcts.bounds import value_of
 from ggp.search.mcts.params import KernelParams
 from ggp.search.mcts.planting import TreeParts, clear, first_judgement, new_shared, new_worker, plant
-from ggp.search.mcts.proofs import edge_to_play
+from ggp.search.mcts.proofs import edge_to_play, mean_of_edge
 from ggp.search.mcts.selection import overall_variance
-from ggp.search.mcts.tree import NONE, POINT, Tree, move_count
+from ggp.search.mcts.tree import NONE, Tree, move_count
 from ggp.search.options import TreeOptions
 
 _WIDEST_BATCH = 2048
@@ -96,9 +96,8 @@ class Forest:
         """So many that the lanes are full, as long as that leaves some rounds to learn from each other."""
         settings = self._shared.settings
         lanes = 2 * self.engine.search_batch
-        if (
-            settings.puct and not settings.playout_share
-        ):  # The leaves take longer than the lanes, unless a ply is costly.
+        # Leaves that are judged take longer than their lanes, unless a ply is costly.
+        if settings.puct and not settings.playout_share:
             lanes = self.engine.search_batch // (2 if self.engine.ply_cost < _COSTLY_PLY else 1)
         return int(max(1, min(lanes / settings.playouts_a_leaf / roots, leaves / _LEAST_ROUNDS)))
 
@@ -138,7 +137,7 @@ class Forest:
 @inlined
 def _mean(tree: Tree, number: int) -> float:
     edge = tree.edges[number]
-    return float(min(max(edge.total / (POINT * max(1, edge.visits)), edge.low), edge.high))
+    return float(min(max(mean_of_edge(tree, number), edge.low), edge.high))
 
 
 @inlined

@@ -209,7 +209,8 @@ def graft(tree: Tree, params: KernelParams, arena: Arena, chosen: Ints, values: 
 
 
 @inlined
-def _mean(tree: Tree, number: int) -> float:
+def mean_of_edge(tree: Tree, number: int) -> float:
+    """The mean of an edge's own results, or 0 if it has none."""
     return float(tree.edges[number].total / POINT / max(1, tree.edges[number].visits))
 
 
@@ -221,7 +222,7 @@ def _favourite(tree: Tree, first: int, end: int, secured: int, highest: int) -> 
         visits = tree.edges[number].visits
         is_promising = min(tree.edges[number].high, highest) > secured and visits > 0
         if is_promising and (
-            best == NONE or (visits, _mean(tree, number)) >= (tree.edges[best].visits, _mean(tree, best))
+            best == NONE or (visits, mean_of_edge(tree, number)) >= (tree.edges[best].visits, mean_of_edge(tree, best))
         ):
             best = number
     return best
@@ -235,7 +236,7 @@ def _merit(tree: Tree, role: int, number: int) -> tuple[float, int, float]:
     value = value_of(tree, edge.child, role) if is_solved(tree, edge.child) else float(edge.low)
     is_win = edge.low == tree.goal_range[2 * role + 1]
     haste = -distance if is_win else distance if edge.low == tree.goal_range[2 * role] else 0
-    return float(np.rint(1000 * value)), haste, _mean(tree, number)
+    return float(np.rint(1000 * value)), haste, mean_of_edge(tree, number)
 
 
 @inlined
@@ -249,7 +250,9 @@ def edge_to_play(tree: Tree, node: int, role: int) -> int:
     secured = tree.edges[safest].low
     favourite = _favourite(tree, first, end, secured, tree.goal_range[2 * role + 1])
     is_unsecured = secured == tree.goal_range[2 * role]
-    if favourite != NONE and (is_unsecured or _mean(tree, favourite) > secured or tree.edges[favourite].low == secured):
+    if favourite != NONE and (
+        is_unsecured or mean_of_edge(tree, favourite) > secured or tree.edges[favourite].low == secured
+    ):
         return favourite
     for number in range(first, end):
         if tree.edges[number].low == secured and _merit(tree, role, number) > _merit(tree, role, safest):

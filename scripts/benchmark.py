@@ -23,9 +23,9 @@ from pathlib import Path
 
 import psutil
 
-from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.library import find_source
 
 GAMES = [
     *("ticTacToe", "connectFour", "breakthrough", "minichess", "peg", "eightPuzzle"),

@@ -18,9 +18,9 @@ from scipy import stats
 
 from ggp.core.game import JointMove
 from ggp.core.terms import Term
-from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.hosting.spec import Address, parse_player
+from ggp.library import find_source
 from ggp.protocol.client import exchange
 from ggp.protocol.remote import MasterMessages
 

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import ggp
+from ggp.core.source import Source
 from ggp.gdl.parser import parse
 from ggp.gdl.shape import keyword
-from ggp.gdl.source import Source
 from ggp.runtime.storage import write_atomically
 
 

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from ggp.boards.artist import Artist
 from ggp.boards.text import print_scene
+from ggp.core.source import Source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.source import Source
 from ggp.geometry.shapes import name_in
 from ggp.reasoner.game import prover_of
 from ggp.reasoner.loading import on_prover

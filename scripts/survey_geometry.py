@@ -20,11 +20,11 @@ import msgspec
 from survey_boards import read_labels
 
 from ggp.core.game import engine_of
+from ggp.core.source import Source
 from ggp.evaluation.models.checks import check_design
 from ggp.evaluation.network.design import Design
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.source import Source
 from ggp.geometry.deriving import geometry_of
 from ggp.geometry.geometry import Geometry
 from ggp.reasoner.loading import build_limit, on_prover, with_engine

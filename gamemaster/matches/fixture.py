@@ -13,10 +13,10 @@ from gamemaster.matches.seeds import derived_seed, is_built_in
 from ggp import Game, UsageError
 from ggp.core.game import engine_of, traits_of
 from ggp.core.traits import CHANCE, seats_among
-from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.hosting.factories import BuiltInFactory
 from ggp.hosting.spec import Address, Entrant
+from ggp.library import find_source
 from ggp.players.builtin import BuiltIn
 from ggp.players.registry import HUMAN
 from ggp.protocol.messages import MAX_CLOCK_SECONDS, with_opening

@@ -14,9 +14,9 @@ import scipy
 from gamemaster.reports.results import Result
 from ggp import Game, GGPError
 from ggp.core.game import legal_moves
+from ggp.core.source import Source
 from ggp.core.traits import seats_among
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.hosting.match_view import MatchView
 from ggp.reasoner.loading import on_prover
 

@@ -13,8 +13,8 @@ from typing import TypeAlias
 from gamemaster.matches.openings import Opening, OpeningLike, random_opening, read_opening
 from ggp import Game, IllegalMoveError, UsageError
 from ggp.core.game import joint_text
+from ggp.core.source import Source
 from ggp.core.terms import canonical
-from ggp.gdl.source import Source
 from ggp.runtime.storage import as_typed
 from ggp.wording import counted, printable
 

@@ -16,11 +16,11 @@ from ggp.analysis.hints import BUILD_SECONDS
 from ggp.authoring.check import check, static_problems
 from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for
+from ggp.core.source import Problem, Source
 from ggp.core.traits import seats_among
-from ggp.gdl.library import bundled_games, bundled_levels, find_source
 from ggp.gdl.maps import is_map, level_rulesheet
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Problem, Source
+from ggp.library import bundled_games, bundled_levels, find_source
 from ggp.reasoner.loading import build_limit, on_prover, with_engine
 from ggp.runtime.storage import text_of
 from ggp.wording import printable

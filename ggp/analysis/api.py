@@ -10,10 +10,10 @@ from ggp.analysis.review import review
 from ggp.analysis.solution import Analysis, Solution
 from ggp.core.engine import Facts
 from ggp.core.game import Game, State, engine_of, facts_of, own_facts, steps_along, traits_of
+from ggp.core.source import Source
 from ggp.errors import IllegalMoveError, RecordError, UsageError
 from ggp.evaluation.models.folder import Found, required_model
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, is_one_sided, recorded_rules

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ggp.authoring.lint import lint
 from ggp.authoring.playtest import PlaytestSummary, playtest
 from ggp.core.game import Game, engine_of
+from ggp.core.source import TOP, Problem, Source, SourceError, error
 from ggp.errors import LimitError
 from ggp.gdl.brackets import worth_trying
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import TOP, Problem, Source, SourceError, error
 from ggp.reasoner.loading import build_limit, on_prover, with_engine
 from ggp.runtime.limit import Limit
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ggp.authoring.typos import misspelt_variables
 from ggp.core.engine import goal_value
+from ggp.core.source import TOP, Position, Problem, warning
 from ggp.gdl.dependencies import Level
 from ggp.gdl.nodes import Node
 from ggp.gdl.rules import (
@@ -28,7 +29,6 @@ from ggp.gdl.rules import (
 )
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.shape import head_and_body, keyword
-from ggp.gdl.source import TOP, Position, Problem, warning
 from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of, to_text, variables
 from ggp.wording import counted, suggestion
 

@@ -15,9 +15,9 @@ from ggp.core import batch as batches
 from ggp.core.engine import Facts
 from ggp.core.game import Game, engine_of, goal_flaw, joint_text, traits_of
 from ggp.core.profile import several_choose, usual_sum
+from ggp.core.source import Position, Problem
 from ggp.core.traits import CHANCE
 from ggp.gdl.rules import BASE, GOAL, INPUT, LEGAL, TERMINAL, Relation, written_name
-from ggp.gdl.source import Position, Problem
 from ggp.gdl.stops import raise_if_stopped
 from ggp.gdl.terms import Expr, args_of, may_unify, name_of, to_text
 from ggp.reasoner.game import prover_of, rules_of

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ggp.core.source import Problem, warning
 from ggp.gdl.nodes import Node
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Problem, warning
 
 _LEAST_LETTERS = 4
 _MOST_VARIABLES = 200

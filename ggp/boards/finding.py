@@ -10,10 +10,10 @@ from ggp.boards.artist import Artist
 from ggp.boards.hint_report import certain_misses
 from ggp.boards.hints import read_hints
 from ggp.core.game import Game
+from ggp.core.source import Source
 from ggp.core.terms import canonical, split_items
 from ggp.errors import GGPError
-from ggp.gdl.library import bundled_games, bundled_levels
-from ggp.gdl.source import Source
+from ggp.library import bundled_games, bundled_levels
 from ggp.reasoner.game import rules_of
 from ggp.wording import printable
 

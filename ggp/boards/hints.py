@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ggp.boards.scene import FIGURES, STYLES
+from ggp.core.source import Source
 from ggp.core.terms import canonical, split_items
 from ggp.errors import UsageError
-from ggp.gdl.source import Source
 from ggp.geometry.shapes import Flat, flatten
 from ggp.runtime.settings import check_names, convert, decode, worded
 from ggp.wording import printable

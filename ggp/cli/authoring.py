@@ -16,9 +16,9 @@ from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.core.game import Game, JointMove, State, checked_moves, engine_of, facts_of, legal_moves, score, states_along
 from ggp.core.terms import Term
 from ggp.errors import UsageError
-from ggp.gdl.library import find_source
 from ggp.gdl.question import moves_in
 from ggp.gdl.rulesheet import Rulesheet
+from ggp.library import find_source
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import load
 from ggp.records.files import write_file

@@ -13,10 +13,10 @@ from ggp.boards.hint_report import HintFinding, findings
 from ggp.boards.hints import read_hints
 from ggp.cli.shell import AT_FAULT, DONE, Arguments, print_json
 from ggp.core.game import Game
+from ggp.core.source import Problem, Source
 from ggp.core.terms import split_items
 from ggp.errors import GGPError
-from ggp.gdl.library import find_source
-from ggp.gdl.source import Problem, Source
+from ggp.library import find_source
 from ggp.wording import counted, printable
 
 _MOST_PRINTED_MOVES = 200

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ggp.cli import analysing, authoring, checking, measuring, players, solving, training
 from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number, print_json, show_log
-from ggp.gdl.library import bundled_games, bundled_levels
+from ggp.library import bundled_games, bundled_levels
 from ggp.reasoner.loading import ENGINES
 from ggp.runtime.quotas import default_megabytes
 from ggp.search.options import MAX_THREADS

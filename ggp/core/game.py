@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ggp.core.engine import Engine, Facts
 from ggp.core.playouts import random_playouts
+from ggp.core.sight import Sight
 from ggp.core.terms import Term, canonical, sorted_terms, split_items
 from ggp.core.traits import CHANCE, GameTraits
 from ggp.errors import IllegalMoveError, RuleWarning, UsageError
@@ -116,6 +117,10 @@ class Game:
     def query(self, state: State, sentence: str, moves: Sequence[str] | str | None = None) -> tuple[Term, ...]:
         """The instances of a sentence such as `(line ?who)` that hold. Give `moves` for one that depends on `does`."""
         raise UsageError(f"{self.name} is not written in GDL, so it has no sentences to ask about")
+
+    def observe(self, state: State) -> Sight:
+        """The tick, the score, the avatar's resources and the sprites, in a video game that is written in VGDL."""
+        raise UsageError(f"{self.name} is not a video game in VGDL, so it has no sprites to observe: ask for its facts")
 
     def playouts(self, states: Iterable[State] | State, n: int, seed: int | None = None) -> NDArray[np.int32]:
         """The goals of `n` random playouts from each state, as `[state, playout, role]`.

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from ggp.core.source import Problem, warning
 from ggp.gdl.infix import COMPARISONS, DEFINITION, INTERVAL, NAMELESS, TUPLE, InfixFault, Signs, is_connective, sign_of
 from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form, rule_of
@@ -13,7 +14,6 @@ from ggp.gdl.numbers.built_ins import HOLDS, BuiltIn, Calculation, Comparison, U
 from ggp.gdl.numbers.operators import CLINGO, clingo_order, clingo_values, prolog_value, whole_number
 from ggp.gdl.numbers.tables import Tabulation
 from ggp.gdl.shape import head_and_body, keyword
-from ggp.gdl.source import Problem, warning
 from ggp.gdl.stops import with_stops
 from ggp.gdl.terms import Expr, args_of, name_of, substitute
 

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from ggp.core.source import Problem, Source, error
 from ggp.gdl.infix import is_infix
 from ggp.gdl.nodes import Node, form
 from ggp.gdl.normal_form import normalise
 from ggp.gdl.safety import make_safe
 from ggp.gdl.shape import keyword
-from ggp.gdl.source import Problem, Source, error
 
 _MOST_CHARACTERS = 100_000
 _MOST_TRIES = 8

@@ -5,9 +5,9 @@ from typing import NamedTuple, cast
 
 from lark import Token, Transformer
 
+from ggp.core.source import TOP, Position, Source
 from ggp.gdl.nodes import Node, form, list_of
 from ggp.gdl.shape import keyword
-from ggp.gdl.source import TOP, Position, Source
 
 OPERATION = "::"
 TRANSITION = "==>"

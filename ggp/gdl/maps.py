@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import gdl_games
-from ggp.gdl.source import TOP, Position, Source
+from ggp.core.source import TOP, Position, Source
 from ggp.wording import printable, suggestion
 
 ARCADE = Path(gdl_games.__file__).parent / "arcade"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ggp.gdl.source import Position
+from ggp.core.source import Position
 from ggp.gdl.terms import Expr
 
 MAX_NESTING = 200

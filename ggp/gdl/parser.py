@@ -8,9 +8,9 @@ from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
+from ggp.core.source import Position, Source, SourceLimitError, error
 from ggp.gdl.infix import InfixFault, InfixLimit, InfixNodes, code_of, is_infix, position_of
 from ggp.gdl.nodes import MAX_NESTING, Node, TooDeep, list_of
-from ggp.gdl.source import Position, Source, SourceLimitError, error
 from ggp.gdl.spelling_out import spelt_out
 
 

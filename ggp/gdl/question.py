@@ -2,6 +2,7 @@
 
 import re
 
+from ggp.core.source import Source, SourceError
 from ggp.core.terms import split_items
 from ggp.errors import UsageError
 from ggp.gdl.infix import NAMELESS, sign_of
@@ -11,7 +12,6 @@ from ggp.gdl.parser import parse
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS, Literal, written_name
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.shape import keyword, query_errors
-from ggp.gdl.source import Source, SourceError
 from ggp.gdl.terms import to_text
 from ggp.wording import counted, printable, suggestion
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
-from ggp.gdl.source import TOP, Position
+from ggp.core.source import TOP, Position
 from ggp.gdl.terms import Expr, args_of, compound, name_of, to_text, variables
 
 Relation: TypeAlias = tuple[str, int]

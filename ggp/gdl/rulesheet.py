@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from functools import cached_property
 
+from ggp.core.source import TOP, Position, Problem, Source, SourceError, error, warning
 from ggp.core.terms import Term
 from ggp.core.traits import CHANCE
 from ggp.errors import LimitError, RuleWarning
@@ -24,7 +25,6 @@ from ggp.gdl.percepts import MoveReport, find_move_report
 from ggp.gdl.rules import GOAL, INIT, LEGAL, ROLE, SEES, TERMINAL, Relation, Rule, by_relation
 from ggp.gdl.safety import make_safe
 from ggp.gdl.shape import shape_errors
-from ggp.gdl.source import TOP, Position, Problem, Source, SourceError, error, warning
 from ggp.gdl.stanford.outline import is_in_the_dialect
 from ggp.gdl.stanford.translation import Translation
 from ggp.gdl.stops import STOPPED

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
+from ggp.core.source import Position, Problem, error, warning
 from ggp.gdl.inputs import Inputs, bound_by, required_inputs, unbound_in
 from ggp.gdl.modes import with_modes
 from ggp.gdl.rules import (
@@ -28,7 +29,6 @@ from ggp.gdl.rules import (
     relation_of,
     variables_in,
 )
-from ggp.gdl.source import Position, Problem, error, warning
 from ggp.gdl.terms import args_of, is_variable, name_of, substitute, variables
 
 Locator: TypeAlias = Callable[[Rule, str], Position]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ggp.core.source import Problem, error
 from ggp.gdl.nodes import Node
 from ggp.gdl.rules import CONNECTIVES, KEYWORDS
-from ggp.gdl.source import Problem, error
 from ggp.wording import counted
 
 _GIVEN = {"true": "use init or next", "does": "use legal", "distinct": "it is built in"}

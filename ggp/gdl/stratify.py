@@ -8,9 +8,9 @@ still there afterwards is a real one.
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from ggp.core.source import Problem, error, warning
 from ggp.gdl.dependencies import Dependencies
 from ggp.gdl.rules import Literal, Relation, Rule, by_relation, is_helper, written_name
-from ggp.gdl.source import Problem, error, warning
 from ggp.gdl.terms import args_of, compound, may_unify
 
 

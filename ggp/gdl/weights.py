@@ -9,15 +9,15 @@ import os
 import re
 from pathlib import Path
 
+import gdl_games
+from ggp.core.source import TOP, Source, SourceError
 from ggp.errors import UsageError
 from ggp.gdl.dependencies import Level
-from ggp.gdl.library import bundled_evaluations
 from ggp.gdl.nodes import Node
 from ggp.gdl.parser import parse
 from ggp.gdl.rules import KEYWORDS, PROBE, Literal, is_helper, written_name
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.shape import head_and_body, keyword, query_errors, shape_errors
-from ggp.gdl.source import TOP, Source, SourceError
 from ggp.gdl.terms import is_variable, to_text, variables
 from ggp.wording import printable, suggestion
 
@@ -32,7 +32,7 @@ def weight_value(text: str) -> float:
 def find_evaluation(name: str, folder: Path) -> Source:
     """An evaluation by its path or its bundled game. Its form is checked now, before any game is known."""
     path = folder / Path(name).expanduser()
-    bundled = bundled_evaluations()
+    bundled = {path.stem: path for path in sorted(Path(gdl_games.__file__).parent.glob("*.eval"))}
     if not os.path.isfile(path) and name not in bundled:  # noqa: PTH113 - Path raises on over-long names
         raise UsageError(f"there is no evaluation file {printable(name)} (the bundled ones are {', '.join(bundled)})")
     source = Source.from_file(path if os.path.isfile(path) else bundled[name])  # noqa: PTH113

@@ -5,9 +5,9 @@ import queue
 from pathlib import Path
 from typing import NamedTuple
 
+from ggp.core.source import Source
 from ggp.errors import GGPError
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.reasoner.loading import on_prover
 from ggp.runtime.processes import ChildProcess, ParentProcess
 from ggp.training.api import train

@@ -17,9 +17,9 @@ from typing import Any
 
 import cloudpickle
 
+from ggp.core.source import Source
 from ggp.errors import GGPError, PlayerError, UsageError
 from ggp.evaluation.models.folder import fingerprint
-from ggp.gdl.source import Source
 from ggp.hosting.fingerprints import EVALUATION_FILE, file_fingerprint, installed_fingerprint, object_fingerprint
 from ggp.hosting.options import arguments_for, join_options, split_options
 from ggp.players.builtin import BuiltIn

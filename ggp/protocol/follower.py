@@ -6,9 +6,9 @@ import functools
 from collections.abc import Callable, Mapping
 
 from ggp.core.observation import Step
+from ggp.core.source import Source
 from ggp.core.terms import Term
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.protocol.background import BackgroundWork, Interrupted, Result
 from ggp.protocol.messages import LastStep, Start
 from ggp.protocol.tracker import Tracker

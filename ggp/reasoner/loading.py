@@ -9,10 +9,10 @@ from typing import Any
 
 from ggp.core.engine import Engine
 from ggp.core.game import Game
+from ggp.core.source import Source
 from ggp.errors import CircuitError, UsageError
-from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
+from ggp.library import find_source
 from ggp.reasoner.cache import CircuitCache
 from ggp.reasoner.crosscheck import crosscheck
 from ggp.reasoner.game import GdlGame, prover_of, rules_if_any, rules_of
@@ -20,6 +20,8 @@ from ggp.reasoner.grounding.grounder import OutOfTime, TransientBuildError, grou
 from ggp.reasoner.prover.engine import Prover
 from ggp.runtime.compile_workers import load_kernels
 from ggp.runtime.limit import UNLIMITED, Limit
+from ggp.vgdl.game import VideoGame
+from ggp.vgdl.source import VgdlSource, from_one_text, is_vgdl
 from ggp.wording import describe_failure, printable
 
 ENGINES = ("auto", "circuit", "prover")
@@ -29,7 +31,7 @@ _CHECKING_SHARE = 0.1  # Of the time that the build took.
 
 
 def load(game: str | os.PathLike[str], engine: str = "auto", *, seconds: float = BUILD_SECONDS) -> Game:
-    """Load a rulesheet file, or a bundled game by its name.
+    """Load a rulesheet file, a level of a video game in VGDL, or a bundled game by its name.
 
     `engine="auto"` takes the circuit if that can be built within `seconds`, and the prover otherwise.
     """
@@ -38,15 +40,28 @@ def load(game: str | os.PathLike[str], engine: str = "auto", *, seconds: float =
 
 def loads(text: str, engine: str = "auto", *, seconds: float = BUILD_SECONDS) -> Game:
     """Load a game from the text of its rules. The options are those of `load`."""
-    return _load(Source.from_text(text), engine, seconds)
+    return _load(source_in(text), engine, seconds)
 
 
 def _load(source: Source, engine: str, seconds: float) -> Game:
     if engine not in ENGINES:
         raise UsageError(f"the engine must be one of {', '.join(ENGINES)}, not {printable(str(engine))}")
+    if isinstance(source, VgdlSource):
+        return with_engine(VideoGame.read_and_warn(source, stacklevel=3), engine)
     sheet = Rulesheet.read_and_warn(source, stacklevel=3)
     game = on_prover(sheet)
     return game if engine == "prover" else with_engine(game, engine, build_limit(seconds))
+
+
+def source_in(text: str, name: str = "<rules>") -> Source:
+    """The rules in a text, of either language."""
+    source = Source.from_text(text, name)
+    return from_one_text(source) if is_vgdl(source.text) else source
+
+
+def game_in(source: Source) -> Game:
+    """A game of either language that can be played at once. Its flaws are passed over."""
+    return VideoGame(source) if isinstance(source, VgdlSource) else on_prover(Rulesheet.read(source))
 
 
 def on_prover(sheet: Rulesheet) -> Game:

@@ -7,10 +7,9 @@ import cloudpickle
 
 from ggp.core.game import Game
 from ggp.errors import UsageError
-from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.reasoner.game import rules_if_any
-from ggp.reasoner.loading import on_prover
+from ggp.reasoner.loading import game_in, source_in
+from ggp.vgdl.game import VideoGame
 from ggp.wording import describe_failure
 
 PackedGame: TypeAlias = str | bytes
@@ -22,6 +21,8 @@ def pack_game(game: Game) -> PackedGame:
     sheet = rules_if_any(game)
     if sheet:
         return sheet.kif
+    if isinstance(game, VideoGame):
+        return game.source.text
     try:
         return bytes(cloudpickle.dumps(game))
     except Exception as failure:
@@ -29,9 +30,9 @@ def pack_game(game: Game) -> PackedGame:
 
 
 def unpack_game(packed: PackedGame, source_name: str = "game") -> Game:
-    """A game that can be played at once. One with rules is on the prover."""
+    """A game that can be played at once. One in GDL is on the prover."""
     if isinstance(packed, str):
-        return on_prover(Rulesheet.read(Source.from_text(packed, source_name)))
+        return game_in(source_in(packed, source_name))
     try:
         game: Game = pickle.loads(packed)
     except Exception as failure:

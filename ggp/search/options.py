@@ -10,8 +10,8 @@ import psutil
 
 from ggp.core.batch import MAX_PLIES
 from ggp.core.engine import Engine
+from ggp.core.source import Source
 from ggp.evaluation.models.methods import Method
-from ggp.gdl.source import Source
 from ggp.runtime.quotas import default_megabytes, usable_cores
 from ggp.runtime.settings import about, worded
 

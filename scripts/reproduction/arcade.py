@@ -8,8 +8,8 @@ import scipy
 
 import ggp
 from gamemaster.stats.means import Block, Interval, mean_goal
-from ggp.gdl.library import bundled_levels
 from ggp.gdl.maps import USUAL_STEPS
+from ggp.library import bundled_levels
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import on_prover, with_engine
 from ggp.records.record import MatchRecord

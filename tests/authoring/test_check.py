@@ -2,7 +2,7 @@ import pytest
 
 from ggp.authoring.check import check
 from ggp.core.game import states_along
-from ggp.gdl.library import find_source
+from ggp.library import find_source
 from tests.support.rules import (
     DEAD_END,
     ENDLESS,

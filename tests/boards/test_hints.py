@@ -7,7 +7,7 @@ import ggp
 from ggp.boards.finding import artist_for
 from ggp.boards.text import print_scene
 from ggp.core.game import facts_of
-from ggp.gdl.library import bundled_games, find_source
+from ggp.library import bundled_games, find_source
 from ggp.reasoner.game import rules_of
 from tests.support.commands import call
 from tests.support.processes import run

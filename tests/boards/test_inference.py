@@ -8,8 +8,8 @@ import ggp
 from ggp.boards.artist import Artist
 from ggp.core.game import facts_of
 from ggp.core.terms import rename
-from ggp.gdl.library import find_source
 from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.library import find_source
 from ggp.reasoner.game import rules_of
 from scripts.survey_boards import grids_of, read_labels
 from tests.support.shared import SHARED, needs_shared

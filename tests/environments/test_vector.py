@@ -6,7 +6,7 @@ import pytest
 
 import ggp
 from ggp.core.batch import MAX_PLIES
-from ggp.gdl.library import bundled_games
+from ggp.library import bundled_games
 
 
 def legal_in(encoding, mask):

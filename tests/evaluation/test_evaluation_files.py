@@ -5,8 +5,8 @@ import pytest
 import gamemaster
 import ggp
 from ggp.core.game import engine_of
+from ggp.core.source import Source
 from ggp.evaluation.weights import WeightsEvaluator
-from ggp.gdl.source import Source
 from ggp.gdl.weights import find_evaluation, with_probes
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import on_prover, with_engine

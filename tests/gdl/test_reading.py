@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 import ggp
 from ggp.core.game import engine_of
+from ggp.core.source import MAX_CHARACTERS
 from ggp.gdl.nodes import MAX_NESTING
 from ggp.gdl.parser import parse
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import MAX_CHARACTERS
 from ggp.gdl.terms import to_text
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.measuring import perft

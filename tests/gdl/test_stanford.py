@@ -9,8 +9,8 @@ from ggp.authoring.check import check
 from ggp.authoring.convert import to_standard_kif
 from ggp.authoring.explain import explain
 from ggp.core.game import states_along
-from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
+from ggp.library import find_source
 from tests.support.rules import source
 from tests.support.shared import shared_files
 from tests.support.stanford import STICKS

@@ -3,8 +3,8 @@ import random
 import pytest
 
 import ggp
-from ggp.gdl.library import bundled_levels
 from ggp.gdl.maps import arcade_games
+from ggp.library import bundled_levels
 from ggp.search.climbing.features import by_path
 from tests.support.arcade import SPIN, level, play
 

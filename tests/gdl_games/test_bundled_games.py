@@ -6,7 +6,7 @@ import gamemaster
 import ggp
 from ggp.authoring.check import check
 from ggp.core.game import engine_of
-from ggp.gdl.library import bundled_games, find_source
+from ggp.library import bundled_games, find_source
 from ggp.reasoner.measuring import perft
 from tests.support.rules import after
 

@@ -4,8 +4,8 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.gdl.library import bundled_levels, find_source
 from ggp.gdl.maps import arcade_games
+from ggp.library import bundled_levels, find_source
 from tests.support.shared import ROOT
 
 MAP = "; A corridor\ngame: zelda\nsteps: 7\n\nA.K.D\n####M\n"

@@ -11,10 +11,10 @@ from ggp.core.game import engine_of
 from ggp.core.terms import parts_of
 from ggp.evaluation.models.checks import check_design
 from ggp.evaluation.network.design import Design
-from ggp.gdl.library import bundled_games
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.geometry.deriving import geometry_of
 from ggp.geometry.geometry import Geometry
+from ggp.library import bundled_games
 from ggp.reasoner.game import rules_of
 from tests.support.board_games import BOXES, EXTRA_MOVE, FILES, HEX, RANKS, ROAD_MAP, ROADS, TORUS, TOWNS
 from tests.support.rules import ENDLESS, GAMBLE, ONE_MOVE, SIMULTANEOUS, THREE_ROLES, TIC_TAC_TOE, quietly

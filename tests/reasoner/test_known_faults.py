@@ -7,7 +7,7 @@ import pytest
 import ggp
 from ggp.authoring.check import check
 from ggp.core.game import engine_of
-from ggp.gdl.source import Source
+from ggp.core.source import Source
 from ggp.reasoner.measuring import perft
 from tests.support.shared import shared_files
 

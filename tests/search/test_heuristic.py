@@ -7,9 +7,9 @@ import pytest
 
 import ggp
 from ggp.core.game import facts_of
-from ggp.gdl.library import find_source
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.library import find_source
 from ggp.reasoner.game import rules_of
 from ggp.runtime.limit import UNLIMITED
 from ggp.search.climbing.features import by_path, declared, euclidean, with_feature_probes

@@ -1,8 +1,8 @@
 """Small arcade levels, drawn in a line."""
 
 import ggp
+from ggp.core.source import Source
 from ggp.gdl.maps import level_rulesheet
-from ggp.gdl.source import Source
 
 # What the first character does at each spin of the wheel.
 SPIN = {"up": "(spin 1)", "right": "(spin 2)", "down": "(spin 3)", "left": "(spin 5)"}

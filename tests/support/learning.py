@@ -7,13 +7,13 @@ import numpy as np
 
 from ggp.core.game import engine_of, facts_of
 from ggp.core.profile import profile_of
+from ggp.core.source import Source
 from ggp.evaluation.models.files import Model, write_model
 from ggp.evaluation.models.folder import identity_of, new_path
 from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.scale import Scale
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.scramble import scrambled_names, scrambled_text
-from ggp.gdl.source import Source
 from ggp.geometry.deriving import geometry_of
 from ggp.learning.designing import new_knowledge
 from ggp.learning.trainer import network_for

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 import gamemaster
-from ggp.gdl.library import find_source
+from ggp.library import find_source
 
 TIC_TAC_TOE = find_source("tic_tac_toe").text
 

@@ -5,8 +5,8 @@ import re
 import warnings
 
 import ggp
-from ggp.gdl.library import bundled_games
-from ggp.gdl.source import Source
+from ggp.core.source import Source
+from ggp.library import bundled_games
 from ggp.reasoner.game import rules_of
 
 TIC_TAC_TOE = bundled_games()["tic_tac_toe"].read_text(encoding="utf-8")

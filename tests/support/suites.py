@@ -2,7 +2,7 @@
 
 import pytest
 
-from ggp.gdl.library import bundled_games
+from ggp.library import bundled_games
 from tests.support.shared import SHARED, needs_shared
 
 _PUBLIC = ["games/roshambo2", "games/3pConnectFour", "games/eightPuzzle", "games/gt_prisoner", "gdl2/montyhall"]

@@ -5,13 +5,13 @@ import pytest
 
 import ggp
 from ggp.core.game import engine_of, facts_of
+from ggp.core.source import Source
 from ggp.core.terms import rename
 from ggp.evaluation.models.folder import find_model
 from ggp.evaluation.models.recognition import renaming
-from ggp.gdl.library import bundled_games
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.learning.trainer import network_for
+from ggp.library import bundled_games
 from ggp.reasoner.game import rules_of
 from tests.support.learning import disguised, values_of_states
 from tests.support.rules import TIC_TAC_TOE, after

@@ -8,10 +8,10 @@ from ggp.boards.inference.pieces import Owners
 from ggp.boards.scene import FOR_THINGS, Look
 from ggp.core.engine import Facts
 from ggp.core.game import Game
+from ggp.core.source import Source, SourceError
 from ggp.core.terms import Term
 from ggp.errors import UsageError
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source, SourceError
 from ggp.gdl.terms import is_variable
 from ggp.geometry.grids import Axis, Grid
 from ggp.geometry.layers import Layer

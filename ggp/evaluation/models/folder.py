@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ggp.core.game import Game
+from ggp.core.source import Source
 from ggp.core.terms import canonical, split_items
 from ggp.errors import ModelError, RuleError, UsageError
 from ggp.evaluation.models.files import Identity, Model, read_label, read_model
@@ -14,7 +15,6 @@ from ggp.evaluation.models.recognition import renaming
 from ggp.evaluation.network.design import Design
 from ggp.gdl.domains import Domains
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.gdl.terms import is_variable
 from ggp.reasoner.game import rules_of
 from ggp.records.files import file_name_for

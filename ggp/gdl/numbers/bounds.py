@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
+from ggp.core.source import Position
 from ggp.gdl.numbers.values import NOTHING, Values
 from ggp.gdl.rules import Relation
-from ggp.gdl.source import Position
 
 _USUAL_LIMITS = (1000, 500, 200, 100, 50)
 _HIGHEST_LIMIT = 10_000

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
+from ggp.core.source import Position
 from ggp.gdl.nodes import Node
-from ggp.gdl.source import Position
 from ggp.gdl.terms import Expr
 
 MOST_ROWS = 100_000

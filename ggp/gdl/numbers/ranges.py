@@ -11,6 +11,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from ggp.core.source import TOP, Position
 from ggp.gdl.infix import InfixFault, InfixLimit
 from ggp.gdl.numbers.bounds import Bound
 from ggp.gdl.numbers.built_ins import MOST_ROWS, BuiltIn, Calculation, Comparison, Count, Unsupported
@@ -26,7 +27,6 @@ from ggp.gdl.rules import (
     Rule,
     relation_of,
 )
-from ggp.gdl.source import TOP, Position
 from ggp.gdl.terms import Expr, compound, is_variable, name_of
 
 _MOST_COUNTED = 1000

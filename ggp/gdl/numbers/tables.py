@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
+from ggp.core.source import Problem, error, warning
 from ggp.gdl.infix import InfixFault
 from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form, rule_of, tree_of
@@ -17,7 +18,6 @@ from ggp.gdl.numbers.values import NOTHING, Values
 from ggp.gdl.rules import GOAL, TRUE
 from ggp.gdl.safety import make_safe
 from ggp.gdl.shape import shape_errors
-from ggp.gdl.source import Problem, error, warning
 from ggp.gdl.stops import OUT_OF_RANGE, StopRule
 from ggp.gdl.terms import Expr
 

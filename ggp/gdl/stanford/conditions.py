@@ -5,13 +5,13 @@ import itertools
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
+from ggp.core.source import Problem, warning
 from ggp.gdl.infix import TRANSITION, InfixFault, InfixLimit, conjuncts, sign_of
 from ggp.gdl.names import Names
 from ggp.gdl.nodes import Node, form
 from ggp.gdl.numbers.built_ins import HOLDS, BuiltIn, Calculation, Comparison, Count, Unsupported
 from ggp.gdl.rules import BASE, INIT, KEYWORDS, ROLE, TERMINAL, Relation
 from ggp.gdl.shape import head_and_body, keyword
-from ggp.gdl.source import Problem, warning
 from ggp.gdl.stanford import functions
 from ggp.gdl.stanford.calls import Calls
 from ggp.gdl.stanford.outline import LEGAL, Outline, is_built_in, relation_of

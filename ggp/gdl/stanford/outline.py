@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ggp.core.source import Problem, warning
 from ggp.gdl.infix import DEFINITION, OPERATION, TRANSITION, InfixFault, conjuncts, sign_of
 from ggp.gdl.nodes import Node
 from ggp.gdl.rules import Relation
 from ggp.gdl.shape import head_and_body, keyword
-from ggp.gdl.source import Problem, warning
 from ggp.gdl.stanford.functions import BUILT_IN
 from ggp.gdl.terms import Expr, match, may_unify
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from ggp.core.source import TOP, Position, Problem, error, warning
 from ggp.core.terms import parts_of
 from ggp.gdl.infix import InfixFault
 from ggp.gdl.names import Names
@@ -12,7 +13,6 @@ from ggp.gdl.numbers.built_ins import BuiltIn, Count
 from ggp.gdl.numbers.tables import Tabulation
 from ggp.gdl.rules import BASE, INIT, ROLE, TERMINAL, Relation
 from ggp.gdl.shape import head_and_body, keyword
-from ggp.gdl.source import TOP, Position, Problem, error, warning
 from ggp.gdl.stanford.calls import Calls
 from ggp.gdl.stanford.conditions import GOAL, Conditions
 from ggp.gdl.stanford.control import CONTROL, has_one_mover

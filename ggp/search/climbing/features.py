@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ggp.core.game import Game
+from ggp.core.source import Source
 from ggp.core.terms import Term, parts_of
 from ggp.gdl.rules import PROBE
 from ggp.gdl.rulesheet import Rulesheet
-from ggp.gdl.source import Source
 from ggp.gdl.weights import weight_value
 from ggp.reasoner.game import rules_if_any
 from ggp.runtime.arrays import Doubles, Longs

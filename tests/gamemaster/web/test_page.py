@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import gamemaster
 import ggp
 from gamemaster.web.app import MAX_RUNNING
-from ggp.gdl.library import find_source
+from ggp.library import find_source
 from tests.support.pages import click, facts_on_the_board, open_match, upload
 from tests.support.shared import SHARED, needs_shared
 from tests.support.web import match_in_a_terminal

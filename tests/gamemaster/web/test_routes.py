@@ -7,7 +7,7 @@ import pytest
 import gamemaster
 from gamemaster.web.app import MAX_RUNNING
 from gamemaster.web.catalogue import MAX_UPLOAD_BYTES, MAX_UPLOADS
-from ggp.gdl.library import find_source
+from ggp.library import find_source
 from tests.support.processes import run
 from tests.support.web import WebServer
 

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 from playwright.sync_api import expect
 
-from ggp.gdl.library import bundled_games
+from ggp.library import bundled_games
 from tests.support.pages import click, facts_on_the_board, open_match
 from tests.support.shared import SHARED, needs_shared
 

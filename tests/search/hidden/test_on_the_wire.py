@@ -5,7 +5,7 @@ import pytest
 
 import gamemaster
 import ggp
-from ggp.gdl.library import bundled_games
+from ggp.library import bundled_games
 from tests.support.processes import Server, wait_until
 from tests.support.rules import GAMBLE
 from tests.support.shared import shared_files

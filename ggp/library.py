@@ -1,13 +1,14 @@
-"""Finding a rulesheet by its path or by the name of a bundled game."""
+"""Finding a game's rules, in either language, by their path or by the name of a bundled game."""
 
 import os
 import re
 from pathlib import Path
 
 import gdl_games
+from ggp.core.source import Source
 from ggp.errors import UsageError
 from ggp.gdl.maps import ARCADE, arcade_games, is_map, level_rulesheet
-from ggp.gdl.source import Source
+from ggp.vgdl.source import video_game_in
 from ggp.wording import printable, suggestion
 
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -25,13 +26,6 @@ def bundled_games() -> dict[str, Path]:
 def bundled_levels(game: str = "*") -> dict[str, Path]:
     """The maps of one arcade game or of all, by names such as `zelda_3`."""
     return {path.stem: path for path in sorted((ARCADE / "levels").glob(f"{game}_*.map"))}
-
-
-def bundled_evaluations() -> dict[str, Path]:
-    """The evaluation file of each bundled game that has one."""
-    return {
-        name: path.with_suffix(".eval") for name, path in bundled_games().items() if path.with_suffix(".eval").exists()
-    }
 
 
 def find_source(game: str | os.PathLike[str]) -> Source:
@@ -54,7 +48,7 @@ def find_source(game: str | os.PathLike[str]) -> Source:
 
 def _read(path: Path) -> Source:
     source = Source.from_file(path)
-    return level_rulesheet(source) if is_map(source) else source
+    return level_rulesheet(source) if is_map(source) else video_game_in(path, source) or source
 
 
 def _key(name: str) -> str:

@@ -1,0 +1,1 @@
+"""What an interaction does to the sprites that meet, by `Family`."""

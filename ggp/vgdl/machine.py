@@ -1,0 +1,97 @@
+"""`Machine`: a video game that is ready to run, on states that are plain bytes."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ggp.runtime.addresses import address_of_kernel
+from ggp.runtime.arrays import Bytes, Ints, IntTable
+from ggp.runtime.memory import paged_zeros
+from ggp.runtime.structs import as_array
+from ggp.vgdl.description import Description
+from ggp.vgdl.kernels import batches, tick
+from ggp.vgdl.layout import MAX_STATE_BYTES, NO_TYPE, NONE, STATUS_BYTES, Status, World
+from ggp.vgdl.outlook import Outlook
+from ggp.vgdl.tabulating import Tabulation
+
+
+def joined(states: Iterable[bytes]) -> Bytes:
+    """States one after another, as kernels take them."""
+    return np.frombuffer(bytearray().join(states), np.uint8)
+
+
+def statuses_of(states: Iterable[bytes]) -> NDArray[Any]:
+    """The `Status` of each state."""
+    return np.frombuffer(b"".join([state[:STATUS_BYTES] for state in states]), Status.dtype)
+
+
+def goals_of(statuses: NDArray[Any]) -> Ints:
+    """The player's goal with each `Status`."""
+    goals = np.empty(len(statuses), np.int32)
+    batches.find_goals(statuses["outcome"].astype(np.int64), statuses["score"].astype(np.int64), goals)
+    return goals
+
+
+class Machine:
+    """The tables of one level, and a `World` for each thread that steps its states."""
+
+    def __init__(self, description: Description, outlook: Outlook) -> None:
+        self.description = description
+        self.outlook = outlook
+        self._tabulation = Tabulation(description, outlook)
+        self._own = threading.local()
+        tick.begin(self.world, self._tabulation.placements, self._tabulation.timers)
+        self.initial = self.state_in(self.world)
+
+    def new_world(self) -> World:
+        """A world for this game, with no state in it yet."""
+        world = World.new()
+        world.tables = self._tabulation.tables
+        world.tick_code = address_of_kernel(tick.play_tick)
+        fixed = self._tabulation.fixed_sprites
+        as_array(world.sprites)[: len(fixed)] = fixed
+        world.nobody.type = NO_TYPE
+        world.nobody.number = NONE
+        world.nobody.purse = NONE
+        return world
+
+    @property
+    def world(self) -> World:
+        """This thread's world. Any call of the machine may change its state."""
+        if not hasattr(self._own, "world"):
+            self._own.world = self.new_world()
+        world: World = self._own.world
+        return world
+
+    def world_at(self, state: bytes) -> World:
+        """This thread's world, in a state."""
+        batches.take_on(self.world, joined([state]))
+        return self.world
+
+    def state_in(self, world: World) -> bytes:
+        """The state that a world is in."""
+        return self._store[: batches.write_out(world, self._store)].tobytes()
+
+    def advance(self, states: Sequence[bytes], moves: IntTable) -> list[bytes]:
+        """The next states, after the moves `[state, role]`."""
+        before = joined(states)
+        moves = np.array(moves, np.int32, order="C")
+        ends = np.zeros(len(moves) + 1, np.int64)
+        store = memoryview(self._store)  # type: ignore[arg-type]
+        after: list[bytes] = []
+        start = 0
+        while len(after) < len(moves):
+            done, start = batches.advance_each(self.world, before, start, moves[len(after) :], self._store, ends[1:])
+            bounds = ends[: done + 1].tolist()
+            after += map(bytes, map(store.__getitem__, map(slice, bounds, bounds[1:])))
+        return after
+
+    @property
+    def _store(self) -> Bytes:
+        if not hasattr(self._own, "store"):
+            self._own.store = paged_zeros((MAX_STATE_BYTES + (1 << 19),), np.uint8)
+        store: Bytes = self._own.store
+        return store

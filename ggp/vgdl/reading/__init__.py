@@ -1,0 +1,1 @@
+"""From the text of a video game to its `Description`."""

@@ -1,0 +1,71 @@
+"""The two texts of a video game, its rules and a level, and the one text that holds both."""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ggp.core.source import Source
+from ggp.errors import UsageError
+from ggp.runtime.storage import as_typed
+from ggp.wording import printable
+
+LEVEL_MARK = "--- level ---"
+"""The line between the rules and the level, where they are in one text."""
+
+_BEGINNING = re.compile(r"(?:\s|#[^\n]*+)*+(?:BasicGame|GameSpace)(?![^\s#])")
+_LEVEL_NAME = re.compile(r"(.+)_lvl[0-9]+")
+
+
+@dataclass(frozen=True)
+class VgdlSource(Source):
+    """A video game. Its `text` has the rules, the `LEVEL_MARK` and the level, and is all that it takes to play it."""
+
+    rules: Source
+    level: Source
+
+    @classmethod
+    def of(cls, rules: Source, level: Source) -> "VgdlSource":
+        rules, level = (Source(part.name, as_typed(part.text)) for part in (rules, level))
+        return cls(level.name, f"{rules.text.rstrip()}\n{LEVEL_MARK}\n{level.text.rstrip()}\n", rules, level)
+
+    @property
+    def digest(self) -> str:
+        """SHA-256 of the game. Comments, blank lines and spaces after a line's first word do not change it."""
+        lines = (re.sub(r"(?<=\S)\s+", " ", line.partition("#")[0]).rstrip() for line in self.rules.text.split("\n"))
+        level = self.level.text.rstrip().split("\n")
+        return hashlib.sha256(ascii([list(filter(None, lines)), list(map(str.rstrip, level))]).encode()).hexdigest()
+
+
+def is_vgdl(text: str) -> bool:
+    """Whether a text begins like the rules of a video game."""
+    return _BEGINNING.match(as_typed(text)) is not None
+
+
+def from_one_text(source: Source) -> VgdlSource:
+    """A video game whose level follows its rules."""
+    parts = re.split(rf"(?m)^{LEVEL_MARK}[^\S\n]*\n", source.text, maxsplit=1)
+    if len(parts) == 1:
+        raise UsageError(f"{printable(source.name)} has rules in VGDL, but no level: add one after a line {LEVEL_MARK}")
+    game = VgdlSource.of(Source(source.name, parts[0]), Source(f"the level of {source.name}", parts[1]))
+    return replace(game, name=source.name)
+
+
+def video_game_in(path: Path, source: Source) -> VgdlSource | None:
+    """The video game that a file with this text is a part of, if any. Rules alone stand for their first level."""
+    if is_vgdl(source.text):
+        first_level = path.with_stem(f"{path.stem}_lvl0")
+        if LEVEL_MARK in source.text:
+            return from_one_text(source)
+        if not first_level.is_file():
+            raise UsageError(f"{printable(str(path))} has rules in VGDL, but no level {first_level.name} is beside it")
+        return VgdlSource.of(source, Source.from_file(first_level))
+    named_as_level = _LEVEL_NAME.fullmatch(path.stem)
+    if not named_as_level or re.search(r"(?i)role\s*\(|\(\s*role\s", source.text):
+        return None
+    rules = path.with_stem(named_as_level[1])
+    if not rules.is_file():
+        raise UsageError(
+            f"{printable(str(path))} is named as a VGDL level, but its rules {rules.name} are not beside it"
+        )
+    return VgdlSource.of(Source.from_file(rules), source)

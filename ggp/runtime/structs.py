@@ -5,6 +5,7 @@ state, where a named tuple would pass each of its arrays in every call.
 """
 
 import typing
+from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Self, TypeAlias, cast
 
 import numpy as np
@@ -47,7 +48,12 @@ class Struct(metaclass=_StructClass):
     @classmethod
     def new(cls) -> Self:
         """A struct that is all zero. It takes memory only where it is written."""
-        return cast(Self, paged_zeros((1,), cls.dtype).view(np.recarray)[0])
+        return cls.boxed()[0]
+
+    @classmethod
+    def boxed(cls) -> Sequence[Self]:
+        """A new struct in an array of one. Python passes that to a kernel far faster than a bare one."""
+        return cast(Sequence[Self], paged_zeros((1,), cls.dtype).view(np.recarray))
 
 
 def as_array(items: list[Any]) -> NDArray[Any]:

@@ -184,7 +184,7 @@ def _move_flags(statuses: States) -> np.typing.NDArray[np.bool_]:
 
 class _Simulator(Simulator):
     def __init__(self, machine: Machine, seed: int) -> None:
-        self._world = machine.new_world()
+        self._box = machine.new_box()
         self._seed = np.array([seed % 2**62], np.int64)
         self._starts: list[Bytes] = []
 
@@ -195,5 +195,5 @@ class _Simulator(Simulator):
         for playout in range(playouts):
             if limit.is_up:
                 return False
-            batches.play_out(self._world, self._starts[playout % len(self._starts)], batch, playout, self._seed)
+            batches.play_out(self._box, self._starts[playout % len(self._starts)], batch, playout, self._seed)
         return True

@@ -5,7 +5,8 @@ each fixed sprite, the timers, the purses, and the sprites that are not fixed. P
 change to it needs a new `STATE_FORMAT`, and a migration from the one before.
 """
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, TypeAlias
 
 from ggp.runtime.structs import Byte, Index, Int, Short, Struct
 
@@ -319,6 +320,9 @@ class World(Struct):
     sorted_amounts: Annotated[list[Int], MAX_SPRITES * MAX_RESOURCES]
     routes: Routes
 
+
+WorldBox: TypeAlias = Annotated[Sequence[World], 1, World.dtype]
+"""A world as Python passes it to a kernel. See `Struct.boxed`."""
 
 SPRITE_BYTES = Sprite.dtype.itemsize
 STATUS_BYTES = Status.dtype.itemsize

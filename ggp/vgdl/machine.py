@@ -13,7 +13,7 @@ from ggp.runtime.memory import paged_zeros
 from ggp.runtime.structs import as_array
 from ggp.vgdl.description import Description
 from ggp.vgdl.kernels import batches, tick
-from ggp.vgdl.layout import MAX_STATE_BYTES, NO_TYPE, NONE, STATUS_BYTES, Status, World
+from ggp.vgdl.layout import MAX_STATE_BYTES, NO_TYPE, NONE, STATUS_BYTES, Status, World, WorldBox
 from ggp.vgdl.outlook import Outlook
 from ggp.vgdl.tabulating import Tabulation
 
@@ -43,12 +43,13 @@ class Machine:
         self.outlook = outlook
         self._tabulation = Tabulation(description, outlook)
         self._own = threading.local()
-        tick.begin(self.world, self._tabulation.placements, self._tabulation.timers)
-        self.initial = self.state_in(self.world)
+        tick.begin(self.box, self._tabulation.placements, self._tabulation.timers)
+        self.initial = self.state_in(self.box)
 
-    def new_world(self) -> World:
+    def new_box(self) -> WorldBox:
         """A world for this game, with no state in it yet."""
-        world = World.new()
+        box = World.boxed()
+        world = box[0]
         world.tables = self._tabulation.tables
         world.tick_code = address_of_kernel(tick.play_tick)
         fixed = self._tabulation.fixed_sprites
@@ -56,24 +57,24 @@ class Machine:
         world.nobody.type = NO_TYPE
         world.nobody.number = NONE
         world.nobody.purse = NONE
-        return world
+        return box
 
     @property
-    def world(self) -> World:
+    def box(self) -> WorldBox:
         """This thread's world. Any call of the machine may change its state."""
-        if not hasattr(self._own, "world"):
-            self._own.world = self.new_world()
-        world: World = self._own.world
-        return world
+        if not hasattr(self._own, "box"):
+            self._own.box = self.new_box()
+        box: WorldBox = self._own.box
+        return box
 
     def world_at(self, state: bytes) -> World:
         """This thread's world, in a state."""
-        batches.take_on(self.world, joined([state]))
-        return self.world
+        batches.take_on(self.box, joined([state]))
+        return self.box[0]
 
-    def state_in(self, world: World) -> bytes:
+    def state_in(self, box: WorldBox) -> bytes:
         """The state that a world is in."""
-        return self._store[: batches.write_out(world, self._store)].tobytes()
+        return self._store[: batches.write_out(box, self._store)].tobytes()
 
     def advance(self, states: Sequence[bytes], moves: IntTable) -> list[bytes]:
         """The next states, after the moves `[state, role]`."""
@@ -84,7 +85,7 @@ class Machine:
         after: list[bytes] = []
         start = 0
         while len(after) < len(moves):
-            done, start = batches.advance_each(self.world, before, start, moves[len(after) :], self._store, ends[1:])
+            done, start = batches.advance_each(self.box, before, start, moves[len(after) :], self._store, ends[1:])
             bounds = ends[: done + 1].tolist()
             after += map(bytes, map(store.__getitem__, map(slice, bounds, bounds[1:])))
         return after

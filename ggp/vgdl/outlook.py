@@ -38,6 +38,11 @@ def named_by(sprite: SpriteType) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else given
 
 
+def concerns_the_fixed(call: EffectCall) -> bool:
+    """Whether an effect can matter to a first sprite that never moves."""
+    return call.effect_class.does != Does.STEP_BACK or call.fields["scoreChange"] != 0
+
+
 class Outlook:
     """Which sprites can come into play, which of them never change, and whether chance has a part."""
 
@@ -138,7 +143,7 @@ class Outlook:
 
     def _changed_by_effects(self) -> Iterator[str]:
         for first, second, call in self.interactions:
-            if Party.FIRST in call.effect_class.changes:
+            if Party.FIRST in call.effect_class.changes and concerns_the_fixed(call):
                 yield from self.kin_of(first)
             if Party.SECOND in call.effect_class.changes and second not in (EDGE, TIME):
                 yield from self.kin_of(second)
@@ -148,8 +153,8 @@ class Outlook:
 
     def _meeting_in(self, stack: list[str]) -> Iterator[str]:
         """Those of the sprites in one cell that are the first of an interaction with another of them."""
-        for first, second, _ in self.interactions if len(stack) > 1 else ():
-            for place, name in enumerate(stack):
+        for first, second, call in self.interactions if len(stack) > 1 else ():
+            for place, name in enumerate(stack if concerns_the_fixed(call) else ()):
                 others = [*stack[:place], *stack[place + 1 :]]
                 is_met = second not in (EDGE, TIME) and not set(others).isdisjoint(self._types[second].kin)
                 if is_met and name in self._types[first].kin:

@@ -14,7 +14,7 @@ from ggp.vgdl.codes import NIL, Behaviour, Does, Family
 from ggp.vgdl.description import EDGE, TIME, Description, EffectCall, Interaction, SpriteType
 from ggp.vgdl.layout import MAX_LISTED, NO_HEADING, NO_TYPE, NONE, Effect, Encounter, Kind, Sprite, Tables
 from ggp.vgdl.ontology import DIRECTIONS, EFFECTS, Party
-from ggp.vgdl.outlook import Outlook, named_by
+from ggp.vgdl.outlook import Outlook, concerns_the_fixed, named_by
 
 _LONG_TIME = 30_000  # Any count of ticks beyond the end of the game is as good as this one, which fits 16 bits.
 
@@ -231,7 +231,8 @@ class Tabulation:
         first, second, call = interaction
         encounter.first = self._numbers[first]
         encounter.first_bits = self._kind(first).kin_bits
-        encounter.has_fixed_firsts = not self._outlook.fixed.isdisjoint(self._outlook.kin_of(first))
+        has_fixed_kin = not self._outlook.fixed.isdisjoint(self._outlook.kin_of(first))
+        encounter.has_fixed_firsts = has_fixed_kin and concerns_the_fixed(call)
         encounter.effect = self._effect_number(call, Party.FIRST if second == EDGE else Party.BOTH)
         if second != EDGE:
             encounter.second = self._numbers[second]

@@ -6,7 +6,7 @@ from ggp.runtime.intrinsics import count_bits
 from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.vgdl.codes import FIRST_ROLL, MOVES, NIL, ROLLS, Outcome
 from ggp.vgdl.kernels.forward import advance, any_move, any_roll, goal_of, is_playing, load, save
-from ggp.vgdl.layout import MAX_STATE_BYTES, World
+from ggp.vgdl.layout import MAX_STATE_BYTES, World, WorldBox
 
 _PLAYER = 0
 _CHANCE = 1
@@ -14,25 +14,26 @@ _MOVE_COUNT = len(MOVES)
 
 
 @frequent_kernel
-def take_on(world: World, state: Bytes) -> None:
+def take_on(box: WorldBox, state: Bytes) -> None:
     """`load` a state."""
-    load(world, state, 0)
+    load(box[0], state, 0)
 
 
 @frequent_kernel
-def write_out(world: World, store: Bytes) -> int:
+def write_out(box: WorldBox, store: Bytes) -> int:
     """`save` the state, and return its length."""
-    return save(world, store, 0)
+    return save(box[0], store, 0)
 
 
 @frequent_kernel
 def advance_each(
-    world: World, states: Bytes, start: int, moves: IntTable, store: Bytes, ends: Longs
+    box: WorldBox, states: Bytes, start: int, moves: IntTable, store: Bytes, ends: Longs
 ) -> tuple[int, int]:
     """Play a tick in each of the states that follow a place, for as long as the store is sure to have room.
 
     Returns how many were played, and where the next begins. `ends` gets the end of each new state in the store.
     """
+    world = box[0]
     end = 0
     for row in range(len(moves)):
         if end + MAX_STATE_BYTES > len(store):
@@ -90,8 +91,9 @@ def _goal(world: World, role: int) -> int:
 
 
 @frequent_kernel
-def play_out(world: World, state: Bytes, batch: Batch, playout: int, seed: Longs) -> None:
+def play_out(box: WorldBox, state: Bytes, batch: Batch, playout: int, seed: Longs) -> None:
     """Play one playout of a batch."""
+    world = box[0]
     load(world, state, 0)
     has_chance = batch.goals.shape[1] > 1
     leaf = batch.path_lengths[playout]

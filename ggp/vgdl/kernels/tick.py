@@ -12,12 +12,13 @@ from ggp.vgdl.kernels.events import resolve_edges, ring_timers
 from ggp.vgdl.kernels.luck import begin_draws
 from ggp.vgdl.kernels.settling import settle
 from ggp.vgdl.kernels.sprites import is_avatar, spawn_regardless
-from ggp.vgdl.layout import NONE, World
+from ggp.vgdl.layout import NONE, World, WorldBox
 
 
 @kernel
-def begin(world: World, placements: IntTable, timers: IntTable) -> None:
+def begin(box: WorldBox, placements: IntTable, timers: IntTable) -> None:
     """Make the first state in a new world, from rows of `[type, x, y]` and of `[due, effect, type]`."""
+    world = box[0]
     tables = world.tables
     status = world.status
     status.end = tables.fixed_count

@@ -17,6 +17,7 @@ from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.short_playouts import ShortPlayouts
 from ggp.strategy.plan import Plan, Root
 from ggp.strategy.strategy import Algorithm, Evaluation
+from ggp.vgdl.game import video_engine_of
 
 if TYPE_CHECKING:
     from ggp.search.mcts.planting import TreeParts
@@ -119,6 +120,12 @@ def _by_the_heuristic(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
     return kinds[plan.strategy.algorithm](heuristic.model, heuristic, plan.options, root.state, root.seed)
 
 
+def _novelty(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.search.novelty.search import NoveltySearch
+
+    return NoveltySearch(video_engine_of(root.game), root.state, plan.options.megabytes, root.seed)
+
+
 _BUILDERS = {
     Algorithm.TREE: new_tree_search,
     Algorithm.ALPHA_BETA: _alpha_beta,
@@ -130,4 +137,5 @@ _BUILDERS = {
     Algorithm.EHC: _by_the_heuristic,
     Algorithm.LOOKAHEAD: _by_the_heuristic,
     Algorithm.GENETIC: _by_the_heuristic,
+    Algorithm.NOVELTY: _novelty,
 }

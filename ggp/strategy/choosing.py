@@ -24,6 +24,7 @@ from ggp.strategy.plan import Findings, MatchTraining, Plan, Root
 from ggp.strategy.strategy import Algorithm, Evaluation, Strategy
 from ggp.strategy.thresholds import THRESHOLDS
 from ggp.strategy.verdicts import favourite
+from ggp.vgdl.game import VideoGame
 from ggp.wording import counted
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ def choose_strategy(options: SearchOptions, root: Root, limit: Limit) -> Plan:
         methods = [options.method] if options.method else [LEARNT, BLEND]
         return _choose_for_the_game(options.as_auto(), methods, root, limit)
     if isinstance(options, AutoOptions):
+        if isinstance(root.game, VideoGame) and not _asks_for_a_tree(options):
+            return Plan(Strategy(Algorithm.NOVELTY, reasons=("the game is a video game",)), options, Findings())
         return _choose_for_the_game(options, _methods_allowed_by(options), root, limit)
     if isinstance(options, BanditOptions):
         algorithm = Algorithm.INFORMATION_SETS if root.is_hidden else Algorithm.TREE
@@ -72,10 +75,18 @@ def is_worth_training(training: MatchTraining, seconds: float = THRESHOLDS.secon
     return seconds >= THRESHOLDS.telling_share * training.seconds
 
 
-def _methods_allowed_by(options: AutoOptions) -> list[Method]:
+def _asks_for_playouts(options: AutoOptions) -> bool:
     """To set a part of the playouts is to ask for playouts."""
     parts = (options.mixed, options.decisive, options.mast, options.rave, options.value)
-    learns = _given(options.learn, lambda: options.is_clocked and all(part is None for part in parts))
+    return any(part is not None for part in parts)
+
+
+def _asks_for_a_tree(options: AutoOptions) -> bool:
+    return bool(options.method) or not options.puzzles or _asks_for_playouts(options)
+
+
+def _methods_allowed_by(options: AutoOptions) -> list[Method]:
+    learns = _given(options.learn, lambda: options.is_clocked and not _asks_for_playouts(options))
     if options.method:
         return [options.method]
     return list(METHODS) if learns or options.models else [PLAYOUTS]

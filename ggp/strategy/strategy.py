@@ -19,6 +19,7 @@ class Algorithm(StrEnum):
     EHC = "enforced hill climbing"
     LOOKAHEAD = "one step of look-ahead"
     GENETIC = "evolving plans"
+    NOVELTY = "planning by novelty"
 
 
 class Evaluation(StrEnum):

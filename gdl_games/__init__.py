@@ -1,1 +1,1 @@
-"""The bundled games: a `.kif` file for each, and in `arcade` those whose levels are maps."""
+"""The bundled games: a `.kif` file for each, in `arcade` those whose levels are maps, and in `video` those in VGDL."""

@@ -8,14 +8,15 @@ import gdl_games
 from ggp.core.source import Source
 from ggp.errors import UsageError
 from ggp.gdl.maps import ARCADE, arcade_games, is_map, level_rulesheet
-from ggp.vgdl.source import video_game_in
+from ggp.vgdl.source import VgdlSource, video_game_in
 from ggp.wording import printable, suggestion
 
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_VIDEO = Path(gdl_games.__file__).parent / "video"
 
 
 def bundled_games() -> dict[str, Path]:
-    """The file of each bundled game.
+    """The file of each bundled game in GDL.
 
     Each file starts with a summary. An arcade game's lacks a level, so get the rules from `find_source`.
     """
@@ -28,19 +29,30 @@ def bundled_levels(game: str = "*") -> dict[str, Path]:
     return {path.stem: path for path in sorted((ARCADE / "levels").glob(f"{game}_*.map"))}
 
 
+def bundled_video_games() -> dict[str, Path]:
+    """The rules of each bundled game in VGDL. Each file starts with a summary."""
+    return {path.stem: path for path in sorted(_VIDEO.glob("*.txt")) if "_lvl" not in path.stem}
+
+
+def bundled_video_levels(game: str = "*") -> dict[str, Path]:
+    """The levels of one bundled game in VGDL or of all, by names such as `crates_lvl1`."""
+    return {path.stem: path for path in sorted(_VIDEO.glob(f"{game}_lvl*.txt"))}
+
+
 def find_source(game: str | os.PathLike[str]) -> Source:
     """The rules that a name or a path stands for.
 
-    A file of that name comes before a bundled game. An arcade game's own name means its first level.
+    A file of that name comes before a bundled game. The name of a game with levels means its first level.
     """
     name = os.fspath(game)
     if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 - Path raises on over-long names
         return _read(Path(name))
-    games = bundled_games()
-    levels = bundled_levels()
+    games = bundled_games() | bundled_video_games()
+    levels = bundled_levels() | bundled_video_levels()
     for bundled, path in {**games, **levels}.items():
         if _key(bundled) == _key(name):
-            return Source(str(path), _read(levels.get(f"{bundled}_1", path)).text)
+            source = _read(levels.get(f"{bundled}_1", path))
+            return source if isinstance(source, VgdlSource) else Source(str(path), source.text)
     known = levels if name[-1:].isdigit() and suggestion(name.lower(), levels) else games
     hint = suggestion(name.lower(), known) or f" (the bundled games are {', '.join(games)})"
     raise UsageError(f"no file and no bundled game is called {printable(name)}{hint}")

@@ -26,7 +26,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     match.add_argument("--out", type=Path, metavar="DIR", help="save the record here")
     match.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
     match.add_argument("--no-board", action="store_true", help="print the moves alone")
-    match.set_defaults(startclock=10, playclock=5)
 
     tournament = shell.add(
         "tournament", play_tournament, "play many matches; the same command resumes, and with more it grows"
@@ -94,8 +93,12 @@ def _number_or_file(text: str) -> int | Path:
 
 
 def _add_match_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--startclock", type=number(float, 0), metavar="SECONDS", help="(default: 10)")
-    parser.add_argument("--playclock", type=number(float, 0), metavar="SECONDS", help="(default: 5)")
+    parser.add_argument(
+        "--startclock", type=number(float, 0), metavar="SECONDS", help="(default: 10, or 1 in a video game)"
+    )
+    parser.add_argument(
+        "--playclock", type=number(float, 0), metavar="SECONDS", help="(default: 5, or 0.04 in a video game)"
+    )
     parser.add_argument("--seed", type=int, metavar="N", help="for every random choice")
     parser.add_argument("--debug", action="store_true", help="run your player here, never late, up to its first error")
     parser.add_argument("--scramble", action="store_true", default=None, help="give the players disguised rules")

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from gamemaster.cli.commentary import Commentator
 from gamemaster.matches.api import new_fixture, play
-from gamemaster.matches.fixture import Clocks, Fixture, seated
+from gamemaster.matches.fixture import Fixture, seated
 from gamemaster.matches.live_record import LiveRecord
 from ggp import Game, LimitError
 from ggp.boards.finding import artist_for
@@ -24,9 +24,9 @@ from ggp.records.record import MatchError, MatchRecord
 
 def play_match(arguments: Arguments) -> int:
     """Run `gamemaster match`."""
-    clocks = Clocks(arguments.startclock, arguments.playclock)
+    clocks = arguments.startclock, arguments.playclock
     fixture = new_fixture(
-        arguments.game, arguments.players, clocks, arguments.seed, arguments.scramble, arguments.after
+        arguments.game, arguments.players, *clocks, arguments.seed, arguments.scramble, arguments.after
     )
     rulesheet = Path(arguments.game)
     hinted = None if arguments.scramble else rulesheet
@@ -59,6 +59,8 @@ class _Broadcast(Commentator):
         self._game = fixture.game.load()
         self._has_human = any(player.is_human for player in fixture.players)
         is_hidden = traits_of(self._game).has_hidden_information
+        # A person is shown the board when asked for a move, and a video game has too many ticks.
+        self._draws_each_step = not (self._has_human or fixture.game.is_video)
         self._is_secret = is_hidden and self._has_human
         # The seed would tell a person what chance does.
         self._shows_seed = not (self._has_human and (is_hidden or CHANCE in self._game.roles))
@@ -79,7 +81,7 @@ class _Broadcast(Commentator):
         self._post(record)
         if not self._is_secret:
             super().on_step(record, choosers)
-            if not self._has_human:  # A person is shown the board when asked for a move.
+            if self._draws_each_step:
                 self._draw(record)
 
     def on_strategy(self, role: str, explanation: str) -> None:
@@ -98,7 +100,7 @@ class _Broadcast(Commentator):
                 self.tell_step(record, step, choosers)
             for error in record.errors:
                 super().on_error(error)
-        if self._has_human:
+        if not self._draws_each_step:
             self._draw(record)
         super().sum_up(record)
 

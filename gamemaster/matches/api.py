@@ -7,10 +7,12 @@ from pathlib import Path
 
 from gamemaster.matches.context import MatchContext
 from gamemaster.matches.fixture import (
-    Clocks,
+    USUAL_CLOCKS,
+    VIDEO_CLOCKS,
     Fixture,
     GameLike,
     check_for_openings,
+    check_for_scrambling,
     check_seating,
     read_game,
 )
@@ -27,8 +29,8 @@ def match(
     game: GameLike,
     players: Sequence[str | Player],
     *,
-    startclock: float = 10,
-    playclock: float = 5,
+    startclock: float | None = None,
+    playclock: float | None = None,
     seed: int | None = None,
     scramble: bool = False,
     out: str | os.PathLike[str] | None = None,
@@ -39,16 +41,17 @@ def match(
 
     `game` is a name, a path or a loaded game. `players` has a name or a `ggp.Player` for each role but `random`.
     Play starts `after` the given moves. With `debug`, your own players run on this thread and are never late, and the
-    first error of one raises `ggp.PlayerError`.
+    first error of one raises `ggp.PlayerError`. The clocks are 10 s and 5 s, or in a video game 1 s and 0.04 s.
     """
-    fixture = new_fixture(game, players, Clocks(startclock, playclock), seed, scramble, after)
+    fixture = new_fixture(game, players, startclock, playclock, seed, scramble, after)
     return play(fixture, None if out is None else Path(out), Spectator(), debug)
 
 
 def new_fixture(
     game: GameLike,
     players: Sequence[str | Player],
-    clocks: Clocks,
+    startclock: float | None,
+    playclock: float | None,
     seed: int | None,
     scramble: bool,
     after: OpeningLike,
@@ -57,6 +60,9 @@ def new_fixture(
     rules = read_game(game)
     entrants = tuple(map(parse_player, [players] if isinstance(players, str | Player) else players))
     check_seating(rules, entrants)
+    if scramble:
+        check_for_scrambling(rules)
+    clocks = (VIDEO_CLOCKS if rules.is_video else USUAL_CLOCKS).but_for(startclock, playclock)
     clocks.check_for(entrants)
     seed = checked_seed(seed)
     opening: Opening = ()

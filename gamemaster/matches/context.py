@@ -7,7 +7,7 @@ from typing import Self, cast
 
 from gamemaster.matches.fixture import Fixture
 from gamemaster.matches.referee import PreparedGame, Referee, Spectator
-from ggp import Player, UsageError
+from ggp import Player
 from ggp.gdl.scramble import scrambled_names, scrambled_text
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.in_process import DebugRunner, DirectRunner, ThreadRunner
@@ -17,7 +17,7 @@ from ggp.hosting.supervisor import WorkerRunner
 from ggp.hosting.tracebacks import SeenTracebacks
 from ggp.protocol.remote import RemoteRunner
 from ggp.reasoner.background import BackgroundBuild
-from ggp.reasoner.game import rules_if_any
+from ggp.reasoner.game import rules_of
 from ggp.reasoner.packing import PackedGame, unpack_game
 
 
@@ -82,9 +82,7 @@ def _prepare(fixture: Fixture) -> PreparedGame:
     names = {}
     if fixture.scramble_seed is not None:
         rng = random.Random(f"scramble {fixture.scramble_seed}")
-        sheet = rules_if_any(game)
-        if not sheet:
-            raise UsageError(f"only rules in GDL can be scrambled, and {game.name} has none")
+        sheet = rules_of(game)
         names = scrambled_names(sheet, rng)
         game = unpack_game(scrambled_text(sheet, names, rng))
     return PreparedGame(BackgroundBuild(game), {new: old for old, new in names.items()})

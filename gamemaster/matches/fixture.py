@@ -23,6 +23,8 @@ from ggp.protocol.messages import MAX_CLOCK_SECONDS, with_opening
 from ggp.reasoner.game import rules_if_any
 from ggp.reasoner.packing import PackedGame, pack_game, unpack_game
 from ggp.records.record import MatchRecord, Placement
+from ggp.vgdl.game import VideoGame
+from ggp.vgdl.source import VgdlSource, is_vgdl, needs_gdl
 from ggp.wording import counted, printable
 
 GameLike = str | os.PathLike[str] | Game
@@ -40,9 +42,13 @@ class GameRules:
     has_hidden_information: bool = False
 
     @property
-    def kif(self) -> str:
-        """The rules as text. Empty if the game is not written in GDL."""
+    def text(self) -> str:
+        """The rules in GDL, or those of a video game with its level. Empty if the game has no text."""
         return self.packed if isinstance(self.packed, str) else ""
+
+    @functools.cached_property
+    def is_video(self) -> bool:
+        return is_vgdl(self.text)
 
     def load(self) -> Game:
         """The game, on the prover if it is written in GDL."""
@@ -66,6 +72,15 @@ class Clocks:
     def check_for(self, players: Iterable[Entrant]) -> None:
         if any(isinstance(player.source, Address) for player in players) and (self.start % 1 or self.play % 1):
             raise UsageError("the protocol has clocks in whole seconds only, so a remote player cannot get a fraction")
+
+    def but_for(self, start: float | None, play: float | None) -> "Clocks":
+        """These clocks, with those that a user has given in their place."""
+        return Clocks(self.start if start is None else start, self.play if play is None else play)
+
+
+USUAL_CLOCKS = Clocks(10, 5)
+VIDEO_CLOCKS = Clocks(1, 0.04)
+"""Those of the GVG-AI competition."""
 
 
 @dataclass(frozen=True)
@@ -106,14 +121,19 @@ class Fixture:
             scramble_seed=self.scramble_seed,
             tournament=self.placement,
             rules_hash=self.game.digest,
-            rules=self.game.kif,
+            rules=self.game.text,
         )
 
 
 def read_game(game: GameLike) -> GameRules:
     """The rules of a game that is given by name, by path, or loaded."""
     if not isinstance(game, Game):
-        return _from_sheet(Rulesheet.read_and_warn(find_source(game), stacklevel=4))
+        source = find_source(game)
+        if not isinstance(source, VgdlSource):
+            return _from_sheet(Rulesheet.read_and_warn(source, stacklevel=4))
+        game = VideoGame.read_and_warn(source, stacklevel=4)
+    if isinstance(game, VideoGame):
+        return GameRules(game.name, game.source.text, game.source.digest, _seats(game.roles))
     sheet = rules_if_any(game)
     return _from_sheet(sheet) if sheet else _from_engine(game)
 
@@ -141,11 +161,23 @@ def check_seating(game: GameRules, players: Sequence[Entrant]) -> None:
         wanted = f"{counted(len(game.seats), 'player')} ({printable(', '.join(game.seats))})"
         raise UsageError(f"{game.name} takes {wanted}, not {len(players)}")
     addresses = remote_addresses(players)
+    if addresses and game.is_video:
+        raise needs_gdl("a remote player", game.name)
+    if game.is_video and any(isinstance(x.source, BuiltInFactory) and x.source.evaluation for x in players):
+        raise needs_gdl("an evaluation file", game.name)
     if addresses and isinstance(game.packed, bytes):
         raise UsageError(f"a remote player is sent the rules in GDL, and {game.name} has none")
     twice = [address for address in addresses if addresses.count(address) > 1]
     if twice:
         raise UsageError(f"{twice[0]} plays one match at a time, so it cannot take two seats")
+
+
+def check_for_scrambling(game: GameRules) -> None:
+    """Raise `UsageError` unless the game has rules in GDL to disguise."""
+    if game.is_video:
+        raise needs_gdl("scrambling", game.name)
+    if isinstance(game.packed, bytes):
+        raise UsageError(f"only rules in GDL can be scrambled, and {game.name} has none")
 
 
 def check_for_openings(game: Game, players: Iterable[Entrant]) -> None:

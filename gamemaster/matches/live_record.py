@@ -14,7 +14,7 @@ from ggp.records.files import write_record
 from ggp.records.record import MatchRecord
 
 PREFIX = ".running-"  # Reports pass over names that start with a dot.
-_STEPS_ALWAYS_POSTED = 500
+_STEPS_OF_A_LONG_MATCH = 500
 _one_look = threading.Lock()
 
 
@@ -27,8 +27,8 @@ class LiveRecord:
         self._posted = 0.0
 
     def post(self, record: MatchRecord) -> None:
-        """Write the record so far; a long one once a second at most. A failure is no reason to stop the match."""
-        if len(record.moves) < _STEPS_ALWAYS_POSTED or time.monotonic() > self._posted + 1:
+        """Write the record so far, unless that was done just now. A failure is no reason to stop the match."""
+        if time.monotonic() >= self._posted + _pause_for(record):
             with contextlib.suppress(RecordError, OSError):
                 if not self._lock.is_locked:
                     self._lock.acquire(timeout=1)
@@ -42,6 +42,13 @@ class LiveRecord:
         self._lock.release()
         with contextlib.suppress(OSError):
             self._path.with_suffix(".lock").unlink()
+
+
+def _pause_for(record: MatchRecord) -> float:
+    """The seconds between writings. Each takes longer as the record grows, and a video game's ticks come fast."""
+    if len(record.moves) >= _STEPS_OF_A_LONG_MATCH:
+        return 1.0
+    return 0.0 if record.score is None else 0.2
 
 
 def is_live_record(path: Path) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from gamemaster.matches.disqualification import Disqualified, check_move, check_start
 from gamemaster.matches.fixture import Fixture
 from ggp import IllegalMoveError, LimitError, Term
 from ggp.core.batch import MAX_PLIES
@@ -16,14 +17,17 @@ from ggp.core.terms import rename
 from ggp.core.traits import seats_among
 from ggp.errors import PlayerStopped
 from ggp.hosting.match_view import MatchView
-from ggp.hosting.runner import Answer, Assignment, Fault, Request, Runner
+from ggp.hosting.runner import LATE, Answer, Assignment, Fault, Request, Runner
 from ggp.hosting.tracebacks import SeenTracebacks, error_entry
 from ggp.reasoner.background import BackgroundBuild
 from ggp.records.record import MatchError, MatchRecord, cut_off_warning
+from ggp.vgdl.codes import MOVES, NIL
+from ggp.vgdl.scores import reported_score, score_in
 from ggp.wording import printable
 
 MAX_STEPS = MAX_PLIES
 _LEAST_BUILD_SECONDS = 5.0
+_NIL = Term(MOVES[NIL])
 
 
 class PreparedGame(NamedTuple):
@@ -81,6 +85,7 @@ class Referee:
         self._match = MatchView(prepared.build)
         self._observations: list[list[Observation]] = [[] for _ in roles]
         self.record = fixture.new_record(list(map(self._original, roles)))
+        self._note_score()
 
     def run(self) -> MatchRecord:
         try:
@@ -92,10 +97,30 @@ class Referee:
             self.record.warnings += [self._original(flaw) for flaw in flaws]
         except LimitError as failure:
             self._cut_off(failure)
+        except Disqualified as cause:
+            self._disqualify(cause)
         finally:
             for seat in self._started:
                 self._runners[seat].stop(self._told_to(seat), self.record.completed)
+        self._report_score()
         return self.record
+
+    def _disqualify(self, cause: Disqualified) -> None:
+        """End a video game as a loss for its one player, whose goal stays 0."""
+        (seat,) = self._runners
+        self.record.disqualified = True
+        self.record.warnings.append(f"{self.record.roles[seat]} is disqualified: {cause}")
+        self._note_error(cause.step, seat, Fault("timeout", f"disqualified: {cause}"))
+
+    def _note_score(self) -> None:
+        if self._fixture.game.is_video:
+            self.record.score = score_in(self._build.game, self._match.state)
+
+    def _report_score(self) -> None:
+        record = self.record
+        if record.score is not None and not record.truncated:
+            has_won = self._build.game.observe(self._match.state).won
+            record.reported_score = reported_score(record.score, has_won=has_won, is_disqualified=record.disqualified)
 
     def _cut_off(self, failure: LimitError) -> None:
         self.record.completed = False
@@ -126,6 +151,7 @@ class Referee:
         self._play_opening()
         for seat, (answer, _) in self._ask_all(start).items():
             self._note_strategy(seat, answer.strategy)
+            check_start(answer, clocks)
             if answer.fault:
                 self._note_error(0, seat, answer.fault)
         self._tell_remote_players_of_the_opening()
@@ -177,6 +203,7 @@ class Referee:
         if traits_of(game).has_percepts:
             self._note_percepts(moves)
         self._match.follow(moves)
+        self._note_score()
         self.record.moves.append(list(map(self._original, moves)))
         self.record.times.append([round(outcomes[x][1], 4) if x in outcomes else None for x in range(len(legal))])
         self.record.values.append([answer.value and round(answer.value, 2) for answer in answers])
@@ -203,15 +230,25 @@ class Referee:
                 self._settle_all()
                 requests[seat] = ask(seat, runner)
                 requests[seat].outcome()
-        return {seat: requests[seat].outcome() for seat in self._runners}
+        return {seat: self._outcome_of(requests[seat], runner) for seat, runner in self._runners.items()}
+
+    def _outcome_of(self, request: Request, runner: Runner) -> tuple[Answer, float]:
+        answer, seconds = request.outcome()
+        if self._fixture.game.is_video and answer.fault == LATE and answer.computed is None:
+            answer = answer._replace(computed=runner.computed_so_far())
+        return answer, seconds
 
     def _settle_all(self) -> None:
         for runner in self._runners.values():
             runner.settle()
 
     def _move_that_counts(self, seat: int, answer: Answer, legal: Sequence[Term]) -> Term:
-        """The player's move if it is legal and was given or proposed in time, or else a random one, as for chance."""
+        """The player's move if it is legal and was given or proposed in time, or else a random one, as for chance.
+
+        In a video game, `nil` takes the place of a player's move.
+        """
         step = len(self._match.moves) + 1
+        check_move(answer, self._fixture.clocks, step)
         fault = answer.fault
         if answer.move is not None and (fault is None or fault.kind == "timeout"):
             try:
@@ -220,6 +257,8 @@ class Referee:
                 fault = Fault("illegal", str(failure))
         if fault:
             self._note_error(step, seat, fault)
+        if self._fixture.game.is_video and seat in self._runners:
+            return _NIL
         return random.Random(f"referee {self._fixture.seed} {seat} {step}").choice(legal)
 
     def _note_engine(self, description: str | None) -> None:

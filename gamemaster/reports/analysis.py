@@ -13,6 +13,7 @@ from gamemaster.reports.tally import RowTally, stratum_of
 from gamemaster.reports.verdicts import Judge
 from gamemaster.stats.elo import Points, rate
 from gamemaster.stats.means import Interval
+from ggp.vgdl.scores import DISQUALIFIED_SCORE
 from ggp.wording import counted, printable
 
 
@@ -67,9 +68,10 @@ class _Tables:
         for result in block:
             sides = result.sides()
             for place, (player, goal) in enumerate(sides):
-                share = outcome_of(goal, [theirs for other, (_, theirs) in enumerate(sides) if other != place])
-                self.overall[player].add(number, stratum, goal, share, result.is_repeat)
-                self.by_game[result.game, player].add(number, stratum, goal, share, result.is_repeat)
+                rivals = [theirs for other, (_, theirs) in enumerate(sides) if other != place]
+                share = outcome_of(goal, rivals, is_video=result.is_video)
+                for tally in (self.overall[player], self.by_game[result.game, player]):
+                    tally.add(number, stratum, goal, share, result.is_repeat, result.reported_score)
             for seat in result.seats:
                 self.by_seat[result.game, seat.role, seat.player].add_seat(number, stratum, result, seat)
                 self.errors[seat.player] += seat.errors
@@ -162,7 +164,10 @@ def _notes(results: Sequence[Result], copies: Sequence[Result]) -> Iterator[str]
             f"deterministic players do ({printable(games)}). Repeats are no evidence, so intervals, ratings and "
             f"verdicts leave them out. For more evidence, play in a new folder with {more}"
         )
-    unfinished = sum(not result.completed for result in results)
+    for player, count in Counter(result.lineup[0] for result in results if result.is_disqualified).items():
+        matches = counted(count, "match", "matches")
+        yield f"{player} was disqualified in {matches}, each a loss with the score {DISQUALIFIED_SCORE}"
+    unfinished = sum(not (result.completed or result.is_disqualified) for result in results)
     if unfinished:
         matches = counted(unfinished, "match", "matches")
         yield f"scored short of a terminal state, through a flaw of the rules: {matches}"

@@ -57,5 +57,5 @@ def _rows(results: Sequence[Result], equal_players: bool) -> Iterator[BalanceRow
         fields: dict[str, Any] = tally.fields() | lengths
         if not equal_players:
             fields |= {"low": 0.0, "high": 100.0}
-        del fields["draws"], fields["losses"]
+        del fields["draws"], fields["losses"], fields["win_share"], fields["mean_score"]
         yield BalanceRow(game=results[0].game, role=role, draw_share=draw_share, equal_players=equal_players, **fields)

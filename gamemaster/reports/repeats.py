@@ -14,11 +14,9 @@ import scipy
 from gamemaster.reports.results import Result
 from ggp import Game, GGPError
 from ggp.core.game import legal_moves
-from ggp.core.source import Source
 from ggp.core.traits import seats_among
-from ggp.gdl.rulesheet import Rulesheet
 from ggp.hosting.match_view import MatchView
-from ggp.reasoner.loading import on_prover
+from ggp.reasoner.loading import game_in, source_in
 
 _LEEWAY = 4  # A player that is not deterministic may still favour some lines.
 _SIGNIFICANCE = 0.001  # It is shared among all the lines from one start.
@@ -108,4 +106,4 @@ def _chance_of(result: Result) -> float:
 
 @functools.lru_cache(maxsize=64)
 def _game_of(rules: str) -> Game:
-    return on_prover(Rulesheet.read(Source.from_text(rules)))
+    return game_in(source_in(rules))

@@ -50,6 +50,10 @@ class Result(NamedTuple):
     """Whether a limit has stopped it, so that its goals count for nothing."""
     is_between_twins: bool = False
     """Whether one player had all its seats, under whatever names."""
+    score: int | None = None
+    """In a video game, the score in the last state."""
+    reported_score: int | None = None
+    is_disqualified: bool = False
 
     @property
     def moves(self) -> list[list[str]]:
@@ -59,6 +63,10 @@ class Result(NamedTuple):
     @property
     def lineup(self) -> tuple[str, ...]:
         return tuple(seat.player for seat in self.seats)
+
+    @property
+    def is_video(self) -> bool:
+        return self.score is not None
 
     def goals(self) -> dict[str, float]:
         """Each player's goal. One that had several seats gets their mean."""
@@ -112,6 +120,9 @@ def result_of(record: MatchRecord) -> Result:
         line=zlib.compress(json.dumps(record.moves).encode()),
         is_cut_off=record.truncated,
         is_between_twins=len({_identity(record, seat) for seat in seats_among(record.roles)}) == 1,
+        score=record.score,
+        reported_score=record.reported_score,
+        is_disqualified=record.disqualified,
     )
 
 
@@ -159,10 +170,13 @@ def block_share(block: Sequence[Result], player: str) -> float:
     return sum(shares) / len(shares) if shares else 0.5
 
 
-def outcome_of(goal: float, others: Sequence[float]) -> float:
-    """1, 1/2 or 0 for a win, a draw or a loss against the best rival. With no rival, 100 wins and 0 loses."""
+def outcome_of(goal: float, others: Sequence[float], *, is_video: bool = False) -> float:
+    """1, 1/2 or 0 for a win, a draw or a loss against the best rival.
+
+    With no rival, 100 wins and 0 loses. A video game has no draws.
+    """
     if others:
         return share_of(goal, max(others))
     if goal >= 100:
         return 1.0
-    return 0.5 if goal > 0 else 0.0
+    return 0.5 if goal > 0 and not is_video else 0.0

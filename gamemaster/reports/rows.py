@@ -18,6 +18,10 @@ class Row(Keyed):
     wins: int
     draws: int
     losses: int
+    win_share: float
+    """The share of the matches that it has won, from 0 to 1."""
+    mean_score: float | None
+    """The mean of its reported scores in video games, if it has played any."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ from pathlib import Path
 from gamemaster.reports.page import html_page
 from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, Seat
-from gamemaster.reports.rows import BalanceRow, Standing
+from gamemaster.reports.rows import BalanceRow, GameRow, Standing
 from gamemaster.reports.tables import swept_options
 from ggp.records.files import prepare_folder, write_file
 from ggp.records.record import Keyed
@@ -34,6 +34,7 @@ def save_report(folder: Path, title: str, report: Report, results: Sequence[Resu
     files = {
         "report.html": html_page(title, report, drawn),
         "standings.csv": _rows_csv(Standing, report.standings),
+        "games.csv": _rows_csv(GameRow, report.by_game),
         "matches.csv": matches_csv(results),
         "balance.csv": _rows_csv(BalanceRow, report.balance),
     }
@@ -60,18 +61,21 @@ def matches_csv(results: Iterable[Result]) -> bytes:
             *_seat_cells(x, seat),
             " ".join(x.opening),
             x.tournament,
+            x.score,
+            x.reported_score,
         )
         for place, x in enumerate(ordered, 1)
         for seat in x.seats
     )
-    return _csv(["match", "round", "game", "seed", "steps", *Seat._fields, "opening", "tournament"], rows)
+    of_the_match = ["opening", "tournament", "score", "reported_score"]
+    return _csv(["match", "round", "game", "seed", "steps", *Seat._fields, *of_the_match], rows)
 
 
 def _seat_cells(result: Result, seat: Seat) -> Iterable[object]:
     return (seat._asdict() | {"goal": None}).values() if result.is_cut_off else seat
 
 
-def _rows_csv(kind: type[Standing | BalanceRow], rows: Iterable[Keyed]) -> bytes:
+def _rows_csv(kind: type[Standing | GameRow | BalanceRow], rows: Iterable[Keyed]) -> bytes:
     names = [field.name for field in dataclasses.fields(kind)]
     return _csv(names, ([row[name] for name in names] for row in rows))
 

@@ -35,20 +35,23 @@ def as_html(table: TextTable, heading: str = "h2") -> str:
 
 def standings_table(standings: Sequence[Standing]) -> TextTable:
     """A row for each player."""
-    rows = [[printable(row.player), *_cells(row), *_ratings(standings, row)] for row in standings]
-    return TextTable("Standings", ["Player", *_COLUMNS, *_rating_columns(standings)], rows, 1)
+    columns = _columns_for(standings)
+    rows = [[printable(row.player), *_cells(row, columns), *_ratings(standings, row)] for row in standings]
+    return TextTable("Standings", ["Player", *columns, *_rating_columns(standings)], rows, 1)
 
 
 def game_table(by_game: Sequence[GameRow]) -> TextTable:
     """A row for each player at each game."""
-    rows = [[printable(row.game), printable(row.player), *_cells(row)] for row in by_game]
-    return TextTable("By game", ["Game", "Player", *_COLUMNS], rows, 2)
+    columns = _columns_for(by_game)
+    rows = [[printable(row.game), printable(row.player), *_cells(row, columns)] for row in by_game]
+    return TextTable("By game", ["Game", "Player", *columns], rows, 2)
 
 
 def seat_table(by_seat: Sequence[SeatRow]) -> TextTable:
     """A row for each player in each role."""
-    rows = [[*map(printable, (row.game, row.player, row.role)), *_cells(row)] for row in by_seat]
-    return TextTable("By seat", ["Game", "Player", "Role", *_COLUMNS], rows, 3)
+    columns = _columns_for(by_seat)
+    rows = [[*map(printable, (row.game, row.player, row.role)), *_cells(row, columns)] for row in by_seat]
+    return TextTable("By seat", ["Game", "Player", "Role", *columns], rows, 3)
 
 
 def cross_table(cross: Sequence[CrossRow], standings: Sequence[Standing]) -> TextTable:
@@ -64,10 +67,12 @@ def cross_table(cross: Sequence[CrossRow], standings: Sequence[Standing]) -> Tex
 def sweep_table(sweep: Sequence[SweepRow], standings: Sequence[Standing]) -> TextTable:
     """A row for each setting of a sweep."""
     names = swept_options(sweep)
+    columns = _columns_for(sweep)
     rows = [
-        [*(printable(x.options.get(name, "")) for name in names), *_cells(x), *_ratings(standings, x)] for x in sweep
+        [*(printable(x.options.get(name, "")) for name in names), *_cells(x, columns), *_ratings(standings, x)]
+        for x in sweep
     ]
-    return TextTable("Sweep", [*map(printable, names), *_COLUMNS, *_rating_columns(standings)], rows, len(names))
+    return TextTable("Sweep", [*map(printable, names), *columns, *_rating_columns(standings)], rows, len(names))
 
 
 def swept_options(sweep: Sequence[SweepRow]) -> list[str]:
@@ -115,6 +120,13 @@ def _ratings(standings: Sequence[Standing], row: Standing) -> list[str]:
     return [*pool, f"{row.elo:+z.0f}", f"{row.elo_low:+z.0f} to {row.elo_high:+z.0f}", f"{row.errors:,}"]
 
 
-def _cells(row: Row) -> list[str]:
+def _columns_for(rows: Sequence[Row]) -> list[str]:
+    """Video games are judged by the share of wins and the score."""
+    return [*_COLUMNS, "Win share", "Mean score"] if any(row.mean_score is not None for row in rows) else _COLUMNS
+
+
+def _cells(row: Row, columns: Sequence[str]) -> list[str]:
     counts = (f"{count:,}" for count in (row.wins, row.draws, row.losses))
-    return [f"{row.matches:,}", f"{row.mean_goal:.1f}", f"{row.low:.1f} to {row.high:.1f}", *counts]
+    goals = [f"{row.mean_goal:.1f}", f"{row.low:.1f} to {row.high:.1f}"]
+    score = "" if row.mean_score is None else f"{row.mean_score:z.1f}"
+    return [f"{row.matches:,}", *goals, *counts, f"{row.win_share:.0%}", score][: len(columns)]

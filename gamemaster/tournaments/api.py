@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from gamemaster.matches.fixture import Clocks, GameLike, GameRules, check_for_openings, read_game
+from gamemaster.matches.fixture import USUAL_CLOCKS, VIDEO_CLOCKS, GameLike, GameRules, check_for_openings, read_game
 from gamemaster.matches.seeds import checked_seed
 from gamemaster.reports.report import Report
 from gamemaster.reports.saving import save_report
@@ -13,6 +13,7 @@ from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.book import BookLike, open_book
 from gamemaster.tournaments.director import run_tournament
 from gamemaster.tournaments.gathering import gather
+from gamemaster.tournaments.patterns import games_matching
 from gamemaster.tournaments.plan import Plan, distinct_games, fit_for_workers
 from gamemaster.tournaments.progress import Progress
 from gamemaster.tournaments.scoreboard import Scoreboard
@@ -31,8 +32,8 @@ def tournament(
     rounds: int,
     out: str | os.PathLike[str],
     *,
-    startclock: float = 10,
-    playclock: float = 5,
+    startclock: float | None = None,
+    playclock: float | None = None,
     seed: int | None = None,
     scramble: bool = False,
     gauntlet: bool = False,
@@ -49,6 +50,7 @@ def tournament(
     In each round, every pairing plays every game once from each seat. A `gauntlet` has only the pairings with the
     first player. A player is a name, a `ggp.Player` (each match gets a copy), or a pair of a label and either.
     `players` may also map labels to players. `openings` is a number of random joint moves, a file, or a list.
+    A game may be a pattern of files, such as `levels/*.txt`. The clocks are those of `match`, game by game.
     """
     if not isinstance(sprt, Sprt | bool | None):
         raise UsageError(f"sprt must be True or a gamemaster.Sprt, not {sprt!r}")
@@ -56,7 +58,8 @@ def tournament(
         games=_games(games),
         players=fit_for_workers(_entrants(players)),
         rounds=rounds,
-        clocks=Clocks(startclock, playclock),
+        clocks=USUAL_CLOCKS.but_for(startclock, playclock),
+        video_clocks=VIDEO_CLOCKS.but_for(startclock, playclock),
         scramble=bool(scramble),
         gauntlet=bool(gauntlet),
         sprt=Sprt() if sprt is True else sprt or None,
@@ -73,8 +76,8 @@ def sweep(
     rounds: int,
     out: str | os.PathLike[str],
     *,
-    startclock: float = 10,
-    playclock: float = 5,
+    startclock: float | None = None,
+    playclock: float | None = None,
     seed: int | None = None,
     scramble: bool = False,
     workers: int | None = None,
@@ -98,7 +101,8 @@ def sweep(
         games=_games(games),
         players=players,
         rounds=rounds,
-        clocks=Clocks(startclock, playclock),
+        clocks=USUAL_CLOCKS.but_for(startclock, playclock),
+        video_clocks=VIDEO_CLOCKS.but_for(startclock, playclock),
         scramble=bool(scramble),
         gauntlet=False,
         sprt=None,
@@ -161,7 +165,7 @@ def _reported(scoreboard: Scoreboard, folders: Sequence[Path], out: Path | None)
 
 def _games(games: Sequence[GameLike]) -> tuple[GameRules, ...]:
     listed = [games] if isinstance(games, str | os.PathLike | Game) else games
-    return distinct_games(list(map(read_game, listed)))
+    return distinct_games(list(map(read_game, [game for entry in listed for game in games_matching(entry)])))
 
 
 def _entrants(players: PlayersLike) -> list[Entrant]:

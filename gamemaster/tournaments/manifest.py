@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from gamemaster.matches.seeds import checked_seed
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.identities import PlayerEntry, change_between
-from gamemaster.tournaments.plan import Plan, Stage
+from gamemaster.tournaments.plan import CLOCK_SETTINGS, Plan, Stage
 from gamemaster.tournaments.schedule import Schedule
 from ggp import RecordError, UsageError
 from ggp.hosting.fingerprints import EVALUATION_FILE, OWN_FILE
@@ -22,7 +22,7 @@ from ggp.wording import printable
 FORMAT = 3
 MANIFEST = "tournament.json"
 
-_FIXED_SETTINGS = ("startclock", "playclock", "scramble", "gauntlet", "sprt", "openings", "debug")
+_FIXED_SETTINGS = ("scramble", "gauntlet", "sprt", "openings", "debug")
 
 
 class Manifest(NamedTuple):
@@ -165,7 +165,8 @@ def _conflicts(stored: Mapping[str, Any], old: Stage, given: Mapping[str, Any], 
             yield f"the {key} were {', '.join(names)}, and now lack {', '.join(missing)}"
     if new.rounds < old.rounds:
         yield f"rounds was {old.rounds}, and is now {new.rounds}"
-    for key in _FIXED_SETTINGS:
+    clocks_in_use = [key for key in CLOCK_SETTINGS if stored.get(key) and given[key]]
+    for key in (*clocks_in_use, *_FIXED_SETTINGS):
         if stored.get(key) != given[key]:
             yield f"{key} was {json.dumps(stored.get(key))}, and is now {json.dumps(given[key])}"
     if stored.get("gauntlet") or stored.get("sprt"):

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gamemaster.matches.fixture import Clocks, GameRules
+from gamemaster.matches.fixture import VIDEO_CLOCKS, Clocks, GameRules, check_for_scrambling
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.book import Book
 from ggp import Player, UsageError
 from ggp.hosting.factories import BuiltInFactory, ObjectFactory, PlayerFactory
 from ggp.hosting.spec import Entrant
 from ggp.search.options import Options
+
+CLOCK_SETTINGS = ("startclock", "playclock", "video_startclock", "video_playclock")
+"""Each is None while a tournament has no game of its kind."""
 
 _BYTES_PER_PROCESS = 200 << 20
 
@@ -46,6 +49,8 @@ class Plan:
     debug: bool = False
     sweep: Mapping[str, Mapping[str, str]] = dataclasses.field(default_factory=dict)
     """In a sweep, the option values of each player that is tried."""
+    video_clocks: Clocks = VIDEO_CLOCKS
+    """The clocks of the video games. `clocks` are those of all the others."""
 
     def __post_init__(self) -> None:
         if not self.games or not self.players:
@@ -57,7 +62,13 @@ class Plan:
         for game in self.games:
             if not game.seats:
                 raise UsageError(f"{game.name} has no role for a player")
-        self.clocks.check_for(self.players)
+            if self.scramble:
+                check_for_scrambling(game)
+        if not all(game.is_video for game in self.games):
+            self.clocks.check_for(self.players)
+
+    def clocks_for(self, game: GameRules) -> Clocks:
+        return self.video_clocks if game.is_video else self.clocks
 
     def stage(self) -> Stage:
         """The plan's extent, as a stage."""
@@ -67,12 +78,16 @@ class Plan:
 
     def settings(self) -> dict[str, Any]:
         """The settings as the folder keeps them, to be compared when the tournament is resumed."""
+        clocks: dict[str, float | None] = dict.fromkeys(CLOCK_SETTINGS)
+        for game in self.games:
+            kind = "video_" if game.is_video else ""
+            clocks[f"{kind}startclock"] = self.clocks_for(game).start
+            clocks[f"{kind}playclock"] = self.clocks_for(game).play
         return {
             "games": [{"name": game.name, "rules_hash": game.digest} for game in self.games],
             "players": list(map(_player_settings, self.players)),
             "rounds": self.rounds,
-            "startclock": self.clocks.start,
-            "playclock": self.clocks.play,
+            **clocks,
             "scramble": self.scramble,
             "gauntlet": self.gauntlet,
             "sprt": self.sprt and dataclasses.asdict(self.sprt),
@@ -83,7 +98,9 @@ class Plan:
 
 
 def distinct_games(games: Sequence[GameRules]) -> tuple[GameRules, ...]:
-    """The games, with names that differ."""
+    """The games, with names that differ. A level counts once, since the file of its rules stands for it too."""
+    once = {(game.name, game.digest) if game.is_video else place: game for place, game in enumerate(games)}
+    games = list(once.values())
     names = _numbered(game.name for game in games)
     return tuple(dataclasses.replace(game, name=name) for game, name in zip(games, names, strict=True))
 

@@ -77,7 +77,7 @@ class Schedule:
                 for number, lineup in enumerate(_rotations(group, len(game.seats)), first):
                     place = Placement(id=tournament_id, number=number, round=round_number, block=block)
                     match_id = f"{tournament_id}.{number}"
-                    fixture = Fixture(match_id, game, lineup, plan.clocks, block_seed, scramble_seed, place)
+                    fixture = Fixture(match_id, game, lineup, plan.clocks_for(game), block_seed, scramble_seed, place)
                     if stage.keeps_secrets:
                         yield _with_own_seed(fixture, seed)
                     else:

@@ -4,10 +4,13 @@ import dataclasses
 import os
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+from gamemaster.matches.fixture import GameLike
 from gamemaster.stats.sprt import Sprt
+from gamemaster.tournaments.patterns import games_matching
 from ggp import UsageError
 from ggp.hosting.spec import parse_player
 from ggp.runtime.settings import check_names, convert, decode, worded
@@ -80,7 +83,7 @@ def _checked(content: dict[str, Any]) -> dict[str, Any]:
 
 def _resolved(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "games" in settings:
-        settings["games"] = [_game(game.strip(), folder) for game in settings["games"]]
+        settings["games"] = [game for name in settings["games"] for game in _games(name.strip(), folder)]
     players = settings.get("players")
     if isinstance(players, dict):
         settings["players"] = [
@@ -99,6 +102,7 @@ def _resolved(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     return settings
 
 
-def _game(name: str, folder: Path) -> str | Path:
+def _games(name: str, folder: Path) -> Sequence[GameLike]:
     path = folder / Path(name).expanduser()
-    return path if os.path.isfile(path) else name  # noqa: PTH113 - Path raises on over-long names
+    is_a_file = os.path.isfile(path)  # noqa: PTH113 - Path raises on over-long names
+    return [path] if is_a_file else games_matching(name, folder)

@@ -10,11 +10,9 @@ from ggp.analysis.review import review
 from ggp.analysis.solution import Analysis, Solution
 from ggp.core.engine import Facts
 from ggp.core.game import Game, State, engine_of, facts_of, own_facts, steps_along, traits_of
-from ggp.core.source import Source
 from ggp.errors import IllegalMoveError, RecordError, UsageError
 from ggp.evaluation.models.folder import Found, required_model
-from ggp.gdl.rulesheet import Rulesheet
-from ggp.reasoner.loading import load_circuit_kernels, on_prover, with_engine
+from ggp.reasoner.loading import game_in, load_circuit_kernels, source_in, with_engine
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, is_one_sided, recorded_rules
 from ggp.runtime.clock import checked_seconds
@@ -91,7 +89,7 @@ def analyse_match(
     The options are those of `analyse`, but the time or budget is for each step.
     """
     match = record if isinstance(record, MatchRecord) else read_record(record)
-    game = with_engine(on_prover(Rulesheet.read(Source.from_text(recorded_rules(match), "the record's rules"))))
+    game = with_engine(game_in(source_in(recorded_rules(match), "the record's rules")))
     return review_match(game, match, seconds, iterations, seed, _model(game, models))
 
 

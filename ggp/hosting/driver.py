@@ -9,6 +9,7 @@ from ggp.core.game import checked_move, engine_of, role_index, traits_of
 from ggp.core.observation import Observation, Step
 from ggp.core.terms import Term
 from ggp.errors import IllegalMoveError
+from ggp.hosting.computing_clock import ComputingClock, computed_on
 from ggp.hosting.match_view import MatchView
 from ggp.hosting.runner import LATE, Answer, Fault
 from ggp.players.builtin import BuiltIn
@@ -61,7 +62,8 @@ class PlayerDriver:
         if wants_circuit(self._player, self._build):
             self._wait_for_circuit(clock, share=1 if isinstance(self._player, SearchPlayer) else _CIRCUIT_SHARE)
         fault = self._call(lambda: self._player.start(self._build.game, self._role, clock.time_left))
-        return Answer(fault=fault or self._prepare(clock), engine=self._engine(), strategy=self._strategy())
+        fault = fault or self._prepare(clock)
+        return Answer(computed=computed_on(clock), fault=fault, engine=self._engine(), strategy=self._strategy())
 
     def follow(self, steps: Iterable[Step]) -> None:
         """Take in new steps of the match."""
@@ -75,19 +77,25 @@ class PlayerDriver:
         """Ask the player for its move. Each move that it proposes on the way is published."""
         best = Answer()
 
+        def is_too_late() -> bool:
+            """On any other clock, the one who asks goes by when an answer arrives."""
+            return isinstance(clock, ComputingClock) and clock.has_run_out
+
         def on_proposal(move: Term, value: float | None, iterations: int | None) -> None:
             nonlocal best
             # A number that no search can mean is left out, as it could not be saved or drawn.
             value = float(value) if value is not None and abs(value) < _LARGEST_NUMBER else None
             iterations = int(iterations) if iterations is not None and 0 <= iterations < _LARGEST_NUMBER else None
             answer = Answer(move, value, iterations)
-            if answer != best:
+            if answer != best and not is_too_late():
                 best = answer
                 publish(best)
 
         def ask() -> None:
             nonlocal best
             returned = self._player.choose(turn)
+            if is_too_late():
+                raise TimeUp
             if returned is not None:
                 move = checked_move(returned, turn.legal, self._role)
                 best = best if move == best.move else Answer(move, None, best.iterations)
@@ -99,7 +107,7 @@ class PlayerDriver:
         engine = self._engine()
         turn = self._turn(clock, on_proposal)
         fault = self._call(ask)
-        return best._replace(fault=fault, engine=engine, strategy=self._strategy())
+        return best._replace(computed=computed_on(clock), fault=fault, engine=engine, strategy=self._strategy())
 
     def ponder(self, clock: Clock) -> Fault | None:
         """Let a search think on. Not while the circuit is being built: that needs the processor more."""

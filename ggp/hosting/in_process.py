@@ -7,16 +7,23 @@ from collections.abc import Callable, Sequence
 
 from ggp.core.observation import Step
 from ggp.errors import PlayerError
+from ggp.hosting.computing_clock import ComputingClock
 from ggp.hosting.driver import PlayerDriver, wants_circuit
-from ggp.hosting.patience import START_OVERTIME_SECONDS, THREAD_GRACE_SECONDS
+from ggp.hosting.patience import HICCUP_SECONDS, START_OVERTIME_SECONDS, THREAD_GRACE_SECONDS
 from ggp.hosting.runner import Answer, Assignment, Request, Runner
 from ggp.hosting.tracebacks import SeenTracebacks, log_failed_stop
+from ggp.hosting.warming_up import warm_up
 from ggp.players.player import Player
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.runtime.clock import Clock, DebuggingClock, timeout_until
 from ggp.runtime.interruption import Interrupter
+from ggp.vgdl.game import VideoGame
 from ggp.wording import traceback_of
+
+_WATCH_SECONDS = 0.01
+
+_Call = Callable[[Clock, Callable[[Answer], None]], Answer]
 
 
 def _built(build: BackgroundBuild, deadline: float) -> Request:
@@ -93,9 +100,12 @@ class ThreadRunner(Runner):
         self._player = player
         self._last: tuple[Request, float] | None = None
         self._interrupter = Interrupter()
+        self._computing_clock: ComputingClock | None = None
         load_circuit_kernels()
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
+        if isinstance(build.game, VideoGame):
+            warm_up(self._player, build)
         return _built(build, deadline)
 
     def settle(self) -> None:
@@ -110,13 +120,24 @@ class ThreadRunner(Runner):
         self._driver = PlayerDriver(
             self._player, assignment.build, assignment.role, assignment.seed, self._interrupter.guard
         )
-        return self._ask(
-            lambda clock, _: self._driver.start(clock, assignment.opening), deadline, START_OVERTIME_SECONDS
-        )
+        self._assignment = assignment
+        self._driver.follow(assignment.opening)
+
+        def call_start(clock: Clock, _: object) -> Answer:
+            return self._driver.start(clock)
+
+        if assignment.counts_computing:
+            return self._ask_and_watch(call_start, assignment.startclock, START_OVERTIME_SECONDS)
+        return self._ask(call_start, deadline, START_OVERTIME_SECONDS)
 
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
         self._driver.follow(history[len(self._driver.view.moves) :])
+        if self._assignment.counts_computing:
+            return self._ask_and_watch(self._driver.choose, self._assignment.playclock, HICCUP_SECONDS)
         return self._ask(self._driver.choose, deadline, 0)
+
+    def computed_so_far(self) -> float:
+        return self._computing_clock.computed if self._computing_clock else 0.0
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:
         def call_stop(*_: object) -> Answer:
@@ -127,9 +148,18 @@ class ThreadRunner(Runner):
         self._ask(call_stop, time.monotonic() + START_OVERTIME_SECONDS, 0)
         self.settle()
 
-    def _ask(
-        self, call: Callable[[Clock, Callable[[Answer], None]], Answer], deadline: float, overtime: float
-    ) -> Request:
+    def _ask_and_watch(self, call: _Call, seconds: float, patience: float) -> Request:
+        """Ask on a clock that counts computing, and wait until the player has answered or is overdue."""
+        last_moment = time.monotonic() + seconds + patience
+        clock = self._computing_clock = ComputingClock(seconds, last_moment)
+        request = self._ask(lambda _, publish: call(clock, publish), last_moment, 0)
+        while not request.has_finished_by(max(clock.deadline, time.monotonic() + _WATCH_SECONDS)):
+            if clock.is_overdue:
+                self._interrupter.interrupt()
+                break
+        return request
+
+    def _ask(self, call: _Call, deadline: float, overtime: float) -> Request:
         request = Request(deadline)
         self._last = request, overtime
         threading.Thread(target=lambda: request.finish(call(Clock(deadline), request.propose)), daemon=True).start()

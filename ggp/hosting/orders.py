@@ -28,6 +28,8 @@ class StartOrder(NamedTuple):
     build_seconds: float
     ponder_seconds: float
     """How long the player may think on after each answer."""
+    computing_seconds: float | None
+    """The time that it may compute for, if the clock counts only that."""
 
 
 class ChooseOrder(NamedTuple):
@@ -37,6 +39,7 @@ class ChooseOrder(NamedTuple):
     deadline: float
     new_steps: tuple[Step, ...]
     """The steps since the last order."""
+    computing_seconds: float | None
 
 
 class StopOrder(NamedTuple):
@@ -58,6 +61,7 @@ class Booted(NamedTuple):
 
     failure: str | None
     """Why the player cannot be created."""
+    process_id: int
 
 
 class Reply(NamedTuple):

@@ -2,6 +2,8 @@
 
 START_OVERTIME_SECONDS = 5.0
 """A player whose `start` is late gets this much longer to finish it, as it would be of no use half made."""
+HICCUP_SECONDS = 0.25
+"""Where the clock counts computing, a move may take this much longer: the machine or a pipe may have held it up."""
 BOOT_SECONDS = 180.0
 """For creating a player in a worker. Compiling the kernels does not count."""
 

@@ -12,6 +12,7 @@ from ggp.core.observation import Step
 from ggp.reasoner.background import BackgroundBuild
 from ggp.records.record import ErrorKind
 from ggp.runtime.clock import timeout_until
+from ggp.vgdl.game import VideoGame
 
 
 class Fault(NamedTuple):
@@ -36,6 +37,8 @@ class Answer(NamedTuple):
     """Which engine the player is on, and why, if it has a use for one."""
     strategy: str | None = None
     """How the player has chosen to play this game and why, if it can say."""
+    computed: float | None = None
+    """The seconds that it has spent computing, if its clock counts those."""
 
 
 class Request:
@@ -89,11 +92,16 @@ class Assignment(NamedTuple):
     opening: Sequence[Step] = ()
     """The steps that are made before the player is asked for any."""
 
+    @property
+    def counts_computing(self) -> bool:
+        """Whether the clocks count only the time spent computing, as they do in a video game."""
+        return isinstance(self.build.game, VideoGame)
+
 
 class Runner(ABC):
     """Gets moves out of one player, from match to match.
 
-    `start` and `choose` return at once, unless the player has no use for a clock.
+    `start` and `choose` return at once, unless the player has no use for a clock, or the caller has to watch its clock.
     """
 
     is_local = True
@@ -119,6 +127,10 @@ class Runner(ABC):
     @abstractmethod
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
         """Ask for a move. Steps are observations where the state is hidden, and on the wire if there is `sees`."""
+
+    def computed_so_far(self) -> float:
+        """The seconds that the player has surely spent computing on a request that it has not answered."""
+        return 0.0
 
     @abstractmethod
     def stop(self, history: Sequence[Step], completed: bool) -> None:

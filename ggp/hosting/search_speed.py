@@ -8,6 +8,7 @@ from ggp.errors import PlayerError, UsageError
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
 from ggp.hosting.spec import parse_player
+from ggp.hosting.warming_up import warm_up
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN
 from ggp.reasoner.background import BackgroundBuild
@@ -29,7 +30,9 @@ def searcher_named(text: str, threads: int) -> Player:
 def time_search(player: Player, game: Game, seconds: float) -> float:
     """Iterations a second in the first state that offers a choice, as the player reports them."""
     forced, role = _first_choice(game)
-    driver = PlayerDriver(player, BackgroundBuild.finished(game), role, seed=0)
+    build = BackgroundBuild.finished(game)
+    warm_up(player, build)
+    driver = PlayerDriver(player, build, role, seed=0)
     driver.start(Clock(time.monotonic()))
     driver.follow(forced)
     started = time.monotonic()

@@ -7,6 +7,8 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import psutil
+
 from ggp.core.observation import Step
 from ggp.errors import PlayerError
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
@@ -14,6 +16,7 @@ from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrd
 from ggp.hosting.patience import (
     BOOT_SECONDS,
     BUILT_IN_GRACE_SECONDS,
+    HICCUP_SECONDS,
     START_OVERTIME_SECONDS,
     WORKER_GRACE_SECONDS,
     longest_silence,
@@ -25,6 +28,7 @@ from ggp.runtime.clock import timeout_until
 from ggp.runtime.processes import ChildProcess, Ended
 
 _PREVIEW_SECONDS = 120.0  # For reading the largest rules.
+_UNSURE_SECONDS = 0.05  # Seen from outside, processor time is coarse, and has some of our own work in it.
 
 
 class _Pending(NamedTuple):
@@ -41,6 +45,7 @@ class _Connection:
         self._booted = threading.Event()
         self._boot_deadline = time.monotonic() + BOOT_SECONDS
         self._ready_since = math.inf
+        self._process_id: int | None = None
         self._pending: dict[int, _Pending] = {}
         self._death: Fault | None = None
         self._lock = threading.Lock()
@@ -72,6 +77,16 @@ class _Connection:
                 return request, due + overtime
         return None
 
+    def processor_time(self) -> float:
+        """The worker's seconds so far, or 0 if it is not there."""
+        if self._process_id is None:
+            return 0.0
+        try:
+            times = psutil.Process(self._process_id).cpu_times()
+        except psutil.Error:
+            return 0.0
+        return times.user + times.system
+
     def is_lost(self) -> bool:
         oldest = self.oldest()
         return bool(self._death) or not self.child.is_alive or (oldest is not None and time.monotonic() > oldest[1])
@@ -83,6 +98,7 @@ class _Connection:
                     self._boot_deadline = time.monotonic() + BOOT_SECONDS
                 case Booted():
                     self.failure = message.failure
+                    self._process_id = message.process_id
                     self._ready_since = time.monotonic()
                     self._booted.set()
                 case Reply() if message.number not in self._pending:
@@ -116,6 +132,7 @@ class WorkerRunner(Runner):
         self._numbers = itertools.count()
         self._assignment: Assignment | None = None
         self._moves_told = 0
+        self._processor_time_before = 0.0
         self._connection = _Connection(factory)
 
     def await_player(self) -> None:
@@ -139,7 +156,7 @@ class WorkerRunner(Runner):
         self._connection.child.close(patience=0)
         self._connection = _Connection(self._factory)
         if self._assignment:
-            self._send_start(self._assignment, time.monotonic())
+            self._send_start(self._assignment, time.monotonic(), None)
         return True
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
@@ -152,13 +169,18 @@ class WorkerRunner(Runner):
         self._assignment = None
         self.recover()
         self._assignment = assignment
-        return self._send_start(assignment, deadline)
+        return self._send_start(assignment, *self._timing(deadline, assignment.startclock, START_OVERTIME_SECONDS))
 
     def choose(self, history: Sequence[Step], deadline: float) -> Request:
         self.recover()
         new_steps = tuple(history[self._moves_told :])
         self._moves_told = len(history)
-        return self._connection.ask(ChooseOrder(next(self._numbers), deadline, new_steps), self._grace)
+        assert self._assignment
+        deadline, seconds = self._timing(deadline, self._assignment.playclock, HICCUP_SECONDS)
+        return self._connection.ask(ChooseOrder(next(self._numbers), deadline, new_steps, seconds), self._grace)
+
+    def computed_so_far(self) -> float:
+        return self._connection.processor_time() - self._processor_time_before - _UNSURE_SECONDS
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:
         self._assignment = None
@@ -171,7 +193,14 @@ class WorkerRunner(Runner):
             oldest[0].has_finished_by(min(oldest[1], time.monotonic() + START_OVERTIME_SECONDS))
         self._connection.child.close()
 
-    def _send_start(self, assignment: Assignment, deadline: float) -> Request:
+    def _timing(self, deadline: float, seconds: float, patience: float) -> tuple[float, float | None]:
+        """Until when to wait for an answer, and the seconds of computing if the clock counts those."""
+        if not (self._assignment and self._assignment.counts_computing):
+            return deadline, None
+        self._processor_time_before = self._connection.processor_time()
+        return deadline + patience, seconds
+
+    def _send_start(self, assignment: Assignment, deadline: float, computing_seconds: float | None) -> Request:
         self._moves_told = len(assignment.opening)
         order = StartOrder(
             number=next(self._numbers),
@@ -182,5 +211,6 @@ class WorkerRunner(Runner):
             opening=tuple(assignment.opening),
             build_seconds=self._build_seconds,
             ponder_seconds=longest_silence(assignment.startclock, assignment.playclock) if self._ponders else 0,
+            computing_seconds=computing_seconds,
         )
         return self._connection.ask(order, START_OVERTIME_SECONDS + self._grace)

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import os
 import queue
 import signal
 import threading
@@ -9,12 +10,14 @@ import time
 from collections.abc import Iterator
 
 from ggp.errors import GGPError
+from ggp.hosting.computing_clock import ComputingClock, clock_until
 from ggp.hosting.driver import PlayerDriver
-from ggp.hosting.factories import BuiltInFactory, PlayerFactory
+from ggp.hosting.factories import PlayerFactory
 from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
 from ggp.hosting.patience import START_OVERTIME_SECONDS
 from ggp.hosting.runner import Answer, Fault
 from ggp.hosting.tracebacks import log_failed_stop
+from ggp.hosting.warming_up import warm_up
 from ggp.players.player import Player
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load_circuit_kernels
@@ -25,7 +28,6 @@ from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
 _WATCH_SECONDS = 0.01
 _HEARTBEAT_SECONDS = 0.2
-_WARM_UP_SECONDS = 0.02
 
 
 class Worker:
@@ -56,7 +58,7 @@ class Worker:
             assert not isinstance(order, PlayerFactory)
             self._order = order
             self._busy.set()
-            answer = self._obey(order, self._new_clock(order.deadline))
+            answer = self._obey(order)
             self._busy.clear()
             self._parent.send(Reply(order.number, answer, is_final=True))
             if self._driver and self._ponder_seconds:
@@ -72,10 +74,10 @@ class Worker:
         try:
             self._unused_player = factory.create()
         except GGPError as failure:
-            self._parent.send(Booted(str(failure)))
+            self._parent.send(Booted(str(failure), os.getpid()))
         else:
             gc.freeze()  # Numba's objects would make each full collection take a tenth of a second.
-            self._parent.send(Booted(None))
+            self._parent.send(Booted(None, os.getpid()))
 
     @contextlib.contextmanager
     def _heartbeat(self) -> Iterator[None]:
@@ -90,22 +92,25 @@ class Worker:
         finally:
             is_done.set()
 
-    def _new_clock(self, deadline: float) -> Clock:
+    def _new_clock(self, deadline: float, computing_seconds: float | None = None) -> Clock:
         with self._arrival:
-            self._clock = Clock(deadline)
+            self._clock = clock_until(deadline, computing_seconds)
             if not self._inbox.empty():
                 self._clock.cancelled.set()
         return self._clock
 
-    def _obey(self, order: Order, clock: Clock) -> Answer:
+    def _obey(self, order: Order) -> Answer:
         try:
             match order:
                 case PreviewOrder():
                     return Answer(engine=self._preview(order).describe())
                 case StartOrder():
-                    return self._begin_match(order).start(clock, order.opening)
+                    driver = self._begin_match(order)
+                    driver.follow(order.opening)
+                    return driver.start(self._new_clock(order.deadline, order.computing_seconds))
                 case ChooseOrder() if self._driver:
                     self._driver.follow(order.new_steps)
+                    clock = self._new_clock(order.deadline, order.computing_seconds)
                     return self._driver.choose(clock, lambda answer: self._propose(order, answer))
                 case StopOrder():
                     self._end_match()
@@ -116,14 +121,13 @@ class Worker:
         return Answer(fault=Fault("illegal", "it could not start this match"))
 
     def _preview(self, order: PreviewOrder) -> BackgroundBuild:
+        self._unused_player = self._unused_player or self._factory.create()
         if order.game not in self._previewed:
             build = BackgroundBuild(unpack_game(order.game))
             self._previewed[order.game] = build
             build.begin()
             build.wait(timeout_until(order.build_deadline))
-            if isinstance(self._factory, BuiltInFactory):  # The first search in a process starts slowly.
-                driver = PlayerDriver(self._factory.create(), build, build.game.roles[0], seed=0)
-                driver.ponder(Clock(time.monotonic() + _WARM_UP_SECONDS))
+            warm_up(self._unused_player, build)
             gc.collect()
             gc.freeze()  # A game is kept for good, and a collection that walks dozens takes longer than a short clock.
         return self._previewed[order.game]
@@ -187,9 +191,13 @@ class Worker:
         return self._interruptible and self._is_overdue() and time.monotonic() >= self._next_interruption
 
     def _is_overdue(self) -> bool:
-        if isinstance(self._order, ChooseOrder):
-            return self._clock.has_run_out
-        return time.monotonic() > self._clock.deadline + START_OVERTIME_SECONDS
+        order = self._order
+        clock = self._clock
+        if isinstance(order, StartOrder | ChooseOrder) and isinstance(clock, ComputingClock):
+            return clock.is_overdue
+        if isinstance(order, ChooseOrder):
+            return clock.has_run_out
+        return order is not None and time.monotonic() > order.deadline + START_OVERTIME_SECONDS
 
     def _watch(self) -> None:
         while self._busy.wait():

@@ -15,9 +15,11 @@ from ggp.runtime.storage import writable, write_atomically
 _FIELDS = fields_of(MatchRecord)
 # Replays and reports rest on these. A flaw in another field, such as a time, does not cost the match.
 _ESSENTIAL = (
-    "id game roles players goals completed truncated moves opening percepts warnings tournament rules_hash rules"
+    "id game roles players goals completed truncated moves opening percepts warnings tournament rules_hash rules "
+    "score reported_score disqualified"
 )
 _CHECKED_FIELDS = {name: _FIELDS[name] for name in _ESSENTIAL.split()} | {"errors": list[dict[str, Any]]}
+_WITHOUT_A_SCORE = {"score": None, "reported_score": None, "disqualified": False}
 
 
 class NewerFormat(RecordError):
@@ -80,7 +82,7 @@ def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
         raise RecordError(f"{path} is not a match record")
     refuse_newer_format(path, content["format"], FORMAT)
     optional = {"percepts": [], "opening": 0, "strategies": {}, "truncated": _tells_of_a_cut(content.get("warnings"))}
-    content = optional | content
+    content = optional | _WITHOUT_A_SCORE | content
     missing = sorted(_FIELDS.keys() - content.keys())
     if missing:
         raise RecordError(f"{path} is damaged: it lacks {', '.join(missing)}")

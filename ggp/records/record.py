@@ -81,6 +81,12 @@ class MatchRecord(Keyed):
     """Whether play reached a terminal state."""
     truncated: bool = False
     """Whether a limit cut the match off. It then has no result, whatever its `goals` are."""
+    score: int | None = None
+    """In a video game, the score in the last state."""
+    reported_score: int | None = None
+    """That score as the GVG-AI competition reports it: at least 1 for a win, and -1000 for a disqualification."""
+    disqualified: bool = False
+    """Whether the player of a video game has lost by its clock. The last of the `errors` says how."""
     moves: list[list[str]] = field(default_factory=list)
     opening: int = 0
     """How many of the first `moves` were given, and not chosen by the players."""
@@ -88,7 +94,7 @@ class MatchRecord(Keyed):
     """What each role saw of each joint move. Empty if the game has no `sees` rules."""
     errors: list[MatchError] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    """Flaws of the rules that showed in this match."""
+    """Flaws of the rules that showed in this match, and why it ended short of a terminal state."""
     times: list[list[float | None]] = field(default_factory=list)
     """The seconds used for each move; None where that is not known."""
     values: list[list[float | None]] = field(default_factory=list)
@@ -106,7 +112,7 @@ class MatchRecord(Keyed):
     versions: dict[str, str] = field(default_factory=lambda: dict(_versions()))
     rules_hash: str
     rules: str = field(repr=False)
-    """The rules in GDL. Empty if the game is not written in it."""
+    """The rules in GDL, or those of a video game with its level. Empty if the game has no text."""
 
     def to_json(self) -> dict[str, Any]:
         """The record as plain lists and dictionaries."""

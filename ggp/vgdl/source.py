@@ -42,6 +42,11 @@ def is_vgdl(text: str) -> bool:
     return _BEGINNING.match(as_typed(text)) is not None
 
 
+def needs_gdl(what: str, game: str) -> UsageError:
+    """The error for something that cannot be done with a video game."""
+    return UsageError(f"{what} needs rules in GDL, and {printable(game)} is a video game in VGDL")
+
+
 def from_one_text(source: Source) -> VgdlSource:
     """A video game whose level follows its rules."""
     parts = re.split(rf"(?m)^{LEVEL_MARK}[^\S\n]*\n", source.text, maxsplit=1)

@@ -35,12 +35,18 @@ class Artist:
         self.design: BoardDesign = (HintedDesign if hints.pieces else InferredDesign)(game, hints)
         self.words = Words(game, hints)
         self.about = hints.about
+        self.colours = self.design.colours
         self._sidebar = Sidebar(game.roles, self.design.sample, self.design.counts)
 
     def scene(self, state: Facts, before: Facts | None = None, moves: Sequence[str] = ()) -> Scene:
         """The scene of a state. If `moves` led to it from `before`, what they changed is marked."""
         made = zip(self.game.roles, moves, strict=False) if self._hints.rules else ()
         return self._scene(state, frozenset(f"(made {role} {move})" for role, move in made), before, moves)
+
+    def picture(self) -> Scene:
+        """A scene that shows what the game is like. A board may start empty, so it is from a few random moves on."""
+        steps = self.design.sample.steps[:5]
+        return self.scene(steps[-1].before if steps else frozenset())
 
     def view(
         self, seat: int, percepts: Sequence[Sequence[str]], own_moves: Sequence[str], known: "Known | None" = None

@@ -1,4 +1,4 @@
-"""Finding the hints for a game."""
+"""Finding the artist and the hints for a game."""
 
 import functools
 import logging
@@ -9,17 +9,21 @@ from pathlib import Path
 from ggp.boards.artist import Artist
 from ggp.boards.hint_report import certain_misses
 from ggp.boards.hints import read_hints
+from ggp.boards.video.artist import VideoArtist
 from ggp.core.game import Game
 from ggp.core.source import Source
 from ggp.core.terms import canonical, split_items
 from ggp.errors import GGPError
 from ggp.library import bundled_games, bundled_levels
 from ggp.reasoner.game import rules_of
+from ggp.vgdl.game import VideoGame, video_engine_of
 from ggp.wording import printable
 
 
-def artist_for(game: Game, rulesheet: Path | None = None) -> Artist:
+def artist_for(game: Game, rulesheet: Path | None = None) -> Artist | VideoArtist:
     """The artist of a game, with the hints beside its rulesheet. Faulty hints cost a warning, and not the match."""
+    if isinstance(game, VideoGame):
+        return VideoArtist(video_engine_of(game))
     own = hints_beside(rulesheet)
     log = logging.getLogger("ggp")
     path = own or hints_beside(_bundled_original(game))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from ggp.boards.scene import LINE, Board, Look, Scene
+from ggp.boards.scene import LINE, Board, Look, Scene, Screen, Sprite
 
 _PIXELS_A_CELL = 40
+_WIDEST_SCREEN = 640
 _MARGIN = 50
 _GROUND = "#efe6d2"
 _INK = "#23262e"
@@ -28,6 +29,8 @@ _FIGURES = {  # Each is drawn in a square of 100 by 100.
 def scene_as_html(scene: Scene, roles: Sequence[str]) -> str:
     """The boards as SVG, and a table of the other facts."""
     boards = "".join("".join(_board(scene, board)) for board in scene.boards)
+    if scene.screen:
+        boards = "".join(_screen(scene.screen, scene.looks)) + _legend(scene.screen, scene.looks)
     columns = f"repeat({max(1, scene.across)},max-content)"
     grid = f'<div style="display:grid;gap:{0 if scene.are_joined else 30}px;grid-template-columns:{columns}">'
     rows = [(f"{x.name} {'' if x.role is None else roles[x.role]}", x.value) for x in scene.counters]
@@ -62,6 +65,38 @@ def _board(scene: Scene, board: Board) -> Iterator[str]:
             yield f'<g transform="translate({(x + end_x) // 2} {(y + end_y) // 2})" color="{look.colour}">'
             yield f"<title>{escape(piece.fact)}</title>{_figure(look)}</g>"
     yield "</svg>"
+
+
+def _screen(screen: Screen, looks: Sequence[Look]) -> Iterator[str]:
+    pixels = min(_WIDEST_SCREEN, _PIXELS_A_CELL * screen.columns)
+    yield f'<svg viewBox="0 0 {100 * screen.columns} {100 * screen.rows}" width="{pixels}">'
+    yield f'<rect width="100%" height="100%" fill="{_GROUND}"/>'
+    for sprite in screen.sprites:
+        look = looks[sprite.look]
+        yield f'<g transform="translate({100 * sprite.x:g} {100 * sprite.y:g})" color="{look.colour}">'
+        yield f"<title>{escape(look.name)}</title>{''.join(_sprite(sprite, look))}</g>"
+    yield "</svg>"
+
+
+def _sprite(sprite: Sprite, look: Look) -> Iterator[str]:
+    if look.figure == "tile":
+        yield f'<rect width="{100 * sprite.length}" height="100" fill="currentColor" shape-rendering="crispEdges"/>'
+    else:
+        yield f'<g transform="translate(50 50) scale({sprite.size:g}) translate(-50 -50)">{_figure(look)}</g>'
+    if sprite.angle is not None:
+        yield f'<path d="M82 36 100 50 82 64z" transform="rotate({sprite.angle} 50 50)" fill="{_INK}"/>'
+    if sprite.health is not None:
+        yield f'<path d="M10 6h80" stroke="{_INK}" stroke-width="12"/>'
+        yield f'<path d="M10 6h{80 * sprite.health:g}" stroke="#4cd97b" stroke-width="8"/>'
+
+
+def _legend(screen: Screen, looks: Sequence[Look]) -> str:
+    shown = [looks[number] for number in sorted({sprite.look for sprite in screen.sprites})]
+    entries = (
+        f'<svg viewBox="0 0 100 100" width="16" color="{look.colour}">{_figure(look)}</svg>&nbsp;{escape(look.name)}'
+        for look in shown
+    )
+    return f'<div style="max-width:{_WIDEST_SCREEN}px">{"&emsp; ".join(entries)}</div>'
 
 
 def _figure(look: Look) -> str:

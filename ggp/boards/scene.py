@@ -5,6 +5,7 @@ A cell's id is its board's id, its column and its row, with spaces between them.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ggp.core.traits import CHANCE
 
@@ -36,6 +37,8 @@ class Look:
     """Text on the figure."""
     path: str = ""
     """An SVG outline in a square of 100, in place of the figure."""
+    sign: str = ""
+    """What stands for it in the terminal, if that is not to be taken from its name."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,33 @@ class Board:
     columns: tuple[str, ...]
     rows: tuple[str, ...]
     """The labels, from the top down."""
+
+
+class Sprite(NamedTuple):
+    """A sprite of a video game, or a row of tiles that are alike. The page gets it as a list, to keep frames small."""
+
+    look: int
+    x: float
+    y: float
+    """In cells from the top left."""
+    length: int = 1
+    """How many cells a row of tiles covers."""
+    size: float = 1
+    """Its share of a cell's side."""
+    angle: int | None = None
+    """The way that it faces, in degrees clockwise from the right."""
+    health: float | None = None
+    """The share of its health that is left."""
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The level of a video game, which takes the place of boards."""
+
+    columns: int
+    rows: int
+    sprites: list[Sprite]
+    """From the back to the front."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +144,7 @@ class Scene:
     tables: list[SidebarTable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What the hints say of this state, in words."""
+    screen: Screen | None = None
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,62 @@
 """A scene in the terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+import string
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TextIO
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
+from rich.style import StyleType
 from rich.text import Text
 
-from ggp.boards.scene import Board, Look, Scene
+from ggp.boards.scene import Board, Look, Scene, Screen, Sprite
 from ggp.wording import printable
 
 _SIGNS = {"cross": "X", "ring": "O", "tile": "#", "badge": "'"}
+_ARROWS = ">v<^"
 _GAP = 4
 
 
 def print_scene(scene: Scene, roles: Sequence[str], stream: TextIO, indent: int = 2) -> None:
     """Draw a scene, in colour where the stream has any. Every kind of piece has its own sign too."""
     console = Console(file=stream, soft_wrap=True)
-    for line in [*_boards(scene, roles, console.encoding, console.width - indent), *_sidebar(scene, roles)]:
+    for line in lines_of(scene, roles, console.encoding, console.width - indent):
         line.rstrip()
         console.print(Text(" " * indent) + line)
 
 
+def lines_of(scene: Scene, roles: Sequence[str], encoding: str, width: int) -> list[Text]:
+    """A scene as lines for a terminal of that width: its boards or its screen, the legend, and the other facts."""
+    if scene.screen:
+        return [*_screen(scene.screen, scene.looks, encoding, width), *_sidebar(scene, roles)]
+    return [*_boards(scene, roles, encoding, width), *_sidebar(scene, roles)]
+
+
+def _screen(screen: Screen, looks: Sequence[Look], encoding: str, width: int) -> Iterator[Text]:
+    """The front sprite of each cell. Where there is room a cell has a second character, which makes it about square."""
+    signs = _signs(looks, range(len(looks)), encoding)
+    size = 2 if 2 * screen.columns <= width else 1
+    front: dict[tuple[int, int], tuple[str, StyleType]] = {}
+    for sprite in screen.sprites:
+        sign = signs[sprite.look]
+        text = set_cell_size(sign.plain + _beside(sprite, looks[sprite.look], sign.plain), size)
+        column, row = math.floor(sprite.x + 0.5), math.floor(sprite.y + 0.5)
+        front.update({(column + along, row): (text, sign.style) for along in range(sprite.length)})
+    for row in range(screen.rows):
+        yield Text.assemble(*(front.get((column, row), " " * size) for column in range(screen.columns)))
+    shown = sorted({sprite.look for sprite in screen.sprites}, reverse=True)
+    yield Text("   ").join(signs[number] + f" {printable(looks[number].name, 40)}" for number in shown)
+
+
+def _beside(sprite: Sprite, look: Look, sign: str) -> str:
+    if sprite.angle is not None:
+        return _ARROWS[round(sprite.angle / 90) % 4]
+    return sign if look.figure == "tile" and sign != "." else " "
+
+
 def _boards(scene: Scene, roles: Sequence[str], encoding: str, width: int) -> Iterator[Text]:
-    signs = _signs(scene, encoding)
+    signs = _signs(scene.looks, {piece.look for piece in scene.pieces if not piece.end}, encoding)
     blocks = [list(_board(board, scene, signs)) for board in scene.boards]
     widest = max((line.cell_len + _GAP for block in blocks for line in block), default=1)
     across = max(1, min(scene.across, (width + _GAP) // widest))
@@ -69,15 +102,16 @@ def _is_on_top(look: Look) -> bool:
     return look.figure not in ("tile", "badge")
 
 
-def _signs(scene: Scene, encoding: str) -> dict[int, Text]:
+def _signs(looks: Sequence[Look], standing: Container[int], encoding: str) -> dict[int, Text]:
     """The sign of each look, by its number. Signs are handed out by name, to stay the same from step to step."""
     signs: dict[int, Text] = {}
-    standing = {piece.look for piece in scene.pieces if not piece.end}
-    for number, look in sorted(enumerate(scene.looks), key=lambda item: item[1].name):
+    for number, look in sorted(enumerate(looks), key=lambda item: (not item[1].sign, item[1].name)):
         if number in standing and look.figure != "shade":
             taken = {sign.plain for sign in signs.values()}
             fit = (printable(sign) for sign in _candidates(look) if sign and _can_print(sign, encoding))
-            signs[number] = Text(next((sign for sign in fit if sign not in taken), "?"), _style(look.colour))
+            signs[number] = Text(
+                look.sign or next((sign for sign in fit if sign not in taken), "?"), _style(look.colour)
+            )
     return signs
 
 
@@ -88,7 +122,7 @@ def _can_print(text: str, encoding: str) -> bool:
 def _candidates(look: Look) -> Iterable[str]:
     letter = look.name.rpartition(" ")[2][:1]
     first = look.glyph or _SIGNS.get(look.figure) or letter.upper()
-    return first, first.swapcase(), *look.name.rpartition(" ")[2].upper(), *"@%&$+*"
+    return first, first.swapcase(), *look.name.rpartition(" ")[2].upper(), *"@%&$+*", *string.ascii_letters
 
 
 def _style(colour: str) -> str:

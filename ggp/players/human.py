@@ -13,10 +13,13 @@ from ggp.players.builtin import BuiltIn
 from ggp.players.player import Turn
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import build_limit, on_prover, with_engine
+from ggp.vgdl.game import VideoGame
 from ggp.wording import counted, printable, suggestion
 
 if TYPE_CHECKING:
     from ggp.boards.artist import Artist
+    from ggp.boards.video.artist import VideoArtist
+    from ggp.players.keyboard import Keyboard
 
 _MOVES_AT_A_GLANCE = 30
 _HELP = "Type a move, with or without its name and brackets. `moves` lists them, `hint` searches, and `quit` ends."
@@ -25,7 +28,8 @@ _HELP = "Type a move, with or without its name and brackets. `moves` lists them,
 class Human(BuiltIn):
     """A person at the terminal.
 
-    It has no clock, and a move that is forced is made for it. It talks on standard error.
+    It has no clock, and a move that is forced is made for it. It talks on standard error. A video game runs in real
+    time, unless the moves come from a pipe or a file.
     """
 
     rulesheet: Path | None = None
@@ -34,9 +38,17 @@ class Human(BuiltIn):
     def start(self, game: Game, role: Term, seconds: float) -> None:
         self._game = game
         self._percepts_told = 0
-        _say(f"You are {role}. {_HELP}")
+        self._keyboard: Keyboard | None = None
+        if isinstance(game, VideoGame) and sys.stdin.isatty() and sys.stderr.isatty():
+            from ggp.players import keyboard  # Not at the top: no other player needs its libraries.
+
+            self._keyboard = keyboard.Keyboard()
+        else:
+            _say(f"You are {role}. {_HELP}")
 
     def choose(self, turn: Turn) -> str:
+        if self._keyboard:
+            return self._keyboard.steer(self._artist.scene(facts_of(turn.state)), turn)
         if len(turn.legal) == 1:
             return turn.legal[0]
         self._show(turn)
@@ -63,12 +75,14 @@ class Human(BuiltIn):
             _say(f"{text} is not a legal move{suggestion(f'({text[:200]})', turn.legal[:1000], most=1)}")
 
     def _show(self, turn: Turn) -> None:
+        from ggp.boards.artist import Artist
         from ggp.boards.text import print_scene  # Not at the top: no other player needs rich.
 
         seat = turn.game.roles.index(turn.role)
         if turn.state is not None:
             scene = self._artist.scene(facts_of(turn.state), moves=turn.history[-1] if turn.history else ())
         else:
+            assert isinstance(self._artist, Artist)  # A video game hides nothing.
             scene = self._artist.view(seat, turn.all_percepts, [moves[seat] for moves in turn.history])
             for step in range(self._percepts_told, len(turn.all_percepts)):
                 _say(f"In step {step + 1} you saw {' '.join(turn.all_percepts[step]) or 'nothing'}")
@@ -84,13 +98,15 @@ class Human(BuiltIn):
             _say(f"{advice.value:6.1f}  {advice.move}  ({certainty})")
 
     @functools.cached_property
-    def _artist(self) -> "Artist":
+    def _artist(self) -> "Artist | VideoArtist":
         from ggp.boards.finding import artist_for
 
         return artist_for(self._game, self.rulesheet)
 
     @functools.cached_property
     def _fast_game(self) -> Game:
+        if isinstance(self._game, VideoGame):
+            return self._game
         return with_engine(on_prover(rules_of(self._game)), "auto", build_limit(BUILD_SECONDS))
 
 

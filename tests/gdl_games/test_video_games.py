@@ -9,7 +9,7 @@ MOVES = {move[0]: move for move in ("up", "down", "left", "right", "nil")}
 SOLUTIONS = {
     "crates_lvl0": "urrr lldrr",
     "crates_lvl1": "ur luurrd d ld rrr dr uu lu rr llll ul dd ld rrrr dr uu lu rr",
-    "crates_lvl2": "uuuurr ddl d ld rrrr drruuulu rrr lllddd rddl uuu lu rrrr llldddlllll uuuurddd ld rrrr dr uuu lu rrrr",
+    "crates_lvl2": "uuuurr ddld ldrrrr drruuulurrr lllddd rddluuu lurrrr llldddlllll uuuurddd ldrrrr druuu lurrrr",
 }
 
 

@@ -1,0 +1,1 @@
+"""Drawing a video game, whose sprites stand on a screen and not on a board."""

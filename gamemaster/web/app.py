@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gamemaster.web.archive import Archive
-from gamemaster.web.catalogue import Catalogue, described, uploaded
+from gamemaster.web.catalogue import Catalogue, SentFile, uploaded
 from gamemaster.web.foreign import from_ggp_base, is_from_ggp_base
 from gamemaster.web.index import Folder, RecordIndex
 from gamemaster.web.live import LiveMatch
@@ -20,10 +20,10 @@ from gamemaster.web.shown import MatchInMemory, OpenedMatch, ShownMatch
 from gamemaster.web.standings import Standings
 from gamemaster.web.summaries import Json, search
 from ggp import GGPError, RecordError
-from ggp.core.game import facts_of
 from ggp.records.files import record_from_json
 from ggp.records.record import recorded_rules
 from ggp.runtime.storage import text_of
+from ggp.vgdl.source import needs_gdl
 from ggp.wording import printable
 
 MAX_RUNNING = 4
@@ -56,17 +56,16 @@ class WebApp:
     def game(self, identity: str) -> Json:
         listing = self.catalogue.find(identity)
         rules = listing.load()
-        steps = rules.artist.design.sample.steps[:5]
-        # A board that starts empty makes a poor picture, so there is also one from a few random moves on.
-        states = {"scene": facts_of(rules.game.initial), "picture": steps[-1].before if steps else frozenset()}
-        scenes = {name: dataclasses.asdict(rules.artist.scene(state)) for name, state in states.items()}
-        players = {"opponents": opponents(rules.sheet, self._models), "difficulties": list(LEVELS)}
+        scenes = {
+            "scene": dataclasses.asdict(rules.first_scene()),
+            "picture": dataclasses.asdict(rules.artist.picture()),
+        }
+        players = {"opponents": opponents(rules, self._models), "difficulties": list(LEVELS)}
         return listing.details() | scenes | players
 
     def check(self, identity: str) -> Json:
         """All that `ggp check` finds."""
-        rules = self.catalogue.find(identity).load()
-        return {"problems": described(rules.sheet.source, rules.all_problems)}
+        return {"problems": self.catalogue.find(identity).load().all_problems}
 
     def records(self, query: Mapping[str, str]) -> Json:
         """The matches that fit a search, the tournaments, and what is wrong with the files that cannot be listed."""
@@ -119,7 +118,7 @@ class WebApp:
             match.begin()
         return {"id": match.id}
 
-    def open(self, file_name: str, content: bytes, game: str, rulesheet: tuple[str, bytes] | None) -> Json:
+    def open(self, file_name: str, content: bytes, game: str, rulesheet: SentFile | None) -> Json:
         """Open a match file from the page. One without rules takes those of `rulesheet`, or else of `game`."""
         name = printable(file_name, 80) or "the file"
         doubts = list[str]()
@@ -131,8 +130,10 @@ class WebApp:
             record = record_from_json(found, name)
             rules = self.catalogue.rules_in_record(record.game, recorded_rules(record))
         elif rulesheet or game:
-            listing = uploaded(*rulesheet) if rulesheet else self.catalogue.find(game)
+            listing = uploaded(rulesheet) if rulesheet else self.catalogue.find(game)
             rules = listing.load()
+            if rules.is_video:
+                raise needs_gdl("a match of ggp-base", listing.name)
             record, doubts = from_ggp_base(found, listing.name, rules.game)
         else:
             raise Refusal(f"{name} is from ggp-base and has no rules: choose its rulesheet too")

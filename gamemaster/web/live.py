@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gamemaster.matches.context import MatchContext
-from gamemaster.matches.fixture import Clocks, Fixture, GameRules, check_seating, seated
+from gamemaster.matches.fixture import VIDEO_CLOCKS, Clocks, Fixture, GameRules, check_seating, seated
 from gamemaster.matches.referee import Spectator
 from gamemaster.matches.seeds import checked_seed
 from gamemaster.web.catalogue import GameListing
@@ -20,6 +20,7 @@ from gamemaster.web.replay import Replay
 from gamemaster.web.shown import MatchInMemory
 from gamemaster.web.summaries import Json, match_id, summary_of
 from ggp import GGPError, LimitError, State, Term, Turn
+from ggp.boards.artist import Artist
 from ggp.core.game import facts_of
 from ggp.core.observation import UNKNOWN
 from ggp.core.traits import seats_among
@@ -53,7 +54,8 @@ class LiveMatch(MatchInMemory, Spectator):
         self._revision = 0
         self._seats: dict[int, BrowserPlayer] = {}
         self._fixture = self._new_fixture(players, level)
-        record = self._fixture.new_record(self._rules.sheet.roles)  # It stands in until the players are ready.
+        record = self._fixture.new_record(self._rules.roles)  # It stands in until the players are ready.
+        record.score = 0 if self._rules.is_video else None
         self._shown = (record, Replay(self._rules))
         self.id = match_id(record)
         self._status = "starting"
@@ -116,7 +118,7 @@ class LiveMatch(MatchInMemory, Spectator):
         }
 
     def position(self) -> tuple[MatchRecord, Replay, int | None]:
-        is_secret = self.is_running and self._rules.sheet.has_hidden_information
+        is_secret = self.is_running and self._rules.has_hidden_information
         viewer = next(iter(self._seats), None) if is_secret else None
         record, replay = self._shown
         return record if viewer is None else _as_seen_by(viewer, record), replay, viewer
@@ -156,7 +158,7 @@ class LiveMatch(MatchInMemory, Spectator):
 
     def _stop_if_endless(self, has_choice: bool) -> None:
         """Raise `LimitError` if forced moves go on and on. The referee then cuts the match off."""
-        if has_choice:
+        if has_choice or self._rules.is_video:  # That has a last tick.
             self._forced_states.clear()
             return
         record, replay = self._shown
@@ -168,9 +170,11 @@ class LiveMatch(MatchInMemory, Spectator):
         self._forced_states.add(state)
 
     def _last_choice(self) -> int | None:
-        """The step that a person can take back. There is none in a hidden game, where it has shown something."""
+        """The step that a person can take back. There is none in real time, or where it has shown something hidden."""
+        if self._rules.is_video or self._rules.has_hidden_information:
+            return None
         steps = [step for step, seats in enumerate(self._choosers) if not self._seats.keys().isdisjoint(seats)]
-        return steps[-1] if steps and not self._rules.sheet.has_hidden_information else None
+        return steps[-1] if steps else None
 
     def _rewind(self) -> None:
         step = self._last_choice() or 0
@@ -196,6 +200,7 @@ class LiveMatch(MatchInMemory, Spectator):
         artist = self._rules.artist
         seat = turn.game.roles.index(turn.role)
         if turn.state is None:
+            assert isinstance(artist, Artist)  # A video game hides nothing.
             choices = artist.blind_choices(seat, turn.all_percepts, [joint[seat] for joint in turn.history], turn.legal)
         else:
             choices = artist.choices(facts_of(turn.state), seat, turn.legal)
@@ -233,19 +238,20 @@ class LiveMatch(MatchInMemory, Spectator):
         self._note_change()
 
     def _new_fixture(self, players: Sequence[str], level: str) -> Fixture:
-        sheet = self._rules.sheet
-        seats = seats_among(sheet.roles)
-        game = GameRules(self._listing.name, sheet.kif, sheet.digest, tuple(sheet.roles[seat] for seat in seats))
+        rules = self._rules
+        seats = seats_among(rules.roles)
+        title = rules.game.name if rules.is_video else self._listing.name  # That of the level, as in other records.
+        game = GameRules(title, rules.text, rules.digest, tuple(rules.roles[seat] for seat in seats))
         people = {place: BrowserPlayer(self._note_change) for place, name in enumerate(players) if name == HUMAN}
-        if len(people) > 1 and sheet.has_hidden_information:
+        if len(people) > 1 and rules.has_hidden_information:
             raise Refusal("two people cannot share one page in a game with hidden information")
         entrants = [
-            seated(HUMAN, people[i]) if i in people else opponent(name, level, sheet, self._models)
+            seated(HUMAN, people[i]) if i in people else opponent(name, level, rules, self._models)
             for i, name in enumerate(players)
         ]
         check_seating(game, entrants)
         self._seats = {seats[place]: seat for place, seat in people.items()}
-        clocks = Clocks(_START_SECONDS, LEVELS[level][1])
+        clocks = VIDEO_CLOCKS if rules.is_video else Clocks(_START_SECONDS, LEVELS[level][1])
         return Fixture(f"match.{uuid.uuid4().hex[:12]}", game, tuple(entrants), clocks, checked_seed(None), None)
 
 

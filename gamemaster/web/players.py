@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from gamemaster.web.refusals import OutOfTurn, Refusal
+from gamemaster.web.rules import Rules
 from ggp import Turn
 from ggp.core.game import checked_move
-from ggp.evaluation.models.folder import Found, find_model
-from ggp.gdl.rulesheet import Rulesheet
 from ggp.hosting.factories import BuiltInFactory
 from ggp.hosting.options import join_options
 from ggp.hosting.spec import Entrant
@@ -30,16 +29,11 @@ PATIENCE_SECONDS = 3600.0
 TRAINED = "trained"
 
 
-def model_for(sheet: Rulesheet, models: Path | None) -> Found | None:
-    """A game's model as it is now. The folder was checked at the start, and a file damaged since is passed over."""
-    return find_model(models, sheet, on_damage=lambda _: None) if models else None
-
-
-def opponents(sheet: Rulesheet, models: Path | None) -> dict[str, dict[str, Any]]:
+def opponents(rules: Rules, models: Path | None) -> dict[str, dict[str, Any]]:
     """The built-in players, and a model if there is one for the game. Those that search have a difficulty."""
     names = sorted(BUILT_IN.keys() - {HUMAN}, key=lambda name: (name != "auto", name))
     listed = {name: {"searches": BUILT_IN[name].searches, "description": description_of(name)} for name in names}
-    found = model_for(sheet, models)
+    found = rules.model_in(models)
     if found:
         games = counted(found.model.curve[-1].games if found.model.curve else 0, "game")
         trained = {"searches": True, "description": f"The model {found.path.name}, after {games} of self-play"}
@@ -55,14 +49,14 @@ def description_of(spec: str) -> str:
     return BUILT_IN[name].summary if name in BUILT_IN else printable(spec, 100)
 
 
-def opponent(name: str, level: str, sheet: Rulesheet, models: Path | None) -> Entrant:
-    """A player at a difficulty, with the models if it has a use for them."""
-    known = opponents(sheet, models)
+def opponent(name: str, level: str, rules: Rules, models: Path | None) -> Entrant:
+    """A player at a difficulty, with the models if it has a use for them. A video game has only its clock."""
+    known = opponents(rules, models)
     if name not in known:
         raise Refusal(f"a player is one of {', '.join([HUMAN, *known])}, not {printable(name, 60)}")
     kind = "learner" if name == TRAINED else name
     searches = known[name]["searches"]
-    iterations = LEVELS[level][0] if searches else None
+    iterations = LEVELS[level][0] if searches and not rules.is_video else None
     models = models if "models" in fields_of(BUILT_IN[kind].options) else None
     given = {key: str(value) for key, value in (("iterations", iterations), ("models", models)) if value}
     # Even on a budget it keeps the clock, or a slow game would drag.

@@ -8,16 +8,18 @@ import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
-from gamemaster.web.catalogue import Rules
-from gamemaster.web.players import description_of, model_for
+from gamemaster.web.players import description_of
 from gamemaster.web.refusals import Forbidden, Unknown
+from gamemaster.web.rules import Rules
 from gamemaster.web.summaries import Json, summary_of
 from ggp import GGPError, IllegalMoveError, RecordError, State, Term
 from ggp.analysis.api import review_match
 from ggp.analysis.hints import advice_for, quick_analysis
 from ggp.authoring.explain import facts_behind_the_end
+from ggp.boards.artist import Artist
 from ggp.core.game import facts_of, legal_moves
 from ggp.core.observation import UNKNOWN, Observation
+from ggp.core.traits import seats_among
 from ggp.evaluation.models.folder import Found
 from ggp.hosting.match_view import MatchView
 from ggp.records.record import MatchRecord, finite, is_one_sided, number_table
@@ -55,12 +57,12 @@ class Replay:
             "replay": self.id,
             "about": self.rules.about,
             "descriptions": [description_of(str(spec)) for spec in specs],
-            "colours": artist.design.colours,
+            "colours": artist.colours,
             "choosers": self._all_choosers(record) if viewer is None else [[viewer]] * len(record.moves),
             "viewer": viewer,
             "playclock": finite(record.playclock),
             "startclock": finite(record.startclock),
-            "has_hints": not self.rules.sheet.has_hidden_information,
+            "has_hints": not self.rules.has_hidden_information,
         }
 
     def frame(self, record: MatchRecord, step: int, viewer: int | None = None) -> Json:
@@ -73,7 +75,7 @@ class Replay:
         return {"replay": self.id, "scene": scene, "choosers": self._choosers(state), "line": self._line(state, scene)}
 
     def hint(self, record: MatchRecord, step: int, seat: int, models: Path | None) -> Json:
-        if self.rules.sheet.has_hidden_information:
+        if self.rules.has_hidden_information:
             raise Forbidden("there are no hints where the state is hidden")
         state = self.state(record, step)
         if seat not in self._choosers(state):
@@ -94,7 +96,7 @@ class Replay:
         return {
             "values": found.values,
             "mistakes": mistakes,
-            "sees_all": self.rules.sheet.has_hidden_information,
+            "sees_all": self.rules.has_hidden_information,
             "model": found.model and found.model.name,
         }
 
@@ -111,12 +113,14 @@ class Replay:
 
     def _model(self, models: Path | None) -> Found | None:
         """The model to search with. There is none for a game whose circuit could not be built in time."""
-        return model_for(self.rules.sheet, models) if self.rules.fast_game.engine == "circuit" else None
+        return self.rules.model_in(models) if self.rules.fast_game.engine == "circuit" else None
 
     def _view(self, record: MatchRecord, step: int, seat: int) -> Json:
         """The frame of a role that does not see the state, made from its own moves and percepts alone."""
         _check_step(record, step)
         artist = self.rules.artist
+        if not isinstance(artist, Artist):
+            raise RecordError("the record lacks some moves, though a video game hides none")
         moves = [joint[seat] for joint in record.moves[:step]]
         seen = [tuple(map(Term, percepts[seat])) for percepts in record.percepts[:step]] or [()] * step
         observations = [Observation(Term(move), percepts) for move, percepts in zip(moves, seen, strict=False)]
@@ -134,6 +138,8 @@ class Replay:
 
     def _line(self, state: State, scene: Json) -> list[str]:
         """The cells of the few pieces that have ended the game, such as three in a row."""
+        if self.rules.is_video:
+            return []
         with contextlib.suppress(GGPError):
             facts = facts_behind_the_end(self.rules.game, state)
             cells = sorted({piece["cell"] for piece in scene["pieces"] if piece["fact"] in facts})
@@ -146,7 +152,11 @@ class Replay:
 
     def _find_choosers(self, state: State) -> list[int]:
         game = self.rules.game
-        return [] if game.is_terminal(state) else [i for i, own in enumerate(legal_moves(game, state)) if len(own) > 1]
+        if game.is_terminal(state):
+            return []
+        if self.rules.is_video:  # The rolls of chance mean nothing to a reader.
+            return list(seats_among(game.roles))
+        return [seat for seat, own in enumerate(legal_moves(game, state)) if len(own) > 1]
 
 
 def _check_step(record: MatchRecord, step: int) -> None:

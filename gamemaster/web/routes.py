@@ -10,7 +10,7 @@ from typing import Any
 from aiohttp import web
 
 from gamemaster.web.app import WebApp
-from gamemaster.web.catalogue import MAX_UPLOAD_BYTES
+from gamemaster.web.catalogue import MAX_UPLOAD_BYTES, SentFile
 from gamemaster.web.guard import guard
 from gamemaster.web.refusals import Refusal, TooLarge, Unknown
 from gamemaster.web.summaries import Json
@@ -76,8 +76,11 @@ class _Routes:
         return await _answer(lambda: self._app.game(request.match_info["id"]))
 
     async def upload_game(self, request: web.Request) -> web.Response:
+        """Add a game. Of the two files of a video game, one comes first in the body, as for `upload_record`."""
         content = await _body(request, MAX_UPLOAD_BYTES)
-        return await _answer(lambda: self._app.catalogue.upload(request.query.get("name", ""), content).to_json())
+        first, rest = _split(request, content)
+        files = [*filter(None, [first]), SentFile(request.query.get("name", ""), rest)]
+        return await _answer(lambda: self._app.catalogue.upload(*files).to_json())
 
     async def check(self, request: web.Request) -> web.Response:
         return await _answer(lambda: self._app.check(request.match_info["id"]))
@@ -91,15 +94,9 @@ class _Routes:
 
     async def upload_record(self, request: web.Request) -> web.Response:
         """Open a match file. A rulesheet may come first in the body, and `rules_bytes` then gives its length."""
-        content = await _body(request, _MAX_RECORD_BYTES)
+        rulesheet, content = _split(request, await _body(request, _MAX_RECORD_BYTES))
         query = request.query
-        text = query.get("rules_bytes", "")
-        length = int(text) if text.isdecimal() and len(text) < 12 else 0
-        if length > MAX_UPLOAD_BYTES:
-            raise TooLarge(f"the rulesheet is larger than the limit of {MAX_UPLOAD_BYTES:,} bytes")
-        name = query.get("name", "")
-        rulesheet = (query.get("rules_name", ""), content[:length]) if length else None
-        return await _answer(lambda: self._app.open(name, content[length:], query.get("game", ""), rulesheet))
+        return await _answer(lambda: self._app.open(query.get("name", ""), content, query.get("game", ""), rulesheet))
 
     async def tournament(self, request: web.Request) -> web.Response:
         return await _answer(lambda: self._app.tournament(request.match_info["id"]))
@@ -163,6 +160,15 @@ async def _body(request: web.Request, limit: int) -> bytes:
         if len(content) > limit:
             raise TooLarge(f"that is larger than the limit of {limit:,} bytes")
     return bytes(content)
+
+
+def _split(request: web.Request, content: bytes) -> tuple[SentFile | None, bytes]:
+    """The file of rules at the start of a body, if the query names one, and the rest."""
+    text = request.query.get("rules_bytes", "")
+    length = int(text) if text.isdecimal() and len(text) < 12 else 0
+    if length > MAX_UPLOAD_BYTES:
+        raise TooLarge(f"the rulesheet is larger than the limit of {MAX_UPLOAD_BYTES:,} bytes")
+    return SentFile(request.query.get("rules_name", ""), content[:length]) if length else None, content[length:]
 
 
 async def _fields(request: web.Request, **kinds: type) -> list[Any]:

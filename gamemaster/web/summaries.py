@@ -36,6 +36,8 @@ def summary_of(record: MatchRecord) -> Json:
         "players": record.players,
         "goals": record.goals if status in ("finished", "broken") and not record.truncated else None,
         "truncated": record.truncated,
+        "score": record.score,
+        "disqualified": record.disqualified,
         "steps": len(record.moves),
         "started": str(record.started),
         "status": status,
@@ -48,7 +50,7 @@ def summary_of(record: MatchRecord) -> Json:
 def _status_of(record: MatchRecord) -> str:
     if record.truncated:
         return "broken"
-    if record.completed:
+    if record.completed or record.disqualified:
         return "finished"
     if not record.warnings:
         return "stopped"
@@ -111,4 +113,7 @@ def _fits_the_seat(match: Json, seat: int, query: Mapping[str, str]) -> bool:
     if result not in _OUTCOMES:
         return not result or result == ("live" if match["status"] in RUNNING else match["status"])
     goals = match["goals"]
-    return bool(goals) and outcome_of(goals[seat], [goals[rival] for rival in rivals]) == _OUTCOMES[result]
+    if not goals:
+        return False
+    outcome = outcome_of(goals[seat], [goals[rival] for rival in rivals], is_video=match["score"] is not None)
+    return outcome == _OUTCOMES[result]

@@ -40,4 +40,4 @@ def _artist(engine: Engine) -> Artist | VideoArtist | None:
     if isinstance(engine, Prover):
         return artist_for(GdlGame(engine, engine, ""), Path(engine.sheet.source.name))
     video = sys.modules.get("ggp.vgdl.engine")  # Importing it would load its kernels, whatever the game is.
-    return VideoArtist(engine) if video and isinstance(engine, video.VgdlEngine) else None
+    return VideoArtist.of(engine) if video and isinstance(engine, video.VgdlEngine) else None

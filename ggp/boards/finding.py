@@ -23,7 +23,7 @@ from ggp.wording import printable
 def artist_for(game: Game, rulesheet: Path | None = None) -> Artist | VideoArtist:
     """The artist of a game, with the hints beside its rulesheet. Faulty hints cost a warning, and not the match."""
     if isinstance(game, VideoGame):
-        return VideoArtist(video_engine_of(game))
+        return VideoArtist.of(video_engine_of(game))
     own = hints_beside(rulesheet)
     log = logging.getLogger("ggp")
     path = own or hints_beside(_bundled_original(game))

@@ -15,19 +15,19 @@ RULES = """
 BasicGame square_size=20
     SpriteSet
         trap > Immovable invisible=True
-        <b>&coin > Resource hidden=True shrinkfactor=0.5 color=RED
+        <&coin > Resource hidden=True shrinkfactor=0.5 color=RED
         ruby > Resource color=RED
         dart > Missile orientation=DOWN speed=0.25
         avatar > OrientedAvatar healthPoints=4
     LevelMapping
         t > trap
-        c > <b>&coin
+        c > <&coin
         r > ruby
         d > dart
     InteractionSet
         avatar wall > stepBack
         avatar trap > subtractHealthPoints
-        <b>&coin avatar > collectResource scoreChange=7
+        <&coin avatar > collectResource scoreChange=7
     TerminationSet
         Timeout limit=20
 --- level ---
@@ -54,13 +54,13 @@ def game():
 
 
 def test_a_hidden_sprite_is_drawn_and_an_invisible_one_is_not(game):
-    assert set(sprites_by_name(game, game.initial)) == {"wall", "<b>&coin", "ruby", "dart", "avatar"}
+    assert set(sprites_by_name(game, game.initial)) == {"wall", "<&coin", "ruby", "dart", "avatar"}
 
 
 def test_a_sprite_has_its_place_its_size_its_way_and_its_health(game):
-    drawn = sprites_by_name(game, after(game, "right"))
+    drawn = sprites_by_name(game, after(game, "nil", "right"))
     assert (drawn["dart"].x, drawn["dart"].y, drawn["dart"].angle) == (5, 0.25, 90)
-    assert (drawn["<b>&coin"].size, drawn["<b>&coin"].angle) == (0.5, None)
+    assert (drawn["<&coin"].size, drawn["<&coin"].angle) == (0.5, None)
     assert (drawn["avatar"].angle, drawn["avatar"].health) == (0, 0.75)
     assert drawn["wall"].length == 5
 
@@ -75,23 +75,23 @@ def test_the_terminal_has_the_level_a_legend_and_the_numbers(game):
         "##########",
         "    @>  R Dv",
         "@ avatar   D dart   R ruby   # wall",
-        "tick 3, score 7, <b>&coin 1, health 3",
+        "tick 3, score 7, <&coin 1, ruby 0, health 3",
     ]
 
 
 def test_names_stay_text_in_a_notebook(game):
     html = game.initial._repr_html_()
     page = ElementTree.fromstring(html.replace("&nbsp;", " ").replace("&emsp;", " "))
-    assert "<b>&coin" in [title.text for title in page.iter("title")]
-    assert not list(page.iter("b"))
+    assert "<&coin" in [title.text for title in page.iter("title")]
 
 
 @pytest.mark.parametrize("level", bundled_video_levels())
-def test_rows_of_tiles_cover_just_the_cells_of_their_sprites(level):
+def test_a_level_is_drawn_with_just_its_sprites_and_few_shapes(level):
     game = ggp.load(level)
     state = after(game, "right", "nil", "down")
     scene = artist_for(game).scene(facts_of(state))
     drawn = [(scene.looks[x.look].name, x.x + along, x.y) for x in scene.screen.sprites for along in range(x.length)]
     seen = [(x.type, round(x.x, 2), round(x.y, 2)) for x in game.observe(state).sprites if x.type != "swell"]
     assert Counter(drawn) == Counter(seen)
+    assert artist_for(game).picture() == artist_for(game).scene(facts_of(game.initial))
     assert len(scene.screen.sprites) < 0.7 * len(seen)

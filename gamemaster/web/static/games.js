@@ -7,6 +7,7 @@ import { counters } from "./facts.js";
 import { notify } from "./notice.js";
 import { Refusals } from "./problems.js";
 import { tag } from "./rows.js";
+import { screenPicture } from "./screen.js";
 
 const ORIGINS = { upload: "uploaded", folder: "in the folder" };
 
@@ -15,15 +16,18 @@ export async function gamesPage(root, api) {
   const running = h("div", { class: "running" });
   const refusals = new Refusals();
 
-  async function upload(file) {
+  /** A video game comes as two files, in either order. */
+  async function upload([file, other, ...more]) {
     await refusals.attempt(async () => {
-      const { id } = await api.upload("games", file, { name: file.name });
+      if (more.length) throw new Error("Choose one file, or the rules of a video game and one of its levels.");
+      const query = { name: file.name, rules_name: other?.name ?? "", rules_bytes: other?.size ?? 0 };
+      const { id } = await api.upload("games", new Blob([other ?? "", file]), query);
       location.hash = address("game", id);
     });
     input.value = "";
   }
 
-  const input = h("input", { type: "file", id: "rulesheet", onchange: () => upload(input.files[0]) });
+  const input = h("input", { type: "file", id: "rulesheet", multiple: true, onchange: () => upload(input.files) });
   const cards = games.map(card);
   replace(
     root,
@@ -59,13 +63,11 @@ async function illustrateAll(api, games, cards) {
 async function illustrate(api, game, element) {
   const tags = element.querySelector(".tags");
   try {
-    const { picture, roles, seats, levels, is_hidden } = await api.get(`games/${game.id}`);
-    const drawing = picture.boards.length
-      ? new BoardPicture(picture, { isSmall: true }).element
-      : counters(picture, roles);
-    replace(element.querySelector(".picture"), drawing);
+    const { picture, roles, seats, levels, is_hidden, is_video } = await api.get(`games/${game.id}`);
+    replace(element.querySelector(".picture"), drawing(picture, roles));
     const traits = [
       seats.length === 1 ? "1 player" : `${seats.length} players`,
+      is_video && "video game",
       is_hidden && "hidden information",
       levels.length && `${levels.length} levels`,
     ];
@@ -76,11 +78,16 @@ async function illustrate(api, game, element) {
   }
 }
 
+function drawing(scene, roles) {
+  if (scene.screen) return screenPicture(scene);
+  return scene.boards.length ? new BoardPicture(scene, { isSmall: true }).element : counters(scene, roles);
+}
+
 function onDrop({ signal }, take) {
   addEventListener("dragover", (event) => event.preventDefault(), { signal });
   const drop = (event) => {
     event.preventDefault();
-    if (event.dataTransfer.files.length) take(event.dataTransfer.files[0]);
+    if (event.dataTransfer.files.length) take(event.dataTransfer.files);
   };
   addEventListener("drop", drop, { signal });
 }

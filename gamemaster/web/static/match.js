@@ -3,6 +3,7 @@
 import { address, setQuery } from "./address.js";
 import { Choices } from "./choices.js";
 import { action, dated, h, heading, panel, replace, titled } from "./dom.js";
+import { Joystick } from "./joystick.js";
 import { MoveList } from "./movelist.js";
 import { notify } from "./notice.js";
 import { Outlook } from "./outlook.js";
@@ -40,6 +41,7 @@ class MatchView {
     const seek = (step) => this.timeline.seek(step);
     this.timeline = new Timeline(firstStep, () => this.#show().catch(notify));
     this.seat = new Seat(api, path, () => this.timeline.follow());
+    this.joystick = new Joystick(this.seat, () => (this.joystick.isPaused ? this.timeline.onStep() : seek(Infinity)));
     this.choices = new Choices(root, scene, this.seat);
     this.moveList = new MoveList(seek);
     this.outlook = new Outlook(
@@ -50,9 +52,11 @@ class MatchView {
     this.status = h("div", { class: "status", role: "status" });
     const present = h("button", { type: "button", class: "present", onclick: () => seek(Infinity) }, "To the present");
     const banner = h("div", { class: "banner" }, this.status, present);
-    this.stage = h("div", { class: "stage" }, banner, notes, scene, this.choices.pad, this.timeline.element);
+    const pads = [this.choices.pad, this.joystick.pad];
+    this.stage = h("div", { class: "stage" }, banner, notes, scene, pads, this.timeline.element);
     const moves = panel("Moves", this.moveList.element);
-    const side = [players, this.choices.element, this.choices.advice.element, about, this.outlook.element, moves];
+    const controls = [this.joystick.element, this.choices.element, this.choices.advice.element];
+    const side = [players, controls, about, this.outlook.element, moves];
     replace(root, title, h("div", { class: "arena" }, this.stage, h("div", { class: "side" }, side)));
     // Or Space would press the button that was last clicked.
     root.addEventListener("click", (event) => event.detail > 0 && event.target.closest("button")?.blur());
@@ -80,6 +84,7 @@ class MatchView {
     );
     this.timeline.update(match);
     this.seat.update(match);
+    this.joystick.update();
   }
 
   #tools(match) {
@@ -103,11 +108,13 @@ class MatchView {
     if (frame !== this.#shown.frame) this.#paint(step, frame);
     const isPast = step < match.steps && isRunning(match) && !this.timeline.isFollowing;
     this.stage.classList.toggle("past", isPast);
-    this.status.textContent = isPast ? `Step ${step} of ${match.steps}` : statusLine(match, step, frame);
+    if (isPast) this.joystick.pause();
+    const isPaused = this.joystick.isInUse && this.joystick.isPaused;
+    this.status.textContent = isPast ? `Step ${step} of ${match.steps}` : statusLine(match, step, frame, isPaused);
     this.status.classList.toggle("final", step === match.steps && !isRunning(match));
     replace(this.parts.players, playerCards(match, step, frame));
     this.outlook.show(match, step);
-    this.choices.offer(match, this.#shown);
+    if (!this.joystick.isInUse) this.choices.offer(match, this.#shown);
     this.moveList.show(match, step);
   }
 
@@ -127,6 +134,7 @@ class MatchView {
   /** The keys that have steered never step, until the user has turned to the replay by other means. */
   #onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input[type=search], select")) return;
+    if (this.joystick.handleKey(event)) return event.preventDefault();
     const steers = event.key in KEYS && this.seat.keys.size > 0 && this.timeline.isFollowing;
     if (event.key === " " && event.target.matches("button, summary")) return;
     if (steers) this.seat.press(KEYS[event.key], { isRepeat: event.repeat });

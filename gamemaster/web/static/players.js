@@ -13,7 +13,8 @@ export function playerCards(match, step, frame) {
       .slice(0, step)
       .map((times) => times[seat])
       .filter((time) => time !== null);
-    const isThinking = isLast && match.status === "running" && movers.includes(seat) && !match.humans?.includes(seat);
+    const isWaitedFor = isLast && match.status === "running" && movers.includes(seat);
+    const isThinking = isWaitedFor && match.score === null && !match.humans?.includes(seat);
     const clock = used.length > 0 && `${seconds(used.reduce((sum, time) => sum + time))} used`;
     return h(
       "div",
@@ -27,7 +28,7 @@ export function playerCards(match, step, frame) {
         !isYou(match, seat) && h("small", { class: "description" }, match.descriptions[seat]),
         frame.scene.counters.filter((each) => each.role === seat).map(counter),
       ),
-      isLast && match.goals && h("span", { class: "goal" }, String(match.goals[seat])),
+      isLast && match.goals && h("span", { class: "goal" }, String(match.score ?? match.goals[seat])),
       isThinking && h("span", { class: "clock", style: { "animation-duration": `${match.playclock}s` } }),
     );
   };

@@ -8,10 +8,14 @@ export const isYou = (match, seat) => match.humans?.length === 1 && match.humans
 
 const names = (match, seats) => seats.map((seat) => match.roles[seat]).join(" and ");
 
+const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
+
 const UNFINISHED = { stopped: "The match was stopped", broken: "Broken off", unknown: "Result unknown" };
 
-export function statusLine(match, step, { choosers }) {
+export function statusLine(match, step, { choosers }, isPaused) {
   const { prompt, status } = match;
+  if (isPaused && status === "running") return "Press a key to go";
+  if (match.score !== null && (step < match.steps || status === "running")) return `Tick ${step}`;
   if (step < match.steps && match.viewer !== null) return `As ${match.roles[match.viewer]} saw it`;
   if (step < match.steps) return choosers.length ? `${names(match, choosers)} to move` : "No role has a choice";
   if (prompt) return isYou(match, prompt.seat) ? "Your move" : `${match.roles[prompt.seat]}, your move`;
@@ -21,7 +25,12 @@ export function statusLine(match, step, { choosers }) {
   return UNFINISHED[status] ?? result(match);
 }
 
+/** How a video game has ended. */
+export const videoResult = ({ disqualified, goals }) =>
+  disqualified ? "disqualified" : goals[0] >= 100 ? "won" : "lost";
+
 function result(match) {
+  if (match.score !== null) return `${capitalized(videoResult(match))}, with a score of ${match.score}`;
   const seats = seatsOf(match);
   const best = Math.max(...seats.map((seat) => match.goals[seat]));
   const winners = seats.filter((seat) => match.goals[seat] === best);

@@ -2,7 +2,7 @@
 
 import { address } from "./address.js";
 import { counted, dated, h, titled } from "./dom.js";
-import { seatsOf } from "./results.js";
+import { seatsOf, videoResult } from "./results.js";
 
 const STATUSES = {
   starting: "live",
@@ -47,12 +47,13 @@ function matchRow(match) {
   const [seats, goals] = [seatsOf(match), match.status === "finished" ? match.goals : null];
   const isAhead = (seat) =>
     goals && seats.every((other) => goals[other] <= goals[seat]) && seats.some((other) => goals[other] < goals[seat]);
+  const score = `${goals ? `${videoResult(match)}, ` : ""}score ${match.score}`;
   const side = (seat) =>
     h(
       "span",
       { class: isAhead(seat) ? "side-of winner" : "side-of" },
       match.players[seat],
-      match.goals && h("b", {}, String(match.goals[seat])),
+      match.score === null ? match.goals && h("b", {}, String(match.goals[seat])) : h("b", {}, score),
     );
   const tags = [
     match.status in STATUSES && tag(match.truncated ? "cut off" : STATUSES[match.status]),

@@ -3,6 +3,7 @@
 import { BoardPicture, legend } from "./board.js";
 import { h } from "./dom.js";
 import { counters, isEmpty, tables } from "./facts.js";
+import { screenLegend, screenPicture } from "./screen.js";
 
 /** Returns the `picture` of the boards, if there are any, and the `parts` to show. With `hasCards`, the counters of
  * the roles are left to the players' cards. */
@@ -15,6 +16,7 @@ export function drawScene(
   const parts = [
     told && h("p", { class: "sight" }, told.join(" ")),
     picture && [picture.element, legend(scene)],
+    scene.screen && [screenPicture(scene), screenLegend(scene)],
     scene.notes.length > 0 && h("p", { class: "said" }, scene.notes.join(" ")),
     counters(scene, hasCards ? null : roles),
     tables(scene, roles, colours),

@@ -29,6 +29,7 @@ export class Seat {
 
   update(match) {
     this.match = match;
+    if (match.score !== null) return; // A video game has its joystick.
     for (const { key } of match.prompt?.choices ?? []) if (key) this.keys.add(key);
     this.#useKeys();
   }

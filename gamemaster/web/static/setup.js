@@ -93,7 +93,7 @@ function form(api, game) {
   function update() {
     chosen.set(family, { players: players(), level: level() });
     start.textContent = players().includes(HUMAN) ? "Play" : "Watch";
-    difficulty.hidden = !players().some((name) => game.opponents[name]?.searches);
+    difficulty.hidden = game.is_video || !players().some((name) => game.opponents[name]?.searches);
     effort.textContent = DIFFICULTIES[level()] ?? "";
     players().forEach((name, place) => (descriptions[place].textContent = game.opponents[name]?.description ?? ""));
   }
@@ -113,13 +113,15 @@ function form(api, game) {
     difficulty,
     game.is_hidden &&
       h("p", { class: "quiet" }, "This game has hidden information. You will see only what your role can know."),
+    game.is_video && h("p", { class: "quiet" }, "You play in real time, from the keyboard. A program has 40 ms a move."),
     start,
   );
 }
 
 function mapLinks(game) {
   const current = game.levels.includes(game.id) ? game.id : game.levels[0];
+  const first = game.is_video ? 0 : 1; // As in the names of their files.
   const link = (id, number) =>
-    h("a", { href: address("game", id), "aria-current": id === current && "page" }, String(number + 1));
+    h("a", { href: address("game", id), "aria-current": id === current && "page" }, String(first + number));
   return h("fieldset", {}, h("legend", {}, "Level"), h("div", { class: "segments" }, game.levels.map(link)));
 }

@@ -12,7 +12,7 @@ const ICONS = {
   last: "M16 5h2v14h-2zM5 5v14l10-7z",
 };
 // The milliseconds that a step stays. What a role sees of a hidden state may be there for one step only.
-const PACES = { watching: 500, playing: 190, glimpsing: 900 };
+const PACES = { watching: 500, playing: 190, glimpsing: 900, video: 80 };
 const MOST_STEPS_BEHIND = 6;
 
 export class Timeline {
@@ -113,7 +113,8 @@ export class Timeline {
   #wait() {
     const { humans, viewer, steps } = this.match;
     let pace = PACES.watching;
-    if (this.isFollowing && viewer !== null) pace = PACES.glimpsing;
+    if (this.match.score !== null) pace = this.isFollowing && humans?.length ? 0 : PACES.video;
+    else if (this.isFollowing && viewer !== null) pace = PACES.glimpsing;
     else if (this.isFollowing) pace = (humans?.length ? PACES.playing : PACES.watching) / (steps - this.step) ** 2;
     return Math.max(0, (this.advanced ?? -Infinity) + pace - performance.now());
   }

@@ -2,15 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Self
 
 from ggp.boards.scene import ClickableMove, Scene, Screen, SidebarCounter, Sprite, role_colours
 from ggp.boards.video.looks import looks_of
 from ggp.core.engine import Facts
 from ggp.core.sight import SeenSprite, Sight
+from ggp.core.traits import CHANCE
+from ggp.vgdl.description import Description, Placement
 from ggp.vgdl.observer import Observer
 from ggp.vgdl.ontology import DIRECTIONS
+from ggp.vgdl.outlook import Outlook
 
 if TYPE_CHECKING:  # It loads kernels.
     from ggp.vgdl.engine import VgdlEngine
@@ -28,20 +31,38 @@ class VideoArtist:
 
     about = ""
 
-    def __init__(self, engine: "VgdlEngine") -> None:
-        machine = engine.machine
-        self.colours = role_colours(engine.roles, {})
-        self._engine = engine
-        self._observer = Observer(machine)
-        self._types = machine.description.rules.types
-        self._level = machine.description.level
-        self._resources = machine.outlook.resources
-        self._looks = looks_of(machine.description, machine.outlook)
+    def __init__(self, description: Description, outlook: Outlook, observe: Callable[[Facts], Sight]) -> None:
+        self.roles = ("player", CHANCE) if outlook.has_chance else ("player",)
+        self.colours = role_colours(self.roles, {})
+        self._observe = observe
+        self._types = description.rules.types
+        self._level = description.level
+        self._resources = outlook.resources
+        self._looks = looks_of(description, outlook)
         self._numbers = {look.name: number for number, look in enumerate(self._looks)}
+
+    @classmethod
+    def of(cls, engine: "VgdlEngine") -> Self:
+        """The artist of an engine's states."""
+        machine = engine.machine
+        observer = Observer(machine)
+        return cls(machine.description, machine.outlook, lambda state: observer.sight_of(engine.bytes_of(state)))
 
     def scene(self, state: Facts, before: Facts | None = None, moves: Sequence[str] = ()) -> Scene:
         """The scene of a state. Too much changes in a tick to mark it, so what came before is of no use."""
-        seen = self._observer.sight_of(self._engine.bytes_of(state))
+        return self._scene_of(self._observe(state))
+
+    def picture(self) -> Scene:
+        """The level as its text gives it, which takes no engine."""
+        sprites = tuple(map(self._as_placed, self._level.placements))
+        avatar = next(sprite for sprite in sprites if self._types[sprite.type].is_avatar)
+        return self._scene_of(Sight(0, 0, False, Counter(), sprites, avatar))
+
+    def choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[ClickableMove]:
+        """The legal moves, each with its key. That without one is `nil`."""
+        return [ClickableMove(move, key=_KEYS.get(move)) for move in legal]
+
+    def _scene_of(self, seen: Sight) -> Scene:
         visible = [sprite for sprite in seen.sprites if sprite.type in self._numbers]
         return Scene(
             boards=[],
@@ -55,13 +76,11 @@ class VideoArtist:
             screen=Screen(self._level.columns, self._level.rows, self._in_rows(map(self._drawn, visible))),
         )
 
-    def picture(self) -> Scene:
-        """A scene that shows what the game is like."""
-        return self.scene(self._engine.initial)
-
-    def choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[ClickableMove]:
-        """The legal moves, each with its key. That without one is `nil`."""
-        return [ClickableMove(move, key=_KEYS.get(move)) for move in legal]
+    def _as_placed(self, placement: Placement) -> SeenSprite:
+        name, column, row = placement
+        sprite = self._types[name]
+        category = sprite.category.name.lower()
+        return SeenSprite(name, category, column, row, sprite.fields["orientation"], sprite.fields["healthPoints"])
 
     def _drawn(self, sprite: SeenSprite) -> Sprite:
         fields = self._types[sprite.type].fields

@@ -17,13 +17,13 @@ import pytest
 
 import gamemaster
 import ggp
+from gamemaster.web.catalogue import Catalogue
 from gamemaster.web.players import opponent
 from ggp.core.game import engine_of
 from ggp.evaluation.models.files import read_model
 from ggp.evaluation.models.methods import ReplyRule, Trial
 from ggp.hosting.spec import parse_player
 from ggp.learning.trainer import network_for
-from ggp.reasoner.game import rules_of
 from tests.support.learning import save_untrained
 from tests.support.processes import Server, run, wait_until
 from tests.support.rules import TIC_TAC_TOE
@@ -295,9 +295,9 @@ def test_a_server_learns_between_matches_and_stops_for_the_next(tmp_path):
 
 
 def test_the_page_gives_its_models_to_the_players_that_take_them(trained):
-    sheet = rules_of(ggp.load("tic_tac_toe"))
+    rules = Catalogue(None).find("tic_tac_toe").load()
     names = ("auto", "trained", "learner", "mcts", "random")
-    assert [opponent(name, "easy", sheet, trained).source.models for name in names] == [trained] * 3 + [None] * 2
+    assert [opponent(name, "easy", rules, trained).source.models for name in names] == [trained] * 3 + [None] * 2
 
 
 def test_a_model_is_an_opponent_on_the_page_in_its_own_game(trained, tmp_path):

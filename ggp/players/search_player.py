@@ -15,7 +15,7 @@ from ggp.runtime.limit import Limit
 from ggp.search.interface import Search
 from ggp.search.options import SearchOptions
 from ggp.strategy.building import new_search
-from ggp.strategy.choosing import choose_strategy, is_worth_choosing_again, is_worth_training
+from ggp.strategy.choosing import check_options, choose_strategy, is_worth_choosing_again, is_worth_training
 from ggp.strategy.plan import Plan, Root
 from ggp.strategy.probing import probed_game
 
@@ -41,7 +41,8 @@ class SearchPlayer(BuiltIn):
         self._probed: BackgroundBuild | None = None
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
-        """An evaluation file that does not fit the game is an error here, and play then goes on without it."""
+        """An option or an evaluation file that does not fit the game is an error here, and play goes on without it."""
+        check_options(self.options, game)
         self._probed = probed_game(game, role, self.options)
         if self._probed:
             self._probed.begin()

@@ -109,6 +109,7 @@ class TreeOptions(BanditOptions):
     expand_after: Annotated[float, about("The visits after which a leaf joins the tree", 1)] | None = None
     prune: Annotated[float, about("Skip a move this many points below the most visited", 0, 100)] | None = None
     prune_after: Annotated[int, about("The visits that a move gets before it can be pruned", 1, 10**9)] = 10
+    horizon: Annotated[int, about("In a video game, look only so many ticks ahead", 1, MAX_DEPTH)] | None = None
     memory: Annotated[int, about("Megabytes for the tree", 1, MAX_MEGABYTES)] = field(default_factory=default_megabytes)
 
     def as_tree(self) -> "TreeOptions":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ggp.core.game import engine_of
 from ggp.reasoner.game import rules_if_any
 from ggp.runtime.limit import Limit
-from ggp.search.climbing.options import HeuristicOptions
+from ggp.search.climbing.options import ClimbingOptions, GeneticOptions, HeuristicOptions
 from ggp.search.hidden.belief import Belief
 from ggp.search.hidden.determinized import Determinized
 from ggp.search.interface import Search
@@ -17,9 +17,10 @@ from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.short_playouts import ShortPlayouts
 from ggp.strategy.plan import Plan, Root
 from ggp.strategy.strategy import Algorithm, Evaluation
-from ggp.vgdl.game import video_engine_of
+from ggp.vgdl.game import VideoGame, video_engine_of
 
 if TYPE_CHECKING:
+    from ggp.search.climbing.searches import GuidedSearch
     from ggp.search.mcts.planting import TreeParts
     from ggp.search.mcts.search import TreeSearch
 
@@ -116,8 +117,34 @@ def _by_the_heuristic(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
         Algorithm.GENETIC: searches.GeneticSearch,
     }
     assert isinstance(plan.options, HeuristicOptions)
+    if isinstance(root.game, VideoGame):
+        return _in_a_video_game(plan.options, kinds[plan.strategy.algorithm], root)
     heuristic = heuristic_for(root.game, root.seat, plan.options, limit)
     return kinds[plan.strategy.algorithm](heuristic.model, heuristic, plan.options, root.state, root.seed)
+
+
+def _in_a_video_game(options: HeuristicOptions, kind: type["GuidedSearch"], root: Root) -> Search[Any]:
+    """The hill climbers are the same there, but the paper's baselines are those of its framework."""
+    if isinstance(options, ClimbingOptions):
+        from ggp.search.climbing.video.heuristic import VideoHeuristic
+
+        heuristic = VideoHeuristic(root.game, options)
+        return kind(heuristic.model, heuristic, options, root.state, root.seed)
+    if isinstance(options, GeneticOptions):
+        from ggp.search.climbing.video.genetic import VideoEvolution
+
+        return VideoEvolution(video_engine_of(root.game), root.state, options, root.seed)
+    from ggp.search.climbing.video.lookahead import VideoLookahead
+
+    return VideoLookahead(video_engine_of(root.game), root.state, root.seed)
+
+
+def _short_tree(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
+    from ggp.search.climbing.video.tree import ShortTreeSearch
+
+    options = plan.options
+    assert isinstance(options, TreeOptions) and options.horizon
+    return ShortTreeSearch(video_engine_of(root.game), root.state, options.horizon, options.memory, root.seed)
 
 
 def _novelty(plan: Plan, root: Root, limit: Limit) -> Search[Any]:
@@ -137,5 +164,6 @@ _BUILDERS = {
     Algorithm.EHC: _by_the_heuristic,
     Algorithm.LOOKAHEAD: _by_the_heuristic,
     Algorithm.GENETIC: _by_the_heuristic,
+    Algorithm.SHORT_TREE: _short_tree,
     Algorithm.NOVELTY: _novelty,
 }

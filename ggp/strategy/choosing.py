@@ -11,21 +11,22 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from ggp.core.game import engine_of, traits_of
+from ggp.core.game import Game, engine_of, traits_of
 from ggp.core.profile import GameProfile
+from ggp.errors import UsageError
 from ggp.evaluation.models.checks import MAX_FACTS
 from ggp.evaluation.models.methods import BLEND, LEARNT, METHODS, PLAYOUTS, REPLIES, Method, Trial
 from ggp.runtime.limit import Limit
 from ggp.search.climbing.options import ClimbingOptions, EnhicOptions, GeneticOptions, LookaheadOptions
 from ggp.search.mcts.settings import TreeSettings
-from ggp.search.options import AutoOptions, BanditOptions, LearnerOptions, MinimaxOptions, SearchOptions
+from ggp.search.options import AutoOptions, BanditOptions, LearnerOptions, MinimaxOptions, SearchOptions, TreeOptions
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.strategy.plan import Findings, MatchTraining, Plan, Root
 from ggp.strategy.strategy import Algorithm, Evaluation, Strategy
 from ggp.strategy.thresholds import THRESHOLDS
 from ggp.strategy.verdicts import favourite
 from ggp.vgdl.game import VideoGame
-from ggp.wording import counted
+from ggp.wording import counted, printable
 
 if TYPE_CHECKING:
     from ggp.strategy.study import Study
@@ -40,13 +41,22 @@ _BY_THE_HEURISTIC = {
 }
 
 
+def check_options(options: SearchOptions, game: Game) -> None:
+    """Raise `UsageError` if an option asks for a search that cannot play the game."""
+    if isinstance(options, TreeOptions) and options.horizon and not isinstance(game, VideoGame):
+        raise UsageError(f"the option horizon needs a video game, and {printable(game.name)} is none")
+
+
 def choose_strategy(options: SearchOptions, root: Root, limit: Limit) -> Plan:
     """The strategy for a player with these options, and what was found out on the way to it."""
+    is_video_game = isinstance(root.game, VideoGame)
+    if is_video_game and isinstance(options, TreeOptions) and options.horizon:
+        return Plan(Strategy(Algorithm.SHORT_TREE), options, Findings())
     if isinstance(options, LearnerOptions):
         methods = [options.method] if options.method else [LEARNT, BLEND]
         return _choose_for_the_game(options.as_auto(), methods, root, limit)
     if isinstance(options, AutoOptions):
-        if isinstance(root.game, VideoGame) and not _asks_for_a_tree(options):
+        if is_video_game and not _asks_for_a_tree(options):
             return Plan(Strategy(Algorithm.NOVELTY, reasons=("the game is a video game",)), options, Findings())
         return _choose_for_the_game(options, _methods_allowed_by(options), root, limit)
     if isinstance(options, BanditOptions):

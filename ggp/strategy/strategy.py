@@ -19,6 +19,7 @@ class Algorithm(StrEnum):
     EHC = "enforced hill climbing"
     LOOKAHEAD = "one step of look-ahead"
     GENETIC = "evolving plans"
+    SHORT_TREE = "tree search with short playouts"
     NOVELTY = "planning by novelty"
 
 

@@ -37,7 +37,7 @@ class BreadthFirst:
     """A search from one state. Each move is tried once in each state, with one draw of the other roles' moves."""
 
     def __init__(self, model: ForwardModel, root: Frames, budget: float, megabytes: int) -> None:
-        self.states_tried = 0
+        self._states_tried = 0
         self._model = model
         self._budget = budget
         keys = self._model.stepper.keys(root.states)
@@ -51,10 +51,10 @@ class BreadthFirst:
 
     def __iter__(self) -> Iterator[NewStates]:
         """Yield the new states of each batch, if any, until the states, the budget or the memory run out."""
-        while self._queued and self.states_tried < self._budget:
-            edges = self._dequeue(int(min(self._model.batch_size, self._budget - self.states_tried)))
-            self.states_tried += len(edges.parents)
-            states = self._model.stepper.advance(edges.states, edges.joint_moves)
+        while self._queued and self._batch_size():
+            edges = self._dequeue(self._batch_size())
+            self._states_tried += len(edges.parents)
+            states = self._model.step(edges.states, edges.joint_moves)
             new = [row for row, key in enumerate(self._model.stepper.keys(states)) if self._visit(key)]
             first = len(self._parents)
             frames = self._model.look(states[new])
@@ -64,6 +64,10 @@ class BreadthFirst:
                 self._enqueue(frames, first)
             yield NewStates(first, frames)
 
+    @property
+    def iterations(self) -> int:
+        return self._model.iterations(self._states_tried)
+
     def path_to(self, node: int) -> list[Term]:
         """The role's moves from the root."""
         moves = []
@@ -71,6 +75,11 @@ class BreadthFirst:
             moves.append(self._model.engine.move_text(self._moves[node]))
             node = self._parents[node]
         return moves[::-1]
+
+    def _batch_size(self) -> int:
+        """No more states than the budget is sure to pay for."""
+        affordable = (self._budget - self.iterations) / self._model.most_iterations_a_state
+        return max(0, int(min(self._model.batch_size, affordable)))
 
     def _visit(self, key: Hashable) -> bool:
         """Mark a state as visited. Returns whether it is new."""

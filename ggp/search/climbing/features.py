@@ -70,6 +70,11 @@ def euclidean(start: Place, end: Place) -> float:
     return math.dist(map(weight_value, start), map(weight_value, end))
 
 
+def squared(start: Place, end: Place) -> float:
+    """The square of the straight distance."""
+    return euclidean(start, end) ** 2
+
+
 def by_path(links: Iterable[Sequence[str]]) -> Distance:
     """The fewest links from one place to another. With no way at all, it is one more than the longest could be."""
     sources: dict[Place, list[Place]] = defaultdict(list)

@@ -15,6 +15,7 @@ from ggp.search.climbing.options import GeneticOptions
 Plans: TypeAlias = NDArray[np.int64]
 """[plan, step]: a gene, which picks among whatever moves are legal by then."""
 
+_POPULATION = 64
 _GENES = 1 << 30
 _DISCOUNT = 0.9  # For each step, since later ones are less sure to come.
 
@@ -39,7 +40,7 @@ class Evolution:
         model = self._model
         options = self._options
         budget = limit.iterations
-        plans = model.rng.integers(_GENES, size=(options.population, options.length))
+        plans = model.rng.integers(_GENES, size=(options.population or _POPULATION, options.length))
         while self.plans_tried < budget:
             costs = self._costs(plans[: int(min(len(plans), budget - self.plans_tried))], limit)
             # A generation that was cut short counts only if there is no other.

@@ -21,6 +21,7 @@ from ggp.search.climbing.features import (
     by_path,
     declared,
     euclidean,
+    squared,
 )
 from ggp.search.climbing.idle import find_idle_move
 from ggp.search.climbing.model import NO_MOVE, ForwardModel, Frames
@@ -47,7 +48,8 @@ def heuristic_for(game: Game, role: int, options: HeuristicOptions, limit: Limit
         idle = find_idle_move(game, role, limit)
         preservation = Preservation(options.horizon, options.beta, options.epsilon) if options.preservation else None
     model = ForwardModel(game, role, idle)
-    heuristic = Heuristic(model, options, by_path(links) if links else euclidean, preservation)
+    straight = squared if options.distance == "squared" else euclidean
+    heuristic = Heuristic(model, options, by_path(links) if links else straight, preservation)
     if not limit.is_up:  # The first use of all this is slow, and had better not be on a play clock.
         heuristic.costs(model.frames_of(model.engine.initial))
     return heuristic
@@ -69,7 +71,7 @@ class Heuristic(RoleEvaluator):
     def values_for(self, role: int, states: States, info: StateInfo) -> Doubles:
         if role != self.model.role:
             return info.goals[:, role].astype(np.float64)
-        return -self.costs(Frames(self.stepper, states, info))
+        return -self.costs(Frames(self.model.legal_moves, states, info))
 
     def costs(self, frames: Frames) -> Doubles:
         """The paper's formula, by which lower is better."""

@@ -1,12 +1,13 @@
 """The paper's forward model: one role moves as it is told, and all the others at random, in many states at once."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from ggp.core.engine import Facts
 from ggp.core.game import Game, engine_of
-from ggp.core.stepper import LegalMoves, StateInfo, States, Stepper, spread
+from ggp.core.stepper import LegalMoves, StateInfo, States, spread
 from ggp.core.terms import Term
 from ggp.runtime.arrays import Doubles, Ints, IntTable, Longs
 from ggp.search.climbing.features import has_score
@@ -18,18 +19,18 @@ _LARGEST_BATCH = 512  # With preservation, more would take too long for a move o
 class Frames:
     """Some states, and what holds in each. Moves are the engine's numbers."""
 
-    def __init__(self, stepper: Stepper, states: States, info: StateInfo) -> None:
+    def __init__(self, list_moves: Callable[[States], LegalMoves], states: States, info: StateInfo) -> None:
         self.states = states
         self.info = info
         self.is_over = ~info.is_live
-        self._stepper = stepper
+        self._list_moves = list_moves
 
     def __len__(self) -> int:
         return len(self.states)
 
     @cached_property
     def legal(self) -> LegalMoves:
-        return self._stepper.legal_moves(self.states)
+        return self._list_moves(self.states)
 
 
 class ForwardModel:
@@ -41,18 +42,33 @@ class ForwardModel:
         self.stepper = self.engine.stepper()
         self.batch_size = min(_LARGEST_BATCH, self.engine.playout_batch)
         """How many states to take between two looks at the clock."""
+        self.most_iterations_a_state = 1
+        """What trying a state, and judging it, may take of a budget."""
         self.rng = np.random.default_rng(0)
         self.has_score = has_score(game, game.roles[role])
         self.idle = NO_MOVE if idle is None else self.engine.move_number(role, idle)
 
-    def reseed(self, seed: int) -> None:
+    def begin_search(self, state: States, seed: int) -> None:
+        """Get ready for a search from one state."""
         self.rng = np.random.default_rng(seed)
+
+    def iterations(self, states_tried: int) -> int:
+        """What the search has taken of its budget, now that it has tried so many states."""
+        return states_tried
 
     def frames_of(self, *states: Facts) -> Frames:
         return self.look(self.engine.pack(states))
 
     def look(self, states: States) -> Frames:
-        return Frames(self.stepper, states, self.stepper.inspect(states))
+        return Frames(self.legal_moves, states, self.stepper.inspect(states))
+
+    def legal_moves(self, states: States) -> LegalMoves:
+        """The moves that a search tries."""
+        return self.stepper.legal_moves(states)
+
+    def can_idle(self, moves: list[int]) -> bool:
+        """Whether the idle move is legal in a state with these `options`."""
+        return self.idle in moves
 
     def outcomes(self, frames: Frames) -> Doubles:
         """Each state's goal, from -1 for a loss to 1 for a win. Where the rules keep a score, nothing lies between."""
@@ -91,10 +107,13 @@ class ForwardModel:
         following = self.advance(root, np.zeros(len(moves), np.int64), moves)
         losses = (following.is_over & (self.outcomes(following) < 0)).reshape(-1, draws).sum(axis=1)
         is_kept[places] = losses == losses.min()
-        narrowed = Frames(self.stepper, root.states, root.info)
+        narrowed = Frames(self.legal_moves, root.states, root.info)
         narrowed.legal = root.legal.only_moves(is_kept)
         return narrowed
 
     def advance(self, frames: Frames, rows: Longs, moves: Ints) -> Frames:
         """The states after the role makes these moves in these rows: the paper's Adv."""
-        return self.look(self.stepper.advance(frames.states[rows], self.joint_moves(frames, rows, moves)))
+        return self.look(self.step(frames.states[rows], self.joint_moves(frames, rows, moves)))
+
+    def step(self, states: States, joint_moves: IntTable) -> States:
+        return self.stepper.advance(states, joint_moves)

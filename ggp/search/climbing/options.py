@@ -1,22 +1,24 @@
 """The options of the players that follow the heuristic. The defaults are the paper's."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from ggp.runtime.quotas import default_megabytes
 from ggp.runtime.settings import about
 from ggp.search.options import MAX_DEPTH, MAX_MEGABYTES, SearchOptions
+
+_Distance: TypeAlias = Literal["euclidean", "path", "squared"]
 
 _MOST_WEIGHT = 1e12
 
 
 @dataclass(frozen=True, kw_only=True)
 class HeuristicOptions(SearchOptions):
-    """The weights of the heuristic. An iteration is a state, or a plan, that is tried."""
+    """The weights of the heuristic. An iteration is a state or a plan that is tried, and in a video game a tick."""
 
-    distance: Annotated[Literal["euclidean", "path"], about("How far the avatar is from things")] = "euclidean"
+    distance: Annotated[_Distance, about("How far things are: euclidean, but squared in a video game")] | None = None
     alpha: Annotated[float, about("The worth of a win, and the cost of a loss", 0, _MOST_WEIGHT)] = 2e7
-    k_distance: Annotated[float, about("The cost of each cell of distance", 0, _MOST_WEIGHT)] = 1
+    k_distance: Annotated[float, about("The cost of each unit of distance", 0, _MOST_WEIGHT)] = 1
     k_npc: Annotated[float, about("The cost of each other character", 0, _MOST_WEIGHT)] = 5e3
     k_resource: Annotated[float, about("The worth of each resource that is held", 0, _MOST_WEIGHT)] = 1e3
     k_score: Annotated[float, about("The worth of a point of score", 0, _MOST_WEIGHT)] = 1
@@ -58,4 +60,4 @@ class GeneticOptions(HeuristicOptions):
     """The options of `genetic`."""
 
     length: Annotated[int, about("The moves of a plan", 1, MAX_DEPTH)] = 7
-    population: Annotated[int, about("The plans of a generation", 2, 1024)] = 64
+    population: Annotated[int, about("The plans: 64, but in a video game 4 for each move", 2, 1024)] | None = None

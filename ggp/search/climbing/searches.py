@@ -41,8 +41,9 @@ class GuidedSearch(Search[Facts]):
         self._move = None
 
     def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
-        self._model.reseed(self._rng.getrandbits(64))
-        return self._search(self._model.frames_of(self._state), _between_batches(limit), on_progress)
+        root = self._model.frames_of(self._state)
+        self._model.begin_search(root.states, self._rng.getrandbits(64))
+        return self._search(root, _between_batches(limit), on_progress)
 
     def result(self, role: int, rng: random.Random) -> Result | None:
         return Result(self._move) if self._move else None
@@ -53,7 +54,7 @@ class GuidedSearch(Search[Facts]):
 
     @abstractmethod
     def _search(self, root: Frames, limit: Limit, on_progress: OnProgress) -> int:
-        """Set the move. Returns how many states or plans were tried."""
+        """Set the move. Returns the iterations."""
 
     def _costs(self, frames: Frames) -> Doubles:
         return -self._evaluator.values_for(self._model.role, frames.states, frames.info)
@@ -115,16 +116,16 @@ class RealTimeClimbing(GuidedSearch):
                 row = int(better[0] if options.fast else costs.argmin())
                 best = costs[row]
                 self._move = search.path_to(first + row)[0]
-            on_progress(search.states_tried)
+            on_progress(search.iterations)
             if (options.fast and best < here) or best <= -options.alpha or limit.is_up:
                 break
-        return search.states_tried
+        return search.iterations
 
     def _move_on_a_plateau(self, root: Frames) -> Term:
         """A random move, or the idle one if that would lose. Without an idle move, another random one."""
         model = self._model
         legal = model.options(root)[1].tolist()
-        idle = [model.idle] if model.idle in legal else []
+        idle = [model.idle] if model.can_idle(legal) else []
         if not self._options.random:
             return self.engine.move_text((idle or legal)[0])
         candidates = np.array(self._rng.sample(legal, 1 if idle else min(len(legal), _MOST_DRAWS)), np.int32)
@@ -179,7 +180,7 @@ class EnforcedHillClimbing(GuidedSearch):
                 self._way = tuple(search.path_to(first + int(endings.argmax())))
             if limit.is_up:
                 break
-        return search.states_tried
+        return search.iterations
 
 
 def _between_batches(limit: Limit) -> Limit:

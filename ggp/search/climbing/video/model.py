@@ -1,0 +1,57 @@
+"""The forward model of a video game."""
+
+import numpy as np
+
+from ggp.core.game import Game
+from ggp.core.stepper import LegalMoves, States
+from ggp.core.terms import Term
+from ggp.runtime.arrays import Ints, IntTable, Longs
+from ggp.search.climbing.model import ForwardModel, Frames
+from ggp.vgdl.codes import FIRST_ROLL, MOVES, NIL, ROLLS, Outcome
+from ggp.vgdl.game import video_engine_of
+from ggp.vgdl.machine import statuses_of
+
+# A tick takes about as long as its state is large, and a batch must be a small part of 40 ms.
+_BYTES_IN_A_BATCH = 1 << 17
+_BATCH_SIZES = (8, 256)
+
+
+class VideoModel(ForwardModel):
+    """It lists only the avatar's own moves, draws a roll without listing any, and counts its ticks."""
+
+    def __init__(self, game: Game, idle_steps: int) -> None:
+        """`idle_steps` is the most that the heuristic plays on from a state."""
+        super().__init__(game, 0, Term(MOVES[NIL]))
+        self.machine = video_engine_of(game).machine
+        self.has_score = True
+        self.most_iterations_a_state = 1 + idle_steps
+        self.ticks = 0
+        """Those of this search, with those of preservation."""
+
+    def begin_search(self, state: States, seed: int) -> None:
+        super().begin_search(state, seed)
+        self.batch_size = int(np.clip(_BYTES_IN_A_BATCH // len(state[0]), *_BATCH_SIZES))
+        self.ticks = 0
+
+    def iterations(self, states_tried: int) -> int:
+        return self.ticks
+
+    def legal_moves(self, states: States) -> LegalMoves:
+        statuses = statuses_of(states)
+        actions = statuses["moves"] & (0xFF ^ 1 << NIL)
+        actions[actions == 0] = 1 << NIL
+        actions[statuses["outcome"] != Outcome.PLAYING] = 0
+        flags = np.unpackbits(actions[:, None], axis=1, bitorder="little")
+        return LegalMoves(flags.sum(axis=1, dtype=np.int32, keepdims=True), flags.nonzero()[1].astype(np.int32))
+
+    def can_idle(self, moves: list[int]) -> bool:
+        return True
+
+    def joint_moves(self, frames: Frames, rows: Longs, moves: Ints) -> IntTable:
+        joint = self.rng.integers(FIRST_ROLL, FIRST_ROLL + ROLLS, (len(moves), len(self.engine.roles)), np.int32)
+        joint[:, self.role] = moves
+        return joint
+
+    def step(self, states: States, joint_moves: IntTable) -> States:
+        self.ticks += len(states)
+        return super().step(states, joint_moves)

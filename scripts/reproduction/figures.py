@@ -125,7 +125,8 @@ def _size(cells: Iterable[Cell]) -> str:
 def markdown(figures: Sequence[Figure]) -> str:
     lines = ["Each cell has a mean with its 95% interval. The paper's number is in [brackets]."]
     for figure in figures:
-        header, *rows = figure.table
-        lines += ["", f"### {figure.title}", "", *([figure.note, ""] if figure.note else [])]
-        lines += [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+        lines += ["", f"### {figure.title}", *(["", figure.note] if figure.note else [])]
+        if figure.table:
+            header, *rows = figure.table
+            lines += ["", *(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))]
     return "\n".join(lines) + "\n"

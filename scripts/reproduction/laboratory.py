@@ -10,10 +10,7 @@ from pathlib import Path
 import gamemaster
 from gamemaster.reports.results import Result, block_share, by_block
 from gamemaster.stats.means import Block, Interval, mean_goal
-from gamemaster.tournaments.folder import MATCHES
 from gamemaster.tournaments.gathering import gather
-from ggp.records.files import read_record
-from ggp.records.record import MatchRecord
 from reproduction import paper
 
 
@@ -77,19 +74,6 @@ class Laboratory:
             game: Cell([x for x in results if x.game == name], label) for game, name in zip(games, names, strict=True)
         }
 
-    def records(
-        self,
-        name: str,
-        games: Sequence[str],
-        players: Sequence[str],
-        rounds: int,
-        clocks: tuple[float, float],
-        workers: int,
-    ) -> list[MatchRecord]:
-        """In the order of the schedule."""
-        folder = self._play(name, games, players, rounds, clocks, workers)
-        return [read_record(path) for path in sorted(folder.glob(f"{MATCHES}/[0-9]*.json"))]
-
     def _play(
         self,
         name: str,
@@ -97,7 +81,6 @@ class Laboratory:
         players: Sequence[str],
         rounds: int,
         clocks: tuple[float, float],
-        workers: int | None = None,
     ) -> Path:
         """A tournament that has been played already is only read."""
         print(f"{name}: {', '.join(players)}", file=sys.stderr)
@@ -110,7 +93,7 @@ class Laboratory:
             startclock=clocks[0],
             playclock=clocks[1],
             seed=1,
-            workers=workers or self.workers,
+            workers=self.workers,
             progress=True,
         )
         errors = sum(row.errors for row in report.standings)

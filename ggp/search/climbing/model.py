@@ -48,8 +48,8 @@ class ForwardModel:
         self.has_score = has_score(game, game.roles[role])
         self.idle = NO_MOVE if idle is None else self.engine.move_number(role, idle)
 
-    def begin_search(self, state: States, seed: int) -> None:
-        """Get ready for a search from one state."""
+    def begin_search(self, seed: int, is_timed: bool) -> None:
+        """Get ready for a search, which has either a clock or only a budget."""
         self.rng = np.random.default_rng(seed)
 
     def iterations(self, states_tried: int) -> int:

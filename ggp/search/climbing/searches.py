@@ -41,9 +41,8 @@ class GuidedSearch(Search[Facts]):
         self._move = None
 
     def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
-        root = self._model.frames_of(self._state)
-        self._model.begin_search(root.states, self._rng.getrandbits(64))
-        return self._search(root, _between_batches(limit), on_progress)
+        self._model.begin_search(self._rng.getrandbits(64), limit.is_timed)
+        return self._search(self._model.frames_of(self._state), _between_batches(limit), on_progress)
 
     def result(self, role: int, rng: random.Random) -> Result | None:
         return Result(self._move) if self._move else None

@@ -1,5 +1,7 @@
 """The forward model of a video game."""
 
+import time
+
 import numpy as np
 
 from ggp.core.game import Game
@@ -11,9 +13,8 @@ from ggp.vgdl.codes import FIRST_ROLL, MOVES, NIL, ROLLS, Outcome
 from ggp.vgdl.game import video_engine_of
 from ggp.vgdl.machine import statuses_of
 
-# A tick takes about as long as its state is large, and a batch must be a small part of 40 ms.
-_BYTES_IN_A_BATCH = 1 << 17
-_BATCH_SIZES = (8, 256)
+_LARGEST_BATCH = 256
+_SECONDS_A_BATCH = 0.0015  # On a clock. One game's ticks take a hundred times as long as another's.
 
 
 class VideoModel(ForwardModel):
@@ -27,11 +28,13 @@ class VideoModel(ForwardModel):
         self.most_iterations_a_state = 1 + idle_steps
         self.ticks = 0
         """Those of this search, with those of preservation."""
+        self._began: float | None = None
 
-    def begin_search(self, state: States, seed: int) -> None:
-        super().begin_search(state, seed)
-        self.batch_size = int(np.clip(_BYTES_IN_A_BATCH // len(state[0]), *_BATCH_SIZES))
+    def begin_search(self, seed: int, is_timed: bool) -> None:
+        super().begin_search(seed, is_timed)
+        self.batch_size = _LARGEST_BATCH
         self.ticks = 0
+        self._began = time.monotonic() if is_timed else None
 
     def iterations(self, states_tried: int) -> int:
         return self.ticks
@@ -53,5 +56,12 @@ class VideoModel(ForwardModel):
         return joint
 
     def step(self, states: States, joint_moves: IntTable) -> States:
+        following = super().step(states, joint_moves)
         self.ticks += len(states)
-        return super().step(states, joint_moves)
+        if self._began is not None:
+            self._fit_batches_to((time.monotonic() - self._began) / self.ticks)
+        return following
+
+    def _fit_batches_to(self, seconds_a_tick: float) -> None:
+        seconds_a_state = max(seconds_a_tick * self.most_iterations_a_state, _SECONDS_A_BATCH / _LARGEST_BATCH)
+        self.batch_size = max(1, int(_SECONDS_A_BATCH / seconds_a_state))

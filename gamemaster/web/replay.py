@@ -62,7 +62,8 @@ class Replay:
             "viewer": viewer,
             "playclock": finite(record.playclock),
             "startclock": finite(record.startclock),
-            "has_hints": not self.rules.has_hidden_information,
+            "has_hints": self.rules.can_be_analysed and not self.rules.has_hidden_information,
+            "has_analysis": self.rules.can_be_analysed,
         }
 
     def frame(self, record: MatchRecord, step: int, viewer: int | None = None) -> Json:
@@ -77,6 +78,7 @@ class Replay:
     def hint(self, record: MatchRecord, step: int, seat: int, models: Path | None) -> Json:
         if self.rules.has_hidden_information:
             raise Forbidden("there are no hints where the state is hidden")
+        self._check_for_analysis()
         state = self.state(record, step)
         if seat not in self._choosers(state):
             raise Unknown("that role has no move to choose here")
@@ -89,6 +91,7 @@ class Replay:
 
     def analysis(self, record: MatchRecord, models: Path | None) -> Json:
         """The values along a finished match, and its worst moves."""
+        self._check_for_analysis()
         seconds = min(_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH / (1 + len(record.moves)))
         found = review_match(self.rules.fast_game, record, seconds, model=self._model(models))
         worst = sorted(found.mistakes, key=lambda mistake: mistake != found.decisive)[:_MOST_MISTAKES]
@@ -110,6 +113,10 @@ class Replay:
                 except IllegalMoveError as failure:
                     raise RecordError(f"step {number} does not fit the rules: {failure}") from None
         return self._match.states[step]
+
+    def _check_for_analysis(self) -> None:
+        if not self.rules.can_be_analysed:
+            raise Forbidden("the page does not analyse a video game that has chance")
 
     def _model(self, models: Path | None) -> Found | None:
         """The model to search with. There is none for a game whose circuit could not be built in time."""

@@ -44,6 +44,7 @@ class Rules(ABC):
     """What reading the rules shows to be wrong."""
     has_hidden_information = False
     is_video = False
+    can_be_analysed = True
 
     @property
     @abstractmethod
@@ -150,6 +151,7 @@ class VideoRules(Rules):
         self._source = source
         self._artist = VideoArtist(description, outlook, lambda state: self.game.observe(state_of(self.game, state)))
         self.roles = self._artist.roles
+        self.can_be_analysed = not outlook.has_chance  # With chance in each tick, a short search shows nothing.
 
     @functools.cached_property
     def game(self) -> Game:

@@ -83,11 +83,11 @@ def _sprite(sprite: Sprite, look: Look) -> Iterator[str]:
         yield f'<rect width="{100 * sprite.length}" height="100" fill="currentColor" shape-rendering="crispEdges"/>'
     else:
         yield f'<g transform="translate(50 50) scale({sprite.size:g}) translate(-50 -50)">{_figure(look)}</g>'
-    if sprite.angle is not None:
-        yield f'<path d="M82 36 100 50 82 64z" transform="rotate({sprite.angle} 50 50)" fill="{_INK}"/>'
     if sprite.health is not None:
         yield f'<path d="M10 6h80" stroke="{_INK}" stroke-width="12"/>'
         yield f'<path d="M10 6h{80 * sprite.health:g}" stroke="#4cd97b" stroke-width="8"/>'
+    if sprite.angle is not None:
+        yield f'<path d="M82 36 100 50 82 64z" transform="rotate({sprite.angle} 50 50)" fill="{_INK}" stroke="#fff"/>'
 
 
 def _legend(screen: Screen, looks: Sequence[Look]) -> str:

@@ -55,9 +55,12 @@ class Keyboard:
 
     def _next_key(self, end: float) -> str | None:
         """The next key that is pressed before the tick ends. A pause does not end by itself."""
-        pressed = self._terminal.inkey(None if self._is_paused else max(0, end - time.monotonic()))
+        try:
+            pressed = self._terminal.inkey(None if self._is_paused else max(0, end - time.monotonic()))
+        except EOFError:
+            raise KeyboardInterrupt from None
         key = pressed.name if pressed.name in _MOVES else pressed.lower()
-        if key in _QUITTING or (self._is_paused and not key):  # A pause ends with no key if the terminal has closed.
+        if key in _QUITTING:
             raise KeyboardInterrupt
         return key
 

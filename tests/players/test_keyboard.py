@@ -40,7 +40,9 @@ class Terminal:
         shown = b""
         while text not in shown:
             assert select.select([self._ours], [], [], PATIENCE)[0], shown
-            shown += os.read(self._ours, 4096)
+            news = os.read(self._ours, 4096)
+            shown += news
+            self.press(b"\x1b[1;1R" * news.count(b"\x1b[6n"))  # A terminal says where its cursor is, when asked.
 
     def press(self, keys):
         os.write(self._ours, keys)

@@ -69,7 +69,7 @@ async function illustrate(api, game, element) {
       seats.length === 1 ? "1 player" : `${seats.length} players`,
       is_video && "video game",
       is_hidden && "hidden information",
-      levels.length && `${levels.length} levels`,
+      levels.length > 1 && `${levels.length} levels`,
     ];
     tags.textContent = [...traits, tags.textContent].filter(Boolean).join(" · ");
   } catch (failure) {

@@ -12,6 +12,7 @@ const TICKS_A_SECOND = { slow: 4, normal: 8, fast: 14 };
 const MOST_WAITING_TAPS = 2;
 // A tap is one move, however many ticks end while the finger is down.
 const MILLISECONDS_OF_A_TAP = 160;
+const MILLISECONDS_TO_SEE_THE_END = 1000;
 const HELP = "The arrows or WASD move, Space uses, and P pauses.";
 
 /** It lasts from match to match. */
@@ -54,9 +55,10 @@ export class Joystick {
     this.#timer ??= setTimeout(() => this.#tick(), due - performance.now());
   }
 
-  /** True if the key was one of its own. */
+  /** True if the key was one of its own. Those that come as the game ends must not step through the replay. */
   handleKey({ code, key, repeat }) {
-    const isOwn = this.isInUse && (code in KEYS || key.toLowerCase() === "p");
+    if (!this.isInUse) return this.#held.has(KEYS[code]) || (code in KEYS && this.#hasJustEnded());
+    const isOwn = code in KEYS || key.toLowerCase() === "p";
     if (!isOwn || repeat) return isOwn;
     if (code in KEYS) this.#press(KEYS[code]);
     else if (this.isPaused) this.#go();
@@ -70,6 +72,10 @@ export class Joystick {
     [this.#timer, this.#taps, this.isPaused] = [null, [], true];
     this.#held.clear();
     this.onChange();
+  }
+
+  #hasJustEnded() {
+    return performance.now() - this.#lastTick < MILLISECONDS_TO_SEE_THE_END;
   }
 
   #go() {

@@ -29,7 +29,7 @@ export class Outlook {
     Object.assign(this, { match, step });
     const graph = this.#analysis ? this.#analysed() : plot(match, statedCurves(match), step, this.seek);
     replace(this.#graph, graph);
-    const canAnalyse = !isRunning(match) && match.viewer === null && match.steps > 0;
+    const canAnalyse = match.has_analysis && !isRunning(match) && match.viewer === null && match.steps > 0;
     const layout = `${Boolean(graph)} ${canAnalyse} ${Boolean(this.#analysis)}`;
     if (layout === this.#layout) return;
     this.#layout = layout;

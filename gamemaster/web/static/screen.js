@@ -30,9 +30,9 @@ function sprite([number, x, y, length, size, angle, health], looks) {
     { transform: `translate(${100 * x} ${100 * y})`, "data-sprite": look.name },
     svg("title", {}, look.name),
     body,
-    angle !== null && svg("path", { class: "nose", d: "M82 36 100 50 82 64z", transform: `rotate(${angle} 50 50)` }),
     health !== null && svg("path", { class: "full-health", d: "M10 6h80" }),
     health !== null && svg("path", { class: "health", d: `M10 6h${80 * health}` }),
+    angle !== null && svg("path", { class: "nose", d: "M82 36 100 50 82 64z", transform: `rotate(${angle} 50 50)` }),
   );
 }
 

@@ -107,7 +107,7 @@ function form(api, game) {
   const role = (seat) => h("span", {}, swatch(game.colours[seat]), game.roles[seat]);
   return panel(
     "New match",
-    game.levels.length > 0 && mapLinks(game),
+    game.levels.length > 1 && mapLinks(game),
     game.seats.map((seat, place) => h("label", { class: "seat" }, role(seat), seats[place], descriptions[place])),
     seats.length > 1 && h("button", { type: "button", class: "link", onclick: rotate }, "Swap seats"),
     difficulty,

@@ -67,6 +67,8 @@ def looks_of(description: Description, outlook: Outlook) -> list[Look]:
         figure, path = ("tile", "") if _is_tile(sprite, counts[sprite.name]) else _shape(sprite)
         taken = {look.colour for look in looks if (look.figure, look.path) == (figure, path)}
         given = _COLOURS.get(str(sprite.fields["color"]).upper())
+        if figure == "tile" and given == _COLOURS["WHITE"]:  # With no outline, it would be lost on the ground.
+            given = _COLOURS["LIGHTGRAY"]
         if figure == "tile" and meeting.isdisjoint(sprite.kin):
             look = Look(sprite.name, figure, _pale(given or _GROUND), sign=".")
         elif figure == "tile" and "wall" in sprite.lineage:  # VGDL gives every game this type.

@@ -80,6 +80,12 @@ def test_a_lost_game_with_a_score_is_no_draw(server):
     assert [counter["value"] for counter in counters[:2]] == [str(found["steps"]), str(record.score)]
 
 
+def test_only_a_game_without_chance_is_offered_for_analysis(server):
+    puzzle, lucky = (server.start(game, "legal") for game in ("crates", "lighthouse"))
+    assert [server.await_turn(match)["has_analysis"] for match in (puzzle, lucky)] == [True, False]
+    assert server.ask(f"{lucky}/analysis", {})[0] == 403
+
+
 def test_a_person_plays_in_real_time_and_can_pause(server, page):
     game = server.get("games?name=one.txt", f"{RULES}--- level ---\n{LEVEL}".encode())
     match = server.start(game["id"], "human")

@@ -1,5 +1,6 @@
 """The two texts of a video game, its rules and a level, and the one text that holds both."""
 
+import glob
 import hashlib
 import re
 from dataclasses import dataclass, replace
@@ -14,7 +15,9 @@ LEVEL_MARK = "--- level ---"
 """The line between the rules and the level, where they are in one text."""
 
 _BEGINNING = re.compile(r"(?:\s|#[^\n]*+)*+(?:BasicGame|GameSpace)(?![^\s#])")
-_LEVEL_NAME = re.compile(r"(.+)_lvl[0-9]+")
+_SPRITE_SET = re.compile(r"(?m)^[^\S\n]*+SpriteSet[^\S\n]*+(?:#|$)")
+_MARKED_LINE = re.compile(rf"(?m)^{LEVEL_MARK}[^\S\n]*+(?:\n|\Z)")
+_LEVEL_NAME = re.compile(r"(.+)_lvl([0-9]+)")
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,9 @@ class VgdlSource(Source):
 
 
 def is_vgdl(text: str) -> bool:
-    """Whether a text begins like the rules of a video game."""
-    return _BEGINNING.match(as_typed(text)) is not None
+    """Whether a text begins like the rules of a video game, or has their `SpriteSet`."""
+    typed = as_typed(text)
+    return bool(_BEGINNING.match(typed) or _SPRITE_SET.search(typed))
 
 
 def needs_gdl(what: str, game: str) -> UsageError:
@@ -49,7 +53,7 @@ def needs_gdl(what: str, game: str) -> UsageError:
 
 def from_one_text(source: Source) -> VgdlSource:
     """A video game whose level follows its rules."""
-    parts = re.split(rf"(?m)^{LEVEL_MARK}[^\S\n]*\n", source.text, maxsplit=1)
+    parts = _MARKED_LINE.split(as_typed(source.text), maxsplit=1)
     if len(parts) == 1:
         raise UsageError(f"{printable(source.name)} has rules in VGDL, but no level: add one after a line {LEVEL_MARK}")
     game = VgdlSource.of(Source(source.name, parts[0]), Source(f"the level of {source.name}", parts[1]))
@@ -60,12 +64,15 @@ def video_game_in(path: Path, source: Source) -> VgdlSource | None:
     """The video game that a file with this text is a part of, if any. Rules alone stand for their first level."""
     if is_vgdl(source.text):
         first_level = path.with_stem(f"{path.stem}_lvl0")
-        if LEVEL_MARK in source.text:
+        if _MARKED_LINE.search(as_typed(source.text)):
             return from_one_text(source)
         if not first_level.is_file():
             raise UsageError(f"{printable(str(path))} has rules in VGDL, but no level {first_level.name} is beside it")
         return VgdlSource.of(source, Source.from_file(first_level))
     named_as_level = _LEVEL_NAME.fullmatch(path.stem)
+    if not named_as_level and _looks_like_a_level(source.text):
+        advice = "name it as NAME_lvl0.txt is, with its rules in NAME.txt beside it"
+        raise UsageError(f"{printable(str(path))} looks like a VGDL level: {advice}")
     if not named_as_level or re.search(r"(?i)role\s*\(|\(\s*role\s", source.text):
         return None
     rules = path.with_stem(named_as_level[1])
@@ -74,3 +81,20 @@ def video_game_in(path: Path, source: Source) -> VgdlSource | None:
             f"{printable(str(path))} is named as a VGDL level, but its rules {rules.name} are not beside it"
         )
     return VgdlSource.of(Source.from_file(rules), source)
+
+
+def with_each_level(game: VgdlSource) -> list[VgdlSource]:
+    """A game's rules with each level that is beside their file, in the order of their numbers."""
+    rules = Path(game.rules.name)
+    numbered = {}
+    for path in rules.parent.glob(f"{glob.escape(rules.stem)}_lvl*{glob.escape(rules.suffix)}"):
+        named = _LEVEL_NAME.fullmatch(path.stem)
+        if named and named[1] == rules.stem:
+            numbered[int(named[2])] = path
+    return [VgdlSource.of(game.rules, Source.from_file(numbered[number])) for number in sorted(numbered)]
+
+
+def _looks_like_a_level(text: str) -> bool:
+    """Whether a text is a rectangle with an avatar's usual symbol in it, and with nothing that GDL would need."""
+    lines = text.rstrip().split("\n")
+    return len(lines) > 1 and len(set(map(len, lines))) == 1 and "A" in text and "(" not in text

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ggp.core.source import Position, Problem, Source, SourceLimitError, error, warning
 from ggp.vgdl.layout import MAX_LISTED
 from ggp.vgdl.ontology import DIRECTIONS, EFFECTS, PER_PLAYER, Direction, Fields, Required, Takes
+from ggp.vgdl.reading.notes import Notes
 from ggp.vgdl.reading.outline import Word
 from ggp.wording import suggestion
 
@@ -22,18 +22,12 @@ def no_such_type(name: str, types: Collection[str]) -> str:
 
 
 class FieldReader:
-    """Reads the fields of one file. What the framework would pass over becomes one of the `warnings`."""
+    """Reads the fields of one file. What the framework would pass over becomes a warning."""
 
-    def __init__(self, source: Source, types: Collection[str]) -> None:
-        self.source = source
-        self.warnings = set[Problem]()
+    def __init__(self, notes: Notes, types: Collection[str]) -> None:
+        self.notes = notes
+        self.source = notes.source
         self._types = types
-
-    def warn(self, position: Position, message: str) -> None:
-        self.warnings.add(warning(position, message))
-
-    def past_limit(self, position: Position, message: str) -> SourceLimitError:
-        return SourceLimitError(self.source, error(position, message))
 
     def type_named(self, word: Word) -> str:
         """The word, if it is the name of a sprite."""
@@ -43,12 +37,12 @@ class FieldReader:
 
     def warn_unless_a_type(self, word: Word) -> None:
         if word.text not in self._types:
-            self.warn(word.position, no_such_type(word.text, self._types))
+            self.notes.warn(word.position, no_such_type(word.text, self._types))
 
     def values(self, given: Mapping[str, Word], known: Fields) -> dict[str, Any]:
         """The value of every known field. One that has no default and is not given is None."""
         values = {name: None if isinstance(default, Takes | Required) else default for name, default in known.items()}
-        for name in given.keys() & known.keys():
+        for name in (name for name in given if name in known):
             value = self._value(name, given[name], known[name])
             if value is not None:
                 values[name] = value
@@ -63,7 +57,7 @@ class FieldReader:
     def warn_of_unknown(self, given: Mapping[str, Word], known: Collection[str], owner: str) -> None:
         for name in given.keys() - set(known):
             hint = suggestion(name[:200], known, most=1)
-            self.warn(given[name].position, f"{owner} has no field {name}, so it is ignored{hint}")
+            self.notes.warn(given[name].position, f"{owner} has no field {name}, so it is ignored{hint}")
 
     def _value(self, name: str, word: Word, default: Any) -> Any:
         if not word.text:
@@ -73,9 +67,9 @@ class FieldReader:
         text = word.text.split(",")[0] if name in PER_PLAYER else word.text
         value = _literal(text, default)
         if value is None:
-            self.warn(word.position, f"{name} takes {_WANTED[type(default)]}, so {word.text} is ignored")
+            self.notes.warn(word.position, f"{name} takes {_WANTED[type(default)]}, so {word.text} is ignored")
         elif isinstance(value, int | float) and abs(value) > MAX_NUMBER:
-            raise self.past_limit(word.position, f"{name} is beyond the limit of {MAX_NUMBER:,}")
+            raise self.notes.past_limit(word.position, f"{name} is beyond the limit of {MAX_NUMBER:,}")
         return value
 
     def _names(self, word: Word, takes: Takes) -> str | tuple[str, ...]:
@@ -84,7 +78,7 @@ class FieldReader:
         if takes is Takes.TYPES:
             names = tuple(self.type_named(word._replace(text=name)) for name in word.text.rstrip(",").split(","))
             if len(names) > MAX_LISTED:
-                raise self.past_limit(word.position, f"this lists more sprites than the limit of {MAX_LISTED}")
+                raise self.notes.past_limit(word.position, f"this lists more sprites than the limit of {MAX_LISTED}")
             return names
         if takes is Takes.EFFECT and word.text not in EFFECTS:
             hint = suggestion(word.text[:200], EFFECTS, most=1)

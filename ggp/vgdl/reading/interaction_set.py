@@ -14,7 +14,7 @@ def interactions_in(line: Line, reader: FieldReader) -> Iterator[Interaction]:
     if not line.right or len(line.left) < 2:
         raise reader.source.fault(line.head.position, "an interaction is written as SPRITE OTHER > EFFECT")
     if len(line.right) > 1:
-        reader.warn(line.right[0].position, f"{line.right[0].text} is ignored: the last word is the effect")
+        reader.notes.warn(line.right[0].position, f"{line.right[0].text} is ignored: the last word is the effect")
     first, *seconds = (_party(word, reader) for word in line.left)
     is_timed = TIME in (first, *seconds)
     if is_timed and len(seconds) > 1:
@@ -25,7 +25,7 @@ def interactions_in(line: Line, reader: FieldReader) -> Iterator[Interaction]:
         if pair[0] in (EDGE, TIME):
             raise reader.source.fault(line.head.position, "an interaction needs at least one sprite")
         if pair[1] in (EDGE, TIME) and Party.SECOND in effect.needs:
-            reader.warn(effect.position, f"{effect.name} needs two sprites, so with {pair[1]} it does nothing")
+            reader.notes.warn(effect.position, f"{effect.name} needs two sprites, so with {pair[1]} it does nothing")
         yield Interaction(*pair, effect)
 
 
@@ -61,5 +61,5 @@ def _delayed(line: Line, reader: FieldReader) -> EffectCall:
     reader.require(fields, effect_class.fields, word)
     call = EffectCall(word.text, word.position, fields)
     if call.needs:
-        reader.warn(word.position, f"{word.text} needs a sprite, so from a timer it does nothing")
+        reader.notes.warn(word.position, f"{word.text} needs a sprite, so from a timer it does nothing")
     return call

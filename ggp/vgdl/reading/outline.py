@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
-from ggp.core.source import Position, Source
+from ggp.core.source import TOP, Position, Source, SourceLimitError, error
 
+MAX_CHARACTERS = 200_000
 MAX_NESTING = 100
 
 
@@ -43,13 +44,16 @@ class Line:
 
 def outline_of(source: Source) -> Line:
     """The first line, with all the others under it. Raises `SourceError` at the first syntax error."""
+    if len(source.text) > MAX_CHARACTERS:
+        cause = f"the rules are longer than the limit of {MAX_CHARACTERS:,} characters"
+        raise SourceLimitError(source, error(TOP, cause))
     try:
         lines: list[Line] = _parser().parse(source.text + "\n")  # type: ignore[assignment]
     except UnexpectedInput as failure:
         cause = "a line has words, one arrow with a space on each side, and fields such as speed=0.5 with no spaces"
         raise source.fault(Position(failure.line, failure.column), f"this cannot be read: {cause}") from None
     if not lines:
-        raise source.fault(Position(1, 1), "there are no rules")
+        raise source.fault(TOP, "there are no rules")
     above = [lines[0]]
     for line in lines[1:]:
         while above and above[-1].indent >= line.indent:
@@ -57,7 +61,8 @@ def outline_of(source: Source) -> Line:
         if not above:
             raise source.fault(line.head.position, f"this must be indented under {lines[0].head.text}")
         if len(above) > MAX_NESTING:
-            raise source.fault(line.head.position, f"lines nest deeper than the limit of {MAX_NESTING} levels")
+            cause = f"lines nest deeper than the limit of {MAX_NESTING} levels"
+            raise SourceLimitError(source, error(line.head.position, cause))
         above[-1].children.append(line)
         above.append(line)
     return lines[0]

@@ -1,36 +1,40 @@
 """Reading the rules of a video game: its first line, and its four sections."""
 
+from collections import Counter
 from collections.abc import Mapping
 
-from ggp.core.source import Problem, Source
-from ggp.vgdl.description import Ending, Interaction, Rules
-from ggp.vgdl.layout import MAX_CELL, MAX_ENDINGS, MAX_INTERACTIONS
+from ggp.core.source import Source
+from ggp.vgdl.description import EDGE, Ending, Interaction, Rules
+from ggp.vgdl.layout import MAX_CELL, MAX_ENDINGS, MAX_INTERACTIONS, MAX_TYPES
 from ggp.vgdl.ontology import ENDINGS, GAME_FIELDS
 from ggp.vgdl.reading.fields import FieldReader
 from ggp.vgdl.reading.interaction_set import interactions_in
+from ggp.vgdl.reading.notes import Notes
 from ggp.vgdl.reading.outline import Line, outline_of
 from ggp.vgdl.reading.sprite_set import GIVEN_TYPES, SpriteSet, names_under
 from ggp.wording import suggestion
 
 _SECTIONS = ("SpriteSet", "InteractionSet", "LevelMapping", "TerminationSet")
+_MAX_EDGE_EFFECTS = 4 * MAX_INTERACTIONS  # The room in `Tables.edges`.
 
 
-def read_rules(source: Source) -> tuple[Rules, list[Problem]]:
-    """The rules, and the warnings about them. Raises `SourceError` if they cannot be played."""
+def read_rules(notes: Notes) -> Rules:
+    """The rules of a file, without its faulty lines. Raises `SourceError` at a fault that hides all the rest."""
+    source = notes.source
     game = outline_of(source)
     if game.head.text != "BasicGame":
         raise source.fault(game.head.position, f"only a BasicGame can be played, and this is a {game.head.text}")
     sections = _sections(game, source)
-    reader = FieldReader(source, {*GIVEN_TYPES, *names_under(sections["SpriteSet"])})
+    reader = FieldReader(notes, {*GIVEN_TYPES, *names_under(sections["SpriteSet"])})
     settings = reader.values(game.fields, GAME_FIELDS)
     reader.warn_of_unknown(game.fields, GAME_FIELDS, "BasicGame")
     if settings["no_players"] != 1:
         cause = f"this is a game for {settings['no_players']} players, and only single-player games can be played"
         raise source.fault(game.fields["no_players"].position, cause)
     if settings["square_size"] != -1 and not 1 <= settings["square_size"] <= MAX_CELL:
-        raise reader.past_limit(game.fields["square_size"].position, f"square_size must be from 1 to {MAX_CELL}")
+        raise reader.notes.past_limit(game.fields["square_size"].position, f"square_size must be from 1 to {MAX_CELL}")
     sprites = SpriteSet(sections["SpriteSet"], reader)
-    rules = Rules(
+    return Rules(
         square_size=settings["square_size"] if settings["square_size"] > 0 else None,
         obstacles=settings["obs"],
         types=sprites.types,
@@ -39,7 +43,6 @@ def read_rules(source: Source) -> tuple[Rules, list[Problem]]:
         endings=_endings(_flat(sections["TerminationSet"], reader), reader),
         symbols=_symbols(_flat(sections["LevelMapping"], reader), reader),
     )
-    return rules, sorted(reader.warnings)
 
 
 def _sections(game: Line, source: Source) -> Mapping[str, list[Line]]:
@@ -73,29 +76,40 @@ def _flat(lines: list[Line], reader: FieldReader) -> list[Line]:
     for line in lines:
         for child in line.children:
             cause = f"it is indented further than line {line.head.position.line}{_tabs(reader.source)}"
-            reader.warn(child.head.position, f"this line is ignored, since {cause}")
+            reader.notes.warn(child.head.position, f"this line is ignored, since {cause}")
     return lines
 
 
 def _interactions(lines: list[Line], reader: FieldReader) -> tuple[Interaction, ...]:
     interactions = list[Interaction]()
     count = 0
+    at_the_edge = Counter[str]()
     for line in lines:
-        for interaction in interactions_in(line, reader):
-            interactions.append(interaction)
-            count += max(1, interaction.effect.fields["repeat"])
-            if count > MAX_INTERACTIONS:
-                cause = f"there are more interactions than the limit of {MAX_INTERACTIONS:,}"
-                raise reader.past_limit(line.head.position, cause)
+        own = []
+        with reader.notes.going_on():
+            own = list(interactions_in(line, reader))
+        interactions += own
+        count += sum(max(1, interaction.effect.fields["repeat"]) for interaction in own)
+        at_the_edge.update(interaction.first for interaction in own if interaction.second == EDGE)
+        if count > MAX_INTERACTIONS:
+            cause = f"there are more interactions than the limit of {MAX_INTERACTIONS:,}"
+            raise reader.notes.past_limit(line.head.position, cause)
+        if sum(number**2 for number in at_the_edge.values()) > _MAX_EDGE_EFFECTS:
+            cause = f"each line with {EDGE} repeats all those of its sprite, and that passes the limit"
+            raise reader.notes.past_limit(line.head.position, f"{cause} of {_MAX_EDGE_EFFECTS:,} effects")
     return tuple(interactions)
 
 
 def _endings(lines: list[Line], reader: FieldReader) -> tuple[Ending, ...]:
     if len(lines) > MAX_ENDINGS:
-        raise reader.past_limit(
+        raise reader.notes.past_limit(
             lines[MAX_ENDINGS].head.position, f"there are more endings than the limit of {MAX_ENDINGS}"
         )
-    return tuple(_ending(line, reader) for line in lines)
+    endings = []
+    for line in lines:
+        with reader.notes.going_on():
+            endings.append(_ending(line, reader))
+    return tuple(endings)
 
 
 def _ending(line: Line, reader: FieldReader) -> Ending:
@@ -116,9 +130,16 @@ def _ending(line: Line, reader: FieldReader) -> Ending:
 def _symbols(lines: list[Line], reader: FieldReader) -> Mapping[str, tuple[str, ...]]:
     symbols = {"w": ("wall",), "A": ("avatar",)} | dict[str, tuple[str, ...]]()
     for line in lines:
-        if line.right is None or len(line.left) > 1 or len(line.head.text) > 1 or line.fields:
-            raise reader.source.fault(line.head.position, "a symbol is one character, defined as X > SPRITE SPRITE")
-        symbols[line.head.text] = tuple(word.text for word in line.right)
-        for word in line.right:
-            reader.warn_unless_a_type(word)
+        with reader.notes.going_on():
+            symbols[line.head.text] = _sprites_of_a_symbol(line, reader)
     return symbols
+
+
+def _sprites_of_a_symbol(line: Line, reader: FieldReader) -> tuple[str, ...]:
+    if line.right is None or len(line.left) > 1 or len(line.head.text) > 1 or line.fields:
+        raise reader.source.fault(line.head.position, "a symbol is one character, defined as X > SPRITE SPRITE")
+    if len(line.right) > MAX_TYPES:
+        raise reader.notes.past_limit(line.head.position, f"this lists more sprites than the limit of {MAX_TYPES}")
+    for word in line.right:
+        reader.warn_unless_a_type(word)
+    return tuple(word.text for word in line.right)

@@ -41,28 +41,37 @@ class SpriteSet:
 
     def _read(self, line: Line, above: str | None, inherited: Mapping[str, Word], ancestors: tuple[str, ...]) -> None:
         name, position = line.head
-        declared = self._class_in(line)
+        declared = None
+        with self._reader.notes.going_on():
+            declared = self._class_in(line)
         # The framework lets the class of the type above win, but hands the declared one on to the types below.
         class_name = above or declared
         if above and declared and declared != above and not line.children:
-            self._reader.warn(position, f"{name} is of the class {above}, like the type above it, and not {declared}")
+            self._reader.notes.warn(
+                position, f"{name} is of the class {above}, like the type above it, and not {declared}"
+            )
         given = {**inherited, **line.fields}
         known = SPRITE_CLASSES[class_name].fields if class_name else {}
         if class_name and not line.children:
             self._reader.warn_of_unknown(given, known, class_name)
-        self._refuse_continuous(given)
+        fields = {}
+        with self._reader.notes.going_on():
+            self._refuse_continuous(given)
+            fields = self._reader.values(given, known)
         lineage = (*ancestors, name)
         self.types[name] = SpriteType(
             name,
             position,
             class_name,
-            self._reader.values(given, known),
+            fields,
             lineage,
             kin=tuple(dict.fromkeys([*lineage, *names_under(line.children)])),
             is_singleton="singleton" in line.fields and line.fields["singleton"].text.lower() == "true",
         )
         if len(self.types) > MAX_TYPES:
-            raise self._reader.past_limit(position, f"there are more types of sprite than the limit of {MAX_TYPES}")
+            raise self._reader.notes.past_limit(
+                position, f"there are more types of sprite than the limit of {MAX_TYPES}"
+            )
         if not line.children:
             self._leaves.pop(name, None)
             self._leaves[name] = None
@@ -74,7 +83,9 @@ class SpriteSet:
         if line.right is None or len(line.left) > 1:
             raise fault(line.head.position, "a sprite is defined as NAME > CLASS, with a space on each side of the >")
         if len(line.right) > 1:
-            self._reader.warn(line.right[0].position, f"{line.right[0].text} is ignored: the last word is the class")
+            self._reader.notes.warn(
+                line.right[0].position, f"{line.right[0].text} is ignored: the last word is the class"
+            )
         if not line.right:
             return None
         name, position = line.right[-1]

@@ -16,10 +16,13 @@ from ggp.reasoner.loading import game_in, load_circuit_kernels, source_in, with_
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, is_one_sided, recorded_rules
 from ggp.runtime.clock import checked_seconds
+from ggp.runtime.compile_workers import load_kernels
 from ggp.runtime.limit import Limit
 from ggp.runtime.settings import check_names, decode
 from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PARTS, PuzzleOptions
+from ggp.vgdl.game import VideoGame
+from ggp.vgdl.source import needs_gdl
 from ggp.wording import printable
 
 if TYPE_CHECKING:
@@ -51,6 +54,8 @@ def solve(
         given["memory"] = memory
     options = decode(PuzzleOptions, given)
     load_circuit_kernels("ggp.analysis.solver")
+    if isinstance(game, VideoGame):
+        load_kernels("ggp.search.novelty.search")
     from ggp.analysis import solver
 
     patience = min(_SHARE_AFTER_A_PROOF * checked_seconds(seconds), _MOST_SECONDS_AFTER_A_PROOF)
@@ -116,6 +121,8 @@ def review_match(
 
 
 def _model(game: Game, models: str | os.PathLike[str] | None) -> Found | None:
+    if models is not None and isinstance(game, VideoGame):
+        raise needs_gdl("a model", game.name)
     found = None if models is None else required_model(models, game)
     if found and not engine_of(game).vocabulary:
         raise UsageError(f"a model needs the circuit, but the game is on the {game.engine} ({game.engine_reason})")

@@ -13,6 +13,7 @@ from ggp.analysis.exhaustive import SolvedGame
 from ggp.analysis.game_solver import GameSolver
 from ggp.analysis.hidden import solve_with_hidden_information
 from ggp.analysis.solution import NO_SOLUTION, Analysis, Solution
+from ggp.analysis.video import planned_line
 from ggp.core.engine import Facts
 from ggp.core.game import Game, engine_of
 from ggp.core.graph import small_graph
@@ -25,12 +26,14 @@ from ggp.search.options import AutoOptions
 from ggp.search.puzzles.options import PuzzleOptions
 from ggp.search.puzzles.portfolio import Portfolio
 from ggp.search.puzzles.puzzle import shorten_best_line
+from ggp.vgdl.game import VideoGame
 
 _UNFOLDING_SHARE = 0.6
 _MINIMISING_SHARE = 0.9
 _SHARE_FOR_CHOICES = 0.1
 _MOST_SECONDS_FOR_CHOICES = 1.0
 _SHARE_FOR_ONLOOKERS = 0.2
+_PLANNING_SHARE = 0.6
 _GRACE_SECONDS = 0.2
 _POLL_SECONDS = 0.05
 
@@ -66,6 +69,7 @@ class _Solver:
     def __init__(self, game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int) -> None:
         self.deadline = time.monotonic() + seconds
         self._limit = Limit(lambda: max(0.0, self.deadline - time.monotonic()))
+        self._game = game
         self._engine = engine_of(game).starting_from(state)
         self._sheet = rules_if_any(game)
         self._endings = unproven_endings(self._engine)
@@ -127,6 +131,10 @@ class _Solver:
             if solved:
                 return solved.solution(limit)
             self._endings = prove_endings(engine, limit)
+        if isinstance(self._game, VideoGame):
+            limit = self._limit.share(_PLANNING_SHARE)
+            line = planned_line(self._game, engine.initial, max(1, self._memory >> 20), self._seed, limit)
+            sum(portfolio.puzzle.offer(line, "planning by novelty"))
         spare = min(patience, _SHARE_FOR_CHOICES * self._limit.seconds, _MOST_SECONDS_FOR_CHOICES)
         portfolio.run(self._limit.less(spare))
         for _ in shorten_best_line(portfolio.puzzle):

@@ -17,6 +17,7 @@ from ggp.wording import counted, printable
 
 _SECONDS_FOR_A_POSITION = 3.0
 _SECONDS_FOR_A_STEP = 0.25
+_SECONDS_FOR_A_TICK = 0.02  # A video game may have 2,000.
 _PRINTED_MISTAKES = 10
 
 
@@ -66,7 +67,7 @@ def _analyse_record(arguments: Arguments) -> int:
     if arguments.after:
         raise UsageError("a match record has its own moves, so it takes no --after")
     record = read_record(arguments.game)
-    seconds = arguments.seconds or _SECONDS_FOR_A_STEP
+    seconds = arguments.seconds or (_SECONDS_FOR_A_STEP if record.score is None else _SECONDS_FOR_A_TICK)
     analysis = analyse_match(
         record, seconds=seconds, iterations=arguments.iterations, seed=arguments.seed, models=arguments.models
     )

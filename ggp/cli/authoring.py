@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -22,6 +23,8 @@ from ggp.library import find_source
 from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import load
 from ggp.records.files import write_file
+from ggp.vgdl.game import VideoGame
+from ggp.vgdl.source import VgdlSource, needs_gdl
 from ggp.wording import counted, printable
 
 _DEEPEST_INDENT = 30
@@ -30,6 +33,8 @@ _DEEPEST_INDENT = 30
 def convert_rules(arguments: Arguments) -> int:
     """Run `ggp convert`."""
     source = find_source(arguments.game)
+    if isinstance(source, VgdlSource):
+        raise needs_gdl("converting to KIF", Path(source.name).stem)
     text = to_standard_kif(Rulesheet.read_and_warn(source, stacklevel=1))
     if not arguments.out:
         print(text, end="")
@@ -55,10 +60,14 @@ def show_state(arguments: Arguments) -> int:
                 "legal": legal,
                 "terminal": is_terminal,
                 "goals": goals,
+                "score": game.observe(state).score if isinstance(game, VideoGame) else None,
             }
         )
         return DONE
     _print_board(game, state)
+    if isinstance(game, VideoGame):
+        _print_sight(game, state)
+        return DONE
     print("Facts")
     for _, facts in itertools.groupby(game.facts(state), lambda fact: fact.name):
         _print_terms(facts)
@@ -75,6 +84,8 @@ def show_state(arguments: Arguments) -> int:
 def explain_sentence(arguments: Arguments) -> int:
     """Run `ggp explain`."""
     game, state = _position(arguments)
+    if isinstance(game, VideoGame):
+        raise needs_gdl("explaining a sentence", game.name)
     moves: JointMove = ()
     if arguments.does is not None:
         moves = checked_moves(game, state, " ".join(moves_in(arguments.does, rules_of(game))))
@@ -104,8 +115,30 @@ def _goals(game: Game, state: State) -> Sequence[int]:
 
 
 def _print_board(game: Game, state: State) -> None:
-    scene = artist_for(game, Path(rules_of(game).source.name)).scene(facts_of(state))
+    source = game.source if isinstance(game, VideoGame) else rules_of(game).source
+    scene = artist_for(game, Path(source.name)).scene(facts_of(state))
     print_scene(dataclasses.replace(scene, counters=[], tables=[]), game.roles, sys.stdout)
+
+
+def _print_sight(game: VideoGame, state: State) -> None:
+    """A video game has hundreds of facts, and chance has over a thousand moves. `--json` lists them."""
+    seen = game.observe(state)
+    print(f"Tick     {seen.tick}")
+    print(f"Score    {seen.score}")
+    print(f"Holds    {_amounts(seen.resources)}")
+    print(f"Sprites  {_amounts(Counter(sprite.type for sprite in seen.sprites))}")
+    if game.is_terminal(state):
+        print(f"The game is {'won' if seen.won else 'lost'}, with the goal {game.goals(state)[0]}.")
+        return
+    moves, *of_chance = legal_moves(game, state)
+    print(f"Moves    {' '.join(moves)}")
+    for rolls in of_chance:
+        print(f"Chance   (roll 0) to (roll {len(rolls) - 1})")
+    print("The game is not over.")
+
+
+def _amounts(amounts: Counter[str]) -> str:
+    return printable(", ".join(f"{name} {amount}" for name, amount in amounts.items()), 5000) or "nothing"
 
 
 def _print_terms(terms: Iterable[Term]) -> None:

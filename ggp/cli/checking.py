@@ -7,6 +7,7 @@ from typing import Any
 
 from ggp.authoring.check import Verdict, check
 from ggp.authoring.playtest import PlaytestSummary
+from ggp.authoring.video_check import VideoProfile, VideoVerdict, check_video_game
 from ggp.boards.artist import Artist
 from ggp.boards.finding import hints_beside
 from ggp.boards.hint_report import HintFinding, findings
@@ -17,6 +18,9 @@ from ggp.core.source import Problem, Source
 from ggp.core.terms import split_items
 from ggp.errors import GGPError
 from ggp.library import find_source
+from ggp.reasoner.loading import with_engine
+from ggp.vgdl.game import VideoGame
+from ggp.vgdl.source import VgdlSource, with_each_level
 from ggp.wording import counted, printable
 
 _MOST_PRINTED_MOVES = 200
@@ -25,6 +29,8 @@ _MOST_PRINTED_MOVES = 200
 def check_rules(arguments: Arguments) -> int:
     """Run `ggp check`."""
     source = find_source(arguments.game)
+    if isinstance(source, VgdlSource):
+        return _check_video_game(source, arguments)
     verdict = check(source, strict=arguments.strict, seconds=arguments.seconds, engine=arguments.engine)
     hints = _hint_findings(verdict.game, Path(source.name)) if verdict.game else []
     if arguments.json:
@@ -34,6 +40,46 @@ def check_rules(arguments: Arguments) -> int:
     else:
         _print_verdict(source, verdict, hints)
     return DONE if verdict.ok else AT_FAULT
+
+
+def _check_video_game(source: VgdlSource, arguments: Arguments) -> int:
+    """Check one level, or if it is the rules that are named, all the levels beside them."""
+    names_the_rules = Path(arguments.game).stem == Path(source.rules.name).stem != Path(source.name).stem
+    levels = with_each_level(source) if names_the_rules else [source]
+    verdict = check_video_game(levels, strict=arguments.strict, seconds=arguments.seconds)
+    if verdict.game:
+        with_engine(verdict.game, arguments.engine)  # This refuses a circuit.
+    if arguments.json:
+        problems = [{"file": file.name, **_problem_json(problem)} for file, problem in verdict.problems]
+        print_json({"ok": verdict.ok, "problems": problems, "profile": _video_profile_json(verdict), "hints": []})
+        return DONE if verdict.ok else AT_FAULT
+    for file, problem in verdict.problems:
+        print(file.describe(problem))
+    if verdict.game and verdict.profile:
+        _print_video_profile(verdict.game, verdict.profile)
+    subject = f"{source.rules.name}, with {counted(len(levels), 'level')}" if names_the_rules else source.name
+    _print_counts(subject, [problem for _, problem in verdict.problems])
+    return DONE if verdict.ok else AT_FAULT
+
+
+def _video_profile_json(verdict: VideoVerdict) -> dict[str, Any] | None:
+    game = verdict.game
+    if not (game and verdict.profile):
+        return None
+    return {"roles": game.roles, "chance": len(game.roles) > 1, **verdict.profile._asdict(), "engine": game.engine}
+
+
+def _print_video_profile(game: VideoGame, profile: VideoProfile) -> None:
+    level = game.description.level
+    size = f"{level.columns} by {level.rows} cells"
+    print(f"Level      {printable(game.name)}: {size}, {counted(len(level.placements), 'sprite')}")
+    print(f"Moves      {', '.join(game.legal(game.initial, game.roles[0]))}")
+    print(f"Knowledge  nothing hidden{', with chance' if len(game.roles) > 1 else ''}")
+    if profile.win_share is not None:
+        print(f"Ticks      {profile.min_depth} to {profile.max_depth}, {profile.mean_depth:.1f} on average")
+        print(f"Score      {profile.min_score} to {profile.max_score}, {profile.mean_score:z.1f} on average")
+        print(f"Won        {profile.win_share:.1%}")
+    _print_playouts(profile)
 
 
 def _hint_findings(game: Game, rulesheet: Path) -> list[HintFinding]:
@@ -67,8 +113,12 @@ def _print_verdict(source: Source, verdict: Verdict, hints: Sequence[HintFinding
         print("No random playout ended in time, so no ending was checked.")
     for place, (entry, _, remark) in enumerate(hints):
         print(f"{'' if place else 'Hints':11}{printable(entry)}: {printable(remark, 1000)}")
-    errors = sum(problem.severity == "error" for problem in verdict.problems)
-    print(f"{printable(source.name)}: {counted(errors, 'error')}, {counted(len(verdict.problems) - errors, 'warning')}")
+    _print_counts(source.name, verdict.problems)
+
+
+def _print_counts(subject: str, problems: Sequence[Problem]) -> None:
+    errors = sum(problem.severity == "error" for problem in problems)
+    print(f"{printable(subject)}: {counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}")
 
 
 def _print_problem(source: Source, problem: Problem) -> None:
@@ -94,6 +144,10 @@ def _print_profile(game: Game, profile: PlaytestSummary) -> None:
         print(f"Depth      {profile.min_depth} to {profile.max_depth}, {profile.mean_depth:.1f} on average")
     print(f"Branching  {profile.branching:,.1f} joint moves on average")
     print(f"Engine     {game.engine} ({printable(game.engine_reason)})")
+    _print_playouts(profile)
+
+
+def _print_playouts(profile: PlaytestSummary | VideoProfile) -> None:
     cut_off = f", {profile.cut_off:,} of them cut off with no result" if profile.cut_off else ""
     print(f"As seen in {counted(profile.playouts, 'random playout')}{cut_off}.")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ggp.cli import analysing, authoring, checking, measuring, players, solving, training
 from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number, print_json, show_log
-from ggp.library import bundled_games, bundled_levels
+from ggp.library import bundled_games, bundled_levels, bundled_video_games, bundled_video_levels
 from ggp.reasoner.loading import ENGINES
 from ggp.runtime.quotas import default_megabytes
 from ggp.search.options import MAX_THREADS
@@ -47,7 +47,7 @@ def _add_player_commands(shell: Shell) -> None:
 
 
 def _add_authoring_commands(shell: Shell) -> None:
-    check = shell.add("check", checking.check_rules, "find the faults of a rulesheet")
+    check = shell.add("check", checking.check_rules, "find the faults of a rulesheet or a video game")
     _add_game(check)
     check.add_argument("--strict", action="store_true", help="count every warning as an error")
     check.add_argument("--seconds", type=number(float, 0), default=2, help="time for random play (default: 2)")
@@ -99,7 +99,9 @@ def _add_thinking_commands(shell: Shell) -> None:
     analyse = shell.add("analyse", analysing.analyse_position, "value each move of a position, or of a match")
     _add_game(analyse, f"{GAME_HELP}; or a match record, RECORD.json")
     analyse.add_argument("--after", default="", metavar="MOVES", help=MOVES_HELP)
-    analyse.add_argument("--seconds", type=number(float, 0), help="(default: 3, or 0.25 for each step of a match)")
+    analyse.add_argument(
+        "--seconds", type=number(float, 0), help="(default: 3; in a match, 0.25 a step or 0.02 a tick)"
+    )
     analyse.add_argument("--iterations", type=number(int, 1), help="a budget, in place of the time")
     analyse.add_argument("--models", type=Path, metavar="DIR", help="search with the game's model from ggp train")
     analyse.add_argument("--seed", type=number(int, 0), default=0, help="(default: 0)")
@@ -144,11 +146,11 @@ def _serve(arguments: Arguments) -> int:
 
 
 def _games(arguments: Arguments) -> int:
-    games = bundled_games()
+    games = bundled_games() | bundled_video_games()
     if arguments.json:
-        print_json({"games": list(games), "levels": list(bundled_levels())})
+        print_json({"games": list(games), "levels": [*bundled_levels(), *bundled_video_levels()]})
     else:
         for name, path in games.items():
-            summary = path.read_text(encoding="utf-8").partition("\n")[0].lstrip("; ")
+            summary = path.read_text(encoding="utf-8").partition("\n")[0].lstrip(";# ")
             print(f"{name:{max(map(len, games))}}  {summary}")
     return DONE

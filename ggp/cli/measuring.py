@@ -6,8 +6,11 @@ from ggp.cli.printing import by_role, log_engine
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.core.game import Game, engine_of
 from ggp.hosting.search_speed import searcher_named, time_search
+from ggp.library import find_source
 from ggp.reasoner.loading import load, load_circuit_kernels
 from ggp.reasoner.measuring import perft, time_playouts
+from ggp.runtime.compile_workers import load_kernels
+from ggp.vgdl.source import VgdlSource
 
 
 def count_paths(arguments: Arguments) -> int:
@@ -45,7 +48,9 @@ def bench(arguments: Arguments) -> int:
 
 def _timed_load(arguments: Arguments) -> tuple[Game, float]:
     """The game, and the seconds that it took to load, without those of the kernels."""
-    if arguments.engine != "prover":
+    if isinstance(find_source(arguments.game), VgdlSource):
+        load_kernels("ggp.vgdl.engine")
+    elif arguments.engine != "prover":
         load_circuit_kernels()
     started = time.perf_counter()
     game = load(arguments.game, arguments.engine)

@@ -27,7 +27,7 @@ INTERRUPTED = 130
 Arguments: TypeAlias = argparse.Namespace
 Command: TypeAlias = Callable[[Arguments], int]
 
-GAME_HELP = "a rulesheet file, a map of an arcade game, or the name of a bundled game or level"
+GAME_HELP = "a rulesheet file, a level in VGDL, a map of an arcade game, or the name of a bundled game or level"
 MOVES_HELP = "the moves that lead to the state, such as '((mark 1 1) noop) (mark 2 2)'"
 
 

@@ -1,5 +1,6 @@
 """`ggp solve`."""
 
+import itertools
 import time
 
 from ggp.analysis.api import solve
@@ -7,8 +8,11 @@ from ggp.analysis.solution import Solution, StrategyRule
 from ggp.cli.printing import by_role, log_engine, print_choices, range_text, wrap_terms
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.core.game import Game, joint_text, states_along
+from ggp.library import find_source
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load
+from ggp.vgdl.game import VideoGame
+from ggp.vgdl.source import VgdlSource
 from ggp.wording import counted, printable
 
 _BUILD_SHARE = 0.6
@@ -17,13 +21,14 @@ _LEAST_SECONDS = 1.0  # The game gets this long even if loading the program has 
 _GRACE_SECONDS = 0.2
 _PRINTED_MOVES = 10
 _PRINTED_RULES = 40
+_PRINTED_TICKS = 100  # Of a line with the rolls of chance, which is only one of many.
 _LINE_WIDTH = 100
 
 
 def solve_game(arguments: Arguments) -> int:
     """Run `ggp solve`."""
     started = time.monotonic()
-    started += _load_kernels()
+    started += _load_kernels(arguments.game)
     deadline = started + arguments.seconds - min(_RESERVE_SECONDS, arguments.seconds / 10)
     deadline = max(deadline, time.monotonic() + min(_LEAST_SECONDS, arguments.seconds))
     game = _load_in_time(arguments, _BUILD_SHARE * (deadline - time.monotonic()))
@@ -67,13 +72,16 @@ def _load_in_time(arguments: Arguments, seconds: float) -> Game:
     return game
 
 
-def _load_kernels() -> float:
+def _load_kernels(game: str) -> float:
     """Load the solver's kernels, and return the seconds spent on compiling them, which are not the game's fault."""
     from numba.core.event import install_timer
 
     compiling = [0.0]
     with install_timer("numba:compile", compiling.append):
         import ggp.analysis.solver  # noqa: F401
+
+        if isinstance(find_source(game), VgdlSource):
+            import ggp.search.novelty.search  # noqa: F401
     return sum(compiling)
 
 
@@ -93,7 +101,10 @@ def _print_solution(solution: Solution, game: Game, seconds: float) -> None:
     if solution.moves:
         print(f"Line       {counted(len(solution.moves), 'move')}, found by {solution.method}; {seconds:.1f} s in all")
         moves = (printable(joint[0] if len(joint) == 1 else joint_text(joint), 50_000) for joint in solution.moves)
-        print(*wrap_terms(moves, _LINE_WIDTH), sep="\n")
+        most = _PRINTED_TICKS if isinstance(game, VideoGame) and len(roles) > 1 else len(solution.moves)
+        print(*wrap_terms(itertools.islice(moves, most), _LINE_WIDTH), sep="\n")
+        if len(solution.moves) > most:
+            print("and more, which --json lists")
     if solution.strategy:
         _print_strategy(solution.strategy)
 

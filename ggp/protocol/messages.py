@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from ggp.core.terms import split_items
 from ggp.errors import GGPError, UsageError
+from ggp.vgdl.source import is_vgdl
 from ggp.wording import printable
 
 NO_MOVE = "nil"
 """The reply to a PLAY when there is no move to make."""
 MAX_CLOCK_SECONDS = 86_400.0
 """A longer clock counts as this long."""
+_TELLING_CHARACTERS = 4096  # So much of the rules tells their language.
 
 
 class MessageError(GGPError):
@@ -104,6 +106,8 @@ def parse_message(text: str) -> Message:
             return Ping(is_stanford=word.islower())
         case "preview", _:
             return Preview()
+        case "start", [_, _, rules, *_] if is_vgdl(rules[:_TELLING_CHARACTERS].lstrip("(")):
+            raise MessageError("the protocol needs rules in GDL, and these are of a video game in VGDL")
         case "start", [match_id, role, rules, startclock, playclock] if rules.startswith("("):
             return Start(match_id, role, rules, clock_in(startclock), clock_in(playclock))
         case "play", [match_id, *last_step] if len(last_step) in (1, 3):

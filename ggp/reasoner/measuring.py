@@ -15,6 +15,7 @@ from ggp.core.engine import Engine, Facts
 from ggp.runtime.limit import UNLIMITED
 
 _MAX_FRONTIER = 100_000
+_MAX_FRONTIER_BYTES = 256 << 20
 
 
 def perft(engine: Engine, depth: int) -> list[int]:
@@ -22,12 +23,13 @@ def perft(engine: Engine, depth: int) -> list[int]:
 
     Paths that meet in a state are continued once. A frontier that grows too large is finished in parts.
     """
+    most_states = min(_MAX_FRONTIER, 1 + _MAX_FRONTIER_BYTES // max(1, engine.state_bytes))
     counts = [0] * depth
     pending = [(0, Counter({engine.initial: 1}))] if depth else []
     while pending:
         ply, frontier = pending.pop()
         successors: Counter[Facts] = Counter()
-        while frontier and len(successors) < _MAX_FRONTIER:
+        while frontier and len(successors) < most_states:
             state, paths = frontier.popitem()
             if engine.is_terminal(state):
                 continue

@@ -28,6 +28,8 @@ from ggp.runtime.quotas import usable_cores
 from ggp.runtime.settings import about, decode
 from ggp.search.options import MAX_THREADS
 from ggp.strategy.verdicts import favourite
+from ggp.vgdl.game import VideoGame
+from ggp.vgdl.source import needs_gdl
 
 DEFAULT_SECONDS = 60.0
 
@@ -107,6 +109,8 @@ def train(
 
 def _on_circuit(game: Game | str | os.PathLike[str]) -> Game:
     game = game if isinstance(game, Game) else load(game, "prover")
+    if isinstance(game, VideoGame):
+        raise needs_gdl("training", game.name)
     if traits_of(game).has_hidden_information:
         raise UsageError(f"{game.name} hides its state from the players, and a network can learn only what they see")
     if not seats_among(game.roles):

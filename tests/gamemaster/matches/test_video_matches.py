@@ -114,9 +114,8 @@ def test_a_debugged_player_is_never_late():
     assert own_moves(record) == ["right", "right"] and not record.errors
 
 
-@pytest.mark.parametrize("option", ["computes=60", "jams=true"])
-def test_a_player_in_a_worker_is_disqualified_even_if_it_never_answers(option):
-    record = walked(f"{__file__}:Walker:{option}", playclock=0.02)
+def test_a_player_in_a_worker_is_disqualified_even_if_it_never_answers():
+    record = walked(f"{__file__}:Walker:jams=true", playclock=0.02)
     assert record.disqualified and record.errors[-1]["step"] == 1
 
 

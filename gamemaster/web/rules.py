@@ -13,6 +13,7 @@ from gamemaster.web.summaries import Json
 from ggp import Game
 from ggp.analysis.hints import BUILD_SECONDS
 from ggp.authoring.check import check, static_problems
+from ggp.authoring.video_check import check_video_game
 from ggp.boards.artist import Artist
 from ggp.boards.finding import artist_for
 from ggp.boards.scene import Scene
@@ -23,7 +24,7 @@ from ggp.evaluation.models.folder import Found, find_model
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.reasoner.loading import build_limit, on_prover, with_engine
 from ggp.vgdl.game import VideoGame
-from ggp.vgdl.reading.reader import read
+from ggp.vgdl.reading.reader import problems_in, read
 from ggp.vgdl.source import VgdlSource, is_vgdl
 from ggp.wording import printable
 
@@ -141,13 +142,11 @@ class VideoRules(Rules):
         try:
             self._reading = read(source)
         except SourceError as failure:
-            is_in_the_level = str(failure) == source.level.describe(failure.problem)
-            part = source.level if is_in_the_level else source.rules
-            raise FaultyRules(str(failure), _described(part, [failure.problem])) from None
+            raise FaultyRules(str(failure), _described_in_files(problems_in(source))) from None
         description, outlook, warnings = self._reading
         self.text = source.text
         self.digest = source.digest
-        self.problems = [shown for part, problem in warnings[:_MOST_PROBLEMS] for shown in _described(part, [problem])]
+        self.problems = _described_in_files(warnings)
         self._source = source
         self._artist = VideoArtist(description, outlook, lambda state: self.game.observe(state_of(self.game, state)))
         self.roles = self._artist.roles
@@ -169,9 +168,9 @@ class VideoRules(Rules):
     def first_scene(self) -> Scene:
         return self._artist.picture()
 
-    @property
+    @functools.cached_property
     def all_problems(self) -> list[Json]:
-        return self.problems
+        return _described_in_files(check_video_game([self._source], seconds=_CHECKING_SECONDS).problems)
 
 
 def rules_from(source: Source, path: Path | None = None, *, is_trusted: bool = False) -> Rules:
@@ -189,6 +188,10 @@ def _prose_at_the_top(text: str) -> Iterator[str]:
     for line in itertools.takewhile(lambda line: line.strip()[:1] in marks, text[:2000].split("\n")):
         if re.search(r"[^\W\d_]{3}", line) and not re.search(r"://|www\.", line):
             yield line.strip(f" \t{marks}")
+
+
+def _described_in_files(problems: Sequence[tuple[Source, Problem]]) -> list[Json]:
+    return [shown for file, problem in problems[:_MOST_PROBLEMS] for shown in _described(file, [problem])]
 
 
 def _described(source: Source, problems: list[Problem]) -> list[Json]:

@@ -51,6 +51,7 @@ def test_rules_and_a_level_are_uploaded_in_either_order(server, order):
     (problem,) = server.get(f"games/{game['id']}")["problems"]
     assert problem["heading"].startswith("quay_lvl3.txt:4:2: warning")
     assert problem["excerpt"] == ["w", "?w"]
+    assert problem in server.get(f"games/{game['id']}/check")["problems"]
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,13 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ggp.core.game import Game
-from ggp.environments.checks import checked_seats
-from ggp.environments.encoding import Bits, encoding_of
+from ggp.environments.backend import Bits, Observations
+from ggp.environments.checks import checked_seats, rewards_the_score
+from ggp.environments.encoding import encoding_of
 from ggp.errors import MissingExtraError, UsageError
 from ggp.players.player import Player
 from ggp.runtime.clock import checked_seconds
+from ggp.vgdl.game import VideoGame
 from ggp.wording import printable
 
 _MODULES = {"openspiel": ("pyspiel",), "pettingzoo": ("pettingzoo", "gymnasium"), "gymnasium": ("gymnasium",)}
@@ -24,6 +26,7 @@ def to_openspiel(game: Game, *, planes: bool = False, simultaneous: bool = False
     It is declared to be sequential, or to have a fixed sum, only if that is proven from the rules. `simultaneous` and
     `general_sum` withhold those claims even then. With `planes`, observations are laid out on the board.
     """
+    refuse_a_video_game(game, "OpenSpiel")
     return adapter("openspiel").registered(encoding_of(game, planes), simultaneous, general_sum)
 
 
@@ -35,6 +38,7 @@ def to_pettingzoo(
     An illegal action loses the match, or with `strict` raises `IllegalMoveError`. With `planes`, observations are laid
     out on the board. `render_mode` is `"ansi"` or None.
     """
+    refuse_a_video_game(game, "PettingZoo")
     module = adapter("pettingzoo")
     return (module.SimultaneousEnv if parallel else module.TurnsEnv)(encoding_of(game, planes), strict, render_mode)
 
@@ -46,32 +50,36 @@ def to_gymnasium(
     role: str | Sequence[str] | None = None,
     seconds: float = 0.1,
     planes: bool = False,
+    reward: str = "goal",
     strict: bool = False,
     render_mode: str | None = None,
 ) -> Any:
     """One seat as a `gymnasium.Env`: the first, that of `role`, or in each match one of several roles at random.
 
-    `opponent` takes each other seat, with `seconds` for its start and for each move. The other options are those of
+    `opponent` takes each other seat, with `seconds` for its start and for each move. In a video game, `info` has
+    the `"score"`, and `reward="score"` gives its changes in place of the goal. The other options are those of
     `to_pettingzoo`.
     """
     module = adapter("gymnasium")
     encoding = encoding_of(game, planes)
     seats = checked_seats(role, encoding)
-    return module.SeatEnv(encoding, opponent, seats, checked_seconds(seconds), strict, render_mode)
+    by_score = rewards_the_score(reward, encoding)
+    return module.SeatEnv(encoding, opponent, seats, checked_seconds(seconds), by_score, strict, render_mode)
 
 
 def to_gymnasium_vector(
     game: Game,
     n: int,
-    opponent: str | Callable[[Bits, Bits], ArrayLike] = "random",
+    opponent: str | Callable[[Observations, Bits], ArrayLike] = "random",
     *,
     role: str | Sequence[str] | None = None,
     planes: bool = False,
+    reward: str = "goal",
     strict: bool = False,
     autoreset_mode: Any = "NextStep",
     render_mode: str | None = None,
 ) -> Any:
-    """One seat of `n` games as a `gymnasium.vector.VectorEnv`, which steps them all at once on the circuit.
+    """One seat of `n` games as a `gymnasium.vector.VectorEnv`, which steps them all at once.
 
     The other seats play at random, or by `opponent(observations, legal_masks)`, which gives an action for each.
     `autoreset_mode` is Gymnasium's, and the other options are those of `to_gymnasium`.
@@ -82,7 +90,16 @@ def to_gymnasium_vector(
         shown = printable(repr(opponent), 60)
         raise UsageError(f'the opponent in many games at once is "random" or a function over arrays, not {shown}')
     policy = opponent if callable(opponent) else None
-    return module.SeatsEnv(encoding, n, policy, checked_seats(role, encoding), strict, autoreset_mode, render_mode)
+    seats = checked_seats(role, encoding)
+    by_score = rewards_the_score(reward, encoding)
+    return module.SeatsEnv(encoding, n, policy, seats, by_score, strict, autoreset_mode, render_mode)
+
+
+def refuse_a_video_game(game: Game, library: str) -> None:
+    """Raise `UsageError` for a video game, which the adapter to this library cannot take."""
+    if isinstance(game, VideoGame):
+        name = printable(game.name)
+        raise UsageError(f"the adapter to {library} needs a game in GDL, and {name} is a video game: use to_gymnasium")
 
 
 def adapter(extra: str, name: str | None = None) -> ModuleType:

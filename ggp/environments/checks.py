@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ggp.core.game import role_index
-from ggp.environments.encoding import Encoding
+from ggp.core.game import engine_of, role_index
+from ggp.environments.encoding import Encoding, numbering_of
 from ggp.errors import UsageError
 from ggp.runtime.quotas import usable_memory
 from ggp.wording import printable
@@ -21,8 +21,18 @@ def checked_render_mode(mode: str | None) -> str | None:
     return mode
 
 
+def rewards_the_score(reward: str, encoding: Encoding) -> bool:
+    """Whether the option `reward` asks for the changes of the score, in place of the goal."""
+    if reward not in ("goal", "score"):
+        raise UsageError(f"the reward is goal or score, not {printable(repr(reward), 60)}")
+    if reward == "score" and not numbering_of(encoding).has_score:
+        raise UsageError(f"{printable(encoding.game.name)} is no video game, so it has no score to give as the reward")
+    return reward == "score"
+
+
 def checked_rows(n: int, encoding: Encoding) -> int:
-    row_bytes = len(encoding.seats) * (len(encoding.moves) + 2 * int(np.prod(encoding.shape)))
+    seat_bytes = len(encoding.moves) + 2 * encoding.dtype.itemsize * int(np.prod(encoding.shape))
+    row_bytes = len(encoding.seats) * seat_bytes + engine_of(encoding.game).state_bytes
     most = usable_memory() // (2 * row_bytes + 256)
     if not isinstance(n, int | np.integer) or not 1 <= n <= most:
         raise UsageError(f"the number of games must be from 1 to the {most:,} that fit into memory, not {n!r}")

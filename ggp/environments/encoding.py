@@ -3,39 +3,23 @@
 import functools
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ggp.core.game import Game, State, engine_of, own_facts, state_of, traits_of
+from ggp.core.game import Game, State, own_facts, state_of, traits_of
 from ggp.core.observation import Observation
-from ggp.core.terms import Term, canonical
+from ggp.core.terms import canonical
 from ggp.core.traits import seats_among
-from ggp.errors import CircuitError, UsageError
+from ggp.environments.backend import Bits, Numbering, Observations
+from ggp.environments.circuits.numbering import CircuitNumbering, wrapped
+from ggp.environments.video.numbering import VideoNumbering
+from ggp.errors import UsageError
 from ggp.players.player import Turn
-from ggp.reasoner.game import rules_of
 from ggp.reasoner.loading import unpickle_game
+from ggp.vgdl.game import VideoGame, unpickle_video_game
+from ggp.vgdl.source import is_vgdl
 from ggp.wording import printable, suggestion
-
-if TYPE_CHECKING:
-    from ggp.environments.planes import Planes
-    from ggp.reasoner.lanes.engine import Circuit
-
-Bits: TypeAlias = NDArray[np.bool_]
-
-
-def circuit_of(game: Game) -> "Circuit":
-    """A game's circuit, which lists all its facts and moves. Raises `CircuitError` if it has none."""
-    if not isinstance(game, Game):
-        raise UsageError(f"expected a game from ggp.load, not {printable(repr(game), 60)}")
-    from ggp.reasoner.lanes.engine import Circuit  # Not at the top: it needs numba.
-
-    engine = engine_of(game)
-    if not isinstance(engine, Circuit):
-        reason = f"{printable(game.name)} is on the prover ({game.engine_reason})"
-        raise CircuitError(f"actions and features are numbered by a game's circuit, but {reason}")
-    return engine
 
 
 class Encoding:
@@ -45,27 +29,28 @@ class Encoding:
     are the facts. Otherwise `is_hidden` is true, and they are `(sees PERCEPT)` for the last step, and `(seen PERCEPT)`
     and `(did MOVE)` for any step so far.
 
+    In a video game a feature says how far it holds, such as how much of a cell `(sprite TYPE X Y)` covers. So `dtype`
+    is `float32` there, and otherwise `bool`.
+
     `seats` are the roles but for chance, and `shape` is that of an observation. With `planes`, the features are laid
-    out on the board, and the attribute `planes` names each plane. Raises `CircuitError` for a game without a circuit.
+    out on the board, and the attribute `planes` names each plane. Raises `CircuitError` for a game in GDL that has no
+    circuit.
     """
 
     def __init__(self, game: Game, *, planes: bool = False) -> None:
-        compiled = circuit_of(game).compiled
-        seats = seats_among(game.roles)
-        if not seats:
-            raise UsageError(f"{printable(game.name)} has no role but chance")
+        if not isinstance(game, Game):
+            raise UsageError(f"expected a game from ggp.load, not {printable(repr(game), 60)}")
+        numbering = VideoNumbering(game, planes) if isinstance(game, VideoGame) else CircuitNumbering(game, planes)
+        self._numbering: Numbering = numbering
         self.game = game
-        self.seats = tuple(game.roles[seat] for seat in seats)
+        self.seats = tuple(game.roles[seat] for seat in seats_among(game.roles))
         self.is_hidden = traits_of(game).has_hidden_information
-        self.moves = _of_any_seat(compiled.moves, compiled.propnet.first_move.tolist(), seats)
-        percepts = _of_any_seat(compiled.percepts, compiled.first_percept.tolist(), seats)
-        memory = [*_wrapped("sees", percepts), *_wrapped("seen", percepts), *_wrapped("did", self.moves)]
-        self.features = tuple(map(Term, memory if self.is_hidden else compiled.facts))
-        self._planes = _planes_of(game, self.features) if planes else None
-        self.planes = self._planes.names if self._planes else ()
-        self.shape: tuple[int, ...] = self._planes.shape if self._planes else (len(self.features),)
+        self.moves = numbering.moves
+        self.features = numbering.features()
+        self.planes = numbering.planes
+        self.shape = numbering.shape
+        self.dtype = numbering.dtype
         self._actions = {str(move): action for action, move in enumerate(self.moves)}
-        self._numbers = {str(feature): number for number, feature in enumerate(self.features)}
 
     def __repr__(self) -> str:
         return f"<Encoding of {self.game.name}: {len(self.moves)} actions, observations of shape {self.shape}>"
@@ -74,7 +59,7 @@ class Encoding:
         return self
 
     def __reduce__(self) -> tuple[Callable[..., "Encoding"], tuple[str, str, bool, str]]:
-        source = rules_of(self.game).source
+        source = self._numbering.source
         return unpickle_encoding, (source.name, source.text, bool(self.planes), self._digest)
 
     def action_of(self, move: str) -> int:
@@ -91,35 +76,29 @@ class Encoding:
         mask[list(map(self.action_of, moves))] = True
         return mask
 
-    def observe(self, position: State | Turn) -> Bits:
+    def observe(self, position: State | Turn) -> Observations:
         """The observation of a state, or of the seat whose turn it is. Where the state is hidden, it takes a turn."""
         if not self.is_hidden:
-            return self._observation(own_facts(self.game, position.state if isinstance(position, Turn) else position))
+            state = position.state if isinstance(position, Turn) else position
+            return self._numbering.observe(own_facts(self.game, state))
         if not isinstance(position, Turn):
             raise UsageError("a seat of this game does not see the state, so give a Turn to observe")
         return observation_after(self, observations_in(position))
 
     def state_of(self, observation: ArrayLike) -> State:
-        """The state that an observation shows, in a game where nothing is hidden. It is the reverse of `observe`."""
+        """The state that an observation shows, in a game in GDL where nothing is hidden. It undoes `observe`."""
         if self.is_hidden:
             raise UsageError("an observation of this game does not tell the state")
         values = np.asarray(observation)
         if values.shape != self.shape:
             raise UsageError(f"an observation has the shape {self.shape}, not {values.shape}")
-        flags = self._planes.flattened(values) if self._planes else values
-        return state_of(self.game, frozenset(self.features[number] for number in np.flatnonzero(flags)))
+        return state_of(self.game, self._numbering.facts_shown_by(values))
 
     @functools.cached_property
     def _digest(self) -> str:
         """A hash of all the numbers that an environment's arrays depend on."""
-        compiled = circuit_of(self.game).compiled
-        lists = [compiled.facts, compiled.moves, compiled.percepts, self.planes]
+        lists = self._numbering.all_numbered()
         return hashlib.sha256(ascii([list(map(str, texts)) for texts in lists]).encode()).hexdigest()
-
-    def _observation(self, holding: Iterable[str]) -> Bits:
-        flags = np.zeros(len(self.features), bool)
-        flags[[self._numbers[feature] for feature in holding]] = True
-        return shaped(self, flags)
 
 
 # The rest is for the project's own modules.
@@ -134,25 +113,33 @@ def encoding_of(game: Game, planes: bool) -> Encoding:
 @functools.lru_cache(maxsize=8)  # Trainers make their many environments from one pickle.
 def unpickle_encoding(name: str, text: str, planes: bool, digest: str) -> Encoding:
     """Make a pickled encoding again. Pickles hold the name of this function, so it must not move."""
-    encoding = Encoding(unpickle_game(name, text, "circuit"), planes=planes)
+    game = unpickle_video_game(name, text) if is_vgdl(text) else unpickle_game(name, text, "circuit")
+    encoding = Encoding(game, planes=planes)
     if encoding._digest != digest:
         raise UsageError(f"the pickle of {printable(encoding.game.name)} has other numbers for its actions or features")
     return encoding
 
 
-def shaped(encoding: Encoding, flags: NDArray[Any]) -> Bits:
-    """Features along the last axis, in the shape of observations."""
-    return encoding._planes.laid_out(flags) if encoding._planes else flags
+def numbering_of(encoding: Encoding) -> Numbering:
+    """The part of an encoding that depends on the kind of game."""
+    return encoding._numbering
+
+
+def shaped(encoding: Encoding, flags: Bits) -> Bits:
+    """What seats remember, along the last axis, in the shape of observations."""
+    assert isinstance(encoding._numbering, CircuitNumbering)
+    return encoding._numbering.shaped(flags)
 
 
 def feature_numbers(encoding: Encoding, kind: str, terms: Iterable[str]) -> list[int]:
-    """The numbers of the features `(KIND TERM)`."""
-    return [encoding._numbers[feature] for feature in _wrapped(kind, terms)]
+    """The numbers of the features `(KIND TERM)`, in a game whose state is hidden."""
+    assert isinstance(encoding._numbering, CircuitNumbering)
+    return [encoding._numbering.numbers[feature] for feature in wrapped(kind, terms)]
 
 
 def observation_after(encoding: Encoding, steps: Sequence[Observation]) -> Bits:
     """What a seat that is not shown the state observes after these steps."""
-    return encoding._observation(features_after(encoding, steps))
+    return encoding._numbering.observe(features_after(encoding, steps))
 
 
 def features_after(encoding: Encoding, steps: Sequence[Observation]) -> set[str]:
@@ -161,25 +148,10 @@ def features_after(encoding: Encoding, steps: Sequence[Observation]) -> set[str]
     latest = percepts[-1] if steps else ()
     ever = frozenset[str]().union(*percepts)
     made = (step.move for step in steps if step.move in encoding._actions)
-    return {*_wrapped("sees", latest), *_wrapped("seen", ever), *_wrapped("did", made)}
+    return {*wrapped("sees", latest), *wrapped("seen", ever), *wrapped("did", made)}
 
 
 def observations_in(turn: Turn) -> tuple[Observation, ...]:
     """The own move and the percepts of each step before a turn."""
     seat = turn.game.roles.index(turn.role)
     return tuple(Observation(joint[seat], seen) for joint, seen in zip(turn.history, turn.all_percepts, strict=True))
-
-
-def _planes_of(game: Game, features: Sequence[Term]) -> "Planes":
-    from ggp.environments.planes import Planes  # Not at the top: every player's process would load the boards.
-
-    return Planes(game, features)
-
-
-def _of_any_seat(texts: Sequence[str], firsts: Sequence[int], seats: Iterable[int]) -> tuple[Term, ...]:
-    """The sorted texts that any of these seats has, from a list that goes role after role."""
-    return tuple(map(Term, sorted({text for seat in seats for text in texts[firsts[seat] : firsts[seat + 1]]})))
-
-
-def _wrapped(kind: str, terms: Iterable[str]) -> list[str]:
-    return [f"({kind} {term})" for term in terms]

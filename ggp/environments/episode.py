@@ -13,8 +13,11 @@ from numpy.typing import NDArray
 from ggp.boards.display import state_as_text
 from ggp.core.game import state_of
 from ggp.core.terms import Term
-from ggp.environments.encoding import Encoding, circuit_of
+from ggp.environments.backend import Observations
+from ggp.environments.circuits.numbering import circuit_of
+from ggp.environments.encoding import Encoding
 from ggp.environments.positions import LOSS, Position, Positions
+from ggp.environments.spaces import as_numbers, space_of_observations
 from ggp.errors import IllegalMoveError, UsageError
 from ggp.runtime.bits import unpack_flags
 from ggp.wording import printable
@@ -46,7 +49,7 @@ class Episode:
         return random.Random()
 
     def observation_space(self) -> Any:
-        return spaces.Box(0, 1, self.encoding.shape, np.int8)
+        return space_of_observations(self.encoding)
 
     def action_space(self) -> Any:
         return spaces.Discrete(len(self.encoding.moves))
@@ -109,8 +112,8 @@ class Episode:
             following = self.positions.after_chance(self.position, moves, self.rng)
             self.position = self.positions.next_choice(following, self.rng)
 
-    def observe(self, seat: int) -> NDArray[np.int8]:
-        return self.positions.observe(self.position, seat).astype(np.int8)
+    def observe(self, seat: int) -> Observations:
+        return as_numbers(self.positions.observe(self.position, seat))
 
     def state(self) -> NDArray[np.int8]:
         """Which of the game's facts are true, in the order of their text, whatever the seats see."""

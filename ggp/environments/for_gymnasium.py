@@ -8,19 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggp.core.terms import Term
+from ggp.environments.backend import Observations
 from ggp.environments.checks import RENDER_MODES, checked_render_mode
-from ggp.environments.encoding import Encoding
+from ggp.environments.encoding import Encoding, numbering_of
 from ggp.environments.episode import Episode
 from ggp.environments.opponents import Opponent, opponents_for
+from ggp.environments.positions import Position
 from ggp.errors import UsageError
 from ggp.hosting.asking import local_player
 from ggp.players.player import Player
 
 
-class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
+class SeatEnv(gymnasium.Env[Observations, int]):
     """One seat of a game. A step is one choice of the learner, and all that happens until its next."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012 - as Gymnasium has it
+    _by_score = False  # For the pickles that do not have it.
 
     def __init__(
         self,
@@ -28,6 +31,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
         opponent: str | Player,
         seats: Sequence[int],
         seconds: float,
+        by_score: bool,
         strict: bool,
         render_mode: str | None,
     ) -> None:
@@ -38,6 +42,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
         self.action_space = self._episode.action_space()
         self._opponent = opponent
         self._seconds = seconds
+        self._by_score = by_score
         self._seats = seats
         self._seat: int | None = None
         self._others: dict[int, Opponent] = {}
@@ -45,7 +50,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[NDArray[np.int8], dict[str, Any]]:
+    ) -> tuple[Observations, dict[str, Any]]:
         """Begin a match. If it is over before the learner has a choice, the first step brings its result."""
         super().reset(seed=seed)
         self.close()
@@ -58,22 +63,19 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
         self._seat = seat
         self._play_until_asked()
         episode.wait_if_over()
-        return episode.observe(seat), self._info(seat)
+        return episode.observe(seat), self._info(seat) | self._scoring(episode.position)
 
-    def step(self, action: int) -> tuple[NDArray[np.int8], float, bool, bool, dict[str, Any]]:
+    def step(self, action: int) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         seat = self._seat
         if seat is None:
             raise UsageError("no match is being played: call reset")
         episode = self._episode
+        before = episode.position
         episode.play(episode.moves_for({seat: action}) | self._moves_of_the_others())
         self._play_until_asked()
-        return (
-            episode.observe(seat),
-            episode.reward(seat),
-            episode.is_terminated,
-            episode.is_truncated,
-            self._info(seat),
-        )
+        info = self._info(seat) | self._scoring(before)
+        reward = float(info["score_change"]) if self._by_score and "illegal" not in info else episode.reward(seat)
+        return episode.observe(seat), reward, episode.is_terminated, episode.is_truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name that maskable learners look for."""
@@ -105,3 +107,12 @@ class SeatEnv(gymnasium.Env[NDArray[np.int8], int]):
     def _info(self, seat: int) -> dict[str, Any]:
         known = {"action_mask": self._episode.mask(seat), "role": str(self.encoding.seats[seat])}
         return known | self._episode.info(seat)
+
+    def _scoring(self, before: Position) -> dict[str, int]:
+        """The score of a video game, and its change since a position. A step that is cut off scores nothing."""
+        episode = self._episode
+        numbering = numbering_of(self.encoding)
+        if not numbering.has_score:
+            return {}
+        score = numbering.score((before if episode.is_truncated else episode.position).facts)
+        return {"score": score, "score_change": score - numbering.score(before.facts)}

@@ -10,19 +10,25 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ggp.boards.display import state_as_text
+from ggp.environments.backend import Bits, Observations
 from ggp.environments.checks import RENDER_MODES, checked_actions, checked_render_mode, checked_rows, checked_seed
-from ggp.environments.encoding import Bits, Encoding
+from ggp.environments.encoding import Encoding, numbering_of
 from ggp.environments.positions import LOSS, reward_for
 from ggp.environments.seat_matches import BatchPolicy, SeatMatches
+from ggp.environments.spaces import as_numbers, space_of_observations
 from ggp.errors import IllegalMoveError, UsageError
+from ggp.runtime.arrays import Longs
 from ggp.wording import printable
 
-Observations: TypeAlias = NDArray[np.int8]
 Info: TypeAlias = dict[str, Any]
+Scoring: TypeAlias = dict[str, Longs]
+"""The entries of an info that tell of the score. Only a video game has any."""
 
 
 class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
     """One seat of many games. It acts as a `SyncVectorEnv` of `SeatEnv`s, but all its rows share one random stream."""
+
+    _by_score = False  # For the pickles that do not have it.
 
     def __init__(
         self,
@@ -30,6 +36,7 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         n: int,
         policy: BatchPolicy | None,
         seats: Sequence[int],
+        by_score: bool,
         strict: bool,
         autoreset_mode: AutoresetMode | str,
         render_mode: str | None,
@@ -39,11 +46,12 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         self.render_mode = checked_render_mode(render_mode)
         self.autoreset_mode = _checked_mode(autoreset_mode)
         self.metadata = {"render_modes": RENDER_MODES, "render_fps": 4, "autoreset_mode": self.autoreset_mode}
-        self.single_observation_space = spaces.Box(0, 1, encoding.shape, np.int8)
+        self.single_observation_space = space_of_observations(encoding)
         self.single_action_space = spaces.Discrete(len(encoding.moves))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._matches = SeatMatches(encoding, self.num_envs, seats, policy)
+        self._by_score = by_score
         self._strict = strict
         self._names = np.array(list(map(str, encoding.seats)), object)
         self._is_over = np.ones(self.num_envs, bool)
@@ -57,7 +65,7 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         super().reset(seed=self._one_seed(seed))
         self._begin(is_reset)
         self._has_begun = True
-        return self._observations(), self._info(is_reset)
+        return self._observations(), self._info(is_reset, self._scoring())
 
     def step(self, actions: ArrayLike) -> tuple[Observations, NDArray[np.float64], Bits, Bits, Info]:
         if not self._has_begun:
@@ -69,19 +77,23 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         was_over = self._is_over
         is_illegal = ~was_over & ~matches.allows(chosen)
         offences = self._offences(is_illegal, chosen)
+        before = self._scoring()
         matches.play(np.flatnonzero(~was_over & ~is_illegal), chosen, self.np_random)
         has_goal = matches.has_ended & ~was_over
         is_cut = matches.is_cut & ~was_over
         is_terminated = has_goal | is_illegal
-        rewards = np.select([has_goal, is_illegal], [reward_for(matches.goals.astype(np.float64)), LOSS])
+        scoring = self._scoring_since(before, is_cut)
+        earned = scoring["score_change"] if self._by_score else np.where(has_goal, reward_for(matches.goals * 1.0), 0)
+        rewards = np.where(is_illegal, LOSS, earned)
         outcome = _entry("goal", matches.goals * has_goal, has_goal) | offences
         self._is_over = is_terminated | is_cut
+        is_new = was_over
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
-            outcome = self._finals(outcome)
-            self._begin(self._is_over)
-        else:
-            self._begin(was_over)
-        info = self._info(np.ones(self.num_envs, bool)) | outcome
+            outcome = self._finals(outcome, scoring)
+            is_new = self._is_over
+        self._begin(is_new)
+        scoring = {key: np.where(is_new, first, scoring[key]) for key, first in self._scoring().items()}
+        info = self._info(np.ones(self.num_envs, bool), scoring) | outcome
         return self._observations(), rewards, is_terminated, is_cut, info
 
     def action_masks(self) -> Bits:
@@ -100,20 +112,33 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             self._is_over = self._is_over & ~is_new
 
     def _observations(self) -> Observations:
-        return self._matches.observations().view(np.int8)
+        return as_numbers(self._matches.observations())
 
-    def _info(self, is_told: Bits) -> Info:
-        masks = self.action_masks().view(np.int8)
-        return _entry("action_mask", masks, is_told) | _entry("role", self._names[self._matches.seats], is_told)
+    def _info(self, is_told: Bits, scoring: Scoring) -> Info:
+        known = {"action_mask": self.action_masks().view(np.int8), "role": self._names[self._matches.seats], **scoring}
+        return {key: part for name, values in known.items() for key, part in _entry(name, values, is_told).items()}
 
-    def _finals(self, outcome: Info) -> Info:
+    def _scoring(self) -> Scoring:
+        """The scores as they stand, with no change."""
+        if not numbering_of(self.encoding).has_score:
+            return {}
+        return {"score": self._matches.scores(), "score_change": np.zeros(self.num_envs, np.int64)}
+
+    def _scoring_since(self, before: Scoring, is_cut: Bits) -> Scoring:
+        """The scores after a step, and their changes. A step that is cut off scores nothing."""
+        if not before:
+            return {}
+        scores = np.where(is_cut, before["score"], self._matches.scores())
+        return {"score": scores, "score_change": scores - before["score"]}
+
+    def _finals(self, outcome: Info, scoring: Scoring) -> Info:
         """The last observations and infos of the matches that are about to start again."""
         if not self._is_over.any():
             return {}
         observations = np.full(self.num_envs, None)
         rows = np.flatnonzero(self._is_over)
         observations[rows] = np.fromiter(self._observations()[rows], object, len(rows))
-        final_info = self._info(self._is_over) | outcome
+        final_info = self._info(self._is_over, scoring) | outcome
         return _entry("final_obs", observations, self._is_over) | _entry("final_info", final_info, self._is_over)
 
     def _offences(self, is_illegal: Bits, actions: NDArray[np.int64]) -> Info:

@@ -1,30 +1,23 @@
-"""The loops over all the rows of a `VectorEnv`, between the passes of the circuit."""
+"""The loops over all the rows of a `VectorEnv`, between the steps of its games."""
+
+import numpy as np
 
 from ggp.core.batch import MAX_PLIES
 from ggp.core.stepper import StateInfo
-from ggp.reasoner.lanes.steps import Parents
-from ggp.runtime.arrays import Doubles, Flags, FlagTable, Ints, IntTable, LongTable, WordTable
-from ggp.runtime.intrinsics import index, lowest_bit
+from ggp.runtime.arrays import Doubles, Flags, FlagTable, Ints, IntTable, LongTable
+from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import kernel
-from ggp.runtime.words import word_of
+
+
+def drawn_from(mask: FlagTable, rng: np.random.Generator) -> Ints:
+    """One of the flags that are set in each row, each as likely as the others."""
+    drawn = np.empty(len(mask), np.int32)
+    _draw(mask, rng.random(len(mask)), drawn)
+    return drawn
 
 
 @kernel
-def mark_legal(parents: Parents, columns: IntTable, mask: FlagTable) -> None:
-    """Set a flag for each legal move. `columns[mode, slot]` says which, or is negative for none."""
-    for row in range(len(mask)):
-        own = columns[index(parents.modes[row])]
-        for word in range(parents.legal.shape[1]):
-            bits = word_of(parents.legal, row, word)
-            while bits:
-                column = own[index(64 * word + lowest_bit(bits))]
-                bits = bits & (bits - 1)
-                if column >= 0:
-                    mask[row, index(column)] = True
-
-
-@kernel
-def draw(mask: FlagTable, lots: Doubles, drawn: Ints) -> None:
+def _draw(mask: FlagTable, lots: Doubles, drawn: Ints) -> None:
     """One of the flags that are set in each row, by a lot from 0 to 1."""
     for row in range(len(mask)):
         count = 0
@@ -53,18 +46,9 @@ def find_moves(actions: LongTable, mask: FlagTable, move_of: IntTable, roles: In
 
 
 @kernel
-def finish_games(
-    info: StateInfo,
-    roles: Ints,
-    start: WordTable,
-    plies: Ints,
-    states: WordTable,
-    has_ended: Flags,
-    is_cut: Flags,
-    goals: IntTable,
-) -> None:
-    """Score each game that has ended, and restart it, or one that is cut off. `goals` must be 0 before."""
-    for row in range(len(states)):
+def finish_games(info: StateInfo, roles: Ints, plies: Ints, has_ended: Flags, is_cut: Flags, goals: IntTable) -> None:
+    """Count a step, find the games that have ended or are cut off, and score the first. `goals` must be 0 before."""
+    for row in range(len(plies)):
         plies[row] += 1
         has_ended[row] = False
         for role in range(info.legal_counts.shape[1]):
@@ -75,5 +59,3 @@ def finish_games(
                 goals[row, seat] = info.goals[row, index(roles[seat])]
         if has_ended[row] or is_cut[row]:
             plies[row] = 0
-            for word in range(states.shape[1]):
-                states[row, word] = start[0, word]

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggp.core.traits import seats_among
-from ggp.environments.encoding import Bits, Encoding, circuit_of, feature_numbers
+from ggp.environments.backend import Bits
+from ggp.environments.circuits.numbering import circuit_of
+from ggp.environments.encoding import Encoding, feature_numbers
 from ggp.runtime.arrays import Longs, WordTable
 from ggp.runtime.bits import unpack_flags
 

@@ -7,13 +7,15 @@ from typing import Any, SupportsIndex
 
 from ggp.core.game import Game, facts_of
 from ggp.core.terms import Term
-from ggp.environments.adapters import adapter, to_openspiel
-from ggp.environments.encoding import Bits, encoding_of, observations_in
+from ggp.environments.adapters import adapter, refuse_a_video_game, to_openspiel
+from ggp.environments.backend import Bits, Observations
+from ggp.environments.encoding import encoding_of, observations_in
 from ggp.environments.positions import Position
 from ggp.environments.resampling import InformationState
 from ggp.errors import IllegalMoveError, LimitError
 from ggp.players.player import Player, Turn
 from ggp.reasoner.loading import on_circuit
+from ggp.vgdl.game import VideoGame
 
 
 class ArrayPlayer(Player):
@@ -23,12 +25,12 @@ class ArrayPlayer(Player):
     when there is a choice.
     """
 
-    def __init__(self, policy: Callable[[Bits, Bits], SupportsIndex], *, planes: bool = False) -> None:
+    def __init__(self, policy: Callable[[Observations, Bits], SupportsIndex], *, planes: bool = False) -> None:
         self._policy = policy
         self._planes = planes
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
-        self._encoding = encoding_of(on_circuit(game), self._planes)
+        self._encoding = encoding_of(game if isinstance(game, VideoGame) else on_circuit(game), self._planes)
 
     def choose(self, turn: Turn) -> str:
         if len(turn.legal) == 1:
@@ -57,6 +59,7 @@ class OpenSpielPlayer(Player):
         return {name: value for name, value in vars(self).items() if name not in ("_game", "_bot", "_state")}
 
     def start(self, game: Game, role: Term, seconds: float) -> None:
+        refuse_a_video_game(game, "OpenSpiel")
         self._game = to_openspiel(on_circuit(game), **self._options)
         self._seat = self._game.encoding.seats.index(role)
         self._bot = self._new_bot(self._game, self._seat)

@@ -13,9 +13,10 @@ from ggp.core.engine import Facts
 from ggp.core.game import JointMove, engine_of, state_of
 from ggp.core.observation import Observation, Step
 from ggp.core.terms import Term
-from ggp.environments.encoding import Bits, Encoding, observation_after
+from ggp.environments.backend import Observations
+from ggp.environments.encoding import Encoding, observation_after
 from ggp.errors import IllegalMoveError, UsageError
-from ggp.gdl.stops import is_a_stop
+from ggp.vgdl.game import VideoGame
 from ggp.wording import printable
 
 LOSS = -1.0
@@ -53,9 +54,11 @@ class Positions:
         self.roles = self._engine.traits.seats
         """The role of each seat."""
         self._chance = self._engine.traits.chance_role
-        self._legal = functools.lru_cache(maxsize=4096)(self._legal_unless_over)
-        self._goals = functools.lru_cache(maxsize=4096)(self._engine.goals)
-        self._advance = functools.lru_cache(maxsize=4096)(self._engine.advance)
+        # The states of a video game are large, and seldom come again.
+        remembered = 4 if isinstance(encoding.game, VideoGame) else 4096
+        self._legal = functools.lru_cache(maxsize=remembered)(self._legal_unless_over)
+        self._goals = functools.lru_cache(maxsize=remembered)(self._engine.goals)
+        self._advance = functools.lru_cache(maxsize=remembered)(self._engine.advance)
         if self.is_over(self.initial):
             raise UsageError(f"{printable(encoding.game.name)} is over before its first move")
 
@@ -72,7 +75,7 @@ class Positions:
     def is_cut_off(self, position: Position) -> bool:
         """Whether play has reached the limit of steps, or a limit of the rules, and so has no result."""
         legal = self._legal(position.facts)
-        return bool(legal) and (len(position.history) >= MAX_PLIES or is_a_stop(legal[0][0]))
+        return bool(legal) and (len(position.history) >= MAX_PLIES or self._engine.is_stop(legal[0][0]))
 
     def is_over(self, position: Position) -> bool:
         return self.has_ended(position) or self.is_cut_off(position)
@@ -96,7 +99,7 @@ class Positions:
             return [0.0] * len(self.roles)
         return [reward_for(goal) for goal in self.goals(position)]
 
-    def observe(self, position: Position, seat: int) -> Bits:
+    def observe(self, position: Position, seat: int) -> Observations:
         if self.encoding.is_hidden:
             return observation_after(self.encoding, position.seen_by(seat))
         return self.encoding.observe(state_of(self.encoding.game, position.facts))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ggp.core.game import Game
-from ggp.environments.encoding import circuit_of
+from ggp.environments.circuits.numbering import circuit_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.reasoner.proving.lengths import most_choices
 from ggp.reasoner.proving.turns import takes_turns

@@ -16,7 +16,8 @@ from ggp.core.observation import UNKNOWN, Observation
 from ggp.core.stepper import LegalMoves, Stepper, percept_key
 from ggp.core.terms import Term
 from ggp.core.traits import CHANCE
-from ggp.environments.encoding import Encoding, circuit_of
+from ggp.environments.circuits.numbering import circuit_of
+from ggp.environments.encoding import Encoding
 from ggp.errors import LimitError
 from ggp.runtime.arrays import Doubles, Flags, IntTable, Longs, WordTable
 from ggp.search.hidden.particles import all_picks

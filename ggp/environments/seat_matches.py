@@ -4,20 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ggp.core.batch import MAX_PLIES
 from ggp.core.game import State
-from ggp.environments.array_rules import ArrayRules, Masks
+from ggp.environments.array_rules import ArrayRules
+from ggp.environments.backend import Bits, Masks, Observations
 from ggp.environments.checks import checked_actions
-from ggp.environments.encoding import Bits, Encoding, shaped
+from ggp.environments.encoding import Encoding, shaped
 from ggp.environments.memories import Memories
 from ggp.errors import PlayerError, UsageError
 from ggp.runtime.arrays import Longs, LongTable
-from ggp.runtime.bits import unpack_flags
 from ggp.wording import printable
 
-BatchPolicy: TypeAlias = Callable[[Bits, Bits], ArrayLike]
+BatchPolicy: TypeAlias = Callable[[Observations, Bits], ArrayLike]
 """From the observations and the masks of many choices to an action for each."""
 
 
@@ -30,7 +30,8 @@ class SeatMatches:
 
     def __init__(self, encoding: Encoding, n: int, seats: Sequence[int], policy: BatchPolicy | None) -> None:
         self.rules = ArrayRules(encoding)
-        if not self.rules.stepper.inspect(self.rules.start).is_live[0]:
+        stepping = self.rules.stepping
+        if not stepping.inspect(stepping.start).is_live[0]:
             raise UsageError(f"{printable(encoding.game.name)} is over before its first move")
         self.seats = np.zeros(n, np.int64)
         """The learner's seat in each row."""
@@ -43,9 +44,9 @@ class SeatMatches:
         self._possible_seats = np.array(seats)
         self._policy = policy
         self._plies = np.zeros(n, np.int32)
-        self._states = self.rules.start.repeat(n, axis=0)
-        self._first_masks = self.rules.masks(self.rules.start)
-        self._masks = self.rules.masks(self._states)
+        self._states = stepping.start.repeat(n, axis=0)
+        self._first_masks = stepping.masks(stepping.start)
+        self._masks = stepping.masks(self._states)
         self._memories = Memories(encoding, n) if encoding.is_hidden else None
 
     @property
@@ -59,7 +60,7 @@ class SeatMatches:
     def begin(self, rows: Longs, rng: np.random.Generator) -> None:
         """Start new matches in these rows."""
         self.seats[rows] = rng.choice(self._possible_seats, len(rows))
-        self._states[rows] = self.rules.start
+        self.rules.stepping.restart(self._states, rows)
         self._plies[rows] = 0
         self._has_ended[rows] = False
         self._is_cut[rows] = False
@@ -82,11 +83,17 @@ class SeatMatches:
         if len(moving):
             self._play_until_asked(self._step(moving, actions[moving], rng), rng)
 
-    def observations(self) -> Bits:
+    def observations(self) -> Observations:
         """What the learner sees in each row."""
-        features = self._features(np.arange(len(self.seats)), self.seats)
-        features[self.is_waiting] = False if self._memories else unpack_flags(self.rules.start, features.shape[1])
-        return shaped(self._encoding, features)
+        stepping = self.rules.stepping
+        observations = self._observe(np.arange(len(self.seats)), self.seats)
+        if self.is_waiting.any():
+            observations[self.is_waiting] = False if self._memories else stepping.observe(stepping.start)
+        return observations
+
+    def scores(self) -> Longs:
+        """The score of a video game in each row."""
+        return np.where(self.is_waiting, 0, self.rules.stepping.scores(self._states))
 
     def masks(self) -> Bits:
         """The learner's legal actions in each row. It has none where the match is over."""
@@ -105,6 +112,7 @@ class SeatMatches:
     def _step(self, rows: Longs, own_actions: Longs | None, rng: np.random.Generator) -> Longs:
         """One joint move in each of these rows. Returns those that go on without a choice for the learner."""
         rules = self.rules
+        stepping = rules.stepping
         seats = self.seats[rows]
         places = np.arange(len(rows))
         masks = Masks._make(part.take(rows, axis=0) for part in self._masks)
@@ -116,17 +124,18 @@ class SeatMatches:
         states = self._states.take(rows, axis=0)
         moves = rules.joint_moves(actions, masks, rng)
         if self._memories:
-            states, percepts = rules.stepper.advance_with_percepts(states, moves)
+            states, percepts = stepping.advance_with_percepts(states, moves)
             self._memories.note(actions, percepts, rows)
         else:
-            states = rules.stepper.advance(states, moves)
+            states = stepping.advance(states, moves)
         self._states[rows] = states
         self._plies[rows] += 1
-        for kept, new in zip(self._masks, rules.masks(states), strict=True):
+        for kept, new in zip(self._masks, stepping.masks(states), strict=True):
             kept[rows] = new
-        info = rules.stepper.inspect(states)
+        info = stepping.inspect(states)
         roles = rules.roles[seats]
         is_live = info.is_live
+        self._plies[rows[stepping.stopped(states)]] = MAX_PLIES
         is_cut = is_live & (self._plies[rows] >= MAX_PLIES)
         self._has_ended[rows] = ~is_live
         self._is_cut[rows] = is_cut
@@ -141,7 +150,7 @@ class SeatMatches:
         if not len(places):
             return
         rows = rows[places]
-        answers = policy(shaped(self._encoding, self._features(rows, seats)), self._masks_of(rows, seats))
+        answers = policy(self._observe(rows, seats), self._masks_of(rows, seats))
         chosen = checked_actions(answers, rows.shape, "observation that the opponent was given")
         faults = np.flatnonzero(~self._are_legal(rows, seats, chosen))
         if len(faults):
@@ -149,10 +158,10 @@ class SeatMatches:
             raise PlayerError(f"the opponent failed in {refusal}")
         actions[places, seats] = chosen
 
-    def _features(self, rows: Longs, seats: Longs) -> NDArray[np.bool_]:
+    def _observe(self, rows: Longs, seats: Longs) -> Observations:
         if self._memories:
-            return self._memories.features_of(rows, seats)
-        return unpack_flags(self._states.take(rows, axis=0), len(self._encoding.features))
+            return shaped(self._encoding, self._memories.features_of(rows, seats))
+        return self.rules.stepping.observe(self._states.take(rows, axis=0))
 
     def _masks_of(self, rows: Longs, seats: Longs) -> Bits:
         _, seat_count, width = self._masks.of_seats.shape

@@ -7,20 +7,24 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ggp.core.game import Game, JointMove, State, own_facts
+from ggp.core.game import Game, JointMove, State, engine_of, own_facts
+from ggp.environments.backend import Bits, Observations, Rows
 from ggp.environments.checks import checked_actions, checked_rows, checked_seed
-from ggp.environments.encoding import Bits, encoding_of, shaped
+from ggp.environments.encoding import encoding_of, numbering_of, shaped
 from ggp.environments.memories import Memories
 from ggp.errors import UsageError
-from ggp.runtime.bits import unpack_flags
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
 
 class Timestep(NamedTuple):
-    """What `VectorEnv.reset` and `step` return. The arrays are read-only, and no later step changes them."""
+    """What `VectorEnv.reset` and `step` return. The arrays are read-only, and no later step changes them.
 
-    observation: Bits
+    In a video game it also has `score` and `score_change` for each row, which are not among the five that it unpacks
+    into. Like `goals`, they belong to the game in which the step was made.
+    """
+
+    observation: Observations
     """What each seat sees, as `[row, seat, feature]`, or with planes as `[row, seat, plane, y, x]`."""
     legal_mask: Bits
     """The legal actions, as `[row, seat, action]`. Every seat has one, if only to wait."""
@@ -32,8 +36,15 @@ class Timestep(NamedTuple):
     """For each row, whether this step cut a game off at a limit. That game starts again too, but has no goals."""
 
 
+class ScoredTimestep(Timestep):
+    """The `Timestep` of a video game."""
+
+    score: NDArray[np.int64]
+    score_change: NDArray[np.int64]
+
+
 class VectorEnv:
-    """`n` games side by side on the circuit, as arrays with a row for each.
+    """`n` games side by side, as arrays with a row for each.
 
     A step is one joint move in each row. The environment plays chance, and starts a game again when it ends. `seed`
     fixes chance and `random_actions`. `encoding` numbers the actions and the features, with or without `planes`.
@@ -54,8 +65,9 @@ class VectorEnv:
     def reset(self, *, seed: int | None = None, states: Sequence[State] | State | None = None) -> Timestep:
         """Begin all the games anew: from the initial state, or this once from one state, or from one for each row."""
         rules = self._rules
-        packed = rules.start if states is None else self._packed([states] if isinstance(states, State) else states)
-        over = np.flatnonzero(~rules.stepper.inspect(packed).is_live)
+        stepping = rules.stepping
+        packed = stepping.start if states is None else self._packed([states] if isinstance(states, State) else states)
+        over = np.union1d(np.flatnonzero(~stepping.inspect(packed).is_live), stepping.stopped(packed))
         if len(over):
             raise UsageError(f"the game in row {over[0]} is over before its first move")
         if seed is not None:
@@ -67,7 +79,8 @@ class VectorEnv:
         if self._memories:
             self._memories.forget(np.arange(self.n))
         has_ended, is_cut = np.zeros((2, self.n), bool)
-        return self._timestep(has_ended, is_cut, np.zeros((self.n, len(rules.roles)), np.int32))
+        timestep = self._timestep(has_ended, is_cut, np.zeros((self.n, len(rules.roles)), np.int32))
+        return self._with_scores(timestep, self._states)
 
     def step(self, actions: ArrayLike) -> Timestep:
         """Make the actions `[row, seat]`. If any is not legal, it raises `IllegalMoveError` and makes none."""
@@ -75,16 +88,17 @@ class VectorEnv:
         chosen = checked_actions(actions, (self.n, len(rules.roles)), "row and seat")
         moves = rules.joint_moves(chosen, self._masks, self._luck)
         if self._memories:
-            self._reached, percepts = rules.stepper.advance_with_percepts(self._states, moves)
+            self._reached, percepts = rules.stepping.advance_with_percepts(self._states, moves)
             self._memories.note(chosen, percepts)
         else:
-            self._reached = rules.stepper.advance(self._states, moves)
+            self._reached = rules.stepping.advance(self._states, moves)
+        before = self._states
         self._states = self._reached.copy()
         self._moves = moves
         has_ended, is_cut, goals = rules.restart_the_finished(self._states, self._plies)
         if self._memories:
             self._memories.forget(np.flatnonzero(has_ended | is_cut))
-        return self._timestep(has_ended, is_cut, goals)
+        return self._with_scores(self._timestep(has_ended, is_cut, goals), before)
 
     def random_actions(self) -> NDArray[np.int32]:
         """A legal action for each row and seat, each as likely as the others. It does not change what chance does."""
@@ -99,27 +113,38 @@ class VectorEnv:
         state = self._unpacked(self._reached, row)
         if self._moves is None:
             raise UsageError("no step has been made since the reset")
-        return tuple(map(self._rules.circuit.move_text, self._moves[row].tolist())), state
+        return tuple(map(engine_of(self.encoding.game).move_text, self._moves[row].tolist())), state
 
     def _timestep(self, has_ended: Bits, is_cut: Bits, goals: NDArray[np.int32]) -> Timestep:
         encoding = self.encoding
-        self._masks = self._rules.masks(self._states)
+        stepping = self._rules.stepping
+        self._masks = stepping.masks(self._states)
         if self._memories:
-            features = self._memories.features()
+            seen = shaped(encoding, self._memories.features())
         else:
-            features = unpack_flags(self._states, len(encoding.features))[:, None]
-        observation = np.broadcast_to(shaped(encoding, features), (*goals.shape, *encoding.shape))
+            seen = stepping.observe(self._states)[:, None]
+        observation = np.broadcast_to(seen, (*goals.shape, *encoding.shape))
         legal_mask = _frozen(self._masks.of_seats.view())
         return Timestep(observation, legal_mask, _frozen(has_ended), _frozen(goals), _frozen(is_cut))
 
-    def _packed(self, states: Sequence[State]) -> NDArray[np.uint64]:
+    def _with_scores(self, timestep: Timestep, before: Rows) -> Timestep:
+        """Add the scores of a video game, after a step from these states. A step that is cut off scores nothing."""
+        if not numbering_of(self.encoding).has_score:
+            return timestep
+        earlier, reached = map(self._rules.stepping.scores, (before, self._reached))
+        scored = ScoredTimestep(*timestep)
+        scored.score = _frozen(np.where(timestep.truncated, earlier, reached))
+        scored.score_change = _frozen(scored.score - earlier)
+        return scored
+
+    def _packed(self, states: Sequence[State]) -> Rows:
         if self._memories:
             raise UsageError("a game with hidden information begins at its start, since a state has no percepts")
         if len(states) not in (1, self.n):
             raise UsageError(f"give one state, or one for each of the {self.n:,} rows, not {len(states):,}")
-        return self._rules.circuit.pack([own_facts(self.encoding.game, state) for state in states])
+        return self._rules.stepping.pack([own_facts(self.encoding.game, state) for state in states])
 
-    def _unpacked(self, states: NDArray[np.uint64], row: int) -> State:
+    def _unpacked(self, states: Rows, row: int) -> State:
         if not 0 <= row < self.n:
             raise UsageError(f"there is no row {row}: they run from 0 to {self.n - 1:,}")
         return self._rules.state_in(states, row)

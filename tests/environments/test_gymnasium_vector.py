@@ -5,6 +5,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 import ggp
 from ggp.environments import seat_matches
+from tests.support.infos import assert_same_info
 from tests.support.rules import DAWDLE
 
 ROWS = 6
@@ -14,18 +15,6 @@ def by_the_observation(observations, masks):
     """A legal action that depends on what the seat sees, for one choice or many."""
     ranks = np.asarray(observations.sum(axis=-1) % masks.sum(axis=-1))
     return (masks.cumsum(axis=-1) > ranks[..., None]).argmax(axis=-1)
-
-
-def assert_same_info(ours, theirs):
-    assert ours.keys() == theirs.keys()
-    for key in (key for key in theirs if not key.startswith("_")):
-        rows = theirs[f"_{key}"]
-        assert (ours[f"_{key}"] == rows).all()
-        if key == "final_info":
-            assert_same_info(ours[key], theirs[key])
-        elif key != "illegal":
-            assert ours[key].dtype == theirs[key].dtype
-            assert np.array_equal(list(ours[key][rows]), list(theirs[key][rows]))
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)

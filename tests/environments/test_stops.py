@@ -34,11 +34,14 @@ def test_an_episode_is_truncated_where_a_match_is():
     steps = steps_before_the_error(game)
     rows = ggp.VectorEnv(game, 1)
     single = ggp.to_gymnasium(game)
+    many = ggp.to_gymnasium_vector(game, 1)
     action = rows.encoding.moves.index("double")
     rows.reset()
     single.reset()
+    many.reset()
     assert [rows.step([[action]]).truncated[0] for _ in range(steps + 1)] == [False] * steps + [True]
     assert [single.step(action)[3] for _ in range(steps + 1)] == [False] * steps + [True]
+    assert [many.step([action])[3][0] for _ in range(steps + 1)] == [False] * steps + [True]
 
 
 def test_nothing_is_proven_of_what_lies_past_the_range(engine):

@@ -1,0 +1,1 @@
+"""Games in GDL as arrays, on their circuits."""

@@ -1,0 +1,1 @@
+"""Video games in VGDL as arrays."""

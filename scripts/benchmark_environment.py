@@ -2,6 +2,7 @@
 
 `ggp.VectorEnv` is set against OpenSpiel from Python, and `ggp.to_gymnasium_vector` against a `SyncVectorEnv` of
 `ggp.to_gymnasium`. Each step draws a random legal action, makes it, and gets the observation and the legal mask.
+With `--game`, such as a level of a video game, our environments are measured on that game, without OpenSpiel.
 """
 
 import argparse
@@ -12,7 +13,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyspiel
 from gymnasium.vector import SyncVectorEnv
 
 import ggp
@@ -20,13 +20,15 @@ import ggp
 FEW_GAMES = 64
 
 
-def ours(games: int, planes: bool) -> Callable[[], int]:
-    env = ggp.VectorEnv(ggp.load("connect_four"), games, seed=1, planes=planes)
+def ours(game: ggp.Game, games: int, planes: bool) -> Callable[[], int]:
+    env = ggp.VectorEnv(game, games, seed=1, planes=planes)
     return lambda: len(env.step(env.random_actions()).observation)
 
 
 def openspiel() -> Callable[[], int]:
     """One game after another, which is quicker than many side by side. Its lists are not even made into arrays."""
+    import pyspiel  # Not at the top: only Connect Four needs it.
+
     game = pyspiel.load_game("connect_four")
 
     def play() -> int:
@@ -75,12 +77,14 @@ def compare(works: dict[str, Callable[[], int]], repeats: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--game")
     parser.add_argument("--games", type=int, default=4096)
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
-    works = {"OpenSpiel": openspiel(), "VectorEnv": ours(options.games, False), "planes": ours(options.games, True)}
-    compare(works, options.repeats)
-    game = ggp.load("connect_four")
+    game = ggp.load(options.game or "connect_four")
+    peers = {} if options.game else {"OpenSpiel": openspiel()}
+    works = {"VectorEnv": ours(game, options.games, False), "planes": ours(game, options.games, True)}
+    compare(peers | works, options.repeats)
     learners = {
         f"SyncVectorEnv, {FEW_GAMES}": learner(SyncVectorEnv([lambda: ggp.to_gymnasium(game)] * FEW_GAMES)),
         f"Gymnasium vector, {FEW_GAMES}": learner(ggp.to_gymnasium_vector(game, FEW_GAMES)),

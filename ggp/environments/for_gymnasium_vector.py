@@ -83,8 +83,8 @@ class SeatsEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         is_cut = matches.is_cut & ~was_over
         is_terminated = has_goal | is_illegal
         scoring = self._scoring_since(before, is_cut)
-        earned = scoring["score_change"] if self._by_score else np.where(has_goal, reward_for(matches.goals * 1.0), 0)
-        rewards = np.where(is_illegal, LOSS, earned)
+        for_the_goal = np.where(has_goal, reward_for(matches.goals.astype(np.float64)), 0.0)
+        rewards = np.where(is_illegal, LOSS, scoring["score_change"] if self._by_score else for_the_goal)
         outcome = _entry("goal", matches.goals * has_goal, has_goal) | offences
         self._is_over = is_terminated | is_cut
         is_new = was_over

@@ -232,6 +232,10 @@ class Status(Struct):
     present: int
     """The `bit` of each type that has a sprite."""
     present_unfixed: int
+    quiet: int
+    """A bit for each of the first 64 collisions, if nothing met in it. So it stays until one of its types stirs."""
+    stirred: int
+    """The `bit` of each type of which a sprite has moved or been made since collisions last began to be resolved."""
     tick: Short
     """The ticks that have been played."""
     avatar: Index
@@ -267,6 +271,18 @@ class Line(Struct):
 
     length: int
     keys: Annotated[list[Int], MAX_SPRITES]
+
+
+class Crowd(Struct):
+    """Many sprites, filed under the cell of their top left pixel. One that has moved may be filed twice."""
+
+    edition: int
+    length: int
+    editions: Annotated[list[int], _MAX_CELLS]
+    """The `edition` in which each cell was last written. An earlier one means that it is empty."""
+    heads: Annotated[list[Index], _MAX_CELLS]
+    nexts: Annotated[list[Index], 2 * MAX_SPRITES]
+    keys: Annotated[list[Int], 2 * MAX_SPRITES]
 
 
 class Routes(Struct):
@@ -313,6 +329,7 @@ class World(Struct):
     firsts: Line
     seconds: Line
     met: Line
+    crowd: Crowd
     nearest: Annotated[list[Index], 2 * MAX_SPRITES]
     pulls: Annotated[list[Int], MAX_SPRITES]
     new_numbers: Annotated[list[Index], MAX_SPRITES]

@@ -9,8 +9,9 @@ from ggp.vgdl.layout import World, WorldBox
 
 _MOVE_COUNT = len(MOVES)
 _ROLLS_A_ROUND = 4
-_ESCAPE_TICKS = 8
+_ESCAPE_TICKS = 12
 _WINDING_ESCAPES = 6
+_WEIGHT_OF_A_WOUND = 0.3
 _WEIGHT_OF_A_TRAP = 0.4  # The few ways out that are tried may miss one, so a trap counts for less than a death.
 
 
@@ -27,31 +28,41 @@ def _survives(world: World, move: int, winds: bool, seed: Longs) -> bool:
 
 
 @helper
-def _has_a_way_out(world: World, store: Bytes, seed: Longs) -> bool:
+def is_trapped(world: World, aside: Bytes, seed: Longs) -> bool:
+    """Whether the avatar loses soon in each of a few ways that it might go on. The world ends as it began."""
     moves = world.status.moves
-    save(world, store, 0)
+    save(world, aside, 0)
     for attempt in range(_MOVE_COUNT + _WINDING_ESCAPES):
         move = (NIL + attempt) % _MOVE_COUNT if attempt < _MOVE_COUNT else any_move(seed, moves)
         if moves >> move & 1:
-            load(world, store, 0)
-            if _survives(world, move, attempt >= _MOVE_COUNT, seed):
-                return True
-    return False
+            survives = _survives(world, move, attempt >= _MOVE_COUNT, seed)
+            load(world, aside, 0)
+            if survives:
+                return False
+    return True
+
+
+@helper
+def _harm(world: World, health_before: int) -> float:
+    """1 for a loss, and otherwise a share of the avatar's health that it has lost."""
+    if has_lost(world):
+        return 1.0
+    if health_before <= 0 or not is_playing(world):
+        return 0.0
+    return _WEIGHT_OF_A_WOUND * max(0, health_before - world.sprites[world.status.avatar].health) / health_before
 
 
 @frequent_kernel
-def sample_dangers(box: WorldBox, state: Bytes, store: Bytes, seed: Longs, dangers: Doubles) -> int:
-    """Add one round of samples to the danger of each move, as a share of deaths. Returns the ticks played."""
+def sample_dangers(box: WorldBox, state: Bytes, aside: Bytes, seed: Longs, dangers: Doubles) -> None:
+    """Add one round of samples to the danger of each move, as a share of deaths."""
     world = box[0]
     load(world, state, 0)
-    serial = world.serial
     moves = world.status.moves
+    health = world.sprites[world.status.avatar].health
     for move in range(_MOVE_COUNT):
         for sample in range(_ROLLS_A_ROUND if moves >> move & 1 else 0):
             load(world, state, 0)
             advance(world, move, any_roll(seed))
-            if has_lost(world):
-                dangers[move] += 1 / _ROLLS_A_ROUND
-            elif sample == 0 and is_playing(world) and not _has_a_way_out(world, store, seed):
+            dangers[move] += _harm(world, health) / _ROLLS_A_ROUND
+            if sample == 0 and is_playing(world) and not has_lost(world) and is_trapped(world, aside, seed):
                 dangers[move] += _WEIGHT_OF_A_TRAP
-    return world.serial - serial

@@ -96,8 +96,8 @@ def search(box: WorldBox, planners: PlannerBox, store: Bytes, trail: Bytes, tick
     """Go on for about so many ticks. Returns whether there is more to do."""
     world = box[0]
     planner = planners[0]
-    end = planner.ticks + ticks
-    while planner.ticks < end and not planner.is_over:
+    end = world.serial + ticks
+    while world.serial < end and not planner.is_over:
         if planner.next_step < planner.step_count:
             extend_walk(world, planner, trail)
             continue

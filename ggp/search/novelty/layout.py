@@ -5,11 +5,12 @@ from typing import Annotated, TypeAlias
 
 from ggp.runtime.structs import Byte, Int, Short, Struct
 from ggp.vgdl.codes import LAST_TICK
-from ggp.vgdl.layout import MAX_SIDE, MAX_TYPES
+from ggp.vgdl.layout import MAX_SIDE, MAX_STATE_BYTES, MAX_TYPES
 
 TICKS = LAST_TICK + 2
 MAX_STEPS = 1 << 16
 MAX_EVENTS = 1 << 21
+MOVES_AN_EVENT = 16
 WALK_TALLIES = 1 << 15
 EVENT_TALLIES = 1 << 22
 NO_PARENT = -1
@@ -61,8 +62,6 @@ class Plan(Struct):
 class Planner(Struct):
     """One search, which can be stopped after any step and taken up again."""
 
-    ticks: int
-    """The ticks that it has played."""
     has_met_chance: bool
     is_over: bool
     """Whether it has run out of events, or of room."""
@@ -77,6 +76,7 @@ class Planner(Struct):
     turn: int
     oldest_event: int
     event_count: int
+    most_events: int
     moves_end: int
     store_end: int
     # The walk that is being made.
@@ -86,6 +86,7 @@ class Planner(Struct):
     step_count: int
     steps_end: int
     best: Plan
+    seed: Annotated[list[int], 1]
     is_restless: Annotated[list[Byte], MAX_TYPES]
     """The types that change though the avatar does nothing. They are no part of the scene."""
     prints: Annotated[list[int], MAX_TYPES]
@@ -102,7 +103,9 @@ class Planner(Struct):
     events: Annotated[list[Event], MAX_EVENTS]
     by_progress: Heap
     by_score: Heap
-    moves: Annotated[list[Byte], 16 * MAX_EVENTS]
+    moves: Annotated[list[Byte], MOVES_AN_EVENT * MAX_EVENTS]
+    aside: Annotated[list[Byte], MAX_STATE_BYTES]
+    """Room for a state while something else is tried."""
 
 
 PlannerBox: TypeAlias = Annotated[Sequence[Planner], 1, Planner.dtype]

@@ -12,13 +12,14 @@ from ggp.runtime.quotas import obtainable_bytes
 from ggp.runtime.structs import as_array
 from ggp.search.novelty import kernels
 from ggp.search.novelty.dangers import sample_dangers
-from ggp.search.novelty.layout import EVENT_TALLIES, TICKS, Planner
+from ggp.search.novelty.layout import EVENT_TALLIES, MAX_EVENTS, TICKS, Planner
 from ggp.vgdl.codes import MOVES, ROLLS
 from ggp.vgdl.layout import MAX_STATE_BYTES
 from ggp.vgdl.machine import Machine, joined
 
 _DISCOUNT = 0.97
 _TRAIL_SHARE = 0.1
+_BYTES_AN_EVENT = 128  # With its moves, and its places in the heaps and the tallies.
 _QUICK_TALLIES = 1 << 17  # These stay in the processor's cache, and are enough for one move.
 _FIRST_SLICE = 32
 _SLICE_SECONDS = 0.0005
@@ -31,23 +32,26 @@ class Planning:
     def __init__(self, machine: Machine, megabytes: int, seed: int) -> None:
         self._machine = machine
         self._box = machine.new_box()
+        self._serial = np.asarray(self._box)["serial"]
         self._planners = Planner.boxed()
         self._planner = self._planners[0]
         self._best = self._planner.best
-        memory = obtainable_bytes(megabytes) // 2  # The other half is for events, which are small but many.
+        memory = obtainable_bytes(megabytes) // 2
+        self._planner.most_events = min(MAX_EVENTS, max(TICKS, memory // _BYTES_AN_EVENT))
         self._store = paged_zeros((max(memory, 2 * MAX_STATE_BYTES),), np.uint8)
         self._trail = paged_zeros((max(int(_TRAIL_SHARE * memory), MAX_STATE_BYTES),), np.uint8)
         rng = np.random.default_rng(seed)
-        self._seed = rng.integers(2**62, size=1)
+        self._seed = as_array(self._planner.seed)
+        self._seed[:] = rng.integers(2**62)
         self._planner.salt = int(rng.integers(2**62))
         as_array(self._planner.rolls)[:] = rng.integers(ROLLS, size=TICKS)
         as_array(self._planner.discounts)[:] = _DISCOUNT ** np.arange(TICKS)
-        self._sampled_ticks = 0
+        as_array(self._planner.event_tallies)[:] = 0  # To get their pages takes too long for a move.
 
     @property
     def ticks(self) -> int:
         """All the ticks that have been played in thought."""
-        return int(self._planner.ticks) + self._sampled_ticks
+        return int(self._serial[0])
 
     @property
     def plan(self) -> list[int]:
@@ -89,7 +93,7 @@ class Planning:
         dangers = np.zeros(len(MOVES))
         packed = joined([state])
         for rounds in range(1, _MOST_ROUNDS + 1):  # noqa: B007 - it is the divisor
-            self._sampled_ticks += sample_dangers(self._box, packed, self._trail, self._seed, dangers)
+            sample_dangers(self._box, packed, self._trail, self._seed, dangers)
             if limit.is_up or self.ticks >= end:
                 break
         return dangers / rounds

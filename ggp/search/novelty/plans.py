@@ -1,6 +1,7 @@
 """Judging the ends of plans, and keeping the best."""
 
 from ggp.runtime.jit import helper, inlined
+from ggp.search.novelty.dangers import is_trapped
 from ggp.search.novelty.layout import NO_PARENT, Planner
 from ggp.search.novelty.rewards import Standing, reward_between
 from ggp.vgdl.codes import Outcome
@@ -9,6 +10,7 @@ from ggp.vgdl.kernels.places import cell_at
 from ggp.vgdl.layout import World
 
 _WIN = 1e6
+_TRAP = 1e4  # The cost of a plan after which the avatar seems bound to lose. The later that is, the better.
 _CURIOSITY = 0.05  # The worth of a cell that the avatar has never been in. A point is worth 1.
 
 
@@ -16,7 +18,6 @@ _CURIOSITY = 0.05  # The worth of a cell that the avatar has never been in. A po
 def play(world: World, planner: Planner, move: int) -> None:
     """Play a tick with the luck that is planned for."""
     advance(world, move, planner.rolls[world.status.tick])
-    planner.ticks += 1
     planner.has_met_chance |= world.draws > 0
 
 
@@ -42,6 +43,8 @@ def is_best(world: World, planner: Planner, value: float) -> bool:
     else:
         avatar = world.sprites[world.status.avatar]
         value += _CURIOSITY * planner.discounts[depth] / (1 + planner.visits[cell_at(world, avatar.x, avatar.y)])
+    if value > planner.best.value and not wins and is_trapped(world, planner.aside[:], planner.seed[:]):
+        value += depth - _TRAP
     if value <= planner.best.value:
         return False
     planner.best.value = value

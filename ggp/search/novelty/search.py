@@ -17,7 +17,7 @@ _DANGER_SHARE = 0.3
 _TICKS_WITHOUT_A_LIMIT = 50_000
 
 # A move may be this much more dangerous than the safest. The longer nothing is gained, the more is dared.
-_LEAST_DARING = 0.015
+_LEAST_DARING = 0.01
 _MOST_DARING = 0.3
 _PATIENCE = 600
 

@@ -3,7 +3,7 @@
 from ggp.runtime.arrays import Bytes
 from ggp.runtime.jit import helper, inlined
 from ggp.search.novelty.events import enqueue
-from ggp.search.novelty.layout import MAX_EVENTS, MAX_STEPS, NO_PARENT, TICKS, Planner
+from ggp.search.novelty.layout import MAX_STEPS, MOVES_AN_EVENT, NO_PARENT, TICKS, Planner
 from ggp.search.novelty.novelty import is_new_on_the_walk, key_of, tally
 from ggp.search.novelty.plans import advantage, depth_of, is_best, play, write_best
 from ggp.search.novelty.rewards import Standing, has_lost, standing_of
@@ -98,7 +98,7 @@ def _add_step(world: World, planner: Planner, trail: Bytes, parent: int, move: i
 @inlined
 def _add_event(planner: Planner, step: int, move: int, key: int, bonuses: int, value: float, gain: float) -> bool:
     """Keep an event that is one move beyond a step. Returns whether there was room."""
-    if planner.event_count == MAX_EVENTS or planner.moves_end + TICKS > len(planner.moves):
+    if planner.event_count == planner.most_events or planner.moves_end + TICKS > MOVES_AN_EVENT * planner.most_events:
         return False
     event = planner.events[planner.event_count]
     event.key = key

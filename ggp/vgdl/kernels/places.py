@@ -14,10 +14,21 @@ def _ring_index(world: World, pixel: int, cells: int) -> int:
 
 
 @inlined
+def column_at(world: World, x: int) -> int:
+    """The column that has a pixel. The first of the level is 1."""
+    return _ring_index(world, x, world.tables.columns)
+
+
+@inlined
+def row_at(world: World, y: int) -> int:
+    """The row that has a pixel. The first of the level is 1."""
+    return _ring_index(world, y, world.tables.rows)
+
+
+@inlined
 def cell_at(world: World, x: int, y: int) -> int:
     """The number of the cell that has a pixel."""
-    tables = world.tables
-    return _ring_index(world, y, tables.rows) * (tables.columns + 2) + _ring_index(world, x, tables.columns)
+    return row_at(world, y) * (world.tables.columns + 2) + column_at(world, x)
 
 
 @inlined
@@ -37,6 +48,7 @@ def place(world: World, sprite: Sprite, x: int, y: int) -> None:
     """Put a sprite somewhere."""
     sprite.x = x
     sprite.y = y
+    world.status.stirred |= world.tables.kinds[sprite.type].bit
     first, second, third, fourth = cells_under(world, x, y)
     types_in = world.tables.fixed_types_in
     sprite.touching = types_in[first] | types_in[second] | types_in[third] | types_in[fourth]

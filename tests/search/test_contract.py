@@ -45,6 +45,12 @@ CASES = [
     (Algorithm.EHC, "blocks_world", "ehc"),
     (Algorithm.LOOKAHEAD, "tic_tac_toe", "lookahead"),
     (Algorithm.GENETIC, "tic_tac_toe", "genetic"),
+    (Algorithm.ENHIC, "beekeeper", "enhic:horizon=1"),
+    (Algorithm.EHC, "crates", "ehc"),
+    (Algorithm.LOOKAHEAD, "beekeeper", "lookahead"),
+    (Algorithm.GENETIC, "beekeeper", "genetic"),
+    (Algorithm.SHORT_TREE, "beekeeper", "mcts:horizon=10"),
+    (Algorithm.NOVELTY, "beekeeper", "auto"),
 ]
 every_search = pytest.mark.parametrize(
     ("algorithm", "name", "player"), CASES, ids=[f"{name[:12]}-{player}" for _, name, player in CASES]

@@ -107,7 +107,7 @@ def test_it_keeps_to_its_budget_and_gives_a_legal_move_with_sound_bounds(algorit
         progress = []
         done = search.run(Limit(iterations=BUDGET), progress.append)
         assert progress == sorted(progress) and max(progress, default=0) <= done
-        assert done <= BUDGET or algorithm == Algorithm.PUZZLE  # Its parts count a whole batch at a time.
+        assert done <= BUDGET or algorithm in (Algorithm.PUZZLE, Algorithm.NOVELTY)  # They count a batch at a time.
         result = search.result(0, random.Random(1))
         assert result == search.result(0, random.Random(1))
         if result:
@@ -133,6 +133,7 @@ def test_a_seed_and_a_budget_fix_its_play(algorithm, name, player):
 def test_it_returns_without_any_time_and_gives_no_illegal_move(algorithm, name, player):
     for search, _, legal in choices(algorithm, name, player):
         search.ponder(Limit.of(0))
-        assert search.run(Limit.of(0)) <= search.engine.playout_batch
+        most = 256 if algorithm == Algorithm.NOVELTY else search.engine.playout_batch  # It counts single ticks.
+        assert search.run(Limit.of(0)) <= most
         result = search.result(0, random.Random(1))
         assert result is None or result.move in legal

@@ -67,6 +67,8 @@ class Design:
         sources = {}
         for game, level in itertools.product(self.games, self.levels):
             path = self.folder / f"{game}_lvl{level}.txt"
+            if not path.is_file():
+                raise ggp.UsageError(f"{self.folder} has no {path.name}; --games and --levels can leave that out")
             source = find_source(path)
             if not isinstance(source, VgdlSource):
                 raise ggp.UsageError(f"{path} is not a level of a video game")

@@ -28,13 +28,13 @@ class VideoModel(ForwardModel):
         self.most_iterations_a_state = 1 + idle_steps
         self.ticks = 0
         """Those of this search, with those of preservation."""
-        self._began: float | None = None
+        self._is_timed = False
 
     def begin_search(self, seed: int, is_timed: bool) -> None:
         super().begin_search(seed, is_timed)
         self.batch_size = _LARGEST_BATCH
         self.ticks = 0
-        self._began = time.monotonic() if is_timed else None
+        self._is_timed = is_timed
 
     def iterations(self, states_tried: int) -> int:
         return self.ticks
@@ -56,10 +56,11 @@ class VideoModel(ForwardModel):
         return joint
 
     def step(self, states: States, joint_moves: IntTable) -> States:
+        began = time.perf_counter()
         following = super().step(states, joint_moves)
         self.ticks += len(states)
-        if self._began is not None:
-            self._fit_batches_to((time.monotonic() - self._began) / self.ticks)
+        if self._is_timed and len(states):
+            self._fit_batches_to((time.perf_counter() - began) / len(states))
         return following
 
     def _fit_batches_to(self, seconds_a_tick: float) -> None:

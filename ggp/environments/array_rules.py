@@ -49,7 +49,7 @@ class ArrayRules:
         has_ended, is_cut = np.empty((2, len(states)), bool)
         goals = np.zeros((len(states), len(self.roles)), np.int32)
         kernels.finish_games(self.stepping.inspect(states), self.roles, plies, has_ended, is_cut, goals)
-        self.stepping.restart(states, np.flatnonzero(has_ended | is_cut))
+        self.stepping.restart(states, (has_ended | is_cut).nonzero()[0])
         return has_ended, is_cut, goals
 
     def state_in(self, states: Rows, row: int) -> State:

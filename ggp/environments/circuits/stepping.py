@@ -37,7 +37,7 @@ class CircuitStepping(Stepping):
         return self._circuit.unpack(states[[row]])[0]
 
     def restart(self, states: WordTable, rows: Longs) -> None:
-        states[rows] = self.start
+        _fill_rows(states, rows, self.start)
 
     def inspect(self, states: WordTable) -> StateInfo:
         return self._stepper.inspect(states)
@@ -92,6 +92,14 @@ class CircuitStepping(Stepping):
         chance_columns[self._moves_of_chance] = range(len(self._moves_of_chance))
         self._columns = columns.take(slots, mode="clip")
         self._chance_columns = chance_columns.take(slots, mode="clip")
+
+
+@kernel
+def _fill_rows(states: WordTable, rows: Longs, start: WordTable) -> None:
+    """`states[rows] = start`, at which numpy is slow for such short rows."""
+    for row in rows:
+        for word in range(states.shape[1]):
+            states[index(row), word] = start[0, word]
 
 
 @kernel

@@ -4,10 +4,10 @@ import sys
 import time
 from collections import deque
 
+from blessed import Terminal
 from rich.console import Console
 from rich.text import Text
 
-from blessed import Terminal
 from ggp.boards.scene import Scene
 from ggp.boards.text import lines_of
 from ggp.players.player import Turn

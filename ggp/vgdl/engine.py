@@ -8,7 +8,7 @@ import numpy as np
 from ggp.core.batch import Batch
 from ggp.core.engine import Engine, Facts, Simulator
 from ggp.core.serial.stepper import SerialStepper
-from ggp.core.stepper import Children, LegalMoves, StateInfo, States, Stepper, spread
+from ggp.core.stepper import Children, LegalMoves, StateInfo, States, Stepper, TooManyFacts, spread
 from ggp.core.terms import Term
 from ggp.core.traits import CHANCE, GameTraits
 from ggp.runtime.arrays import Bytes, IntTable, WordTable
@@ -25,6 +25,7 @@ _ROLL_TERMS = tuple(sorted(Term(f"(roll {roll})") for roll in range(ROLLS)))
 _TERMS = (*map(Term, MOVES), Term("(stop sprites)"), *_ROLL_TERMS)
 _NUMBERS = {str(term): number for number, term in enumerate(_TERMS)}
 _CHILDREN_AT_ONCE = 1024
+_MOST_BYTES_AS_FACTS = 64 << 20
 
 
 class VgdlEngine(Engine):
@@ -166,6 +167,8 @@ class _Stepper(SerialStepper):
                 yield Children(parents, moves, children, self.inspect(children))
 
     def bits(self, states: States) -> WordTable:
+        if (len(self.facts) + len(states)) * max(map(len, states), default=0) > _MOST_BYTES_AS_FACTS:
+            raise TooManyFacts
         return super().bits(np.fromiter(self._engine.unpack(states), object, len(states)))
 
     def _counts(self, flags: np.typing.NDArray[np.bool_]) -> IntTable:

@@ -1,8 +1,10 @@
 """`Machine`: a video game that is ready to run, on states that are plain bytes."""
 
+import itertools
 import threading
+import weakref
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,8 @@ from ggp.vgdl.kernels import batches, tick
 from ggp.vgdl.layout import MAX_STATE_BYTES, NO_TYPE, NONE, STATUS_BYTES, Status, World, WorldBox
 from ggp.vgdl.outlook import Outlook
 from ggp.vgdl.tabulating import Tabulation
+
+_ROOM_FOR_A_BATCH = 1 << 19
 
 
 def joined(states: Iterable[bytes]) -> Bytes:
@@ -35,6 +39,21 @@ def goals_of(statuses: NDArray[Any]) -> Ints:
     return goals
 
 
+class _Desk(NamedTuple):
+    """What one thread works with."""
+
+    box: WorldBox
+    store: Bytes
+
+
+class _Lease:
+    """A thread's hold on a desk, which goes back among the spare ones when the thread ends."""
+
+    def __init__(self, desk: _Desk, spare: list[_Desk]) -> None:
+        self.desk = desk
+        weakref.finalize(self, spare.append, desk)
+
+
 class Machine:
     """The tables of one level, and a `World` for each thread that steps its states."""
 
@@ -43,6 +62,7 @@ class Machine:
         self.outlook = outlook
         self._tabulation = Tabulation(description, outlook)
         self._own = threading.local()
+        self._spare_desks: list[_Desk] = []  # A player may get a new thread for each move.
         tick.begin(self.box, self._tabulation.placements, self._tabulation.timers)
         self.initial = self.state_in(self.box)
 
@@ -62,10 +82,7 @@ class Machine:
     @property
     def box(self) -> WorldBox:
         """This thread's world. Any call of the machine may change its state."""
-        if not hasattr(self._own, "box"):
-            self._own.box = self.new_box()
-        box: WorldBox = self._own.box
-        return box
+        return self._desk.box
 
     def world_at(self, state: bytes) -> World:
         """This thread's world, in a state."""
@@ -74,25 +91,29 @@ class Machine:
 
     def state_in(self, box: WorldBox) -> bytes:
         """The state that a world is in."""
-        return self._store[: batches.write_out(box, self._store)].tobytes()
+        store = self._desk.store
+        return store[: batches.write_out(box, store)].tobytes()
 
     def advance(self, states: Sequence[bytes], moves: IntTable) -> list[bytes]:
         """The next states, after the moves `[state, role]`."""
         before = joined(states)
         moves = np.array(moves, np.int32, order="C")
         ends = np.zeros(len(moves) + 1, np.int64)
-        store = memoryview(self._store)  # type: ignore[arg-type]
+        box, store = self._desk
         after: list[bytes] = []
         start = 0
         while len(after) < len(moves):
-            done, start = batches.advance_each(self.box, before, start, moves[len(after) :], self._store, ends[1:])
-            bounds = ends[: done + 1].tolist()
-            after += map(bytes, map(store.__getitem__, map(slice, bounds, bounds[1:])))
+            done, start = batches.advance_each(box, before, start, moves[len(after) :], store, ends[1:])
+            after += [store[first:end].tobytes() for first, end in itertools.pairwise(ends[: done + 1].tolist())]
         return after
 
     @property
-    def _store(self) -> Bytes:
-        if not hasattr(self._own, "store"):
-            self._own.store = paged_zeros((MAX_STATE_BYTES + (1 << 19),), np.uint8)
-        store: Bytes = self._own.store
-        return store
+    def _desk(self) -> _Desk:
+        if not hasattr(self._own, "lease"):
+            try:
+                desk = self._spare_desks.pop()
+            except IndexError:
+                desk = _Desk(self.new_box(), paged_zeros((MAX_STATE_BYTES + _ROOM_FOR_A_BATCH,), np.uint8))
+            self._own.lease = _Lease(desk, self._spare_desks)
+        lease: _Lease = self._own.lease
+        return lease.desk

@@ -7,6 +7,7 @@ from operator import or_
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ggp.runtime.arrays import IntTable
 from ggp.runtime.structs import as_array
@@ -116,7 +117,7 @@ class Tabulation:
             )
         as_array(tables.is_obstacle)[: is_obstacle.size] = is_obstacle.ravel()
 
-    def _fixed_sprites(self) -> list[Sprite]:
+    def _fixed_sprites(self) -> NDArray[Any]:
         """The fixed sprites, type by type. This also lists them by their cells."""
         tables = self.tables
         level = self._level
@@ -134,7 +135,7 @@ class Tabulation:
         np.bitwise_or.at(as_array(tables.fixed_types_in), cells, kinds["bit"][types])
         as_array(tables.fixed_by_cell)[: len(types)] = np.argsort(cells, kind="stable")
         as_array(tables.first_in)[:] = np.searchsorted(np.sort(cells), range(len(tables.first_in)))
-        return sprites  # type: ignore[return-value]
+        return np.asarray(sprites)
 
     # The types.
 

@@ -24,7 +24,7 @@ PLAYER = "player"
 _ROLL_TERMS = tuple(sorted(Term(f"(roll {roll})") for roll in range(ROLLS)))
 _TERMS = (*map(Term, MOVES), Term("(stop sprites)"), *_ROLL_TERMS)
 _NUMBERS = {str(term): number for number, term in enumerate(_TERMS)}
-_CHILDREN_AT_ONCE = 1024
+_CHILDREN_AT_ONCE = 256
 _MOST_BYTES_AS_FACTS = 64 << 20
 
 
@@ -162,9 +162,10 @@ class _Stepper(SerialStepper):
             order = np.argsort(ranks, kind="stable") if lead else slice(None)
             parents = (first + rows[choices][order]).astype(np.int32)
             moves = np.stack([own[choices], FIRST_ROLL + ranks], axis=1)[order, : self._roles].astype(np.int32)
-            if len(parents):
-                children = self.advance(states[parents], moves)
-                yield Children(parents, moves, children, self.inspect(children))
+            for start in range(0, len(parents), _CHILDREN_AT_ONCE):
+                part = slice(start, start + _CHILDREN_AT_ONCE)
+                children = self.advance(states[parents[part]], moves[part])
+                yield Children(parents[part], moves[part], children, self.inspect(children))
 
     def bits(self, states: States) -> WordTable:
         if (len(self.facts) + len(states)) * max(map(len, states), default=0) > _MOST_BYTES_AS_FACTS:

@@ -22,7 +22,7 @@ _RANDOM_BEHAVIOURS = (
     Behaviour.CHASE_ANY,
     Behaviour.CHASE_ANY_BY_PATH,
 )
-_RANDOM_EFFECTS = (Does.FLIP, Does.TELEPORT, Does.TRANSFORM_TO_ANY_CHILD)
+_RANDOM_EFFECTS = (Does.FLIP, Does.TRANSFORM_TO_ANY_CHILD)
 _CHANGING_A_TYPE = (Does.SUBTRACT_HEALTH, Does.SET_SPEEDS, Does.RAISE_SPEEDS, Does.LOWER_SPEEDS)
 
 
@@ -105,6 +105,7 @@ class Outlook:
         return (
             any(sprite.sprite_class.behaviour in _RANDOM_BEHAVIOURS for sprite in sprites)
             or any(call.effect_class.does in _RANDOM_EFFECTS for call in self.calls)
+            or any(map(self._may_be_several, self._exits()))
             or any(0 < fields.get(name, 0) < 1 for fields in all_fields for name in ("prob", "spreadprob"))
         )
 
@@ -114,6 +115,21 @@ class Outlook:
         adds = (Family.SPAWNING, Family.TRANSFORMING)
         by_effects = any(call.delayed or call.effect_class.family in adds for call in self.calls)
         return by_effects or any(any(self._made_by_sprite(self._types[name])) for name in self.cast)
+
+    def _exits(self) -> Iterator[str]:
+        """The types to which a sprite can be teleported."""
+        for _, second, call in self.interactions:
+            if call.effect_class.does == Does.TELEPORT and second not in (EDGE, TIME):
+                yield from (name for entrance in self.kin_of(second) for name in named_by(self._types[entrance]))
+
+    def _may_be_several(self, name: str) -> bool:
+        products = [
+            *(self._made_by_sprite(self._types[maker]) for maker in self.cast),
+            *map(self._made_by_effect, self.calls),
+        ]
+        is_cloned = any(call.effect_class.does == Does.CLONE for call in self.calls)
+        is_made = is_cloned or any(name in made for made in products)
+        return is_made or sum(placement.type == name for placement in self._level.placements) > 1
 
     def _interactions_among(self, cast: set[str]) -> Iterator[Interaction]:
         for interaction in self._rules.interactions:

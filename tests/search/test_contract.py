@@ -133,7 +133,6 @@ def test_a_seed_and_a_budget_fix_its_play(algorithm, name, player):
 def test_it_returns_without_any_time_and_gives_no_illegal_move(algorithm, name, player):
     for search, _, legal in choices(algorithm, name, player):
         search.ponder(Limit.of(0))
-        most = 256 if algorithm == Algorithm.NOVELTY else search.engine.playout_batch  # It counts single ticks.
-        assert search.run(Limit.of(0)) <= most
+        assert search.run(Limit.of(0)) <= search.engine.playout_batch
         result = search.result(0, random.Random(1))
         assert result is None or result.move in legal

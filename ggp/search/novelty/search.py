@@ -38,7 +38,9 @@ class NoveltySearch(Search[Facts]):
         self.engine = engine
         self._planning = Planning(engine.machine, megabytes, seed)
         endings = engine.machine.description.rules.endings
-        self._wins_by_lasting = any(x.ending_class.ends_if == EndsIf.TIME_IS_UP and x.fields["win"] for x in endings)
+        timeouts = [ending.fields for ending in endings if ending.ending_class.ends_if == EndsIf.TIME_IS_UP]
+        self._wins_by_lasting = any(timeout["win"] for timeout in timeouts)
+        self._last_tick = min([LAST_TICK, *(timeout["limit"] for timeout in timeouts)])
         self._plan: list[int] = []
         self._is_on_course = False
         """Whether the plan is certain. Unless it wins, the search that is under way starts at its end."""
@@ -59,7 +61,7 @@ class NoveltySearch(Search[Facts]):
         self._take_on(position)
 
     def run(self, limit: Limit = UNLIMITED, on_progress: OnProgress = ignore_progress) -> int:
-        if self._is_won or not self._has_an_avatar:
+        if self._is_won or not self._has_an_avatar or limit.is_up:
             return 0
         if not limit.is_timed and limit.iterations == np.inf:
             limit = limit.with_iterations(_TICKS_WITHOUT_A_LIMIT)
@@ -105,8 +107,8 @@ class NoveltySearch(Search[Facts]):
         has_more = planning.search(limit)
         if has_more and self._plan:
             return
-        if self._is_waiting and planning.wins and planning.rehearse(self._state, planning.plan)[1]:
-            self._plan = []  # What wins after the wait wins now too.
+        if self._is_waiting and planning.rehearse(self._state, planning.plan) == (len(planning.plan), planning.wins):
+            self._plan = []  # What was found for after the wait does as well now.
         if planning.wins or not self._plan:
             self._plan += planning.plan
             self._set_course(may_wait=has_more and not self._is_waiting)
@@ -117,8 +119,9 @@ class NoveltySearch(Search[Facts]):
         certain, self._is_won = planning.rehearse(self._state, self._plan)
         if self._is_won:
             return
-        spare = planning.rehearse(self._state, [NIL] * (LAST_TICK - self._tick))[0] if may_wait else 0
-        self._is_waiting = spare >= _LEAST_TICKS_TO_WAIT
+        spare = self._last_tick - self._tick
+        may_wait = may_wait and spare >= _LEAST_TICKS_TO_WAIT
+        self._is_waiting = may_wait and planning.rehearse(self._state, [NIL] * spare)[0] == spare
         if self._is_waiting:
             self._plan = [NIL] * int(_WAITING_SHARE * spare)
         self._is_on_course = self._is_waiting or 0 < certain == len(self._plan)

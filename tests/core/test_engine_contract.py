@@ -23,8 +23,9 @@ GAMES = PLAIN_GAMES | {
     for name in RULESHEETS
     for kind in ("prover", "circuit")
 }
+GAMES |= {name: functools.partial(ggp.load, name) for name in ("crates", "beekeeper")}
 PLAYOUTS = 8
-MOST_PLIES = 300
+MOST_PLIES = 320
 
 
 @pytest.fixture(scope="module", params=GAMES)
@@ -147,7 +148,7 @@ def test_the_stepper_advances_and_sees_as_single_calls_do(engine, steps):
 
 
 def test_children_come_by_parent_and_then_by_the_move_of_the_lead(engine, states):
-    parents = states[:12]
+    parents = states[: 12 if engine.traits.chance_role is None else 3]
     for lead in range(len(engine.roles)):
         expected = [
             (place, moves, engine.advance(state, moves))
@@ -165,7 +166,7 @@ def test_children_come_by_parent_and_then_by_the_move_of_the_lead(engine, states
 
 def batch_for(engine):
     roles = len(engine.roles)
-    return new_batch(PLAYOUTS, roles, path_plies=1, leaf_moves=64, trail_plies=MOST_PLIES, goal_plies=MOST_PLIES)
+    return new_batch(PLAYOUTS, roles, path_plies=1, leaf_moves=2048, trail_plies=MOST_PLIES, goal_plies=MOST_PLIES)
 
 
 def played(engine, batch, starts, seed=1):

@@ -7,6 +7,7 @@ from ggp.analysis.api import analyse, analyse_match, solve
 from ggp.analysis.results import MatchAnalysis, Mistake
 from ggp.analysis.solution import Analysis, MoveValue, Solution
 from ggp.core.game import Game, State, draw_states_with
+from ggp.core.sight import SeenSprite, Sight
 from ggp.core.terms import Term
 from ggp.environments.adapters import to_gymnasium, to_gymnasium_vector, to_openspiel, to_pettingzoo
 from ggp.environments.encoding import Encoding
@@ -56,6 +57,8 @@ __all__ = [
     "RecordError",
     "RuleError",
     "RuleWarning",
+    "SeenSprite",
+    "Sight",
     "Solution",
     "State",
     "Term",

@@ -2,7 +2,7 @@
 
 A saved state is the `Status`, and then the parts of these lists that are in use: the `Census` of each type, a bit for
 each fixed sprite, the timers, the purses, and the sprites that are not fixed. Pickled states hold just that, so any
-change to it needs a new `STATE_FORMAT`, and a migration from the one before.
+change to it, or to which sprites are fixed, needs a new `STATE_FORMAT`, and a migration from the one before.
 """
 
 from collections.abc import Sequence

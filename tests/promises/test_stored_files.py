@@ -11,6 +11,7 @@ import gamemaster
 import ggp
 from ggp.reasoner.game import rules_of
 from tests.support.rules import after
+from tests.support.scenes import played
 from tests.support.stanford import STICKS
 from tests.support.tournaments import records, schedule_of
 
@@ -50,6 +51,15 @@ def test_a_pickled_game_is_on_its_engine_and_takes_the_state_that_was_pickled_wi
     game, state, move = pickle.loads((RELEASE / "game.pickle").read_bytes())
     assert isinstance(game, ggp.Game) and game.engine == "circuit"
     assert game.next(state, move) == after(game, "(mark 2 2)", "(mark 1 1)")
+
+
+def test_a_pickled_video_game_plays_on_from_a_state_of_format_1():
+    game, state = pickle.loads((SAMPLES / "video-state-1.pickle").read_bytes())
+    seen = game.observe(state)
+    assert (seen.tick, seen.score, seen.resources) == (45, -1, {"honey": 1})
+    assert (seen.avatar.x, seen.avatar.y, seen.avatar.health) == (11, 5, 1)
+    later = game.observe(played(game, "left " * 10, seed=1, state=state))
+    assert (later.tick, later.score, later.avatar.x) == (55, 2, 1)
 
 
 @pytest.mark.parametrize("path", [SAMPLES / "record-1.json", RELEASE / "cup" / "matches" / "000001.json"])

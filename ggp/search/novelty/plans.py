@@ -34,6 +34,11 @@ def advantage(world: World, planner: Planner, before: Standing, after: Standing)
 
 
 @inlined
+def _seems_trapped(world: World, planner: Planner) -> bool:
+    return is_trapped(world, planner.aside[:], planner.seed[:])  # type: ignore[arg-type]  # Such a slice is an array.
+
+
+@inlined
 def is_best(world: World, planner: Planner, value: float) -> bool:
     """Whether a plan that ends in this state beats the best so far. If so, its moves must be written there."""
     depth = depth_of(world, planner)
@@ -43,7 +48,7 @@ def is_best(world: World, planner: Planner, value: float) -> bool:
     else:
         avatar = world.sprites[world.status.avatar]
         value += _CURIOSITY * planner.discounts[depth] / (1 + planner.visits[cell_at(world, avatar.x, avatar.y)])
-    if value > planner.best.value and not wins and is_trapped(world, planner.aside[:], planner.seed[:]):
+    if value > planner.best.value and not wins and _seems_trapped(world, planner):
         value += depth - _TRAP
     if value <= planner.best.value:
         return False

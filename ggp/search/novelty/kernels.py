@@ -93,11 +93,13 @@ def begin(box: WorldBox, planners: PlannerBox, root: Bytes, store: Bytes, first_
 
 @frequent_kernel
 def search(box: WorldBox, planners: PlannerBox, store: Bytes, trail: Bytes, ticks: int) -> bool:
-    """Go on for about so many ticks. Returns whether there is more to do."""
+    """Go on for about so many ticks at most. Returns whether there is more to do."""
     world = box[0]
     planner = planners[0]
     end = world.serial + ticks
-    while world.serial < end and not planner.is_over:
+    for _ in range(ticks):  # Passing over an event takes time too, though no tick.
+        if world.serial >= end or planner.is_over:
+            break
         if planner.next_step < planner.step_count:
             extend_walk(world, planner, trail)
             continue

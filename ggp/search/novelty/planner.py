@@ -102,7 +102,7 @@ class Planning:
         """How many of some moves are certain not to lose, and whether those win."""
         return kernels.rehearse(self._box, joined([state]), np.array(moves, np.uint8))
 
-    def after(self, state: bytes, moves: Sequence[int]) -> bytes:
-        """The state after moves that are certain."""
-        self.rehearse(state, moves)
+    @property
+    def rehearsed_state(self) -> bytes:
+        """The state in which the rehearsal that was just made has ended."""
         return self._machine.state_in(self._box)

@@ -21,8 +21,9 @@ _LEAST_DARING = 0.01
 _MOST_DARING = 0.3
 _PATIENCE = 600
 
-_LEAST_TICKS_TO_WAIT = 100
-_WAITING_SHARE = 0.5
+_SHARE_BEFORE_A_COURSE = 0.4
+_SHARE_TO_TRY_WAITING = 0.7
+_SPELL = 50  # The ticks of a wait are counted in so many.
 
 
 class NoveltySearch(Search[Facts]):
@@ -45,6 +46,7 @@ class NoveltySearch(Search[Facts]):
         self._is_on_course = False
         """Whether the plan is certain. Unless it wins, the search that is under way starts at its end."""
         self._is_waiting = False
+        self._has_more = False
         self._is_won = False
         self._best_score = 0
         self._last_gain = 0
@@ -93,41 +95,53 @@ class NoveltySearch(Search[Facts]):
     def _search_here(self, limit: Limit) -> None:
         planning = self._planning
         end = planning.ticks + limit.iterations
-        safest = self._safest_moves(limit.share(_DANGER_SHARE).with_iterations(_DANGER_SHARE * limit.iterations))
+        safest = self._safest_moves(_share_of(limit, _DANGER_SHARE))
         planning.begin(self._state, sum(1 << move for move in safest), self._plan)
-        has_more = planning.search(limit.with_iterations(end - planning.ticks))
-        self._plan = planning.plan or safest[:1]
+        has_more = planning.search(_share_of(limit, _SHARE_BEFORE_A_COURSE))
         if planning.has_met_chance:
-            self._is_won = planning.wins and planning.rehearse(self._state, self._plan)[1]
-        else:
-            self._set_course(may_wait=has_more)
+            planning.search(limit.with_iterations(end - planning.ticks))
+        self._plan = planning.plan or safest[:1]
+        if not planning.has_met_chance or (planning.wins and planning.rehearse(self._state, self._plan)[1]):
+            self._set_course(limit, may_wait=has_more)
 
     def _search_ahead(self, limit: Limit) -> None:
+        """Either search, or take up what was found. There may not be time for both."""
         planning = self._planning
-        has_more = planning.search(limit)
-        if has_more and self._plan:
+        if self._has_more and self._plan:
+            self._has_more = planning.search(limit)
             return
         if self._is_waiting and planning.rehearse(self._state, planning.plan) == (len(planning.plan), planning.wins):
             self._plan = []  # What was found for after the wait does as well now.
         if planning.wins or not self._plan:
             self._plan += planning.plan
-            self._set_course(may_wait=has_more and not self._is_waiting)
+            self._set_course(limit, may_wait=self._has_more and not self._is_waiting)
 
-    def _set_course(self, *, may_wait: bool) -> None:
-        """Make the certain part of the plan the course, or else wait, and begin a search at the end of that."""
+    def _set_course(self, limit: Limit, *, may_wait: bool) -> None:
+        """Make the plan the course if it is certain, or else wait, and begin a search at the end of that."""
         planning = self._planning
         certain, self._is_won = planning.rehearse(self._state, self._plan)
         if self._is_won:
             return
-        spare = self._last_tick - self._tick
-        may_wait = may_wait and spare >= _LEAST_TICKS_TO_WAIT
-        self._is_waiting = may_wait and planning.rehearse(self._state, [NIL] * spare)[0] == spare
+        end = planning.rehearsed_state
+        idle_states = self._idle_states(limit.share(_SHARE_TO_TRY_WAITING)) if may_wait else []
+        self._is_waiting = len(idle_states) > 1
         if self._is_waiting:
-            self._plan = [NIL] * int(_WAITING_SHARE * spare)
+            spells = len(idle_states) // 2
+            self._plan = [NIL] * spells * _SPELL
+            end = idle_states[spells - 1]
         self._is_on_course = self._is_waiting or 0 < certain == len(self._plan)
+        self._has_more = True
         if self._is_on_course:
-            end = planning.after(self._state, self._plan)
             planning.begin(end, int(statuses_of([end])[0]["moves"]), is_long=True)
+
+    def _idle_states(self, limit: Limit) -> list[bytes]:
+        """The state after each spell of waiting, up to the last tick or while there is time. Empty if it is unsafe."""
+        states = [self._state]
+        while len(states) * _SPELL <= self._last_tick - self._tick and not limit.is_up:
+            if self._planning.rehearse(states[-1], [NIL] * _SPELL)[0] < _SPELL:
+                return []
+            states.append(self._planning.rehearsed_state)
+        return states[1:]
 
     def _safest_moves(self, limit: Limit) -> list[int]:
         """The moves that are hardly more dangerous than any, the safest first."""
@@ -138,3 +152,7 @@ class NoveltySearch(Search[Facts]):
         impatience = 0 if self._wins_by_lasting else min(1, (self._tick - self._last_gain) / _PATIENCE)
         most = dangers[legal].min() + _LEAST_DARING + _MOST_DARING * impatience**2
         return sorted((move for move in legal if dangers[move] <= most), key=dangers.__getitem__)
+
+
+def _share_of(limit: Limit, share: float) -> Limit:
+    return limit.share(share).with_iterations(share * limit.iterations)

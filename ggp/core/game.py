@@ -43,7 +43,7 @@ class State:
         return State, (self._facts,)
 
     def __repr__(self) -> str:
-        return f"<State {' '.join(sorted(self._facts))}>"
+        return f"<State {' '.join(map(printable, sorted(self._facts)))}>"
 
     def _repr_html_(self) -> str | None:
         """The board, for a notebook."""

@@ -11,7 +11,7 @@ from ggp.core.serial.stepper import SerialStepper
 from ggp.core.stepper import Children, LegalMoves, StateInfo, States, Stepper, TooManyFacts, spread
 from ggp.core.terms import Term
 from ggp.core.traits import CHANCE, GameTraits
-from ggp.runtime.arrays import Bytes, IntTable, WordTable
+from ggp.runtime.arrays import Bytes, FlagTable, IntTable, WordTable
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.vgdl.codes import FIRST_ROLL, MOVES, ROLLS, STOP, Outcome
 from ggp.vgdl.kernels import batches
@@ -172,14 +172,14 @@ class _Stepper(SerialStepper):
             raise TooManyFacts
         return super().bits(np.fromiter(self._engine.unpack(states), object, len(states)))
 
-    def _counts(self, flags: np.typing.NDArray[np.bool_]) -> IntTable:
+    def _counts(self, flags: FlagTable) -> IntTable:
         counts = np.empty((len(flags), self._roles), np.int32)
         counts[:, 0] = flags.sum(axis=1)
         counts[:, 1:] = ROLLS * (counts[:, :1] > 0)
         return counts
 
 
-def _move_flags(statuses: States) -> np.typing.NDArray[np.bool_]:
+def _move_flags(statuses: States) -> FlagTable:
     """Which moves the player has, as `[state, move]`."""
     bits = np.where(statuses["outcome"] == Outcome.PLAYING, statuses["moves"], 0)
     bits[statuses["outcome"] == Outcome.OVERFLOWED] = 1 << STOP

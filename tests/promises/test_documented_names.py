@@ -98,7 +98,7 @@ def test_flags_that_are_named_alone():
             known |= flags_of(command, subcommand)
     for script in ROOT.glob("scripts/*.py"):
         known.update(re.findall(r'"(--[a-z-]+)"', script.read_text(encoding="utf-8")))
-    assert set(shown(r"^--[a-z-]+")) - known == set()
+    assert set(shown(r"^--[a-z][a-z-]*")) - known == set()
 
 
 def test_options_of_players():

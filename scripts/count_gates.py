@@ -15,7 +15,7 @@ from benchmark import GAMES
 
 import ggp
 from ggp.core.game import engine_of
-from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, PHASES
+from ggp.reasoner.backends.tape import NEXT_PHASE, PHASES, PLAY_PHASE
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.lanes.engine import Circuit
 from ggp.reasoner.measuring import time_playouts
@@ -50,7 +50,7 @@ def gates_a_ply(circuit: Circuit, plies: int) -> float:
     for _ in range(plies):
         phases = program.phases[schedule.mode[entry] * PHASES :]
         entry = schedule.following[entry]
-        total = total + earlier[phases[NEXT_PHASE, 1]] - earlier[phases[LEGAL_PHASE, 0]]
+        total = total + earlier[phases[NEXT_PHASE, 1]] - earlier[phases[PLAY_PHASE, 0]]
     return total / plies
 
 

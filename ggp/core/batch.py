@@ -46,13 +46,18 @@ class Batch(NamedTuple):
     goal_counts: IntTable  # [playout, role]: how many goals held there
     plies: Ints  # [playout]: the length of the whole playout, its path included
     endings: Ints  # [playout]: TERMINAL, DEAD_END or CUT_OFF
-    trails: IntCube  # [playout, ply, role]: the moves made, as many as fit
+    made: IntCube  # [ply, role, playout]: the moves made, as many as fit
     goal_trails: IntCube  # [playout, ply, role]: the goal before each move, or UNCLEAR; as many as fit
     leaf_states: WordTable  # [playout, word]
     end_states: WordTable  # [playout, word]
     played: WordTable  # [playout, word]: the moves made at any time
     ranking: Ints  # Empty, or all the moves, role after role, each role's best first.
     greed: Ints  # [0]: in how many of 8 random choices a playout takes its first legal move in the ranking instead
+
+    @property
+    def trails(self) -> IntCube:
+        """The moves made, as `[playout, ply, role]`."""
+        return self.made.transpose(2, 0, 1)
 
 
 def new_batch(
@@ -85,7 +90,7 @@ def new_batch(
         goal_counts=zeros(roles),
         plies=zeros(),
         endings=zeros(),
-        trails=zeros(trail_plies, roles),
+        made=paged_zeros((trail_plies, roles, playouts), np.int32),
         goal_trails=zeros(goal_plies, roles),
         leaf_states=np.zeros((playouts, leaf_words), np.uint64),
         end_states=np.zeros((playouts, end_words), np.uint64),

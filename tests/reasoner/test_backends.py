@@ -19,7 +19,7 @@ from ggp.reasoner.backends import choice, native
 from ggp.reasoner.backends.executable import copy_on_windows
 from ggp.reasoner.backends.neon import Neon
 from ggp.reasoner.backends.tables import B, C
-from ggp.reasoner.backends.tape import GOAL_PHASE, LEGAL_PHASE, NEXT_PHASE, SEES_PHASE, TARGET, run_whole_phase
+from ggp.reasoner.backends.tape import GOAL_PHASE, NEXT_PHASE, PLAY_PHASE, SEES_PHASE, TARGET, run_whole_phase
 from ggp.reasoner.backends.vectors import new_rows
 from ggp.reasoner.backends.x86 import Avx2
 from ggp.reasoner.compiler import routine
@@ -112,7 +112,7 @@ def assert_agrees(program, size, outputs, phases, backend, processor):
 
 def assert_agrees_elsewhere(game):
     tapes = {operands: tape_with(engine_of(game).compiled, operands) for operands in (2, 3)}
-    step = (LEGAL_PHASE, NEXT_PHASE)
+    step = (PLAY_PHASE, NEXT_PHASE)
     for backend, processor in FOREIGN:
         program, places = tapes[backend.operands][:2]
         phases = [(0, [GOAL_PHASE, SEES_PHASE]), (0, step), (1, step)]

@@ -2,6 +2,7 @@
 
 import random
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,9 +10,12 @@ from scipy import stats
 
 import ggp
 from ggp.core.batch import CUT_OFF, TERMINAL, new_batch
-from ggp.core.game import engine_of
+from ggp.core.game import engine_of, facts_of
 from ggp.core.sampling import states_after
+from ggp.reasoner.backends.vectors import WORDS, splat
+from ggp.reasoner.compiler.unions import plan_unions
 from ggp.reasoner.game import prover_of
+from ggp.reasoner.lanes.rng import draw, new_lane_rng
 from ggp.runtime.limit import UNLIMITED
 from tests.support.generated import random_game, seeds
 from tests.support.rules import SKIRMISH
@@ -91,7 +95,7 @@ def two_choices(count):
     (<= terminal (true over)) (goal p 100)"""
 
 
-@pytest.mark.parametrize("count", [2, 15, 16, 47])
+@pytest.mark.parametrize("count", [2, 15, 16, 17, 30, 47])
 def test_moves_are_uniform_and_lanes_independent(count):
     circuit = engine_of(ggp.loads(two_choices(count), "circuit"))
     numbers = np.array([int(circuit.move_text(move)) for move in range(count)])
@@ -145,6 +149,70 @@ def test_paths_limits_and_records_stay_with_their_playouts_through_refills():
         listed = batch.leaf_moves[lane, : batch.leaf_counts[lane].sum()]
         assert tuple(map(circuit.move_text, listed)) == sum(circuit.legal(states[leaf]), ())
         assert {move for move in range(moves) if int(batch.played[lane, 0]) >> move & 1} == set(trail.ravel())
+
+
+def test_the_random_bits_are_those_of_numpys_sfc64():
+    rng = new_lane_rng(5)
+    references = [np.random.SFC64() for _ in range(WORDS)]
+    for reference, words in zip(references, rng.seed.T, strict=True):
+        reference.state = reference.state | {"state": {"state": words.copy()}}
+    rng.limit[0] = 2**64 - 1
+    draw_a_bit = numba.njit(lambda rng: draw(rng, 1, splat(-1)))
+    for _ in range(20):
+        draw_a_bit(rng)
+        assert rng.drawn[0].tolist() == [reference.random_raw() for reference in references]
+
+
+def test_paths_and_records_name_moves_that_are_made_in_parts():
+    circuit = engine_of(ggp.loads(two_choices(47), "circuit"))
+    batch = new_batch(47, 1, path_plies=1, trail_plies=2, move_words=1)
+    batch.paths[0, 0] = range(47)
+    batch.path_lengths[:] = 1
+    simulator = circuit.simulator(1)
+    simulator.start_from(circuit.pack([circuit.initial]))
+    simulator.run(batch, 47)
+    for move, (first, second) in enumerate(batch.trails[:, :, 0].tolist()):
+        assert first == move and int(circuit.move_text(second)) <= int(circuit.move_text(first))
+        assert int(batch.played[move, 0]) == 1 << first | 1 << second
+
+
+def test_playouts_look_only_for_the_movers_lines_but_still_see_any_at_their_start():
+    game = ggp.load("connect_four")
+    circuit = engine_of(game)
+    assert circuit.compiled.tape.skips_endings
+    won = game.initial
+    for column in "1212121":
+        won = game.next(
+            won, [next(own for own in game.legal(won, role) if column in own or own == "noop") for role in game.roles]
+        )
+    assert game.is_terminal(won)
+    turns = game.initial, game.next(game.initial, [game.legal(game.initial, role)[0] for role in game.roles])
+    # The winner is to move again, which no play leads to.
+    controls = [{fact for fact in facts_of(state) if "control" in fact} for state in turns]
+    for live, control in zip(turns, controls, strict=True):
+        over = facts_of(won) - controls[1] | control
+        simulator = circuit.simulator(1)
+        batch = new_batch(1200, 2)
+        for place in (0, 600, 1199):
+            simulator.start_from(circuit.pack([over if own == place else facts_of(live) for own in range(1200)]))
+            for count in (100, 1200, 1200):
+                simulator.run(batch, count)
+                assert np.flatnonzero(batch.plies[:count] == 0).tolist() == [place] * (place < count)
+            assert batch.goals[place].tolist() == [100, 0]
+        assert not played(circuit, 1200, start=over).plies.any()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_plan_of_unions_makes_every_set_with_no_more_work_than_listing_them(seed):
+    rng = np.random.default_rng(seed)
+    bases = rng.random((6, 40)) < 0.15
+    sets = (rng.random((25, 6)) < 0.4) @ bases | (rng.random((25, 40)) < 0.02)
+    plan = plan_unions(sets)
+    items = [{member} for member in range(40)]
+    for layer in plan.layers:
+        items += [set().union(*(items[item] for item in union)) for union in layer]
+    assert [sorted(items[item]) for item in plan.results] == [np.flatnonzero(row).tolist() for row in sets]
+    assert sum(len(union) - 1 for layer in plan.layers for union in layer) < 0.7 * (sets.sum() - len(sets))
 
 
 def test_greedy_lanes_take_the_best_legal_move():

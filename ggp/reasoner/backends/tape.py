@@ -3,28 +3,36 @@
 A register is a row with a bit for each lane. Inputs and outputs have fixed registers, and working registers follow
 them. A gate has up to three operands and a truth table. One that has fewer repeats its first.
 
-Each mode has its own phases, and a *slot* for each move that it allows. A slot has a register for `legal` and one
-for `does`. In mode 0 every move has the slot of its own number.
+Each mode has its own phases, and a *slot* for each move that it allows, with a register for `legal`. In mode 0 every
+move has the slot of its own number.
+
+A role with few slots has a register in `does` for each. One with more makes its move in two *parts*: a group of slots,
+and a place in that group. It has a register for each group, and then one for each place.
 """
 
 from typing import NamedTuple
 
 from ggp.reasoner.backends.executable import call
 from ggp.reasoner.backends.vectors import LANES, Vector, any_set, load, splat, store
-from ggp.runtime.arrays import Bytes, Ints, IntTable, Longs, WordTable
+from ggp.runtime.arrays import Bytes, IntCube, Ints, IntTable, Longs, WordTable
 from ggp.runtime.jit import helper, inlined, kernel
 
-# Playouts run the first two. `LEGAL_PHASE` also gives `terminal`. `NEXT_PHASE` writes the next state over this one, and
-# uses working registers of `LEGAL_PHASE`, so no other may run between them.
-LEGAL_PHASE = 0
+# Playouts run the first two. `PLAY_PHASE` gives `legal` and `terminal`, in a state that play has come to. `NEXT_PHASE`
+# writes the next state over this one, and uses working registers of `PLAY_PHASE`, so no other may run between them.
+PLAY_PHASE = 0
 NEXT_PHASE = 1
 # These are run in mode 0 only. `GOAL_PHASE` also gives the probes.
 GOAL_PHASE = 2
 SEES_PHASE = 3
-# Steppers run these. One gives all that holds in a state, and the other the next state, with no phase before it.
-INSPECT_PHASE = 4
-ADVANCE_PHASE = 5
-PHASES = 6
+# Steppers run these on any state, with no phase before. They give `legal` and `terminal`, all that holds in a state,
+# and the next state.
+LEGAL_PHASE = 4
+INSPECT_PHASE = 5
+ADVANCE_PHASE = 6
+PHASES = 7
+
+GROUP = 15
+"""The slots in a group. A count of their legal moves then fits in four bits."""
 
 # These are the columns of a gate, after its three operands.
 TARGET = 3
@@ -61,8 +69,10 @@ class Slots(NamedTuple):
     """Which move each slot stands for, in each mode."""
 
     first: IntTable  # [mode, role]: where the role's slots start; one more column for the end
+    groups: IntTable  # [mode, role]: how many it has, or 0 if its moves are made whole
     move: IntTable  # [mode, slot]
     of_move: IntTable  # [mode, move]: its slot, or NO_SLOT
+    parts: IntCube  # [mode, move]: the two registers of `does` that make it, which may be the same one
 
 
 class Tape(NamedTuple):
@@ -74,9 +84,21 @@ class Tape(NamedTuple):
     goals: IntTable  # [goal]: a role and a value, by rising value
     costs: Ints  # [mode]: the gates of a ply before they were mapped, and so the same on every machine
     listed: int
-    """The register from which `LEGAL_PHASE` leaves the slots that a search may choose from. Playouts go by `legal`."""
+    """The register from which `PLAY_PHASE` leaves the slots that a search may choose from. Playouts go by `legal`."""
     scores_each_ply: bool
-    """Whether `LEGAL_PHASE` gives the goals too, where that is cheaper than keeping the last states to score later."""
+    """Whether `PLAY_PHASE` gives the goals too, where that is cheaper than keeping the last states to score later."""
+    scoring_cost: int
+    """Otherwise, the gates that the goals take."""
+    skips_endings: bool
+    """Whether a mode's `PLAY_PHASE` leaves out endings that the move before it cannot have brought about."""
+
+
+@inlined
+def does_of(slots: Slots, mode: int, role: int) -> tuple[int, int]:
+    """Where a role's registers start and end, counted from the first of `does`."""
+    first = int(slots.first[mode, role])
+    groups = slots.groups[mode, role]
+    return first, int(first + groups + GROUP if groups else slots.first[mode, role + 1])
 
 
 @inlined

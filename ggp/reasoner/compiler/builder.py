@@ -1,5 +1,8 @@
 """Making new gates from Python, many at a time. See `aig` for nodes and wires."""
 
+import itertools
+from collections.abc import Sequence
+
 import numpy as np
 
 from ggp.core.propnet import FALSE, FEEDBACK, TRUE, Propnet
@@ -18,15 +21,15 @@ class AigBuilder:
 
     def __init__(self, game: Propnet, most_gates: int, most_work: float) -> None:
         self._game = game
-        self._aig = aig_like(game, most_gates)
+        self.aig = aig_like(game, most_gates)
         self._work_left = most_work
         self.facts = same_inputs(game)[game.fact_nodes]
         self.moves = same_inputs(game)[game.move_nodes]
 
     def propnet(self, **outputs: Ints) -> Propnet:
-        left = self._aig.left
-        right = self._aig.right
-        size = self._aig.size[0]
+        left = self.aig.left
+        right = self.aig.right
+        size = self.aig.size[0]
         nothing = dict.fromkeys(("goals", "probes", "percepts"), np.zeros(0, np.int32))
         return self._game._replace(
             left=left[:size], right=right[:size], loops=self._game.loops[:0], **(nothing | outputs)
@@ -40,13 +43,13 @@ class AigBuilder:
         if (source.right[cone] == FEEDBACK).any():
             raise TooComplex
         image[source.fact_nodes] = facts
-        copy_gates(source, cone, self._aig, image, np.empty(len(cone) + 1, np.int32))
+        copy_gates(source, cone, self.aig, image, np.empty(len(cone) + 1, np.int32))
         return images(image, outputs)
 
     def and2(self, one: Ints | int, other: Ints | int) -> Ints:
         one, other = (np.array(wires, np.int32, ndmin=1) for wires in np.broadcast_arrays(one, other))
         self._spend(len(one), len(one))
-        _and_each(self._aig, one, other)
+        _and_each(self.aig, one, other)
         return one
 
     def or2(self, one: Ints | int, other: Ints | int) -> Ints:
@@ -59,6 +62,17 @@ class AigBuilder:
             wires = np.append(self.or2(wires[: 2 * pairs : 2], wires[1 : 2 * pairs : 2]), wires[2 * pairs :])
         return int(wires[0]) if len(wires) else FALSE
 
+    def or_each(self, rows: Sequence[Sequence[int]]) -> Ints:
+        """The disjunction of each of some lists of wires, as a chain."""
+        lengths = np.array(list(map(len, rows)), np.int64)
+        wires = np.fromiter(itertools.chain.from_iterable(rows), np.int32)
+        starts = lengths.cumsum() - lengths
+        results = np.full(len(rows), FALSE, np.int32)
+        for place in range(lengths.max(initial=0)):
+            longer = np.flatnonzero(lengths > place)
+            results[longer] = self.or2(results[longer], wires[starts[longer] + place])
+        return results
+
     def preferring(self, best: Ints, otherwise: Ints) -> Ints:
         """The wires `best` in the states where any of them holds, and `otherwise` in the rest."""
         return self.or2(best, self.and2(otherwise, self.or_all(best) ^ TRUE))
@@ -67,7 +81,7 @@ class AigBuilder:
         """For each of some wires, a wire that holds if any of those before it does."""
         self._spend(len(wires), len(wires))
         earlier = wires.copy()
-        _any_before(self._aig, earlier)
+        _any_before(self.aig, earlier)
         return earlier
 
     def after_each_move(self, wire: int, moves: Ints, others: Ints, assumed: int) -> Ints:
@@ -86,13 +100,13 @@ class AigBuilder:
         self._spend(0, (len(moves) + 1) * len(cone))
         answers = np.empty(len(moves), np.int32)
         variants = np.array([image, image])
-        if not _try_each(self._aig, cone, known, variants, moves + np.int32(propnet.move_nodes.start), wire, answers):
+        if not _try_each(self.aig, cone, known, variants, moves + np.int32(propnet.move_nodes.start), wire, answers):
             raise TooComplex
         return answers
 
     def _spend(self, gates: int, work: int) -> None:
         self._work_left -= work
-        if self._work_left < 0 or self._aig.size[0] + gates > len(self._aig.left):
+        if self._work_left < 0 or self.aig.size[0] + gates > len(self.aig.left):
             raise TooComplex
 
 

@@ -13,7 +13,7 @@ from ggp.core.terms import parts_of
 from ggp.gdl.rules import DOES, GOAL, LEGAL, NEXT, PROBE, SEES, TERMINAL, TRUE
 from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.compiler.layout import lay_out
-from ggp.reasoner.compiler.modes import ModeSchedule, plan_modes
+from ggp.reasoner.compiler.modes import ModeSchedule, modes_in_play, plan_modes
 from ggp.reasoner.compiler.synthesis import synthesise
 from ggp.reasoner.compiler.ternary import simulate_ternary
 from ggp.reasoner.grounding.aspif import read_names, read_rules
@@ -92,7 +92,7 @@ def compile_game(grounding: Grounding, roles: tuple[str, ...], initial: Facts) -
     return CompiledGame(
         propnet=propnet,
         trace=trace,
-        tape=lay_out(propnet, modes, goals[:, [1, 0]].copy()),
+        tape=lay_out(propnet, modes, goals[:, [1, 0]].copy(), modes_in_play(propnet, modes, schedule)),
         schedule=schedule,
         facts=[text for text, _ in facts],
         moves=[text for text, _ in moves],

@@ -10,16 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.core.propnet import FALSE, TRUE, UNKNOWN, Propnet, TernaryTrace
+from ggp.reasoner.compiler.settling import settled_wires
 from ggp.reasoner.compiler.substitution import specialise
 from ggp.reasoner.compiler.ternary import certain_moves, common
-from ggp.runtime.arrays import ByteTable, Ints, Longs, WordTable
-from ggp.runtime.bits import pack_flags
+from ggp.runtime.arrays import Bytes, ByteTable, Ints, Longs, WordTable
+from ggp.runtime.bits import pack_flags, unpack_flags
 from ggp.runtime.jit import frequent_kernel, inlined
 
 _LONGEST_ROUND = 8
 _STAGES = 8
 _STAGED_GATES = range(3000, 150_000)  # Fewer are not worth the longer build, and more would take too much memory.
 _WORTH_A_LONGER_ROUND = 0.9
+_WORTH_SETTLING = 0.95
 _WORTH_STAGES = 0.65  # Stages keep idle lanes from being refilled, so they must save at least this much.
 
 
@@ -39,6 +41,12 @@ class ModeSchedule(NamedTuple):
         """After how many plies the entries repeat, or 1 if they never do."""
         entries = len(self.mode) - 1
         return entries if entries < len(self.entry) else 1
+
+    def facts_in(self, mode: int, count: int) -> Bytes:
+        """Whether each of the game's facts is false, true or unknown in a mode."""
+        is_certain = unpack_flags(self.certain_in_mode[mode], count)
+        is_possible = unpack_flags(self.possible_in_mode[mode], count)
+        return np.select([is_certain, is_possible], [TRUE, UNKNOWN], FALSE).astype(np.uint8)
 
     def entry_for(self, states: WordTable) -> int:
         """The entry of the first ply that all these states fit, or one that each fits at some ply, or else entry 0."""
@@ -95,6 +103,26 @@ def plan_modes(propnet: Propnet, trace: TernaryTrace) -> tuple[list[Propnet], Mo
     return _modes(propnet, trace, modes), _schedule(trace, modes, following, plies)
 
 
+def modes_in_play(propnet: Propnet, modes: list[Propnet], schedule: ModeSchedule) -> list[Propnet]:
+    """The modes as playouts run them, without the endings that the ply before cannot have brought about."""
+    mode_after = schedule.mode[schedule.following]
+    earlier = [np.unique(schedule.mode[mode_after == 1 + number] - 1).tolist() for number in range(len(modes))]
+    cone = _cone_of_modes(propnet)
+    in_play = []
+    for number, holding in enumerate(settled_wires(propnet, modes, earlier)):
+        facts = schedule.facts_in(1 + number, len(propnet.next))
+        mode = modes[number]
+        lesser = (
+            specialise(propnet, cone, facts, certain_moves(propnet, cone, facts), holding) if len(holding) else mode
+        )
+        in_play.append(lesser if len(lesser.step_cone()) < _WORTH_SETTLING * len(mode.step_cone()) else mode)
+    return in_play
+
+
+def _cone_of_modes(propnet: Propnet) -> Ints:
+    return propnet.cone(propnet.terminal, propnet.legal, propnet.next, propnet.goals, propnet.probes)
+
+
 def _round_length(trace: TernaryTrace) -> int:
     """The period that leaves the fewest moves to consider."""
     plies = len(trace.facts)
@@ -109,7 +137,7 @@ def _round_length(trace: TernaryTrace) -> int:
 
 
 def _modes(propnet: Propnet, trace: TernaryTrace, mode_of_ply: Longs) -> list[Propnet]:
-    cone = propnet.cone(propnet.terminal, propnet.legal, propnet.next, propnet.goals, propnet.probes)
+    cone = _cone_of_modes(propnet)
     known = _facts_of_modes(trace, mode_of_ply)
     return [specialise(propnet, cone, facts, certain_moves(propnet, cone, facts)) for facts in known]
 

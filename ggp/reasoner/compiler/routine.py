@@ -10,6 +10,7 @@ from ggp.reasoner.backends.choice import most_operands
 from ggp.reasoner.backends.tables import COPY, NOT
 from ggp.reasoner.backends.tape import Places
 from ggp.reasoner.compiler.mapping import map_gates
+from ggp.reasoner.compiler.ordering import eager_order
 from ggp.runtime.arrays import Bytes, Ints, IntTable
 from ggp.runtime.jit import kernel
 
@@ -51,7 +52,10 @@ class Routine:
         reached = [walk.reach(2 * nodes) for nodes in copies]
         self.unmapped_gates = sum(map(len, reached))
         self._map(np.sort(np.concatenate(reached)), np.concatenate([outputs.wires for outputs in phases]), first_copy)
-        self._schedules = [self._gather_loops(nodes[self._gates.is_needed[nodes] > 0]) for nodes in reached]
+        needed = [nodes[self._gates.is_needed[nodes] > 0] for nodes in reached]
+        self._schedules = [
+            self._gather_loops(eager_order(nodes, self._gates.operands, self._is_output)) for nodes in needed
+        ]
         self._delay_overwrites()
         self._last_use = self._last_uses()
         self._allocate()

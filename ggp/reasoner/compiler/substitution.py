@@ -8,6 +8,7 @@ from ggp.runtime.arrays import Bytes, Ints
 from ggp.runtime.jit import inlined, kernel
 
 NO_WIRES = np.zeros(0, np.int32)
+OUTPUTS = ("terminal", "legal", "next", "goals", "probes", "percepts")
 
 
 def aig_like(propnet: Propnet, most_gates: int) -> Aig:
@@ -25,10 +26,10 @@ def images(image: Ints, wires: Ints) -> Ints:
     return np.asarray(image[wires >> 1] ^ (wires & 1))
 
 
-def specialise(propnet: Propnet, cone: Ints, facts: Bytes, legal: Bytes) -> Propnet:
+def specialise(propnet: Propnet, cone: Ints, facts: Bytes, legal: Bytes, holding: Ints = NO_WIRES) -> Propnet:
     """The propnet for the states that fit what is known of their facts and legal moves, without its percepts.
 
-    `cone` has the gates of all the other outputs.
+    `cone` has the gates of all the other outputs. The wires `holding` are known to hold as well.
     """
     aig = aig_like(propnet, len(cone))
     image = same_inputs(propnet)
@@ -38,23 +39,28 @@ def specialise(propnet: Propnet, cone: Ints, facts: Bytes, legal: Bytes) -> Prop
     for own in map(propnet.moves_of, range(len(propnet.first_move) - 1)):
         if np.count_nonzero(legal[own]) == 1:
             does[own][legal[own] != FALSE] = TRUE
-    loops = np.zeros_like(propnet.loops)
+    image[holding >> 1] = TRUE ^ holding & 1
+    special = copied(propnet, cone[~np.isin(cone, holding >> 1)], aig, image)
+    return special._replace(
+        legal=np.where(legal == UNKNOWN, special.legal, legal),
+        # A fact that is known to stay as it is need not be written.
+        next=np.where(
+            special.next == image[propnet.fact_nodes], same_inputs(propnet)[propnet.fact_nodes], special.next
+        ),
+        percepts=NO_WIRES,
+    )
+
+
+def copied(propnet: Propnet, cone: Ints, aig: Aig, image: Ints) -> Propnet:
+    """The propnet with some of its gates copied into a graph. The image must have all else that the outputs need."""
     sizes = np.empty(len(cone) + 1, np.int32)
     copy_gates(propnet, cone, aig, image, sizes)
-    loops[:] = sizes[np.searchsorted(cone, propnet.loops)]
-    successors = images(image, propnet.next)
     return Propnet(
         left=aig.left[: aig.size[0]],
         right=aig.right[: aig.size[0]],
-        loops=loops,
+        loops=sizes[np.searchsorted(cone, propnet.loops)],
         first_move=propnet.first_move,
-        terminal=images(image, propnet.terminal),
-        legal=np.where(legal == UNKNOWN, images(image, propnet.legal), legal),
-        # A fact that is known to stay as it is need not be written.
-        next=np.where(successors == image[propnet.fact_nodes], same_inputs(propnet)[propnet.fact_nodes], successors),
-        goals=images(image, propnet.goals),
-        probes=images(image, propnet.probes),
-        percepts=NO_WIRES,
+        **{name: images(image, getattr(propnet, name)) for name in OUTPUTS},
     )
 
 

@@ -71,7 +71,7 @@ def without_blunders(
         return None
     possible = [turn.legal for turn in turns]
     listed = possible if not is_duel else sensible if replies else None
-    return lay_out(whole, tactical, compiled.tape.goals, possible, listed), schedule
+    return lay_out(whole, tactical, compiled.tape.goals, possible=possible, listed=listed), schedule
 
 
 def _sensible_moves(turns: list[_TurnCircuit], endings: Propnet, depth: int, is_duel: bool) -> list[Ints]:

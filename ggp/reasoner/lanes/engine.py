@@ -124,7 +124,9 @@ class Circuit(Engine):
 
     def _evaluate(self, state: Facts, moves: Sequence[str], phase: int, first: int, end: int) -> list[int]:
         """Which of the registers from `first` up to `end` hold, counted from `first`."""
-        made = [self._places.does - FIRST_FACT + self.move_number(role, move) for role, move in enumerate(moves)]
+        parts = self.compiled.tape.slots.parts[0]
+        rows = (row for role, move in enumerate(moves) for row in parts[self.move_number(role, move)].tolist())
+        made = [self._places.does - FIRST_FACT + row for row in rows]
         inputs = np.array(self._numbers(state) + made, np.int32)
         with self._lock:
             count = _evaluate(self.loaded.tape, self._registers, inputs, phase, first, end, self._holding)

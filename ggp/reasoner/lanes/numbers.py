@@ -1,4 +1,8 @@
-"""A whole number for each lane, in an ordinary array, and masks of lanes that choose among those numbers."""
+"""A whole number for each lane.
+
+Numbers are worked out *bit-sliced*, with a row for each binary digit. Transposing those rows brings each lane's digits
+together, and `number_in` then reads them.
+"""
 
 from typing import TYPE_CHECKING, Any
 
@@ -6,92 +10,62 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from ggp.reasoner.backends.tape import Tape
-from ggp.reasoner.backends.vectors import WORDS, Vector, any_set, load, store
-from ggp.runtime.arrays import IntCube, Ints, WordTable
-from ggp.runtime.intrinsics import broadcast
-from ggp.runtime.jit import helper, inlined
+from ggp.reasoner.backends.vectors import WORDS, Vector, load, store
+from ggp.runtime.arrays import Ints, WordTable
+from ggp.runtime.intrinsics import broadcast, lowest_bit
+from ggp.runtime.jit import inlined
 from ggp.runtime.words import word_of
 
-GOAL, GOAL_COUNT = range(2)
-"""The rows that a role has in some scores: its highest goal or 0, and how many of its goals hold."""
-
 _INT = ir.IntType(32)
-_NUMBERS = ir.VectorType(ir.IntType(32), 64)
-_FLAGS = ir.VectorType(ir.IntType(1), 64)
-
-
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    return builder.gep(builder.bitcast(data, _NUMBERS.as_pointer()), [args[1]])
-
-
-def _copies(builder: Any, number: Any) -> Any:
-    return broadcast(builder, builder.trunc(number, _INT), _NUMBERS.count)
-
-
-def _update(typing_context: Any, numbers: Any, word: Any, bits: Any, kept: Any, added: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, signature, args)
-        old = builder.load(address, align=4)
-        new = builder.add(builder.and_(old, _copies(builder, args[3])), _copies(builder, args[4]))
-        builder.store(builder.select(builder.bitcast(args[2], _FLAGS), new, old), address, align=4)
-
-    return types.void(numbers, *[types.int64] * 4), emit
+_NUMBERS = ir.VectorType(_INT, 64)
 
 
 def _at_most(typing_context: Any, numbers: Any, word: Any, limit: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        own = builder.load(_address(context, builder, signature, args), align=4)
-        return builder.bitcast(builder.icmp_signed("<=", own, _copies(builder, args[2])), ir.IntType(64))
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        own = builder.load(builder.gep(builder.bitcast(data, _NUMBERS.as_pointer()), [args[1]]), align=4)
+        limits = broadcast(builder, builder.trunc(args[2], _INT), _NUMBERS.count)
+        return builder.bitcast(builder.icmp_signed("<=", own, limits), ir.IntType(64))
 
     return types.int64(numbers, types.int64, types.int64), emit
 
 
 if TYPE_CHECKING:
 
-    def update(numbers: Ints, word: int, bits: int, kept: int, added: int) -> None:
-        """In the 64 lanes of a word, each number that has its bit set becomes `(number & kept) + added`."""
-
     def at_most(numbers: Ints, word: int, limit: int) -> int:
-        """The bits of a word for the lanes whose numbers are no higher."""
+        """The bits of a word for the lanes whose numbers, in an ordinary array, are no higher than a limit."""
 
 else:
-    update = intrinsic(_update)
     at_most = intrinsic(_at_most)
 
 
 @inlined
-def set_where(numbers: Ints, masks: WordTable, mask: int, number: int) -> None:
-    """Set the numbers of the lanes of a mask."""
+def lanes_at_most(numbers: Ints, limit: int, masks: WordTable, room: int) -> Vector:
+    """The lanes whose numbers are no higher than a limit. They are put together in the mask `room`."""
     for word in range(WORDS):
-        update(numbers, word, word_of(masks, mask, word), 0, number)
+        masks[room, word] = at_most(numbers, word, limit)
+    return load(masks, room)
 
 
 @inlined
-def add_where(numbers: Ints, masks: WordTable, mask: int, amount: int) -> None:
-    """Add to the numbers of the lanes of a mask."""
-    for word in range(WORDS):
-        update(numbers, word, word_of(masks, mask, word), -1, amount)
+def digits_for(highest: int) -> int:
+    """How many rows to transpose for numbers up to this one: a power of two."""
+    digits = 1
+    while highest >> digits:
+        digits *= 2
+    return digits
 
 
 @inlined
-def zero(numbers: Ints) -> None:
-    """Set the numbers of all the lanes to 0."""
-    for word in range(WORDS):
-        update(numbers, word, -1, 0, 0)
+def write_number(digits: WordTable, lanes: Vector, number: int) -> None:
+    """Give some lanes a bit-sliced number. They must have had 0."""
+    while number:
+        digit = lowest_bit(number)
+        store(digits, digit, load(digits, digit) | lanes)
+        number &= number - 1
 
 
-@helper
-def read_goals(tape: Tape, registers: WordTable, lanes: Vector, scores: IntCube) -> None:
-    """Fill in `scores[role, GOAL or GOAL_COUNT, lane]` for these lanes. The goals of the others are cleared."""
-    for role in range(len(scores)):
-        zero(scores[role, GOAL])
-        zero(scores[role, GOAL_COUNT])
-    for goal in range(len(tape.goals)):
-        role = tape.goals[goal, 0]
-        row = tape.places.goals + goal
-        store(registers, row, load(registers, row) & lanes)
-        if any_set(load(registers, row)):
-            set_where(scores[role, GOAL], registers, row, tape.goals[goal, 1])
-            add_where(scores[role, GOAL_COUNT], registers, row, 1)
+@inlined
+def number_in(transposed: WordTable, digits: int, lane: int) -> int:
+    """A lane's number, once the rows of its so many digits have been transposed."""
+    return word_of(transposed, lane & digits - 1, lane >> 6) >> (lane & 64 - digits) & (2 << digits - 1) - 1

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.core.batch import CUT_OFF, DEAD_END, FORCED, MAX_PLIES, TERMINAL, UNRANKED, Batch
-from ggp.reasoner.backends.tape import LEGAL_PHASE, NEXT_PHASE, NO_SLOT, Slots, Tape, run_phase
+from ggp.reasoner.backends.tape import NEXT_PHASE, NO_SLOT, PLAY_PHASE, Slots, Tape, does_of, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, splat, store
 from ggp.reasoner.compiler.modes import ModeSchedule
-from ggp.reasoner.lanes.numbers import at_most, set_where
+from ggp.reasoner.lanes.goals import expect_the_usual
+from ggp.reasoner.lanes.numbers import lanes_at_most
 from ggp.reasoner.lanes.random_moves import MoveCounts, choose_moves
 from ggp.reasoner.lanes.recording import extend_goal_trails, extend_trails, list_leaf_moves, move_leaves_on, note_played
 from ggp.reasoner.lanes.rng import LaneRng, some_lanes
@@ -18,7 +19,6 @@ from ggp.reasoner.lanes.state import (
     ALIVE,
     AT_LEAF,
     DEADLINE,
-    ENDED,
     ENTRY,
     GUIDED,
     PLY,
@@ -29,12 +29,13 @@ from ggp.reasoner.lanes.state import (
     admit,
     keep,
     lane_count,
+    mark_ended,
     score_ended,
 )
-from ggp.runtime.arrays import IntCube, Ints, WordTable
-from ggp.runtime.intrinsics import index, lowest_bit
+from ggp.runtime.arrays import IntCube, Ints, IntTable, WordTable
+from ggp.runtime.intrinsics import fill, index, lowest_bit
 from ggp.runtime.jit import frequent_kernel, helper, inlined
-from ggp.runtime.words import has_bit, set_bit, word_of
+from ggp.runtime.words import word_of
 
 
 class PlayoutContext(NamedTuple):
@@ -62,11 +63,7 @@ def _note_ends(context: PlayoutContext, batch: Batch, ending: Vector, how: int) 
         keep(lanes.registers[goals], records.ends[goals], ending)
     if batch.end_states.shape[1] or not context.tape.scores_each_ply:
         keep(lanes.registers[facts], records.ends[facts], ending)
-    store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) ^ ending)
-    merge(lanes.masks, ENDED, ending)
-    store(lanes.masks, SELECTED, ending)
-    set_where(records.last_ply, lanes.masks, SELECTED, lanes.progress[PLY])
-    set_where(records.endings, lanes.masks, SELECTED, how)
+    mark_ended(lanes, records, batch, ending, how)
 
 
 @inlined
@@ -77,19 +74,17 @@ def _retire(context: PlayoutContext, batch: Batch, ending: Vector, how: int) -> 
         _note_ends(context, batch, ending, how)
 
 
-@helper
-def _past_their_limits(lanes: Lanes, limits: Ints) -> Vector:
-    """The lanes that have played as many plies as they may. This also finds the next deadline."""
-    store(lanes.masks, SELECTED, splat(0))
-    lanes.progress[DEADLINE] = lanes.progress[PLY] + MAX_PLIES
-    for lane in range(LANES):
-        if has_bit(lanes.masks, ALIVE, lane):
-            deadline = lanes.began[lane] + limits[lanes.playout[lane]]
-            if deadline <= lanes.progress[PLY]:
-                set_bit(lanes.masks, SELECTED, lane)
-            else:
-                lanes.progress[DEADLINE] = min(lanes.progress[DEADLINE], deadline)
-    return load(lanes.masks, SELECTED)
+@inlined
+def _retire_at_the_start(context: PlayoutContext, start: StartStates, batch: Batch, first: int) -> None:
+    """End the playouts from `first` on that start in a terminal state, where a mode might not see that."""
+    lanes = context.lanes
+    started = min(lanes.progress[ADMITTED], len(start.states))
+    if context.tape.skips_endings and start.live[0] < started:
+        run_phase(context.tape.program, lanes.registers, 0, PLAY_PHASE, lanes.progress[ADMITTED])
+        ending = load(lanes.registers, context.tape.places.terminal) & load(lanes.masks, ALIVE)
+        _retire(context, batch, ending, TERMINAL)
+        if not any_set(ending) and first <= start.live[0]:
+            start.live[0] = started
 
 
 @inlined
@@ -110,46 +105,21 @@ def _visit_leaves(context: PlayoutContext, batch: Batch, mode: int) -> None:
 
 
 @inlined
-def _take_the_best(ranking: Ints, slot_of_move: Ints, legal: WordTable, does: WordTable, lanes: Vector) -> None:
-    """In these lanes, make the first move of a ranking that is legal."""
+def _take_the_best(slots: Slots, mode: int, ranking: Ints, legal: WordTable, does: WordTable, lanes: Vector) -> Vector:
+    """In these lanes, make the first move of a ranking that is legal. Returns those that have none."""
     for move in ranking:
-        slot = slot_of_move[move]
+        slot = slots.of_move[mode, move]
         if slot != NO_SLOT:
             taken = load(legal, slot) & lanes
-            merge(does, slot, taken)
+            merge(does, slots.parts[mode, move, 0], taken)
+            merge(does, slots.parts[mode, move, 1], taken)
             lanes ^= taken
+    return lanes
 
 
-@inlined
-def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
-    """Choose moves for the lanes that have left their paths, and return the lanes in which a role has no move."""
-    slots = context.tape.slots
-    places = context.tape.places
-    masks = context.lanes.masks
-    legal = context.lanes.registers[places.legal :]
-    does = context.lanes.registers[places.does :]
-    free = load(masks, ALIVE) & ~load(masks, GUIDED)
-    stuck = splat(0)
-    for role in range(slots.first.shape[1] - 1):
-        first = slots.first[mode, role]
-        end = slots.first[mode, role + 1]
-        if end - first == 1:
-            store(does, first, load(legal, first) & load(masks, ALIVE))
-            stuck |= free & ~load(legal, first)
-            continue
-        ranking = batch.ranking[slots.first[0, role] : slots.first[0, role + 1]]
-        stuck |= free & ~choose_moves(legal[first:end], does[first:end], context.rng, context.move_counts, free)
-        if len(ranking) and ranking[0] != UNRANKED:
-            greedy = free & some_lanes(context.rng.seed, batch.greed[0])
-            for slot in range(first, end):
-                store(does, slot, load(does, slot) & ~greedy)
-            _take_the_best(ranking, slots.of_move[mode], legal, does, greedy)
-    return stuck
-
-
-@inlined
-def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: IntCube, role: int) -> None:
-    """Set a role's move in each lane that is on its path. Lanes whose move is forced go into `SELECTED` instead."""
+@helper
+def _make_path_moves(parts: IntTable, does: WordTable, lanes: Lanes, paths: IntCube, role: int) -> Vector:
+    """Set a role's move in each lane that is on its path. Returns the lanes whose path leaves that move to be found."""
     ply = lanes.progress[PLY]
     for word in range(WORDS):
         bits = word_of(lanes.masks, GUIDED, word)
@@ -160,26 +130,53 @@ def _make_path_moves(slot_of_move: Ints, does: WordTable, lanes: Lanes, paths: I
             if move == FORCED:
                 forced |= bits & -bits
             else:
-                does[index(slot_of_move[index(move)]), word] |= np.uint64(bits & -bits)
+                does[index(parts[index(move), 0]), word] |= np.uint64(bits & -bits)
+                does[index(parts[index(move), 1]), word] |= np.uint64(bits & -bits)
             bits &= bits - 1
         lanes.masks[SELECTED, word] = forced
+    return load(lanes.masks, SELECTED)
 
 
-@helper
-def _follow_paths(slots: Slots, mode: int, legal: WordTable, does: WordTable, lanes: Lanes, paths: IntCube) -> None:
-    """Make the next joint move of each lane's path. A role with one slot has made its move already."""
-    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
-    for role in range(paths.shape[1]):
-        if slots.first[mode, role + 1] - slots.first[mode, role] > 1:
-            _make_path_moves(slots.of_move[mode], does, lanes, paths, role)
-            forced = load(lanes.masks, SELECTED)
-            if any_set(forced):
-                for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
-                    merge(does, slot, load(legal, slot) & forced)
-    for word in range(WORDS):
-        arriving = at_most(lanes.leaf_ply, word, lanes.progress[PLY] + 1)
-        lanes.masks[AT_LEAF, word] |= np.uint64(arriving & word_of(lanes.masks, GUIDED, word))
-    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & ~load(lanes.masks, AT_LEAF))
+@inlined
+def _choose_for(context: PlayoutContext, batch: Batch, mode: int, role: int, free: Vector) -> Vector:
+    """Set a role's move in all the lanes, and return those in which it has none. Free lanes have left their paths."""
+    slots = context.tape.slots
+    lanes = context.lanes
+    legal = lanes.registers[context.tape.places.legal :]
+    does = lanes.registers[context.tape.places.does :]
+    own = legal[slots.first[mode, role] : slots.first[mode, role + 1]]
+    first, end = does_of(slots, mode, role)
+    if len(own) == 1:
+        store(does, first, load(own, 0) & load(lanes.masks, ALIVE))
+        return free & ~load(own, 0)
+    clear(does, first, end)
+    stuck = splat(0)
+    ranking = batch.ranking[slots.first[0, role] : slots.first[0, role + 1]]
+    if len(ranking) and ranking[0] != UNRANKED:
+        greedy = free & some_lanes(context.rng.seed, batch.greed[0])
+        stuck = _take_the_best(slots, mode, ranking, legal, does, greedy)
+        free ^= greedy
+    if any_set(load(lanes.masks, GUIDED)):
+        free |= _make_path_moves(slots.parts[mode], does, lanes, batch.paths, role)
+    if any_set(free):
+        stuck |= free & ~choose_moves(own, does[first:end], context.rng, context.move_counts, free)
+    return stuck
+
+
+@inlined
+def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
+    """Set a joint move in each lane, from its path or at random. Returns the lanes in which a role has no move."""
+    lanes = context.lanes
+    guided = load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE)
+    store(lanes.masks, GUIDED, guided)
+    stuck = splat(0)
+    for role in range(batch.goals.shape[1]):
+        stuck |= _choose_for(context, batch, mode, role, load(lanes.masks, ALIVE) & ~guided)
+    if any_set(guided):
+        arriving = guided & lanes_at_most(lanes.leaf_ply, lanes.progress[PLY] + 1, lanes.masks, SELECTED)
+        merge(lanes.masks, AT_LEAF, arriving)
+        store(lanes.masks, GUIDED, guided ^ arriving)
+    return stuck
 
 
 @inlined
@@ -190,33 +187,35 @@ def _play_ply(context: PlayoutContext, batch: Batch) -> None:
     mode = context.schedule.mode[lanes.progress[ENTRY]]
     does = lanes.registers[tape.places.does :]
     if batch.goal_trails.shape[1]:
-        extend_goal_trails(tape, lanes, context.records.scores, batch.goal_trails)
-    run_phase(tape.program, lanes.registers, mode, LEGAL_PHASE, lanes.progress[ADMITTED])
+        extend_goal_trails(tape, lanes, context.records, batch.goal_trails)
+    run_phase(tape.program, lanes.registers, mode, PLAY_PHASE, lanes.progress[ADMITTED])
     _retire(context, batch, load(lanes.registers, tape.places.terminal), TERMINAL)
     if any_set(load(lanes.masks, AT_LEAF)):
         _visit_leaves(context, batch, mode)
     if lanes.progress[PLY] >= lanes.progress[DEADLINE]:
-        _retire(context, batch, _past_their_limits(lanes, batch.limits), CUT_OFF)
+        _retire(context, batch, lanes_at_most(lanes.deadline, lanes.progress[PLY], lanes.masks, SELECTED), CUT_OFF)
     if not any_set(load(lanes.masks, ALIVE)):
         return
     _retire(context, batch, _choose(context, batch, mode), DEAD_END)
-    if any_set(load(lanes.masks, GUIDED)):
-        _follow_paths(tape.slots, mode, lanes.registers[tape.places.legal :], does, lanes, batch.paths)
-    if batch.trails.shape[1]:
-        extend_trails(tape.slots, mode, does, lanes, context.records, batch.trails)
+    if len(batch.made):
+        extend_trails(tape.slots, mode, does, lanes, context.records, batch.made)
     if batch.played.shape[1]:
-        note_played(tape.slots.move[mode, : tape.slots.first[mode, -1]], does, context.records.played)
+        note_played(tape.slots, mode, does, context.records.played)
     run_phase(tape.program, lanes.registers, mode, NEXT_PHASE, lanes.progress[ADMITTED])
     lanes.progress[PLY] += 1
     lanes.progress[ENTRY] = context.schedule.following[lanes.progress[ENTRY]]
 
 
 @inlined
-def _begin(lanes: Lanes, batch: Batch, count: int) -> None:
+def _begin(lanes: Lanes, records: LaneRecords, batch: Batch, count: int) -> None:
     clear(lanes.masks, 0, len(lanes.masks))
+    clear(records.last_ply, 0, len(records.last_ply))
+    expect_the_usual(batch.goals[:count], batch.goal_counts[:count])
+    fill(batch.endings, 0, count, TERMINAL)
     lanes.progress[:] = 0
+    lanes.progress[DEADLINE] = MAX_PLIES
     if batch.leaf_moves.shape[1]:
-        batch.leaf_counts[:count] = 0
+        fill(batch.leaf_counts, 0, count * batch.leaf_counts.shape[1], 0)
 
 
 @frequent_kernel
@@ -224,7 +223,7 @@ def play(context: PlayoutContext, start: StartStates, batch: Batch, count: int, 
     """Play some plies of the first `count` playouts. True once all have ended, and the batch holds their results."""
     lanes = context.lanes
     if is_new:
-        _begin(lanes, batch, count)
+        _begin(lanes, context.records, batch, count)
     for _ in range(plies):
         alive = lane_count(lanes.masks, ALIVE)
         waiting = count - lanes.progress[ADMITTED]
@@ -234,5 +233,6 @@ def play(context: PlayoutContext, start: StartStates, batch: Batch, count: int, 
             if not waiting:
                 return True
             admit(context.tape, lanes, context.records, start, batch, count)
+            _retire_at_the_start(context, start, batch, count - waiting)
         _play_ply(context, batch)
     return False

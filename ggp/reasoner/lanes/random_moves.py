@@ -1,18 +1,20 @@
 """A uniformly random legal move in every lane, without looking at any lane on its own.
 
-Count the legal moves in groups of 15, whose counts fit in four vectors. Draw a number below the total, count it down
-group by group, and then move by move within the group that each lane has landed in.
+Count the legal moves in groups of 15, whose counts fit in four vectors. Draw a number below the total, count it off
+group by group, and then move by move within the group that each lane has landed in. The group and the place in it are
+the two parts of the move.
 """
 
 from typing import NamedTuple
 
+from ggp.reasoner.backends.tape import GROUP
 from ggp.reasoner.backends.vectors import Vector, any_set, load, new_rows, splat, store
 from ggp.reasoner.lanes.rng import LaneRng, draw, load_four, store_four
-from ggp.reasoner.lanes.rows import clear, merge
+from ggp.reasoner.lanes.rows import merge
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.jit import helper, inlined
 
-_GROUP = 15
+_GATHERED = 5  # So many vectors stay in the registers of any processor.
 
 Nibble = tuple[Vector, Vector, Vector, Vector]
 """A number from 0 to 15 in each lane, with the lowest bit first."""
@@ -22,14 +24,12 @@ class MoveCounts(NamedTuple):
     """Room for choosing among one role's moves."""
 
     counts: WordTable  # Four rows for each group.
-    landed: WordTable  # [group]: the lanes that take one of its moves
-    members: WordTable  # [place in a group]: whether that move of each lane's own group is legal, and then, chosen
+    members: WordTable  # [place in a group]: whether that move of each lane's own group is legal
 
 
 def new_move_counts(moves: int) -> MoveCounts:
     """Room for a role with so many moves."""
-    groups = moves // _GROUP + 1
-    return MoveCounts(new_rows(4 * groups), new_rows(groups), new_rows(_GROUP))
+    return MoveCounts(new_rows(4 * (moves // GROUP + 1)), new_rows(GROUP))
 
 
 @inlined
@@ -87,42 +87,44 @@ def _count_whole_group(legal: WordTable, first: int) -> Nibble:
 
 
 @inlined
-def _add(number: WordTable, bits: int, nibble: Nibble) -> int:
-    """Add a nibble to a bit-sliced number, and return how many bits that has afterwards."""
-    digits = load_four(number, 0)
-    ones, carry = _add_bits(digits[0], nibble[0], splat(0))
-    twos, carry = _add_bits(digits[1], nibble[1], carry)
-    fours, carry = _add_bits(digits[2], nibble[2], carry)
-    eights, carry = _add_bits(digits[3], nibble[3], carry)
-    store_four(number, 0, (ones, twos, fours, eights))
-    for bit in range(4, bits):
-        digit = load(number, bit)
-        store(number, bit, digit ^ carry)
-        carry &= digit
-    store(number, bits, carry)
-    return bits + 1 if any_set(carry) else bits
+def _add(low: Nibble, high: WordTable, nibble: Nibble) -> tuple[Nibble, Vector]:
+    """Add a nibble to a number whose further digits are in a table. Returns its lowest four, and the last carry."""
+    ones, carry = _half_add(low[0], nibble[0])
+    twos, carry = _add_bits(low[1], nibble[1], carry)
+    fours, carry = _add_bits(low[2], nibble[2], carry)
+    eights, carry = _add_bits(low[3], nibble[3], carry)
+    for bit in range(len(high)):
+        digit, carry = _half_add(load(high, bit), carry)
+        store(high, bit, digit)
+    return (ones, twos, fours, eights), carry
 
 
 @inlined
-def _subtract(number: WordTable, bits: int, nibble: Nibble) -> Vector:
-    """Subtract a nibble from a bit-sliced number, as `~(~a + b)`, and return the lanes that went below zero."""
-    digits = load_four(number, 0)
-    ones, borrow = _add_bits(~digits[0], nibble[0], splat(0))
-    twos, borrow = _add_bits(~digits[1], nibble[1], borrow)
-    fours, borrow = _add_bits(~digits[2], nibble[2], borrow)
-    eights, borrow = _add_bits(~digits[3], nibble[3], borrow)
-    store_four(number, 0, (~ones, ~twos, ~fours, ~eights))
-    for bit in range(4, bits):
-        digit = load(number, bit)
-        store(number, bit, digit ^ borrow)
-        borrow &= ~digit
-    return borrow
+def count_moves(legal: WordTable, counts: WordTable, total: WordTable) -> int:
+    """Count each lane's moves, by groups and in all. Returns how many bits the total has."""
+    whole = len(legal) // GROUP
+    for group in range(whole):
+        store_four(counts, 4 * group, _count_whole_group(legal, GROUP * group))
+    low = _count(legal, GROUP * whole, len(legal))
+    store_four(counts, 4 * whole, low)
+    bits = 4
+    for group in range(whole):
+        low, carry = _add(low, total[4:bits], load_four(counts, 4 * group))
+        if any_set(carry):
+            store(total, bits, carry)
+            bits += 1
+    store_four(total, 0, low)
+    return bits
 
 
 @inlined
 def _draw_below_total(rng: LaneRng, bits: int, lanes: Vector) -> Vector:
     """Draw a number below the total in `rng.limit`, and return the lanes in which that total is above zero."""
-    movers = lanes & ~_subtract(rng.limit, bits, (splat(-1), splat(0), splat(0), splat(0)))
+    borrow = splat(-1)
+    for bit in range(bits):
+        digit, borrow = _half_subtract(load(rng.limit, bit), borrow)
+        store(rng.limit, bit, digit)
+    movers = lanes & ~borrow
     while bits and not any_set(load(rng.limit, bits - 1) & movers):
         bits -= 1
         store(rng.drawn, bits, splat(0))
@@ -131,7 +133,7 @@ def _draw_below_total(rng: LaneRng, bits: int, lanes: Vector) -> Vector:
 
 
 @inlined
-def _count_down(legal: WordTable, does: WordTable, number: Nibble, lanes: Vector) -> None:
+def _count_down(legal: WordTable, chosen: WordTable, number: Nibble, lanes: Vector) -> None:
     """Give each lane the move at which its number goes below zero. That leaves 15, so it happens only once."""
     ones, twos, fours, eights = number
     for move in range(len(legal)):
@@ -140,57 +142,60 @@ def _count_down(legal: WordTable, does: WordTable, number: Nibble, lanes: Vector
         twos, borrow = _half_subtract(twos, borrow)
         fours, borrow = _half_subtract(fours, borrow)
         eights, borrow = _half_subtract(eights, borrow)
-        store(does, move, borrow)
+        merge(chosen, move, borrow)
 
 
 @inlined
-def _find_groups(legal: WordTable, rng: LaneRng, move_counts: MoveCounts, bits: int, lanes: Vector) -> Nibble:
-    """Find the group that each lane's number falls in, and return what is left of the number there."""
-    ones = splat(0)
-    twos = splat(0)
-    fours = splat(0)
-    eights = splat(0)
-    clear(move_counts.members, 0, _GROUP)
-    for group in range((len(legal) + _GROUP - 1) // _GROUP):
-        left = load_four(rng.drawn, 0)
-        landed = _subtract(rng.drawn, bits, load_four(move_counts.counts, 4 * group)) & lanes
-        store(move_counts.landed, group, landed)
-        if any_set(landed):
-            ones = ones | left[0] & landed
-            twos = twos | left[1] & landed
-            fours = fours | left[2] & landed
-            eights = eights | left[3] & landed
-            for place in range(min(_GROUP, len(legal) - _GROUP * group)):
-                merge(move_counts.members, place, load(legal, _GROUP * group + place) & landed)
-    return ones, twos, fours, eights
+def _find_groups(counts: WordTable, drawn: WordTable, landed: WordTable, waiting: Vector) -> Nibble:
+    """Find the group that each lane's number falls in, and return how far that is from the group's end.
+
+    The counts are added to the complement of the number, until that overflows.
+    """
+    for bit in range(len(drawn)):
+        store(drawn, bit, ~load(drawn, bit))
+    low = load_four(drawn, 0)
+    for group in range(len(landed)):
+        ones, twos, fours, eights = load_four(counts, 4 * group)
+        low, carry = _add(low, drawn[4:], (ones & waiting, twos & waiting, fours & waiting, eights & waiting))
+        merge(landed, group, carry)
+        waiting ^= carry
+    return low
 
 
 @inlined
-def count_moves(legal: WordTable, groups: WordTable, total: WordTable) -> int:
-    """Count each lane's moves, by groups and in all. Returns how many bits the total has."""
-    bits = 4
-    clear(total, 0, bits)
-    for group in range((len(legal) + _GROUP - 1) // _GROUP):
-        first = _GROUP * group
-        count = _count_whole_group(legal, first) if first + _GROUP <= len(legal) else _count(legal, first, len(legal))
-        store_four(groups, 4 * group, count)
-        bits = _add(total, bits, count)
-    return bits
+def _gather(legal: WordTable, landed: WordTable, members: WordTable, place: int) -> None:
+    """Find whether five moves of each lane's own group are legal, from a place on."""
+    first = splat(0)
+    second = splat(0)
+    third = splat(0)
+    fourth = splat(0)
+    fifth = splat(0)
+    for group in range(len(landed)):
+        lanes = load(landed, group)
+        slot = GROUP * group + place
+        first |= load(legal, slot) & lanes
+        second |= load(legal, slot + 1) & lanes
+        third |= load(legal, slot + 2) & lanes
+        fourth |= load(legal, slot + 3) & lanes
+        fifth |= load(legal, slot + 4) & lanes
+    store_four(members, place, (first, second, third, fourth))
+    store(members, place + 4, fifth)
 
 
 @helper
 def choose_moves(legal: WordTable, does: WordTable, rng: LaneRng, move_counts: MoveCounts, lanes: Vector) -> Vector:
-    """Set one of a role's `does` in the given lanes, clear them in the rest, and return the lanes with a move."""
-    groups = (len(legal) + _GROUP - 1) // _GROUP
+    """Set a random move of a role in some lanes, and return those that have one. `does` has just its registers.
+
+    The last group is filled up with the registers that follow `legal`. No count reaches them.
+    """
     bits = count_moves(legal, move_counts.counts, rng.limit)
     movers = _draw_below_total(rng, bits, lanes)
-    if groups == 1:
+    if len(legal) <= GROUP + 1:
         _count_down(legal, does, load_four(rng.drawn, 0), movers)
         return movers
-    place_in_group = _find_groups(legal, rng, move_counts, bits, movers)
-    _count_down(move_counts.members, move_counts.members, place_in_group, movers)
-    for group in range(groups):
-        landed = load(move_counts.landed, group)
-        for place in range(min(_GROUP, len(legal) - _GROUP * group)):
-            store(does, _GROUP * group + place, load(move_counts.members, place) & landed)
+    landed = does[: len(does) - GROUP]
+    place_in_group = _find_groups(move_counts.counts, rng.drawn[:bits], landed, movers)
+    for place in range(0, GROUP, _GATHERED):
+        _gather(legal, landed, move_counts.members, place)
+    _count_down(move_counts.members, does[len(landed) :], place_in_group, movers)
     return movers

@@ -1,17 +1,18 @@
 """Noting what a batch asks to know of its playouts, ply by ply."""
 
 from ggp.core.batch import MAX_PLIES, UNCLEAR, Batch
-from ggp.reasoner.backends.tape import GOAL_PHASE, Slots, Tape, run_phase
-from ggp.reasoner.backends.vectors import LANES, WORDS, any_set, load
-from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, add_where, read_goals, zero
-from ggp.reasoner.lanes.rows import clear, merge
-from ggp.reasoner.lanes.state import ADMITTED, ALIVE, AT_LEAF, PLY, LaneRecords, Lanes
+from ggp.reasoner.backends.tape import GOAL_PHASE, GROUP, Slots, Tape, does_of, run_phase
+from ggp.reasoner.backends.vectors import WORDS, any_set, load
+from ggp.reasoner.lanes.goals import expect_the_usual, read_goals
+from ggp.reasoner.lanes.numbers import digits_for, number_in, write_number
+from ggp.reasoner.lanes.rows import clear, merge, transpose
+from ggp.reasoner.lanes.state import ADMITTED, ALIVE, AT_LEAF, PLY, LaneRecords, Lanes, list_lanes
 from ggp.runtime.arrays import Flags, IntCube, Ints, WordTable
-from ggp.runtime.intrinsics import index, lowest_bit
+from ggp.runtime.intrinsics import fill, index, lowest_bit
 from ggp.runtime.jit import helper, inlined
-from ggp.runtime.words import has_bit, word_of
+from ggp.runtime.words import word_of
 
-_DIGITS = 31
+_PLACE_DIGITS = 4
 
 
 @inlined
@@ -34,9 +35,9 @@ def list_leaf_moves(slots: Slots, mode: int, legal: WordTable, lanes: Lanes, lis
     _keep_wanted_leaves(lanes, batch.lists_moves)
     at_leaf = load(lanes.masks, AT_LEAF)
     moves = batch.leaf_moves
-    zero(listed)
     if not any_set(at_leaf):
         return
+    fill(listed, 0, len(listed), 0)
     for role in range(batch.leaf_counts.shape[1]):
         for slot in range(slots.first[mode, role], slots.first[mode, role + 1]):
             if not any_set(load(legal, slot) & at_leaf):
@@ -65,6 +66,7 @@ def move_leaves_on(lanes: Lanes, batch: Batch) -> None:
             may_move_on = batch.seeks_choice[playout] and lanes.progress[PLY] - lanes.began[lane] < MAX_PLIES
             if may_move_on and _forget_if_forced(batch, playout):
                 waiting |= bits & -bits
+                lanes.deadline[lane] = lanes.began[lane] + batch.limits[playout]
             bits &= bits - 1
         lanes.masks[AT_LEAF, word] = waiting
 
@@ -82,54 +84,52 @@ def _forget_if_forced(batch: Batch, playout: int) -> bool:
 
 
 @inlined
-def _number_moves(moves: Ints, does: WordTable, digits: WordTable, numbers: Ints) -> None:
-    """Give each lane the number of its move, by way of a row for each binary digit."""
-    clear(digits, 0, _DIGITS)
-    for slot in range(len(moves)):
-        bits = int(moves[slot])
-        while bits:
-            merge(digits, lowest_bit(bits), load(does, slot))
-            bits &= bits - 1
-    zero(numbers)
-    for digit in range(_DIGITS):
-        if any_set(load(digits, digit)):
-            add_where(numbers, digits, digit, 1 << digit)
+def _number_moves(does: WordTable, groups: int, digits: WordTable) -> None:
+    """Give each lane the place of its move in the lowest digits, and its group in those above."""
+    clear(digits, 0, len(digits))
+    for row in range(len(does)):
+        write_number(digits, load(does, row), row << _PLACE_DIGITS if row < groups else row - groups)
+    transpose(digits)
 
 
 @helper
-def extend_trails(
-    slots: Slots, mode: int, does: WordTable, lanes: Lanes, records: LaneRecords, trails: IntCube
-) -> None:
+def extend_trails(slots: Slots, mode: int, does: WordTable, lanes: Lanes, records: LaneRecords, made: IntCube) -> None:
     """Note the move that each lane has made."""
-    for role in range(trails.shape[2]):
-        own = slice(slots.first[mode, role], slots.first[mode, role + 1])
-        _number_moves(slots.move[mode][own], does[own], records.tile, records.numbers)
-        for word in range(WORDS):
-            bits = word_of(lanes.masks, ALIVE, word)
-            while bits:
-                lane = index(64 * word + lowest_bit(bits))
-                bits = bits & (bits - 1)
-                ply = lanes.progress[PLY] - lanes.began[lane]
-                if ply < trails.shape[1]:
-                    trails[index(lanes.playout[lane]), index(ply), role] = records.numbers[lane]
+    alive = records.numbers[: list_lanes(lanes.masks, ALIVE, records.numbers)]
+    now = lanes.progress[PLY]
+    for role in range(made.shape[1]):
+        first, end = does_of(slots, mode, role)
+        groups = slots.groups[mode, role]
+        digits = records.tile[: digits_for(groups << _PLACE_DIGITS | GROUP)]
+        moves = slots.move[mode]
+        _number_moves(does[first:end], groups, digits)
+        for lane in alive:
+            ply = now - lanes.began[index(lane)]
+            number = number_in(digits, len(digits), lane)
+            slot = first + number - (number >> _PLACE_DIGITS)  # A group has one place fewer than its digits allow.
+            if ply < len(made):
+                made[index(ply), index(role), index(lanes.playout[index(lane)])] = moves[index(slot)]
 
 
 @inlined
-def note_played(moves: Ints, does: WordTable, played: WordTable) -> None:
+def note_played(slots: Slots, mode: int, does: WordTable, played: WordTable) -> None:
     """Add the moves just made to those that each lane has made at any time."""
-    for slot in range(len(moves)):
-        merge(played, moves[slot], load(does, slot))
+    for slot in range(slots.first[mode, -1]):
+        move = index(slots.move[mode, slot])
+        merge(played, move, load(does, slots.parts[mode, move, 0]) & load(does, slots.parts[mode, move, 1]))
 
 
 @helper
-def extend_goal_trails(tape: Tape, lanes: Lanes, scores: IntCube, trails: IntCube) -> None:
+def extend_goal_trails(tape: Tape, lanes: Lanes, records: LaneRecords, trails: IntCube) -> None:
     """Note each lane's goals."""
+    alive = records.numbers[: list_lanes(lanes.masks, ALIVE, records.numbers)]
     run_phase(tape.program, lanes.registers, 0, GOAL_PHASE, lanes.progress[ADMITTED])
-    read_goals(tape, lanes.registers, load(lanes.masks, ALIVE), scores)
-    for lane in range(LANES):
-        playout = lanes.playout[lane]
-        ply = lanes.progress[PLY] - lanes.began[lane]
-        if has_bit(lanes.masks, ALIVE, lane) and ply < trails.shape[1]:
-            for role in range(len(scores)):
-                is_clear = scores[role, GOAL_COUNT, lane] == 1
-                trails[playout, ply, role] = scores[role, GOAL, lane] if is_clear else UNCLEAR
+    goals = records.scores[0]
+    counts = records.scores[1]
+    expect_the_usual(goals, counts)
+    read_goals(tape, lanes.registers, load(lanes.masks, ALIVE), records.every_lane, goals, counts, records.tile)
+    for lane in alive:
+        ply = lanes.progress[PLY] - lanes.began[index(lane)]
+        for role in range(trails.shape[2] if ply < trails.shape[1] else 0):
+            goal = goals[index(lane), role] if counts[index(lane), role] == 1 else UNCLEAR
+            trails[index(lanes.playout[index(lane)]), index(ply), role] = goal

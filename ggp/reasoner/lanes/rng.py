@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.reasoner.backends.vectors import Vector, any_set, load, new_rows, splat, store
+from ggp.reasoner.backends.vectors import WORDS, Vector, any_set, load, new_rows, splat, store
 from ggp.runtime.arrays import WordTable
 from ggp.runtime.jit import helper, inlined
+from ggp.runtime.words import word_of
 
 _MAX_BITS = 32
 
-Generator = tuple[Vector, Vector, Vector, Vector]
-"""The state of eight generators, side by side."""
+Generator = tuple[Vector, Vector, Vector, int]
+"""The state of eight generators, side by side, and the counter that they share."""
 
 
 class LaneRng(NamedTuple):
@@ -22,13 +23,14 @@ class LaneRng(NamedTuple):
 
     seed: WordTable
     limit: WordTable
+    reach: WordTable  # The limit, with all the bits below its highest set too.
     drawn: WordTable
 
 
 def new_lane_rng(seed: int) -> LaneRng:
     """Generators from a seed."""
-    rng = LaneRng(new_rows(4), new_rows(_MAX_BITS), new_rows(_MAX_BITS))
-    rng.seed[:] = np.random.SeedSequence(seed).generate_state(rng.seed.size, np.uint64).reshape(rng.seed.shape)
+    rng = LaneRng(new_rows(4), *map(new_rows, [_MAX_BITS] * 3))
+    rng.seed[:3] = np.random.SeedSequence(seed).generate_state(3 * WORDS, np.uint64).reshape(3, WORDS)
     return rng
 
 
@@ -48,45 +50,56 @@ def store_four(rows: WordTable, first: int, values: tuple[Vector, Vector, Vector
 
 
 @inlined
-def _rotate(value: Vector, bits: int) -> Vector:
-    return value << splat(bits) | value >> splat(64 - bits)
+def _load_generator(seed: WordTable) -> Generator:
+    return load(seed, 0), load(seed, 1), load(seed, 2), word_of(seed, 3, 0)
+
+
+@inlined
+def _store_generator(seed: WordTable, generator: Generator) -> None:
+    store_four(seed, 0, (generator[0], generator[1], generator[2], splat(generator[3])))
 
 
 @inlined
 def _random_bits(generator: Generator) -> tuple[Vector, Generator]:
-    """A random bit for each lane, and the next state, by Blackman and Vigna's xoshiro256++, whose bits are all good."""
-    s0, s1, s2, s3 = generator
-    bits = _rotate(s0 + s3, 23) + s0
-    return bits, (s0 ^ s3 ^ s1, s1 ^ s2 ^ s0, s2 ^ s0 ^ s1 << splat(17), _rotate(s3 ^ s1, 45))
+    """A random bit for each lane, and the next state, by Doty-Humphrey's SFC64. It needs few registers."""
+    a, b, c, counter = generator
+    bits = a + b + splat(counter)
+    rotated = c << splat(24) | c >> splat(40)
+    return bits, (b ^ b >> splat(11), c + (c << splat(3)), rotated + bits, counter + 1)
 
 
 @helper
 def some_lanes(seed: WordTable, eighths: int) -> Vector:
     """Random lanes, each with a chance of up to 7 in 8."""
-    generator = load_four(seed, 0)
+    generator = _load_generator(seed)
     lanes = splat(0)
     for bit in range(3):
         coin, generator = _random_bits(generator)
         lanes = lanes | coin if eighths >> bit & 1 else lanes & coin
-    store_four(seed, 0, generator)
+    _store_generator(seed, generator)
     return lanes
+
+
+@inlined
+def _find_reach(rng: LaneRng, bits: int, lanes: Vector) -> None:
+    reached = splat(0)
+    for bit in range(bits - 1, -1, -1):
+        reached |= load(rng.limit, bit) & lanes
+        store(rng.reach, bit, reached)
+        store(rng.drawn, bit, splat(0))
 
 
 @inlined
 def draw(rng: LaneRng, bits: int, lanes: Vector) -> None:
     """Draw numbers from 0 to `limit` by rejection. No bit above the limit's highest is set, so at least half pass."""
-    generator = load_four(rng.seed, 0)
+    _find_reach(rng, bits, lanes)
+    generator = _load_generator(rng.seed)
     while any_set(lanes):
-        reached = splat(0)
         above = splat(0)
-        tied = lanes
-        for bit in range(bits - 1, -1, -1):
-            limit = load(rng.limit, bit)
-            reached |= limit
+        for bit in range(bits):
             coin, generator = _random_bits(generator)
-            digit = coin & reached
-            store(rng.drawn, bit, digit & lanes | load(rng.drawn, bit) & ~lanes)
-            above |= tied & digit & ~limit
-            tied &= ~(digit ^ limit)
+            digit = load(rng.drawn, bit) ^ coin & lanes & load(rng.reach, bit)
+            store(rng.drawn, bit, digit)
+            above ^= (above ^ digit) & (digit ^ load(rng.limit, bit))  # The highest digit that differs decides.
         lanes = above
-    store_four(rng.seed, 0, generator)
+    _store_generator(rng.seed, generator)

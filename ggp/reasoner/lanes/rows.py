@@ -30,12 +30,15 @@ def merge(rows: WordTable, row: int, lanes: Vector) -> None:
 
 
 @helper
-def _transpose(tile: WordTable) -> None:
-    """Transpose eight squares of 64 by 64 bits, by swapping their off-diagonal halves, then quarters, and so on."""
+def transpose(tile: WordTable) -> None:
+    """Transpose the squares of bits in a tile, whose rows are a power of two up to 64.
+
+    It swaps the off-diagonal halves of each square, then the quarters, and so on.
+    """
     size = 32
     low_bits = (1 << 32) - 1
     while size:
-        for corner in range(0, 64, 2 * size):
+        for corner in range(0, len(tile) - size, 2 * size):
             for row in range(corner, corner + size):
                 upper = load(tile, row)
                 lower = load(tile, row + size)
@@ -54,7 +57,7 @@ def turn_word(rows: WordTable, word: int, tile: WordTable) -> bool:
         store(tile, bit, load(rows, 64 * word + bit) if 64 * word + bit < len(rows) else splat(0))
         any_bit |= load(tile, bit)
     if any_set(any_bit):  # Most moves are legal in no lane.
-        _transpose(tile)
+        transpose(tile)
     return any_set(any_bit)
 
 
@@ -78,7 +81,7 @@ def unpack_lanes(packed: WordTable, rows: WordTable, tile: WordTable) -> None:
         for part in range((len(packed) + 63) // 64):
             for lane in range(min(64, len(packed) - 64 * part)):
                 tile[lane, part] = packed[index(64 * part + lane), word]
-        _transpose(tile)
+        transpose(tile)
         for row in range(64 * word, min(64 * word + 64, len(rows))):
             store(rows, row, load(tile, row & 63))
 

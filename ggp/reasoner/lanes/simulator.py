@@ -1,5 +1,7 @@
 """The circuit's `Simulator`: it runs the playout kernel a few milliseconds at a time."""
 
+import math
+
 import numpy as np
 
 from ggp.core.batch import Batch
@@ -18,8 +20,8 @@ from ggp.runtime.limit import UNLIMITED, Limit
 
 _GATES_PER_CHOICE = 10
 _LEAST_PLY_COST = 1000
-# A refill waits until the idle lanes waste more than it costs.
-_GATES_PER_REFILL = 300
+# A refill waits until the idle lanes waste more than it costs, which includes the scoring.
+_GATES_PER_REFILL = 2000
 _LEAST_REFILL = 16
 _GATES_BETWEEN_CHECKS = 4_000_000  # A few milliseconds.
 
@@ -49,7 +51,8 @@ class _LaneSimulator(Simulator):
         self._loaded = loaded
         rng = new_lane_rng(seed)
         move_counts = new_move_counts(tape.slots.move.shape[1])
-        least_refill = max(_LEAST_REFILL, min(LANES // 4, LANES * _GATES_PER_REFILL // loaded.ply_cost))
+        refill_cost = _GATES_PER_REFILL + tape.places.terminal + tape.scoring_cost
+        least_refill = min(LANES // 2, max(_LEAST_REFILL, int(LANES / 4 * math.sqrt(refill_cost / loaded.ply_cost))))
         self._context = PlayoutContext(tape, loaded.schedule, *new_lanes(tape), rng, move_counts, least_refill)
         self._plies_at_once = 1 + _GATES_BETWEEN_CHECKS // loaded.ply_cost
 
@@ -57,7 +60,7 @@ class _LaneSimulator(Simulator):
         words = self._loaded.schedule.certain.shape[1]  # A policy may have more facts than the game.
         own = np.zeros((len(states), words), np.uint64)
         own[:, : states.shape[1]] = states
-        self._start = StartStates(own, self._loaded.schedule.entry_for(own))
+        self._start = StartStates(own, self._loaded.schedule.entry_for(own), np.zeros(1, np.int64))
 
     def run(self, batch: Batch, playouts: int, limit: Limit = UNLIMITED) -> bool:
         assert playouts <= len(batch.goals) and not 1 < len(self._start.states) < playouts

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.core.batch import MAX_PLIES, Batch
+from ggp.core.batch import TERMINAL, Batch
 from ggp.reasoner.backends.tape import GOAL_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, new_rows, splat, store
-from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, at_most, read_goals, set_where
-from ggp.reasoner.lanes.rows import new_tile, turn_word, unpack_lanes
+from ggp.reasoner.lanes.goals import read_goals
+from ggp.reasoner.lanes.numbers import lanes_at_most, number_in, write_number
+from ggp.reasoner.lanes.rows import clear, merge, new_tile, transpose, turn_word, unpack_lanes
 from ggp.runtime.arrays import IntCube, Ints, Longs, WordTable
 from ggp.runtime.bits import words_for
 from ggp.runtime.intrinsics import count_bits, index, lowest_bit
@@ -29,7 +30,11 @@ SELECTED = 4  # Room for any mask that is to be read word by word.
 PLY = 0  # The plies since the batch began.
 ENTRY = 1  # The entry of the mode schedule.
 ADMITTED = 2  # How many playouts have had a lane.
-DEADLINE = 3  # The first ply at which any playout is due to be cut off.
+DEADLINE = 3  # No playout is due to be cut off before this ply.
+
+# A lane's last ply is kept modulo a power of two, which is enough to tell its length.
+_PLY_DIGITS = 16
+_PLY_MASK = (1 << _PLY_DIGITS) - 1
 
 
 class Lanes(NamedTuple):
@@ -40,6 +45,7 @@ class Lanes(NamedTuple):
     playout: Ints  # [lane]: its number in the batch
     began: Ints  # [lane]: the ply at which it started
     leaf_ply: Ints  # [lane]: the ply at which its path ends, if it has one
+    deadline: Ints  # [lane]: the ply at which it is cut off
     progress: Longs
 
 
@@ -47,13 +53,13 @@ class LaneRecords(NamedTuple):
     """What is kept of each lane until it is scored."""
 
     ends: WordTable  # Registers with the lanes' last states, or only with their goals.
-    last_ply: Ints  # [lane]
-    endings: Ints  # [lane]
-    scores: IntCube  # [role, GOAL or GOAL_COUNT, lane]
+    last_ply: WordTable  # Bit-sliced.
     leaves: WordTable  # [fact]
     played: WordTable  # [move]
-    tile: WordTable  # These two are room to work in.
+    tile: WordTable  # From here on, room to work in.
     numbers: Ints  # [lane]
+    every_lane: Ints  # [lane]: its own number
+    scores: IntCube  # [goals or their counts, lane, role]
 
 
 class StartStates(NamedTuple):
@@ -61,18 +67,20 @@ class StartStates(NamedTuple):
 
     states: WordTable  # Packed: one for all the playouts, or one for each.
     entry: int
+    live: Longs  # [0]: how many of them, from the first on, need no test of all the endings
 
 
 def new_lanes(tape: Tape) -> tuple[Lanes, LaneRecords]:
     """Empty lanes for a tape."""
     facts = tape.places.terminal
     moves = tape.slots.move.shape[1]
-    playout, began, leaf_ply, last_ply, endings, numbers = np.zeros((6, LANES), np.int32)
-    scores = np.zeros((tape.slots.first.shape[1] - 1, 2, LANES), np.int32)
+    playout, began, leaf_ply, deadline, numbers = np.zeros((5, LANES), np.int32)
+    every_lane = np.arange(LANES, dtype=np.int32)
+    scores = np.zeros((2, LANES, tape.slots.groups.shape[1]), np.int32)
     ends, leaves, played = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
     return (
-        Lanes(new_rows(tape.places.end), new_rows(5), playout, began, leaf_ply, np.zeros(4, np.int64)),
-        LaneRecords(ends, last_ply, endings, scores, leaves, played, new_tile(), numbers),
+        Lanes(new_rows(tape.places.end), new_rows(5), playout, began, leaf_ply, deadline, np.zeros(4, np.int64)),
+        LaneRecords(ends, new_rows(_PLY_DIGITS), leaves, played, new_tile(), numbers, every_lane, scores),
     )
 
 
@@ -92,96 +100,92 @@ def keep(source: WordTable, target: WordTable, lanes: Vector) -> None:
         store(target, row, load(source, row) & lanes | load(target, row) & ~lanes)
 
 
-@helper
-def _write_results(lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
-    """Write the lengths, endings and goals of the ended lanes. They are listed first, so each role's loop is tight."""
-    ended = records.numbers
+@inlined
+def list_lanes(masks: WordTable, mask: int, listed: Ints) -> int:
+    """List the lanes of a mask, and return how many they are."""
     count = 0
     for word in range(WORDS):
-        bits = word_of(lanes.masks, ENDED, word)
+        bits = word_of(masks, mask, word)
         while bits:
-            lane = index(64 * word + lowest_bit(bits))
+            listed[index(count)] = 64 * word + lowest_bit(bits)
             bits = bits & (bits - 1)
-            ended[index(count)] = lane
             count = count + 1
-            playout = index(lanes.playout[lane])
-            batch.plies[playout] = records.last_ply[lane] - lanes.began[lane]
-            batch.endings[playout] = records.endings[lane]
-    for role in range(len(records.scores)):
-        goals = records.scores[role, GOAL]
-        goal_counts = records.scores[role, GOAL_COUNT]
-        for lane in ended[:count]:
-            playout = index(lanes.playout[index(lane)])
-            batch.goals[playout, role] = goals[index(lane)]
-            batch.goal_counts[playout, role] = goal_counts[index(lane)]
+    return count
+
+
+@inlined
+def mark_ended(lanes: Lanes, records: LaneRecords, batch: Batch, ending: Vector, how: int) -> None:
+    """Note that some lanes end at this ply, and how. The batch has `TERMINAL` for all of them to begin with."""
+    store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) ^ ending)
+    merge(lanes.masks, ENDED, ending)
+    write_number(records.last_ply, ending, lanes.progress[PLY] & _PLY_MASK)
+    if how != TERMINAL:
+        store(lanes.masks, SELECTED, ending)
+        for lane in records.numbers[: list_lanes(lanes.masks, SELECTED, records.numbers)]:
+            batch.endings[index(lanes.playout[index(lane)])] = how
+
+
+@inlined
+def _write_lengths(lanes: Lanes, last_ply: WordTable, ended: Ints, plies: Ints) -> None:
+    """Write the lengths of the listed lanes."""
+    transpose(last_ply)
+    for lane in ended:
+        length = number_in(last_ply, _PLY_DIGITS, lane) - lanes.began[index(lane)] & _PLY_MASK
+        plies[index(lanes.playout[index(lane)])] = length
+    clear(last_ply, 0, _PLY_DIGITS)
 
 
 @helper
-def _write_packed(rows: WordTable, lanes: Lanes, records: LaneRecords, packed: WordTable) -> None:
-    """Write the rows of each ended lane into its playout's place in `packed`."""
+def _write_packed(rows: WordTable, playouts: Ints, ended: Ints, tile: WordTable, packed: WordTable) -> None:
+    """Write the rows of each listed lane into its playout's place in `packed`."""
     for word in range(packed.shape[1]):
-        turn_word(rows, word, records.tile)
-        for part in range(WORDS):
-            bits = word_of(lanes.masks, ENDED, part)
-            while bits:
-                lane = index(64 * part + lowest_bit(bits))
-                bits = bits & (bits - 1)
-                packed[index(lanes.playout[lane]), word] = records.tile[lane & index(63), part]
+        turn_word(rows, word, tile)
+        for lane in ended:
+            packed[index(playouts[index(lane)]), word] = word_of(tile, lane & 63, lane >> 6)
 
 
 @inlined
 def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) -> None:
     """Write the results of the lanes that have ended into the batch."""
     if any_set(load(lanes.masks, ENDED)):
+        ended = records.numbers[: list_lanes(lanes.masks, ENDED, records.numbers)]
+        end_states = records.ends[tape.places.facts : tape.places.terminal]
         if not tape.scores_each_ply:
             run_phase(tape.program, records.ends, 0, GOAL_PHASE, lanes.progress[ADMITTED])
-        read_goals(tape, records.ends, load(lanes.masks, ENDED), records.scores)
-        _write_results(lanes, records, batch)
-        if batch.end_states.shape[1] or batch.leaf_states.shape[1] or batch.played.shape[1]:
-            _write_packed(records.ends[tape.places.facts : tape.places.terminal], lanes, records, batch.end_states)
-            _write_packed(records.leaves, lanes, records, batch.leaf_states)
-            _write_packed(records.played, lanes, records, batch.played)
+        read_goals(
+            tape, records.ends, load(lanes.masks, ENDED), lanes.playout, batch.goals, batch.goal_counts, records.tile
+        )
+        _write_lengths(lanes, records.last_ply, ended, batch.plies)
+        _write_packed(end_states, lanes.playout, ended, records.tile, batch.end_states)
+        _write_packed(records.leaves, lanes.playout, ended, records.tile, batch.leaf_states)
+        _write_packed(records.played, lanes.playout, ended, records.tile, batch.played)
         store(lanes.masks, ENDED, splat(0))
 
 
 @inlined
 def _assign_playouts(lanes: Lanes, batch: Batch, count: int) -> Vector:
     """Give each free lane the next playout while there are any, and return the lanes that got one."""
-    first = lanes.progress[ADMITTED]
     ply = lanes.progress[PLY]
-    playout = first
-    limit = np.int32(MAX_PLIES)
+    playout = lanes.progress[ADMITTED]
+    earliest = lanes.progress[DEADLINE]
     for word in range(WORDS):
         free = ~word_of(lanes.masks, ALIVE, word)
         unused = free
         while unused and playout < count:
-            lanes.playout[index(64 * word + lowest_bit(unused))] = playout
+            lane = index(64 * word + lowest_bit(unused))
+            deadline = ply + batch.limits[index(playout)]
+            lanes.playout[lane] = playout
+            lanes.began[lane] = ply
+            lanes.deadline[lane] = deadline
+            if len(batch.paths):
+                lanes.leaf_ply[lane] = ply + batch.path_lengths[index(playout)]
+            earliest = min(earliest, deadline)
             playout = playout + 1
             unused = unused & (unused - 1)
         lanes.masks[SELECTED, word] = free ^ unused
-    for seated in range(playout - first):
-        limit = min(limit, batch.limits[index(first + seated)])
-    set_where(lanes.began, lanes.masks, SELECTED, ply)
-    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE))
-    if len(batch.paths):
-        _guide(lanes, batch.path_lengths)
     lanes.progress[ADMITTED] = playout
-    lanes.progress[DEADLINE] = min(lanes.progress[DEADLINE], ply + limit)
+    lanes.progress[DEADLINE] = earliest
     return load(lanes.masks, SELECTED)
-
-
-@inlined
-def _guide(lanes: Lanes, path_lengths: Ints) -> None:
-    """Mark the selected lanes that have a path as guided, and note where their paths end."""
-    for word in range(WORDS):
-        selected = word_of(lanes.masks, SELECTED, word)
-        bits = selected
-        while bits:
-            lane = index(64 * word + lowest_bit(bits))
-            bits = bits & (bits - 1)
-            lanes.leaf_ply[lane] = lanes.began[lane] + path_lengths[index(lanes.playout[lane])]
-        guided = selected & ~at_most(lanes.leaf_ply, word, lanes.progress[PLY])
-        lanes.masks[GUIDED, word] = word_of(lanes.masks, GUIDED, word) | guided
 
 
 @inlined
@@ -193,8 +197,10 @@ def admit(tape: Tape, lanes: Lanes, records: LaneRecords, start: StartStates, ba
     first = lanes.progress[ADMITTED]
     facts = lanes.registers[tape.places.facts : tape.places.terminal]
     new = _assign_playouts(lanes, batch, count)
-    store(lanes.masks, ALIVE, load(lanes.masks, ALIVE) | new)
-    store(lanes.masks, AT_LEAF, load(lanes.masks, AT_LEAF) & ~new | new & ~load(lanes.masks, GUIDED))
+    at_leaf = lanes_at_most(lanes.leaf_ply, lanes.progress[PLY], lanes.masks, SELECTED) if len(batch.paths) else new
+    merge(lanes.masks, ALIVE, new)
+    store(lanes.masks, GUIDED, load(lanes.masks, GUIDED) & ~new | new & ~at_leaf)
+    store(lanes.masks, AT_LEAF, load(lanes.masks, AT_LEAF) & ~new | new & at_leaf)
     lanes.progress[ENTRY] = start.entry
     if len(start.states) > 1:
         unpack_lanes(start.states[first : lanes.progress[ADMITTED]], facts, records.tile)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.core.stepper import StateInfo
-from ggp.reasoner.backends.tape import ADVANCE_PHASE, INSPECT_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
+from ggp.reasoner.backends.tape import ADVANCE_PHASE, INSPECT_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, does_of, run_phase
 from ggp.reasoner.backends.vectors import LANES, load, new_rows, splat, store
 from ggp.reasoner.compiler.modes import ModeSchedule
-from ggp.reasoner.lanes.numbers import GOAL, GOAL_COUNT, add_where, read_goals, zero
+from ggp.reasoner.lanes.goals import expect_the_usual, read_goals
+from ggp.reasoner.lanes.numbers import digits_for, lanes_at_most, number_in
 from ggp.reasoner.lanes.random_moves import count_moves, new_move_counts
-from ggp.reasoner.lanes.rows import clear, new_tile, pack_lanes, repeat_in_lanes, unpack_lanes
-from ggp.runtime.arrays import IntCube, Ints, IntTable, Longs, WordTable
+from ggp.reasoner.lanes.rows import clear, new_tile, pack_lanes, repeat_in_lanes, transpose, unpack_lanes
+from ggp.runtime.arrays import Ints, IntTable, Longs, WordTable
 from ggp.runtime.intrinsics import count_bits, index, lowest_bit
 from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit, hash_row, set_bit, word_of
@@ -39,8 +40,7 @@ class StepContext(NamedTuple):
     registers: WordTable
     tile: WordTable  # From here on, room to work in.
     groups: WordTable
-    numbers: Ints  # [lane]
-    scores: IntCube
+    every_lane: Ints  # [lane]: its own number
     listed: IntTable  # [role]: how many moves it has in one parent, and then those moves
 
 
@@ -63,8 +63,7 @@ def new_step_context(tape: Tape, schedule: ModeSchedule) -> StepContext:
         registers=new_rows(tape.places.end),
         tile=new_tile(),
         groups=new_move_counts(moves).counts,
-        numbers=np.zeros(LANES, np.int32),
-        scores=np.zeros((roles, 2, LANES), np.int32),
+        every_lane=np.arange(LANES, dtype=np.int32),
         listed=np.zeros((roles, 1 + moves), np.int32),
     )
 
@@ -132,18 +131,17 @@ def _load_parents(context: StepContext, states: WordTable, origins: Ints, room: 
 @inlined
 def _count_legal_moves(context: StepContext, mode: int, counts: IntTable) -> None:
     tape = context.tape
-    total = context.tile
-    numbers = context.numbers
     legal = context.registers[tape.places.legal :]
     goes_on = ~load(context.registers, tape.places.terminal)
     for role in range(counts.shape[1]):
-        zero(numbers)
         own = legal[tape.slots.first[mode, role] : tape.slots.first[mode, role + 1]]
-        for bit in range(count_moves(own, context.groups, total)):
-            store(total, bit, load(total, bit) & goes_on)
-            add_where(numbers, total, bit, 1 << bit)
+        bits = count_moves(own, context.groups, context.tile)
+        total = context.tile[: digits_for((1 << bits) - 1)]
+        for bit in range(len(total)):
+            store(total, bit, load(total, bit) & goes_on if bit < bits else splat(0))
+        transpose(total)
         for lane in range(len(counts)):
-            counts[lane, role] = numbers[lane]
+            counts[lane, role] = number_in(total, len(total), lane)
 
 
 @helper
@@ -155,11 +153,11 @@ def _inspect_lanes(context: StepContext, mode: int, info: StateInfo, first: int,
     for lane in range(end - first):
         info.is_terminal[index(first + lane)] = has_bit(registers, tape.places.terminal, lane)
     _count_legal_moves(context, mode, info.legal_counts[first:end])
-    read_goals(tape, registers, splat(-1), context.scores)
-    for role in range(len(context.scores)):
-        for lane in range(end - first):
-            info.goals[index(first + lane), role] = context.scores[role, GOAL, lane]
-            info.goal_counts[index(first + lane), role] = context.scores[role, GOAL_COUNT, lane]
+    goals = info.goals[first:end]
+    counts = info.goal_counts[first:end]
+    in_use = lanes_at_most(context.every_lane, end - first - 1, context.tile, 0)
+    expect_the_usual(goals, counts)
+    read_goals(tape, registers, in_use, context.every_lane, goals, counts, context.tile)
     pack_lanes(registers[tape.places.probes : tape.places.percepts], info.probes[first:end], context.tile)
 
 
@@ -167,10 +165,12 @@ def _inspect_lanes(context: StepContext, mode: int, info: StateInfo, first: int,
 def _set_moves(context: StepContext, mode: int, moves: IntTable) -> None:
     slots = context.tape.slots
     does = context.registers[context.tape.places.does :]
-    clear(does, 0, slots.first[mode, -1])
-    for lane in range(len(moves)):
-        for role in range(moves.shape[1]):
-            set_bit(does, max(0, slots.of_move[index(mode), index(moves[lane, role])]), lane)
+    for role in range(moves.shape[1]):
+        first, end = does_of(slots, mode, role)
+        clear(does, first, end)
+        for lane in range(len(moves)):
+            set_bit(does, slots.parts[index(mode), index(moves[lane, role]), 0], lane)
+            set_bit(does, slots.parts[index(mode), index(moves[lane, role]), 1], lane)
 
 
 @helper

@@ -69,8 +69,8 @@ def _list_moves(world: World, batch: Batch, playout: int) -> None:
 
 @inlined
 def _note_step(world: World, batch: Batch, playout: int, ply: int, move: int, roll: int) -> None:
-    for role in range(batch.goals.shape[1] if ply < batch.trails.shape[1] else 0):
-        batch.trails[playout, ply, role] = move if role == _PLAYER else FIRST_ROLL + roll
+    for role in range(batch.goals.shape[1] if ply < len(batch.made) else 0):
+        batch.made[ply, role, playout] = move if role == _PLAYER else FIRST_ROLL + roll
     for role in range(batch.goals.shape[1] if ply < batch.goal_trails.shape[1] else 0):
         batch.goal_trails[playout, ply, role] = _goal(world, role)
 

@@ -47,6 +47,7 @@ class Batch(NamedTuple):
     plies: Ints  # [playout]: the length of the whole playout, its path included
     endings: Ints  # [playout]: TERMINAL, DEAD_END or CUT_OFF
     made: IntCube  # [ply, role, playout]: the moves made, as many as fit
+    to_beat: Ints  # Empty, or a goal of the first role and a length. Only better playouts then need their trails.
     goal_trails: IntCube  # [playout, ply, role]: the goal before each move, or UNCLEAR; as many as fit
     leaf_states: WordTable  # [playout, word]
     end_states: WordTable  # [playout, word]
@@ -91,6 +92,7 @@ def new_batch(
         plies=zeros(),
         endings=zeros(),
         made=paged_zeros((trail_plies, roles, playouts), np.int32),
+        to_beat=np.zeros(0, np.int32),
         goal_trails=zeros(goal_plies, roles),
         leaf_states=np.zeros((playouts, leaf_words), np.uint64),
         end_states=np.zeros((playouts, end_words), np.uint64),

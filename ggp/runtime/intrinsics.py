@@ -74,7 +74,8 @@ def _index(typing_context: Any, number: Any) -> Any:
 
 def _fill(typing_context: Any, array: Any, first: Any, count: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        start = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        data = builder.bitcast(context.make_array(array)(context, builder, args[0]).data, _INT.as_pointer())
+        start = builder.gep(data, [args[1]])
         copies = broadcast(builder, args[3], 8)
         whole = builder.and_(args[2], args[2].type(-8))
         with cgutils.for_range_slice(builder, whole.type(0), whole, whole.type(8)) as (at, _):
@@ -88,7 +89,7 @@ def _fill(typing_context: Any, array: Any, first: Any, count: Any, number: Any) 
 if TYPE_CHECKING:
 
     def fill(array: Any, first: int, count: int, number: int) -> None:
-        """Set a range of 32-bit numbers. It is quick for long ranges, and for the many that have just one."""
+        """Set a range of 32-bit numbers, counted through all rows. It is quick for long ranges and for short ones."""
 
     def index(number: int) -> int:
         """Mark a number as not negative, which spares numba's test for an index that counts from the end."""

@@ -11,7 +11,7 @@ from ggp.reasoner.compiler.modes import ModeSchedule
 from ggp.reasoner.lanes.goals import expect_the_usual
 from ggp.reasoner.lanes.numbers import lanes_at_most
 from ggp.reasoner.lanes.random_moves import MoveCounts, choose_moves
-from ggp.reasoner.lanes.recording import extend_goal_trails, extend_trails, list_leaf_moves, move_leaves_on, note_played
+from ggp.reasoner.lanes.recording import extend_goal_trails, list_leaf_moves, move_leaves_on, note_played
 from ggp.reasoner.lanes.rng import LaneRng, some_lanes
 from ggp.reasoner.lanes.rows import clear, merge
 from ggp.reasoner.lanes.state import (
@@ -32,6 +32,7 @@ from ggp.reasoner.lanes.state import (
     mark_ended,
     score_ended,
 )
+from ggp.reasoner.lanes.trails import note_moves
 from ggp.runtime.arrays import IntCube, Ints, IntTable, WordTable
 from ggp.runtime.intrinsics import fill, index, lowest_bit
 from ggp.runtime.jit import frequent_kernel, helper, inlined
@@ -117,23 +118,36 @@ def _take_the_best(slots: Slots, mode: int, ranking: Ints, legal: WordTable, doe
     return lanes
 
 
+@inlined
+def _make_in_word(parts: IntTable, does: WordTable, masks: WordTable, move: int, word: int, bits: int) -> None:
+    if move == FORCED:
+        masks[SELECTED, word] |= np.uint64(bits)
+    else:
+        does[index(parts[index(move), 0]), word] |= np.uint64(bits)
+        does[index(parts[index(move), 1]), word] |= np.uint64(bits)
+
+
 @helper
 def _make_path_moves(parts: IntTable, does: WordTable, lanes: Lanes, paths: IntCube, role: int) -> Vector:
-    """Set a role's move in each lane that is on its path. Returns the lanes whose path leaves that move to be found."""
+    """Set a role's move in each lane that is on its path. Returns the lanes whose path leaves that move to be found.
+
+    Neighbours often make the same move, and are then set together.
+    """
     ply = lanes.progress[PLY]
+    store(lanes.masks, SELECTED, splat(0))
     for word in range(WORDS):
         bits = word_of(lanes.masks, GUIDED, word)
-        forced = 0
+        unset = bits
+        previous = FORCED
         while bits:
             lane = index(64 * word + lowest_bit(bits))
             move = paths[index(ply - lanes.began[lane]), index(role), index(lanes.playout[lane])]
-            if move == FORCED:
-                forced |= bits & -bits
-            else:
-                does[index(parts[index(move), 0]), word] |= np.uint64(bits & -bits)
-                does[index(parts[index(move), 1]), word] |= np.uint64(bits & -bits)
+            if move != previous:
+                _make_in_word(parts, does, lanes.masks, previous, word, unset ^ bits)
+                unset = bits
+                previous = move
             bits &= bits - 1
-        lanes.masks[SELECTED, word] = forced
+        _make_in_word(parts, does, lanes.masks, previous, word, unset)
     return load(lanes.masks, SELECTED)
 
 
@@ -198,7 +212,7 @@ def _play_ply(context: PlayoutContext, batch: Batch) -> None:
         return
     _retire(context, batch, _choose(context, batch, mode), DEAD_END)
     if len(batch.made):
-        extend_trails(tape.slots, mode, does, lanes, context.records, batch.made)
+        note_moves(context.records.history, tape.slots, mode, does, lanes.progress[PLY])
     if batch.played.shape[1]:
         note_played(tape.slots, mode, does, context.records.played)
     run_phase(tape.program, lanes.registers, mode, NEXT_PHASE, lanes.progress[ADMITTED])

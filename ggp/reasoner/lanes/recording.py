@@ -1,18 +1,15 @@
 """Noting what a batch asks to know of its playouts, ply by ply."""
 
 from ggp.core.batch import MAX_PLIES, UNCLEAR, Batch
-from ggp.reasoner.backends.tape import GOAL_PHASE, GROUP, Slots, Tape, does_of, run_phase
+from ggp.reasoner.backends.tape import GOAL_PHASE, Slots, Tape, run_phase
 from ggp.reasoner.backends.vectors import WORDS, any_set, load
 from ggp.reasoner.lanes.goals import expect_the_usual, read_goals
-from ggp.reasoner.lanes.numbers import digits_for, number_in, write_number
-from ggp.reasoner.lanes.rows import clear, merge, transpose
+from ggp.reasoner.lanes.rows import merge
 from ggp.reasoner.lanes.state import ADMITTED, ALIVE, AT_LEAF, PLY, LaneRecords, Lanes, list_lanes
 from ggp.runtime.arrays import Flags, IntCube, Ints, WordTable
 from ggp.runtime.intrinsics import fill, index, lowest_bit
 from ggp.runtime.jit import helper, inlined
 from ggp.runtime.words import word_of
-
-_PLACE_DIGITS = 4
 
 
 @inlined
@@ -81,34 +78,6 @@ def _forget_if_forced(batch: Batch, playout: int) -> bool:
     batch.leaf_plies[playout] += 1
     batch.limits[playout] = min(batch.limits[playout] + 1, MAX_PLIES)
     return True
-
-
-@inlined
-def _number_moves(does: WordTable, groups: int, digits: WordTable) -> None:
-    """Give each lane the place of its move in the lowest digits, and its group in those above."""
-    clear(digits, 0, len(digits))
-    for row in range(len(does)):
-        write_number(digits, load(does, row), row << _PLACE_DIGITS if row < groups else row - groups)
-    transpose(digits)
-
-
-@helper
-def extend_trails(slots: Slots, mode: int, does: WordTable, lanes: Lanes, records: LaneRecords, made: IntCube) -> None:
-    """Note the move that each lane has made."""
-    alive = records.numbers[: list_lanes(lanes.masks, ALIVE, records.numbers)]
-    now = lanes.progress[PLY]
-    for role in range(made.shape[1]):
-        first, end = does_of(slots, mode, role)
-        groups = slots.groups[mode, role]
-        digits = records.tile[: digits_for(groups << _PLACE_DIGITS | GROUP)]
-        moves = slots.move[mode]
-        _number_moves(does[first:end], groups, digits)
-        for lane in alive:
-            ply = now - lanes.began[index(lane)]
-            number = number_in(digits, len(digits), lane)
-            slot = first + number - (number >> _PLACE_DIGITS)  # A group has one place fewer than its digits allow.
-            if ply < len(made):
-                made[index(ply), index(role), index(lanes.playout[index(lane)])] = moves[index(slot)]
 
 
 @inlined

@@ -16,6 +16,7 @@ from ggp.reasoner.lanes.playout import PlayoutContext, play
 from ggp.reasoner.lanes.random_moves import new_move_counts
 from ggp.reasoner.lanes.rng import new_lane_rng
 from ggp.reasoner.lanes.state import StartStates, new_lanes
+from ggp.reasoner.lanes.trails import new_history
 from ggp.runtime.limit import UNLIMITED, Limit
 
 _GATES_PER_CHOICE = 10
@@ -64,6 +65,10 @@ class _LaneSimulator(Simulator):
 
     def run(self, batch: Batch, playouts: int, limit: Limit = UNLIMITED) -> bool:
         assert playouts <= len(batch.goals) and not 1 < len(self._start.states) < playouts
+        records = self._context.records
+        if len(batch.made) and not len(records.history.modes):
+            history = new_history(self._loaded.tape.slots, is_used=True)
+            self._context = self._context._replace(records=records._replace(history=history))
         is_new = True
         while not play(self._context, self._start, batch, playouts, is_new, self._plies_at_once):
             if limit.is_up:

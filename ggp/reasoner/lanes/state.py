@@ -13,6 +13,7 @@ from ggp.reasoner.backends.vectors import LANES, WORDS, Vector, any_set, load, n
 from ggp.reasoner.lanes.goals import read_goals
 from ggp.reasoner.lanes.numbers import lanes_at_most, number_in, write_number
 from ggp.reasoner.lanes.rows import clear, merge, new_tile, transpose, turn_word, unpack_lanes
+from ggp.reasoner.lanes.trails import History, new_history, write_trails
 from ggp.runtime.arrays import IntCube, Ints, Longs, WordTable
 from ggp.runtime.bits import words_for
 from ggp.runtime.intrinsics import count_bits, index, lowest_bit
@@ -54,6 +55,7 @@ class LaneRecords(NamedTuple):
 
     ends: WordTable  # Registers with the lanes' last states, or only with their goals.
     last_ply: WordTable  # Bit-sliced.
+    history: History
     leaves: WordTable  # [fact]
     played: WordTable  # [move]
     tile: WordTable  # From here on, room to work in.
@@ -80,7 +82,17 @@ def new_lanes(tape: Tape) -> tuple[Lanes, LaneRecords]:
     ends, leaves, played = map(new_rows, (tape.places.end, 64 * words_for(facts), 64 * words_for(moves)))
     return (
         Lanes(new_rows(tape.places.end), new_rows(5), playout, began, leaf_ply, deadline, np.zeros(4, np.int64)),
-        LaneRecords(ends, new_rows(_PLY_DIGITS), leaves, played, new_tile(), numbers, every_lane, scores),
+        LaneRecords(
+            ends,
+            new_rows(_PLY_DIGITS),
+            new_history(tape.slots, is_used=False),
+            leaves,
+            played,
+            new_tile(),
+            numbers,
+            every_lane,
+            scores,
+        ),
     )
 
 
@@ -156,6 +168,8 @@ def score_ended(tape: Tape, lanes: Lanes, records: LaneRecords, batch: Batch) ->
             tape, records.ends, load(lanes.masks, ENDED), lanes.playout, batch.goals, batch.goal_counts, records.tile
         )
         _write_lengths(lanes, records.last_ply, ended, batch.plies)
+        if len(batch.made):
+            write_trails(records.history, tape.slots, ended, lanes.playout, lanes.began, batch)
         _write_packed(end_states, lanes.playout, ended, records.tile, batch.end_states)
         _write_packed(records.leaves, lanes.playout, ended, records.tile, batch.leaf_states)
         _write_packed(records.played, lanes.playout, ended, records.tile, batch.played)

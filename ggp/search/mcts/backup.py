@@ -4,7 +4,7 @@ import numpy as np
 
 from ggp.core.batch import CUT_OFF, Batch
 from ggp.runtime.arrays import DoubleTable, FloatTable, WordTable
-from ggp.runtime.intrinsics import fetch_and_add, index
+from ggp.runtime.intrinsics import fetch_and_add, fill, index, prefetch
 from ggp.runtime.jit import frequent_kernel, helper, inlined
 from ggp.runtime.words import has_bit
 from ggp.search.mcts.bounds import is_solved, value_of
@@ -15,6 +15,7 @@ from ggp.search.mcts.proofs import fall_back, tighten
 from ggp.search.mcts.tree import NONE, POINT, REST, Edges, Tree, is_matrix_node, refresh
 
 _TRUSTED_VISITS = 16
+_BRANCHES_AHEAD = 12  # How far ahead edges are prefetched.
 
 
 @inlined
@@ -175,14 +176,22 @@ def _pass_up(tree: Tree, params: KernelParams, descents: Descents, at: int) -> N
     parent.has_new_bounds |= branch.has_new_bounds
 
 
+@inlined
+def _prefetch_edges(tree: Tree, descents: Descents, at: int) -> None:
+    for role in range(descents.edges.shape[1]):
+        prefetch(tree.edges, descents.edges[index(at), role])
+    prefetch(tree.nodes, descents.branches[index(at)].node)
+
+
 @frequent_kernel
 def back_up(
     tree: Tree, params: KernelParams, tally: DoubleTable, batch: Batch, descents: Descents, matrix: Matrix
 ) -> None:
     """Add a batch's results along its paths. `descents.results` must be filled in."""
-    descents.sums[: descents.size[BRANCHES]] = 0
+    fill(descents.sums, 0, descents.size[BRANCHES] * descents.sums.shape[1], 0)
     for at in range(descents.size[BRANCHES] - 1, -1, -1):
         branch = descents.branches[index(at)]
+        _prefetch_edges(tree, descents, max(0, at - _BRANCHES_AHEAD))
         if branch.is_last:
             _at_a_leaf(tree, batch, descents, at)
         else:

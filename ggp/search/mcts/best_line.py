@@ -8,6 +8,7 @@ import numpy as np
 from ggp.core.batch import CUT_OFF, MAX_PLIES, Batch
 from ggp.core.engine import Engine
 from ggp.core.terms import Term
+from ggp.runtime.arrays import Ints
 
 _PLAYOUTS_FOR_A_SHORTER_LINE = 100_000
 _FIRST_PATIENCE = 400_000
@@ -33,6 +34,11 @@ class BestLine:
     def is_stuck(self) -> bool:
         """Whether the line has gone unbeaten for so long that a new tree has a better chance than the old one."""
         return not self.is_perfect and self._playouts - self._last_gain > self._patience
+
+    @property
+    def to_beat(self) -> Ints:
+        """The goal and the length of the line, if there is one."""
+        return np.array([self.goal, len(self.moves)] if self.goal > -math.inf else [], np.int32)
 
     def note_restart(self) -> None:
         self._last_gain = self._playouts

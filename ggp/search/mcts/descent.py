@@ -168,6 +168,42 @@ def _choose_alone(tree: Tree, params: KernelParams, descents: Descents, at: int,
 
 
 @inlined
+def _goes_alone(tree: Tree, params: KernelParams, descents: Descents, at: int) -> bool:
+    """Whether a branch is one playout, below the root and with one player to choose by UCB. Most branches are."""
+    here = descents.branches[index(at)]
+    node = tree.nodes[index(here.node)]
+    is_ordinary = here.playouts == 1 and here.ply > 0 and not len(tree.priors) and not node.is_solved
+    return bool(is_ordinary and node.chooser != SEVERAL and node.chooser != params.chance_role)
+
+
+@inlined
+def _step_alone(
+    tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float, paths: IntCube
+) -> None:
+    """What `_choose_alone` and `_follow_branches` do, with nothing to share out."""
+    here = descents.branches[index(at)]
+    chooser = tree.nodes[index(here.node)].chooser
+    first = tree.first_edge[index(here.node), index(chooser)]
+    end = tree.first_edge[index(here.node), index(chooser + 1)]
+    edge = first + best_edge(tree.edges[index(first) : index(end)], params, bonus, draw)
+    if params.is_contended or len(tree.by_state):
+        _visit(tree, params, edge, 1)
+    else:
+        tree.edges[index(edge)].visits += 1  # Nobody else chooses here before the result is in.
+    number = _new_branch(descents, at)
+    branch = descents.branches[index(number)]
+    branch.playouts = 1
+    branch.first_playout = here.first_playout
+    branch.node = tree.edges[index(edge)].child
+    prefetch(tree.nodes, branch.node)
+    prefetch(tree.first_edge, branch.node)
+    for role in range(descents.edges.shape[1]):
+        own = edge if role == chooser else tree.first_edge[index(here.node), role]
+        descents.edges[index(number), role] = own
+        paths[index(here.ply), role, index(here.first_playout)] = tree.edges[index(own)].move
+
+
+@inlined
 def _deal(descents: Descents, role: int, dealt: int, edge: int) -> None:
     """Give one more playout an edge, by a step of a Fisher-Yates shuffle, so that the roles choose independently."""
     other = random_below(descents.arena.seed, dealt + 1) if dealt else 0
@@ -238,6 +274,15 @@ def _choose_independently(
         _pick_edges(tree, params, descents, at, role, bonus, draw)
     for playout in range(descents.branches[index(at)].playouts):
         descents.branches[_branch_for(descents, at, first_branch, descents.picks[playout])].playouts += 1
+
+
+@inlined
+def _share_out(tree: Tree, params: KernelParams, descents: Descents, at: int, bonus: float, draw: float) -> None:
+    """Give a branch's playouts new branches, one for each joint move that they take."""
+    if is_matrix_node(tree, params.chance_role, descents.branches[index(at)].node):
+        _choose_independently(tree, params, descents, at, bonus, draw)
+    else:
+        _choose_alone(tree, params, descents, at, bonus, draw)
 
 
 @inlined
@@ -354,12 +399,12 @@ def descend(
         else:
             node = tree.nodes[index(branch.node)]
             bonus = exploration_bonus(tree, params, branch.node, branch.playouts, variance)
-            if is_matrix_node(tree, params.chance_role, branch.node):
-                _choose_independently(tree, params, descents, at, bonus, draw)
+            if _goes_alone(tree, params, descents, at):
+                _step_alone(tree, params, descents, at, bonus, draw, batch.paths)
             else:
-                _choose_alone(tree, params, descents, at, bonus, draw)
+                _share_out(tree, params, descents, at, bonus, draw)
+                _follow_branches(tree, descents, at, first_branch, batch.paths)
             node.visits += branch.playouts
-            _follow_branches(tree, descents, at, first_branch, batch.paths)
             if is_forced(tree, branch.node):
                 _pass_forced_plies(tree, params, descents, first_branch, batch.paths)
         at += 1

@@ -123,6 +123,8 @@ class TreeWorker:
         self._width = width
         if shared.settings.mast and shared.move_values:
             self.batch = self.batch._replace(ranking=shared.move_values.ranking)
+        if shared.best_line:
+            self.batch = self.batch._replace(to_beat=shared.best_line.to_beat)
         if self.descents.size[PATHS_OVERFLOWED]:
             self._lengthen_paths()
         descend(shared.tree, shared.params, shared.tally, self.batch, self.descents, shared.roots, width)

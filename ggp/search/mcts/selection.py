@@ -85,7 +85,7 @@ def _best_by_ucb(edges: Edges, bonus: float, untried: float) -> int:
     factor = np.float32(bonus)
     for number in range(len(edges)):
         if edges[number].visits == 0:
-            return number if untried + bonus * (len(edges) - number) / len(edges) > best_value else best
+            return number if bonus * (len(edges) - number) > (best_value - untried) * len(edges) else best
         value = edges[number].mean + factor * edges[number].spread
         best = number if value > best_value else best
         best_value = value if value > best_value else best_value

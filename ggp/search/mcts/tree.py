@@ -166,8 +166,9 @@ def refresh(edges: Edges, amaf: FloatTable, number: int, most_amaf: float) -> No
         edge.mean = (total + extra * amaf[number, 0]) / (weight + extra)
         edge.spread = math.sqrt(np.float32(1) / (weight + np.float32(1)))
     else:
-        edge.mean = total / weight
-        edge.spread = math.sqrt(np.float32(1) / weight)
+        share = np.float32(1) / weight
+        edge.mean = total * share
+        edge.spread = math.sqrt(share)
     edge.mean = min(max(edge.mean, np.float32(edge.low)), np.float32(edge.high))
     if edge.low == edge.high:
         edge.mean = edge.low - _SETTLED

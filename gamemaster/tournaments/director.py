@@ -56,22 +56,18 @@ def run_tournament(
                 for fixture in schedule.fixtures(manifest.id, manifest.seed)
                 if fixture.placement and fixture.placement["number"] not in played
             )
-            with contextlib.closing(_new_pool(plan, manifest.id, workers, scheduler)) as pool:
+            with contextlib.closing(_new_pool(plan, workers, scheduler)) as pool:
                 _Director(missing, pool, folder, scoreboard).run(on_progress)
     return scoreboard
 
 
-def _new_pool(plan: Plan, tournament_id: str, workers: int | None, scheduler: str | None) -> Pool:
+def _new_pool(plan: Plan, workers: int | None, scheduler: str | None) -> Pool:
     if plan.debug:
         return DebugPool()
     if scheduler is not None:
-        try:
-            from gamemaster.tournaments.cluster import ClusterPool
-        except ImportError:
-            raise UsageError(
-                "a scheduler needs Dask: install the extra `cluster`, or the package distributed"
-            ) from None
-        return ClusterPool(scheduler, tournament_id, workers)
+        from gamemaster.tournaments.cluster import ClusterPool  # Not at the top: it needs Dask.
+
+        return ClusterPool(scheduler, workers)
     allowed = max(1, usable_cores() // cores_needed(plan.players))
     if workers and workers > allowed:
         at_once = counted(allowed, "match", "matches")

@@ -114,6 +114,7 @@ def _add_thinking_commands(shell: Shell) -> None:
     train.add_argument("--threads", type=number(int, 1, MAX_THREADS), help="(default: all cores, or one on a budget)")
     train.add_argument("--seed", type=number(int, 0), help="with --games, training then repeats exactly")
     train.add_argument("--samples", type=Path, metavar="FILE.npz", help="save this run's states, values and policies")
+    train.add_argument("--scheduler", metavar="ADDRESS", help="have the workers of a Dask cluster do the self-play")
 
 
 def _add_game(parser: argparse.ArgumentParser, meaning: str = GAME_HELP) -> None:

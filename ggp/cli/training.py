@@ -35,7 +35,9 @@ def train_game(arguments: Arguments) -> int:
         is_first_row = False
         console.print(_row(point))
 
-    options = {name: getattr(arguments, name) for name in ("seconds", "games", "threads", "seed", "samples")}
+    options = {
+        name: getattr(arguments, name) for name in ("seconds", "games", "threads", "seed", "samples", "scheduler")
+    }
     columns = "Training", BarColumn(), TimeElapsedColumn()
     try:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:

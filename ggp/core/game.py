@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import operator
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ggp.core.engine import Engine, Facts
+from ggp.core.many_states import legal_in_each, next_of_each
 from ggp.core.playouts import random_playouts
 from ggp.core.sight import Sight
 from ggp.core.terms import Term, canonical, sorted_terms, split_items
@@ -91,6 +93,28 @@ class Game:
         facts = self._engine.advance(facts_of(state), checked_moves(self, state, moves))
         self._check_limits(facts)
         return State(facts, self._reference)
+
+    def legal_in_each(self, states: Iterable[State]) -> list[tuple[tuple[Term, ...], ...]]:
+        """The moves of every role in many states at once, as `[state][role]`. Where the game is over there are none."""
+        engine = self._engine
+        return legal_in_each(engine, engine.pack([own_facts(self, state) for state in states]))
+
+    def next_of_each(self, states: Iterable[State], moves: Iterable[Sequence[str] | str]) -> list[State]:
+        """`next` for many states at once, each with a joint move of its own. It raises what `next` would."""
+        engine = self._engine
+        states = list(states)
+        moves = list(moves)
+        if len(states) != len(moves):
+            raise UsageError(f"there are {counted(len(states), 'state')}, but {counted(len(moves), 'joint move')}")
+        packed = engine.pack([own_facts(self, state) for state in states])
+        checked = [
+            joint if _is_plainly_legal(joint, legal) else checked_moves(self, state, joint)
+            for state, joint, legal in zip(states, moves, legal_in_each(engine, packed), strict=True)
+        ]
+        following = next_of_each(engine, packed, checked)
+        for facts in following:
+            self._check_limits(facts)
+        return [State(facts, self._reference) for facts in following]
 
     def _check_limits(self, facts: Facts) -> None:
         """Raise `LimitError` in a state that is past a limit of the rules."""
@@ -209,6 +233,11 @@ def checked_moves(game: Game, state: State, moves: Sequence[str] | str) -> Joint
         Term(move) if move in own else checked_move(move, own, role)
         for move, own, role in zip(listed, legal, game.roles, strict=True)
     )
+
+
+def _is_plainly_legal(moves: Sequence[str] | str, legal: Sequence[Sequence[Term]]) -> bool:
+    """Whether a joint move is a list of legal moves, each written just as the game writes it."""
+    return not isinstance(moves, str) and len(moves) == len(legal) and all(map(operator.contains, legal, moves))
 
 
 def _read_joint_move(text: str, legal: Sequence[Sequence[Term]]) -> Sequence[str]:

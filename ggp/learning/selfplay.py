@@ -1,26 +1,21 @@
 """Self-play: many games at once, with a short tree search for each move. The network learns what the searches find."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from ggp.core.engine import Engine
 from ggp.core.profile import GameProfile
 from ggp.evaluation.network.design import Knowledge
-from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.network.forward import Network
 from ggp.evaluation.network.optimiser import Rates
 from ggp.evaluation.network.samples import Samples, Symmetries
-from ggp.learning.actor import Actor
-from ggp.learning.openings import Openings
 from ggp.learning.replay import ReplayBuffer
 from ggp.learning.trainer import Lesson, Trainer
+from ggp.learning.troupe import Stage, Troupe
 from ggp.runtime.arrays import IntTable
 from ggp.runtime.limit import Limit
-from ggp.search.mcts.forest import Forest
 from ggp.search.mcts.planting import TreeParts
-from ggp.search.options import TreeOptions
 
 _LEAST_GAMES = 64
 _MOST_GAMES = 256
@@ -34,11 +29,10 @@ _USES = 3  # How often each sample is learnt.
 _AT_ONCE = 256
 _LEAST_LESSON = 256
 _SHARE_OF_A_LESSON = 0.01  # Of all the samples so far.
-_MEGABYTES = 64
 
 
 class SelfPlayTrainer(Trainer):
-    """Learns from self-play, which runs on all the threads. Fitting takes one."""
+    """Learns from the self-play of a troupe."""
 
     rates = Rates(dense=0.0003, moves=0.001, cells=0.002)
     samples_at_full_rate = 50_000
@@ -50,53 +44,38 @@ class SelfPlayTrainer(Trainer):
         network: Network,
         symmetries: Symmetries,
         profile: GameProfile,
+        troupe: Troupe,
+        threads: int,
         rng: np.random.Generator,
     ) -> None:
-        """It needs a teacher before it can start."""
-        super().__init__(engine, knowledge, network, rng)
+        """It needs a teacher before it can start. The threads are for fitting."""
+        super().__init__(engine, knowledge, network, rng, threads)
+        self.troupe = troupe
         self._engine = engine
         self._symmetries = symmetries
         self._profile = profile
         self._leaves = int(np.clip(_LEAVES_A_MOVE_TO_CHOOSE * profile.mean_width, _LEAST_LEAVES, _MOST_LEAVES))
         self._buffer: ReplayBuffer | None = None
-        self._actors: list[Actor] = []
 
-    def start(self, teacher: TreeParts, rare_lines: list[IntTable], threads: int, limit: Limit) -> None:
+    def start(self, teacher: TreeParts, rare_lines: list[IntTable], limit: Limit) -> None:
         """Set up the games. The teacher is the search for their moves, and gets the latest network.
 
         With more games at once, each search needs fewer leaves at once, but the first games take longer to end.
         """
         wanted = _GAMES_A_SECOND * limit.seconds if limit.is_timed and not teacher.settings.playout_share else 0
         games = 1 << int(np.log2(np.clip(wanted, _LEAST_GAMES, _MOST_GAMES)))
-        round_length = (teacher.policy or self._engine).round_length
-        for rng in self._rng.spawn(threads):
-            openings = Openings(self._engine, self._profile, rare_lines, round_length, rng)
-            self._actors.append(Actor(self._forest(teacher), openings, games, rng))
-
-    def change_teacher(self, teacher: TreeParts) -> None:
-        for actor in self._actors:
-            actor.forest = self._forest(teacher)
+        self.troupe.start(Stage(self._engine, self.latest, self._profile, rare_lines, games), teacher, self._rng)
 
     def newest_samples(self, count: int) -> Samples | None:
         """Up to so many, if there are any."""
         return self._buffer.newest(count) if self._buffer else None
-
-    def _forest(self, teacher: TreeParts) -> Forest:
-        parts = teacher._replace(evaluator=NetworkEvaluator(self._engine, self.latest))
-        options = TreeOptions(threads=1, memory=_MEGABYTES, urgency=False)
-        return Forest(self._engine, options, int(self._rng.integers(2**63)), parts)
 
     def _lesson(self, limit: Limit) -> Lesson | None:
         wanted = max(_LEAST_LESSON, _SHARE_OF_A_LESSON * self.knowledge.samples)
 
         # A search is only as good as its network, so it grows as that learns.
         leaves = int(self._leaves * min(_MOST_GROWTH, (1 + self.knowledge.samples / _SAMPLES_TO_GROW) ** 0.5))
-
-        def play(actor: Actor) -> list[Lesson]:
-            return actor.play(wanted, leaves, limit)
-
-        with ThreadPoolExecutor(len(self._actors)) as pool:
-            parts = [part for own in (pool.map if len(self._actors) > 1 else map)(play, self._actors) for part in own]
+        parts = self.troupe.play(wanted, leaves, limit)
         if not parts:
             return None
         return Lesson(Samples.joined([part.samples for part in parts]), sum(part.games for part in parts))
@@ -104,6 +83,6 @@ class SelfPlayTrainer(Trainer):
     def _exercises(self, samples: Samples) -> Iterator[Samples]:
         self._buffer = self._buffer or ReplayBuffer(samples)
         self._buffer.add(samples)
-        at_once = max(_AT_ONCE, self._optimiser.minibatch)
+        at_once = max(_AT_ONCE, self._optimisers[0].minibatch)
         for _ in range(max(1, _USES * len(samples.states) // at_once)):
             yield self._buffer.draw(at_once, self._rng).turned(self._symmetries, self._rng)

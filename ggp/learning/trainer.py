@@ -1,8 +1,9 @@
 """The one learner. It fits a network to lessons, which come from self-play or from random play."""
 
+import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from ggp.evaluation.network.forward import Network, wire
 from ggp.evaluation.network.optimiser import Optimiser, Rates
 from ggp.evaluation.network.samples import Samples
 from ggp.runtime.limit import UNLIMITED, Limit
+from ggp.runtime.threads import side_by_side
 
 _AVERAGED_SHARE = 0.15  # Of all the samples so far.
 
@@ -45,11 +47,14 @@ class Trainer(ABC):
     samples_at_full_rate: int
     """After these the rates fall, with the square root of the samples."""
 
-    def __init__(self, engine: Engine, knowledge: Knowledge, network: Network, rng: np.random.Generator) -> None:
+    def __init__(
+        self, engine: Engine, knowledge: Knowledge, network: Network, rng: np.random.Generator, threads: int = 1
+    ) -> None:
+        """Several threads fit the same weights without locks, as in Hogwild, so no seed repeats their work."""
         self.knowledge = knowledge
         self.latest = network._replace(weights=knowledge.weights.copy())
         self._rng = rng
-        self._optimiser = Optimiser(engine, self.latest, knowledge.design.families())
+        self._optimisers = [Optimiser(engine, self.latest, knowledge.design.families()) for _ in range(threads)]
 
     def run_round(self, limit: Limit = UNLIMITED) -> Lesson | None:
         """Make a lesson, and learn it. There may be none if the time runs out."""
@@ -59,10 +64,7 @@ class Trainer(ABC):
         if not lesson:
             return None
         rates = self.rates.times((1 + knowledge.samples / self.samples_at_full_rate) ** -0.5)
-        for exercise in self._exercises(lesson.samples):
-            self._optimiser.fit(exercise, rates)
-            if limit.is_up:
-                break
+        self._fit(iter(self._exercises(lesson.samples)), rates, limit)
         knowledge.games += lesson.games
         knowledge.samples += len(lesson.samples.states)
         share = np.float32(min(1, len(lesson.samples.states) / (_AVERAGED_SHARE * knowledge.samples)))
@@ -70,6 +72,22 @@ class Trainer(ABC):
             mean += share * (latest - mean)
         knowledge.seconds += time.monotonic() - began
         return lesson
+
+    def _fit(self, exercises: Iterator[Samples], rates: Rates, limit: Limit) -> None:
+        """Each thread takes the next exercise, until there is none or the time is up."""
+        one_at_a_time = threading.Lock()
+
+        def next_exercise() -> Samples | None:
+            with one_at_a_time:
+                return next(exercises, None)
+
+        def fit(optimiser: Optimiser) -> None:
+            while exercise := next_exercise():
+                optimiser.fit(exercise, rates)
+                if limit.is_up:
+                    break
+
+        side_by_side(fit, self._optimisers)
 
     @abstractmethod
     def _lesson(self, limit: Limit) -> Lesson | None:

@@ -27,6 +27,7 @@ from ggp.wording import describe_failure, printable
 ENGINES = ("auto", "circuit", "prover")
 BUILD_SECONDS = 60.0
 _LEAST_CHECKING_SECONDS = 0.15
+_MOST_CHECKING_SECONDS = 0.75
 _CHECKING_SHARE = 0.1  # Of the time that the build took.
 
 
@@ -167,7 +168,8 @@ def _new_circuit(game: Game, cache: CircuitCache, limit: Limit) -> tuple[Engine,
     prover = prover_of(game)
     compiled = compile_game(ground(rules_of(game), limit), game.roles, prover.initial)
     circuit = Circuit(compiled, prover.traits, prover.initial)
-    crosscheck(circuit, prover, _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started))
+    seconds = _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started)
+    crosscheck(circuit, prover, min(seconds, _MOST_CHECKING_SECONDS))
     cache.circuit.write(compiled.to_bytes())
     return circuit, f"{compiled.propnet.gate_count:,} gates, built in {time.monotonic() - started:.2f} s"
 

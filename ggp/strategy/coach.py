@@ -16,6 +16,7 @@ from ggp.learning.openings import Openings, rare_lines
 from ggp.learning.replies import ReplyFinder
 from ggp.learning.selfplay import SelfPlayTrainer
 from ggp.learning.trainer import Lesson, network_for
+from ggp.learning.troupe import LocalTroupe, Troupe
 from ggp.learning.warm_up import WarmUp
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.planting import TreeParts
@@ -53,8 +54,11 @@ class Coach:
         self._replies_due = knowledge.samples + _FIRST_REPLIES_AFTER
         self.network = network_for(self._engine, knowledge, names)
 
-    def begin(self, threads: int, limit: Limit, elder: Evaluator | None = None) -> None:
-        """Get ready for self-play, once. A new network first learns from an elder one, or else from playouts."""
+    def begin(self, threads: int, limit: Limit, elder: Evaluator | None = None, troupe: Troupe | None = None) -> None:
+        """Get ready for self-play, once. A new network first learns from an elder one, or else from playouts.
+
+        Without a troupe, the threads also play. Where no clock runs only one of them fits, so that a seed repeats.
+        """
         if self._trainer:
             return
         engine = self._engine
@@ -67,8 +71,12 @@ class Coach:
             labels = elder or first_labels(engine, self._profile, bool(lines), self._seed())
             warm_up = WarmUp(self.knowledge, self.network, labels, Openings(engine, self._profile, lines, 1, rng), rng)
             warm_up.train(limit.share(_WARM_UP_SHARE))
-        self._trainer = SelfPlayTrainer(engine, self.knowledge, self.network, symmetries, self._profile, rng)
-        self._trainer.start(self._teacher_parts(), lines, threads, limit)
+        fitters = threads if troupe or limit.is_timed else 1
+        troupe = troupe or LocalTroupe(threads)
+        self._trainer = SelfPlayTrainer(
+            engine, self.knowledge, self.network, symmetries, self._profile, troupe, fitters, rng
+        )
+        self._trainer.start(self._teacher_parts(), lines, limit)
 
     def run_round(self, limit: Limit) -> Lesson | None:
         """Play for a moment, and learn from it. A teacher with playouts gets better replies now and then."""
@@ -83,7 +91,7 @@ class Coach:
     def teach_by(self, method: Method) -> None:
         assert self._trainer
         self.teacher = method
-        self._trainer.change_teacher(self._teacher_parts())
+        self._trainer.troupe.change_teacher(self._teacher_parts())
 
     def find_replies(self) -> None:
         """Take the replies from the latest samples, if the game suits that. They still have to be built."""

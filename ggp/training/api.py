@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import filelock
 import numpy as np
@@ -31,6 +31,9 @@ from ggp.strategy.verdicts import favourite
 from ggp.vgdl.game import VideoGame
 from ggp.vgdl.source import needs_gdl
 
+if TYPE_CHECKING:
+    from ggp.learning.troupe import Troupe
+
 DEFAULT_SECONDS = 60.0
 
 
@@ -48,6 +51,8 @@ class Training:
     """Those trials, each with its `method`, its `rival`, and the method's `points` from so many `pairs` of matches."""
     saved_samples: int = 0
     """How many samples of this run were saved, if a file was named for them."""
+    states: int = 0
+    """How many states of self-play its network has learnt from."""
 
 
 @dataclass(frozen=True)
@@ -67,12 +72,14 @@ def train(
     threads: int | None = None,
     seed: int | None = None,
     samples: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
     on_checkpoint: Callable[[Checkpoint], None] = lambda checkpoint: None,
 ) -> Training:
     """Learn a game by self-play, and keep its model in a folder. A model that is there already learns more.
 
     It stops after `seconds` or `games`, or else after a minute. With `games` alone and a seed, it repeats exactly.
     `samples` names a `.npz` file for the states of this run's self-play, with the values and policies found in them.
+    With the address of a Dask `scheduler`, its workers do the self-play, and no seed repeats that.
     """
     decode(_Limits, {"seconds": seconds, "games": games, "threads": threads, "seed": seed})
     game = _on_circuit(game)
@@ -92,19 +99,28 @@ def train(
     prepare_folder(folder)
     known = find_model(folder, sheet)
     path = known.path if known else new_path(folder, sheet, game.name)
-    with _one_trainer(path), sample_file or contextlib.nullcontext():
+    with _troupe_at(scheduler) as troupe, _one_trainer(path), sample_file or contextlib.nullcontext():
         found = find_model(folder, sheet) if path.exists() else None
         rng = np.random.default_rng(None if seed is None else [seed, found.model.latest.samples if found else 0])
         found = found or Found(path, Model(identity_of(sheet, game.name), knowledge_for(game, profile, rng)), {})
-        threads = threads or (1 if games else usable_cores())
+        threads = threads or (1 if games and not troupe else usable_cores())
         seconds = seconds or (math.inf if games else DEFAULT_SECONDS)
         run = TrainingRun(game, found, profile, rng, threads, on_checkpoint, began, seconds, sample_file)
-        run.run(games or math.inf)
+        run.run(games or math.inf, troupe)
     model = found.model
     method = favourite(METHODS, model.trials) if model.trials else None
     seconds = round(model.latest.seconds, 1)
     saved = sample_file.count if sample_file else 0
-    return Training(found.path, seconds, model.latest.games, tuple(model.curve), method, tuple(model.trials), saved)
+    return Training(
+        found.path,
+        seconds,
+        model.latest.games,
+        tuple(model.curve),
+        method,
+        tuple(model.trials),
+        saved,
+        model.latest.samples,
+    )
 
 
 def _on_circuit(game: Game | str | os.PathLike[str]) -> Game:
@@ -122,6 +138,18 @@ def _on_circuit(game: Game | str | os.PathLike[str]) -> Game:
     if facts > MAX_FACTS:
         raise UsageError(f"{game.name} has {facts:,} facts, and a network takes at most {MAX_FACTS:,}")
     return game
+
+
+@contextlib.contextmanager
+def _troupe_at(scheduler: str | None) -> Iterator["Troupe | None"]:
+    if scheduler is None:
+        yield None
+        return
+    from ggp.learning.cluster import ClusterTroupe  # Not at the top: these need Dask.
+    from ggp.runtime.cluster import Cluster
+
+    with contextlib.closing(Cluster(scheduler)) as cluster:
+        yield ClusterTroupe(cluster)
 
 
 @contextlib.contextmanager

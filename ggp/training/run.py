@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import random
+import threading
 import time
 from collections.abc import Callable
 
@@ -18,6 +19,7 @@ from ggp.evaluation.network.design import Knowledge
 from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.learning.designing import knowledge_for, may_have_a_policy
 from ggp.learning.trainer import evaluator_for
+from ggp.learning.troupe import Troupe
 from ggp.runtime.limit import Limit
 from ggp.search.options import AutoOptions
 from ggp.strategy.choosing import choose_playouts
@@ -78,6 +80,7 @@ class TrainingRun:
         self._began = began
         self._earlier_seconds = found.model.latest.seconds
         self._saved = time.monotonic()
+        self._thread = threading.current_thread()
         self._seconds = seconds
         self._plan = self._plan_with_playouts()
         if not self._model.latest.design.moves and may_have_a_policy(self._engine):
@@ -86,10 +89,13 @@ class TrainingRun:
         self._coach.reply_rules = self._model.replies
         self._examiner = Examiner(self._engine, self._plan, profile, self._rng.getrandbits(63))
 
-    def run(self, games: float) -> None:
-        """Go on until the time is up, or for so many games. However it ends, the model is saved. An error says so."""
+    def run(self, games: float, troupe: Troupe | None) -> None:
+        """Go on until the time is up, or for so many games. However it ends, the model is saved. An error says so.
+
+        The troupe, if there is one, takes the self-play off this machine.
+        """
         try:
-            self._train(games)
+            self._train(games, troupe)
         except BaseException as failure:
             self._save()
             failure.add_note(f"What was learnt is saved in {self._path}.")
@@ -120,7 +126,7 @@ class TrainingRun:
         best = self._model.best
         return self._evaluator_of(best) if best and best.design != self._model.latest.design else None
 
-    def _train(self, games: float) -> None:
+    def _train(self, games: float, troupe: Troupe | None) -> None:
         seconds = self._seconds
         latest = self._model.latest
         end = self._began + seconds
@@ -129,7 +135,9 @@ class TrainingRun:
         if trial_seconds < _LEAST_TRIAL_SECONDS:
             trial_seconds = 0
         training = self._until(end - trial_seconds - min(_MATCH_SHARE * seconds, _MOST_MATCH_SECONDS))
-        self._coach.begin(self._threads, training.with_iterations(games * self._profile.mean_plies), self._elder())
+        self._coach.begin(
+            self._threads, training.with_iterations(games * self._profile.mean_plies), self._elder(), troupe
+        )
         due = self._next_checkpoint()
         checkpoint_seconds = 0.0
         while True:
@@ -153,7 +161,7 @@ class TrainingRun:
         """A limit that ends at a deadline. All long work keeps asking it, so it is also where the model is saved."""
 
         def time_left() -> float:
-            if time.monotonic() > self._saved + _SAVE_SECONDS:
+            if time.monotonic() > self._saved + _SAVE_SECONDS and threading.current_thread() is self._thread:
                 self._save()
             return max(0.0, deadline - time.monotonic())
 
@@ -177,9 +185,8 @@ class TrainingRun:
         """Play the matches for a point of the curve. The latest network becomes the best unless it loses to that."""
         model = self._model
         latest = NetworkEvaluator(self._engine, self._coach.network)
-        against_best = self._examiner.against(latest, self._evaluator_of(model.best), limit) if model.best else None
-        against_random = self._examiner.against_random(latest, limit)
-        against_playouts = self._examiner.against_playouts(latest, limit)
+        best = self._evaluator_of(model.best) if model.best else None
+        against_best, against_random, against_playouts = self._examiner.scores(latest, best, self._threads, limit)
         seconds = round(self._earlier_seconds + time.monotonic() - self._began, 1)
         is_kept = self._is_trusted_unplayed() if against_best is None else against_best >= _SCORE_TO_KEEP
         point = Checkpoint(seconds, model.latest.games, against_random, against_playouts, against_best, is_kept)

@@ -18,7 +18,7 @@ from ggp.reasoner.compiler.synthesis import synthesise
 from ggp.reasoner.compiler.ternary import simulate_ternary
 from ggp.reasoner.grounding.aspif import read_names, read_rules
 from ggp.reasoner.grounding.grounder import Grounding
-from ggp.runtime.arrays import Ints
+from ggp.runtime.arrays import Ints, IntTable
 
 _NEVER = -1
 
@@ -88,11 +88,11 @@ def compile_game(grounding: Grounding, roles: tuple[str, ...], initial: Facts) -
     }
     propnet = _propnet(grounding, inputs, first_move, outputs)
     trace = simulate_ternary(propnet, np.array([fact in initial for fact, _ in facts], np.uint8))
-    modes, schedule = plan_modes(propnet, trace)
+    tape, schedule = tape_for(propnet, trace, goals[:, [1, 0]].copy())
     return CompiledGame(
         propnet=propnet,
         trace=trace,
-        tape=lay_out(propnet, modes, goals[:, [1, 0]].copy(), modes_in_play(propnet, modes, schedule)),
+        tape=tape,
         schedule=schedule,
         facts=[text for text, _ in facts],
         moves=[text for text, _ in moves],
@@ -100,6 +100,12 @@ def compile_game(grounding: Grounding, roles: tuple[str, ...], initial: Facts) -
         percepts=[text for text, _ in percepts],
         first_percept=first_percept,
     )
+
+
+def tape_for(propnet: Propnet, trace: TernaryTrace, goals: IntTable) -> tuple[Tape, ModeSchedule]:
+    """A game's tape, in the gates of this processor, and the schedule of its modes."""
+    modes, schedule = plan_modes(propnet, trace)
+    return lay_out(propnet, modes, goals, modes_in_play(propnet, modes, schedule)), schedule
 
 
 def _propnet(grounding: Grounding, inputs: Ints, first_move: Ints, outputs: Mapping[str, Ints]) -> Propnet:

@@ -29,6 +29,15 @@ _FEW_GATES = 100
 _MOST_SPLITS = 20
 
 
+class Tactics(NamedTuple):
+    """Playouts that take wins from `depth` 1, at 2 avoid losses, and among the moves left prefer any replies."""
+
+    players: list[int]
+    depth: int
+    is_duel: bool
+    replies: Replies | None
+
+
 class _TurnCircuit(NamedTuple):
     """A mode, copied into a builder."""
 
@@ -48,13 +57,9 @@ class _TurnCircuit(NamedTuple):
         return self.builder.and2(answers, self.alone[role])
 
 
-def without_blunders(
-    compiled: CompiledGame, players: list[int], depth: int, most_work: float, is_duel: bool, replies: Replies | None
-) -> tuple[Tape, ModeSchedule] | None:
-    """A tape whose playouts take wins from `depth` 1, at 2 avoid losses, and among the moves left prefer any replies.
-
-    None if that takes over `most_work` gates.
-    """
+def without_blunders(compiled: CompiledGame, tactics: Tactics, most_work: float) -> tuple[Tape, ModeSchedule] | None:
+    """A tape whose playouts follow some tactics. None if that takes over `most_work` gates."""
+    players, depth, is_duel, replies = tactics
     if compiled.propnet.gate_count > _MOST_GAME_GATES:
         return None
     replies = replies and possible_replies(replies)

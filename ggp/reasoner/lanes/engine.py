@@ -3,7 +3,7 @@
 import bisect
 import itertools
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -16,13 +16,13 @@ from ggp.core.traits import GameTraits
 from ggp.gdl.stops import is_a_stop
 from ggp.reasoner.backends.tape import ADVANCE_PHASE, GOAL_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, new_rows
-from ggp.reasoner.compiler.compiled_game import CompiledGame
-from ggp.reasoner.compiler.tactics import without_blunders
+from ggp.reasoner.compiler.compiled_game import CompiledGame, tape_for
+from ggp.reasoner.compiler.tactics import Tactics, without_blunders
 from ggp.reasoner.lanes.rows import clear
 from ggp.reasoner.lanes.simulator import LoadedTape
 from ggp.reasoner.lanes.stepper import LaneStepper
 from ggp.runtime.arrays import Ints, WordTable
-from ggp.runtime.bits import pack_numbers, unpack_flags, words_for
+from ggp.runtime.bits import pack_numbers, set_bits, words_for
 from ggp.runtime.jit import frequent_kernel
 from ggp.runtime.words import has_bit
 
@@ -58,6 +58,10 @@ class Circuit(Engine):
         self._registers = new_rows(self._places.end)
         self._holding = np.empty(self._places.working, np.int32)
         self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Callable[..., "Circuit"], tuple[CompiledGame, GameTraits, Facts]]:
+        """Machine code cannot go to another process, so a copy is laid out again. It has the same numbers."""
+        return _laid_out_again, (self.compiled, self.traits, self.initial)
 
     def is_stop(self, term: str) -> bool:
         return is_a_stop(term)
@@ -102,7 +106,10 @@ class Circuit(Engine):
         return pack_numbers(map(self._numbers, states), len(self._fact_numbers))
 
     def unpack(self, states: States) -> list[Facts]:
-        return [self._facts(np.flatnonzero(unpack_flags(state)).tolist()) for state in states]
+        owners, numbers = set_bits(states)
+        starts = np.searchsorted(owners, np.arange(len(states) + 1)).tolist()
+        listed = numbers.tolist()
+        return [self._facts(listed[first:end]) for first, end in itertools.pairwise(starts)]
 
     def simulator(self, seed: int) -> Simulator:
         return self.loaded.simulator(seed)
@@ -113,8 +120,12 @@ class Circuit(Engine):
     def without_blunders(
         self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True, replies: Replies | None = None
     ) -> PlayoutPolicy | None:
-        tactics = without_blunders(self.compiled, players, depth, most_work, is_duel, replies)
-        return LoadedTape(*tactics) if tactics else None
+        return self.with_tactics(Tactics(players, depth, is_duel, replies), most_work)
+
+    def with_tactics(self, tactics: Tactics, most_work: float) -> LoadedTape | None:
+        """Playouts that follow some tactics. None if building them takes over `most_work` gates."""
+        built = without_blunders(self.compiled, tactics, most_work)
+        return LoadedTape(*built, tactics) if built else None
 
     def _numbers(self, state: Facts) -> list[int]:
         return list(map(self._fact_numbers.__getitem__, state))
@@ -132,6 +143,11 @@ class Circuit(Engine):
             count = _evaluate(self.loaded.tape, self._registers, inputs, phase, first, end, self._holding)
             holding: list[int] = self._holding[:count].tolist()
         return holding
+
+
+def _laid_out_again(compiled: CompiledGame, traits: GameTraits, initial: Facts) -> Circuit:
+    tape, schedule = tape_for(compiled.propnet, compiled.trace, compiled.tape.goals)
+    return Circuit(compiled._replace(tape=tape, schedule=schedule), traits, initial)
 
 
 @frequent_kernel

@@ -12,6 +12,7 @@ from ggp.reasoner.backends.native import functions_of, with_functions
 from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.compiler.modes import ModeSchedule
+from ggp.reasoner.compiler.tactics import Tactics
 from ggp.reasoner.lanes.playout import PlayoutContext, play
 from ggp.reasoner.lanes.random_moves import new_move_counts
 from ggp.reasoner.lanes.rng import new_lane_rng
@@ -30,7 +31,8 @@ _GATES_BETWEEN_CHECKS = 4_000_000  # A few milliseconds.
 class LoadedTape(PlayoutPolicy):
     """A tape that is ready to run. It points into machine code, so whoever runs the tape holds on to this."""
 
-    def __init__(self, tape: Tape, schedule: ModeSchedule) -> None:
+    def __init__(self, tape: Tape, schedule: ModeSchedule, tactics: Tactics | None = None) -> None:
+        self.tactics = tactics
         self.tape = tape
         self.schedule = schedule
         backend = chosen_backend()

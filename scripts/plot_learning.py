@@ -8,6 +8,7 @@ Every model plays the one of 100 s, with the same small search, from random open
 
 import argparse
 import itertools
+import random
 import shutil
 from pathlib import Path
 
@@ -58,7 +59,7 @@ def examiner_of(game: ggp.Game) -> Examiner:
 
 def score_of(examiner: Examiner, one: Evaluator, other: Evaluator) -> tuple[float, float]:
     """The mean of some sets of matches, and its margin at 95%."""
-    scores = np.array([examiner.against(one, other, UNLIMITED) for _ in range(SETS)], float)
+    scores = np.array([examiner.against(other, one, random.Random(seed), UNLIMITED) for seed in range(SETS)], float)
     return scores.mean(), 2.36 * scores.std(ddof=1) / SETS**0.5
 
 

@@ -64,7 +64,8 @@ class SelfPlayTrainer(Trainer):
         """
         wanted = _GAMES_A_SECOND * limit.seconds if limit.is_timed and not teacher.settings.playout_share else 0
         games = 1 << int(np.log2(np.clip(wanted, _LEAST_GAMES, _MOST_GAMES)))
-        self.troupe.start(Stage(self._engine, self.latest, self._profile, rare_lines, games), teacher, self._rng)
+        self.troupe.teacher = teacher
+        self.troupe.start(Stage(self._engine, self.latest, self._profile, rare_lines, games), self._rng)
 
     def newest_samples(self, count: int) -> Samples | None:
         """Up to so many, if there are any."""

@@ -1,5 +1,6 @@
 """`Coach`: sees a network through its training, from the warm-up to the replies, and lets strategies play with it."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -16,7 +17,7 @@ from ggp.learning.openings import Openings, rare_lines
 from ggp.learning.replies import ReplyFinder
 from ggp.learning.selfplay import SelfPlayTrainer
 from ggp.learning.trainer import Lesson, network_for
-from ggp.learning.troupe import LocalTroupe, Troupe
+from ggp.learning.troupe import BackgroundTroupe, LocalTroupe, Troupe
 from ggp.learning.warm_up import WarmUp
 from ggp.runtime.limit import Limit
 from ggp.search.mcts.planting import TreeParts
@@ -29,6 +30,8 @@ from ggp.strategy.thresholds import THRESHOLDS
 _SYMMETRIES_SHARE = 0.06
 _RARE_LINES_SHARE = 0.08
 _WARM_UP_SHARE = 0.2
+
+_FITTING_SHARE = 0.5  # Of the threads. Fitting is under a third of the work, so these keep up.
 
 _SAMPLES_FOR_REPLIES = 8000
 _FIRST_REPLIES_AFTER = 2000
@@ -57,7 +60,7 @@ class Coach:
     def begin(self, threads: int, limit: Limit, elder: Evaluator | None = None, troupe: Troupe | None = None) -> None:
         """Get ready for self-play, once. A new network first learns from an elder one, or else from playouts.
 
-        Without a troupe, the threads also play. Where no clock runs only one of them fits, so that a seed repeats.
+        Without a troupe, the threads also play. Where no clock runs they keep in step, so that a seed repeats.
         """
         if self._trainer:
             return
@@ -71,8 +74,8 @@ class Coach:
             labels = elder or first_labels(engine, self._profile, bool(lines), self._seed())
             warm_up = WarmUp(self.knowledge, self.network, labels, Openings(engine, self._profile, lines, 1, rng), rng)
             warm_up.train(limit.share(_WARM_UP_SHARE))
-        fitters = threads if troupe or limit.is_timed else 1
-        troupe = troupe or LocalTroupe(threads)
+        troupe = troupe or (BackgroundTroupe if limit.is_timed and threads > 1 else LocalTroupe)(threads)
+        fitters = 1 if type(troupe) is LocalTroupe else math.ceil(_FITTING_SHARE * threads)
         self._trainer = SelfPlayTrainer(
             engine, self.knowledge, self.network, symmetries, self._profile, troupe, fitters, rng
         )
@@ -88,10 +91,15 @@ class Coach:
             self.teach_by(BLEND)
         return lesson
 
+    def rest(self) -> None:
+        """Stop the self-play that goes on between rounds."""
+        if self._trainer:
+            self._trainer.troupe.rest()
+
     def teach_by(self, method: Method) -> None:
         assert self._trainer
         self.teacher = method
-        self._trainer.troupe.change_teacher(self._teacher_parts())
+        self._trainer.troupe.teacher = self._teacher_parts()
 
     def find_replies(self) -> None:
         """Take the replies from the latest samples, if the game suits that. They still have to be built."""

@@ -62,8 +62,11 @@ class Pupil:
         is_on_a_budget = limit.iterations < math.inf
         most_samples = min(_SAMPLES_AN_ITERATION * limit.iterations, _MOST_SAMPLES) if is_on_a_budget else math.inf
         self._coach.begin(self._threads, limit.with_iterations(most_samples))
-        while not limit.is_up and self._coach.knowledge.samples < most_samples:
-            self._coach.run_round(limit)
+        try:
+            while not limit.is_up and self._coach.knowledge.samples < most_samples:
+                self._coach.run_round(limit)
+        finally:
+            self._coach.rest()
 
     def find_replies(self) -> None:
         """Take the replies from the latest samples, if the game suits that."""

@@ -62,7 +62,7 @@ class Examiner:
         """The network's scores. Each opponent has a seed of its own, so the threads change nothing."""
         exams = [
             functools.partial(exam, network, random.Random(self._rng.getrandbits(63)), limit)
-            for exam in (functools.partial(self._against, best), self._against_random, self._against_playouts)
+            for exam in (functools.partial(self.against, best), self._against_random, self._against_playouts)
         ]
         return Scores(*(side_by_side if threads > 1 else map)(operator.call, exams))
 
@@ -80,7 +80,8 @@ class Examiner:
             network, self._contestant(TreeParts(), playouts, rng), _PAIRS_WITH_FIXED_OPPONENTS, rng, limit
         )
 
-    def _against(self, other: Evaluator | None, network: Evaluator, rng: random.Random, limit: Limit) -> float | None:
+    def against(self, other: Evaluator | None, network: Evaluator, rng: random.Random, limit: Limit) -> float | None:
+        """The network's score against another, if there is one."""
         if not other:
             return None
         rival = self._contestant(self._parts._replace(evaluator=other), _LEAVES, rng)

@@ -100,6 +100,8 @@ class TrainingRun:
             self._save()
             failure.add_note(f"What was learnt is saved in {self._path}.")
             raise
+        finally:
+            self._coach.rest()
         self._save()
 
     def _plan_with_playouts(self) -> Plan:
@@ -153,6 +155,7 @@ class TrainingRun:
                 checkpoint_seconds = time.monotonic() - before
                 self._reconsider_the_teacher(training)
                 due = self._next_checkpoint()
+        self._coach.rest()
         self._checkpoint(self._until(end - trial_seconds / 2))
         if trial_seconds:
             self._hold_trials(self._until(end))
@@ -213,6 +216,7 @@ class TrainingRun:
         """Playouts teach only until the network does better without them."""
         seconds = _TEACHER_TRIAL_SHARE * (time.monotonic() - self._began)
         if self._coach.teacher == BLEND and limit.is_timed and seconds >= _LEAST_TRIAL_SECONDS:
+            self._coach.rest()
             trial = self._trials(self._model.latest).hold(Trial(LEARNT, BLEND), limit.at_most(seconds))
             self._coach.teach_by(winner(trial))
 

@@ -1,6 +1,7 @@
 """Training on several threads, and on a cluster."""
 
 import pickle
+import time
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import ggp
 from ggp.core.batch import new_batch
 from ggp.core.game import engine_of
+from ggp.evaluation.network.evaluator import NetworkEvaluator
 from ggp.evaluation.network.optimiser import Optimiser
 from tests.support.wire import unused_port
 
@@ -47,7 +49,7 @@ def test_a_scheduler_that_is_not_there_is_named_and_leaves_no_model(tmp_path, mo
 
 
 @pytest.mark.parametrize(("seconds", "fitters"), [(None, 1), (3600, 2)])
-def test_on_a_clock_every_thread_fits_and_on_a_budget_only_one(tmp_path, monkeypatch, seconds, fitters):
+def test_on_a_clock_several_threads_fit_and_on_a_budget_only_one(tmp_path, monkeypatch, seconds, fitters):
     fit = Optimiser.fit
     used = set()
 
@@ -57,7 +59,9 @@ def test_on_a_clock_every_thread_fits_and_on_a_budget_only_one(tmp_path, monkeyp
         fit(optimiser, samples, rates)
 
     monkeypatch.setattr(Optimiser, "fit", noting)
-    ggp.train("tic_tac_toe", tmp_path, seconds=seconds, games=4000, threads=2, seed=1)
+    ggp.train("tic_tac_toe", tmp_path, seconds=seconds, games=4000, threads=4, seed=1)
+    monkeypatch.setattr(NetworkEvaluator, "judge", lambda *_: used.add(None))
+    time.sleep(0.1)  # An actor that had not stopped would ask the network meanwhile.
     assert len(used) == fitters
     assert_knows_the_opening(tmp_path)
 

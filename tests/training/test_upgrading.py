@@ -30,7 +30,7 @@ def game(request):
 
 
 def test_the_old_network_plays_until_it_is_beaten(game, path, monkeypatch):
-    monkeypatch.setattr(Examiner, "against", lambda *_: 30.0)
+    monkeypatch.setattr(Examiner, "against", lambda _, other, *__: other and 30.0)
     before = read_model(path)
     values = ggp.load_model(game, path).values(game.initial)
     done = ggp.train(game, path.parent, games=50, seed=1)

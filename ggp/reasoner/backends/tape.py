@@ -15,6 +15,7 @@ from typing import NamedTuple
 from ggp.reasoner.backends.executable import call
 from ggp.reasoner.backends.vectors import LANES, Vector, any_set, load, splat, store
 from ggp.runtime.arrays import Bytes, IntCube, Ints, IntTable, Longs, WordTable
+from ggp.runtime.intrinsics import index
 from ggp.runtime.jit import helper, inlined, kernel
 
 # Playouts run the first two. `PLAY_PHASE` gives `legal` and `terminal`, in a state that play has come to. `NEXT_PHASE`
@@ -142,20 +143,34 @@ def _feed_back(feedback: IntTable, registers: WordTable) -> bool:
 
 
 @helper
+def _run_segment(gates: IntTable, feedback: IntTable, native: int, registers: WordTable, width: int) -> None:
+    # Starting from false gives the least fixed point: a cycle cannot hold itself up.
+    for i in range(len(feedback)):
+        store(registers, feedback[i, 1], splat(0))
+    unstable = True
+    while unstable:
+        if native:
+            call(native, registers, width)
+        else:
+            _interpret(gates, registers)
+        unstable = _feed_back(feedback, registers)
+
+
+@inlined
 def run_phase(program: Program, registers: WordTable, mode: int, phase: int, lanes: int) -> None:
     """Run one phase of one mode on the first so many lanes. What the others hold afterwards means nothing."""
-    for segment in range(program.phases[mode * PHASES + phase, 0], program.phases[mode * PHASES + phase, 1]):
-        feedback = program.feedback[program.segments[segment, 1] : program.segments[segment + 1, 1]]
-        # Starting from false gives the least fixed point: a cycle cannot hold itself up.
-        for i in range(len(feedback)):
-            store(registers, feedback[i, 1], splat(0))
-        unstable = True
-        while unstable:
-            if program.native[segment]:
-                call(program.native[segment], registers, (min(lanes, LANES) + 7) // 8)
-            else:
-                _interpret(program.gates[program.segments[segment, 0] : program.segments[segment + 1, 0]], registers)
-            unstable = _feed_back(feedback, registers)
+    width = (min(lanes, LANES) + 7) >> 3
+    row = index(mode * PHASES + phase)
+    for segment in range(program.phases[row, 0], program.phases[row, 1]):
+        starts = program.segments[index(segment)]
+        ends = program.segments[index(segment + 1)]
+        native = program.native[index(segment)]
+        if native and starts[1] == ends[1]:
+            call(native, registers, width)
+        else:
+            _run_segment(
+                program.gates[starts[0] : ends[0]], program.feedback[starts[1] : ends[1]], native, registers, width
+            )
 
 
 @kernel

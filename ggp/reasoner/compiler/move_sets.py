@@ -5,6 +5,7 @@ leave some cell. Frame rules spell such sets out move by move. Here they are bui
 groups, and from what they have in common.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -97,14 +98,16 @@ def _unions(builder: AigBuilder, sets: FlagTable, parts: IntTable) -> Ints:
 
 
 def _terms(builder: AigBuilder, rows: list[list[int]], parts: IntTable) -> Iterator[list[int]]:
-    """For each list of slots, wires of which one holds with any of them: a group, with any of its listed places."""
+    """For each list of slots, wires of which one holds with any of them. Each is some groups, with some places."""
     groups, places = parts.T.tolist()
-    sizes = dict(zip(*(own.tolist() for own in np.unique(groups, return_counts=True)), strict=True))
-    terms: dict[tuple[int, int], list[int]] = {}
+    sizes = Counter(groups)
+    places_in: dict[tuple[int, int], list[int]] = defaultdict(list)
     for number, row in enumerate(rows):
         for slot in sorted(row):
-            terms.setdefault((number, groups[slot]), []).append(places[slot])
-    any_place = builder.or_each([[TRUE] if len(own) == sizes[group] else own for (_, group), own in terms.items()])
-    wires = builder.and2(np.array([group for _, group in terms], np.int32), any_place)
-    starts = np.searchsorted([number for number, _ in terms], np.arange(1, len(rows)))
+            places_in[number, groups[slot]].append(places[slot])
+    groups_with: dict[tuple[int, tuple[int, ...]], list[int]] = defaultdict(list)
+    for (number, group), own in places_in.items():
+        groups_with[number, (TRUE,) if len(own) == sizes[group] else tuple(own)].append(group)
+    wires = builder.and2(builder.or_each(list(groups_with.values())), builder.or_each([own for _, own in groups_with]))
+    starts = np.searchsorted([number for number, _ in groups_with], np.arange(1, len(rows)))
     return (own.tolist() for own in np.split(wires, starts))

@@ -48,6 +48,26 @@ def eager_order(nodes: Ints, operands: IntTable, is_output: Flags) -> Ints:
     return np.asarray(nodes[order])
 
 
+def readers_first(targets: Ints, sources: Ints) -> tuple[Ints, Flags]:
+    """An order for copies between registers in which none overwrites the source of a later one.
+
+    Also returns which of them have to save their sources beforehand, to break a circle.
+    """
+    writer_of = {target: copy for copy, target in enumerate(targets.tolist())}
+    is_saved = np.zeros(len(targets), bool)
+    writers_first: dict[int, None] = {}
+    for first in range(len(targets)):
+        chain: dict[int, None] = {}
+        copy: int | None = first
+        while copy is not None and copy not in writers_first and copy not in chain:
+            chain[copy] = None
+            copy = writer_of.get(int(sources[copy]))
+        if copy in chain:
+            is_saved[next(reversed(chain))] = True
+        writers_first.update(dict.fromkeys(reversed(chain)))
+    return np.array(list(writers_first)[::-1], np.int32), is_saved
+
+
 @inlined
 def _frees_an_operand(dependencies: _Dependencies, gate: int) -> bool:
     freed = 0

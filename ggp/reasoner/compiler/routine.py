@@ -10,9 +10,11 @@ from ggp.reasoner.backends.choice import most_operands
 from ggp.reasoner.backends.tables import COPY, NOT
 from ggp.reasoner.backends.tape import Places
 from ggp.reasoner.compiler.mapping import map_gates
-from ggp.reasoner.compiler.ordering import eager_order
+from ggp.reasoner.compiler.ordering import eager_order, readers_first
 from ggp.runtime.arrays import Bytes, Ints, IntTable
 from ggp.runtime.jit import kernel
+
+_FEW_READERS = 2
 
 
 class Outputs(NamedTuple):
@@ -71,13 +73,16 @@ class Routine:
     def _add_copies(self, outputs: Outputs) -> Ints:
         """Add a gate that copies each output to its register, and return their nodes.
 
-        A fact may be overwritten before another has copied it, so such a copy goes through a working register.
+        Where facts pass their values round in a circle, one of those copies goes through a working register.
         """
         wires = outputs.wires.copy()
         end = self._propnet.fact_nodes.stop
-        between_facts = (wires >> 1 >= FIRST_FACT) & (wires >> 1 < end) & (outputs.registers < end)
-        wires[between_facts] = 2 * self._add_gates(wires[between_facts])
-        return self._add_gates(wires)
+        shifts = np.flatnonzero((wires >> 1 >= FIRST_FACT) & (wires >> 1 < end) & (outputs.registers < end))
+        order, is_in_a_circle = readers_first(outputs.registers[shifts], wires[shifts] >> 1)
+        wires[shifts[is_in_a_circle]] = 2 * self._add_gates(wires[shifts[is_in_a_circle]])
+        nodes = self._add_gates(wires)
+        self._shifts = nodes[shifts[order]]
+        return nodes
 
     def _map(self, nodes: Ints, outputs: Ints, first_copy: int) -> None:
         """Map the gates to the processor's. Copies stay as they are, so that one can wait for its register."""
@@ -109,11 +114,29 @@ class Routine:
     def _delay_overwrites(self) -> None:
         """Reorder the last phase, so that a fact gets its next value only after the last use of its present one."""
         nodes = self._schedules[-1]
+        nodes = self._schedules[-1] = np.concatenate([nodes[~np.isin(nodes, self._shifts)], self._shifts])
         writes = np.flatnonzero(self._is_output[nodes] & (self._register[nodes] < self._propnet.fact_nodes.stop))
         earlier = sum(map(len, self._schedules[:-1]))
-        places = np.arange(len(nodes), dtype=np.float64)
-        places[writes] = np.maximum(writes, self._last_uses()[self._register[nodes[writes]]] - earlier + 0.5)
-        self._schedules[-1] = nodes[np.argsort(places, kind="stable")]
+        places = np.full(len(self._register), -1.0)
+        places[nodes] = np.arange(len(nodes))
+        places[nodes[writes]] = np.maximum(writes, self._last_uses()[self._register[nodes[writes]]] - earlier + 0.5)
+        followed = self._followed_by_their_gates(nodes[writes])
+        places[self._gates.operands[followed, 0]] = places[followed]
+        self._schedules[-1] = nodes[np.lexsort((self._is_output[nodes], places[nodes]))]
+
+    def _followed_by_their_gates(self, writes: Ints) -> Ints:
+        """The writes whose gates can wait with them for nothing, as those read only values that are kept anyway."""
+        operands = self._gates.operands
+        gates = operands[writes, 0]
+        read = operands[np.concatenate(self._schedules)]
+        is_first = np.column_stack([np.ones(len(read), bool), read[:, 1:] != read[:, :-1]])
+        readers = np.bincount(read[is_first], minlength=len(operands))
+        is_kept = readers > _FEW_READERS
+        is_kept[: self._propnet.input_count] = True
+        is_kept[self._register[writes]] = False
+        reads_kept = (is_kept[operands[gates]] | (operands[gates] == self._register[writes, None])).all(axis=1)
+        is_own = (readers[gates] == 1) & np.isin(gates, self._schedules[-1])
+        return writes[reads_kept & is_own] if not len(self._propnet.loops) else writes[:0]
 
     def _last_uses(self) -> Ints:
         """For each node, the first place in the schedule whose gate may take over its register."""

@@ -156,13 +156,10 @@ def _choose_for(context: PlayoutContext, batch: Batch, mode: int, role: int, fre
     """Set a role's move in all the lanes, and return those in which it has none. Free lanes have left their paths."""
     slots = context.tape.slots
     lanes = context.lanes
-    legal = lanes.registers[context.tape.places.legal :]
-    does = lanes.registers[context.tape.places.does :]
-    own = legal[slots.first[mode, role] : slots.first[mode, role + 1]]
+    legal = lanes.registers[index(context.tape.places.legal) :]
+    does = lanes.registers[index(context.tape.places.does) :]
+    own = legal[index(slots.first[mode, role]) : index(slots.first[mode, role + 1])]
     first, end = does_of(slots, mode, role)
-    if len(own) == 1:
-        store(does, first, load(own, 0) & load(lanes.masks, ALIVE))
-        return free & ~load(own, 0)
     clear(does, first, end)
     stuck = splat(0)
     ranking = batch.ranking[slots.first[0, role] : slots.first[0, role + 1]]
@@ -173,7 +170,7 @@ def _choose_for(context: PlayoutContext, batch: Batch, mode: int, role: int, fre
     if any_set(load(lanes.masks, GUIDED)):
         free |= _make_path_moves(slots.parts[mode], does, lanes, batch.paths, role)
     if any_set(free):
-        stuck |= free & ~choose_moves(own, does[first:end], context.rng, context.move_counts, free)
+        stuck |= free & ~choose_moves(own, does[index(first) : index(end)], context.rng, context.move_counts, free)
     return stuck
 
 
@@ -182,10 +179,18 @@ def _choose(context: PlayoutContext, batch: Batch, mode: int) -> Vector:
     """Set a joint move in each lane, from its path or at random. Returns the lanes in which a role has no move."""
     lanes = context.lanes
     guided = load(lanes.masks, GUIDED) & load(lanes.masks, ALIVE)
+    free = load(lanes.masks, ALIVE) ^ guided
+    places = context.tape.places
     store(lanes.masks, GUIDED, guided)
     stuck = splat(0)
     for role in range(batch.goals.shape[1]):
-        stuck |= _choose_for(context, batch, mode, role, load(lanes.masks, ALIVE) & ~guided)
+        first = context.tape.slots.first[index(mode), role]
+        if context.tape.slots.first[index(mode), role + 1] == first + 1:
+            only_move = load(lanes.registers, places.legal + first)
+            store(lanes.registers, places.does + first, only_move & load(lanes.masks, ALIVE))
+            stuck |= free & ~only_move
+        else:
+            stuck |= _choose_for(context, batch, mode, role, free)
     if any_set(guided):
         arriving = guided & lanes_at_most(lanes.leaf_ply, lanes.progress[PLY] + 1, lanes.masks, SELECTED)
         merge(lanes.masks, AT_LEAF, arriving)

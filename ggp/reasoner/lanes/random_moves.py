@@ -12,7 +12,7 @@ from ggp.reasoner.backends.vectors import Vector, any_set, load, new_rows, splat
 from ggp.reasoner.lanes.rng import LaneRng, draw, load_four, store_four
 from ggp.reasoner.lanes.rows import merge
 from ggp.runtime.arrays import WordTable
-from ggp.runtime.jit import helper, inlined
+from ggp.runtime.jit import inlined
 
 _GATHERED = 5  # So many vectors stay in the registers of any processor.
 
@@ -182,7 +182,7 @@ def _gather(legal: WordTable, landed: WordTable, members: WordTable, place: int)
     store(members, place + 4, fifth)
 
 
-@helper
+@inlined
 def choose_moves(legal: WordTable, does: WordTable, rng: LaneRng, move_counts: MoveCounts, lanes: Vector) -> Vector:
     """Set a random move of a role in some lanes, and return those that have one. `does` has just its registers.
 

@@ -41,7 +41,7 @@ def random_game(rng: random.Random) -> Iterator[Position]:
 
 def verdicts(address: Address, sheet: Rulesheet, game: list[Position], seat: int, start_clock: int) -> Iterator[bool]:
     def send(message: str) -> str:
-        return exchange(address, message, time.monotonic() + 60)
+        return exchange(address, message, time.perf_counter() + 60)
 
     phrases = MasterMessages(sheet, "oracle")
     history = list[JointMove]()

@@ -26,9 +26,9 @@ PROVEN = "fixed sum proven"
 
 def verdict(game: ggp.Game, seconds: float) -> tuple[str, float]:
     """What is known of the game's sum, and the seconds that the proof took."""
-    started = time.monotonic()
+    started = time.perf_counter()
     endings = prove_endings(engine_of(game), Limit.of(seconds))
-    took = time.monotonic() - started
+    took = time.perf_counter() - started
     goals = game.playouts(game.initial, 8 if game.engine == "prover" else PLAYOUTS, seed=0)
     sums = np.unique(np.ma.compressed(goals[:, endings.players].sum(axis=1)))
     least, most = endings.sums

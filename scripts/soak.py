@@ -61,12 +61,12 @@ def running(*arguments: str, **options: object) -> Iterator["subprocess.Popen[by
 
 
 def timed(address: Address, message: str) -> tuple[str, float]:
-    asked = time.monotonic()
+    asked = time.perf_counter()
     try:
         reply = exchange(address, message, asked + 30)
     except OSError as failure:
         reply = repr(failure)
-    return reply, time.monotonic() - asked
+    return reply, time.perf_counter() - asked
 
 
 def play_match(address: Address, game: ggp.Game, rng: random.Random, tally: Tally) -> None:

@@ -12,6 +12,7 @@ import filelock
 from ggp import RecordError
 from ggp.records.files import write_record
 from ggp.records.record import MatchRecord
+from ggp.runtime.storage import patiently
 
 PREFIX = ".running-"  # Reports pass over names that start with a dot.
 _STEPS_OF_A_LONG_MATCH = 500
@@ -28,17 +29,17 @@ class LiveRecord:
 
     def post(self, record: MatchRecord) -> None:
         """Write the record so far, unless that was done just now. A failure is no reason to stop the match."""
-        if time.monotonic() >= self._posted + _pause_for(record):
+        if time.perf_counter() >= self._posted + _pause_for(record):
             with contextlib.suppress(RecordError, OSError):
                 if not self._lock.is_locked:
                     self._lock.acquire(timeout=1)
                 # The seeds would tell whoever reads the file what chance will do.
                 write_record(self._path, dataclasses.replace(record, seed=0, scramble_seed=None))
-            self._posted = time.monotonic()
+            self._posted = time.perf_counter()
 
     def take_down(self) -> None:
         with contextlib.suppress(OSError):
-            self._path.unlink()
+            patiently(self._path.unlink)
         self._lock.release()
         with contextlib.suppress(OSError):
             self._path.with_suffix(".lock").unlink()

@@ -140,10 +140,10 @@ class Referee:
             seed = fixture.seed_for(players[seat], seat)
             assignment = Assignment(self._build, role, seed, self.record.id, clocks.start, clocks.play, opening)
             self._started.append(seat)
-            return runner.start(assignment, time.monotonic() + clocks.start)
+            return runner.start(assignment, time.perf_counter() + clocks.start)
 
         self._settle_all()
-        deadline = time.monotonic() + max(clocks.start, _LEAST_BUILD_SECONDS)
+        deadline = time.perf_counter() + max(clocks.start, _LEAST_BUILD_SECONDS)
         previews = [runner.preview(self._build, deadline) for runner in self._runners.values()]
         engines = [engine for preview in previews if (engine := preview.outcome()[0].engine)]
         self._spectator.on_ready(self.record)
@@ -166,7 +166,7 @@ class Referee:
         """Ask them at each step of the opening, and replace their moves. The protocol has no other way."""
         remote = {seat: runner for seat, runner in self._runners.items() if not runner.is_local}
         for step in range(self.record.opening):
-            deadline = time.monotonic() + self._fixture.clocks.play
+            deadline = time.perf_counter() + self._fixture.clocks.play
             for request in [runner.choose(self._told_to(seat)[:step], deadline) for seat, runner in remote.items()]:
                 request.outcome()
 
@@ -187,7 +187,7 @@ class Referee:
     def _play_step(self) -> None:
         game = self._build.game
         clock = self._fixture.clocks.play
-        outcomes = self._ask_all(lambda seat, runner: runner.choose(self._told_to(seat), time.monotonic() + clock))
+        outcomes = self._ask_all(lambda seat, runner: runner.choose(self._told_to(seat), time.perf_counter() + clock))
         legal = legal_moves(game, self._match.state)
         answers = [outcomes[seat][0] if seat in outcomes else Answer() for seat in range(len(legal))]
         self._note_engine(min((answer.engine for answer in answers if answer.engine), default=None))

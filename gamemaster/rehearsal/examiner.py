@@ -37,7 +37,7 @@ class Examiner:
 
     def ask(self, message: str) -> str:
         word = message.strip("( )").split()[0].upper()
-        asked = time.monotonic()
+        asked = time.perf_counter()
         clock = self.clock_for(word)
         try:
             reply = exchange(self.address, message, asked + clock + _OVERTIME_SECONDS)
@@ -45,7 +45,7 @@ class Examiner:
             raise Failure(f"no reply to {word}") from None
         except OSError as failure:
             raise Failure(f"{word} to {self.address}: {failure.strerror or failure}") from None
-        seconds = time.monotonic() - asked
+        seconds = time.perf_counter() - asked
         self.times[word].append(seconds)
         if seconds > clock:
             raise Failure(f"the reply to {word} took {seconds:.2f} s, and the clock is {clock:g} s")
@@ -66,7 +66,7 @@ class Examiner:
         finally:
             if not trial.has_ended:
                 with contextlib.suppress(OSError):
-                    exchange(self.address, trial.messages.abort(), time.monotonic() + self.clocks.play)
+                    exchange(self.address, trial.messages.abort(), time.perf_counter() + self.clocks.play)
 
 
 class TrialMatch:

@@ -45,7 +45,7 @@ def save_report(folder: Path, title: str, report: Report, results: Sequence[Resu
     for plot in drawn:
         files |= {f"{plot.name}.svg": plot.svg, f"{plot.name}.pdf": plot.pdf}
     for name, content in files.items():
-        write_file(folder / name, content)
+        write_file(folder / name, content, or_beside=True)  # A spreadsheet may be open in Excel.
 
 
 def matches_csv(results: Iterable[Result]) -> bytes:

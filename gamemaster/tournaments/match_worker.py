@@ -11,6 +11,7 @@ from gamemaster.matches.fixture import Fixture
 from gamemaster.matches.referee import Spectator
 from ggp import GGPError
 from ggp.records.record import MatchRecord
+from ggp.runtime.clock import next_in
 from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
 _WIND_DOWN_SECONDS = 3.0
@@ -28,7 +29,7 @@ def main(parent: ParentProcess) -> None:
         parent.listen(inbox.put, wind_down)
         while True:
             try:
-                parent.send(_play(context, inbox.get()))
+                parent.send(_play(context, next_in(inbox)))
             except GGPError as failure:
                 parent.send(failure)
 

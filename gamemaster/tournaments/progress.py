@@ -39,7 +39,7 @@ class Progress:
         self._live.stop()
 
     def update(self, scoreboard: Scoreboard) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         if now < self._next_drawing:
             return
         self._next_drawing = now + (_REDRAW_SECONDS if self._is_live else _LOG_SECONDS)

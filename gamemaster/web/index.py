@@ -80,10 +80,10 @@ class RecordIndex:
 
     def contents(self, folders: list[Folder], seconds: float = _READING_SECONDS) -> Contents:
         """The matches in some folders. New files are read for `seconds`, newest first, and the rest next time."""
-        deadline = time.monotonic() + seconds
+        deadline = time.perf_counter() + seconds
         stamps = [(x, folder) for folder in folders for x in folder.stamps]
         for stamp, folder in sorted((x for x in stamps if x[0] not in self._read), key=lambda x: -x[0].changed):
-            if time.monotonic() > deadline:
+            if time.perf_counter() > deadline:
                 break
             if stamp not in self._read:  # Another thread may have read it since.
                 self._read[stamp] = _summary(stamp.path, folder)

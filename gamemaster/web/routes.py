@@ -111,9 +111,9 @@ class _Routes:
     async def match(self, request: web.Request) -> web.Response:
         """The details of a match. Given the revision that the page has, the answer waits for a newer one."""
         match = await asyncio.to_thread(self._app.match, request.match_info["id"])
-        deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+        deadline = time.perf_counter() + _LONGEST_WAIT_SECONDS
         while (revision := await asyncio.to_thread(lambda: match.revision)) == request.query.get("after"):
-            if time.monotonic() > deadline:
+            if time.perf_counter() > deadline:
                 break
             await asyncio.sleep(_POLL_SECONDS)
         return await _answer(lambda: match.details() | {"revision": revision})

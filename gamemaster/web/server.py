@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import os
 import signal
 import webbrowser
 from pathlib import Path
@@ -16,6 +15,7 @@ from gamemaster.web.routes import new_application
 from ggp import UsageError
 from ggp.evaluation.models.folder import check_models
 from ggp.hosting.spec import Address
+from ggp.protocol.sockets import cannot_listen
 from ggp.runtime.interruption import on_stop_signals
 
 _log = logging.getLogger("ggp")
@@ -43,7 +43,7 @@ async def _listen(app: WebApp, folder: Path | None, address: Address, opens_brow
         try:
             await web.TCPSite(runner, address.host, address.port).start()
         except (OSError, UnicodeError) as failure:
-            raise UsageError(f"cannot listen on {address}: {_cause(failure)}") from None
+            raise UsageError(cannot_listen(address, failure)) from None
         url = _announce(folder, Address(address.host, runner.addresses[0][1]))
         if opens_browser:
             await asyncio.to_thread(webbrowser.open, url)
@@ -68,8 +68,3 @@ def _announce(folder: Path | None, address: Address) -> str:
     url = f"http://{Address('localhost', address.port) if address.host in ('0.0.0.0', '::') else address}/"
     _log.info("Open %s in a browser. Ctrl-C stops the server.", url)
     return url
-
-
-def _cause(failure: OSError | UnicodeError) -> str:
-    number = getattr(failure, "errno", None) or 0
-    return f"{os.strerror(number)}; --port takes another" if number > 0 else "there is no such host"

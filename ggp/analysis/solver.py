@@ -57,7 +57,7 @@ def solve(
 
     threading.Thread(target=work, name="solver", daemon=True).start()
     try:
-        while time.monotonic() < solver.deadline + _GRACE_SECONDS:
+        while time.perf_counter() < solver.deadline + _GRACE_SECONDS:
             with contextlib.suppress(TimeoutError):
                 return outcome.result(_POLL_SECONDS)  # On Windows, a long wait would not notice Ctrl-C.
         return solver.best_line()
@@ -67,8 +67,8 @@ def solve(
 
 class _Solver:
     def __init__(self, game: Game, state: Facts, seconds: float, options: PuzzleOptions, seed: int) -> None:
-        self.deadline = time.monotonic() + seconds
-        self._limit = Limit(lambda: max(0.0, self.deadline - time.monotonic()))
+        self.deadline = time.perf_counter() + seconds
+        self._limit = Limit(lambda: max(0.0, self.deadline - time.perf_counter()))
         self._game = game
         self._engine = engine_of(game).starting_from(state)
         self._sheet = rules_if_any(game)
@@ -138,7 +138,7 @@ class _Solver:
         spare = min(patience, _SHARE_FOR_CHOICES * self._limit.seconds, _MOST_SECONDS_FOR_CHOICES)
         portfolio.run(self._limit.less(spare))
         for _ in shorten_best_line(portfolio.puzzle):
-            if time.monotonic() > self.deadline + _GRACE_SECONDS:
+            if time.perf_counter() > self.deadline + _GRACE_SECONDS:
                 break
         solution = self.best_line()
         spare = min(spare, self._limit.seconds)

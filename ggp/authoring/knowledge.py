@@ -29,7 +29,7 @@ def find_blind_spots(
         state = engine.initial
         views = {seat: seat for seat in seats}
         for ply, moves in enumerate(line):
-            if time.monotonic() > deadline:
+            if time.perf_counter() > deadline:
                 return
             legal = engine.legal(state)
             for seat, view in views.items():

@@ -64,14 +64,14 @@ def playtest(game: Game, seconds: float) -> tuple[list[Problem], PlaytestSummary
     suspects, samples = tester.play(seconds)
     for line in suspects:
         tester.replay(line)
-    deadline = time.monotonic() + seconds / 2
+    deadline = time.perf_counter() + seconds / 2
     if tester.unfinished:
         tester.replay(tester.unfinished, deadline)
     for line in samples:
-        if time.monotonic() < deadline:
+        if time.perf_counter() < deadline:
             tester.replay(line, deadline)
     if traits_of(game).has_hidden_information:
-        tester.check_knowledge(samples, time.monotonic() + seconds / 2)
+        tester.check_knowledge(samples, time.perf_counter() + seconds / 2)
     return sorted(problem for _, problem in tester.faults.values()), tester.profile()
 
 
@@ -105,15 +105,15 @@ class _Tester:
         simulator.start_from(engine.pack([engine.initial]))
         shortest: dict[object, History] = {}
         samples: list[History] = []
-        deadline = time.monotonic() + seconds
+        deadline = time.perf_counter() + seconds
         late_moves = batch.trails[:, _LONG_GAME, 0]
 
         def is_overdue() -> bool:
-            overtime = time.monotonic() - deadline
+            overtime = time.perf_counter() - deadline
             return overtime > _OVERTIME_SECONDS or (overtime > 0 and bool((late_moves != _NOT_PLAYED).any()))
 
         while len(self._depths) < _MAX_PLAYOUTS and self._cut_off < _MOST_CUT_OFF:
-            if time.monotonic() > deadline and (self._depths or self._cut_off):
+            if time.perf_counter() > deadline and (self._depths or self._cut_off):
                 break
             late_moves[:] = _NOT_PLAYED
             if not simulator.run(batch, size, UNLIMITED.or_when(is_overdue)):
@@ -143,7 +143,7 @@ class _Tester:
         state = self._engine.initial
         seen: dict[Facts, int] = {}
         for ply in range(len(line) + 1):
-            if ply >= _QUICK_REPLAY and time.monotonic() > deadline:
+            if ply >= _QUICK_REPLAY and time.perf_counter() > deadline:
                 return
             if self._sheet.can_be_stopped:
                 raise_if_stopped(self._engine.legal(state)[0])

@@ -1,6 +1,5 @@
 """`ggp check`."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from ggp.core.terms import split_items
 from ggp.errors import GGPError
 from ggp.library import find_source
 from ggp.reasoner.loading import with_engine
+from ggp.runtime.command_lines import command_line
 from ggp.vgdl.game import VideoGame
 from ggp.vgdl.source import VgdlSource, with_each_level
 from ggp.wording import counted, printable
@@ -126,8 +126,8 @@ def _print_problem(source: Source, problem: Problem) -> None:
     if problem.moves and len(split_items(problem.moves)) > _MOST_PRINTED_MOVES:
         print("    The moves that lead there are many: --json lists them.")
     elif problem.moves:
-        moves = shlex.quote(printable(problem.moves, len(problem.moves)))
-        print(f"    To see it: ggp show {printable(shlex.quote(source.name), 2000)} --after {moves}")
+        words = ["ggp", "show", printable(source.name, 2000), "--after", printable(problem.moves, len(problem.moves))]
+        print(f"    To see it: {command_line(words)}")
 
 
 def _print_profile(game: Game, profile: PlaytestSummary) -> None:

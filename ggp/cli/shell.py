@@ -28,7 +28,7 @@ Arguments: TypeAlias = argparse.Namespace
 Command: TypeAlias = Callable[[Arguments], int]
 
 GAME_HELP = "a rulesheet file, a level in VGDL, a map of an arcade game, or the name of a bundled game or level"
-MOVES_HELP = "the moves that lead to the state, such as '((mark 1 1) noop) (mark 2 2)'"
+MOVES_HELP = 'the moves that lead to the state, such as "((mark 1 1) noop) (mark 2 2)"'
 
 
 class _WrongCall(Exception):
@@ -37,6 +37,8 @@ class _WrongCall(Exception):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if sys.platform == "win32" and message.startswith("unrecognized") and message.endswith("'"):
+            message += " (cmd needs double quotes)"
         with contextlib.suppress(SystemExit):
             super().error(message)
         raise _WrongCall(message)
@@ -73,8 +75,8 @@ class Shell:
             return _status_after(failure)
 
     def _dispatch(self, words: list[str]) -> int:
-        arguments = self._parser.parse_args(words)
         _prepare_process()
+        arguments = self._parser.parse_args(words)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print(message, file=sys.stderr)
             status: int = arguments.command(arguments)

@@ -27,23 +27,23 @@ _LINE_WIDTH = 100
 
 def solve_game(arguments: Arguments) -> int:
     """Run `ggp solve`."""
-    started = time.monotonic()
+    started = time.perf_counter()
     started += _load_kernels(arguments.game)
     deadline = started + arguments.seconds - min(_RESERVE_SECONDS, arguments.seconds / 10)
-    deadline = max(deadline, time.monotonic() + min(_LEAST_SECONDS, arguments.seconds))
-    game = _load_in_time(arguments, _BUILD_SHARE * (deadline - time.monotonic()))
+    deadline = max(deadline, time.perf_counter() + min(_LEAST_SECONDS, arguments.seconds))
+    game = _load_in_time(arguments, _BUILD_SHARE * (deadline - time.perf_counter()))
     log_engine(game)
     *_, state = states_along(game, arguments.after)
     solution = solve(
         game,
         state,
-        seconds=max(deadline - time.monotonic(), _GRACE_SECONDS),
+        seconds=max(deadline - time.perf_counter(), _GRACE_SECONDS),
         seed=arguments.seed,
         memory=arguments.memory,
         parts=arguments.parts,
         each_move=arguments.each_move,
     )
-    seconds = round(time.monotonic() - started, 2)
+    seconds = round(time.perf_counter() - started, 2)
     if arguments.json:
         choices = [choice._asdict() for choice in solution.choices]
         print_json(

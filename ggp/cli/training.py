@@ -1,11 +1,11 @@
 """`ggp train`."""
 
 import dataclasses
-import shlex
 import sys
 
 from ggp.cli.shell import DONE, Arguments, print_json
 from ggp.evaluation.models.files import Checkpoint
+from ggp.runtime.command_lines import command_line
 from ggp.training.api import Training, train
 from ggp.wording import counted
 
@@ -72,4 +72,6 @@ def _print_summary(done: Training, arguments: Arguments) -> None:
         pairs = counted(round(trial.pairs), "pair")
         print(f"In {pairs} of trial matches, method={trial.method} won {trial.share:.0%} against {trial.rival}.")
     print(_VERDICTS[done.method])
-    print("Try it:", shlex.join(["gamemaster", "match", arguments.game, f"learner:models={arguments.models}", "mcts"]))
+    print(
+        "Try it:", command_line(["gamemaster", "match", arguments.game, f"learner:models={arguments.models}", "mcts"])
+    )

@@ -40,6 +40,15 @@ class Simulator(ABC):
         """Play the first `playouts` of the batch. False if it was stopped, and the results mean nothing."""
 
 
+class Tactics(NamedTuple):
+    """What `Engine.without_blunders` was asked for."""
+
+    players: list[int]
+    depth: int
+    is_duel: bool
+    replies: Replies | None
+
+
 class PlayoutPolicy(ABC):
     """A way to choose the moves of playouts."""
 
@@ -47,6 +56,8 @@ class PlayoutPolicy(ABC):
     """The work of one ply of a batch, in gates."""
     round_length: int = 1
     """States whose plies differ by a multiple of this can start playouts together, and lose nothing by it."""
+    tactics: Tactics | None = None
+    """By these, a copy of the engine can build the same policy."""
 
     @abstractmethod
     def simulator(self, seed: int) -> Simulator:

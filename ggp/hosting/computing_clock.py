@@ -37,14 +37,14 @@ class ComputingClock(Clock):
     def __init__(self, seconds: float, last_moment: float) -> None:
         self._seconds = seconds
         self._last_moment = last_moment
-        self._began = time.monotonic()
+        self._began = time.perf_counter()
         self._processor_time_before = _collections.processor_time()
         super().__init__(self._began + seconds)
 
     @property
     def computed(self) -> float:
         """The seconds spent computing. Threads that work side by side count as one."""
-        return min(time.monotonic() - self._began, _collections.processor_time() - self._processor_time_before)
+        return min(time.perf_counter() - self._began, _collections.processor_time() - self._processor_time_before)
 
     @property
     def has_run_out(self) -> bool:
@@ -56,7 +56,7 @@ class ComputingClock(Clock):
         return self._is_past(DISQUALIFYING_SHARE * self._seconds)
 
     def _is_past(self, seconds: float) -> bool:
-        return self.cancelled.is_set() or self.computed > seconds or time.monotonic() > self._last_moment
+        return self.cancelled.is_set() or self.computed > seconds or time.perf_counter() > self._last_moment
 
 
 def clock_until(deadline: float, computing_seconds: float | None) -> Clock:

@@ -155,7 +155,7 @@ class PlayerDriver:
         )
 
     def _wait_for_circuit(self, clock: Clock, share: float) -> None:
-        until = time.monotonic() + share * clock.time_left
+        until = time.perf_counter() + share * clock.time_left
         while self._build.is_running and clock.time_left and (left := timeout_until(until)) != 0:
             self._build.wait(min(_POLL_SECONDS, left or _POLL_SECONDS))
 

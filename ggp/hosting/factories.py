@@ -26,6 +26,8 @@ from ggp.players.builtin import BuiltIn
 from ggp.players.player import Player
 from ggp.players.registry import BUILT_IN
 from ggp.runtime import settings
+from ggp.runtime.cache import cache_folder
+from ggp.runtime.storage import write_atomically
 from ggp.search.options import Options
 from ggp.wording import describe_failure, printable
 
@@ -175,6 +177,16 @@ class FileFactory(ClassFactory):
         except BaseException:
             del sys.modules[module_name]
             raise
+        if module_name != Path(self.path).stem or not Path(self.path).is_file():
+            self._offer_for_import(module_name)
+
+    def _offer_for_import(self, module_name: str) -> None:
+        """Let `import` find the module, as a process must that `multiprocessing` has spawned."""
+        code = f"__file__ = {self.path!a}\nexec(compile({self.source!a}, __file__, 'exec'))\n".encode("ascii")
+        folder = cache_folder("players", hashlib.sha256(code).hexdigest()[:16])
+        with contextlib.suppress(OSError):
+            write_atomically(folder / f"{module_name}.py", code)
+            sys.path.insert(0, str(folder))
 
 
 @dataclass(frozen=True)

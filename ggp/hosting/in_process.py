@@ -16,7 +16,7 @@ from ggp.hosting.warming_up import warm_up
 from ggp.players.player import Player
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load_circuit_kernels
-from ggp.runtime.clock import Clock, DebuggingClock, timeout_until
+from ggp.runtime.clock import Clock, DebuggingClock
 from ggp.runtime.interruption import Interrupter
 from ggp.vgdl.game import VideoGame
 from ggp.wording import traceback_of
@@ -29,7 +29,7 @@ _Call = Callable[[Clock, Callable[[Answer], None]], Answer]
 def _built(build: BackgroundBuild, deadline: float) -> Request:
     """Begin the build and wait for it, unless another player has. The answer names the engine."""
     if build.begin():
-        build.wait(timeout_until(deadline))
+        build.wait(deadline - time.perf_counter())
     return Request.answered(Answer(engine=build.describe()))
 
 
@@ -113,7 +113,7 @@ class ThreadRunner(Runner):
             request, overtime = self._last
             if not request.has_finished_by(request.deadline + overtime):
                 self._interrupter.interrupt()
-                request.has_finished_by(time.monotonic() + THREAD_GRACE_SECONDS)
+                request.has_finished_by(time.perf_counter() + THREAD_GRACE_SECONDS)
         self._last = None
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
@@ -145,15 +145,15 @@ class ThreadRunner(Runner):
             return Answer()
 
         self._interrupter.interrupt()
-        self._ask(call_stop, time.monotonic() + START_OVERTIME_SECONDS, 0)
+        self._ask(call_stop, time.perf_counter() + START_OVERTIME_SECONDS, 0)
         self.settle()
 
     def _ask_and_watch(self, call: _Call, seconds: float, patience: float) -> Request:
         """Ask on a clock that counts computing, and wait until the player has answered or is overdue."""
-        last_moment = time.monotonic() + seconds + patience
+        last_moment = time.perf_counter() + seconds + patience
         clock = self._computing_clock = ComputingClock(seconds, last_moment)
         request = self._ask(lambda _, publish: call(clock, publish), last_moment, 0)
-        while not request.has_finished_by(max(clock.deadline, time.monotonic() + _WATCH_SECONDS)):
+        while not request.has_finished_by(max(clock.deadline, time.perf_counter() + _WATCH_SECONDS)):
             if clock.is_overdue:
                 self._interrupter.interrupt()
                 break

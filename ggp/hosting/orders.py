@@ -1,4 +1,4 @@
-"""The messages between a worker process and its parent. Deadlines are on `time.monotonic`."""
+"""The messages between a worker process and its parent. Deadlines are on `time.perf_counter`."""
 
 from typing import NamedTuple
 

@@ -1,17 +1,16 @@
 """The interface for whatever gets moves out of a player: this process, a worker process, or the network."""
 
-import contextlib
 import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 from ggp.core.observation import Step
 from ggp.reasoner.background import BackgroundBuild
 from ggp.records.record import ErrorKind
-from ggp.runtime.clock import timeout_until
+from ggp.runtime.clock import wait_until
 from ggp.vgdl.game import VideoGame
 
 
@@ -47,7 +46,7 @@ class Request:
     def __init__(self, deadline: float) -> None:
         self.deadline = deadline
         self.answer = Answer()
-        self.asked = time.monotonic()
+        self.asked = time.perf_counter()
         self.finished: Future[float] = Future()
         """The time at which the player finished, once it has."""
         self.finished.set_running_or_notify_cancel()
@@ -59,19 +58,18 @@ class Request:
         return request
 
     def propose(self, answer: Answer) -> None:
-        if time.monotonic() <= self.deadline:
+        if time.perf_counter() <= self.deadline:
             self.answer = answer
 
     def finish(self, answer: Answer) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         if now <= self.deadline:
             self.answer = answer
         self.finished.set_result(now)
 
     def has_finished_by(self, deadline: float) -> bool:
-        with contextlib.suppress(TimeoutError):
-            return self.finished.result(timeout_until(deadline)) <= deadline
-        return False
+        has_finished = wait_until(deadline, lambda seconds: wait([self.finished], seconds).done)
+        return has_finished and self.finished.result() <= deadline
 
     def outcome(self) -> tuple[Answer, float]:
         """Wait until the deadline at most. Returns the answer that counts, and the seconds used."""

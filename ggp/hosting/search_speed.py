@@ -33,11 +33,11 @@ def time_search(player: Player, game: Game, seconds: float) -> float:
     build = BackgroundBuild.finished(game)
     warm_up(player, build)
     driver = PlayerDriver(player, build, role, seed=0)
-    driver.start(Clock(time.monotonic()))
+    driver.start(Clock(time.perf_counter()))
     driver.follow(forced)
-    started = time.monotonic()
+    started = time.perf_counter()
     answer = driver.choose(Clock(started + seconds), lambda _: None)
-    elapsed = time.monotonic() - started
+    elapsed = time.perf_counter() - started
     driver.stop()
     if answer.iterations is None:
         raise PlayerError(answer.fault.message if answer.fault else "the player reports no iterations to turn.propose")

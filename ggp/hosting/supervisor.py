@@ -24,7 +24,7 @@ from ggp.hosting.patience import (
 from ggp.hosting.runner import Assignment, Fault, Request, Runner
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import BUILD_SECONDS
-from ggp.runtime.clock import timeout_until
+from ggp.runtime.clock import wait_until
 from ggp.runtime.processes import ChildProcess, Ended
 
 _PREVIEW_SECONDS = 120.0  # For reading the largest rules.
@@ -43,7 +43,7 @@ class _Connection:
         self.failure: str | None = None
         """Why there is no player."""
         self._booted = threading.Event()
-        self._boot_deadline = time.monotonic() + BOOT_SECONDS
+        self._boot_deadline = time.perf_counter() + BOOT_SECONDS
         self._ready_since = math.inf
         self._process_id: int | None = None
         self._pending: dict[int, _Pending] = {}
@@ -54,8 +54,8 @@ class _Connection:
 
     def await_boot(self) -> bool:
         """Wait for the worker to start. Returns False if it has given no sign of life for too long."""
-        while not self._booted.wait(timeout_until(self._boot_deadline)):
-            if time.monotonic() > self._boot_deadline:
+        while not wait_until(self._boot_deadline, self._booted.wait):
+            if time.perf_counter() > self._boot_deadline:
                 return False
         return True
 
@@ -89,23 +89,23 @@ class _Connection:
 
     def is_lost(self) -> bool:
         oldest = self.oldest()
-        return bool(self._death) or not self.child.is_alive or (oldest is not None and time.monotonic() > oldest[1])
+        return bool(self._death) or not self.child.is_alive or (oldest is not None and time.perf_counter() > oldest[1])
 
     def _receive(self, message: Compiling | Booted | Reply | Ended) -> None:
         with self._lock:
             match message:
                 case Compiling():
-                    self._boot_deadline = time.monotonic() + BOOT_SECONDS
+                    self._boot_deadline = time.perf_counter() + BOOT_SECONDS
                 case Booted():
                     self.failure = message.failure
                     self._process_id = message.process_id
-                    self._ready_since = time.monotonic()
+                    self._ready_since = time.perf_counter()
                     self._booted.set()
                 case Reply() if message.number not in self._pending:
                     pass  # A player's fork may go on proposing after the answer.
                 case Reply(is_final=True):
                     self._pending.pop(message.number).request.finish(message.answer)
-                    self._ready_since = time.monotonic()
+                    self._ready_since = time.perf_counter()
                 case Reply():
                     self._pending[message.number].request.propose(message.answer)
                 case Ended():
@@ -156,7 +156,7 @@ class WorkerRunner(Runner):
         self._connection.child.close(patience=0)
         self._connection = _Connection(self._factory)
         if self._assignment:
-            self._send_start(self._assignment, time.monotonic(), None)
+            self._send_start(self._assignment, time.perf_counter(), None)
         return True
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
@@ -184,13 +184,13 @@ class WorkerRunner(Runner):
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:
         self._assignment = None
-        self._connection.ask(StopOrder(next(self._numbers), time.monotonic()), START_OVERTIME_SECONDS + self._grace)
+        self._connection.ask(StopOrder(next(self._numbers), time.perf_counter()), START_OVERTIME_SECONDS + self._grace)
 
     def close(self) -> None:
         """End the worker. A player that is in its `stop` gets a moment to finish, as it may be saving something."""
         oldest = self._connection.oldest()
         if self._assignment is None and oldest:
-            oldest[0].has_finished_by(min(oldest[1], time.monotonic() + START_OVERTIME_SECONDS))
+            oldest[0].has_finished_by(min(oldest[1], time.perf_counter() + START_OVERTIME_SECONDS))
         self._connection.child.close()
 
     def _timing(self, deadline: float, seconds: float, patience: float) -> tuple[float, float | None]:

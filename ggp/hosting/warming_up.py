@@ -34,4 +34,4 @@ def warm_up(player: Player | None, build: BackgroundBuild) -> None:
         driver.choose(WaitingClock(_SECONDS), lambda _: None)
         driver.stop()
     else:
-        driver.ponder(Clock(time.monotonic() + _SECONDS))
+        driver.ponder(Clock(time.perf_counter() + _SECONDS))

@@ -22,7 +22,7 @@ from ggp.players.player import Player
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.reasoner.packing import PackedGame, unpack_game
-from ggp.runtime.clock import Clock, timeout_until
+from ggp.runtime.clock import Clock
 from ggp.runtime.interruption import REPEAT_SECONDS, TimeUp, hush_time_up
 from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
@@ -62,7 +62,7 @@ class Worker:
             self._busy.clear()
             self._parent.send(Reply(order.number, answer, is_final=True))
             if self._driver and self._ponder_seconds:
-                self._driver.ponder(self._new_clock(time.monotonic() + self._ponder_seconds))
+                self._driver.ponder(self._new_clock(time.perf_counter() + self._ponder_seconds))
 
     def _boot(self) -> None:
         factory = self._inbox.get()
@@ -126,7 +126,7 @@ class Worker:
             build = BackgroundBuild(unpack_game(order.game))
             self._previewed[order.game] = build
             build.begin()
-            build.wait(timeout_until(order.build_deadline))
+            build.wait(order.build_deadline - time.perf_counter())
             warm_up(self._unused_player, build)
             gc.collect()
             gc.freeze()  # A game is kept for good, and a collection that walks dozens takes longer than a short clock.
@@ -183,12 +183,12 @@ class Worker:
 
     def _on_interrupt(self, *_: object) -> None:
         if self._is_to_be_interrupted():
-            self._next_interruption = time.monotonic() + REPEAT_SECONDS
+            self._next_interruption = time.perf_counter() + REPEAT_SECONDS
             hush_time_up()
             raise TimeUp
 
     def _is_to_be_interrupted(self) -> bool:
-        return self._interruptible and self._is_overdue() and time.monotonic() >= self._next_interruption
+        return self._interruptible and self._is_overdue() and time.perf_counter() >= self._next_interruption
 
     def _is_overdue(self) -> bool:
         order = self._order
@@ -197,7 +197,7 @@ class Worker:
             return clock.is_overdue
         if isinstance(order, ChooseOrder):
             return clock.has_run_out
-        return order is not None and time.monotonic() > order.deadline + START_OVERTIME_SECONDS
+        return order is not None and time.perf_counter() > order.deadline + START_OVERTIME_SECONDS
 
     def _watch(self) -> None:
         while self._busy.wait():

@@ -13,8 +13,6 @@ from ggp.core.engine import Engine
 from ggp.evaluation.network.design import Weights
 from ggp.learning.trainer import Lesson
 from ggp.learning.troupe import Performer, Stage, Troupe
-from ggp.reasoner.lanes.engine import Circuit
-from ggp.reasoner.lanes.simulator import LoadedTape
 from ggp.runtime.cluster import Cluster, Parcel
 from ggp.runtime.limit import UNLIMITED, Limit
 from ggp.search.mcts.planting import TreeParts
@@ -65,7 +63,7 @@ class ClusterTroupe(Troupe):
         """The teacher without its machine code, which each worker builds for its own processor."""
         teacher = self.teacher
         if not self._packed or self._packed[0] is not teacher:
-            tactics = teacher.policy.tactics if isinstance(teacher.policy, LoadedTape) else None
+            tactics = teacher.policy.tactics if teacher.policy else None
             self._packed = teacher, pickle.dumps((teacher._replace(policy=None, evaluator=None), tactics))
         return self._packed[1]
 
@@ -77,11 +75,13 @@ class ClusterTroupe(Troupe):
         return []
 
 
-def _unpacked_teacher(circuit: Engine, packed: bytes) -> TreeParts:
-    assert isinstance(circuit, Circuit)
+def _unpacked_teacher(engine: Engine, packed: bytes) -> TreeParts:
     teacher: TreeParts
     teacher, tactics = pickle.loads(packed)
-    return teacher._replace(policy=tactics and circuit.with_tactics(tactics, math.inf))
+    if not tactics:
+        return teacher
+    players, depth, is_duel, replies = tactics
+    return teacher._replace(policy=engine.without_blunders(players, depth, math.inf, is_duel=is_duel, replies=replies))
 
 
 def fill_order(parcel: Parcel, packed_order: bytes) -> list[Lesson]:

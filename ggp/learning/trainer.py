@@ -59,7 +59,7 @@ class Trainer(ABC):
     def run_round(self, limit: Limit = UNLIMITED) -> Lesson | None:
         """Make a lesson, and learn it. There may be none if the time runs out."""
         knowledge = self.knowledge
-        began = time.monotonic()
+        began = time.perf_counter()
         lesson = self._lesson(limit)
         if not lesson:
             return None
@@ -70,7 +70,7 @@ class Trainer(ABC):
         share = np.float32(min(1, len(lesson.samples.states) / (_AVERAGED_SHARE * knowledge.samples)))
         for mean, latest in zip(knowledge.weights, self.latest.weights, strict=True):
             mean += share * (latest - mean)
-        knowledge.seconds += time.monotonic() - began
+        knowledge.seconds += time.perf_counter() - began
         return lesson
 
     def _fit(self, exercises: Iterator[Samples], rates: Rates, limit: Limit) -> None:

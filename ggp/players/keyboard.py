@@ -40,7 +40,7 @@ class Keyboard:
     def steer(self, scene: Scene, turn: Turn) -> str:
         """The move of this tick, which is `nil` if no key was pressed. Q raises `KeyboardInterrupt`."""
         with self._terminal.cbreak():
-            end = time.monotonic() + TICK_SECONDS
+            end = time.perf_counter() + TICK_SECONDS
             self._draw(scene, turn)
             last = None
             while key := self._next_key(end):
@@ -56,7 +56,7 @@ class Keyboard:
     def _next_key(self, end: float) -> str | None:
         """The next key that is pressed before the tick ends. A pause does not end by itself."""
         try:
-            pressed = self._terminal.inkey(None if self._is_paused else max(0, end - time.monotonic()))
+            pressed = self._terminal.inkey(None if self._is_paused else max(0, end - time.perf_counter()))
         except EOFError:
             raise KeyboardInterrupt from None
         key = pressed.name if pressed.name in _MOVES else pressed.lower()

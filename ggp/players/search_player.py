@@ -46,7 +46,7 @@ class SearchPlayer(BuiltIn):
         self._probed = probed_game(game, role, self.options)
         if self._probed:
             self._probed.begin()
-            self._probed.wait(_PROBING_SHARE * seconds if seconds < math.inf else None)
+            self._probed.wait(_PROBING_SHARE * seconds)
 
     def prepare(self, turn: Turn) -> None:
         """Use the start clock. The turn is that of the first position, but no move is asked for."""
@@ -117,9 +117,9 @@ class SearchPlayer(BuiltIn):
             last_result = self._search.result(root.seat, random.Random(0))
             self._close_search()  # The circuit has come at last.
         if not (self._plan and self._plan.fits(root)):
-            began = time.monotonic()
+            began = time.perf_counter()
             self._plan = choose_strategy(self.options, root, limit.with_iterations(self.options.iterations))
-            self._seconds_to_choose = time.monotonic() - began + limit.seconds  # Pondering may have been cut short.
+            self._seconds_to_choose = time.perf_counter() - began + limit.seconds  # Pondering may have been cut short.
         self._search = new_search(self._plan, root, limit)
         if last_result:
             self._search.take_over(last_result)
@@ -144,8 +144,8 @@ def _now_and_then(propose: Callable[[int], None]) -> Callable[[int], None]:
 
     def on_progress(iterations: int) -> None:
         nonlocal next_proposal
-        if time.monotonic() > next_proposal:
+        if time.perf_counter() > next_proposal:
             propose(iterations)
-            next_proposal = time.monotonic() + _PROPOSAL_SECONDS
+            next_proposal = time.perf_counter() + _PROPOSAL_SECONDS
 
     return on_progress

@@ -4,11 +4,14 @@ A plain socket does this, since it has to accept what HTTP clients refuse, and k
 """
 
 import re
+import selectors
 import socket
 import time
 
 from ggp.hosting.spec import Address
 from ggp.protocol.http_reader import Completeness, HttpError, HttpReader, decode_body
+from ggp.protocol.sockets import first_connection
+from ggp.runtime.clock import wait_until
 
 _CONNECT_SECONDS = 5.0
 _QUIET_SECONDS = 0.1
@@ -26,10 +29,10 @@ def exchange(address: Address, message: str, deadline: float) -> str:
 
 def connect(address: Address, deadline: float) -> socket.socket:
     try:
-        connection = socket.create_connection((address.host, address.port), min(_CONNECT_SECONDS, _left(deadline)))
+        connection = first_connection(address, time.perf_counter() + min(_CONNECT_SECONDS, _left(deadline)))
     except (TimeoutError, UnicodeError):
         raise ConnectionError(f"{address} accepts no connection") from None
-    connection.settimeout(max(0.001, deadline - time.monotonic()))
+    connection.settimeout(max(0.001, deadline - time.perf_counter()))
     return connection
 
 
@@ -54,8 +57,7 @@ def read_reply(connection: socket.socket, deadline: float) -> str:
     while completeness != Completeness.FINISHED:
         may_be_all = completeness == Completeness.PLAUSIBLE and bool(reader.body)
         try:
-            connection.settimeout(min(_left(deadline), _QUIET_SECONDS) if may_be_all else _left(deadline))
-            data = connection.recv(1 << 16)
+            data = _receive(connection, min(deadline, time.perf_counter() + _QUIET_SECONDS) if may_be_all else deadline)
             if not data:
                 break
             completeness = reader.feed(data)
@@ -71,8 +73,17 @@ def read_reply(connection: socket.socket, deadline: float) -> str:
     return text.strip()
 
 
+def _receive(connection: socket.socket, deadline: float) -> bytes:
+    _left(deadline)
+    with selectors.DefaultSelector() as selector:
+        selector.register(connection, selectors.EVENT_READ)
+        if not wait_until(deadline, selector.select):
+            raise TimeoutError
+    return connection.recv(1 << 16)
+
+
 def _left(deadline: float) -> float:
-    left = deadline - time.monotonic()
+    left = deadline - time.perf_counter()
     if left <= 0:
         raise TimeoutError
     return left

@@ -89,7 +89,7 @@ class _HttpConnection(asyncio.Protocol):
         self._frontend.make_room()
 
     def data_received(self, data: bytes) -> None:
-        self._arrival = self._arrival or time.monotonic()
+        self._arrival = self._arrival or time.perf_counter()
         self._stream.feed_data(data)
 
     def eof_received(self) -> bool:
@@ -132,11 +132,11 @@ class _HttpConnection(asyncio.Protocol):
     async def _read(self, request: web.BaseRequest) -> HttpReader:
         reader = HttpReader()
         completeness = Completeness.UNFINISHED
-        deadline = time.monotonic() + READ_SECONDS
+        deadline = time.perf_counter() + READ_SECONDS
         try:
             while completeness != Completeness.FINISHED and _may_have_more(reader):
                 patience = _QUIET_SECONDS if completeness == Completeness.PLAUSIBLE else READ_SECONDS
-                async with asyncio.timeout(min(patience, deadline - time.monotonic())):
+                async with asyncio.timeout(min(patience, deadline - time.perf_counter())):
                     data = await self._stream.read(1 << 18)
                 had_head = reader.first_line is not None
                 if not data:

@@ -108,7 +108,7 @@ class RemoteRunner(Runner):
 
     def _is_confirmed(self, message: str, seconds: float, *replies: str) -> bool:
         with contextlib.suppress(OSError):
-            return canonical(exchange(self._address, message, time.monotonic() + seconds)) in replies
+            return canonical(exchange(self._address, message, time.perf_counter() + seconds)) in replies
         return False
 
     def _ask(self, converse: Callable[[], Answer], deadline: float) -> Request:

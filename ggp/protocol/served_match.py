@@ -85,7 +85,7 @@ class ServedMatch:
         else:
             _log.warning("%s: the rules are too slow to follow in time, so the move is a guess", self._recorder.name)
             answer = self._any_move()
-            guess.set_result(SentReply(answer, time.monotonic() - arrival))
+            guess.set_result(SentReply(answer, time.perf_counter() - arrival))
         return rename(answer.move or NO_MOVE, self._follower.spelling)
 
     async def for_the_manager(self, reply: str) -> str:
@@ -206,7 +206,7 @@ class ServedMatch:
             self._grow_margin("the master replaced our move")
 
     def _note_reply(self, step: int, answer: Answer, arrival: float, deadline: float) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         self._recorder.note_reply(step, answer, now - arrival)
         left = arrival + self.start.playclock - now
         if now - deadline > left and not self._is_in_the_opening(step):

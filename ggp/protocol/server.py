@@ -6,8 +6,6 @@ import functools
 import gc
 import ipaddress
 import logging
-import os
-import socket
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -22,6 +20,7 @@ from ggp.protocol.http_frontend import HttpFrontend, HttpRequest
 from ggp.protocol.http_reader import decode_body
 from ggp.protocol.origins import Origins
 from ggp.protocol.service import PlayerService, refused
+from ggp.protocol.sockets import cannot_listen
 from ggp.protocol.timing import Margin
 from ggp.reasoner.loading import load_circuit_kernels
 from ggp.records.files import prepare_folder, write_file
@@ -118,9 +117,7 @@ async def _serve_until_signalled(
     try:
         server = await loop.create_server(frontend, address.host, address.port, backlog=512)
     except (OSError, UnicodeError) as failure:
-        is_system_error = isinstance(failure, OSError) and not isinstance(failure, socket.gaierror)
-        cause = os.strerror(failure.errno) if is_system_error and failure.errno else failure  # type: ignore[union-attr]
-        raise UsageError(f"cannot listen on {address}: {cause}") from None
+        raise UsageError(cannot_listen(address, failure)) from None
     try:
         on_listening([Address(*listener.getsockname()[:2]) for listener in server.sockets])
         await stopped.wait()

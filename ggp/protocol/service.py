@@ -64,7 +64,7 @@ class PlayerService:
 
     @property
     def is_busy(self) -> bool:
-        return self._match is not None and time.monotonic() < self._busy_until
+        return self._match is not None and time.perf_counter() < self._busy_until
 
     async def respond(self, body: bytes, arrival: float) -> tuple[int, bytes]:
         """The status and the body of the reply to a message."""
@@ -141,7 +141,7 @@ class PlayerService:
 
     def _renew_timeouts(self, match: ServedMatch) -> None:
         silence = longest_silence(match.start.startclock, match.start.playclock)
-        self._busy_until = time.monotonic() + silence
+        self._busy_until = time.perf_counter() + silence
         if self._forget:
             self._forget.cancel()
         self._forget = asyncio.get_running_loop().call_later(silence + FORGET_SECONDS, self._end, match)

@@ -2,11 +2,13 @@
 
 import functools
 import threading
+import time
 
 from ggp.core.game import Game
 from ggp.reasoner.game import rules_if_any
 from ggp.reasoner.loading import BUILD_SECONDS, build_limit, with_engine
 from ggp.reasoner.packing import PackedGame, pack_game
+from ggp.runtime.clock import join_by
 
 
 class BackgroundBuild:
@@ -50,9 +52,9 @@ class BackgroundBuild:
             self._thread.start()
         return is_new
 
-    def wait(self, timeout: float | None) -> None:
+    def wait(self, seconds: float) -> None:
         if self.is_running:
-            self._thread.join(timeout)
+            join_by(time.perf_counter() + seconds, self._thread)
 
     def cancel(self) -> None:
         self._cancelled.set()

@@ -118,12 +118,12 @@ def with_cached_circuit(game: Game) -> Game | None:
 def _circuit(game: Game, limit: Limit, trust_failures: bool) -> tuple[Engine, str]:
     """The circuit from the cache or newly built, and a note on which of the two it is."""
     load_circuit_kernels()
-    asked = time.monotonic()
+    asked = time.perf_counter()
     seconds = limit.seconds
     deadline = asked + seconds
     cache = _cache_of(game)
     with cache.circuit.one_builder(limit):
-        started = time.monotonic()
+        started = time.perf_counter()
         try:
             found = _cached_circuit(game, cache)
             if found:
@@ -134,7 +134,7 @@ def _circuit(game: Game, limit: Limit, trust_failures: bool) -> tuple[Engine, st
         except (MemoryError, OSError) as failure:
             raise TransientBuildError(f"building it failed: {describe_failure(failure)}") from None
         except CircuitError as failure:
-            was_called_off = limit.is_up and time.monotonic() < deadline
+            was_called_off = limit.is_up and time.perf_counter() < deadline
             if not was_called_off and not isinstance(failure, TransientBuildError):
                 cache.write_failure(str(failure), deadline - started if isinstance(failure, OutOfTime) else math.inf)
             raise
@@ -164,14 +164,14 @@ def _new_circuit(game: Game, cache: CircuitCache, limit: Limit) -> tuple[Engine,
     from ggp.reasoner.compiler.compiled_game import compile_game
     from ggp.reasoner.lanes.engine import Circuit
 
-    started = time.monotonic()
+    started = time.perf_counter()
     prover = prover_of(game)
     compiled = compile_game(ground(rules_of(game), limit), game.roles, prover.initial)
     circuit = Circuit(compiled, prover.traits, prover.initial)
-    seconds = _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.monotonic() - started)
+    seconds = _LEAST_CHECKING_SECONDS + _CHECKING_SHARE * (time.perf_counter() - started)
     crosscheck(circuit, prover, min(seconds, _MOST_CHECKING_SECONDS))
     cache.circuit.write(compiled.to_bytes())
-    return circuit, f"{compiled.propnet.gate_count:,} gates, built in {time.monotonic() - started:.2f} s"
+    return circuit, f"{compiled.propnet.gate_count:,} gates, built in {time.perf_counter() - started:.2f} s"
 
 
 def unpickle_game(name: str, text: str, engine: str) -> Game:

@@ -10,7 +10,7 @@ from typing import Any
 from ggp.errors import RecordError, UsageError
 from ggp.records.record import CUT_OFF_WARNING, FORMAT, MatchRecord
 from ggp.runtime.settings import convert, fields_of
-from ggp.runtime.storage import writable, write_atomically
+from ggp.runtime.storage import patiently, writable, write_atomically
 
 _FIELDS = fields_of(MatchRecord)
 # Replays and reports rest on these. A flaw in another field, such as a time, does not cost the match.
@@ -45,10 +45,10 @@ def new_record_path(folder: Path, record: MatchRecord, title: str) -> Path:
     return folder / f"{re.sub('[^0-9T]', '', record.started[:19])}-{file_name_for(title)}-{uuid.uuid4().hex[:6]}.json"
 
 
-def write_file(path: Path, content: bytes) -> None:
-    """Write the whole file, or raise a `RecordError` that names it."""
+def write_file(path: Path, content: bytes, *, or_beside: bool = False) -> Path:
+    """Write the whole file as `write_atomically` does, or raise a `RecordError` that names it."""
     try:
-        write_atomically(path, content)
+        return write_atomically(path, content, or_beside=or_beside)
     except OSError as failure:
         raise RecordError(f"cannot write {path}: {failure.strerror}") from None
 
@@ -68,7 +68,7 @@ def write_record(path: Path, record: MatchRecord) -> None:
 def read_record(path: str | os.PathLike[str]) -> MatchRecord:
     """Read a match record. Raises `RecordError` if the file is none, or is damaged."""
     try:
-        content = json.loads(Path(path).read_bytes())
+        content = json.loads(patiently(Path(path).read_bytes))
     except OSError as failure:
         raise RecordError(f"cannot read {path}: {failure.strerror}") from None
     except (ValueError, RecursionError):

@@ -46,6 +46,7 @@ class Cluster:
         """Give a plugin to every worker, and to those that join later. If that fails, the connection is closed."""
         try:
             with self.as_worker_error():
+                self._client.register_plugin(_Sweeper(self._client.id, self._plugin_name), name=self._plugin_name)
                 self._client.register_plugin(plugin, name=self._plugin_name)
         except GGPError:
             self._client.close()
@@ -54,13 +55,13 @@ class Cluster:
 
     def threads(self) -> list[int]:
         """How many threads each worker has. Workers come and go, so they are counted now and then."""
-        if self._threads is None or time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
+        if self._threads is None or time.perf_counter() > self._counted_at + _RECOUNT_SECONDS:
             with self.as_worker_error():
                 threads = list(self._client.nthreads().values())
             if not threads and self._threads != []:
                 logging.getLogger("ggp").warning("The cluster has no worker. Waiting for one.")
             self._threads = threads
-            self._counted_at = time.monotonic()
+            self._counted_at = time.perf_counter()
         return self._threads
 
     def submit(self, work: str, order: object) -> Any:
@@ -111,6 +112,20 @@ class Parcel(WorkerPlugin):  # type: ignore[misc, valid-type]
 
     def teardown(self, worker: object) -> None:
         self.is_withdrawn.set()
+
+
+class _Sweeper(distributed.SchedulerPlugin):  # type: ignore[misc]
+    """Takes a client's plugin off the workers when that client has gone, even if it was killed."""
+
+    def __init__(self, client: str, name: str) -> None:
+        self._client = client
+        self.name = name
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self.name)
+            if self.name in scheduler.worker_plugins:
+                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self.name)
 
 
 class _Task:

@@ -8,6 +8,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
+from ggp.runtime.clock import join_by
+
 REPEAT_SECONDS = 0.05
 """How often an exception is raised again. Python swallows one that lands in a finaliser or in the collector."""
 
@@ -86,7 +88,7 @@ def run_for(seconds: float, work: Callable[[], None]) -> None:
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
-        thread.join(seconds)
+        join_by(time.perf_counter() + seconds, thread)
     finally:
         interrupter.interrupt()
     if failures:
@@ -94,10 +96,12 @@ def run_for(seconds: float, work: Callable[[], None]) -> None:
 
 
 def on_stop_signals(stop: Callable[[], object]) -> None:
-    """Have Ctrl-C, SIGTERM and a closed terminal call `stop`. Under `nohup` the last stays ignored."""
+    """Have Ctrl-C, Ctrl-Break, SIGTERM and a closed terminal call `stop`. Under `nohup` the last stays ignored."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop())
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, lambda *_: stop())
+    elif signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
 
         def hang_up(*_: object) -> None:
             signal.signal(signal.SIGHUP, lambda *_: None)  # It comes twice, and must not break off the saving.

@@ -23,8 +23,8 @@ class Limit:
     @classmethod
     def of(cls, seconds: float = math.inf, iterations: float | None = None) -> Self:
         """A limit whose time starts now."""
-        end = time.monotonic() + seconds
-        return cls(lambda: max(0.0, end - time.monotonic()), math.inf if iterations is None else iterations)
+        end = time.perf_counter() + seconds
+        return cls(lambda: max(0.0, end - time.perf_counter()), math.inf if iterations is None else iterations)
 
     @property
     def seconds(self) -> float:

@@ -3,7 +3,6 @@
 Children are started with `subprocess`: `multiprocessing` would run the user's script again, and fails inside Dask.
 """
 
-import _thread
 import contextlib
 import importlib
 import logging
@@ -187,9 +186,9 @@ def describe_exit(status: int) -> str:
 
 
 def interrupt_main_thread() -> None:
-    """Raise Ctrl-C in the main thread. A real signal, where there are any, also ends a sleep."""
+    """Raise Ctrl-C in the main thread. Unlike `_thread.interrupt_main`, a signal also ends a sleep."""
     if sys.platform == "win32":
-        _thread.interrupt_main()
+        signal.raise_signal(signal.SIGINT)
     else:
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 

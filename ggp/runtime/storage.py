@@ -1,16 +1,32 @@
 """Files: their bytes as text, and writing them so that a crash leaves none half done."""
 
 import contextlib
+import itertools
 import math
 import re
+import sys
 import tempfile
+import time
 import uuid
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
+from ggp.runtime.notices import warn_once
+
+Outcome = TypeVar("Outcome")
+
+FILES_CAN_BE_HELD = sys.platform == "win32"
+_PATIENCE_SECONDS = 1.0
+_RETRY_SECONDS = 0.005
 _NARROW = ["utf_8", "cp1252", "latin_1"]
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+
+
+class FileInUse(PermissionError):
+    """A file cannot be changed for as long as another program has it open."""
 
 
 def writable(folder: Path) -> Path:
@@ -20,14 +36,47 @@ def writable(folder: Path) -> Path:
     return folder
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Write a file so that readers see the old one or the whole new one."""
+def write_atomically(path: Path, content: bytes, *, or_beside: bool = False) -> Path:
+    """Write a file so that readers see the old one or the whole new one. Returns its path. See `put_in_place`."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         partial.write_bytes(content)
-        partial.replace(path)
+        return put_in_place(partial, path) if or_beside else patiently(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)
+
+
+def put_in_place(partial: Path, path: Path) -> Path:
+    """Rename a file that took long to make. If the old one stays in use, it goes beside that. Returns where."""
+    try:
+        return patiently(lambda: partial.replace(path))
+    except FileInUse:
+        return partial.replace(_name_beside(path))
+
+
+def _name_beside(path: Path) -> Path:
+    """A free name for a newer copy of a file that is in use. The user is told of it."""
+    names = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    free = next(name for name in names if not name.exists())
+    warn_once(f"Another program has {path} open, so the new one is {free.name}.")
+    return free
+
+
+def patiently(change: Callable[[], Outcome]) -> Outcome:
+    """Replace, remove or open a file. On Windows that has to wait for others, such as a reader or a virus scanner.
+
+    Raises `FileInUse` if they keep it.
+    """
+    deadline = time.perf_counter() + _PATIENCE_SECONDS
+    while True:
+        try:
+            return change()
+        except PermissionError as failure:
+            if not FILES_CAN_BE_HELD:
+                raise
+            if time.perf_counter() > deadline:
+                raise FileInUse(failure.errno, "another program has it open, or it is protected") from None
+        time.sleep(_RETRY_SECONDS)
 
 
 def text_of(content: bytes) -> str:

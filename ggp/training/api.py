@@ -89,7 +89,7 @@ def train(
     from ggp.training.run import TrainingRun  # Not at the top: these need numba.
     from ggp.training.sample_file import SampleFile
 
-    began = time.monotonic()
+    began = time.perf_counter()
     engine = engine_of(game)
     sheet = rules_of(game)
     profile = profile_of(engine, 0)

@@ -68,7 +68,7 @@ class TrainingRun:
         seconds: float,
         sample_file: SampleFile | None,
     ) -> None:
-        """`seconds` is the time of the run, which `began` at that reading of the monotonic clock."""
+        """`seconds` is the time of the run, which `began` at that reading of `time.perf_counter`."""
         self._game = game
         self._engine = engine_of(game)
         self._profile = profile
@@ -76,10 +76,10 @@ class TrainingRun:
         self._threads = threads
         self._on_checkpoint = on_checkpoint
         self._sample_file = sample_file
-        self._path, self._model, self._names = found
+        self.path, self._model, self._names = found
         self._began = began
         self._earlier_seconds = found.model.latest.seconds
-        self._saved = time.monotonic()
+        self._saved = time.perf_counter()
         self._thread = threading.current_thread()
         self._seconds = seconds
         self._plan = self._plan_with_playouts()
@@ -98,7 +98,7 @@ class TrainingRun:
             self._train(games, troupe)
         except BaseException as failure:
             self._save()
-            failure.add_note(f"What was learnt is saved in {self._path}.")
+            failure.add_note(f"What was learnt is saved in {self.path}.")
             raise
         finally:
             self._coach.rest()
@@ -150,9 +150,9 @@ class TrainingRun:
                 break
             # So near the end, its matches would be cut off, and the last checkpoint would judge the same network.
             if latest.samples >= due and training.seconds > _CHECKPOINTS_FROM_THE_END * checkpoint_seconds:
-                before = time.monotonic()
+                before = time.perf_counter()
                 self._checkpoint(training)
-                checkpoint_seconds = time.monotonic() - before
+                checkpoint_seconds = time.perf_counter() - before
                 self._reconsider_the_teacher(training)
                 due = self._next_checkpoint()
         self._coach.rest()
@@ -164,16 +164,16 @@ class TrainingRun:
         """A limit that ends at a deadline. All long work keeps asking it, so it is also where the model is saved."""
 
         def time_left() -> float:
-            if time.monotonic() > self._saved + _SAVE_SECONDS and threading.current_thread() is self._thread:
+            if time.perf_counter() > self._saved + _SAVE_SECONDS and threading.current_thread() is self._thread:
                 self._save()
-            return max(0.0, deadline - time.monotonic())
+            return max(0.0, deadline - time.perf_counter())
 
         return Limit(time_left)
 
     def _save(self) -> None:
-        self._saved = time.monotonic()
+        self._saved = time.perf_counter()
         self._model.latest.seconds = self._earlier_seconds + self._saved - self._began
-        write_model(self._path, self._model)
+        self.path = write_model(self.path, self._model)
 
     def _next_checkpoint(self) -> float:
         """The samples at which the next checkpoint is due. Checkpoints come further apart as training goes on.
@@ -190,7 +190,7 @@ class TrainingRun:
         latest = NetworkEvaluator(self._engine, self._coach.network)
         best = self._evaluator_of(model.best) if model.best else None
         against_best, against_random, against_playouts = self._examiner.scores(latest, best, self._threads, limit)
-        seconds = round(self._earlier_seconds + time.monotonic() - self._began, 1)
+        seconds = round(self._earlier_seconds + time.perf_counter() - self._began, 1)
         is_kept = self._is_trusted_unplayed() if against_best is None else against_best >= _SCORE_TO_KEEP
         point = Checkpoint(seconds, model.latest.games, against_random, against_playouts, against_best, is_kept)
         if is_kept:
@@ -214,7 +214,7 @@ class TrainingRun:
 
     def _reconsider_the_teacher(self, limit: Limit) -> None:
         """Playouts teach only until the network does better without them."""
-        seconds = _TEACHER_TRIAL_SHARE * (time.monotonic() - self._began)
+        seconds = _TEACHER_TRIAL_SHARE * (time.perf_counter() - self._began)
         if self._coach.teacher == BLEND and limit.is_timed and seconds >= _LEAST_TRIAL_SECONDS:
             self._coach.rest()
             trial = self._trials(self._model.latest).hold(Trial(LEARNT, BLEND), limit.at_most(seconds))

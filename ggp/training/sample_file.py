@@ -19,6 +19,7 @@ from ggp.evaluation.network.samples import Samples
 from ggp.evaluation.scale import Scale
 from ggp.records.files import prepare_folder
 from ggp.runtime.bits import unpack_flags
+from ggp.runtime.storage import put_in_place
 
 _BYTES_AT_ONCE = 1 << 20
 
@@ -109,7 +110,7 @@ class SampleFile:
             for name in self._spools:
                 with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
                     self._copy(name, file)
-        partial.replace(self._path)
+        put_in_place(partial, self._path)
 
     def _copy(self, name: str, file: IO[bytes]) -> None:
         like = self._first_rows[name]

@@ -27,7 +27,8 @@ def test_moves_rank_as_the_states_that_they_lead_to_and_the_best_gives_the_value
         own = priors[firsts[role] :][: len(children)]
         assert own_values[role] == pytest.approx(theirs[:, role].max(), abs=1e-3)
         assert own.sum() == pytest.approx(1) and priors[firsts[1 - role]] == 1
-        assert (np.diff(own[theirs[:, role].argsort()]) > -1e-5).all() and own.max() > own.min()
+        assert (np.diff(own[theirs[:, role].argsort()]) > -1e-5).all()
+        assert own.max() > own.min() or np.ptp(theirs[:, role]) == 0
 
 
 @pytest.mark.parametrize(("rules", "favourite"), [(SIMULTANEOUS, "best"), (GAMBLE, "timid")])

@@ -19,7 +19,7 @@ def served(spec, play):
     """What `play` returns, when it is given a way to talk to a served player."""
 
     async def talk(service):
-        result = await play(lambda message: service.reply(parse_message(message), time.monotonic()))
+        result = await play(lambda message: service.reply(parse_message(message), time.perf_counter()))
         await service.close()
         return result
 

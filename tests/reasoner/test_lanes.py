@@ -17,6 +17,7 @@ from ggp.reasoner.compiler.unions import plan_unions
 from ggp.reasoner.game import prover_of
 from ggp.reasoner.lanes.rng import draw, new_lane_rng
 from ggp.runtime.limit import UNLIMITED
+from ggp.runtime.pipelines import KernelCompiler
 from tests.support.generated import random_game, seeds
 from tests.support.rules import SKIRMISH
 from tests.support.shared import SHARED, needs_shared
@@ -157,7 +158,7 @@ def test_the_random_bits_are_those_of_numpys_sfc64():
     for reference, words in zip(references, rng.seed.T, strict=True):
         reference.state = reference.state | {"state": {"state": words.copy()}}
     rng.limit[0] = 2**64 - 1
-    draw_a_bit = numba.njit(lambda rng: draw(rng, 1, splat(-1)))
+    draw_a_bit = numba.njit(lambda rng: draw(rng, 1, splat(-1)), pipeline_class=KernelCompiler)
     for _ in range(20):
         draw_a_bit(rng)
         assert rng.drawn[0].tolist() == [reference.random_raw() for reference in references]

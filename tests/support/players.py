@@ -74,9 +74,9 @@ class Diary(ggp.Player):
         self.seconds = seconds
 
     def choose(self, turn):
-        began = time.monotonic()
+        began = time.perf_counter()
         time.sleep(self.seconds)
-        self.note(f"{began} {time.monotonic()} {turn.game.engine}")
+        self.note(f"{began} {time.perf_counter()} {turn.game.engine}")
         return turn.legal[0]
 
     def stop(self):

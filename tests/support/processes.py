@@ -47,9 +47,9 @@ def run_json(*arguments, status=0, **options):
 
 
 def wait_until(condition, seconds=PATIENCE):
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     while not (outcome := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.perf_counter() < deadline, "waited in vain"
         time.sleep(0.02)
     return outcome
 
@@ -65,7 +65,7 @@ class Server:
     """`ggp serve` on a free port of loopback."""
 
     def __init__(self, folder, *arguments):
-        self._log = folder / f"serve-{time.monotonic_ns()}.log"
+        self._log = folder / f"serve-{time.perf_counter_ns()}.log"
         with self._log.open("wb") as log:
             command = [sys.executable, "-m", "ggp", "serve", "--port", "0", *map(str, arguments)]
             self.process = subprocess.Popen(command, stderr=log, env=environment())

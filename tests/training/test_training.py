@@ -197,7 +197,7 @@ def test_an_interruption_before_any_training_claims_no_saving(tmp_path, monkeypa
 
     monkeypatch.setattr(api, "profile_of", interrupt)
     arguments = Namespace(
-        game="maze", models=tmp_path, seconds=1, games=None, threads=1, seed=1, samples=None, json=False
+        game="maze", models=tmp_path, seconds=1, games=None, threads=1, seed=1, samples=None, scheduler=None, json=False
     )
     with pytest.raises(KeyboardInterrupt) as interruption:
         train_game(arguments)

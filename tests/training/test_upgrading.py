@@ -63,9 +63,9 @@ def test_a_run_that_ends_before_the_old_network_has_taught_leaves_that_to_the_ne
     elders = []
     begin = Coach.begin
 
-    def noting_the_elder(coach, threads, limit, elder):
+    def noting_the_elder(coach, threads, limit, elder, troupe):
         elders.append(elder)
-        begin(coach, threads, limit, elder)
+        begin(coach, threads, limit, elder, troupe)
 
     ggp.train("tic_tac_toe", path.parent, seconds=0.001, threads=1)
     assert read_model(path).latest.samples == 0

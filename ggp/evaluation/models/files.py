@@ -20,6 +20,7 @@ from ggp.evaluation.models.methods import PLAYOUTS, Method, ReplyRule, Trial
 from ggp.evaluation.network.design import Design, Knowledge, Weights
 from ggp.records.files import write_file
 from ggp.runtime.arrays import BUNDLE, FloatTable
+from ggp.runtime.storage import patiently
 from ggp.wording import printable
 
 FORMAT = 2
@@ -108,8 +109,8 @@ class _FirstHeader(_Header, kw_only=True):
     tallies: dict[Method, tuple[Seconds, Seconds]]
 
 
-def write_model(path: Path, model: Model) -> None:
-    """Write a model, and replace its file in one step."""
+def write_model(path: Path, model: Model) -> Path:
+    """Write a model, and replace its file in one step. Returns the path, which is another if that one stays in use."""
     latest = model.latest
     best_design = model.best.design if model.best and model.best.design != latest.design else None
     training = latest.samples, latest.seconds, latest.games, model.curve
@@ -121,7 +122,7 @@ def write_model(path: Path, model: Model) -> None:
             for name, table in zip(_part_names(network), knowledge.weights if knowledge else (), strict=False):
                 with archive.open(zipfile.ZipInfo(name), "w") as file:
                     np.lib.format.write_array(file, table.astype(_WEIGHT), allow_pickle=False)
-    write_file(path, buffer.getvalue())
+    return write_file(path, buffer.getvalue(), or_beside=True)
 
 
 def read_label(path: Path) -> tuple[Identity, int]:
@@ -164,7 +165,7 @@ def _decoded(text: bytes) -> _Header:
 def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, bytes]]:
     """The archive and the text of its header. Whatever is wrong with them becomes a `ModelError`."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with patiently(lambda: zipfile.ZipFile(path)) as archive:
             part = _part(archive, _HEADER, _MOST_HEADER_BYTES)
             with archive.open(part) as file:
                 text = file.read(part.file_size)  # Without a size it would unpack all, even past what is declared.

@@ -2,13 +2,13 @@
 
 import functools
 import os
-import platform
 import sys
 
 import numpy as np
 from numba.core.registry import cpu_target
 
 from ggp.reasoner.backends.backend import Backend
+from ggp.reasoner.backends.executable import is_arm
 from ggp.reasoner.backends.native import functions_of, with_functions
 from ggp.reasoner.backends.neon import Neon
 from ggp.reasoner.backends.tables import COPY, NOT, TRUE, B, C
@@ -29,7 +29,7 @@ def supported_backends() -> list[Backend]:
     """The back ends for this processor, the best first. Numba's `NUMBA_CPU_NAME` and `NUMBA_CPU_FEATURES` count."""
     if sys.maxsize < 2**32:
         return []
-    if platform.machine().lower() in ("aarch64", "arm64"):
+    if is_arm():
         return [Neon()]
     features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
     needs = {Avx512: "+avx512f", Avx2: "+avx2"}

@@ -2,14 +2,13 @@
 
 import ctypes
 import mmap
-import platform
 import sys
 import weakref
 from typing import TYPE_CHECKING, Any
 
 import numba
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.extending import intrinsic
 
 from ggp.runtime.arrays import Bytes, WordTable
@@ -18,6 +17,11 @@ _COMMIT_AND_RESERVE = 0x3000
 _RELEASE = 0x8000
 _READ_AND_WRITE = 0x04
 _READ_AND_EXECUTE = 0x20
+
+
+def is_arm() -> bool:
+    """Whether this process runs 64-bit ARM code. `platform.machine` would name the host, even under an emulator."""
+    return bool(binding.get_process_triple().startswith(("aarch64", "arm64")))
 
 
 def executable_copy(code: bytes) -> Bytes:
@@ -35,7 +39,7 @@ def executable_copy(code: bytes) -> Bytes:
     # On ARM, what is written does not reach the cache of instructions by itself.
     if sys.platform == "darwin":
         system.sys_icache_invalidate(start, size)
-    elif platform.machine() == "aarch64":
+    elif is_arm():
         ctypes.CDLL("libgcc_s.so.1")["__clear_cache"](start, ctypes.c_void_p(memory.ctypes.data + len(code)))
     return memory
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.core.engine import Tactics
 from ggp.core.propnet import FALSE, FEEDBACK, Propnet
 from ggp.core.replies import Replies
 from ggp.reasoner.backends.tape import Tape
@@ -27,15 +28,6 @@ _MOST_GAME_GATES = 120_000
 _MOST_GATES = 600_000
 _FEW_GATES = 100
 _MOST_SPLITS = 20
-
-
-class Tactics(NamedTuple):
-    """Playouts that take wins from `depth` 1, at 2 avoid losses, and among the moves left prefer any replies."""
-
-    players: list[int]
-    depth: int
-    is_duel: bool
-    replies: Replies | None
 
 
 class _TurnCircuit(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ggp.core.engine import Engine, Facts, PlayoutPolicy, Simulator, Vocabulary
+from ggp.core.engine import Engine, Facts, PlayoutPolicy, Simulator, Tactics, Vocabulary
 from ggp.core.propnet import FIRST_FACT
 from ggp.core.replies import Replies
 from ggp.core.stepper import States
@@ -17,7 +17,7 @@ from ggp.gdl.stops import is_a_stop
 from ggp.reasoner.backends.tape import ADVANCE_PHASE, GOAL_PHASE, LEGAL_PHASE, SEES_PHASE, Tape, run_phase
 from ggp.reasoner.backends.vectors import LANES, new_rows
 from ggp.reasoner.compiler.compiled_game import CompiledGame, tape_for
-from ggp.reasoner.compiler.tactics import Tactics, without_blunders
+from ggp.reasoner.compiler.tactics import without_blunders
 from ggp.reasoner.lanes.rows import clear
 from ggp.reasoner.lanes.simulator import LoadedTape
 from ggp.reasoner.lanes.stepper import LaneStepper
@@ -120,10 +120,7 @@ class Circuit(Engine):
     def without_blunders(
         self, players: list[int], depth: int, most_work: float, *, is_duel: bool = True, replies: Replies | None = None
     ) -> PlayoutPolicy | None:
-        return self.with_tactics(Tactics(players, depth, is_duel, replies), most_work)
-
-    def with_tactics(self, tactics: Tactics, most_work: float) -> LoadedTape | None:
-        """Playouts that follow some tactics. None if building them takes over `most_work` gates."""
+        tactics = Tactics(players, depth, is_duel, replies)
         built = without_blunders(self.compiled, tactics, most_work)
         return LoadedTape(*built, tactics) if built else None
 

@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from ggp.core.batch import Batch
-from ggp.core.engine import PlayoutPolicy, Simulator
+from ggp.core.engine import PlayoutPolicy, Simulator, Tactics
 from ggp.core.stepper import States
 from ggp.reasoner.backends.choice import chosen_backend
 from ggp.reasoner.backends.native import functions_of, with_functions
 from ggp.reasoner.backends.tape import Tape
 from ggp.reasoner.backends.vectors import LANES
 from ggp.reasoner.compiler.modes import ModeSchedule
-from ggp.reasoner.compiler.tactics import Tactics
 from ggp.reasoner.lanes.playout import PlayoutContext, play
 from ggp.reasoner.lanes.random_moves import new_move_counts
 from ggp.reasoner.lanes.rng import new_lane_rng

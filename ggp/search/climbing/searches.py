@@ -184,12 +184,12 @@ class EnforcedHillClimbing(GuidedSearch):
 
 def _between_batches(limit: Limit) -> Limit:
     """A limit to ask once after each batch, which is up as soon as one more might not fit."""
-    started = time.monotonic()
+    started = time.perf_counter()
     last = started
 
     def is_too_late() -> bool:
         nonlocal last
-        batch_seconds = time.monotonic() - last
+        batch_seconds = time.perf_counter() - last
         last += batch_seconds
         return limit.seconds <= batch_seconds + _FREEING_SHARE * (last - started)
 

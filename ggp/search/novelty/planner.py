@@ -81,10 +81,10 @@ class Planning:
         end = self.ticks + limit.iterations
         ticks = _FIRST_SLICE
         while not limit.is_up and (left := end - self.ticks) > 0:
-            began = time.monotonic()
+            began = time.perf_counter()
             if not kernels.search(self._box, self._planners, self._store, self._trail, int(min(ticks, left))):
                 return False
-            ticks = 2 * ticks if time.monotonic() - began < _SLICE_SECONDS / 2 else max(_FIRST_SLICE, ticks // 2)
+            ticks = 2 * ticks if time.perf_counter() - began < _SLICE_SECONDS / 2 else max(_FIRST_SLICE, ticks // 2)
         return True
 
     def dangers(self, state: bytes, limit: Limit) -> Doubles:

@@ -15,12 +15,12 @@ _WARM_UP_SECONDS = 0.05
 
 def play_missing(design: Design, logbook: Logbook, minutes: float) -> None:
     """No match is begun after so many minutes."""
-    end = time.monotonic() + 60 * minutes
+    end = time.perf_counter() + 60 * minutes
     missing = [match for match in design.matches() if not logbook.result_of(match)]
     if minutes:
         _warm_up(design, missing)
     for number, match in enumerate(missing, 1):
-        if time.monotonic() >= end:
+        if time.perf_counter() >= end:
             break
         result = referee.play(match, VideoGame(design.source_of(match.trial)))
         logbook.add(match, result)

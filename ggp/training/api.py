@@ -112,7 +112,7 @@ def train(
     seconds = round(model.latest.seconds, 1)
     saved = sample_file.count if sample_file else 0
     return Training(
-        found.path,
+        run.path,
         seconds,
         model.latest.games,
         tuple(model.curve),

@@ -1,5 +1,6 @@
 """The circuit's cache, its limits, and building it in the background."""
 
+import math
 import os
 import random
 
@@ -79,7 +80,7 @@ def test_a_cancelled_build_leaves_no_process():
     build.begin()
     children = wait_until(lambda: set(psutil.Process(os.getpid()).children()) - before)
     build.cancel()
-    build.wait(None)
+    build.wait(math.inf)
     assert build.game.engine == "prover" and all(map(is_gone, children))
 
 
@@ -88,7 +89,7 @@ def test_two_builders_of_one_game_share_the_work():
     for build in builds:
         build.begin()
     for build in builds:
-        build.wait(None)
+        build.wait(math.inf)
     assert sorted("from the cache" in build.game.engine_reason for build in builds) == [False, True]
 
 

@@ -1,4 +1,6 @@
+import contextlib
 import json
+import subprocess
 
 import psutil
 
@@ -44,3 +46,20 @@ def test_a_scheduler_that_is_not_there_is_a_clear_error(tmp_path):
     options = ["--games", "tic_tac_toe", "--players", "legal", "random", "--rounds", 1, "--out", tmp_path]
     result = run("gamemaster", "tournament", *options, "--scheduler", f"127.0.0.1:{unused_port()}")
     assert result.returncode == 2 and "no Dask scheduler" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_a_runner_that_is_killed_leaves_no_process_on_the_workers(cluster, tmp_path):
+    address, workers = cluster
+    arguments = ["--games", "tic_tac_toe", "--players", "legal", "random", "--rounds", 100_000, "--scheduler", address]
+
+    def match_processes():
+        family = [child for worker in workers for child in psutil.Process(worker.pid).children(recursive=True)]
+        with contextlib.suppress(psutil.Error):
+            return [child for child in family if "match_worker" in " ".join(child.cmdline())]
+
+    with spawn("gamemaster", "tournament", *arguments, "--out", tmp_path / "cup", stderr=subprocess.DEVNULL) as runner:
+        try:
+            wait_until(match_processes)
+        finally:
+            runner.kill()
+    wait_until(lambda: match_processes() == [])

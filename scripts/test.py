@@ -19,6 +19,7 @@ def quick_tier() -> list[str]:
 if __name__ == "__main__":
     set_up(with_tools=True)
     os.chdir(ROOT)
+    os.environ["PYTHONIOENCODING"] = "utf-8"  # The workers of pytest are sent their paths so, whatever the locale.
     arguments = sys.argv[1:]
     if "--quick" in arguments:
         arguments.remove("--quick")

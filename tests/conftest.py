@@ -14,6 +14,8 @@ os.environ["GGP_NO_PLOTS"] = "1"  # They are most of the cost of a small tournam
 os.environ["GGP_CHECK_KERNELS"] = "1"
 # Its idle threads would spin in each of the many processes that the tests start.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if os.environ.get("PYTEST_XDIST_WORKER"):
+    os.environ.pop("PYTHONIOENCODING", None)  # See scripts/test.py. The commands under test get the locale's encoding.
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

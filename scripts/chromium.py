@@ -28,11 +28,12 @@ def find_chromium() -> str | None:
 
 
 def _of_playwright() -> str:
-    """Where Playwright puts its own."""
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        return playwright.chromium.executable_path
+    """Where Playwright puts its own. There is none where its driver cannot run, as under Wine."""
+    script = (
+        "from playwright.sync_api import sync_playwright; print(sync_playwright().start().chromium.executable_path)"
+    )
+    result = subprocess.run([sys.executable, "-X", "utf8", "-c", script], capture_output=True, stdin=subprocess.DEVNULL)
+    return result.stdout.decode().strip() if result.returncode == 0 else ""
 
 
 def install_chromium() -> None:

@@ -66,7 +66,9 @@ def test_the_way_from_a_player_to_a_verdict_is_as_told(tmp_path, with_plots):
             output = result.stdout + result.stderr
             assert result.returncode == ("--debug" in text), output
         else:
-            assert all(line in output for line in text.splitlines()), output
+            # Where the output is not UTF-8, bars stand between the columns of a table.
+            words = " ".join(output.replace("|", " ").split())
+            assert all(" ".join(line.split()) in words for line in text.splitlines()), output
     assert player.read_text(encoding="utf-8") in (ROOT / "examples" / "first_player.py").read_text(encoding="utf-8")
     assert "accepts H1" in output and (tmp_path / "tuning" / "sweep.pdf").exists()
 

@@ -50,5 +50,5 @@ def test_the_circuit_agrees_with_the_trace(path):
         game = ggp.load(rules_for(path), "auto", seconds=3)
         assert "failed" not in game.engine_reason
     else:
-        game = ggp.load(rules_for(path), "circuit")
+        game = ggp.load(rules_for(path), "circuit", seconds=600)
     assert_agrees(game, path)

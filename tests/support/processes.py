@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -17,6 +18,9 @@ from tests.support.shared import ROOT
 PATIENCE = 120
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs fork, signals or ulimit")
+
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # On Windows, SIGTERM from another process kills at once.
+GENTLE_STOPS = [pytest.param(stop, marks=posix_only) for stop in (signal.SIGINT, signal.SIGTERM)]
 
 
 def environment(**more):

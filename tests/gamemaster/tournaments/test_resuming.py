@@ -1,7 +1,6 @@
 import errno
 import json
 import shutil
-import signal
 from pathlib import Path
 
 import psutil
@@ -10,7 +9,7 @@ import pytest
 import gamemaster
 import ggp
 from tests.support.commands import call, call_json
-from tests.support.processes import Server, is_gone, run_json, wait_until
+from tests.support.processes import GENTLE_STOPS, KILL, Server, is_gone, run_json, wait_until
 from tests.support.rules import TIC_TAC_TOE
 from tests.support.tournaments import count, play_of, records, spawn
 
@@ -35,7 +34,7 @@ def test_two_workers_play_the_same_moves_as_one(undisturbed, tmp_path):
     assert play_of(tmp_path) == undisturbed
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, getattr(signal, "SIGKILL", signal.SIGTERM)])
+@pytest.mark.parametrize("stop", [GENTLE_STOPS[0], KILL])
 def test_an_interrupted_run_resumes_with_the_same_moves(stop, undisturbed, tmp_path):
     process = spawn(*command(tmp_path))
     wait_until(lambda: count(tmp_path) >= 5)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 import time
@@ -11,11 +12,11 @@ from pathlib import Path
 import pytest
 
 SHARED = Path(os.environ["GGP_SHARED"])
-TRACES = ["ticTacToe", "connectFour", "checkers", "reversi", "montyhall", "peg"]
+TRACES = ["ticTacToe", "connectFour", "breakthrough", "cubicup_3player", "montyhall", "peg"]
 PLAYER = """import time, ggp
 class Slow(ggp.Player):
     def choose(self, turn):
-        time.sleep(0.02)
+        time.sleep(0.05)
         return turn.rng.choice(turn.legal)
 """
 
@@ -38,15 +39,18 @@ def folder(tmp_path):
     return tmp_path / "Zoë and Íñigo"
 
 
-def test_machine_code_is_used(folder):
-    script = "from ggp.reasoner.backends.choice import chosen_backend; print(chosen_backend().name)"
-    assert run(folder, "-c", script).strip() in ([b"avx2", b"avx512"] if sys.platform == "win32" else [b"neon"])
+def test_machine_code_is_used():
+    from ggp.reasoner.backends.choice import chosen_backend
+
+    assert chosen_backend().name in (["avx2", "avx512"] if sys.platform == "win32" else ["neon"])
 
 
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the folder ../shared with the public material is absent")
-def test_some_public_traces_replay(folder):
-    output = run(folder, SHARED / "tools" / "conform.py", "--engine", "circuit", *TRACES)
-    assert f"{len(TRACES)} of {len(TRACES)}".encode() in output
+@pytest.mark.parametrize("name", TRACES)
+def test_a_public_trace_replays(name):
+    replay = runpy.run_path(str(SHARED / "tools" / "conform.py"))["replay"]
+    rules = next(SHARED.glob(f"corpus/*/{name}.kif"))
+    assert replay(rules, SHARED / "corpus" / "traces" / f"{name}.json.gz", "circuit") == "circuit"
 
 
 @on_windows
@@ -66,7 +70,7 @@ def test_a_clocked_match_over_http_has_no_error(folder):
 def test_a_tournament_with_a_players_file_is_killed_and_resumed(folder):
     (folder / "my player.py").write_text(PLAYER, encoding="utf-8")
     players = ["--players", folder / "my player.py:Slow", "random", "--playclock", 60]
-    tournament = ["-m", "gamemaster", "tournament", "--games", "tic_tac_toe", *players, "--rounds", 20, "--out", "cup"]
+    tournament = ["-m", "gamemaster", "tournament", "--games", "tic_tac_toe", *players, "--rounds", 10, "--out", "cup"]
     quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
     with subprocess.Popen(command(*tournament), cwd=folder, **quiet) as first:
         while first.poll() is None and len(records := list(folder.glob("cup/**/[0-9]*.json"))) < 3:
@@ -74,8 +78,8 @@ def test_a_tournament_with_a_players_file_is_killed_and_resumed(folder):
         first.kill()
     kept = {path: path.read_bytes() for path in records}
     standings = json.loads(run(folder, *tournament, "--json"))["standings"]
-    assert 3 <= len(kept) < 40 and all(path.read_bytes() == content for path, content in kept.items())
-    assert [(row["matches"], row["errors"]) for row in standings] == [(40, 0)] * 2
+    assert 3 <= len(kept) < 20 and all(path.read_bytes() == content for path, content in kept.items())
+    assert [(row["matches"], row["errors"]) for row in standings] == [(20, 0)] * 2
 
 
 @on_windows

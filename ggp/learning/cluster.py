@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ggp.core.engine import Engine
+from ggp.core.engine import Engine, Tactics
 from ggp.evaluation.network.design import Weights
 from ggp.learning.trainer import Lesson
 from ggp.learning.troupe import Performer, Stage, Troupe
@@ -76,8 +76,8 @@ class ClusterTroupe(Troupe):
 
 
 def _unpacked_teacher(engine: Engine, packed: bytes) -> TreeParts:
-    teacher: TreeParts
-    teacher, tactics = pickle.loads(packed)
+    unpacked: tuple[TreeParts, Tactics | None] = pickle.loads(packed)
+    teacher, tactics = unpacked
     if not tactics:
         return teacher
     players, depth, is_duel, replies = tactics

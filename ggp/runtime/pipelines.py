@@ -35,7 +35,7 @@ datamodel.default_manager.register(types.containers.NamedTuple, _NamedTupleModel
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Code whose functions are not optimised one by one. A kernel is optimised once, as a whole."""
+    """Code whose functions are not optimised one by one. A kernel is optimised as a whole."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self.codegen._data_layout
@@ -66,8 +66,7 @@ class _KernelLibrary(_Library):
         for function in self.get_defined_functions():
             if function.linkage == binding.Linkage.linkonce_odr:
                 function.linkage = binding.Linkage.internal
-        passes, builder = self.codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+        super()._optimize_final_module()
 
 
 def _called_by(library: Any) -> list[Any]:

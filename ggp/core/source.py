@@ -92,6 +92,9 @@ class Source:
 class SourceError(RuleError):
     """A rule error that still knows the problem it was made from."""
 
+    # Once Dask is imported, a pickle takes an error's context along, and the parser's own errors cannot be pickled.
+    __context__ = None
+
     def __init__(self, source: Source, problem: Problem) -> None:
         super().__init__(source.describe(problem), *problem.position)
         self.problem = problem

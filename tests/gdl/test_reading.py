@@ -1,3 +1,4 @@
+import importlib
 import pickle
 
 import pytest
@@ -102,6 +103,7 @@ def test_a_broken_rulesheet_gets_its_place_its_line_and_the_cause(text, line, co
     assert (caught.value.line, caught.value.column) == (line, column)
     assert heading.startswith(f"{path}:{line}:{column}: ") and cause in heading
     assert excerpt.strip()[:8] == text.split("\n")[line - 1].strip()[:8]
+    importlib.import_module("distributed")  # It changes how errors are pickled.
     assert pickle.loads(pickle.dumps(caught.value)).column == column
 
 

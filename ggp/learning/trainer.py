@@ -54,7 +54,8 @@ class Trainer(ABC):
         self.knowledge = knowledge
         self.latest = network._replace(weights=knowledge.weights.copy())
         self._rng = rng
-        self._optimisers = [Optimiser(engine, self.latest, knowledge.design.families()) for _ in range(threads)]
+        families = knowledge.design.families()
+        self._optimisers = [Optimiser(engine, self.latest, families) for _ in range(threads)]
 
     def run_round(self, limit: Limit = UNLIMITED) -> Lesson | None:
         """Make a lesson, and learn it. There may be none if the time runs out."""

@@ -27,6 +27,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def numbered(names: Iterable[str]) -> list[str]:
+    """Make names distinct by numbering the repeats, as in `random`, `random#2`."""
+    distinct: list[str] = []
+    for name in names:
+        candidates = (name if number == 1 else f"{name}#{number}" for number in range(1, len(distinct) + 2))
+        distinct.append(next(candidate for candidate in candidates if candidate not in distinct))
+    return distinct
+
+
 def describe_failure(failure: BaseException) -> str:
     """An exception in one line, with the innermost place that is not in this project."""
     frames = [x for x in traceback.extract_tb(failure.__traceback__) if PROJECT_FOLDER not in Path(x.filename).parents]

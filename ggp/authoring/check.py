@@ -3,8 +3,9 @@
 import contextlib
 from typing import NamedTuple
 
+from ggp.authoring.dead_rules import dead_rules
 from ggp.authoring.lint import lint
-from ggp.authoring.playtest import PlaytestSummary, playtest
+from ggp.authoring.random_play import RandomProfile, play_at_random
 from ggp.core.game import Game, engine_of
 from ggp.core.source import TOP, Problem, Source, SourceError, error
 from ggp.errors import LimitError
@@ -21,7 +22,7 @@ class Verdict(NamedTuple):
 
     problems: list[Problem]
     game: Game | None = None
-    profile: PlaytestSummary | None = None
+    profile: RandomProfile | None = None
 
     @property
     def ok(self) -> bool:
@@ -31,7 +32,7 @@ class Verdict(NamedTuple):
 def check(source: Source, *, strict: bool = False, seconds: float = 2.0, engine: str = "auto") -> Verdict:
     """Read, lint and play-test a rulesheet.
 
-    With `strict`, every warning is an error. `seconds` is the time for random play, and half as much is for proofs.
+    With `strict`, every warning is an error. Random play takes `seconds`, and each kind of proof up to as much.
     """
     verdict = _check(source, seconds, engine)
     problems = sorted(verdict.problems, key=lambda problem: problem.position)
@@ -56,13 +57,15 @@ def _check(source: Source, seconds: float, engine: str) -> Verdict:
         game = on_prover(sheet)
         if engine != "prover":
             game = with_engine(game, engine, build_limit(_BUILD_SECONDS))
-        faults, profile = playtest(game, seconds)
+        faults, profile, lines = play_at_random(game, seconds)
+        if profile and profile.max_depth != 0:  # Or no rule has had its chance.
+            faults += dead_rules(game, lines, problems, seconds)
     except LimitError as failure:
         return Verdict([*problems, error(TOP, str(failure))])
     return Verdict(problems + faults, game, _with_proofs(profile, game, seconds / 2) if profile else None)
 
 
-def _with_proofs(profile: PlaytestSummary, game: Game, seconds: float) -> PlaytestSummary:
+def _with_proofs(profile: RandomProfile, game: Game, seconds: float) -> RandomProfile:
     """Add what can be proven: that roles take turns, and that goals have a fixed sum. Play can only refute."""
     engine = engine_of(game)
     if not engine.propnet:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ggp.core.engine import Facts
 from ggp.core.game import Game, State, facts_of
 from ggp.core.terms import rename
+from ggp.gdl.dependencies import Level
 from ggp.gdl.inputs import needs
 from ggp.gdl.question import parse_question
 from ggp.gdl.rules import DISTINCT, DOES, TRUE, Literal, Relation, Rule, is_helper, variables_in
@@ -94,6 +95,11 @@ def facts_behind_the_end(game: Game, state: State) -> set[str]:
     }
 
 
+def rule_behind_the_end(game: Game, state: State) -> Rule:
+    """The rule that has ended the game. One that only passes another on, as `(<= terminal won)` does, is skipped."""
+    return Explainer(game, facts_of(state), ()).telling_rule(Literal("terminal"))
+
+
 def _goal(literal: Literal, values: dict[str, str]) -> _Goal:
     return _Goal(literal.relation, tuple(rename(to_text(arg), values) for arg in literal.args))
 
@@ -146,6 +152,18 @@ class Explainer:
                     found.add(premise)
                     goals.append(premise)
         return goals
+
+    def telling_rule(self, sentence: Literal) -> Rule:
+        """The first rule in a proof of a sentence that does more than ask for one other relation of the state."""
+        dependencies = self._sheet.dependencies
+        rule, values = self._justify(_goal(sentence, {}))
+        while True:
+            first, *others = [x for x in rule.body if dependencies.level(x.relation) > Level.STATIC] or [None]
+            if others or not first or not first.binds or first.relation in _GIVEN:
+                return rule
+            if dependencies.is_recursive(first.relation):
+                return rule
+            rule, values = self._justify(_goal(first, values))
 
     def failure(self, question: Literal, levels: int) -> Iterator[ProofLine]:
         text = self._text(question, {})

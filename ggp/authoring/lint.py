@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ggp.authoring.impossible import impossible_conditions
 from ggp.authoring.typos import misspelt_variables
 from ggp.core.engine import goal_value
 from ggp.core.source import TOP, Position, Problem, warning
@@ -10,7 +11,6 @@ from ggp.gdl.nodes import Node
 from ggp.gdl.rules import (
     BASE,
     CONNECTIVES,
-    DOES,
     GOAL,
     INIT,
     INPUT,
@@ -20,7 +20,6 @@ from ggp.gdl.rules import (
     ROLE,
     SEES,
     TERMINAL,
-    TRUE,
     Relation,
     is_helper,
     relation_of,
@@ -29,7 +28,7 @@ from ggp.gdl.rules import (
 )
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.shape import head_and_body, keyword
-from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of, to_text, variables
+from ggp.gdl.terms import Expr, args_of, may_unify, to_text, variables
 from ggp.wording import counted, suggestion
 
 _MOST_SUGGESTIONS = 100  # Finding a near name is slow.
@@ -37,7 +36,7 @@ _MOST_SUGGESTIONS = 100  # Finding a near name is slow.
 
 def lint(sheet: Rulesheet) -> list[Problem]:
     """The warnings that the form of the rules gives."""
-    of_names = (_arities, _keywords, _undefined, _impossible_terms, _percepts, misspelt_variables)
+    of_names = (_arities, _keywords, _undefined, impossible_conditions, _percepts, misspelt_variables)
     of_play = (_missing_parts, _goal_values, _unbounded_recursion)
     return sorted({problem for check in (*of_names, *of_play) for problem in check(sheet)})
 
@@ -88,36 +87,27 @@ def _keywords(sheet: Rulesheet) -> Iterator[Problem]:
 def _undefined(sheet: Rulesheet) -> Iterator[Problem]:
     known = {name for name, _ in sheet.definitions if " " not in name} | KEYWORDS.keys()
     uses = [x for rule in sheet.rules for x in rule.body if " " not in x.relation[0] and x.relation[0] not in known]
+    facts = _last_arguments(sheet, INIT, NEXT)
+    moves = _last_arguments(sheet, LEGAL)
     if sheet.notation.has_operations:  # A fact is named as a relation is.
-        known |= {name for name, _ in _last_arguments(sheet, INIT, NEXT) or ()}
+        known |= {name for name, _ in facts}
     for number, literal in enumerate(uses):
-        name = literal.relation[0]
-        hint = suggestion(name, known, most=1) if number < _MOST_SUGGESTIONS else ""
-        yield warning(
-            literal.position, f"{sheet.notation.show(name)} is used but never defined, so it never holds{hint}"
-        )
+        name = sheet.notation.show(literal.relation[0])
+        if literal.relation in facts and not sheet.notation.has_operations:
+            mended = sheet.as_written(to_text(("true", literal.atom)))
+            yield warning(literal.position, f"{name} is a fact of the state, so it needs true, as in {mended}")
+        elif literal.relation in moves and not sheet.notation.has_operations:
+            mended = sheet.as_written(to_text(("does", "?role", literal.atom)))
+            yield warning(literal.position, f"{name} is a move, so it needs does, as in {mended}")
+        else:
+            hint = suggestion(literal.relation[0], known, most=1) if number < _MOST_SUGGESTIONS else ""
+            yield warning(literal.position, f"{name} is used but never defined, so it never holds{hint}")
 
 
-def _impossible_terms(sheet: Rulesheet) -> Iterator[Problem]:
-    sources = {
-        TRUE: ("no init or next rule gives the fact", _last_arguments(sheet, INIT, NEXT)),
-        DOES: ("no legal rule gives the move", _last_arguments(sheet, LEGAL)),
-    }
-    hints = 0
-    for literal in (x for rule in sheet.rules for x in rule.body if x.relation in sources):
-        complaint, given = sources[literal.relation]
-        term = literal.args[-1]
-        if given is not None and not is_variable(term) and relation_of(term) not in given:
-            hints += 1
-            others = {name for name, _ in given} - {name_of(term)} if hints <= _MOST_SUGGESTIONS else ()
-            hint = suggestion(name_of(term), others, most=1)
-            yield warning(literal.position, f"{complaint} {sheet.notation.show(to_text(term))}{hint}")
-
-
-def _last_arguments(sheet: Rulesheet, *relations: Relation) -> set[Relation] | None:
-    """The names and arities in the last argument of the rules' heads; None if it could be anything."""
-    terms = [args_of(rule.head)[-1] for relation in relations for rule in sheet.definitions.get(relation, ())]
-    return None if any(map(is_variable, terms)) else set(map(relation_of, terms))
+def _last_arguments(sheet: Rulesheet, *relations: Relation) -> set[Relation]:
+    """The names and arities in the last argument of the rules' heads."""
+    heads = (rule.head for relation in relations for rule in sheet.definitions.get(relation, ()))
+    return {relation_of(args_of(head)[-1]) for head in heads}
 
 
 def _missing_parts(sheet: Rulesheet) -> Iterator[Problem]:

@@ -36,7 +36,7 @@ class CounterWatch:
         """
         for name in sorted({counter[0] for counter in map(_counter_in, before - after) if counter} - self._moving):
             begun, had, kept = (_counters(name, state) for state in (self._initial, before, after))
-            if not set(kept) <= set(begun) or len(set(begun)) < len(begun):
+            if not {*had, *kept} <= set(begun) or len(set(begun)) < len(begun):
                 self._moving.add(name)
             else:
                 yield from ((*counter, "?number") for counter in had if counter not in kept)

@@ -117,7 +117,8 @@ def _goals(game: Game, state: State) -> Sequence[int]:
 def _print_board(game: Game, state: State) -> None:
     source = game.source if isinstance(game, VideoGame) else rules_of(game).source
     scene = artist_for(game, Path(source.name)).scene(facts_of(state))
-    print_scene(dataclasses.replace(scene, counters=[], tables=[]), game.roles, sys.stdout)
+    rings = [table for table in scene.tables if table.ring]
+    print_scene(dataclasses.replace(scene, counters=[], tables=rings), game.roles, sys.stdout)
 
 
 def _print_sight(game: VideoGame, state: State) -> None:

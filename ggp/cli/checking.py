@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ggp.authoring.check import Verdict, check
-from ggp.authoring.playtest import PlaytestSummary
+from ggp.authoring.random_play import RandomProfile
 from ggp.authoring.video_check import VideoProfile, VideoVerdict, check_video_game
 from ggp.boards.artist import Artist
 from ggp.boards.finding import hints_beside
@@ -130,7 +130,7 @@ def _print_problem(source: Source, problem: Problem) -> None:
         print(f"    To see it: {command_line(words)}")
 
 
-def _print_profile(game: Game, profile: PlaytestSummary) -> None:
+def _print_profile(game: Game, profile: RandomProfile) -> None:
     in_turns = _claim("one role at a time", is_proven=profile.turn_taking_proven)
     zero_sum = _claim("zero-sum", is_proven=profile.zero_sum_proven)
     knowledge = "hidden information" if profile.hidden_information else "nothing hidden"
@@ -147,7 +147,7 @@ def _print_profile(game: Game, profile: PlaytestSummary) -> None:
     _print_playouts(profile)
 
 
-def _print_playouts(profile: PlaytestSummary | VideoProfile) -> None:
+def _print_playouts(profile: RandomProfile | VideoProfile) -> None:
     cut_off = f", {profile.cut_off:,} of them cut off with no result" if profile.cut_off else ""
     print(f"As seen in {counted(profile.playouts, 'random playout')}{cut_off}.")
 

@@ -47,6 +47,25 @@ class Domains:
                 pending += [(((name, len(args)), index), arg) for index, arg in enumerate(args)]
         return True
 
+    def has(self, symbol: Relation) -> bool:
+        """Whether a symbol may stand anywhere at all."""
+        return any(symbol in symbols for symbols in self._symbols.values())
+
+    def misfit_in(self, atom: Expr) -> tuple[Expr, set[Relation]] | None:
+        """An outermost term of an atom that can never stand where it does, with the symbols that can."""
+        terms = sorted(_terms_in(atom, relation_of(atom)), key=lambda found: (len(found[0]), found[0][-1][1]))
+        for path, term in terms:
+            allowed = self._symbols_along(path)
+            if allowed is not None and not is_variable(term) and relation_of(term) not in allowed:
+                return term, allowed
+        return None
+
+    def values_of(self, variable: str, atom: Expr) -> set[Relation] | None:
+        """The symbols that a variable may stand for in an atom. None if it is not there, or may be anything."""
+        paths = (path for path, term in _terms_in(atom, relation_of(atom)) if term == variable)
+        limits = [symbols for symbols in map(self._symbols_along, paths) if symbols is not None]
+        return set.intersection(*limits) if limits else None
+
     def terms_at(self, place: Place, most: int, above: tuple[Place, ...] = ()) -> list[Expr] | None:
         """All that may stand at a place. None if that may be more than `most` terms."""
         if _ANYTHING in self._symbols[place] or place in above:
@@ -68,10 +87,14 @@ class Domains:
 
     def _widen(self, place: Place, sources: list[tuple[Place, ...]]) -> bool:
         """Add to a place the symbols that all the sources of its variable allow. Returns whether any were new."""
-        limits = [self._symbols[path[-1]] for path in sources if all(_ANYTHING not in self._symbols[x] for x in path)]
+        limits = [symbols for symbols in map(self._symbols_along, sources) if symbols is not None]
         new = (set.intersection(*limits) if limits else {_ANYTHING}) - self._symbols[place]
         self._symbols[place] |= new
         return bool(new)
+
+    def _symbols_along(self, path: tuple[Place, ...]) -> set[Relation] | None:
+        """The symbols at the end of a path of places, or None if anything may stand on the way."""
+        return None if any(_ANYTHING in self._symbols[place] for place in path) else self._symbols[path[-1]]
 
 
 def places_of(atom: Expr, term: Expr) -> list[Place]:

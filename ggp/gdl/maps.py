@@ -23,6 +23,10 @@ _SETTING = re.compile(r"(\w+)\s*:(?!-)\s*(.*)")
 _LEGEND_ENTRY = re.compile(r"(?m)^;; +(\S) = ([a-z ]+?)(?: \((\d+)(?: to (\d+))?\))?$")
 
 
+class LevelSource(Source):
+    """The rulesheet of a level. Its rules serve all the levels, so some have no use in this one."""
+
+
 class _Symbol(NamedTuple):
     kinds: list[str]
     fewest: int
@@ -60,7 +64,8 @@ def level_rulesheet(level: Source) -> Source:
     _check_symbols(level, rows, legend)
     included = re.findall(r"(?m)^;; include: (.*)", rules)[0].split()
     parts = [(ARCADE / "parts" / f"{name}.rules").read_text(encoding="utf-8") for name in included]
-    return Source(level.name, "\n".join([rules, *parts, *_facts([row.text for row in rows], legend, steps)]))
+    facts = _facts([row.text for row in rows], legend, steps)
+    return LevelSource(level.name, "\n".join([rules, *parts, *facts]))
 
 
 def _lines(source: Source) -> Iterator[_MapLine]:

@@ -4,12 +4,13 @@ import bisect
 import contextlib
 import hashlib
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from functools import cached_property
 
 from ggp.core.source import TOP, Position, Problem, Source, SourceError, error, warning
-from ggp.core.terms import Term
+from ggp.core.terms import Term, rename
 from ggp.core.traits import CHANCE
 from ggp.errors import LimitError, RuleWarning
 from ggp.gdl.arithmetic import Arithmetic
@@ -17,19 +18,36 @@ from ggp.gdl.brackets import rule_cut_short, worth_trying
 from ggp.gdl.dependencies import Dependencies, Level
 from ggp.gdl.infix import is_infix, signs_in
 from ggp.gdl.inputs import Inputs, required_inputs
+from ggp.gdl.maps import LevelSource
 from ggp.gdl.nodes import Node
 from ggp.gdl.normal_form import normalise
 from ggp.gdl.notation import Notation
 from ggp.gdl.parser import faults_in, parse
 from ggp.gdl.percepts import MoveReport, find_move_report
-from ggp.gdl.rules import GOAL, INIT, LEGAL, ROLE, SEES, TERMINAL, Relation, Rule, by_relation
+from ggp.gdl.rules import (
+    DOES,
+    GOAL,
+    INIT,
+    KEYWORDS,
+    LEGAL,
+    NEXT,
+    ROLE,
+    SEES,
+    TERMINAL,
+    TRUE,
+    Relation,
+    Rule,
+    by_relation,
+    is_helper,
+    relation_of,
+)
 from ggp.gdl.safety import make_safe
 from ggp.gdl.shape import shape_errors
 from ggp.gdl.stanford.outline import is_in_the_dialect
 from ggp.gdl.stanford.translation import Translation
 from ggp.gdl.stops import STOPPED
 from ggp.gdl.stratify import stratify
-from ggp.gdl.terms import args_of, may_unify, to_text
+from ggp.gdl.terms import Expr, args_of, is_variable, may_unify, name_of, to_text
 from ggp.runtime.memory import collection_paused
 
 _HIGHEST_LEVEL = {INIT: Level.STATIC, LEGAL: Level.STATE, GOAL: Level.STATE, TERMINAL: Level.STATE}
@@ -149,6 +167,37 @@ class Rulesheet:
                 if node.spelling:
                     spelling.setdefault(node.symbol, node.spelling)
         return spelling
+
+    def as_written(self, text: str) -> str:
+        """A term or a condition, given in KIF, in the sheet's own notation and spelling."""
+        return self.notation.show(text) if self.notation.is_infix else rename(text, self.spelling)
+
+    def sentence_at(self, position: Position) -> str:
+        """The author's text of the sentence that a place lies in, on one line and without comments."""
+        starts = [sentence.position for sentence in self.written]
+        number = max(0, bisect.bisect_right(starts, position) - 1)
+        start = starts[number]
+        end = starts[number + 1] if number + 1 < len(starts) else None
+        lines = self.source.text.split("\n")[start.line - 1 : end and end.line]
+        lines[-1] = lines[-1][: end and end.column - 1]
+        lines[0] = lines[0][start.column - 1 :]
+        comment = "[;%].*" if self.notation.is_infix else ";.*"
+        return " ".join(re.sub(comment, "", "\n".join(lines)).split())
+
+    @cached_property
+    def own_rules(self) -> list[Rule]:
+        """The rules that the author has written for this game, without those that a translation or a level adds."""
+        if isinstance(self.source, LevelSource):
+            return []
+        written = {node.symbol for sentence in self.written for node in sentence.walk()} | KEYWORDS.keys()
+
+        def is_written(atom: Expr) -> bool:
+            relation = relation_of(atom)
+            subject = args_of(atom)[-1] if relation in (TRUE, NEXT, DOES, LEGAL) else atom
+            is_open = is_variable(subject) and not self.notation.has_operations
+            return is_helper(relation) or is_open or (name_of(subject) in written and not is_variable(subject))
+
+        return [rule for rule in self.rules if is_written(rule.head) and all(is_written(x.atom) for x in rule.body)]
 
     @cached_property
     def inputs(self) -> Inputs:

@@ -82,6 +82,12 @@ class Prover(SerialEngine):
         function(self._scope(state, moves), rows, tuple(given.values()))
         return [{**given, **dict(zip(wanted, row, strict=True))} for row in sorted(rows)]
 
+    def can_hold(self, body: Sequence[Literal], state: Facts, moves: Sequence[str] = ()) -> bool:
+        """Whether some values of their variables make all the literals hold. It stops at the first that do."""
+        rows: set[Row] = set()
+        self._compile_question(Rule(" question", tuple(body)), ())(self._scope(state, moves), rows, ())
+        return bool(rows)
+
     def _values(self, scope: Scope, relation: Relation, *key: str) -> list[str]:
         """The last argument of each answer, given the others."""
         procedure = self._program.procedure(relation, (True,) * len(key) + (False,))

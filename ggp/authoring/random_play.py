@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ggp.authoring.explain import explain
 from ggp.authoring.knowledge import History, find_blind_spots
 from ggp.authoring.overflow import CounterWatch, find_overflow
 from ggp.core import batch as batches
@@ -36,7 +37,7 @@ _QUICK_REPLAY = 100  # A replay that has begun takes so many steps, whatever the
 _NOT_PLAYED = -1
 
 
-class PlaytestSummary(NamedTuple):
+class RandomProfile(NamedTuple):
     """What random play has seen of a game, and which of that is proven. Goals and depths are of playouts that ended."""
 
     playouts: int
@@ -55,8 +56,8 @@ class PlaytestSummary(NamedTuple):
     zero_sum_proven: bool = False
 
 
-def playtest(game: Game, seconds: float) -> tuple[list[Problem], PlaytestSummary | None]:
-    """The faults that show in random play, and a profile.
+def play_at_random(game: Game, seconds: float) -> tuple[list[Problem], RandomProfile | None, list[History]]:
+    """The faults that show in random play, a profile, and some of the games.
 
     Each kind of fault is reported once, with the shortest line found. No profile if no playout ended in time.
     """
@@ -72,7 +73,7 @@ def playtest(game: Game, seconds: float) -> tuple[list[Problem], PlaytestSummary
             tester.replay(line, deadline)
     if traits_of(game).has_hidden_information:
         tester.check_knowledge(samples, time.perf_counter() + seconds / 2)
-    return sorted(problem for _, problem in tester.faults.values()), tester.profile()
+    return sorted(problem for _, problem in tester.faults.values()), tester.profile(), samples
 
 
 class _Tester:
@@ -154,6 +155,8 @@ class _Tester:
             self._check_base(state, line, ply)
             if self._engine.is_terminal(state):
                 self._check_goals(state, line)
+                if not ply:
+                    self._note_early_end()
                 return
             self._check_moves(state, line, ply)
             if ply < len(line):
@@ -167,13 +170,13 @@ class _Tester:
             message = f"{role} cannot tell from its percepts that {move} is legal: {alike}, where it is not"
             self._report(LEGAL, role, message, line, len(line), kind="knowledge")
 
-    def profile(self) -> PlaytestSummary | None:
+    def profile(self) -> RandomProfile | None:
         depths = self._depths
         playouts = len(depths) + self._cut_off
         if not playouts:
             return None
         counts = np.array(self._legal_counts, np.int32).reshape(-1, len(self._game.roles))
-        return PlaytestSummary(
+        return RandomProfile(
             playouts=playouts,
             cut_off=self._cut_off,
             simultaneous=bool(several_choose(counts[:, self._players]).any()),
@@ -191,6 +194,13 @@ class _Tester:
         self.unfinished = line
         message = f"the game may never end: it is not over after {len(line):,} moves{remark}"
         self._report(TERMINAL, None, message, line, len(line))
+
+    def _note_early_end(self) -> None:
+        proof = explain(self._game, self._game.initial, "terminal", depth=1).steps
+        cause = f", since {' and '.join(step.sentence for step in proof[1:])}" if proof[1:] else ""
+        rule = next(rule for rule in self._sheet.definitions[TERMINAL] if rule.position.line == proof[0].line)
+        message = f"the game is over before its first move{printable(cause)}{' holds' if cause else ''}"
+        self._report(TERMINAL, None, message, [], 0, kind="at once", position=rule.position)
 
     def _moves(self, trail: IntTable) -> History:
         return [tuple(map(self._engine.move_text, joint)) for joint in trail.tolist()]

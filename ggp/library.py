@@ -1,5 +1,6 @@
 """Finding a game's rules, in either language, by their path or by the name of a bundled game."""
 
+import dataclasses
 import os
 import re
 from pathlib import Path
@@ -52,7 +53,7 @@ def find_source(game: str | os.PathLike[str]) -> Source:
     for bundled, path in {**games, **levels}.items():
         if _key(bundled) == _key(name):
             source = _read(levels.get(f"{bundled}_1", path))
-            return source if isinstance(source, VgdlSource) else Source(str(path), source.text)
+            return source if isinstance(source, VgdlSource) else dataclasses.replace(source, name=str(path))
     known = levels if name[-1:].isdigit() and suggestion(name.lower(), levels) else games
     hint = suggestion(name.lower(), known) or f" (the bundled games are {', '.join(games)})"
     raise UsageError(f"no file and no bundled game is called {printable(name)}{hint}")

@@ -9,7 +9,7 @@ from ggp.boards.clicks import by_effect
 from ggp.boards.hints import Hints
 from ggp.boards.inference.design import BoardDesign, InferredDesign
 from ggp.boards.inference.hinted_design import HintedDesign
-from ggp.boards.scene import Board, ClickableMove, Look, Piece, Scene
+from ggp.boards.scene import STYLES, Board, ClickableMove, Look, Piece, Scene
 from ggp.boards.sidebar import Sidebar
 from ggp.boards.words import Words
 from ggp.core.engine import Facts
@@ -36,7 +36,7 @@ class Artist:
         self.words = Words(game, hints)
         self.about = hints.about
         self.colours = self.design.colours
-        self._sidebar = Sidebar(game.roles, self.design.sample, self.design.counts)
+        self._sidebar = Sidebar(game.roles, self.design.sample, self.design.rings)
 
     def scene(self, state: Facts, before: Facts | None = None, moves: Sequence[str] = ()) -> Scene:
         """The scene of a state. If `moves` led to it from `before`, what they changed is marked."""
@@ -66,7 +66,7 @@ class Artist:
         latest = percepts[-1] if percepts else ()
         named = [*(x.cell for x in layout.things(latest)), *(cell for x in latest for cell in layout.cells_of(x))]
         if known.possible is None:
-            doubtful = {f"{board.id} {x} {y}" for board in scene.boards for x in board.columns for y in board.rows}
+            doubtful = {cell for board in scene.boards for cell in board.centres()}
             doubtful -= set(scene.gaps)
         else:
             doubtful = {cell.id for cell, kind in layout.things(known.possible - certain) if self.design.look(kind)}
@@ -85,11 +85,11 @@ class Artist:
             for fact, thing in sorted(placed.items(), key=lambda item: self.design.depth(item[1].kind))
             if (look := self.design.look(thing.kind))
         ]
-        boards = self._boards([thing.cell for thing in placed.values()])
+        boards = self._boards(list(placed.values()))
         return Scene(
             boards=boards,
             across=self._across(len(boards)),
-            style="points" if any(grid.main.is_link for grid in layout.grids) else self._hints.style,
+            style=self.design.style if all(x.chart is self.design.chart for x in boards) else STYLES[0],
             colour=self._hints.colour,
             has_labels=self._hints.labels,
             is_hinted=bool(self._hints.pieces),
@@ -105,12 +105,10 @@ class Artist:
 
     def choices(self, state: Facts, seat: int, legal: Sequence[str]) -> list[ClickableMove]:
         """The legal moves of a seat, each with the cells or the key by which a person can make it."""
-        plain = self._plain_choices(state, seat, legal)
-        unplaced = [choice.move for choice in plain if not choice.cells]
-        found = by_effect(self.design, prover_of(self.game), state, seat, unplaced) if len(unplaced) > 1 else {}
+        choices = by_effect(self.design, prover_of(self.game), state, seat, self._plain_choices(state, seat, legal))
         if self._hints.keys:
-            found = {move: dataclasses.replace(x, key=self._hints.keys.get(move)) for move, x in found.items()}
-        return [found.get(choice.move, choice) for choice in plain]
+            return [dataclasses.replace(choice, key=self._hints.keys.get(choice.move)) for choice in choices]
+        return choices
 
     def blind_choices(
         self, seat: int, percepts: Sequence[Sequence[str]], own_moves: Sequence[str], legal: Sequence[str]
@@ -131,11 +129,15 @@ class Artist:
             choices.append(ClickableMove(move, tuple(cell.id for cell in cells), key=key, places=places))
         return choices
 
-    def _boards(self, cells: Sequence[Cell]) -> list[Board]:
-        boards = []
+    def _boards(self, things: Sequence[Thing]) -> list[Board]:
+        chart = self.design.chart
         grids = self.design.layout.grids
+        # Squares have room for a piece on a cell that the chart lacks.
+        if chart and all(x.cell.id in chart.spots for x in things if x.kind.shape == grids[0].main.shape):
+            return [Board("0", "", (), (), chart)]
+        boards = []
         for number, grid in enumerate(grids):
-            own = [cell for cell in cells if cell.grid == number]
+            own = [cell for cell, _ in things if cell.grid == number]
             columns = grid.columns.labels(cell.x for cell in own)
             rows = grid.rows.labels(cell.y for cell in own)
             name = [name_in(grid.main.shape)] if len(grids) > 1 else []

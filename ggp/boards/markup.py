@@ -1,15 +1,20 @@
 """A scene as HTML that needs no script and no style sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from typing import NamedTuple
 
-from ggp.boards.scene import LINE, Board, Look, Scene, Screen, Sprite
+from ggp.boards.scene import GRAPH, HEXAGONS, LINE, Board, Chart, Look, Scene, Screen, Sprite
 
 _PIXELS_A_CELL = 40
 _WIDEST_SCREEN = 640
 _MARGIN = 50
 _GROUND = "#efe6d2"
 _INK = "#23262e"
+_LABEL = "#888"
+_MARKED = 'fill="#ffd23f66" stroke="#f0b400" stroke-width="3"'
+_SQUARE = "h100v100h-100z"
+_OUTLINES = {HEXAGONS: "m50-7.7 50 28.8v57.8l-50 28.8-50-28.8v-57.8z", GRAPH: "m50 8a42 42 0 1 0 .1 0z"}
 _SOLID = 'fill="currentColor" stroke="#0006" stroke-width="2"'
 _STROKE = 'fill="none" stroke="currentColor"'
 _FIGURES = {  # Each is drawn in a square of 100 by 100.
@@ -25,10 +30,20 @@ _FIGURES = {  # Each is drawn in a square of 100 by 100.
     "glyph": "",
 }
 
+_Places = Mapping[str, tuple[int, int]]
+"""The top left corner of the square round each cell."""
 
-def scene_as_html(scene: Scene, roles: Sequence[str]) -> str:
+
+class Tint(NamedTuple):
+    """What is laid over a cell, as on a heat map."""
+
+    colour: str
+    text: str
+
+
+def scene_as_html(scene: Scene, roles: Sequence[str], tints: Mapping[str, Tint] = {}) -> str:
     """The boards as SVG, and a table of the other facts."""
-    boards = "".join("".join(_board(scene, board)) for board in scene.boards)
+    boards = "".join(_board(scene, board, tints) for board in scene.boards)
     if scene.screen:
         boards = "".join(_screen(scene.screen, scene.looks)) + _legend(scene.screen, scene.looks)
     columns = f"repeat({max(1, scene.across)},max-content)"
@@ -40,31 +55,69 @@ def scene_as_html(scene: Scene, roles: Sequence[str]) -> str:
     return f"<div>{grid}{boards}</div><table>{cells}</table></div>"
 
 
-def _board(scene: Scene, board: Board) -> Iterator[str]:
-    width = 100 * len(board.columns) + _MARGIN
-    height = 100 * len(board.rows) + _MARGIN
-    places = {
-        f"{board.id} {column} {row}": (100 * across, 100 * down)
-        for down, row in enumerate(board.rows)
-        for across, column in enumerate(board.columns)
-    }
-    yield f'<svg viewBox="-{_MARGIN} 0 {width} {height}" width="{width * _PIXELS_A_CELL // 100}" text-anchor="middle">'
-    yield f"<title>{escape(board.title)}</title>"
-    ground = f'width="100" height="100" fill="{scene.colour or _GROUND}" stroke="#0003" stroke-width="2"'
-    yield from (f'<rect x="{x}" y="{y}" {ground}/>' for cell, (x, y) in places.items() if cell not in scene.gaps)
+def _board(scene: Scene, board: Board, tints: Mapping[str, Tint]) -> str:
+    places = {cell: (round(100 * x) - 50, round(100 * y) - 50) for cell, (x, y) in board.centres().items()}
+    chart = board.chart
+    margin = 0 if chart else _MARGIN
+    width, height = (chart.width, chart.height) if chart else (len(board.columns), len(board.rows))
+    box = f"-{margin} 0 {100 * width + margin:g} {100 * height + margin:g}"
+    pixels = round((width + margin / 100) * _PIXELS_A_CELL)
+    outline = _OUTLINES.get(scene.style, _SQUARE)
+    tinted = {cell: tint for cell, tint in tints.items() if cell in places}
+    parts = [
+        f'<svg viewBox="{box}" width="{pixels}" text-anchor="middle"><title>{escape(board.title)}</title>',
+        *(_chart(scene, chart, places) if chart else _squares(scene, board, places)),
+        *(_shape(outline, places[cell], f'fill="{tint.colour}"') for cell, tint in tinted.items()),
+        *(_shape(outline, places[cell], _MARKED) for cell in scene.marked if cell in places),
+        *_pieces(scene, places),
+        *(_text(x.text, places[cell][0] + 50, places[cell][1] + 50, 36, _INK) for cell, x in tinted.items()),
+        "</svg>",
+    ]
+    return "".join(parts)
+
+
+def _squares(scene: Scene, board: Board, places: _Places) -> Iterator[str]:
+    yield from (_shape(_SQUARE, place, _ground(scene)) for cell, place in places.items() if cell not in scene.gaps)
     if scene.has_labels:
-        yield from (_text(x, 100 * across + 50, height - 24, 28, "#888") for across, x in enumerate(board.columns))
-        yield from (_text(y, -24, 100 * down + 50, 28, "#888") for down, y in enumerate(board.rows))
+        below = 100 * len(board.rows) + _MARGIN // 2
+        yield from (_text(x, 100 * across + 50, below, 28, _LABEL) for across, x in enumerate(board.columns))
+        yield from (_text(y, -24, 100 * down + 50, 28, _LABEL) for down, y in enumerate(board.rows))
+
+
+def _chart(scene: Scene, chart: Chart, places: _Places) -> Iterator[str]:
+    for colour, start, end in chart.sides:
+        ends = " ".join(f"{100 * value:.0f}" for value in (*start, *end))
+        yield f'<path d="M{ends}" stroke="#0006" stroke-width="60" stroke-linecap="round"/>'
+        yield f'<path d="M{ends}" stroke="{colour}" stroke-width="56" stroke-linecap="round"/>'
+    yield from (_line(places[one], places[other], _LABEL, 5) for one, other in chart.lines)
+    yield from (_shape(_OUTLINES[scene.style], place, _ground(scene)) for place in places.values())
+    yield from (_text(text, round(100 * x), round(100 * y), 28, _LABEL) for text, x, y in chart.captions)
+    yield from (_text(name, places[x][0] + 50, places[x][1] + 50, 24, _LABEL) for x, name in chart.names.items())
+
+
+def _pieces(scene: Scene, places: _Places) -> Iterator[str]:
     for piece in (piece for piece in scene.pieces if piece.cell in places):
         look = scene.looks[piece.look]
         x, y = places[piece.cell]
         end_x, end_y = places.get(piece.end or "", (x, y))
         if look.figure == LINE:
-            yield f'<path d="M{x + 50} {y + 50} {end_x + 50} {end_y + 50}" stroke="{_INK}" stroke-width="10"/>'
+            yield _line((x, y), (end_x, end_y), _INK, 10)
         else:
             yield f'<g transform="translate({(x + end_x) // 2} {(y + end_y) // 2})" color="{look.colour}">'
             yield f"<title>{escape(piece.fact)}</title>{_figure(look)}</g>"
-    yield "</svg>"
+
+
+def _ground(scene: Scene) -> str:
+    return f'fill="{scene.colour or _GROUND}" stroke="#0003" stroke-width="2"'
+
+
+def _shape(outline: str, corner: tuple[int, int], paint: str) -> str:
+    return f'<path d="M{corner[0]} {corner[1]}{outline}" {paint}/>'
+
+
+def _line(start: tuple[int, int], end: tuple[int, int], colour: str, width: int) -> str:
+    ends = " ".join(str(value + 50) for value in (*start, *end))
+    return f'<path d="M{ends}" stroke="{colour}" stroke-width="{width}"/>'
 
 
 def _screen(screen: Screen, looks: Sequence[Look]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """A state as it is to be drawn. The web page gets this as JSON.
 
-A cell's id is its board's id, its column and its row, with spaces between them.
+A cell's id is its board's id, its column and its row, or its name, with spaces between them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,10 @@ from ggp.core.traits import CHANCE
 
 FIGURES = ("disc", "ring", "cross", "token", "card", "dot", "tile", "shade", "badge", "glyph")
 LINE = "line"
-STYLES = ("lines", "checkered", "holes", "points", "plain")
+HEXAGONS = "hexagons"
+GRAPH = "graph"
+RING = "ring"
+STYLES = ("lines", "checkered", "holes", "points", "plain", HEXAGONS, GRAPH, RING)
 
 NEUTRAL = "#7b8494"
 _FOR_ROLES = ("#2f7de1", "#e5484d", "#2fa66a", "#f2b724", "#9257d6", "#17a9b8", "#f07f2e", "#e066a8")
@@ -52,15 +55,57 @@ class Piece:
     """A second cell, if it is a line or lies between the two."""
 
 
+class Side(NamedTuple):
+    """A stroke along a side of the board that a role has to reach."""
+
+    colour: str
+    start: tuple[float, float]
+    end: tuple[float, float]
+
+
+class Caption(NamedTuple):
+    """The label of a row or a column."""
+
+    text: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A board of hexagons, or of points and lines. All is measured in cells from the top left."""
+
+    width: float
+    height: float
+    spots: dict[str, tuple[float, float]]
+    """The middle of each cell."""
+    lines: list[tuple[str, str]]
+    sides: list[Side]
+    captions: list[Caption]
+    names: dict[str, str]
+    """The label of each cell, where there are no captions."""
+
+
 @dataclass(frozen=True)
 class Board:
-    """One grid of cells."""
+    """One grid of cells, or a chart of them."""
 
     id: str
     title: str
     columns: tuple[str, ...]
     rows: tuple[str, ...]
     """The labels, from the top down."""
+    chart: Chart | None = None
+
+    def centres(self) -> dict[str, tuple[float, float]]:
+        """The middle of each cell, in cells from the top left."""
+        if self.chart:
+            return self.chart.spots
+        return {
+            f"{self.id} {column} {row}": (across + 0.5, down + 0.5)
+            for down, row in enumerate(self.rows)
+            for across, column in enumerate(self.columns)
+        }
 
 
 class Sprite(NamedTuple):
@@ -116,6 +161,8 @@ class SidebarTable:
     rows: list[tuple[str, list[SidebarEntry]]]
     has_counts: bool = False
     """Whether each row is a place, such as a pit, with how many things lie there."""
+    ring: list[list[str]] = field(default_factory=list)
+    """Those places in two rows, if play goes round them. One at the end of both rows is a store."""
 
 
 @dataclass(frozen=True)
@@ -160,6 +207,8 @@ class ClickableMove:
     """`up`, `down`, `left`, `right` or `space`."""
     places: tuple[str, ...] = ()
     """The rows of a table of counts that it names."""
+    shortcut: tuple[str, ...] = ()
+    """The piece and its target, if `cells` has more that need not be clicked, such as a piece that is jumped over."""
 
 
 def named_colour(symbol: str) -> str | None:

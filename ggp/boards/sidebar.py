@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ggp.boards.scene import SidebarCounter, SidebarEntry, SidebarTable
 from ggp.core.terms import parts_of
@@ -13,8 +13,9 @@ from ggp.geometry.shapes import flatten, name_in, natural
 class Sidebar:
     """Sorts facts into counters and tables."""
 
-    def __init__(self, roles: Sequence[str], sample: FactSample, counts: Iterable[str]) -> None:
-        self._counted = set(map(name_in, counts))
+    def __init__(self, roles: Sequence[str], sample: FactSample, counts: Mapping[str, list[list[str]]]) -> None:
+        """`counts` has the names of the facts that count things in places, each with its ring if it has one."""
+        self._counted = counts
         self._roles = list(roles)
         self._several = {name_in(shape) for shape in sample.rows if not self._is_counter(sample, shape)}
 
@@ -27,7 +28,9 @@ class Sidebar:
             own = list(group)
             is_table = name in self._several or name in self._counted
             if is_table or not self._are_one_per_role([flatten(fact).args for fact in own]):
-                tables.append(dataclasses.replace(_table(name, own, old), has_counts=name in self._counted))
+                table = _table(name, own, old)
+                ring = self._counted.get(name, [])
+                tables.append(dataclasses.replace(table, has_counts=name in self._counted, ring=ring))
             else:
                 counters += [self._counter(fact, fact not in old) for fact in own]
         return counters, tables

@@ -10,7 +10,8 @@ from rich.console import Console
 from rich.style import StyleType
 from rich.text import Text
 
-from ggp.boards.scene import Board, Look, Scene, Screen, Sprite
+from ggp.boards.scene import Board, Look, Scene, Screen, SidebarTable, Sprite
+from ggp.boards.text_charts import chart_lines
 from ggp.wording import printable
 
 _SIGNS = {"cross": "X", "ring": "O", "tile": "#", "badge": "'"}
@@ -81,6 +82,9 @@ def _board(board: Board, scene: Scene, signs: dict[int, Text]) -> Iterator[Text]
     """The lines of one board. The last move's cells are in brackets."""
     standing = (piece for piece in scene.pieces if not piece.end and piece.look in signs)
     top = {piece.cell: signs[piece.look] for piece in sorted(standing, key=lambda x: _is_on_top(scene.looks[x.look]))}
+    if board.chart:
+        yield from chart_lines(board.chart, top, scene.marked)
+        return
     columns = [printable(x, 8) if scene.has_labels else "" for x in board.columns]
     rows = [printable(y, 8) if scene.has_labels else "" for y in board.rows]
     size = max(map(cell_len, [*columns, *(sign.plain for sign in signs.values()), "."]))
@@ -144,6 +148,18 @@ def _sidebar(scene: Scene, roles: Sequence[str]) -> Iterator[Text]:
     if links:
         yield Text(printable(" ".join(links), 2000))
     for table in scene.tables:
-        for heading, entries in table.rows:
+        yield from _ring(table)
+        for heading, entries in () if table.ring else table.rows:
             title = f"{table.name} {heading}".rstrip()
             yield Text(printable(f"{title}: {', '.join(entry.text for entry in entries)}", 2000))
+
+
+def _ring(table: SidebarTable) -> Iterator[Text]:
+    """Pits in two rows. A store stands in just one, where play comes to it."""
+    counts = {place: " ".join(entry.text for entry in entries) for place, entries in table.rows}
+    rows = [[printable(f"{place}: {counts.get(place, '')}", 40) for place in row] for row in table.ring]
+    if rows and table.ring[0][0] == table.ring[1][0]:
+        rows[0][-1] = ""
+        rows[1][0] = ""
+    width = max((cell_len(text) for row in rows for text in row), default=0)
+    yield from (Text("  ".join(set_cell_size(text, width) for text in row)) for row in rows)

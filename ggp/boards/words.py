@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ggp.boards.hints import Hints
-from ggp.boards.inference.hinted_design import with_rules
+from ggp.boards.hints import Hints, with_rules
 from ggp.core.engine import Facts
 from ggp.core.game import Game
 from ggp.gdl.question import parse_question

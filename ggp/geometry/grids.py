@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from ggp.geometry.layers import LONGEST_AXIS, FactTable, Layer
 from ggp.geometry.orders import Order
 from ggp.geometry.shapes import Row, name_in, natural, pick
-from ggp.geometry.wiring import RuleWiring
+from ggp.geometry.wiring import RuleWiring, Slot
 
 _MOST_GRIDS = 4
 _MOST_KINDS_OF_MARK = 8
+_SELDOM = 0.15
 
 
 @dataclass
@@ -73,13 +74,20 @@ def find_grids(tables: dict[str, FactTable], wiring: RuleWiring) -> list[Grid]:
         table = tables[layer.shape]
         home = next((grid for grid in grids if _belongs(layer, grid, tables, wiring)), None)
         if home:
-            if layer.is_link or len(_contents(layer, table)) <= _MOST_KINDS_OF_MARK:
+            are_few = len(_contents(layer, table)) <= _MOST_KINDS_OF_MARK
+            if layer.is_link or are_few or _keep_apart(layer, home.main, tables):
                 home.add(layer, table.rows)
         elif _can_stand_alone(layer, table, grids):
             grid = Grid([], Axis(table.columns[layer.x].order), Axis(table.columns[layer.y].order), [])
             grids.append(grid)
             grid.add(layer, table.rows)
     return sorted(grids, key=lambda grid: (-len(grid.panels), natural(grid.main.shape)))
+
+
+def named_grid(layers: list[Layer], names: set[str]) -> Grid:
+    """Cells that have only names, as a grid of one row."""
+    columns = Axis(Order(tuple(sorted(names, key=natural)), is_stated=True), names)
+    return Grid(layers, columns, Axis(Order(("",), is_stated=True), {""}), [()])
 
 
 def _contents(layer: Layer, table: FactTable) -> set[Row]:
@@ -104,8 +112,21 @@ def _belongs(layer: Layer, grid: Grid, tables: dict[str, FactTable], wiring: Rul
         return all(grid.columns.admits(row[layer.x]) and grid.rows.admits(row[layer.y]) for row in table.rows)
     if table.is_constant() and table.rows == set(itertools.product(grid.columns.labels(), grid.rows.labels())):
         return True  # A list of all cells.
+    axes = [[Slot("fact", x.shape, position) for position in (x.x, x.y)] for x in (layer, main)]
+    if all(map(wiring.share_values, *axes)) and _keep_apart(layer, main, tables):
+        return True
     is_rival = len(own & theirs) > 1 and table.is_crowded(layer) and len(own) > len(theirs) / 2
     return not is_rival and any(wiring.share_pairs(layer.slot, other.slot) for other in grid.layers)
+
+
+def _keep_apart(layer: Layer, other: Layer, tables: dict[str, FactTable]) -> bool:
+    """Whether two layers use the same cells, but seldom at once, as two kinds of piece do. Two boards would clash."""
+    ours, theirs = (
+        [{pick(row, (*x.panel, x.x, x.y)) for row in state} for state in tables[x.shape].states] for x in (layer, other)
+    )
+    together = [not own.isdisjoint(rest) for own, rest in zip(ours, theirs, strict=True) if own and rest]
+    share_cells = not set[Row]().union(*ours).isdisjoint(set[Row]().union(*theirs))
+    return share_cells and not layer.is_link and sum(together) < _SELDOM * len(together)
 
 
 def _can_stand_alone(layer: Layer, table: FactTable, grids: list[Grid]) -> bool:

@@ -1,5 +1,6 @@
 """Which arguments of a fact name a cell, which name one of several boards, and which say what is there."""
 
+import math
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -33,6 +34,11 @@ class Layer:
     @classmethod
     def of(cls, shape: str, arity: int, x: int, y: int, panel: tuple[int, ...] = (), space: Space = "fact") -> "Layer":
         return cls(shape, x, y, tuple(i for i in range(arity) if i not in (x, y, *panel)), panel, space=space)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether one argument names its cell, in place of two coordinates."""
+        return self.x == self.y
 
     @property
     def slot(self) -> Slot:
@@ -95,7 +101,7 @@ class FactTable:
     def is_full(self, layer: Layer) -> bool:
         """Whether every cell always has a fact, so that one content must stand for an empty cell."""
         cells = {frozenset(pick(row, (layer.x, layer.y, *layer.panel)) for row in state) for state in self.states}
-        area = len(self.columns[layer.x].values) * len(self.columns[layer.y].values)
+        area = math.prod(len(self.columns[axis].values) for axis in {layer.x, layer.y})
         return min(map(len, cells)) >= max(4, area / 2, 0.9 * len(frozenset().union(*cells)))
 
     def is_constant(self) -> bool:

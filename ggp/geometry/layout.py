@@ -19,7 +19,13 @@ class Cell(NamedTuple):
     grid: int
     panel: Row
     x: str
-    y: str
+    y: str = ""
+    """Empty where `x` is the cell's name."""
+
+    @property
+    def name(self) -> Row:
+        """The one or two arguments that name it on its board."""
+        return (self.x, self.y) if self.y else (self.x,)
 
     @property
     def board_id(self) -> str:
@@ -27,7 +33,7 @@ class Cell(NamedTuple):
 
     @property
     def id(self) -> str:
-        return f"{self.board_id} {self.x} {self.y}"
+        return " ".join((self.board_id, *self.name))
 
 
 class Kind(NamedTuple):
@@ -130,7 +136,7 @@ class Layout:
         """Each run of arguments that is laid out as in a grid's main facts. A move may name its board just once."""
         addresses = []
         for number, main in enumerate(grid.main for grid in self.grids):
-            used = sorted((*main.panel, main.x, main.y))
+            used = sorted({*main.panel, main.x, main.y})
             for start in range(arity - len(used) + 1):
                 *panel, x, y = (start + used.index(position) for position in (*main.panel, main.x, main.y))
                 addresses.append(_Address(number, tuple(panel), x, y))
@@ -139,11 +145,13 @@ class Layout:
         return addresses
 
     def _is_wired(self, shape: str, address: _Address, wiring: RuleWiring) -> bool:
-        return wiring.share_pairs(Slot("move", shape, min(address.x, address.y)), self.grids[address.grid].main.slot)
+        main = self.grids[address.grid].main
+        are_alike = wiring.share_values if main.is_named else wiring.share_pairs
+        return are_alike(Slot("move", shape, min(address.x, address.y)), main.slot)
 
     def _cell(self, address: _Address, args: Row) -> Cell | None:
         grid = self.grids[address.grid]
         x = args[address.x]
-        y = args[address.y]
+        y = "" if address.x == address.y else args[address.y]
         is_on_grid = grid.columns.admits(x) and grid.rows.admits(y)
         return Cell(address.grid, pick(args, address.panel), x, y) if is_on_grid else None

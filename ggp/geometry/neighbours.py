@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from ggp.core.game import Game
 from ggp.geometry.geometry import Point
+from ggp.geometry.links import MOST_NEIGHBOURS
 from ggp.geometry.places import BOARD_GAP, Places
 from ggp.geometry.relations import fixed_relations, instances
 from ggp.geometry.shapes import flatten
 from ggp.geometry.wiring import RuleWiring, Slot
 
-MOST_NEIGHBOURS = 8
 _MOST_ROWS_OF_A_CELL = 4 * MOST_NEIGHBOURS
 _LEAST_STEPS = 4
 

@@ -21,9 +21,9 @@ class Survey:
         self._game = game
         self.sample = sample
         self.wiring = RuleWiring(rules)
-        orders = Orders(rules, self.wiring)
+        self.orders = Orders(rules, self.wiring)
         shapes = [shape for shape in sample.rows if shape.count(" ?") > 1]
-        self.tables = {shape: FactTable(shape, sample, orders, game.roles) for shape in shapes}
+        self.tables = {shape: FactTable(shape, sample, self.orders, game.roles) for shape in shapes}
         self.grids = find_grids(self.tables, self.wiring)
         self._cover_base()
 

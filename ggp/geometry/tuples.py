@@ -12,7 +12,8 @@ from typing import TypeVar
 
 from ggp.geometry.conjunctions import Conjunction
 from ggp.geometry.geometry import MOST_ROWS_IN_A_TABLE, Board, Cells, CellTuple, Point, Table
-from ggp.geometry.neighbours import MOST_NEIGHBOURS, Pairs, Plane
+from ggp.geometry.links import MOST_NEIGHBOURS
+from ggp.geometry.neighbours import Pairs, Plane
 
 LONGEST_LINE = 8
 _FURTHEST = 4  # How many steps a cell looks along a line.

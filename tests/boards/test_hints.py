@@ -27,7 +27,7 @@ def rulesheet(tmp_path):
 @pytest.mark.parametrize("name", bundled_games())
 def test_a_bundled_game_finds_its_hints_from_its_rules_alone(name):
     scene = first_scene(ggp.loads(rules_of(ggp.load(name, "prover")).kif, "prover"))
-    assert scene.is_hinted and len(scene.boards[0].columns) > 1
+    assert scene.is_hinted and len(scene.boards[0].centres()) > 1
 
 
 def test_a_game_that_was_changed_does_not_get_the_hints_of_its_original(rulesheet):

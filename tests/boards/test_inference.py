@@ -109,10 +109,10 @@ def test_cells_that_the_rules_leave_out_are_gaps_and_a_jump_is_two_clicks():
     assert artist.choices(facts_of(game.initial), 0, ["(jump 2 4 4 4)"])[0].cells == ("0 2 4", "0 4 4")
 
 
-def test_a_move_that_names_no_cell_gets_the_one_that_it_enters_and_an_arrow():
+def test_a_move_that_names_no_cell_gets_its_piece_the_cell_that_it_enters_and_an_arrow():
     game = ggp.load("snake", "prover")
     choices = Artist(game).choices(facts_of(game.initial), 0, game.legal(game.initial, "snake"))
-    assert {x.key: (x.move, x.cells) for x in choices}["up"] == ("(go up)", ("0 2 2",))
+    assert {x.key: (x.move, x.cells) for x in choices}["up"] == ("(go up)", ("0 2 1", "0 2 2"))
 
 
 @pytest.mark.parametrize("name", ["goofspiel", "blocks_world", "maze", "pig"])

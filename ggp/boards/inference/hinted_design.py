@@ -1,30 +1,24 @@
 """A board whose pieces a hints file names."""
 
-import functools
-
-from ggp.boards.hints import Hints, PieceHint
+from ggp.boards.hints import Hints, PieceHint, with_rules
 from ggp.boards.inference.design import BoardDesign
 from ggp.boards.inference.pieces import Owners
 from ggp.boards.scene import FOR_THINGS, Look
 from ggp.core.engine import Facts
 from ggp.core.game import Game
-from ggp.core.source import Source, SourceError
 from ggp.core.terms import Term
 from ggp.errors import UsageError
-from ggp.gdl.rulesheet import Rulesheet
 from ggp.gdl.terms import is_variable
-from ggp.geometry.grids import Axis, Grid
+from ggp.geometry.grids import Axis, Grid, named_grid
 from ggp.geometry.layers import Layer
 from ggp.geometry.layout import Cell, Kind, Layout
+from ggp.geometry.links import steps_of_the_rules
 from ggp.geometry.orders import Orders
 from ggp.geometry.relations import instances
 from ggp.geometry.sample import by_shape
 from ggp.geometry.shapes import Row, name_in, pick
 from ggp.geometry.wiring import RuleWiring, Slot, Space
 from ggp.reasoner.game import rules_of
-from ggp.reasoner.loading import on_prover
-
-_CLICKS = (("click", 3), ("click", 5))
 
 
 class HintedDesign(BoardDesign):
@@ -40,9 +34,10 @@ class HintedDesign(BoardDesign):
         steps = self.sample.steps
         rows = by_shape(frozenset[str]().union(*map(self.drawn, self.sample.snapshots), *(x.after for x in steps)))
         wiring = RuleWiring(sheet.rules)
-        self.layout = Layout([self._grid(rows, Orders(sheet.rules, wiring))])
+        self.layout = Layout([self._grid(rows, Orders(sheet.rules, wiring), wiring)])
         self.layout.learn_moves(self.sample, wiring)
         self._owners = Owners(game.roles, sheet.rules, self.layout, self.sample)
+        self._draw_chart(self._game, wiring)
 
     def drawn(self, state: Facts) -> Facts:
         return state.union(*(instances(self._game, relation, state) for relation in self._relations))
@@ -63,9 +58,10 @@ class HintedDesign(BoardDesign):
         return self._pieces.index(piece) if piece else 0
 
     def clicks(self, state: Facts) -> dict[str, list[Cell]]:
-        sentences = (x for relation in _CLICKS for x in instances(self._game, relation, state))
+        size = 1 if self.layout.grids[0].main.is_named else 2
+        sentences = (x for cells in (1, 2) for x in instances(self._game, ("click", 1 + cells * size), state))
         return {
-            move: [Cell(0, (), x, y) for x, y in zip(places[::2], places[1::2], strict=True)]
+            move: [Cell(0, (), *places[start : start + size]) for start in range(0, len(places), size)]
             for move, *places in (Term(sentence).args for sentence in sentences)
         }
 
@@ -77,9 +73,12 @@ class HintedDesign(BoardDesign):
                 return piece
         return None
 
-    def _grid(self, rows: dict[str, frozenset[Row]], orders: Orders) -> Grid:
+    def _grid(self, rows: dict[str, frozenset[Row]], orders: Orders, wiring: RuleWiring) -> Grid:
+        second = {"?y" if "?y" in piece.pattern.args else "?x" for piece in self._pieces}
+        if len(second) > 1:
+            raise UsageError("either all of its pieces have the argument ?y, or none")
         layers = {
-            shape: Layer.of(shape, len(args), args.index("?x"), args.index("?y"), space=self._space(shape))
+            shape: Layer.of(shape, len(args), args.index("?x"), args.index(*second), space=self._space(shape))
             for shape, args in (piece.pattern for piece in self._pieces)
         }
         seen = [layer for layer in layers.values() if layer.shape in rows]
@@ -89,19 +88,15 @@ class HintedDesign(BoardDesign):
             raise UsageError(f"none of its pieces, {pieces}, is a fact or a relation of the game; its facts are {met}")
         main = max(seen, key=lambda layer: (layer.space == "fact", len(rows[layer.shape])))
         columns = {row[layer.x] for layer in seen for row in rows[layer.shape]}
+        in_order = [main, *(layer for layer in layers.values() if layer is not main)]
+        if main.is_named:
+            ways = steps_of_the_rules(self._game, wiring, main.slot, {(name,) for name in columns})
+            linked = {name for steps in ways for step in steps for (name,) in step}
+            return named_grid(in_order, columns | (self.hints.places.keys() or linked))
         lines = {row[layer.y] for layer in seen for row in rows[layer.shape]}
         across = Axis(orders.of(Slot(main.space, main.shape, main.x), columns), columns)
         up = Axis(orders.of(Slot(main.space, main.shape, main.y), lines), lines)
-        return Grid([main, *(layer for layer in layers.values() if layer is not main)], across, up, [()])
+        return Grid(in_order, across, up, [()])
 
     def _space(self, shape: str) -> Space:
         return "relation" if any(name == name_in(shape) for name, _ in self._relations) else "fact"
-
-
-@functools.lru_cache(maxsize=4)
-def with_rules(game: Game, rules: str) -> Game:
-    """A game with the rules of its hints added."""
-    try:
-        return on_prover(Rulesheet.read(Source.from_text(f"{rules_of(game).kif}\n{rules}"))) if rules else game
-    except SourceError as failure:
-        raise UsageError(f"in its rules, {failure.problem.message}") from None

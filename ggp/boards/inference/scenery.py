@@ -16,7 +16,7 @@ _MOST_RELATIONS = 4
 
 def add_scenery(game: Game, grid: Grid, wiring: RuleWiring) -> Facts:
     """Give the grid a layer for each fixed set of cells that the rules compare with its own. Returns their facts."""
-    if grid.main.panel:
+    if grid.main.panel or grid.main.is_named:
         return frozenset()
     found: list[str] = []
     for layer, relation in list(_candidates(game, grid, wiring))[:_MOST_RELATIONS]:

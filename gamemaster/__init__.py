@@ -4,10 +4,24 @@ The names in `__all__` are the public interface. Every module below this one is 
 """
 
 from gamemaster.matches.api import match
+from gamemaster.playtests.api import playtest
+from gamemaster.playtests.findings import Comparison, Playtest
 from gamemaster.reports.report import Report
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, sweep, tournament
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord
 
-__all__ = ["MatchRecord", "Report", "Sprt", "match", "read_record", "report", "sweep", "tournament"]
+__all__ = [
+    "Comparison",
+    "MatchRecord",
+    "Playtest",
+    "Report",
+    "Sprt",
+    "match",
+    "playtest",
+    "read_record",
+    "report",
+    "sweep",
+    "tournament",
+]

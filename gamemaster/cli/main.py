@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gamemaster.cli.matches import play_match
+from gamemaster.cli.playtesting import playtest_games
 from gamemaster.cli.rehearsing import rehearse_player
 from gamemaster.cli.tournaments import option_values, play_sweep, play_tournament, report_on, sprt_settings
+from gamemaster.playtests.api import USUAL_SECONDS
 from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number
 
 _OPENINGS_HELP = "begin each block with N random joint moves, or with a line of a file"
@@ -57,6 +59,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     report = shell.add("report", report_on, "print tables, and write a page, plots and CSV files")
     report.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="tournaments, or any folders of records")
     report.add_argument("--out", type=Path, metavar="DIR", help="write the files here (default: into a single DIR)")
+
+    playtest = shell.add("playtest", playtest_games, "report on a game's balance, length and depth of skill")
+    playtest.add_argument("games", nargs="+", metavar="GAME", help=f"{GAME_HELP}; several are compared")
+    playtest.add_argument("--seconds", type=number(float, 0), default=USUAL_SECONDS, help="for all (default: 60)")
+    playtest.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="write the page here (default: .)")
+    playtest.add_argument("--seed", type=int, metavar="N", help="for every random choice")
 
     web = shell.add("web", _web, "watch, replay and play in a browser", reports=False)
     web.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="records to list; new matches are saved here")

@@ -1,7 +1,7 @@
 """A report as one HTML page that needs no other file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from importlib import resources
 from typing import TYPE_CHECKING
@@ -13,6 +13,8 @@ from ggp.wording import printable
 if TYPE_CHECKING:
     from gamemaster.reports.plots import Plot
 
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
 _METHOD = (
     "The matches of a block count as one observation, and repeats of deterministic play as none. "
     "Elo compares who had the higher goal, and its mean is 0 in each pool of players that matches join."
@@ -21,14 +23,8 @@ _METHOD = (
 
 def html_page(title: str, report: Report, plots: Sequence["Plot"]) -> bytes:
     """The page, with its plots inside."""
-    title = escape(printable(title))
     parts = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
-        f"<title>{title}</title>",
-        f"<style>\n{resources.files(__package__).joinpath('page.css').read_text(encoding='utf-8')}</style>",
-        f'<h1>{title}</h1>\n<p class="aside">{headline(report)}</p>',
+        f'<p class="aside">{headline(report)}</p>',
         f'<p class="verdict">{escape(printable(report.verdict, 5000))}</p>',
         *(f"<p>Note: {escape(printable(note, 500))}</p>" for note in report.notes),
     ]
@@ -38,12 +34,26 @@ def html_page(title: str, report: Report, plots: Sequence["Plot"]) -> bytes:
         parts += [tables.as_html(tables.standings_table(report.standings)), f'<p class="aside">{_METHOD}</p>']
         if report.cross:
             parts.append(tables.as_html(tables.cross_table(report.cross, report.standings)))
-        parts += [f"<h2>{plot.title}</h2>\n{_inline(plot.svg.decode())}" for plot in plots]
+        parts += [f"<h2>{plot.title}</h2>\n{inline_svg(plot.svg.decode())}" for plot in plots]
         parts += [tables.as_html(tables.game_table(report.by_game)), tables.as_html(tables.seat_table(report.by_seat))]
         parts += [tables.as_html(table) for table, _ in tables.balance_tables(report.balance)]
-    return "\n".join([*parts, "</html>\n"]).encode()
+    return document(title, parts)
 
 
-def _inline(svg: str) -> str:
+def document(title: str, parts: Iterable[str]) -> bytes:
+    """A page that loads nothing and runs nothing, from its title as text and its parts as HTML."""
+    title = escape(printable(title))
+    head = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+        f"<title>{title}</title>",
+        f"<style>\n{resources.files(__package__).joinpath('page.css').read_text(encoding='utf-8')}</style>",
+    ]
+    return "\n".join([*head, f"<h1>{title}</h1>", *parts, "</html>\n"]).encode()
+
+
+def inline_svg(svg: str) -> str:
+    """A file of SVG as a part of a page."""
     opening, _, rest = svg[svg.index("<svg") :].partition(">")
     return re.sub(r' xmlns(:\w+)?="[^"]*"', "", opening) + ">" + rest

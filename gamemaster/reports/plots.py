@@ -1,16 +1,14 @@
 """A report's plots, as SVG and PDF."""
 
-import io
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from gamemaster.reports.drawing import drawing, saved, styled
 from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, by_block
 from gamemaster.reports.tables import swept_options
@@ -34,14 +32,10 @@ class Plot(NamedTuple):
 
 
 def plots(report: Report, results: Sequence[Result], *, with_pdf: bool = True) -> list[Plot]:
-    """All the plots of a report. In SVG, names stay text for the browser to draw."""
-    style: Any = {"svg.fonttype": "none", "svg.hashsalt": "report", "pdf.fonttype": 42, "text.parse_math": False}
-    with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # Matplotlib warns of glyphs that its font lacks.
+    """All the plots of a report."""
+    with drawing():
         figures = _figures(report, results) if report.standings else ()
-        return [
-            Plot(name, title, _saved(x, "svg"), _saved(x, "pdf") if with_pdf else b"") for name, title, x in figures
-        ]
+        return [Plot(name, title, saved(x, "svg"), saved(x, "pdf") if with_pdf else b"") for name, title, x in figures]
 
 
 def _figures(report: Report, results: Sequence[Result]) -> Iterator[tuple[str, str, Figure]]:
@@ -89,7 +83,7 @@ def _ratings(report: Report, colours: dict[str, str]) -> Figure:
     grid = figure.add_gridspec(len(pools), height_ratios=heights)
     for place, (pool, rows) in enumerate(pools.items()):
         unit = f"Elo within pool {pool}" if len(pools) > 1 else "Elo"
-        _draw_intervals(_styled(figure.add_subplot(grid[place])), rows, unit, None)
+        _draw_intervals(styled(figure.add_subplot(grid[place])), rows, unit, None)
     return figure
 
 
@@ -133,19 +127,4 @@ def _labels(names: Iterable[str]) -> list[str]:
 
 def _new_axes(height: float) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(8, height), layout="constrained")
-    return figure, _styled(figure.add_subplot())
-
-
-def _styled(axes: Axes) -> Axes:
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(color="0.92")
-    return axes
-
-
-def _saved(figure: Figure, kind: str) -> bytes:
-    """A figure as a file. It has no date, so that the same results give the same bytes."""
-    left_out = ["Creator", "Date", "Format", "Type"] if kind == "svg" else ["CreationDate"]
-    file = io.BytesIO()
-    figure.savefig(file, format=kind, metadata=dict.fromkeys(left_out))
-    figure.set_layout_engine("none")  # The next format then skips the layout, which is as slow as drawing.
-    return file.getvalue()
+    return figure, styled(figure.add_subplot())

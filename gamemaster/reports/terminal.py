@@ -15,12 +15,17 @@ def print_report(report: Report) -> None:
     console = Console(width=1000)  # A narrow terminal wraps a line, which is better than losing digits.
     console.print(Text(headline(report), "bold"))
     for table in main_tables(report):
-        console.print(Text(f"\n{table.title}", "bold"))
-        console.print(rich_table(table))
+        print_table(console, table)
     console.print()
     for note in report.notes:
         console.print(Text(f"Note: {printable(note, 500)}"))
     console.print(Text(printable(report.verdict, 5000), "bold"))
+
+
+def print_table(console: Console, table: tables.TextTable, gap: str = "\n") -> None:
+    """Print a table under its title."""
+    console.print(Text(gap + table.title, "bold"))
+    console.print(rich_table(table))
 
 
 def rich_table(table: tables.TextTable) -> rich.table.Table:

@@ -12,6 +12,7 @@ from ggp import Player, UsageError
 from ggp.hosting.factories import BuiltInFactory, ObjectFactory, PlayerFactory
 from ggp.hosting.spec import Entrant
 from ggp.search.options import Options
+from ggp.wording import numbered
 
 CLOCK_SETTINGS = ("startclock", "playclock", "video_startclock", "video_playclock")
 """Each is None while a tournament has no game of its kind."""
@@ -101,14 +102,14 @@ def distinct_games(games: Sequence[GameRules]) -> tuple[GameRules, ...]:
     """The games, with names that differ. A level counts once, since the file of its rules stands for it too."""
     once = {(game.name, game.digest) if game.is_video else place: game for place, game in enumerate(games)}
     games = list(once.values())
-    names = _numbered(game.name for game in games)
+    names = numbered(game.name for game in games)
     return tuple(dataclasses.replace(game, name=name) for game, name in zip(games, names, strict=True))
 
 
 def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
     """The players with names that differ, in a form that can be sent away, and on one thread unless they say more."""
     fitted = []
-    for player, label in zip(players, _numbered(player.label for player in players), strict=True):
+    for player, label in zip(players, numbered(player.label for player in players), strict=True):
         source = player.source
         text = player.text
         if player.is_human:
@@ -136,15 +137,6 @@ def memory_needed(plan: Plan) -> int:
 
 def _options_of(player: Entrant) -> Options:
     return player.source.options if isinstance(player.source, BuiltInFactory) else Options()
-
-
-def _numbered(names: Iterable[str]) -> list[str]:
-    """Make names distinct by numbering the repeats, as in `random`, `random#2`."""
-    distinct: list[str] = []
-    for name in names:
-        candidates = (name if number == 1 else f"{name}#{number}" for number in range(1, len(distinct) + 2))
-        distinct.append(next(candidate for candidate in candidates if candidate not in distinct))
-    return distinct
 
 
 def _player_settings(player: Entrant) -> dict[str, Any]:

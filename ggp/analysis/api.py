@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from ggp.analysis.results import MatchAnalysis
@@ -105,6 +105,7 @@ def review_match(
     iterations: int | None = None,
     seed: int = 0,
     model: Found | None = None,
+    on_progress: Callable[[float], None] = lambda _: None,
 ) -> MatchAnalysis:
     """As `analyse_match`, given the record's game, and its model if there is one."""
     if is_one_sided(record):
@@ -117,7 +118,7 @@ def review_match(
     total = checked_seconds(seconds) * len(states)
     analyst = _analyst(game, states[0], total, iterations, seed, model)
     moves = [joint for joint, _ in steps]
-    return review(analyst, states, moves, record.opening, Limit.of(math.inf if iterations else total))
+    return review(analyst, states, moves, record.opening, Limit.of(math.inf if iterations else total), on_progress)
 
 
 def _model(game: Game, models: str | os.PathLike[str] | None) -> Found | None:

@@ -1,5 +1,6 @@
 """The answer of `ggp.analyse_match`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,3 +32,5 @@ class MatchAnalysis(NamedTuple):
     """The mistake that lost the match, if one was found."""
     model: Path | None = None
     """The model that the searches have used, if any has."""
+    unsure: Sequence[int] = ()
+    """The places in `values` that have had too little search to be trusted. No mistake rests on one of them."""

@@ -4,7 +4,7 @@ It goes from the end backwards. The value of the move that was played is then kn
 the time that the last positions do not need goes to those where the match was decided.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ggp.analysis.results import MatchAnalysis, Mistake
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 LEAST_LOSS = 10.0
 """A short search is often wrong by less."""
 
+_LEAST_ITERATIONS_OF_A_MOVE = 25
 _SHARES_AFTER_A_PROOF = 4  # The position before a proven one is the likeliest to be proven too.
 
 
@@ -28,6 +29,7 @@ def review(
     moves: Sequence[JointMove],
     opening: int,
     limit: Limit,
+    on_progress: Callable[[float], None],
 ) -> MatchAnalysis:
     """Analyse each position of a match.
 
@@ -37,6 +39,7 @@ def review(
     analyses = [analyst.analyse(states[-1], limit.share(1 / len(states)))]
     mistakes: list[Mistake] = []
     for step in range(len(moves), 0, -1):
+        on_progress(1 - step / len(states))
         state = states[step - 1]
         joint = moves[step - 1]
         following = analyses[-1]
@@ -52,12 +55,19 @@ def review(
             analysis = analyst.analyse(state, own_time)
         analyses.append(analysis)
         if step > opening:
-            mistakes += _mistakes(engine, step, joint, analysis)
+            is_sure = _is_sure(analysis) and _is_sure(following)
+            mistakes += (x for x in _mistakes(engine, step, joint, analysis) if is_sure or x.is_proven)
     values = [analysis.values for analysis in reversed(analyses)]
     mistakes.sort(key=lambda mistake: (-mistake.loss, mistake.step))
     decisive = _decisive(engine, values, mistakes) if analyses[0].is_exact else None
     model = next((analysis.model for analysis in analyses if analysis.model), None)
-    return MatchAnalysis(values, mistakes, decisive, model)
+    unsure = [step for step, analysis in enumerate(reversed(analyses)) if not _is_sure(analysis)]
+    return MatchAnalysis(values, mistakes, decisive, model, unsure)
+
+
+def _is_sure(analysis: Analysis) -> bool:
+    """Whether a position has had some search for each of its moves. On a busy machine it may not have."""
+    return analysis.is_exact or analysis.iterations >= _LEAST_ITERATIONS_OF_A_MOVE * len(analysis.choices)
 
 
 def _mistakes(engine: Engine, step: int, joint: JointMove, analysis: Analysis) -> Iterator[Mistake]:

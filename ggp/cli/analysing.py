@@ -81,6 +81,7 @@ def _analyse_record(arguments: Arguments) -> int:
                 "values": analysis.values,
                 "mistakes": mistakes,
                 "decisive": decisive,
+                "unsure": analysis.unsure,
                 "model": model,
             }
         )
@@ -93,6 +94,8 @@ def _analyse_record(arguments: Arguments) -> int:
 def _print_match(analysis: MatchAnalysis, roles: Sequence[str]) -> None:
     for when, values in (("At the start", analysis.values[0]), ("At the end  ", analysis.values[-1])):
         print(f"{when}  {by_role(roles, values, '.1f', without=CHANCE)}")
+    if analysis.unsure:
+        print(f"Too little search for {counted(len(analysis.unsure), 'position')}: give it more time or iterations.")
     decisive = analysis.decisive
     if decisive:
         move = f"{decisive.move} of {decisive.role}, in step {decisive.step}"

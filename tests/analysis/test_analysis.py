@@ -182,3 +182,10 @@ def test_among_very_many_moves_only_the_best_get_whole_lines():
     choices = ggp.analyse(game, iterations=100).choices
     assert [choice.value for choice in choices] == list(range(59, -1, -1))
     assert [len(choice.line) for choice in choices] == [2] * 40 + [1] * 20
+
+
+def test_a_position_that_had_too_little_search_is_called_unsure_and_shows_no_mistake():
+    record = scripted("connect_four", [f"(drop {column})" for column in (3, 3, 4, 4, 5, 2, 6)])
+    rushed = ggp.analyse_match(record, iterations=3)
+    assert 0 in rushed.unsure and all(mistake.is_proven for mistake in rushed.mistakes)
+    assert ggp.analyse_match(record, iterations=2000).unsure == []

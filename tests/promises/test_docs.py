@@ -7,6 +7,7 @@ import pytest
 
 import gamemaster
 import ggp
+from tests.support.commands import call
 from tests.support.processes import run
 from tests.support.shared import ROOT
 
@@ -59,18 +60,46 @@ def test_the_way_from_a_player_to_a_verdict_is_as_told(tmp_path, with_plots):
         if kind == "python":
             player.write_text(text, encoding="utf-8")
         elif kind == "diff":
-            old, new = (line[1:] for line in text.splitlines())
-            player.write_text(player.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+            player.write_text(patched(player.read_text(encoding="utf-8"), text), encoding="utf-8")
         elif kind == "sh":
             result = run(*shlex.split(text.replace("\\\n", "")), cwd=tmp_path)
             output = result.stdout + result.stderr
             assert result.returncode == ("--debug" in text), output
         else:
-            # Where the output is not UTF-8, bars stand between the columns of a table.
-            words = " ".join(output.replace("|", " ").split())
-            assert all(" ".join(line.split()) in words for line in text.splitlines()), output
+            assert shows(output, text), output
     assert player.read_text(encoding="utf-8") in (ROOT / "examples" / "first_player.py").read_text(encoding="utf-8")
     assert "accepts H1" in output and (tmp_path / "tuning" / "sweep.pdf").exists()
+
+
+def shows(output, text):
+    """Whether an output has these lines. One that ends in three dots may go on in any way."""
+    words = " ".join(output.replace("|", " ").split())  # Where the output is not UTF-8, bars part a table's columns.
+    return all(" ".join(line.removesuffix("...").split()) in words for line in text.splitlines())
+
+
+def patched(text, diff):
+    old, new = ("\n".join(line[1:] for line in diff.splitlines() if line[0] == sign) for sign in "-+")
+    assert old in text
+    return text.replace(old, new)
+
+
+@pytest.mark.long
+def test_the_way_from_an_idea_to_a_balanced_game_is_as_told(tmp_path):
+    first = tmp_path / "crossing.kif"
+    versions = iter([first, tmp_path / "crossing_pie.kif"])
+    output = ""
+    for kind, text in blocks_of("designing-a-game.md"):
+        if kind == "lisp":
+            first.write_text(text, encoding="utf-8")
+        elif kind == "diff":
+            next(versions).write_text(patched(first.read_text(encoding="utf-8"), text), encoding="utf-8")
+        elif kind == "sh":
+            result = call(*shlex.split(text), cwd=tmp_path)
+            output = result.stdout
+            assert result.returncode == 0, result.stderr
+        else:
+            assert shows(output, text), output
+    assert (tmp_path / "playtest-crossing.html").exists()
 
 
 def test_the_evaluation_file_in_the_manual_beats_the_general_evaluation(tmp_path):

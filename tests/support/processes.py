@@ -83,7 +83,9 @@ class Server:
         return self._log.read_text(encoding="utf-8", errors="replace")
 
     def children(self):
-        return psutil.Process(self.process.pid).children(recursive=True)
+        """The server's descendants. In a virtual environment on Windows, the first is the server behind a launcher."""
+        family = psutil.Process(self.process.pid).children(recursive=True)
+        return family[1:] if os.name == "nt" and sys.prefix != sys.base_prefix else family
 
     def __enter__(self):
         return self

@@ -1,13 +1,14 @@
 """All that the page can ask for. Its methods may take a while, so the routes call them in threads."""
 
-import contextlib
 import dataclasses
+import functools
 import json
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from gamemaster.playtests.api import USUAL_SECONDS
 from gamemaster.web.archive import Archive
 from gamemaster.web.catalogue import Catalogue, SentFile, uploaded
 from gamemaster.web.foreign import from_ggp_base, is_from_ggp_base
@@ -16,9 +17,11 @@ from gamemaster.web.live import LiveMatch
 from gamemaster.web.players import LEVELS, opponents
 from gamemaster.web.refusals import OutOfTurn, Refusal, TooMany, Unknown
 from gamemaster.web.replay import Replay
+from gamemaster.web.searching import search
 from gamemaster.web.shown import MatchInMemory, OpenedMatch, ShownMatch
 from gamemaster.web.standings import Standings
-from gamemaster.web.summaries import Json, search
+from gamemaster.web.summaries import Json, hashed
+from gamemaster.web.tasks import Tasks
 from ggp import GGPError, RecordError
 from ggp.records.files import record_from_json
 from ggp.records.record import recorded_rules
@@ -31,7 +34,6 @@ _KEPT_MATCHES = 50
 _MOST_PROBLEMS = 200
 _LATEST = 15
 _CLOSING_SECONDS = 8.0
-_SECONDS_FOR_A_SEARCH_TO_END = 30.0
 
 
 class WebApp:
@@ -46,7 +48,7 @@ class WebApp:
         self._models = models
         self._matches: dict[str, MatchInMemory] = {}
         self._lock = threading.Lock()
-        self._one_search = threading.Lock()
+        self._tasks = Tasks()
         self._is_closing = threading.Event()
         threading.Thread(target=self._index.read_all, args=[self._is_closing], name="index", daemon=True).start()
 
@@ -144,12 +146,28 @@ class WebApp:
         return {"id": match.id}
 
     def hint(self, identity: str, step: int, seat: int) -> Json:
-        with self._searching():
+        with self._tasks.searching():
             return self.match(identity).hint(step, seat, self._models)
 
-    def analysis(self, identity: str) -> Json:
-        with self._searching():
-            return self.match(identity).analysis(self._models)
+    def analysis(self, identity: str, *, begins: bool) -> Json:
+        """How far the analysis of a finished match is. It is kept for as long as the match has the same moves."""
+        match = self.match(identity)
+        record = match.record()
+        replay = match.position()[1]
+        replay.check_for_analysis()
+        key = ("analysis", hashed(repr((record.rules_hash, record.moves, record.opening))))
+        work = functools.partial(replay.analysis, record, self._models)
+        return self._tasks.start(key, work) if begins else self._tasks.status(key)
+
+    def playtest(self, identity: str, seconds: int | None = None) -> Json:
+        """How far the playtest of a game's present rules is. With `seconds`, one is begun."""
+        listing = self.catalogue.find(identity)
+        key = ("playtest", identity, listing.load().digest)
+        if seconds is None:
+            return self._tasks.status(key)
+        if not 0 < seconds <= USUAL_SECONDS:
+            raise Refusal(f"a playtest on the page takes up to {USUAL_SECONDS} s")
+        return self._tasks.start(key, functools.partial(listing.load().playtest, listing.name, seconds))
 
     def close(self) -> None:
         """Stop the running matches, which are saved as far as they went."""
@@ -158,15 +176,6 @@ class WebApp:
             match.stop()
         for match in self._live():
             match.wait(_CLOSING_SECONDS)
-
-    @contextlib.contextmanager
-    def _searching(self) -> Iterator[None]:
-        if not self._one_search.acquire(timeout=_SECONDS_FOR_A_SEARCH_TO_END):
-            raise TooMany("another hint or analysis is being worked out")
-        try:
-            yield
-        finally:
-            self._one_search.release()
 
     def _tournament_folder(self, identity: str) -> Folder:
         for folder in self._index.folders():

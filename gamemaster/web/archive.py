@@ -17,6 +17,11 @@ from ggp import RecordError
 from ggp.records.files import read_record
 from ggp.records.record import MatchRecord, recorded_rules
 
+_NO_SUCH_MATCH = (
+    "there is no such match: its file may have been moved or deleted, "
+    "and one that is in no folder, such as an opened file, is kept only until the server stops"
+)
+
 
 class Archive:
     """Finds the file of a match by its id."""
@@ -31,7 +36,7 @@ class Archive:
         self._contents = contents
 
     def find(self, identity: str) -> ShownMatch:
-        self.locate(identity)
+        """A match, whose file is looked for when it is needed."""
         return self._opened(identity)
 
     def locate(self, identity: str) -> tuple[Path, Json]:
@@ -43,7 +48,7 @@ class Archive:
             path = contents.paths.get(identity)
             if path and Path(path).exists():
                 return Path(path), contents.matches[identity]
-        raise Unknown("there is no such match; its file may have been moved or deleted")
+        raise Unknown(_NO_SUCH_MATCH)
 
 
 class _MatchOnFile(ShownMatch):
@@ -67,7 +72,13 @@ class _MatchOnFile(ShownMatch):
         return details if path.exists() else self.details()  # It has ended just now.
 
     def position(self) -> tuple[MatchRecord, Replay, int | None]:
-        return *self._latest()[1:], None
+        """A replay that has begun goes on when its file has gone."""
+        try:
+            return *self._latest()[1:], None
+        except Unknown:
+            if not self._last:
+                raise
+            return *self._last[1:], None
 
     def record(self) -> MatchRecord:
         path, record, _ = self._latest()

@@ -92,6 +92,8 @@ class Catalogue:
         found = self._bundled.get(identity) or next((x for x in self._all() if x.id == identity), None)
         if found:
             return found
+        if identity.startswith("upload-"):
+            raise Unknown("that upload is no longer here: uploads are not saved, so upload it again")
         raise Unknown(f"there is no game {printable(identity, 60)} here")
 
     def upload(self, *files: SentFile) -> GameListing:

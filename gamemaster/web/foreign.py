@@ -37,7 +37,8 @@ def _record(content: dict[str, Any], name: str, game: Game) -> MatchRecord:
         raise RecordError(f"the match is not one of {name}, which has the roles {', '.join(roles)}")
     names = content.get("playerNamesFromHost") or [""] * len(roles)
     players = [str(player or "unknown") for _, player in zip(roles, names, strict=True)]
-    started = datetime.datetime.fromtimestamp(content.get("startTime", 0) / 1000, datetime.UTC)
+    milliseconds = content.get("startTime")
+    started = milliseconds and datetime.datetime.fromtimestamp(milliseconds / 1000, datetime.UTC)
     return MatchRecord(
         id=str(content["matchId"]),
         game=name,
@@ -54,7 +55,7 @@ def _record(content: dict[str, Any], name: str, game: Game) -> MatchRecord:
         startclock=float(content.get("startClock", 0)),
         playclock=float(content.get("playClock", 0)),
         seed=0,
-        started=started.isoformat(timespec="milliseconds"),
+        started=started.isoformat(timespec="milliseconds") if started else "",
         versions={},
         rules_hash=rules_of(game).digest,
         rules=rules_of(game).kif,

@@ -34,7 +34,7 @@ def guard(host: str) -> Middleware:
             response = web.json_response({"error": str(failure), **problems}, status=status)
         except web.HTTPException as failure:
             response = web.json_response({"error": failure.text}, status=failure.status)
-        response.headers.update(_HEADERS)
+        response.headers.update({name: value for name, value in _HEADERS.items() if name not in response.headers})
         return response
 
     return middleware

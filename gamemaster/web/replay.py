@@ -5,7 +5,7 @@ import dataclasses
 import functools
 import threading
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from gamemaster.web.players import description_of
@@ -22,6 +22,7 @@ from ggp.core.observation import UNKNOWN, Observation
 from ggp.core.traits import seats_among
 from ggp.evaluation.models.folder import Found
 from ggp.hosting.match_view import MatchView
+from ggp.players.registry import HUMAN
 from ggp.records.record import MatchRecord, finite, is_one_sided, number_table
 from ggp.search.hidden.knowledge import KnowledgeTracker
 
@@ -54,6 +55,12 @@ class Replay:
             **summary_of(record),
             **{name: number_table(record, name) for name in ("times", "values", "iterations")},
             **{name: record[name] for name in ("moves", "opening", "percepts", "errors", "warnings")},
+            "told": [
+                [" ".join(self._told(record, step, seat)) for seat in range(len(record.roles))]
+                for step in range(1, len(record.percepts) + 1)
+            ],
+            "has_people": HUMAN in specs,
+            "person": _only_person(record) if viewer is None else viewer,
             "replay": self.id,
             "about": self.rules.about,
             "descriptions": [description_of(str(spec)) for spec in specs],
@@ -73,32 +80,37 @@ class Replay:
         state = self.state(record, step)
         before, moves = (facts_of(self._match.states[step - 1]), record.moves[step - 1]) if step else (None, ())
         scene = dataclasses.asdict(self.rules.artist.scene(facts_of(state), before, moves))
-        return {"replay": self.id, "scene": scene, "choosers": self._choosers(state), "line": self._line(state, scene)}
+        frame = {"replay": self.id, "scene": scene, "choosers": self._choosers(state), "line": self._line(state, scene)}
+        person = _only_person(record) if self.rules.has_hidden_information else None
+        return frame if person is None else frame | {"told": self._told(record, step, person)}
 
     def hint(self, record: MatchRecord, step: int, seat: int, models: Path | None) -> Json:
         if self.rules.has_hidden_information:
             raise Forbidden("there are no hints where the state is hidden")
-        self._check_for_analysis()
+        self.check_for_analysis()
         state = self.state(record, step)
         if seat not in self._choosers(state):
             raise Unknown("that role has no move to choose here")
         analysis = quick_analysis(self.rules.fast_game, facts_of(state), self._model(models))
         advice = advice_for(self.rules.game.roles[seat], analysis)
-        legal = legal_moves(self.rules.game, state)[seat]
-        cells = {choice.move: choice.cells for choice in self.rules.artist.choices(facts_of(state), seat, legal)}
+        cells = self._cells_of_moves(state, seat)
         rows = [{**row._asdict(), "cells": cells[row.move]} for row in advice]
         return {"advice": rows, "model": analysis.model and analysis.model.name}
 
-    def analysis(self, record: MatchRecord, models: Path | None) -> Json:
-        """The values along a finished match, and its worst moves."""
-        self._check_for_analysis()
+    def analysis(self, record: MatchRecord, models: Path | None, on_progress: Callable[[float], None]) -> Json:
+        """The values along a finished match, and its worst moves, each with the cells of a better one."""
+        game = self.rules.fast_game
         seconds = min(_SECONDS_FOR_A_STEP, _SECONDS_FOR_A_MATCH / (1 + len(record.moves)))
-        found = review_match(self.rules.fast_game, record, seconds, model=self._model(models))
-        worst = sorted(found.mistakes, key=lambda mistake: mistake != found.decisive)[:_MOST_MISTAKES]
-        mistakes = [{**mistake._asdict(), "is_decisive": mistake == found.decisive} for mistake in worst]
+        found = review_match(game, record, seconds, model=self._model(models), on_progress=on_progress)
+        mistakes = []
+        for mistake in sorted(found.mistakes, key=lambda mistake: mistake != found.decisive)[:_MOST_MISTAKES]:
+            cells = self._cells_of_moves(self.state(record, mistake.step - 1), game.roles.index(mistake.role))
+            more = {"is_decisive": mistake == found.decisive, "cells": cells[mistake.better]}
+            mistakes.append(mistake._asdict() | more)
         return {
             "values": found.values,
             "mistakes": mistakes,
+            "unsure": found.unsure,
             "sees_all": self.rules.has_hidden_information,
             "model": found.model and found.model.name,
         }
@@ -114,9 +126,19 @@ class Replay:
                     raise RecordError(f"step {number} does not fit the rules: {failure}") from None
         return self._match.states[step]
 
-    def _check_for_analysis(self) -> None:
+    def check_for_analysis(self) -> None:
         if not self.rules.can_be_analysed:
             raise Forbidden("the page does not analyse a video game that has chance")
+
+    def _cells_of_moves(self, state: State, seat: int) -> dict[str, Sequence[str]]:
+        legal = legal_moves(self.rules.game, state)[seat]
+        return {choice.move: choice.cells for choice in self.rules.artist.choices(facts_of(state), seat, legal)}
+
+    def _told(self, record: MatchRecord, step: int, seat: int) -> list[str]:
+        """What a role has seen of the joint move that led to a step, in words."""
+        artist = self.rules.artist
+        seen = record.percepts[step - 1][seat] if 0 < step <= len(record.percepts) else ()
+        return artist.words.of_percepts(record.roles[seat], seen) if isinstance(artist, Artist) else []
 
     def _model(self, models: Path | None) -> Found | None:
         """The model to search with. There is none for a game whose circuit could not be built in time."""
@@ -139,7 +161,7 @@ class Replay:
             "scene": dataclasses.asdict(artist.view(seat, seen, moves, known)),
             "choosers": [],
             "line": [],
-            "told": artist.words.of_percepts(self.rules.game.roles[seat], seen[-1] if seen else ()),
+            "told": self._told(record, step, seat),
             "is_partial": not known.is_complete,
         }
 
@@ -175,3 +197,8 @@ def _only_known_seat(record: MatchRecord) -> int | None:
     if not is_one_sided(record):
         return None
     return next((seat for seat, move in enumerate(record.moves[0]) if move != UNKNOWN), 0)
+
+
+def _only_person(record: MatchRecord) -> int | None:
+    specs = record.player_specs if isinstance(record.player_specs, list) else []
+    return specs.index(HUMAN) if specs.count(HUMAN) == 1 and len(specs) == len(record.roles) else None

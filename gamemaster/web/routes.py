@@ -9,6 +9,7 @@ from typing import Any
 
 from aiohttp import web
 
+from gamemaster.reports.page import POLICY
 from gamemaster.web.app import WebApp
 from gamemaster.web.catalogue import MAX_UPLOAD_BYTES, SentFile
 from gamemaster.web.guard import guard
@@ -39,6 +40,9 @@ def new_application(app: WebApp, host: str) -> web.Application:
             web.post("/api/games", routes.upload_game),
             web.get("/api/games/{id}", routes.game),
             web.get("/api/games/{id}/check", routes.check),
+            web.get("/api/games/{id}/playtest", routes.playtest),
+            web.post("/api/games/{id}/playtest", routes.playtest),
+            web.get("/api/games/{id}/playtest/page", routes.playtest_page),
             web.post("/api/games/{id}/remove", routes.remove_game),
             web.get("/api/records", routes.records),
             web.post("/api/records", routes.upload_record),
@@ -51,6 +55,7 @@ def new_application(app: WebApp, host: str) -> web.Application:
             web.post(match + "/move", routes.move),
             web.post(match + "/back", routes.take_back),
             web.post(match + "/hint", routes.hint),
+            web.get(match + "/analysis", routes.analysis),
             web.post(match + "/analysis", routes.analysis),
             web.post(match + "/stop", routes.stop),
         ]
@@ -84,6 +89,17 @@ class _Routes:
 
     async def check(self, request: web.Request) -> web.Response:
         return await _answer(lambda: self._app.check(request.match_info["id"]))
+
+    async def playtest(self, request: web.Request) -> web.Response:
+        (seconds,) = await _fields(request, seconds=int) if request.method == "POST" else [None]
+        return await _answer(lambda: self._app.playtest(request.match_info["id"], seconds))
+
+    async def playtest_page(self, request: web.Request) -> web.Response:
+        status = await asyncio.to_thread(self._app.playtest, request.match_info["id"])
+        if not status["result"]:
+            raise Unknown("these rules have had no playtest since the server started")
+        headers = {"Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'"}
+        return web.Response(text=status["result"]["page"], content_type="text/html", headers=headers)
 
     async def remove_game(self, request: web.Request) -> web.Response:
         self._app.catalogue.remove(request.match_info["id"])
@@ -142,7 +158,7 @@ class _Routes:
         return await _answer(lambda: self._app.hint(request.match_info["id"], step, seat))
 
     async def analysis(self, request: web.Request) -> web.Response:
-        return await _answer(lambda: self._app.analysis(request.match_info["id"]))
+        return await _answer(lambda: self._app.analysis(request.match_info["id"], begins=request.method == "POST"))
 
     async def stop(self, request: web.Request) -> web.Response:
         self._app.running_match(request.match_info["id"]).stop()

@@ -5,9 +5,13 @@ import itertools
 import re
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from gamemaster.matches.seeds import checked_seed
+from gamemaster.playtests.api import run_playtest
+from gamemaster.playtests.findings import Playtest
+from gamemaster.playtests.wording import summary
 from gamemaster.web.refusals import FaultyRules
 from gamemaster.web.summaries import Json
 from ggp import Game
@@ -76,6 +80,12 @@ class Rules(ABC):
         """The game's model in a folder, as it is now."""
         return None
 
+    def playtest(self, name: str, seconds: float, on_progress: Callable[[float], None]) -> Json:
+        """The summary and the page of a playtest."""
+        found, page = run_playtest({name: self.game}, seconds, checked_seed(None), on_progress)
+        assert isinstance(found, Playtest)
+        return {"summary": summary(found), "page": page().decode()}
+
 
 class GdlRules(Rules):
     """A rulesheet in GDL."""
@@ -111,8 +121,8 @@ class GdlRules(Rules):
     @property
     def about(self) -> str:
         """That of its hints, or else its first comment if that is more than a title."""
-        summary = summary_in(self._sheet.source.text)
-        return self.artist.about or (summary if len(summary.split()) > _WORDS_OF_A_TITLE else "")
+        comment = summary_in(self._sheet.source.text)
+        return self.artist.about or (comment if len(comment.split()) > _WORDS_OF_A_TITLE else "")
 
     def first_scene(self) -> Scene:
         return self.artist.scene(facts_of(self.game.initial))

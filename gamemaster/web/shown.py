@@ -37,9 +37,6 @@ class ShownMatch(ABC):
         record, replay, _ = self.position()
         return replay.hint(record, step, seat, models)
 
-    def analysis(self, models: Path | None) -> Json:
-        return self.position()[1].analysis(self.record(), models)
-
 
 class MatchInMemory(ShownMatch):
     """A match that the server holds, and so lists beside those on file."""

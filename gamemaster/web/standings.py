@@ -38,7 +38,6 @@ class Standings:
         self._plots = functools.lru_cache(maxsize=4)(self._new_plots)
         self._is_decided = functools.lru_cache(maxsize=1000)(self._has_been_decided)
         self._one_report = threading.Lock()
-        self._one_plot = threading.Lock()
 
     def summary(self, folder: Folder, played: int) -> Json:
         """One line of a list, given how many of its records are sound."""
@@ -70,8 +69,7 @@ class Standings:
         }
 
     def plots(self, folder: Folder) -> Json:
-        with self._one_plot:  # Matplotlib's settings are global.
-            return self._plots(*_key(folder))
+        return self._plots(*_key(folder))
 
     def _new_report(self, path: Path, _stamps: tuple[Stamp, ...]) -> tuple[Report, list[Result]]:
         scoreboard = self._gather(path)

@@ -61,6 +61,12 @@ class WebServer:
             self.get(f"{match}/move", {"seat": prompt["seat"], "step": prompt["step"], "move": move})
         return self.await_turn(match)
 
+    def result_of(self, task, **settings):
+        """Begin a long task, and wait for its end."""
+        self.get(task, settings)
+        wait_until(lambda: not self.get(task)["is_running"])
+        return self.get(task)["result"]
+
     def stop(self, match):
         self.get(f"{match}/stop", {})
         wait_until(lambda: self.get(match)["status"] not in ("starting", "running"))

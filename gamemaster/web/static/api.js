@@ -42,11 +42,11 @@ export class Api {
   }
 
   /** Calls `show` now, and whenever the answer has changed. Returns a function that takes a new query. */
-  async keepShowing(path, query, show) {
+  async keepShowing(path, query, show, forServer = (same) => same) {
     let last;
     const look = async () => {
       const asked = query;
-      const answer = await this.get(path, asked);
+      const answer = await this.get(path, forServer(asked));
       clearNotice(path);
       if (asked === query && last !== (last = JSON.stringify([answer, asked]))) show(answer, asked);
     };

@@ -6,8 +6,11 @@ import { figure, isLight } from "./figures.js";
 const LARGEST_CELL = 150;
 // Wide enough that no line seems to go on from one board to the next.
 const GAP_BETWEEN_BOARDS = 90;
+const FEW_LOOKS = 8; // A longer legend may scroll, and so takes the focus.
 const GROUND = ["tile", "shade"];
 const COLOURS = { checkered: "#ecd9b4" };
+// The shape of a cell, from the top left of the square round it.
+const OUTLINES = { hexagons: "m50-7.7 50 28.8v57.8l-50 28.8-50-28.8v-57.8z", graph: "m50 4a46 46 0 1 0 .1 0z" };
 
 /** The boards as one picture. `cells` finds a cell's place, and `overlay` is for marks above the pieces. */
 export class BoardPicture {
@@ -18,21 +21,8 @@ export class BoardPicture {
   /** `line` has the cells that have ended the game. */
   constructor(scene, { isSmall = false, line = [] } = {}) {
     this.scene = scene;
-    const margin = scene.has_labels && !isSmall && scene.boards.length <= 2 ? labelSize(scene) * 1.7 : 0;
-    const gap = scene.boards.length > 1 && !scene.are_joined ? GAP_BETWEEN_BOARDS : 0;
-    const title = scene.boards.length > 1 && (gap > 0 || scene.boards.length <= 4) && !isSmall ? 50 : 0;
-    const width = 100 * Math.max(...scene.boards.map((board) => board.columns.length)) + margin + gap + 24;
-    const height = 100 * Math.max(...scene.boards.map((board) => board.rows.length)) + margin + title + gap + 24;
-    const grounds = scene.boards.map((board, number) => {
-      const left = (number % scene.across) * width + margin + 12;
-      const top = Math.floor(number / scene.across) * height + title + 12;
-      return [
-        this.#ground(board, left, top),
-        margin > 0 && labels(scene, board, left, top),
-        title > 0 && name(board, left, top),
-      ];
-    });
-    const size = [scene.across * width + margin - gap, Math.ceil(scene.boards.length / scene.across) * height - gap];
+    const [{ chart }] = scene.boards;
+    const { grounds, size } = chart ? this.#chart(chart, isSmall) : this.#grids(isSmall);
     const colour = scene.colour ?? COLOURS[scene.style];
     const attributes = {
       class: `board ${scene.style} ${colour && !isLight(colour) ? "on-dark" : ""}`,
@@ -46,14 +36,19 @@ export class BoardPicture {
       },
     };
     const unknown = scene.unknown.filter((id) => this.cells.has(id)).map((id) => questionMark(this.cells.get(id)));
-    const winning = line.map((id) => this.square(id, { class: "winning" }));
+    const winning = line.map((id) => this.mark(id, { class: "winning" }));
     this.element = svg("svg", attributes, grounds, unknown, this.#pieces(), winning, this.overlay);
   }
 
-  /** A square on a cell, for `overlay`. */
-  square(id, attributes) {
+  /** An outline on a cell, for `overlay`. */
+  mark(id, attributes) {
     const cell = this.cells.get(id);
+    if (cell && this.scene.style in OUTLINES) return this.wholeCell(cell, attributes);
     return cell && svg("rect", { x: cell.x + 3, y: cell.y + 3, width: 94, height: 94, rx: 10, ...attributes });
+  }
+
+  wholeCell({ x, y }, attributes) {
+    return svg("path", { d: `M${x} ${y}${OUTLINES[this.scene.style] ?? "h100v100h-100z"}`, ...attributes });
   }
 
   /** A piece that is new slides in from the nearest one of its kind that has gone, or else it grows. */
@@ -71,6 +66,47 @@ export class BoardPicture {
         : entrance(this.scene, cell);
       element.animate({ transform: [start, "none"] }, { duration: 180, easing: "ease-out" });
     }
+  }
+
+  #chart({ width, height, spots, lines, sides, captions, names }, isSmall) {
+    for (const [id, [x, y]] of Object.entries(spots))
+      this.cells.set(id, { id, x: 100 * x - 50, y: 100 * y - 50, isNamed: id in names });
+    const between = (...ends) => `M${ends.flat().map((value) => 100 * value)}`;
+    const side = ([colour, ...ends]) => [
+      svg("path", { class: "rim", d: between(...ends) }),
+      svg("path", { class: "goal-side", d: between(...ends), stroke: colour }),
+    ];
+    const line = ([one, other]) => svg("path", { class: "track", d: between(spots[one], spots[other]) });
+    const text = (kind, words, x, y) =>
+      svg("text", { class: kind, x: 100 * x, y: 100 * y, "font-size": Math.min(28, 140 / words.length) }, words);
+    const grounds = [
+      sides.map(side),
+      lines.map(line),
+      [...this.cells.values()].map((cell) => this.wholeCell(cell, { class: "spot", "data-spot": cell.id })),
+      !isSmall && captions.map((caption) => text("label", ...caption)),
+      !isSmall && Object.entries(names).map(([id, words]) => text("cell-name", words, ...spots[id])),
+    ];
+    return { grounds, size: [100 * width, 100 * height] };
+  }
+
+  #grids(isSmall) {
+    const { scene } = this;
+    const margin = scene.has_labels && !isSmall && scene.boards.length <= 2 ? labelSize(scene) * 1.7 : 0;
+    const gap = scene.boards.length > 1 && !scene.are_joined ? GAP_BETWEEN_BOARDS : 0;
+    const title = scene.boards.length > 1 && (gap > 0 || scene.boards.length <= 4) && !isSmall ? 50 : 0;
+    const width = 100 * Math.max(...scene.boards.map((board) => board.columns.length)) + margin + gap + 24;
+    const height = 100 * Math.max(...scene.boards.map((board) => board.rows.length)) + margin + title + gap + 24;
+    const grounds = scene.boards.map((board, number) => {
+      const left = (number % scene.across) * width + margin + 12;
+      const top = Math.floor(number / scene.across) * height + title + 12;
+      return [
+        this.#ground(board, left, top),
+        margin > 0 && labels(scene, board, left, top),
+        title > 0 && name(board, left, top),
+      ];
+    });
+    const size = [scene.across * width + margin - gap, Math.ceil(scene.boards.length / scene.across) * height - gap];
+    return { grounds, size };
   }
 
   #ground(board, left, top) {
@@ -104,7 +140,7 @@ export class BoardPicture {
     }
     const paint = (piece) =>
       looks[piece.look].figure === "line" ? this.#line(piece) : this.#piece(piece, neighbours.get(this.#crowd(piece)));
-    const marks = marked.map((id) => this.square(id, { class: "marked" }));
+    const marks = marked.map((id) => this.mark(id, { class: "marked" }));
     return [drawn.filter(isGround).map(paint), marks, drawn.filter((piece) => !isGround(piece)).map(paint)];
   }
 
@@ -174,5 +210,5 @@ export function legend(scene) {
   const shared = looks.every((look) => look.name.startsWith(`${first} `)) ? first.length + 1 : 0;
   const box = (look) => (look.figure === "badge" ? "60 -8 48 48" : "0 0 100 100");
   const entry = (look) => h("li", {}, svg("svg", { viewBox: box(look) }, figure(look)), look.name.slice(shared));
-  return h("ul", { class: "legend" }, looks.sort((a, b) => a.name.localeCompare(b.name)).map(entry));
+  return h("ul", { class: "legend", tabindex: looks.length > FEW_LOOKS && 0 }, looks.sort((a, b) => a.name.localeCompare(b.name)).map(entry));
 }

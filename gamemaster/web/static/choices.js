@@ -14,6 +14,7 @@ export class Choices {
   pad = h("div", { class: "pad" });
   #picker = null;
   #offered = {};
+  #hadFocus = false;
   #clicks = { last: null, moving: null };
 
   /** `scene` is the element that the position is drawn in, and `root` the page's. */
@@ -44,6 +45,18 @@ export class Choices {
     if (prompt) replace(this.element, panel(["Legal moves", h("span", {}, back, this.hintButton)], this.#legalMoves()));
     else if (match.humans?.length && isRunning(match)) this.element.firstChild?.setAttribute("inert", "");
     else replace(this.element, this.hintButton);
+    if (this.#hadFocus && (prompt || !isRunning(match))) this.#takeFocus();
+  }
+
+  /** Draws a move on the board, until the next position is offered. */
+  light(cells) {
+    const { picture } = this;
+    if (this.#picker) this.#picker.preview(cells);
+    else if (picture)
+      replace(
+        picture.overlay,
+        cells.map((id) => picture.mark(id, { class: "preview" })),
+      );
   }
 
   putBack() {
@@ -64,7 +77,15 @@ export class Choices {
     if (this.prompt) answer();
   }
 
+  /** Whoever plays by keyboard goes on in the list of moves, unless they have turned to something else. */
+  #takeFocus() {
+    this.#hadFocus = false;
+    const button = this.element.querySelector(".legal button") ?? document.querySelector(".tools button");
+    if (document.activeElement === document.body) button?.focus({ preventScroll: true });
+  }
+
   #play(move) {
+    this.#hadFocus = this.#clicks.last?.detail === 0;
     this.#byClick(() => this.seat.play(move));
   }
 
@@ -118,15 +139,7 @@ export class Choices {
 
   /** Pointing at it shows its cells on the board. */
   #moveButton({ move, cells }, attributes, ...content) {
-    const { picture } = this;
-    const light = (ids) => {
-      if (this.#picker) this.#picker.preview(ids);
-      else if (picture)
-        replace(
-          picture.overlay,
-          ids.map((id) => picture.square(id, { class: "preview" })),
-        );
-    };
+    const light = (ids) => this.light(ids);
     const events = { onpointerenter: () => light(cells), onfocus: () => light(cells), onpointerleave: () => light([]) };
     return h("button", { type: "button", ...attributes, ...events, onclick: () => this.#play(move) }, content);
   }

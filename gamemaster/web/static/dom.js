@@ -42,8 +42,6 @@ export const titled = (name) => name.replaceAll("_", " ");
 export const counted = (number, noun, plural = `${noun}s`) =>
   `${number.toLocaleString()} ${number === 1 ? noun : plural}`;
 
-export const dated = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-
 export const withoutBrackets = (term) => term.replace(/^\((.*)\)$/, "$1");
 
 export function heading(text, ...more) {

@@ -21,13 +21,18 @@ export function tables(scene, roles, colours) {
   const row = ([key, entries]) => h("div", {}, key && h("dt", {}, named(key)), h("dd", {}, entries.map(entry)));
   const arrangement = (rows) => (rows.every(([key, entries]) => key && entries.length === 1) ? "pairs" : "lines");
   const list = (rows) => h("dl", { class: arrangement(rows) }, rows.map(row));
-  const table = ({ name, rows, has_counts }) =>
-    h("div", { class: has_counts && "counts" }, h("h3", {}, name), has_counts ? pits(rows, colourOf) : list(rows));
+  const table = ({ name, rows, has_counts, ring }) =>
+    h(
+      "div",
+      { class: has_counts && "counts" },
+      h("h3", {}, name),
+      has_counts ? pits(rows, ring, colourOf) : list(rows),
+    );
   return scene.tables.length > 0 && h("div", { class: "facts" }, scene.tables.map(table));
 }
 
 /** An entry is a count, such as `4` or `s4`, and then the role that the things belong to, if they have one. */
-function pits(rows, colourOf) {
+function pits(rows, ring, colourOf) {
   const seeds = ([count, role]) =>
     Array.from({ length: Math.min(Number(count) || 0, MOST_SEEDS) }, () =>
       h("i", { style: { "--seed": colourOf(role) } }),
@@ -37,16 +42,20 @@ function pits(rows, colourOf) {
       .map(({ text }) => text.replace(/^\D*(?=\d)/, "").split(" "))
       .filter(([count]) => count !== "0");
     const said = heaps.map((heap) => heap.join(" ")).join(", ") || "0";
-    const kind = classes({ pit: true, new: entries.some(({ is_new }) => is_new) });
+    const within = [1, 2].filter((row) => ring[row - 1]?.includes(place));
+    const style = within.length > 0 && {
+      "grid-area": `${within[0]} / ${ring[within[0] - 1].indexOf(place) + 1} / span ${within.length}`,
+    };
+    const kind = classes({ pit: true, store: within.length === 2, new: entries.some(({ is_new }) => is_new) });
     return h(
       "button",
-      { type: "button", class: kind, disabled: true, "data-place": place, "aria-label": `${place}: ${said}` },
+      { type: "button", class: kind, style, disabled: true, "data-place": place, "aria-label": `${place}: ${said}` },
       h("span", { class: "seeds" }, heaps.flatMap(seeds).slice(0, MOST_SEEDS)),
       h("b", {}, said),
       h("small", {}, place),
     );
   };
-  return h("div", { class: "pits" }, rows.map(pit));
+  return h("div", { class: classes({ pits: true, ring: ring.length > 0 }) }, rows.map(pit));
 }
 
 export const isEmpty = ({ boards, counters, tables, notes }) =>

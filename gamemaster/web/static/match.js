@@ -2,7 +2,8 @@
 
 import { address, setQuery } from "./address.js";
 import { Choices } from "./choices.js";
-import { action, dated, h, heading, panel, replace, titled } from "./dom.js";
+import { dated } from "./dates.js";
+import { action, h, heading, panel, replace, titled } from "./dom.js";
 import { Joystick } from "./joystick.js";
 import { MoveList } from "./movelist.js";
 import { notify } from "./notice.js";
@@ -29,6 +30,7 @@ export async function matchPage(root, api, id, query) {
 
 class MatchView {
   #shown = {};
+  #better = null;
   #requests = { made: 0, shown: 0 };
   #addressTimer = null;
 
@@ -44,11 +46,11 @@ class MatchView {
     this.joystick = new Joystick(this.seat, () => (this.joystick.isPaused ? this.timeline.onStep() : seek(Infinity)));
     this.choices = new Choices(root, scene, this.seat);
     this.moveList = new MoveList(seek);
-    this.outlook = new Outlook(
-      seek,
-      () => api.post(`${path}/analysis`),
-      (mistakes) => this.moveList.mark(mistakes),
-    );
+    const showBetter = (step, cells) => {
+      this.#better = { step, cells };
+      seek(step);
+    };
+    this.outlook = new Outlook(api, path, seek, (mistakes) => this.moveList.mark(mistakes), showBetter);
     this.status = h("div", { class: "status", role: "status" });
     const present = h("button", { type: "button", class: "present", onclick: () => seek(Infinity) }, "To the present");
     const banner = h("div", { class: "banner" }, this.status, present);
@@ -100,7 +102,11 @@ class MatchView {
   async #show() {
     const [{ step }, request] = [this.timeline, ++this.#requests.made];
     this.#addressTimer ??= setTimeout(() => this.#noteStep(), BETWEEN_ADDRESSES);
-    const frame = await this.source.frame(step);
+    const frame = await this.source.frame(step).catch((failure) => {
+      // The timeline must not name a step that the board does not show.
+      if (failure.status && (this.#shown.step ?? step) !== step) this.timeline.seek(this.#shown.step);
+      throw failure;
+    });
     if (!frame || request < this.#requests.shown) return;
     this.#requests.shown = request;
     const { match } = this;
@@ -115,6 +121,8 @@ class MatchView {
     replace(this.parts.players, playerCards(match, step, frame));
     this.outlook.show(match, step);
     if (!this.joystick.isInUse) this.choices.offer(match, this.#shown);
+    if (this.#better?.step === step) this.choices.light(this.#better.cells);
+    else this.#better = null;
     this.moveList.show(match, step);
   }
 
@@ -145,10 +153,10 @@ class MatchView {
   }
 }
 
-function particulars({ tournament, number, started, startclock, playclock, humans }) {
+function particulars({ tournament, number, started, startclock, playclock, has_people }) {
   const back = tournament
     ? [number && `Match ${number} of `, h("a", { href: address("tournament", tournament.id) }, tournament.name)]
     : h("a", { href: address("matches") }, "All matches");
-  const clocks = playclock > 0 && !humans?.length && ` · start clock ${startclock} s · play clock ${playclock} s`;
+  const clocks = playclock > 0 && !has_people && ` · start clock ${startclock} s · play clock ${playclock} s`;
   return h("p", {}, back, ` · ${dated(started)}`, clocks);
 }

@@ -5,10 +5,18 @@ import { h, replace, swatch, withoutBrackets } from "./dom.js";
 export const seconds = (time) => (time < 10 ? `${time.toFixed(2)} s` : `${Math.round(time)} s`);
 
 export class MoveList {
-  element = h("ol", { class: "moves" });
+  element = h("ol", { class: "moves", "aria-label": "Moves. The arrows up and down step through them." });
 
   constructor(seek) {
     this.seek = seek;
+    this.element.addEventListener("keydown", (event) => {
+      const row = { ArrowUp: event.target.previousSibling, ArrowDown: event.target.nextSibling }[event.key];
+      if (row === undefined) return;
+      event.preventDefault();
+      event.stopPropagation();
+      row?.focus();
+      row?.click();
+    });
   }
 
   clear() {
@@ -22,9 +30,9 @@ export class MoveList {
     for (let next = this.element.children.length; next <= match.steps; next++) {
       this.element.append(this.#row(match, next, moves(match, next - 1)));
     }
-    this.element.querySelector(".current")?.classList.remove("current");
-    const row = this.element.children[step];
-    row.classList.add("current");
+    const [earlier, row] = [this.element.querySelector(".current"), this.element.children[step]];
+    if (earlier) Object.assign(earlier, { className: "", tabIndex: -1 });
+    Object.assign(row, { className: "current", tabIndex: 0 });
     const { scrollTop, clientHeight } = this.element;
     this.element.scrollTop = Math.min(
       row.offsetTop,
@@ -33,8 +41,10 @@ export class MoveList {
   }
 
   mark(mistakes) {
+    for (const old of this.element.querySelectorAll(".loss")) old.remove();
     for (const { step, role, loss } of mistakes) {
-      this.element.children[step].lastChild.append(h("div", { class: "error" }, `${role} lost ${Math.round(loss)}`));
+      const text = `${role} lost ${Math.round(loss)}`;
+      this.element.children[step].lastChild.append(h("div", { class: "error loss" }, text));
     }
   }
 
@@ -44,7 +54,7 @@ export class MoveList {
       .map(({ role, kind, message }) => h("div", { class: "error" }, `${role}: ${kind} (${message})`));
     return h(
       "li",
-      { onclick: () => this.seek(step) },
+      { tabindex: -1, onclick: () => this.seek(step) },
       h("span", { class: "number" }, step ? String(step) : ""),
       h("div", {}, content, errors),
     );
@@ -68,8 +78,7 @@ function moves(match, at) {
       time !== null && h("small", {}, seconds(time)),
     );
   };
-  const sight = (seen, seat) =>
-    seen.length > 0 &&
-    h("div", { class: "percepts" }, `${match.roles[seat]} sees ${seen.map(withoutBrackets).join(", ")}`);
-  return [seats.map(move), (match.percepts[at] ?? []).map(sight)];
+  const sight = (told, seat) =>
+    told && h("div", { class: "percepts" }, seat === match.person ? told : `To ${match.roles[seat]}: ${told}`);
+  return [seats.map(move), (match.told[at] ?? []).map(sight)];
 }

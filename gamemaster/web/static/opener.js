@@ -31,7 +31,8 @@ export function fileOpener(api, games) {
     h(
       "p",
       { class: "quiet" },
-      "A record of this program, or a match of ggp-base. That has no rules, so give them too.",
+      "A record of this program, or a match of ggp-base. That has no rules, so give them too. ",
+      "The file is shown until the server stops, and is not saved.",
     ),
     h(
       "div",

@@ -10,14 +10,14 @@ export class Picker {
   #preview = svg("g");
 
   constructor(picture, choices, play) {
-    Object.assign(this, { picture, choices: choices.filter((choice) => choice.cells.length > 0), play });
+    // A move with a shortcut can be clicked in two ways.
+    const ways = choices.flatMap((choice) => [choice, { ...choice, cells: choice.shortcut }]);
+    Object.assign(this, { picture, ways: ways.filter((way) => way.cells.length > 0), play });
+    const { pieces } = picture.scene;
+    this.taken = new Set(pieces.filter((piece) => !piece.end).map((piece) => piece.cell));
     const target = (cell) =>
-      svg("rect", {
+      picture.wholeCell(cell, {
         class: "hit",
-        x: cell.x,
-        y: cell.y,
-        width: 100,
-        height: 100,
         "data-cell": cell.id,
         onclick: () => this.#click(cell),
         onpointerenter: () =>
@@ -31,64 +31,70 @@ export class Picker {
 
   /** If every move starts with the same piece, as when a jump goes on, that stays selected. */
   cancel() {
-    const [first] = this.choices[0]?.cells ?? [];
-    const isForced = first && this.choices.every(({ cells }) => cells.length > 1 && cells[0] === first);
+    const [first] = this.ways[0]?.cells ?? [];
+    const isForced = first && this.ways.every(({ cells }) => cells.length > 1 && cells[0] === first);
     this.#select(isForced ? [first] : []);
   }
 
   preview(cells) {
     replace(
       this.#preview,
-      cells.map((id) => this.picture.square(id, { class: "preview" })),
+      cells.map((id) => this.picture.mark(id, { class: "preview" })),
     );
   }
 
   /** Anywhere in a column stands for the cell where a piece would land. */
   #aim(cell) {
-    const inColumn = (choice) => choice.is_column && this.picture.cells.get(choice.cells[0])?.column === cell.column;
-    return this.choices.find(inColumn)?.cells[0] ?? cell.id;
+    const inColumn = (way) => way.is_column && this.picture.cells.get(way.cells[0])?.column === cell.column;
+    return this.ways.find(inColumn)?.cells[0] ?? cell.id;
   }
 
   #fitting(path) {
-    return this.choices.filter(({ cells }) => path.every((id, place) => cells[place] === id));
+    return this.ways.filter(({ cells }) => path.every((id, place) => cells[place] === id));
   }
 
   /** Two cells may come in either order, as the ends of a line have none. */
   #click(cell) {
     const [id, path] = [this.#aim(cell), this.#path];
     const backwards = path.length === 1 && this.#fitting([id, path[0]]).some(({ cells }) => cells.length === 2);
+    const holdsAPiece = this.taken.has(path[0]) && this.#fitting(path).some(({ cells }) => cells.length > path.length);
+    const startsAMove = this.#fitting([id]).some(({ cells }) => !holdsAPiece || cells.length > 1);
+    const endsAMove = this.ways.some(({ cells }) => cells.length === 2 && cells[1] === id);
     if (this.#fitting([...path, id]).length) this.#select([...path, id]);
     else if (backwards) this.#select([id, path[0]]);
-    else if (
-      path[0] !== id &&
-      this.choices.some(({ cells }) => cells[0] === id || (cells.length === 2 && cells[1] === id))
-    )
-      this.#select([id]);
-    else this.cancel();
+    else if (path[0] === id) this.cancel();
+    else if (startsAMove || (endsAMove && !holdsAPiece)) this.#select([id]);
+    else if (holdsAPiece) this.#refuse("That piece cannot move there.");
+    else this.#refuse("No move can be made there.");
+  }
+
+  #refuse(reason) {
+    this.cancel();
+    this.menu.prepend(h("p", { class: "quiet", role: "alert" }, reason));
   }
 
   #select(path) {
     const fitting = this.#fitting((this.#path = path));
-    const whole = fitting.filter(({ cells }) => cells.length === path.length);
-    if (whole.length === 1 && fitting.length === 1) return this.play(whole[0].move);
+    const whole = [...new Set(fitting.filter(({ cells }) => cells.length === path.length).map(({ move }) => move))];
+    if (whole.length === 1 && fitting.every(({ move }) => move === whole[0])) return this.play(whole[0]);
     const next = new Set(fitting.map(({ cells }) => cells[path.length]).filter(Boolean));
-    const taken = new Set(this.picture.scene.pieces.filter((piece) => !piece.end).map((piece) => piece.cell));
     const mark = (id) => {
       const cell = this.picture.cells.get(id);
-      if (taken.has(id)) return this.picture.square(id, { class: "open" });
+      const hasSomethingToShow = this.taken.has(id) || this.picture.scene.unknown.includes(id) || cell?.isNamed;
+      if (hasSomethingToShow) return this.picture.mark(id, { class: "open" });
       return cell && svg("circle", { class: "free", cx: cell.x + 50, cy: cell.y + 50, r: 8 });
     };
     replace(
       this.#marks,
-      path.map((id) => this.picture.square(id, { class: "selected" })),
+      path.map((id) => this.picture.mark(id, { class: "selected" })),
       [...next].map(mark),
     );
     replace(
       this.menu,
-      whole.map(({ move }) => h("button", { type: "button", onclick: () => this.play(move) }, withoutBrackets(move))),
+      whole.map((move) => h("button", { type: "button", onclick: () => this.play(move) }, withoutBrackets(move))),
     );
     const columns = new Set(
-      fitting.filter((choice) => choice.is_column).map(({ cells }) => this.picture.cells.get(cells[0])?.column),
+      fitting.filter((way) => way.is_column).map(({ cells }) => this.picture.cells.get(cells[0])?.column),
     );
     [...this.picture.cells.values()].forEach((cell, number) => {
       this.targets[number].classList.toggle("live", next.has(cell.id) || columns.has(cell.column));

@@ -1,6 +1,7 @@
 // The lists of matches and tournaments.
 
 import { address, setQuery } from "./address.js";
+import { withTimes } from "./dates.js";
 import { counted, h, heading, panel, replace } from "./dom.js";
 import { Filters } from "./filters.js";
 import { fileOpener } from "./opener.js";
@@ -20,12 +21,14 @@ export async function recordsPage(root, api, _id, firstQuery) {
       ? `In ${records.folder}`
       : "Kept until the server stops. Give gamemaster web a folder to save them.";
     filters.offer(records);
-    above.show(() => [unlisted(records), !isNarrowed(firstQuery) && tournaments(records)]);
-    found.show(() => results(records, query), { isAsked: query !== shownQuery });
+    const isAsked = query !== shownQuery;
+    above.show(() => [unlisted(records), !isNarrowed(query) && tournaments(records)], { isAsked });
+    found.show(() => results(records, query), { isAsked });
     shownQuery = query;
   }
 
-  const [ask, { games }] = await Promise.all([api.keepShowing("records", firstQuery, show), api.get("games")]);
+  const showing = api.keepShowing("records", firstQuery, show, withTimes);
+  const [ask, { games }] = await Promise.all([showing, api.get("games")]);
   const matches = panel("Matches", filters.element, found.element);
   replace(
     root,

@@ -1,7 +1,8 @@
 // Matches and tournaments as the rows of a list.
 
 import { address } from "./address.js";
-import { counted, dated, h, titled } from "./dom.js";
+import { dated } from "./dates.js";
+import { counted, h, titled } from "./dom.js";
 import { seatsOf, videoResult } from "./results.js";
 
 const STATUSES = {

@@ -6,6 +6,7 @@ import { notify } from "./notice.js";
 import { problemList } from "./problems.js";
 import { isRunning } from "./results.js";
 import { drawScene } from "./scene.js";
+import { Task } from "./task.js";
 
 const HUMAN = "human";
 const DIFFICULTIES = {
@@ -15,6 +16,8 @@ const DIFFICULTIES = {
   expert: "5 seconds a move",
 };
 
+const NOT_KEPT = "An upload is not saved. It is kept until you remove it or the server stops.";
+const ONE_PERSON = "Two people cannot share one page in a game with hidden information.";
 const TOO_MANY = 429;
 
 /** What was last chosen for each game. Its levels share that. */
@@ -38,7 +41,10 @@ async function stopOldest(api, reason) {
 
 export async function setupPage(root, api, id) {
   const game = await api.get(`games/${id}`);
+  // Warnings come below the form, where they push nothing away.
   const problems = h("div", { class: "problems" }, problemList(game.problems));
+  const keeping = game.origin === "upload" && h("p", { class: "quiet" }, NOT_KEPT);
+  const rules = game.about && panel("Rules", h("p", {}, game.about));
   const remove = async () => {
     await api.post(`games/${id}/remove`);
     location.hash = address();
@@ -47,22 +53,20 @@ export async function setupPage(root, api, id) {
   replace(
     root,
     heading(titled(game.name), h("p", {}, game.summary), tools),
-    problems,
     h(
       "div",
       { class: "arena setup" },
       h("div", { class: "stage" }, h("div", { class: "scene" }, drawScene({ scene: game.scene }, game).parts)),
-      h("div", { class: "side" }, form(api, game), game.about && panel("Rules", h("p", {}, game.about))),
+      h("div", { class: "side" }, form(api, game), problems, keeping, rules, playtest(api, game)),
     ),
   );
   if (["upload", "folder"].includes(game.origin)) addProblemsOfPlay(api, game, root).catch(notify);
 }
 
-/** They take a while to find, so they come below the form, where they push nothing away. */
 async function addProblemsOfPlay(api, game, root) {
   const known = new Set(game.problems.map(({ heading }) => heading));
   const found = h("div", { class: "checked" }, h("p", { class: "quiet" }, "Checking the rules by random play…"));
-  root.querySelector(".side").firstChild.after(found);
+  root.querySelector(".problems").after(found);
   const problems = (await api.get(`games/${game.id}/check`)).problems.filter(({ heading }) => !known.has(heading));
   replace(found, problems.length ? problemList(problems) : h("p", { class: "quiet" }, "Random play shows no fault."));
 }
@@ -86,6 +90,7 @@ function form(api, game) {
   const level = () => difficulty.querySelector(":checked").value;
   const effort = h("p", { class: "quiet" });
   const difficulty = h("fieldset", {}, h("legend", {}, "Difficulty"), h("div", { class: "segments" }, levels), effort);
+  const objection = h("p", { class: "problem", role: "alert" }, ONE_PERSON);
   const start = action("Play", { class: "primary" }, () =>
     startMatch(api, { game: game.id, players: players(), level: level() }),
   );
@@ -93,6 +98,8 @@ function form(api, game) {
   function update() {
     chosen.set(family, { players: players(), level: level() });
     start.textContent = players().includes(HUMAN) ? "Play" : "Watch";
+    start.disabled = game.is_hidden && players().filter((name) => name === HUMAN).length > 1;
+    objection.hidden = !start.disabled;
     difficulty.hidden = game.is_video || !players().some((name) => game.opponents[name]?.searches);
     effort.textContent = DIFFICULTIES[level()] ?? "";
     players().forEach((name, place) => (descriptions[place].textContent = game.opponents[name]?.description ?? ""));
@@ -114,8 +121,24 @@ function form(api, game) {
     game.is_hidden &&
       h("p", { class: "quiet" }, "This game has hidden information. You will see only what your role can know."),
     game.is_video && h("p", { class: "quiet" }, "You play in real time, from the keyboard. A program has 40 ms a move."),
+    objection,
     start,
   );
+}
+
+function playtest(api, game) {
+  const path = `games/${game.id}/playtest`;
+  const found = h("div", { class: "stack" }, h("p", { class: "quiet" }, "Self-play shows balance, length and skill."));
+  const options = [h("option", { value: 60 }, "A minute"), h("option", { value: 10 }, "Ten seconds")];
+  const time = h("select", { "aria-label": "Time for the playtest" }, options);
+  const show = ({ summary }) => {
+    const link = h("a", { href: `/api/${path}/page`, target: "_blank" }, "The whole report");
+    replace(found, [...summary, link].map((text) => h("p", {}, text)));
+  };
+  const settings = () => ({ seconds: Number(time.value) });
+  const task = new Task(api, path, "Test the game", "Let equal players play it", show, settings);
+  task.resume();
+  return panel(["Playtest", task.element], time, found);
 }
 
 function mapLinks(game) {

@@ -69,7 +69,9 @@ export class Timeline {
     else this.seek(Infinity);
   }
 
+  /** While a person is asked for a move, nothing runs that could be paused. */
   playOrPause() {
+    if (this.#awaitsAPerson) return;
     const isOver = this.step === this.match.steps && !isRunning(this.match);
     this.#isPlaying = isOver || !this.#isPlaying;
     this.isFollowing = this.#isPlaying && this.step === this.match.steps && !isOver;
@@ -90,6 +92,10 @@ export class Timeline {
     this.#timer = null;
   }
 
+  get #awaitsAPerson() {
+    return this.isFollowing && this.step === this.match.steps && isRunning(this.match) && this.match.humans?.length > 0;
+  }
+
   #go(step) {
     const { steps } = this.match;
     if (step !== this.step || !this.#isPlaying) this.stop();
@@ -97,6 +103,7 @@ export class Timeline {
     Object.assign(this.slider, { max: steps, value: this.step });
     this.position.textContent = `${this.step} / ${steps}`;
     const isMoving = this.#isPlaying && (this.step < steps || isRunning(this.match));
+    this.toggle.disabled = this.#awaitsAPerson;
     this.toggle.querySelector("path").setAttribute("d", ICONS[isMoving ? "pause" : "play"]);
     if (this.#isPlaying && this.step < steps) this.#timer ??= setTimeout(() => this.#advance(), this.#wait());
     this.onStep();

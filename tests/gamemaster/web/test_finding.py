@@ -164,3 +164,56 @@ def test_a_tournament_on_a_cluster_is_followed_until_it_is_stopped(page, server,
             runner.communicate()
     expect(page.locator(".heading .tag")).to_have_text("stopped")
     expect(page.locator("progress")).to_have_count(0)
+
+
+@pytest.fixture(scope="module")
+def rivals(server):
+    """cyd beats eve twice and cydney once, and loses to eve. All began at 03:00 UTC, the evening before in America."""
+    record = record_of("tic_tac_toe", "a", "b")
+    for number, players in zip((17, 170, 171, 117), ("cyd eve", "cyd eve", "cyd cydney", "eve cyd"), strict=True):
+        place = {"id": "cup", "number": number, "round": 1, "block": 1}
+        own = {"id": f"r{number}", "players": players.split(), "tournament": place, "started": "2017-03-02T03:00:00Z"}
+        save(server.folder / "rivals" / f"{number}.json", record | own)
+
+
+@pytest.mark.parametrize(
+    ("query", "count"),
+    [
+        ("q=cyd&result=won", "3 matches"),
+        ("q=cyd&result=lost", "1 match"),
+        ("q=eve vs cyd&result=lost", "2 matches"),
+        ("q=cyd vs eve", "3 matches"),
+        ("q=cyd tic-tac-toe", "4 matches"),
+        ("q=%2317", "1 match"),
+    ],
+)
+def test_a_search_means_what_it_says(page, rivals, query, count):
+    page.goto(f"/#/matches?{query}")
+    expect(total(page)).to_have_text(count)
+
+
+def test_the_date_that_a_row_shows_finds_it_in_any_zone(browser, server, rivals):
+    page = browser.new_page(base_url=server.url, timezone_id="America/Los_Angeles")
+    page.goto("/#/matches?player=cydney")
+    expect(page.locator(".rows a")).to_contain_text("2017-03-01 19:00")
+    for date, count in [("2017-03-01", "1 match"), ("2017-03-02", "0 matches"), ("2017-03-01 19:00", "1 match")]:
+        page.get_by_label("Search").fill(date)
+        expect(total(page)).to_have_text(count)
+    page.close()
+
+
+def test_a_player_with_two_seats_has_the_results_that_the_report_counts(server):
+    folder = server.folder / "trio"
+    report = gamemaster.tournament(["tic_tac_trio"], ["ida=random", "jon=random"], 6, folder, workers=1, seed=1)
+    for row in report.standings:
+        totals = [server.get(f"records?player={row.player}&result={x}")["total"] for x in ("won", "drawn", "lost")]
+        assert totals == [row.wins, row.draws, row.losses]
+
+
+def test_the_tournaments_come_back_when_a_search_is_cleared(page, server):
+    gamemaster.tournament(["maze"], ["kit=legal", "random"], 1, server.folder / "back", workers=1)
+    page.goto("/#/matches?q=kit")
+    expect(total(page)).to_have_text("1 match")
+    expect(page.get_by_role("heading", name="Tournaments")).to_have_count(0)
+    page.get_by_label("Search").fill("")
+    expect(page.get_by_role("heading", name="Tournaments")).to_be_visible()

@@ -25,7 +25,7 @@ def test_a_hint_and_an_analysis_name_the_model_that_they_have_used(server, model
     hint = server.get(f"{match}/hint", {"seat": 0, "step": 4})
     assert hint["model"] == model.name and hint["advice"][0]["value"] == 100
     server.play(match, "(drop 6)", "(drop 7)")
-    assert server.get(f"{match}/analysis", {})["model"] == model.name
+    assert server.result_of(f"{match}/analysis")["model"] == model.name
 
 
 def test_a_game_without_a_model_gets_its_hints_all_the_same(server):

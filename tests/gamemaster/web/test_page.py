@@ -127,7 +127,7 @@ def test_opening_a_match_of_ggp_base_with_its_rulesheet(page):
     assert {"(cell 3 3 x)", "(cell 3 1 o)"} < facts_on_the_board(page, 9)
 
 
-def test_an_analysis_marks_the_move_that_lost(page, server):
+def test_an_analysis_marks_the_move_that_lost_shows_the_better_one_and_outlasts_a_reload(page, server):
     class Careless(ggp.Player):
         def choose(self, turn):
             return turn.legal[-1]
@@ -138,6 +138,8 @@ def test_an_analysis_marks_the_move_that_lost(page, server):
     page.locator(".rows a", has_text="analysed").click()
     page.get_by_role("button", name="Analyse").click()
     page.locator(".mistake", has_text="5. mark 3 3").filter(has_text="lost the match; better: mark 1 3").click()
-    assert len(facts_on_the_board(page, 5)) == 5
-    expect(page.locator(".moves .current")).to_contain_text("xplayer lost 100")
+    assert len(facts_on_the_board(page, 4)) == 4
+    expect(page.locator(".scene .preview")).to_have_count(1)
+    page.reload()
+    expect(page.locator(".moves li").nth(5)).to_contain_text("xplayer lost 100")
     expect(page.locator(".plot .curve")).to_have_count(2)

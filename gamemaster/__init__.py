@@ -6,6 +6,7 @@ The names in `__all__` are the public interface. Every module below this one is 
 from gamemaster.matches.api import match
 from gamemaster.playtests.api import playtest
 from gamemaster.playtests.findings import Comparison, Playtest
+from gamemaster.publishing.api import publish
 from gamemaster.reports.report import Report
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, sweep, tournament
@@ -20,6 +21,7 @@ __all__ = [
     "Sprt",
     "match",
     "playtest",
+    "publish",
     "read_record",
     "report",
     "sweep",

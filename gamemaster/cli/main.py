@@ -8,8 +8,16 @@ from pathlib import Path
 from gamemaster.cli.matches import play_match
 from gamemaster.cli.playtesting import playtest_games
 from gamemaster.cli.rehearsing import rehearse_player
-from gamemaster.cli.tournaments import option_values, play_sweep, play_tournament, report_on, sprt_settings
+from gamemaster.cli.tournaments import (
+    option_values,
+    play_sweep,
+    play_tournament,
+    publish_site,
+    report_on,
+    sprt_settings,
+)
 from gamemaster.playtests.api import USUAL_SECONDS
+from gamemaster.tournaments.formats.competition import FORMATS
 from ggp.cli.shell import DONE, GAME_HELP, MOVES_HELP, Arguments, Shell, number
 
 _OPENINGS_HELP = "begin each block with N random joint moves, or with a line of a file"
@@ -33,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         "tournament", play_tournament, "play many matches; the same command resumes, and with more it grows"
     )
     tournament.add_argument("file", nargs="?", type=Path, metavar="FILE.toml", help="settings; options override them")
-    tournament.add_argument("--players", nargs="+", metavar="PLAYER", help=_PLAYER_HELP)
+    tournament.add_argument("--players", nargs="+", metavar="PLAYER", help=f"{_PLAYER_HELP}; or a folder of entries")
     _add_tournament_options(tournament, required=False)
     tournament.add_argument(
         "--gauntlet", action="store_true", default=None, help="only the pairings with the first player"
@@ -41,6 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     tournament.add_argument(
         "--sprt", nargs="?", const=True, type=sprt_settings, metavar="ELO0,ELO1[,ALPHA,BETA]", help=_SPRT_HELP
     )
+    _add_competition_options(tournament)
 
     sweep = shell.add("sweep", play_sweep, "try values of a player's options against fixed opponents")
     sweep.add_argument("--player", required=True, metavar="PLAYER", help="NAME[:key=value,...] or FILE.py:Class")
@@ -59,6 +68,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     report = shell.add("report", report_on, "print tables, and write a page, plots and CSV files")
     report.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="tournaments, or any folders of records")
     report.add_argument("--out", type=Path, metavar="DIR", help="write the files here (default: into a single DIR)")
+
+    publish = shell.add("publish", publish_site, "write a tournament as pages for any web host", reports=False)
+    publish.add_argument("folder", type=Path, metavar="DIR", help="a tournament, or any folder of records")
+    publish.add_argument("--out", type=Path, required=True, metavar="SITE", help="the folder for the pages")
+    publish.add_argument("--logs", action="store_true", help="also publish the players' logs and tracebacks")
+    publish.add_argument("--sources", action="store_true", help="also publish the players' files")
 
     playtest = shell.add("playtest", playtest_games, "report on a game's balance, length and depth of skill")
     playtest.add_argument("games", nargs="+", metavar="GAME", help=f"{GAME_HELP}; several are compared")
@@ -94,6 +109,22 @@ def _add_tournament_options(parser: argparse.ArgumentParser, required: bool) -> 
     add("--accept-changes", action="store_true", help="go on although a player has changed, and mix its results")
     add("--workers", type=count, metavar="N", help="matches at once (default: as the cores allow)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+
+
+def _add_competition_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    count = number(int, 1)
+    add("--format", choices=FORMATS, help="who meets whom (default: round-robin)")
+    add("--seeding", type=Path, metavar="DIR", help="seed the players by this earlier tournament (default: by lot)")
+    add("--top", type=number(int, 2), metavar="N", help="take only the best N of the seeding")
+    add("--forfeit-after", type=count, metavar="N", help="a player's Nth error loses it the match")
+    add("--forfeit-missing", action="store_true", default=None, help="a player that cannot be created loses")
+    add("--memory", type=count, metavar="MB", help="for each player's file (default: half of the machine's)")
+    add("--threads", type=count, metavar="N", help="for each player's file (default: 1)")
+    add("--withdraw", nargs="+", action="extend", metavar="NAME", help="take a player out")
+    add(
+        "--replace", nargs="+", action="extend", default=[], metavar="NAME", help="play its matches again, as it is now"
+    )
 
 
 def _number_or_file(text: str) -> int | Path:

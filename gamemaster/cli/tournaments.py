@@ -1,4 +1,4 @@
-"""`gamemaster tournament`, `gamemaster sweep` and `gamemaster report`."""
+"""`gamemaster tournament`, `sweep`, `report` and `publish`."""
 
 import argparse
 import sys
@@ -6,10 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from gamemaster.publishing.api import publish
 from gamemaster.reports.report import Report
 from gamemaster.reports.terminal import print_report
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.api import report, sweep, tournament
+from gamemaster.tournaments.formats.competition import ROUND_ROBIN
 from gamemaster.tournaments.settings_file import SETTINGS, read_settings
 from ggp import UsageError
 from ggp.cli.shell import DONE, Arguments, print_json
@@ -22,10 +24,12 @@ def play_tournament(arguments: Arguments) -> int:
     """Run `gamemaster tournament`."""
     settings = read_settings(arguments.file) if arguments.file else {}
     settings |= _given(arguments)
+    if settings.get("format", ROUND_ROBIN) != ROUND_ROBIN:
+        settings.setdefault("rounds", None)
     missing = [f"--{key}" for key in _REQUIRED if key not in settings]
     if missing:
         raise UsageError(f"a tournament needs {', '.join(missing)}, as options or in a settings file")
-    return _play(tournament, settings, arguments)
+    return _play(tournament, settings | {"replace": arguments.replace}, arguments)
 
 
 def play_sweep(arguments: Arguments) -> int:
@@ -41,6 +45,13 @@ def report_on(arguments: Arguments) -> int:
     """Run `gamemaster report`. For several folders it writes files only with `--out`."""
     out = arguments.out or (arguments.folders[0] if len(arguments.folders) == 1 else None)
     return _show(report(arguments.folders, out=out), out, arguments.json)
+
+
+def publish_site(arguments: Arguments) -> int:
+    """Run `gamemaster publish`."""
+    index = publish(arguments.folder, arguments.out, logs=arguments.logs, sources=arguments.sources, progress=True)
+    print(f"The pages begin at {index}. To look at them here: python -m http.server --directory {arguments.out}")
+    return DONE
 
 
 def option_values(text: str) -> tuple[str, list[str]]:

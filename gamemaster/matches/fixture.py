@@ -2,11 +2,13 @@
 
 import functools
 import hashlib
+import math
 import os
 import socket
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gamemaster.matches.openings import Opening
 from gamemaster.matches.seeds import derived_seed, is_built_in
@@ -14,6 +16,7 @@ from ggp import Game, UsageError
 from ggp.core.game import engine_of, traits_of
 from ggp.core.traits import CHANCE, seats_among
 from ggp.gdl.rulesheet import Rulesheet
+from ggp.hosting.confinement import Limits
 from ggp.hosting.factories import BuiltInFactory
 from ggp.hosting.spec import Address, Entrant
 from ggp.library import find_source
@@ -73,6 +76,11 @@ class Clocks:
         if any(isinstance(player.source, Address) for player in players) and (self.start % 1 or self.play % 1):
             raise UsageError("the protocol has clocks in whole seconds only, so a remote player cannot get a fraction")
 
+    def for_match_of(self, players: Iterable[Entrant]) -> "Clocks":
+        """These clocks, rounded up to the protocol's whole seconds if a player is remote."""
+        has_remote = any(isinstance(player.source, Address) for player in players)
+        return Clocks(math.ceil(self.start), math.ceil(self.play)) if has_remote else self
+
     def but_for(self, start: float | None, play: float | None) -> "Clocks":
         """These clocks, with those that a user has given in their place."""
         return Clocks(self.start if start is None else start, self.play if play is None else play)
@@ -81,6 +89,17 @@ class Clocks:
 USUAL_CLOCKS = Clocks(10, 5)
 VIDEO_CLOCKS = Clocks(1, 0.04)
 """Those of the GVG-AI competition."""
+
+
+class Conduct(NamedTuple):
+    """What a competition asks of its entries."""
+
+    limits: Limits | None = None
+    """With limits, each user's player runs in its own folder, has a log, and is paused between its moves."""
+    forfeit_after: int | None = None
+    """The number of errors that loses a match."""
+    forfeit_missing: bool = False
+    """Whether a player that cannot be created loses, in place of stopping everything."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +117,7 @@ class Fixture:
     opening: Opening = ()
     keeps_secrets: bool = True
     """Whether users' players get seeds of their own. In a folder of format 1 or 2 all draw from the match's."""
+    conduct: Conduct = Conduct()  # noqa: RUF009 - immutable
 
     def seed_for(self, player: Entrant, role: int) -> int:
         """What the player of a role draws from. A generator's state gives its seed away, so a user's gets another."""
@@ -115,6 +135,8 @@ class Fixture:
             players=[entrants[seat].label if seat in entrants else "chance" for seat in range(len(roles))],
             player_specs=[entrants[seat].text if seat in entrants else "" for seat in range(len(roles))],
             goals=[0] * len(roles),
+            choices=[0] * len(roles),
+            replaced=[0] * len(roles),
             startclock=self.clocks.start,
             playclock=self.clocks.play,
             seed=self.seed,

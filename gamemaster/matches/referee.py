@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gamemaster.matches.disqualification import Disqualified, check_move, check_start
 from gamemaster.matches.fixture import Fixture
+from gamemaster.matches.forfeits import Forfeits, Walkover
 from ggp import IllegalMoveError, LimitError, Term
 from ggp.core.batch import MAX_PLIES
 from ggp.core.game import JointMove, checked_move, legal_moves, score, traits_of
@@ -67,11 +68,14 @@ class Referee:
         self,
         fixture: Fixture,
         prepared: PreparedGame,
-        runners: Sequence[Runner],
+        runners: Sequence[Runner | Fault],
         spectator: Spectator,
         shown: SeenTracebacks | None,
     ) -> None:
-        """Set up a match. With `shown`, the players' tracebacks are logged, but for those that it holds."""
+        """Set up a match. A fault stands for a player that is missing.
+
+        With `shown`, the players' tracebacks are logged, but for those that it holds.
+        """
         self._shown = shown
         self._recorded = SeenTracebacks()
         self._fixture = fixture
@@ -79,16 +83,22 @@ class Referee:
         self._spectator = spectator
         roles = prepared.build.game.roles
         self._roles = roles
-        self._runners = dict(zip(seats_among(roles), runners, strict=True))
+        seated = dict(zip(seats_among(roles), runners, strict=True))
+        self._runners = {seat: runner for seat, runner in seated.items() if isinstance(runner, Runner)}
+        self._missing = {seat: fault for seat, fault in seated.items() if isinstance(fault, Fault)}
         self._engine = ""
         self._started: list[int] = []
         self._match = MatchView(prepared.build)
         self._observations: list[list[Observation]] = [[] for _ in roles]
         self.record = fixture.new_record(list(map(self._original, roles)))
+        self._forfeits = Forfeits(self.record, fixture.conduct.forfeit_after)
         self._note_score()
 
     def run(self) -> MatchRecord:
         try:
+            for seat, fault in self._missing.items():
+                self._note_error(0, seat, fault)
+            self._forfeits.judge(missing=self._missing)
             self._start()
             while self._can_go_on():
                 self._play_step()
@@ -99,11 +109,19 @@ class Referee:
             self._cut_off(failure)
         except Disqualified as cause:
             self._disqualify(cause)
+        except Walkover as walkover:
+            self.record.goals = walkover.goals
         finally:
             for seat in self._started:
                 self._runners[seat].stop(self._told_to(seat), self.record.completed)
+        for seat in self._forfeits.seats:
+            self.record.goals[seat] = 0
         self._report_score()
         return self.record
+
+    def take_logs(self) -> dict[str, str]:
+        """By role, what the players have printed, where that is kept. Call it once, after the match."""
+        return {self.record.roles[seat]: log for seat in self._started if (log := self._runners[seat].take_log())}
 
     def _disqualify(self, cause: Disqualified) -> None:
         """End a video game as a loss for its one player, whose goal stays 0."""
@@ -132,7 +150,7 @@ class Referee:
     def _start(self) -> None:
         fixture = self._fixture
         clocks = self._fixture.clocks
-        players = dict(zip(self._runners, fixture.players, strict=True))
+        players = dict(zip(seats_among(self._roles), fixture.players, strict=True))
 
         def start(seat: int, runner: Runner) -> Request:
             role = self._roles[seat]
@@ -154,6 +172,7 @@ class Referee:
             check_start(answer, clocks)
             if answer.fault:
                 self._note_error(0, seat, answer.fault)
+        self._forfeits.judge()
         self._tell_remote_players_of_the_opening()
 
     def _play_opening(self) -> None:
@@ -194,6 +213,7 @@ class Referee:
         for seat, answer in enumerate(answers):
             self._note_strategy(seat, answer.strategy)
         moves = tuple(self._move_that_counts(seat, answers[seat], own) for seat, own in enumerate(legal))
+        self._forfeits.judge()
         self._make_moves(moves, outcomes)
 
     def _make_moves(self, moves: JointMove, outcomes: Mapping[int, tuple[Answer, float]]) -> None:
@@ -224,13 +244,17 @@ class Referee:
 
     def _ask_all(self, ask: Callable[[int, Runner], Request]) -> dict[int, tuple[Answer, float]]:
         """Ask every player. Remote ones think side by side; local ones take turns, so that each has the machine."""
-        requests = {seat: ask(seat, runner) for seat, runner in self._runners.items() if not runner.is_local}
-        for seat, runner in self._runners.items():
+        runners = self._playing()
+        requests = {seat: ask(seat, runner) for seat, runner in runners.items() if not runner.is_local}
+        for seat, runner in runners.items():
             if runner.is_local:
                 self._settle_all()
                 requests[seat] = ask(seat, runner)
                 requests[seat].outcome()
-        return {seat: self._outcome_of(requests[seat], runner) for seat, runner in self._runners.items()}
+        return {seat: self._outcome_of(requests[seat], runner) for seat, runner in runners.items()}
+
+    def _playing(self) -> dict[int, Runner]:
+        return {seat: runner for seat, runner in self._runners.items() if seat not in self._forfeits.seats}
 
     def _outcome_of(self, request: Request, runner: Runner) -> tuple[Answer, float]:
         answer, seconds = request.outcome()
@@ -250,11 +274,14 @@ class Referee:
         step = len(self._match.moves) + 1
         check_move(answer, self._fixture.clocks, step)
         fault = answer.fault
+        is_a_choice = len(legal) > 1 and seat in self._playing()
+        self.record.choices[seat] += is_a_choice
         if answer.move is not None and (fault is None or fault.kind == "timeout"):
             try:
                 return checked_move(answer.move, legal, self._roles[seat])
             except IllegalMoveError as failure:
                 fault = Fault("illegal", str(failure))
+        self.record.replaced[seat] += is_a_choice
         if fault:
             self._note_error(step, seat, fault)
         if self._fixture.game.is_video and seat in self._runners:
@@ -280,8 +307,8 @@ class Referee:
         self._spectator.on_error(error)
         if self._shown:
             show_tracebacks(self.record, [error], self._shown)
-        runner = self._runners[seat]
-        if runner.is_debugged:
+        runner = self._runners.get(seat)
+        if runner and runner.is_debugged:
             player = printable(self.record.players[seat])
             raise PlayerStopped(f"stopped {_when(self.record, error)}: {player}: {message}") from runner.last_exception
 

@@ -1,13 +1,15 @@
 """From results to a `Report`."""
 
+import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gamemaster.reports.balance import balance_rows
+from gamemaster.reports.ranking import Ranking, unofficial_ranking
 from gamemaster.reports.repeats import RepeatCounter, count_distinct
 from gamemaster.reports.report import Report
-from gamemaster.reports.results import Result, by_block, duels, outcome_of
+from gamemaster.reports.results import Result, Seat, by_block, duels, outcome_of
 from gamemaster.reports.rows import CrossRow, GameRow, SeatRow, SprtStatus, Standing, SweepRow
 from gamemaster.reports.tally import RowTally, stratum_of
 from gamemaster.reports.verdicts import Judge
@@ -34,7 +36,8 @@ class _Tables:
         self.by_game: dict[tuple[str, str], RowTally] = defaultdict(RowTally)
         self.by_seat: dict[tuple[str, str, str], RowTally] = defaultdict(RowTally)
         self.cross: dict[tuple[str, str], RowTally] = defaultdict(RowTally)
-        self.errors: Counter[str] = Counter()
+        self._seats: dict[str, list[Seat]] = defaultdict(list)
+        self._forfeits = Counter[str]()
         players = sorted({seat.player for result in results for seat in result.seats})
         self.numbers = {player: number for number, player in enumerate(players)}
         self._points: list[list[Points]] = []
@@ -50,9 +53,21 @@ class _Tables:
         for player, tally in self.overall.items():
             number = self.numbers[player]
             elo, low, high = self._ratings.of(number)
-            own = {"errors": self.errors[player], "pool": self._ratings.pools[number] + 1}
-            rows.append(Standing(player=player, **tally.fields(), elo=elo, elo_low=low, elo_high=high, **own))
-        return sorted(rows, key=lambda row: (row.pool, -row.mean_goal, row.player))
+            seats = self._seats[player]
+            rows.append(
+                Standing(
+                    player=player,
+                    **tally.fields(),
+                    elo=elo,
+                    elo_low=low,
+                    elo_high=high,
+                    errors=sum(seat.errors for seat in seats),
+                    pool=self._ratings.pools[number] + 1,
+                    forfeits=self._forfeits[player],
+                    replaced_share=sum(seat.replaced for seat in seats) / max(1, sum(seat.choices for seat in seats)),
+                )
+            )
+        return rows
 
     def cross_rows(self) -> list[CrossRow]:
         rows = []
@@ -67,14 +82,15 @@ class _Tables:
         stratum = stratum_of(block)
         for result in block:
             sides = result.sides()
-            for place, (player, goal) in enumerate(sides):
+            for place, (player, merit) in enumerate(sides):
                 rivals = [theirs for other, (_, theirs) in enumerate(sides) if other != place]
-                share = outcome_of(goal, rivals, is_video=result.is_video)
+                share = outcome_of(merit, rivals, is_video=result.is_video)
                 for tally in (self.overall[player], self.by_game[result.game, player]):
-                    tally.add(number, stratum, goal, share, result.is_repeat, result.reported_score)
+                    tally.add(number, stratum, max(0, merit), share, result.is_repeat, result.reported_score)
             for seat in result.seats:
                 self.by_seat[result.game, seat.role, seat.player].add_seat(number, stratum, result, seat)
-                self.errors[seat.player] += seat.errors
+                self._seats[seat.player].append(seat)
+            self._forfeits.update({seat.player for seat in result.seats if seat.forfeited})
         points: dict[tuple[int, int], float] = defaultdict(float)
         for duel in duels(block):
             self.cross[duel.player, duel.opponent].add(number, stratum, duel.goal, duel.share, duel.is_repeat)
@@ -90,6 +106,7 @@ def analyse(
     notes: Sequence[str],
     design: TournamentDesign = TournamentDesign(),  # noqa: B008 - immutable
     cut_off: Sequence[Result] = (),
+    rank: Callable[[Sequence[Standing]], Ranking] = unofficial_ranking,
 ) -> Report:
     """The report on some results, and on the matches beside them that were `cut_off`."""
     repeats = RepeatCounter()
@@ -99,6 +116,8 @@ def analyse(
     results = repeats.marked(results)
     tables = _Tables(results)
     standings = tables.standings()
+    ranking = rank(standings)
+    standings = _in_order(standings, ranking)
     cross = tables.cross_rows()
     by_game = [GameRow(game=game, player=player, **x.fields()) for (game, player), x in tables.by_game.items()]
     by_seat = [
@@ -113,13 +132,17 @@ def analyse(
         verdict = judge.on_sprt(sprt)
     elif sweep:
         verdict = judge.on_sweep(sweep)
+    elif ranking.bracket:
+        verdict = judge.on_competition(ranking)
     else:
         verdict = judge.on(design.subject)
+    verdict = " ".join([verdict, *judge.on_replaced_moves()])
     balance = list(balance_rows(results))
     own_notes = [
         *_cut_off_notes(cut_off),
         *_notes(results, list(filter(repeats.is_copy, results))),
-        *_pool_notes(standings),
+        *([] if ranking.bracket else _pool_notes(standings)),
+        *_notes_on_a_level_top(standings, ranking),
     ]
     return Report(
         matches=len(results),
@@ -127,6 +150,9 @@ def analyse(
         distinct_matches=count_distinct(results),
         planned=planned,
         verdict=verdict,
+        format=ranking.format,
+        winner=ranking.winner,
+        bracket=list(ranking.bracket),
         standings=standings,
         by_game=sorted(by_game, key=lambda row: (games[row.game], ranks[row.player])),
         by_seat=sorted(by_seat, key=lambda row: (games[row.game], ranks[row.player])),
@@ -136,6 +162,21 @@ def analyse(
         sprt=sprt,
         notes=[*notes, *own_notes],
     )
+
+
+def _in_order(standings: Sequence[Standing], ranking: Ranking) -> list[Standing]:
+    rows = {row.player: row for row in standings}
+    return [
+        dataclasses.replace(rows[x], rank=rank, points=ranking.points.get(x), buchholz=ranking.buchholz.get(x))
+        for x, rank in ranking.ranks.items()
+        if x in rows
+    ]
+
+
+def _notes_on_a_level_top(standings: Sequence[Standing], ranking: Ranking) -> Iterator[str]:
+    level = [row.player for row in standings if row.rank == 1]
+    if ranking.winner and len(level) > 1:
+        yield f"no tie-break parts {', '.join(level)}, so {ranking.winner} is the winner only by the seeding or the lot"
 
 
 def _pool_notes(standings: Sequence[Standing]) -> Iterator[str]:
@@ -167,7 +208,7 @@ def _notes(results: Sequence[Result], copies: Sequence[Result]) -> Iterator[str]
     for player, count in Counter(result.lineup[0] for result in results if result.is_disqualified).items():
         matches = counted(count, "match", "matches")
         yield f"{player} was disqualified in {matches}, each a loss with the score {DISQUALIFIED_SCORE}"
-    unfinished = sum(not (result.completed or result.is_disqualified) for result in results)
+    unfinished = sum(not (result.completed or result.is_disqualified or result.has_forfeit) for result in results)
     if unfinished:
         matches = counted(unfinished, "match", "matches")
         yield f"scored short of a terminal state, through a flaw of the rules: {matches}"

@@ -14,7 +14,7 @@ _CLOSE = 15  # Equal players are within so many percent of half of the points, w
 def balance_rows(results: Sequence[Result]) -> Iterator[BalanceRow]:
     """A row for each role of each game, from the matches between equal players if there are any."""
     by_game = defaultdict(list)
-    for result in results:
+    for result in (result for result in results if not result.has_forfeit):
         by_game[result.game].append(result)
     for own in by_game.values():
         between_equals = _between_equals(own)

@@ -36,6 +36,8 @@ class RepeatCounter:
 
     def add(self, result: Result) -> list[Result]:
         """Count a match. Returns those that have thereby become repeats, or have ceased to be."""
+        if result.has_forfeit:  # It has been decided by the players' faults, whatever its line.
+            return []
         start = _start_of(result)
         lines = self._lines[start]
         lines.setdefault(result.line, []).append(result)
@@ -51,6 +53,8 @@ class RepeatCounter:
 
     def is_copy(self, result: Result) -> bool:
         """Whether a match that has been counted follows a scripted line, and is not the first to."""
+        if result.has_forfeit:
+            return False
         first = self._lines[_start_of(result)][result.line][0]
         return first.id in self._scripted and first.id != result.id
 
@@ -74,7 +78,12 @@ class RepeatCounter:
 
 def count_distinct(results: Iterable[Result]) -> int:
     """The number of matches that differ in their game, their seats or their moves."""
-    return len({(result.game, result.lineup, result.line or result.id) for result in results})
+    return len(
+        {
+            (result.game, result.lineup, result.id if result.has_forfeit else result.line or result.id)
+            for result in results
+        }
+    )
 
 
 def _start_of(result: Result) -> Hashable:

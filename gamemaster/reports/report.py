@@ -6,7 +6,8 @@ from html import escape
 from typing import Any
 
 from gamemaster.reports import tables
-from gamemaster.reports.rows import BalanceRow, CrossRow, GameRow, SeatRow, SprtStatus, Standing, SweepRow
+from gamemaster.reports.bracket import bracket_svg, bracket_table
+from gamemaster.reports.rows import BalanceRow, CrossRow, GameRow, SeatRow, SprtStatus, Standing, SweepRow, Tie
 from ggp.records.record import Keyed
 from ggp.wording import counted, printable
 
@@ -27,8 +28,14 @@ class Report(Keyed):
     """How many matches the tournament has in all; None for a folder of other records."""
     verdict: str
     """A sentence that says who is stronger, or why the matches do not tell."""
+    format: str | None = None
+    """`round-robin`, `swiss` or `knockout`. None for a gauntlet, a sweep, an SPRT or any other set of matches."""
+    winner: str | None = None
+    """The player that has won by the rules of that format, once it is over. It need not be shown to be stronger."""
+    bracket: list[Tie] = field(default_factory=list, repr=False)
+    """The ties of a Swiss tournament or a knock-out, round by round."""
     standings: list[Standing]
-    """A row for each player: by pool, and in each the highest mean goal first."""
+    """A row for each player, by rank. Outside those two formats that is by pool, and then by the mean goal."""
     by_game: list[GameRow] = field(repr=False)
     """A row for each player at each game."""
     by_seat: list[SeatRow] = field(repr=False)
@@ -66,6 +73,11 @@ def headline(report: Report) -> str:
     return (played if is_finished else f"{played} of {report.planned:,}") + cut_off + distinct
 
 
+def bracket_picture(report: Report) -> str:
+    """The bracket of a report that has one, in SVG."""
+    return bracket_svg(report.bracket, is_a_tree=report.format == "knockout")
+
+
 def main_tables(report: Report) -> list[tables.TextTable]:
     """The tables for a terminal or a notebook, without those that would only repeat the standings."""
     if not report.matches:
@@ -73,6 +85,8 @@ def main_tables(report: Report) -> list[tables.TextTable]:
     if report.sweep:
         return [tables.sweep_table(report.sweep, report.standings)]
     shown = [tables.standings_table(report.standings)]
+    if report.bracket:
+        return [bracket_table(report.bracket), *shown]
     if len({row.game for row in report.by_game}) > 1:
         shown.append(tables.game_table(report.by_game))
     if len(report.by_seat) > len(report.by_game):

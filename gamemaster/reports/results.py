@@ -9,9 +9,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ggp.core.game import joint_text
-from ggp.core.traits import CHANCE, seats_among
+from ggp.core.traits import seats_among
 from ggp.players.registry import BUILT_IN
 from ggp.records.record import MatchRecord, number_table
+
+FORFEIT = -1
 
 
 class Seat(NamedTuple):
@@ -24,6 +26,15 @@ class Seat(NamedTuple):
     time: float | None = None
     """The seconds of all its moves."""
     iterations: int | None = None
+    choices: int = 0
+    replaced: int = 0
+    """How many of its choices the referee made in its place."""
+    forfeited: bool = False
+
+    @property
+    def merit(self) -> float:
+        """Its goal, or less than any goal if it has forfeited."""
+        return FORFEIT if self.forfeited else self.goal
 
 
 class Result(NamedTuple):
@@ -68,17 +79,21 @@ class Result(NamedTuple):
     def is_video(self) -> bool:
         return self.score is not None
 
-    def goals(self) -> dict[str, float]:
-        """Each player's goal. One that had several seats gets their mean."""
+    @property
+    def has_forfeit(self) -> bool:
+        return any(seat.forfeited for seat in self.seats)
+
+    def merits(self) -> dict[str, float]:
+        """Each player's merit. One that had several seats gets their mean."""
         own = defaultdict(list)
         for seat in self.seats:
-            own[seat.player].append(seat.goal)
-        return {player: sum(goals) / len(goals) for player, goals in own.items()}
+            own[seat.player].append(seat.merit)
+        return {player: sum(merits) / len(merits) for player, merits in own.items()}
 
     def sides(self) -> list[tuple[str, float]]:
-        """Each player with its goal. One that met only itself is there once for each seat."""
-        goals = self.goals()
-        return list(goals.items()) if len(goals) > 1 else [(seat.player, seat.goal) for seat in self.seats]
+        """Each player with its merit. One that met only itself is there once for each seat."""
+        merits = self.merits()
+        return list(merits.items()) if len(merits) > 1 else [(seat.player, seat.merit) for seat in self.seats]
 
 
 class Duel(NamedTuple):
@@ -96,12 +111,7 @@ class Duel(NamedTuple):
 
 def result_of(record: MatchRecord) -> Result:
     """The result of a match. One outside a tournament is a block of its own."""
-    erring = [error["role"] for error in record.errors]
-    seats = tuple(
-        Seat(sys.intern(role), sys.intern(player), goal, erring.count(role), *_totals(record, seat))
-        for seat, (role, player, goal) in enumerate(zip(record.roles, record.players, record.goals, strict=True))
-        if role != CHANCE
-    )
+    seats = tuple(_seat_of(record, seat) for seat in seats_among(record.roles))
     place = record.tournament
     observation = place.get("observation", record.seed) if place else None
     return Result(
@@ -126,6 +136,15 @@ def result_of(record: MatchRecord) -> Result:
     )
 
 
+def _seat_of(record: MatchRecord, seat: int) -> Seat:
+    role = sys.intern(record.roles[seat])
+    errors = sum(error["role"] == role for error in record.errors)
+    time, iterations = _totals(record, seat)
+    choices, replaced = _choices(record, seat)
+    player = sys.intern(record.players[seat])
+    return Seat(role, player, record.goals[seat], errors, time, iterations, choices, replaced, role in record.forfeited)
+
+
 def _identity(record: MatchRecord, seat: int) -> Hashable:
     """What tells a seat's player from others: its spec, or for an object, which has none, its label."""
     specs = record.player_specs
@@ -139,6 +158,14 @@ def _totals(record: MatchRecord, seat: int) -> Iterator[Any]:
         yield sum(filter(None, known)) if known else None
 
 
+def _choices(record: MatchRecord, seat: int) -> tuple[int, int]:
+    """A seat's choices, and how many were replaced. If the record does not say, every step counts as a choice."""
+    if record.choices:
+        return record.choices[seat], record.replaced[seat]
+    replaced = sum(error["role"] == record.roles[seat] and bool(error.get("step")) for error in record.errors)
+    return max(replaced, len(record.moves) - record.opening), replaced
+
+
 def by_block(results: Iterable[Result]) -> list[list[Result]]:
     """The results of each block, in their order."""
     blocks = defaultdict(list)
@@ -150,23 +177,24 @@ def by_block(results: Iterable[Result]) -> list[list[Result]]:
 def duels(block: Sequence[Result]) -> Iterator[Duel]:
     """Both sides of each duel. Players of a puzzle never meet, so their goals on the same seed are compared."""
     for matches in [block] if len(block[0].seats) == 1 else [[result] for result in block]:
-        goals = {player: goal for result in matches for player, goal in result.goals().items()}
+        merits = {player: merit for result in matches for player, merit in result.merits().items()}
         fresh = {player for result in matches if not result.is_repeat for player in result.lineup}
-        for (player, goal), (opponent, theirs) in itertools.permutations(goals.items(), 2):
+        for (player, own), (opponent, theirs) in itertools.permutations(merits.items(), 2):
             is_repeat = fresh.isdisjoint([player, opponent])
-            yield Duel(player, opponent, goal, share_of(goal, theirs), 1 / (len(goals) - 1), is_repeat)
+            yield Duel(player, opponent, max(0, own), share_of(own, theirs), 1 / (len(merits) - 1), is_repeat)
 
 
 def share_of(goal: float, theirs: float) -> float:
-    """The points for a goal against another: 1, 1/2 or 0."""
-    if goal == theirs:
+    """The points for a goal against another: 1, 1/2 or 0. A forfeit earns none, even against another."""
+    if goal == theirs != FORFEIT:
         return 0.5
     return 1.0 if goal > theirs else 0.0
 
 
 def block_share(block: Sequence[Result], player: str) -> float:
-    """A player's share of the points in a block."""
-    shares = [duel.share for duel in duels(block) if duel.player == player]
+    """A player's share of the points in a block. If both sides of a duel forfeit, neither gains on the other."""
+    own = [duel for duel in duels(block) if player in (duel.player, duel.opponent)]
+    shares = [duel.share if duel.player == player else 1 - duel.share for duel in own]
     return sum(shares) / len(shares) if shares else 0.5
 
 

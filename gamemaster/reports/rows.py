@@ -35,6 +35,16 @@ class Standing(Row):
     """The number of late, illegal and missing replies."""
     pool: int = 1
     """Its group of players that chains of matches join. Ratings in different pools cannot be compared."""
+    rank: int = 1
+    """Its place by the rules of the competition. Players that no tie-break parts share one."""
+    points: float | None = None
+    """In a Swiss tournament, 1 for each match that it has won and 1/2 for a draw, with its byes."""
+    buchholz: float | None = None
+    """In a Swiss tournament, the sum of its opponents' points."""
+    forfeits: int = 0
+    """The number of matches that it has lost by its errors or its absence."""
+    replaced_share: float = 0.0
+    """Of the moves at which it had a choice, the share that the referee made in its place, from 0 to 1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +96,21 @@ class BalanceRow(Keyed):
     max_steps: int
     equal_players: bool = True
     """Whether equal players met. If not, the row is of all matches, and its interval is 0 to 100."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tie(Keyed):
+    """The meeting of two players in a round of a Swiss tournament or a knock-out."""
+
+    round: int
+    title: str
+    """The name of the round."""
+    players: list[str]
+    """One alone has a bye. There are none while the tie is yet to be drawn."""
+    points: list[float]
+    winner: str | None
+    decided_by: str | None
+    """`points`, `goals`, `errors`, `seed`, `withdrawal` or `bye`, if it has a winner."""
 
 
 @dataclass(frozen=True, kw_only=True)

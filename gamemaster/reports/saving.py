@@ -21,6 +21,10 @@ from ggp.wording import printable
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value. An IPv4 address is none of them.
 _NOT_TEXT = re.compile(r"(?i)\s*([=+\-@].*|(?!(\d+\.){3})[(.$]?\d[\d\s.,:/e%+)-]*|true|false)\s*")
+_MATCH_COLUMNS = (
+    "match round game seed steps role player goal errors time iterations opening tournament score reported_score "
+    "choices replaced forfeited"
+)
 
 
 def save_report(folder: Path, title: str, report: Report, results: Sequence[Result], cut_off: Sequence[Result]) -> None:
@@ -63,16 +67,18 @@ def matches_csv(results: Iterable[Result]) -> bytes:
             x.tournament,
             x.score,
             x.reported_score,
+            seat.choices,
+            seat.replaced,
+            int(seat.forfeited),
         )
         for place, x in enumerate(ordered, 1)
         for seat in x.seats
     )
-    of_the_match = ["opening", "tournament", "score", "reported_score"]
-    return _csv(["match", "round", "game", "seed", "steps", *Seat._fields, *of_the_match], rows)
+    return _csv(_MATCH_COLUMNS.split(), rows)
 
 
 def _seat_cells(result: Result, seat: Seat) -> Iterable[object]:
-    return (seat._asdict() | {"goal": None}).values() if result.is_cut_off else seat
+    return seat.role, seat.player, None if result.is_cut_off else seat.goal, seat.errors, seat.time, seat.iterations
 
 
 def _rows_csv(kind: type[Standing | GameRow | BalanceRow], rows: Iterable[Keyed]) -> bytes:

@@ -1,6 +1,6 @@
 """The rows of a report as tables of text, for the terminal and the page alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -20,24 +20,36 @@ class TextTable(NamedTuple):
     """How many columns at the left hold names. The rest hold numbers."""
 
 
-def as_html(table: TextTable, heading: str = "h2") -> str:
-    """A table in HTML, under its title in a `heading` element."""
+def as_html(table: TextTable, heading: str = "h2", links: Mapping[tuple[int, int], str] = {}) -> str:
+    """A table in HTML, under its title in a `heading` element. `links` are by row and column."""
 
-    def row(tag: str, cells: Sequence[str]) -> str:
-        kinds = [' class="name"'] * table.name_columns + [""] * (len(cells) - table.name_columns)
-        inside = "".join(f"<{tag}{kind}>{escape(cell)}</{tag}>" for kind, cell in zip(kinds, cells, strict=True))
-        return f"<tr>{inside}</tr>"
+    def cell(tag: str, text: str, number: int, column: int) -> str:
+        kind = ' class="name"' if column < table.name_columns else ""
+        link = links.get((number, column))
+        inside = f'<a href="{escape(link)}">{escape(text)}</a>' if link else escape(text)
+        return f"<{tag}{kind}>{inside}</{tag}>"
 
-    body = "\n".join(row("td", cells) for cells in table.rows)
+    def row(tag: str, cells: Sequence[str], number: int = -1) -> str:
+        return f"<tr>{''.join(cell(tag, text, number, column) for column, text in enumerate(cells))}</tr>"
+
+    body = "\n".join(row("td", cells, number) for number, cells in enumerate(table.rows))
     grid = f"<table>\n<thead>{row('th', table.header)}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
     return f'<{heading}>{escape(table.title)}</{heading}>\n<div class="scroll">{grid}</div>'
+
+
+def percent(share: float) -> str:
+    """A share that is never rounded to none or to all."""
+    if 0 < share < 0.005:
+        return "under 1%"
+    return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def standings_table(standings: Sequence[Standing]) -> TextTable:
     """A row for each player."""
     columns = _columns_for(standings)
-    rows = [[printable(row.player), *_cells(row, columns), *_ratings(standings, row)] for row in standings]
-    return TextTable("Standings", ["Player", *columns, *_rating_columns(standings)], rows, 1)
+    rows = [[printable(x.player), *_points(x), *_cells(x, columns), *_ratings(standings, x)] for x in standings]
+    points = ["Points", "Buchholz"] if any(map(_points, standings)) else []
+    return TextTable("Standings", ["Player", *points, *columns, *_rating_columns(standings)], rows, 1)
 
 
 def game_table(by_game: Sequence[GameRow]) -> TextTable:
@@ -112,12 +124,23 @@ def _draws_and_steps(row: BalanceRow) -> list[str]:
 
 def _rating_columns(standings: Sequence[Standing]) -> list[str]:
     pool = ["Pool"] if _has_pools(standings) else []
-    return [*pool, "Elo", "95% interval", "Errors"]
+    return [*pool, "Elo", "95% interval", "Errors", *_fault_columns(standings)]
+
+
+def _fault_columns(standings: Sequence[Standing]) -> list[str]:
+    shown = {"Replaced": any(x.replaced_share for x in standings), "Forfeits": any(x.forfeits for x in standings)}
+    return [title for title, is_shown in shown.items() if is_shown]
+
+
+def _points(row: Standing) -> list[str]:
+    return [] if row.points is None else [f"{row.points:g}", f"{row.buchholz:g}"]
 
 
 def _ratings(standings: Sequence[Standing], row: Standing) -> list[str]:
     pool = [str(row.pool)] if _has_pools(standings) else []
-    return [*pool, f"{row.elo:+z.0f}", f"{row.elo_low:+z.0f} to {row.elo_high:+z.0f}", f"{row.errors:,}"]
+    faults = {"Replaced": percent(row.replaced_share), "Forfeits": f"{row.forfeits:,}"}
+    rating = [f"{row.elo:+z.0f}", f"{row.elo_low:+z.0f} to {row.elo_high:+z.0f}"]
+    return [*pool, *rating, f"{row.errors:,}", *(faults[title] for title in _fault_columns(standings))]
 
 
 def _columns_for(rows: Sequence[Row]) -> list[str]:

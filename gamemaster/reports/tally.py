@@ -30,8 +30,8 @@ class RowTally:
             self._evidence[block] = Block(stratum, total + goal, matches + 1)
 
     def add_seat(self, block: int, stratum: Hashable, result: Result, seat: Seat) -> None:
-        rivals = [other.goal for other in result.seats if other is not seat]
-        share = outcome_of(seat.goal, rivals, is_video=result.is_video)
+        rivals = [other.merit for other in result.seats if other is not seat]
+        share = outcome_of(seat.merit, rivals, is_video=result.is_video)
         self.add(block, stratum, seat.goal, share, result.is_repeat, result.reported_score)
 
     def fields(self) -> dict[str, Any]:

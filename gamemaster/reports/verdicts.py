@@ -1,10 +1,12 @@
 """The sentence in which a report says who is stronger."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
+from gamemaster.reports.ranking import Ranking
 from gamemaster.reports.results import Result
 from gamemaster.reports.rows import CrossRow, SprtStatus, Standing, SweepRow
+from gamemaster.reports.tables import percent
 from gamemaster.stats.means import Interval
 from ggp.wording import counted
 
@@ -22,6 +24,8 @@ class Judge:
     standings: Sequence[Standing]
     cross: Sequence[CrossRow]
     lead: Callable[[str, str], Interval]
+    _named: set[str] = field(default_factory=set)
+    """The players that the verdict has spoken of."""
 
     def on(self, subject: str | None) -> str:
         """The verdict on a gauntlet's subject against each opponent, or else on each pool's two best that met."""
@@ -39,9 +43,27 @@ class Judge:
             verdicts.append(_SEPARATE_POOLS)
         return " ".join(verdicts)
 
+    def on_competition(self, ranking: Ranking) -> str:
+        """The winner of a Swiss tournament or a knock-out, and whether it has shown itself stronger than the second."""
+        name = "knock-out" if ranking.format == "knockout" else "Swiss tournament"
+        if not ranking.winner:
+            return f"The {name} is not over."
+        pools = {row.player: row.pool for row in self.standings}
+        first, second, *_ = ranking.ranks
+        are_linked = first in pools and pools[first] == pools.get(second)
+        return " ".join([f"{first} wins the {name}.", *([self._on_pair(first, second)] if are_linked else [])])
+
+    def on_replaced_moves(self) -> Iterator[str]:
+        """If the referee has moved for anybody, how often it did for the leader and those in the verdict so far."""
+        if any(row.replaced_share for row in self.standings):
+            named = [row for row in self.standings if row.player in self._named or row is self.standings[0]]
+            shares = ", ".join(f"{percent(row.replaced_share)} for {row.player}" for row in named)
+            yield f"The share of moves that were replaced, and so not the player's own, is {shares}."
+
     def on_sweep(self, rows: Sequence[SweepRow]) -> str:
         """The setting with the highest rating, and those that the matches do not tell from it."""
         best, *others = (row.player for row in sorted(rows, key=lambda row: -row.elo))
+        self._named.add(best)
         if not others:
             return self.on(best)
         if len({row.pool for row in rows}) > 1:
@@ -60,6 +82,7 @@ class Judge:
         """What a sequential test has decided."""
         player = sprt.player
         opponent = sprt.opponent
+        self._named |= {player, opponent}
         rounds = counted(sprt.rounds, "round")
         if sprt.accepted == "H1":
             return f"The SPRT accepts H1 after {rounds}: {player} leads {opponent} by more than {sprt.elo0:g} Elo."
@@ -74,6 +97,7 @@ class Judge:
         )
 
     def _on_pair(self, player: str, opponent: str) -> str:
+        self._named |= {player, opponent}
         if self._are_half_cut_off(player, opponent):
             return f"No verdict on {player} and {opponent}: at least half of their matches were cut off."
         if self._never_changed_seats(player, opponent):

@@ -4,32 +4,44 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
-from gamemaster.matches.fixture import USUAL_CLOCKS, VIDEO_CLOCKS, GameLike, GameRules, check_for_openings, read_game
+from gamemaster.matches.fixture import (
+    USUAL_CLOCKS,
+    VIDEO_CLOCKS,
+    Conduct,
+    GameLike,
+    GameRules,
+    check_for_openings,
+    read_game,
+)
 from gamemaster.matches.seeds import checked_seed
 from gamemaster.reports.report import Report
 from gamemaster.reports.saving import save_report
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.book import BookLike, open_book
 from gamemaster.tournaments.director import run_tournament
+from gamemaster.tournaments.entries import PlayersLike, entrants_of
+from gamemaster.tournaments.formats.competition import ROUND_ROBIN, SWISS
+from gamemaster.tournaments.formats.swiss import usual_rounds
 from gamemaster.tournaments.gathering import gather
+from gamemaster.tournaments.manifest import Amendments
 from gamemaster.tournaments.patterns import games_matching
 from gamemaster.tournaments.plan import Plan, distinct_games, fit_for_workers
 from gamemaster.tournaments.progress import Progress
 from gamemaster.tournaments.scoreboard import Scoreboard
+from gamemaster.tournaments.seeding import seeded
 from gamemaster.tournaments.sweeps import variants_of
 from ggp import Game, GGPError, Player, UsageError
-from ggp.hosting.spec import Entrant, parse_player
+from ggp.hosting.confinement import Limits
 
-PlayerLike = str | Player | tuple[str, str | Player]
-PlayersLike = Sequence[PlayerLike] | Mapping[str, str | Player]
 FolderLike = str | os.PathLike[str]
 
 
 def tournament(
     games: Sequence[GameLike],
     players: PlayersLike,
-    rounds: int,
+    rounds: int | None,
     out: str | os.PathLike[str],
     *,
     startclock: float | None = None,
@@ -44,6 +56,15 @@ def tournament(
     openings: BookLike = None,
     accept_changes: bool = False,
     debug: bool = False,
+    format: str = ROUND_ROBIN,
+    seeding: FolderLike | None = None,
+    top: int | None = None,
+    forfeit_after: int | None = None,
+    forfeit_missing: bool = False,
+    memory: int | None = None,
+    threads: int = 1,
+    withdraw: Sequence[str] = (),
+    replace: Sequence[str] = (),
 ) -> Report:
     """Play a tournament into the folder `out`, or resume or grow the one that is there, and return its report.
 
@@ -51,21 +72,34 @@ def tournament(
     first player. A player is a name, a `ggp.Player` (each match gets a copy), or a pair of a label and either.
     `players` may also map labels to players. `openings` is a number of random joint moves, a file, or a list.
     A game may be a pattern of files, such as `levels/*.txt`. The clocks are those of `match`, game by game.
+
+    The `format` may also be `swiss` or `knockout`, for which `rounds` may be None. `seeding` is an earlier folder, of
+    whose players `top` takes only the best. A player loses a match by its error number `forfeit_after`, and with
+    `forfeit_missing` one that cannot be created loses all of them. `memory` in MB and `threads` limit each of your own
+    players. `withdraw` and `replace` name players that leave, or whose matches are played again.
     """
     if not isinstance(sprt, Sprt | bool | None):
         raise UsageError(f"sprt must be True or a gamemaster.Sprt, not {sprt!r}")
+    rules = _games(games)
+    entrants, ranked = seeded(fit_for_workers(entrants_of(players)), None if seeding is None else Path(seeding), top)
+    if rounds is None and format != ROUND_ROBIN:
+        rounds = usual_rounds(len({*(x.label for x in entrants), *_names(withdraw)})) if format == SWISS else 1
     plan = Plan(
-        games=_games(games),
-        players=fit_for_workers(_entrants(players)),
-        rounds=rounds,
+        games=rules,
+        players=entrants,
+        rounds=cast(int, rounds),
         clocks=USUAL_CLOCKS.but_for(startclock, playclock),
         video_clocks=VIDEO_CLOCKS.but_for(startclock, playclock),
         scramble=bool(scramble),
         gauntlet=bool(gauntlet),
         sprt=Sprt() if sprt is True else sprt or None,
         debug=bool(debug),
+        conduct=Conduct(Limits(memory, threads), forfeit_after, bool(forfeit_missing)),
+        format=format,
+        seeding=ranked,
     )
-    return _play(plan, openings, Path(out), seed, workers, scheduler, accept_changes, progress)
+    amendments = Amendments(accept_changes, _names(withdraw), _names(replace))
+    return _play(plan, openings, Path(out), seed, workers, scheduler, amendments, progress)
 
 
 def sweep(
@@ -93,7 +127,7 @@ def sweep(
     other arguments are those of `tournament`.
     """
     variants = variants_of(player, options)
-    rivals = _entrants(opponents)
+    rivals = entrants_of(opponents)
     if not rivals:
         raise UsageError("a sweep needs at least one opponent")
     players = fit_for_workers([*(variant.entrant for variant in variants), *rivals])
@@ -109,7 +143,7 @@ def sweep(
         debug=bool(debug),
         sweep={entrant.label: variant.values for entrant, variant in zip(players, variants, strict=False)},
     )
-    return _play(plan, openings, Path(out), seed, workers, scheduler, accept_changes, progress)
+    return _play(plan, openings, Path(out), seed, workers, scheduler, Amendments(accept_changes), progress)
 
 
 def report(folder: FolderLike | Sequence[FolderLike], *more: FolderLike, out: FolderLike | None = None) -> Report:
@@ -128,7 +162,7 @@ def _play(
     seed: int | None,
     workers: int | None,
     scheduler: str | None,
-    accept_changes: bool,
+    amendments: Amendments,
     progress: bool,
 ) -> Report:
     if openings not in (None, 0):
@@ -143,7 +177,7 @@ def _play(
             seed=None if seed is None else checked_seed(seed),
             workers=workers,
             scheduler=scheduler,
-            accept_changes=accept_changes,
+            amendments=amendments,
             on_progress=display.update if progress and not plan.debug else lambda _: None,
         )
     return _reported(scoreboard, [out], out)
@@ -168,14 +202,5 @@ def _games(games: Sequence[GameLike]) -> tuple[GameRules, ...]:
     return distinct_games(list(map(read_game, [game for entry in listed for game in games_matching(entry)])))
 
 
-def _entrants(players: PlayersLike) -> list[Entrant]:
-    listed = [players] if isinstance(players, str | Player) else players
-    return list(map(_entrant, listed.items() if isinstance(listed, Mapping) else listed))
-
-
-def _entrant(player: PlayerLike | Entrant) -> Entrant:
-    if isinstance(player, Entrant):
-        return player
-    if isinstance(player, tuple):
-        return dataclasses.replace(parse_player(player[-1]), label=str(player[0]))
-    return parse_player(player)
+def _names(players: Sequence[str]) -> tuple[str, ...]:
+    return (players,) if isinstance(players, str) else tuple(players)

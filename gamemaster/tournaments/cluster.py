@@ -11,11 +11,10 @@ from typing import Any
 
 import filelock
 
-from gamemaster.matches.fixture import Fixture
+from gamemaster.tournaments.jobs import Done, Job
 from gamemaster.tournaments.plan import cores_needed
 from gamemaster.tournaments.pools import MatchProcess, Pool
 from ggp import GGPError
-from ggp.records.record import MatchRecord
 from ggp.runtime.cache import cache_folder
 from ggp.runtime.cluster import Cluster, WorkerPlugin
 from ggp.runtime.quotas import usable_core_numbers
@@ -38,7 +37,7 @@ class ClusterPool(Pool):
         workers = len(self._cluster.threads())
         return min(workers, self._most_workers or workers)
 
-    def submit(self, fixture: Fixture) -> "Future[MatchRecord]":
+    def submit(self, job: Job) -> "Future[Done]":
         def pass_on(task: Any) -> None:
             try:
                 with self._cluster.as_worker_error():
@@ -47,8 +46,8 @@ class ClusterPool(Pool):
                 outcome.set_exception(failure)
             self._running.discard(task)
 
-        outcome: Future[MatchRecord] = Future()
-        task = self._cluster.submit(f"{__name__}:_MatchPlugin.play", fixture)
+        outcome: Future[Done] = Future()
+        task = self._cluster.submit(f"{__name__}:_MatchPlugin.play", job)
         self._running.add(task)
         # A fetch never returns if the client closes meanwhile. In Dask's thread it would keep the process alive.
         task.add_done_callback(lambda done: threading.Thread(target=pass_on, args=[done], daemon=True).start())
@@ -65,9 +64,9 @@ class _MatchPlugin(WorkerPlugin):  # type: ignore[misc]
         self._process = MatchProcess()
         self._one_at_a_time = threading.Lock()
 
-    def play(self, fixture: Fixture) -> MatchRecord:
-        with self._one_at_a_time, _cores_of_this_machine(cores_needed(fixture.players)):
-            return self._process.play(fixture)
+    def play(self, job: Job) -> Done:
+        with self._one_at_a_time, _cores_of_this_machine(cores_needed(job.players, job.conduct)):
+            return self._process.play(job)
 
     async def teardown(self, worker: object) -> None:
         await asyncio.to_thread(self._process.close)

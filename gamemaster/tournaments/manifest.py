@@ -7,8 +7,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gamemaster.matches.seeds import checked_seed
+from gamemaster.matches.seeds import checked_seed, derived_seed
 from gamemaster.stats.sprt import Sprt
+from gamemaster.tournaments.formats.competition import KNOCKOUT, ROUND_ROBIN, SWISS, Competition, Leg
+from gamemaster.tournaments.formats.knockout import Knockout
+from gamemaster.tournaments.formats.swiss import Swiss
 from gamemaster.tournaments.identities import PlayerEntry, change_between
 from gamemaster.tournaments.plan import CLOCK_SETTINGS, Plan, Stage
 from gamemaster.tournaments.schedule import Schedule
@@ -22,7 +25,28 @@ from ggp.wording import printable
 FORMAT = 3
 MANIFEST = "tournament.json"
 
-_FIXED_SETTINGS = ("scramble", "gauntlet", "sprt", "openings", "debug")
+_FIXED_SETTINGS = (
+    "scramble",
+    "gauntlet",
+    "sprt",
+    "openings",
+    "debug",
+    "format",
+    "seeding",
+    "forfeit_after",
+    "memory",
+    "threads",
+)
+_COMPETITIONS: dict[str, type[Competition]] = {SWISS: Swiss, KNOCKOUT: Knockout}
+_OPTIONAL: dict[str, list[Any]] = {"legs": [], "withdrawn": [], "replaying": []}
+
+
+class Amendments(NamedTuple):
+    """What a user allows, or asks for, beyond playing the matches that a folder lacks."""
+
+    accept_changes: bool = False
+    withdraw: tuple[str, ...] = ()
+    replace: tuple[str, ...] = ()
 
 
 class Manifest(NamedTuple):
@@ -38,6 +62,11 @@ class Manifest(NamedTuple):
     """How many matches there were in all after each stage."""
     changes: list[str]
     """The changes to its players that were accepted on the way."""
+    legs: list[Leg]
+    """The pairings of a Swiss tournament or a knock-out, as far as they have been drawn."""
+    withdrawn: list[str]
+    replaying: list[str]
+    """The players that have been replaced since the tournament was last complete."""
 
     @property
     def sprt(self) -> Sprt | None:
@@ -47,12 +76,32 @@ class Manifest(NamedTuple):
     def players(self) -> list[str]:
         return [player["name"] for player in self.settings["players"]]
 
+    @property
+    def seeds(self) -> list[str]:
+        """The players, with the favourite first. Those that no earlier tournament has ranked follow by lot."""
+        seeding = self.settings.get("seeding") or []
+        others = (player for player in self.players if player not in seeding)
+        return [*seeding, *sorted(others, key=lambda player: derived_seed(self.seed, f"lot {player}"))]
+
+    @property
+    def competition(self) -> Competition | None:
+        """The Swiss tournament or the knock-out, if it is one."""
+        kind = _COMPETITIONS.get(self.settings.get("format") or "")
+        games = len(self.settings["games"])
+        return kind(self.seeds, self.settings["rounds"], games, self.legs, self.withdrawn) if kind else None
+
+    def with_legs(self, legs: list[Leg]) -> "Manifest":
+        """The manifest with other legs, and with as many matches as those make sure."""
+        drawn = self._replace(legs=legs)
+        competition = drawn.competition
+        return drawn._replace(matches=competition.matches) if competition else self
+
 
 def read_manifest(folder: Path) -> Manifest | None:
     """A folder's manifest, if it has one."""
     path = folder / MANIFEST
     try:
-        content = json.loads(path.read_bytes())
+        content = _OPTIONAL | json.loads(path.read_bytes())
         refuse_newer_format(path, content["format"], FORMAT)
         if content["format"] == 1:
             content = _from_format_1(content)
@@ -77,46 +126,69 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 def new_manifest(plan: Plan, seed: int | None) -> Manifest:
     """The manifest of a tournament that begins."""
-    return _manifest(f"cup.{uuid.uuid4().hex[:10]}", checked_seed(seed), Schedule(plan, [plan.stage()]), [])
+    return _manifest(f"cup.{uuid.uuid4().hex[:10]}", checked_seed(seed), plan, [plan.stage()], [], [])
 
 
-def continued(old: Manifest, plan: Plan, seed: int | None, last_played: int, accept_changes: bool) -> Manifest:
+def continued(old: Manifest, plan: Plan, seed: int | None, last_played: int, amendments: Amendments) -> Manifest:
     """The manifest with which a plan goes on in a folder. Raises `UsageError` with the reasons why it cannot.
 
     Growth of which no match has been played is forgotten, so that a mistake in it can simply be corrected.
     """
-    stages_begun = 1 + sum(end < last_played for end in old.matches_by_stage[:-1])
+    stages_begun = len(old.stages) if old.withdrawn else 1 + sum(x < last_played for x in old.matches_by_stage[:-1])
     stages = old.stages[:stages_begun]
     settings = plan.settings()
     conflicts = list(_conflicts(old.settings, stages[-1], settings, plan.stage()))
     if seed not in (None, old.seed):
         conflicts.append(f"seed was {old.seed}, and is now {seed}")
     players = _pairs(old.settings, settings, "players", stages[-1])
-    changes = [change for before, now in players if (change := change_between(before, now))]
-    if conflicts or (changes and not accept_changes):
-        way_on = "" if conflicts else ", or add --accept-changes to mix the old results with the new"
-        reasons = printable("; ".join(conflicts + changes), 2000)
-        raise UsageError(f"it holds a tournament with other settings ({reasons}): choose another folder{way_on}")
+    changes = [
+        x for before, now in players if now["name"] not in amendments.replace and (x := change_between(before, now))
+    ]
+    if conflicts or (changes and not amendments.accept_changes):
+        raise UsageError(
+            _refusal(conflicts, changes, is_one_gone=not set(stages[-1].players) <= set(plan.stage().players))
+        )
     if _has_grown(stages[-1], plan.stage()):
         as_of_format_2 = dataclasses.replace(plan.stage(), keeps_secrets=False)
         stages.append(as_of_format_2 if as_of_format_2 in old.stages else plan.stage())
-    if stages == old.stages and not changes:
+    if stages == old.stages and not changes and not amendments.replace and list(plan.withdrawn) == old.withdrawn:
         return old
     noted = [f"{change}, after match {last_played:,}" for change in changes]
-    return _manifest(old.id, old.seed, Schedule(plan, stages), old.changes + noted)
+    manifest = _manifest(old.id, old.seed, plan, stages, old.changes + noted, old.legs)
+    return manifest._replace(replaying=list(dict.fromkeys([*old.replaying, *amendments.replace])))
 
 
-def _manifest(identity: str, seed: int, schedule: Schedule, changes: list[str]) -> Manifest:
-    return Manifest(
+def _refusal(conflicts: list[str], changes: list[str], is_one_gone: bool) -> str:
+    reasons = printable("; ".join(conflicts + changes), 2000)
+    ways = ["choose another folder"]
+    if is_one_gone:
+        ways.append("add --withdraw NAME to take a player out")
+    if not conflicts:
+        ways += [
+            "add --replace NAME to play its matches again",
+            "add --accept-changes to mix the old results with the new",
+        ]
+    return f"it holds a tournament with other settings ({reasons}): {', or '.join(ways)}"
+
+
+def _manifest(
+    identity: str, seed: int, plan: Plan, stages: list[Stage], changes: list[str], legs: list[Leg]
+) -> Manifest:
+    schedule = Schedule(plan, stages) if plan.format == ROUND_ROBIN else None
+    manifest = Manifest(
         id=identity,
         seed=seed,
-        matches=schedule.matches,
-        matches_per_round=schedule.matches_per_round,
-        settings=schedule.plan.settings(),
-        stages=schedule.stages,
-        matches_by_stage=schedule.matches_by_stage,
+        matches=schedule.matches - schedule.matches_of_the_withdrawn if schedule else 0,
+        matches_per_round=schedule.matches_per_round if schedule else 0,
+        settings=plan.settings(),
+        stages=stages,
+        matches_by_stage=schedule.matches_by_stage if schedule else [0] * len(stages),
         changes=changes,
+        legs=[],
+        withdrawn=list(plan.withdrawn),
+        replaying=[],
     )
+    return manifest.with_legs(legs)
 
 
 def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
@@ -149,6 +221,8 @@ def _check(manifest: Manifest) -> None:
     is_whole = 0 < len(manifest.stages) == len(manifest.matches_by_stage) and all(
         games.issuperset(stage.games) and set(manifest.players).issuperset(stage.players) for stage in manifest.stages
     )
+    named = [*manifest.withdrawn, *manifest.seeds, *(player for leg in manifest.legs for player in leg.players)]
+    is_whole &= set(manifest.players).issuperset(named) and all(len(x) == 2 for leg in manifest.legs for x in leg.pairs)
     if not is_whole or (manifest.sprt and len(manifest.players) != 2):
         raise ValueError
 
@@ -163,7 +237,9 @@ def _conflicts(stored: Mapping[str, Any], old: Stage, given: Mapping[str, Any], 
         missing = [name for name in names if name not in new_names]
         if missing:
             yield f"the {key} were {', '.join(names)}, and now lack {', '.join(missing)}"
-    if new.rounds < old.rounds:
+        elif stored.get("format") and len(new_names) > len(names):
+            yield f"its draw has been made, so no {key} can be added"
+    if new.rounds < old.rounds or (new.rounds > old.rounds and stored.get("format") == KNOCKOUT):
         yield f"rounds was {old.rounds}, and is now {new.rounds}"
     clocks_in_use = [key for key in CLOCK_SETTINGS if stored.get(key) and given[key]]
     for key in (*clocks_in_use, *_FIXED_SETTINGS):

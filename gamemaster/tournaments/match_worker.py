@@ -1,16 +1,13 @@
-"""The process that plays a tournament's matches, one after another. It gets fixtures, and returns records."""
+"""The process that plays a tournament's matches, one after another. It gets jobs, and returns their ends."""
 
 import contextlib
-import gc
 import queue
 import signal
 import time
 
 from gamemaster.matches.context import MatchContext
-from gamemaster.matches.fixture import Fixture
-from gamemaster.matches.referee import Spectator
+from gamemaster.tournaments.jobs import Job, do
 from ggp import GGPError
-from ggp.records.record import MatchRecord
 from ggp.runtime.clock import next_in
 from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
@@ -24,18 +21,11 @@ def main(parent: ParentProcess) -> None:
         time.sleep(_WIND_DOWN_SECONDS)
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    inbox = queue.SimpleQueue[Fixture]()
+    inbox = queue.SimpleQueue[Job]()
     with contextlib.suppress(KeyboardInterrupt), MatchContext() as context:
         parent.listen(inbox.put, wind_down)
         while True:
             try:
-                parent.send(_play(context, next_in(inbox)))
+                parent.send(do(next_in(inbox), context, freezes_garbage=True))
             except GGPError as failure:
                 parent.send(failure)
-
-
-def _play(context: MatchContext, fixture: Fixture) -> MatchRecord:
-    referee = context.referee(fixture, Spectator())
-    gc.collect()
-    gc.freeze()  # A collection that walks all the games so far would take longer than a short clock.
-    return referee.run()

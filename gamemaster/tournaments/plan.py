@@ -5,14 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gamemaster.matches.fixture import VIDEO_CLOCKS, Clocks, GameRules, check_for_scrambling
+from gamemaster.matches.fixture import VIDEO_CLOCKS, Clocks, Conduct, GameRules, check_for_scrambling
+from gamemaster.matches.seeds import is_built_in
 from gamemaster.stats.sprt import Sprt
 from gamemaster.tournaments.book import Book
+from gamemaster.tournaments.formats.competition import FORMATS, ROUND_ROBIN
 from ggp import Player, UsageError
-from ggp.hosting.factories import BuiltInFactory, ObjectFactory, PlayerFactory
-from ggp.hosting.spec import Entrant
+from ggp.hosting.confinement import Limits
+from ggp.hosting.factories import BuiltInFactory, MissingFactory, ObjectFactory, PlayerFactory
+from ggp.hosting.spec import Address, Entrant
 from ggp.search.options import Options
-from ggp.wording import numbered
+from ggp.wording import numbered, printable
 
 CLOCK_SETTINGS = ("startclock", "playclock", "video_startclock", "video_playclock")
 """Each is None while a tournament has no game of its kind."""
@@ -52,6 +55,12 @@ class Plan:
     """In a sweep, the option values of each player that is tried."""
     video_clocks: Clocks = VIDEO_CLOCKS
     """The clocks of the video games. `clocks` are those of all the others."""
+    conduct: Conduct = Conduct(Limits())  # noqa: RUF009 - immutable
+    format: str = ROUND_ROBIN
+    seeding: tuple[str, ...] = ()
+    """The players that an earlier tournament has ranked, from the best."""
+    withdrawn: tuple[str, ...] = ()
+    """The players that have left. They stay among the `players`, so that no match changes its number."""
 
     def __post_init__(self) -> None:
         if not self.games or not self.players:
@@ -65,8 +74,35 @@ class Plan:
                 raise UsageError(f"{game.name} has no role for a player")
             if self.scramble:
                 check_for_scrambling(game)
-        if not all(game.is_video for game in self.games):
-            self.clocks.check_for(self.players)
+        self._check_format()
+        limits = self.conduct.limits or Limits()
+        counts = {"forfeit_after": self.conduct.forfeit_after, "memory": limits.megabytes, "threads": limits.threads}
+        for name, count in counts.items():
+            if count is not None and (type(count) is not int or count < 1):
+                raise UsageError(f"{name} must be a whole number from 1, not {count!r}")
+
+    def _check_format(self) -> None:
+        if self.format not in FORMATS:
+            raise UsageError(f"the format is one of {', '.join(FORMATS)}, and not {printable(repr(self.format))}")
+        if self.format != ROUND_ROBIN and (self.gauntlet or self.sprt):
+            raise UsageError(f"a gauntlet or an SPRT has its own pairings, so its format cannot be {self.format}")
+        if self.format != ROUND_ROBIN and len(self.players) < 2:
+            raise UsageError(f"the format {self.format} needs at least two players")
+
+    def with_only(self, players: Sequence[Entrant]) -> "Plan":
+        """The plan for some of its players."""
+        seeding = tuple(name for name in self.seeding if any(player.label == name for player in players))
+        return dataclasses.replace(self, players=tuple(players), seeding=seeding)
+
+    def without(self, entries: Sequence[Mapping[str, Any]]) -> "Plan":
+        """The plan with some players withdrawn, each given as the folder has it."""
+        gone = {
+            x["name"]: Entrant(x["name"], x["spec"], MissingFactory("it has withdrawn", x["parts"])) for x in entries
+        }
+        players = {player.label: player for player in self.players} | gone
+        if gone and len(players) - len(gone) < 2:
+            raise UsageError("that would leave fewer than two players")
+        return dataclasses.replace(self, players=tuple(players.values()), withdrawn=tuple(gone))
 
     def clocks_for(self, game: GameRules) -> Clocks:
         return self.video_clocks if game.is_video else self.clocks
@@ -84,6 +120,7 @@ class Plan:
             kind = "video_" if game.is_video else ""
             clocks[f"{kind}startclock"] = self.clocks_for(game).start
             clocks[f"{kind}playclock"] = self.clocks_for(game).play
+        limits = self.conduct.limits or Limits()
         return {
             "games": [{"name": game.name, "rules_hash": game.digest} for game in self.games],
             "players": list(map(_player_settings, self.players)),
@@ -95,6 +132,11 @@ class Plan:
             "openings": self.book and self.book.setting,
             "debug": self.debug or None,
             "sweep": {label: dict(values) for label, values in self.sweep.items()} or None,
+            "format": None if self.format == ROUND_ROBIN else self.format,
+            "seeding": list(self.seeding) or None,
+            "forfeit_after": self.conduct.forfeit_after,
+            "memory": limits.megabytes,
+            "threads": None if limits.threads == 1 else limits.threads,
         }
 
 
@@ -123,14 +165,19 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
     return tuple(fitted)
 
 
-def cores_needed(players: Iterable[Entrant]) -> int:
+def cores_needed(players: Iterable[Entrant], conduct: Conduct) -> int:
     """The cores for one match. Local players take turns, so that is what its hungriest player needs."""
-    return max(_options_of(player).most_threads for player in players)
+    of_users = conduct.limits.threads if conduct.limits else 1
+    return max(
+        _options_of(x).most_threads if isinstance(x.source, BuiltInFactory | Address) else of_users for x in players
+    )
 
 
 def memory_needed(plan: Plan) -> int:
     """The bytes that one match process may come to. It keeps a worker for each player, and those in a match search."""
-    sizes = sorted((_options_of(player).megabytes for player in plan.players), reverse=True)
+    of_users = plan.conduct.limits and plan.conduct.limits.megabytes
+    sizes = [_options_of(x).megabytes if is_built_in(x) or not of_users else of_users for x in plan.players]
+    sizes.sort(reverse=True)
     seats = max(len(game.seats) for game in plan.games)
     return (1 + len(plan.players)) * _BYTES_PER_PROCESS + (sum(sizes[:seats]) << 20)
 

@@ -6,11 +6,10 @@ from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from gamemaster.matches.context import MatchContext
-from gamemaster.matches.fixture import Fixture
-from gamemaster.matches.referee import Spectator
+from gamemaster.tournaments.jobs import Done, Job, do
 from ggp import GGPError, WorkerError
-from ggp.records.record import MatchRecord
 from ggp.runtime.processes import ChildProcess, Ended
+from ggp.wording import printable
 
 _TRIES = 3
 _CLOSING_SECONDS = 4.0
@@ -24,8 +23,8 @@ class Pool(ABC):
         """How many matches may be under way at once."""
 
     @abstractmethod
-    def submit(self, fixture: Fixture) -> "Future[MatchRecord]":
-        """Begin a match."""
+    def submit(self, job: Job) -> "Future[Done]":
+        """Begin a job."""
 
     @abstractmethod
     def close(self) -> None:
@@ -37,11 +36,11 @@ class MatchProcess:
 
     def __init__(self) -> None:
         self._child: ChildProcess | None = None
-        self._replies = queue.SimpleQueue[MatchRecord | GGPError | Ended]()
+        self._replies = queue.SimpleQueue[Done | GGPError | Ended]()
         self._is_closed = False
         self._lock = threading.Lock()
 
-    def play(self, fixture: Fixture) -> MatchRecord:
+    def play(self, job: Job) -> Done:
         cause = "the tournament was closed"
         for _ in range(_TRIES):
             with self._lock:
@@ -49,7 +48,7 @@ class MatchProcess:
                     break
                 child = self._child or ChildProcess("gamemaster.tournaments.match_worker", self._replies.put)
                 self._child = child
-            child.send(fixture)
+            child.send(job)
             reply = self._replies.get()
             if isinstance(reply, GGPError):
                 raise reply
@@ -58,9 +57,7 @@ class MatchProcess:
             self._child = None
             cause = reply.cause
             child.close(patience=0)
-        raise WorkerError(
-            f"the process for the match {fixture.id} died each time ({cause}); the same command tries again"
-        )
+        raise WorkerError(f"the process for {printable(job.id)} died each time ({cause}); the same command tries again")
 
     def close(self) -> None:
         with self._lock:
@@ -83,18 +80,18 @@ class LocalPool(Pool):
     def capacity(self) -> int:
         return len(self._processes)
 
-    def submit(self, fixture: Fixture) -> "Future[MatchRecord]":
-        return self._threads.submit(self._play, fixture)
+    def submit(self, job: Job) -> "Future[Done]":
+        return self._threads.submit(self._play, job)
 
     def close(self) -> None:
         with ThreadPoolExecutor(len(self._processes)) as closers:
             list(closers.map(MatchProcess.close, self._processes))
         self._threads.shutdown()
 
-    def _play(self, fixture: Fixture) -> MatchRecord:
+    def _play(self, job: Job) -> Done:
         process = self._idle.get()
         try:
-            return process.play(fixture)
+            return process.play(job)
         finally:
             self._idle.put(process)
 
@@ -108,9 +105,9 @@ class DebugPool(Pool):
     def capacity(self) -> int:
         return 1
 
-    def submit(self, fixture: Fixture) -> "Future[MatchRecord]":
-        outcome: Future[MatchRecord] = Future()
-        outcome.set_result(self._context.referee(fixture, Spectator()).run())
+    def submit(self, job: Job) -> "Future[Done]":
+        outcome: Future[Done] = Future()
+        outcome.set_result(do(job, self._context))
         return outcome
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from gamemaster.reports.tables import standings_table
+from gamemaster.reports.tables import percent, standings_table
 from gamemaster.reports.terminal import rich_table
 from gamemaster.tournaments.scoreboard import Scoreboard
 from ggp.wording import printable
@@ -49,6 +49,8 @@ class Progress:
             if report.standings:
                 leader = report.standings[0]
                 self._leader = f"; {printable(leader.player)} leads with {leader.mean_goal:.1f}"
+                if leader.replaced_share:
+                    self._leader += f", though {percent(leader.replaced_share)} of its moves were not its own"
             self._next_analysis = now + _PAUSE_PER_MATCH * len(scoreboard.results)
         done = len(scoreboard.results) + len(scoreboard.cut_off)
         planned = scoreboard.planned or 0

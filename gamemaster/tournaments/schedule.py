@@ -1,6 +1,6 @@
 """Who plays whom, in which seat, with which seed.
 
-A folder keeps only the plan, its stages and the seed, so this must give the same matches in every later version.
+A folder keeps only the plan, its stages or legs, and the seed, so every later version must give the same matches.
 """
 
 import dataclasses
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from gamemaster.matches.fixture import Fixture, GameRules, check_seating
 from gamemaster.matches.seeds import could_remember, derived_seed
+from gamemaster.tournaments.formats.competition import MATCHES_AT_A_GAME, ROUND_ROBIN, Leg
 from gamemaster.tournaments.plan import Plan, Stage
 from ggp import UsageError
 from ggp.hosting.spec import Entrant
@@ -48,14 +49,12 @@ class _Span(NamedTuple):
 
 
 class Schedule:
-    """The matches of a plan, which is the last of its `stages`. Each stage numbers its new matches after the old."""
+    """The matches of a round robin, which is the last of its `stages`. A stage numbers its matches after the old."""
 
     def __init__(self, plan: Plan, stages: Sequence[Stage]) -> None:
         self.plan = plan
         self.stages = list(stages)
-        least = plan.rounds * sum(_matches_at(game, stages[-1]) for game in plan.games)
-        if least > MAX_MATCHES:
-            raise UsageError(f"that is {least:,} matches, and the limit is {MAX_MATCHES:,}")
+        _check_size(plan.rounds * sum(_matches_at(game, stages[-1]) for game in plan.games))
         self._spans: list[_Span] = []
         self.matches = 0
         self._blocks = 0
@@ -67,38 +66,24 @@ class Schedule:
 
     def fixtures(self, tournament_id: str, seed: int) -> Iterator[Fixture]:
         """The matches without their openings. They come by round, so a tournament that is cut short is balanced."""
-        plan = self.plan
-        scramble_seed = seed if plan.scramble else None  # One disguise for each game, so that it is built once.
-        for round_number in range(1, plan.rounds + 1):
-            for stage, (game, group), block, block_seed, first in self._blocks_of(round_number, seed):
-                # With three seats or more, it also matters who sits after whom.
-                if len(group) > 2 and len(game.seats) > 2:
-                    group = [group[i] for i in sorted(range(len(group)), key=lambda i: _hashed(block_seed, i))]
-                for number, lineup in enumerate(_rotations(group, len(game.seats)), first):
-                    place = Placement(id=tournament_id, number=number, round=round_number, block=block)
-                    match_id = f"{tournament_id}.{number}"
-                    fixture = Fixture(match_id, game, lineup, plan.clocks_for(game), block_seed, scramble_seed, place)
+        for round_number in range(1, self.plan.rounds + 1):
+            for stage, table, block, block_seed, first in self._blocks_of(round_number, seed):
+                place = Placement(id=tournament_id, number=first, round=round_number, block=block)
+                for fixture in _block(self.plan, table, place, block_seed, seed):
                     if stage.keeps_secrets:
                         yield _with_own_seed(fixture, seed)
                     else:
                         yield dataclasses.replace(fixture, keeps_secrets=False)
 
-    def with_opening(self, fixture: Fixture, seed: int) -> Fixture:
-        """A match with its opening, which takes time to draw. Matches that are one observation share it.
-
-        Where the state is hidden, an opening may hold a deal or a rival's secret, so it goes with the match's seed.
-        """
-        plan = self.plan
-        game = fixture.game
-        if not (plan.book and fixture.placement):
-            return fixture
-        if game.has_hidden_information and "observation" in fixture.placement:
-            opening = plan.book.drawn_opening(game.name, str(derived_seed(fixture.seed, "opening")))
-            return dataclasses.replace(fixture, opening=opening)
-        is_shared = plan.gauntlet or plan.sweep or len(game.seats) == 1
-        names = [] if is_shared else sorted({player.label for player in fixture.players})
-        opening = plan.book.opening(game.name, f"{seed} {game.name} {names}", fixture.placement["round"])
-        return dataclasses.replace(fixture, opening=opening)
+    @property
+    def matches_of_the_withdrawn(self) -> int:
+        return sum(
+            len(span.rounds)
+            for span in (self._spans if self.plan.withdrawn else ())
+            for game, group in span.tables
+            for lineup in _rotations(group, len(game.seats))
+            if any(player.label in self.plan.withdrawn for player in lineup)
+        )
 
     def _blocks_of(self, round_number: int, seed: int) -> Iterator[tuple[Stage, _Table, int, int, int]]:
         """Each table with its stage, its block's number and seed, and the number of its first match."""
@@ -142,6 +127,69 @@ class Schedule:
             heads, others, size = _seating(game, stage)
             for head, rest in itertools.product(heads, itertools.combinations(others, size)):
                 yield _Table(game, [players[label] for label in (*head, *rest)])
+
+
+def fixtures_of_legs(plan: Plan, legs: Sequence[Leg], tournament_id: str, seed: int) -> Iterator[Fixture]:
+    """The matches of a Swiss tournament or a knock-out, as far as it has been drawn, without their openings."""
+    players = {player.label: player for player in plan.players}
+    tables = (
+        (number, _Table(game, [players[label] for label in pair]))
+        for number, leg in enumerate(legs, 1)
+        for pair in leg.pairs
+        for game in sorted(plan.games, key=lambda game: game.name)
+    )
+    for block, (leg_number, table) in enumerate(tables, 1):
+        place = Placement(id=tournament_id, number=(block - 1) * MATCHES_AT_A_GAME + 1, round=leg_number, block=block)
+        for fixture in _block(plan, table, place, _hashed(seed, block), seed):
+            yield _with_own_seed(fixture, seed)
+
+
+def with_opening(plan: Plan, fixture: Fixture, seed: int) -> Fixture:
+    """A match with its opening, which takes time to draw. Matches that are one observation share it.
+
+    Where the state is hidden, an opening may hold a deal or a rival's secret, so it goes with the match's seed.
+    """
+    game = fixture.game
+    if not (plan.book and fixture.placement):
+        return fixture
+    if game.has_hidden_information and "observation" in fixture.placement:
+        opening = plan.book.drawn_opening(game.name, str(derived_seed(fixture.seed, "opening")))
+        return dataclasses.replace(fixture, opening=opening)
+    is_shared = plan.gauntlet or plan.sweep or len(game.seats) == 1
+    names = [] if is_shared else sorted({player.label for player in fixture.players})
+    opening = plan.book.opening(game.name, f"{seed} {game.name} {names}", fixture.placement["round"])
+    return dataclasses.replace(fixture, opening=opening)
+
+
+def check_plan(plan: Plan) -> None:
+    """Raise `UsageError` if a plan has too many matches, or players that cannot sit together."""
+    if plan.format == ROUND_ROBIN:
+        Schedule(plan, [plan.stage()])
+        return
+    _check_size(plan.rounds * len(plan.players) * len(plan.games) * MATCHES_AT_A_GAME)
+    for game, pair in itertools.product(plan.games, itertools.combinations(plan.players, 2)):
+        for lineup in _rotations(pair, len(game.seats)):
+            check_seating(game, lineup)
+
+
+def _check_size(matches: int) -> None:
+    if matches > MAX_MATCHES:
+        raise UsageError(f"that is {matches:,} matches, and the limit is {MAX_MATCHES:,}")
+
+
+def _block(plan: Plan, table: _Table, first: Placement, block_seed: int, seed: int) -> Iterator[Fixture]:
+    """The matches of a block, from the placement of its first."""
+    game, group = table
+    scramble_seed = seed if plan.scramble else None  # One disguise for each game, so that it is built once.
+    # With three seats or more, it also matters who sits after whom.
+    if len(group) > 2 and len(game.seats) > 2:
+        group = [group[i] for i in sorted(range(len(group)), key=lambda i: _hashed(block_seed, i))]
+    for number, lineup in enumerate(_rotations(group, len(game.seats)), first["number"]):
+        clocks = plan.clocks_for(game).for_match_of(lineup)
+        place: Placement = {**first, "number": number}
+        yield Fixture(
+            f"{first['id']}.{number}", game, lineup, clocks, block_seed, scramble_seed, place, conduct=plan.conduct
+        )
 
 
 def _with_own_seed(fixture: Fixture, seed: int) -> Fixture:

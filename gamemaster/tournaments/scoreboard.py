@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 
 from gamemaster.reports.analysis import TournamentDesign, analyse
+from gamemaster.reports.ranking import Ranking, ranks_by_goals, unofficial_ranking
 from gamemaster.reports.repeats import RepeatCounter
 from gamemaster.reports.report import Report
 from gamemaster.reports.results import Result, block_share
-from gamemaster.reports.rows import SprtStatus
+from gamemaster.reports.rows import SprtStatus, Standing
 from gamemaster.stats.sprt import Sprt, SprtRun
+from gamemaster.tournaments.formats.competition import ROUND_ROBIN, Leg, scores_in
 from gamemaster.tournaments.identities import common_names, first_twins
 from gamemaster.tournaments.manifest import Manifest
 
@@ -31,6 +33,8 @@ class Scoreboard:
         self._names = dict(zip((manifest.id for manifest in known), names, strict=True))
         """By tournament, the name that each of its players has here."""
         self._design = _design_of(known, self._names) if all(manifests) else TournamentDesign()
+        self.notes += [f"{player} has withdrawn" for manifest in known for player in manifest.withdrawn]
+        self._manifest = manifests[0] if len(manifests) == 1 else None
         self._test = None
         if len(manifests) == 1 and known and known[0].sprt:
             self._test = SequentialTest(known[0].sprt, known[0].players, known[0].matches_per_round)
@@ -38,6 +42,23 @@ class Scoreboard:
     @property
     def is_decided(self) -> bool:
         return bool(self._test and self._test.run.accepted)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether nothing is left to be played."""
+        return self.is_decided or (
+            len(self.results) + len(self.cut_off) >= (self.planned or 0) and not self.next_legs()
+        )
+
+    def follow(self, manifest: Manifest) -> None:
+        """Take in the one tournament's manifest, which has more legs than before."""
+        self._manifest = manifest
+        self.planned = manifest.matches
+
+    def next_legs(self) -> list[Leg]:
+        """What follows in a Swiss tournament or a knock-out, once all that was drawn has been played."""
+        competition = self._manifest and self._manifest.competition
+        return competition.next_legs(scores_in(self.results)) if competition else []
 
     def add(self, result: Result) -> None:
         result = self._identified(result)
@@ -50,7 +71,22 @@ class Scoreboard:
 
     def report(self) -> Report:
         sprt = self._test.status() if self._test else None
-        return analyse(self.results, self.planned, sprt, self.notes, self._design, self.cut_off)
+        return analyse(self.results, self.planned, sprt, self.notes, self._design, self.cut_off, self._ranking)
+
+    def _ranking(self, standings: Sequence[Standing]) -> Ranking:
+        """Only a competition that is fair to all has a winner, and so no gauntlet, sweep or test."""
+        manifest = self._manifest
+        if not manifest:
+            return unofficial_ranking(standings)
+        competition = manifest.competition
+        if competition:
+            is_played = len(self.results) + len(self.cut_off) >= competition.matches_drawn
+            return competition.ranking(scores_in(self.results), is_played)
+        if manifest.stages[-1].challengers or self._test:
+            return unofficial_ranking(standings)
+        ranks = ranks_by_goals(standings, manifest.seeds)
+        has_winner = self.is_over and len(ranks) > 1 and all(row.pool == 1 for row in standings)
+        return Ranking(ROUND_ROBIN, ranks, next(iter(ranks)) if has_winner else None)
 
     def _identified(self, result: Result) -> Result:
         """A result with its players' common names, and marked if one player had all the seats."""

@@ -1,6 +1,5 @@
 """A tournament's settings from a TOML file, as arguments for `tournament`."""
 
-import dataclasses
 import os
 import re
 import tomllib
@@ -10,9 +9,9 @@ from typing import Annotated, Any
 
 from gamemaster.matches.fixture import GameLike
 from gamemaster.stats.sprt import Sprt
+from gamemaster.tournaments.entries import entrants_of
 from gamemaster.tournaments.patterns import games_matching
 from ggp import UsageError
-from ggp.hosting.spec import parse_player
 from ggp.runtime.settings import check_names, convert, decode, worded
 from ggp.runtime.storage import as_typed, text_of
 from ggp.wording import printable
@@ -32,7 +31,16 @@ SETTINGS: dict[str, Any] = {
     "openings": Annotated[int | str | list[str], worded("a number of moves, a file in quotes, or a list of openings")],
     "workers": int,
     "scheduler": Annotated[str, worded("an address in quotes")],
+    "format": Annotated[str, worded("a name in quotes")],
+    "seeding": Annotated[str, worded("a folder in quotes")],
+    "top": int,
+    "forfeit_after": int,
+    "forfeit_missing": bool,
+    "memory": int,
+    "threads": int,
+    "withdraw": Annotated[list[str] | str, worded("a list of names in quotes")],
 }
+_BY_LETTERS = {name.replace("_", ""): name for name in SETTINGS}
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -73,6 +81,7 @@ def _checked(content: dict[str, Any]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for written, value in content.items():
         key = re.sub("[-_ ]", "", written.lower())
+        key = _BY_LETTERS.get(key, key)
         check_names([key], SETTINGS)
         if key in settings:
             raise UsageError(f"{key} is given twice")
@@ -84,15 +93,10 @@ def _checked(content: dict[str, Any]) -> dict[str, Any]:
 def _resolved(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "games" in settings:
         settings["games"] = [game for name in settings["games"] for game in _games(name.strip(), folder)]
-    players = settings.get("players")
-    if isinstance(players, dict):
-        settings["players"] = [
-            dataclasses.replace(parse_player(player, folder), label=label) for label, player in players.items()
-        ]
-    elif players:
-        settings["players"] = [parse_player(player, folder) for player in players]
-    if "out" in settings:
-        settings["out"] = folder / Path(settings["out"]).expanduser()
+    if "players" in settings:
+        settings["players"] = entrants_of(settings["players"], folder)
+    for key in settings.keys() & {"out", "seeding"}:
+        settings[key] = folder / Path(settings[key]).expanduser()
     openings = settings.get("openings")
     if isinstance(openings, str):
         settings["openings"] = folder / Path(openings).expanduser()

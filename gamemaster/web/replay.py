@@ -1,7 +1,6 @@
 """The positions of a match, as a page gets them."""
 
 import contextlib
-import dataclasses
 import functools
 import threading
 import uuid
@@ -17,7 +16,8 @@ from ggp.analysis.api import review_match
 from ggp.analysis.hints import advice_for, quick_analysis
 from ggp.authoring.explain import facts_behind_the_end
 from ggp.boards.artist import Artist
-from ggp.core.game import facts_of, legal_moves
+from ggp.boards.scene import Scene
+from ggp.core.game import facts_of, legal_moves, state_of
 from ggp.core.observation import UNKNOWN, Observation
 from ggp.core.traits import seats_among
 from ggp.evaluation.models.folder import Found
@@ -35,11 +35,13 @@ _CELLS_OF_A_LINE = range(3, 9)
 class Replay:
     """The states of one match, worked out as far as they are asked for. Its record may grow, but not change."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, *, is_fast: bool = False) -> None:
+        """With `is_fast`, the match is followed on the circuit, which takes a while to build."""
+        self._game = rules.fast_game if is_fast else rules.game
         self.rules = rules
         self.id = uuid.uuid4().hex[:12]
         """When this changes, a page knows that the frames it has may be of another match."""
-        self._match = MatchView(rules.game, kept_states=None)
+        self._match = MatchView(self._game, kept_states=None)
         self._lock = threading.Lock()
         self._choosers = functools.cache(self._find_choosers)
         self._knowledge = functools.cache(lambda seat: KnowledgeTracker(rules.fast_game, seat))
@@ -79,7 +81,7 @@ class Replay:
             return self._view(record, step, seat)
         state = self.state(record, step)
         before, moves = (facts_of(self._match.states[step - 1]), record.moves[step - 1]) if step else (None, ())
-        scene = dataclasses.asdict(self.rules.artist.scene(facts_of(state), before, moves))
+        scene = self.rules.artist.scene(facts_of(state), before, moves)
         frame = {"replay": self.id, "scene": scene, "choosers": self._choosers(state), "line": self._line(state, scene)}
         person = _only_person(record) if self.rules.has_hidden_information else None
         return frame if person is None else frame | {"told": self._told(record, step, person)}
@@ -158,20 +160,20 @@ class Replay:
             known = self._knowledge(seat).after(observations, ends=ends)
         return {
             "replay": self.id,
-            "scene": dataclasses.asdict(artist.view(seat, seen, moves, known)),
+            "scene": artist.view(seat, seen, moves, known),
             "choosers": [],
             "line": [],
             "told": self._told(record, step, seat),
             "is_partial": not known.is_complete,
         }
 
-    def _line(self, state: State, scene: Json) -> list[str]:
+    def _line(self, state: State, scene: Scene) -> list[str]:
         """The cells of the few pieces that have ended the game, such as three in a row."""
-        if self.rules.is_video:
+        if self.rules.is_video or not self._game.is_terminal(state):
             return []
         with contextlib.suppress(GGPError):
-            facts = facts_behind_the_end(self.rules.game, state)
-            cells = sorted({piece["cell"] for piece in scene["pieces"] if piece["fact"] in facts})
+            facts = facts_behind_the_end(self.rules.game, state_of(self.rules.game, facts_of(state)))
+            cells = sorted({piece.cell for piece in scene.pieces if piece.fact in facts})
             return cells if len(cells) in _CELLS_OF_A_LINE else []
         return []
 
@@ -180,7 +182,7 @@ class Replay:
         return [self._choosers(state) for state in list(self._match.states)[: len(record.moves)]]
 
     def _find_choosers(self, state: State) -> list[int]:
-        game = self.rules.game
+        game = self._game
         if game.is_terminal(state):
             return []
         if self.rules.is_video:  # The rolls of chance mean nothing to a reader.

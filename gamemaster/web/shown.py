@@ -1,5 +1,6 @@
 """A match that a page can look at, whether it is on file, in memory or being played here."""
 
+import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,7 +32,8 @@ class ShownMatch(ABC):
     def frame(self, step: int) -> Json:
         """The scene after so many joint moves, and the roles that have a choice there."""
         record, replay, viewer = self.position()
-        return replay.frame(record, step, viewer)
+        frame = replay.frame(record, step, viewer)
+        return frame | {"scene": dataclasses.asdict(frame["scene"])}
 
     def hint(self, step: int, seat: int, models: Path | None) -> Json:
         record, replay, _ = self.position()

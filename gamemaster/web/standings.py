@@ -9,7 +9,7 @@ from typing import Any
 
 from gamemaster.matches.live_record import is_held
 from gamemaster.reports import tables
-from gamemaster.reports.report import Report, headline
+from gamemaster.reports.report import Report, bracket_picture, headline
 from gamemaster.reports.results import Result
 from gamemaster.reports.rows import BalanceRow
 from gamemaster.tournaments.folder import LOCK
@@ -26,6 +26,8 @@ _FILTERS = {
     "Draws": {"result": "drawn"},
     "Lost": {"result": "lost"},
     "Errors": {"errors": "1"},
+    "Replaced": {"errors": "1"},
+    "Forfeits": {"errors": "1", "result": "lost"},
 }
 
 
@@ -65,6 +67,7 @@ class Standings:
             "report": report.to_json(),
             "headline": headline(report),
             "tables": list(_tables(report)) if report.matches else [],
+            "bracket": bracket_picture(report) if report.bracket else None,
             "revision": hashed(repr((report.matches, report.standings))),
         }
 

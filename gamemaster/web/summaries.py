@@ -32,6 +32,7 @@ def summary_of(record: MatchRecord) -> Json:
         "truncated": record.truncated,
         "score": record.score,
         "disqualified": record.disqualified,
+        "forfeited": record.forfeited,
         "steps": len(record.moves),
         "started": str(record.started),
         "status": status,
@@ -44,7 +45,7 @@ def summary_of(record: MatchRecord) -> Json:
 def _status_of(record: MatchRecord) -> str:
     if record.truncated:
         return "broken"
-    if record.completed or record.disqualified:
+    if record.completed or record.disqualified or record.forfeited:
         return "finished"
     if not record.warnings:
         return "stopped"

@@ -158,10 +158,11 @@ class Explainer:
         dependencies = self._sheet.dependencies
         rule, values = self._justify(_goal(sentence, {}))
         while True:
-            first, *others = [x for x in rule.body if dependencies.level(x.relation) > Level.STATIC] or [None]
-            if others or not first or not first.binds or first.relation in _GIVEN:
+            changing = [x for x in rule.body if dependencies.level(x.relation) > Level.STATIC]
+            if len(changing) != 1:
                 return rule
-            if dependencies.is_recursive(first.relation):
+            (first,) = changing
+            if not first.binds or first.relation in _GIVEN or dependencies.is_recursive(first.relation):
                 return rule
             rule, values = self._justify(_goal(first, values))
 

@@ -70,7 +70,7 @@ def _is_a_board(cells: Collection[Row], links: set[Link], slots: Sequence[Slot],
         holds_several = any(len(state) > 1 for slot in slots for state in survey.sample.tables(slot.shape))
         return not survey.grids and (are_in_moves or holds_several)
     order = survey.orders.of(slots[0], {name for (name,) in near})
-    on_a_line = {(name,): (place, 0) for place, name in enumerate(order.chain)}
+    on_a_line: dict[tuple[str, ...], tuple[int, int]] = {(name,): (place, 0) for place, name in enumerate(order.chain)}
     if not order.is_meaningful:
         return True
     is_arithmetic = near.keys() - on_a_line.keys() or are_regular(links, on_a_line)

@@ -44,6 +44,10 @@ class PlayerFactory(ABC):
         """A hash of each part of a user's player, by a name such as "the module helpers"."""
         return {}
 
+    def own_folder(self) -> Path | None:
+        """The folder of the player's file, if this machine has it."""
+        return None
+
     @abstractmethod
     def create(self) -> Player:
         """A new player. Raises a `GGPError` that says why there can be none."""
@@ -132,11 +136,16 @@ class FileFactory(ClassFactory):
     source: bytes
     """The file as it was when it was named, so that it need not exist where the player runs."""
     name: str
+    """The name of the class. It may be empty if the file defines only one player."""
     options: str
 
     @property
     def title(self) -> str:
-        return f"{self.path}:{self.name}"
+        return f"{self.path}:{self.name}" if self.name else self.path
+
+    def own_folder(self) -> Path | None:
+        folder = Path(self.path).parent
+        return folder if folder.is_dir() else None
 
     def take_fingerprint(self) -> Mapping[str, str]:
         return file_fingerprint(Path(self.path), self.source)
@@ -149,11 +158,22 @@ class FileFactory(ClassFactory):
         if getattr(sys.modules.get(module_name), "__ggp_source__", None) != self.source:
             self._run_as(module_name)
         names = vars(sys.modules[module_name])
+        if not self.name:
+            return self._only_player([x for x in names.values() if is_player_class(x) and x.__module__ == module_name])
         if self.name not in names:
             players = [name for name, value in names.items() if is_player_class(value) and value is not Player]
             hint = f" (it has {', '.join(players)})" if players else ""
             raise PlayerError(f"{self.path} has no class {printable(self.name)}{hint}")
         return names[self.name]
+
+    def _only_player(self, defined: list[type[Player]]) -> type[Player]:
+        """The one class that no other in the file builds on."""
+        final = {x: x.__name__ for x in defined if not any(x in other.__mro__[1:] for other in defined)}
+        if not final:
+            raise PlayerError(f"{self.path} defines no subclass of ggp.Player")
+        if len(final) > 1:
+            raise PlayerError(f"{self.path} defines several players ({', '.join(final.values())}), so name one")
+        return next(iter(final))
 
     def _module_name(self) -> str:
         """The name that `import` would give the file, or one made from its path if that is taken.
@@ -232,6 +252,20 @@ class ObjectFactory(PlayerFactory):
         except Exception as failure:
             raise PlayerError(f"a player could not be copied here: {describe_failure(failure)}") from None
         return player
+
+
+@dataclass(frozen=True)
+class MissingFactory(PlayerFactory):
+    """Stands for a player that cannot be created, or has left."""
+
+    cause: str
+    fingerprint: Mapping[str, str] = dataclasses.field(default_factory=dict, compare=False)
+
+    def take_fingerprint(self) -> Mapping[str, str]:
+        return self.fingerprint
+
+    def create(self) -> Player:
+        raise PlayerError(self.cause)
 
 
 def entry_points() -> dict[str, importlib.metadata.EntryPoint]:

@@ -1,9 +1,11 @@
 """Running a player in this process."""
 
+import contextlib
 import math
 import threading
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from ggp.core.observation import Step
 from ggp.errors import PlayerError
@@ -70,8 +72,9 @@ class DebugRunner(DirectRunner):
 
     is_debugged = True
 
-    def __init__(self, create: Callable[[], Player]) -> None:
+    def __init__(self, create: Callable[[], Player], folder: Path | None = None) -> None:
         self._create = create
+        self._folder = folder
         load_circuit_kernels()
 
     def preview(self, build: BackgroundBuild, deadline: float) -> Request:
@@ -79,12 +82,17 @@ class DebugRunner(DirectRunner):
 
     def _new_driver(self, assignment: Assignment) -> PlayerDriver:
         try:
-            driver = super()._new_driver(assignment)
+            with self._in_its_folder():
+                player = self._create()
         except PlayerError as failure:
             SeenTracebacks().show("A player", "as it was created", traceback_of(failure.__cause__ or failure))
             raise
+        driver = PlayerDriver(player, assignment.build, assignment.role, assignment.seed, self._in_its_folder)
         driver.on_exception = self._keep
         return driver
+
+    def _in_its_folder(self) -> contextlib.AbstractContextManager[object]:
+        return contextlib.chdir(self._folder) if self._folder else contextlib.nullcontext()
 
     def _keep(self, exception: BaseException) -> None:
         self.last_exception = exception

@@ -47,6 +47,7 @@ class StopOrder(NamedTuple):
 
     number: int
     deadline: float
+    marks_log: bool
 
 
 Order = PreviewOrder | StartOrder | ChooseOrder | StopOrder
@@ -54,6 +55,10 @@ Order = PreviewOrder | StartOrder | ChooseOrder | StopOrder
 
 class Compiling(NamedTuple):
     """A sign of life from a worker that is loading its kernels, which on a slow machine can take any time."""
+
+
+class Compiled(NamedTuple):
+    """The message that the kernels are loaded, and the player is about to be created."""
 
 
 class Booted(NamedTuple):
@@ -70,3 +75,5 @@ class Reply(NamedTuple):
     number: int
     answer: Answer
     is_final: bool
+    is_building: bool = False
+    """Whether the worker goes on building a circuit."""

@@ -12,6 +12,8 @@ BOOT_SECONDS = 180.0
 THREAD_GRACE_SECONDS = 0.1
 WORKER_GRACE_SECONDS = 0.5
 BUILT_IN_GRACE_SECONDS = 10.0
+ORPHAN_SECONDS = 30.0
+"""A worker that is so far past a deadline would have been replaced by now, if its parent were alive."""
 
 
 def longest_silence(startclock: float, playclock: float) -> float:

@@ -111,6 +111,9 @@ class Runner(ABC):
     def await_player(self) -> None:  # noqa: B027 - optional
         """Wait for the player to be created: once, before any clock. Raises `PlayerError` if it cannot be."""
 
+    def check_presence(self) -> None:  # noqa: B027 - optional
+        """Raise `PlayerError` if nobody is there, where `await_player` does not find that out."""
+
     def settle(self) -> None:  # noqa: B027 - optional
         """Wait, off the clock, until the player is idle and fit to be asked."""
 
@@ -133,6 +136,10 @@ class Runner(ABC):
     @abstractmethod
     def stop(self, history: Sequence[Step], completed: bool) -> None:
         """End the match."""
+
+    def take_log(self) -> str:
+        """What the player has printed in the match that has just been stopped, if that is kept."""
+        return ""
 
     def close(self) -> None:  # noqa: B027 - optional
         """Free every thread and process."""

@@ -65,7 +65,7 @@ def parse_player(player: str | Player, folder: Path = Path(), *, checks_models: 
         raise UsageError(f"give an instance of the player, not its class: {getattr(player, '__name__', '')}()")
     if not isinstance(player, str):
         raise UsageError(f"a player is a name or an instance of ggp.Player, not {printable(repr(player), 60)}")
-    label, text = _split_label(player.strip())
+    label, text = split_label(player.strip())
     source = _parse_source(text, folder)
     if checks_models and isinstance(source, BuiltInFactory) and source.models:
         check_models(source.models)
@@ -74,7 +74,7 @@ def parse_player(player: str | Player, folder: Path = Path(), *, checks_models: 
 
 def with_options(player: str, options: Mapping[str, str]) -> Entrant:
     """The local player that a text names, with these options besides its own or in their place."""
-    _, text = _split_label(player.strip())
+    _, text = split_label(player.strip())
     file = None if text.partition(":")[0].lower() in BUILT_IN else _FILE.fullmatch(text)
     if file:
         name = f"{file['path']}:{file['name'] or ''}"
@@ -119,7 +119,8 @@ def parse_address(text: str) -> Address:
     return Address(found["ipv6"] or found["host"], int(found["port"]))
 
 
-def _split_label(text: str) -> tuple[str, str]:
+def split_label(text: str) -> tuple[str, str]:
+    """The label in front of a player's text, which may be empty, and the rest."""
     label, equals, rest = text.partition("=")
     file = _FILE.fullmatch(text)
     is_path = file is not None and Path(file["path"]).exists()
@@ -168,6 +169,11 @@ def _with_form(address: Address, form: str) -> Address:
 def _file_factory(path: Path, name: str | None, options: str) -> FileFactory:
     if not name:
         raise UsageError(f"name the class too, as in {path}:MyPlayer")
+    return read_player_file(path, name, options)
+
+
+def read_player_file(path: Path, name: str, options: str) -> FileFactory:
+    """The factory for a class in a file. Without a `name`, it takes the only player there."""
     try:
         return FileFactory(str(path.absolute()), path.read_bytes(), name, options)
     except OSError as failure:

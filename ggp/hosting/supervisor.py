@@ -11,8 +11,19 @@ import psutil
 
 from ggp.core.observation import Step
 from ggp.errors import PlayerError
+from ggp.hosting.confinement import Limits, Warden, launch_options
 from ggp.hosting.factories import BuiltInFactory, PlayerFactory
-from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
+from ggp.hosting.orders import (
+    Booted,
+    ChooseOrder,
+    Compiled,
+    Compiling,
+    Order,
+    PreviewOrder,
+    Reply,
+    StartOrder,
+    StopOrder,
+)
 from ggp.hosting.patience import (
     BOOT_SECONDS,
     BUILT_IN_GRACE_SECONDS,
@@ -21,6 +32,7 @@ from ggp.hosting.patience import (
     WORKER_GRACE_SECONDS,
     longest_silence,
 )
+from ggp.hosting.player_log import PlayerLog
 from ggp.hosting.runner import Assignment, Fault, Request, Runner
 from ggp.reasoner.background import BackgroundBuild
 from ggp.reasoner.loading import BUILD_SECONDS
@@ -39,7 +51,7 @@ class _Pending(NamedTuple):
 class _Connection:
     """One worker process, from its start to its death, and the requests that it has not answered yet."""
 
-    def __init__(self, factory: PlayerFactory) -> None:
+    def __init__(self, factory: PlayerFactory, limits: Limits | None, log: PlayerLog) -> None:
         self.failure: str | None = None
         """Why there is no player."""
         self._booted = threading.Event()
@@ -49,13 +61,35 @@ class _Connection:
         self._pending: dict[int, _Pending] = {}
         self._death: Fault | None = None
         self._lock = threading.Lock()
-        self.child = ChildProcess("ggp.hosting.worker", self._receive)
-        self.child.send(factory)
+        self._excess: str | None = None
+        with self._lock:
+            options = launch_options(limits, factory.own_folder()) if limits else {}
+            self._child = ChildProcess("ggp.hosting.worker", self._receive, **options)
+            self._warden = limits and Warden(self._child.id, limits, self._end_for)
+        if self._child.error_output:
+            log.follow(self._child.error_output)
+        self._child.send(factory)
+
+    def close(self, *, at_once: bool = False) -> None:
+        if self._warden:
+            with self._lock:
+                self._warden.release()
+        if at_once:
+            self._child.close(patience=0)
+        else:
+            self._child.close()
 
     def await_boot(self) -> bool:
         """Wait for the worker to start. Returns False if it has given no sign of life for too long."""
         while not wait_until(self._boot_deadline, self._booted.wait):
             if time.perf_counter() > self._boot_deadline:
+                return False
+        return True
+
+    def await_answers(self) -> bool:
+        """Wait for the worker to be idle. Returns False if it is time to give up on it."""
+        while oldest := self.oldest():
+            if not oldest[0].has_finished_by(oldest[1]):
                 return False
         return True
 
@@ -66,7 +100,10 @@ class _Connection:
                 request.finish(request.answer._replace(fault=self._death))
             else:
                 self._pending[order.number] = _Pending(request, overtime)
-                self.child.send(order)
+                if self._warden:
+                    self._warden.is_excused |= isinstance(order, PreviewOrder)
+                    self._warden.resume()
+                self._child.send(order)
         return request
 
     def oldest(self) -> tuple[Request, float] | None:
@@ -89,14 +126,29 @@ class _Connection:
 
     def is_lost(self) -> bool:
         oldest = self.oldest()
-        return bool(self._death) or not self.child.is_alive or (oldest is not None and time.perf_counter() > oldest[1])
+        return bool(self._death) or not self._child.is_alive or (oldest is not None and time.perf_counter() > oldest[1])
 
-    def _receive(self, message: Compiling | Booted | Reply | Ended) -> None:
+    def _end_for(self, excess: str) -> None:
+        self._excess = excess
+        self.close(at_once=True)
+
+    def _note_own_work(self, is_at_it: bool) -> None:
+        if self._warden:
+            self._warden.is_excused = is_at_it
+
+    def _pause_if_idle(self) -> None:
+        if self._warden and not self._pending:
+            self._warden.pause()
+
+    def _receive(self, message: Compiling | Compiled | Booted | Reply | Ended) -> None:
         with self._lock:
             match message:
                 case Compiling():
                     self._boot_deadline = time.perf_counter() + BOOT_SECONDS
+                case Compiled():
+                    self._note_own_work(False)
                 case Booted():
+                    self._pause_if_idle()
                     self.failure = message.failure
                     self._process_id = message.process_id
                     self._ready_since = time.perf_counter()
@@ -104,14 +156,19 @@ class _Connection:
                 case Reply() if message.number not in self._pending:
                     pass  # A player's fork may go on proposing after the answer.
                 case Reply(is_final=True):
-                    self._pending.pop(message.number).request.finish(message.answer)
+                    request = self._pending.pop(message.number).request
+                    self._note_own_work(message.is_building)
+                    self._pause_if_idle()
+                    request.finish(message.answer)
                     self._ready_since = time.perf_counter()
                 case Reply():
                     self._pending[message.number].request.propose(message.answer)
                 case Ended():
-                    self._note_death(message.cause)
+                    self._note_death(self._excess or message.cause)
 
     def _note_death(self, cause: str) -> None:
+        if self._warden:
+            self._warden.release()
         self._death = Fault("connection", f"its process died: {cause}")
         while self._pending:
             request = self._pending.popitem()[1].request
@@ -122,9 +179,19 @@ class _Connection:
 
 
 class WorkerRunner(Runner):
-    """Runs a player in a worker process, by sending it orders."""
+    """Runs a player in a worker process, by sending it orders. With `limits`, it is confined and has a log."""
 
-    def __init__(self, factory: PlayerFactory, *, ponders: bool = False, build_seconds: float = BUILD_SECONDS) -> None:
+    def __init__(
+        self,
+        factory: PlayerFactory,
+        *,
+        ponders: bool = False,
+        build_seconds: float = BUILD_SECONDS,
+        limits: Limits | None = None,
+    ) -> None:
+        self._limits = limits
+        self._log = PlayerLog()
+        self._last_stop = 0
         self._factory = factory
         self._ponders = ponders
         self._build_seconds = build_seconds
@@ -133,7 +200,7 @@ class WorkerRunner(Runner):
         self._assignment: Assignment | None = None
         self._moves_told = 0
         self._processor_time_before = 0.0
-        self._connection = _Connection(factory)
+        self._connection = _Connection(factory, limits, self._log)
 
     def await_player(self) -> None:
         if not self._connection.await_boot():
@@ -144,8 +211,7 @@ class WorkerRunner(Runner):
     def settle(self) -> None:
         for _ in range(2):  # A player that dies at every start is not waited for again and again.
             self._connection.await_boot()
-            while (oldest := self._connection.oldest()) and oldest[0].has_finished_by(oldest[1]):
-                pass
+            self._connection.await_answers()
             if not self.recover():
                 return
 
@@ -153,8 +219,8 @@ class WorkerRunner(Runner):
         """Replace a worker that is dead or long overdue, and bring the new one into the match. Says if it did."""
         if not self._connection.is_lost():
             return False
-        self._connection.child.close(patience=0)
-        self._connection = _Connection(self._factory)
+        self._connection.close(at_once=True)
+        self._connection = _Connection(self._factory, self._limits, self._log)
         if self._assignment:
             self._send_start(self._assignment, time.perf_counter(), None)
         return True
@@ -184,14 +250,23 @@ class WorkerRunner(Runner):
 
     def stop(self, history: Sequence[Step], completed: bool) -> None:
         self._assignment = None
-        self._connection.ask(StopOrder(next(self._numbers), time.perf_counter()), START_OVERTIME_SECONDS + self._grace)
+        order = StopOrder(next(self._numbers), time.perf_counter(), marks_log=bool(self._limits))
+        self._last_stop = order.number
+        self._connection.ask(order, START_OVERTIME_SECONDS + self._grace)
+
+    def take_log(self) -> str:
+        if not self._limits:
+            return ""
+        if not self._connection.await_answers():  # It hangs, and must not take a core from the next match.
+            self._connection.close(at_once=True)
+        return self._log.take(self._last_stop)
 
     def close(self) -> None:
         """End the worker. A player that is in its `stop` gets a moment to finish, as it may be saving something."""
         oldest = self._connection.oldest()
         if self._assignment is None and oldest:
             oldest[0].has_finished_by(min(oldest[1], time.perf_counter() + START_OVERTIME_SECONDS))
-        self._connection.child.close()
+        self._connection.close()
 
     def _timing(self, deadline: float, seconds: float, patience: float) -> tuple[float, float | None]:
         """Until when to wait for an answer, and the seconds of computing if the clock counts those."""

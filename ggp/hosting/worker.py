@@ -1,6 +1,7 @@
 """The process in which a clocked player lives. Its first message is the player's factory; then come orders."""
 
 import contextlib
+import faulthandler
 import gc
 import os
 import queue
@@ -13,8 +14,19 @@ from ggp.errors import GGPError
 from ggp.hosting.computing_clock import ComputingClock, clock_until
 from ggp.hosting.driver import PlayerDriver
 from ggp.hosting.factories import PlayerFactory
-from ggp.hosting.orders import Booted, ChooseOrder, Compiling, Order, PreviewOrder, Reply, StartOrder, StopOrder
-from ggp.hosting.patience import START_OVERTIME_SECONDS
+from ggp.hosting.orders import (
+    Booted,
+    ChooseOrder,
+    Compiled,
+    Compiling,
+    Order,
+    PreviewOrder,
+    Reply,
+    StartOrder,
+    StopOrder,
+)
+from ggp.hosting.patience import BOOT_SECONDS, ORPHAN_SECONDS, START_OVERTIME_SECONDS
+from ggp.hosting.player_log import mark_end_of_log
 from ggp.hosting.runner import Answer, Fault
 from ggp.hosting.tracebacks import log_failed_stop
 from ggp.hosting.warming_up import warm_up
@@ -28,6 +40,7 @@ from ggp.runtime.processes import ParentProcess, interrupt_main_thread
 
 _WATCH_SECONDS = 0.01
 _HEARTBEAT_SECONDS = 0.2
+_LONGEST_TIMER = 1e6
 
 
 class Worker:
@@ -58,9 +71,11 @@ class Worker:
             assert not isinstance(order, PlayerFactory)
             self._order = order
             self._busy.set()
-            answer = self._obey(order)
+            with _exiting_if_frozen(order.deadline):
+                answer = self._obey(order)
             self._busy.clear()
-            self._parent.send(Reply(order.number, answer, is_final=True))
+            is_building = any(build.is_running for build in self._builds())
+            self._parent.send(Reply(order.number, answer, is_final=True, is_building=is_building))
             if self._driver and self._ponder_seconds:
                 self._driver.ponder(self._new_clock(time.perf_counter() + self._ponder_seconds))
 
@@ -71,8 +86,10 @@ class Worker:
         with self._heartbeat():
             factory.load_kernels()
             load_circuit_kernels()  # Before a user's code, which may load a game as it is created.
+        self._parent.send(Compiled())
         try:
-            self._unused_player = factory.create()
+            with _exiting_if_frozen(time.perf_counter() + BOOT_SECONDS):
+                self._unused_player = factory.create()
         except GGPError as failure:
             self._parent.send(Booted(str(failure), os.getpid()))
         else:
@@ -114,6 +131,8 @@ class Worker:
                     return self._driver.choose(clock, lambda answer: self._propose(order, answer))
                 case StopOrder():
                     self._end_match()
+                    if order.marks_log:
+                        mark_end_of_log(order.number)
                     return Answer()
         except GGPError as failure:
             self._driver = None
@@ -176,8 +195,11 @@ class Worker:
             self._clock.cancelled.set()
             self._inbox.put(message)
 
+    def _builds(self) -> list[BackgroundBuild]:
+        return list(filter(None, [self._match_build, *self._previewed.values()]))
+
     def _on_close(self) -> None:
-        for build in filter(None, [self._match_build, *self._previewed.values()]):
+        for build in self._builds():
             build.cancel()
             build.wait(0.5)
 
@@ -204,6 +226,20 @@ class Worker:
             time.sleep(_WATCH_SECONDS)
             if self._is_to_be_interrupted():
                 interrupt_main_thread()
+
+
+@contextlib.contextmanager
+def _exiting_if_frozen(deadline: float) -> Iterator[None]:
+    """Exit long after a deadline. A player that holds the interpreter would otherwise outlive a parent that is killed.
+
+    This timer is the only one in Python that needs no turn at the interpreter.
+    """
+    seconds = max(0.0, deadline - time.perf_counter()) + ORPHAN_SECONDS
+    faulthandler.dump_traceback_later(min(seconds, _LONGEST_TIMER), exit=True, file=2)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def main(parent: ParentProcess) -> None:

@@ -8,15 +8,16 @@ from collections.abc import Callable, Sequence
 from ggp.core.game import joint_text
 from ggp.core.observation import Observation, Step
 from ggp.core.terms import canonical, rename, split_items
-from ggp.errors import UsageError
+from ggp.errors import PlayerError, UsageError
 from ggp.gdl.rulesheet import Rulesheet
 from ggp.hosting.runner import LATE, Answer, Assignment, Fault, Request, Runner
 from ggp.hosting.spec import Address
-from ggp.protocol.client import exchange
+from ggp.protocol.client import connect, exchange, read_reply, request_bytes
 from ggp.reasoner.game import rules_of
 from ggp.wording import printable
 
 _ABORT_SECONDS = 1.0
+_PRESENCE_SECONDS = 10.0
 
 
 class MasterMessages:
@@ -72,6 +73,16 @@ class RemoteRunner(Runner):
     def __init__(self, address: Address) -> None:
         self._address = address
         self._unconfirmed_abort: str | None = None
+
+    def check_presence(self) -> None:
+        """Send INFO. Any reply will do, or none, since some players do not know that message."""
+        try:
+            connection = connect(self._address, time.perf_counter() + _PRESENCE_SECONDS)
+        except OSError as failure:
+            raise PlayerError(f"nobody answers at {self._address}: {failure.strerror or failure}") from None
+        with connection, contextlib.suppress(OSError):
+            connection.sendall(request_bytes(self._address, "(INFO)"))
+            read_reply(connection, time.perf_counter() + _ABORT_SECONDS)
 
     def start(self, assignment: Assignment, deadline: float) -> Request:
         def converse() -> Answer:

@@ -1,5 +1,6 @@
 """Match records as JSON files."""
 
+import hashlib
 import json
 import os
 import re
@@ -16,7 +17,7 @@ _FIELDS = fields_of(MatchRecord)
 # Replays and reports rest on these. A flaw in another field, such as a time, does not cost the match.
 _ESSENTIAL = (
     "id game roles players goals completed truncated moves opening percepts warnings tournament rules_hash rules "
-    "score reported_score disqualified"
+    "score reported_score disqualified forfeited choices replaced logs"
 )
 _CHECKED_FIELDS = {name: _FIELDS[name] for name in _ESSENTIAL.split()} | {"errors": list[dict[str, Any]]}
 _WITHOUT_A_SCORE = {"score": None, "reported_score": None, "disqualified": False}
@@ -38,6 +39,11 @@ def prepare_folder(folder: Path) -> None:
 def file_name_for(text: str) -> str:
     """A part of a file's name, from a text that may come from the wire. Only letters and digits stay."""
     return "-".join(re.findall("[A-Za-z0-9_]+", text))[:60]
+
+
+def distinct_name_for(text: str) -> str:
+    """As `file_name_for`, with a hash. No two texts get one name, and none gets a name that Windows keeps."""
+    return f"{file_name_for(text)}-{hashlib.sha256(text.encode('utf-8', 'replace')).hexdigest()[:8]}".lstrip("-")
 
 
 def new_record_path(folder: Path, record: MatchRecord, title: str) -> Path:
@@ -82,6 +88,7 @@ def record_from_json(content: Any, path: str | os.PathLike[str]) -> MatchRecord:
         raise RecordError(f"{path} is not a match record")
     refuse_newer_format(path, content["format"], FORMAT)
     optional = {"percepts": [], "opening": 0, "strategies": {}, "truncated": _tells_of_a_cut(content.get("warnings"))}
+    optional |= {"forfeited": [], "choices": [], "replaced": [], "logs": {}}
     content = optional | _WITHOUT_A_SCORE | content
     missing = sorted(_FIELDS.keys() - content.keys())
     if missing:
@@ -105,5 +112,7 @@ def _check_roles(record: MatchRecord) -> None:
         rows = record[name] if name in ("moves", "percepts") else [record[name]]
         if any(not row or len(row) != len(record.roles) for row in rows):
             raise UsageError(f"its {name} do not fit its roles")
+    if len(record.choices) not in (0, len(record.roles)) or len(record.replaced) != len(record.choices):
+        raise UsageError("its choices do not fit its roles")
     if any(error.get("role") not in record.roles for error in record.errors):
         raise UsageError("its errors do not fit its roles")

@@ -87,12 +87,20 @@ class MatchRecord(Keyed):
     """That score as the GVG-AI competition reports it: at least 1 for a win, and -1000 for a disqualification."""
     disqualified: bool = False
     """Whether the player of a video game has lost by its clock. The last of the `errors` says how."""
+    forfeited: list[str] = field(default_factory=list)
+    """The roles whose players have lost by their errors or their absence. Their goals are 0."""
     moves: list[list[str]] = field(default_factory=list)
     opening: int = 0
     """How many of the first `moves` were given, and not chosen by the players."""
     percepts: list[list[list[str]]] = field(default_factory=list)
     """What each role saw of each joint move. Empty if the game has no `sees` rules."""
     errors: list[MatchError] = field(default_factory=list)
+    choices: list[int] = field(default_factory=list)
+    """For each role, at how many steps its player had more than one legal move. Empty where that is not known."""
+    replaced: list[int] = field(default_factory=list)
+    """For each role, how many of those choices the referee made in its place."""
+    logs: dict[str, str] = field(default_factory=dict)
+    """By role, the file with what its player printed, from the tournament's folder."""
     warnings: list[str] = field(default_factory=list)
     """Flaws of the rules that showed in this match, and why it ended short of a terminal state."""
     times: list[list[float | None]] = field(default_factory=list)

@@ -38,17 +38,23 @@ class _Notice(NamedTuple):
 
 
 class ChildProcess:
-    """Runs `main(parent)` of a module in a new process. `receive` is called in a thread with each of its messages."""
+    """Runs `main(parent)` of a module in a new process. `receive` is called in a thread with each of its messages.
 
-    def __init__(self, module: str, receive: Callable[[Any], None]) -> None:
+    Further `options` are for `Popen`.
+    """
+
+    def __init__(self, module: str, receive: Callable[[Any], None], **options: Any) -> None:
         search_path = [str(Path(entry).absolute()) for entry in (*sys.path, str(PROJECT_FOLDER.parent))]
+        environment = {**options.pop("env", os.environ), "PYTHONPATH": os.pathsep.join(dict.fromkeys(search_path))}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import run_child; run_child({module!r})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(dict.fromkeys(search_path))},
-            **own_process_group(),
+            env=environment,
+            **own_process_group() | options,
         )
+        self.id = self._process.pid
+        self.error_output = self._process.stderr
         self._receive = receive
         self._reported_end: Ended | None = None
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()

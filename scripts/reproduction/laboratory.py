@@ -24,14 +24,14 @@ class Cell:
     def goal(self, player: str | None = None) -> Interval:
         name = player or self.player
         blocks = by_block(self.results)
-        return mean_goal(Block(0, sum(result.goals()[name] for result in block), len(block)) for block in blocks)
+        return mean_goal(Block(0, sum(result.merits()[name] for result in block), len(block)) for block in blocks)
 
     def share(self) -> Interval:
         """Of the points, in percent. A draw is half a point."""
         return mean_goal(Block(0, 100 * block_share(block, self.player), 1) for block in by_block(self.results))
 
     def outcomes(self, opponent: str) -> str:
-        leads = [(goals := result.goals())[self.player] - goals[opponent] for result in self.results]
+        leads = [(goals := result.merits())[self.player] - goals[opponent] for result in self.results]
         return f"{sum(lead > 0 for lead in leads)}/{leads.count(0)}/{sum(lead < 0 for lead in leads)}"
 
 

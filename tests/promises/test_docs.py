@@ -7,6 +7,7 @@ import pytest
 
 import gamemaster
 import ggp
+from tests.support.balance import first_role_in
 from tests.support.commands import call
 from tests.support.processes import run
 from tests.support.shared import ROOT
@@ -100,6 +101,11 @@ def test_the_way_from_an_idea_to_a_balanced_game_is_as_told(tmp_path):
         else:
             assert shows(output, text), output
     assert (tmp_path / "playtest-crossing.html").exists()
+    # The game is Hex. How much a playtest plays depends on the machine, so its findings are checked on set matches.
+    plain, with_pie = (
+        first_role_in(ggp.load(tmp_path / name), 256, 600) for name in ("crossing.kif", "crossing_pie.kif")
+    )
+    assert with_pie.high < plain.low > 55 and abs(with_pie.mean_goal - 50) < plain.mean_goal - 50
 
 
 def test_the_evaluation_file_in_the_manual_beats_the_general_evaluation(tmp_path):

@@ -94,7 +94,7 @@ class MatchView {
     if (isRunning(match)) return [tag("live"), match.is_hosted && action("Stop", {}, stop)];
     return [
       match.is_hosted && action("Play again", { class: "primary" }, () => startMatch(this.api, match.setup)),
-      h("a", { class: "button", href: `/api/${this.path}/record`, download: true }, "Download"),
+      !match.is_published && h("a", { class: "button", href: `/api/${this.path}/record`, download: true }, "Download"),
     ];
   }
 

@@ -29,7 +29,16 @@ export function statusLine(match, step, { choosers }, isPaused) {
 export const videoResult = ({ disqualified, goals }) =>
   disqualified ? "disqualified" : goals[0] >= 100 ? "won" : "lost";
 
+function forfeitResult(match) {
+  const left = seatsOf(match).filter((seat) => !match.forfeited.includes(match.roles[seat]));
+  const best = Math.max(...left.map((seat) => match.goals[seat]));
+  const winners = new Set(left.filter((seat) => match.goals[seat] === best).map((seat) => match.players[seat]));
+  const forfeit = `${match.forfeited.join(" and ")} ${match.forfeited.length > 1 ? "forfeit" : "forfeits"}`;
+  return winners.size === 1 ? `${[...winners][0]} wins, and ${forfeit}` : capitalized(forfeit);
+}
+
 function result(match) {
+  if (match.forfeited.length > 0) return forfeitResult(match);
   if (match.score !== null) return `${capitalized(videoResult(match))}, with a score of ${match.score}`;
   const seats = seatsOf(match);
   const best = Math.max(...seats.map((seat) => match.goals[seat]));

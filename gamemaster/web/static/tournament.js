@@ -33,7 +33,7 @@ export async function tournamentPage(root, api, id) {
 }
 
 function draw(tournament, plots) {
-  const { id, report, tables, matches } = tournament;
+  const { id, report, tables, matches, bracket } = tournament;
   const link = (filter) => address("matches", "", { tournament: id, ...filter });
   const keyed = (key, element) => (element.setAttribute("data-key", key), element);
   const [first, ...others] = tables.map((each) => keyed(each.title, panel(each.title, table(each, link))));
@@ -41,12 +41,14 @@ function draw(tournament, plots) {
     h("p", {}, tournament.played ? `${tournament.headline}. ${report.verdict}` : "No match has ended yet."),
     report.notes.map((note) => h("p", { class: "quiet" }, note)),
   ];
+  const drawn = { title: "The bracket", svg: bracket };
   const latest = ["Latest matches", h("a", { href: link({}) }, "Search all")];
   return [
     heading(tournament.name, progress(tournament)),
     h(
       "div",
       { class: "stack" },
+      bracket && keyed("bracket", panel("Bracket", h("div", { class: "scrolling bracket" }, picture(drawn)))),
       first,
       keyed("verdict", panel("Verdict", verdict)),
       others,

@@ -74,11 +74,12 @@ class HintedDesign(BoardDesign):
         return None
 
     def _grid(self, rows: dict[str, frozenset[Row]], orders: Orders, wiring: RuleWiring) -> Grid:
-        second = {"?y" if "?y" in piece.pattern.args else "?x" for piece in self._pieces}
-        if len(second) > 1:
+        seconds = {"?y" if "?y" in piece.pattern.args else "?x" for piece in self._pieces}
+        if len(seconds) > 1:
             raise UsageError("either all of its pieces have the argument ?y, or none")
+        (second,) = seconds
         layers = {
-            shape: Layer.of(shape, len(args), args.index("?x"), args.index(*second), space=self._space(shape))
+            shape: Layer.of(shape, len(args), args.index("?x"), args.index(second), space=self._space(shape))
             for shape, args in (piece.pattern for piece in self._pieces)
         }
         seen = [layer for layer in layers.values() if layer.shape in rows]

@@ -13,8 +13,8 @@ from gamemaster.stats.means import chance_of_the_difference
 from ggp.analysis.bouts import Bout, Order
 from ggp.analysis.sparring import ForestSparring
 from ggp.core.game import traits_of
-from ggp.library import find_source
 from ggp.runtime.limit import UNLIMITED
+from tests.support.balance import first_role_in
 from tests.support.commands import call, call_json
 from tests.support.rules import ENDLESS, after
 from tests.support.shared import SHARED, needs_shared
@@ -37,17 +37,6 @@ GUESS = """(role guesser) (role random) (card 1) (card 2) (card 3) (card 4) (ini
 (<= (next (hidden ?c)) (does random (deal ?c))) (<= (sees guesser dealt) (true dealing))
 (<= (next right) (true (hidden ?c)) (does guesser (name ?c))) (<= (next over) (true (hidden ?c)))
 (<= terminal (true over)) (<= (goal guesser 100) (true right)) (<= (goal guesser 0) (not (true right)))"""
-
-PIE = """(<= (next (cell ?x ?y ?colour)) (true (cell ?x ?y ?colour)) (not (does blue swap)))
-(<= (next (cell ?y ?x blue)) (true (cell ?x ?y red)) (does blue swap))
-(<= (next settled) (or (true settled) (true (control blue))))
-(<= (legal blue swap) (true (control blue)) (not (true settled)))"""
-
-
-def balance(game, iterations, matches):
-    """The first role's row, from a set number of seeded matches."""
-    bouts = ForestSparring(game, 1, UNLIMITED).play([Order((iterations,) * 2)] * matches, UNLIMITED)
-    return Measures(traits_of(game)).strength(iterations, bouts).balance[0]
 
 
 def test_tic_tac_toe_is_a_draw_and_its_page_needs_no_other_file(tmp_path, with_plots):
@@ -82,16 +71,9 @@ def test_the_players_do_not_see_what_is_hidden():
     assert found.draws is None is found.lead_changes
 
 
-def test_the_first_player_leads_at_hex_and_the_pie_rule_narrows_that():
-    rules = find_source("hex").text
-    with_pie = rules.replace("(<= (next (cell ?x ?y ?colour)) (true (cell ?x ?y ?colour)))", PIE)
-    plain, narrowed = (balance(ggp.loads(text), 256, 256) for text in (rules, with_pie))
-    assert plain.low > 50 and abs(narrowed.mean_goal - 50) < plain.mean_goal - 50
-
-
 @needs_shared
 def test_the_first_player_leads_at_pincer():
-    assert balance(ggp.load(SHARED / "faults" / "authoring" / "pincer5_conn.kif"), 1024, 64).low > 60
+    assert first_role_in(ggp.load(SHARED / "faults" / "authoring" / "pincer5_conn.kif"), 1024, 64).low > 60
 
 
 def test_real_differences_are_told_from_chance_and_names_stay_text(tmp_path):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gamemaster
+import ggp
 from tests.support.pages import click, facts_on_the_board, open_by_player, open_match
 from tests.support.true_boards import ALQUERQUE, FALLING_BLOCKS, NAMED_PIECES, PITS
 
@@ -78,12 +79,17 @@ def test_leduc_says_what_there_is_to_call(page, server):
     expect(page.locator(".moves li").nth(2)).to_contain_text("Your opponent bets.")
 
 
+class Folder(ggp.Player):
+    def choose(self, turn):
+        return "fold" if "fold" in turn.legal else turn.legal[0]
+
+
 def test_a_fold_is_told_as_one_when_the_cards_are_shown(page, server):
-    line = "(deal (of jack hearts) (of king spades)) bet fold"
-    record = gamemaster.match("leduc_poker", ["bluffer=legal", "legal"], after=line, out=server.folder)
+    line = "(deal (of jack hearts) (of king spades)) bet"
+    record = gamemaster.match("leduc_poker", ["bluffer=legal", Folder()], after=line, out=server.folder)
     (path,) = server.folder.glob("*leduc*.json")
     path.write_text(
-        path.read_text(encoding="ascii").replace('["legal", "legal"', '["human", "legal"'), encoding="ascii"
+        path.read_text(encoding="ascii").replace('["legal", "Folder"', '["human", "Folder"'), encoding="ascii"
     )
     open_by_player(page, record.players[0])
     page.keyboard.press("End")

@@ -1,0 +1,1 @@
+"""A tournament as static pages, which any web host can serve."""

@@ -14,7 +14,7 @@ from ggp.wording import numbered
 _PATH = re.compile(
     r"""(?<![\w.<])(?:[A-Za-z]:(?=[\\/])|~|/(?=\S)|\\(?=\\))(?P<folders>.*[\\/])(?P<last>[^\s'",:;)]*)""",
 )
-_FILE = re.compile(r".+\.[A-Za-z]\w{0,3}")
+_FILE = re.compile(r".+\.(py|txt|json|csv|kif|gdl|toml|log|npy|npz|pkl|pt)", re.IGNORECASE)
 
 _Row = TypeVar("_Row", bound=Row)
 

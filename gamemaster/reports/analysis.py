@@ -142,7 +142,6 @@ def analyse(
         *_cut_off_notes(cut_off),
         *_notes(results, list(filter(repeats.is_copy, results))),
         *([] if ranking.bracket else _pool_notes(standings)),
-        *_notes_on_a_level_top(standings, ranking),
     ]
     return Report(
         matches=len(results),
@@ -171,12 +170,6 @@ def _in_order(standings: Sequence[Standing], ranking: Ranking) -> list[Standing]
         for x, rank in ranking.ranks.items()
         if x in rows
     ]
-
-
-def _notes_on_a_level_top(standings: Sequence[Standing], ranking: Ranking) -> Iterator[str]:
-    level = [row.player for row in standings if row.rank == 1]
-    if ranking.winner and len(level) > 1:
-        yield f"no tie-break parts {', '.join(level)}, so {ranking.winner} is the winner only by the seeding or the lot"
 
 
 def _pool_notes(standings: Sequence[Standing]) -> Iterator[str]:

@@ -51,7 +51,8 @@ class Judge:
         pools = {row.player: row.pool for row in self.standings}
         first, second, *_ = ranking.ranks
         are_linked = first in pools and pools[first] == pools.get(second)
-        return " ".join([f"{first} wins the {name}.", *([self._on_pair(first, second)] if are_linked else [])])
+        how = ", though only by its seed" if ranking.ranks[first] == ranking.ranks[second] else ""
+        return " ".join([f"{first} wins the {name}{how}.", *([self._on_pair(first, second)] if are_linked else [])])
 
     def on_replaced_moves(self) -> Iterator[str]:
         """If the referee has moved for anybody, how often it did for the leader and those in the verdict so far."""

@@ -165,7 +165,7 @@ def fit_for_workers(players: Sequence[Entrant]) -> tuple[Entrant, ...]:
     return tuple(fitted)
 
 
-def cores_needed(players: Iterable[Entrant], conduct: Conduct) -> int:
+def cores_needed(players: Iterable[Entrant], conduct: Conduct = Conduct()) -> int:  # noqa: B008 - immutable
     """The cores for one match. Local players take turns, so that is what its hungriest player needs."""
     of_users = conduct.limits.threads if conduct.limits else 1
     return max(

@@ -7,7 +7,7 @@ import re
 import statistics
 from collections.abc import Iterable, Mapping
 
-from gamemaster.reports.results import outcome_of
+from gamemaster.reports.results import FORFEIT, outcome_of
 from gamemaster.web.summaries import RUNNING, Json
 from ggp.core.traits import seats_among
 
@@ -93,11 +93,15 @@ class _Filter:
 
 def _outcome(match: Json, seat: int, rivals: list[int], is_of_the_role: bool) -> float:
     """A result as a report counts it, where a player with several seats has the mean of their goals."""
-    goals = match["goals"]
+    goals = [
+        FORFEIT if role in match["forfeited"] else x for role, x in zip(match["roles"], match["goals"], strict=True)
+    ]
     players = match["players"]
     seats = seats_among(match["roles"])
     if not is_of_the_role and len({players[other] for other in seats}) > 1:
-        goals = {x: statistics.fmean(goals[other] for other in seats if players[other] == players[x]) for x in seats}
+        goals = [
+            statistics.fmean(goal for goal, owner in zip(goals, players, strict=True) if owner == x) for x in players
+        ]
         rivals = [rival for rival in rivals if players[rival] != players[seat]]
     return outcome_of(goals[seat], [goals[rival] for rival in rivals], is_video=match["score"] is not None)
 

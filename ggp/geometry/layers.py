@@ -13,6 +13,7 @@ from ggp.geometry.wiring import RuleWiring, Slot, Space
 LONGEST_AXIS = 64
 _MOST_PANELS = 36
 _MOST_ARGUMENTS = 6
+_LONGEST_SIDE = 30  # A longer chain of names is for counting.
 _LEAST_PLACES = 4
 _SHARE_WITHIN_A_PANEL = 0.9
 
@@ -88,9 +89,9 @@ class FactTable:
         has_one_each = all(len(own) == len(state) for own, state in zip(keys, self.states, strict=True))
         places_stay = all(own <= keys[0] for own in keys) and 2 * sum(map(len, keys)) > len(keys) * len(keys[0])
         lowest = amounts.span[0] if amounts.order.is_meaningful and amounts.span else ""
-        can_be_empty = re.fullmatch(r"\D*0", lowest) and any(
-            sum(row[1] == lowest for row in state) > 1 for state in self.states
-        )
+        starts_the_numbers = len(amounts.order.chain) > _LONGEST_SIDE and lowest == amounts.order.chain[0]
+        is_zero = re.fullmatch(r"\D*0", lowest) or (starts_the_numbers and not re.search(r"\d", lowest))
+        can_be_empty = is_zero and any(sum(row[1] == lowest for row in state) > 1 for state in self.states)
         return has_one_each and places_stay and bool(can_be_empty) and len(self.columns[0].values) >= _LEAST_PLACES
 
     def is_crowded(self, layer: Layer) -> bool:

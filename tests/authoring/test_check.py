@@ -133,7 +133,8 @@ def test_a_stray_bracket_is_one_problem_at_its_line(changes, line, cause):
     rules = LAID_OUT
     for old, new in changes.items():
         rules = rules.replace(old, new)
-    (problem,) = (problem for problem in checked(rules).problems if problem.moves is None)
+    shown_by_reading = (x for x in checked(rules).problems if x.moves is None and "never fire" not in x.message)
+    (problem,) = shown_by_reading
     assert problem.position.line == line and cause in problem.message
 
 

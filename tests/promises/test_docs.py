@@ -1,3 +1,4 @@
+import csv
 import doctest
 import re
 import runpy
@@ -106,6 +107,30 @@ def test_the_way_from_an_idea_to_a_balanced_game_is_as_told(tmp_path):
         first_role_in(ggp.load(tmp_path / name), 256, 600) for name in ("crossing.kif", "crossing_pie.kif")
     )
     assert with_pie.high < plain.low > 55 and abs(with_pie.mean_goal - 50) < plain.mean_goal - 50
+
+
+@pytest.mark.long
+def test_a_course_runs_from_the_entries_to_the_marks_as_told(tmp_path):
+    output = ""
+    for kind, text in blocks_of("running-a-course.md"):
+        if kind in ("python", "lisp", "toml"):
+            path = tmp_path / text.split()[1]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        elif kind == "diff":
+            path = tmp_path / "entries" / "cyd" / "player.py"
+            path.write_text(patched(path.read_text(encoding="utf-8"), text), encoding="utf-8")
+        elif kind == "sh":
+            seed = ["--seed", 1, "--workers", 1, "--startclock", 1, "--playclock", 1] if "tournament" in text else []
+            result = call(*shlex.split(text), *seed, cwd=tmp_path)
+            output = result.stdout + result.stderr
+            assert bool(result.returncode) == ("cannot play, so" in output), output
+        else:
+            assert shows(output, text), output
+    with (tmp_path / "league" / "standings.csv").open(encoding="utf-8-sig") as file:
+        marks = {row["player"]: row for row in csv.DictReader(file)}
+    assert [marks["bob"][key] for key in ("rank", "forfeits", "replaced_share")] == ["5", "16", "1.0"]
+    assert marks["ann"]["errors"] == marks["cyd"]["errors"] == "0" and (tmp_path / "site" / "index.html").exists()
 
 
 def test_the_evaluation_file_in_the_manual_beats_the_general_evaluation(tmp_path):

@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
+import textwrap
 
+import gamemaster
 from gamemaster.matches.context import MatchContext
 from gamemaster.tournaments.pools import DebugPool
 from tests.support.processes import environment
@@ -39,3 +41,16 @@ def spawn(*arguments, **options):
     command = [sys.executable, "-m", *map(str, arguments)]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     return subprocess.Popen(command, text=True, env=environment(), **options)
+
+
+def entry(folder, choose="return turn.rng.choice(turn.legal)", more=""):
+    """Write a player's file with this body of `choose` and `more` at its end, and return the text that names it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    body = textwrap.indent(choose, " " * 8)
+    code = f"import ggp\nclass P(ggp.Player):\n    def choose(self, turn):\n{body}\n{more}\n"
+    (folder / "player.py").write_text(code, encoding="utf-8")
+    return f"{folder / 'player.py'}:P"
+
+
+def read_records(folder):
+    return list(map(gamemaster.read_record, sorted(folder.glob("matches/*.json"))))

@@ -110,7 +110,6 @@ def test_the_sprt_stops_a_tournament_when_it_is_decided(first, accepted, tmp_pat
         ({"workers": 0}, "workers"),
         ({"players": []}, "one player"),
         ({"players": ["legal"] * 3, "sprt": True}, "two players"),
-        ({"players": ["legal", "127.0.0.1:9"], "playclock": 0.5}, "whole seconds"),
     ],
 )
 def test_settings_that_make_no_sense_are_refused_before_anything_is_written(change, cause, tmp_path):

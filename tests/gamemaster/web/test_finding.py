@@ -184,7 +184,7 @@ def rivals(server):
         ("q=eve vs cyd&result=lost", "2 matches"),
         ("q=cyd vs eve", "3 matches"),
         ("q=cyd tic-tac-toe", "4 matches"),
-        ("q=%2317", "1 match"),
+        ("q=cyd %2317", "1 match"),
     ],
 )
 def test_a_search_means_what_it_says(page, rivals, query, count):

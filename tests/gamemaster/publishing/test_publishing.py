@@ -73,7 +73,7 @@ def test_a_standing_leads_to_a_replay_and_back(cup, visit, tmp_path):
     expect(page.locator(".status")).to_contain_text("ann/player.py:P wins, and")
 
 
-@pytest.mark.parametrize("game", ["connect_four", "hex", "kuhn_poker", "frogs"])
+@pytest.mark.parametrize("game", ["connect_four", "hex", "kuhn_poker", "crates"])
 def test_a_replay_shows_what_the_live_page_does(game, visit, browser, tmp_path):
     players = ["random"] * len([role for role in ggp.load(game, "prover").roles if role != "random"])
     record = gamemaster.match(game, players, seed=1, out=tmp_path / "records")

@@ -1,6 +1,7 @@
 """From a state to a scene, and from legal moves to clicks."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ggp.search.hidden.knowledge import Known
 
 _MOST_MARKED_CELLS = 3
+_KEPT_FACTS = 20_000
 
 
 class Artist:
@@ -37,6 +39,11 @@ class Artist:
         self.about = hints.about
         self.colours = self.design.colours
         self._sidebar = Sidebar(game.roles, self.design.sample, self.design.rings)
+        # A replay draws the same facts again and again.
+        self._thing = functools.lru_cache(_KEPT_FACTS)(self.design.layout.thing)
+        self._look = functools.lru_cache(_KEPT_FACTS)(self.design.look)
+        self._depth = functools.lru_cache(_KEPT_FACTS)(self.design.depth)
+        self._piece = functools.lru_cache(_KEPT_FACTS)(self._new_piece)
 
     def scene(self, state: Facts, before: Facts | None = None, moves: Sequence[str] = ()) -> Scene:
         """The scene of a state. If `moves` led to it from `before`, what they changed is marked."""
@@ -75,15 +82,14 @@ class Artist:
 
     def _scene(self, state: Facts, told: Facts, before: Facts | None, moves: Sequence[str]) -> Scene:
         """Draw a state together with `told`, facts that the hints' rules may read but that are no part of it."""
-        layout = self.design.layout
-        placed = {fact: thing for fact in sorted(self.design.drawn(state | told)) if (thing := layout.thing(fact))}
+        placed = {fact: thing for fact in sorted(self.design.drawn(state | told)) if (thing := self._thing(fact))}
         rest = [fact for fact in state if fact not in placed and name_in(fact) not in self._hints.hide]
         counters, tables = self._sidebar.sort(rest, state if before is None else before)
         looks: dict[Look, int] = {}
         pieces = [
-            Piece(thing.cell.id, looks.setdefault(look, len(looks)), fact, self._end_of(thing))
-            for fact, thing in sorted(placed.items(), key=lambda item: self.design.depth(item[1].kind))
-            if (look := self.design.look(thing.kind))
+            self._piece(fact, thing, looks.setdefault(look, len(looks)))
+            for fact, thing in sorted(placed.items(), key=lambda item: self._depth(item[1].kind))
+            if (look := self._look(thing.kind))
         ]
         boards = self._boards(list(placed.values()))
         return Scene(
@@ -159,6 +165,9 @@ class Artist:
         if places:
             return 1 + max(x for x, _ in places.values())
         return boards if boards <= 3 else round(math.sqrt(boards))
+
+    def _new_piece(self, fact: str, thing: Thing, look: int) -> Piece:
+        return Piece(thing.cell.id, look, fact, self._end_of(thing))
 
     def _end_of(self, thing: Thing) -> str | None:
         """The second cell of a thing that joins two or lies between them.

@@ -217,3 +217,16 @@ def test_the_tournaments_come_back_when_a_search_is_cleared(page, server):
     expect(page.get_by_role("heading", name="Tournaments")).to_have_count(0)
     page.get_by_label("Search").fill("")
     expect(page.get_by_role("heading", name="Tournaments")).to_be_visible()
+
+
+def test_a_knockout_is_shown_with_its_bracket_and_a_forfeit_as_one(page, server):
+    players = {"<b>ann</b>": "legal", "gone": "nowhere.py:P"}
+    out = server.folder / "final"
+    gamemaster.tournament(["tic_tac_toe"], players, None, out, format="knockout", forfeit_missing=True)
+    page.goto("/#/matches")
+    page.get_by_role("link").filter(has_text="2 of 2 matches").filter(has_text="gone").click()
+    bracket = page.get_by_alt_text("The bracket")
+    assert "%26lt%3Bb%26gt%3Bann" in bracket.get_attribute("src")
+    page.wait_for_function("image => image.naturalWidth > 0", arg=bracket.element_handle())
+    page.get_by_role("link").filter(has_text="#1").click()
+    expect(page.locator(".status")).to_contain_text("<b>ann</b> wins, and")

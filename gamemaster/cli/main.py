@@ -108,6 +108,8 @@ def _add_tournament_options(parser: argparse.ArgumentParser, required: bool) -> 
     add("--openings", type=_number_or_file, metavar="N|FILE", help=_OPENINGS_HELP)
     add("--accept-changes", action="store_true", help="go on although a player has changed, and mix its results")
     add("--workers", type=count, metavar="N", help="matches at once (default: as the cores allow)")
+    add("--memory", type=count, metavar="MB", help="for each player's file (default: half of the machine's)")
+    add("--threads", type=count, metavar="N", help="for each player's file (default: 1)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
 
 
@@ -119,8 +121,6 @@ def _add_competition_options(parser: argparse.ArgumentParser) -> None:
     add("--top", type=number(int, 2), metavar="N", help="take only the best N of the seeding")
     add("--forfeit-after", type=count, metavar="N", help="a player's Nth error loses it the match")
     add("--forfeit-missing", action="store_true", default=None, help="a player that cannot be created loses")
-    add("--memory", type=count, metavar="MB", help="for each player's file (default: half of the machine's)")
-    add("--threads", type=count, metavar="N", help="for each player's file (default: 1)")
     add("--withdraw", nargs="+", action="extend", metavar="NAME", help="take a player out")
     add(
         "--replace", nargs="+", action="extend", default=[], metavar="NAME", help="play its matches again, as it is now"

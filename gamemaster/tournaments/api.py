@@ -120,6 +120,8 @@ def sweep(
     openings: BookLike = None,
     accept_changes: bool = False,
     debug: bool = False,
+    memory: int | None = None,
+    threads: int = 1,
 ) -> Report:
     """Try a player with each combination of some options' values against the same opponents, deals and openings.
 
@@ -141,6 +143,7 @@ def sweep(
         gauntlet=False,
         sprt=None,
         debug=bool(debug),
+        conduct=Conduct(Limits(memory, threads)),
         sweep={entrant.label: variant.values for entrant, variant in zip(players, variants, strict=False)},
     )
     return _play(plan, openings, Path(out), seed, workers, scheduler, Amendments(accept_changes), progress)

@@ -166,7 +166,7 @@ def test_ones_own_player_is_asked_and_its_faults_are_raised():
 
 def test_a_state_and_a_report_show_themselves_and_names_stay_text(tmp_path):
     board = after(ggp.load("tic_tac_toe"), *THREAT[:3])._repr_html_()
-    assert (board.count("<rect"), board.count("<path"), board.count("<circle")) == (9, 2, 1)
+    assert (board.count("<path"), board.count("<circle")) == (9 + 2, 1)  # The cells and the crosses, and a ring.
     odd = ggp.loads("(role p) (init (<b> <i>)) (legal p go) terminal (goal p 0)", "prover").initial._repr_html_()
     report = gamemaster.tournament(["tic_tac_toe"], {"<b>": "legal", "b": "random"}, 1, tmp_path, workers=1)
     for html in (odd, report._repr_html_()):

@@ -1,6 +1,7 @@
 """Running the commands as a user does."""
 
 import contextlib
+import ctypes
 import json
 import os
 import re
@@ -12,6 +13,7 @@ import time
 import psutil
 import pytest
 
+from ggp.errors import CircuitError
 from ggp.hosting.spec import Address
 from tests.support.shared import ROOT
 
@@ -19,8 +21,22 @@ PATIENCE = 120
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs fork, signals or ulimit")
 
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+WINE_LACKS_TIMES = "Wine's GetProcessTimes gives the caller's own times for any process, which that of Windows does not"
+
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # On Windows, SIGTERM from another process kills at once.
 GENTLE_STOPS = [pytest.param(stop, marks=posix_only) for stop in (signal.SIGINT, signal.SIGTERM)]
+
+
+@contextlib.contextmanager
+def skipping_for_wines_times():
+    """Where terms may grow, the grounder gets little processor time, and Wine says at once that it has had that."""
+    try:
+        yield
+    except CircuitError as failure:
+        if IS_WINE and "nest without bound" in str(failure):
+            pytest.skip(WINE_LACKS_TIMES)
+        raise
 
 
 def environment(**more):

@@ -31,7 +31,7 @@ MAX_MEMORY = min(4 << 30, usable_memory() // 3)
 MAX_OUTPUT = 600 << 20
 _FIRST_TRY_SECONDS = 1.0
 _RACE_SECONDS = 10.0  # After this the plain program leaves the processor to the other.
-_GROWING_TERMS_SECONDS = 3.0  # On a slow system, starting the grounder alone takes half of this.
+_GROWING_TERMS_SECONDS = 1.5
 _SECONDS_PER_CHARACTER = 4e-6
 _POLL_SECONDS = 0.05
 

@@ -14,6 +14,7 @@ from ggp.hosting.factories import BuiltInFactory, MissingFactory
 from ggp.wording import counted, printable
 
 _TICK_SECONDS = 0.25
+_SLOW_TO_CHECK = 5
 
 
 def with_checked_entries(plan: Plan, pool: Pool) -> Plan:
@@ -38,12 +39,14 @@ def with_checked_entries(plan: Plan, pool: Pool) -> Plan:
 def _faults(plan: Plan, pool: Pool) -> dict[str, GGPError]:
     """Why each of the faulty entries cannot play, in their order. A built-in player was checked as it was named."""
     entries = [player for player in plan.players if player.label not in plan.withdrawn]
+    unknown = [player for player in entries if not isinstance(player.source, BuiltInFactory | MissingFactory)]
+    if len(unknown) >= _SLOW_TO_CHECK:
+        logging.getLogger("ggp").info("Checking %d entries.", len(unknown))
     heard: dict[str, Future[Done]] = {}
-    for player in entries:
-        if not isinstance(player.source, BuiltInFactory | MissingFactory):
-            while len(running := [x for x in heard.values() if not x.done()]) >= pool.capacity():
-                _await_any(running)
-            heard[player.label] = pool.submit(Audition(f"check of {player.label}", (player,), plan.conduct))
+    for player in unknown:
+        while len(running := [x for x in heard.values() if not x.done()]) >= pool.capacity():
+            _await_any(running)
+        heard[player.label] = pool.submit(Audition(f"the check of {player.label}", (player,), plan.conduct))
     while running := [x for x in heard.values() if not x.done()]:
         _await_any(running)
     faults: dict[str, GGPError] = {}

@@ -11,6 +11,7 @@ from gamemaster.tournaments.manifest import Amendments, Manifest, continued, new
 from gamemaster.tournaments.plan import Plan
 from gamemaster.tournaments.schedule import Schedule, fixtures_of_legs
 from ggp import UsageError
+from ggp.hosting.factories import MissingFactory
 from ggp.wording import printable, suggestion
 
 
@@ -47,6 +48,8 @@ def revised(old: Manifest, plan: Plan, seed: int | None, last_played: int, amend
     if [name for name in seeding if name not in gone] == [name for name in plan.seeding if name not in gone]:
         plan = dataclasses.replace(plan, seeding=seeding)
     replaced = tuple(name for name in amendments.replace if _is_yet_to_be_replaced(name, old, plan))
+    if not amendments.accept_changes:
+        _check_none_is_lost(old, plan)
     manifest = continued(old, plan, seed, last_played, amendments._replace(replace=replaced))
     is_round_robin = plan.format == ROUND_ROBIN
     # In the other formats, a withdrawn player's matches stay, since later pairings rest on them.
@@ -93,6 +96,18 @@ def _is_yet_to_be_replaced(name: str, old: Manifest, plan: Plan) -> bool:
     return before is not None and (
         name not in old.replaying or name in old.withdrawn or bool(change_between(before, now))
     )
+
+
+def _check_none_is_lost(old: Manifest, plan: Plan) -> None:
+    """A player whose file has gone would otherwise only be said to have changed."""
+    had_a_file = {entry["name"] for entry in old.settings["players"] if entry["parts"]} - set(plan.withdrawn)
+    lost = [
+        f"{player.label}: {player.source.cause}"
+        for player in plan.players
+        if player.label in had_a_file and isinstance(player.source, MissingFactory)
+    ]
+    if lost:
+        raise UsageError(f"{printable('; '.join(lost), 2000)}. Bring it back, or add --withdraw NAME to take it out")
 
 
 def _check_names(amendments: Amendments, known: list[str]) -> None:

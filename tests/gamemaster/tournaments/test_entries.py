@@ -122,6 +122,10 @@ def test_a_new_version_plays_its_matches_again_but_only_if_it_is_sound(tmp_path)
     assert read_records(tmp_path / "out")[:2] == before[:2] and len(list(tmp_path.glob("out/set_aside/*/*.json"))) == 4
     assert len(list(tmp_path.glob("out/sources/late-*/*.py"))) == 2
 
+    (tmp_path / "late" / "player.py").unlink()
+    with pytest.raises(ggp.UsageError, match=r"late: cannot read .* --withdraw NAME"):
+        play()
+
 
 def test_only_the_matches_of_a_remote_player_get_whole_seconds(tmp_path):
     with Server(tmp_path, "--player", "legal") as server:

@@ -26,6 +26,13 @@ pytest.register_assert_rewrite("tests.support")
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
+def pytest_configure():
+    """Under `nohup` or in a shell's background job, the commands under test would inherit ignored signals."""
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler if number == signal.SIGINT else signal.SIG_DFL)
+
+
 def pytest_collection_modifyitems(items):
     """The files with long tests start first, so that no worker is left alone with one at the end."""
     long_files = {item.path for item in items if item.get_closest_marker("long")}

@@ -21,9 +21,12 @@ _MATCHES_WORTH_A_FIRST_SEARCH = 24  # In a slow game, even a few say more than r
 _STRONG_ENOUGH = 16
 _AGAINST_RANDOM_MOVES = 64
 _BLOCKS_OF_A_DOUBLING = 400
+_BLOCKS_THAT_SHOW_SKILL = 24
 _LEAST_BLOCKS = 8
 _MATCHES_OF_AN_OPENING = range(24, 401)
 _SPARE_TIME = 1.3
+_LARGEST_FIRST_BATCH = 8
+_SHARE_OF_A_FIRST_BATCH = 0.1
 _LONGEST_BATCH_SECONDS = 3.0
 
 Block = list[Bout]
@@ -69,7 +72,11 @@ class Programme:
     def between_unequals(self, top: int, limit: Limit) -> Iterator[Rung]:
         """A search against random moves, and then each doubling of the search from 2 iterations on."""
         if top:
-            yield self._rung(min(top, _AGAINST_RANDOM_MOVES), 0, limit.share(0.25))
+            rung = self._rung(min(top, _AGAINST_RANDOM_MOVES), 0, limit.share(0.25))
+            rung.blocks.extend(self._rung(rung.stronger, 0, limit, _BLOCKS_THAT_SHOW_SKILL - len(rung.blocks)).blocks)
+            if len(rung.blocks) < _LEAST_BLOCKS:
+                return
+            yield rung
         doublings = [2**power for power in range(2, top.bit_length())]
         for left, stronger in zip(range(len(doublings), 0, -1), doublings, strict=True):
             rung = self._rung(stronger, stronger // 2, limit.share(1 / min(left, 2 + left / 2)))
@@ -84,12 +91,12 @@ class Programme:
         orders = ([self._order(strength)._replace(opener=opener, opening=number)] for number in itertools.count())
         return strength, self._bouts(orders, moves * _MATCHES_OF_AN_OPENING[-1], strength, limit)
 
-    def _rung(self, stronger: int, weaker: int, limit: Limit) -> Rung:
+    def _rung(self, stronger: int, weaker: int, limit: Limit, most: int = _BLOCKS_OF_A_DOUBLING) -> Rung:
         seats = self._traits.seats
         block = [self._order(weaker, {seat: stronger}) for seat in seats]
         if len(seats) == 1:
             block.append(self._order(weaker))
-        return Rung(stronger, weaker, self._blocks(itertools.repeat(block), _BLOCKS_OF_A_DOUBLING, stronger, limit))
+        return Rung(stronger, weaker, self._blocks(itertools.repeat(block), most, stronger, limit))
 
     def _order(self, iterations: int, others: dict[int, int] | None = None) -> Order:
         budgets = dict.fromkeys(self._traits.seats, iterations) | (others or {})
@@ -98,11 +105,17 @@ class Programme:
     def _bouts(self, orders: Iterator[list[Order]], most: int, strength: int, limit: Limit) -> list[Bout]:
         return [bout for (bout,) in self._blocks(orders, most, strength, limit)]
 
+    def _first_size(self, strength: int, limit: Limit) -> int:
+        """A few matches take little longer than one, so a first batch has as many as are known to fit well."""
+        costs = (seconds * max(1, strength / known) for known, seconds in self._seconds.items() if known and seconds)
+        affordable = _SHARE_OF_A_FIRST_BATCH * min(limit.seconds, _LONGEST_BATCH_SECONDS) / min(costs, default=math.inf)
+        return max(1, min(_LARGEST_FIRST_BATCH, int(affordable)))
+
     def _blocks(self, orders: Iterator[list[Order]], most: int, strength: int, limit: Limit) -> list[Block]:
         """Play blocks in batches that grow, as long as one more should end in time."""
         blocks: list[Block] = []
-        size = 1
-        while size and most and not limit.is_up:
+        size = min(most, self._first_size(strength, limit))
+        while size > 0 and not limit.is_up:
             batch = list(itertools.islice(orders, size))
             most -= size
             began = time.perf_counter()

@@ -64,7 +64,7 @@ def playtest_one(game: Game, name: str, seed: int, limit: Limit, on_progress: Ca
     top = max(equals)
     bouts = equals[top]
     measures = Measures(traits)
-    rungs = [rung for rung in programme.between_unequals(top, limit.share(0.42)) if rung.blocks]
+    rungs = list(programme.between_unequals(top, limit.share(0.42)))
     opener, width = _first_choice(bouts, measures)
     opening_strength, opened = programme.after_each_opening(opener, width, list(equals), limit.share(0.7))
 

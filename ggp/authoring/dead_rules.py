@@ -7,7 +7,6 @@ from ggp.authoring.coverage import RuleCoverage
 from ggp.authoring.knowledge import History
 from ggp.core.engine import Engine
 from ggp.core.game import Game, engine_of
-from ggp.core.graph import small_graph
 from ggp.core.source import Position, Problem, warning
 from ggp.gdl.dependencies import Level
 from ggp.gdl.inputs import needs
@@ -26,6 +25,8 @@ def dead_rules(game: Game, lines: Sequence[History], known: Collection[Problem],
 
     Those that have a `known` problem are left out, and so are those that fail only for want of another dead rule.
     """
+    from ggp.core.graph import small_graph  # Not at the top: it loads a kernel.
+
     causes: dict[Position, str] = {}
     coverage = RuleCoverage(game)
     limit = Limit.of(seconds)

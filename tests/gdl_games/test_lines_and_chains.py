@@ -49,7 +49,8 @@ def morris(white, black):
     men = {"white": white.split(), "black": black.split()}
     facts = [f"(man {point} {role})" for role, own in men.items() for point in own]
     facts += [fact for role, own in men.items() for fact in (f"(men {role} {len(own)})", f"(in_hand {role} 0)")]
-    return with_state("nine_mens_morris", [*facts, "(control white)", "(step 30)"], "prover")
+    game = with_state("nine_mens_morris", [*facts, "(control white)", "(step 30)"], "prover")
+    return game, game.initial
 
 
 def test_a_mill_takes_a_loose_man_or_any_if_there_is_none():

@@ -4,7 +4,6 @@ import _thread
 import contextlib
 import pathlib
 import queue
-import signal
 import socket
 import subprocess
 import sys
@@ -133,7 +132,6 @@ def test_the_back_end_is_that_of_the_process_whatever_the_host_is():
 )
 def test_a_long_wait_notices_an_interruption_that_wakes_no_lock(wait):
     """This is all that Ctrl-C does on Windows."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts with it ignored.
     timer = threading.Timer(0.05, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
         timer.start()

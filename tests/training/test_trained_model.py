@@ -109,5 +109,6 @@ def test_a_wrong_call_is_refused_with_the_cause(trained, tmp_path):
             call()
 
 
-def test_importing_the_package_does_not_load_numba():
-    assert run_python("-c", "import sys, ggp; print('numba' in sys.modules)").stdout.split() == ["False"]
+def test_importing_the_packages_and_their_commands_does_not_load_numba():
+    script = "import sys, ggp.cli.main, gamemaster.cli.main; print('numba' in sys.modules)"
+    assert run_python("-c", script).stdout.split() == ["False"]

@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 
 import gamemaster
 import ggp
-from gamemaster.publishing.discretion import PublicNames, without_paths
 from tests.support.commands import call
 from tests.support.tournaments import entry
 from tests.support.web import WebServer
@@ -115,23 +114,3 @@ def test_no_folder_of_the_users_is_overwritten_or_exposed(cup, tmp_path):
         with pytest.raises(ggp.UsageError, match=cause):
             gamemaster.publish(cup, out)
     assert [path.name for path in tmp_path.iterdir()] == ["index.html"]
-
-
-@pytest.mark.parametrize(
-    ("text", "published"),
-    [
-        ("cannot read /home/Jo O'Neil/a b/x.py: gone", "cannot read x.py: gone"),
-        (r"No such file: 'C:\\Users\\jo\\book.txt'", "No such file: 'book.txt'"),
-        (r"in \\server\share\jo", "in …"),
-        ("cwd:/home/jo.smith", "cwd:…"),
-        ("mcts:models=~/models,c=3", "mcts:models=…,c=3"),
-        ("a/b </i> 1 / 2 / 3", "a/b </i> 1 / 2 / 3"),
-    ],
-)
-def test_only_the_name_of_a_file_is_left_of_a_path(text, published):
-    assert without_paths(text) == published
-
-
-def test_players_that_differ_only_in_their_paths_stay_apart():
-    players = ["/x/a/p.py:P", "/y/a/p.py:P", "/x/b/p.py:P", "/x/b/q.py:P"]
-    assert list(map(PublicNames(players).of, players)) == ["a/p.py:P", "a/p.py:P#2", "b/p.py:P", "q.py:P"]

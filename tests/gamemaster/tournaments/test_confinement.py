@@ -77,20 +77,37 @@ def test_a_player_does_not_think_on_in_its_rivals_time(tmp_path):
     assert (tmp_path / "a" / "ticks").stat().st_size > 0
 
 
-MANY_THREADS = """import hashlib, os, psutil, threading
-assert os.environ["OMP_NUM_THREADS"] == "1"
+SPIN = """import hashlib, os, psutil, threading, time
 def spin():
-    while len(psutil.Process().cpu_affinity()) > 1:
-        hashlib.sha256(bytes(1 << 24))
-threads = [threading.Thread(target=spin) for _ in range(24)]
+    while len(psutil.Process().cpu_affinity()) > 1 and time.perf_counter() < until:
+        hashlib.sha256(bytes(1 << 22))
+until = time.perf_counter() + (0 if turn.history else {seconds})
+threads = [threading.Thread(target=spin) for _ in range({threads})]
 [thread.start() for thread in threads]
 [thread.join() for thread in threads]
+print(os.environ["OMP_NUM_THREADS"], len(psutil.Process().cpu_affinity()))
 return turn.legal[0]"""
 
+on_two_cores = pytest.mark.skipif(
+    sys.platform != "linux" or usable_cores() < 2, reason="it needs two cores that can be told apart"
+)
 
-@pytest.mark.skipif(sys.platform != "linux" or usable_cores() < 2, reason="it needs two cores that can be told apart")
-def test_a_player_with_many_busy_threads_is_held_to_one_core(tmp_path):
-    assert not any(x.errors for x in play(tmp_path, entry(tmp_path / "a", MANY_THREADS), "legal", playclock=120))
+
+def settings_and_cores(tmp_path, **spinning):
+    """The thread setting and the number of cores that a player sees after it has spun at its first move."""
+    first, _ = play(tmp_path, ("busy", entry(tmp_path / "a", SPIN.format(**spinning))), "legal", playclock=120)
+    return [int(number) for number in log_of(tmp_path, first, "busy").split()[:2]]
+
+
+@on_two_cores
+def test_a_player_that_keeps_too_many_cores_busy_is_held_to_one(tmp_path, monkeypatch, without_match_processes):
+    monkeypatch.setattr("ggp.hosting.confinement._SPARE_CORES", -0.9)  # The other tests may leave it only one core.
+    assert settings_and_cores(tmp_path, threads=2, seconds=60) == [1, 1]
+
+
+@on_two_cores
+def test_a_player_with_one_busy_thread_keeps_all_its_cores(tmp_path, without_match_processes):
+    assert settings_and_cores(tmp_path, threads=1, seconds=1.2) == [1, len(psutil.Process().cpu_affinity())]
 
 
 def test_no_paused_player_outlives_a_tournament_that_is_killed(tmp_path):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import gamemaster
 import ggp
-from tests.support.pages import click, facts_on_the_board, open_by_player, open_match
+from tests.support.pages import click, facts_on_the_board, open_by_player, open_match, save
 from tests.support.true_boards import ALQUERQUE, FALLING_BLOCKS, NAMED_PIECES, PITS
 
 
@@ -86,11 +86,12 @@ class Folder(ggp.Player):
 
 def test_a_fold_is_told_as_one_when_the_cards_are_shown(page, server):
     line = "(deal (of jack hearts) (of king spades)) bet"
-    record = gamemaster.match("leduc_poker", ["bluffer=legal", Folder()], after=line, out=server.folder)
-    (path,) = server.folder.glob("*leduc*.json")
-    path.write_text(
-        path.read_text(encoding="ascii").replace('["legal", "Folder"', '["human", "Folder"'), encoding="ascii"
+    record = gamemaster.match(
+        "leduc_poker",
+        ["bluffer=legal", Folder()],
+        after=line,
     )
+    save(server.folder / "fold.json", record.to_json() | {"player_specs": ["human", *record.player_specs[1:]]})
     open_by_player(page, record.players[0])
     page.keyboard.press("End")
     expect(page.locator(".sight")).to_have_text("Your opponent folds.")

@@ -22,6 +22,7 @@ _CAPTION_OFFSET = 1.05
 
 def new_chart(game: Game, layout: Layout, cells: CellMap, hints: Hints, colours: Sequence[str]) -> Chart:
     """The chart of a board. Labels stand at the edge if its rows and columns are straight, and else in the cells."""
+    cells = cells._replace(places=dict(sorted(cells.places.items())))  # So that every process draws the same.
     sides = _given_sides(game, layout, cells, hints)
     if cells.axial and not sides:
         sides = sides_to_join(prover_of(game), layout, cells.axial)
@@ -36,7 +37,7 @@ def new_chart(game: Game, layout: Layout, cells: CellMap, hints: Hints, colours:
         return round(place[0] - left, 3), round(top - place[1], 3)
 
     width, height = moved((max(xs) + _MARGIN, min(ys) - _MARGIN))
-    spots = {_id(cell): moved(place) for cell, place in sorted(cells.places.items())}
+    spots = {_id(cell): moved(place) for cell, place in cells.places.items()}
     return Chart(
         width=width,
         height=height,

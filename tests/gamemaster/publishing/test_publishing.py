@@ -80,7 +80,7 @@ def test_a_replay_shows_what_the_live_page_does(game, visit, browser, tmp_path):
     with WebServer(tmp_path) as server, browser.new_page(reduced_motion="reduce") as live:
         (match,) = server.get("records")["matches"]
         for step in (len(record.moves) // 2, len(record.moves)):
-            live.goto(f"{server.url}/#/match/{match['id']}?step={step}")
+            live.goto(f"{server.url}#/match/{match['id']}?step={step}")
             scenes = [
                 x.locator(f".scene[data-step='{step}']") for x in (live, visit(f"replay.html#/match/1?step={step}"))
             ]

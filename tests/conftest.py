@@ -67,7 +67,7 @@ def without_match_processes(monkeypatch):
 
 
 @pytest.fixture
-def cluster(tmp_path, monkeypatch):
+def cluster(tmp_path):
     """A scheduler and two workers on loopback, each in an empty folder of its own."""
     from tests.support.tournaments import spawn
     from tests.support.wire import unused_port
@@ -81,10 +81,6 @@ def cluster(tmp_path, monkeypatch):
         stack.callback(process.kill)
         return process
 
-    # Dask's watch over itself takes a good part of a core on a slow system.
-    monkeypatch.setenv("DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED", "False")
-    monkeypatch.setenv("DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL", "60s")
-    monkeypatch.setenv("DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL", "1s")
     port = unused_port()
     address = f"tcp://127.0.0.1:{port}"
     with contextlib.ExitStack() as stack:

@@ -1,7 +1,6 @@
 """Following a match from the event loop: at first on the prover, and on the circuit once that is built."""
 
 import asyncio
-import contextlib
 import functools
 from collections.abc import Callable, Mapping
 
@@ -36,7 +35,8 @@ class MatchFollower:
         self._start = start
         self._work = work
         self._steps: list[Step] = []
-        self._circuit_may_be_ready = asyncio.Event()
+        self._is_on_the_circuit = False
+        self._moving = asyncio.Lock()
 
     async def read_rules(self) -> Tracker:
         self.tracker = await self._work.in_thread(lambda: _tracker_on_the_prover(self._start))
@@ -46,11 +46,11 @@ class MatchFollower:
     def begin(self) -> None:
         """Start working out the first legal moves, and watching for the circuit."""
         self.legal = self._work.as_task(self._find_legal_moves())
-        self._work.as_task(self._move_to_the_circuit())
+        self._work.as_task(self._watch_for_the_circuit())
 
-    def look_for_the_circuit(self) -> None:
+    def look_for_the_circuit(self) -> "asyncio.Task[None]":
         """Look in the cache now, since a whole pause can outlast a short play clock."""
-        self._circuit_may_be_ready.set()
+        return self._work.as_task(self._move_to_the_circuit())
 
     async def take_in(self, last_step: LastStep, our_reply: str | None) -> bool:
         """Add the steps that a message tells of, and say whether it had any. The legal moves follow later."""
@@ -83,27 +83,28 @@ class MatchFollower:
         self.last_legal = await self.reason(Tracker.legal_in_time)
         return self.last_legal
 
-    async def _move_to_the_circuit(self) -> None:
-        """Wait for the circuit to appear in the cache, and follow the match on it from then on.
-
-        The worker builds it, since parts of a build would hold this process's interpreter lock.
-        """
-        game = self.tracker.game
+    async def _watch_for_the_circuit(self) -> None:
+        """The worker builds the circuit, since parts of a build would hold this process's interpreter lock."""
         pause = _FIRST_PAUSE_SECONDS
-        while not self.is_over:
-            faster = await self._work.in_thread(lambda: with_cached_circuit(game))
+        while not (self.is_over or self._is_on_the_circuit):
+            await self._move_to_the_circuit()
+            pause = min(1.2 * pause, _LONGEST_PAUSE_SECONDS)
+            await asyncio.sleep(pause)
+
+    async def _move_to_the_circuit(self) -> None:
+        """Follow the match on the circuit from now on, if that is in the cache."""
+        async with self._moving:
+            if self.is_over or self._is_on_the_circuit:
+                return
+            faster = await self._work.in_thread(lambda: with_cached_circuit(self.tracker.game))
             if faster:
                 tracker = await self._work.in_thread(functools.partial(Tracker, self._start, faster))
                 # Catching up can take seconds, in which the old tracker must go on answering.
                 while len(tracker.moves) < len(self._steps):
                     await self._work.in_thread(functools.partial(tracker.catch_up, self._steps.copy()))
                 self.tracker = tracker
+                self._is_on_the_circuit = True
                 self._work.interrupt()
-                return
-            pause = min(1.2 * pause, _LONGEST_PAUSE_SECONDS)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._circuit_may_be_ready.wait(), pause)
-            self._circuit_may_be_ready.clear()
 
 
 def _tracker_on_the_prover(start: Start) -> Tracker:

@@ -60,7 +60,11 @@ class ServedMatch:
             self.loaded.result()
             if self.has_had_a_play:  # The master has not waited.
                 return
-            await self._wait_for(self._start_request, self._new_question())
+            overtaken = self._new_question()
+            await self._wait_for(self._start_request, overtaken)
+            # On the prover, the first step may take us longer than the play clock.
+            events = [self._follower.look_for_the_circuit(), overtaken]
+            await asyncio.wait(events, timeout=timeout_until(self._start_deadline), return_when=asyncio.FIRST_COMPLETED)
             fault = self._start_request.answer.fault
             if fault:
                 self._recorder.note_fault(0, fault)

@@ -67,3 +67,20 @@ def test_the_server_looks_for_the_circuit_as_soon_as_the_worker_names_its_engine
         return [await asyncio.to_thread(looks.acquire, timeout=PATIENCE) for _ in range(2)]
 
     assert served("mcts:iterations=10", play) == [True, True]
+
+
+def test_the_server_is_not_ready_before_it_has_loaded_a_circuit_that_is_there(monkeypatch):
+    circuit = ggp.load("tic_tac_toe", "circuit")
+    is_loaded = threading.Event()
+
+    def load_slowly(_):
+        time.sleep(1.5)
+        is_loaded.set()
+        return circuit
+
+    monkeypatch.setattr(follower, "with_cached_circuit", load_slowly)
+
+    async def play(say):
+        return await say(start_message(clocks="100 1")), is_loaded.is_set()
+
+    assert served("legal", play) == ("ready", True)

@@ -123,8 +123,7 @@ class Warden:
         return sum(self._measures(lambda process: sum(process.cpu_times()[:2])))
 
     def _has_too_much_memory(self) -> bool:
-        """The resident size is quick to read, but counts a page again for each fork that shares it."""
-        measures = [lambda process: process.memory_info().rss, _own_memory]
+        measures = [_resident_memory, _own_memory]
         return all(sum(self._measures(measure)) > self._megabytes << 20 for measure in measures)
 
     def _pin(self) -> None:
@@ -139,6 +138,13 @@ class Warden:
                         each.cpu_affinity(self._cores)
 
 
+def _resident_memory(process: psutil.Process) -> float:
+    """This is quick to read, but counts a page again for each fork that shares it."""
+    return process.memory_info().rss
+
+
 def _own_memory(process: psutil.Process) -> float:
-    memory = process.memory_full_info()
-    return float(getattr(memory, "pss", memory.rss))
+    """Only Linux divides the shared pages, and macOS lets nobody but root look more closely."""
+    if sys.platform == "linux":
+        return process.memory_full_info().pss
+    return _resident_memory(process)

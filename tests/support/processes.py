@@ -50,8 +50,8 @@ def run(*arguments, cwd=None, **variables):
 
 def run_python(*arguments, cwd=None, input=None, **variables):
     command = [sys.executable, *map(str, arguments)]
-    env = environment(**variables)
-    return subprocess.run(command, input=input, capture_output=True, text=True, cwd=cwd, env=env, timeout=300)
+    options = {"text": True, "encoding": variables.get("PYTHONIOENCODING"), "env": environment(**variables)}
+    return subprocess.run(command, input=input, capture_output=True, cwd=cwd, timeout=300, **options)
 
 
 def run_limited(limit, *arguments, **variables):
@@ -72,6 +72,12 @@ def wait_until(condition, seconds=PATIENCE):
         assert time.perf_counter() < deadline, "waited in vain"
         time.sleep(0.02)
     return outcome
+
+
+def descendants(process):
+    """All that a Python process has started. In a virtual environment on Windows, it is itself a launcher's child."""
+    family = psutil.Process(process.pid).children(recursive=True)
+    return family[1:] if os.name == "nt" and sys.prefix != sys.base_prefix else family
 
 
 def is_gone(process):
@@ -99,9 +105,7 @@ class Server:
         return self._log.read_text(encoding="utf-8", errors="replace")
 
     def children(self):
-        """The server's descendants. In a virtual environment on Windows, the first is the server behind a launcher."""
-        family = psutil.Process(self.process.pid).children(recursive=True)
-        return family[1:] if os.name == "nt" and sys.prefix != sys.base_prefix else family
+        return descendants(self.process)
 
     def __enter__(self):
         return self

@@ -10,6 +10,7 @@ import pytest
 import gamemaster
 import ggp
 from tests.support.commands import call
+from tests.support.processes import IS_WINE, WINE_LACKS_TIMES
 from tests.support.video_games import corridor, saved
 
 
@@ -114,6 +115,7 @@ def test_a_debugged_player_is_never_late():
     assert own_moves(record) == ["right", "right"] and not record.errors
 
 
+@pytest.mark.skipif(IS_WINE, reason=WINE_LACKS_TIMES)
 def test_a_player_in_a_worker_is_disqualified_even_if_it_never_answers():
     record = walked(f"{__file__}:Walker:jams=true", playclock=0.02)
     assert record.disqualified and record.errors[-1]["step"] == 1

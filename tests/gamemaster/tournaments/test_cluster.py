@@ -1,10 +1,7 @@
-import contextlib
 import json
 import subprocess
 
-import psutil
-
-from tests.support.processes import is_gone, run, run_json, wait_until
+from tests.support.processes import descendants, is_gone, run, run_json, wait_until
 from tests.support.rules import TIC_TAC_TOE
 from tests.support.tournaments import count, play_of, spawn
 from tests.support.wire import unused_port
@@ -31,15 +28,15 @@ def test_a_worker_is_killed_and_every_match_is_played_once_with_the_same_moves(c
         wait_until((out / "tournament.json").exists)
         for path in files:  # No worker can have read them.
             path.unlink()
-        wait_until(lambda: count(out) >= 10 and all(psutil.Process(worker.pid).children() for worker in workers))
-        orphans = psutil.Process(workers[0].pid).children(recursive=True)
+        wait_until(lambda: count(out) >= 10 and all(map(descendants, workers)))
+        orphans = descendants(workers[0])
         workers[0].kill()
         played_before = count(out)
         output, errors = runner.communicate(timeout=300)
     assert runner.returncode == 0, errors
     assert played_before < json.loads(output)["matches"] == 80
     assert play_of(out) == play_of(tmp_path / "local")
-    wait_until(lambda: all(map(is_gone, orphans)) and not psutil.Process(workers[1].pid).children(), seconds=20)
+    wait_until(lambda: all(map(is_gone, orphans)) and not descendants(workers[1]), seconds=20)
 
 
 def test_a_scheduler_that_is_not_there_is_a_clear_error(tmp_path):
@@ -51,15 +48,9 @@ def test_a_scheduler_that_is_not_there_is_a_clear_error(tmp_path):
 def test_a_runner_that_is_killed_leaves_no_process_on_the_workers(cluster, tmp_path):
     address, workers = cluster
     arguments = ["--games", "tic_tac_toe", "--players", "legal", "random", "--rounds", 100_000, "--scheduler", address]
-
-    def match_processes():
-        family = [child for worker in workers for child in psutil.Process(worker.pid).children(recursive=True)]
-        with contextlib.suppress(psutil.Error):
-            return [child for child in family if "match_worker" in " ".join(child.cmdline())]
-
     with spawn("gamemaster", "tournament", *arguments, "--out", tmp_path / "cup", stderr=subprocess.DEVNULL) as runner:
         try:
-            wait_until(match_processes)
+            wait_until(lambda: count(tmp_path / "cup") and any(map(descendants, workers)))
         finally:
             runner.kill()
-    wait_until(lambda: match_processes() == [])
+    wait_until(lambda: not any(map(descendants, workers)))

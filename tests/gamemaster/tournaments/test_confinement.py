@@ -8,7 +8,7 @@ import pytest
 import gamemaster
 from ggp.hosting.player_log import MOST_BYTES
 from ggp.runtime.quotas import usable_cores
-from tests.support.processes import is_gone, posix_only, wait_until
+from tests.support.processes import descendants, is_gone, posix_only, wait_until
 from tests.support.tournaments import count, entry, read_records, spawn
 
 
@@ -115,7 +115,7 @@ def test_no_paused_player_outlives_a_tournament_that_is_killed(tmp_path):
     options = ["--games", "connect_four", "--rounds", 1000, "--workers", 1, "--out", tmp_path / "out"]
     with spawn("gamemaster", "tournament", *options, "--players", *players) as process:
         wait_until(lambda: count(tmp_path / "out") > 6)
-        family = psutil.Process(process.pid).children(recursive=True)
-        for each in [process, family[0]]:
+        family = descendants(process)
+        for each in [family[0], process]:
             each.kill()
     wait_until(lambda: all(map(is_gone, family)), seconds=20)

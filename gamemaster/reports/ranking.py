@@ -28,13 +28,12 @@ def ranks_by(keys: Mapping[str, tuple[float, ...]]) -> dict[str, int]:
     return ranks
 
 
-def ranks_by_goals(standings: Sequence[Standing], seeds: Sequence[str]) -> dict[str, int]:
+def ranks_by_goals(standings: Sequence[Standing]) -> dict[str, int]:
     """The ranks in a round robin: by the mean goal, then by the wins, and then by the fewer errors."""
-    places = {player: place for place, player in enumerate(seeds)}
-    rows = sorted(standings, key=lambda row: (places.get(row.player, len(places)), row.player))
+    rows = sorted(standings, key=lambda row: row.player)
     return ranks_by({row.player: (row.pool, -round(row.mean_goal, 9), -row.wins, row.errors) for row in rows})
 
 
 def unofficial_ranking(standings: Sequence[Standing]) -> Ranking:
     """The ranking of players in matches that are no competition."""
-    return Ranking(None, ranks_by_goals(standings, ()), None)
+    return Ranking(None, ranks_by_goals(standings), None)

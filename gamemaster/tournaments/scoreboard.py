@@ -84,9 +84,10 @@ class Scoreboard:
             return competition.ranking(scores_in(self.results), is_played)
         if manifest.stages[-1].challengers or self._test:
             return unofficial_ranking(standings)
-        ranks = ranks_by_goals(standings, manifest.seeds)
+        ranks = ranks_by_goals(standings)
         has_winner = self.is_over and len(ranks) > 1 and all(row.pool == 1 for row in standings)
-        return Ranking(ROUND_ROBIN, ranks, next(iter(ranks)) if has_winner else None)
+        leaders = (player for player in (*manifest.seeds, *ranks) if ranks.get(player) == 1)
+        return Ranking(ROUND_ROBIN, ranks, next(leaders) if has_winner else None)
 
     def _identified(self, result: Result) -> Result:
         """A result with its players' common names, and marked if one player had all the seats."""

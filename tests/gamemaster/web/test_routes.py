@@ -8,7 +8,7 @@ import gamemaster
 from gamemaster.web.app import MAX_RUNNING
 from gamemaster.web.catalogue import MAX_UPLOAD_BYTES, MAX_UPLOADS
 from ggp.library import find_source
-from tests.support.processes import run
+from tests.support.processes import posix_only, run
 from tests.support.web import WebServer
 
 SETUP = {"game": "tic_tac_toe", "players": ["legal", "legal"], "level": "easy"}
@@ -128,11 +128,15 @@ def test_a_damaged_file_is_named_and_hides_no_other(server):
     assert "torn.json is damaged" in torn and "upgrade ggp" in later
 
 
-def test_a_port_in_use_is_named_and_stopping_the_server_saves_its_matches(tmp_path):
+def test_a_port_in_use_is_named(tmp_path):
     with WebServer(tmp_path) as server:
         second = run("gamemaster", "web", "--port", server.port)
         assert second.returncode == 2 and f"cannot listen on 127.0.0.1:{server.port}" in second.stderr
-        match = server.start("tic_tac_toe", "human", "legal")
-        server.play(match, "(mark 2 2)")
+
+
+@posix_only
+def test_stopping_the_server_saves_its_matches(tmp_path):
+    with WebServer(tmp_path) as server:
+        server.play(server.start("tic_tac_toe", "human", "legal"), "(mark 2 2)")
     (path,) = server.folder.glob("*.json")
     assert len(gamemaster.read_record(path).moves) == 2

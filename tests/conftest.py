@@ -39,6 +39,20 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path not in long_files)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Where terms may grow, the grounder gets little processor time, and Wine says at once that it has had that."""
+    from ggp.errors import CircuitError
+    from tests.support.processes import IS_WINE, WINE_LACKS_TIMES
+
+    try:
+        return (yield)
+    except CircuitError as failure:
+        if IS_WINE and "nest without bound" in str(failure):
+            pytest.skip(WINE_LACKS_TIMES)
+        raise
+
+
 @pytest.fixture(autouse=True)
 def fresh_log_and_signals():
     """A command that is called in this process takes over the log and the signals. The next test gets them back."""

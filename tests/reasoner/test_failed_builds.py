@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -87,6 +88,8 @@ def test_a_grounder_that_is_killed_is_not_remembered(circuits):
     before = set(psutil.Process().children())
     build = BackgroundBuild(ggp.loads(EXPLOSIVE, "prover"))
     build.begin()
+    wait_until(lambda: set(psutil.Process().children()) - before)
+    time.sleep(0.5)  # Under Wine, a process that is killed as it starts has never been made.
     wait_until(kill_grounders)
     assert "the grounder failed" in build.game.engine_reason and stored(circuits) == []
 

@@ -6,7 +6,6 @@ import json
 import pytest
 
 import ggp
-from tests.support.processes import skipping_for_wines_times
 from tests.support.shared import SHARED, shared_files
 
 pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore::ggp.RuleWarning")]
@@ -51,6 +50,5 @@ def test_the_circuit_agrees_with_the_trace(path):
         game = ggp.load(rules_for(path), "auto", seconds=3)
         assert "failed" not in game.engine_reason
     else:
-        with skipping_for_wines_times():
-            game = ggp.load(rules_for(path), "circuit", seconds=600)
+        game = ggp.load(rules_for(path), "circuit", seconds=600)
     assert_agrees(game, path)

@@ -13,7 +13,6 @@ import time
 import psutil
 import pytest
 
-from ggp.errors import CircuitError
 from ggp.hosting.spec import Address
 from tests.support.shared import ROOT
 
@@ -26,17 +25,6 @@ WINE_LACKS_TIMES = "Wine's GetProcessTimes gives the caller's own times for any 
 
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # On Windows, SIGTERM from another process kills at once.
 GENTLE_STOPS = [pytest.param(stop, marks=posix_only) for stop in (signal.SIGINT, signal.SIGTERM)]
-
-
-@contextlib.contextmanager
-def skipping_for_wines_times():
-    """Where terms may grow, the grounder gets little processor time, and Wine says at once that it has had that."""
-    try:
-        yield
-    except CircuitError as failure:
-        if IS_WINE and "nest without bound" in str(failure):
-            pytest.skip(WINE_LACKS_TIMES)
-        raise
 
 
 def environment(**more):

@@ -187,9 +187,7 @@ def test_a_draw_that_names_a_stranger_is_damaged(tmp_path):
     assert any("damaged" in note for note in gamemaster.report(tmp_path).notes)
 
 
-def test_level_players_in_a_round_robin_are_listed_by_name_and_the_lot_picks_the_winner(
-    tmp_path, without_match_processes
-):
+def test_level_players_are_listed_by_name_and_the_lot_picks_the_winner(tmp_path, without_match_processes):
     players = {"bob": "legal", "ann": "legal"}
     reports = [gamemaster.tournament(["tic_tac_toe"], players, 1, tmp_path / str(x), seed=x) for x in range(8)]
     assert {tuple((row.player, row.rank) for row in x.standings) for x in reports} == {(("ann", 1), ("bob", 1))}

@@ -1,5 +1,6 @@
 """A playtest in sentences and in tables, for the terminal and the page alike."""
 
+import math
 from collections.abc import Iterator
 
 from gamemaster.playtests.findings import Comparison, Gain, Mean, Opening, Playtest
@@ -179,8 +180,13 @@ def _mean(figure: Mean) -> str:
 
 
 def _percent(share: Mean) -> str:
-    return f"{share.mean:.0%} ({100 * share.low:.0f} to {100 * share.high:.0f})"
+    return f"{share.mean:.0%} {_in_whole_numbers(100 * share.low, 100 * share.high)}"
 
 
 def _score(gain: Gain) -> str:
-    return f"{gain.score:.0f}% ({gain.low:.0f} to {gain.high:.0f})"
+    return f"{gain.score:.0f}% {_in_whole_numbers(gain.low, gain.high)}"
+
+
+def _in_whole_numbers(low: float, high: float) -> str:
+    """An interval, rounded outwards so that it claims no certainty."""
+    return f"({math.floor(low)} to {math.ceil(high)})"

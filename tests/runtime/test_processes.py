@@ -17,7 +17,7 @@ from ggp.hosting import supervisor
 from ggp.runtime import processes as channel
 from tests.support.players import named
 from tests.support.processes import PATIENCE, is_gone, posix_only, run, wait_until
-from tests.support.slow_factories import Compiler, Hanger
+from tests.support.slow_factories import SECONDS_TO_BOOT, Compiler, Hanger
 from tests.support.tournaments import records, spawn
 
 
@@ -79,11 +79,11 @@ def test_on_windows_a_child_gets_a_process_group_of_its_own(monkeypatch):
 
 
 def test_compiling_does_not_count_against_a_worker_but_a_hanging_player_does(monkeypatch):
-    monkeypatch.setattr(supervisor, "BOOT_SECONDS", 4)
+    monkeypatch.setattr(supervisor, "BOOT_SECONDS", SECONDS_TO_BOOT)
     compiler, hanger = (supervisor.WorkerRunner(factory("legal")) for factory in (Compiler, Hanger))
     try:
         compiler.await_player()
-        with pytest.raises(ggp.PlayerError, match="not ready after 4 s"):
+        with pytest.raises(ggp.PlayerError, match=f"not ready after {SECONDS_TO_BOOT} s"):
             hanger.await_player()
     finally:
         compiler.close()

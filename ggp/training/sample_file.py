@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-import stat
+import os
 import tempfile
 import uuid
 import zipfile
@@ -134,10 +134,11 @@ def _check(path: Path) -> None:
         raise UsageError(f"the file for the samples must end in .npz, and {path} does not")
     prepare_folder(path.parent)
     try:
-        mode = path.stat().st_mode
-    except FileNotFoundError:
-        return
+        if not os.path.lexists(path):
+            path.touch(exist_ok=False)  # Only then does Windows say that it will not have a name.
+            path.unlink()
+        is_no_file = path.exists() and not path.is_file()
     except OSError as failure:
         raise UsageError(f"cannot write the samples to {path}: {failure.strerror}") from None
-    if not stat.S_ISREG(mode):
+    if is_no_file:
         raise UsageError(f"cannot write the samples to {path}: it is not a file")

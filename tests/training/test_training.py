@@ -85,7 +85,7 @@ def test_a_budget_with_a_seed_repeats_exactly(threads, tmp_path):
 
 
 def test_the_command_shows_a_curve_and_goes_on_where_it_was(tmp_path):
-    command = ["ggp", "train", "tic_tac_toe", "--seconds", 0.5, "--threads", 1, "--models", tmp_path / "new folder"]
+    command = ["ggp", "train", "tic_tac_toe", "--games", 50, "--threads", 1, "--models", tmp_path / "new folder"]
     shown = run(*command)
     assert shown.returncode == 0 and "Random" in shown.stdout and "kept" in shown.stdout
     (path,) = (tmp_path / "new folder").glob("*.model")

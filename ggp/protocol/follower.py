@@ -35,7 +35,6 @@ class MatchFollower:
         self._start = start
         self._work = work
         self._steps: list[Step] = []
-        self._is_on_the_circuit = False
         self._moving = asyncio.Lock()
 
     async def read_rules(self) -> Tracker:
@@ -83,10 +82,14 @@ class MatchFollower:
         self.last_legal = await self.reason(Tracker.legal_in_time)
         return self.last_legal
 
+    @property
+    def _wants_the_circuit(self) -> bool:
+        return not self.is_over and self.tracker.game.engine == "prover"
+
     async def _watch_for_the_circuit(self) -> None:
         """The worker builds the circuit, since parts of a build would hold this process's interpreter lock."""
         pause = _FIRST_PAUSE_SECONDS
-        while not (self.is_over or self._is_on_the_circuit):
+        while self._wants_the_circuit:
             await self._move_to_the_circuit()
             pause = min(1.2 * pause, _LONGEST_PAUSE_SECONDS)
             await asyncio.sleep(pause)
@@ -94,7 +97,7 @@ class MatchFollower:
     async def _move_to_the_circuit(self) -> None:
         """Follow the match on the circuit from now on, if that is in the cache."""
         async with self._moving:
-            if self.is_over or self._is_on_the_circuit:
+            if not self._wants_the_circuit:
                 return
             faster = await self._work.in_thread(lambda: with_cached_circuit(self.tracker.game))
             if faster:
@@ -103,7 +106,6 @@ class MatchFollower:
                 while len(tracker.moves) < len(self._steps):
                     await self._work.in_thread(functools.partial(tracker.catch_up, self._steps.copy()))
                 self.tracker = tracker
-                self._is_on_the_circuit = True
                 self._work.interrupt()
 
 

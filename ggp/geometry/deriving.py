@@ -7,21 +7,23 @@ import numpy as np
 from ggp.core.engine import Engine
 from ggp.core.game import Game, engine_of
 from ggp.core.propnet import FIRST_FACT
+from ggp.geometry.chains import find_chains
 from ggp.geometry.conjunctions import Conjunction, conjunctions
 from ggp.geometry.contents import fill_board, occupancy
+from ggp.geometry.gaits import find_gaits
 from ggp.geometry.games import NOBODY, SampleGames
 from ggp.geometry.geometry import Board, Geometry
 from ggp.geometry.likenesses import find_mirror, has_alike_axes
-from ggp.geometry.neighbours import Pairs, Plane, adjacencies, compass
+from ggp.geometry.lines import find_lines
+from ggp.geometry.neighbours import Pairs, Plane, adjacencies, compass, neighbourhoods
 from ggp.geometry.places import Places, find_places
 from ggp.geometry.sample import FactSample, sample_steps
 from ggp.geometry.survey import Survey
-from ggp.geometry.tuples import LONGEST_LINE, TupleMaker, is_straight
+from ggp.geometry.tuples import LONGEST_LINE, SHORTEST_LINE, TupleMaker, is_straight
 from ggp.geometry.turns import find_turns
 from ggp.reasoner.game import rules_if_any
 from ggp.runtime.arrays import Ints
 
-_SHORTEST_LINE = 3
 _MUCH_OF_THE_BOARD = 0.5
 _MOST_OF_THE_BOARD = 0.75
 _NEARLY_ALWAYS = 0.9
@@ -42,8 +44,14 @@ def geometry_of(game: Game) -> Geometry | None:
     board = places and fill_board(places, games)
     if not places or not board:
         return None
-    lines, groups = _lines_and_groups(engine, places)
-    maker = _tuples(board, places, games, lines, list(adjacencies(game, places, survey.wiring)))
+    assert engine.propnet
+    at_the_end = _lines_and_groups(engine, places, engine.propnet.terminal, engine.propnet.goals)
+    # Only if the rules for the end of the game test no cells together do those for moving count.
+    lines, groups = (
+        at_the_end if any(at_the_end) else _lines_and_groups(engine, places, engine.propnet.legal, engine.propnet.next)
+    )
+    relations = list(adjacencies(game, places, survey.wiring))
+    maker = _tuples(board, places, games, lines, relations)
     maker.add_groups(groups)
     turns = find_turns(games, board.things)
     return Geometry(
@@ -54,6 +62,9 @@ def geometry_of(game: Game) -> Geometry | None:
         mirror=find_mirror(board, turns, games),
         has_lines=bool(lines),
         shows_moves=_are_moves_telling(board, games),
+        chains=None if lines else find_chains(board, games, neighbourhoods(places, relations)),
+        lines=find_lines(engine, board, places) if any(at_the_end) else None,
+        gaits=find_gaits(board, Plane(places), games),
     )
 
 
@@ -71,25 +82,18 @@ def _tuples(
     return maker
 
 
-def _lines_and_groups(engine: Engine, places: Places) -> tuple[set[Conjunction], set[Conjunction]]:
-    """The cells that are tested together all over the board: those in straight lines, and others of one size.
-
-    The rules for the end of the game come first. Only if they have none do those for moving count.
-    """
-    propnet = engine.propnet
-    assert propnet
+def _lines_and_groups(engine: Engine, places: Places, *outputs: Ints) -> tuple[set[Conjunction], set[Conjunction]]:
+    """The cells that some outputs test together all over the board: those in straight lines, and others of one size."""
     plane = Plane(places)
-    for outputs in ((propnet.terminal, propnet.goals), (propnet.legal, propnet.next)):
-        tested = _tested_together(engine, places, np.concatenate(outputs))
-        lines = {cells for cells in tested if places.points and is_straight(plane, cells)}
-        groups = tested - lines
-        if len(frozenset[int]().union(*lines)) < _MUCH_OF_THE_BOARD * len(places.names):
-            lines = set()  # A row to be reached, say. It would take the place of the neighbourhoods.
-        if len(set(map(len, groups))) > 1 and lines:
-            groups = set()
-        if len(frozenset[int]().union(*lines, *groups)) >= _MOST_OF_THE_BOARD * len(places.names):
-            return lines, groups
-    return set(), set()
+    tested = _tested_together(engine, places, np.concatenate(outputs))
+    lines = {cells for cells in tested if places.points and is_straight(plane, cells)}
+    groups = tested - lines
+    if len(frozenset[int]().union(*lines)) < _MUCH_OF_THE_BOARD * len(places.names):
+        lines = set()  # A row to be reached, say. It would take the place of the neighbourhoods.
+    if len(set(map(len, groups))) > 1 and lines:
+        groups = set()
+    is_all_over = len(frozenset[int]().union(*lines, *groups)) >= _MOST_OF_THE_BOARD * len(places.names)
+    return (lines, groups) if is_all_over else (set(), set())
 
 
 def _tested_together(engine: Engine, places: Places, outputs: Ints) -> set[Conjunction]:
@@ -104,7 +108,7 @@ def _tested_together(engine: Engine, places: Places, outputs: Ints) -> set[Conju
         if move in places.touches:
             atoms[2 * node] = frozenset(places.touches[move].cells)
     found = conjunctions(engine.propnet, outputs, atoms, LONGEST_LINE)
-    return {cells for cells in found if len(cells) >= _SHORTEST_LINE}
+    return {cells for cells in found if len(cells) >= SHORTEST_LINE}
 
 
 def _are_moves_telling(board: Board, games: SampleGames) -> bool:

@@ -12,6 +12,10 @@ MOST_KINDS = 64
 MOST_ROWS_IN_A_TABLE = 3**8
 EMPTY = 0
 """The content of a cell that holds nothing."""
+STONES = (1, 2)
+"""The other contents of a board that has two kinds of stone."""
+MOST_BORDERS = 3
+MOST_LINES_THROUGH_A_CELL = 127
 
 Point = tuple[int, int]
 Cells = tuple[int, ...]
@@ -60,6 +64,11 @@ class Board:
     def contents(self) -> int:
         return len(self.sides)
 
+    @property
+    def has_stones(self) -> bool:
+        """Whether just two kinds of thing can fill a cell."""
+        return self.contents == 1 + len(STONES)
+
     def things_among(self, facts: Iterable[str]) -> dict[int, Thing]:
         """For each of some facts that lies on the board, its number among them and what it puts there."""
         return {number: self.things[fact] for number, fact in enumerate(facts) if fact in self.things}
@@ -105,6 +114,32 @@ class Mirror(NamedTuple):
     kinds: tuple[int, ...]
 
 
+class Chains(NamedTuple):
+    """How the stones of one kind hang together, as in Go and Hex."""
+
+    neighbours: tuple[Cells, ...]
+    """Those of each cell."""
+    to_join: tuple[tuple[Cells, ...], ...]
+    """For each kind of stone, the borders of the board that a game ends by joining. Empty if games end otherwise."""
+
+
+class Lines(NamedTuple):
+    """The sets of cells that are tested together to end a game with two kinds of stone. They need not be straight."""
+
+    members: tuple[Cells, ...]
+    """Those of each line. All have equally many."""
+    in_sight: tuple[Cells, ...]
+    """For each cell, the one that each of some steps leads to. One past the last cell is off the board."""
+
+
+class Gait(NamedTuple):
+    """How a role's one kind of piece gets about."""
+
+    piece: int
+    steps: tuple[Cells, ...]
+    """For each cell, the nearest that the piece can go to in each direction."""
+
+
 @dataclass(frozen=True)
 class Geometry:
     """All that a network knows of a game's board before it has learnt anything."""
@@ -119,6 +154,10 @@ class Geometry:
     """Whether the rules test cells in straight lines."""
     shows_moves: bool
     """Whether the legal moves say more of a cell than its content does."""
+    chains: Chains | None = None
+    lines: Lines | None = None
+    gaits: tuple[Gait, ...] = ()
+    """One for each of two roles, or none."""
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """The same geometry with other symbols."""

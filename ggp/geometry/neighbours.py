@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from ggp.core.game import Game
-from ggp.geometry.geometry import Point
+from ggp.geometry.geometry import Cells, Point
 from ggp.geometry.links import MOST_NEIGHBOURS
 from ggp.geometry.places import BOARD_GAP, Places
 from ggp.geometry.relations import fixed_relations, instances
@@ -14,6 +14,7 @@ from ggp.geometry.wiring import RuleWiring, Slot
 
 _MOST_ROWS_OF_A_CELL = 4 * MOST_NEIGHBOURS
 _LEAST_STEPS = 4
+_SIGHT = 5
 
 Pairs = set[tuple[int, int]]
 
@@ -86,3 +87,28 @@ def compass(places: Places, relations: list[Pairs]) -> list[Point]:
     # Where the rules step in several ways, as along rows and along diagonals, no one of them is the neighbourhood.
     steps = short[0] if len(set(map(frozenset, short))) == 1 else made
     return sorted(steps, key=lambda step: math.atan2(step[1], step[0]))
+
+
+def neighbourhoods(places: Places, relations: list[Pairs]) -> list[tuple[Cells, ...]]:
+    """The ways in which cells may be neighbours, each as the neighbours of every cell. Diagonals count only later."""
+    cells = range(len(places.names))
+    if not places.points:
+        return [tuple(tuple(sorted(b for a, b in pairs if a == cell)) for cell in cells) for pairs in relations]
+    plane = Plane(places)
+    steps = compass(places, relations)
+    choices = [[step for step in steps if 0 in step], steps] if len(steps) == MOST_NEIGHBOURS else [steps]
+
+    def neighbours(cell: int, own: list[Point]) -> Cells:
+        return tuple(sorted({other for step in own if (other := plane.after(cell, step)) is not None}))
+
+    return [tuple(neighbours(cell, own) for cell in cells) for own in choices]
+
+
+def cells_in_sight(places: Places) -> tuple[Cells, ...]:
+    """For each cell, those a few steps away along the axes and diagonals. One past the last cell is off the board."""
+    plane = Plane(places)
+    off = len(places.names)
+    directions = [step for step in itertools.product((-1, 0, 1), repeat=2) if any(step) and places.points]
+    steps = [(far * x, far * y) for x, y in directions for far in range(1, _SIGHT + 1)]
+    after = ([plane.after(cell, step) for step in steps] for cell in range(off))
+    return tuple(tuple(off if other is None else other for other in own) for own in after)

@@ -15,6 +15,7 @@ from ggp.geometry.geometry import MOST_ROWS_IN_A_TABLE, Board, Cells, CellTuple,
 from ggp.geometry.links import MOST_NEIGHBOURS
 from ggp.geometry.neighbours import Pairs, Plane
 
+SHORTEST_LINE = 3
 LONGEST_LINE = 8
 _FURTHEST = 4  # How many steps a cell looks along a line.
 _FAR_ENOUGH = 3  # A cell that looks so far along its lines needs no wedges.

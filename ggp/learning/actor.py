@@ -16,10 +16,10 @@ from ggp.runtime.limit import Limit
 from ggp.search.mcts.forest import Forest, Outcome
 
 _NOISE = 0.4
-_EXPLORING_SHARE = 0.1
-_TD_LAMBDA = 0.7
+_EXPLORING_SHARE = 0.15
+_TD_LAMBDA = 0.8
 _DISCOUNT = 0.998
-_STEPS_TO_WAIT = 10  # A sample's value takes in those of so many later steps.
+_STEPS_TO_WAIT = 6  # A sample's value takes in those of so many later steps.
 
 
 class _Step(NamedTuple):

@@ -17,7 +17,7 @@ from ggp.runtime.limit import UNLIMITED, Limit
 
 _STOCK = 384
 _MOST_RANDOM_PLIES = 6
-_SHARE_ANYWHERE = 0.15
+_SHARE_ANYWHERE = 0.1
 _SHARE_NEAR_ENDINGS = 0.35
 _RARE_FROM = 0.85  # Other endings are rare if this share of the random games ends with the usual goals.
 _ENOUGH_LINES = 200

@@ -6,8 +6,8 @@ from ggp.evaluation.network.samples import Samples
 from ggp.runtime.memory import paged_zeros
 
 _MOST_BYTES = 192 << 20
-_LEAST_WINDOW = 4000
-_SHARE_KEPT = 1 / 3  # Older samples were made by a much weaker network.
+_LEAST_WINDOW = 1200
+_SHARE_KEPT = 0.1  # Even slightly older samples hold a network back.
 
 
 class ReplayBuffer:

@@ -19,13 +19,13 @@ from ggp.search.mcts.planting import TreeParts
 
 _LEAST_GAMES = 64
 _MOST_GAMES = 256
-_GAMES_A_SECOND = 1.5
+_GAMES_A_SECOND = 0.25
 _LEAVES_A_MOVE_TO_CHOOSE = 0.8
-_LEAST_LEAVES = 32
-_MOST_LEAVES = 80
+_LEAST_LEAVES = 24
+_MOST_LEAVES = 48
 _SAMPLES_TO_GROW = 400_000
 _MOST_GROWTH = 4
-_USES = 3  # How often each sample is learnt.
+_USES = 4  # How often each sample is learnt.
 _AT_ONCE = 256
 _LEAST_LESSON = 256
 _SHARE_OF_A_LESSON = 0.01  # Of all the samples so far.
@@ -34,7 +34,7 @@ _SHARE_OF_A_LESSON = 0.01  # Of all the samples so far.
 class SelfPlayTrainer(Trainer):
     """Learns from the self-play of a troupe."""
 
-    rates = Rates(dense=0.0003, moves=0.001, cells=0.002)
+    rates = Rates(dense=0.0008, moves=0.003, cells=0.0025)
     samples_at_full_rate = 50_000
 
     def __init__(

@@ -17,7 +17,7 @@ from ggp.learning.trainer import Lesson, Trainer
 from ggp.runtime.limit import Limit
 
 _AT_ONCE = 1024
-_SAMPLES = 80_000
+_SAMPLES = 40_000
 
 
 class WarmUp(Trainer):

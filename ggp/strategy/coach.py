@@ -145,12 +145,12 @@ class Coach:
 
 
 def _needs_playouts(plan: Plan, profile: GameProfile, knowledge: Knowledge) -> bool:
-    """Whether a board is filled for something that no cell can see, such as a connection, and playouts are cheap."""
+    """Whether a board is filled for something that no cell can see, and playouts are cheap."""
     geometry = knowledge.design.geometry
     assert plan.findings.engine
     is_affordable = plan.findings.engine.ply_cost * profile.mean_plies <= THRESHOLDS.most_gates_of_a_teaching_playout
     return (
         bool(plan.strategy.tree.rave)
         and is_affordable
-        and not (geometry and (geometry.has_lines or geometry.shows_moves))
+        and not (geometry and (geometry.has_lines or geometry.shows_moves or geometry.chains))
     )

@@ -54,11 +54,19 @@ def skirmish_geometry(game):
     return Geometry(board, tables, tuple(tuples), turns, mirror, has_lines=False, shows_moves=True)
 
 
+def without_borders(game):
+    geometry = geometry_of(game)
+    return dataclasses.replace(geometry, chains=geometry.chains._replace(to_join=()))
+
+
 CASES = {
     "skirmish": (SKIRMISH, skirmish_geometry),
     "no mirror": (SKIRMISH, lambda game: dataclasses.replace(skirmish_geometry(game), mirror=None, turns=())),
     "lines": ("tic_tac_toe", geometry_of),
     "columns": ("connect_four", geometry_of),
+    "borders": ("hex", geometry_of),
+    "liberties": ("hex", without_borders),
+    "territory": ("breakthrough", geometry_of),
     "patterns": ("connect_four", lambda _: None),
     "three roles": (THREE_ROLES, lambda _: None),
     "chance": (GAMBLE, lambda _: None),
@@ -111,7 +119,7 @@ def test_where_play_is_over_the_values_are_the_goals():
     assert values.tolist() == info.goals[~info.is_live].tolist() and set(values.flat) == {0, 50, 100}
 
 
-@pytest.mark.parametrize("name", ["skirmish", "no mirror", "columns", "patterns"])
+@pytest.mark.parametrize("name", ["skirmish", "no mirror", "columns", "borders", "territory", "patterns"])
 def test_following_the_changes_gives_what_a_fresh_start_does_even_with_new_weights(name):
     engine, knowledge, states = case(name)
     knowledge = knowledge.copy()
@@ -149,14 +157,15 @@ def kinds_of_rows(design):
     if design.geometry:
         signals = min((entry.row for own in sharing.signals.values() for entry in own), default=sharing.first_kind)
         marks = sharing.first_kind + design.geometry.board.contents
-        ends = [POOLS, signals, sharing.first_kind, marks, sharing.first_place, sharing.first_of_table[0], sharing.size]
-        names = ["readings", "signals", "contents", "marks", "places", "tuples"]
+        ends = [POOLS, signals, sharing.first_kind, marks, sharing.first_place, sharing.first_of_table[0]]
+        ends += [sharing.first_of_chains, sharing.first_of_territory, sharing.first_of_threats, sharing.size]
+        names = ["readings", "signals", "contents", "marks", "places", "tuples", "chains", "territory", "threats"]
         shared = dict(zip(names, itertools.starmap(range, itertools.pairwise(ends)), strict=True))
     return {name: (table, list(rows)) for table, own in enumerate((dense, shared)) for name, rows in own.items()}
 
 
 @pytest.mark.parametrize("has_policy", [False, True])
-@pytest.mark.parametrize("name", ["skirmish", "no mirror", "columns", "patterns", "at once"])
+@pytest.mark.parametrize("name", ["skirmish", "no mirror", "columns", "borders", "territory", "patterns", "at once"])
 def test_the_gradients_are_those_of_finite_differences(name, has_policy):
     engine, knowledge, states = case(name)
     rng = np.random.default_rng(1)

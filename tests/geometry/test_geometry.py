@@ -16,7 +16,21 @@ from ggp.geometry.deriving import geometry_of
 from ggp.geometry.geometry import Geometry
 from ggp.library import bundled_games
 from ggp.reasoner.game import rules_of
-from tests.support.board_games import BOXES, EXTRA_MOVE, FILES, HEX, RANKS, ROAD_MAP, ROADS, TORUS, TOWNS
+from tests.support.board_games import (
+    BOXES,
+    CROSSING,
+    EXACTLY_THREE,
+    EXTRA_MOVE,
+    FILES,
+    FILLING,
+    HEX,
+    RANKS,
+    ROAD_MAP,
+    ROADS,
+    ROOKS,
+    TORUS,
+    TOWNS,
+)
 from tests.support.rules import ENDLESS, GAMBLE, ONE_MOVE, SIMULTANEOUS, THREE_ROLES, TIC_TAC_TOE, quietly
 
 CONNECT_FOUR, BREAKTHROUGH, TRIO, PEG, KRIEG = (
@@ -28,6 +42,7 @@ BOARDS = {
     "columns": CONNECT_FOUR,
     "pieces that move": BREAKTHROUGH,
     "hexagons": HEX,
+    "slides": ROOKS,
     "torus": TORUS,
     "links": BOXES,
     "named cells": ROAD_MAP,
@@ -150,6 +165,65 @@ def test_a_move_touches_the_cells_that_it_names():
         assert [number for cell in touch.cells for number in places[cell]] == list(map(int, parts_of(move)[1:]))
 
 
+def steps_from(geometry, place, ends):
+    """The steps from a place to the cells that a table has for it."""
+    places = places_of(geometry)
+    (own,) = (ends[cell] for cell in places if places[cell] == place)
+    return {(places[end][0] - place[0], places[end][1] - place[1]) for end in own}
+
+
+def borders_of(geometry, stone):
+    """The places of each border that one kind of stone has to join."""
+    (kind,) = {thing.kind for fact, thing in geometry.board.things.items() if parts_of(fact)[-1] == stone}
+    return {frozenset(map(places_of(geometry).get, border)) for border in geometry.chains.to_join[kind - 1]}
+
+
+ALONG_THE_AXES = {(1, 0), (0, 1), (-1, 0), (0, -1)}
+OUTER_FILES = {frozenset((x, y) for y in range(4)) for x in (0, 3)}
+OUTER_RANKS = {frozenset((x, y) for x in range(4)) for y in (0, 3)}
+
+
+def test_each_kind_of_stone_has_its_own_borders_to_join():
+    geometry = derived(HEX)
+    assert borders_of(geometry, "red") == OUTER_FILES and borders_of(geometry, "blue") == OUTER_RANKS
+    assert steps_from(geometry, (1, 2), geometry.chains.neighbours) == ALONG_THE_AXES | {(1, -1), (-1, 1)}
+
+
+def test_stones_hang_together_at_their_corners_if_that_is_how_games_end():
+    geometry = derived(CROSSING)
+    assert borders_of(geometry, "red") == borders_of(geometry, "blue") == OUTER_FILES
+    assert len(steps_from(geometry, (1, 2), geometry.chains.neighbours)) == 8
+
+
+def test_a_full_board_is_not_taken_for_joined_borders():
+    geometry = derived(FILLING)
+    assert not geometry.chains.to_join and steps_from(geometry, (1, 2), geometry.chains.neighbours) == ALONG_THE_AXES
+
+
+@pytest.mark.parametrize(("rules", "count", "length"), [(TIC_TAC_TOE, 8, 3), (CONNECT_FOUR, 69, 4), (TORUS, 50, 3)])
+def test_the_lines_that_end_a_game_are_listed(rules, count, length):
+    geometry = derived(rules)
+    assert Counter(map(len, geometry.lines.members)) == {length: count} and not geometry.chains
+
+
+def test_cells_that_a_line_must_not_go_on_into_are_no_part_of_it():
+    assert Counter(map(len, derived(EXACTLY_THREE).lines.members)) == {3: 30}
+
+
+def test_a_gait_has_the_shortest_step_in_each_direction():
+    geometry = derived(ROOKS)
+    pieces = [geometry.board.things[f"(cell left low {role})"].kind for role in ("red", "blue")]
+    assert [gait.piece for gait in geometry.gaits] == pieces
+    assert [steps_from(geometry, (1, 1), gait.steps) for gait in geometry.gaits] == [ALONG_THE_AXES] * 2
+
+
+def test_pawns_have_gaits_that_face_each_other():
+    geometry = derived(BREAKTHROUGH)
+    forwards = [{(x, y) for x in (-1, 0, 1)} for y in (1, -1)]
+    assert [steps_from(geometry, (4, 4), gait.steps) for gait in geometry.gaits] == forwards
+    assert not (geometry.chains or geometry.lines or derived(HEX).gaits or derived(PEG).gaits)
+
+
 def test_a_drop_touches_its_whole_column():
     geometry = derived(CONNECT_FOUR)
     places = places_of(geometry)
@@ -227,6 +301,9 @@ def without_numbers(geometry):
         "tuples": Counter((facts[own.cell], named(own.members), geometry.tables[own.table]) for own in geometry.tuples),
         "sharing": sorted(Counter(own.table for own in geometry.tuples).values()),
         "touches": {move: list(map(named, touch.places)) for move, touch in board.touches.items()},
+        "lines": geometry.lines and set(map(named, geometry.lines.members)),
+        "borders": geometry.chains and {frozenset(map(named, own)) for own in geometry.chains.to_join},
+        "gaits": [dict(zip(facts, map(named, gait.steps), strict=True)) for gait in geometry.gaits],
         "the rest": (geometry.turns, bool(geometry.mirror), geometry.has_lines, geometry.shows_moves),
     }
 

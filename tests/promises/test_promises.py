@@ -10,4 +10,4 @@ from tests.support.shared import ROOT
 def test_the_bench_signature():
     """A change that is meant to change play gives the new number here."""
     result = run_python(ROOT / "scripts" / "signature.py")
-    assert result.stdout.endswith("Signature: 2252680569\n"), result.stdout + result.stderr
+    assert result.stdout.endswith("Signature: 632090375\n"), result.stdout + result.stderr

@@ -53,7 +53,18 @@ _THREE_IN_A_ROW = """
 # Three in a row or a column win, and the edges of the board are joined.
 TORUS = f"{IN_TURNS} {_stones(5)} {_KEPT} {_THREE_IN_A_ROW} {clock(25)} (across east west) (up north south)"
 
-# The same on a small plain board, where a role may also give the whole board a quarter turn.
+# A row of four does not win.
+EXACTLY_THREE = f"""{IN_TURNS} {_stones(5)} {_KEPT} {clock(25)}
+(<= (toward e ?x ?y ?a ?y) (across ?x ?a) (rank ?y))
+(<= (toward n ?x ?y ?x ?b) (up ?y ?b) (file ?x))
+(<= (pair ?r ?d ?x ?y ?a ?b) (true (cell ?x ?y ?r)) (toward ?d ?x ?y ?a ?b) (true (cell ?a ?b ?r)))
+(<= (has_one_before ?r ?d ?a ?b) (pair ?r ?d ?x ?y ?a ?b))
+(<= (has_one_after ?r ?d ?x ?y) (pair ?r ?d ?x ?y ?a ?b))
+(<= (wins ?r) (pair ?r ?d ?x ?y ?u ?v) (pair ?r ?d ?u ?v ?a ?b)
+    (not (has_one_before ?r ?d ?x ?y)) (not (has_one_after ?r ?d ?a ?b)))
+"""
+
+# Three in a row on a small plain board, where a role may also give the whole board a quarter turn.
 SPINNING = f"""{IN_TURNS} {_stones(3)} {_THREE_IN_A_ROW} {clock(9)}
 (same west south) (same left low) (same mid centre) (opposite west centre) (opposite left low) (opposite mid south)
 (<= (legal ?r spin) (moves ?r))
@@ -87,6 +98,40 @@ HEX = f"""{IN_TURNS} {_stones(4)} {_KEPT} {clock(16)}
     (true (group ?n right ?b)) (true (cell right ?b red)))
 (<= (wins blue) (true (group ?n ?x south)) (true (cell ?x south blue))
     (true (group ?n ?a high)) (true (cell ?a high blue)))
+"""
+
+# Stones that touch at a corner hang together too. Whoever joins west and right, on a board of four by four, wins.
+CROSSING = f"""{IN_TURNS} {_stones(4)} {_KEPT} {clock(16)}
+(<= (near_files ?x ?x) (file ?x)) (<= (near_files ?x ?a) (across ?x ?a)) (<= (near_files ?x ?a) (across ?a ?x))
+(<= (near_ranks ?y ?y) (rank ?y)) (<= (near_ranks ?y ?b) (up ?y ?b)) (<= (near_ranks ?y ?b) (up ?b ?y))
+(<= (reaches ?r west ?y) (true (cell west ?y ?r)))
+(<= (reaches ?r ?a ?b) (reaches ?r ?x ?y) (near_files ?x ?a) (near_ranks ?y ?b) (true (cell ?a ?b ?r)))
+(<= (wins ?r) (reaches ?r right ?y))
+"""
+
+# The game ends only when the board is full. Two stones on a diagonal then win.
+FILLING = f"""{IN_TURNS} {_stones(4)} {_KEPT} {clock(16)}
+(<= (wins ?r) (true (step 16)) (true (cell ?x ?y ?r)) (across ?x ?a) (up ?y ?b) (true (cell ?a ?b ?r)))
+"""
+
+# Each role has a rook, which slides over empty cells and leaves a wall where it stood.
+ROOKS = f"""{IN_TURNS} {chain("across", FILES[:4])} {chain("up", RANKS[:4])} {clock(12)}
+{listed("file", FILES[:4])} {listed("rank", RANKS[:4])}
+(init (cell west south red)) (init (cell right high blue))
+(<= (taken ?x ?y) (true (cell ?x ?y ?k)))
+(<= (toward e ?x ?y ?a ?y) (across ?x ?a) (rank ?y))
+(<= (toward w ?x ?y ?a ?y) (across ?a ?x) (rank ?y))
+(<= (toward n ?x ?y ?x ?b) (up ?y ?b) (file ?x))
+(<= (toward s ?x ?y ?x ?b) (up ?b ?y) (file ?x))
+(<= (slides ?d ?x ?y ?a ?b) (toward ?d ?x ?y ?a ?b) (not (taken ?a ?b)))
+(<= (slides ?d ?x ?y ?a ?b) (slides ?d ?x ?y ?u ?v) (toward ?d ?u ?v ?a ?b) (not (taken ?a ?b)))
+(<= (legal ?r (go ?x ?y ?a ?b)) (moves ?r) (true (cell ?x ?y ?r)) (slides ?d ?x ?y ?a ?b))
+(<= (left ?x ?y) (does ?r (go ?x ?y ?a ?b)))
+(<= (next (cell ?a ?b ?r)) (does ?r (go ?x ?y ?a ?b)))
+(<= (next (cell ?x ?y wall)) (left ?x ?y))
+(<= (next (cell ?x ?y ?k)) (true (cell ?x ?y ?k)) (not (left ?x ?y)))
+(<= (is_free ?r) (true (cell ?x ?y ?r)) (slides ?d ?x ?y ?a ?b))
+(<= (wins ?r) (rival ?r ?s) (moves ?s) (not (is_free ?s)))
 """
 
 # The roles draw lines between nine dots. The first to close a box wins.

@@ -2,10 +2,39 @@
 
 import itertools
 
+import networkx as nx
 import numpy as np
 
 from ggp.evaluation.network.sharing import POOLS
 from ggp.runtime.arrays import BUNDLE
+
+
+class PlainChains:
+    """The chains of one kind of stone, each with its liberties."""
+
+    def __init__(self, neighbours, stones, empty):
+        graph = nx.Graph(dict(enumerate(neighbours)))
+        self._empty = empty
+        self._chains = [
+            (own, nx.node_boundary(graph, own, empty)) for own in nx.connected_components(graph.subgraph(stones))
+        ]
+        self._reach = {cell: empty.intersection(neighbours[cell]).union(*self._beside(cell)) - {cell} for cell in empty}
+
+    def liberties_at(self, cell):
+        """The fewest of a chain beside a cell, those of a stone on it, and the number of those chains."""
+        return min(map(len, self._beside(cell)), default=99), len(self._reach[cell]), len(self._beside(cell))
+
+    def two_distances(self, border):
+        """Relaxed until nothing changes, and 15 at most."""
+        next_to_it = set(border).union(*(liberties for own, liberties in self._chains if own & set(border)))
+        distances = dict.fromkeys(self._empty, 15)
+        for _ in range(15):
+            second = {cell: sorted([15, 15, *map(distances.get, near)])[1] for cell, near in self._reach.items()}
+            distances = {cell: 1 if cell in next_to_it else min(15, 1 + second[cell]) for cell in self._empty}
+        return distances
+
+    def _beside(self, cell):
+        return [liberties for _, liberties in self._chains if cell in liberties]
 
 
 class PlainNetwork:
@@ -83,10 +112,62 @@ class PlainNetwork:
             sums[cell] += shared[sharing.first_of_table[table] + self._row_in(self._geometry.tables[table], members)]
         for cell, kind in self._marks:
             sums[cell] += shared[sharing.first_kind + kind]
+        for cell, row in itertools.chain(self._rows_of_chains(), self._rows_of_lines(), self._rows_of_territory()):
+            sums[cell] += shared[row]
         for role, move in self._shown_moves():
             for row, cell, by_cell in sharing.signals[self._view, role, move]:
                 sums[cell] += shared[row + self._contents[by_cell]]
         return np.where(np.isin(contents, board.settled)[:, None], 0, np.maximum(sums, 0))
+
+    def _cells_with(self, content):
+        return {cell for cell, own in enumerate(self._contents[:-1]) if own == content}
+
+    def _rows_of_chains(self):
+        chains = self._geometry.chains
+        if not chains:
+            return
+        empty = self._cells_with(0)
+        stones = [PlainChains(chains.neighbours, self._cells_with(stone), empty) for stone in (1, 2)]
+        ways = [
+            [own.two_distances(border) for border in borders]
+            for own, borders in zip(stones, chains.to_join, strict=False)
+        ]
+        totals = [{cell: sum(way[cell] for way in own) for cell in empty} for own in ways]
+        for cell in empty:
+            if ways:
+                nearest = [min(way[cell] for way in own) for own in ways]
+                rows = [16 * near + min(total[cell] - near, 15) for near, total in zip(nearest, totals, strict=True)]
+                best = [min(total.values()) for total in totals]
+                slacks = [min(total[cell] - least, 4) for total, least in zip(totals, best, strict=True)]
+                rows.append(np.polyval([4 + np.clip(best[1] - best[0], -4, 4), *slacks], 5))
+            else:
+                rows = np.polyval(np.minimum([own.liberties_at(cell) for own in stones], 5), 6)
+            yield from (
+                (cell, self._design.sharing.first_of_chains + 256 * table + row) for table, row in enumerate(rows)
+            )
+
+    def _rows_of_lines(self):
+        if not self._geometry.lines:
+            return
+        lines, in_sight = self._geometry.lines
+        for cell, stone in itertools.product(self._cells_with(0), (1, 2)):
+            held = [[self._contents[own] for own in line] for line in lines if cell in line]
+            lacking = [own.count(0) for own in held if 3 - stone not in own]
+            tally = np.minimum([lacking.count(1), lacking.count(2), lacking.count(3)], (2, 5, 9))
+            first = self._design.sharing.first_of_threats + (stone - 1) * (180 + len(in_sight[cell]))
+            yield from [(cell, first + np.ravel_multi_index(tally, (3, 6, 10)))] * bool(tally.any())
+            seeing = enumerate(in_sight[cell] if tally[0] else (), first + 180)
+            yield from ((other, row) for row, other in seeing if other < len(in_sight))
+
+    def _rows_of_territory(self):
+        empty = self._cells_with(0)
+        distances = []
+        for piece, steps in self._geometry.gaits:
+            graph = nx.DiGraph({cell: empty.intersection(ends) for cell, ends in enumerate(steps)})
+            rings = enumerate(nx.bfs_layers(graph, list(self._cells_with(piece))))
+            distances.append({cell: min(far, 7) for far, ring in rings for cell in ring})
+        for cell in empty if distances else ():
+            yield cell, self._design.sharing.first_of_territory + np.polyval([own.get(cell, 8) for own in distances], 9)
 
     def _row_in(self, table, members):
         """A number whose digits are the members' contents, or else how many members have each content."""

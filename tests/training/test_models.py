@@ -20,13 +20,16 @@ import ggp
 from gamemaster.web.catalogue import Catalogue
 from gamemaster.web.players import opponent
 from ggp.core.game import engine_of
+from ggp.core.profile import profile_of
 from ggp.evaluation.models.files import read_model
 from ggp.evaluation.models.methods import ReplyRule, Trial
+from ggp.evaluation.network.evaluator import position_maker
 from ggp.hosting.spec import parse_player
 from ggp.learning.trainer import network_for
+from tests.support.board_games import HEX, ROOKS
 from tests.support.learning import save_untrained
 from tests.support.processes import Server, run, wait_until
-from tests.support.rules import TIC_TAC_TOE
+from tests.support.rules import TIC_TAC_TOE, quietly
 from tests.support.web import WebServer
 from tests.support.wire import say, start_message
 
@@ -201,13 +204,30 @@ def assert_wired_within_its_weights(network):
         assert 0 <= numbers.min() <= numbers.max() < end
 
 
-def test_any_wrong_number_in_the_geometry_is_refused_or_gives_no_wrong_index(models):
-    path = the_model(models)
+def assert_sees_within_its_weights(engine, network):
+    cells = len(network.wiring.cells.first_tuple) - 1
+    chains, _, threats = network.wiring.sight
+    assert threats.members.min(initial=0) >= 0 and threats.members.max(initial=0) < cells
+    assert len(chains.neighbours) in (0, cells)
+    states = profile_of(engine, 1).middles
+    first, seeing, rows = position_maker(engine, network).positions(states).sightings
+    end = first[len(states)]
+    assert 0 <= seeing[:end].min() <= seeing[:end].max() < cells
+    assert 0 <= rows[:end].min() <= rows[:end].max() < len(network.weights.shared)
+
+
+@pytest.mark.parametrize(
+    ("rules", "part"), [(TIC_TAC_TOE, ""), (HEX, ".chains"), (ROOKS, ".gaits")], ids=["all", "chains", "gaits"]
+)
+def test_any_wrong_number_in_the_geometry_is_refused_or_gives_no_wrong_index(tmp_path, rules, part):
+    game = quietly(rules, "circuit")
+    path = save_untrained(game, tmp_path)
     whole = path.read_bytes()
-    engine = engine_of(ggp.load("tic_tac_toe"))
+    engine = engine_of(game)
     with zipfile.ZipFile(path) as archive:
         geometry = json.loads(archive.read("model.json"))["design"]["geometry"]
-    kinds = {re.sub(r"\(.*\)|(?<=tuples.)\d+", "", own): own for own in places_of_numbers(geometry, "design.geometry")}
+    places = [own for own in places_of_numbers(geometry, "design.geometry") if part in own]
+    kinds = {re.sub(r"\(.*\)|(?<=tuples.)\d+|(?<=lines.\d.)[\d.]+", "", own): own for own in places}
     opened = []
     for place, number in itertools.product(kinds.values(), [-1, 2, 2**70]):
         path.write_bytes(whole)
@@ -216,7 +236,9 @@ def test_any_wrong_number_in_the_geometry_is_refused_or_gives_no_wrong_index(mod
             opened.append(read_model(path))
     assert 0 < len(opened) < 3 * len(kinds)
     for model in opened:
-        assert_wired_within_its_weights(network_for(engine, model.for_play, {}))
+        network = network_for(engine, model.for_play, {})
+        assert_wired_within_its_weights(network)
+        assert_sees_within_its_weights(engine, network)
 
 
 def test_replies_and_trials_are_kept_and_played_by(tmp_path):

@@ -1,13 +1,31 @@
 """Checking what a model's file says. Kernels check no bounds, so all that they index by is checked here."""
 
+import itertools
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ggp.evaluation.models.methods import ReplyRule, Trial
 from ggp.evaluation.network.design import MOST_FACTS_IN_A_PATTERN, MOST_PATTERNS, Design
-from ggp.geometry.geometry import MOST_CELLS, MOST_KINDS, MOST_ROWS_IN_A_TABLE, Board, Geometry, Mirror
+from ggp.geometry.geometry import (
+    EMPTY,
+    MOST_BORDERS,
+    MOST_CELLS,
+    MOST_KINDS,
+    MOST_LINES_THROUGH_A_CELL,
+    MOST_ROWS_IN_A_TABLE,
+    STONES,
+    Board,
+    Cells,
+    Chains,
+    Gait,
+    Geometry,
+    Lines,
+    Mirror,
+)
 
 MAX_FACTS = 50_000
 _MOST_IN_A_TUPLE = 16
+_MOST_STEPS = 64
 _MOST_REPLIES = 256
 _MOST_CONDITIONS = 16
 
@@ -63,7 +81,8 @@ def _is_sound(board: Board) -> bool:
         and _are_below(board.sides + board.settled, board.contents)
         and _are_below((thing.cell for thing in board.things.values()), board.cells)
         and _are_below((thing.kind for thing in board.things.values()), board.kinds)
-        and all(0 < len(place) == len(set(place)) and _are_below(place, board.cells) for place in places)
+        and all(places)
+        and _are_sets_of_cells(places, board)
     )
 
 
@@ -79,7 +98,45 @@ def _fits_its_board(geometry: Geometry, roles: int) -> bool:
         and list(geometry.tuples) == sorted(geometry.tuples)
         and len(geometry.turns) in (0, roles)
         and (not geometry.mirror or (roles == 2 and _fits_as_a_mirror(geometry.mirror, board)))
+        and (not geometry.chains or _fit_as_chains(geometry.chains, board))
+        and (not geometry.lines or _fit_as_lines(geometry.lines, board))
+        and len(geometry.gaits) in (0, 2)
+        and all(_fits_as_a_gait(gait, board) for gait in geometry.gaits)
     )
+
+
+def _fit_as_chains(chains: Chains, board: Board) -> bool:
+    return (
+        board.has_stones
+        and len(chains.neighbours) == board.cells
+        and len(chains.to_join) in (0, len(STONES))
+        and all(0 < len(borders) <= MOST_BORDERS for borders in chains.to_join)
+        and _are_sets_of_cells(itertools.chain(chains.neighbours, *chains.to_join), board)
+    )
+
+
+def _fit_as_lines(lines: Lines, board: Board) -> bool:
+    lengths = set(map(len, lines.members))
+    return (
+        board.has_stones
+        and len(lengths) == 1
+        and 0 < lengths.pop() <= _MOST_IN_A_TUPLE
+        and _are_sets_of_cells(lines.members, board)
+        and max(Counter(itertools.chain(*lines.members)).values()) <= MOST_LINES_THROUGH_A_CELL
+        and len(lines.in_sight) == board.cells
+        and all(len(ends) == len(lines.in_sight[0]) <= _MOST_STEPS for ends in lines.in_sight)
+        and _are_below(itertools.chain(*lines.in_sight), board.cells + 1)
+    )
+
+
+def _fits_as_a_gait(gait: Gait, board: Board) -> bool:
+    return (
+        EMPTY < gait.piece < board.contents and len(gait.steps) == board.cells and _are_sets_of_cells(gait.steps, board)
+    )
+
+
+def _are_sets_of_cells(lists: Iterable[Cells], board: Board) -> bool:
+    return all(len(cells) == len(set(cells)) and _are_below(cells, board.cells) for cells in lists)
 
 
 def _fits_as_a_mirror(mirror: Mirror, board: Board) -> bool:

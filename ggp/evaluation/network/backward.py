@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ggp.evaluation.network.cells import Gradient, blame_cells, new_gradient, unpool
+from ggp.evaluation.network.cells import Gradient, blame, blame_cells, new_gradient, unpool
 from ggp.evaluation.network.dense import add_bundle, add_row, add_to_row, dot
 from ggp.evaluation.network.facts import blame_facts
 from ggp.evaluation.network.forward import Layers, Network, fill_priors, has_cells, output, scene_of, think
@@ -88,6 +88,9 @@ def _blame_the_board(network: Network, layers: Layers, positions: Positions, sta
     unpool(layers.cells, layers.pools, errors.pools, errors.cells)
     marks = positions.states[state : state + 1]
     blame_cells(network.wiring.cells, layers.cells, mover, marks, errors.cells, errors.shared)
+    seen = positions.sightings
+    for number in range(seen.first[state], seen.first[state + 1]):
+        blame(errors.shared, seen.rows[number], load(errors.cells, seen.cells[number]))
     for listing in range(state, len(positions.shown_counts), len(positions.states)):
         scene = scene_of(network, layers, mover)
         moves = positions.shown[listing, : shown_count(positions, listing)]

@@ -11,11 +11,11 @@ import numpy as np
 
 from ggp.evaluation.network.dense import add_bundle
 from ggp.evaluation.network.design import Design
-from ggp.geometry.geometry import Board, Geometry, Table, Thing
+from ggp.geometry.geometry import EMPTY, Board, Geometry, Table, Thing
 from ggp.runtime.arrays import Flags, FlagTable, FloatTable, Ints, IntTable, Longs, WordTable, new_bundles
 from ggp.runtime.bits import pack_flags
 from ggp.runtime.bundles import Bundle, load, maximum, splat, store, where_below
-from ggp.runtime.intrinsics import index, lowest_bit
+from ggp.runtime.intrinsics import fill, index, lowest_bit
 from ggp.runtime.jit import inlined
 from ggp.runtime.words import word_of
 
@@ -166,6 +166,19 @@ def _switch_contents(wiring: CellWiring, cells: CellSums, mover: int, states: Wo
         content = min(amounts[cell], len(wiring.is_left_out) - 1)
         if content != cells.contents[index(mover), cell]:
             _put(wiring, cells, mover, cell, content)
+
+
+@inlined
+def lay_out(wiring: CellWiring, mover: int, states: WordTable, state: int, contents: Ints) -> None:
+    """Fill in the content of each cell, as a state's mover sees it."""
+    view = index(wiring.views[mover])
+    fill(contents, 0, len(contents), EMPTY)
+    for word in range(states.shape[1]):
+        facts = word_of(states, state, word) & word_of(wiring.facts_of, _CONTENTS, word)
+        while facts:
+            fact = index(64 * word + lowest_bit(facts))
+            contents[index(wiring.fact_cells[view, fact])] = wiring.fact_kinds[view, fact]
+            facts &= facts - 1
 
 
 @inlined

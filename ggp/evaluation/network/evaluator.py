@@ -9,6 +9,7 @@ from ggp.core.stepper import LegalMoves, StateInfo, States
 from ggp.evaluation.evaluator import Evaluator, Judgement
 from ggp.evaluation.network.forward import Network, evaluate, new_layers
 from ggp.evaluation.network.positions import PositionMaker
+from ggp.evaluation.network.sight.lookout import Lookout
 from ggp.evaluation.scale import Scale
 from ggp.runtime.arrays import FloatTable
 
@@ -42,4 +43,6 @@ class NetworkEvaluator(Evaluator):
 
 def position_maker(engine: Engine, network: Network) -> PositionMaker:
     """A maker of the positions that a network takes."""
-    return PositionMaker(engine, network.wiring.turns, shows_moves=len(network.wiring.signals.entries) > 0)
+    wiring = network.wiring
+    lookout = Lookout(wiring.cells, wiring.sight)
+    return PositionMaker(engine, wiring.turns, lookout, shows_moves=len(wiring.signals.entries) > 0)

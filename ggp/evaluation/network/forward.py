@@ -13,7 +13,7 @@ import numpy as np
 from ggp.core.engine import Engine
 from ggp.core.terms import rename
 from ggp.evaluation.network.cells import CellSums, CellWiring, new_cell_sums, read_cells, rectify_and_pool, wire_cells
-from ggp.evaluation.network.dense import dot
+from ggp.evaluation.network.dense import add_bundle, dot
 from ggp.evaluation.network.design import Design, Weights
 from ggp.evaluation.network.facts import (
     FactSums,
@@ -26,6 +26,7 @@ from ggp.evaluation.network.facts import (
 from ggp.evaluation.network.moves import MoveRows, Scene, read_policy, send_signals, wire_moves
 from ggp.evaluation.network.positions import Positions, TurnFacts, shown_count, wire_turns
 from ggp.evaluation.network.sharing import POOLS
+from ggp.evaluation.network.sight.lookout import SightWiring, wire_sight
 from ggp.runtime.arrays import BUNDLE, Floats, FloatTable, IntTable, new_bundles
 from ggp.runtime.bundles import Bundle, load, maximum, splat, store
 from ggp.runtime.intrinsics import index
@@ -39,6 +40,7 @@ class Wiring(NamedTuple):
 
     facts: FactWiring
     cells: CellWiring
+    sight: SightWiring
     readings: MoveRows
     signals: MoveRows
     turns: TurnFacts
@@ -81,6 +83,7 @@ def wire(design: Design, engine: Engine, names: Mapping[str, str]) -> Wiring:
     return Wiring(
         facts=wire_facts(design, facts),
         cells=wire_cells(design, facts, seats),
+        sight=wire_sight(design),
         readings=wire_moves(sharing.readings, sharing.views, moves),
         signals=wire_moves(sharing.signals, sharing.views, moves),
         turns=wire_turns(design.geometry, facts, seats),
@@ -118,6 +121,11 @@ def _look_at_the_board(network: Network, layers: Layers, positions: Positions, s
     wiring = network.wiring
     mover = positions.movers[state]
     read_cells(wiring.cells, network.weights.shared, layers.cells, mover, positions.states, state)
+    seen = positions.sightings
+    for number in range(seen.first[state], seen.first[state + 1]):
+        add_bundle(
+            layers.cells.units, seen.cells[index(number)], load(network.weights.shared, seen.rows[index(number)])
+        )
     for listing in range(state, len(positions.shown_counts), len(positions.states)):
         moves = positions.shown[listing, : shown_count(positions, listing)]
         send_signals(wiring.signals, network.weights.shared, scene_of(network, layers, mover), moves)

@@ -31,7 +31,7 @@ _TINY = 1e-12  # Keeps the moments of an unused row from becoming subnormal numb
 _DECAY = 0.02
 _FAMILY_RATE = 0.2
 _SHARED_SQUARE_RATE = 0.005
-_SHARED_EPSILON = 0.01
+_SHARED_EPSILON = 0.05
 
 
 class Rates(NamedTuple):

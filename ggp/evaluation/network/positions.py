@@ -1,4 +1,4 @@
-"""`Positions`: states with all else that a network is told of them, which is who moves and what each side could do."""
+"""`Positions`: states with all else that a network is told of them, such as who moves and what each side could do."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from ggp.core.batch import new_batch
 from ggp.core.engine import Engine
 from ggp.core.stepper import LegalMoves, StateInfo
 from ggp.evaluation.movers import OVER, movers_of
+from ggp.evaluation.network.sight.lookout import Lookout
+from ggp.evaluation.network.sight.sightings import Sightings
 from ggp.geometry.geometry import Geometry
 from ggp.runtime.arrays import Ints, IntTable, WordTable
 from ggp.runtime.bits import pack_numbers
@@ -38,6 +40,7 @@ class Positions(NamedTuple):
     moves: Ints
     shown_counts: IntTable  # [listing, role]. Each state has a listing of its legal moves, and then one of the rival's.
     shown: IntTable  # [listing, :]
+    sightings: Sightings
 
 
 def wire_turns(geometry: Geometry | None, facts: Sequence[str], seats: Sequence[int]) -> TurnFacts:
@@ -54,8 +57,9 @@ def wire_turns(geometry: Geometry | None, facts: Sequence[str], seats: Sequence[
 class PositionMaker:
     """Makes positions of states. It belongs to one thread, and each call overwrites what the last has listed."""
 
-    def __init__(self, engine: Engine, turns: TurnFacts, shows_moves: bool) -> None:
+    def __init__(self, engine: Engine, turns: TurnFacts, lookout: Lookout, shows_moves: bool) -> None:
         self._engine = engine
+        self._lookout = lookout
         self._turns = turns
         self._stepper = engine.stepper()
         self._simulator = engine.simulator(0) if shows_moves else None
@@ -73,7 +77,9 @@ class PositionMaker:
             movers = movers_of(self._engine, info or self._stepper.inspect(states))
         sizes = legal.counts.sum(axis=1, dtype=np.int32)
         first_moves = sizes.cumsum(dtype=np.int32) - sizes
-        return Positions(states, movers, legal.counts, first_moves, legal.moves, *self._listings(states, movers))
+        listings = self._listings(states, movers)
+        sightings = self._lookout.sightings(states, movers)
+        return Positions(states, movers, legal.counts, first_moves, legal.moves, *listings, sightings)
 
     def _listings(self, states: WordTable, movers: Ints) -> tuple[IntTable, IntTable]:
         """The legal moves of each state, and between two roles those of the same state with the other to move."""

@@ -7,18 +7,27 @@ The rows are bundles, and each serves in many places of a board:
   So a move is split into its parts, and what is learnt of "to this cell" holds for every move that goes there.
 - A legal move also sends *signals* to its cells, which tell them how mobile and how threatened their pieces are.
 - A cell has a row for its content or mark, one for that content in this very place, and one for each of its tuples.
+- An empty cell has further rows for what lies beyond its tuples. The package `sight` chooses those.
 
 A board with a mirror has two *views*. In the second, the role that moves looks like the first.
 """
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from ggp.geometry.geometry import Geometry, Touch
+from ggp.geometry.geometry import STONES, Geometry, Touch
 from ggp.geometry.shapes import flatten
 
 POOLS = 2
 """The units of the cells are pooled by their sum and by their maximum."""
+CHAIN_TABLES = 3
+ROWS_OF_A_CHAIN_TABLE = 256
+OUT_OF_REACH = 8
+"""The distance of a cell that no piece can come to. Any other counts as less."""
+MOST_IN_A_TALLY = (2, 5, 9)
+"""Up to how many lines a cell counts that lack one stone, two and three."""
+ROWS_OF_TALLIES = math.prod(most + 1 for most in MOST_IN_A_TALLY)
 _PLAIN_CONTENTS = 3  # Empty, ours and theirs. With more, it matters what a move's other cell holds.
 _NOWHERE = Touch((), 0)
 
@@ -56,6 +65,11 @@ class Sharing:
             movers = 1 if geometry.mirror else len(moves) + 1
             self.first_place = self._row("places", movers * board.cells * board.contents)
             self.first_of_table = [self._row(*table) for table in enumerate(own.rows(board) for own in geometry.tables)]
+        has_chains = bool(geometry and geometry.chains)
+        self.first_of_chains = self._row("chains", has_chains * CHAIN_TABLES * ROWS_OF_A_CHAIN_TABLE)
+        self.first_of_territory = self._row("territory", (OUT_OF_REACH + 1) ** 2 if geometry and geometry.gaits else 0)
+        rows_of_a_stone = ROWS_OF_TALLIES + len(geometry.lines.in_sight[0]) if geometry and geometry.lines else 0
+        self.first_of_threats = self._row("threats", len(STONES) * rows_of_a_stone)
 
     def _row(self, key: Hashable, count: int = 1) -> int:
         """The first of so many rows for a purpose."""

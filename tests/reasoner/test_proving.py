@@ -12,7 +12,7 @@ import pytest
 import ggp
 from ggp.core.game import engine_of
 from ggp.core.graph import small_graph
-from ggp.reasoner.proving import endings, turns
+from ggp.reasoner.proving import endings, outline, turns
 from ggp.reasoner.proving.diagram import diagram_of
 from ggp.reasoner.proving.endings import prove_endings
 from ggp.reasoner.proving.formula import Undecided
@@ -129,6 +129,32 @@ def test_an_ending_behind_a_lock_is_found(behind_the_lock, rare_ending):
     assert not small_graph(engine)
     assert rare_ending in map(tuple, prove_endings(engine).possible.tolist())
     assert prove_endings(engine).fixed_sum is None
+
+
+@pytest.fixture
+def in_outline(monkeypatch, by_induction):
+    """No game is small enough for an induction either."""
+    monkeypatch.setattr("ggp.reasoner.proving.reachable._MOST_GATES", -1)
+
+
+@pytest.mark.parametrize("generate", [random_game, random_graph_game])
+@pytest.mark.parametrize("most_gates", [0, 3, 12, 300])
+@pytest.mark.usefixtures("in_outline")
+def test_an_outline_misses_nothing_wherever_it_ends(generate, most_gates, monkeypatch):
+    monkeypatch.setattr(outline, "_MOST_GATES", most_gates)
+    for seed in range(5):
+        rng = random.Random(seed)
+        for rules in generate(rng), ROADS:
+            engine = circuit(rules)
+            for state in engine.initial, engine.initial ^ {rng.choice(engine.vocabulary.facts)}:
+                check_against_a_list(engine.starting_from(state), rules)
+
+
+@pytest.mark.usefixtures("in_outline")
+def test_an_outline_shows_that_whoever_has_moved_last_is_the_only_winner():
+    rules = ROADS[: ROADS.index("(<= (goal")] + "(<= (goal ?p 100) (reached 3) (other ?p ?q) (true (control ?q)))"
+    proven = prove_endings(circuit(rules))
+    assert proven.possible.tolist() == [[0, 0], [0, 100], [100, 0]] and proven.wins[0, 1].tolist() == [0, 0]
 
 
 def test_a_dead_end_behind_a_lock_is_an_ending():

@@ -12,6 +12,7 @@ import numpy as np
 from ggp.core.engine import Engine
 from ggp.core.graph import StateGraph, small_graph
 from ggp.reasoner.proving.formula import Undecided
+from ggp.reasoner.proving.outline import goals_in_outline
 from ggp.reasoner.proving.reachable import Reachable
 from ggp.runtime.arrays import DoubleTable, IntCube, IntTable
 from ggp.runtime.limit import UNLIMITED, Limit
@@ -105,7 +106,10 @@ def endings_in(engine: Engine, graph: StateGraph) -> Endings:
 
 
 def prove_endings(engine: Engine, limit: Limit = UNLIMITED) -> Endings:
-    """What can be proven in time, by listing a small game or by induction. A finished proof is kept with the engine."""
+    """What can be proven in time, by listing a small game, in outline, or by induction.
+
+    A finished proof is kept with the engine.
+    """
     if engine in _proven:
         return _proven[engine]
     for_listing = limit.share(_LISTING_SHARE)
@@ -113,13 +117,27 @@ def prove_endings(engine: Engine, limit: Limit = UNLIMITED) -> Endings:
     if graph:
         return _proven.setdefault(engine, dataclasses.replace(endings_in(engine, graph), is_small=True))
     is_final = not for_listing.is_up  # With more time, a list might tell more than induction does.
-    endings = unproven_endings(engine)
+    endings = _in_outline(engine, limit)
+    if endings.is_duel:
+        return _proven.setdefault(engine, endings) if is_final else endings
     try:
         for possible in _by_induction(engine, endings, limit):
             endings = Endings(endings.ranges, endings.players, np.array(possible, np.int32))
     except Undecided:
         is_final = not limit.is_timed
     return _proven.setdefault(engine, endings) if is_final else endings
+
+
+def _in_outline(engine: Engine, limit: Limit) -> Endings:
+    """What the gates nearest to the goals prove. Past a limit of the sheet there may be any endings."""
+    unproven = unproven_endings(engine)
+    vocabulary = engine.vocabulary
+    if len(unproven.players) < 2 or not (engine.propnet and vocabulary) or any(map(engine.is_stop, vocabulary.moves)):
+        return unproven
+    try:
+        return dataclasses.replace(unproven, possible=np.array(goals_in_outline(engine, limit), np.int32))
+    except Undecided:
+        return unproven
 
 
 def _by_induction(engine: Engine, unproven: Endings, limit: Limit) -> Iterator[list[_Goals]]:

@@ -65,6 +65,11 @@ class Formula:
         self._rules += [GroundRule(atom, [literal]) for atom, literal in inputs]
         return gates
 
+    def leave_open(self, gates: GateRules, open_gates: Ints) -> None:
+        """Let some gates of a new copy be true or false, whatever lies behind them."""
+        atoms = gates.leave_open(open_gates)
+        self._solver.add([GroundRule(atom + 1, [-atom]) for atom in atoms], atoms)
+
     def outputs(self, gates: GateRules, wires: Ints) -> list[int]:
         """The literals for some wires of a copy."""
         rules = gates.rules_for(wires)

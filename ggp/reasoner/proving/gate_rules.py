@@ -4,9 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ggp.core.propnet import FEEDBACK, FIRST_FACT, Propnet, Walk
+from ggp.core.propnet import FALSE, FEEDBACK, FIRST_FACT, Propnet, Walk
 from ggp.reasoner.proving.solver import GroundRule
-from ggp.runtime.arrays import Ints
+from ggp.runtime.arrays import Flags, Ints
+
+
+def in_cycles(propnet: Propnet) -> Flags:
+    """For each node, whether it lies in a cycle."""
+    flags = np.zeros(len(propnet.left), bool)
+    for first, end in propnet.loops:
+        flags[first:end] = True
+    return flags
 
 
 class GateRules:
@@ -23,9 +31,17 @@ class GateRules:
         self.moves = range(first_atom, self.end_atom, 2)[propnet.move_nodes]
         self._first_atom = first_atom
         self._walk = Walk(propnet)
-        self._in_cycle = np.zeros(len(propnet.left), bool)
-        for first, end in propnet.loops:
-            self._in_cycle[first:end] = True
+        self._in_cycle = in_cycles(propnet)
+
+    def leave_open(self, gates: Ints) -> list[int]:
+        """Give some gates no rules. Returns their atoms, each of which is followed by that of its negation."""
+        left = self.propnet.left.copy()
+        right = self.propnet.right.copy()
+        left[gates] = FALSE
+        right[gates] = FALSE
+        self._walk = Walk(self.propnet._replace(left=left, right=right))
+        self._walk.reach(2 * gates)  # It meets no gate twice.
+        return self.literals(2 * gates)
 
     def literals(self, wires: Ints) -> list[int]:
         """The literal that holds with each wire."""

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ggp.core.engine import Engine
-from ggp.core.propnet import FALSE, TRUE, TernaryTrace
 from ggp.reasoner.proving.diagram import diagram_of
 from ggp.reasoner.proving.formula import Formula, Undecided
 from ggp.reasoner.proving.invariants import Invariant, guess_invariants
@@ -60,8 +59,7 @@ class Reachable:
         is_true = unpack_flags(initial[0], len(vocabulary.facts))
         self.state = SymbolicState(self.formula, propnet, self._after_or_at_the_start(is_true))
         """Any state: the initial one, or the one after that step."""
-        if engine.trace:
-            self._keep_to(engine.trace, is_true)
+        self.step.keep_to_the_trace(engine)
         self._guesses = guess_invariants(vocabulary.facts, self.sample)
         self._guesses.sort(key=lambda family: sum(len(guess.facts) for guess in family))
         self._exclusions = [guess for family in self._guesses for guess in family if guess.is_at_most_one]
@@ -109,19 +107,6 @@ class Reachable:
             self.formula.any_of([fact, is_start]) if is_true else self.formula.all_of([fact, -is_start])
             for fact, is_true in zip(self.step.next_facts, is_true_at_the_start.tolist(), strict=True)
         ]
-
-    def _keep_to(self, trace: TernaryTrace, is_true_at_the_start: Flags) -> None:
-        """Require each state to fit what is certain at some ply of the trace, provided that the first state does."""
-        if not (trace.facts != np.where(is_true_at_the_start, FALSE, TRUE)).all(axis=1).any():
-            return
-        formula = self.formula
-        plies = np.array(formula.free_atoms(len(trace.facts)))
-        formula.forbid((-plies).tolist())
-        histories, kinds = np.unique(trace.facts.T, axis=0, return_inverse=True)
-        for certain, sign in ((FALSE, 1), (TRUE, -1)):
-            is_certain = [formula.any_of(plies[history == certain].tolist()) for history in histories]
-            for fact, kind in zip(self.step.facts, kinds.ravel().tolist(), strict=True):
-                formula.forbid([sign * fact, is_certain[kind]])
 
     def _rule_out(self, found: set[int]) -> bool:
         """Suppose the smallest family of guesses that a counterexample's first state breaks. False if there is none."""

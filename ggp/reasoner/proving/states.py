@@ -4,9 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from ggp.core.propnet import Propnet
+import numpy as np
+
+from ggp.core.engine import Engine
+from ggp.core.propnet import FALSE, TRUE, Propnet
 from ggp.reasoner.proving.formula import Formula
 from ggp.runtime.arrays import Ints
+from ggp.runtime.bits import unpack_flags
 
 
 class SymbolicState:
@@ -30,6 +34,25 @@ class SymbolicState:
             formula.forbid([-formula.any_of(own)])
             formula.forbid([formula.at_least(2, own)])
         return state
+
+    def leave_open(self, gates: Ints) -> None:
+        """See `Formula.leave_open`."""
+        self.formula.leave_open(self._gates, gates)
+
+    def keep_to_the_trace(self, engine: Engine) -> None:
+        """Require the facts to fit what is certain at some ply of a game, provided that its first state does."""
+        trace = engine.trace
+        is_true_at_the_start = unpack_flags(engine.pack([engine.initial])[0], len(self.facts))
+        if not trace or not (trace.facts != np.where(is_true_at_the_start, FALSE, TRUE)).all(axis=1).any():
+            return
+        formula = self.formula
+        plies = np.array(formula.free_atoms(len(trace.facts)))
+        formula.forbid((-plies).tolist())
+        histories, kinds = np.unique(trace.facts.T, axis=0, return_inverse=True)
+        for certain, sign in ((FALSE, 1), (TRUE, -1)):
+            is_certain = [formula.any_of(plies[history == certain].tolist()) for history in histories]
+            for fact, kind in zip(self.facts, kinds.ravel().tolist(), strict=True):
+                formula.forbid([sign * fact, is_certain[kind]])
 
     def outputs(self, wires: Ints) -> list[int]:
         return self.formula.outputs(self._gates, wires)

@@ -9,6 +9,7 @@ import numpy as np
 from ggp.geometry.contents import occupancy
 from ggp.geometry.games import SampleGames
 from ggp.geometry.geometry import MOST_BORDERS, STONES, Board, Cells, Chains
+from ggp.runtime.arrays import WordTable
 
 _SHORTEST_BORDER = 3
 _LEAST_ENDINGS = 3
@@ -60,14 +61,13 @@ def _endings(board: Board, games: SampleGames, stone: int) -> list[_Ending]:
     assert games.engine.vocabulary
     things = board.things_among(games.engine.vocabulary.facts)
     is_last = ~games.engine.stepper().inspect(games.after).is_live
-    stones = (
-        [
-            frozenset(np.flatnonzero(row).tolist())
-            for row in occupancy(things, board.cells, board.kinds, own)[..., stone]
-        ]
-        for own in (games.before[is_last], games.after[is_last])
-    )
-    return [_Ending(before, after) for before, after in zip(*stones, strict=True) if after - before]
+
+    def stones_in(states: WordTable) -> list[frozenset[int]]:
+        lies = occupancy(things, board.cells, board.kinds, states[is_last])[:, :, stone]
+        return [frozenset(np.flatnonzero(own).tolist()) for own in lies]
+
+    steps = map(_Ending, stones_in(games.before), stones_in(games.after))
+    return [step for step in steps if step.after - step.before]
 
 
 def _likeliest_aim(borders: list[Cells], neighbours: tuple[Cells, ...], endings: list[_Ending]) -> _Aim:

@@ -44,12 +44,11 @@ def geometry_of(game: Game) -> Geometry | None:
     board = places and fill_board(places, games)
     if not places or not board:
         return None
-    assert engine.propnet
-    at_the_end = _lines_and_groups(engine, places, engine.propnet.terminal, engine.propnet.goals)
-    # Only if the rules for the end of the game test no cells together do those for moving count.
-    lines, groups = (
-        at_the_end if any(at_the_end) else _lines_and_groups(engine, places, engine.propnet.legal, engine.propnet.next)
-    )
+    propnet = engine.propnet
+    lines, groups = _lines_and_groups(engine, places, propnet.terminal, propnet.goals)
+    is_tested_at_the_end = bool(lines or groups)
+    if not is_tested_at_the_end:
+        lines, groups = _lines_and_groups(engine, places, propnet.legal, propnet.next)
     relations = list(adjacencies(game, places, survey.wiring))
     maker = _tuples(board, places, games, lines, relations)
     maker.add_groups(groups)
@@ -63,7 +62,7 @@ def geometry_of(game: Game) -> Geometry | None:
         has_lines=bool(lines),
         shows_moves=_are_moves_telling(board, games),
         chains=None if lines else find_chains(board, games, neighbourhoods(places, relations)),
-        lines=find_lines(engine, board, places) if any(at_the_end) else None,
+        lines=find_lines(engine, board, places) if is_tested_at_the_end else None,
         gaits=find_gaits(board, Plane(places), games),
     )
 

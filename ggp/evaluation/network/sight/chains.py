@@ -50,7 +50,7 @@ class ChainRoom(NamedTuple):
     distances: Ints  # [cell]
     least: IntTable  # The way to the nearest border, or else the fewest liberties of a chain beside it.
     in_all: IntTable  # The ways to all the borders, or else the liberties that a stone there would have.
-    beside: IntTable  # How many chains are.
+    beside: IntTable  # How many chains are beside it.
     shortest: Ints  # [kind of stone]
 
 
@@ -97,10 +97,10 @@ def _trace_chain(wiring: ChainWiring, room: ChainRoom, kind: int, start: int) ->
         done += 1
         borders |= wiring.borders_of[index(kind), cell]
         for word in range(sets.shape[1]):
-            near = wiring.neighbours[cell, word]
-            sets[_LIBERTIES, word] |= near & sets[EMPTY, word]
-            end = enqueue(room.queue, end, word, np.int64(near & sets[_UNSEEN, word]))
-            sets[_UNSEEN, word] &= ~near
+            near = word_of(wiring.neighbours, cell, word)
+            sets[_LIBERTIES, word] |= np.uint64(near) & sets[EMPTY, word]
+            end = enqueue(room.queue, end, word, near & word_of(sets, _UNSEEN, word))
+            sets[_UNSEEN, word] &= np.uint64(~near)
     return borders
 
 

@@ -18,7 +18,7 @@ from ggp.protocol.background import BackgroundWork
 from ggp.protocol.follower import MatchFollower
 from ggp.protocol.messages import NO_MOVE, LastStep, Start
 from ggp.protocol.recorder import MatchRecorder, SentReply
-from ggp.protocol.timing import OPENING_MOVE_SECONDS, Margin
+from ggp.protocol.timing import OPENING_MOVE_SECONDS, Margin, seems_late
 from ggp.protocol.tracker import Outcome, Tracker
 from ggp.reasoner.background import BackgroundBuild
 from ggp.records.record import MatchRecord
@@ -144,6 +144,7 @@ class ServedMatch:
         """Take in the last step and ask the player, unless the match is over or a `guess` has been sent by then."""
         async with self._in_order:
             await asyncio.shield(self.loaded)
+            legal_before = self._follower.legal
             has_advanced = await self._take_in(last_step)
             step = len(self._follower.history) + 1
             if guess.done():
@@ -151,7 +152,7 @@ class ServedMatch:
             if guess.done() or self._follower.is_over:
                 return None
             if has_advanced and not self._is_in_the_opening(step - 1):
-                self._look_for_lateness()
+                self._look_for_lateness(legal_before.result())
             request = self._runner.choose(self._follower.history, deadline)
             return _Question(step, request, self._new_question(), self._follower.legal)
 
@@ -200,13 +201,14 @@ class ServedMatch:
     def _is_in_the_opening(self, step: int) -> bool:
         return step <= self.start.opening_steps
 
-    def _look_for_lateness(self) -> None:
+    def _look_for_lateness(self, legal: tuple[Term, ...]) -> None:
         """Widen the margin if the master went on without our reply, which is the only sign that it was late."""
         reply = self._recorder.replies.get(len(self._follower.history))
         step = self._follower.history[-1]
+        made = step.move if isinstance(step, Observation) else step[self._follower.tracker.seat]
         if not reply:
             self._grow_margin("the master went on before our reply")
-        elif reply.answer.move != (step.move if isinstance(step, Observation) else step[self._follower.tracker.seat]):
+        elif seems_late(reply.answer.move, made, legal):
             self._grow_margin("the master replaced our move")
 
     def _note_reply(self, step: int, answer: Answer, arrival: float, deadline: float) -> None:

@@ -1,6 +1,7 @@
 """How the server keeps to a master's clocks."""
 
 import logging
+from collections.abc import Collection
 
 OPENING_MOVE_SECONDS = 0.2
 """What the server spends on a move that it knows the master will replace."""
@@ -11,6 +12,14 @@ _DEFAULT_MARGIN_SECONDS = 0.5
 _STEP_SECONDS = 0.25
 _MOST_EXTRA_SECONDS = 3.0
 _MOST_OF_A_CLOCK = 0.9
+
+
+def seems_late(sent: str | None, made: str | None, legal: Collection[str]) -> bool:
+    """Whether the master has replaced a move that is not known to be illegal.
+
+    A wrong guess comes of too little time, so a wider margin would only bring more of them.
+    """
+    return sent != made and (sent in legal or not legal)
 
 
 class Margin:

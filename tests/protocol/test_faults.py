@@ -13,6 +13,7 @@ import pytest
 import gamemaster
 import ggp
 from ggp.gdl.scramble import scrambled_names, scrambled_text
+from ggp.protocol.timing import seems_late
 from ggp.reasoner.game import rules_of
 from tests.support.players import named
 from tests.support.processes import GENTLE_STOPS, KILL, Server, is_gone, run, wait_until
@@ -131,6 +132,15 @@ def test_it_plays_while_grounding_and_leaves_no_process_behind(stop, tmp_path):
         server.process.send_signal(stop)
         assert server.process.wait() == 0 or stop == KILL
         wait_until(lambda: all(map(is_gone, children)), seconds=10)
+
+
+@pytest.mark.parametrize(
+    ("sent", "legal", "is_a_sign"),
+    [("go", ["go", "stay"], False), ("stay", ["go", "stay"], True), ("fly", ["go", "stay"], False), ("fly", [], True)],
+    ids=["made", "replaced", "illegal", "not known"],
+)
+def test_only_a_replaced_move_that_may_have_been_legal_is_a_sign_of_lateness(sent, legal, is_a_sign):
+    assert seems_late(sent, "go", legal) == is_a_sign
 
 
 def test_a_port_in_use_is_a_clear_error(shared_server):

@@ -9,7 +9,7 @@ import numpy as np
 from ggp.geometry.contents import occupancy
 from ggp.geometry.games import SampleGames
 from ggp.geometry.geometry import MOST_BORDERS, STONES, Board, Cells, Chains
-from ggp.runtime.arrays import WordTable
+from ggp.runtime.arrays import Flags, WordTable
 
 _SHORTEST_BORDER = 3
 _LEAST_ENDINGS = 3
@@ -39,7 +39,8 @@ def find_chains(board: Board, games: SampleGames, neighbourhoods: Sequence[tuple
     if not (neighbourhoods and is_about_placing and board.has_stones):
         return None
     borders = list(_borders(board))
-    endings = [_endings(board, games, stone) for stone in STONES]
+    is_last = ~games.engine.stepper().inspect(games.after).is_live
+    endings = [_endings(board, games, is_last, stone) for stone in STONES]
     aims = [[_likeliest_aim(borders, neighbours, own) for own in endings] for neighbours in neighbourhoods]
     neighbours, best = max(zip(neighbourhoods, aims, strict=True), key=lambda own: sum(aim.endings for aim in own[1]))
     if all(aim.endings >= max(_LEAST_ENDINGS, _LEAST_SHARE * len(own)) for aim, own in zip(best, endings, strict=True)):
@@ -57,10 +58,9 @@ def _borders(board: Board) -> Iterator[Cells]:
                 yield tuple(outermost)
 
 
-def _endings(board: Board, games: SampleGames, stone: int) -> list[_Ending]:
+def _endings(board: Board, games: SampleGames, is_last: Flags, stone: int) -> list[_Ending]:
     assert games.engine.vocabulary
     things = board.things_among(games.engine.vocabulary.facts)
-    is_last = ~games.engine.stepper().inspect(games.after).is_live
 
     def stones_in(states: WordTable) -> list[frozenset[int]]:
         lies = occupancy(things, board.cells, board.kinds, states[is_last])[:, :, stone]

@@ -15,10 +15,11 @@ def find_gaits(board: Board, plane: Plane, games: SampleGames) -> tuple[Gait, ..
     """One for each of two roles on a grid, or none. A move's first cell is where its piece comes from."""
     if len(games.engine.roles) != 2 or not board.points:
         return ()
-    pieces = [_pieces_moved(board, games, role) for role in range(2)]
+    journeys = [_journeys(board, games, role) for role in range(2)]
+    pieces = [_pieces_moved(board, games, role, own) for role, own in enumerate(journeys)]
     if any(len(own) != 1 or EMPTY in own for own in pieces) or pieces[0] == pieces[1]:
         return ()
-    return tuple(Gait(own.pop(), _shortest_steps(board, plane, games, role)) for role, own in enumerate(pieces))
+    return tuple(Gait(own.pop(), _shortest_steps(board, plane, journeys[role])) for role, own in enumerate(pieces))
 
 
 def _journeys(board: Board, games: SampleGames, role: int) -> dict[int, Cells]:
@@ -30,10 +31,9 @@ def _journeys(board: Board, games: SampleGames, role: int) -> dict[int, Cells]:
     return {move: touch.cells[:2] for move, touch in touches.items() if touch and len(touch.cells) > 1}
 
 
-def _pieces_moved(board: Board, games: SampleGames, role: int) -> set[int]:
+def _pieces_moved(board: Board, games: SampleGames, role: int, journeys: dict[int, Cells]) -> set[int]:
     """The contents of the cells that a role's moves have come from in the sample."""
     assert games.engine.vocabulary
-    journeys = _journeys(board, games, role)
     moves = games.moves[:, role]
     steps = np.flatnonzero(np.isin(moves, list(journeys)))
     things = board.things_among(games.engine.vocabulary.facts)
@@ -41,10 +41,10 @@ def _pieces_moved(board: Board, games: SampleGames, role: int) -> set[int]:
     return {int(contents[journeys[move][0]]) for contents, move in zip(lying, moves[steps].tolist(), strict=True)}
 
 
-def _shortest_steps(board: Board, plane: Plane, games: SampleGames, role: int) -> tuple[Cells, ...]:
+def _shortest_steps(board: Board, plane: Plane, journeys: dict[int, Cells]) -> tuple[Cells, ...]:
     """Where a role's moves lead from each cell, without those that slide on past the end of another."""
     ends: dict[int, set[int]] = defaultdict(set)
-    for start, end in _journeys(board, games, role).values():
+    for start, end in journeys.values():
         ends[start].add(end)
 
     def is_shortest(start: int, end: int) -> bool:

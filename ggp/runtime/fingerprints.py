@@ -5,8 +5,11 @@ import functools
 import hashlib
 import importlib.resources
 import importlib.util
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+_FIRST_DEFINITION = re.compile(r"\n\n\n(?=def |class |@)")
 
 
 @functools.cache
@@ -53,9 +56,13 @@ def _file_of(module: str) -> Path | None:
 
 @functools.cache
 def _imports_of(module: str, path: Path) -> list[str]:
-    """What a module imports from its own package. Imports inside a function do not count, as they set no globals."""
+    """What a module imports from its own package, ahead of its first definition. To parse the rest would be slow.
+
+    Imports inside a function set no globals, and ruff allows no other late ones.
+    """
     package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-    names = imported_names(ast.parse(path.read_bytes()), package, skipped=(ast.FunctionDef, ast.expr))
+    head = _FIRST_DEFINITION.split(path.read_text(encoding="utf-8"), maxsplit=1)[0]
+    names = imported_names(ast.parse(head), package, skipped=(ast.FunctionDef, ast.expr))
     return [name for name in names if name.partition(".")[0] == module.partition(".")[0]]
 
 

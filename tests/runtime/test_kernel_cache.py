@@ -1,13 +1,15 @@
 """A cache is only a cache. One small module of kernels stands for all, since each compiles in the same way."""
 
+import ast
 import os
 import sys
 
 import pytest
 
-from ggp.runtime.fingerprints import module_fingerprint, package_fingerprint
+from ggp.runtime.fingerprints import _imports_of, imported_names, module_fingerprint, package_fingerprint
 from ggp.runtime.quotas import usable_cores
 from tests.support.processes import posix_only, run_json, run_limited, run_python
+from tests.support.shared import ROOT
 
 KERNELS = {
     "__init__.py": "",
@@ -74,6 +76,14 @@ def test_a_kernel_follows_a_change_behind_any_kind_of_import_and_no_other(packag
     assert outcome(settings) == (42, False)
     (package / "deep" / "numbers.py").write_text("FACTOR = 3", encoding="utf-8")
     assert outcome(settings) == (63, True)
+
+
+def test_no_module_has_an_import_that_its_fingerprint_would_miss():
+    for path in (ROOT / "ggp").rglob("*.py"):
+        package = ".".join(path.parent.relative_to(ROOT).parts)
+        module = package if path.stem == "__init__" else f"{package}.{path.stem}"
+        in_the_whole_file = imported_names(ast.parse(path.read_bytes()), package, skipped=(ast.FunctionDef, ast.expr))
+        assert _imports_of(module, path) == [name for name in in_the_whole_file if name.partition(".")[0] == "ggp"]
 
 
 def test_the_key_of_circuits_covers_every_folder(package, monkeypatch):

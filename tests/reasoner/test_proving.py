@@ -52,10 +52,16 @@ ROADS = """(role a) (role b) (other a b) (other b a) (init (control a)) (init (s
 
 
 @pytest.fixture
-def by_induction(monkeypatch):
+def without_lists(monkeypatch):
     """No game counts as small."""
     for module in (endings, turns):
         monkeypatch.setattr(module, "small_graph", lambda *_: None)
+
+
+@pytest.fixture
+def by_induction(monkeypatch, without_lists):
+    """Nor does an outline prove anything, which would spare a duel the induction."""
+    monkeypatch.setattr(endings, "_in_outline", lambda engine, _: endings.unproven_endings(engine))
 
 
 def circuit(rules):
@@ -132,7 +138,7 @@ def test_an_ending_behind_a_lock_is_found(behind_the_lock, rare_ending):
 
 
 @pytest.fixture
-def in_outline(monkeypatch, by_induction):
+def in_outline(monkeypatch, without_lists):
     """No game is small enough for an induction either."""
     monkeypatch.setattr("ggp.reasoner.proving.reachable._MOST_GATES", -1)
 

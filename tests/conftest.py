@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import logging
 import os
 import signal
@@ -37,6 +38,12 @@ def pytest_collection_modifyitems(items):
     """The files with long tests start first, so that no worker is left alone with one at the end."""
     long_files = {item.path for item in items if item.get_closest_marker("long")}
     items.sort(key=lambda item: item.path not in long_files)
+
+
+def pytest_collection_finish():
+    """The modules and the tests stay to the end, so the garbage collector need not walk them again and again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -135,7 +135,7 @@ def test_the_strategy_of_kuhn_poker_is_one_of_those_that_kuhn_found(engine):
 
 
 def test_a_game_that_hides_too_much_is_searched_as_if_it_did_not():
-    solution = solved(ggp.load("krieg_tic_tac_toe"), memory=16)
+    solution = solved(ggp.load("krieg_tic_tac_toe"), seconds=8, memory=16)
     assert not solution.proven and "too large" in solution.reason and solution.strategy is None
 
 

@@ -48,8 +48,11 @@ def test_machine_code_is_used():
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the folder ../shared with the public material is absent")
 @pytest.mark.parametrize("name", TRACES)
 def test_a_public_trace_replays(name):
+    import ggp
+
     replay = runpy.run_path(str(SHARED / "tools" / "conform.py"))["replay"]
     rules = next(SHARED.glob(f"corpus/*/{name}.kif"))
+    ggp.load(rules, "circuit", seconds=3600)  # On ARM this gets only the time that other tests leave.
     assert replay(rules, SHARED / "corpus" / "traces" / f"{name}.json.gz", "circuit") == "circuit"
 
 

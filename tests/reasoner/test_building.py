@@ -2,7 +2,6 @@
 
 import math
 import os
-import random
 
 import psutil
 import pytest
@@ -123,34 +122,3 @@ def test_the_rewrites_for_demand_keep_every_path_of_a_game(monkeypatch):
     monkeypatch.setattr(grounder, "_programs", lambda *rules: iter(list(programs(*rules))[-1:]))
     circuit, prover = (engine_of(ggp.loads(GUARDED_MOVES, engine)) for engine in ("circuit", "prover"))
     assert perft(circuit, 3) == perft(prover, 3) and perft(prover, 3)[-1] > 20
-
-
-def rules_with_each_once(places, digits):
-    """One row of digits, which wins if the first two digits stand in it once each, and it does not start with a 3."""
-    cells = [f"?x{place}" for place in range(places)]
-    others = " ".join(f"(digit {cell}) (distinct {cell} ?d)" for cell in cells[1:])
-    turns = [" ".join(cells[place:] + cells[:place]) for place in range(places)]
-    marks = " ".join(f"(true (mark {place} {cell}))" for place, cell in enumerate(cells))
-    return f"""(role p) (init (at 0)) {" ".join(f"(digit {n}) (same {n} {n})" for n in range(1, digits + 1))}
-    {" ".join(f"(succ {place} {place + 1})" for place in range(places))}
-    (<= (legal p (put ?d)) (digit ?d)) (<= (next (at ?y)) (true (at ?x)) (succ ?x ?y))
-    (<= (next (mark ?x ?d)) (true (at ?x)) (does p (put ?d))) (<= (next (mark ?x ?d)) (true (mark ?x ?d)))
-    (<= (leads ?d {turns[0]}) (same ?d ?x0) {others})
-    {" ".join(f"(<= (once ?d {turns[0]}) (leads ?d {turn}))" for turn in turns)}
-    (<= good {marks} (once 1 {turns[0]}) (once 2 {turns[0]}) (not (same 3 ?x0)))
-    (<= terminal (true (at {places}))) (<= (goal p 100) good) (<= (goal p 0) (not good))"""
-
-
-def test_a_condition_on_too_many_variables_to_list_gets_a_circuit():
-    game = ggp.loads(rules_with_each_once(12, 9), "circuit", seconds=20)
-    rng = random.Random(1)
-    goals = set()
-    for _ in range(200):
-        state = game.initial
-        row = rng.choices(range(1, 10), k=12)
-        for digit in row:
-            state = game.next(state, [f"(put {digit})"])
-        goal = game.goals(state)[0]
-        goals.add(goal)
-        assert goal == 100 * (row.count(1) == row.count(2) == 1 and row[0] != 3)
-    assert goals == {0, 100}

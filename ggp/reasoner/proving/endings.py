@@ -20,6 +20,7 @@ from ggp.runtime.limit import UNLIMITED, Limit
 _Goals: TypeAlias = tuple[int, ...]
 
 _MOST_SURPRISES = 24
+_EFFORT = 80  # Proofs that succeed take less. A hopeless one, as at Hex, gets slower with each slice.
 _LEAST_GATES_OF_A_COUNT = 1000  # With fewer, clingo does as well by itself.
 _LISTING_SHARE = 0.4
 _proven: "weakref.WeakKeyDictionary[Engine, Endings]" = weakref.WeakKeyDictionary()
@@ -147,7 +148,7 @@ def _by_induction(engine: Engine, unproven: Endings, limit: Limit) -> Iterator[l
     """
     if len(unproven.players) < 2:
         return
-    reachable = Reachable(engine, limit)
+    reachable = Reachable(engine, limit, _EFFORT)
     assert engine.propnet and engine.vocabulary
     if len(engine.propnet.cone(engine.propnet.goals)) > _LEAST_GATES_OF_A_COUNT:
         reachable.tabulate(engine.propnet.goals)

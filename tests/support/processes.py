@@ -28,7 +28,8 @@ GENTLE_STOPS = [pytest.param(stop, marks=posix_only) for stop in (signal.SIGINT,
 
 
 def environment(**more):
-    return {**os.environ, "PYTHONPATH": str(ROOT), **more}
+    """A user's kernels do not check their arguments, which would take a fifth of the time."""
+    return {**os.environ, "PYTHONPATH": str(ROOT), "GGP_CHECK_KERNELS": "", **more}
 
 
 def run(*arguments, cwd=None, **variables):

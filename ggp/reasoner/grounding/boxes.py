@@ -3,12 +3,13 @@
 Each way to meet such a condition is a *box*: a set of values for each variable, which combine freely.
 """
 
+import functools
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
-from ggp.gdl.rules import DISTINCT, Literal, Rule, by_relation, variables_in
+from ggp.gdl.rules import DISTINCT, Literal, Relation, Rule, by_relation, variables_in
 from ggp.gdl.terms import Expr, args_of, is_variable, name_of, substitute
 
 Box: TypeAlias = tuple[frozenset[Expr] | None, ...]
@@ -30,6 +31,7 @@ class BoxFinder:
         self._definitions = by_relation(rules)
         self._facts = {rule.head for rule in rules if rule.is_fact}
         self._derived = {rule.relation for rule in rules if not rule.is_fact}
+        self._column = functools.cache(self._read_column)
 
     def boxes(self, condition: Literal, names: list[str]) -> list[Box]:
         """The boxes of a condition, over the variables with these names. It may raise `Unsuitable`."""
@@ -70,10 +72,11 @@ class BoxFinder:
         """All the values that a variable can have, and perhaps more, from the first table of facts that binds it."""
         for test in tests:
             if test.binds and name in test.args and test.relation not in self._derived:
-                place = test.args.index(name)
-                facts = self._definitions.get(test.relation, ())
-                return list(dict.fromkeys(args_of(fact.head)[place] for fact in facts))
+                return self._column(test.relation, test.args.index(name))
         raise Unsuitable
+
+    def _read_column(self, table: Relation, place: int) -> list[Expr]:
+        return list(dict.fromkeys(args_of(fact.head)[place] for fact in self._definitions.get(table, ())))
 
     def _holds(self, test: Literal, values: dict[str, Expr]) -> bool:
         atom = substitute(test.atom, values)

@@ -17,7 +17,6 @@ class Sampler(ggp.Player):
         return turn.legal[game.playouts(states, 100, seed=turn.rng.getrandbits(32))[:, :, me].sum(axis=1).argmax()]
 
 
-breakthrough = ggp.load("breakthrough", "circuit", seconds=3600)
-record = gamemaster.match(breakthrough, [Sampler(), Sampler()], startclock=3600, playclock=3600, seed=1)
+record = gamemaster.match("breakthrough", [Sampler(), Sampler()], startclock=3600, playclock=3600, seed=1)
 assert not record.errors
 Path(sys.argv[1]).write_text(json.dumps(record.moves), encoding="ascii")

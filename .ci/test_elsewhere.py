@@ -33,13 +33,6 @@ def run(folder, *arguments):
     return result.stdout
 
 
-@pytest.fixture(autouse=True)
-def no_compile_workers_on_arm(monkeypatch):
-    """ARM is to take only the time that other tests leave, but Linux would give a worker's session an even share."""
-    if sys.platform != "win32":
-        monkeypatch.setattr("ggp.runtime.compile_workers._MOST_WORKERS", 0)
-
-
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "Zoë and Íñigo").mkdir()
@@ -55,12 +48,8 @@ def test_machine_code_is_used():
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the folder ../shared with the public material is absent")
 @pytest.mark.parametrize("name", TRACES)
 def test_a_public_trace_replays(name):
-    import ggp
-
     replay = runpy.run_path(str(SHARED / "tools" / "conform.py"))["replay"]
     rules = next(SHARED.glob(f"corpus/*/{name}.kif"))
-    if sys.platform != "win32":
-        ggp.load(rules, "circuit", seconds=3600)  # On ARM this gets only the time that other tests leave.
     assert replay(rules, SHARED / "corpus" / "traces" / f"{name}.json.gz", "circuit") == "circuit"
 
 

@@ -93,8 +93,9 @@ def test_random_conditions_mean_the_same_as_on_the_prover(least_width_to_read_to
         circuit, prover = quietly(rules, "circuit"), quietly(rules)
         for _ in range(60):
             things = rng.choices(range(4), k=5)
-            assert claims(circuit, things) == claims(prover, things)
-            answers.add(frozenset(claims(prover, things)))
+            expected = claims(prover, things)
+            assert claims(circuit, things) == expected
+            answers.add(frozenset(expected))
     assert len(answers) > 4
 
 

@@ -28,7 +28,7 @@ GENTLE_STOPS = [pytest.param(stop, marks=posix_only) for stop in (signal.SIGINT,
 
 
 def environment(**more):
-    """A user's kernels do not check their arguments, which would take a fifth of the time."""
+    """The variables of a command under test. As for a user, its kernels do not check their arguments."""
     return {**os.environ, "PYTHONPATH": str(ROOT), "GGP_CHECK_KERNELS": "", **more}
 
 

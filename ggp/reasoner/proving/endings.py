@@ -20,7 +20,7 @@ from ggp.runtime.limit import UNLIMITED, Limit
 _Goals: TypeAlias = tuple[int, ...]
 
 _MOST_SURPRISES = 24
-_EFFORT = 80  # Proofs that succeed take less. A hopeless one, as at Hex, gets slower with each slice.
+_EFFORT = 80  # A hopeless proof, as at Hex, gets slower with each slice, and few others need so many.
 _LEAST_GATES_OF_A_COUNT = 1000  # With fewer, clingo does as well by itself.
 _LISTING_SHARE = 0.4
 _proven: "weakref.WeakKeyDictionary[Engine, Endings]" = weakref.WeakKeyDictionary()
